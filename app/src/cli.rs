@@ -1,0 +1,95 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use boardjudge_diplomacy::{Phase, Resolver, Rulebook};
+use clap::{Args, Parser, Subcommand};
+
+/// A referee for board games
+#[derive(Debug, Parser)]
+#[command(
+    name = "boardjudge",
+    version,
+    after_help = "\
+Exit status: 0 done, 1 a check found differences, 2 unusable input or usage."
+)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Command {
+    /// Judge one phase of Diplomacy and explain every result
+    #[command(after_help = r#"Examples:
+  echo 'France: A Par - Bur; Germany: A Mun - Bur' | boardjudge adjudicate -
+  boardjudge adjudicate --infer-units --trace puzzle.txt
+  echo '{"orders": {"FRANCE": ["A PAR - BUR"]}}' | boardjudge adjudicate --json -"#)]
+    Adjudicate(Adjudicate),
+
+    /// Judge saved Diplomacy games again and compare each position with the record
+    #[command(after_help = "Examples:
+  boardjudge replay --rules godip games.jsonl.gz more-games/
+  boardjudge replay games.jsonl.gz --game 10019 --phase S1901M --trace")]
+    Replay(Replay),
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Adjudicate {
+    /// A sheet of orders under power headings, or with --json a stream of requests; - is standard input
+    pub file: PathBuf,
+
+    /// Read JSON requests, and write one answer a line
+    #[arg(long)]
+    pub json: bool,
+
+    /// Take the units from the orders, for a puzzle that states no position
+    #[arg(long, conflicts_with = "json")]
+    pub infer_units: bool,
+
+    #[command(flatten)]
+    pub judging: Judging,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Replay {
+    /// Saved games (.json or .jsonl, gzipped or not), or folders of them; - is standard input
+    #[arg(required = true)]
+    pub files: Vec<PathBuf>,
+
+    /// Replay only the game with this id
+    #[arg(long, value_name = "ID")]
+    pub game: Option<String>,
+
+    /// Also explain this phase, such as F1903M
+    #[arg(long)]
+    pub phase: Option<Phase>,
+
+    /// Write the totals and mismatches as JSON
+    #[arg(long)]
+    pub json: bool,
+
+    #[command(flatten)]
+    pub judging: Judging,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Judging {
+    /// A built-in variant, or the path of a RON file [default: the input's own, or classical]
+    #[arg(long)]
+    pub variant: Option<String>,
+
+    /// The rulebook: datc or godip
+    #[arg(long, default_value_t)]
+    pub rules: Rulebook,
+
+    /// Judge with the reference resolver, and show its guesses and backup rules
+    #[arg(long)]
+    pub trace: bool,
+}
+
+impl Judging {
+    pub fn resolver(&self) -> Resolver {
+        if self.trace { Resolver::Reference } else { Resolver::Iterative }
+    }
+}

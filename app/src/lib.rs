@@ -1,0 +1,60 @@
+//! The `boardjudge` command, as a library: files, threads and terminals around the game crates.
+//!
+//! ```
+//! use boardjudge::Status;
+//!
+//! assert_eq!(boardjudge::run(["boardjudge", "replay", "no-such-file.json"]), Status::Unusable);
+//! ```
+
+mod adjudicate;
+mod cli;
+mod diagnostics;
+mod input;
+pub mod replay;
+mod variants;
+
+use std::{ffi::OsString, io, process::ExitCode};
+
+use clap::Parser;
+
+use crate::cli::{Cli, Command};
+
+/// How a command ended. Worse ends compare as greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    /// Exit status 0.
+    Done,
+    /// Exit status 1: a check found differences or faults.
+    Differences,
+    /// Exit status 2: the input or the command line was unusable.
+    Unusable,
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> ExitCode {
+        ExitCode::from(status as u8)
+    }
+}
+
+/// Runs a command line, whose first item is the program's name.
+pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Status {
+    let result = match Cli::try_parse_from(args) {
+        Ok(Cli { command: Command::Adjudicate(args) }) => adjudicate::run(&args),
+        Ok(Cli { command: Command::Replay(args) }) => replay::command::run(&args),
+        Err(usage) => {
+            let status = if usage.use_stderr() { Status::Unusable } else { Status::Done };
+            usage.print().map(|()| status).map_err(Into::into)
+        }
+    };
+    result.unwrap_or_else(|error| {
+        // Whoever closed the pipe has read all that they want.
+        if error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+        {
+            return Status::Done;
+        }
+        diagnostics::error(format_args!("{error:#}"));
+        Status::Unusable
+    })
+}

@@ -1,0 +1,5 @@
+//! The `boardjudge` command.
+
+fn main() -> std::process::ExitCode {
+    boardjudge::run(std::env::args_os()).into()
+}

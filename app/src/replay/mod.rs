@@ -1,0 +1,187 @@
+//! Replaying files of saved games on all cores, in memory that does not grow with the files.
+
+pub(crate) mod command;
+mod records;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use boardjudge_diplomacy::replay::{Mismatch, SavedGame};
+use boardjudge_diplomacy::{Phase, Report, Resolver, Rulebook, Variant};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use rayon::prelude::*;
+
+use self::records::{Record, Records};
+use crate::{input, variants};
+
+/// How much text is read while the batch before it is judged.
+const BATCH_BYTES: usize = 2 << 20;
+
+/// What to replay, and how.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The variant of every game. Without one, each game's own `map` picks a built-in.
+    pub variant: Option<Variant>,
+    /// The rulebook.
+    pub rulebook: Rulebook,
+    /// The resolver.
+    pub resolver: Resolver,
+    /// The id of the only game that is wanted.
+    pub game: Option<String>,
+    /// Which phases to explain.
+    pub explain: Explain,
+}
+
+/// The phases for which a replay makes a [`Report`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Explain {
+    /// None.
+    #[default]
+    Nothing,
+    /// Those that differ from the record.
+    Mismatches,
+    /// This one.
+    Phase(Phase),
+}
+
+/// What came of one game.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Replayed {
+    /// The file that holds it.
+    pub file: String,
+    /// Its id, or if it has none the line on which it begins.
+    pub game: String,
+    /// How many phases were compared.
+    pub phases: usize,
+    /// Those that differ.
+    pub mismatches: Vec<Mismatch>,
+    /// The reports that were asked for.
+    pub reports: Vec<Report>,
+    /// Why the game, or the rest of the file, could not be replayed.
+    pub error: Option<String>,
+}
+
+impl Replayed {
+    fn broken(file: &str, game: String, error: String) -> Replayed {
+        Replayed {
+            file: file.to_owned(),
+            game,
+            phases: 0,
+            mismatches: Vec::new(),
+            reports: Vec::new(),
+            error: Some(error),
+        }
+    }
+}
+
+/// Replays every game in these files and folders, and hands each to `visit` in their sequence. A
+/// broken game or file is handed over too, and the rest still run.
+///
+/// # Errors
+///
+/// If a folder cannot be listed or holds no saved game, or `visit` fails.
+pub fn replay_all(
+    paths: &[PathBuf],
+    options: &Options,
+    mut visit: impl FnMut(Replayed) -> io::Result<()>,
+) -> Result<()> {
+    let files = paths.iter().map(|path| saved_games_in(path)).collect::<Result<Vec<_>>>()?.concat();
+    let size =
+        files.iter().filter_map(|file| file.metadata().ok()).map(|metadata| metadata.len()).sum();
+    let style = ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes}, {eta} left")?;
+    let progress = ProgressBar::new(size).with_style(style).with_finish(ProgressFinish::AndClear);
+
+    let mut records = files.iter().flat_map(|file| Records::open(file, &progress));
+    let mut next_batch = || {
+        let mut bytes = 0;
+        let more = || {
+            (bytes < BATCH_BYTES)
+                .then(|| records.next())
+                .flatten()
+                .inspect(|record| bytes += record.weight())
+        };
+        std::iter::from_fn(more).collect::<Vec<_>>()
+    };
+    let mut batch = next_batch();
+    while !batch.is_empty() {
+        let judge =
+            || batch.par_iter().filter_map(|record| replay(record, options)).collect::<Vec<_>>();
+        let (next, replayed) = rayon::join(&mut next_batch, judge);
+        progress.suspend(|| replayed.into_iter().try_for_each(&mut visit))?;
+        batch = next;
+    }
+    Ok(())
+}
+
+fn saved_games_in(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
+        let file = entry.with_context(|| format!("cannot list {}", input::name(path)))?.into_path();
+        if matches!(records::extension(&file).as_str(), "json" | "jsonl") && file.is_file() {
+            files.push(file);
+        }
+    }
+    ensure!(!files.is_empty(), "{} holds no .json or .jsonl file", input::name(path));
+    Ok(files)
+}
+
+/// `None` if another game is wanted.
+fn replay(record: &Record, options: &Options) -> Option<Replayed> {
+    let place = || format!("line {}", record.line);
+    let json = match &record.json {
+        Ok(bytes) => String::from_utf8_lossy(bytes),
+        Err(error) => return Some(Replayed::broken(&record.file, place(), error.clone())),
+    };
+    let game = match SavedGame::from_json(&json) {
+        Ok(game) => game,
+        Err(error) => {
+            let line = record.line + error.line().saturating_sub(1);
+            let error = format!("{error} at line {line}, column {}", error.column());
+            return Some(Replayed::broken(&record.file, place(), error));
+        }
+    };
+    let id = game.id().unwrap_or_else(place);
+    if options.game.as_ref().is_some_and(|wanted| *wanted != id) {
+        return None;
+    }
+    Some(match judge(&game, options) {
+        Ok((phases, mismatches, reports)) => Replayed {
+            file: record.file.to_string(),
+            game: id,
+            phases,
+            mismatches,
+            reports,
+            error: None,
+        },
+        Err(error) => Replayed::broken(&record.file, id, format!("{error:#}")),
+    })
+}
+
+fn judge(game: &SavedGame, options: &Options) -> Result<(usize, Vec<Mismatch>, Vec<Report>)> {
+    let map = game.map_name().unwrap_or(variants::DEFAULT);
+    let variant = options.variant.clone().or_else(|| Variant::built_in(map));
+    let variant = variant.with_context(|| {
+        format!("its map {map:?} is no built-in variant; name one with --variant")
+    })?;
+    let variant = variant.with_rulebook(options.rulebook).with_resolver(options.resolver);
+
+    let replay = game.replay(&variant)?;
+    let wanted: Vec<_> = match options.explain {
+        Explain::Nothing => Vec::new(),
+        Explain::Mismatches => replay.mismatches.iter().map(|mismatch| mismatch.phase).collect(),
+        Explain::Phase(phase) => vec![phase],
+    };
+    let reports = if wanted.is_empty() {
+        Vec::new()
+    } else {
+        game.reports(&variant, |phase| wanted.contains(&phase))?
+    };
+    Ok((replay.phases, replay.mismatches, reports))
+}

@@ -1,0 +1,14 @@
+//! Plays the first year of a game, and prints each phase's report.
+
+use boardjudge_diplomacy::{Game, SheetError};
+
+fn main() -> Result<(), SheetError> {
+    let mut game = Game::classical();
+    println!(
+        "{}",
+        game.play("France: A Par - Bur; A Mar - Spa; F Bre - MAO \n Germany: A Mun - Bur")?
+    );
+    println!("{}", game.play("France: A Par - Bur; F MAO - Por")?);
+    println!("{}", game.play("France: build A Par; build F Mar")?);
+    Ok(())
+}

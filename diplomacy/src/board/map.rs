@@ -1,0 +1,318 @@
+//! Provinces and their borders, as tables that answer each question with one look-up.
+
+use std::{collections::HashMap, ops::Range};
+
+use serde::{Deserialize, Serialize};
+
+use super::{ByProvince, Location, Province, Unit, UnitKind, seas::Seas};
+use crate::{Power, text::fold};
+
+/// What a province is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Terrain {
+    /// For fleets only, which may convoy from here.
+    Sea,
+    /// For armies and fleets.
+    Coastal,
+    /// For armies only.
+    Inland,
+}
+
+/// What a variant says of one province.
+#[derive(Clone, Debug)]
+pub(crate) struct ProvinceData {
+    pub code: String,
+    pub old_code: Option<String>,
+    pub name: String,
+    pub aliases: Vec<String>,
+    pub terrain: Terrain,
+    pub coasts: Vec<String>,
+    pub centre: bool,
+    pub home: Option<Power>,
+}
+
+impl ProvinceData {
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        [&self.code, &self.name].into_iter().chain(&self.old_code).chain(&self.aliases)
+    }
+}
+
+/// The parts of one province that a unit can step to: a bit for the whole, and one for each coast.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Reach(u8);
+
+impl Reach {
+    #[inline]
+    pub fn any(self) -> bool {
+        self.0 != 0
+    }
+
+    #[inline]
+    pub fn includes(self, location: Location) -> bool {
+        self.0 >> location.coast() & 1 != 0
+    }
+
+    /// The part of the province that is reached, if there is exactly one.
+    pub fn only(self, province: Province) -> Option<Location> {
+        self.0.is_power_of_two().then(|| Location::new(province, self.0.trailing_zeros() as usize))
+    }
+}
+
+/// Where one unit's entries are in the map's tables.
+#[derive(Clone, Copy, Debug, Default)]
+struct Row {
+    reach: u32,
+    first_step: u32,
+    end_step: u32,
+    /// In `targets`, which has one entry for each step and so starts where the steps do.
+    end_target: u32,
+}
+
+/// The provinces of a variant and the borders between them.
+///
+/// ```
+/// use boardjudge_diplomacy::Variant;
+///
+/// let variant = Variant::classical();
+/// let map = variant.map();
+/// let [paris, spain] = ["Paris", "spa"].map(|name| map.province(name).unwrap());
+///
+/// assert_eq!(map.neighbours(paris).len(), 4);
+/// assert_eq!(map.coasts(spain).map(|coast| map.location_code(coast)).collect::<Vec<_>>(), ["SPA/NC", "SPA/SC"]);
+/// assert_eq!(map.home(paris), variant.power("France"));
+/// assert_eq!(map.distance(paris, spain), Some(2));
+/// ```
+#[derive(Debug)]
+pub struct Map {
+    /// The seas come first, so that a set of them is a short bit mask.
+    provinces: ByProvince<ProvinceData>,
+    by_name: HashMap<String, Province>,
+    centres: Vec<Province>,
+    neighbours: ByProvince<Vec<Province>>,
+    /// By [`Unit::index`]. A unit that cannot exist has the empty row.
+    rows: Vec<Row>,
+    steps: Vec<Location>,
+    /// The provinces of each unit's steps, without the repeats that two coasts make.
+    targets: Vec<Province>,
+    reach: Vec<Reach>,
+    seas: Seas,
+}
+
+impl Map {
+    /// A map on which each unit can make the steps that are listed for it.
+    pub(crate) fn new(
+        provinces: ByProvince<ProvinceData>,
+        mut crossings: Vec<(Unit, Location)>,
+    ) -> Map {
+        let count = provinces.len();
+        crossings.sort_unstable();
+        crossings.dedup();
+
+        let mut rows = vec![Row::default(); Unit::index_limit(count)];
+        let mut steps = Vec::with_capacity(crossings.len());
+        let mut targets = Vec::with_capacity(crossings.len());
+        let mut reach = vec![Reach::default(); count];
+        let mut neighbours = ByProvince::filled(count, Vec::new());
+        for crossings in crossings.chunk_by(|a, b| a.0 == b.0) {
+            let (unit, row, first_step) = (crossings[0].0, reach.len(), steps.len());
+            reach.resize(row + count, Reach::default());
+            for &(_, to) in crossings {
+                steps.push(to);
+                let parts = &mut reach[row + to.province().index()];
+                if !parts.any() {
+                    targets.push(to.province());
+                    neighbours[unit.province()].push(to.province());
+                }
+                parts.0 |= 1 << to.coast();
+            }
+            let [reach, first_step, end_step, end_target] =
+                [row, first_step, steps.len(), targets.len()].map(|at| at as u32);
+            rows[unit.index()] = Row { reach, first_step, end_step, end_target };
+            targets.resize(steps.len(), unit.province());
+        }
+        for neighbours in neighbours.iter_mut() {
+            neighbours.sort_unstable();
+            neighbours.dedup();
+        }
+
+        let by_name = provinces
+            .entries()
+            .flat_map(|(id, data)| data.names().map(move |name| (fold(name), id)));
+        Map {
+            by_name: by_name.collect(),
+            centres: provinces
+                .entries()
+                .filter(|(_, data)| data.centre)
+                .map(|(id, _)| id)
+                .collect(),
+            seas: Seas::new(&provinces, &neighbours),
+            provinces,
+            neighbours,
+            rows,
+            steps,
+            targets,
+            reach,
+        }
+    }
+
+    /// Every province.
+    pub fn provinces(&self) -> impl ExactSizeIterator<Item = Province> + Clone + use<> {
+        (0..self.provinces.len()).map(Province::new)
+    }
+
+    /// The province with this code, name or alias, whatever its case and punctuation.
+    pub fn province(&self, name: &str) -> Option<Province> {
+        self.by_name.get(name).or_else(|| self.by_name.get(&fold(name))).copied()
+    }
+
+    /// The province or coast that is written `SPA` or `SPA/NC`.
+    pub fn location(&self, name: &str) -> Option<Location> {
+        match name.split_once('/') {
+            None => self.province(name).map(Location::from),
+            Some((province, coast)) => self.coast(self.province(province)?, coast.trim()),
+        }
+    }
+
+    /// A province's code, such as `PAR`.
+    pub fn code(&self, province: Province) -> &str {
+        &self.provinces[province].code
+    }
+
+    /// A location's code, such as `SPA/NC`.
+    pub fn location_code(&self, location: Location) -> String {
+        match self.coast_name(location) {
+            None => self.code(location.province()).to_owned(),
+            Some(coast) => format!("{}/{coast}", self.code(location.province())),
+        }
+    }
+
+    /// A province's full name, such as `Paris`.
+    pub fn name(&self, province: Province) -> &str {
+        &self.provinces[province].name
+    }
+
+    /// Sea, coastal or inland.
+    pub fn terrain(&self, province: Province) -> Terrain {
+        self.provinces[province].terrain
+    }
+
+    /// A province's named coasts. Most provinces have none.
+    pub fn coasts(
+        &self,
+        province: Province,
+    ) -> impl ExactSizeIterator<Item = Location> + Clone + use<> {
+        (0..self.provinces[province].coasts.len())
+            .map(move |index| Location::new(province, index + 1))
+    }
+
+    /// The supply centres.
+    pub fn centres(&self) -> &[Province] {
+        &self.centres
+    }
+
+    /// Whether the province is a supply centre.
+    pub fn is_centre(&self, province: Province) -> bool {
+        self.provinces[province].centre
+    }
+
+    /// The power whose home centre this is.
+    pub fn home(&self, province: Province) -> Option<Power> {
+        self.provinces[province].home
+    }
+
+    /// A power's home centres.
+    pub fn homes(&self, power: Power) -> impl Iterator<Item = Province> {
+        self.centres.iter().copied().filter(move |&centre| self.home(centre) == Some(power))
+    }
+
+    /// The provinces that some unit could step to from this one.
+    pub fn neighbours(&self, province: Province) -> &[Province] {
+        &self.neighbours[province]
+    }
+
+    /// Where this unit can go in one move without a convoy.
+    #[inline]
+    pub fn destinations(&self, unit: Unit) -> &[Location] {
+        &self.steps[self.steps_of(unit)]
+    }
+
+    /// Whether such a unit can exist: no army at sea or on a named coast, no fleet inland or
+    /// between coasts.
+    pub fn admits(&self, unit: Unit) -> bool {
+        self.provinces[unit.province()].admits(unit)
+    }
+
+    /// The units that could stand in a province.
+    pub fn possible_units(&self, province: Province) -> impl Iterator<Item = Unit> + Clone {
+        let plain = UnitKind::BOTH.map(|kind| Unit::new(kind, province));
+        let on_coasts = self.coasts(province).map(|coast| Unit::new(UnitKind::Fleet, coast));
+        plain.into_iter().chain(on_coasts).filter(|&unit| self.admits(unit))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.provinces.len()
+    }
+
+    pub(crate) fn data(&self, province: Province) -> &ProvinceData {
+        &self.provinces[province]
+    }
+
+    pub(crate) fn coast(&self, province: Province, name: &str) -> Option<Location> {
+        self.provinces[province].coast(province, name)
+    }
+
+    pub(crate) fn coast_name(&self, location: Location) -> Option<&str> {
+        self.provinces[location.province()]
+            .coasts
+            .get(location.coast().checked_sub(1)?)
+            .map(String::as_str)
+    }
+
+    #[inline]
+    pub(crate) fn reach(&self, unit: Unit, to: Province) -> Reach {
+        self.reach[self.rows[unit.index()].reach as usize + to.index()]
+    }
+
+    /// Every step that any unit can make has a number below [`Map::step_count`]. These are one
+    /// unit's, in the sequence of its destinations.
+    #[inline]
+    pub(crate) fn steps_of(&self, unit: Unit) -> Range<usize> {
+        let row = self.rows[unit.index()];
+        row.first_step as usize..row.end_step as usize
+    }
+
+    /// The provinces of a unit's destinations, each once.
+    #[inline]
+    pub(crate) fn provinces_in_reach(&self, unit: Unit) -> &[Province] {
+        let row = self.rows[unit.index()];
+        &self.targets[row.first_step as usize..row.end_target as usize]
+    }
+
+    pub(crate) fn step_count(&self) -> usize {
+        self.steps.len()
+    }
+
+    #[inline]
+    pub(crate) fn seas(&self) -> &Seas {
+        &self.seas
+    }
+}
+
+impl ProvinceData {
+    pub fn admits(&self, unit: Unit) -> bool {
+        let coast = unit.location().coast();
+        match unit.kind() {
+            UnitKind::Army => self.terrain != Terrain::Sea && coast == 0,
+            UnitKind::Fleet if self.coasts.is_empty() => {
+                self.terrain != Terrain::Inland && coast == 0
+            }
+            UnitKind::Fleet => (1..=self.coasts.len()).contains(&coast),
+        }
+    }
+
+    pub fn coast(&self, id: Province, name: &str) -> Option<Location> {
+        let index = self.coasts.iter().position(|coast| coast.eq_ignore_ascii_case(name))?;
+        Some(Location::new(id, index + 1))
+    }
+}

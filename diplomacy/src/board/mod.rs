@@ -1,0 +1,15 @@
+//! The board: provinces, coasts, borders and seas. Nothing here knows who stands where.
+
+mod distance;
+mod ids;
+mod map;
+mod seas;
+mod table;
+
+pub(crate) use distance::Flood;
+pub(crate) use ids::Post;
+pub use ids::{Location, Province, Unit, UnitKind};
+pub use map::{Map, Terrain};
+pub(crate) use map::{ProvinceData, Reach};
+pub(crate) use seas::SeaSet;
+pub(crate) use table::{ByProvince, Marks};

@@ -1,0 +1,335 @@
+//! Convoy routes, as reachability over bit masks of seas. Routes are never listed, since a crowded
+//! board has too many.
+
+use std::{array, iter, ops};
+
+use super::{ByProvince, Province, ProvinceData, Terrain};
+
+/// Enough words for the largest map.
+const WIDE: usize = 16;
+
+/// Whether some route needs a fleet is a hard question on a general map. After this many searches
+/// the answer is taken to be yes, which is safe: a needless fleet never completes a route.
+const SEARCH_BUDGET: u32 = 1000;
+
+/// A set of seas.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct SeaSet([u64; WIDE]);
+
+impl SeaSet {
+    /// Adds the sea if `wanted`. Taking the condition spares the caller a branch.
+    #[inline]
+    pub fn insert_if(&mut self, sea: Province, wanted: bool) {
+        self.0[sea.index() / 64 % WIDE] |= u64::from(wanted) << (sea.index() % 64);
+    }
+
+    #[inline]
+    fn bits<const WORDS: usize>(&self) -> Bits<WORDS> {
+        Bits(array::from_fn(|word| self.0[word]))
+    }
+}
+
+impl FromIterator<Province> for SeaSet {
+    fn from_iter<I: IntoIterator<Item = Province>>(seas: I) -> SeaSet {
+        let mut set = SeaSet::default();
+        seas.into_iter().for_each(|sea| set.insert_if(sea, true));
+        set
+    }
+}
+
+/// The seas of a map, and which of them each province touches.
+#[derive(Debug)]
+pub(crate) struct Seas {
+    count: usize,
+    chart: AnyChart,
+}
+
+/// One algorithm at two widths, so that most maps get by with single words.
+#[derive(Debug)]
+enum AnyChart {
+    Narrow(Chart<1>),
+    Wide(Chart<WIDE>),
+}
+
+impl Seas {
+    pub(super) fn new(
+        provinces: &ByProvince<ProvinceData>,
+        neighbours: &ByProvince<Vec<Province>>,
+    ) -> Seas {
+        let count = provinces.iter().take_while(|data| data.terrain == Terrain::Sea).count();
+        let chart = if count <= 64 {
+            AnyChart::Narrow(Chart::new(count, neighbours))
+        } else {
+            AnyChart::Wide(Chart::new(count, neighbours))
+        };
+        Seas { count, chart }
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Province> + use<> {
+        (0..self.count).map(Province::new)
+    }
+
+    #[inline]
+    pub fn contains(&self, province: Province) -> bool {
+        province.index() < self.count
+    }
+
+    /// Whether a chain of these fleets could carry an army between two provinces.
+    #[inline]
+    pub fn link(&self, from: Province, to: Province, fleets: &SeaSet) -> bool {
+        self.is_voyage(from, to)
+            && match &self.chart {
+                AnyChart::Narrow(chart) => chart.link(from, to, fleets.bits()),
+                AnyChart::Wide(chart) => chart.link(from, to, fleets.bits()),
+            }
+    }
+
+    /// Whether the other fleets could carry the army without this one.
+    pub fn link_without(
+        &self,
+        fleet: Province,
+        from: Province,
+        to: Province,
+        fleets: &SeaSet,
+    ) -> bool {
+        match &self.chart {
+            AnyChart::Narrow(chart) => chart.link(from, to, fleets.bits() - Bits::of(fleet)),
+            AnyChart::Wide(chart) => chart.link(from, to, fleets.bits() - Bits::of(fleet)),
+        }
+    }
+
+    /// Whether fleets join this one to both ends, even by a detour that doubles back.
+    pub fn link_through(
+        &self,
+        fleet: Province,
+        from: Province,
+        to: Province,
+        fleets: &SeaSet,
+    ) -> bool {
+        self.is_voyage(from, to)
+            && match &self.chart {
+                AnyChart::Narrow(chart) => chart.link_through(fleet, from, to, fleets.bits()),
+                AnyChart::Wide(chart) => chart.link_through(fleet, from, to, fleets.bits()),
+            }
+    }
+
+    /// Whether some of these fleets could carry the army with this one, and not without it
+    /// (DATC 4.E.1).
+    pub fn need(&self, fleet: Province, from: Province, to: Province, fleets: &SeaSet) -> bool {
+        self.is_voyage(from, to)
+            && match &self.chart {
+                AnyChart::Narrow(chart) => chart.need(fleet, from, to, fleets.bits()),
+                AnyChart::Wide(chart) => chart.need(fleet, from, to, fleets.bits()),
+            }
+    }
+
+    #[inline]
+    fn is_voyage(&self, from: Province, to: Province) -> bool {
+        from != to && !self.contains(from) && !self.contains(to)
+    }
+}
+
+#[derive(Debug)]
+struct Chart<const WORDS: usize> {
+    touching: ByProvince<Bits<WORDS>>,
+}
+
+/// One half of a route: from a fleet, over `open` seas, to any of the seas on one `shore`.
+#[derive(Clone, Copy)]
+struct Arm<const WORDS: usize> {
+    open: Bits<WORDS>,
+    shore: Bits<WORDS>,
+}
+
+impl<const WORDS: usize> Arm<WORDS> {
+    fn avoiding(self, seas: Bits<WORDS>) -> Self {
+        Arm { open: self.open - seas, ..self }
+    }
+}
+
+impl<const WORDS: usize> Chart<WORDS> {
+    fn new(seas: usize, neighbours: &ByProvince<Vec<Province>>) -> Self {
+        let seas_among = |provinces: &Vec<Province>| {
+            provinces
+                .iter()
+                .copied()
+                .filter(|province| province.index() < seas)
+                .collect::<SeaSet>()
+                .bits()
+        };
+        Chart { touching: neighbours.iter().map(seas_among).collect() }
+    }
+
+    #[inline]
+    fn link(&self, from: Province, to: Province, fleets: Bits<WORDS>) -> bool {
+        self.reaches(from, Arm { open: fleets, shore: self.touching[to] })
+    }
+
+    fn link_through(
+        &self,
+        fleet: Province,
+        from: Province,
+        to: Province,
+        fleets: Bits<WORDS>,
+    ) -> bool {
+        [from, to]
+            .into_iter()
+            .all(|end| self.touching[end].contains(fleet) || self.link(fleet, end, fleets))
+    }
+
+    /// A fleet is needed if it lies on a chain in which only the first fleet touches the origin,
+    /// only the last the destination, and only consecutive fleets each other.
+    fn need(&self, fleet: Province, from: Province, to: Province, fleets: Bits<WORDS>) -> bool {
+        let (near, far) = (self.touching[from], self.touching[to]);
+        let others = fleets - Bits::of(fleet);
+        let back = Arm { open: others - far, shore: near };
+        let onward = Arm { open: others - near, shore: far };
+        match (near.contains(fleet), far.contains(fleet)) {
+            (true, true) => true,
+            (true, false) => self.reaches(fleet, onward),
+            (false, true) => self.reaches(fleet, back),
+            (false, false) => self.arms_fit(fleet, [back, onward], &mut { SEARCH_BUDGET }),
+        }
+    }
+
+    /// Whether both arms can be laid so that they touch only at the fleet.
+    fn arms_fit(&self, fleet: Province, mut arms: [Arm<WORDS>; 2], budget: &mut u32) -> bool {
+        loop {
+            let (Some(back), Some(onward)) =
+                (self.shortest(fleet, arms[0]), self.shortest(fleet, arms[1]))
+            else {
+                return false;
+            };
+            *budget = budget.saturating_sub(4);
+            if *budget == 0
+                || self.reaches(fleet, arms[1].avoiding(self.around(back)))
+                || self.reaches(fleet, arms[0].avoiding(self.around(onward)))
+            {
+                return true;
+            }
+
+            // A sea that alone cuts off the other arm cannot be part of this one.
+            let mut banned = false;
+            for (this, other, path) in [(0, 1, back), (1, 0, onward)] {
+                for sea in path.iter().map(Bits::of) {
+                    *budget = budget.saturating_sub(1);
+                    if !self.reaches(fleet, arms[other].avoiding(self.around(sea))) {
+                        arms[this] = arms[this].avoiding(sea);
+                        banned = true;
+                    }
+                }
+            }
+            if !banned {
+                // Either the back arm does without a clashing sea, or the other keeps clear of it.
+                return (back & self.around(onward)).iter().next().map(Bits::of).is_none_or(
+                    |clash| {
+                        self.arms_fit(fleet, [arms[0].avoiding(clash), arms[1]], budget)
+                            || self.arms_fit(
+                                fleet,
+                                [arms[0], arms[1].avoiding(self.around(clash))],
+                                budget,
+                            )
+                    },
+                );
+            }
+        }
+    }
+
+    #[inline]
+    fn reaches(&self, start: Province, arm: Arm<WORDS>) -> bool {
+        let mut front = self.touching[start] & arm.open;
+        let mut unseen = arm.open - front;
+        while !front.is_empty() {
+            if !(front & arm.shore).is_empty() {
+                return true;
+            }
+            front = self.around(front) & unseen;
+            unseen = unseen - front;
+        }
+        false
+    }
+
+    /// The seas of a shortest arm, without the start.
+    fn shortest(&self, start: Province, arm: Arm<WORDS>) -> Option<Bits<WORDS>> {
+        let mut previous = [[start; 64]; WORDS];
+        let previous = previous.as_flattened_mut();
+        let mut front = self.touching[start] & arm.open;
+        let mut unseen = arm.open - front;
+        while !front.is_empty() {
+            if let Some(end) = (front & arm.shore).iter().next() {
+                let path = iter::successors(Some(end), |sea| {
+                    Some(previous[sea.index()]).filter(|&sea| sea != start)
+                });
+                return Some(path.fold(Bits::EMPTY, |path, sea| path | Bits::of(sea)));
+            }
+            for sea in std::mem::replace(&mut front, Bits::EMPTY).iter() {
+                let found = self.touching[sea] & unseen;
+                found.iter().for_each(|next| previous[next.index()] = sea);
+                (front, unseen) = (front | found, unseen - found);
+            }
+        }
+        None
+    }
+
+    /// These seas and all that touch them.
+    #[inline]
+    fn around(&self, seas: Bits<WORDS>) -> Bits<WORDS> {
+        seas.iter().fold(seas, |around, sea| around | self.touching[sea])
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Bits<const WORDS: usize>([u64; WORDS]);
+
+impl<const WORDS: usize> Bits<WORDS> {
+    const EMPTY: Self = Bits([0; WORDS]);
+
+    fn of(sea: Province) -> Self {
+        Bits(array::from_fn(|word| u64::from(word == sea.index() / 64) << (sea.index() % 64)))
+    }
+
+    fn contains(self, sea: Province) -> bool {
+        !(self & Bits::of(sea)).is_empty()
+    }
+
+    fn is_empty(self) -> bool {
+        self.0 == [0; WORDS]
+    }
+
+    fn iter(mut self) -> impl Iterator<Item = Province> {
+        let mut word = 0;
+        iter::from_fn(move || {
+            while *self.0.get(word)? == 0 {
+                word += 1;
+            }
+            let bit = self.0[word].trailing_zeros() as usize;
+            self.0[word] &= self.0[word] - 1;
+            Some(Province::new(word * 64 + bit))
+        })
+    }
+}
+
+impl<const WORDS: usize> ops::BitAnd for Bits<WORDS> {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Bits(array::from_fn(|word| self.0[word] & other.0[word]))
+    }
+}
+
+impl<const WORDS: usize> ops::BitOr for Bits<WORDS> {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Bits(array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+}
+
+impl<const WORDS: usize> ops::Sub for Bits<WORDS> {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Bits(array::from_fn(|word| self.0[word] & !other.0[word]))
+    }
+}

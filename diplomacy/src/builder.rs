@@ -1,0 +1,258 @@
+//! Setting up a position piece by piece.
+
+use crate::rules::take_stock;
+use crate::text::{a_kind, excerpt, listing, nearest_province};
+use crate::{Location, Map, Phase, PhaseKind, Position, Power, Province, Terrain, Unit, Variant};
+
+/// Why a position is impossible. Each message names the unit, centre or power at fault.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{cause}; {remedy}")]
+pub struct SetupError {
+    pub(crate) cause: String,
+    pub(crate) remedy: String,
+}
+
+impl SetupError {
+    pub(crate) fn new(cause: impl Into<String>, remedy: impl Into<String>) -> SetupError {
+        SetupError { cause: cause.into(), remedy: remedy.into() }
+    }
+
+    pub(crate) fn unknown_power(variant: &Variant, name: &str) -> SetupError {
+        let powers = listing(variant.powers().map(|power| variant.power_name(power)), "and");
+        SetupError::new(
+            format!("no power is called {:?}", excerpt(name)),
+            format!("{} has {powers}", variant.name()),
+        )
+    }
+
+    pub(crate) fn unknown_place(map: &Map, name: &str) -> SetupError {
+        if let Some((province, coast)) = name.split_once('/')
+            && let Some(province) = map.province(province)
+        {
+            let cause = format!("{} has no coast called {:?}", map.name(province), excerpt(coast));
+            return SetupError::new(cause, format!("write {}", possible_units(map, province)));
+        }
+        let remedy = match nearest_province(map, name, &[]) {
+            Some(province) => format!("did you mean {}?", map.name(province)),
+            None => "use a code or a full name from the map".to_owned(),
+        };
+        SetupError::new(format!("no province is called {:?}", excerpt(name)), remedy)
+    }
+}
+
+fn possible_units(map: &Map, province: Province) -> String {
+    listing(map.possible_units(province).map(|unit| map.write_unit(unit)), "or")
+}
+
+/// An empty board on which to set up a position. It refuses whatever is impossible.
+///
+/// ```
+/// use boardjudge_diplomacy::{PositionBuilder, Unit, UnitKind, Variant};
+///
+/// let variant = Variant::classical();
+/// let (france, paris) = (variant.power("France").unwrap(), variant.map().province("Paris").unwrap());
+/// let mut board = PositionBuilder::new(&variant, "F1905M".parse()?);
+/// assert!(board.unit(france, Unit::new(UnitKind::Fleet, paris)).is_err());
+/// board.unit(france, Unit::new(UnitKind::Army, paris))?.centre(france, paris)?;
+/// assert_eq!(board.build()?.surplus(france), 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct PositionBuilder<'a> {
+    variant: &'a Variant,
+    position: Position,
+    retreats: Vec<(Unit, Vec<Location>)>,
+}
+
+impl<'a> PositionBuilder<'a> {
+    /// A board in this phase with no units and no owners.
+    pub fn new(variant: &'a Variant, phase: Phase) -> Self {
+        PositionBuilder {
+            variant,
+            position: Position::empty(variant.map(), phase),
+            retreats: Vec::new(),
+        }
+    }
+
+    /// Places a unit.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot stand there, or another does.
+    pub fn unit(&mut self, power: Power, unit: Unit) -> Result<&mut Self, SetupError> {
+        self.check_room(unit, self.position.occupant(unit.province()))?;
+        self.position.place(power, unit);
+        Ok(self)
+    }
+
+    /// Places a dislodged unit. It may go to any vacant neighbour, unless its
+    /// [`retreats`](Self::retreats) are listed.
+    ///
+    /// # Errors
+    ///
+    /// If this is no retreat phase, the unit cannot stand there, or another was dislodged there.
+    pub fn dislodged(&mut self, power: Power, unit: Unit) -> Result<&mut Self, SetupError> {
+        self.check_room(unit, self.position.dislodged_from(unit.province()))?;
+        let phase = self.position.phase();
+        if phase.kind() != PhaseKind::Retreat {
+            let cause = format!(
+                "{} is dislodged, but the phase is {}",
+                self.map().write_unit(unit),
+                phase.code()
+            );
+            return Err(SetupError::new(cause, "only a retreat phase has dislodged units"));
+        }
+        self.position.place_dislodged(power, unit);
+        Ok(self)
+    }
+
+    /// Lists where a dislodged unit may retreat.
+    ///
+    /// # Errors
+    ///
+    /// If the power has no such dislodged unit, or the unit cannot reach one of the places.
+    pub fn retreats(
+        &mut self,
+        power: Power,
+        unit: Unit,
+        places: &[Location],
+    ) -> Result<&mut Self, SetupError> {
+        let map = self.map();
+        let name = || map.write_unit(unit);
+        if self.position.dislodged_from(unit.province()) != Some((power, unit)) {
+            let cause = format!(
+                "{} has retreats, but {} has no such dislodged unit",
+                name(),
+                self.variant.power_name(power)
+            );
+            return Err(SetupError::new(cause, format!("list it among the units as *{}", name())));
+        }
+        if let Some(&place) = places.iter().find(|place| !map.destinations(unit).contains(place)) {
+            let reachable =
+                listing(map.destinations(unit).iter().map(|&to| map.location_code(to)), "and");
+            let cause = format!("{} cannot retreat to {}", name(), map.location_code(place));
+            return Err(SetupError::new(cause, format!("it borders {reachable}")));
+        }
+        match self.retreats.iter_mut().find(|(listed, _)| *listed == unit) {
+            Some((_, listed)) => listed.extend(places),
+            None => self.retreats.push((unit, places.to_vec())),
+        }
+        Ok(self)
+    }
+
+    /// Gives a supply centre to a power.
+    ///
+    /// # Errors
+    ///
+    /// If the province is no centre, or another power has it.
+    pub fn centre(&mut self, power: Power, centre: Province) -> Result<&mut Self, SetupError> {
+        let name = self.map().name(centre);
+        if !self.map().is_centre(centre) {
+            return Err(SetupError::new(
+                format!("{name} is no supply centre"),
+                "only centres have owners",
+            ));
+        }
+        if let Some(other) = self.position.owner(centre).filter(|&other| other != power) {
+            let [one, two] = [other, power].map(|power| self.variant.power_name(power));
+            return Err(SetupError::new(
+                format!("both {one} and {two} own {name}"),
+                "a centre has one owner",
+            ));
+        }
+        self.position.set_owner(centre, Some(power));
+        Ok(self)
+    }
+
+    /// The position.
+    ///
+    /// # Errors
+    ///
+    /// If a listed retreat is occupied.
+    pub fn build(mut self) -> Result<Position, SetupError> {
+        let map = self.map();
+        for (_, unit) in self.position.dislodged().collect::<Vec<_>>() {
+            let listed =
+                self.retreats.iter().find(|(listed, _)| *listed == unit).map(|(_, places)| places);
+            if let Some(&taken) =
+                listed.into_iter().flatten().find(|to| self.position.is_occupied(to.province()))
+            {
+                let cause = format!(
+                    "{} cannot retreat to {}",
+                    map.write_unit(unit),
+                    map.location_code(taken)
+                );
+                return Err(SetupError::new(cause, "that province is occupied"));
+            }
+            self.position
+                .open_retreats(map, unit, |to| listed.is_none_or(|places| places.contains(&to)));
+        }
+        take_stock(self.variant, &mut self.position);
+        Ok(self.position)
+    }
+
+    /// Places `A PAR`, or `*A PAR` if it is dislodged.
+    pub(crate) fn named_unit(&mut self, power: Power, name: &str) -> Result<&mut Self, SetupError> {
+        match name.trim_start().strip_prefix('*') {
+            Some(name) => self.dislodged(power, self.map().parse_unit(name)?),
+            None => self.unit(power, self.map().parse_unit(name)?),
+        }
+    }
+
+    pub(crate) fn named_centre(
+        &mut self,
+        power: Power,
+        name: &str,
+    ) -> Result<&mut Self, SetupError> {
+        self.centre(power, self.map().parse_location(name)?.province())
+    }
+
+    pub(crate) fn starting_units(&mut self) -> Result<(), SetupError> {
+        self.variant.start().units().try_for_each(|(power, unit)| self.unit(power, unit).map(drop))
+    }
+
+    pub(crate) fn starting_centres(&mut self) {
+        self.map().centres().iter().for_each(|&centre| {
+            self.position.set_owner(centre, self.variant.start().owner(centre))
+        });
+    }
+
+    /// The board so far, without retreats or totals.
+    pub(crate) fn so_far(&self) -> &Position {
+        &self.position
+    }
+
+    fn map(&self) -> &'a Map {
+        self.variant.map()
+    }
+
+    fn check_room(&self, unit: Unit, present: Option<(Power, Unit)>) -> Result<(), SetupError> {
+        let (map, province) = (self.map(), unit.province());
+        let name = map.name(province);
+        if !map.admits(unit) {
+            let why = match map.terrain(province) {
+                Terrain::Coastal if unit.is_fleet() => {
+                    format!("a fleet in {name} must be on one of its coasts")
+                }
+                Terrain::Coastal => "an army has no coast".to_owned(),
+                _ => format!("{} cannot stand in {name}", a_kind(unit.kind())),
+            };
+            let cause = format!("{} is impossible: {why}", map.write_unit(unit));
+            return Err(SetupError::new(cause, format!("write {}", possible_units(map, province))));
+        }
+        match present {
+            None => Ok(()),
+            Some((_, other)) => {
+                let cause = format!(
+                    "{} and {} are both in {name}",
+                    map.write_unit(other),
+                    map.write_unit(unit)
+                );
+                Err(SetupError::new(
+                    cause,
+                    "a province holds one unit, and a dislodged one is marked with *",
+                ))
+            }
+        }
+    }
+}

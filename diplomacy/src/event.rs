@@ -1,0 +1,228 @@
+//! What happened in a phase, and why.
+//!
+//! A unit is named by the province in which it began the phase. The types that do so are generic
+//! over how a province is written: an id for the rules, and a code for [rulings](crate::Ruling).
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Order, Power, Province, TraceStep, Unit};
+
+/// Something that happened while a phase was judged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// An order was decided. The observer sees the position before any order was carried out.
+    #[non_exhaustive]
+    Judged {
+        /// Whose order.
+        power: Power,
+        /// The order, in its standard form.
+        order: Order,
+        /// Whether it stands in for one that was not given.
+        by_default: bool,
+        /// What came of it.
+        outcome: Outcome,
+    },
+    /// A unit was driven out. The observer sees the position after the moves.
+    #[non_exhaustive]
+    Dislodged {
+        /// Whose unit.
+        power: Power,
+        /// The unit, where it stood.
+        unit: Unit,
+        /// By whom, and how hard.
+        cause: Dislodgement,
+    },
+    /// Moves kept each other out of a province, which is vacant and closed to retreats.
+    #[non_exhaustive]
+    Standoff {
+        /// That province.
+        province: Province,
+    },
+    /// A supply centre changed hands.
+    #[non_exhaustive]
+    Captured {
+        /// The centre.
+        centre: Province,
+        /// Its new owner.
+        by: Power,
+        /// Its old one.
+        from: Option<Power>,
+    },
+    /// A step in the reasoning of the [reference resolver](crate::Resolver::Reference).
+    Traced(TraceStep),
+}
+
+/// What came of a legal order. Whether its unit was dislodged is told apart, by a [`Dislodgement`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Outcome<P = Province> {
+    /// The unit held.
+    #[non_exhaustive]
+    Held {
+        /// Its hold strength.
+        strength: u16,
+    },
+    /// The move succeeded.
+    #[non_exhaustive]
+    Moved {
+        /// Its attack strength.
+        strength: u16,
+        /// The strongest unit that it overcame.
+        over: Option<Opponent<P>>,
+        /// Whether the army went by sea.
+        by_convoy: bool,
+        /// Whether it moved only because a whole ring of units did.
+        in_ring: bool,
+    },
+    /// The move was not strong enough.
+    #[non_exhaustive]
+    Bounced {
+        /// Its attack strength.
+        strength: u16,
+        /// Supports that were given but do not count, since no power helps to dislodge its own unit.
+        discounted: u16,
+        /// The strongest unit in its way.
+        by: Opponent<P>,
+    },
+    /// The move failed because the power's own unit stayed in the destination.
+    BlockedByOwnUnit,
+    /// The move needs a convoy, and no whole route was ordered.
+    NotConvoyed,
+    /// The move failed because each of its routes lost a fleet.
+    #[non_exhaustive]
+    ConvoyBroken {
+        /// A fleet that was dislodged.
+        fleet: P,
+    },
+    /// The move failed because its convoy was part of a paradox (the Szykman rule).
+    #[non_exhaustive]
+    ConvoyInParadox {
+        /// The fleet that the rule stopped.
+        fleet: P,
+    },
+    /// The support counted.
+    Given,
+    /// The support was cut.
+    #[non_exhaustive]
+    Cut {
+        /// The attacker.
+        by: P,
+    },
+    /// The supported or convoyed unit did something else.
+    Unmatched,
+    /// The fleet was ready to convoy.
+    Available,
+    /// The convoying fleet was dislodged.
+    #[non_exhaustive]
+    Disrupted {
+        /// The attacker.
+        by: P,
+    },
+    /// The fleet did not convoy, because whether it survived hung on its own convoy or on another
+    /// in the same paradox (the Szykman rule).
+    StoppedByParadox,
+    /// The unit retreated.
+    Retreated,
+    /// Another unit retreated to the same province, so both were disbanded.
+    #[non_exhaustive]
+    Collided {
+        /// That unit.
+        with: P,
+    },
+    /// The unit was disbanded.
+    Disbanded,
+    /// The unit was removed by the civil disorder rule.
+    #[non_exhaustive]
+    Removed {
+        /// How far it was from its power's centres; `None` if it had no way to any.
+        distance: Option<u16>,
+    },
+    /// The unit was built.
+    Built,
+    /// A build was given up.
+    Waived,
+}
+
+/// A unit in the way of a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Opponent<P = Province> {
+    /// Where it stood.
+    pub unit: P,
+    /// How it was in the way.
+    pub stance: Stance,
+    /// Its hold, defend or prevent strength, as fits the stance.
+    pub strength: u16,
+}
+
+/// How a unit is in the way of a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Stance {
+    /// It stays in the destination.
+    Holding,
+    /// It tried to leave the destination, and failed.
+    FailedToLeave,
+    /// It moves the opposite way.
+    HeadToHead,
+    /// It moves to the same destination.
+    Rival,
+}
+
+/// Why a unit was driven out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Dislodgement<P = Province> {
+    /// The attacker.
+    pub by: P,
+    /// The attacker's strength.
+    pub attack: u16,
+    /// The unit's own strength.
+    pub defence: u16,
+    /// Whether it had nowhere to retreat, and so left the board at once.
+    pub destroyed: bool,
+}
+
+impl<P> Outcome<P> {
+    /// The same outcome with its provinces written another way.
+    pub fn map<Q>(self, mut write: impl FnMut(P) -> Q) -> Outcome<Q> {
+        let mut opponent =
+            |Opponent { unit, stance, strength }| Opponent { unit: write(unit), stance, strength };
+        match self {
+            Outcome::Held { strength } => Outcome::Held { strength },
+            Outcome::Moved { strength, over, by_convoy, in_ring } => {
+                Outcome::Moved { strength, over: over.map(opponent), by_convoy, in_ring }
+            }
+            Outcome::Bounced { strength, discounted, by } => {
+                Outcome::Bounced { strength, discounted, by: opponent(by) }
+            }
+            Outcome::BlockedByOwnUnit => Outcome::BlockedByOwnUnit,
+            Outcome::NotConvoyed => Outcome::NotConvoyed,
+            Outcome::ConvoyBroken { fleet } => Outcome::ConvoyBroken { fleet: write(fleet) },
+            Outcome::ConvoyInParadox { fleet } => Outcome::ConvoyInParadox { fleet: write(fleet) },
+            Outcome::Given => Outcome::Given,
+            Outcome::Cut { by } => Outcome::Cut { by: write(by) },
+            Outcome::Unmatched => Outcome::Unmatched,
+            Outcome::Available => Outcome::Available,
+            Outcome::Disrupted { by } => Outcome::Disrupted { by: write(by) },
+            Outcome::StoppedByParadox => Outcome::StoppedByParadox,
+            Outcome::Retreated => Outcome::Retreated,
+            Outcome::Collided { with } => Outcome::Collided { with: write(with) },
+            Outcome::Disbanded => Outcome::Disbanded,
+            Outcome::Removed { distance } => Outcome::Removed { distance },
+            Outcome::Built => Outcome::Built,
+            Outcome::Waived => Outcome::Waived,
+        }
+    }
+}
+
+impl<P> Dislodgement<P> {
+    /// The same dislodgement with its province written another way.
+    pub fn map<Q>(self, write: impl FnOnce(P) -> Q) -> Dislodgement<Q> {
+        let Dislodgement { by, attack, defence, destroyed } = self;
+        Dislodgement { by: write(by), attack, defence, destroyed }
+    }
+}

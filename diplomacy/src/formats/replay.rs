@@ -1,0 +1,226 @@
+//! Judging a recorded game again, and comparing each position with the record.
+//!
+//! ```
+//! use boardjudge_diplomacy::{Variant, replay::SavedGame};
+//!
+//! let json = r#"{"phases": [
+//!   {"name": "S1901M", "state": {"units": {"FRANCE": ["A PAR"]}, "centers": {}}, "orders": {"FRANCE": ["A PAR - BUR"]}},
+//!   {"name": "F1901M", "state": {"units": {"FRANCE": ["A PIC"]}, "centers": {}}}]}"#;
+//! let replay = SavedGame::from_json(json)?.replay(&Variant::classical())?;
+//! assert_eq!(replay.mismatches[0].only_ours, ["FRANCE A BUR"]);
+//! assert_eq!(replay.mismatches[0].only_recorded, ["FRANCE A PIC"]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+use std::{collections::BTreeSet, fmt};
+
+use serde::{Deserialize, Serialize};
+
+use super::saved_game::SavedPhase;
+pub use super::saved_game::{SavedGame, SavedGameError};
+use crate::report::{Author, Submission};
+use crate::{
+    Event, Game, Judge, Orders, ParsePhaseError, Phase, Position, Power, Report, SetupError, Unit,
+    Variant,
+};
+
+/// How a recorded game compares with our judgement.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Replay {
+    /// How many phases were judged and compared. The last has no recorded outcome, and is not.
+    pub phases: usize,
+    /// Those that came out differently.
+    pub mismatches: Vec<Mismatch>,
+}
+
+/// A phase that we judge differently from the record, as a difference of the positions after it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Mismatch {
+    /// The phase that was judged.
+    pub phase: Phase,
+    /// What only our position has: `FRANCE A BUR`, `FRANCE *A BUR`, `FRANCE owns BEL` or
+    /// `phase F1901R`.
+    pub only_ours: Vec<String>,
+    /// What only the record has, in the same words, or why its position is impossible.
+    pub only_recorded: Vec<String>,
+}
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "after {}:", self.phase.code())?;
+        self.only_recorded.iter().try_for_each(|fact| writeln!(f, "  - recorded: {fact}"))?;
+        self.only_ours.iter().try_for_each(|fact| writeln!(f, "  + judged:   {fact}"))
+    }
+}
+
+/// Why a game cannot be replayed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReplayError {
+    /// An entry has no name that we know.
+    #[error(transparent)]
+    Phase(#[from] ParsePhaseError),
+    /// The game goes on after an entry named `COMPLETED`.
+    #[error("the game goes on after its end")]
+    PlayAfterEnd,
+    /// The first position is impossible.
+    #[error("the first position is impossible: {0}")]
+    Start(#[from] SetupError),
+}
+
+impl SavedGame<'_> {
+    /// Judges every phase and compares its outcome with the record. After a mismatch the game goes
+    /// on from the recorded position.
+    ///
+    /// Idle phases may be listed or left out, and so may dislodged units with nowhere to go.
+    ///
+    /// # Errors
+    ///
+    /// If a phase has no date, or the first position is impossible.
+    pub fn replay(&self, variant: &Variant) -> Result<Replay, ReplayError> {
+        self.replay_watching(variant, |_, _| {})
+    }
+
+    /// Our [`Report`] on each phase that `wanted` picks, from the position that a replay has there.
+    ///
+    /// # Errors
+    ///
+    /// As for [`replay`](Self::replay).
+    pub fn reports(
+        &self,
+        variant: &Variant,
+        wanted: impl Fn(Phase) -> bool,
+    ) -> Result<Vec<Report>, ReplayError> {
+        let mut reports = Vec::new();
+        self.replay_watching(variant, |position, saved| {
+            if wanted(position.phase()) {
+                let read =
+                    |(author, text)| Submission::read_recorded(variant, position, author, text);
+                let submissions = recorded_orders(variant, saved).map(read).collect();
+                reports.push(Game::starting_from(variant, position.clone()).judge(submissions));
+            }
+        })?;
+        Ok(reports)
+    }
+
+    fn replay_watching(
+        &self,
+        variant: &Variant,
+        mut watch: impl FnMut(&Position, &SavedPhase),
+    ) -> Result<Replay, ReplayError> {
+        let mut replay = Replay::default();
+        let [first, _, ..] = &self.phases[..] else { return Ok(replay) };
+        let mut position =
+            first.position(variant, first.phase()?.ok_or(ReplayError::PlayAfterEnd)?, None)?;
+        let mut replayer = Replayer {
+            judge: Judge::new(variant),
+            orders: Orders::new(),
+            before: position.clone(),
+        };
+        for (saved, next) in self.phases.iter().zip(&self.phases[1..]) {
+            saved.phase()?.ok_or(ReplayError::PlayAfterEnd)?;
+            watch(&position, saved);
+            replay.phases += 1;
+            replay.mismatches.extend(replayer.step(variant, &mut position, saved, next)?);
+        }
+        Ok(replay)
+    }
+}
+
+fn recorded_orders<'a>(
+    variant: &Variant,
+    saved: &'a SavedPhase,
+) -> impl Iterator<Item = (Author<'a>, &'a str)> {
+    saved.orders.iter().flat_map(|orders| orders.iter()).flat_map(|(name, texts)| {
+        let author = variant.power(name).map_or(Author::Unknown(name), Author::Power);
+        texts.iter().flatten().map(move |text| (author, &**text))
+    })
+}
+
+struct Replayer {
+    judge: Judge,
+    orders: Orders,
+    before: Position,
+}
+
+impl Replayer {
+    /// Takes `position` on to the next entry of the record.
+    fn step(
+        &mut self,
+        variant: &Variant,
+        position: &mut Position,
+        saved: &SavedPhase,
+        next: &SavedPhase,
+    ) -> Result<Option<Mismatch>, ReplayError> {
+        self.orders.clear();
+        for (author, text) in recorded_orders(variant, saved) {
+            if let Author::Power(power) = author
+                && let Some(order) = variant
+                    .map()
+                    .parse_order(text)
+                    .or_else(|| variant.read_order(position, power, text).ok())
+            {
+                self.orders.push(power, order);
+            }
+        }
+        self.before.clone_from(position);
+        self.judge.play(position, &self.orders, &mut ());
+        let next_phase = next.phase()?;
+        while position.is_idle() && next_phase.is_none_or(|next| position.phase() < next) {
+            self.judge.play(position, &Orders::new(), &mut ());
+        }
+
+        let phase = self.before.phase();
+        let recorded =
+            match next.position(variant, next_phase.unwrap_or(position.phase()), Some(position)) {
+                Ok(recorded) => recorded,
+                Err(error) => {
+                    let only_recorded = vec![format!("an impossible position: {}", error.cause)];
+                    return Ok(Some(Mismatch { phase, only_ours: Vec::new(), only_recorded }));
+                }
+            };
+        if position.looks_like(&recorded) {
+            return Ok(None);
+        }
+
+        let (ours, theirs) =
+            (facts(variant, position, &[]), facts(variant, &recorded, &self.destroyed()));
+        if ours == theirs {
+            return Ok(None);
+        }
+        *position = recorded;
+        let only = |these: &BTreeSet<String>, those| these.difference(those).cloned().collect();
+        Ok(Some(Mismatch {
+            phase,
+            only_ours: only(&ours, &theirs),
+            only_recorded: only(&theirs, &ours),
+        }))
+    }
+
+    /// The units that the last orders left with nowhere to retreat, which some judges still list.
+    fn destroyed(&mut self) -> Vec<(Power, Unit)> {
+        let mut events = Vec::new();
+        self.judge.play(&mut self.before.clone(), &self.orders, &mut events);
+        let destroyed = events.into_iter().filter_map(|event| match event {
+            Event::Dislodged { power, unit, cause } if cause.destroyed => Some((power, unit)),
+            _ => None,
+        });
+        destroyed.collect()
+    }
+}
+
+/// A position as a set of statements, without the dislodged units that are `gone`.
+fn facts(variant: &Variant, position: &Position, gone: &[(Power, Unit)]) -> BTreeSet<String> {
+    let map = variant.map();
+    let unit = |star: &'static str| {
+        move |(power, unit)| format!("{} {star}{}", variant.power_code(power), map.write_unit(unit))
+    };
+    let owners = map.centres().iter().filter_map(|&centre| {
+        Some(format!("{} owns {}", variant.power_code(position.owner(centre)?), map.code(centre)))
+    });
+    let dislodged = position.dislodged().filter(|unit| !gone.contains(unit)).map(unit("*"));
+    let phase = format!("phase {}", position.phase().code());
+    position.units().map(unit("")).chain(dislodged).chain(owners).chain([phase]).collect()
+}

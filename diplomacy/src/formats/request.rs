@@ -1,0 +1,132 @@
+//! One phase to be judged, and its result: the JSON of `boardjudge adjudicate --json`.
+
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+
+use crate::report::{Author, Submission};
+use crate::{Entries, Game, Phase, Report, Ruling, Setup, SetupError, Variant};
+
+/// A position and its orders. An [`Answer`] with `orders` added is the next request.
+///
+/// ```
+/// use boardjudge_diplomacy::{Request, Tag, Variant};
+///
+/// let request: Request = serde_json::from_str(r#"{"orders": {"FRANCE": ["par-bur"]}}"#)?;
+/// let answer = request.judge(&Variant::classical())?.answer();
+/// assert_eq!(answer.phase.code(), "F1901M");
+/// assert_eq!(answer.results[0].order.as_deref(), Some("A PAR - BUR"));
+/// assert_eq!(answer.results[0].outcome, [Tag::Succeeds]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(from = "Fields")]
+#[non_exhaustive]
+pub struct Request {
+    /// The name of the variant, for the caller to look up.
+    pub variant: Option<String>,
+    /// The name of the rulebook, likewise.
+    pub rules: Option<String>,
+    /// The position.
+    pub setup: Setup,
+    /// The orders as text, by power.
+    pub orders: Entries<Vec<String>>,
+}
+
+/// A request as it is written. Serde cannot both flatten a setup and refuse unknown keys.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a request, which is a JSON object")]
+struct Fields {
+    variant: Option<String>,
+    rules: Option<String>,
+    phase: Option<Phase>,
+    units: Option<Entries<Vec<String>>>,
+    #[serde(alias = "centres")]
+    centers: Option<Entries<Vec<String>>>,
+    retreats: Option<Entries<Entries<Vec<String>>>>,
+    orders: Option<Entries<Option<Vec<String>>>>,
+    #[serde(rename = "winner")]
+    _winner: IgnoredAny,
+    #[serde(rename = "results")]
+    _results: IgnoredAny,
+    #[serde(rename = "trace")]
+    _trace: IgnoredAny,
+}
+
+impl From<Fields> for Request {
+    fn from(fields: Fields) -> Request {
+        let Fields { variant, rules, phase, units, centers, retreats, orders, .. } = fields;
+        let orders = orders.unwrap_or_default();
+        Request {
+            variant,
+            rules,
+            setup: Setup { phase, units, centers, retreats: retreats.unwrap_or_default() },
+            orders: orders
+                .iter()
+                .map(|(power, texts)| (power.clone(), texts.clone().unwrap_or_default()))
+                .collect(),
+        }
+    }
+}
+
+impl Request {
+    /// Judges the requested phase in this variant, and goes on to the next that is not idle.
+    ///
+    /// # Errors
+    ///
+    /// If the position is impossible. A bad order is no error: it has a ruling like any other.
+    pub fn judge(&self, variant: &Variant) -> Result<Report, SetupError> {
+        let position = variant.position(&self.setup)?;
+        let submissions = self.orders.iter().flat_map(|(name, texts)| {
+            let author = variant.power(name).map_or(Author::Unknown(name), Author::Power);
+            texts.iter().map(move |text| (author, text))
+        });
+        let submissions = submissions
+            .map(|(author, text)| Submission::read(variant, &position, author, text, None))
+            .collect();
+        Ok(Game::starting_from(variant, position).judge(submissions))
+    }
+}
+
+/// The position after a phase, and the ruling on each order.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Answer {
+    /// A name by which the variant can be asked for again.
+    pub variant: String,
+    /// The name of the rulebook.
+    pub rules: String,
+    /// The next phase with a unit to retreat, a build possible, a removal owed, or moves.
+    pub phase: Phase,
+    /// As in a [`Setup`].
+    pub units: Entries<Vec<String>>,
+    /// As in a [`Setup`].
+    pub centers: Entries<Vec<String>>,
+    /// As in a [`Setup`].
+    pub retreats: Entries<Entries<Vec<String>>>,
+    /// The power whose centres win.
+    pub winner: Option<String>,
+    /// See [`Report::rulings`].
+    pub results: Vec<Ruling>,
+    /// See [`Report::trace`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub trace: Vec<String>,
+}
+
+impl Report {
+    /// This report by name, ready for JSON.
+    pub fn answer(&self) -> Answer {
+        let (variant, after) = (self.variant(), self.after());
+        let setup = variant.setup(after);
+        Answer {
+            variant: variant.name().to_lowercase(),
+            rules: variant.rulebook().name().to_owned(),
+            phase: after.phase(),
+            units: setup.units.unwrap_or_default(),
+            centers: setup.centers.unwrap_or_default(),
+            retreats: setup.retreats,
+            winner: after.winner().map(|power| variant.power_code(power)),
+            results: self.rulings().to_vec(),
+            trace: self.trace(),
+        }
+    }
+}

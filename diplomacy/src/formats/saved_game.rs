@@ -1,0 +1,133 @@
+//! The saved-game JSON of the Python package `diplomacy`, in all its dialects.
+//!
+//! Only what a replay needs is read, so keys that other writers add or leave out do not matter.
+
+use serde::Deserialize;
+
+use super::Text;
+use crate::{Entries, Phase, Position, PositionBuilder, SetupError, Variant};
+
+type ByName<'a, T> = Entries<T, Text<'a>>;
+
+/// A game as another judge recorded it. It borrows from its JSON.
+#[derive(Debug, Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"), expecting = "a saved game, which is a JSON object")]
+pub struct SavedGame<'a> {
+    id: Option<serde_json::Value>,
+    map: Option<Text<'a>>,
+    pub(super) phases: Vec<SavedPhase<'a>>,
+}
+
+/// A position, and the orders that were given in it.
+#[derive(Debug, Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+pub(super) struct SavedPhase<'a> {
+    pub name: Text<'a>,
+    state: SavedState<'a>,
+    pub orders: Option<ByName<'a, Option<Vec<Text<'a>>>>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+struct SavedState<'a> {
+    units: ByName<'a, Vec<Text<'a>>>,
+    centers: ByName<'a, Vec<Text<'a>>>,
+    retreats: Option<ByName<'a, ByName<'a, Vec<Text<'a>>>>>,
+}
+
+/// Why a text is no saved game.
+#[derive(Debug, thiserror::Error)]
+#[error("{}", .0.to_string().rsplit_once(" at line ").map_or(self.0.to_string(), |(cause, _)| cause.to_owned()))]
+pub struct SavedGameError(serde_json::Error);
+
+impl SavedGameError {
+    /// The line of the fault in that text, counted from one.
+    pub fn line(&self) -> usize {
+        self.0.line()
+    }
+
+    /// Its column.
+    pub fn column(&self) -> usize {
+        self.0.column()
+    }
+}
+
+impl<'a> SavedGame<'a> {
+    /// The most bytes that one game may have.
+    pub const SIZE_LIMIT: usize = 64 << 20;
+
+    /// Reads one game.
+    ///
+    /// # Errors
+    ///
+    /// If the JSON is broken, or lacks the phases with their units and centres.
+    pub fn from_json(json: &'a str) -> Result<Self, SavedGameError> {
+        serde_json::from_str(json).map_err(SavedGameError)
+    }
+
+    /// The game's id.
+    pub fn id(&self) -> Option<String> {
+        self.id.as_ref().map(|id| id.as_str().map_or_else(|| id.to_string(), str::to_owned))
+    }
+
+    /// The name of its map, which for the usual one is `standard`.
+    pub fn map_name(&self) -> Option<&str> {
+        self.map.as_deref()
+    }
+}
+
+impl SavedPhase<'_> {
+    /// `None` for the last entry of a finished game, which has no date.
+    pub fn phase(&self) -> Result<Option<Phase>, crate::ParsePhaseError> {
+        if self.name.eq_ignore_ascii_case("COMPLETED") {
+            Ok(None)
+        } else {
+            self.name.parse().map(Some)
+        }
+    }
+
+    /// The recorded units and centres. Where the record lists no retreats for a unit, they are
+    /// taken from `ours` if it has that unit dislodged too.
+    pub fn position(
+        &self,
+        variant: &Variant,
+        phase: Phase,
+        ours: Option<&Position>,
+    ) -> Result<Position, SetupError> {
+        let map = variant.map();
+        let mut board = PositionBuilder::new(variant, phase);
+        variant.for_each_entry(&self.state.units, |power, unit| {
+            board.named_unit(power, unit).map(drop)
+        })?;
+        variant.for_each_entry(&self.state.centers, |power, centre| {
+            board.named_centre(power, centre).map(drop)
+        })?;
+
+        for (power, unit) in board.so_far().dislodged().collect::<Vec<_>>() {
+            let mut lists = self
+                .state
+                .retreats
+                .iter()
+                .flat_map(|by_power| by_power.iter())
+                .flat_map(|(_, lists)| lists.iter());
+            let listed = lists.find(|(name, _)| map.parse_unit(name) == Ok(unit));
+            let mut places: Vec<_> = match (listed, ours) {
+                (Some((_, places)), _) => {
+                    places.iter().filter_map(|place| map.location(place)).collect()
+                }
+                (None, Some(ours))
+                    if ours.dislodged_from(unit.province()) == Some((power, unit)) =>
+                {
+                    ours.retreats(map, unit).collect()
+                }
+                (None, _) => continue,
+            };
+            // Some judges list retreats that no unit could make.
+            places.retain(|to| {
+                map.destinations(unit).contains(to) && !board.so_far().is_occupied(to.province())
+            });
+            board.retreats(power, unit, &places)?;
+        }
+        board.build()
+    }
+}

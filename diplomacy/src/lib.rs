@@ -1,0 +1,88 @@
+//! A Diplomacy judge that passes the DATC, runs fast and explains its results.
+//!
+//! # Playing a year
+//!
+//! ```
+//! use boardjudge_diplomacy::Game;
+//!
+//! let mut game = Game::classical();
+//! let spring = game.play("France: A Par - Bur; A Mar - Spa \n Germany: Munich to Burgundy")?;
+//! assert!(spring.rulings()[0].reason.contains("stands off with the German army from Munich, 1 against 1"));
+//!
+//! game.play("France: A Par - Bur")?;
+//! assert_eq!(game.phase().to_string(), "Winter 1901 Adjustment");
+//!
+//! let winter = game.play("France: build a fleet in Marseilles")?;
+//! println!("{winter}");
+//! assert_eq!(game.phase().code(), "S1902M");
+//! # Ok::<(), boardjudge_diplomacy::SheetError>(())
+//! ```
+//!
+//! # Playouts
+//!
+//! A [`Judge`] advances a [`Position`] in place, and a [`Menu`] finds legal orders. Neither
+//! allocates once it is warm.
+//!
+//! ```
+//! use boardjudge_diplomacy::{Judge, Menu, Orders, Rng, Variant};
+//!
+//! let variant = Variant::classical();
+//! let (mut judge, mut menu, mut orders) = (Judge::new(&variant), Menu::new(&variant), Orders::new());
+//! let (mut position, mut rng) = (variant.start().clone(), Rng::seeded(1));
+//! while position.phase().year() <= 1910 && position.winner().is_none() {
+//!     orders.clear();
+//!     menu.sample(&position, position.powers_to_order(), &mut rng, &mut orders);
+//!     judge.play(&mut position, &orders, &mut ());
+//! }
+//! ```
+//!
+//! # Names and JSON
+//!
+//! The rules work on small ids, and names live at the edge.
+//!
+//! | By id | By name, with serde | There | And back |
+//! | --- | --- | --- | --- |
+//! | [`Position`] | [`Setup`] | [`Variant::setup`] | [`Variant::position`] |
+//! | [`Order`] | `"A PAR - BUR"` | [`Map::write_order`] | [`Map::parse_order`], [`Variant::read_order`] |
+//! | [`Report`] | [`Answer`], [`Ruling`], [`Diagnostic`] | [`Report::answer`] | |
+
+mod board;
+mod builder;
+mod event;
+mod formats;
+mod game;
+mod legal;
+mod order;
+mod phase;
+mod position;
+mod report;
+mod rulebook;
+mod rules;
+mod text;
+mod variant;
+
+pub use board::{Location, Map, Province, Terrain, Unit, UnitKind};
+pub use boardjudge_kernel as kernel;
+pub use boardjudge_kernel::{Diagnostic, Fault, Observer, Rng, Span};
+pub use builder::{PositionBuilder, SetupError};
+pub use event::{Dislodgement, Event, Opponent, Outcome, Stance};
+pub use formats::{Answer, Entries, Request, Setup, replay};
+pub use game::Game;
+pub use legal::{LegalOrders, Menu};
+pub use order::{Order, Refusal};
+pub use phase::{ParsePhaseError, Phase, PhaseKind, Season};
+pub use position::Position;
+pub use report::{Report, Ruling, Tag};
+pub use rulebook::{Rulebook, UnknownRulebook};
+pub use rules::{Resolver, TraceKind, TraceStep};
+pub use text::{Sheet, SheetError};
+pub use variant::{Variant, VariantError};
+
+/// A power is a seat at the table. [`Variant::power`] finds one by name.
+pub type Power = kernel::Seat;
+
+/// The typed orders of one phase, by power.
+pub type Orders = kernel::Submissions<Order>;
+
+/// Validates orders and advances positions in place.
+pub type Judge = kernel::Judge<Variant>;

@@ -1,0 +1,147 @@
+//! Orders, and the reasons for refusing one.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Location, Province, Unit};
+
+/// An order, legal or not.
+///
+/// Validation hands each legal order back in its one standard form: with the true kind and coast
+/// of every unit, the destination's coast where only one is possible, and `via_convoy` on every
+/// move that needs a convoy. Lists of legal orders hold only such forms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Order {
+    /// `A PAR H`
+    Hold {
+        /// The ordered unit.
+        unit: Unit,
+    },
+    /// `A PAR - BUR`, or `A YOR - NWY VIA`
+    Move {
+        /// The ordered unit.
+        unit: Unit,
+        /// Its destination.
+        to: Location,
+        /// Whether the move needs or asks for a convoy.
+        via_convoy: bool,
+    },
+    /// `A MUN S A BER`
+    SupportHold {
+        /// The ordered unit.
+        unit: Unit,
+        /// The unit that is to stay.
+        supported: Unit,
+    },
+    /// `A MAR S A PAR - BUR`
+    SupportMove {
+        /// The ordered unit.
+        unit: Unit,
+        /// The unit that is to move.
+        supported: Unit,
+        /// Its destination. Without a coast, the support is good for either.
+        to: Location,
+    },
+    /// `F NTH C A YOR - NWY`
+    Convoy {
+        /// The ordered fleet.
+        unit: Unit,
+        /// Where the army is.
+        from: Province,
+        /// Where it is to land.
+        to: Province,
+    },
+    /// `A VIE R TYR`
+    Retreat {
+        /// The dislodged unit.
+        unit: Unit,
+        /// Its destination.
+        to: Location,
+    },
+    /// `A VIE D`, for a dislodged unit or as a removal.
+    Disband {
+        /// The unit that leaves the board.
+        unit: Unit,
+    },
+    /// `F STP/NC B`
+    Build {
+        /// The new unit.
+        unit: Unit,
+    },
+    /// `WAIVE`: gives up one build.
+    Waive,
+}
+
+impl Order {
+    /// The unit that is ordered or built.
+    #[inline]
+    pub fn unit(self) -> Option<Unit> {
+        match self {
+            Order::Hold { unit }
+            | Order::Move { unit, .. }
+            | Order::SupportHold { unit, .. }
+            | Order::SupportMove { unit, .. }
+            | Order::Convoy { unit, .. }
+            | Order::Retreat { unit, .. }
+            | Order::Disband { unit }
+            | Order::Build { unit } => Some(unit),
+            Order::Waive => None,
+        }
+    }
+}
+
+/// Why an order is illegal (DATC 4.E.1). It is ignored and uses up nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message says it")]
+pub enum Refusal {
+    #[error("that kind of order cannot be given in this phase")]
+    WrongPhase,
+    #[error("there is no unit there")]
+    NoUnit,
+    #[error("the unit belongs to another power")]
+    ForeignUnit,
+    #[error("the unit is not dislodged")]
+    NotDislodged,
+    #[error("there is already an order for that province")]
+    AlreadyOrdered,
+    #[error("the unit cannot reach that province")]
+    OutOfReach,
+    #[error("the unit cannot reach that coast")]
+    CoastOutOfReach,
+    #[error("more than one coast is possible, and none is named")]
+    CoastMissing,
+    #[error("an army has no coast")]
+    CoastOnArmy,
+    #[error("no chain of fleets could carry the army")]
+    NoConvoyRoute,
+    #[error("there is no unit to support")]
+    NothingToSupport,
+    #[error("a unit cannot support itself")]
+    SupportsItself,
+    #[error("the supported unit cannot make that move")]
+    SupportedMoveImpossible,
+    #[error("the move cannot be convoyed without the supporting fleet")]
+    SupporterIsNeeded,
+    #[error("only a fleet at sea can convoy")]
+    CannotConvoy,
+    #[error("there is no army to convoy")]
+    NoArmyToConvoy,
+    #[error("no route needs this fleet")]
+    NeedlessConvoy,
+    #[error("the province is occupied")]
+    Occupied,
+    #[error("the attacker came from that province, or it saw a standoff")]
+    RetreatClosed,
+    #[error("the power has no build left")]
+    NoBuildDue,
+    #[error("the power has no removal left to make")]
+    NoRemovalDue,
+    #[error("the power cannot build in that province")]
+    NotABuildSite,
+    #[error("the power does not own that centre")]
+    CentreNotOwned,
+    #[error("a fleet cannot be built inland")]
+    FleetInland,
+}

@@ -1,0 +1,225 @@
+//! The calendar.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+/// A time of year.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Season {
+    /// The first turn of the year.
+    Spring,
+    /// The second turn, after which centres change hands.
+    Fall,
+    /// When units are built and removed.
+    Winter,
+}
+
+/// What is ordered in a phase.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum PhaseKind {
+    /// Holds, moves, supports and convoys.
+    Movement,
+    /// Retreats and disbands of dislodged units.
+    Retreat,
+    /// Builds and removals.
+    Adjustment,
+}
+
+/// One of the five phases of a year. Earlier phases compare as less.
+///
+/// ```
+/// use boardjudge_diplomacy::Phase;
+///
+/// let phase: Phase = "F1901R".parse()?;
+/// assert_eq!(phase.to_string(), "Fall 1901 Retreat");
+/// assert_eq!(phase.next().code(), "W1901A");
+/// assert_eq!(phase, "autumn 1901 retreats".parse()?);
+/// # Ok::<(), boardjudge_diplomacy::ParsePhaseError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Phase {
+    year: u32,
+    season: Season,
+    kind: PhaseKind,
+}
+
+impl Phase {
+    /// The year.
+    pub const fn year(self) -> u32 {
+        self.year
+    }
+
+    /// The season.
+    pub const fn season(self) -> Season {
+        self.season
+    }
+
+    /// Movement, retreat or adjustment.
+    pub const fn kind(self) -> PhaseKind {
+        self.kind
+    }
+
+    /// The phase after this one, whether or not anybody will have anything to order in it.
+    #[must_use]
+    pub const fn next(self) -> Phase {
+        let (year, season, kind) = match (self.season, self.kind) {
+            (season, PhaseKind::Movement) => (self.year, season, PhaseKind::Retreat),
+            (Season::Spring, _) => (self.year, Season::Fall, PhaseKind::Movement),
+            (Season::Fall, _) => (self.year, Season::Winter, PhaseKind::Adjustment),
+            (Season::Winter, _) => {
+                (self.year.saturating_add(1), Season::Spring, PhaseKind::Movement)
+            }
+        };
+        Phase { year, season, kind }
+    }
+
+    /// The short name, such as `S1901M`.
+    pub fn code(self) -> String {
+        let initial = |name: &'static str| &name[..1];
+        format!("{}{}{}", initial(self.season.name()), self.year, initial(self.kind.name()))
+    }
+}
+
+impl Season {
+    fn name(self) -> &'static str {
+        match self {
+            Season::Spring => "Spring",
+            Season::Fall => "Fall",
+            Season::Winter => "Winter",
+        }
+    }
+}
+
+impl PhaseKind {
+    fn name(self) -> &'static str {
+        match self {
+            PhaseKind::Movement => "Movement",
+            PhaseKind::Retreat => "Retreat",
+            PhaseKind::Adjustment => "Adjustment",
+        }
+    }
+}
+
+impl fmt::Display for Phase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} {}", self.season.name(), self.year, self.kind.name())
+    }
+}
+
+/// A text that names no phase.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is no phase; a year has five, such as S1901M, S1901R, F1901M, F1901R and W1901A")]
+pub struct ParsePhaseError(String);
+
+impl FromStr for Phase {
+    type Err = ParsePhaseError;
+
+    /// Reads `S1901M`, `Spring 1901`, `Fall 1902, Retreats`, `Winter 1903 builds` and the like.
+    fn from_str(text: &str) -> Result<Phase, ParsePhaseError> {
+        parse(text).ok_or_else(|| ParsePhaseError(crate::text::excerpt(text)))
+    }
+}
+
+fn parse(text: &str) -> Option<Phase> {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let (first, last) = (text.find(is_digit)?, text.rfind(is_digit)?);
+    let is_one_of = |part: &str, words: &[&str]| {
+        let part = part.trim_matches(|c: char| !c.is_alphanumeric());
+        words.iter().any(|word| word.eq_ignore_ascii_case(part))
+    };
+
+    let season = match &text[..first] {
+        word if is_one_of(word, &["s", "spr", "spring"]) => Season::Spring,
+        word if is_one_of(word, &["f", "fall", "autumn"]) => Season::Fall,
+        word if is_one_of(word, &["w", "win", "winter"]) => Season::Winter,
+        _ => return None,
+    };
+    let rest = &text[last + 1..];
+    let rest = ["phase", "Phase", "PHASE"]
+        .iter()
+        .find_map(|word| rest.trim_end().strip_suffix(word))
+        .unwrap_or(rest);
+    let kind = match rest {
+        word if is_one_of(word, &["", "orders"]) && season == Season::Winter => {
+            PhaseKind::Adjustment
+        }
+        word if is_one_of(word, &["", "m", "movement", "moves", "orders", "diplomacy"]) => {
+            PhaseKind::Movement
+        }
+        word if is_one_of(word, &["r", "retreat", "retreats"]) => PhaseKind::Retreat,
+        word if is_one_of(word, &["a", "b", "adjustment", "adjustments", "build", "builds"]) => {
+            PhaseKind::Adjustment
+        }
+        _ => return None,
+    };
+    let year = text[first..=last].parse().ok()?;
+    match (season, kind) {
+        // Many judges date the adjustments with the fall.
+        (Season::Fall | Season::Winter, PhaseKind::Adjustment) => {
+            Some(Phase { year, season: Season::Winter, kind })
+        }
+        (Season::Winter, _) | (_, PhaseKind::Adjustment) => None,
+        _ => Some(Phase { year, season, kind }),
+    }
+}
+
+impl From<Phase> for String {
+    fn from(phase: Phase) -> String {
+        phase.code()
+    }
+}
+
+impl TryFrom<String> for Phase {
+    type Error = ParsePhaseError;
+
+    fn try_from(text: String) -> Result<Phase, ParsePhaseError> {
+        text.parse()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn code(text: &str) -> Option<String> {
+        text.parse().ok().map(Phase::code)
+    }
+
+    #[test]
+    fn phases_are_read_as_people_write_them() {
+        for (text, expected) in [
+            ("s1901m", "S1901M"),
+            ("Spring 1901", "S1901M"),
+            ("Autumn, 1902: Retreats", "F1902R"),
+            ("Fall 1903 Movement Phase", "F1903M"),
+            ("Winter 1903", "W1903A"),
+            ("F1903B", "W1903A"),
+            ("S0001M", "S1M"),
+        ] {
+            assert_eq!(code(text).as_deref(), Some(expected), "{text}");
+        }
+    }
+
+    #[test]
+    fn phases_that_no_year_has_are_refused() {
+        for text in
+            ["", "1901", "W1901M", "S1901A", "S1901X", "S19 01M", "S-1901-1M", "S99999999999M"]
+        {
+            assert_eq!(code(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_year_has_five_phases_in_order() {
+        let phases: Vec<Phase> =
+            std::iter::successors("S1901M".parse().ok(), |p: &Phase| Some(p.next()))
+                .take(6)
+                .collect();
+        assert!(phases.is_sorted());
+        let codes: Vec<_> = phases.into_iter().map(Phase::code).collect();
+        assert_eq!(codes, ["S1901M", "S1901R", "F1901M", "F1901R", "W1901A", "S1902M"]);
+    }
+}

@@ -1,0 +1,159 @@
+//! A report as a game master would post it.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::{Report, Ruling};
+use crate::rules::build_sites;
+use crate::text::{counted, excerpt, listing};
+use crate::{Event, PhaseKind, Power};
+
+impl Display for Report {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let variant = &self.variant;
+        writeln!(
+            f,
+            "Results of {} ({}, {} rules)",
+            self.before.phase(),
+            variant.name(),
+            variant.rulebook()
+        )?;
+        for power in variant.powers() {
+            let code = variant.power_code(power);
+            block(
+                f,
+                variant.power_name(power),
+                self.rulings.iter().filter(|ruling| ruling.power == code).map(line),
+            )?;
+        }
+        let strays = self.rulings.iter().filter(|ruling| variant.power(&ruling.power).is_none());
+        block(f, "From no power", strays.map(line))?;
+        block(f, "Trace", self.trace())?;
+        block(f, "Summary", self.summary())?;
+        self.write_position(f)
+    }
+}
+
+impl Report {
+    fn summary(&self) -> Vec<String> {
+        let (variant, map, after) = (&self.variant, self.variant.map(), &self.after);
+        let mut lines = Vec::new();
+        let standoffs = self.events.iter().filter_map(|event| match *event {
+            Event::Standoff { province } => Some(map.name(province)),
+            _ => None,
+        });
+        let mut standoffs: Vec<_> = standoffs.collect();
+        standoffs.sort_unstable();
+        if !standoffs.is_empty() {
+            lines.push(format!("Left vacant by a standoff: {}.", listing(standoffs, "and")));
+        }
+
+        for power in variant.powers() {
+            let captures = self.events.iter().filter_map(|event| match *event {
+                Event::Captured { centre, by, from } if by == power => {
+                    let from = from
+                        .map(|from| format!(" from {}", variant.power_name(from)))
+                        .unwrap_or_default();
+                    Some(format!("{}{from}", map.name(centre)))
+                }
+                _ => None,
+            });
+            let captures = Some(listing(captures, "and")).filter(|captures| !captures.is_empty());
+            lines.extend(
+                captures.map(|captures| format!("{} takes {captures}.", variant.power_name(power))),
+            );
+        }
+
+        match after.winner() {
+            Some(winner) => {
+                let centres = counted(after.centres_of(winner).count(), "centre");
+                lines.push(format!("{} wins, with {centres}.", variant.power_name(winner)));
+            }
+            None if after.phase().kind() == PhaseKind::Adjustment => {
+                lines.extend(
+                    after.powers_to_order().iter().map(|power| self.adjustments_due(power)),
+                );
+            }
+            None => {}
+        }
+        lines
+    }
+
+    fn adjustments_due(&self, power: Power) -> String {
+        let (name, surplus) = (self.variant.power_name(power), self.after.surplus(power));
+        if surplus < 0 {
+            return format!("{name} must remove {}.", counted(surplus.unsigned_abs(), "unit"));
+        }
+        let sites = self.variant.map().sorted_codes(build_sites(&self.variant, &self.after, power));
+        format!(
+            "{name} may build {}, in {}.",
+            counted(surplus.unsigned_abs().min(sites.len()), "unit"),
+            listing(sites, "or")
+        )
+    }
+
+    fn write_position(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (variant, map, after) = (&self.variant, self.variant.map(), &self.after);
+        let by_power = |items: &dyn Fn(Power) -> Vec<String>| {
+            let lists = variant
+                .powers()
+                .map(|power| (power, items(power)))
+                .filter(|(_, items)| !items.is_empty());
+            lists
+                .map(|(power, items)| {
+                    format!("{}: {}", variant.power_name(power), items.join(", "))
+                })
+                .collect::<Vec<_>>()
+        };
+        let units = by_power(&|power| {
+            variant
+                .sorted(after.units_of(power))
+                .into_iter()
+                .map(|unit| map.write_unit(unit))
+                .collect()
+        });
+        let mut dislodged: Vec<_> = after.dislodged().collect();
+        dislodged.sort_by_key(|&(power, unit)| (power, map.code(unit.province())));
+        let dislodged = dislodged.into_iter().map(|(power, unit)| {
+            let retreats = listing(map.sorted_codes(after.retreats(map, unit)), "or");
+            format!(
+                "{}: {} may retreat to {retreats}",
+                variant.power_name(power),
+                map.write_unit(unit)
+            )
+        });
+
+        writeln!(f, "\nNext phase: {}", after.phase())?;
+        // A sheet without these two titles would mean the variant's start.
+        section(f, "Units", units)?;
+        block(f, "Dislodged", dislodged)?;
+        section(f, "Centres", by_power(&|power| map.sorted_codes(after.centres_of(power))))
+    }
+}
+
+fn line(ruling: &Ruling) -> String {
+    let tags = ruling.outcome.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
+    let order = ruling
+        .order
+        .clone()
+        .unwrap_or_else(|| format!("\"{}\"", excerpt(ruling.text.as_deref().unwrap_or_default())));
+    format!("{order} [{tags}] {}", ruling.reason)
+}
+
+/// A section, unless it would be empty.
+fn block(
+    f: &mut Formatter<'_>,
+    title: &str,
+    lines: impl IntoIterator<Item = String>,
+) -> fmt::Result {
+    let mut lines = lines.into_iter().peekable();
+    if lines.peek().is_some() { section(f, title, lines) } else { Ok(()) }
+}
+
+fn section(
+    f: &mut Formatter<'_>,
+    title: &str,
+    lines: impl IntoIterator<Item = String>,
+) -> fmt::Result {
+    writeln!(f, "\n{title}")?;
+    lines.into_iter().try_for_each(|line| writeln!(f, "  {line}"))
+}

@@ -1,0 +1,78 @@
+//! What came of a phase, for people and for programs. All of it is derived from the events.
+
+mod display;
+mod reasons;
+mod ruling;
+mod submission;
+mod trace;
+
+use boardjudge_kernel::{Diagnostic, Refused};
+
+use self::reasons::Facts;
+pub use self::ruling::{Ruling, Tag};
+pub(crate) use self::submission::{Author, Submission};
+use crate::{Event, Position, Refusal, Variant};
+
+/// A phase that has been judged. Its [`Display`](std::fmt::Display) is ready for posting, and ends
+/// with the new position in the form that opens a [`Sheet`](crate::Sheet).
+#[derive(Clone, Debug)]
+pub struct Report {
+    variant: Variant,
+    before: Position,
+    after: Position,
+    events: Vec<Event>,
+    rulings: Vec<Ruling>,
+}
+
+impl Report {
+    /// `refused` is what validation turned down among the submissions that were legal one by one.
+    pub(crate) fn new(
+        variant: &Variant,
+        before: Position,
+        after: Position,
+        events: Vec<Event>,
+        mut submissions: Vec<Submission>,
+        refused: &[Refused<Refusal>],
+    ) -> Report {
+        Submission::mark_refused(variant, &before, &mut submissions, refused);
+        let facts = Facts::new(variant, &before, &events);
+        let rulings = ruling::rulings(&facts, submissions);
+        Report { variant: variant.clone(), before, after, events, rulings }
+    }
+
+    /// The variant that was played.
+    pub fn variant(&self) -> &Variant {
+        &self.variant
+    }
+
+    /// The position in which the orders were given.
+    pub fn before(&self) -> &Position {
+        &self.before
+    }
+
+    /// The next position that is not idle.
+    pub fn after(&self) -> &Position {
+        &self.after
+    }
+
+    /// All that happened between the two.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// A ruling for each order in the sequence given, then one for each default, by province.
+    pub fn rulings(&self) -> &[Ruling] {
+        &self.rulings
+    }
+
+    /// The place and cause of each order that could not be followed.
+    pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.rulings.iter().filter_map(|ruling| ruling.diagnostic.as_ref())
+    }
+
+    /// The reasoning of the [reference resolver](crate::Resolver::Reference) as indented lines, if
+    /// it was that one which judged the phase.
+    pub fn trace(&self) -> Vec<String> {
+        trace::lines(self.variant.map(), &self.events)
+    }
+}

@@ -1,0 +1,172 @@
+//! The ruling on one order, by name.
+
+use std::fmt;
+
+use boardjudge_kernel::{Diagnostic, Fault};
+use serde::{Deserialize, Serialize};
+
+use super::Submission;
+use super::reasons::{Facts, sentence};
+use crate::{Dislodgement, Order, Outcome, Power, Province, Refusal, Unit};
+
+/// What came of one order, and why. Provinces are given by their codes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Ruling {
+    /// Whose order: `FRANCE`. It is empty if nothing said whose.
+    pub power: String,
+    /// The order as it was given; `None` for a default.
+    pub text: Option<String>,
+    /// The order as it was followed, in standard notation; `None` if it could not be.
+    pub order: Option<String>,
+    /// The result in the DATC's terms, with a second tag if the unit was dislodged.
+    pub outcome: Vec<Tag>,
+    /// The result in plain sentences.
+    pub reason: String,
+    /// The result as data, if the order was legal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Outcome<String>>,
+    /// Who dislodged the unit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dislodged: Option<Dislodgement<String>>,
+    /// The rule that the order broke, if it had a reading that could be checked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refusal: Option<Refusal>,
+    /// The place and cause of the mistake, if the order could not be followed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diagnostic: Option<Diagnostic>,
+}
+
+/// A result in the terms of DATC 4.E.2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Tag {
+    /// The text is no order at all.
+    Unreadable,
+    /// The order is impossible on this board, ambiguous, or one too many.
+    Illegal,
+    /// A hold that was not dislodged.
+    Stands,
+    /// A move, retreat, build, waiver or disband that took effect.
+    Succeeds,
+    /// A move or retreat that did not.
+    Fails,
+    /// A support, convoy or convoyed move that the other orders do not match.
+    Invalid,
+    /// A support that counted.
+    Given,
+    /// A support that was cut.
+    Cut,
+    /// A convoy that stood ready.
+    Available,
+    /// A convoy that was dislodged, or stopped by the paradox rule.
+    Disrupted,
+    /// The unit must retreat.
+    Dislodged,
+    /// The unit was dislodged with nowhere to go.
+    Destroyed,
+}
+
+impl fmt::Display for Tag {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+impl<P> Outcome<P> {
+    /// This outcome in the DATC's terms.
+    pub fn tag(&self) -> Tag {
+        match self {
+            Outcome::Held { .. } => Tag::Stands,
+            Outcome::Moved { .. }
+            | Outcome::Retreated
+            | Outcome::Disbanded
+            | Outcome::Removed { .. }
+            | Outcome::Built
+            | Outcome::Waived => Tag::Succeeds,
+            Outcome::Bounced { .. }
+            | Outcome::BlockedByOwnUnit
+            | Outcome::ConvoyBroken { .. }
+            | Outcome::ConvoyInParadox { .. }
+            | Outcome::Collided { .. } => Tag::Fails,
+            Outcome::NotConvoyed | Outcome::Unmatched => Tag::Invalid,
+            Outcome::Given => Tag::Given,
+            Outcome::Cut { .. } => Tag::Cut,
+            Outcome::Available => Tag::Available,
+            Outcome::Disrupted { .. } | Outcome::StoppedByParadox => Tag::Disrupted,
+        }
+    }
+}
+
+pub(super) fn rulings(facts: &Facts, submissions: Vec<Submission>) -> Vec<Ruling> {
+    let given = submissions.into_iter().map(|submission| match submission.order() {
+        Some((power, order)) => {
+            Ruling { text: Some(submission.text), ..followed(facts, power, order, false) }
+        }
+        None => refused(facts, submission),
+    });
+    let mut defaults: Vec<_> = facts.defaults().collect();
+    defaults.sort_by_key(|(_, order)| order.unit().map(|unit| facts.map.code(unit.province())));
+    given
+        .chain(defaults.into_iter().map(|(power, order)| followed(facts, power, order, true)))
+        .collect()
+}
+
+fn followed(facts: &Facts, power: Power, order: Order, by_default: bool) -> Ruling {
+    let outcome = facts.outcome(order);
+    let ruling = Ruling {
+        power: facts.variant.power_code(power),
+        text: None,
+        order: Some(facts.map.write_order(order)),
+        outcome: vec![outcome.tag()],
+        reason: facts.reason(power, order, outcome, by_default),
+        cause: Some(outcome.map(|province| facts.map.code(province).to_owned())),
+        dislodged: None,
+        refusal: None,
+        diagnostic: None,
+    };
+    ruling.noting_dislodgement(facts, order.unit().map(Unit::province))
+}
+
+fn refused(facts: &Facts, submission: Submission) -> Ruling {
+    let Submission { author, text, reading, .. } = submission;
+    let diagnostic = reading.order.err();
+    let is_unreadable =
+        diagnostic.as_ref().is_some_and(|diagnostic| diagnostic.fault == Fault::Unreadable);
+    let reason = diagnostic
+        .as_ref()
+        .map(|fault| format!("{} {}", sentence(&fault.message), sentence(&fault.suggestion)));
+    let ruling = Ruling {
+        power: author,
+        text: Some(text),
+        order: None,
+        outcome: vec![if is_unreadable { Tag::Unreadable } else { Tag::Illegal }],
+        reason: reason.unwrap_or_default(),
+        cause: None,
+        dislodged: None,
+        refusal: reading.refusal,
+        diagnostic,
+    };
+    // An order for another power's unit affects no unit.
+    ruling.noting_dislodgement(
+        facts,
+        reading.subject.filter(|&at| facts.before.occupier(at) == reading.power),
+    )
+}
+
+impl Ruling {
+    fn noting_dislodgement(mut self, facts: &Facts, unit: Option<Province>) -> Ruling {
+        if let Some((at, cause)) = unit.and_then(|at| Some((at, facts.dislodgement(at)?))) {
+            self.outcome.retain(|&tag| tag != Tag::Stands);
+            self.outcome.push(if cause.destroyed { Tag::Destroyed } else { Tag::Dislodged });
+            if self.order.is_some() {
+                self.reason = format!("{} {}", self.reason, facts.dislodgement_reason(at, cause))
+                    .trim_start()
+                    .to_owned();
+            }
+            self.dislodged = Some(cause.map(|province| facts.map.code(province).to_owned()));
+        }
+        self
+    }
+}

@@ -1,0 +1,119 @@
+//! An order on its way from text to a ruling.
+
+use boardjudge_kernel::{Diagnostic, Fault, Refused, Seat, Span};
+
+use crate::text::Reading;
+use crate::{Order, Position, Power, Refusal, SetupError, Variant};
+
+/// Under whose name an order stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Author<'a> {
+    Power(Power),
+    /// A name that no power has.
+    Unknown(&'a str),
+    /// No name: the order is taken to be its unit's owner's.
+    Unnamed,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Submission {
+    /// The author's name as JSON has it; empty if there is none.
+    pub(super) author: String,
+    pub(super) text: String,
+    pub(super) reading: Reading,
+    /// Where the whole text is.
+    span: Span,
+}
+
+impl Submission {
+    /// `span` is the text's place on a sheet, if it is on one.
+    pub fn read(
+        variant: &Variant,
+        position: &Position,
+        author: Author,
+        text: &str,
+        span: Option<Span>,
+    ) -> Submission {
+        let mut reading = match author {
+            Author::Power(power) => Reading::of(variant, position, Some(power), text),
+            Author::Unnamed => Reading::of(variant, position, None, text),
+            Author::Unknown(name) => {
+                let SetupError { cause, remedy } = SetupError::unknown_power(variant, name);
+                let order = Err(Diagnostic::new(Fault::Illegal, Span::whole(text), cause, remedy));
+                Reading { power: None, order, subject: None, refusal: None }
+            }
+        };
+        if let (Err(diagnostic), Some(outer)) = (&mut reading.order, span) {
+            diagnostic.span = diagnostic.span.within(outer);
+        }
+        let author = match author {
+            Author::Unknown(name) => name.to_owned(),
+            _ => reading.power.map(|power| variant.power_code(power)).unwrap_or_default(),
+        };
+        Submission {
+            author,
+            text: text.to_owned(),
+            reading,
+            span: span.unwrap_or(Span::whole(text)),
+        }
+    }
+
+    /// A judge's record means what it says, so standard notation gets no second reading.
+    pub fn read_recorded(
+        variant: &Variant,
+        position: &Position,
+        author: Author,
+        text: &str,
+    ) -> Submission {
+        match (author, variant.map().parse_order(text)) {
+            (Author::Power(power), Some(order)) => {
+                Submission::typed(variant, position, power, order)
+            }
+            _ => Submission::read(variant, position, author, text, None),
+        }
+    }
+
+    pub fn typed(variant: &Variant, position: &Position, power: Power, order: Order) -> Submission {
+        let text = variant.map().write_order(order);
+        let span = Span::whole(&text);
+        Submission {
+            author: variant.power_code(power),
+            text,
+            reading: Reading::checked(variant, position, power, order, span),
+            span,
+        }
+    }
+
+    /// The order, if it is legal by itself.
+    pub fn order(&self) -> Option<(Power, Order)> {
+        Some((self.reading.power?, *self.reading.order.as_ref().ok()?))
+    }
+
+    /// Turns down the orders that were one too many.
+    pub(super) fn mark_refused(
+        variant: &Variant,
+        position: &Position,
+        all: &mut [Submission],
+        refused: &[Refused<Refusal>],
+    ) {
+        let mut counts = [0; Seat::LIMIT];
+        let refused: std::collections::HashMap<_, _> = refused
+            .iter()
+            .map(|refused| ((refused.seat, refused.index), refused.refusal))
+            .collect();
+        for submission in all {
+            let Some((power, order)) = submission.order() else { continue };
+            if let Some(&refusal) = refused.get(&(power, counts[power.index()])) {
+                submission.reading = Reading::refused(
+                    variant,
+                    position,
+                    Some(power),
+                    order,
+                    refusal,
+                    submission.span,
+                );
+            }
+            counts[power.index()] += 1;
+        }
+    }
+}

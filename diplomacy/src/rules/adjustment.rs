@@ -1,0 +1,195 @@
+//! The adjustment phase: builds, removals and civil disorder.
+
+use std::cmp::Reverse;
+
+use super::Witness;
+use super::validation::own;
+use crate::board::Flood;
+use crate::rulebook::{RemovalBase, RemovalTies};
+use crate::variant::BuildSites;
+use crate::{
+    Event, Map, Order, Orders, Outcome, Position, Power, Province, Refusal, Terrain, Unit,
+    UnitKind, Variant,
+};
+
+/// The verdict on an order from a power that has `surplus` more centres than units.
+pub(super) fn check(
+    variant: &Variant,
+    position: &Position,
+    power: Power,
+    order: Order,
+    surplus: isize,
+) -> Result<Order, Refusal> {
+    match order {
+        Order::Build { unit } => {
+            let unit = check_build(variant, position, power, unit)?;
+            if surplus > 0 { Ok(Order::Build { unit }) } else { Err(Refusal::NoBuildDue) }
+        }
+        Order::Waive if surplus > 0 && position.to_order.contains(power) => Ok(order),
+        Order::Waive => Err(Refusal::NoBuildDue),
+        Order::Disband { unit } => {
+            let unit = own(power, position.occupant(unit.province()))?;
+            if surplus < 0 { Ok(Order::Disband { unit }) } else { Err(Refusal::NoRemovalDue) }
+        }
+        _ => Err(Refusal::WrongPhase),
+    }
+}
+
+/// The unit that would be built, whether or not a build is due.
+fn check_build(
+    variant: &Variant,
+    position: &Position,
+    power: Power,
+    unit: Unit,
+) -> Result<Unit, Refusal> {
+    let (map, province) = (variant.map(), unit.province());
+    check_site(variant, position, power, province)?;
+    match unit.kind() {
+        _ if map.admits(unit) => Ok(unit),
+        UnitKind::Army if map.terrain(province) == Terrain::Sea => Err(Refusal::NotABuildSite),
+        UnitKind::Army if variant.rulebook().ignore_army_coast => {
+            Ok(Unit::new(UnitKind::Army, province))
+        }
+        UnitKind::Army => Err(Refusal::CoastOnArmy),
+        UnitKind::Fleet if map.terrain(province) == Terrain::Inland => Err(Refusal::FleetInland),
+        UnitKind::Fleet => Err(Refusal::CoastMissing),
+    }
+}
+
+fn check_site(
+    variant: &Variant,
+    position: &Position,
+    power: Power,
+    province: Province,
+) -> Result<(), Refusal> {
+    let map = variant.map();
+    let is_site = match variant.build_sites() {
+        BuildSites::OwnHome => map.home(province) == Some(power),
+        BuildSites::AnyHome => map.home(province).is_some(),
+        BuildSites::AnyOwned => map.is_centre(province),
+    };
+    if !is_site {
+        Err(Refusal::NotABuildSite)
+    } else if position.owner(province) != Some(power) {
+        Err(Refusal::CentreNotOwned)
+    } else if position.is_occupied(province) {
+        Err(Refusal::Occupied)
+    } else {
+        Ok(())
+    }
+}
+
+/// Where a power could build, if it had a build.
+pub(crate) fn build_sites(
+    variant: &Variant,
+    position: &Position,
+    power: Power,
+) -> impl Iterator<Item = Province> {
+    let centres = variant.map().centres().iter().copied();
+    let owned = centres.filter(move |&centre| position.owner(centre) == Some(power));
+    owned.filter(move |&centre| check_site(variant, position, power, centre).is_ok())
+}
+
+pub(super) fn judge(
+    variant: &Variant,
+    position: &mut Position,
+    orders: &Orders,
+    disorder: &mut Disorder,
+    witness: &mut Witness,
+) {
+    disorder.removed.clear();
+    for power in position.to_order.iter() {
+        let given = orders.of(power);
+        for &order in given {
+            let outcome = match order {
+                Order::Build { .. } => Outcome::Built,
+                Order::Waive => Outcome::Waived,
+                _ => Outcome::Disbanded,
+            };
+            witness.see(position, || Event::Judged { power, order, by_default: false, outcome });
+        }
+        for &Removal { unit, distance } in disorder.removals(variant, position, power, given) {
+            let (order, outcome) = (Order::Disband { unit }, Outcome::Removed { distance });
+            witness.see(position, || Event::Judged { power, order, by_default: true, outcome });
+        }
+        disorder.removed.extend(disorder.ranking.iter().map(|removal| removal.unit));
+    }
+
+    for (power, &order) in orders.iter() {
+        match order {
+            Order::Build { unit } => position.place(power, unit),
+            Order::Disband { unit } => position.lift(unit.province()),
+            _ => {}
+        }
+    }
+    disorder.removed.iter().for_each(|unit| position.lift(unit.province()));
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Removal {
+    pub unit: Unit,
+    distance: Option<u16>,
+}
+
+/// The civil disorder rule, with its memory.
+#[derive(Debug)]
+pub(super) struct Disorder {
+    flood: Flood,
+    ranking: Vec<Removal>,
+    removed: Vec<Unit>,
+}
+
+impl Disorder {
+    pub fn new(map: &Map) -> Disorder {
+        Disorder {
+            flood: Flood::new(map),
+            ranking: Vec::with_capacity(map.len()),
+            removed: Vec::with_capacity(map.len()),
+        }
+    }
+
+    /// The removals that a power still owes after its accepted orders: the farthest units, then
+    /// fleets before armies, then by the alphabet (DATC 4.D.8).
+    pub fn removals(
+        &mut self,
+        variant: &Variant,
+        position: &Position,
+        power: Power,
+        given: &[Order],
+    ) -> &[Removal] {
+        self.ranking.clear();
+        let owed =
+            usize::try_from(-position.surplus(power)).unwrap_or(0).saturating_sub(given.len());
+        if owed == 0 {
+            return &self.ranking;
+        }
+
+        let (map, rulebook) = (variant.map(), variant.rulebook());
+        match rulebook.removal_base {
+            RemovalBase::OwnedCentres => self.flood.spread(map, position.centres_of(power)),
+            RemovalBase::HomeCentres => self.flood.spread(map, map.homes(power)),
+        }
+        let kept =
+            position.units_of(power).filter(|&unit| !given.contains(&Order::Disband { unit }));
+        self.ranking.extend(
+            kept.map(|unit| Removal { unit, distance: self.flood.distance(unit.province()) }),
+        );
+
+        let rank = |removal: &Removal| {
+            (Reverse(removal.distance.unwrap_or(u16::MAX)), Reverse(removal.unit.kind()))
+        };
+        let letters = |removal: &Removal| {
+            let data = map.data(removal.unit.province());
+            let word = match rulebook.removal_ties {
+                RemovalTies::Name => &data.name,
+                RemovalTies::OldCode => data.old_code.as_ref().unwrap_or(&data.code),
+            };
+            word.chars().flat_map(char::to_lowercase)
+        };
+        self.ranking.sort_unstable_by(|a, b| {
+            rank(a).cmp(&rank(b)).then_with(|| letters(a).cmp(letters(b)))
+        });
+        self.ranking.truncate(owed);
+        &self.ranking
+    }
+}

@@ -1,0 +1,273 @@
+//! Which orders are legal, and their standard form (DATC 4.B to 4.E).
+//!
+//! An order is legal if it is possible on this board, whatever the other orders are.
+
+use boardjudge_kernel::Verdicts;
+
+use super::{adjustment, retreat};
+use crate::board::{Marks, Reach, SeaSet};
+use crate::{
+    Location, Map, Order, PhaseKind, Position, Power, Province, Refusal, Rulebook, Unit, UnitKind,
+    Variant,
+};
+
+pub(super) fn validate(
+    variant: &Variant,
+    position: &Position,
+    power: Power,
+    orders: &[Order],
+    ordered: &mut Marks,
+    verdicts: &mut Verdicts<Variant>,
+) {
+    ordered.clear();
+    // The first legal order for a province counts (4.D.3, 4.D.5).
+    let mut first = |order: Order| match order.unit() {
+        Some(unit) if !ordered.insert(unit.province()) => Err(Refusal::AlreadyOrdered),
+        _ => Ok(order),
+    };
+
+    let board = Board::new(variant, position);
+    match position.phase().kind() {
+        PhaseKind::Movement => {
+            orders.iter().for_each(|&order| {
+                verdicts.give(board.check_movement(power, order).and_then(&mut first))
+            });
+        }
+        PhaseKind::Retreat => {
+            orders.iter().for_each(|&order| {
+                verdicts.give(retreat::check(board, power, order).and_then(&mut first))
+            });
+        }
+        PhaseKind::Adjustment => {
+            // So do the first legal builds and removals (4.D.4, 4.D.6).
+            let mut surplus = position.surplus(power);
+            for &order in orders {
+                let verdict = adjustment::check(variant, position, power, order, surplus)
+                    .and_then(&mut first);
+                if verdict.is_ok() {
+                    surplus -= surplus.signum();
+                }
+                verdicts.give(verdict);
+            }
+        }
+    }
+}
+
+/// The verdict on an order if it were the power's only one.
+pub(crate) fn check(
+    variant: &Variant,
+    position: &Position,
+    power: Power,
+    order: Order,
+) -> Result<Order, Refusal> {
+    let board = Board::new(variant, position);
+    match position.phase().kind() {
+        PhaseKind::Movement => board.check_movement(power, order),
+        PhaseKind::Retreat => retreat::check(board, power, order),
+        PhaseKind::Adjustment => {
+            adjustment::check(variant, position, power, order, position.surplus(power))
+        }
+    }
+}
+
+/// The power's own unit out of what stands in a province. The kind and coast by which the order
+/// named it do not matter (4.B.5, 4.C.2).
+#[inline]
+pub(super) fn own(power: Power, found: Option<(Power, Unit)>) -> Result<Unit, Refusal> {
+    match found {
+        Some((owner, unit)) if owner == power => Ok(unit),
+        Some(_) => Err(Refusal::ForeignUnit),
+        None => Err(Refusal::NoUnit),
+    }
+}
+
+/// A position on its map, under a rulebook.
+#[derive(Clone, Copy)]
+pub(crate) struct Board<'a> {
+    pub map: &'a Map,
+    pub rulebook: &'a Rulebook,
+    pub position: &'a Position,
+}
+
+impl<'a> Board<'a> {
+    #[inline]
+    pub fn new(variant: &'a Variant, position: &'a Position) -> Self {
+        Board { map: variant.map(), rulebook: variant.rulebook(), position }
+    }
+
+    #[inline]
+    fn check_movement(self, power: Power, order: Order) -> Result<Order, Refusal> {
+        let own = |unit: Unit| own(power, self.position.occupant(unit.province()));
+        match order {
+            Order::Hold { unit } => Ok(Order::Hold { unit: own(unit)? }),
+            Order::Move { unit, to, via_convoy } => self.check_move(own(unit)?, to, via_convoy),
+            Order::SupportHold { unit, supported } => {
+                let unit = own(unit)?;
+                Ok(Order::SupportHold {
+                    unit,
+                    supported: self.supportable(unit, supported, supported.province())?,
+                })
+            }
+            Order::SupportMove { unit, supported, to } => {
+                self.check_move_support(own(unit)?, supported, to)
+            }
+            Order::Convoy { unit, from, to } => self.check_convoy(own(unit)?, from, to),
+            _ => Err(Refusal::WrongPhase),
+        }
+    }
+
+    #[inline]
+    fn check_move(self, unit: Unit, to: Location, via_convoy: bool) -> Result<Order, Refusal> {
+        let reach = self.map.reach(unit, to.province());
+        if reach.includes(to) && !via_convoy {
+            return Ok(Order::Move { unit, to, via_convoy });
+        }
+        self.check_unusual_move(unit, to, via_convoy, reach)
+    }
+
+    /// A move by convoy, one whose coast is in question, or one that is impossible.
+    fn check_unusual_move(
+        self,
+        unit: Unit,
+        to: Location,
+        via_convoy: bool,
+        reach: Reach,
+    ) -> Result<Order, Refusal> {
+        if unit.is_fleet() {
+            return Ok(Order::Move { unit, to: self.step(unit, to)?, via_convoy: false });
+        }
+        let wants_convoy = via_convoy || !reach.any();
+        let via_convoy = match wants_convoy
+            && self.map.seas().link(unit.province(), to.province(), &self.fleets())
+        {
+            true => true,
+            false if !reach.any() => {
+                return Err(self.why_no_passage(unit.province(), to.province()));
+            }
+            false if via_convoy && !self.rulebook.land_fallback => {
+                return Err(Refusal::NoConvoyRoute);
+            }
+            false => false,
+        };
+        Ok(Order::Move { unit, to: to.province().into(), via_convoy })
+    }
+
+    /// Where a unit arrives if it steps towards `to`.
+    pub(super) fn step(self, unit: Unit, to: Location) -> Result<Location, Refusal> {
+        let reach = self.map.reach(unit, to.province());
+        match unit.kind() {
+            _ if !reach.any() => Err(Refusal::OutOfReach),
+            // A coast means nothing to an army (4.B.6).
+            UnitKind::Army => Ok(to.province().into()),
+            UnitKind::Fleet if reach.includes(to) => Ok(to),
+            // A wrong coast is not corrected (4.B.3), but a missing one is supplied (4.B.1, 4.B.2).
+            UnitKind::Fleet if to.is_coast() => Err(Refusal::CoastOutOfReach),
+            UnitKind::Fleet => reach.only(to.province()).ok_or(Refusal::CoastMissing),
+        }
+    }
+
+    /// The unit that `named` stands for, if `unit` could support it in or into `target`.
+    #[inline]
+    fn supportable(self, unit: Unit, named: Unit, target: Province) -> Result<Unit, Refusal> {
+        let (_, supported) =
+            self.position.occupant(named.province()).ok_or(Refusal::NothingToSupport)?;
+        if supported == unit {
+            Err(Refusal::SupportsItself)
+        } else if self.map.reach(unit, target).any() {
+            Ok(supported)
+        } else {
+            Err(Refusal::OutOfReach)
+        }
+    }
+
+    #[inline]
+    fn check_move_support(self, unit: Unit, named: Unit, to: Location) -> Result<Order, Refusal> {
+        let supported = self.supportable(unit, named, to.province())?;
+        let reach = self.map.reach(supported, to.province());
+        if reach.includes(to) {
+            return Ok(Order::SupportMove { unit, supported, to });
+        }
+        self.check_unusual_support(unit, supported, to, reach)
+    }
+
+    fn check_unusual_support(
+        self,
+        unit: Unit,
+        supported: Unit,
+        to: Location,
+        reach: Reach,
+    ) -> Result<Order, Refusal> {
+        let (from, province) = (supported.province(), to.province());
+        match supported.kind() {
+            // Without a coast it is good for both (4.B.4).
+            UnitKind::Fleet if reach.any() && !to.is_coast() => {}
+            UnitKind::Fleet => return Err(Refusal::SupportedMoveImpossible),
+            UnitKind::Army if to.is_coast() && !self.rulebook.ignore_army_coast => {
+                return Err(Refusal::CoastOnArmy);
+            }
+            UnitKind::Army if reach.any() => {}
+            UnitKind::Army => {
+                let fleets = self.fleets();
+                if !self.map.seas().link(from, province, &fleets) {
+                    return Err(Refusal::SupportedMoveImpossible);
+                } else if !self.can_be_spared(unit, from, province, &fleets) {
+                    return Err(Refusal::SupporterIsNeeded);
+                }
+            }
+        }
+        Ok(Order::SupportMove { unit, supported, to: province.into() })
+    }
+
+    fn check_convoy(self, unit: Unit, from: Province, to: Province) -> Result<Order, Refusal> {
+        if !self.map.seas().contains(unit.province()) {
+            return Err(Refusal::CannotConvoy);
+        }
+        if self.position.occupant(from).is_none_or(|(_, army)| army.is_fleet()) {
+            return Err(Refusal::NoArmyToConvoy);
+        }
+        let fleets = self.fleets();
+        if self.can_convoy(unit, from, to, &fleets) {
+            Ok(Order::Convoy { unit, from, to })
+        } else if self.map.seas().link(from, to, &fleets) {
+            Err(Refusal::NeedlessConvoy)
+        } else {
+            Err(Refusal::NoConvoyRoute)
+        }
+    }
+
+    /// Whether a fleet at sea has a part in carrying an army between these provinces.
+    pub fn can_convoy(self, fleet: Unit, from: Province, to: Province, fleets: &SeaSet) -> bool {
+        if self.rulebook.strict_routes {
+            self.map.seas().need(fleet.province(), from, to, fleets)
+        } else {
+            self.map.seas().link_through(fleet.province(), from, to, fleets)
+        }
+    }
+
+    /// Whether a unit is free to support a convoyed move, rather than having to carry it.
+    #[inline]
+    pub fn can_be_spared(self, unit: Unit, from: Province, to: Province, fleets: &SeaSet) -> bool {
+        let seas = self.map.seas();
+        !(self.rulebook.strict_routes && seas.contains(unit.province()))
+            || seas.link_without(unit.province(), from, to, fleets)
+    }
+
+    /// The seas that hold a fleet.
+    pub fn fleets(self) -> SeaSet {
+        let mut fleets = SeaSet::default();
+        for (sea, power) in self.map.seas().iter().zip(self.position.occupiers()) {
+            fleets.insert_if(sea, power.is_some());
+        }
+        fleets
+    }
+
+    #[cold]
+    fn why_no_passage(self, from: Province, to: Province) -> Refusal {
+        let seas = self.map.seas();
+        if seas.link(from, to, &seas.iter().collect()) {
+            Refusal::NoConvoyRoute
+        } else {
+            Refusal::OutOfReach
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Cutting text into words and arrows.
+
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum TokenKind {
+    Word,
+    /// Any run of dashes and arrowheads. It may also be the hyphen in a name.
+    Arrow,
+    /// A sign that may mean something, such as `<` or `?`. No order has one.
+    Other,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Token {
+    pub kind: TokenKind,
+    /// A word in capitals; empty for the other kinds.
+    pub word: String,
+    pub bytes: Range<usize>,
+    /// The last mark of punctuation between the previous token and this one.
+    pub mark: Option<char>,
+}
+
+fn is_arrow(c: char) -> bool {
+    matches!(
+        c,
+        '-' | '>' | '=' | '~' | '‐'
+            ..='―'
+                | '−'
+                | '→'
+                | '⇒'
+                | '↦'
+                | '⟶'
+                | '⟹'
+                | '➔'
+                | '➜'
+                | '➝'
+                | '➞'
+                | '➡'
+                | '⮕'
+    )
+}
+
+/// Brackets, quotes, list marks and Markdown, none of which changes an order.
+fn is_punctuation(c: char) -> bool {
+    "()[]{}\"'`“”‘’«»*_.,:;!/\\|•·+".contains(c)
+}
+
+/// White space, and the invisible characters that come along with pasted text.
+pub(super) fn is_blank(c: char) -> bool {
+    c.is_whitespace()
+        || matches!(c, '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FE0F}' | '\u{FEFF}' | '\u{AD}')
+}
+
+pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token> {
+    let mut chars = text.char_indices().peekable();
+    std::iter::from_fn(move || {
+        let mut mark = None;
+        while let Some((_, c)) = chars.next_if(|&(_, c)| is_blank(c) || is_punctuation(c)) {
+            mark = Some(c).filter(|&c| is_punctuation(c)).or(mark);
+        }
+        let (start, first) = chars.next()?;
+        let (kind, continues): (_, fn(char) -> bool) = match first {
+            c if c.is_alphanumeric() => (TokenKind::Word, char::is_alphanumeric),
+            c if is_arrow(c) => (TokenKind::Arrow, is_arrow),
+            _ => (TokenKind::Other, |_| false),
+        };
+        while chars.next_if(|&(_, c)| continues(c)).is_some() {}
+        let bytes = start..chars.peek().map_or(text.len(), |&(end, _)| end);
+        Some(Token { kind, word: super::fold(&text[bytes.clone()]), bytes, mark })
+    })
+}
+
+/// The words of a name, in capitals.
+pub(super) fn words(name: &str) -> Vec<String> {
+    tokens(name).filter(|token| token.kind == TokenKind::Word).map(|token| token.word).collect()
+}
+
+/// A text without its comment, which begins at `#` or `//`.
+pub(super) fn uncommented(text: &str) -> &str {
+    let end = [text.find('#'), text.find("//")].into_iter().flatten().min();
+    &text[..end.unwrap_or(text.len())]
+}

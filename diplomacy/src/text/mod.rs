@@ -1,0 +1,64 @@
+//! Orders as text: the standard notation, and what people write instead.
+//!
+//! Free text goes from the [`lexer`] through the [`grammar`], whose [`parser`] finds every way to
+//! read it, to [`reading`], which keeps the one way that is legal on the board.
+
+mod grammar;
+mod lexer;
+mod notation;
+mod parser;
+mod places;
+mod reading;
+mod refusals;
+mod sheet;
+
+use std::{fmt::Display, ops::Range};
+
+pub(crate) use places::{Vocabulary, nearest_province};
+pub(crate) use reading::Reading;
+pub use sheet::{Sheet, SheetError};
+
+use crate::UnitKind;
+
+/// A name as it is compared: in capitals, without spaces or punctuation.
+pub(crate) fn fold(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_uppercase).collect()
+}
+
+/// Somebody's text, made fit to quote: one short line, without control characters.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 100;
+    let mut chars = text.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
+    let mut excerpt: String = chars.by_ref().take(LONGEST).collect();
+    excerpt.extend(chars.next().map(|_| '…'));
+    excerpt
+}
+
+/// `A`, `A and B`, `A, B and C`.
+pub(crate) fn listing(items: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match &items[..] {
+        [most @ .., last] if !most.is_empty() => {
+            format!("{} {conjunction} {last}", most.join(", "))
+        }
+        _ => items.concat(),
+    }
+}
+
+/// `1 build`, `2 builds`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub(crate) fn a_kind(kind: UnitKind) -> &'static str {
+    match kind {
+        UnitKind::Army => "an army",
+        UnitKind::Fleet => "a fleet",
+    }
+}
+
+/// Where `part` is in `text`, if it is a slice of it.
+pub(crate) fn range_in(text: &str, part: &str) -> Option<Range<usize>> {
+    let start = part.as_ptr().addr().checked_sub(text.as_ptr().addr())?;
+    Some(start..start + part.len()).filter(|range| range.end <= text.len())
+}

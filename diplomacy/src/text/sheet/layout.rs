@@ -1,0 +1,251 @@
+//! The lines of a sheet: its phase, its sections, its headings and the items under them.
+
+use boardjudge_kernel::Span;
+
+use super::super::lexer::{TokenKind, tokens, uncommented};
+use super::super::parser::{Parser, split_remark};
+use super::super::{fold, range_in};
+use super::{Sheet, SheetError};
+use crate::report::Author;
+use crate::{Phase, Power, Variant};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Section {
+    Units,
+    Dislodged,
+    Centres,
+    Orders,
+}
+
+/// One unit, one list of centres or retreats, or one order.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Item<'a> {
+    section: Section,
+    pub author: Option<Author<'a>>,
+    pub text: &'a str,
+    pub span: Span,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Layout<'a> {
+    pub phase: Option<(Phase, Span)>,
+    /// The section titles that the sheet has.
+    pub sections: Vec<(Section, Span)>,
+    items: Vec<Item<'a>>,
+}
+
+impl<'a> Layout<'a> {
+    pub fn of(variant: &Variant, text: &'a str) -> Result<Layout<'a>, SheetError> {
+        if text.len() > Sheet::SIZE_LIMIT {
+            return Err(SheetError::at(
+                Span::whole(""),
+                "a sheet may have at most 1 MB",
+                "judge one phase at a time",
+            ));
+        }
+        let mut scanner =
+            Scanner { variant, layout: Layout::default(), section: Section::Orders, author: None };
+        // A lone carriage return ends a line too.
+        for (index, line) in text.lines().flat_map(|line| line.split('\r')).enumerate() {
+            let mut origin = Span::whole("");
+            origin.line = index + 1;
+            scanner.line(Line { text: line, origin, offset: 0 })?;
+        }
+        Ok(scanner.layout)
+    }
+
+    pub fn items(&self, section: Section) -> impl Iterator<Item = &Item<'a>> {
+        self.items.iter().filter(move |item| item.section == section)
+    }
+
+    pub fn has(&self, section: Section) -> bool {
+        self.sections.iter().any(|&(titled, _)| titled == section)
+    }
+}
+
+/// Gives the places of a line's parts, from left to right, without counting from its start each time.
+struct Line<'a> {
+    text: &'a str,
+    origin: Span,
+    offset: usize,
+}
+
+impl Line<'_> {
+    fn span(&mut self, part: &str) -> Span {
+        let start = range_in(self.text, part).map_or(self.offset, |range| range.start);
+        self.origin.column += self.text[self.offset..start].chars().count();
+        self.offset = start;
+        Span::whole(part).within(self.origin)
+    }
+}
+
+struct Scanner<'v, 'a> {
+    variant: &'v Variant,
+    layout: Layout<'a>,
+    section: Section,
+    author: Option<Author<'a>>,
+}
+
+impl<'a> Scanner<'_, 'a> {
+    fn line(&mut self, mut line: Line<'a>) -> Result<(), SheetError> {
+        // After `#` comes a comment, unless it is a Markdown heading that we understand.
+        let bare = line.text.trim_start().trim_start_matches('#');
+        let is_comment = bare.len() < line.text.trim_start().len();
+        let text = uncommented(bare).trim();
+        if text.starts_with("```") || !tokens(text).any(|token| token.kind == TokenKind::Word) {
+            return Ok(());
+        }
+        if self.title(text, &mut line)? || is_comment {
+            return Ok(());
+        }
+        for part in text.split(';') {
+            let mut rest = part.trim();
+            // `Units: France: A Par` has two headings.
+            for _ in 0..2 {
+                if let Some((heading, after)) = rest.split_once(':')
+                    && (self.title(heading, &mut line)? || self.misspelt_power(heading))
+                {
+                    rest = after.trim_start_matches(['*', '_']).trim();
+                    // The star of a dislodged unit is no Markdown.
+                    rest = Some(after.trim())
+                        .filter(|after| after.matches('*').count() == 1)
+                        .unwrap_or(rest);
+                }
+            }
+            for text in self
+                .split_list(rest)
+                .into_iter()
+                .map(str::trim)
+                .filter(|text| tokens(text).next().is_some())
+            {
+                self.layout.items.push(Item {
+                    section: self.section,
+                    author: self.author,
+                    text,
+                    span: line.span(text),
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes in a phase, a section title or a power's name. False if the text is none of them.
+    fn title(&mut self, text: &'a str, line: &mut Line) -> Result<bool, SheetError> {
+        let words = fold(text);
+        if let Some(section) = section(&words) {
+            // Orders may be grouped under a power by their kind, as in `Builds:`.
+            if section != self.section {
+                self.author = None;
+            }
+            self.section = section;
+            self.layout.sections.push((section, line.span(text)));
+        } else if let Some(power) = self.power(&words) {
+            self.author = Some(Author::Power(power));
+        } else if let Some(phase) = phase(text) {
+            let span = line.span(text);
+            let phase = phase.map_err(|message| {
+                SheetError::at(span, message, "write one such as Spring 1901 or F1902R")
+            })?;
+            if let Some((first, _)) =
+                self.layout.phase.replace((phase, span)).filter(|&(first, _)| first != phase)
+            {
+                let message = format!("the sheet is for {first}, and then for {phase}");
+                return Err(SheetError::at(span, message, "a sheet holds one phase"));
+            }
+        } else {
+            return Ok(false);
+        }
+        Ok(true)
+    }
+
+    /// `France`, `French orders`, `Orders for France`, `FRA`, `France (5)`
+    fn power(&self, words: &str) -> Option<Power> {
+        let name = words.trim_matches(|c: char| c.is_ascii_digit());
+        let name = ["ORDERSFOR", "ORDERSOF"]
+            .iter()
+            .find_map(|start| name.strip_prefix(start))
+            .unwrap_or(name);
+        let name =
+            ["SORDERS", "ORDERS"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(name);
+        self.variant.power(words).or_else(|| self.variant.power(name)).or_else(|| {
+            // `Eng:` may as well begin an order for the Channel.
+            let is_abbreviation = name.len() >= 3 && self.variant.map().province(name).is_none();
+            let abbreviates = |&power: &Power| {
+                is_abbreviation && fold(self.variant.power_name(power)).starts_with(name)
+            };
+            let mut powers = self.variant.powers().filter(abbreviates);
+            powers.next().filter(|_| powers.next().is_none())
+        })
+    }
+
+    /// Takes in a heading that is nearly a power's name, so that what follows is not charged to the
+    /// power before it.
+    fn misspelt_power(&mut self, heading: &'a str) -> bool {
+        let words = fold(&super::super::excerpt(heading));
+        let is_near = |power| {
+            words.len() > 3
+                && strsim::osa_distance(&words, &fold(self.variant.power_name(power))) <= 2
+        };
+        let is_heading = self.section != Section::Orders || self.variant.powers().any(is_near);
+        let is_heading = is_heading
+            && self.variant.map().province(&words).is_none()
+            && !heading.trim().contains(' ');
+        if is_heading {
+            self.author =
+                Some(Author::Unknown(heading.trim_matches(|c: char| !c.is_alphanumeric())));
+        }
+        is_heading
+    }
+
+    /// Commas part units, and orders too if at least two of the parts are whole orders.
+    fn split_list(&self, text: &'a str) -> Vec<&'a str> {
+        let is_order = |text: &&str| {
+            !Parser::new(self.variant, text).sentences_or_fragments().is_empty()
+                || split_remark(self.variant, text).is_some()
+        };
+        let splits = match self.section {
+            Section::Units => true,
+            Section::Dislodged | Section::Centres => false,
+            Section::Orders => {
+                text.contains(',')
+                    && !is_order(&text)
+                    && text.split(',').filter(is_order).nth(1).is_some()
+            }
+        };
+        if splits { text.split(',').collect() } else { vec![text] }
+    }
+}
+
+fn section(words: &str) -> Option<Section> {
+    Some(match words {
+        "UNITS" | "POSITION" | "POSITIONS" => Section::Units,
+        "DISLODGED" | "DISLODGEDUNITS" => Section::Dislodged,
+        "CENTRES" | "CENTERS" | "SUPPLYCENTRES" | "SUPPLYCENTERS" => Section::Centres,
+        "ORDERS" | "MOVES" | "RETREATS" | "BUILDS" | "REMOVALS" | "DISBANDS" | "ADJUSTMENTS" => {
+            Section::Orders
+        }
+        _ => return None,
+    })
+}
+
+/// The phase that a line names, or why it names none although it is meant to.
+fn phase(text: &str) -> Option<Result<Phase, String>> {
+    let labelled = ["phase", "next phase", "orders for"].into_iter().find_map(|label| {
+        let text = text.trim_start_matches(['*', '_']);
+        text.split_at_checked(label.len())
+            .filter(|(start, _)| start.eq_ignore_ascii_case(label))
+            .map(|(_, rest)| rest)
+    });
+    let text = labelled.unwrap_or(text);
+    let words: Vec<_> = tokens(text).take(4).map(|token| token.word).collect();
+    let is_year = |word: &str| word.len() >= 3 && word.bytes().all(|byte| byte.is_ascii_digit());
+    let is_meant = match &words[..] {
+        [code] => code.len() > 4 && code.get(1..code.len() - 1).is_some_and(is_year),
+        [_, year] | [_, year, _] => is_year(year),
+        _ => false,
+    };
+    match text.parse() {
+        Ok(phase) => Some(Ok(phase)),
+        Err(_) => is_meant.then(|| Err(format!("{:?} is no phase", super::super::excerpt(text)))),
+    }
+}

@@ -1,0 +1,163 @@
+//! A variant: a map, its powers and its options, checked once and then shared.
+
+mod built_in;
+mod file;
+mod load;
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use boardjudge_kernel::Seats;
+
+pub(crate) use file::{BuildSites, Victory};
+pub use load::VariantError;
+
+use crate::text::{Vocabulary, fold};
+use crate::{Map, Position, Power, Resolver, Rulebook};
+
+/// A game of Diplomacy as it is to be judged: a map, powers and a start, under a [`Rulebook`].
+///
+/// It never changes, and clones share it. The ids and positions that it gives out belong to it, and
+/// to whatever [`with_rulebook`](Variant::with_rulebook) and
+/// [`with_resolver`](Variant::with_resolver) make of it.
+#[derive(Clone)]
+pub struct Variant {
+    data: Arc<Data>,
+    start: Arc<Position>,
+    rulebook: Rulebook,
+    resolver: Resolver,
+}
+
+struct Data {
+    name: String,
+    aliases: Vec<String>,
+    designer: Option<String>,
+    map: Map,
+    powers: Vec<PowerData>,
+    build_sites: BuildSites,
+    victory: Victory,
+    /// Made when free text is first read.
+    vocabulary: OnceLock<Vocabulary>,
+}
+
+struct PowerData {
+    name: String,
+    adjective: String,
+    aliases: Vec<String>,
+    /// All of those, folded.
+    keys: Vec<String>,
+}
+
+impl Variant {
+    /// The same variant under another rulebook.
+    #[must_use]
+    pub fn with_rulebook(self, rulebook: Rulebook) -> Variant {
+        Variant { rulebook, ..self }
+    }
+
+    /// The same variant with another resolver.
+    #[must_use]
+    pub fn with_resolver(self, resolver: Resolver) -> Variant {
+        Variant { resolver, ..self }
+    }
+
+    /// Its name, such as `Classical`.
+    pub fn name(&self) -> &str {
+        &self.data.name
+    }
+
+    /// Who designed it.
+    pub fn designer(&self) -> Option<&str> {
+        self.data.designer.as_deref()
+    }
+
+    /// Its map.
+    #[inline]
+    pub fn map(&self) -> &Map {
+        &self.data.map
+    }
+
+    /// The opening position.
+    pub fn start(&self) -> &Position {
+        &self.start
+    }
+
+    /// The rulebook that it is judged by.
+    #[inline]
+    pub fn rulebook(&self) -> &Rulebook {
+        &self.rulebook
+    }
+
+    /// The resolver that decides its movement phases.
+    #[inline]
+    pub fn resolver(&self) -> Resolver {
+        self.resolver
+    }
+
+    /// How many centres win outright.
+    pub fn centres_to_win(&self) -> usize {
+        self.data.victory.centres.into()
+    }
+
+    /// Every power.
+    pub fn powers(&self) -> impl ExactSizeIterator<Item = Power> + Clone + use<> {
+        (0..self.data.powers.len()).map(Power::new)
+    }
+
+    /// Every power, as a set.
+    pub fn all_powers(&self) -> Seats {
+        self.powers().collect()
+    }
+
+    /// The power with this name, adjective or alias, whatever its case and punctuation.
+    pub fn power(&self, name: &str) -> Option<Power> {
+        let find = |key: &str| {
+            self.data.powers.iter().position(|power| power.keys.iter().any(|known| known == key))
+        };
+        find(name).or_else(|| find(&fold(name))).map(Power::new)
+    }
+
+    /// A power's name, such as `France`.
+    pub fn power_name(&self, power: Power) -> &str {
+        &self.data.powers[power.index()].name
+    }
+
+    /// A power's adjective, such as `French`.
+    pub fn power_adjective(&self, power: Power) -> &str {
+        &self.data.powers[power.index()].adjective
+    }
+
+    /// A power's name as JSON has it, such as `FRANCE`.
+    pub fn power_code(&self, power: Power) -> String {
+        self.power_name(power).to_uppercase()
+    }
+
+    pub(crate) fn power_names(&self, power: Power) -> impl Iterator<Item = &String> {
+        let power = &self.data.powers[power.index()];
+        [&power.name, &power.adjective].into_iter().chain(&power.aliases)
+    }
+
+    pub(crate) fn vocabulary(&self) -> &Vocabulary {
+        self.data.vocabulary.get_or_init(|| Vocabulary::new(self))
+    }
+
+    #[inline]
+    pub(crate) fn build_sites(&self) -> BuildSites {
+        self.data.build_sites
+    }
+
+    #[inline]
+    pub(crate) fn victory(&self) -> &Victory {
+        &self.data.victory
+    }
+}
+
+impl fmt::Debug for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Variant")
+            .field("name", &self.name())
+            .field("rulebook", &self.rulebook.name())
+            .field("resolver", &self.resolver)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,146 @@
+//! A sealed-bid game with a die, played, amended and held to the laws.
+
+use boardjudge_kernel::*;
+
+/// Three times, a die sets the worth of a lot and two players bid for it in secret, from ten coins
+/// each. The higher bid buys the lot, and equal bids buy nothing. The greater worth wins.
+#[derive(Clone, Debug)]
+struct SealedBid;
+
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+struct Table {
+    round: u8,
+    lot: Option<u8>,
+    coins: [u8; 2],
+    worth: [u8; 2],
+}
+
+impl Rules for SealedBid {
+    type State = Table;
+    type Phase = (u8, bool); // the round, and whether its die has been thrown
+    type Order = u8; // a bid
+    type Refusal = &'static str;
+    type Chance = u8; // a face of the die
+    type Event = (Seat, u8); // who bought the lot, and at what price
+    type Buffers = ();
+
+    fn start(&self) -> Table {
+        Table { round: 1, lot: None, coins: [10; 2], worth: [0; 2] }
+    }
+    fn buffers(&self) {}
+    fn phase(&self, table: &Table) -> (u8, bool) {
+        (table.round, table.lot.is_some())
+    }
+    fn turn(&self, table: &Table) -> Turn {
+        let leads = |seat: &Seat| table.worth[seat.index()] >= table.worth[1 - seat.index()];
+        match table.lot {
+            Some(_) => Turn::Seats(Seats::first(2)),
+            None if table.round <= 3 => Turn::Chance,
+            None => Turn::Over { winners: Seats::first(2).iter().filter(leads).collect() },
+        }
+    }
+    fn validate(
+        &self,
+        table: &Table,
+        seat: Seat,
+        bids: &[u8],
+        _: &mut (),
+        out: &mut Verdicts<Self>,
+    ) {
+        let mut may_bid = table.lot.is_some() && seat.index() < 2;
+        for &bid in bids {
+            let verdict = match may_bid {
+                false => Err("no bid is due"),
+                true if bid > table.coins[seat.index()] => Err("too few coins"),
+                true => Ok(bid),
+            };
+            may_bid &= verdict.is_err();
+            out.give(verdict);
+        }
+    }
+    fn default_orders(&self, _: &Table, _: Seat) -> Vec<u8> {
+        vec![0]
+    }
+    fn advance(
+        &self,
+        table: &mut Table,
+        bids: Accepted<u8>,
+        _: &mut (),
+        eye: &mut impl Observer<Self>,
+    ) {
+        let Some(lot) = table.lot.take() else { return };
+        let bids = [0, 1].map(|index| bids.of(Seat::new(index)).first().copied().unwrap_or(0));
+        table.round += 1;
+        if let Some(buyer) = (0..2).find(|&index| bids[index] > bids[1 - index]) {
+            table.coins[buyer] -= bids[buyer];
+            table.worth[buyer] += lot;
+            eye.observe(table, (Seat::new(buyer), bids[buyer]));
+        }
+    }
+    fn apply_chance(
+        &self,
+        table: &mut Table,
+        face: &u8,
+        _: &mut impl Observer<Self>,
+    ) -> Result<(), &'static str> {
+        table.lot = Some((1..=6).find(|lot| lot == face).ok_or("the die has no such face")?);
+        Ok(())
+    }
+}
+
+impl Choices for SealedBid {
+    type Menu = ();
+
+    fn menu(&self) {}
+    fn list_orders(&self, table: &Table, seat: Seat, _: &mut ()) -> Vec<u8> {
+        (0..=table.coins[seat.index()]).collect()
+    }
+    fn sample_orders(
+        &self,
+        table: &Table,
+        seats: Seats,
+        _: &mut (),
+        rng: &mut Rng,
+        out: &mut Submissions<u8>,
+    ) {
+        for seat in seats.iter() {
+            out.push(seat, rng.below(usize::from(table.coins[seat.index()]) + 1) as u8);
+        }
+    }
+    fn sample_chance(&self, table: &Table, rng: &mut Rng) -> Option<u8> {
+        (self.turn(table) == Turn::Chance).then(|| 1 + rng.below(6) as u8)
+    }
+}
+
+impl Notation for SealedBid {
+    type Setup = Table;
+    type SetupError = std::convert::Infallible;
+
+    fn write_order(&self, bid: &u8) -> String {
+        bid.to_string()
+    }
+    fn read_order(&self, _: &Table, _: Seat, text: &str) -> Result<u8, Diagnostic> {
+        let span = Span::whole(text);
+        text.parse()
+            .map_err(|_| Diagnostic::new(Fault::Unreadable, span, "no bid", "write a number"))
+    }
+    fn write_state(&self, table: &Table) -> Table {
+        table.clone()
+    }
+    fn read_state(&self, table: &Table) -> Result<Table, Self::SetupError> {
+        Ok(table.clone())
+    }
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let (ann, bob) = (Seat::new(0), Seat::new(1));
+    let mut game = History::new(&SealedBid);
+    game.play(Input::Chance(5), &mut ())?;
+    game.play(Input::Orders(Submissions::from_iter([(ann, 4), (bob, 3)])), &mut ())?;
+    assert_eq!(game.state().worth, [5, 0]);
+
+    let amended = game.amend(1, Input::Orders(Submissions::from_iter([(bob, 3)])))?;
+    assert_eq!(amended.history.state().worth, [0, 5]);
+
+    Ok((0..100).try_for_each(|seed| laws::check(&SealedBid, seed, 50))?)
+}

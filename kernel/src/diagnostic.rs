@@ -1,0 +1,119 @@
+//! Mistakes in what people write.
+
+use std::{fmt, ops::Range};
+
+use serde::{Deserialize, Serialize};
+
+/// A mistake in a text: where it is, its cause and a way out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// The kind of mistake.
+    pub fault: Fault,
+    /// Where it is.
+    #[serde(flatten)]
+    pub span: Span,
+    /// Its cause, as a sentence without the capital and the full stop.
+    pub message: String,
+    /// What to write instead, in the same style.
+    pub suggestion: String,
+}
+
+impl Diagnostic {
+    /// A diagnostic made of these parts.
+    pub fn new(
+        fault: Fault,
+        span: Span,
+        message: impl Into<String>,
+        suggestion: impl Into<String>,
+    ) -> Self {
+        Diagnostic { fault, span, message: message.into(), suggestion: suggestion.into() }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}; {}", self.span, self.message, self.suggestion)
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// The ways in which a text can fail to be an order. A legal order that does not succeed is none
+/// of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Fault {
+    /// It is no order at all.
+    Unreadable,
+    /// It has more than one legal reading.
+    Ambiguous,
+    /// It can be read, but the rules forbid it.
+    Illegal,
+}
+
+/// A stretch of one line of text, as an editor would count it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Span {
+    /// The line, counted from one.
+    pub line: usize,
+    /// The first character in that line, counted from one.
+    pub column: usize,
+    /// How many characters it covers.
+    pub length: usize,
+}
+
+impl Span {
+    /// Where these bytes are in `text`. A range over several lines is cut at the end of the first.
+    ///
+    /// # Panics
+    ///
+    /// If `bytes` is not a slice of `text`.
+    pub fn new(text: &str, bytes: Range<usize>) -> Span {
+        let before = &text[..bytes.start];
+        Span {
+            line: 1 + before.matches('\n').count(),
+            column: 1 + before.chars().rev().take_while(|&c| c != '\n').count(),
+            length: text[bytes].chars().take_while(|&c| c != '\n').count(),
+        }
+    }
+
+    /// Where `text` is in itself.
+    pub fn whole(text: &str) -> Span {
+        Span::new(text, 0..text.len())
+    }
+
+    /// The same stretch in a larger text, of which its own text is the part at `outer`.
+    #[must_use]
+    pub fn within(self, outer: Span) -> Span {
+        let indent = if self.line == 1 { outer.column - 1 } else { 0 };
+        Span { line: outer.line + self.line - 1, column: self.column + indent, ..self }
+    }
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}, column {}", self.line, self.column)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_count_characters_not_bytes() {
+        let text = "one\né → Bür\nthree";
+        let start = text.find('B').unwrap();
+        assert_eq!(Span::new(text, start..text.len()), Span { line: 2, column: 5, length: 3 });
+    }
+
+    #[test]
+    fn a_span_moves_with_its_text() {
+        let outer = Span { line: 7, column: 10, length: 20 };
+        assert_eq!(Span::new("a b", 2..3).within(outer), Span { line: 7, column: 12, length: 1 });
+        assert_eq!(Span::new("a\nb", 2..3).within(outer), Span { line: 8, column: 1, length: 1 });
+    }
+}

@@ -1,0 +1,157 @@
+//! Validation and the transition, in place.
+
+use std::ops::Deref;
+
+use crate::{Observer, Rules, Seat, Submissions, Turn};
+
+/// Validates orders and advances states in place. It owns the working memory, so that once it has
+/// seen a phase of each size it allocates nothing. It keeps no history: use one for playouts and
+/// search, and one for each thread.
+#[derive(Debug)]
+pub struct Judge<R: Rules> {
+    rules: R,
+    buffers: R::Buffers,
+    verdicts: Verdicts<R>,
+}
+
+impl<R: Rules> Judge<R> {
+    /// A judge for these rules.
+    pub fn new(rules: &R) -> Self {
+        let verdicts = Verdicts {
+            accepted: Submissions::new(),
+            refused: Vec::new(),
+            seat: Seat::new(0),
+            before: 0,
+        };
+        Judge { rules: rules.clone(), buffers: rules.buffers(), verdicts }
+    }
+
+    /// The rules that it judges by.
+    pub fn rules(&self) -> &R {
+        &self.rules
+    }
+
+    /// Validates orders without playing them.
+    pub fn validate(
+        &mut self,
+        state: &R::State,
+        submissions: &Submissions<R::Order>,
+    ) -> &Verdicts<R> {
+        let verdicts = &mut self.verdicts;
+        verdicts.accepted.clear();
+        verdicts.refused.clear();
+        for (seat, orders) in submissions.by_seat() {
+            let first = verdicts.accepted.orders.len();
+            (verdicts.seat, verdicts.before) = (seat, verdicts.count());
+            self.rules.validate(state, seat, orders, &mut self.buffers, verdicts);
+            debug_assert_eq!(
+                verdicts.count() - verdicts.before,
+                orders.len(),
+                "one verdict an order"
+            );
+            verdicts.accepted.shares.push((seat, first..verdicts.accepted.orders.len()));
+        }
+        verdicts
+    }
+
+    /// Validates the orders and judges one phase with those that are legal. While chance is to
+    /// act, the state stays as it is.
+    pub fn play(
+        &mut self,
+        state: &mut R::State,
+        submissions: &Submissions<R::Order>,
+        observer: &mut impl Observer<R>,
+    ) -> &Verdicts<R> {
+        self.validate(state, submissions);
+        if self.rules.turn(state) != Turn::Chance {
+            self.rules.advance(
+                state,
+                Accepted(&self.verdicts.accepted),
+                &mut self.buffers,
+                observer,
+            );
+        }
+        &self.verdicts
+    }
+
+    /// Judges idle phases until somebody has to act, or the game is over.
+    pub fn skip_idle(&mut self, state: &mut R::State, observer: &mut impl Observer<R>) {
+        while self.rules.turn(state) == Turn::Idle {
+            self.play(state, &Submissions::new(), observer);
+        }
+    }
+}
+
+/// What validation made of each order.
+#[derive(Debug)]
+pub struct Verdicts<R: Rules> {
+    accepted: Submissions<R::Order>,
+    refused: Vec<Refused<R::Refusal>>,
+    /// The seat being validated, and how many verdicts came before its first.
+    seat: Seat,
+    before: usize,
+}
+
+impl<R: Rules> Verdicts<R> {
+    /// Gives the verdict on the next order: the order as it will be carried out, or its fault.
+    #[inline]
+    pub fn give(&mut self, verdict: Result<R::Order, R::Refusal>) {
+        match verdict {
+            Ok(order) => self.accepted.orders.push(order),
+            Err(refusal) => {
+                let index = self.count() - self.before;
+                self.refused.push(Refused { seat: self.seat, index, refusal });
+            }
+        }
+    }
+
+    /// The legal orders, as they will be carried out.
+    pub fn accepted(&self) -> &Submissions<R::Order> {
+        &self.accepted
+    }
+
+    /// The others.
+    pub fn refused(&self) -> &[Refused<R::Refusal>] {
+        &self.refused
+    }
+
+    /// The verdict on each order of one seat, in the sequence of its submission.
+    pub fn of(&self, seat: Seat) -> impl Iterator<Item = Result<&R::Order, &R::Refusal>> {
+        let mut accepted = self.accepted.of(seat).iter();
+        let mut refused =
+            self.refused.iter().filter(move |refused| refused.seat == seat).peekable();
+        (0..).map_while(move |index| match refused.next_if(|refused| refused.index == index) {
+            Some(refused) => Some(Err(&refused.refusal)),
+            None => accepted.next().map(Ok),
+        })
+    }
+
+    fn count(&self) -> usize {
+        self.accepted.orders.len() + self.refused.len()
+    }
+}
+
+/// An order that validation turned down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Refused<Refusal> {
+    /// Who gave it.
+    pub seat: Seat,
+    /// Its place in that seat's submission, counted from zero.
+    pub index: usize,
+    /// Why.
+    pub refusal: Refusal,
+}
+
+/// Orders that have just passed validation. Only a [`Judge`] can make this, so
+/// [`Rules::advance`] need check nothing again.
+#[derive(Clone, Copy, Debug)]
+pub struct Accepted<'a, O>(&'a Submissions<O>);
+
+impl<O> Deref for Accepted<'_, O> {
+    type Target = Submissions<O>;
+
+    fn deref(&self) -> &Submissions<O> {
+        self.0
+    }
+}

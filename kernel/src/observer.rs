@@ -1,0 +1,26 @@
+//! Watching what happens.
+
+use crate::Rules;
+
+/// Sees each event, with the state at that moment.
+///
+/// `()` watches nothing and costs nothing, and a `Vec` collects the events.
+pub trait Observer<R: Rules> {
+    /// Whether to work out events at all.
+    const WATCHES: bool = true;
+
+    /// Called once for each event, in sequence.
+    fn observe(&mut self, state: &R::State, event: R::Event);
+}
+
+impl<R: Rules> Observer<R> for () {
+    const WATCHES: bool = false;
+
+    fn observe(&mut self, _: &R::State, _: R::Event) {}
+}
+
+impl<R: Rules> Observer<R> for Vec<R::Event> {
+    fn observe(&mut self, _: &R::State, event: R::Event) {
+        self.push(event);
+    }
+}

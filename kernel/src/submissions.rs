@@ -1,0 +1,100 @@
+//! The orders of one phase.
+
+use std::ops::Range;
+
+use crate::Seat;
+
+/// The orders of one phase, by seat. Each seat's orders keep the sequence in which they were given.
+///
+/// ```
+/// use boardjudge_kernel::{Seat, Submissions};
+///
+/// let (ann, bob) = (Seat::new(0), Seat::new(1));
+/// let orders = Submissions::from_iter([(bob, "bid"), (ann, "pass"), (bob, "raise")]);
+/// assert_eq!(orders.of(bob), ["bid", "raise"]);
+/// assert_eq!(orders.of(ann), ["pass"]);
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Submissions<O> {
+    pub(crate) orders: Vec<O>,
+    /// Each seat's share of `orders`, in the sequence in which the seats first submitted.
+    pub(crate) shares: Vec<(Seat, Range<usize>)>,
+}
+
+impl<O> Submissions<O> {
+    /// No orders.
+    pub const fn new() -> Self {
+        Submissions { orders: Vec::new(), shares: Vec::new() }
+    }
+
+    /// Adds one order after the seat's others.
+    pub fn push(&mut self, seat: Seat, order: O) {
+        self.submit(seat, [order]);
+    }
+
+    /// Adds orders after the seat's others.
+    pub fn submit(&mut self, seat: Seat, orders: impl IntoIterator<Item = O>) {
+        let old_len = self.orders.len();
+        self.orders.extend(orders);
+        let added = self.orders.len() - old_len;
+        match self.shares.iter().position(|(owner, _)| *owner == seat) {
+            None => self.shares.push((seat, old_len..old_len + added)),
+            Some(index) => {
+                let share = &mut self.shares[index].1;
+                self.orders[share.end..].rotate_right(added);
+                share.end += added;
+                for (_, later) in &mut self.shares[index + 1..] {
+                    *later = later.start + added..later.end + added;
+                }
+            }
+        }
+    }
+
+    /// One seat's orders.
+    pub fn of(&self, seat: Seat) -> &[O] {
+        self.by_seat().find(|(owner, _)| *owner == seat).map_or(&[], |(_, orders)| orders)
+    }
+
+    /// Each seat that has submitted, with its orders.
+    pub fn by_seat(&self) -> impl Iterator<Item = (Seat, &[O])> {
+        self.shares.iter().map(|(seat, share)| (*seat, &self.orders[share.clone()]))
+    }
+
+    /// Every order, with its seat.
+    pub fn iter(&self) -> impl Iterator<Item = (Seat, &O)> {
+        self.by_seat().flat_map(|(seat, orders)| orders.iter().map(move |order| (seat, order)))
+    }
+
+    /// Every order, seat after seat.
+    pub fn orders(&self) -> &[O] {
+        &self.orders
+    }
+
+    /// Forgets all orders but keeps the memory.
+    pub fn clear(&mut self) {
+        self.orders.clear();
+        self.shares.clear();
+    }
+}
+
+impl<O> Default for Submissions<O> {
+    fn default() -> Self {
+        Submissions::new()
+    }
+}
+
+impl<O> FromIterator<(Seat, O)> for Submissions<O> {
+    fn from_iter<I: IntoIterator<Item = (Seat, O)>>(orders: I) -> Self {
+        // Grouping first keeps this linear when the seats take turns.
+        let mut groups: Vec<(Seat, Vec<O>)> = Vec::new();
+        for (seat, order) in orders {
+            match groups.iter_mut().find(|(owner, _)| *owner == seat) {
+                Some((_, group)) => group.push(order),
+                None => groups.push((seat, vec![order])),
+            }
+        }
+        let mut submissions = Submissions::new();
+        groups.into_iter().for_each(|(seat, group)| submissions.submit(seat, group));
+        submissions
+    }
+}

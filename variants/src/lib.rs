@@ -1,0 +1,21 @@
+//! The variant files that are built into boardjudge, as text. Each game's files sit behind a
+//! feature of its name, and that game's crate reads them.
+//!
+//! ```
+//! # #[cfg(feature = "diplomacy")]
+//! assert!(boardjudge_variants::DIPLOMACY.iter().any(|file| file.stem == "classical"));
+//! ```
+
+/// One embedded RON file.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct File {
+    /// The file's name without `.ron`.
+    pub stem: &'static str,
+    /// Its contents.
+    pub text: &'static str,
+}
+
+/// Every file in `variants/diplomacy`, by name.
+#[cfg(feature = "diplomacy")]
+pub const DIPLOMACY: &[File] = include!(concat!(env!("OUT_DIR"), "/diplomacy.rs"));

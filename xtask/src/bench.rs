@@ -1,0 +1,35 @@
+//! `cargo xtask bench`: installs the peer, and hands over to `benches/diplomacy`.
+
+use std::process::{Command, ExitCode};
+
+use anyhow::{Result, bail};
+
+use crate::workspace::{Corpus, cargo, output, target};
+
+const PEER: &str = "diplomacy==1.1.2";
+
+pub fn run(filter: Option<&str>, corpus: &Corpus) -> Result<ExitCode> {
+    let environment = target().join("peer");
+    let python = environment.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
+    if !python.exists() {
+        output(
+            Command::new(if cfg!(windows) { "python" } else { "python3" })
+                .args(["-m", "venv"])
+                .arg(&environment),
+        )?;
+    }
+    output(Command::new(&python).args(["-m", "pip", "install", "--quiet", PEER]))?;
+
+    let mut bench = cargo();
+    bench.args(["bench", "--package", "xtask", "--bench", "diplomacy"]);
+    bench
+        .env("BENCH_PYTHON", python)
+        .env("BENCH_OUTPUT", target().join("criterion"))
+        .env("BENCH_FILTER", filter.unwrap_or(""));
+    match corpus.find("bench/movement-phases.jsonl") {
+        Ok(path) => _ = bench.env("BENCH_PHASES", path),
+        Err(missing) if corpus.is_required => bail!(missing),
+        Err(missing) => eprintln!("skipping workloads A, B and D: each {missing}"),
+    }
+    Ok(if bench.status()?.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

@@ -1,0 +1,77 @@
+//! The project's suites and chores: `cargo xtask --help`.
+
+mod bench;
+mod datc;
+mod dependent;
+mod replay;
+mod table;
+mod workspace;
+
+use std::{path::PathBuf, process::ExitCode};
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::table::Table;
+use crate::workspace::{Corpus, cargo};
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+struct Cli {
+    /// The folder of outside data, which must then be whole [default: ../shared, if it is there]
+    #[arg(long, global = true, value_name = "DIR")]
+    corpus: Option<PathBuf>,
+
+    #[command(subcommand)]
+    task: Task,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    /// Run the workspace's tests and every suite
+    TestAll,
+    /// Judge the DATC, the field cases, the crowded boards and the order spellings
+    Datc {
+        /// Only the case or section with this id, such as 6.F.16, 6.F or crowded.7, and show its reports
+        filter: Option<String>,
+        /// Show the reference resolver's reasoning too
+        #[arg(long, requires = "filter")]
+        trace: bool,
+    },
+    /// Replay the recorded games
+    Replay {
+        /// Only the files whose names contain this
+        filter: Option<String>,
+    },
+    /// Time the judge beside the Python package `diplomacy`
+    Bench {
+        /// Only the workloads whose names begin with this, such as A or E2
+        filter: Option<String>,
+    },
+}
+
+fn main() -> Result<ExitCode> {
+    let Cli { corpus, task } = Cli::parse();
+    let corpus = Corpus::new(corpus)?;
+    let mut table = Table::default();
+    match task {
+        Task::TestAll => {
+            let tests = cargo().args(["test", "--workspace", "--no-fail-fast"]).status()?;
+            table.check(
+                "cargo test",
+                if tests.success() { Ok(()) } else { Err("see above".into()) },
+            );
+            datc::run(None, false, &mut table)?;
+            replay::run(None, &corpus, &mut table)?;
+            table.check(
+                "a crate that depends on ours",
+                dependent::check().map_err(|error| format!("{error:#}")),
+            );
+        }
+        Task::Datc { filter, trace } => datc::run(filter.as_deref(), trace, &mut table)?,
+        Task::Replay { filter } => replay::run(filter.as_deref(), &corpus, &mut table)?,
+        Task::Bench { filter } => return bench::run(filter.as_deref(), &corpus),
+    }
+    print!("{table}");
+    Ok(if table.all_passed() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

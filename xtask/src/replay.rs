@@ -1,0 +1,145 @@
+//! `cargo xtask replay`
+
+use std::{fs, path::PathBuf};
+
+use anyhow::{Result, ensure};
+use boardjudge::replay::{Explain, Options, Replayed, replay_all};
+use boardjudge_diplomacy::{Resolver, Rulebook};
+
+use crate::table::Table;
+use crate::workspace::{Corpus, root, snapshot};
+
+/// The files of the outside corpus, with how many games each holds.
+const CORPUS: [(&str, usize); 11] = [
+    ("backstabbr.jsonl.gz", 9),
+    ("cicero.jsonl.gz", 29),
+    ("dipcc-fixtures.jsonl.gz", 6),
+    ("diplicity.jsonl.gz", 1),
+    ("dipnet-bots.jsonl.gz", 81),
+    ("droidippy.jsonl.gz", 4207),
+    ("human-vs-cicero.jsonl.gz", 18),
+    ("llm-agents.jsonl.gz", 6),
+    ("python-tests.jsonl.gz", 3),
+    ("searchbot-selfplay.jsonl.gz", 18),
+    ("samples", 11),
+];
+
+/// The phases in which a record must differ from godip's rules, by game.
+const KNOWN_DIFFERENCES: [(&str, &str); 4] = [
+    // webDiplomacy convoys to a neighbour only on VIA.
+    ("xlkta03/rupi", "F1907M"),
+    // The Python package forces removals in another order.
+    ("AIGame_1", "W1907A"),
+    // The record is wrong: its judge allowed a retreat into a standoff.
+    ("RWQ-rqbdL0Sa6zjR", "S1906R"),
+    ("1vr8UVK7BwPGiuZ6", "F1925R"),
+];
+
+pub fn run(filter: Option<&str>, corpus: &Corpus, table: &mut Table) -> Result<()> {
+    let is_wanted = |name: &str| filter.is_none_or(|filter| name.contains(filter));
+    let mut own = fs::read_dir(root().join("testdata/games"))?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<Result<Vec<_>>>()?;
+    own.sort();
+    for path in own {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        if is_wanted(&name) {
+            check_file(&name, &path, None, table)?;
+            table.check(
+                "replay snapshots",
+                snapshot(&format!("replay-{}", stem(&name)), &second_fall(path)?),
+            );
+        }
+    }
+
+    for (name, games) in CORPUS.into_iter().filter(|(name, _)| is_wanted(name)) {
+        match corpus.find(&format!("corpus/saved-games/{name}")) {
+            Ok(path) => check_file(name, &path, Some(games), table)?,
+            Err(missing) if corpus.is_required => table.check(&suite(name), Err(missing)),
+            Err(missing) => table.skip(&suite(name), &missing),
+        }
+    }
+    ensure!(!table.is_empty(), "no file has that in its name");
+    Ok(())
+}
+
+fn stem(name: &str) -> &str {
+    name.split('.').next().unwrap_or(name)
+}
+
+fn suite(name: &str) -> String {
+    format!("replay {}", stem(name))
+}
+
+/// Replays each game with each resolver. It passes if both differ in its known phases and no other.
+fn check_file(
+    name: &str,
+    path: &PathBuf,
+    expected_games: Option<usize>,
+    table: &mut Table,
+) -> Result<()> {
+    let [iterative, reference] = [Resolver::Iterative, Resolver::Reference].map(|resolver| {
+        let mut options = Options::default();
+        (options.rulebook, options.resolver) = (Rulebook::GODIP, resolver);
+        replay(path.clone(), &options)
+    });
+    let (games, suite) = (iterative?, suite(name));
+    for (game, twin) in games.iter().zip(&reference?) {
+        table.check(&suite, check_game(game).and(check_game(twin)));
+    }
+    if expected_games.is_some_and(|expected| expected != games.len()) {
+        table
+            .check(&suite, Err(format!("{} games were read, not {expected_games:?}", games.len())));
+    }
+    let phases: usize = games.iter().map(|game| game.phases).sum();
+    let differing: usize = games.iter().map(|game| game.mismatches.len()).sum();
+    table.row(&suite).note = format!("{phases} phases, {differing} differ");
+    Ok(())
+}
+
+fn check_game(game: &Replayed) -> Result<(), String> {
+    if let Some(error) = &game.error {
+        return Err(format!("{}: {error}", game.game));
+    }
+    let known =
+        KNOWN_DIFFERENCES.iter().filter(|(id, _)| *id == game.game).map(|&(_, phase)| phase);
+    if game.phases > 0
+        && known.clone().eq(game.mismatches.iter().map(|mismatch| mismatch.phase.code()))
+    {
+        return Ok(());
+    }
+    let mismatches: String = game.mismatches.iter().map(ToString::to_string).collect();
+    Err(format!(
+        "{} should differ in {:?} of {} phases\n{mismatches}",
+        game.game,
+        known.collect::<Vec<_>>(),
+        game.phases
+    ))
+}
+
+/// The report on the second fall of a file's first game.
+fn second_fall(path: PathBuf) -> Result<String> {
+    let mut options = Options::default();
+    options.rulebook = Rulebook::GODIP;
+    let year = boardjudge_diplomacy::Variant::built_in(stem(
+        &path.file_name().unwrap_or_default().to_string_lossy(),
+    ));
+    options.explain = Explain::Phase(
+        format!("F{}M", year.map_or(0, |variant| variant.start().phase().year() + 1)).parse()?,
+    );
+    Ok(replay(path, &options)?
+        .iter()
+        .take(1)
+        .flat_map(|game| &game.reports)
+        .map(ToString::to_string)
+        .collect())
+}
+
+fn replay(path: PathBuf, options: &Options) -> Result<Vec<Replayed>> {
+    let mut games = Vec::new();
+    replay_all(&[path], options, |game| {
+        games.push(game);
+        Ok(())
+    })?;
+    Ok(games)
+}
