@@ -11,6 +11,7 @@ use crate::{Location, Province, Unit};
 /// move that needs a convoy. Lists of legal orders hold only such forms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
+#[repr(u16, align(8))]
 pub enum Order {
     /// `A PAR H`
     Hold {

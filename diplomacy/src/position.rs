@@ -2,7 +2,7 @@
 
 use boardjudge_kernel::Seats;
 
-use crate::board::{ByProvince, Post};
+use crate::board::{ByProvince, Post, set_bits};
 use crate::{Location, Map, Phase, PhaseKind, Power, Province, Unit};
 
 /// Whose unit, and of what kind. Its province is where it is kept.
@@ -27,6 +27,12 @@ struct Square {
     occupant: Option<Piece>,
     dislodged: Option<Piece>,
     owner: Option<Power>,
+}
+
+impl Square {
+    fn occupier(self) -> Option<Power> {
+        self.occupant.map(|piece| piece.power)
+    }
 }
 
 /// A possible position: the phase, the units, their retreats and the owners of the centres.
@@ -93,9 +99,12 @@ impl Position {
 
     /// Every unit that is not dislodged.
     pub fn units(&self) -> impl Iterator<Item = (Power, Unit)> + Clone {
-        self.squares
-            .entries()
-            .filter_map(|(province, square)| Some(square.occupant?.in_province(province)))
+        // Going by bits takes no branch for each empty province.
+        let words = self.occupancy(self.squares.len()).enumerate();
+        let occupied = words.flat_map(|(index, word)| {
+            set_bits(word).map(move |bit| Province::new(index * 64 + bit))
+        });
+        occupied.filter_map(|province| self.occupant(province))
     }
 
     /// One power's units that are not dislodged.
@@ -134,16 +143,21 @@ impl Position {
 
     /// A power's centres less its units: builds earned if above zero, removals owed if below.
     pub fn surplus(&self, power: Power) -> isize {
+        // In sixteen bits, so that many squares are counted at once.
         let surplus = |square: &Square| {
-            let has_unit = square.occupant.is_some_and(|piece| piece.power == power);
-            isize::from(square.owner == Some(power)) - isize::from(has_unit)
+            i16::from(square.owner == Some(power)) - i16::from(square.occupier() == Some(power))
         };
-        self.squares.iter().map(surplus).sum()
+        self.squares.iter().map(surplus).sum::<i16>().into()
     }
 
     /// Whether the two are the same but for where dislodged units may go.
     pub(crate) fn looks_like(&self, other: &Position) -> bool {
         self.phase == other.phase && self.squares == other.squares
+    }
+
+    #[inline]
+    pub(crate) fn has(&self, power: Power, unit: Unit) -> bool {
+        self.squares[unit.province()].occupant == Some(Piece::new(power, unit))
     }
 
     #[inline]
@@ -153,13 +167,22 @@ impl Position {
 
     #[inline]
     pub(crate) fn occupier(&self, province: Province) -> Option<Power> {
-        self.squares[province].occupant.map(|piece| piece.power)
+        self.squares[province].occupier()
     }
 
     /// The power in each province in turn. Counting over this takes no branch for an empty one.
     #[inline]
-    pub(crate) fn occupiers(&self) -> impl Iterator<Item = Option<Power>> {
-        self.squares.iter().map(|square| square.occupant.map(|piece| piece.power))
+    pub(crate) fn occupiers(&self) -> impl ExactSizeIterator<Item = Option<Power>> {
+        self.squares.iter().map(|square| square.occupier())
+    }
+
+    /// A bit for each of the first `count` provinces that is occupied, 64 to a word.
+    #[inline]
+    pub(crate) fn occupancy(&self, count: usize) -> impl Iterator<Item = u64> + Clone {
+        let word = |squares: &[Square]| {
+            squares.iter().rfold(0, |word, square| word * 2 + u64::from(square.occupant.is_some()))
+        };
+        (*self.squares)[..count].chunks(64).map(word)
     }
 
     #[inline]

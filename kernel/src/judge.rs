@@ -40,6 +40,7 @@ impl<R: Rules> Judge<R> {
         let verdicts = &mut self.verdicts;
         verdicts.accepted.clear();
         verdicts.refused.clear();
+        self.rules.begin(&mut self.buffers);
         for (seat, orders) in submissions.by_seat() {
             let first = verdicts.accepted.orders.len();
             (verdicts.seat, verdicts.before) = (seat, verdicts.count());

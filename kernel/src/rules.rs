@@ -41,7 +41,7 @@ pub trait Rules: Clone {
     type Chance: Clone + PartialEq + Debug;
     /// Something that happened, with its cause.
     type Event: Clone + PartialEq + Debug;
-    /// Working memory, reused from phase to phase. It carries no meaning between calls.
+    /// Working memory, reused from phase to phase. Nothing in it outlasts a phase.
     type Buffers: Debug;
 
     /// The opening state.
@@ -55,6 +55,10 @@ pub trait Rules: Clone {
 
     /// Who acts now.
     fn turn(&self, state: &Self::State) -> Turn;
+
+    /// Called before a phase's submissions are validated. From here to [`advance`](Rules::advance)
+    /// the buffers are left alone, so that validation can keep there what it has worked out.
+    fn begin(&self, _buffers: &mut Self::Buffers) {}
 
     /// Accepts or refuses each order of one seat's submission, once and in sequence.
     ///

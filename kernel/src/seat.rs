@@ -1,6 +1,6 @@
 //! Places at the table.
 
-use std::{fmt, iter, num::NonZeroU8};
+use std::{fmt, iter, num::NonZeroU8, ops::BitOr};
 
 /// A place at the table: a player, or a power in Diplomacy. Its name is the game's business.
 // Counted from one inside, so that an `Option<Seat>` is a single byte.
@@ -98,6 +98,24 @@ impl From<Seat> for Seats {
     #[inline]
     fn from(seat: Seat) -> Seats {
         Seats(1 << seat.index())
+    }
+}
+
+impl From<Option<Seat>> for Seats {
+    #[inline]
+    fn from(seat: Option<Seat>) -> Seats {
+        // Shifting no bit at all spares the branch.
+        let number = seat.map_or(0, |seat| seat.0.get());
+        Seats(u64::from(number != 0) << (number.wrapping_sub(1) % 64))
+    }
+}
+
+impl BitOr for Seats {
+    type Output = Seats;
+
+    #[inline]
+    fn bitor(self, other: Seats) -> Seats {
+        Seats(self.0 | other.0)
     }
 }
 

@@ -1,10 +1,10 @@
 //! `cargo xtask replay`
 
-use std::{fs, path::PathBuf};
+use std::{fs, path::Path};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use boardjudge::replay::{Explain, Options, Replayed, replay_all};
-use boardjudge_diplomacy::{Resolver, Rulebook};
+use boardjudge_diplomacy::{Resolver, Rulebook, Variant};
 
 use crate::table::Table;
 use crate::workspace::{Corpus, root, snapshot};
@@ -47,7 +47,7 @@ pub fn run(filter: Option<&str>, corpus: &Corpus, table: &mut Table) -> Result<(
             check_file(&name, &path, None, table)?;
             table.check(
                 "replay snapshots",
-                snapshot(&format!("replay-{}", stem(&name)), &second_fall(path)?),
+                snapshot(&format!("replay-{}", stem(&name)), &second_fall(stem(&name), &path)?),
             );
         }
     }
@@ -74,14 +74,14 @@ fn suite(name: &str) -> String {
 /// Replays each game with each resolver. It passes if both differ in its known phases and no other.
 fn check_file(
     name: &str,
-    path: &PathBuf,
+    path: &Path,
     expected_games: Option<usize>,
     table: &mut Table,
 ) -> Result<()> {
     let [iterative, reference] = [Resolver::Iterative, Resolver::Reference].map(|resolver| {
         let mut options = Options::default();
         (options.rulebook, options.resolver) = (Rulebook::GODIP, resolver);
-        replay(path.clone(), &options)
+        replay(path, &options)
     });
     let (games, suite) = (iterative?, suite(name));
     for (game, twin) in games.iter().zip(&reference?) {
@@ -117,16 +117,12 @@ fn check_game(game: &Replayed) -> Result<(), String> {
     ))
 }
 
-/// The report on the second fall of a file's first game.
-fn second_fall(path: PathBuf) -> Result<String> {
+/// The report on the second fall of a file's first game. The file is named for its variant.
+fn second_fall(variant: &str, path: &Path) -> Result<String> {
     let mut options = Options::default();
     options.rulebook = Rulebook::GODIP;
-    let year = boardjudge_diplomacy::Variant::built_in(stem(
-        &path.file_name().unwrap_or_default().to_string_lossy(),
-    ));
-    options.explain = Explain::Phase(
-        format!("F{}M", year.map_or(0, |variant| variant.start().phase().year() + 1)).parse()?,
-    );
+    let first_year = Variant::built_in(variant).context("no such variant")?.start().phase().year();
+    options.explain = Explain::Phase(format!("F{}M", first_year + 1).parse()?);
     Ok(replay(path, &options)?
         .iter()
         .take(1)
@@ -135,9 +131,9 @@ fn second_fall(path: PathBuf) -> Result<String> {
         .collect())
 }
 
-fn replay(path: PathBuf, options: &Options) -> Result<Vec<Replayed>> {
+fn replay(path: &Path, options: &Options) -> Result<Vec<Replayed>> {
     let mut games = Vec::new();
-    replay_all(&[path], options, |game| {
+    replay_all(&[path.to_owned()], options, |game| {
         games.push(game);
         Ok(())
     })?;

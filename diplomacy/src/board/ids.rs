@@ -19,6 +19,9 @@ const COAST: u16 = 0b0111;
 pub struct Province(u16);
 
 impl Province {
+    /// The most provinces and coasts that a map can have.
+    pub(crate) const LIMIT: usize = 1024;
+
     pub(crate) const fn new(index: usize) -> Province {
         Province(index as u16)
     }

@@ -17,6 +17,14 @@ const SEARCH_BUDGET: u32 = 1000;
 pub(crate) struct SeaSet([u64; WIDE]);
 
 impl SeaSet {
+    /// The set with these bits, 64 seas to a word.
+    #[inline]
+    pub fn from_words(words: impl Iterator<Item = u64>) -> SeaSet {
+        let mut set = SeaSet::default();
+        set.0.iter_mut().zip(words).for_each(|(slot, word)| *slot = word);
+        set
+    }
+
     /// Adds the sea if `wanted`. Taking the condition spares the caller a branch.
     #[inline]
     pub fn insert_if(&mut self, sea: Province, wanted: bool) {
@@ -189,7 +197,12 @@ impl<const WORDS: usize> Chart<WORDS> {
             (true, true) => true,
             (true, false) => self.reaches(fleet, onward),
             (false, true) => self.reaches(fleet, back),
-            (false, false) => self.arms_fit(fleet, [back, onward], &mut { SEARCH_BUDGET }),
+            (false, false) => {
+                // Most fleets that are not needed lack one arm altogether.
+                self.reaches(fleet, back)
+                    && self.reaches(fleet, onward)
+                    && self.arms_fit(fleet, [back, onward], &mut { SEARCH_BUDGET })
+            }
         }
     }
 

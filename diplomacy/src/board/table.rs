@@ -70,13 +70,13 @@ impl<T> DerefMut for ByProvince<T> {
 /// A set of provinces that is emptied in one step.
 #[derive(Debug)]
 pub(crate) struct Marks {
-    marked_in: ByProvince<u64>,
+    marked_in: Slots<u64>,
     round: u64,
 }
 
 impl Marks {
-    pub fn new(provinces: usize) -> Marks {
-        Marks { marked_in: ByProvince::filled(provinces, 0), round: 1 }
+    pub fn new() -> Marks {
+        Marks { marked_in: Slots::new(), round: 1 }
     }
 
     #[inline]
@@ -89,4 +89,154 @@ impl Marks {
     pub fn insert(&mut self, province: Province) -> bool {
         std::mem::replace(&mut self.marked_in[province], self.round) != self.round
     }
+}
+
+/// A list with fixed room that can be filled and thinned without branching on its items. Which
+/// orders are moves, or which moves succeed, is just what a processor cannot predict.
+#[derive(Debug)]
+pub(crate) struct Pile<T> {
+    items: Box<[T]>,
+    len: usize,
+}
+
+impl<T: Copy> Pile<T> {
+    /// `filler` is never seen.
+    pub fn new(room: usize, filler: T) -> Self {
+        Pile { items: vec![filler; room + 1].into(), len: 0 }
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    #[inline]
+    pub fn push(&mut self, item: T) {
+        self.push_if(item, true);
+    }
+
+    #[inline]
+    pub fn push_if(&mut self, item: T, wanted: bool) {
+        self.items[self.len] = item;
+        self.len += usize::from(wanted);
+    }
+
+    /// Replaces the items with those of `items` that are wanted.
+    #[inline]
+    pub fn refill(&mut self, items: impl Iterator<Item = (T, bool)>) {
+        let mut len = 0;
+        for (item, wanted) in items {
+            self.items[len] = item;
+            len += usize::from(wanted);
+        }
+        self.len = len;
+    }
+
+    #[inline]
+    pub fn retain(&mut self, mut keep: impl FnMut(T) -> bool) {
+        let (items, mut kept) = (&mut self.items[..self.len], 0);
+        for index in 0..items.len() {
+            let item = items[index];
+            items[kept] = item;
+            kept += usize::from(keep(item));
+        }
+        self.len = kept;
+    }
+}
+
+impl<T> Deref for Pile<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.items[..self.len]
+    }
+}
+
+/// A list for each province, each with fixed room, in one block.
+#[derive(Debug)]
+pub(crate) struct Lists<T> {
+    items: Box<[T]>,
+    starts: Slots<u32>,
+    ends: Slots<u32>,
+    provinces: usize,
+}
+
+impl<T: Copy> Lists<T> {
+    /// `filler` is never seen.
+    pub fn new(rooms: impl Iterator<Item = usize>, filler: T) -> Self {
+        let (mut starts, mut provinces, mut total) = (Slots::new(), 0, 0);
+        for room in rooms {
+            starts[Province::new(provinces)] = total as u32;
+            (provinces, total) = (provinces + 1, total + room);
+        }
+        Lists {
+            items: vec![filler; total].into(),
+            ends: Slots(starts.0.clone()),
+            starts,
+            provinces,
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.ends.0[..self.provinces].copy_from_slice(&self.starts.0[..self.provinces]);
+    }
+
+    #[inline]
+    pub fn push(&mut self, province: Province, item: T) {
+        let end = &mut self.ends[province];
+        self.items[*end as usize] = item;
+        *end += 1;
+    }
+
+    #[inline]
+    pub fn len(&self, province: Province) -> usize {
+        (self.ends[province] - self.starts[province]) as usize
+    }
+}
+
+impl<T> Index<Province> for Lists<T> {
+    type Output = [T];
+
+    #[inline]
+    fn index(&self, province: Province) -> &[T] {
+        &self.items[self.starts[province] as usize..self.ends[province] as usize]
+    }
+}
+
+/// Working memory with a slot for every province that any map could have, so that indexing it
+/// takes no bounds check. Only the slots of the map in use are ever touched.
+#[derive(Debug)]
+pub(crate) struct Slots<T>(Box<[T; Province::LIMIT]>);
+
+impl<T: Copy + Default> Slots<T> {
+    pub fn new() -> Self {
+        Slots(Box::new([T::default(); _]))
+    }
+}
+
+impl<T> Index<Province> for Slots<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, province: Province) -> &T {
+        &self.0[province.index() % Province::LIMIT]
+    }
+}
+
+impl<T> IndexMut<Province> for Slots<T> {
+    #[inline]
+    fn index_mut(&mut self, province: Province) -> &mut T {
+        &mut self.0[province.index() % Province::LIMIT]
+    }
+}
+
+/// The places of the ones in a word, from the lowest.
+#[inline]
+pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(lowest)
+    })
 }

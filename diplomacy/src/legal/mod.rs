@@ -70,10 +70,8 @@ impl Menu {
                 self.orderable[power.index()].truncate(position.surplus(power).unsigned_abs());
             }
             let legal = LegalOrders { menu: self, position };
-            orders.submit(
-                power,
-                legal.provinces(power).iter().filter_map(|&province| legal.pick(province, rng)),
-            );
+            let pick = |&province| legal.pick(province, rng).unwrap_or(Order::Waive);
+            orders.submit(power, legal.provinces(power).iter().map(pick));
         }
     }
 
@@ -82,10 +80,10 @@ impl Menu {
         match position.phase().kind() {
             PhaseKind::Movement => {
                 self.units.clear();
-                for (power, unit) in position.units() {
+                position.units().for_each(|(power, unit)| {
                     self.units.push(unit);
                     self.orderable[power.index()].push(unit.province());
-                }
+                });
                 self.survey.take(Board::new(&self.variant, position), &self.units);
             }
             PhaseKind::Retreat => {

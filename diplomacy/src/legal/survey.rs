@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use crate::board::{ByProvince, Marks, SeaSet};
+use crate::board::{ByProvince, Lists, Marks, SeaSet};
 use crate::rules::Board;
-use crate::{Location, Map, Province, Terrain, Unit};
+use crate::{Location, Map, Province, Terrain, Unit, UnitKind};
 
 /// A way for a unit to be in a province at the end of the phase, which others might support.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(8))]
 pub(super) struct Claim {
     pub unit: Unit,
     pub to: Location,
@@ -34,9 +35,9 @@ struct Waterway {
 #[derive(Debug)]
 pub(super) struct Survey {
     pub fleets: SeaSet,
-    claims: ByProvince<Vec<Claim>>,
+    pub claims: Lists<Claim>,
     /// Where the army in each province can be convoyed.
-    landings: ByProvince<Vec<Province>>,
+    pub landings: Lists<Province>,
     /// The waterway of the fleet in each sea.
     waterways: ByProvince<Waterway>,
     places: Vec<Province>,
@@ -52,51 +53,50 @@ impl Survey {
         let shores = map.provinces().filter(|&province| coastal(province)).count();
         let voyages = |province| if coastal(province) { shores } else { 0 };
         let steps = |province| map.neighbours(province).len() * (1 + map.coasts(province).len());
+        let anywhere = Province::new(0);
+        let any_claim = Claim {
+            unit: Unit::new(UnitKind::Army, anywhere),
+            to: anywhere.into(),
+            kind: ClaimKind::Stay,
+        };
         Survey {
             fleets: SeaSet::default(),
-            claims: map
-                .provinces()
-                .map(|province| Vec::with_capacity(1 + steps(province) + voyages(province)))
-                .collect(),
-            landings: map
-                .provinces()
-                .map(|province| Vec::with_capacity(voyages(province)))
-                .collect(),
+            claims: Lists::new(
+                map.provinces().map(|province| 1 + steps(province) + voyages(province)),
+                any_claim,
+            ),
+            landings: Lists::new(map.provinces().map(voyages), anywhere),
             waterways: ByProvince::filled(map.len(), Waterway::default()),
             places: Vec::with_capacity(
                 2 * map.seas().iter().map(|sea| map.neighbours(sea).len()).sum::<usize>(),
             ),
             chain: Vec::with_capacity(map.seas().iter().len()),
-            charted: Marks::new(map.len()),
-            seen: Marks::new(map.len()),
+            charted: Marks::new(),
+            seen: Marks::new(),
         }
     }
 
     pub fn take(&mut self, board: Board, units: &[Unit]) {
-        self.claims.iter_mut().for_each(Vec::clear);
+        self.claims.clear();
+        self.landings.clear();
         self.fleets = board.fleets();
         self.places.clear();
         self.charted.clear();
 
         for &unit in units {
-            self.claims[unit.province()].push(Claim {
-                unit,
-                to: unit.province().into(),
-                kind: ClaimKind::Stay,
-            });
-            self.landings[unit.province()].clear();
-            let mut previous = unit.province();
+            self.claims.push(
+                unit.province(),
+                Claim { unit, to: unit.province().into(), kind: ClaimKind::Stay },
+            );
+
             for &to in board.map.destinations(unit) {
-                let claims = &mut self.claims[to.province()];
-                claims.push(Claim { unit, to, kind: ClaimKind::Step });
-                if to.is_coast() && to.province() != previous {
-                    claims.push(Claim {
-                        unit,
-                        to: to.province().into(),
-                        kind: ClaimKind::StepToEitherCoast,
-                    });
-                    previous = to.province();
-                }
+                self.claims.push(to.province(), Claim { unit, to, kind: ClaimKind::Step });
+            }
+            for &province in board.map.split_coasts_in_reach(unit) {
+                self.claims.push(
+                    province,
+                    Claim { unit, to: province.into(), kind: ClaimKind::StepToEitherCoast },
+                );
             }
         }
         for sea in units
@@ -145,33 +145,29 @@ impl Survey {
 
     fn add_landings(&mut self, map: &Map, army: Unit, shores: Range<usize>) {
         // An army on two waterways may reach a shore by both.
-        let landings = &mut self.landings[army.province()];
+
         self.seen.clear();
-        for &known in landings.iter().chain([&army.province()]) {
+        for &known in self.landings[army.province()].iter().chain([&army.province()]) {
             self.seen.insert(known);
         }
         for &shore in &self.places[shores] {
             if self.seen.insert(shore) {
-                landings.push(shore);
+                self.landings.push(army.province(), shore);
                 if !map.reach(army, shore).any() {
-                    self.claims[shore].push(Claim {
-                        unit: army,
-                        to: shore.into(),
-                        kind: ClaimKind::Voyage,
-                    });
+                    self.claims.push(
+                        shore,
+                        Claim { unit: army, to: shore.into(), kind: ClaimKind::Voyage },
+                    );
                 }
             }
         }
     }
 
+    /// How many pairs of an army and a shore a fleet's waterway has.
     #[inline]
-    pub fn claims(&self, province: Province) -> &[Claim] {
-        &self.claims[province]
-    }
-
-    #[inline]
-    pub fn landings(&self, unit: Unit) -> &[Province] {
-        &self.landings[unit.province()]
+    pub fn convoy_count(&self, unit: Unit) -> usize {
+        let Waterway { shores, armies } = &self.waterways[unit.province()];
+        (shores.end - shores.start) * (armies.end - armies.start)
     }
 
     /// The armies and the shores along a fleet's waterway; none unless it is at sea.

@@ -4,8 +4,8 @@ use crate::board::ByProvince;
 use crate::rulebook::RemovalBase;
 use crate::text::{counted, listing};
 use crate::{
-    Dislodgement, Event, Map, Opponent, Order, Outcome, Position, Power, Province, Stance, Terrain,
-    Unit, Variant,
+    Dislodgement, Event, Map, Opponent, Order, Outcome, Position, Power, Province, Stance, Unit,
+    Variant,
 };
 
 /// A clause as a sentence.
@@ -69,10 +69,8 @@ impl<'a> Facts<'a> {
     }
 
     pub fn dislodgement_reason(&self, at: Province, cause: Dislodgement) -> String {
-        let is_head_to_head = matches!(self.judged[at], Some(Judged { outcome: Outcome::Bounced { by, .. }, .. }) if by.stance == Stance::HeadToHead);
-        let defence =
-            self.strength(cause.defence, at, self.destination(at).is_none() || is_head_to_head);
-        let attack = self.strength(cause.attack, cause.by, true);
+        let (attack, defence) =
+            (self.strength(cause.attack, cause.by), self.strength(cause.defence, at));
         let end = if cause.destroyed { ", and has nowhere to retreat" } else { "" };
         format!(
             "It is dislodged by {}, {attack} against {defence}{end}.",
@@ -81,9 +79,35 @@ impl<'a> Facts<'a> {
     }
 
     pub fn reason(&self, power: Power, order: Order, outcome: Outcome, by_default: bool) -> String {
-        let name = self.variant.power_name(power);
-        let Some(unit) = order.unit() else { return format!("{name} gives up a build.") };
+        let Some(unit) = order.unit() else {
+            return format!("{} gives up a build.", self.variant.power_name(power));
+        };
         let at = unit.province();
+        let went_by_sea = matches!(
+            outcome,
+            Outcome::Moved { by_convoy: true, .. }
+                | Outcome::NotConvoyed
+                | Outcome::ConvoyBroken { .. }
+                | Outcome::ConvoyInParadox { .. }
+        );
+        let intent = match order {
+            Order::Move { via_convoy: false, .. } if went_by_sea => {
+                "Its own power orders a convoy for it, so it does not walk. "
+            }
+            _ => "",
+        };
+        intent.to_owned() + &self.outcome_reason(power, at, order, outcome, by_default)
+    }
+
+    fn outcome_reason(
+        &self,
+        power: Power,
+        at: Province,
+        order: Order,
+        outcome: Outcome,
+        by_default: bool,
+    ) -> String {
+        let name = self.variant.power_name(power);
         match outcome {
             Outcome::Held { strength } => self.hold_reason(at, strength, by_default),
             Outcome::Moved { strength, over, by_convoy, in_ring } => {
@@ -97,7 +121,7 @@ impl<'a> Facts<'a> {
                 sentence(&format!("{own} stays there, and no power dislodges its own unit"))
             }
             Outcome::NotConvoyed => {
-                "It goes by sea, and no whole chain of fleets is ordered to convoy it.".into()
+                "No whole chain of fleets is ordered to convoy it.".into()
             }
             Outcome::ConvoyBroken { fleet } => {
                 format!("Its convoy is broken, since {} is dislodged.", self.standing_in(fleet))
@@ -116,11 +140,9 @@ impl<'a> Facts<'a> {
             Outcome::Unmatched => self.mismatch_reason(order),
             Outcome::Available => self.convoy_reason(order),
             Outcome::Disrupted { .. } => "A dislodged fleet does not convoy.".into(),
-            Outcome::StoppedByParadox => {
-                "Whether it survives depends on a convoy that depends on whether it survives. \
-                 By the Szykman rule it does not convoy."
-                    .into()
-            }
+            Outcome::StoppedByParadox => "Whether it is dislodged hangs on a support that a convoyed army might cut, and \
+                 that hangs on whether it is dislodged. In such a paradox it does not convoy (the Szykman rule)."
+                .into(),
             Outcome::Retreated => "No other unit retreats there.".into(),
             Outcome::Collided { with } => sentence(&format!(
                 "{} retreats there too, so both are disbanded",
@@ -132,7 +154,7 @@ impl<'a> Facts<'a> {
             Outcome::Disbanded => "It leaves the board.".into(),
             Outcome::Removed { distance } => self.removal_reason(power, distance),
             Outcome::Built => format!("{name} has {}.", self.centres_and_units(power)),
-            Outcome::Waived => format!("{name} gives up a build."),
+            Outcome::Waived => String::new(),
         }
     }
 
@@ -150,7 +172,7 @@ impl<'a> Facts<'a> {
                 format!(
                     "{opening} against {}, with strength {}.",
                     listing(attackers, "and"),
-                    self.strength(strength, at, true)
+                    self.strength(strength, at)
                 )
             }
             _ => format!("{opening}."),
@@ -184,9 +206,9 @@ impl<'a> Facts<'a> {
                 "moves in a ring, in which each unit leaves as the next arrives".to_owned()
             }
             _ if self.before.is_occupied(to) => {
-                format!("enters {} as the unit there moves on", self.place(to))
+                format!("enters {} as the unit there moves on", self.map.name_in_sentence(to))
             }
-            _ => format!("enters {} unopposed", self.place(to)),
+            _ => format!("enters {} unopposed", self.map.name_in_sentence(to)),
         };
         format!("{way} {deed}.")
     }
@@ -283,19 +305,18 @@ impl<'a> Facts<'a> {
 
     /// `2 (with MAR) against 1`
     fn contest(&self, strength: u16, at: Province, opponent: Opponent) -> String {
-        let theirs = self.strength(
-            opponent.strength,
-            opponent.unit,
-            opponent.stance != Stance::FailedToLeave,
-        );
-        format!("{} against {theirs}", self.strength(strength, at, true))
+        format!(
+            "{} against {}",
+            self.strength(strength, at),
+            self.strength(opponent.strength, opponent.unit)
+        )
     }
 
-    /// A strength, with the supports that it is made of.
-    fn strength(&self, strength: u16, of: Province, is_supported: bool) -> String {
+    /// A strength, with the supports that it is made of. A unit that fails to leave has none.
+    fn strength(&self, strength: u16, of: Province) -> String {
         let gives =
             |judged: &Judged| judged.outcome == Outcome::Given && object(judged.order) == Some(of);
-        let mut supporters: Vec<_> = self.provinces(gives).filter(|_| is_supported).collect();
+        let mut supporters: Vec<_> = self.provinces(gives).filter(|_| strength > 1).collect();
         if supporters.len() >= strength.into() {
             let defender = self.destination(of).and_then(|to| self.before.occupier(to));
             supporters.retain(|&supporter| self.before.occupier(supporter) != defender);
@@ -308,12 +329,12 @@ impl<'a> Facts<'a> {
 
     /// `the German army in Burgundy`
     fn standing_in(&self, province: Province) -> String {
-        format!("{} in {}", self.unit(province), self.place(province))
+        format!("{} in {}", self.unit(province), self.map.name_in_sentence(province))
     }
 
     /// `the French army from Paris`
     fn coming_from(&self, province: Province) -> String {
-        format!("{} from {}", self.unit(province), self.place(province))
+        format!("{} from {}", self.unit(province), self.map.name_in_sentence(province))
     }
 
     fn unit(&self, province: Province) -> String {
@@ -323,11 +344,6 @@ impl<'a> Facts<'a> {
             }
             None => "the unit".to_owned(),
         }
-    }
-
-    fn place(&self, province: Province) -> String {
-        let article = if self.map.terrain(province) == Terrain::Sea { "the " } else { "" };
-        format!("{article}{}", self.map.name(province))
     }
 
     fn destination(&self, from: Province) -> Option<Province> {

@@ -108,6 +108,10 @@ pub(super) fn judge(
             };
             witness.see(position, || Event::Judged { power, order, by_default: false, outcome });
         }
+        // A power that builds owes no removal, and counting again would cost more than the phase.
+        if given.iter().any(|order| !matches!(order, Order::Disband { .. })) {
+            continue;
+        }
         for &Removal { unit, distance } in disorder.removals(variant, position, power, given) {
             let (order, outcome) = (Order::Disband { unit }, Outcome::Removed { distance });
             witness.see(position, || Event::Judged { power, order, by_default: true, outcome });

@@ -39,7 +39,7 @@ pub(crate) fn take_stock(variant: &Variant, position: &mut Position) {
 }
 
 pub(super) fn powers_with_units(position: &Position) -> Seats {
-    position.occupiers().flatten().collect()
+    position.occupiers().map(Seats::from).fold(Seats::NONE, |all, one| all | one)
 }
 
 /// The sole leader, if it has enough centres or a large enough lead.

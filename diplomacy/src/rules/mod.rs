@@ -42,7 +42,7 @@ impl Rules for Variant {
     fn buffers(&self) -> Buffers {
         let map = self.map();
         Buffers {
-            marks: Marks::new(map.len()),
+            marks: Marks::new(),
             battle: movement::Battle::new(map),
             disorder: adjustment::Disorder::new(map),
         }
@@ -61,6 +61,10 @@ impl Rules for Variant {
         }
     }
 
+    fn begin(&self, buffers: &mut Buffers) {
+        buffers.battle.clear();
+    }
+
     fn validate(
         &self,
         position: &Position,
@@ -69,7 +73,7 @@ impl Rules for Variant {
         buffers: &mut Buffers,
         verdicts: &mut Verdicts<Self>,
     ) {
-        validation::validate(self, position, power, orders, &mut buffers.marks, verdicts);
+        validation::validate(self, position, power, orders, buffers, verdicts);
     }
 
     fn default_orders(&self, position: &Position, power: Power) -> Vec<Order> {

@@ -4,8 +4,8 @@
 
 use boardjudge_kernel::Verdicts;
 
-use super::{adjustment, retreat};
-use crate::board::{Marks, Reach, SeaSet};
+use super::{Buffers, adjustment, retreat};
+use crate::board::{Marks, SeaSet};
 use crate::{
     Location, Map, Order, PhaseKind, Position, Power, Province, Refusal, Rulebook, Unit, UnitKind,
     Variant,
@@ -16,40 +16,49 @@ pub(super) fn validate(
     position: &Position,
     power: Power,
     orders: &[Order],
-    ordered: &mut Marks,
+    buffers: &mut Buffers,
     verdicts: &mut Verdicts<Variant>,
 ) {
+    let Buffers { marks: ordered, battle, .. } = buffers;
     ordered.clear();
-    // The first legal order for a province counts (4.D.3, 4.D.5).
-    let mut first = |order: Order| match order.unit() {
-        Some(unit) if !ordered.insert(unit.province()) => Err(Refusal::AlreadyOrdered),
-        _ => Ok(order),
-    };
-
     let board = Board::new(variant, position);
     match position.phase().kind() {
         PhaseKind::Movement => {
-            orders.iter().for_each(|&order| {
-                verdicts.give(board.check_movement(power, order).and_then(&mut first))
-            });
+            for &order in orders {
+                if board.is_plainly_legal(power, order, ordered) {
+                    battle.enter(position, order);
+                    verdicts.give(Ok(order));
+                } else {
+                    let verdict = first(ordered, board.check_movement(power, order));
+                    verdicts.give(verdict.inspect(|&order| battle.enter_unusual(position, order)));
+                }
+            }
         }
         PhaseKind::Retreat => {
             orders.iter().for_each(|&order| {
-                verdicts.give(retreat::check(board, power, order).and_then(&mut first))
+                verdicts.give(first(ordered, retreat::check(board, power, order)))
             });
         }
         PhaseKind::Adjustment => {
-            // So do the first legal builds and removals (4.D.4, 4.D.6).
+            // The first legal builds and removals count (4.D.4, 4.D.6).
             let mut surplus = position.surplus(power);
             for &order in orders {
-                let verdict = adjustment::check(variant, position, power, order, surplus)
-                    .and_then(&mut first);
+                let verdict =
+                    first(ordered, adjustment::check(variant, position, power, order, surplus));
                 if verdict.is_ok() {
                     surplus -= surplus.signum();
                 }
                 verdicts.give(verdict);
             }
         }
+    }
+}
+
+/// The first legal order for a province counts (4.D.3, 4.D.5).
+fn first(ordered: &mut Marks, verdict: Result<Order, Refusal>) -> Result<Order, Refusal> {
+    match verdict?.unit() {
+        Some(unit) if !ordered.insert(unit.province()) => Err(Refusal::AlreadyOrdered),
+        _ => verdict,
     }
 }
 
@@ -95,7 +104,34 @@ impl<'a> Board<'a> {
         Board { map: variant.map(), rulebook: variant.rulebook(), position }
     }
 
-    #[inline]
+    /// Whether an order is its unit's first and legal just as it is, with no coast or convoy in
+    /// question. That is nearly every order, and takes a few look-ups.
+    #[inline(always)]
+    fn is_plainly_legal(self, power: Power, order: Order, ordered: &mut Marks) -> bool {
+        let Board { map, position, .. } = self;
+        let is_there =
+            |unit: Unit| position.occupant(unit.province()).is_some_and(|(_, found)| found == unit);
+        let steps = |unit, to: Location| map.reach(unit, to.province()).includes(to);
+        let reaches = |unit, province| map.reach(unit, province).any();
+        let mut is_free = |unit: Unit| position.has(power, unit) && ordered.insert(unit.province());
+        match order {
+            Order::Hold { unit } => is_free(unit),
+            Order::Move { unit, to, via_convoy } => !via_convoy && steps(unit, to) && is_free(unit),
+            Order::SupportHold { unit, supported } => {
+                is_there(supported) && reaches(unit, supported.province()) && is_free(unit)
+            }
+            Order::SupportMove { unit, supported, to } => {
+                supported != unit
+                    && is_there(supported)
+                    && steps(supported, to)
+                    && reaches(unit, to.province())
+                    && is_free(unit)
+            }
+            _ => false,
+        }
+    }
+
+    #[inline(never)]
     fn check_movement(self, power: Power, order: Order) -> Result<Order, Refusal> {
         let own = |unit: Unit| own(power, self.position.occupant(unit.province()));
         match order {
@@ -116,26 +152,11 @@ impl<'a> Board<'a> {
         }
     }
 
-    #[inline]
     fn check_move(self, unit: Unit, to: Location, via_convoy: bool) -> Result<Order, Refusal> {
-        let reach = self.map.reach(unit, to.province());
-        if reach.includes(to) && !via_convoy {
-            return Ok(Order::Move { unit, to, via_convoy });
-        }
-        self.check_unusual_move(unit, to, via_convoy, reach)
-    }
-
-    /// A move by convoy, one whose coast is in question, or one that is impossible.
-    fn check_unusual_move(
-        self,
-        unit: Unit,
-        to: Location,
-        via_convoy: bool,
-        reach: Reach,
-    ) -> Result<Order, Refusal> {
         if unit.is_fleet() {
             return Ok(Order::Move { unit, to: self.step(unit, to)?, via_convoy: false });
         }
+        let reach = self.map.reach(unit, to.province());
         let wants_convoy = via_convoy || !reach.any();
         let via_convoy = match wants_convoy
             && self.map.seas().link(unit.province(), to.province(), &self.fleets())
@@ -167,7 +188,6 @@ impl<'a> Board<'a> {
     }
 
     /// The unit that `named` stands for, if `unit` could support it in or into `target`.
-    #[inline]
     fn supportable(self, unit: Unit, named: Unit, target: Province) -> Result<Unit, Refusal> {
         let (_, supported) =
             self.position.occupant(named.province()).ok_or(Refusal::NothingToSupport)?;
@@ -180,25 +200,12 @@ impl<'a> Board<'a> {
         }
     }
 
-    #[inline]
     fn check_move_support(self, unit: Unit, named: Unit, to: Location) -> Result<Order, Refusal> {
         let supported = self.supportable(unit, named, to.province())?;
         let reach = self.map.reach(supported, to.province());
-        if reach.includes(to) {
-            return Ok(Order::SupportMove { unit, supported, to });
-        }
-        self.check_unusual_support(unit, supported, to, reach)
-    }
-
-    fn check_unusual_support(
-        self,
-        unit: Unit,
-        supported: Unit,
-        to: Location,
-        reach: Reach,
-    ) -> Result<Order, Refusal> {
         let (from, province) = (supported.province(), to.province());
         match supported.kind() {
+            _ if reach.includes(to) => return Ok(Order::SupportMove { unit, supported, to }),
             // Without a coast it is good for both (4.B.4).
             UnitKind::Fleet if reach.any() && !to.is_coast() => {}
             UnitKind::Fleet => return Err(Refusal::SupportedMoveImpossible),
@@ -254,11 +261,7 @@ impl<'a> Board<'a> {
 
     /// The seas that hold a fleet.
     pub fn fleets(self) -> SeaSet {
-        let mut fleets = SeaSet::default();
-        for (sea, power) in self.map.seas().iter().zip(self.position.occupiers()) {
-            fleets.insert_if(sea, power.is_some());
-        }
-        fleets
+        SeaSet::from_words(self.position.occupancy(self.map.seas().iter().len()))
     }
 
     #[cold]

@@ -23,6 +23,8 @@ pub(super) enum Part {
     Kind(Role, UnitKind),
     /// Notes that a convoy is asked for, and takes no word.
     ByConvoy,
+    /// Notes the kind of order, and takes no word.
+    Means(Verb),
     All(&'static [Part]),
     OneOf(&'static [Part]),
     Maybe(&'static [Part]),
@@ -41,7 +43,7 @@ pub(super) enum Role {
     Alternative,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Verb {
     Hold,
     Move,
@@ -53,6 +55,7 @@ pub(super) enum Verb {
     Build,
     Waive,
     /// A unit and nothing else, which in the winter is a build or a removal.
+    #[default]
     Unsaid,
 }
 
@@ -91,7 +94,7 @@ macro_rules! unit {
         const NATION: Part = Maybe(&[Nation($role)]);
         const AT: Part = Maybe(&[Say("IN AT ON FROM")]);
         OneOf(&[
-            All(&[ARTICLE, Maybe(&[Say("NEW")]), NATION, KIND, NATION, AT, Place($role)]),
+            All(&[ARTICLE, Maybe(&[Say("NEW")]), NATION, KIND, NATION, AT, Place($role), NATION]),
             // Here `A` can only be an army.
             All(&[THE, NATION, AT, Place($role), Maybe(&[KIND])]),
         ])
@@ -108,7 +111,10 @@ const GOES: Part = OneOf(&[TO, All(&[WILL, MOVE, Maybe(&[ONTO])])]);
 
 /// `via convoy`, `by sea`, `VIA`, `via Nth and Nwg`, `convoyed by F Nth`
 const VIA: Part = All(&[
-    OneOf(&[Say("VIA CONVOY CONVOYED"), All(&[Say("VIA BY WITH USING"), Say("C CONVOY SEA")])]),
+    OneOf(&[
+        Say("VIA CONVOY CONVOYS CONVOYED"),
+        All(&[Say("VIA BY WITH USING"), Say("C CONVOY SEA")]),
+    ]),
     ByConvoy,
     Maybe(&[
         Maybe(&[Say("VIA BY THROUGH")]),
@@ -116,9 +122,11 @@ const VIA: Part = All(&[
     ]),
 ]);
 
+const BY_LAND: Part = OneOf(&[Say("OVERLAND"), All(&[Say("BY VIA OVER"), Say("LAND")])]);
+
 /// `- Nwy`, `- Nth - Nwy`, `to Norway via convoy`, `by convoy to Norway`
-const JOURNEY: Part = OneOf(&[
-    All(&[GOES, Repeat(&[Sea, Arrow, ByConvoy]), THERE, Maybe(&[VIA])]),
+pub(super) const JOURNEY: Part = OneOf(&[
+    All(&[GOES, Repeat(&[Sea, Arrow, ByConvoy]), THERE, Maybe(&[OneOf(&[VIA, BY_LAND])])]),
     All(&[Maybe(&[WILL, Maybe(&[MOVE])]), VIA, TO, THERE]),
 ]);
 
@@ -135,62 +143,83 @@ const OTHERS_HOLD: Part = OneOf(&[
     All(&[DASH, ARTICLE, HOLD, Maybe(&[Say("TO OF FOR")]), OTHER]),
 ]);
 
-const SUPPORTS: Part = All(&[UNIT, OneOf(&[WILL, Arrow]), SUPPORT, Maybe(&[Say("FOR")])]);
+const THEN: Part = OneOf(&[WILL, Arrow]);
+const SUPPORTS: Part = All(&[THEN, SUPPORT, Maybe(&[Say("FOR")])]);
 const SERIAL: Part = Maybe(&[Number]);
 
-pub(super) const SENTENCES: &[(Verb, Part)] = &[
-    (Verb::Hold, All(&[UNIT, OneOf(&[WILL, Arrow]), HOLD])),
-    (Verb::Hold, All(&[HOLD, Maybe(&[Say("WITH")]), UNIT])),
-    (Verb::Move, All(&[UNIT, JOURNEY])),
-    (
-        Verb::Move,
-        All(&[OneOf(&[Say("MOVE M SEND"), All(&[Say("CONVOY"), ByConvoy])]), UNIT, JOURNEY]),
-    ),
-    (Verb::Move, All(&[MOVE, Maybe(&[TO]), THERE, Say("FROM WITH"), UNIT, Maybe(&[VIA])])),
-    (Verb::SupportHold, All(&[SUPPORTS, OTHERS_HOLD])),
-    (Verb::SupportHold, All(&[SUPPORT, OTHERS_HOLD, Say("WITH FROM"), UNIT])),
-    (Verb::SupportMove, All(&[SUPPORTS, OTHERS_MOVE])),
-    (Verb::SupportMove, All(&[SUPPORT, OTHERS_MOVE, Say("WITH FROM"), UNIT])),
-    (Verb::Convoy, All(&[UNIT, OneOf(&[WILL, Arrow]), CONVOY, OTHERS_MOVE])),
-    (Verb::Retreat, All(&[UNIT, WILL, RETREAT, Maybe(&[TO]), THERE])),
-    (Verb::Retreat, All(&[RETREAT, UNIT, TO, THERE])),
-    (Verb::Disband, All(&[UNIT, OneOf(&[WILL, Arrow, All(&[RETREAT, Maybe(&[TO])])]), DISBAND])),
-    (Verb::Disband, All(&[DISBAND, SERIAL, UNIT])),
-    (Verb::Build, All(&[UNIT, OneOf(&[WILL, Arrow]), BUILD])),
-    (Verb::Build, All(&[BUILD, SERIAL, UNIT])),
-    (Verb::Waive, All(&[Maybe(&[BUILD]), Say("WAIVE WAIVES WAIVED WVE")])),
-    (
-        Verb::Waive,
-        All(&[
-            OneOf(&[
-                Say("WAIVE WAIVES SKIP DECLINE POSTPONE NO"),
-                All(&[Say("DO"), Say("NOT"), Maybe(&[Say("USE")])]),
-            ]),
-            OneOf(&[ARTICLE, Say("ONE 1")]),
-            Say("BUILD"),
-            Maybe(&[Say("ORDER")]),
+/// What follows the unit in an order that begins with it.
+const PREDICATE: Part = OneOf(&[
+    All(&[THEN, HOLD, Means(Verb::Hold)]),
+    All(&[JOURNEY, Means(Verb::Move)]),
+    All(&[OneOf(&[SUPPORTS, Say("SH")]), OTHERS_HOLD, Means(Verb::SupportHold)]),
+    All(&[OneOf(&[SUPPORTS, Say("SM")]), OTHERS_MOVE, Means(Verb::SupportMove)]),
+    All(&[THEN, CONVOY, OTHERS_MOVE, Means(Verb::Convoy)]),
+    All(&[WILL, RETREAT, Maybe(&[TO]), THERE, Means(Verb::Retreat)]),
+    All(&[OneOf(&[THEN, All(&[RETREAT, Maybe(&[TO])])]), DISBAND, Means(Verb::Disband)]),
+    All(&[THEN, BUILD, Means(Verb::Build)]),
+]);
+
+/// An order that begins with its verb.
+const COMMAND: Part = OneOf(&[
+    All(&[HOLD, Maybe(&[Say("WITH")]), UNIT, Means(Verb::Hold)]),
+    All(&[
+        OneOf(&[Say("MOVE M SEND"), All(&[Say("CONVOY"), ByConvoy])]),
+        UNIT,
+        JOURNEY,
+        Means(Verb::Move),
+    ]),
+    All(&[MOVE, Maybe(&[TO]), THERE, Say("FROM WITH"), UNIT, Maybe(&[VIA]), Means(Verb::Move)]),
+    All(&[SUPPORT, OTHERS_HOLD, Say("WITH FROM"), UNIT, Means(Verb::SupportHold)]),
+    All(&[SUPPORT, OTHERS_MOVE, Say("WITH FROM"), UNIT, Means(Verb::SupportMove)]),
+    All(&[RETREAT, UNIT, TO, THERE, Means(Verb::Retreat)]),
+    All(&[DISBAND, SERIAL, UNIT, Means(Verb::Disband)]),
+    All(&[BUILD, SERIAL, UNIT, Means(Verb::Build)]),
+    All(&[WAIVER, Means(Verb::Waive)]),
+]);
+
+/// `Waive`, `waive a build`, `do not use build order`
+const WAIVER: Part = OneOf(&[
+    All(&[Maybe(&[BUILD]), Say("WAIVE WAIVES WAIVED WVE")]),
+    All(&[
+        OneOf(&[
+            Say("WAIVE WAIVES SKIP DECLINE POSTPONE NO"),
+            All(&[Say("DO"), Say("NOT"), Maybe(&[Say("USE")])]),
         ]),
-    ),
-];
+        OneOf(&[ARTICLE, Say("ONE 1")]),
+        Say("BUILD"),
+        Maybe(&[Say("ORDER")]),
+    ]),
+]);
 
-/// Sentences without a verb, which count only if the text is none of the others.
-pub(super) const FRAGMENTS: &[(Verb, Part)] = &[
-    (Verb::Move, All(&[OneOf(&[ARMY, FLEET]), Place(Subject), THERE, Maybe(&[VIA])])),
-    (Verb::Unsaid, UNIT),
-];
+/// One whole order.
+pub(super) const SENTENCE: Part =
+    All(&[OPENING, OneOf(&[All(&[UNIT, PREDICATE]), COMMAND]), CLOSING]);
 
-/// `- `, `2. `, `France: `, `Order 1: `
-pub(super) const OPENING: Part =
-    All(&[DASH, SERIAL, Maybe(&[Nation(Subject), DASH]), Maybe(&[Say("ORDER ORDERS")]), SERIAL]);
+/// An order without a verb, which counts only if the text is no sentence: `A Par Bur`, `F Lon`.
+pub(super) const FRAGMENT: Part =
+    All(&[OPENING, UNIT, Maybe(&[THERE, Maybe(&[VIA]), Means(Verb::Move)]), CLOSING]);
+
+/// `- `, `2. `, `France: `, `Order 1: `, `I will `
+const OPENING: Part = All(&[
+    DASH,
+    SERIAL,
+    Maybe(&[Nation(Subject), DASH]),
+    Maybe(&[Say("I WE"), WILL]),
+    Maybe(&[Say("ORDER ORDERS")]),
+    SERIAL,
+]);
 
 /// The verdicts that judges print after an order.
-pub(super) const CLOSING: Part = Repeat(&[
+const CLOSING: Part = Repeat(&[
     DASH,
     Say(
         "SUCCEEDS SUCCEEDED SUCCESS SUCCESSFUL OK FAILS FAILED FAIL FAILURE BOUNCE BOUNCES BOUNCED CUT VOID \
          DISLODGED DESTROYED DISRUPTED INVALID ILLEGAL GIVEN AVAILABLE",
     ),
 ]);
+
+/// These begin a remark even without punctuation: `A Par - Bur to block Germany`.
+pub(super) const PURPOSES: [&str; 4] = ["TO", "BECAUSE", "SINCE", "SO"];
 
 /// A remark that opens with one of these takes something back, so it cannot just be dropped.
 pub(super) const HEDGES: Part = Say(

@@ -41,9 +41,9 @@ fn is_arrow(c: char) -> bool {
     )
 }
 
-/// Brackets, quotes, list marks and Markdown, none of which changes an order.
+/// Brackets, quotes, list marks, ticks and Markdown, none of which changes an order.
 fn is_punctuation(c: char) -> bool {
-    "()[]{}\"'`“”‘’«»*_.,:;!/\\|•·+".contains(c)
+    "()[]{}\"'`“”‘’«»*_.,:;!/\\|•·+✓✔✅✗✘❌".contains(c)
 }
 
 /// White space, and the invisible characters that come along with pasted text.

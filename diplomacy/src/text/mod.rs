@@ -10,6 +10,7 @@ mod parser;
 mod places;
 mod reading;
 mod refusals;
+mod remark;
 mod sheet;
 
 use std::{fmt::Display, ops::Range};

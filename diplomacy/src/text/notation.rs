@@ -3,7 +3,10 @@
 use boardjudge_kernel::{Diagnostic, Notation};
 
 use super::excerpt;
-use crate::{Location, Map, Order, Position, Power, Setup, SetupError, Unit, UnitKind, Variant};
+use crate::{
+    Location, Map, Order, Position, Power, Province, Setup, SetupError, Terrain, Unit, UnitKind,
+    Variant,
+};
 
 impl Map {
     /// A unit in standard notation: `A PAR`, `F STP/SC`.
@@ -92,6 +95,12 @@ impl Map {
 
     pub(crate) fn parse_location(&self, name: &str) -> Result<Location, SetupError> {
         self.location(name).ok_or_else(|| SetupError::unknown_place(self, name))
+    }
+
+    /// `Paris`, `the North Sea`
+    pub(crate) fn name_in_sentence(&self, province: Province) -> String {
+        let article = if self.terrain(province) == Terrain::Sea { "the " } else { "" };
+        format!("{article}{}", self.name(province))
     }
 
     pub(crate) fn sorted_codes(

@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 
-use super::grammar::{CLOSING, FRAGMENTS, HEDGES, OPENING, Part, Role, SENTENCES, Verb};
+use super::grammar::{FRAGMENT, Part, Role, SENTENCE, Verb};
 use super::lexer::{Token, TokenKind, tokens};
 use super::places::Meaning;
 use crate::{Location, Power, Terrain, UnitKind, Variant};
@@ -28,6 +28,7 @@ pub(super) struct Mention<'a> {
 pub(super) struct Phrase<'a> {
     at: usize,
     mentions: [Mention<'a>; 4],
+    pub verb: Verb,
     pub by_convoy: bool,
     /// Whether seas were named between the origin and the destination, or after them.
     pub has_route: bool,
@@ -65,8 +66,8 @@ pub(super) struct Parser<'a> {
     tokens: Vec<Token>,
     meanings: Vec<OnceCell<Vec<Meaning>>>,
     allow_unknown: Cell<bool>,
-    /// The token after the most that any sentence with a subject could take.
-    furthest: Cell<usize>,
+    /// The most that any sentence with a subject could take.
+    furthest: Cell<Phrase<'a>>,
 }
 
 impl<'a> Parser<'a> {
@@ -78,7 +79,7 @@ impl<'a> Parser<'a> {
             tokens,
             meanings,
             allow_unknown: Cell::new(false),
-            furthest: Cell::new(0),
+            furthest: Cell::default(),
         }
     }
 
@@ -87,34 +88,32 @@ impl<'a> Parser<'a> {
     }
 
     /// Every sentence that the whole text could be.
-    pub fn sentences(&self) -> Vec<(Verb, Phrase<'a>)> {
-        self.parse(SENTENCES)
+    pub fn sentences(&self) -> Vec<Phrase<'a>> {
+        self.read_as(SENTENCE)
     }
 
     /// The same, or failing that its readings without a verb.
-    pub fn sentences_or_fragments(&self) -> Vec<(Verb, Phrase<'a>)> {
+    pub fn sentences_or_fragments(&self) -> Vec<Phrase<'a>> {
         Some(self.sentences())
             .filter(|found| !found.is_empty())
-            .unwrap_or_else(|| self.parse(FRAGMENTS))
+            .unwrap_or_else(|| self.read_as(FRAGMENT))
     }
 
     /// The sentence that the text would be if the fewest possible unknown words were provinces.
     pub fn sentence_with_unknown_place(&self) -> Option<Phrase<'a>> {
         let furthest = self.furthest.get();
         self.allow_unknown.set(true);
-        let found = self
-            .sentences()
-            .into_iter()
-            .map(|(_, phrase)| phrase)
-            .min_by_key(|phrase| phrase.unknown_words);
+        let found = self.sentences().into_iter().min_by_key(|phrase| phrase.unknown_words);
         self.allow_unknown.set(false);
         self.furthest.set(furthest);
         found
     }
 
-    /// Where every sentence broke off, if one got past its subject.
-    pub fn break_point(&self) -> Option<usize> {
-        Some(self.furthest.get()).filter(|&at| at > 0)
+    /// The token at which every sentence broke off, and their subject, if one got that far.
+    pub fn break_point(&self) -> Option<(usize, Mention<'a>)> {
+        Some(self.furthest.get())
+            .filter(|phrase| phrase.at > 0)
+            .map(|phrase| (phrase.at, phrase.mention(Role::Subject)))
     }
 
     /// The longest way in which the text begins with this part, and the byte after that.
@@ -129,7 +128,7 @@ impl<'a> Parser<'a> {
     /// The ways in which the whole text is this part.
     pub fn read_as(&self, part: Part) -> Vec<Phrase<'a>> {
         let mut phrases = self.follow(part, vec![Phrase::default()]);
-        phrases.retain(|phrase| phrase.at == self.tokens.len());
+        phrases.retain(|phrase| phrase.at == self.tokens.len() && phrase.at <= MOST_TOKENS);
         phrases
     }
 
@@ -157,24 +156,6 @@ impl<'a> Parser<'a> {
     pub fn bytes(&self, mention: Mention) -> Option<Range<usize>> {
         let (start, end) = mention.name;
         (start < end).then(|| self.tokens[start].bytes.start..self.tokens[end - 1].bytes.end)
-    }
-
-    fn parse(&self, grammar: &[(Verb, Part)]) -> Vec<(Verb, Phrase<'a>)> {
-        if self.tokens.len() > MOST_TOKENS {
-            return Vec::new();
-        }
-        let openings = self.follow(OPENING, vec![Phrase::default()]);
-        let mut found = Vec::new();
-        for &(verb, sentence) in grammar {
-            let phrases = self.follow(CLOSING, self.follow(sentence, openings.clone()));
-            found.extend(
-                phrases
-                    .into_iter()
-                    .filter(|phrase| phrase.at == self.tokens.len())
-                    .map(|phrase| (verb, phrase)),
-            );
-        }
-        found
     }
 
     /// Every way in which one of the phrases can go on with this part.
@@ -216,14 +197,16 @@ impl<'a> Parser<'a> {
             )
         };
         let found = match part {
-            Part::Say(words) => {
-                one_token(&|token| words.split_ascii_whitespace().any(|word| word == token.word))
-            }
+            Part::Say(words) => one_token(&|token| {
+                words.contains(&token.word)
+                    && words.split_ascii_whitespace().any(|word| word == token.word)
+            }),
             Part::Arrow => one_token(&|token| token.kind == TokenKind::Arrow),
             Part::Number => one_token(&|token| token.word.parse::<u8>().is_ok()),
             Part::Kind(role, kind) => {
                 vec![phrase.noting(role, |mention| mention.kind = Some(kind))]
             }
+            Part::Means(verb) => vec![Phrase { verb, ..phrase }],
             Part::ByConvoy => vec![Phrase { by_convoy: true, ..phrase }],
             Part::Nation(role) => {
                 let nations = self.variant.vocabulary().nations(&self.tokens, phrase.at);
@@ -245,10 +228,14 @@ impl<'a> Parser<'a> {
                 self.follow(part, vec![phrase])
             }
         };
+        if found.is_empty() {
+            return found;
+        }
         let with_subject =
             found.iter().filter(|phrase| self.bytes(phrase.mention(Role::Subject)).is_some());
-        self.furthest
-            .set(with_subject.map(|phrase| phrase.at).fold(self.furthest.get(), usize::max));
+        self.furthest.set(
+            with_subject.copied().fold(self.furthest.get(), |a, b| if b.at > a.at { b } else { a }),
+        );
         found
     }
 
@@ -294,7 +281,7 @@ impl<'a> Parser<'a> {
             }
         }
 
-        if self.allow_unknown.get() {
+        if self.allow_unknown.get() && self.meanings(first).iter().all(|meaning| !meaning.exact) {
             let words =
                 self.tokens[first..].iter().take_while(|token| token.kind == TokenKind::Word);
             for end in (first + 1..).take(words.take(LONGEST_UNKNOWN_NAME).count()) {
@@ -332,30 +319,4 @@ fn add<'a>(phrases: &mut Vec<Phrase<'a>>, more: impl IntoIterator<Item = Phrase<
             phrases.push(phrase);
         }
     }
-}
-
-/// A text as one order: the part that is the order, and the remark after it, if there is one.
-///
-/// A remark is set off by a bracket, a colon or a dash, as in `A Par - Bur (to block Germany)`. It
-/// must not take anything back, nor be a bare place, which could be a second destination.
-pub(super) fn split_remark<'t>(variant: &Variant, text: &'t str) -> Option<(&'t str, &'t str)> {
-    let parser = Parser::new(variant, text);
-    parser.tokens.iter().enumerate().rev().find_map(|(index, token)| {
-        let is_spaced_dash =
-            token.kind == TokenKind::Arrow && text[..token.bytes.start].ends_with(' ');
-        let before = &text[..parser.tokens[..index].last()?.bytes.end];
-        let gap = &text[before.len()..token.bytes.start];
-        let remark = &text[if is_spaced_dash { token.bytes.end } else { token.bytes.start }..];
-        if !is_spaced_dash && !gap.contains(['(', '[', ':']) {
-            return None;
-        }
-        let words = Parser::new(variant, remark);
-        let could_be_a_place =
-            words.read_start(Part::Place(Role::Destination)).is_some() || words.tokens.len() < 2;
-        let is_harmless = words.read_start(HEDGES).is_none()
-            && words.read_as(Part::Place(Role::Destination)).is_empty()
-            && !(is_spaced_dash && could_be_a_place);
-        (is_harmless && !Parser::new(variant, before).sentences().is_empty())
-            .then_some((before, remark))
-    })
 }

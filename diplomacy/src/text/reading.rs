@@ -9,8 +9,9 @@ use boardjudge_kernel::{Diagnostic, Fault, Span};
 
 use super::grammar::{Role, Verb};
 use super::lexer::uncommented;
-use super::parser::{Candidate, Parser, Phrase, split_remark};
+use super::parser::{Candidate, Parser, Phrase};
 use super::refusals::{explain_refusal, sample_orders};
+use super::remark::split_remark;
 use super::{excerpt, listing, nearest_province};
 use crate::rules::check;
 use crate::{
@@ -139,6 +140,9 @@ impl<'a> Reader<'a> {
         if !sentences.is_empty() {
             return self.choose(&whole, self.attempts(&whole, &sentences), &[]);
         }
+        if whole.tokens().len() < 2 {
+            return self.unreadable(&whole);
+        }
         if let Some((order, remark)) = split_remark(self.variant, text) {
             // A remark that is itself an order must agree with the one before it.
             let [order, remark] = [order, remark].map(|text| Parser::new(self.variant, text));
@@ -197,9 +201,9 @@ impl<'a> Reader<'a> {
         matches!(attempt.verdict, Err(Refusal::NoUnit | Refusal::ForeignUnit))
     }
 
-    fn attempts(&self, parser: &Parser<'a>, sentences: &[(Verb, Phrase<'a>)]) -> Vec<Attempt<'a>> {
+    fn attempts(&self, parser: &Parser<'a>, sentences: &[Phrase<'a>]) -> Vec<Attempt<'a>> {
         let mut attempts = Vec::new();
-        for &(verb, phrase) in sentences {
+        for &phrase in sentences {
             let places = |roles: &[Role]| {
                 let found: Vec<_> = roles
                     .iter()
@@ -213,7 +217,7 @@ impl<'a> Reader<'a> {
             for subject in places(&[Role::Subject]) {
                 for &object in &objects {
                     for &destination in &destinations {
-                        self.attempt(verb, phrase, [subject, object, destination], &mut attempts);
+                        self.attempt(phrase, [subject, object, destination], &mut attempts);
                     }
                 }
             }
@@ -225,7 +229,6 @@ impl<'a> Reader<'a> {
     /// destination.
     fn attempt(
         &self,
-        verb: Verb,
         phrase: Phrase<'a>,
         places: [Option<Candidate>; 3],
         attempts: &mut Vec<Attempt<'a>>,
@@ -281,7 +284,7 @@ impl<'a> Reader<'a> {
             to: destination.map(|place| place.location),
             site: subject.map(|place| place.location),
         };
-        for order in self.orders(verb, phrase, parts) {
+        for order in self.orders(phrase, parts) {
             let verdict = power
                 .ok_or(Refusal::NoUnit)
                 .and_then(|power| check(self.variant, self.position, power, order));
@@ -289,7 +292,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn orders(&self, verb: Verb, phrase: Phrase, parts: Parts) -> Vec<Order> {
+    fn orders(&self, phrase: Phrase, parts: Parts) -> Vec<Order> {
         let is_winter = self.position.phase().kind() == PhaseKind::Adjustment;
         let builds = |site: Location| {
             let stated =
@@ -302,7 +305,7 @@ impl<'a> Reader<'a> {
             };
             units.into_iter().map(|unit| Order::Build { unit }).collect()
         };
-        match (verb, parts.unit, parts.other, parts.to) {
+        match (phrase.verb, parts.unit, parts.other, parts.to) {
             (Verb::Waive, ..) => vec![Order::Waive],
             (Verb::Hold, Some(unit), ..) => vec![Order::Hold { unit }],
             // A fleet that is given a route is asked to make two moves.
@@ -382,10 +385,9 @@ impl<'a> Reader<'a> {
         };
         let nearest = nearest_province(map, name, &likely);
         // Table talk fits the grammar too, if any words may be a province.
-        if role == Role::Subject
-            && nearest.is_none()
-            && (phrase.mention(role).kind.is_none() || phrase.unknown_words > 2)
-        {
+        let names_a_unit = nearest.is_some_and(|province| likely.contains(&province))
+            || (phrase.mention(role).kind.is_some() && phrase.unknown_words <= 2);
+        if role == Role::Subject && !names_a_unit {
             return None;
         }
         let suggestion = match (nearest, subject) {
@@ -395,7 +397,7 @@ impl<'a> Reader<'a> {
                 map.write_unit(unit),
                 listing(map.sorted_codes(likely), "and")
             ),
-            (None, None) => sample_orders(self.variant, self.position, self.power),
+            (None, None) => sample_orders(self.variant, self.position, self.power, None),
         };
         let message = format!("no province is called {:?}", excerpt(name));
         let reading = self.failure(
@@ -410,7 +412,7 @@ impl<'a> Reader<'a> {
 
     fn unreadable(&self, parser: &Parser) -> Reading {
         let tokens = parser.tokens();
-        let (bytes, message) = match parser.break_point().map(|at| tokens.get(at)) {
+        let (bytes, message) = match parser.break_point().map(|(at, _)| tokens.get(at)) {
             Some(Some(token)) => {
                 let rest = token.bytes.start..self.all_of(parser).end;
                 (
@@ -418,14 +420,18 @@ impl<'a> Reader<'a> {
                     format!("{:?} does not fit into the order", excerpt(&self.text[rest])),
                 )
             }
-            Some(None) => (self.all_of(parser), "this is not one whole order".to_owned()),
+            Some(None) => (self.all_of(parser), "this does not make one possible order".to_owned()),
             None => (self.all_of(parser), "this is not an order".to_owned()),
         };
+        let subject = parser
+            .break_point()
+            .and_then(|(_, subject)| parser.candidates(subject).first().copied());
+        let near = subject.map(|place| place.location.province());
         self.failure(
             Fault::Unreadable,
             bytes,
             message,
-            sample_orders(self.variant, self.position, self.power),
+            sample_orders(self.variant, self.position, self.power, near),
             None,
         )
     }

@@ -24,31 +24,40 @@ pub(crate) fn explain_refusal(
         }
         None => None,
     };
-    let explained = explained.or_else(|| case.about_the_power(refusal));
-    explained.unwrap_or_else(|| (refusal.to_string(), sample_orders(variant, position, power)))
+    let explained = explained.or_else(|| case.about_the_power(order, refusal));
+    explained
+        .unwrap_or_else(|| (refusal.to_string(), sample_orders(variant, position, power, None)))
 }
 
-/// How orders are written in this phase, shown with one of the power's own units if it has any.
+/// How orders are written in this phase, shown with one of the power's own units if it has
+/// any: for choice the one `near`.
 pub(super) fn sample_orders(
     variant: &Variant,
     position: &Position,
     power: Option<Power>,
+    near: Option<Province>,
 ) -> String {
     let map = variant.map();
+    let is_elsewhere = |&(_, unit): &(Power, Unit)| Some(unit.province()) != near;
     let is_own = |&(owner, _): &(Power, Unit)| power.is_none_or(|power| power == owner);
     let samples = match position.phase().kind() {
-        PhaseKind::Movement => position.units().find(is_own).map(|(_, unit)| {
-            let step = map.destinations(unit).first().map(|&to| Order::Move {
-                unit,
-                to,
-                via_convoy: false,
-            });
-            step.into_iter().chain([Order::Hold { unit }]).collect::<Vec<_>>()
-        }),
-        PhaseKind::Retreat => position.dislodged().find(is_own).map(|(_, unit)| {
-            let retreat = position.retreats(map, unit).next().map(|to| Order::Retreat { unit, to });
-            retreat.into_iter().chain([Order::Disband { unit }]).collect()
-        }),
+        PhaseKind::Movement => {
+            position.units().filter(is_own).min_by_key(is_elsewhere).map(|(_, unit)| {
+                let step = map.destinations(unit).first().map(|&to| Order::Move {
+                    unit,
+                    to,
+                    via_convoy: false,
+                });
+                step.into_iter().chain([Order::Hold { unit }]).collect::<Vec<_>>()
+            })
+        }
+        PhaseKind::Retreat => {
+            position.dislodged().filter(is_own).min_by_key(is_elsewhere).map(|(_, unit)| {
+                let retreat =
+                    position.retreats(map, unit).next().map(|to| Order::Retreat { unit, to });
+                retreat.into_iter().chain([Order::Disband { unit }]).collect()
+            })
+        }
         PhaseKind::Adjustment => {
             power.filter(|&power| position.powers_to_order().contains(power)).map(|power| {
                 if position.surplus(power) < 0 {
@@ -90,7 +99,7 @@ struct Case<'a> {
 impl Case<'_> {
     fn about_the_unit(&self, unit: Unit, refusal: Refusal) -> Explanation {
         let (map, province) = (self.map, unit.province());
-        let (place, name) = (map.name(province), map.write_unit(unit));
+        let (place, name) = (map.name_in_sentence(province), map.write_unit(unit));
         Some(match refusal {
             Refusal::NoUnit if self.is_retreat() => {
                 (format!("no unit was dislodged from {place}"), self.own_units())
@@ -139,7 +148,7 @@ impl Case<'_> {
 
     fn about_a_step(&self, unit: Unit, to: Location, refusal: Refusal) -> Explanation {
         let map = self.map;
-        let (name, place) = (map.write_unit(unit), map.name(to.province()));
+        let (name, place) = (map.write_unit(unit), map.name_in_sentence(to.province()));
         let coasts = || {
             let coasts =
                 map.destinations(unit).iter().filter(|coast| coast.province() == to.province());
@@ -159,7 +168,10 @@ impl Case<'_> {
                 return Some((format!("{name} cannot reach {}", map.location_code(to)), coasts()));
             }
             Refusal::CoastMissing => {
-                return Some((format!("{name} can reach more than one coast of {place}"), coasts()));
+                return Some((
+                    format!("{name} can reach more than one coast of {place}"),
+                    coasts(),
+                ));
             }
             Refusal::NoConvoyRoute => format!("no chain of fleets could carry {name} to {place}"),
             Refusal::Occupied => format!("{name} cannot retreat to {place}, which is occupied"),
@@ -182,7 +194,7 @@ impl Case<'_> {
     ) -> Explanation {
         let map = self.map;
         let (name, other, place) =
-            (map.write_unit(unit), map.write_unit(supported), map.name(to.province()));
+            (map.write_unit(unit), map.write_unit(supported), map.name_in_sentence(to.province()));
         let reach = || {
             format!(
                 "it can support in {}",
@@ -191,8 +203,10 @@ impl Case<'_> {
         };
         Some(match refusal {
             Refusal::NothingToSupport => {
-                let cause =
-                    format!("there is no unit in {} to support", map.name(supported.province()));
+                let cause = format!(
+                    "there is no unit in {} to support",
+                    map.name_in_sentence(supported.province())
+                );
                 (cause, "name the unit by the province where it stands now".into())
             }
             Refusal::SupportsItself => {
@@ -225,8 +239,10 @@ impl Case<'_> {
         to: Province,
         refusal: Refusal,
     ) -> Explanation {
-        let (name, [from, to]) =
-            (self.map.write_unit(unit), [from, to].map(|province| self.map.name(province)));
+        let (name, [from, to]) = (
+            self.map.write_unit(unit),
+            [from, to].map(|province| self.map.name_in_sentence(province)),
+        );
         Some(match refusal {
             Refusal::NoArmyToConvoy => {
                 (format!("there is no army in {from} to convoy"), "only armies are convoyed".into())
@@ -245,7 +261,7 @@ impl Case<'_> {
 
     fn about_a_build(&self, unit: Unit, refusal: Refusal) -> Explanation {
         let (map, site) = (self.map, unit.province());
-        let (place, power) = (map.name(site), self.variant.power_name(self.power?));
+        let (place, power) = (map.name_in_sentence(site), self.variant.power_name(self.power?));
         let builds = |fleets_only: bool| {
             let units = map.possible_units(site).filter(|unit| unit.is_fleet() || !fleets_only);
             format!(
@@ -278,10 +294,18 @@ impl Case<'_> {
         Some((cause, remedy))
     }
 
-    fn about_the_power(&self, refusal: Refusal) -> Explanation {
+    fn about_the_power(&self, order: Order, refusal: Refusal) -> Explanation {
         if refusal == Refusal::WrongPhase {
             let cause = format!("that kind of order cannot be given in {}", self.position.phase());
-            return Some((cause, sample_orders(self.variant, self.position, self.power)));
+            return Some((
+                cause,
+                sample_orders(
+                    self.variant,
+                    self.position,
+                    self.power,
+                    order.unit().map(Unit::province),
+                ),
+            ));
         }
         let power = self.power?;
         let (name, surplus) = (self.variant.power_name(power), self.position.surplus(power));
@@ -297,12 +321,12 @@ impl Case<'_> {
                 format!("{name} has no build to make")
             }
             Refusal::NoBuildDue => format!(
-                "{name} has {} and the first ordered count",
+                "{name} has only {}, taken by earlier orders",
                 counted(surplus.unsigned_abs(), "build")
             ),
             Refusal::NoRemovalDue if surplus >= 0 => format!("{name} has no removal to make"),
             Refusal::NoRemovalDue => format!(
-                "{name} owes {} and the first ordered count",
+                "{name} owes only {}, made by earlier orders",
                 counted(surplus.unsigned_abs(), "removal")
             ),
             _ => return None,

@@ -15,8 +15,6 @@ use crate::{
     UnitKind,
 };
 
-const LOCATION_LIMIT: usize = 1024;
-
 /// Why a text is no variant.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct VariantError {
@@ -118,7 +116,7 @@ impl Loader<'_> {
     }
 
     fn provinces(&self, mut entries: Vec<ProvinceEntry>) -> Result<Provinces, VariantError> {
-        if entries.iter().map(|entry| 1 + entry.coasts.len()).sum::<usize>() > LOCATION_LIMIT {
+        if entries.iter().map(|entry| 1 + entry.coasts.len()).sum::<usize>() > Province::LIMIT {
             return Err(whole_file("a variant may have at most 1,024 provinces and coasts"));
         }
         entries.sort_by_key(|entry| entry.terrain != Terrain::Sea);

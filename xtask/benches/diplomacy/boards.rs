@@ -105,7 +105,7 @@ pub fn flooded(variant: &Variant, every_army: bool) -> Result<Board> {
             }
             Terrain::Coastal if province == petersburg || (every_army && is_beside) => {
                 let via_convoy = !map.destinations(unit).contains(&syria.into());
-Order::Move { unit, to: syria.into(), via_convoy }
+                Order::Move { unit, to: syria.into(), via_convoy }
             }
             Terrain::Inland => return None,
             _ => Order::Hold { unit },
@@ -149,17 +149,12 @@ pub fn random(variant: &Variant, rng: &mut Rng) -> Result<Board> {
         (!orders.is_empty() && rng.below(3) > 0).then(|| orders[rng.below(orders.len())])
     };
     // The package walks an army whose convoy to a neighbour is not ordered, and the DATC does not.
-    let is_move = |order: &Order| {
-        matches!(*order, Order::Move { unit, to, via_convoy } if !via_convoy || !map.destinations(unit).contains(&to))
-    };
+    let is_move = |order: &Order| matches!(*order, Order::Move { unit, to, via_convoy } if !via_convoy || !map.destinations(unit).contains(&to));
     let is_mover =
         |unit: Unit| unit.kind() == UnitKind::Army || unit.province().index().is_multiple_of(3);
     let movers = position.units().filter(|&(_, unit)| is_mover(unit));
-    let moves: Vec<_> = movers
-        .filter_map(|(power, unit)| {
-            Some((power, pick(unit, &is_move)?))
-        })
-        .collect();
+    let moves: Vec<_> =
+        movers.filter_map(|(power, unit)| Some((power, pick(unit, &is_move)?))).collect();
     let is_made = |from: Province, there: Province| {
         moves.iter().any(|(_, order)| matches!(order, Order::Move { unit, to, .. } if (unit.province(), to.province()) == (from, there)))
     };

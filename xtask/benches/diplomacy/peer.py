@@ -72,7 +72,9 @@ def play_game(game: Game, last_year: int, rng: random.Random) -> int:
             if game.phase_type == "A":
                 due = abs(len(game.get_centers(power)) - len(game.get_units(power)))
                 places = rng.sample(places, min(due, len(places)))
-            game.set_orders(power, [rng.choice(sorted(options[place])) for place in places if options[place]])
+            game.set_orders(
+                power, [rng.choice(sorted(options[place])) for place in places if options[place]]
+            )
         game.process()
         phases += 1
     return phases

@@ -6,7 +6,8 @@
 use std::cmp::Reverse;
 
 use super::super::Witness;
-use super::battle::{Battle, Move, Route, Support};
+use super::battle::{Battle, Move};
+use super::field::{Field, Support};
 use crate::board::ByProvince;
 use crate::{Dislodgement, Event, Map, Opponent, Order, Outcome, Position, Province, Stance};
 
@@ -26,7 +27,7 @@ pub(super) fn report(
     for (power, unit) in position.units() {
         let given = given[unit.province()];
         let order = given.unwrap_or(Order::Hold { unit });
-        let outcome = battle.outcome(map, unit.province(), order);
+        let outcome = battle.outcome(map, position, unit.province(), order);
         witness.see(position, || Event::Judged {
             power,
             order,
@@ -37,40 +38,68 @@ pub(super) fn report(
 }
 
 impl Battle {
-    fn outcome(&self, map: &Map, at: Province, order: Order) -> Outcome {
-        match order {
-            Order::Move { to, .. } if self.sites[at].path.is_yes() => {
-                self.move_outcome(at, to.province())
+    fn outcome(&self, map: &Map, position: &Position, at: Province, order: Order) -> Outcome {
+        let field = &self.field;
+        match (order, Support::from_order(position, order)) {
+            (_, Some(support)) if field.matches(support) => field.support_outcome(support),
+            (_, Some(_)) => Outcome::Unmatched,
+            (Order::Move { to, .. }, _) if field[at].path.is_yes() => {
+                field.move_outcome(at, to.province())
             }
-            Order::Move { .. } => self.failed_voyage(map, at),
-            Order::SupportHold { .. } | Order::SupportMove { .. } => self
-                .matching_support(order)
-                .map_or(Outcome::Unmatched, |support| self.support_outcome(support)),
-            Order::Convoy { from, to, .. } if self.destination(from) != Some(to) => {
+            (Order::Move { .. }, _) => self.failed_voyage(map, at),
+            (Order::Convoy { from, to, .. }, _) if field.destination(from) != Some(to) => {
                 Outcome::Unmatched
             }
-            Order::Convoy { .. } if self.sites[at].by_backup_rule => Outcome::StoppedByParadox,
-            Order::Convoy { .. } => {
-                self.victor(at).map_or(Outcome::Available, |by| Outcome::Disrupted { by })
+            (Order::Convoy { .. }, _) if field[at].by_backup_rule => Outcome::StoppedByParadox,
+            (Order::Convoy { .. }, _) => {
+                field.victor(at).map_or(Outcome::Available, |by| Outcome::Disrupted { by })
             }
-            _ => Outcome::Held { strength: self.hold_strength(at).min },
+            _ => Outcome::Held { strength: field[at].support.plus_one().value() },
         }
     }
 
+    fn failed_voyage(&self, map: &Map, army: Province) -> Outcome {
+        let Battle { field, convoys, .. } = self;
+        let is_lost = |fleet| field.convoys(fleet).is_no();
+        // Blame a fleet whose loss mattered, if one alone did.
+        let was_vital =
+            |fleet| convoys.have_route(map, army, |other| other == fleet || !is_lost(other));
+        let lost = convoys
+            .iter()
+            .filter(|convoy| convoy.army == army && is_lost(convoy.fleet))
+            .map(|convoy| convoy.fleet);
+        match lost
+            .max_by_key(|&fleet| (field[fleet].by_backup_rule, was_vital(fleet), Reverse(fleet)))
+        {
+            Some(fleet) if field[fleet].by_backup_rule => Outcome::ConvoyInParadox { fleet },
+            Some(fleet) if convoys.have_route(map, army, |_| true) => {
+                Outcome::ConvoyBroken { fleet }
+            }
+            _ => Outcome::NotConvoyed,
+        }
+    }
+}
+
+impl Field {
     fn move_outcome(&self, from: Province, to: Province) -> Outcome {
-        let site = &self.sites[from];
-        let strength = self.attack_strength(from, to).min;
+        let site = &self[from];
+        let strength = self.attack_strength(from, to).value();
+        let full_strength = site.support.plus_one().value();
         match self.strongest_opponent(from, to) {
+            // A rival that would have kept it out anyway may be the very reason why its own unit stays.
+            Some(by)
+                if strength == 0 && by.stance == Stance::Rival && by.strength >= full_strength =>
+            {
+                Outcome::Bounced { strength: full_strength, discounted: 0, by }
+            }
             Some(_) if strength == 0 => Outcome::BlockedByOwnUnit,
-            Some(by) if site.decision.is_no() => Outcome::Bounced {
-                strength,
-                discounted: site.support.plus_one().min - strength,
-                by,
-            },
+            Some(by) if site.leaves.is_no() => {
+                Outcome::Bounced { strength, discounted: full_strength - strength, by }
+            }
             over => Outcome::Moved {
                 strength,
                 over,
-                by_convoy: self.goes_by_sea(from),
+                by_convoy: site.by_sea,
                 in_ring: site.by_backup_rule,
             },
         }
@@ -79,69 +108,58 @@ impl Battle {
     /// On equal strength a rival is named before a unit that failed to leave, since that failure
     /// may itself be the result of the standoff.
     fn strongest_opponent(&self, from: Province, to: Province) -> Option<Opponent> {
-        let stance = match self.sites[to].route {
-            Route::Stays => Stance::Holding,
-            _ if self.is_head_to_head(from, to) => Stance::HeadToHead,
-            _ => Stance::FailedToLeave,
+        let (stance, precedence) = match self[to].moves() {
+            false => (Stance::Holding, 2),
+            true if self.is_head_to_head(from, to) => (Stance::HeadToHead, 2),
+            true => (Stance::FailedToLeave, 0),
         };
-        let occupant = Opponent { unit: to, stance, strength: self.resistance(from, to).min };
-        let rivals = self.attackers(to).filter(|&rival| rival != from);
-        let rivals = rivals.map(|unit| Opponent {
-            unit,
-            stance: Stance::Rival,
-            strength: self.prevent_strength(unit, to).min,
-        });
-        let weight = |opponent: &Opponent| {
-            let precedence = match opponent.stance {
-                Stance::FailedToLeave => 0,
-                Stance::Rival => 1,
-                Stance::Holding | Stance::HeadToHead => 2,
-            };
+        let occupant = (
+            Opponent { unit: to, stance, strength: self.resistance(from, to).value() },
+            precedence,
+        );
+        let rival = |unit| {
+            (
+                Opponent {
+                    unit,
+                    stance: Stance::Rival,
+                    strength: self.prevent_strength(unit, to).value(),
+                },
+                1,
+            )
+        };
+        let opponents =
+            self.attackers(to).filter(|&rival| rival != from).map(rival).chain([occupant]);
+        let strongest = opponents.max_by_key(|&(opponent, precedence)| {
             (opponent.strength, precedence, Reverse(opponent.unit))
-        };
-        rivals.chain([occupant]).filter(|opponent| opponent.strength > 0).max_by_key(weight)
-    }
-
-    fn failed_voyage(&self, map: &Map, army: Province) -> Outcome {
-        let lost = |fleet: Province| self.sites[fleet].decision.is_no();
-        // Blame a fleet whose loss mattered, if one alone did.
-        let was_vital = |fleet| self.has_route(map, army, |other| other == fleet || !lost(other));
-        let blame = |&fleet: &Province| {
-            (self.sites[fleet].by_backup_rule, was_vital(fleet), Reverse(fleet))
-        };
-        match self.fleets_of(army).filter(|&fleet| lost(fleet)).max_by_key(blame) {
-            Some(fleet) if self.sites[fleet].by_backup_rule => Outcome::ConvoyInParadox { fleet },
-            Some(fleet) if self.has_route(map, army, |_| true) => Outcome::ConvoyBroken { fleet },
-            _ => Outcome::NotConvoyed,
-        }
+        });
+        strongest.map(|(opponent, _)| opponent).filter(|opponent| opponent.strength > 0)
     }
 
     fn support_outcome(&self, support: Support) -> Outcome {
         let cuts = |&attacker: &Province| {
-            let site = &self.sites[attacker];
+            let site = &self[attacker];
             site.path.is_yes()
-                && site.power != self.sites[support.by].power
-                && attacker != support.target
+                && site.power != self[support.by].power
+                && attacker != support.target.province()
         };
         let cutter =
             self.victor(support.by).or_else(|| self.attackers(support.by).filter(cuts).min());
-        match cutter {
-            Some(by) if self.sites[support.by].decision.is_no() => Outcome::Cut { by },
-            _ => Outcome::Given,
-        }
+        cutter
+            .filter(|_| self[support.by].helps.is_no())
+            .map_or(Outcome::Given, |by| Outcome::Cut { by })
     }
 
     /// The unit that moves into a province.
     fn victor(&self, province: Province) -> Option<Province> {
-        self.attackers(province).find(|&attacker| self.sites[attacker].decision.is_yes())
+        self.attackers(province).find(|&attacker| self[attacker].leaves.is_yes())
     }
 
     pub(super) fn dislodgement(&self, attacker: Move, destroyed: bool) -> Dislodgement {
         let (from, to) = (attacker.from(), attacker.to.province());
         Dislodgement {
             by: from,
-            attack: self.attack_strength(from, to).min,
-            defence: self.resistance(from, to).min,
+            attack: self.attack_strength(from, to).value(),
+            defence: self.resistance(from, to).value(),
             destroyed,
         }
     }

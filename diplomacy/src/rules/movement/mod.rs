@@ -1,10 +1,11 @@
 //! The movement phase.
 //!
-//! The orders are mustered into a [`Battle`]. One of two resolvers then decides each move, support
+//! Validation enters the orders in a [`Battle`]. One of two resolvers then decides each move, support
 //! and convoy, and what follows from those decisions is the same for both.
 
 mod battle;
 mod causes;
+mod field;
 mod iterative;
 mod reference;
 mod strength;
@@ -37,10 +38,12 @@ pub(super) fn judge(
     witness: &mut Witness,
 ) {
     let map = variant.map();
-    battle.muster(variant, position, orders.orders());
+    battle.choose_routes(variant, position);
     match variant.resolver() {
         Resolver::Iterative => battle.resolve_iteratively(map),
-        Resolver::Reference => reference::resolve(map, position, orders.orders(), battle, witness),
+        Resolver::Reference => {
+            reference::resolve(map, position, orders.orders(), &mut battle.field, witness)
+        }
     }
     if witness.is_watching() {
         causes::report(map, position, orders.orders(), battle, witness);
@@ -49,23 +52,26 @@ pub(super) fn judge(
 }
 
 fn carry_out(map: &Map, position: &mut Position, battle: &mut Battle, witness: &mut Witness) {
+    let Battle { field, moves, open_moves: made, dislodged, .. } = battle;
     // Every unit that moves is lifted before any is put down.
-    battle.keep_successful_moves();
-    battle.moves.iter().for_each(|mover| position.lift(mover.from()));
-    battle.dislodged.clear();
-    for &mover in battle.moves.iter() {
-        if let Some((power, unit)) = position.occupant(mover.to.province()) {
-            battle.dislodged.push((power, unit, mover));
+    made.refill(moves.iter().map(|&mover| (mover, field[mover.from()].leaves.is_yes())));
+    made.iter().for_each(|mover| position.lift(mover.from()));
+    dislodged.clear();
+    for &mover in made.iter() {
+        dislodged.extend(
+            position.occupant(mover.to.province()).map(|(power, unit)| (power, unit, mover)),
+        );
+        if let Some(power) = field[mover.from()].power {
+            position.place(power, mover.unit.moved_to(mover.to));
         }
-        position.place(mover.power, mover.unit.moved_to(mover.to));
     }
 
     position.to_order = Seats::NONE;
-    for &(power, unit, attacker) in &battle.dislodged {
+    for &(power, unit, attacker) in dislodged.iter() {
         // The attacker's origin is closed, unless it came by sea (4.A.5).
-        let origin = Some(attacker.from()).filter(|&from| !battle.goes_by_sea(from));
+        let origin = Some(attacker.from()).filter(|&from| !field[from].by_sea);
         let can_retreat = position.open_retreats(map, unit, |to| {
-            Some(to.province()) != origin && !battle.is_contested(to.province())
+            Some(to.province()) != origin && !field.is_contested(to.province())
         });
         if can_retreat {
             position.place_dislodged(power, unit);
@@ -74,13 +80,13 @@ fn carry_out(map: &Map, position: &mut Position, battle: &mut Battle, witness: &
         witness.see(position, || Event::Dislodged {
             power,
             unit,
-            cause: battle.dislodgement(attacker, !can_retreat),
+            cause: field.dislodgement(attacker, !can_retreat),
         });
     }
 
     if witness.is_watching() {
         for province in
-            map.provinces().filter(|&p| !position.is_occupied(p) && battle.is_contested(p))
+            map.provinces().filter(|&p| !position.is_occupied(p) && field.is_contested(p))
         {
             witness.see(position, || Event::Standoff { province });
         }

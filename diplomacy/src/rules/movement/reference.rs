@@ -1,14 +1,14 @@
 //! The reference resolver: Kruijswijk's guess and check (DATC 5.B, 5.D and 5.F).
 //!
-//! It is written for reading beside the DATC, not for speed. From the battle it takes only the
+//! It is written for reading beside the DATC, not for speed. From the field it takes only the
 //! choice between land and sea; matching, strengths and decisions it works out for itself.
 
 use std::collections::HashMap;
 
 use super::super::Witness;
-use super::battle::Battle;
+use super::field::{Field, Support};
 use crate::board::ByProvince;
-use crate::{Event, Location, Map, Order, Position, Power, Province};
+use crate::{Event, Location, Map, Order, Position, Power, Province, Unit};
 
 /// One line in the reasoning of the [reference resolver](super::Resolver::Reference).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,29 +48,32 @@ pub(super) fn resolve(
     map: &Map,
     position: &Position,
     orders: &[Order],
-    battle: &mut Battle,
+    field: &mut Field,
     witness: &mut Witness,
 ) {
-    let mut resolver = GuessAndCheck::new(map, position, orders, battle, witness);
+    let mut resolver = GuessAndCheck::new(map, position, orders, field, witness);
     let mut decisions = Vec::new();
-    for unit in orders
-        .iter()
-        .filter(|order| !matches!(order, Order::Hold { .. }))
-        .filter_map(|order| order.unit())
-    {
-        let at = unit.province();
-        let succeeds = resolver.resolve(at);
-        let path = resolver.destination(at).is_some() && resolver.path(at);
-        decisions.push((at, succeeds, path, resolver.notes[at].by_backup_rule));
+    for &order in orders.iter().filter(|order| !matches!(order, Order::Hold { .. })) {
+        if let Some(at) = order.unit().map(Unit::province) {
+            decisions.push((
+                at,
+                order,
+                resolver.resolve(at),
+                resolver.path(at),
+                resolver.notes[at].by_backup_rule,
+            ));
+        }
     }
 
-    for (at, succeeds, path, by_backup_rule) in decisions {
-        let site = &mut battle.sites[at];
-        (site.decision, site.path, site.by_backup_rule) =
-            (succeeds.into(), path.into(), by_backup_rule);
-    }
-    while let Some(support) = battle.open_supports.pop() {
-        battle.settle_support(support, battle.sites[support.by].decision);
+    for (at, order, succeeds, path, by_backup_rule) in decisions {
+        field[at].by_backup_rule = by_backup_rule;
+        if let Order::Move { .. } = order {
+            (field[at].leaves, field[at].path) = (succeeds.into(), path.into());
+        } else if let Some(support) =
+            Support::from_order(position, order).filter(|&support| field.matches(support))
+        {
+            field.count_support(support, succeeds.into());
+        }
     }
 }
 
@@ -87,7 +90,7 @@ struct Note {
 struct GuessAndCheck<'a, 'w> {
     map: &'a Map,
     position: &'a Position,
-    battle: &'a Battle,
+    field: &'a Field,
     witness: &'a mut Witness<'w>,
     given: &'a [Order],
     orders: HashMap<Province, Order>,
@@ -104,7 +107,7 @@ impl<'a, 'w> GuessAndCheck<'a, 'w> {
         map: &'a Map,
         position: &'a Position,
         given: &'a [Order],
-        battle: &'a Battle,
+        field: &'a Field,
         witness: &'a mut Witness<'w>,
     ) -> Self {
         let orders =
@@ -114,7 +117,7 @@ impl<'a, 'w> GuessAndCheck<'a, 'w> {
         Self {
             map,
             position,
-            battle,
+            field,
             witness,
             given,
             orders,
@@ -245,7 +248,7 @@ impl GuessAndCheck<'_, '_> {
 
     fn path(&mut self, from: Province) -> bool {
         let Some(to) = self.destination(from).map(Location::province) else { return false };
-        if !self.battle.goes_by_sea(from) {
+        if !self.field[from].by_sea {
             return true;
         }
         let mut unreached = self.units_ordered(|order| {
@@ -312,8 +315,8 @@ impl GuessAndCheck<'_, '_> {
 
     fn is_head_to_head(&self, from: Province, to: Province) -> bool {
         self.destination(to).is_some_and(|back| back.province() == from)
-            && !self.battle.goes_by_sea(from)
-            && !self.battle.goes_by_sea(to)
+            && !self.field[from].by_sea
+            && !self.field[to].by_sea
     }
 
     fn attackers(&self, at: Province) -> Vec<Province> {

@@ -1,89 +1,140 @@
 //! What is known so far: of a decision, and of a strength.
+//!
+//! Each is two 16-bit lanes in one word: the worst case in the low lane, and the best in the high.
+//! So one instruction works out both cases, and none of this branches.
 
-/// A question of the DATC's chapter 5, such as whether a move succeeds.
+use std::ops::{BitAnd, Not};
+
+/// One in each lane.
+const ONES: u32 = 0x0001_0001;
+const LOW_LANE: u32 = 0xFFFF;
+
+/// A question of the DATC's chapter 5, such as whether a move succeeds. A lane is all ones for yes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Decision {
-    #[default]
-    Open,
-    Yes,
-    No,
-}
+pub(super) struct Decision(u32);
 
 impl Decision {
+    pub const YES: Decision = Decision(!0);
+    pub const NO: Decision = Decision(0);
+    pub const OPEN: Decision = Decision(!LOW_LANE);
+
     pub fn is_open(self) -> bool {
-        self == Decision::Open
+        self == Decision::OPEN
     }
 
     pub fn is_yes(self) -> bool {
-        self == Decision::Yes
+        self == Decision::YES
     }
 
     pub fn is_no(self) -> bool {
-        self == Decision::No
+        self == Decision::NO
     }
 
     /// Yes if it is certain, no if it is impossible, and otherwise open.
-    #[inline]
     pub fn between(certain: bool, possible: bool) -> Decision {
-        match (certain, possible) {
-            (true, _) => Decision::Yes,
-            (false, true) => Decision::Open,
-            (false, false) => Decision::No,
-        }
+        Decision((u32::from(certain) | u32::from(possible) << 16) * LOW_LANE)
     }
 
     /// The strength that follows from this decision, or the bounds on it while it is open.
-    #[inline]
+    /// `if_yes` must be the greater.
     pub fn select(self, if_yes: Strength, if_no: Strength) -> Strength {
-        match self {
-            Decision::Yes => if_yes,
-            Decision::No => if_no,
-            Decision::Open => {
-                Strength { min: if_yes.min.min(if_no.min), max: if_yes.max.max(if_no.max) }
-            }
-        }
+        Strength(if_yes.0 & self.0 | if_no.0 & !self.0)
     }
 }
 
 impl From<bool> for Decision {
-    #[inline]
     fn from(yes: bool) -> Decision {
-        if yes { Decision::Yes } else { Decision::No }
+        Decision(u32::from(yes).wrapping_neg())
+    }
+}
+
+impl Not for Decision {
+    type Output = Decision;
+
+    /// The worst case of the opposite is the opposite of the best.
+    fn not(self) -> Decision {
+        Decision(!self.0.rotate_left(16))
+    }
+}
+
+impl BitAnd for Decision {
+    type Output = Decision;
+
+    fn bitand(self, other: Decision) -> Decision {
+        Decision(self.0 & other.0)
     }
 }
 
 /// The least and the most that a strength can turn out to be. They meet as decisions are made.
+/// No map has enough units to reach a lane's top bit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(align(4))]
-pub(super) struct Strength {
-    pub min: u16,
-    pub max: u16,
-}
+pub(super) struct Strength(u32);
 
 impl Strength {
-    pub const ZERO: Strength = Strength { min: 0, max: 0 };
-    pub const ONE: Strength = Strength { min: 1, max: 1 };
+    /// The least that it can be, which in the end is what it is.
+    pub fn value(self) -> u16 {
+        self.0 as u16
+    }
 
     /// These supports, and the unit itself.
-    #[inline]
     pub fn plus_one(self) -> Strength {
-        Strength { min: self.min + 1, max: self.max + 1 }
+        Strength(self.0 + ONES)
     }
 
-    #[inline]
-    pub fn strongest(self, other: Strength) -> Strength {
-        Strength { min: self.min.max(other.min), max: self.max.max(other.max) }
+    /// This strength if it `counts`, and otherwise none.
+    pub fn only_if(self, counts: impl Into<Decision>) -> Strength {
+        Strength(self.0 & counts.into().0)
     }
 
-    #[inline]
+    /// Certainly if our least is above their most, and possibly if our most is above their least.
     pub fn exceeds(self, other: Strength) -> Decision {
-        Decision::between(self.min > other.max, self.max > other.min)
+        let top_bit_if_greater = self.0 + (ONES * 0x7FFF - other.0.rotate_left(16));
+        Decision((top_bit_if_greater >> 15 & ONES) * LOW_LANE)
     }
 
-    /// Takes in the decision on a support that was counted as possible.
-    #[inline]
-    pub fn settle(&mut self, given: Decision) {
-        self.min += u16::from(given.is_yes());
-        self.max -= u16::from(given.is_no());
+    /// Counts a support as far as it is now known to be `given`, and no longer as it `was`.
+    pub fn count(&mut self, was: Decision, given: Decision) {
+        self.0 = self.0 - (was.0 & ONES) + (given.0 & ONES);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn strength(sure: usize, open: usize) -> Strength {
+        let mut strength = Strength::default();
+        let supports =
+            [Decision::YES].repeat(sure).into_iter().chain([Decision::OPEN].repeat(open));
+        supports.for_each(|given| strength.count(Decision::NO, given));
+        strength
+    }
+
+    #[test]
+    fn lanes_compare_as_bounds_do() {
+        let bounds =
+            || [0, 1, 2, 1023].into_iter().flat_map(|sure| (0..3).map(move |open| (sure, open)));
+        for (ours, theirs) in bounds().flat_map(|ours| bounds().map(move |theirs| (ours, theirs))) {
+            let expected =
+                Decision::between(ours.0 > theirs.0 + theirs.1, ours.0 + ours.1 > theirs.0);
+            assert_eq!(
+                strength(ours.0, ours.1).exceeds(strength(theirs.0, theirs.1)),
+                expected,
+                "{ours:?} {theirs:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn an_open_decision_stays_open_until_something_settles_it() {
+        assert_eq!(
+            [!Decision::YES, !Decision::OPEN, !Decision::NO],
+            [Decision::NO, Decision::OPEN, Decision::YES]
+        );
+        assert_eq!(
+            [Decision::OPEN & Decision::YES, Decision::OPEN & Decision::NO],
+            [Decision::OPEN, Decision::NO]
+        );
+        assert_eq!(Decision::OPEN.select(strength(3, 0), strength(1, 0)), strength(1, 2));
     }
 }

@@ -2,12 +2,13 @@
 
 use boardjudge_kernel::Span;
 
-use super::super::grammar::{Role, Verb};
-use super::super::lexer::uncommented;
-use super::super::listing;
-use super::super::parser::{Parser, Phrase, split_remark};
 use super::layout::{Item, Layout, Section};
 use super::position::owner;
+use crate::text::grammar::{Role, Verb};
+use crate::text::lexer::uncommented;
+use crate::text::listing;
+use crate::text::parser::{Parser, Phrase};
+use crate::text::remark::split_remark;
 use crate::{Map, PhaseKind, PositionBuilder, SetupError, Unit, Variant};
 
 /// Places the unit of each order, and then each unit that is only supported or convoyed, if its
@@ -40,14 +41,12 @@ fn place_unit(
         sentences = parser.sentences();
     }
     if sentences.is_empty() {
-        sentences.extend(parser.sentence_with_unknown_place().map(|phrase| (Verb::Hold, phrase)));
+        sentences.extend(parser.sentence_with_unknown_place());
     }
-    sentences.retain(|(verb, _)| !matches!(verb, Verb::Build | Verb::Waive));
+    sentences.retain(|phrase| !matches!(phrase.verb, Verb::Build | Verb::Waive));
 
-    let mut units: Vec<_> = sentences
-        .iter()
-        .flat_map(|&(verb, phrase)| fitting_units(map, &parser, verb, phrase, role))
-        .collect();
+    let mut units: Vec<_> =
+        sentences.iter().flat_map(|&phrase| fitting_units(map, &parser, phrase, role)).collect();
     let best = units.iter().map(|&(misfit, _)| misfit).min();
     units.retain(|&(misfit, _)| Some(misfit) == best);
     units.sort();
@@ -58,7 +57,7 @@ fn place_unit(
         true => board.so_far().dislodged_from(unit.province()),
         false => board.so_far().occupant(unit.province()),
     };
-    let nation = sentences.iter().find_map(|(_, phrase)| phrase.mention(role).nation);
+    let nation = sentences.iter().find_map(|phrase| phrase.mention(role).nation);
     let power = match role {
         _ if units.is_empty() => return Ok(()),
         Role::Subject if item.author.is_some() || nation.is_none() => owner(variant, item)?,
@@ -90,14 +89,8 @@ fn place_unit(
 type Misfit = (bool, bool, bool);
 
 /// The units that a sentence could mean in one role.
-fn fitting_units(
-    map: &Map,
-    parser: &Parser,
-    verb: Verb,
-    phrase: Phrase,
-    role: Role,
-) -> Vec<(Misfit, Unit)> {
-    let mention = phrase.mention(role);
+fn fitting_units(map: &Map, parser: &Parser, phrase: Phrase, role: Role) -> Vec<(Misfit, Unit)> {
+    let (verb, mention) = (phrase.verb, phrase.mention(role));
     let aim = if verb == Verb::SupportHold && role == Role::Subject {
         Role::Object
     } else {

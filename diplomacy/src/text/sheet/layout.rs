@@ -2,11 +2,13 @@
 
 use boardjudge_kernel::Span;
 
-use super::super::lexer::{TokenKind, tokens, uncommented};
-use super::super::parser::{Parser, split_remark};
-use super::super::{fold, range_in};
 use super::{Sheet, SheetError};
 use crate::report::Author;
+use crate::text::grammar::LISTED_UNIT;
+use crate::text::lexer::{TokenKind, tokens, uncommented};
+use crate::text::parser::Parser;
+use crate::text::remark::split_remark;
+use crate::text::{fold, range_in};
 use crate::{Phase, Power, Variant};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,6 +114,12 @@ impl<'a> Scanner<'_, 'a> {
                         .unwrap_or(rest);
                 }
             }
+            // The title of the orders is easily forgotten.
+            if matches!(self.section, Section::Units | Section::Centres)
+                && self.is_order(rest.split(',').next().unwrap_or(rest))
+            {
+                self.section = Section::Orders;
+            }
             for text in self
                 .split_list(rest)
                 .into_iter()
@@ -181,15 +189,18 @@ impl<'a> Scanner<'_, 'a> {
     /// Takes in a heading that is nearly a power's name, so that what follows is not charged to the
     /// power before it.
     fn misspelt_power(&mut self, heading: &'a str) -> bool {
-        let words = fold(&super::super::excerpt(heading));
+        let words = fold(&crate::text::excerpt(heading));
         let is_near = |power| {
             words.len() > 3
                 && strsim::osa_distance(&words, &fold(self.variant.power_name(power))) <= 2
         };
-        let is_heading = self.section != Section::Orders || self.variant.powers().any(is_near);
-        let is_heading = is_heading
-            && self.variant.map().province(&words).is_none()
-            && !heading.trim().contains(' ');
+        let is_heading = match self.section {
+            Section::Units | Section::Centres => true,
+            Section::Dislodged => !heading.trim().contains(' '),
+            Section::Orders => {
+                self.variant.powers().any(is_near) && self.variant.map().province(&words).is_none()
+            }
+        };
         if is_heading {
             self.author =
                 Some(Author::Unknown(heading.trim_matches(|c: char| !c.is_alphanumeric())));
@@ -197,18 +208,23 @@ impl<'a> Scanner<'_, 'a> {
         is_heading
     }
 
+    fn is_order(&self, text: &str) -> bool {
+        !Parser::new(self.variant, text).sentences().is_empty()
+            || split_remark(self.variant, text).is_some()
+    }
+
     /// Commas part units, and orders too if at least two of the parts are whole orders.
     fn split_list(&self, text: &'a str) -> Vec<&'a str> {
+        // In the winter a bare unit is an order.
         let is_order = |text: &&str| {
-            !Parser::new(self.variant, text).sentences_or_fragments().is_empty()
-                || split_remark(self.variant, text).is_some()
+            self.is_order(text) || !Parser::new(self.variant, text).read_as(LISTED_UNIT).is_empty()
         };
         let splits = match self.section {
             Section::Units => true,
             Section::Dislodged | Section::Centres => false,
             Section::Orders => {
                 text.contains(',')
-                    && !is_order(&text)
+                    && Parser::new(self.variant, text).sentences().is_empty()
                     && text.split(',').filter(is_order).nth(1).is_some()
             }
         };
@@ -246,6 +262,6 @@ fn phase(text: &str) -> Option<Result<Phase, String>> {
     };
     match text.parse() {
         Ok(phase) => Some(Ok(phase)),
-        Err(_) => is_meant.then(|| Err(format!("{:?} is no phase", super::super::excerpt(text)))),
+        Err(_) => is_meant.then(|| Err(format!("{:?} is no phase", crate::text::excerpt(text)))),
     }
 }

@@ -2,13 +2,13 @@
 
 use boardjudge_kernel::{Diagnostic, Fault, Span};
 
-use super::super::excerpt;
-use super::super::grammar::{LISTED_UNIT, Part, RETREATING_UNIT, Role};
-use super::super::lexer::tokens;
-use super::super::parser::{Mention, Parser};
 use super::layout::{Item, Layout, Section};
 use super::{SheetError, infer};
 use crate::report::Author;
+use crate::text::excerpt;
+use crate::text::grammar::{LISTED_UNIT, Part, RETREATING_UNIT, Role};
+use crate::text::lexer::tokens;
+use crate::text::parser::{Mention, Parser};
 use crate::{Location, Position, PositionBuilder, Power, SetupError, Unit, Variant};
 
 /// Reads the whole position, and reports all its faults together.

@@ -1,0 +1,247 @@
+//! The orders of a movement phase, laid out by province, and the strengths of DATC 5.B.
+//!
+//! This is the innermost loop. Conditions are joined with `&` and `|`, since working out both sides
+//! costs less than a branch that cannot be predicted.
+
+use std::hint::select_unpredictable;
+use std::ops::{Index, IndexMut};
+use std::{iter, mem};
+
+use super::strength::{Decision, Strength};
+use crate::board::Slots;
+use crate::{Location, Order, Position, Power, Province};
+
+/// A province or none, in two bytes, with none as zero so that a table of them clears quickly.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Link(u16);
+
+impl Link {
+    const NONE: Link = Link(0);
+    /// This bit is above every index, so indexing drops it for nothing.
+    const SOME: u16 = Province::LIMIT as u16;
+
+    fn to(province: Province) -> Link {
+        Link(province.index() as u16 | Link::SOME)
+    }
+
+    fn get(self) -> Option<Province> {
+        (self != Link::NONE).then(|| Province::new(usize::from(self.0 % Link::SOME)))
+    }
+}
+
+/// One province, and the order of the unit in it.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+pub(super) struct Site {
+    /// The matching supports of the unit, whether it holds or moves.
+    pub support: Strength,
+    /// Those that may help to dislodge the unit in its destination: not from that unit's power.
+    hostile_support: Strength,
+    destination: Link,
+    coast: u8,
+    pub by_sea: bool,
+    /// The moves into this province form a list, through the sites that they come from.
+    first_attacker: Link,
+    next_rival: Link,
+    /// Known wherever a move begins or ends.
+    pub power: Option<Power>,
+    /// Whether the move has a path: always by land, and by sea while a route holds.
+    pub path: Decision,
+    /// Whether the unit's move succeeds.
+    pub leaves: Decision,
+    /// Whether the unit's support is given.
+    pub helps: Decision,
+    /// Whether it took a backup rule to decide the order: a ring moved, or a paradox was broken.
+    pub by_backup_rule: bool,
+}
+
+impl Site {
+    pub fn moves(&self) -> bool {
+        self.destination != Link::NONE
+    }
+}
+
+/// A support order.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(8))]
+pub(super) struct Support {
+    pub by: Province,
+    pub of: Province,
+    /// The place in or into which it is given.
+    pub target: Location,
+    /// Whether it comes from another power than the unit in the target.
+    pub hostile: bool,
+}
+
+impl Support {
+    #[inline(always)]
+    pub fn from_order(position: &Position, order: Order) -> Option<Support> {
+        let (by, of, target) = match order {
+            Order::SupportHold { unit, supported } => {
+                (unit.province(), supported.province(), supported.province().into())
+            }
+            Order::SupportMove { unit, supported, to } => {
+                (unit.province(), supported.province(), to)
+            }
+            _ => return None,
+        };
+        Some(Support {
+            by,
+            of,
+            target,
+            hostile: position.occupier(by) != position.occupier(target.province()),
+        })
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Field(Slots<Site>);
+
+impl Field {
+    pub fn new() -> Field {
+        Field(Slots::new())
+    }
+
+    #[inline]
+    pub fn wipe<const N: usize>(&mut self, provinces: [Province; N]) {
+        provinces.into_iter().for_each(|province| self[province] = Site::default());
+    }
+
+    /// Enters a move by land.
+    #[inline(always)]
+    pub fn add_move(&mut self, position: &Position, from: Province, to: Location) {
+        let target = &mut self[to.province()];
+        let next_rival = mem::replace(&mut target.first_attacker, Link::to(from));
+        target.power = position.occupier(to.province());
+
+        let site = &mut self[from];
+        (site.destination, site.coast, site.next_rival) =
+            (Link::to(to.province()), to.coast() as u8, next_rival);
+        (site.power, site.path, site.leaves) =
+            (position.occupier(from), Decision::YES, Decision::OPEN);
+    }
+
+    /// Whether the supported unit does as the support says.
+    #[inline]
+    pub fn matches(&self, support: Support) -> bool {
+        let (site, target) = (&self[support.of], support.target);
+        let expected = select_unpredictable(
+            target.province() == support.of,
+            Link::NONE,
+            Link::to(target.province()),
+        );
+        (site.destination == expected)
+            & (!target.is_coast() | (target.coast() == usize::from(site.coast)))
+    }
+
+    /// Any foreign attack with a path cuts a support, but one from the province that it is aimed
+    /// at only by dislodging the supporter (5.B.2).
+    #[inline]
+    pub fn is_given(&self, support: Support) -> Decision {
+        self.attackers(support.by).fold(Decision::YES, |given, attacker| {
+            let site = &self[attacker];
+            let cuts = if attacker == support.target.province() { site.leaves } else { site.path };
+            given & !(cuts & Decision::from(site.power != self[support.by].power))
+        })
+    }
+
+    /// Counts a support in its unit's strengths, as far as it is now known to be given.
+    #[inline]
+    pub fn count_support(&mut self, support: Support, given: Decision) {
+        let was = mem::replace(&mut self[support.by].helps, given);
+        let hostile = Decision::from(support.hostile);
+        let supported = &mut self[support.of];
+        supported.support.count(was, given);
+        supported.hostile_support.count(was & hostile, given & hostile);
+    }
+
+    pub fn destination(&self, from: Province) -> Option<Province> {
+        self[from].destination.get()
+    }
+
+    /// Where the moves into a province come from.
+    #[inline]
+    pub fn attackers(&self, province: Province) -> impl Iterator<Item = Province> {
+        let mut next = self[province].first_attacker;
+        iter::from_fn(move || next.get().inspect(|&attacker| next = self[attacker].next_rival))
+    }
+
+    /// Whether any other unit moves to the same province.
+    #[inline]
+    pub fn has_rival(&self, from: Province, to: Province) -> bool {
+        (self[to].first_attacker != Link::to(from)) | (self[from].next_rival != Link::NONE)
+    }
+
+    /// Two units that move into each other's provinces, neither by convoy.
+    #[inline]
+    pub fn is_head_to_head(&self, from: Province, to: Province) -> bool {
+        (self[to].destination == Link::to(from)) && !self[to].by_sea && !self[from].by_sea
+    }
+
+    /// Whether a move with any prevent strength went there. If it is vacant, it saw a standoff.
+    pub fn is_contested(&self, province: Province) -> bool {
+        self.attackers(province).any(|from| self.prevent_strength(from, province).value() > 0)
+    }
+
+    /// DATC 5.B.5, for a province that is attacked.
+    #[inline]
+    pub fn hold_strength(&self, province: Province) -> Strength {
+        let site = &self[province];
+        site.support
+            .only_if(!site.moves())
+            .plus_one()
+            .only_if(site.power.is_some())
+            .only_if(!site.leaves)
+    }
+
+    /// DATC 5.B.6.
+    #[inline]
+    pub fn prevent_strength(&self, from: Province, to: Province) -> Strength {
+        let counts =
+            if self.is_head_to_head(from, to) { !self[to].leaves } else { self[from].path };
+        self[from].support.plus_one().only_if(counts)
+    }
+
+    /// DATC 5.B.7.
+    #[inline]
+    pub fn defend_strength(&self, from: Province) -> Strength {
+        self[from].support.plus_one()
+    }
+
+    /// DATC 5.B.8. Into an empty province every support is hostile, so that is no case apart.
+    #[inline]
+    pub fn attack_strength(&self, from: Province, to: Province) -> Strength {
+        let (site, target) = (&self[from], &self[to]);
+        let if_it_stays = site.hostile_support.plus_one().only_if(target.power != site.power);
+        if self.is_head_to_head(from, to) {
+            return if_it_stays;
+        }
+        target.leaves.select(site.support.plus_one(), if_it_stays).only_if(site.path)
+    }
+
+    /// What the unit in the destination, if any, sets against a move.
+    #[inline]
+    pub fn resistance(&self, from: Province, to: Province) -> Strength {
+        if self.is_head_to_head(from, to) {
+            self.defend_strength(to)
+        } else {
+            self.hold_strength(to)
+        }
+    }
+}
+
+impl Index<Province> for Field {
+    type Output = Site;
+
+    #[inline]
+    fn index(&self, province: Province) -> &Site {
+        &self.0[province]
+    }
+}
+
+impl IndexMut<Province> for Field {
+    #[inline]
+    fn index_mut(&mut self, province: Province) -> &mut Site {
+        &mut self.0[province]
+    }
+}

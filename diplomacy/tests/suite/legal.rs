@@ -1,0 +1,236 @@
+//! Legal orders agree exactly with validation.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use boardjudge_diplomacy::kernel::laws;
+use boardjudge_diplomacy::{
+    Judge, Location, Map, Menu, Order, Orders, PhaseKind, Position, Power, Province, Rng, Rulebook,
+    Terrain, Unit, UnitKind, Variant,
+};
+use proptest::prelude::*;
+
+use crate::boards::{archipelago, crowd, flooded, tangle};
+use crate::{seeded, twenty_twenty};
+
+/// Every order that can be put together for a province out of the position's units and the map's
+/// places, with wrong kinds and coasts too.
+fn conceivable(map: &Map, position: &Position, province: Province) -> Vec<Order> {
+    let places: Vec<Location> = map
+        .provinces()
+        .flat_map(|province| map.coasts(province).chain([province.into()]))
+        .collect();
+    let here = places.iter().filter(|place| place.province() == province);
+    let units: Vec<_> = here
+        .flat_map(|&place| [UnitKind::Army, UnitKind::Fleet].map(|kind| Unit::new(kind, place)))
+        .collect();
+    let mut orders = vec![Order::Waive];
+    for &unit in &units {
+        orders.extend([Order::Hold { unit }, Order::Disband { unit }, Order::Build { unit }]);
+        for &to in &places {
+            orders.extend([true, false].map(|via_convoy| Order::Move { unit, to, via_convoy }));
+            orders.push(Order::Retreat { unit, to });
+        }
+    }
+    for (_, other) in position.units().filter(|_| position.phase().kind() == PhaseKind::Movement) {
+        let unit = units[0];
+        orders.push(Order::SupportHold { unit, supported: other });
+        orders.extend(places.iter().map(|&to| Order::SupportMove { unit, supported: other, to }));
+        orders.extend(map.provinces().map(|to| Order::Convoy { unit, from: other.province(), to }));
+    }
+    orders
+}
+
+fn check_agreement(variant: &Variant, position: &Position, rng: &mut Rng) {
+    let (mut judge, mut menu, mut alone) = (Judge::new(variant), Menu::new(variant), Orders::new());
+    let legal = menu.of(position);
+    for power in variant.powers() {
+        let own = position.units().chain(position.dislodged()).filter(|&(owner, _)| owner == power);
+        let provinces: BTreeSet<_> =
+            own.map(|(_, unit)| unit.province()).chain(position.centres_of(power)).collect();
+        let mut accepted = BTreeSet::new();
+        for order in
+            provinces.iter().flat_map(|&province| conceivable(variant.map(), position, province))
+        {
+            alone.clear();
+            alone.push(power, order);
+            accepted.extend(judge.validate(position, &alone).accepted().orders());
+        }
+
+        let mut listed = BTreeSet::new();
+        for &province in legal.provinces(power) {
+            let orders = legal.list(province);
+            assert_eq!(
+                BTreeSet::from_iter(&orders).len(),
+                orders.len(),
+                "an order is listed twice"
+            );
+            assert_eq!(legal.count(province), orders.len());
+            assert!(orders.contains(&legal.pick(province, rng).unwrap()));
+            listed.extend(orders);
+        }
+        let differing: Vec<_> = listed
+            .symmetric_difference(&accepted)
+            .map(|&order| variant.map().write_order(order))
+            .collect();
+        assert!(differing.is_empty(), "{differing:?} in {:?}", variant.setup(position));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn lists_agree_with_validation_on_crowded_boards_and_in_their_retreats(
+        variant in prop::sample::select(vec![Variant::classical(), twenty_twenty()]),
+        rulebook in prop::sample::select(Rulebook::ALL),
+        size in 8..36usize,
+        seed: u64,
+    ) {
+        let (variant, mut rng) = (variant.with_rulebook(rulebook), Rng::seeded(seed));
+        let mut position = crowd(&variant, size, &mut rng);
+        check_agreement(&variant, &position, &mut rng);
+        let orders = tangle(&variant, &position, &mut rng);
+        Judge::new(&variant).play(&mut position, &orders, &mut ());
+        check_agreement(&variant, &position, &mut rng);
+    }
+}
+
+#[test]
+fn lists_agree_with_validation_in_winters() {
+    for variant in Variant::built_ins() {
+        let (mut judge, mut menu, mut rng) =
+            (Judge::new(&variant), Menu::new(&variant), Rng::seeded(3));
+        let (mut position, mut busy_winters) = (variant.start().clone(), 0);
+        for _ in 0..60 {
+            if position.phase().kind() == PhaseKind::Adjustment {
+                check_agreement(&variant, &position, &mut rng);
+                busy_winters += usize::from(!position.is_idle());
+            }
+            let mut orders = Orders::new();
+            menu.sample(&position, variant.all_powers(), &mut rng, &mut orders);
+            judge.play(&mut position, &orders, &mut ());
+        }
+        assert!(busy_winters >= 3);
+    }
+}
+
+#[test]
+fn every_variant_keeps_the_laws_under_every_rulebook() {
+    for variant in Variant::built_ins() {
+        for (&rulebook, seed) in Rulebook::ALL.iter().cycle().zip(0..6) {
+            laws::check(&variant.clone().with_rulebook(rulebook), seed, 50).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_pick_is_uniform() {
+    let variant = Variant::classical();
+    let mut rng = Rng::seeded(5);
+    let position = crowd(&variant, 25, &mut rng);
+    let mut menu = Menu::new(&variant);
+    let legal = menu.of(&position);
+    for (_, unit) in position.units() {
+        let count = legal.count(unit.province());
+        let mut picks = BTreeMap::new();
+        (0..count * 400)
+            .for_each(|_| *picks.entry(legal.pick(unit.province(), &mut rng)).or_insert(0) += 1);
+        // 400 are expected, with a standard deviation of 20.
+        assert!(
+            picks.len() == count && picks.values().all(|picks| (300..500).contains(picks)),
+            "{picks:?}"
+        );
+    }
+}
+
+fn convoys(variant: &Variant, position: &Position) -> BTreeSet<(Province, Province, Province)> {
+    let mut menu = Menu::new(variant);
+    let legal = menu.of(position);
+    let orders = legal.provinces(Power::new(0)).iter().flat_map(|&province| legal.list(province));
+    orders
+        .filter_map(|order| {
+            if let Order::Convoy { unit, from, to } = order {
+                Some((unit.province(), from, to))
+            } else {
+                None
+            }
+        })
+        .collect()
+}
+
+/// The same by the definition: every chain in which only consecutive members touch.
+fn convoys_by_enumeration(map: &Map) -> BTreeSet<(Province, Province, Province)> {
+    fn extend(
+        map: &Map,
+        chain: &mut Vec<Province>,
+        found: &mut BTreeSet<(Province, Province, Province)>,
+    ) {
+        let (&last, earlier) = chain.split_last().unwrap();
+        let earlier = earlier.to_vec();
+        for &next in map.neighbours(last) {
+            let touched = |from: usize| {
+                earlier.iter().skip(from).any(|&earlier| map.neighbours(next).contains(&earlier))
+            };
+            if chain.contains(&next) {
+                continue;
+            } else if map.terrain(next) != Terrain::Sea && !touched(1) {
+                found.extend(chain[1..].iter().map(|&fleet| (fleet, chain[0], next)));
+            } else if map.terrain(next) == Terrain::Sea && !touched(0) {
+                chain.push(next);
+                extend(map, chain, found);
+                chain.pop();
+            }
+        }
+    }
+    let mut found = BTreeSet::new();
+    map.provinces()
+        .filter(|&shore| map.terrain(shore) == Terrain::Coastal)
+        .for_each(|shore| extend(map, &mut vec![shore], &mut found));
+    found
+}
+
+#[test]
+fn a_fleet_may_convoy_exactly_if_some_route_needs_it() {
+    let classical = Variant::classical();
+    assert_eq!(convoys(&classical, &flooded(&classical)).len(), 5826);
+
+    // The second of these has more than 64 seas, in corridors.
+    let walls: Vec<_> = (0..15 * 15)
+        .filter(|cell| {
+            (1..14).contains(&(cell / 15))
+                && cell % 15 % 3 == 2
+                && cell % 15 < 14
+                && cell / 15 % 12 != 1
+        })
+        .collect();
+    let grids = [
+        archipelago(5, &[17, 30]),
+        archipelago(
+            13,
+            &walls
+                .iter()
+                .flat_map(|&cell| [cell, cell + 1])
+                .filter(|cell| cell % 15 < 13)
+                .collect::<Vec<_>>(),
+        ),
+    ];
+    for variant in grids.iter().map(|text| Variant::from_ron(text).unwrap()).chain([classical]) {
+        assert!(
+            convoys(&variant, &flooded(&variant)) == convoys_by_enumeration(variant.map()),
+            "{} provinces",
+            variant.map().provinces().len()
+        );
+    }
+}
+
+#[test]
+fn the_largest_map_is_played_with_a_fleet_in_every_sea() {
+    let variant = Variant::from_ron(&archipelago(30, &[])).unwrap();
+    assert_eq!(variant.map().provinces().len(), 1024);
+    let (mut position, mut orders) = (flooded(&variant), Orders::new());
+    Menu::new(&variant).sample(&position, variant.all_powers(), &mut Rng::seeded(1), &mut orders);
+    assert_eq!(
+        Judge::new(&variant).play(&mut position, &orders, &mut ()).accepted().orders().len(),
+        1024
+    );
+}

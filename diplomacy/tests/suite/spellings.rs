@@ -1,0 +1,244 @@
+//! Orders as people write them, beyond those in `testdata/datc/order-spellings.ron`.
+
+use boardjudge_diplomacy::{Diagnostic, Fault, Menu, Position, Rng, Sheet, Variant};
+use proptest::prelude::*;
+
+use crate::boards::{choose, crowd};
+use crate::{seeded, twenty_twenty};
+
+const MOVEMENT: &str = "Units
+    France: A Par, A Mar, A Gas, F Bre, F MAO, F Spa/sc, F Tys
+    Germany: A Mun, A Tyr";
+const WINTER: &str = "W1901A\nUnits: Russia: A Ukr\nCentres: Russia: Mos StP War Sev";
+
+fn position(sheet: &str) -> Position {
+    Sheet::read(&Variant::classical(), sheet).unwrap().position().clone()
+}
+
+fn read(sheet: &str, text: &str) -> Result<String, Diagnostic> {
+    let (variant, position) = (Variant::classical(), position(sheet));
+    let power = variant.power(if sheet == WINTER { "Russia" } else { "France" }).unwrap();
+    variant.read_order(&position, power, text).map(|order| variant.map().write_order(order))
+}
+
+#[track_caller]
+fn check(sheet: &str, expected: Result<&str, Fault>, texts: &[&str]) {
+    for text in texts {
+        assert_eq!(
+            read(sheet, text).as_deref().map_err(|diagnostic| diagnostic.fault),
+            expected,
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_move_can_be_worded_in_many_ways() {
+    let texts = [
+        "Par Bur",
+        "A Par => Bur",
+        "A Par attacks Burg",
+        "Move from Paris to Burgundy",
+        "Attack Burgundy from Paris",
+        "I will move my army in Paris to Burgundy",
+        "France's army in Paris advances into Burgundy by land",
+        "A PAR (Paris) - BUR (Burgundy)",
+        "> 1) `A PAR - BUR` ✅",
+        "A Par - Bur or Mun",
+    ];
+    check(MOVEMENT, Ok("A PAR - BUR"), &texts);
+    check(
+        MOVEMENT,
+        Ok("A GAS - SPA VIA"),
+        &["A Gas - Spa via MAO", "A Gas-MAO-Spa", "Gascony convoys to Spain", "convoy Gas to Spa"],
+    );
+    check(
+        MOVEMENT,
+        Ok("F MAO - SPA/NC"),
+        &["F MAO - Spa n.c.", "Mid Atl - Spain North Coast", "F MAO - Spa/n"],
+    );
+    check(
+        MOVEMENT,
+        Ok("F SPA/SC - WES"),
+        &["F Spa sc - W Med", "Spain - Western Med", "F Spa(wc) - WMS"],
+    );
+}
+
+#[test]
+fn so_can_a_support() {
+    let texts = [
+        "A Mar supports Paris' move to Burgundy",
+        "Support Par - Bur with Marseilles",
+        "A Mar SM Par - Bur",
+        "Mar S A Par (France) - Bur",
+    ];
+    check(MOVEMENT, Ok("A MAR S A PAR - BUR"), &texts);
+    check(
+        MOVEMENT,
+        Ok("F SPA/SC S F MAO"),
+        &["F Spa (S) F MAO", "F Spa S MAO", "F Spa/s S MAO to hold", "Spain SH Mid"],
+    );
+}
+
+#[test]
+fn and_a_build() {
+    check(
+        WINTER,
+        Ok("A SEV B"),
+        &[
+            "Build A Sevastopol",
+            "build an army in Sev",
+            "A Sev",
+            "Russia 2 B A Sev",
+            "Build a new Russian army at Sev",
+        ],
+    );
+    check(
+        WINTER,
+        Ok("F STP/NC B"),
+        &["Build StP (north coast)", "build a fleet on the north coast of St Petersburg"],
+    );
+    check(WINTER, Ok("WAIVE"), &["Waive build", "no build", "RUS WVE"]);
+    check(WINTER, Err(Fault::Ambiguous), &["Build Sev", "Sevastopol"]);
+}
+
+#[test]
+fn a_remark_is_dropped_only_if_it_cannot_change_the_order() {
+    let harmless = [
+        "A PAR - BUR (to block Germany)",
+        "A PAR - BUR: secures the border",
+        "A PAR - BUR — before Munich can",
+        "A Par - Bur because I can",
+    ];
+    check(MOVEMENT, Ok("A PAR - BUR"), &harmless);
+    check(MOVEMENT, Err(Fault::Ambiguous), &["A Par - Bur (or Pic)", "A Par - Bur (A Par holds)"]);
+    let doubtful = [
+        "A Par - Bur (Pic)",
+        "A Par - Bur - Mun",
+        "A Par - Bur (unless Germany moves)",
+        "A Gas S A Par (moving to Burgundy, I hope)",
+        "A Par - Bur A Mar - Pie",
+        "A Par <- Bur",
+        "A Par does not move to Bur",
+        "F Bre - MAO - Gas",
+    ];
+    check(MOVEMENT, Err(Fault::Unreadable), &doubtful);
+}
+
+#[test]
+fn table_talk_is_no_order() {
+    check(
+        MOVEMENT,
+        Err(Fault::Unreadable),
+        &[
+            "",
+            "I will not attack Burgundy",
+            "Let's hold Paris together",
+            "A Par",
+            "See you in Munich!",
+        ],
+    );
+}
+
+#[test]
+fn the_kind_of_unit_tells_two_meanings_apart() {
+    check(MOVEMENT, Ok("F TYS H"), &["F Tyr H", "Tyr holds"]);
+    check(MOVEMENT, Err(Fault::Illegal), &["A Tyr H"]);
+}
+
+#[test]
+fn a_refusal_gives_the_place_the_cause_and_a_way_out() {
+    let refusal = |text| read(MOVEMENT, text).unwrap_err().to_string();
+    assert_eq!(
+        refusal("A Pars - Bur"),
+        "line 1, column 3: no province is called \"Pars\"; did you mean Paris?"
+    );
+    assert_eq!(
+        refusal("France:\n A Par → Burgandy"),
+        "line 2, column 10: no province is called \"Burgandy\"; did you mean Burgundy?"
+    );
+    assert_eq!(
+        refusal("A Par - Mun"),
+        "line 1, column 9: A PAR cannot reach Munich; it can move to BRE, BUR, GAS or PIC"
+    );
+    assert_eq!(
+        refusal("F MAO - Spa"),
+        "line 1, column 9: F MAO can reach more than one coast of Spain; write SPA/NC or SPA/SC"
+    );
+}
+
+const WORDS: &[&str] = &[
+    "A",
+    "F",
+    "S",
+    "C",
+    "H",
+    "R",
+    "-",
+    "->",
+    "(",
+    ")",
+    ":",
+    ",",
+    ";",
+    "\n",
+    "#",
+    "*",
+    "/nc",
+    "to",
+    "from",
+    "via",
+    "or",
+    "the",
+    "build",
+    "Par",
+    "Bur",
+    "Nor",
+    "Eng",
+    "Spa",
+    "MAO",
+    "France",
+    "Units",
+    "Dislodged",
+    "Centres",
+    "F1901R",
+    "Winter 1901",
+    "é",
+    "→",
+    "\r",
+    "\u{0}",
+];
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    /// Twenty Twenty has provinces coded AND, CAN, ECS and the like, which are words of the grammar.
+    #[test]
+    fn any_legal_order_is_read_back_from_full_names_and_from_small_letters(is_classical: bool, seed: u64) {
+        let variant = if is_classical { Variant::classical() } else { twenty_twenty() };
+        let (map, mut rng) = (variant.map(), Rng::seeded(seed));
+        let position = crowd(&variant, 30, &mut rng);
+        let (power, unit) = choose(&position.units().collect::<Vec<_>>(), &mut rng).unwrap();
+        let order = Menu::new(&variant).of(&position).pick(unit.province(), &mut rng).unwrap();
+
+        let short = map.write_order(order);
+        let in_full = |word: &str| match word.split_once('/').unwrap_or((word, "")) {
+            (code, coast) if code.len() == 3 && code != "VIA" => format!("{} {coast}", map.name(map.province(code).unwrap())),
+            _ => word.to_owned(),
+        };
+        for text in [short.split(' ').map(in_full).collect::<Vec<_>>().join(" "), short.to_lowercase().replace(" - ", "-")] {
+            prop_assert_eq!(variant.read_order(&position, power, &text), Ok(order), "{}", text);
+        }
+    }
+
+    #[test]
+    fn no_text_causes_a_panic_or_a_refusal_without_a_suggestion(words in prop::collection::vec(prop::sample::select(WORDS), 0..24), glue in " ?") {
+        let (variant, text) = (Variant::classical(), words.join(&glue));
+        if let Err(diagnostic) = read(MOVEMENT, &text) {
+            prop_assert!(!diagnostic.message.is_empty() && !diagnostic.suggestion.is_empty());
+        }
+        for sheet in [Sheet::read(&variant, &text), Sheet::read_inferring_units(&variant, &text)].into_iter().flatten() {
+            prop_assert!(sheet.judge().to_string().contains("Next phase"));
+        }
+    }
+}
