@@ -161,6 +161,11 @@ impl Position {
     }
 
     #[inline]
+    pub(crate) fn has_army(&self, province: Province) -> bool {
+        self.occupant(province).is_some_and(|(_, unit)| !unit.is_fleet())
+    }
+
+    #[inline]
     pub(crate) fn is_occupied(&self, province: Province) -> bool {
         self.squares[province].occupant.is_some()
     }

@@ -50,7 +50,7 @@ impl<R: Rules> Judge<R> {
                 orders.len(),
                 "one verdict an order"
             );
-            verdicts.accepted.shares.push((seat, first..verdicts.accepted.orders.len()));
+            verdicts.accepted.credit(seat, first);
         }
         verdicts
     }

@@ -101,15 +101,6 @@ impl From<Seat> for Seats {
     }
 }
 
-impl From<Option<Seat>> for Seats {
-    #[inline]
-    fn from(seat: Option<Seat>) -> Seats {
-        // Shifting no bit at all spares the branch.
-        let number = seat.map_or(0, |seat| seat.0.get());
-        Seats(u64::from(number != 0) << (number.wrapping_sub(1) % 64))
-    }
-}
-
 impl BitOr for Seats {
     type Output = Seats;
 

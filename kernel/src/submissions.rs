@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::Seat;
+use crate::{Seat, Seats};
 
 /// The orders of one phase, by seat. Each seat's orders keep the sequence in which they were given.
 ///
@@ -18,13 +18,14 @@ use crate::Seat;
 pub struct Submissions<O> {
     pub(crate) orders: Vec<O>,
     /// Each seat's share of `orders`, in the sequence in which the seats first submitted.
-    pub(crate) shares: Vec<(Seat, Range<usize>)>,
+    shares: Vec<(Seat, Range<usize>)>,
+    seats: Seats,
 }
 
 impl<O> Submissions<O> {
     /// No orders.
     pub const fn new() -> Self {
-        Submissions { orders: Vec::new(), shares: Vec::new() }
+        Submissions { orders: Vec::new(), shares: Vec::new(), seats: Seats::NONE }
     }
 
     /// Adds one order after the seat's others.
@@ -36,17 +37,23 @@ impl<O> Submissions<O> {
     pub fn submit(&mut self, seat: Seat, orders: impl IntoIterator<Item = O>) {
         let old_len = self.orders.len();
         self.orders.extend(orders);
-        let added = self.orders.len() - old_len;
-        match self.shares.iter().position(|(owner, _)| *owner == seat) {
-            None => self.shares.push((seat, old_len..old_len + added)),
-            Some(index) => {
-                let share = &mut self.shares[index].1;
-                self.orders[share.end..].rotate_right(added);
-                share.end += added;
-                for (_, later) in &mut self.shares[index + 1..] {
-                    *later = later.start + added..later.end + added;
-                }
-            }
+        self.credit(seat, old_len);
+    }
+
+    /// Gives a seat the orders from `first` on, which have just been added.
+    pub(crate) fn credit(&mut self, seat: Seat, first: usize) {
+        let added = self.orders.len() - first;
+        if !self.seats.contains(seat) {
+            self.seats.insert(seat);
+            self.shares.push((seat, first..first + added));
+            return;
+        }
+        let mut shares =
+            self.shares.iter_mut().skip_while(|(owner, _)| *owner != seat).map(|(_, share)| share);
+        if let Some(share) = shares.next() {
+            self.orders[share.end..].rotate_right(added);
+            share.end += added;
+            shares.for_each(|later| *later = later.start + added..later.end + added);
         }
     }
 
@@ -74,6 +81,7 @@ impl<O> Submissions<O> {
     pub fn clear(&mut self) {
         self.orders.clear();
         self.shares.clear();
+        self.seats = Seats::NONE;
     }
 }
 

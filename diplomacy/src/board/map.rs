@@ -67,8 +67,6 @@ struct Row {
     end_step: u32,
     /// In `targets`, which has one entry for each step and so starts where the steps do.
     end_target: u32,
-    /// The targets with named coasts come first.
-    end_split: u32,
 }
 
 /// The provinces of a variant and the borders between them.
@@ -128,14 +126,9 @@ impl Map {
                 }
                 parts.0 |= 1 << to.coast();
             }
-            let is_whole =
-                |&province: &Province| !unit.is_fleet() || provinces[province].coasts.is_empty();
-            targets[first_step..].sort_by_key(is_whole);
-            let end_split =
-                first_step + targets[first_step..].partition_point(|province| !is_whole(province));
-            let [reach, first_step, end_step, end_target, end_split] =
-                [row, first_step, steps.len(), targets.len(), end_split].map(|at| at as u32);
-            rows[unit.index()] = Row { reach, first_step, end_step, end_target, end_split };
+            let [reach, first_step, end_step, end_target] =
+                [row, first_step, steps.len(), targets.len()].map(|at| at as u32);
+            rows[unit.index()] = Row { reach, first_step, end_step, end_target };
             targets.resize(steps.len(), unit.province());
         }
         for neighbours in neighbours.iter_mut() {
@@ -294,13 +287,6 @@ impl Map {
     pub(crate) fn provinces_in_reach(&self, unit: Unit) -> &[Province] {
         let row = self.rows[unit.index()];
         &self.targets[row.first_step as usize..row.end_target as usize]
-    }
-
-    /// Those of them in which it would stand on a named coast.
-    #[inline]
-    pub(crate) fn split_coasts_in_reach(&self, unit: Unit) -> &[Province] {
-        let row = self.rows[unit.index()];
-        &self.targets[row.first_step as usize..row.end_split as usize]
     }
 
     pub(crate) fn step_count(&self) -> usize {

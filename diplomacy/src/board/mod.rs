@@ -12,4 +12,4 @@ pub use ids::{Location, Province, Unit, UnitKind};
 pub(crate) use map::ProvinceData;
 pub use map::{Map, Terrain};
 pub(crate) use seas::SeaSet;
-pub(crate) use table::{ByProvince, Lists, Marks, Pile, Slots, set_bits};
+pub(crate) use table::{ByProvince, Lists, Marks, Pile, STRIDE, Slots, set_bits};

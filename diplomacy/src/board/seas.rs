@@ -132,6 +132,26 @@ impl Seas {
             }
     }
 
+    /// Visits those of `shores` to which the fleet is [needed](Seas::need), sharing the work.
+    #[inline]
+    pub fn for_each_needing(
+        &self,
+        fleet: Province,
+        from: Province,
+        shores: &[Province],
+        fleets: &SeaSet,
+        visit: impl FnMut(Province),
+    ) {
+        match &self.chart {
+            AnyChart::Narrow(chart) => {
+                chart.for_each_needing(fleet, from, shores, fleets.bits(), visit)
+            }
+            AnyChart::Wide(chart) => {
+                chart.for_each_needing(fleet, from, shores, fleets.bits(), visit)
+            }
+        }
+    }
+
     #[inline]
     fn is_voyage(&self, from: Province, to: Province) -> bool {
         from != to && !self.contains(from) && !self.contains(to)
@@ -206,8 +226,41 @@ impl<const WORDS: usize> Chart<WORDS> {
         }
     }
 
+    #[inline]
+    fn for_each_needing(
+        &self,
+        fleet: Province,
+        from: Province,
+        shores: &[Province],
+        fleets: Bits<WORDS>,
+        visit: impl FnMut(Province),
+    ) {
+        // Where the onward arm can get to does not depend on the shore. For a fleet beside the
+        // army, that is the whole question.
+        let (near, mut onward) = (self.touching[from], Bits::of(fleet));
+        let mut front = onward;
+        while !front.is_empty() {
+            front = (self.around(front) & (fleets - near)) - onward;
+            onward = onward | front;
+        }
+        let ahead = shores
+            .iter()
+            .copied()
+            .filter(|&to| (to != from) & !(self.touching[to] & onward).is_empty());
+        if near.contains(fleet) {
+            ahead.for_each(visit)
+        } else {
+            ahead.filter(|&to| self.need(fleet, from, to, fleets)).for_each(visit)
+        }
+    }
+
     /// Whether both arms can be laid so that they touch only at the fleet.
     fn arms_fit(&self, fleet: Province, mut arms: [Arm<WORDS>; 2], budget: &mut u32) -> bool {
+        // Most often each arm is a single sea.
+        let [back, onward] = arms.map(|arm| self.touching[fleet] & arm.open & arm.shore);
+        if back.iter().any(|sea| !(onward - self.touching[sea]).is_empty()) {
+            return true;
+        }
         loop {
             let (Some(back), Some(onward)) =
                 (self.shortest(fleet, arms[0]), self.shortest(fleet, arms[1]))
@@ -251,16 +304,13 @@ impl<const WORDS: usize> Chart<WORDS> {
 
     #[inline]
     fn reaches(&self, start: Province, arm: Arm<WORDS>) -> bool {
-        let mut front = self.touching[start] & arm.open;
-        let mut unseen = arm.open - front;
-        while !front.is_empty() {
-            if !(front & arm.shore).is_empty() {
-                return true;
-            }
-            front = self.around(front) & unseen;
-            unseen = unseen - front;
+        let (mut waiting, mut unseen) = (self.touching[start] & arm.open, arm.open);
+        // One sea at a time, in one loop with one way out, mispredicts least.
+        while let Some(sea) = waiting.iter().next().filter(|_| (waiting & arm.shore).is_empty()) {
+            unseen = unseen - Bits::of(sea);
+            waiting = (waiting | self.touching[sea]) & unseen;
         }
-        false
+        !waiting.is_empty()
     }
 
     /// The seas of a shortest arm, without the start.

@@ -4,6 +4,9 @@ use std::ops::{Deref, DerefMut, Index, IndexMut};
 
 use super::Province;
 
+/// How many items are copied or compared at once. Few provinces have more neighbours.
+pub(crate) const STRIDE: usize = 8;
+
 /// One value for each province of a map.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(crate) struct ByProvince<T>(Box<[T]>);
@@ -158,7 +161,7 @@ impl<T> Deref for Pile<T> {
 pub(crate) struct Lists<T> {
     items: Box<[T]>,
     starts: Slots<u32>,
-    ends: Slots<u32>,
+    lens: Slots<u32>,
     provinces: usize,
 }
 
@@ -168,30 +171,47 @@ impl<T: Copy> Lists<T> {
         let (mut starts, mut provinces, mut total) = (Slots::new(), 0, 0);
         for room in rooms {
             starts[Province::new(provinces)] = total as u32;
-            (provinces, total) = (provinces + 1, total + room);
+            (provinces, total) = (provinces + 1, total + room + 1);
         }
-        Lists {
-            items: vec![filler; total].into(),
-            ends: Slots(starts.0.clone()),
-            starts,
-            provinces,
-        }
+        Lists { items: vec![filler; total + STRIDE].into(), lens: Slots::new(), starts, provinces }
     }
 
     pub fn clear(&mut self) {
-        self.ends.0[..self.provinces].copy_from_slice(&self.starts.0[..self.provinces]);
+        self.lens.0[..self.provinces].fill(0);
     }
 
     #[inline]
     pub fn push(&mut self, province: Province, item: T) {
-        let end = &mut self.ends[province];
-        self.items[*end as usize] = item;
-        *end += 1;
+        self.push_if(province, item, true);
+    }
+
+    #[inline]
+    pub fn push_if(&mut self, province: Province, item: T, wanted: bool) {
+        let len = &mut self.lens[province];
+        self.items[(self.starts[province] + *len) as usize] = item;
+        *len += u32::from(wanted);
+    }
+
+    /// Visits the lists of these provinces, joined into as few slices as it can. Copying a fixed
+    /// number of items costs less than a short loop whose end cannot be foreseen.
+    #[inline]
+    pub fn gather(&self, provinces: &[Province], mut visit: impl FnMut(&[T])) {
+        let (mut joined, mut count) = ([self.items[0]; 8 * STRIDE], 0);
+        for &province in provinces {
+            match joined[count..].first_chunk_mut::<STRIDE>() {
+                Some(room) if self.len(province) <= STRIDE => {
+                    room.copy_from_slice(&self.items[self.starts[province] as usize..][..STRIDE]);
+                    count += self.len(province);
+                }
+                _ => visit(&self[province]),
+            }
+        }
+        visit(&joined[..count]);
     }
 
     #[inline]
     pub fn len(&self, province: Province) -> usize {
-        (self.ends[province] - self.starts[province]) as usize
+        self.lens[province] as usize
     }
 }
 
@@ -200,7 +220,7 @@ impl<T> Index<Province> for Lists<T> {
 
     #[inline]
     fn index(&self, province: Province) -> &[T] {
-        &self.items[self.starts[province] as usize..self.ends[province] as usize]
+        &self.items[self.starts[province] as usize..][..self.lens[province] as usize]
     }
 }
 

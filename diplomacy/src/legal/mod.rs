@@ -7,8 +7,9 @@ use boardjudge_kernel::{Choices, Rng, Seats};
 
 use self::movement::Candidates;
 use self::survey::Survey;
+use crate::board::ByProvince;
 use crate::rules::{Board, build_sites};
-use crate::{Order, Orders, PhaseKind, Position, Power, Province, Unit, Variant};
+use crate::{Order, Orders, PhaseKind, Position, Power, Province, Unit, UnitKind, Variant};
 
 /// Working memory for finding legal orders. It allocates nothing after it is made.
 ///
@@ -29,6 +30,7 @@ pub struct Menu {
     variant: Variant,
     survey: Survey,
     units: Vec<Unit>,
+    unit_in: ByProvince<Unit>,
     /// By power: the provinces for which it can give an order.
     orderable: Vec<Vec<Province>>,
 }
@@ -42,6 +44,7 @@ impl Menu {
             variant: variant.clone(),
             survey: Survey::new(map),
             units: Vec::with_capacity(map.len()),
+            unit_in: map.provinces().map(|province| Unit::new(UnitKind::Army, province)).collect(),
             orderable,
         }
     }
@@ -63,15 +66,30 @@ impl Menu {
         rng: &mut Rng,
         orders: &mut Orders,
     ) {
+        if position.is_idle() {
+            return;
+        }
         self.look_at(position);
         for power in position.powers_to_order().iter().filter(|&power| powers.contains(power)) {
+            let provinces = &mut self.orderable[power.index()];
+            if position.phase().kind() == PhaseKind::Movement {
+                let candidates =
+                    Candidates { board: Board::new(&self.variant, position), survey: &self.survey };
+                orders.submit(
+                    power,
+                    provinces.iter().map(|&province| candidates.pick(self.unit_in[province], rng)),
+                );
+                continue;
+            }
             if position.phase().kind() == PhaseKind::Adjustment {
-                rng.shuffle(&mut self.orderable[power.index()]);
-                self.orderable[power.index()].truncate(position.surplus(power).unsigned_abs());
+                rng.shuffle(provinces);
+                provinces.truncate(position.surplus(power).unsigned_abs());
             }
             let legal = LegalOrders { menu: self, position };
-            let pick = |&province| legal.pick(province, rng).unwrap_or(Order::Waive);
-            orders.submit(power, legal.provinces(power).iter().map(pick));
+            orders.submit(
+                power,
+                legal.provinces(power).iter().filter_map(|&province| legal.pick(province, rng)),
+            );
         }
     }
 
@@ -82,6 +100,7 @@ impl Menu {
                 self.units.clear();
                 position.units().for_each(|(power, unit)| {
                     self.units.push(unit);
+                    self.unit_in[unit.province()] = unit;
                     self.orderable[power.index()].push(unit.province());
                 });
                 self.survey.take(Board::new(&self.variant, position), &self.units);
@@ -128,70 +147,71 @@ impl<'a> LegalOrders<'a> {
         orders
     }
 
-    /// Adds the orders for a province to a list of yours.
-    pub fn list_into(self, province: Province, orders: &mut Vec<Order>) {
-        self.for_each(province, |order| orders.push(order));
+    /// Adds the orders for a province to a collection of yours.
+    pub fn list_into(self, province: Province, orders: &mut impl Extend<Order>) {
+        let (map, position) = (self.menu.variant.map(), self.position);
+        let may_order = |power| self.provinces(power).contains(&province);
+        match (position.phase().kind(), position.occupant(province)) {
+            (PhaseKind::Movement, Some((_, unit))) => self.candidates().list(unit, orders),
+            (PhaseKind::Retreat, _) => {
+                if let Some((_, unit)) = position.dislodged_from(province) {
+                    orders
+                        .extend(position.retreats(map, unit).map(|to| Order::Retreat { unit, to }));
+                    orders.extend([Order::Disband { unit }]);
+                }
+            }
+            (PhaseKind::Adjustment, Some((power, unit))) if may_order(power) => {
+                orders.extend([Order::Disband { unit }])
+            }
+            (PhaseKind::Adjustment, None) if position.owner(province).is_some_and(may_order) => {
+                orders.extend(
+                    map.possible_units(province)
+                        .map(|unit| Order::Build { unit })
+                        .chain([Order::Waive]),
+                );
+            }
+            _ => {}
+        }
     }
 
     /// How many orders there are for a province.
     pub fn count(self, province: Province) -> usize {
         let mut count = 0;
-        self.for_each(province, |_| count += 1);
+        self.list_into(province, &mut Visitor(|_| count += 1));
         count
     }
 
     /// One of the orders for a province, each equally likely; `None` if it has none.
-    #[inline]
     pub fn pick(self, province: Province, rng: &mut Rng) -> Option<Order> {
         if self.position.phase().kind() == PhaseKind::Movement {
-            return Some(self.candidates(province)?.pick(rng));
+            return self
+                .position
+                .occupant(province)
+                .map(|(_, unit)| self.candidates().pick(unit, rng));
         }
         let (mut seen, mut picked) = (0, None);
-        self.for_each(province, |order| {
+        let mut keep_at_even_odds = Visitor(|order| {
             seen += 1;
-            if rng.below(seen) == 0 {
-                picked = Some(order);
-            }
+            picked = Some(order).filter(|_| rng.below(seen) == 0).or(picked);
         });
+        self.list_into(province, &mut keep_at_even_odds);
         picked
     }
 
-    #[inline]
-    fn for_each(self, province: Province, mut visit: impl FnMut(Order)) {
-        let (map, position) = (self.menu.variant.map(), self.position);
-        match position.phase().kind() {
-            PhaseKind::Movement => {
-                self.candidates(province).into_iter().for_each(|unit| unit.for_each(&mut visit))
-            }
-            PhaseKind::Retreat => {
-                if let Some((_, unit)) = position.dislodged_from(province) {
-                    position.retreats(map, unit).for_each(|to| visit(Order::Retreat { unit, to }));
-                    visit(Order::Disband { unit });
-                }
-            }
-            PhaseKind::Adjustment => {
-                match (position.occupant(province), position.owner(province)) {
-                    (Some((power, unit)), _) if self.provinces(power).contains(&province) => {
-                        visit(Order::Disband { unit })
-                    }
-                    (None, Some(power)) if self.provinces(power).contains(&province) => {
-                        map.possible_units(province).for_each(|unit| visit(Order::Build { unit }));
-                        visit(Order::Waive);
-                    }
-                    _ => {}
-                }
-            }
-        }
-    }
-
-    #[inline]
-    fn candidates(self, province: Province) -> Option<Candidates<'a>> {
-        let (_, unit) = self.position.occupant(province)?;
-        Some(Candidates {
+    fn candidates(self) -> Candidates<'a> {
+        Candidates {
             board: Board::new(&self.menu.variant, self.position),
             survey: &self.menu.survey,
-            unit,
-        })
+        }
+    }
+}
+
+/// A collection that only looks at what it is given.
+struct Visitor<F>(F);
+
+impl<F: FnMut(Order)> Extend<Order> for Visitor<F> {
+    fn extend<I: IntoIterator<Item = Order>>(&mut self, orders: I) {
+        orders.into_iter().for_each(&mut self.0);
     }
 }
 

@@ -16,115 +16,112 @@ use crate::{Order, Province, Unit};
 pub(super) struct Candidates<'a> {
     pub board: Board<'a>,
     pub survey: &'a Survey,
-    pub unit: Unit,
 }
 
 impl Candidates<'_> {
     #[inline]
-    pub fn for_each(self, mut visit: impl FnMut(Order)) {
-        visit(Order::Hold { unit: self.unit });
-        for &province in self.board.map.provinces_in_reach(self.unit) {
-            self.survey.claims[province]
-                .iter()
-                .filter_map(|&claim| self.about(claim))
-                .for_each(&mut visit);
-        }
-        self.survey.landings[self.unit.province()].iter().for_each(|&to| visit(self.voyage(to)));
-        let (armies, shores) = self.survey.waterway(self.unit);
+    pub fn list(&self, unit: Unit, orders: &mut impl Extend<Order>) {
+        orders.extend([Order::Hold { unit }]);
+        let has_doubts = self.survey.has_doubts(unit);
+        self.survey.claims.gather(self.board.map.provinces_in_reach(unit), |claims| {
+            if has_doubts {
+                let allowed =
+                    claims.iter().filter(|claim| !claim.is_doubtful() || self.allows(unit, claim));
+                allowed.for_each(|claim| orders.extend([about(unit, claim)]));
+            } else {
+                orders.extend(claims.iter().map(|claim| about(unit, claim)));
+            }
+        });
+        orders.extend(self.survey.landings[unit.province()].iter().map(|&to| voyage(unit, to)));
+        let (armies, shores) = self.survey.waterway(unit);
         for &army in armies {
-            shores.iter().filter_map(|&shore| self.convoy(army, shore)).for_each(&mut visit);
+            if self.board.rulebook.strict_routes {
+                let add = |to| orders.extend([Order::Convoy { unit, from: army, to }]);
+                self.board.map.seas().for_each_needing(
+                    unit.province(),
+                    army,
+                    shores,
+                    &self.survey.fleets,
+                    add,
+                );
+            } else {
+                orders.extend(shores.iter().filter_map(|&shore| self.convoy(unit, army, shore)));
+            }
         }
     }
 
-    #[inline]
-    pub fn pick(self, rng: &mut Rng) -> Order {
-        let in_reach = self.board.map.provinces_in_reach(self.unit);
-        let claims: usize = in_reach.iter().map(|&province| self.survey.claims.len(province)).sum();
-        let others = 1
-            + self.survey.landings.len(self.unit.province())
-            + self.survey.convoy_count(self.unit);
+    #[inline(always)]
+    pub fn pick(&self, unit: Unit, rng: &mut Rng) -> Order {
+        self.draw(unit, rng).unwrap_or_else(|| self.draw_again(unit, rng))
+    }
+
+    /// Keeping the loop out of the first draw, which nearly always does, keeps that draw short.
+    #[inline(never)]
+    fn draw_again(&self, unit: Unit, rng: &mut Rng) -> Order {
         loop {
-            let number = rng.below(claims + others);
-            let order = if number < claims {
-                self.about(self.nth_claim(in_reach, number))
-            } else {
-                self.nth_other(number - claims)
-            };
-            if let Some(order) = order {
+            if let Some(order) = self.draw(unit, rng) {
                 return order;
             }
         }
     }
 
-    /// The hold, then the moves by convoy, then the convoys.
+    #[inline(always)]
+    fn draw(&self, unit: Unit, rng: &mut Rng) -> Option<Order> {
+        let claim_count = self.survey.claims_in_reach(unit);
+        let others = 1 + self.survey.landings.len(unit.province()) + self.survey.convoy_count(unit);
+        let number = rng.below(claim_count + others);
+        if number >= claim_count {
+            return self.nth_other(unit, number - claim_count);
+        }
+        let claim = self.survey.claim_in_reach(unit, number);
+        (!(unit.is_fleet() & claim.is_doubtful()) || self.allows(unit, claim))
+            .then(|| about(unit, claim))
+    }
+
+    /// The hold, then the moves by convoy or the convoys. No unit has both of those.
     #[inline(never)]
-    fn nth_other(self, number: usize) -> Option<Order> {
-        let Some(number) = number.checked_sub(1) else {
-            return Some(Order::Hold { unit: self.unit });
-        };
-        let (armies, shores) = self.survey.waterway(self.unit);
-        match self.survey.landings[self.unit.province()].get(number) {
-            Some(&to) => Some(self.voyage(to)),
-            // A unit has either landings or a waterway.
-            None => self.convoy(armies[number / shores.len()], shores[number % shores.len()]),
+    fn nth_other(&self, unit: Unit, number: usize) -> Option<Order> {
+        let Some(number) = number.checked_sub(1) else { return Some(Order::Hold { unit }) };
+        if let Some(&to) = self.survey.landings[unit.province()].get(number) {
+            return Some(voyage(unit, to));
         }
+        let (armies, shores) = self.survey.waterway(unit);
+        self.convoy(unit, armies[number / shores.len()], shores[number % shores.len()])
     }
 
-    /// Counts through the claims on these provinces, without a branch for where it stops.
-    #[inline]
-    fn nth_claim(self, provinces: &[Province], number: usize) -> Claim {
-        let (mut passed, mut found) = (0, (self.unit.province(), 0));
-        for &province in provinces {
-            found = select_unpredictable(
-                passed <= number,
-                (province, number.wrapping_sub(passed)),
-                found,
-            );
-            passed += self.survey.claims.len(province);
-        }
-        self.survey.claims[found.0][found.1]
-    }
-
-    /// The unit's own claim on a province in its reach is a move. Any other it can support.
-    #[inline]
-    fn about(self, claim: Claim) -> Option<Order> {
-        let (unit, Claim { unit: supported, to, kind }) = (self.unit, claim);
-        let is_illegal = match kind {
-            _ if !(unit.is_fleet()
-                & matches!(kind, ClaimKind::StepToEitherCoast | ClaimKind::Voyage)) =>
-            {
-                false
-            }
-            ClaimKind::Voyage => !self.board.can_be_spared(
-                unit,
-                supported.province(),
-                to.province(),
+    /// Whether a fleet has an order about this claim. An army has one about every claim in reach.
+    fn allows(&self, fleet: Unit, claim: &Claim) -> bool {
+        match claim.kind {
+            ClaimKind::Stay | ClaimKind::Step => true,
+            ClaimKind::StepToEitherCoast => claim.unit != fleet,
+            ClaimKind::Voyage => self.board.can_be_spared(
+                fleet,
+                claim.unit.province(),
+                claim.to.province(),
                 &self.survey.fleets,
             ),
-            _ => supported == unit,
-        };
-        let (hold, step) =
-            (Order::SupportHold { unit, supported }, Order::SupportMove { unit, supported, to });
-        let support = select_unpredictable(kind == ClaimKind::Stay, hold, step);
-        (!is_illegal).then_some(select_unpredictable(
-            supported == unit,
-            Order::Move { unit, to, via_convoy: false },
-            support,
-        ))
+        }
     }
 
     #[inline]
-    fn voyage(self, to: Province) -> Order {
-        Order::Move { unit: self.unit, to: to.into(), via_convoy: true }
-    }
-
-    #[inline]
-    fn convoy(self, from: Province, to: Province) -> Option<Order> {
-        let unit = self.unit;
+    fn convoy(&self, unit: Unit, from: Province, to: Province) -> Option<Order> {
         self.board.can_convoy(unit, from, to, &self.survey.fleets).then_some(Order::Convoy {
             unit,
             from,
             to,
         })
     }
+}
+
+/// A unit's own claim on a province in its reach is a move. Any other it can support.
+#[inline(always)]
+fn about(unit: Unit, &Claim { unit: supported, to, kind }: &Claim) -> Order {
+    let (hold, step) =
+        (Order::SupportHold { unit, supported }, Order::SupportMove { unit, supported, to });
+    let support = select_unpredictable(kind == ClaimKind::Stay, hold, step);
+    select_unpredictable(supported == unit, Order::Move { unit, to, via_convoy: false }, support)
+}
+
+fn voyage(unit: Unit, to: Province) -> Order {
+    Order::Move { unit, to: to.into(), via_convoy: true }
 }

@@ -1,5 +1,7 @@
 //! Supply centres: capturing them, counting them and winning by them.
 
+use std::hint::select_unpredictable;
+
 use boardjudge_kernel::{Seat, Seats};
 
 use super::{Witness, build_sites};
@@ -9,7 +11,7 @@ use crate::{Event, Map, PhaseKind, Position, Power, Variant};
 pub(super) fn capture(map: &Map, position: &mut Position, witness: &mut Witness) {
     for &centre in map.centres() {
         let (from, occupier) = (position.owner(centre), position.occupier(centre));
-        position.set_owner(centre, occupier.or(from));
+        position.set_owner(centre, select_unpredictable(occupier.is_some(), occupier, from));
         if witness.is_watching()
             && let Some(by) = occupier
             && from != occupier
@@ -24,7 +26,7 @@ pub(crate) fn take_stock(variant: &Variant, position: &mut Position) {
     let centres = Tally::of(variant.map().centres().iter().map(|&centre| position.owner(centre)));
     position.winner = winner(variant, position, &centres);
     position.to_order = match position.phase().kind() {
-        PhaseKind::Movement => powers_with_units(position),
+        PhaseKind::Movement => powers_with_units(variant, position),
         PhaseKind::Retreat => position.dislodged().map(|(power, _)| power).collect(),
         PhaseKind::Adjustment => {
             let units = Tally::of(position.occupiers());
@@ -38,8 +40,15 @@ pub(crate) fn take_stock(variant: &Variant, position: &mut Position) {
     };
 }
 
-pub(super) fn powers_with_units(position: &Position) -> Seats {
-    position.occupiers().map(Seats::from).fold(Seats::NONE, |all, one| all | one)
+pub(super) fn powers_with_units(variant: &Variant, position: &Position) -> Seats {
+    let mut present = [false; 256];
+    position.occupiers().for_each(|power| present[slot(power)] = true);
+    variant.powers().filter(|&power| present[slot(Some(power))]).collect()
+}
+
+/// A place in a table for each power and for none, which spares a branch.
+fn slot(power: Option<Power>) -> usize {
+    power.map_or(0, |power| power.index() + 1)
 }
 
 /// The sole leader, if it has enough centres or a large enough lead.
@@ -59,17 +68,17 @@ fn winner(variant: &Variant, position: &Position, centres: &Tally) -> Option<Pow
     (lead > 0 && (centres.get(leader) >= victory.centres || leads_by_enough)).then_some(leader)
 }
 
-/// How often each power occurs. The first slot counts nobody, which spares a branch.
+/// How often each power occurs.
 struct Tally([u16; Seat::LIMIT + 1]);
 
 impl Tally {
     fn of(powers: impl Iterator<Item = Option<Power>>) -> Tally {
         let mut tally = Tally([0; _]);
-        powers.for_each(|power| tally.0[power.map_or(0, |power| power.index() + 1)] += 1);
+        powers.for_each(|power| tally.0[slot(power)] += 1);
         tally
     }
 
     fn get(&self, power: Power) -> u16 {
-        self.0[power.index() + 1]
+        self.0[slot(Some(power))]
     }
 }

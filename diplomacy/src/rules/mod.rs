@@ -134,7 +134,7 @@ fn advance(
     match position.phase.kind() {
         // The movement has noted who must retreat, and no centre has changed hands.
         PhaseKind::Retreat => {}
-        PhaseKind::Movement => position.to_order = centres::powers_with_units(position),
+        PhaseKind::Movement => position.to_order = centres::powers_with_units(variant, position),
         PhaseKind::Adjustment => {
             centres::capture(variant.map(), position, witness);
             take_stock(variant, position);

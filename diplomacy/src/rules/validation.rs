@@ -229,7 +229,7 @@ impl<'a> Board<'a> {
         if !self.map.seas().contains(unit.province()) {
             return Err(Refusal::CannotConvoy);
         }
-        if self.position.occupant(from).is_none_or(|(_, army)| army.is_fleet()) {
+        if !self.position.has_army(from) {
             return Err(Refusal::NoArmyToConvoy);
         }
         let fleets = self.fleets();
@@ -243,6 +243,7 @@ impl<'a> Board<'a> {
     }
 
     /// Whether a fleet at sea has a part in carrying an army between these provinces.
+    #[inline]
     pub fn can_convoy(self, fleet: Unit, from: Province, to: Province, fleets: &SeaSet) -> bool {
         if self.rulebook.strict_routes {
             self.map.seas().need(fleet.province(), from, to, fleets)

@@ -43,7 +43,7 @@ impl Board {
         Board {
             position: self.position.clone(),
             orders: orders.into_iter().collect(),
-            recorded: None,
+            recorded: self.recorded.clone(),
         }
     }
 }

@@ -18,7 +18,7 @@ pub struct Harness {
 /// What the peer made of a workload.
 #[derive(Deserialize)]
 pub struct PeerRun<T> {
-    /// CPU time for one item, in its best pass.
+    /// CPU time for one item, each at its best.
     pub seconds: f64,
     pub results: T,
 }
@@ -31,13 +31,14 @@ impl Harness {
         let criterion =
             Criterion::default().output_directory(&output).warm_up_time(Duration::from_secs(1));
         Ok(Harness {
-            criterion: criterion.measurement_time(Duration::from_secs(3)),
+            criterion: criterion.measurement_time(Duration::from_secs(8)),
             output,
             python: path("BENCH_PYTHON")?,
         })
     }
 
-    /// The median time for one item, of which `pass` does so many.
+    /// The time for one item, of which `pass` does so many, in criterion's best sample. Other work on
+    /// the machine only ever adds time, so the best is the steadiest figure, for the peer too.
     pub fn time(&mut self, name: &str, items: usize, mut pass: impl FnMut()) -> Result<f64> {
         let id = name.replace(' ', "-");
         let mut group = self.criterion.benchmark_group("diplomacy");
@@ -45,11 +46,17 @@ impl Harness {
         group.bench_function(&id, |bencher| bencher.iter(&mut pass));
         group.finish();
 
-        let estimates =
-            fs::read_to_string(self.output.join("diplomacy").join(id).join("new/estimates.json"))?;
+        #[derive(Deserialize)]
+        struct Samples {
+            iters: Vec<f64>,
+            times: Vec<f64>,
+        }
+        let samples =
+            fs::read_to_string(self.output.join("diplomacy").join(id).join("new/sample.json"))?;
+        let Samples { iters, times } = serde_json::from_str(&samples)?;
         let nanoseconds =
-            serde_json::from_str::<Value>(&estimates)?["median"]["point_estimate"].as_f64();
-        Ok(nanoseconds.context("criterion gave no median")? / 1e9 / items as f64)
+            times.iter().zip(&iters).map(|(time, passes)| time / passes).reduce(f64::min);
+        Ok(nanoseconds.context("criterion took no sample")? / 1e9 / items as f64)
     }
 
     pub fn peer<T: DeserializeOwned>(&self, workload: &str, input: Value) -> Result<PeerRun<T>> {

@@ -21,8 +21,9 @@ fn main() -> Result<()> {
     let one_convoy = [boards::flooded(variant, false)?];
 
     type Workload = fn(&mut Harness, &Variant, &str, &[boards::Board]) -> Result<Row>;
-    let plan: [(&str, Workload, &[boards::Board]); 9] = [
+    let plan: [(&str, Workload, &[boards::Board]); 10] = [
         ("A resolve", workloads::resolve, &real),
+        ("A shuffled", workloads::resolve_shuffled, &real),
         ("B list", workloads::list, &real),
         (
             "C playout",

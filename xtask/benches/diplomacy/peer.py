@@ -1,6 +1,6 @@
 """Times the Python package `diplomacy` on one workload: JSON in, JSON out.
 
-Only the call in question is timed, in CPU time, and the best pass counts.
+Only the call in question is timed, in CPU time, and each board or game counts at its best.
 """
 
 import copy
@@ -53,15 +53,17 @@ def list_orders(board: Board) -> Run:
     return seconds, [order for orders in options.values() for order in orders]
 
 
-def over(boards: list[Board], work: Callable[[Board], Run]) -> Run:
-    runs = [work(board) for board in boards]
-    return sum(seconds for seconds, _ in runs) / len(runs), [result for _, result in runs]
+def over(items: list[Any], work: Callable[[Any], Run]) -> Run:
+    """The mean over the items of each one's best time, and their results."""
+    passes = [[work(item) for item in items] for _ in range(PASSES)]
+    best = [min(runs, key=lambda run: run[0]) for runs in zip(*passes, strict=True)]
+    return sum(seconds for seconds, _ in best) / len(best), [result for _, result in best]
 
 
-def copy_all(boards: list[Board]) -> Run:
-    games = [set_up(board) for board in boards]
-    seconds, _ = timed(lambda: all(copy.deepcopy(game) for game in games))
-    return seconds / len(games), None
+def copy_game(board: Board) -> Run:
+    game = set_up(board)
+    seconds, _ = timed(lambda: copy.deepcopy(game))
+    return seconds, None
 
 
 def play_game(game: Game, last_year: int, rng: random.Random) -> int:
@@ -81,16 +83,19 @@ def play_game(game: Game, last_year: int, rng: random.Random) -> int:
 
 
 def playout(last_year: int) -> Run:
-    rng = random.Random(1)
-    games = [Game(rules=RULES) for _ in range(GAMES)]
-    seconds, phases = timed(lambda: sum(play_game(game, last_year, rng) for game in games))
-    return seconds / phases, phases / GAMES
+    def one_game(seed: int) -> Run:
+        game = Game(rules=RULES)
+        return timed(lambda: play_game(game, last_year, random.Random(seed)))
+
+    seconds, phases = over(list(range(GAMES)), one_game)
+    mean_phases = sum(phases) / GAMES
+    return seconds / mean_phases, mean_phases
 
 
 WORKLOADS: dict[str, Callable[[Any], Run]] = {
     "resolve": lambda boards: over(boards, resolve),
     "list": lambda boards: over(boards, list_orders),
-    "copy": copy_all,
+    "copy": lambda boards: over(boards, copy_game),
     "playout": playout,
 }
 
@@ -101,7 +106,7 @@ def main() -> None:
     Game()
     gc.collect()
     gc.freeze()
-    seconds, results = min((workload(given) for _ in range(PASSES)), key=lambda run: run[0])
+    seconds, results = workload(given)
     json.dump({"seconds": seconds, "results": results}, sys.stdout)
 
 

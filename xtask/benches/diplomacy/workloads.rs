@@ -10,18 +10,7 @@ use serde_json::json;
 use crate::boards::{Board, ByPower};
 use crate::harness::{Harness, Row};
 
-/// Each board is timed in this many sequences of its orders, and the boards in a random sequence
-/// too, so that the branch predictor cannot learn them.
-const SHUFFLES: usize = 16;
-
 const LAST_YEAR: u32 = 1910;
-
-fn shuffled(boards: &[Board]) -> Vec<Board> {
-    let mut rng = Rng::seeded(1);
-    let mut picks: Vec<_> = boards.iter().cycle().take(boards.len() * SHUFFLES).collect();
-    rng.shuffle(&mut picks);
-    picks.into_iter().map(|board| board.shuffled(&mut rng)).collect()
-}
 
 /// From a position and typed orders to the next position: a copy, validation and the phase.
 pub fn resolve(
@@ -78,9 +67,8 @@ pub fn resolve(
         }
     }
 
-    let timed = shuffled(boards);
-    let seconds = harness.time(name, timed.len(), || {
-        timed.iter().for_each(|board| play(board, black_box(&mut next)))
+    let seconds = harness.time(name, boards.len(), || {
+        boards.iter().for_each(|board| play(board, black_box(&mut next)))
     })?;
     let oracle = if boards[0].recorded.is_some() { "the record" } else { "the reference resolver" };
     let check =
@@ -129,9 +117,8 @@ pub fn list(harness: &mut Harness, variant: &Variant, name: &str, boards: &[Boar
         only_theirs += theirs.difference(&ours).count();
     }
 
-    let timed = shuffled(boards);
-    let seconds = harness.time(name, timed.len(), || {
-        timed.iter().for_each(|board| list(&board.position, black_box(&mut orders)))
+    let seconds = harness.time(name, boards.len(), || {
+        boards.iter().for_each(|board| list(&board.position, black_box(&mut orders)))
     })?;
     let check = format!(
         "all {total} orders validate; the package lacks {only_ours} and adds {only_theirs}"
@@ -175,7 +162,7 @@ pub fn playout(harness: &mut Harness, variant: &Variant, name: &str) -> Result<R
 
 /// One new copy of a position.
 pub fn copy(harness: &mut Harness, variant: &Variant, name: &str, boards: &[Board]) -> Result<Row> {
-    let peer = harness.peer::<()>(
+    let peer = harness.peer::<Vec<()>>(
         "copy",
         json!(boards.iter().map(|board| board.by_name(variant)).collect::<Vec<_>>()),
     )?;
@@ -194,4 +181,24 @@ pub fn copy(harness: &mut Harness, variant: &Variant, name: &str, boards: &[Boar
         peer_seconds: peer.seconds,
         check: "each copy equals its original".to_owned(),
     })
+}
+
+/// As [`resolve`], but with each board in many sequences of its orders, and the boards in a random
+/// sequence, so that the branch predictor cannot learn them.
+pub fn resolve_shuffled(
+    harness: &mut Harness,
+    variant: &Variant,
+    name: &str,
+    boards: &[Board],
+) -> Result<Row> {
+    const COPIES: usize = 8;
+    let mut rng = Rng::seeded(1);
+    let mut picks: Vec<_> = boards.iter().cycle().take(boards.len() * COPIES).collect();
+    rng.shuffle(&mut picks);
+    resolve(
+        harness,
+        variant,
+        name,
+        &picks.into_iter().map(|board| board.shuffled(&mut rng)).collect::<Vec<_>>(),
+    )
 }
