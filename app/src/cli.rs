@@ -32,6 +32,49 @@ pub(crate) enum Command {
   boardjudge replay --rules godip games.jsonl.gz more-games/
   boardjudge replay games.jsonl.gz --game 10019 --phase S1901M --trace")]
     Replay(Replay),
+
+    /// List, show, write, check and import variants
+    #[command(after_help = "Examples:
+  boardjudge variant show hundred
+  boardjudge variant new islands && boardjudge variant check islands.ron
+  boardjudge variant import modern.map -o modern.ron")]
+    Variant {
+        #[command(subcommand)]
+        task: VariantTask,
+
+        /// Write JSON
+        #[arg(long, global = true)]
+        json: bool,
+    },
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum VariantTask {
+    /// List the built-in variants
+    List,
+    /// Describe a variant's powers, start and map
+    Show {
+        /// A built-in variant, or the path of a RON file
+        variant: String,
+    },
+    /// Write NAME.ron, a small commented variant that plays at once
+    New {
+        /// The variant's name
+        name: String,
+    },
+    /// Report every fault in a variant file
+    Check {
+        /// A RON file
+        file: PathBuf,
+    },
+    /// Convert a .map file of the Python package `diplomacy`
+    Import {
+        /// The .map file; those that it includes must lie beside it
+        file: PathBuf,
+        /// The RON file to create [default: standard output]
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
 }
 
 #[derive(Debug, Args)]
@@ -53,7 +96,7 @@ pub(crate) struct Adjudicate {
 
 #[derive(Debug, Args)]
 pub(crate) struct Replay {
-    /// Saved games (.json or .jsonl, gzipped or not), or folders of them; - is standard input
+    /// Saved games (.json or .jsonl, gzipped or not; with --variant also godip's .txt), or folders of them; - is standard input
     #[arg(required = true)]
     pub files: Vec<PathBuf>,
 
@@ -79,9 +122,10 @@ pub(crate) struct Judging {
     #[arg(long)]
     pub variant: Option<String>,
 
-    /// The rulebook: datc or godip
-    #[arg(long, default_value_t)]
-    pub rules: Rulebook,
+    /// The rulebook: datc, 1971, 1982, 2000, 2023, dptg, godip, webdiplomacy or python-diplomacy
+    /// [default: the variant's own, or datc]
+    #[arg(long)]
+    pub rules: Option<Rulebook>,
 
     /// Judge with the reference resolver, and show its guesses and backup rules
     #[arg(long)]

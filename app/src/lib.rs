@@ -11,6 +11,7 @@ mod cli;
 mod diagnostics;
 mod input;
 pub mod replay;
+mod variant_command;
 mod variants;
 
 use std::{ffi::OsString, io, process::ExitCode};
@@ -41,6 +42,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Statu
     let result = match Cli::try_parse_from(args) {
         Ok(Cli { command: Command::Adjudicate(args) }) => adjudicate::run(&args),
         Ok(Cli { command: Command::Replay(args) }) => replay::command::run(&args),
+        Ok(Cli { command: Command::Variant { task, json } }) => variant_command::run(&task, json),
         Err(usage) => {
             let status = if usage.use_stderr() { Status::Unusable } else { Status::Done };
             usage.print().map(|()| status).map_err(Into::into)

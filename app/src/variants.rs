@@ -1,9 +1,9 @@
 //! Finding a variant by its name or its path.
 
-use std::path::Path;
+use std::{io, path::Path};
 
 use anyhow::{Context, Result, bail};
-use boardjudge_diplomacy::Variant;
+use boardjudge_diplomacy::{Resolver, Rulebook, Variant};
 
 use crate::input;
 
@@ -17,14 +17,26 @@ pub(crate) fn find(name: &str) -> Result<Variant> {
     }
     if !is_path && !path.is_file() {
         bail!(
-            "no variant is called {name:?}; give the path of a RON file, or one of: {}",
-            built_in_names()
+            "no variant is called {name:?}; give the path of a RON file, or a name from `boardjudge variant list`"
         );
     }
-    Variant::from_ron(&input::read_text(path, Variant::SIZE_LIMIT)?)
+    Variant::from_ron_with(&input::read_text(path, Variant::SIZE_LIMIT)?, beside(path))
         .with_context(|| name.to_owned())
 }
 
-pub(crate) fn built_in_names() -> String {
-    Variant::built_ins().map(|variant| variant.name().to_owned()).collect::<Vec<_>>().join(", ")
+/// The variant under this rulebook, or else its own.
+pub(crate) fn judged_by(
+    variant: Variant,
+    rulebook: Option<Rulebook>,
+    resolver: Resolver,
+) -> Variant {
+    rulebook.into_iter().fold(variant, Variant::with_rulebook).with_resolver(resolver)
+}
+
+/// Reads the files that a file names, from its folder.
+pub(crate) fn beside(path: &Path) -> impl Fn(&str) -> io::Result<String> {
+    move |name| {
+        input::read_text(&path.with_file_name(name), Variant::SIZE_LIMIT)
+            .map_err(|error| io::Error::other(error.root_cause().to_string()))
+    }
 }

@@ -83,7 +83,7 @@ fn unusable_input_is_named_and_exits_with_2() {
         (&["adjudicate", "-"], "Units\nFrance: F Par", "standard input:2:9"),
         (&["adjudicate", "-"], "{\"orders\": {}}", "add --json"),
         (&["adjudicate", "-"], &" ".repeat((1 << 20) + 1), "over the limit of 1 MB"),
-        (&["adjudicate", "--variant", "chess", "-"], "", "Classical, France vs Austria"),
+        (&["adjudicate", "--variant", "chess", "-"], "", "variant list"),
         (&["adjudicate", "--rules", "mine", "-"], "", "no rulebook is called"),
         (&["replay", "-"], "", "holds no game"),
         (&["replay", "examples"], "", "holds no .json"),
@@ -272,4 +272,52 @@ fn one_game_can_be_picked_and_one_phase_traced() {
     );
     assert!(ran.out.lines().last().unwrap().starts_with("games: 1, "));
     assert_eq!(run(&["replay", "games", "--game", "no such"], "").status, 2);
+}
+
+#[test]
+fn a_new_variant_plays_at_once_and_its_faults_are_shown_in_the_right_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    assert_eq!(run(&["variant", "new", &path("isles")], "").status, 0);
+    assert!(run(&["variant", "new", &path("isles")], "").err.contains("cannot create"));
+    assert!(
+        run(&["variant", "check", &path("isles.ron")], "").out.starts_with("no faults in isles")
+    );
+
+    fs::write(
+        path("more.ron"),
+        r#"(format: 1, name: "More", extends: "isles.ron", rulebook: "1971")"#,
+    )
+    .unwrap();
+    let report =
+        run(&["adjudicate", "--variant", &path("more.ron"), "-"], "North: A Hil - Mar").out;
+    assert!(
+        report.contains("(More, 1971 rules)") && report.contains("A HIL - MAR [succeeds]"),
+        "{report}"
+    );
+
+    fs::write(
+        path("isles.ron"),
+        fs::read_to_string(path("isles.ron")).unwrap().replace("A VAL", "F VAL"),
+    )
+    .unwrap();
+    let ran = run(&["variant", "check", "--json", &path("more.ron")], "");
+    assert_eq!((ran.status, &ran.lines()[0]["faults"][0]["file"]), (1, &json!("isles.ron")));
+    assert!(ran.err.contains("isles.ron:18:"), "{}", ran.err);
+}
+
+#[test]
+fn every_listed_variant_can_be_shown_and_asked_for() {
+    let listed = run(&["variant", "list", "--json"], "").lines().remove(0);
+    assert!(listed.as_array().unwrap().len() >= 24);
+    for variant in listed.as_array().unwrap() {
+        let shown = run(&["variant", "show", "--json", variant["name"].as_str().unwrap()], "")
+            .lines()
+            .remove(0);
+        assert_eq!(
+            (&variant["game"], &json!(shown["map"].as_array().unwrap().len())),
+            (&json!("diplomacy"), &variant["provinces"])
+        );
+        assert!(ask(&json!({"variant": variant["name"]}))["results"].is_array());
+    }
 }

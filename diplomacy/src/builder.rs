@@ -168,9 +168,15 @@ impl<'a> PositionBuilder<'a> {
     ///
     /// # Errors
     ///
-    /// If a listed retreat is occupied.
+    /// If a listed retreat is occupied, or the variant has no such phase.
     pub fn build(mut self) -> Result<Position, SetupError> {
-        let map = self.map();
+        let (map, phase) = (self.map(), self.position.phase());
+        if !self.variant.calendar().has(phase) {
+            return Err(SetupError::new(
+                format!("{} has no {phase}", self.variant.name()),
+                format!("it begins with {}", self.variant.start().phase()),
+            ));
+        }
         for (_, unit) in self.position.dislodged().collect::<Vec<_>>() {
             let listed =
                 self.retreats.iter().find(|(listed, _)| *listed == unit).map(|(_, places)| places);
@@ -185,7 +191,7 @@ impl<'a> PositionBuilder<'a> {
                 return Err(SetupError::new(cause, "that province is occupied"));
             }
             self.position
-                .open_retreats(map, unit, |to| listed.is_none_or(|places| places.contains(&to)));
+                .open_retreats(map, unit, |_, to| listed.is_none_or(|places| places.contains(&to)));
         }
         take_stock(self.variant, &mut self.position);
         Ok(self.position)
@@ -231,10 +237,10 @@ impl<'a> PositionBuilder<'a> {
         let name = map.name(province);
         if !map.admits(unit) {
             let why = match map.terrain(province) {
-                Terrain::Coastal if unit.is_fleet() => {
+                Terrain::Coastal | Terrain::Port if unit.is_fleet() => {
                     format!("a fleet in {name} must be on one of its coasts")
                 }
-                Terrain::Coastal => "an army has no coast".to_owned(),
+                Terrain::Coastal | Terrain::Port => "an army has no coast".to_owned(),
                 _ => format!("{} cannot stand in {name}", a_kind(unit.kind())),
             };
             let cause = format!("{} is impossible: {why}", map.write_unit(unit));

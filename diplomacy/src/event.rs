@@ -90,7 +90,9 @@ pub enum Outcome<P = Province> {
     BlockedByOwnUnit,
     /// The move needs a convoy, and no whole route was ordered.
     NotConvoyed,
-    /// The move failed because each of its routes lost a fleet.
+    /// The variant lets the move be made only with another order, which was not given.
+    NotPermitted,
+    /// The move failed because its convoy lost a fleet.
     #[non_exhaustive]
     ConvoyBroken {
         /// A fleet that was dislodged.
@@ -201,6 +203,7 @@ impl<P> Outcome<P> {
             }
             Outcome::BlockedByOwnUnit => Outcome::BlockedByOwnUnit,
             Outcome::NotConvoyed => Outcome::NotConvoyed,
+            Outcome::NotPermitted => Outcome::NotPermitted,
             Outcome::ConvoyBroken { fleet } => Outcome::ConvoyBroken { fleet: write(fleet) },
             Outcome::ConvoyInParadox { fleet } => Outcome::ConvoyInParadox { fleet: write(fleet) },
             Outcome::Given => Outcome::Given,

@@ -66,7 +66,7 @@ pub use boardjudge_kernel as kernel;
 pub use boardjudge_kernel::{Diagnostic, Fault, Observer, Rng, Span};
 pub use builder::{PositionBuilder, SetupError};
 pub use event::{Dislodgement, Event, Opponent, Outcome, Stance};
-pub use formats::{Answer, Entries, Request, Setup, replay};
+pub use formats::{Answer, Entries, ImportError, Request, Setup, import_map, replay};
 pub use game::Game;
 pub use legal::{LegalOrders, Menu};
 pub use order::{Order, Refusal};

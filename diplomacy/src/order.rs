@@ -99,6 +99,10 @@ impl Order {
 pub enum Refusal {
     #[error("that kind of order cannot be given in this phase")]
     WrongPhase,
+    #[error("a neutral power gives no orders")]
+    NeutralPower,
+    #[error("a rule of the variant forbids it")]
+    Forbidden,
     #[error("there is no unit there")]
     NoUnit,
     #[error("the unit belongs to another power")]
@@ -125,7 +129,7 @@ pub enum Refusal {
     SupportedMoveImpossible,
     #[error("the move cannot be convoyed without the supporting fleet")]
     SupporterIsNeeded,
-    #[error("only a fleet at sea can convoy")]
+    #[error("only a fleet at sea or in a port can convoy")]
     CannotConvoy,
     #[error("there is no army to convoy")]
     NoArmyToConvoy,

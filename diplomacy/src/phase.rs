@@ -1,15 +1,17 @@
-//! The calendar.
+//! Phases, and the calendar that puts them in sequence.
 
 use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
 /// A time of year.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Season {
     /// The first turn of the year.
     Spring,
+    /// A turn between the two, in a variant that has one. Its letter is `U`.
+    Summer,
     /// The second turn, after which centres change hands.
     Fall,
     /// When units are built and removed.
@@ -17,7 +19,7 @@ pub enum Season {
 }
 
 /// What is ordered in a phase.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum PhaseKind {
     /// Holds, moves, supports and convoys.
     Movement,
@@ -27,14 +29,14 @@ pub enum PhaseKind {
     Adjustment,
 }
 
-/// One of the five phases of a year. Earlier phases compare as less.
+/// A phase of a game. Earlier phases compare as less.
 ///
 /// ```
 /// use boardjudge_diplomacy::Phase;
 ///
 /// let phase: Phase = "F1901R".parse()?;
 /// assert_eq!(phase.to_string(), "Fall 1901 Retreat");
-/// assert_eq!(phase.next().code(), "W1901A");
+/// assert_eq!(phase.code(), "F1901R");
 /// assert_eq!(phase, "autumn 1901 retreats".parse()?);
 /// # Ok::<(), boardjudge_diplomacy::ParsePhaseError>(())
 /// ```
@@ -62,24 +64,66 @@ impl Phase {
         self.kind
     }
 
-    /// The phase after this one, whether or not anybody will have anything to order in it.
-    #[must_use]
-    pub const fn next(self) -> Phase {
-        let (year, season, kind) = match (self.season, self.kind) {
-            (season, PhaseKind::Movement) => (self.year, season, PhaseKind::Retreat),
-            (Season::Spring, _) => (self.year, Season::Fall, PhaseKind::Movement),
-            (Season::Fall, _) => (self.year, Season::Winter, PhaseKind::Adjustment),
-            (Season::Winter, _) => {
-                (self.year.saturating_add(1), Season::Spring, PhaseKind::Movement)
-            }
-        };
-        Phase { year, season, kind }
-    }
-
     /// The short name, such as `S1901M`.
     pub fn code(self) -> String {
         let initial = |name: &'static str| &name[..1];
-        format!("{}{}{}", initial(self.season.name()), self.year, initial(self.kind.name()))
+        let season = if self.season == Season::Summer { "U" } else { initial(self.season.name()) };
+        format!("{season}{}{}", self.year, initial(self.kind.name()))
+    }
+}
+
+/// One turn of a calendar: a movement phase and its retreats.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CalendarTurn {
+    season: Season,
+    /// What is added to the year on the way to the next turn.
+    years_after: u16,
+}
+
+/// The turns of one cycle. After the last, centres change hands and a winter of the same year follows.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Calendar(Vec<CalendarTurn>);
+
+impl Default for Calendar {
+    fn default() -> Calendar {
+        Calendar(vec![
+            CalendarTurn { season: Season::Spring, years_after: 0 },
+            CalendarTurn { season: Season::Fall, years_after: 1 },
+        ])
+    }
+}
+
+impl Calendar {
+    /// Whether time goes forward in it.
+    pub fn is_sound(&self) -> bool {
+        self.0.is_sorted_by(|a, b| a.season < b.season)
+            && self
+                .0
+                .last()
+                .is_some_and(|last| last.season < Season::Winter && last.years_after > 0)
+    }
+
+    pub fn has(&self, phase: Phase) -> bool {
+        phase.season == Season::Winter || self.0.iter().any(|turn| turn.season == phase.season)
+    }
+
+    #[inline]
+    pub fn after(&self, phase: Phase) -> Phase {
+        if phase.kind == PhaseKind::Movement {
+            return Phase { kind: PhaseKind::Retreat, ..phase };
+        }
+        let turn = |past: &CalendarTurn, next: &CalendarTurn| Phase {
+            year: phase.year.saturating_add(past.years_after.into()),
+            season: next.season,
+            kind: PhaseKind::Movement,
+        };
+        match self.0.windows(2).find(|pair| pair[0].season == phase.season) {
+            Some(pair) => turn(&pair[0], &pair[1]),
+            None if phase.season == Season::Winter => turn(&self.0[self.0.len() - 1], &self.0[0]),
+            None => Phase { season: Season::Winter, kind: PhaseKind::Adjustment, ..phase },
+        }
     }
 }
 
@@ -87,6 +131,7 @@ impl Season {
     fn name(self) -> &'static str {
         match self {
             Season::Spring => "Spring",
+            Season::Summer => "Summer",
             Season::Fall => "Fall",
             Season::Winter => "Winter",
         }
@@ -133,6 +178,7 @@ fn parse(text: &str) -> Option<Phase> {
 
     let season = match &text[..first] {
         word if is_one_of(word, &["s", "spr", "spring"]) => Season::Spring,
+        word if is_one_of(word, &["u", "summer"]) => Season::Summer,
         word if is_one_of(word, &["f", "fall", "autumn"]) => Season::Fall,
         word if is_one_of(word, &["w", "win", "winter"]) => Season::Winter,
         _ => return None,
@@ -214,10 +260,9 @@ mod tests {
 
     #[test]
     fn a_year_has_five_phases_in_order() {
+        let next = |&phase: &Phase| Some(Calendar::default().after(phase));
         let phases: Vec<Phase> =
-            std::iter::successors("S1901M".parse().ok(), |p: &Phase| Some(p.next()))
-                .take(6)
-                .collect();
+            std::iter::successors("S1901M".parse().ok(), next).take(6).collect();
         assert!(phases.is_sorted());
         let codes: Vec<_> = phases.into_iter().map(Phase::code).collect();
         assert_eq!(codes, ["S1901M", "S1901R", "F1901M", "F1901R", "W1901A", "S1902M"]);

@@ -45,6 +45,7 @@ pub struct Position {
     /// These two follow from the rest. Each transition brings them up to date.
     pub(crate) to_order: Seats,
     pub(crate) winner: Option<Power>,
+    has_dislodged: bool,
     squares: ByProvince<Square>,
     /// A bit for each of the map's steps, set if it is an open retreat.
     retreats: Box<[u64]>,
@@ -56,6 +57,7 @@ impl Position {
             phase,
             to_order: Seats::NONE,
             winner: None,
+            has_dislodged: false,
             squares: ByProvince::filled(map.len(), Square::default()),
             retreats: vec![0; map.step_count().div_ceil(64)].into(),
         }
@@ -207,6 +209,11 @@ impl Position {
 
     pub(crate) fn place_dislodged(&mut self, power: Power, unit: Unit) {
         self.squares[unit.province()].dislodged = Some(Piece::new(power, unit));
+        self.has_dislodged = true;
+    }
+
+    pub(crate) fn has_dislodged(&self) -> bool {
+        self.has_dislodged
     }
 
     /// Opens those retreats of a dislodged unit that are vacant and pass the test. False if none do.
@@ -214,11 +221,11 @@ impl Position {
         &mut self,
         map: &Map,
         unit: Unit,
-        mut is_open: impl FnMut(Location) -> bool,
+        mut is_open: impl FnMut(&Position, Location) -> bool,
     ) -> bool {
         let mut any = false;
         for (step, &to) in map.steps_of(unit).zip(map.destinations(unit)) {
-            let open = !self.is_occupied(to.province()) && is_open(to);
+            let open = !self.is_occupied(to.province()) && is_open(self, to);
             self.retreats[step / 64] |= u64::from(open) << (step % 64);
             any |= open;
         }
@@ -228,6 +235,7 @@ impl Position {
     pub(crate) fn clear_dislodged(&mut self) {
         self.squares.iter_mut().for_each(|square| square.dislodged = None);
         self.retreats.fill(0);
+        self.has_dislodged = false;
     }
 }
 
@@ -238,6 +246,7 @@ impl Clone for Position {
 
     fn clone_from(&mut self, source: &Position) {
         (self.phase, self.to_order, self.winner) = (source.phase, source.to_order, source.winner);
+        self.has_dislodged = source.has_dislodged;
         self.squares.clone_from(&source.squares);
         self.retreats.clone_from(&source.retreats);
     }

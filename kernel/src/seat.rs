@@ -1,6 +1,10 @@
 //! Places at the table.
 
-use std::{fmt, iter, num::NonZeroU8, ops::BitOr};
+use std::{
+    fmt, iter,
+    num::NonZeroU8,
+    ops::{BitAnd, BitOr},
+};
 
 /// A place at the table: a player, or a power in Diplomacy. Its name is the game's business.
 // Counted from one inside, so that an `Option<Seat>` is a single byte.
@@ -98,6 +102,15 @@ impl From<Seat> for Seats {
     #[inline]
     fn from(seat: Seat) -> Seats {
         Seats(1 << seat.index())
+    }
+}
+
+impl BitAnd for Seats {
+    type Output = Seats;
+
+    #[inline]
+    fn bitand(self, other: Seats) -> Seats {
+        Seats(self.0 & other.0)
     }
 }
 

@@ -3,6 +3,7 @@
 mod bench;
 mod datc;
 mod dependent;
+mod godip;
 mod replay;
 mod table;
 mod workspace;

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use boardjudge::replay::{Explain, Options, Replayed, replay_all};
 use boardjudge_diplomacy::{Resolver, Rulebook, Variant};
 
+use crate::godip;
 use crate::table::Table;
 use crate::workspace::{Corpus, root, snapshot};
 
@@ -24,16 +25,23 @@ const CORPUS: [(&str, usize); 11] = [
     ("samples", 11),
 ];
 
-/// The phases in which a record must differ from godip's rules, by game.
-const KNOWN_DIFFERENCES: [(&str, &str); 4] = [
+/// The variants whose reports are kept.
+const SNAPSHOTS: [&str; 3] = ["classical", "france-vs-austria", "twenty-twenty"];
+
+const JUDGED_BY_THE_PACKAGE: [&str; 5] =
+    ["dipnet-bots", "human-vs-cicero", "llm-agents", "python-tests", "searchbot-selfplay"];
+
+/// The phases in which another judge's choice differs from godip's, by game.
+const OTHER_CHOICES: &[(&str, &str)] = &[
     // webDiplomacy convoys to a neighbour only on VIA.
     ("xlkta03/rupi", "F1907M"),
     // The Python package forces removals in another order.
     ("AIGame_1", "W1907A"),
-    // The record is wrong: its judge allowed a retreat into a standoff.
-    ("RWQ-rqbdL0Sa6zjR", "S1906R"),
-    ("1vr8UVK7BwPGiuZ6", "F1925R"),
 ];
+
+/// Those in which the record is wrong: its judge allowed a retreat into a standoff.
+const WRONG_RECORDS: &[(&str, &str)] =
+    &[("RWQ-rqbdL0Sa6zjR", "S1906R"), ("1vr8UVK7BwPGiuZ6", "F1925R")];
 
 pub fn run(filter: Option<&str>, corpus: &Corpus, table: &mut Table) -> Result<()> {
     let is_wanted = |name: &str| filter.is_none_or(|filter| name.contains(filter));
@@ -44,7 +52,10 @@ pub fn run(filter: Option<&str>, corpus: &Corpus, table: &mut Table) -> Result<(
     for path in own {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         if is_wanted(&name) {
-            check_file(&name, &path, None, table)?;
+            check_file(&name, &path, Rulebook::GODIP, None, table)?;
+            if !SNAPSHOTS.contains(&stem(&name)) {
+                continue;
+            }
             table.check(
                 "replay snapshots",
                 snapshot(&format!("replay-{}", stem(&name)), &second_fall(stem(&name), &path)?),
@@ -54,9 +65,21 @@ pub fn run(filter: Option<&str>, corpus: &Corpus, table: &mut Table) -> Result<(
 
     for (name, games) in CORPUS.into_iter().filter(|(name, _)| is_wanted(name)) {
         match corpus.find(&format!("corpus/saved-games/{name}")) {
-            Ok(path) => check_file(name, &path, Some(games), table)?,
-            Err(missing) if corpus.is_required => table.check(&suite(name), Err(missing)),
-            Err(missing) => table.skip(&suite(name), &missing),
+            Ok(path) => {
+                check_file(name, &path, Rulebook::GODIP, Some(games), table)?;
+                if JUDGED_BY_THE_PACKAGE.contains(&stem(name)) {
+                    check_file(name, &path, Rulebook::PYTHON_DIPLOMACY, Some(games), table)?;
+                }
+            }
+            Err(missing) => corpus.lacks(&suite(name), missing, table),
+        }
+    }
+    if is_wanted("godip") {
+        match corpus.find("godip") {
+            Ok(folder) => {
+                godip::games(&folder, table).and_then(|()| godip::cases(&folder, table))?
+            }
+            Err(missing) => corpus.lacks("godip games and cases", missing, table),
         }
     }
     ensure!(!table.is_empty(), "no file has that in its name");
@@ -75,17 +98,23 @@ fn suite(name: &str) -> String {
 fn check_file(
     name: &str,
     path: &Path,
+    rulebook: Rulebook,
     expected_games: Option<usize>,
     table: &mut Table,
 ) -> Result<()> {
     let [iterative, reference] = [Resolver::Iterative, Resolver::Reference].map(|resolver| {
         let mut options = Options::default();
-        (options.rulebook, options.resolver) = (Rulebook::GODIP, resolver);
+        (options.rulebook, options.resolver) = (Some(rulebook), resolver);
         replay(path, &options)
     });
-    let (games, suite) = (iterative?, suite(name));
+    let games = iterative?;
+    let suite = if rulebook == Rulebook::GODIP {
+        suite(name)
+    } else {
+        format!("{}, {rulebook}", suite(name))
+    };
     for (game, twin) in games.iter().zip(&reference?) {
-        table.check(&suite, check_game(game).and(check_game(twin)));
+        table.check(&suite, check_game(game, rulebook).and(check_game(twin, rulebook)));
     }
     if expected_games.is_some_and(|expected| expected != games.len()) {
         table
@@ -97,12 +126,16 @@ fn check_file(
     Ok(())
 }
 
-fn check_game(game: &Replayed) -> Result<(), String> {
+fn check_game(game: &Replayed, rulebook: Rulebook) -> Result<(), String> {
     if let Some(error) = &game.error {
         return Err(format!("{}: {error}", game.game));
     }
-    let known =
-        KNOWN_DIFFERENCES.iter().filter(|(id, _)| *id == game.game).map(|&(_, phase)| phase);
+    let choices = if rulebook == Rulebook::GODIP { OTHER_CHOICES } else { &[] };
+    let known = choices
+        .iter()
+        .chain(WRONG_RECORDS)
+        .filter(|(id, _)| *id == game.game)
+        .map(|&(_, phase)| phase);
     if game.phases > 0
         && known.clone().eq(game.mismatches.iter().map(|mismatch| mismatch.phase.code()))
     {
@@ -120,7 +153,7 @@ fn check_game(game: &Replayed) -> Result<(), String> {
 /// The report on the second fall of a file's first game. The file is named for its variant.
 fn second_fall(variant: &str, path: &Path) -> Result<String> {
     let mut options = Options::default();
-    options.rulebook = Rulebook::GODIP;
+    options.rulebook = Some(Rulebook::GODIP);
     let first_year = Variant::built_in(variant).context("no such variant")?.start().phase().year();
     options.explain = Explain::Phase(format!("F{}M", first_year + 1).parse()?);
     Ok(replay(path, &options)?

@@ -5,6 +5,8 @@ use std::{env, panic, process::Command};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::table::Table;
+
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the workspace")
 }
@@ -64,6 +66,15 @@ impl Corpus {
             folder: std::path::absolute(folder.unwrap_or(root().join("../shared")))?,
             is_required,
         })
+    }
+
+    /// Notes that a suite cannot run.
+    pub fn lacks(&self, suite: &str, missing: String, table: &mut Table) {
+        if self.is_required {
+            table.check(suite, Err(missing))
+        } else {
+            table.skip(suite, &missing)
+        }
     }
 
     /// A file or folder of the corpus, or what to say of its absence.

@@ -61,9 +61,8 @@ impl Desk<'_> {
             .as_deref()
             .or(self.judging.variant.as_deref())
             .unwrap_or(variants::DEFAULT);
-        let rulebook = request.rules.as_deref().map_or(Ok(self.judging.rules), str::parse)?;
-        let variant =
-            self.variant(name)?.with_rulebook(rulebook).with_resolver(self.judging.resolver());
+        let rulebook = request.rules.as_deref().map(str::parse).transpose()?.or(self.judging.rules);
+        let variant = variants::judged_by(self.variant(name)?, rulebook, self.judging.resolver());
         let mut answer = request.judge(&variant)?.answer();
         name.clone_into(&mut answer.variant);
         Ok(answer)

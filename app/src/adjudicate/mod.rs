@@ -18,7 +18,7 @@ pub(crate) fn run(args: &Adjudicate) -> Result<Status> {
 fn judge_sheet(args: &Adjudicate) -> Result<Status> {
     let judging = &args.judging;
     let variant = variants::find(judging.variant.as_deref().unwrap_or(variants::DEFAULT))?;
-    let variant = variant.with_rulebook(judging.rules).with_resolver(judging.resolver());
+    let variant = variants::judged_by(variant, judging.rules, judging.resolver());
     let (name, text) = (input::name(&args.file), input::read_text(&args.file, Sheet::SIZE_LIMIT)?);
     anyhow::ensure!(
         !text.trim_start().starts_with("{\""),

@@ -79,6 +79,11 @@ pub(crate) fn run(args: &Replay) -> Result<Status> {
             findings.games, findings.phases
         )?;
     }
+    if mismatches > 0 && judging.rules.is_none() && !args.json {
+        eprintln!(
+            "The record's judge may have followed other --rules. --game with --phase explains our result."
+        );
+    }
     if let Some(id) = &args.game {
         ensure!(findings.games + broken > 0, "no game has the id {id:?}");
     }

@@ -24,8 +24,8 @@ const BATCH_BYTES: usize = 2 << 20;
 pub struct Options {
     /// The variant of every game. Without one, each game's own `map` picks a built-in.
     pub variant: Option<Variant>,
-    /// The rulebook.
-    pub rulebook: Rulebook,
+    /// The rulebook. Without one, it is each variant's own.
+    pub rulebook: Option<Rulebook>,
     /// The resolver.
     pub resolver: Resolver,
     /// The id of the only game that is wanted.
@@ -89,7 +89,11 @@ pub fn replay_all(
     options: &Options,
     mut visit: impl FnMut(Replayed) -> io::Result<()>,
 ) -> Result<()> {
-    let files = paths.iter().map(|path| saved_games_in(path)).collect::<Result<Vec<_>>>()?.concat();
+    let files = paths
+        .iter()
+        .map(|path| saved_games_in(path, options))
+        .collect::<Result<Vec<_>>>()?
+        .concat();
     let size =
         files.iter().filter_map(|file| file.metadata().ok()).map(|metadata| metadata.len()).sum();
     let style = ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes}, {eta} left")?;
@@ -117,14 +121,17 @@ pub fn replay_all(
     Ok(())
 }
 
-fn saved_games_in(path: &Path) -> Result<Vec<PathBuf>> {
+fn saved_games_in(path: &Path, options: &Options) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
     let mut files = Vec::new();
     for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
         let file = entry.with_context(|| format!("cannot list {}", input::name(path)))?.into_path();
-        if matches!(records::extension(&file).as_str(), "json" | "jsonl") && file.is_file() {
+        let extension = records::extension(&file);
+        let is_game = matches!(&*extension, "json" | "jsonl")
+            || (extension == "txt" && options.variant.is_some());
+        if is_game && file.is_file() {
             files.push(file);
         }
     }
@@ -139,7 +146,18 @@ fn replay(record: &Record, options: &Options) -> Option<Replayed> {
         Ok(bytes) => String::from_utf8_lossy(bytes),
         Err(error) => return Some(Replayed::broken(&record.file, place(), error.clone())),
     };
-    let game = match SavedGame::from_json(&json) {
+    let game = match (json.starts_with("PHASE"), &options.variant) {
+        (false, _) => SavedGame::from_json(&json),
+        (true, Some(variant)) => SavedGame::from_godip(&json, variant),
+        (true, None) => {
+            return Some(Replayed::broken(
+                &record.file,
+                place(),
+                "a game of godip's names no variant; give one with --variant".into(),
+            ));
+        }
+    };
+    let game = match game {
         Ok(game) => game,
         Err(error) => {
             let line = record.line + error.line().saturating_sub(1);
@@ -170,7 +188,7 @@ fn judge(game: &SavedGame, options: &Options) -> Result<(usize, Vec<Mismatch>, V
     let variant = variant.with_context(|| {
         format!("its map {map:?} is no built-in variant; name one with --variant")
     })?;
-    let variant = variant.with_rulebook(options.rulebook).with_resolver(options.resolver);
+    let variant = variants::judged_by(variant, options.rulebook, options.resolver);
 
     let replay = game.replay(&variant)?;
     let wanted: Vec<_> = match options.explain {

@@ -1,7 +1,5 @@
 //! How far apart places are.
 
-use std::collections::{HashSet, VecDeque};
-
 use super::{ByProvince, Map, Province, Unit};
 
 /// A breadth-first search over land and sea alike, with its memory.
@@ -9,6 +7,7 @@ use super::{ByProvince, Map, Province, Unit};
 pub(crate) struct Flood {
     distances: ByProvince<Option<u16>>,
     queue: Vec<(Province, u16)>,
+    units: Vec<(Unit, u16)>,
 }
 
 impl Flood {
@@ -16,21 +15,46 @@ impl Flood {
         Flood {
             distances: ByProvince::filled(map.len(), None),
             queue: Vec::with_capacity(map.len()),
+            units: Vec::with_capacity(Province::LIMIT),
         }
     }
 
-    /// Measures each province's distance from the nearest source.
-    pub fn spread(&mut self, map: &Map, sources: impl IntoIterator<Item = Province>) {
+    /// Measures each province's distance to the nearest of `sources`.
+    pub fn towards(&mut self, map: &Map, sources: impl IntoIterator<Item = Province>) {
         self.distances.fill(None);
         self.queue.clear();
         sources.into_iter().for_each(|source| self.reach(source, 0));
         let mut next = 0;
         while let Some(&(province, distance)) = self.queue.get(next) {
             next += 1;
-            map.neighbours(province)
+            map.approaches(province)
                 .iter()
                 .for_each(|&neighbour| self.reach(neighbour, distance + 1));
         }
+    }
+
+    /// The fewest moves in which a unit could get to a province that is wanted.
+    pub fn moves_needed(
+        &mut self,
+        map: &Map,
+        unit: Unit,
+        is_wanted: impl Fn(Province) -> bool,
+    ) -> Option<u16> {
+        self.units.clear();
+        self.units.push((unit, 0));
+        let mut next = 0;
+        while let Some(&(unit, moves)) = self.units.get(next) {
+            if is_wanted(unit.province()) {
+                return Some(moves);
+            }
+            next += 1;
+            for onward in map.destinations(unit).iter().map(|&step| unit.moved_to(step)) {
+                if self.units.iter().all(|&(seen, _)| seen != onward) {
+                    self.units.push((onward, moves + 1));
+                }
+            }
+        }
+        None
     }
 
     pub fn distance(&self, province: Province) -> Option<u16> {
@@ -49,29 +73,20 @@ impl Map {
     /// The fewest borders between two provinces, over land and sea alike; `None` if nothing links
     /// them.
     pub fn distance(&self, from: Province, to: Province) -> Option<usize> {
-        self.distances([from])[to.index()]
+        self.distances([to])[from.index()]
     }
 
-    /// Each province's [distance](Map::distance) from the nearest of `sources`, by
+    /// Each province's [distance](Map::distance) to the nearest of `sources`, by
     /// [`Province::index`].
     pub fn distances(&self, sources: impl IntoIterator<Item = Province>) -> Vec<Option<usize>> {
         let mut flood = Flood::new(self);
-        flood.spread(self, sources);
+        flood.towards(self, sources);
         flood.distances.iter().map(|distance| distance.map(usize::from)).collect()
     }
 
     /// The fewest moves in which this unit could get to a province on an empty board, without a
     /// convoy; `None` if it never could.
     pub fn moves_needed(&self, unit: Unit, to: Province) -> Option<usize> {
-        let mut seen = HashSet::from([unit]);
-        let mut queue = VecDeque::from([(unit, 0)]);
-        while let Some((unit, moves)) = queue.pop_front() {
-            if unit.province() == to {
-                return Some(moves);
-            }
-            let onward = self.destinations(unit).iter().map(|&step| unit.moved_to(step));
-            queue.extend(onward.filter(|&unit| seen.insert(unit)).map(|unit| (unit, moves + 1)));
-        }
-        None
+        Flood::new(self).moves_needed(self, unit, |province| province == to).map(usize::from)
     }
 }

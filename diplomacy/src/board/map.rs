@@ -2,17 +2,20 @@
 
 use std::{collections::HashMap, ops::Range};
 
+use boardjudge_kernel::Seats;
 use serde::{Deserialize, Serialize};
 
 use super::{ByProvince, Location, Province, Unit, UnitKind, seas::Seas};
 use crate::{Power, text::fold};
 
 /// What a province is made of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Terrain {
     /// For fleets only, which may convoy from here.
     Sea,
+    /// For armies and fleets, and a fleet may convoy from here.
+    Port,
     /// For armies and fleets.
     Coastal,
     /// For armies only.
@@ -30,6 +33,10 @@ pub(crate) struct ProvinceData {
     pub coasts: Vec<String>,
     pub centre: bool,
     pub home: Option<Power>,
+    /// Who may build here although the variant's rule would not let them.
+    pub builders: Seats,
+    /// Where the province is drawn, and then each of its coasts.
+    pub points: Vec<(f32, f32)>,
 }
 
 impl ProvinceData {
@@ -85,11 +92,13 @@ struct Row {
 /// ```
 #[derive(Debug)]
 pub struct Map {
-    /// The seas come first, so that a set of them is a short bit mask.
+    /// The seas and then the ports come first, so that a set of them is a short bit mask.
     provinces: ByProvince<ProvinceData>,
     by_name: HashMap<String, Province>,
     centres: Vec<Province>,
     neighbours: ByProvince<Vec<Province>>,
+    /// The provinces from which there is a step to each: its neighbours, but for one-way borders.
+    approaches: ByProvince<Vec<Province>>,
     /// By [`Unit::index`]. A unit that cannot exist has the empty row.
     rows: Vec<Row>,
     steps: Vec<Location>,
@@ -136,6 +145,11 @@ impl Map {
             neighbours.dedup();
         }
 
+        let mut approaches = ByProvince::filled(count, Vec::new());
+        for (from, neighbours) in neighbours.entries() {
+            neighbours.iter().for_each(|&to| approaches[to].push(from));
+        }
+
         let by_name = provinces
             .entries()
             .flat_map(|(id, data)| data.names().map(move |name| (fold(name), id)));
@@ -146,9 +160,10 @@ impl Map {
                 .filter(|(_, data)| data.centre)
                 .map(|(id, _)| id)
                 .collect(),
-            seas: Seas::new(&provinces, &neighbours),
+            seas: Seas::new(&provinces, &neighbours, &approaches),
             provinces,
             neighbours,
+            approaches,
             rows,
             steps,
             targets,
@@ -192,7 +207,7 @@ impl Map {
         &self.provinces[province].name
     }
 
-    /// Sea, coastal or inland.
+    /// What it is made of.
     pub fn terrain(&self, province: Province) -> Terrain {
         self.provinces[province].terrain
     }
@@ -229,6 +244,15 @@ impl Map {
     /// The provinces that some unit could step to from this one.
     pub fn neighbours(&self, province: Province) -> &[Province] {
         &self.neighbours[province]
+    }
+
+    /// Where a province or coast is drawn, in the variant's own units with `y` downwards.
+    pub fn display_position(&self, location: Location) -> Option<(f32, f32)> {
+        self.provinces[location.province()].points.get(location.coast()).copied()
+    }
+
+    pub(crate) fn approaches(&self, province: Province) -> &[Province] {
+        &self.approaches[province]
     }
 
     /// Where this unit can go in one move without a convoy.

@@ -31,6 +31,10 @@ impl SeaSet {
         self.0[sea.index() / 64 % WIDE] |= u64::from(wanted) << (sea.index() % 64);
     }
 
+    pub fn remove(&mut self, sea: Province) {
+        self.0[sea.index() / 64] &= !(1 << (sea.index() % 64));
+    }
+
     #[inline]
     fn bits<const WORDS: usize>(&self) -> Bits<WORDS> {
         Bits(array::from_fn(|word| self.0[word]))
@@ -45,10 +49,13 @@ impl FromIterator<Province> for SeaSet {
     }
 }
 
-/// The seas of a map, and which of them each province touches.
+/// The seas of a map, ports included, and which of them each province touches.
 #[derive(Debug)]
 pub(crate) struct Seas {
     count: usize,
+    /// The ports come after so many true seas.
+    first_port: usize,
+    is_plain: bool,
     chart: AnyChart,
 }
 
@@ -59,23 +66,47 @@ enum AnyChart {
     Wide(Chart<WIDE>),
 }
 
+macro_rules! on_chart {
+    ($seas:expr, $chart:ident => $answer:expr) => {
+        match &$seas.chart {
+            AnyChart::Narrow($chart) => $answer,
+            AnyChart::Wide($chart) => $answer,
+        }
+    };
+}
+
+type Borders = ByProvince<Vec<Province>>;
+
 impl Seas {
     pub(super) fn new(
         provinces: &ByProvince<ProvinceData>,
-        neighbours: &ByProvince<Vec<Province>>,
+        neighbours: &Borders,
+        approaches: &Borders,
     ) -> Seas {
-        let count = provinces.iter().take_while(|data| data.terrain == Terrain::Sea).count();
+        let [first_port, count] = [Terrain::Sea, Terrain::Port]
+            .map(|last| provinces.partition_point(|data| data.terrain <= last));
         let chart = if count <= 64 {
-            AnyChart::Narrow(Chart::new(count, neighbours))
+            AnyChart::Narrow(Chart::new(count, neighbours, approaches))
         } else {
-            AnyChart::Wide(Chart::new(count, neighbours))
+            AnyChart::Wide(Chart::new(count, neighbours, approaches))
         };
-        Seas { count, chart }
+        Seas { count, first_port, is_plain: first_port == count && neighbours == approaches, chart }
     }
 
     #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Province> + use<> {
         (0..self.count).map(Province::new)
+    }
+
+    pub fn ports(&self) -> impl Iterator<Item = Province> + use<> {
+        (self.first_port..self.count).map(Province::new)
+    }
+
+    /// Whether any two shores of a chain of fleets are linked by it, as they are on a map with no
+    /// ports and no one-way borders.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        self.is_plain
     }
 
     #[inline]
@@ -86,11 +117,7 @@ impl Seas {
     /// Whether a chain of these fleets could carry an army between two provinces.
     #[inline]
     pub fn link(&self, from: Province, to: Province, fleets: &SeaSet) -> bool {
-        self.is_voyage(from, to)
-            && match &self.chart {
-                AnyChart::Narrow(chart) => chart.link(from, to, fleets.bits()),
-                AnyChart::Wide(chart) => chart.link(from, to, fleets.bits()),
-            }
+        self.is_voyage(from, to) && on_chart!(self, chart => chart.link(from, to, fleets.bits()))
     }
 
     /// Whether the other fleets could carry the army without this one.
@@ -101,10 +128,7 @@ impl Seas {
         to: Province,
         fleets: &SeaSet,
     ) -> bool {
-        match &self.chart {
-            AnyChart::Narrow(chart) => chart.link(from, to, fleets.bits() - Bits::of(fleet)),
-            AnyChart::Wide(chart) => chart.link(from, to, fleets.bits() - Bits::of(fleet)),
-        }
+        on_chart!(self, chart => chart.link(from, to, fleets.bits() - Bits::of(fleet)))
     }
 
     /// Whether fleets join this one to both ends, even by a detour that doubles back.
@@ -116,23 +140,20 @@ impl Seas {
         fleets: &SeaSet,
     ) -> bool {
         self.is_voyage(from, to)
-            && match &self.chart {
-                AnyChart::Narrow(chart) => chart.link_through(fleet, from, to, fleets.bits()),
-                AnyChart::Wide(chart) => chart.link_through(fleet, from, to, fleets.bits()),
-            }
+            && fleet != to
+            && on_chart!(self, chart => chart.link_through(fleet, from, to, fleets.bits()))
     }
 
     /// Whether some of these fleets could carry the army with this one, and not without it
     /// (DATC 4.E.1).
     pub fn need(&self, fleet: Province, from: Province, to: Province, fleets: &SeaSet) -> bool {
         self.is_voyage(from, to)
-            && match &self.chart {
-                AnyChart::Narrow(chart) => chart.need(fleet, from, to, fleets.bits()),
-                AnyChart::Wide(chart) => chart.need(fleet, from, to, fleets.bits()),
-            }
+            && fleet != to
+            && on_chart!(self, chart => chart.need(fleet, from, to, fleets.bits()))
     }
 
-    /// Visits those of `shores` to which the fleet is [needed](Seas::need), sharing the work.
+    /// Visits those of `shores` to which the fleet is [needed](Seas::need), sharing the work. The
+    /// map must be [plain](Seas::is_plain).
     #[inline]
     pub fn for_each_needing(
         &self,
@@ -142,25 +163,20 @@ impl Seas {
         fleets: &SeaSet,
         visit: impl FnMut(Province),
     ) {
-        match &self.chart {
-            AnyChart::Narrow(chart) => {
-                chart.for_each_needing(fleet, from, shores, fleets.bits(), visit)
-            }
-            AnyChart::Wide(chart) => {
-                chart.for_each_needing(fleet, from, shores, fleets.bits(), visit)
-            }
-        }
+        on_chart!(self, chart => chart.for_each_needing(fleet, from, shores, fleets.bits(), visit))
     }
 
     #[inline]
     fn is_voyage(&self, from: Province, to: Province) -> bool {
-        from != to && !self.contains(from) && !self.contains(to)
+        from != to && from.index() >= self.first_port && to.index() >= self.first_port
     }
 }
 
 #[derive(Debug)]
 struct Chart<const WORDS: usize> {
+    /// The seas to which there is a border from each province, and those from which there is one.
     touching: ByProvince<Bits<WORDS>>,
+    landing: ByProvince<Bits<WORDS>>,
 }
 
 /// One half of a route: from a fleet, over `open` seas, to any of the seas on one `shore`.
@@ -177,7 +193,7 @@ impl<const WORDS: usize> Arm<WORDS> {
 }
 
 impl<const WORDS: usize> Chart<WORDS> {
-    fn new(seas: usize, neighbours: &ByProvince<Vec<Province>>) -> Self {
+    fn new(seas: usize, neighbours: &Borders, approaches: &Borders) -> Self {
         let seas_among = |provinces: &Vec<Province>| {
             provinces
                 .iter()
@@ -186,12 +202,15 @@ impl<const WORDS: usize> Chart<WORDS> {
                 .collect::<SeaSet>()
                 .bits()
         };
-        Chart { touching: neighbours.iter().map(seas_among).collect() }
+        Chart {
+            touching: neighbours.iter().map(seas_among).collect(),
+            landing: approaches.iter().map(seas_among).collect(),
+        }
     }
 
     #[inline]
     fn link(&self, from: Province, to: Province, fleets: Bits<WORDS>) -> bool {
-        self.reaches(from, Arm { open: fleets, shore: self.touching[to] })
+        self.reaches(from, Arm { open: fleets - Bits::of(to), shore: self.landing[to] })
     }
 
     fn link_through(
@@ -201,16 +220,17 @@ impl<const WORDS: usize> Chart<WORDS> {
         to: Province,
         fleets: Bits<WORDS>,
     ) -> bool {
-        [from, to]
-            .into_iter()
-            .all(|end| self.touching[end].contains(fleet) || self.link(fleet, end, fleets))
+        let reaches = |shore: Bits<WORDS>| {
+            shore.contains(fleet) || self.reaches(fleet, Arm { open: fleets - Bits::of(to), shore })
+        };
+        reaches(self.touching[from]) && reaches(self.landing[to])
     }
 
     /// A fleet is needed if it lies on a chain in which only the first fleet touches the origin,
     /// only the last the destination, and only consecutive fleets each other.
     fn need(&self, fleet: Province, from: Province, to: Province, fleets: Bits<WORDS>) -> bool {
-        let (near, far) = (self.touching[from], self.touching[to]);
-        let others = fleets - Bits::of(fleet);
+        let (near, far) = (self.touching[from], self.landing[to]);
+        let others = fleets - Bits::of(fleet) - Bits::of(to);
         let back = Arm { open: others - far, shore: near };
         let onward = Arm { open: others - near, shore: far };
         match (near.contains(fleet), far.contains(fleet)) {

@@ -81,3 +81,9 @@ impl fmt::Display for Text<'_> {
         f.write_str(self)
     }
 }
+
+impl From<String> for Text<'_> {
+    fn from(text: String) -> Self {
+        Text(text.into())
+    }
+}

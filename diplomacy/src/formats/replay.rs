@@ -118,6 +118,7 @@ impl SavedGame<'_> {
             judge: Judge::new(variant),
             orders: Orders::new(),
             before: position.clone(),
+            has_gaps: self.has_gaps,
         };
         for (saved, next) in self.phases.iter().zip(&self.phases[1..]) {
             saved.phase()?.ok_or(ReplayError::PlayAfterEnd)?;
@@ -143,6 +144,7 @@ struct Replayer {
     judge: Judge,
     orders: Orders,
     before: Position,
+    has_gaps: bool,
 }
 
 impl Replayer {
@@ -168,7 +170,9 @@ impl Replayer {
         self.before.clone_from(position);
         self.judge.play(position, &self.orders, &mut ());
         let next_phase = next.phase()?;
-        while position.is_idle() && next_phase.is_none_or(|next| position.phase() < next) {
+        while (position.is_idle() || self.has_gaps)
+            && next_phase.is_none_or(|next| position.phase() < next)
+        {
             self.judge.play(position, &Orders::new(), &mut ());
         }
 

@@ -13,9 +13,12 @@ type ByName<'a, T> = Entries<T, Text<'a>>;
 #[derive(Debug, Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"), expecting = "a saved game, which is a JSON object")]
 pub struct SavedGame<'a> {
-    id: Option<serde_json::Value>,
-    map: Option<Text<'a>>,
+    pub(super) id: Option<serde_json::Value>,
+    pub(super) map: Option<Text<'a>>,
     pub(super) phases: Vec<SavedPhase<'a>>,
+    /// Whether even a phase with something to order may be left out, if nothing was ordered.
+    #[serde(skip)]
+    pub(super) has_gaps: bool,
 }
 
 /// A position, and the orders that were given in it.
@@ -23,32 +26,36 @@ pub struct SavedGame<'a> {
 #[serde(bound(deserialize = "'de: 'a"))]
 pub(super) struct SavedPhase<'a> {
     pub name: Text<'a>,
-    state: SavedState<'a>,
+    pub state: SavedState<'a>,
     pub orders: Option<ByName<'a, Option<Vec<Text<'a>>>>>,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"))]
-struct SavedState<'a> {
-    units: ByName<'a, Vec<Text<'a>>>,
-    centers: ByName<'a, Vec<Text<'a>>>,
-    retreats: Option<ByName<'a, ByName<'a, Vec<Text<'a>>>>>,
+pub(super) struct SavedState<'a> {
+    pub units: ByName<'a, Vec<Text<'a>>>,
+    pub centers: ByName<'a, Vec<Text<'a>>>,
+    pub retreats: Option<ByName<'a, ByName<'a, Vec<Text<'a>>>>>,
 }
 
 /// Why a text is no saved game.
-#[derive(Debug, thiserror::Error)]
-#[error("{}", .0.to_string().rsplit_once(" at line ").map_or(self.0.to_string(), |(cause, _)| cause.to_owned()))]
-pub struct SavedGameError(serde_json::Error);
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{cause}")]
+pub struct SavedGameError {
+    pub(super) cause: String,
+    pub(super) line: usize,
+    pub(super) column: usize,
+}
 
 impl SavedGameError {
     /// The line of the fault in that text, counted from one.
     pub fn line(&self) -> usize {
-        self.0.line()
+        self.line
     }
 
     /// Its column.
     pub fn column(&self) -> usize {
-        self.0.column()
+        self.column
     }
 }
 
@@ -62,7 +69,20 @@ impl<'a> SavedGame<'a> {
     ///
     /// If the JSON is broken, or lacks the phases with their units and centres.
     pub fn from_json(json: &'a str) -> Result<Self, SavedGameError> {
-        serde_json::from_str(json).map_err(SavedGameError)
+        // Serde would take an array for the fields in sequence.
+        if json.trim_start().starts_with('[') {
+            let cause =
+                "this is a JSON array; write the games one after another, or one a line".to_owned();
+            return Err(SavedGameError { cause, line: 1, column: 1 });
+        }
+        serde_json::from_str(json).map_err(|error| {
+            let (line, column) = (error.line(), error.column());
+            let cause = error
+                .to_string()
+                .trim_end_matches(&format!(" at line {line} column {column}"))
+                .to_owned();
+            SavedGameError { cause, line, column }
+        })
     }
 
     /// The game's id.

@@ -72,7 +72,7 @@ impl Menu {
         self.look_at(position);
         for power in position.powers_to_order().iter().filter(|&power| powers.contains(power)) {
             let provinces = &mut self.orderable[power.index()];
-            if position.phase().kind() == PhaseKind::Movement {
+            if position.phase().kind() == PhaseKind::Movement && !self.variant.has_conditions() {
                 let candidates =
                     Candidates { board: Board::new(&self.variant, position), survey: &self.survey };
                 orders.submit(
@@ -137,7 +137,11 @@ impl<'a> LegalOrders<'a> {
     /// Where a power has a unit to order, or may build.
     #[inline]
     pub fn provinces(self, power: Power) -> &'a [Province] {
-        &self.menu.orderable[power.index()]
+        if self.menu.variant.players().contains(power) {
+            &self.menu.orderable[power.index()]
+        } else {
+            &[]
+        }
     }
 
     /// The orders for a province. A build site's include [`Order::Waive`].
@@ -149,6 +153,30 @@ impl<'a> LegalOrders<'a> {
 
     /// Adds the orders for a province to a collection of yours.
     pub fn list_into(self, province: Province, orders: &mut impl Extend<Order>) {
+        let Some(power) = self.orderer(province) else { return };
+        let variant = &self.menu.variant;
+        if variant.has_conditions() {
+            let mut allowed = Visitor(|order| {
+                orders.extend(
+                    Some(order).filter(|&order| variant.allows(self.position, power, order)),
+                )
+            });
+            self.list_unconditionally(province, &mut allowed);
+        } else {
+            self.list_unconditionally(province, orders);
+        }
+    }
+
+    /// The player whose unit or centre is in a province.
+    fn orderer(self, province: Province) -> Option<Power> {
+        let position = self.position;
+        let unit = position.dislodged_from(province).or(position.occupant(province));
+        unit.map(|(power, _)| power)
+            .or(position.owner(province))
+            .filter(|&power| self.menu.variant.players().contains(power))
+    }
+
+    fn list_unconditionally(self, province: Province, orders: &mut impl Extend<Order>) {
         let (map, position) = (self.menu.variant.map(), self.position);
         let may_order = |power| self.provinces(power).contains(&province);
         match (position.phase().kind(), position.occupant(province)) {
@@ -184,10 +212,9 @@ impl<'a> LegalOrders<'a> {
     /// One of the orders for a province, each equally likely; `None` if it has none.
     pub fn pick(self, province: Province, rng: &mut Rng) -> Option<Order> {
         if self.position.phase().kind() == PhaseKind::Movement {
-            return self
-                .position
-                .occupant(province)
-                .map(|(_, unit)| self.candidates().pick(unit, rng));
+            let (power, (_, unit)) = (self.orderer(province)?, self.position.occupant(province)?);
+            let mut picks = std::iter::repeat_with(|| self.candidates().pick(unit, rng));
+            return picks.find(|&order| self.menu.variant.allows(self.position, power, order));
         }
         let (mut seen, mut picked) = (0, None);
         let mut keep_at_even_odds = Visitor(|order| {

@@ -35,7 +35,7 @@ impl Candidates<'_> {
         orders.extend(self.survey.landings[unit.province()].iter().map(|&to| voyage(unit, to)));
         let (armies, shores) = self.survey.waterway(unit);
         for &army in armies {
-            if self.board.rulebook.strict_routes {
+            if self.board.rulebook.strict_routes && self.board.map.seas().is_plain() {
                 let add = |to| orders.extend([Order::Convoy { unit, from: army, to }]);
                 self.board.map.seas().for_each_needing(
                     unit.province(),

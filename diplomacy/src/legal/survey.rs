@@ -105,10 +105,14 @@ pub(super) struct Survey {
 impl Survey {
     /// Every list gets room for the most that it can hold on this map.
     pub fn new(map: &Map) -> Survey {
-        let is_coastal = |province| map.terrain(province) == Terrain::Coastal;
+        let is_coastal =
+            |province| matches!(map.terrain(province), Terrain::Coastal | Terrain::Port);
         let shores = map.provinces().filter(|&province| is_coastal(province)).count();
         let voyages = |province| if is_coastal(province) { shores } else { 0 };
-        let steps = |province| map.neighbours(province).len() * (1 + map.coasts(province).len());
+        let steps = |province| {
+            (map.neighbours(province).len() + map.approaches(province).len())
+                * (1 + map.coasts(province).len())
+        };
         let all_steps = map.provinces().map(steps).sum::<usize>() + 2 * STRIDE;
 
         let mut templates = vec![Template::default(); Unit::index_limit(map.len())];
@@ -165,7 +169,9 @@ impl Survey {
             .map(|unit| unit.province())
             .take_while(|&sea| board.map.seas().contains(sea))
         {
-            if self.charted.insert(sea) {
+            if board.position.has_army(sea) {
+                self.waterways[sea] = Waterway::default();
+            } else if self.charted.insert(sea) {
                 self.chart_waterway(board, sea);
             }
         }
@@ -187,6 +193,10 @@ impl Survey {
         let mut next = 0;
         while let Some(&sea) = self.chain.get(next) {
             next += 1;
+            if !map.seas().is_plain() {
+                self.chart_irregular_sea(board, sea);
+                continue;
+            }
             for &neighbour in map.neighbours(sea) {
                 let is_sea = map.seas().contains(neighbour);
                 self.places.push_if(neighbour, !is_sea & self.seen.insert(neighbour));
@@ -209,6 +219,22 @@ impl Survey {
         self.chain.iter().for_each(|&sea| self.waterways[sea] = waterway.clone());
     }
 
+    /// A port may be both a shore and a link, and a border may lead only to the sea or from it.
+    #[cold]
+    fn chart_irregular_sea(&mut self, Board { map, position, .. }: Board, sea: Province) {
+        for &neighbour in map.neighbours(sea).iter().chain(map.approaches(sea)) {
+            self.places.push_if(
+                neighbour,
+                map.terrain(neighbour) != Terrain::Sea && self.seen.insert(neighbour),
+            );
+            let has_fleet = position.is_occupied(neighbour) && !position.has_army(neighbour);
+            self.chain.push_if(
+                neighbour,
+                map.seas().contains(neighbour) && has_fleet && self.charted.insert(neighbour),
+            );
+        }
+    }
+
     fn add_landings(&mut self, map: &Map, from: Province, shores: Range<usize>) {
         // An army on two waterways may reach a shore by both.
         self.seen.clear();
@@ -217,7 +243,8 @@ impl Survey {
 
         let unit = Unit::new(UnitKind::Army, from);
         for &shore in &self.places[shores] {
-            let is_new = self.seen.insert(shore);
+            let is_new = self.seen.insert(shore)
+                && (map.seas().is_plain() || map.seas().link(from, shore, &self.fleets));
             self.landings.push_if(from, shore, is_new);
             let claim = Claim { unit, to: shore.into(), kind: ClaimKind::Voyage };
             self.claims.push_if(shore, claim, is_new & !map.reach(unit, shore).any());

@@ -1,7 +1,7 @@
 //! Outcomes in plain sentences.
 
 use crate::board::ByProvince;
-use crate::rulebook::RemovalBase;
+use crate::rulebook::{BySea, RemovalBase};
 use crate::text::{counted, listing};
 use crate::{
     Dislodgement, Event, Map, Opponent, Order, Outcome, Position, Power, Province, Stance, Unit,
@@ -92,7 +92,12 @@ impl<'a> Facts<'a> {
         );
         let intent = match order {
             Order::Move { via_convoy: false, .. } if went_by_sea => {
-                "Its own power orders a convoy for it, so it does not walk. "
+                match self.variant.rulebook().by_sea {
+                    BySea::Swapping => {
+                        "It is convoyed in exchange for the unit there, so it does not walk. "
+                    }
+                    _ => "Its own power orders a convoy for it, so it does not walk. ",
+                }
             }
             _ => "",
         };
@@ -123,6 +128,11 @@ impl<'a> Facts<'a> {
             Outcome::NotConvoyed => {
                 "No whole chain of fleets is ordered to convoy it.".into()
             }
+            Outcome::NotPermitted => {
+                let given: Vec<_> = self.all().filter(|judged| !judged.by_default).map(|judged| judged.order).collect();
+                let rule = self.variant.missing_permission(self.before, order, &given).unwrap_or_default();
+                format!("The order that would permit it is not given. {}", sentence(rule))
+            }
             Outcome::ConvoyBroken { fleet } => {
                 format!("Its convoy is broken, since {} is dislodged.", self.standing_in(fleet))
             }
@@ -132,7 +142,7 @@ impl<'a> Facts<'a> {
                     self.standing_in(fleet)
                 )
             }
-            Outcome::Given => self.support_reason(at, order),
+            Outcome::Given => self.support_reason(power, at, order),
             Outcome::Cut { .. } if self.dislodged[at].is_some() => {
                 "A dislodged unit gives no support.".into()
             }
@@ -153,6 +163,7 @@ impl<'a> Facts<'a> {
             }
             Outcome::Disbanded => "It leaves the board.".into(),
             Outcome::Removed { distance } => self.removal_reason(power, distance),
+            Outcome::Built if by_default => "An army is built here unless something else is ordered.".into(),
             Outcome::Built => format!("{name} has {}.", self.centres_and_units(power)),
             Outcome::Waived => String::new(),
         }
@@ -238,7 +249,7 @@ impl<'a> Facts<'a> {
         reason
     }
 
-    fn support_reason(&self, at: Province, order: Order) -> String {
+    fn support_reason(&self, power: Power, at: Province, order: Order) -> String {
         let Some(supported) = object(order) else { return String::new() };
         let mut reason = match order {
             Order::SupportMove { .. } => format!("It supports {}.", self.coming_from(supported)),
@@ -248,6 +259,17 @@ impl<'a> Facts<'a> {
             && self.destination(to.province()) == Some(at)
         {
             reason += " An attack from the province that it supports into does not cut it.";
+        } else if self
+            .provinces(|judged| {
+                destination(judged.order) == Some(at)
+                    && judged.power != power
+                    && matches!(judged.outcome, Outcome::Moved { .. } | Outcome::Bounced { .. })
+            })
+            .next()
+            .is_some()
+        {
+            reason +=
+                " By this rulebook's paradox rule, the convoyed attack on it does not cut it.";
         }
         reason
     }
@@ -283,6 +305,8 @@ impl<'a> Facts<'a> {
             RemovalBase::OwnedCentres => "centre that it owns",
             RemovalBase::HomeCentres => "home centre",
         };
+        let fleets =
+            if self.variant.rulebook().removal_fleets_first { "then fleets, " } else { "" };
         let distance = match distance {
             Some(distance) => {
                 format!("is {} from the nearest {centre}", counted(distance.into(), "step"))
@@ -291,7 +315,7 @@ impl<'a> Facts<'a> {
         };
         format!(
             "{} has {}, and ordered too few removals. This unit {distance}; the farthest go first, \
-             then fleets, then by the alphabet.",
+             {fleets}then by the alphabet.",
             self.variant.power_name(power),
             self.centres_and_units(power),
         )

@@ -90,7 +90,7 @@ impl<P> Outcome<P> {
             | Outcome::ConvoyBroken { .. }
             | Outcome::ConvoyInParadox { .. }
             | Outcome::Collided { .. } => Tag::Fails,
-            Outcome::NotConvoyed | Outcome::Unmatched => Tag::Invalid,
+            Outcome::NotConvoyed | Outcome::NotPermitted | Outcome::Unmatched => Tag::Invalid,
             Outcome::Given => Tag::Given,
             Outcome::Cut { .. } => Tag::Cut,
             Outcome::Available => Tag::Available,

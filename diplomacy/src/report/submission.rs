@@ -26,17 +26,21 @@ pub(crate) struct Submission {
 }
 
 impl Submission {
-    /// `span` is the text's place on a sheet, if it is on one.
+    /// `place` is where the text is on a sheet, if it is on one, and whether it is in a list of removals.
     pub fn read(
         variant: &Variant,
         position: &Position,
         author: Author,
         text: &str,
-        span: Option<Span>,
+        place: Option<(Span, bool)>,
     ) -> Submission {
+        let (span, lists_removals) =
+            (place.map(|(span, _)| span), place.is_some_and(|(_, removals)| removals));
         let mut reading = match author {
-            Author::Power(power) => Reading::of(variant, position, Some(power), text),
-            Author::Unnamed => Reading::of(variant, position, None, text),
+            Author::Power(power) => {
+                Reading::of(variant, position, Some(power), text, lists_removals)
+            }
+            Author::Unnamed => Reading::of(variant, position, None, text, lists_removals),
             Author::Unknown(name) => {
                 let SetupError { cause, remedy } = SetupError::unknown_power(variant, name);
                 let order = Err(Diagnostic::new(Fault::Illegal, Span::whole(text), cause, remedy));

@@ -21,12 +21,11 @@ pub(super) fn check(
     surplus: isize,
 ) -> Result<Order, Refusal> {
     match order {
-        Order::Build { unit } => {
-            let unit = check_build(variant, position, power, unit)?;
-            if surplus > 0 { Ok(Order::Build { unit }) } else { Err(Refusal::NoBuildDue) }
+        Order::Build { unit } if surplus > 0 => {
+            Ok(Order::Build { unit: check_build(variant, position, power, unit)? })
         }
         Order::Waive if surplus > 0 && position.to_order.contains(power) => Ok(order),
-        Order::Waive => Err(Refusal::NoBuildDue),
+        Order::Build { .. } | Order::Waive => Err(Refusal::NoBuildDue),
         Order::Disband { unit } => {
             let unit = own(power, position.occupant(unit.province()))?;
             if surplus < 0 { Ok(Order::Disband { unit }) } else { Err(Refusal::NoRemovalDue) }
@@ -68,7 +67,7 @@ fn check_site(
         BuildSites::AnyHome => map.home(province).is_some(),
         BuildSites::AnyOwned => map.is_centre(province),
     };
-    if !is_site {
+    if !is_site && !map.data(province).builders.contains(power) {
         Err(Refusal::NotABuildSite)
     } else if position.owner(province) != Some(power) {
         Err(Refusal::CentreNotOwned)
@@ -87,7 +86,43 @@ pub(crate) fn build_sites(
 ) -> impl Iterator<Item = Province> {
     let centres = variant.map().centres().iter().copied();
     let owned = centres.filter(move |&centre| position.owner(centre) == Some(power));
-    owned.filter(move |&centre| check_site(variant, position, power, centre).is_ok())
+    let is_allowed = move |centre| {
+        variant
+            .map()
+            .possible_units(centre)
+            .any(|unit| variant.allows(position, power, Order::Build { unit }))
+    };
+    owned.filter(move |&centre| {
+        check_site(variant, position, power, centre).is_ok()
+            && (!variant.has_conditions() || is_allowed(centre))
+    })
+}
+
+/// The armies that are built without an order: a rebuilding neutral's in every winter, and in the
+/// opening winter of some variants everybody's.
+pub(super) fn default_builds(
+    variant: &Variant,
+    position: &Position,
+    power: Power,
+    given: &[Order],
+) -> impl Iterator<Item = Unit> {
+    let is_opening = variant.opening_builds() && position.phase() == variant.start().phase();
+    let due = match (variant.rebuilders().contains(power), is_opening) {
+        (true, _) => usize::MAX,
+        (false, true) => {
+            usize::try_from(position.surplus(power)).unwrap_or(0).saturating_sub(given.len())
+        }
+        (false, false) => 0,
+    };
+    let is_free = move |&centre: &Province| {
+        let is_ordered =
+            given.iter().any(|order| order.unit().is_some_and(|unit| unit.province() == centre));
+        let is_site = due == usize::MAX || check_site(variant, position, power, centre).is_ok();
+        is_site && !is_ordered && !position.is_occupied(centre)
+    };
+    let armies =
+        position.centres_of(power).filter(is_free).map(|centre| Unit::new(UnitKind::Army, centre));
+    armies.filter(|&unit| variant.map().admits(unit)).take(due)
 }
 
 pub(super) fn judge(
@@ -98,7 +133,8 @@ pub(super) fn judge(
     witness: &mut Witness,
 ) {
     disorder.removed.clear();
-    for power in position.to_order.iter() {
+    disorder.built.clear();
+    for power in (position.to_order | variant.rebuilders()).iter() {
         let given = orders.of(power);
         for &order in given {
             let outcome = match order {
@@ -107,6 +143,15 @@ pub(super) fn judge(
                 _ => Outcome::Disbanded,
             };
             witness.see(position, || Event::Judged { power, order, by_default: false, outcome });
+        }
+        for unit in default_builds(variant, position, power, given) {
+            witness.see(position, || Event::Judged {
+                power,
+                order: Order::Build { unit },
+                by_default: true,
+                outcome: Outcome::Built,
+            });
+            disorder.built.push((power, unit));
         }
         // A power that builds owes no removal, and counting again would cost more than the phase.
         if given.iter().any(|order| !matches!(order, Order::Disband { .. })) {
@@ -126,6 +171,7 @@ pub(super) fn judge(
             _ => {}
         }
     }
+    disorder.built.iter().for_each(|&(power, unit)| position.place(power, unit));
     disorder.removed.iter().for_each(|unit| position.lift(unit.province()));
 }
 
@@ -135,12 +181,13 @@ pub(super) struct Removal {
     distance: Option<u16>,
 }
 
-/// The civil disorder rule, with its memory.
+/// What happens without orders, and the memory that it takes.
 #[derive(Debug)]
 pub(super) struct Disorder {
     flood: Flood,
     ranking: Vec<Removal>,
     removed: Vec<Unit>,
+    built: Vec<(Power, Unit)>,
 }
 
 impl Disorder {
@@ -149,6 +196,7 @@ impl Disorder {
             flood: Flood::new(map),
             ranking: Vec::with_capacity(map.len()),
             removed: Vec::with_capacity(map.len()),
+            built: Vec::with_capacity(map.len()),
         }
     }
 
@@ -164,28 +212,42 @@ impl Disorder {
         self.ranking.clear();
         let owed =
             usize::try_from(-position.surplus(power)).unwrap_or(0).saturating_sub(given.len());
-        if owed == 0 {
+        if owed == 0 || !variant.players().contains(power) {
             return &self.ranking;
         }
 
         let (map, rulebook) = (variant.map(), variant.rulebook());
-        match rulebook.removal_base {
-            RemovalBase::OwnedCentres => self.flood.spread(map, position.centres_of(power)),
-            RemovalBase::HomeCentres => self.flood.spread(map, map.homes(power)),
-        }
+        let bases = map.centres().iter().copied().filter(|&centre| match rulebook.removal_base {
+            RemovalBase::OwnedCentres => position.owner(centre) == Some(power),
+            RemovalBase::HomeCentres => map.home(centre) == Some(power),
+        });
+        self.flood.towards(map, bases.clone());
         let kept =
             position.units_of(power).filter(|&unit| !given.contains(&Order::Disband { unit }));
         self.ranking.extend(
             kept.map(|unit| Removal { unit, distance: self.flood.distance(unit.province()) }),
         );
+        for fleet in self
+            .ranking
+            .iter_mut()
+            .filter(|removal| rulebook.removal_fleets_sail && removal.unit.is_fleet())
+        {
+            fleet.distance = self.flood.moves_needed(map, fleet.unit, |province| {
+                bases.clone().any(|base| base == province)
+            });
+        }
 
         let rank = |removal: &Removal| {
-            (Reverse(removal.distance.unwrap_or(u16::MAX)), Reverse(removal.unit.kind()))
+            (
+                Reverse(removal.distance.unwrap_or(u16::MAX)),
+                Reverse(rulebook.removal_fleets_first && removal.unit.is_fleet()),
+            )
         };
         let letters = |removal: &Removal| {
             let data = map.data(removal.unit.province());
             let word = match rulebook.removal_ties {
                 RemovalTies::Name => &data.name,
+                RemovalTies::Code => &data.code,
                 RemovalTies::OldCode => data.old_code.as_ref().unwrap_or(&data.code),
             };
             word.chars().flat_map(char::to_lowercase)

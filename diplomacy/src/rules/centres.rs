@@ -25,25 +25,27 @@ pub(super) fn capture(map: &Map, position: &mut Position, witness: &mut Witness)
 pub(crate) fn take_stock(variant: &Variant, position: &mut Position) {
     let centres = Tally::of(variant.map().centres().iter().map(|&centre| position.owner(centre)));
     position.winner = winner(variant, position, &centres);
-    position.to_order = match position.phase().kind() {
-        PhaseKind::Movement => powers_with_units(variant, position),
-        PhaseKind::Retreat => position.dislodged().map(|(power, _)| power).collect(),
-        PhaseKind::Adjustment => {
-            let units = Tally::of(position.occupiers());
-            let adjusts = |&power: &Power| {
-                let (centres, units) = (centres.get(power), units.get(power));
-                centres < units
-                    || (centres > units && build_sites(variant, position, power).next().is_some())
-            };
-            variant.powers().filter(adjusts).collect()
-        }
-    };
+    position.to_order = variant.players()
+        & match position.phase().kind() {
+            PhaseKind::Movement => powers_with_units(variant, position),
+            PhaseKind::Retreat => position.dislodged().map(|(power, _)| power).collect(),
+            PhaseKind::Adjustment => {
+                let units = Tally::of(position.occupiers());
+                let adjusts = |&power: &Power| {
+                    let (centres, units) = (centres.get(power), units.get(power));
+                    centres < units
+                        || (centres > units
+                            && build_sites(variant, position, power).next().is_some())
+                };
+                variant.powers().filter(adjusts).collect()
+            }
+        };
 }
 
 pub(super) fn powers_with_units(variant: &Variant, position: &Position) -> Seats {
     let mut present = [false; 256];
     position.occupiers().for_each(|power| present[slot(power)] = true);
-    variant.powers().filter(|&power| present[slot(Some(power))]).collect()
+    variant.players().iter().filter(|&power| present[slot(Some(power))]).collect()
 }
 
 /// A place in a table for each power and for none, which spares a branch.
@@ -53,9 +55,13 @@ fn slot(power: Option<Power>) -> usize {
 
 /// The sole leader, if it has enough centres or a large enough lead.
 fn winner(variant: &Variant, position: &Position, centres: &Tally) -> Option<Power> {
-    let leader = variant.powers().max_by_key(|&power| centres.get(power))?;
-    let runner_up =
-        variant.powers().filter(|&power| power != leader).map(|power| centres.get(power)).max();
+    let leader = variant.players().iter().max_by_key(|&power| centres.get(power))?;
+    let runner_up = variant
+        .players()
+        .iter()
+        .filter(|&power| power != leader)
+        .map(|power| centres.get(power))
+        .max();
     let lead = centres.get(leader) - runner_up.unwrap_or(0);
 
     let victory = variant.victory();

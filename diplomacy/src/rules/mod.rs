@@ -13,7 +13,7 @@ use boardjudge_kernel::{Accepted, Observer, Rules, Seats, Turn, Verdicts};
 pub(crate) use adjustment::build_sites;
 pub(crate) use centres::take_stock;
 pub use movement::{Resolver, TraceKind, TraceStep};
-pub(crate) use validation::{Board, check};
+pub(crate) use validation::{Board, check, check_unconditionally};
 
 use crate::board::Marks;
 use crate::{Event, Order, Phase, PhaseKind, Position, Power, Refusal, Variant};
@@ -88,7 +88,13 @@ impl Rules for Variant {
             PhaseKind::Adjustment => {
                 let mut disorder = adjustment::Disorder::new(self.map());
                 let removals = disorder.removals(self, position, power, &[]);
-                removals.iter().map(|removal| Order::Disband { unit: removal.unit }).collect()
+                let builds = adjustment::default_builds(self, position, power, &[])
+                    .map(|unit| Order::Build { unit });
+                removals
+                    .iter()
+                    .map(|removal| Order::Disband { unit: removal.unit })
+                    .chain(builds)
+                    .collect()
             }
         }
     }
@@ -130,7 +136,7 @@ fn advance(
             adjustment::judge(variant, position, orders, &mut buffers.disorder, witness)
         }
     }
-    position.phase = position.phase.next();
+    position.phase = variant.phase_after(position.phase);
     match position.phase.kind() {
         // The movement has noted who must retreat, and no centre has changed hands.
         PhaseKind::Retreat => {}

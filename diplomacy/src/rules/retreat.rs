@@ -39,7 +39,7 @@ fn open_retreat(board: Board, unit: Unit, to: Location) -> Result<Location, Refu
 }
 
 pub(super) fn judge(position: &mut Position, orders: &Orders, witness: &mut Witness) {
-    if position.to_order.is_empty() {
+    if !position.has_dislodged() {
         return;
     }
     if witness.is_watching() {

@@ -6,6 +6,7 @@ use boardjudge_kernel::Verdicts;
 
 use super::{Buffers, adjustment, retreat};
 use crate::board::{Marks, SeaSet};
+use crate::rulebook::LandFallback;
 use crate::{
     Location, Map, Order, PhaseKind, Position, Power, Province, Refusal, Rulebook, Unit, UnitKind,
     Variant,
@@ -22,29 +23,33 @@ pub(super) fn validate(
     let Buffers { marks: ordered, battle, .. } = buffers;
     ordered.clear();
     let board = Board::new(variant, position);
+    let is_special = variant.has_conditions() || !variant.players().contains(power);
     match position.phase().kind() {
         PhaseKind::Movement => {
             for &order in orders {
-                if board.is_plainly_legal(power, order, ordered) {
+                if !is_special && board.is_plainly_legal(power, order, ordered) {
                     battle.enter(position, order);
                     verdicts.give(Ok(order));
                 } else {
-                    let verdict = first(ordered, board.check_movement(power, order));
+                    let verdict = first(ordered, check(variant, position, power, order));
                     verdicts.give(verdict.inspect(|&order| battle.enter_unusual(position, order)));
                 }
             }
         }
         PhaseKind::Retreat => {
             orders.iter().for_each(|&order| {
-                verdicts.give(first(ordered, retreat::check(board, power, order)))
+                verdicts.give(first(ordered, check(variant, position, power, order)))
             });
         }
         PhaseKind::Adjustment => {
             // The first legal builds and removals count (4.D.4, 4.D.6).
             let mut surplus = position.surplus(power);
             for &order in orders {
-                let verdict =
-                    first(ordered, adjustment::check(variant, position, power, order, surplus));
+                let verdict = first(
+                    ordered,
+                    check_with_surplus(variant, position, power, order, || surplus)
+                        .and_then(|order| obey_conditions(variant, position, power, order)),
+                );
                 if verdict.is_ok() {
                     surplus -= surplus.signum();
                 }
@@ -69,13 +74,42 @@ pub(crate) fn check(
     power: Power,
     order: Order,
 ) -> Result<Order, Refusal> {
+    check_unconditionally(variant, position, power, order)
+        .and_then(|order| obey_conditions(variant, position, power, order))
+}
+
+/// The same, but for the variant's own conditions.
+pub(crate) fn check_unconditionally(
+    variant: &Variant,
+    position: &Position,
+    power: Power,
+    order: Order,
+) -> Result<Order, Refusal> {
+    check_with_surplus(variant, position, power, order, || position.surplus(power))
+}
+
+fn obey_conditions(
+    variant: &Variant,
+    position: &Position,
+    power: Power,
+    order: Order,
+) -> Result<Order, Refusal> {
+    if variant.allows(position, power, order) { Ok(order) } else { Err(Refusal::Forbidden) }
+}
+
+fn check_with_surplus(
+    variant: &Variant,
+    position: &Position,
+    power: Power,
+    order: Order,
+    surplus: impl FnOnce() -> isize,
+) -> Result<Order, Refusal> {
     let board = Board::new(variant, position);
     match position.phase().kind() {
+        _ if !variant.players().contains(power) => Err(Refusal::NeutralPower),
         PhaseKind::Movement => board.check_movement(power, order),
         PhaseKind::Retreat => retreat::check(board, power, order),
-        PhaseKind::Adjustment => {
-            adjustment::check(variant, position, power, order, position.surplus(power))
-        }
+        PhaseKind::Adjustment => adjustment::check(variant, position, power, order, surplus()),
     }
 }
 
@@ -165,7 +199,7 @@ impl<'a> Board<'a> {
             false if !reach.any() => {
                 return Err(self.why_no_passage(unit.province(), to.province()));
             }
-            false if via_convoy && !self.rulebook.land_fallback => {
+            false if via_convoy && self.rulebook.land_fallback == LandFallback::Never => {
                 return Err(Refusal::NoConvoyRoute);
             }
             false => false,
@@ -208,6 +242,7 @@ impl<'a> Board<'a> {
             _ if reach.includes(to) => return Ok(Order::SupportMove { unit, supported, to }),
             // Without a coast it is good for both (4.B.4).
             UnitKind::Fleet if reach.any() && !to.is_coast() => {}
+            UnitKind::Fleet if reach.any() && !self.rulebook.support_coast_matters => {}
             UnitKind::Fleet => return Err(Refusal::SupportedMoveImpossible),
             UnitKind::Army if to.is_coast() && !self.rulebook.ignore_army_coast => {
                 return Err(Refusal::CoastOnArmy);
@@ -226,7 +261,7 @@ impl<'a> Board<'a> {
     }
 
     fn check_convoy(self, unit: Unit, from: Province, to: Province) -> Result<Order, Refusal> {
-        if !self.map.seas().contains(unit.province()) {
+        if !(unit.is_fleet() && self.map.seas().contains(unit.province())) {
             return Err(Refusal::CannotConvoy);
         }
         if !self.position.has_army(from) {
@@ -260,9 +295,14 @@ impl<'a> Board<'a> {
             || seas.link_without(unit.province(), from, to, fleets)
     }
 
-    /// The seas that hold a fleet.
+    /// The seas and ports that hold a fleet.
     pub fn fleets(self) -> SeaSet {
-        SeaSet::from_words(self.position.occupancy(self.map.seas().iter().len()))
+        let seas = self.map.seas();
+        let mut fleets = SeaSet::from_words(self.position.occupancy(seas.iter().len()));
+        seas.ports()
+            .filter(|&port| self.position.has_army(port))
+            .for_each(|port| fleets.remove(port));
+        fleets
     }
 
     #[cold]

@@ -54,7 +54,7 @@ pub(super) enum Verb {
     Disband,
     Build,
     Waive,
-    /// A unit and nothing else, which in the winter is a build or a removal.
+    /// A unit and nothing else, which in the winter is a build unless something says otherwise.
     #[default]
     Unsaid,
 }
@@ -69,11 +69,13 @@ const HOLD: Part = All(&[
     Say("H HOLD HOLDS HOLDING HLD STAND STANDS STAY STAYS REMAIN REMAINS XXX DEFEND DEFENDS"),
     Maybe(&[OneOf(&[Say("POSITION PUT FAST"), All(&[Say("IN"), Say("PLACE POSITION")])])]),
 ]);
-const MOVE: Part = Say(
-    "M MOVE MOVES MOVING MV MTO GO GOES ATTACK ATTACKS ATTACKING ADVANCE ADVANCES MARCH MARCHES SAIL SAILS",
+pub(super) const MOVE: Part = Say(
+    "M MOVE MOVES MOVING MV MTO GO GOES ATTACK ATTACKS ATTACKING ADVANCE ADVANCES MARCH MARCHES SAIL SAILS \
+     TAKE TAKES TAKING CAPTURE CAPTURES ENTER ENTERS OCCUPY OCCUPIES INVADE INVADES",
 );
 const SUPPORT: Part = Say("S SUP SUPP SUPPORT SUPPORTS SUPPORTING");
-const CONVOY: Part = Say("C CON CONV CVY CONVOY CONVOYS CONVOYING TRANSPORT TRANSPORTS CARRIES");
+pub(super) const CONVOY: Part =
+    Say("C CON CONV CVY CONVOY CONVOYS CONVOYING CONVOYED TRANSPORT TRANSPORTS CARRIES");
 const RETREAT: Part = Say("R RET RTO RETREAT RETREATS RETREATING");
 const DISBAND: Part = OneOf(&[
     Say("D DSB REM DISBAND DISBANDS DISBANDED REMOVE REMOVES REMOVED DESTROY DESTROYS OTB"),
@@ -125,7 +127,7 @@ const VIA: Part = All(&[
 const BY_LAND: Part = OneOf(&[Say("OVERLAND"), All(&[Say("BY VIA OVER"), Say("LAND")])]);
 
 /// `- Nwy`, `- Nth - Nwy`, `to Norway via convoy`, `by convoy to Norway`
-pub(super) const JOURNEY: Part = OneOf(&[
+const JOURNEY: Part = OneOf(&[
     All(&[GOES, Repeat(&[Sea, Arrow, ByConvoy]), THERE, Maybe(&[OneOf(&[VIA, BY_LAND])])]),
     All(&[Maybe(&[WILL, Maybe(&[MOVE])]), VIA, TO, THERE]),
 ]);
@@ -171,7 +173,9 @@ const COMMAND: Part = OneOf(&[
     All(&[MOVE, Maybe(&[TO]), THERE, Say("FROM WITH"), UNIT, Maybe(&[VIA]), Means(Verb::Move)]),
     All(&[SUPPORT, OTHERS_HOLD, Say("WITH FROM"), UNIT, Means(Verb::SupportHold)]),
     All(&[SUPPORT, OTHERS_MOVE, Say("WITH FROM"), UNIT, Means(Verb::SupportMove)]),
+    All(&[CONVOY, OTHERS_MOVE, Say("WITH USING"), UNIT, Means(Verb::Convoy)]),
     All(&[RETREAT, UNIT, TO, THERE, Means(Verb::Retreat)]),
+    All(&[RETREAT, TO, THERE, Say("FROM"), UNIT, Means(Verb::Retreat)]),
     All(&[DISBAND, SERIAL, UNIT, Means(Verb::Disband)]),
     All(&[BUILD, SERIAL, UNIT, Means(Verb::Build)]),
     All(&[WAIVER, Means(Verb::Waive)]),
@@ -185,8 +189,8 @@ const WAIVER: Part = OneOf(&[
             Say("WAIVE WAIVES SKIP DECLINE POSTPONE NO"),
             All(&[Say("DO"), Say("NOT"), Maybe(&[Say("USE")])]),
         ]),
-        OneOf(&[ARTICLE, Say("ONE 1")]),
-        Say("BUILD"),
+        OneOf(&[ARTICLE, Say("ONE 1 ALL")]),
+        Say("BUILD BUILDS"),
         Maybe(&[Say("ORDER")]),
     ]),
 ]);
@@ -205,7 +209,7 @@ const OPENING: Part = All(&[
     SERIAL,
     Maybe(&[Nation(Subject), DASH]),
     Maybe(&[Say("I WE"), WILL]),
-    Maybe(&[Say("ORDER ORDERS")]),
+    Maybe(&[Say("ORDER ORDERS SUB")]),
     SERIAL,
 ]);
 
@@ -221,10 +225,16 @@ const CLOSING: Part = Repeat(&[
 /// These begin a remark even without punctuation: `A Par - Bur to block Germany`.
 pub(super) const PURPOSES: [&str; 4] = ["TO", "BECAUSE", "SINCE", "SO"];
 
+/// A remark with one of these anywhere in it is a second thought.
+pub(super) const SECOND_THOUGHTS: Part = Say(
+    "CORRECTION CORRECTED CHANGE CHANGED MEAN MEANT OOPS SORRY WITHDRAW WITHDRAWN RETRACT RETRACTED REVOKED \
+     REPLACED SUPERSEDED CANCEL CANCELLED CANCELED DISREGARD",
+);
+
 /// A remark that opens with one of these takes something back, so it cannot just be dropped.
 pub(super) const HEDGES: Part = Say(
     "OR IF UNLESS ELSE OTHERWISE NOT NO NEVER BUT THEN AND ONLY EXCEPT INSTEAD RATHER MAYBE PERHAPS POSSIBLY \
-     ACTUALLY ALTERNATIVELY CANCEL CANCELLED CANCELED IGNORE SCRATCH WAIT DON DO VIA BY",
+     ACTUALLY ALTERNATIVELY IGNORE SCRATCH WAIT DON DO VIA BY USING",
 );
 
 /// A unit in the position on a sheet.

@@ -63,3 +63,15 @@ pub(crate) fn range_in(text: &str, part: &str) -> Option<Range<usize>> {
     let start = part.as_ptr().addr().checked_sub(text.as_ptr().addr())?;
     Some(start..start + part.len()).filter(|range| range.end <= text.len())
 }
+
+/// The known name that is most like this one, if any is close.
+pub(crate) fn nearest<'k>(name: &str, known: impl Iterator<Item = &'k str>) -> Option<&'k str> {
+    known.filter_map(|known| Some((slips(name, known)?, known))).min().map(|(_, known)| known)
+}
+
+/// How many slips of the keys turn one name into the other, if they are few enough to be that.
+fn slips(name: &str, known: &str) -> Option<usize> {
+    let name = fold(&excerpt(name));
+    Some(strsim::osa_distance(&name, &fold(known)))
+        .filter(|&slips| slips <= (name.chars().count() / 3).min(3))
+}

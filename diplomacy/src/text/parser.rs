@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::grammar::{FRAGMENT, Part, Role, SENTENCE, Verb};
 use super::lexer::{Token, TokenKind, tokens};
 use super::places::Meaning;
-use crate::{Location, Power, Terrain, UnitKind, Variant};
+use crate::{Location, Power, Province, Terrain, UnitKind, Variant};
 
 /// No order is this long, and the limit keeps the work for any text small.
 const MOST_TOKENS: usize = 96;
@@ -123,6 +123,25 @@ impl<'a> Parser<'a> {
             .into_iter()
             .max_by_key(|phrase| phrase.at)?;
         Some((longest, self.tokens[..longest.at].last()?.bytes.end))
+    }
+
+    /// Whether this part is anywhere in the text.
+    pub fn contains(&self, part: Part) -> bool {
+        (0..self.tokens.len())
+            .any(|at| !self.follow(part, vec![Phrase::default().advanced_to(at)]).is_empty())
+    }
+
+    /// The provinces that are named anywhere in the text, by a whole name or most of a word.
+    pub fn provinces_named(&self) -> impl Iterator<Item = Province> {
+        let is_clear =
+            |at: usize, meaning: &Meaning| meaning.exact || self.tokens[at].word.len() > 4;
+        let at = move |at| {
+            self.meanings(at)
+                .iter()
+                .filter(move |meaning| is_clear(at, meaning))
+                .map(|meaning| meaning.province)
+        };
+        (0..self.tokens.len()).flat_map(at)
     }
 
     /// The ways in which the whole text is this part.
@@ -281,9 +300,12 @@ impl<'a> Parser<'a> {
             }
         }
 
-        if self.allow_unknown.get() && self.meanings(first).iter().all(|meaning| !meaning.exact) {
-            let words =
-                self.tokens[first..].iter().take_while(|token| token.kind == TokenKind::Word);
+        if self.allow_unknown.get() {
+            let is_unknown = |&at: &usize| {
+                self.tokens[at].kind == TokenKind::Word
+                    && !self.meanings(at).iter().any(|meaning| meaning.exact)
+            };
+            let words = (first..self.tokens.len()).take_while(is_unknown);
             for end in (first + 1..).take(words.take(LONGEST_UNKNOWN_NAME).count()) {
                 let unknown =
                     Phrase { unknown_words: phrase.unknown_words + end - first, ..phrase };

@@ -1,6 +1,5 @@
 //! Finding provinces, coasts and nations among the words of an order.
 
-use super::fold;
 use super::lexer::{Token, TokenKind, words};
 use crate::{Map, Power, Province, Variant};
 
@@ -121,7 +120,8 @@ impl Vocabulary {
             let is_attached = matches!(token.mark, Some('/' | '_' | '('));
             if word == code
                 || word.strip_suffix('S') == Some(code)
-                || ((is_initial || is_direction) && is_attached)
+                || is_direction
+                || (is_initial && is_attached)
             {
                 found.push((at + 1, code));
             }
@@ -153,7 +153,8 @@ fn spell(
             break;
         };
         if written == word
-            || (word.starts_with(written) && (index == 0 || written.len() >= SHORTEST))
+            || (word.starts_with(written)
+                && (index == 0 || written.len() >= SHORTEST || letters < SHORTEST))
         {
             (at, exact, letters) = (next + 1, exact && written == word, letters + written.len());
             let is_whole = exact && index + 1 == name.len();
@@ -170,12 +171,8 @@ fn spell(
 /// The province whose name is most like this one, if any is close. The `likely` ones come first,
 /// since short codes are all rather alike.
 pub(crate) fn nearest_province(map: &Map, name: &str, likely: &[Province]) -> Option<Province> {
-    let name = fold(&super::excerpt(name));
-    let slips = |province: Province| {
-        let distances =
-            map.data(province).names().map(|known| strsim::osa_distance(&name, &fold(known)));
-        distances.min().filter(|&distance| distance <= (name.chars().count() / 3).min(3))
-    };
+    let slips =
+        |province| map.data(province).names().filter_map(|known| super::slips(name, known)).min();
     let close = map
         .provinces()
         .filter_map(|province| Some((!likely.contains(&province), slips(province)?, province)));

@@ -42,7 +42,7 @@ impl Variant {
         power: Power,
         text: &str,
     ) -> Result<Order, Diagnostic> {
-        Reading::of(self, position, Some(power), text).order
+        Reading::of(self, position, Some(power), text, false).order
     }
 }
 
@@ -58,15 +58,27 @@ pub(crate) struct Reading {
 }
 
 impl Reading {
-    /// With no `power`, an order is taken to come from the owner of its unit.
-    pub fn of(variant: &Variant, position: &Position, power: Option<Power>, text: &str) -> Reading {
+    /// With no `power`, an order is taken to come from the owner of its unit. `lists_removals`
+    /// tells that it stands in a list of units to be disbanded.
+    pub fn of(
+        variant: &Variant,
+        position: &Position,
+        power: Option<Power>,
+        text: &str,
+        lists_removals: bool,
+    ) -> Reading {
         if let Some(power) = power
             && let Some(Ok(order)) =
                 variant.map().parse_order(text).map(|order| check(variant, position, power, order))
         {
             return Reading::legal(power, order);
         }
-        Reader { variant, position, power, text }.read()
+        let has_minus = text
+            .trim_start()
+            .strip_prefix(['-', '−'])
+            .is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+        Reader { variant, position, power, text, lists_removals: lists_removals || has_minus }
+            .read()
     }
 
     /// The reading of an order that is already typed.
@@ -130,6 +142,8 @@ struct Reader<'a> {
     position: &'a Position,
     power: Option<Power>,
     text: &'a str,
+    /// Whether a unit that is named and no more is to be disbanded, not built.
+    lists_removals: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -324,16 +338,7 @@ impl<'a> Reader<'a> {
             }
             (Verb::Retreat, Some(unit), _, Some(to)) => vec![Order::Retreat { unit, to }],
             (Verb::Disband, Some(unit), ..) => vec![Order::Disband { unit }],
-            (Verb::Unsaid, Some(unit), ..)
-                if is_winter && self.position.is_occupied(unit.province()) =>
-            {
-                // Naming a unit may be a wish to build it, so only a power that must remove means that.
-                let owes = self
-                    .position
-                    .occupier(unit.province())
-                    .is_some_and(|power| self.position.surplus(power) < 0);
-                vec![if owes { Order::Disband { unit } } else { Order::Build { unit } }]
-            }
+            (Verb::Unsaid, Some(unit), ..) if self.lists_removals => vec![Order::Disband { unit }],
             (Verb::Build, ..) => parts.site.map_or_else(Vec::new, builds),
             (Verb::Unsaid, ..) if is_winter => parts.site.map_or_else(Vec::new, builds),
             _ => Vec::new(),

@@ -15,6 +15,16 @@ pub(crate) fn explain_refusal(
     refusal: Refusal,
 ) -> (String, String) {
     let case = Case { variant, map: variant.map(), position, power };
+    let standard =
+        |power| crate::rules::check_unconditionally(variant, position, power, order).ok();
+    if let Some(rule) = power.and_then(|power| {
+        variant.forbidding_rule(position, position.phase(), power, standard(power)?)
+    }) {
+        return (
+            format!("this variant forbids it: {}", rule.trim_end_matches('.')),
+            sample_orders(variant, position, power, order.unit().map(Unit::province)),
+        );
+    }
     let explained = match order.unit() {
         Some(unit) => case
             .about_the_unit(unit, refusal)
@@ -42,12 +52,12 @@ pub(super) fn sample_orders(
     let is_own = |&(owner, _): &(Power, Unit)| power.is_none_or(|power| power == owner);
     let samples = match position.phase().kind() {
         PhaseKind::Movement => {
-            position.units().filter(is_own).min_by_key(is_elsewhere).map(|(_, unit)| {
-                let step = map.destinations(unit).first().map(|&to| Order::Move {
-                    unit,
-                    to,
-                    via_convoy: false,
-                });
+            position.units().filter(is_own).min_by_key(is_elsewhere).map(|(owner, unit)| {
+                let step = map
+                    .destinations(unit)
+                    .iter()
+                    .map(|&to| Order::Move { unit, to, via_convoy: false })
+                    .find(|&order| variant.allows(position, owner, order));
                 step.into_iter().chain([Order::Hold { unit }]).collect::<Vec<_>>()
             })
         }

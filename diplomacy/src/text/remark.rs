@@ -3,9 +3,9 @@
 //! Words that are not understood are never just skipped. A remark must be set off from its order,
 //! and must not be able to change it.
 
-use super::grammar::{HEDGES, JOURNEY, PURPOSES, Part, Role, SENTENCE, Verb};
+use super::grammar::{CONVOY, HEDGES, MOVE, PURPOSES, Part, Role, SECOND_THOUGHTS, SENTENCE, Verb};
 use super::lexer::{Token, TokenKind, tokens};
-use super::parser::Parser;
+use super::parser::{Parser, Phrase};
 use crate::Variant;
 
 const PLACE: Part = Part::Place(Role::Destination);
@@ -18,15 +18,42 @@ pub(super) fn split_remark<'t>(variant: &Variant, text: &'t str) -> Option<(&'t 
     whole.tokens().windows(2).rev().filter(|pair| pair[0].bytes.end <= longest).find_map(|pair| {
         let order = &text[..pair[0].bytes.end];
         let remark = remark_at(variant, text, order.len(), &pair[1])?;
-        let sentences = Parser::new(variant, order).sentences();
+        let parser = Parser::new(variant, order);
+        let sentences = parser.sentences();
         let words = Parser::new(variant, remark);
-        // `A Mar S A Par (going to Bur, I hope)` is no support to hold.
-        let is_a_move = sentences.iter().any(|phrase| phrase.verb == Verb::SupportHold)
-            && words.read_start(JOURNEY).is_some();
         let is_harmless =
-            !is_a_move && words.read_start(HEDGES).is_none() && words.read_as(PLACE).is_empty();
+            sentences.iter().all(|phrase| !could_change(variant, &parser, phrase, &words));
         (is_harmless && !sentences.is_empty()).then_some((order, remark))
     })
+}
+
+fn could_change(variant: &Variant, parser: &Parser, order: &Phrase, remark: &Parser) -> bool {
+    let provinces = |role| {
+        parser.candidates(order.mention(role)).into_iter().map(|place| place.location.province())
+    };
+    let named: Vec<_> =
+        [Role::Subject, Role::Object, Role::Destination].into_iter().flat_map(provinces).collect();
+    // Any other place in the unit's reach could be where it is to go, or to support.
+    let is_alternative = |place| {
+        !named.contains(&place)
+            && provinces(Role::Subject).any(|unit| variant.map().neighbours(unit).contains(&place))
+    };
+    let changes_its_kind = match order.verb {
+        Verb::SupportHold => {
+            remark.contains(MOVE)
+                || remark.read_start(Part::OneOf(&[Part::Arrow, Part::Say("TO INTO")])).is_some()
+        }
+        Verb::Move => !order.by_convoy && remark.contains(CONVOY),
+        Verb::Build => !remark.read_as(Part::Say("ARMY FLEET")).is_empty(),
+        _ => false,
+    };
+    // A remark that is a whole order is weighed against this one later.
+    let is_an_order = !remark.sentences().is_empty();
+    changes_its_kind
+        || remark.read_start(HEDGES).is_some()
+        || remark.contains(SECOND_THOUGHTS)
+        || !remark.read_as(PLACE).is_empty()
+        || (!is_an_order && remark.provinces_named().any(is_alternative))
 }
 
 /// The remark that begins at this token, if anything sets one off there.

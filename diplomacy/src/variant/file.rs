@@ -1,79 +1,124 @@
-//! The shape of a variant file, as `docs/variants.md` describes it. Names are borrowed from the
-//! text, so that a fault in one can be traced to its line.
+//! The shape of a variant file, as `docs/variants.md` describes it, and how one extends another.
+//! Names are borrowed from the text, so that a fault in one can be traced to its line.
 
 use serde::Deserialize;
 
+use super::condition::{Condition, OrderKind};
 use crate::formats::Text;
+use crate::phase::Calendar;
+use crate::rulebook::Settings;
+use crate::text::fold;
 use crate::{Entries, Terrain};
 
 /// The format that this release writes and reads.
 pub(super) const FORMAT: u32 = 1;
 
+type Names<'a> = Vec<Text<'a>>;
+pub(super) type BorderTable<'a> = Entries<Names<'a>, Text<'a>>;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, bound(deserialize = "'de: 'a"))]
 pub(super) struct VariantFile<'a> {
     pub format: u32,
-    pub name: String,
+    pub name: Text<'a>,
     #[serde(default)]
     pub aliases: Vec<String>,
     pub designer: Option<String>,
     pub extends: Option<Text<'a>>,
     pub first_phase: Option<Text<'a>>,
+    pub calendar: Option<Calendar>,
     pub victory: Option<Victory>,
     pub build_sites: Option<BuildSites>,
-    pub powers: Option<Vec<PowerEntry<'a>>>,
-    pub provinces: Option<Vec<ProvinceEntry<'a>>>,
-    pub borders: Option<Borders<'a>>,
+    pub opening_builds: Option<bool>,
+    pub rulebook: Option<Text<'a>>,
+    #[serde(default)]
+    pub rules: Settings,
+    #[serde(default)]
+    pub remove: Removals<'a>,
+    #[serde(default)]
+    pub powers: Vec<PowerEntry<'a>>,
+    #[serde(default)]
+    pub provinces: Vec<ProvinceEntry<'a>>,
+    #[serde(default)]
+    pub borders: Borders<'a>,
+    #[serde(default)]
+    pub one_way: Borders<'a>,
+    #[serde(default)]
+    pub restrictions: Vec<RestrictionEntry<'a>>,
 }
 
-impl<'a> VariantFile<'a> {
-    /// Takes from `base` each part of the game that this file leaves out.
-    pub fn inherit(self, base: VariantFile<'a>) -> VariantFile<'a> {
-        VariantFile {
-            extends: base.extends,
-            first_phase: self.first_phase.or(base.first_phase),
-            victory: self.victory.or(base.victory),
-            build_sites: self.build_sites.or(base.build_sites),
-            powers: self.powers.or(base.powers),
-            provinces: self.provinces.or(base.provinces),
-            borders: self.borders.or(base.borders),
-            ..self
+/// Declares an entry whose fields, but for its key, may be left to the entry that it changes.
+macro_rules! entry {
+    ($entry:ident by $key:ident { $($field:ident: $type:ty,)* }) => {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields, bound(deserialize = "'de: 'a"))]
+        pub(super) struct $entry<'a> {
+            pub $key: Text<'a>,
+            $(pub $field: Option<$type>,)*
         }
-    }
+
+        impl<'a> $entry<'a> {
+            /// Changes the entries of `base` that have the same key, and adds the others.
+            fn merge(mut base: Vec<Self>, changes: Vec<Self>) -> Vec<Self> {
+                let inherited = base.len();
+                for change in changes {
+                    match base[..inherited].iter_mut().find(|old| fold(&old.$key) == fold(&change.$key)) {
+                        Some(old) => { $(old.$field = change.$field.or(old.$field.take());)* }
+                        None => base.push(change),
+                    }
+                }
+                base
+            }
+        }
+    };
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, bound(deserialize = "'de: 'a"))]
-pub(super) struct PowerEntry<'a> {
-    pub name: Text<'a>,
-    pub adjective: Option<Text<'a>>,
-    #[serde(default)]
-    pub aliases: Vec<Text<'a>>,
-    pub homes: Vec<Text<'a>>,
-    pub units: Vec<Text<'a>>,
-}
+entry!(PowerEntry by name {
+    adjective: Text<'a>,
+    aliases: Names<'a>,
+    colour: String,
+    homes: Names<'a>,
+    owns: Names<'a>,
+    units: Names<'a>,
+    also_builds_in: Names<'a>,
+    neutral: bool,
+    rebuilds: bool,
+});
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, bound(deserialize = "'de: 'a"))]
-pub(super) struct ProvinceEntry<'a> {
-    pub code: Text<'a>,
-    pub name: Text<'a>,
-    pub terrain: Terrain,
-    #[serde(default)]
-    pub centre: bool,
-    #[serde(default)]
-    pub coasts: Vec<Text<'a>>,
-    pub old_code: Option<Text<'a>>,
-    #[serde(default)]
-    pub aliases: Vec<Text<'a>>,
-}
+entry!(ProvinceEntry by code {
+    name: Text<'a>,
+    terrain: Terrain,
+    centre: bool,
+    coasts: Names<'a>,
+    old_code: Text<'a>,
+    aliases: Names<'a>,
+    at: (f32, f32),
+    coasts_at: Vec<(f32, f32)>,
+});
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, bound(deserialize = "'de: 'a"))]
 pub(super) struct Borders<'a> {
-    pub army: Entries<Vec<Text<'a>>, Text<'a>>,
-    pub fleet: Entries<Vec<Text<'a>>, Text<'a>>,
-    pub both: Entries<Vec<Text<'a>>, Text<'a>>,
+    pub army: BorderTable<'a>,
+    pub fleet: BorderTable<'a>,
+    pub both: BorderTable<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, bound(deserialize = "'de: 'a"))]
+pub(super) struct Removals<'a> {
+    powers: Names<'a>,
+    provinces: Names<'a>,
+    borders: BorderTable<'a>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, bound(deserialize = "'de: 'a"))]
+pub(super) struct RestrictionEntry<'a> {
+    pub rule: Text<'a>,
+    pub when: Condition<Text<'a>, Text<'a>>,
+    pub unless: Option<Condition<Text<'a>, Text<'a>>>,
+    pub needs: Option<(OrderKind, Text<'a>)>,
 }
 
 /// Where a power may build, given that it owns the centre and finds it vacant.
@@ -99,4 +144,97 @@ pub(crate) struct Victory {
 pub(crate) struct ShrinkingLead {
     pub lead: u16,
     pub in_year: u32,
+}
+
+impl<'a> VariantFile<'a> {
+    /// This file's changes made to `base`. Each removal that removes nothing goes to `unknown`.
+    pub fn over(
+        self,
+        mut base: VariantFile<'a>,
+        mut unknown: impl FnMut(&Text<'a>),
+    ) -> VariantFile<'a> {
+        let Removals { powers, provinces, borders } = &self.remove;
+        for name in powers {
+            if base.powers.extract_if(.., |power| fold(&power.name) == fold(name)).count() == 0 {
+                unknown(name);
+            }
+        }
+        for code in provinces {
+            if base.provinces.extract_if(.., |province| fold(&province.code) == fold(code)).count()
+                == 0
+            {
+                unknown(code);
+            }
+            base.remove_borders(|a, b| [a, b].iter().any(|end| is_in(end, code)));
+            for power in &mut base.powers {
+                for list in
+                    [&mut power.homes, &mut power.owns, &mut power.units, &mut power.also_builds_in]
+                        .into_iter()
+                        .flatten()
+                {
+                    list.retain(|item| !is_in(item.rsplit(' ').next().unwrap_or(item), code));
+                }
+            }
+        }
+        for (one, other) in
+            borders.iter().flat_map(|(one, others)| others.iter().map(move |other| (one, other)))
+        {
+            if base.remove_borders(|a, b| {
+                (is_in(a, one) && is_in(b, other)) || (is_in(a, other) && is_in(b, one))
+            }) == 0
+            {
+                unknown(other);
+            }
+        }
+
+        let join = |base: Borders<'a>, more: Borders<'a>| {
+            let join = |base: BorderTable<'a>, more: BorderTable<'a>| {
+                base.iter().chain(more.iter()).cloned().collect()
+            };
+            Borders {
+                army: join(base.army, more.army),
+                fleet: join(base.fleet, more.fleet),
+                both: join(base.both, more.both),
+            }
+        };
+        VariantFile {
+            first_phase: self.first_phase.or(base.first_phase),
+            calendar: self.calendar.or(base.calendar),
+            victory: self.victory.or(base.victory),
+            build_sites: self.build_sites.or(base.build_sites),
+            opening_builds: self.opening_builds.or(base.opening_builds),
+            rulebook: self.rulebook.or(base.rulebook),
+            rules: self.rules.over(base.rules),
+            powers: PowerEntry::merge(base.powers, self.powers),
+            provinces: ProvinceEntry::merge(base.provinces, self.provinces),
+            borders: join(base.borders, self.borders),
+            one_way: join(base.one_way, self.one_way),
+            restrictions: base.restrictions.into_iter().chain(self.restrictions).collect(),
+            ..self
+        }
+    }
+
+    /// Returns how many there were.
+    fn remove_borders(&mut self, is_gone: impl Fn(&str, &str) -> bool) -> usize {
+        let mut count = 0;
+        for table in [&mut self.borders, &mut self.one_way]
+            .into_iter()
+            .flat_map(|it| [&mut it.army, &mut it.fleet, &mut it.both])
+        {
+            let mut rows = table.to_vec();
+            for (from, others) in &mut rows {
+                count += others.extract_if(.., |to| is_gone(from, to)).count();
+            }
+            *table = rows.into_iter().filter(|(_, others)| !others.is_empty()).collect();
+        }
+        count
+    }
+}
+
+/// Whether a location is this one, or a coast of it.
+fn is_in(location: &str, place: &str) -> bool {
+    location.eq_ignore_ascii_case(place)
+        || location
+            .split_once('/')
+            .is_some_and(|(province, _)| province.eq_ignore_ascii_case(place))
 }

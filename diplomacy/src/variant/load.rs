@@ -1,109 +1,168 @@
-//! Checking a variant file, and building its tables.
+//! Checking a variant file, and building its tables. A fault is noted and passed over, so that one
+//! reading finds them all.
 
-use std::{collections::HashMap, fmt, sync::Arc};
+use std::{collections::HashMap, io, sync::Arc};
 
-use boardjudge_kernel::{Seat, Span};
-use ron::extensions::Extensions;
+use boardjudge_kernel::{Seat, Seats};
 
-use super::file::{Borders, FORMAT, PowerEntry, ProvinceEntry, VariantFile};
-use super::{Data, PowerData, Variant, built_in};
+use super::condition::Restriction;
+use super::file::{Borders, PowerEntry, ProvinceEntry, RestrictionEntry, VariantFile};
+use super::sources::Sources;
+use super::{Data, PowerData, Variant, VariantError, playability};
 use crate::board::{ByProvince, ProvinceData};
 use crate::formats::Text;
-use crate::text::{excerpt, fold};
+use crate::text::{a_kind, fold, nearest};
 use crate::{
-    Location, Map, Position, PositionBuilder, Power, Province, Resolver, Rulebook, Terrain, Unit,
-    UnitKind,
+    Location, Map, Position, PositionBuilder, Power, Province, Resolver, Rulebook, SetupError,
+    Terrain, Unit, UnitKind,
 };
-
-/// Why a text is no variant.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub struct VariantError {
-    /// The line and column, unless the fault is in the file as a whole.
-    place: Option<(usize, usize)>,
-    message: String,
-}
-
-impl fmt::Display for VariantError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some((line, column)) = self.place {
-            write!(f, "line {line}, column {column}: ")?;
-        }
-        f.write_str(&self.message)
-    }
-}
 
 impl Variant {
     /// The most bytes that a variant file may have.
     pub const SIZE_LIMIT: usize = 8 << 20;
 
-    /// Loads the text of a variant file.
+    /// Loads the text of a variant file that extends no other, or a built-in one.
     ///
     /// # Errors
     ///
-    /// The first fault in it, with its line and column.
+    /// Every fault in it, with its line and column.
     pub fn from_ron(text: &str) -> Result<Variant, VariantError> {
-        if text.len() > Variant::SIZE_LIMIT {
-            return Err(whole_file("a variant file may have at most 8 MB"));
-        }
-        let loader = Loader { text };
-        let mut file = parse(text)?;
-        while let Some(name) = file.extends.take() {
-            let base = built_in::text(&name)
-                .ok_or_else(|| loader.fault(&name, "is no built-in variant"))?;
-            file = file.inherit(parse(base)?);
-        }
-        loader.variant(file)
+        Variant::from_ron_with(text, |_| Err(io::Error::other("no other file is at hand")))
+    }
+
+    /// Loads the text of a variant file. `read` gives the text of each file that is extended and is
+    /// not built in.
+    ///
+    /// # Errors
+    ///
+    /// Every fault in any of them.
+    pub fn from_ron_with(
+        text: &str,
+        read: impl FnMut(&str) -> io::Result<String>,
+    ) -> Result<Variant, VariantError> {
+        load(&Sources::gather(text, read)?, false)
+    }
+
+    /// As [`from_ron_with`](Variant::from_ron_with), but also faults what can be judged and is
+    /// surely not meant: a centre that no unit can reach, or a victory that nobody can.
+    ///
+    /// # Errors
+    ///
+    /// Every fault of either kind.
+    pub fn check_ron(
+        text: &str,
+        read: impl FnMut(&str) -> io::Result<String>,
+    ) -> Result<Variant, VariantError> {
+        load(&Sources::gather(text, read)?, true)
     }
 }
 
-fn parse(text: &str) -> Result<VariantFile<'_>, VariantError> {
-    let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-    let file: VariantFile = options.from_str(text).map_err(|error| VariantError {
-        place: Some((error.span.start.line, error.span.start.col)),
-        message: error.code.to_string(),
-    })?;
-    if file.format != FORMAT {
-        return Err(whole_file(format!(
-            "this file has format {}, and this release reads format {FORMAT}",
-            file.format
-        )));
-    }
-    Ok(file)
+fn load(sources: &Sources, check_playability: bool) -> Result<Variant, VariantError> {
+    let variant = sources.merged().and_then(|mut file| {
+        let variant = Loader { sources, by_name: HashMap::new() }.variant(&mut file)?;
+        if check_playability {
+            playability::check(&variant, &file, sources);
+        }
+        Some(variant)
+    });
+    variant.filter(|_| sources.is_faultless()).ok_or_else(|| sources.error())
 }
 
-fn whole_file(message: impl Into<String>) -> VariantError {
-    VariantError { place: None, message: message.into() }
-}
-
-fn required<T>(part: Option<T>, name: &str) -> Result<T, VariantError> {
-    part.ok_or_else(|| {
-        whole_file(format!("the variant has no `{name}`, and extends none that has"))
-    })
+fn listed<'a, T>(list: &'a Option<Vec<T>>) -> std::slice::Iter<'a, T> {
+    list.as_deref().unwrap_or_default().iter()
 }
 
 struct Loader<'a> {
-    text: &'a str,
+    sources: &'a Sources<'a>,
+    by_name: HashMap<String, Province>,
 }
 
 impl Loader<'_> {
-    fn variant(&self, file: VariantFile) -> Result<Variant, VariantError> {
-        let powers = required(file.powers, "powers")?;
-        let mut provinces = self.provinces(required(file.provinces, "provinces")?)?;
-        let power_data = self.powers(&powers, &mut provinces)?;
-        let crossings = self.crossings(&required(file.borders, "borders")?, &provinces)?;
-        let map = Map::new(provinces.data, crossings);
+    fn variant(&mut self, file: &mut VariantFile) -> Option<Variant> {
+        let sources = self.sources;
+        let locations: usize =
+            file.provinces.iter().map(|entry| 1 + listed(&entry.coasts).len()).sum();
+        if !(1..=Province::LIMIT).contains(&locations)
+            || !(1..=Seat::LIMIT).contains(&file.powers.len())
+        {
+            let counts =
+                format!("has {locations} provinces and coasts and {} powers", file.powers.len());
+            sources.fault(
+                &file.name,
+                counts,
+                "it needs one of each, and may have at most 1,024 and 64",
+            );
+            return None;
+        }
+        file.provinces
+            .sort_by_key(|entry| entry.terrain.unwrap_or(Terrain::Coastal).min(Terrain::Coastal));
+        let mut provinces = file
+            .provinces
+            .iter()
+            .enumerate()
+            .map(|(index, entry)| self.province(Province::new(index), entry))
+            .collect();
+        let powers = self.powers(&file.powers, &mut provinces);
+        let mut crossings = self.crossings(&file.borders, &provinces, true);
+        crossings.extend(self.crossings(&file.one_way, &provinces, false));
+        let restrictions = file
+            .restrictions
+            .iter()
+            .filter_map(|entry| self.restriction(entry, &provinces, &powers))
+            .collect();
 
-        let first_phase = required(file.first_phase, "first_phase")?;
-        let phase = first_phase.parse().map_err(|error| self.error(&first_phase, error))?;
-        let start = Arc::new(Position::empty(&map, phase));
+        let missing = |field: &str, example: &str| {
+            sources.fault(
+                &file.name,
+                format!("has no `{field}`"),
+                format!("add one, such as `{field}: {example}`"),
+            )
+        };
+        let first_phase = file.first_phase.as_ref().and_then(|name| {
+            name.parse()
+                .map_err(|_| {
+                    sources.fault(name, "is no phase", "write one such as S1901M or W1900A")
+                })
+                .ok()
+        });
+        file.first_phase.is_none().then(|| missing("first_phase", "\"S1901M\""));
+        file.victory.is_none().then(|| missing("victory", "(centres: 18)"));
+        let calendar = file.calendar.take().unwrap_or_default();
+        if !calendar.is_sound() {
+            let help = "list some of Spring, Summer and Fall in that sequence, the last with `years_after` above 0";
+            sources.fault(&file.name, "has a calendar in which time does not go forward", help);
+            return None;
+        }
+        let rulebook = file.rulebook.as_ref().and_then(|name| {
+            name.parse()
+                .map_err(|error| sources.note(name, format!("{error}"), "name one of those"))
+                .ok()
+        });
+
+        let seats = |wanted: fn(&PowerEntry) -> bool| -> Seats {
+            file.powers
+                .iter()
+                .enumerate()
+                .filter(|(_, entry)| wanted(entry))
+                .map(|(index, _)| Power::new(index))
+                .collect()
+        };
+        let map = Map::new(provinces, crossings);
+        let start = Arc::new(Position::empty(&map, first_phase?));
         let data = Data {
-            name: file.name,
-            aliases: file.aliases,
-            designer: file.designer,
+            name: file.name.to_string(),
+            aliases: file.aliases.clone(),
+            designer: file.designer.clone(),
             map,
-            powers: power_data,
+            powers,
+            players: seats(|power| power.neutral != Some(true)),
+            rebuilders: seats(|power| power.neutral == Some(true) && power.rebuilds == Some(true)),
+            calendar,
             build_sites: file.build_sites.unwrap_or_default(),
-            victory: required(file.victory, "victory")?,
+            opening_builds: file.opening_builds.unwrap_or(false),
+            victory: file.victory?,
+            settings: file.rules,
+            restrictions,
             vocabulary: Default::default(),
         };
         let variant = Variant {
@@ -112,89 +171,121 @@ impl Loader<'_> {
             rulebook: Rulebook::default(),
             resolver: Resolver::default(),
         };
-        Ok(Variant { start: Arc::new(self.start(&variant, &powers)?), ..variant })
+        let start = Arc::new(self.start(&variant, file)?);
+        Some(Variant { start, ..variant }.with_rulebook(rulebook.unwrap_or_default()))
     }
 
-    fn provinces(&self, mut entries: Vec<ProvinceEntry>) -> Result<Provinces, VariantError> {
-        if entries.iter().map(|entry| 1 + entry.coasts.len()).sum::<usize>() > Province::LIMIT {
-            return Err(whole_file("a variant may have at most 1,024 provinces and coasts"));
+    fn province(&mut self, id: Province, entry: &ProvinceEntry) -> ProvinceData {
+        let (sources, code) = (self.sources, &entry.code);
+        let names = [code]
+            .into_iter()
+            .chain(&entry.name)
+            .chain(&entry.old_code)
+            .chain(listed(&entry.aliases));
+        claim(sources, &mut self.by_name, names, id, "province");
+        for code in listed(&entry.coasts)
+            .chain([code])
+            .filter(|code| code.is_empty() || !code.chars().all(char::is_alphanumeric))
+        {
+            sources.fault(code, "cannot be a code", "use only letters and digits");
         }
-        entries.sort_by_key(|entry| entry.terrain != Terrain::Sea);
-
-        let mut by_name = HashMap::new();
-        for (index, entry) in entries.iter().enumerate() {
-            let names =
-                [&entry.code, &entry.name].into_iter().chain(&entry.old_code).chain(&entry.aliases);
-            self.claim(&mut by_name, names, Province::new(index), "province")?;
-            for code in entry.coasts.iter().chain([&entry.code]) {
-                if code.is_empty() || !code.chars().all(char::is_alphanumeric) {
-                    return Err(
-                        self.fault(code, "cannot be a code, which has only letters and digits")
-                    );
-                }
-            }
-            if !entry.coasts.is_empty() && entry.terrain != Terrain::Coastal {
-                return Err(
-                    self.fault(&entry.code, "has named coasts, so its terrain must be Coastal")
-                );
-            }
-            if entry.coasts.len() == 1 || entry.coasts.len() > Location::COAST_LIMIT {
-                return Err(
-                    self.fault(&entry.code, "must have no named coast, or from two to seven")
-                );
-            }
+        let mut coasts: Vec<_> = listed(&entry.coasts).map(|coast| coast.to_uppercase()).collect();
+        let terrain = entry.terrain.unwrap_or(Terrain::Coastal);
+        if entry.terrain.is_none() {
+            sources.fault(
+                code,
+                "has no terrain",
+                "add `terrain:` and one of Sea, Port, Coastal and Inland",
+            );
+        } else if !coasts.is_empty() && terrain != Terrain::Coastal {
+            sources.fault(
+                code,
+                "has named coasts, but is not Coastal",
+                "change its terrain, or drop the coasts",
+            );
+        } else if coasts.len() == 1
+            || coasts.len() > Location::COAST_LIMIT
+            || (1..coasts.len()).any(|at| coasts[..at].contains(&coasts[at]))
+        {
+            sources.fault(
+                code,
+                "has a wrong list of coasts",
+                "name none, or from two to seven different ones",
+            );
         }
-
-        let data = entries.into_iter().map(|entry| ProvinceData {
-            code: entry.code.to_uppercase(),
-            old_code: entry.old_code.map(|code| code.to_uppercase()),
-            name: entry.name.to_string(),
-            aliases: entry.aliases.iter().map(Text::to_string).collect(),
-            terrain: entry.terrain,
-            coasts: entry.coasts.iter().map(|coast| coast.to_uppercase()).collect(),
-            centre: entry.centre,
+        coasts.truncate(Location::COAST_LIMIT);
+        ProvinceData {
+            code: code.to_uppercase(),
+            old_code: entry.old_code.as_ref().map(|code| code.to_uppercase()),
+            name: entry.name.as_ref().unwrap_or(code).to_string(),
+            aliases: listed(&entry.aliases).map(Text::to_string).collect(),
+            terrain,
+            coasts,
+            centre: entry.centre.unwrap_or(false),
             home: None,
-        });
-        Ok(Provinces { data: data.collect(), by_name })
+            builders: Seats::NONE,
+            points: entry
+                .at
+                .iter()
+                .flat_map(|at| [at].into_iter().chain(listed(&entry.coasts_at)))
+                .copied()
+                .collect(),
+        }
     }
 
     fn powers(
         &self,
         entries: &[PowerEntry],
-        provinces: &mut Provinces,
-    ) -> Result<Vec<PowerData>, VariantError> {
-        if !(1..=Seat::LIMIT).contains(&entries.len()) {
-            return Err(whole_file("a variant must have from 1 to 64 powers"));
-        }
+        provinces: &mut ByProvince<ProvinceData>,
+    ) -> Vec<PowerData> {
         let mut by_name = HashMap::new();
         let mut powers = Vec::new();
         for (index, entry) in entries.iter().enumerate() {
-            let names = || [&entry.name].into_iter().chain(&entry.adjective).chain(&entry.aliases);
-            self.claim(&mut by_name, names(), index, "power")?;
-            for name in &entry.homes {
-                let home = self.location(provinces, name)?.province();
-                if !provinces.data[home].centre {
-                    return Err(self.fault(name, "is no supply centre, so it cannot be a home"));
-                } else if provinces.data[home].home.replace(Power::new(index)).is_some() {
-                    return Err(self.fault(name, "is already a home centre"));
+            let names =
+                || [&entry.name].into_iter().chain(&entry.adjective).chain(listed(&entry.aliases));
+            claim(self.sources, &mut by_name, names(), index, "power");
+            for name in listed(&entry.homes) {
+                if self
+                    .centre(provinces, name)
+                    .is_some_and(|home| provinces[home].home.replace(Power::new(index)).is_some())
+                {
+                    self.sources.fault(
+                        name,
+                        "is already a home centre",
+                        "a centre is home to one power; see `also_builds_in`",
+                    );
                 }
+            }
+            for name in listed(&entry.also_builds_in) {
+                self.centre(provinces, name)
+                    .into_iter()
+                    .for_each(|site| provinces[site].builders.insert(Power::new(index)));
+            }
+            if entry.rebuilds == Some(true) && entry.neutral != Some(true) {
+                self.sources.fault(
+                    &entry.name,
+                    "rebuilds, but is not neutral",
+                    "add `neutral: true`",
+                );
             }
             powers.push(PowerData {
                 name: entry.name.to_string(),
                 adjective: entry.adjective.as_ref().unwrap_or(&entry.name).to_string(),
-                aliases: entry.aliases.iter().map(Text::to_string).collect(),
+                aliases: listed(&entry.aliases).map(Text::to_string).collect(),
+                colour: entry.colour.clone(),
                 keys: names().map(|name| fold(name)).collect(),
             });
         }
-        Ok(powers)
+        powers
     }
 
-    /// Every step that a unit can make: each border, both ways.
+    /// Every step that these borders let a unit make.
     fn crossings(
         &self,
         borders: &Borders,
-        provinces: &Provinces,
-    ) -> Result<Vec<(Unit, Location)>, VariantError> {
+        provinces: &ByProvince<ProvinceData>,
+        both_ways: bool,
+    ) -> Vec<(Unit, Location)> {
         let mut crossings = Vec::new();
         let (army, fleet) = (UnitKind::Army, UnitKind::Fleet);
         for (kind, table) in [
@@ -205,88 +296,161 @@ impl Loader<'_> {
         ] {
             let unit = |name: &Text| {
                 let unit = Unit::new(kind, self.location(provinces, name)?);
-                let admitted = provinces.data[unit.province()].admits(unit);
-                admitted.then_some(unit).ok_or_else(|| {
-                    self.fault(
+                let data = &provinces[unit.province()];
+                let help = match data.coasts.first() {
+                    Some(coast) if kind == fleet => {
+                        format!("name its coast, as in {}/{coast}", data.code)
+                    }
+                    _ => format!(
+                        "list the border under `{}` alone",
+                        if kind == fleet { army } else { fleet }
+                    ),
+                };
+                let refuse = || {
+                    self.sources.fault(
                         name,
-                        format!("has a border for a unit that cannot stand there: any {kind}"),
+                        format!("has a border for {}, which cannot stand there", a_kind(kind)),
+                        help,
                     )
-                })
+                };
+                data.admits(unit).then_some(unit).ok_or_else(refuse).ok()
             };
             for (name, others) in table.iter() {
-                let here = unit(name)?;
-                for name in others {
-                    let there = unit(name)?;
+                let here = unit(name);
+                for (name, there) in others.iter().map(|name| (name, unit(name))) {
+                    let Some((here, there)) = here.zip(there) else { continue };
                     if here.province() == there.province() {
-                        return Err(self.fault(name, "cannot border itself"));
+                        self.sources.fault(name, "cannot border itself", "take it off the list");
+                    } else if !both_ways
+                        && [here, there]
+                            .iter()
+                            .all(|unit| provinces[unit.province()].terrain <= Terrain::Port)
+                    {
+                        self.sources.fault(
+                            name,
+                            "ends a one-way border between two seas",
+                            "use a restriction with `In` and `Into` instead",
+                        );
+                    } else {
+                        crossings.push((here, there.location()));
+                        crossings.extend(both_ways.then_some((there, here.location())));
                     }
-                    crossings.extend([(here, there.location()), (there, here.location())]);
                 }
             }
         }
-        Ok(crossings)
+        crossings
     }
 
-    fn start(&self, variant: &Variant, powers: &[PowerEntry]) -> Result<Position, VariantError> {
-        let mut start = PositionBuilder::new(variant, variant.start.phase());
-        for (power, entry) in variant.powers().zip(powers) {
-            for name in &entry.homes {
-                start.named_centre(power, name).map_err(|error| self.error(name, error))?;
-            }
-            for name in &entry.units {
-                start.named_unit(power, name).map_err(|error| self.error(name, error))?;
-            }
-        }
-        start.build().map_err(|error| whole_file(error.to_string()))
-    }
-
-    /// Gives each name to `owner`, unless another has it.
-    fn claim<'t, T: Copy + PartialEq>(
+    fn restriction(
         &self,
-        owners: &mut HashMap<String, T>,
-        names: impl Iterator<Item = &'t Text<'t>>,
-        owner: T,
-        noun: &str,
-    ) -> Result<(), VariantError> {
-        for name in names {
-            let key = fold(name);
-            if key.is_empty() {
-                return Err(self.fault(name, "is no name, since it has no letter or digit"));
-            } else if *owners.entry(key).or_insert(owner) != owner {
-                return Err(self.fault(name, format!("is already the name of another {noun}")));
-            }
-        }
-        Ok(())
+        entry: &RestrictionEntry,
+        provinces: &ByProvince<ProvinceData>,
+        powers: &[PowerData],
+    ) -> Option<Restriction> {
+        let province = |name: &Text| self.location(provinces, name).map(Location::province);
+        let power = |name: &Text| {
+            let found =
+                powers.iter().position(|power| power.keys.contains(&fold(name))).map(Power::new);
+            let known = powers.iter().map(|power| &*power.name);
+            found
+                .ok_or_else(|| {
+                    self.sources.fault(name, "is no power", suggestion(name, known, "powers"))
+                })
+                .ok()
+        };
+        let when = entry.when.resolve(&province, &power);
+        let unless = entry.unless.as_ref().and_then(|unless| unless.resolve(&province, &power));
+        let needs = entry.needs.as_ref().and_then(|(kind, name)| Some((*kind, province(name)?)));
+        Some(Restriction { rule: entry.rule.to_string(), when: when?, unless, needs })
     }
 
-    fn location(&self, provinces: &Provinces, name: &Text) -> Result<Location, VariantError> {
+    fn start(&self, variant: &Variant, file: &VariantFile) -> Option<Position> {
+        let mut start = PositionBuilder::new(variant, variant.start.phase());
+        let note =
+            |name: &str, error: SetupError| self.sources.note(name, error.cause, error.remedy);
+        for (power, entry) in variant.powers().zip(&file.powers) {
+            // Faults in the homes have been noted already.
+            for name in listed(&entry.homes).filter(|_| entry.owns.is_none()) {
+                start
+                    .named_centre(power, name)
+                    .err()
+                    .filter(|_| self.sources.is_faultless())
+                    .into_iter()
+                    .for_each(|error| note(name, error));
+            }
+            listed(&entry.owns).for_each(|name| {
+                start
+                    .named_centre(power, name)
+                    .err()
+                    .into_iter()
+                    .for_each(|error| note(name, error))
+            });
+            listed(&entry.units).for_each(|name| {
+                start.named_unit(power, name).err().into_iter().for_each(|error| note(name, error))
+            });
+        }
+        start
+            .build()
+            .map_err(|error| note(file.first_phase.as_ref().unwrap_or(&file.name), error))
+            .ok()
+    }
+
+    fn centre(&self, provinces: &ByProvince<ProvinceData>, name: &Text) -> Option<Province> {
+        let province = self.location(provinces, name)?.province();
+        let refuse =
+            || self.sources.fault(name, "is no supply centre", "give that province `centre: true`");
+        provinces[province].centre.then_some(province).ok_or_else(refuse).ok()
+    }
+
+    fn location(&self, provinces: &ByProvince<ProvinceData>, name: &Text) -> Option<Location> {
         let (province, coast) = name
             .split_once('/')
             .map_or((&**name, None), |(province, coast)| (province, Some(coast)));
-        let &id = provinces
-            .by_name
-            .get(&fold(province))
-            .ok_or_else(|| self.fault(name, "is no province"))?;
-        let Some(coast) = coast else { return Ok(id.into()) };
-        provinces.data[id]
-            .coast(id, coast)
-            .ok_or_else(|| self.fault(name, "is no coast of that province"))
+        let Some(&id) = self.by_name.get(&fold(province)) else {
+            let known = provinces.iter().flat_map(|data| [&*data.code, &*data.name]);
+            // Looking for likenesses is slow, and a file with this many faults has a deeper one.
+            self.sources.fault(
+                name,
+                "is no province",
+                suggestion(province, known.take_while(|_| !self.sources.is_full()), "provinces"),
+            );
+            return None;
+        };
+        let Some(coast) = coast else { return Some(id.into()) };
+        let refuse = || {
+            self.sources.fault(
+                name,
+                "is no coast of that province",
+                "add it to the province's `coasts`",
+            )
+        };
+        provinces[id].coast(id, coast).ok_or_else(refuse).ok()
     }
+}
 
-    fn fault(&self, name: &Text, what: impl fmt::Display) -> VariantError {
-        self.error(name, format!("{:?} {what}", excerpt(name)))
-    }
-
-    fn error(&self, name: &Text, message: impl fmt::Display) -> VariantError {
-        let span = crate::text::range_in(self.text, name).map(|bytes| Span::new(self.text, bytes));
-        VariantError {
-            place: span.map(|span| (span.line, span.column)),
-            message: message.to_string(),
+/// Gives each name to `owner`, unless another has it.
+fn claim<'t, T: Copy + PartialEq>(
+    sources: &Sources,
+    owners: &mut HashMap<String, T>,
+    names: impl Iterator<Item = &'t Text<'t>>,
+    owner: T,
+    noun: &str,
+) {
+    for name in names {
+        let key = fold(name);
+        if key.is_empty() {
+            sources.fault(name, "is no name", "give it a letter or a digit");
+        } else if *owners.entry(key).or_insert(owner) != owner {
+            sources.fault(
+                name,
+                format!("is already the name of another {noun}"),
+                "names must differ by more than case and punctuation",
+            );
         }
     }
 }
 
-struct Provinces {
-    data: ByProvince<ProvinceData>,
-    by_name: HashMap<String, Province>,
+fn suggestion<'k>(name: &str, known: impl Iterator<Item = &'k str>, list: &str) -> String {
+    nearest(name, known)
+        .map_or(format!("add it to `{list}`"), |known| format!("did you mean {known}?"))
 }

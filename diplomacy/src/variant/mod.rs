@@ -1,8 +1,11 @@
 //! A variant: a map, its powers and its options, checked once and then shared.
 
 mod built_in;
+mod condition;
 mod file;
 mod load;
+mod playability;
+mod sources;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -10,10 +13,12 @@ use std::sync::{Arc, OnceLock};
 use boardjudge_kernel::Seats;
 
 pub(crate) use file::{BuildSites, Victory};
-pub use load::VariantError;
+pub use sources::VariantError;
 
+use crate::phase::Calendar;
+use crate::rulebook::Settings;
 use crate::text::{Vocabulary, fold};
-use crate::{Map, Position, Power, Resolver, Rulebook};
+use crate::{Map, Phase, Position, Power, Resolver, Rulebook};
 
 /// A game of Diplomacy as it is to be judged: a map, powers and a start, under a [`Rulebook`].
 ///
@@ -34,7 +39,14 @@ struct Data {
     designer: Option<String>,
     map: Map,
     powers: Vec<PowerData>,
+    players: Seats,
+    /// The neutral powers that get an army in each vacant centre of theirs every winter.
+    rebuilders: Seats,
+    calendar: Calendar,
     build_sites: BuildSites,
+    opening_builds: bool,
+    settings: Settings,
+    restrictions: Vec<condition::Restriction>,
     victory: Victory,
     /// Made when free text is first read.
     vocabulary: OnceLock<Vocabulary>,
@@ -44,15 +56,16 @@ struct PowerData {
     name: String,
     adjective: String,
     aliases: Vec<String>,
-    /// All of those, folded.
+    colour: Option<String>,
+    /// Its names, folded.
     keys: Vec<String>,
 }
 
 impl Variant {
-    /// The same variant under another rulebook.
+    /// The same variant under another rulebook. Options that the variant itself sets stay set.
     #[must_use]
     pub fn with_rulebook(self, rulebook: Rulebook) -> Variant {
-        Variant { rulebook, ..self }
+        Variant { rulebook: self.data.settings.applied_to(rulebook), ..self }
     }
 
     /// The same variant with another resolver.
@@ -99,14 +112,31 @@ impl Variant {
         self.data.victory.centres.into()
     }
 
-    /// Every power.
+    /// Every power, neutral ones included.
     pub fn powers(&self) -> impl ExactSizeIterator<Item = Power> + Clone + use<> {
         (0..self.data.powers.len()).map(Power::new)
     }
 
-    /// Every power, as a set.
-    pub fn all_powers(&self) -> Seats {
-        self.powers().collect()
+    /// The powers that give orders: all but the neutral ones.
+    #[inline]
+    pub fn players(&self) -> Seats {
+        self.data.players
+    }
+
+    /// The phase after this one, whether or not anybody will have anything to order in it.
+    #[inline]
+    pub fn phase_after(&self, phase: Phase) -> Phase {
+        self.data.calendar.after(phase)
+    }
+
+    /// The designer's words for each rule that the variant adds about orders.
+    pub fn restrictions(&self) -> impl Iterator<Item = &str> {
+        self.data.restrictions.iter().map(|restriction| &*restriction.rule)
+    }
+
+    /// The colour that the designer gave a power, such as `#2196F3`.
+    pub fn power_colour(&self, power: Power) -> Option<&str> {
+        self.data.powers[power.index()].colour.as_deref()
     }
 
     /// The power with this name, adjective or alias, whatever its case and punctuation.
@@ -135,6 +165,18 @@ impl Variant {
     pub(crate) fn power_names(&self, power: Power) -> impl Iterator<Item = &String> {
         let power = &self.data.powers[power.index()];
         [&power.name, &power.adjective].into_iter().chain(&power.aliases)
+    }
+
+    pub(crate) fn calendar(&self) -> &Calendar {
+        &self.data.calendar
+    }
+
+    pub(crate) fn rebuilders(&self) -> Seats {
+        self.data.rebuilders
+    }
+
+    pub(crate) fn opening_builds(&self) -> bool {
+        self.data.opening_builds
     }
 
     pub(crate) fn vocabulary(&self) -> &Vocabulary {

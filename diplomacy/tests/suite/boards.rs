@@ -25,7 +25,7 @@ pub fn crowd(variant: &Variant, size: usize, rng: &mut Rng) -> Position {
         let units: Vec<_> = map.possible_units(province).collect();
         let unit = choose(&units, rng).max(choose(&units, rng)).unwrap();
         if rng.below(8) > 0 {
-            board.unit(Power::new(rng.below(variant.powers().len().min(4))), unit).unwrap();
+            board.unit(Power::new(rng.below(variant.players().len().min(4))), unit).unwrap();
         }
     }
     board.build().unwrap()
@@ -37,6 +37,7 @@ pub fn tangle(variant: &Variant, position: &Position, rng: &mut Rng) -> Orders {
     let mut menu = Menu::new(variant);
     let legal = menu.of(position);
     let mut idle: Vec<_> = position.units().map(|(_, unit)| legal.list(unit.province())).collect();
+    idle.retain(|orders| !orders.is_empty());
     rng.shuffle(&mut idle);
     let mut given: Vec<Order> = Vec::new();
 

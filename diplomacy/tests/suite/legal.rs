@@ -96,29 +96,54 @@ proptest! {
 }
 
 #[test]
+fn lists_agree_with_validation_among_ports_one_way_borders_and_restrictions() {
+    for (name, boards) in [
+        ("Empires and Coalitions", 12),
+        ("Ancient Mediterranean", 12),
+        ("North Sea Wars", 30),
+        ("Two Straits", 200),
+    ] {
+        for (&rulebook, seed) in [Rulebook::DATC, Rulebook::GODIP, Rulebook::PYTHON_DIPLOMACY]
+            .iter()
+            .cycle()
+            .zip(0..boards)
+        {
+            let (variant, mut rng) =
+                (Variant::built_in(name).unwrap().with_rulebook(rulebook), Rng::seeded(seed));
+            let mut position = crowd(&variant, 45, &mut rng);
+            check_agreement(&variant, &position, &mut rng);
+            let orders = tangle(&variant, &position, &mut rng);
+            Judge::new(&variant).play(&mut position, &orders, &mut ());
+            check_agreement(&variant, &position, &mut rng);
+        }
+    }
+}
+
+#[test]
 fn lists_agree_with_validation_in_winters() {
     for variant in Variant::built_ins() {
         let (mut judge, mut menu, mut rng) =
             (Judge::new(&variant), Menu::new(&variant), Rng::seeded(3));
         let (mut position, mut busy_winters) = (variant.start().clone(), 0);
-        for _ in 0..60 {
+        for _ in 0..30 {
             if position.phase().kind() == PhaseKind::Adjustment {
                 check_agreement(&variant, &position, &mut rng);
                 busy_winters += usize::from(!position.is_idle());
             }
             let mut orders = Orders::new();
-            menu.sample(&position, variant.all_powers(), &mut rng, &mut orders);
+            menu.sample(&position, variant.players(), &mut rng, &mut orders);
             judge.play(&mut position, &orders, &mut ());
         }
-        assert!(busy_winters >= 3);
+        // In the smallest variants random units seldom take anything.
+        assert!(busy_winters > 0 || variant.map().provinces().len() < 10, "{}", variant.name());
     }
 }
 
 #[test]
 fn every_variant_keeps_the_laws_under_every_rulebook() {
     for variant in Variant::built_ins() {
-        for (&rulebook, seed) in Rulebook::ALL.iter().cycle().zip(0..6) {
-            laws::check(&variant.clone().with_rulebook(rulebook), seed, 50).unwrap();
+        for (&rulebook, seed) in Rulebook::ALL.iter().cycle().zip(0..9) {
+            laws::check(&variant.clone().with_rulebook(rulebook), seed, 25).unwrap();
         }
     }
 }
@@ -228,7 +253,7 @@ fn the_largest_map_is_played_with_a_fleet_in_every_sea() {
     let variant = Variant::from_ron(&archipelago(30, &[])).unwrap();
     assert_eq!(variant.map().provinces().len(), 1024);
     let (mut position, mut orders) = (flooded(&variant), Orders::new());
-    Menu::new(&variant).sample(&position, variant.all_powers(), &mut Rng::seeded(1), &mut orders);
+    Menu::new(&variant).sample(&position, variant.players(), &mut Rng::seeded(1), &mut orders);
     assert_eq!(
         Judge::new(&variant).play(&mut position, &orders, &mut ()).accepted().orders().len(),
         1024

@@ -30,7 +30,7 @@ fn once_its_buffers_exist_a_phase_allocates_nothing() {
                 orders.clear();
                 // Every so often nobody orders, so that civil disorder has its turn.
                 if phase % 7 > 0 {
-                    menu.sample(&position, variant.all_powers(), &mut rng, &mut orders);
+                    menu.sample(&position, variant.players(), &mut rng, &mut orders);
                 }
                 judge.play(&mut position, &orders, &mut ());
             }

@@ -77,3 +77,17 @@ fn a_record_that_skips_a_phase_or_changes_an_owner_or_is_impossible_is_reported(
     );
     assert!(matches!(replay(&[impossible, start]), Err(ReplayError::Start(_))));
 }
+
+#[test]
+fn godips_text_is_read_with_its_gaps_and_its_own_seasons() {
+    let variant = Variant::built_in("Hundred").unwrap();
+    let text = "PHASE 1425 Year Movement\nPOSITIONS\n\tFrance: army par\n\tFrance: supply par\nORDERS\n\tpar move orl\n\
+                PHASE 1435 Year Movement\nPOSITIONS\n\tFrance: army orl\n\tFrance: supply orl\n\tFrance: supply par\n";
+    let replay = SavedGame::from_godip(text, &variant).unwrap().replay(&variant).unwrap();
+    assert_eq!((replay.phases, replay.mismatches), (1, vec![]));
+    let error = SavedGame::from_godip(&text.replace("move", "dance"), &variant).unwrap_err();
+    assert_eq!(
+        (error.line(), error.to_string()),
+        (6, "\"par dance orl\" is no order in godip's format".to_owned())
+    );
+}

@@ -50,6 +50,25 @@ proptest! {
 }
 
 #[test]
+fn the_resolvers_agree_on_every_variant_and_under_every_option() {
+    let with = |rules| {
+        Variant::from_ron(&format!(
+            "(format: 1, name: \"X\", extends: \"Classical\", rules: ({rules}))"
+        ))
+        .unwrap()
+    };
+    let options = ["brannan: true", "dislodged_prevents: false", "land_fallback: Always"].map(with);
+    for (variant, boards) in Variant::built_ins()
+        .map(|variant| (variant, 200))
+        .chain(options.map(|variant| (variant, 1000)))
+    {
+        for (&rulebook, seed) in Rulebook::ALL.iter().cycle().zip(0..boards) {
+            agreed_events(&variant.clone().with_rulebook(rulebook), 24, seed);
+        }
+    }
+}
+
+#[test]
 fn the_random_boards_have_paradoxes_and_rings_on_every_map() {
     let many_seas = Variant::from_ron(&archipelago(9, &[])).unwrap();
     for (variant, size) in [(Variant::classical(), 30), (twenty_twenty(), 30), (many_seas, 60)] {

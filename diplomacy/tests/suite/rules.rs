@@ -123,3 +123,28 @@ fn twenty_twenty_is_won_by_a_lead_that_shrinks_each_year() {
     assert_eq!(winner("S2020M", "Mad").as_deref(), Some("UK"));
     assert_eq!(winner("W2030A", "Mad Bar Cad"), None);
 }
+
+/// Seen in random play against the package.
+#[test]
+fn only_the_python_package_walks_an_army_whose_own_convoy_is_incomplete() {
+    let sheet = "England: A Yor - Wal; F Nth C A Yor - Wal; France: F Eng H";
+    check(sheet, "A YOR - WAL: invalid", "A YOR - WAL: invalid");
+    let python = Variant::classical().with_rulebook(Rulebook::PYTHON_DIPLOMACY);
+    assert_eq!(outcomes(&puzzle(&python, sheet))[0], "A YOR - WAL: succeeds");
+}
+
+#[test]
+fn webdiplomacy_needs_via_convoy_and_does_not_remove_fleets_first() {
+    let first = |sheet| {
+        outcomes(&puzzle(&Variant::classical().with_rulebook(Rulebook::WEBDIPLOMACY), sheet))
+            .remove(0)
+    };
+    assert_eq!(
+        first("England: A Nwy - Swe; F Ska C A Nwy - Swe; Russia: A Swe - Nwy"),
+        "A NWY - SWE: fails"
+    );
+    assert_eq!(
+        first("W1901A\nUnits: Russia: A Gal, F Pru\nCentres: Russia: War"),
+        "A GAL D: succeeds"
+    );
+}

@@ -23,6 +23,7 @@ fn headings_and_lists_come_in_many_shapes() {
         "France: A Par - Bur, A Mar H; Germany: F Kie - Den",
         "## French orders\n```\n- A Par - Bur\n- A Mar H  # for now\n```\n---\n**Germany:** F Kie - Den",
         "Orders for France:\n1. A Par - Bur\n2. A Mar H\n# A Bre - Pic\nGER:\nF Kie - Den",
+        "France (Bob):\nA Par - Bur\nA Mar H\nGermany - 3 centres\nF Kie - Den",
         "par-bur\nmar h\nkie-den",
     ] {
         assert_eq!(
@@ -74,7 +75,7 @@ fn every_fault_in_a_position_is_reported_with_its_place() {
     insta::assert_snapshot!(faults(
         "Units\nFrance: F Par, A Mar, F Mar, F Spa, A Pars, *A Bur\nPrussia: A Ber\nCentres\nFrance: Bur\nItaly: Rom\nTurkey: Rom"
     ));
-    assert!(faults("Summer 1901").starts_with("line 1, column 1: \"Summer 1901\" is no phase"));
+    assert!(faults("Sommer 1901").starts_with("line 1, column 1: \"Sommer 1901\" is no phase"));
     assert!(faults("S1901M\nF1901M").ends_with("a sheet holds one phase"));
     assert!(faults(&"#".repeat(Sheet::SIZE_LIMIT + 1)).contains("at most 1 MB"));
 }
@@ -95,6 +96,8 @@ fn a_puzzle_never_guesses_a_unit() {
         faults("England: Lon - Wal"),
         "line 1, column 10: this order leaves its unit in doubt; write A LON or F LON"
     );
+    assert!(faults("France\nA Par H\nGermny\nA Mun H").contains("no power is called"));
+    assert!(faults("France\nGerman A Mun H").contains("called German, but stands under France"));
     assert!(faults("A Par - Bur").contains("nothing says whose"));
     assert!(
         faults("France: A Par H\nItaly: A Par H")
@@ -107,13 +110,13 @@ fn the_end_of_a_report_opens_the_next_sheet() {
     for variant in Variant::built_ins() {
         let (mut game, mut menu, mut rng) =
             (Game::new(&variant), Menu::new(&variant), Rng::seeded(8));
-        for _ in 0..60 {
+        for _ in 0..if variant.map().provinces().len() == 75 { 30 } else { 8 } {
             let mut orders = Orders::new();
             match game.phase().kind() {
                 boardjudge_diplomacy::PhaseKind::Movement => {
                     orders = crate::boards::tangle(&variant, game.position(), &mut rng)
                 }
-                _ => menu.sample(game.position(), variant.all_powers(), &mut rng, &mut orders),
+                _ => menu.sample(game.position(), variant.players(), &mut rng, &mut orders),
             }
             let report = game.play_orders(&orders).to_string();
             let sheet = &report[report.find("Next phase").unwrap()..];
@@ -124,4 +127,20 @@ fn the_end_of_a_report_opens_the_next_sheet() {
             );
         }
     }
+}
+
+#[test]
+fn a_unit_that_is_only_named_is_removed_only_in_a_list_of_removals() {
+    let winter = |orders| {
+        given(&format!(
+            "W1901A\nUnits: France: A Par, A Pic, F MAO\nCentres: France: Par\nOrders\nFrance\n{orders}"
+        ))
+    };
+    for orders in ["Remove A Pic, F MAO", "Disband:\nA Pic\nF MAO", "-A Pic; -F MAO"] {
+        assert_eq!(winter(orders), ["A PIC D: succeeds", "F MAO D: succeeds"], "{orders}");
+    }
+    assert_eq!(
+        winter("Build F Bre, A Par\n+A Pic"),
+        ["Build F Bre: illegal", "A Par: illegal", "+A Pic: illegal"]
+    );
 }

@@ -70,13 +70,14 @@ fn so_can_a_support() {
         "A Mar supports Paris' move to Burgundy",
         "Support Par - Bur with Marseilles",
         "A Mar SM Par - Bur",
+        "A Mar supports Paris to take Burgundy",
         "Mar S A Par (France) - Bur",
     ];
     check(MOVEMENT, Ok("A MAR S A PAR - BUR"), &texts);
     check(
         MOVEMENT,
         Ok("F SPA/SC S F MAO"),
-        &["F Spa (S) F MAO", "F Spa S MAO", "F Spa/s S MAO to hold", "Spain SH Mid"],
+        &["F Spa (S) F MAO", "F Spa S MAO", "F Spa/s S MAO to hold", "Spain South SH Mid"],
     );
 }
 
@@ -98,7 +99,8 @@ fn and_a_build() {
         Ok("F STP/NC B"),
         &["Build StP (north coast)", "build a fleet on the north coast of St Petersburg"],
     );
-    check(WINTER, Ok("WAIVE"), &["Waive build", "no build", "RUS WVE"]);
+    check(WINTER, Ok("WAIVE"), &["Waive build", "no builds", "RUS WVE"]);
+    check(WINTER, Err(Fault::Illegal), &["-A Mos"]);
     check(WINTER, Err(Fault::Ambiguous), &["Build Sev", "Sevastopol"]);
 }
 
@@ -114,6 +116,11 @@ fn a_remark_is_dropped_only_if_it_cannot_change_the_order() {
     check(MOVEMENT, Err(Fault::Ambiguous), &["A Par - Bur (or Pic)", "A Par - Bur (A Par holds)"]);
     let doubtful = [
         "A Par - Bur (Pic)",
+        "A Par - Bur (make that Gas)",
+        "A Par - Bur (withdrawn)",
+        "A Par holds to support Gascony",
+        "A Gas S A Par (moving)",
+        "A Gas - Spa (the Mid convoys it)",
         "A Par - Bur - Mun",
         "A Par - Bur (unless Germany moves)",
         "A Gas S A Par (moving to Burgundy, I hope)",
@@ -123,6 +130,7 @@ fn a_remark_is_dropped_only_if_it_cannot_change_the_order() {
         "F Bre - MAO - Gas",
     ];
     check(MOVEMENT, Err(Fault::Unreadable), &doubtful);
+    check(MOVEMENT, Err(Fault::Illegal), &["A Gas S A Par (to Burgandy)"]);
 }
 
 #[test]

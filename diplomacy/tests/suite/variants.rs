@@ -1,8 +1,11 @@
 //! Variant files.
 
-use boardjudge_diplomacy::{Game, Variant};
+use std::io;
+
+use boardjudge_diplomacy::{Game, Variant, import_map};
 
 use crate::boards::archipelago;
+use crate::{outcomes, puzzle};
 
 const TINY: &str = r#"(
     format: 1,
@@ -48,15 +51,41 @@ fn a_variant_of_ones_own_can_be_won() {
     );
 }
 
+fn no_files(_: &str) -> io::Result<String> {
+    Err(io::ErrorKind::NotFound.into())
+}
+
 #[test]
-fn a_fault_in_a_file_is_named_with_its_place() {
+fn every_built_in_file_passes_the_check() {
+    for entry in
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../variants/diplomacy")).unwrap()
+    {
+        let variant =
+            Variant::check_ron(&std::fs::read_to_string(entry.unwrap().path()).unwrap(), no_files)
+                .unwrap();
+        assert_eq!(Variant::built_in(variant.name()).unwrap().start(), variant.start());
+    }
+}
+
+#[test]
+fn all_the_faults_of_a_file_are_reported_together() {
+    let text = r#"(
+    format: 1, name: "Faulty", first_phase: "S1901M", victory: (centres: 9),
+    powers: [(name: "Red", homes: ["HIL", "BAY"], units: ["F HIL", "A Hil"]), (name: "red!")],
+    provinces: [
+        (code: "HIL", name: "Hill", terrain: Inland, centre: true),
+        (code: "BAY", name: "Hill", terrain: Sea),
+        (code: "FAR", terrain: Inland, centre: true),
+    ],
+    borders: (both: {"HIL": ["BAY"]}, army: {"HIL": ["HIL", "FAE"]}),
+    restrictions: [(rule: "No", when: All([Power("Rod"), In("Nowhere")]))],
+)"#;
+    insta::assert_snapshot!(Variant::check_ron(text, no_files).unwrap_err());
+}
+
+#[test]
+fn a_file_that_cannot_be_read_at_all_is_refused_with_its_place() {
     let fault = |from, to| Variant::from_ron(&TINY.replace(from, to)).unwrap_err().to_string();
-    assert_eq!(fault(r#"["FRE"]"#, r#"["FRR"]"#), r#"line 11, column 31: "FRR" is no province"#);
-    assert!(fault("(army", "(fleet").starts_with(r#"line 11, column 32: "FRE" has a border for"#));
-    assert!(
-        fault("Freetown", "Con").starts_with(r#"line 9, column 30: "Con" is already the name"#)
-    );
-    assert!(fault("A CON", "F FRE").starts_with("line 6, column 56: F FRE is impossible"));
     assert!(
         fault("victory", "vicotry")
             .starts_with("line 5, column 5: Unexpected field named `vicotry`")
@@ -66,6 +95,183 @@ fn a_fault_in_a_file_is_named_with_its_place() {
         fault("format: 1", r#"format: 1, extends: "Chess""#).contains("is no built-in variant")
     );
     assert!(
+        fault("format: 1", "format: 1, calendar: [(season: Fall, years_after: 0)]")
+            .contains("time does not go forward")
+    );
+    assert!(
         Variant::from_ron(&archipelago(31, &[])).unwrap_err().to_string().contains("at most 1,024")
     );
+}
+
+#[test]
+fn files_extend_each_other_but_not_in_a_circle_or_without_end() {
+    let extending = |base: &str| format!("(format: 1, name: \"X\", extends: {base:?})");
+    let chain = |last: usize| {
+        move |name: &str| {
+            Ok(if name.len() < last { extending(&format!("{name}x")) } else { TINY.to_owned() })
+        }
+    };
+    assert_eq!(
+        Variant::from_ron_with(&extending("x"), chain(16)).unwrap().map().provinces().len(),
+        2
+    );
+    assert!(
+        Variant::from_ron_with(&extending("x"), chain(17))
+            .unwrap_err()
+            .to_string()
+            .contains("16 deep")
+    );
+    let circle = Variant::from_ron_with(&extending("a"), |name| {
+        Ok(extending(if name == "a" { "b" } else { "a" }))
+    });
+    assert!(
+        circle.unwrap_err().to_string().starts_with("b, line 1, column 34: \"a\" extends itself")
+    );
+}
+
+#[test]
+fn a_variant_can_add_change_and_remove() {
+    let text = r#"(
+        format: 1, name: "Changed", extends: "Classical",
+        remove: (powers: ["Italy"], provinces: ["PAR"], borders: {"GAS": ["SPA"]}),
+        provinces: [(code: "SWI", name: "Schwyz–Zürich", aliases: ["Швейцария"], terrain: Inland), (code: "BUR", centre: true)],
+        borders: (army: {"SWI": ["MAR", "MUN"]}),
+    )"#;
+    let variant = Variant::from_ron(&format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap();
+    assert_eq!(
+        (variant.powers().len(), variant.map().centres().len(), variant.start().units().count()),
+        (6, 34, 18)
+    );
+    let report = Game::new(&variant).play("A Mar - швейцария; A Mun - schwyz-zürich").unwrap();
+    assert_eq!(outcomes(&report)[..2], ["A MAR - SWI: fails", "A MUN - SWI: fails"]);
+    assert_eq!(outcomes(&puzzle(&variant, "France: F Gas - Spa"))[0], "F Gas - Spa: illegal");
+}
+
+#[test]
+fn each_restriction_forbids_what_it_says_and_no_more() {
+    let variant = Variant::built_in("Two Straits").unwrap();
+    let reason = |sheet: &str| puzzle(&variant, sheet).rulings()[0].reason.clone();
+    for (forbidden, rule, allowed) in [
+        (
+            "East: F ESE - NAR",
+            "owns or holds the Gate",
+            "Centres: East: GAT\nOrders: East: F ESE - NAR",
+        ),
+        (
+            "East: F ESE - NAR; West: A GAT H",
+            "owns or holds the Gate",
+            "East: F ESE - NAR; A GAT H",
+        ),
+        ("East: F ESE S F WSE; F WSE H", "through the canal", "East: F ESE S F NAR; F NAR H"),
+        ("East: F NAR - ICE", "frozen in spring", "F1M\nEast: F NAR - ICE"),
+        ("East: A DAW - GAT; F ESE H", "first year", "S2M\nEast: A DAW - GAT; F ESE H"),
+        ("S1R\nEast: A EMB - PAS", "retreats inland", "S1M\nEast: A EMB - PAS"),
+        (
+            "W1A\nUnits: West: F NAR\nCentres: East: GAT\nOrders: East: A GAT B",
+            "stops all building",
+            "W1A\nCentres: East: GAT\nOrders: East: A GAT B",
+        ),
+        (
+            "S20M\nEast: F ESE S A DAW; A DAW H",
+            "From year 20",
+            "S20M\nWest: F ESE S A DAW; A DAW H",
+        ),
+        ("East: A LOC S A GAT; A GAT H", "Only a fleet", "East: F ESE S A GAT; A GAT H"),
+    ] {
+        assert!(reason(forbidden).contains(rule), "{forbidden}: {}", reason(forbidden));
+        assert!(
+            puzzle(&variant, allowed).rulings()[0].order.is_some(),
+            "{allowed}: {}",
+            reason(allowed)
+        );
+    }
+}
+
+#[test]
+fn a_permission_must_be_ordered_but_need_not_succeed() {
+    let variant = Variant::built_in("Two Straits").unwrap();
+    let passage =
+        |others| outcomes(&puzzle(&variant, &format!("East: F ESE - WSE\n{others}"))).remove(0);
+    assert_eq!(passage("West: A LOC H"), "F ESE - WSE: invalid");
+    assert_eq!(passage("West: F LOC S F ESE - WSE"), "F ESE - WSE: succeeds");
+    assert_eq!(
+        passage("West: F LOC S F ESE - WSE\nEast: A EMB - LOC; A PAS S A EMB - LOC"),
+        "F ESE - WSE: succeeds"
+    );
+    // With no path it keeps nobody out.
+    assert_eq!(
+        outcomes(&puzzle(&variant, "West: F DUS - WSE\nEast: F ESE - WSE"))[0],
+        "F DUS - WSE: succeeds"
+    );
+}
+
+#[test]
+fn neutral_units_take_no_orders_and_a_calendar_may_have_three_turns() {
+    let sengoku = Variant::built_in("Sengoku").unwrap();
+    let neutral = sengoku.power("Neutral").unwrap();
+    let hold = sengoku.map().write_unit(sengoku.start().units_of(neutral).next().unwrap()) + " H";
+    assert!(
+        sengoku.read_order(sengoku.start(), neutral, &hold).is_err()
+            && !sengoku.start().powers_to_order().contains(neutral)
+    );
+
+    let calendar = "calendar: [(season: Spring, years_after: 0), (season: Summer, years_after: 0), (season: Fall, years_after: 2)]";
+    let mut game = Game::new(
+        &Variant::from_ron(&format!(
+            "(format: 1, name: \"X\", extends: \"Classical\", {calendar})"
+        ))
+        .unwrap(),
+    );
+    assert_eq!(
+        [(); 3].map(|()| game.play("").unwrap().after().phase().code()),
+        ["U1901M", "F1901M", "S1903M"]
+    );
+}
+
+#[test]
+fn a_map_file_is_imported_with_what_it_includes() {
+    let read = |name: &str| {
+        Ok(String::from(match name {
+            "base.map" => {
+                "Open Sea = sea ocean\nCape = cap\nWATER SEA ABUTS CAP/NC TOW\nCOAST CAP/NC ABUTS SEA\nCOAST CAP/SC ABUTS TOW\n\
+                           COAST cap ABUTS TOW\nCOAST TOW ABUTS SEA CAP/SC ALP\nSHUT ALP ABUTS TOW\nRED (REDDISH:R) TOW\nA TOW\nBLUE CAP"
+            }
+            "game.map" => {
+                "MAP base\nBEGIN SPRING 5 MOVEMENT\nUNPLAYED BLUE\nUNOWNED CAP\nRED\nF TOW"
+            }
+            "rule.map" => "# Needs more than we have\nRULE FICTIONAL_OK",
+            _ => "LNAD ABC ABUTS DEF",
+        }))
+    };
+    insta::assert_snapshot!(
+        import_map("Game", "game.map", read)
+            .inspect(|text| drop(Variant::from_ron(text).unwrap()))
+            .unwrap()
+    );
+    assert_eq!(
+        import_map("X", "rule.map", read).unwrap_err().to_string(),
+        "rule.map, line 2: it needs the rule FICTIONAL_OK"
+    );
+    assert!(
+        import_map("X", "typo.map", read)
+            .unwrap_err()
+            .to_string()
+            .contains("\"LNAD\" is no terrain")
+    );
+}
+
+#[test]
+fn the_examples_in_the_manual_pass_the_check() {
+    let examples: Vec<_> = include_str!("../../../docs/variants.md")
+        .split("```ron")
+        .skip(1)
+        .filter_map(|rest| rest.split("```").next())
+        .collect();
+    assert!(examples.len() >= 3);
+    for example in &examples {
+        Variant::check_ron(example, |_| Ok(examples[0].to_owned())).unwrap();
+    }
+    let mut game = Game::new(&Variant::from_ron(examples[0]).unwrap());
+    game.play("North: A Hil - Mar; South: A Val - Mar").unwrap();
+    assert!(game.play("North: A Hil - Mar").unwrap().to_string().contains("North wins"));
 }

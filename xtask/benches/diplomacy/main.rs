@@ -6,7 +6,7 @@ mod workloads;
 
 use std::{env, fs};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use boardjudge_diplomacy::{Rng, Variant};
 
 use crate::harness::{Harness, Row};
@@ -45,8 +45,16 @@ fn main() -> Result<()> {
     let rows = wanted
         .map(|(name, workload, boards)| workload(&mut harness, variant, name, boards))
         .collect::<Result<Vec<_>>>()?;
-    ensure!(!rows.is_empty(), "no workload can be run whose name begins with {filter:?}");
-    println!("\n{}", Row::HEADER);
-    rows.iter().for_each(|row| println!("{row}"));
+    let mut lines: Vec<_> = rows.iter().map(Row::to_string).collect();
+    if "f".starts_with(&filter) {
+        let large = Variant::built_in("Twenty Twenty").context("no Twenty Twenty")?;
+        let [small, large] = [
+            workloads::time_per_order(&mut harness, variant)? * 1e9,
+            workloads::time_per_order(&mut harness, &large)? * 1e9,
+        ];
+        lines.push(format!("F: an order takes {small:.1} ns on the classical map, and {large:.1} ns in Twenty Twenty ({:.2} times)", large / small));
+    }
+    ensure!(!lines.is_empty(), "no workload can be run whose name begins with {filter:?}");
+    println!("\n{}\n{}", Row::HEADER, lines.join("\n"));
     Ok(())
 }

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::hint::black_box;
 
 use anyhow::{Result, ensure};
-use boardjudge_diplomacy::{Event, Judge, Menu, Order, Orders, Position, Resolver, Rng, Variant};
+use boardjudge_diplomacy::{
+    Event, Judge, Menu, Order, Orders, PhaseKind, Position, Resolver, Rng, Variant,
+};
 use serde_json::json;
 
 use crate::boards::{Board, ByPower};
@@ -201,4 +203,32 @@ pub fn resolve_shuffled(
         name,
         &picks.into_iter().map(|board| board.shuffled(&mut rng)).collect::<Vec<_>>(),
     )
+}
+
+/// The seconds that one order takes to judge, over the movement phases of random games.
+pub fn time_per_order(harness: &mut Harness, variant: &Variant) -> Result<f64> {
+    const ORDERS: usize = 100_000;
+    let (mut judge, mut menu, mut rng) = (Judge::new(variant), Menu::new(variant), Rng::seeded(1));
+    let (mut phases, mut count, mut position) = (Vec::new(), 0, variant.start().clone());
+    while count < ORDERS {
+        let (before, mut orders) = (position.clone(), Orders::new());
+        menu.sample(&position, variant.players(), &mut rng, &mut orders);
+        ensure!(
+            judge.play(&mut position, &orders, &mut ()).refused().is_empty(),
+            "a sampled order was refused"
+        );
+        if before.phase().kind() == PhaseKind::Movement {
+            count += orders.orders().len();
+            phases.push((before, orders));
+        }
+        if position.phase().year() >= variant.start().phase().year() + 10 {
+            position.clone_from(variant.start());
+        }
+    }
+    harness.time(&format!("F {}", variant.name()), count, || {
+        for (before, orders) in &phases {
+            position.clone_from(before);
+            judge.play(black_box(&mut position), orders, &mut ());
+        }
+    })
 }

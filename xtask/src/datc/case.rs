@@ -21,6 +21,20 @@ pub struct Case {
     #[serde(default)]
     pub centres: ByPower,
     pub steps: Vec<Step>,
+    #[serde(default)]
+    pub alternatives: Vec<Alternative>,
+}
+
+/// The result of the same orders under each of some rulebooks, with some options set.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Alternative {
+    pub rulebooks: Vec<String>,
+    /// As in a variant file.
+    #[serde(default)]
+    pub rules: String,
+    /// These have no orders of their own.
+    pub steps: Vec<Step>,
 }
 
 /// The orders of one phase, and the board after it.
@@ -28,6 +42,7 @@ pub struct Case {
 #[serde(deny_unknown_fields)]
 pub struct Step {
     pub phase: Phase,
+    #[serde(default)]
     pub orders: Vec<WrittenOrder>,
     pub units: ByPower,
     #[serde(default)]

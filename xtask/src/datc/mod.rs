@@ -32,6 +32,13 @@ pub fn run(filter: Option<&str>, trace: bool, table: &mut Table) -> Result<()> {
             let results: Vec<_> =
                 cases.par_iter().map(|case| trial::check(case, shuffles)).collect();
             results.into_iter().for_each(|result| table.check(&suite, result));
+            for (case, alternative) in
+                cases.iter().flat_map(|case| case.alternatives.iter().map(move |it| (case, it)))
+            {
+                let check =
+                    |rulebook: &String| trial::check_alternative(case, alternative, rulebook);
+                table.check("datc alternatives", alternative.rulebooks.iter().try_for_each(check));
+            }
             if filter.is_some() {
                 print!(
                     "{}",

@@ -8,7 +8,7 @@ use boardjudge_diplomacy::{
 };
 use serde_json::{Value, json};
 
-use super::case::{Case, Step, WrittenOrder, setup};
+use super::case::{Alternative, Case, Step, WrittenOrder, setup};
 
 /// Judges a case with both resolvers and both wordings, under shuffled orders, as one game and as
 /// JSON requests that know nothing of each other. Each way must give what the case expects, and
@@ -43,6 +43,37 @@ pub fn check(case: &Case, shuffles: u64) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+/// Judges a case under one of its alternatives, which gives boards and no tags.
+pub fn check_alternative(
+    case: &Case,
+    alternative: &Alternative,
+    rulebook: &str,
+) -> Result<(), String> {
+    let check = || {
+        let file = format!(
+            "(format: 1, name: \"Other\", extends: \"Classical\", rulebook: {rulebook:?}, rules: ({}))",
+            alternative.rules
+        );
+        let variant = Variant::from_ron(&file)?;
+        for (resolver, seed) in [Resolver::Iterative, Resolver::Reference]
+            .into_iter()
+            .flat_map(|r| (0..8).map(move |seed| (r, seed)))
+        {
+            let mut expected = alternative.steps.iter();
+            Trial { case, variant: variant.clone().with_resolver(resolver), seed, reloaded: false }
+                .play(|_, _, report| {
+                    expected
+                        .next()
+                        .zip(report)
+                        .map_or(Ok(()), |(step, report)| compare_boards(step, &report.answer()))
+                })?;
+        }
+        anyhow::Ok(())
+    };
+    check()
+        .map_err(|error| format!("{} under {rulebook} ({}): {error:#}", case.id, alternative.rules))
 }
 
 /// The reports on a case as it is written, whether or not they are right.
@@ -159,7 +190,7 @@ impl Trial<'_> {
 
 type Facts = BTreeSet<String>;
 
-fn compare(step: &Step, orders: &[&WrittenOrder], answer: &Answer) -> Result<()> {
+fn compare_boards(step: &Step, answer: &Answer) -> Result<()> {
     same("units", units(answer), pairs(&step.units))?;
     let retreats = |power: &String, unit: &String, places: &Vec<String>| {
         format!("{power} {unit} {:?}", BTreeSet::from_iter(places))
@@ -214,6 +245,11 @@ fn compare(step: &Step, orders: &[&WrittenOrder], answer: &Answer) -> Result<()>
         step.winner
     );
 
+    Ok(())
+}
+
+fn compare(step: &Step, orders: &[&WrittenOrder], answer: &Answer) -> Result<()> {
+    compare_boards(step, answer)?;
     let given = answer.results.iter().filter(|ruling| ruling.text.is_some());
     ensure!(given.clone().count() == orders.len(), "not every order has one ruling");
     for (order, ruling) in orders.iter().zip(given) {

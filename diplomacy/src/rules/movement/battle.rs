@@ -1,9 +1,8 @@
-//! A movement phase while it is judged: its orders by kind, and its convoy routes.
+//! A movement phase while it is judged: its orders by kind.
 
 use super::field::{Field, Support};
-use super::strength::Decision;
 use crate::board::{Pile, SeaSet};
-use crate::{Location, Map, Order, Position, Power, Province, Unit, UnitKind, Variant};
+use crate::{Location, Map, Order, Position, Power, Province, Unit, UnitKind};
 
 #[derive(Clone, Copy, Debug)]
 #[repr(align(4))]
@@ -20,18 +19,27 @@ impl Move {
 
 /// The convoy orders.
 #[derive(Debug)]
-pub(super) struct Convoys(Vec<Convoy>);
+pub(super) struct Convoys(pub Vec<Convoy>);
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Convoy {
     pub fleet: Province,
     pub army: Province,
-    to: Province,
+    pub to: Province,
 }
 
 impl Convoys {
     pub fn iter(&self) -> impl Iterator<Item = Convoy> {
         self.0.iter().copied()
+    }
+
+    /// The army's fleets that lie on one of its ordered routes.
+    pub fn on_routes(&self, map: &Map, army: Province) -> impl Iterator<Item = Province> {
+        let own = move || self.iter().filter(move |convoy| convoy.army == army);
+        let fleets: SeaSet = own().map(|convoy| convoy.fleet).collect();
+        own()
+            .filter(move |convoy| map.seas().need(convoy.fleet, army, convoy.to, &fleets))
+            .map(|convoy| convoy.fleet)
     }
 
     /// Whether those of the army's fleets that pass the test make a whole route.
@@ -56,6 +64,8 @@ pub(crate) struct Battle {
     pub(super) open_moves: Pile<Move>,
     pub(super) open_supports: Pile<Support>,
     pub(super) open_paths: Pile<Province>,
+    /// The armies that walk because their convoy failed at an earlier attempt.
+    pub(super) walkers: Pile<Province>,
     pub(super) dislodged: Vec<(Power, Unit, Move)>,
 }
 
@@ -73,14 +83,20 @@ impl Battle {
             open_moves: Pile::new(room, any_move),
             open_supports: Pile::new(room, any_support),
             open_paths: Pile::new(room, anywhere),
+            walkers: Pile::new(room, anywhere),
             dislodged: Vec::with_capacity(room),
         }
     }
 
     /// Takes back the moves and supports that were entered, which is less work than wiping the field.
     pub fn clear(&mut self) {
+        self.walkers.clear();
+        self.clear_orders();
+    }
+
+    fn clear_orders(&mut self) {
         self.moves.iter().for_each(|mover| self.field.wipe([mover.from(), mover.to.province()]));
-        self.supports.iter().for_each(|support| self.field.wipe([support.by, support.of]));
+        self.supports.iter().for_each(|support| self.field.wipe([support.of]));
         self.convoys.iter().for_each(|convoy| self.field.wipe([convoy.fleet]));
         self.moves.clear();
         self.supports.clear();
@@ -113,28 +129,9 @@ impl Battle {
         self.enter(position, order);
     }
 
-    /// Drops the convoys that match no move, and settles which armies go by sea where they could
-    /// also walk (4.A.3).
-    pub(super) fn choose_routes(&mut self, variant: &Variant, position: &Position) {
-        let (map, field) = (variant.map(), &mut self.field);
-        self.convoys.0.retain(|convoy| field.destination(convoy.army) == Some(convoy.to));
-        if variant.rulebook().land_fallback {
-            self.open_paths.retain(|army| {
-                let could_walk = |to| map.reach(Unit::new(UnitKind::Army, army), to).any();
-                !field.destination(army).is_some_and(could_walk)
-                    || self.convoys.have_route(map, army, |_| true)
-            });
-        }
-        let go_by_sea = |field: &mut Field, army| {
-            (field[army].by_sea, field[army].path) = (true, Decision::OPEN)
-        };
-        self.open_paths.iter().for_each(|&army| go_by_sea(field, army));
-        // A fleet of the army's own power shows that it means to go by sea.
-        for Convoy { fleet, army, .. } in self.convoys.iter() {
-            if !field[army].by_sea && position.occupier(fleet) == position.occupier(army) {
-                go_by_sea(field, army);
-                self.open_paths.push(army);
-            }
-        }
+    /// Takes every decision back, for a second attempt at the same orders.
+    pub(super) fn start_again(&mut self, position: &Position, orders: &[Order]) {
+        self.clear_orders();
+        orders.iter().for_each(|&order| self.enter_unusual(position, order));
     }
 }

@@ -46,6 +46,7 @@ impl Battle {
             (Order::Move { to, .. }, _) if field[at].path.is_yes() => {
                 field.move_outcome(at, to.province())
             }
+            (Order::Move { .. }, _) if field[at].unpermitted => Outcome::NotPermitted,
             (Order::Move { .. }, _) => self.failed_voyage(map, at),
             (Order::Convoy { from, to, .. }, _) if field.destination(from) != Some(to) => {
                 Outcome::Unmatched
@@ -127,8 +128,22 @@ impl Field {
                 1,
             )
         };
-        let opponents =
-            self.attackers(to).filter(|&rival| rival != from).map(rival).chain([occupant]);
+        let duel = self.duel(from).map(|unit| {
+            (
+                Opponent {
+                    unit,
+                    stance: Stance::HeadToHead,
+                    strength: self.defend_strength(unit).value(),
+                },
+                3,
+            )
+        });
+        let opponents = self
+            .attackers(to)
+            .filter(|&rival| rival != from)
+            .map(rival)
+            .chain([occupant])
+            .chain(duel);
         let strongest = opponents.max_by_key(|&(opponent, precedence)| {
             (opponent.strength, precedence, Reverse(opponent.unit))
         });
@@ -136,17 +151,11 @@ impl Field {
     }
 
     fn support_outcome(&self, support: Support) -> Outcome {
-        let cuts = |&attacker: &Province| {
-            let site = &self[attacker];
-            site.path.is_yes()
-                && site.power != self[support.by].power
-                && attacker != support.target.province()
-        };
+        let cutters =
+            self.attackers(support.by).filter(|&attacker| self.cuts(attacker, support).is_yes());
         let cutter =
-            self.victor(support.by).or_else(|| self.attackers(support.by).filter(cuts).min());
-        cutter
-            .filter(|_| self[support.by].helps.is_no())
-            .map_or(Outcome::Given, |by| Outcome::Cut { by })
+            cutters.max_by_key(|&attacker| (self[attacker].leaves.is_yes(), Reverse(attacker)));
+        cutter.map_or(Outcome::Given, |by| Outcome::Cut { by })
     }
 
     /// The unit that moves into a province.

@@ -49,10 +49,16 @@ pub(super) struct Site {
     pub path: Decision,
     /// Whether the unit's move succeeds.
     pub leaves: Decision,
-    /// Whether the unit's support is given.
-    pub helps: Decision,
     /// Whether it took a backup rule to decide the order: a ring moved, or a paradox was broken.
     pub by_backup_rule: bool,
+    /// Whether the move lacks a permission that the variant asks for.
+    pub unpermitted: bool,
+    /// Whether a book's paradox rule spares the support that this army attacks.
+    pub cuts_nothing: bool,
+    /// Under Brannan's rule: whether the attack counts as coming from a fleet, and the unit that it
+    /// meets head to head for that reason.
+    pub comes_from_the_sea: bool,
+    duel: Link,
 }
 
 impl Site {
@@ -95,11 +101,16 @@ impl Support {
 }
 
 #[derive(Debug)]
-pub(super) struct Field(Slots<Site>);
+pub(super) struct Field {
+    sites: Slots<Site>,
+    /// The rulebook's choices that bear on strengths.
+    pub dislodged_prevents: bool,
+    pub support_coast_matters: bool,
+}
 
 impl Field {
     pub fn new() -> Field {
-        Field(Slots::new())
+        Field { sites: Slots::new(), dislodged_prevents: true, support_coast_matters: true }
     }
 
     #[inline]
@@ -131,28 +142,48 @@ impl Field {
             Link::to(target.province()),
         );
         (site.destination == expected)
-            & (!target.is_coast() | (target.coast() == usize::from(site.coast)))
+            & (!target.is_coast()
+                | !self.support_coast_matters
+                | (target.coast() == usize::from(site.coast)))
     }
 
     /// Any foreign attack with a path cuts a support, but one from the province that it is aimed
     /// at only by dislodging the supporter (5.B.2).
     #[inline]
     pub fn is_given(&self, support: Support) -> Decision {
-        self.attackers(support.by).fold(Decision::YES, |given, attacker| {
-            let site = &self[attacker];
-            let cuts = if attacker == support.target.province() { site.leaves } else { site.path };
-            given & !(cuts & Decision::from(site.power != self[support.by].power))
-        })
+        self.attackers(support.by)
+            .fold(Decision::YES, |given, attacker| given & !self.cuts(attacker, support))
     }
 
-    /// Counts a support in its unit's strengths, as far as it is now known to be given.
     #[inline]
-    pub fn count_support(&mut self, support: Support, given: Decision) {
-        let was = mem::replace(&mut self[support.by].helps, given);
+    pub fn cuts(&self, attacker: Province, support: Support) -> Decision {
+        let site = &self[attacker];
+        let is_from_the_target = (attacker == support.target.province()) & !site.comes_from_the_sea;
+        let cuts = if is_from_the_target { site.leaves } else { site.path };
+        cuts & Decision::from((site.power != self[support.by].power) & !site.cuts_nothing)
+    }
+
+    /// Counts a support in its unit's strengths, as far as it is now known to be `given`, and no
+    /// longer as it `was`.
+    #[inline]
+    pub fn count_support(&mut self, support: Support, was: Decision, given: Decision) {
         let hostile = Decision::from(support.hostile);
         let supported = &mut self[support.of];
         supported.support.count(was, given);
         supported.hostile_support.count(was & hostile, given & hostile);
+    }
+
+    pub fn go_by_sea(&mut self, army: Province, path: Decision) {
+        (self[army].by_sea, self[army].path) = (true, path);
+    }
+
+    pub fn set_duel(&mut self, one: Province, other: Province) {
+        (self[one].duel, self[other].duel) = (Link::to(other), Link::to(one));
+    }
+
+    /// The unit that this one meets head to head across a convoying fleet.
+    pub fn duel(&self, from: Province) -> Option<Province> {
+        self[from].duel.get()
     }
 
     pub fn destination(&self, from: Province) -> Option<Province> {
@@ -166,10 +197,12 @@ impl Field {
         iter::from_fn(move || next.get().inspect(|&attacker| next = self[attacker].next_rival))
     }
 
-    /// Whether any other unit moves to the same province.
+    /// Whether any other unit moves to the same province, or meets this one in a duel.
     #[inline]
     pub fn has_rival(&self, from: Province, to: Province) -> bool {
-        (self[to].first_attacker != Link::to(from)) | (self[from].next_rival != Link::NONE)
+        (self[to].first_attacker != Link::to(from))
+            | (self[from].next_rival != Link::NONE)
+            | (self[from].duel != Link::NONE)
     }
 
     /// Two units that move into each other's provinces, neither by convoy.
@@ -197,9 +230,15 @@ impl Field {
     /// DATC 5.B.6.
     #[inline]
     pub fn prevent_strength(&self, from: Province, to: Province) -> Strength {
-        let counts =
-            if self.is_head_to_head(from, to) { !self[to].leaves } else { self[from].path };
-        self[from].support.plus_one().only_if(counts)
+        let (site, target) = (&self[from], &self[to]);
+        let counts = if self.is_head_to_head(from, to) {
+            !target.leaves
+        } else if !self.dislodged_prevents && target.destination == Link::to(from) {
+            site.path & !(target.leaves & !site.leaves)
+        } else {
+            site.path
+        };
+        site.support.plus_one().only_if(counts)
     }
 
     /// DATC 5.B.7.
@@ -235,13 +274,13 @@ impl Index<Province> for Field {
 
     #[inline]
     fn index(&self, province: Province) -> &Site {
-        &self.0[province]
+        &self.sites[province]
     }
 }
 
 impl IndexMut<Province> for Field {
     #[inline]
     fn index_mut(&mut self, province: Province) -> &mut Site {
-        &mut self.0[province]
+        &mut self.sites[province]
     }
 }

@@ -8,6 +8,7 @@ mod causes;
 mod field;
 mod iterative;
 mod reference;
+mod routes;
 mod strength;
 
 use boardjudge_kernel::Seats;
@@ -16,7 +17,8 @@ pub(super) use battle::Battle;
 pub use reference::{TraceKind, TraceStep};
 
 use super::Witness;
-use crate::{Event, Map, Orders, Position, Variant};
+use crate::rulebook::LandFallback;
+use crate::{Event, Order, Orders, Position, Variant};
 
 /// How movement phases are decided. The two always agree, and the tests hold each to the other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -38,20 +40,35 @@ pub(super) fn judge(
     witness: &mut Witness,
 ) {
     let map = variant.map();
-    battle.choose_routes(variant, position);
-    match variant.resolver() {
-        Resolver::Iterative => battle.resolve_iteratively(map),
-        Resolver::Reference => {
-            reference::resolve(map, position, orders.orders(), &mut battle.field, witness)
+    loop {
+        battle.choose_routes(variant, position, orders.orders());
+        match variant.resolver() {
+            Resolver::Iterative => battle.resolve_iteratively(variant),
+            Resolver::Reference => {
+                reference::resolve(variant, position, orders.orders(), &mut battle.field, witness)
+            }
         }
+        // Where an army walks if its convoy fails, the phase is judged again with it walking.
+        if variant.rulebook().land_fallback != LandFallback::Always
+            || !battle.fall_back_to_land(map)
+        {
+            break;
+        }
+        battle.start_again(position, orders.orders());
     }
     if witness.is_watching() {
         causes::report(map, position, orders.orders(), battle, witness);
     }
-    carry_out(map, position, battle, witness);
+    carry_out(variant, position, battle, witness);
 }
 
-fn carry_out(map: &Map, position: &mut Position, battle: &mut Battle, witness: &mut Witness) {
+fn carry_out(
+    variant: &Variant,
+    position: &mut Position,
+    battle: &mut Battle,
+    witness: &mut Witness,
+) {
+    let map = variant.map();
     let Battle { field, moves, open_moves: made, dislodged, .. } = battle;
     // Every unit that moves is lifted before any is put down.
     made.refill(moves.iter().map(|&mover| (mover, field[mover.from()].leaves.is_yes())));
@@ -66,16 +83,25 @@ fn carry_out(map: &Map, position: &mut Position, battle: &mut Battle, witness: &
         }
     }
 
+    let retreat_phase = variant.phase_after(position.phase());
     position.to_order = Seats::NONE;
     for &(power, unit, attacker) in dislodged.iter() {
         // The attacker's origin is closed, unless it came by sea (4.A.5).
-        let origin = Some(attacker.from()).filter(|&from| !field[from].by_sea);
-        let can_retreat = position.open_retreats(map, unit, |to| {
-            Some(to.province()) != origin && !field.is_contested(to.province())
+        let origin = Some(attacker.from())
+            .filter(|&from| !(field[from].by_sea && variant.rulebook().retreat_to_convoy_origin));
+        let can_retreat = position.open_retreats(map, unit, |position, to| {
+            let is_forbidden = || {
+                variant
+                    .forbidding_rule(position, retreat_phase, power, Order::Retreat { unit, to })
+                    .is_some()
+            };
+            Some(to.province()) != origin
+                && !field.is_contested(to.province())
+                && !(variant.has_conditions() && is_forbidden())
         });
         if can_retreat {
             position.place_dislodged(power, unit);
-            position.to_order.insert(power);
+            position.to_order = position.to_order | (Seats::from(power) & variant.players());
         }
         witness.see(position, || Event::Dislodged {
             power,

@@ -1,14 +1,15 @@
 //! The reference resolver: Kruijswijk's guess and check (DATC 5.B, 5.D and 5.F).
 //!
-//! It is written for reading beside the DATC, not for speed. From the field it takes only the
-//! choice between land and sea; matching, strengths and decisions it works out for itself.
+//! It is written for reading beside the DATC, not for speed. From the field it takes only what
+//! `routes` has settled; matching, strengths and decisions it works out for itself.
 
 use std::collections::HashMap;
 
 use super::super::Witness;
 use super::field::{Field, Support};
-use crate::board::ByProvince;
-use crate::{Event, Location, Map, Order, Position, Power, Province, Unit};
+use super::strength::Decision;
+use crate::board::{ByProvince, SeaSet};
+use crate::{Event, Location, Map, Order, Position, Power, Province, Rulebook, Unit, Variant};
 
 /// One line in the reasoning of the [reference resolver](super::Resolver::Reference).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,13 +46,13 @@ pub enum TraceKind {
 }
 
 pub(super) fn resolve(
-    map: &Map,
+    variant: &Variant,
     position: &Position,
     orders: &[Order],
     field: &mut Field,
     witness: &mut Witness,
 ) {
-    let mut resolver = GuessAndCheck::new(map, position, orders, field, witness);
+    let mut resolver = GuessAndCheck::new(variant, position, orders, field, witness);
     let mut decisions = Vec::new();
     for &order in orders.iter().filter(|order| !matches!(order, Order::Hold { .. })) {
         if let Some(at) = order.unit().map(Unit::province) {
@@ -72,7 +73,7 @@ pub(super) fn resolve(
         } else if let Some(support) =
             Support::from_order(position, order).filter(|&support| field.matches(support))
         {
-            field.count_support(support, succeeds.into());
+            field.count_support(support, Decision::NO, succeeds.into());
         }
     }
 }
@@ -89,6 +90,7 @@ struct Note {
 /// Orders are known by the province of their unit.
 struct GuessAndCheck<'a, 'w> {
     map: &'a Map,
+    rulebook: &'a Rulebook,
     position: &'a Position,
     field: &'a Field,
     witness: &'a mut Witness<'w>,
@@ -104,7 +106,7 @@ struct GuessAndCheck<'a, 'w> {
 /// The guessing, which knows nothing of the rules (5.F).
 impl<'a, 'w> GuessAndCheck<'a, 'w> {
     fn new(
-        map: &'a Map,
+        variant: &'a Variant,
         position: &'a Position,
         given: &'a [Order],
         field: &'a Field,
@@ -112,10 +114,12 @@ impl<'a, 'w> GuessAndCheck<'a, 'w> {
     ) -> Self {
         let orders =
             given.iter().filter_map(|&order| Some((order.unit()?.province(), order))).collect();
+        let (map, rulebook) = (variant.map(), variant.rulebook());
         let notes = ByProvince::filled(map.len(), Note::default());
         let cycle = Vec::new();
         Self {
             map,
+            rulebook,
             position,
             field,
             witness,
@@ -236,24 +240,37 @@ impl GuessAndCheck<'_, '_> {
             self.hold_strength(to)
         };
         let mut rivals = self.attackers(to).into_iter().filter(|&rival| rival != from);
-        attack > resistance && rivals.all(|rival| attack > self.prevent_strength(rival, to))
+        attack > resistance
+            && self.field.duel(from).is_none_or(|other| attack > self.defend_strength(other))
+            && rivals.all(|rival| attack > self.prevent_strength(rival, to))
     }
 
     fn support_is_given(&mut self, at: Province, target: Province) -> bool {
         !self.attackers(at).into_iter().any(|attacker| {
+            let site = self.field[attacker];
             self.power(attacker) != self.power(at)
-                && if attacker == target { self.resolve(attacker) } else { self.path(attacker) }
+                && !site.cuts_nothing
+                && if attacker == target && !site.comes_from_the_sea {
+                    self.resolve(attacker)
+                } else {
+                    self.path(attacker)
+                }
         })
     }
 
     fn path(&mut self, from: Province) -> bool {
         let Some(to) = self.destination(from).map(Location::province) else { return false };
-        if !self.field[from].by_sea {
-            return true;
+        if !self.field[from].by_sea || self.field[from].unpermitted {
+            return !self.field[from].unpermitted;
         }
         let mut unreached = self.units_ordered(|order| {
             matches!(order, Order::Convoy { from: army, to: landing, .. } if (army, landing) == (from, to))
         });
+        if self.rulebook.one_broken_route_stops {
+            let fleets: SeaSet = unreached.iter().copied().collect();
+            unreached.retain(|&fleet| self.map.seas().need(fleet, from, to, &fleets));
+            return !unreached.is_empty() && unreached.into_iter().all(|fleet| self.resolve(fleet));
+        }
         let mut reached = vec![from];
         while let Some(here) = reached.pop() {
             let neighbours = self.map.neighbours(here);
@@ -276,7 +293,13 @@ impl GuessAndCheck<'_, '_> {
     }
 
     fn prevent_strength(&mut self, from: Province, to: Province) -> usize {
-        let is_void = !self.path(from) || (self.is_head_to_head(from, to) && self.resolve(to));
+        let is_swap = self.destination(to).is_some_and(|back| back.province() == from);
+        let is_void = !self.path(from)
+            || (self.is_head_to_head(from, to) && self.resolve(to))
+            || (is_swap
+                && !self.rulebook.dislodged_prevents
+                && self.resolve(to)
+                && !self.resolve(from));
         if is_void { 0 } else { 1 + self.supports(from, None) }
     }
 
@@ -303,7 +326,9 @@ impl GuessAndCheck<'_, '_> {
         let supporters = self.units_ordered(|order| match (order, destination) {
             (Order::SupportHold { supported, .. }, None) => supported.province() == at,
             (Order::SupportMove { supported, to, .. }, Some(actual)) => {
-                supported.province() == at && (to == actual || to == actual.province().into())
+                supported.province() == at
+                    && to.province() == actual.province()
+                    && (to == actual || !to.is_coast() || !self.rulebook.support_coast_matters)
             }
             _ => false,
         });

@@ -60,7 +60,19 @@ fn place_unit(
     let nation = sentences.iter().find_map(|phrase| phrase.mention(role).nation);
     let power = match role {
         _ if units.is_empty() => return Ok(()),
-        Role::Subject if item.author.is_some() || nation.is_none() => owner(variant, item)?,
+        Role::Subject if item.author.is_some() || nation.is_none() => {
+            match (owner(variant, item)?, nation) {
+                (power, Some(nation)) if nation != power => {
+                    let cause = format!(
+                        "this unit is called {}, but stands under {}",
+                        variant.power_adjective(nation),
+                        variant.power_name(power)
+                    );
+                    return Err(SetupError::new(cause, "put it under its own power's name"));
+                }
+                (power, _) => power,
+            }
+        }
         _ => match nation.filter(|_| {
             role == Role::Subject || units.iter().all(|&(_, unit)| present(unit).is_none())
         }) {

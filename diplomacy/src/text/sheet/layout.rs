@@ -4,7 +4,7 @@ use boardjudge_kernel::Span;
 
 use super::{Sheet, SheetError};
 use crate::report::Author;
-use crate::text::grammar::LISTED_UNIT;
+use crate::text::grammar::{LISTED_UNIT, Part, Role, Verb};
 use crate::text::lexer::{TokenKind, tokens, uncommented};
 use crate::text::parser::Parser;
 use crate::text::remark::split_remark;
@@ -26,6 +26,8 @@ pub(super) struct Item<'a> {
     pub author: Option<Author<'a>>,
     pub text: &'a str,
     pub span: Span,
+    /// Whether the heading above it, or the order that begins its list, says to disband.
+    pub lists_removals: bool,
 }
 
 #[derive(Debug, Default)]
@@ -45,8 +47,13 @@ impl<'a> Layout<'a> {
                 "judge one phase at a time",
             ));
         }
-        let mut scanner =
-            Scanner { variant, layout: Layout::default(), section: Section::Orders, author: None };
+        let mut scanner = Scanner {
+            variant,
+            layout: Layout::default(),
+            section: Section::Orders,
+            author: None,
+            under_removals: false,
+        };
         // A lone carriage return ends a line too.
         for (index, line) in text.lines().flat_map(|line| line.split('\r')).enumerate() {
             let mut origin = Span::whole("");
@@ -86,6 +93,7 @@ struct Scanner<'v, 'a> {
     layout: Layout<'a>,
     section: Section,
     author: Option<Author<'a>>,
+    under_removals: bool,
 }
 
 impl<'a> Scanner<'_, 'a> {
@@ -97,7 +105,9 @@ impl<'a> Scanner<'_, 'a> {
         if text.starts_with("```") || !tokens(text).any(|token| token.kind == TokenKind::Word) {
             return Ok(());
         }
-        if self.title(text, &mut line)? || is_comment {
+        let is_one_word = self.section == Section::Orders && tokens(text).nth(1).is_none();
+        if self.title(text, &mut line)? || is_comment || (is_one_word && self.misspelt_power(text))
+        {
             return Ok(());
         }
         for part in text.split(';') {
@@ -120,17 +130,24 @@ impl<'a> Scanner<'_, 'a> {
             {
                 self.section = Section::Orders;
             }
+            let mut lists_removals = self.under_removals;
             for text in self
                 .split_list(rest)
                 .into_iter()
                 .map(str::trim)
                 .filter(|text| tokens(text).next().is_some())
             {
+                if rest.contains(',')
+                    && let Some(order) = Parser::new(self.variant, text).sentences().first()
+                {
+                    lists_removals = order.verb == Verb::Disband;
+                }
                 self.layout.items.push(Item {
                     section: self.section,
                     author: self.author,
                     text,
                     span: line.span(text),
+                    lists_removals,
                 });
             }
         }
@@ -146,8 +163,9 @@ impl<'a> Scanner<'_, 'a> {
                 self.author = None;
             }
             self.section = section;
+            self.under_removals = words.starts_with("REMOV") || words.starts_with("DISBAND");
             self.layout.sections.push((section, line.span(text)));
-        } else if let Some(power) = self.power(&words) {
+        } else if let Some(power) = self.power(&words).or_else(|| self.annotated_power(text)) {
             self.author = Some(Author::Power(power));
         } else if let Some(phase) = phase(text) {
             let span = line.span(text);
@@ -184,6 +202,23 @@ impl<'a> Scanner<'_, 'a> {
             let mut powers = self.variant.powers().filter(abbreviates);
             powers.next().filter(|_| powers.next().is_none())
         })
+    }
+
+    /// `France (Bob)`, `France - 5 centres`, `Germany, Spring 1901`, `Russia S01`
+    fn annotated_power(&self, text: &str) -> Option<Power> {
+        let parser = Parser::new(self.variant, text);
+        let (phrase, end) = parser.read_start(Part::Nation(Role::Subject))?;
+        let (name, note) = text.split_at(end);
+        let is_set_off = note.trim_start().starts_with(['(', '[', ',', '-', '–', '—'])
+            || note.contains(|c: char| c.is_ascii_digit());
+        let is_a_note = is_set_off
+            && !note.trim_end().trim_end_matches(':').contains(':')
+            && parser.sentences_or_fragments().is_empty()
+            && Parser::new(self.variant, note).provinces_named().next().is_none();
+        phrase
+            .mention(Role::Subject)
+            .nation
+            .filter(|_| is_a_note && self.variant.power(name).is_some())
     }
 
     /// Takes in a heading that is nearly a power's name, so that what follows is not charged to the
@@ -237,9 +272,8 @@ fn section(words: &str) -> Option<Section> {
         "UNITS" | "POSITION" | "POSITIONS" => Section::Units,
         "DISLODGED" | "DISLODGEDUNITS" => Section::Dislodged,
         "CENTRES" | "CENTERS" | "SUPPLYCENTRES" | "SUPPLYCENTERS" => Section::Centres,
-        "ORDERS" | "MOVES" | "RETREATS" | "BUILDS" | "REMOVALS" | "DISBANDS" | "ADJUSTMENTS" => {
-            Section::Orders
-        }
+        "ORDERS" | "MOVES" | "RETREATS" | "BUILDS" | "REMOVALS" | "DISBANDS" | "BUILD"
+        | "REMOVE" | "DISBAND" | "ADJUSTMENTS" => Section::Orders,
         _ => return None,
     })
 }

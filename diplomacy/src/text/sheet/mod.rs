@@ -130,7 +130,13 @@ impl Sheet {
 fn submissions(variant: &Variant, position: &Position, layout: &Layout) -> Vec<Submission> {
     let read = |item: &layout::Item| {
         let author = item.author.unwrap_or(Author::Unnamed);
-        Submission::read(variant, position, author, item.text, Some(item.span))
+        Submission::read(
+            variant,
+            position,
+            author,
+            item.text,
+            Some((item.span, item.lists_removals)),
+        )
     };
     layout.items(Section::Orders).map(read).collect()
 }

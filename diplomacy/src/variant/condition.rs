@@ -1,0 +1,249 @@
+//! Orders that vary with the variant: what it forbids, and what needs another order's permission.
+
+use serde::Deserialize;
+
+use super::Variant;
+use crate::{Map, Order, Phase, PhaseKind, Position, Power, Province, Season, Terrain, UnitKind};
+
+/// The kinds of order that a condition can name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub(super) enum OrderKind {
+    Hold,
+    Move,
+    Support,
+    Convoy,
+    Retreat,
+    Build,
+}
+
+impl OrderKind {
+    fn of(order: Order) -> Option<OrderKind> {
+        Some(match order {
+            Order::Hold { .. } => OrderKind::Hold,
+            Order::Move { .. } => OrderKind::Move,
+            Order::SupportHold { .. } | Order::SupportMove { .. } => OrderKind::Support,
+            Order::Convoy { .. } => OrderKind::Convoy,
+            Order::Retreat { .. } => OrderKind::Retreat,
+            Order::Build { .. } => OrderKind::Build,
+            Order::Disband { .. } | Order::Waive => return None,
+        })
+    }
+}
+
+/// Something that is true or false of one order in one position. `P` and `W` are how provinces
+/// and powers are written: names in a file, and ids once it is checked.
+#[derive(Clone, Debug, Deserialize)]
+pub(super) enum Condition<P = Province, W = Power> {
+    Order(OrderKind),
+    ByConvoy,
+    /// The unit moves, retreats or supports over this border, either way.
+    Crossing(P, P),
+    In(P),
+    Into(P),
+    InTerrain(Terrain),
+    IntoTerrain(Terrain),
+    Unit(UnitKindName),
+    Power(W),
+    FromYear(u32),
+    UntilYear(u32),
+    Season(Season),
+    Phase(PhaseKind),
+    /// The ordering power owns this centre.
+    Owns(P),
+    /// The ordering power has a unit in this province.
+    Holds(P),
+    /// Anybody has a unit of this kind in this province.
+    Present(UnitKindName, P),
+    All(Vec<Condition<P, W>>),
+    Any(Vec<Condition<P, W>>),
+    Not(Box<Condition<P, W>>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub(super) enum UnitKindName {
+    Army,
+    Fleet,
+}
+
+impl UnitKindName {
+    fn is(self, kind: UnitKind) -> bool {
+        (self == UnitKindName::Fleet) == (kind == UnitKind::Fleet)
+    }
+}
+
+impl<P, W> Condition<P, W> {
+    /// The same condition by ids. Every name is looked up, so that each unknown one is reported.
+    pub fn resolve(
+        &self,
+        province: &impl Fn(&P) -> Option<Province>,
+        power: &impl Fn(&W) -> Option<Power>,
+    ) -> Option<Condition> {
+        use Condition as C;
+        let all = |parts: &[Self]| {
+            parts
+                .iter()
+                .map(|part| part.resolve(province, power))
+                .collect::<Vec<_>>()
+                .into_iter()
+                .collect::<Option<_>>()
+        };
+        Some(match self {
+            C::Order(kind) => C::Order(*kind),
+            C::ByConvoy => C::ByConvoy,
+            C::Crossing(a, b) => province(a).zip(province(b)).map(|(a, b)| C::Crossing(a, b))?,
+            C::In(place) => C::In(province(place)?),
+            C::Into(place) => C::Into(province(place)?),
+            C::InTerrain(terrain) => C::InTerrain(*terrain),
+            C::IntoTerrain(terrain) => C::IntoTerrain(*terrain),
+            C::Unit(kind) => C::Unit(*kind),
+            C::Power(name) => C::Power(power(name)?),
+            C::FromYear(year) => C::FromYear(*year),
+            C::UntilYear(year) => C::UntilYear(*year),
+            C::Season(season) => C::Season(*season),
+            C::Phase(kind) => C::Phase(*kind),
+            C::Owns(place) => C::Owns(province(place)?),
+            C::Holds(place) => C::Holds(province(place)?),
+            C::Present(kind, place) => C::Present(*kind, province(place)?),
+            C::All(parts) => C::All(all(parts)?),
+            C::Any(parts) => C::Any(all(parts)?),
+            C::Not(part) => C::Not(Box::new(part.resolve(province, power)?)),
+        })
+    }
+}
+
+/// One order in its setting.
+struct Case<'a> {
+    map: &'a Map,
+    position: &'a Position,
+    phase: Phase,
+    power: Power,
+    order: Order,
+}
+
+impl Case<'_> {
+    fn meets(&self, condition: &Condition) -> bool {
+        let Some(unit) = self.order.unit() else { return false };
+        let (here, position) = (unit.province(), self.position);
+        let (there, is_by_convoy) = match self.order {
+            Order::Move { to, via_convoy, .. } => (Some(to.province()), via_convoy),
+            Order::Retreat { to, .. } | Order::SupportMove { to, .. } => {
+                (Some(to.province()), false)
+            }
+            Order::SupportHold { supported, .. } => (Some(supported.province()), false),
+            Order::Convoy { to, .. } => (Some(to), true),
+            _ => (None, false),
+        };
+        match *condition {
+            Condition::Order(kind) => OrderKind::of(self.order) == Some(kind),
+            Condition::ByConvoy => is_by_convoy,
+            Condition::Crossing(a, b) => {
+                !is_by_convoy && [(a, Some(b)), (b, Some(a))].contains(&(here, there))
+            }
+            Condition::In(province) => here == province,
+            Condition::Into(province) => there == Some(province),
+            Condition::InTerrain(terrain) => self.map.terrain(here) == terrain,
+            Condition::IntoTerrain(terrain) => {
+                there.is_some_and(|there| self.map.terrain(there) == terrain)
+            }
+            Condition::Unit(kind) => kind.is(unit.kind()),
+            Condition::Power(power) => self.power == power,
+            Condition::FromYear(year) => self.phase.year() >= year,
+            Condition::UntilYear(year) => self.phase.year() <= year,
+            Condition::Season(season) => self.phase.season() == season,
+            Condition::Phase(kind) => self.phase.kind() == kind,
+            Condition::Owns(centre) => position.owner(centre) == Some(self.power),
+            Condition::Holds(province) => position.occupier(province) == Some(self.power),
+            Condition::Present(kind, province) => {
+                position.occupant(province).is_some_and(|(_, unit)| kind.is(unit.kind()))
+            }
+            Condition::All(ref parts) => parts.iter().all(|part| self.meets(part)),
+            Condition::Any(ref parts) => parts.iter().any(|part| self.meets(part)),
+            Condition::Not(ref part) => !self.meets(part),
+        }
+    }
+}
+
+/// A rule of one variant, about the orders that meet `when` and not `unless`.
+#[derive(Clone, Debug)]
+pub(super) struct Restriction {
+    /// The designer's words for it.
+    pub rule: String,
+    pub when: Condition,
+    pub unless: Option<Condition>,
+    /// Without this the orders are illegal. With it they are moves that need an order of this kind
+    /// from the unit in this province.
+    pub needs: Option<(OrderKind, Province)>,
+}
+
+impl Variant {
+    /// Whether it has any restriction. If not, nothing here is called.
+    #[inline]
+    pub(crate) fn has_conditions(&self) -> bool {
+        !self.data.restrictions.is_empty()
+    }
+
+    /// Whether no restriction forbids an order that is otherwise legal and in its standard form.
+    #[inline]
+    pub(crate) fn allows(&self, position: &Position, power: Power, order: Order) -> bool {
+        !self.has_conditions()
+            || self.forbidding_rule(position, position.phase(), power, order).is_none()
+    }
+
+    /// Holding, disbanding and waiving are never forbidden, so that there is always an order.
+    pub(crate) fn forbidding_rule(
+        &self,
+        position: &Position,
+        phase: Phase,
+        power: Power,
+        order: Order,
+    ) -> Option<&str> {
+        OrderKind::of(order).filter(|&kind| kind != OrderKind::Hold)?;
+        let case = Case { map: self.map(), position, phase, power, order };
+        self.restrictions_on(case)
+            .find(|restriction| restriction.needs.is_none())
+            .map(|restriction| &*restriction.rule)
+    }
+
+    /// The rule by which a move needs an order that is not among those accepted. A support or convoy
+    /// must be for this very move. Whether that order succeeds is never asked.
+    pub(crate) fn missing_permission(
+        &self,
+        position: &Position,
+        order: Order,
+        accepted: &[Order],
+    ) -> Option<&str> {
+        let Order::Move { unit, to, .. } = order else { return None };
+        let permits = |other: Order| match other {
+            Order::SupportMove { supported, to: there, .. } => {
+                supported == unit && there.province() == to.province()
+            }
+            Order::Convoy { from, to: there, .. } => {
+                (from, there) == (unit.province(), to.province())
+            }
+            _ => !matches!(other, Order::SupportHold { .. }),
+        };
+        let is_missing = |(kind, province): (OrderKind, Province)| {
+            let is_it = |&other: &Order| {
+                other.unit().is_some_and(|unit| unit.province() == province)
+                    && OrderKind::of(other) == Some(kind)
+            };
+            !accepted.iter().copied().filter(is_it).any(permits)
+        };
+        let case = Case {
+            map: self.map(),
+            position,
+            phase: position.phase(),
+            power: position.occupier(unit.province())?,
+            order,
+        };
+        self.restrictions_on(case)
+            .find(|restriction| restriction.needs.is_some_and(is_missing))
+            .map(|restriction| &*restriction.rule)
+    }
+
+    fn restrictions_on<'a>(&'a self, case: Case) -> impl Iterator<Item = &'a Restriction> {
+        self.data.restrictions.iter().filter(move |it| {
+            case.meets(&it.when) && !it.unless.as_ref().is_some_and(|unless| case.meets(unless))
+        })
+    }
+}
