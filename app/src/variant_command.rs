@@ -6,7 +6,7 @@ use std::path::Path;
 
 use annotate_snippets::Level;
 use anyhow::{Context, Result};
-use boardjudge_diplomacy::{Variant, import_map};
+use boardjudge_diplomacy::{Map, Province, Variant, VariantError, import_map};
 use serde_json::{Value, json};
 
 use crate::cli::VariantTask;
@@ -47,25 +47,14 @@ pub(crate) fn run(task: &VariantTask, json: bool) -> Result<Status> {
                 &file.file_name().unwrap_or_default().to_string_lossy(),
                 variants::beside(file),
             )?;
-            let Some(output) = output else {
-                out.write_all(
-                    if json { json!({ "ron": text }).to_string() + "\n" } else { text.clone() }
-                        .as_bytes(),
-                )?;
-                return Ok(report(
-                    &format!("{name}.ron"),
-                    &text,
-                    Variant::from_ron(&text).err().as_ref(),
-                    file,
-                ));
-            };
-            create(&mut out, output, &text, json)?;
-            return Ok(report(
-                &input::name(output),
-                &text,
-                Variant::from_ron(&text).err().as_ref(),
-                file,
-            ));
+            match output {
+                Some(output) => create(&mut out, output, &text, json)?,
+                None if json => writeln!(out, "{}", json!({ "ron": text }))?,
+                None => write!(out, "{text}")?,
+            }
+            // What was written may still have faults, which are best mended there.
+            let name = output.as_deref().map_or(format!("{name}.ron"), input::name);
+            return Ok(report(&name, &text, Variant::from_ron(&text).err().as_ref(), file));
         }
     }
     Ok(Status::Done)
@@ -102,12 +91,7 @@ fn check(out: &mut impl Write, path: &Path, json: bool) -> Result<Status> {
 }
 
 /// Shows each fault under its line, in whichever file that is.
-fn report(
-    name: &str,
-    text: &str,
-    error: Option<&boardjudge_diplomacy::VariantError>,
-    path: &Path,
-) -> Status {
+fn report(name: &str, text: &str, error: Option<&VariantError>, path: &Path) -> Status {
     for (file, fault) in error.into_iter().flat_map(|error| error.faults()) {
         match file.map(|file| (file, variants::beside(path)(file))) {
             None => diagnostics::show(&Level::ERROR, name, text, [fault]),
@@ -145,33 +129,32 @@ fn summary(variant: &Variant) -> Value {
     })
 }
 
-/// Each unit that could exist, with where it can move, by province.
-fn moves(variant: &Variant) -> Vec<(boardjudge_diplomacy::Province, Vec<(String, Vec<String>)>)> {
-    let map = variant.map();
+fn by_code(map: &Map) -> Vec<Province> {
     let mut provinces: Vec<_> = map.provinces().collect();
     provinces.sort_by_key(|&province| map.code(province));
-    let unit_moves = |unit| {
+    provinces
+}
+
+/// Each unit that could stand in a province, with where it can move.
+fn moves(map: &Map, province: Province) -> impl Iterator<Item = (String, Vec<String>)> {
+    map.possible_units(province).map(|unit| {
         let mut codes: Vec<_> =
             map.destinations(unit).iter().map(|&to| map.location_code(to)).collect();
         codes.sort();
         (map.write_unit(unit), codes)
-    };
-    provinces
-        .into_iter()
-        .map(|province| (province, map.possible_units(province).map(unit_moves).collect()))
-        .collect()
+    })
 }
 
 fn details(variant: &Variant) -> Value {
     let map = variant.map();
-    let provinces = moves(variant).into_iter().map(|(province, moves)| {
+    let provinces = by_code(map).into_iter().map(|province| {
         json!({
             "code": map.code(province),
             "name": map.name(province),
             "terrain": map.terrain(province),
             "center": map.is_centre(province),
             "home": map.home(province).map(|power| variant.power_code(power)),
-            "moves": Value::Object(moves.into_iter().map(|(unit, to)| (unit, json!(to))).collect()),
+            "moves": Value::Object(moves(map, province).map(|(unit, to)| (unit, json!(to))).collect()),
         })
     });
     let mut details = summary(variant);
@@ -204,9 +187,8 @@ fn show(out: &mut impl Write, variant: &Variant) -> io::Result<()> {
         )?;
     }
     writeln!(out, "\nProvinces (* is a supply centre)")?;
-    for (province, moves) in moves(variant) {
-        let moves: Vec<_> = moves
-            .into_iter()
+    for province in by_code(map) {
+        let moves: Vec<_> = moves(map, province)
             .map(|(unit, to)| format!("{unit} to {}", or_none(to.join(" "))))
             .collect();
         writeln!(

@@ -3,7 +3,7 @@
 use boardjudge_kernel::{History, Input};
 
 use crate::report::Submission;
-use crate::{Orders, Phase, Position, Power, Report, Sheet, SheetError, Variant};
+use crate::{Event, Orders, Phase, Position, Power, Report, Sheet, SheetError, Variant};
 
 /// A game in progress: orders go in as text or as types, and a [`Report`] comes out.
 ///
@@ -88,19 +88,29 @@ impl Game {
 
     pub(crate) fn judge(&mut self, submissions: Vec<Submission>) -> Report {
         let before = self.position().clone();
-        let mut events = Vec::new();
-        let mut play = |history: &mut History<Variant>, orders| {
+        let (mut events, mut later_events) = (Vec::new(), Vec::new());
+        let play = |history: &mut History<Variant>, orders, events: &mut Vec<Event>| {
             let step = history
-                .play(Input::Orders(orders), &mut events)
+                .play(Input::Orders(orders), events)
                 .expect("Diplomacy never waits for chance");
             step.refused().to_vec()
         };
-        let refused =
-            play(&mut self.history, submissions.iter().filter_map(Submission::order).collect());
+        let refused = play(
+            &mut self.history,
+            submissions.iter().filter_map(Submission::order).collect(),
+            &mut events,
+        );
         while self.position().is_idle() {
-            play(&mut self.history, Orders::new());
+            play(&mut self.history, Orders::new(), &mut later_events);
         }
-        Report::new(self.variant(), before, self.position().clone(), events, submissions, &refused)
+        Report::new(
+            self.variant(),
+            before,
+            self.position().clone(),
+            [events, later_events],
+            submissions,
+            &refused,
+        )
     }
 }
 

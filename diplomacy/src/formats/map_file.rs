@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
-use crate::Phase;
+use boardjudge_kernel::Seat;
+
 use crate::text::{excerpt, fold};
+use crate::{Phase, Province};
 
 const DEPTH_LIMIT: usize = 16;
 const LINE_LIMIT: usize = 100_000;
@@ -83,6 +85,14 @@ impl MapFile {
             match &words[..] {
                 _ if self.lines_read > LINE_LIMIT => {
                     return Err(fault(format!("a map may have at most {LINE_LIMIT} lines")));
+                }
+                _ if self.places.len() > 2 * Province::LIMIT
+                    || self.powers.len() > 2 * Seat::LIMIT =>
+                {
+                    return Err(fault(
+                        "a variant may have at most 1,024 provinces and coasts, and 64 powers"
+                            .into(),
+                    ));
                 }
                 [] => {}
                 [first, ..] if first.starts_with('#') => {}
@@ -166,7 +176,8 @@ impl MapFile {
                 }
             }
             ("DROP", _) => {
-                self.places.retain(|code, _| !codes().iter().any(|gone| province(code) == gone))
+                let gone = BTreeSet::from_iter(codes());
+                self.places.retain(|code, _| !gone.contains(province(code)));
             }
             ("UNOWNED" | "NEUTRAL", _) => {
                 self.current = None;
@@ -383,6 +394,9 @@ impl MapFile {
             });
             let tables =
                 [("army", &army - &fleet), ("fleet", &fleet - &army), ("both", &army & &fleet)];
+            if army.is_empty() && fleet.is_empty() {
+                continue;
+            }
             lines.push(format!("    {field}: ("));
             for (kind, steps) in tables.into_iter().filter(|(_, steps)| !steps.is_empty()) {
                 lines.push(format!("        {kind}: {{"));

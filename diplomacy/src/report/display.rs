@@ -63,6 +63,17 @@ impl Report {
             );
         }
 
+        // Only neutral units do anything in an idle phase.
+        for event in &self.events[self.first_later..] {
+            if let Event::Judged { power, order, .. } = *event {
+                lines.push(format!(
+                    "For {}, {} follows.",
+                    variant.power_name(power),
+                    map.write_order(order)
+                ));
+            }
+        }
+
         match after.winner() {
             Some(winner) => {
                 let centres = counted(after.centres_of(winner).count(), "centre");

@@ -21,23 +21,28 @@ pub struct Report {
     before: Position,
     after: Position,
     events: Vec<Event>,
+    /// Where the events of the idle phases begin.
+    first_later: usize,
     rulings: Vec<Ruling>,
 }
 
 impl Report {
     /// `refused` is what validation turned down among the submissions that were legal one by one.
+    /// The events are those of the judged phase, and of the idle ones after it.
     pub(crate) fn new(
         variant: &Variant,
         before: Position,
         after: Position,
-        events: Vec<Event>,
+        [mut events, later_events]: [Vec<Event>; 2],
         mut submissions: Vec<Submission>,
         refused: &[Refused<Refusal>],
     ) -> Report {
         Submission::mark_refused(variant, &before, &mut submissions, refused);
         let facts = Facts::new(variant, &before, &events);
         let rulings = ruling::rulings(&facts, submissions);
-        Report { variant: variant.clone(), before, after, events, rulings }
+        let first_later = events.len();
+        events.extend(later_events);
+        Report { first_later, variant: variant.clone(), before, after, events, rulings }
     }
 
     /// The variant that was played.

@@ -1,6 +1,9 @@
 //! The shape of a variant file, as `docs/variants.md` describes it, and how one extends another.
 //! Names are borrowed from the text, so that a fault in one can be traced to its line.
 
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use boardjudge_kernel::Seat;
 use serde::Deserialize;
 
 use super::condition::{Condition, OrderKind};
@@ -8,7 +11,7 @@ use crate::formats::Text;
 use crate::phase::Calendar;
 use crate::rulebook::Settings;
 use crate::text::fold;
-use crate::{Entries, Terrain};
+use crate::{Entries, Province, Terrain};
 
 /// The format that this release writes and reads.
 pub(super) const FORMAT: u32 = 1;
@@ -159,33 +162,48 @@ impl<'a> VariantFile<'a> {
                 unknown(name);
             }
         }
-        for code in provinces {
-            if base.provinces.extract_if(.., |province| fold(&province.code) == fold(code)).count()
-                == 0
+        let gone: HashSet<_> = provinces.iter().map(|code| code.to_uppercase()).collect();
+        let is_gone = |location: &str| {
+            gone.contains(&location.split('/').next().unwrap_or(location).to_uppercase())
+        };
+        let removed: HashSet<_> = base
+            .provinces
+            .extract_if(.., |entry| is_gone(&entry.code))
+            .map(|entry| entry.code.to_uppercase())
+            .collect();
+        provinces
+            .iter()
+            .filter(|code| !removed.contains(&code.to_uppercase()))
+            .for_each(&mut unknown);
+        for power in &mut base.powers {
+            for list in
+                [&mut power.homes, &mut power.owns, &mut power.units, &mut power.also_builds_in]
+                    .into_iter()
+                    .flatten()
             {
-                unknown(code);
-            }
-            base.remove_borders(|a, b| [a, b].iter().any(|end| is_in(end, code)));
-            for power in &mut base.powers {
-                for list in
-                    [&mut power.homes, &mut power.owns, &mut power.units, &mut power.also_builds_in]
-                        .into_iter()
-                        .flatten()
-                {
-                    list.retain(|item| !is_in(item.rsplit(' ').next().unwrap_or(item), code));
-                }
+                list.retain(|item| !is_gone(item.rsplit(' ').next().unwrap_or(item)));
             }
         }
-        for (one, other) in
-            borders.iter().flat_map(|(one, others)| others.iter().map(move |other| (one, other)))
-        {
-            if base.remove_borders(|a, b| {
-                (is_in(a, one) && is_in(b, other)) || (is_in(a, other) && is_in(b, one))
-            }) == 0
-            {
-                unknown(other);
-            }
-        }
+
+        // A border named by its provinces goes with all its coasts.
+        let pair = |a: &str, b: &str| {
+            [a.to_uppercase(), b.to_uppercase()].into_iter().collect::<BTreeSet<_>>()
+        };
+        let named = || {
+            borders
+                .iter()
+                .flat_map(|(one, others)| others.iter().map(move |other| (pair(one, other), other)))
+        };
+        let mut was_there: HashMap<_, _> = named().map(|(pair, _)| (pair, false)).collect();
+        base.remove_borders(|a, b| {
+            let [ones, others] = [a, b].map(|end| [end, end.split('/').next().unwrap_or(end)]);
+            let pairs = ones.into_iter().flat_map(|a| others.map(|b| pair(a, b)));
+            let times_named = pairs
+                .filter(|pair| was_there.get_mut(pair).map(|seen| *seen = true).is_some())
+                .count();
+            times_named > 0 || is_gone(a) || is_gone(b)
+        });
+        named().filter(|(pair, _)| !was_there[pair]).for_each(|(_, other)| unknown(other));
 
         let join = |base: Borders<'a>, more: Borders<'a>| {
             let join = |base: BorderTable<'a>, more: BorderTable<'a>| {
@@ -214,27 +232,21 @@ impl<'a> VariantFile<'a> {
         }
     }
 
-    /// Returns how many there were.
-    fn remove_borders(&mut self, is_gone: impl Fn(&str, &str) -> bool) -> usize {
-        let mut count = 0;
+    fn remove_borders(&mut self, mut is_gone: impl FnMut(&str, &str) -> bool) {
         for table in [&mut self.borders, &mut self.one_way]
             .into_iter()
             .flat_map(|it| [&mut it.army, &mut it.fleet, &mut it.both])
         {
             let mut rows = table.to_vec();
-            for (from, others) in &mut rows {
-                count += others.extract_if(.., |to| is_gone(from, to)).count();
-            }
+            rows.iter_mut().for_each(|(from, others)| others.retain(|to| !is_gone(from, to)));
             *table = rows.into_iter().filter(|(_, others)| !others.is_empty()).collect();
         }
-        count
     }
-}
 
-/// Whether a location is this one, or a coast of it.
-fn is_in(location: &str, place: &str) -> bool {
-    location.eq_ignore_ascii_case(place)
-        || location
-            .split_once('/')
-            .is_some_and(|(province, _)| province.eq_ignore_ascii_case(place))
+    /// Whether it has more than the judge can take. Merging such a file could take long.
+    pub fn is_too_large(&self) -> bool {
+        let locations: usize =
+            self.provinces.iter().map(|entry| 1 + entry.coasts.as_ref().map_or(0, Vec::len)).sum();
+        locations > Province::LIMIT || self.powers.len().max(self.remove.powers.len()) > Seat::LIMIT
+    }
 }

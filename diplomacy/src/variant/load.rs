@@ -3,7 +3,7 @@
 
 use std::{collections::HashMap, io, sync::Arc};
 
-use boardjudge_kernel::{Seat, Seats};
+use boardjudge_kernel::Seats;
 
 use super::condition::Restriction;
 use super::file::{Borders, PowerEntry, ProvinceEntry, RestrictionEntry, VariantFile};
@@ -80,17 +80,11 @@ struct Loader<'a> {
 impl Loader<'_> {
     fn variant(&mut self, file: &mut VariantFile) -> Option<Variant> {
         let sources = self.sources;
-        let locations: usize =
-            file.provinces.iter().map(|entry| 1 + listed(&entry.coasts).len()).sum();
-        if !(1..=Province::LIMIT).contains(&locations)
-            || !(1..=Seat::LIMIT).contains(&file.powers.len())
-        {
-            let counts =
-                format!("has {locations} provinces and coasts and {} powers", file.powers.len());
+        if file.provinces.is_empty() || file.powers.is_empty() {
             sources.fault(
                 &file.name,
-                counts,
-                "it needs one of each, and may have at most 1,024 and 64",
+                "needs both `provinces` and `powers`",
+                "list some, or name a variant that it `extends`",
             );
             return None;
         }

@@ -7,6 +7,7 @@ use ron::extensions::Extensions;
 
 use super::file::{FORMAT, VariantFile};
 use super::{Variant, built_in};
+use crate::formats::Text;
 use crate::text::{excerpt, range_in};
 
 const DEPTH_LIMIT: usize = 16;
@@ -78,20 +79,34 @@ impl<'a> Sources<'a> {
 
     /// All the files as one.
     pub fn merged(&self) -> Option<VariantFile<'_>> {
-        let mut files = (0..self.texts.len()).rev().map(|index| self.parse(index));
-        files.try_fold(None, |base, file| {
-            let unknown = |name: &crate::formats::Text| {
-                self.fault(
-                    name,
-                    "cannot be removed, since it is not there",
-                    "use the code or name that the extended variant has",
-                )
-            };
-            Some(Some(match base {
-                Some(base) => file?.over(base, unknown),
-                None => file?,
-            }))
-        })?
+        let unknown = |name: &Text| {
+            self.fault(
+                name,
+                "cannot be removed, since it is not there",
+                "use the code or name that the extended variant has",
+            )
+        };
+        let mut merged: Option<VariantFile> = None;
+        for index in (0..self.texts.len()).rev() {
+            let file = self.within_limits(self.parse(index)?)?;
+            merged = Some(match merged {
+                Some(base) => self.within_limits(file.over(base, unknown))?,
+                None => file,
+            });
+        }
+        merged
+    }
+
+    fn within_limits<'f>(&self, file: VariantFile<'f>) -> Option<VariantFile<'f>> {
+        if file.is_too_large() {
+            self.fault(
+                &file.name,
+                "is too large",
+                "a variant may have at most 1,024 provinces and coasts, and 64 powers",
+            );
+            return None;
+        }
+        Some(file)
     }
 
     fn parse(&self, index: usize) -> Option<VariantFile<'_>> {

@@ -2,10 +2,12 @@
 
 use std::io;
 
-use boardjudge_diplomacy::{Game, Variant, import_map};
+use boardjudge_diplomacy::kernel::laws;
+use boardjudge_diplomacy::{Game, Sheet, Variant, import_map};
+use proptest::prelude::*;
 
 use crate::boards::archipelago;
-use crate::{outcomes, puzzle};
+use crate::{outcomes, puzzle, seeded};
 
 const TINY: &str = r#"(
     format: 1,
@@ -274,4 +276,46 @@ fn the_examples_in_the_manual_pass_the_check() {
     let mut game = Game::new(&Variant::from_ron(examples[0]).unwrap());
     game.play("North: A Hil - Mar; South: A Val - Mar").unwrap();
     assert!(game.play("North: A Hil - Mar").unwrap().to_string().contains("North wins"));
+}
+
+#[test]
+fn what_neutral_units_do_in_idle_phases_is_told_apart_from_the_rulings() {
+    let text = r#"(format: 1, name: "X", extends: "Classical",
+        powers: [(name: "Swiss", neutral: true, rebuilds: true, owns: ["BEL", "SPA"], units: ["A BEL"])])"#;
+    let sheet = "F1901M\nUnits: France: A Pic, A Bur; Swiss: A Bel\nCentres: France: Hol; Swiss: Bel, Spa\nOrders: France: A Pic - Bel; A Bur S A Pic - Bel";
+    let report = Sheet::read(&Variant::from_ron(text).unwrap(), sheet).unwrap().judge();
+    assert_eq!(
+        outcomes(&report),
+        ["A PIC - BEL: succeeds", "A BUR S A PIC - BEL: given", "A BEL H: dislodged"]
+    );
+    assert!(
+        report.to_string().contains("For Swiss, A BEL D follows.\n  For Swiss, A SPA B follows."),
+        "{report}"
+    );
+    assert_eq!(report.after().phase().code(), "S1902M");
+}
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+
+    /// Each edit puts one of the file's own words in the place of another of its kind.
+    #[test]
+    fn whatever_a_garbled_file_loads_as_can_be_played(edits in prop::collection::vec(any::<[prop::sample::Index; 2]>(), 1..5), seed: u64) {
+        let text = include_str!("../../../variants/diplomacy/two-straits.ron")
+            .replace("Coastal, centre: true, at: (300, 280)", "Port, centre: true")
+            .replace("name: \"West\",", "name: \"West\", neutral: false, rebuilds: false,")
+            .replace("restrictions:", "one_way: (fleet: {\"ICE\": [\"DAW\"], \"DUS\": [\"NAR\"]}), opening_builds: true, restrictions:");
+        let mut words: Vec<_> = text.split_inclusive(|c: char| !c.is_alphanumeric()).collect();
+        let kind = |word: &str| (word.chars().last(), word.starts_with(char::is_uppercase), word.starts_with(char::is_numeric), word.len() == 4);
+        for [at, other] in edits {
+            let places: Vec<_> = (0..words.len()).filter(|&at| words[at].len() > 1).collect();
+            let at = *at.get(&places);
+            let alike: Vec<_> = words.iter().copied().filter(|word| kind(word) == kind(words[at])).collect();
+            words[at] = *other.get(&alike);
+        }
+        match Variant::check_ron(&words.concat(), no_files) {
+            Ok(variant) => prop_assert_eq!(laws::check(&variant, seed, 20), Ok(())),
+            Err(error) => prop_assert!(error.faults().len() > 0),
+        }
+    }
 }

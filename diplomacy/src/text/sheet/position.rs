@@ -52,9 +52,9 @@ pub(super) fn read(
     }
 
     let title = layout.sections.iter().find(|(section, _)| *section == Section::Dislodged);
-    let position = board
-        .build()
-        .map_err(|error| note(title.map_or(Span::whole(""), |&(_, span)| span), Err(error)));
+    let title = title.map(|&(_, span)| span).or(layout.phase.map(|(_, span)| span));
+    let position =
+        board.build().map_err(|error| note(title.unwrap_or(Span::whole("")), Err(error)));
     faults.sort_by_key(|fault| (fault.span.line, fault.span.column));
     position.ok().filter(|_| faults.is_empty()).ok_or(SheetError(faults))
 }
