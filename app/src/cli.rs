@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use boardjudge_diplomacy::{Phase, Resolver, Rulebook};
+use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, Subcommand};
 
 /// A referee for board games
@@ -60,6 +61,7 @@ pub(crate) enum VariantTask {
     /// Write NAME.ron, a small commented variant that plays at once
     New {
         /// The variant's name
+        #[arg(value_parser = NonEmptyStringValueParser::new())]
         name: String,
     },
     /// Report every fault in a variant file

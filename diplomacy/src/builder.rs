@@ -171,7 +171,7 @@ impl<'a> PositionBuilder<'a> {
     /// If a listed retreat is occupied, or the variant has no such phase.
     pub fn build(mut self) -> Result<Position, SetupError> {
         let (map, phase) = (self.map(), self.position.phase());
-        if !self.variant.calendar().has(phase) {
+        if !self.variant.calendar().has(phase, self.variant.start().phase()) {
             return Err(SetupError::new(
                 format!("{} has no {phase}", self.variant.name()),
                 format!("it begins with {}", self.variant.start().phase()),

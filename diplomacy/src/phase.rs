@@ -4,6 +4,8 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::{Excerpt, excerpt};
+
 /// A time of year.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -105,8 +107,21 @@ impl Calendar {
                 .is_some_and(|last| last.season < Season::Winter && last.years_after > 0)
     }
 
-    pub fn has(&self, phase: Phase) -> bool {
-        phase.season == Season::Winter || self.0.iter().any(|turn| turn.season == phase.season)
+    pub fn has_season(&self, season: Season) -> bool {
+        season == Season::Winter || self.0.iter().any(|turn| turn.season == season)
+    }
+
+    /// Whether a game that begins with `first` could come to this phase, or have come from it.
+    pub fn has(&self, phase: Phase, first: Phase) -> bool {
+        let years = |turns: &[CalendarTurn]| {
+            turns.iter().map(|turn| i64::from(turn.years_after)).sum::<i64>()
+        };
+        let start_of_cycle = |phase: Phase| {
+            let turn = self.0.iter().position(|turn| turn.season == phase.season);
+            let turn = turn.or((phase.season == Season::Winter).then(|| self.0.len() - 1))?;
+            Some((i64::from(phase.year) - years(&self.0[..turn])).rem_euclid(years(&self.0)))
+        };
+        start_of_cycle(phase).is_some() && start_of_cycle(phase) == start_of_cycle(first)
     }
 
     #[inline]
@@ -157,14 +172,14 @@ impl fmt::Display for Phase {
 /// A text that names no phase.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0:?} is no phase; a year has five, such as S1901M, S1901R, F1901M, F1901R and W1901A")]
-pub struct ParsePhaseError(String);
+pub struct ParsePhaseError(Excerpt);
 
 impl FromStr for Phase {
     type Err = ParsePhaseError;
 
     /// Reads `S1901M`, `Spring 1901`, `Fall 1902, Retreats`, `Winter 1903 builds` and the like.
     fn from_str(text: &str) -> Result<Phase, ParsePhaseError> {
-        parse(text).ok_or_else(|| ParsePhaseError(crate::text::excerpt(text)))
+        parse(text).ok_or_else(|| ParsePhaseError(excerpt(text)))
     }
 }
 

@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use serde::Deserialize;
 
-use crate::text::{excerpt, fold};
+use crate::text::{Excerpt, excerpt, fold};
 
 /// Declares each option once: as a field of a rulebook, and as a setting in a variant file.
 macro_rules! options {
@@ -236,7 +236,7 @@ impl fmt::Display for Rulebook {
 /// A name that no rulebook has.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("no rulebook is called {0:?}; there are {all}", all = all_names())]
-pub struct UnknownRulebook(String);
+pub struct UnknownRulebook(Excerpt);
 
 fn all_names() -> String {
     crate::text::listing(Rulebook::ALL, "and")

@@ -66,6 +66,29 @@ impl Reach {
     }
 }
 
+/// Where borders lead from each province, and where those into it come from. The two differ only
+/// by one-way borders.
+#[derive(Debug)]
+pub(crate) struct Borders {
+    pub from: ByProvince<Vec<Province>>,
+    pub into: ByProvince<Vec<Province>>,
+}
+
+impl Borders {
+    fn new<'a>(provinces: usize, steps: impl Iterator<Item = &'a (Unit, Location)>) -> Borders {
+        let [mut from, mut into] = [(); 2].map(|()| ByProvince::filled(provinces, Vec::new()));
+        for (unit, to) in steps {
+            from[unit.province()].push(to.province());
+            into[to.province()].push(unit.province());
+        }
+        for list in from.iter_mut().chain(into.iter_mut()) {
+            list.sort_unstable();
+            list.dedup();
+        }
+        Borders { from, into }
+    }
+}
+
 /// Where one unit's entries are in the map's tables.
 #[derive(Clone, Copy, Debug, Default)]
 struct Row {
@@ -96,9 +119,9 @@ pub struct Map {
     provinces: ByProvince<ProvinceData>,
     by_name: HashMap<String, Province>,
     centres: Vec<Province>,
-    neighbours: ByProvince<Vec<Province>>,
-    /// The provinces from which there is a step to each: its neighbours, but for one-way borders.
-    approaches: ByProvince<Vec<Province>>,
+    neighbours: Borders,
+    /// The borders that a fleet can cross, along which convoys run.
+    lanes: Borders,
     /// By [`Unit::index`]. A unit that cannot exist has the empty row.
     rows: Vec<Row>,
     steps: Vec<Location>,
@@ -122,7 +145,6 @@ impl Map {
         let mut steps = Vec::with_capacity(crossings.len());
         let mut targets = Vec::with_capacity(crossings.len());
         let mut reach = vec![Reach::default(); count];
-        let mut neighbours = ByProvince::filled(count, Vec::new());
         for crossings in crossings.chunk_by(|a, b| a.0 == b.0) {
             let (unit, row, first_step) = (crossings[0].0, reach.len(), steps.len());
             reach.resize(row + count, Reach::default());
@@ -131,7 +153,6 @@ impl Map {
                 let parts = &mut reach[row + to.province().index()];
                 if !parts.any() {
                     targets.push(to.province());
-                    neighbours[unit.province()].push(to.province());
                 }
                 parts.0 |= 1 << to.coast();
             }
@@ -140,15 +161,8 @@ impl Map {
             rows[unit.index()] = Row { reach, first_step, end_step, end_target };
             targets.resize(steps.len(), unit.province());
         }
-        for neighbours in neighbours.iter_mut() {
-            neighbours.sort_unstable();
-            neighbours.dedup();
-        }
-
-        let mut approaches = ByProvince::filled(count, Vec::new());
-        for (from, neighbours) in neighbours.entries() {
-            neighbours.iter().for_each(|&to| approaches[to].push(from));
-        }
+        let neighbours = Borders::new(count, crossings.iter());
+        let lanes = Borders::new(count, crossings.iter().filter(|(unit, _)| unit.is_fleet()));
 
         let by_name = provinces
             .entries()
@@ -160,10 +174,10 @@ impl Map {
                 .filter(|(_, data)| data.centre)
                 .map(|(id, _)| id)
                 .collect(),
-            seas: Seas::new(&provinces, &neighbours, &approaches),
+            seas: Seas::new(&provinces, &lanes),
             provinces,
             neighbours,
-            approaches,
+            lanes,
             rows,
             steps,
             targets,
@@ -243,7 +257,7 @@ impl Map {
 
     /// The provinces that some unit could step to from this one.
     pub fn neighbours(&self, province: Province) -> &[Province] {
-        &self.neighbours[province]
+        &self.neighbours.from[province]
     }
 
     /// Where a province or coast is drawn, in the variant's own units with `y` downwards.
@@ -252,7 +266,11 @@ impl Map {
     }
 
     pub(crate) fn approaches(&self, province: Province) -> &[Province] {
-        &self.approaches[province]
+        &self.neighbours.into[province]
+    }
+
+    pub(crate) fn lanes(&self) -> &Borders {
+        &self.lanes
     }
 
     /// Where this unit can go in one move without a convoy.
@@ -336,7 +354,8 @@ impl ProvinceData {
     }
 
     pub fn coast(&self, id: Province, name: &str) -> Option<Location> {
-        let index = self.coasts.iter().position(|coast| coast.eq_ignore_ascii_case(name))?;
+        let index =
+            self.coasts.iter().position(|coast| coast == name || fold(coast) == fold(name))?;
         Some(Location::new(id, index + 1))
     }
 }

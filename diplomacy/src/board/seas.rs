@@ -3,6 +3,7 @@
 
 use std::{array, iter, ops};
 
+use super::map::Borders;
 use super::{ByProvince, Province, ProvinceData, Terrain};
 
 /// Enough words for the largest map.
@@ -75,22 +76,16 @@ macro_rules! on_chart {
     };
 }
 
-type Borders = ByProvince<Vec<Province>>;
-
 impl Seas {
-    pub(super) fn new(
-        provinces: &ByProvince<ProvinceData>,
-        neighbours: &Borders,
-        approaches: &Borders,
-    ) -> Seas {
+    pub(super) fn new(provinces: &ByProvince<ProvinceData>, lanes: &Borders) -> Seas {
         let [first_port, count] = [Terrain::Sea, Terrain::Port]
             .map(|last| provinces.partition_point(|data| data.terrain <= last));
         let chart = if count <= 64 {
-            AnyChart::Narrow(Chart::new(count, neighbours, approaches))
+            AnyChart::Narrow(Chart::new(count, lanes))
         } else {
-            AnyChart::Wide(Chart::new(count, neighbours, approaches))
+            AnyChart::Wide(Chart::new(count, lanes))
         };
-        Seas { count, first_port, is_plain: first_port == count && neighbours == approaches, chart }
+        Seas { count, first_port, is_plain: first_port == count && lanes.from == lanes.into, chart }
     }
 
     #[inline]
@@ -193,7 +188,7 @@ impl<const WORDS: usize> Arm<WORDS> {
 }
 
 impl<const WORDS: usize> Chart<WORDS> {
-    fn new(seas: usize, neighbours: &Borders, approaches: &Borders) -> Self {
+    fn new(seas: usize, lanes: &Borders) -> Self {
         let seas_among = |provinces: &Vec<Province>| {
             provinces
                 .iter()
@@ -203,8 +198,8 @@ impl<const WORDS: usize> Chart<WORDS> {
                 .bits()
         };
         Chart {
-            touching: neighbours.iter().map(seas_among).collect(),
-            landing: approaches.iter().map(seas_among).collect(),
+            touching: lanes.from.iter().map(seas_among).collect(),
+            landing: lanes.into.iter().map(seas_among).collect(),
         }
     }
 

@@ -38,6 +38,13 @@ pub fn import_map(
     })?;
     let mut map = MapFile::default();
     map.read(file, &text, 0, &mut read)?;
+    if map.places.is_empty() {
+        return Err(ImportError {
+            file: file.to_owned(),
+            line: 1,
+            cause: "it has no LAND, WATER or COAST line, so it is no map".into(),
+        });
+    }
     Ok(map.to_ron(name))
 }
 
@@ -155,7 +162,7 @@ impl MapFile {
                 for rule in codes() {
                     match rule.trim_start_matches('!') {
                         "BUILD_ANY" => self.builds_anywhere = !rule.starts_with('!'),
-                        _ => return Err(format!("it needs the rule {}", excerpt(&rule))),
+                        _ => return Err(format!("it needs the rule {}", &*excerpt(&rule))),
                     }
                 }
             }

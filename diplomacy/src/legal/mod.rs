@@ -72,7 +72,7 @@ impl Menu {
         self.look_at(position);
         for power in position.powers_to_order().iter().filter(|&power| powers.contains(power)) {
             let provinces = &mut self.orderable[power.index()];
-            if position.phase().kind() == PhaseKind::Movement && !self.variant.has_conditions() {
+            if position.phase().kind() == PhaseKind::Movement && !self.variant.has_restrictions() {
                 let candidates =
                     Candidates { board: Board::new(&self.variant, position), survey: &self.survey };
                 orders.submit(
@@ -155,15 +155,15 @@ impl<'a> LegalOrders<'a> {
     pub fn list_into(self, province: Province, orders: &mut impl Extend<Order>) {
         let Some(power) = self.orderer(province) else { return };
         let variant = &self.menu.variant;
-        if variant.has_conditions() {
+        if variant.has_restrictions() {
             let mut allowed = Visitor(|order| {
                 orders.extend(
                     Some(order).filter(|&order| variant.allows(self.position, power, order)),
                 )
             });
-            self.list_unconditionally(province, &mut allowed);
+            self.list_unrestricted(province, &mut allowed);
         } else {
-            self.list_unconditionally(province, orders);
+            self.list_unrestricted(province, orders);
         }
     }
 
@@ -176,7 +176,7 @@ impl<'a> LegalOrders<'a> {
             .filter(|&power| self.menu.variant.players().contains(power))
     }
 
-    fn list_unconditionally(self, province: Province, orders: &mut impl Extend<Order>) {
+    fn list_unrestricted(self, province: Province, orders: &mut impl Extend<Order>) {
         let (map, position) = (self.menu.variant.map(), self.position);
         let may_order = |power| self.provinces(power).contains(&province);
         match (position.phase().kind(), position.occupant(province)) {

@@ -222,7 +222,7 @@ impl Survey {
     /// A port may be both a shore and a link, and a border may lead only to the sea or from it.
     #[cold]
     fn chart_irregular_sea(&mut self, Board { map, position, .. }: Board, sea: Province) {
-        for &neighbour in map.neighbours(sea).iter().chain(map.approaches(sea)) {
+        for &neighbour in map.lanes().from[sea].iter().chain(&map.lanes().into[sea]) {
             self.places.push_if(
                 neighbour,
                 map.terrain(neighbour) != Terrain::Sea && self.seen.insert(neighbour),

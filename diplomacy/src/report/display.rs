@@ -146,7 +146,7 @@ fn line(ruling: &Ruling) -> String {
     let order = ruling
         .order
         .clone()
-        .unwrap_or_else(|| format!("\"{}\"", excerpt(ruling.text.as_deref().unwrap_or_default())));
+        .unwrap_or_else(|| format!("{:?}", excerpt(ruling.text.as_deref().unwrap_or_default())));
     format!("{order} [{tags}] {}", ruling.reason)
 }
 

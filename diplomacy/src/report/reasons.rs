@@ -130,8 +130,10 @@ impl<'a> Facts<'a> {
             }
             Outcome::NotPermitted => {
                 let given: Vec<_> = self.all().filter(|judged| !judged.by_default).map(|judged| judged.order).collect();
-                let rule = self.variant.missing_permission(self.before, order, &given).unwrap_or_default();
-                format!("The order that would permit it is not given. {}", sentence(rule))
+                self.variant.missing_permission(self.before, order, &given).map_or(String::new(), |needed| {
+                    let (kind, place) = (format!("{:?}", needed.kind).to_lowercase(), self.map.name_in_sentence(needed.from));
+                    format!("It needs a {kind} order from the unit in {place}, and none is given. {}", sentence(needed.rule))
+                })
             }
             Outcome::ConvoyBroken { fleet } => {
                 format!("Its convoy is broken, since {} is dislodged.", self.standing_in(fleet))

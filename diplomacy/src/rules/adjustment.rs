@@ -12,14 +12,13 @@ use crate::{
     UnitKind, Variant,
 };
 
-/// The verdict on an order from a power that has `surplus` more centres than units.
 pub(super) fn check(
     variant: &Variant,
     position: &Position,
     power: Power,
     order: Order,
-    surplus: isize,
 ) -> Result<Order, Refusal> {
+    let surplus = position.surplus(power);
     match order {
         Order::Build { unit } if surplus > 0 => {
             Ok(Order::Build { unit: check_build(variant, position, power, unit)? })
@@ -34,7 +33,7 @@ pub(super) fn check(
     }
 }
 
-/// The unit that would be built, whether or not a build is due.
+/// The unit that would be built.
 fn check_build(
     variant: &Variant,
     position: &Position,
@@ -94,7 +93,7 @@ pub(crate) fn build_sites(
     };
     owned.filter(move |&centre| {
         check_site(variant, position, power, centre).is_ok()
-            && (!variant.has_conditions() || is_allowed(centre))
+            && (!variant.has_restrictions() || is_allowed(centre))
     })
 }
 
@@ -122,7 +121,11 @@ pub(super) fn default_builds(
     };
     let armies =
         position.centres_of(power).filter(is_free).map(|centre| Unit::new(UnitKind::Army, centre));
-    armies.filter(|&unit| variant.map().admits(unit)).take(due)
+    armies
+        .filter(move |&unit| {
+            variant.map().admits(unit) && variant.allows(position, power, Order::Build { unit })
+        })
+        .take(due)
 }
 
 pub(super) fn judge(

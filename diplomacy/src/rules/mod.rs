@@ -13,7 +13,7 @@ use boardjudge_kernel::{Accepted, Observer, Rules, Seats, Turn, Verdicts};
 pub(crate) use adjustment::build_sites;
 pub(crate) use centres::take_stock;
 pub use movement::{Resolver, TraceKind, TraceStep};
-pub(crate) use validation::{Board, check, check_unconditionally};
+pub(crate) use validation::{Board, check, check_unrestricted};
 
 use crate::board::Marks;
 use crate::{Event, Order, Phase, PhaseKind, Position, Power, Refusal, Variant};

@@ -23,7 +23,7 @@ pub(super) fn validate(
     let Buffers { marks: ordered, battle, .. } = buffers;
     ordered.clear();
     let board = Board::new(variant, position);
-    let is_special = variant.has_conditions() || !variant.players().contains(power);
+    let is_special = variant.has_restrictions() || !variant.players().contains(power);
     match position.phase().kind() {
         PhaseKind::Movement => {
             for &order in orders {
@@ -43,16 +43,14 @@ pub(super) fn validate(
         }
         PhaseKind::Adjustment => {
             // The first legal builds and removals count (4.D.4, 4.D.6).
-            let mut surplus = position.surplus(power);
+            let mut due = position.surplus(power).unsigned_abs();
             for &order in orders {
-                let verdict = first(
-                    ordered,
-                    check_with_surplus(variant, position, power, order, || surplus)
-                        .and_then(|order| obey_conditions(variant, position, power, order)),
-                );
-                if verdict.is_ok() {
-                    surplus -= surplus.signum();
-                }
+                let verdict = match check(variant, position, power, order) {
+                    Ok(Order::Disband { .. }) if due == 0 => Err(Refusal::NoRemovalDue),
+                    Ok(_) if due == 0 => Err(Refusal::NoBuildDue),
+                    verdict => first(ordered, verdict),
+                };
+                due -= usize::from(verdict.is_ok());
                 verdicts.give(verdict);
             }
         }
@@ -74,42 +72,23 @@ pub(crate) fn check(
     power: Power,
     order: Order,
 ) -> Result<Order, Refusal> {
-    check_unconditionally(variant, position, power, order)
-        .and_then(|order| obey_conditions(variant, position, power, order))
-}
-
-/// The same, but for the variant's own conditions.
-pub(crate) fn check_unconditionally(
-    variant: &Variant,
-    position: &Position,
-    power: Power,
-    order: Order,
-) -> Result<Order, Refusal> {
-    check_with_surplus(variant, position, power, order, || position.surplus(power))
-}
-
-fn obey_conditions(
-    variant: &Variant,
-    position: &Position,
-    power: Power,
-    order: Order,
-) -> Result<Order, Refusal> {
+    let order = check_unrestricted(variant, position, power, order)?;
     if variant.allows(position, power, order) { Ok(order) } else { Err(Refusal::Forbidden) }
 }
 
-fn check_with_surplus(
+/// The same, but for the variant's own restrictions.
+pub(crate) fn check_unrestricted(
     variant: &Variant,
     position: &Position,
     power: Power,
     order: Order,
-    surplus: impl FnOnce() -> isize,
 ) -> Result<Order, Refusal> {
     let board = Board::new(variant, position);
     match position.phase().kind() {
         _ if !variant.players().contains(power) => Err(Refusal::NeutralPower),
         PhaseKind::Movement => board.check_movement(power, order),
         PhaseKind::Retreat => retreat::check(board, power, order),
-        PhaseKind::Adjustment => adjustment::check(variant, position, power, order, surplus()),
+        PhaseKind::Adjustment => adjustment::check(variant, position, power, order),
     }
 }
 

@@ -61,7 +61,7 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token> {
         }
         let (start, first) = chars.next()?;
         let (kind, continues): (_, fn(char) -> bool) = match first {
-            c if c.is_alphanumeric() => (TokenKind::Word, char::is_alphanumeric),
+            c if c.is_alphanumeric() => (TokenKind::Word, super::is_in_word),
             c if is_arrow(c) => (TokenKind::Arrow, is_arrow),
             _ => (TokenKind::Other, |_| false),
         };

@@ -13,7 +13,10 @@ mod refusals;
 mod remark;
 mod sheet;
 
-use std::{fmt::Display, ops::Range};
+use std::fmt::{self, Display};
+use std::ops::{Deref, Range};
+
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 pub(crate) use places::{Vocabulary, nearest_province};
 pub(crate) use reading::Reading;
@@ -21,18 +24,43 @@ pub use sheet::{Sheet, SheetError};
 
 use crate::UnitKind;
 
-/// A name as it is compared: in capitals, without spaces or punctuation.
+/// A name as it is compared: in capitals, without spaces, punctuation or accents, and the same
+/// however Unicode composes it.
 pub(crate) fn fold(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_uppercase).collect()
+    // The marks of other scripts are vowels and tones, and tell names apart.
+    let is_accent = |c: &char| ('\u{300}'..='\u{36F}').contains(c);
+    name.nfkd().filter(|&c| is_in_word(c) && !is_accent(&c)).flat_map(char::to_uppercase).collect()
 }
 
-/// Somebody's text, made fit to quote: one short line, without control characters.
-pub(crate) fn excerpt(text: &str) -> String {
+fn is_in_word(c: char) -> bool {
+    c.is_alphanumeric() || (is_combining_mark(c) && !lexer::is_blank(c))
+}
+
+/// Somebody's text, made fit to quote: one short line, without control characters. `{:?}` puts it
+/// in quotes, and escapes nothing.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Excerpt(String);
+
+pub(crate) fn excerpt(text: &str) -> Excerpt {
     const LONGEST: usize = 100;
     let mut chars = text.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
     let mut excerpt: String = chars.by_ref().take(LONGEST).collect();
     excerpt.extend(chars.next().map(|_| '…'));
-    excerpt
+    Excerpt(excerpt)
+}
+
+impl Deref for Excerpt {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Debug for Excerpt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\"{}\"", self.0)
+    }
 }
 
 /// `A`, `A and B`, `A, B and C`.

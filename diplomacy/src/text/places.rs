@@ -42,8 +42,10 @@ impl Vocabulary {
         let nations = variant
             .powers()
             .flat_map(|power| variant.power_names(power).map(move |name| (words(name), power)));
-        let mut coasts: Vec<_> =
-            map.provinces().flat_map(|province| map.data(province).coasts.clone()).collect();
+        let mut coasts: Vec<_> = map
+            .provinces()
+            .flat_map(|province| map.data(province).coasts.iter().map(|coast| super::fold(coast)))
+            .collect();
         coasts.sort();
         coasts.dedup();
         Vocabulary { provinces, nations: nations.collect(), coasts }
@@ -113,7 +115,11 @@ impl Vocabulary {
             .filter(|coast| *coast == word)
             .map(|coast| (at + 1, coast.as_str()))
             .collect();
-        for (code, direction) in COMPASS {
+        if next == "COAST" {
+            found.extend(found.clone().into_iter().map(|(end, coast)| (end + 1, coast)));
+        }
+        let is_own_name = !found.is_empty();
+        for (code, direction) in COMPASS.into_iter().filter(|_| !is_own_name) {
             let is_initial = word == &code[..1];
             let is_direction = word.strip_suffix("ERN").unwrap_or(word) == direction;
             // A lone letter is a coast only in `Spa/s` or `Spa(s)`. DAIDE writes `SCS`.

@@ -15,8 +15,7 @@ pub(crate) fn explain_refusal(
     refusal: Refusal,
 ) -> (String, String) {
     let case = Case { variant, map: variant.map(), position, power };
-    let standard =
-        |power| crate::rules::check_unconditionally(variant, position, power, order).ok();
+    let standard = |power| crate::rules::check_unrestricted(variant, position, power, order).ok();
     if let Some(rule) = power.and_then(|power| {
         variant.forbidding_rule(position, position.phase(), power, standard(power)?)
     }) {
@@ -49,7 +48,9 @@ pub(super) fn sample_orders(
 ) -> String {
     let map = variant.map();
     let is_elsewhere = |&(_, unit): &(Power, Unit)| Some(unit.province()) != near;
-    let is_own = |&(owner, _): &(Power, Unit)| power.is_none_or(|power| power == owner);
+    let is_own = |&(owner, _): &(Power, Unit)| {
+        power.is_none_or(|power| power == owner) && variant.players().contains(owner)
+    };
     let samples = match position.phase().kind() {
         PhaseKind::Movement => {
             position.units().filter(is_own).min_by_key(is_elsewhere).map(|(owner, unit)| {
@@ -79,7 +80,12 @@ pub(super) fn sample_orders(
                 }
                 let units =
                     build_sites(variant, position, power).flat_map(|site| map.possible_units(site));
-                units.take(1).map(|unit| Order::Build { unit }).chain([Order::Waive]).collect()
+                units
+                    .map(|unit| Order::Build { unit })
+                    .filter(|&order| variant.allows(position, power, order))
+                    .take(1)
+                    .chain([Order::Waive])
+                    .collect()
             })
         }
     };
@@ -120,9 +126,9 @@ impl Case<'_> {
                     self.position.dislodged_from(province).or(self.position.occupant(province))?;
                 (
                     format!(
-                        "the {} in {place} is {}",
+                        "the {} in {place} belongs to {}",
                         unit.kind(),
-                        self.variant.power_adjective(owner)
+                        self.variant.power_name(owner)
                     ),
                     self.own_units(),
                 )

@@ -7,7 +7,7 @@ use crate::{Map, Order, Phase, PhaseKind, Position, Power, Province, Season, Ter
 
 /// The kinds of order that a condition can name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-pub(super) enum OrderKind {
+pub(crate) enum OrderKind {
     Hold,
     Move,
     Support,
@@ -175,17 +175,76 @@ pub(super) struct Restriction {
     pub needs: Option<(OrderKind, Province)>,
 }
 
+/// An order without which a move has no effect.
+pub(crate) struct Permission<'a> {
+    pub rule: &'a str,
+    pub kind: OrderKind,
+    pub from: Province,
+}
+
+impl Restriction {
+    /// Why some part of it can never apply in this variant, if that is so.
+    pub fn dead_letter(&self, variant: &Variant) -> Option<String> {
+        let map = variant.map();
+        let unpermittable = self.needs.and_then(|(kind, province)| match kind {
+            OrderKind::Convoy if !map.seas().contains(province) => {
+                Some(format!("no unit in {} can convoy", map.name(province)))
+            }
+            OrderKind::Retreat | OrderKind::Build => {
+                Some("a move can need only an order of its own phase".to_owned())
+            }
+            _ => None,
+        });
+        unpermittable.or_else(|| {
+            [&self.when]
+                .into_iter()
+                .chain(&self.unless)
+                .find_map(|condition| condition.dead_letter(variant))
+        })
+    }
+}
+
+impl Condition {
+    fn dead_letter(&self, variant: &Variant) -> Option<String> {
+        let map = variant.map();
+        match *self {
+            Condition::Order(OrderKind::Hold) => Some("a hold is never restricted".to_owned()),
+            Condition::Crossing(a, b)
+                if !map.neighbours(a).contains(&b) && !map.neighbours(b).contains(&a) =>
+            {
+                Some(format!("{} does not border {}", map.name(a), map.name(b)))
+            }
+            Condition::Owns(centre) if !map.is_centre(centre) => {
+                Some(format!("{} is no supply centre", map.name(centre)))
+            }
+            Condition::Present(kind, province)
+                if !map.possible_units(province).any(|unit| kind.is(unit.kind())) =>
+            {
+                Some(format!("no such unit can stand in {}", map.name(province)))
+            }
+            Condition::Season(season) if !variant.calendar().has_season(season) => {
+                Some(format!("the calendar has no {season:?}"))
+            }
+            Condition::All(ref parts) | Condition::Any(ref parts) => {
+                parts.iter().find_map(|part| part.dead_letter(variant))
+            }
+            Condition::Not(ref part) => part.dead_letter(variant),
+            _ => None,
+        }
+    }
+}
+
 impl Variant {
     /// Whether it has any restriction. If not, nothing here is called.
     #[inline]
-    pub(crate) fn has_conditions(&self) -> bool {
+    pub(crate) fn has_restrictions(&self) -> bool {
         !self.data.restrictions.is_empty()
     }
 
     /// Whether no restriction forbids an order that is otherwise legal and in its standard form.
     #[inline]
     pub(crate) fn allows(&self, position: &Position, power: Power, order: Order) -> bool {
-        !self.has_conditions()
+        !self.has_restrictions()
             || self.forbidding_rule(position, position.phase(), power, order).is_none()
     }
 
@@ -211,7 +270,7 @@ impl Variant {
         position: &Position,
         order: Order,
         accepted: &[Order],
-    ) -> Option<&str> {
+    ) -> Option<Permission<'_>> {
         let Order::Move { unit, to, .. } = order else { return None };
         let permits = |other: Order| match other {
             Order::SupportMove { supported, to: there, .. } => {
@@ -236,9 +295,10 @@ impl Variant {
             power: position.occupier(unit.province())?,
             order,
         };
-        self.restrictions_on(case)
-            .find(|restriction| restriction.needs.is_some_and(is_missing))
-            .map(|restriction| &*restriction.rule)
+        self.restrictions_on(case).find_map(|restriction| {
+            let (kind, from) = restriction.needs.filter(|&needs| is_missing(needs))?;
+            Some(Permission { rule: &restriction.rule, kind, from })
+        })
     }
 
     fn restrictions_on<'a>(&'a self, case: Case) -> impl Iterator<Item = &'a Restriction> {

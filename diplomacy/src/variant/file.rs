@@ -63,10 +63,16 @@ macro_rules! entry {
         impl<'a> $entry<'a> {
             /// Changes the entries of `base` that have the same key, and adds the others.
             fn merge(mut base: Vec<Self>, changes: Vec<Self>) -> Vec<Self> {
-                let inherited = base.len();
+                let mut unchanged: Vec<_> = base.iter().map(|old| Some(fold(&old.$key))).collect();
                 for change in changes {
-                    match base[..inherited].iter_mut().find(|old| fold(&old.$key) == fold(&change.$key)) {
-                        Some(old) => { $(old.$field = change.$field.or(old.$field.take());)* }
+                    // A second change of one entry is added instead, and so is found to be a repeat.
+                    let key = Some(fold(&change.$key));
+                    match unchanged.iter().position(|old| *old == key) {
+                        Some(index) => {
+                            let old = &mut base[index];
+                            $(old.$field = change.$field.or(old.$field.take());)*
+                            (old.$key, unchanged[index]) = (change.$key, None);
+                        }
                         None => base.push(change),
                     }
                 }

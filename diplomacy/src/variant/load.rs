@@ -1,7 +1,11 @@
 //! Checking a variant file, and building its tables. A fault is noted and passed over, so that one
 //! reading finds them all.
 
-use std::{collections::HashMap, io, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    io,
+    sync::Arc,
+};
 
 use boardjudge_kernel::Seats;
 
@@ -13,8 +17,8 @@ use crate::board::{ByProvince, ProvinceData};
 use crate::formats::Text;
 use crate::text::{a_kind, fold, nearest};
 use crate::{
-    Location, Map, Position, PositionBuilder, Power, Province, Resolver, Rulebook, SetupError,
-    Terrain, Unit, UnitKind,
+    Location, Map, Phase, Position, PositionBuilder, Power, Province, Resolver, Rulebook,
+    SetupError, Terrain, Unit, UnitKind,
 };
 
 impl Variant {
@@ -97,8 +101,12 @@ impl Loader<'_> {
             .map(|(index, entry)| self.province(Province::new(index), entry))
             .collect();
         let powers = self.powers(&file.powers, &mut provinces);
-        let mut crossings = self.crossings(&file.borders, &provinces, true);
-        crossings.extend(self.crossings(&file.one_way, &provinces, false));
+        let two_way = self.crossings(&file.borders, &provinces, None);
+        let crossings = [
+            self.crossings(&file.one_way, &provinces, Some(&two_way.iter().copied().collect())),
+            two_way,
+        ]
+        .concat();
         let restrictions = file
             .restrictions
             .iter()
@@ -125,6 +133,14 @@ impl Loader<'_> {
         if !calendar.is_sound() {
             let help = "list some of Spring, Summer and Fall in that sequence, the last with `years_after` above 0";
             sources.fault(&file.name, "has a calendar in which time does not go forward", help);
+            return None;
+        }
+        if first_phase.is_some_and(|phase: Phase| !calendar.has_season(phase.season())) {
+            sources.fault(
+                &file.name,
+                "begins in a season that its calendar lacks",
+                "set `first_phase` to one that it has; summer's is such as U1901M",
+            );
             return None;
         }
         let rulebook = file.rulebook.as_ref().and_then(|name| {
@@ -273,14 +289,14 @@ impl Loader<'_> {
         powers
     }
 
-    /// Every step that these borders let a unit make.
+    /// Every step that these borders let a unit make. They are one-way if the `two_way` steps are given.
     fn crossings(
         &self,
         borders: &Borders,
         provinces: &ByProvince<ProvinceData>,
-        both_ways: bool,
+        two_way: Option<&HashSet<(Unit, Location)>>,
     ) -> Vec<(Unit, Location)> {
-        let mut crossings = Vec::new();
+        let (mut crossings, both_ways) = (Vec::new(), two_way.is_none());
         let (army, fleet) = (UnitKind::Army, UnitKind::Fleet);
         for (kind, table) in [
             (army, &borders.army),
@@ -325,6 +341,13 @@ impl Loader<'_> {
                             "ends a one-way border between two seas",
                             "use a restriction with `In` and `Into` instead",
                         );
+                    } else if two_way.is_some_and(|steps| steps.contains(&(here, there.location())))
+                    {
+                        self.sources.fault(
+                            name,
+                            "ends a one-way border that is already there both ways",
+                            "take that out of `borders`, or list it under `remove`",
+                        );
                     } else {
                         crossings.push((here, there.location()));
                         crossings.extend(both_ways.then_some((there, here.location())));
@@ -341,7 +364,24 @@ impl Loader<'_> {
         provinces: &ByProvince<ProvinceData>,
         powers: &[PowerData],
     ) -> Option<Restriction> {
-        let province = |name: &Text| self.location(provinces, name).map(Location::province);
+        let province = |name: &Text| {
+            let location = self.location(provinces, name)?;
+            if location.is_coast() {
+                self.sources.fault(
+                    name,
+                    "is a coast, and a restriction names whole provinces",
+                    "leave the coast out",
+                );
+            }
+            Some(location.province())
+        };
+        if entry.rule.trim().is_empty() {
+            self.sources.fault(
+                &entry.rule,
+                "is no rule",
+                "say it in a sentence, which players see when it refuses an order",
+            );
+        }
         let power = |name: &Text| {
             let found =
                 powers.iter().position(|power| power.keys.contains(&fold(name))).map(Power::new);
@@ -391,8 +431,13 @@ impl Loader<'_> {
 
     fn centre(&self, provinces: &ByProvince<ProvinceData>, name: &Text) -> Option<Province> {
         let province = self.location(provinces, name)?.province();
-        let refuse =
-            || self.sources.fault(name, "is no supply centre", "give that province `centre: true`");
+        let refuse = || {
+            self.sources.fault(
+                name,
+                "is no supply centre",
+                "give that province `centre: true`, or take it out of this power's lists",
+            )
+        };
         provinces[province].centre.then_some(province).ok_or_else(refuse).ok()
     }
 

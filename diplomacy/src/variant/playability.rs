@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::file::VariantFile;
 use super::sources::Sources;
 use super::{BuildSites, Variant};
-use crate::{Province, Terrain, Unit, UnitKind};
+use crate::{PhaseKind, Province, Terrain, Unit, UnitKind};
 
 pub(super) fn check(variant: &Variant, file: &VariantFile, sources: &Sources) {
     let (map, start) = (variant.map(), variant.start());
@@ -16,6 +16,25 @@ pub(super) fn check(variant: &Variant, file: &VariantFile, sources: &Sources) {
             &file.provinces[centre.index()].code,
             "is a centre that no unit can reach",
             "give it a border, or take away `centre`",
+        );
+    }
+    // If some restriction could not be read, the entries no longer line up with them.
+    if variant.data.restrictions.len() == file.restrictions.len() {
+        for (restriction, entry) in variant.data.restrictions.iter().zip(&file.restrictions) {
+            if let Some(why) = restriction.dead_letter(variant) {
+                sources.fault(
+                    &entry.rule,
+                    format!("has a part that can never apply: {why}"),
+                    "correct that part, or take it out",
+                );
+            }
+        }
+    }
+    if variant.opening_builds() && start.phase().kind() != PhaseKind::Adjustment {
+        sources.fault(
+            &file.name,
+            "has `opening_builds`, but does not begin in a winter",
+            "give it a `first_phase` such as W1900A",
         );
     }
     let to_be_had = map
@@ -70,8 +89,7 @@ fn reachable(variant: &Variant) -> HashSet<Province> {
             waiting.extend(map.possible_units(province));
         }
         if unit.is_fleet() && map.seas().contains(province) {
-            let shores = map
-                .neighbours(province)
+            let shores = map.lanes().from[province]
                 .iter()
                 .filter(|&&shore| map.terrain(shore) != Terrain::Sea);
             waiting.extend(shores.map(|&shore| Unit::new(UnitKind::Army, shore)));

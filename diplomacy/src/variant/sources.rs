@@ -82,7 +82,7 @@ impl<'a> Sources<'a> {
         let unknown = |name: &Text| {
             self.fault(
                 name,
-                "cannot be removed, since it is not there",
+                "names a power, province or border that is not there to be removed",
                 "use the code or name that the extended variant has",
             )
         };

@@ -128,7 +128,7 @@ pub fn archipelago(side: usize, holes: &[usize]) -> String {
                 .chain((cell % width + 1 < width).then_some((cell, cell + 1)))
         });
         let pairs =
-            pairs.filter(|&(a, b)| cells.contains(&b) && by_land == !(is_sea(a) || is_sea(b)));
+            pairs.filter(|&(a, b)| cells.contains(&b) && by_land != (is_sea(a) || is_sea(b)));
         pairs.map(|(a, b)| format!("\"P{a}\": [\"P{b}\"],")).collect()
     };
     format!(

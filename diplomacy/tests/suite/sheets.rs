@@ -144,3 +144,11 @@ fn a_unit_that_is_only_named_is_removed_only_in_a_list_of_removals() {
         ["Build F Bre: illegal", "A Par: illegal", "+A Pic: illegal"]
     );
 }
+
+#[test]
+fn a_short_heading_that_is_also_a_province_is_still_a_heading() {
+    assert_eq!(
+        given("France: A Par H\nEng: F Lon - Eng"),
+        ["A PAR H: stands", "F LON - ENG: succeeds"]
+    );
+}

@@ -3,7 +3,7 @@
 use std::io;
 
 use boardjudge_diplomacy::kernel::laws;
-use boardjudge_diplomacy::{Game, Sheet, Variant, import_map};
+use boardjudge_diplomacy::{Game, Rulebook, Sheet, Variant, VariantError, import_map};
 use proptest::prelude::*;
 
 use crate::boards::archipelago;
@@ -318,4 +318,104 @@ proptest! {
             Err(error) => prop_assert!(error.faults().len() > 0),
         }
     }
+}
+
+#[test]
+fn a_fleet_in_a_port_convoys_only_over_borders_that_a_fleet_can_cross() {
+    let text = r#"(format: 1, name: "X", extends: "Classical", provinces: [(code: "KIE", terrain: Port)])"#;
+    let convoy = |to| {
+        outcomes(&puzzle(
+            &Variant::from_ron(text).unwrap(),
+            &format!("Germany: A Den - {to}; F Kie C A Den - {to}"),
+        ))
+        .remove(0)
+    };
+    assert_eq!(
+        [convoy("Ber"), convoy("Mun")],
+        ["A DEN - BER VIA: succeeds", "A Den - Mun: illegal"]
+    );
+}
+
+fn extending_classical(changes: &str) -> Result<Variant, VariantError> {
+    Variant::check_ron(
+        &format!("(format: 1, name: \"X\", extends: \"Classical\", {changes})"),
+        no_files,
+    )
+}
+
+#[test]
+fn no_rule_sends_a_unit_where_it_could_not_be_ordered() {
+    let restricted = |when| {
+        extending_classical(&format!("restrictions: [(rule: \"No\", when: {when})]")).unwrap()
+    };
+    for rulebook in [Rulebook::GODIP, Rulebook::EDITION_1971] {
+        let closed = restricted("Crossing(\"NWY\", \"SWE\")").with_rulebook(rulebook);
+        assert_eq!(
+            outcomes(&puzzle(&closed, "England: A Nwy - Swe via convoy; F Ska H"))[0],
+            "A NWY - SWE VIA: invalid"
+        );
+    }
+    let swap = "England: A Nwy - Swe; F Ska C A Nwy - Swe; Russia: A Swe - Nwy";
+    assert_eq!(
+        outcomes(&puzzle(&restricted("All([ByConvoy, Order(Move)])"), swap))[0],
+        "A NWY - SWE: fails"
+    );
+
+    let only_fleets = r#"first_phase: "W1900A", opening_builds: true, powers: [(name: "France", units: [])],
+        restrictions: [(rule: "No armies", when: All([Order(Build), Unit(Army)]))]"#;
+    let report =
+        Game::new(&extending_classical(only_fleets).unwrap()).play("France: Build A Bre").unwrap();
+    assert_eq!(outcomes(&report), ["Build A Bre: illegal"]);
+    assert!(report.rulings()[0].reason.ends_with("such as F BRE B or WAIVE."), "{report}");
+}
+
+#[test]
+fn a_change_that_cannot_do_what_it_says_is_a_fault() {
+    for (changes, fault) in [
+        (r#"one_way: (army: {"PAR": ["BUR"]})"#, "already there both ways"),
+        (r#"provinces: [(code: "BEL", name: "A"), (code: "BEL", name: "B")]"#, "already the name"),
+        (r#"restrictions: [(rule: "R", when: Into("SPA/NC"))]"#, "whole provinces"),
+        (
+            r#"restrictions: [(rule: "R", when: Not(Crossing("PAR", "MOS")))]"#,
+            "Paris does not border Moscow",
+        ),
+        (
+            r#"restrictions: [(rule: "R", when: In("BUR"), needs: (Convoy, "PAR"))]"#,
+            "no unit in Paris can convoy",
+        ),
+        ("calendar: [(season: Summer, years_after: 1)]", "a season that its calendar lacks"),
+        ("opening_builds: true", "does not begin in a winter"),
+    ] {
+        let error = extending_classical(changes).unwrap_err();
+        assert!(
+            error.to_string().contains(fault) && error.faults().all(|(file, _)| file.is_none()),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn a_name_is_the_same_however_its_accents_are_written() {
+    let variant = extending_classical(r#"provinces: [(code: "MUN", name: "München"), (code: "PIC", name: "दिल्ली"), (code: "GAS", name: "ปู่"), (code: "SPA", name: "ปู")]"#).unwrap();
+    for (text, order) in [
+        ("Mu\u{308}nchen - Bur", "A MUN - BUR"),
+        ("MUNCHEN - Bur", "A MUN - BUR"),
+        ("Par - दिल्ली", "A PAR - PIC"),
+        ("Mar - ปู่", "A MAR - GAS"),
+    ] {
+        assert_eq!(
+            Game::new(&variant).play(text).unwrap().rulings()[0].order.as_deref(),
+            Some(order)
+        );
+    }
+}
+
+#[test]
+fn only_the_years_of_a_calendar_have_phases() {
+    let hundred = Variant::built_in("Hundred").unwrap();
+    let has = |phase| Sheet::read(&hundred, phase).is_ok();
+    assert_eq!(
+        ["S1435M", "F1440R", "W1430A", "S1427M", "S1430M", "W1425A"].map(has),
+        [true, true, true, false, false, false]
+    );
 }

@@ -50,7 +50,7 @@ pub(super) fn judge(
         }
         // Where an army walks if its convoy fails, the phase is judged again with it walking.
         if variant.rulebook().land_fallback != LandFallback::Always
-            || !battle.fall_back_to_land(map)
+            || !battle.fall_back_to_land(variant, position)
         {
             break;
         }
@@ -97,7 +97,7 @@ fn carry_out(
             };
             Some(to.province()) != origin
                 && !field.is_contested(to.province())
-                && !(variant.has_conditions() && is_forbidden())
+                && !(variant.has_restrictions() && is_forbidden())
         });
         if can_retreat {
             position.place_dislodged(power, unit);

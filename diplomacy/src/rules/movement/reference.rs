@@ -273,7 +273,7 @@ impl GuessAndCheck<'_, '_> {
         }
         let mut reached = vec![from];
         while let Some(here) = reached.pop() {
-            let neighbours = self.map.neighbours(here);
+            let neighbours = &self.map.lanes().from[here];
             if here != from && neighbours.contains(&to) {
                 return true;
             }

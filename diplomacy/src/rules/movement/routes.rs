@@ -5,7 +5,7 @@ use super::battle::{Battle, Convoy};
 use super::field::Support;
 use super::strength::Decision;
 use crate::rulebook::{BySea, LandFallback, UncutSupports};
-use crate::{Map, Order, Position, Province, Unit, UnitKind, Variant};
+use crate::{Map, Order, Position, Province, Variant};
 
 impl Battle {
     pub(super) fn choose_routes(
@@ -26,7 +26,7 @@ impl Battle {
                 self.attack_from_last_fleets(map);
             }
         }
-        if variant.has_conditions() {
+        if variant.has_restrictions() {
             self.stop_unpermitted_moves(variant, position, orders);
         }
     }
@@ -36,7 +36,12 @@ impl Battle {
         let (map, rulebook) = (variant.map(), variant.rulebook());
         let Battle { field, convoys, open_paths, walkers, .. } = self;
         open_paths.retain(|army| match rulebook.land_fallback {
-            _ if !field.destination(army).is_some_and(|to| could_walk(map, army, to)) => true,
+            _ if !field
+                .destination(army)
+                .is_some_and(|to| may_go(variant, position, army, to, false)) =>
+            {
+                true
+            }
             _ if rulebook.by_sea == BySea::Swapping || walkers.contains(&army) => false,
             LandFallback::ViaWithoutRoute | LandFallback::WithoutRoute => {
                 convoys.have_route(map, army, |_| true)
@@ -55,7 +60,11 @@ impl Battle {
                     || (rulebook.land_fallback == LandFallback::WithoutRoute
                         && !convoys.have_route(map, army, |_| true))
             };
-            if shows_the_way && !field[army].by_sea && !walks() {
+            if shows_the_way
+                && !field[army].by_sea
+                && !walks()
+                && may_go(variant, position, army, to, true)
+            {
                 field.go_by_sea(army, Decision::OPEN);
                 open_paths.push(army);
             }
@@ -63,7 +72,7 @@ impl Battle {
     }
 
     /// Notes the armies whose convoy has failed and that could walk. False if there are none.
-    pub(super) fn fall_back_to_land(&mut self, map: &Map) -> bool {
+    pub(super) fn fall_back_to_land(&mut self, variant: &Variant, position: &Position) -> bool {
         let before = self.walkers.len();
         for mover in self.moves.iter() {
             let (army, site) = (mover.from(), &self.field[mover.from()]);
@@ -71,7 +80,7 @@ impl Battle {
                 army,
                 site.path.is_no()
                     && !site.unpermitted
-                    && could_walk(map, army, mover.to.province()),
+                    && may_go(variant, position, army, mover.to.province(), false),
             );
         }
         self.walkers.len() > before
@@ -135,6 +144,16 @@ impl Battle {
     }
 }
 
-fn could_walk(map: &Map, army: Province, to: Province) -> bool {
-    map.reach(Unit::new(UnitKind::Army, army), to).any()
+/// Whether an army could have been ordered to go this way, given that any convoy is at hand.
+fn may_go(
+    variant: &Variant,
+    position: &Position,
+    army: Province,
+    to: Province,
+    via_convoy: bool,
+) -> bool {
+    position.occupant(army).is_some_and(|(power, unit)| {
+        (via_convoy || variant.map().reach(unit, to).any())
+            && variant.allows(position, power, Order::Move { unit, to: to.into(), via_convoy })
+    })
 }

@@ -115,7 +115,9 @@ impl<'a> Scanner<'_, 'a> {
             // `Units: France: A Par` has two headings.
             for _ in 0..2 {
                 if let Some((heading, after)) = rest.split_once(':')
-                    && (self.title(heading, &mut line)? || self.misspelt_power(heading))
+                    && (self.title(heading, &mut line)?
+                        || self.short_power(heading, after)
+                        || self.misspelt_power(heading))
                 {
                     rest = after.trim_start_matches(['*', '_']).trim();
                     // The star of a dislodged unit is no Markdown.
@@ -193,15 +195,26 @@ impl<'a> Scanner<'_, 'a> {
             .unwrap_or(name);
         let name =
             ["SORDERS", "ORDERS"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(name);
-        self.variant.power(words).or_else(|| self.variant.power(name)).or_else(|| {
-            // `Eng:` may as well begin an order for the Channel.
-            let is_abbreviation = name.len() >= 3 && self.variant.map().province(name).is_none();
-            let abbreviates = |&power: &Power| {
-                is_abbreviation && fold(self.variant.power_name(power)).starts_with(name)
-            };
-            let mut powers = self.variant.powers().filter(abbreviates);
-            powers.next().filter(|_| powers.next().is_none())
-        })
+        let abbreviated =
+            || self.abbreviated_power(name).filter(|_| self.variant.map().province(name).is_none());
+        self.variant.power(words).or_else(|| self.variant.power(name)).or_else(abbreviated)
+    }
+
+    /// Takes in `Eng:`, which might also begin an order for the Channel, unless it does.
+    fn short_power(&mut self, heading: &str, after: &str) -> bool {
+        let power = self
+            .abbreviated_power(&fold(heading))
+            .filter(|_| tokens(after).next().is_none() || self.is_order(after));
+        self.author = power.map(Author::Power).or(self.author);
+        power.is_some()
+    }
+
+    fn abbreviated_power(&self, name: &str) -> Option<Power> {
+        let abbreviates = |&power: &Power| {
+            name.len() >= 3 && fold(self.variant.power_name(power)).starts_with(name)
+        };
+        let mut powers = self.variant.powers().filter(abbreviates);
+        powers.next().filter(|_| powers.next().is_none())
     }
 
     /// `France (Bob)`, `France - 5 centres`, `Germany, Spring 1901`, `Russia S01`
