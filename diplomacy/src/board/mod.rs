@@ -1,5 +1,6 @@
 //! The board: provinces, coasts, borders and seas. Nothing here knows who stands where.
 
+mod bits;
 mod distance;
 mod ids;
 mod map;

@@ -1,8 +1,9 @@
 //! Convoy routes, as reachability over bit masks of seas. Routes are never listed, since a crowded
 //! board has too many.
 
-use std::{array, iter, ops};
+use std::{array, iter};
 
+use super::bits::Bits;
 use super::map::Borders;
 use super::{ByProvince, Province, ProvinceData, Terrain};
 
@@ -354,60 +355,5 @@ impl<const WORDS: usize> Chart<WORDS> {
     #[inline]
     fn around(&self, seas: Bits<WORDS>) -> Bits<WORDS> {
         seas.iter().fold(seas, |around, sea| around | self.touching[sea])
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Bits<const WORDS: usize>([u64; WORDS]);
-
-impl<const WORDS: usize> Bits<WORDS> {
-    const EMPTY: Self = Bits([0; WORDS]);
-
-    fn of(sea: Province) -> Self {
-        Bits(array::from_fn(|word| u64::from(word == sea.index() / 64) << (sea.index() % 64)))
-    }
-
-    fn contains(self, sea: Province) -> bool {
-        !(self & Bits::of(sea)).is_empty()
-    }
-
-    fn is_empty(self) -> bool {
-        self.0 == [0; WORDS]
-    }
-
-    fn iter(mut self) -> impl Iterator<Item = Province> {
-        let mut word = 0;
-        iter::from_fn(move || {
-            while *self.0.get(word)? == 0 {
-                word += 1;
-            }
-            let bit = self.0[word].trailing_zeros() as usize;
-            self.0[word] &= self.0[word] - 1;
-            Some(Province::new(word * 64 + bit))
-        })
-    }
-}
-
-impl<const WORDS: usize> ops::BitAnd for Bits<WORDS> {
-    type Output = Self;
-
-    fn bitand(self, other: Self) -> Self {
-        Bits(array::from_fn(|word| self.0[word] & other.0[word]))
-    }
-}
-
-impl<const WORDS: usize> ops::BitOr for Bits<WORDS> {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Bits(array::from_fn(|word| self.0[word] | other.0[word]))
-    }
-}
-
-impl<const WORDS: usize> ops::Sub for Bits<WORDS> {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        Bits(array::from_fn(|word| self.0[word] & !other.0[word]))
     }
 }
