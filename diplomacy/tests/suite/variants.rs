@@ -242,6 +242,8 @@ fn a_map_file_is_imported_with_what_it_includes() {
                 "MAP base\nBEGIN SPRING 5 MOVEMENT\nUNPLAYED BLUE\nUNOWNED CAP\nRED\nF TOW"
             }
             "rule.map" => "# Needs more than we have\nRULE FICTIONAL_OK",
+            "stray.map" => "MAP base\nLAND HIL ABUTS TWO",
+            "dropped.map" => "MAP base\nDROP ALP",
             _ => "LNAD ABC ABUTS DEF",
         }))
     };
@@ -254,6 +256,11 @@ fn a_map_file_is_imported_with_what_it_includes() {
         import_map("X", "rule.map", read).unwrap_err().to_string(),
         "rule.map, line 2: it needs the rule FICTIONAL_OK"
     );
+    assert_eq!(
+        import_map("X", "stray.map", read).unwrap_err().to_string(),
+        "stray.map, line 2: it borders \"TWO\", which has no line of its own"
+    );
+    assert_eq!(import_map("X", "dropped.map", read), import_map("X", "base.map", read));
     assert!(
         import_map("X", "typo.map", read)
             .unwrap_err()

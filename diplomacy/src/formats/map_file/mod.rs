@@ -47,6 +47,11 @@ pub fn import_map(
             cause: "it has no LAND, WATER or COAST line, so it is no map".into(),
         });
     }
+    let unknown = map.mentions.iter().find(|(code, _)| !map.places.contains_key(*code));
+    if let Some((code, (file, line))) = unknown {
+        let cause = format!("it borders {:?}, which has no line of its own", excerpt(code));
+        return Err(ImportError { file: file.clone(), line: *line, cause });
+    }
     Ok(map.to_ron(name))
 }
 
@@ -59,6 +64,8 @@ struct MapFile {
     names: BTreeMap<String, (String, Vec<String>)>,
     /// Terrain and neighbours by code. The case of a neighbour says who may cross.
     places: BTreeMap<String, (String, Vec<String>)>,
+    /// The file and line where each neighbour is first named.
+    mentions: BTreeMap<String, (String, usize)>,
     powers: Vec<PowerLines>,
     current: Option<usize>,
     centres: BTreeSet<String>,
@@ -126,7 +133,14 @@ impl MapFile {
                     }
                 }
                 [first, rest @ ..] => {
-                    self.line(line, &first.to_uppercase(), rest).map_err(fault)?
+                    self.line(line, &first.to_uppercase(), rest).map_err(fault)?;
+                    let neighbours =
+                        rest.iter().skip_while(|word| !word.eq_ignore_ascii_case("ABUTS")).skip(1);
+                    for code in neighbours.filter(|code| !code.starts_with('-')) {
+                        self.mentions
+                            .entry(code.to_uppercase())
+                            .or_insert_with(|| (file.to_owned(), index + 1));
+                    }
                 }
             }
         }
@@ -187,6 +201,7 @@ impl MapFile {
             ("DROP", _) => {
                 let gone = BTreeSet::from_iter(codes());
                 self.places.retain(|code, _| !gone.contains(province(code)));
+                self.mentions.retain(|code, _| !gone.contains(province(code)));
             }
             ("UNOWNED" | "NEUTRAL", _) => {
                 self.current = None;
