@@ -37,8 +37,9 @@ fn entries(folder: &Path) -> Result<Vec<(String, std::path::PathBuf)>> {
 
 pub fn games(folder: &Path, table: &mut Table) -> Result<()> {
     for (slug, path) in entries(&folder.join("games/real"))? {
+        let variant = variant(folder, &slug)?;
         for (name, path) in entries(&path)? {
-            let result = replay(&variant(folder, &slug)?, &fs::read_to_string(path)?, "-");
+            let result = replay(&variant, &fs::read_to_string(path)?, "-");
             table.check(
                 "godip real games",
                 result.map_err(|error| format!("{slug}/{name}: {error:#}")),

@@ -106,7 +106,8 @@ pub(super) fn default_builds(
     given: &[Order],
 ) -> impl Iterator<Item = Unit> {
     let is_opening = variant.opening_builds() && position.phase() == variant.start().phase();
-    let due = match (variant.rebuilders().contains(power), is_opening) {
+    let rebuilds = variant.rebuilders().contains(power);
+    let due = match (rebuilds, is_opening) {
         (true, _) => usize::MAX,
         (false, true) => {
             usize::try_from(position.surplus(power)).unwrap_or(0).saturating_sub(given.len())
@@ -116,7 +117,7 @@ pub(super) fn default_builds(
     let is_free = move |&centre: &Province| {
         let is_ordered =
             given.iter().any(|order| order.unit().is_some_and(|unit| unit.province() == centre));
-        let is_site = due == usize::MAX || check_site(variant, position, power, centre).is_ok();
+        let is_site = rebuilds || check_site(variant, position, power, centre).is_ok();
         is_site && !is_ordered && !position.is_occupied(centre)
     };
     let armies =

@@ -32,6 +32,11 @@ pub(crate) fn fold(name: &str) -> String {
     name.nfkd().filter(|&c| is_in_word(c) && !is_accent(&c)).flat_map(char::to_uppercase).collect()
 }
 
+/// `SPA/NC` as `SPA`.
+pub(crate) fn without_coast(location: &str) -> &str {
+    location.split('/').next().unwrap_or(location)
+}
+
 fn is_in_word(c: char) -> bool {
     c.is_alphanumeric() || (is_combining_mark(c) && !lexer::is_blank(c))
 }

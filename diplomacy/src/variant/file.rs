@@ -10,7 +10,7 @@ use super::condition::{Condition, OrderKind};
 use crate::formats::Text;
 use crate::phase::Calendar;
 use crate::rulebook::Settings;
-use crate::text::fold;
+use crate::text::{fold, without_coast};
 use crate::{Entries, Province, Terrain};
 
 /// The format that this release writes and reads.
@@ -169,9 +169,7 @@ impl<'a> VariantFile<'a> {
             }
         }
         let gone: HashSet<_> = provinces.iter().map(|code| code.to_uppercase()).collect();
-        let is_gone = |location: &str| {
-            gone.contains(&location.split('/').next().unwrap_or(location).to_uppercase())
-        };
+        let is_gone = |location: &str| gone.contains(&without_coast(location).to_uppercase());
         let removed: HashSet<_> = base
             .provinces
             .extract_if(.., |entry| is_gone(&entry.code))
@@ -202,7 +200,7 @@ impl<'a> VariantFile<'a> {
         };
         let mut was_there: HashMap<_, _> = named().map(|(pair, _)| (pair, false)).collect();
         base.remove_borders(|a, b| {
-            let [ones, others] = [a, b].map(|end| [end, end.split('/').next().unwrap_or(end)]);
+            let [ones, others] = [a, b].map(|end| [end, without_coast(end)]);
             let pairs = ones.into_iter().flat_map(|a| others.map(|b| pair(a, b)));
             let times_named = pairs
                 .filter(|pair| was_there.get_mut(pair).map(|seen| *seen = true).is_some())

@@ -76,6 +76,15 @@ fn check_agreement(variant: &Variant, position: &Position, rng: &mut Rng) {
     }
 }
 
+fn check_crowd_and_its_retreats(variant: &Variant, size: usize, seed: u64) {
+    let mut rng = Rng::seeded(seed);
+    let mut position = crowd(variant, size, &mut rng);
+    check_agreement(variant, &position, &mut rng);
+    let orders = tangle(variant, &position, &mut rng);
+    Judge::new(variant).play(&mut position, &orders, &mut ());
+    check_agreement(variant, &position, &mut rng);
+}
+
 proptest! {
     #![proptest_config(seeded(24))]
 
@@ -86,12 +95,7 @@ proptest! {
         size in 8..36usize,
         seed: u64,
     ) {
-        let (variant, mut rng) = (variant.with_rulebook(rulebook), Rng::seeded(seed));
-        let mut position = crowd(&variant, size, &mut rng);
-        check_agreement(&variant, &position, &mut rng);
-        let orders = tangle(&variant, &position, &mut rng);
-        Judge::new(&variant).play(&mut position, &orders, &mut ());
-        check_agreement(&variant, &position, &mut rng);
+        check_crowd_and_its_retreats(&variant.with_rulebook(rulebook), size, seed);
     }
 }
 
@@ -108,13 +112,8 @@ fn lists_agree_with_validation_among_ports_one_way_borders_and_restrictions() {
             .cycle()
             .zip(0..boards)
         {
-            let (variant, mut rng) =
-                (Variant::built_in(name).unwrap().with_rulebook(rulebook), Rng::seeded(seed));
-            let mut position = crowd(&variant, 45, &mut rng);
-            check_agreement(&variant, &position, &mut rng);
-            let orders = tangle(&variant, &position, &mut rng);
-            Judge::new(&variant).play(&mut position, &orders, &mut ());
-            check_agreement(&variant, &position, &mut rng);
+            let variant = Variant::built_in(name).unwrap().with_rulebook(rulebook);
+            check_crowd_and_its_retreats(&variant, 45, seed);
         }
     }
 }

@@ -7,7 +7,7 @@ use std::io;
 
 use boardjudge_kernel::Seat;
 
-use crate::text::excerpt;
+use crate::text::{excerpt, without_coast};
 use crate::{Phase, Province};
 
 const DEPTH_LIMIT: usize = 16;
@@ -200,8 +200,8 @@ impl MapFile {
             }
             ("DROP", _) => {
                 let gone = BTreeSet::from_iter(codes());
-                self.places.retain(|code, _| !gone.contains(province(code)));
-                self.mentions.retain(|code, _| !gone.contains(province(code)));
+                self.places.retain(|code, _| !gone.contains(without_coast(code)));
+                self.mentions.retain(|code, _| !gone.contains(without_coast(code)));
             }
             ("UNOWNED" | "NEUTRAL", _) => {
                 self.current = None;
@@ -249,7 +249,7 @@ impl MapFile {
         let current = self.current.ok_or("this line needs a power before it")?;
         if let ("A" | "F", [code]) = (first, &codes[..]) {
             self.powers.iter_mut().for_each(|power| {
-                power.units.retain(|unit| province(&unit[2..]) != province(code))
+                power.units.retain(|unit| without_coast(&unit[2..]) != without_coast(code))
             });
         }
         let power = &mut self.powers[current];
@@ -297,10 +297,6 @@ impl MapFile {
         }
         Ok(())
     }
-}
-
-fn province(code: &str) -> &str {
-    code.split('/').next().unwrap_or(code)
 }
 
 /// `NORTH SEA` as `North Sea`. A name that has small letters is left alone.

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{MapFile, PowerLines, province, title};
+use super::{MapFile, PowerLines, title};
 use crate::Phase;
-use crate::text::fold;
+use crate::text::{fold, without_coast};
 
 impl MapFile {
     pub(super) fn to_ron(&self, name: &str) -> String {
@@ -101,15 +101,15 @@ impl MapFile {
                 if !fleets_only
                     && takes_army(from)
                     && !from.contains('/')
-                    && takes_army(province(&to))
-                    && from != province(&to)
+                    && takes_army(without_coast(&to))
+                    && from != without_coast(&to)
                 {
-                    by_army.insert((from.clone(), province(&to).to_owned()));
+                    by_army.insert((from.clone(), without_coast(&to).to_owned()));
                 }
                 if !armies_only
                     && takes_fleet(from)
                     && takes_fleet(&to)
-                    && province(from) != province(&to)
+                    && without_coast(from) != without_coast(&to)
                 {
                     by_fleet.insert((from.clone(), to));
                 }

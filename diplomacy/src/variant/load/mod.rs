@@ -124,8 +124,12 @@ impl Loader<'_> {
                 })
                 .ok()
         });
-        file.first_phase.is_none().then(|| missing("first_phase", "\"S1901M\""));
-        file.victory.is_none().then(|| missing("victory", "(centres: 18)"));
+        if file.first_phase.is_none() {
+            missing("first_phase", "\"S1901M\"");
+        }
+        if file.victory.is_none() {
+            missing("victory", "(centres: 18)");
+        }
         let calendar = file.calendar.take().unwrap_or_default();
         if !calendar.is_sound() {
             let help = "list some of Spring, Summer and Fall in that sequence, the last with `years_after` above 0";
@@ -206,9 +210,9 @@ impl Loader<'_> {
                 }
             }
             for name in listed(&entry.also_builds_in) {
-                self.centre(provinces, name)
-                    .into_iter()
-                    .for_each(|site| provinces[site].builders.insert(Power::new(index)));
+                if let Some(site) = self.centre(provinces, name) {
+                    provinces[site].builders.insert(Power::new(index));
+                }
             }
             if entry.rebuilds == Some(true) && entry.neutral != Some(true) {
                 self.sources.fault(
@@ -275,23 +279,22 @@ impl Loader<'_> {
         for (power, entry) in variant.powers().zip(&file.powers) {
             // Faults in the homes have been noted already.
             for name in listed(&entry.homes).filter(|_| entry.owns.is_none()) {
-                start
-                    .named_centre(power, name)
-                    .err()
-                    .filter(|_| self.sources.is_faultless())
-                    .into_iter()
-                    .for_each(|error| note(name, error));
+                if let Err(error) = start.named_centre(power, name)
+                    && self.sources.is_faultless()
+                {
+                    note(name, error);
+                }
             }
-            listed(&entry.owns).for_each(|name| {
-                start
-                    .named_centre(power, name)
-                    .err()
-                    .into_iter()
-                    .for_each(|error| note(name, error))
-            });
-            listed(&entry.units).for_each(|name| {
-                start.named_unit(power, name).err().into_iter().for_each(|error| note(name, error))
-            });
+            for name in listed(&entry.owns) {
+                if let Err(error) = start.named_centre(power, name) {
+                    note(name, error);
+                }
+            }
+            for name in listed(&entry.units) {
+                if let Err(error) = start.named_unit(power, name) {
+                    note(name, error);
+                }
+            }
         }
         start
             .build()
