@@ -11,6 +11,7 @@
 //! ```
 
 mod diagnostic;
+mod entries;
 pub mod history;
 mod judge;
 pub mod laws;
@@ -19,8 +20,11 @@ mod rng;
 mod rules;
 mod seat;
 mod submissions;
+pub mod text;
+pub mod variant;
 
 pub use diagnostic::{Diagnostic, Fault, Span};
+pub use entries::Entries;
 pub use history::{History, Input};
 pub use judge::{Accepted, Judge, Refused, Verdicts};
 pub use observer::Observer;

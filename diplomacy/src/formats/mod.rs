@@ -1,6 +1,5 @@
 //! Positions, requests and records by name, as JSON and other judges have them.
 
-mod entries;
 mod godip;
 mod map_file;
 pub mod replay;
@@ -8,8 +7,8 @@ mod request;
 mod saved_game;
 mod setup;
 
-pub use entries::Entries;
-pub(crate) use entries::Text;
+pub use boardjudge_kernel::Entries;
+pub(crate) use boardjudge_kernel::variant::Text;
 pub use map_file::{ImportError, import_map};
 pub use request::{Answer, Request};
 pub use setup::Setup;

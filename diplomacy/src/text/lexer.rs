@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use boardjudge_kernel::text::{is_blank, is_in_word};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum TokenKind {
     Word,
@@ -46,12 +48,6 @@ fn is_punctuation(c: char) -> bool {
     "()[]{}\"'`“”‘’«»*_.,:;!/\\|•·+✓✔✅✗✘❌".contains(c)
 }
 
-/// White space, and the invisible characters that come along with pasted text.
-pub(super) fn is_blank(c: char) -> bool {
-    c.is_whitespace()
-        || matches!(c, '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FE0F}' | '\u{FEFF}' | '\u{AD}')
-}
-
 pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token> {
     let mut chars = text.char_indices().peekable();
     std::iter::from_fn(move || {
@@ -61,7 +57,7 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token> {
         }
         let (start, first) = chars.next()?;
         let (kind, continues): (_, fn(char) -> bool) = match first {
-            c if c.is_alphanumeric() => (TokenKind::Word, super::is_in_word),
+            c if c.is_alphanumeric() => (TokenKind::Word, is_in_word),
             c if is_arrow(c) => (TokenKind::Arrow, is_arrow),
             _ => (TokenKind::Other, |_| false),
         };

@@ -177,8 +177,12 @@ fn spell(
 /// The province whose name is most like this one, if any is close. The `likely` ones come first,
 /// since short codes are all rather alike.
 pub(crate) fn nearest_province(map: &Map, name: &str, likely: &[Province]) -> Option<Province> {
-    let slips =
-        |province| map.data(province).names().filter_map(|known| super::slips(name, known)).min();
+    let slips = |province| {
+        map.data(province)
+            .names()
+            .filter_map(|known| boardjudge_kernel::text::slips(name, known))
+            .min()
+    };
     let close = map
         .provinces()
         .filter_map(|province| Some((!likely.contains(&province), slips(province)?, province)));

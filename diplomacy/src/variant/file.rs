@@ -4,6 +4,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use boardjudge_kernel::Seat;
+use boardjudge_kernel::variant::{Format, Sources};
 use serde::Deserialize;
 
 use super::condition::{Condition, OrderKind};
@@ -13,8 +14,52 @@ use crate::rulebook::Settings;
 use crate::text::{fold, without_coast};
 use crate::{Entries, Province, Terrain};
 
-/// The format that this release writes and reads.
-pub(super) const FORMAT: u32 = 1;
+pub(super) struct Diplomacy;
+
+impl Format for Diplomacy {
+    type File<'a> = VariantFile<'a>;
+
+    const VERSION: u32 = 1;
+
+    fn header<'f>(file: &'f VariantFile<'_>) -> (u32, Option<&'f str>) {
+        (file.format, file.extends.as_deref())
+    }
+
+    fn built_in(name: &str) -> Option<&'static str> {
+        super::built_in::text(name)
+    }
+}
+
+/// All the files as one.
+pub(super) fn merged<'a>(sources: &'a Sources) -> Option<VariantFile<'a>> {
+    let unknown = |name: &Text| {
+        sources.fault(
+            name,
+            "names a power, province or border that is not there to be removed",
+            "use the code or name that the extended variant has",
+        )
+    };
+    let within_limits = |file: VariantFile<'a>| {
+        if file.is_too_large() {
+            sources.fault(
+                &file.name,
+                "is too large",
+                "a variant may have at most 1,024 provinces and coasts, and 64 powers",
+            );
+            return None;
+        }
+        Some(file)
+    };
+    let mut merged: Option<VariantFile> = None;
+    for file in sources.files::<Diplomacy>() {
+        let file = within_limits(file?)?;
+        merged = Some(match merged {
+            Some(base) => within_limits(file.over(base, unknown))?,
+            None => file,
+        });
+    }
+    merged
+}
 
 type Names<'a> = Vec<Text<'a>>;
 pub(super) type BorderTable<'a> = Entries<Names<'a>, Text<'a>>;

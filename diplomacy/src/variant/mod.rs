@@ -5,15 +5,14 @@ mod condition;
 mod file;
 mod load;
 mod playability;
-mod sources;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use boardjudge_kernel::Seats;
 
+pub use boardjudge_kernel::variant::VariantError;
 pub(crate) use file::{BuildSites, Victory};
-pub use sources::VariantError;
 
 use crate::phase::Calendar;
 use crate::rulebook::Settings;
@@ -37,6 +36,8 @@ struct Data {
     name: String,
     aliases: Vec<String>,
     designer: Option<String>,
+    /// Its file and those that it extends, for game files to keep.
+    texts: Vec<String>,
     map: Map,
     powers: Vec<PowerData>,
     players: Seats,

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::file::VariantFile;
-use super::sources::Sources;
 use super::{BuildSites, Variant};
 use crate::{PhaseKind, Province, Terrain, Unit, UnitKind};
+use boardjudge_kernel::variant::Sources;
 
 pub(super) fn check(variant: &Variant, file: &VariantFile, sources: &Sources) {
     let (map, start) = (variant.map(), variant.start());

@@ -6,10 +6,10 @@ mod board;
 use std::{collections::HashMap, io, sync::Arc};
 
 use boardjudge_kernel::Seats;
+use boardjudge_kernel::variant::{SIZE_LIMIT, Sources};
 
 use super::condition::Restriction;
-use super::file::{PowerEntry, RestrictionEntry, VariantFile};
-use super::sources::Sources;
+use super::file::{Diplomacy, PowerEntry, RestrictionEntry, VariantFile, merged};
 use super::{Data, PowerData, Variant, VariantError, playability};
 use crate::board::{ByProvince, ProvinceData};
 use crate::formats::Text;
@@ -20,7 +20,7 @@ use crate::{
 
 impl Variant {
     /// The most bytes that a variant file may have.
-    pub const SIZE_LIMIT: usize = 8 << 20;
+    pub const SIZE_LIMIT: usize = SIZE_LIMIT;
 
     /// Loads the text of a variant file that extends no other, or a built-in one.
     ///
@@ -41,7 +41,7 @@ impl Variant {
         text: &str,
         read: impl FnMut(&str) -> io::Result<String>,
     ) -> Result<Variant, VariantError> {
-        load(&Sources::gather(text, read)?, false)
+        load(&Sources::gather::<Diplomacy>(text, read)?, false)
     }
 
     /// As [`from_ron_with`](Variant::from_ron_with), but also faults what can be judged and is
@@ -54,12 +54,12 @@ impl Variant {
         text: &str,
         read: impl FnMut(&str) -> io::Result<String>,
     ) -> Result<Variant, VariantError> {
-        load(&Sources::gather(text, read)?, true)
+        load(&Sources::gather::<Diplomacy>(text, read)?, true)
     }
 }
 
-fn load(sources: &Sources, check_playability: bool) -> Result<Variant, VariantError> {
-    let variant = sources.merged().and_then(|mut file| {
+pub(super) fn load(sources: &Sources, check_playability: bool) -> Result<Variant, VariantError> {
+    let variant = merged(sources).and_then(|mut file| {
         let variant = Loader { sources, by_name: HashMap::new() }.variant(&mut file)?;
         if check_playability {
             playability::check(&variant, &file, sources);
@@ -163,6 +163,7 @@ impl Loader<'_> {
         let data = Data {
             name: file.name.to_string(),
             aliases: file.aliases.clone(),
+            texts: sources.texts(),
             designer: file.designer.clone(),
             map,
             powers,

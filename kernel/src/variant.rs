@@ -2,14 +2,15 @@
 
 use std::{borrow::Cow, cell::RefCell, fmt, io};
 
-use boardjudge_kernel::{Diagnostic, Fault, Span};
 use ron::extensions::Extensions;
+use serde::Deserialize;
 
-use super::file::{FORMAT, VariantFile};
-use super::{Variant, built_in};
-use crate::formats::Text;
+pub use crate::entries::Text;
 use crate::text::{excerpt, range_in};
+use crate::{Diagnostic, Fault, Span};
 
+/// The most bytes that a variant file may have.
+pub const SIZE_LIMIT: usize = 8 << 20;
 const DEPTH_LIMIT: usize = 16;
 /// Past this many faults, more would only be their echoes.
 const MOST_FAULTS: usize = 100;
@@ -34,82 +35,95 @@ impl fmt::Display for VariantError {
     }
 }
 
+/// One game's kind of variant file.
+pub trait Format {
+    /// The file as it is parsed. Its names are [`Text`], so that a fault can be traced to its line.
+    type File<'a>: Deserialize<'a>;
+
+    /// The format that this release writes and reads.
+    const VERSION: u32;
+
+    /// The format that a file states, and the variant that it extends.
+    fn header<'f>(file: &'f Self::File<'_>) -> (u32, Option<&'f str>);
+
+    /// The text of the built-in variant with this name.
+    fn built_in(name: &str) -> Option<&'static str>;
+}
+
+/// A text, and the name by which it was extended.
+type Named<'a> = (Option<String>, Cow<'a, str>);
+
 /// The texts, from the variant's own to the one that extends none.
-pub(super) struct Sources<'a> {
-    texts: Vec<(Option<String>, Cow<'a, str>)>,
+#[derive(Debug)]
+pub struct Sources<'a> {
+    texts: Vec<Named<'a>>,
     faults: RefCell<Vec<(usize, Diagnostic)>>,
 }
 
 impl<'a> Sources<'a> {
     /// Follows `extends` to its end. `read` gives the text of a file that is not built in.
-    pub fn gather(
+    ///
+    /// # Errors
+    ///
+    /// If a file cannot be read or parsed, or the chain does not end.
+    pub fn gather<F: Format>(
         text: &'a str,
         mut read: impl FnMut(&str) -> io::Result<String>,
     ) -> Result<Sources<'a>, VariantError> {
         let mut sources = Sources { texts: vec![(None, text.into())], faults: RefCell::default() };
-        loop {
-            let Some(file) = sources.parse(sources.texts.len() - 1) else {
-                return Err(sources.error());
-            };
-            let Some(name) = file.extends else { return Ok(sources) };
-            let base = if sources.texts.iter().any(|(known, _)| known.as_deref() == Some(&*name)) {
-                Err(("extends itself, in a circle".to_owned(), "take out one `extends`"))
-            } else if sources.texts.len() > DEPTH_LIMIT {
-                Err((
-                    format!("is one too many: `extends` may go {DEPTH_LIMIT} deep"),
-                    "join some of the files",
-                ))
-            } else if let Some(text) = built_in::text(&name) {
-                Ok(text.into())
-            } else {
-                let help = "name a built-in variant, or a RON file in this one's folder";
-                read(&name).map(Cow::from).map_err(|error| {
-                    (format!("is no built-in variant, and cannot be read: {error}"), help)
-                })
-            };
-            match base {
-                Ok(text) => sources.texts.push((Some(name.to_string()), text)),
-                Err((what, suggestion)) => {
-                    sources.fault(&name, what, suggestion);
-                    return Err(sources.error());
-                }
-            }
+        while let Some(base) = sources.base::<F>(&mut read)? {
+            sources.texts.push(base);
+        }
+        Ok(sources)
+    }
+
+    /// Texts that were gathered before, as [`texts`](Sources::texts) gave them.
+    pub fn stored(texts: &'a [String]) -> Sources<'a> {
+        Sources {
+            texts: texts.iter().map(|text| (None, text.into())).collect(),
+            faults: RefCell::default(),
         }
     }
 
-    /// All the files as one.
-    pub fn merged(&self) -> Option<VariantFile<'_>> {
-        let unknown = |name: &Text| {
-            self.fault(
-                name,
-                "names a power, province or border that is not there to be removed",
-                "use the code or name that the extended variant has",
-            )
+    /// The texts, for a game file to keep.
+    pub fn texts(&self) -> Vec<String> {
+        self.texts.iter().map(|(_, text)| text.to_string()).collect()
+    }
+
+    /// The files, from the one that extends none; `None` for one that cannot be parsed.
+    pub fn files<F: Format>(&self) -> impl Iterator<Item = Option<F::File<'_>>> {
+        (0..self.texts.len()).rev().map(|index| self.parse::<F>(index))
+    }
+
+    /// The name and text of the file that the last one extends.
+    fn base<F: Format>(
+        &self,
+        read: &mut impl FnMut(&str) -> io::Result<String>,
+    ) -> Result<Option<Named<'a>>, VariantError> {
+        let file = self.parse::<F>(self.texts.len() - 1).ok_or_else(|| self.error())?;
+        let Some(name) = F::header(&file).1 else { return Ok(None) };
+        let base = if self.texts.iter().any(|(known, _)| known.as_deref() == Some(name)) {
+            Err(("extends itself, in a circle".to_owned(), "take out one `extends`"))
+        } else if self.texts.len() > DEPTH_LIMIT {
+            Err((
+                format!("is one too many: `extends` may go {DEPTH_LIMIT} deep"),
+                "join some of the files",
+            ))
+        } else if let Some(text) = F::built_in(name) {
+            Ok(text.into())
+        } else {
+            let help = "name a built-in variant, or a RON file in this one's folder";
+            read(name).map(Cow::from).map_err(|error| {
+                (format!("is no built-in variant, and cannot be read: {error}"), help)
+            })
         };
-        let mut merged: Option<VariantFile> = None;
-        for index in (0..self.texts.len()).rev() {
-            let file = self.within_limits(self.parse(index)?)?;
-            merged = Some(match merged {
-                Some(base) => self.within_limits(file.over(base, unknown))?,
-                None => file,
-            });
-        }
-        merged
+        base.map(|text| Some((Some(name.to_owned()), text))).map_err(|(what, suggestion)| {
+            self.fault(name, what, suggestion);
+            self.error()
+        })
     }
 
-    fn within_limits<'f>(&self, file: VariantFile<'f>) -> Option<VariantFile<'f>> {
-        if file.is_too_large() {
-            self.fault(
-                &file.name,
-                "is too large",
-                "a variant may have at most 1,024 provinces and coasts, and 64 powers",
-            );
-            return None;
-        }
-        Some(file)
-    }
-
-    fn parse(&self, index: usize) -> Option<VariantFile<'_>> {
+    fn parse<F: Format>(&self, index: usize) -> Option<F::File<'_>> {
         let text = &*self.texts[index].1;
         let refuse = |(line, column), message: String, suggestion: &str| {
             let mut span = Span::whole("");
@@ -119,7 +133,7 @@ impl<'a> Sources<'a> {
                 .push((index, Diagnostic::new(Fault::Unreadable, span, message, suggestion)));
             None
         };
-        if text.len() > Variant::SIZE_LIMIT {
+        if text.len() > SIZE_LIMIT {
             return refuse(
                 (1, 1),
                 "a variant file may have at most 8 MB".into(),
@@ -127,13 +141,14 @@ impl<'a> Sources<'a> {
             );
         }
         let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-        match options.from_str::<VariantFile>(text.trim_start_matches('\u{feff}')) {
-            Ok(file) if file.format == FORMAT => Some(file),
+        match options.from_str::<F::File<'_>>(text.trim_start_matches('\u{feff}')) {
+            Ok(file) if F::header(&file).0 == F::VERSION => Some(file),
             Ok(file) => refuse(
                 (1, 1),
                 format!(
-                    "this file has format {}, and this release reads format {FORMAT}",
-                    file.format
+                    "this file has format {}, and this release reads format {}",
+                    F::header(&file).0,
+                    F::VERSION
                 ),
                 "use a later release",
             ),
@@ -164,14 +179,17 @@ impl<'a> Sources<'a> {
         }
     }
 
+    /// Whether no more faults are noted.
     pub fn is_full(&self) -> bool {
         self.faults.borrow().len() >= MOST_FAULTS
     }
 
+    /// Whether no fault has been noted.
     pub fn is_faultless(&self) -> bool {
         self.faults.borrow().is_empty()
     }
 
+    /// Takes the faults that have been noted.
     pub fn error(&self) -> VariantError {
         let mut faults = self.faults.take();
         faults.sort_by_key(|(index, fault)| (*index, fault.span.line, fault.span.column));

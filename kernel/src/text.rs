@@ -1,0 +1,87 @@
+//! Names and sentences, treated alike in every game.
+
+use std::fmt::{self, Display};
+use std::ops::{Deref, Range};
+
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+
+/// A name as it is compared: in capitals, without spaces, punctuation or accents, and the same
+/// however Unicode composes it.
+pub fn fold(name: &str) -> String {
+    // The marks of other scripts are vowels and tones, and tell names apart.
+    let is_accent = |c: &char| ('\u{300}'..='\u{36F}').contains(c);
+    name.nfkd().filter(|&c| is_in_word(c) && !is_accent(&c)).flat_map(char::to_uppercase).collect()
+}
+
+/// White space, and the invisible characters that come along with pasted text.
+pub fn is_blank(c: char) -> bool {
+    c.is_whitespace()
+        || matches!(c, '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FE0F}' | '\u{FEFF}' | '\u{AD}')
+}
+
+/// Whether a character can be part of a word.
+pub fn is_in_word(c: char) -> bool {
+    c.is_alphanumeric() || (is_combining_mark(c) && !is_blank(c))
+}
+
+/// Somebody's text, made fit to quote: one short line, without control characters. `{:?}` puts it
+/// in quotes, and escapes nothing.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Excerpt(String);
+
+/// The [`Excerpt`] of a text.
+pub fn excerpt(text: &str) -> Excerpt {
+    const LONGEST: usize = 100;
+    let mut chars = text.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
+    let mut excerpt: String = chars.by_ref().take(LONGEST).collect();
+    excerpt.extend(chars.next().map(|_| '…'));
+    Excerpt(excerpt)
+}
+
+impl Deref for Excerpt {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Debug for Excerpt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\"{}\"", self.0)
+    }
+}
+
+/// `A`, `A and B`, `A, B and C`.
+pub fn listing(items: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match &items[..] {
+        [most @ .., last] if !most.is_empty() => {
+            format!("{} {conjunction} {last}", most.join(", "))
+        }
+        _ => items.concat(),
+    }
+}
+
+/// `1 build`, `2 builds`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Where `part` is in `text`, if it is a slice of it.
+pub fn range_in(text: &str, part: &str) -> Option<Range<usize>> {
+    let start = part.as_ptr().addr().checked_sub(text.as_ptr().addr())?;
+    Some(start..start + part.len()).filter(|range| range.end <= text.len())
+}
+
+/// The known name that is most like this one, if any is close.
+pub fn nearest<'k>(name: &str, known: impl Iterator<Item = &'k str>) -> Option<&'k str> {
+    known.filter_map(|known| Some((slips(name, known)?, known))).min().map(|(_, known)| known)
+}
+
+/// How many slips of the keys turn one name into the other, if they are few enough to be that.
+pub fn slips(name: &str, known: &str) -> Option<usize> {
+    let name = fold(&excerpt(name));
+    Some(strsim::osa_distance(&name, &fold(known)))
+        .filter(|&slips| slips <= (name.chars().count() / 3).min(3))
+}
