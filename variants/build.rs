@@ -3,9 +3,12 @@
 use std::{env, error::Error, fs, path::PathBuf};
 
 fn main() -> Result<(), Box<dyn Error>> {
+    ["diplomacy", "monopoly"].into_iter().try_for_each(list)
+}
+
+fn list(game: &str) -> Result<(), Box<dyn Error>> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let game = "diplomacy";
     println!("cargo::rerun-if-changed={game}");
 
     let mut entries = Vec::new();

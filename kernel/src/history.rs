@@ -26,8 +26,8 @@ pub enum Input<R: Rules> {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum InputError<Refusal> {
-    /// Orders came while chance was to act.
-    #[error("a throw or a draw must come before any orders")]
+    /// Orders came while chance was to act, and were not one volunteer's.
+    #[error("a throw or a draw must come before these orders")]
     ChanceIsDue,
     /// A throw or a draw came while none was due.
     #[error("no throw or draw is due")]
@@ -257,7 +257,11 @@ fn apply<R: Rules>(
 ) -> Applied<R::Refusal> {
     let chance_is_due = judge.rules().turn(state) == Turn::Chance;
     match input {
-        Input::Orders(_) if chance_is_due => return Err(InputError::ChanceIsDue),
+        Input::Orders(orders)
+            if chance_is_due && !is_interjection(judge.rules(), state, orders) =>
+        {
+            return Err(InputError::ChanceIsDue);
+        }
         Input::Orders(orders) => return Ok(judge.play(state, orders, observer).refused().to_vec()),
         Input::Chance(_) if !chance_is_due => return Err(InputError::NoChanceIsDue),
         Input::Chance(chance) => {
@@ -267,6 +271,10 @@ fn apply<R: Rules>(
         Input::State(replacement) => state.clone_from(replacement),
     }
     Ok(Vec::new())
+}
+
+fn is_interjection<R: Rules>(rules: &R, state: &R::State, orders: &Submissions<R::Order>) -> bool {
+    !rules.volunteers(state).is_empty() && orders.by_seat().count() <= 1
 }
 
 impl<R: Rules> Clone for History<R> {

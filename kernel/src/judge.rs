@@ -56,7 +56,7 @@ impl<R: Rules> Judge<R> {
     }
 
     /// Validates the orders and judges one phase with those that are legal. While chance is to
-    /// act, the state stays as it is.
+    /// act, the state stays as it is unless they are all one [volunteer](Rules::volunteers)'s.
     pub fn play(
         &mut self,
         state: &mut R::State,
@@ -64,14 +64,20 @@ impl<R: Rules> Judge<R> {
         observer: &mut impl Observer<R>,
     ) -> &Verdicts<R> {
         self.validate(state, submissions);
-        if self.rules.turn(state) != Turn::Chance {
-            self.rules.advance(
-                state,
-                Accepted(&self.verdicts.accepted),
-                &mut self.buffers,
-                observer,
-            );
+        self.advance(state, observer);
+        &self.verdicts
+    }
+
+    /// Judges the phase whose orders have just been validated.
+    pub(crate) fn advance(&mut self, state: &mut R::State, observer: &mut impl Observer<R>) {
+        let accepted = &self.verdicts.accepted;
+        if self.rules.turn(state) != Turn::Chance || accepted.are_one_seats() {
+            self.rules.advance(state, Accepted(accepted), &mut self.buffers, observer);
         }
+    }
+
+    /// The verdicts of the last validation.
+    pub(crate) fn verdicts(&self) -> &Verdicts<R> {
         &self.verdicts
     }
 

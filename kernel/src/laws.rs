@@ -66,6 +66,9 @@ impl<R: Choices + Notation> Trial<R> {
             states_round_trip(&rules, &state)?;
             let input = match rules.turn(&state) {
                 Turn::Over { .. } => break,
+                Turn::Chance if let Some(seat) = self.volunteer(&rules, &state) => {
+                    Input::Orders(self.check_orders(&rules, &state, seat.into())?)
+                }
                 Turn::Chance => Input::Chance(
                     rules
                         .sample_chance(&state, &mut self.rng)
@@ -79,6 +82,12 @@ impl<R: Choices + Notation> Trial<R> {
                 .map_err(|error| format!("sampled input is taken: {error:?}"))?;
         }
         snapshots_are_reproduced(&self.history, &mut self.rng)
+    }
+
+    /// Now and then, a seat that may give orders before chance acts.
+    fn volunteer(&mut self, rules: &R, state: &R::State) -> Option<Seat> {
+        let volunteers = rules.volunteers(state);
+        volunteers.iter().nth(self.rng.below(1 + 2 * volunteers.len()))
     }
 
     /// Checks one phase, and returns orders to play it with.
@@ -120,7 +129,7 @@ impl<R: Choices + Notation> Trial<R> {
         let stale = std::mem::replace(&mut self.stale, sampled.clone());
         let legal = self.judge.validate(state, &stale).accepted().clone();
         require!(
-            legal.iter().all(|(seat, _)| seats.contains(seat)),
+            legal.iter().all(|(seat, _)| (seats | rules.volunteers(state)).contains(seat)),
             "only seats that are to act can order"
         );
         require!(

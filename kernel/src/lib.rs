@@ -1,8 +1,9 @@
-//! What every game in boardjudge shares: phases, order validation, snapshot history and laws.
+//! What every game in boardjudge shares: phases, validation, history, agents and game files.
 //!
 //! A game implements [`Rules`]. A [`Judge`] then validates orders and advances states in place, and
 //! a [`History`] adds undo, forks, amendments and replay. With [`Choices`] and [`Notation`] as well,
-//! the game can be held to the [`laws`].
+//! the game can be held to the [`laws`]. As a [`Contest`] it can be played by [agents](agent) under
+//! a [`Runner`], alone or in a [`tournament`], and kept as a [`Record`].
 //!
 //! # A whole game
 //!
@@ -10,25 +11,34 @@
 #![doc = include_str!("../examples/sealed_bid.rs")]
 //! ```
 
+pub mod agent;
+mod contest;
 mod diagnostic;
 mod entries;
 pub mod history;
 mod judge;
 pub mod laws;
 mod observer;
+pub mod record;
 mod rng;
 mod rules;
+pub mod runner;
 mod seat;
 mod submissions;
 pub mod text;
+pub mod tournament;
 pub mod variant;
 
+pub use agent::{Agent, Call, Failure};
+pub use contest::{Alarms, Contest, Typed};
 pub use diagnostic::{Diagnostic, Fault, Span};
 pub use entries::Entries;
 pub use history::{History, Input};
 pub use judge::{Accepted, Judge, Refused, Verdicts};
 pub use observer::Observer;
+pub use record::Record;
 pub use rng::Rng;
 pub use rules::{Choices, Notation, Rules, Turn};
+pub use runner::Runner;
 pub use seat::{Seat, Seats};
 pub use submissions::Submissions;

@@ -1,7 +1,7 @@
 //! Seeded randomness that is the same on every machine and in every release.
 
-use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng as _, SeedableRng};
+use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
 /// A seeded generator for sampling orders and chance. The rules themselves never touch one.
 #[derive(Clone, Debug)]
@@ -11,6 +11,12 @@ impl Rng {
     /// A generator whose every draw follows from `seed`.
     pub fn seeded(seed: u64) -> Rng {
         Rng(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    /// The seed of one of many separate generators that all follow from `seed`.
+    pub fn branch(seed: u64, index: u64) -> u64 {
+        let first = |seed| SplitMix64::seed_from_u64(seed).next_u64();
+        first(first(seed).wrapping_add(index))
     }
 
     /// A number in `0..bound`, each equally likely.
@@ -30,6 +36,12 @@ impl Rng {
                 return (product >> 64) as usize;
             }
         }
+    }
+
+    /// One of the items, each equally likely; `None` if there is none.
+    pub fn pick<T>(&mut self, mut items: impl Iterator<Item = T> + Clone) -> Option<T> {
+        let count = items.clone().count();
+        items.nth(self.below(count.max(1)))
     }
 
     /// Puts the items in a random sequence, each equally likely.

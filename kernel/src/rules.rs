@@ -56,6 +56,12 @@ pub trait Rules: Clone {
     /// Who acts now.
     fn turn(&self, state: &Self::State) -> Turn;
 
+    /// While chance is to act: the seats that may give orders first, though nothing waits for them.
+    /// They do so one at a time, and need not pass.
+    fn volunteers(&self, _state: &Self::State) -> Seats {
+        Seats::NONE
+    }
+
     /// Called before a phase's submissions are validated. From here to [`advance`](Rules::advance)
     /// the buffers are left alone, so that validation can keep there what it has worked out.
     fn begin(&self, _buffers: &mut Self::Buffers) {}
@@ -78,8 +84,8 @@ pub trait Rules: Clone {
 
     /// Judges exactly one phase, even an idle one, using defaults for whatever was not ordered.
     ///
-    /// It is never called while chance is to act, but may be once the game is over: whether to
-    /// stop at a win is the caller's choice.
+    /// While chance is to act it is called only with one [volunteer](Rules::volunteers)'s orders.
+    /// It may be called once the game is over: whether to stop at a win is the caller's choice.
     fn advance(
         &self,
         state: &mut Self::State,

@@ -3,8 +3,10 @@
 use std::{
     fmt, iter,
     num::NonZeroU8,
-    ops::{BitAnd, BitOr},
+    ops::{BitAnd, BitOr, Sub},
 };
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// A place at the table: a player, or a power in Diplomacy. Its name is the game's business.
 // Counted from one inside, so that an `Option<Seat>` is a single byte.
@@ -39,6 +41,22 @@ impl fmt::Debug for Seat {
     }
 }
 
+/// As its index.
+impl Serialize for Seat {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.index().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Seat {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Seat, D::Error> {
+        let index = usize::deserialize(deserializer)?;
+        (index < Seat::LIMIT)
+            .then(|| Seat::new(index))
+            .ok_or_else(|| de::Error::custom("there is no such seat"))
+    }
+}
+
 /// A set of seats.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Seats(u64);
@@ -52,8 +70,44 @@ impl Seats {
     /// # Panics
     ///
     /// If `count` is above [`Seat::LIMIT`].
+    #[inline]
     pub fn first(count: usize) -> Seats {
-        (0..count).map(Seat::new).collect()
+        Seats(
+            count
+                .checked_sub(1)
+                .map_or(0, |last| u64::MAX >> (Seat::LIMIT - 1 - Seat::new(last).index())),
+        )
+    }
+
+    /// The seats whose indexes are the set bits.
+    #[inline]
+    pub const fn from_bits(bits: u64) -> Seats {
+        Seats(bits)
+    }
+
+    /// A bit for each seat's index.
+    #[inline]
+    pub const fn bits(self) -> u64 {
+        self.0
+    }
+
+    /// The lowest seat.
+    #[inline]
+    pub fn lowest(self) -> Option<Seat> {
+        self.iter().next()
+    }
+
+    /// The seat of a set of one.
+    #[inline]
+    pub fn single(self) -> Option<Seat> {
+        self.lowest().filter(|_| self.0 & self.0.wrapping_sub(1) == 0)
+    }
+
+    /// The first seat of the set on the way round the table from `start`, which counts.
+    #[inline]
+    pub fn round_from(self, start: Seat) -> Option<Seat> {
+        let later = self.0 & (u64::MAX << start.index());
+        Seats(if later == 0 { self.0 } else { later }).lowest()
     }
 
     /// Adds a seat.
@@ -120,6 +174,28 @@ impl BitOr for Seats {
     #[inline]
     fn bitor(self, other: Seats) -> Seats {
         Seats(self.0 | other.0)
+    }
+}
+
+impl Sub for Seats {
+    type Output = Seats;
+
+    #[inline]
+    fn sub(self, other: Seats) -> Seats {
+        Seats(self.0 & !other.0)
+    }
+}
+
+/// As a list of indexes.
+impl Serialize for Seats {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}
+
+impl<'de> Deserialize<'de> for Seats {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Seats, D::Error> {
+        Vec::deserialize(deserializer).map(Seats::from_iter)
     }
 }
 

@@ -77,6 +77,12 @@ impl<O> Submissions<O> {
         &self.orders
     }
 
+    /// Whether there are orders, and all from the same seat.
+    pub(crate) fn are_one_seats(&self) -> bool {
+        !self.orders.is_empty()
+            && self.shares.iter().any(|(_, share)| share.len() == self.orders.len())
+    }
+
     /// Forgets all orders but keeps the memory.
     pub fn clear(&mut self) {
         self.orders.clear();

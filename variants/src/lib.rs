@@ -19,3 +19,7 @@ pub struct File {
 /// Every file in `variants/diplomacy`, by name.
 #[cfg(feature = "diplomacy")]
 pub const DIPLOMACY: &[File] = include!(concat!(env!("OUT_DIR"), "/diplomacy.rs"));
+
+/// Every file in `variants/monopoly`, by name.
+#[cfg(feature = "monopoly")]
+pub const MONOPOLY: &[File] = include!(concat!(env!("OUT_DIR"), "/monopoly.rs"));

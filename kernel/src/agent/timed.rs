@@ -1,0 +1,108 @@
+//! An agent on a thread of its own, against the clock.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::time::{Duration, Instant};
+use std::{fmt, thread};
+
+use super::{Agent, Call, Desk, Failure};
+use crate::runner::Outcome;
+use crate::{Contest, Judge};
+
+/// Runs an agent on its own thread, so that it thinks while other seats do, and forfeits if it is
+/// late. A thread cannot be killed: one that hangs is left behind.
+pub struct Timed<R: Contest> {
+    letters: Sender<Letter<R>>,
+    answers: Receiver<Answer<R>>,
+    limit: Duration,
+    watches: bool,
+    asked_at: Option<Instant>,
+}
+
+enum Letter<R: Contest> {
+    Act(R::State, Box<Desk<R>>),
+    Observe(R::State, R::Event),
+    Leave(R::State, Option<Outcome>),
+}
+
+/// The desk with the answer on it, and when that was given.
+type Answer<R> = Result<(Box<Desk<R>>, Instant), Failure>;
+
+impl<R: Contest<State: Send, Order: Send, Event: Send> + Send + 'static> Timed<R> {
+    /// The agent, with `limit` for each answer. Time spent on events that it has yet to see counts.
+    pub fn new(rules: &R, mut agent: impl Agent<R> + Send + 'static, limit: Duration) -> Self {
+        let ((letters, inbox), (outbox, answers)) = (channel(), channel());
+        let (rules, watches) = (rules.clone(), agent.watches());
+        thread::spawn(move || {
+            let served =
+                catch_unwind(AssertUnwindSafe(|| serve(&rules, &mut agent, &inbox, &outbox)));
+            if let Err(failure) = served.unwrap_or_else(|panic| Err(Failure::from_panic(panic))) {
+                _ = outbox.send(Err(failure));
+            }
+        });
+        Timed { letters, answers, limit, watches, asked_at: None }
+    }
+}
+
+fn serve<R: Contest>(
+    rules: &R,
+    agent: &mut impl Agent<R>,
+    inbox: &Receiver<Letter<R>>,
+    outbox: &Sender<Answer<R>>,
+) -> Result<(), Failure> {
+    let (judge, menu) = (&mut Judge::new(rules), &mut rules.menu());
+    for letter in inbox {
+        match letter {
+            Letter::Act(state, mut desk) => {
+                agent.act(&mut Call { rules, state: &state, judge, menu, desk: &mut desk })?;
+                _ = outbox.send(Ok((desk, Instant::now())));
+            }
+            Letter::Observe(state, event) => agent.observe(&state, &event)?,
+            Letter::Leave(state, outcome) => agent.leave(&state, outcome.as_ref()),
+        }
+    }
+    Ok(())
+}
+
+// A letter fails only if the thread has ended, and the next answer then says why.
+impl<R: Contest> Agent<R> for Timed<R> {
+    fn prepare(&mut self, call: &mut Call<'_, R>) {
+        self.asked_at = Some(Instant::now());
+        _ = self.letters.send(Letter::Act(call.state.clone(), Box::new(call.desk.clone())));
+    }
+
+    fn act(&mut self, call: &mut Call<'_, R>) -> Result<(), Failure> {
+        if self.asked_at.is_none() {
+            self.prepare(call);
+        }
+        let asked_at = self.asked_at.take().unwrap_or_else(Instant::now);
+        match self.answers.recv_timeout(self.limit.saturating_sub(asked_at.elapsed())) {
+            Ok(Ok((desk, given_at))) if given_at - asked_at <= self.limit => *call.desk = *desk,
+            Ok(Ok(_)) | Err(RecvTimeoutError::Timeout) => return Err(Failure::Late(self.limit)),
+            Ok(Err(failure)) => return Err(failure),
+            Err(RecvTimeoutError::Disconnected) => {
+                return Err(Failure::Broken("has already failed".into()));
+            }
+        }
+        Ok(())
+    }
+
+    fn watches(&self) -> bool {
+        self.watches
+    }
+
+    fn observe(&mut self, state: &R::State, event: &R::Event) -> Result<(), Failure> {
+        _ = self.letters.send(Letter::Observe(state.clone(), event.clone()));
+        Ok(())
+    }
+
+    fn leave(&mut self, state: &R::State, outcome: Option<&Outcome>) {
+        _ = self.letters.send(Letter::Leave(state.clone(), outcome.cloned()));
+    }
+}
+
+impl<R: Contest> fmt::Debug for Timed<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Timed").field("limit", &self.limit).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,204 @@
+//! Conducting a game among agents.
+
+mod audience;
+mod session;
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use self::session::Session;
+use crate::agent::Desk;
+use crate::record::{Archive, Scribe};
+use crate::{
+    Agent, Choices, Contest, Judge, Observer, Record, Rng, Rules, Seat, Seats, Submissions,
+};
+
+/// Asks agents for their orders, throws the dice and judges, until a game ends or reaches a limit.
+///
+/// A wrong answer is explained at the agent's next call, and whatever was legal in it stands. An
+/// agent that fails forfeits, and the others play on. One runner serves game after game, and
+/// allocates nothing once it is warm.
+pub struct Runner<R: Contest> {
+    rules: R,
+    judge: Judge<R>,
+    menu: R::Menu,
+    /// One for each of the rules' seats, in order.
+    desks: Vec<Desk<R>>,
+    /// By seat: the index of its desk and its agent.
+    places: [u8; Seat::LIMIT],
+    together: Submissions<R::Order>,
+    retries: u32,
+    max_turns: u32,
+    until: Option<R::Phase>,
+}
+
+impl<R: Contest> Runner<R> {
+    /// A runner with no limits and no second tries.
+    pub fn new(rules: &R) -> Self {
+        let mut places = [0; Seat::LIMIT];
+        rules.seats().iter().zip(0..).for_each(|(seat, place)| places[seat.index()] = place);
+        Runner {
+            rules: rules.clone(),
+            judge: Judge::new(rules),
+            menu: rules.menu(),
+            desks: rules.seats().iter().map(Desk::new).collect(),
+            places,
+            together: Submissions::new(),
+            retries: 0,
+            max_turns: u32::MAX,
+            until: None,
+        }
+    }
+
+    /// Sets a wrong answer aside and asks again, up to this many times.
+    #[must_use]
+    pub fn retries(self, retries: u32) -> Self {
+        Runner { retries, ..self }
+    }
+
+    /// Cuts a game off after this many [turns](Contest::turns) under the runner.
+    #[must_use]
+    pub fn max_turns(self, max_turns: u32) -> Self {
+        Runner { max_turns, ..self }
+    }
+
+    /// Cuts a game off when it reaches this phase.
+    #[must_use]
+    pub fn until(self, phase: R::Phase) -> Self {
+        Runner { until: Some(phase), ..self }
+    }
+
+    /// Plays on from `state`, in place, with an agent for each seat in order. `dealer` is a seed, or
+    /// a script.
+    ///
+    /// # Panics
+    ///
+    /// If there is not one agent for each of the [seats](Contest::seats).
+    pub fn play(
+        &mut self,
+        state: &mut R::State,
+        agents: &mut [impl Agent<R>],
+        dealer: impl Dealer<R>,
+        observer: &mut impl Observer<R>,
+    ) -> Outcome {
+        self.conduct(state, agents, dealer, observer, None)
+    }
+
+    /// As [`play`](Runner::play), but from the end of a record, and onto it. Seats that have
+    /// resigned in it are not asked, and pending orders are dropped.
+    ///
+    /// # Panics
+    ///
+    /// As `play`.
+    pub fn play_recorded(
+        &mut self,
+        record: &mut Record<R>,
+        agents: &mut [impl Agent<R>],
+        dealer: impl Dealer<R>,
+        observer: &mut impl Observer<R>,
+    ) -> Outcome
+    where
+        R: Archive,
+    {
+        self.conduct(&mut record.state().clone(), agents, dealer, observer, Some(record))
+    }
+
+    fn conduct<'a>(
+        &'a mut self,
+        state: &'a mut R::State,
+        agents: &'a mut [impl Agent<R>],
+        dealer: impl Dealer<R>,
+        observer: &'a mut impl Observer<R>,
+        scribe: Option<&'a mut dyn Scribe<R>>,
+    ) -> Outcome {
+        assert_eq!(agents.len(), self.desks.len(), "each seat needs one agent");
+        for (desk, index) in self.desks.iter_mut().zip(0..) {
+            desk.rng = Rng::seeded(Rng::branch(dealer.seed(), index));
+            desk.faults.clear();
+            desk.inbox.clear();
+        }
+        // Events are worked out for agents only if one of them asks.
+        if agents.iter().any(Agent::watches) {
+            Session::<_, _, _, true>::new(self, state, agents, observer, scribe).run(dealer)
+        } else {
+            Session::<_, _, _, false>::new(self, state, agents, observer, scribe).run(dealer)
+        }
+    }
+}
+
+impl<R: Contest> fmt::Debug for Runner<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Runner")
+            .field("retries", &self.retries)
+            .field("max_turns", &self.max_turns)
+            .field("until", &self.until)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Where throws and draws come from. A `u64` is a seed for fair ones.
+pub trait Dealer<R: Rules> {
+    /// The seed of the game's generator, and of the agents' own.
+    fn seed(&self) -> u64;
+
+    /// The throw or draw that is due, or `None` to stop the game there.
+    fn deal(&mut self, rules: &R, state: &R::State, rng: &mut Rng) -> Option<R::Chance>;
+
+    /// Whether to stop the game before anybody else is asked.
+    fn is_spent(&self, _state: &R::State) -> bool {
+        false
+    }
+}
+
+impl<R: Choices> Dealer<R> for u64 {
+    fn seed(&self) -> u64 {
+        *self
+    }
+
+    #[inline]
+    fn deal(&mut self, rules: &R, state: &R::State, rng: &mut Rng) -> Option<R::Chance> {
+        rules.sample_chance(state, rng)
+    }
+}
+
+/// How a game under a runner ended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// Why it stopped.
+    pub ending: Ending,
+    /// Who won or shares the draw. There is nobody unless the rules ended it.
+    pub winners: Seats,
+    /// How many [turns](Contest::turns) were played.
+    pub turns: u32,
+    /// The seats whose agents failed, in sequence.
+    pub forfeits: Vec<Forfeit>,
+}
+
+/// Why a runner stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Ending {
+    /// The rules ended the game.
+    Finished,
+    /// The runner's limit was reached.
+    Limit,
+    /// The dealer had no more, or an agent adjourned the game.
+    Adjourned,
+    /// Every agent forfeited.
+    Abandoned,
+    /// The dealer gave a throw or a draw that cannot come up.
+    Misdeal,
+}
+
+/// A seat whose agent failed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Forfeit {
+    /// That seat.
+    pub seat: Seat,
+    /// What its agent did, as words that follow its name.
+    pub reason: String,
+}

@@ -1,0 +1,305 @@
+//! The loop of one game.
+
+use std::mem;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::audience::Audience;
+use super::{Dealer, Ending, Forfeit, Outcome, Runner};
+use crate::record::Scribe;
+use crate::{Agent, Alarms, Call, Contest, Failure, Observer, Rng, Seat, Seats, Submissions, Turn};
+
+pub(super) struct Session<'a, R: Contest, A, O, const WATCHED: bool> {
+    runner: &'a mut Runner<R>,
+    state: &'a mut R::State,
+    audience: Audience<'a, A, O, WATCHED>,
+    scribe: Option<&'a mut dyn Scribe<R>>,
+    alarms: R::Alarms,
+    /// The volunteers that have passed since the state last changed.
+    passed: Seats,
+    first_turn: u32,
+    phases: u32,
+    forfeits: Vec<Forfeit>,
+}
+
+impl<'a, R: Contest, A: Agent<R>, O: Observer<R>, const WATCHED: bool>
+    Session<'a, R, A, O, WATCHED>
+{
+    pub fn new(
+        runner: &'a mut Runner<R>,
+        state: &'a mut R::State,
+        agents: &'a mut [A],
+        observer: &'a mut O,
+        scribe: Option<&'a mut dyn Scribe<R>>,
+    ) -> Self {
+        let watchers = runner
+            .rules
+            .seats()
+            .iter()
+            .zip(0..)
+            .filter(|&(_, place)| agents[place].watches())
+            .collect();
+        let out = scribe.as_ref().map_or(Seats::NONE, |scribe| scribe.resigned());
+        Session {
+            first_turn: runner.rules.turns(state).unwrap_or(0),
+            runner,
+            state,
+            audience: Audience { agents, observer, watchers, out, failures: Vec::new() },
+            scribe,
+            alarms: R::Alarms::default(),
+            passed: Seats::NONE,
+            phases: 0,
+            forfeits: Vec::new(),
+        }
+    }
+
+    pub fn run(mut self, mut dealer: impl Dealer<R>) -> Outcome {
+        let mut rng = Rng::seeded(dealer.seed());
+        let (ending, winners) = loop {
+            if !self.audience.failures.is_empty()
+                && let Some(ending) = self.act_on_failures()
+            {
+                break (ending, Seats::NONE);
+            }
+            match self.runner.rules.turn(self.state) {
+                Turn::Over { winners } => break (Ending::Finished, winners - self.audience.out),
+                // The idle phases that close the last turn may yet bring a win.
+                Turn::Idle => {
+                    _ = self.runner.judge.play(self.state, &Submissions::new(), &mut self.audience)
+                }
+                _ if self.is_at_limit() => break (Ending::Limit, Seats::NONE),
+                _ if dealer.is_spent(self.state) => break (Ending::Adjourned, Seats::NONE),
+                Turn::Seats(seats) => self.phase(seats),
+                Turn::Chance => {
+                    let volunteers =
+                        self.runner.rules.volunteers(self.state) - self.passed - self.audience.out;
+                    if let Some(seat) = self.alarms.wake(self.state, volunteers) {
+                        self.interjection(seat);
+                    } else if let Err(ending) = self.chance(&mut dealer, &mut rng) {
+                        break (ending, Seats::NONE);
+                    }
+                }
+            }
+        };
+        let outcome = Outcome { ending, winners, turns: self.turns(), forfeits: self.forfeits };
+        for (seat, place) in self.runner.rules.seats().iter().zip(0..) {
+            self.audience.visit(seat, place, |agent| {
+                agent.leave(self.state, Some(&outcome));
+                Ok(())
+            });
+        }
+        outcome
+    }
+
+    #[inline]
+    fn turns(&self) -> u32 {
+        self.runner.rules.turns(self.state).map_or(self.phases, |turns| turns - self.first_turn)
+    }
+
+    #[inline]
+    fn is_at_limit(&self) -> bool {
+        let Runner { rules, max_turns, until, .. } = &*self.runner;
+        self.turns() >= *max_turns
+            || until.as_ref().is_some_and(|until| rules.phase(self.state) >= *until)
+    }
+
+    #[inline]
+    fn chance(&mut self, dealer: &mut impl Dealer<R>, rng: &mut Rng) -> Result<(), Ending> {
+        let rules = &self.runner.rules;
+        let chance = dealer.deal(rules, self.state, rng).ok_or(Ending::Adjourned)?;
+        rules.apply_chance(self.state, &chance, &mut self.audience).map_err(|_| Ending::Misdeal)?;
+        if let Some(scribe) = &mut self.scribe {
+            scribe.chance(chance);
+        }
+        self.passed = Seats::NONE;
+        Ok(())
+    }
+
+    fn phase(&mut self, seats: Seats) {
+        if self.consult(seats) {
+            self.phases += 1;
+            self.advance(seats);
+        }
+    }
+
+    fn interjection(&mut self, seat: Seat) {
+        if !self.consult(seat.into()) {
+            return;
+        }
+        let legal = self.runner.judge.verdicts().accepted().orders();
+        if !self.alarms.set(self.state, seat, legal) {
+            return self.advance(seat.into());
+        }
+        self.passed.insert(seat);
+        // A pass is no input, but a mistake is worth keeping.
+        if self.scribe.is_some() && !self.runner.desks[self.place(seat)].faults.is_empty() {
+            self.record(seat.into());
+        }
+    }
+
+    #[inline]
+    fn advance(&mut self, seats: Seats) {
+        if self.scribe.is_some() {
+            self.record(seats);
+        }
+        self.runner.judge.advance(self.state, &mut self.audience);
+        self.passed = Seats::NONE;
+    }
+
+    /// Gets the seats' answers and validates them. False if the phase cannot be judged with them,
+    /// because a failure has changed the state or stops the game.
+    #[inline]
+    fn consult(&mut self, seats: Seats) -> bool {
+        let mut asked = seats;
+        for tries in 0.. {
+            self.ask(asked, tries > 0);
+            if !self.audience.failures.is_empty() && !self.goes_on_regardless() {
+                return false;
+            }
+            asked = self.validate(seats) - self.audience.out;
+            if asked.is_empty() || tries == self.runner.retries {
+                break;
+            }
+        }
+        true
+    }
+
+    #[inline]
+    fn ask(&mut self, seats: Seats, is_retry: bool) {
+        if seats.single().is_none() {
+            for seat in seats.iter() {
+                self.call(seat, is_retry, |agent, call| {
+                    agent.prepare(call);
+                    Ok(())
+                });
+            }
+        }
+        let mut has_post = false;
+        for seat in seats.iter() {
+            self.call(seat, is_retry, A::act);
+            let place = self.place(seat);
+            let desk = &mut self.runner.desks[place];
+            if !(desk.faults.is_empty() && desk.inbox.is_empty() && desk.outbox.is_empty()) {
+                desk.faults.clear();
+                desk.inbox.clear();
+                has_post = true;
+            }
+        }
+        // Only now, so that nobody hears sooner for sitting later.
+        if has_post {
+            self.deliver_messages();
+        }
+    }
+
+    #[inline]
+    fn call(
+        &mut self,
+        seat: Seat,
+        is_retry: bool,
+        method: impl FnOnce(&mut A, &mut Call<R>) -> Result<(), Failure>,
+    ) {
+        let place = self.place(seat);
+        let Runner { rules, judge, menu, desks, .. } = self.runner;
+        let desk = &mut desks[place];
+        desk.orders.clear();
+        if !desk.lines.is_empty() {
+            desk.lines.clear();
+        }
+        desk.is_retry = is_retry;
+        let mut call = Call { rules, state: self.state, judge, menu, desk };
+        self.audience.visit(seat, place, |agent| method(agent, &mut call));
+    }
+
+    /// Returns the seats whose answers have faults.
+    #[inline]
+    fn validate(&mut self, seats: Seats) -> Seats {
+        let Runner { rules, judge, desks, places, together, .. } = self.runner;
+        let place = |seat: Seat| usize::from(places[seat.index()]);
+        let orders = match seats.single() {
+            Some(seat) => &desks[place(seat)].orders,
+            None => {
+                together.clear();
+                for seat in seats.iter() {
+                    together.submit(seat, desks[place(seat)].orders.orders().iter().cloned());
+                }
+                together
+            }
+        };
+        let verdicts = judge.validate(self.state, orders);
+        let mut faulty: Seats = verdicts.refused().iter().map(|refused| refused.seat).collect();
+        for seat in seats.iter() {
+            let desk = &mut desks[place(seat)];
+            if faulty.contains(seat) || desk.has_unread_lines() {
+                faulty.insert(seat);
+                desk.note_faults(rules, self.state, verdicts);
+            }
+        }
+        faulty
+    }
+
+    #[inline]
+    fn place(&self, seat: Seat) -> usize {
+        self.runner.places[seat.index()].into()
+    }
+
+    #[cold]
+    fn record(&mut self, seats: Seats) {
+        let desks = self.runner.desks.iter().filter(|desk| seats.contains(desk.seat));
+        if let Some(scribe) = &mut self.scribe {
+            scribe.orders(desks.cloned().collect());
+        }
+    }
+
+    #[cold]
+    fn deliver_messages(&mut self) {
+        let desks = &mut self.runner.desks;
+        let sent: Vec<_> = desks.iter_mut().flat_map(|desk| mem::take(&mut desk.outbox)).collect();
+        for message in sent {
+            let hearers = desks
+                .iter_mut()
+                .filter(|desk| (message.to - self.audience.out).contains(desk.seat));
+            hearers.for_each(|desk| desk.inbox.push(message.clone()));
+            if let Some(scribe) = &mut self.scribe {
+                scribe.message(message);
+            }
+        }
+    }
+
+    /// Acts on failures in the middle of a phase. True if the others' answers still apply.
+    #[cold]
+    fn goes_on_regardless(&mut self) -> bool {
+        let failures = &self.audience.failures;
+        let stops = failures.iter().any(|(_, failure)| *failure == Failure::Adjourned)
+            || (self.runner.rules.seats() - self.audience.out).is_empty();
+        let before = self.state.clone();
+        !stops && self.act_on_failures().is_none() && before == *self.state
+    }
+
+    /// Resigns the seats that have failed, and says whether the game must stop.
+    #[cold]
+    fn act_on_failures(&mut self) -> Option<Ending> {
+        let mut is_adjourned = false;
+        // A resignation has events, on which more agents may fail.
+        while !self.audience.failures.is_empty() {
+            match self.audience.failures.remove(0) {
+                (_, Failure::Adjourned) => is_adjourned = true,
+                (seat, failure) => self.forfeit(seat, failure.to_string()),
+            }
+        }
+        let is_abandoned = (self.runner.rules.seats() - self.audience.out).is_empty();
+        is_adjourned.then_some(Ending::Adjourned).or(is_abandoned.then_some(Ending::Abandoned))
+    }
+
+    fn forfeit(&mut self, seat: Seat, reason: String) {
+        let place = self.place(seat);
+        let (desk, agent) = (&mut self.runner.desks[place], &mut self.audience.agents[place]);
+        desk.orders.clear();
+        desk.lines.clear();
+        _ = catch_unwind(AssertUnwindSafe(|| agent.leave(self.state, None)));
+        if let Some(scribe) = &mut self.scribe {
+            scribe.forfeit(seat, &reason);
+        }
+        self.runner.rules.resign(self.state, seat, &mut self.audience);
+        self.passed = Seats::NONE;
+        self.forfeits.push(Forfeit { seat, reason });
+    }
+}

@@ -1,0 +1,178 @@
+//! Who sits where in each game.
+
+use crate::Rng;
+
+/// Seats the entrants of a tournament, who are known by their indexes, game after game.
+///
+/// Pinned entrants keep their seats. If the others fit in the rest, they are dealt round them and
+/// move on by one each game. Otherwise they meet at tables: each pair in a round robin if two seats
+/// are free, or else shuffled rounds in which all play equally often. A table plays once in each
+/// rotation, on the same dice.
+#[derive(Clone, Debug)]
+pub struct Schedule {
+    /// By seat: its pinned entrant.
+    pins: Vec<Option<usize>>,
+    free: Vec<usize>,
+    pairs: Vec<[usize; 2]>,
+    seed: u64,
+}
+
+/// One game of a tournament.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fixture {
+    /// The entrant in each seat.
+    pub entrants: Vec<usize>,
+    /// The game's seed.
+    pub seed: u64,
+}
+
+/// Why entrants cannot be seated. Seats are counted from zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ScheduleError {
+    /// Two entrants are pinned to this seat, or there is no such seat.
+    #[error("seat {0} is pinned twice, or does not exist")]
+    Pin(usize),
+    /// Every entrant is pinned, and this seat is left over.
+    #[error("no agent is left for seat {0}")]
+    EmptySeat(usize),
+    /// Every seat is pinned, and an entrant is left over.
+    #[error("every seat is pinned, so an agent would never play")]
+    IdleEntrant,
+}
+
+impl Schedule {
+    /// A schedule for `seats` seats. `entrants` has an item for each: the seat that it is pinned to.
+    ///
+    /// # Errors
+    ///
+    /// If a seat or an entrant would be left out.
+    pub fn new(
+        seats: usize,
+        entrants: &[Option<usize>],
+        seed: u64,
+    ) -> Result<Schedule, ScheduleError> {
+        let (mut pins, mut free) = (vec![None; seats], Vec::new());
+        for (entrant, &seat) in entrants.iter().enumerate() {
+            match seat {
+                None => free.push(entrant),
+                Some(seat) if pins.get(seat) == Some(&None) => pins[seat] = Some(entrant),
+                Some(seat) => return Err(ScheduleError::Pin(seat)),
+            }
+        }
+        match pins.iter().position(Option::is_none) {
+            Some(seat) if free.is_empty() => Err(ScheduleError::EmptySeat(seat)),
+            None if !free.is_empty() => Err(ScheduleError::IdleEntrant),
+            _ => Ok(Schedule { pins, pairs: round_robin(&free), free, seed }),
+        }
+    }
+
+    /// How many games it takes for every entrant to have sat equally often in every free seat.
+    pub fn cycle(&self) -> usize {
+        let (seats, entrants) = (self.free_seats(), self.free.len());
+        match seats {
+            _ if entrants <= seats => entrants.max(1),
+            2 => 2 * self.pairs.len(),
+            _ => seats * self.tables_in_a_round(),
+        }
+    }
+
+    /// The game with this number, counted from zero.
+    pub fn fixture(&self, game: usize) -> Fixture {
+        let seats = self.free_seats();
+        let (table, dice) = if self.free.len() <= seats {
+            (self.free.clone(), game)
+        } else {
+            (self.table(game / seats), game / seats)
+        };
+        let first = table.len() - game % table.len().max(1);
+        let mut dealt = table.iter().copied().cycle().skip(first);
+        let entrants = self.pins.iter().filter_map(|pin| pin.or_else(|| dealt.next())).collect();
+        Fixture { entrants, seed: Rng::branch(self.seed, dice as u64) }
+    }
+
+    fn free_seats(&self) -> usize {
+        self.pins.iter().filter(|pin| pin.is_none()).count()
+    }
+
+    /// The fewest tables at which all entrants can sit equally often.
+    fn tables_in_a_round(&self) -> usize {
+        (1..)
+            .find(|tables| (tables * self.free_seats()).is_multiple_of(self.free.len()))
+            .unwrap_or(1)
+    }
+
+    fn table(&self, number: usize) -> Vec<usize> {
+        let (seats, tables) = (self.free_seats(), self.tables_in_a_round());
+        if seats == 2 {
+            return self.pairs[number % self.pairs.len()].into();
+        }
+        let mut entrants = self.free.clone();
+        Rng::seeded(Rng::branch(!self.seed, (number / tables) as u64)).shuffle(&mut entrants);
+        entrants.iter().copied().cycle().skip(number % tables * seats).take(seats).collect()
+    }
+}
+
+/// Every pair once, by the circle method, so that no entrant gets far ahead in games played.
+fn round_robin(entrants: &[usize]) -> Vec<[usize; 2]> {
+    let circle = entrants.len().next_multiple_of(2).saturating_sub(1);
+    let pair = |round: usize, step: usize| {
+        let other = if step == 0 { circle } else { (round + circle - step) % circle };
+        Some([entrants[(round + step) % circle], *entrants.get(other)?])
+    };
+    (0..circle)
+        .flat_map(|round| (0..circle.div_ceil(2)).filter_map(move |step| pair(round, step)))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn over_a_cycle_every_entrant_has_every_seat_equally_often() {
+        for (seats, entrants) in
+            (1..=8).flat_map(|seats| (1..=13).map(move |entrants| (seats, entrants)))
+        {
+            let schedule = Schedule::new(seats, &vec![None; entrants], 5).unwrap();
+            let mut counts = vec![0; seats * entrants];
+            for game in 0..schedule.cycle() {
+                let table = schedule.fixture(game).entrants;
+                assert_eq!(BTreeSet::from_iter(&table).len(), seats.min(entrants));
+                table
+                    .iter()
+                    .enumerate()
+                    .for_each(|(seat, entrant)| counts[entrant * seats + seat] += 1);
+            }
+            assert_eq!(
+                BTreeSet::from_iter(counts).len(),
+                1,
+                "{entrants} entrants in {seats} seats"
+            );
+        }
+    }
+
+    #[test]
+    fn each_pair_meets_twice_on_the_same_dice() {
+        let schedule = Schedule::new(2, &[None; 5], 1).unwrap();
+        let games: Vec<_> = (0..20).map(|game| schedule.fixture(game)).collect();
+        assert_eq!(BTreeSet::from_iter(games.iter().map(|game| &game.entrants)).len(), 20);
+        assert_eq!(BTreeSet::from_iter(games.iter().map(|game| game.seed)).len(), 10);
+        for pair in games.chunks(2) {
+            assert_eq!((pair[0].seed, pair[0].entrants[0]), (pair[1].seed, pair[1].entrants[1]));
+        }
+    }
+
+    #[test]
+    fn a_pinned_entrant_stays_put_and_nobody_is_left_out() {
+        let schedule = Schedule::new(3, &[None, Some(1), None], 1).unwrap();
+        assert_eq!([0, 1].map(|game| schedule.fixture(game).entrants), [[0, 1, 2], [2, 1, 0]]);
+        let error = |entrants| Schedule::new(2, entrants, 1).err();
+        assert_eq!(error(&[Some(0), Some(0)]), Some(ScheduleError::Pin(0)));
+        assert_eq!(error(&[Some(0)]), Some(ScheduleError::EmptySeat(1)));
+        assert_eq!(error(&[Some(0), Some(1), None]), Some(ScheduleError::IdleEntrant));
+    }
+}

@@ -1,0 +1,153 @@
+//! How the entrants and the seats have done.
+
+use crate::runner::Outcome;
+use crate::{Seat, Seats};
+
+/// The totals of a tournament. They do not grow with its games, nor depend on their sequence.
+#[derive(Clone, Debug)]
+pub struct Standings {
+    seats: Vec<Seat>,
+    all: Tally,
+    turns: u64,
+    by_entrant: Vec<Tally>,
+    by_seat: Vec<Tally>,
+    /// For each entrant and each other: the games that it won with that one at the table.
+    wins_over: Vec<u64>,
+}
+
+/// The results of one entrant, one seat or the whole tournament.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Tally {
+    /// Games played. An entrant with several seats in a game has played it once.
+    pub games: u64,
+    /// Games won outright.
+    pub wins: u64,
+    /// Games whose win was shared.
+    pub draws: u64,
+    /// Games with a forfeit.
+    pub forfeits: u64,
+    seats: u64,
+    score: f64,
+}
+
+impl Standings {
+    /// Standings with no game yet.
+    pub fn new(seats: Seats, entrants: usize) -> Standings {
+        Standings {
+            seats: seats.iter().collect(),
+            all: Tally::default(),
+            turns: 0,
+            by_entrant: vec![Tally::default(); entrants],
+            by_seat: vec![Tally::default(); seats.len()],
+            wins_over: vec![0; entrants * entrants],
+        }
+    }
+
+    /// Counts a game. `entrants` and `scores` have an item for each seat.
+    ///
+    /// # Panics
+    ///
+    /// If an entrant's index is too high.
+    pub fn add(&mut self, entrants: &[usize], scores: &[f64], outcome: &Outcome) {
+        let table =
+            || self.seats.iter().copied().zip(entrants.iter().copied()).zip(scores.iter().copied());
+        self.turns += u64::from(outcome.turns);
+        self.all.add(table().map(|((seat, _), score)| (seat, score)), outcome);
+        for (tally, ((seat, _), score)) in self.by_seat.iter_mut().zip(table()) {
+            tally.add([(seat, score)], outcome);
+        }
+        let mut present = entrants.to_vec();
+        present.sort_unstable();
+        present.dedup();
+        for &entrant in &present {
+            let own = table().filter(|&((_, sitter), _)| sitter == entrant);
+            if self.by_entrant[entrant].add(own.map(|((seat, _), score)| (seat, score)), outcome) {
+                let row = entrant * self.by_entrant.len();
+                present
+                    .iter()
+                    .filter(|&&other| other != entrant)
+                    .for_each(|other| self.wins_over[row + other] += 1);
+            }
+        }
+    }
+
+    /// The whole tournament, as if one entrant had every seat.
+    pub fn all(&self) -> &Tally {
+        &self.all
+    }
+
+    /// The turns of all the games.
+    pub fn turns(&self) -> u64 {
+        self.turns
+    }
+
+    /// Each entrant's results.
+    pub fn by_entrant(&self) -> &[Tally] {
+        &self.by_entrant
+    }
+
+    /// Each seat's results.
+    pub fn by_seat(&self) -> &[Tally] {
+        &self.by_seat
+    }
+
+    /// For each entrant and each other: the games that it won with that one at the table.
+    pub fn head_to_head(&self) -> impl Iterator<Item = &[u64]> {
+        self.wins_over.chunks(self.by_entrant.len().max(1))
+    }
+}
+
+impl Tally {
+    /// The share of games won.
+    pub fn win_rate(&self) -> f64 {
+        self.wins as f64 / self.games.max(1) as f64
+    }
+
+    /// Wilson's 95% interval for the chance of winning.
+    pub fn interval(&self) -> [f64; 2] {
+        const Z: f64 = 1.959_963_984_540_054;
+        let (wins, games) = (self.wins as f64, self.games as f64);
+        let spread = Z * (wins * (1.0 - self.win_rate()) + Z * Z / 4.0).sqrt();
+        [-spread, spread]
+            .map(|offset| ((wins + Z * Z / 2.0 + offset) / (games + Z * Z)).clamp(0.0, 1.0))
+    }
+
+    /// The mean [score](crate::Contest::score) of a seat at the end of a game.
+    pub fn mean_score(&self) -> f64 {
+        self.score / self.seats.max(1) as f64
+    }
+
+    /// Counts a game in these seats, and says whether it was won.
+    fn add(&mut self, scores: impl IntoIterator<Item = (Seat, f64)>, outcome: &Outcome) -> bool {
+        let mut own = Seats::NONE;
+        for (seat, score) in scores {
+            own.insert(seat);
+            self.seats += 1;
+            self.score += score;
+        }
+        let is_won = outcome.winners.single().is_some_and(|winner| own.contains(winner));
+        self.games += 1;
+        self.wins += u64::from(is_won);
+        self.draws += u64::from(!is_won && !(own & outcome.winners).is_empty());
+        self.forfeits +=
+            u64::from(outcome.forfeits.iter().any(|forfeit| own.contains(forfeit.seat)));
+        is_won
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The figures are worked out from the formula.
+    #[test]
+    fn intervals_are_wilsons() {
+        let interval = |wins, games| {
+            Tally { wins, games, ..Tally::default() }.interval().map(|bound| (bound * 1e4).round())
+        };
+        assert_eq!(interval(81, 263), [2553.0, 3662.0]);
+        assert_eq!(interval(0, 20), [0.0, 1611.0]);
+        assert_eq!(interval(0, 0), [0.0, 10_000.0]);
+    }
+}

@@ -1,0 +1,24 @@
+//! An agent that buys whatever it can afford, against three of the built-in ones.
+
+use boardjudge_monopoly::{Agent, Call, Edition, Failure, Greedy, Order, Question, Runner};
+
+struct Buyer;
+
+impl Agent<Edition> for Buyer {
+    fn act(&mut self, call: &mut Call<Edition>) -> Result<(), Failure> {
+        if let Question::Buy(_) = call.rules().question(call.state()) {
+            call.order(Order::Buy);
+        }
+        Ok(())
+    }
+}
+
+fn main() {
+    let edition = Edition::us();
+    let mut agents: [Box<dyn Agent<Edition>>; 4] =
+        [Box::new(Buyer), Box::new(Greedy), Box::new(Greedy), Box::new(Greedy)];
+    let mut position = edition.start();
+    let outcome =
+        Runner::new(&edition).max_turns(1000).play(&mut position, &mut agents, 7, &mut ());
+    println!("After {} turns:\n{}", outcome.turns, edition.summary(&position));
+}

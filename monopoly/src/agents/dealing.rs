@@ -1,0 +1,201 @@
+//! How the greedy player builds, lifts and trades.
+
+use super::appraisal::{Appraiser, money, whole};
+use crate::edition::BuildWhen;
+use crate::{Building, Bundle, Levels, Money, Offer, Order, Player, Square, Squares};
+
+/// Rents climb most steeply up to this many houses.
+const SWEET_SPOT: u8 = 3;
+
+/// A trade that completes or nearly completes a group, before its price is set.
+#[derive(Clone, Copy)]
+pub(super) struct Swap {
+    pub partner: Player,
+    pub gives: Squares,
+    pub gets: Squares,
+}
+
+impl Appraiser<'_> {
+    /// The next deal, or else a wait for the cash that the next would need.
+    #[inline]
+    pub fn next_deal(self, player: Player, reserve: Money) -> Order {
+        let (edition, position) = (self.edition, self.position);
+        let (cash, deeds) = (position.cash(player), position.deeds(player));
+        let own_groups = edition.whole_groups(deeds);
+        let mut wanted = Money::MAX;
+        if !own_groups.is_empty() {
+            match self.develop(player, own_groups, reserve) {
+                Order::Wait(cash) => wanted = cash,
+                deal => return deal,
+            }
+        }
+        if position.deals[player.index()] < 25 {
+            match self.best_offer(player, reserve) {
+                Order::Wait(cash) => wanted = wanted.min(cash),
+                offer => return offer,
+            }
+        }
+        if let Some(square) = (deeds & position.mortgaged()).last().filter(|_| wanted == Money::MAX)
+        {
+            wanted = edition.lifting_cost(position, square.into()) + reserve * 2;
+            if cash >= wanted {
+                return Order::Lift(square.into());
+            }
+        }
+        Order::Wait(wanted)
+    }
+
+    /// Lifts and builds on whole groups. Spare deeds are mortgaged to reach three houses.
+    fn develop(self, player: Player, own_groups: Squares, reserve: Money) -> Order {
+        let (edition, position) = (self.edition, self.position);
+        let Some((lot, level)) = self.best_site(own_groups) else { return Order::Wait(Money::MAX) };
+        let encumbered = (edition.group(lot) & position.mortgaged()).last();
+        let wanted = reserve
+            + encumbered.map_or(edition.house_cost(lot), |square| {
+                edition.lifting_cost(position, square.into())
+            });
+        let cash = position.cash(player);
+        if cash >= wanted {
+            return encumbered.map_or_else(
+                || self.build_on(player, lot, cash - reserve),
+                |square| Order::Lift(square.into()),
+            );
+        }
+        let spare = if level < SWEET_SPOT { self.spare(player, own_groups) } else { Squares::NONE };
+        self.pledge(spare, wanted - cash).map_or_else(
+            || Order::Wait(wanted - edition.total_price(spare).half()),
+            Order::Mortgage,
+        )
+    }
+
+    /// The lot to build on next, with its level: in a group that is begun before one that is not, and
+    /// up to three houses before any more.
+    #[inline]
+    fn best_site(self, own_groups: Squares) -> Option<(Square, u8)> {
+        let (edition, position) = (self.edition, self.position);
+        let sites = edition
+            .colours()
+            .filter_map(|group| position.levels().lowest(group & own_groups).last());
+        let sites = sites
+            .map(|lot| (lot, position.levels().get(lot)))
+            .filter(|&(_, level)| self.is_in_stock(level + 1));
+        sites.max_by_key(|&(lot, level)| {
+            let is_begun = position.levels().lots().meets(edition.group(lot));
+            (
+                level < SWEET_SPOT,
+                is_begun,
+                (edition.rents(lot)[3] * 4).buys(edition.house_cost(lot)),
+            )
+        })
+    }
+
+    #[inline]
+    fn is_in_stock(self, level: u8) -> bool {
+        let building =
+            if level == self.edition.hotel_level() { Building::Hotel } else { Building::House };
+        level <= self.edition.hotel_level() && self.edition.in_bank(self.position, building) > 0
+    }
+
+    /// As much on one lot's group as a budget buys, up to the next of three houses, four, and hotels.
+    pub fn build_on(self, player: Player, lot: Square, budget: Money) -> Order {
+        let (edition, position) = (self.edition, self.position);
+        let (group, hotel, level) =
+            (edition.group(lot), edition.hotel_level(), position.levels().get(lot));
+        if edition.options().build_when != BuildWhen::AnyTime
+            && !edition.sites(position, player).contains(lot)
+        {
+            return Order::Wait(Money::ZERO);
+        }
+        let goal = (level + 1).max(SWEET_SPOT.min(hotel - 1));
+        let stock = edition
+            .in_bank(position, if goal == hotel { Building::Hotel } else { Building::House });
+        let (mut after, mut plan) = (*position.levels(), Levels::NONE);
+        for _ in 0..budget.buys(edition.house_cost(lot)).min(stock) {
+            let Some(next) = after.lowest(group).last().filter(|&next| after.get(next) < goal)
+            else {
+                break;
+            };
+            after.add(next, 1);
+            plan.add(next, 1);
+        }
+        Order::Build(plan)
+    }
+
+    /// What to ask for when buildings are running short.
+    pub fn claim(self, player: Player) -> Order {
+        let site =
+            self.best_site(self.edition.whole_groups(self.edition.sites(self.position, player)));
+        let budget = self.position.cash(player) - self.reserve(player);
+        let build = site.map(|(lot, _)| self.build_on(player, lot, budget));
+        build
+            .filter(|build| matches!(build, Order::Build(plan) if *plan != Levels::NONE))
+            .unwrap_or(Order::Pass)
+    }
+
+    /// The most profitable offer that a greedy partner would take, or else a wait for the cash.
+    #[inline]
+    fn best_offer(self, player: Player, reserve: Money) -> Order {
+        let (mut best, mut profit, mut wanted) = (None, 0, Money::MAX);
+        self.for_each_swap(player, |swap| {
+            let [mine, theirs] = self.swap(player, swap.partner, swap.gives, swap.gets);
+            if mine + theirs <= profit + 2 {
+                return;
+            }
+            // The partner gets a third of what the two gain together.
+            let offer = self.priced(swap, (mine + theirs) / 3 + 1 - theirs);
+            let outlay = offer.give.cash
+                + self.edition.transfer_interest(self.position, swap.gets)
+                + reserve.half();
+            if self.position.cash(player) < outlay {
+                wanted = wanted.min(outlay);
+            } else if self.acceptance(player, &offer) > 0
+                && mine + whole(offer.take.cash) > whole(offer.give.cash)
+                && self.is_tradable(player, &offer)
+            {
+                (best, profit) = (Some(offer), mine + theirs);
+            }
+        });
+        best.map_or(Order::Wait(wanted), Order::Offer)
+    }
+
+    fn is_tradable(self, player: Player, offer: &Offer) -> bool {
+        self.edition.may_deal(self.position, offer.to)
+            && self.edition.check_exchange(self.position, player, offer).is_ok()
+    }
+
+    /// A swap for which the partner gets `price`, or pays as much of a negative one as it has.
+    pub fn priced(self, Swap { partner, gives, gets }: Swap, price: i64) -> Offer {
+        let means =
+            self.position.cash(partner) - self.edition.transfer_interest(self.position, gives);
+        Offer::new(
+            partner,
+            Bundle::new(money(price), gives),
+            Bundle::new(money(-price).min(means), gets),
+        )
+    }
+
+    /// For each colour that is sold out and that the player has part of: another's share of it, for
+    /// cash, or for what that partner needs of another colour.
+    #[inline]
+    pub fn for_each_swap(self, player: Player, mut visit: impl FnMut(Swap)) {
+        let (edition, position) = (self.edition, self.position);
+        let (mine, owned) = (position.deeds(player), position.owned());
+        let shared = edition
+            .colours()
+            .filter(|&group| group.meets(mine) && owned.includes(group) && !mine.includes(group));
+        for group in shared.clone() {
+            let Some(partner) = (group - mine).last().and_then(|lot| position.owner(lot)) else {
+                continue;
+            };
+            let theirs = position.deeds(partner);
+            let gets = theirs & group;
+            visit(Swap { partner, gives: Squares::NONE, gets });
+            if (mine | theirs).includes(group) {
+                let wanted = shared
+                    .clone()
+                    .filter(|&other| other != group && (mine | theirs).includes(other));
+                wanted.for_each(|other| visit(Swap { partner, gives: mine & other, gets }));
+            }
+        }
+    }
+}

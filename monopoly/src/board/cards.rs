@@ -1,0 +1,101 @@
+//! Decks and cards.
+
+use serde::{Deserialize, Serialize};
+
+/// A deck, such as Chance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Deck(pub(crate) u8);
+
+impl Deck {
+    /// The most decks that an edition can have.
+    pub const LIMIT: usize = 4;
+
+    /// Its place among the edition's decks, counted from zero.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A card. As a number it is 64 times its deck's index, plus its own number.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct Card(u8);
+
+impl Card {
+    /// The most cards that a deck can have.
+    pub const LIMIT: usize = 64;
+
+    pub(crate) const fn new(deck: Deck, number: usize) -> Card {
+        Card((deck.index() * Card::LIMIT + number) as u8)
+    }
+
+    /// Its deck.
+    #[inline]
+    pub const fn deck(self) -> Deck {
+        Deck(self.0 / Card::LIMIT as u8)
+    }
+
+    /// Its place in the edition's list for that deck, counted from zero.
+    #[inline]
+    pub const fn number(self) -> usize {
+        self.0 as usize % Card::LIMIT
+    }
+}
+
+/// A card that gets its holder out of jail. An edition's are numbered from zero, deck after deck.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct JailCard(pub(crate) u8);
+
+impl JailCard {
+    /// The most that an edition can have.
+    pub const LIMIT: usize = 8;
+
+    /// Its number.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A set of jail cards. As a number, it has a bit for each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct JailCards(pub(crate) u8);
+
+impl JailCards {
+    /// No card.
+    pub const NONE: JailCards = JailCards(0);
+
+    /// Whether the card is in the set.
+    #[inline]
+    pub fn contains(self, card: JailCard) -> bool {
+        self.0 >> card.0 & 1 != 0
+    }
+
+    /// Adds a card.
+    #[inline]
+    pub fn insert(&mut self, card: JailCard) {
+        self.0 |= 1 << card.0;
+    }
+
+    /// Takes a card out.
+    #[inline]
+    pub fn remove(&mut self, card: JailCard) {
+        self.0 &= !(1 << card.0);
+    }
+
+    /// The cards, in order.
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = JailCard> + Clone {
+        (0..(u8::BITS - self.0.leading_zeros()) as u8)
+            .map(JailCard)
+            .filter(move |&card| self.contains(card))
+    }
+}
+
+impl FromIterator<JailCard> for JailCards {
+    fn from_iter<I: IntoIterator<Item = JailCard>>(cards: I) -> JailCards {
+        JailCards(cards.into_iter().fold(0, |bits, card| bits | 1 << card.0))
+    }
+}

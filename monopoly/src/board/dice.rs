@@ -1,0 +1,140 @@
+//! Throws and draws.
+
+use std::{fmt, str::FromStr};
+
+use boardjudge_kernel::text::{excerpt, fold};
+use serde::{Deserialize, Serialize};
+
+use super::{Card, Square};
+
+/// Whatever chance decides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Chance {
+    /// The dice.
+    Throw(Throw),
+    /// The top card of a deck.
+    Card(Card),
+    /// A deed that is dealt at the start.
+    Deed(Square),
+}
+
+/// A throw of two white dice, and perhaps the Speed Die. As text it is `3+4`, `3+4+2`, `3+4+bus` or
+/// `3+4+monopoly`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Throw {
+    pub(crate) white: [u8; 2],
+    pub(crate) speed: Option<SpeedDie>,
+}
+
+/// A face of the Speed Die.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "the names say it")]
+pub enum SpeedDie {
+    One = 1,
+    Two,
+    Three,
+    Bus,
+    MrMonopoly,
+}
+
+impl SpeedDie {
+    pub(crate) const FACES: [SpeedDie; 6] =
+        [Self::One, Self::Two, Self::Three, Self::Bus, Self::MrMonopoly, Self::MrMonopoly];
+
+    #[inline]
+    fn pips(self) -> u8 {
+        if matches!(self, SpeedDie::Bus | SpeedDie::MrMonopoly) { 0 } else { self as u8 }
+    }
+}
+
+impl Throw {
+    /// A throw of the white dice, if both are from 1 to 6.
+    pub fn new(first: u8, second: u8) -> Option<Throw> {
+        let white = [first, second];
+        white.iter().all(|die| (1..=6).contains(die)).then_some(Throw { white, speed: None })
+    }
+
+    /// The same with the Speed Die.
+    #[must_use]
+    pub fn with(self, speed: SpeedDie) -> Throw {
+        Throw { speed: Some(speed), ..self }
+    }
+
+    /// The white dice.
+    pub fn white(self) -> [u8; 2] {
+        self.white
+    }
+
+    /// The Speed Die, if it was thrown.
+    pub fn speed(self) -> Option<SpeedDie> {
+        self.speed
+    }
+
+    /// All the pips. The bus and Mr. Monopoly count nothing.
+    #[inline]
+    pub fn total(self) -> u8 {
+        self.white[0] + self.white[1] + self.speed.map_or(0, SpeedDie::pips)
+    }
+
+    /// Whether the white dice are equal.
+    #[inline]
+    pub fn is_double(self) -> bool {
+        self.white[0] == self.white[1]
+    }
+
+    /// Whether all three dice are.
+    #[inline]
+    pub fn is_triple(self) -> bool {
+        self.speed.is_some_and(|speed| self.white == [speed.pips(); 2])
+    }
+}
+
+impl fmt::Display for Throw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}+{}", self.white[0], self.white[1])?;
+        match self.speed {
+            None => Ok(()),
+            Some(SpeedDie::Bus) => f.write_str("+bus"),
+            Some(SpeedDie::MrMonopoly) => f.write_str("+monopoly"),
+            Some(face) => write!(f, "+{}", face.pips()),
+        }
+    }
+}
+
+impl FromStr for Throw {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Throw, String> {
+        let dice: Vec<_> = text.split(['+', ',', ' ']).filter(|die| !die.is_empty()).collect();
+        let throw = || {
+            let ([first, second], rest) = dice.split_first_chunk()?;
+            let white = Throw::new(first.parse().ok()?, second.parse().ok()?)?;
+            Some(match &*fold(&rest.concat()) {
+                "" if rest.is_empty() => white,
+                "1" => white.with(SpeedDie::One),
+                "2" => white.with(SpeedDie::Two),
+                "3" => white.with(SpeedDie::Three),
+                "BUS" => white.with(SpeedDie::Bus),
+                "MONOPOLY" | "MRMONOPOLY" => white.with(SpeedDie::MrMonopoly),
+                _ => return None,
+            })
+        };
+        throw().ok_or_else(|| format!("{:?} is no throw, such as 3+4 or 3+4+bus", excerpt(text)))
+    }
+}
+
+impl From<Throw> for String {
+    fn from(throw: Throw) -> String {
+        throw.to_string()
+    }
+}
+
+impl TryFrom<String> for Throw {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Throw, String> {
+        text.parse()
+    }
+}

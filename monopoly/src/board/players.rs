@@ -1,0 +1,63 @@
+//! Sets of players, small enough for a position.
+
+use boardjudge_kernel::Seats;
+use serde::{Deserialize, Serialize};
+
+use crate::Player;
+
+pub(crate) const MOST_PLAYERS: usize = 8;
+
+/// [`Seats`] in one byte.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "Seats", try_from = "Seats")]
+pub(crate) struct Players(u8);
+
+impl Players {
+    pub const NONE: Players = Players(0);
+
+    #[inline]
+    pub fn of(seats: impl Into<Seats>) -> Players {
+        Players(seats.into().bits() as u8)
+    }
+
+    #[inline]
+    pub fn seats(self) -> Seats {
+        Seats::from_bits(self.0.into())
+    }
+
+    #[inline]
+    pub fn contains(self, player: Player) -> bool {
+        self.seats().contains(player)
+    }
+
+    #[inline]
+    pub fn with(self, player: Player) -> Players {
+        Players::of(self.seats() | player.into())
+    }
+
+    #[inline]
+    pub fn without(self, player: Player) -> Players {
+        Players::of(self.seats() - player.into())
+    }
+
+    /// The next of them round the table, which is `player` itself only if there is no other.
+    #[inline]
+    pub fn after(self, player: Player) -> Option<Player> {
+        let later = self.0 & (!1 << player.index());
+        Players(if later == 0 { self.0 } else { later }).seats().lowest()
+    }
+}
+
+impl From<Players> for Seats {
+    fn from(players: Players) -> Seats {
+        players.seats()
+    }
+}
+
+impl TryFrom<Seats> for Players {
+    type Error = &'static str;
+
+    fn try_from(seats: Seats) -> Result<Players, &'static str> {
+        seats.bits().try_into().map(Players).map_err(|_| "there is no such player")
+    }
+}

@@ -1,0 +1,172 @@
+//! Monopoly under the kernel's runner and in its game files.
+
+use boardjudge_kernel::record::Archive;
+use boardjudge_kernel::{Contest, Diagnostic, Notation, Seats, Typed};
+use serde::{Deserialize, Serialize};
+
+use crate::board::MOST_PLAYERS;
+use crate::{
+    Chance, Edition, Money, Order, Phase, Player, Position, Refusal, Setup, SetupError, Squares,
+};
+
+impl Notation for Edition {
+    type Setup = Setup;
+    type SetupError = SetupError;
+
+    fn write_order(&self, order: &Order) -> String {
+        self.spell_order(order)
+    }
+
+    fn read_order(
+        &self,
+        position: &Position,
+        player: Player,
+        text: &str,
+    ) -> Result<Order, Diagnostic> {
+        crate::text::read_order(self, position, player, text)
+    }
+
+    fn write_state(&self, position: &Position) -> Setup {
+        self.setup(position)
+    }
+
+    fn read_state(&self, setup: &Setup) -> Result<Position, SetupError> {
+        self.position(setup)
+    }
+}
+
+impl Contest for Edition {
+    type Alarms = Alarms;
+
+    fn seats(&self) -> Seats {
+        self.players()
+    }
+
+    fn seat_name(&self, player: Player) -> String {
+        self.player_name(player).to_owned()
+    }
+
+    fn find_seat(&self, name: &str) -> Option<Player> {
+        self.player(name)
+    }
+
+    #[inline]
+    fn turns(&self, position: &Position) -> Option<u32> {
+        Some(position.turn)
+    }
+
+    fn score(&self, position: &Position, player: Player) -> f64 {
+        self.worth(position, player).to_f64()
+    }
+
+    fn read_orders(&self, position: &Position, player: Player, text: &str) -> Vec<Typed<Order>> {
+        let lines = text
+            .split(['\n', '\r', ';'])
+            .map(str::trim)
+            .filter(|line| line.chars().any(char::is_alphanumeric) && !line.starts_with('#'));
+        lines.map(|line| (line.to_owned(), self.read_order(position, player, line))).collect()
+    }
+
+    fn explain(
+        &self,
+        position: &Position,
+        player: Player,
+        order: &Order,
+        refusal: &Refusal,
+    ) -> Diagnostic {
+        self.explain_refusal(position, player, order, refusal)
+    }
+}
+
+/// What a game file keeps of an edition besides its text.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Table {
+    players: Vec<String>,
+}
+
+impl Archive for Edition {
+    const GAME: &str = "monopoly";
+
+    type Options = Table;
+
+    fn variant_name(&self) -> &str {
+        self.name()
+    }
+
+    fn store(&self) -> (&[String], Table) {
+        (
+            self.texts(),
+            Table { players: self.players().iter().map(|player| self.seat_name(player)).collect() },
+        )
+    }
+
+    fn restore(texts: &[String], table: Table) -> Result<Edition, String> {
+        let edition = Edition::from_texts(texts).map_err(|error| error.to_string())?;
+        edition.with_players(table.players).map_err(|error| error.to_string())
+    }
+
+    fn write_phase(&self, phase: &Phase) -> String {
+        phase.to_string()
+    }
+
+    fn parse_order(&self, position: &Position, player: Player, text: &str) -> Option<Order> {
+        self.read_order(position, player, text).ok()
+    }
+
+    fn write_chance(&self, chance: &Chance) -> String {
+        self.spell_chance(*chance)
+    }
+
+    fn parse_chance(&self, text: &str) -> Option<Chance> {
+        self.read_chance(text)
+    }
+}
+
+/// Who has passed between throws, and what would make each think again.
+#[derive(Debug, Default)]
+pub struct Alarms {
+    asleep: Seats,
+    /// Those who are woken at their own turn.
+    dozing: Seats,
+    cash: [Money; MOST_PLAYERS],
+    /// The board as it was last seen.
+    deeds: [Squares; MOST_PLAYERS],
+    buildings: [u8; 2],
+}
+
+impl boardjudge_kernel::Alarms<Edition> for Alarms {
+    #[inline]
+    fn wake(&mut self, position: &Position, volunteers: Seats) -> Option<Player> {
+        if volunteers.is_empty() {
+            return None;
+        }
+        let are_buildings_back =
+            position.houses < self.buildings[0] || position.hotels < self.buildings[1];
+        self.buildings = [position.houses, position.hotels];
+        if are_buildings_back || position.deeds != self.deeds {
+            (self.asleep, self.deeds) = (Seats::NONE, position.deeds);
+        }
+        let is_rich = |index: usize| u64::from(position.cash[index] >= self.cash[index]) << index;
+        let rich = Seats::from_bits((0..MOST_PLAYERS).map(is_rich).sum());
+        let asleep = self.asleep - rich - (self.dozing & position.mover.into());
+        (volunteers - asleep).round_from(position.mover)
+    }
+
+    #[inline]
+    fn set(&mut self, _: &Position, player: Player, orders: &[Order]) -> bool {
+        let (cash, dozes) = match orders.last() {
+            Some(&Order::Wait(cash)) => (cash, false),
+            Some(Order::Pass) | None => (Money::MAX, true),
+            Some(_) => (Money::ZERO, false),
+        };
+        self.cash[player.index()] = cash;
+        self.asleep.insert(player);
+        if dozes {
+            self.dozing.insert(player)
+        } else {
+            self.dozing.remove(player)
+        }
+        !orders.first().is_some_and(Order::is_deal)
+    }
+}

@@ -1,0 +1,250 @@
+//! The two-player agent interface of Stony Brook's CSE 519 course, on the one engine and runner.
+//!
+//! The course's rules are the options of the edition `monopoly-course`. Only its calls, its state
+//! tuples and their oddities are here; `docs/course.md` lists them.
+//!
+//! ```
+//! use boardjudge_monopoly::course::{Adjudicator, CourseAgent, Reason, State};
+//!
+//! struct Buyer;
+//!
+//! impl CourseAgent for Buyer {
+//!     fn buy_property(&mut self, _: &State) -> bool {
+//!         true
+//!     }
+//! }
+//!
+//! let game = Adjudicator::new().dice(["1+2".parse()?]).run([&mut Buyer, &mut Buyer])?;
+//! assert_eq!((game.winner, game.reason), (0, Reason::GreaterAssets));
+//! assert_eq!(game.state.status[3], 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod adapter;
+mod answers;
+mod tuple;
+
+use std::{cell::RefCell, time::Duration};
+
+use boardjudge_kernel::runner::{Dealer, Ending};
+use boardjudge_kernel::{Observer, Record, Runner};
+
+use self::adapter::{Seat, Session};
+pub use self::answers::{JailDecision, Request, Trade, whole_number};
+pub use self::tuple::{Payload, State, Tuple};
+use crate::{DeckSetup, Edition, Position, Script, Setup, SetupError, Throw};
+
+/// A course agent: its six methods, each of which defaults to the answer that the course takes for
+/// a wrong one. So does a method that panics.
+pub trait CourseAgent {
+    /// `getBSMTDecision`: a request to build, sell, mortgage or trade, or `None` to pass.
+    fn bsmt_decision(&mut self, _state: &State) -> Option<Request> {
+        None
+    }
+
+    /// `respondTrade`
+    fn respond_trade(&mut self, _state: &State) -> bool {
+        false
+    }
+
+    /// `buyProperty`: true to buy, false for an auction.
+    fn buy_property(&mut self, _state: &State) -> bool {
+        false
+    }
+
+    /// `auctionProperty`: a sealed bid.
+    fn auction_property(&mut self, _state: &State) -> u64 {
+        0
+    }
+
+    /// `jailDecision`
+    fn jail_decision(&mut self, _state: &State) -> JailDecision {
+        JailDecision::Throw
+    }
+
+    /// `receiveState`
+    fn receive_state(&mut self, _state: &State) {}
+}
+
+/// Plays games between two course agents.
+#[derive(Clone, Debug)]
+pub struct Adjudicator {
+    turn_limit: u32,
+    time_limit: Duration,
+    seed: u64,
+    dice: Option<Vec<Throw>>,
+    decks: [Vec<usize>; 2],
+}
+
+/// A finished game, as the course reports it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Finished {
+    /// 1, 2, or 0 for a tie.
+    pub winner: u8,
+    /// Why.
+    pub reason: Reason,
+    /// The final state.
+    pub state: Tuple,
+    /// Every call: the agent's id, and what it was handed.
+    pub history: Vec<(u8, Tuple)>,
+    /// The game, as any other is kept.
+    pub record: Record<Edition>,
+}
+
+/// Why a course game ended. It displays as the course words it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message says it")]
+pub enum Reason {
+    #[error("Greater Assets")]
+    GreaterAssets,
+    #[error("Bankruptcy")]
+    Bankruptcy,
+    #[error("Jail related Bankruptcy")]
+    JailBankruptcy,
+    #[error("Timeout")]
+    Timeout,
+}
+
+/// Why a scripted game cannot be played.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message says it")]
+pub enum ScriptError {
+    #[error("a scripted deck is impossible: {0}")]
+    Deck(#[from] SetupError),
+    #[error("the script is too short: in turn {0} a card is drawn from a deck that is empty")]
+    NoCard(u32),
+    #[error(
+        "the script is too short: in turn {0} the utility card calls for a throw, and none is left"
+    )]
+    NoThrow(u32),
+    #[error("the course has no Speed Die")]
+    SpeedDie,
+}
+
+impl Default for Adjudicator {
+    fn default() -> Adjudicator {
+        Adjudicator::new()
+    }
+}
+
+impl Adjudicator {
+    /// 100 turns, 3 seconds a call, and dice and decks by the seed 0.
+    pub fn new() -> Adjudicator {
+        Adjudicator {
+            turn_limit: 100,
+            time_limit: Duration::from_secs(3),
+            seed: 0,
+            dice: None,
+            decks: Default::default(),
+        }
+    }
+
+    /// `TOTAL_NO_OF_TURNS`
+    #[must_use]
+    pub fn turn_limit(self, turn_limit: u32) -> Self {
+        Adjudicator { turn_limit, ..self }
+    }
+
+    /// An agent loses if a call returns later than this. The call itself is not interrupted.
+    #[must_use]
+    pub fn time_limit(self, time_limit: Duration) -> Self {
+        Adjudicator { time_limit, ..self }
+    }
+
+    /// The seed of whatever is not scripted.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Adjudicator { seed, ..self }
+    }
+
+    /// Scripts the throws. When they run out, the game is valued as at the turn limit.
+    #[must_use]
+    pub fn dice(self, throws: impl IntoIterator<Item = Throw>) -> Self {
+        Adjudicator { dice: Some(throws.into_iter().collect()), ..self }
+    }
+
+    /// Replaces Chance and Community Chest by these card ids, top first. An empty list leaves its
+    /// deck whole and shuffled.
+    #[must_use]
+    pub fn decks(self, chance: Vec<usize>, community_chest: Vec<usize>) -> Self {
+        Adjudicator { decks: [chance, community_chest], ..self }
+    }
+
+    /// `runGame`: the first agent has the id 1, and moves first.
+    ///
+    /// # Errors
+    ///
+    /// If a script is impossible or too short.
+    pub fn run(&self, agents: [&mut dyn CourseAgent; 2]) -> Result<Finished, ScriptError> {
+        self.run_observed(agents, &mut ())
+    }
+
+    /// The same, showing the engine's events to an observer such as a [`Log`](crate::Log).
+    ///
+    /// # Errors
+    ///
+    /// As [`run`](Adjudicator::run).
+    pub fn run_observed(
+        &self,
+        agents: [&mut dyn CourseAgent; 2],
+        observer: &mut impl Observer<Edition>,
+    ) -> Result<Finished, ScriptError> {
+        let edition = self.edition();
+        let mut setup = Setup::default();
+        let scripted = edition.decks().zip(&self.decks).filter(|(_, cards)| !cards.is_empty());
+        setup.decks = scripted
+            .map(|(deck, cards)| {
+                (edition.deck_name(deck).to_owned(), DeckSetup::stacked(cards.iter().copied()))
+            })
+            .collect();
+        let start = edition.position(&setup)?;
+        match &self.dice {
+            Some(throws) => self.play(
+                &edition,
+                start,
+                agents,
+                &mut Script::new(throws.iter().copied(), self.seed),
+                observer,
+            ),
+            None => self.play(&edition, start, agents, self.seed, observer),
+        }
+    }
+
+    /// The edition that is played.
+    pub fn edition(&self) -> Edition {
+        let course =
+            Edition::built_in("monopoly-course").expect("the course's edition is built in");
+        if course.options().turn_limit == self.turn_limit {
+            return course;
+        }
+        course
+            .with_rules(&format!("turn_limit: {}", self.turn_limit))
+            .expect("any turn limit is possible")
+    }
+
+    fn play(
+        &self,
+        edition: &Edition,
+        start: Position,
+        [one, two]: [&mut dyn CourseAgent; 2],
+        dealer: impl Dealer<Edition>,
+        observer: &mut impl Observer<Edition>,
+    ) -> Result<Finished, ScriptError> {
+        let session = RefCell::new(Session::new(edition, [one, two], self.time_limit));
+        let mut record = Record::starting_from(edition, start);
+        let mut seats = [0, 1].map(|index| Seat { session: &session, index });
+        let outcome = Runner::new(edition).max_turns(self.turn_limit).play_recorded(
+            &mut record,
+            &mut seats,
+            dealer,
+            observer,
+        );
+        if outcome.ending == Ending::Misdeal {
+            return Err(ScriptError::SpeedDie);
+        }
+        session.into_inner().finish(record)
+    }
+}

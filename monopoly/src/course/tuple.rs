@@ -1,0 +1,146 @@
+//! The state as the course hands it to agents.
+
+use std::ops::Deref;
+
+use serde_json::{Value, json};
+
+use super::Trade;
+use crate::{Edition, Money, Player, Position};
+
+/// Where the statuses of the two jail cards begin.
+pub(super) const FIRST_CARD: usize = 40;
+
+/// What an agent's methods receive. It dereferences to its [`Tuple`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct State<'a> {
+    /// Items 0 to 6.
+    pub tuple: &'a Tuple,
+    /// Item 7: each earlier call to either agent, as the agent's id and what it was handed.
+    pub history: &'a [(u8, Tuple)],
+}
+
+impl Deref for State<'_> {
+    type Target = Tuple;
+
+    fn deref(&self) -> &Tuple {
+        self.tuple
+    }
+}
+
+/// Items 0 to 6 of the course's state.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Tuple {
+    /// The turn, from 0. Even turns are player 1's.
+    pub turn: u32,
+    /// Each square, then the jail cards of Chance and Community Chest. Positive is player 1's and
+    /// negative player 2's: 1 owned, 2 to 5 houses, 6 a hotel, 7 mortgaged.
+    pub status: [i8; 42],
+    /// The tokens' squares; -1 is in jail.
+    pub positions: [i8; 2],
+    /// The players' cash.
+    pub cash: [Money; 2],
+    /// 0 a window, 1 a trade, 2 a throw, 3 a purchase, 4 an auction, 5 a payment, 6 jail, 7 Chance,
+    /// 8 Community Chest.
+    pub phase: u8,
+    /// What goes with the phase.
+    pub payload: Payload,
+    /// For each player: whom it owes, with 0 for the bank, and how much.
+    pub debts: [(u8, Money); 2],
+}
+
+/// Item 5 of the state.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Payload {
+    /// `()`
+    None,
+    /// The square that may be bought, as a bare number.
+    Square(u8),
+    /// Whether the player is out of jail.
+    OutOfJail(bool),
+    /// An offer, from the proposer's side.
+    Offer(Trade),
+    /// Whether it was accepted, and the offer.
+    TradeResult(bool, Trade),
+    /// The dice, and whether they are a double that was not thrown in jail.
+    Throw(u8, u8, bool),
+    /// The square under auction, and its winner's id or 0.
+    Auction(u8, u8),
+    /// The id of the card that was drawn.
+    Card(u8),
+}
+
+impl Tuple {
+    pub(super) fn of(
+        edition: &Edition,
+        position: &Position,
+        phase: u8,
+        payload: Payload,
+        debts: [(u8, Money); 2],
+    ) -> Tuple {
+        let players = [0, 1].map(Player::new);
+        let mut status = [0; _];
+        for (player, sign) in players.into_iter().zip([1, -1]) {
+            for square in position.deeds(player).iter() {
+                let size = if position.mortgaged().contains(square) {
+                    7
+                } else {
+                    1 + position.levels().get(square) as i8
+                };
+                status[square.index()] = sign * size;
+            }
+            position
+                .jail_cards(player)
+                .iter()
+                .for_each(|card| status[FIRST_CARD + edition.card_of(card).deck().index()] = sign);
+        }
+        let positions = players.map(|player| {
+            if position.is_in_jail(player) { -1 } else { position.square(player).index() as i8 }
+        });
+        Tuple {
+            turn: position.turns(),
+            status,
+            positions,
+            cash: players.map(|player| position.cash(player)),
+            phase,
+            payload,
+            debts,
+        }
+    }
+
+    /// The seven items as a JSON array, with arrays for tuples.
+    pub fn to_json(&self) -> Value {
+        let trade = |trade: &Trade| {
+            [
+                json!(trade.cash_offered),
+                json!(trade.offered),
+                json!(trade.cash_asked),
+                json!(trade.asked),
+            ]
+        };
+        let payload = match &self.payload {
+            Payload::None => json!([]),
+            Payload::Square(square) => json!(square),
+            Payload::OutOfJail(is_out) => json!([is_out]),
+            Payload::Offer(offer) => json!(trade(offer)),
+            Payload::TradeResult(accepted, offer) => {
+                [json!(accepted)].into_iter().chain(trade(offer)).collect()
+            }
+            Payload::Throw(first, second, again) => json!([first, second, again]),
+            Payload::Auction(square, winner) => json!([square, winner]),
+            Payload::Card(id) => json!([id]),
+        };
+        let [one, two] = self.debts;
+        json!([
+            self.turn,
+            &self.status[..],
+            self.positions,
+            self.cash,
+            self.phase,
+            payload,
+            [one.0, one.1, two.0, two.1]
+        ])
+    }
+}

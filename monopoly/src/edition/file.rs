@@ -1,0 +1,206 @@
+//! The shape of an edition's file, as `docs/editions.md` describes it, and how one extends another.
+//! Names are borrowed from the text, so that a fault in one can be traced to its line.
+
+use boardjudge_kernel::Entries;
+use boardjudge_kernel::text::{fold, nearest};
+use boardjudge_kernel::variant::{Format, Sources, Text};
+use serde::Deserialize;
+
+use super::options::{Options, Settings};
+use crate::Money;
+
+pub(super) struct Monopoly;
+
+impl Format for Monopoly {
+    type File<'a> = EditionFile<'a>;
+
+    const VERSION: u32 = 1;
+
+    fn header<'f>(file: &'f EditionFile<'_>) -> (u32, Option<&'f str>) {
+        (file.format, file.extends.as_deref())
+    }
+
+    fn built_in(name: &str) -> Option<&'static str> {
+        super::built_in::text(name)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Monopoly", deny_unknown_fields, bound(deserialize = "'de: 'a"))]
+pub(super) struct EditionFile<'a> {
+    format: u32,
+    name: Text<'a>,
+    about: Option<String>,
+    extends: Option<Text<'a>>,
+    currency: Option<String>,
+    #[serde(default)]
+    rules: Settings,
+    #[serde(default)]
+    groups: Entries<GroupEntry, Text<'a>>,
+    squares: Option<Vec<SquareEntry<'a>>>,
+    #[serde(default)]
+    change: Entries<SquareEntry<'a>, Text<'a>>,
+    #[serde(default)]
+    decks: Entries<Vec<CardEntry<'a>>, Text<'a>>,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) enum GroupEntry {
+    Streets { house: Money },
+    ByCount { rents: Vec<Money> },
+    ByThrow { times: Vec<Money> },
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+pub(super) enum SquareEntry<'a> {
+    Go(Text<'a>),
+    /// Its name, group, price and rents.
+    Street(Text<'a>, Text<'a>, Money, Vec<Money>),
+    Property(Text<'a>, Text<'a>, Money),
+    Draw(Text<'a>),
+    Tax(Text<'a>, Money),
+    TaxOrPercent(Text<'a>, Money, u8),
+    Jail(Text<'a>),
+    GoToJail(Text<'a>),
+    FreeParking(Text<'a>),
+    Rest(Text<'a>),
+}
+
+pub(super) type CardEntry<'a> = (Text<'a>, EffectEntry<'a>);
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields, bound(deserialize = "'de: 'a"))]
+pub(super) enum EffectEntry<'a> {
+    Advance(Text<'a>),
+    BackTo(Text<'a>),
+    Back(u32),
+    Nearest(Text<'a>, u8),
+    Collect(Money),
+    Pay(Money),
+    CollectFromEach(Money),
+    PayEach(Money),
+    Repairs { house: Money, hotel: Money },
+    PayOrDraw(Money, Text<'a>),
+    GetOutOfJail,
+    GoToJail,
+}
+
+impl<'a> SquareEntry<'a> {
+    pub fn name(&self) -> &Text<'a> {
+        use SquareEntry::*;
+        match self {
+            Go(name) | Draw(name) | Jail(name) | GoToJail(name) | FreeParking(name)
+            | Rest(name) => name,
+            Street(name, ..) | Property(name, ..) | Tax(name, _) | TaxOrPercent(name, ..) => name,
+        }
+    }
+}
+
+/// All the files of an edition as one.
+pub(super) struct Merged<'a> {
+    pub name: Text<'a>,
+    pub about: Option<String>,
+    pub currency: String,
+    pub options: Options,
+    pub groups: Vec<(Text<'a>, GroupEntry)>,
+    pub squares: Vec<SquareEntry<'a>>,
+    pub decks: Vec<(Text<'a>, Vec<CardEntry<'a>>)>,
+}
+
+/// No edition has a use for more entries in one table.
+const MOST_ENTRIES: usize = 64;
+
+pub(super) fn merged<'a>(sources: &'a Sources) -> Option<Merged<'a>> {
+    let mut all = Merged {
+        name: String::new().into(),
+        about: None,
+        currency: "$".into(),
+        options: Options::OFFICIAL,
+        groups: Vec::new(),
+        squares: Vec::new(),
+        decks: Vec::new(),
+    };
+    for file in sources.files::<Monopoly>() {
+        let file = file?;
+        all.squares = file.squares.unwrap_or(all.squares);
+        if [all.squares.len(), file.groups.len(), file.change.len(), file.decks.len()]
+            .iter()
+            .any(|&len| len > MOST_ENTRIES)
+        {
+            sources.fault(
+                &file.name,
+                "is too large",
+                "an edition may have at most 64 squares, 64 groups and 4 decks",
+            );
+            return None;
+        }
+        (all.name, all.about) = (file.name, file.about);
+        all.currency = file.currency.unwrap_or(all.currency);
+        all.options = all.options.with(file.rules);
+        replace_or_add(sources, &mut all.groups, &file.groups);
+        replace_or_add(sources, &mut all.decks, &file.decks);
+        for (name, entry) in file.change.iter() {
+            if let Some(index) = find_square(sources, &all.squares, name) {
+                all.squares[index] = entry.clone();
+            }
+        }
+    }
+    Some(all)
+}
+
+fn replace_or_add<'a, V: Clone>(
+    sources: &Sources,
+    table: &mut Vec<(Text<'a>, V)>,
+    entries: &Entries<V, Text<'a>>,
+) {
+    for (index, entry @ (name, _)) in entries.iter().enumerate() {
+        let has_name = |(known, _): &(Text, V)| fold(known) == fold(name);
+        match table.iter().position(has_name) {
+            _ if entries[..index].iter().any(has_name) => {
+                sources.fault(name, "is listed twice", "keep one")
+            }
+            Some(known) => table[known] = entry.clone(),
+            None => table.push(entry.clone()),
+        }
+    }
+}
+
+/// The square with this name or number. If there is not exactly one, that is a fault.
+pub(super) fn find_square(sources: &Sources, squares: &[SquareEntry], name: &str) -> Option<usize> {
+    let key = fold(name);
+    let named: Vec<_> =
+        (0..squares.len()).filter(|&index| fold(squares[index].name()) == key).collect();
+    match (&named[..], name.parse::<usize>()) {
+        (&[index], _) => return Some(index),
+        ([], Ok(index)) if index < squares.len() => return Some(index),
+        ([], Ok(_)) => sources.fault(
+            name,
+            "is off the board",
+            format!("its squares go from 0 to {}", squares.len().saturating_sub(1)),
+        ),
+        ([], Err(_)) => {
+            unknown(sources, name, "square", squares.iter().map(|square| &**square.name()))
+        }
+        ([first, ..], _) => sources.fault(
+            name,
+            "names several squares",
+            format!("give the number of one, such as \"{first}\""),
+        ),
+    }
+    None
+}
+
+pub(super) fn unknown<'k>(
+    sources: &Sources,
+    name: &str,
+    what: &str,
+    known: impl Iterator<Item = &'k str>,
+) {
+    let suggestion = nearest(name, known)
+        .map_or(format!("name a {what} that the edition has"), |known| {
+            format!("did you mean {known:?}?")
+        });
+    sources.fault(name, format!("is no {what}"), suggestion);
+}

@@ -1,0 +1,387 @@
+//! An edition: a board, its decks and its options, checked once and then shared.
+
+mod built_in;
+mod file;
+mod load;
+mod options;
+
+use std::{fmt, sync::Arc};
+
+use boardjudge_kernel::Seats;
+use boardjudge_kernel::text::{excerpt, fold};
+use boardjudge_kernel::variant::{Sources, VariantError};
+
+pub(crate) use self::options::{Auctions, BuildWhen, FreeParking, Options};
+use crate::{Card, Deck, JailCard, Money, Player, Square, Squares};
+
+/// A game of Monopoly as it is to be judged: a board, decks and options, and who sits at the table.
+///
+/// It never changes, and clones share it. The ids and positions that it gives out belong to it.
+#[derive(Clone)]
+pub struct Edition {
+    data: Arc<Data>,
+    players: Arc<[String]>,
+}
+
+struct Data {
+    name: String,
+    about: Option<String>,
+    currency: String,
+    /// Its file and those that it extends, for game files to keep.
+    texts: Vec<String>,
+    options: Options,
+    squares: Vec<SquareData>,
+    groups: Vec<Group>,
+    /// The groups of streets.
+    colours: Vec<Squares>,
+    properties: Squares,
+    streets: Squares,
+    jail: Square,
+    decks: Vec<DeckData>,
+    jail_cards: Vec<Card>,
+}
+
+struct SquareData {
+    name: String,
+    kind: SquareKind,
+    price: Money,
+    house_cost: Money,
+    group: Squares,
+    rents: Vec<Money>,
+}
+
+struct Group {
+    name: String,
+    squares: Squares,
+}
+
+struct DeckData {
+    name: String,
+    cards: Vec<CardData>,
+}
+
+struct CardData {
+    text: String,
+    effect: Effect,
+}
+
+/// What a square does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SquareKind {
+    /// The start, which pays the salary.
+    Go,
+    /// A property that takes buildings.
+    Street,
+    /// A property whose rent goes by how many of its group the owner has.
+    Railroad,
+    /// A property whose rent is a multiple of the throw.
+    Utility,
+    /// A card is drawn.
+    Draw(Deck),
+    /// The bank is paid.
+    #[non_exhaustive]
+    Tax {
+        /// The usual sum.
+        flat: Money,
+        /// The share of their worth that players may choose to pay instead.
+        percent: Option<u8>,
+    },
+    /// The jail, which may be visited.
+    Jail,
+    /// The way there.
+    GoToJail,
+    /// Nothing, but for house rules.
+    FreeParking,
+    /// Nothing.
+    Rest,
+}
+
+/// What a card does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Effect {
+    Advance(Square),
+    BackTo(Square),
+    Back(u8),
+    /// The rent is multiplied; at a utility, a fresh throw is.
+    Nearest {
+        group: Squares,
+        times: u8,
+    },
+    Collect(Money),
+    Pay(Money),
+    CollectFromEach(Money),
+    PayEach(Money),
+    Repairs {
+        house: Money,
+        hotel: Money,
+    },
+    PayOrDraw(Money, Deck),
+    GetOutOfJail(JailCard),
+    GoToJail,
+}
+
+/// Why players cannot sit down to an edition.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct PlayersError(String);
+
+impl Edition {
+    /// The same edition for this many players, called `P1`, `P2` and so on.
+    ///
+    /// # Errors
+    ///
+    /// If they are too few or too many.
+    pub fn for_players(&self, count: usize) -> Result<Edition, PlayersError> {
+        self.check_count(count)?;
+        Ok(Edition { data: self.data.clone(), players: numbered(count) })
+    }
+
+    /// The same edition for players with these names, in seat order.
+    ///
+    /// # Errors
+    ///
+    /// If they are too few or too many, or orders could not tell two apart.
+    pub fn with_players(
+        &self,
+        names: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Result<Edition, PlayersError> {
+        let players: Arc<[String]> = names.into_iter().map(Into::into).collect();
+        self.check_count(players.len())?;
+        for (index, name) in players.iter().enumerate() {
+            let is_repeated = players[..index].iter().any(|other| fold(other) == fold(name));
+            let fault = if is_repeated { Err("is taken twice") } else { check_name(name) };
+            fault.map_err(|what| {
+                PlayersError(format!("the player's name {:?} {what}", excerpt(name)))
+            })?;
+        }
+        Ok(Edition { data: self.data.clone(), players })
+    }
+
+    /// The same edition with some options changed. They are written as in a file's `rules`.
+    ///
+    /// ```
+    /// use boardjudge_monopoly::{Edition, Money};
+    ///
+    /// let edition = Edition::us().with_rules("cash: 2000, free_parking: Pot(500)")?;
+    /// assert_eq!(edition.start().pot(), Money::new(500));
+    /// # Ok::<(), boardjudge_monopoly::VariantError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If an option is unknown or impossible.
+    pub fn with_rules(&self, rules: &str) -> Result<Edition, VariantError> {
+        let text = format!("Monopoly(format: 1, name: {:?}, rules: (\n{rules}\n))", self.name());
+        let edition = load::load(&Sources::stored(&[&[text], self.texts()].concat()))?;
+        Ok(edition.with_players(self.players.iter()).unwrap_or(edition))
+    }
+
+    /// Its name, such as `Monopoly US`.
+    pub fn name(&self) -> &str {
+        &self.data.name
+    }
+
+    /// What it is, in a few words.
+    pub fn about(&self) -> Option<&str> {
+        self.data.about.as_deref()
+    }
+
+    /// How many players it can seat.
+    pub fn player_counts(&self) -> std::ops::RangeInclusive<usize> {
+        self.options().players.0.into()..=self.options().players.1.into()
+    }
+
+    /// Everybody at the table, bankrupt or not.
+    pub fn players(&self) -> Seats {
+        Seats::first(self.players.len())
+    }
+
+    /// The player with this name, whatever its case and punctuation.
+    pub fn player(&self, name: &str) -> Option<Player> {
+        let key = fold(name);
+        self.players.iter().position(|known| fold(known) == key).map(Player::new)
+    }
+
+    /// A player's name.
+    pub fn player_name(&self, player: Player) -> &str {
+        self.players.get(player.index()).map_or("nobody", String::as_str)
+    }
+
+    /// Every square, from Go on.
+    #[inline]
+    pub fn squares(&self) -> impl ExactSizeIterator<Item = Square> + Clone + use<> {
+        (0..self.data.squares.len()).map(Square::new)
+    }
+
+    /// The first square with this name, whatever its case and punctuation, or with this number.
+    pub fn square(&self, name: &str) -> Option<Square> {
+        let key = fold(name);
+        let named = self.squares().find(|&square| fold(self.square_name(square)) == key);
+        named.or_else(|| self.squares().nth(name.trim().parse().ok()?))
+    }
+
+    /// A square's name.
+    pub fn square_name(&self, square: Square) -> &str {
+        self.data
+            .squares
+            .get(square.index())
+            .map_or("a square off the board", |square| &square.name)
+    }
+
+    /// What a square does.
+    #[inline]
+    pub fn kind(&self, square: Square) -> SquareKind {
+        self.data(square).kind
+    }
+
+    /// The squares that can be owned.
+    #[inline]
+    pub fn properties(&self) -> Squares {
+        self.data.properties
+    }
+
+    /// A property's printed price. It is mortgaged for half.
+    #[inline]
+    pub fn price(&self, square: Square) -> Money {
+        self.data(square).price
+    }
+
+    /// What each house on a street costs, and the hotel besides.
+    #[inline]
+    pub fn house_cost(&self, square: Square) -> Money {
+        self.data(square).house_cost
+    }
+
+    /// The figures on a deed. A street's are bare, with one to four houses and with a hotel. The
+    /// others' go by the number owned, and a utility's are multiples of the throw.
+    #[inline]
+    pub fn rents(&self, square: Square) -> &[Money] {
+        &self.data(square).rents
+    }
+
+    /// The group of a property, itself included.
+    #[inline]
+    pub fn group(&self, square: Square) -> Squares {
+        self.data(square).group
+    }
+
+    /// Each group, with its name.
+    pub fn groups(&self) -> impl Iterator<Item = (&str, Squares)> + Clone {
+        self.data.groups.iter().map(|group| (&*group.name, group.squares))
+    }
+
+    /// Each deck.
+    pub fn decks(&self) -> impl Iterator<Item = Deck> + Clone + use<> {
+        (0..self.data.decks.len() as u8).map(Deck)
+    }
+
+    /// A deck's name.
+    pub fn deck_name(&self, deck: Deck) -> &str {
+        self.data.decks.get(deck.index()).map_or("an unknown deck", |deck| &deck.name)
+    }
+
+    /// The cards of a deck.
+    pub fn cards(&self, deck: Deck) -> impl ExactSizeIterator<Item = Card> + Clone + use<> {
+        let count = self.data.decks.get(deck.index()).map_or(0, |deck| deck.cards.len());
+        (0..count).map(move |number| Card::new(deck, number))
+    }
+
+    /// The edition's jail cards.
+    pub fn jail_cards(&self) -> impl Iterator<Item = JailCard> + Clone + use<> {
+        (0..self.data.jail_cards.len() as u8).map(JailCard)
+    }
+
+    /// The card that a jail card is.
+    pub fn card_of(&self, card: JailCard) -> Card {
+        self.data.jail_cards.get(card.index()).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn options(&self) -> &Options {
+        &self.data.options
+    }
+
+    #[inline]
+    pub(crate) fn streets(&self) -> Squares {
+        self.data.streets
+    }
+
+    #[inline]
+    pub(crate) fn colours(&self) -> impl Iterator<Item = Squares> + Clone {
+        self.data.colours.iter().copied()
+    }
+
+    #[inline]
+    pub(crate) fn jail(&self) -> Square {
+        self.data.jail
+    }
+
+    #[inline]
+    pub(crate) fn effect(&self, card: Card) -> Effect {
+        self.card(card).effect
+    }
+
+    pub(crate) fn flavour(&self, card: Card) -> &str {
+        &self.card(card).text
+    }
+
+    pub(crate) fn has_card(&self, card: Card) -> bool {
+        card.number() < self.cards(card.deck()).len()
+    }
+
+    pub(crate) fn currency(&self) -> &str {
+        &self.data.currency
+    }
+
+    pub(crate) fn texts(&self) -> &[String] {
+        &self.data.texts
+    }
+
+    pub(crate) fn from_texts(texts: &[String]) -> Result<Edition, VariantError> {
+        load::load(&Sources::stored(texts))
+    }
+
+    #[inline]
+    fn data(&self, square: Square) -> &SquareData {
+        &self.data.squares[square.index()]
+    }
+
+    #[inline]
+    fn card(&self, card: Card) -> &CardData {
+        &self.data.decks[card.deck().index()].cards[card.number()]
+    }
+
+    fn check_count(&self, count: usize) -> Result<(), PlayersError> {
+        let (fewest, most) = self.player_counts().into_inner();
+        let range = if fewest == most { format!("{most}") } else { format!("{fewest} to {most}") };
+        let error = || PlayersError(format!("{} is for {range} players, not {count}", self.name()));
+        self.player_counts().contains(&count).then_some(()).ok_or_else(error)
+    }
+}
+
+fn numbered(count: usize) -> Arc<[String]> {
+    (1..=count).map(|number| format!("P{number}")).collect()
+}
+
+/// Whether an order could name a player, a square, a group or a deck so.
+fn check_name(name: &str) -> Result<(), &'static str> {
+    if !name.chars().any(char::is_alphabetic) {
+        Err("has no letter")
+    } else if name.chars().any(|c| c.is_control() || c == ';') {
+        Err("has a semicolon or a line break, which would end an order")
+    } else if name.chars().count() > 60 {
+        Err("has more than 60 characters")
+    } else {
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Edition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Edition")
+            .field("name", &self.name())
+            .field("players", &self.players)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,73 @@
+//! A Monopoly judge that plays the whole official game, runs fast and explains its refusals.
+//!
+//! # An agent of your own
+//!
+//! ```
+#![doc = include_str!("../examples/own_agent.rs")]
+//! ```
+//!
+//! # A game at a real table
+//!
+//! A [`Record`] takes throws and typed orders one by one, and is the game file.
+//!
+//! ```
+//! use boardjudge_monopoly::{Chance, Edition, Input, Record};
+//!
+//! let edition = Edition::us().with_players(["Ann", "Bob"])?.with_rules("opening_throw: false")?;
+//! let (mut game, ann) = (Record::new(&edition), edition.player("Ann").unwrap());
+//! game.play(Input::Chance(Chance::Throw("1+2".parse()?)), &mut ())?;
+//! assert_eq!(edition.prompt(game.state()), "Ann may buy Baltic Avenue for $60");
+//! game.submit(ann, "buy");
+//! game.judge(&mut ())?;
+//!
+//! let faults = game.submit(ann, "build a house on Baltic");
+//! assert_eq!(faults[0].1.message, "building needs the whole colour group: Mediterranean Avenue belongs to the bank");
+//! assert_eq!(Record::from_json(&game.to_json())?.state(), game.state());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod agents;
+mod board;
+mod contest;
+pub mod course;
+mod edition;
+mod event;
+mod legal;
+mod money;
+mod order;
+mod position;
+mod refusal;
+mod rules;
+mod scenario;
+mod script;
+mod text;
+
+pub use agents::Greedy;
+pub use board::{
+    Building, Card, Chance, Deck, JailCard, JailCards, Levels, SpeedDie, Square, Squares, Throw,
+};
+pub use boardjudge_kernel as kernel;
+pub use boardjudge_kernel::agent::{Random, Search};
+pub use boardjudge_kernel::variant::VariantError;
+pub use boardjudge_kernel::{Agent, Call, Diagnostic, Failure, Input, Observer, Rng, Runner};
+pub use edition::{Edition, PlayersError, SquareKind};
+pub use event::{Arrest, Event, Purpose, Reason, Release};
+pub use money::Money;
+pub use order::{Bundle, Offer, Order};
+pub use position::{
+    Auction, Debt, DeckSetup, Lot, PlayerSetup, Position, Question, Setup, SetupError, WindowKind,
+};
+pub use refusal::Refusal;
+pub use rules::Phase;
+pub use scenario::{Scenario, ScenarioError, StandIns, Trial};
+pub use script::Script;
+pub use text::{Flow, Log, Verbosity};
+
+/// A player is a seat at the table. [`Edition::player`] finds one by name.
+pub type Player = kernel::Seat;
+
+/// Validates orders and advances positions in place.
+pub type Judge = kernel::Judge<Edition>;
+
+/// A game with its past, as its file holds it.
+pub type Record = kernel::Record<Edition>;

@@ -1,0 +1,115 @@
+//! What players ask for.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{JailCard, JailCards, Levels, Money, Player, Square, Squares};
+
+/// An order, legal or not.
+///
+/// A submission is any number of *deals*, from [`Build`](Order::Build) on, and then at most one
+/// answer to the [`Question`](crate::Question). They are carried out in sequence. A player who only
+/// deals is asked again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Order {
+    /// `pass`: leave an auction, or make no deal. At any other question it means the default.
+    ///
+    /// A player who passes between throws is not asked again until its own turn, or until deeds
+    /// change hands or buildings go back to the bank.
+    Pass,
+    /// `wait 500`: pass, and be asked again on having this much cash, not at one's own turn.
+    /// `wait 0` is asked before every throw.
+    Wait(Money),
+    /// `buy`
+    Buy,
+    /// `decline`: leave the property to be auctioned.
+    Decline,
+    /// `bid 120`
+    Bid(Money),
+    /// `pay`: the fine, the flat tax, or the sum on a card that gives a choice.
+    Pay,
+    /// `pay percent`: a share of one's worth in place of the flat tax.
+    PayPercent,
+    /// `draw`: a card in place of a payment.
+    Draw,
+    /// `throw`: try for a double in jail.
+    Throw,
+    /// `use Chance card`
+    UseCard(JailCard),
+    /// `move to Boardwalk`, after the bus or a triple.
+    MoveTo(Square),
+    /// `accept` the offer.
+    Accept,
+    /// `reject` it.
+    Reject,
+    /// `raise`: have the referee mortgage and sell until the debt is paid.
+    RaiseCash,
+    /// `concede` bankruptcy.
+    Concede,
+    /// `build 2 Park Place, 2 Boardwalk`: all of it or none.
+    Build(Levels),
+    /// `sell 1 Boardwalk`
+    Sell(Levels),
+    /// `mortgage Baltic Avenue`
+    Mortgage(Squares),
+    /// `lift Baltic Avenue`
+    Lift(Squares),
+    /// `offer Bob Baltic Avenue, 50 for Boardwalk`. It ends the submission.
+    Offer(Offer),
+}
+
+impl Order {
+    /// Whether this builds, sells, mortgages, lifts or offers.
+    #[inline]
+    pub fn is_deal(&self) -> bool {
+        matches!(
+            self,
+            Order::Build(_)
+                | Order::Sell(_)
+                | Order::Mortgage(_)
+                | Order::Lift(_)
+                | Order::Offer(_)
+        )
+    }
+}
+
+/// A trade, as the player who proposes it sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Offer {
+    /// The other player.
+    pub to: Player,
+    /// What that player would get.
+    pub give: Bundle,
+    /// What it would hand over.
+    pub take: Bundle,
+}
+
+impl Offer {
+    /// An offer to give one bundle for another.
+    pub fn new(to: Player, give: Bundle, take: Bundle) -> Offer {
+        Offer { to, give, take }
+    }
+}
+
+/// One side of a trade.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Bundle {
+    /// Cash.
+    pub cash: Money,
+    /// Properties.
+    pub deeds: Squares,
+    /// Jail cards.
+    pub cards: JailCards,
+}
+
+impl Bundle {
+    /// Cash and properties, with no jail card.
+    #[inline]
+    pub fn new(cash: Money, deeds: impl Into<Squares>) -> Bundle {
+        Bundle { cash, deeds: deeds.into(), cards: JailCards::NONE }
+    }
+}

@@ -1,0 +1,230 @@
+//! The state of a game.
+
+mod piles;
+mod possible;
+mod setup;
+mod stage;
+
+use std::mem;
+
+use boardjudge_kernel::Seats;
+
+pub(crate) use self::piles::Piles;
+pub use self::setup::{DeckSetup, PlayerSetup, Setup, SetupError};
+pub use self::stage::{Auction, Debt, Lot, Question, WindowKind};
+pub(crate) use self::stage::{Pending, Proposal, Shortage, Stage, Window};
+use crate::board::{MOST_PLAYERS, Players};
+use crate::{
+    Card, Deck, JailCard, JailCards, Levels, Money, Offer, Player, Square, Squares, Throw,
+};
+
+type ByPlayer<T> = [T; MOST_PLAYERS];
+
+/// A possible position: who has what, where the tokens stand, and what the game waits for.
+///
+/// It holds no names, history or board, and no unseen card's place in its deck.
+/// [`Edition::position`](crate::Edition::position) makes one from a [`Setup`], and
+/// [`Clone::clone_from`] copies one without allocating.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    pub(crate) cash: ByPlayer<Money>,
+    pub(crate) deeds: ByPlayer<Squares>,
+    pub(crate) tokens: ByPlayer<Square>,
+    /// Which of its turns in jail a player is at, from 1; 0 if it is free.
+    pub(crate) jail: ByPlayer<u8>,
+    pub(crate) jail_cards: ByPlayer<JailCards>,
+    /// Counted since the last throw, or in this window.
+    pub(crate) deals: ByPlayer<u8>,
+    pub(crate) playing: Players,
+    /// Who has reached or passed Go.
+    pub(crate) lapped: Players,
+
+    pub(crate) levels: Levels,
+    /// On the board.
+    pub(crate) houses: u8,
+    pub(crate) hotels: u8,
+    pub(crate) mortgaged: Squares,
+    /// Mortgages that have just changed hands, and can be lifted without more interest.
+    pub(crate) interest_paid: Squares,
+    pub(crate) pot: Money,
+    pub(crate) piles: Piles,
+
+    pub(crate) turn: u32,
+    pub(crate) mover: Player,
+    pub(crate) go: Go,
+    pub(crate) stage: Stage,
+
+    // What interrupts the turn, the most urgent first.
+    pub(crate) auction: Option<Auction>,
+    pub(crate) pending: Option<Pending>,
+    pub(crate) window: Option<Window>,
+    pub(crate) debt: Option<Debt>,
+    pub(crate) for_sale: Squares,
+
+    /// Who must answer. It follows from the rest, and each transition brings it up to date.
+    pub(crate) asked: Players,
+}
+
+/// What the throws of this turn have left to be remembered.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
+)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Go {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub throw: Option<Throw>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub doubles: u8,
+    /// The cards drawn since the throw.
+    #[serde(skip_serializing_if = "is_default")]
+    pub draws: u8,
+    /// Whether another throw is earned.
+    #[serde(skip_serializing_if = "is_default")]
+    pub again: bool,
+    /// Whether Mr. Monopoly's move is yet to come.
+    #[serde(skip_serializing_if = "is_default")]
+    pub onward: bool,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Position {
+    /// How many players' turns have been played.
+    #[inline]
+    pub fn turns(&self) -> u32 {
+        self.turn
+    }
+
+    /// Whose turn it is.
+    #[inline]
+    pub fn mover(&self) -> Player {
+        self.mover
+    }
+
+    /// Who is still in the game.
+    #[inline]
+    pub fn playing(&self) -> Seats {
+        self.playing.seats()
+    }
+
+    /// Who won or shares the win, once the game has ended.
+    pub fn winners(&self) -> Option<Seats> {
+        if let Stage::Over { winners } = self.stage { Some(winners.seats()) } else { None }
+    }
+
+    /// A player's cash.
+    #[inline]
+    pub fn cash(&self, player: Player) -> Money {
+        self.cash[player.index()]
+    }
+
+    /// A player's properties.
+    #[inline]
+    pub fn deeds(&self, player: Player) -> Squares {
+        self.deeds[player.index()]
+    }
+
+    /// A player's jail cards.
+    #[inline]
+    pub fn jail_cards(&self, player: Player) -> JailCards {
+        self.jail_cards[player.index()]
+    }
+
+    /// Where a player's token is.
+    #[inline]
+    pub fn square(&self, player: Player) -> Square {
+        self.tokens[player.index()]
+    }
+
+    /// Whether a player is in jail, and not just visiting.
+    #[inline]
+    pub fn is_in_jail(&self, player: Player) -> bool {
+        self.jail[player.index()] != 0
+    }
+
+    /// The owner of a property.
+    #[inline]
+    pub fn owner(&self, square: Square) -> Option<Player> {
+        self.deeds.iter().position(|deeds| deeds.contains(square)).map(Player::new)
+    }
+
+    /// Every property that a player owns.
+    #[inline]
+    pub fn owned(&self) -> Squares {
+        self.deeds.iter().copied().collect()
+    }
+
+    /// Every property that is mortgaged.
+    #[inline]
+    pub fn mortgaged(&self) -> Squares {
+        self.mortgaged
+    }
+
+    /// The buildings on each lot.
+    #[inline]
+    pub fn levels(&self) -> &Levels {
+        &self.levels
+    }
+
+    /// The pot on Free Parking, under that house rule.
+    pub fn pot(&self) -> Money {
+        self.pot
+    }
+
+    /// The payment that is due and not yet made.
+    #[inline]
+    pub fn debt(&self) -> Option<Debt> {
+        self.debt
+    }
+
+    /// The offer that waits for an answer, and whose it is.
+    #[inline]
+    pub fn offer(&self) -> Option<(Player, Offer)> {
+        let Some(Pending::Offer(proposal)) = self.pending else { return None };
+        Some((
+            proposal.from,
+            proposal.offer(self.deeds(proposal.from), self.jail_cards(proposal.from)),
+        ))
+    }
+
+    /// A deck's unseen cards, which come first in a sequence that nobody knows, and then those that
+    /// have been put under them.
+    pub fn deck(&self, deck: Deck) -> (&[Card], &[Card]) {
+        self.piles.of(deck)
+    }
+
+    pub(crate) fn holder(&self, card: JailCard) -> Option<Player> {
+        self.jail_cards.iter().position(|cards| cards.contains(card)).map(Player::new)
+    }
+
+    #[inline]
+    pub(crate) fn shortage(&self) -> Option<&Shortage> {
+        if let Some(Pending::Shortage(shortage)) = &self.pending { Some(shortage) } else { None }
+    }
+
+    /// Where the mover's token is.
+    #[inline]
+    pub(crate) fn here(&self) -> Square {
+        self.square(self.mover)
+    }
+
+    /// The others who are still in the game.
+    #[inline]
+    pub(crate) fn others(&self, player: Player) -> Seats {
+        self.playing() - player.into()
+    }
+}
+
+impl Clone for Position {
+    fn clone(&self) -> Position {
+        Position { piles: self.piles.clone(), ..*self }
+    }
+
+    fn clone_from(&mut self, source: &Position) {
+        let mut piles = mem::take(&mut self.piles);
+        piles.clone_from(&source.piles);
+        *self = Position { piles, ..*source };
+    }
+}

@@ -1,0 +1,98 @@
+//! The decks as they lie.
+
+use std::ops::Range;
+
+use crate::{Card, Deck};
+
+/// Each deck from the top: first its unseen cards, whose sequence nobody knows, and then those that
+/// have been put under it.
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Piles {
+    /// Deck after deck, and then a blank for each card that a player holds.
+    cards: Box<[Card]>,
+    piles: [Pile; Deck::LIMIT],
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+struct Pile {
+    len: u8,
+    unseen: u8,
+}
+
+impl Piles {
+    /// From each deck's unseen cards and those under them.
+    pub fn new(decks: impl Iterator<Item = (Vec<Card>, Vec<Card>)>, held: usize) -> Piles {
+        let (mut cards, mut piles) = (Vec::new(), [Pile::default(); Deck::LIMIT]);
+        for (pile, (mut unseen, under)) in piles.iter_mut().zip(decks) {
+            unseen.sort_unstable();
+            *pile = Pile { len: (unseen.len() + under.len()) as u8, unseen: unseen.len() as u8 };
+            cards.extend(unseen.into_iter().chain(under));
+        }
+        cards.resize(cards.len() + held, Card::default());
+        Piles { cards: cards.into(), piles }
+    }
+
+    /// A deck's unseen cards, and those under them.
+    #[inline]
+    pub fn of(&self, deck: Deck) -> (&[Card], &[Card]) {
+        self.cards[self.range(deck)].split_at(self.piles[deck.index()].unseen.into())
+    }
+
+    /// The cards that could come up next.
+    #[inline]
+    pub fn candidates(&self, deck: Deck) -> &[Card] {
+        match self.of(deck) {
+            ([], under) => &under[..under.len().min(1)],
+            (unseen, _) => unseen,
+        }
+    }
+
+    /// Moves a card from the top to the bottom. False if it cannot be the top one.
+    #[inline]
+    pub fn draw(&mut self, card: Card) -> bool {
+        let deck = card.deck();
+        let Some(index) = self.candidates(deck).iter().position(|&top| top == card) else {
+            return false;
+        };
+        let range = self.range(deck);
+        let rest = &mut self.cards[range.start + index..range.end];
+        rest.copy_within(1.., 0);
+        rest[rest.len() - 1] = card;
+        let unseen = &mut self.piles[deck.index()].unseen;
+        *unseen = unseen.saturating_sub(1);
+        true
+    }
+
+    /// Takes out the card that has just been drawn.
+    pub fn keep_last(&mut self, deck: Deck) {
+        let last = self.range(deck).end - 1;
+        self.cards[last] = Card::default();
+        self.cards[last..].rotate_left(1);
+        self.piles[deck.index()].len -= 1;
+    }
+
+    /// Puts a card that was kept under its deck.
+    pub fn put_under(&mut self, card: Card) {
+        let end = self.range(card.deck()).end;
+        self.cards[end..].rotate_right(1);
+        self.cards[end] = card;
+        self.piles[card.deck().index()].len += 1;
+    }
+
+    #[inline]
+    fn range(&self, deck: Deck) -> Range<usize> {
+        let start = self.piles[..deck.index()].iter().map(|pile| usize::from(pile.len)).sum();
+        start..start + usize::from(self.piles[deck.index()].len)
+    }
+}
+
+impl Clone for Piles {
+    fn clone(&self) -> Piles {
+        Piles { cards: self.cards.clone(), piles: self.piles }
+    }
+
+    fn clone_from(&mut self, source: &Piles) {
+        self.cards.clone_from(&source.cards);
+        self.piles = source.piles;
+    }
+}

@@ -1,0 +1,227 @@
+//! Where a turn stands, and what can interrupt it.
+
+use boardjudge_kernel::Seats;
+use serde::{Deserialize, Serialize};
+
+use crate::board::Players;
+use crate::{
+    Building, Bundle, Card, Deck, JailCards, Levels, Money, Offer, Player, Reason, Square, Squares,
+};
+
+/// What a game waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Question {
+    /// A throw to move or to leave jail. Anybody may deal first, unless the edition has windows.
+    Throw,
+    /// Any other throw, a card, or a deed to be dealt.
+    Chance,
+    /// Pay, use a card or throw? The player may deal first.
+    Jail,
+    /// To which of these squares?
+    Move(Squares),
+    /// Buy or decline? The player may raise cash first.
+    Buy(Square),
+    /// The flat tax, or the percentage?
+    Tax(Square),
+    /// Pay, or draw another card?
+    PayOrDraw(Card),
+    /// Bid or pass?
+    Bid(Auction),
+    /// Everybody bids once, unseen.
+    SealedBids(Square),
+    /// How to raise the cash?
+    Debt(Debt),
+    /// Accept this player's offer?
+    Offer(Player, Offer),
+    /// Buildings are running short: does anybody else want to build?
+    Shortage,
+    /// Deal or pass?
+    Window(WindowKind),
+    /// Nothing: the game has ended.
+    Over,
+}
+
+/// The next step of the turn, once nothing interrupts it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub(crate) enum Stage {
+    /// Deeds are dealt round the table.
+    Dealing {
+        left: u8,
+    },
+    Opening {
+        best: u8,
+        leaders: Players,
+        waiting: Players,
+    },
+    Jail,
+    Throw,
+    /// The token moves by the throw that failed in jail, once the fine is paid.
+    Move,
+    /// The player picks a square, after the bus or a triple.
+    Choose,
+    Draw(Deck),
+    RentThrow {
+        times: u8,
+    },
+    Buy,
+    Tax,
+    PayOrDraw(Card),
+    /// A card has the player settle with each other one, in seat order.
+    Round {
+        card: Card,
+        left: Players,
+    },
+    /// The square has been dealt with.
+    Landed,
+    /// The player throws again, or the turn passes.
+    Finish,
+    Over {
+        winners: Players,
+    },
+}
+
+/// A payment that is due.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Debt {
+    /// Who owes.
+    pub debtor: Player,
+    /// To whom; `None` is the bank.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub creditor: Option<Player>,
+    /// How much.
+    pub amount: Money,
+    /// What for.
+    pub reason: Reason,
+}
+
+/// What is under the hammer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Lot {
+    /// A property.
+    Deed(Square),
+    /// One building, in a shortage.
+    Building(Building),
+}
+
+/// An auction in progress.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Auction {
+    pub(crate) lot: Lot,
+    /// The leader's bid, or with no leader the opening price.
+    pub(crate) price: Money,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) leader: Option<Player>,
+    pub(crate) bidders: Players,
+    pub(crate) next: Player,
+    pub(crate) bids: u16,
+}
+
+impl Auction {
+    /// What is for sale.
+    pub fn lot(&self) -> Lot {
+        self.lot
+    }
+
+    /// The highest bid so far, and whose it is.
+    pub fn leader(&self) -> Option<(Player, Money)> {
+        self.leader.map(|leader| (leader, self.price))
+    }
+
+    /// The least that may be bid.
+    #[inline]
+    pub fn least(&self) -> Money {
+        if self.leader.is_some() { self.price + Money::new(1) } else { self.price }
+    }
+
+    /// Who has not passed.
+    pub fn bidders(&self) -> Seats {
+        self.bidders.seats()
+    }
+}
+
+/// The moments at which players deal, in an edition that has windows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the names say it")]
+pub enum WindowKind {
+    BeforeTurn,
+    BeforePayment,
+    BeforeAuction,
+    AfterPayment,
+}
+
+/// Players are asked in seat order, round after round, until a round has no deal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Window {
+    pub kind: WindowKind,
+    pub next: Player,
+    /// Whether this round has had a deal.
+    pub busy: bool,
+}
+
+/// A deal that waits for other players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Pending {
+    Offer(Proposal),
+    Shortage(Shortage),
+}
+
+/// An offer in less room: who owns a deed or a card tells which way it would go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Proposal {
+    pub from: Player,
+    pub to: Player,
+    cash: [Money; 2],
+    deeds: Squares,
+    cards: JailCards,
+}
+
+impl Proposal {
+    pub fn new(from: Player, Offer { to, give, take }: Offer) -> Proposal {
+        Proposal {
+            from,
+            to,
+            cash: [give.cash, take.cash],
+            deeds: give.deeds | take.deeds,
+            cards: JailCards(give.cards.0 | take.cards.0),
+        }
+    }
+
+    /// `deeds` and `cards` are the proposer's.
+    pub fn offer(self, deeds: Squares, cards: JailCards) -> Offer {
+        let give = Bundle {
+            cash: self.cash[0],
+            deeds: self.deeds & deeds,
+            cards: JailCards(self.cards.0 & cards.0),
+        };
+        let take = Bundle {
+            cash: self.cash[1],
+            deeds: self.deeds - deeds,
+            cards: JailCards(self.cards.0 & !cards.0),
+        };
+        Offer { to: self.to, give, take }
+    }
+}
+
+/// Buildings that more than one player may want.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Shortage {
+    /// What the lots' owners want to build; on the seller's lots, to sell.
+    pub wishes: Levels,
+    /// Who has yet to say.
+    pub rivals: Players,
+    /// A player who waits to break up hotels.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seller: Option<Player>,
+}

@@ -1,0 +1,259 @@
+//! Houses and hotels.
+
+use boardjudge_kernel::Observer;
+
+use super::Play;
+use super::mortgage::own_all;
+use super::validation::afford;
+use crate::edition::BuildWhen;
+use crate::{Building, Edition, Event, Levels, Money, Player, Position, Refusal, Square, Squares};
+
+impl Edition {
+    /// How many houses or hotels the bank has.
+    #[inline]
+    pub fn in_bank(&self, position: &Position, building: Building) -> u32 {
+        let options = self.options();
+        match building {
+            _ if options.unlimited_buildings => u32::MAX,
+            Building::House => options.houses.saturating_sub(position.houses).into(),
+            Building::Hotel => options.hotels.saturating_sub(position.hotels).into(),
+        }
+    }
+
+    /// The level of a lot with a hotel: 5, but in the short game 4.
+    #[inline]
+    pub fn hotel_level(&self) -> u8 {
+        self.options().hotel()
+    }
+
+    #[inline]
+    pub(crate) fn building_cost(&self, levels: &Levels) -> Money {
+        levels.iter().map(|(lot, levels)| self.house_cost(lot) * levels.into()).sum()
+    }
+
+    /// The streets on which a player may build, given the cash and the buildings.
+    #[inline]
+    pub(crate) fn sites(&self, position: &Position, player: Player) -> Squares {
+        let deeds = position.deeds(player);
+        let is_ready = |group: &Squares| {
+            (deeds.includes(*group) || self.options().build_without_group)
+                && !(*group & deeds).meets(position.mortgaged)
+        };
+        self.colours().filter(is_ready).collect::<Squares>()
+            & deeds
+            & self.timely_sites(position, player)
+    }
+
+    #[inline]
+    fn timely_sites(&self, position: &Position, player: Player) -> Squares {
+        match self.options().build_when {
+            BuildWhen::OwnTurn if player != position.mover => Squares::NONE,
+            BuildWhen::WhereLanded => self.group(position.square(player)),
+            _ => self.streets(),
+        }
+    }
+
+    /// In a shortage, the plan is checked together with what the player has asked for already.
+    pub(super) fn check_build(
+        &self,
+        position: &Position,
+        player: Player,
+        plan: &Levels,
+    ) -> Result<(), Refusal> {
+        let mut plan = *plan;
+        if let Some(shortage) = position.shortage() {
+            shortage
+                .wishes
+                .on(position.deeds(player))
+                .iter()
+                .for_each(|(lot, levels)| plan.add(lot, levels));
+        }
+        self.check_site(position, player, &plan)?;
+        if let Some(square) = (plan.lots() - self.timely_sites(position, player)).first() {
+            let by_turn = self.options().build_when == BuildWhen::OwnTurn;
+            return Err(if by_turn {
+                Refusal::NotOwnTurn
+            } else {
+                Refusal::NotLandedThere { square }
+            });
+        }
+        afford(position, player, self.building_cost(&plan))?;
+        let [houses, hotels] = self.needs(position, &plan);
+        let spared = if self.options().hotels_need_houses {
+            0
+        } else {
+            hotels * u32::from(self.options().houses_per_hotel)
+        };
+        self.check_stock(position, Building::House, houses.saturating_sub(spared))?;
+        self.check_stock(position, Building::Hotel, hotels)
+    }
+
+    /// Whether the lots can take the plan: a whole group with no mortgage, built evenly.
+    pub(crate) fn check_site(
+        &self,
+        position: &Position,
+        player: Player,
+        plan: &Levels,
+    ) -> Result<(), Refusal> {
+        self.check_streets(position, player, plan.lots())?;
+        let mut after = position.levels;
+        for (square, levels) in plan.iter() {
+            self.check_group(position, player, square)?;
+            let room = self.hotel_level() - after.get(square);
+            if levels > room {
+                return Err(Refusal::LotFull { square, room });
+            }
+            after.add(square, levels);
+        }
+        self.check_even(position, player, plan, &after, Levels::lowest)
+    }
+
+    /// Stepping a hotel down takes houses from the bank. If they are not there, the owner must sell
+    /// further down.
+    pub(super) fn check_sale(
+        &self,
+        position: &Position,
+        player: Player,
+        plan: &Levels,
+    ) -> Result<(), Refusal> {
+        self.check_streets(position, player, plan.lots())?;
+        let mut after = position.levels;
+        for (square, levels) in plan.iter() {
+            if self.options().loose_lots {
+                self.check_group(position, player, square)?;
+            }
+            let level = after.get(square);
+            after.set(
+                square,
+                level.checked_sub(levels).ok_or(Refusal::TooFewBuildings { square, level })?,
+            );
+        }
+        self.check_even(position, player, plan, &after, Levels::highest)?;
+        self.check_stock(position, Building::House, self.houses_taken(position, plan))
+    }
+
+    fn check_streets(
+        &self,
+        position: &Position,
+        player: Player,
+        lots: Squares,
+    ) -> Result<(), Refusal> {
+        match (lots - self.streets()).first() {
+            Some(square) => Err(Refusal::NotAStreet { square }),
+            None => own_all(position, player, lots),
+        }
+    }
+
+    #[inline]
+    fn check_group(&self, position: &Position, player: Player, lot: Square) -> Result<(), Refusal> {
+        let (group, deeds) = (self.group(lot), position.deeds(player));
+        match ((group - deeds).first(), (group & deeds & position.mortgaged).first()) {
+            (Some(missing), _) if !self.options().build_without_group => {
+                Err(Refusal::GroupIncomplete { missing })
+            }
+            (_, Some(square)) => Err(Refusal::GroupMortgaged { square }),
+            _ => Ok(()),
+        }
+    }
+
+    /// Each lot that changes must end within one level of its group's `farthest`.
+    #[inline]
+    fn check_even(
+        &self,
+        position: &Position,
+        player: Player,
+        plan: &Levels,
+        after: &Levels,
+        farthest: impl Fn(&Levels, Squares) -> Squares,
+    ) -> Result<(), Refusal> {
+        for square in plan.lots().iter().filter(|_| self.options().even_building) {
+            let other = farthest(after, self.group(square) & position.deeds(player))
+                .first()
+                .unwrap_or(square);
+            let (level, other_level) = (after.get(square), after.get(other));
+            if level.abs_diff(other_level) > 1 {
+                return Err(Refusal::Uneven { square, level, other, other_level });
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn check_stock(
+        &self,
+        position: &Position,
+        building: Building,
+        needs: u32,
+    ) -> Result<(), Refusal> {
+        let has = self.in_bank(position, building);
+        if needs <= has { Ok(()) } else { Err(Refusal::BankShort { building, needs, has }) }
+    }
+
+    /// The houses and the hotels that go up under a plan, before any house is handed back.
+    #[inline]
+    pub(super) fn needs(&self, position: &Position, plan: &Levels) -> [u32; 2] {
+        plan.iter().fold([0, 0], |[houses, hotels], (lot, levels)| {
+            let hotel = u32::from(position.levels.get(lot) + levels == self.hotel_level());
+            [houses + u32::from(levels) - hotel, hotels + hotel]
+        })
+    }
+
+    /// How many more houses stand after a sale than before it.
+    pub(super) fn houses_taken(&self, position: &Position, sale: &Levels) -> u32 {
+        let houses = |(lot, sold): (Square, u8)| {
+            let level = position.levels.get(lot);
+            i32::from(level.saturating_sub(sold)) - i32::from(self.houses_at(level))
+        };
+        sale.iter().map(houses).sum::<i32>().max(0).unsigned_abs()
+    }
+
+    /// The least that can be sold on these lots of one group, evenly and with the houses in the bank.
+    pub(crate) fn step_down(&self, position: &Position, lots: Squares) -> Levels {
+        let (mut after, mut sale) = (position.levels, Levels::NONE);
+        while let Some(lot) = after.highest(lots & after.lots()).first() {
+            after.set(lot, after.get(lot) - 1);
+            sale.add(lot, 1);
+            if self.houses_taken(position, &sale) <= self.in_bank(position, Building::House) {
+                break;
+            }
+        }
+        sale
+    }
+
+    /// A hotel sends its lot's houses back to the bank.
+    #[inline]
+    fn houses_at(&self, level: u8) -> u8 {
+        if level == self.hotel_level() { 0 } else { level }
+    }
+
+    #[inline]
+    pub(crate) fn set_level(&self, position: &mut Position, lot: Square, level: u8) {
+        let (old, hotel) = (position.levels.get(lot), self.hotel_level());
+        position.houses = position.houses - self.houses_at(old) + self.houses_at(level);
+        position.hotels = position.hotels - u8::from(old == hotel) + u8::from(level == hotel);
+        position.levels.set(lot, level);
+    }
+}
+
+impl<O: Observer<Edition>> Play<'_, O> {
+    #[inline]
+    pub(super) fn build(&mut self, player: Player, square: Square, levels: u8, cost: Money) {
+        let level = self.position.levels.get(square) + levels;
+        self.edition.set_level(self.position, square, level);
+        *self.cash(player) -= cost;
+        self.tell(Event::Built { player, square, levels, level, cost });
+    }
+
+    /// The bank pays half the cost of each level.
+    pub(super) fn sell(&mut self, player: Player, plan: &Levels) {
+        for (square, levels) in plan.iter() {
+            let (level, refund) = (
+                self.position.levels.get(square) - levels,
+                self.edition.house_cost(square).half() * levels.into(),
+            );
+            self.edition.set_level(self.position, square, level);
+            *self.cash(player) += refund;
+            self.tell(Event::Sold { player, square, levels, level, refund });
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Mortgages and their interest.
+
+use boardjudge_kernel::Observer;
+
+use super::Play;
+use super::validation::afford;
+use crate::{Edition, Event, Money, Player, Position, Refusal, Square, Squares};
+
+impl Edition {
+    /// What it costs to lift the mortgages on these properties: their value and the interest,
+    /// unless that was paid just now, when they changed hands.
+    #[inline]
+    pub fn lifting_cost(&self, position: &Position, squares: Squares) -> Money {
+        self.total_price(squares).half() + self.interest(squares - position.interest_paid)
+    }
+
+    /// The interest on these mortgages, each rounded up.
+    #[inline]
+    pub(crate) fn interest(&self, squares: Squares) -> Money {
+        let options = self.options();
+        squares
+            .iter()
+            .map(|square| {
+                self.price(square).half().percent(options.interest_percent, options.round_up_to)
+            })
+            .sum()
+    }
+
+    /// A player's properties that buildings keep from being mortgaged or traded.
+    #[inline]
+    pub(crate) fn tied_up(&self, position: &Position, player: Player) -> Squares {
+        let deeds = position.deeds(player);
+        let built = position.levels.lots() & deeds;
+        if self.options().loose_lots || built.is_empty() {
+            return built;
+        }
+        self.groups_of(built) & deeds
+    }
+
+    pub(super) fn check_mortgage(
+        &self,
+        position: &Position,
+        player: Player,
+        squares: Squares,
+    ) -> Result<(), Refusal> {
+        self.check_bare(position, player, squares)?;
+        (squares & position.mortgaged)
+            .first()
+            .map_or(Ok(()), |square| Err(Refusal::AlreadyMortgaged { square }))
+    }
+
+    pub(super) fn check_lift(
+        &self,
+        position: &Position,
+        player: Player,
+        squares: Squares,
+    ) -> Result<(), Refusal> {
+        own_all(position, player, squares)?;
+        match (squares - position.mortgaged).first() {
+            Some(square) => Err(Refusal::NotMortgaged { square }),
+            None => afford(position, player, self.lifting_cost(position, squares)),
+        }
+    }
+
+    /// Whether the properties are the player's, and clear of buildings.
+    pub(super) fn check_bare(
+        &self,
+        position: &Position,
+        player: Player,
+        squares: Squares,
+    ) -> Result<(), Refusal> {
+        own_all(position, player, squares)?;
+        let Some(lot) = (squares & self.tied_up(position, player)).first() else { return Ok(()) };
+        let built = position.levels.lots() & position.deeds(player) & self.group(lot);
+        let square = built.first().filter(|_| !built.contains(lot)).unwrap_or(lot);
+        Err(Refusal::BuildingsStand { square, level: position.levels.get(square) })
+    }
+}
+
+#[inline]
+pub(super) fn own_all(
+    position: &Position,
+    player: Player,
+    squares: Squares,
+) -> Result<(), Refusal> {
+    (squares - position.deeds(player))
+        .first()
+        .map_or(Ok(()), |square| Err(Refusal::NotOwned { player, square }))
+}
+
+impl<O: Observer<Edition>> Play<'_, O> {
+    pub(super) fn mortgage(&mut self, player: Player, square: Square) {
+        let amount = self.edition.price(square).half();
+        self.position.mortgaged |= square;
+        *self.cash(player) += amount;
+        self.tell(Event::Mortgaged { player, square, amount });
+    }
+
+    pub(super) fn lift(&mut self, player: Player, square: Square) {
+        let cost = self.edition.lifting_cost(self.position, square.into());
+        self.position.mortgaged -= square;
+        self.position.interest_paid -= square;
+        *self.cash(player) -= cost;
+        self.tell(Event::Lifted { player, square, cost });
+    }
+}

@@ -1,0 +1,221 @@
+//! A readable log, with a verbosity for each flow of the game.
+
+use std::{fmt::Write, str::FromStr};
+
+use boardjudge_kernel::Observer;
+use boardjudge_kernel::text::{excerpt, fold, listing};
+
+use crate::{Edition, Event, Lot, Player, Position, Reason};
+
+/// The parts of the game that a [`Log`] can tell at different lengths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Flow {
+    /// Throws and moves.
+    Dice,
+    /// Rent.
+    Rent,
+    /// Cards, and the payments on them.
+    Cards,
+    /// Auctions.
+    Auctions,
+    /// Building, selling and shortages.
+    Building,
+    /// Offers and trades.
+    Trades,
+    /// Going to jail and leaving it.
+    Jail,
+    /// Salary, taxes, purchases and mortgages.
+    Bank,
+    /// Turns, windows, bankruptcies and the end.
+    Game,
+}
+
+/// How much a [`Log`] tells of a flow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Verbosity {
+    /// Nothing.
+    Off,
+    /// What came of things.
+    Brief,
+    /// Also each bid, offer and debt, and the cash that is left.
+    Full,
+}
+
+/// An observer that writes a line for each event.
+///
+/// ```
+/// use boardjudge_monopoly::{Chance, Edition, Flow, Input, Log, Record, Verbosity};
+///
+/// let edition = Edition::us().with_players(["Ann", "Bob"])?.with_rules("opening_throw: false")?;
+/// let mut log = Log::new(&edition, Verbosity::Off).with(Flow::Bank, Verbosity::Full);
+/// Record::new(&edition).play(Input::Chance(Chance::Throw("1+3".parse()?)), &mut log).unwrap();
+/// assert_eq!(log.take(), "turn 1  Ann pays the bank $200 in Income Tax (Ann has $1300)\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Log {
+    edition: Edition,
+    verbosity: [Verbosity; Flow::ALL.len()],
+    text: String,
+}
+
+impl Log {
+    /// A log that tells every flow alike.
+    pub fn new(edition: &Edition, verbosity: Verbosity) -> Log {
+        Log { edition: edition.clone(), verbosity: [verbosity; _], text: String::new() }
+    }
+
+    /// The same, but for one flow.
+    #[must_use]
+    pub fn with(mut self, flow: Flow, verbosity: Verbosity) -> Log {
+        self.verbosity[flow as usize] = verbosity;
+        self
+    }
+
+    /// The lines that have been written since this was last called.
+    pub fn take(&mut self) -> String {
+        std::mem::take(&mut self.text)
+    }
+}
+
+impl Observer<Edition> for Log {
+    fn observe(&mut self, position: &Position, event: Event) {
+        let verbosity = self.verbosity[event.flow() as usize];
+        if event.detail().is_none_or(|detail| detail > verbosity) {
+            return;
+        }
+        let edition = &self.edition;
+        let turn = position.turns() + u32::from(position.winners().is_none());
+        _ = write!(self.text, "turn {turn}  {}", edition.narrate(position, &event));
+        let cash = |player| {
+            format!("{} has {}", edition.player_name(player), edition.money(position.cash(player)))
+        };
+        let purses: Vec<_> = event
+            .purses()
+            .into_iter()
+            .flatten()
+            .filter(|_| verbosity == Verbosity::Full)
+            .map(cash)
+            .collect();
+        if !purses.is_empty() {
+            _ = write!(self.text, " ({})", purses.join(", "));
+        }
+        self.text.push('\n');
+    }
+}
+
+impl Event {
+    /// The flow that it belongs to.
+    pub fn flow(&self) -> Flow {
+        use Event::*;
+        match self {
+            Paid { reason, .. } | Owes(crate::Debt { reason, .. }) => match reason {
+                Reason::Rent(_) => Flow::Rent,
+                Reason::Card(_) => Flow::Cards,
+                Reason::Fine => Flow::Jail,
+                Reason::Bid(_) => Flow::Auctions,
+                Reason::Interest | Reason::Estate => Flow::Game,
+                Reason::Salary | Reason::Tax(_) | Reason::Deed(_) | Reason::Bonus => Flow::Bank,
+            },
+            Threw { .. } | Moved { .. } | Rested { .. } => Flow::Dice,
+            RentFree { .. } => Flow::Rent,
+            Drew { .. } | NoCard { .. } => Flow::Cards,
+            AuctionOpened { .. } | Bid { .. } | Withdrew { .. } | Won { .. } | Unsold { .. } => {
+                Flow::Auctions
+            }
+            Built { .. } | Sold { .. } | Shortage { .. } | Lapsed { .. } => Flow::Building,
+            Offered { .. } | Traded { .. } | Rejected { .. } => Flow::Trades,
+            Jailed { .. } | StaysInJail { .. } | Released { .. } => Flow::Jail,
+            Dealt { .. }
+            | MayBuy { .. }
+            | Bought { .. }
+            | Declined { .. }
+            | Mortgaged { .. }
+            | Lifted { .. } => Flow::Bank,
+            TurnBegan { .. }
+            | WindowOpened { .. }
+            | Bankrupt { .. }
+            | HandedOver { .. }
+            | Ended { .. } => Flow::Game,
+        }
+    }
+
+    /// The least verbosity at which a log tells it; `None` if other lines make it plain.
+    pub fn detail(&self) -> Option<Verbosity> {
+        use Event::*;
+        match self {
+            TurnBegan { .. } | Rested { .. } | MayBuy { .. } | WindowOpened { .. } => None,
+            AuctionOpened { lot: Lot::Building(_) } => Some(Verbosity::Brief),
+            Owes(_)
+            | RentFree { .. }
+            | Declined { .. }
+            | AuctionOpened { .. }
+            | Bid { .. }
+            | Withdrew { .. } => Some(Verbosity::Full),
+            Offered { .. }
+            | Rejected { .. }
+            | StaysInJail { .. }
+            | Shortage { .. }
+            | NoCard { .. } => Some(Verbosity::Full),
+            _ => Some(Verbosity::Brief),
+        }
+    }
+
+    /// The players whose cash it changed.
+    fn purses(&self) -> [Option<Player>; 2] {
+        use Event::*;
+        match *self {
+            Paid { from, to, .. } => [from, to],
+            Traded { player, offer, .. } => [Some(player), Some(offer.to)],
+            Bought { player, .. }
+            | Won { player, .. }
+            | Built { player, .. }
+            | Sold { player, .. } => [Some(player), None],
+            Mortgaged { player, .. } | Lifted { player, .. } => [Some(player), None],
+            _ => [None, None],
+        }
+    }
+}
+
+impl Flow {
+    const ALL: [Flow; 9] = [
+        Flow::Dice,
+        Flow::Rent,
+        Flow::Cards,
+        Flow::Auctions,
+        Flow::Building,
+        Flow::Trades,
+        Flow::Jail,
+        Flow::Bank,
+        Flow::Game,
+    ];
+}
+
+impl FromStr for Flow {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Flow, String> {
+        by_name(&Flow::ALL, name, "flow")
+    }
+}
+
+impl FromStr for Verbosity {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Verbosity, String> {
+        by_name(&[Verbosity::Off, Verbosity::Brief, Verbosity::Full], name, "verbosity")
+    }
+}
+
+fn by_name<T: Copy + std::fmt::Debug>(all: &[T], name: &str, what: &str) -> Result<T, String> {
+    let spelt = |choice: &T| format!("{choice:?}").to_lowercase();
+    let found = all.iter().find(|choice| fold(&spelt(choice)) == fold(name));
+    found.copied().ok_or_else(|| {
+        format!(
+            "no {what} is called {:?}; there are {}",
+            excerpt(name),
+            listing(all.iter().map(spelt), "and")
+        )
+    })
+}

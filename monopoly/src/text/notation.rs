@@ -1,0 +1,187 @@
+//! The standard spelling of orders, cards and chance, and the phrases that all texts share.
+
+use boardjudge_kernel::text::{counted, fold, listing};
+
+use crate::edition::Effect;
+use crate::{
+    Building, Bundle, Card, Chance, Edition, JailCard, Levels, Lot, Money, Order, Player, Square,
+    SquareKind, Squares,
+};
+
+impl Edition {
+    pub(crate) fn spell_order(&self, order: &Order) -> String {
+        let lots = |squares: &Squares| list(squares.iter().map(|square| self.spell_square(square)));
+        let levels = |plan: &Levels| {
+            list(plan.iter().map(|(lot, levels)| format!("{levels} {}", self.spell_square(lot))))
+        };
+        match order {
+            Order::Pass => "pass".into(),
+            Order::Wait(Money::MAX) => "wait".into(),
+            Order::Wait(cash) => format!("wait {cash}"),
+            Order::Buy => "buy".into(),
+            Order::Decline => "decline".into(),
+            Order::Bid(bid) => format!("bid {bid}"),
+            Order::Pay => "pay".into(),
+            Order::PayPercent => "pay percent".into(),
+            Order::Draw => "draw".into(),
+            Order::Throw => "throw".into(),
+            Order::UseCard(card) => format!("use {}", self.jail_card_name(*card)),
+            Order::MoveTo(square) => format!("move to {}", self.spell_square(*square)),
+            Order::Accept => "accept".into(),
+            Order::Reject => "reject".into(),
+            Order::RaiseCash => "raise".into(),
+            Order::Concede => "concede".into(),
+            Order::Build(plan) => format!("build {}", levels(plan)),
+            Order::Sell(plan) => format!("sell {}", levels(plan)),
+            Order::Mortgage(squares) => format!("mortgage {}", lots(squares)),
+            Order::Lift(squares) => format!("lift {}", lots(squares)),
+            Order::Offer(offer) => {
+                let side = |bundle| list(self.items(bundle, |cash| cash.to_string()));
+                format!(
+                    "offer {}: {} for {}",
+                    self.player_name(offer.to),
+                    side(&offer.give),
+                    side(&offer.take)
+                )
+            }
+        }
+    }
+
+    /// By name, or by number if others share the name.
+    fn spell_square(&self, square: Square) -> String {
+        let name = self.square_name(square);
+        let is_plain = self.properties().contains(square)
+            || self
+                .squares()
+                .filter(|&other| fold(self.square_name(other)) == fold(name))
+                .eq([square]);
+        if is_plain { name.to_owned() } else { format!("#{}", square.index()) }
+    }
+
+    /// A jail card's name, such as `Chance card`. Its number follows if its deck has several.
+    pub fn jail_card_name(&self, card: JailCard) -> String {
+        let card = self.card_of(card);
+        let in_deck =
+            self.jail_cards().filter(|&other| self.card_of(other).deck() == card.deck()).count();
+        let number = if in_deck > 1 { format!(" {}", card.number()) } else { String::new() };
+        format!("{} card{number}", self.deck_name(card.deck()))
+    }
+
+    /// What a card says.
+    pub fn card_text(&self, card: Card) -> String {
+        let money = |sum| self.money(sum);
+        let effect = match self.effect(card) {
+            Effect::Advance(square) => format!("go forward to {}", self.square_name(square)),
+            Effect::BackTo(square) => format!("go backward to {}", self.square_name(square)),
+            Effect::Back(steps) => format!("go {} backward", counted(steps.into(), "square")),
+            Effect::Nearest { group, times } => {
+                let is_utility =
+                    group.iter().any(|square| self.kind(square) == SquareKind::Utility);
+                let basis = if is_utility { "a fresh throw" } else { "the rent" };
+                format!(
+                    "go forward to the next of the {}, where an owner gets {times} times {basis}",
+                    self.group_name(group)
+                )
+            }
+            Effect::Collect(sum) => format!("the bank pays you {}", money(sum)),
+            Effect::Pay(sum) => format!("you owe the bank {}", money(sum)),
+            Effect::CollectFromEach(sum) => format!("every other player owes you {}", money(sum)),
+            Effect::PayEach(sum) => format!("you owe every other player {}", money(sum)),
+            Effect::Repairs { house, hotel } => {
+                format!("you owe {} a house and {} a hotel", money(house), money(hotel))
+            }
+            Effect::PayOrDraw(sum, deck) => {
+                format!("pay {}, or draw from {}", money(sum), self.deck_name(deck))
+            }
+            Effect::GetOutOfJail(_) => "keep this to leave jail without a fine".into(),
+            Effect::GoToJail => "you are jailed, with no salary on the way".into(),
+        };
+        match self.flavour(card).trim() {
+            "" => effect,
+            flavour => format!("{flavour}: {effect}"),
+        }
+    }
+
+    /// A sum with the edition's currency sign.
+    pub fn money(&self, sum: Money) -> String {
+        format!("{}{sum}", self.currency())
+    }
+
+    pub(crate) fn spell_chance(&self, chance: Chance) -> String {
+        match chance {
+            Chance::Throw(throw) => throw.to_string(),
+            Chance::Card(card) => format!("card {} {}", self.deck_name(card.deck()), card.number()),
+            Chance::Deed(square) => format!("deed {}", self.square_name(square)),
+        }
+    }
+
+    /// `3+4`, `card Chance 7` or `deed Boardwalk`.
+    pub(crate) fn read_chance(&self, text: &str) -> Option<Chance> {
+        match text.trim().split_once(' ') {
+            Some(("deed", name)) => self.square(name).map(Chance::Deed),
+            Some(("card", rest)) => {
+                let (deck, number) = rest.rsplit_once(' ')?;
+                self.cards(self.named_deck(deck).ok()?).nth(number.parse().ok()?).map(Chance::Card)
+            }
+            _ => text.parse().ok().map(Chance::Throw),
+        }
+    }
+
+    pub(super) fn group_name(&self, lots: Squares) -> &str {
+        self.groups().find(|(_, group)| group.meets(lots)).map_or("group", |(name, _)| name)
+    }
+
+    pub(super) fn payee(&self, player: Option<Player>) -> &str {
+        player.map_or("the bank", |player| self.player_name(player))
+    }
+
+    pub(crate) fn names(&self, players: boardjudge_kernel::Seats) -> String {
+        listing(players.iter().map(|player| self.player_name(player)), "and")
+    }
+
+    /// `no building`, `2 houses`, `a hotel`.
+    pub(super) fn level_name(&self, level: u8) -> String {
+        match level {
+            0 => "no building".into(),
+            _ if level == self.hotel_level() => "a hotel".into(),
+            _ => counted(level.into(), "house"),
+        }
+    }
+
+    pub(super) fn lot_name(&self, lot: Lot) -> String {
+        match lot {
+            Lot::Deed(square) => self.square_name(square).to_owned(),
+            Lot::Building(building) => format!("a {}", noun(building)),
+        }
+    }
+
+    /// One side of a trade, in a sentence.
+    pub(super) fn bundle_name(&self, bundle: &Bundle) -> String {
+        or_nothing(listing(self.items(bundle, |cash| self.money(cash)), "and"))
+    }
+
+    fn items(
+        &self,
+        bundle: &Bundle,
+        cash: impl Fn(Money) -> String,
+    ) -> impl Iterator<Item = String> {
+        let deeds = bundle.deeds.iter().map(|square| self.spell_square(square));
+        let cards = bundle.cards.iter().map(|card| self.jail_card_name(card));
+        deeds.chain(cards).chain((bundle.cash != Money::ZERO).then(|| cash(bundle.cash)))
+    }
+}
+
+pub(super) fn noun(building: Building) -> &'static str {
+    match building {
+        Building::House => "house",
+        Building::Hotel => "hotel",
+    }
+}
+
+fn list(items: impl Iterator<Item = String>) -> String {
+    or_nothing(items.collect::<Vec<_>>().join(", "))
+}
+
+fn or_nothing(list: String) -> String {
+    if list.is_empty() { "nothing".into() } else { list }
+}
