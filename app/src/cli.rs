@@ -1,10 +1,13 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use boardjudge_diplomacy::{Phase, Resolver, Rulebook};
 use clap::builder::NonEmptyStringValueParser;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::agents::Entrant;
+use crate::games::LogSetting;
 
 /// A referee for board games
 #[derive(Debug, Parser)]
@@ -34,6 +37,25 @@ pub(crate) enum Command {
   boardjudge replay games.jsonl.gz --game 10019 --phase S1901M --trace")]
     Replay(Replay),
 
+    /// Play one game among agents, people included
+    #[command(after_help = "Examples:
+  boardjudge play --variant monopoly-us --agent human --agent greedy --out game.json
+  boardjudge play --from game.json --agent human --agent greedy --out game.json
+  boardjudge play --variant classical --agent 'FRANCE=cmd:python3 bot.py' --agent greedy --max-years 5")]
+    Play(Play),
+
+    /// Play many games among agents, and rank them
+    #[command(after_help = "Examples:
+  boardjudge tournament --variant monopoly-us --agent greedy --agent random --games 1000
+  boardjudge tournament --variant 'France vs Austria' --agent search --agent greedy --games 20 --out games/")]
+    Tournament(Tournament),
+
+    /// Play scripted Monopoly scenarios, and check their expected facts
+    #[command(after_help = "Examples:
+  boardjudge scenario testdata/scenarios/jail.ron
+  boardjudge scenario mine.ron --agent 'Ann=cmd:python3 bot.py' --transcript")]
+    Scenario(Scenario),
+
     /// List, show, write, check and import variants
     #[command(after_help = "Examples:
   boardjudge variant show hundred
@@ -53,7 +75,7 @@ pub(crate) enum Command {
 pub(crate) enum VariantTask {
     /// List the built-in variants
     List,
-    /// Describe a variant's powers, start and map
+    /// Describe a variant's board and start
     Show {
         /// A built-in variant, or the path of a RON file
         variant: String,
@@ -63,6 +85,9 @@ pub(crate) enum VariantTask {
         /// The variant's name
         #[arg(value_parser = NonEmptyStringValueParser::new())]
         name: String,
+        /// The game
+        #[arg(long, value_enum, default_value_t = GameName::Diplomacy, ignore_case = true)]
+        game: GameName,
     },
     /// Report every fault in a variant file
     Check {
@@ -116,6 +141,150 @@ pub(crate) struct Replay {
 
     #[command(flatten)]
     pub judging: Judging,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum GameName {
+    Diplomacy,
+    Monopoly,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Play {
+    #[command(flatten)]
+    pub table: TableArgs,
+
+    /// The seed of the dice and the agents [default: a new one]
+    #[arg(long)]
+    pub seed: Option<u64>,
+
+    /// Save the game to this file
+    #[arg(long, short, value_name = "GAME")]
+    pub out: Option<PathBuf>,
+
+    /// How much to tell: off, brief or full; in Monopoly also by flow, as in off,trades=full. The
+    /// flows are dice, rent, cards, auctions, building, trades, jail, bank and game
+    #[arg(long, value_name = "[FLOW=]LEVEL", value_delimiter = ',')]
+    pub log: Vec<LogSetting>,
+
+    /// Write the result as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Tournament {
+    #[command(flatten)]
+    pub table: TableArgs,
+
+    /// How many games to play
+    #[arg(long, value_name = "N", default_value = "100")]
+    pub games: NonZeroUsize,
+
+    /// The seed from which each game's follows
+    #[arg(long, default_value_t = 1)]
+    pub seed: u64,
+
+    /// How many games to play at once [default: one for each core]
+    #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+
+    /// Save each game in this folder, with games.csv; a second run plays only those that are missing
+    #[arg(long, short, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+
+    /// List the games in this CSV file
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
+
+    /// Write the standings as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct TableArgs {
+    /// A built-in variant of either game, or the path of a RON file
+    #[arg(long, required_unless_present = "from", conflicts_with = "from")]
+    pub variant: Option<String>,
+
+    /// Start where this saved game stands, with its variant, rules and players
+    #[arg(long, value_name = "GAME", conflicts_with_all = ["rules", "option", "seats", "players"])]
+    pub from: Option<PathBuf>,
+
+    /// random, greedy, search, search:PLAYOUTS, human or cmd:PROGRAM ARGS; with SEAT= before it, in
+    /// that seat. Give one for each seat, or fewer to be dealt round them
+    #[arg(long, value_name = "[SEAT=]AGENT", required = true)]
+    pub agent: Vec<Entrant>,
+
+    /// Monopoly: how many sit at the table [default: one for each agent, if they fit]
+    #[arg(long, value_name = "N")]
+    pub seats: Option<usize>,
+
+    /// Monopoly: the players' names, in seat order [default: P1,P2,...]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', conflicts_with = "seats")]
+    pub players: Vec<String>,
+
+    /// Monopoly: a house rule, as an edition's `rules` has it, such as 'free_parking: Pot(500)'
+    #[arg(long, value_name = "RULE")]
+    pub option: Vec<String>,
+
+    /// Diplomacy: the rulebook, as for `adjudicate`
+    #[arg(long)]
+    pub rules: Option<Rulebook>,
+
+    /// Cut a game off after this many players' turns, or phases in Diplomacy [default: 1000 in Monopoly]
+    #[arg(long, value_name = "N")]
+    pub max_turns: Option<u32>,
+
+    /// Diplomacy: cut a game off after this many game years [default: 100]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=100_000))]
+    pub max_years: Option<u32>,
+
+    #[command(flatten)]
+    pub patience: Patience,
+
+    /// How often to ask again after a wrong answer, before what was legal in it stands
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=100))]
+    pub retries: u32,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Patience {
+    /// How long a cmd: agent may take over an answer, its start included, before it forfeits
+    #[arg(long, value_name = "SECONDS", default_value = "3", value_parser = seconds)]
+    pub timeout: Duration,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e9).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds above zero")
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Scenario {
+    /// RON files of scenarios; - is standard input
+    #[arg(required = true)]
+    pub files: Vec<PathBuf>,
+
+    /// Only the scenarios whose names contain this
+    #[arg(long, value_name = "TEXT")]
+    pub only: Option<String>,
+
+    /// An agent that plays in place of the script's lines for a player [default: the first player]
+    #[arg(long, value_name = "[PLAYER=]AGENT")]
+    pub agent: Vec<Entrant>,
+
+    #[command(flatten)]
+    pub patience: Patience,
+
+    /// Show the transcripts of those that pass, too
+    #[arg(long)]
+    pub transcript: bool,
+
+    /// Write the results as JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Debug, Args)]

@@ -12,6 +12,10 @@ pub(crate) fn error(message: impl Display) {
     print(&[Group::with_title(Level::ERROR.primary_title(message.to_string()))]);
 }
 
+pub(crate) fn warning(message: impl Display) {
+    print(&[Group::with_title(Level::WARNING.primary_title(message.to_string()))]);
+}
+
 /// Shows each mistake under its line of `text`.
 pub(crate) fn show<'a>(
     level: &Level,

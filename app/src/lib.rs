@@ -7,10 +7,17 @@
 //! ```
 
 mod adjudicate;
+mod agents;
 mod cli;
 mod diagnostics;
+mod game_file;
+mod games;
 mod input;
+mod play;
 pub mod replay;
+mod scenario_command;
+mod table;
+mod tournament;
 mod variant_command;
 mod variants;
 
@@ -43,6 +50,9 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Statu
         Ok(Cli { command: Command::Adjudicate(args) }) => adjudicate::run(&args),
         Ok(Cli { command: Command::Replay(args) }) => replay::command::run(&args),
         Ok(Cli { command: Command::Variant { task, json } }) => variant_command::run(&task, json),
+        Ok(Cli { command: Command::Play(args) }) => play::run(&args),
+        Ok(Cli { command: Command::Tournament(args) }) => tournament::run(&args),
+        Ok(Cli { command: Command::Scenario(args) }) => scenario_command::run(&args),
         Err(usage) => {
             let status = if usage.use_stderr() { Status::Unusable } else { Status::Done };
             usage.print().map(|()| status).map_err(Into::into)

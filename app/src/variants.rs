@@ -4,24 +4,68 @@ use std::{io, path::Path};
 
 use anyhow::{Context, Result, bail};
 use boardjudge_diplomacy::{Resolver, Rulebook, Variant};
+use boardjudge_kernel::text::fold;
+use boardjudge_monopoly::Edition;
 
 use crate::input;
 
 pub(crate) const DEFAULT: &str = "classical";
 
+/// A variant of either game.
+pub(crate) enum AnyVariant {
+    Diplomacy(Variant),
+    Monopoly(Edition),
+}
+
+impl AnyVariant {
+    pub fn built_ins() -> impl Iterator<Item = AnyVariant> {
+        Variant::built_ins()
+            .map(AnyVariant::Diplomacy)
+            .chain(Edition::built_ins().map(AnyVariant::Monopoly))
+    }
+
+    pub fn find(name: &str) -> Result<AnyVariant> {
+        let path = Path::new(name);
+        let is_path =
+            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
+        if !is_path && let Some(variant) = AnyVariant::built_in(name) {
+            return Ok(variant);
+        }
+        if !is_path && !path.is_file() {
+            bail!(
+                "no variant is called {name:?}; give the path of a RON file, or a name from `boardjudge variant list`"
+            );
+        }
+        let text = input::read_text(path, Variant::SIZE_LIMIT)?;
+        let variant = if Edition::is_edition(&text) {
+            Edition::from_ron_with(&text, beside(path)).map(AnyVariant::Monopoly)
+        } else {
+            Variant::from_ron_with(&text, beside(path)).map(AnyVariant::Diplomacy)
+        };
+        variant.with_context(|| name.to_owned())
+    }
+
+    fn built_in(name: &str) -> Option<AnyVariant> {
+        let diplomacy = || Variant::built_in(name).map(AnyVariant::Diplomacy);
+        let monopoly = || Edition::built_in(name).map(AnyVariant::Monopoly);
+        // A game that lacks the name loads all its variants to be sure, so the likelier is asked first.
+        if fold(name).starts_with("MONOPOLY") {
+            monopoly().or_else(diplomacy)
+        } else {
+            diplomacy().or_else(monopoly)
+        }
+    }
+}
+
+/// A variant for a command that judges only Diplomacy.
 pub(crate) fn find(name: &str) -> Result<Variant> {
-    let path = Path::new(name);
-    let is_path = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
-    if !is_path && let Some(variant) = Variant::built_in(name) {
-        return Ok(variant);
+    match AnyVariant::find(name)? {
+        AnyVariant::Diplomacy(variant) => Ok(variant),
+        AnyVariant::Monopoly(edition) => bail!(
+            "{} is an edition of Monopoly, and this command judges Diplomacy; see `boardjudge play`",
+            edition.name()
+        ),
     }
-    if !is_path && !path.is_file() {
-        bail!(
-            "no variant is called {name:?}; give the path of a RON file, or a name from `boardjudge variant list`"
-        );
-    }
-    Variant::from_ron_with(&input::read_text(path, Variant::SIZE_LIMIT)?, beside(path))
-        .with_context(|| name.to_owned())
 }
 
 /// The variant under this rulebook, or else its own.

@@ -2,7 +2,7 @@
 
 use boardjudge_kernel::{History, Input};
 
-use crate::report::Submission;
+use crate::report::{Author, Submission};
 use crate::{Event, Orders, Phase, Position, Power, Report, Sheet, SheetError, Variant};
 
 /// A game in progress: orders go in as text or as types, and a [`Report`] comes out.
@@ -62,7 +62,8 @@ impl Game {
     ///
     /// If the text is over 1 MB, or names another phase, or sets up a position.
     pub fn play(&mut self, orders: &str) -> Result<Report, SheetError> {
-        let submissions = Sheet::read_orders(self.variant(), self.position(), orders)?;
+        let submissions =
+            Sheet::read_orders(self.variant(), self.position(), orders, Author::Unnamed)?;
         Ok(self.judge(submissions))
     }
 

@@ -46,8 +46,10 @@
 //! | [`Order`] | `"A PAR - BUR"` | [`Map::write_order`] | [`Map::parse_order`], [`Variant::read_order`] |
 //! | [`Report`] | [`Answer`], [`Ruling`], [`Diagnostic`] | [`Report::answer`] | |
 
+mod agents;
 mod board;
 mod builder;
+mod contest;
 mod event;
 mod formats;
 mod game;
@@ -61,9 +63,11 @@ mod rules;
 mod text;
 mod variant;
 
+pub use agents::Greedy;
 pub use board::{Location, Map, Province, Terrain, Unit, UnitKind};
 pub use boardjudge_kernel as kernel;
-pub use boardjudge_kernel::{Diagnostic, Fault, Observer, Rng, Span};
+pub use boardjudge_kernel::agent::{Random, Search};
+pub use boardjudge_kernel::{Agent, Call, Diagnostic, Failure, Fault, Observer, Rng, Runner, Span};
 pub use builder::{PositionBuilder, SetupError};
 pub use event::{Dislodgement, Event, Opponent, Outcome, Stance};
 pub use formats::{Answer, Entries, ImportError, Request, Setup, import_map, replay};
@@ -72,7 +76,7 @@ pub use legal::{LegalOrders, Menu};
 pub use order::{Order, Refusal};
 pub use phase::{ParsePhaseError, Phase, PhaseKind, Season};
 pub use position::Position;
-pub use report::{Report, Ruling, Tag};
+pub use report::{Chronicle, Report, Ruling, Tag};
 pub use rulebook::{Rulebook, UnknownRulebook};
 pub use rules::{Resolver, TraceKind, TraceStep};
 pub use text::{Sheet, SheetError};
@@ -86,3 +90,6 @@ pub type Orders = kernel::Submissions<Order>;
 
 /// Validates orders and advances positions in place.
 pub type Judge = kernel::Judge<Variant>;
+
+/// A game with its past, as its file holds it.
+pub type Record = kernel::Record<Variant>;

@@ -59,12 +59,27 @@ impl Contest for Edition {
         self.worth(position, player).to_f64()
     }
 
+    /// Each order is read as things would stand after the deals before it.
     fn read_orders(&self, position: &Position, player: Player, text: &str) -> Vec<Typed<Order>> {
+        let (question, mut trial) = (self.question(position), position.clone());
+        let read = |line: &str| {
+            let order = self.read_order(&trial, player, line);
+            if let Ok(order) = &order
+                && self.may_order(position, player)
+            {
+                self.try_out(&mut trial, &question, player, order);
+            }
+            (line.to_owned(), order)
+        };
         let lines = text
-            .split(['\n', '\r', ';'])
+            .split(['\n', '\r'])
+            .filter(|line| !["#", "```"].iter().any(|mark| line.trim_start().starts_with(mark)));
+        lines
+            .flat_map(|line| line.split(';'))
             .map(str::trim)
-            .filter(|line| line.chars().any(char::is_alphanumeric) && !line.starts_with('#'));
-        lines.map(|line| (line.to_owned(), self.read_order(position, player, line))).collect()
+            .filter(|line| line.contains(char::is_alphanumeric))
+            .map(read)
+            .collect()
     }
 
     fn explain(

@@ -5,6 +5,7 @@ mod datc;
 mod dependent;
 mod godip;
 mod replay;
+mod scenarios;
 mod table;
 mod workspace;
 
@@ -44,6 +45,11 @@ enum Task {
         /// Only the files whose names contain this
         filter: Option<String>,
     },
+    /// Play the Monopoly scenarios and the course's games, and check the landing frequencies
+    Scenarios {
+        /// Only the scenarios whose names or files contain this, and show their transcripts
+        filter: Option<String>,
+    },
     /// Time the judge beside the Python package `diplomacy`
     Bench {
         /// Only the workloads whose names begin with this, such as A or E2
@@ -64,6 +70,7 @@ fn main() -> Result<ExitCode> {
             );
             datc::run(None, false, &mut table)?;
             replay::run(None, &corpus, &mut table)?;
+            scenarios::run(None, &corpus, &mut table)?;
             table.check(
                 "a crate that depends on ours",
                 dependent::check().map_err(|error| format!("{error:#}")),
@@ -71,6 +78,7 @@ fn main() -> Result<ExitCode> {
         }
         Task::Datc { filter, trace } => datc::run(filter.as_deref(), trace, &mut table)?,
         Task::Replay { filter } => replay::run(filter.as_deref(), &corpus, &mut table)?,
+        Task::Scenarios { filter } => scenarios::run(filter.as_deref(), &corpus, &mut table)?,
         Task::Bench { filter } => return bench::run(filter.as_deref(), &corpus),
     }
     print!("{table}");

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use super::{Report, Ruling};
 use crate::rules::build_sites;
 use crate::text::{counted, excerpt, listing};
-use crate::{Event, PhaseKind, Power};
+use crate::{Event, PhaseKind, Position, Power, Variant};
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -29,7 +29,8 @@ impl Display for Report {
         block(f, "From no power", strays.map(line))?;
         block(f, "Trace", self.trace())?;
         block(f, "Summary", self.summary())?;
-        self.write_position(f)
+        writeln!(f, "\nNext phase: {}", self.after.phase())?;
+        Listing { variant, position: &self.after }.fmt(f)
     }
 }
 
@@ -101,9 +102,23 @@ impl Report {
             listing(sites, "or")
         )
     }
+}
 
-    fn write_position(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (variant, map, after) = (&self.variant, self.variant.map(), &self.after);
+impl Variant {
+    /// A position's units and centres, as a [`Sheet`](crate::Sheet) lists them.
+    pub fn summary(&self, position: &Position) -> String {
+        Listing { variant: self, position }.to_string().trim_start().to_owned()
+    }
+}
+
+struct Listing<'a> {
+    variant: &'a Variant,
+    position: &'a Position,
+}
+
+impl Display for Listing<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (variant, map, position) = (self.variant, self.variant.map(), self.position);
         let by_power = |items: &dyn Fn(Power) -> Vec<String>| {
             let lists = variant
                 .powers()
@@ -117,15 +132,15 @@ impl Report {
         };
         let units = by_power(&|power| {
             variant
-                .sorted(after.units_of(power))
+                .sorted(position.units_of(power))
                 .into_iter()
                 .map(|unit| map.write_unit(unit))
                 .collect()
         });
-        let mut dislodged: Vec<_> = after.dislodged().collect();
+        let mut dislodged: Vec<_> = position.dislodged().collect();
         dislodged.sort_by_key(|&(power, unit)| (power, map.code(unit.province())));
         let dislodged = dislodged.into_iter().map(|(power, unit)| {
-            let retreats = listing(map.sorted_codes(after.retreats(map, unit)), "or");
+            let retreats = listing(map.sorted_codes(position.retreats(map, unit)), "or");
             format!(
                 "{}: {} may retreat to {retreats}",
                 variant.power_name(power),
@@ -133,15 +148,14 @@ impl Report {
             )
         });
 
-        writeln!(f, "\nNext phase: {}", after.phase())?;
         // A sheet without these two titles would mean the variant's start.
         section(f, "Units", units)?;
         block(f, "Dislodged", dislodged)?;
-        section(f, "Centres", by_power(&|power| map.sorted_codes(after.centres_of(power))))
+        section(f, "Centres", by_power(&|power| map.sorted_codes(position.centres_of(power))))
     }
 }
 
-fn line(ruling: &Ruling) -> String {
+pub(super) fn line(ruling: &Ruling) -> String {
     let tags = ruling.outcome.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
     let order = ruling
         .order

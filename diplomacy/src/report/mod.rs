@@ -1,5 +1,6 @@
 //! What came of a phase, for people and for programs. All of it is derived from the events.
 
+mod chronicle;
 mod display;
 mod reasons;
 mod ruling;
@@ -8,6 +9,7 @@ mod trace;
 
 use boardjudge_kernel::{Diagnostic, Refused};
 
+pub use self::chronicle::Chronicle;
 use self::reasons::Facts;
 pub use self::ruling::{Ruling, Tag};
 pub(crate) use self::submission::{Author, Submission};

@@ -113,7 +113,7 @@ pub(super) fn rulings(facts: &Facts, submissions: Vec<Submission>) -> Vec<Ruling
         .collect()
 }
 
-fn followed(facts: &Facts, power: Power, order: Order, by_default: bool) -> Ruling {
+pub(super) fn followed(facts: &Facts, power: Power, order: Order, by_default: bool) -> Ruling {
     let outcome = facts.outcome(order);
     let ruling = Ruling {
         power: facts.variant.power_code(power),

@@ -19,8 +19,8 @@ pub(crate) enum Author<'a> {
 pub(crate) struct Submission {
     /// The author's name as JSON has it; empty if there is none.
     pub(super) author: String,
-    pub(super) text: String,
-    pub(super) reading: Reading,
+    pub text: String,
+    pub reading: Reading,
     /// Where the whole text is.
     span: Span,
 }

@@ -168,6 +168,14 @@ impl Variant {
         [&power.name, &power.adjective].into_iter().chain(&power.aliases)
     }
 
+    pub(crate) fn texts(&self) -> &[String] {
+        &self.data.texts
+    }
+
+    pub(crate) fn from_texts(texts: &[String]) -> Result<Variant, VariantError> {
+        load::load(&boardjudge_kernel::variant::Sources::stored(texts), false)
+    }
+
     pub(crate) fn calendar(&self) -> &Calendar {
         &self.data.calendar
     }

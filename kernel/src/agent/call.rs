@@ -101,6 +101,12 @@ impl<'a, R: Contest> Call<'a, R> {
         self.desk.write(self.rules, self.state, text);
     }
 
+    /// Adds something to the answer that could not even be taken as text.
+    pub fn write_unreadable(&mut self, typed: &str, fault: Diagnostic) {
+        self.desk.spell_out(self.rules);
+        self.desk.lines.push(Line { typed: typed.to_owned(), order: None, fault: Some(fault) });
+    }
+
     /// Sends a message, which arrives with the others' next calls.
     pub fn say(&mut self, to: Seats, text: impl Into<String>) {
         let from = self.desk.seat;

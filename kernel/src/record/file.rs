@@ -12,6 +12,8 @@ use crate::{History, Input, Seat, Submissions};
 
 /// The most bytes that a game file may have.
 pub const SIZE_LIMIT: usize = 64 << 20;
+/// More than a chain of `extends` can have, with options on top.
+const MOST_FILES: usize = 64;
 /// The format that this release writes and reads.
 const FORMAT: u32 = 1;
 
@@ -187,6 +189,12 @@ impl<R: Archive> Record<R> {
         }
         let file: GameFile = parse(text)?;
         let texts: Vec<_> = file.variant_files.iter().map(|lines| lines.join("\n")).collect();
+        if !(1..=MOST_FILES).contains(&texts.len()) {
+            return Err(fault(
+                "`variant_files`",
+                format!("it must list from 1 to {MOST_FILES} files"),
+            ));
+        }
         let options =
             R::Options::deserialize(&file.rules).map_err(|error| fault("`rules`", error))?;
         let rules =

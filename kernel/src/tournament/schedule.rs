@@ -23,7 +23,7 @@ pub struct Schedule {
 pub struct Fixture {
     /// The entrant in each seat.
     pub entrants: Vec<usize>,
-    /// The game's seed.
+    /// The game's seed. It has 48 bits, which JSON readers and spreadsheets keep whole.
     pub seed: u64,
 }
 
@@ -89,7 +89,7 @@ impl Schedule {
         let first = table.len() - game % table.len().max(1);
         let mut dealt = table.iter().copied().cycle().skip(first);
         let entrants = self.pins.iter().filter_map(|pin| pin.or_else(|| dealt.next())).collect();
-        Fixture { entrants, seed: Rng::branch(self.seed, dice as u64) }
+        Fixture { entrants, seed: Rng::branch(self.seed, dice as u64) >> 16 }
     }
 
     fn free_seats(&self) -> usize {

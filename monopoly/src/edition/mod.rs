@@ -187,6 +187,16 @@ impl Edition {
         self.data.about.as_deref()
     }
 
+    /// Each option that differs from the official game's, as a file would set it.
+    pub fn departures(&self) -> impl Iterator<Item = String> {
+        self.options().departures()
+    }
+
+    /// After how many turns its own rules value the game.
+    pub fn turn_limit(&self) -> Option<u32> {
+        Some(self.options().turn_limit).filter(|&limit| limit > 0)
+    }
+
     /// How many players it can seat.
     pub fn player_counts(&self) -> std::ops::RangeInclusive<usize> {
         self.options().players.0.into()..=self.options().players.1.into()

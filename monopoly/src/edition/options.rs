@@ -16,6 +16,11 @@ macro_rules! options {
         impl Options {
             pub(super) const OFFICIAL: Options = Options { $($option: $default,)* };
 
+            /// Those that differ from the official game's, as a file would set them.
+            pub(super) fn departures(&self) -> impl Iterator<Item = String> {
+                [$((self.$option != Options::OFFICIAL.$option).then(|| format!("{}: {:?}", stringify!($option), self.$option)),)*].into_iter().flatten()
+            }
+
             pub(super) fn with(self, settings: Settings) -> Options {
                 Options { $($option: settings.$option.unwrap_or(self.$option),)* }
             }

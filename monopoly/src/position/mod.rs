@@ -144,6 +144,11 @@ impl Position {
         self.jail[player.index()] != 0
     }
 
+    /// Which of its turns in jail a player is at or comes to next, from 1; 0 if it is free.
+    pub fn jail_turn(&self, player: Player) -> u8 {
+        self.jail[player.index()]
+    }
+
     /// The owner of a property.
     #[inline]
     pub fn owner(&self, square: Square) -> Option<Player> {

@@ -10,7 +10,7 @@ use crate::{
 
 /// What a game waits for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(tag = "kind", content = "about", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Question {
     /// A throw to move or to leave jail. Anybody may deal first, unless the edition has windows.

@@ -46,6 +46,22 @@ impl Edition {
         }
     }
 
+    /// Carries out a legal deal that waits for no answer, and nothing else.
+    pub(crate) fn try_out(
+        &self,
+        trial: &mut Position,
+        question: &Question,
+        player: Player,
+        order: &Order,
+    ) {
+        if order.is_deal()
+            && !matches!(order, Order::Offer(_))
+            && self.check(trial, question, player, order).is_ok()
+        {
+            Play::new(self, trial, &mut ()).deal(question, player, order);
+        }
+    }
+
     /// One order of a player who may give orders, in its standard form.
     #[inline]
     pub(crate) fn check(

@@ -103,16 +103,26 @@ impl Reading {
         refusal: Refusal,
         span: Span,
     ) -> Reading {
-        let (message, suggestion) = explain_refusal(variant, position, power, order, refusal);
-        let fault =
-            if refusal == Refusal::CoastMissing { Fault::Ambiguous } else { Fault::Illegal };
-        let diagnostic = Diagnostic::new(fault, span, message, suggestion);
         Reading {
             power,
-            order: Err(diagnostic),
+            order: Err(Reading::explain(variant, position, power, order, refusal, span)),
             subject: order.unit().map(Unit::province),
             refusal: Some(refusal),
         }
+    }
+
+    pub fn explain(
+        variant: &Variant,
+        position: &Position,
+        power: Option<Power>,
+        order: Order,
+        refusal: Refusal,
+        span: Span,
+    ) -> Diagnostic {
+        let (message, suggestion) = explain_refusal(variant, position, power, order, refusal);
+        let fault =
+            if refusal == Refusal::CoastMissing { Fault::Ambiguous } else { Fault::Illegal };
+        Diagnostic::new(fault, span, message, suggestion)
     }
 
     fn legal(power: Power, order: Order) -> Reading {

@@ -97,16 +97,17 @@ impl Sheet {
         let position = position::read(variant, &layout, infer_units)?;
         Ok(Sheet {
             variant: variant.clone(),
-            submissions: submissions(variant, &position, &layout),
+            submissions: submissions(variant, &position, &layout, Author::Unnamed),
             position,
         })
     }
 
-    /// Reads orders for a position that is already known.
+    /// Reads orders for a position that is already known. Those under no heading are `author`'s.
     pub(crate) fn read_orders(
         variant: &Variant,
         position: &Position,
         text: &str,
+        author: Author,
     ) -> Result<Vec<Submission>, SheetError> {
         let layout = Layout::of(variant, text)?;
         if let Some((phase, span)) = layout.phase.filter(|&(phase, _)| phase != position.phase()) {
@@ -123,13 +124,18 @@ impl Sheet {
                 "give only orders",
             ));
         }
-        Ok(submissions(variant, position, &layout))
+        Ok(submissions(variant, position, &layout, author))
     }
 }
 
-fn submissions(variant: &Variant, position: &Position, layout: &Layout) -> Vec<Submission> {
+fn submissions(
+    variant: &Variant,
+    position: &Position,
+    layout: &Layout,
+    author: Author,
+) -> Vec<Submission> {
     let read = |item: &layout::Item| {
-        let author = item.author.unwrap_or(Author::Unnamed);
+        let author = item.author.unwrap_or(author);
         Submission::read(
             variant,
             position,

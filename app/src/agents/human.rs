@@ -1,0 +1,120 @@
+//! A person at the terminal. All is said on standard error, which leaves standard output to results.
+
+use std::io::{self, BufRead, Read, Write};
+
+use anyhow::Result;
+use boardjudge_kernel::runner::Outcome;
+use boardjudge_kernel::text::excerpt;
+use boardjudge_kernel::{Agent, Call, Failure, Observer};
+
+use crate::games::{Hosted, Narrator};
+
+const LINE_LIMIT: u64 = 1 << 20;
+/// Longer lists of legal orders are shown only when asked for.
+const FEW: usize = 8;
+const COMMANDS: &str = "`?` lists your legal orders, `show` the position, `say TEXT` tells the others, and `quit` adjourns.";
+
+pub(super) struct Human<R: Hosted> {
+    log: R::Log,
+    is_welcomed: bool,
+}
+
+impl<R: Hosted> Human<R> {
+    pub fn new(rules: &R) -> Result<Self> {
+        Ok(Human { log: rules.log(&[])?, is_welcomed: false })
+    }
+
+    /// `None` if the person quits, or the input ends.
+    fn converse(
+        &mut self,
+        call: &mut Call<'_, R>,
+        out: &mut impl Write,
+    ) -> io::Result<Option<String>> {
+        let (rules, state) = (call.rules(), call.state());
+        let (name, legal): (_, Vec<_>) = (
+            rules.seat_name(call.seat()),
+            call.legal_orders().iter().map(|order| rules.write_order(order)).collect(),
+        );
+        write!(out, "{}", self.log.take())?;
+        for message in call.messages() {
+            writeln!(
+                out,
+                "{} says: {}",
+                rules.seat_name(message.from),
+                message.text.replace(char::is_control, " ")
+            )?;
+        }
+        let is_first = !std::mem::replace(&mut self.is_welcomed, true);
+        if is_first {
+            writeln!(out, "You are {name}. {}\n{COMMANDS}", R::INSTRUCTIONS)?;
+        }
+        if is_first || R::ANSWERS_IN_LINES {
+            write!(out, "\n{}", rules.summary(state))?;
+        }
+        let choices =
+            if legal.len() <= FEW { format!(" [{}]", legal.join(" | ")) } else { String::new() };
+        writeln!(
+            out,
+            "\nNow {}.{choices}",
+            rules.question(state)["text"].as_str().unwrap_or_default()
+        )?;
+
+        let mut answer = String::new();
+        loop {
+            write!(out, "{name}> ")?;
+            let mut bytes = Vec::new();
+            if io::stdin().lock().take(LINE_LIMIT).read_until(b'\n', &mut bytes)? == 0 {
+                writeln!(out)?;
+                return Ok(Some(answer).filter(|answer| !answer.is_empty()));
+            }
+            match String::from_utf8_lossy(&bytes).trim() {
+                "" => return Ok(Some(answer)),
+                "quit" | "exit" => return Ok(None),
+                "help" => writeln!(out, "{}\n{COMMANDS}", R::INSTRUCTIONS)?,
+                "?" => writeln!(out, "{}", legal.join("\n"))?,
+                "show" => write!(out, "{}", rules.summary(state))?,
+                line if let Some(text) = line.strip_prefix("say ") => call.say(rules.seats(), text),
+                line => {
+                    let longer = format!("{answer}{line}\n");
+                    let faults = call.check(&longer);
+                    for (typed, fault) in &faults {
+                        writeln!(
+                            out,
+                            "{:?}: {}; {}",
+                            excerpt(typed),
+                            fault.message,
+                            fault.suggestion
+                        )?;
+                    }
+                    match (faults.is_empty(), R::ANSWERS_IN_LINES) {
+                        (true, true) => answer = longer,
+                        (true, false) => return Ok(Some(longer)),
+                        (false, _) => writeln!(out, "That line is left out.")?,
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl<R: Hosted> Agent<R> for Human<R> {
+    fn act(&mut self, call: &mut Call<'_, R>) -> Result<(), Failure> {
+        let answer =
+            self.converse(call, &mut io::stderr()).ok().flatten().ok_or(Failure::Adjourned)?;
+        call.write(&answer);
+        Ok(())
+    }
+
+    fn watches(&self) -> bool {
+        true
+    }
+
+    fn observe(&mut self, state: &R::State, event: &R::Event) -> Result<(), Failure> {
+        self.log.observe(state, event.clone());
+        Ok(())
+    }
+
+    fn leave(&mut self, _: &R::State, _: Option<&Outcome>) {
+        _ = write!(io::stderr(), "{}", self.log.take());
+    }
+}

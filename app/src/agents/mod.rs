@@ -1,0 +1,112 @@
+//! The agents that a command line can name.
+
+mod family;
+mod human;
+mod process;
+mod program;
+
+use std::{fmt, str::FromStr, time::Duration};
+
+use anyhow::Result;
+use boardjudge_kernel::Agent;
+use boardjudge_kernel::agent::{Random, Search};
+use boardjudge_kernel::text::{excerpt, nearest};
+
+use self::human::Human;
+use self::program::Program;
+use crate::games::Hosted;
+
+/// One `--agent`.
+#[derive(Clone, Debug)]
+pub(crate) struct Entrant {
+    /// As it was given.
+    text: String,
+    /// The name of the seat that it is pinned to.
+    pub pin: Option<String>,
+    kind: Kind,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Kind {
+    Random,
+    Greedy,
+    Search(Option<usize>),
+    Human,
+    Program(Vec<String>),
+}
+
+impl Entrant {
+    pub fn is_human(&self) -> bool {
+        self.kind == Kind::Human
+    }
+
+    /// A fresh agent for one game. With `is_alone`, a program's wrong answers are shown.
+    pub fn agent<R: Hosted>(
+        &self,
+        rules: &R,
+        timeout: Duration,
+        is_alone: bool,
+    ) -> Result<Box<dyn Agent<R>>> {
+        Ok(match &self.kind {
+            Kind::Random => Box::new(Random),
+            Kind::Greedy => Box::new(R::Greedy::default()),
+            Kind::Search(playouts) => {
+                Box::new(Search::new(rules, playouts.unwrap_or(Search::<R>::PLAYOUTS)))
+            }
+            Kind::Human => Box::new(Human::new(rules)?),
+            Kind::Program(words) => Box::new(Program::start(rules, words, timeout, is_alone)?),
+        })
+    }
+}
+
+impl FromStr for Entrant {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Entrant, String> {
+        // A program's arguments may have `=` too.
+        let (pin, agent) = match text.split_once('=').filter(|(seat, _)| !seat.contains(':')) {
+            Some((seat, agent)) => (Some(seat.trim().to_owned()), agent.trim()),
+            None => (None, text.trim()),
+        };
+        let (name, argument) =
+            agent.split_once(':').map_or((agent, None), |(name, argument)| (name, Some(argument)));
+        let kind = match (&*name.to_lowercase(), argument) {
+            ("random", None) => Kind::Random,
+            ("greedy", None) => Kind::Greedy,
+            ("human", None) => Kind::Human,
+            ("search", None) => Kind::Search(None),
+            ("search", Some(playouts)) => {
+                let playouts =
+                    playouts.parse().ok().filter(|playouts| (1..=1_000_000).contains(playouts));
+                Kind::Search(Some(
+                    playouts.ok_or("the playouts of `search:` go from 1 to 1000000")?,
+                ))
+            }
+            ("cmd", line) => {
+                let words = shlex::split(line.unwrap_or_default())
+                    .ok_or("the command has a quote that is not closed")?;
+                Kind::Program(
+                    Some(words)
+                        .filter(|words| !words.is_empty())
+                        .ok_or("`cmd:` needs a program, as in 'cmd:python3 bot.py'")?,
+                )
+            }
+            _ => {
+                let guess = nearest(name, ["random", "greedy", "search", "human"].into_iter())
+                    .map(|name| format!(" (did you mean {name}?)"));
+                return Err(format!(
+                    "no agent is called {:?}{}; there are random, greedy, search, human and cmd:PROGRAM",
+                    excerpt(agent),
+                    guess.unwrap_or_default()
+                ));
+            }
+        };
+        Ok(Entrant { text: text.to_owned(), pin, kind })
+    }
+}
+
+impl fmt::Display for Entrant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.text)
+    }
+}

@@ -1,0 +1,140 @@
+//! A child that is spoken to in lines, and can neither block nor outlive us.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, TrySendError, sync_channel};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use boardjudge_kernel::Failure;
+
+use super::family::Family;
+
+const LINE_LIMIT: usize = 1 << 20;
+/// How much of its standard error is passed on.
+const LOG_LIMIT: u64 = 64 << 10;
+/// How long it may take to leave by itself once the game is over.
+const GRACE: Duration = Duration::from_secs(1);
+
+pub(super) struct Process {
+    child: Child,
+    /// `None` once it has been stopped.
+    family: Option<Family>,
+    /// `None` once its input is closed.
+    requests: Option<SyncSender<String>>,
+    /// Each line with the time at which it was whole; `None` for one that is too long.
+    lines: Receiver<(Option<String>, Instant)>,
+    timeout: Duration,
+    sent_at: Instant,
+    /// What it did wrong before it was last asked.
+    misdeed: Option<&'static str>,
+}
+
+impl Process {
+    pub fn start(words: &[String], timeout: Duration) -> Result<Process> {
+        let mut command = Command::new(&words[0]);
+        command
+            .args(&words[1..])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        let (mut child, family) = Family::found(&mut command)
+            .with_context(|| format!("cannot start the agent {:?}", words[0]))?;
+        let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
+        let ((mut input, output), mut errors) = pipes.context("the agent has no pipes")?;
+
+        // Both queues are short, so a flood fills the pipe and not our memory.
+        let ((requests, outbox), (inbox, lines)) = (sync_channel::<String>(1), sync_channel(1));
+        thread::Builder::new().spawn(move || {
+            outbox.iter().try_for_each(|line| input.write_all((line + "\n").as_bytes()))
+        })?;
+        thread::Builder::new().spawn(move || read_lines(output, &inbox))?;
+        thread::Builder::new().spawn(move || {
+            _ = io::copy(&mut errors.by_ref().take(LOG_LIMIT), &mut io::stderr());
+            io::copy(&mut errors, &mut io::sink())
+        })?;
+        Ok(Process {
+            child,
+            family: Some(family),
+            requests: Some(requests),
+            lines,
+            timeout,
+            sent_at: Instant::now(),
+            misdeed: None,
+        })
+    }
+
+    /// Asks, without waiting.
+    pub fn send(&mut self, line: String) {
+        if self.lines.try_recv().is_ok() {
+            self.misdeed = Some(
+                "wrote a line that was not asked for; only answers may go to standard output, one line each",
+            );
+        }
+        self.sent_at = Instant::now();
+        if let Some(Err(TrySendError::Full(_))) =
+            self.requests.as_ref().map(|requests| requests.try_send(line))
+        {
+            self.misdeed = Some("does not read its input");
+        }
+    }
+
+    /// Waits for the answer.
+    pub fn receive(&mut self) -> Result<String, Failure> {
+        if let Some(misdeed) = self.misdeed {
+            return Err(Failure::Broken(misdeed.into()));
+        }
+        match self.lines.recv_timeout(self.timeout.saturating_sub(self.sent_at.elapsed())) {
+            Ok((Some(line), at)) if at.saturating_duration_since(self.sent_at) <= self.timeout => {
+                Ok(line)
+            }
+            Ok((None, _)) => Err(Failure::Broken("wrote a line of more than 1 MB".into())),
+            Ok(_) | Err(RecvTimeoutError::Timeout) => Err(Failure::Late(self.timeout)),
+            Err(RecvTimeoutError::Disconnected) => {
+                Err(Failure::Broken("ended without an answer".into()))
+            }
+        }
+    }
+
+    /// Sends a last line, and closes its input.
+    pub fn dismiss(&mut self, line: String) {
+        self.sent_at = Instant::now();
+        _ = self.requests.take().map(|requests| requests.try_send(line));
+    }
+
+    /// Kills it, with all that it has started.
+    pub fn stop(&mut self) {
+        if let Some(family) = self.family.take() {
+            drop(family);
+            _ = self.child.kill();
+            _ = self.child.wait();
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // Its output ends when it does.
+        let left = || GRACE.checked_sub(self.sent_at.elapsed()).filter(|_| self.requests.is_none());
+        while left().is_some_and(|left| self.lines.recv_timeout(left).is_ok()) {}
+        self.stop();
+    }
+}
+
+fn read_lines(output: impl Read, inbox: &SyncSender<(Option<String>, Instant)>) {
+    let (mut output, mut bytes) = (BufReader::new(output), Vec::new());
+    while output
+        .by_ref()
+        .take(LINE_LIMIT as u64 + 1)
+        .read_until(b'\n', &mut bytes)
+        .is_ok_and(|length| length > 0)
+    {
+        let line = (bytes.len() <= LINE_LIMIT || bytes.ends_with(b"\n"))
+            .then(|| String::from_utf8_lossy(&bytes).into_owned());
+        if inbox.send((line, Instant::now())).is_err() {
+            return;
+        }
+        bytes.clear();
+    }
+}

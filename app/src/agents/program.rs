@@ -1,0 +1,208 @@
+//! An agent in any language, over JSON lines. `docs/agents.md` has the protocol.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use boardjudge_kernel::runner::Outcome;
+use boardjudge_kernel::text::excerpt;
+use boardjudge_kernel::{Agent, Call, Diagnostic, Failure, Fault, Observer, Seats, Span};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::process::Process;
+use crate::diagnostics;
+use crate::games::{Hosted, Narrator};
+
+const PROTOCOL: u32 = 1;
+/// More wrong answers than this in one game are not shown.
+const MOST_WARNINGS: usize = 5;
+/// More messages than this in one answer are a flood.
+const MOST_MESSAGES: usize = 64;
+/// What a program may have kept of its answers, which a game file must hold.
+const MOST_BYTES_A_GAME: usize = 4 << 20;
+
+pub(super) struct Program<R: Hosted> {
+    rules: R,
+    process: Process,
+    chronicle: R::Chronicle,
+    is_introduced: bool,
+    is_asked: bool,
+    warnings_left: usize,
+    bytes: usize,
+}
+
+/// An answer in full.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Answer {
+    orders: Option<Texts>,
+    #[serde(default)]
+    messages: Vec<Message>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Message {
+    /// Everybody, if it is left out.
+    to: Option<Texts>,
+    text: String,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a string, or a list of strings")]
+enum Texts {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl Texts {
+    fn into_vec(self) -> Vec<String> {
+        match self {
+            Texts::One(text) => vec![text],
+            Texts::Many(texts) => texts,
+        }
+    }
+}
+
+impl<R: Hosted> Program<R> {
+    pub fn start(rules: &R, words: &[String], timeout: Duration, warns: bool) -> Result<Self> {
+        Ok(Program {
+            rules: rules.clone(),
+            process: Process::start(words, timeout)?,
+            chronicle: rules.chronicle(),
+            is_introduced: false,
+            is_asked: false,
+            warnings_left: if warns { MOST_WARNINGS } else { 0 },
+            bytes: 0,
+        })
+    }
+
+    fn names(&self, seats: Seats) -> Value {
+        seats.iter().map(|seat| self.rules.seat_name(seat)).collect()
+    }
+
+    fn request(&mut self, call: &mut Call<'_, R>) -> Value {
+        let (rules, state) = (call.rules(), call.state());
+        let error = |(typed, fault): &(String, Diagnostic)| json!({ "order": &*excerpt(typed), "fault": fault.fault, "message": fault.message, "suggestion": fault.suggestion });
+        let message = |message: &boardjudge_kernel::agent::Message| json!({ "from": rules.seat_name(message.from), "to": self.names(message.to), "text": message.text });
+        let mut request = json!({
+            "type": "act",
+            "game": R::GAME,
+            "seat": rules.seat_name(call.seat()),
+            "seats": self.names(rules.seats()),
+            "phase": rules.write_phase(&rules.phase(state)),
+            "question": rules.question(state),
+            "optional": call.is_optional(),
+            "retry": call.is_retry(),
+            "position": rules.write_state(state),
+            "legal": Value::from_iter(call.legal_orders().iter().map(|order| rules.write_order(order))),
+            "errors": Value::from_iter(call.faults().iter().map(error)),
+            "messages": Value::from_iter(call.messages().iter().map(message)),
+        });
+        request["events"] = self.chronicle.take().into();
+        if !std::mem::replace(&mut self.is_introduced, true) {
+            (request["protocol"], request["variant"]) = (PROTOCOL.into(), rules.details());
+            request["seed"] = call.rng().below(u32::MAX as usize).into();
+        }
+        request
+    }
+
+    fn warn(&mut self, call: &Call<'_, R>) {
+        for (typed, fault) in call.faults().iter().take(self.warnings_left) {
+            self.warnings_left -= 1;
+            let more = if self.warnings_left == 0 { " (no more are shown)" } else { "" };
+            diagnostics::warning(format_args!(
+                "{} answered {:?}: {}{more}",
+                self.rules.seat_name(call.seat()),
+                excerpt(typed),
+                fault.message
+            ));
+        }
+    }
+
+    /// A line that begins like JSON is read as JSON, and any other as free text.
+    fn follow(&self, line: &str, call: &mut Call<'_, R>) -> Result<(), String> {
+        let answer = match line.chars().next() {
+            Some('{') => serde_json::from_str(line),
+            Some('[' | '"') => {
+                serde_json::from_str(line).map(|orders| Answer { orders, messages: Vec::new() })
+            }
+            _ => Ok(Answer {
+                orders: (line != "null").then(|| Texts::One(line.to_owned())),
+                messages: Vec::new(),
+            }),
+        };
+        let Answer { orders, messages } = answer.map_err(|error| {
+            format!("the answer's JSON is wrong: {}", &*excerpt(&error.to_string()))
+        })?;
+        call.write(&orders.map_or(Vec::new(), Texts::into_vec).join("\n"));
+        if messages.len() > MOST_MESSAGES {
+            return Err(format!("an answer may have at most {MOST_MESSAGES} messages"));
+        }
+        for Message { to, text } in messages {
+            let seat = |name: String| {
+                self.rules.find_seat(&name).ok_or_else(|| {
+                    format!("a message is for {:?}, who is not at the table", excerpt(&name))
+                })
+            };
+            let to = to.map_or(Ok(self.rules.seats()), |names| {
+                names.into_vec().into_iter().map(seat).collect()
+            })?;
+            call.say(to, text);
+        }
+        Ok(())
+    }
+}
+
+impl<R: Hosted> Agent<R> for Program<R> {
+    fn prepare(&mut self, call: &mut Call<'_, R>) {
+        self.warn(call);
+        let request = self.request(call);
+        self.process.send(request.to_string());
+        self.is_asked = true;
+    }
+
+    fn act(&mut self, call: &mut Call<'_, R>) -> Result<(), Failure> {
+        if !self.is_asked {
+            self.prepare(call);
+        }
+        self.is_asked = false;
+        let line = self.process.receive()?;
+        let line = line.trim_start_matches('\u{feff}').trim();
+        let fault = self.follow(line, call).err();
+        self.bytes += if fault.is_some() { excerpt(line).len() } else { line.len() };
+        if self.bytes > MOST_BYTES_A_GAME {
+            return Err(Failure::Broken(format!(
+                "wrote more than {} MB of answers in one game",
+                MOST_BYTES_A_GAME >> 20
+            )));
+        }
+        if let Some(message) = fault {
+            let (typed, help) = (
+                excerpt(line),
+                "answer with orders as text, a JSON list of them, or an object with `orders` and `messages`",
+            );
+            call.write_unreadable(
+                &typed,
+                Diagnostic::new(Fault::Unreadable, Span::whole(&typed), message, help),
+            );
+        }
+        Ok(())
+    }
+
+    fn watches(&self) -> bool {
+        true
+    }
+
+    fn observe(&mut self, state: &R::State, event: &R::Event) -> Result<(), Failure> {
+        self.chronicle.observe(state, event.clone());
+        Ok(())
+    }
+
+    fn leave(&mut self, state: &R::State, outcome: Option<&Outcome>) {
+        let Some(outcome) = outcome else { return self.process.stop() };
+        let (winners, position) = (self.names(outcome.winners), self.rules.write_state(state));
+        let farewell = json!({ "type": "end", "ending": outcome.ending, "winners": winners, "position": position, "events": self.chronicle.take() });
+        self.process.dismiss(farewell.to_string());
+    }
+}

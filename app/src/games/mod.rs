@@ -1,0 +1,99 @@
+//! What the commands need of each game beyond the kernel's traits.
+
+mod diplomacy;
+mod monopoly;
+
+use std::str::FromStr;
+
+use anyhow::Result;
+use boardjudge_kernel::agent::Strategy;
+use boardjudge_kernel::record::Archive;
+use boardjudge_kernel::{Observer, Runner};
+use boardjudge_monopoly::{Flow, Verbosity};
+use serde_json::Value;
+
+use crate::cli::TableArgs;
+
+pub(crate) trait Hosted:
+    Archive + Strategy<State: Send + Sync, Phase: Send + Sync> + Send + Sync + 'static
+{
+    /// What a seat's score counts, and what a turn is called.
+    const SCORE: &str;
+    const TURN: &str;
+    /// How a person gives an answer.
+    const INSTRUCTIONS: &str;
+    /// Whether an answer runs on to an empty line.
+    const ANSWERS_IN_LINES: bool;
+
+    /// Events for agents.
+    type Chronicle: Narrator<Self, Output = Vec<Value>>;
+    /// Events for people.
+    type Log: Narrator<Self, Output = String>;
+    type Statistics: Statistics<Self>;
+
+    /// The rules with the command's options and players.
+    fn configure(self, args: &TableArgs) -> Result<Self>;
+
+    /// Sets a runner's limits for games that begin in `start`.
+    fn limit(
+        &self,
+        runner: Runner<Self>,
+        start: &Self::State,
+        args: &TableArgs,
+    ) -> Result<Runner<Self>>;
+
+    fn chronicle(&self) -> Self::Chronicle;
+
+    fn log(&self, settings: &[LogSetting]) -> Result<Self::Log>;
+
+    /// The board, as `variant show --json` has it.
+    fn details(&self) -> Value;
+
+    /// The position, for people.
+    fn summary(&self, state: &Self::State) -> String;
+
+    /// What is asked: a kind, its particulars, and a `text`.
+    fn question(&self, state: &Self::State) -> Value;
+}
+
+/// An observer that hands over what it has seen.
+pub(crate) trait Narrator<R: Hosted>: Observer<R> {
+    type Output;
+
+    fn take(&mut self) -> Self::Output;
+
+    /// Whether all that it has seen can be told, now that an event comes with this state.
+    fn is_ready(&self, _state: &R::State) -> bool {
+        true
+    }
+}
+
+/// Figures about the games of a tournament, beyond who won.
+pub(crate) trait Statistics<R: Hosted>: Observer<R> + Default + Send {
+    fn add(&mut self, game: Self);
+
+    /// Adds its keys to the tournament's JSON.
+    fn to_json(&self, rules: &R, games: u64, json: &mut Value);
+
+    fn to_text(&self, rules: &R, games: u64) -> String;
+}
+
+/// One item of `--log`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LogSetting {
+    pub flow: Option<Flow>,
+    pub verbosity: Verbosity,
+}
+
+impl FromStr for LogSetting {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<LogSetting, String> {
+        match text.split_once('=') {
+            Some((flow, verbosity)) => {
+                Ok(LogSetting { flow: Some(flow.parse()?), verbosity: verbosity.parse()? })
+            }
+            None => Ok(LogSetting { flow: None, verbosity: text.parse()? }),
+        }
+    }
+}

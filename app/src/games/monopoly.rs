@@ -1,0 +1,184 @@
+//! Monopoly at the command line.
+
+use std::cmp::Reverse;
+
+use anyhow::{Result, anyhow, ensure};
+use boardjudge_kernel::{Observer, Runner};
+use boardjudge_monopoly::{Edition, Event, Log, Position, Square, Verbosity};
+use serde_json::{Value, json};
+
+use super::{Hosted, LogSetting, Narrator, Statistics};
+use crate::cli::TableArgs;
+
+/// A game in which nobody trades can go on for ever.
+const DEFAULT_TURNS: u32 = 1000;
+
+impl Hosted for Edition {
+    const SCORE: &str = "net worth";
+    const TURN: &str = "turn";
+    const INSTRUCTIONS: &str = "Type an order, or just Enter for the default. You can also deal, as in \
+        `build 2 Baltic`, `mortgage Short Line` or `offer P2 Baltic, 50 for Boardwalk`.";
+    const ANSWERS_IN_LINES: bool = false;
+
+    type Chronicle = Chronicle;
+    type Log = Log;
+    type Statistics = Counts;
+
+    fn configure(mut self, args: &TableArgs) -> Result<Edition> {
+        ensure!(
+            args.rules.is_none(),
+            "--rules names a Diplomacy rulebook; for a house rule use --option"
+        );
+        if !args.option.is_empty() {
+            let rules: Vec<_> = args.option.iter().map(|rule| rule.replacen('=', ":", 1)).collect();
+            let causes = |error: boardjudge_monopoly::VariantError| {
+                error.faults().map(|(_, fault)| fault.message.clone()).collect::<Vec<_>>()
+            };
+            self = self
+                .with_rules(&rules.join(",\n"))
+                .map_err(|error| anyhow!("in --option: {}", causes(error).join("; ")))?;
+        }
+        if !args.players.is_empty() {
+            return Ok(self.with_players(args.players.iter().map(|name| name.trim()))?);
+        }
+        let seats = args.seats.unwrap_or(args.agent.len().min(*self.player_counts().end()));
+        self.for_players(seats)
+            .map_err(|error| anyhow!("{error}; give an --agent for each, or --seats"))
+    }
+
+    fn limit(&self, runner: Runner<Self>, _: &Position, args: &TableArgs) -> Result<Runner<Self>> {
+        ensure!(args.max_years.is_none(), "--max-years is for Diplomacy; use --max-turns");
+        Ok(runner.max_turns(args.max_turns.or(self.turn_limit()).unwrap_or(DEFAULT_TURNS)))
+    }
+
+    fn chronicle(&self) -> Chronicle {
+        Chronicle { edition: self.clone(), entries: Vec::new() }
+    }
+
+    fn log(&self, settings: &[LogSetting]) -> Result<Log> {
+        let all = settings
+            .iter()
+            .rfind(|setting| setting.flow.is_none())
+            .map_or(Verbosity::Brief, |setting| setting.verbosity);
+        let flows = settings.iter().filter_map(|setting| Some((setting.flow?, setting.verbosity)));
+        Ok(flows.fold(Log::new(self, all), |log, (flow, verbosity)| log.with(flow, verbosity)))
+    }
+
+    fn details(&self) -> Value {
+        crate::variant_command::monopoly::details(self)
+    }
+
+    fn summary(&self, position: &Position) -> String {
+        Edition::summary(self, position)
+    }
+
+    fn question(&self, position: &Position) -> Value {
+        let mut question = json!(Edition::question(self, position));
+        question["text"] = self.prompt(position).into();
+        question
+    }
+}
+
+pub(crate) struct Chronicle {
+    edition: Edition,
+    entries: Vec<Value>,
+}
+
+impl Observer<Edition> for Chronicle {
+    fn observe(&mut self, position: &Position, event: Event) {
+        let mut entry = json!(event);
+        entry["text"] = self.edition.narrate(position, &event).into();
+        self.entries.push(entry);
+    }
+}
+
+impl Narrator<Edition> for Chronicle {
+    type Output = Vec<Value>;
+
+    fn take(&mut self) -> Vec<Value> {
+        std::mem::take(&mut self.entries)
+    }
+}
+
+impl Narrator<Edition> for Log {
+    type Output = String;
+
+    fn take(&mut self) -> String {
+        Log::take(self)
+    }
+}
+
+/// Where throws end, and how much is built and traded.
+pub(crate) struct Counts {
+    /// By square, and last in jail.
+    landings: [u64; Square::LIMIT + 1],
+    builds: u64,
+    trades: u64,
+}
+
+impl Default for Counts {
+    fn default() -> Counts {
+        Counts { landings: [0; _], builds: 0, trades: 0 }
+    }
+}
+
+impl Observer<Edition> for Counts {
+    #[inline(always)]
+    fn observe(&mut self, position: &Position, event: Event) {
+        match event {
+            Event::Rested { player, .. } if position.is_in_jail(player) => {
+                self.landings[Square::LIMIT] += 1
+            }
+            Event::Rested { player, .. } => self.landings[position.square(player).index()] += 1,
+            Event::Built { levels, .. } => self.builds += u64::from(levels),
+            Event::Traded { .. } => self.trades += 1,
+            _ => {}
+        }
+    }
+}
+
+impl Counts {
+    /// Each square, and then the jail itself, with its percentage of the throws.
+    fn landings<'a>(&self, edition: &'a Edition) -> Vec<(Option<usize>, &'a str, u64, f64)> {
+        let throws = self.landings.iter().sum::<u64>().max(1) as f64;
+        let places = edition
+            .squares()
+            .map(|square| (Some(square.index()), edition.square_name(square)))
+            .chain([(None, "in jail")]);
+        let row = |(square, name): (Option<usize>, _)| {
+            let count = self.landings[square.unwrap_or(Square::LIMIT)];
+            (square, name, count, 100.0 * count as f64 / throws)
+        };
+        places.map(row).collect()
+    }
+}
+
+impl Statistics<Edition> for Counts {
+    fn add(&mut self, game: Counts) {
+        self.landings.iter_mut().zip(game.landings).for_each(|(total, count)| *total += count);
+        self.builds += game.builds;
+        self.trades += game.trades;
+    }
+
+    fn to_json(&self, edition: &Edition, games: u64, json: &mut Value) {
+        let row = |(square, name, throws, percent)| json!({ "square": square, "name": name, "throws": throws, "percent": percent });
+        json["landings"] = self.landings(edition).into_iter().map(row).collect();
+        json["mean_builds"] = (self.builds as f64 / games as f64).into();
+        json["mean_trades"] = (self.trades as f64 / games as f64).into();
+    }
+
+    fn to_text(&self, edition: &Edition, games: u64) -> String {
+        let [builds, trades] = [self.builds, self.trades].map(|count| count as f64 / games as f64);
+        let mut landings = self.landings(edition);
+        landings.sort_by_key(|&(_, _, throws, _)| Reverse(throws));
+        let most: Vec<_> = landings
+            .iter()
+            .take(6)
+            .map(|(_, name, _, percent)| format!("{name} {percent:.2}%"))
+            .collect();
+        format!(
+            "A game has {builds:.1} builds and {trades:.1} trades on average.\nMost throws end: {}. (--json has every square.)\n",
+            most.join(", ")
+        )
+    }
+}
