@@ -45,19 +45,30 @@ pub trait Contest: Choices + Notation {
 /// keeps this outside the state, since it changes no rule.
 pub trait Alarms<R: Rules>: Default {
     /// The next of these volunteers to be asked, unless all are asleep.
-    fn wake(&mut self, state: &R::State, volunteers: Seats) -> Option<Seat>;
+    fn wake(&self, state: &R::State, volunteers: Seats) -> Option<Seat>;
 
-    /// Takes note of a volunteer's legal orders. True if they amount to a pass.
-    fn set(&mut self, state: &R::State, seat: Seat, orders: &[R::Order]) -> bool;
+    /// Whether these orders only pass. Any volunteer may give such orders.
+    fn is_pass(orders: &[R::Order]) -> bool;
+
+    /// Takes note of a volunteer's legal orders, before they are played.
+    fn set(&mut self, seat: Seat, orders: &[R::Order]);
+
+    /// Looks for whatever else wakes a seat. It is called at the start, and after each phase and
+    /// each resignation, but not after chance.
+    fn review(&mut self, rules: &R, state: &R::State);
 }
 
 /// Nobody sleeps, and only silence is a pass.
 impl<R: Rules> Alarms<R> for () {
-    fn wake(&mut self, _: &R::State, volunteers: Seats) -> Option<Seat> {
+    fn wake(&self, _: &R::State, volunteers: Seats) -> Option<Seat> {
         volunteers.lowest()
     }
 
-    fn set(&mut self, _: &R::State, _: Seat, orders: &[R::Order]) -> bool {
+    fn is_pass(orders: &[R::Order]) -> bool {
         orders.is_empty()
     }
+
+    fn set(&mut self, _: Seat, _: &[R::Order]) {}
+
+    fn review(&mut self, _: &R, _: &R::State) {}
 }

@@ -50,7 +50,7 @@ impl<R: Rules> Judge<R> {
                 orders.len(),
                 "one verdict an order"
             );
-            verdicts.accepted.credit(seat, first);
+            verdicts.accepted.open_share(seat, first);
         }
         verdicts
     }

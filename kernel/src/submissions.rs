@@ -29,8 +29,10 @@ impl<O> Submissions<O> {
     }
 
     /// Adds one order after the seat's others.
+    #[inline]
     pub fn push(&mut self, seat: Seat, order: O) {
-        self.submit(seat, [order]);
+        self.orders.push(order);
+        self.credit(seat, self.orders.len() - 1);
     }
 
     /// Adds orders after the seat's others.
@@ -41,13 +43,26 @@ impl<O> Submissions<O> {
     }
 
     /// Gives a seat the orders from `first` on, which have just been added.
+    #[inline(always)]
     pub(crate) fn credit(&mut self, seat: Seat, first: usize) {
-        let added = self.orders.len() - first;
-        if !self.seats.contains(seat) {
-            self.seats.insert(seat);
-            self.shares.push((seat, first..first + added));
-            return;
+        let end = self.orders.len();
+        match self.shares.last_mut() {
+            Some((last, share)) if *last == seat => share.end = end,
+            _ if self.seats.contains(seat) => self.regroup(seat, end - first),
+            _ => self.open_share(seat, first),
         }
+    }
+
+    /// As [`credit`](Self::credit), for a seat that has no orders yet.
+    #[inline(always)]
+    pub(crate) fn open_share(&mut self, seat: Seat, first: usize) {
+        self.seats.insert(seat);
+        self.shares.push((seat, first..self.orders.len()));
+    }
+
+    /// Moves the orders that were added last to the end of an earlier seat's share.
+    #[cold]
+    fn regroup(&mut self, seat: Seat, added: usize) {
         let mut shares =
             self.shares.iter_mut().skip_while(|(owner, _)| *owner != seat).map(|(_, share)| share);
         if let Some(share) = shares.next() {
@@ -84,6 +99,7 @@ impl<O> Submissions<O> {
     }
 
     /// Forgets all orders but keeps the memory.
+    #[inline]
     pub fn clear(&mut self) {
         self.orders.clear();
         self.shares.clear();

@@ -1,4 +1,4 @@
-//! An agent that buys whatever it can afford, against three of the built-in ones.
+//! An agent that buys whatever it can afford, against a built-in one.
 
 use boardjudge_monopoly::{Agent, Call, Edition, Failure, Greedy, Order, Question, Runner};
 
@@ -14,9 +14,8 @@ impl Agent<Edition> for Buyer {
 }
 
 fn main() {
-    let edition = Edition::us();
-    let mut agents: [Box<dyn Agent<Edition>>; 4] =
-        [Box::new(Buyer), Box::new(Greedy), Box::new(Greedy), Box::new(Greedy)];
+    let edition = Edition::us().for_players(2).unwrap();
+    let mut agents: [Box<dyn Agent<_>>; 2] = [Box::new(Buyer), Box::new(Greedy::default())];
     let mut position = edition.start();
     let outcome =
         Runner::new(&edition).max_turns(1000).play(&mut position, &mut agents, 7, &mut ());

@@ -4,10 +4,8 @@ use boardjudge_kernel::record::Archive;
 use boardjudge_kernel::{Contest, Diagnostic, Notation, Seats, Typed};
 use serde::{Deserialize, Serialize};
 
-use crate::board::MOST_PLAYERS;
-use crate::{
-    Chance, Edition, Money, Order, Phase, Player, Position, Refusal, Setup, SetupError, Squares,
-};
+use crate::alarms::Alarms;
+use crate::{Chance, Edition, Order, Phase, Player, Position, Refusal, Setup, SetupError};
 
 impl Notation for Edition {
     type Setup = Setup;
@@ -135,53 +133,5 @@ impl Archive for Edition {
 
     fn parse_chance(&self, text: &str) -> Option<Chance> {
         self.read_chance(text)
-    }
-}
-
-/// Who has passed between throws, and what would make each think again.
-#[derive(Debug, Default)]
-pub struct Alarms {
-    asleep: Seats,
-    /// Those who are woken at their own turn.
-    dozing: Seats,
-    cash: [Money; MOST_PLAYERS],
-    /// The board as it was last seen.
-    deeds: [Squares; MOST_PLAYERS],
-    buildings: [u8; 2],
-}
-
-impl boardjudge_kernel::Alarms<Edition> for Alarms {
-    #[inline]
-    fn wake(&mut self, position: &Position, volunteers: Seats) -> Option<Player> {
-        if volunteers.is_empty() {
-            return None;
-        }
-        let are_buildings_back =
-            position.houses < self.buildings[0] || position.hotels < self.buildings[1];
-        self.buildings = [position.houses, position.hotels];
-        if are_buildings_back || position.deeds != self.deeds {
-            (self.asleep, self.deeds) = (Seats::NONE, position.deeds);
-        }
-        let is_rich = |index: usize| u64::from(position.cash[index] >= self.cash[index]) << index;
-        let rich = Seats::from_bits((0..MOST_PLAYERS).map(is_rich).sum());
-        let asleep = self.asleep - rich - (self.dozing & position.mover.into());
-        (volunteers - asleep).round_from(position.mover)
-    }
-
-    #[inline]
-    fn set(&mut self, _: &Position, player: Player, orders: &[Order]) -> bool {
-        let (cash, dozes) = match orders.last() {
-            Some(&Order::Wait(cash)) => (cash, false),
-            Some(Order::Pass) | None => (Money::MAX, true),
-            Some(_) => (Money::ZERO, false),
-        };
-        self.cash[player.index()] = cash;
-        self.asleep.insert(player);
-        if dozes {
-            self.dozing.insert(player)
-        } else {
-            self.dozing.remove(player)
-        }
-        !orders.first().is_some_and(Order::is_deal)
     }
 }

@@ -97,7 +97,21 @@ impl Edition {
         rng.pick(orders.iter().copied()).unwrap_or(Order::Pass)
     }
 
-    #[inline]
+    fn random_draw(&self, position: &Position, rng: &mut Rng) -> Option<Chance> {
+        match position.stage {
+            Stage::Draw(deck) => match position.piles.candidates(deck) {
+                [] => None,
+                [card] => Some(Chance::Card(*card)),
+                cards => Some(Chance::Card(cards[rng.below(cards.len())])),
+            },
+            Stage::Dealing { .. } => {
+                rng.pick((self.properties() - position.owned()).iter()).map(Chance::Deed)
+            }
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
     fn random_throw(&self, position: &Position, rng: &mut Rng) -> Throw {
         let both = rng.below(36) as u8;
         let speed = self.uses_speed_die(position).then(|| SpeedDie::FACES[rng.below(6)]);
@@ -139,21 +153,14 @@ impl Choices for Edition {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn sample_chance(&self, position: &Position, rng: &mut Rng) -> Option<Chance> {
         match position.stage {
             _ if !position.asked.seats().is_empty() => None,
             Stage::Throw | Stage::RentThrow { .. } | Stage::Opening { .. } => {
                 Some(Chance::Throw(self.random_throw(position, rng)))
             }
-            Stage::Draw(deck) => match position.piles.candidates(deck) {
-                [card] => Some(Chance::Card(*card)),
-                cards => rng.pick(cards.iter().copied()).map(Chance::Card),
-            },
-            Stage::Dealing { .. } => {
-                rng.pick((self.properties() - position.owned()).iter()).map(Chance::Deed)
-            }
-            _ => None,
+            _ => self.random_draw(position, rng),
         }
     }
 }

@@ -27,6 +27,7 @@
 //! ```
 
 mod agents;
+mod alarms;
 mod board;
 mod contest;
 pub mod course;

@@ -75,6 +75,12 @@ impl Money {
         Money(halves.try_into().unwrap_or(u32::MAX))
     }
 
+    /// Whether any of these sums reaches its mark. It is written so that all are compared at once.
+    #[inline]
+    pub(crate) fn any_reaches<const N: usize>(sums: &[Money; N], marks: &[Money; N]) -> bool {
+        (0..N).fold(0, |any, index| any | u32::from(sums[index].0 >= marks[index].0)) != 0
+    }
+
     /// How many things of this price it buys.
     #[inline]
     pub(crate) fn buys(self, price: Money) -> u32 {

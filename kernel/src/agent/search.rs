@@ -7,7 +7,7 @@ use crate::{Contest, Rng, Runner, Seat};
 
 /// What a game knows about playing well.
 pub trait Strategy: Contest {
-    /// A quick agent that plays sensibly, and remembers nothing that matters between calls.
+    /// A quick agent that plays sensibly.
     type Greedy: Agent<Self> + Default;
 
     /// How many [turns](Contest::turns) a playout lasts.
@@ -61,6 +61,7 @@ impl<R: Strategy> Search<R> {
     fn playout(&mut self, call: &Call<'_, R>, answer: &[R::Order], seed: u64) -> f64 {
         for player in &mut self.table {
             player.opening = (player.seat == call.seat()).then(|| answer.to_vec());
+            player.greedy = R::Greedy::default();
         }
         let mut state = call.state().clone();
         self.runner.play(&mut state, &mut self.table, seed, &mut ());

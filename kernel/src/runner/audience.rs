@@ -18,7 +18,7 @@ pub(super) struct Audience<'a, A, O, const WATCHED: bool> {
 
 impl<A, O, const WATCHED: bool> Audience<'_, A, O, WATCHED> {
     /// Calls on a seat's agent, and notes it if that fails or panics.
-    #[inline]
+    #[inline(always)]
     pub fn visit(
         &mut self,
         seat: Seat,

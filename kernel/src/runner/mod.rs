@@ -156,7 +156,7 @@ impl<R: Choices> Dealer<R> for u64 {
         *self
     }
 
-    #[inline]
+    #[inline(always)]
     fn deal(&mut self, rules: &R, state: &R::State, rng: &mut Rng) -> Option<R::Chance> {
         rules.sample_chance(state, rng)
     }

@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::audience::Audience;
 use super::{Dealer, Ending, Forfeit, Outcome, Runner};
+use crate::agent::Desk;
 use crate::record::Scribe;
 use crate::{Agent, Alarms, Call, Contest, Failure, Observer, Rng, Seat, Seats, Submissions, Turn};
 
@@ -54,6 +55,7 @@ impl<'a, R: Contest, A: Agent<R>, O: Observer<R>, const WATCHED: bool>
 
     pub fn run(mut self, mut dealer: impl Dealer<R>) -> Outcome {
         let mut rng = Rng::seeded(dealer.seed());
+        self.note_change();
         let (ending, winners) = loop {
             if !self.audience.failures.is_empty()
                 && let Some(ending) = self.act_on_failures()
@@ -115,23 +117,33 @@ impl<'a, R: Contest, A: Agent<R>, O: Observer<R>, const WATCHED: bool>
     }
 
     fn phase(&mut self, seats: Seats) {
-        if self.consult(seats) {
+        if self.ask(seats, false) && self.settle(seats) {
             self.phases += 1;
             self.advance(seats);
         }
     }
 
+    #[inline]
     fn interjection(&mut self, seat: Seat) {
-        if !self.consult(seat.into()) {
+        if !self.ask(seat.into(), false) {
+            return;
+        }
+        let desk = &self.runner.desks[self.place(seat)];
+        if desk.lines.is_empty() && R::Alarms::is_pass(desk.orders.orders()) {
+            self.alarms.set(seat, desk.orders.orders());
+            return self.passed.insert(seat);
+        }
+        if !self.settle(seat.into()) {
             return;
         }
         let legal = self.runner.judge.verdicts().accepted().orders();
-        if !self.alarms.set(self.state, seat, legal) {
+        self.alarms.set(seat, legal);
+        if !R::Alarms::is_pass(legal) {
             return self.advance(seat.into());
         }
         self.passed.insert(seat);
         // A pass is no input, but a mistake is worth keeping.
-        if self.scribe.is_some() && !self.runner.desks[self.place(seat)].faults.is_empty() {
+        if !self.runner.desks[self.place(seat)].faults.is_empty() {
             self.record(seat.into());
         }
     }
@@ -142,61 +154,47 @@ impl<'a, R: Contest, A: Agent<R>, O: Observer<R>, const WATCHED: bool>
             self.record(seats);
         }
         self.runner.judge.advance(self.state, &mut self.audience);
+        self.note_change();
+    }
+
+    #[inline]
+    fn note_change(&mut self) {
         self.passed = Seats::NONE;
+        self.alarms.review(&self.runner.rules, self.state);
     }
 
-    /// Gets the seats' answers and validates them. False if the phase cannot be judged with them,
-    /// because a failure has changed the state or stops the game.
-    #[inline]
-    fn consult(&mut self, seats: Seats) -> bool {
-        let mut asked = seats;
-        for tries in 0.. {
-            self.ask(asked, tries > 0);
-            if !self.audience.failures.is_empty() && !self.goes_on_regardless() {
-                return false;
-            }
-            asked = self.validate(seats) - self.audience.out;
-            if asked.is_empty() || tries == self.runner.retries {
-                break;
-            }
+    /// Gets the seats' answers. False if the phase cannot be judged with them, because a failure has
+    /// changed the state or stops the game.
+    #[inline(always)]
+    fn ask(&mut self, seats: Seats, is_retry: bool) -> bool {
+        match seats.single() {
+            Some(seat) if self.call(seat, is_retry, A::act) => self.clear_desks(seats),
+            Some(_) => {}
+            None => self.ask_together(seats, is_retry),
         }
-        true
+        self.audience.failures.is_empty() || self.goes_on_regardless()
     }
 
-    #[inline]
-    fn ask(&mut self, seats: Seats, is_retry: bool) {
-        if seats.single().is_none() {
-            for seat in seats.iter() {
-                self.call(seat, is_retry, |agent, call| {
-                    agent.prepare(call);
-                    Ok(())
-                });
-            }
-        }
-        let mut has_post = false;
-        for seat in seats.iter() {
-            self.call(seat, is_retry, A::act);
-            let place = self.place(seat);
-            let desk = &mut self.runner.desks[place];
-            if !(desk.faults.is_empty() && desk.inbox.is_empty() && desk.outbox.is_empty()) {
-                desk.faults.clear();
-                desk.inbox.clear();
-                has_post = true;
-            }
-        }
-        // Only now, so that nobody hears sooner for sitting later.
-        if has_post {
-            self.deliver_messages();
+    fn ask_together(&mut self, seats: Seats, is_retry: bool) {
+        let prepare = |agent: &mut A, call: &mut Call<R>| {
+            agent.prepare(call);
+            Ok(())
+        };
+        seats.iter().for_each(|seat| _ = self.call(seat, is_retry, prepare));
+        // Messages wait for the last answer, so that nobody hears sooner for sitting later.
+        if seats.iter().filter(|&seat| self.call(seat, is_retry, A::act)).count() > 0 {
+            self.clear_desks(seats);
         }
     }
 
-    #[inline]
+    /// True if the desk has faults or messages on it.
+    #[inline(always)]
     fn call(
         &mut self,
         seat: Seat,
         is_retry: bool,
         method: impl FnOnce(&mut A, &mut Call<R>) -> Result<(), Failure>,
-    ) {
+    ) -> bool {
         let place = self.place(seat);
         let Runner { rules, judge, menu, desks, .. } = self.runner;
         let desk = &mut desks[place];
@@ -207,33 +205,55 @@ impl<'a, R: Contest, A: Agent<R>, O: Observer<R>, const WATCHED: bool>
         desk.is_retry = is_retry;
         let mut call = Call { rules, state: self.state, judge, menu, desk };
         self.audience.visit(seat, place, |agent| method(agent, &mut call));
+        call.desk.faults.len() + call.desk.inbox.len() + call.desk.outbox.len() > 0
     }
 
-    /// Returns the seats whose answers have faults.
-    #[inline]
-    fn validate(&mut self, seats: Seats) -> Seats {
-        let Runner { rules, judge, desks, places, together, .. } = self.runner;
-        let place = |seat: Seat| usize::from(places[seat.index()]);
-        let orders = match seats.single() {
-            Some(seat) => &desks[place(seat)].orders,
+    /// Validates the answers, and asks again where they are wrong. False as for [`ask`](Self::ask).
+    #[inline(always)]
+    fn settle(&mut self, seats: Seats) -> bool {
+        self.validate(seats) || self.try_again(seats)
+    }
+
+    /// False if some order is refused, or some line is not an order.
+    #[inline(always)]
+    fn validate(&mut self, seats: Seats) -> bool {
+        let Runner { judge, desks, places, together, .. } = self.runner;
+        let desk = |seat: Seat| &desks[usize::from(places[seat.index()])];
+        let (orders, is_read) = match seats.single().map(desk) {
+            Some(desk) => (&desk.orders, !desk.has_unread_lines()),
             None => {
                 together.clear();
-                for seat in seats.iter() {
-                    together.submit(seat, desks[place(seat)].orders.orders().iter().cloned());
-                }
-                together
+                seats.iter().for_each(|seat| {
+                    together.submit(seat, desk(seat).orders.orders().iter().cloned())
+                });
+                (&*together, !seats.iter().map(desk).any(Desk::has_unread_lines))
             }
         };
-        let verdicts = judge.validate(self.state, orders);
-        let mut faulty: Seats = verdicts.refused().iter().map(|refused| refused.seat).collect();
-        for seat in seats.iter() {
-            let desk = &mut desks[place(seat)];
-            if faulty.contains(seat) || desk.has_unread_lines() {
-                faulty.insert(seat);
-                desk.note_faults(rules, self.state, verdicts);
+        judge.validate(self.state, orders).refused().is_empty() && is_read
+    }
+
+    #[cold]
+    fn try_again(&mut self, seats: Seats) -> bool {
+        for tries in 0.. {
+            let Runner { rules, judge, desks, retries, .. } = self.runner;
+            let mut faulty = Seats::NONE;
+            for desk in desks.iter_mut().filter(|desk| seats.contains(desk.seat)) {
+                if desk.has_unread_lines()
+                    || judge.verdicts().of(desk.seat).any(|verdict| verdict.is_err())
+                {
+                    desk.note_faults(rules, self.state, judge.verdicts());
+                    faulty.insert(desk.seat);
+                }
+            }
+            if tries == *retries {
+                break;
+            } else if !self.ask(faulty, true) {
+                return false;
+            } else if self.validate(seats) {
+                break;
             }
         }
-        faulty
+        true
     }
 
     #[inline]
@@ -249,9 +269,14 @@ impl<'a, R: Contest, A: Agent<R>, O: Observer<R>, const WATCHED: bool>
         }
     }
 
+    /// Takes away what these seats have now seen, and delivers their messages.
     #[cold]
-    fn deliver_messages(&mut self) {
+    fn clear_desks(&mut self, seats: Seats) {
         let desks = &mut self.runner.desks;
+        for desk in desks.iter_mut().filter(|desk| seats.contains(desk.seat)) {
+            desk.faults.clear();
+            desk.inbox.clear();
+        }
         let sent: Vec<_> = desks.iter_mut().flat_map(|desk| mem::take(&mut desk.outbox)).collect();
         for message in sent {
             let hearers = desks
@@ -299,7 +324,7 @@ impl<'a, R: Contest, A: Agent<R>, O: Observer<R>, const WATCHED: bool>
             scribe.forfeit(seat, &reason);
         }
         self.runner.rules.resign(self.state, seat, &mut self.audience);
-        self.passed = Seats::NONE;
+        self.note_change();
         self.forfeits.push(Forfeit { seat, reason });
     }
 }

@@ -21,33 +21,40 @@ pub(super) fn money(sum: i64) -> Money {
     Money::new(sum.clamp(0, u32::MAX.into()) as u32)
 }
 
+/// How many quarters of a group's promise these deeds hold.
+#[inline]
+fn quarters(group: Squares, deeds: Squares) -> i64 {
+    match (group - deeds, group & deeds) {
+        (Squares::NONE, _) => 4,
+        (missing, own) => i64::from(!missing.has_several() && own.has_several()),
+    }
+}
+
 impl Appraiser<'_> {
     /// What holding `deeds` of a colour group is worth beyond their price: with all of it, half the
     /// rents of three houses, and a quarter of that with all but one of three or more.
     #[inline]
     pub fn promise(self, group: Squares, deeds: Squares) -> i64 {
-        let (own, missing) = (group & deeds, group - deeds);
-        let Some(last) = own.last() else { return 0 };
-        let full = || whole(self.edition.rents(last)[3]) * group.iter().count() as i64 / 2;
-        match missing.first() {
-            None => full(),
-            first if first == missing.last() && own.first() != Some(last) => full() / 4,
-            _ => 0,
-        }
+        quarters(group, deeds) * self.quarter(group)
     }
 
-    /// How the promise of a player's groups changes if it gets some deeds and gives others.
     #[inline]
-    fn change(self, player: Player, gets: Squares, gives: Squares) -> i64 {
-        let before = self.position.deeds(player);
-        let (after, mut left, mut change) =
-            ((before | gets) - gives, (gets | gives) & self.edition.streets(), 0);
-        while let Some(lot) = left.first() {
-            let group = self.edition.group(lot);
-            change += self.promise(group, after) - self.promise(group, before);
-            left -= group;
+    fn quarter(self, group: Squares) -> i64 {
+        group.iter().map(|lot| whole(self.edition.rents(lot)[3])).sum::<i64>() / 8
+    }
+
+    /// How the promise of two players' groups changes if they swap these deeds.
+    #[inline]
+    fn changes(self, players: [Player; 2], moved: Squares) -> [i64; 2] {
+        let mut changes = [0, 0];
+        for (_, group) in self.edition.each_group(moved & self.edition.streets()) {
+            let quarter = self.quarter(group);
+            for (change, player) in changes.iter_mut().zip(players) {
+                let deeds = self.position.deeds(player);
+                *change += quarter * (quarters(group, deeds ^ moved) - quarters(group, deeds));
+            }
         }
-        change
+        changes
     }
 
     /// Their price, less what it would cost to clear them.
@@ -60,7 +67,7 @@ impl Appraiser<'_> {
     /// What a swap of deeds is worth to each side, before any cash.
     #[inline]
     pub fn swap(self, player: Player, partner: Player, gives: Squares, gets: Squares) -> [i64; 2] {
-        let (mine, theirs) = (self.change(player, gets, gives), self.change(partner, gives, gets));
+        let [mine, theirs] = self.changes([player, partner], gives | gets);
         let equity = self.equity(gets) - self.equity(gives);
         [equity + mine - theirs.max(0) * ENVY / 10, theirs - equity - mine.max(0) * ENVY / 10]
     }
@@ -76,9 +83,18 @@ impl Appraiser<'_> {
 
     /// The most that a player should pay the bank for a property, to have it and to keep it from others.
     pub fn ceiling(self, player: Player, square: crate::Square) -> Money {
-        let gain = |player| self.change(player, square.into(), Squares::NONE);
-        let threat = self.position.others(player).iter().map(gain).max().unwrap_or(0);
-        money(whole(self.edition.price(square)) + gain(player) / 2 + threat / 4)
+        let (group, price) =
+            (self.edition.group(square) & self.edition.streets(), self.edition.price(square));
+        let gain = |deeds: Squares| quarters(group, deeds | square) - quarters(group, deeds);
+        let rival = (group - square - self.position.deeds(player))
+            .last()
+            .and_then(|lot| self.position.owner(lot));
+        match 2 * gain(self.position.deeds(player))
+            + rival.map_or(0, |rival| gain(self.position.deeds(rival)))
+        {
+            0 => price,
+            stake => price + money(stake * self.quarter(group) / 4),
+        }
     }
 
     /// The cash to keep in hand: what is about to be paid, and more once others have built.

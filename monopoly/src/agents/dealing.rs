@@ -1,6 +1,7 @@
 //! How the greedy player builds, lifts and trades.
 
 use super::appraisal::{Appraiser, money, whole};
+use crate::board::MOST_PLAYERS;
 use crate::edition::BuildWhen;
 use crate::{Building, Bundle, Levels, Money, Offer, Order, Player, Square, Squares};
 
@@ -15,38 +16,57 @@ pub(super) struct Swap {
     pub gets: Squares,
 }
 
+/// When a player last looked for a trade, and the cash that it then lacked for one.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Survey {
+    deeds: [Squares; MOST_PLAYERS],
+    wanted: Money,
+}
+
 impl Appraiser<'_> {
-    /// The next deal, or else a wait for the cash that the next would need.
+    /// The next deal, if there is one, and then a wait for the cash that another would need.
     #[inline]
-    pub fn next_deal(self, player: Player, reserve: Money) -> Order {
+    pub fn deal(
+        self,
+        player: Player,
+        reserve: Money,
+        survey: &mut Survey,
+        mut give: impl FnMut(Order),
+    ) {
         let (edition, position) = (self.edition, self.position);
         let (cash, deeds) = (position.cash(player), position.deeds(player));
-        let own_groups = edition.whole_groups(deeds);
-        let mut wanted = Money::MAX;
-        if !own_groups.is_empty() {
-            match self.develop(player, own_groups, reserve) {
-                Order::Wait(cash) => wanted = cash,
-                deal => return deal,
-            }
-        }
-        if position.deals[player.index()] < 25 {
+        // An offer is not made again until something has changed.
+        if cash >= survey.wanted || survey.deeds != position.deeds {
+            *survey = Survey { deeds: position.deeds, wanted: Money::MAX };
             match self.best_offer(player, reserve) {
-                Order::Wait(cash) => wanted = wanted.min(cash),
-                offer => return offer,
+                Order::Wait(cash) => survey.wanted = cash,
+                offer => return give(offer),
             }
         }
-        if let Some(square) = (deeds & position.mortgaged()).last().filter(|_| wanted == Money::MAX)
+        let own_groups = edition.whole_groups(deeds);
+        let mut wanted = match self.develop(player, own_groups, reserve) {
+            Order::Wait(cash) => cash,
+            build @ Order::Build(plan) => {
+                give(build);
+                plan.lots().first().map_or(Money::ZERO, |lot| reserve + edition.house_cost(lot))
+            }
+            deal => return give(deal),
+        };
+        if let Some(square) = (deeds & position.mortgaged())
+            .last()
+            .filter(|_| wanted.min(survey.wanted) == Money::MAX)
         {
             wanted = edition.lifting_cost(position, square.into()) + reserve * 2;
             if cash >= wanted {
-                return Order::Lift(square.into());
+                return give(Order::Lift(square.into()));
             }
         }
-        Order::Wait(wanted)
+        give(Order::Wait(wanted.min(survey.wanted)));
     }
 
     /// Lifts and builds on whole groups. Spare deeds are mortgaged to reach three houses.
-    fn develop(self, player: Player, own_groups: Squares, reserve: Money) -> Order {
+    #[inline]
+    pub fn develop(self, player: Player, own_groups: Squares, reserve: Money) -> Order {
         let (edition, position) = (self.edition, self.position);
         let Some((lot, level)) = self.best_site(own_groups) else { return Order::Wait(Money::MAX) };
         let encumbered = (edition.group(lot) & position.mortgaged()).last();
@@ -73,27 +93,30 @@ impl Appraiser<'_> {
     #[inline]
     fn best_site(self, own_groups: Squares) -> Option<(Square, u8)> {
         let (edition, position) = (self.edition, self.position);
-        let sites = edition
-            .colours()
-            .filter_map(|group| position.levels().lowest(group & own_groups).last());
-        let sites = sites
-            .map(|lot| (lot, position.levels().get(lot)))
-            .filter(|&(_, level)| self.is_in_stock(level + 1));
-        sites.max_by_key(|&(lot, level)| {
-            let is_begun = position.levels().lots().meets(edition.group(lot));
-            (
-                level < SWEET_SPOT,
-                is_begun,
-                (edition.rents(lot)[3] * 4).buys(edition.house_cost(lot)),
-            )
-        })
-    }
-
-    #[inline]
-    fn is_in_stock(self, level: u8) -> bool {
-        let building =
-            if level == self.edition.hotel_level() { Building::Hotel } else { Building::House };
-        level <= self.edition.hotel_level() && self.edition.in_bank(self.position, building) > 0
+        let (levels, hotel) = (position.levels(), edition.hotel_level());
+        let open = own_groups - levels.above(hotel - 1);
+        if open.is_empty() {
+            return None;
+        }
+        let ripe = open & levels.above(hotel - 2);
+        let waiting = ripe & edition.groups_of(open - ripe);
+        let in_stock = |lots, building| {
+            if edition.in_bank(position, building) > 0 { lots } else { Squares::NONE }
+        };
+        let sites =
+            in_stock(open - ripe, Building::House) | in_stock(ripe - waiting, Building::Hotel);
+        let narrow = |lots: Squares, to: Squares| if lots.meets(to) { lots & to } else { lots };
+        let sites = narrow(sites, sites - levels.above(SWEET_SPOT - 1));
+        let mut groups = edition
+            .each_group(sites)
+            .map(|(first, group)| (group, edition.rents(first)[3], edition.house_cost(first)));
+        let first = groups.next()?;
+        let rank = |&(group, rent, cost): &(Squares, Money, Money)| {
+            (levels.lots().meets(group), (rent * 4).buys(cost))
+        };
+        let (group, ..) = groups
+            .fold(first, |best, other| if rank(&other) >= rank(&best) { other } else { best });
+        levels.lowest(group).last().map(|lot| (lot, levels.get(lot)))
     }
 
     /// As much on one lot's group as a budget buys, up to the next of three houses, four, and hotels.
@@ -109,14 +132,14 @@ impl Appraiser<'_> {
         let goal = (level + 1).max(SWEET_SPOT.min(hotel - 1));
         let stock = edition
             .in_bank(position, if goal == hotel { Building::Hotel } else { Building::House });
-        let (mut after, mut plan) = (*position.levels(), Levels::NONE);
-        for _ in 0..budget.buys(edition.house_cost(lot)).min(stock) {
-            let Some(next) = after.lowest(group).last().filter(|&next| after.get(next) < goal)
-            else {
-                break;
-            };
-            after.add(next, 1);
-            plan.add(next, 1);
+        let (mut left, mut plan) = (budget.buys(edition.house_cost(lot)).min(stock), Levels::NONE);
+        for floor in level..goal {
+            let mut lots = group - position.levels().above(floor);
+            let mut storey = Squares::NONE;
+            while let Some(next) = lots.last().filter(|_| left > 0) {
+                (lots, storey, left) = (lots - next, storey | next, left - 1);
+            }
+            plan = plan.plus(&Levels::one(storey));
         }
         Order::Build(plan)
     }
@@ -142,14 +165,15 @@ impl Appraiser<'_> {
                 return;
             }
             // The partner gets a third of what the two gain together.
-            let offer = self.priced(swap, (mine + theirs) / 3 + 1 - theirs);
-            let outlay = offer.give.cash
+            let price = (mine + theirs) / 3 + 1 - theirs;
+            let outlay = money(price)
                 + self.edition.transfer_interest(self.position, swap.gets)
                 + reserve.half();
             if self.position.cash(player) < outlay {
-                wanted = wanted.min(outlay);
-            } else if self.acceptance(player, &offer) > 0
-                && mine + whole(offer.take.cash) > whole(offer.give.cash)
+                return wanted = wanted.min(outlay);
+            }
+            let offer = self.priced(swap, price);
+            if mine + whole(offer.take.cash) > whole(offer.give.cash)
                 && self.is_tradable(player, &offer)
             {
                 (best, profit) = (Some(offer), mine + theirs);
@@ -159,7 +183,8 @@ impl Appraiser<'_> {
     }
 
     fn is_tradable(self, player: Player, offer: &Offer) -> bool {
-        self.edition.may_deal(self.position, offer.to)
+        self.position.deals[player.index()] < 100
+            && self.edition.may_deal(self.position, offer.to)
             && self.edition.check_exchange(self.position, player, offer).is_ok()
     }
 
@@ -180,10 +205,11 @@ impl Appraiser<'_> {
     pub fn for_each_swap(self, player: Player, mut visit: impl FnMut(Swap)) {
         let (edition, position) = (self.edition, self.position);
         let (mine, owned) = (position.deeds(player), position.owned());
-        let shared = edition
+        let shared: Squares = edition
             .colours()
-            .filter(|&group| group.meets(mine) && owned.includes(group) && !mine.includes(group));
-        for group in shared.clone() {
+            .filter(|&group| group.meets(mine) && owned.includes(group) && !mine.includes(group))
+            .collect();
+        for (_, group) in edition.each_group(shared) {
             let Some(partner) = (group - mine).last().and_then(|lot| position.owner(lot)) else {
                 continue;
             };
@@ -191,10 +217,10 @@ impl Appraiser<'_> {
             let gets = theirs & group;
             visit(Swap { partner, gives: Squares::NONE, gets });
             if (mine | theirs).includes(group) {
-                let wanted = shared
-                    .clone()
-                    .filter(|&other| other != group && (mine | theirs).includes(other));
-                wanted.for_each(|other| visit(Swap { partner, gives: mine & other, gets }));
+                let wanted = edition
+                    .each_group((shared & theirs) - group)
+                    .filter(|&(_, other)| (mine | theirs).includes(other));
+                wanted.for_each(|(_, other)| visit(Swap { partner, gives: mine & other, gets }));
             }
         }
     }

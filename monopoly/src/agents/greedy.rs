@@ -3,33 +3,34 @@
 use boardjudge_kernel::{Agent, Call, Failure};
 
 use super::appraisal::{Appraiser, whole};
+use super::dealing::Survey;
 use crate::position::Stage;
 use crate::{Auction, Edition, Lot, Money, Order, Player, Question, Square, Squares};
 
 /// Buys what it can, trades to complete colour groups, builds to three houses first, and keeps some
-/// cash in hand. It draws no random numbers and remembers nothing.
+/// cash in hand. It draws no random numbers, and does not repeat an offer until something has changed.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Greedy;
+pub struct Greedy(Survey);
 
 impl Agent<Edition> for Greedy {
     #[inline]
     fn act(&mut self, call: &mut Call<'_, Edition>) -> Result<(), Failure> {
         let appraiser = Appraiser { edition: call.rules(), position: call.state() };
-        appraiser.decide(call.seat(), |order| call.order(order));
+        appraiser.decide(call.seat(), &mut self.0, |order| call.order(order));
         Ok(())
     }
 }
 
 impl Appraiser<'_> {
     #[inline]
-    pub fn decide(self, player: Player, mut give: impl FnMut(Order)) {
+    pub fn decide(self, player: Player, survey: &mut Survey, mut give: impl FnMut(Order)) {
         let (edition, position) = (self.edition, self.position);
         let order = match edition.question(position) {
             Question::Throw | Question::Window(_) if !edition.may_deal(position, player) => {
                 Order::Pass
             }
-            Question::Throw => self.next_deal(player, self.reserve(player)),
-            Question::Window(_) => self.use_window(player),
+            Question::Throw => return self.deal(player, self.reserve(player), survey, give),
+            Question::Window(_) => self.use_window(player, survey),
             Question::Buy(square) => match self.funds_for(player, square) {
                 Some(Squares::NONE) => Order::Buy,
                 Some(pledged) => {
@@ -61,13 +62,13 @@ impl Appraiser<'_> {
                 .iter()
                 .max_by_key(|&square| self.appeal(player, square))
                 .map_or(Order::Pass, Order::MoveTo),
-            question => edition.default_order(position, &question),
+            _ => return,
         };
         give(order);
     }
 
     /// Where nobody raises cash on a debtor's behalf, the window is the last chance.
-    fn use_window(self, player: Player) -> Order {
+    fn use_window(self, player: Player, survey: &mut Survey) -> Order {
         let (edition, position) = (self.edition, self.position);
         let owes = position
             .debt()
@@ -78,9 +79,13 @@ impl Appraiser<'_> {
         match edition.next_sacrifice(position, player) {
             Some(sacrifice) if position.cash(player) < owes + fine => sacrifice,
             _ if is_buying || owes > Money::ZERO => Order::Pass,
-            _ => Some(self.next_deal(player, self.reserve(player)))
-                .filter(Order::is_deal)
-                .unwrap_or(Order::Pass),
+            _ => {
+                let mut first = None;
+                self.deal(player, self.reserve(player), survey, |order| {
+                    _ = first.get_or_insert(order)
+                });
+                first.filter(Order::is_deal).unwrap_or(Order::Pass)
+            }
         }
     }
 
@@ -117,7 +122,7 @@ impl Appraiser<'_> {
         if leaves { way_out } else { Order::Throw }
     }
 
-    /// Goes a third of the way to its limit with each bid.
+    /// Goes two thirds of the way to its limit with each bid.
     fn bid(self, player: Player, auction: Auction) -> Order {
         let (edition, position) = (self.edition, self.position);
         let worth = match auction.lot() {
@@ -129,7 +134,9 @@ impl Appraiser<'_> {
         };
         let (least, limit) = (auction.least(), worth.min(position.cash(player)));
         if least <= limit {
-            Order::Bid(least + Money::new((limit - least).whole() / 3))
+            Order::Bid(
+                least + Money::new((limit - least).whole().div_ceil(3) * 2).min(limit - least),
+            )
         } else {
             Order::Pass
         }

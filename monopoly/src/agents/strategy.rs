@@ -22,20 +22,26 @@ impl Strategy for Edition {
     ) -> Vec<Vec<Order>> {
         let appraiser = Appraiser { edition: self, position };
         let (question, mut usual) = (self.question(position), Vec::new());
-        appraiser.decide(player, |order| usual.push(order));
+        appraiser.decide(player, &mut Default::default(), |order| usual.push(order));
 
         let mut others = Vec::new();
         match question {
             Question::Throw | Question::Window(_) if position.debt().is_none() => {
                 if position.deals[player.index()] < 50 {
                     others.extend(appraiser.hard_bargains(player));
+                } else if let [Order::Offer(_)] = usual[..] {
+                    usual = vec![Order::Pass];
                 }
                 if usual.iter().any(Order::is_deal) {
                     others.push(Order::Pass);
                 }
                 others.extend(
-                    Some(appraiser.next_deal(player, Money::ZERO))
-                        .filter(|deal| matches!(deal, Order::Build(_))),
+                    Some(appraiser.develop(
+                        player,
+                        self.whole_groups(position.deeds(player)),
+                        Money::ZERO,
+                    ))
+                    .filter(|deal| matches!(deal, Order::Build(_))),
                 );
             }
             Question::Offer(..) | Question::Jail | Question::Bid(_) | Question::Move(_) => {

@@ -1,6 +1,6 @@
 //! Buildings, counted by lot.
 
-use std::fmt;
+use std::{fmt, iter::Sum, ops::Add};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -27,10 +27,10 @@ impl Levels {
     /// The most that a lot can count, which is more than any may have.
     pub const MOST: u8 = 7;
 
-    /// One level on one lot.
+    /// One level on a lot, or on each of a set.
     #[inline]
-    pub fn one(lot: Square) -> Levels {
-        Levels([Squares::from(lot).0, 0, 0])
+    pub fn one(lots: impl Into<Squares>) -> Levels {
+        Levels([lots.into().0, 0, 0])
     }
 
     /// The levels of one lot.
@@ -63,6 +63,36 @@ impl Levels {
         for (digit, digits) in self.0.iter_mut().enumerate() {
             *digits = *digits & !(1 << lot.index()) | u64::from(levels >> digit & 1) << lot.index();
         }
+    }
+
+    /// Lot by lot, up to [`Levels::MOST`].
+    #[inline]
+    pub(crate) fn plus(&self, other: &Levels) -> Levels {
+        let mut carry = 0;
+        let sum = [0, 1, 2].map(|digit| {
+            let (own, other) = (self.0[digit], other.0[digit]);
+            let sum = own ^ other ^ carry;
+            carry = own & other | carry & (own ^ other);
+            sum
+        });
+        Levels(sum.map(|digits| digits | carry))
+    }
+
+    /// The lots that have more than `level`.
+    #[inline]
+    pub(crate) fn above(&self, level: u8) -> Squares {
+        Squares((0..3).fold(0, |above, digit| {
+            if level >> digit & 1 == 1 { above & self.0[digit] } else { above | self.0[digit] }
+        }))
+    }
+
+    /// The sum over all levels of their lots' weights.
+    #[inline]
+    pub(crate) fn weigh<T: Sum + Add<Output = T> + Copy>(&self, weight: impl Fn(Square) -> T) -> T {
+        let sum = |digits| Squares(digits).iter().map(&weight).sum::<T>();
+        let (ones, twos, fours) = (sum(self.0[0]), sum(self.0[1]), sum(self.0[2]));
+        let pairs = twos + fours + fours;
+        ones + pairs + pairs
     }
 
     /// The same on these lots, and none elsewhere.
@@ -114,5 +144,30 @@ impl Serialize for Levels {
 impl<'de> Deserialize<'de> for Levels {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Levels, D::Error> {
         Vec::deserialize(deserializer).map(Levels::from_iter)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sums_and_comparisons_go_lot_by_lot() {
+        let lots = || (0..64).map(Square::new);
+        let [first, second] = [|lot| lot / 8, |lot| lot % 8].map(|level: fn(usize) -> usize| {
+            Levels::from_iter(lots().map(|lot| (lot, level(lot.index()) as u8)))
+        });
+        let sum = first.plus(&second);
+        assert!(lots().all(|lot| sum.get(lot) == (first.get(lot) + second.get(lot)).min(7)));
+        assert!(
+            (0..8).all(|level| first.above(level)
+                == lots().filter(|&lot| first.get(lot) > level).collect())
+        );
+        assert_eq!(second.weigh(|_| 1), 8 * 28);
+        let some = Squares::from_iter([9, 10, 17, 18].map(Square::new));
+        assert_eq!(
+            (sum.lowest(some), sum.highest(some)),
+            (Square::new(9).into(), Square::new(18).into())
+        );
     }
 }

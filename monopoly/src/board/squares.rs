@@ -1,7 +1,7 @@
 //! Squares, and sets of them.
 
-use std::ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign};
-use std::{fmt, iter};
+use std::ops::{BitAnd, BitOr, BitOrAssign, BitXor, Sub, SubAssign};
+use std::{fmt, iter, num::NonZeroU64};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -24,7 +24,8 @@ impl Square {
     /// Its number.
     #[inline]
     pub const fn index(self) -> usize {
-        self.0 as usize
+        // The mask changes nothing, and spares each table its bounds check.
+        self.0 as usize % Square::LIMIT
     }
 }
 
@@ -75,10 +76,15 @@ impl Squares {
         self.0.count_ones() as usize
     }
 
+    #[inline]
+    pub(crate) fn has_several(self) -> bool {
+        self.0 & self.0.wrapping_sub(1) != 0
+    }
+
     /// The square nearest to Go.
     #[inline]
     pub fn first(self) -> Option<Square> {
-        (self.0 != 0).then(|| Square(self.0.trailing_zeros() as u8))
+        NonZeroU64::new(self.0).map(|bits| Square(bits.trailing_zeros() as u8))
     }
 
     /// The square farthest from Go.
@@ -117,6 +123,15 @@ impl BitAnd for Squares {
     #[inline]
     fn bitand(self, other: Squares) -> Squares {
         Squares(self.0 & other.0)
+    }
+}
+
+impl BitXor for Squares {
+    type Output = Squares;
+
+    #[inline]
+    fn bitxor(self, other: Squares) -> Squares {
+        Squares(self.0 ^ other.0)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Checking an edition's file, and building its tables. A fault is noted and passed over, so that
 //! one reading finds them all.
 
-use std::{io, sync::Arc};
+use std::{array, io, sync::Arc};
 
 use boardjudge_kernel::text::{counted, fold};
 use boardjudge_kernel::variant::{Sources, Text, VariantError};
@@ -96,8 +96,21 @@ impl Loader<'_> {
                 .map(|group| group.squares)
                 .filter(|&lots| streets.includes(lots))
                 .collect(),
+            cheapest_house: streets
+                .iter()
+                .map(|lot| squares[lot.index()].house_cost)
+                .min()
+                .unwrap_or(Money::MAX),
             streets,
-            squares,
+            len: squares.len(),
+            squares: {
+                let mut board = squares.into_iter();
+                array::from_fn(|_| {
+                    board
+                        .next()
+                        .unwrap_or(SquareData::plain("a square off the board", SquareKind::Rest))
+                })
+            },
             groups,
             decks,
             jail_cards,
@@ -141,14 +154,7 @@ impl Loader<'_> {
     fn square(&self, index: usize, entry: &SquareEntry, groups: &[Group]) -> SquareData {
         let (sources, name) = (self.sources, entry.name());
         self.check_name(name);
-        let plain = |kind| SquareData {
-            name: name.to_string(),
-            kind,
-            price: Money::ZERO,
-            house_cost: Money::ZERO,
-            group: Squares::NONE,
-            rents: Vec::new(),
-        };
+        let plain = |kind| SquareData::plain(name, kind);
         let (group, price, own_rents) = match entry {
             SquareEntry::Street(_, group, price, rents) => (group, *price, Some(rents)),
             SquareEntry::Property(_, group, price) => (group, *price, None),

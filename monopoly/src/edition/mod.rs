@@ -30,13 +30,16 @@ struct Data {
     /// Its file and those that it extends, for game files to keep.
     texts: Vec<String>,
     options: Options,
-    squares: Vec<SquareData>,
+    /// The board, and then blanks.
+    squares: [SquareData; Square::LIMIT],
+    len: usize,
     groups: Vec<Group>,
     /// The groups of streets.
     colours: Vec<Squares>,
     properties: Squares,
     streets: Squares,
     jail: Square,
+    cheapest_house: Money,
     decks: Vec<DeckData>,
     jail_cards: Vec<Card>,
 }
@@ -48,6 +51,19 @@ struct SquareData {
     house_cost: Money,
     group: Squares,
     rents: Vec<Money>,
+}
+
+impl SquareData {
+    fn plain(name: &str, kind: SquareKind) -> SquareData {
+        SquareData {
+            name: name.to_owned(),
+            kind,
+            price: Money::ZERO,
+            house_cost: Money::ZERO,
+            group: Squares::NONE,
+            rents: Vec::new(),
+        }
+    }
 }
 
 struct Group {
@@ -221,7 +237,7 @@ impl Edition {
     /// Every square, from Go on.
     #[inline]
     pub fn squares(&self) -> impl ExactSizeIterator<Item = Square> + Clone + use<> {
-        (0..self.data.squares.len()).map(Square::new)
+        (0..self.data.len).map(Square::new)
     }
 
     /// The first square with this name, whatever its case and punctuation, or with this number.
@@ -233,10 +249,7 @@ impl Edition {
 
     /// A square's name.
     pub fn square_name(&self, square: Square) -> &str {
-        self.data
-            .squares
-            .get(square.index())
-            .map_or("a square off the board", |square| &square.name)
+        &self.data(square).name
     }
 
     /// What a square does.
@@ -320,6 +333,24 @@ impl Edition {
     #[inline]
     pub(crate) fn colours(&self) -> impl Iterator<Item = Squares> + Clone {
         self.data.colours.iter().copied()
+    }
+
+    /// Each group that has any of `lots`, with the first of them.
+    #[inline]
+    pub(crate) fn each_group(
+        &self,
+        mut lots: Squares,
+    ) -> impl Iterator<Item = (Square, Squares)> + Clone {
+        std::iter::from_fn(move || {
+            let first = lots.first()?;
+            lots -= self.group(first) | first;
+            Some((first, self.group(first)))
+        })
+    }
+
+    #[inline]
+    pub(crate) fn cheapest_house(&self) -> Money {
+        self.data.cheapest_house
     }
 
     #[inline]

@@ -28,19 +28,19 @@ impl Edition {
 
     #[inline]
     pub(crate) fn building_cost(&self, levels: &Levels) -> Money {
-        levels.iter().map(|(lot, levels)| self.house_cost(lot) * levels.into()).sum()
+        levels.weigh(|lot| self.house_cost(lot))
     }
 
     /// The streets on which a player may build, given the cash and the buildings.
     #[inline]
     pub(crate) fn sites(&self, position: &Position, player: Player) -> Squares {
         let deeds = position.deeds(player);
-        let is_ready = |group: &Squares| {
-            (deeds.includes(*group) || self.options().build_without_group)
-                && !(*group & deeds).meets(position.mortgaged)
+        let streets = if self.options().build_without_group {
+            deeds & self.streets()
+        } else {
+            self.whole_groups(deeds)
         };
-        self.colours().filter(is_ready).collect::<Squares>()
-            & deeds
+        (streets - self.groups_of(streets & position.mortgaged))
             & self.timely_sites(position, player)
     }
 
@@ -62,11 +62,7 @@ impl Edition {
     ) -> Result<(), Refusal> {
         let mut plan = *plan;
         if let Some(shortage) = position.shortage() {
-            shortage
-                .wishes
-                .on(position.deeds(player))
-                .iter()
-                .for_each(|(lot, levels)| plan.add(lot, levels));
+            plan = plan.plus(&shortage.wishes.on(position.deeds(player)));
         }
         self.check_site(position, player, &plan)?;
         if let Some(square) = (plan.lots() - self.timely_sites(position, player)).first() {
@@ -96,16 +92,16 @@ impl Edition {
         plan: &Levels,
     ) -> Result<(), Refusal> {
         self.check_streets(position, player, plan.lots())?;
-        let mut after = position.levels;
-        for (square, levels) in plan.iter() {
-            self.check_group(position, player, square)?;
-            let room = self.hotel_level() - after.get(square);
-            if levels > room {
-                return Err(Refusal::LotFull { square, room });
-            }
-            after.add(square, levels);
+        self.each_group(plan.lots())
+            .try_for_each(|(lot, _)| self.check_group(position, player, lot))?;
+        let after = position.levels.plus(plan);
+        if let Some(square) = after.above(self.hotel_level()).first() {
+            return Err(Refusal::LotFull {
+                square,
+                room: self.hotel_level() - position.levels.get(square),
+            });
         }
-        self.check_even(position, player, plan, &after, Levels::lowest)
+        self.check_even(position, player, plan, &after, true)
     }
 
     /// Stepping a hotel down takes houses from the bank. If they are not there, the owner must sell
@@ -128,7 +124,7 @@ impl Edition {
                 level.checked_sub(levels).ok_or(Refusal::TooFewBuildings { square, level })?,
             );
         }
-        self.check_even(position, player, plan, &after, Levels::highest)?;
+        self.check_even(position, player, plan, &after, false)?;
         self.check_stock(position, Building::House, self.houses_taken(position, plan))
     }
 
@@ -156,7 +152,7 @@ impl Edition {
         }
     }
 
-    /// Each lot that changes must end within one level of its group's `farthest`.
+    /// Each lot that changes must end within one level of those that lag behind it.
     #[inline]
     fn check_even(
         &self,
@@ -164,12 +160,17 @@ impl Edition {
         player: Player,
         plan: &Levels,
         after: &Levels,
-        farthest: impl Fn(&Levels, Squares) -> Squares,
+        builds: bool,
     ) -> Result<(), Refusal> {
-        for square in plan.lots().iter().filter(|_| self.options().even_building) {
-            let other = farthest(after, self.group(square) & position.deeds(player))
-                .first()
-                .unwrap_or(square);
+        for (first, group) in self.each_group(plan.lots()).filter(|_| self.options().even_building)
+        {
+            let (changed, own) = (group & plan.lots(), group & position.deeds(player));
+            let ends = if builds {
+                [after.highest(changed), after.lowest(own)]
+            } else {
+                [after.lowest(changed), after.highest(own)]
+            };
+            let [square, other] = ends.map(|lots| lots.first().unwrap_or(first));
             let (level, other_level) = (after.get(square), after.get(other));
             if level.abs_diff(other_level) > 1 {
                 return Err(Refusal::Uneven { square, level, other, other_level });
@@ -192,10 +193,11 @@ impl Edition {
     /// The houses and the hotels that go up under a plan, before any house is handed back.
     #[inline]
     pub(super) fn needs(&self, position: &Position, plan: &Levels) -> [u32; 2] {
-        plan.iter().fold([0, 0], |[houses, hotels], (lot, levels)| {
-            let hotel = u32::from(position.levels.get(lot) + levels == self.hotel_level());
-            [houses + u32::from(levels) - hotel, hotels + hotel]
-        })
+        let hotels = (position.levels.plus(plan).above(self.options().houses_per_hotel)
+            & plan.lots())
+        .iter()
+        .count() as u32;
+        [plan.weigh(|_| 1) - hotels, hotels]
     }
 
     /// How many more houses stand after a sale than before it.
@@ -211,7 +213,11 @@ impl Edition {
     pub(crate) fn step_down(&self, position: &Position, lots: Squares) -> Levels {
         let (mut after, mut sale) = (position.levels, Levels::NONE);
         while let Some(lot) = after.highest(lots & after.lots()).first() {
-            after.set(lot, after.get(lot) - 1);
+            let level = after.get(lot);
+            if sale == Levels::NONE && level != self.hotel_level() {
+                return Levels::one(lot);
+            }
+            after.set(lot, level - 1);
             sale.add(lot, 1);
             if self.houses_taken(position, &sale) <= self.in_bank(position, Building::House) {
                 break;

@@ -41,18 +41,18 @@ impl Edition {
             .half()
     }
 
-    /// The referee's next way to raise cash: the cheapest deed outside a whole colour group, then one
-    /// inside, then the cheapest buildings.
+    /// The referee's next way to raise cash: a deed outside a whole colour group, then one inside,
+    /// then buildings. Of each, it takes the nearest to Go.
     pub(crate) fn next_sacrifice(&self, position: &Position, player: Player) -> Option<Order> {
         let deeds = position.deeds(player);
-        let bare = deeds - position.mortgaged - self.tied_up(position, player);
-        let cheapest = |squares: Squares| squares.iter().min_by_key(|&square| self.price(square));
-        if let Some(square) = cheapest(bare - self.whole_groups(deeds))
-            .or_else(|| cheapest(bare - self.groups_of(position.levels.lots() & deeds)))
-        {
-            return Some(Order::Mortgage(square.into()));
+        let built = position.levels.lots() & deeds;
+        let bare = deeds - position.mortgaged - self.groups_of(built);
+        if let Some(first) = bare.first() {
+            let odd =
+                bare.iter().find(|&square| !(deeds & self.streets()).includes(self.group(square)));
+            return Some(Order::Mortgage(odd.unwrap_or(first).into()));
         }
-        let lot = cheapest(position.levels.lots() & deeds)?;
+        let lot = built.first()?;
         Some(Order::Sell(self.step_down(position, self.group(lot) & deeds)))
     }
 
@@ -62,10 +62,10 @@ impl Edition {
         self.colours().filter(|&group| deeds.includes(group)).collect()
     }
 
-    /// The streets of those colour groups that have any of `lots`.
+    /// The whole of each group that has any of `lots`.
     #[inline]
     pub(crate) fn groups_of(&self, lots: Squares) -> Squares {
-        self.colours().filter(|group| group.meets(lots)).collect()
+        self.each_group(lots).map(|(_, group)| group).collect()
     }
 
     /// Whether a debtor is asked: it is short of cash, and has something to sell, mortgage or trade.
@@ -123,10 +123,9 @@ impl<O: Observer<Edition>> Play<'_, O> {
         }
     }
 
-    /// A player who can pay must.
-    pub(super) fn raise_or_fail(&mut self, debt @ Debt { debtor, amount, .. }: Debt) {
-        let can_pay = self.edition.could_raise(self.position, debtor) >= amount;
-        while can_pay && self.position.cash(debtor) < amount {
+    /// Mortgages and sells for a debtor who can pay.
+    pub(super) fn raise_cash(&mut self, Debt { debtor, amount, .. }: Debt) {
+        while self.position.cash(debtor) < amount {
             match self.edition.next_sacrifice(self.position, debtor) {
                 Some(Order::Mortgage(squares)) => {
                     squares.iter().for_each(|square| self.mortgage(debtor, square))
@@ -135,7 +134,6 @@ impl<O: Observer<Edition>> Play<'_, O> {
                 _ => break,
             }
         }
-        self.settle(debt);
     }
 
     /// A player who leaves settles any debt first, and is then bankrupt to the bank. Whatever was
@@ -155,7 +153,12 @@ impl<O: Observer<Edition>> Play<'_, O> {
         match &mut self.position.debt {
             _ if self.options.sudden_death => {}
             Some(debt) if debt.creditor == Some(player) => debt.creditor = None,
-            &mut Some(debt) if debt.debtor == player => self.raise_or_fail(debt),
+            &mut Some(debt) if debt.debtor == player => {
+                if self.edition.could_raise(self.position, player) >= debt.amount {
+                    self.raise_cash(debt);
+                }
+                self.settle(debt);
+            }
             _ => {}
         }
         if is_in(self.position) {

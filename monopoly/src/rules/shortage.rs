@@ -24,14 +24,13 @@ impl Edition {
             Squares::NONE
         };
         let mut appetite = [0, 0];
-        for lots in self.colours().map(|group| group & sites) {
-            let Some(first) = lots.first() else { continue };
-            let room = lots
-                .iter()
-                .map(|lot| (lot, self.hotel_level() - position.levels.get(lot)))
-                .collect();
-            let ([houses, hotels], affordable) =
-                (self.needs(position, &room), position.cash(player).buys(self.house_cost(first)));
+        for (first, group) in self.each_group(sites) {
+            let affordable = position.cash(player).buys(self.house_cost(first));
+            let rooms = (group & sites).iter().filter_map(|lot| {
+                self.options().houses_per_hotel.checked_sub(position.levels.get(lot))
+            });
+            let [houses, hotels] =
+                rooms.fold([0, 0], |[houses, hotels], room| [houses + u32::from(room), hotels + 1]);
             appetite[0] += houses.min(affordable);
             appetite[1] += hotels.min(affordable.saturating_sub(if self.options().even_building {
                 houses
@@ -49,11 +48,21 @@ impl Edition {
         player: Player,
         needs: [u32; 2],
     ) -> Option<(Building, Seats)> {
-        if !self.options().shortage_auctions {
+        let affordable = (position.cash.into_iter().sum::<Money>() - position.cash(player))
+            .buys(self.cheapest_house());
+        let is_ample = |kind: usize| {
+            needs[kind] == 0
+                || needs[kind].saturating_add(affordable) <= self.in_bank(position, BUILDINGS[kind])
+        };
+        if !self.options().shortage_auctions || (is_ample(0) && is_ample(1)) {
             return None;
         }
         let (mut demand, mut rivals) = (needs, [Seats::NONE; 2]);
-        for other in position.others(player).iter() {
+        for other in position
+            .others(player)
+            .iter()
+            .filter(|&other| position.cash(other) >= self.cheapest_house())
+        {
             for (kind, wanted) in self.appetite(position, other).into_iter().enumerate() {
                 if wanted > 0 && needs[kind] > 0 {
                     demand[kind] += wanted;
@@ -90,7 +99,7 @@ impl Edition {
 impl<O: Observer<Edition>> Play<'_, O> {
     pub(super) fn order_buildings(&mut self, player: Player, plan: &Levels) {
         if let Some(Pending::Shortage(shortage)) = &mut self.position.pending {
-            return plan.iter().for_each(|(lot, levels)| shortage.wishes.add(lot, levels));
+            return shortage.wishes = shortage.wishes.plus(plan);
         }
         if !self.declare_shortage(player, plan, self.edition.needs(self.position, plan), None) {
             plan.iter().for_each(|(lot, levels)| {

@@ -103,7 +103,8 @@ impl<O: Observer<Edition>> Play<'_, O> {
             (Question::PayOrDraw(card), _) => self.pay_or_draw(card, *order == Order::Draw),
             (Question::Bid(auction), Order::Bid(amount)) => self.bid(auction, Some(amount)),
             (Question::Bid(auction), _) => self.bid(auction, None),
-            (Question::Debt(debt), _) => self.raise_or_fail(debt),
+            (Question::Debt(debt), Order::RaiseCash) => self.raise_cash(debt),
+            (Question::Debt(debt), _) => self.settle(debt),
             (Question::Offer(from, offer), Order::Accept) => self.trade(from, offer),
             (Question::Offer(..), _) => self.drop_offer(),
             _ => {}

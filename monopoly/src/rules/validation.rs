@@ -24,23 +24,48 @@ impl Edition {
         verdicts: &mut Verdicts<Self>,
     ) {
         let question = self.question(position);
+        if let [order] = orders
+            && self.may_order(position, player)
+        {
+            return verdicts.give(self.check(position, &question, player, order));
+        }
+        self.check_in_sequence(position, &question, player, orders, trial, verdicts);
+    }
+
+    fn check_in_sequence(
+        &self,
+        position: &Position,
+        question: &Question,
+        player: Player,
+        orders: &[Order],
+        trial: &mut Position,
+        verdicts: &mut Verdicts<Self>,
+    ) {
         let mut barred = (!self.may_order(position, player)).then_some(Refusal::NotAsked);
         let mut has_dealt = false;
         for (index, order) in orders.iter().enumerate() {
             let now = if has_dealt { &*trial } else { position };
-            let verdict = barred.map_or_else(|| self.check(now, &question, player, order), Err);
-            match verdict {
-                _ if index + 1 == orders.len() => {}
-                Ok(
-                    deal @ (Order::Build(_) | Order::Sell(_) | Order::Mortgage(_) | Order::Lift(_)),
+            let verdict = barred.map_or_else(|| self.check(now, question, player, order), Err);
+            match (&verdict, &orders[index + 1..]) {
+                (Err(_), _) | (_, []) => {}
+                (
+                    Ok(
+                        deal @ (Order::Build(_)
+                        | Order::Sell(_)
+                        | Order::Mortgage(_)
+                        | Order::Lift(_)),
+                    ),
+                    rest,
                 ) => {
-                    if !std::mem::replace(&mut has_dealt, true) {
-                        trial.clone_from(position);
+                    // A last wait is legal whatever the deals before it have done.
+                    if !matches!(rest, [Order::Wait(_)]) {
+                        if !std::mem::replace(&mut has_dealt, true) {
+                            trial.clone_from(position);
+                        }
+                        Play::new(self, trial, &mut ()).deal(question, player, deal);
                     }
-                    Play::new(self, trial, &mut ()).deal(&question, player, &deal);
                 }
-                Ok(_) => barred = Some(Refusal::AlreadyAnswered),
-                Err(_) => {}
+                (Ok(_), _) => barred = Some(Refusal::AlreadyAnswered),
             }
             verdicts.give(verdict);
         }
