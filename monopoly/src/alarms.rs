@@ -22,11 +22,11 @@ impl boardjudge_kernel::Alarms<Edition> for Alarms {
     #[inline]
     fn wake(&self, position: &Position, volunteers: Seats) -> Option<Player> {
         let is_rich = |player: &Player| position.cash(*player) >= self.cash[player.index()];
-        let rich = match Money::any_reaches(&position.cash, &self.cash) {
-            true => volunteers.iter().filter(is_rich).collect(),
-            false => Seats::NONE,
-        };
-        (volunteers & (rich | self.dozing & position.mover.into())).round_from(position.mover)
+        if !Money::any_reaches(&position.cash, &self.cash) && self.dozing.is_empty() {
+            return None;
+        }
+        let rich: Seats = volunteers.iter().filter(is_rich).collect();
+        (rich | volunteers & self.dozing & position.mover.into()).round_from(position.mover)
     }
 
     #[inline]
@@ -47,7 +47,7 @@ impl boardjudge_kernel::Alarms<Edition> for Alarms {
         };
     }
 
-    #[inline]
+    #[inline(always)]
     fn review(&mut self, edition: &Edition, position: &Position) {
         let changed: Squares =
             (0..MOST_PLAYERS).map(|index| self.deeds[index] ^ position.deeds[index]).collect();

@@ -11,6 +11,7 @@ use crate::{JailCard, JailCards, Levels, Money, Player, Square, Squares};
 /// deals is asked again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[repr(u64)]
 pub enum Order {
     /// `pass`: leave an auction, or make no deal. At any other question it means the default.
     ///

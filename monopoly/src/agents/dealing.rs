@@ -16,16 +16,17 @@ pub(super) struct Swap {
     pub gets: Squares,
 }
 
-/// When a player last looked for a trade, and the cash that it then lacked for one.
+/// Who had what of the colours that a player shares, when it last looked for a trade, and the cash
+/// that it then lacked for one.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Survey {
-    deeds: [Squares; MOST_PLAYERS],
+    shares: [Squares; MOST_PLAYERS],
     wanted: Money,
 }
 
 impl Appraiser<'_> {
     /// The next deal, if there is one, and then a wait for the cash that another would need.
-    #[inline]
+    #[inline(never)]
     pub fn deal(
         self,
         player: Player,
@@ -35,15 +36,16 @@ impl Appraiser<'_> {
     ) {
         let (edition, position) = (self.edition, self.position);
         let (cash, deeds) = (position.cash(player), position.deeds(player));
+        let (own_groups, shared) = self.colours(player);
+        let shares = position.deeds.map(|deeds| deeds & shared);
         // An offer is not made again until something has changed.
-        if cash >= survey.wanted || survey.deeds != position.deeds {
-            *survey = Survey { deeds: position.deeds, wanted: Money::MAX };
-            match self.best_offer(player, reserve) {
+        if cash >= survey.wanted || survey.shares != shares {
+            *survey = Survey { shares, wanted: Money::MAX };
+            match self.best_offer(player, shared, reserve) {
                 Order::Wait(cash) => survey.wanted = cash,
                 offer => return give(offer),
             }
         }
-        let own_groups = edition.whole_groups(deeds);
         let mut wanted = match self.develop(player, own_groups, reserve) {
             Order::Wait(cash) => cash,
             build @ Order::Build(plan) => {
@@ -156,10 +158,10 @@ impl Appraiser<'_> {
     }
 
     /// The most profitable offer that a greedy partner would take, or else a wait for the cash.
-    #[inline]
-    fn best_offer(self, player: Player, reserve: Money) -> Order {
+    #[inline(never)]
+    fn best_offer(self, player: Player, shared: Squares, reserve: Money) -> Order {
         let (mut best, mut profit, mut wanted) = (None, 0, Money::MAX);
-        self.for_each_swap(player, |swap| {
+        self.for_each_swap(player, shared, |swap| {
             let [mine, theirs] = self.swap(player, swap.partner, swap.gives, swap.gets);
             if mine + theirs <= profit + 2 {
                 return;
@@ -199,16 +201,25 @@ impl Appraiser<'_> {
         )
     }
 
-    /// For each colour that is sold out and that the player has part of: another's share of it, for
+    /// The colours that a player has whole, and those that are sold out and that it shares.
+    #[inline]
+    pub fn colours(self, player: Player) -> (Squares, Squares) {
+        let (edition, mine) = (self.edition, self.position.deeds(player));
+        let sold_out =
+            edition.streets() - edition.groups_of(edition.streets() - self.position.owned());
+        let (mut whole, mut shared) = (Squares::NONE, Squares::NONE);
+        for (_, group) in edition.each_group(mine & sold_out) {
+            *(if mine.includes(group) { &mut whole } else { &mut shared }) |= group;
+        }
+        (whole, shared)
+    }
+
+    /// For each colour that the player shares: another's share of it, for
     /// cash, or for what that partner needs of another colour.
     #[inline]
-    pub fn for_each_swap(self, player: Player, mut visit: impl FnMut(Swap)) {
+    pub fn for_each_swap(self, player: Player, shared: Squares, mut visit: impl FnMut(Swap)) {
         let (edition, position) = (self.edition, self.position);
-        let (mine, owned) = (position.deeds(player), position.owned());
-        let shared: Squares = edition
-            .colours()
-            .filter(|&group| group.meets(mine) && owned.includes(group) && !mine.includes(group))
-            .collect();
+        let mine = position.deeds(player);
         for (_, group) in edition.each_group(shared) {
             let Some(partner) = (group - mine).last().and_then(|lot| position.owner(lot)) else {
                 continue;

@@ -68,6 +68,7 @@ impl Appraiser<'_> {
     }
 
     /// Where nobody raises cash on a debtor's behalf, the window is the last chance.
+    #[inline(never)]
     fn use_window(self, player: Player, survey: &mut Survey) -> Order {
         let (edition, position) = (self.edition, self.position);
         let owes = position
@@ -110,6 +111,7 @@ impl Appraiser<'_> {
     }
 
     /// Jail is a shelter once others have built.
+    #[inline(never)]
     fn leave_jail(self, player: Player) -> Order {
         let (edition, position) = (self.edition, self.position);
         let is_safe_outside = position.deeds(player).includes(position.levels().lots());
@@ -123,6 +125,7 @@ impl Appraiser<'_> {
     }
 
     /// Goes two thirds of the way to its limit with each bid.
+    #[inline(never)]
     fn bid(self, player: Player, auction: Auction) -> Order {
         let (edition, position) = (self.edition, self.position);
         let worth = match auction.lot() {
@@ -143,6 +146,7 @@ impl Appraiser<'_> {
     }
 
     /// What landing on a square is worth, roughly.
+    #[inline(never)]
     fn appeal(self, player: Player, square: Square) -> i64 {
         let (edition, position) = (self.edition, self.position);
         let salary =

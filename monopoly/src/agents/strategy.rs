@@ -80,7 +80,7 @@ impl Appraiser<'_> {
     /// Each swap at the lowest price that a greedy partner would take.
     fn hard_bargains(self, player: Player) -> Vec<Order> {
         let mut offers = Vec::new();
-        self.for_each_swap(player, |swap| {
+        self.for_each_swap(player, self.colours(player).1, |swap| {
             let [_, theirs] = self.swap(player, swap.partner, swap.gives, swap.gets);
             offers.extend(
                 Some(self.priced(swap, 1 - theirs))

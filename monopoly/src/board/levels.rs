@@ -68,14 +68,11 @@ impl Levels {
     /// Lot by lot, up to [`Levels::MOST`].
     #[inline]
     pub(crate) fn plus(&self, other: &Levels) -> Levels {
-        let mut carry = 0;
-        let sum = [0, 1, 2].map(|digit| {
-            let (own, other) = (self.0[digit], other.0[digit]);
-            let sum = own ^ other ^ carry;
-            carry = own & other | carry & (own ^ other);
-            sum
-        });
-        Levels(sum.map(|digits| digits | carry))
+        let (mut sum, mut carry) = (self.0, 0);
+        for (own, other) in sum.iter_mut().zip(other.0) {
+            (*own, carry) = (*own ^ other ^ carry, *own & other | carry & (*own ^ other));
+        }
+        Levels([sum[0] | carry, sum[1] | carry, sum[2] | carry])
     }
 
     /// The lots that have more than `level`.

@@ -170,7 +170,8 @@ impl Edition {
             } else {
                 [after.lowest(changed), after.highest(own)]
             };
-            let [square, other] = ends.map(|lots| lots.first().unwrap_or(first));
+            let (square, other) =
+                (ends[0].first().unwrap_or(first), ends[1].first().unwrap_or(first));
             let (level, other_level) = (after.get(square), after.get(other));
             if level.abs_diff(other_level) > 1 {
                 return Err(Refusal::Uneven { square, level, other, other_level });

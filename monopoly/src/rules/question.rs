@@ -8,7 +8,7 @@ use crate::{Auction, Edition, Lot, Money, Order, Player, Position, Question};
 
 impl Edition {
     /// What a position waits for.
-    #[inline]
+    #[inline(always)]
     pub fn question(&self, position: &Position) -> Question {
         // Nobody is asked only if nothing interrupts the turn.
         if position.asked.seats().is_empty() {
@@ -21,6 +21,7 @@ impl Edition {
         self.decision(position)
     }
 
+    #[inline(always)]
     fn decision(&self, position: &Position) -> Question {
         match *position {
             Position { auction: Some(Auction { lot: Lot::Deed(square), .. }), .. }

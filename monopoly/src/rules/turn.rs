@@ -93,6 +93,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
         }
     }
 
+    #[inline]
     fn answer(&mut self, question: &Question, order: &Order) {
         match (*question, *order) {
             (Question::Jail, _) => self.answer_in_jail(order),
@@ -139,7 +140,13 @@ impl<O: Observer<Edition>> Play<'_, O> {
                 }
             }
             match self.position.stage {
-                Stage::Landed => self.leave_square(),
+                Stage::Landed => {
+                    self.leave_square();
+                    // The usual case, which has raised no interruption.
+                    if matches!(self.position.stage, Stage::Throw) && !self.options.windows {
+                        break Players::NONE;
+                    }
+                }
                 Stage::Finish => self.finish_throw(),
                 Stage::Move => self.move_by_throw(),
                 Stage::Round { card, left } => self.go_round(card, left),

@@ -24,12 +24,20 @@ impl Edition {
         verdicts: &mut Verdicts<Self>,
     ) {
         let question = self.question(position);
-        if let [order] = orders
-            && self.may_order(position, player)
-        {
-            return verdicts.give(self.check(position, &question, player, order));
+        match orders {
+            _ if !self.may_order(position, player) => {
+                orders.iter().for_each(|_| verdicts.give(Err(Refusal::NotAsked)))
+            }
+            [order] => verdicts.give(self.check(position, &question, player, order)),
+            // A wait is legal whatever the deal before it has done.
+            [deal @ Order::Build(_), wait @ Order::Wait(_)]
+                if matches!(question, Question::Throw) =>
+            {
+                verdicts.give(self.check_deal(position, &question, player, deal).map(|()| *deal));
+                verdicts.give(Ok(*wait));
+            }
+            _ => self.check_in_sequence(position, &question, player, orders, trial, verdicts),
         }
-        self.check_in_sequence(position, &question, player, orders, trial, verdicts);
     }
 
     fn check_in_sequence(
@@ -41,31 +49,22 @@ impl Edition {
         trial: &mut Position,
         verdicts: &mut Verdicts<Self>,
     ) {
-        let mut barred = (!self.may_order(position, player)).then_some(Refusal::NotAsked);
+        let mut barred = None;
         let mut has_dealt = false;
         for (index, order) in orders.iter().enumerate() {
             let now = if has_dealt { &*trial } else { position };
             let verdict = barred.map_or_else(|| self.check(now, question, player, order), Err);
-            match (&verdict, &orders[index + 1..]) {
-                (Err(_), _) | (_, []) => {}
-                (
-                    Ok(
-                        deal @ (Order::Build(_)
-                        | Order::Sell(_)
-                        | Order::Mortgage(_)
-                        | Order::Lift(_)),
-                    ),
-                    rest,
-                ) => {
-                    // A last wait is legal whatever the deals before it have done.
-                    if !matches!(rest, [Order::Wait(_)]) {
-                        if !std::mem::replace(&mut has_dealt, true) {
-                            trial.clone_from(position);
-                        }
-                        Play::new(self, trial, &mut ()).deal(question, player, deal);
+            match &verdict {
+                Ok(
+                    deal @ (Order::Build(_) | Order::Sell(_) | Order::Mortgage(_) | Order::Lift(_)),
+                ) if index + 1 < orders.len() => {
+                    if !std::mem::replace(&mut has_dealt, true) {
+                        trial.clone_from(position);
                     }
+                    Play::new(self, trial, &mut ()).deal(question, player, deal);
                 }
-                (Ok(_), _) => barred = Some(Refusal::AlreadyAnswered),
+                Ok(_) => barred = Some(Refusal::AlreadyAnswered),
+                Err(_) => {}
             }
             verdicts.give(verdict);
         }
@@ -88,7 +87,7 @@ impl Edition {
     }
 
     /// One order of a player who may give orders, in its standard form.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check(
         &self,
         position: &Position,
@@ -97,21 +96,19 @@ impl Edition {
         order: &Order,
     ) -> Result<Order, Refusal> {
         match (order, question) {
-            (Order::Pass | Order::Wait(_), Question::Throw | Question::Window(_)) => Ok(*order),
-            _ if order.is_deal() => {
-                self.check_deal(position, question, player, order).map(|()| *order)
+            (Order::Pass | Order::Wait(_), Question::Throw | Question::Window(_))
+            | (Order::Pass, Question::Shortage) => {}
+            _ if order.is_deal() => self.check_deal(position, question, player, order)?,
+            (_, Question::Jail) if position.shortage().is_some() => {
+                return Err(Refusal::ShortageFirst);
             }
-            (Order::Pass, Question::Shortage) => Ok(*order),
-            _ if position.shortage().is_some()
-                && !matches!(question, Question::Bid(_) | Question::Shortage) =>
-            {
-                Err(Refusal::ShortageFirst)
-            }
-            (Order::Pass, _) => Ok(self.default_order(position, question)),
-            _ => self.check_answer(position, question, player, order).map(|()| *order),
+            (Order::Pass, _) => return Ok(self.default_order(position, question)),
+            _ => self.check_answer(position, question, player, order)?,
         }
+        Ok(*order)
     }
 
+    #[inline]
     fn check_answer(
         &self,
         position: &Position,
