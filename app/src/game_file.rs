@@ -38,6 +38,12 @@ pub(crate) fn check_target(path: &Path) -> Result<()> {
 
 /// Writes a file whole or not at all.
 pub(crate) fn write(path: &Path, text: &str) -> Result<()> {
+    if text.len() > SIZE_LIMIT {
+        diagnostics::warning(format_args!(
+            "{} is over 64 MB, so it is written but cannot be opened again",
+            path.display()
+        ));
+    }
     let mut draft = draft(path)?;
     let written = draft.write_all(text.as_bytes()).and_then(|()| draft.as_file().sync_all());
     written

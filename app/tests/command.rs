@@ -1,36 +1,13 @@
 //! The command, as a user runs it.
 
+mod common;
+
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{self, Stdio};
 
-use assert_cmd::Command;
+use common::{TESTDATA, run};
 use serde_json::{Value, json};
-
-const TESTDATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../testdata");
-
-struct Ran {
-    status: i32,
-    out: String,
-    err: String,
-}
-
-impl Ran {
-    fn lines(&self) -> Vec<Value> {
-        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-    }
-}
-
-fn run(args: &[&str], input: impl Into<Vec<u8>>) -> Ran {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_boardjudge"));
-    let output = command.current_dir(TESTDATA).args(args).write_stdin(input).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran {
-        status: output.status.code().unwrap(),
-        out: text(output.stdout),
-        err: text(output.stderr),
-    }
-}
 
 fn ask(request: &Value) -> Value {
     run(&["adjudicate", "--json", "-"], request.to_string()).lines().remove(0)
@@ -314,6 +291,10 @@ fn every_listed_variant_can_be_shown_and_asked_for() {
         let shown = run(&["variant", "show", "--json", variant["name"].as_str().unwrap()], "")
             .lines()
             .remove(0);
+        if variant["game"] == "monopoly" {
+            assert_eq!(shown["board"].as_array().unwrap().len(), variant["squares"]);
+            continue;
+        }
         assert_eq!(
             (&variant["game"], &json!(shown["map"].as_array().unwrap().len())),
             (&json!("diplomacy"), &variant["provinces"])

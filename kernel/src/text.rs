@@ -8,9 +8,28 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 /// A name as it is compared: in capitals, without spaces, punctuation or accents, and the same
 /// however Unicode composes it.
 pub fn fold(name: &str) -> String {
+    if name.is_ascii() {
+        return name
+            .chars()
+            .filter(char::is_ascii_alphanumeric)
+            .map(|c| c.to_ascii_uppercase())
+            .collect();
+    }
     // The marks of other scripts are vowels and tones, and tell names apart.
     let is_accent = |c: &char| ('\u{300}'..='\u{36F}').contains(c);
     name.nfkd().filter(|&c| is_in_word(c) && !is_accent(&c)).flat_map(char::to_uppercase).collect()
+}
+
+/// Whether two names [`fold`] alike.
+pub fn is_same_name(one: &str, other: &str) -> bool {
+    let letters = |name| {
+        str::bytes(name).filter(u8::is_ascii_alphanumeric).map(|letter| letter.to_ascii_uppercase())
+    };
+    if one.is_ascii() && other.is_ascii() {
+        letters(one).eq(letters(other))
+    } else {
+        fold(one) == fold(other)
+    }
 }
 
 /// White space, and the invisible characters that come along with pasted text.

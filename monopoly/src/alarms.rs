@@ -19,14 +19,17 @@ pub struct Alarms {
 }
 
 impl boardjudge_kernel::Alarms<Edition> for Alarms {
-    #[inline]
+    #[inline(always)]
     fn wake(&self, position: &Position, volunteers: Seats) -> Option<Player> {
         let is_rich = |player: &Player| position.cash(*player) >= self.cash[player.index()];
         if !Money::any_reaches(&position.cash, &self.cash) && self.dozing.is_empty() {
             return None;
         }
-        let rich: Seats = volunteers.iter().filter(is_rich).collect();
-        (rich | volunteers & self.dozing & position.mover.into()).round_from(position.mover)
+        let mover = position.mover;
+        if volunteers.contains(mover) && (is_rich(&mover) || self.dozing.contains(mover)) {
+            return Some(mover);
+        }
+        volunteers.iter().filter(is_rich).collect::<Seats>().round_from(mover)
     }
 
     #[inline]
@@ -74,11 +77,10 @@ impl Alarms {
     fn note_deeds(&mut self, edition: &Edition, position: &Position, changed: Squares) {
         let (was_owned, owned) = (self.deeds.into_iter().collect::<Squares>(), position.owned());
         self.deeds = position.deeds;
-        let sold_out = changed
-            .iter()
-            .map(|square| edition.group(square))
-            .filter(|&group| owned.includes(group));
-        let stirred = if changed.meets(was_owned) { owned } else { sold_out.collect() };
+        let is_news =
+            |&(first, group): &(_, Squares)| was_owned.contains(first) || owned.includes(group);
+        let stirred: Squares =
+            edition.each_group(changed).filter(is_news).map(|(_, group)| group).collect();
         if !stirred.is_empty() {
             self.rouse(position, stirred);
         }

@@ -15,9 +15,9 @@ use crate::{JailCard, JailCards, Levels, Money, Player, Square, Squares};
 pub enum Order {
     /// `pass`: leave an auction, or make no deal. At any other question it means the default.
     ///
-    /// A player who passes between throws is not asked again until its own turn. One who has
-    /// deeds is also asked when a deed leaves a player's hands, when the bank sells the last of a
-    /// group in which it has a part, and when buildings come back to a bank that had none.
+    /// A player who passes between throws is not asked again until its own turn. It is
+    /// also asked when, in a group of which it has a part, a deed leaves a player's hands or the bank
+    /// sells the last; and when buildings come back to a bank that had none.
     Pass,
     /// `wait 500`: pass, and be asked again on having this much cash, not at one's own turn.
     /// `wait 0` is asked before every throw.

@@ -1,35 +1,54 @@
-//! A crate outside the workspace that depends on `boardjudge-diplomacy` alone must work, and stay light.
+//! A crate outside the workspace that depends on one game alone must work, and stay light.
 
 use std::{collections::BTreeSet, fs};
 
 use anyhow::{Result, ensure};
 
+use crate::table::Table;
 use crate::workspace::{cargo, output, root, target};
 
 const MOST_CRATES: usize = 25;
 
-pub fn check() -> Result<()> {
+pub fn run(table: &mut Table) {
+    for (game, example, expected, other) in [
+        ("diplomacy", "first_year", "Next phase: Spring 1902 Movement", "monopoly"),
+        ("monopoly", "own_agent", "is bankrupt", "diplomacy"),
+    ] {
+        table.check(
+            "a crate that depends on one game",
+            check(game, example, expected, other).map_err(|error| format!("{game}: {error:#}")),
+        );
+    }
+}
+
+fn check(game: &str, example: &str, expected: &str, other: &str) -> Result<()> {
     let folder = target().join("dependent");
     fs::create_dir_all(folder.join("src"))?;
     let manifest = format!(
         "[package]\nname = \"dependent\"\nedition = \"2024\"\n\n[workspace]\n\n\
-         [dependencies]\nboardjudge-diplomacy = {{ path = {:?} }}\n",
-        root().join("diplomacy"),
+         [dependencies]\nboardjudge-{game} = {{ path = {:?} }}\n",
+        root().join(game),
     );
     fs::write(folder.join("Cargo.toml"), manifest)?;
     fs::copy(root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
-    fs::copy(root().join("diplomacy/examples/first_year.rs"), folder.join("src/main.rs"))?;
+    fs::write(
+        folder.join("src/main.rs"),
+        fs::read(root().join(format!("{game}/examples/{example}.rs")))?,
+    )?;
     let run = |args: &[&str]| {
         output(cargo().current_dir(&folder).env_remove("CARGO_TARGET_DIR").args(args))
     };
 
     let printed = run(&["run", "--quiet"])?;
-    ensure!(
-        printed.contains("Next phase: Spring 1902 Movement"),
-        "the year was not played:\n{printed}"
-    );
+    ensure!(printed.contains(expected), "the game was not played:\n{printed}");
 
     let tree = run(&["tree", "--edges", "normal,build", "--prefix", "none"])?;
+    let features = run(&["tree", "--edges", "features"])?;
+    ensure!(
+        !features.contains(&format!("boardjudge-{other}"))
+            && !features.contains(&format!("\"{other}\"")),
+        "it builds {other}:\n{features}"
+    );
     let crates: BTreeSet<Vec<_>> =
         tree.lines().skip(1).map(|line| line.split(' ').take(2).collect()).collect();
     ensure!(

@@ -71,10 +71,7 @@ fn main() -> Result<ExitCode> {
             datc::run(None, false, &mut table)?;
             replay::run(None, &corpus, &mut table)?;
             scenarios::run(None, &corpus, &mut table)?;
-            table.check(
-                "a crate that depends on ours",
-                dependent::check().map_err(|error| format!("{error:#}")),
-            );
+            dependent::run(&mut table);
         }
         Task::Datc { filter, trace } => datc::run(filter.as_deref(), trace, &mut table)?,
         Task::Replay { filter } => replay::run(filter.as_deref(), &corpus, &mut table)?,

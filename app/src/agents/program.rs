@@ -18,7 +18,7 @@ const PROTOCOL: u32 = 1;
 const MOST_WARNINGS: usize = 5;
 /// More messages than this in one answer are a flood.
 const MOST_MESSAGES: usize = 64;
-/// What a program may have kept of its answers, which a game file must hold.
+/// The most that a program's answers and their faults may add to a game file.
 const MOST_BYTES_A_GAME: usize = 4 << 20;
 
 pub(super) struct Program<R: Hosted> {
@@ -156,6 +156,8 @@ impl<R: Hosted> Program<R> {
 
 impl<R: Hosted> Agent<R> for Program<R> {
     fn prepare(&mut self, call: &mut Call<'_, R>) {
+        self.bytes +=
+            call.faults().iter().map(|(_, fault)| 64 + fault.message.len()).sum::<usize>();
         self.warn(call);
         let request = self.request(call);
         self.process.send(request.to_string());
@@ -173,7 +175,7 @@ impl<R: Hosted> Agent<R> for Program<R> {
         self.bytes += if fault.is_some() { excerpt(line).len() } else { line.len() };
         if self.bytes > MOST_BYTES_A_GAME {
             return Err(Failure::Broken(format!(
-                "wrote more than {} MB of answers in one game",
+                "gave more than {} MB of answers and mistakes in one game",
                 MOST_BYTES_A_GAME >> 20
             )));
         }

@@ -1,5 +1,6 @@
 //! The crate's behaviour through its public API. The DATC and the recorded games are in `xtask`.
 
+mod agents;
 mod api;
 mod boards;
 mod legal;

@@ -74,7 +74,9 @@ impl<'a, R: Contest, A: Agent<R>, O: Observer<R>, const WATCHED: bool>
                 Turn::Chance => {
                     let volunteers =
                         self.runner.rules.volunteers(self.state) - self.passed - self.audience.out;
-                    if let Some(seat) = self.alarms.wake(self.state, volunteers) {
+                    if !volunteers.is_empty()
+                        && let Some(seat) = self.alarms.wake(self.state, volunteers)
+                    {
                         self.interjection(seat);
                     } else if let Err(ending) = self.chance(&mut dealer, &mut rng) {
                         break (ending, Seats::NONE);
@@ -94,7 +96,12 @@ impl<'a, R: Contest, A: Agent<R>, O: Observer<R>, const WATCHED: bool>
 
     #[inline]
     fn turns(&self) -> u32 {
-        self.runner.rules.turns(self.state).map_or(self.phases, |turns| turns - self.first_turn)
+        self.clock() - self.first_turn
+    }
+
+    #[inline]
+    fn clock(&self) -> u32 {
+        self.runner.rules.turns(self.state).unwrap_or(self.phases)
     }
 
     #[inline]

@@ -40,7 +40,8 @@ impl Appraiser<'_> {
 
     #[inline]
     fn quarter(self, group: Squares) -> i64 {
-        group.iter().map(|lot| whole(self.edition.rents(lot)[3])).sum::<i64>() / 8
+        let rent = group.first().map_or(0, |lot| whole(self.edition.rents(lot)[3]));
+        rent * group.iter().count() as i64 / 8
     }
 
     /// How the promise of two players' groups changes if they swap these deeds.
@@ -48,10 +49,12 @@ impl Appraiser<'_> {
     fn changes(self, players: [Player; 2], moved: Squares) -> [i64; 2] {
         let mut changes = [0, 0];
         for (_, group) in self.edition.each_group(moved & self.edition.streets()) {
-            let quarter = self.quarter(group);
-            for (change, player) in changes.iter_mut().zip(players) {
-                let deeds = self.position.deeds(player);
-                *change += quarter * (quarters(group, deeds ^ moved) - quarters(group, deeds));
+            let change = |deeds: Squares| quarters(group, deeds ^ moved) - quarters(group, deeds);
+            let (first, second) =
+                (change(self.position.deeds(players[0])), change(self.position.deeds(players[1])));
+            if first != 0 || second != 0 {
+                let quarter = self.quarter(group);
+                changes = [changes[0] + quarter * first, changes[1] + quarter * second];
             }
         }
         changes
@@ -60,8 +63,9 @@ impl Appraiser<'_> {
     /// Their price, less what it would cost to clear them.
     #[inline]
     fn equity(self, deeds: Squares) -> i64 {
-        let mortgaged = whole(self.edition.total_price(deeds & self.position.mortgaged()));
-        whole(self.edition.total_price(deeds)) - mortgaged * 6 / 10
+        let tenths = |square| if self.position.mortgaged().contains(square) { 4 } else { 10 };
+        deeds.iter().map(|square| whole(self.edition.price(square)) * tenths(square)).sum::<i64>()
+            / 10
     }
 
     /// What a swap of deeds is worth to each side, before any cash.
@@ -105,7 +109,7 @@ impl Appraiser<'_> {
         let cushion = if is_dangerous || options.sudden_death {
             options.salary
         } else {
-            options.salary.half().half()
+            options.salary.half()
         };
         cushion
             + position

@@ -36,7 +36,7 @@ impl Appraiser<'_> {
     ) {
         let (edition, position) = (self.edition, self.position);
         let (cash, deeds) = (position.cash(player), position.deeds(player));
-        let (own_groups, shared) = self.colours(player);
+        let (own_groups, shared) = (position.whole_groups(player), self.shared(player));
         let shares = position.deeds.map(|deeds| deeds & shared);
         // An offer is not made again until something has changed.
         if cash >= survey.wanted || survey.shares != shares {
@@ -46,19 +46,12 @@ impl Appraiser<'_> {
                 offer => return give(offer),
             }
         }
-        let mut wanted = match self.develop(player, own_groups, reserve) {
-            Order::Wait(cash) => cash,
-            build @ Order::Build(plan) => {
-                give(build);
-                plan.lots().first().map_or(Money::ZERO, |lot| reserve + edition.house_cost(lot))
-            }
-            deal => return give(deal),
-        };
+        let Some(mut wanted) = self.develop(player, own_groups, reserve, &mut give) else { return };
         if let Some(square) = (deeds & position.mortgaged())
             .last()
             .filter(|_| wanted.min(survey.wanted) == Money::MAX)
         {
-            wanted = edition.lifting_cost(position, square.into()) + reserve * 2;
+            wanted = edition.lifting_cost(position, square.into()) + reserve * 4;
             if cash >= wanted {
                 return give(Order::Lift(square.into()));
             }
@@ -66,28 +59,44 @@ impl Appraiser<'_> {
         give(Order::Wait(wanted.min(survey.wanted)));
     }
 
-    /// Lifts and builds on whole groups. Spare deeds are mortgaged to reach three houses.
+    /// Lifts or builds on whole groups, mortgaging spare deeds to reach three houses. Returns the
+    /// cash that the next step needs, unless the player is to be asked again at once.
     #[inline]
-    pub fn develop(self, player: Player, own_groups: Squares, reserve: Money) -> Order {
+    pub fn develop(
+        self,
+        player: Player,
+        own_groups: Squares,
+        reserve: Money,
+        mut give: impl FnMut(Order),
+    ) -> Option<Money> {
         let (edition, position) = (self.edition, self.position);
-        let Some((lot, level)) = self.best_site(own_groups) else { return Order::Wait(Money::MAX) };
-        let encumbered = (edition.group(lot) & position.mortgaged()).last();
-        let wanted = reserve
-            + encumbered.map_or(edition.house_cost(lot), |square| {
-                edition.lifting_cost(position, square.into())
-            });
-        let cash = position.cash(player);
-        if cash >= wanted {
-            return encumbered.map_or_else(
-                || self.build_on(player, lot, cash - reserve),
-                |square| Order::Lift(square.into()),
-            );
+        let Some((lot, level)) = self.best_site(own_groups) else { return Some(Money::MAX) };
+        let (encumbered, house) =
+            (edition.group(lot) & position.mortgaged(), edition.house_cost(lot));
+        let price =
+            if encumbered.is_empty() { house } else { edition.lifting_cost(position, encumbered) };
+        let mut cash = position.cash(player);
+        if cash < reserve + price {
+            let spare =
+                if level < SWEET_SPOT { self.spare(player, own_groups) } else { Squares::NONE };
+            let credit = edition.total_price(spare).half();
+            if cash + credit < reserve + price {
+                return Some(reserve + price - credit);
+            }
+            let wanted = price + house * (u32::from(SWEET_SPOT - level) * 2);
+            let pledged = self.pledge(spare, reserve + wanted - cash).unwrap_or(spare);
+            cash += edition.total_price(pledged).half();
+            give(Order::Mortgage(pledged));
         }
-        let spare = if level < SWEET_SPOT { self.spare(player, own_groups) } else { Squares::NONE };
-        self.pledge(spare, wanted - cash).map_or_else(
-            || Order::Wait(wanted - edition.total_price(spare).half()),
-            Order::Mortgage,
-        )
+        if !encumbered.is_empty() {
+            give(Order::Lift(encumbered));
+            return None;
+        }
+        match self.build_on(player, lot, cash - reserve) {
+            Some(plan) => give(Order::Build(plan)),
+            None => return Some(Money::ZERO),
+        }
+        Some(reserve + house)
     }
 
     /// The lot to build on next, with its level: in a group that is begun before one that is not, and
@@ -122,14 +131,14 @@ impl Appraiser<'_> {
     }
 
     /// As much on one lot's group as a budget buys, up to the next of three houses, four, and hotels.
-    pub fn build_on(self, player: Player, lot: Square, budget: Money) -> Order {
+    pub fn build_on(self, player: Player, lot: Square, budget: Money) -> Option<Levels> {
         let (edition, position) = (self.edition, self.position);
         let (group, hotel, level) =
             (edition.group(lot), edition.hotel_level(), position.levels().get(lot));
         if edition.options().build_when != BuildWhen::AnyTime
             && !edition.sites(position, player).contains(lot)
         {
-            return Order::Wait(Money::ZERO);
+            return None;
         }
         let goal = (level + 1).max(SWEET_SPOT.min(hotel - 1));
         let stock = edition
@@ -143,18 +152,15 @@ impl Appraiser<'_> {
             }
             plan = plan.plus(&Levels::one(storey));
         }
-        Order::Build(plan)
+        Some(plan).filter(|plan| *plan != Levels::NONE)
     }
 
     /// What to ask for when buildings are running short.
     pub fn claim(self, player: Player) -> Order {
-        let site =
-            self.best_site(self.edition.whole_groups(self.edition.sites(self.position, player)));
+        let site = self.best_site(self.edition.sites(self.position, player) & self.position.whole);
         let budget = self.position.cash(player) - self.reserve(player);
-        let build = site.map(|(lot, _)| self.build_on(player, lot, budget));
-        build
-            .filter(|build| matches!(build, Order::Build(plan) if *plan != Levels::NONE))
-            .unwrap_or(Order::Pass)
+        site.and_then(|(lot, _)| self.build_on(player, lot, budget))
+            .map_or(Order::Pass, Order::Build)
     }
 
     /// The most profitable offer that a greedy partner would take, or else a wait for the cash.
@@ -168,9 +174,10 @@ impl Appraiser<'_> {
             }
             // The partner gets a third of what the two gain together.
             let price = (mine + theirs) / 3 + 1 - theirs;
+            // A group is of no use without cash to build on it.
             let outlay = money(price)
                 + self.edition.transfer_interest(self.position, swap.gets)
-                + reserve.half();
+                + reserve * 2;
             if self.position.cash(player) < outlay {
                 return wanted = wanted.min(outlay);
             }
@@ -201,17 +208,13 @@ impl Appraiser<'_> {
         )
     }
 
-    /// The colours that a player has whole, and those that are sold out and that it shares.
+    /// The colours that are sold out, and that a player shares with others.
     #[inline]
-    pub fn colours(self, player: Player) -> (Squares, Squares) {
-        let (edition, mine) = (self.edition, self.position.deeds(player));
-        let sold_out =
-            edition.streets() - edition.groups_of(edition.streets() - self.position.owned());
-        let (mut whole, mut shared) = (Squares::NONE, Squares::NONE);
-        for (_, group) in edition.each_group(mine & sold_out) {
-            *(if mine.includes(group) { &mut whole } else { &mut shared }) |= group;
-        }
-        (whole, shared)
+    pub fn shared(self, player: Player) -> Squares {
+        let (edition, position, owned) = (self.edition, self.position, self.position.owned());
+        let parts =
+            edition.each_group((position.deeds(player) & edition.streets()) - position.whole);
+        parts.map(|(_, group)| group).filter(|&group| owned.includes(group)).collect()
     }
 
     /// For each colour that the player shares: another's share of it, for

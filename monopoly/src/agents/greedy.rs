@@ -22,6 +22,7 @@ impl Agent<Edition> for Greedy {
 }
 
 impl Appraiser<'_> {
+    /// Gives no order where the default will do.
     #[inline]
     pub fn decide(self, player: Player, survey: &mut Survey, mut give: impl FnMut(Order)) {
         let (edition, position) = (self.edition, self.position);
@@ -37,10 +38,10 @@ impl Appraiser<'_> {
                     give(Order::Mortgage(pledged));
                     Order::Buy
                 }
-                None => Order::Decline,
+                None => return,
             },
-            Question::Jail => self.leave_jail(player),
-            Question::Bid(auction) => self.bid(player, auction),
+            Question::Jail if let Some(way_out) = self.leave_jail(player) => way_out,
+            Question::Bid(auction) if let Some(bid) = self.bid(player, auction) => Order::Bid(bid),
             Question::SealedBids(square) => Order::Bid(
                 self.ceiling(player, square)
                     .half()
@@ -105,14 +106,13 @@ impl Appraiser<'_> {
         let is_worth_it = self.ceiling(player, square) > edition.price(square)
             && !edition.options().windows
             && edition.may_deal(position, player);
-        let spare = self.spare(player, edition.whole_groups(position.deeds(player)))
-            - edition.group(square);
+        let spare = self.spare(player, position.whole_groups(player)) - edition.group(square);
         self.pledge(spare, short).filter(|_| is_worth_it)
     }
 
     /// Jail is a shelter once others have built.
     #[inline(never)]
-    fn leave_jail(self, player: Player) -> Order {
+    fn leave_jail(self, player: Player) -> Option<Order> {
         let (edition, position) = (self.edition, self.position);
         let is_safe_outside = position.deeds(player).includes(position.levels().lots());
         let way_out = position.jail_cards(player).iter().next().map_or(Order::Pay, Order::UseCard);
@@ -121,12 +121,12 @@ impl Appraiser<'_> {
         let leaves = is_safe_outside
             && can_afford
             && edition.check(position, &Question::Jail, player, &way_out).is_ok();
-        if leaves { way_out } else { Order::Throw }
+        leaves.then_some(way_out)
     }
 
     /// Goes two thirds of the way to its limit with each bid.
     #[inline(never)]
-    fn bid(self, player: Player, auction: Auction) -> Order {
+    fn bid(self, player: Player, auction: Auction) -> Option<Money> {
         let (edition, position) = (self.edition, self.position);
         let worth = match auction.lot() {
             Lot::Deed(square) => self.ceiling(player, square),
@@ -136,13 +136,7 @@ impl Appraiser<'_> {
                 .half(),
         };
         let (least, limit) = (auction.least(), worth.min(position.cash(player)));
-        if least <= limit {
-            Order::Bid(
-                least + Money::new((limit - least).whole().div_ceil(3) * 2).min(limit - least),
-            )
-        } else {
-            Order::Pass
-        }
+        (least <= limit).then(|| limit - Money::new((limit - least).whole() / 3))
     }
 
     /// What landing on a square is worth, roughly.

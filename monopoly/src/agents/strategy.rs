@@ -35,14 +35,10 @@ impl Strategy for Edition {
                 if usual.iter().any(Order::is_deal) {
                     others.push(Order::Pass);
                 }
-                others.extend(
-                    Some(appraiser.develop(
-                        player,
-                        self.whole_groups(position.deeds(player)),
-                        Money::ZERO,
-                    ))
-                    .filter(|deal| matches!(deal, Order::Build(_))),
-                );
+                let own_groups = position.whole_groups(player);
+                appraiser.develop(player, own_groups, Money::ZERO, |order| {
+                    others.extend(Some(order).filter(|order| matches!(order, Order::Build(_))))
+                });
             }
             Question::Offer(..) | Question::Jail | Question::Bid(_) | Question::Move(_) => {
                 others.extend(
@@ -80,7 +76,7 @@ impl Appraiser<'_> {
     /// Each swap at the lowest price that a greedy partner would take.
     fn hard_bargains(self, player: Player) -> Vec<Order> {
         let mut offers = Vec::new();
-        self.for_each_swap(player, self.colours(player).1, |swap| {
+        self.for_each_swap(player, self.shared(player), |swap| {
             let [_, theirs] = self.swap(player, swap.partner, swap.gives, swap.gets);
             offers.extend(
                 Some(self.priced(swap, 1 - theirs))

@@ -10,6 +10,7 @@ use super::{Card, Square};
 /// Whatever chance decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[repr(u8)]
 pub enum Chance {
     /// The dice.
     Throw(Throw),

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use boardjudge_kernel::text::fold;
+use boardjudge_kernel::text::is_same_name;
 use boardjudge_variants::MONOPOLY;
 
 use super::Edition;
@@ -19,7 +19,7 @@ impl Edition {
     pub fn built_in(name: &str) -> Option<Edition> {
         position(name)
             .map(load)
-            .or_else(|| Edition::built_ins().find(|edition| fold(edition.name()) == fold(name)))
+            .or_else(|| Edition::built_ins().find(|edition| is_same_name(edition.name(), name)))
     }
 
     /// Every built-in edition.
@@ -34,7 +34,7 @@ pub(super) fn text(name: &str) -> Option<&'static str> {
 }
 
 fn position(name: &str) -> Option<usize> {
-    MONOPOLY.iter().position(|file| fold(file.stem) == fold(name))
+    MONOPOLY.iter().position(|file| is_same_name(file.stem, name))
 }
 
 fn load(index: usize) -> Edition {

@@ -2,7 +2,7 @@
 //! Names are borrowed from the text, so that a fault in one can be traced to its line.
 
 use boardjudge_kernel::Entries;
-use boardjudge_kernel::text::{fold, nearest};
+use boardjudge_kernel::text::{is_same_name, nearest};
 use boardjudge_kernel::variant::{Format, Sources, Text};
 use serde::Deserialize;
 
@@ -156,7 +156,7 @@ fn replace_or_add<'a, V: Clone>(
     entries: &Entries<V, Text<'a>>,
 ) {
     for (index, entry @ (name, _)) in entries.iter().enumerate() {
-        let has_name = |(known, _): &(Text, V)| fold(known) == fold(name);
+        let has_name = |(known, _): &(Text, V)| is_same_name(known, name);
         match table.iter().position(has_name) {
             _ if entries[..index].iter().any(has_name) => {
                 sources.fault(name, "is listed twice", "keep one")
@@ -169,9 +169,8 @@ fn replace_or_add<'a, V: Clone>(
 
 /// The square with this name or number. If there is not exactly one, that is a fault.
 pub(super) fn find_square(sources: &Sources, squares: &[SquareEntry], name: &str) -> Option<usize> {
-    let key = fold(name);
     let named: Vec<_> =
-        (0..squares.len()).filter(|&index| fold(squares[index].name()) == key).collect();
+        (0..squares.len()).filter(|&index| is_same_name(squares[index].name(), name)).collect();
     match (&named[..], name.parse::<usize>()) {
         (&[index], _) => return Some(index),
         ([], Ok(index)) if index < squares.len() => return Some(index),

@@ -3,7 +3,7 @@
 
 use std::{array, io, sync::Arc};
 
-use boardjudge_kernel::text::{counted, fold};
+use boardjudge_kernel::text::{counted, is_same_name};
 use boardjudge_kernel::variant::{Sources, Text, VariantError};
 
 use super::file::{
@@ -123,7 +123,7 @@ impl Loader<'_> {
     fn group(&self, name: &Text, entry: &GroupEntry) -> Option<Group> {
         let is_member = |index: &usize| match &self.file.squares[*index] {
             SquareEntry::Street(_, group, ..) | SquareEntry::Property(_, group, _) => {
-                fold(group) == fold(name)
+                is_same_name(group, name)
             }
             _ => false,
         };
@@ -176,10 +176,10 @@ impl Loader<'_> {
         self.check_price(name, price);
         let is_namesake = |(other, entry): (usize, &SquareEntry)| {
             let is_property = matches!(entry, SquareEntry::Street(..) | SquareEntry::Property(..));
-            (other < index || !is_property) && fold(entry.name()) == fold(name)
+            (other < index || !is_property) && is_same_name(entry.name(), name)
         };
         if self.file.squares.iter().enumerate().any(is_namesake)
-            || groups.iter().any(|group| fold(&group.name) == fold(name))
+            || groups.iter().any(|group| is_same_name(&group.name, name))
         {
             sources.fault(
                 name,
@@ -188,7 +188,7 @@ impl Loader<'_> {
             );
         }
         let Some((_, group_entry)) =
-            self.file.groups.iter().find(|(known, _)| fold(known) == fold(group))
+            self.file.groups.iter().find(|(known, _)| is_same_name(known, group))
         else {
             unknown(sources, group, "group", self.file.groups.iter().map(|(name, _)| &**name));
             return plain(SquareKind::Rest);
@@ -283,7 +283,7 @@ impl Loader<'_> {
                 return None;
             }
             EffectEntry::Nearest(ref name, times) => {
-                let Some(group) = groups.iter().find(|group| fold(&group.name) == fold(name))
+                let Some(group) = groups.iter().find(|group| is_same_name(&group.name, name))
                 else {
                     unknown(
                         sources,
@@ -318,7 +318,7 @@ impl Loader<'_> {
 
     fn find_deck(&self, name: &Text) -> Option<Deck> {
         let decks = self.file.decks.iter().map(|(name, _)| &**name);
-        let index = decks.clone().position(|known| fold(known) == fold(name));
+        let index = decks.clone().position(|known| is_same_name(known, name));
         if index.is_none() {
             unknown(self.sources, name, "deck", decks);
         }

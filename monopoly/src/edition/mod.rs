@@ -8,7 +8,7 @@ mod options;
 use std::{fmt, sync::Arc};
 
 use boardjudge_kernel::Seats;
-use boardjudge_kernel::text::{excerpt, fold};
+use boardjudge_kernel::text::{excerpt, is_same_name};
 use boardjudge_kernel::variant::{Sources, VariantError};
 
 pub(crate) use self::options::{Auctions, BuildWhen, FreeParking, Options};
@@ -165,7 +165,7 @@ impl Edition {
         let players: Arc<[String]> = names.into_iter().map(Into::into).collect();
         self.check_count(players.len())?;
         for (index, name) in players.iter().enumerate() {
-            let is_repeated = players[..index].iter().any(|other| fold(other) == fold(name));
+            let is_repeated = players[..index].iter().any(|other| is_same_name(other, name));
             let fault = if is_repeated { Err("is taken twice") } else { check_name(name) };
             fault.map_err(|what| {
                 PlayersError(format!("the player's name {:?} {what}", excerpt(name)))
@@ -225,8 +225,7 @@ impl Edition {
 
     /// The player with this name, whatever its case and punctuation.
     pub fn player(&self, name: &str) -> Option<Player> {
-        let key = fold(name);
-        self.players.iter().position(|known| fold(known) == key).map(Player::new)
+        self.players.iter().position(|known| is_same_name(known, name)).map(Player::new)
     }
 
     /// A player's name.
@@ -242,8 +241,7 @@ impl Edition {
 
     /// The first square with this name, whatever its case and punctuation, or with this number.
     pub fn square(&self, name: &str) -> Option<Square> {
-        let key = fold(name);
-        let named = self.squares().find(|&square| fold(self.square_name(square)) == key);
+        let named = self.squares().find(|&square| is_same_name(self.square_name(square), name));
         named.or_else(|| self.squares().nth(name.trim().parse().ok()?))
     }
 

@@ -61,8 +61,11 @@ pub struct Position {
     pub(crate) debt: Option<Debt>,
     pub(crate) for_sale: Squares,
 
-    /// Who must answer. It follows from the rest, and each transition brings it up to date.
+    // These two follow from the rest. Each transition brings them up to date.
+    /// Who must answer.
     pub(crate) asked: Players,
+    /// The streets of each colour that has one owner.
+    pub(crate) whole: Squares,
 }
 
 /// What the throws of this turn have left to be remembered.
@@ -207,6 +210,12 @@ impl Position {
     #[inline]
     pub(crate) fn shortage(&self) -> Option<&Shortage> {
         if let Some(Pending::Shortage(shortage)) = &self.pending { Some(shortage) } else { None }
+    }
+
+    /// The streets of the colours that a player has whole.
+    #[inline]
+    pub(crate) fn whole_groups(&self, player: Player) -> Squares {
+        self.whole & self.deeds(player)
     }
 
     /// Where the mover's token is.

@@ -187,7 +187,7 @@ impl Edition {
             impossible(has_lot && has_bidders && has_leader, "auction")?;
         }
         if let Some(shortage) = position.shortage() {
-            let seller = shortage.seller.filter(|&seller| plays(seller));
+            let seller = shortage.seller().filter(|&seller| plays(seller));
             let wishes =
                 shortage.wishes.on(self.properties()
                     - seller.map(|seller| position.deeds(seller)).unwrap_or_default());
@@ -195,7 +195,7 @@ impl Edition {
                 self.check_site(position, player, &wishes.on(position.deeds(player))).is_ok()
             };
             let are_owned =
-                position.owned().includes(shortage.wishes.lots()) && seller == shortage.seller;
+                position.owned().includes(shortage.wishes.lots()) && seller == shortage.seller();
             let has_rivals =
                 shortage.rivals.seats() - position.playing() - seller.into_iter().collect()
                     == Seats::NONE;

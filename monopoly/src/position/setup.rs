@@ -3,7 +3,7 @@
 use std::fmt;
 
 use boardjudge_kernel::Entries;
-use boardjudge_kernel::text::{excerpt, fold, nearest};
+use boardjudge_kernel::text::{excerpt, is_same_name, nearest};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -262,6 +262,7 @@ impl Edition {
             debt: None,
             for_sale: Squares::NONE,
             asked: Players::NONE,
+            whole: Squares::NONE,
         }
     }
 
@@ -295,7 +296,7 @@ impl Edition {
         }
         for name in &own.cards {
             let card =
-                self.jail_cards().find(|&card| fold(&self.jail_card_name(card)) == fold(name));
+                self.jail_cards().find(|&card| is_same_name(&self.jail_card_name(card), name));
             let names: Vec<_> = self.jail_cards().map(|card| self.jail_card_name(card)).collect();
             let card =
                 card.ok_or_else(|| unknown("jail card", name, names.iter().map(String::as_str)))?;
@@ -317,8 +318,8 @@ impl Edition {
         position.tokens[index] = if own.jail > 0 { self.jail() } else { Square::new(own.at) };
         position.cash[index] =
             own.cash.unwrap_or(if own.bankrupt { Money::ZERO } else { options.cash });
-        (position.deeds[index], position.jail[index], position.deals[index]) =
-            (deeds, own.jail, own.deals);
+        (position.jail[index], position.deals[index]) = (own.jail, own.deals);
+        self.convey(position, deeds, None, Some(player));
         position.mortgaged |= mortgaged;
         if own.lapped {
             position.lapped = position.lapped.with(player);
@@ -364,14 +365,14 @@ impl Edition {
     }
 
     pub(crate) fn named_deck(&self, name: &str) -> Result<Deck, SetupError> {
-        let deck = self.decks().find(|&deck| fold(self.deck_name(deck)) == fold(name));
+        let deck = self.decks().find(|&deck| is_same_name(self.deck_name(deck), name));
         deck.ok_or_else(|| unknown("deck", name, self.decks().map(|deck| self.deck_name(deck))))
     }
 
     /// A property, or the whole of a group.
     pub(crate) fn named_lots(&self, name: &str) -> Result<Squares, SetupError> {
-        let key = fold(name);
-        let found = self.lot_names().find(|(known, _)| fold(known) == key).map(|(_, lots)| lots);
+        let found =
+            self.lot_names().find(|(known, _)| is_same_name(known, name)).map(|(_, lots)| lots);
         found.ok_or_else(|| {
             unknown("property or group", name, self.lot_names().map(|(known, _)| known))
         })

@@ -221,7 +221,14 @@ pub(crate) struct Shortage {
     pub wishes: Levels,
     /// Who has yet to say.
     pub rivals: Players,
-    /// A player who waits to break up hotels.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub seller: Option<Player>,
+    /// Who asked first.
+    pub player: Player,
+    /// Whether that was to break up hotels.
+    pub sells: bool,
+}
+
+impl Shortage {
+    pub fn seller(&self) -> Option<Player> {
+        self.sells.then_some(self.player)
+    }
 }

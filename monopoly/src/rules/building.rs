@@ -38,7 +38,7 @@ impl Edition {
         let streets = if self.options().build_without_group {
             deeds & self.streets()
         } else {
-            self.whole_groups(deeds)
+            position.whole_groups(player)
         };
         (streets - self.groups_of(streets & position.mortgaged))
             & self.timely_sites(position, player)

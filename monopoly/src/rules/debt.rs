@@ -48,18 +48,10 @@ impl Edition {
         let built = position.levels.lots() & deeds;
         let bare = deeds - position.mortgaged - self.groups_of(built);
         if let Some(first) = bare.first() {
-            let odd =
-                bare.iter().find(|&square| !(deeds & self.streets()).includes(self.group(square)));
-            return Some(Order::Mortgage(odd.unwrap_or(first).into()));
+            return Some(Order::Mortgage((bare - position.whole).first().unwrap_or(first).into()));
         }
         let lot = built.first()?;
         Some(Order::Sell(self.step_down(position, self.group(lot) & deeds)))
-    }
-
-    /// The streets of those colour groups that are wholly among `deeds`.
-    #[inline]
-    pub(crate) fn whole_groups(&self, deeds: Squares) -> Squares {
-        self.colours().filter(|&group| deeds.includes(group)).collect()
     }
 
     /// The whole of each group that has any of `lots`.
@@ -116,7 +108,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
             _ if self.position.cash(debtor) < amount => self.go_bankrupt(debtor, Some(debt)),
             Reason::Bid(square) => {
                 *self.cash(debtor) -= amount;
-                self.position.deeds[debtor.index()] |= square;
+                self.edition.convey(self.position, square.into(), None, Some(debtor));
                 self.tell(Event::Won { player: debtor, square, price: amount });
             }
             _ => self.pay(debtor, creditor, amount, reason),
@@ -237,7 +229,8 @@ impl<O: Observer<Edition>> Play<'_, O> {
     fn surrender_estate(&mut self, player: Player) {
         self.pay(player, None, self.position.cash(player), Reason::Estate);
         self.position.jail_cards(player).iter().for_each(|card| self.give_back(player, card));
-        let deeds = std::mem::take(&mut self.position.deeds[player.index()]);
+        let deeds = self.position.deeds(player);
+        self.edition.convey(self.position, deeds, Some(player), None);
         (deeds & self.position.levels.lots())
             .iter()
             .for_each(|lot| self.edition.set_level(self.position, lot, 0));

@@ -64,7 +64,8 @@ impl Rules for Edition {
         if is_between_throws && !self.options().windows { position.playing() } else { Seats::NONE }
     }
 
-    #[inline]
+    // Inlined into the loop over seats, it would load all that any question needs beforehand.
+    #[inline(never)]
     fn validate(
         &self,
         position: &Position,

@@ -48,21 +48,29 @@ impl Edition {
         player: Player,
         needs: [u32; 2],
     ) -> Option<(Building, Seats)> {
-        let affordable = (position.cash.into_iter().sum::<Money>() - position.cash(player))
-            .buys(self.cheapest_house());
-        let is_ample = |kind: usize| {
-            needs[kind] == 0
-                || needs[kind].saturating_add(affordable) <= self.in_bank(position, BUILDINGS[kind])
+        if !self.options().shortage_auctions {
+            return None;
+        }
+        let sites =
+            if self.options().build_without_group { self.streets() } else { position.whole };
+        let could_build = |&other: &Player| {
+            position.deeds(other).meets(sites) && position.cash(other) >= self.cheapest_house()
         };
-        if !self.options().shortage_auctions || (is_ample(0) && is_ample(1)) {
+        let builders: Seats = position.others(player).iter().filter(could_build).collect();
+        // Mostly, all their cash would not empty the bank.
+        let most = builders
+            .iter()
+            .map(|other| position.cash(other))
+            .sum::<Money>()
+            .buys(self.cheapest_house());
+        if (0..2).all(|kind| {
+            needs[kind] == 0
+                || needs[kind].saturating_add(most) <= self.in_bank(position, BUILDINGS[kind])
+        }) {
             return None;
         }
         let (mut demand, mut rivals) = (needs, [Seats::NONE; 2]);
-        for other in position
-            .others(player)
-            .iter()
-            .filter(|&other| position.cash(other) >= self.cheapest_house())
-        {
+        for other in builders.iter() {
             for (kind, wanted) in self.appetite(position, other).into_iter().enumerate() {
                 if wanted > 0 && needs[kind] > 0 {
                     demand[kind] += wanted;
@@ -85,7 +93,7 @@ impl Edition {
         player: Player,
         building: Building,
     ) -> Option<Square> {
-        let shortage = position.shortage().filter(|shortage| shortage.seller != Some(player))?;
+        let shortage = position.shortage().filter(|shortage| shortage.seller() != Some(player))?;
         let (deeds, levels) = (*position.deeds.get(player.index())?, &position.levels);
         let is_next = |&lot: &Square| {
             let is_even = !self.options().even_building
@@ -101,7 +109,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
         if let Some(Pending::Shortage(shortage)) = &mut self.position.pending {
             return shortage.wishes = shortage.wishes.plus(plan);
         }
-        if !self.declare_shortage(player, plan, self.edition.needs(self.position, plan), None) {
+        if !self.declare_shortage(player, plan, self.edition.needs(self.position, plan), false) {
             plan.iter().for_each(|(lot, levels)| {
                 self.build(player, lot, levels, self.edition.house_cost(lot) * levels.into())
             });
@@ -114,7 +122,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
             player,
             plan,
             [self.edition.houses_taken(self.position, plan), 0],
-            Some(player),
+            true,
         ) {
             self.sell(player, plan);
         }
@@ -125,7 +133,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
         player: Player,
         plan: &Levels,
         needs: [u32; 2],
-        seller: Option<Player>,
+        sells: bool,
     ) -> bool {
         let Some((building, rivals)) = self.edition.rivals(self.position, player, needs) else {
             return false;
@@ -133,7 +141,8 @@ impl<O: Observer<Edition>> Play<'_, O> {
         self.position.pending = Some(Pending::Shortage(Shortage {
             wishes: *plan,
             rivals: Players::of(rivals),
-            seller,
+            player,
+            sells,
         }));
         self.tell(Event::Shortage { player, building, rivals });
         true
@@ -151,7 +160,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
     /// Sells one building, or opens an auction for it, or else closes the shortage.
     pub(super) fn serve_wishes(&mut self, shortage: Shortage) {
         let (edition, position) = (self.edition, &*self.position);
-        let sellers = shortage.seller.map(|seller| position.deeds(seller)).unwrap_or_default();
+        let sellers = shortage.seller().map(|seller| position.deeds(seller)).unwrap_or_default();
         let demand = edition.needs(position, &shortage.wishes.on(edition.streets() - sellers));
         for (building, demand) in BUILDINGS.into_iter().zip(demand) {
             let wishes = position.playing().iter().filter_map(|player| {
@@ -171,7 +180,9 @@ impl<O: Observer<Edition>> Play<'_, O> {
             };
         }
         let sale = shortage.wishes.on(sellers);
-        match shortage.seller.filter(|&seller| edition.check_sale(position, seller, &sale).is_ok())
+        match shortage
+            .seller()
+            .filter(|&seller| edition.check_sale(position, seller, &sale).is_ok())
         {
             Some(seller) => {
                 self.drop_wishes(edition.streets() - sellers);

@@ -96,8 +96,8 @@ fn bus_rides(throw: Throw) -> impl Iterator<Item = usize> {
 
 impl<O: Observer<Edition>> Play<'_, O> {
     #[inline]
-    pub(super) fn move_by_throw(&mut self) {
-        self.advance(self.pips().into());
+    pub(super) fn move_by(&mut self, pips: u8) {
+        self.advance(pips.into());
         self.land(None);
     }
 
@@ -257,7 +257,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
     pub(super) fn buy(&mut self, square: Square) {
         let (player, price) = (self.position.mover, self.edition.price(square));
         *self.cash(player) -= price;
-        self.position.deeds[player.index()] |= square;
+        self.edition.convey(self.position, square.into(), None, Some(player));
         self.position.stage = Stage::Landed;
         self.tell(Event::Bought { player, square, price });
     }
@@ -274,7 +274,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
     }
 
     #[inline]
-    fn pips(&self) -> u8 {
+    pub(super) fn pips(&self) -> u8 {
         self.position.go.throw.map_or(0, Throw::total)
     }
 }

@@ -8,6 +8,27 @@ use crate::position::{Pending, Proposal};
 use crate::{Bundle, Debt, Edition, Event, Money, Offer, Player, Position, Refusal, Squares};
 
 impl Edition {
+    /// Gives deeds a new owner. `None` is the bank.
+    #[inline]
+    pub(crate) fn convey(
+        &self,
+        position: &mut Position,
+        deeds: Squares,
+        from: Option<Player>,
+        to: Option<Player>,
+    ) {
+        if let Some(from) = from {
+            position.deeds[from.index()] -= deeds;
+            position.whole -= self.groups_of(deeds);
+        }
+        if let Some(to) = to {
+            position.deeds[to.index()] |= deeds;
+            let colours = self.each_group(deeds & self.streets()).map(|(_, group)| group);
+            position.whole |=
+                colours.filter(|&group| position.deeds(to).includes(group)).collect::<Squares>();
+        }
+    }
+
     /// What the receiver of these properties pays the bank at once. Within a window, that is paid
     /// only once.
     #[inline]
@@ -98,8 +119,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
         let position = &mut *self.position;
         position.cash[from.index()] -= bundle.cash;
         position.cash[to.index()] += bundle.cash;
-        position.deeds[from.index()] -= bundle.deeds;
-        position.deeds[to.index()] |= bundle.deeds;
+        self.edition.convey(position, bundle.deeds, Some(from), Some(to));
         position.interest_paid |= bundle.deeds & position.mortgaged;
         for card in bundle.cards.iter() {
             position.jail_cards[from.index()].remove(card);

@@ -31,6 +31,26 @@ impl<O: Observer<Edition>> Play<'_, O> {
                 return Err(Refusal::WrongDice);
             }
             (Chance::Throw(throw), Stage::Throw) => self.throw(throw),
+            _ => self.other_chance(chance)?,
+        }
+        // The usual case: the square is done with, and the next throw is due.
+        if matches!(self.position.stage, Stage::Landed)
+            && self.position.debt.is_none()
+            && !self.options.windows
+            && !self.position.go.onward
+        {
+            self.leave_square();
+            if matches!(self.position.stage, Stage::Throw) {
+                return Ok(());
+            }
+        }
+        self.proceed();
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn other_chance(&mut self, chance: Chance) -> Result<(), Refusal> {
+        match (chance, self.position.stage) {
             (Chance::Throw(throw), Stage::RentThrow { times }) => self.throw_for_rent(throw, times),
             (Chance::Throw(throw), Stage::Opening { best, leaders, waiting }) => {
                 self.opening_throw(throw, best, leaders, waiting)
@@ -39,7 +59,6 @@ impl<O: Observer<Edition>> Play<'_, O> {
             (Chance::Deed(square), Stage::Dealing { left }) => self.deal_deed(square, left)?,
             _ => return Err(Refusal::WrongChance),
         }
-        self.proceed();
         Ok(())
     }
 
@@ -123,7 +142,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
     }
 
     /// Does whatever needs no input, and notes who is asked next.
-    #[inline]
+    #[inline(never)]
     pub(super) fn proceed(&mut self) {
         self.position.asked = loop {
             let Position { auction, pending, window, debt, for_sale, mover, .. } = &*self.position;
@@ -140,15 +159,9 @@ impl<O: Observer<Edition>> Play<'_, O> {
                 }
             }
             match self.position.stage {
-                Stage::Landed => {
-                    self.leave_square();
-                    // The usual case, which has raised no interruption.
-                    if matches!(self.position.stage, Stage::Throw) && !self.options.windows {
-                        break Players::NONE;
-                    }
-                }
+                Stage::Landed => self.leave_square(),
                 Stage::Finish => self.finish_throw(),
-                Stage::Move => self.move_by_throw(),
+                Stage::Move => self.move_by(self.pips()),
                 Stage::Round { card, left } => self.go_round(card, left),
                 Stage::Dealing { left }
                     if left == 0 || self.position.owned() == self.edition.properties() =>
@@ -167,6 +180,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
     }
 
     /// Says who must answer the most urgent interruption, or else moves it on.
+    #[inline]
     fn attend_to_interruption(&mut self) -> Option<Seats> {
         match *self.position {
             Position { auction: Some(auction), .. } => {
@@ -198,7 +212,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
             return Err(Refusal::DeedTaken);
         }
         let player = self.position.mover;
-        self.position.deeds[player.index()] |= square;
+        self.edition.convey(self.position, square.into(), None, Some(player));
         self.position.mover = self.position.playing.after(player).unwrap_or(player);
         self.position.stage = Stage::Dealing { left: left - 1 };
         self.tell(Event::Dealt { player, square });
@@ -244,7 +258,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
         self.tell(Event::Threw { player, throw, purpose: Purpose::Opening });
     }
 
-    #[inline]
+    #[inline(always)]
     fn begin_turn(&mut self, player: Player) {
         (self.position.mover, self.position.go) = (player, Go::default());
         if (1..=self.position.turn).contains(&self.options.turn_limit) {
@@ -287,11 +301,11 @@ impl<O: Observer<Edition>> Play<'_, O> {
         if throw.speed == Some(SpeedDie::Bus) {
             self.position.stage = Stage::Choose;
         } else {
-            self.move_by_throw();
+            self.move_by(throw.total());
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn leave_square(&mut self) {
         if std::mem::take(&mut self.position.go.onward) {
             return self.follow_mr_monopoly();
@@ -305,7 +319,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn finish_throw(&mut self) {
         let Position { go, playing, mover, .. } = *self.position;
         if go.again && playing.contains(mover) {

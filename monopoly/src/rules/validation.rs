@@ -191,7 +191,7 @@ impl Edition {
         } else if debt.is_none() && !self.may_deal(position, player) {
             return Err(Refusal::DealInJail { player });
         } else if position.shortage().is_some_and(|shortage| {
-            !matches!(deal, Order::Build(_)) || shortage.seller == Some(player)
+            !matches!(deal, Order::Build(_)) || shortage.seller() == Some(player)
         }) {
             return Err(Refusal::ShortageFirst);
         }

@@ -3,7 +3,7 @@
 use std::{fmt::Write, str::FromStr};
 
 use boardjudge_kernel::Observer;
-use boardjudge_kernel::text::{excerpt, fold, listing};
+use boardjudge_kernel::text::{excerpt, is_same_name, listing};
 
 use crate::{Edition, Event, Lot, Player, Position, Reason};
 
@@ -210,7 +210,7 @@ impl FromStr for Verbosity {
 
 fn by_name<T: Copy + std::fmt::Debug>(all: &[T], name: &str, what: &str) -> Result<T, String> {
     let spelt = |choice: &T| format!("{choice:?}").to_lowercase();
-    let found = all.iter().find(|choice| fold(&spelt(choice)) == fold(name));
+    let found = all.iter().find(|choice| is_same_name(&spelt(choice), name));
     found.copied().ok_or_else(|| {
         format!(
             "no {what} is called {:?}; there are {}",

@@ -1,6 +1,6 @@
 //! The standard spelling of orders, cards and chance, and the phrases that all texts share.
 
-use boardjudge_kernel::text::{counted, fold, listing};
+use boardjudge_kernel::text::{counted, is_same_name, listing};
 
 use crate::edition::Effect;
 use crate::{
@@ -53,7 +53,7 @@ impl Edition {
         let is_plain = self.properties().contains(square)
             || self
                 .squares()
-                .filter(|&other| fold(self.square_name(other)) == fold(name))
+                .filter(|&other| is_same_name(self.square_name(other), name))
                 .eq([square]);
         if is_plain { name.to_owned() } else { format!("#{}", square.index()) }
     }

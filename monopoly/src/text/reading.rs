@@ -315,9 +315,17 @@ impl Reader<'_> {
 
     /// A property or a group.
     fn lots(&mut self) -> Read<Squares> {
-        match self.numbered_square() {
-            Some(square) => Ok(square.into()),
-            None => self.named(&self.lot_names(), "property or group"),
+        let names = self.lot_names();
+        loop {
+            match self
+                .numbered_square()
+                .map(Squares::from)
+                .or_else(|| self.words.take_whole_name(&names))
+            {
+                Some(lots) => return Ok(lots),
+                None if self.words.take(FILLERS) => {}
+                None => return self.words.take_name(&names, "property or group"),
+            }
         }
     }
 

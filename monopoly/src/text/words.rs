@@ -107,11 +107,15 @@ impl<'a> Words<'a> {
             }
             several => {
                 let range = self.words[self.next].0.start..self.words[end - 1].0.end;
-                let message = format!(
-                    "{:?} could be {}",
-                    excerpt(&self.text[range.clone()]),
-                    listing(several.iter().map(|name| &name.text), "or")
-                );
+                let mut meanings: Vec<_> = several.iter().map(|name| &*name.text).collect();
+                meanings.dedup();
+                let meanings = if meanings.len() > 1 {
+                    listing(meanings, "or")
+                } else {
+                    "several squares".into()
+                };
+                let message =
+                    format!("{:?} could be {meanings}", excerpt(&self.text[range.clone()]));
                 Err(Diagnostic::new(
                     Fault::Ambiguous,
                     Span::new(self.text, range),

@@ -1,0 +1,70 @@
+//! The built-in players, and games under the runner and in files.
+
+use boardjudge_diplomacy::kernel::tournament::{Schedule, Standings};
+use boardjudge_diplomacy::*;
+
+fn duel(games: usize, agents: [&dyn Fn(&Variant) -> Box<dyn Agent<Variant>>; 2]) -> [[f64; 2]; 2] {
+    let (variant, schedule) =
+        (Variant::built_in("France vs Austria").unwrap(), Schedule::new(2, &[None; 2], 1).unwrap());
+    let (mut runner, mut standings) =
+        (Runner::new(&variant).max_turns(200), Standings::new(variant.players(), 2));
+    for fixture in (0..games).map(|game| schedule.fixture(game)) {
+        let mut table: Vec<_> =
+            fixture.entrants.iter().map(|&entrant| agents[entrant](&variant)).collect();
+        standings.add(
+            &fixture.entrants,
+            &[0.0; 2],
+            &runner.play(&mut variant.start().clone(), &mut table, fixture.seed, &mut ()),
+        );
+    }
+    [0, 1].map(|entrant| standings.by_entrant()[entrant].interval())
+}
+
+#[test]
+fn greedy_beats_random_and_search_beats_greedy() {
+    let [greedy, random] = duel(20, [&|_| Box::new(Greedy::default()), &|_| Box::new(Random)]);
+    assert!(greedy[0] > random[1], "{greedy:?} against {random:?}");
+    let [search, greedy] =
+        duel(30, [&|variant| Box::new(Search::new(variant, 64)), &|_| Box::new(Greedy::default())]);
+    assert!(search[0] > greedy[1], "{search:?} against {greedy:?}");
+}
+
+#[test]
+fn greedy_games_of_every_variant_are_legal_and_come_back_from_their_files() {
+    for variant in Variant::built_ins().map(|variant| variant.with_rulebook(Rulebook::GODIP)) {
+        let (mut game, mut agents) =
+            (Record::new(&variant), vec![Greedy::default(); variant.players().len()]);
+        let outcome = Runner::new(&variant).max_turns(12).play_recorded(
+            &mut game,
+            &mut agents,
+            1,
+            &mut Chronicle::new(&variant),
+        );
+        assert!(
+            outcome.forfeits.is_empty()
+                && game.history().steps().all(|step| step.refused().is_empty()),
+            "{variant:?}"
+        );
+        let text = game.to_json();
+        let loaded = Record::from_json(&text).unwrap();
+        assert_eq!(
+            (loaded.state(), loaded.upheld().len(), loaded.rules().rulebook()),
+            (game.state(), 0, variant.rulebook())
+        );
+        assert_eq!(loaded.to_json(), text);
+    }
+}
+
+#[test]
+fn a_file_keeps_each_order_as_typed_and_lets_nobody_order_for_another() {
+    let variant = Variant::built_in("France vs Austria").unwrap();
+    let (mut game, france) = (Record::new(&variant), variant.power("France").unwrap());
+    let faults = game.submit(france, "par-bur, A Par H; A Mar - Mars Bar\nAustria: A Vie - Tyr");
+    assert_eq!(
+        faults.iter().map(|(typed, _)| &**typed).collect::<Vec<_>>(),
+        ["A Par H", "A Mar - Mars Bar", "A Vie - Tyr"]
+    );
+    game.judge(&mut ()).unwrap();
+    let text = game.to_json();
+    insta::assert_snapshot!(text[..text.find(" \"variant_files\"").unwrap()]);
+}

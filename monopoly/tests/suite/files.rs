@@ -1,0 +1,98 @@
+//! Game files, and the history behind them.
+
+use boardjudge_monopoly::kernel::history::Lapse;
+use boardjudge_monopoly::*;
+use serde_json::{Value, json};
+
+use crate::{ANN, BOB, for_two};
+
+fn throw(text: &str) -> Input<Edition> {
+    Input::Chance(Chance::Throw(text.parse().unwrap()))
+}
+
+fn short_game() -> Record {
+    let mut game = Record::new(&for_two().with_rules("opening_throw: false").unwrap());
+    game.metadata_mut().insert("club".into(), json!({ "night": "Tuesday", "fee": null }));
+    game.play(throw("1+2"), &mut ()).unwrap();
+    game.submit(ANN, "bid 5; I buy it; frobnicate");
+    game.judge(&mut ()).unwrap();
+    game.say(BOB, ANN.into(), "Sell me \"that\"?");
+    game.play(throw("1+2"), &mut ()).unwrap();
+    game.submit(BOB, "offer Ann $70 for Baltic");
+    game
+}
+
+#[test]
+fn a_file_holds_orders_as_typed_and_understood_with_results_messages_and_notes() {
+    let text = short_game().to_json();
+    insta::assert_snapshot!(text[..text.find(" \"variant_files\"").unwrap()]);
+    let mut game = Record::from_json(&text).unwrap();
+    assert_eq!((game.to_json(), game.upheld().len()), (text, 0));
+    game.judge(&mut ()).unwrap();
+    assert_eq!(game.rules().prompt(game.state()), "Bob offers Ann $70 for Baltic Avenue");
+}
+
+#[test]
+fn whole_games_of_every_edition_come_back_from_their_files() {
+    for edition in Edition::built_ins().map(|edition| edition.for_players(2).unwrap()) {
+        let (mut game, mut agents): (_, [Box<dyn Agent<_>>; 2]) =
+            (Record::new(&edition), [Box::new(Random), Box::new(Greedy::default())]);
+        Runner::new(&edition).max_turns(100).play_recorded(&mut game, &mut agents, 5, &mut ());
+        let text = game.to_json();
+        let loaded = Record::from_json(&format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap();
+        assert_eq!(
+            (loaded.state(), loaded.upheld().len(), loaded.to_json()),
+            (game.state(), 0, text)
+        );
+    }
+}
+
+#[test]
+fn a_result_that_this_release_would_not_give_stands_and_is_named() {
+    let text = short_game().to_json().replace("1496", "1490");
+    let game = Record::from_json(&text).unwrap();
+    assert_eq!(game.upheld().collect::<Vec<_>>(), [(3, "turn 2, throw")]);
+    assert_eq!((game.state().cash(BOB), game.to_json()), (Money::new(1490), text));
+}
+
+#[test]
+fn a_damaged_file_is_refused_with_the_place() {
+    let error = |change: fn(&mut Value)| {
+        let mut file: Value = short_game().to_json().parse().unwrap();
+        change(&mut file);
+        Record::from_json(&file.to_string()).unwrap_err().to_string()
+    };
+    assert_eq!(
+        error(|file| file["boardjudge"] = 2.into()),
+        "this game file has format 2, and this release reads format 1; use a later release"
+    );
+    assert_eq!(
+        error(|file| file["game"] = "chess".into()),
+        "this is a game of \"chess\", not of monopoly"
+    );
+    assert_eq!(
+        error(|file| file["steps"][0]["result"]["players"]["Ann"]["at"] = 40.into()),
+        "step 1 (turn 1, throw): for Ann, square 40 is off the board"
+    );
+    assert_eq!(
+        error(|file| file["steps"][0]["edit"] = true.into()),
+        "step 1 (turn 1, throw): a step needs exactly one of `orders`, `chance`, `resigns` and `edit`"
+    );
+    assert_eq!(
+        error(|file| file["pending"]["Cy"] = "buy".into()),
+        "`pending`: no player is called \"Cy\""
+    );
+    assert_eq!(
+        error(|file| file["variant_files"] = json!([])),
+        "`variant_files`: it must list from 1 to 64 files"
+    );
+}
+
+#[test]
+fn an_amended_throw_drops_the_purchase_and_keeps_the_next_throw() {
+    let amendment = short_game().history().amend(0, throw("4+6")).unwrap();
+    assert!(
+        matches!(amendment.lapses[..], [Lapse::Phase { step: 1, .. }]) && amendment.stop.is_none()
+    );
+    assert_eq!(for_two().prompt(amendment.history.state()), "Bob may buy Baltic Avenue for $60");
+}

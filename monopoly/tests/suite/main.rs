@@ -1,0 +1,22 @@
+//! Monopoly through its public API. The rules themselves are in `testdata/scenarios`.
+
+mod agents;
+mod course;
+mod editions;
+mod files;
+mod laws;
+mod orders;
+mod runner;
+
+use boardjudge_monopoly::{Edition, Player, Position};
+
+const ANN: Player = Player::new(0);
+const BOB: Player = Player::new(1);
+
+fn for_two() -> Edition {
+    Edition::us().with_players(["Ann", "Bob"]).unwrap()
+}
+
+fn position(edition: &Edition, json: &str) -> Position {
+    edition.position(&serde_json::from_str(json).unwrap()).unwrap()
+}

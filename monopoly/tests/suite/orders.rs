@@ -1,0 +1,84 @@
+//! Orders as people type them.
+
+use boardjudge_monopoly::kernel::{Contest, Notation};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::{ANN, for_two, position};
+
+fn read(text: &str) -> String {
+    let edition = for_two();
+    let position = position(
+        &edition,
+        r#"{"players": {"Ann": {"buildings": {"orange": 4}, "cards": ["Community Chest card"]}}}"#,
+    );
+    let orders = edition.read_orders(&position, ANN, text).into_iter();
+    let spell = |(_, order): (_, Result<_, boardjudge_monopoly::Diagnostic>)| {
+        order.map_or_else(|fault| fault.to_string(), |order| edition.write_order(&order))
+    };
+    orders.map(spell).collect::<Vec<_>>().join(" / ")
+}
+
+#[test]
+fn sloppy_orders_are_understood() {
+    for (typed, understood) in [
+        ("  BID $1,500.", "bid 1500"),
+        ("**Buy**", "buy"),
+        ("1. roll the dice\r\n2) pay the fine", "pass / pay"),
+        (
+            "```\nmortgage st james, B&O Rail and #39\n```",
+            "mortgage St. James Place, B. & O. Railroad, Boardwalk",
+        ),
+        (
+            "unmortgage the railroads",
+            "lift Reading Railroad, Pennsylvania Railroad, B. & O. Railroad, Short Line",
+        ),
+        ("Build a hotel on New York Ave", "build 1 New York Avenue"),
+        (
+            "build 2 houses on Baltic and 1 on medit",
+            "build 1 Mediterranean Avenue, 2 Baltic Avenue",
+        ),
+        ("sell all orange", "sell 4 St. James Place, 4 Tennessee Avenue, 4 New York Avenue"),
+        ("use my jail card", "use Community Chest card"),
+        (
+            "offer bob £12.5 and my card for Park Place",
+            "offer Bob: Community Chest card, 12.50 for Park Place",
+        ),
+        ("go to #22; move to Go", "move to #22 / move to Go"),
+        ("pay 10%", "pay percent"),
+        ("# thinking; hard", ""),
+    ] {
+        assert_eq!(read(typed), understood, "{typed}");
+    }
+}
+
+#[test]
+fn nothing_is_guessed() {
+    let faults = [
+        "biuld Baltic",
+        "mortgage Pennsylvania",
+        "lift Bordwalk",
+        "build 3 orange",
+        "bid -5",
+        "bid 1.25",
+        "bid",
+        "offer Cy 5",
+        "accept gladly",
+        "move to Chance",
+    ];
+    insta::assert_snapshot!(faults.map(|typed| format!("{typed}\n  {}", read(typed))).join("\n"));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 2000, ..Default::default() })]
+
+    #[test]
+    fn whatever_is_read_is_read_the_same_in_its_standard_spelling(
+        text in "(build|sell|offer|bid|lift|use|move|wait|)( |, |:|é| for | Bob| card| Baltic| orange| each| all| hotel| #[0-9]{1,2}| [0-9]{1,4}|,[0-9]{3}|\\PC){0,8}"
+    ) {
+        let (edition, position) = (for_two(), for_two().start());
+        if let Ok(order) = edition.read_order(&position, ANN, &text) {
+            prop_assert_eq!(edition.read_order(&position, ANN, &edition.write_order(&order)), Ok(order));
+        }
+    }
+}
