@@ -3,7 +3,9 @@
 use boardjudge_diplomacy::kernel::tournament::{Schedule, Standings};
 use boardjudge_diplomacy::*;
 
-fn duel(games: usize, agents: [&dyn Fn(&Variant) -> Box<dyn Agent<Variant>>; 2]) -> [[f64; 2]; 2] {
+type Entrant = fn(&Variant) -> Box<dyn Agent<Variant>>;
+
+fn duel(games: usize, agents: [Entrant; 2]) -> [[f64; 2]; 2] {
     let (variant, schedule) =
         (Variant::built_in("France vs Austria").unwrap(), Schedule::new(2, &[None; 2], 1).unwrap());
     let (mut runner, mut standings) =
@@ -22,10 +24,10 @@ fn duel(games: usize, agents: [&dyn Fn(&Variant) -> Box<dyn Agent<Variant>>; 2])
 
 #[test]
 fn greedy_beats_random_and_search_beats_greedy() {
-    let [greedy, random] = duel(20, [&|_| Box::new(Greedy::default()), &|_| Box::new(Random)]);
+    let [greedy, random] = duel(20, [|_| Box::new(Greedy::default()), |_| Box::new(Random)]);
     assert!(greedy[0] > random[1], "{greedy:?} against {random:?}");
     let [search, greedy] =
-        duel(30, [&|variant| Box::new(Search::new(variant, 64)), &|_| Box::new(Greedy::default())]);
+        duel(30, [|variant| Box::new(Search::new(variant, 64)), |_| Box::new(Greedy::default())]);
     assert!(search[0] > greedy[1], "{search:?} against {greedy:?}");
 }
 

@@ -5,7 +5,9 @@ use boardjudge_monopoly::*;
 
 use crate::for_two;
 
-fn duel(games: usize, agents: [&dyn Fn(&Edition) -> Box<dyn Agent<Edition>>; 2]) -> [[f64; 2]; 2] {
+type Entrant = fn(&Edition) -> Box<dyn Agent<Edition>>;
+
+fn duel(games: usize, agents: [Entrant; 2]) -> [[f64; 2]; 2] {
     let (edition, schedule) = (for_two(), Schedule::new(2, &[None; 2], 1).unwrap());
     let (mut runner, mut standings) =
         (Runner::new(&edition).max_turns(400), Standings::new(edition.players(), 2));
@@ -23,10 +25,10 @@ fn duel(games: usize, agents: [&dyn Fn(&Edition) -> Box<dyn Agent<Edition>>; 2])
 
 #[test]
 fn greedy_beats_random_and_search_beats_greedy() {
-    let [greedy, random] = duel(40, [&|_| Box::new(Greedy::default()), &|_| Box::new(Random)]);
+    let [greedy, random] = duel(40, [|_| Box::new(Greedy::default()), |_| Box::new(Random)]);
     assert!(greedy[0] > random[1], "{greedy:?} against {random:?}");
     let [search, greedy] =
-        duel(60, [&|edition| Box::new(Search::new(edition, 64)), &|_| Box::new(Greedy::default())]);
+        duel(60, [|edition| Box::new(Search::new(edition, 64)), |_| Box::new(Greedy::default())]);
     assert!(search[0] > greedy[1], "{search:?} against {greedy:?}");
 }
 
