@@ -6,7 +6,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use boardjudge_diplomacy::Diagnostic;
 
 /// More than this would bury the report, which lists them all anyway.
-const MOST_SHOWN: usize = 50;
+pub(crate) const MOST_SHOWN: usize = 50;
 
 pub(crate) fn error(message: impl Display) {
     print(&[Group::with_title(Level::ERROR.primary_title(message.to_string()))]);

@@ -13,6 +13,7 @@ mod diagnostics;
 mod game_file;
 mod games;
 mod input;
+mod master;
 mod play;
 pub mod replay;
 mod scenario_command;
@@ -21,9 +22,10 @@ mod tournament;
 mod variant_command;
 mod variants;
 
-use std::{ffi::OsString, io, process::ExitCode};
+use std::io::{self, Write};
+use std::{ffi::OsString, process::ExitCode};
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::cli::{Cli, Command};
 
@@ -50,6 +52,8 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Statu
         Ok(Cli { command: Command::Adjudicate(args) }) => adjudicate::run(&args),
         Ok(Cli { command: Command::Replay(args) }) => replay::command::run(&args),
         Ok(Cli { command: Command::Variant { task, json } }) => variant_command::run(&task, json),
+        Ok(Cli { command: Command::Master(command) }) => master::run(&command),
+        Ok(Cli { command: Command::Completions { shell } }) => completions(shell),
         Ok(Cli { command: Command::Play(args) }) => play::run(&args),
         Ok(Cli { command: Command::Tournament(args) }) => tournament::run(&args),
         Ok(Cli { command: Command::Scenario(args) }) => scenario_command::run(&args),
@@ -69,4 +73,12 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Statu
         diagnostics::error(format_args!("{error:#}"));
         Status::Unusable
     })
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<Status> {
+    // The generator would panic on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "boardjudge", &mut script);
+    io::stdout().write_all(&script)?;
+    Ok(Status::Done)
 }

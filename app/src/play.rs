@@ -4,22 +4,22 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
+use boardjudge_kernel::record::game_of;
 use boardjudge_kernel::runner::{Ending, Outcome};
 use boardjudge_kernel::text::{counted, listing};
 use boardjudge_kernel::tournament::Fixture;
 use boardjudge_kernel::{Observer, Record};
 use serde_json::{Value, json};
 
+use crate::agents::Interruptible;
 use crate::cli::Play;
+use crate::game_file::with_record;
 use crate::games::{Hosted, Narrator};
-use crate::table::{AnyRecord, NOTE, Table};
+use crate::table::{self, NOTE, Table};
 use crate::{Status, game_file};
 
 pub(crate) fn run(args: &Play) -> Result<Status> {
-    match AnyRecord::of(&args.table)? {
-        AnyRecord::Diplomacy(record) => play(*record, args),
-        AnyRecord::Monopoly(record) => play(*record, args),
-    }
+    with_record!(table::start(&args.table)?, record => play(*record, args))
 }
 
 fn play<R: Hosted>(mut record: Record<R>, args: &Play) -> Result<Status> {
@@ -30,15 +30,20 @@ fn play<R: Hosted>(mut record: Record<R>, args: &Play) -> Result<Status> {
         "{} agents are too many for one game with {seats} seats; try `boardjudge tournament`",
         entrants.len()
     );
-    if let Some(seat) = rules.seats().iter().find(|&seat| record.pending(seat).is_some()) {
-        let would_lose_them = args.out.is_some() && args.out == args.table.from;
-        ensure!(
-            !would_lose_them,
-            "{} has orders pending, which the agents would replace; save to another file",
-            rules.seat_name(seat)
-        );
+    if let Some(path) = &args.out {
+        // What agents have played can be played again, and the game that goes on is kept within.
+        let goes_on = args
+            .table
+            .from
+            .as_ref()
+            .is_some_and(|from| same_file::is_same_file(from, path).unwrap_or(false));
+        let was_played = |text: &str| {
+            text.parse::<Value>().is_ok_and(|file| file["metadata"].get(NOTE).is_some())
+        };
+        game_file::check_target(path, |text| {
+            game_of(text).is_ok() && (goes_on || was_played(text))
+        })?;
     }
-    args.out.as_deref().map(game_file::check_target).transpose()?;
     let mut fixture = table.schedule.fixture(0);
     fixture.seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
 
@@ -52,7 +57,7 @@ fn play<R: Hosted>(mut record: Record<R>, args: &Play) -> Result<Status> {
     let outcome = table.runner()?.play_recorded(
         &mut record,
         &mut table.agents(&fixture, true)?,
-        fixture.seed,
+        Interruptible::new(fixture.seed),
         &mut commentary,
     );
     commentary.flush();

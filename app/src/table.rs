@@ -1,48 +1,26 @@
 //! From a command line to a game that is ready to play: rules, a start, agents and limits.
 
-use anyhow::{Context, Result, anyhow, bail};
-use boardjudge_diplomacy::Variant;
-use boardjudge_kernel::record::{Archive, game_of};
+use anyhow::{Result, anyhow};
 use boardjudge_kernel::runner::Outcome;
-use boardjudge_kernel::text::{excerpt, listing};
 use boardjudge_kernel::tournament::{Fixture, Schedule, ScheduleError};
 use boardjudge_kernel::{Agent, Record, Runner};
-use boardjudge_monopoly::Edition;
 use serde_json::{Value, json};
 
-use crate::cli::TableArgs;
-use crate::games::Hosted;
-use crate::variants::AnyVariant;
-use crate::{game_file, input};
+use crate::cli::{Foreign, TableArgs};
+use crate::game_file::AnyRecord;
+use crate::games::{Hosted, seat_called};
 
-/// The start of a game of either kind.
-pub(crate) enum AnyRecord {
-    Diplomacy(Box<Record<Variant>>),
-    Monopoly(Box<Record<Edition>>),
-}
-
-impl AnyRecord {
-    pub fn of(args: &TableArgs) -> Result<AnyRecord> {
-        let Some(path) = &args.from else {
-            return Ok(match AnyVariant::find(args.variant.as_deref().unwrap_or_default())? {
-                AnyVariant::Diplomacy(variant) => {
-                    AnyRecord::Diplomacy(Record::new(&variant.configure(args)?).into())
-                }
-                AnyVariant::Monopoly(edition) => {
-                    AnyRecord::Monopoly(Record::new(&edition.configure(args)?).into())
-                }
-            });
-        };
-        let text = game_file::read(path)?;
-        Ok(match &*game_of(&text).with_context(|| input::name(path))? {
-            Variant::GAME => AnyRecord::Diplomacy(game_file::parse(path, &text)?.into()),
-            Edition::GAME => AnyRecord::Monopoly(game_file::parse(path, &text)?.into()),
-            game => bail!(
-                "{}: this release does not know the game {:?}",
-                input::name(path),
-                excerpt(game)
-            ),
-        })
+/// The game that is to be played on, or from.
+pub(crate) fn start(args: &TableArgs) -> Result<AnyRecord> {
+    match &args.from {
+        Some(path) => {
+            AnyRecord::open(path, &Foreign { game: args.game.clone(), ..Foreign::default() })
+        }
+        None => AnyRecord::new(
+            args.variant.as_deref().unwrap_or_default(),
+            &args.rules,
+            Some(args.agent.len()),
+        ),
     }
 }
 
@@ -57,19 +35,12 @@ pub(crate) struct Table<'a, R: Hosted> {
 
 impl<'a, R: Hosted> Table<'a, R> {
     pub fn new(record: &Record<R>, args: &'a TableArgs, seed: u64) -> Result<Self> {
+        record.check_running()?;
         let rules = record.rules();
         let seats: Vec<_> = rules.seats().iter().map(|seat| rules.seat_name(seat)).collect();
         let place = |name: &String| {
-            let place = rules
-                .find_seat(name)
-                .and_then(|seat| rules.seats().iter().position(|known| known == seat));
-            place.ok_or_else(|| {
-                anyhow!(
-                    "no seat is called {:?}; there are {}",
-                    excerpt(name),
-                    listing(&seats, "and")
-                )
-            })
+            seat_called(rules, name)
+                .map(|seat| rules.seats().iter().take_while(|&other| other != seat).count())
         };
         let pins: Vec<_> = args
             .agent

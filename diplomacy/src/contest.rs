@@ -3,11 +3,11 @@
 use std::convert::Infallible;
 
 use boardjudge_kernel::record::Archive;
-use boardjudge_kernel::{Contest, Diagnostic, Fault, Seats, Span, Typed};
+use boardjudge_kernel::{self as kernel, Contest, Diagnostic, Seats, Span};
 use serde::{Deserialize, Serialize};
 
 use crate::report::{Author, Submission};
-use crate::text::{Reading, excerpt};
+use crate::text::Reading;
 use crate::{Order, Phase, Position, Power, Refusal, Rulebook, Sheet, Variant};
 
 impl Contest for Variant {
@@ -29,35 +29,19 @@ impl Contest for Variant {
         position.centres_of(power).count() as f64
     }
 
-    /// The text is read as a sheet, on which only this power may order.
-    fn read_orders(&self, position: &Position, power: Power, text: &str) -> Vec<Typed<Order>> {
-        let own = |Submission { text, reading, .. }| {
-            let order = match reading.power {
-                Some(author) if author != power => {
-                    let message = format!(
-                        "{} cannot order for {}",
-                        self.power_name(power),
-                        self.power_name(author)
-                    );
-                    Err(Diagnostic::new(
-                        Fault::Illegal,
-                        Span::whole(&text),
-                        message,
-                        "leave out that power's orders",
-                    ))
-                }
-                _ => reading.order,
-            };
-            (text, order)
-        };
-        match Sheet::read_orders(self, position, text, Author::Power(power)) {
-            Ok(submissions) => submissions.into_iter().map(own).collect(),
-            Err(error) => error
-                .diagnostics()
-                .iter()
-                .map(|fault| (excerpt(text).to_string(), Err(fault.clone())))
-                .collect(),
-        }
+    fn read_sheet(
+        &self,
+        position: &Position,
+        author: Option<Power>,
+        text: &str,
+    ) -> Result<kernel::Sheet<Order>, Diagnostic> {
+        let submissions =
+            Sheet::read_orders(self, position, text, author.map_or(Author::Unnamed, Author::Power))
+                .map_err(|error| error.diagnostics()[0].clone())?;
+        Ok(submissions
+            .into_iter()
+            .map(|Submission { text, reading, .. }| (reading.power, (text, reading.order)))
+            .collect())
     }
 
     fn explain(
@@ -103,8 +87,28 @@ impl Archive for Variant {
         phase.code()
     }
 
+    fn is_phase(&self, phase: &Phase, name: &str) -> bool {
+        name.parse() == Ok(*phase)
+    }
+
+    /// A year is complete once its centres are counted.
+    fn completed(&self, position: &Position) -> u32 {
+        self.calendar().last_winter(position.phase())
+    }
+
     fn parse_order(&self, _: &Position, _: Power, text: &str) -> Option<Order> {
         self.map().parse_order(text)
+    }
+
+    /// A unit has one order. A waiver is the default, and yields to anything.
+    fn replaces(&self, later: &Order, earlier: &Order) -> bool {
+        earlier.unit().is_none_or(|earlier| {
+            later.unit().is_some_and(|later| later.province() == earlier.province())
+        })
+    }
+
+    fn is_for(&self, order: &Order, name: &str) -> bool {
+        order.unit().is_some_and(|unit| self.map().parse_place(name) == Ok(unit.province()))
     }
 
     fn write_chance(&self, chance: &Infallible) -> String {

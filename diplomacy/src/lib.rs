@@ -54,12 +54,14 @@ mod event;
 mod formats;
 mod game;
 mod legal;
+mod moderation;
 mod order;
 mod phase;
 mod position;
 mod report;
 mod rulebook;
 mod rules;
+mod scoring;
 mod text;
 mod variant;
 
@@ -70,7 +72,9 @@ pub use boardjudge_kernel::agent::{Random, Search};
 pub use boardjudge_kernel::{Agent, Call, Diagnostic, Failure, Fault, Observer, Rng, Runner, Span};
 pub use builder::{PositionBuilder, SetupError};
 pub use event::{Dislodgement, Event, Opponent, Outcome, Stance};
-pub use formats::{Answer, Entries, ImportError, Request, Setup, import_map, replay};
+pub use formats::{
+    Answer, Entries, ImportError, Request, Setup, import_map, replay, to_saved_game,
+};
 pub use game::Game;
 pub use legal::{LegalOrders, Menu};
 pub use order::{Order, Refusal};
@@ -79,6 +83,7 @@ pub use position::Position;
 pub use report::{Chronicle, Report, Ruling, Tag};
 pub use rulebook::{Rulebook, UnknownRulebook};
 pub use rules::{Resolver, TraceKind, TraceStep};
+pub use scoring::{Scoring, UnknownScoring};
 pub use text::{Sheet, SheetError};
 pub use variant::{Variant, VariantError};
 

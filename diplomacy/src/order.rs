@@ -89,6 +89,22 @@ impl Order {
             Order::Waive => None,
         }
     }
+
+    /// Where a move goes.
+    pub(crate) fn destination(self) -> Option<Province> {
+        if let Order::Move { to, .. } = self { Some(to.province()) } else { None }
+    }
+
+    /// Where the supported or convoyed unit is.
+    pub(crate) fn object(self) -> Option<Province> {
+        match self {
+            Order::SupportHold { supported, .. } | Order::SupportMove { supported, .. } => {
+                Some(supported.province())
+            }
+            Order::Convoy { from, .. } => Some(from),
+            _ => None,
+        }
+    }
 }
 
 /// Why an order is illegal (DATC 4.E.1). It is ignored and uses up nothing.

@@ -124,6 +124,16 @@ impl Calendar {
         start_of_cycle(phase).is_some() && start_of_cycle(phase) == start_of_cycle(first)
     }
 
+    /// The year of the latest winter that has begun.
+    pub fn last_winter(&self, phase: Phase) -> u32 {
+        let Some(turn) = self.0.iter().position(|turn| turn.season == phase.season) else {
+            return phase.year;
+        };
+        let since =
+            self.0[..turn].iter().chain(self.0.last()).map(|turn| u32::from(turn.years_after));
+        phase.year.saturating_sub(since.sum())
+    }
+
     #[inline]
     pub fn after(&self, phase: Phase) -> Phase {
         if phase.kind == PhaseKind::Movement {

@@ -1,9 +1,12 @@
 //! What a game adds to its rules so that agents can play it.
 
-use crate::{Choices, Diagnostic, Notation, Rules, Seat, Seats};
+use crate::{Choices, Diagnostic, Fault, Notation, Rules, Seat, Seats, Span};
 
 /// One order of a text: its words, and what they were taken to mean.
 pub type Typed<Order> = (String, Result<Order, Diagnostic>);
+
+/// The orders of a text, each with its seat if that is known.
+pub type Sheet<Order> = Vec<(Option<Seat>, Typed<Order>)>;
 
 /// A game with players and scores, which a [`Runner`](crate::Runner) can conduct.
 pub trait Contest: Choices + Notation {
@@ -28,8 +31,18 @@ pub trait Contest: Choices + Notation {
     /// are exact.
     fn score(&self, state: &Self::State, seat: Seat) -> f64;
 
-    /// Cuts a seat's free text into orders, and reads each.
-    fn read_orders(&self, state: &Self::State, seat: Seat, text: &str) -> Vec<Typed<Self::Order>>;
+    /// Cuts free text into orders, and reads each for the seat whose it is. Those under no name are
+    /// `author`'s, or else the game's best guess.
+    ///
+    /// # Errors
+    ///
+    /// If the text as a whole does not suit the state, as when it is for another phase.
+    fn read_sheet(
+        &self,
+        state: &Self::State,
+        author: Option<Seat>,
+        text: &str,
+    ) -> Result<Sheet<Self::Order>, Diagnostic>;
 
     /// A refusal in words, with the rule, its figures and a way out.
     fn explain(
@@ -39,6 +52,27 @@ pub trait Contest: Choices + Notation {
         order: &Self::Order,
         refusal: &Self::Refusal,
     ) -> Diagnostic;
+}
+
+/// Why an order is not taken when it is for `author`, who is nobody or not the `only` one allowed.
+pub(crate) fn stray<R: Contest>(
+    rules: &R,
+    only: Option<Seat>,
+    author: Option<Seat>,
+    typed: &str,
+    order: &Result<R::Order, Diagnostic>,
+) -> Diagnostic {
+    let fault = |message, suggestion| {
+        Diagnostic::new(Fault::Illegal, Span::whole(typed), message, suggestion)
+    };
+    match (only, author, order) {
+        (Some(only), Some(author), _) => fault(
+            format!("{} cannot order for {}", rules.seat_name(only), rules.seat_name(author)),
+            "leave out the others' orders",
+        ),
+        (.., Err(fault)) => fault.clone(),
+        _ => fault("it is no player's order".into(), "put a player's name before it"),
+    }
 }
 
 /// Which [volunteers](Rules::volunteers) have asked not to be disturbed, and until when. A runner

@@ -4,6 +4,7 @@ mod amend;
 
 use std::{fmt, iter, sync::Arc};
 
+pub(crate) use amend::Fit;
 pub use amend::{Amendment, Lapse, Stop};
 
 use crate::{Judge, Observer, Refused, Rules, Seat, Submissions, Turn};

@@ -30,7 +30,7 @@ pub mod tournament;
 pub mod variant;
 
 pub use agent::{Agent, Call, Failure};
-pub use contest::{Alarms, Contest, Typed};
+pub use contest::{Alarms, Contest, Sheet, Typed};
 pub use diagnostic::{Diagnostic, Fault, Span};
 pub use entries::Entries;
 pub use history::{History, Input};

@@ -82,6 +82,13 @@ pub fn listing(items: impl IntoIterator<Item = impl Display>, conjunction: &str)
     }
 }
 
+/// A clause as a sentence.
+pub fn sentence(clause: &str) -> String {
+    let mut chars = clause.chars();
+    let stop = if clause.ends_with(['.', '?']) { "" } else { "." };
+    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).chain(stop.chars()).collect()
+}
+
 /// `1 build`, `2 builds`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

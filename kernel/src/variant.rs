@@ -179,6 +179,22 @@ impl<'a> Sources<'a> {
         }
     }
 
+    /// Where a key is last set, as a slice for [`note`](Sources::note).
+    pub fn key(&self, key: &str) -> Option<&str> {
+        let lines = self
+            .texts
+            .iter()
+            .flat_map(|(_, text)| text.lines())
+            .filter_map(|line| line.split("//").next());
+        let mut words = lines.flat_map(|line| line.split_inclusive(':')).filter_map(|part| {
+            part.strip_suffix(':')?
+                .trim_end()
+                .rsplit(|c: char| c != '_' && !c.is_alphanumeric())
+                .next()
+        });
+        words.find(|word| *word == key)
+    }
+
     /// Whether no more faults are noted.
     pub fn is_full(&self) -> bool {
         self.faults.borrow().len() >= MOST_FAULTS

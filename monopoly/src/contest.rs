@@ -1,7 +1,8 @@
 //! Monopoly under the kernel's runner and in its game files.
 
 use boardjudge_kernel::record::Archive;
-use boardjudge_kernel::{Contest, Diagnostic, Notation, Seats, Typed};
+use boardjudge_kernel::text::fold;
+use boardjudge_kernel::{Contest, Diagnostic, Notation, Seats, Sheet};
 use serde::{Deserialize, Serialize};
 
 use crate::alarms::Alarms;
@@ -57,27 +58,13 @@ impl Contest for Edition {
         self.worth(position, player).to_f64()
     }
 
-    /// Each order is read as things would stand after the deals before it.
-    fn read_orders(&self, position: &Position, player: Player, text: &str) -> Vec<Typed<Order>> {
-        let (question, mut trial) = (self.question(position), position.clone());
-        let read = |line: &str| {
-            let order = self.read_order(&trial, player, line);
-            if let Ok(order) = &order
-                && self.may_order(position, player)
-            {
-                self.try_out(&mut trial, &question, player, order);
-            }
-            (line.to_owned(), order)
-        };
-        let lines = text
-            .split(['\n', '\r'])
-            .filter(|line| !["#", "```"].iter().any(|mark| line.trim_start().starts_with(mark)));
-        lines
-            .flat_map(|line| line.split(';'))
-            .map(str::trim)
-            .filter(|line| line.contains(char::is_alphanumeric))
-            .map(read)
-            .collect()
+    fn read_sheet(
+        &self,
+        position: &Position,
+        author: Option<Player>,
+        text: &str,
+    ) -> Result<Sheet<Order>, Diagnostic> {
+        Ok(crate::text::read_sheet(self, position, author, text))
     }
 
     fn explain(
@@ -121,6 +108,24 @@ impl Archive for Edition {
 
     fn write_phase(&self, phase: &Phase) -> String {
         phase.to_string()
+    }
+
+    /// `12` and `turn 12` mean the whole turn, and `turn 12, auction` that part of it.
+    fn is_phase(&self, phase: &Phase, name: &str) -> bool {
+        let (name, whole) = (fold(name), fold(&phase.to_string()));
+        [phase.turn().to_string(), whole.replacen("TURN", "", 1)]
+            .iter()
+            .any(|known| known == name.strip_prefix("TURN").unwrap_or(&name))
+    }
+
+    fn completed(&self, position: &Position) -> u32 {
+        position.turns()
+    }
+
+    /// Deals add up, but only one order can end a submission.
+    fn replaces(&self, later: &Order, earlier: &Order) -> bool {
+        let is_last = |order: &Order| !order.is_deal() || matches!(order, Order::Offer(_));
+        is_last(later) && is_last(earlier)
     }
 
     fn parse_order(&self, position: &Position, player: Player, text: &str) -> Option<Order> {

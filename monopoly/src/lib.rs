@@ -11,16 +11,16 @@
 //! A [`Record`] takes throws and typed orders one by one, and is the game file.
 //!
 //! ```
-//! use boardjudge_monopoly::{Chance, Edition, Input, Record};
+//! use boardjudge_monopoly::{Edition, Record};
 //!
 //! let edition = Edition::us().with_players(["Ann", "Bob"])?.with_rules("opening_throw: false")?;
 //! let (mut game, ann) = (Record::new(&edition), edition.player("Ann").unwrap());
-//! game.play(Input::Chance(Chance::Throw("1+2".parse()?)), &mut ())?;
+//! game.throw("1+2", &mut ())?;
 //! assert_eq!(edition.prompt(game.state()), "Ann may buy Baltic Avenue for $60");
-//! game.submit(ann, "buy");
+//! game.submit(ann, "buy")?;
 //! game.judge(&mut ())?;
 //!
-//! let faults = game.submit(ann, "build a house on Baltic");
+//! let faults = game.submit(ann, "build a house on Baltic")?.faults;
 //! assert_eq!(faults[0].1.message, "building needs the whole colour group: Mediterranean Avenue belongs to the bank");
 //! assert_eq!(Record::from_json(&game.to_json())?.state(), game.state());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -34,6 +34,7 @@ pub mod course;
 mod edition;
 mod event;
 mod legal;
+mod moderation;
 mod money;
 mod order;
 mod position;
@@ -53,6 +54,7 @@ pub use boardjudge_kernel::variant::VariantError;
 pub use boardjudge_kernel::{Agent, Call, Diagnostic, Failure, Input, Observer, Rng, Runner};
 pub use edition::{Edition, PlayersError, SquareKind};
 pub use event::{Arrest, Event, Purpose, Reason, Release};
+pub use moderation::knock_down;
 pub use money::Money;
 pub use order::{Bundle, Offer, Order};
 pub use position::{

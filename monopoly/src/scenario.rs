@@ -5,9 +5,7 @@ use std::collections::VecDeque;
 use std::fmt::{Debug, Write};
 
 use boardjudge_kernel::runner::{Dealer, Ending, Outcome};
-use boardjudge_kernel::{
-    Agent, Call, Contest, Entries, Failure, Judge, Observer, Rng, Runner, Submissions,
-};
+use boardjudge_kernel::{Agent, Call, Entries, Failure, Judge, Observer, Rng, Runner, Submissions};
 use ron::extensions::Extensions;
 use serde::Deserialize;
 
@@ -319,10 +317,9 @@ impl Agent<Edition> for &RefCell<Prompter> {
 
 /// The first rule that a line breaks, or `unreadable`.
 fn broken_rule(edition: &Edition, position: &Position, player: Player, text: &str) -> String {
-    let orders = edition
-        .read_orders(position, player, text)
+    let orders = crate::text::read_sheet(edition, position, Some(player), text)
         .into_iter()
-        .map(|(_, order)| order.map(|order| (player, order)));
+        .map(|(_, (_, order))| order.map(|order| (player, order)));
     let rule = |orders: Submissions<_>| {
         Some(Judge::new(edition).validate(position, &orders).refused().first()?.refusal.rule())
     };

@@ -1,25 +1,13 @@
 //! `cargo xtask bench`: installs the peer, and hands over to `benches/diplomacy`.
 
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 
-use crate::workspace::{Corpus, cargo, output, target};
-
-const PEER: &str = "diplomacy==1.1.2";
+use crate::workspace::{Corpus, cargo, target};
 
 pub fn run(filter: Option<&str>, corpus: &Corpus) -> Result<ExitCode> {
-    let environment = target().join("peer");
-    let python = environment.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
-    if !python.exists() {
-        output(
-            Command::new(if cfg!(windows) { "python" } else { "python3" })
-                .args(["-m", "venv"])
-                .arg(&environment),
-        )?;
-    }
-    output(Command::new(&python).args(["-m", "pip", "install", "--quiet", PEER]))?;
-
+    let python = crate::peer::python()?;
     let mut bench = cargo();
     bench.args(["bench", "--package", "xtask", "--bench", "diplomacy"]);
     bench

@@ -12,6 +12,7 @@ const MOST_CRATES: usize = 25;
 pub fn run(table: &mut Table) {
     for (game, example, expected, other) in [
         ("diplomacy", "first_year", "Next phase: Spring 1902 Movement", "monopoly"),
+        ("diplomacy", "game_master", "A MAR S A PAR - BUR [given]", "monopoly"),
         ("monopoly", "own_agent", "is bankrupt", "diplomacy"),
     ] {
         table.check(

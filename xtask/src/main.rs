@@ -3,7 +3,9 @@
 mod bench;
 mod datc;
 mod dependent;
+mod exchange;
 mod godip;
+mod peer;
 mod replay;
 mod scenarios;
 mod table;
@@ -50,6 +52,8 @@ enum Task {
         /// Only the scenarios whose names or files contain this, and show their transcripts
         filter: Option<String>,
     },
+    /// Export games to the Python package `diplomacy`, and import recorded ones
+    Exchange,
     /// Time the judge beside the Python package `diplomacy`
     Bench {
         /// Only the workloads whose names begin with this, such as A or E2
@@ -71,11 +75,13 @@ fn main() -> Result<ExitCode> {
             datc::run(None, false, &mut table)?;
             replay::run(None, &corpus, &mut table)?;
             scenarios::run(None, &corpus, &mut table)?;
+            exchange::run(&corpus, &mut table)?;
             dependent::run(&mut table);
         }
         Task::Datc { filter, trace } => datc::run(filter.as_deref(), trace, &mut table)?,
         Task::Replay { filter } => replay::run(filter.as_deref(), &corpus, &mut table)?,
         Task::Scenarios { filter } => scenarios::run(filter.as_deref(), &corpus, &mut table)?,
+        Task::Exchange => exchange::run(&corpus, &mut table)?,
         Task::Bench { filter } => return bench::run(filter.as_deref(), &corpus),
     }
     print!("{table}");

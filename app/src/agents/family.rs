@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::process::{self, Child, Command};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// The variable by which a descendant is known after it has left its process group.
 const MARK: &str = "BOARDJUDGE_AGENT";
@@ -16,6 +16,13 @@ fn families() -> MutexGuard<'static, BTreeMap<String, u32>> {
     FAMILIES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// No family is founded between the killing and `then`.
+pub(super) fn kill_all_and(then: impl FnOnce()) {
+    let families = families();
+    families.iter().for_each(|(mark, &head)| kill(head, mark));
+    then();
+}
+
 /// A child and all that it starts, which are killed when this is dropped. The child must not have
 /// been waited for by then, so that its id is still its own.
 pub(super) struct Family(String);
@@ -23,15 +30,7 @@ pub(super) struct Family(String);
 impl Family {
     pub fn found(command: &mut Command) -> io::Result<(Child, Family)> {
         static COUNT: AtomicU64 = AtomicU64::new(0);
-        static HANDLER: Once = Once::new();
-        // In a group of its own, a child does not get the terminal's Ctrl-C.
-        HANDLER.call_once(|| {
-            _ = ctrlc::set_handler(|| {
-                let families = families();
-                families.iter().for_each(|(mark, &head)| kill(head, mark));
-                process::exit(130);
-            });
-        });
+        super::interrupt::watch();
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(command, 0);
         let mark = format!("{}-{}", process::id(), COUNT.fetch_add(1, Ordering::Relaxed));

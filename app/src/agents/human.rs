@@ -1,6 +1,7 @@
 //! A person at the terminal. All is said on standard error, which leaves standard output to results.
 
 use std::io::{self, BufRead, Read, Write};
+use std::{sync::mpsc, thread, time::Duration};
 
 use anyhow::Result;
 use boardjudge_kernel::runner::Outcome;
@@ -62,8 +63,8 @@ impl<R: Hosted> Human<R> {
         let mut answer = String::new();
         loop {
             write!(out, "{name}> ")?;
-            let mut bytes = Vec::new();
-            if io::stdin().lock().take(LINE_LIMIT).read_until(b'\n', &mut bytes)? == 0 {
+            let bytes = read_line()?;
+            if bytes.is_empty() {
                 writeln!(out)?;
                 return Ok(Some(answer).filter(|answer| !answer.is_empty()));
             }
@@ -95,6 +96,22 @@ impl<R: Hosted> Human<R> {
             }
         }
     }
+}
+
+/// A read cannot be interrupted, so another thread does it.
+fn read_line() -> io::Result<Vec<u8>> {
+    let (sender, line) = mpsc::channel();
+    thread::spawn(move || {
+        let mut bytes = Vec::new();
+        sender
+            .send(io::stdin().lock().take(LINE_LIMIT).read_until(b'\n', &mut bytes).map(|_| bytes))
+    });
+    while !super::interrupt::has_come() {
+        if let Ok(line) = line.recv_timeout(Duration::from_millis(50)) {
+            return line;
+        }
+    }
+    Err(io::ErrorKind::Interrupted.into())
 }
 
 impl<R: Hosted> Agent<R> for Human<R> {

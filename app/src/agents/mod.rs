@@ -2,6 +2,7 @@
 
 mod family;
 mod human;
+mod interrupt;
 mod process;
 mod program;
 
@@ -13,6 +14,7 @@ use boardjudge_kernel::agent::{Random, Search};
 use boardjudge_kernel::text::{excerpt, nearest};
 
 use self::human::Human;
+pub(crate) use self::interrupt::Interruptible;
 use self::program::Program;
 use crate::games::Hosted;
 

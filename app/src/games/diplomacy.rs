@@ -3,18 +3,18 @@
 use std::{fmt::Write, iter};
 
 use anyhow::{Result, ensure};
-use boardjudge_diplomacy::{Chronicle, Event, Phase, Position, Variant};
+use boardjudge_diplomacy::{Answer, Chronicle, Event, Phase, Position, Record, Report, Variant};
+use boardjudge_kernel::record::Moderated;
 use boardjudge_kernel::{Observer, Runner};
 use boardjudge_monopoly::Verbosity;
 use serde_json::{Value, json};
 
 use super::{Hosted, LogSetting, Narrator, Statistics};
-use crate::cli::TableArgs;
+use crate::cli::{RulesArgs, TableArgs};
 
 const DEFAULT_YEARS: u32 = 100;
 
 impl Hosted for Variant {
-    const SCORE: &str = "centres";
     const TURN: &str = "phase";
     const INSTRUCTIONS: &str = "Type orders, and then an empty line.";
     const ANSWERS_IN_LINES: bool = true;
@@ -23,7 +23,7 @@ impl Hosted for Variant {
     type Log = Log;
     type Statistics = ();
 
-    fn configure(self, args: &TableArgs) -> Result<Variant> {
+    fn configure(self, args: &RulesArgs, _: Option<usize>) -> Result<Variant> {
         let powers = self.players().len();
         ensure!(
             args.seats.is_none_or(|seats| seats == powers),
@@ -78,12 +78,21 @@ impl Hosted for Variant {
         crate::variant_command::diplomacy::details(self)
     }
 
-    fn summary(&self, position: &Position) -> String {
-        Variant::summary(self, position)
+    /// An answer, with the results of the phase that led to it.
+    fn position(record: &Record, step: usize) -> Value {
+        let mut answer = Answer::of(record.rules(), record.state_at(step));
+        answer.results.extend(
+            step.checked_sub(1)
+                .and_then(|step| Report::of(record, step))
+                .iter()
+                .flat_map(Report::rulings)
+                .cloned(),
+        );
+        json!(answer)
     }
 
     fn question(&self, position: &Position) -> Value {
-        json!({ "kind": "orders", "text": format!("orders are due for {}", position.phase()) })
+        json!({ "kind": "orders", "text": self.prompt(position) })
     }
 }
 

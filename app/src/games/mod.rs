@@ -5,20 +5,20 @@ mod monopoly;
 
 use std::str::FromStr;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use boardjudge_kernel::agent::Strategy;
-use boardjudge_kernel::record::Archive;
-use boardjudge_kernel::{Observer, Runner};
+use boardjudge_kernel::record::Moderated;
+use boardjudge_kernel::text::{excerpt, listing};
+use boardjudge_kernel::{Contest, Observer, Record, Runner, Seat};
 use boardjudge_monopoly::{Flow, Verbosity};
 use serde_json::Value;
 
-use crate::cli::TableArgs;
+use crate::cli::{RulesArgs, TableArgs};
 
 pub(crate) trait Hosted:
-    Archive + Strategy<State: Send + Sync, Phase: Send + Sync> + Send + Sync + 'static
+    Moderated + Strategy<State: Send + Sync, Phase: Send + Sync> + Send + Sync + 'static
 {
-    /// What a seat's score counts, and what a turn is called.
-    const SCORE: &str;
+    /// What a turn is called.
     const TURN: &str;
     /// How a person gives an answer.
     const INSTRUCTIONS: &str;
@@ -31,8 +31,8 @@ pub(crate) trait Hosted:
     type Log: Narrator<Self, Output = String>;
     type Statistics: Statistics<Self>;
 
-    /// The rules with the command's options and players.
-    fn configure(self, args: &TableArgs) -> Result<Self>;
+    /// The rules with the command's options and players. `wanted` is how many would like to play.
+    fn configure(self, args: &RulesArgs, wanted: Option<usize>) -> Result<Self>;
 
     /// Sets a runner's limits for games that begin in `start`.
     fn limit(
@@ -49,11 +49,22 @@ pub(crate) trait Hosted:
     /// The board, as `variant show --json` has it.
     fn details(&self) -> Value;
 
-    /// The position, for people.
-    fn summary(&self, state: &Self::State) -> String;
+    /// The position before a step, as `show --json` has it.
+    fn position(record: &Record<Self>, step: usize) -> Value;
+
+    /// Whether to throw the dice is itself an answer to what is asked.
+    fn dice_answer(&self, _state: &Self::State) -> bool {
+        false
+    }
 
     /// What is asked: a kind, its particulars, and a `text`.
     fn question(&self, state: &Self::State) -> Value;
+}
+
+pub(crate) fn seat_called(rules: &impl Contest, name: &str) -> Result<Seat> {
+    let names = || listing(rules.seats().iter().map(|seat| rules.seat_name(seat)), "and");
+    let seat = rules.find_seat(name).filter(|&seat| rules.seats().contains(seat));
+    seat.ok_or_else(|| anyhow!("no seat is called {:?}; there are {}", excerpt(name), names()))
 }
 
 /// An observer that hands over what it has seen.

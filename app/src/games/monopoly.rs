@@ -4,17 +4,16 @@ use std::cmp::Reverse;
 
 use anyhow::{Result, anyhow, ensure};
 use boardjudge_kernel::{Observer, Runner};
-use boardjudge_monopoly::{Edition, Event, Log, Position, Square, Verbosity};
+use boardjudge_monopoly::{Edition, Event, Log, Position, Question, Record, Square, Verbosity};
 use serde_json::{Value, json};
 
 use super::{Hosted, LogSetting, Narrator, Statistics};
-use crate::cli::TableArgs;
+use crate::cli::{RulesArgs, TableArgs};
 
 /// A game in which nobody trades can go on for ever.
 const DEFAULT_TURNS: u32 = 1000;
 
 impl Hosted for Edition {
-    const SCORE: &str = "net worth";
     const TURN: &str = "turn";
     const INSTRUCTIONS: &str = "Type an order, or just Enter for the default. You can also deal, as in \
         `build 2 Baltic`, `mortgage Short Line` or `offer P2 Baltic, 50 for Boardwalk`.";
@@ -24,7 +23,7 @@ impl Hosted for Edition {
     type Log = Log;
     type Statistics = Counts;
 
-    fn configure(mut self, args: &TableArgs) -> Result<Edition> {
+    fn configure(mut self, args: &RulesArgs, wanted: Option<usize>) -> Result<Edition> {
         ensure!(
             args.rules.is_none(),
             "--rules names a Diplomacy rulebook; for a house rule use --option"
@@ -41,9 +40,16 @@ impl Hosted for Edition {
         if !args.players.is_empty() {
             return Ok(self.with_players(args.players.iter().map(|name| name.trim()))?);
         }
-        let seats = args.seats.unwrap_or(args.agent.len().min(*self.player_counts().end()));
-        self.for_players(seats)
-            .map_err(|error| anyhow!("{error}; give an --agent for each, or --seats"))
+        let counts = self.player_counts();
+        let seats = args
+            .seats
+            .unwrap_or(wanted.map_or(*counts.start(), |wanted| wanted.min(*counts.end())));
+        self.for_players(seats).map_err(|error| {
+            anyhow!(
+                "{error}; give {}--seats",
+                if wanted.is_some() { "an --agent for each, or " } else { "other " }
+            )
+        })
     }
 
     fn limit(&self, runner: Runner<Self>, _: &Position, args: &TableArgs) -> Result<Runner<Self>> {
@@ -68,8 +74,13 @@ impl Hosted for Edition {
         crate::variant_command::monopoly::details(self)
     }
 
-    fn summary(&self, position: &Position) -> String {
-        Edition::summary(self, position)
+    fn position(record: &Record, step: usize) -> Value {
+        let (edition, position) = (record.rules(), record.state_at(step));
+        json!({ "variant": edition.name(), "position": edition.setup(position), "question": Hosted::question(edition, position) })
+    }
+
+    fn dice_answer(&self, position: &Position) -> bool {
+        Edition::question(self, position) == Question::Jail
     }
 
     fn question(&self, position: &Position) -> Value {

@@ -80,7 +80,8 @@ pub(crate) fn run(args: &Replay) -> Result<Status> {
         )?;
     }
     if mismatches > 0 && judging.rules.is_none() && !args.json {
-        eprintln!(
+        _ = writeln!(
+            io::stderr(),
             "The record's judge may have followed other --rules. --game with --phase explains our result."
         );
     }

@@ -12,7 +12,8 @@ use boardjudge_diplomacy::{Phase, Report, Resolver, Rulebook, Variant};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
 
-use self::records::{Record, Records};
+use self::records::Record;
+pub(crate) use self::records::{Records, unpack};
 use crate::{input, variants};
 
 /// How much text is read while the batch before it is judged.
@@ -99,7 +100,7 @@ pub fn replay_all(
     let style = ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes}, {eta} left")?;
     let progress = ProgressBar::new(size).with_style(style).with_finish(ProgressFinish::AndClear);
 
-    let mut records = files.iter().flat_map(|file| Records::open(file, &progress));
+    let mut records = files.iter().flat_map(|file| Records::new(file, unpack(file, &progress)));
     let mut next_batch = || {
         let mut bytes = 0;
         let more = || {
@@ -141,31 +142,16 @@ fn saved_games_in(path: &Path, options: &Options) -> Result<Vec<PathBuf>> {
 
 /// `None` if another game is wanted.
 fn replay(record: &Record, options: &Options) -> Option<Replayed> {
-    let place = || format!("line {}", record.line);
-    let json = match &record.json {
-        Ok(bytes) => String::from_utf8_lossy(bytes),
-        Err(error) => return Some(Replayed::broken(&record.file, place(), error.clone())),
-    };
-    let game = match (json.starts_with("PHASE"), &options.variant) {
-        (false, _) => SavedGame::from_json(&json),
-        (true, Some(variant)) => SavedGame::from_godip(&json, variant),
-        (true, None) => {
-            return Some(Replayed::broken(
-                &record.file,
-                place(),
-                "a game of godip's names no variant; give one with --variant".into(),
-            ));
-        }
-    };
-    let game = match game {
+    let text = record.text();
+    let game = match text
+        .as_ref()
+        .map_err(String::clone)
+        .and_then(|text| record.parse(text, options.variant.as_ref()))
+    {
         Ok(game) => game,
-        Err(error) => {
-            let line = record.line + error.line().saturating_sub(1);
-            let error = format!("{error} at line {line}, column {}", error.column());
-            return Some(Replayed::broken(&record.file, place(), error));
-        }
+        Err(error) => return Some(Replayed::broken(&record.file, record.place(), error)),
     };
-    let id = game.id().unwrap_or_else(place);
+    let id = record.id(&game);
     if options.game.as_ref().is_some_and(|wanted| *wanted != id) {
         return None;
     }
@@ -182,14 +168,22 @@ fn replay(record: &Record, options: &Options) -> Option<Replayed> {
     })
 }
 
-fn judge(game: &SavedGame, options: &Options) -> Result<(usize, Vec<Mismatch>, Vec<Report>)> {
+/// The variant that is given, or else the one that the game names.
+pub(crate) fn variant_of(
+    game: &SavedGame,
+    given: Option<Variant>,
+    rulebook: Option<Rulebook>,
+    resolver: Resolver,
+) -> Result<Variant> {
     let map = game.map_name().unwrap_or(variants::DEFAULT);
-    let variant = options.variant.clone().or_else(|| Variant::built_in(map));
-    let variant = variant.with_context(|| {
+    let variant = given.or_else(|| Variant::built_in(map)).with_context(|| {
         format!("its map {map:?} is no built-in variant; name one with --variant")
     })?;
-    let variant = variants::judged_by(variant, options.rulebook, options.resolver);
+    Ok(variants::judged_by(variant, rulebook, resolver))
+}
 
+fn judge(game: &SavedGame, options: &Options) -> Result<(usize, Vec<Mismatch>, Vec<Report>)> {
+    let variant = variant_of(game, options.variant.clone(), options.rulebook, options.resolver)?;
     let replay = game.replay(&variant)?;
     let wanted: Vec<_> = match options.explain {
         Explain::Nothing => Vec::new(),

@@ -1,9 +1,9 @@
 //! Cutting a file into its games without parsing them, so that a broken one costs no other.
 
 use std::io::{self, BufRead, BufReader, Read};
-use std::{path::Path, sync::Arc};
+use std::{borrow::Cow, path::Path, sync::Arc};
 
-use boardjudge_diplomacy::replay::SavedGame;
+use boardjudge_diplomacy::{Variant, replay::SavedGame};
 use flate2::bufread::MultiGzDecoder;
 use indicatif::ProgressBar;
 
@@ -13,16 +13,57 @@ const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 const BUFFER_BYTES: usize = 128 << 10;
 
 /// The text of one game.
-pub(super) struct Record {
+pub(crate) struct Record {
     pub file: Arc<str>,
     pub line: usize,
-    pub json: Result<Vec<u8>, String>,
+    json: Result<Vec<u8>, String>,
 }
 
 impl Record {
     /// Roughly the memory that it and its result take.
     pub fn weight(&self) -> usize {
         256 + self.json.as_ref().map_or(0, Vec::len)
+    }
+
+    pub fn text(&self) -> Result<Cow<'_, str>, String> {
+        self.json.as_ref().map(|bytes| String::from_utf8_lossy(bytes)).map_err(String::clone)
+    }
+
+    /// The game in its [`text`](Record::text).
+    pub fn parse<'t>(
+        &self,
+        text: &'t str,
+        variant: Option<&Variant>,
+    ) -> Result<SavedGame<'t>, String> {
+        let game = match (text.starts_with("PHASE"), variant) {
+            _ if crate::game_file::is_ours(text.as_bytes()) => {
+                return Err(
+                    "this is a game file of ours, which `boardjudge show` opens and judges again"
+                        .into(),
+                );
+            }
+            (false, _) => SavedGame::from_json(text),
+            (true, Some(variant)) => SavedGame::from_godip(text, variant),
+            (true, None) => {
+                return Err("a game of godip's names no variant; give one with --variant".into());
+            }
+        };
+        game.map_err(|error| {
+            format!(
+                "{error} at line {}, column {}",
+                self.line + error.line().saturating_sub(1),
+                error.column()
+            )
+        })
+    }
+
+    /// The game's id, or if it has none its place.
+    pub fn id(&self, game: &SavedGame) -> String {
+        game.id().unwrap_or_else(|| self.place())
+    }
+
+    pub fn place(&self) -> String {
+        format!("line {}", self.line)
     }
 }
 
@@ -35,7 +76,16 @@ pub(super) fn extension(path: &Path) -> String {
         .unwrap_or_default()
 }
 
-pub(super) struct Records {
+/// The text of a file, gzipped or not.
+pub(crate) fn unpack(path: &Path, progress: &ProgressBar) -> io::Result<Box<dyn BufRead + Send>> {
+    let mut bytes = BufReader::with_capacity(BUFFER_BYTES, progress.wrap_read(input::open(path)?));
+    let is_gzip = bytes.fill_buf()?.starts_with(&GZIP_MAGIC);
+    let bytes: Box<dyn Read + Send> =
+        if is_gzip { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) };
+    Ok(Box::new(BufReader::with_capacity(BUFFER_BYTES, input::decode(bytes))))
+}
+
+pub(crate) struct Records {
     file: Arc<str>,
     /// `None` once the file has ended or failed.
     reader: Option<io::Result<Box<dyn BufRead + Send>>>,
@@ -45,18 +95,10 @@ pub(super) struct Records {
 }
 
 impl Records {
-    pub fn open(path: &Path, progress: &ProgressBar) -> Records {
-        let open = || -> io::Result<Box<dyn BufRead + Send>> {
-            let mut bytes =
-                BufReader::with_capacity(BUFFER_BYTES, progress.wrap_read(input::open(path)?));
-            let is_gzip = bytes.fill_buf()?.starts_with(&GZIP_MAGIC);
-            let bytes: Box<dyn Read + Send> =
-                if is_gzip { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) };
-            Ok(Box::new(BufReader::with_capacity(BUFFER_BYTES, input::decode(bytes))))
-        };
+    pub fn new(path: &Path, text: io::Result<Box<dyn BufRead + Send>>) -> Records {
         Records {
             file: input::name(path).into(),
-            reader: Some(open()),
+            reader: Some(text),
             one_a_line: extension(path) == "jsonl",
             lines_read: 0,
             any: false,

@@ -24,7 +24,7 @@ impl Folder {
             "format": 1,
             "variant": table.rules.variant_name(),
             "rules": table.rules.store().1,
-            "options": args.option,
+            "options": args.rules.option,
             "agents": Value::from_iter(args.agent.iter().map(ToString::to_string)),
             "seed": seed,
             "max_turns": args.max_turns,
@@ -32,7 +32,8 @@ impl Folder {
             "retries": args.retries,
         });
         let file = path.join("tournament.json");
-        if !file.exists() {
+        // A run that saved no game has no claim to the folder.
+        if !file.exists() || saved_games(path) == 0 {
             fs::create_dir_all(path)
                 .with_context(|| format!("cannot create {}", path.display()))?;
             game_file::write(&file, &format!("{terms:#}\n"))?;
@@ -49,6 +50,10 @@ impl Folder {
             );
         }
         Ok(Folder(path.to_owned()))
+    }
+
+    pub fn len(&self) -> usize {
+        saved_games(&self.0)
     }
 
     /// A game that an earlier run saved. One whose file is damaged is set aside, and played again.
@@ -96,4 +101,13 @@ impl Folder {
     fn path(&self, number: usize) -> PathBuf {
         self.0.join(format!("game-{:06}.json", number + 1))
     }
+}
+
+fn saved_games(folder: &Path) -> usize {
+    let names = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|entry| entry.file_name().into_string().ok());
+    names.filter(|name| name.starts_with("game-") && name.ends_with(".json")).count()
 }

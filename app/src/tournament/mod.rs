@@ -17,8 +17,9 @@ use rayon::prelude::*;
 use self::folder::Folder;
 use self::list::List;
 use crate::cli::Tournament;
+use crate::game_file::with_record;
 use crate::games::{Hosted, Statistics};
-use crate::table::{AnyRecord, NOTE, Table};
+use crate::table::{self, NOTE, Table};
 use crate::{Status, diagnostics};
 
 /// Games are played this many at a time and counted in sequence, so that memory does not grow and
@@ -28,10 +29,7 @@ const BATCH: usize = 1024;
 const MOST_FORFEITS_SHOWN: usize = 5;
 
 pub(crate) fn run(args: &Tournament) -> Result<Status> {
-    match AnyRecord::of(&args.table)? {
-        AnyRecord::Diplomacy(record) => hold(&Table::new(&record, &args.table, args.seed)?, args),
-        AnyRecord::Monopoly(record) => hold(&Table::new(&record, &args.table, args.seed)?, args),
-    }
+    with_record!(table::start(&args.table)?, record => hold(&Table::new(&record, &args.table, args.seed)?, args))
 }
 
 /// One game that has been played.
@@ -56,6 +54,11 @@ fn hold<R: Hosted>(table: &Table<R>, args: &Tournament) -> Result<Status> {
     let (games, entrants) = (args.games.get(), &table.args.agent);
     let folder =
         args.out.as_deref().map(|path| Folder::open(path, table, args.seed)).transpose()?;
+    if let Some(saved) = folder.as_ref().map(Folder::len).filter(|&saved| saved > games) {
+        diagnostics::warning(format_args!(
+            "the folder has {saved} games, and the standings and the CSV are of the first {games}; give --games {saved} for all"
+        ));
+    }
     let csv = args.csv.clone().or(args.out.as_ref().map(|folder| folder.join("games.csv")));
     let mut list = csv.map(|path| List::create(path, table)).transpose()?;
 

@@ -65,8 +65,12 @@ pub(super) fn to_text<R: Hosted>(table: &Table<R>, totals: &Totals<R>, seed: u64
         .map(|(agent, number)| format!("{number}. {}", &*excerpt(&agent.to_string())))
         .collect();
     let (games, variant) = (counted(all.games as usize, "game"), table.rules.variant_name());
+    let forfeited = match all.games - all.wins - all.draws - totals.cut_off {
+        0 => String::new(),
+        games => format!(", {games} void by forfeits"),
+    };
     let mut text = format!(
-        "{games} of {variant}, seed {seed}: {} won, {} drawn, {} cut off.\n",
+        "{games} of {variant}, seed {seed}: {} won, {} drawn, {} cut off{forfeited}.\n",
         all.wins, all.draws, totals.cut_off
     );
     text += &tallies::<R>("agent", &agents, standings.by_entrant());

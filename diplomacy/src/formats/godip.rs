@@ -164,7 +164,9 @@ impl Block {
                 units: units.map(entry).collect(),
                 centers: centers.map(entry).collect(),
                 retreats: None,
+                note: None,
             },
+            messages: None,
             orders: Some(
                 orders
                     .map(entry)

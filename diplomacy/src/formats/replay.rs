@@ -62,6 +62,12 @@ pub enum ReplayError {
     /// An entry has no name that we know.
     #[error(transparent)]
     Phase(#[from] ParsePhaseError),
+    /// The game has no phase at all.
+    #[error("the game has no phase")]
+    Empty,
+    /// The messages of this phase are not as the format has them.
+    #[error("each message of {0} needs a `sender`, a `recipient` and a `message`")]
+    Messages(String),
     /// The game goes on after an entry named `COMPLETED`.
     #[error("the game goes on after its end")]
     PlayAfterEnd,
@@ -80,7 +86,7 @@ impl SavedGame<'_> {
     ///
     /// If a phase has no date, or the first position is impossible.
     pub fn replay(&self, variant: &Variant) -> Result<Replay, ReplayError> {
-        self.replay_watching(variant, |_, _| {})
+        self.replay_watching(variant, |_, _, _, _| {})
     }
 
     /// Our [`Report`] on each phase that `wanted` picks, from the position that a replay has there.
@@ -94,7 +100,7 @@ impl SavedGame<'_> {
         wanted: impl Fn(Phase) -> bool,
     ) -> Result<Vec<Report>, ReplayError> {
         let mut reports = Vec::new();
-        self.replay_watching(variant, |position, saved| {
+        self.replay_watching(variant, |position, saved, _, _| {
             if wanted(position.phase()) {
                 let read =
                     |(author, text)| Submission::read_recorded(variant, position, author, text);
@@ -105,10 +111,12 @@ impl SavedGame<'_> {
         Ok(reports)
     }
 
-    fn replay_watching(
+    /// `watch` sees each phase: its position and entry, the position after it, and whether that is
+    /// the record's in place of ours.
+    pub(super) fn replay_watching(
         &self,
         variant: &Variant,
-        mut watch: impl FnMut(&Position, &SavedPhase),
+        mut watch: impl FnMut(&Position, &SavedPhase, &Position, bool),
     ) -> Result<Replay, ReplayError> {
         let mut replay = Replay::default();
         let [first, _, ..] = &self.phases[..] else { return Ok(replay) };
@@ -122,15 +130,16 @@ impl SavedGame<'_> {
         };
         for (saved, next) in self.phases.iter().zip(&self.phases[1..]) {
             saved.phase()?.ok_or(ReplayError::PlayAfterEnd)?;
-            watch(&position, saved);
+            let mismatch = replayer.step(variant, &mut position, saved, next)?;
+            watch(&replayer.before, saved, &position, mismatch.is_some());
             replay.phases += 1;
-            replay.mismatches.extend(replayer.step(variant, &mut position, saved, next)?);
+            replay.mismatches.extend(mismatch);
         }
         Ok(replay)
     }
 }
 
-fn recorded_orders<'a>(
+pub(super) fn recorded_orders<'a>(
     variant: &Variant,
     saved: &'a SavedPhase,
 ) -> impl Iterator<Item = (Author<'a>, &'a str)> {
@@ -189,8 +198,10 @@ impl Replayer {
             return Ok(None);
         }
 
-        let (ours, theirs) =
-            (facts(variant, position, &[]), facts(variant, &recorded, &self.destroyed()));
+        let (ours, theirs) = (
+            variant.facts_without(position, &[]),
+            variant.facts_without(&recorded, &self.destroyed()),
+        );
         if ours == theirs {
             return Ok(None);
         }
@@ -213,18 +224,4 @@ impl Replayer {
         });
         destroyed.collect()
     }
-}
-
-/// A position as a set of statements, without the dislodged units that are `gone`.
-fn facts(variant: &Variant, position: &Position, gone: &[(Power, Unit)]) -> BTreeSet<String> {
-    let map = variant.map();
-    let unit = |star: &'static str| {
-        move |(power, unit)| format!("{} {star}{}", variant.power_code(power), map.write_unit(unit))
-    };
-    let owners = map.centres().iter().filter_map(|&centre| {
-        Some(format!("{} owns {}", variant.power_code(position.owner(centre)?), map.code(centre)))
-    });
-    let dislodged = position.dislodged().filter(|unit| !gone.contains(unit)).map(unit("*"));
-    let phase = format!("phase {}", position.phase().code());
-    position.units().map(unit("")).chain(dislodged).chain(owners).chain([phase]).collect()
 }

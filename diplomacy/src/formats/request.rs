@@ -4,7 +4,7 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::report::{Author, Submission};
-use crate::{Entries, Game, Phase, Report, Ruling, Setup, SetupError, Variant};
+use crate::{Entries, Game, Phase, Position, Report, Ruling, Setup, SetupError, Variant};
 
 /// A position and its orders. An [`Answer`] with `orders` added is the next request.
 ///
@@ -50,6 +50,9 @@ struct Fields {
     _results: IgnoredAny,
     #[serde(rename = "trace")]
     _trace: IgnoredAny,
+    /// What `boardjudge show` adds to an answer.
+    #[serde(rename = "status")]
+    _status: IgnoredAny,
 }
 
 impl From<Fields> for Request {
@@ -115,7 +118,17 @@ pub struct Answer {
 impl Report {
     /// This report by name, ready for JSON.
     pub fn answer(&self) -> Answer {
-        let (variant, after) = (self.variant(), self.after());
+        Answer {
+            results: self.rulings().to_vec(),
+            trace: self.trace(),
+            ..Answer::of(self.variant(), self.after())
+        }
+    }
+}
+
+impl Answer {
+    /// A position by name, with no results.
+    pub fn of(variant: &Variant, after: &Position) -> Answer {
         let setup = variant.setup(after);
         Answer {
             variant: variant.name().to_lowercase(),
@@ -125,8 +138,8 @@ impl Report {
             centers: setup.centers.unwrap_or_default(),
             retreats: setup.retreats,
             winner: after.winner().map(|power| variant.power_code(power)),
-            results: self.rulings().to_vec(),
-            trace: self.trace(),
+            results: Vec::new(),
+            trace: Vec::new(),
         }
     }
 }

@@ -3,6 +3,7 @@
 //! Only what a replay needs is read, so keys that other writers add or leave out do not matter.
 
 use serde::Deserialize;
+use serde_json::value::RawValue;
 
 use super::Text;
 use crate::{Entries, Phase, Position, PositionBuilder, SetupError, Variant};
@@ -28,6 +29,8 @@ pub(super) struct SavedPhase<'a> {
     pub name: Text<'a>,
     pub state: SavedState<'a>,
     pub orders: Option<ByName<'a, Option<Vec<Text<'a>>>>>,
+    /// Read only when the game is imported.
+    pub messages: Option<&'a RawValue>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -36,6 +39,7 @@ pub(super) struct SavedState<'a> {
     pub units: ByName<'a, Vec<Text<'a>>>,
     pub centers: ByName<'a, Vec<Text<'a>>>,
     pub retreats: Option<ByName<'a, ByName<'a, Vec<Text<'a>>>>>,
+    pub note: Option<Text<'a>>,
 }
 
 /// Why a text is no saved game.

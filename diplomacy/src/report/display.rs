@@ -155,13 +155,20 @@ impl Display for Listing<'_> {
     }
 }
 
+impl Ruling {
+    /// The order and its tags.
+    pub(crate) fn headline(&self) -> String {
+        let tags = self.outcome.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
+        let order = self
+            .order
+            .clone()
+            .unwrap_or_else(|| format!("{:?}", excerpt(self.text.as_deref().unwrap_or_default())));
+        format!("{order} [{tags}]")
+    }
+}
+
 pub(super) fn line(ruling: &Ruling) -> String {
-    let tags = ruling.outcome.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
-    let order = ruling
-        .order
-        .clone()
-        .unwrap_or_else(|| format!("{:?}", excerpt(ruling.text.as_deref().unwrap_or_default())));
-    format!("{order} [{tags}] {}", ruling.reason)
+    format!("{} {}", ruling.headline(), ruling.reason)
 }
 
 /// A section, unless it would be empty.

@@ -2,6 +2,8 @@
 
 mod chronicle;
 mod display;
+pub(crate) mod explanation;
+mod principles;
 mod reasons;
 mod ruling;
 mod submission;
@@ -13,7 +15,7 @@ pub use self::chronicle::Chronicle;
 use self::reasons::Facts;
 pub use self::ruling::{Ruling, Tag};
 pub(crate) use self::submission::{Author, Submission};
-use crate::{Event, Position, Refusal, Variant};
+use crate::{Event, Game, Position, Province, Record, Refusal, Variant};
 
 /// A phase that has been judged. Its [`Display`](std::fmt::Display) is ready for posting, and ends
 /// with the new position in the form that opens a [`Sheet`](crate::Sheet).
@@ -26,6 +28,8 @@ pub struct Report {
     /// Where the events of the idle phases begin.
     first_later: usize,
     rulings: Vec<Ruling>,
+    /// For each order that was given: where its unit is, as far as it could be read.
+    subjects: Vec<Option<Province>>,
 }
 
 impl Report {
@@ -41,10 +45,30 @@ impl Report {
     ) -> Report {
         Submission::mark_refused(variant, &before, &mut submissions, refused);
         let facts = Facts::new(variant, &before, &events);
+        let subjects = submissions.iter().map(|submission| submission.reading.subject).collect();
         let rulings = ruling::rulings(&facts, submissions);
         let first_later = events.len();
         events.extend(later_events);
-        Report { first_later, variant: variant.clone(), before, after, events, rulings }
+        Report { first_later, variant: variant.clone(), before, after, events, rulings, subjects }
+    }
+
+    /// The report on a step of a record; `None` unless that was a phase of orders. Lines that are no
+    /// order for any unit are left out, since they may be private words.
+    pub fn of(record: &Record, step: usize) -> Option<Report> {
+        let (variant, position) = (record.rules(), record.state_at(step));
+        let orders = record.orders_at(step)?.flat_map(|(power, orders)| {
+            orders.iter().map(move |written| Submission::written(variant, position, power, written))
+        });
+        Some(
+            Game::starting_from(variant, position.clone())
+                .judge(orders.filter(|order| !order.is_chatter()).collect()),
+        )
+    }
+
+    /// Why each order came out as it did, as chains of causes with their strengths and rules. With
+    /// a `unit`, only the chain of the one that began the phase there.
+    pub fn explain(&self, unit: Option<Province>) -> String {
+        explanation::explain(self, None, unit.map(explanation::Subject::Place)).unwrap_or_default()
     }
 
     /// The variant that was played.

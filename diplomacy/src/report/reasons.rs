@@ -2,25 +2,18 @@
 
 use crate::board::ByProvince;
 use crate::rulebook::{BySea, RemovalBase};
-use crate::text::{counted, listing};
+use crate::text::{counted, listing, sentence};
 use crate::{
     Dislodgement, Event, Map, Opponent, Order, Outcome, Position, Power, Province, Stance, Unit,
     Variant,
 };
 
-/// A clause as a sentence.
-pub(super) fn sentence(clause: &str) -> String {
-    let mut chars = clause.chars();
-    let stop = if clause.ends_with(['.', '?']) { "" } else { "." };
-    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).chain(stop.chars()).collect()
-}
-
 #[derive(Clone, Copy)]
-struct Judged {
-    power: Power,
-    order: Order,
-    by_default: bool,
-    outcome: Outcome,
+pub(super) struct Judged {
+    pub power: Power,
+    pub order: Order,
+    pub by_default: bool,
+    pub outcome: Outcome,
 }
 
 /// The events of a phase, by the province of their unit.
@@ -28,7 +21,7 @@ pub(super) struct Facts<'a> {
     pub variant: &'a Variant,
     pub map: &'a Map,
     pub before: &'a Position,
-    judged: ByProvince<Option<Judged>>,
+    pub judged: ByProvince<Option<Judged>>,
     dislodged: ByProvince<Option<Dislodgement>>,
 }
 
@@ -175,7 +168,7 @@ impl<'a> Facts<'a> {
         let opening = if by_default { "With no order to follow, it holds" } else { "It holds" };
         let attacks = |judged: &Judged| {
             matches!(judged.outcome, Outcome::Bounced { .. })
-                && destination(judged.order) == Some(at)
+                && judged.order.destination() == Some(at)
         };
         let attackers: Vec<_> =
             self.provinces(attacks).map(|from| self.coming_from(from)).collect();
@@ -252,7 +245,7 @@ impl<'a> Facts<'a> {
     }
 
     fn support_reason(&self, power: Power, at: Province, order: Order) -> String {
-        let Some(supported) = object(order) else { return String::new() };
+        let Some(supported) = order.object() else { return String::new() };
         let mut reason = match order {
             Order::SupportMove { .. } => format!("It supports {}.", self.coming_from(supported)),
             _ => format!("It supports {}.", self.standing_in(supported)),
@@ -263,7 +256,7 @@ impl<'a> Facts<'a> {
             reason += " An attack from the province that it supports into does not cut it.";
         } else if self
             .provinces(|judged| {
-                destination(judged.order) == Some(at)
+                judged.order.destination() == Some(at)
                     && judged.power != power
                     && matches!(judged.outcome, Outcome::Moved { .. } | Outcome::Bounced { .. })
             })
@@ -277,7 +270,7 @@ impl<'a> Facts<'a> {
     }
 
     fn mismatch_reason(&self, order: Order) -> String {
-        let Some((other, Some(judged))) = object(order).map(|other| (other, self.judged[other]))
+        let Some((other, Some(judged))) = order.object().map(|other| (other, self.judged[other]))
         else {
             return String::new();
         };
@@ -289,7 +282,8 @@ impl<'a> Facts<'a> {
     }
 
     fn convoy_reason(&self, order: Order) -> String {
-        let Some((army, Some(judged))) = object(order).map(|army| (army, self.judged[army])) else {
+        let Some((army, Some(judged))) = order.object().map(|army| (army, self.judged[army]))
+        else {
             return String::new();
         };
         let army = self.coming_from(army);
@@ -341,7 +335,7 @@ impl<'a> Facts<'a> {
     /// A strength, with the supports that it is made of. A unit that fails to leave has none.
     fn strength(&self, strength: u16, of: Province) -> String {
         let gives =
-            |judged: &Judged| judged.outcome == Outcome::Given && object(judged.order) == Some(of);
+            |judged: &Judged| judged.outcome == Outcome::Given && judged.order.object() == Some(of);
         let mut supporters: Vec<_> = self.provinces(gives).filter(|_| strength > 1).collect();
         if supporters.len() >= strength.into() {
             let defender = self.destination(of).and_then(|to| self.before.occupier(to));
@@ -359,7 +353,7 @@ impl<'a> Facts<'a> {
     }
 
     /// `the French army from Paris`
-    fn coming_from(&self, province: Province) -> String {
+    pub fn coming_from(&self, province: Province) -> String {
         format!("{} from {}", self.unit(province), self.map.name_in_sentence(province))
     }
 
@@ -373,34 +367,16 @@ impl<'a> Facts<'a> {
     }
 
     fn destination(&self, from: Province) -> Option<Province> {
-        destination(self.judged[from]?.order)
+        self.judged[from]?.order.destination()
     }
 
     fn all(&self) -> impl Iterator<Item = &Judged> {
         self.judged.iter().flatten()
     }
 
-    fn provinces(&self, wanted: impl Fn(&Judged) -> bool) -> impl Iterator<Item = Province> {
+    pub fn provinces(&self, wanted: impl Fn(&Judged) -> bool) -> impl Iterator<Item = Province> {
         self.all()
             .filter(move |judged| wanted(judged))
             .filter_map(|judged| judged.order.unit().map(Unit::province))
-    }
-}
-
-fn destination(order: Order) -> Option<Province> {
-    match order {
-        Order::Move { to, .. } => Some(to.province()),
-        _ => None,
-    }
-}
-
-/// Where the supported or convoyed unit is.
-fn object(order: Order) -> Option<Province> {
-    match order {
-        Order::SupportHold { supported, .. } | Order::SupportMove { supported, .. } => {
-            Some(supported.province())
-        }
-        Order::Convoy { from, .. } => Some(from),
-        _ => None,
     }
 }

@@ -6,7 +6,8 @@ use boardjudge_kernel::{Diagnostic, Fault};
 use serde::{Deserialize, Serialize};
 
 use super::Submission;
-use super::reasons::{Facts, sentence};
+use super::reasons::Facts;
+use crate::text::sentence;
 use crate::{Dislodgement, Order, Outcome, Power, Province, Refusal, Unit};
 
 /// What came of one order, and why. Provinces are given by their codes.

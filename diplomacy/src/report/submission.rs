@@ -1,5 +1,6 @@
 //! An order on its way from text to a ruling.
 
+use boardjudge_kernel::record::Written;
 use boardjudge_kernel::{Diagnostic, Fault, Refused, Seat, Span};
 
 use crate::text::Reading;
@@ -22,7 +23,7 @@ pub(crate) struct Submission {
     pub text: String,
     pub reading: Reading,
     /// Where the whole text is.
-    span: Span,
+    pub span: Span,
 }
 
 impl Submission {
@@ -77,6 +78,28 @@ impl Submission {
         }
     }
 
+    /// An order as a game file has it.
+    pub fn written(
+        variant: &Variant,
+        position: &Position,
+        power: Power,
+        written: &Written,
+    ) -> Submission {
+        let text = written.order.as_ref().unwrap_or(&written.typed);
+        let mut submission = Submission {
+            text: written.typed.clone(),
+            ..Submission::read_recorded(variant, position, Author::Power(power), text)
+        };
+        // It may have been refused for where it stood, as under another power's name.
+        if let (None, Some(why), Ok(_)) =
+            (&written.order, &written.refused, &submission.reading.order)
+        {
+            submission.reading.order =
+                Err(Diagnostic::new(Fault::Illegal, submission.span, why, "it is left out"));
+        }
+        submission
+    }
+
     pub fn typed(variant: &Variant, position: &Position, power: Power, order: Order) -> Submission {
         let text = variant.map().write_order(order);
         let span = Span::whole(&text);
@@ -86,6 +109,12 @@ impl Submission {
             reading: Reading::checked(variant, position, power, order, span),
             span,
         }
+    }
+
+    /// Whether it is no order at all, not even a garbled one for some unit.
+    pub fn is_chatter(&self) -> bool {
+        self.reading.subject.is_none()
+            && self.reading.order.as_ref().is_err_and(|fault| fault.fault == Fault::Unreadable)
     }
 
     /// The order, if it is legal by itself.

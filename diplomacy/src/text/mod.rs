@@ -14,7 +14,7 @@ mod remark;
 mod sheet;
 
 pub(crate) use boardjudge_kernel::text::{
-    Excerpt, counted, excerpt, fold, listing, nearest, range_in,
+    Excerpt, counted, excerpt, fold, listing, nearest, range_in, sentence,
 };
 pub(crate) use places::{Vocabulary, nearest_province};
 pub(crate) use reading::Reading;

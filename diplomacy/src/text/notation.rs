@@ -97,6 +97,14 @@ impl Map {
         self.location(name).ok_or_else(|| SetupError::unknown_place(self, name))
     }
 
+    /// The province that is named, by itself or as a unit's.
+    pub(crate) fn parse_place(&self, text: &str) -> Result<Province, SetupError> {
+        let location = self.parse_location(text.trim());
+        location
+            .or_else(|error| self.parse_unit(text).map(Unit::location).map_err(|_| error))
+            .map(Location::province)
+    }
+
     /// `Paris`, `the North Sea`
     pub(crate) fn name_in_sentence(&self, province: Province) -> String {
         let article = if self.terrain(province) == Terrain::Sea { "the " } else { "" };

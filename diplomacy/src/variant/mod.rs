@@ -168,6 +168,10 @@ impl Variant {
         [&power.name, &power.adjective].into_iter().chain(&power.aliases)
     }
 
+    pub(crate) fn aliases(&self) -> &[String] {
+        &self.data.aliases
+    }
+
     pub(crate) fn texts(&self) -> &[String] {
         &self.data.texts
     }

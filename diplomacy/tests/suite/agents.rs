@@ -50,7 +50,7 @@ fn greedy_games_of_every_variant_are_legal_and_come_back_from_their_files() {
         let text = game.to_json();
         let loaded = Record::from_json(&text).unwrap();
         assert_eq!(
-            (loaded.state(), loaded.upheld().len(), loaded.rules().rulebook()),
+            (loaded.state(), loaded.upheld().count(), loaded.rules().rulebook()),
             (game.state(), 0, variant.rulebook())
         );
         assert_eq!(loaded.to_json(), text);
@@ -61,10 +61,13 @@ fn greedy_games_of_every_variant_are_legal_and_come_back_from_their_files() {
 fn a_file_keeps_each_order_as_typed_and_lets_nobody_order_for_another() {
     let variant = Variant::built_in("France vs Austria").unwrap();
     let (mut game, france) = (Record::new(&variant), variant.power("France").unwrap());
-    let faults = game.submit(france, "par-bur, A Par H; A Mar - Mars Bar\nAustria: A Vie - Tyr");
+    let faults = game
+        .submit(france, "par-bur, A Par H; A Mar - Mars Bar\nAustria: A Vie - Tyr")
+        .unwrap()
+        .faults;
     assert_eq!(
         faults.iter().map(|(typed, _)| &**typed).collect::<Vec<_>>(),
-        ["A Par H", "A Mar - Mars Bar", "A Vie - Tyr"]
+        ["A Vie - Tyr", "A Par H", "A Mar - Mars Bar"]
     );
     game.judge(&mut ()).unwrap();
     let text = game.to_json();

@@ -3,6 +3,8 @@
 use std::fmt;
 
 use super::Message;
+use crate::contest::{Typed, stray};
+use crate::text::excerpt;
 use crate::{
     Contest, Diagnostic, Fault, Judge, Rng, Seat, Seats, Span, Submissions, Turn, Verdicts,
 };
@@ -160,9 +162,25 @@ impl<R: Contest> Desk<R> {
         }
     }
 
+    /// Takes text, in which only this seat may order.
     pub fn write(&mut self, rules: &R, state: &R::State, text: &str) {
+        let own = |(author, (typed, order)): (_, Typed<_>)| {
+            let order = if author == Some(self.seat) {
+                order
+            } else {
+                Err(stray(rules, Some(self.seat), author, &typed, &order))
+            };
+            (typed, order)
+        };
+        let typed = match rules.read_sheet(state, Some(self.seat), text) {
+            Ok(sheet) => sheet.into_iter().map(own).collect(),
+            Err(fault) => vec![(excerpt(text).to_string(), Err(fault))],
+        };
+        self.take(rules, typed);
+    }
+
+    pub fn take(&mut self, rules: &R, mut typed: Vec<Typed<R::Order>>) {
         self.spell_out(rules);
-        let mut typed = rules.read_orders(state, self.seat, text);
         if let Some((text, order)) = typed.get_mut(MOST_LINES) {
             let message = format!("an answer may have at most {MOST_LINES} orders");
             *order =

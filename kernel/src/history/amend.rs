@@ -46,6 +46,14 @@ pub struct Stop {
     pub turn: Turn,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fit {
+    /// Something else must be played first.
+    Blocked,
+    Due,
+    Passed,
+}
+
 impl<R: Rules> History<R> {
     /// The game as it would have gone with another input at `step`, counted from zero. This history
     /// is left as it is.
@@ -75,6 +83,15 @@ impl<R: Rules> History<R> {
         Ok(amendment)
     }
 
+    /// How an input that was given in `phase` stands to the present one.
+    pub(crate) fn fit(&self, phase: &R::Phase) -> Fit {
+        match self.rules().phase(self.state()).partial_cmp(phase) {
+            None | Some(Ordering::Less) => Fit::Blocked,
+            Some(Ordering::Equal) => Fit::Due,
+            Some(Ordering::Greater) => Fit::Passed,
+        }
+    }
+
     fn idle_until(&mut self, phase: &R::Phase) {
         while self.turn() == Turn::Idle && self.rules().phase(self.state()) < *phase {
             self.pass(&mut ());
@@ -98,9 +115,9 @@ impl<R: Rules> Amendment<R> {
         if is_over(history.turn()) && !is_over(old_turn) {
             return false;
         }
-        match history.rules().phase(history.state()).partial_cmp(&old.phase) {
-            None | Some(Ordering::Less) => return false,
-            Some(Ordering::Equal) if !(is_orders && history.turn() == Turn::Idle) => {
+        match history.fit(&old.phase) {
+            Fit::Blocked => return false,
+            Fit::Due if !(is_orders && history.turn() == Turn::Idle) => {
                 let Ok(new) = history.play(old.input.clone(), &mut ()) else { return false };
                 let was_refused = |new: &Refused<_>| {
                     old.refused.iter().any(|old| (old.seat, old.index) == (new.seat, new.index))
@@ -109,7 +126,7 @@ impl<R: Rules> Amendment<R> {
                 self.lapses
                     .extend(lapsed.map(|refused| Lapse::Order { step, refused: refused.clone() }));
             }
-            Some(_) => self.lapses.push(Lapse::Phase { step }),
+            Fit::Due | Fit::Passed => self.lapses.push(Lapse::Phase { step }),
         }
         true
     }

@@ -1,14 +1,14 @@
 //! The game file.
 
-use std::{collections::BTreeMap, fmt::Display};
+use std::{collections::BTreeMap, fmt::Display, sync::Arc};
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
-use super::{Archive, Record, json};
-use crate::agent::{Line, Message};
+use super::{Archive, CutOff, EndedBy, Record, RecordError, Step, json};
+use crate::agent::Line;
 use crate::text::excerpt;
-use crate::{History, Input, Seat, Submissions};
+use crate::{Input, Seat, Submissions};
 
 /// The most bytes that a game file may have.
 pub const SIZE_LIMIT: usize = 64 << 20;
@@ -17,13 +17,8 @@ const MOST_FILES: usize = 64;
 /// The format that this release writes and reads.
 const FORMAT: u32 = 1;
 
-/// Why a text is no game file, and where.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct FileError(String);
-
-fn fault(place: impl Display, cause: impl Display) -> FileError {
-    FileError(format!("{place}: {cause}"))
+fn fault(place: impl Display, cause: impl Display) -> RecordError {
+    RecordError(format!("{place}: {cause}"))
 }
 
 /// The [game](Archive::GAME) that a file holds.
@@ -31,7 +26,7 @@ fn fault(place: impl Display, cause: impl Display) -> FileError {
 /// # Errors
 ///
 /// If it is no game file, or one of a later format.
-pub fn game_of(text: &str) -> Result<String, FileError> {
+pub fn game_of(text: &str) -> Result<String, RecordError> {
     #[derive(Deserialize)]
     #[serde(expecting = "a boardjudge game file")]
     struct Header {
@@ -40,20 +35,22 @@ pub fn game_of(text: &str) -> Result<String, FileError> {
     }
     let Header { boardjudge: format, game } = parse(text)?;
     if format != FORMAT {
-        return Err(FileError(format!(
+        return Err(RecordError(format!(
             "this game file has format {format}, and this release reads format {FORMAT}; use a later release"
         )));
     }
     Ok(game)
 }
 
-fn parse<T: DeserializeOwned>(text: &str) -> Result<T, FileError> {
+fn parse<T: DeserializeOwned>(text: &str) -> Result<T, RecordError> {
     if text.len() > SIZE_LIMIT {
-        return Err(FileError("a game file may have at most 64 MB".into()));
+        return Err(RecordError("a game file may have at most 64 MB".into()));
     }
     serde_json::from_str(text.trim_start_matches('\u{feff}'))
-        .map_err(|error| fault("this is no game file", error))
+        .map_err(|error| fault("this is no game file, or a damaged one", error))
 }
+
+type BySeat = BTreeMap<String, Vec<Written>>;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -62,43 +59,80 @@ struct GameFile {
     game: String,
     variant: String,
     rules: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    limit: Option<u32>,
     #[serde(default)]
     metadata: Map<String, Value>,
     start: Value,
     steps: Vec<StepEntry>,
     #[serde(default)]
-    pending: BTreeMap<String, String>,
+    pending: BySeat,
     #[serde(default)]
-    messages: Vec<MessageEntry>,
+    messages: Vec<Said>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    cut_off: Vec<CutOffEntry>,
     /// Each file line by line.
     variant_files: Vec<Vec<String>>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct StepEntry {
     pub phase: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub orders: Option<BTreeMap<String, Vec<OrderEntry>>>,
+    pub orders: Option<BySeat>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chance: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resigns: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub edit: bool,
-    /// What changed in the position, as a JSON merge patch. It is worked out when the file is written.
+    /// The changes in words; none if the position was replaced as a whole.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edit: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ends: Option<(EndedBy, Vec<String>)>,
+    /// What changed in the position, as a JSON merge patch.
     pub result: Value,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+impl StepEntry {
+    /// Whether it is orders or chance, and no act of the game master's.
+    pub fn is_play(&self) -> bool {
+        self.orders.is_some() || self.chance.is_some()
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CutOffEntry {
+    reason: String,
+    /// How many of the game's steps come before its own.
+    after_step: usize,
+    steps: Vec<StepEntry>,
+    pending: BySeat,
+}
+
+/// One order, as it was typed and as it was understood.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "OrderEntry", into = "OrderEntry")]
+#[non_exhaustive]
+pub struct Written {
+    /// Its words.
+    pub typed: String,
+    /// Its standard spelling, unless it could not be read as a possible order.
+    pub order: Option<String>,
+    /// Why it is not followed.
+    pub refused: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
 #[serde(
     untagged,
     deny_unknown_fields,
-    expecting = "an order, or an object with `typed`, `order` and `refused`"
+    expecting = "expected an order, or an object with `typed`, `order` and `refused`"
 )]
-pub(super) enum OrderEntry {
+enum OrderEntry {
     /// A legal order that came in its standard spelling.
     Plain(String),
     Annotated {
@@ -110,61 +144,75 @@ pub(super) enum OrderEntry {
     },
 }
 
-impl From<Line> for OrderEntry {
-    fn from(Line { typed, order, fault }: Line) -> OrderEntry {
-        match fault {
-            None if order.as_ref() == Some(&typed) => OrderEntry::Plain(typed),
-            _ => OrderEntry::Annotated { typed, order, refused: fault.map(|fault| fault.message) },
+impl From<OrderEntry> for Written {
+    fn from(entry: OrderEntry) -> Written {
+        match entry {
+            OrderEntry::Plain(order) => {
+                Written { typed: order.clone(), order: Some(order), refused: None }
+            }
+            OrderEntry::Annotated { typed, order, refused } => Written { typed, order, refused },
         }
     }
 }
 
-#[derive(Serialize, Deserialize)]
+impl From<Written> for OrderEntry {
+    fn from(Written { typed, order, refused }: Written) -> OrderEntry {
+        if refused.is_none() && order.as_ref() == Some(&typed) {
+            OrderEntry::Plain(typed)
+        } else {
+            OrderEntry::Annotated { typed, order, refused }
+        }
+    }
+}
+
+impl From<Line> for Written {
+    fn from(Line { typed, order, fault }: Line) -> Written {
+        Written { typed, order, refused: fault.map(|fault| fault.message) }
+    }
+}
+
+/// A message, as a record keeps it. Its names need not be seats': a game master speaks too.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct MessageEntry {
-    after_step: usize,
-    from: String,
-    to: Vec<String>,
-    text: String,
+#[non_exhaustive]
+pub struct Said {
+    /// How many steps came before it.
+    pub after_step: usize,
+    /// Who said it.
+    pub from: String,
+    /// To whom; with no name, to everybody.
+    pub to: Vec<String>,
+    /// What was said.
+    pub text: String,
+    /// When, in microseconds since 1970, if that is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<i64>,
 }
 
 impl<R: Archive> Record<R> {
     /// The text of the game file.
     pub fn to_json(&self) -> String {
-        let rules = self.rules();
-        let snapshots: Vec<_> =
-            self.history.steps().map(|step| step.before()).chain([self.state()]).collect();
-        let mut positions =
-            (self.steps.iter().map(|&(_, first)| first).chain([self.history.len()]))
-                .map(|index| position_json(rules, snapshots[index]));
-        let start = positions.next().unwrap_or_default();
-        let steps =
-            self.steps.iter().zip(positions).scan(start.clone(), |before, ((entry, _), after)| {
-                let result = json::difference(before, &after);
-                *before = after;
-                Some(StepEntry { result, ..entry.clone() })
-            });
-        let message = |(after_step, Message { from, to, text }): &(usize, Message)| MessageEntry {
-            after_step: *after_step,
-            from: rules.seat_name(*from),
-            to: to.iter().map(|seat| rules.seat_name(seat)).collect(),
-            text: text.clone(),
+        let (rules, (texts, options)) = (self.rules(), self.rules().store());
+        let by_name = |pending: &BTreeMap<Seat, Vec<Written>>| {
+            pending.iter().map(|(&seat, orders)| (rules.seat_name(seat), orders.clone())).collect()
         };
-        let (texts, options) = rules.store();
+        let cut_off = |CutOff { reason, steps, pending }: &CutOff| {
+            let after_step = self.shared_steps(steps);
+            let steps = steps[after_step..].iter().map(|entry| (**entry).clone()).collect();
+            CutOffEntry { reason: reason.clone(), after_step, steps, pending: by_name(pending) }
+        };
         json::lay_out(&serde_json::json!(GameFile {
             boardjudge: FORMAT,
             game: R::GAME.to_owned(),
             variant: rules.variant_name().to_owned(),
             rules: serde_json::json!(options),
+            limit: self.limit,
             metadata: self.metadata.clone(),
-            steps: steps.collect(),
-            start,
-            pending: self
-                .pending
-                .iter()
-                .map(|(&seat, text)| (rules.seat_name(seat), text.clone()))
-                .collect(),
-            messages: self.messages.iter().map(message).collect(),
+            start: self.start.clone(),
+            steps: self.steps.iter().map(|step| (*step.entry).clone()).collect(),
+            pending: by_name(&self.pending),
+            messages: self.messages.clone(),
+            cut_off: self.cut_offs.iter().map(cut_off).collect(),
             variant_files: texts
                 .iter()
                 .map(|text| text.split('\n').map(str::to_owned).collect())
@@ -178,16 +226,19 @@ impl<R: Archive> Record<R> {
     /// # Errors
     ///
     /// If the text is no file of this game, or holds an impossible position.
-    pub fn from_json(text: &str) -> Result<Self, FileError> {
-        let game = game_of(text)?;
-        if game != R::GAME {
-            return Err(FileError(format!(
+    pub fn from_json(text: &str) -> Result<Self, RecordError> {
+        // A file of another format or game may have any shape, and its header says so best.
+        let file = parse::<GameFile>(text);
+        if !file.as_ref().is_ok_and(|file| file.boardjudge == FORMAT && file.game == R::GAME)
+            && game_of(text)? != R::GAME
+        {
+            return Err(RecordError(format!(
                 "this is a game of {:?}, not of {}",
-                excerpt(&game),
+                excerpt(&game_of(text)?),
                 R::GAME
             )));
         }
-        let file: GameFile = parse(text)?;
+        let file = file?;
         let texts: Vec<_> = file.variant_files.iter().map(|lines| lines.join("\n")).collect();
         if !(1..=MOST_FILES).contains(&texts.len()) {
             return Err(fault(
@@ -199,70 +250,96 @@ impl<R: Archive> Record<R> {
             R::Options::deserialize(&file.rules).map_err(|error| fault("`rules`", error))?;
         let rules =
             R::restore(&texts, options).map_err(|error| fault("the stored variant", error))?;
+        let by_seat = |pending: BySeat| -> Result<_, RecordError> {
+            pending
+                .into_iter()
+                .map(|(name, orders)| {
+                    Ok((seat(&rules, &name).map_err(|error| fault("`pending`", error))?, orders))
+                })
+                .collect()
+        };
 
-        let mut position = file.start;
-        let start = read_position(&rules, &position).map_err(|error| fault("`start`", error))?;
-        let mut record = Record { metadata: file.metadata, ..Record::starting_from(&rules, start) };
-        for (index, mut entry) in file.steps.into_iter().enumerate() {
-            json::patch(&mut position, entry.result.take());
-            let place = format!("step {} ({})", index + 1, &*excerpt(&entry.phase));
-            record.retrace(entry, &position).map_err(|error| fault(place, error))?;
-        }
-        for (name, text) in file.pending {
-            record
-                .pending
-                .insert(seat(&rules, &name).map_err(|error| fault("`pending`", error))?, text);
-        }
-        for MessageEntry { after_step, from, to, text } in file.messages {
-            let seat =
-                |name: &String| seat(&rules, name).map_err(|error| fault("`messages`", error));
-            let to = to.iter().map(seat).collect::<Result<_, _>>()?;
-            record.messages.push((after_step, Message { from: seat(&from)?, to, text }));
+        let start = read_position(&rules, &file.start).map_err(|error| fault("`start`", error))?;
+        let mut record = Record {
+            metadata: file.metadata,
+            limit: file.limit,
+            messages: file.messages,
+            ..Record::starting_from(&rules, start)
+        };
+        (record.start, record.position) = (file.start.clone(), file.start);
+        file.steps.into_iter().try_for_each(|entry| record.retrace(Arc::new(entry)))?;
+        record.note_position();
+        record.pending = by_seat(file.pending)?;
+        record.review_pending();
+        for CutOffEntry { reason, after_step, steps, pending } in file.cut_off {
+            let shared = record
+                .steps
+                .get(..after_step)
+                .ok_or_else(|| fault("`cut_off`", format!("the game has no step {after_step}")))?;
+            let steps = shared
+                .iter()
+                .map(|step| step.entry.clone())
+                .chain(steps.into_iter().map(Arc::new))
+                .collect();
+            record.cut_offs.push(CutOff { reason, steps, pending: by_seat(pending)? });
         }
         Ok(record)
     }
 
     /// Plays a recorded step, and then makes sure that the state is the recorded one.
-    fn retrace(&mut self, entry: StepEntry, position: &Value) -> Result<(), String> {
-        let (recorded, first) = (read_position(self.rules(), position)?, self.history.len());
-        let input = input(&self.history, &entry, &recorded)?;
-        let is_played = input.is_some_and(|input| self.history.play(input, &mut ()).is_ok());
+    pub(super) fn retrace(&mut self, entry: Arc<StepEntry>) -> Result<(), RecordError> {
+        let place = |error| {
+            fault(format!("step {} ({})", self.steps.len() + 1, &*excerpt(&entry.phase)), error)
+        };
+        json::patch(&mut self.position, &entry.result);
+        let recorded = read_position(self.history.rules(), &self.position).map_err(place)?;
+        let input =
+            input(self.history.rules(), self.history.state(), &entry, &recorded).map_err(place)?;
+        let (before, first) = (Arc::new(self.state().clone()), self.history.len());
+        let is_played = entry.ends.is_some()
+            || input.is_some_and(|input| self.history.play(input, &mut ()).is_ok());
         self.history.skip_idle(&mut ());
-        if !is_played || *self.state() != recorded {
-            self.upheld.push(self.steps.len());
+        let is_upheld = !is_played || *self.state() != recorded;
+        if is_upheld {
             _ = self.history.play(Input::State(recorded), &mut ());
+            self.history.skip_idle(&mut ());
         }
-        self.steps.push((entry, first));
+        self.steps.push(Step { entry, before, first, is_upheld });
         Ok(())
     }
 }
 
-/// A step's input; `None` for a throw or a draw that means nothing here.
+/// A step's input; `None` for an ending, and for a throw or a draw that means nothing here.
 fn input<R: Archive>(
-    history: &History<R>,
+    rules: &R,
+    state: &R::State,
     entry: &StepEntry,
     recorded: &R::State,
 ) -> Result<Option<Input<R>>, String> {
-    let (rules, state) = (history.rules(), history.state());
-    Ok(match (&entry.orders, &entry.chance, &entry.resigns, entry.edit) {
-        (Some(entries), None, None, false) => {
+    Ok(match (&entry.orders, &entry.chance, &entry.resigns, entry.edit.is_some(), &entry.ends) {
+        (Some(entries), None, None, false, None) => {
             let mut orders = Submissions::new();
             for (name, entries) in entries {
                 let seat = seat(rules, name)?;
-                let texts = entries.iter().filter_map(|entry| match entry {
-                    OrderEntry::Plain(order) => Some(order),
-                    OrderEntry::Annotated { order, .. } => order.as_ref(),
-                });
-                orders.submit(seat, texts.filter_map(|text| rules.parse_order(state, seat, text)));
+                orders.submit(
+                    seat,
+                    entries.iter().filter_map(|written| {
+                        rules.parse_order(state, seat, written.order.as_ref()?)
+                    }),
+                );
             }
             Some(Input::Orders(orders))
         }
-        (None, Some(chance), None, false) => rules.parse_chance(chance).map(Input::Chance),
-        (None, None, Some(name), false) => Some(Input::Resignation(seat(rules, name)?)),
-        (None, None, None, true) => Some(Input::State(recorded.clone())),
+        (None, Some(chance), None, false, None) => rules.parse_chance(chance).map(Input::Chance),
+        (None, None, Some(name), false, None) => Some(Input::Resignation(seat(rules, name)?)),
+        (None, None, None, true, None) => Some(Input::State(recorded.clone())),
+        (None, None, None, false, Some((_, names))) => {
+            names.iter().try_for_each(|name| seat(rules, name).map(drop)).map(|()| None)?
+        }
         _ => {
             return Err(
-                "a step needs exactly one of `orders`, `chance`, `resigns` and `edit`".into()
+                "a step needs exactly one of `orders`, `chance`, `resigns`, `edit` and `ends`"
+                    .into(),
             );
         }
     })
@@ -270,10 +347,6 @@ fn input<R: Archive>(
 
 fn seat<R: Archive>(rules: &R, name: &str) -> Result<Seat, String> {
     rules.find_seat(name).ok_or_else(|| format!("no player is called {:?}", excerpt(name)))
-}
-
-fn position_json<R: Archive>(rules: &R, state: &R::State) -> Value {
-    serde_json::json!(rules.write_state(state))
 }
 
 fn read_position<R: Archive>(rules: &R, position: &Value) -> Result<R::State, String> {

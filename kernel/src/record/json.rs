@@ -5,21 +5,22 @@ use serde_json::{Map, Value};
 const WIDTH: usize = 160;
 
 /// The keys whose sequence tells a story. Others stand among them at `*`, by the alphabet.
-const SEQUENCE: [&str; 19] = [
+const SEQUENCE: [&str; 20] = [
     "boardjudge",
     "game",
     "variant",
     "rules",
+    "limit",
     "metadata",
     "start",
-    "steps",
-    "pending",
-    "messages",
     "phase",
     "typed",
     "order",
     "resigns",
     "after_step",
+    "steps",
+    "pending",
+    "messages",
     "from",
     "to",
     "*",
@@ -39,14 +40,14 @@ pub(super) fn difference(old: &Value, new: &Value) -> Value {
     Value::Object(gone.chain(changed).collect())
 }
 
-pub(super) fn patch(target: &mut Value, changes: Value) {
-    let Value::Object(changes) = changes else { return *target = changes };
+pub(super) fn patch(target: &mut Value, changes: &Value) {
+    let Value::Object(changes) = changes else { return target.clone_from(changes) };
     let mut fields = if let Value::Object(fields) = target.take() { fields } else { Map::new() };
     for (key, change) in changes {
-        if change.is_null() {
-            fields.remove(&key);
-        } else {
-            patch(fields.entry(key).or_insert(Value::Null), change);
+        match fields.get_mut(key) {
+            _ if change.is_null() => _ = fields.remove(key),
+            Some(field) => patch(field, change),
+            None => patch(fields.entry(key).or_insert(Value::Null), change),
         }
     }
     *target = Value::Object(fields);
@@ -104,7 +105,7 @@ mod tests {
         #[test]
         fn a_difference_patches_the_old_into_the_new(mut old in values(), new in values()) {
             let changes = difference(&old, &new);
-            patch(&mut old, changes);
+            patch(&mut old, &changes);
             prop_assert_eq!(old, new);
         }
 

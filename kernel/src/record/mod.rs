@@ -1,23 +1,32 @@
-//! A game as it is kept: its history, with the words, messages and notes around it.
+//! A game as it is kept and run by hand: its history, with the words, messages and notes around it.
 
+mod amendment;
+mod ending;
+mod export;
 mod file;
 mod json;
+mod moderated;
+mod pending;
+mod revision;
 
-use std::{collections::BTreeMap, fmt::Display};
+use std::{collections::BTreeMap, fmt::Display, ops::Range, sync::Arc};
 
-pub use file::{FileError, SIZE_LIMIT, game_of};
+pub use amendment::{Amended, Changes, Correction, Difference};
+pub use ending::{End, EndedBy};
+pub use file::{SIZE_LIMIT, Said, Written, game_of};
+pub use moderated::Moderated;
+pub use pending::{Receipt, Terms};
+pub use revision::CutOff;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
-use self::file::{OrderEntry, StepEntry};
+use self::file::StepEntry;
 use crate::agent::{Desk, Message};
 use crate::history::InputError;
-use crate::{
-    Contest, Diagnostic, History, Input, Judge, Notation, Observer, Seat, Seats, Submissions, Turn,
-};
+use crate::{Contest, History, Input, Judge, Notation, Observer, Rules, Seat, Seats, Submissions};
 
 /// A game that can be kept in a file.
-pub trait Archive: Contest + Notation<SetupError: Display> {
+pub trait Archive: Contest + Notation<SetupError: Display> + Rules<Refusal: Display> {
     /// The game's name in files, such as `diplomacy`.
     const GAME: &str;
 
@@ -40,8 +49,22 @@ pub trait Archive: Contest + Notation<SetupError: Display> {
     /// A phase in short.
     fn write_phase(&self, phase: &Self::Phase) -> String;
 
+    /// Whether somebody who writes `name` means this phase, perhaps among others.
+    fn is_phase(&self, phase: &Self::Phase, name: &str) -> bool;
+
+    /// How many years or turns are behind a state, in the numbers by which players know them.
+    fn completed(&self, state: &Self::State) -> u32;
+
     /// The order, legal or not, that has exactly this [standard spelling](Notation::write_order).
     fn parse_order(&self, state: &Self::State, seat: Seat, text: &str) -> Option<Self::Order>;
+
+    /// Whether a seat's later order takes the place of an earlier one.
+    fn replaces(&self, later: &Self::Order, earlier: &Self::Order) -> bool;
+
+    /// Whether `name` is that of what the order is for, such as a unit or its place.
+    fn is_for(&self, _order: &Self::Order, _name: &str) -> bool {
+        false
+    }
 
     /// A throw or a draw in words.
     fn write_chance(&self, chance: &Self::Chance) -> String;
@@ -50,23 +73,44 @@ pub trait Archive: Contest + Notation<SetupError: Display> {
     fn parse_chance(&self, text: &str) -> Option<Self::Chance>;
 }
 
-/// A game with all that its file holds. Idle phases are passed over.
+/// Why a record cannot be read, or cannot do what was asked. It is unchanged.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct RecordError(String);
+
+impl<Refusal: Display> From<InputError<Refusal>> for RecordError {
+    fn from(error: InputError<Refusal>) -> RecordError {
+        RecordError(error.to_string())
+    }
+}
+
+/// A game with all that its file holds.
 ///
+/// Its *steps* are its inputs, counted from zero; idle phases are passed over and are none.
 /// [`to_json`](Record::to_json) and [`from_json`](Record::from_json) write and read the file, whose
 /// format is in `docs/game-files.md`.
 #[derive(Clone, Debug)]
 pub struct Record<R: Archive> {
     history: History<R>,
-    /// Each step as the file has it, with the length of the history before it.
-    steps: Vec<(StepEntry, usize)>,
-    pending: BTreeMap<Seat, String>,
-    /// Each with the number of steps before it.
-    messages: Vec<(usize, Message)>,
+    steps: Vec<Step<R>>,
+    /// The first and the present position, as the file has them.
+    start: Value,
+    position: Value,
+    pending: BTreeMap<Seat, Vec<Written>>,
+    messages: Vec<Said>,
     metadata: Map<String, Value>,
-    upheld: Vec<usize>,
+    limit: Option<u32>,
+    cut_offs: Vec<CutOff>,
 }
 
-type Played<R> = Result<(), InputError<<R as crate::Rules>::Refusal>>;
+#[derive(Clone, Debug)]
+struct Step<R: Archive> {
+    entry: Arc<StepEntry>,
+    before: Arc<R::State>,
+    /// The length of the history before it.
+    first: usize,
+    is_upheld: bool,
+}
 
 impl<R: Archive> Record<R> {
     /// A game at its opening.
@@ -75,16 +119,19 @@ impl<R: Archive> Record<R> {
     }
 
     /// A game that begins in any state.
-    pub fn starting_from(rules: &R, state: R::State) -> Self {
-        let mut history = History::starting_from(rules, state);
-        history.skip_idle(&mut ());
+    pub fn starting_from(rules: &R, mut state: R::State) -> Self {
+        Judge::new(rules).skip_idle(&mut state, &mut ());
+        let start = serde_json::json!(rules.write_state(&state));
         Record {
-            history,
+            history: History::starting_from(rules, state),
             steps: Vec::new(),
+            position: start.clone(),
+            start,
             pending: BTreeMap::new(),
             messages: Vec::new(),
             metadata: Map::new(),
-            upheld: Vec::new(),
+            limit: None,
+            cut_offs: Vec::new(),
         }
     }
 
@@ -103,18 +150,109 @@ impl<R: Archive> Record<R> {
         &self.history
     }
 
+    /// How many steps have been played.
+    pub fn len(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// Whether no step has been played.
+    pub fn is_empty(&self) -> bool {
+        self.steps.is_empty()
+    }
+
+    /// The state in which a step was played. Past the last step, it is the present one.
+    pub fn state_at(&self, step: usize) -> &R::State {
+        self.steps.get(step).map_or(self.state(), |step| &step.before)
+    }
+
+    /// The phase of [`state_at`](Record::state_at), in short.
+    pub fn phase_at(&self, step: usize) -> String {
+        self.rules().write_phase(&self.rules().phase(self.state_at(step)))
+    }
+
+    /// The steps of the phase with this name, or the one that is called `step 7`, counted from one.
+    /// The one that is yet to be played counts.
+    ///
+    /// # Errors
+    ///
+    /// If the game has had no such phase.
+    pub fn find(&self, name: &str) -> Result<Range<usize>, RecordError> {
+        let number: Option<usize> =
+            crate::text::fold(name).strip_prefix("STEP").and_then(|number| number.parse().ok());
+        let is_named = |&step: &usize| match number {
+            Some(number) => step + 1 == number,
+            None => self.rules().is_phase(&self.rules().phase(self.state_at(step)), name),
+        };
+        // An edit can turn the calendar back, and then the later visit is meant.
+        let Some(last) = (0..=self.len()).rfind(is_named) else {
+            let (name, first, last) =
+                (crate::text::excerpt(name), self.phase_at(0), self.phase_at(self.len()));
+            return Err(RecordError(format!(
+                "nothing was played in {name:?}; the game goes from \"{first}\" to \"{last}\""
+            )));
+        };
+        Ok((0..=last).rev().take_while(is_named).last().unwrap_or(last)..last + 1)
+    }
+
+    /// The first of these steps that is orders or chance, and so comes after a phase's opening edits.
+    /// Failing that, the last.
+    pub fn first_play(&self, mut steps: Range<usize>) -> usize {
+        let last = steps.end.saturating_sub(1);
+        steps
+            .find(|&step| self.steps.get(step).is_none_or(|step| step.entry.is_play()))
+            .unwrap_or(last)
+    }
+
+    /// A step's orders by seat, as they were typed and understood; `None` if it is of another kind.
+    pub fn orders_at(&self, step: usize) -> Option<impl Iterator<Item = (Seat, &[Written])>> {
+        let orders = self.steps.get(step)?.entry.orders.as_ref()?;
+        Some(
+            orders
+                .iter()
+                .filter_map(|(name, orders)| Some((self.rules().find_seat(name)?, &orders[..]))),
+        )
+    }
+
+    /// A step's throw or draw.
+    pub fn chance_at(&self, step: usize) -> Option<R::Chance> {
+        self.rules().parse_chance(self.steps.get(step)?.entry.chance.as_ref()?)
+    }
+
+    /// Judges some steps again, to show their events to `observer`.
+    pub fn replay(&self, steps: Range<usize>, observer: &mut impl Observer<R>) {
+        let first =
+            |step| self.steps.get(step).map_or(self.history.len(), |step: &Step<R>| step.first);
+        let mut replay = History::starting_from(self.rules(), self.state_at(steps.start).clone());
+        for step in self.history.steps().take(first(steps.end)).skip(first(steps.start)) {
+            _ = replay.play(step.input().clone(), observer);
+        }
+    }
+
     /// The seats that have resigned or forfeited.
     pub fn resigned(&self) -> Seats {
         self.steps
             .iter()
-            .filter_map(|(step, _)| self.rules().find_seat(step.resigns.as_ref()?))
+            .filter_map(|step| self.rules().find_seat(step.entry.resigns.as_ref()?))
             .collect()
     }
 
-    /// The steps of a loaded file that this release would judge differently, each with its number
-    /// from one and its phase. Their recorded results stand.
-    pub fn upheld(&self) -> impl ExactSizeIterator<Item = (usize, &str)> {
-        self.upheld.iter().map(|&index| (index + 1, &*self.steps[index].0.phase))
+    /// The steps that this release would judge differently. Their recorded results stand.
+    pub fn upheld(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.len()).filter(|&step| self.steps[step].is_upheld)
+    }
+
+    /// Lets another judge's result stand for the last step. With no step, it starts the game there.
+    pub fn uphold(&mut self, state: R::State) {
+        let Some(Step { entry, before, first, .. }) = self.steps.pop() else {
+            let fresh = Record::starting_from(self.rules(), state);
+            return (self.history, self.start, self.position) =
+                (fresh.history, fresh.start, fresh.position);
+        };
+        _ = self.history.play(Input::State(state), &mut ());
+        self.history.skip_idle(&mut ());
+        self.position = serde_json::json!(self.rules().write_state(&before));
+        let entry = Arc::new(StepEntry { result: self.note_position(), ..(*entry).clone() });
+        self.steps.push(Step { entry, before, first, is_upheld: true });
     }
 
     /// Whatever users want kept with the game.
@@ -128,45 +266,37 @@ impl<R: Archive> Record<R> {
     }
 
     /// What the players have said, in sequence.
-    pub fn messages(&self) -> impl Iterator<Item = &Message> {
-        self.messages.iter().map(|(_, message)| message)
+    pub fn messages(&self) -> &[Said] {
+        &self.messages
     }
 
-    /// Keeps a message.
-    pub fn say(&mut self, from: Seat, to: Seats, text: impl Into<String>) {
-        self.message(Message { from, to, text: text.into() });
+    /// Keeps a message from one name to some others, or with none to everybody.
+    pub fn say(
+        &mut self,
+        from: impl Into<String>,
+        to: Vec<String>,
+        text: impl Into<String>,
+    ) -> &mut Said {
+        self.messages.push_mut(Said {
+            after_step: self.steps.len(),
+            from: from.into(),
+            to,
+            text: text.into(),
+            time: None,
+        })
     }
 
-    /// A seat's orders that wait to be judged, as they were typed.
-    pub fn pending(&self, seat: Seat) -> Option<&str> {
-        self.pending.get(&seat).map(String::as_str)
-    }
-
-    /// Keeps a seat's orders until [`judge`](Record::judge), in place of any that it had. Returns
-    /// what is wrong with them: each order's words, and why.
-    pub fn submit(&mut self, seat: Seat, text: &str) -> Vec<(String, Diagnostic)> {
-        self.pending.insert(seat, text.to_owned());
-        let mut desk = self.read(seat, text);
-        self.note_faults(&mut desk);
-        desk.faults
-    }
-
-    /// Judges the phase with the pending orders.
-    ///
-    /// # Errors
-    ///
-    /// If chance is to act, and the orders are not one volunteer's.
-    pub fn judge(&mut self, observer: &mut impl Observer<R>) -> Played<R> {
-        let desks = self.pending.iter().map(|(&seat, text)| self.read(seat, text)).collect();
-        self.play_desks(desks, observer)
-    }
-
-    /// Plays any input. Pending orders are dropped, unless it is a resignation.
+    /// Plays any input, even after the end. Pending orders stay if the phase does, and are otherwise
+    /// [cut off](Record::cut_offs).
     ///
     /// # Errors
     ///
     /// As [`History::play`].
-    pub fn play(&mut self, input: Input<R>, observer: &mut impl Observer<R>) -> Played<R> {
+    pub fn play(
+        &mut self,
+        input: Input<R>,
+        observer: &mut impl Observer<R>,
+    ) -> Result<(), RecordError> {
         let (rules, mut entry) = (self.rules(), StepEntry::default());
         match &input {
             Input::Orders(orders) => {
@@ -179,63 +309,74 @@ impl<R: Archive> Record<R> {
             }
             Input::Chance(chance) => entry.chance = Some(rules.write_chance(chance)),
             Input::Resignation(seat) => entry.resigns = Some(rules.seat_name(*seat)),
-            Input::State(_) => entry.edit = true,
+            Input::State(_) => entry.edit = Some(Vec::new()),
         }
-        self.step(entry, input, observer)
+        self.step(entry, Some(input), observer)
     }
 
-    fn read(&self, seat: Seat, text: &str) -> Desk<R> {
-        let mut desk = Desk::new(seat);
-        desk.write(self.rules(), self.state(), text);
-        desk
-    }
-
-    fn note_faults(&self, desk: &mut Desk<R>) {
-        let mut judge = Judge::new(self.rules());
+    fn note_faults(&self, desk: &mut Desk<R>, judge: &mut Judge<R>) {
         let verdicts = judge.validate(self.state(), &desk.orders);
         desk.note_faults(self.rules(), self.state(), verdicts);
     }
 
-    fn play_desks(&mut self, desks: Vec<Desk<R>>, observer: &mut impl Observer<R>) -> Played<R> {
-        let (mut orders, mut entries) = (Submissions::new(), BTreeMap::new());
+    fn play_desks(
+        &mut self,
+        desks: Vec<Desk<R>>,
+        observer: &mut impl Observer<R>,
+    ) -> Result<(), RecordError> {
+        let (mut orders, mut entries, mut judge) =
+            (Submissions::new(), BTreeMap::new(), Judge::new(self.rules()));
         for mut desk in desks {
-            self.note_faults(&mut desk);
+            self.note_faults(&mut desk, &mut judge);
             if !desk.lines.is_empty() {
                 orders.submit(desk.seat, desk.orders.orders().iter().cloned());
                 entries.insert(
                     self.rules().seat_name(desk.seat),
-                    desk.lines.into_iter().map(OrderEntry::from).collect(),
+                    desk.lines.into_iter().map(Written::from).collect(),
                 );
             }
         }
         self.step(
             StepEntry { orders: Some(entries), ..StepEntry::default() },
-            Input::Orders(orders),
+            Some(Input::Orders(orders)),
             observer,
         )
     }
 
     fn step(
         &mut self,
-        mut entry: StepEntry,
-        input: Input<R>,
+        entry: StepEntry,
+        input: Option<Input<R>>,
         observer: &mut impl Observer<R>,
-    ) -> Played<R> {
-        let (rules, first) = (self.rules(), self.history.len());
-        entry.phase = rules.write_phase(&rules.phase(self.state()));
-        self.history.play(input, observer)?;
-        self.history.skip_idle(observer);
-        if entry.resigns.is_none() || !matches!(self.history.turn(), Turn::Seats(_)) {
+    ) -> Result<(), RecordError> {
+        let (phase, before, first) =
+            (self.phase_at(self.len()), Arc::new(self.state().clone()), self.history.len());
+        if let Some(input) = input {
+            self.history.play(input, observer)?;
+            self.history.skip_idle(observer);
+        }
+        let is_same_phase =
+            !entry.is_play() && self.rules().phase(&before) == self.rules().phase(self.state());
+        if !is_same_phase && !self.pending.is_empty() {
+            self.cut_off(format!("the orders that were pending in {phase}"));
             self.pending.clear();
         }
-        self.steps.push((entry, first));
+        let entry = Arc::new(StepEntry { phase, result: self.note_position(), ..entry });
+        self.steps.push(Step { entry, before, first, is_upheld: false });
         Ok(())
+    }
+
+    /// Brings `position` up to date, and returns the change.
+    fn note_position(&mut self) -> Value {
+        let position = serde_json::json!(self.rules().write_state(self.state()));
+        json::difference(&std::mem::replace(&mut self.position, position), &self.position)
     }
 }
 
 /// Takes down what a runner plays.
 pub(crate) trait Scribe<R: Contest> {
     fn resigned(&self) -> Seats;
+    fn has_ended(&self) -> bool;
     fn orders(&mut self, desks: Vec<Desk<R>>);
     fn chance(&mut self, chance: R::Chance);
     fn forfeit(&mut self, seat: Seat, reason: &str);
@@ -247,6 +388,10 @@ const IN_STEP: &str = "a record takes whatever its runner has played";
 impl<R: Archive> Scribe<R> for Record<R> {
     fn resigned(&self) -> Seats {
         Record::resigned(self)
+    }
+
+    fn has_ended(&self) -> bool {
+        self.end().is_some()
     }
 
     fn orders(&mut self, desks: Vec<Desk<R>>) {
@@ -263,10 +408,13 @@ impl<R: Archive> Scribe<R> for Record<R> {
             reason: Some(reason.to_owned()),
             ..StepEntry::default()
         };
-        self.step(entry, Input::Resignation(seat), &mut ()).expect(IN_STEP);
+        self.step(entry, Some(Input::Resignation(seat)), &mut ()).expect(IN_STEP);
     }
 
-    fn message(&mut self, message: Message) {
-        self.messages.push((self.steps.len(), message));
+    fn message(&mut self, Message { from, to, text }: Message) {
+        let rules = self.rules();
+        let is_public = rules.seats() - from.into() == to && to.len() > 1;
+        let to = to.iter().filter(|_| !is_public).map(|seat| rules.seat_name(seat)).collect();
+        self.say(rules.seat_name(from), to, text);
     }
 }

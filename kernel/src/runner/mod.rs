@@ -86,7 +86,7 @@ impl<R: Contest> Runner<R> {
     }
 
     /// As [`play`](Runner::play), but from the end of a record, and onto it. Seats that have
-    /// resigned in it are not asked, and pending orders are dropped.
+    /// resigned in it are not asked, and pending orders are [cut off](Record::cut_offs).
     ///
     /// # Panics
     ///

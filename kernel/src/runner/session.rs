@@ -108,6 +108,7 @@ impl<'a, R: Contest, A: Agent<R>, O: Observer<R>, const WATCHED: bool>
     fn is_at_limit(&self) -> bool {
         let Runner { rules, max_turns, until, .. } = &*self.runner;
         self.turns() >= *max_turns
+            || self.scribe.as_ref().is_some_and(|scribe| scribe.has_ended())
             || until.as_ref().is_some_and(|until| rules.phase(self.state) >= *until)
     }
 

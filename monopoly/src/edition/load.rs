@@ -363,33 +363,42 @@ impl Loader<'_> {
         let mut prices: Vec<_> = data.squares.iter().map(|square| square.price).collect();
         prices.sort_unstable();
         let dearest: Money = prices.into_iter().rev().take(dealt).sum();
-        let require = |holds: bool, what: &str, suggestion: &str| {
+        let require = |holds: bool, key: &str, what: &str, suggestion: &str| {
             if !holds {
-                self.sources.fault(&self.file.name, what, suggestion);
+                self.sources.note(
+                    self.sources.key(key).unwrap_or(&self.file.name),
+                    format!("the edition {what}"),
+                    suggestion,
+                );
             }
         };
         require(
             2 <= fewest && fewest <= most && usize::from(most) <= MOST_PLAYERS,
+            "players",
             "has impossible `players`",
             "give the fewest and the most, within `(2, 8)`",
         );
         require(
             (1..=4).contains(&options.houses_per_hotel),
+            "houses_per_hotel",
             "has an impossible `houses_per_hotel`",
             "give 1 to 4",
         );
         require(
             (1..=100).contains(&options.jail_turns),
+            "jail_turns",
             "has impossible `jail_turns`",
             "give 1 to 100",
         );
         require(
             dealt * usize::from(most) <= data.properties.len(),
+            "deeds_dealt",
             "deals more deeds than its board has",
             "lower `deeds_dealt`, or the most `players`",
         );
         require(
             !options.pay_for_dealt_deeds || dearest <= options.cash,
+            "pay_for_dealt_deeds",
             "may deal deeds that a player cannot pay for",
             "raise `cash`, or lower `deeds_dealt`",
         );

@@ -62,6 +62,14 @@ pub struct Setup {
     interest_paid: Squares,
 }
 
+impl Setup {
+    /// The same, without whatever is under way in the turn.
+    pub(crate) fn at_start_of_turn(self) -> Setup {
+        let Setup { turns, mover, players, decks, pot, .. } = self;
+        Setup { turns, mover, players, decks, pot, ..Setup::default() }
+    }
+}
+
 /// One player of a [`Setup`]. Wherever a property is named, a whole group may be.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -212,12 +212,18 @@ impl Edition {
 
     /// The least that can be sold on these lots of one group, evenly and with the houses in the bank.
     pub(crate) fn step_down(&self, position: &Position, lots: Squares) -> Levels {
-        let (mut after, mut sale) = (position.levels, Levels::NONE);
+        match position.levels.highest(lots & position.levels.lots()).first() {
+            Some(lot) if position.levels.get(lot) != self.hotel_level() => Levels::one(lot),
+            _ => self.sell_on(position, lots, Levels::NONE),
+        }
+    }
+
+    /// A sale with more added, evenly, until the bank has the houses that are left standing.
+    pub(crate) fn sell_on(&self, position: &Position, lots: Squares, mut sale: Levels) -> Levels {
+        let mut after = position.levels;
+        sale.iter().for_each(|(lot, levels)| after.set(lot, after.get(lot).saturating_sub(levels)));
         while let Some(lot) = after.highest(lots & after.lots()).first() {
             let level = after.get(lot);
-            if sale == Levels::NONE && level != self.hotel_level() {
-                return Levels::one(lot);
-            }
             after.set(lot, level - 1);
             sale.add(lot, 1);
             if self.houses_taken(position, &sale) <= self.in_bank(position, Building::House) {

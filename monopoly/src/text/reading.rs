@@ -143,7 +143,11 @@ impl Reader<'_> {
                 });
             return Err(words.fault(
                 Fault::Unreadable,
-                format!("no order begins with {:?}", excerpt(words.peek())),
+                if words.is_done() {
+                    "this is no order".into()
+                } else {
+                    format!("no order begins with {:?}", excerpt(words.peek()))
+                },
                 suggestion,
             ));
         })
@@ -214,6 +218,17 @@ impl Reader<'_> {
             if lots.len() > 1 && !is_each && !is_all {
                 return Err(ambiguity);
             }
+            if let Some(bare) =
+                lots.iter().find(|&lot| is_hotel && !builds && levels.get(lot) != hotel)
+            {
+                let mut fault = ambiguity;
+                (fault.fault, fault.message, fault.suggestion) = (
+                    Fault::Illegal,
+                    format!("{} has no hotel", self.edition.square_name(bare)),
+                    "sell houses, if it has any".into(),
+                );
+                return Err(fault);
+            }
             for lot in lots.iter() {
                 let count = match count.unwrap_or(1) {
                     _ if is_all && !is_hotel => levels.get(lot),
@@ -267,7 +282,14 @@ impl Reader<'_> {
                 None if self.words.take(FILLERS) || self.words.take(&["NOTHING"]) => continue,
                 None if let Some(square) = self.numbered_square() => Item::Deeds(square.into()),
                 None if self.words.peek().contains(|c: char| c.is_ascii_digit()) => {
-                    bundle.cash += self.sum()?;
+                    if bundle.cash != Money::ZERO {
+                        return Err(self.words.fault(
+                            Fault::Ambiguous,
+                            "one side of the trade has two sums",
+                            "write one, without spaces",
+                        ));
+                    }
+                    bundle.cash = self.sum()?;
                     continue;
                 }
                 None => self.words.take_name(&names, "property or jail card")?,
@@ -304,10 +326,23 @@ impl Reader<'_> {
     }
 
     fn square(&mut self) -> Read<Square> {
-        let names: Vec<_> = self
-            .edition
+        // Of several squares with one name, those that are in reach are meant.
+        let (edition, reach) = (
+            self.edition,
+            if let Question::Move(squares) = self.edition.question(self.position) {
+                squares
+            } else {
+                Squares::NONE
+            },
+        );
+        let is_meant = |&square: &Square| {
+            reach.contains(square)
+                || reach.iter().all(|near| edition.square_name(near) != edition.square_name(square))
+        };
+        let names: Vec<_> = edition
             .squares()
-            .map(|square| Name::new(self.edition.square_name(square), square))
+            .filter(is_meant)
+            .map(|square| Name::new(edition.square_name(square), square))
             .collect();
         self.words.take(&["TO"]);
         self.numbered_square().map_or_else(|| self.named(&names, "square"), Ok)

@@ -124,7 +124,7 @@ impl Edition {
                         let lots = self.groups_of(plan.lots()) & position.deeds(player);
                         format!(
                             "sell further down, as with `{}`",
-                            self.spell_order(&Order::Sell(self.step_down(position, lots)))
+                            self.spell_order(&Order::Sell(self.sell_on(position, lots, *plan)))
                         )
                     }
                     _ => "build less, or wait for buildings to come back".into(),

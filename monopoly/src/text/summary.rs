@@ -96,6 +96,46 @@ impl Edition {
         text
     }
 
+    /// A position as short statements.
+    pub(crate) fn facts(&self, position: &Position) -> Vec<String> {
+        let own = |player| {
+            let place = if position.is_in_jail(player) {
+                "is in jail".into()
+            } else {
+                format!("is on {}", self.square_name(position.square(player)))
+            };
+            let deeds = position
+                .deeds(player)
+                .iter()
+                .map(|square| format!("owns {}", self.deed(position, square)));
+            let cards = position
+                .jail_cards(player)
+                .iter()
+                .map(|card| format!("has the {}", self.jail_card_name(card)));
+            let facts = [format!("has {}", self.money(position.cash(player))), place]
+                .into_iter()
+                .chain(deeds)
+                .chain(cards);
+            facts.map(move |fact| format!("{} {fact}", self.player_name(player)))
+        };
+        position
+            .playing()
+            .iter()
+            .flat_map(own)
+            .chain([format!("in turn {}, {}", position.turns() + 1, self.prompt(position))])
+            .collect()
+    }
+
+    fn deed(&self, position: &Position, square: Square) -> String {
+        match position.levels.get(square) {
+            0 if position.mortgaged.contains(square) => {
+                format!("{} (mortgaged)", self.square_name(square))
+            }
+            0 => self.square_name(square).to_owned(),
+            level => format!("{} ({})", self.square_name(square), self.level_name(level)),
+        }
+    }
+
     fn holdings(&self, position: &Position, player: Player) -> String {
         let name = self.player_name(player);
         if !position.playing().contains(player) {
@@ -103,19 +143,15 @@ impl Edition {
         }
         let place = if position.is_in_jail(player) {
             "in jail".into()
+        } else if position.square(player) == self.jail() {
+            format!("visiting {}", self.square_name(self.jail()))
         } else {
             format!("on {}", self.square_name(position.square(player)))
         };
         let (cash, worth) =
             (self.money(position.cash(player)), self.money(self.worth(position, player)));
         let mut text = format!("{name} is {place} with {cash}, and worth {worth}.\n");
-        let deed = |square: Square| match position.levels.get(square) {
-            0 if position.mortgaged.contains(square) => {
-                format!("{} (mortgaged)", self.square_name(square))
-            }
-            0 => self.square_name(square).to_owned(),
-            level => format!("{} ({})", self.square_name(square), self.level_name(level)),
-        };
+        let deed = |square| self.deed(position, square);
         for (group_name, group) in
             self.groups().filter(|(_, group)| group.meets(position.deeds(player)))
         {

@@ -65,6 +65,13 @@ impl<'a> Words<'a> {
         self.words.get(self.next).map_or("", |(range, _)| &self.text[range.clone()])
     }
 
+    /// Whether one of these signs stands before the next word.
+    pub fn follows(&self, signs: [char; 2]) -> bool {
+        self.words
+            .get(self.next)
+            .is_some_and(|(range, _)| self.text[..range.start].trim_end().ends_with(signs))
+    }
+
     /// Passes over the next word if it is one of these, which are in capitals.
     pub fn take(&mut self, keys: &[&str]) -> bool {
         let is_one = self.words.get(self.next).is_some_and(|(_, key)| keys.contains(&&**key));
@@ -109,10 +116,10 @@ impl<'a> Words<'a> {
                 let range = self.words[self.next].0.start..self.words[end - 1].0.end;
                 let mut meanings: Vec<_> = several.iter().map(|name| &*name.text).collect();
                 meanings.dedup();
-                let meanings = if meanings.len() > 1 {
-                    listing(meanings, "or")
+                let (meanings, suggestion) = if meanings.len() > 1 {
+                    (listing(meanings, "or"), "write it in full")
                 } else {
-                    "several squares".into()
+                    ("several squares".into(), "write # and the square's number, counted from Go")
                 };
                 let message =
                     format!("{:?} could be {meanings}", excerpt(&self.text[range.clone()]));
@@ -120,7 +127,7 @@ impl<'a> Words<'a> {
                     Fault::Ambiguous,
                     Span::new(self.text, range),
                     message,
-                    "write it in full, or a square's number as in #7",
+                    suggestion,
                 ))
             }
         }

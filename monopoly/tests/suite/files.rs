@@ -14,11 +14,11 @@ fn short_game() -> Record {
     let mut game = Record::new(&for_two().with_rules("opening_throw: false").unwrap());
     game.metadata_mut().insert("club".into(), json!({ "night": "Tuesday", "fee": null }));
     game.play(throw("1+2"), &mut ()).unwrap();
-    game.submit(ANN, "bid 5; I buy it; frobnicate");
+    game.submit(ANN, "bid 5; I buy it; frobnicate").unwrap();
     game.judge(&mut ()).unwrap();
-    game.say(BOB, ANN.into(), "Sell me \"that\"?");
+    game.say("Bob", vec!["Ann".into()], "Sell me \"that\"?");
     game.play(throw("1+2"), &mut ()).unwrap();
-    game.submit(BOB, "offer Ann $70 for Baltic");
+    game.submit(BOB, "offer Ann $70 for Baltic").unwrap();
     game
 }
 
@@ -27,7 +27,7 @@ fn a_file_holds_orders_as_typed_and_understood_with_results_messages_and_notes()
     let text = short_game().to_json();
     insta::assert_snapshot!(text[..text.find(" \"variant_files\"").unwrap()]);
     let mut game = Record::from_json(&text).unwrap();
-    assert_eq!((game.to_json(), game.upheld().len()), (text, 0));
+    assert_eq!((game.to_json(), game.upheld().count()), (text, 0));
     game.judge(&mut ()).unwrap();
     assert_eq!(game.rules().prompt(game.state()), "Bob offers Ann $70 for Baltic Avenue");
 }
@@ -41,7 +41,7 @@ fn whole_games_of_every_edition_come_back_from_their_files() {
         let text = game.to_json();
         let loaded = Record::from_json(&format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap();
         assert_eq!(
-            (loaded.state(), loaded.upheld().len(), loaded.to_json()),
+            (loaded.state(), loaded.upheld().count(), loaded.to_json()),
             (game.state(), 0, text)
         );
     }
@@ -51,7 +51,7 @@ fn whole_games_of_every_edition_come_back_from_their_files() {
 fn a_result_that_this_release_would_not_give_stands_and_is_named() {
     let text = short_game().to_json().replace("1496", "1490");
     let game = Record::from_json(&text).unwrap();
-    assert_eq!(game.upheld().collect::<Vec<_>>(), [(3, "turn 2, throw")]);
+    assert_eq!(game.upheld().collect::<Vec<_>>(), [2]);
     assert_eq!((game.state().cash(BOB), game.to_json()), (Money::new(1490), text));
 }
 
@@ -75,11 +75,11 @@ fn a_damaged_file_is_refused_with_the_place() {
         "step 1 (turn 1, throw): for Ann, square 40 is off the board"
     );
     assert_eq!(
-        error(|file| file["steps"][0]["edit"] = true.into()),
-        "step 1 (turn 1, throw): a step needs exactly one of `orders`, `chance`, `resigns` and `edit`"
+        error(|file| file["steps"][0]["edit"] = json!([])),
+        "step 1 (turn 1, throw): a step needs exactly one of `orders`, `chance`, `resigns`, `edit` and `ends`"
     );
     assert_eq!(
-        error(|file| file["pending"]["Cy"] = "buy".into()),
+        error(|file| file["pending"]["Cy"] = json!(["buy"])),
         "`pending`: no player is called \"Cy\""
     );
     assert_eq!(

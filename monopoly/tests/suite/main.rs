@@ -5,6 +5,7 @@ mod course;
 mod editions;
 mod files;
 mod laws;
+mod moderation;
 mod orders;
 mod runner;
 

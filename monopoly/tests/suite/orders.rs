@@ -12,7 +12,8 @@ fn read(text: &str) -> String {
         &edition,
         r#"{"players": {"Ann": {"buildings": {"orange": 4}, "cards": ["Community Chest card"]}}}"#,
     );
-    let orders = edition.read_orders(&position, ANN, text).into_iter();
+    let orders =
+        edition.read_sheet(&position, Some(ANN), text).unwrap().into_iter().map(|(_, typed)| typed);
     let spell = |(_, order): (_, Result<_, boardjudge_monopoly::Diagnostic>)| {
         order.map_or_else(|fault| fault.to_string(), |order| edition.write_order(&order))
     };
@@ -65,6 +66,9 @@ fn nothing_is_guessed() {
         "offer Cy 5",
         "accept gladly",
         "move to Chance",
+        "sell a hotel on New York",
+        "offer Bob: New York for 1 200",
+        "42",
     ];
     insta::assert_snapshot!(faults.map(|typed| format!("{typed}\n  {}", read(typed))).join("\n"));
 }

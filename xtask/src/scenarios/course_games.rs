@@ -165,9 +165,9 @@ fn compare(game: &Game) -> Result<(), String> {
     if game.id.is_multiple_of(8) {
         let reloaded =
             Record::from_json(&ours.record.to_json()).map_err(|error| error.to_string())?;
-        reloaded.upheld().try_for_each(|(step, _)| {
-            Err(format!("step {step} of its file is judged differently"))
-        })?;
+        reloaded
+            .upheld()
+            .try_for_each(|step| Err(format!("step {step} of its file is judged differently")))?;
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod infer;
 mod layout;
+mod message;
 mod position;
 
 use std::fmt;
@@ -10,7 +11,7 @@ use boardjudge_kernel::{Diagnostic, Fault, Span};
 
 use self::layout::{Layout, Section};
 use crate::report::{Author, Submission};
-use crate::{Game, Position, Report, Variant};
+use crate::{Game, Phase, Position, Report, Variant};
 
 /// One phase as text: orders under power headings, optionally after a phase and a position.
 ///
@@ -46,6 +47,12 @@ impl SheetError {
     /// Each fault, with its place.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0
+    }
+
+    fn wrong_phase(span: Span, phase: Phase, position: &Position) -> SheetError {
+        let message =
+            format!("these orders are for {phase}, but the game is in {}", position.phase());
+        SheetError::at(span, message, "correct the phase, or leave it out")
     }
 
     fn at(span: Span, message: impl Into<String>, suggestion: impl Into<String>) -> SheetError {
@@ -111,9 +118,7 @@ impl Sheet {
     ) -> Result<Vec<Submission>, SheetError> {
         let layout = Layout::of(variant, text)?;
         if let Some((phase, span)) = layout.phase.filter(|&(phase, _)| phase != position.phase()) {
-            let message =
-                format!("these orders are for {phase}, but the game is in {}", position.phase());
-            return Err(SheetError::at(span, message, "correct the phase, or leave it out"));
+            return Err(SheetError::wrong_phase(span, phase, position));
         }
         if let Some(&(_, span)) =
             layout.sections.iter().find(|(section, _)| *section != Section::Orders)
@@ -124,7 +129,10 @@ impl Sheet {
                 "give only orders",
             ));
         }
-        Ok(submissions(variant, position, &layout, author))
+        let mut submissions = submissions(variant, position, &layout, author);
+        message::check_subject(position, &submissions)?;
+        message::set_quotations_aside(text, &mut submissions);
+        Ok(submissions)
     }
 }
 

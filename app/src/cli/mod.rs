@@ -1,11 +1,14 @@
 //! The command line.
 
+mod master;
+
 use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use boardjudge_diplomacy::{Phase, Resolver, Rulebook};
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+pub(crate) use self::master::*;
 use crate::agents::Entrant;
 use crate::games::LogSetting;
 
@@ -36,6 +39,9 @@ pub(crate) enum Command {
   boardjudge replay --rules godip games.jsonl.gz more-games/
   boardjudge replay games.jsonl.gz --game 10019 --phase S1901M --trace")]
     Replay(Replay),
+
+    #[command(flatten)]
+    Master(Master),
 
     /// Play one game among agents, people included
     #[command(after_help = "Examples:
@@ -69,18 +75,30 @@ pub(crate) enum Command {
         #[arg(long, global = true)]
         json: bool,
     },
+
+    /// Write the script that completes this command's words in a shell
+    #[command(after_help = "Examples:
+  boardjudge completions bash > ~/.local/share/bash-completion/completions/boardjudge
+  boardjudge completions fish > ~/.config/fish/completions/boardjudge.fish")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum VariantTask {
     /// List the built-in variants
+    #[command(after_help = "Example:\n  boardjudge variant list --json")]
     List,
     /// Describe a variant's board and start
+    #[command(after_help = "Example:\n  boardjudge variant show monopoly-uk")]
     Show {
         /// A built-in variant, or the path of a RON file
         variant: String,
     },
     /// Write NAME.ron, a small commented variant that plays at once
+    #[command(after_help = "Example:\n  boardjudge variant new harbour --game monopoly")]
     New {
         /// The variant's name
         #[arg(value_parser = NonEmptyStringValueParser::new())]
@@ -90,11 +108,13 @@ pub(crate) enum VariantTask {
         game: GameName,
     },
     /// Report every fault in a variant file
+    #[command(after_help = "Example:\n  boardjudge variant check islands.ron")]
     Check {
         /// A RON file
         file: PathBuf,
     },
     /// Convert a .map file of the Python package `diplomacy`
+    #[command(after_help = "Example:\n  boardjudge variant import modern.map -o modern.ron")]
     Import {
         /// The .map file; those that it includes must lie beside it
         file: PathBuf,
@@ -217,21 +237,12 @@ pub(crate) struct TableArgs {
     #[arg(long, value_name = "[SEAT=]AGENT", required = true)]
     pub agent: Vec<Entrant>,
 
-    /// Monopoly: how many sit at the table [default: one for each agent, if they fit]
-    #[arg(long, value_name = "N")]
-    pub seats: Option<usize>,
+    /// With --from: the id of one game in another judge's record of many
+    #[arg(long, value_name = "ID", requires = "from")]
+    pub game: Option<String>,
 
-    /// Monopoly: the players' names, in seat order [default: P1,P2,...]
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', conflicts_with = "seats")]
-    pub players: Vec<String>,
-
-    /// Monopoly: a house rule, as an edition's `rules` has it, such as 'free_parking: Pot(500)'
-    #[arg(long, value_name = "RULE")]
-    pub option: Vec<String>,
-
-    /// Diplomacy: the rulebook, as for `adjudicate`
-    #[arg(long)]
-    pub rules: Option<Rulebook>,
+    #[command(flatten)]
+    pub rules: RulesArgs,
 
     /// Cut a game off after this many players' turns, or phases in Diplomacy [default: 1000 in Monopoly]
     #[arg(long, value_name = "N")]
@@ -247,6 +258,25 @@ pub(crate) struct TableArgs {
     /// How often to ask again after a wrong answer, before what was legal in it stands
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=100))]
     pub retries: u32,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct RulesArgs {
+    /// Monopoly: how many sit at the table [default: one for each agent if they fit, or the fewest]
+    #[arg(long, value_name = "N")]
+    pub seats: Option<usize>,
+
+    /// Monopoly: the players' names, in seat order [default: P1,P2,...]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', conflicts_with = "seats")]
+    pub players: Vec<String>,
+
+    /// Monopoly: a house rule, as an edition's `rules` has it, such as 'free_parking: Pot(500)'
+    #[arg(long, value_name = "RULE")]
+    pub option: Vec<String>,
+
+    /// Diplomacy: the rulebook, as for `adjudicate`
+    #[arg(long)]
+    pub rules: Option<Rulebook>,
 }
 
 #[derive(Debug, Args)]

@@ -1,10 +1,8 @@
 //! `play`, `tournament` and `scenario`, as a user runs them.
 
-mod common;
-
 use std::{fs, path::Path};
 
-use common::{Ran, run};
+use crate::{Ran, run};
 use serde_json::{Value, json};
 
 fn command(line: &str, input: &str) -> Ran {
@@ -148,7 +146,7 @@ fn unusable_tables_are_refused_with_the_cause() {
         ("--variant classical --agent Spain=greedy", "no seat is called \"Spain\""),
         ("--variant classical --agent France=greedy", "no agent is left for AUSTRIA"),
         ("--variant classical --agent cmd:./no-such-program", "cannot start the agent"),
-        ("--variant rps --agent random --out README.md", "is no game file"),
+        ("--variant rps --agent random --out README.md", "would be lost"),
         ("--from README.md --agent random", "this is no game file"),
     ] {
         let ran = command(&format!("play {line}"), "");

@@ -1,12 +1,10 @@
 //! The command, as a user runs it.
 
-mod common;
-
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{self, Stdio};
 
-use common::{TESTDATA, run};
+use crate::{TESTDATA, run};
 use serde_json::{Value, json};
 
 fn ask(request: &Value) -> Value {

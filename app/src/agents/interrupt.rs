@@ -1,0 +1,51 @@
+//! Ctrl-C, a closed terminal, and a request to end.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::{process, sync::Once};
+
+use boardjudge_kernel::runner::Dealer;
+use boardjudge_kernel::{Choices, Rng};
+
+static ADJOURNS: AtomicBool = AtomicBool::new(false);
+static HAS_COME: AtomicBool = AtomicBool::new(false);
+
+/// From now on an interrupt ends the agents' processes too, which the terminal does not reach.
+pub(super) fn watch() {
+    static HANDLER: Once = Once::new();
+    HANDLER.call_once(|| {
+        _ = ctrlc::set_handler(|| {
+            if !ADJOURNS.load(Ordering::Relaxed) || HAS_COME.swap(true, Ordering::Relaxed) {
+                super::family::kill_all_and(|| process::exit(130));
+            }
+        });
+    });
+}
+
+pub(super) fn has_come() -> bool {
+    HAS_COME.load(Ordering::Relaxed)
+}
+
+/// Fair dice for a game that the first interrupt only adjourns, so that it can be saved.
+pub(crate) struct Interruptible(u64);
+
+impl Interruptible {
+    pub fn new(seed: u64) -> Interruptible {
+        ADJOURNS.store(true, Ordering::Relaxed);
+        watch();
+        Interruptible(seed)
+    }
+}
+
+impl<R: Choices> Dealer<R> for Interruptible {
+    fn seed(&self) -> u64 {
+        self.0
+    }
+
+    fn deal(&mut self, rules: &R, state: &R::State, rng: &mut Rng) -> Option<R::Chance> {
+        rules.sample_chance(state, rng)
+    }
+
+    fn is_spent(&self, _: &R::State) -> bool {
+        has_come()
+    }
+}

@@ -1,0 +1,102 @@
+//! Telling our files from other judges' records, and picking one game of those.
+
+use std::{io::Read, path::Path};
+
+use anyhow::{Context, Result, bail, ensure};
+use boardjudge_diplomacy::{Record, Resolver};
+use boardjudge_kernel::record::SIZE_LIMIT;
+use boardjudge_kernel::text::excerpt;
+use indicatif::ProgressBar;
+
+use crate::cli::Foreign;
+use crate::replay::{Records, unpack, variant_of};
+use crate::{input, variants};
+
+/// Our files have this key near their start, even when another program has sorted their keys.
+const MARK: &str = "\"boardjudge\"";
+const HEAD_BYTES: usize = 512;
+
+pub(crate) fn is_ours(text: &[u8]) -> bool {
+    String::from_utf8_lossy(&text[..text.len().min(HEAD_BYTES)])
+        .split(MARK)
+        .skip(1)
+        .any(|after| after.trim_start().starts_with(':'))
+}
+
+pub(super) enum Opened {
+    Ours(String),
+    Recorded(Records),
+}
+
+impl Opened {
+    pub fn new(path: &Path) -> Result<Opened> {
+        let (name, mut head) = (input::name(path), Vec::new());
+        let rest = unpack(path, &ProgressBar::hidden()).and_then(|mut text| {
+            text.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut head).map(|_| text)
+        });
+        let rest = rest.with_context(|| format!("cannot read {name}"))?;
+        let is_ours = is_ours(&head);
+        let text = std::io::Cursor::new(head).chain(rest);
+        if !is_ours {
+            return Ok(Opened::Recorded(Records::new(path, Ok(Box::new(text)))));
+        }
+        // A byte that is no UTF-8 is an error, since saving would lose it.
+        std::io::read_to_string(text.take(SIZE_LIMIT as u64 + 1))
+            .map(Opened::Ours)
+            .with_context(|| format!("cannot read {name}"))
+    }
+}
+
+/// Makes sure that the file begins with a recorded game.
+pub(super) fn check(mut games: Records) -> Result<()> {
+    let Some(first) = games.next() else { return Ok(()) };
+    let text = first.text().map_err(no_game)?;
+    if text.starts_with("PHASE") {
+        Ok(())
+    } else {
+        first.parse(&text, None).map(drop).map_err(no_game)
+    }
+}
+
+pub(super) fn find(mut games: Records, foreign: &Foreign) -> Result<Record> {
+    let (variant, mut broken) = (foreign.variant.as_deref().map(variants::find).transpose()?, None);
+    while let Some(record) = games.next() {
+        let text = record.text();
+        let game = match text
+            .as_ref()
+            .map_err(String::clone)
+            .and_then(|text| record.parse(text, variant.as_ref()))
+        {
+            Ok(game) => game,
+            Err(error) if foreign.game.is_none() => return Err(no_game(error)),
+            Err(error) => {
+                broken.get_or_insert(error);
+                continue;
+            }
+        };
+        let id = record.id(&game);
+        if foreign.game.as_ref().is_none_or(|wanted| *wanted == id) {
+            ensure!(
+                foreign.game.is_some() || games.next().is_none(),
+                "it holds several games; pick one with --game, such as {:?}",
+                excerpt(&id)
+            );
+            return Ok(game.to_record(&variant_of(
+                &game,
+                variant,
+                foreign.rules,
+                Resolver::default(),
+            )?)?);
+        }
+    }
+    let broken = broken.map(|error| format!(", unless it is one that cannot be read: {error}"));
+    bail!(
+        "no game has the id {:?}{}",
+        excerpt(foreign.game.as_deref().unwrap_or_default()),
+        broken.unwrap_or_default()
+    )
+}
+
+fn no_game(error: String) -> anyhow::Error {
+    anyhow::anyhow!("this is no game file or recorded game, or a damaged one: {error}")
+}

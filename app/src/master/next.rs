@@ -1,0 +1,97 @@
+//! `boardjudge next`
+
+use anyhow::{Context, Result, bail, ensure};
+use boardjudge_kernel::record::Terms;
+use boardjudge_kernel::text::listing;
+use boardjudge_kernel::{Record, Turn};
+use boardjudge_monopoly::{Money, knock_down};
+use serde_json::Value;
+
+use super::{SEED, View, tell};
+use crate::cli::Next;
+use crate::game_file::{AnyRecord, with_record};
+use crate::games::{Hosted, seat_called};
+use crate::{Status, diagnostics};
+
+/// Why a phase is not judged unless that is forced.
+#[derive(Debug)]
+struct Missing(String);
+
+impl std::fmt::Display for Missing {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+pub(super) fn run(args: &Next) -> Result<Status> {
+    let (game, first) =
+        match AnyRecord::update(&args.target.path, |game| match (game, &args.sold) {
+            (AnyRecord::Monopoly(game), Some(sale)) => sell(game, sale),
+            (_, Some(_)) => bail!("--sold is for Monopoly's auctions"),
+            (game, None) => with_record!(game, game => advance(game, args)),
+        }) {
+            Err(error) if error.is::<Missing>() => {
+                diagnostics::error(error);
+                return Ok(Status::Differences);
+            }
+            done => done?,
+        };
+    with_record!(game, game => {
+        let (view, report) = (View::present(&game), game.report(first..game.len()));
+        let json = || {
+            let mut json = view.to_json();
+            json["status"]["report"] = report.clone().into();
+            json
+        };
+        tell(args.target.json, json, || format!("{report}{}{}", if report.is_empty() { "" } else { "\n" }, view.status()))?;
+    });
+    Ok(Status::Done)
+}
+
+fn sell(game: &mut boardjudge_monopoly::Record, sale: &str) -> Result<usize> {
+    let terms = sale.trim().rsplit_once([' ', '=', ':']).and_then(|(name, sum)| {
+        Some((name, Money::from_f64(sum.trim_start_matches(['$', '£']).parse().ok()?)?))
+    });
+    let ((winner, price), first) =
+        (terms.context("--sold takes a player and a sum, as in 'Ann 120'")?, game.len());
+    knock_down(game, seat_called(game.rules(), winner)?, price)
+        .map(|()| first)
+        .map_err(anyhow::Error::msg)
+}
+
+/// Returns the first step that it played.
+fn advance<R: Hosted>(game: &mut Record<R>, args: &Next) -> Result<usize> {
+    game.check_running()?;
+    let (rules, first) = (game.rules().clone(), game.len());
+    game.submit_legal(&args.order.join("\n"), Terms::default())?;
+    let is_answered = args.force || (!args.dice.is_empty() && rules.dice_answer(game.state()));
+    if !is_answered && !game.missing().is_empty() {
+        let names = listing(game.missing().iter().map(|seat| rules.seat_name(seat)), "and");
+        bail!(Missing(format!(
+            "{}, and there is nothing from {names}; --force plays the default orders",
+            rules.prompt(game.state())
+        )));
+    }
+    if game.history().turn() != Turn::Chance
+        || rules.seats().iter().any(|seat| game.pending(seat).is_some())
+    {
+        game.judge(&mut ())?;
+    }
+    args.dice.iter().try_for_each(|dice| game.throw(dice, &mut ()))?;
+
+    // A seed stops where players may deal, once something has happened.
+    if let Some(seed) = args.seed.or(game.metadata().get(SEED).and_then(Value::as_u64)) {
+        while game.end().is_none()
+            && game.history().turn() == Turn::Chance
+            && (game.len() == first || rules.volunteers(game.state()).is_empty())
+        {
+            game.throw_by_seed(seed, &mut ())?;
+        }
+    }
+    ensure!(
+        game.len() > first,
+        "{}; give what came up with --dice or --card, or leave it to a --seed",
+        rules.prompt(game.state())
+    );
+    Ok(first)
+}

@@ -1,0 +1,119 @@
+//! `boardjudge orders`
+
+use annotate_snippets::Level;
+use anyhow::{Result, ensure};
+use boardjudge_diplomacy::Sheet;
+use boardjudge_kernel::record::{Receipt, Terms};
+use boardjudge_kernel::{Diagnostic, Record, Span};
+use serde_json::{Value, json};
+
+use super::{View, tell};
+use crate::cli::{Orders, Submission};
+use crate::game_file::{AnyRecord, with_record};
+use crate::games::{Hosted, seat_called};
+use crate::{Status, diagnostics, input};
+
+pub(super) fn run(args: &Orders) -> Result<Status> {
+    let submission = &args.submission;
+    // The text is read first, so that a slow typist keeps no other writer waiting.
+    let text = submission.text()?;
+    ensure!(
+        text.is_some() || !submission.withdraw.is_empty(),
+        "give a file of orders, - for standard input, -e or --withdraw"
+    );
+    let (game, receipt) = AnyRecord::update(
+        &args.target.path,
+        |game| with_record!(game, game => submit(game, submission, text.as_deref())),
+    )?;
+
+    let (name, text) = (
+        submission.file.as_deref().map_or("the orders".into(), input::name),
+        text.unwrap_or_default(),
+    );
+    let faults: Vec<_> = receipt
+        .faults
+        .iter()
+        .take(diagnostics::MOST_SHOWN + 1)
+        .map(|(typed, fault)| placed(fault, typed, &text))
+        .collect();
+    diagnostics::show(
+        &Level::WARNING,
+        &name,
+        &text,
+        faults.iter().chain(receipt.faults.iter().skip(faults.len()).map(|(_, fault)| fault)),
+    );
+    with_record!(game, game => echo(&game, &receipt, args.target.json))?;
+    Ok(if receipt.trespasses > 0 { Status::Differences } else { Status::Done })
+}
+
+impl Submission {
+    /// `None` if no orders are given.
+    pub(super) fn text(&self) -> Result<Option<String>> {
+        let file = self
+            .file
+            .as_deref()
+            .map(|path| input::read_text(path, Sheet::SIZE_LIMIT))
+            .transpose()?;
+        let texts: Vec<_> = file
+            .iter()
+            .chain(&self.order)
+            .map(|text| text.replace("\r\n", "\n").replace('\r', "\n"))
+            .collect();
+        Ok((!texts.is_empty()).then(|| texts.join("\n")))
+    }
+
+    pub(super) fn terms<R: Hosted>(&self, game: &Record<R>) -> Result<Terms> {
+        let mut terms = Terms::default();
+        (terms.only, terms.replace) = (
+            self.seat.as_deref().map(|name| seat_called(game.rules(), name)).transpose()?,
+            self.replace,
+        );
+        Ok(terms)
+    }
+}
+
+fn submit<R: Hosted>(
+    game: &mut Record<R>,
+    args: &Submission,
+    text: Option<&str>,
+) -> Result<Receipt> {
+    let terms = args.terms(game)?;
+    let withdrawn: Vec<_> = args
+        .withdraw
+        .iter()
+        .map(|order| game.withdraw(terms.only, order))
+        .collect::<Result<_, _>>()?;
+    let mut receipt =
+        text.map(|text| game.submit_all(text, terms)).transpose()?.unwrap_or_default();
+    receipt.seats = withdrawn.into_iter().fold(receipt.seats, |all, seats| all | seats);
+    ensure!(
+        !receipt.seats.is_empty() || !receipt.faults.is_empty(),
+        "there is no order in that; to submit none for a seat, name it with --as"
+    );
+    Ok(receipt)
+}
+
+/// The fault, pointing at its order in the whole text.
+fn placed(fault: &Diagnostic, typed: &str, text: &str) -> Diagnostic {
+    let mut fault = fault.clone();
+    fault.span = text
+        .find(typed)
+        .map_or(Span::whole(""), |start| Span::new(text, start..start + typed.len()));
+    fault
+}
+
+fn echo<R: Hosted>(game: &Record<R>, receipt: &Receipt, is_json: bool) -> Result<()> {
+    let (rules, view) = (game.rules(), View::present(game));
+    let json = || {
+        let orders = |seat| {
+            Value::from_iter(game.pending_orders(seat).iter().map(|order| rules.write_order(order)))
+        };
+        let by_seat = |value: &dyn Fn(_) -> Value| {
+            Value::from_iter(receipt.seats.iter().map(|seat| (rules.seat_name(seat), value(seat))))
+        };
+        let faults = receipt.faults.iter().map(|(typed, fault)| json!({ "text": typed, "fault": fault.fault, "message": fault.message, "suggestion": fault.suggestion }));
+        json!({ "orders": by_seat(&orders), "advice": by_seat(&|seat| game.advice(seat).into()), "faults": Value::from_iter(faults), "status": view.to_json()["status"] })
+    };
+    let sets = receipt.seats.iter().map(|seat| view.pending(seat)).filter(|set| !set.is_empty());
+    tell(is_json, json, || Vec::from_iter(sets.chain([view.status()])).join("\n"))
+}

@@ -1,0 +1,79 @@
+//! The command, as a user runs it.
+
+mod agents;
+mod command;
+mod master;
+mod safety;
+
+use std::{fs, path::Path};
+
+use assert_cmd::Command;
+use serde_json::Value;
+
+const TESTDATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../testdata");
+
+struct Ran {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Ran {
+    fn lines(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+fn run(args: &[&str], input: impl Into<Vec<u8>>) -> Ran {
+    run_in(Path::new(TESTDATA), args, input)
+}
+
+fn run_in(folder: &Path, args: &[&str], input: impl Into<Vec<u8>>) -> Ran {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_boardjudge"));
+    let output = command.current_dir(folder).args(args).write_stdin(input).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ran {
+        status: output.status.code().unwrap(),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
+}
+
+/// An empty folder to work in.
+struct Desk(tempfile::TempDir);
+
+impl Desk {
+    fn new() -> Desk {
+        Desk(tempfile::tempdir().unwrap())
+    }
+
+    fn run(&self, line: &str) -> Ran {
+        let words = shlex::split(line).unwrap();
+        run_in(self.0.path(), &words.iter().map(String::as_str).collect::<Vec<_>>(), "")
+    }
+
+    /// Runs some lines, which must all succeed, and returns what the last wrote.
+    #[track_caller]
+    fn ok(&self, lines: &str) -> String {
+        let mut out = String::new();
+        for line in lines.lines().filter(|line| !line.trim().is_empty()) {
+            let ran = self.run(line);
+            assert_eq!(ran.status, 0, "{line}\n{}", ran.err);
+            out = ran.out;
+        }
+        out
+    }
+
+    #[track_caller]
+    fn json(&self, line: &str) -> Value {
+        self.ok(&format!("{line} --json")).parse().unwrap()
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.path().join(name), text).unwrap();
+    }
+}

@@ -1,0 +1,168 @@
+//! Tournament scores, by the formulas of the tournament software dipvis.
+
+use std::{cmp::Ordering, fmt, str::FromStr};
+
+use boardjudge_kernel::record::EndedBy;
+
+use crate::text::{Excerpt, excerpt, fold, listing};
+use crate::{Power, Record};
+
+/// A way to turn the end of a game into points. A concession counts as a solo.
+///
+/// ```
+/// use boardjudge_diplomacy::{Record, Scoring, Variant};
+///
+/// let game = Record::new(&Variant::built_in("France vs Austria").unwrap());
+/// assert_eq!(Scoring::SumOfSquares.points(&game)[0].1, 50.0);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Scoring {
+    /// 100, shared equally by the powers in the draw.
+    DrawSize,
+    /// 100, shared by the squares of the centres.
+    SumOfSquares,
+    /// Centres, and a share of 66 for surviving, out of which the top powers are paid.
+    Tribute,
+    /// 34 and 3 a centre, less a point for each centre behind the top, which those on top collect.
+    OpenTribute,
+    /// 1,000 for each rank from the bottom, and 1 a centre. The later a power fell, the better its rank.
+    Carnage,
+    /// 1, 1 a centre, and 38, 14 and 7 for the first three.
+    CDiplo,
+}
+
+impl Scoring {
+    /// Every system.
+    pub fn all() -> impl Iterator<Item = Scoring> + Clone {
+        [
+            Self::DrawSize,
+            Self::SumOfSquares,
+            Self::Tribute,
+            Self::OpenTribute,
+            Self::Carnage,
+            Self::CDiplo,
+        ]
+        .into_iter()
+    }
+
+    /// Each power's points. A game that goes on is scored as a draw among the survivors.
+    pub fn points(self, game: &Record) -> Vec<(Power, f64)> {
+        let (variant, end) = (game.rules(), game.end());
+        let powers: Vec<_> = variant.players().iter().collect();
+        if let Some(winner) = end
+            .filter(|end| matches!(end.by, EndedBy::Rules | EndedBy::Concession))
+            .and_then(|end| end.winners.single())
+        {
+            let solo = match self {
+                Scoring::OpenTribute => 340,
+                Scoring::Carnage => {
+                    500 * powers.len() * (powers.len() + 1) + variant.map().centres().len()
+                }
+                _ => 100,
+            };
+            return powers
+                .into_iter()
+                .map(|power| (power, if power == winner { solo as f64 } else { 0.0 }))
+                .collect();
+        }
+
+        let centres: Vec<_> =
+            powers.iter().map(|&power| game.state().centres_of(power).count() as f64).collect();
+        let count = |wanted: &dyn Fn(f64) -> bool| {
+            centres.iter().filter(|&&own| wanted(own)).count() as f64
+        };
+        let top = centres.iter().copied().fold(0.0, f64::max);
+        let (survivors, toppers) = (count(&|own| own > 0.0), count(&|own| own == top));
+        let draw =
+            end.filter(|end| end.by == EndedBy::Draw).map_or(game.survivors(), |end| end.winners);
+        let (years, tribute) = (game.scores(), (top - 6.0).clamp(0.0, 66.0 / survivors));
+        let last_alive = |index: usize| {
+            years
+                .iter()
+                .rposition(|(_, scores)| scores[index] > 0.0)
+                .filter(|_| centres[index] == 0.0)
+        };
+
+        let points = |index: usize, own: f64| match self {
+            Scoring::Carnage => {
+                let rank = |other: usize| {
+                    centres[other].total_cmp(&own).then(last_alive(other).cmp(&last_alive(index)))
+                };
+                own + prize((0..powers.len()).map(rank), |place| {
+                    1000.0 * (powers.len() - place) as f64
+                })
+            }
+            Scoring::CDiplo => {
+                1.0 + own
+                    + prize(centres.iter().map(|other| other.total_cmp(&own)), |place| {
+                        [38.0, 14.0, 7.0].get(place).copied().unwrap_or(0.0)
+                    })
+            }
+            _ if own == 0.0 => 0.0,
+            Scoring::DrawSize => {
+                if draw.contains(powers[index]) {
+                    100.0 / draw.len() as f64
+                } else {
+                    0.0
+                }
+            }
+            Scoring::SumOfSquares => {
+                100.0 * own * own / centres.iter().map(|other| other * other).sum::<f64>()
+            }
+            Scoring::Tribute if own == top => {
+                own + 66.0 / survivors + tribute * (survivors - toppers) / toppers
+            }
+            Scoring::Tribute => own + 66.0 / survivors - tribute,
+            Scoring::OpenTribute if own == top => {
+                34.0 + 3.0 * own
+                    + (centres.iter().map(|other| top - other).sum::<f64>() / (toppers * toppers))
+                        .floor()
+            }
+            Scoring::OpenTribute => 34.0 + 3.0 * own - (top - own),
+        };
+        powers
+            .iter()
+            .enumerate()
+            .map(|(index, &power)| (power, points(index, centres[index])))
+            .collect()
+    }
+}
+
+/// A power's prize, from how each power compares with it. Those that tie share their places' prizes.
+fn prize(
+    comparisons: impl Iterator<Item = Ordering> + Clone,
+    of_place: impl Fn(usize) -> f64,
+) -> f64 {
+    let [ahead, level] = [Ordering::Greater, Ordering::Equal]
+        .map(|wanted| comparisons.clone().filter(|&comparison| comparison == wanted).count());
+    (ahead..ahead + level).map(of_place).sum::<f64>() / level as f64
+}
+
+impl fmt::Display for Scoring {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Scoring::DrawSize => "draw-size",
+            Scoring::SumOfSquares => "sum-of-squares",
+            Scoring::Tribute => "tribute",
+            Scoring::OpenTribute => "opentribute",
+            Scoring::Carnage => "carnage",
+            Scoring::CDiplo => "c-diplo",
+        })
+    }
+}
+
+/// A name that no scoring system has.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("no scoring system is called {:?}; there are {}", .0, listing(Scoring::all(), "and"))]
+pub struct UnknownScoring(Excerpt);
+
+impl FromStr for Scoring {
+    type Err = UnknownScoring;
+
+    fn from_str(name: &str) -> Result<Scoring, UnknownScoring> {
+        Scoring::all()
+            .find(|system| fold(&system.to_string()) == fold(name))
+            .ok_or_else(|| UnknownScoring(excerpt(name)))
+    }
+}

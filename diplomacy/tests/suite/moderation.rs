@@ -1,0 +1,264 @@
+//! A game that is run by hand.
+
+use boardjudge_diplomacy::kernel::record::{Correction, EndedBy, Terms};
+use boardjudge_diplomacy::kernel::{Choices, Input, Rng, Seats};
+use boardjudge_diplomacy::replay::SavedGame;
+use boardjudge_diplomacy::*;
+use proptest::prelude::*;
+
+use crate::seeded;
+
+fn edited(changes: &str) -> Record {
+    let mut game = Record::new(&Variant::classical());
+    game.edit(&Vec::from_iter(changes.split(';'))).unwrap();
+    game
+}
+
+fn play(game: &mut Record, orders: &str) {
+    game.submit_all(orders, Terms::default()).unwrap();
+    game.judge(&mut ()).unwrap();
+}
+
+fn advice(changes: &str, orders: &str) -> Vec<String> {
+    let mut game = edited(changes);
+    let france = game.rules().power("France").unwrap();
+    assert_eq!(game.submit(france, orders).unwrap().faults, []);
+    game.advice(france)
+}
+
+#[test]
+fn advice_names_only_what_no_other_power_can_mend() {
+    let board = "clear; add France: A Bre, F Eng, A Pic, F Mao; add England: F Nth, A Bel";
+    assert_eq!(advice(board, "Bre - Lon; Eng C Bel - Lon; Pic S Bel; Mao S Eng"), [""; 0]);
+    assert_eq!(advice(board, "Bre - Edi; Eng C Bre - Edi; Pic S Nth - Bel; Mao H"), [""; 0]);
+    assert_eq!(
+        advice(board, "Pic S Bre; Eng H; Mao H"),
+        ["No order yet, and so a hold, for A BRE."]
+    );
+    assert_eq!(
+        advice(board, "Bre - Wal; Eng C Bre - Lon; Pic S Bre; Mao H"),
+        [
+            "A PIC S A BRE does not match what A BRE does: its order is A BRE - WAL VIA.",
+            "F ENG C A BRE - LON does not match what A BRE does: its order is A BRE - WAL VIA."
+        ]
+    );
+    assert_eq!(advice("remove Par, Mar; phase W1901A", "build A Par"), ["1 build left, in MAR."]);
+    assert_eq!(
+        advice("add France: A Boh; phase W1901A", ""),
+        ["1 removal still owed, or else the rules take A BOH."]
+    );
+}
+
+#[test]
+fn chains_of_causes() {
+    let explained = |changes, orders, subject| {
+        let mut game = edited(changes);
+        play(&mut game, orders);
+        game.explain(None, Some(subject)).unwrap()
+    };
+    let pandin = explained(
+        "clear; add England: F Lon, F Wal; add France: A Bre, F Eng; add Germany: F Nth, F Bel",
+        "Lon S Wal - Eng; Wal - Eng; Bre - Lon; Eng C Bre - Lon; Nth S Bel - Eng; Bel - Eng",
+        "A Bre - Lon",
+    );
+    let cut = explained(
+        "add France: A Bur, A Ruh; add Germany: A Hol",
+        "Bur - Mun; Ruh S Bur - Mun; Hol - Ruh; Mun - Mars",
+        "Burgundy",
+    );
+    let destroyed = explained(
+        "clear; add France: F Por; add England: F Mao, F Spa/nc",
+        "Mao - Por; Spa S Mao - Por",
+        "France",
+    );
+    let removed = explained("add France: A Boh; phase W1901A", "", "Boh");
+    insta::assert_snapshot!([pandin, cut, destroyed, removed].join("\n"));
+}
+
+#[test]
+fn an_amendment_stops_at_a_new_retreat_and_drops_one_that_is_gone() {
+    let mut game = edited("add Germany: A Bur");
+    play(&mut game, "Par - Bur");
+    play(&mut game, "Bre - Mao; Bur - Bel");
+    let support = [Correction::Orders("Mar S Par - Bur", Terms::default())];
+    let stopped = game.amend(Some("S1901M"), &support, []).unwrap();
+    assert_eq!(stopped.stop, Some((2, "S1901R now comes first, and was never played".into())));
+
+    let mut amended = game.amend(Some("S1901M"), &support, [""]).unwrap();
+    assert!(
+        amended.stop.is_none()
+            && amended.notes[1].contains("\"Bur - Bel\" from GERMANY is no longer legal")
+    );
+    assert!(amended.changes.position.old.contains(&"GERMANY owns BEL".into()));
+    let back = amended
+        .record
+        .amend(Some("S1901M"), &[Correction::Withdrawal(None, "Marseilles")], [])
+        .unwrap();
+    assert_eq!(
+        (back.record.state(), &*back.notes[0]),
+        (game.state(), "There is no longer any S1901R, so what was given for it is dropped.")
+    );
+
+    amended.record.bring_back(0).unwrap();
+    assert_eq!(amended.record.state(), game.state());
+}
+
+#[test]
+fn an_amendment_goes_on_with_the_orders_for_a_new_retreat() {
+    let mut game = edited("add Germany: A Bur");
+    play(&mut game, "Par - Bur");
+    play(&mut game, "Bre - Mao");
+    let amended = game
+        .amend(
+            Some("S1901M"),
+            &[Correction::Orders("Mar S Par - Bur", Terms::default())],
+            ["Bur - Bel"],
+        )
+        .unwrap();
+    assert!(
+        amended.stop.is_none() && amended.changes.position.new.contains(&"GERMANY owns BEL".into())
+    );
+}
+
+#[test]
+fn the_words_around_orders_do_no_harm() {
+    let (mut game, mut terms) = (Record::new(&Variant::classical()), Terms::default());
+    let france = game.rules().power("France").unwrap();
+    for subject in ["My orders for Fall 1901:", "Subject: France F1901 orders"] {
+        assert!(
+            game.submit(france, &format!("{subject}\nPar - Bur"))
+                .unwrap_err()
+                .to_string()
+                .contains("are for Fall 1901")
+        );
+    }
+    game.submit(france, "My orders for Spring 1901:\nPar - Bur\nPS tell nobody\n> Mar - Pie")
+        .unwrap();
+    assert_eq!(game.pending_orders(france).len(), 1);
+
+    (terms.only, terms.replace) = (Some(france), true);
+    game.submit_all("Thanks, and tell nobody", terms).unwrap();
+    game.edit(&["phase F1901M"]).and_then(|()| game.undo_to(0)).unwrap();
+    game.judge(&mut ()).unwrap();
+    assert!(
+        game.report(0..1).contains("A PAR - BUR")
+            && !game.to_markdown().contains("nobody")
+            && game.to_json().contains("nobody")
+    );
+}
+
+#[test]
+fn a_what_if_leaves_another_judges_ruling_out_of_it() {
+    let mut game = Record::new(&Variant::classical());
+    play(&mut game, "Par - Bur");
+    game.uphold(edited("phase F1901M").state().clone());
+    let changes = game.what_if(None, &[Correction::Orders("Mos H", Terms::default())]).unwrap();
+    assert_eq!(changes.to_string(), "Outcomes: no change\nPosition: no change\n");
+}
+
+#[test]
+fn an_impossible_edit_changes_nothing() {
+    let mut game = Record::new(&Variant::classical());
+    for (change, expected) in [
+        ("add France: F Bur", "F BUR is impossible"),
+        ("add Italy: A Par", "both in Paris"),
+        ("add France: *A Bur", "only a retreat phase"),
+        ("remove Bur", "there is no unit in Burgundy"),
+        ("centre France: Bur", "no supply centre"),
+        ("centre Frnce: Bel", "no power is called"),
+        ("phase U1901M", "Classical has no Summer"),
+        ("move Par", "this is no edit"),
+    ] {
+        let error = game.edit(&["remove Lon", change]).unwrap_err().to_string();
+        assert!(error.contains(expected) && game.is_empty(), "{error}");
+    }
+}
+
+#[test]
+fn the_last_year_ends_when_its_centres_are_counted() {
+    for (name, year, phases) in [("classical", 1901, 2), ("hundred", 1430, 2), ("hundred", 1440, 4)]
+    {
+        let mut game = Record::new(&Variant::built_in(name).unwrap());
+        game.set_limit(Some(year));
+        let played = std::iter::from_fn(|| {
+            (game.judge(&mut ()).ok()).map(|()| game.state_at(game.len() - 1).phase().kind())
+        });
+        assert_eq!(played.filter(|&kind| kind == PhaseKind::Movement).count(), phases);
+        assert_eq!(game.end().unwrap().by, EndedBy::Limit);
+    }
+}
+
+#[test]
+fn a_saved_game_keeps_its_messages_orders_and_end() {
+    let mut game = Record::new(&Variant::built_in("France vs Austria").unwrap());
+    game.say("FRANCE", vec!["AUSTRIA".into()], "Peace?").time = Some(17);
+    play(&mut game, "Par - Bur");
+    game.say("AUSTRIA", vec![], "Never.").time = Some(18);
+    game.submit_all("Bur - Mun", Terms::default()).unwrap();
+    let through = |game: &Record, revealed| {
+        SavedGame::from_json(&to_saved_game(game, revealed).to_string())
+            .unwrap()
+            .to_record(game.rules())
+            .unwrap()
+    };
+
+    let (back, france) =
+        (through(&game, game.rules().players()), game.rules().power("France").unwrap());
+    assert_eq!(
+        (back.state(), back.messages(), back.pending_orders(france)),
+        (game.state(), game.messages(), game.pending_orders(france))
+    );
+    assert_eq!(through(&game, Seats::NONE).pending(france), None);
+    game.agree(game.survivors()).unwrap();
+    assert_eq!(through(&game, Seats::NONE).end(), game.end());
+}
+
+proptest! {
+    #![proptest_config(seeded(30))]
+
+    #[test]
+    fn whatever_is_undone_or_amended_can_be_brought_back(seed: u64, moves in prop::collection::vec(0..6, 1..25)) {
+        let variant = Variant::built_in("France vs Austria").unwrap();
+        let (mut game, mut rng, mut menu) = (Record::new(&variant), Rng::seeded(seed), variant.menu());
+        let mut seen = vec![game.state().clone()];
+        for choice in moves {
+            let step = rng.below(game.len() + 1);
+            let (position, mut orders) = (game.state_at(if choice < 3 { game.len() } else { step }), Orders::new());
+            menu.sample(position, position.powers_to_order(), &mut rng, &mut orders);
+            let text = Vec::from_iter(orders.iter().map(|(power, &order)| format!("{}: {}", variant.power_name(power), variant.map().write_order(order)))).join("\n");
+            let mut afresh = Terms::default();
+            afresh.replace = true;
+            match choice {
+                0..3 => game.play(Input::Orders(orders), &mut ()).unwrap(),
+                3 if step < game.len() => game.undo_to(step).unwrap(),
+                4 if step < game.len() => game = game.amend(Some(&game.phase_at(step)), &[Correction::Orders(&text, afresh)], std::iter::repeat_n("", step % 2 * 99)).unwrap().record,
+                5 if !game.cut_offs().is_empty() => game.bring_back(step % game.cut_offs().len()).unwrap(),
+                _ => {}
+            }
+            seen.push(game.state().clone());
+            let text = game.to_json();
+            game = Record::from_json(&text).unwrap();
+            prop_assert_eq!((game.to_json(), game.upheld().count()), (text, 0));
+        }
+        let courses = (0..game.cut_offs().len()).map(|index| {
+            let mut course = game.clone();
+            course.bring_back(index).map(|()| course).unwrap()
+        });
+        let kept: Vec<_> = courses.chain([game.clone()]).flat_map(|course| Vec::from_iter((0..=course.len()).map(|step| course.state_at(step).clone()))).collect();
+        prop_assert!(seen.iter().all(|state| kept.contains(state)));
+    }
+
+    #[test]
+    fn every_order_is_explained_once_and_no_retreat_is_closed_without_a_cause(seed: u64) {
+        let (variant, mut agents) = (Variant::classical(), [(); 7].map(|()| Greedy::default()));
+        let mut game = Record::new(&variant);
+        Runner::new(&variant).max_turns(25).play_recorded(&mut game, &mut agents, seed, &mut ());
+        for report in (0..game.len()).filter_map(|step| Report::of(&game, step)) {
+            let text = report.explain(None);
+            prop_assert!(!text.contains("forbids") && !text.contains("between ."));
+            for order in report.rulings().iter().filter_map(|ruling| ruling.order.as_ref()).filter(|order| *order != "WAIVE") {
+                prop_assert_eq!(text.matches(&format!(": {order} [")).count(), 1);
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Monopoly as a banker runs it.
+
+use std::ops::Range;
+
+use boardjudge_kernel::record::{Moderated, Terms};
+
+use crate::{Chance, Edition, Log, Money, Phase, Player, Position, Record, Verbosity, text};
+
+impl Moderated for Edition {
+    const SCORE: &str = "net worth";
+    const PERIOD: &str = "turn";
+
+    fn episode(&self, phase: &Phase) -> String {
+        format!("turn {}", phase.turn())
+    }
+
+    fn summary(&self, position: &Position) -> String {
+        Edition::summary(self, position)
+    }
+
+    fn prompt(&self, position: &Position) -> String {
+        Edition::prompt(self, position)
+    }
+
+    fn facts(&self, position: &Position) -> Vec<String> {
+        Edition::facts(self, position)
+    }
+
+    fn read_chance(&self, position: &Position, text: &str) -> Result<Chance, String> {
+        self.read_draw(position, text)
+    }
+
+    fn edited(&self, position: &Position, changes: &[&str]) -> Result<Position, String> {
+        text::edited(self, position, changes)
+    }
+
+    fn report(record: &Record, step: usize) -> String {
+        let orders = record.orders_at(step).into_iter().flatten().flat_map(|(_, orders)| orders);
+        let refusals = orders.filter_map(|written| {
+            Some(format!(
+                "{:?} is refused: {}\n",
+                boardjudge_kernel::text::excerpt(written.order.as_ref()?),
+                written.refused.as_ref()?
+            ))
+        });
+        refusals.chain([log(record, step, Verbosity::Full)]).collect()
+    }
+
+    fn outcomes(record: &Record, step: usize) -> Vec<String> {
+        log(record, step, Verbosity::Brief).lines().map(str::to_owned).collect()
+    }
+
+    fn causes(
+        record: &Record,
+        steps: Range<usize>,
+        subject: Option<&str>,
+    ) -> Result<Option<String>, String> {
+        text::explain(record, steps, subject)
+    }
+}
+
+/// Ends the auction that is under way as it went at the table: `winner` bids `price`, and all others pass.
+///
+/// # Errors
+///
+/// If there is no auction, or the winner is out of it or cannot bid that. The game is then unchanged.
+pub fn knock_down(game: &mut Record, winner: Player, price: Money) -> Result<(), String> {
+    let (edition, mut sale) = (game.rules().clone(), game.clone());
+    let Some(opened) = game.state().auction else {
+        return Err(format!("no auction is under way: {}", edition.prompt(game.state())));
+    };
+    if !opened.bidders().contains(winner) {
+        return Err(format!("{} is not among the bidders", edition.player_name(winner)));
+    }
+    let mut has_bid = opened.leader() == Some((winner, price));
+    // The next lot of an estate or a shortage opens with no bid.
+    while let Some(auction) =
+        sale.state().auction.filter(|auction| !has_bid || auction.leader.is_some())
+    {
+        let bids = !has_bid && sale.missing().contains(winner);
+        if auction.lot() != opened.lot()
+            || (!has_bid && opened.leader.is_some() && auction.leader.is_none())
+        {
+            break;
+        }
+        let mut terms = Terms::default();
+        (terms.only, terms.replace, has_bid) = (Some(winner), true, has_bid || bids);
+        let bid = if bids { sale.submit_legal(&format!("bid {price}"), terms) } else { Ok(()) };
+        bid.and_then(|()| sale.judge(&mut ())).map_err(|error| error.to_string())?;
+    }
+    if !has_bid {
+        return Err(format!("{} leads already, at another price", edition.player_name(winner)));
+    }
+    *game = sale;
+    Ok(())
+}
+
+fn log(record: &Record, step: usize, verbosity: Verbosity) -> String {
+    let mut log = Log::new(record.rules(), verbosity);
+    record.replay(step..step + 1, &mut log);
+    log.take()
+}

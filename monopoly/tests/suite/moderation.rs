@@ -1,0 +1,221 @@
+//! A game that is run by hand.
+
+use boardjudge_monopoly::kernel::record::{Correction, Terms};
+use boardjudge_monopoly::*;
+
+use crate::{ANN, BOB, for_two};
+
+fn edited(changes: &str) -> Record {
+    let mut game = Record::new(&for_two().with_rules("opening_throw: false").unwrap());
+    game.edit(&Vec::from_iter(changes.split(';'))).unwrap();
+    game
+}
+
+#[test]
+fn each_kind_of_rent_is_worked_out() {
+    for (changes, chances, expected) in [
+        (
+            "deed Bob: Baltic",
+            &["1+2"][..],
+            "The deed says $4 with no building. It is not doubled, since Bob lacks Mediterranean Avenue.",
+        ),
+        (
+            "deed Bob: brown",
+            &["1+2"],
+            "The deed says $4 with no building, and that is doubled because Bob has the whole group.",
+        ),
+        ("deed Bob: brown; buildings brown: hotel", &["1+2"], "The deed says $450 with a hotel."),
+        (
+            "deed Bob: utilities; move Ann: #5",
+            &["3+4"],
+            "Bob has 2 of the 2 utilities, for which the rent is 10 times the throw of 7.",
+        ),
+        (
+            "deed Bob: Electric",
+            &["3+4", "meter", "1+2"],
+            "By the card, Bob gets 10 times the fresh throw of 3.",
+        ),
+        (
+            "deed Bob: Reading, Pennsylvania Railroad",
+            &["3+4", "express"],
+            "Bob has 2 of the 4 railroads, for which the rent is $50. The card makes it 2 times that.",
+        ),
+    ] {
+        let mut game = edited(changes);
+        chances.iter().for_each(|chance| game.throw(chance, &mut ()).unwrap());
+        let text = game.explain(None, Some("rent")).unwrap();
+        assert_eq!(text.lines().last().unwrap().trim(), expected);
+        assert_eq!(game.explain(Some(&format!("step {}", game.len())), Some("Bob")).unwrap(), text);
+    }
+}
+
+#[test]
+fn a_card_is_known_by_what_it_does_and_never_guessed() {
+    let mut game = edited("cash Ann: 1500");
+    game.throw("3+4", &mut ()).unwrap();
+    let drawn = |words| {
+        let mut game = game.clone();
+        game.throw(words, &mut ()).map(|()| game.report(2..3)).map_err(|error| error.to_string())
+    };
+    for (words, effect) in [
+        ("go to jail", "goes to jail"),
+        ("Get out of jail free", "keep this"),
+        ("Advance to Go", "lands on Go"),
+        ("go to Boardwalk", "lands on Boardwalk"),
+        ("go back 3 spaces", "lands on Income Tax"),
+        ("nearest railroad", "lands on Pennsylvania Railroad"),
+        ("nearest utility", "lands on Electric"),
+        ("repairs", "a house"),
+        ("pay $15", "pays the bank $15"),
+        ("#15", "collects $150"),
+    ] {
+        assert!(drawn(words).unwrap().contains(effect), "{words}");
+    }
+    for words in ["jail", "railroad", "15", "go"] {
+        assert!(drawn(words).unwrap_err().contains("fits several"), "{words}");
+    }
+}
+
+#[test]
+fn an_auction_that_was_held_aloud_is_entered_at_once() {
+    for name in ["monopoly-us", "monopoly-course"] {
+        let mut game =
+            Record::new(&Edition::built_in(name).unwrap().with_players(["Ann", "Bob"]).unwrap());
+        game.edit(&["turn Ann"]).unwrap();
+        assert!(knock_down(&mut game, BOB, Money::new(45)).is_err());
+        while !matches!(
+            game.rules().question(game.state()),
+            Question::Bid(_) | Question::SealedBids(_)
+        ) {
+            game.judge(&mut ())
+                .ok()
+                .filter(|()| game.rules().question(game.state()) != Question::Throw)
+                .or_else(|| game.throw("1+2", &mut ()).ok())
+                .unwrap();
+        }
+        for winner in [ANN, BOB] {
+            let mut game = game.clone();
+            knock_down(&mut game, winner, Money::new(45)).unwrap();
+            assert_eq!(
+                (game.state().deeds(winner).len(), game.state().cash(winner)),
+                (1, Money::new(1455)),
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_jail_card_is_in_one_place_after_an_edit() {
+    let mut game = edited("card Ann: Chance; card Bob: Chance");
+    let cards = |game: &Record| {
+        let (unseen, known) = game.state().deck(
+            game.rules().decks().find(|&deck| game.rules().deck_name(deck) == "Chance").unwrap(),
+        );
+        [
+            unseen.len(),
+            known.len(),
+            game.state().jail_cards(ANN).iter().count(),
+            game.state().jail_cards(BOB).iter().count(),
+        ]
+    };
+    assert_eq!(cards(&game), [15, 0, 0, 1]);
+    game.edit(&["card bank: Chance"]).unwrap();
+    assert_eq!(cards(&game), [15, 1, 0, 0]);
+}
+
+#[test]
+fn edits_are_checked_together() {
+    let game = edited(
+        "cash Ann: +$1,000; cash Bob: 7; deed Bob: Baltic; mortgage Baltic; jail Bob; turn Bob",
+    );
+    assert_eq!((game.state().cash(ANN), game.state().cash(BOB)), (Money::new(2500), Money::new(7)));
+    assert_eq!(game.rules().question(game.state()), Question::Jail);
+    assert_eq!(game.rules().question(edited("jail Ann").state()), Question::Jail);
+
+    for (change, expected) in [
+        ("cash Bob: -8", "no possible sum"),
+        ("cash Bob: - 5", "no possible sum"),
+        ("cash Cy: 5", "no player is called"),
+        ("buildings Baltic: 1", "has buildings and a mortgage"),
+        ("buildings orange: 1", "the bank would have"),
+        ("buildings Reading: 1", "cannot be built"),
+        ("jail Ann now", "one word too many"),
+    ] {
+        let error = game.clone().edit(&[change]).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn deals_add_up_and_only_a_legal_answer_replaces_another() {
+    let mut game = edited("deed Ann: Boardwalk; cash Ann: 10");
+    game.throw("1+2", &mut ()).unwrap();
+    for text in ["mortgage Boardwalk", "decline", "buy", "bid 5"] {
+        game.submit(ANN, text).unwrap();
+    }
+    assert_eq!(
+        game.pending_orders(ANN),
+        [Order::Mortgage(game.rules().square("Boardwalk").unwrap().into()), Order::Buy]
+    );
+    assert_eq!(game.submit(BOB, "Ann: decline").unwrap().trespasses, 1);
+    game.judge(&mut ()).unwrap();
+    assert_eq!(game.state().cash(ANN), Money::new(150));
+}
+
+#[test]
+fn every_turn_can_be_explained_and_an_empty_amendment_changes_nothing() {
+    for (edition, seed) in
+        Edition::built_ins().map(|edition| edition.for_players(2).unwrap()).zip(0..)
+    {
+        let mut game = Record::new(&edition);
+        Runner::new(&edition).max_turns(60).play_recorded(
+            &mut game,
+            &mut [Greedy::default(), Greedy::default()],
+            seed,
+            &mut (),
+        );
+        let step = (0..).find(|&step| game.orders_at(step).is_some()).unwrap();
+        let amended = game
+            .amend(
+                Some(&format!("step {}", step + 1)),
+                &[Correction::Orders("", Terms::default())],
+                [],
+            )
+            .unwrap();
+        assert_eq!(
+            (amended.record.state(), amended.record.len(), amended.notes, amended.stop),
+            (game.state(), game.len(), vec![], None)
+        );
+        assert!(
+            (1..=game.state().turns())
+                .all(|turn| game.explain(Some(&turn.to_string()), None).is_ok())
+        );
+    }
+}
+
+#[test]
+fn of_squares_with_one_name_the_bus_goes_to_the_one_in_reach() {
+    let edition =
+        Edition::built_in("monopoly-speed-die").unwrap().with_players(["Ann", "Bob"]).unwrap();
+    let mut game = Record::starting_from(
+        &edition,
+        crate::position(&edition, r#"{"players": {"Ann": {"at": 20, "lapped": true}}}"#),
+    );
+    game.throw("2+5+bus", &mut ()).unwrap();
+    game.submit(ANN, "move to Chance").unwrap();
+    game.judge(&mut ()).unwrap();
+    assert_eq!(game.state().square(ANN).index(), 22);
+}
+
+#[test]
+fn a_sale_that_lacks_houses_is_told_how_far_to_go() {
+    let mut game = edited(
+        "deed Ann: orange, red, yellow, brown; buildings red: 4; buildings yellow: 4; buildings Baltic: 2; buildings Mediterranean: 1; buildings orange: hotel",
+    );
+    let fault = game.submit(ANN, "sell 3 on each orange").unwrap().faults.remove(0).1;
+    assert_eq!(
+        fault.suggestion,
+        "sell further down, as with `sell 4 St. James Place, 3 Tennessee Avenue, 3 New York Avenue`"
+    );
+}
