@@ -1,23 +1,72 @@
-//! `cargo xtask bench`: installs the peer, and hands over to `benches/diplomacy`.
+//! `cargo xtask bench` and `cargo xtask counts`: builds what they need, and hands over to `benches/speed`.
 
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use anyhow::{Result, bail};
 
-use crate::workspace::{Corpus, cargo, target};
+use crate::workspace::{Corpus, cargo, output, target};
 
-pub fn run(filter: Option<&str>, corpus: &Corpus) -> Result<ExitCode> {
-    let python = crate::peer::python()?;
+pub fn time(filter: Option<&str>, corpus: &Corpus) -> Result<ExitCode> {
+    let (rival, suffix) = (target().join("rival"), std::env::consts::EXE_SUFFIX);
+    output(
+        cargo()
+            .args([
+                "build",
+                "--release",
+                "--manifest-path",
+                "xtask/benches/rival/Cargo.toml",
+                "--target-dir",
+            ])
+            .arg(&rival),
+    )?;
+    output(cargo().args(["build", "--release", "--package", "boardjudge"]))?;
+
     let mut bench = cargo();
-    bench.args(["bench", "--package", "xtask", "--bench", "diplomacy"]);
     bench
-        .env("BENCH_PYTHON", python)
+        .env("BENCH_PYTHON", crate::peer::python()?)
+        .env("BENCH_RIVAL", rival.join(format!("release/rival{suffix}")))
+        .env("BENCH_PROGRAM", target().join(format!("release/boardjudge{suffix}")))
         .env("BENCH_OUTPUT", target().join("criterion"))
         .env("BENCH_FILTER", filter.unwrap_or(""));
-    match corpus.find("bench/movement-phases.jsonl") {
-        Ok(path) => _ = bench.env("BENCH_PHASES", path),
+    provide(
+        &mut bench,
+        corpus,
+        "BENCH_GAMES",
+        "corpus/saved-games/droidippy.jsonl.gz",
+        "the replay",
+    )?;
+    run(bench, corpus)
+}
+
+pub fn count(accept: bool, corpus: &Corpus) -> Result<ExitCode> {
+    let mut bench = cargo();
+    bench.env("BENCH_TASK", if accept { "accept" } else { "check" });
+    run(bench, corpus)
+}
+
+fn run(mut bench: Command, corpus: &Corpus) -> Result<ExitCode> {
+    provide(
+        &mut bench,
+        corpus,
+        "BENCH_PHASES",
+        "bench/movement-phases.jsonl",
+        "workloads A, B, D and E2",
+    )?;
+    let status = bench.args(["bench", "--package", "xtask", "--bench", "speed"]).status()?;
+    Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn provide(
+    bench: &mut Command,
+    corpus: &Corpus,
+    variable: &str,
+    file: &str,
+    users: &str,
+) -> Result<()> {
+    match corpus.find(file) {
+        Ok(path) => _ = bench.env(variable, path),
         Err(missing) if corpus.is_required => bail!(missing),
-        Err(missing) => eprintln!("skipping workloads A, B and D: each {missing}"),
+        Err(missing) => eprintln!("skipping {users}: that {missing}"),
     }
-    Ok(if bench.status()?.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(())
 }

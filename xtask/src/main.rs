@@ -54,10 +54,16 @@ enum Task {
     },
     /// Export games to the Python package `diplomacy`, and import recorded ones
     Exchange,
-    /// Time the judge beside the Python package `diplomacy`
+    /// Time the judge beside the Python package and the crate `diplomacy`
     Bench {
-        /// Only the workloads whose names begin with this, such as A or E2
+        /// Only these, with commas: A to F, monopoly, replay, tournament, adjudicate, show
         filter: Option<String>,
+    },
+    /// Count instructions with valgrind, and fail if a count has grown by more than a tenth
+    Counts {
+        /// Record the counts instead
+        #[arg(long)]
+        accept: bool,
     },
 }
 
@@ -82,7 +88,8 @@ fn main() -> Result<ExitCode> {
         Task::Replay { filter } => replay::run(filter.as_deref(), &corpus, &mut table)?,
         Task::Scenarios { filter } => scenarios::run(filter.as_deref(), &corpus, &mut table)?,
         Task::Exchange => exchange::run(&corpus, &mut table)?,
-        Task::Bench { filter } => return bench::run(filter.as_deref(), &corpus),
+        Task::Bench { filter } => return bench::time(filter.as_deref(), &corpus),
+        Task::Counts { accept } => return bench::count(accept, &corpus),
     }
     print!("{table}");
     Ok(if table.all_passed() { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -1,10 +1,11 @@
 //! Telling our files from other judges' records, and picking one game of those.
 
-use std::{io::Read, path::Path};
+use std::io::{Cursor, Read};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use boardjudge_diplomacy::{Record, Resolver};
-use boardjudge_kernel::record::SIZE_LIMIT;
+use boardjudge_kernel::record::{SIZE_LIMIT, game_of};
 use boardjudge_kernel::text::excerpt;
 use indicatif::ProgressBar;
 
@@ -12,7 +13,7 @@ use crate::cli::Foreign;
 use crate::replay::{Records, unpack, variant_of};
 use crate::{input, variants};
 
-/// Our files have this key near their start, even when another program has sorted their keys.
+/// Our files begin with this key, by which even a damaged one is known.
 const MARK: &str = "\"boardjudge\"";
 const HEAD_BYTES: usize = 512;
 
@@ -32,18 +33,19 @@ impl Opened {
     pub fn new(path: &Path) -> Result<Opened> {
         let (name, mut head) = (input::name(path), Vec::new());
         let rest = unpack(path, &ProgressBar::hidden()).and_then(|mut text| {
-            text.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut head).map(|_| text)
+            text.by_ref().take(SIZE_LIMIT as u64 + 1).read_to_end(&mut head).map(|_| text)
         });
         let rest = rest.with_context(|| format!("cannot read {name}"))?;
-        let is_ours = is_ours(&head);
-        let text = std::io::Cursor::new(head).chain(rest);
+        let is_ours =
+            is_ours(&head) || str::from_utf8(&head).is_ok_and(|text| game_of(text).is_ok());
         if !is_ours {
-            return Ok(Opened::Recorded(Records::new(path, Ok(Box::new(text)))));
+            return Ok(Opened::Recorded(Records::new(
+                path,
+                Ok(Box::new(Cursor::new(head).chain(rest))),
+            )));
         }
         // A byte that is no UTF-8 is an error, since saving would lose it.
-        std::io::read_to_string(text.take(SIZE_LIMIT as u64 + 1))
-            .map(Opened::Ours)
-            .with_context(|| format!("cannot read {name}"))
+        String::from_utf8(head).map(Opened::Ours).with_context(|| format!("cannot read {name}"))
     }
 }
 

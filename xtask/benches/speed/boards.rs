@@ -37,7 +37,7 @@ impl Board {
     }
 
     /// The same board with the powers, and each power's orders, in another sequence.
-    pub fn shuffled(&self, rng: &mut Rng) -> Board {
+    fn shuffled(&self, rng: &mut Rng) -> Board {
         let mut orders: Vec<_> = self.orders.iter().map(|(power, &order)| (power, order)).collect();
         rng.shuffle(&mut orders);
         Board {
@@ -46,6 +46,16 @@ impl Board {
             recorded: self.recorded.clone(),
         }
     }
+}
+
+/// Too many copies for a branch predictor to learn, in a random sequence, each with its orders in another.
+pub fn shuffled(boards: &[Board]) -> Vec<Board> {
+    let (mut picks, mut rng) = (
+        Vec::from_iter(boards.iter().cycle().take(3200_usize.next_multiple_of(boards.len()))),
+        Rng::seeded(1),
+    );
+    rng.shuffle(&mut picks);
+    picks.into_iter().map(|board| board.shuffled(&mut rng)).collect()
 }
 
 pub fn real(variant: &Variant, text: &str) -> Result<Vec<Board>> {

@@ -1,0 +1,134 @@
+//! Whole runs of the command. The two sides of a ratio take turns, and each counts at its best.
+
+use std::process::{Command, Stdio};
+use std::{path::Path, time::Instant};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use crate::harness::{Harness, Row};
+
+struct Run {
+    wall: f64,
+    cpu: f64,
+    out: String,
+}
+
+/// Of all our children so far, and all their threads.
+#[cfg(unix)]
+fn cpu_seconds() -> Result<f64> {
+    use nix::sys::{resource, time::TimeValLike};
+    let usage = resource::getrusage(resource::UsageWho::RUSAGE_CHILDREN)?;
+    Ok((usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6)
+}
+
+#[cfg(not(unix))]
+fn cpu_seconds() -> Result<f64> {
+    Ok(f64::NAN)
+}
+
+fn best<const N: usize>(rounds: usize, mut commands: [&mut Command; N]) -> Result<[Run; N]> {
+    let mut best = [(); N].map(|()| Run { wall: f64::MAX, cpu: f64::MAX, out: String::new() });
+    for _ in 0..rounds {
+        for (command, best) in commands.iter_mut().zip(&mut best) {
+            let (cpu, start) = (cpu_seconds()?, Instant::now());
+            let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
+            (best.wall, best.cpu) =
+                (best.wall.min(start.elapsed().as_secs_f64()), best.cpu.min(cpu_seconds()? - cpu));
+            ensure!(
+                output.status.success(),
+                "{command:?} failed: {}",
+                String::from_utf8_lossy(&output.stderr)
+            );
+            best.out = String::from_utf8(output.stdout)?;
+        }
+    }
+    Ok(best)
+}
+
+pub fn replay(harness: &Harness, file: &Path) -> Result<Row> {
+    let mut gzip = Command::new("gzip");
+    let [ours, gzip] = best(
+        5,
+        [
+            harness.command("replay --rules godip --json").arg(file),
+            gzip.arg("-dc").arg(file).stdout(Stdio::null()),
+        ],
+    )?;
+    let found: Value = ours.out.parse()?;
+    ensure!(found["mismatches"] == Value::Array(Vec::new()), "the replay has mismatches");
+    let check = format!("{} phases, no mismatch", found["phases"]);
+    Ok(Row::against("replay, CPU", ours.cpu, "gzip -dc", gzip.cpu, check).at_most(2.0, 1.2))
+}
+
+/// On two threads against one, and on one against the playout, which takes `playout` seconds a phase.
+pub fn tournament(harness: &Harness, playout: f64) -> Result<[Row; 2]> {
+    let line = |threads| {
+        harness.command(&format!("tournament --variant classical --agent random --max-years 10 --games 10000 --json --threads {threads}"))
+    };
+    let [one, two] = best(7, [&mut line(1), &mut line(2)])?;
+    ensure!(one.out == two.out, "the threads change the tournament");
+    let phases = one.out.parse::<Value>()?["turns"].as_f64().context("no turns")?;
+    Ok([
+        Row::faster(
+            "tournament, 2 threads",
+            two.wall,
+            "1 thread",
+            one.wall,
+            "the same output".into(),
+        )
+        .at_least(1.8, 1.8),
+        Row::against(
+            "tournament, a phase",
+            one.wall / phases,
+            "C",
+            playout,
+            format!("{phases} phases"),
+        )
+        .at_most(1.5, 1.5),
+    ])
+}
+
+pub fn adjudicate(harness: &Harness) -> Result<Row> {
+    let sheet = concat!(env!("CARGO_MANIFEST_DIR"), "/../testdata/examples/spring-1902.txt");
+    let [ours, start] =
+        best(300, [harness.command("adjudicate").arg(sheet), &mut harness.command("--version")])?;
+    ensure!(ours.out.contains("Next phase: Spring 1902 Retreat"), "the sheet was not judged");
+    Ok(Row::against("adjudicate", ours.wall, "--version", start.wall, "the sheet is judged".into())
+        .at_most(2.0, 2.0))
+}
+
+/// Opening a game of 100 phases and one of 1,000, which nobody can win.
+pub fn long_games(harness: &Harness) -> Result<[Row; 2]> {
+    let (variant, files) = (
+        harness.scratch("endless.ron")?,
+        [harness.scratch("100.json")?, harness.scratch("1000.json")?],
+    );
+    std::fs::write(
+        &variant,
+        r#"(format: 1, name: "Endless", extends: "Classical", victory: (centres: 35))"#,
+    )?;
+    for (file, phases) in files.iter().zip([100, 1000]) {
+        best(
+            1,
+            [harness
+                .command(&format!("play --agent random --seed 1 --max-turns {phases} --variant"))
+                .arg(&variant)
+                .arg("--out")
+                .arg(file)],
+        )?;
+    }
+    let show = || harness.command("show --json");
+    let [short, long, start] = best(
+        100,
+        [show().arg(&files[0]), show().arg(&files[1]), &mut harness.command("--version")],
+    )?;
+    let steps = |run: &Run| {
+        run.out.parse::<Value>().map(|shown| format!("{} steps", shown["status"]["steps"]))
+    };
+    Ok([
+        Row::against("show, 100 phases", short.wall, "--version", start.wall, steps(&short)?),
+        Row::against("show, 1000 phases", long.wall, "100 phases", short.wall, steps(&long)?)
+            .at_most(10.0, 10.0),
+    ])
+}

@@ -1,0 +1,116 @@
+//! The workloads of `docs/performance.md`. `cargo xtask bench` and `cargo xtask counts` run this.
+
+mod boards;
+mod commands;
+mod counts;
+mod harness;
+mod rival;
+mod work;
+mod workloads;
+
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use boardjudge_diplomacy::{Rng, Variant};
+
+use crate::boards::Board;
+use crate::harness::{Harness, Row};
+
+fn main() -> Result<()> {
+    let variant = &Variant::classical();
+    let real = env::var_os("BENCH_PHASES").map(fs::read_to_string).transpose()?;
+    let real = boards::real(variant, &real.unwrap_or_default())?;
+    match (env::var(counts::WORKLOAD), &*env::var("BENCH_TASK").unwrap_or_default()) {
+        (Ok(name), _) => counts::run(&name, variant, &real),
+        (_, task @ ("check" | "accept")) => counts::check(!real.is_empty(), task == "accept"),
+        _ => time(variant, &real, &env::var("BENCH_FILTER").unwrap_or_default().to_lowercase()),
+    }
+}
+
+fn time(variant: &Variant, real: &[Board], filter: &str) -> Result<()> {
+    let (harness, mut rows) = (&mut Harness::from_env()?, Vec::new());
+    let wants = |name: &str| filter.is_empty() || filter.split(',').any(|wanted| wanted == name);
+    if !real.is_empty() && (wants("a") || wants("e")) {
+        let a = workloads::resolve(harness, variant, "A", real)?;
+        let (rival, differing) = rival::resolve(harness, variant, real)?;
+        rows.push(a.row("A, resolve").at_least(3400.0, 5000.0));
+        rows.push(Row::faster(
+            "A, resolve",
+            a.ours,
+            "crate",
+            rival,
+            format!("the crate differs on {differing}"),
+        ));
+        if wants("e") {
+            let worst =
+                workloads::resolve(harness, variant, "E2", &[boards::flooded(variant, true)?])?;
+            rows.push(
+                Row::against("E2, the worst convoy", worst.ours, "A", a.ours, worst.check)
+                    .at_most(4.0, 4.0),
+            );
+        }
+    }
+    if !real.is_empty() && wants("b") {
+        rows.push(
+            workloads::list(harness, variant, "B", real)?.row("B, list").at_least(800.0, 1500.0),
+        );
+    }
+    if wants("c") || wants("tournament") {
+        let c = workloads::playout(harness, variant)?;
+        rows.push(c.row("C, playout").at_least(4000.0, 6000.0));
+        rows.extend(
+            wants("tournament")
+                .then(|| commands::tournament(harness, c.ours))
+                .transpose()?
+                .into_iter()
+                .flatten(),
+        );
+    }
+    if wants("f") {
+        let classical = workloads::time_per_order(harness, variant)?;
+        for name in ["Pure", "Youngstown Redux", "Twenty Twenty"] {
+            let other = Variant::built_in(name).context(name)?;
+            let check =
+                format!("an order among {} provinces; none refused", other.map().provinces().len());
+            let row = Row::against(
+                name,
+                workloads::time_per_order(harness, &other)?,
+                "classical",
+                classical,
+                check,
+            );
+            rows.push(if name == "Twenty Twenty" { row.at_most(1.5, 1.5) } else { row });
+        }
+    }
+    rows.extend(wants("monopoly").then(|| workloads::monopoly(harness)).transpose()?);
+    rows.extend(
+        env::var_os("BENCH_GAMES")
+            .filter(|_| wants("replay"))
+            .map(|file| commands::replay(harness, file.as_ref()))
+            .transpose()?,
+    );
+    rows.extend(wants("adjudicate").then(|| commands::adjudicate(harness)).transpose()?);
+    rows.extend(
+        wants("show").then(|| commands::long_games(harness)).transpose()?.into_iter().flatten(),
+    );
+    if !real.is_empty() && wants("d") {
+        rows.push(workloads::copy(harness, variant, real)?.row("D, copy"));
+    }
+    if wants("e") {
+        let (one_convoy, mut rng) = ([boards::flooded(variant, false)?], Rng::seeded(4));
+        let random =
+            (0..300).map(|_| boards::random(variant, &mut rng)).collect::<Result<Vec<_>>>()?;
+        rows.push(workloads::list(harness, variant, "E1 list", &one_convoy)?.row("E1, list"));
+        for (name, boards) in [
+            ("E1, one convoy", &one_convoy[..]),
+            ("E3, a ring", &[boards::ring(variant)?]),
+            ("E4, random convoys", &random),
+        ] {
+            rows.push(workloads::resolve(harness, variant, name, boards)?.row(name));
+        }
+    }
+    ensure!(!rows.is_empty(), "no workload called {filter:?} can be run");
+    println!("\n{}", Row::HEADER);
+    rows.iter().for_each(|row| println!("{row}"));
+    Ok(())
+}

@@ -1,0 +1,206 @@
+//! Each workload is checked, and then timed beside the Python package.
+
+use std::collections::BTreeSet;
+use std::hint::black_box;
+
+use anyhow::{Result, ensure};
+use boardjudge_diplomacy::{Event, Judge, Menu, Orders, PhaseKind, Resolver, Rng, Variant};
+use boardjudge_monopoly::Edition;
+use serde_json::{Value, json};
+
+use crate::boards::{self, Board, ByPower};
+use crate::counts::{self, MONOPOLY_GAMES};
+use crate::harness::{Harness, Row};
+use crate::work::{self, Bench, Deals, LAST_YEAR};
+
+/// Our seconds for an item, the package's, and what was checked.
+pub struct Timed {
+    pub ours: f64,
+    pub package: f64,
+    pub check: String,
+}
+
+impl Timed {
+    pub fn row(&self, name: &str) -> Row {
+        Row::faster(name, self.ours, "package", self.package, self.check.clone())
+    }
+}
+
+fn by_name(variant: &Variant, boards: &[Board]) -> Value {
+    boards.iter().map(|board| board.by_name(variant)).collect()
+}
+
+pub fn resolve(
+    harness: &mut Harness,
+    variant: &Variant,
+    name: &str,
+    boards: &[Board],
+) -> Result<Timed> {
+    let (mut bench, shuffled) = (Bench::new(variant), boards::shuffled(boards));
+    let package = harness.package::<Vec<ByPower>>("resolve", by_name(variant, boards))?;
+    let unit = |star| {
+        move |(power, unit)| {
+            format!("{} {star}{}", variant.power_code(power), variant.map().write_unit(unit))
+        }
+    };
+    let differs = |(board, theirs): &(&Board, &ByPower)| {
+        bench.resolve(board).units().map(unit("")).collect::<BTreeSet<_>>()
+            != facts(theirs).into_iter().filter(|unit| !unit.contains('*')).collect()
+    };
+    let differing = boards.iter().zip(&package.results).filter(differs).count();
+
+    let mut reference = Judge::new(&variant.clone().with_resolver(Resolver::Reference));
+    for board in &shuffled {
+        let (next, mut expected, mut events) =
+            (bench.resolve(board), board.position.clone(), Vec::new());
+        reference.play(&mut expected, &board.orders, &mut events);
+        ensure!(*next == expected, "{name}: the resolvers differ on {}", board.by_name(variant));
+        // The record also lists the dislodged units that have nowhere to go.
+        let destroyed = events.iter().filter_map(|event| match *event {
+            Event::Dislodged { power, unit, cause, .. } if cause.destroyed => Some((power, unit)),
+            _ => None,
+        });
+        let ours = next
+            .dislodged()
+            .chain(destroyed)
+            .map(unit("*"))
+            .chain(next.units().map(unit("")))
+            .collect();
+        ensure!(
+            board.recorded.as_ref().is_none_or(|recorded| facts(recorded) == ours),
+            "{name}: the record differs on {}",
+            board.by_name(variant)
+        );
+    }
+
+    let ours = harness.time(name, shuffled.len(), || {
+        shuffled.iter().for_each(|board| _ = bench.resolve(board))
+    })?;
+    let oracle = if boards[0].recorded.is_some() { "the record" } else { "the reference resolver" };
+    Ok(Timed {
+        ours,
+        package: package.seconds,
+        check: format!(
+            "{0} of {0} match {oracle}; the package differs on {differing}",
+            boards.len()
+        ),
+    })
+}
+
+fn facts(units: &ByPower) -> BTreeSet<String> {
+    units
+        .iter()
+        .flat_map(|(power, units)| units.iter().map(move |unit| format!("{power} {unit}")))
+        .collect()
+}
+
+pub fn list(
+    harness: &mut Harness,
+    variant: &Variant,
+    name: &str,
+    boards: &[Board],
+) -> Result<Timed> {
+    let (mut bench, mut judge) = (Bench::new(variant), Judge::new(variant));
+    let package = harness.package::<Vec<BTreeSet<String>>>("list", by_name(variant, boards))?;
+    let (mut total, mut only_ours, mut only_theirs) = (0, 0, 0);
+    for (board, theirs) in boards.iter().zip(&package.results) {
+        let orders = bench.list(board);
+        for &order in orders {
+            let owner = order.unit().and_then(|unit| board.position.occupant(unit.province()));
+            let alone = Orders::from_iter(owner.map(|(power, _)| (power, order)));
+            ensure!(
+                judge.validate(&board.position, &alone).accepted().orders() == [order],
+                "{name}: {order:?} is not legal"
+            );
+        }
+        let ours: BTreeSet<_> =
+            orders.iter().map(|&order| variant.map().write_order(order)).collect();
+        total += orders.len();
+        only_ours += ours.difference(theirs).count();
+        only_theirs += theirs.difference(&ours).count();
+    }
+
+    let shuffled = if boards.len() > 1 { boards::shuffled(boards) } else { boards.to_vec() };
+    let ours = harness
+        .time(name, shuffled.len(), || shuffled.iter().for_each(|board| _ = bench.list(board)))?;
+    Ok(Timed {
+        ours,
+        package: package.seconds,
+        check: format!(
+            "{total} orders validate; the package lacks {only_ours} and adds {only_theirs}"
+        ),
+    })
+}
+
+pub fn playout(harness: &mut Harness, variant: &Variant) -> Result<Timed> {
+    const GAMES: u64 = 400;
+    let (mut bench, package) =
+        (Bench::new(variant), harness.package::<f64>("playout", json!(LAST_YEAR))?);
+    let (phases, refused) = bench.playouts(GAMES);
+    ensure!(refused == 0, "{refused} sampled orders were refused");
+    let ours = harness.time("C", phases, || _ = black_box(bench.playouts(GAMES)))?;
+    let check = format!(
+        "no order refused; {:.1} phases a game, and the package {:.1}",
+        phases as f64 / GAMES as f64,
+        package.results
+    );
+    Ok(Timed { ours, package: package.seconds, check })
+}
+
+/// One new copy of a position.
+pub fn copy(harness: &mut Harness, variant: &Variant, boards: &[Board]) -> Result<Timed> {
+    let package = harness.package::<Vec<()>>("copy", by_name(variant, boards))?;
+    ensure!(
+        boards
+            .iter()
+            .all(|board| variant.setup(&board.position.clone()) == variant.setup(&board.position)),
+        "a copy differs"
+    );
+    let ours = harness.time("D", boards.len(), || {
+        boards.iter().for_each(|board| drop(black_box(board.position.clone())))
+    })?;
+    Ok(Timed { ours, package: package.seconds, check: "each copy equals its original".into() })
+}
+
+/// The seconds that one order takes to judge, over the movement phases of random games.
+pub fn time_per_order(harness: &mut Harness, variant: &Variant) -> Result<f64> {
+    const ORDERS: usize = 100_000;
+    let (mut judge, mut menu, mut rng) = (Judge::new(variant), Menu::new(variant), Rng::seeded(1));
+    let (mut boards, mut count, mut position) = (Vec::new(), 0, variant.start().clone());
+    while count < ORDERS {
+        let (before, mut orders) = (position.clone(), Orders::new());
+        menu.sample(&position, variant.players(), &mut rng, &mut orders);
+        ensure!(
+            judge.play(&mut position, &orders, &mut ()).refused().is_empty(),
+            "a sampled order was refused"
+        );
+        if before.phase().kind() == PhaseKind::Movement {
+            count += orders.orders().len();
+            boards.push(Board { position: before, orders, recorded: None });
+        }
+        if position.phase().year() >= variant.start().phase().year() + 10 {
+            position.clone_from(variant.start());
+        }
+    }
+    let mut bench = Bench::new(variant);
+    harness.time(&format!("F {}", variant.name()), count, || {
+        boards.iter().for_each(|board| _ = bench.resolve(board))
+    })
+}
+
+pub fn monopoly(harness: &mut Harness) -> Result<Row> {
+    let (edition, mut deals) = (Edition::us().for_players(4)?, Deals::default());
+    let (turns, wins) = work::monopoly(&edition, MONOPOLY_GAMES, &mut deals);
+    let [length, won, builds, trades] =
+        [turns, wins, deals.builds, deals.trades].map(|count| count as f64 / MONOPOLY_GAMES as f64);
+    ensure!(won >= 0.9 && builds >= 40.0 && trades >= 2.0, "the greedy players do not really play");
+    let seconds = harness.time("Monopoly", turns, || {
+        _ = black_box(work::monopoly(&edition, MONOPOLY_GAMES, &mut ()))
+    })?;
+    let check = format!(
+        "{:.1}% won; {length:.0} turns, {builds:.1} builds and {trades:.1} trades a game",
+        100.0 * won
+    );
+    Ok(Row::counted("Monopoly, a turn", seconds, counts::instructions("Monopoly")?, check)
+        .at_most(800.0, 500.0))
+}
