@@ -1,38 +1,29 @@
 //! The state of a game.
 
-use boardjudge_kernel::Seats;
+use boardjudge_kernel::{Seat, Seats};
 
-use crate::board::{ByProvince, Post, set_bits};
+use crate::board::{BLOCK, Plane, Post};
 use crate::{Location, Map, Phase, PhaseKind, Power, Province, Unit};
 
-/// Whose unit, and of what kind. Its province is where it is kept.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Piece {
-    power: Power,
-    post: Post,
+/// A position's planes: whose unit is in each province and its [`Post`], whose centre it is, and the
+/// first two again for a dislodged unit. After them comes a bit for each of the map's steps, which is
+/// set if that is an open retreat.
+const OCCUPIERS: usize = 0;
+const POSTS: usize = 1;
+const OWNERS: usize = 2;
+const DISLODGED: usize = 3;
+const DISLODGED_POSTS: usize = 4;
+const RETREATS: usize = 5;
+
+/// A power as a plane has it.
+#[inline]
+pub(crate) fn mark(power: Option<Power>) -> u8 {
+    power.map_or(0, |power| power.index() as u8 + 1)
 }
 
-impl Piece {
-    fn new(power: Power, unit: Unit) -> Piece {
-        Piece { power, post: unit.post() }
-    }
-
-    fn in_province(self, province: Province) -> (Power, Unit) {
-        (self.power, self.post.in_province(province))
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-struct Square {
-    occupant: Option<Piece>,
-    dislodged: Option<Piece>,
-    owner: Option<Power>,
-}
-
-impl Square {
-    fn occupier(self) -> Option<Power> {
-        self.occupant.map(|piece| piece.power)
-    }
+#[inline]
+pub(crate) fn marked(mark: u8) -> Option<Power> {
+    mark.checked_sub(1).map(|index| Power::new(usize::from(index) % Seat::LIMIT))
 }
 
 /// A possible position: the phase, the units, their retreats and the owners of the centres.
@@ -46,20 +37,21 @@ pub struct Position {
     pub(crate) to_order: Seats,
     pub(crate) winner: Option<Power>,
     has_dislodged: bool,
-    squares: ByProvince<Square>,
-    /// A bit for each of the map's steps, set if it is an open retreat.
-    retreats: Box<[u64]>,
+    plane_len: u16,
+    planes: Box<[u8]>,
 }
 
 impl Position {
     pub(crate) fn empty(map: &Map, phase: Phase) -> Position {
+        let plane_len = map.len().next_multiple_of(BLOCK);
+        let planes = vec![0; RETREATS * plane_len + map.step_count().div_ceil(8)].into();
         Position {
             phase,
             to_order: Seats::NONE,
             winner: None,
             has_dislodged: false,
-            squares: ByProvince::filled(map.len(), Square::default()),
-            retreats: vec![0; map.step_count().div_ceil(64)].into(),
+            plane_len: plane_len as u16,
+            planes,
         }
     }
 
@@ -90,125 +82,134 @@ impl Position {
     /// The unit that occupies a province, and whose it is.
     #[inline]
     pub fn occupant(&self, province: Province) -> Option<(Power, Unit)> {
-        self.squares[province].occupant.map(|piece| piece.in_province(province))
+        Some((self.occupier(province)?, self.unit_in(province)))
     }
 
     /// The unit that was dislodged from a province and has yet to retreat.
     #[inline]
     pub fn dislodged_from(&self, province: Province) -> Option<(Power, Unit)> {
-        self.squares[province].dislodged.map(|piece| piece.in_province(province))
+        Some((
+            marked(self.get(DISLODGED, province))?,
+            Post(self.get(DISLODGED_POSTS, province)).in_province(province),
+        ))
     }
 
     /// Every unit that is not dislodged.
+    #[inline]
     pub fn units(&self) -> impl Iterator<Item = (Power, Unit)> + Clone {
-        // Going by bits takes no branch for each empty province.
-        let words = self.occupancy(self.squares.len()).enumerate();
-        let occupied = words.flat_map(|(index, word)| {
-            set_bits(word).map(move |bit| Province::new(index * 64 + bit))
-        });
-        occupied.filter_map(|province| self.occupant(province))
+        self.posts().provinces(Post::ANY, Post::ANY).filter_map(|province| self.occupant(province))
     }
 
     /// One power's units that are not dislodged.
+    #[inline]
     pub fn units_of(&self, power: Power) -> impl Iterator<Item = Unit> + Clone {
-        self.units().filter(move |&(owner, _)| owner == power).map(|(_, unit)| unit)
+        self.occupiers().provinces(!0, mark(Some(power))).map(|province| self.unit_in(province))
     }
 
     /// Every dislodged unit.
     pub fn dislodged(&self) -> impl Iterator<Item = (Power, Unit)> + Clone {
-        self.squares
-            .entries()
-            .filter_map(|(province, square)| Some(square.dislodged?.in_province(province)))
+        let posts = if self.has_dislodged { self.plane(DISLODGED_POSTS) } else { Plane(&[]) };
+        posts.provinces(Post::ANY, Post::ANY).filter_map(|province| self.dislodged_from(province))
     }
 
     /// Where a dislodged unit may retreat.
     pub fn retreats(&self, map: &Map, unit: Unit) -> impl Iterator<Item = Location> + Clone {
-        let steps = map.steps_of(unit).zip(map.destinations(unit));
-        steps
-            .filter(|(step, _)| self.retreats[step / 64] >> (step % 64) & 1 != 0)
-            .map(|(_, &to)| to)
+        let (steps, open) =
+            (map.steps_of(unit).zip(map.destinations(unit)), &self.planes[self.start(RETREATS)..]);
+        steps.filter(|(step, _)| open[step / 8] >> (step % 8) & 1 != 0).map(|(_, &to)| to)
     }
 
     /// The owner of a supply centre.
     #[inline]
     pub fn owner(&self, centre: Province) -> Option<Power> {
-        self.squares[centre].owner
+        marked(self.get(OWNERS, centre))
     }
 
     /// The supply centres that a power owns.
+    #[inline]
     pub fn centres_of(&self, power: Power) -> impl Iterator<Item = Province> + Clone {
-        self.squares
-            .entries()
-            .filter(move |(_, square)| square.owner == Some(power))
-            .map(|(centre, _)| centre)
+        self.owners().provinces(!0, mark(Some(power)))
     }
 
     /// A power's centres less its units: builds earned if above zero, removals owed if below.
     pub fn surplus(&self, power: Power) -> isize {
-        // In sixteen bits, so that many squares are counted at once.
-        let surplus = |square: &Square| {
-            i16::from(square.owner == Some(power)) - i16::from(square.occupier() == Some(power))
-        };
-        self.squares.iter().map(surplus).sum::<i16>().into()
+        let mark = mark(Some(power));
+        self.owners().count(mark) as isize - self.occupiers().count(mark) as isize
     }
 
     /// Whether the two are the same but for where dislodged units may go.
     pub(crate) fn looks_like(&self, other: &Position) -> bool {
-        self.phase == other.phase && self.squares == other.squares
+        self.phase == other.phase
+            && self.planes[..self.start(RETREATS)] == other.planes[..other.start(RETREATS)]
     }
 
+    /// It means nothing for a vacant province.
     #[inline]
-    pub(crate) fn has(&self, power: Power, unit: Unit) -> bool {
-        self.squares[unit.province()].occupant == Some(Piece::new(power, unit))
+    pub(crate) fn unit_in(&self, province: Province) -> Unit {
+        Post(self.get(POSTS, province)).in_province(province)
     }
 
     #[inline]
     pub(crate) fn has_army(&self, province: Province) -> bool {
-        self.occupant(province).is_some_and(|(_, unit)| !unit.is_fleet())
+        self.get(POSTS, province) == Post::ANY
     }
 
     #[inline]
     pub(crate) fn is_occupied(&self, province: Province) -> bool {
-        self.squares[province].occupant.is_some()
+        self.get(OCCUPIERS, province) != 0
     }
 
     #[inline]
     pub(crate) fn occupier(&self, province: Province) -> Option<Power> {
-        self.squares[province].occupier()
+        marked(self.get(OCCUPIERS, province))
     }
 
-    /// The power in each province in turn. Counting over this takes no branch for an empty one.
+    /// The [`mark`] of the power in each province.
     #[inline]
-    pub(crate) fn occupiers(&self) -> impl ExactSizeIterator<Item = Option<Power>> {
-        self.squares.iter().map(|square| square.occupier())
+    pub(crate) fn occupiers(&self) -> Plane<'_> {
+        self.plane(OCCUPIERS)
     }
 
-    /// A bit for each of the first `count` provinces that is occupied, 64 to a word.
     #[inline]
-    pub(crate) fn occupancy(&self, count: usize) -> impl Iterator<Item = u64> + Clone {
-        let word = |squares: &[Square]| {
-            squares.iter().rfold(0, |word, square| word * 2 + u64::from(square.occupant.is_some()))
-        };
-        (*self.squares)[..count].chunks(64).map(word)
+    pub(crate) fn posts(&self) -> Plane<'_> {
+        self.plane(POSTS)
+    }
+
+    #[inline]
+    pub(crate) fn owners(&self) -> Plane<'_> {
+        self.plane(OWNERS)
+    }
+
+    /// The occupiers, the posts and the owners, to be changed.
+    #[inline]
+    pub(crate) fn planes_mut(&mut self) -> [&mut [u8]; 3] {
+        let len = self.start(1);
+        let (occupiers, rest) = self.planes.split_at_mut(len);
+        let (posts, rest) = rest.split_at_mut(len);
+        [occupiers, posts, &mut rest[..len]]
     }
 
     #[inline]
     pub(crate) fn place(&mut self, power: Power, unit: Unit) {
-        self.squares[unit.province()].occupant = Some(Piece::new(power, unit));
+        self.set(OCCUPIERS, unit.province(), mark(Some(power)));
+        self.set(POSTS, unit.province(), unit.post().0);
     }
 
     #[inline]
     pub(crate) fn lift(&mut self, province: Province) {
-        self.squares[province].occupant = None;
+        self.set(OCCUPIERS, province, 0);
+        self.set(POSTS, province, 0);
     }
 
     #[inline]
     pub(crate) fn set_owner(&mut self, centre: Province, owner: Option<Power>) {
-        self.squares[centre].owner = owner;
+        self.set(OWNERS, centre, mark(owner));
     }
 
+    #[inline]
     pub(crate) fn place_dislodged(&mut self, power: Power, unit: Unit) {
-        self.squares[unit.province()].dislodged = Some(Piece::new(power, unit));
+        self.set(DISLODGED, unit.province(), mark(Some(power)));
+        self.set(DISLODGED_POSTS, unit.province(), unit.post().0);
         self.has_dislodged = true;
     }
 
@@ -217,6 +218,7 @@ impl Position {
     }
 
     /// Opens those retreats of a dislodged unit that are vacant and pass the test. False if none do.
+    #[inline]
     pub(crate) fn open_retreats(
         &mut self,
         map: &Map,
@@ -225,29 +227,49 @@ impl Position {
     ) -> bool {
         let mut any = false;
         for (step, &to) in map.steps_of(unit).zip(map.destinations(unit)) {
-            let open = !self.is_occupied(to.province()) && is_open(self, to);
-            self.retreats[step / 64] |= u64::from(open) << (step % 64);
+            let open = !self.is_occupied(to.province()) & is_open(self, to);
+            self.planes[self.start(RETREATS) + step / 8] |= u8::from(open) << (step % 8);
             any |= open;
         }
         any
     }
 
     pub(crate) fn clear_dislodged(&mut self) {
-        self.squares.iter_mut().for_each(|square| square.dislodged = None);
-        self.retreats.fill(0);
+        let start = self.start(DISLODGED);
+        self.planes[start..].fill(0);
         self.has_dislodged = false;
+    }
+
+    #[inline]
+    fn start(&self, plane: usize) -> usize {
+        plane * usize::from(self.plane_len)
+    }
+
+    #[inline]
+    fn plane(&self, plane: usize) -> Plane<'_> {
+        Plane(&self.planes[self.start(plane)..][..self.start(1)])
+    }
+
+    #[inline]
+    fn get(&self, plane: usize, province: Province) -> u8 {
+        self.planes[self.start(plane) + province.index()]
+    }
+
+    #[inline]
+    fn set(&mut self, plane: usize, province: Province, byte: u8) {
+        self.planes[self.start(plane) + province.index()] = byte;
     }
 }
 
 impl Clone for Position {
     fn clone(&self) -> Position {
-        Position { squares: self.squares.clone(), retreats: self.retreats.clone(), ..*self }
+        Position { planes: self.planes.clone(), ..*self }
     }
 
+    #[inline]
     fn clone_from(&mut self, source: &Position) {
-        (self.phase, self.to_order, self.winner) = (source.phase, source.to_order, source.winner);
-        self.has_dislodged = source.has_dislodged;
-        self.squares.clone_from(&source.squares);
-        self.retreats.clone_from(&source.retreats);
+        let mut planes = std::mem::take(&mut self.planes);
+        planes.clone_from(&source.planes);
+        *self = Position { planes, ..*source };
     }
 }

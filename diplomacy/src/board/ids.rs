@@ -151,7 +151,7 @@ impl Unit {
 
     #[inline]
     pub(crate) const fn post(self) -> Post {
-        Post((self.0 & (FLEET | COAST)) as u8)
+        Post((self.0 & (FLEET | COAST)) as u8 | Post::ANY)
     }
 
     /// A number below [`Unit::index_limit`].
@@ -171,13 +171,17 @@ impl fmt::Debug for Unit {
     }
 }
 
-/// A unit less its province: its kind and its coast, in one byte.
+/// A unit less its province: its kind and its coast, in a byte below 32 that is never zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Post(u8);
+pub(crate) struct Post(pub u8);
 
 impl Post {
+    /// The bit that every post has, and the one that a fleet's has.
+    pub(crate) const ANY: u8 = 1 << POST_BITS;
+    pub(crate) const FLEET: u8 = FLEET as u8;
+
     #[inline]
     pub(crate) const fn in_province(self, province: Province) -> Unit {
-        Unit(province.0 << POST_BITS | self.0 as u16)
+        Unit(province.0 << POST_BITS | self.0 as u16 & (FLEET | COAST))
     }
 }

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::{ByProvince, Location, Province, Unit, UnitKind, seas::Seas};
 use crate::{Power, text::fold};
 
+const UNIT_LIMIT: usize = Unit::index_limit(Province::LIMIT);
+
 /// What a province is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -57,7 +59,7 @@ impl Reach {
 
     #[inline]
     pub fn includes(self, location: Location) -> bool {
-        self.0 >> location.coast() & 1 != 0
+        u32::from(self.0) >> location.coast() & 1 != 0
     }
 
     /// The part of the province that is reached, if there is exactly one.
@@ -92,7 +94,6 @@ impl Borders {
 /// Where one unit's entries are in the map's tables.
 #[derive(Clone, Copy, Debug, Default)]
 struct Row {
-    reach: u32,
     first_step: u32,
     end_step: u32,
     /// In `targets`, which has one entry for each step and so starts where the steps do.
@@ -119,6 +120,7 @@ pub struct Map {
     provinces: ByProvince<ProvinceData>,
     by_name: HashMap<String, Province>,
     centres: Vec<Province>,
+    centre_flags: Vec<bool>,
     neighbours: Borders,
     /// The borders that a fleet can cross, along which convoys run.
     lanes: Borders,
@@ -127,7 +129,10 @@ pub struct Map {
     steps: Vec<Location>,
     /// The provinces of each unit's steps, without the repeats that two coasts make.
     targets: Vec<Province>,
+    /// A row for each unit, with an entry for each province. The first is empty.
     reach: Vec<Reach>,
+    /// For every unit that any map could have, which spares a bounds check.
+    reach_starts: Box<[u32; UNIT_LIMIT]>,
     seas: Seas,
 }
 
@@ -144,7 +149,8 @@ impl Map {
         let mut rows = vec![Row::default(); Unit::index_limit(count)];
         let mut steps = Vec::with_capacity(crossings.len());
         let mut targets = Vec::with_capacity(crossings.len());
-        let mut reach = vec![Reach::default(); count];
+        let (mut reach, mut reach_starts) =
+            (vec![Reach::default(); count], Box::new([0; UNIT_LIMIT]));
         for crossings in crossings.chunk_by(|a, b| a.0 == b.0) {
             let (unit, row, first_step) = (crossings[0].0, reach.len(), steps.len());
             reach.resize(row + count, Reach::default());
@@ -156,9 +162,10 @@ impl Map {
                 }
                 parts.0 |= 1 << to.coast();
             }
-            let [reach, first_step, end_step, end_target] =
-                [row, first_step, steps.len(), targets.len()].map(|at| at as u32);
-            rows[unit.index()] = Row { reach, first_step, end_step, end_target };
+            let [first_step, end_step, end_target] =
+                [first_step, steps.len(), targets.len()].map(|at| at as u32);
+            (rows[unit.index()], reach_starts[unit.index()]) =
+                (Row { first_step, end_step, end_target }, row as u32);
             targets.resize(steps.len(), unit.province());
         }
         let neighbours = Borders::new(count, crossings.iter());
@@ -174,6 +181,7 @@ impl Map {
                 .filter(|(_, data)| data.centre)
                 .map(|(id, _)| id)
                 .collect(),
+            centre_flags: provinces.iter().map(|data| data.centre).collect(),
             seas: Seas::new(&provinces, &lanes),
             provinces,
             neighbours,
@@ -182,6 +190,7 @@ impl Map {
             steps,
             targets,
             reach,
+            reach_starts,
         }
     }
 
@@ -265,6 +274,11 @@ impl Map {
         self.provinces[location.province()].points.get(location.coast()).copied()
     }
 
+    /// By province: whether it is a centre.
+    pub(crate) fn centre_flags(&self) -> &[bool] {
+        &self.centre_flags
+    }
+
     pub(crate) fn approaches(&self, province: Province) -> &[Province] {
         &self.neighbours.into[province]
     }
@@ -313,7 +327,20 @@ impl Map {
 
     #[inline]
     pub(crate) fn reach(&self, unit: Unit, to: Province) -> Reach {
-        self.reach[self.rows[unit.index()].reach as usize + to.index()]
+        self.reaches()(unit, to)
+    }
+
+    /// A unit's [`reach`](Map::reach), by province.
+    #[inline]
+    pub(crate) fn reach_from(&self, unit: Unit) -> &[Reach] {
+        &self.reach[self.reach_starts[unit.index() % UNIT_LIMIT] as usize..]
+    }
+
+    /// [`reach`](Map::reach) with its tables at hand, for a loop that asks often.
+    #[inline]
+    pub(crate) fn reaches(&self) -> impl Fn(Unit, Province) -> Reach {
+        let (starts, reach) = (&*self.reach_starts, &*self.reach);
+        move |unit, to| reach[starts[unit.index() % UNIT_LIMIT] as usize + to.index()]
     }
 
     /// Every step that any unit can make has a number below [`Map::step_count`]. These are one

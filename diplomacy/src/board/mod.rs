@@ -4,6 +4,7 @@ mod bits;
 mod distance;
 mod ids;
 mod map;
+mod plane;
 mod seas;
 mod table;
 
@@ -12,5 +13,6 @@ pub(crate) use ids::Post;
 pub use ids::{Location, Province, Unit, UnitKind};
 pub(crate) use map::ProvinceData;
 pub use map::{Map, Terrain};
+pub(crate) use plane::{BLOCK, Plane};
 pub(crate) use seas::SeaSet;
-pub(crate) use table::{ByProvince, Lists, Marks, Pile, STRIDE, Slots, set_bits};
+pub(crate) use table::{ByProvince, Lists, Marks, Pile, STRIDE, Slots, put_if, set_bits};

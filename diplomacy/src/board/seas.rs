@@ -5,7 +5,7 @@ use std::{array, iter};
 
 use super::bits::Bits;
 use super::map::Borders;
-use super::{ByProvince, Province, ProvinceData, Terrain};
+use super::{ByProvince, Province, ProvinceData, Terrain, set_bits};
 
 /// Enough words for the largest map.
 const WIDE: usize = 16;
@@ -19,11 +19,12 @@ const SEARCH_BUDGET: u32 = 1000;
 pub(crate) struct SeaSet([u64; WIDE]);
 
 impl SeaSet {
-    /// The set with these bits, 64 seas to a word.
+    /// The set with the first `count` of these bits, 64 seas to a word.
     #[inline]
-    pub fn from_words(words: impl Iterator<Item = u64>) -> SeaSet {
+    pub fn from_words(words: impl Iterator<Item = u64>, count: usize) -> SeaSet {
         let mut set = SeaSet::default();
         set.0.iter_mut().zip(words).for_each(|(slot, word)| *slot = word);
+        set.0.get_mut(count / 64).into_iter().for_each(|last| *last &= (1 << (count % 64)) - 1);
         set
     }
 
@@ -33,8 +34,12 @@ impl SeaSet {
         self.0[sea.index() / 64 % WIDE] |= u64::from(wanted) << (sea.index() % 64);
     }
 
-    pub fn remove(&mut self, sea: Province) {
-        self.0[sea.index() / 64] &= !(1 << (sea.index() % 64));
+    #[inline]
+    pub fn iter(&self, seas: &Seas) -> impl Iterator<Item = Province> {
+        let words = self.0[..seas.count.div_ceil(64)].iter().enumerate();
+        words.flat_map(|(index, &word)| {
+            set_bits(word).map(move |bit| Province::new(index * 64 + bit))
+        })
     }
 
     #[inline]
@@ -94,10 +99,6 @@ impl Seas {
         (0..self.count).map(Province::new)
     }
 
-    pub fn ports(&self) -> impl Iterator<Item = Province> + use<> {
-        (self.first_port..self.count).map(Province::new)
-    }
-
     /// Whether any two shores of a chain of fleets are linked by it, as they are on a map with no
     /// ports and no one-way borders.
     #[inline]
@@ -146,20 +147,6 @@ impl Seas {
         self.is_voyage(from, to)
             && fleet != to
             && on_chart!(self, chart => chart.need(fleet, from, to, fleets.bits()))
-    }
-
-    /// Visits those of `shores` to which the fleet is [needed](Seas::need), sharing the work. The
-    /// map must be [plain](Seas::is_plain).
-    #[inline]
-    pub fn for_each_needing(
-        &self,
-        fleet: Province,
-        from: Province,
-        shores: &[Province],
-        fleets: &SeaSet,
-        visit: impl FnMut(Province),
-    ) {
-        on_chart!(self, chart => chart.for_each_needing(fleet, from, shores, fleets.bits(), visit))
     }
 
     #[inline]
@@ -239,34 +226,6 @@ impl<const WORDS: usize> Chart<WORDS> {
                     && self.reaches(fleet, onward)
                     && self.arms_fit(fleet, [back, onward], &mut { SEARCH_BUDGET })
             }
-        }
-    }
-
-    #[inline]
-    fn for_each_needing(
-        &self,
-        fleet: Province,
-        from: Province,
-        shores: &[Province],
-        fleets: Bits<WORDS>,
-        visit: impl FnMut(Province),
-    ) {
-        // Where the onward arm can get to does not depend on the shore. For a fleet beside the
-        // army, that is the whole question.
-        let (near, mut onward) = (self.touching[from], Bits::of(fleet));
-        let mut front = onward;
-        while !front.is_empty() {
-            front = (self.around(front) & (fleets - near)) - onward;
-            onward = onward | front;
-        }
-        let ahead = shores
-            .iter()
-            .copied()
-            .filter(|&to| (to != from) & !(self.touching[to] & onward).is_empty());
-        if near.contains(fleet) {
-            ahead.for_each(visit)
-        } else {
-            ahead.filter(|&to| self.need(fleet, from, to, fleets)).for_each(visit)
         }
     }
 

@@ -94,18 +94,21 @@ impl Marks {
     }
 }
 
-/// A list with fixed room that can be filled and thinned without branching on its items. Which
+/// A power of two, so that a remainder by it costs less than a bounds check.
+const ROOM: usize = Province::LIMIT;
+
+/// A list with room for an item a province, which can be filled and thinned without branching on its items. Which
 /// orders are moves, or which moves succeed, is just what a processor cannot predict.
 #[derive(Debug)]
 pub(crate) struct Pile<T> {
-    items: Box<[T]>,
+    items: [T; ROOM],
     len: usize,
 }
 
 impl<T: Copy> Pile<T> {
     /// `filler` is never seen.
-    pub fn new(room: usize, filler: T) -> Self {
-        Pile { items: vec![filler; room + 1].into(), len: 0 }
+    pub fn new(filler: T) -> Self {
+        Pile { items: [filler; ROOM], len: 0 }
     }
 
     #[inline]
@@ -115,13 +118,9 @@ impl<T: Copy> Pile<T> {
 
     #[inline]
     pub fn push(&mut self, item: T) {
-        self.push_if(item, true);
-    }
-
-    #[inline]
-    pub fn push_if(&mut self, item: T, wanted: bool) {
-        self.items[self.len] = item;
-        self.len += usize::from(wanted);
+        debug_assert!(self.len < ROOM);
+        self.items[self.len % ROOM] = item;
+        self.len += 1;
     }
 
     /// Replaces the items with those of `items` that are wanted.
@@ -129,7 +128,7 @@ impl<T: Copy> Pile<T> {
     pub fn refill(&mut self, items: impl Iterator<Item = (T, bool)>) {
         let mut len = 0;
         for (item, wanted) in items {
-            self.items[len] = item;
+            self.items[len % ROOM] = item;
             len += usize::from(wanted);
         }
         self.len = len;
@@ -137,10 +136,10 @@ impl<T: Copy> Pile<T> {
 
     #[inline]
     pub fn retain(&mut self, mut keep: impl FnMut(T) -> bool) {
-        let (items, mut kept) = (&mut self.items[..self.len], 0);
-        for index in 0..items.len() {
-            let item = items[index];
-            items[kept] = item;
+        let mut kept = 0;
+        for index in 0..self.len {
+            let item = self.items[index % ROOM];
+            self.items[kept % ROOM] = item;
             kept += usize::from(keep(item));
         }
         self.len = kept;
@@ -154,6 +153,13 @@ impl<T> Deref for Pile<T> {
     fn deref(&self) -> &[T] {
         &self.items[..self.len]
     }
+}
+
+/// Adds an item at the end of the part of `items` that is in use, without branching on `wanted`.
+#[inline(always)]
+pub(crate) fn put_if<T>(items: &mut [T], len: &mut usize, item: T, wanted: bool) {
+    items[*len] = item;
+    *len += usize::from(wanted);
 }
 
 /// A list for each province, each with fixed room, in one block.
@@ -171,7 +177,7 @@ impl<T: Copy> Lists<T> {
         let (mut starts, mut provinces, mut total) = (Slots::new(), 0, 0);
         for room in rooms {
             starts[Province::new(provinces)] = total as u32;
-            (provinces, total) = (provinces + 1, total + room + 1);
+            (provinces, total) = (provinces + 1, total + room + STRIDE);
         }
         Lists { items: vec![filler; total + STRIDE].into(), lens: Slots::new(), starts, provinces }
     }
@@ -192,21 +198,39 @@ impl<T: Copy> Lists<T> {
         *len += u32::from(wanted);
     }
 
-    /// Visits the lists of these provinces, joined into as few slices as it can. Copying a fixed
-    /// number of items costs less than a short loop whose end cannot be foreseen.
+    /// A list's room and its length, to be filled.
     #[inline]
-    pub fn gather(&self, provinces: &[Province], mut visit: impl FnMut(&[T])) {
-        let (mut joined, mut count) = ([self.items[0]; 8 * STRIDE], 0);
-        for &province in provinces {
-            match joined[count..].first_chunk_mut::<STRIDE>() {
-                Some(room) if self.len(province) <= STRIDE => {
-                    room.copy_from_slice(&self.items[self.starts[province] as usize..][..STRIDE]);
-                    count += self.len(province);
-                }
-                _ => visit(&self[province]),
+    pub fn open(&mut self, province: Province) -> (&mut [T], &mut u32) {
+        (&mut self.items[self.starts[province] as usize..], &mut self.lens[province])
+    }
+
+    /// Adds a province's items from other lists.
+    #[inline]
+    pub fn append(&mut self, province: Province, other: &Lists<T>) {
+        let end = (self.starts[province] + self.lens[province]) as usize;
+        other.copy(province, other.len(province), &mut self.items[end..], |item| item);
+        self.lens[province] += other.lens[province];
+    }
+
+    /// Writes the first `count` items of a list, and perhaps some more: copying a fixed number costs
+    /// less than a short loop whose end cannot be foreseen.
+    #[inline(always)]
+    pub fn copy<U>(
+        &self,
+        province: Province,
+        count: usize,
+        out: &mut [U],
+        convert: impl Fn(T) -> U,
+    ) {
+        let (start, mut done) = (self.starts[province] as usize, 0);
+        loop {
+            let (items, out) = (&self.items[start + done..][..STRIDE], &mut out[done..][..STRIDE]);
+            (0..STRIDE).for_each(|index| out[index] = convert(items[index]));
+            done += STRIDE;
+            if done >= count {
+                break;
             }
         }
-        visit(&joined[..count]);
     }
 
     #[inline]
@@ -227,11 +251,15 @@ impl<T> Index<Province> for Lists<T> {
 /// Working memory with a slot for every province that any map could have, so that indexing it
 /// takes no bounds check. Only the slots of the map in use are ever touched.
 #[derive(Debug)]
-pub(crate) struct Slots<T>(Box<[T; Province::LIMIT]>);
+pub(crate) struct Slots<T>([T; Province::LIMIT]);
 
 impl<T: Copy + Default> Slots<T> {
     pub fn new() -> Self {
-        Slots(Box::new([T::default(); _]))
+        Slots([T::default(); _])
+    }
+
+    pub fn all_mut(&mut self) -> &mut [T; Province::LIMIT] {
+        &mut self.0
     }
 }
 

@@ -1,17 +1,20 @@
 //! Legal orders: listing, counting and picking them.
 
-mod movement;
-mod survey;
+mod listing;
+mod lottery;
+mod routes;
+mod waterways;
 
 use boardjudge_kernel::{Choices, Rng, Seats};
 
-use self::movement::Candidates;
-use self::survey::Survey;
-use crate::board::ByProvince;
+use self::listing::Listing;
+pub(crate) use self::lottery::Lottery;
+use self::waterways::Waterways;
 use crate::rules::{Board, build_sites};
-use crate::{Order, Orders, PhaseKind, Position, Power, Province, Unit, UnitKind, Variant};
+use crate::{Order, Orders, PhaseKind, Position, Power, Province, Unit, Variant};
 
-/// Working memory for finding legal orders. It allocates nothing after it is made.
+/// Working memory for finding legal orders. Once it is warm, sampling and listing into a list of
+/// yours allocate nothing.
 ///
 /// ```
 /// use boardjudge_diplomacy::{Menu, Rng, Variant};
@@ -28,30 +31,39 @@ use crate::{Order, Orders, PhaseKind, Position, Power, Province, Unit, UnitKind,
 #[derive(Debug)]
 pub struct Menu {
     variant: Variant,
-    survey: Survey,
-    units: Vec<Unit>,
-    unit_in: ByProvince<Unit>,
+    waterways: Box<Waterways>,
+    listing: Box<Listing>,
     /// By power: the provinces for which it can give an order.
     orderable: Vec<Vec<Province>>,
+    /// The position of the last look, if `is_current`. Powers often ask about one in turn.
+    seen: Position,
+    is_current: bool,
 }
 
 impl Menu {
     /// A menu for the positions of this variant.
     pub fn new(variant: &Variant) -> Menu {
         let map = variant.map();
-        let orderable = variant.powers().map(|_| Vec::with_capacity(map.len())).collect();
         Menu {
             variant: variant.clone(),
-            survey: Survey::new(map),
-            units: Vec::with_capacity(map.len()),
-            unit_in: map.provinces().map(|province| Unit::new(UnitKind::Army, province)).collect(),
-            orderable,
+            waterways: Box::new(Waterways::new(map)),
+            listing: Box::new(Listing::new(map)),
+            orderable: variant.powers().map(|_| Vec::with_capacity(map.len())).collect(),
+            seen: variant.start().clone(),
+            is_current: false,
         }
     }
 
     /// The legal orders of a position.
     pub fn of<'a>(&'a mut self, position: &'a Position) -> LegalOrders<'a> {
-        self.look_at(position);
+        self.look_at(position, position.powers_to_order());
+        if position.phase().kind() == PhaseKind::Movement {
+            self.listing.survey(
+                Board::new(&self.variant, position),
+                &self.waterways,
+                self.orderable.iter().flatten().copied(),
+            );
+        }
         LegalOrders { menu: self, position }
     }
 
@@ -66,24 +78,26 @@ impl Menu {
         rng: &mut Rng,
         orders: &mut Orders,
     ) {
-        if position.is_idle() {
-            return;
+        let (powers, kind) = (powers & position.powers_to_order(), position.phase().kind());
+        if kind == PhaseKind::Movement
+            && !self.variant.has_restrictions()
+            && self.variant.lottery().is_some()
+        {
+            return self.draw_lots(position, powers, rng, orders);
+        } else if kind == PhaseKind::Movement {
+            self.of(position);
+        } else {
+            self.look_at(position, powers);
         }
-        self.look_at(position);
-        for power in position.powers_to_order().iter().filter(|&power| powers.contains(power)) {
-            let provinces = &mut self.orderable[power.index()];
-            if position.phase().kind() == PhaseKind::Movement && !self.variant.has_restrictions() {
-                let candidates =
-                    Candidates { board: Board::new(&self.variant, position), survey: &self.survey };
-                orders.submit(
-                    power,
-                    provinces.iter().map(|&province| candidates.pick(self.unit_in[province], rng)),
-                );
-                continue;
-            }
-            if position.phase().kind() == PhaseKind::Adjustment {
-                rng.shuffle(provinces);
-                provinces.truncate(position.surplus(power).unsigned_abs());
+        for power in powers.iter() {
+            if kind == PhaseKind::Adjustment {
+                let provinces = &mut self.orderable[power.index()];
+                let count = position.surplus(power).unsigned_abs().min(provinces.len());
+                for index in 0..count {
+                    let left = provinces.len() - index;
+                    provinces.swap(index, index + rng.below(left));
+                }
+                provinces.truncate(count);
             }
             let legal = LegalOrders { menu: self, position };
             orders.submit(
@@ -93,30 +107,53 @@ impl Menu {
         }
     }
 
-    fn look_at(&mut self, position: &Position) {
+    fn draw_lots(
+        &mut self,
+        position: &Position,
+        powers: Seats,
+        rng: &mut Rng,
+        orders: &mut Orders,
+    ) {
+        if !(self.is_current && self.seen == *position) {
+            self.look_at(position, powers);
+            self.seen.clone_from(position);
+            self.is_current = true;
+        }
+        let (Some(lottery), board) = (self.variant.lottery(), Board::new(&self.variant, position))
+        else {
+            return;
+        };
+        // A generator of its own can stay in registers.
+        let mut own = rng.clone();
+        for power in powers.iter() {
+            let draw = |&province: &Province| {
+                lottery.draw(board, &self.waterways, position.unit_in(province), &mut own)
+            };
+            orders.submit(power, self.orderable[power.index()].iter().map(draw));
+        }
+        *rng = own;
+    }
+
+    /// In a movement phase it looks at all powers.
+    fn look_at(&mut self, position: &Position, powers: Seats) {
+        self.is_current = false;
         self.orderable.iter_mut().for_each(Vec::clear);
+        let mut add =
+            |(power, unit): (Power, Unit)| self.orderable[power.index()].push(unit.province());
         match position.phase().kind() {
             PhaseKind::Movement => {
-                self.units.clear();
-                position.units().for_each(|(power, unit)| {
-                    self.units.push(unit);
-                    self.unit_in[unit.province()] = unit;
-                    self.orderable[power.index()].push(unit.province());
-                });
-                self.survey.take(Board::new(&self.variant, position), &self.units);
+                position.units().for_each(&mut add);
+                self.waterways.chart(Board::new(&self.variant, position));
             }
-            PhaseKind::Retreat => {
-                position
-                    .dislodged()
-                    .for_each(|(power, unit)| self.orderable[power.index()].push(unit.province()));
-            }
+            PhaseKind::Retreat => position.dislodged().for_each(add),
             PhaseKind::Adjustment => {
-                for power in position.powers_to_order().iter() {
+                for power in powers.iter() {
                     let orderable = &mut self.orderable[power.index()];
                     if position.surplus(power) > 0 {
-                        orderable.extend(build_sites(&self.variant, position, power));
+                        build_sites(&self.variant, position, power)
+                            .for_each(|site| orderable.push(site));
                     } else {
-                        orderable.extend(position.units_of(power).map(Unit::province));
+                        position.units_of(power).for_each(|unit| orderable.push(unit.province()));
                     }
                 }
             }
@@ -151,94 +188,88 @@ impl<'a> LegalOrders<'a> {
         orders
     }
 
-    /// Adds the orders for a province to a collection of yours.
-    pub fn list_into(self, province: Province, orders: &mut impl Extend<Order>) {
-        let Some(power) = self.orderer(province) else { return };
-        let variant = &self.menu.variant;
+    /// Adds the orders for a province to a list of yours.
+    #[inline]
+    pub fn list_into(self, province: Province, orders: &mut Vec<Order>) {
+        let (Menu { variant, waterways, listing, .. }, position) = (self.menu, self.position);
+        let (Some(power), first) = (self.orderer(province), orders.len()) else { return };
+        match position.occupant(province) {
+            _ if position.phase().kind() != PhaseKind::Movement => {
+                return self.each_adjustment(power, province, |order| orders.push(order));
+            }
+            Some((_, unit)) => listing.list(Board::new(variant, position), waterways, unit, orders),
+            None => {}
+        }
         if variant.has_restrictions() {
-            let mut allowed = Visitor(|order| {
-                orders.extend(
-                    Some(order).filter(|&order| variant.allows(self.position, power, order)),
-                )
-            });
-            self.list_unrestricted(province, &mut allowed);
-        } else {
-            self.list_unrestricted(province, orders);
+            self.drop_forbidden(power, orders, first);
         }
     }
 
+    #[cold]
+    fn drop_forbidden(self, power: Power, orders: &mut Vec<Order>, first: usize) {
+        orders
+            .extract_if(first.., |order| !self.menu.variant.allows(self.position, power, *order))
+            .for_each(drop);
+    }
+
     /// The player whose unit or centre is in a province.
+    #[inline]
     fn orderer(self, province: Province) -> Option<Power> {
         let position = self.position;
-        let unit = position.dislodged_from(province).or(position.occupant(province));
-        unit.map(|(power, _)| power)
-            .or(position.owner(province))
+        let dislodged =
+            position.has_dislodged().then(|| position.dislodged_from(province)).flatten();
+        dislodged
+            .map(|(power, _)| power)
+            .or_else(|| position.occupier(province))
+            .or_else(|| position.owner(province))
             .filter(|&power| self.menu.variant.players().contains(power))
     }
 
-    fn list_unrestricted(self, province: Province, orders: &mut impl Extend<Order>) {
-        let (map, position) = (self.menu.variant.map(), self.position);
-        let may_order = |power| self.provinces(power).contains(&province);
-        match (position.phase().kind(), position.occupant(province)) {
-            (PhaseKind::Movement, Some((_, unit))) => self.candidates().list(unit, orders),
-            (PhaseKind::Retreat, _) => {
-                if let Some((_, unit)) = position.dislodged_from(province) {
-                    orders
-                        .extend(position.retreats(map, unit).map(|to| Order::Retreat { unit, to }));
-                    orders.extend([Order::Disband { unit }]);
-                }
+    /// The orders for a province in a retreat or an adjustment phase.
+    #[inline(never)]
+    fn each_adjustment(self, power: Power, province: Province, mut visit: impl FnMut(Order)) {
+        let (variant, map, position) = (&self.menu.variant, self.menu.variant.map(), self.position);
+        let mut offer = |order| {
+            if variant.allows(position, power, order) {
+                visit(order);
             }
-            (PhaseKind::Adjustment, Some((power, unit))) if may_order(power) => {
-                orders.extend([Order::Disband { unit }])
+        };
+        match (position.dislodged_from(province), position.occupant(province)) {
+            _ if !self.provinces(power).contains(&province) => {}
+            (Some((_, unit)), _) => {
+                position.retreats(map, unit).for_each(|to| offer(Order::Retreat { unit, to }));
+                offer(Order::Disband { unit });
             }
-            (PhaseKind::Adjustment, None) if position.owner(province).is_some_and(may_order) => {
-                orders.extend(
-                    map.possible_units(province)
-                        .map(|unit| Order::Build { unit })
-                        .chain([Order::Waive]),
-                );
+            (None, Some((_, unit))) => offer(Order::Disband { unit }),
+            (None, None) => {
+                map.possible_units(province).for_each(|unit| offer(Order::Build { unit }));
+                offer(Order::Waive);
             }
-            _ => {}
         }
     }
 
     /// How many orders there are for a province.
     pub fn count(self, province: Province) -> usize {
-        let mut count = 0;
-        self.list_into(province, &mut Visitor(|_| count += 1));
-        count
+        self.list(province).len()
     }
 
     /// One of the orders for a province, each equally likely; `None` if it has none.
     pub fn pick(self, province: Province, rng: &mut Rng) -> Option<Order> {
-        if self.position.phase().kind() == PhaseKind::Movement {
-            let (power, (_, unit)) = (self.orderer(province)?, self.position.occupant(province)?);
-            let mut picks = std::iter::repeat_with(|| self.candidates().pick(unit, rng));
-            return picks.find(|&order| self.menu.variant.allows(self.position, power, order));
+        let (Menu { variant, waterways, .. }, position, power) =
+            (self.menu, self.position, self.orderer(province)?);
+        if position.phase().kind() != PhaseKind::Movement {
+            let (mut seen, mut picked) = (0, None);
+            self.each_adjustment(power, province, |order| {
+                seen += 1;
+                picked = Some(order).filter(|_| seen == 1 || rng.below(seen) == 0).or(picked);
+            });
+            return picked;
         }
-        let (mut seen, mut picked) = (0, None);
-        let mut keep_at_even_odds = Visitor(|order| {
-            seen += 1;
-            picked = Some(order).filter(|_| rng.below(seen) == 0).or(picked);
-        });
-        self.list_into(province, &mut keep_at_even_odds);
-        picked
-    }
-
-    fn candidates(self) -> Candidates<'a> {
-        Candidates {
-            board: Board::new(&self.menu.variant, self.position),
-            survey: &self.menu.survey,
-        }
-    }
-}
-
-/// A collection that only looks at what it is given.
-struct Visitor<F>(F);
-
-impl<F: FnMut(Order)> Extend<Order> for Visitor<F> {
-    fn extend<I: IntoIterator<Item = Order>>(&mut self, orders: I) {
-        orders.into_iter().for_each(&mut self.0);
+        let (Some(lottery), (_, unit)) = (variant.lottery(), position.occupant(province)?) else {
+            return rng.pick(self.list(province).into_iter());
+        };
+        std::iter::repeat_with(|| lottery.draw(Board::new(variant, position), waterways, unit, rng))
+            .find(|&order| variant.allows(position, power, order))
     }
 }
 

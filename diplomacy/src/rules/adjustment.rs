@@ -83,15 +83,13 @@ pub(crate) fn build_sites(
     position: &Position,
     power: Power,
 ) -> impl Iterator<Item = Province> {
-    let centres = variant.map().centres().iter().copied();
-    let owned = centres.filter(move |&centre| position.owner(centre) == Some(power));
     let is_allowed = move |centre| {
         variant
             .map()
             .possible_units(centre)
             .any(|unit| variant.allows(position, power, Order::Build { unit }))
     };
-    owned.filter(move |&centre| {
+    position.centres_of(power).filter(move |&centre| {
         check_site(variant, position, power, centre).is_ok()
             && (!variant.has_restrictions() || is_allowed(centre))
     })
@@ -120,8 +118,12 @@ pub(super) fn default_builds(
         let is_site = rebuilds || check_site(variant, position, power, centre).is_ok();
         is_site && !is_ordered && !position.is_occupied(centre)
     };
-    let armies =
-        position.centres_of(power).filter(is_free).map(|centre| Unit::new(UnitKind::Army, centre));
+    let armies = (due > 0)
+        .then(|| position.centres_of(power))
+        .into_iter()
+        .flatten()
+        .filter(is_free)
+        .map(|centre| Unit::new(UnitKind::Army, centre));
     armies
         .filter(move |&unit| {
             variant.map().admits(unit) && variant.allows(position, power, Order::Build { unit })

@@ -33,19 +33,19 @@ impl Rules for Variant {
     type Refusal = Refusal;
     type Chance = Infallible;
     type Event = Event;
-    type Buffers = Buffers;
+    type Buffers = Box<Buffers>;
 
     fn start(&self) -> Position {
         self.start().clone()
     }
 
-    fn buffers(&self) -> Buffers {
+    fn buffers(&self) -> Box<Buffers> {
         let map = self.map();
-        Buffers {
+        Box::new(Buffers {
             marks: Marks::new(),
             battle: movement::Battle::new(map),
             disorder: adjustment::Disorder::new(map),
-        }
+        })
     }
 
     fn phase(&self, position: &Position) -> Phase {
@@ -61,7 +61,7 @@ impl Rules for Variant {
         }
     }
 
-    fn begin(&self, buffers: &mut Buffers) {
+    fn begin(&self, buffers: &mut Box<Buffers>) {
         buffers.battle.clear();
     }
 
@@ -70,7 +70,7 @@ impl Rules for Variant {
         position: &Position,
         power: Power,
         orders: &[Order],
-        buffers: &mut Buffers,
+        buffers: &mut Box<Buffers>,
         verdicts: &mut Verdicts<Self>,
     ) {
         validation::validate(self, position, power, orders, buffers, verdicts);
@@ -103,7 +103,7 @@ impl Rules for Variant {
         &self,
         position: &mut Position,
         orders: Accepted<'_, Order>,
-        buffers: &mut Buffers,
+        buffers: &mut Box<Buffers>,
         observer: &mut impl Observer<Self>,
     ) {
         let mut witness = Witness::new(observer);

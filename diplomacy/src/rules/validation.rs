@@ -4,8 +4,10 @@
 
 use boardjudge_kernel::Verdicts;
 
+use super::movement::Battle;
 use super::{Buffers, adjustment, retreat};
-use crate::board::{Marks, SeaSet};
+use crate::board::{Marks, Plane, Post, SeaSet};
+use crate::position::mark;
 use crate::rulebook::LandFallback;
 use crate::{
     Location, Map, Order, PhaseKind, Position, Power, Province, Refusal, Rulebook, Unit, UnitKind,
@@ -26,13 +28,13 @@ pub(super) fn validate(
     let is_special = variant.has_restrictions() || !variant.players().contains(power);
     match position.phase().kind() {
         PhaseKind::Movement => {
+            let is_plainly_legal = board.plain_test(power);
             for &order in orders {
-                if !is_special && board.is_plainly_legal(power, order, ordered) {
-                    battle.enter(position, order);
+                if !is_special && is_plainly_legal(order, ordered) {
+                    battle.enter(order);
                     verdicts.give(Ok(order));
                 } else {
-                    let verdict = first(ordered, check(variant, position, power, order));
-                    verdicts.give(verdict.inspect(|&order| battle.enter_unusual(position, order)));
+                    validate_unusual(variant, position, power, order, (ordered, battle), verdicts);
                 }
             }
         }
@@ -55,6 +57,19 @@ pub(super) fn validate(
             }
         }
     }
+}
+
+#[inline(never)]
+fn validate_unusual(
+    variant: &Variant,
+    position: &Position,
+    power: Power,
+    order: Order,
+    (ordered, battle): (&mut Marks, &mut Battle),
+    verdicts: &mut Verdicts<Variant>,
+) {
+    let verdict = first(ordered, check(variant, position, power, order));
+    verdicts.give(verdict.inspect(|&order| battle.enter_unusual(order)));
 }
 
 /// The first legal order for a province counts (4.D.3, 4.D.5).
@@ -120,27 +135,35 @@ impl<'a> Board<'a> {
     /// Whether an order is its unit's first and legal just as it is, with no coast or convoy in
     /// question. That is nearly every order, and takes a few look-ups.
     #[inline(always)]
-    fn is_plainly_legal(self, power: Power, order: Order, ordered: &mut Marks) -> bool {
-        let Board { map, position, .. } = self;
-        let is_there =
-            |unit: Unit| position.occupant(unit.province()).is_some_and(|(_, found)| found == unit);
-        let steps = |unit, to: Location| map.reach(unit, to.province()).includes(to);
-        let reaches = |unit, province| map.reach(unit, province).any();
-        let mut is_free = |unit: Unit| position.has(power, unit) && ordered.insert(unit.province());
-        match order {
-            Order::Hold { unit } => is_free(unit),
-            Order::Move { unit, to, via_convoy } => !via_convoy && steps(unit, to) && is_free(unit),
-            Order::SupportHold { unit, supported } => {
-                is_there(supported) && reaches(unit, supported.province()) && is_free(unit)
+    fn plain_test(self, power: Power) -> impl Fn(Order, &mut Marks) -> bool {
+        let (occupiers, posts, reach) =
+            (self.position.occupiers().0, self.position.posts().0, self.map.reaches());
+        #[inline(always)]
+        move |order, ordered| {
+            let is_there = |unit: Unit| posts[unit.province().index()] == unit.post().0;
+            let steps = |unit, to: Location| reach(unit, to.province()).includes(to);
+            let mut is_free = |unit: Unit| {
+                is_there(unit)
+                    && occupiers[unit.province().index()] == mark(Some(power))
+                    && ordered.insert(unit.province())
+            };
+            match order {
+                Order::Hold { unit } => is_free(unit),
+                Order::Move { unit, to, via_convoy } => {
+                    !via_convoy && steps(unit, to) && is_free(unit)
+                }
+                Order::SupportHold { unit, supported } => {
+                    is_there(supported) && reach(unit, supported.province()).any() && is_free(unit)
+                }
+                Order::SupportMove { unit, supported, to } => {
+                    supported != unit
+                        && is_there(supported)
+                        && steps(supported, to)
+                        && reach(unit, to.province()).any()
+                        && is_free(unit)
+                }
+                _ => false,
             }
-            Order::SupportMove { unit, supported, to } => {
-                supported != unit
-                    && is_there(supported)
-                    && steps(supported, to)
-                    && reaches(unit, to.province())
-                    && is_free(unit)
-            }
-            _ => false,
         }
     }
 
@@ -276,12 +299,12 @@ impl<'a> Board<'a> {
 
     /// The seas and ports that hold a fleet.
     pub fn fleets(self) -> SeaSet {
-        let seas = self.map.seas();
-        let mut fleets = SeaSet::from_words(self.position.occupancy(seas.iter().len()));
-        seas.ports()
-            .filter(|&port| self.position.has_army(port))
-            .for_each(|port| fleets.remove(port));
-        fleets
+        let seas = self.map.seas().iter().len();
+        SeaSet::from_words(
+            Plane(&self.position.posts().0[..seas.next_multiple_of(8)])
+                .bits(Post::FLEET, Post::FLEET),
+            seas,
+        )
     }
 
     #[cold]

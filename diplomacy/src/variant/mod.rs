@@ -14,6 +14,7 @@ use boardjudge_kernel::Seats;
 pub use boardjudge_kernel::variant::VariantError;
 pub(crate) use file::{BuildSites, Victory};
 
+use crate::legal::Lottery;
 use crate::phase::Calendar;
 use crate::rulebook::Settings;
 use crate::text::{Vocabulary, fold};
@@ -51,6 +52,8 @@ struct Data {
     victory: Victory,
     /// Made when free text is first read.
     vocabulary: OnceLock<Vocabulary>,
+    /// Made when an order is first drawn.
+    lottery: OnceLock<Option<Lottery>>,
 }
 
 struct PowerData {
@@ -190,6 +193,11 @@ impl Variant {
 
     pub(crate) fn opening_builds(&self) -> bool {
         self.data.opening_builds
+    }
+
+    #[inline]
+    pub(crate) fn lottery(&self) -> Option<&Lottery> {
+        self.data.lottery.get_or_init(|| Lottery::new(self.map())).as_ref()
     }
 
     pub(crate) fn vocabulary(&self) -> &Vocabulary {

@@ -1,6 +1,6 @@
 //! The positions that are timed: real ones, and the stress boards.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, rc::Rc};
 
 use anyhow::{Context, Result};
 use boardjudge_diplomacy::{
@@ -17,7 +17,7 @@ pub struct Board {
     pub position: Position,
     pub orders: Orders,
     /// The units after the phase, if there is a record of them.
-    pub recorded: Option<ByPower>,
+    pub recorded: Option<Rc<ByPower>>,
 }
 
 impl Board {
@@ -79,7 +79,7 @@ pub fn real(variant: &Variant, text: &str) -> Result<Vec<Board>> {
         Ok(Board {
             position: variant.position(&setup)?,
             orders: orders.collect::<Result<_>>()?,
-            recorded: Some(next_units),
+            recorded: Some(Rc::new(next_units)),
         })
     };
     text.lines().map(board).collect()

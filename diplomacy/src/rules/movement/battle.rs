@@ -2,7 +2,7 @@
 
 use super::field::{Field, Support};
 use crate::board::{Pile, SeaSet};
-use crate::{Location, Map, Order, Position, Power, Province, Unit, UnitKind};
+use crate::{Location, Map, Order, Position, Province, Unit, UnitKind};
 
 #[derive(Clone, Copy, Debug)]
 #[repr(align(4))]
@@ -66,38 +66,33 @@ pub(crate) struct Battle {
     pub(super) open_paths: Pile<Province>,
     /// The armies that walk because their convoy failed at an earlier attempt.
     pub(super) walkers: Pile<Province>,
-    pub(super) dislodged: Vec<(Power, Unit, Move)>,
+    pub(super) dislodged: Pile<(Unit, Move)>,
 }
 
 impl Battle {
     pub fn new(map: &Map) -> Battle {
         let (room, anywhere) = (map.len(), Province::new(0));
         let any_move = Move { unit: Unit::new(UnitKind::Army, anywhere), to: anywhere.into() };
-        let any_support =
-            Support { by: anywhere, of: anywhere, target: anywhere.into(), hostile: false };
+        let any_support = Support { by: anywhere, of: anywhere, target: anywhere.into() };
         Battle {
             field: Field::new(),
-            moves: Pile::new(room, any_move),
+            moves: Pile::new(any_move),
             convoys: Convoys(Vec::with_capacity(room)),
-            supports: Pile::new(room, any_support),
-            open_moves: Pile::new(room, any_move),
-            open_supports: Pile::new(room, any_support),
-            open_paths: Pile::new(room, anywhere),
-            walkers: Pile::new(room, anywhere),
-            dislodged: Vec::with_capacity(room),
+            supports: Pile::new(any_support),
+            open_moves: Pile::new(any_move),
+            open_supports: Pile::new(any_support),
+            open_paths: Pile::new(anywhere),
+            walkers: Pile::new(anywhere),
+            dislodged: Pile::new((any_move.unit, any_move)),
         }
     }
 
-    /// Takes back the moves and supports that were entered, which is less work than wiping the field.
     pub fn clear(&mut self) {
         self.walkers.clear();
         self.clear_orders();
     }
 
     fn clear_orders(&mut self) {
-        self.moves.iter().for_each(|mover| self.field.wipe([mover.from(), mover.to.province()]));
-        self.supports.iter().for_each(|support| self.field.wipe([support.of]));
-        self.convoys.iter().for_each(|convoy| self.field.wipe([convoy.fleet]));
         self.moves.clear();
         self.supports.clear();
         self.convoys.0.clear();
@@ -106,10 +101,9 @@ impl Battle {
 
     /// Enters a legal order. Validation calls this while it still knows the order's kind.
     #[inline(always)]
-    pub fn enter(&mut self, position: &Position, order: Order) {
+    pub fn enter(&mut self, order: Order) {
         match order {
             Order::Move { unit, to, via_convoy } => {
-                self.field.add_move(position, unit.province(), to);
                 self.moves.push(Move { unit, to });
                 if via_convoy {
                     self.open_paths.push(unit.province());
@@ -118,20 +112,25 @@ impl Battle {
             Order::Convoy { unit, from, to } => {
                 self.convoys.0.push(Convoy { fleet: unit.province(), army: from, to })
             }
-            _ => Support::from_order(position, order)
+            _ => Support::from_order(order)
                 .into_iter()
                 .for_each(|support| self.supports.push(support)),
         }
     }
 
     #[inline(never)]
-    pub fn enter_unusual(&mut self, position: &Position, order: Order) {
-        self.enter(position, order);
+    pub fn enter_unusual(&mut self, order: Order) {
+        self.enter(order);
+    }
+
+    /// Lays the units and their moves out on an empty field.
+    pub(super) fn take_the_field(&mut self, position: &Position) {
+        self.field.lay_out(position, self.moves.iter().map(|mover| (mover.from(), mover.to)));
     }
 
     /// Takes every decision back, for a second attempt at the same orders.
-    pub(super) fn start_again(&mut self, position: &Position, orders: &[Order]) {
+    pub(super) fn start_again(&mut self, orders: &[Order]) {
         self.clear_orders();
-        orders.iter().for_each(|&order| self.enter_unusual(position, order));
+        orders.iter().for_each(|&order| self.enter_unusual(order));
     }
 }

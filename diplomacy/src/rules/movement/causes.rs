@@ -27,7 +27,7 @@ pub(super) fn report(
     for (power, unit) in position.units() {
         let given = given[unit.province()];
         let order = given.unwrap_or(Order::Hold { unit });
-        let outcome = battle.outcome(map, position, unit.province(), order);
+        let outcome = battle.outcome(map, unit.province(), order);
         witness.see(position, || Event::Judged {
             power,
             order,
@@ -38,9 +38,9 @@ pub(super) fn report(
 }
 
 impl Battle {
-    fn outcome(&self, map: &Map, position: &Position, at: Province, order: Order) -> Outcome {
+    fn outcome(&self, map: &Map, at: Province, order: Order) -> Outcome {
         let field = &self.field;
-        match (order, Support::from_order(position, order)) {
+        match (order, Support::from_order(order)) {
             (_, Some(support)) if field.matches(support) => field.support_outcome(support),
             (_, Some(_)) => Outcome::Unmatched,
             (Order::Move { to, .. }, _) if field[at].path.is_yes() => {

@@ -9,7 +9,7 @@ use std::{iter, mem};
 
 use super::strength::{Decision, Strength};
 use crate::board::Slots;
-use crate::{Location, Order, Position, Power, Province};
+use crate::{Location, Order, Position, Province};
 
 /// A province or none, in two bytes, with none as zero so that a table of them clears quickly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,8 +43,6 @@ pub(super) struct Site {
     /// The moves into this province form a list, through the sites that they come from.
     first_attacker: Link,
     next_rival: Link,
-    /// Known wherever a move begins or ends.
-    pub power: Option<Power>,
     /// Whether the move has a path: always by land, and by sea while a route holds.
     pub path: Decision,
     /// Whether the unit's move succeeds.
@@ -75,34 +73,26 @@ pub(super) struct Support {
     pub of: Province,
     /// The place in or into which it is given.
     pub target: Location,
-    /// Whether it comes from another power than the unit in the target.
-    pub hostile: bool,
 }
 
 impl Support {
     #[inline(always)]
-    pub fn from_order(position: &Position, order: Order) -> Option<Support> {
-        let (by, of, target) = match order {
+    pub fn from_order(order: Order) -> Option<Support> {
+        let (unit, supported, target) = match order {
             Order::SupportHold { unit, supported } => {
-                (unit.province(), supported.province(), supported.province().into())
+                (unit, supported, supported.province().into())
             }
-            Order::SupportMove { unit, supported, to } => {
-                (unit.province(), supported.province(), to)
-            }
+            Order::SupportMove { unit, supported, to } => (unit, supported, to),
             _ => return None,
         };
-        Some(Support {
-            by,
-            of,
-            target,
-            hostile: position.occupier(by) != position.occupier(target.province()),
-        })
+        Some(Support { by: unit.province(), of: supported.province(), target })
     }
 }
 
 #[derive(Debug)]
 pub(super) struct Field {
     sites: Slots<Site>,
+    powers: Slots<u8>,
     /// The rulebook's choices that bear on strengths.
     pub dislodged_prevents: bool,
     pub support_coast_matters: bool,
@@ -110,26 +100,41 @@ pub(super) struct Field {
 
 impl Field {
     pub fn new() -> Field {
-        Field { sites: Slots::new(), dislodged_prevents: true, support_coast_matters: true }
+        Field {
+            sites: Slots::new(),
+            powers: Slots::new(),
+            dislodged_prevents: true,
+            support_coast_matters: true,
+        }
     }
 
+    /// Wipes the field, and enters the powers of the units and these moves, as by land.
     #[inline]
-    pub fn wipe<const N: usize>(&mut self, provinces: [Province; N]) {
-        provinces.into_iter().for_each(|province| self[province] = Site::default());
+    pub fn lay_out(
+        &mut self,
+        position: &Position,
+        moves: impl Iterator<Item = (Province, Location)>,
+    ) {
+        let occupiers = position.occupiers().0;
+        self.powers.all_mut()[..occupiers.len()].copy_from_slice(occupiers);
+        let sites = self.sites.all_mut();
+        sites[..occupiers.len()].fill(Site::default());
+        for (from, to) in moves {
+            let next_rival = mem::replace(
+                &mut sites[to.province().index() % Province::LIMIT].first_attacker,
+                Link::to(from),
+            );
+            let site = &mut sites[from.index() % Province::LIMIT];
+            (site.destination, site.coast, site.next_rival) =
+                (Link::to(to.province()), to.coast() as u8, next_rival);
+            (site.path, site.leaves) = (Decision::YES, Decision::OPEN);
+        }
     }
 
-    /// Enters a move by land.
-    #[inline(always)]
-    pub fn add_move(&mut self, position: &Position, from: Province, to: Location) {
-        let target = &mut self[to.province()];
-        let next_rival = mem::replace(&mut target.first_attacker, Link::to(from));
-        target.power = position.occupier(to.province());
-
-        let site = &mut self[from];
-        (site.destination, site.coast, site.next_rival) =
-            (Link::to(to.province()), to.coast() as u8, next_rival);
-        (site.power, site.path, site.leaves) =
-            (position.occupier(from), Decision::YES, Decision::OPEN);
+    /// The [mark](crate::position::mark) of the power whose unit began in a province.
+    #[inline]
+    pub fn power(&self, province: Province) -> u8 {
+        self.powers[province]
     }
 
     /// Whether the supported unit does as the support says.
@@ -160,14 +165,15 @@ impl Field {
         let site = &self[attacker];
         let is_from_the_target = (attacker == support.target.province()) & !site.comes_from_the_sea;
         let cuts = if is_from_the_target { site.leaves } else { site.path };
-        cuts & Decision::from((site.power != self[support.by].power) & !site.cuts_nothing)
+        cuts & Decision::from((self.power(attacker) != self.power(support.by)) & !site.cuts_nothing)
     }
 
     /// Counts a support in its unit's strengths, as far as it is now known to be `given`, and no
     /// longer as it `was`.
     #[inline]
     pub fn count_support(&mut self, support: Support, was: Decision, given: Decision) {
-        let hostile = Decision::from(support.hostile);
+        let hostile =
+            Decision::from(self.power(support.by) != self.power(support.target.province()));
         let supported = &mut self[support.of];
         supported.support.count(was, given);
         supported.hostile_support.count(was & hostile, given & hostile);
@@ -211,6 +217,11 @@ impl Field {
         (self[to].destination == Link::to(from)) && !self[to].by_sea && !self[from].by_sea
     }
 
+    #[inline]
+    pub fn is_attacked(&self, province: Province) -> bool {
+        self[province].first_attacker != Link::NONE
+    }
+
     /// Whether a move with any prevent strength went there. If it is vacant, it saw a standoff.
     pub fn is_contested(&self, province: Province) -> bool {
         self.attackers(province).any(|from| self.prevent_strength(from, province).value() > 0)
@@ -223,7 +234,7 @@ impl Field {
         site.support
             .only_if(!site.moves())
             .plus_one()
-            .only_if(site.power.is_some())
+            .only_if(self.power(province) != 0)
             .only_if(!site.leaves)
     }
 
@@ -251,7 +262,8 @@ impl Field {
     #[inline]
     pub fn attack_strength(&self, from: Province, to: Province) -> Strength {
         let (site, target) = (&self[from], &self[to]);
-        let if_it_stays = site.hostile_support.plus_one().only_if(target.power != site.power);
+        let if_it_stays =
+            site.hostile_support.plus_one().only_if(self.power(to) != self.power(from));
         if self.is_head_to_head(from, to) {
             return if_it_stays;
         }

@@ -11,12 +11,16 @@ mod reference;
 mod routes;
 mod strength;
 
+use std::mem;
+
 use boardjudge_kernel::Seats;
 
 pub(super) use battle::Battle;
 pub use reference::{TraceKind, TraceStep};
 
 use super::Witness;
+use crate::board::Post;
+use crate::position::marked;
 use crate::rulebook::LandFallback;
 use crate::{Event, Order, Orders, Position, Variant};
 
@@ -41,6 +45,7 @@ pub(super) fn judge(
 ) {
     let map = variant.map();
     loop {
+        battle.take_the_field(position);
         battle.choose_routes(variant, position, orders.orders());
         match variant.resolver() {
             Resolver::Iterative => battle.resolve_iteratively(variant),
@@ -54,7 +59,7 @@ pub(super) fn judge(
         {
             break;
         }
-        battle.start_again(position, orders.orders());
+        battle.start_again(orders.orders());
     }
     if witness.is_watching() {
         causes::report(map, position, orders.orders(), battle, witness);
@@ -72,20 +77,22 @@ fn carry_out(
     let Battle { field, moves, open_moves: made, dislodged, .. } = battle;
     // Every unit that moves is lifted before any is put down.
     made.refill(moves.iter().map(|&mover| (mover, field[mover.from()].leaves.is_yes())));
-    made.iter().for_each(|mover| position.lift(mover.from()));
-    dislodged.clear();
-    for &mover in made.iter() {
-        dislodged.extend(
-            position.occupant(mover.to.province()).map(|(power, unit)| (power, unit, mover)),
-        );
-        if let Some(power) = field[mover.from()].power {
-            position.place(power, mover.unit.moved_to(mover.to));
-        }
-    }
+    let [occupiers, posts, _] = position.planes_mut();
+    made.iter()
+        .map(|mover| mover.from().index())
+        .for_each(|from| (occupiers[from], posts[from]) = (0, 0));
+    dislodged.refill(made.iter().map(|&mover| {
+        let to = mover.to.province();
+        let loser =
+            Post(mem::replace(&mut posts[to.index()], mover.unit.moved_to(mover.to).post().0));
+        occupiers[to.index()] = field.power(mover.from());
+        ((loser.in_province(to), mover), loser.0 != 0)
+    }));
 
     let retreat_phase = variant.phase_after(position.phase());
     position.to_order = Seats::NONE;
-    for &(power, unit, attacker) in dislodged.iter() {
+    for &(unit, attacker) in dislodged.iter() {
+        let Some(power) = marked(field.power(unit.province())) else { continue };
         // The attacker's origin is closed, unless it came by sea (4.A.5).
         let origin = Some(attacker.from())
             .filter(|&from| !(field[from].by_sea && variant.rulebook().retreat_to_convoy_origin));
@@ -95,9 +102,11 @@ fn carry_out(
                     .forbidding_rule(position, retreat_phase, power, Order::Retreat { unit, to })
                     .is_some()
             };
-            Some(to.province()) != origin
-                && !field.is_contested(to.province())
-                && !(variant.has_restrictions() && is_forbidden())
+            let may_be_contested =
+                field.is_attacked(to.province()) & !position.is_occupied(to.province());
+            (Some(to.province()) != origin)
+                & !(may_be_contested && field.is_contested(to.province()))
+                & !(variant.has_restrictions() && is_forbidden())
         });
         if can_retreat {
             position.place_dislodged(power, unit);

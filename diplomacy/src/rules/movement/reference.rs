@@ -71,7 +71,7 @@ pub(super) fn resolve(
         if let Order::Move { .. } = order {
             (field[at].leaves, field[at].path) = (succeeds.into(), path.into());
         } else if let Some(support) =
-            Support::from_order(position, order).filter(|&support| field.matches(support))
+            Support::from_order(order).filter(|&support| field.matches(support))
         {
             field.count_support(support, Decision::NO, succeeds.into());
         }

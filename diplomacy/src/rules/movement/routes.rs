@@ -76,12 +76,12 @@ impl Battle {
         let before = self.walkers.len();
         for mover in self.moves.iter() {
             let (army, site) = (mover.from(), &self.field[mover.from()]);
-            self.walkers.push_if(
-                army,
-                site.path.is_no()
-                    && !site.unpermitted
-                    && may_go(variant, position, army, mover.to.province(), false),
-            );
+            if site.path.is_no()
+                && !site.unpermitted
+                && may_go(variant, position, army, mover.to.province(), false)
+            {
+                self.walkers.push(army);
+            }
         }
         self.walkers.len() > before
     }

@@ -176,6 +176,7 @@ impl Loader<'_> {
             settings: file.rules,
             restrictions,
             vocabulary: Default::default(),
+            lottery: Default::default(),
         };
         let variant = Variant {
             data: Arc::new(data),
