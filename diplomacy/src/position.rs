@@ -143,6 +143,28 @@ impl Position {
             && self.planes[..self.start(RETREATS)] == other.planes[..other.start(RETREATS)]
     }
 
+    /// Takes this unit off the board, and says whether it was there. So do the next two.
+    #[inline]
+    pub(crate) fn take_unit(&mut self, power: Power, unit: Unit) -> bool {
+        self.take(OCCUPIERS, unit.province(), mark(Some(power)))
+            & self.take(POSTS, unit.province(), unit.post().0)
+    }
+
+    pub(crate) fn take_dislodged(&mut self, power: Power, unit: Unit) -> bool {
+        self.take(DISLODGED, unit.province(), mark(Some(power)))
+            & self.take(DISLODGED_POSTS, unit.province(), unit.post().0)
+    }
+
+    #[inline]
+    pub(crate) fn take_centre(&mut self, power: Power, centre: Province) -> bool {
+        self.take(OWNERS, centre, mark(Some(power)))
+    }
+
+    /// Whether there is no unit and no owner.
+    pub(crate) fn is_bare(&self) -> bool {
+        self.planes[..self.start(RETREATS)].iter().fold(0, |any, byte| any | byte) == 0
+    }
+
     /// It means nothing for a vacant province.
     #[inline]
     pub(crate) fn unit_in(&self, province: Province) -> Unit {
@@ -253,6 +275,11 @@ impl Position {
     #[inline]
     fn get(&self, plane: usize, province: Province) -> u8 {
         self.planes[self.start(plane) + province.index()]
+    }
+
+    #[inline]
+    fn take(&mut self, plane: usize, province: Province, expected: u8) -> bool {
+        std::mem::take(&mut self.planes[self.start(plane) + province.index()]) == expected
     }
 
     #[inline]

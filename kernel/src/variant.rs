@@ -100,6 +100,10 @@ impl<'a> Sources<'a> {
         &self,
         read: &mut impl FnMut(&str) -> io::Result<String>,
     ) -> Result<Option<Named<'a>>, VariantError> {
+        // Parsing is most of the work of loading, and the last file of a chain is the largest.
+        if self.texts.last().is_some_and(|(_, text)| !text.contains("extends")) {
+            return Ok(None);
+        }
         let file = self.parse::<F>(self.texts.len() - 1).ok_or_else(|| self.error())?;
         let Some(name) = F::header(&file).1 else { return Ok(None) };
         let base = if self.texts.iter().any(|(known, _)| known.as_deref() == Some(name)) {

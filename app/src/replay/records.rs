@@ -26,7 +26,9 @@ impl Record {
     }
 
     pub fn text(&self) -> Result<Cow<'_, str>, String> {
-        self.json.as_ref().map(|bytes| String::from_utf8_lossy(bytes)).map_err(String::clone)
+        // The lossy conversion is many times slower, even where nothing is lost.
+        let bytes = self.json.as_ref().map_err(String::clone)?;
+        Ok(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from))
     }
 
     /// The game in its [`text`](Record::text).

@@ -5,7 +5,7 @@ use std::{collections::HashMap, ops::Range};
 use boardjudge_kernel::Seats;
 use serde::{Deserialize, Serialize};
 
-use super::{ByProvince, Location, Province, Unit, UnitKind, seas::Seas};
+use super::{ByProvince, Location, Province, Spellings, Unit, UnitKind, seas::Seas};
 use crate::{Power, text::fold};
 
 const UNIT_LIMIT: usize = Unit::index_limit(Province::LIMIT);
@@ -119,6 +119,9 @@ pub struct Map {
     /// The seas and then the ports come first, so that a set of them is a short bit mask.
     provinces: ByProvince<ProvinceData>,
     by_name: HashMap<String, Province>,
+    /// `SPA` and `SPA/NC`, and every unit that can exist, such as `F SPA/NC`.
+    locations: Spellings<Location>,
+    units: Spellings<Unit>,
     centres: Vec<Province>,
     centre_flags: Vec<bool>,
     neighbours: Borders,
@@ -174,8 +177,10 @@ impl Map {
         let by_name = provinces
             .entries()
             .flat_map(|(id, data)| data.names().map(move |name| (fold(name), id)));
-        Map {
+        let mut map = Map {
             by_name: by_name.collect(),
+            locations: Spellings::from_iter([]),
+            units: Spellings::from_iter([]),
             centres: provinces
                 .entries()
                 .filter(|(_, data)| data.centre)
@@ -191,7 +196,15 @@ impl Map {
             targets,
             reach,
             reach_starts,
-        }
+        };
+        let units = || map.provinces().flat_map(|province| map.possible_units(province));
+        let locations =
+            map.provinces().flat_map(|province| map.coasts(province).chain([province.into()]));
+        (map.locations, map.units) = (
+            locations.map(|location| (map.location_code(location), location)).collect(),
+            units().map(|unit| (map.write_unit(unit), unit)).collect(),
+        );
+        map
     }
 
     /// Every province.
@@ -205,7 +218,18 @@ impl Map {
     }
 
     /// The province or coast that is written `SPA` or `SPA/NC`.
+    #[inline]
     pub fn location(&self, name: &str) -> Option<Location> {
+        self.locations.get(name).or_else(|| self.loosely_named(name))
+    }
+
+    /// The unit that is written just so in standard notation, and can exist.
+    #[inline]
+    pub(crate) fn spelt_unit(&self, text: &str) -> Option<Unit> {
+        self.units.get(text)
+    }
+
+    fn loosely_named(&self, name: &str) -> Option<Location> {
         match name.split_once('/') {
             None => self.province(name).map(Location::from),
             Some((province, coast)) => self.coast(self.province(province)?, coast.trim()),
@@ -221,7 +245,7 @@ impl Map {
     pub fn location_code(&self, location: Location) -> String {
         match self.coast_name(location) {
             None => self.code(location.province()).to_owned(),
-            Some(coast) => format!("{}/{coast}", self.code(location.province())),
+            Some(coast) => [self.code(location.province()), "/", coast].concat(),
         }
     }
 

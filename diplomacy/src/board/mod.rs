@@ -6,6 +6,7 @@ mod ids;
 mod map;
 mod plane;
 mod seas;
+mod spellings;
 mod table;
 
 pub(crate) use distance::Flood;
@@ -15,4 +16,5 @@ pub(crate) use map::ProvinceData;
 pub use map::{Map, Terrain};
 pub(crate) use plane::{BLOCK, Plane};
 pub(crate) use seas::SeaSet;
+pub(crate) use spellings::Spellings;
 pub(crate) use table::{ByProvince, Lists, Marks, Pile, STRIDE, Slots, put_if, set_bits};

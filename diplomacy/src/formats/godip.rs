@@ -5,12 +5,10 @@
 use std::collections::{BTreeMap, HashMap};
 use std::iter;
 
-use super::Text;
 use super::saved_game::{SavedGame, SavedGameError, SavedPhase, SavedState};
 use crate::text::excerpt;
 use crate::{
-    Entries, Location, Order, Phase, PhaseKind, Power, Province, SetupError, Unit, UnitKind,
-    Variant,
+    Location, Order, Phase, PhaseKind, Power, Province, SetupError, Unit, UnitKind, Variant,
 };
 
 /// How far ahead a header's phase is looked for.
@@ -155,9 +153,7 @@ impl Block {
         let centers =
             self.owners.iter().map(|(&centre, &power)| (power, map.code(centre).to_owned()));
         let orders = self.orders.iter().map(|&(power, order)| (power, map.write_order(order)));
-        let entry = |(power, text): (Power, String)| {
-            (Text::from(variant.power_code(power)), vec![Text::from(text)])
-        };
+        let entry = |(power, text): (Power, String)| (variant.power_code(power), text);
         SavedPhase {
             name: self.phase.code().into(),
             state: SavedState {
@@ -167,12 +163,7 @@ impl Block {
                 note: None,
             },
             messages: None,
-            orders: Some(
-                orders
-                    .map(entry)
-                    .map(|(power, texts)| (power, Some(texts)))
-                    .collect::<Entries<_, _>>(),
-            ),
+            orders: Some(orders.map(entry).collect()),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Positions, requests and records by name, as JSON and other judges have them.
 
+mod by_power;
 mod export;
 mod godip;
 mod import;

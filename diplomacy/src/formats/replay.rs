@@ -16,6 +16,7 @@ use std::{collections::BTreeSet, fmt};
 
 use serde::{Deserialize, Serialize};
 
+use super::by_power::ByPower;
 use super::saved_game::SavedPhase;
 pub use super::saved_game::{SavedGame, SavedGameError};
 use crate::report::{Author, Submission};
@@ -126,6 +127,7 @@ impl SavedGame<'_> {
             judge: Judge::new(variant),
             orders: Orders::new(),
             before: position.clone(),
+            spare: position.clone(),
             has_gaps: self.has_gaps,
         };
         for (saved, next) in self.phases.iter().zip(&self.phases[1..]) {
@@ -143,9 +145,9 @@ pub(super) fn recorded_orders<'a>(
     variant: &Variant,
     saved: &'a SavedPhase,
 ) -> impl Iterator<Item = (Author<'a>, &'a str)> {
-    saved.orders.iter().flat_map(|orders| orders.iter()).flat_map(|(name, texts)| {
+    saved.orders.iter().flat_map(ByPower::lists).flat_map(|(name, texts)| {
         let author = variant.power(name).map_or(Author::Unknown(name), Author::Power);
-        texts.iter().flatten().map(move |text| (author, &**text))
+        texts.iter().map(move |text| (author, &**text))
     })
 }
 
@@ -153,6 +155,7 @@ struct Replayer {
     judge: Judge,
     orders: Orders,
     before: Position,
+    spare: Position,
     has_gaps: bool,
 }
 
@@ -185,6 +188,11 @@ impl Replayer {
             self.judge.play(position, &Orders::new(), &mut ());
         }
 
+        if next_phase.is_none_or(|next| next == position.phase())
+            && next.plainly_shows(variant, position, &mut self.spare)
+        {
+            return Ok(None);
+        }
         let phase = self.before.phase();
         let recorded =
             match next.position(variant, next_phase.unwrap_or(position.phase()), Some(position)) {

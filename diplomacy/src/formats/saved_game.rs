@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::Text;
+use super::by_power::ByPower;
 use crate::{Entries, Phase, Position, PositionBuilder, SetupError, Variant};
 
 type ByName<'a, T> = Entries<T, Text<'a>>;
@@ -28,7 +29,7 @@ pub struct SavedGame<'a> {
 pub(super) struct SavedPhase<'a> {
     pub name: Text<'a>,
     pub state: SavedState<'a>,
-    pub orders: Option<ByName<'a, Option<Vec<Text<'a>>>>>,
+    pub orders: Option<ByPower<'a>>,
     /// Read only when the game is imported.
     pub messages: Option<&'a RawValue>,
 }
@@ -36,8 +37,8 @@ pub(super) struct SavedPhase<'a> {
 #[derive(Debug, Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"))]
 pub(super) struct SavedState<'a> {
-    pub units: ByName<'a, Vec<Text<'a>>>,
-    pub centers: ByName<'a, Vec<Text<'a>>>,
+    pub units: ByPower<'a>,
+    pub centers: ByPower<'a>,
     pub retreats: Option<ByName<'a, ByName<'a, Vec<Text<'a>>>>>,
     pub note: Option<Text<'a>>,
 }
@@ -110,6 +111,38 @@ impl SavedPhase<'_> {
         }
     }
 
+    /// Whether the record has just this position's units and centres, all in standard notation.
+    /// That is the usual case, and needs no position to be built. `unmet` is working memory.
+    pub fn plainly_shows(
+        &self,
+        variant: &Variant,
+        position: &Position,
+        unmet: &mut Position,
+    ) -> bool {
+        let map = variant.map();
+        unmet.clone_from(position);
+        let units = self.state.units.lists().all(|(name, units)| {
+            let power = variant.power(name);
+            units.iter().all(|text| match text.strip_prefix('*') {
+                None => power
+                    .zip(map.spelt_unit(text))
+                    .is_some_and(|(power, unit)| unmet.take_unit(power, unit)),
+                Some(text) => power
+                    .zip(map.spelt_unit(text))
+                    .is_some_and(|(power, unit)| unmet.take_dislodged(power, unit)),
+            })
+        });
+        let centres = self.state.centers.lists().all(|(name, centres)| {
+            let power = variant.power(name);
+            centres.iter().all(|text| {
+                power
+                    .zip(map.location(text))
+                    .is_some_and(|(power, centre)| unmet.take_centre(power, centre.province()))
+            })
+        });
+        units && centres && unmet.is_bare()
+    }
+
     /// The recorded units and centres. Where the record lists no retreats for a unit, they are
     /// taken from `ours` if it has that unit dislodged too.
     pub fn position(
@@ -120,10 +153,10 @@ impl SavedPhase<'_> {
     ) -> Result<Position, SetupError> {
         let map = variant.map();
         let mut board = PositionBuilder::new(variant, phase);
-        variant.for_each_entry(&self.state.units, |power, unit| {
+        variant.for_each_entry(self.state.units.lists(), |power, unit| {
             board.named_unit(power, unit).map(drop)
         })?;
-        variant.for_each_entry(&self.state.centers, |power, centre| {
+        variant.for_each_entry(self.state.centers.lists(), |power, centre| {
             board.named_centre(power, centre).map(drop)
         })?;
 

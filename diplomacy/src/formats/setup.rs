@@ -39,23 +39,26 @@ impl Variant {
     pub fn position(&self, setup: &Setup) -> Result<Position, SetupError> {
         let mut board = PositionBuilder::new(self, setup.phase.unwrap_or(self.start().phase()));
         match &setup.units {
-            Some(units) => {
-                self.for_each_entry(units, |power, unit| board.named_unit(power, unit).map(drop))?
-            }
+            Some(units) => self.for_each_entry(lists(units), |power, unit| {
+                board.named_unit(power, unit).map(drop)
+            })?,
             None => board.starting_units()?,
         }
         match &setup.centers {
-            Some(centres) => self.for_each_entry(centres, |power, centre| {
+            Some(centres) => self.for_each_entry(lists(centres), |power, centre| {
                 board.named_centre(power, centre).map(drop)
             })?,
             None => board.starting_centres(),
         }
-        self.for_each_entry(&setup.retreats, |power, (unit, places): &(String, Vec<String>)| {
-            let unit = self.map().parse_unit(unit.trim_start_matches('*'))?;
-            let places: Result<Vec<_>, _> =
-                places.iter().map(|place| self.map().parse_location(place)).collect();
-            board.retreats(power, unit, &places?).map(drop)
-        })?;
+        self.for_each_entry(
+            lists(&setup.retreats),
+            |power, (unit, places): &(String, Vec<String>)| {
+                let unit = self.map().parse_unit(unit.trim_start_matches('*'))?;
+                let places: Result<Vec<_>, _> =
+                    places.iter().map(|place| self.map().parse_location(place)).collect();
+                board.retreats(power, unit, &places?).map(drop)
+            },
+        )?;
         board.build()
     }
 
@@ -95,16 +98,12 @@ impl Variant {
     }
 
     /// Visits each item of each power. A power with no items need not exist.
-    pub(crate) fn for_each_entry<
-        K: std::ops::Deref<Target = str>,
-        L: std::ops::Deref<Target = [T]>,
-        T,
-    >(
+    pub(crate) fn for_each_entry<'e, T: 'e>(
         &self,
-        entries: &Entries<L, K>,
+        lists: impl Iterator<Item = (&'e str, &'e [T])>,
         mut visit: impl FnMut(Power, &T) -> Result<(), SetupError>,
     ) -> Result<(), SetupError> {
-        for (name, items) in entries.iter().filter(|(_, items)| !items.is_empty()) {
+        for (name, items) in lists.filter(|(_, items)| !items.is_empty()) {
             let power = self.power(name).ok_or_else(|| SetupError::unknown_power(self, name))?;
             items.iter().try_for_each(|item| visit(power, item))?;
         }
@@ -125,4 +124,10 @@ impl Variant {
         let entries = self.powers().map(|power| (self.power_code(power), items(power)));
         entries.filter(|(_, items)| !items.is_empty()).collect()
     }
+}
+
+fn lists<'e, T: 'e>(
+    entries: &'e Entries<impl std::ops::Deref<Target = [T]>>,
+) -> impl Iterator<Item = (&'e str, &'e [T])> {
+    entries.iter().map(|(name, items)| (&**name, &**items))
 }

@@ -11,7 +11,9 @@ use crate::{
 impl Map {
     /// A unit in standard notation: `A PAR`, `F STP/SC`.
     pub fn write_unit(&self, unit: Unit) -> String {
-        format!("{} {}", unit.kind().letter(), self.location_code(unit.location()))
+        let (kind, coast) =
+            (if unit.is_fleet() { "F " } else { "A " }, self.coast_name(unit.location()));
+        [kind, self.code(unit.province()), coast.map_or("", |_| "/"), coast.unwrap_or("")].concat()
     }
 
     /// An order in standard notation, as the variants of [`Order`] show it.
@@ -82,6 +84,9 @@ impl Map {
     ///
     /// If the kind or the place is missing or unknown.
     pub fn parse_unit(&self, text: &str) -> Result<Unit, SetupError> {
+        if let Some(unit) = self.spelt_unit(text) {
+            return Ok(unit);
+        }
         let parts = text.trim().split_once(char::is_whitespace);
         let (kind, place) =
             parts.and_then(|(kind, place)| Some((unit_kind(kind)?, place))).ok_or_else(|| {
@@ -122,6 +127,7 @@ impl Map {
     }
 }
 
+#[inline]
 fn unit_kind(word: &str) -> Option<UnitKind> {
     match word {
         "A" | "a" => Some(UnitKind::Army),

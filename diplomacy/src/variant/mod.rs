@@ -14,6 +14,7 @@ use boardjudge_kernel::Seats;
 pub use boardjudge_kernel::variant::VariantError;
 pub(crate) use file::{BuildSites, Victory};
 
+use crate::board::Spellings;
 use crate::legal::Lottery;
 use crate::phase::Calendar;
 use crate::rulebook::Settings;
@@ -41,6 +42,7 @@ struct Data {
     texts: Vec<String>,
     map: Map,
     powers: Vec<PowerData>,
+    power_codes: Spellings<Power>,
     players: Seats,
     /// The neutral powers that get an army in each vacant centre of theirs every winter.
     rebuilders: Seats,
@@ -148,7 +150,10 @@ impl Variant {
         let find = |key: &str| {
             self.data.powers.iter().position(|power| power.keys.iter().any(|known| known == key))
         };
-        find(name).or_else(|| find(&fold(name))).map(Power::new)
+        self.data
+            .power_codes
+            .get(name)
+            .or_else(|| find(name).or_else(|| find(&fold(name))).map(Power::new))
     }
 
     /// A power's name, such as `France`.

@@ -166,6 +166,11 @@ impl Loader<'_> {
             texts: sources.texts(),
             designer: file.designer.clone(),
             map,
+            power_codes: powers
+                .iter()
+                .enumerate()
+                .map(|(index, power)| (power.name.to_uppercase(), Power::new(index)))
+                .collect(),
             powers,
             players: seats(|power| power.neutral != Some(true)),
             rebuilders: seats(|power| power.neutral == Some(true) && power.rebuilds == Some(true)),
