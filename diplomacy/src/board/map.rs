@@ -220,7 +220,12 @@ impl Map {
     /// The province or coast that is written `SPA` or `SPA/NC`.
     #[inline]
     pub fn location(&self, name: &str) -> Option<Location> {
-        self.locations.get(name).or_else(|| self.loosely_named(name))
+        self.spelt_location(name).or_else(|| self.loosely_named(name))
+    }
+
+    #[inline]
+    pub(crate) fn spelt_location(&self, code: &str) -> Option<Location> {
+        self.locations.get(code)
     }
 
     /// The unit that is written just so in standard notation, and can exist.

@@ -35,11 +35,14 @@ impl<'a> Plane<'a> {
             // The product gathers the eight top bits in the top byte.
             top_bits.wrapping_mul(0x0002_0408_1020_4081) >> 56
         };
-        self.0
-            .as_chunks()
-            .0
-            .chunks(8)
-            .map(move |bytes| bytes.iter().rfold(0, |word, bytes| word << 8 | eight(bytes)))
+        let mut rest = self.0;
+        std::iter::from_fn(move || {
+            let (mut word, mut shift) = (0, 0);
+            while let Some((bytes, later)) = rest.split_first_chunk().filter(|_| shift < 64) {
+                (word, shift, rest) = (word | eight(bytes) << shift, shift + 8, later);
+            }
+            (shift > 0).then_some(word)
+        })
     }
 
     /// Those provinces, in sequence.

@@ -23,7 +23,7 @@ impl SeaSet {
     #[inline]
     pub fn from_words(words: impl Iterator<Item = u64>, count: usize) -> SeaSet {
         let mut set = SeaSet::default();
-        set.0.iter_mut().zip(words).for_each(|(slot, word)| *slot = word);
+        words.enumerate().for_each(|(index, word)| set.0[index % WIDE] = word);
         set.0.get_mut(count / 64).into_iter().for_each(|last| *last &= (1 << (count % 64)) - 1);
         set
     }

@@ -204,14 +204,6 @@ impl<T: Copy> Lists<T> {
         (&mut self.items[self.starts[province] as usize..], &mut self.lens[province])
     }
 
-    /// Adds a province's items from other lists.
-    #[inline]
-    pub fn append(&mut self, province: Province, other: &Lists<T>) {
-        let end = (self.starts[province] + self.lens[province]) as usize;
-        other.copy(province, other.len(province), &mut self.items[end..], |item| item);
-        self.lens[province] += other.lens[province];
-    }
-
     /// Writes the first `count` items of a list, and perhaps some more: copying a fixed number costs
     /// less than a short loop whose end cannot be foreseen.
     #[inline(always)]

@@ -130,9 +130,11 @@ impl SavedGame<'_> {
             spare: position.clone(),
             has_gaps: self.has_gaps,
         };
+        let mut phase = Some(position.phase());
         for (saved, next) in self.phases.iter().zip(&self.phases[1..]) {
-            saved.phase()?.ok_or(ReplayError::PlayAfterEnd)?;
-            let mismatch = replayer.step(variant, &mut position, saved, next)?;
+            phase.ok_or(ReplayError::PlayAfterEnd)?;
+            phase = next.phase()?;
+            let mismatch = replayer.step(variant, &mut position, saved, (next, phase));
             watch(&replayer.before, saved, &position, mismatch.is_some());
             replay.phases += 1;
             replay.mismatches.extend(mismatch);
@@ -166,8 +168,8 @@ impl Replayer {
         variant: &Variant,
         position: &mut Position,
         saved: &SavedPhase,
-        next: &SavedPhase,
-    ) -> Result<Option<Mismatch>, ReplayError> {
+        (next, next_phase): (&SavedPhase, Option<Phase>),
+    ) -> Option<Mismatch> {
         self.orders.clear();
         for (author, text) in recorded_orders(variant, saved) {
             if let Author::Power(power) = author
@@ -181,7 +183,6 @@ impl Replayer {
         }
         self.before.clone_from(position);
         self.judge.play(position, &self.orders, &mut ());
-        let next_phase = next.phase()?;
         while (position.is_idle() || self.has_gaps)
             && next_phase.is_none_or(|next| position.phase() < next)
         {
@@ -191,7 +192,7 @@ impl Replayer {
         if next_phase.is_none_or(|next| next == position.phase())
             && next.plainly_shows(variant, position, &mut self.spare)
         {
-            return Ok(None);
+            return None;
         }
         let phase = self.before.phase();
         let recorded =
@@ -199,11 +200,11 @@ impl Replayer {
                 Ok(recorded) => recorded,
                 Err(error) => {
                     let only_recorded = vec![format!("an impossible position: {}", error.cause)];
-                    return Ok(Some(Mismatch { phase, only_ours: Vec::new(), only_recorded }));
+                    return Some(Mismatch { phase, only_ours: Vec::new(), only_recorded });
                 }
             };
         if position.looks_like(&recorded) {
-            return Ok(None);
+            return None;
         }
 
         let (ours, theirs) = (
@@ -211,15 +212,15 @@ impl Replayer {
             variant.facts_without(&recorded, &self.destroyed()),
         );
         if ours == theirs {
-            return Ok(None);
+            return None;
         }
         *position = recorded;
         let only = |these: &BTreeSet<String>, those| these.difference(those).cloned().collect();
-        Ok(Some(Mismatch {
+        Some(Mismatch {
             phase,
             only_ours: only(&ours, &theirs),
             only_recorded: only(&theirs, &ours),
-        }))
+        })
     }
 
     /// The units that the last orders left with nowhere to retreat, which some judges still list.

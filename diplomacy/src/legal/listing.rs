@@ -8,7 +8,7 @@ use std::cell::Cell;
 
 use super::routes::Routes;
 use super::waterways::{Claim, Waterways};
-use crate::board::{Lists, Post, STRIDE, Slots, put_if, set_bits};
+use crate::board::{Lists, Marks, Post, STRIDE, Slots, put_if, set_bits};
 use crate::rules::Board;
 use crate::{Location, Map, Order, Province, Terrain, Unit, UnitKind};
 
@@ -24,7 +24,7 @@ struct Template {
 pub(super) struct Listing {
     /// By [`Unit::index`].
     templates: Vec<Template>,
-    shores: Vec<Province>,
+    landed: Marks,
     /// The voyages come last.
     claims: Lists<Claim>,
     /// The steps of all units, end to end: one long loop is predicted better than many short ones.
@@ -76,7 +76,7 @@ impl Listing {
         Listing {
             templates,
             claims: Lists::new(map.provinces().map(room), any_claim),
-            shores,
+            landed: Marks::new(),
             steps: vec![any_claim; all_steps],
             first_step: Slots::new(),
             ranks: vec![0; all_steps],
@@ -93,6 +93,7 @@ impl Listing {
     ) {
         let (claims, mut count) = (&mut self.claims, 0);
         claims.clear();
+        self.landed.clear();
         provinces.for_each(|province| {
             let unit = board.position.unit_in(province);
             let template = &self.templates[unit.index()];
@@ -110,7 +111,19 @@ impl Listing {
             *rank = claims.len(step.1.province()) as u32;
             claims.push(step.1.province(), step);
         }
-        self.shores.iter().for_each(|&shore| claims.append(shore, &waterways.voyages));
+        for &army in
+            waterways.all.iter().flat_map(|waterway| &waterways.places[waterway.armies.clone()])
+        {
+            let (unit, steps) = (
+                Unit::new(UnitKind::Army, army),
+                board.map.reach_from(Unit::new(UnitKind::Army, army)),
+            );
+            // An army on two waterways has all its landings at the first.
+            let landings = if self.landed.insert(army) { &waterways.landings[army] } else { &[] };
+            landings.iter().for_each(|&shore| {
+                claims.push_if(shore, Claim(unit, shore.into()), !steps[shore.index()].any())
+            });
+        }
         self.routes.trace(board, waterways);
     }
 

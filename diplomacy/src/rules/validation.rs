@@ -300,11 +300,8 @@ impl<'a> Board<'a> {
     /// The seas and ports that hold a fleet.
     pub fn fleets(self) -> SeaSet {
         let seas = self.map.seas().iter().len();
-        SeaSet::from_words(
-            Plane(&self.position.posts().0[..seas.next_multiple_of(8)])
-                .bits(Post::FLEET, Post::FLEET),
-            seas,
-        )
+        let posts = Plane(&self.position.posts().0[..seas.next_multiple_of(8)]);
+        SeaSet::from_words(posts.bits(Post::FLEET, Post::FLEET), seas)
     }
 
     #[cold]

@@ -46,6 +46,16 @@ impl Map {
     /// The order, legal or not, that [`write_order`](Map::write_order) would spell this way. For
     /// anything looser there is [`Variant::read_order`].
     pub fn parse_order(&self, text: &str) -> Option<Order> {
+        // Most orders are a move or a hold with codes of three letters, and need no splitting.
+        if let Some((unit, rest)) =
+            text.split_at_checked(5).and_then(|(unit, rest)| Some((self.spelt_unit(unit)?, rest)))
+        {
+            if let Some(to) = rest.strip_prefix(" - ").and_then(|to| self.spelt_location(to)) {
+                return Some(Order::Move { unit, to, via_convoy: false });
+            } else if rest == " H" {
+                return Some(Order::Hold { unit });
+            }
+        }
         let mut words = [""; 8];
         let mut count = 0;
         for word in text.split_ascii_whitespace() {

@@ -258,3 +258,49 @@ fn the_largest_map_is_played_with_a_fleet_in_every_sea() {
         1024
     );
 }
+
+#[test]
+fn what_a_menu_has_seen_before_changes_no_sample() {
+    let variant = Variant::classical();
+    let (mut judge, mut menu, mut position) =
+        (Judge::new(&variant), Menu::new(&variant), variant.start().clone());
+    for seed in 0..60 {
+        let (mut by_power, mut afresh) = (Orders::new(), Orders::new());
+        for power in variant.powers() {
+            menu.sample(&position, power.into(), &mut Rng::seeded(seed), &mut by_power);
+            Menu::new(&variant).sample(
+                &position,
+                power.into(),
+                &mut Rng::seeded(seed),
+                &mut afresh,
+            );
+            menu.of(if seed % 3 == 0 { variant.start() } else { &position });
+            menu.sample(&position, power.into(), &mut Rng::seeded(0), &mut Orders::new());
+        }
+        assert_eq!(by_power, afresh);
+        judge.play(&mut position, &by_power, &mut ());
+    }
+}
+
+#[test]
+fn a_map_on_which_everything_borders_everything_is_listed_and_sampled() {
+    let codes = |from: usize| (from..110).map(|index| format!("\"P{index}\",")).collect::<String>();
+    let provinces: String = (0..110)
+        .map(|index| format!("(code: \"P{index}\", terrain: Inland, centre: true),"))
+        .collect();
+    let borders: String =
+        (0..109).map(|index| format!("\"P{index}\": [{}],", codes(index + 1))).collect();
+    let variant = Variant::from_ron(&format!(
+        r#"(format: 1, name: "Dense", first_phase: "S1901M", victory: (centres: 60), provinces: [{provinces}], borders: (army: {{{borders}}}),
+            powers: [(name: "Red", homes: ["P0"], units: ["A P0"]), (name: "Blue", homes: ["P1"], units: ["A P1"])])"#
+    ))
+    .unwrap();
+    let (mut menu, mut orders) = (Menu::new(&variant), Orders::new());
+    // A hold, 109 moves, a support to hold, and 108 supports to move.
+    assert_eq!(menu.of(variant.start()).count(variant.map().province("P0").unwrap()), 219);
+    menu.sample(variant.start(), variant.players(), &mut Rng::seeded(1), &mut orders);
+    assert_eq!(
+        Judge::new(&variant).validate(variant.start(), &orders).accepted().orders().len(),
+        2
+    );
+}

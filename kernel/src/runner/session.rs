@@ -18,6 +18,9 @@ pub(super) struct Session<'a, R: Contest, A, O, const WATCHED: bool> {
     /// The volunteers that have passed since the state last changed.
     passed: Seats,
     first_turn: u32,
+    /// The clock at which the game is cut off, and whether anything else can do that.
+    last_turn: u32,
+    has_other_limits: bool,
     phases: u32,
     forfeits: Vec<Forfeit>,
 }
@@ -40,8 +43,11 @@ impl<'a, R: Contest, A: Agent<R>, O: Observer<R>, const WATCHED: bool>
             .filter(|&(_, place)| agents[place].watches())
             .collect();
         let out = scribe.as_ref().map_or(Seats::NONE, |scribe| scribe.resigned());
+        let first_turn = runner.rules.turns(state).unwrap_or(0);
         Session {
-            first_turn: runner.rules.turns(state).unwrap_or(0),
+            first_turn,
+            last_turn: first_turn.saturating_add(runner.max_turns),
+            has_other_limits: scribe.is_some() || runner.until.is_some(),
             runner,
             state,
             audience: Audience { agents, observer, watchers, out, failures: Vec::new() },
@@ -106,10 +112,11 @@ impl<'a, R: Contest, A: Agent<R>, O: Observer<R>, const WATCHED: bool>
 
     #[inline]
     fn is_at_limit(&self) -> bool {
-        let Runner { rules, max_turns, until, .. } = &*self.runner;
-        self.turns() >= *max_turns
-            || self.scribe.as_ref().is_some_and(|scribe| scribe.has_ended())
-            || until.as_ref().is_some_and(|until| rules.phase(self.state) >= *until)
+        let Runner { rules, until, .. } = &*self.runner;
+        self.clock() >= self.last_turn
+            || (self.has_other_limits
+                && (self.scribe.as_ref().is_some_and(|scribe| scribe.has_ended())
+                    || until.as_ref().is_some_and(|until| rules.phase(self.state) >= *until)))
     }
 
     #[inline]

@@ -71,9 +71,20 @@ impl Appraiser<'_> {
     /// What a swap of deeds is worth to each side, before any cash.
     #[inline]
     pub fn swap(self, player: Player, partner: Player, gives: Squares, gets: Squares) -> [i64; 2] {
-        let [mine, theirs] = self.changes([player, partner], gives | gets);
+        self.with_equity(self.prospects([player, partner], gives | gets), gives, gets)
+    }
+
+    /// What it does for each side's groups. Their sum is what the two gain together.
+    #[inline]
+    pub fn prospects(self, players: [Player; 2], moved: Squares) -> [i64; 2] {
+        let [mine, theirs] = self.changes(players, moved);
+        [mine - theirs.max(0) * ENVY / 10, theirs - mine.max(0) * ENVY / 10]
+    }
+
+    #[inline]
+    pub fn with_equity(self, [mine, theirs]: [i64; 2], gives: Squares, gets: Squares) -> [i64; 2] {
         let equity = self.equity(gets) - self.equity(gives);
-        [equity + mine - theirs.max(0) * ENVY / 10, theirs - equity - mine.max(0) * ENVY / 10]
+        [mine + equity, theirs - equity]
     }
 
     /// What accepting an offer is worth to the player who is asked.

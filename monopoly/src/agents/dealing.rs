@@ -41,7 +41,11 @@ impl Appraiser<'_> {
         // An offer is not made again until something has changed.
         if cash >= survey.wanted || survey.shares != shares {
             *survey = Survey { shares, wanted: Money::MAX };
-            match self.best_offer(player, shared, reserve) {
+            match if shared.is_empty() {
+                Order::Wait(Money::MAX)
+            } else {
+                self.best_offer(player, shared, reserve)
+            } {
                 Order::Wait(cash) => survey.wanted = cash,
                 offer => return give(offer),
             }
@@ -168,10 +172,11 @@ impl Appraiser<'_> {
     fn best_offer(self, player: Player, shared: Squares, reserve: Money) -> Order {
         let (mut best, mut profit, mut wanted) = (None, 0, Money::MAX);
         self.for_each_swap(player, shared, |swap| {
-            let [mine, theirs] = self.swap(player, swap.partner, swap.gives, swap.gets);
-            if mine + theirs <= profit + 2 {
+            let prospects = self.prospects([player, swap.partner], swap.gives | swap.gets);
+            if prospects[0] + prospects[1] <= profit + 2 {
                 return;
             }
+            let [mine, theirs] = self.with_equity(prospects, swap.gives, swap.gets);
             // The partner gets a third of what the two gain together.
             let price = (mine + theirs) / 3 + 1 - theirs;
             // A group is of no use without cash to build on it.

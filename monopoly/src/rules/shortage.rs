@@ -48,11 +48,11 @@ impl Edition {
         player: Player,
         needs: [u32; 2],
     ) -> Option<(Building, Seats)> {
-        if !self.options().shortage_auctions {
-            return None;
-        }
         let sites =
             if self.options().build_without_group { self.streets() } else { position.whole };
+        if !self.options().shortage_auctions || position.deeds(player).includes(sites) {
+            return None;
+        }
         let could_build = |&other: &Player| {
             position.deeds(other).meets(sites) && position.cash(other) >= self.cheapest_house()
         };

@@ -165,6 +165,7 @@ impl Edition {
         }
     }
 
+    #[inline]
     fn check_deal(
         &self,
         position: &Position,
