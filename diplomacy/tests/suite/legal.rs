@@ -124,8 +124,10 @@ fn lists_agree_with_validation_in_winters() {
         let (mut judge, mut menu, mut rng) =
             (Judge::new(&variant), Menu::new(&variant), Rng::seeded(3));
         let (mut position, mut busy_winters) = (variant.start().clone(), 0);
-        for _ in 0..45 {
-            if position.phase().kind() == PhaseKind::Adjustment {
+        for _ in 0..500 {
+            if busy_winters == 4 {
+                break;
+            } else if position.phase().kind() == PhaseKind::Adjustment {
                 check_agreement(&variant, &position, &mut rng);
                 busy_winters += usize::from(!position.is_idle());
             }

@@ -22,7 +22,12 @@ pub fn resolve(harness: &Harness, variant: &Variant, boards: &[Board]) -> Result
             )
         ])
     };
-    input["boards"] = boards.iter().map(words).collect();
+    // It is given the standard forms, with every coast in place.
+    let standard = |board: &Board| Board {
+        orders: Judge::new(variant).validate(&board.position, &board.orders).accepted().clone(),
+        ..board.clone()
+    };
+    input["boards"] = boards.iter().map(|board| words(&standard(board))).collect();
     let run = harness.rival::<Vec<BTreeSet<String>>>(input)?;
 
     let differs = |(board, theirs): &(&Board, BTreeSet<String>)| {
