@@ -1,5 +1,6 @@
 """Loads each saved game of a file in the package `diplomacy`, plays it again, and prints a verdict."""
 
+import itertools
 import json
 import sys
 from typing import Any
@@ -29,7 +30,7 @@ def check(saved: dict[str, Any]) -> str:
         return "it loads without some messages"
 
     game = Game(map_name=saved["map"])
-    for phase, after in zip(phases, phases[1:], strict=False):
+    for phase, after in itertools.pairwise(phases):
         for power, orders in phase["orders"].items():
             game.set_orders(power, orders)
         game.process()
