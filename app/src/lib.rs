@@ -14,7 +14,9 @@ mod game_file;
 mod games;
 mod input;
 mod master;
+mod pictures;
 mod play;
+mod render;
 pub mod replay;
 mod scenario_command;
 mod table;
@@ -54,6 +56,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Statu
         Ok(Cli { command: Command::Variant { task, json } }) => variant_command::run(&task, json),
         Ok(Cli { command: Command::Master(command) }) => master::run(&command),
         Ok(Cli { command: Command::Completions { shell } }) => completions(shell),
+        Ok(Cli { command: Command::Render(args) }) => render::run(&args),
         Ok(Cli { command: Command::Play(args) }) => play::run(&args),
         Ok(Cli { command: Command::Tournament(args) }) => tournament::run(&args),
         Ok(Cli { command: Command::Scenario(args) }) => scenario_command::run(&args),

@@ -45,7 +45,7 @@ impl AnyVariant {
         variant.with_context(|| name.to_owned())
     }
 
-    fn built_in(name: &str) -> Option<AnyVariant> {
+    pub fn built_in(name: &str) -> Option<AnyVariant> {
         let diplomacy = || Variant::built_in(name).map(AnyVariant::Diplomacy);
         let monopoly = || Edition::built_in(name).map(AnyVariant::Monopoly);
         // A game that lacks the name loads all its variants to be sure, so the likelier is asked first.

@@ -57,6 +57,8 @@ mod legal;
 mod moderation;
 mod order;
 mod phase;
+#[cfg(feature = "pictures")]
+mod picture;
 mod position;
 mod report;
 mod rulebook;
@@ -79,6 +81,8 @@ pub use game::Game;
 pub use legal::{LegalOrders, Menu};
 pub use order::{Order, Refusal};
 pub use phase::{ParsePhaseError, Phase, PhaseKind, Season};
+#[cfg(feature = "pictures")]
+pub use picture::{Atlas, MapError};
 pub use position::Position;
 pub use report::{Chronicle, Report, Ruling, Tag};
 pub use rulebook::{Rulebook, UnknownRulebook};

@@ -19,6 +19,8 @@ pub mod history;
 mod judge;
 pub mod laws;
 mod observer;
+#[cfg(feature = "pictures")]
+pub mod picture;
 pub mod record;
 mod rng;
 mod rules;

@@ -33,10 +33,13 @@ mod contest;
 pub mod course;
 mod edition;
 mod event;
+mod landings;
 mod legal;
 mod moderation;
 mod money;
 mod order;
+#[cfg(feature = "pictures")]
+mod picture;
 mod position;
 mod refusal;
 mod rules;
@@ -54,9 +57,12 @@ pub use boardjudge_kernel::variant::VariantError;
 pub use boardjudge_kernel::{Agent, Call, Diagnostic, Failure, Input, Observer, Rng, Runner};
 pub use edition::{Edition, PlayersError, SquareKind};
 pub use event::{Arrest, Event, Purpose, Reason, Release};
+pub use landings::Landings;
 pub use moderation::knock_down;
 pub use money::Money;
 pub use order::{Bundle, Offer, Order};
+#[cfg(feature = "pictures")]
+pub use picture::Painter;
 pub use position::{
     Auction, Debt, DeckSetup, Lot, PlayerSetup, Position, Question, Setup, SetupError, WindowKind,
 };

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod master;
+mod pictures;
 
 use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
 
@@ -9,6 +10,7 @@ use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 pub(crate) use self::master::*;
+pub(crate) use self::pictures::*;
 use crate::agents::Entrant;
 use crate::games::LogSetting;
 
@@ -42,6 +44,15 @@ pub(crate) enum Command {
 
     #[command(flatten)]
     Master(Master),
+
+    /// Draw a game or a variant, as SVG or PNG
+    #[command(after_help = "Examples:
+  boardjudge render game.json --last -o results.png
+  boardjudge render game.json --as France -o plan.png
+  boardjudge render game.json --chart -o centres.svg
+  boardjudge render --variant islands.ron -o islands.svg
+  boardjudge render --variant monopoly-us --heat -o landings.png")]
+    Render(Render),
 
     /// Play one game among agents, people included
     #[command(after_help = "Examples:
@@ -107,11 +118,16 @@ pub(crate) enum VariantTask {
         #[arg(long, value_enum, default_value_t = GameName::Diplomacy, ignore_case = true)]
         game: GameName,
     },
-    /// Report every fault in a variant file
-    #[command(after_help = "Example:\n  boardjudge variant check islands.ron")]
+    /// Report every fault in a variant file and its map
+    #[command(after_help = "Examples:
+  boardjudge variant check islands.ron
+  boardjudge variant check classical --map antique.svg")]
     Check {
-        /// A RON file
+        /// A RON file, or a built-in variant
         file: PathBuf,
+        /// Diplomacy: check this SVG map against it [default: the one that it names]
+        #[arg(long, value_name = "FILE")]
+        map: Option<PathBuf>,
     },
     /// Convert a .map file of the Python package `diplomacy`
     #[command(after_help = "Example:\n  boardjudge variant import modern.map -o modern.ron")]
@@ -136,6 +152,19 @@ pub(crate) struct Adjudicate {
     /// Take the units from the orders, for a puzzle that states no position
     #[arg(long, conflicts_with = "json")]
     pub infer_units: bool,
+
+    /// Also draw the orders and results, in this .svg or .png file
+    #[arg(
+        long,
+        short = 'o',
+        visible_alias = "output",
+        value_name = "FILE",
+        conflicts_with = "json"
+    )]
+    pub picture: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub drawing: Drawing,
 
     #[command(flatten)]
     pub judging: Judging,

@@ -46,19 +46,19 @@ impl Draft {
         }
     }
 
-    pub fn finish(mut self, text: &str) -> Result<()> {
-        self.replace_target(text).with_context(|| {
+    pub fn finish(mut self, contents: &impl AsRef<[u8]>) -> Result<()> {
+        self.replace_target(contents.as_ref()).with_context(|| {
             format!("cannot write {}, which is left as it was", self.target.display())
         })
     }
 
-    fn replace_target(&mut self, text: &str) -> io::Result<()> {
+    fn replace_target(&mut self, contents: &[u8]) -> io::Result<()> {
         let Some(file) = self.file.as_mut().map(Handle::as_file_mut) else { return Ok(()) };
         if let Ok(old) = self.target.metadata() {
             file.set_permissions(old.permissions())?;
         }
         file.set_len(0)?;
-        file.write_all(text.as_bytes())?;
+        file.write_all(contents)?;
         file.sync_all()?;
         fs::rename(&self.path, &self.target)?;
         self.file = None;

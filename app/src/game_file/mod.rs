@@ -162,12 +162,12 @@ pub(crate) fn check_target(path: &Path, is_replaceable: impl FnOnce(&str) -> boo
 }
 
 /// Writes a file whole or not at all.
-pub(crate) fn write(path: &Path, text: &str) -> Result<()> {
-    if text.len() > SIZE_LIMIT {
+pub(crate) fn write(path: &Path, contents: &impl AsRef<[u8]>) -> Result<()> {
+    if contents.as_ref().len() > SIZE_LIMIT {
         diagnostics::warning(format_args!(
             "{} is over 64 MB, so it is written but cannot be opened again",
             path.display()
         ));
     }
-    Draft::of(path)?.finish(text)
+    Draft::of(path)?.finish(contents)
 }

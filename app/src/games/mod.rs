@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use anyhow::{Result, anyhow};
 use boardjudge_kernel::agent::Strategy;
-use boardjudge_kernel::record::Moderated;
+use boardjudge_kernel::picture::Depicted;
 use boardjudge_kernel::text::{excerpt, listing};
 use boardjudge_kernel::{Contest, Observer, Record, Runner, Seat};
 use boardjudge_monopoly::{Flow, Verbosity};
@@ -16,7 +16,7 @@ use serde_json::Value;
 use crate::cli::{RulesArgs, TableArgs};
 
 pub(crate) trait Hosted:
-    Moderated + Strategy<State: Send + Sync, Phase: Send + Sync> + Send + Sync + 'static
+    Depicted + Strategy<State: Send + Sync, Phase: Send + Sync> + Send + Sync + 'static
 {
     /// What a turn is called.
     const TURN: &str;

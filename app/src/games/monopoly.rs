@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use anyhow::{Result, anyhow, ensure};
 use boardjudge_kernel::{Observer, Runner};
-use boardjudge_monopoly::{Edition, Event, Log, Position, Question, Record, Square, Verbosity};
+use boardjudge_monopoly::{Edition, Event, Landings, Log, Position, Question, Record, Verbosity};
 use serde_json::{Value, json};
 
 use super::{Hosted, LogSetting, Narrator, Statistics};
@@ -120,27 +120,18 @@ impl Narrator<Edition> for Log {
 }
 
 /// Where throws end, and how much is built and traded.
+#[derive(Default)]
 pub(crate) struct Counts {
-    /// By square, and last in jail.
-    landings: [u64; Square::LIMIT + 1],
+    landings: Landings,
     builds: u64,
     trades: u64,
-}
-
-impl Default for Counts {
-    fn default() -> Counts {
-        Counts { landings: [0; _], builds: 0, trades: 0 }
-    }
 }
 
 impl Observer<Edition> for Counts {
     #[inline(always)]
     fn observe(&mut self, position: &Position, event: Event) {
+        self.landings.observe(position, event);
         match event {
-            Event::Rested { player, .. } if position.is_in_jail(player) => {
-                self.landings[Square::LIMIT] += 1
-            }
-            Event::Rested { player, .. } => self.landings[position.square(player).index()] += 1,
             Event::Built { levels, .. } => self.builds += u64::from(levels),
             Event::Traded { .. } => self.trades += 1,
             _ => {}
@@ -151,22 +142,21 @@ impl Observer<Edition> for Counts {
 impl Counts {
     /// Each square, and then the jail itself, with its percentage of the throws.
     fn landings<'a>(&self, edition: &'a Edition) -> Vec<(Option<usize>, &'a str, u64, f64)> {
-        let throws = self.landings.iter().sum::<u64>().max(1) as f64;
+        let throws = self.landings.throws().max(1) as f64;
         let places = edition
             .squares()
-            .map(|square| (Some(square.index()), edition.square_name(square)))
-            .chain([(None, "in jail")]);
-        let row = |(square, name): (Option<usize>, _)| {
-            let count = self.landings[square.unwrap_or(Square::LIMIT)];
-            (square, name, count, 100.0 * count as f64 / throws)
-        };
+            .map(|square| {
+                (Some(square.index()), edition.square_name(square), self.landings.on(square))
+            })
+            .chain([(None, "in jail", self.landings.in_jail())]);
+        let row = |(square, name, count)| (square, name, count, 100.0 * count as f64 / throws);
         places.map(row).collect()
     }
 }
 
 impl Statistics<Edition> for Counts {
     fn add(&mut self, game: Counts) {
-        self.landings.iter_mut().zip(game.landings).for_each(|(total, count)| *total += count);
+        self.landings += &game.landings;
         self.builds += game.builds;
         self.trades += game.trades;
     }

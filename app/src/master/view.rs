@@ -29,7 +29,7 @@ pub(super) fn show<R: Hosted>(game: &Record<R>, args: &Show) -> Result<()> {
 }
 
 impl Sight {
-    pub(super) fn seats<R: Hosted>(&self, game: &Record<R>) -> Result<Seats> {
+    pub fn seats<R: Hosted>(&self, game: &Record<R>) -> Result<Seats> {
         let own = self.seat.as_deref().map(|name| seat_called(game.rules(), name)).transpose()?;
         Ok(if self.pending { game.rules().seats() } else { own.into_iter().collect() })
     }

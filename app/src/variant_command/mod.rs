@@ -8,14 +8,14 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use annotate_snippets::Level;
-use anyhow::{Context, Result};
-use boardjudge_diplomacy::{Variant, VariantError, import_map};
+use anyhow::{Context, Result, ensure};
+use boardjudge_diplomacy::{Atlas, Diagnostic, Variant, VariantError, import_map};
 use boardjudge_monopoly::Edition;
 use serde_json::{Value, json};
 
 use crate::cli::{GameName, VariantTask};
 use crate::variants::AnyVariant;
-use crate::{Status, diagnostics, input, variants};
+use crate::{Status, diagnostics, input, pictures, variants};
 
 pub(crate) fn run(task: &VariantTask, json: bool) -> Result<Status> {
     let mut out = io::stdout().lock();
@@ -37,7 +37,7 @@ pub(crate) fn run(task: &VariantTask, json: bool) -> Result<Status> {
             }
             AnyVariant::Monopoly(edition) => monopoly::show(&mut out, &edition)?,
         },
-        VariantTask::Check { file } => return check(&mut out, file, json),
+        VariantTask::Check { file, map } => return check(&mut out, file, map.as_deref(), json),
         VariantTask::New { name, game } => {
             let template = match game {
                 GameName::Diplomacy => include_str!("new-diplomacy.ron"),
@@ -83,27 +83,56 @@ fn create(out: &mut impl Write, path: &Path, text: &str, json: bool) -> Result<(
     }?)
 }
 
-fn check(out: &mut impl Write, path: &Path, json: bool) -> Result<Status> {
+fn check(out: &mut impl Write, path: &Path, map: Option<&Path>, json: bool) -> Result<Status> {
+    let mut faults = Vec::new();
+    let variant = match path.to_str().filter(|_| !path.exists()).and_then(AnyVariant::built_in) {
+        Some(variant) => Some(variant),
+        None => check_file(path, &mut faults)?,
+    };
+    match &variant {
+        Some(AnyVariant::Diplomacy(variant)) => {
+            if let Some(map) = map.map(Path::to_owned).or(pictures::map_beside(variant, path)) {
+                check_map(variant, &map, &mut faults)?;
+            }
+        }
+        Some(AnyVariant::Monopoly(_)) => ensure!(map.is_none(), "--map is for Diplomacy"),
+        None => {}
+    }
+    if json {
+        writeln!(out, "{}", json!({ "faults": faults }))?;
+    } else if let Some(variant) = variant.filter(|_| faults.is_empty()) {
+        writeln!(out, "no faults in {}", headline(&variant))?;
+    }
+    Ok(if faults.is_empty() { Status::Done } else { Status::Differences })
+}
+
+fn check_file(path: &Path, faults: &mut Vec<Value>) -> Result<Option<AnyVariant>> {
     let (name, text) = (input::name(path), input::read_text(path, Variant::SIZE_LIMIT)?);
     let checked = if Edition::is_edition(&text) {
         Edition::from_ron_with(&text, variants::beside(path)).map(AnyVariant::Monopoly)
     } else {
         Variant::check_ron(&text, variants::beside(path)).map(AnyVariant::Diplomacy)
     };
-    let status = report(&name, &text, checked.as_ref().err(), path);
-    if json {
-        let faults = checked.as_ref().err().into_iter().flat_map(|error| error.faults()).map(
-            |(file, fault)| {
-                let mut fault = json!(fault);
-                fault["file"] = json!(file.unwrap_or(&name));
-                fault
-            },
-        );
-        writeln!(out, "{}", json!({ "faults": Value::from_iter(faults) }))?;
-    } else if let Ok(variant) = checked {
-        writeln!(out, "no faults in {}", headline(&variant))?;
+    report(&name, &text, checked.as_ref().err(), path);
+    let found = checked.as_ref().err().into_iter().flat_map(|error| error.faults());
+    faults.extend(found.map(|(file, fault)| in_file(file.unwrap_or(&name), fault)));
+    Ok(checked.ok())
+}
+
+/// The lines of an SVG are too long to be shown.
+fn check_map(variant: &Variant, path: &Path, faults: &mut Vec<Value>) -> Result<()> {
+    let name = input::name(path);
+    for fault in Atlas::check_svg(variant, &input::read_text(path, Atlas::SIZE_LIMIT)?) {
+        diagnostics::error(format_args!("{name}, {fault}"));
+        faults.push(in_file(&name, &fault));
     }
-    Ok(status)
+    Ok(())
+}
+
+fn in_file(file: &str, fault: &Diagnostic) -> Value {
+    let mut fault = json!(fault);
+    fault["file"] = file.into();
+    fault
 }
 
 /// Shows each fault under its line, in whichever file that is.

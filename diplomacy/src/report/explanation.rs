@@ -85,8 +85,7 @@ struct Chains<'a> {
 
 impl<'a> Chains<'a> {
     fn new(report: &'a Report) -> Self {
-        let facts =
-            Facts::new(&report.variant, &report.before, &report.events[..report.first_later]);
+        let facts = Facts::new(&report.variant, &report.before, report.own_events());
         Chains {
             report,
             earlier: None,
@@ -209,7 +208,7 @@ impl<'a> Chains<'a> {
 fn retreats(movement: &Report, unit: Unit) -> Vec<String> {
     let (map, facts) = (
         movement.variant.map(),
-        Facts::new(&movement.variant, &movement.before, &movement.events[..movement.first_later]),
+        Facts::new(&movement.variant, &movement.before, movement.own_events()),
     );
     let Some(cause) = facts.dislodgement(unit.province()) else { return Vec::new() };
     let open: Vec<_> =

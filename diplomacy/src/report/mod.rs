@@ -91,6 +91,20 @@ impl Report {
         &self.events
     }
 
+    /// The events of the judged phase itself.
+    pub(crate) fn own_events(&self) -> &[Event] {
+        &self.events[..self.first_later]
+    }
+
+    /// The units to which their own power gave an order that could not be followed.
+    #[cfg(feature = "pictures")]
+    pub(crate) fn refused_units(&self) -> impl Iterator<Item = Province> {
+        self.rulings.iter().zip(&self.subjects).filter_map(|(ruling, &at)| {
+            let (power, _) = self.before.dislodged_from(at?).or(self.before.occupant(at?))?;
+            at.filter(|_| ruling.order.is_none() && ruling.power == self.variant.power_code(power))
+        })
+    }
+
     /// A ruling for each order in the sequence given, then one for each default, by province.
     pub fn rulings(&self) -> &[Ruling] {
         &self.rulings

@@ -73,6 +73,7 @@ pub(super) struct VariantFile<'a> {
     pub aliases: Vec<String>,
     pub designer: Option<String>,
     pub extends: Option<Text<'a>>,
+    pub map: Option<Text<'a>>,
     pub first_phase: Option<Text<'a>>,
     pub calendar: Option<Calendar>,
     pub victory: Option<Victory>,
@@ -130,7 +131,7 @@ macro_rules! entry {
 entry!(PowerEntry by name {
     adjective: Text<'a>,
     aliases: Names<'a>,
-    colour: String,
+    colour: Text<'a>,
     homes: Names<'a>,
     owns: Names<'a>,
     units: Names<'a>,
@@ -265,6 +266,7 @@ impl<'a> VariantFile<'a> {
             }
         };
         VariantFile {
+            map: self.map.or(base.map),
             first_phase: self.first_phase.or(base.first_phase),
             calendar: self.calendar.or(base.calendar),
             victory: self.victory.or(base.victory),

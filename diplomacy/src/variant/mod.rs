@@ -38,6 +38,7 @@ struct Data {
     name: String,
     aliases: Vec<String>,
     designer: Option<String>,
+    map_file: Option<String>,
     /// Its file and those that it extends, for game files to keep.
     texts: Vec<String>,
     map: Map,
@@ -88,6 +89,11 @@ impl Variant {
     /// Who designed it.
     pub fn designer(&self) -> Option<&str> {
         self.data.designer.as_deref()
+    }
+
+    /// The name of the SVG file that its designer drew, which lies beside its own.
+    pub fn map_file(&self) -> Option<&str> {
+        self.data.map_file.as_deref()
     }
 
     /// Its map.

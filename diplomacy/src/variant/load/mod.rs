@@ -150,6 +150,13 @@ impl Loader<'_> {
                 .ok()
         });
 
+        // A game file holds its variant, and so must not be able to name any other file.
+        if let Some(name) = &file.map
+            && (name.contains(['/', '\\', ':']) || !name.to_lowercase().ends_with(".svg"))
+        {
+            sources.fault(name, "is no map's name", "name an .svg file in this one's folder");
+        }
+
         let seats = |wanted: fn(&PowerEntry) -> bool| -> Seats {
             file.powers
                 .iter()
@@ -165,6 +172,7 @@ impl Loader<'_> {
             aliases: file.aliases.clone(),
             texts: sources.texts(),
             designer: file.designer.clone(),
+            map_file: file.map.as_ref().map(Text::to_string),
             map,
             power_codes: powers
                 .iter()
@@ -228,11 +236,14 @@ impl Loader<'_> {
                     "add `neutral: true`",
                 );
             }
+            if let Some(colour) = entry.colour.as_ref().filter(|colour| !is_colour(colour)) {
+                self.sources.fault(colour, "is no colour", "write one such as \"#2166AC\"");
+            }
             powers.push(PowerData {
                 name: entry.name.to_string(),
                 adjective: entry.adjective.as_ref().unwrap_or(&entry.name).to_string(),
                 aliases: listed(&entry.aliases).map(Text::to_string).collect(),
-                colour: entry.colour.clone(),
+                colour: entry.colour.as_ref().map(Text::to_string),
                 keys: names().map(|name| fold(name)).collect(),
             });
         }
@@ -330,6 +341,11 @@ fn claim<'t, T: Copy + PartialEq>(
             );
         }
     }
+}
+
+fn is_colour(text: &str) -> bool {
+    let is_hex = |digits: &str| digits.chars().all(|digit| digit.is_ascii_hexdigit());
+    text.strip_prefix('#').is_some_and(|digits| matches!(digits.len(), 3 | 6) && is_hex(digits))
 }
 
 fn suggestion<'k>(name: &str, known: impl Iterator<Item = &'k str>, list: &str) -> String {

@@ -1,0 +1,162 @@
+//! A map as small square cells, each of one province or of none.
+
+use std::collections::BTreeMap;
+
+use kurbo::{BezPath, PathEl, Point, Shape, Size, Vec2};
+
+use crate::Province;
+
+#[derive(Clone)]
+pub(super) struct Grid {
+    /// The side of a cell.
+    pub step: f64,
+    pub width: usize,
+    pub cells: Vec<Option<Province>>,
+}
+
+/// Where two provinces touch.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Contact {
+    pub length: f64,
+    sum: Vec2,
+}
+
+impl Contact {
+    pub fn middle(self) -> Point {
+        (self.sum / self.length).to_point()
+    }
+}
+
+/// Two provinces, whichever is named first.
+pub(super) fn pair(one: Province, other: Province) -> [Province; 2] {
+    [one.min(other), one.max(other)]
+}
+
+impl Grid {
+    pub fn empty(size: Size, step: f64) -> Grid {
+        let [width, height] = [size.width, size.height].map(|side| (side / step).ceil() as usize);
+        Grid { step, width, cells: vec![None; width * height] }
+    }
+
+    /// Shapes by province. Where they overlap the smaller one counts, as an island does in its sea.
+    pub fn of(size: Size, step: f64, shapes: &[BezPath]) -> Grid {
+        let mut grid = Grid::empty(size, step);
+        let mut shapes: Vec<_> =
+            shapes.iter().enumerate().map(|(at, it)| (it.bounding_box().area(), at, it)).collect();
+        shapes.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut flips = vec![false; grid.cells.len()];
+        for (_, index, shape) in shapes {
+            grid.fill(shape, Province::new(index), &mut flips);
+        }
+        grid
+    }
+
+    /// Each edge flips the cells to its right, so those flipped an odd number of times are inside.
+    fn fill(&mut self, shape: &BezPath, province: Province, flips: &mut [bool]) {
+        let (width, height, step) = (self.width, self.height(), self.step);
+        let after = |at: f64, limit: usize| ((at / step - 0.5).ceil() as usize).min(limit);
+        for ring in rings(shape) {
+            for (&from, &to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
+                for row in after(from.y.min(to.y), height)..after(from.y.max(to.y), height) {
+                    let share = ((row as f64 + 0.5) * step - from.y) / (to.y - from.y);
+                    let column = after(from.lerp(to, share).x, width);
+                    if column < width {
+                        flips[row * width + column] ^= true;
+                    }
+                }
+            }
+        }
+        let bounds = shape.bounding_box().inflate(step, step);
+        for row in after(bounds.y0, height)..after(bounds.y1, height) {
+            let mut is_inside = false;
+            for cell in row * width + after(bounds.x0, width)..row * width + after(bounds.x1, width)
+            {
+                is_inside ^= std::mem::take(&mut flips[cell]);
+                if is_inside {
+                    self.cells[cell] = Some(province);
+                }
+            }
+        }
+    }
+
+    pub fn height(&self) -> usize {
+        self.cells.len() / self.width
+    }
+
+    pub fn middle(&self, cell: usize) -> Point {
+        let [column, row] = [cell % self.width, cell / self.width].map(|at| at as f64 + 0.5);
+        Point::new(column * self.step, row * self.step)
+    }
+
+    pub fn cell(&self, at: Point) -> Option<usize> {
+        let (column, row) = ((at.x / self.step) as usize, (at.y / self.step) as usize);
+        let cell = row.checked_mul(self.width)?.checked_add(column)?;
+        (at.x >= 0.0 && at.y >= 0.0 && column < self.width && cell < self.cells.len())
+            .then_some(cell)
+    }
+
+    pub fn at(&self, point: Point) -> Option<Province> {
+        self.cells[self.cell(point)?]
+    }
+
+    /// The cell so many across and down from this one.
+    pub fn beside(&self, cell: usize, (across, down): (isize, isize)) -> Option<usize> {
+        let column = (cell % self.width).checked_add_signed(across)?;
+        let other = (cell - cell % self.width).checked_add_signed(down * self.width as isize)?;
+        (column < self.width && other < self.cells.len()).then_some(other + column)
+    }
+
+    /// The provinces that touch, or all but touch.
+    pub fn contacts(&self) -> BTreeMap<[Province; 2], Contact> {
+        let mut contacts = BTreeMap::<_, Contact>::new();
+        for (cell, &here) in self.cells.iter().enumerate() {
+            let Some(here) = here else { continue };
+            for way in [(1, 0), (0, 1)] {
+                if let Some(there) = self.beside(cell, way).and_then(|next| self.cells[next])
+                    && there != here
+                {
+                    let contact = contacts.entry(pair(here, there)).or_default();
+                    contact.length += self.step;
+                    contact.sum += self.middle(cell).to_vec2() * self.step;
+                }
+            }
+        }
+        contacts
+    }
+
+    /// The same, with the cracks between carelessly drawn shapes filled.
+    pub fn caulked(&self) -> Grid {
+        let near = |cell| SIDES.iter().find_map(|&way| self.cells[self.beside(cell, way)?]);
+        let cells = (0..self.cells.len()).map(|cell| self.cells[cell].or_else(|| near(cell)));
+        Grid { cells: cells.collect(), ..*self }
+    }
+
+    /// For each cell, about how far it is to the edge of its province.
+    pub fn depths(&self) -> Vec<f32> {
+        let mut depths = vec![f32::MAX; self.cells.len()];
+        let mut relax = |cell: usize, sign: isize| {
+            for (across, down, length) in [(1, 0, 1.0), (0, 1, 1.0), (1, 1, 1.4), (-1, 1, 1.4)] {
+                let next = self.beside(cell, (across * sign, down * sign));
+                let inner = next.filter(|&next| self.cells[next] == self.cells[cell]);
+                let depth = inner.map_or(0.0, |next| depths[next]) + length * self.step as f32;
+                depths[cell] = depths[cell].min(depth);
+            }
+        };
+        (0..self.cells.len()).for_each(|cell| relax(cell, -1));
+        (0..self.cells.len()).rev().for_each(|cell| relax(cell, 1));
+        depths
+    }
+}
+
+pub(super) const SIDES: [(isize, isize); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
+
+/// The parts of a path, as rows of points.
+pub(super) fn rings(shape: &BezPath) -> Vec<Vec<Point>> {
+    let mut rings = Vec::<Vec<Point>>::new();
+    kurbo::flatten(shape, 0.3, |element| match (element, rings.last_mut()) {
+        (PathEl::MoveTo(point), _) => rings.push(vec![point]),
+        (PathEl::LineTo(point), Some(ring)) => ring.push(point),
+        _ => {}
+    });
+    rings
+}

@@ -1,0 +1,47 @@
+//! Lines and layers, as SVG.
+
+use std::fmt::{self, Display, Write};
+
+use boardjudge_kernel::picture::Colour;
+use kurbo::{BezPath, Point};
+
+use super::grid::rings;
+
+/// A point in an attribute.
+pub(super) struct At(pub Point);
+
+impl Display for At {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.1} {:.1}", self.0.x, self.0.y)
+    }
+}
+
+/// The data of a path through some points, to a tenth of a pixel.
+pub(super) fn line(points: &[Point]) -> String {
+    let (mut data, mut last) = (String::new(), Point::ZERO);
+    for point in points.iter().map(|point| (point.to_vec2() * 10.0).round().to_point()) {
+        let (lead, step) = (if data.is_empty() { 'M' } else { 'l' }, (point - last) / 10.0);
+        _ = write!(data, "{lead}{} {}", step.x, step.y);
+        last = point;
+    }
+    data.replace(" -", "-")
+}
+
+pub(super) fn outline(shape: &BezPath) -> String {
+    rings(shape).iter().map(|ring| line(ring) + "z").collect()
+}
+
+/// A line of a colour and a width, with any further attributes.
+pub(super) fn stroke(data: &str, colour: Colour, width: f64, more: &str) -> String {
+    format!(r#"<path d="{data}" fill="none" stroke="{colour}" stroke-width="{width:.1}"{more}/>"#)
+}
+
+/// A group that Inkscape takes for a layer.
+pub(super) fn layer(id: &str, style: &str, content: impl Display) -> String {
+    format!(
+        r#"<g id="{id}" inkscape:groupmode="layer" inkscape:label="{id}" style="{style}">{content}</g>"#
+    )
+}
+
+pub(super) const SHOWN: &str = "display:inline";
+pub(super) const HIDDEN: &str = "display:none";

@@ -1,0 +1,125 @@
+//! Each power's colour, and its units and centres in that colour.
+
+use std::collections::HashSet;
+
+use boardjudge_kernel::picture::{Colour, Label, palette};
+use boardjudge_kernel::text::fold;
+use kurbo::{Point, Rect, Size, Vec2};
+
+use super::ink::At;
+use crate::{Power, UnitKind, Variant};
+
+/// More powers than this are also told apart by letters.
+const BY_COLOUR_ALONE: usize = 7;
+/// The great powers' usual colours, in shades that the colour-blind can tell apart.
+const CUSTOMARY: [(&[&str], u32); 7] = [
+    (&["AUSTRIA"], 0xd5431c),
+    (&["ENGLAND", "BRITAIN"], 0x2a3f9d),
+    (&["FRANCE"], 0x5cb8f2),
+    (&["GERMANY"], 0x3d3a36),
+    (&["ITALY"], 0x0f9d78),
+    (&["RUSSIA"], 0xe6c8ee),
+    (&["TURKEY"], 0xf2c91e),
+];
+const NEUTRAL: Colour = Colour::hex(0x9a968c);
+
+const CANNON: &str = "M-9-1l17-7 1.6 3.6L-7 3.5zM-2-1a5 5 0 1 0 .1 0zM-4 4l-7 4.5 1 1.5 8-4z";
+const SHIP: &str = "M-14 1h29l-4 6h-22zM-8 0v-3.5h3V-9h3.5v5.5h2V-9H4v5.5h3V0z";
+
+pub(super) struct Liveries {
+    colours: Vec<Colour>,
+    /// Empty if colour is enough.
+    tags: Vec<String>,
+}
+
+pub(super) fn colours(variant: &Variant) -> Vec<Colour> {
+    let wish = |power| {
+        let name = fold(variant.power_name(power));
+        let customary = CUSTOMARY.iter().find(|(names, _)| names.contains(&&*name));
+        let own = variant.power_colour(power).and_then(|colour| colour.parse().ok());
+        own.or(customary.map(|&(_, digits)| Colour::hex(digits)))
+            .or((!variant.players().contains(power)).then_some(NEUTRAL))
+    };
+    palette(&Vec::from_iter(variant.powers().map(wish)))
+}
+
+/// Three letters for each power: its first three, or others of its name if those are taken.
+fn tags(variant: &Variant) -> Vec<String> {
+    let mut taken = HashSet::new();
+    let tag = |power: Power| {
+        let letters: Vec<_> = fold(variant.power_name(power)).chars().take(30).collect();
+        let start = String::from_iter(letters.iter().take(2));
+        let tries = letters.iter().skip(2).map(|last| format!("{start}{last}"));
+        let numbered = (power.index() + 1).to_string();
+        let tag = tries.chain([start.clone()]).find(|tag| !taken.contains(tag)).unwrap_or(numbered);
+        taken.insert(tag.clone());
+        tag
+    };
+    variant.powers().map(tag).collect()
+}
+
+impl Liveries {
+    pub fn of(variant: &Variant) -> Liveries {
+        let is_crowded = variant.players().len() > BY_COLOUR_ALONE;
+        Liveries {
+            colours: colours(variant),
+            tags: if is_crowded { tags(variant) } else { Vec::new() },
+        }
+    }
+
+    pub fn colour(&self, power: Power) -> Colour {
+        self.colours[power.index()]
+    }
+
+    pub fn room_for_unit(&self, at: Point) -> Rect {
+        let below = if self.tags.is_empty() { 17.0 } else { 24.0 };
+        Rect::new(-19.0, -17.0, 19.0, below) + at.to_vec2()
+    }
+
+    pub fn room_for_centre(&self) -> Size {
+        Size::new(if self.tags.is_empty() { 17.0 } else { 29.0 }, 17.0)
+    }
+
+    pub fn unit(&self, power: Power, kind: UnitKind, at: Point) -> String {
+        let tag = self.tag(power, at + Vec2::new(0.0, 17.0), Colour::WHITE);
+        unit(kind, self.colour(power), at) + &tag.unwrap_or_default()
+    }
+
+    pub fn centre(&self, owner: Power, at: Point) -> String {
+        let colour = self.colour(owner);
+        self.tag(owner, at, colour).unwrap_or_else(|| centre(colour, at))
+    }
+
+    fn tag(&self, power: Power, at: Point, fill: Colour) -> Option<String> {
+        let label =
+            Label::new(self.tags.get(power.index())?, at, 10.0).bold().colour(fill.contrast());
+        Some(format!(
+            r#"<rect x="{:.1}" y="{:.1}" width="28" height="14" rx="7" fill="{fill}" stroke="{}"/>{}"#,
+            at.x - 14.0,
+            at.y - 7.0,
+            Colour::INK,
+            label.within(24.0)
+        ))
+    }
+}
+
+/// An army is a cannon on a round counter, and a fleet a ship on a long one.
+pub(super) fn unit(kind: UnitKind, colour: Colour, at: Point) -> String {
+    let (counter, emblem) = match kind {
+        UnitKind::Army => (r#"circle r="14.5""#, CANNON),
+        UnitKind::Fleet => (r#"path d="M-18-12h36v16l-7 8h-22l-7-8z""#, SHIP),
+    };
+    format!(
+        r##"<g transform="translate({})"><{counter} stroke="#fff" stroke-width="4.5"/><{counter} fill="{colour}" stroke="{}" stroke-width="1.5"/><path d="{emblem}" fill="{}"/></g>"##,
+        At(at),
+        Colour::INK,
+        colour.contrast()
+    )
+}
+
+pub(super) fn centre(colour: Colour, at: Point) -> String {
+    let circle = |radius, fill| {
+        format!(r#"<circle cx="{:.1}" cy="{:.1}" r="{radius}" fill="{fill}"/>"#, at.x, at.y)
+    };
+    circle(7.5, Colour::INK) + &circle(6.0, colour) + &circle(1.8, colour.contrast())
+}

@@ -1,0 +1,145 @@
+//! Colours, and sets of them that everybody can tell apart.
+
+use std::{fmt, str::FromStr};
+
+/// A colour in sRGB, written `#0072b2`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Colour([u8; 3]);
+
+/// A text that is no colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a colour is # and three or six hexadecimal digits")]
+#[non_exhaustive]
+pub struct ParseColourError;
+
+/// Full sight, and sight without the red, green or blue cones, in linear RGB (Machado, Oliveira and
+/// Fernandes, 2009).
+const SIGHTS: [Matrix; 4] = [
+    [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]],
+    [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
+    [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
+    [[1.256, -0.077, -0.179], [-0.078, 0.931, 0.148], [0.005, 0.691, 0.304]],
+];
+/// The two steps to Oklab, in which distances are as the eye finds them (Ottosson, 2020).
+const OKLAB: [Matrix; 2] = [
+    [[0.4122, 0.5363, 0.0514], [0.2119, 0.6807, 0.1074], [0.0883, 0.2817, 0.6300]],
+    [[0.2105, 0.7936, -0.0041], [1.9780, -2.4286, 0.4506], [0.0259, 0.7828, -0.8087]],
+];
+/// Handed out first.
+const FAVOURITES: [u32; 8] =
+    [0xd5431c, 0x2a3f9d, 0xf2d22e, 0x0f9d78, 0x3d3a36, 0x5cb8f2, 0xf7f3ea, 0x9c4a97];
+
+type Matrix = [[f64; 3]; 3];
+/// A colour in Oklab, for each kind of sight.
+type Looks = [[f64; 3]; 4];
+
+impl Colour {
+    /// For text and lines.
+    pub const INK: Colour = Colour::hex(0x26231f);
+    /// For text that matters less.
+    pub const GREY: Colour = Colour::hex(0x69635a);
+    /// For what lies round a board.
+    pub const PAPER: Colour = Colour::hex(0xfcfaf5);
+    /// White.
+    pub const WHITE: Colour = Colour::hex(0xffffff);
+
+    /// The colour `0xRRGGBB`.
+    pub const fn hex(digits: u32) -> Colour {
+        let [_, red, green, blue] = digits.to_be_bytes();
+        Colour([red, green, blue])
+    }
+
+    /// This colour with a share, from 0 to 1, of another.
+    #[must_use]
+    pub fn mixed(self, other: Colour, share: f64) -> Colour {
+        let mix =
+            |at: usize| f64::from(self.0[at]) * (1.0 - share) + f64::from(other.0[at]) * share;
+        Colour([0, 1, 2].map(|at| mix(at).round() as u8))
+    }
+
+    /// White or ink, whichever is easier to read on this colour.
+    #[must_use]
+    pub fn contrast(self) -> Colour {
+        if self.looks()[0][0] < 0.66 { Colour::WHITE } else { Colour::INK }
+    }
+
+    /// How unlike two colours are to whoever finds them most alike, the colour-blind included. Black
+    /// and white are 1 apart, and 0.02 can just be seen.
+    pub fn distance(self, other: Colour) -> f64 {
+        distance(&self.looks(), &other.looks())
+    }
+
+    fn looks(self) -> Looks {
+        let times =
+            |matrix: Matrix, [x, y, z]: [f64; 3]| matrix.map(|[a, b, c]| a * x + b * y + c * z);
+        let linear = self.0.map(|part| (f64::from(part) / 255.0).powf(2.2));
+        SIGHTS.map(|sight| {
+            let seen = times(sight, linear).map(|part| part.clamp(0.0, 1.0));
+            times(OKLAB[1], times(OKLAB[0], seen).map(f64::cbrt))
+        })
+    }
+}
+
+fn distance(one: &Looks, other: &Looks) -> f64 {
+    let square = |(a, b): (&[f64; 3], &[f64; 3])| (0..3).map(|at| (a[at] - b[at]).powi(2)).sum();
+    one.iter().zip(other).map(square).fold(f64::MAX, f64::min).sqrt()
+}
+
+/// A colour for each wish. A wish is granted unless it is too like an earlier one, and the other
+/// colours are as unlike the rest as can be.
+pub fn palette(wishes: &[Option<Colour>]) -> Vec<Colour> {
+    let enough = (0.28 / (wishes.len() as f64).sqrt()).min(0.09);
+    let mut taken = Vec::new();
+    let room = |taken: &[Looks], looks: &Looks| {
+        taken.iter().map(|other| distance(other, looks)).fold(1.0, f64::min)
+    };
+    let grant = |taken: &mut Vec<Looks>, colour: Colour| {
+        (room(taken, &colour.looks()) >= enough).then(|| taken.push(colour.looks())).is_some()
+    };
+    let granted: Vec<_> =
+        wishes.iter().map(|wish| wish.filter(|&colour| grant(&mut taken, colour))).collect();
+
+    let mut spare = None;
+    let mut choose = || {
+        let favourite = FAVOURITES.map(Colour::hex).into_iter().find(|&it| grant(&mut taken, it));
+        favourite.unwrap_or_else(|| {
+            let by_room =
+                spare.get_or_insert_with(spares).iter().map(|it| (room(&taken, &it.1), it));
+            let (_, &(colour, looks)) =
+                by_room.max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are spare colours");
+            taken.push(looks);
+            colour
+        })
+    };
+    granted.into_iter().map(|colour| colour.unwrap_or_else(&mut choose)).collect()
+}
+
+/// Colours that are neither black nor glaring.
+fn spares() -> Vec<(Colour, Looks)> {
+    let all =
+        (0..1000).map(|n| Colour([n / 100, n / 10 % 10, n % 10].map(|step| (step * 28) as u8)));
+    all.map(|colour| (colour, colour.looks()))
+        .filter(|(_, [[light, a, b], ..])| *light > 0.27 && a.hypot(*b) < 0.2)
+        .collect()
+}
+
+impl FromStr for Colour {
+    type Err = ParseColourError;
+
+    fn from_str(text: &str) -> Result<Colour, ParseColourError> {
+        let digits = text.strip_prefix('#').ok_or(ParseColourError)?.chars();
+        let digits: Option<Vec<_>> = digits.map(|digit| Some(digit.to_digit(16)? as u8)).collect();
+        match digits.as_deref() {
+            Some(&[r, g, b]) => Ok(Colour([r, g, b].map(|digit| digit * 17))),
+            Some(&[r, s, g, h, b, c]) => Ok(Colour([r * 16 + s, g * 16 + h, b * 16 + c])),
+            _ => Err(ParseColourError),
+        }
+    }
+}
+
+impl fmt::Display for Colour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [red, green, blue] = self.0;
+        write!(f, "#{red:02x}{green:02x}{blue:02x}")
+    }
+}

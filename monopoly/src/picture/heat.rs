@@ -1,0 +1,63 @@
+//! The board, coloured by where throws end.
+
+use std::cmp::Reverse;
+use std::fmt::Write;
+
+use boardjudge_kernel::picture::{Colour, Label, Picture};
+use boardjudge_kernel::text::counted;
+use kurbo::Rect;
+
+use super::table::{LEFT, RIGHT, TOP};
+use super::{Painter, rect};
+use crate::{Landings, SquareKind};
+
+/// From cold to hot. Each is darker than the last, so that they need no sense of colour.
+const RAMP: [u32; 4] = [0xfffdf0, 0xfdd880, 0xee7f34, 0x9c1c2e];
+const LISTED: usize = 20;
+
+fn shade(share: f64) -> Colour {
+    let along = share.clamp(0.0, 0.999) * (RAMP.len() - 1) as f64;
+    Colour::hex(RAMP[along as usize]).mixed(Colour::hex(RAMP[along as usize + 1]), along.fract())
+}
+
+impl Painter {
+    /// A heat map of landings, with a list of the commonest. The jail counts prisoners and visitors alike.
+    pub fn heat_map(&self, landings: &Landings) -> Picture {
+        let edition = &self.edition;
+        let jailed =
+            |square| if edition.kind(square) == SquareKind::Jail { landings.in_jail() } else { 0 };
+        let count = |square| landings.on(square) + jailed(square);
+        let percent =
+            |count: u64| format!("{:.1}%", 100.0 * count as f64 / landings.throws().max(1) as f64);
+        let mut ranked = Vec::from_iter(edition.squares());
+        ranked.sort_by_key(|&square| Reverse(count(square)));
+        // The scale leaves out the top square, which as a rule is the jail and would pale the rest.
+        let [most, hot] = [0, 1].map(|rank| count(ranked[rank]).max(1) as f64);
+        let cold = ranked.iter().map(|&square| count(square)).rfind(|&count| count > 0).unwrap_or(0)
+            as f64;
+        let colour =
+            |square| shade((count(square) as f64 - 0.8 * cold) / (hot - 0.8 * cold).max(1.0));
+
+        let subtitle = format!("Where {} ended", counted(landings.throws() as usize, "throw"));
+        let mut list = self.heading(&subtitle);
+        for (&square, rank) in ranked.iter().take(LISTED).zip(0..) {
+            let (level, left) = (TOP + 105.0 + 42.0 * f64::from(rank), LEFT + 270.0);
+            let right = left + (RIGHT - left - 200.0) * count(square) as f64 / most;
+            let inside =
+                (jailed(square) > 0).then(|| format!(" ({} in jail)", percent(jailed(square))));
+            let figure = percent(count(square)) + &inside.unwrap_or_default();
+            _ = write!(
+                list,
+                "{}{}{}",
+                Label::new(edition.square_name(square), (left - 12.0, level), 19.0)
+                    .flush_right()
+                    .within(255.0),
+                rect(Rect::new(left, level - 14.0, right, level + 14.0), colour(square), 1.0),
+                Label::new(figure, (right + 10.0, level), 19.0).flush_left()
+            );
+        }
+        let squares =
+            edition.squares().map(|it| self.square(it, Some((colour(it), percent(count(it))))));
+        self.picture(&subtitle, squares.collect(), [list])
+    }
+}

@@ -1,0 +1,158 @@
+//! The squares, and who owns and has built on them.
+
+use std::fmt::Write;
+
+use boardjudge_kernel::picture::{Colour, Face, Label, palette};
+use boardjudge_kernel::text::fold;
+use kurbo::{Rect, Vec2};
+
+use super::track::Plot;
+use super::{Painter, rect};
+use crate::{Edition, Position, Square, SquareKind};
+
+pub(super) const CARD: Colour = Colour::hex(0xfffdf7);
+const HOUSE: Colour = Colour::hex(0x1d8a4b);
+const HOTEL: Colour = Colour::hex(0xc4101c);
+/// A group that is called after a colour has that colour.
+const NAMED: [(&str, u32); 14] = [
+    ("BROWN", 0x8a5a3c),
+    ("LIGHTBLUE", 0xaedcf0),
+    ("PINK", 0xdb6aa8),
+    ("ORANGE", 0xf29a2e),
+    ("RED", 0xdc3b32),
+    ("YELLOW", 0xf5dc3c),
+    ("GREEN", 0x38a363),
+    ("DARKBLUE", 0x2a56a8),
+    ("BLUE", 0x3d7dd0),
+    ("PURPLE", 0x76428f),
+    ("GREY", 0x999999),
+    ("GRAY", 0x999999),
+    ("BLACK", 0x333333),
+    ("WHITE", 0xffffff),
+];
+
+/// The colour of each square's group; that of a railroad or a utility is a grey.
+pub(super) fn group_colours(edition: &Edition) -> Vec<Option<Colour>> {
+    let named =
+        |name| NAMED.iter().find(|(known, _)| fold(name) == *known).map(|it| Colour::hex(it.1));
+    let wishes: Vec<_> = edition.groups().map(|(name, _)| named(name)).collect();
+    let colours: Vec<_> =
+        wishes.iter().zip(palette(&wishes)).map(|(it, or)| it.unwrap_or(or)).collect();
+    let colour = |square| {
+        let group = edition.groups().position(|(_, squares)| squares.contains(square))?;
+        Some(match edition.kind(square) {
+            SquareKind::Railroad => Colour::hex(0x77726a),
+            SquareKind::Utility => Colour::hex(0xcfcabd),
+            _ => colours[group],
+        })
+    };
+    edition.squares().map(colour).collect()
+}
+
+impl Painter {
+    /// With its own colour, or another for its face and a figure in place of its price.
+    pub(super) fn square(&self, square: Square, heat: Option<(Colour, String)>) -> String {
+        let (edition, plot) = (&self.edition, self.plot(square));
+        let (fill, note) = match edition.kind(square) {
+            SquareKind::Go => {
+                (0xdff0d8, format!("collect {}", edition.money(edition.options().salary)))
+            }
+            SquareKind::Tax { flat, percent } => {
+                let share = percent.map(|percent| format!(" or {percent}%")).unwrap_or_default();
+                (0xece8df, format!("{}{share}", edition.money(flat)))
+            }
+            SquareKind::Draw(_) => (0xfbefd0, String::new()),
+            SquareKind::Jail | SquareKind::GoToJail => (0xf3dfd6, String::new()),
+            SquareKind::FreeParking | SquareKind::Rest => (0xe2edf2, String::new()),
+            _ => (0xfffdf7, edition.money(edition.price(square))),
+        };
+        let is_hot = heat.is_some();
+        let (fill, note) = heat.unwrap_or((Colour::hex(fill), note));
+        let mut svg = rect(plot.whole, fill, 1.2);
+        svg.extend(self.groups[square.index()].map(|colour| rect(plot.band, colour, 1.2)));
+
+        let room = if self.groups[square.index()].is_some() {
+            plot.face
+        } else {
+            plot.face.union(plot.band)
+        };
+        let is_corner = plot.whole.width() == plot.whole.height();
+        let room = if is_corner { plot.whole.inset(-12.0) } else { room };
+        let size = if is_corner { 24.0 } else { (room.size().min_side() / 6.0).clamp(11.0, 15.0) };
+        let lines = Face::Regular.wrap(edition.square_name(square), size, room.width() - 8.0);
+        let rows = ((room.height() - 44.0) / size).clamp(2.0, 4.0) as usize;
+        let mut at = (room.center().x, room.y0 + 3.0 - size * 0.3);
+        let lines =
+            lines.iter().enumerate().take(rows).map(|(row, line)| {
+                if row + 1 == rows { lines[row..].join(" ") } else { line.clone() }
+            });
+        for line in lines {
+            at.1 += size * 1.05;
+            _ = write!(
+                svg,
+                "{}",
+                Label::new(line, at, size).colour(fill.contrast()).within(room.width() - 6.0)
+            );
+        }
+        let note = if is_hot {
+            Label::new(note, (at.0, room.y1 - 16.0), 19.0).bold().colour(fill.contrast())
+        } else {
+            Label::new(note, (at.0, at.1 + size * 1.15), size.min(16.0) - 1.0).colour(Colour::GREY)
+        };
+        svg + &note.within(room.width() - 6.0).to_string()
+    }
+
+    /// Its owner along the rim, its buildings on the band, and stripes if it is mortgaged.
+    pub(super) fn holding(&self, position: &Position, square: Square) -> Option<String> {
+        let (owner, Plot { band, rim, face, .. }) = (position.owner(square)?, self.plot(square));
+        let colour = self.colours[owner.index()];
+        let name = Label::new(self.edition.player_name(owner), (0.0, 0.0), 14.0)
+            .bold()
+            .colour(colour.contrast());
+        let mut svg = rect(rim, colour, 1.2)
+            + &along(rim, &name.within(rim.size().max_side() - 8.0).to_string());
+        if position.mortgaged().contains(square) {
+            let word = Label::new("mortgaged", (0.0, 0.0), 13.0).colour(Colour::WHITE);
+            svg += &rect(face, "url(#mortgaged)", 1.2);
+            svg += &rect(band.inset(-4.0), Colour::INK, 0.0);
+            svg += &along(band, &word.within(band.size().max_side() - 12.0).to_string());
+        }
+        let level = position.levels().get(square);
+        let room = band.size().max_side() - 6.0;
+        if level == self.edition.hotel_level() {
+            svg += &along(band, &hotel(Vec2::ZERO));
+        } else if level > 0 {
+            let gap = (room / f64::from(level)).min(24.0);
+            let place =
+                |count: u8| Vec2::new(gap * (f64::from(count) - f64::from(level - 1) / 2.0), 0.0);
+            svg += &along(band, &String::from_iter((0..level).map(|count| house(place(count)))));
+        }
+        Some(svg)
+    }
+}
+
+/// Something drawn round the origin, put lengthwise in the middle of a strip.
+fn along(strip: Rect, svg: &str) -> String {
+    let turn = if strip.height() > strip.width() { -90 } else { 0 };
+    format!(
+        r#"<g transform="translate({:.1} {:.1}) rotate({turn})">{svg}</g>"#,
+        strip.center().x,
+        strip.center().y
+    )
+}
+
+pub(super) fn house(at: Vec2) -> String {
+    building("house", "m-8 8v-9l8-8 8 8v9z", HOUSE, at)
+}
+
+pub(super) fn hotel(at: Vec2) -> String {
+    building("hotel", "m-20 9v-12l6-6h28l6 6v12z", HOTEL, at)
+        + &Label::new("HOTEL", (at.x, at.y + 1.5), 10.0).bold().colour(Colour::WHITE).to_string()
+}
+
+fn building(class: &str, outline: &str, colour: Colour, at: Vec2) -> String {
+    format!(
+        r##"<path class="{class}" d="M{:.1} {:.1}{outline}" fill="{colour}" stroke="#fff" stroke-width="1.6"/>"##,
+        at.x, at.y
+    )
+}
