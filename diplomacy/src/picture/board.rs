@@ -1,10 +1,10 @@
 //! The geometry of a map, whoever drew it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use kurbo::{BezPath, Point, Size, Vec2};
+use kurbo::{BezPath, Point, Rect, Size, Vec2};
 
-use super::grid::{Grid, pair};
+use super::grid::{Contact, Grid, pair};
 use crate::{Location, Map, Province};
 
 /// About how far apart neighbouring units stand.
@@ -15,6 +15,9 @@ pub(super) struct Board {
     /// By province.
     pub shapes: Vec<BezPath>,
     pub grid: Grid,
+    pub contacts: BTreeMap<[Province; 2], Contact>,
+    /// Where names are written.
+    pub names: Vec<Rect>,
     /// Where a unit stands, for every province and coast.
     pub stands: HashMap<Location, Point>,
     /// The borders that leave by one side of the map, and come in by the other.
@@ -24,7 +27,16 @@ pub(super) struct Board {
 impl Board {
     pub fn new(size: Size, shapes: Vec<BezPath>) -> Board {
         let grid = Grid::of(size, (size.area().sqrt() / 900.0).max(2.0), &shapes);
-        Board { size, shapes, grid, stands: HashMap::new(), wraps: BTreeSet::new() }
+        let contacts = grid.contacts();
+        Board {
+            size,
+            shapes,
+            grid,
+            contacts,
+            names: Vec::new(),
+            stands: HashMap::new(),
+            wraps: BTreeSet::new(),
+        }
     }
 
     pub fn stand(&self, at: impl Into<Location>) -> Point {

@@ -1,10 +1,11 @@
-//! Curves between provinces that keep to those provinces, and clear of units and of each other.
+//! Curves between provinces that keep to those provinces, and clear of units, names and each other.
 
 use std::collections::HashMap;
 
-use kurbo::{ParamCurve, Point, QuadBez, Vec2};
+use kurbo::{ParamCurve, Point, QuadBez, Rect, Vec2};
 
 use super::board::Board;
+use super::grid::pair;
 use super::ink::At;
 use crate::{Location, Province};
 
@@ -21,8 +22,16 @@ impl Course {
     /// A curve whose middle lies this far to the right of the straight line.
     pub fn bent(from: Point, to: Point, bend: f64) -> Course {
         let right = Vec2::from_angle((to - from).atan2()).turn_90();
-        let curve = QuadBez::new(from, from.midpoint(to) + right * bend * 2.0, to);
-        let count = ((from.distance(to) + bend.abs()) / GRAIN).clamp(1.0, 400.0) as u32;
+        Course::through([from, from.midpoint(to) + right * bend, to])
+    }
+
+    fn through([from, by, to]: [Point; 3]) -> Course {
+        let length = from.distance(by) + by.distance(to);
+        let share = (from.distance(by) / length.max(1.0)).clamp(0.25, 0.75);
+        let ends = from.to_vec2() * (1.0 - share).powi(2) + to.to_vec2() * share.powi(2);
+        let handle = (by.to_vec2() - ends) / (2.0 * share * (1.0 - share));
+        let (curve, count) =
+            (QuadBez::new(from, handle.to_point(), to), (length / GRAIN).clamp(1.0, 400.0) as u32);
         Course((0..=count).map(|step| curve.eval(f64::from(step) / f64::from(count))).collect())
     }
 
@@ -96,21 +105,42 @@ impl<'a> Navigator<'a> {
                 && unit.distance(from).min(unit.distance(to)) > 12.0
         };
         let units: Vec<_> = self.units.iter().filter(is_between).take(40).collect();
+        let reach = Rect::from_points(from, to).inflate(40.0, 40.0);
+        let names: Vec<_> = self.board.names.iter().filter(|name| name.overlaps(reach)).collect();
         let square = |at: &Point| ((at.x / LANE) as i32, (at.y / LANE) as i32);
         let cost = |at: &Point| {
             let is_open = (*at - from).hypot2().min((*at - to).hypot2()) > 400.0;
             let is_astray = self.board.grid.at(*at).is_none_or(|here| !within.contains(&here));
             let traffic = self.traffic.get(&square(at)).filter(|_| is_open).copied().unwrap_or(0);
             let hits_unit = units.iter().any(|&&unit| (unit - *at).hypot2() < 520.0);
-            f64::from(u32::from(is_astray) + 3 * traffic.min(2) + 9 * u32::from(hits_unit))
+            let hits_name = names.iter().any(|name| name.contains(*at));
+            f64::from(
+                u32::from(is_astray)
+                    + u32::from(hits_name)
+                    + 3 * traffic.min(2)
+                    + 9 * u32::from(hits_unit),
+            )
         };
         // All bend a little to the right, so that two which meet head on pass each other.
         let tries = [0.07, -0.07, 0.15, -0.15, 0.24, -0.24, 0.34, -0.34].map(|bend: f64| {
-            let course = Course::bent(from, to, bend * length.clamp(90.0, 400.0));
-            (course.0.iter().map(cost).sum::<f64>() + (bend - 0.05).abs() * length * 0.3, course)
+            (
+                (bend - 0.05).abs() * length * 0.3,
+                Course::bent(from, to, bend * length.clamp(90.0, 400.0)),
+            )
         });
-        let (_, course) =
-            tries.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are tries");
+        let border =
+            self.board.contacts.get(&pair(within[0], within[1])).map(|contact| contact.middle());
+        let detour = border.map(|by| {
+            (
+                12.0 + (from.distance(by) + by.distance(to) - length) * 0.2,
+                Course::through([from, by, to]),
+            )
+        });
+        let tries = tries
+            .into_iter()
+            .chain(detour)
+            .map(|(dislike, course)| (dislike + course.0.iter().map(cost).sum::<f64>(), course));
+        let (_, course) = tries.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are tries");
         for squares in course.0.chunk_by(|a, b| square(a) == square(b)) {
             *self.traffic.entry(square(&squares[0])).or_default() += 1;
         }

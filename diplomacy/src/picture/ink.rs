@@ -20,8 +20,8 @@ impl Display for At {
 pub(super) fn line(points: &[Point]) -> String {
     let (mut data, mut last) = (String::new(), Point::ZERO);
     for point in points.iter().map(|point| (point.to_vec2() * 10.0).round().to_point()) {
-        let (lead, step) = (if data.is_empty() { 'M' } else { 'l' }, (point - last) / 10.0);
-        _ = write!(data, "{lead}{} {}", step.x, step.y);
+        let (lead, step) = (if data.is_empty() { 'M' } else { 'l' }, point - last);
+        _ = write!(data, "{lead}{} {}", step.x / 10.0, step.y / 10.0);
         last = point;
     }
     data.replace(" -", "-")

@@ -167,11 +167,9 @@ impl Atlas {
             let Some(owner) = scene.position.owner(centre) else { continue };
             let (id, colour) = (self.shape_id(centre.into()), self.liveries.colour(owner));
             // A dark colour is thinned more, so that the name stays legible.
-            let opacity = if colour.contrast() == Colour::WHITE { 0.36 } else { 0.6 };
-            tints += &format!(
-                r##"<use xlink:href="#{}" fill="{colour}" fill-opacity="{opacity}"/>"##,
-                Escaped(&id)
-            );
+            let tint = colour
+                .mixed(Colour::WHITE, if colour.contrast() == Colour::WHITE { 0.56 } else { 0.35 });
+            tints += &format!(r##"<use xlink:href="#{}" fill="{tint}"/>"##, Escaped(&id));
             centres += &self.liveries.centre(owner, at);
         }
         let Marks { lines, units, stamps, signs } = Marks::of(self, scene);
@@ -179,7 +177,9 @@ impl Atlas {
         let top =
             [("centre-owners", centres), ("orders", lines), ("units", units), ("outcomes", stamps)];
         let top = top.map(|(id, content)| layer(id, SHOWN, content));
-        let mut layers = self.layers(layer("owners", "fill-rule:evenodd", tints), top);
+        let style =
+            format!("fill-rule:evenodd;fill-opacity:.88;stroke:{};stroke-width:1.3", drawn::BORDER);
+        let mut layers = self.layers(layer("owners", &style, tints), top);
         layers.push(legend.svg);
         Picture::new(legend.title, legend.view, layers)
     }

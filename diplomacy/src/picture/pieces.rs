@@ -18,7 +18,7 @@ const CUSTOMARY: [(&[&str], u32); 7] = [
     (&["FRANCE"], 0x5cb8f2),
     (&["GERMANY"], 0x3d3a36),
     (&["ITALY"], 0x0f9d78),
-    (&["RUSSIA"], 0xe6c8ee),
+    (&["RUSSIA"], 0xa64fc0),
     (&["TURKEY"], 0xf2c91e),
 ];
 const NEUTRAL: Colour = Colour::hex(0x9a968c);

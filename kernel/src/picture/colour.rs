@@ -27,7 +27,7 @@ const OKLAB: [Matrix; 2] = [
 ];
 /// Handed out first.
 const FAVOURITES: [u32; 8] =
-    [0xd5431c, 0x2a3f9d, 0xf2d22e, 0x0f9d78, 0x3d3a36, 0x5cb8f2, 0xf7f3ea, 0x9c4a97];
+    [0xd5431c, 0x2a3f9d, 0xf2d22e, 0x0f9d78, 0x3d3a36, 0x5cb8f2, 0xa64fc0, 0xf6b3c0];
 
 type Matrix = [[f64; 3]; 3];
 /// A colour in Oklab, for each kind of sight.
@@ -119,7 +119,7 @@ fn spares() -> Vec<(Colour, Looks)> {
     let all =
         (0..1000).map(|n| Colour([n / 100, n / 10 % 10, n % 10].map(|step| (step * 28) as u8)));
     all.map(|colour| (colour, colour.looks()))
-        .filter(|(_, [[light, a, b], ..])| *light > 0.27 && a.hypot(*b) < 0.2)
+        .filter(|(_, [[light, a, b], ..])| (0.27..0.91).contains(light) && a.hypot(*b) < 0.2)
         .collect()
 }
 

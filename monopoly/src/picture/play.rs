@@ -8,10 +8,14 @@ use kurbo::{Point, Rect, Vec2};
 
 use super::{Painter, rect};
 use crate::{
-    Chance, Edition, Event, Log, Player, Position, Record, SpeedDie, Square, Throw, Verbosity,
+    Chance, Edition, Event, Log, Player, Position, Purpose, Record, SpeedDie, Square, Throw,
+    Verbosity,
 };
 
-/// What has happened since the start of the last turn that had a throw.
+/// How many turns before the last are told of.
+const EARLIER_TURNS: u32 = 4;
+
+/// The last throw, the moves that it brought about, and the log of a few turns.
 pub(super) struct Latest {
     pub throw: Option<Throw>,
     pub moves: Vec<(Player, Square, Square)>,
@@ -27,9 +31,10 @@ impl Latest {
         let mut latest = Latest::nothing(record.rules());
         let is_throw = |&step: &usize| matches!(record.chance_at(step), Some(Chance::Throw(_)));
         if let Some(throw) = (0..end).rfind(is_throw) {
-            let is_same_turn =
-                |&step: &usize| record.state_at(step).turns() == record.state_at(throw).turns();
-            let start = (0..throw).rev().take_while(is_same_turn).last().unwrap_or(throw);
+            let turn = record.state_at(throw).turns();
+            let is_recent =
+                |&step: &usize| record.state_at(step).turns().abs_diff(turn) <= EARLIER_TURNS;
+            let start = (0..throw).rev().take_while(is_recent).last().unwrap_or(throw);
             record.replay(start..end, &mut latest);
         }
         // An edit may have put the token somewhere else since.
@@ -48,11 +53,12 @@ impl Observer<Edition> for Latest {
     fn observe(&mut self, position: &Position, event: Event) {
         self.log.observe(position, event);
         match (event, self.moves.last()) {
-            (Event::Threw { throw, .. }, _) => self.throw = Some(throw),
+            (Event::Threw { throw, purpose, .. }, _) => {
+                self.throw = Some(throw);
+                self.moves.retain(|_| purpose == Purpose::Rent);
+            }
             (Event::Moved { player, from, to }, _) => self.moves.push((player, from, to)),
-            (Event::Jailed { player, .. }, Some(&(_, _, from)))
-                if from != position.square(player) =>
-            {
+            (Event::Jailed { player, .. }, Some(&(_, _, from))) => {
                 self.moves.push((player, from, position.square(player)))
             }
             _ => {}
@@ -115,10 +121,10 @@ impl Painter {
         svg
     }
 
-    /// Each move is a curve along the inside of the track.
+    /// Each move is a line along the inside of the track.
     pub(super) fn moves(&self, moves: &[(Player, Square, Square)]) -> String {
         let mut svg = String::new();
-        let middle = Point::new(super::track::SIDE / 2.0, super::track::SIDE / 2.0);
+
         for &(player, from, to) in moves.iter().filter(|(_, from, to)| from != to) {
             let [start, end] = [from, to].map(|square| self.plot(square).doorstep);
             let count = self.edition.squares().len();
@@ -128,9 +134,7 @@ impl Painter {
                 if ahead * 2 <= count { (ahead, 1) } else { (count - ahead, count - 1) };
             let mut data = format!("M{:.1} {:.1}", start.x, start.y);
             let passed = (1..steps).map(|step| Square::new((from.index() + step * stride) % count));
-            for at in
-                passed.map(|square| self.plot(square).doorstep.lerp(middle, 0.012)).chain([end])
-            {
+            for at in passed.map(|square| self.plot(square).doorstep).chain([end]) {
                 _ = write!(data, "L{:.1} {:.1}", at.x, at.y);
             }
             let (colour, ink) = (self.colours[player.index()], Colour::INK);

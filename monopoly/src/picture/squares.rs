@@ -71,11 +71,8 @@ impl Painter {
         let mut svg = rect(plot.whole, fill, 1.2);
         svg.extend(self.groups[square.index()].map(|colour| rect(plot.band, colour, 1.2)));
 
-        let room = if self.groups[square.index()].is_some() {
-            plot.face
-        } else {
-            plot.face.union(plot.band)
-        };
+        let room =
+            if self.groups[square.index()].is_some() { plot.face } else { plot.whole.inset(-6.0) };
         let is_corner = plot.whole.width() == plot.whole.height();
         let room = if is_corner { plot.whole.inset(-12.0) } else { room };
         let size = if is_corner { 24.0 } else { (room.size().min_side() / 6.0).clamp(11.0, 15.0) };
@@ -109,13 +106,19 @@ impl Painter {
         let name = Label::new(self.edition.player_name(owner), (0.0, 0.0), 14.0)
             .bold()
             .colour(colour.contrast());
-        let mut svg = rect(rim, colour, 1.2)
-            + &along(rim, &name.within(rim.size().max_side() - 8.0).to_string());
+        let half = rim.size().max_side().min(110.0) / 2.0 - 6.0;
+        let pill = format!(
+            r#"<rect x="{:.1}" y="-10" width="{:.1}" height="20" rx="10" fill="{colour}"/>"#,
+            -half,
+            2.0 * half
+        );
+        let mut svg = along(rim, &format!("{pill}{}", name.within(2.0 * half - 10.0)));
         if position.mortgaged().contains(square) {
-            let word = Label::new("mortgaged", (0.0, 0.0), 13.0).colour(Colour::WHITE);
-            svg += &rect(face, "url(#mortgaged)", 1.2);
-            svg += &rect(band.inset(-4.0), Colour::INK, 0.0);
-            svg += &along(band, &word.within(band.size().max_side() - 12.0).to_string());
+            let word =
+                Label::new("mortgaged", (0.0, -1.0), 13.0).within(2.0 * half.min(36.0) - 4.0);
+            let tag =
+                rect(Rect::from_center_size((0.0, 0.0), (word.width() + 6.0, 16.0)), CARD, 0.0);
+            svg += &(rect(face, "url(#mortgaged)", 0.0) + &along(band, &format!("{tag}{word}")));
         }
         let level = position.levels().get(square);
         let room = band.size().max_side() - 6.0;
@@ -123,9 +126,14 @@ impl Painter {
             svg += &along(band, &hotel(Vec2::ZERO));
         } else if level > 0 {
             let gap = (room / f64::from(level)).min(24.0);
+            let way = if band.width() > band.height() {
+                Vec2::new(gap, 0.0)
+            } else {
+                Vec2::new(0.0, gap)
+            };
             let place =
-                |count: u8| Vec2::new(gap * (f64::from(count) - f64::from(level - 1) / 2.0), 0.0);
-            svg += &along(band, &String::from_iter((0..level).map(|count| house(place(count)))));
+                |count: u8| band.center() + way * (f64::from(count) - f64::from(level - 1) / 2.0);
+            svg.extend((0..level).map(|count| house(place(count).to_vec2())));
         }
         Some(svg)
     }

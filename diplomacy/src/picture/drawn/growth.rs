@@ -19,6 +19,8 @@ const CORRIDOR: isize = 2;
 const ELBOW_ROOM: isize = 6;
 /// How many cells all searches for corridors may visit. A map that needs more is far from flat.
 const PATIENCE: usize = 6_000_000;
+/// When a growing claim is about half way to a neighbour at the usual distance.
+const OFFSHORE: usize = 70;
 const WAYS: [((isize, isize), u32); 8] = [
     ((1, 0), 5),
     ((0, 1), 5),
@@ -71,11 +73,15 @@ pub(super) fn regions(map: &Map, sites: &Sites) -> Grid {
     let ends = |border: [Province; 2]| border.map(|province| sites.points[province.index()]);
     let mut shortest_first = Vec::from_iter(borders.iter().copied());
     shortest_first.retain(|&border| !goes_round(sites.size, ends(border)[0], ends(border)[1]));
-    shortest_first.sort_by_cached_key(|&border| ends(border)[0].distance(ends(border)[1]) as u32);
+    // Where a land bridge crosses a strait, it is the bridge that had better be a link.
+    shortest_first.sort_by_cached_key(|&border| {
+        let is_water = border.iter().all(|&province| map.terrain(province) == Terrain::Sea);
+        ends(border)[0].distance(ends(border)[1]) as u32 * if is_water { 3 } else { 5 }
+    });
     for border in shortest_first {
         claims.connect(map, border);
     }
-    claims.grow();
+    claims.grow(map);
     claims.part(|one, other| one != other && !borders.contains(&pair(one, other)));
     claims.without_scraps(map)
 }
@@ -177,8 +183,9 @@ impl Claims<'_> {
         None
     }
 
-    /// Each free cell goes to the nearest claim. Claims far from their site start late.
-    fn grow(&mut self) {
+    /// Each free cell goes to the nearest claim. Claims far from their site start late, and shores are
+    /// slow, so that open spaces become sea.
+    fn grow(&mut self, map: &Map) {
         let mut waves = Vec::<Vec<(usize, Province)>>::new();
         fn join<T>(waves: &mut Vec<Vec<T>>, time: usize, item: T) {
             waves.resize_with(waves.len().max(time + 1), Vec::new);
@@ -199,8 +206,10 @@ impl Claims<'_> {
                 if *grid.cells[cell].get_or_insert(owner) != owner {
                     continue;
                 }
+                let pace =
+                    if map.terrain(owner) == Terrain::Coastal && now > OFFSHORE { 3 } else { 1 };
                 for (way, length) in WAYS {
-                    let time = now + length as usize;
+                    let time = now + pace * length as usize;
                     if let Some(next) = grid.beside(cell, way).filter(|&next| time < times[next]) {
                         times[next] = time;
                         join(&mut waves, time, (next, owner));

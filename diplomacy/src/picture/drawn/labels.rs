@@ -16,6 +16,7 @@ const LEADING: f64 = 1.05;
 pub(super) struct Labels {
     pub dots: Vec<(Province, Point)>,
     pub names: String,
+    pub rooms: Vec<Rect>,
 }
 
 /// One way to write a name.
@@ -35,13 +36,14 @@ struct Placer<'a> {
 }
 
 impl Labels {
-    pub fn place(map: &Map, board: &Board, liveries: &Liveries) -> Labels {
+    /// `taken` is where nothing may be put.
+    pub fn place(map: &Map, board: &Board, liveries: &Liveries, mut taken: Vec<Rect>) -> Labels {
         let mut steps: Vec<_> = (-22..=22)
             .flat_map(|x| (-22..=22).map(move |y| Vec2::new(x.into(), y.into()) * 4.0))
             .map(|step| ((step - Vec2::new(0.0, 6.0)).length() + 0.3 * step.x.abs(), step))
             .collect();
         steps.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let taken = locations(map).map(|at| liveries.room_for_unit(board.stand(at))).collect();
+        taken.extend(locations(map).map(|at| liveries.room_for_unit(board.stand(at))));
         let mut placer = Placer { map, board, taken, steps };
 
         let mut names = String::new();
@@ -53,14 +55,14 @@ impl Labels {
         }
         let mut smallest_first = Vec::from_iter(map.provinces());
         smallest_first.sort_by_cached_key(|it| board.shapes[it.index()].area().abs() as u64);
-        let mut dots = Vec::new();
+        let (mut dots, first) = (Vec::new(), placer.taken.len());
         for province in smallest_first {
             if map.is_centre(province) {
                 dots.push((province, placer.dot(province, liveries.room_for_centre())));
             }
             names += &placer.name(province);
         }
-        Labels { dots, names }
+        Labels { dots, names, rooms: placer.taken.split_off(first) }
     }
 }
 
@@ -152,7 +154,7 @@ impl Placer<'_> {
         let cost = |at: Point| match self.board.grid.at(at) {
             Some(other) if other == province => 0.0,
             Some(other) if is_sea(province) || !is_sea(other) => 24.0,
-            _ if is_sea(province) => 16.0,
+            _ if is_sea(province) => 24.0,
             _ => 5.0,
         };
         let at = |spot: u8| {

@@ -5,6 +5,7 @@ mod growth;
 mod labels;
 mod layout;
 mod links;
+mod springs;
 mod stands;
 mod tracing;
 
@@ -14,15 +15,16 @@ use boardjudge_kernel::picture::Colour;
 use kurbo::BezPath;
 
 use self::labels::Labels;
+use self::links::Links;
 use super::board::Board;
 use super::ink::{SHOWN, layer, outline};
 use super::{Artwork, pieces::Liveries};
 use crate::{Map, Terrain};
 
-pub(super) const LAND: Colour = Colour::hex(0xf3ead3);
+const LAND: Colour = Colour::hex(0xf3ead3);
 pub(super) const BORDER: Colour = Colour::hex(0x6e6350);
 const SEA: Colour = Colour::hex(0xc9dde3);
-const SEA_BORDER: Colour = Colour::hex(0x86a6b3);
+const SEA_BORDER: Colour = Colour::hex(0x7396a6);
 const SHALLOWS: Colour = Colour::hex(0xdcebee);
 const IMPASSABLE: &str = concat!(
     r#"<defs><pattern id="no-entry" patternUnits="userSpaceOnUse" width="7" height="7">"#,
@@ -35,8 +37,9 @@ pub(super) fn draw(map: &Map, liveries: &Liveries) -> (Board, Artwork) {
         Some((board, wilds)) => (board, Some(wilds)),
         None => (grown(map), None),
     };
-    let links = links::draw(map, &mut board);
-    let Labels { dots, names } = Labels::place(map, &board, liveries);
+    let Links { svg: links, rooms } = Links::of(map, &mut board);
+    let Labels { dots, names, rooms } = Labels::place(map, &board, liveries, rooms);
+    board.names = rooms;
     let below = background(map, &board, wilds.as_ref());
     let above = vec![layer("links", SHOWN, links), layer("names", SHOWN, names)];
     (board, Artwork { below, above, dots: Some(dots) })
@@ -61,7 +64,7 @@ fn background(map: &Map, board: &Board, wilds: Option<&BezPath>) -> String {
     let (width, height) = board.size.into();
     let rest = if wilds.is_some() { SEA.to_string() } else { "url(#no-entry)".into() };
     let mut svg = format!(
-        r#"{IMPASSABLE}<rect width="{width}" height="{height}" fill="{rest}"/><g fill="{SEA}" stroke="{SEA_BORDER}" stroke-width="1.2">{}</g>"#,
+        r#"{IMPASSABLE}<rect width="{width}" height="{height}" fill="{rest}"/><g fill="{SEA}" stroke="{SEA_BORDER}" stroke-width="1.4">{}</g>"#,
         shapes(|terrain| terrain == Terrain::Sea)
     );
     if let Some(wilds) = wilds {
@@ -73,7 +76,7 @@ fn background(map: &Map, board: &Board, wilds: Option<&BezPath>) -> String {
     }
     _ = write!(
         svg,
-        r#"<g fill="{LAND}" stroke="{BORDER}"><g id="all-land">{}<g stroke-dasharray="1 4" stroke-width="2.4" fill="{}">{}</g></g></g>"#,
+        r#"<g fill="{LAND}" stroke="{BORDER}" stroke-width="1.3"><g id="all-land">{}<g stroke-dasharray="6 4" fill="{}">{}</g></g></g>"#,
         shapes(|terrain| terrain > Terrain::Port),
         LAND.mixed(SEA, 0.45),
         shapes(|terrain| terrain == Terrain::Port)

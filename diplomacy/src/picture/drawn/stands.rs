@@ -8,7 +8,7 @@ use crate::picture::grid::pair;
 use crate::{Map, Terrain, Unit, UnitKind};
 
 pub(super) fn place(map: &Map, board: &mut Board, sites: &Sites) {
-    let (grid, depths, contacts) = (&board.grid, board.grid.depths(), board.grid.contacts());
+    let (grid, depths, contacts) = (&board.grid, board.grid.depths(), &board.contacts);
     let mut cells = vec![Vec::new(); map.len()];
     for (cell, owner) in grid.cells.iter().enumerate() {
         owner.iter().for_each(|owner| cells[owner.index()].push(cell));
