@@ -1,7 +1,7 @@
 """Draws the classical board from Natural Earth's coastlines and the borders in `europe.py`.
 
-    npm pack world-atlas@2.0.2 && tar xf world-atlas-2.0.2.tgz && pip install shapely
-    python3 xtask/map/draw.py package/land-50m.json > diplomacy/src/picture/drawn/europe.json
+npm pack world-atlas@2.0.2 && tar xf world-atlas-2.0.2.tgz && pip install shapely
+python3 xtask/map/draw.py package/land-50m.json > diplomacy/src/picture/drawn/europe.json
 """
 
 import json

@@ -52,7 +52,7 @@ fn run(mut bench: Command, corpus: &Corpus) -> Result<ExitCode> {
         "bench/movement-phases.jsonl",
         "workloads A, B, D and E2",
     )?;
-    let status = bench.args(["bench", "--package", "xtask", "--bench", "speed"]).status()?;
+    let status = bench.args(["bench", "--package", "benches", "--bench", "speed"]).status()?;
     Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use crate::table::Table;
 
 /// Each file of `godip/variants` names a variant, and its stem names that variant's games.
-fn variant(folder: &Path, slug: &str) -> Result<Variant> {
+pub fn variant(folder: &Path, slug: &str) -> Result<Variant> {
     let facts: serde_json::Value =
         serde_json::from_str(&fs::read_to_string(folder.join(format!("variants/{slug}.json")))?)?;
     let variant = facts["name"]
@@ -24,7 +24,7 @@ fn variant(folder: &Path, slug: &str) -> Result<Variant> {
     Ok(variant.with_rulebook(Rulebook::GODIP))
 }
 
-fn entries(folder: &Path) -> Result<Vec<(String, std::path::PathBuf)>> {
+pub fn entries(folder: &Path) -> Result<Vec<(String, std::path::PathBuf)>> {
     let paths =
         fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<BTreeSet<_>>>()?;
     Ok(paths

@@ -5,6 +5,7 @@ mod datc;
 mod dependent;
 mod exchange;
 mod godip;
+mod maps;
 mod peer;
 mod replay;
 mod scenarios;
@@ -54,6 +55,8 @@ enum Task {
     },
     /// Export games to the Python package `diplomacy`, and import recorded ones
     Exchange,
+    /// Read godip's SVG maps, and compare the places of units with its data
+    Maps,
     /// Time the judge beside the Python package and the crate `diplomacy`
     Bench {
         /// Only these, with commas: A to F, monopoly, replay, tournament, adjudicate, show
@@ -82,12 +85,14 @@ fn main() -> Result<ExitCode> {
             replay::run(None, &corpus, &mut table)?;
             scenarios::run(None, &corpus, &mut table)?;
             exchange::run(&corpus, &mut table)?;
+            maps::run(&corpus, &mut table)?;
             dependent::run(&mut table);
         }
         Task::Datc { filter, trace } => datc::run(filter.as_deref(), trace, &mut table)?,
         Task::Replay { filter } => replay::run(filter.as_deref(), &corpus, &mut table)?,
         Task::Scenarios { filter } => scenarios::run(filter.as_deref(), &corpus, &mut table)?,
         Task::Exchange => exchange::run(&corpus, &mut table)?,
+        Task::Maps => maps::run(&corpus, &mut table)?,
         Task::Bench { filter } => return bench::time(filter.as_deref(), &corpus),
         Task::Counts { accept } => return bench::count(accept, &corpus),
     }

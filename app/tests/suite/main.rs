@@ -3,6 +3,7 @@
 mod agents;
 mod command;
 mod master;
+mod pictures;
 mod safety;
 
 use std::{fs, path::Path};

@@ -69,11 +69,11 @@ impl Grid {
         let bounds = shape.bounding_box().inflate(step, step);
         for row in after(bounds.y0, height)..after(bounds.y1, height) {
             let mut is_inside = false;
-            for cell in row * width + after(bounds.x0, width)..row * width + after(bounds.x1, width)
-            {
-                is_inside ^= std::mem::take(&mut flips[cell]);
+            let span = row * width + after(bounds.x0, width)..row * width + after(bounds.x1, width);
+            for (cell, flip) in self.cells[span.clone()].iter_mut().zip(&mut flips[span]) {
+                is_inside ^= std::mem::take(flip);
                 if is_inside {
-                    self.cells[cell] = Some(province);
+                    *cell = Some(province);
                 }
             }
         }

@@ -34,6 +34,8 @@ struct Drawer<'a> {
     moves: HashMap<Province, (Province, Course)>,
     /// Where dislodged units have been pushed.
     refuges: BTreeMap<Province, Point>,
+    /// These go over the other stamps.
+    badges: String,
     marks: Marks,
 }
 
@@ -51,6 +53,7 @@ impl Marks {
             navigator: Navigator::new(board, stands.chain(refuges.values().copied())),
             moves: HashMap::new(),
             refuges,
+            badges: String::new(),
             marks: Marks {
                 lines: String::new(),
                 units: String::new(),
@@ -67,6 +70,7 @@ impl Marks {
         orders.into_iter().for_each(|given| drawer.order(given));
         position.dislodged().for_each(|(power, unit)| drawer.dislodged(power, unit));
         drawer.outcomes();
+        drawer.marks.stamps += &drawer.badges;
         drawer.marks
     }
 }
@@ -85,7 +89,7 @@ fn refuge(atlas: &Atlas, scene: &Scene, unit: Unit) -> Point {
         (0.2 * way + 0.4 * at.y) as usize
             + 40 * round.map(Vec2::from).into_iter().filter(|&it| strays(it)).count()
     };
-    let round = (0..16).map(|step| victor + Vec2::from_angle(f64::from(step) * 0.3927) * 34.0);
+    let round = (0..16).map(|step| victor + Vec2::from_angle(f64::from(step) * std::f64::consts::FRAC_PI_8) * 34.0);
     round.min_by_key(cost).unwrap_or(stand)
 }
 
@@ -122,7 +126,8 @@ impl Drawer<'_> {
 
     fn stamp(&mut self, stamp: Stamp, of: Province, at: Point) {
         let at = Point::new(at.x.rem_euclid(self.atlas.board.size.width), at.y);
-        self.marks.stamps += &self.group(of, &stamp.draw(at));
+        let svg = self.group(of, &stamp.draw(at));
+        *(if stamp.is_for_unit() { &mut self.marks.stamps } else { &mut self.badges }) += &svg;
         self.marks.signs.insert(Sign::Stamp(stamp));
     }
 

@@ -62,8 +62,17 @@ struct Artwork {
     below: String,
     /// Whole layers, over them.
     above: Vec<String>,
-    /// Where supply centres are marked, unless the artwork marks them where units stand.
-    dots: Option<Vec<(Province, Point)>>,
+    centres: CentreMarks,
+}
+
+/// How supply centres are marked.
+enum CentreMarks {
+    /// By us, at these points.
+    Ours(Vec<(Province, Point)>),
+    /// By the designer, where units stand.
+    AtStands,
+    /// Somewhere in the designer's drawing.
+    Unknown,
 }
 
 impl Atlas {
@@ -170,7 +179,9 @@ impl Atlas {
             let tint = colour
                 .mixed(Colour::WHITE, if colour.contrast() == Colour::WHITE { 0.56 } else { 0.35 });
             tints += &format!(r##"<use xlink:href="#{}" fill="{tint}"/>"##, Escaped(&id));
-            centres += &self.liveries.centre(owner, at);
+            if !matches!(self.artwork.centres, CentreMarks::Unknown) {
+                centres += &self.liveries.centre(owner, at);
+            }
         }
         let Marks { lines, units, stamps, signs } = Marks::of(self, scene);
         let legend = Legend::of(self, scene, &signs);
@@ -185,9 +196,12 @@ impl Atlas {
     }
 
     fn centres(&self) -> Vec<(Province, Point)> {
-        let at_stands =
-            || self.variant.map().centres().iter().map(|&it| (it, self.board.stand(it))).collect();
-        self.artwork.dots.clone().unwrap_or_else(at_stands)
+        match &self.artwork.centres {
+            CentreMarks::Ours(dots) => dots.clone(),
+            _ => {
+                self.variant.map().centres().iter().map(|&it| (it, self.board.stand(it))).collect()
+            }
+        }
     }
 
     fn layers(&self, owners: String, top: impl IntoIterator<Item = String>) -> Vec<String> {
@@ -215,7 +229,11 @@ impl Atlas {
         layers.extend(self.artwork.above.iter().cloned());
         layers.push(layer(
             "supply-centers",
-            &rings(if self.artwork.dots.is_some() { SHOWN } else { HIDDEN }),
+            &rings(if matches!(self.artwork.centres, CentreMarks::Ours(_)) {
+                SHOWN
+            } else {
+                HIDDEN
+            }),
             centres,
         ));
         layers.push(layer("province-centers", &rings(HIDDEN), others));

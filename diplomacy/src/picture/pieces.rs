@@ -21,7 +21,7 @@ const CUSTOMARY: [(&[&str], u32); 7] = [
     (&["RUSSIA"], 0xa64fc0),
     (&["TURKEY"], 0xf2c91e),
 ];
-const NEUTRAL: Colour = Colour::hex(0x9a968c);
+const NEUTRAL: Colour = Colour::hex(0xf1efea);
 
 const CANNON: &str = "M-9-1l17-7 1.6 3.6L-7 3.5zM-2-1a5 5 0 1 0 .1 0zM-4 4l-7 4.5 1 1.5 8-4z";
 const SHIP: &str = "M-14 1h29l-4 6h-22zM-8 0v-3.5h3V-9h3.5v5.5h2V-9H4v5.5h3V0z";

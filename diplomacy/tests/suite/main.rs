@@ -3,9 +3,13 @@
 mod agents;
 mod api;
 mod boards;
+#[cfg(feature = "pictures")]
+mod designers;
 mod legal;
 mod memory;
 mod moderation;
+#[cfg(feature = "pictures")]
+mod pictures;
 mod records;
 mod resolvers;
 mod rules;

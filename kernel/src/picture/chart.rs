@@ -55,7 +55,7 @@ impl<R: Depicted> Record<R> {
         let (colours, mut floor) = (rules.colours(), bottom);
         for (rank, &(column, seat)) in seats.iter().enumerate() {
             // Equal scores lie side by side, and names are pushed apart.
-            let aside = 3.0 * (rank as f64 / seats.len() as f64 - 0.5) * seats.len().min(4) as f64;
+            let aside = 3.0 * (rank as f64 / seats.len() as f64 - 0.5) * seats.len().min(7) as f64;
             let ceiling = TOP + LEADING * (seats.len() - 1 - rank) as f64;
             let level = y(last(column)).max(ceiling).min(floor);
             floor = level - LEADING;

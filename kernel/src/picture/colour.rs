@@ -119,7 +119,9 @@ fn spares() -> Vec<(Colour, Looks)> {
     let all =
         (0..1000).map(|n| Colour([n / 100, n / 10 % 10, n % 10].map(|step| (step * 28) as u8)));
     all.map(|colour| (colour, colour.looks()))
-        .filter(|(_, [[light, a, b], ..])| (0.27..0.91).contains(light) && a.hypot(*b) < 0.2)
+        .filter(|(_, [[light, a, b], ..])| {
+            (0.27..0.91).contains(light) && a.hypot(*b) < 0.2_f64.min(1.0 - light)
+        })
         .collect()
 }
 
@@ -141,5 +143,18 @@ impl fmt::Display for Colour {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [red, green, blue] = self.0;
         write!(f, "#{red:02x}{green:02x}{blue:02x}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_red_and_a_green_that_only_some_can_tell_apart_are_not_both_granted() {
+        let [red, green] = ["#c8553d", "#6a8a36"].map(|text| text.parse::<Colour>().unwrap());
+        assert!(red.distance(green) < 0.05 && Colour::WHITE.distance(Colour::hex(0)) > 0.99);
+        let granted = palette(&[Some(red), Some(green)]);
+        assert!(granted[0] == red && granted[1].distance(red) > 0.09);
     }
 }

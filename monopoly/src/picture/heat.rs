@@ -32,11 +32,9 @@ impl Painter {
         let mut ranked = Vec::from_iter(edition.squares());
         ranked.sort_by_key(|&square| Reverse(count(square)));
         // The scale leaves out the top square, which as a rule is the jail and would pale the rest.
+        // Most squares are much alike, so it is stretched at the hot end.
         let [most, hot] = [0, 1].map(|rank| count(ranked[rank]).max(1) as f64);
-        let cold = ranked.iter().map(|&square| count(square)).rfind(|&count| count > 0).unwrap_or(0)
-            as f64;
-        let colour =
-            |square| shade((count(square) as f64 - 0.8 * cold) / (hot - 0.8 * cold).max(1.0));
+        let colour = |square| shade((count(square) as f64 / hot).powi(3));
 
         let subtitle = format!("Where {} ended", counted(landings.throws() as usize, "throw"));
         let mut list = self.heading(&subtitle);

@@ -7,6 +7,8 @@ mod files;
 mod laws;
 mod moderation;
 mod orders;
+#[cfg(feature = "pictures")]
+mod pictures;
 mod runner;
 
 use boardjudge_monopoly::{Edition, Player, Position};

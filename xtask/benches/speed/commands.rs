@@ -90,7 +90,7 @@ pub fn tournament(harness: &Harness, playout: f64) -> Result<[Row; 2]> {
 }
 
 pub fn adjudicate(harness: &Harness) -> Result<Row> {
-    let sheet = concat!(env!("CARGO_MANIFEST_DIR"), "/../testdata/examples/spring-1902.txt");
+    let sheet = concat!(env!("CARGO_MANIFEST_DIR"), "/../../testdata/examples/spring-1902.txt");
     let [ours, start] =
         best(300, [harness.command("adjudicate").arg(sheet), &mut harness.command("--version")])?;
     ensure!(ours.out.contains("Next phase: Spring 1902 Retreat"), "the sheet was not judged");

@@ -13,7 +13,7 @@ use crate::work::{self, Bench};
 /// Set for the run under callgrind, to the workload.
 pub const WORKLOAD: &str = "BENCH_COUNT";
 pub const MONOPOLY_GAMES: u64 = 1000;
-const RECORD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../testdata/instructions.json");
+const RECORD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../testdata/instructions.json");
 const MOST_GROWTH: f64 = 1.1;
 
 /// Compares the counts with the recorded ones, or records them.

@@ -58,7 +58,7 @@ impl Harness {
     }
 
     pub fn package<T: DeserializeOwned>(&self, workload: &str, input: Value) -> Result<PeerRun<T>> {
-        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/speed/peer.py");
+        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/speed/peer.py");
         ask(Command::new(path("BENCH_PYTHON")?).args([script, workload]), input)
     }
 

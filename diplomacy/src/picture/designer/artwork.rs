@@ -7,8 +7,8 @@ use resvg::usvg::roxmltree::{Document, Node};
 use resvg::usvg::{Indent, WriteOptions};
 
 use super::survey::{Source, Survey};
-use crate::picture::Artwork;
 use crate::picture::ink::{SHOWN, layer};
+use crate::picture::{Artwork, CentreMarks};
 
 /// Keeps the designer's ids apart from ours.
 const PREFIX: &str = "art-";
@@ -33,8 +33,11 @@ pub(super) fn of(source: &Source, survey: &Survey) -> Result<Artwork, Diagnostic
         let id = format!("{PREFIX}{}", source.layer_id(name)?);
         document.descendants().find(|node| node.attribute("id") == Some(&id))
     };
+    let hidden = ["supply-centers", "links"].into_iter().filter(|name| source.hides(name));
+    let centres =
+        if source.hides("supply-centers") { CentreMarks::Unknown } else { CentreMarks::AtStands };
     let mut left_out =
-        Vec::from_iter(["province-centers", "units", "orders"].into_iter().filter_map(find));
+        Vec::from_iter(hidden.chain(["province-centers", "units", "orders"]).filter_map(find));
     left_out.sort_by_key(|node| node.range().start);
     let copy = |bytes: Range<usize>| {
         let (mut text, mut from) = (String::new(), bytes.start);
@@ -69,5 +72,5 @@ pub(super) fn of(source: &Source, survey: &Survey) -> Result<Artwork, Diagnostic
             survey.scale
         )
     });
-    Ok(Artwork { below, above: vec![layer("names", SHOWN, above)], dots: None })
+    Ok(Artwork { below, above: vec![layer("names", SHOWN, above)], centres })
 }

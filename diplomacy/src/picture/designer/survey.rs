@@ -69,6 +69,13 @@ impl<'a> Source<'a> {
         self.layer(name)?.attribute("id")
     }
 
+    pub fn hides(&self, name: &str) -> bool {
+        self.layer(name).is_some_and(|layer| {
+            let style = layer.attribute("style").unwrap_or_default().replace(' ', "");
+            style.contains("display:none") || layer.attribute("display") == Some("none")
+        })
+    }
+
     pub fn element(&self, id: &str) -> Option<roxmltree::Node<'_, 'a>> {
         self.0.descendants().find(|node| node.attribute("id") == Some(id))
     }

@@ -18,7 +18,8 @@ const DISC: isize = 8;
 const CORRIDOR: isize = 2;
 const ELBOW_ROOM: isize = 6;
 /// How many cells all searches for corridors may visit. A map that needs more is far from flat.
-const PATIENCE: usize = 6_000_000;
+const PATIENCE: usize = 4_000_000;
+const TRIES: usize = 6;
 /// When a growing claim is about half way to a neighbour at the usual distance.
 const OFFSHORE: usize = 70;
 const WAYS: [((isize, isize), u32); 8] = [
@@ -32,6 +33,7 @@ const WAYS: [((isize, isize), u32); 8] = [
     ((-1, -1), 7),
 ];
 
+#[derive(Clone)]
 struct Claims<'a> {
     sites: &'a Sites,
     grid: Grid,
@@ -46,41 +48,30 @@ struct Claims<'a> {
 }
 
 pub(super) fn regions(map: &Map, sites: &Sites) -> Grid {
-    let grid = Grid::empty(sites.size, STEP);
-    let count = grid.cells.len();
-    let mut claims = Claims {
-        sites,
-        grid,
-        spines: vec![false; count],
-        crowds: vec![[None; 2]; count],
-        trails: vec![(0, 0); count],
-        searches: 0,
-        patience: PATIENCE,
-    };
-    for radius in [0, DISC] {
-        for province in map.provinces() {
-            claims.stake(province, &[claims.home(province)], radius);
-        }
-    }
-    for coast in map.provinces().flat_map(|province| map.coasts(province)) {
-        let goal = sites.coast(map, coast).and_then(|at| claims.grid.cell(at));
-        if let Some(way) = goal.and_then(|goal| claims.search([coast.province(); 2], goal)) {
-            claims.stake(coast.province(), &way, CORRIDOR + 1);
-        }
-    }
-
     let borders = borders(map);
     let ends = |border: [Province; 2]| border.map(|province| sites.points[province.index()]);
-    let mut shortest_first = Vec::from_iter(borders.iter().copied());
-    shortest_first.retain(|&border| !goes_round(sites.size, ends(border)[0], ends(border)[1]));
-    // Where a land bridge crosses a strait, it is the bridge that had better be a link.
-    shortest_first.sort_by_cached_key(|&border| {
-        let is_water = border.iter().all(|&province| map.terrain(province) == Terrain::Sea);
-        ends(border)[0].distance(ends(border)[1]) as u32 * if is_water { 3 } else { 5 }
-    });
-    for border in shortest_first {
-        claims.connect(map, border);
+    let near = borders.iter().filter(|&&it| !goes_round(sites.size, ends(it)[0], ends(it)[1]));
+    let mut turns = Vec::from_iter(near.map(|&it| (ends(it)[0].distance(ends(it)[1]), it)));
+
+    // A border that finds no way comes earlier in the next try.
+    let (start, mut best) = (Claims::round_sites(map, sites), None::<(usize, Claims)>);
+    let mut patience = PATIENCE;
+    for _ in 0..TRIES {
+        let (mut claims, mut failures) = (Claims { patience, ..start.clone() }, 0);
+        turns.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (turn, border) in &mut turns {
+            if !claims.connect(map, *border) {
+                (*turn, failures) = (*turn * 0.6, failures + 1);
+            }
+        }
+        let spent = patience - claims.patience;
+        patience = claims.patience.saturating_sub(2 * spent);
+        best = best.filter(|(fewest, _)| *fewest <= failures).or(Some((failures, claims)));
+        if failures == 0 || patience < spent {
+            break;
+        }
     }
+    let mut claims = best.map_or(start, |(_, claims)| claims);
     claims.grow(map);
     claims.part(|one, other| one != other && !borders.contains(&pair(one, other)));
     claims.without_scraps(map)
@@ -91,7 +82,33 @@ fn disc(radius: isize) -> impl Iterator<Item = (isize, isize)> + Clone {
     square.filter(move |(x, y)| x * x + y * y <= radius * radius + radius)
 }
 
-impl Claims<'_> {
+impl<'a> Claims<'a> {
+    fn round_sites(map: &Map, sites: &'a Sites) -> Claims<'a> {
+        let grid = Grid::empty(sites.size, STEP);
+        let count = grid.cells.len();
+        let mut claims = Claims {
+            sites,
+            grid,
+            spines: vec![false; count],
+            crowds: vec![[None; 2]; count],
+            trails: vec![(0, 0); count],
+            searches: 0,
+            patience: PATIENCE,
+        };
+        for radius in [0, DISC] {
+            for province in map.provinces() {
+                claims.stake(province, &[claims.home(province)], radius);
+            }
+        }
+        for coast in map.provinces().flat_map(|province| map.coasts(province)) {
+            let goal = sites.coast(map, coast).and_then(|at| claims.grid.cell(at));
+            if let Some(way) = goal.and_then(|goal| claims.search([coast.province(); 2], goal)) {
+                claims.stake(coast.province(), &way, CORRIDOR + 1);
+            }
+        }
+        claims
+    }
+
     fn home(&self, province: Province) -> usize {
         self.grid.cell(self.sites.points[province.index()]).unwrap_or_default()
     }
@@ -116,8 +133,8 @@ impl Claims<'_> {
         }
     }
 
-    fn connect(&mut self, map: &Map, ends @ [one, other]: [Province; 2]) {
-        let Some(way) = self.search(ends, self.home(other)) else { return };
+    fn connect(&mut self, map: &Map, ends @ [one, other]: [Province; 2]) -> bool {
+        let Some(way) = self.search(ends, self.home(other)) else { return false };
         let owners = &self.grid.cells;
         let is_of = |province| move |cell: &usize| owners[*cell] == Some(province);
         let start = way.iter().rposition(is_of(one)).unwrap_or_default();
@@ -134,6 +151,7 @@ impl Claims<'_> {
         }
         self.stake(one, &way[..=middle.min(way.len() - 1)], CORRIDOR);
         self.stake(other, &way[(middle + 1).min(way.len())..], CORRIDOR);
+        true
     }
 
     /// A way from the first province's site to the goal over nobody else's claim, if there is one

@@ -18,7 +18,7 @@ use self::labels::Labels;
 use self::links::Links;
 use super::board::Board;
 use super::ink::{SHOWN, layer, outline};
-use super::{Artwork, pieces::Liveries};
+use super::{Artwork, CentreMarks, pieces::Liveries};
 use crate::{Map, Terrain};
 
 const LAND: Colour = Colour::hex(0xf3ead3);
@@ -42,7 +42,7 @@ pub(super) fn draw(map: &Map, liveries: &Liveries) -> (Board, Artwork) {
     board.names = rooms;
     let below = background(map, &board, wilds.as_ref());
     let above = vec![layer("links", SHOWN, links), layer("names", SHOWN, names)];
-    (board, Artwork { below, above, dots: Some(dots) })
+    (board, Artwork { below, above, centres: CentreMarks::Ours(dots) })
 }
 
 fn grown(map: &Map) -> Board {

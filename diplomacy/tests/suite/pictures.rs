@@ -1,0 +1,306 @@
+//! Our own maps, and what is drawn on them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use boardjudge_diplomacy::kernel::picture::{Depicted, Picture};
+use boardjudge_diplomacy::{
+    Atlas, Game, Location, Menu, Order, Orders, Province, Record, Rng, Variant,
+};
+use roxmltree::Document;
+
+use crate::puzzle;
+
+fn locations(variant: &Variant) -> Vec<Location> {
+    let map = variant.map();
+    map.provinces().flat_map(|province| map.coasts(province).chain([province.into()])).collect()
+}
+
+/// The pairs of provinces that are drawn side by side for at least four pixels.
+fn touching(atlas: &Atlas) -> BTreeSet<[String; 2]> {
+    let ((width, height), mut contacts) = (atlas.bare().size(), BTreeMap::<_, u32>::new());
+    let at = |x: u32, y: u32| atlas.province_at((x.into(), y.into()));
+    for (x, y) in (0..width).flat_map(|x| (0..height).map(move |y| (x, y))) {
+        for (here, there) in
+            [at(x + 1, y), at(x, y + 1)].into_iter().filter_map(|there| at(x, y).zip(there))
+        {
+            if here != there {
+                *contacts.entry([here.min(there), here.max(there)]).or_default() += 1;
+            }
+        }
+    }
+    contacts
+        .into_iter()
+        .filter(|&(_, length)| length >= 4)
+        .map(|(ends, _)| codes(atlas.variant(), ends))
+        .collect()
+}
+
+fn codes(variant: &Variant, ends: [Province; 2]) -> [String; 2] {
+    let mut codes = ends.map(|end| variant.map().code(end).to_owned());
+    codes.sort();
+    codes
+}
+
+fn borders(variant: &Variant) -> BTreeSet<[String; 2]> {
+    let map = variant.map();
+    map.provinces()
+        .flat_map(|one| map.neighbours(one).iter().map(move |&other| codes(variant, [one, other])))
+        .collect()
+}
+
+/// The texts in a layer.
+fn texts(picture: &Picture, layer: &str) -> Vec<String> {
+    let svg = picture.to_svg();
+    let document = Document::parse(&svg).unwrap();
+    let layer = document.descendants().find(|node| node.attribute("id") == Some(layer)).unwrap();
+    layer
+        .descendants()
+        .filter(|node| node.is_text())
+        .map(|node| node.text().unwrap().to_owned())
+        .collect()
+}
+
+/// The signs in the key, which lists those that are drawn.
+fn signs(picture: &Picture) -> Vec<String> {
+    let key = texts(picture, "legend").into_iter().skip_while(|text| text != "supply centre");
+    key.skip(1).filter(|text| text.len() > 1).collect()
+}
+
+fn links(atlas: &Atlas) -> usize {
+    let svg = atlas.bare().to_svg();
+    let document = Document::parse(&svg).unwrap();
+    let layer = document.descendants().find(|node| node.attribute("id") == Some("links")).unwrap();
+    layer.children().filter(|node| node.has_tag_name("path")).count()
+}
+
+#[test]
+fn on_the_classical_map_provinces_touch_exactly_where_they_border_but_for_the_sound() {
+    let (variant, atlas) = (Variant::classical(), Atlas::new(&Variant::classical()));
+    let (touching, borders) = (touching(&atlas), borders(&variant));
+    assert_eq!(Vec::from_iter(touching.symmetric_difference(&borders)), [&["DEN", "SWE"]]);
+    assert_eq!(links(&atlas), 1);
+}
+
+#[test]
+fn on_every_map_units_stand_in_their_provinces_and_the_drawing_agrees_with_the_borders() {
+    for variant in Variant::built_ins() {
+        let (atlas, name) = (Atlas::new(&variant), variant.name());
+        for location in locations(&variant) {
+            let (x, y) = atlas.stand(location);
+            for at in [(x, y), (x - 4.0, y), (x + 4.0, y), (x, y - 4.0), (x, y + 4.0)] {
+                let code = variant.map().location_code(location);
+                assert_eq!(atlas.province_at(at), Some(location.province()), "{code} in {name}");
+            }
+        }
+        assert_eq!(Atlas::check_svg(&variant, &atlas.bare().to_svg()), [], "{name}");
+        assert_eq!(
+            texts(&atlas.position(variant.start()), "units")
+                .iter()
+                .filter(|it| it.contains(": "))
+                .count(),
+            variant.start().units().count()
+        );
+    }
+}
+
+#[test]
+fn every_variant_on_the_classical_board_has_its_map_with_the_changes_marked() {
+    let paris =
+        |variant: &Variant| Atlas::new(variant).stand(variant.map().location("PAR").unwrap());
+    let alps = Variant::from_ron(
+        r#"(format: 1, name: "Alps", extends: "Classical", remove: (provinces: ["SYR"], borders: {"PAR": ["BUR"]}),
+            provinces: [(code: "SWI", terrain: Inland)],
+            borders: (army: {"SWI": ["BUR", "MAR", "MUN", "PIE", "TYR"], "NAF": ["SPA"]}))"#,
+    );
+    let built_in =
+        ["Chaos", "Fleet Rome", "France vs Austria", "Classical - Crowded"].map(Variant::built_in);
+    for variant in built_in.iter().flatten().chain(&alps) {
+        assert_eq!(paris(variant), paris(&Variant::classical()), "{}", variant.name());
+    }
+    // The Sound, Gibraltar, and a barrier between Paris and Burgundy.
+    assert_eq!(links(&Atlas::new(&alps.unwrap())), 3);
+}
+
+/// Provinces in rows, each bordering those beside and below it.
+fn lattice(side: usize, at: impl Fn(usize) -> String) -> Variant {
+    let all = || 0..side * side;
+    let provinces: String = all()
+        .map(|n| format!("(code: \"P{n}\", terrain: Inland, centre: true, {}),", at(n)))
+        .collect();
+    let next = |n: usize| {
+        [(n % side + 1 < side).then_some(n + 1), (n + side < side * side).then_some(n + side)]
+    };
+    let list = |n| Vec::from_iter(next(n).into_iter().flatten().map(|other| format!("P{other}")));
+    let borders: String = all().map(|n| format!("\"P{n}\": {:?},", list(n))).collect();
+    Variant::from_ron(&format!(
+        r#"(format: 1, name: "Lattice", first_phase: "S1M", victory: (centres: 1), powers: [(name: "One", units: ["A P0"])],
+            provinces: [{provinces}], borders: (army: {{{borders}}}))"#
+    ))
+    .unwrap()
+}
+
+#[test]
+fn a_flat_map_with_no_positions_needs_no_link() {
+    let variant = lattice(6, |_| String::new());
+    let atlas = Atlas::new(&variant);
+    assert_eq!((touching(&atlas), links(&atlas)), (borders(&variant), 0));
+}
+
+#[test]
+fn any_positions_give_a_map_of_a_sane_size() {
+    let odd: [fn(usize) -> String; 6] = [
+        |_| "at: (5, 5)".into(),
+        |n| format!("at: ({n}, 0)"),
+        |n| format!("at: ({n}e30, -{}e-30)", n % 2),
+        |n| if n == 3 { "at: (1e9, 1e9)".into() } else { format!("at: ({}, {})", n % 4, n / 4) },
+        |n| {
+            if n % 2 == 0 { "at: (NaN, inf)".into() } else { format!("at: ({}, {})", n % 4, n / 4) }
+        },
+        |n| if n == 0 { "at: (1, 1)".into() } else { String::new() },
+    ];
+    for variant in odd.map(|at| lattice(4, at)).into_iter().chain([lattice(1, |_| String::new())]) {
+        let atlas = Atlas::new(&variant);
+        let (width, height) = atlas.position(variant.start()).size();
+        assert!(width < 3000 && height < 3000, "{width} by {height}");
+        for location in locations(&variant) {
+            assert_eq!(atlas.province_at(atlas.stand(location)), Some(location.province()));
+        }
+    }
+}
+
+#[test]
+fn each_order_and_outcome_has_its_sign() {
+    let (variant, atlas) = (Variant::classical(), Atlas::new(&Variant::classical()));
+    let check = |sheet, expected: &[&str]| {
+        assert_eq!(signs(&atlas.report(&puzzle(&variant, sheet))), expected, "{sheet}")
+    };
+    check("France: A Par - Bur; A Mar H", &["move", "hold"]);
+    check("France: A Par - Bur; Germany: A Mun - Bur", &["bounced or failed", "standoff"]);
+    check("France: A Par S A Bur; A Bur - Lon", &["supports a hold", "illegal order"]);
+    check(
+        "France: A Mar S A Par - Bur; A Par - Pic",
+        &["move", "supports a move", "no matching order"],
+    );
+    check(
+        "France: A Mar S A Par - Bur; A Par - Bur; Italy: A Pie - Mar",
+        &["move", "bounced or failed", "supports a move", "cut"],
+    );
+    check(
+        "Italy: A Nap - Gre; F Ion C A Nap - Gre; Turkey: F Aeg - Ion; F Eas S F Aeg - Ion",
+        &["move", "bounced or failed", "supports a move", "convoy", "disrupted", "dislodged"],
+    );
+    check(
+        "England: F Lon S F Wal - Eng; F Wal - Eng; France: A Bre - Lon; F Eng C A Bre - Lon",
+        &[
+            "move",
+            "bounced or failed",
+            "supports a move",
+            "convoy",
+            "stopped by a paradox",
+            "dislodged",
+        ],
+    );
+
+    let mut game = Game::classical();
+    let mut play = |orders| atlas.report(&game.play(orders).unwrap());
+    play("Italy: A Ven - Tyr; A Rom - Ven");
+    let fall = game.play("Italy: A Ven - Tri; A Tyr S A Ven - Tri").unwrap();
+    assert_eq!(signs(&atlas.position(fall.after())), ["may retreat", "dislodged"]);
+    let retreat = atlas.report(&game.play("Austria: F Tri R Alb").unwrap());
+    assert_eq!(signs(&retreat), ["retreat", "dislodged"]);
+    assert!(texts(&retreat, "legend").contains(&"3 → 4 centres, 3 units".to_owned()));
+    let winter = game.play("Italy: build A Rom; Austria: remove A Vie").unwrap();
+    assert_eq!(signs(&atlas.report(&winter)), ["built", "removed"]);
+}
+
+#[test]
+fn a_convoyed_army_is_drawn_through_its_fleets() {
+    let (variant, atlas) = (Variant::classical(), Atlas::new(&Variant::classical()));
+    let sheet =
+        "England: A Lvp - Tun; F Iri C A Lvp - Tun; F Mao C A Lvp - Tun; F Wes C A Lvp - Tun";
+    let svg = atlas.report(&puzzle(&variant, sheet)).to_svg();
+    let document = Document::parse(&svg).unwrap();
+    let arrow =
+        document.descendants().find(|node| node.attribute("data-at") == Some("LVP")).unwrap();
+    let data = arrow.first_child().unwrap().attribute("d").unwrap();
+    let points = Vec::from_iter(
+        kurbo::BezPath::from_svg(data).unwrap().iter().filter_map(|it| it.end_point()),
+    );
+    for sea in ["IRI", "MAO", "WES", "TUN"] {
+        let stand = atlas.stand(variant.map().location(sea).unwrap());
+        assert!(points.iter().any(|point| point.distance(stand.into()) < 12.0), "{sea}");
+    }
+}
+
+#[test]
+fn unjudged_orders_are_drawn_only_for_the_powers_that_are_revealed() {
+    let (variant, atlas) = (Variant::classical(), Atlas::new(&Variant::classical()));
+    let (mut record, [france, italy]) =
+        (Record::new(&variant), ["France", "Italy"].map(|it| variant.power(it).unwrap()));
+    record.submit(france, "A Par - Bur").unwrap();
+    record.submit(italy, "A Rom H").unwrap();
+    let draw =
+        |powers: &[_]| Variant::depict(&atlas, &record, 0..1, powers.iter().copied().collect());
+    assert_eq!(draw(&[]), atlas.position(variant.start()));
+    assert_eq!(signs(&draw(&[italy])), ["hold"]);
+
+    let mut orders = Orders::new();
+    orders.push(france, variant.map().parse_order("A PAR - BUR").unwrap());
+    orders.push(france, Order::Waive);
+    assert_eq!(draw(&[france]), atlas.orders(variant.start(), &orders));
+}
+
+#[test]
+fn random_games_are_drawn_as_sound_svg_and_the_classical_under_300_kb() {
+    for name in ["Classical", "Chaos", "Two Straits", "Youngstown Redux"] {
+        let variant = Variant::built_in(name).unwrap();
+        let (atlas, mut game, mut rng) =
+            (Atlas::new(&variant), Game::new(&variant), Rng::seeded(4));
+        for _ in 0..15 {
+            let mut orders = Orders::new();
+            Menu::new(&variant).sample(
+                game.position(),
+                game.position().powers_to_order(),
+                &mut rng,
+                &mut orders,
+            );
+            let svg = atlas.report(&game.play_orders(&orders)).to_svg();
+            assert!(
+                Document::parse(&svg).is_ok() && !svg.contains("NaN") && !svg.contains("inf\"")
+            );
+            assert!(name != "Classical" || svg.len() < 300_000, "{} bytes", svg.len());
+        }
+    }
+}
+
+#[test]
+fn colours_stay_apart_for_the_colour_blind() {
+    for variant in Variant::built_ins() {
+        let colours = variant.colours();
+        let pairs = colours
+            .iter()
+            .enumerate()
+            .flat_map(|(at, a)| colours[..at].iter().map(|b| a.distance(*b)));
+        let least = if colours.len() <= 8 { 0.08 } else { 0.04 };
+        assert!(
+            pairs.clone().all(|gap| gap > least),
+            "{}: {}",
+            variant.name(),
+            pairs.fold(1.0, f64::min)
+        );
+    }
+}
+
+#[test]
+fn markup_in_names_stays_text() {
+    let name = "<script>&amp;\\\"]]>\\u{1}";
+    let variant = Variant::from_ron(&format!(
+        r#"(format: 1, name: "a{name}", extends: "RPS", provinces: [(code: "FRE", name: "<b>")], powers: [(name: "b{name}")])"#
+    ));
+    let variant = variant.unwrap();
+    let picture = Atlas::new(&variant).position(variant.start());
+    assert!(texts(&picture, "legend").contains(&"a<script>&amp;\"]]> ".to_owned()));
+    assert!(texts(&picture, "names").contains(&"<b>".to_owned()));
+    assert!(!picture.to_svg().contains("<script"));
+    assert!(picture.to_png(Some(200)).unwrap().starts_with(b"\x89PNG"));
+}
