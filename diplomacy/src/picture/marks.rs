@@ -89,7 +89,9 @@ fn refuge(atlas: &Atlas, scene: &Scene, unit: Unit) -> Point {
         (0.2 * way + 0.4 * at.y) as usize
             + 40 * round.map(Vec2::from).into_iter().filter(|&it| strays(it)).count()
     };
-    let round = (0..16).map(|step| victor + Vec2::from_angle(f64::from(step) * std::f64::consts::FRAC_PI_8) * 34.0);
+    let round = (0..16).map(|step| {
+        victor + Vec2::from_angle(f64::from(step) * std::f64::consts::FRAC_PI_8) * 34.0
+    });
     round.min_by_key(cost).unwrap_or(stand)
 }
 
