@@ -8,6 +8,7 @@
 
 mod adjudicate;
 mod agents;
+mod catalogue;
 mod cli;
 mod diagnostics;
 mod game_file;
@@ -19,10 +20,12 @@ mod play;
 mod render;
 pub mod replay;
 mod scenario_command;
+mod serve;
 mod table;
 mod tournament;
 mod variant_command;
 mod variants;
+mod viewer;
 
 use std::io::{self, Write};
 use std::{ffi::OsString, process::ExitCode};
@@ -57,6 +60,8 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Statu
         Ok(Cli { command: Command::Master(command) }) => master::run(&command),
         Ok(Cli { command: Command::Completions { shell } }) => completions(shell),
         Ok(Cli { command: Command::Render(args) }) => render::run(&args),
+        Ok(Cli { command: Command::View(args) }) => viewer::run(&args),
+        Ok(Cli { command: Command::Serve(args) }) => serve::run(&args),
         Ok(Cli { command: Command::Play(args) }) => play::run(&args),
         Ok(Cli { command: Command::Tournament(args) }) => tournament::run(&args),
         Ok(Cli { command: Command::Scenario(args) }) => scenario_command::run(&args),

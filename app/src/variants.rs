@@ -12,12 +12,20 @@ use crate::input;
 pub(crate) const DEFAULT: &str = "classical";
 
 /// A variant of either game.
+#[derive(Clone)]
 pub(crate) enum AnyVariant {
     Diplomacy(Variant),
     Monopoly(Edition),
 }
 
 impl AnyVariant {
+    pub fn name(&self) -> &str {
+        match self {
+            AnyVariant::Diplomacy(variant) => variant.name(),
+            AnyVariant::Monopoly(edition) => edition.name(),
+        }
+    }
+
     pub fn built_ins() -> impl Iterator<Item = AnyVariant> {
         Variant::built_ins()
             .map(AnyVariant::Diplomacy)

@@ -75,7 +75,8 @@ pub use boardjudge_kernel::{Agent, Call, Diagnostic, Failure, Fault, Observer, R
 pub use builder::{PositionBuilder, SetupError};
 pub use event::{Dislodgement, Event, Opponent, Outcome, Stance};
 pub use formats::{
-    Answer, Entries, ImportError, Request, Setup, import_map, replay, to_saved_game,
+    Answer, Entries, GodipDesk, GodipError, ImportError, Request, Setup, import_map, replay,
+    to_saved_game,
 };
 pub use game::Game;
 pub use legal::{LegalOrders, Menu};

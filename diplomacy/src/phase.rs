@@ -51,6 +51,15 @@ pub struct Phase {
 }
 
 impl Phase {
+    /// Adjustments are dated with the winter, whatever the season.
+    pub(crate) fn new(year: u32, season: Season, kind: PhaseKind) -> Phase {
+        Phase {
+            year,
+            season: if kind == PhaseKind::Adjustment { Season::Winter } else { season },
+            kind,
+        }
+    }
+
     /// The year.
     pub const fn year(self) -> u32 {
         self.year
@@ -107,6 +116,14 @@ impl Calendar {
                 .is_some_and(|last| last.season < Season::Winter && last.years_after > 0)
     }
 
+    pub fn seasons(&self) -> impl Iterator<Item = Season> {
+        self.0.iter().map(|turn| turn.season)
+    }
+
+    pub fn has_turns_in_one_year(&self) -> bool {
+        self.0.iter().any(|turn| turn.years_after == 0)
+    }
+
     pub fn has_season(&self, season: Season) -> bool {
         season == Season::Winter || self.0.iter().any(|turn| turn.season == season)
     }
@@ -153,7 +170,7 @@ impl Calendar {
 }
 
 impl Season {
-    fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Season::Spring => "Spring",
             Season::Summer => "Summer",

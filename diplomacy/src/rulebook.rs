@@ -68,6 +68,8 @@ options! {
     /// 4.E.1: a convoy by a fleet that no route needs is illegal, and so is a support by a fleet
     /// that every route needs.
     strict_routes: bool,
+    /// The units of a neutral power that is not rebuilt follow whatever orders they are given.
+    neutrals_obey: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -133,6 +135,7 @@ impl Rulebook {
         removal_fleets_first: true,
         removal_ties: RemovalTies::Name,
         strict_routes: true,
+        neutrals_obey: false,
     };
 
     /// The rulebook of 1971, as the DATC reads it.
@@ -180,6 +183,7 @@ impl Rulebook {
         removal_base: RemovalBase::HomeCentres,
         removal_ties: RemovalTies::OldCode,
         strict_routes: false,
+        neutrals_obey: true,
         ..Rulebook::DATC
     };
 

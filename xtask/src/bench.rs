@@ -23,7 +23,7 @@ pub fn time(filter: Option<&str>, corpus: &Corpus) -> Result<ExitCode> {
 
     let mut bench = cargo();
     bench
-        .env("BENCH_PYTHON", crate::peer::python()?)
+        .env("BENCH_PYTHON", crate::python::with(&[crate::python::PEER])?)
         .env("BENCH_RIVAL", rival.join(format!("release/rival{suffix}")))
         .env("BENCH_PROGRAM", target().join(format!("release/boardjudge{suffix}")))
         .env("BENCH_OUTPUT", target().join("criterion"))
@@ -34,6 +34,13 @@ pub fn time(filter: Option<&str>, corpus: &Corpus) -> Result<ExitCode> {
         "BENCH_GAMES",
         "corpus/saved-games/droidippy.jsonl.gz",
         "the replay",
+    )?;
+    provide(
+        &mut bench,
+        corpus,
+        "BENCH_EXCHANGES",
+        "godip/http/post-classical.jsonl.gz",
+        "the service",
     )?;
     run(bench, corpus)
 }

@@ -6,9 +6,10 @@ mod dependent;
 mod exchange;
 mod godip;
 mod maps;
-mod peer;
+mod python;
 mod replay;
 mod scenarios;
+mod service;
 mod table;
 mod workspace;
 
@@ -57,9 +58,17 @@ enum Task {
     Exchange,
     /// Read godip's SVG maps, and compare the places of units with its data
     Maps,
+    /// Try the service with godip's recorded exchanges and schemathesis, and the viewer in Chromium
+    Service,
+    /// The command itself, for suites that start it
+    #[command(hide = true, disable_help_flag = true)]
+    Boardjudge {
+        #[arg(allow_hyphen_values = true)]
+        args: Vec<String>,
+    },
     /// Time the judge beside the Python package and the crate `diplomacy`
     Bench {
-        /// Only these, with commas: A to F, monopoly, replay, tournament, adjudicate, show
+        /// Only these, with commas: A to F, monopoly, replay, tournament, adjudicate, show, serve
         filter: Option<String>,
     },
     /// Count instructions with valgrind, and fail if a count has grown by more than a tenth
@@ -86,6 +95,7 @@ fn main() -> Result<ExitCode> {
             scenarios::run(None, &corpus, &mut table)?;
             exchange::run(&corpus, &mut table)?;
             maps::run(&corpus, &mut table)?;
+            service::run(&corpus, &mut table)?;
             dependent::run(&mut table);
         }
         Task::Datc { filter, trace } => datc::run(filter.as_deref(), trace, &mut table)?,
@@ -93,6 +103,10 @@ fn main() -> Result<ExitCode> {
         Task::Scenarios { filter } => scenarios::run(filter.as_deref(), &corpus, &mut table)?,
         Task::Exchange => exchange::run(&corpus, &mut table)?,
         Task::Maps => maps::run(&corpus, &mut table)?,
+        Task::Service => service::run(&corpus, &mut table)?,
+        Task::Boardjudge { args } => {
+            return Ok(boardjudge::run(["boardjudge".into()].into_iter().chain(args)).into());
+        }
         Task::Bench { filter } => return bench::time(filter.as_deref(), &corpus),
         Task::Counts { accept } => return bench::count(accept, &corpus),
     }

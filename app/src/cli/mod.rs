@@ -2,6 +2,7 @@
 
 mod master;
 mod pictures;
+mod service;
 
 use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
 
@@ -11,6 +12,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 pub(crate) use self::master::*;
 pub(crate) use self::pictures::*;
+pub(crate) use self::service::*;
 use crate::agents::Entrant;
 use crate::games::LogSetting;
 
@@ -53,6 +55,19 @@ pub(crate) enum Command {
   boardjudge render --variant islands.ron -o islands.svg
   boardjudge render --variant monopoly-us --heat -o landings.png")]
     Render(Render),
+
+    /// Step through a game in the browser, or try out Diplomacy orders there
+    #[command(after_help = "Examples:
+  boardjudge view game.json
+  boardjudge view game.json -o game.html
+  boardjudge view --variant hundred")]
+    View(View),
+
+    /// Serve godip's routes, our own API and the viewer over HTTP
+    #[command(after_help = "Examples:
+  boardjudge serve --port 8080
+  boardjudge serve --host 0.0.0.0 --variants my-variants/")]
+    Serve(Serve),
 
     /// Play one game among agents, people included
     #[command(after_help = "Examples:

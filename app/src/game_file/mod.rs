@@ -3,7 +3,7 @@
 mod draft;
 mod recorded;
 
-use std::path::Path;
+use std::{io::Read, path::Path};
 
 use anyhow::{Context, Result, bail, ensure};
 use boardjudge_diplomacy::Variant;
@@ -52,7 +52,20 @@ impl AnyRecord {
 
     /// A game file, or one game of another judge's record.
     pub fn open(path: &Path, foreign: &Foreign) -> Result<AnyRecord> {
-        match Opened::new(path)? {
+        AnyRecord::of(path, Opened::new(path)?, foreign).inspect(|game| game.warn_of_upheld(path))
+    }
+
+    /// The same from a text that `path` only names, and with no warning.
+    pub fn read(
+        path: &Path,
+        text: impl Read + Send + 'static,
+        foreign: &Foreign,
+    ) -> Result<AnyRecord> {
+        AnyRecord::of(path, Opened::read(path, text)?, foreign)
+    }
+
+    fn of(path: &Path, opened: Opened, foreign: &Foreign) -> Result<AnyRecord> {
+        match opened {
             Opened::Ours(text) => {
                 ensure!(
                     *foreign == Foreign::default(),
@@ -63,7 +76,6 @@ impl AnyRecord {
             }
             Opened::Recorded(games) => {
                 let record = recorded::find(games, foreign).with_context(|| input::name(path))?;
-                warn_of_upheld(path, &record);
                 Ok(AnyRecord::Diplomacy(record.into()))
             }
         }
@@ -86,6 +98,7 @@ impl AnyRecord {
             }
         };
         let mut game = AnyRecord::parse(path, &text)?;
+        game.warn_of_upheld(path);
         let result = change(&mut game)?;
         let text = game.to_json();
         ensure!(
@@ -110,14 +123,22 @@ impl AnyRecord {
         refuse_old().and_then(|()| draft.finish(&self.to_json()))
     }
 
+    fn warn_of_upheld(&self, path: &Path) {
+        with_record!(self, record => warn_of_upheld(path, record))
+    }
+
     fn to_json(&self) -> String {
         with_record!(self, record => record.to_json())
     }
 
     fn parse(path: &Path, text: &str) -> Result<AnyRecord> {
         Ok(match &*game_of(text).with_context(|| input::name(path))? {
-            Variant::GAME => AnyRecord::Diplomacy(parse(path, text)?.into()),
-            Edition::GAME => AnyRecord::Monopoly(parse(path, text)?.into()),
+            Variant::GAME => AnyRecord::Diplomacy(
+                Record::from_json(text).with_context(|| input::name(path))?.into(),
+            ),
+            Edition::GAME => AnyRecord::Monopoly(
+                Record::from_json(text).with_context(|| input::name(path))?.into(),
+            ),
             game => bail!(
                 "{}: this release does not know the game {:?}",
                 input::name(path),

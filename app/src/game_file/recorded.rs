@@ -1,6 +1,6 @@
 //! Telling our files from other judges' records, and picking one game of those.
 
-use std::io::{Cursor, Read};
+use std::io::{BufReader, Cursor, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -31,17 +31,26 @@ pub(super) enum Opened {
 
 impl Opened {
     pub fn new(path: &Path) -> Result<Opened> {
+        Opened::read(
+            path,
+            unpack(path, &ProgressBar::hidden())
+                .with_context(|| format!("cannot read {}", input::name(path)))?,
+        )
+    }
+
+    /// `path` only names the text.
+    pub fn read(path: &Path, mut rest: impl Read + Send + 'static) -> Result<Opened> {
         let (name, mut head) = (input::name(path), Vec::new());
-        let rest = unpack(path, &ProgressBar::hidden()).and_then(|mut text| {
-            text.by_ref().take(SIZE_LIMIT as u64 + 1).read_to_end(&mut head).map(|_| text)
-        });
-        let rest = rest.with_context(|| format!("cannot read {name}"))?;
+        rest.by_ref()
+            .take(SIZE_LIMIT as u64 + 1)
+            .read_to_end(&mut head)
+            .with_context(|| format!("cannot read {name}"))?;
         let is_ours =
             is_ours(&head) || str::from_utf8(&head).is_ok_and(|text| game_of(text).is_ok());
         if !is_ours {
             return Ok(Opened::Recorded(Records::new(
                 path,
-                Ok(Box::new(Cursor::new(head).chain(rest))),
+                Ok(Box::new(Cursor::new(head).chain(BufReader::new(rest)))),
             )));
         }
         // A byte that is no UTF-8 is an error, since saving would lose it.

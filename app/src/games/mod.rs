@@ -5,14 +5,15 @@ mod monopoly;
 
 use std::str::FromStr;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use boardjudge_kernel::agent::Strategy;
 use boardjudge_kernel::picture::Depicted;
 use boardjudge_kernel::text::{excerpt, listing};
-use boardjudge_kernel::{Contest, Observer, Record, Runner, Seat};
+use boardjudge_kernel::{Contest, Observer, Record, Runner, Seat, Seats, Turn};
 use boardjudge_monopoly::{Flow, Verbosity};
 use serde_json::Value;
 
+pub(crate) use self::monopoly::house_rules;
 use crate::cli::{RulesArgs, TableArgs};
 
 pub(crate) trait Hosted:
@@ -65,6 +66,37 @@ pub(crate) fn seat_called(rules: &impl Contest, name: &str) -> Result<Seat> {
     let names = || listing(rules.seats().iter().map(|seat| rules.seat_name(seat)), "and");
     let seat = rules.find_seat(name).filter(|&seat| rules.seats().contains(seat));
     seat.ok_or_else(|| anyhow!("no seat is called {:?}; there are {}", excerpt(name), names()))
+}
+
+/// What each of these seats could order, if it may order at all.
+pub(crate) fn legal_orders<R: Contest>(
+    rules: &R,
+    state: &R::State,
+    seats: Seats,
+) -> Vec<(String, Vec<String>)> {
+    let able =
+        if let Turn::Seats(seats) = rules.turn(state) { seats } else { rules.volunteers(state) };
+    let mut menu = rules.menu();
+    let mut orders = |seat| {
+        rules
+            .list_orders(state, seat, &mut menu)
+            .iter()
+            .map(|order| rules.write_order(order))
+            .collect()
+    };
+    (able & seats).iter().map(|seat| (rules.seat_name(seat), orders(seat))).collect()
+}
+
+/// Free text is slow to read, so a stranger may send only as much as a game has a use for.
+pub(crate) fn limit_orders<'t>(texts: impl IntoIterator<Item = &'t str>) -> Result<()> {
+    const MOST_BYTES: usize = 64 << 10;
+    let bytes: usize = texts.into_iter().map(|text| text.len() + 8).sum();
+    ensure!(
+        bytes <= MOST_BYTES,
+        "the orders of one phase may have at most {} kB",
+        MOST_BYTES >> 10
+    );
+    Ok(())
 }
 
 /// An observer that hands over what it has seen.

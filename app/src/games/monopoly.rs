@@ -28,15 +28,7 @@ impl Hosted for Edition {
             args.rules.is_none(),
             "--rules names a Diplomacy rulebook; for a house rule use --option"
         );
-        if !args.option.is_empty() {
-            let rules: Vec<_> = args.option.iter().map(|rule| rule.replacen('=', ":", 1)).collect();
-            let causes = |error: boardjudge_monopoly::VariantError| {
-                error.faults().map(|(_, fault)| fault.message.clone()).collect::<Vec<_>>()
-            };
-            self = self
-                .with_rules(&rules.join(",\n"))
-                .map_err(|error| anyhow!("in --option: {}", causes(error).join("; ")))?;
-        }
+        self = house_rules(self, &args.option).map_err(|error| anyhow!("in --option: {error}"))?;
         if !args.players.is_empty() {
             return Ok(self.with_players(args.players.iter().map(|name| name.trim()))?);
         }
@@ -88,6 +80,17 @@ impl Hosted for Edition {
         question["text"] = self.prompt(position).into();
         question
     }
+}
+
+/// The edition with these options, each written as in a file's `rules`.
+pub(crate) fn house_rules(edition: Edition, options: &[String]) -> Result<Edition> {
+    if options.is_empty() {
+        return Ok(edition);
+    }
+    let rules: Vec<_> = options.iter().map(|rule| rule.replacen('=', ":", 1)).collect();
+    edition.with_rules(&rules.join(",\n")).map_err(|error| {
+        anyhow!(Vec::from_iter(error.faults().map(|(_, fault)| &*fault.message)).join("; "))
+    })
 }
 
 pub(crate) struct Chronicle {

@@ -13,6 +13,7 @@ use anyhow::{Result, ensure};
 use boardjudge_kernel::Record;
 use serde_json::Value;
 
+pub(crate) use self::orders::{faults_json, receipt_json};
 use self::view::View;
 use crate::Status;
 use crate::cli::{Master, New, Source, Target};

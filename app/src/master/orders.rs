@@ -103,17 +103,32 @@ fn placed(fault: &Diagnostic, typed: &str, text: &str) -> Diagnostic {
 }
 
 fn echo<R: Hosted>(game: &Record<R>, receipt: &Receipt, is_json: bool) -> Result<()> {
-    let (rules, view) = (game.rules(), View::present(game));
-    let json = || {
-        let orders = |seat| {
-            Value::from_iter(game.pending_orders(seat).iter().map(|order| rules.write_order(order)))
-        };
-        let by_seat = |value: &dyn Fn(_) -> Value| {
-            Value::from_iter(receipt.seats.iter().map(|seat| (rules.seat_name(seat), value(seat))))
-        };
-        let faults = receipt.faults.iter().map(|(typed, fault)| json!({ "text": typed, "fault": fault.fault, "message": fault.message, "suggestion": fault.suggestion }));
-        json!({ "orders": by_seat(&orders), "advice": by_seat(&|seat| game.advice(seat).into()), "faults": Value::from_iter(faults), "status": view.to_json()["status"] })
-    };
+    let view = View::present(game);
     let sets = receipt.seats.iter().map(|seat| view.pending(seat)).filter(|set| !set.is_empty());
-    tell(is_json, json, || Vec::from_iter(sets.chain([view.status()])).join("\n"))
+    tell(
+        is_json,
+        || receipt_json(game, receipt),
+        || Vec::from_iter(sets.chain([view.status()])).join("\n"),
+    )
+}
+
+pub(crate) fn receipt_json<R: Hosted>(game: &Record<R>, receipt: &Receipt) -> Value {
+    let rules = game.rules();
+    let orders = |seat| {
+        Value::from_iter(game.pending_orders(seat).iter().map(|order| rules.write_order(order)))
+    };
+    let by_seat = |value: &dyn Fn(_) -> Value| {
+        Value::from_iter(receipt.seats.iter().map(|seat| (rules.seat_name(seat), value(seat))))
+    };
+    json!({
+        "orders": by_seat(&orders),
+        "advice": by_seat(&|seat| game.advice(seat).into()),
+        "faults": faults_json(&receipt.faults),
+        "status": View::present(game).to_json()["status"],
+    })
+}
+
+pub(crate) fn faults_json(faults: &[(String, Diagnostic)]) -> Value {
+    let entry = |(typed, fault): &(String, Diagnostic)| json!({ "text": typed, "fault": fault.fault, "message": fault.message, "suggestion": fault.suggestion });
+    faults.iter().map(entry).collect()
 }

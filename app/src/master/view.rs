@@ -5,12 +5,12 @@ use std::{fmt::Write, ops::Range};
 use anyhow::Result;
 use boardjudge_kernel::record::Written;
 use boardjudge_kernel::text::{counted, excerpt, listing, sentence};
-use boardjudge_kernel::{Record, Seat, Seats, Turn};
+use boardjudge_kernel::{Record, Seat, Seats};
 use serde_json::{Value, json};
 
 use super::tell;
 use crate::cli::{Show, Sight};
-use crate::games::{Hosted, seat_called};
+use crate::games::{Hosted, legal_orders, seat_called};
 
 pub(super) fn show<R: Hosted>(game: &Record<R>, args: &Show) -> Result<()> {
     let mut view = View {
@@ -198,20 +198,7 @@ impl<'a, R: Hosted> View<'a, R> {
     }
 
     fn legal_orders(&self) -> Vec<(String, Vec<String>)> {
-        let (rules, state) = (self.game.rules(), self.game.state_at(self.steps.start));
-        let able = if let Turn::Seats(seats) = rules.turn(state) {
-            seats
-        } else {
-            rules.volunteers(state)
-        };
-        let orders = |seat| {
-            rules
-                .list_orders(state, seat, &mut rules.menu())
-                .iter()
-                .map(|order| rules.write_order(order))
-                .collect()
-        };
-        (able & self.listed).iter().map(|seat| (rules.seat_name(seat), orders(seat))).collect()
+        legal_orders(self.game.rules(), self.game.state_at(self.steps.start), self.listed)
     }
 }
 

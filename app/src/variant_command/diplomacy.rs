@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use boardjudge_diplomacy::{Map, Province, Variant};
 use serde_json::{Value, json};
 
-pub(super) fn headline(variant: &Variant) -> String {
+pub(crate) fn headline(variant: &Variant) -> String {
     let map = variant.map();
     let designer =
         variant.designer().map(|designer| format!(", by {designer}")).unwrap_or_default();

@@ -28,13 +28,8 @@ pub(crate) fn run(task: &VariantTask, json: bool) -> Result<Status> {
         VariantTask::List => AnyVariant::built_ins()
             .try_for_each(|variant| writeln!(out, "{}", headline(&variant)))?,
         VariantTask::Show { variant } => match AnyVariant::find(variant)? {
-            AnyVariant::Diplomacy(variant) if json => {
-                writeln!(out, "{}", diplomacy::details(&variant))?
-            }
+            variant if json => writeln!(out, "{}", details(&variant))?,
             AnyVariant::Diplomacy(variant) => diplomacy::show(&mut out, &variant)?,
-            AnyVariant::Monopoly(edition) if json => {
-                writeln!(out, "{}", monopoly::details(&edition))?
-            }
             AnyVariant::Monopoly(edition) => monopoly::show(&mut out, &edition)?,
         },
         VariantTask::Check { file, map } => return check(&mut out, file, map.as_deref(), json),
@@ -156,7 +151,14 @@ fn headline(variant: &AnyVariant) -> String {
     }
 }
 
-fn summary(variant: &AnyVariant) -> Value {
+pub(crate) fn details(variant: &AnyVariant) -> Value {
+    match variant {
+        AnyVariant::Diplomacy(variant) => diplomacy::details(variant),
+        AnyVariant::Monopoly(edition) => monopoly::details(edition),
+    }
+}
+
+pub(crate) fn summary(variant: &AnyVariant) -> Value {
     match variant {
         AnyVariant::Diplomacy(variant) => diplomacy::summary(variant),
         AnyVariant::Monopoly(edition) => monopoly::summary(edition),

@@ -5,6 +5,7 @@ mod command;
 mod master;
 mod pictures;
 mod safety;
+mod service;
 
 use std::{fs, path::Path};
 

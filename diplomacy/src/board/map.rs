@@ -273,6 +273,19 @@ impl Map {
             .map(move |index| Location::new(province, index + 1))
     }
 
+    /// Every province, each followed by its coasts.
+    pub fn locations(&self) -> impl Iterator<Item = Location> {
+        self.provinces()
+            .flat_map(|province| [province.into()].into_iter().chain(self.coasts(province)))
+    }
+
+    /// As godip's service and maps call a place, such as `stp/nc`.
+    pub(crate) fn godip_id(&self, location: Location) -> String {
+        let data = self.data(location.province());
+        let coast = self.coast_name(location).map(|coast| format!("/{coast}")).unwrap_or_default();
+        (data.old_code.as_ref().unwrap_or(&data.code).clone() + &coast).to_lowercase()
+    }
+
     /// The supply centres.
     pub fn centres(&self) -> &[Province] {
         &self.centres

@@ -13,6 +13,7 @@ mod setup;
 pub use boardjudge_kernel::Entries;
 pub(crate) use boardjudge_kernel::variant::Text;
 pub use export::to_saved_game;
+pub use godip::{GodipDesk, GodipError};
 pub use map_file::{ImportError, import_map};
 pub use request::{Answer, Request};
 pub use setup::Setup;

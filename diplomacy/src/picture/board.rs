@@ -72,18 +72,6 @@ pub(super) fn borders(map: &Map) -> BTreeSet<[Province; 2]> {
     map.provinces().flat_map(from).collect()
 }
 
-/// Every province, each followed by its coasts.
-pub(super) fn locations(map: &Map) -> impl Iterator<Item = Location> {
-    map.provinces().flat_map(|province| [province.into()].into_iter().chain(map.coasts(province)))
-}
-
-/// The id of a shape in godip's format, such as `stp/nc`.
-pub(super) fn shape_id(map: &Map, location: Location) -> String {
-    let data = map.data(location.province());
-    let coast = map.coast_name(location).map(|coast| format!("/{coast}")).unwrap_or_default();
-    (data.old_code.as_ref().unwrap_or(&data.code).clone() + &coast).to_lowercase()
-}
-
 /// The middle one of the distances from each point to the nearest other.
 pub(super) fn usual_gap(points: &[Point]) -> Option<f64> {
     let nearest = |point: &Point| {

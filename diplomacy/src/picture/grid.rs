@@ -133,17 +133,23 @@ impl Grid {
 
     /// For each cell, about how far it is to the edge of its province.
     pub fn depths(&self) -> Vec<f32> {
-        let mut depths = vec![f32::MAX; self.cells.len()];
-        let mut relax = |cell: usize, sign: isize| {
-            for (across, down, length) in [(1, 0, 1.0), (0, 1, 1.0), (1, 1, 1.4), (-1, 1, 1.4)] {
-                let next = self.beside(cell, (across * sign, down * sign));
-                let inner = next.filter(|&next| self.cells[next] == self.cells[cell]);
-                let depth = inner.map_or(0.0, |next| depths[next]) + length * self.step as f32;
-                depths[cell] = depths[cell].min(depth);
-            }
+        let (width, step) = (self.width, self.step as f32);
+        let mut depths = vec![step; self.cells.len()];
+        // The cells on the rim are at an edge, and the others have all their neighbours.
+        let rows = 1..(self.cells.len() / width).saturating_sub(1);
+        let inside = rows.flat_map(|row| row * width + 1..(row + 1) * width - 1);
+        let ways = [(1, step), (width, step), (width + 1, 1.4 * step), (width - 1, 1.4 * step)];
+        let through = |depths: &[f32], cell: usize, next: usize| {
+            if self.cells[next] == self.cells[cell] { depths[next] } else { 0.0 }
         };
-        (0..self.cells.len()).for_each(|cell| relax(cell, -1));
-        (0..self.cells.len()).rev().for_each(|cell| relax(cell, 1));
+        inside.clone().for_each(|cell| {
+            let near = ways.map(|(way, length)| through(&depths, cell, cell - way) + length);
+            depths[cell] = near.into_iter().fold(f32::MAX, f32::min);
+        });
+        inside.rev().for_each(|cell| {
+            let near = ways.map(|(way, length)| through(&depths, cell, cell + way) + length);
+            depths[cell] = near.into_iter().fold(depths[cell], f32::min);
+        });
         depths
     }
 }

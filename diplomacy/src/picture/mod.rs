@@ -18,7 +18,7 @@ use boardjudge_kernel::picture::{Colour, Depicted, Escaped, Picture};
 use boardjudge_kernel::{Diagnostic, Seats};
 use kurbo::{Circle, Point, Shape};
 
-use self::board::{Board, locations, shape_id};
+use self::board::Board;
 pub use self::designer::MapError;
 use self::ink::{At, HIDDEN, SHOWN, layer, outline};
 use self::legend::Legend;
@@ -111,10 +111,10 @@ impl Atlas {
             } else {
                 outline(&board.shapes[location.province().index()])
             };
-            format!(r#"<path id="{}" d="{data}"/>"#, Escaped(&shape_id(variant.map(), location)))
+            format!(r#"<path id="{}" d="{data}"/>"#, Escaped(&variant.map().godip_id(location)))
         };
         // A coast lies over its own province and the next.
-        let mut places = Vec::from_iter(locations(variant.map()));
+        let mut places = Vec::from_iter(variant.map().locations());
         places.sort_by_cached_key(|at| {
             (at.is_coast(), -board.shapes[at.province().index()].bounding_box().area() as i64)
         });
@@ -139,7 +139,7 @@ impl Atlas {
 
     /// The id of a province's or coast's shape in the layer `provinces`, such as `stp/nc`.
     pub fn shape_id(&self, location: Location) -> String {
-        shape_id(self.variant.map(), location)
+        self.variant.map().godip_id(location)
     }
 
     /// The map alone, in godip's format, for its clients or as a designer's starting point.
@@ -215,7 +215,7 @@ impl Atlas {
         };
         let centres: String =
             self.centres().into_iter().map(|(it, at)| marker((it.into(), at))).collect();
-        let others = locations(map).filter(|at| at.is_coast() || !map.is_centre(at.province()));
+        let others = map.locations().filter(|at| at.is_coast() || !map.is_centre(at.province()));
         let others: String = others.map(|it| marker((it, self.board.stand(it)))).collect();
         let rings =
             |display| format!("{display};fill:#fff;stroke:{};stroke-width:1.5", Colour::INK);

@@ -73,6 +73,14 @@ pub(crate) fn explain(
     })
 }
 
+pub(super) fn units(report: &Report, root: Province) -> Vec<Province> {
+    let mut chains = Chains::new(report);
+    chains.tell(root, 0);
+    let mut units = Vec::from_iter(chains.told);
+    units.sort_by_key(|&unit| (unit != root, unit));
+    units
+}
+
 struct Chains<'a> {
     report: &'a Report,
     earlier: Option<&'a Report>,

@@ -71,6 +71,11 @@ impl Report {
         explanation::explain(self, None, unit.map(explanation::Subject::Place)).unwrap_or_default()
     }
 
+    /// Where the units of that chain began the phase, that one first.
+    pub fn causes(&self, unit: Province) -> Vec<Province> {
+        explanation::units(self, unit)
+    }
+
     /// The variant that was played.
     pub fn variant(&self) -> &Variant {
         &self.variant

@@ -54,7 +54,7 @@ fn check_build(
     }
 }
 
-fn check_site(
+pub(crate) fn check_site(
     variant: &Variant,
     position: &Position,
     power: Power,

@@ -10,7 +10,7 @@ use std::convert::Infallible;
 
 use boardjudge_kernel::{Accepted, Observer, Rules, Seats, Turn, Verdicts};
 
-pub(crate) use adjustment::build_sites;
+pub(crate) use adjustment::{build_sites, check_site};
 pub(crate) use centres::take_stock;
 pub use movement::{Resolver, TraceKind, TraceStep};
 pub(crate) use validation::{Board, check, check_unrestricted};

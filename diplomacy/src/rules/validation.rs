@@ -99,8 +99,14 @@ pub(crate) fn check_unrestricted(
     order: Order,
 ) -> Result<Order, Refusal> {
     let board = Board::new(variant, position);
-    match position.phase().kind() {
-        _ if !variant.players().contains(power) => Err(Refusal::NeutralPower),
+    let kind = position.phase().kind();
+    let obeys = || {
+        board.rulebook.neutrals_obey
+            && kind != PhaseKind::Adjustment
+            && !variant.rebuilders().contains(power)
+    };
+    match kind {
+        _ if !variant.players().contains(power) && !obeys() => Err(Refusal::NeutralPower),
         PhaseKind::Movement => board.check_movement(power, order),
         PhaseKind::Retreat => retreat::check(board, power, order),
         PhaseKind::Adjustment => adjustment::check(variant, position, power, order),

@@ -22,6 +22,7 @@
 
 mod adapter;
 mod answers;
+mod history;
 mod tuple;
 
 use std::{cell::RefCell, time::Duration};
@@ -31,6 +32,7 @@ use boardjudge_kernel::{Observer, Record, Runner};
 
 use self::adapter::{Seat, Session};
 pub use self::answers::{JailDecision, Request, Trade, whole_number};
+pub use self::history::{HistoryError, Moment, read_history};
 pub use self::tuple::{Payload, State, Tuple};
 use crate::{DeckSetup, Edition, Position, Script, Setup, SetupError, Throw};
 

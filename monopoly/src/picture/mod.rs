@@ -43,17 +43,30 @@ pub struct Painter {
     /// By square.
     groups: Vec<Option<Colour>>,
     squares: String,
+    has_log: bool,
 }
 
 impl Painter {
     /// A painter of this edition's board and players.
     pub fn new(edition: &Edition) -> Painter {
         let (colours, groups) = (Depicted::colours(edition), squares::group_colours(edition));
-        let painter = Painter { edition: edition.clone(), colours, groups, squares: String::new() };
+        let painter = Painter {
+            edition: edition.clone(),
+            colours,
+            groups,
+            squares: String::new(),
+            has_log: true,
+        };
         Painter {
             squares: edition.squares().map(|square| painter.square(square, None)).collect(),
             ..painter
         }
+    }
+
+    /// The same, but leaving the log of the latest turns out of the middle of the board.
+    #[must_use]
+    pub fn without_log(self) -> Painter {
+        Painter { has_log: false, ..self }
     }
 
     /// The board alone.
@@ -81,7 +94,8 @@ impl Painter {
                 .map(|throw| play::dice(throw, Point::new(table::RIGHT, table::TOP + 14.0))),
         );
         layers.extend(self.edition.players().iter().map(|player| self.player(position, player)));
-        layers.extend([self.bank(position), self.news(position, &latest.log.take())]);
+        layers.push(self.bank(position));
+        layers.extend(self.has_log.then(|| self.news(position, &latest.log.take())));
         self.picture(&subtitle, self.squares.clone(), layers)
     }
 

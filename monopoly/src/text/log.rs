@@ -2,8 +2,8 @@
 
 use std::{fmt::Write, str::FromStr};
 
-use boardjudge_kernel::Observer;
 use boardjudge_kernel::text::{excerpt, is_same_name, listing};
+use boardjudge_kernel::{Observer, Seats};
 
 use crate::{Edition, Event, Lot, Player, Position, Reason};
 
@@ -159,6 +159,46 @@ impl Event {
             | Shortage { .. }
             | NoCard { .. } => Some(Verbosity::Full),
             _ => Some(Verbosity::Brief),
+        }
+    }
+
+    /// The players who have a part in it.
+    pub fn players(&self) -> Seats {
+        use Event::*;
+        let both = |one: Player, other: Option<Player>| other.into_iter().chain([one]).collect();
+        match *self {
+            Paid { from, to, .. } => from.into_iter().chain(to).collect(),
+            Owes(debt) => both(debt.debtor, debt.creditor),
+            RentFree { player, owner, .. } => both(player, Some(owner)),
+            Offered { player, offer }
+            | Traded { player, offer, .. }
+            | Rejected { player, offer } => both(player, Some(offer.to)),
+            HandedOver { player, to, .. } => both(player, to),
+            Shortage { player, rivals, .. } => rivals | player.into(),
+            Ended { winners } => winners,
+            AuctionOpened { .. } | Unsold { .. } | WindowOpened { .. } => Seats::NONE,
+            Dealt { player, .. }
+            | TurnBegan { player }
+            | Threw { player, .. }
+            | Moved { player, .. }
+            | Rested { player }
+            | MayBuy { player, .. }
+            | Bought { player, .. }
+            | Declined { player, .. }
+            | Drew { player, .. }
+            | NoCard { player, .. }
+            | Jailed { player, .. }
+            | StaysInJail { player }
+            | Released { player, .. }
+            | Bid { player, .. }
+            | Withdrew { player }
+            | Won { player, .. }
+            | Built { player, .. }
+            | Sold { player, .. }
+            | Lapsed { player, .. }
+            | Mortgaged { player, .. }
+            | Lifted { player, .. }
+            | Bankrupt { player, .. } => player.into(),
         }
     }
 

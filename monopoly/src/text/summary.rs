@@ -126,7 +126,8 @@ impl Edition {
             .collect()
     }
 
-    fn deed(&self, position: &Position, square: Square) -> String {
+    /// A property's name, with its buildings or its mortgage.
+    pub fn deed(&self, position: &Position, square: Square) -> String {
         match position.levels.get(square) {
             0 if position.mortgaged.contains(square) => {
                 format!("{} (mortgaged)", self.square_name(square))

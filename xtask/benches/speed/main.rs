@@ -5,6 +5,7 @@ mod commands;
 mod counts;
 mod harness;
 mod rival;
+mod service;
 mod work;
 mod workloads;
 
@@ -93,6 +94,9 @@ fn time(variant: &Variant, real: &[Board], filter: &str) -> Result<()> {
     rows.extend(
         wants("show").then(|| commands::long_games(harness)).transpose()?.into_iter().flatten(),
     );
+    if let Some(file) = env::var_os("BENCH_EXCHANGES").filter(|_| wants("serve")) {
+        rows.extend(service::serve(harness, file.as_ref())?);
+    }
     if !real.is_empty() && wants("d") {
         rows.push(workloads::copy(harness, variant, real)?.row("D, copy"));
     }

@@ -32,7 +32,7 @@ pub fn run(corpus: &Corpus, table: &mut Table) -> Result<()> {
         );
     }
 
-    match crate::peer::python() {
+    match crate::python::with(&[crate::python::PEER]) {
         Err(_) => {
             corpus.lacks(IN_PYTHON, "needs Python, and pip to install `diplomacy`".into(), table)
         }

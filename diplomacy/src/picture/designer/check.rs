@@ -6,7 +6,7 @@ use boardjudge_kernel::Diagnostic;
 use boardjudge_kernel::text::excerpt;
 
 use super::survey::{MARKER_LAYERS, Source, Survey};
-use crate::picture::board::{borders, locations, shape_id};
+use crate::picture::board::borders;
 use crate::picture::grid::pair;
 use crate::{Location, Map, Province};
 
@@ -28,7 +28,7 @@ pub(in crate::picture) fn check(map: &Map, svg: &str) -> Vec<Diagnostic> {
         let help = "godip's clients highlight with it; copy it from a map that `render` wrote";
         faults.push(source.fault(None, "there is no pattern `stripes`".into(), help));
     }
-    let undrawn = locations(map).filter(|at| at.is_coast() && !survey.drawn.contains(at));
+    let undrawn = map.locations().filter(|at| at.is_coast() && !survey.drawn.contains(at));
     if source.layer("provinces").is_some() {
         faults.extend(undrawn.take(MOST_FAULTS).map(|coast| no_shape(map, &source, coast)));
     }
@@ -53,7 +53,7 @@ pub(super) fn gaps(map: &Map, source: &Source, survey: &Survey) -> Vec<Diagnosti
         faults.extend(fault);
     };
     let has_shapes = source.layer("provinces").is_some();
-    for location in locations(map) {
+    for location in map.locations() {
         if !location.is_coast() && !survey.drawn.contains(&location) {
             note(&|| {
                 if has_shapes {
@@ -67,7 +67,7 @@ pub(super) fn gaps(map: &Map, source: &Source, survey: &Survey) -> Vec<Diagnosti
             let name = MARKER_LAYERS
                 [usize::from(location.is_coast() || !map.is_centre(location.province()))];
             let (message, id) =
-                (format!("{} has no marker", called(map, location)), shape_id(map, location));
+                (format!("{} has no marker", called(map, location)), map.godip_id(location));
             let help = format!("draw a small one with the id \"{id}Center\" in the layer `{name}`");
             note(&|| match source.layer(name) {
                 None => no_layer(source, name),
@@ -84,7 +84,7 @@ fn no_layer(source: &Source, name: &str) -> Diagnostic {
 
 fn no_shape(map: &Map, source: &Source, location: Location) -> Diagnostic {
     let help =
-        format!("draw one with the id \"{}\" in the layer `provinces`", shape_id(map, location));
+        format!("draw one with the id \"{}\" in the layer `provinces`", map.godip_id(location));
     source.fault(source.layer("provinces"), format!("{} has no shape", called(map, location)), help)
 }
 
@@ -104,7 +104,7 @@ fn disagreements(map: &Map, source: &Source, survey: &Survey) -> impl Iterator<I
     let both = |ends: [Province; 2]| ends.map(|end| called(map, end.into())).join(" and ");
 
     let mut found = Vec::new();
-    for location in locations(map).filter(|at| !at.is_coast() && is_drawn(at.province())) {
+    for location in map.locations().filter(|at| !at.is_coast() && is_drawn(at.province())) {
         if survey
             .board
             .stands
@@ -112,7 +112,7 @@ fn disagreements(map: &Map, source: &Source, survey: &Survey) -> impl Iterator<I
             .is_some_and(|&at| grid.at(at) != Some(location.province()))
         {
             let message = format!("the marker of {} lies outside its shape", called(map, location));
-            found.push((shape_id(map, location) + "Center", message, "move it inside"));
+            found.push((map.godip_id(location) + "Center", message, "move it inside"));
         }
     }
     for &ends in borders.iter().filter(|ends| ends.iter().all(|&end| is_drawn(end))) {
@@ -120,13 +120,13 @@ fn disagreements(map: &Map, source: &Source, survey: &Survey) -> impl Iterator<I
             let message =
                 format!("{} border each other, but their shapes do not touch", both(ends));
             let help = "redraw one, or join them by a path in a layer `links`";
-            found.push((shape_id(map, ends[0].into()), message, help));
+            found.push((map.godip_id(ends[0].into()), message, help));
         }
     }
     for (&ends, contact) in &contacts {
         if contact.length >= LONG_CONTACT && !borders.contains(&ends) {
             let message = format!("the shapes of {} touch, but they have no border", both(ends));
-            found.push((shape_id(map, ends[0].into()), message, "redraw one, or add the border"));
+            found.push((map.godip_id(ends[0].into()), message, "redraw one, or add the border"));
         }
     }
     found.into_iter().map(|(id, message, help)| source.fault(source.element(&id), message, help))

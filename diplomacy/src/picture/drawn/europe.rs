@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use kurbo::BezPath;
 use serde::Deserialize;
 
-use crate::picture::board::{Board, locations};
+use crate::picture::board::Board;
 use crate::{Map, Terrain};
 
 #[derive(Deserialize)]
@@ -30,7 +30,7 @@ pub(super) fn board(map: &Map) -> Option<(Board, BezPath)> {
         BezPath::from_svg(regions.remove(&*map.code(province).to_lowercase())?).ok()
     });
     let mut board = Board::new(europe.size.into(), shapes.collect::<Option<_>>()?);
-    for location in locations(map) {
+    for location in map.locations() {
         let &stand = europe.units.get(&*map.location_code(location).to_lowercase())?;
         board.stands.insert(location, stand.into());
     }

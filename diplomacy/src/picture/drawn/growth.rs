@@ -4,9 +4,6 @@
 //! corridor that crosses no other, half for either province. The claims grow until they meet, and
 //! where they meet without a border, impassable ground is left between them.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use super::layout::Sites;
 use crate::picture::board::{SPACING, borders, goes_round};
 use crate::picture::grid::{Grid, SIDES, pair};
@@ -41,10 +38,24 @@ struct Claims<'a> {
     spines: Vec<bool>,
     /// The first two provinces that have a claim close by.
     crowds: Vec<[Option<Province>; 2]>,
-    /// For each cell, the last search to reach it and from where.
-    trails: Vec<(u32, u32)>,
+    trails: Vec<Trail>,
     searches: u32,
     patience: usize,
+}
+
+/// How the last search to reach a cell did so.
+#[derive(Clone, Copy, Default)]
+struct Trail {
+    search: u32,
+    from: u32,
+    cost: u32,
+    is_settled: bool,
+}
+
+/// Adds to a queue that has a list for each moment.
+fn join<T>(waves: &mut Vec<Vec<T>>, time: usize, item: T) {
+    waves.resize_with(waves.len().max(time + 1), Vec::new);
+    waves[time].push(item);
 }
 
 pub(super) fn regions(map: &Map, sites: &Sites) -> Grid {
@@ -91,7 +102,7 @@ impl<'a> Claims<'a> {
             grid,
             spines: vec![false; count],
             crowds: vec![[None; 2]; count],
-            trails: vec![(0, 0); count],
+            trails: vec![Trail::default(); count],
             searches: 0,
             patience: PATIENCE,
         };
@@ -164,23 +175,29 @@ impl<'a> Claims<'a> {
         let left = |cell| ((grid.middle(cell) - target).hypot2().sqrt() / STEP * 3.0) as u32;
         let limit = 7 * left(start) + (SPACING / STEP * 25.0) as u32;
         self.searches += 1;
-        let mut queue = BinaryHeap::from([Reverse((0, 0, start, start))]);
-        while let Some(Reverse((_, cost, cell, from))) = queue.pop() {
-            if self.trails[cell].0 == self.searches {
+        let (search, mut queue, mut now) = (self.searches, vec![vec![start]], 0);
+        self.trails[start] = Trail { search, ..Trail::default() };
+        while let Some(wave) = queue.get_mut(now) {
+            let Some(cell) = wave.pop() else {
+                now += 1;
+                continue;
+            };
+            if std::mem::replace(&mut self.trails[cell].is_settled, true) {
                 continue;
             }
             self.patience = self.patience.checked_sub(1)?;
-            self.trails[cell] = (self.searches, from as u32);
             if cell == goal {
-                let back = |&cell: &usize| (cell != start).then(|| self.trails[cell].1 as usize);
+                let back = |&cell: &usize| (cell != start).then(|| self.trails[cell].from as usize);
                 let mut way = Vec::from_iter(std::iter::successors(Some(goal), back));
                 way.reverse();
                 return Some(way);
             }
+            let cost = self.trails[cell].cost;
             for (way @ (across, down), length) in WAYS {
                 let Some(next) = grid.beside(cell, way) else { continue };
                 let corner = (cell as isize + across) as usize;
-                if self.trails[next].0 == self.searches
+                let known = Some(self.trails[next]).filter(|trail| trail.search == search);
+                if known.is_some_and(|trail| trail.is_settled)
                     || is_foreign(grid.cells[next])
                     || (down != 0 && is_foreign(grid.cells[corner]))
                 {
@@ -193,8 +210,10 @@ impl<'a> Claims<'a> {
                     } else {
                         length * (1 + crowd)
                     };
-                if cost + left(next) <= limit {
-                    queue.push(Reverse((cost + left(next), cost, next, cell)));
+                if known.is_none_or(|trail| cost < trail.cost) && cost + left(next) <= limit {
+                    self.trails[next] =
+                        Trail { search, from: cell as u32, cost, is_settled: false };
+                    join(&mut queue, now.max((cost + left(next)) as usize), next);
                 }
             }
         }
@@ -205,10 +224,6 @@ impl<'a> Claims<'a> {
     /// slow, so that open spaces become sea.
     fn grow(&mut self, map: &Map) {
         let mut waves = Vec::<Vec<(usize, Province)>>::new();
-        fn join<T>(waves: &mut Vec<Vec<T>>, time: usize, item: T) {
-            waves.resize_with(waves.len().max(time + 1), Vec::new);
-            waves[time].push(item);
-        }
         let grid = &mut self.grid;
         let mut times = vec![usize::MAX; grid.cells.len()];
         for (cell, time) in times.iter_mut().enumerate() {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use boardjudge_kernel::picture::{Colour, Face, Label};
 use kurbo::{Point, Rect, Shape, Size, Vec2};
 
-use crate::picture::board::{Board, locations};
+use crate::picture::board::Board;
 use crate::picture::pieces::Liveries;
 use crate::{Map, Province, Terrain};
 
@@ -43,11 +43,11 @@ impl Labels {
             .map(|step| ((step - Vec2::new(0.0, 6.0)).length() + 0.3 * step.x.abs(), step))
             .collect();
         steps.sort_by(|a, b| a.0.total_cmp(&b.0));
-        taken.extend(locations(map).map(|at| liveries.room_for_unit(board.stand(at))));
+        taken.extend(map.locations().map(|at| liveries.room_for_unit(board.stand(at))));
         let mut placer = Placer { map, board, taken, steps };
 
         let mut names = String::new();
-        for coast in locations(map) {
+        for coast in map.locations() {
             if let Some(name) = map.coast_name(coast) {
                 let label = Label::new(name.to_lowercase(), board.stand(coast), 14.0);
                 _ = write!(names, "{}", label.face(Face::Italic).colour(AT_SEA).within(36.0));

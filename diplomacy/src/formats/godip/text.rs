@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::iter;
 
-use super::saved_game::{SavedGame, SavedGameError, SavedPhase, SavedState};
+use crate::formats::saved_game::{SavedGame, SavedGameError, SavedPhase, SavedState};
 use crate::text::excerpt;
 use crate::{
     Location, Order, Phase, PhaseKind, Power, Province, SetupError, Unit, UnitKind, Variant,

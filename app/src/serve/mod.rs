@@ -1,0 +1,59 @@
+//! `boardjudge serve`. It keeps nothing from one request to the next but maps that it has drawn.
+
+mod api;
+mod godip;
+mod listener;
+mod reply;
+mod routes;
+
+use std::{num::NonZeroUsize, thread, time::Duration};
+
+use anyhow::Result;
+
+use self::godip::Godip;
+pub(crate) use self::listener::Listener;
+use crate::Status;
+use crate::catalogue::Catalogue;
+use crate::cli::Serve;
+use crate::viewer::Page;
+
+/// All that is served.
+pub(crate) struct Site {
+    catalogue: Catalogue,
+    godip: Godip,
+    page: Page,
+    limits: Limits,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Limits {
+    pub workers: usize,
+    pub connections: usize,
+    pub body_bytes: usize,
+    pub timeout: Duration,
+}
+
+impl Site {
+    pub fn new(catalogue: Catalogue, page: Page, limits: Limits) -> Site {
+        Site { godip: Godip::new(&catalogue), catalogue, page, limits }
+    }
+}
+
+pub(crate) fn run(args: &Serve) -> Result<Status> {
+    let mut catalogue = Catalogue::default();
+    args.variants.iter().try_for_each(|folder| catalogue.add_folder(folder))?;
+    let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let limits = Limits {
+        workers: args.workers.map_or(cores, usize::from),
+        connections: args.max_connections as usize,
+        body_bytes: 1 << 20,
+        timeout: args.timeout,
+    };
+    let listener = Listener::bind(
+        (args.host, args.port).into(),
+        Site::new(catalogue, Page::default(), limits),
+    )?;
+    listener.announce("")?;
+    listener.serve(!args.quiet);
+    Ok(Status::Done)
+}

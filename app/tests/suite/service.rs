@@ -1,0 +1,248 @@
+//! `serve` and `view`. godip's recordings, schemathesis and the browser are in `cargo xtask service`.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Command, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::{Desk, run};
+
+struct Service {
+    child: Child,
+    address: String,
+}
+
+impl Service {
+    fn start(desk: &Desk, options: &str) -> Service {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_boardjudge"));
+        command
+            .current_dir(desk.0.path())
+            .args(["serve", "--port=0"])
+            .args(options.split_whitespace());
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let address =
+            line.split(' ').find_map(|word| word.strip_prefix("http://")).unwrap().to_owned();
+        Service { child, address }
+    }
+
+    fn send(&self, text: &str) -> TcpStream {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        stream.write_all(text.as_bytes()).unwrap();
+        stream
+    }
+
+    fn ask(&self, request: &str, body: &str) -> (u16, String) {
+        answer(self.send(&(head(request, body.len()) + body)))
+    }
+
+    #[track_caller]
+    fn post(&self, route: &str, request: &Value) -> Value {
+        let (status, body) = self.ask(&format!("POST /api/v1/{route}"), &request.to_string());
+        assert_eq!(status, 200, "{body}");
+        body.parse().unwrap()
+    }
+}
+
+impl Drop for Service {
+    fn drop(&mut self) {
+        _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+fn head(request: &str, length: usize) -> String {
+    format!(
+        "{request} HTTP/1.1\r\nhost: x\r\nconnection: close\r\ncontent-length: {length}\r\n\r\n"
+    )
+}
+
+/// The status is 0 if the connection is closed without one.
+fn answer(mut stream: TcpStream) -> (u16, String) {
+    let mut bytes = Vec::new();
+    _ = stream.read_to_end(&mut bytes);
+    let text = String::from_utf8_lossy(&bytes);
+    let (head, body) = text.split_once("\r\n\r\n").unwrap_or_default();
+    (head.split(' ').nth(1).map_or(0, |status| status.parse().unwrap()), body.to_owned())
+}
+
+#[test]
+fn the_api_answers_as_the_command_does() {
+    let service = Service::start(&Desk::new(), "");
+    assert!(service.address.starts_with("127.0.0.1:"));
+    let request = json!({ "variant": "Fleet Rome", "rules": "1971", "orders": { "ITALY": ["rom-tys", "nonsense"] } });
+    let answer = service.post("diplomacy/adjudicate", &request);
+    assert_eq!(answer, run(&["adjudicate", "--json", "-"], request.to_string()).lines()[0]);
+    assert_eq!(service.post("diplomacy/adjudicate", &answer)["phase"], "S1902M");
+    assert_eq!(
+        service.ask("GET /api/v1/variants", "").1,
+        run(&["variant", "list", "--json"], "").out
+    );
+    assert_eq!(
+        service.ask("GET /api/v1/variants/monopoly%20uk", "").1,
+        run(&["variant", "show", "monopoly-uk", "--json"], "").out
+    );
+
+    let check = service.post("diplomacy/check", &request);
+    assert_eq!(
+        (&check["orders"]["ITALY"], &check["faults"][0]["text"]),
+        (&json!(["F ROM - TYS"]), &json!("nonsense"))
+    );
+    let lone = json!({ "units": { "FRANCE": ["A POR"] } });
+    assert_eq!(
+        service.post("diplomacy/legal", &lone),
+        json!({ "legal": { "FRANCE": ["A POR H", "A POR - SPA"] } })
+    );
+    assert!(
+        service
+            .ask("POST /api/v1/diplomacy/results-picture", &request.to_string())
+            .1
+            .contains("orders and results")
+    );
+    assert!(
+        service
+            .ask("POST /api/v1/diplomacy/picture", &request.to_string())
+            .1
+            .contains("not yet judged")
+    );
+    assert!(
+        service
+            .ask("GET /api/v1/variants/monopoly-us/picture?format=png&width=50", "")
+            .1
+            .contains("IHDR")
+    );
+}
+
+#[test]
+fn monopoly_is_played_by_sending_each_answer_back() {
+    let service = Service::start(&Desk::new(), "");
+    let start = json!({ "variant": "monopoly-us", "players": ["Zoe", "Abe"], "options": ["opening_throw: false"], "chance": "1+2" });
+    let mut game = service.post("monopoly/step", &start);
+    assert_eq!(game["question"]["text"], "Zoe may buy Baltic Avenue for $60");
+    assert_eq!(
+        service.post("monopoly/legal", &game),
+        json!({ "legal": { "Zoe": ["buy", "decline"] } })
+    );
+    game["orders"] = json!({ "Zoe": ["build Boardwalk", "buy"] });
+    let mut game = service.post("monopoly/step", &game);
+    assert_eq!(
+        (&game["position"]["players"]["Zoe"]["cash"], &game["faults"][0]["fault"]),
+        (&json!(1440), &json!("illegal"))
+    );
+    for seed in 0..150 {
+        game["seed"] = seed.into();
+        game = service.post("monopoly/step", &game);
+    }
+    assert!(game["position"]["turns"].as_u64() > Some(20));
+}
+
+#[test]
+fn a_site_serves_its_own_variants_and_no_other_file() {
+    let desk = Desk::new();
+    desk.ok("variant new Islands\nvariant new Harbour --game monopoly");
+    let service = Service::start(&desk, "--variants .");
+    assert_eq!(
+        service.post("diplomacy/adjudicate", &json!({ "variant": "islands" }))["variant"],
+        "islands"
+    );
+    assert_eq!(
+        service.post("monopoly/step", &json!({ "variant": "harbour" }))["variant"],
+        "Harbour"
+    );
+    assert_eq!(service.ask("GET /Islands", "").0, 200);
+    assert!(service.ask("GET /", "").1.contains("\"Islands\""));
+
+    let path = desk.0.path().join("Islands.ron");
+    let bare = Service::start(&desk, "");
+    for name in [path.to_str().unwrap(), "Islands.ron", "./Islands.ron"] {
+        let (status, body) =
+            bare.ask("POST /api/v1/diplomacy/adjudicate", &json!({ "variant": name }).to_string());
+        assert!(status == 422 && body.contains("no variant is called"), "{body}");
+    }
+    assert_eq!(bare.ask("GET /api/v1/variants/Islands.ron", "").0, 404);
+
+    desk.write("Twin.ron", r#"(format: 1, name: "classical", extends: "pure")"#);
+    assert!(
+        desk.run("serve --variants .")
+            .err
+            .contains("there is a variant called \"classical\" already")
+    );
+}
+
+#[test]
+fn what_is_too_large_deep_or_slow_is_refused_while_others_are_served() {
+    let service = Service::start(&Desk::new(), "--timeout 2 --workers 1");
+    let stalled = [
+        service.send("GET /health HTTP/1.1\r\nhost"),
+        service.send(&(head("POST /Classical", 99) + "{")),
+    ];
+    let padded = |length: usize| format!("{{}}{}", " ".repeat(length - 2));
+    assert_eq!(service.ask("POST /api/v1/diplomacy/legal", &padded(1 << 20)).0, 200);
+    assert_eq!(service.ask("POST /api/v1/diplomacy/legal", &padded((1 << 20) + 1)).0, 413);
+    assert_eq!(service.ask("POST /Classical", &padded(3 << 20)).0, 413);
+    let deep = format!(
+        r#"{{"Season": "Spring", "Year": 1901, "Type": "Movement", "x": {}{}}}"#,
+        "[".repeat(500),
+        "]".repeat(500)
+    );
+    for route in ["Classical", "api/v1/diplomacy/adjudicate", "ui/analysis"] {
+        let (status, body) =
+            service.ask(&format!("POST /{route}"), &deep.replace("\"x\"", "\"results\""));
+        assert!(status == 400 && body.contains("128"), "{route}: {body}");
+    }
+    let flood = json!({ "orders": { "FRANCE": vec!["A Par - Bur"; 9000] } });
+    assert_eq!(service.ask("POST /api/v1/diplomacy/adjudicate", &flood.to_string()).0, 422);
+    assert_eq!(service.ask("GET /health", ""), (200, "ok\n".into()));
+    assert_eq!(stalled.map(|stream| answer(stream).0), [0, 408]);
+}
+
+#[test]
+fn a_connection_over_the_limit_is_turned_away() {
+    let service = Service::start(&Desk::new(), "--max-connections 1");
+    let mut first = service.send("");
+    assert_eq!(service.ask("GET /health", "").0, 503);
+    first.write_all(head("GET /health", 0).as_bytes()).unwrap();
+    assert_eq!(answer(first).0, 200);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_request_under_way_is_answered_and_logged_before_the_end() {
+    use nix::{sys::signal, unistd::Pid};
+
+    let mut service = Service::start(&Desk::new(), "");
+    let mut slow = service.send(
+        &head("POST /api/v1/diplomacy/legal", 2).replace("host", "expect: 100-continue\r\nhost"),
+    );
+    slow.read_exact(&mut [0; "HTTP/1.1 100 Continue\r\n\r\n".len()]).unwrap();
+    signal::kill(Pid::from_raw(service.child.id() as i32), signal::SIGTERM).unwrap();
+    while TcpStream::connect(&service.address).is_ok() {
+        std::thread::yield_now();
+    }
+    slow.write_all(b"{}").unwrap();
+    assert_eq!(answer(slow).0, 200);
+    let log = std::io::read_to_string(service.child.stderr.take().unwrap()).unwrap();
+    assert!(log.contains(r#"127.0.0.1 POST "/api/v1/diplomacy/legal" 200"#), "{log}");
+    assert!(service.child.wait().unwrap().success());
+}
+
+#[test]
+fn a_page_for_mailing_holds_no_secret_and_replaces_no_other_file() {
+    use base64::Engine;
+
+    let desk = Desk::new();
+    desk.ok("new g.json --variant classical\norders g.json -e 'France: A Par - Pic; psst, a secret'\nnext g.json --force");
+    desk.ok("orders g.json -e 'A Pic - Bel'");
+    let film = |options: &str| {
+        desk.ok(&format!("view g.json -o g.html {options}"));
+        let page = desk.read("g.html");
+        let packed = page.split("data-part=\"film\">").nth(1).unwrap().split('<').next().unwrap();
+        let packed = base64::engine::general_purpose::STANDARD.decode(packed).unwrap();
+        std::io::read_to_string(flate2::read::GzDecoder::new(&packed[..])).unwrap()
+    };
+    let public = film("");
+    assert!(public.contains("A PAR - PIC"));
+    assert!(["secret", "not yet judged", "PIC - BEL"].iter().all(|words| !public.contains(words)));
+    assert!(film("--as France").contains("not yet judged"));
+    assert!(desk.run("view g.json -o g.json").err.contains("would be lost"));
+}

@@ -1,0 +1,72 @@
+// The analysis board's panel, for the phase that is yet to be judged.
+
+import { button, make, part, refill, swatch } from "#dom";
+import { editor } from "#editor";
+import { picker } from "#picker";
+
+let isEditing = false;
+const pasted = make("textarea", {
+  ariaLabel: "Orders",
+  rows: 2,
+  placeholder: "Or type or paste: A Par - Bur",
+});
+
+/** @param {Board} board */
+export function link({ request }) {
+  return `#position=${encodeURIComponent(JSON.stringify(request))}`;
+}
+
+/** @param {Film} film @param {Board} board @param {Act} act @returns {HTMLElement[]} */
+export function analysis(film, board, act) {
+  const edit = button("Edit", () => {
+    isEditing = !isEditing;
+    refill(part("panel"), ...analysis(film, board, act));
+  });
+  edit.ariaPressed = `${isEditing}`;
+  const commands = [
+    button("Judge", () => act("judge"), "primary"),
+    ...(board.step > 0 ? [button("Undo", () => act({ reopen: board.step - 1 }))] : []),
+    edit,
+    make("a", { href: link(board), title: "A link that holds this position and its orders" }, "Share"),
+    button("Save", () => save(film)),
+  ];
+  const give = button("Give orders", async () => {
+    if (await act({ order: pasted.value })) pasted.value = "";
+  });
+  const lines = board.lines.map((line, restore) => button(line, () => act({ restore }), "line"));
+  return [
+    make("div", { className: "row" }, ...commands),
+    isEditing ? editor(film, board, act) : picker(film, board.choices, act),
+    make("div", { className: "row" }, pasted, give),
+    ...board.desks.map((it) => desk(film.seats[it.seat], it, act)),
+    ...(lines.length
+      ? [make("section", { className: "card" }, make("h3", {}, "Other lines"), ...lines)]
+      : []),
+  ];
+}
+
+/** @param {Seat} seat @param {Board["desks"][number]} desk @param {Act} act */
+function desk(seat, { orders, advice }, act) {
+  const suggest = button("Suggest", () => act({ suggest: seat.name }));
+  suggest.ariaLabel = `Suggest orders for ${seat.name}`;
+  const line = (/** @type {string} */ withdraw) =>
+    make(
+      "button",
+      { className: "line", ariaLabel: `Withdraw ${withdraw}`, onclick: () => act({ withdraw }) },
+      make("span", {}, withdraw),
+      make("span", { className: "soft" }, "×"),
+    );
+  return make(
+    "section",
+    { className: "card" },
+    make("div", { className: "row" }, make("h3", {}, swatch(seat), seat.name), suggest),
+    ...orders.map(line),
+    ...advice.map((text) => make("p", { className: "soft" }, text)),
+  );
+}
+
+/** @param {Film} film */
+function save({ file }) {
+  const href = URL.createObjectURL(new Blob([file ?? ""], { type: "application/json" }));
+  make("a", { href, download: "analysis.json" }).click();
+}

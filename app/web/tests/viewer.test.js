@@ -1,0 +1,268 @@
+// The viewer in Chromium. `cargo xtask service` runs this, and sets XTASK and CHROMIUM.
+// With SCREENSHOTS set to a folder, it leaves pictures of the pages there.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+const MARKUP = "<img src=x onerror=alert(1)>";
+const cwd = mkdtempSync(join(tmpdir(), "viewer-"));
+const servers = [];
+const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+const run = (...args) =>
+  execFileSync(process.env.XTASK, ["boardjudge", ...args], { cwd, stdio: "pipe" }).toString();
+const service = await start("serve", "--port=0", "--quiet");
+
+after(async () => {
+  await browser.close();
+  for (const server of servers) server.kill();
+  rmSync(cwd, { recursive: true });
+});
+
+async function start(...args) {
+  servers.push(spawn(process.env.XTASK, ["boardjudge", ...args], { cwd }));
+  return `${await once(servers.at(-1).stdout, "data")}`.match(/http\S+/)[0];
+}
+
+/** A page that fails its test by any error, dialog or request to another place. */
+async function visit(t, url, { width = 1360, height = 860 } = {}) {
+  const page = await browser.newPage({ viewport: { width, height } });
+  const troubles = [];
+  page.on("pageerror", (error) => troubles.push(error.message));
+  page.on("dialog", (dialog) => troubles.push(dialog.message()));
+  page.on("request", (request) => {
+    const isLocal = [new URL(url).origin, "null"].includes(new URL(request.url()).origin);
+    if (!isLocal) troubles.push(request.url());
+  });
+  t.after(() => page.close().then(() => assert.deepEqual(troubles, [])));
+  await page.goto(url);
+  const part = (name) => page.locator(`[data-part="${name}"]`);
+  const settle = () => page.locator('main[aria-busy="true"]').waitFor({ state: "detached" });
+  return {
+    page,
+    part,
+    settle,
+    shows: (name, hasText) => part(name).filter({ hasText }).waitFor({ timeout: 15000 }),
+    press: (name) => page.getByRole("button", { name, exact: true }).click().then(settle),
+    striped: () =>
+      page
+        .locator('#highlights [fill="url(#stripes)"]')
+        .evaluateAll((all) => all.map((it) => it.dataset.place).sort()),
+    /** Clicks on the map, at some point where that province is on top. */
+    async pick(...codes) {
+      for (const code of codes) {
+        const point = await page.locator(`#provinces [data-at="${code}"]`).evaluate((shape) => {
+          const { x, y, width, height } = shape.getBoundingClientRect();
+          const points = Array.from({ length: 81 }, (_, at) => [
+            x + (width * ((at % 9) + 1)) / 10,
+            y + (height * (Math.floor(at / 9) + 1)) / 10,
+          ]);
+          const inside = points.filter((it) => document.elementFromPoint(...it) === shape);
+          return inside[inside.length >> 1];
+        });
+        await page.mouse.click(...point);
+        await settle();
+      }
+    },
+    async photograph(name) {
+      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+      if (process.env.SCREENSHOTS)
+        await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: width < 500 });
+    },
+  };
+}
+
+function mailed(game) {
+  run("view", game, "-o", `${game}.html`);
+  return pathToFileURL(join(cwd, `${game}.html`)).href;
+}
+
+writeFileSync(join(cwd, "v.ron"), `(format: 1, name: "${MARKUP}", extends: "Classical")`);
+run("new", "d.json", "--variant", "v.ron");
+run(
+  "orders",
+  "d.json",
+  "-e",
+  `France: A Par - Bur; A Mar S A Par - Bur; F Bre - Nowhere\nGermany: A Mun - Bur`,
+);
+run("next", "d.json", "--force");
+run("play", "--from", "d.json", "--agent=greedy", "--max-years=4", "--seed=1", "--out=d.json");
+run(
+  "play",
+  "--variant=monopoly-us",
+  `--players=${MARKUP},Bob,Cleo`,
+  "--agent=greedy",
+  "--seed=5",
+  "--out=m.json",
+);
+
+test("a mailed game of Diplomacy is stepped through, and an order explained", async (t) => {
+  const { page, part, shows, pick, photograph } = await visit(t, mailed("d.json"));
+  await shows("name", "Spring 1901 Movement");
+  await shows("panel", "F Bre - Nowhere");
+  await shows("title", MARKUP);
+  assert.equal(await page.locator("img").count(), 0);
+
+  await pick("MUN");
+  await shows("panel", /A MUN - BUR \[fails\].*1 against 2/);
+  const lit = await page
+    .locator("#units > [data-at]:not(.dimmed)")
+    .evaluateAll((all) => all.map((it) => it.dataset.at));
+  assert.deepEqual(lit.sort(), ["MAR", "MUN", "PAR"]);
+  await photograph("diplomacy");
+
+  await page.keyboard.press("ArrowRight");
+  await shows("name", "Fall 1901 Movement");
+  assert.match(page.url(), /#step=2$/);
+  await page.keyboard.press("End");
+  await shows("name", "Spring 1905 Movement");
+  await part("slider").fill("3");
+  const third = await part("name").textContent();
+  await page.reload();
+  await shows("name", third);
+  assert.equal(await part("chart").locator("polyline").count(), 7);
+  assert.equal(await page.getByRole("button", { name: "Analyse from here" }).count(), 0);
+});
+
+test("a game of Monopoly shows holdings and a log that can be filtered", async (t) => {
+  const { page, part, shows, photograph } = await visit(t, mailed("m.json"));
+  await shows("panel", "$1500 in cash, worth $1500");
+  await shows("panel", "houses: 32, hotels: 12");
+  await part("slider").fill("220");
+  await photograph("monopoly");
+  await part("last").click();
+  await shows("status", "has won");
+  await shows("panel", "bankrupt");
+  await shows("panel", MARKUP);
+  assert.equal(await page.locator("img").count(), 0);
+
+  await page.getByLabel("Kind of event").selectOption({ label: "rent" });
+  await page.getByLabel("Player").selectOption({ label: "Bob" });
+  const lines = await page.locator(".log .line").allTextContents();
+  assert.ok(
+    lines.length > 0 && lines.every((line) => /Bob.* in rent|no rent is due/.test(line)),
+    lines.join("\n"),
+  );
+  await page.getByLabel("Search the log").fill("no such words");
+  assert.equal(await page.locator(".log .line").count(), 0);
+});
+
+test("a turn with a convoy and a retreat is played by clicking, saved and shared", async (t) => {
+  const units = { ENGLAND: ["A YOR", "F NTH", "F ENG"], FRANCE: ["A BEL", "F MAO"] };
+  const position = encodeURIComponent(JSON.stringify({ units }));
+  const { page, shows, pick, press, striped, photograph } = await visit(
+    t,
+    `${service}/ui#position=${position}`,
+  );
+  await shows("panel", "Pick a striped province");
+  assert.deepEqual(await striped(), ["BEL", "ENG", "MAO", "NTH", "YOR"]);
+  await pick("YOR", "BEL", "NTH");
+  await press("convoy");
+  await pick("YOR");
+  await photograph("analysis");
+  await pick("BEL", "ENG");
+  await press("support");
+  await pick("YOR", "BEL", "MAO", "SPA");
+  await press("SPA/SC");
+  for (const order of ["A YOR - BEL VIA", "F NTH C A YOR - BEL", "F ENG S A YOR - BEL", "F MAO - SPA/SC"])
+    await shows("panel", order);
+
+  const shared = await visit(t, await page.getByRole("link", { name: "Share" }).evaluate((it) => it.href));
+  await shared.shows("panel", "F NTH C A YOR - BEL");
+
+  await press("Judge");
+  await shows("panel", "dislodged");
+  await press("Go on to Spring 1901 Retreat");
+  await pick("BEL");
+  assert.deepEqual(await striped(), ["BUR", "HOL", "PIC", "RUH"]);
+  await pick("RUH");
+  await press("Judge");
+  await press("Go on to Fall 1901 Movement");
+
+  const [download] = await Promise.all([page.waitForEvent("download"), press("Save")]);
+  await download.saveAs(join(cwd, "saved.json"));
+  const after = { ENGLAND: ["A BEL", "F ENG", "F NTH"], FRANCE: ["A RUH", "F SPA/SC"] };
+  assert.deepEqual(JSON.parse(run("show", "saved.json", "--json")).units, after);
+
+  await press("Previous step");
+  await press("Try another line");
+  await press("Withdraw A BEL R RUH");
+  await press("Judge");
+  await shows("panel", "A BEL D");
+  await press("Last step");
+  await page.getByRole("button", { name: /before an undo/ }).click();
+  await page.getByRole("button", { name: "Ruhr" }).waitFor();
+});
+
+test("on a phone, by keys, a game's phase is edited, pasted into and advised on", async (t) => {
+  const url = await start("view", "d.json", "--no-browser");
+  const { page, part, settle, shows, press, photograph } = await visit(t, `${url}#step=2`, {
+    width: 390,
+    height: 800,
+  });
+  await shows("name", "Fall 1901");
+  await photograph("phone");
+  await press("Analyse from here");
+  await press("Edit");
+  await page.getByLabel("Province").selectOption("TUN");
+  await page.getByLabel("Power").selectOption("Italy");
+  await press("Put F TUN");
+  await press("Edit");
+
+  await page.getByRole("button", { name: "Tunis" }).focus();
+  await page.keyboard.press("Enter");
+  assert.equal(await page.evaluate(() => document.activeElement.textContent), "hold");
+  await page.keyboard.press("Enter");
+  await settle();
+  await shows("panel", "F TUN H");
+  await page.getByLabel("Orders", { exact: true }).fill(`F Tun - Naf\nA Bur - ${MARKUP}`);
+  await press("Give orders");
+  await shows("panel", "F TUN - NAF");
+  assert.ok((await part("alert").textContent()).includes(MARKUP));
+  await photograph("phone-analysis");
+
+  await part("variants").selectOption("France vs Austria");
+  await shows("title", "France vs Austria");
+  await press("Suggest orders for Austria");
+  assert.equal(await page.getByRole("button", { name: /^Withdraw/ }).count(), 3);
+});
+
+test("dropped files are opened: a game, a course's history, and neither", async (t) => {
+  const { page, part, shows, photograph } = await visit(t, `${service}/ui`, { width: 390, height: 800 });
+  await shows("welcome", "Drop a game here");
+  await page.evaluate(
+    (text) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([text], "m.json"));
+      dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    },
+    readFileSync(join(cwd, "m.json"), "utf8"),
+  );
+  await shows("title", "Monopoly US");
+  await part("slider").fill("200");
+  await photograph("phone-monopoly");
+
+  const status = (baltic) => `(0, 0, 0, ${baltic}${", 0".repeat(38)})`;
+  const lines = [
+    `(1, [0, ${status(0)}, (0, 0), (1500, 1500), 2, (1, 2, False), (0, 0, 0, 0)])`,
+    `(1, [1, ${status(7)}, (3, -1), (1470, 1500), 6, (False,), (0, 0, 0, 0)])`,
+  ];
+  writeFileSync(join(cwd, "state_history.log"), lines.join("\r\n"));
+  await part("file").setInputFiles(join(cwd, "state_history.log"));
+  await shows("status", "throws 1+2");
+  await part("last").click();
+  for (const words of ["Baltic Avenue (mortgaged)", "$1470 in cash", "in jail"]) await shows("panel", words);
+
+  await part("file").setInputFiles({
+    name: "notes.txt",
+    mimeType: "text/plain",
+    buffer: Buffer.from("hello"),
+  });
+  await shows("alert", "no game file");
+});

@@ -1,0 +1,170 @@
+//! The JSON of godip's web service, and its text games.
+
+mod names;
+mod options;
+mod orders;
+mod phase;
+mod resolutions;
+mod text;
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use self::names::Names;
+use self::phase::{Answered, Posted};
+use self::resolutions::Verdict;
+use crate::rulebook::UncutSupports;
+use crate::{Event, Judge, Orders, Outcome, Position, Rulebook, SetupError, Variant};
+
+/// Answers as godip's web service does, for one variant.
+///
+/// ```
+/// use boardjudge_diplomacy::{GodipDesk, Variant};
+///
+/// let desk = GodipDesk::new(&Variant::classical());
+/// let posted = desk.start(false).replace(r#""Orders":{}"#, r#""Orders":{"France":{"par":["Move","mun"]}}"#);
+/// assert!(desk.resolve(posted.as_bytes(), false)?.contains(r#""par":"ErrMissingConvoyPath""#));
+/// # Ok::<(), boardjudge_diplomacy::GodipError>(())
+/// ```
+#[derive(Debug)]
+pub struct GodipDesk {
+    variant: Variant,
+    names: Names,
+}
+
+/// Why a posted phase cannot be judged. Its text is the body of a 400.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct GodipError(String);
+
+impl From<SetupError> for GodipError {
+    fn from(error: SetupError) -> GodipError {
+        GodipError(error.to_string())
+    }
+}
+
+impl GodipDesk {
+    /// A desk that judges by [`Rulebook::GODIP`].
+    pub fn new(variant: &Variant) -> GodipDesk {
+        GodipDesk {
+            variant: variant.clone().with_rulebook(Rulebook::GODIP),
+            names: Names::of(variant),
+        }
+    }
+
+    /// The opening phase, as JSON, alone or with its tree of options.
+    pub fn start(&self, with_options: bool) -> String {
+        let start = self.variant.start();
+        self.write(Answered::of(self, start), start, with_options)
+    }
+
+    /// The phase after the posted one, even if that is idle.
+    ///
+    /// # Errors
+    ///
+    /// If the JSON or an order's array is malformed, or the position is impossible.
+    pub fn resolve(&self, json: &[u8], with_options: bool) -> Result<String, GodipError> {
+        let posted = Posted::from_json(json)?;
+        let entries = orders::read(&posted, &self.names)?;
+        let before = posted.position(self)?;
+        let typed = Vec::from_iter(entries.iter().map(|entry| entry.typed(&self.names, &before)));
+
+        // The sequence within each power's orders is kept.
+        let mut given =
+            Vec::from_iter(typed.iter().enumerate().filter_map(|(at, it)| Some((at, it.ok()?))));
+        given.sort_by_key(|&(_, (power, _))| power);
+        let orders: Orders = given.iter().map(|&(_, given)| given).collect();
+        let (mut judge, mut after, mut events) =
+            (Judge::new(&self.variant), before.clone(), Vec::with_capacity(64));
+        let judged = judge.play(&mut after, &orders, &mut events);
+
+        let mut verdicts = Vec::from_iter(
+            typed.iter().map(|typed| Verdict::Unnamed(typed.err().unwrap_or_default())),
+        );
+        for share in given.chunk_by(|(_, one), (_, other)| one.0 == other.0) {
+            for (&(at, (_, order)), verdict) in share.iter().zip(judged.of(share[0].1.0)) {
+                verdicts[at] = verdict.map_or_else(
+                    |&refusal| Verdict::Refused(order, refusal),
+                    |&it| Verdict::Legal(it),
+                );
+            }
+        }
+        self.retell_paradox(&before, &orders, &after, &mut events);
+        let mut answer = Answered::of(self, &after);
+        resolutions::note(self, &before, &events, entries.iter().zip(verdicts), &mut answer);
+        Ok(self.write(answer.omitting_as(&posted), &after, with_options))
+    }
+
+    /// What godip calls the seasons.
+    pub fn seasons(&self) -> Vec<&'static str> {
+        let mut seasons = Vec::from_iter(
+            self.variant.calendar().seasons().map(|season| self.names.season(season)),
+        );
+        seasons.dedup();
+        seasons
+    }
+
+    /// The types of unit that the map has room for.
+    pub fn unit_types(&self) -> &'static [&'static str] {
+        if self.names.has_fleets { &["Army", "Fleet"] } else { &["Army"] }
+    }
+
+    /// The name of each province and coast, by its id.
+    pub fn long_names(&self) -> BTreeMap<&str, String> {
+        let map = self.variant.map();
+        let name = |location: crate::Location| {
+            let coast = map.coast_name(location).map(|coast| format!(" ({coast})"));
+            (
+                self.names.id(location),
+                map.name(location.province()).to_owned() + &coast.unwrap_or_default(),
+            )
+        };
+        map.locations().map(name).collect()
+    }
+
+    /// godip tells of a simple paradox as the rulebook of 2000 would: the convoy works, and cuts no
+    /// support. Where that would move the units otherwise, it follows Szykman in words too.
+    fn retell_paradox(
+        &self,
+        before: &Position,
+        orders: &Orders,
+        after: &Position,
+        events: &mut Vec<Event>,
+    ) {
+        if events
+            .iter()
+            .any(|event| matches!(event, Event::Judged { outcome: Outcome::StoppedByParadox, .. }))
+        {
+            let mut rulebook = Rulebook::GODIP;
+            rulebook.uncut_supports = UncutSupports::AgainstNeededFleets;
+            let (mut position, mut retold) = (before.clone(), Vec::new());
+            Judge::new(&self.variant.clone().with_rulebook(rulebook)).play(
+                &mut position,
+                orders,
+                &mut retold,
+            );
+            if position.looks_like(after) {
+                *events = retold;
+            }
+        }
+    }
+
+    fn write(&self, phase: Answered, position: &Position, with_options: bool) -> String {
+        #[derive(Serialize)]
+        struct WithOptions<'a> {
+            phase: Answered<'a>,
+            options: BTreeMap<&'a str, options::Tree<'a>>,
+        }
+        let mut json = Vec::with_capacity(4096);
+        let written = if with_options {
+            serde_json::to_writer(
+                &mut json,
+                &WithOptions { phase, options: options::of(self, position) },
+            )
+        } else {
+            serde_json::to_writer(&mut json, &phase)
+        };
+        written.ok().and_then(|()| String::from_utf8(json).ok()).expect("every key is a string")
+    }
+}
