@@ -5,6 +5,7 @@
  * @param {Tag} tag
  * @param {NoInfer<Partial<HTMLElementTagNameMap[Tag]>>} properties
  * @param {...(Node | string)} children
+ * @returns {NoInfer<HTMLElementTagNameMap[Tag]>}
  */
 export function make(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);

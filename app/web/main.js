@@ -122,6 +122,7 @@ const KEYS = {
   Home: () => go(0),
   End: () => go(Number.MAX_SAFE_INTEGER),
 };
+part("alert").onclick = () => part("alert").replaceChildren();
 part("first").onclick = KEYS.Home;
 part("back").onclick = KEYS.ArrowLeft;
 part("forward").onclick = KEYS.ArrowRight;

@@ -15,7 +15,7 @@ use self::names::Names;
 use self::phase::{Answered, Posted};
 use self::resolutions::Verdict;
 use crate::rulebook::UncutSupports;
-use crate::{Event, Judge, Orders, Outcome, Position, Rulebook, SetupError, Variant};
+use crate::{Event, Judge, Order, Orders, Outcome, Position, Rulebook, SetupError, Variant};
 
 /// Answers as godip's web service does, for one variant.
 ///
@@ -123,8 +123,8 @@ impl GodipDesk {
         map.locations().map(name).collect()
     }
 
-    /// godip tells of a simple paradox as the rulebook of 2000 would: the convoy works, and cuts no
-    /// support. Where that would move the units otherwise, it follows Szykman in words too.
+    /// godip tells of convoys as the rulebook of 2000 would: an army cuts no support against a fleet that
+    /// it needs. Where that would move the units otherwise, it follows Szykman in words too.
     fn retell_paradox(
         &self,
         before: &Position,
@@ -132,10 +132,20 @@ impl GodipDesk {
         after: &Position,
         events: &mut Vec<Event>,
     ) {
-        if events
-            .iter()
-            .any(|event| matches!(event, Event::Judged { outcome: Outcome::StoppedByParadox, .. }))
-        {
+        let judged = || {
+            events.iter().filter_map(|event| match *event {
+                Event::Judged { order, outcome, .. } => Some((order, outcome)),
+                _ => None,
+            })
+        };
+        let is_convoyed = |army| {
+            judged().any(|(order, _)| matches!(order, Order::Convoy { from, .. } if from == army))
+        };
+        let could_differ = judged().any(|(_, outcome)| match outcome {
+            Outcome::Cut { by } => is_convoyed(by),
+            _ => outcome == Outcome::StoppedByParadox,
+        });
+        if could_differ {
             let mut rulebook = Rulebook::GODIP;
             rulebook.uncut_supports = UncutSupports::AgainstNeededFleets;
             let (mut position, mut retold) = (before.clone(), Vec::new());
