@@ -11,6 +11,9 @@ mod agents;
 mod catalogue;
 mod cli;
 mod diagnostics;
+#[doc(hidden)]
+#[expect(missing_debug_implementations, reason = "it holds closures and whole games")]
+pub mod erased;
 mod game_file;
 mod games;
 mod input;

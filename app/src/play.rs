@@ -100,7 +100,7 @@ impl<R: Hosted> Observer<R> for Commentary<R> {
     }
 }
 
-fn to_json<R: Hosted>(
+pub(crate) fn to_json<R: Hosted>(
     table: &Table<R>,
     fixture: &Fixture,
     state: &R::State,

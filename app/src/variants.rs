@@ -5,6 +5,7 @@ use std::{io, path::Path};
 use anyhow::{Context, Result, bail};
 use boardjudge_diplomacy::{Resolver, Rulebook, Variant};
 use boardjudge_kernel::text::fold;
+use boardjudge_kernel::text::nearest;
 use boardjudge_monopoly::Edition;
 
 use crate::input;
@@ -40,8 +41,11 @@ impl AnyVariant {
             return Ok(variant);
         }
         if !is_path && !path.is_file() {
+            let known = Vec::from_iter(AnyVariant::built_ins());
+            let guess = nearest(name, known.iter().map(AnyVariant::name))
+                .map_or(String::new(), |guess| format!(" (did you mean {guess}?)"));
             bail!(
-                "no variant is called {name:?}; give the path of a RON file, or a name from `boardjudge variant list`"
+                "no variant is called {name:?}{guess}; give the path of a RON file, or a name from `boardjudge variant list`"
             );
         }
         let text = input::read_text(path, Variant::SIZE_LIMIT)?;

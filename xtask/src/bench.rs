@@ -2,11 +2,23 @@
 
 use std::process::{Command, ExitCode};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
-use crate::workspace::{Corpus, cargo, output, target};
+use crate::workspace::{Corpus, cargo, output, root, target};
 
 pub fn time(filter: Option<&str>, corpus: &Corpus) -> Result<ExitCode> {
+    let parts = Vec::from_iter(filter.iter().flat_map(|it| it.split(',')));
+    if parts.is_empty() || parts.contains(&"python") {
+        let mut speed = Command::new(crate::python::with_wheel("release")?);
+        ensure!(
+            speed.arg(root().join("xtask/benches/python/speed.py")).status()?.success(),
+            "the Python benchmarks failed"
+        );
+    }
+    if parts == ["python"] {
+        return Ok(ExitCode::SUCCESS);
+    }
+
     let (rival, suffix) = (target().join("rival"), std::env::consts::EXE_SUFFIX);
     output(
         cargo()

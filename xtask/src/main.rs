@@ -60,6 +60,11 @@ enum Task {
     Maps,
     /// Try the service with godip's recorded exchanges and schemathesis, and the viewer in Chromium
     Service,
+    /// Build the Python package's wheel, install it, and run its tests
+    Python {
+        /// For pytest, after `--`. `--all-games` runs every game in lock-step with the package `diplomacy`
+        args: Vec<String>,
+    },
     /// The command itself, for suites that start it
     #[command(hide = true, disable_help_flag = true)]
     Boardjudge {
@@ -68,7 +73,7 @@ enum Task {
     },
     /// Time the judge beside the Python package and the crate `diplomacy`
     Bench {
-        /// Only these, with commas: A to F, monopoly, replay, tournament, adjudicate, show, serve
+        /// Only these, with commas: A to F, monopoly, replay, tournament, adjudicate, show, serve, python
         filter: Option<String>,
     },
     /// Count instructions with valgrind, and fail if a count has grown by more than a tenth
@@ -85,11 +90,9 @@ fn main() -> Result<ExitCode> {
     let mut table = Table::default();
     match task {
         Task::TestAll => {
-            let tests = cargo().args(["test", "--workspace", "--no-fail-fast"]).status()?;
-            table.check(
-                "cargo test",
-                if tests.success() { Ok(()) } else { Err("see above".into()) },
-            );
+            let tests =
+                "test --workspace --exclude boardjudge-python --exclude benches --no-fail-fast";
+            table.ran("cargo test", cargo().args(tests.split(' ')).status()?);
             datc::run(None, false, &mut table)?;
             replay::run(None, &corpus, &mut table)?;
             scenarios::run(None, &corpus, &mut table)?;
@@ -97,6 +100,7 @@ fn main() -> Result<ExitCode> {
             maps::run(&corpus, &mut table)?;
             service::run(&corpus, &mut table)?;
             dependent::run(&mut table);
+            python::run(&[], &corpus, &mut table)?;
         }
         Task::Datc { filter, trace } => datc::run(filter.as_deref(), trace, &mut table)?,
         Task::Replay { filter } => replay::run(filter.as_deref(), &corpus, &mut table)?,
@@ -104,6 +108,7 @@ fn main() -> Result<ExitCode> {
         Task::Exchange => exchange::run(&corpus, &mut table)?,
         Task::Maps => maps::run(&corpus, &mut table)?,
         Task::Service => service::run(&corpus, &mut table)?,
+        Task::Python { args } => python::run(&args, &corpus, &mut table)?,
         Task::Boardjudge { args } => {
             return Ok(boardjudge::run(["boardjudge".into()].into_iter().chain(args)).into());
         }

@@ -1,6 +1,6 @@
 //! The pass table.
 
-use std::fmt;
+use std::{fmt, process::ExitStatus};
 
 /// More failures than this in one suite are counted, not shown.
 const MOST_SHOWN: usize = 10;
@@ -40,6 +40,11 @@ impl Table {
                 }
             }
         }
+    }
+
+    /// Counts a program that has printed its own results.
+    pub fn ran(&mut self, suite: &str, status: ExitStatus) {
+        self.check(suite, if status.success() { Ok(()) } else { Err("see above".into()) });
     }
 
     pub fn skip(&mut self, suite: &str, why: &str) {

@@ -1,7 +1,7 @@
 //! Where things are, and how to run the tools.
 
 use std::path::{Path, PathBuf};
-use std::{env, panic, process::Command};
+use std::{env, ffi::OsStr, panic, process::Command};
 
 use anyhow::{Context, Result, ensure};
 
@@ -16,17 +16,22 @@ pub fn target() -> PathBuf {
 }
 
 pub fn cargo() -> Command {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.current_dir(root());
+    tool(env::var_os("CARGO").unwrap_or("cargo".into()))
+}
+
+/// A program that builds something, started in the workspace's root.
+pub fn tool(program: impl AsRef<OsStr>) -> Command {
+    let mut tool = Command::new(program);
+    tool.current_dir(root());
     // `cargo run` describes xtask in these, and build scripts that watch them would run again.
     for (name, _) in env::vars_os() {
         if name.to_str().is_some_and(|name| {
             name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")
         }) {
-            cargo.env_remove(name);
+            tool.env_remove(name);
         }
     }
-    cargo
+    tool
 }
 
 /// Runs a command that must succeed, and returns its standard output.
@@ -55,7 +60,7 @@ pub fn snapshot(name: &str, text: &str) -> Result<(), String> {
 
 /// Other people's recorded games and benchmark positions, which may not be committed.
 pub struct Corpus {
-    folder: PathBuf,
+    pub folder: PathBuf,
     /// Whether the user named it, so that a missing file is a failure and no mere skip.
     pub is_required: bool,
 }

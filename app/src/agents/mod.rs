@@ -16,10 +16,11 @@ use boardjudge_kernel::text::{excerpt, nearest};
 use self::human::Human;
 pub(crate) use self::interrupt::Interruptible;
 use self::program::Program;
+use crate::erased::{Entry, Guest, Hosting, Player};
 use crate::games::Hosted;
 
 /// One `--agent`.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Entrant {
     /// As it was given.
     text: String,
@@ -28,18 +29,37 @@ pub(crate) struct Entrant {
     kind: Kind,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone)]
 enum Kind {
     Random,
     Greedy,
     Search(Option<usize>),
     Human,
     Program(Vec<String>),
+    Guest(Guest),
 }
 
 impl Entrant {
+    /// People and programs need the terminal and its signals, which only the command has.
+    pub fn entered(Entry { name, pin, player }: Entry) -> Result<Entrant, String> {
+        let kind = match player {
+            Player::Guest(guest) => Kind::Guest(guest),
+            Player::BuiltIn(text) => match text.parse()? {
+                Entrant { kind: Kind::Human | Kind::Program(_), .. }
+                | Entrant { pin: Some(_), .. } => {
+                    return Err(format!(
+                        "only the command takes {:?}; here an agent is random, greedy, search or a function",
+                        excerpt(&text)
+                    ));
+                }
+                entrant => entrant.kind,
+            },
+        };
+        Ok(Entrant { text: name, pin, kind })
+    }
+
     pub fn is_human(&self) -> bool {
-        self.kind == Kind::Human
+        matches!(self.kind, Kind::Human)
     }
 
     /// A fresh agent for one game. With `is_alone`, a program's wrong answers are shown.
@@ -55,6 +75,7 @@ impl Entrant {
             Kind::Search(playouts) => {
                 Box::new(Search::new(rules, playouts.unwrap_or(Search::<R>::PLAYOUTS)))
             }
+            Kind::Guest(guest) => Box::new(Hosting::new(guest)),
             Kind::Human => Box::new(Human::new(rules)?),
             Kind::Program(words) => Box::new(Program::start(rules, words, timeout, is_alone)?),
         })
@@ -110,5 +131,11 @@ impl FromStr for Entrant {
 impl fmt::Display for Entrant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.text)
+    }
+}
+
+impl fmt::Debug for Entrant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Entrant").field(&self.text).finish()
     }
 }

@@ -304,7 +304,7 @@ pub(crate) struct TableArgs {
     pub retries: u32,
 }
 
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 pub(crate) struct RulesArgs {
     /// Monopoly: how many sit at the table [default: one for each agent if they fit, or the fewest]
     #[arg(long, value_name = "N")]

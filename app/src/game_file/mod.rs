@@ -21,6 +21,7 @@ use crate::variants::AnyVariant;
 use crate::{diagnostics, input};
 
 /// A game of either kind.
+#[derive(Clone)]
 pub(crate) enum AnyRecord {
     Diplomacy(Box<Record<Variant>>),
     Monopoly(Box<Record<Edition>>),
@@ -55,7 +56,20 @@ impl AnyRecord {
         AnyRecord::of(path, Opened::new(path)?, foreign).inspect(|game| game.warn_of_upheld(path))
     }
 
-    /// The same from a text that `path` only names, and with no warning.
+    /// A game file, or every game of another judge's record.
+    pub fn open_all(path: &Path) -> Result<Box<dyn Iterator<Item = Result<AnyRecord>> + Send>> {
+        let name = input::name(path);
+        Ok(match Opened::new(path)? {
+            Opened::Ours(text) => Box::new([AnyRecord::parse(path, &text)].into_iter()),
+            Opened::Recorded(games) => Box::new(games.map(move |game| {
+                let record =
+                    recorded::import(&game).with_context(|| format!("{name}, {}", game.place()))?;
+                Ok(AnyRecord::Diplomacy(record.into()))
+            })),
+        })
+    }
+
+    /// As [`open`](Self::open), from a text that `path` only names, and with no warning.
     pub fn read(
         path: &Path,
         text: impl Read + Send + 'static,
@@ -127,7 +141,7 @@ impl AnyRecord {
         with_record!(self, record => warn_of_upheld(path, record))
     }
 
-    fn to_json(&self) -> String {
+    pub fn to_json(&self) -> String {
         with_record!(self, record => record.to_json())
     }
 

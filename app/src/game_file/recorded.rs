@@ -69,6 +69,12 @@ pub(super) fn check(mut games: Records) -> Result<()> {
     }
 }
 
+pub(super) fn import(recorded: &crate::replay::Record) -> Result<Record> {
+    let text = recorded.text().map_err(no_game)?;
+    let game = recorded.parse(&text, None).map_err(no_game)?;
+    Ok(game.to_record(&variant_of(&game, None, None, Resolver::default())?)?)
+}
+
 pub(super) fn find(mut games: Records, foreign: &Foreign) -> Result<Record> {
     let (variant, mut broken) = (foreign.variant.as_deref().map(variants::find).transpose()?, None);
     while let Some(record) = games.next() {

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::{Hosted, LogSetting, Narrator, Statistics};
 use crate::cli::{RulesArgs, TableArgs};
+use crate::game_file::AnyRecord;
 
 const DEFAULT_YEARS: u32 = 100;
 
@@ -59,6 +60,10 @@ impl Hosted for Variant {
             .nth(years as usize)
             .into_iter()
             .fold(runner, Runner::until))
+    }
+
+    fn erase(record: Record) -> AnyRecord {
+        AnyRecord::Diplomacy(record.into())
     }
 
     fn chronicle(&self) -> Chronicle {

@@ -15,9 +15,14 @@ use serde_json::Value;
 
 pub(crate) use self::monopoly::house_rules;
 use crate::cli::{RulesArgs, TableArgs};
+use crate::game_file::AnyRecord;
 
 pub(crate) trait Hosted:
-    Depicted + Strategy<State: Send + Sync, Phase: Send + Sync> + Send + Sync + 'static
+    Depicted
+    + Strategy<State: Send + Sync, Phase: Send + Sync, Event: Send + Sync>
+    + Send
+    + Sync
+    + 'static
 {
     /// What a turn is called.
     const TURN: &str;
@@ -42,6 +47,8 @@ pub(crate) trait Hosted:
         start: &Self::State,
         args: &TableArgs,
     ) -> Result<Runner<Self>>;
+
+    fn erase(record: Record<Self>) -> AnyRecord;
 
     fn chronicle(&self) -> Self::Chronicle;
 

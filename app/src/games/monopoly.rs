@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::{Hosted, LogSetting, Narrator, Statistics};
 use crate::cli::{RulesArgs, TableArgs};
+use crate::game_file::AnyRecord;
 
 /// A game in which nobody trades can go on for ever.
 const DEFAULT_TURNS: u32 = 1000;
@@ -47,6 +48,10 @@ impl Hosted for Edition {
     fn limit(&self, runner: Runner<Self>, _: &Position, args: &TableArgs) -> Result<Runner<Self>> {
         ensure!(args.max_years.is_none(), "--max-years is for Diplomacy; use --max-turns");
         Ok(runner.max_turns(args.max_turns.or(self.turn_limit()).unwrap_or(DEFAULT_TURNS)))
+    }
+
+    fn erase(record: Record) -> AnyRecord {
+        AnyRecord::Monopoly(record.into())
     }
 
     fn chronicle(&self) -> Chronicle {

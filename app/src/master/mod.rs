@@ -14,14 +14,14 @@ use boardjudge_kernel::Record;
 use serde_json::Value;
 
 pub(crate) use self::orders::{faults_json, receipt_json};
-use self::view::View;
+pub(crate) use self::view::View;
 use crate::Status;
 use crate::cli::{Master, New, Source, Target};
 use crate::game_file::{AnyRecord, with_record};
 use crate::games::Hosted;
 
 /// The key in a game file's metadata that holds the seed of its dice.
-const SEED: &str = "seed";
+pub(crate) const SEED: &str = "seed";
 
 pub(crate) fn run(command: &Master) -> Result<Status> {
     match command {

@@ -35,7 +35,7 @@ impl Sight {
     }
 }
 
-pub(super) struct View<'a, R: Hosted> {
+pub(crate) struct View<'a, R: Hosted> {
     game: &'a Record<R>,
     /// The position is the one before these. The present one counts as a step.
     steps: Range<usize>,

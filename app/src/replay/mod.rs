@@ -12,8 +12,7 @@ use boardjudge_diplomacy::{Phase, Report, Resolver, Rulebook, Variant};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
 
-use self::records::Record;
-pub(crate) use self::records::{Records, unpack};
+pub(crate) use self::records::{Record, Records, unpack};
 use crate::{input, variants};
 
 /// How much text is read while the batch before it is judged.

@@ -14,7 +14,7 @@ use crate::games::Hosted;
 use crate::table::{NOTE, Table};
 use crate::{diagnostics, game_file};
 
-pub(super) struct Folder(PathBuf);
+pub(crate) struct Folder(PathBuf);
 
 impl Folder {
     /// Refuses a folder whose games were played on other terms. The number of games may change.

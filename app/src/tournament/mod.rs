@@ -6,6 +6,7 @@ mod report;
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use boardjudge_kernel::runner::{Ending, Outcome};
@@ -13,10 +14,12 @@ use boardjudge_kernel::tournament::{Fixture, Standings};
 use boardjudge_kernel::{Record, Runner};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
+use serde_json::Value;
 
-use self::folder::Folder;
+pub(crate) use self::folder::Folder;
 use self::list::List;
 use crate::cli::Tournament;
+use crate::erased::Played;
 use crate::game_file::with_record;
 use crate::games::{Hosted, Statistics};
 use crate::table::{self, NOTE, Table};
@@ -47,7 +50,7 @@ struct Totals<R: Hosted> {
     /// How many games had each number of turns.
     lengths: BTreeMap<u32, u64>,
     cut_off: u64,
-    statistics: R::Statistics,
+    statistics: Option<R::Statistics>,
 }
 
 fn hold<R: Hosted>(table: &Table<R>, args: &Tournament) -> Result<Status> {
@@ -69,13 +72,7 @@ fn hold<R: Hosted>(table: &Table<R>, args: &Tournament) -> Result<Status> {
     let progress = if has_human { ProgressBar::hidden() } else { ProgressBar::new(games as u64) };
     let progress = progress.with_style(style).with_finish(ProgressFinish::AndClear);
 
-    let standings = Standings::new(table.rules.seats(), entrants.len());
-    let mut totals = Totals {
-        standings,
-        lengths: BTreeMap::new(),
-        cut_off: 0,
-        statistics: R::Statistics::default(),
-    };
+    let mut totals = Totals::new(table, Some(R::Statistics::default()));
     let mut forfeits_shown = 0;
     for first in (0..games).step_by(BATCH) {
         let play = |runner: &mut Option<Runner<R>>, number| {
@@ -160,12 +157,43 @@ fn play<R: Hosted>(
     Ok(Game { number, fixture, outcome, scores, statistics })
 }
 
+/// The standings of games that were played elsewhere, as JSON and as text.
+pub(crate) fn count<R: Hosted>(
+    table: &Table<R>,
+    seed: u64,
+    games: Vec<Played>,
+    csv: Option<PathBuf>,
+) -> Result<(Value, String)> {
+    let (mut totals, mut list) =
+        (Totals::new(table, None), csv.map(|path| List::create(path, table)).transpose()?);
+    for (number, Played { outcome, scores, .. }) in games.into_iter().enumerate() {
+        let game = Game {
+            number,
+            fixture: table.schedule.fixture(number),
+            outcome,
+            scores,
+            statistics: R::Statistics::default(),
+        };
+        list.as_mut().map(|list| list.add(table, &game)).transpose()?;
+        totals.add(game);
+    }
+    list.map(List::finish).transpose()?;
+    Ok((report::to_json(table, &totals, seed), report::to_text(table, &totals, seed)))
+}
+
 impl<R: Hosted> Totals<R> {
+    fn new(table: &Table<R>, statistics: Option<R::Statistics>) -> Self {
+        let standings = Standings::new(table.rules.seats(), table.args.agent.len());
+        Totals { standings, lengths: BTreeMap::new(), cut_off: 0, statistics }
+    }
+
     fn add(&mut self, game: Game<R>) {
         self.standings.add(&game.fixture.entrants, &game.scores, &game.outcome);
         *self.lengths.entry(game.outcome.turns).or_default() += 1;
         self.cut_off += u64::from(game.outcome.ending == Ending::Limit);
-        self.statistics.add(game.statistics);
+        if let Some(statistics) = &mut self.statistics {
+            statistics.add(game.statistics);
+        }
     }
 
     /// The fewest turns within which this percentage of the games ended.

@@ -51,7 +51,7 @@ pub(super) fn to_json<R: Hosted>(table: &Table<R>, totals: &Totals<R>, seed: u64
         "head_to_head": Value::from_iter(standings.head_to_head()),
         "lengths": { "mean": standings.turns() as f64 / games as f64, "min": min, "p10": p10, "median": median, "p90": p90, "max": max },
     });
-    totals.statistics.to_json(&table.rules, games, &mut report);
+    totals.statistics.iter().for_each(|it| it.to_json(&table.rules, games, &mut report));
     report
 }
 
@@ -97,7 +97,7 @@ pub(super) fn to_text<R: Hosted>(table: &Table<R>, totals: &Totals<R>, seed: u64
         text,
         "\nA game lasts {mean:.1} {turn}s on average; the median is {median}, and four in five last {p10} to {p90}."
     );
-    text += &totals.statistics.to_text(&table.rules, all.games);
+    text.extend(totals.statistics.iter().map(|it| it.to_text(&table.rules, all.games)));
     let cycle = table.schedule.cycle() as u64;
     if !all.games.is_multiple_of(cycle) {
         _ = writeln!(text, "The seating is even only after a multiple of {cycle} games.");

@@ -159,7 +159,7 @@ impl<'a> Session<'a> {
         let answer = catch_unwind(AssertUnwindSafe(|| method(self.agents[agent], &state)))
             .unwrap_or_default();
         self.history.push((agent as u8 + 1, tuple));
-        if asked_at.elapsed() > self.time_limit {
+        if asked_at.elapsed() > self.time_limit || self.agents[agent].is_late() {
             self.loss = Some((agent, Reason::Timeout, self.final_state(position)));
             return T::default();
         }

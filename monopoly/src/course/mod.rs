@@ -66,6 +66,12 @@ pub trait CourseAgent {
 
     /// `receiveState`
     fn receive_state(&mut self, _state: &State) {}
+
+    /// For one that stands in for another thread or process: whether it has given up waiting for the
+    /// last answer. That is a time-out.
+    fn is_late(&self) -> bool {
+        false
+    }
 }
 
 /// Plays games between two course agents.

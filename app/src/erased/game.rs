@@ -1,0 +1,314 @@
+//! A game of either kind.
+
+use std::io::Cursor;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result, bail};
+use boardjudge_diplomacy::{Report, Variant, to_saved_game};
+use boardjudge_kernel::picture::{Depicted, Picture};
+use boardjudge_kernel::record::{Archive, Terms, game_of};
+use boardjudge_kernel::{Contest, Record, Seat, Seats};
+use boardjudge_monopoly::{Edition, Painter};
+use serde_json::{Value, json};
+
+use crate::catalogue::Catalogue;
+use crate::cli::{Foreign, RulesArgs};
+use crate::game_file::{self, AnyRecord, with_record};
+use crate::games::{Hosted, Narrator, legal_orders, seat_called};
+use crate::master::{SEED, View, faults_json};
+use crate::pictures;
+
+static MAPS: LazyLock<Catalogue> = LazyLock::new(Catalogue::default);
+
+#[derive(Clone)]
+pub struct Game {
+    pub(super) record: AnyRecord,
+    /// The file beside which a designer's map may lie.
+    origin: PathBuf,
+}
+
+/// As the command's flags of these names.
+#[derive(Debug, Default)]
+pub struct Options {
+    pub rules: Option<String>,
+    pub seats: Option<usize>,
+    pub players: Vec<String>,
+    pub options: Vec<String>,
+    /// How many agents would like to play.
+    pub wanted: Option<usize>,
+}
+
+impl<R: Hosted> From<Record<R>> for Game {
+    fn from(record: Record<R>) -> Game {
+        Game { record: R::erase(record), origin: PathBuf::new() }
+    }
+}
+
+fn seat(rules: &impl Contest, name: Option<&str>) -> Result<Option<Seat>> {
+    name.map(|name| seat_called(rules, name)).transpose()
+}
+
+/// Those of the named phase, or else the last in which anything was played.
+fn steps<R: Hosted>(game: &Record<R>, phase: Option<&str>) -> Result<Range<usize>> {
+    let is_play = |&step: &usize| game.orders_at(step).is_some() || game.chance_at(step).is_some();
+    match phase {
+        Some(phase) => Ok(game.find(phase)?),
+        None => (0..game.len())
+            .rfind(is_play)
+            .map(|step| step..step + 1)
+            .context("nothing has been judged yet"),
+    }
+}
+
+impl Game {
+    pub fn new(
+        variant: &str,
+        Options { rules, seats, players, options, wanted }: Options,
+    ) -> Result<Game> {
+        let args = RulesArgs {
+            rules: rules.map(|name| name.parse()).transpose()?,
+            seats,
+            players,
+            option: options,
+        };
+        Ok(Game { record: AnyRecord::new(variant, &args, wanted)?, origin: variant.into() })
+    }
+
+    /// A game file, or the game with this id in another judge's record.
+    pub fn open(path: &Path, id: Option<String>, variant: Option<String>) -> Result<Game> {
+        let record = AnyRecord::open(path, &Foreign { game: id, variant, rules: None })?;
+        Ok(Game { record, origin: path.into() })
+    }
+
+    /// Each game in a file of one or many.
+    pub fn open_all(path: &Path) -> Result<impl Iterator<Item = Result<Game>> + Send + use<>> {
+        let origin = path.to_owned();
+        Ok(AnyRecord::open_all(path)?
+            .map(move |record| Ok(Game { record: record?, origin: origin.clone() })))
+    }
+
+    pub fn from_json(text: String) -> Result<Game> {
+        let record = AnyRecord::read("the text".as_ref(), Cursor::new(text), &Foreign::default())?;
+        Ok(Game { record, origin: PathBuf::new() })
+    }
+
+    pub fn to_json(&self) -> String {
+        self.record.to_json()
+    }
+
+    /// It replaces nothing but a game file.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        game_file::check_target(path, |old| game_of(old).is_ok())?;
+        game_file::write(path, &self.to_json())
+    }
+
+    pub fn diplomacy(&self) -> Option<&Record<Variant>> {
+        if let AnyRecord::Diplomacy(game) = &self.record { Some(game) } else { None }
+    }
+
+    pub fn monopoly(&self) -> Option<&Record<Edition>> {
+        if let AnyRecord::Monopoly(game) = &self.record { Some(game) } else { None }
+    }
+
+    /// One thing about the game as it stands.
+    pub fn fact(&self, name: &str) -> Result<Value> {
+        with_record!(&self.record, game => fact(game, name))
+    }
+
+    pub fn set_metadata(&mut self, key: String, value: Value) {
+        with_record!(&mut self.record, game => game.metadata_mut().insert(key, value));
+    }
+
+    /// The position before a phase's orders.
+    pub fn position(&self, phase: Option<&str>) -> Result<Value> {
+        with_record!(&self.record, game => {
+            let step = phase.map_or(Ok(game.len()), |phase| game.find(phase).map(|steps| game.first_play(steps)))?;
+            Ok(json!(boardjudge_kernel::Notation::write_state(game.rules(), game.state_at(step))))
+        })
+    }
+
+    pub fn legal_orders(&self, name: &str) -> Result<Vec<String>> {
+        with_record!(&self.record, game => {
+            let seats = Seats::from_iter(seat(game.rules(), Some(name))?.filter(|_| game.end().is_none()));
+            Ok(legal_orders(game.rules(), game.state(), seats).into_iter().flat_map(|(_, orders)| orders).collect())
+        })
+    }
+
+    /// Returns the faults.
+    pub fn submit(&mut self, text: &str, name: Option<&str>, replace: bool) -> Result<Value> {
+        with_record!(&mut self.record, game => {
+            let mut terms = Terms::default();
+            (terms.only, terms.replace) = (seat(game.rules(), name)?, replace);
+            Ok(faults_json(&game.submit_all(text, terms)?.faults))
+        })
+    }
+
+    pub fn withdraw(&mut self, text: &str, name: Option<&str>) -> Result<()> {
+        with_record!(&mut self.record, game => Ok(game.withdraw(seat(game.rules(), name)?, text).map(drop)?))
+    }
+
+    pub fn judge(&mut self) -> Result<()> {
+        with_record!(&mut self.record, game => {
+            if game.history().turn() == boardjudge_kernel::Turn::Chance && game.submitted().is_empty() {
+                bail!("there are no orders to judge: {}; use `throw`", boardjudge_kernel::record::Moderated::prompt(game.rules(), game.state()));
+            }
+            Ok(game.judge(&mut ())?)
+        })
+    }
+
+    /// What came up at a table, or else what the game's seed gives.
+    pub fn throw(&mut self, text: Option<&str>) -> Result<()> {
+        with_record!(&mut self.record, game => {
+            if !game.submitted().is_empty() {
+                bail!("some orders are yet to be judged");
+            }
+            Ok(match text {
+                Some(text) => game.throw(text, &mut ()),
+                None => game.throw_by_seed(game.metadata().get(SEED).and_then(Value::as_u64).unwrap_or(0), &mut ()),
+            }?)
+        })
+    }
+
+    pub fn undo(&mut self, phase: Option<&str>) -> Result<()> {
+        with_record!(&mut self.record, game => {
+            let last = game.len().saturating_sub(1);
+            Ok(game.undo_to(phase.map_or(Ok(last), |phase| game.find(phase).map(|steps| game.first_play(steps)))?)?)
+        })
+    }
+
+    pub fn fork(&self, phase: Option<&str>, with_orders: bool) -> Result<Game> {
+        let mut fork = self.clone();
+        with_record!(&mut fork.record, game => {
+            let step = phase.map_or(Ok(game.len()), |phase| game.find(phase).map(|steps| game.first_play(steps)))?;
+            **game = if with_orders { game.reopen(step) } else { game.fork(step) };
+        });
+        Ok(fork)
+    }
+
+    pub fn edit(&mut self, changes: &[&str]) -> Result<()> {
+        with_record!(&mut self.record, game => Ok(game.edit(changes)?))
+    }
+
+    /// A name that is no seat's may speak, as a game master does, but only seats can be spoken to.
+    pub fn say(&mut self, from: &str, to: &[String], text: String) -> Result<()> {
+        with_record!(&mut self.record, game => {
+            let name = |name: &str| seat_called(game.rules(), name).map(|seat| game.rules().seat_name(seat));
+            let (from, to) = (name(from).unwrap_or(from.into()), to.iter().map(|to| name(to)).collect::<Result<_>>()?);
+            game.say(from, to, text);
+        });
+        Ok(())
+    }
+
+    pub fn resign(&mut self, name: &str) -> Result<()> {
+        with_record!(&mut self.record, game => Ok(game.resign(seat_called(game.rules(), name)?, &mut ())?))
+    }
+
+    /// With no name, all survivors share a draw.
+    pub fn agree(&mut self, names: &[String]) -> Result<()> {
+        with_record!(&mut self.record, game => {
+            let named: Seats = names.iter().map(|name| seat_called(game.rules(), name)).collect::<Result<_>>()?;
+            Ok(game.agree(if named.is_empty() { game.survivors() } else { named })?)
+        })
+    }
+
+    pub fn seat_name(&self, name: &str) -> Result<String> {
+        with_record!(&self.record, game => Ok(game.rules().seat_name(seat_called(game.rules(), name)?)))
+    }
+
+    pub fn explain(&self, subject: Option<&str>, phase: Option<&str>) -> Result<String> {
+        with_record!(&self.record, game => Ok(game.explain(phase, subject)?))
+    }
+
+    /// What came of a phase: its text, its events, and in Diplomacy its rulings.
+    pub fn report(&self, phase: Option<&str>) -> Result<Value> {
+        let (steps, mut report) = with_record!(&self.record, game => {
+            let (steps, mut chronicle) = (steps(game, phase)?, game.rules().chronicle());
+            anyhow::ensure!(steps.start < game.len(), "{} has not been judged yet", game.phase_at(steps.start));
+            game.replay(steps.clone(), &mut chronicle);
+            let (name, text) = (game.phase_at(steps.start), game.report(steps.clone()));
+            (steps, json!({ "phase": name, "text": text, "events": Narrator::take(&mut chronicle) }))
+        });
+        let reports = self
+            .diplomacy()
+            .into_iter()
+            .flat_map(|game| steps.clone().filter_map(|step| Report::of(game, step)));
+        report["results"] =
+            json!(Vec::from_iter(reports.flat_map(|report| report.rulings().to_vec())));
+        Ok(report)
+    }
+
+    /// The named phase with its results, or else the present with the `revealed` seats' orders.
+    pub fn draw(
+        &self,
+        phase: Option<&str>,
+        revealed: &[String],
+        map: Option<&Path>,
+    ) -> Result<Picture> {
+        fn depict<R: Hosted>(
+            game: &Record<R>,
+            artist: &R::Artist,
+            phase: Option<&str>,
+            revealed: &[String],
+        ) -> Result<Picture> {
+            let revealed = revealed
+                .iter()
+                .map(|name| seat_called(game.rules(), name))
+                .collect::<Result<_>>()?;
+            let steps = phase.map_or(Ok(game.len()..game.len() + 1), |phase| game.find(phase))?;
+            Ok(<R as Depicted>::depict(artist, game, steps, revealed))
+        }
+        match &self.record {
+            AnyRecord::Monopoly(_) if map.is_some() => bail!("only Diplomacy has maps"),
+            AnyRecord::Monopoly(game) => depict(game, &Painter::new(game.rules()), phase, revealed),
+            AnyRecord::Diplomacy(game) if map.is_some() || game.rules().map_file().is_some() => {
+                depict(game, &pictures::atlas(game.rules(), map, &self.origin)?, phase, revealed)
+            }
+            AnyRecord::Diplomacy(game) => depict(game, &*MAPS.atlas(game.rules()), phase, revealed),
+        }
+    }
+
+    pub fn chart(&self) -> Picture {
+        with_record!(&self.record, game => game.chart())
+    }
+
+    pub fn to_saved_game(&self) -> Result<Value> {
+        Ok(to_saved_game(self.diplomacy().context("a saved game is Diplomacy's")?, Seats::NONE))
+    }
+}
+
+fn fact<R: Hosted>(game: &Record<R>, name: &str) -> Result<Value> {
+    let rules = game.rules();
+    let names = |seats: Seats| Value::from_iter(seats.iter().map(|seat| rules.seat_name(seat)));
+    let pending = |seat| {
+        Value::from_iter(game.pending_orders(seat).iter().map(|order| rules.write_order(order)))
+    };
+    let message = |said: &boardjudge_kernel::record::Said| {
+        json!([said.from, said.to, said.text, game.phase_at(said.after_step)])
+    };
+    Ok(match name {
+        "game" => <R as Archive>::GAME.into(),
+        "variant" => rules.variant_name().into(),
+        "board" => rules.details(),
+        "seats" => names(rules.seats()),
+        "phase" => game.phase_at(game.len()).into(),
+        "phases" => (0..game.len())
+            .filter(|&step| game.first_play(step..step + 2) == step)
+            .map(|step| game.phase_at(step))
+            .collect(),
+        "question" => rules.question(game.state()),
+        "waiting_for" => names(game.missing()),
+        "winners" => json!(game.end().map(|end| names(end.winners))),
+        "scores" => rules.seats().iter().map(|seat| rules.score(game.state(), seat)).collect(),
+        "score_history" => json!(game.scores()),
+        "pending" => {
+            game.submitted().iter().map(|seat| (rules.seat_name(seat), pending(seat))).collect()
+        }
+        "messages" => game.messages().iter().map(message).collect(),
+        "metadata" => game.metadata().clone().into(),
+        "summary" => rules.summary(game.state()).into(),
+        "text" => View::present(game).to_text().into(),
+        _ => bail!("a game has no {name}"),
+    })
+}

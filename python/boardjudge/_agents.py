@@ -1,0 +1,132 @@
+"""Agents written in Python."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
+
+from . import _native
+from ._results import Fault, Message, Orders, lines
+
+if TYPE_CHECKING:
+    from ._game import Game
+
+
+class Call:
+    """What an agent is asked."""
+
+    def __init__(self, call: _native.Call) -> None:
+        self._call = call
+        self._said: list[tuple[list[str], str]] = []
+
+    @cached_property
+    def seat(self) -> str:
+        return cast(str, self._call.fact("seat"))
+
+    @cached_property
+    def phase(self) -> str:
+        return cast(str, self._call.fact("phase"))
+
+    @cached_property
+    def question(self) -> dict[str, Any]:
+        """A `kind` such as `orders`, `buy` or `bid`, what it is `about`, and a `text`."""
+        return cast(dict[str, Any], self._call.fact("question"))
+
+    @cached_property
+    def position(self) -> dict[str, Any]:
+        return cast(dict[str, Any], self._call.fact("position"))
+
+    @cached_property
+    def legal(self) -> list[str]:
+        """As `Game.legal_orders`."""
+        return cast(list[str], self._call.fact("legal"))
+
+    @cached_property
+    def events(self) -> list[dict[str, Any]]:
+        """What has happened since the seat's last call, each with a `kind` and a `text`."""
+        return cast(list[dict[str, Any]], self._call.fact("events"))
+
+    @cached_property
+    def messages(self) -> list[Message]:
+        """What others have said to the seat since its last call."""
+        return [Message(*said) for said in self._call.fact("messages")]
+
+    @cached_property
+    def faults(self) -> list[Fault]:
+        """What was wrong with the seat's last answer."""
+        return [Fault(**fault) for fault in self._call.fact("faults")]
+
+    @property
+    def is_retry(self) -> bool:
+        """Whether that answer was set aside, and this is another try."""
+        return bool(self._call.fact("retry"))
+
+    @property
+    def is_optional(self) -> bool:
+        """Whether nothing waits for the answer, as when a Monopoly player may deal before a throw."""
+        return bool(self._call.fact("optional"))
+
+    @cached_property
+    def random(self) -> random.Random:
+        """A generator that follows from the game's seed, so that games repeat."""
+        return random.Random(self._call.fact("seed"))
+
+    @cached_property
+    def game(self) -> Game:
+        """A game of the agent's own that begins in this position, for trying things out."""
+        from ._game import Game
+
+        return Game._of(self._call.game())
+
+    def say(self, text: str, to: Orders = ()) -> None:
+        """Sends a message to some seats, or to all. It arrives with their next calls."""
+        self._said.append((lines(to), text))
+
+
+#: `"random"`, `"greedy"`, `"search"` or `"search:PLAYOUTS"`; a function from a call to its orders,
+#: or to `None` for the default; or a class of such callables, of which each seat in each game gets one.
+Agent: TypeAlias = str | Callable[[Call], Orders | None] | type
+Entrant: TypeAlias = tuple[str, str | None, object]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a game among agents ended."""
+
+    #: `finished` by the rules, or cut off by a `limit`.
+    ending: str
+    winners: list[str]
+    turns: int
+    scores: dict[str, float]
+    seed: int
+
+    @staticmethod
+    def _of(result: dict[str, Any]) -> Outcome:
+        scores = {it["seat"]: it["score"] for it in result["seats"]}
+        return Outcome(result["ending"], result["winners"], result["turns"], scores, result["seed"])
+
+
+def entrant(agent: Agent, name: str | None = None, pin: str | None = None) -> Entrant:
+    if isinstance(agent, str):
+        return name or agent, pin, agent
+    if not callable(agent):
+        raise TypeError(f"an agent is a name, a function or a class, and not {agent!r}")
+    return (
+        name or str(getattr(agent, "__name__", type(agent).__name__)),
+        pin,
+        partial(_seated, agent),
+    )
+
+
+def _seated(agent: Callable[..., Any]) -> Callable[[_native.Call], object]:
+    act = agent() if isinstance(agent, type) else agent
+
+    def answer(native: _native.Call) -> object:
+        call = Call(native)
+        orders = act(call)
+        return "\n".join(lines(orders or ())), call._said
+
+    return answer

@@ -1,0 +1,311 @@
+"""A game of either kind."""
+
+from __future__ import annotations
+
+import json
+import os
+import secrets
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, cast
+
+from . import _agents, _native
+from ._results import Fault, FilePath, Message, OrderError, Orders, Picture, Report, lines
+
+
+class Game:
+    """A game of Diplomacy or Monopoly, with its whole past.
+
+    `variant` is a built-in name or the path of a RON file, and picks the game. `rules` names a
+    Diplomacy rulebook. Monopoly takes `players`, as a count or as names, house rules as `options`
+    such as `"free_parking: Pot(500)"`, and the `seed` of its dice.
+
+    A power or a player is a *seat*, and its name may be in any case. A *phase* is named as in
+    `"F1902M"`, `"Fall 1902"` or `"turn 12"`.
+    """
+
+    def __init__(
+        self,
+        variant: FilePath = "classical",
+        *,
+        rules: str | None = None,
+        players: int | Sequence[str] | None = None,
+        options: Orders = (),
+        seed: int | None = None,
+    ) -> None:
+        count, names = (players, []) if isinstance(players, int) else (None, lines(players or ()))
+        self._game = _native.Game(os.fspath(variant), rules, count, names, lines(options), None)
+        if self.kind == "monopoly":
+            self.note("seed", secrets.randbits(48) if seed is None else seed % 2**64)
+
+    @staticmethod
+    def _of(game: _native.Game) -> Game:
+        made = object.__new__(Game)
+        made._game = game
+        return made
+
+    # How it stands
+
+    @property
+    def kind(self) -> str:
+        """`diplomacy` or `monopoly`."""
+        return cast(str, self._game.fact("game"))
+
+    @property
+    def variant(self) -> str:
+        return cast(str, self._game.fact("variant"))
+
+    @property
+    def board(self) -> dict[str, Any]:
+        """The provinces and their borders, or the squares and cards: `variant show --json`."""
+        return cast(dict[str, Any], self._game.fact("board"))
+
+    @property
+    def seats(self) -> list[str]:
+        return cast(list[str], self._game.fact("seats"))
+
+    @property
+    def phase(self) -> str:
+        """The phase that is to be played."""
+        return cast(str, self._game.fact("phase"))
+
+    @property
+    def phases(self) -> list[str]:
+        """Those that have been played."""
+        return list(dict.fromkeys(self._game.fact("phases")))
+
+    @property
+    def question(self) -> dict[str, Any]:
+        """What the game waits for: a `kind`, and a `text`."""
+        return cast(dict[str, Any], self._game.fact("question"))
+
+    @property
+    def waiting_for(self) -> list[str]:
+        """The seats that are to order and have not. While dice are due, there is none."""
+        return cast(list[str], self._game.fact("waiting_for"))
+
+    @property
+    def is_over(self) -> bool:
+        return self._game.fact("winners") is not None
+
+    @property
+    def winners(self) -> list[str]:
+        """Who has won, or shares the draw."""
+        return self._game.fact("winners") or []
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """Each seat's centres, or its net worth."""
+        return dict(zip(self.seats, self._game.fact("scores"), strict=True))
+
+    @property
+    def score_history(self) -> dict[int, dict[str, float]]:
+        """The scores at the start, and after each year or turn."""
+        seats, rows = self.seats, self._game.fact("score_history")
+        return {period: dict(zip(seats, scores, strict=True)) for period, scores in rows}
+
+    @property
+    def pending(self) -> dict[str, list[str]]:
+        """The orders that wait to be judged, by seat."""
+        return cast(dict[str, list[str]], self._game.fact("pending"))
+
+    @property
+    def messages(self) -> list[Message]:
+        """All that has been said, private words included."""
+        return [Message(*said) for said in self._game.fact("messages")]
+
+    @property
+    def notes(self) -> dict[str, Any]:
+        """A copy of whatever is kept with the game."""
+        return cast(dict[str, Any], self._game.fact("metadata"))
+
+    def position(self, phase: str | None = None) -> dict[str, Any]:
+        """The present position, or the one in which a phase began."""
+        return self._game.position(phase)
+
+    def legal_orders(self, seat: str) -> list[str]:
+        """Each is legal by itself. In Monopoly bids are a selection, and offers are left out."""
+        return self._game.legal_orders(seat)
+
+    def check(self, orders: Orders, seat: str | None = None) -> list[Fault]:
+        """What would be wrong with these orders. They are not given."""
+        return self.copy().order(orders, seat, strict=False)
+
+    # Playing
+
+    def order(
+        self, orders: Orders, seat: str | None = None, *, replace: bool = False, strict: bool = True
+    ) -> list[Fault]:
+        """Takes orders as people write them: for `seat` alone, or else for whoever they fit.
+
+        A unit's later order takes the place of its earlier one, and with `replace` of all the
+        seat's. Any fault raises an `OrderError`. Without `strict`, the good orders are taken and
+        the faults returned.
+        """
+        draft = self._game.copy()
+        faults = [Fault(**it) for it in draft.submit("\n".join(lines(orders)), seat, replace)]
+        if faults and strict:
+            raise OrderError(faults)
+        self._game = draft
+        return faults
+
+    def withdraw(self, order: str, seat: str | None = None) -> None:
+        """Takes back a pending order, named by its unit or its first words."""
+        self._game.withdraw(order, seat)
+
+    def judge(self) -> Report:
+        """Judges the phase, with defaults for whatever has not been ordered."""
+        self._game.judge()
+        return self.report()
+
+    def play(self, orders: Orders = (), seat: str | None = None) -> Report:
+        """`order`, and then `judge`."""
+        self.order(orders, seat)
+        return self.judge()
+
+    def throw(self, result: str | None = None) -> Report:
+        """Plays the throw or the card that is due: as given, such as `"3+4"`, or by the seed."""
+        self._game.throw(result)
+        return self.report()
+
+    def run(
+        self,
+        agents: _agents.Agent | Sequence[_agents.Agent] | Mapping[str, _agents.Agent],
+        *,
+        others: _agents.Agent | None = None,
+        seed: int | None = None,
+        max_turns: int | None = None,
+        max_years: int | None = None,
+        retries: int = 0,
+    ) -> _agents.Outcome:
+        """Has agents play on: dealt round the seats, or by seat with `others` in the rest.
+
+        By default it stops after 100 years or 1,000 turns. After a wrong answer an agent is asked
+        again up to `retries` times, and then what was legal stands. If an agent raises an exception
+        or Ctrl-C is pressed, the game keeps what was played.
+        """
+        if isinstance(agents, Mapping):
+            entrants = [_agents.entrant(agent, pin=seat) for seat, agent in agents.items()]
+        else:
+            listed = (
+                [agents] if isinstance(agents, str) or not isinstance(agents, Sequence) else agents
+            )
+            entrants = [_agents.entrant(agent) for agent in listed]
+        if others is not None:
+            entrants.append(_agents.entrant(others))
+        if seed is None:
+            seed = self.notes.get("seed", secrets.randbits(48)) + len(self.phases)
+        contest = _native.Contest(
+            self._game, entrants, seed % 2**64, (max_turns, max_years, retries), None, False
+        )
+        self._game, result = contest.play_on()
+        contest.check()
+        return _agents.Outcome._of(result)
+
+    def say(self, sender: str, text: str, to: Orders = ()) -> None:
+        """Keeps a message to some seats, or to everybody."""
+        self._game.say(sender, lines(to), text)
+
+    def resign(self, seat: str) -> None:
+        self._game.resign(seat)
+
+    def end(self, *winners: str) -> None:
+        """Ends the game by agreement: in favour of these seats, or as a draw among all survivors."""
+        self._game.agree(winners)
+
+    def note(self, key: str, value: object) -> None:
+        """Keeps any JSON value with the game."""
+        self._game.set_metadata(key, json.dumps(value))
+
+    # Looking back, and going back
+
+    def report(self, phase: str | None = None) -> Report:
+        """What came of a phase, by default the last."""
+        return Report(self._game.report(phase))
+
+    def explain(self, subject: str | None = None, phase: str | None = None) -> str:
+        """The chain of causes behind a unit's, a place's or a seat's last results, with the rules."""
+        return self._game.explain(subject, phase)
+
+    def undo(self, to: str | None = None) -> None:
+        """Goes back one step, or to a phase. Its orders are pending again."""
+        self._game.undo(to)
+
+    def fork(self, phase: str | None = None, *, with_orders: bool = False) -> Game:
+        """A separate game that stands where a phase began."""
+        return Game._of(self._game.fork(phase, with_orders))
+
+    def edit(self, *changes: str) -> None:
+        """Changes the position, as a step: `"add France: A Bur"`, `"remove Par"`, `"clear"`."""
+        self._game.edit(changes)
+
+    def copy(self) -> Game:
+        """It costs the same however long the game is: the two share their past."""
+        return Game._of(self._game.copy())
+
+    # Pictures and files
+
+    def draw(
+        self, phase: str | None = None, *, pending: bool | str = False, map: FilePath | None = None
+    ) -> Picture:
+        """The present position, or a past phase with its results.
+
+        `pending` adds everybody's unjudged orders, or one seat's. `map` is a designer's SVG.
+        """
+        revealed = [pending] if isinstance(pending, str) else self.seats if pending else []
+        return Picture(self._game.draw(phase, revealed, map))
+
+    def chart(self) -> Picture:
+        """The scores over the game."""
+        return Picture(self._game.chart())
+
+    def save(self, path: FilePath) -> None:
+        """Writes a game file, which the command and the viewer open too."""
+        self._game.save(path)
+
+    def to_json(self) -> str:
+        return self._game.to_json()
+
+    @staticmethod
+    def from_json(text: str) -> Game:
+        """From the text of a game file, or of a game that the package `diplomacy` saved."""
+        return Game._of(_native.Game.from_json(text))
+
+    def to_saved_game(self) -> dict[str, Any]:
+        """As the package `diplomacy` saves a game."""
+        return self._game.to_saved_game()
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> Game:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Game.from_json, (self.to_json(),)
+
+    def __str__(self) -> str:
+        return cast(str, self._game.fact("text"))
+
+    def __repr__(self) -> str:
+        return f"<Game of {self.variant} at {self.phase}>"
+
+    def _repr_svg_(self) -> str:
+        return self.draw().to_svg()
+
+
+def load(path: FilePath, *, id: str | None = None, variant: FilePath | None = None) -> Game:
+    """Opens a game file, or another judge's record. `id` picks one of a record's many games."""
+    return Game._of(_native.Game.open(path, id, None if variant is None else os.fspath(variant)))
+
+
+def load_all(path: FilePath) -> Iterator[Game]:
+    """Each game in a file, or in a folder's `.json` and `.jsonl` files, gzipped or not."""
+    files = [Path(path)]
+    if files[0].is_dir():
+        endings = (".json", ".jsonl", ".json.gz", ".jsonl.gz")
+        files = [it for it in sorted(files[0].iterdir()) if it.name.lower().endswith(endings)]
+        files = [it for it in files if it.name != "tournament.json"]
+    for file in files:
+        games = _native.Games(file)
+        while game := games.next():
+            yield Game._of(game)

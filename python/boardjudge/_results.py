@@ -1,0 +1,110 @@
+"""What the judge hands back."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from . import _native
+
+FilePath: TypeAlias = str | PathLike[str]
+#: Free text, or a list of lines of it.
+Orders: TypeAlias = str | Iterable[str]
+
+
+def lines(texts: Orders) -> list[str]:
+    return [texts] if isinstance(texts, str) else list(texts)
+
+
+@dataclass(frozen=True)
+class Fault:
+    """An order that cannot be followed. As a string it tells its author how to mend it."""
+
+    text: str
+    #: `unreadable`, `ambiguous` or `illegal`.
+    fault: str
+    message: str
+    suggestion: str
+
+    def __str__(self) -> str:
+        return f'"{self.text}" is refused: {self.message}; {self.suggestion}'
+
+
+class OrderError(_native.JudgeError):
+    """Some orders cannot be followed, so none was taken."""
+
+    def __init__(self, faults: list[Fault]) -> None:
+        super().__init__(faults)
+        self.faults = faults
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.faults))
+
+
+@dataclass(frozen=True)
+class Message:
+    """Something that was said. If it is `to` nobody, it is for everybody."""
+
+    sender: str
+    to: list[str]
+    text: str
+    phase: str
+
+
+@dataclass(frozen=True)
+class Result:
+    """What came of one order in Diplomacy."""
+
+    seat: str
+    #: As it was given; `None` for a default.
+    text: str | None
+    #: In standard notation; `None` if it could not be followed.
+    order: str | None
+    #: Such as `("cut", "dislodged")`.
+    outcome: tuple[str, ...]
+    reason: str
+
+
+class Report:
+    """What came of a phase. As a string it is ready for posting."""
+
+    def __init__(self, report: dict[str, Any]) -> None:
+        self._report = report
+        self.phase: str = report["phase"]
+        #: All that happened, each with a `kind` and a `text`.
+        self.events: list[dict[str, Any]] = report["events"]
+
+    @cached_property
+    def results(self) -> list[Result]:
+        """In Diplomacy: each order that was given, and then each default."""
+        return [
+            Result(it["power"], it["text"], it["order"], tuple(it["outcome"]), it["reason"])
+            for it in self._report["results"]
+        ]
+
+    def __repr__(self) -> str:
+        return str(self._report["text"]).rstrip()
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A drawing, which a notebook shows."""
+
+    _picture: _native.Picture = field(repr=False)
+
+    def to_svg(self) -> str:
+        return self._picture.svg()
+
+    def to_png(self, width: int | None = None) -> bytes:
+        return self._picture.png(width)
+
+    def save(self, path: FilePath, width: int | None = None) -> None:
+        """Writes an `.svg` or a `.png` file."""
+        suffix = Path(path).suffix.lower()
+        if suffix not in (".svg", ".png"):
+            raise _native.JudgeError("a picture's name ends in .svg or .png")
+        Path(path).write_bytes(self.to_png(width) if suffix == ".png" else self.to_svg().encode())
+
+    _repr_svg_ = to_svg

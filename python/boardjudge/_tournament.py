@@ -1,0 +1,210 @@
+"""Many games among agents, on this machine's threads or on a Ray cluster."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, fields
+from typing import Any, TypeAlias, TypeVar
+
+from . import _native
+from ._agents import Agent, Entrant, entrant
+from ._game import Game
+from ._results import FilePath
+
+Entrants: TypeAlias = Sequence[Agent] | Mapping[str, Agent]
+Ticket = TypeVar("Ticket")
+
+#: In one piece of work. A lost worker costs at most this many games.
+MOST_GAMES_A_PART = 64
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The results of one agent, or one seat."""
+
+    name: str
+    games: int
+    wins: int
+    draws: int
+    forfeits: int
+    win_rate: float
+    #: Wilson's 95% interval for the chance of winning.
+    interval: list[float]
+    mean_score: float
+
+
+class Standings:
+    """The results of a tournament. As a string they are tables."""
+
+    def __init__(self, report: dict[str, Any], text: str) -> None:
+        def tallies(rows: list[dict[str, Any]], key: str) -> list[Tally]:
+            return [Tally(row[key], *(row[it.name] for it in fields(Tally)[1:])) for row in rows]
+
+        self._text = text
+        #: As `tournament --json` has it.
+        self.report = report
+        #: In the sequence in which they were entered.
+        self.agents = tallies(report["standings"], "agent")
+        self.seats = tallies(report["seats"], "seat")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Standings) and self.report == other.report
+
+    def __repr__(self) -> str:
+        return self._text.rstrip()
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """All from which any game of a tournament follows, wherever it is played."""
+
+    start: Game
+    entrants: list[Entrant]
+    seed: int
+    limits: tuple[int | None, int | None, int]
+    out: FilePath | None
+    keeps_files: bool
+
+    def contest(self) -> _native.Contest:
+        return _native.Contest(
+            self.start._game, self.entrants, self.seed % 2**64, self.limits, self.out, True
+        )
+
+    def play(self, contest: _native.Contest, first: int, end: int) -> list[str]:
+        played = contest.play(first, end, self.keeps_files)
+        contest.check()
+        return played
+
+
+def tournament(
+    game: Game | FilePath,
+    agents: Entrants,
+    games: int = 100,
+    *,
+    seed: int = 1,
+    pins: Mapping[str, str] | None = None,
+    max_turns: int | None = None,
+    max_years: int | None = None,
+    retries: int = 0,
+    out: FilePath | None = None,
+    csv: FilePath | None = None,
+    workers: int | None = None,
+    ray: str | None = None,
+) -> Standings:
+    """Plays many games of a variant, or from where a game stands, and ranks the agents.
+
+    `agents` is a list, or a dict by name. Seats rotate, but for `pins` from an agent's name to its
+    seat. An agent that raises an exception forfeits that game. `out` is a folder for the games,
+    from which a second run goes on.
+
+    The games are played on `workers` threads, by default one for each core. With `ray` they go to
+    processes instead: `"local"` starts Ray here, and anything else is a cluster's address. The
+    standings are the same either way.
+    """
+    plan = _Plan(
+        *_table(game, agents, pins or {}), seed, (max_turns, max_years, retries), out, False
+    )
+    return Standings(*plan.contest().standings(list(_play(plan, games, workers, ray)), csv))
+
+
+def self_play(
+    game: Game | FilePath,
+    agents: Entrants,
+    games: int = 100,
+    *,
+    seed: int = 1,
+    max_turns: int | None = None,
+    max_years: int | None = None,
+    workers: int | None = None,
+    ray: str | None = None,
+) -> Iterator[Game]:
+    """The games that `tournament` would play, each with its whole past, as they become ready."""
+    plan = _Plan(*_table(game, agents, {}), seed, (max_turns, max_years, 0), None, True)
+    return (
+        Game.from_json(json.loads(played)["file"]) for played in _play(plan, games, workers, ray)
+    )
+
+
+def _table(
+    game: Game | FilePath, agents: Entrants, pins: Mapping[str, str]
+) -> tuple[Game, list[Entrant]]:
+    if isinstance(agents, str) or callable(agents):
+        raise TypeError("the agents come as a list, or as a dict by name")
+    named = agents.items() if isinstance(agents, Mapping) else [(None, it) for it in agents]
+    entrants = [
+        (name, pins.get(name), it) for name, _, it in (entrant(it, name) for name, it in named)
+    ]
+    if strangers := pins.keys() - {name for name, _, _ in entrants}:
+        raise _native.JudgeError(f"no agent is called {min(strangers)!r}")
+    if not isinstance(game, Game):
+        game = Game._of(_native.Game(os.fspath(game), None, None, [], [], len(entrants)))
+    return game, entrants
+
+
+def _play(plan: _Plan, games: int, workers: int | None, address: str | None) -> Iterator[str]:
+    if games < 1 or (workers is not None and workers < 1):
+        raise _native.JudgeError("there must be at least one game, and one worker")
+    # What is wrong with the plan shows here, and not in a worker.
+    contest = plan.contest()
+    if address is not None:
+        return _on_ray(plan, games, workers, address)
+    return _on_threads(plan, contest, games, workers or os.cpu_count() or 1)
+
+
+def _on_threads(plan: _Plan, contest: _native.Contest, games: int, workers: int) -> Iterator[str]:
+    with ThreadPoolExecutor(workers) as pool:
+        try:
+            yield from _in_parts(
+                games,
+                workers,
+                lambda *part: pool.submit(plan.play, contest, *part),
+                lambda it: it.result(),
+            )
+        finally:
+            contest.stop()
+
+
+def _on_ray(plan: _Plan, games: int, workers: int | None, address: str) -> Iterator[str]:
+    try:
+        import ray
+    except ImportError as error:
+        raise ImportError("this needs Ray: pip install 'boardjudge[ray]'") from error
+
+    is_ours = not ray.is_initialized()
+    if is_ours and address == "local":
+        ray.init(address, num_cpus=workers, include_dashboard=False)
+    elif is_ours:
+        ray.init(address)
+    try:
+        # Ray gives a lost worker's part to another.
+        remote, shared = ray.remote(_play_part), ray.put(plan)
+        workers = workers or max(int(ray.cluster_resources().get("CPU", 1)), 1)
+        yield from _in_parts(games, workers, lambda *part: remote.remote(shared, *part), ray.get)
+    finally:
+        if is_ours:
+            ray.shutdown()
+
+
+def _play_part(plan: _Plan, first: int, end: int) -> list[str]:
+    return plan.play(plan.contest(), first, end)
+
+
+def _in_parts(
+    games: int,
+    workers: int,
+    start: Callable[[int, int], Ticket],
+    finish: Callable[[Ticket], list[str]],
+) -> Iterator[str]:
+    """The games in sequence. Only a few parts are ahead of the reader, so memory stays flat."""
+    size = max(min(games // (8 * workers), MOST_GAMES_A_PART), 1)
+    under_way: deque[Ticket] = deque()
+    for first in range(0, games, size):
+        under_way.append(start(first, min(first + size, games)))
+        if len(under_way) > 4 * workers:
+            yield from finish(under_way.popleft())
+    while under_way:
+        yield from finish(under_way.popleft())

@@ -1,0 +1,1 @@
+"""Games, powers, maps, messages and pictures."""

@@ -1,0 +1,145 @@
+"""The package's lists of units and centres, whose sequence tells how they came about.
+
+The judge keeps no such lists, so they are worked out from its events, and only when somebody looks.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from functools import partial
+from typing import Any, TypeAlias
+
+from .... import _native
+from ..utils.exceptions import DiplomacyException
+from .map import Map
+
+#: `units`, `retreats`, `centers`, `homes` and `influence`, each by power.
+Holdings: TypeAlias = dict[str, dict[str, Any]]
+#: A phase's kind and events, and the board after it.
+Step: TypeAlias = tuple[str, _native.Judged, _native.Board]
+
+
+def opening(map: Map) -> Holdings:
+    places = {
+        power: [unit[2:].partition("/")[0] for unit in units] for power, units in map.units.items()
+    }
+    retreats: dict[str, Any] = {power: {} for power in map.powers}
+    return copy(
+        {
+            "units": map.units,
+            "retreats": retreats,
+            "centers": map.centers,
+            "homes": map.homes,
+            "influence": places,
+        }
+    )
+
+
+def copy(holdings: Holdings) -> Holdings:
+    def own(items: Any) -> Any:
+        return (
+            {unit: list(ends) for unit, ends in items.items()}
+            if isinstance(items, dict)
+            else list(items)
+        )
+
+    return {
+        kind: {power: own(items) for power, items in by_power.items()}
+        for kind, by_power in holdings.items()
+    }
+
+
+def starred(holdings: Holdings, power: str) -> list[str]:
+    return [*holdings["units"][power], *(f"*{unit}" for unit in holdings["retreats"][power])]
+
+
+def digest(holdings: Holdings) -> str:
+    facts = [
+        (kind, power, sorted(items))
+        for kind in ("units", "retreats", "centers")
+        for power, items in sorted(holdings[kind].items())
+    ]
+    return str(
+        int.from_bytes(hashlib.blake2b(repr(facts).encode(), digest_size=8).digest(), "big") >> 1
+    )
+
+
+def board(referee: _native.Referee, phase: str, holdings: Holdings) -> _native.Board:
+    is_retreat = phase.endswith("R")
+    units = {
+        power: starred(holdings, power) if is_retreat else own
+        for power, own in holdings["units"].items()
+    }
+    setup = {
+        "phase": phase,
+        "units": units,
+        "centers": holdings["centers"],
+        "retreats": holdings["retreats"] if is_retreat else {},
+    }
+    try:
+        return referee.board(json.dumps(setup))
+    except _native.JudgeError as error:
+        raise DiplomacyException(f"the position is impossible: {error}") from None
+
+
+class Trail:
+    """The holdings after a step from earlier ones. They must not be changed."""
+
+    __slots__ = ("earlier", "known", "step")
+
+    def __init__(
+        self, known: Holdings | None, earlier: Trail | None = None, step: Step | None = None
+    ) -> None:
+        self.known, self.earlier, self.step = known, earlier, step
+
+    def holdings(self, map: Map, powers: list[str]) -> Holdings:
+        unknown, trail = [], self
+        while trail.known is None and trail.earlier:
+            unknown.append(trail)
+            trail = trail.earlier
+        holdings = trail.known or opening(map)
+        for trail in reversed(unknown):
+            holdings = copy(holdings)
+            if trail.step:
+                _advance(holdings, trail.step, map, powers)
+            trail.known, trail.earlier = holdings, None
+        return holdings
+
+
+def claim(holdings: Holdings, kind: str, power: str, place: str) -> None:
+    """Takes a place from whoever has it, to the end of this power's list."""
+    for own in holdings[kind].values():
+        if place in own:
+            own.remove(place)
+    holdings[kind][power].append(place)
+
+
+def _advance(holdings: Holdings, step: Step, map: Map, powers: list[str]) -> None:
+    (kind, judged, after), units = step, holdings["units"]
+    moves = [(powers[power], old, new) for power, old, new in judged.moves()]
+    if kind == "M":
+        moves.sort(key=lambda move: units[move[0]].index(move[1]))
+    retreats = after.setup()["retreats"] if kind == "M" and not after.is_idle() else {}
+    for power, own in holdings["retreats"].items():
+        own.clear()
+        for unit in (it for it in units[power] if it in retreats.get(power, ())):
+            neighbours = [it.upper() for it in map.abut_list(unit[2:], True)]
+            own[unit] = sorted(retreats[power][unit], key=partial(_rank, neighbours))
+    for power, old, _ in moves if kind != "R" else ():
+        if old:
+            units[power].remove(old)
+    for power, _, new in moves:
+        if new:
+            units[power].append(new)
+        if new and kind != "A":
+            claim(holdings, "influence", power, new[2:].partition("/")[0])
+    if captures := dict(judged.captures()):
+        owned = [centre for own in holdings["centers"].values() for centre in own]
+        for centre in dict.fromkeys([*owned, *map.scs]):
+            if centre in captures:
+                claim(holdings, "centers", powers[captures[centre]], centre)
+
+
+def _rank(neighbours: list[str], place: str) -> int:
+    return [it.partition("/")[0] for it in neighbours].index(place.partition("/")[0])

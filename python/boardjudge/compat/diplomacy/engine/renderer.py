@@ -1,0 +1,31 @@
+"""A game as SVG."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..utils.exceptions import NotOffered
+
+if TYPE_CHECKING:
+    from .game import Game
+
+
+class Renderer:
+    def __init__(self, game: "Game", svg_path: str | None = None) -> None:
+        if svg_path:
+            raise NotOffered("boardjudge's drop-in draws its own maps, and takes no svg_path")
+        self.game = game
+
+    def render(
+        self,
+        incl_orders: bool = True,
+        incl_abbrev: bool = False,
+        output_format: str = "svg",
+        output_path: str | None = None,
+    ) -> str:
+        """Provinces always have their names."""
+        if output_format != "svg":
+            raise ValueError('only "svg" is offered here; a boardjudge.Game also draws PNG')
+        svg = self.game._board().svg(bool(incl_orders))
+        if output_path:
+            Path(output_path).write_text(svg, "utf-8")
+        return svg

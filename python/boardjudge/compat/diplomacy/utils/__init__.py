@@ -1,0 +1,1 @@
+"""Saved games, and the types around a game."""

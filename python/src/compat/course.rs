@@ -1,0 +1,134 @@
+//! A course game in which one Python function answers for both agents.
+
+use std::cell::RefCell;
+use std::time::Duration;
+
+use anyhow::Context;
+use boardjudge::erased;
+use boardjudge_kernel::Observer;
+use boardjudge_monopoly::course::{
+    Adjudicator, CourseAgent, JailDecision, Request, State, whole_number,
+};
+use boardjudge_monopoly::{Edition, Event, Flow, Position, Throw};
+use pyo3::prelude::*;
+use serde_json::{Value, json};
+
+use crate::convert::{Json, raise};
+use crate::game::Game;
+
+struct Session<'py> {
+    /// From an agent's id, a method's name, a state and the news since the last call, to the answer
+    /// as JSON, or `None` if none came in time.
+    ask: Bound<'py, PyAny>,
+    edition: Edition,
+    /// Each line of the log, after its section.
+    news: RefCell<Vec<(&'static str, String)>>,
+    throws: RefCell<usize>,
+    error: RefCell<Option<PyErr>>,
+}
+
+struct StandIn<'s, 'py> {
+    session: &'s Session<'py>,
+    id: u8,
+    is_late: bool,
+}
+
+impl StandIn<'_, '_> {
+    fn ask(&mut self, method: &str, state: &State) -> Value {
+        let Session { ask, news, error, .. } = self.session;
+        let answer = ask
+            .call1((self.id, method, Json(state.to_json()), news.take()))
+            .and_then(|it| it.extract::<Option<String>>());
+        let answer = answer.map_err(|cause| error.replace(Some(cause))).ok().flatten();
+        self.is_late = answer.is_none();
+        answer.and_then(|json| json.parse().ok()).unwrap_or_default()
+    }
+}
+
+impl CourseAgent for StandIn<'_, '_> {
+    fn bsmt_decision(&mut self, state: &State) -> Option<Request> {
+        Request::from_json(&self.ask("getBSMTDecision", state))
+    }
+
+    fn respond_trade(&mut self, state: &State) -> bool {
+        self.ask("respondTrade", state) == true
+    }
+
+    fn buy_property(&mut self, state: &State) -> bool {
+        self.ask("buyProperty", state) == true
+    }
+
+    fn auction_property(&mut self, state: &State) -> u64 {
+        whole_number(&self.ask("auctionProperty", state))
+    }
+
+    fn jail_decision(&mut self, state: &State) -> JailDecision {
+        JailDecision::from_json(&self.ask("jailDecision", state))
+    }
+
+    fn receive_state(&mut self, state: &State) {
+        self.ask("receiveState", state);
+    }
+
+    fn is_late(&self) -> bool {
+        self.is_late
+    }
+}
+
+impl Observer<Edition> for &Session<'_> {
+    fn observe(&mut self, position: &Position, event: Event) {
+        *self.throws.borrow_mut() += usize::from(matches!(event, Event::Threw { .. }));
+        let section = match (event, event.flow()) {
+            (Event::TurnBegan { .. }, _) => "turn",
+            _ if event.detail().is_none() => return,
+            (Event::Moved { .. }, _) => "board",
+            (Event::Bought { .. } | Event::Declined { .. }, _) => "buy",
+            (Event::Paid { .. } | Event::Owes(_), _) | (_, Flow::Rent) => "pay",
+            (_, Flow::Dice) => "dice",
+            (_, Flow::Cards) => "cards",
+            (_, Flow::Auctions) => "auction",
+            (_, Flow::Jail) => "jail",
+            (_, Flow::Game) => "win_condition",
+            _ => "bstm",
+        };
+        self.news.borrow_mut().push((section, self.edition.narrate(position, &event)));
+    }
+}
+
+#[pyfunction]
+pub fn run_course(
+    ask: Bound<PyAny>,
+    turn_limit: u32,
+    seed: u64,
+    dice: Option<Vec<[i64; 2]>>,
+    chance: Vec<usize>,
+    community_chest: Vec<usize>,
+) -> PyResult<(Json, Game)> {
+    let mut adjudicator = Adjudicator::new()
+        .turn_limit(turn_limit)
+        .time_limit(Duration::MAX)
+        .seed(seed)
+        .decks(chance, community_chest);
+    if let Some(dice) = dice {
+        let throw = |pair: [i64; 2]| {
+            let [first, second] = pair.map(|die| u8::try_from(die).unwrap_or(0));
+            Throw::new(first, second)
+                .with_context(|| format!("{pair:?} is no throw of two dice"))
+                .map_err(raise)
+        };
+        adjudicator = adjudicator.dice(dice.into_iter().map(throw).collect::<PyResult<Vec<_>>>()?);
+    }
+    let (news, throws, error) = Default::default();
+    let session = Session { ask, edition: adjudicator.edition(), news, throws, error };
+    let [mut one, mut two] = [1, 2].map(|id| StandIn { session: &session, id, is_late: false });
+    let finished = adjudicator.run_observed([&mut one, &mut two], &mut &session);
+    let finished = session.error.take().map_or(finished.map_err(raise), Err)?;
+    let end = json!({
+        "winner": finished.winner,
+        "reason": finished.reason.to_string(),
+        "state": finished.state.to_json(),
+        "news": session.news.take(),
+        "throws": session.throws.take(),
+    });
+    Ok((Json(end), erased::Game::from(finished.record).into()))
+}

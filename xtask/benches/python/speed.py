@@ -1,0 +1,89 @@
+"""The Python package beside the package `diplomacy`: `cargo xtask bench python`."""
+
+import copy
+import json
+import subprocess
+import sys
+import time
+import timeit
+from collections.abc import Callable
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import diplomacy
+
+from boardjudge import Game
+from boardjudge.learn import Batch
+
+ROUNDS = 3
+
+
+def is_upheld(phase: dict[str, Any], after: dict[str, Any]) -> bool:
+    """Whether the package gets the same units from a phase."""
+    game = diplomacy.Game()
+    game.set_state(phase["state"])
+    for power, orders in phase["orders"].items():
+        game.set_orders(power, orders)
+    game.process()
+    return bool(game.get_units() == after["state"]["units"])
+
+
+def script(games: int, passes: int, *runner: str) -> tuple[float, str]:
+    """The time of a phase, and the check of its games."""
+    path = Path(__file__).with_name("script.py")
+    command = [sys.executable, *runner, str(path), str(games), str(passes)]
+    run = json.loads(subprocess.check_output(command))
+    upheld = [is_upheld(*pair) for game in run["games"] for pair in pairwise(game["phases"])]
+    # The package's own bugs show in about one phase in a hundred.
+    if sum(upheld) < 0.97 * len(upheld):
+        raise SystemExit("the package judges these games differently")
+    return run["seconds"], f"the package upholds {sum(upheld)} of {len(upheld)} phases"
+
+
+def batch(with_arrays: bool) -> float:
+    games, phases = Batch("classical", 256, limit=10), 120
+    start = time.process_time()
+    for _ in range(phases):
+        if with_arrays:
+            games.observe(), games.mask()
+        if games.step(games.sample()).illegal.any():
+            raise SystemExit("a sampled action was refused")
+    return (time.process_time() - start) / (phases * games.size)
+
+
+def best(work: Callable[[], object]) -> float:
+    return min(timeit.repeat(work, number=2000, repeat=25)) / 2000
+
+
+class Trivial:
+    pass
+
+
+def row(work: str, ours: float, other: str, theirs: float, ratio: float, note: str) -> None:
+    print(f"{work:32} {ours * 1e6:8.2f} µs  {other:18} {theirs * 1e6:8.2f} µs {ratio:8.2f}  {note}")
+
+
+def main() -> None:
+    # The sides take turns, since the machine's speed drifts.
+    rounds = [
+        (script(4, 2), script(4, 25, "-m", "boardjudge.compat"), batch(False), batch(True))
+        for _ in range(ROUNDS)
+    ]
+    (theirs, _), (ours, check), bare, full = map(min, zip(*rounds, strict=True))
+    row("a phase of the unchanged script", ours, "the package", theirs, theirs / ours, check)
+    row("a phase of a batch", bare, "the package", theirs, theirs / bare, "none refused")
+    row("with observations and masks", full, "the package", theirs, theirs / full, "")
+
+    trivial, game = Trivial(), Game()
+    floor = best(lambda: copy.deepcopy(trivial))
+    for phases in (0, 1000):
+        while len(game.phases) < phases:
+            game.run(lambda _: None, max_turns=phases, max_years=phases)
+        ours = best(lambda: copy.deepcopy(game))
+        row(f"deepcopy after {phases} phases", ours, "a trivial object", floor, ours / floor, "")
+        ours = best(lambda: game.copy().judge())
+        row("copy, and judge a phase on it", ours, "a trivial object", floor, ours / floor, "")
+
+
+main()
