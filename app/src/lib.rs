@@ -21,6 +21,7 @@ mod master;
 mod pictures;
 mod play;
 mod render;
+#[doc(hidden)]
 pub mod replay;
 mod scenario_command;
 mod serve;

@@ -48,7 +48,7 @@ fn variant(args: &Render, name: &str) -> Result<Picture> {
         }
         AnyVariant::Monopoly(edition) => {
             let counts = edition.player_counts();
-            let edition = edition.for_players(4.clamp(*counts.start(), *counts.end()))?;
+            let edition = edition.with_player_count(4.clamp(*counts.start(), *counts.end()))?;
             match painter(args, &edition)? {
                 painter if args.heat => painter.heat_map(&usual_landings(&edition)),
                 painter if args.start => painter.position(&edition.start()),

@@ -49,7 +49,7 @@ impl AnyVariant {
             );
         }
         let text = input::read_text(path, Variant::SIZE_LIMIT)?;
-        let variant = if Edition::is_edition(&text) {
+        let variant = if Edition::is_edition_file(&text) {
             Edition::from_ron_with(&text, beside(path)).map(AnyVariant::Monopoly)
         } else {
             Variant::from_ron_with(&text, beside(path)).map(AnyVariant::Diplomacy)

@@ -80,6 +80,7 @@ impl<'a> PositionBuilder<'a> {
     ///
     /// If it cannot stand there, or another does.
     pub fn unit(&mut self, power: Power, unit: Unit) -> Result<&mut Self, SetupError> {
+        self.check_power(power)?;
         self.check_room(unit, self.position.occupant(unit.province()))?;
         self.position.place(power, unit);
         Ok(self)
@@ -92,6 +93,7 @@ impl<'a> PositionBuilder<'a> {
     ///
     /// If this is no retreat phase, the unit cannot stand there, or another was dislodged there.
     pub fn dislodged(&mut self, power: Power, unit: Unit) -> Result<&mut Self, SetupError> {
+        self.check_power(power)?;
         self.check_room(unit, self.position.dislodged_from(unit.province()))?;
         let phase = self.position.phase();
         if phase.kind() != PhaseKind::Retreat {
@@ -117,6 +119,7 @@ impl<'a> PositionBuilder<'a> {
         unit: Unit,
         places: &[Location],
     ) -> Result<&mut Self, SetupError> {
+        self.check_power(power)?;
         let map = self.map();
         let name = || map.write_unit(unit);
         if self.position.dislodged_from(unit.province()) != Some((power, unit)) {
@@ -146,6 +149,7 @@ impl<'a> PositionBuilder<'a> {
     ///
     /// If the province is no centre, or another power has it.
     pub fn centre(&mut self, power: Power, centre: Province) -> Result<&mut Self, SetupError> {
+        self.check_power(power)?;
         let name = self.map().name(centre);
         if !self.map().is_centre(centre) {
             return Err(SetupError::new(
@@ -230,6 +234,16 @@ impl<'a> PositionBuilder<'a> {
 
     fn map(&self) -> &'a Map {
         self.variant.map()
+    }
+
+    fn check_power(&self, power: Power) -> Result<(), SetupError> {
+        let error = || {
+            SetupError::new(
+                format!("no power has seat {}", power.index()),
+                "take it from `Variant::power`",
+            )
+        };
+        (power.index() < self.variant.powers().len()).then_some(()).ok_or_else(error)
     }
 
     fn check_room(&self, unit: Unit, present: Option<(Power, Unit)>) -> Result<(), SetupError> {

@@ -2,8 +2,8 @@
 
 use std::convert::Infallible;
 
-use boardjudge_kernel::record::Archive;
-use boardjudge_kernel::{self as kernel, Contest, Diagnostic, Seats, Span};
+use boardjudge_kernel::record::{Archive, RecordError};
+use boardjudge_kernel::{Contest, Diagnostic, Seats, Span, Typed};
 use serde::{Deserialize, Serialize};
 
 use crate::report::{Author, Submission};
@@ -34,13 +34,13 @@ impl Contest for Variant {
         position: &Position,
         author: Option<Power>,
         text: &str,
-    ) -> Result<kernel::Sheet<Order>, Diagnostic> {
+    ) -> Result<Vec<Typed<Order>>, Diagnostic> {
         let submissions =
             Sheet::read_orders(self, position, text, author.map_or(Author::Unnamed, Author::Power))
                 .map_err(|error| error.diagnostics()[0].clone())?;
         Ok(submissions
             .into_iter()
-            .map(|Submission { text, reading, .. }| (reading.power, (text, reading.order)))
+            .map(|Submission { text, reading, .. }| Typed::new(reading.power, text, reading.order))
             .collect())
     }
 
@@ -59,28 +59,28 @@ impl Contest for Variant {
 /// What a game file keeps of a variant besides its text.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Terms {
+pub struct StoredOptions {
     rulebook: String,
 }
 
 impl Archive for Variant {
     const GAME: &str = "diplomacy";
 
-    type Options = Terms;
+    type Options = StoredOptions;
 
     fn variant_name(&self) -> &str {
         self.name()
     }
 
-    fn store(&self) -> (&[String], Terms) {
-        (self.texts(), Terms { rulebook: self.rulebook().name().to_owned() })
+    fn store(&self) -> (&[String], StoredOptions) {
+        (self.texts(), StoredOptions { rulebook: self.rulebook().name().to_owned() })
     }
 
-    fn restore(texts: &[String], terms: Terms) -> Result<Variant, String> {
-        let rulebook = terms.rulebook.parse::<Rulebook>().map_err(|error| error.to_string())?;
+    fn restore(texts: &[String], options: StoredOptions) -> Result<Variant, RecordError> {
+        let rulebook = options.rulebook.parse::<Rulebook>().map_err(RecordError::new)?;
         Variant::from_texts(texts)
             .map(|variant| variant.with_rulebook(rulebook))
-            .map_err(|error| error.to_string())
+            .map_err(RecordError::new)
     }
 
     fn write_phase(&self, phase: &Phase) -> String {

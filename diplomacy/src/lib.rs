@@ -45,13 +45,18 @@
 //! | [`Position`] | [`Setup`] | [`Variant::setup`] | [`Variant::position`] |
 //! | [`Order`] | `"A PAR - BUR"` | [`Map::write_order`] | [`Map::parse_order`], [`Variant::read_order`] |
 //! | [`Report`] | [`Answer`], [`Ruling`], [`Diagnostic`] | [`Report::answer`] | |
+//!
+//! # Ids
+//!
+//! An id means something only in the variant that gave it out. Orders and setups are checked, but
+//! like an index out of bounds, looking up another variant's id may panic.
 
 mod agents;
 mod board;
 mod builder;
 mod contest;
 mod event;
-mod formats;
+pub mod formats;
 mod game;
 mod legal;
 mod moderation;
@@ -71,13 +76,12 @@ pub use agents::Greedy;
 pub use board::{Location, Map, Province, Terrain, Unit, UnitKind};
 pub use boardjudge_kernel as kernel;
 pub use boardjudge_kernel::agent::{Random, Search};
-pub use boardjudge_kernel::{Agent, Call, Diagnostic, Failure, Fault, Observer, Rng, Runner, Span};
+pub use boardjudge_kernel::{
+    Agent, Call, Diagnostic, Entries, Failure, Fault, Input, Observer, Rng, Runner, Seats, Span,
+};
 pub use builder::{PositionBuilder, SetupError};
 pub use event::{Dislodgement, Event, Opponent, Outcome, Stance};
-pub use formats::{
-    Answer, Entries, GodipDesk, GodipError, ImportError, Request, Setup, import_map, replay,
-    to_saved_game,
-};
+pub use formats::{request::Answer, request::Request, setup::Setup};
 pub use game::Game;
 pub use legal::{LegalOrders, Menu};
 pub use order::{Order, Refusal};

@@ -9,6 +9,8 @@ use crate::{Location, Province, Unit};
 /// Validation hands each legal order back in its one standard form: with the true kind and coast
 /// of every unit, the destination's coast where only one is possible, and `via_convoy` on every
 /// move that needs a convoy. Lists of legal orders hold only such forms.
+///
+/// Its layout in memory is for speed, and may change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 #[repr(u16, align(8))]

@@ -1,4 +1,4 @@
-//! A sealed-bid game with a die, played, amended and held to the laws.
+//! A sealed-bid game with a die. It has rules and words of its own, and the kernel does the rest.
 
 use boardjudge_kernel::*;
 
@@ -132,15 +132,58 @@ impl Notation for SealedBid {
     }
 }
 
+impl Contest for SealedBid {
+    type Alarms = ();
+
+    fn seats(&self) -> Seats {
+        Seats::first(2)
+    }
+    fn score(&self, table: &Table, seat: Seat) -> f64 {
+        table.worth[seat.index()].into()
+    }
+}
+
+impl record::Archive for SealedBid {
+    const GAME: &str = "sealed bid";
+    type Options = ();
+
+    fn store(&self) -> (&[String], ()) {
+        (&[], ())
+    }
+    fn restore(_: &[String], (): ()) -> Result<Self, record::RecordError> {
+        Ok(SealedBid)
+    }
+    fn write_chance(&self, face: &u8) -> String {
+        face.to_string()
+    }
+    fn parse_chance(&self, text: &str) -> Option<u8> {
+        text.parse().ok()
+    }
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (ann, bob) = (Seat::new(0), Seat::new(1));
-    let mut game = History::new(&SealedBid);
+    // Typed orders, with reasons for refusals.
+    let mut game = Record::new(&SealedBid);
     game.play(Input::Chance(5), &mut ())?;
-    game.play(Input::Orders(Submissions::from_iter([(ann, 4), (bob, 3)])), &mut ())?;
+    let receipt = game.submit_all("P1: 4 \n P2: 11 \n P2: 3", Default::default())?;
+    assert_eq!(receipt.faults[0].diagnostic.message, "too few coins");
+    game.judge(&mut ())?;
     assert_eq!(game.state().worth, [5, 0]);
 
-    let amended = game.amend(1, Input::Orders(Submissions::from_iter([(bob, 3)])))?;
-    assert_eq!(amended.history.state().worth, [0, 5]);
+    // A history, which can be amended.
+    let without_p1 = Input::Orders(Submissions::from_iter([(Seat::new(1), 3)]));
+    assert_eq!(game.history().amend(1, without_p1)?.history.state().worth, [0, 5]);
 
+    // Agents under the runner, and the game file.
+    let mut runner = Runner::new(&SealedBid);
+    runner.play_recorded(&mut game, &mut [agent::Random; 2], 7, &mut ());
+    assert_eq!(Record::<SealedBid>::from_json(&game.to_json())?.state(), game.state());
+
+    // A round robin among three agents.
+    let schedule = tournament::Schedule::new(2, &[None; 3], 7)?;
+    let standings = tournament::hold(&mut runner, &schedule, 60, |_| agent::Random);
+    assert!(standings.by_entrant().iter().all(|tally| tally.games == 40 && tally.wins > 0));
+
+    // The laws.
     Ok((0..100).try_for_each(|seed| laws::check(&SealedBid, seed, 50))?)
 }

@@ -1,15 +1,47 @@
 //! What a game adds to its rules so that agents can play it.
 
+use std::fmt::Display;
+
+use crate::text::is_same_name;
 use crate::{Choices, Diagnostic, Fault, Notation, Rules, Seat, Seats, Span};
 
-/// One order of a text: its words, and what they were taken to mean.
-pub type Typed<Order> = (String, Result<Order, Diagnostic>);
+/// One order of a text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Typed<Order> {
+    /// Whose it is, if that is known.
+    pub author: Option<Seat>,
+    /// Its words.
+    pub text: String,
+    /// What they were taken to mean.
+    pub order: Result<Order, Diagnostic>,
+}
 
-/// The orders of a text, each with its seat if that is known.
-pub type Sheet<Order> = Vec<(Option<Seat>, Typed<Order>)>;
+impl<Order> Typed<Order> {
+    /// An order, and its words.
+    pub fn new(
+        author: Option<Seat>,
+        text: impl Into<String>,
+        order: Result<Order, Diagnostic>,
+    ) -> Self {
+        Typed { author, text: text.into(), order }
+    }
+}
+
+/// An order that will not be followed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mistake {
+    /// Its words.
+    pub typed: String,
+    /// Why not, and a way out.
+    pub diagnostic: Diagnostic,
+}
 
 /// A game with players and scores, which a [`Runner`](crate::Runner) can conduct.
-pub trait Contest: Choices + Notation {
+///
+/// The provided methods make plain words. A game with a notation of its own replaces them.
+pub trait Contest: Choices + Notation + Rules<Refusal: Display> {
     /// How [volunteers](Rules::volunteers) are left in peace; `()` in a game that has none.
     type Alarms: Alarms<Self>;
 
@@ -17,10 +49,14 @@ pub trait Contest: Choices + Notation {
     fn seats(&self) -> Seats;
 
     /// A seat's name, as files have it.
-    fn seat_name(&self, seat: Seat) -> String;
+    fn seat_name(&self, seat: Seat) -> String {
+        format!("P{}", seat.index() + 1)
+    }
 
     /// The seat with this name, however it is spelt.
-    fn find_seat(&self, name: &str) -> Option<Seat>;
+    fn find_seat(&self, name: &str) -> Option<Seat> {
+        self.seats().iter().find(|&seat| is_same_name(&self.seat_name(seat), name))
+    }
 
     /// How many turns have been played. With `None`, each phase in which seats act is a turn.
     fn turns(&self, _state: &Self::State) -> Option<u32> {
@@ -32,7 +68,7 @@ pub trait Contest: Choices + Notation {
     fn score(&self, state: &Self::State, seat: Seat) -> f64;
 
     /// Cuts free text into orders, and reads each for the seat whose it is. Those under no name are
-    /// `author`'s, or else the game's best guess.
+    /// `author`'s, or else the game's best guess. By default each line is an order, after any `NAME:`.
     ///
     /// # Errors
     ///
@@ -42,37 +78,59 @@ pub trait Contest: Choices + Notation {
         state: &Self::State,
         author: Option<Seat>,
         text: &str,
-    ) -> Result<Sheet<Self::Order>, Diagnostic>;
+    ) -> Result<Vec<Typed<Self::Order>>, Diagnostic> {
+        let read = |line: &str| {
+            let named =
+                line.split_once(':').and_then(|(name, rest)| Some((self.find_seat(name)?, rest)));
+            let (seat, typed) =
+                named.map_or((author, line), |(seat, rest)| (Some(seat), rest.trim()));
+            let order = seat
+                .ok_or_else(|| nobodys(typed))
+                .and_then(|seat| self.read_order(state, seat, typed));
+            Typed::new(seat, typed, order)
+        };
+        Ok(text.lines().map(str::trim).filter(|line| !line.is_empty()).map(read).collect())
+    }
 
     /// A refusal in words, with the rule, its figures and a way out.
     fn explain(
         &self,
-        state: &Self::State,
-        seat: Seat,
+        _state: &Self::State,
+        _seat: Seat,
         order: &Self::Order,
         refusal: &Self::Refusal,
-    ) -> Diagnostic;
+    ) -> Diagnostic {
+        let span = Span::whole(&self.write_order(order));
+        Diagnostic::new(Fault::Illegal, span, refusal.to_string(), "give a legal order")
+    }
 }
 
-/// Why an order is not taken when it is for `author`, who is nobody or not the `only` one allowed.
+/// Why an order is not taken when its author is nobody or not the `only` one allowed.
 pub(crate) fn stray<R: Contest>(
     rules: &R,
     only: Option<Seat>,
-    author: Option<Seat>,
-    typed: &str,
-    order: &Result<R::Order, Diagnostic>,
+    Typed { author, text: typed, order }: &Typed<R::Order>,
 ) -> Diagnostic {
-    let fault = |message, suggestion| {
-        Diagnostic::new(Fault::Illegal, Span::whole(typed), message, suggestion)
-    };
-    match (only, author, order) {
-        (Some(only), Some(author), _) => fault(
+    match (only, *author, order) {
+        (Some(only), Some(author), _) => Diagnostic::new(
+            Fault::Illegal,
+            Span::whole(typed),
             format!("{} cannot order for {}", rules.seat_name(only), rules.seat_name(author)),
             "leave out the others' orders",
         ),
         (.., Err(fault)) => fault.clone(),
-        _ => fault("it is no player's order".into(), "put a player's name before it"),
+        _ => nobodys(typed),
     }
+}
+
+fn nobodys(typed: &str) -> Diagnostic {
+    let span = Span::whole(typed);
+    Diagnostic::new(
+        Fault::Illegal,
+        span,
+        "it is no player's order",
+        "put a player's name before it",
+    )
 }
 
 /// Which [volunteers](Rules::volunteers) have asked not to be disturbed, and until when. A runner

@@ -5,6 +5,8 @@
 //! the game can be held to the [`laws`]. As a [`Contest`] it can be played by [agents](agent) under
 //! a [`Runner`], alone or in a [`tournament`], and kept as a [`Record`].
 //!
+//! What the documentation hides serves this project's own crates, and may change in any release.
+//!
 //! # A whole game
 //!
 //! ```
@@ -27,12 +29,14 @@ mod rules;
 pub mod runner;
 mod seat;
 mod submissions;
+#[doc(hidden)]
 pub mod text;
 pub mod tournament;
+#[doc(hidden)]
 pub mod variant;
 
 pub use agent::{Agent, Call, Failure};
-pub use contest::{Alarms, Contest, Sheet, Typed};
+pub use contest::{Alarms, Contest, Mistake, Typed};
 pub use diagnostic::{Diagnostic, Fault, Span};
 pub use entries::Entries;
 pub use history::{History, Input};
@@ -44,3 +48,4 @@ pub use rules::{Choices, Notation, Rules, Turn};
 pub use runner::Runner;
 pub use seat::{Seat, Seats};
 pub use submissions::Submissions;
+pub use variant::VariantError;

@@ -24,3 +24,11 @@ impl<R: Rules> Observer<R> for Vec<R::Event> {
         self.push(event);
     }
 }
+
+impl<R: Rules, O: Observer<R>> Observer<R> for &mut O {
+    const WATCHES: bool = O::WATCHES;
+
+    fn observe(&mut self, state: &R::State, event: R::Event) {
+        (**self).observe(state, event);
+    }
+}

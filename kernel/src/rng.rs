@@ -14,7 +14,7 @@ impl Rng {
     }
 
     /// The seed of one of many separate generators that all follow from `seed`.
-    pub fn branch(seed: u64, index: u64) -> u64 {
+    pub fn branch_seed(seed: u64, index: u64) -> u64 {
         let first = |seed| SplitMix64::seed_from_u64(seed).next_u64();
         first(first(seed).wrapping_add(index))
     }

@@ -13,8 +13,9 @@ use crate::{Seat, Seats};
 /// let orders = Submissions::from_iter([(bob, "bid"), (ann, "pass"), (bob, "raise")]);
 /// assert_eq!(orders.of(bob), ["bid", "raise"]);
 /// assert_eq!(orders.of(ann), ["pass"]);
+/// assert_eq!(orders, Submissions::from_iter([(ann, "pass"), (bob, "bid"), (bob, "raise")]));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Submissions<O> {
     pub(crate) orders: Vec<O>,
     /// Each seat's share of `orders`, in the sequence in which the seats first submitted.
@@ -104,6 +105,21 @@ impl<O> Submissions<O> {
         self.orders.clear();
         self.shares.clear();
         self.seats = Seats::NONE;
+    }
+}
+
+/// The sequence in which the seats submitted does not matter.
+impl<O: PartialEq> PartialEq for Submissions<O> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.seats | other.seats).iter().all(|seat| self.of(seat) == other.of(seat))
+    }
+}
+
+impl<O: Eq> Eq for Submissions<O> {}
+
+impl<O> Extend<(Seat, O)> for Submissions<O> {
+    fn extend<I: IntoIterator<Item = (Seat, O)>>(&mut self, orders: I) {
+        orders.into_iter().for_each(|(seat, order)| self.push(seat, order));
     }
 }
 

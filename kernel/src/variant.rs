@@ -12,6 +12,8 @@ use crate::{Diagnostic, Fault, Span};
 /// The most bytes that a variant file may have.
 pub const SIZE_LIMIT: usize = 8 << 20;
 const DEPTH_LIMIT: usize = 16;
+/// More than a chain of `extends` can have, with options on top.
+const MOST_TEXTS: usize = 64;
 /// Past this many faults, more would only be their echoes.
 const MOST_FAULTS: usize = 100;
 
@@ -79,10 +81,14 @@ impl<'a> Sources<'a> {
 
     /// Texts that were gathered before, as [`texts`](Sources::texts) gave them.
     pub fn stored(texts: &'a [String]) -> Sources<'a> {
-        Sources {
-            texts: texts.iter().map(|text| (None, text.into())).collect(),
-            faults: RefCell::default(),
-        }
+        let mut texts = Vec::from_iter(texts.iter().map(|text| (None, text.into())));
+        // With none, it is an empty file that is at fault.
+        texts.extend(texts.is_empty().then(Named::default));
+        let message = format!("a variant may be made of at most {MOST_TEXTS} files and changes");
+        let excess = Diagnostic::new(Fault::Illegal, Span::whole(""), message, "merge some");
+        let faults = Vec::from_iter((texts.len() > MOST_TEXTS).then_some((0, excess)));
+        texts.truncate(MOST_TEXTS);
+        Sources { texts, faults: faults.into() }
     }
 
     /// The texts, for a game file to keep.

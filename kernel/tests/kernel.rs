@@ -53,7 +53,7 @@ fn undo_returns_the_input_and_a_fork_goes_its_own_way() {
 fn an_amendment_leaves_out_a_phase_that_is_no_longer_needed() {
     let amendment = with_an_extra_phase().amend(3, add(&[2, 1])).unwrap();
     assert_eq!(tallies(&amendment.history), [2, 2, 3, 6, 6, 6, 10]);
-    assert_eq!(amendment.lapses, [Lapse::Phase { step: 4 }]);
+    assert!(matches!(amendment.lapses[..], [Lapse::Phase { step: 4, .. }]));
     assert_eq!(amendment.stop, None);
 }
 
@@ -61,7 +61,7 @@ fn an_amendment_leaves_out_a_phase_that_is_no_longer_needed() {
 fn an_amendment_names_the_orders_that_are_no_longer_legal() {
     let amendment = with_an_extra_phase().amend(5, Input::Chance(1)).unwrap();
     let lapsed = amendment.lapses.iter().map(|lapse| match lapse {
-        Lapse::Order { step, refused } => (*step, refused.seat, refused.refusal),
+        Lapse::Order { step, refused, .. } => (*step, refused.seat, refused.refusal),
         other => panic!("{other:?}"),
     });
     assert_eq!(

@@ -14,7 +14,7 @@ impl Agent<Edition> for Buyer {
 }
 
 fn main() {
-    let edition = Edition::us().for_players(2).unwrap();
+    let edition = Edition::us().with_player_count(2).unwrap();
     let mut agents: [Box<dyn Agent<_>>; 2] = [Box::new(Buyer), Box::new(Greedy::default())];
     let mut position = edition.start();
     let outcome =

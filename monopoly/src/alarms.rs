@@ -78,7 +78,7 @@ impl Alarms {
         let (was_owned, owned) = (self.deeds.into_iter().collect::<Squares>(), position.owned());
         self.deeds = position.deeds;
         let is_news =
-            |&(first, group): &(_, Squares)| was_owned.contains(first) || owned.includes(group);
+            |&(first, group): &(_, Squares)| was_owned.contains(first) || owned.is_superset(group);
         let stirred: Squares =
             edition.each_group(changed).filter(is_news).map(|(_, group)| group).collect();
         if !stirred.is_empty() {
@@ -89,7 +89,7 @@ impl Alarms {
     /// Wakes the owners of these properties.
     fn rouse(&mut self, position: &Position, deeds: Squares) {
         for (cash, own) in self.cash.iter_mut().zip(position.deeds) {
-            if own.meets(deeds) {
+            if own.intersects(deeds) {
                 *cash = Money::ZERO;
             }
         }

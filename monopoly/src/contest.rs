@@ -1,8 +1,8 @@
 //! Monopoly under the kernel's runner and in its game files.
 
-use boardjudge_kernel::record::Archive;
+use boardjudge_kernel::record::{Archive, RecordError};
 use boardjudge_kernel::text::fold;
-use boardjudge_kernel::{Contest, Diagnostic, Notation, Seats, Sheet};
+use boardjudge_kernel::{Contest, Diagnostic, Notation, Seats, Typed};
 use serde::{Deserialize, Serialize};
 
 use crate::alarms::Alarms;
@@ -63,7 +63,7 @@ impl Contest for Edition {
         position: &Position,
         author: Option<Player>,
         text: &str,
-    ) -> Result<Sheet<Order>, Diagnostic> {
+    ) -> Result<Vec<Typed<Order>>, Diagnostic> {
         Ok(crate::text::read_sheet(self, position, author, text))
     }
 
@@ -81,29 +81,31 @@ impl Contest for Edition {
 /// What a game file keeps of an edition besides its text.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Table {
+pub struct StoredOptions {
     players: Vec<String>,
 }
 
 impl Archive for Edition {
     const GAME: &str = "monopoly";
 
-    type Options = Table;
+    type Options = StoredOptions;
 
     fn variant_name(&self) -> &str {
         self.name()
     }
 
-    fn store(&self) -> (&[String], Table) {
+    fn store(&self) -> (&[String], StoredOptions) {
         (
             self.texts(),
-            Table { players: self.players().iter().map(|player| self.seat_name(player)).collect() },
+            StoredOptions {
+                players: self.players().iter().map(|player| self.seat_name(player)).collect(),
+            },
         )
     }
 
-    fn restore(texts: &[String], table: Table) -> Result<Edition, String> {
-        let edition = Edition::from_texts(texts).map_err(|error| error.to_string())?;
-        edition.with_players(table.players).map_err(|error| error.to_string())
+    fn restore(texts: &[String], options: StoredOptions) -> Result<Edition, RecordError> {
+        let edition = Edition::from_texts(texts).map_err(RecordError::new)?;
+        edition.with_players(options.players).map_err(RecordError::new)
     }
 
     fn write_phase(&self, phase: &Phase) -> String {
@@ -128,15 +130,11 @@ impl Archive for Edition {
         is_last(later) && is_last(earlier)
     }
 
-    fn parse_order(&self, position: &Position, player: Player, text: &str) -> Option<Order> {
-        self.read_order(position, player, text).ok()
-    }
-
     fn write_chance(&self, chance: &Chance) -> String {
         self.spell_chance(*chance)
     }
 
     fn parse_chance(&self, text: &str) -> Option<Chance> {
-        self.read_chance(text)
+        self.parse_spelt_chance(text)
     }
 }

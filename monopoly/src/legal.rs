@@ -129,14 +129,18 @@ fn random_offer(position: &Position, player: Player, rng: &mut Rng) -> Option<Of
     Some(Offer { to, give, take })
 }
 
-impl Choices for Edition {
-    type Menu = Vec<Order>;
+/// Working memory for drawing orders by lot.
+#[derive(Debug)]
+pub struct Menu(Vec<Order>);
 
-    fn menu(&self) -> Vec<Order> {
-        Vec::new()
+impl Choices for Edition {
+    type Menu = Menu;
+
+    fn menu(&self) -> Menu {
+        Menu(Vec::new())
     }
 
-    fn list_orders(&self, position: &Position, player: Player, _: &mut Vec<Order>) -> Vec<Order> {
+    fn list_orders(&self, position: &Position, player: Player, _: &mut Menu) -> Vec<Order> {
         self.legal_orders(position, player)
     }
 
@@ -144,7 +148,7 @@ impl Choices for Edition {
         &self,
         position: &Position,
         players: Seats,
-        menu: &mut Vec<Order>,
+        Menu(menu): &mut Menu,
         rng: &mut Rng,
         orders: &mut Submissions<Order>,
     ) {

@@ -21,10 +21,15 @@
 //! game.judge(&mut ())?;
 //!
 //! let faults = game.submit(ann, "build a house on Baltic")?.faults;
-//! assert_eq!(faults[0].1.message, "building needs the whole colour group: Mediterranean Avenue belongs to the bank");
+//! assert_eq!(faults[0].diagnostic.message, "building needs the whole colour group: Mediterranean Avenue belongs to the bank");
 //! assert_eq!(Record::from_json(&game.to_json())?.state(), game.state());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Ids
+//!
+//! An id means something only in the edition that gave it out. Orders and setups are checked, but
+//! like an index out of bounds, looking up another edition's id may panic.
 
 mod agents;
 mod alarms;
@@ -52,12 +57,15 @@ pub use board::{
     Building, Card, Chance, Deck, JailCard, JailCards, Levels, SpeedDie, Square, Squares, Throw,
 };
 pub use boardjudge_kernel as kernel;
+pub use boardjudge_kernel::VariantError;
 pub use boardjudge_kernel::agent::{Random, Search};
-pub use boardjudge_kernel::variant::VariantError;
-pub use boardjudge_kernel::{Agent, Call, Diagnostic, Failure, Input, Observer, Rng, Runner};
+pub use boardjudge_kernel::{
+    Agent, Call, Diagnostic, Entries, Failure, Fault, Input, Observer, Rng, Runner, Seats, Span,
+};
 pub use edition::{Edition, PlayersError, SquareKind};
 pub use event::{Arrest, Event, Purpose, Reason, Release};
 pub use landings::Landings;
+pub use legal::Menu;
 pub use moderation::knock_down;
 pub use money::Money;
 pub use order::{Bundle, Offer, Order};
@@ -70,10 +78,13 @@ pub use refusal::Refusal;
 pub use rules::Phase;
 pub use scenario::{Scenario, ScenarioError, StandIns, Trial};
 pub use script::Script;
-pub use text::{Flow, Log, Verbosity};
+pub use text::{Flow, Log, ParseError, Verbosity};
 
 /// A player is a seat at the table. [`Edition::player`] finds one by name.
 pub type Player = kernel::Seat;
+
+/// The typed orders of one phase, by player.
+pub type Orders = kernel::Submissions<Order>;
 
 /// Validates orders and advances positions in place.
 pub type Judge = kernel::Judge<Edition>;

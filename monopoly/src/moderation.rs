@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use boardjudge_kernel::record::{Moderated, Terms};
+use boardjudge_kernel::record::{Moderated, RecordError, Terms};
 
 use crate::{Chance, Edition, Log, Money, Phase, Player, Position, Record, Verbosity, text};
 
@@ -26,12 +26,12 @@ impl Moderated for Edition {
         Edition::facts(self, position)
     }
 
-    fn read_chance(&self, position: &Position, text: &str) -> Result<Chance, String> {
-        self.read_draw(position, text)
+    fn read_chance(&self, position: &Position, text: &str) -> Result<Chance, RecordError> {
+        self.read_draw(position, text).map_err(RecordError::new)
     }
 
-    fn edited(&self, position: &Position, changes: &[&str]) -> Result<Position, String> {
-        text::edited(self, position, changes)
+    fn edited(&self, position: &Position, changes: &[&str]) -> Result<Position, RecordError> {
+        text::edited(self, position, changes).map_err(RecordError::new)
     }
 
     fn report(record: &Record, step: usize) -> String {
@@ -54,8 +54,8 @@ impl Moderated for Edition {
         record: &Record,
         steps: Range<usize>,
         subject: Option<&str>,
-    ) -> Result<Option<String>, String> {
-        text::explain(record, steps, subject)
+    ) -> Result<Option<String>, RecordError> {
+        text::explain(record, steps, subject).map_err(RecordError::new)
     }
 }
 
@@ -64,13 +64,19 @@ impl Moderated for Edition {
 /// # Errors
 ///
 /// If there is no auction, or the winner is out of it or cannot bid that. The game is then unchanged.
-pub fn knock_down(game: &mut Record, winner: Player, price: Money) -> Result<(), String> {
+pub fn knock_down(game: &mut Record, winner: Player, price: Money) -> Result<(), RecordError> {
     let (edition, mut sale) = (game.rules().clone(), game.clone());
     let Some(opened) = game.state().auction else {
-        return Err(format!("no auction is under way: {}", edition.prompt(game.state())));
+        return Err(RecordError::new(format!(
+            "no auction is under way: {}",
+            edition.prompt(game.state())
+        )));
     };
     if !opened.bidders().contains(winner) {
-        return Err(format!("{} is not among the bidders", edition.player_name(winner)));
+        return Err(RecordError::new(format!(
+            "{} is not among the bidders",
+            edition.player_name(winner)
+        )));
     }
     let mut has_bid = opened.leader() == Some((winner, price));
     // The next lot of an estate or a shortage opens with no bid.
@@ -83,13 +89,16 @@ pub fn knock_down(game: &mut Record, winner: Player, price: Money) -> Result<(),
         {
             break;
         }
-        let mut terms = Terms::default();
-        (terms.only, terms.replace, has_bid) = (Some(winner), true, has_bid || bids);
+        has_bid |= bids;
+        let terms = Terms::only(winner).replacing(true);
         let bid = if bids { sale.submit_legal(&format!("bid {price}"), terms) } else { Ok(()) };
-        bid.and_then(|()| sale.judge(&mut ())).map_err(|error| error.to_string())?;
+        bid.and_then(|()| sale.judge(&mut ()))?;
     }
     if !has_bid {
-        return Err(format!("{} leads already, at another price", edition.player_name(winner)));
+        return Err(RecordError::new(format!(
+            "{} leads already, at another price",
+            edition.player_name(winner)
+        )));
     }
     *game = sale;
     Ok(())

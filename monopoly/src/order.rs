@@ -9,6 +9,8 @@ use crate::{JailCard, JailCards, Levels, Money, Player, Square, Squares};
 /// A submission is any number of *deals*, from [`Build`](Order::Build) on, and then at most one
 /// answer to the [`Question`](crate::Question). They are carried out in sequence. A player who only
 /// deals is asked again.
+///
+/// Its layout in memory is for speed, and may change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[repr(u64)]

@@ -24,11 +24,6 @@ impl Script {
     pub fn new(throws: impl IntoIterator<Item = Throw>, seed: u64) -> Script {
         Script { throws: throws.into_iter().collect(), seed }
     }
-
-    /// How many throws are left.
-    pub fn throws_left(&self) -> usize {
-        self.throws.len()
-    }
 }
 
 impl Dealer<Edition> for &mut Script {

@@ -5,6 +5,7 @@
 ('fails',)
 """
 
+from . import llm
 from ._agents import Agent, Call, Outcome
 from ._game import Game, load, load_all
 from ._native import VERSION as __version__
@@ -27,6 +28,7 @@ __all__ = [
     "Standings",
     "Tally",
     "__version__",
+    "llm",
     "load",
     "load_all",
     "self_play",

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import random
+import traceback
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from . import _native
-from ._results import Fault, Message, Orders, lines
+from ._results import Fault, Message, Orders, Texts, lines
 
 if TYPE_CHECKING:
     from ._game import Game
@@ -81,7 +83,7 @@ class Call:
 
         return Game._of(self._call.game())
 
-    def say(self, text: str, to: Orders = ()) -> None:
+    def say(self, text: str, to: Texts = ()) -> None:
         """Sends a message to some seats, or to all. It arrives with their next calls."""
         self._said.append((lines(to), text))
 
@@ -109,24 +111,35 @@ class Outcome:
         return Outcome(result["ending"], result["winners"], result["turns"], scores, result["seed"])
 
 
-def entrant(agent: Agent, name: str | None = None, pin: str | None = None) -> Entrant:
+def entrant(
+    agent: Agent, name: str | None = None, pin: str | None = None, warns: bool = False
+) -> Entrant:
     if isinstance(agent, str):
+        if agent.partition(":")[0] not in ("random", "greedy", "search"):
+            raise _native.JudgeError(
+                f"no agent is called {agent!r}; there are random, greedy and search"
+            )
         return name or agent, pin, agent
     if not callable(agent):
         raise TypeError(f"an agent is a name, a function or a class, and not {agent!r}")
     return (
         name or str(getattr(agent, "__name__", type(agent).__name__)),
         pin,
-        partial(_seated, agent),
+        partial(_seated, agent, warns),
     )
 
 
-def _seated(agent: Callable[..., Any]) -> Callable[[_native.Call], object]:
+def _seated(agent: Callable[..., Any], warns: bool) -> Callable[[_native.Call], object]:
     act = agent() if isinstance(agent, type) else agent
 
     def answer(native: _native.Call) -> object:
         call = Call(native)
-        orders = act(call)
-        return "\n".join(lines(orders or ())), call._said
+        try:
+            orders = act(call)
+        except Exception:
+            if warns:
+                warnings.warn(f"an agent forfeits:\n{traceback.format_exc()}", stacklevel=1)
+            raise
+        return "\n".join(lines(orders)), call._said
 
     return answer

@@ -2,15 +2,29 @@
 
 from __future__ import annotations
 
+import copy
 import json
 import os
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, cast
 
 from . import _agents, _native
-from ._results import Fault, FilePath, Message, OrderError, Orders, Picture, Report, lines
+from ._results import (
+    Fault,
+    FilePath,
+    Message,
+    OrderError,
+    Orders,
+    Picture,
+    Report,
+    Texts,
+    limits,
+    lines,
+    natural,
+    seed_of,
+)
 
 
 class Game:
@@ -33,10 +47,13 @@ class Game:
         options: Orders = (),
         seed: int | None = None,
     ) -> None:
-        count, names = (players, []) if isinstance(players, int) else (None, lines(players or ()))
+        if isinstance(players, Iterable | None):
+            count, names = None, lines(players)
+        else:
+            count, names = natural(players, "players"), []
         self._game = _native.Game(os.fspath(variant), rules, count, names, lines(options), None)
         if self.kind == "monopoly":
-            self.note("seed", secrets.randbits(48) if seed is None else seed % 2**64)
+            self.note("seed", secrets.randbits(48) if seed is None else seed_of(seed))
 
     @staticmethod
     def _of(game: _native.Game) -> Game:
@@ -142,11 +159,10 @@ class Game:
         seat's. Any fault raises an `OrderError`. Without `strict`, the good orders are taken and
         the faults returned.
         """
-        draft = self._game.copy()
-        faults = [Fault(**it) for it in draft.submit("\n".join(lines(orders)), seat, replace)]
+        found = self._game.submit("\n".join(lines(orders)), seat, replace, strict)
+        faults = [Fault(**it) for it in found]
         if faults and strict:
             raise OrderError(faults)
-        self._game = draft
         return faults
 
     def withdraw(self, order: str, seat: str | None = None) -> None:
@@ -196,15 +212,15 @@ class Game:
         if seed is None:
             seed = self.notes.get("seed", secrets.randbits(48)) + len(self.phases)
         contest = _native.Contest(
-            self._game, entrants, seed % 2**64, (max_turns, max_years, retries), None, False
+            self._game, entrants, seed_of(seed), limits(max_turns, max_years, retries), None, False
         )
         self._game, result = contest.play_on()
         contest.check()
         return _agents.Outcome._of(result)
 
-    def say(self, sender: str, text: str, to: Orders = ()) -> None:
+    def say(self, sender: str, text: str, to: Texts = ()) -> None:
         """Keeps a message to some seats, or to everybody."""
-        self._game.say(sender, lines(to), text)
+        self._game.say(sender, lines(to), *lines(text))
 
     def resign(self, seat: str) -> None:
         self._game.resign(seat)
@@ -215,7 +231,7 @@ class Game:
 
     def note(self, key: str, value: object) -> None:
         """Keeps any JSON value with the game."""
-        self._game.set_metadata(key, json.dumps(value))
+        self._game.set_metadata(key, json.dumps(value, allow_nan=False))
 
     # Looking back, and going back
 
@@ -241,7 +257,9 @@ class Game:
 
     def copy(self) -> Game:
         """It costs the same however long the game is: the two share their past."""
-        return Game._of(self._game.copy())
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _game=self._game.copy())
+        return twin
 
     # Pictures and files
 
@@ -277,11 +295,17 @@ class Game:
 
     __copy__ = copy
 
-    def __deepcopy__(self, memo: object) -> Game:
-        return self.copy()
+    def __deepcopy__(self, memo: dict[int, Any]) -> Game:
+        twin = memo[id(self)] = self.copy()
+        for name in vars(self).keys() - {"_game"}:
+            setattr(twin, name, copy.deepcopy(getattr(self, name), memo))
+        return twin
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return Game.from_json, (self.to_json(),)
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_game": self.to_json()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _game=_native.Game.from_json(state["_game"]))
 
     def __str__(self) -> str:
         return cast(str, self._game.fact("text"))

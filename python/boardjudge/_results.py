@@ -1,21 +1,45 @@
 """What the judge hands back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import index
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, SupportsIndex, TypeAlias
 
 from . import _native
 
 FilePath: TypeAlias = str | PathLike[str]
-#: Free text, or a list of lines of it.
-Orders: TypeAlias = str | Iterable[str]
+Limits: TypeAlias = tuple[int | None, int | None, int]
+Texts: TypeAlias = str | Iterable[str]
+#: Free text, a list of lines of it, or either by seat.
+Orders: TypeAlias = Texts | Mapping[str, Texts]
 
 
-def lines(texts: Orders) -> list[str]:
-    return [texts] if isinstance(texts, str) else list(texts)
+def lines(texts: Orders | None) -> list[str]:
+    if isinstance(texts, Mapping):
+        return [f"{key}: {line}" for key, own in texts.items() for line in lines(own)]
+    if isinstance(texts, str):
+        # A model's reply can break off in the middle of an emoji.
+        return [texts.encode(errors="replace").decode()]
+    return [] if texts is None else [line for text in texts for line in lines(text)]
+
+
+def natural(number: SupportsIndex, name: str) -> int:
+    if not 0 <= index(number) < 2**32:
+        raise _native.JudgeError(f"{name} cannot be {number}")
+    return index(number)
+
+
+def seed_of(seed: SupportsIndex) -> int:
+    return index(seed) % 2**64
+
+
+def limits(max_turns: int | None, max_years: int | None, retries: int) -> Limits:
+    turns = None if max_turns is None else natural(max_turns, "max_turns")
+    years = None if max_years is None else natural(max_years, "max_years")
+    return turns, years, natural(retries, "retries")
 
 
 @dataclass(frozen=True)

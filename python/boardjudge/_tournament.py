@@ -13,7 +13,7 @@ from typing import Any, TypeAlias, TypeVar
 from . import _native
 from ._agents import Agent, Entrant, entrant
 from ._game import Game
-from ._results import FilePath
+from ._results import FilePath, Limits, limits, seed_of
 
 Entrants: TypeAlias = Sequence[Agent] | Mapping[str, Agent]
 Ticket = TypeVar("Ticket")
@@ -65,13 +65,13 @@ class _Plan:
     start: Game
     entrants: list[Entrant]
     seed: int
-    limits: tuple[int | None, int | None, int]
+    limits: Limits
     out: FilePath | None
     keeps_files: bool
 
     def contest(self) -> _native.Contest:
         return _native.Contest(
-            self.start._game, self.entrants, self.seed % 2**64, self.limits, self.out, True
+            self.start._game, self.entrants, seed_of(self.seed), self.limits, self.out, True
         )
 
     def play(self, contest: _native.Contest, first: int, end: int) -> list[str]:
@@ -99,14 +99,14 @@ def tournament(
 
     `agents` is a list, or a dict by name. Seats rotate, but for `pins` from an agent's name to its
     seat. An agent that raises an exception forfeits that game. `out` is a folder for the games,
-    from which a second run goes on.
+    from which a second run goes on. It knows agents only by name, so give a changed one a new folder.
 
     The games are played on `workers` threads, by default one for each core. With `ray` they go to
     processes instead: `"local"` starts Ray here, and anything else is a cluster's address. The
     standings are the same either way.
     """
     plan = _Plan(
-        *_table(game, agents, pins or {}), seed, (max_turns, max_years, retries), out, False
+        *_table(game, agents, pins or {}), seed, limits(max_turns, max_years, retries), out, False
     )
     return Standings(*plan.contest().standings(list(_play(plan, games, workers, ray)), csv))
 
@@ -123,7 +123,7 @@ def self_play(
     ray: str | None = None,
 ) -> Iterator[Game]:
     """The games that `tournament` would play, each with its whole past, as they become ready."""
-    plan = _Plan(*_table(game, agents, {}), seed, (max_turns, max_years, 0), None, True)
+    plan = _Plan(*_table(game, agents, {}), seed, limits(max_turns, max_years, 0), None, True)
     return (
         Game.from_json(json.loads(played)["file"]) for played in _play(plan, games, workers, ray)
     )
@@ -136,12 +136,13 @@ def _table(
         raise TypeError("the agents come as a list, or as a dict by name")
     named = agents.items() if isinstance(agents, Mapping) else [(None, it) for it in agents]
     entrants = [
-        (name, pins.get(name), it) for name, _, it in (entrant(it, name) for name, it in named)
+        (name, pins.get(name), it)
+        for name, _, it in (entrant(it, name, warns=True) for name, it in named)
     ]
     if strangers := pins.keys() - {name for name, _, _ in entrants}:
         raise _native.JudgeError(f"no agent is called {min(strangers)!r}")
     if not isinstance(game, Game):
-        game = Game._of(_native.Game(os.fspath(game), None, None, [], [], len(entrants)))
+        game = Game._of(_native.Game(os.fspath(game), None, None, [], [], max(len(entrants), 2)))
     return game, entrants
 
 

@@ -37,6 +37,8 @@ class _Table:
             start, 1, limit=limit, restart=False, seed=int(np.random.default_rng().integers(2**63))
         )
         self.possible_agents = list(start.seats)
+        if render_mode not in (None, "ansi", "svg"):
+            raise JudgeError(f'render_mode is "ansi" or "svg", and not {render_mode!r}')
         self.render_mode = render_mode
 
     def _board_space(self, top: float) -> Any:
@@ -119,7 +121,13 @@ class DiplomacyEnv(_Table, ParallelEnv):  # type: ignore[misc]
         actors = self.batch.actors()
         merged = np.zeros(actors.shape, np.int64)
         for agent, action in actions.items():
-            merged += np.where(actors == self.possible_agents.index(agent), action, 0)
+            if agent not in self.possible_agents:
+                raise JudgeError(f"no agent is called {agent!r}; there are {self.possible_agents}")
+            if np.shape(action) != actors.shape[1:] or np.asarray(action).dtype.kind not in "iu":
+                raise JudgeError(f"{agent}'s action must be {actors.shape[1]} integers")
+            merged += np.where(
+                actors == self.possible_agents.index(agent), np.asarray(action, np.int64), 0
+            )
         step = self.batch.step(merged)
         fates = {agent: self._fate(step, agent) for agent in self.agents}
         observations, infos = self._views()

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._game import Game
-from ._results import FilePath
+from ._results import FilePath, natural, seed_of
 
 __all__ = ["Batch", "Step"]
 
@@ -54,7 +54,10 @@ class Batch:
             limit = 20 if start.kind == "diplomacy" else 400
         if limit < 1:
             raise _native.JudgeError("the limit is at least 1")
-        self._batch, self._restart = _native.Batch(start._game, size, limit), restart
+        self._batch, self._restart = (
+            _native.Batch(start._game, natural(size, "size"), natural(limit, "limit")),
+            restart,
+        )
         self.size = size
         self.seats = start.seats
         #: By slot: its actions in words.
@@ -67,7 +70,7 @@ class Batch:
 
     def reset(self, seed: int | None = None) -> None:
         """Starts all games again. Without a seed, the dice go on where they were."""
-        self._batch.reset(None if seed is None else int(seed) % 2**64)
+        self._batch.reset(None if seed is None else seed_of(seed))
 
     def observe(self) -> NDArray[np.float32]:
         """Of shape (size, places, channels)."""
@@ -100,4 +103,4 @@ class Batch:
 
     def game(self, index: int) -> Game:
         """A game that begins where this one stands, to be drawn or played on."""
-        return Game._of(self._batch.game(index))
+        return Game._of(self._batch.game(natural(index, "index")))

@@ -122,7 +122,7 @@ impl Contest {
             Terms { seed, max_turns, max_years, retries, out },
         );
         Ok(Contest {
-            contest: erased::Contest::new((*start.0).clone(), entries, terms).map_err(raise)?,
+            contest: erased::Contest::new((*start.now()).clone(), entries, terms).map_err(raise)?,
             brake,
         })
     }

@@ -19,7 +19,17 @@ pub fn raise(error: impl Into<anyhow::Error>) -> PyErr {
     let error = error.into();
     match error.downcast_ref::<io::Error>() {
         Some(cause) => io::Error::new(cause.kind(), format!("{error:#}")).into(),
-        None => JudgeError::new_err(format!("{error:#}")),
+        None => {
+            let flags = [
+                ("--seats", "`players`"),
+                ("--option", "`options`"),
+                ("--agent", "agent"),
+                ("--max-", "max_"),
+                ("--rules", "`rules`"),
+            ];
+            let reword = |text: String, (flag, argument)| text.replace(flag, argument);
+            JudgeError::new_err(flags.into_iter().fold(format!("{error:#}"), reword))
+        }
     }
 }
 

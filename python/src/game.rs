@@ -9,23 +9,30 @@ use pyo3::prelude::*;
 
 use crate::convert::{Json, raise, work};
 
-/// Copies share a game until one of them changes it.
-#[pyclass(module = "boardjudge._native")]
-pub struct Game(pub Arc<erased::Game>);
+/// Copies share a game until one of them changes it. Threads take turns to do so.
+#[pyclass(frozen, module = "boardjudge._native")]
+pub struct Game(Mutex<Arc<erased::Game>>);
 
 impl From<erased::Game> for Game {
     fn from(game: erased::Game) -> Game {
-        Game(game.into())
+        Game(Mutex::new(game.into()))
     }
 }
 
 impl Game {
+    /// The game as it stands. Whoever holds the lock never waits for the GIL.
+    pub fn now(&self) -> Arc<erased::Game> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
     fn change<T: Send>(
-        &mut self,
+        &self,
         py: Python,
         change: impl Send + FnOnce(&mut erased::Game) -> Result<T>,
     ) -> PyResult<T> {
-        work(py, || change(Arc::make_mut(&mut self.0)))
+        work(py, || {
+            change(Arc::make_mut(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner)))
+        })
     }
 }
 
@@ -63,95 +70,96 @@ impl Game {
     }
 
     fn copy(&self) -> Game {
-        Game(self.0.clone())
+        Game(self.now().into())
     }
 
     fn to_json(&self, py: Python) -> String {
-        py.detach(|| self.0.to_json())
+        py.detach(|| self.now().to_json())
     }
 
     fn to_saved_game(&self, py: Python) -> PyResult<Json> {
-        work(py, || self.0.to_saved_game().map(Json))
+        work(py, || self.now().to_saved_game().map(Json))
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
-        work(py, || self.0.save(&path))
+        work(py, || self.now().save(&path))
     }
 
     fn fact(&self, name: &str) -> PyResult<Json> {
-        self.0.fact(name).map(Json).map_err(raise)
+        self.now().fact(name).map(Json).map_err(raise)
     }
 
-    fn set_metadata(&mut self, py: Python, key: String, json: &str) -> PyResult<()> {
+    fn set_metadata(&self, py: Python, key: String, json: &str) -> PyResult<()> {
         self.change(py, |game| {
             json.parse().map(|value| game.set_metadata(key, value)).map_err(Into::into)
         })
     }
 
     fn position(&self, phase: Option<&str>) -> PyResult<Json> {
-        self.0.position(phase).map(Json).map_err(raise)
+        self.now().position(phase).map(Json).map_err(raise)
     }
 
     fn seat_name(&self, name: &str) -> PyResult<String> {
-        self.0.seat_name(name).map_err(raise)
+        self.now().seat_name(name).map_err(raise)
     }
 
     fn legal_orders(&self, py: Python, seat: &str) -> PyResult<Vec<String>> {
-        work(py, || self.0.legal_orders(seat))
+        work(py, || self.now().legal_orders(seat))
     }
 
     fn submit(
-        &mut self,
+        &self,
         py: Python,
         text: &str,
         seat: Option<&str>,
         replace: bool,
+        strict: bool,
     ) -> PyResult<Json> {
-        self.change(py, |game| game.submit(text, seat, replace).map(Json))
+        self.change(py, |game| game.submit(text, seat, replace, strict).map(Json))
     }
 
-    fn withdraw(&mut self, py: Python, text: &str, seat: Option<&str>) -> PyResult<()> {
+    fn withdraw(&self, py: Python, text: &str, seat: Option<&str>) -> PyResult<()> {
         self.change(py, |game| game.withdraw(text, seat))
     }
 
-    fn judge(&mut self, py: Python) -> PyResult<()> {
+    fn judge(&self, py: Python) -> PyResult<()> {
         self.change(py, erased::Game::judge)
     }
 
-    fn throw(&mut self, py: Python, text: Option<&str>) -> PyResult<()> {
+    fn throw(&self, py: Python, text: Option<&str>) -> PyResult<()> {
         self.change(py, |game| game.throw(text))
     }
 
-    fn undo(&mut self, py: Python, phase: Option<&str>) -> PyResult<()> {
+    fn undo(&self, py: Python, phase: Option<&str>) -> PyResult<()> {
         self.change(py, |game| game.undo(phase))
     }
 
     fn fork(&self, py: Python, phase: Option<&str>, with_orders: bool) -> PyResult<Game> {
-        work(py, || self.0.fork(phase, with_orders).map(Game::from))
+        work(py, || self.now().fork(phase, with_orders).map(Game::from))
     }
 
-    fn edit(&mut self, py: Python, changes: Vec<String>) -> PyResult<()> {
+    fn edit(&self, py: Python, changes: Vec<String>) -> PyResult<()> {
         self.change(py, |game| game.edit(&Vec::from_iter(changes.iter().map(String::as_str))))
     }
 
-    fn say(&mut self, py: Python, sender: &str, to: Vec<String>, text: String) -> PyResult<()> {
+    fn say(&self, py: Python, sender: &str, to: Vec<String>, text: String) -> PyResult<()> {
         self.change(py, |game| game.say(sender, &to, text))
     }
 
-    fn resign(&mut self, py: Python, seat: &str) -> PyResult<()> {
+    fn resign(&self, py: Python, seat: &str) -> PyResult<()> {
         self.change(py, |game| game.resign(seat))
     }
 
-    fn agree(&mut self, py: Python, seats: Vec<String>) -> PyResult<()> {
+    fn agree(&self, py: Python, seats: Vec<String>) -> PyResult<()> {
         self.change(py, |game| game.agree(&seats))
     }
 
     fn explain(&self, py: Python, subject: Option<&str>, phase: Option<&str>) -> PyResult<String> {
-        work(py, || self.0.explain(subject, phase))
+        work(py, || self.now().explain(subject, phase))
     }
 
     fn report(&self, py: Python, phase: Option<&str>) -> PyResult<Json> {
-        work(py, || self.0.report(phase).map(Json))
+        work(py, || self.now().report(phase).map(Json))
     }
 
     fn draw(
@@ -161,11 +169,11 @@ impl Game {
         revealed: Vec<String>,
         map: Option<PathBuf>,
     ) -> PyResult<Picture> {
-        work(py, || self.0.draw(phase, &revealed, map.as_deref()).map(Picture))
+        work(py, || self.now().draw(phase, &revealed, map.as_deref()).map(Picture))
     }
 
     fn chart(&self, py: Python) -> Picture {
-        Picture(py.detach(|| self.0.chart()))
+        Picture(py.detach(|| self.now().chart()))
     }
 }
 

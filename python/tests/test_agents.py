@@ -44,7 +44,8 @@ def test_an_exception_reaches_the_caller_and_the_game_keeps_what_was_played():
 
 
 def test_in_a_tournament_it_forfeits():
-    standings = tournament("monopoly-us", {"broken": lambda _: 1 / 0, "sound": "greedy"}, 4)
+    with pytest.warns(UserWarning, match="ZeroDivisionError"):
+        standings = tournament("monopoly-us", {"broken": lambda _: 1 / 0, "sound": "greedy"}, 4)
     assert [(it.name, it.forfeits, it.wins) for it in standings.agents] == [
         ("broken", 4, 0),
         ("sound", 0, 4),

@@ -162,6 +162,11 @@ def test_a_class_of_30():
     for name, method in TROUBLE.items():
         text = f"{SAMPLE.read_text()}\n\nclass Mine(Agent):\n    {method}\n"
         Path(f"class/{name}.py").write_text(text, "utf-8-sig", newline="\r\n")
+    Path("class/constants.py").write_text("x = 1")
+    Path("class/test_it.py").write_text("from writes import Mine")
+    Path("class/student 0.py").write_text(
+        SAMPLE.read_text() + SAMPLE.read_text().replace("class Agent", "class Dummy")
+    )
     command = [Path(sys.executable).with_name("boardjudge-class"), "class", "--turns", "2"]
     printed = subprocess.check_output([*command, "--timeout", "0.4"], text=True)
 
@@ -169,7 +174,8 @@ def test_a_class_of_30():
     assert {it["games"] for it in rows} == {56} and len(rows) == 29
     assert next(it for it in rows if it["agent"] == "loops")["forfeits"] > 0
     assert "typo.py does not play: SyntaxError" in printed and "raises.py raised" in printed
+    assert "student 0.py plays as Agent, and not Dummy" in printed
     assert "EOFError" in Path("results/agents/types/agent.log").read_text()
     assert Path("results/agents/writes/notes").exists()
     assert len(Path("results/games.csv").read_text().splitlines()) > 29 * 28
-    assert boardjudge.load("results/games/game-000812.json").phases
+    assert boardjudge.load(next(Path("results/games").glob("000812 * v *.json"))).phases

@@ -46,6 +46,8 @@ ALIKE = [
         "game.set_orders('FRANCE', ['par-bur', 'A Marseilles -> Spain']); game.set_orders(power_name='france', orders=['France: F Bre to Eng', 'A Par - Pic']); game.set_orders('FRANCE', []); [game.get_orders(), france.orders]",
         "game.set_orders('FRANCE', ['A PAR - MUN', 'F PAR H', 'A BER H', 'A Pars H']); [game.get_orders('FRANCE'), bool(game.error), game.process(), game.error]",
         "game.set_orders('FRANCE', ['A PAR H']); game.set_orders('ITALY', []); game.get_phase_data()",
+        "game.set_orders('FRANCE', [None, '', 'A PAR H']); [game.get_orders(), game.get_phase_history(-1)]",
+        "game.process(); game.process(); [game.get_phase_history(0, 5), game.get_phase_history('F1901M')]",
         "game.set_orders('FRANCE', ['A PAR H']); game.clear_orders(); game.get_orders()",
         "france.units = ['A BUR']; france.centers.append('BEL'); game.clear_cache(); game.set_orders('FRANCE', ['A BUR - BEL']); game.process(); [game.get_units('FRANCE'), game.get_centers('FRANCE')]",
         "game.clear_units(); game.clear_centers(); game.set_units('FRANCE', ['F SPA/NC', 'A PAR']); game.set_centers('FRANCE', 'PAR'); game.set_current_phase('F1905M'); game.get_state()",
@@ -87,10 +89,12 @@ def test_games_pickle_with_their_past_and_their_extras():
     game.add_message(Message(sender="ITALY", recipient="GLOBAL", phase="S1901M", message="hi"))
     game.process()
     game.set_orders("FRANCE", ["A BUR - BEL"])
+    game.powers["ITALY"].points = 3
     game.summaries = {"S1901M": "calm"}
     for twin in (pickle.loads(pickle.dumps(game)), copy.deepcopy(game)):
         assert not differences(to_saved_game_format(twin), to_saved_game_format(game))
         assert (twin.summaries, twin.get_hash()) == (game.summaries, game.get_hash())
+        assert twin.powers["ITALY"].points == 3
         twin.process()
         assert "BEL" in twin.powers["FRANCE"].centers and twin.get_hash() != game.get_hash()
 
@@ -116,10 +120,18 @@ def test_a_map_file_is_played_and_drawn():
 def test_what_is_not_offered_says_so():
     with pytest.raises(NotImplementedError, match="does not offer Game.set_controlled"):
         Game().set_controlled("FRANCE", "me")
-    for line in ("from diplomacy import connect", "import diplomacy.client.connection"):
+    for line in (
+        "from diplomacy import connect",
+        "import diplomacy.client.connection",
+        "from diplomacy.utils import strings",
+        "import diplomacy; diplomacy.Game().order_history.clear()",
+    ):
         Path("script.py").write_text(line)
         command = [sys.executable, "-m", "boardjudge.compat", "script.py"]
-        assert b"does not offer" in subprocess.run(command, capture_output=True, check=False).stderr
+        assert (
+            b"boardjudge's drop-in"
+            in subprocess.run(command, capture_output=True, check=False).stderr
+        )
 
 
 def test_nothing_is_shadowed_until_install():
@@ -127,3 +139,13 @@ def test_nothing_is_shadowed_until_install():
     for call, is_ours in (("pass", False), ("it.install()", True)):
         printed = subprocess.check_output([sys.executable, "-c", code.format(call)])
         assert (b"boardjudge" in printed) == is_ours
+
+
+def test_spawned_workers_get_the_drop_in_too():
+    Path("script.py").write_text(
+        "import multiprocessing\nfrom diplomacy.engine.game import Game\n"
+        "def where(): return Game.__module__\n"
+        "if __name__ == '__main__': print(multiprocessing.get_context('spawn').Pool(1).apply(where))"
+    )
+    command = [sys.executable, "-m", "boardjudge.compat", "script.py"]
+    assert subprocess.check_output(command).startswith(b"boardjudge")

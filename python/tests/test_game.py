@@ -1,5 +1,7 @@
 import copy
+import inspect
 import json
+import os
 import pickle
 import random
 import signal
@@ -7,9 +9,12 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from conftest import ROOT
 
@@ -130,6 +135,8 @@ def test_pictures():
         (lambda: Game().throw(), JudgeError, "."),
         (lambda: Game().edit("add France: F Par"), JudgeError, "Paris"),
         (lambda: Game().run("gredy"), JudgeError, "greedy"),
+        (lambda: Game().run("greedy", max_years=-1), JudgeError, "max_years"),
+        (lambda: Game(players=3), JudgeError, "`players`"),
         (lambda: Game().run(3), TypeError, "agent"),
         (lambda: Game("monopoly-us").judge(), JudgeError, "throw"),
         (lambda: Game.from_json("{"), JudgeError, "line 1"),
@@ -209,3 +216,79 @@ def test_the_command_comes_with_the_package():
     command = [Path(sys.executable).with_name("boardjudge"), "variant", "list", "--json"]
     listed = json.loads(subprocess.check_output(command))
     assert [it["name"] for it in listed] == boardjudge.variants()
+
+
+def test_threads_take_turns_and_lose_nothing():
+    def move(seat):
+        llm.brief(game, seat)
+        game.say(seat, "hi")
+        game.order(game.legal_orders(seat)[0], seat)
+
+    with ThreadPoolExecutor(7) as pool:
+        for _ in range(30):
+            game = Game()
+            list(pool.map(move, game.seats))
+            assert (len(game.pending), len(game.messages)) == (7, 7)
+
+
+def test_orders_by_seat_and_numpy_values():
+    game, orders = Game(), {"FRANCE": ["A PAR - BUR"], "GERMANY": ["A MUN H", "A BER H"]}
+    game.order(orders)
+    assert game.pending == orders
+    table = Game("monopoly-us", players=np.int64(3), seed=np.int64(3), options={"cash": "900"})
+    assert table.scores == {"P1": 900, "P2": 900, "P3": 900}
+    table.run(lambda call: np.array(call.legal[:1]), seed=np.int64(1), max_turns=3)
+
+
+@pytest.mark.parametrize("reply", ["Spring 1902\nA Par - Bur", "Centres:\nSpain", "Par to \ud83d"])
+def test_any_reply_of_a_model_gives_faults(reply):
+    assert Game().order(reply, "France", strict=False)
+
+
+class Annotated(Game):
+    pass
+
+
+def test_a_subclass_survives_copying():
+    game = Annotated()
+    game.plans = ["Burgundy"]
+    for twin in (copy.deepcopy(game), pickle.loads(pickle.dumps(game))):
+        assert type(twin) is Annotated and twin.plans == game.plans and twin.plans is not game.plans
+
+
+def test_the_public_api_is_as_promised():
+    """A change here must keep old programs working. `UPDATE_API=1` rewrites the list."""
+
+    def described(path, value):
+        if inspect.isclass(value):
+            members = {
+                key: it
+                for kind in value.__mro__
+                if "boardjudge" in kind.__module__
+                for key, it in vars(kind).items()
+            }
+            members |= dict.fromkeys(getattr(value, "__annotations__", ()))
+            names = [it for it in sorted(members) if it == "__init__" or it[0] != "_"]
+            return [
+                line for it in names for line in described(f"{path}.{it}", getattr(value, it, None))
+            ]
+        if not inspect.isfunction(value):
+            return [path]
+        bare = [
+            it.replace(annotation=it.empty) for it in inspect.signature(value).parameters.values()
+        ]
+        return [f"{path}{inspect.Signature(bare)}"]
+
+    modules = [
+        import_module(f"boardjudge{it}") for it in ("", ".compat", ".envs", ".learn", ".llm")
+    ]
+    found = [
+        line
+        for it in modules
+        for name in it.__all__
+        for line in described(f"{it.__name__}.{name}", getattr(it, name))
+    ]
+    path = ROOT / "testdata/snapshots/api-python.txt"
+    if os.environ.get("UPDATE_API"):
+        path.write_text("\n".join(found) + "\n")
+    assert found == path.read_text().splitlines()

@@ -19,7 +19,7 @@ CORPUS = ["dipnet-bots", "human-vs-cicero", "llm-agents", "python-tests", "searc
 
 
 def bug_in(played, found):
-    """Which of the package's oddities in `docs/drop-ins.md` can explain these differences."""
+    """Which of the package's oddities in `docs/drop-in.md` can explain these differences."""
     orders = [(power, it.split()) for power, own in played["orders"].items() for it in own]
     units = {it[2:5]: (power, it) for power, own in played["state"]["units"].items() for it in own}
     supports = [(power, it) for power, it in orders if it[2] == "S"]

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::{fs, io, path::Path};
 
 use anyhow::{Context, Result, bail, ensure};
-use boardjudge_diplomacy::replay::SavedGame;
+use boardjudge_diplomacy::formats::SavedGame;
 use boardjudge_diplomacy::{
     Game, Location, Phase, Position, PositionBuilder, Power, Resolver, Rulebook, Unit, Variant,
 };

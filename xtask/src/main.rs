@@ -1,5 +1,6 @@
 //! The project's suites and chores: `cargo xtask --help`.
 
+mod api;
 mod bench;
 mod datc;
 mod dependent;
@@ -65,6 +66,8 @@ enum Task {
         /// For pytest, after `--`. `--all-games` runs every game in lock-step with the package `diplomacy`
         args: Vec<String>,
     },
+    /// Compare the crates' public items, the command's help and the OpenAPI document with their snapshots
+    Api,
     /// The command itself, for suites that start it
     #[command(hide = true, disable_help_flag = true)]
     Boardjudge {
@@ -109,6 +112,7 @@ fn main() -> Result<ExitCode> {
         Task::Maps => maps::run(&corpus, &mut table)?,
         Task::Service => service::run(&corpus, &mut table)?,
         Task::Python { args } => python::run(&args, &corpus, &mut table)?,
+        Task::Api => api::run(&mut table)?,
         Task::Boardjudge { args } => {
             return Ok(boardjudge::run(["boardjudge".into()].into_iter().chain(args)).into());
         }

@@ -6,7 +6,7 @@ use std::{sync::mpsc, thread, time::Duration};
 use anyhow::Result;
 use boardjudge_kernel::runner::Outcome;
 use boardjudge_kernel::text::excerpt;
-use boardjudge_kernel::{Agent, Call, Failure, Observer};
+use boardjudge_kernel::{Agent, Call, Failure, Mistake, Observer};
 
 use crate::games::{Hosted, Narrator};
 
@@ -78,7 +78,7 @@ impl<R: Hosted> Human<R> {
                 line => {
                     let longer = format!("{answer}{line}\n");
                     let faults = call.check(&longer);
-                    for (typed, fault) in &faults {
+                    for Mistake { typed, diagnostic: fault, .. } in &faults {
                         writeln!(
                             out,
                             "{:?}: {}; {}",

@@ -1,5 +1,6 @@
 //! The agents that a command line can name.
 
+mod answer;
 mod family;
 mod human;
 mod interrupt;

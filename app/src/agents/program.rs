@@ -5,19 +5,16 @@ use std::time::Duration;
 use anyhow::Result;
 use boardjudge_kernel::runner::Outcome;
 use boardjudge_kernel::text::excerpt;
-use boardjudge_kernel::{Agent, Call, Diagnostic, Failure, Fault, Observer, Seats, Span};
-use serde::Deserialize;
+use boardjudge_kernel::{Agent, Call, Diagnostic, Failure, Fault, Mistake, Observer, Seats, Span};
 use serde_json::{Value, json};
 
-use super::process::Process;
+use super::{answer, process::Process};
 use crate::diagnostics;
 use crate::games::{Hosted, Narrator};
 
 const PROTOCOL: u32 = 1;
 /// More wrong answers than this in one game are not shown.
 const MOST_WARNINGS: usize = 5;
-/// More messages than this in one answer are a flood.
-const MOST_MESSAGES: usize = 64;
 /// The most that a program's answers and their faults may add to a game file.
 const MOST_BYTES_A_GAME: usize = 4 << 20;
 
@@ -29,39 +26,6 @@ pub(super) struct Program<R: Hosted> {
     is_asked: bool,
     warnings_left: usize,
     bytes: usize,
-}
-
-/// An answer in full.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Answer {
-    orders: Option<Texts>,
-    #[serde(default)]
-    messages: Vec<Message>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Message {
-    /// Everybody, if it is left out.
-    to: Option<Texts>,
-    text: String,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a string, or a list of strings")]
-enum Texts {
-    One(String),
-    Many(Vec<String>),
-}
-
-impl Texts {
-    fn into_vec(self) -> Vec<String> {
-        match self {
-            Texts::One(text) => vec![text],
-            Texts::Many(texts) => texts,
-        }
-    }
 }
 
 impl<R: Hosted> Program<R> {
@@ -83,7 +47,7 @@ impl<R: Hosted> Program<R> {
 
     fn request(&mut self, call: &mut Call<'_, R>) -> Value {
         let (rules, state) = (call.rules(), call.state());
-        let error = |(typed, fault): &(String, Diagnostic)| json!({ "order": &*excerpt(typed), "fault": fault.fault, "message": fault.message, "suggestion": fault.suggestion });
+        let error = |Mistake { typed, diagnostic: fault, .. }: &Mistake| json!({ "order": &*excerpt(typed), "fault": fault.fault, "message": fault.message, "suggestion": fault.suggestion });
         let message = |message: &boardjudge_kernel::agent::Message| json!({ "from": rules.seat_name(message.from), "to": self.names(message.to), "text": message.text });
         let mut request = json!({
             "type": "act",
@@ -108,7 +72,9 @@ impl<R: Hosted> Program<R> {
     }
 
     fn warn(&mut self, call: &Call<'_, R>) {
-        for (typed, fault) in call.faults().iter().take(self.warnings_left) {
+        for Mistake { typed, diagnostic: fault, .. } in
+            call.faults().iter().take(self.warnings_left)
+        {
             self.warnings_left -= 1;
             let more = if self.warnings_left == 0 { " (no more are shown)" } else { "" };
             diagnostics::warning(format_args!(
@@ -119,45 +85,12 @@ impl<R: Hosted> Program<R> {
             ));
         }
     }
-
-    /// A line that begins like JSON is read as JSON, and any other as free text.
-    fn follow(&self, line: &str, call: &mut Call<'_, R>) -> Result<(), String> {
-        let answer = match line.chars().next() {
-            Some('{') => serde_json::from_str(line),
-            Some('[' | '"') => {
-                serde_json::from_str(line).map(|orders| Answer { orders, messages: Vec::new() })
-            }
-            _ => Ok(Answer {
-                orders: (line != "null").then(|| Texts::One(line.to_owned())),
-                messages: Vec::new(),
-            }),
-        };
-        let Answer { orders, messages } = answer.map_err(|error| {
-            format!("the answer's JSON is wrong: {}", &*excerpt(&error.to_string()))
-        })?;
-        call.write(&orders.map_or(Vec::new(), Texts::into_vec).join("\n"));
-        if messages.len() > MOST_MESSAGES {
-            return Err(format!("an answer may have at most {MOST_MESSAGES} messages"));
-        }
-        for Message { to, text } in messages {
-            let seat = |name: String| {
-                self.rules.find_seat(&name).ok_or_else(|| {
-                    format!("a message is for {:?}, who is not at the table", excerpt(&name))
-                })
-            };
-            let to = to.map_or(Ok(self.rules.seats()), |names| {
-                names.into_vec().into_iter().map(seat).collect()
-            })?;
-            call.say(to, text);
-        }
-        Ok(())
-    }
 }
 
 impl<R: Hosted> Agent<R> for Program<R> {
     fn prepare(&mut self, call: &mut Call<'_, R>) {
         self.bytes +=
-            call.faults().iter().map(|(_, fault)| 64 + fault.message.len()).sum::<usize>();
+            call.faults().iter().map(|it| 64 + it.diagnostic.message.len()).sum::<usize>();
         self.warn(call);
         let request = self.request(call);
         self.process.send(request.to_string());
@@ -171,7 +104,7 @@ impl<R: Hosted> Agent<R> for Program<R> {
         self.is_asked = false;
         let line = self.process.receive()?;
         let line = line.trim_start_matches('\u{feff}').trim();
-        let fault = self.follow(line, call).err();
+        let fault = answer::follow(line, call).err();
         self.bytes += if fault.is_some() { excerpt(line).len() } else { line.len() };
         if self.bytes > MOST_BYTES_A_GAME {
             return Err(Failure::Broken(format!(

@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail};
-use boardjudge_diplomacy::{Report, Variant, to_saved_game};
+use boardjudge_diplomacy::formats::to_saved_game;
+use boardjudge_diplomacy::{Report, Variant};
 use boardjudge_kernel::picture::{Depicted, Picture};
 use boardjudge_kernel::record::{Archive, Terms, game_of};
+use boardjudge_kernel::text::excerpt;
 use boardjudge_kernel::{Contest, Record, Seat, Seats};
 use boardjudge_monopoly::{Edition, Painter};
 use serde_json::{Value, json};
@@ -136,12 +138,25 @@ impl Game {
         })
     }
 
-    /// Returns the faults.
-    pub fn submit(&mut self, text: &str, name: Option<&str>, replace: bool) -> Result<Value> {
+    /// Returns the faults. If there are any and it `is_strict`, nothing is taken.
+    pub fn submit(
+        &mut self,
+        text: &str,
+        name: Option<&str>,
+        replace: bool,
+        is_strict: bool,
+    ) -> Result<Value> {
         with_record!(&mut self.record, game => {
-            let mut terms = Terms::default();
-            (terms.only, terms.replace) = (seat(game.rules(), name)?, replace);
-            Ok(faults_json(&game.submit_all(text, terms)?.faults))
+            let (terms, before) = (Terms::only(seat(game.rules(), name)?).replacing(replace), game.clone());
+            game.check_running()?;
+            let faults = match game.submit_all(text, terms) {
+                Ok(receipt) => faults_json(&receipt.faults),
+                Err(error) => json!([{ "text": &*excerpt(text), "fault": "unreadable", "message": error.to_string(), "suggestion": "give only this phase's orders" }]),
+            };
+            if is_strict && faults != json!([]) {
+                *game = before;
+            }
+            Ok(faults)
         })
     }
 

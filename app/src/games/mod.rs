@@ -10,7 +10,7 @@ use boardjudge_kernel::agent::Strategy;
 use boardjudge_kernel::picture::Depicted;
 use boardjudge_kernel::text::{excerpt, listing};
 use boardjudge_kernel::{Contest, Observer, Record, Runner, Seat, Seats, Turn};
-use boardjudge_monopoly::{Flow, Verbosity};
+use boardjudge_monopoly::{Flow, ParseError, Verbosity};
 use serde_json::Value;
 
 pub(crate) use self::monopoly::house_rules;
@@ -136,9 +136,9 @@ pub(crate) struct LogSetting {
 }
 
 impl FromStr for LogSetting {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<LogSetting, String> {
+    fn from_str(text: &str) -> Result<LogSetting, ParseError> {
         match text.split_once('=') {
             Some((flow, verbosity)) => {
                 Ok(LogSetting { flow: Some(flow.parse()?), verbosity: verbosity.parse()? })

@@ -37,7 +37,7 @@ impl Hosted for Edition {
         let seats = args
             .seats
             .unwrap_or(wanted.map_or(*counts.start(), |wanted| wanted.min(*counts.end())));
-        self.for_players(seats).map_err(|error| {
+        self.with_player_count(seats).map_err(|error| {
             anyhow!(
                 "{error}; give {}--seats",
                 if wanted.is_some() { "an --agent for each, or " } else { "other " }

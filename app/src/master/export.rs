@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anyhow::{Result, bail, ensure};
-use boardjudge_diplomacy::to_saved_game;
+use boardjudge_diplomacy::formats::to_saved_game;
 use boardjudge_kernel::record::game_of;
 use clap::ValueEnum;
 

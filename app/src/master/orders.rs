@@ -4,7 +4,7 @@ use annotate_snippets::Level;
 use anyhow::{Result, ensure};
 use boardjudge_diplomacy::Sheet;
 use boardjudge_kernel::record::{Receipt, Terms};
-use boardjudge_kernel::{Diagnostic, Record, Span};
+use boardjudge_kernel::{Diagnostic, Mistake, Record, Span};
 use serde_json::{Value, json};
 
 use super::{View, tell};
@@ -34,13 +34,13 @@ pub(super) fn run(args: &Orders) -> Result<Status> {
         .faults
         .iter()
         .take(diagnostics::MOST_SHOWN + 1)
-        .map(|(typed, fault)| placed(fault, typed, &text))
+        .map(|it| placed(&it.diagnostic, &it.typed, &text))
         .collect();
     diagnostics::show(
         &Level::WARNING,
         &name,
         &text,
-        faults.iter().chain(receipt.faults.iter().skip(faults.len()).map(|(_, fault)| fault)),
+        faults.iter().chain(receipt.faults.iter().skip(faults.len()).map(|it| &it.diagnostic)),
     );
     with_record!(game, game => echo(&game, &receipt, args.target.json))?;
     Ok(if receipt.trespasses > 0 { Status::Differences } else { Status::Done })
@@ -63,12 +63,8 @@ impl Submission {
     }
 
     pub(super) fn terms<R: Hosted>(&self, game: &Record<R>) -> Result<Terms> {
-        let mut terms = Terms::default();
-        (terms.only, terms.replace) = (
-            self.seat.as_deref().map(|name| seat_called(game.rules(), name)).transpose()?,
-            self.replace,
-        );
-        Ok(terms)
+        let seat = self.seat.as_deref().map(|name| seat_called(game.rules(), name)).transpose()?;
+        Ok(Terms::only(seat).replacing(self.replace))
     }
 }
 
@@ -128,7 +124,7 @@ pub(crate) fn receipt_json<R: Hosted>(game: &Record<R>, receipt: &Receipt) -> Va
     })
 }
 
-pub(crate) fn faults_json(faults: &[(String, Diagnostic)]) -> Value {
-    let entry = |(typed, fault): &(String, Diagnostic)| json!({ "text": typed, "fault": fault.fault, "message": fault.message, "suggestion": fault.suggestion });
+pub(crate) fn faults_json(faults: &[Mistake]) -> Value {
+    let entry = |Mistake { typed, diagnostic: fault, .. }: &Mistake| json!({ "text": typed, "fault": fault.fault, "message": fault.message, "suggestion": fault.suggestion });
     faults.iter().map(entry).collect()
 }

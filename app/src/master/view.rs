@@ -85,7 +85,7 @@ impl<'a, R: Hosted> View<'a, R> {
                 format!(
                     "{number:3}  {} ({})",
                     &*excerpt(cut.reason()),
-                    counted(cut.steps(), "step")
+                    counted(cut.step_count(), "step")
                 )
             });
             paragraph(if game.cut_offs().is_empty() {
@@ -124,7 +124,7 @@ impl<'a, R: Hosted> View<'a, R> {
     /// The end, or what the game waits for and from whom.
     pub fn status(&self) -> String {
         let (game, rules) = (self.game, self.game.rules());
-        if let Some(verdict) = game.verdict() {
+        if let Some(verdict) = game.describe_end() {
             return format!("The game is over: {verdict}.\n");
         }
         let mut text = format!("Now {}.", rules.prompt(game.state()));
@@ -182,7 +182,7 @@ impl<'a, R: Hosted> View<'a, R> {
             status["cut_off"] = game
                 .cut_offs()
                 .iter()
-                .map(|cut| json!({ "reason": cut.reason(), "steps": cut.steps() }))
+                .map(|cut| json!({ "reason": cut.reason(), "steps": cut.step_count() }))
                 .collect();
         }
         json["status"] = status;

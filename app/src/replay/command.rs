@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
 use boardjudge_diplomacy::Answer;
-use boardjudge_diplomacy::replay::Mismatch;
+use boardjudge_diplomacy::formats::Mismatch;
 use serde::Serialize;
 
 use super::{Explain, Options, Replayed, replay_all};

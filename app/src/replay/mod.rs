@@ -7,7 +7,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use boardjudge_diplomacy::replay::{Mismatch, SavedGame};
+use boardjudge_diplomacy::formats::{Mismatch, SavedGame};
 use boardjudge_diplomacy::{Phase, Report, Resolver, Rulebook, Variant};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read};
 use std::{borrow::Cow, path::Path, sync::Arc};
 
-use boardjudge_diplomacy::{Variant, replay::SavedGame};
+use boardjudge_diplomacy::{Variant, formats::SavedGame};
 use flate2::bufread::MultiGzDecoder;
 use indicatif::ProgressBar;
 

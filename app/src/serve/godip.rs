@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use boardjudge_diplomacy::{GodipDesk, Variant};
+use boardjudge_diplomacy::Variant;
+use boardjudge_diplomacy::formats::GodipDesk;
 use boardjudge_kernel::text::{excerpt, sentence};
 use serde::Deserialize;
 use serde_json::{Value, json};

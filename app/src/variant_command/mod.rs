@@ -9,7 +9,8 @@ use std::path::Path;
 
 use annotate_snippets::Level;
 use anyhow::{Context, Result, ensure};
-use boardjudge_diplomacy::{Atlas, Diagnostic, Variant, VariantError, import_map};
+use boardjudge_diplomacy::formats::import_map;
+use boardjudge_diplomacy::{Atlas, Diagnostic, Variant, VariantError};
 use boardjudge_monopoly::Edition;
 use serde_json::{Value, json};
 
@@ -54,13 +55,14 @@ pub(crate) fn run(task: &VariantTask, json: bool) -> Result<Status> {
                 &file.file_name().unwrap_or_default().to_string_lossy(),
                 variants::beside(file),
             )?;
+            let output = output.as_deref().filter(|&path| path != "-");
             match output {
                 Some(output) => create(&mut out, output, &text, json)?,
                 None if json => writeln!(out, "{}", json!({ "ron": text }))?,
                 None => write!(out, "{text}")?,
             }
             // What was written may still have faults, which are best mended there.
-            let name = output.as_deref().map_or(format!("{name}.ron"), input::name);
+            let name = output.map_or(format!("{name}.ron"), input::name);
             return Ok(report(&name, &text, Variant::from_ron(&text).err().as_ref(), file));
         }
     }
@@ -103,7 +105,7 @@ fn check(out: &mut impl Write, path: &Path, map: Option<&Path>, json: bool) -> R
 
 fn check_file(path: &Path, faults: &mut Vec<Value>) -> Result<Option<AnyVariant>> {
     let (name, text) = (input::name(path), input::read_text(path, Variant::SIZE_LIMIT)?);
-    let checked = if Edition::is_edition(&text) {
+    let checked = if Edition::is_edition_file(&text) {
         Edition::from_ron_with(&text, variants::beside(path)).map(AnyVariant::Monopoly)
     } else {
         Variant::check_ron(&text, variants::beside(path)).map(AnyVariant::Diplomacy)

@@ -89,20 +89,24 @@ pub(super) fn show(out: &mut impl Write, edition: &Edition) -> io::Result<()> {
             format!(
                 " ({}): {}, rents {}",
                 group(edition, square),
-                edition.money(edition.price(square)),
+                edition.write_money(edition.price(square)),
                 rents.join(", ")
             )
         };
         let figures = match edition.kind(square) {
             SquareKind::Street => {
-                format!("{}; a house costs {}", deed(), edition.money(edition.house_cost(square)))
+                format!(
+                    "{}; a house costs {}",
+                    deed(),
+                    edition.write_money(edition.house_cost(square))
+                )
             }
             SquareKind::Railroad => deed(),
             SquareKind::Utility => format!("{} times the throw", deed()),
             SquareKind::Tax { flat, percent: Some(percent), .. } => {
-                format!(": {} or {percent}%", edition.money(flat))
+                format!(": {} or {percent}%", edition.write_money(flat))
             }
-            SquareKind::Tax { flat, .. } => format!(": {}", edition.money(flat)),
+            SquareKind::Tax { flat, .. } => format!(": {}", edition.write_money(flat)),
             _ => String::new(),
         };
         writeln!(out, "  {:2} {}{figures}", square.index(), edition.square_name(square))?;

@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use boardjudge_diplomacy::{
     Agent, Answer, Location, Menu, Order, Power, Random, Record, Request, Runner, Search, Variant,
 };
+use boardjudge_kernel::Mistake;
 use boardjudge_kernel::record::{Terms, Written};
 use boardjudge_kernel::text::{excerpt, sentence};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
@@ -85,8 +86,8 @@ impl Studio<'_> {
                 game.edit(&changes)?;
             }
             Action::Suggest(name) => {
-                let (power, mut terms) = (seat_called(game.rules(), &name)?, Terms::default());
-                (terms.only, terms.replace) = (Some(power), true);
+                let power = seat_called(game.rules(), &name)?;
+                let terms = Terms::only(power).replacing(true);
                 let orders = suggestion(&game, power);
                 submit(&mut game, &orders, terms)?;
             }
@@ -95,7 +96,7 @@ impl Studio<'_> {
         let mut film = self.diplomacy(&game, since, game.rules().players())?;
         have.iter().for_each(|key| _ = film.parts.remove(key));
         film.file = Some(game.to_json());
-        let faults = faults.iter().map(|(typed, fault)| {
+        let faults = faults.iter().map(|Mistake { typed, diagnostic: fault, .. }| {
             format!(
                 "{:?}: {} {}",
                 excerpt(typed),

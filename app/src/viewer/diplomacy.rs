@@ -64,7 +64,7 @@ fn status(game: &Record, step: usize) -> String {
             .then(|| "the record has another result, which stands".into()),
     );
     news.extend(
-        game.verdict()
+        game.describe_end()
             .filter(|_| step == game.len())
             .map(|verdict| format!("the game is over: {verdict}")),
     );

@@ -32,7 +32,7 @@ impl Studio<'_> {
                 add(&mut film, edition, game.state_at(step), &picture, scribe.entries);
             }
         }
-        if let (Some(last), Some(verdict)) = (film.frames.last_mut(), game.verdict()) {
+        if let (Some(last), Some(verdict)) = (film.frames.last_mut(), game.describe_end()) {
             last.status = sentence(&format!("the game is over: {verdict}"));
         }
         Ok(film)
@@ -102,7 +102,7 @@ struct Scribe<'a> {
 
 impl Observer<Edition> for Scribe<'_> {
     fn observe(&mut self, position: &Position, event: Event) {
-        if event.detail().is_some() {
+        if event.least_verbosity().is_some() {
             self.entries.push(entry(
                 event.flow(),
                 self.edition.narrate(position, &event),
@@ -126,7 +126,7 @@ fn holdings(edition: &Edition, position: &Position, player: Player) -> Value {
     let mut rows = vec![("Token".to_owned(), place.to_owned())];
     if let Some(debt) = position.debt().filter(|debt| debt.debtor == player) {
         let creditor = debt.creditor.map_or("the bank", |creditor| edition.player_name(creditor));
-        rows.push(("Owes".into(), format!("{} to {creditor}", edition.money(debt.amount))));
+        rows.push(("Owes".into(), format!("{} to {creditor}", edition.write_money(debt.amount))));
     }
     for (group_name, group) in edition.groups() {
         let own = Vec::from_iter(
@@ -143,8 +143,8 @@ fn holdings(edition: &Edition, position: &Position, player: Player) -> Value {
             .iter()
             .map(|card| ("Jail card".into(), edition.jail_card_name(card))),
     );
-    let [cash, worth] =
-        [position.cash(player), edition.worth(position, player)].map(|sum| edition.money(sum));
+    let [cash, worth] = [position.cash(player), edition.worth(position, player)]
+        .map(|sum| edition.write_money(sum));
     json!({ "heading": name, "summary": format!("{cash} in cash, worth {worth}"), "rows": rows })
 }
 

@@ -2,6 +2,10 @@
 
 mod agents;
 mod command;
+#[cfg(unix)]
+mod limits;
+#[cfg(unix)]
+mod manual;
 mod master;
 mod pictures;
 mod safety;
@@ -21,6 +25,12 @@ struct Ran {
 }
 
 impl Ran {
+    fn of(command: &mut Command) -> Ran {
+        let (output, text) = (command.output().unwrap(), |bytes| String::from_utf8(bytes).unwrap());
+        let status = output.status.code().expect("a signal ended it");
+        Ran { status, out: text(output.stdout), err: text(output.stderr) }
+    }
+
     fn lines(&self) -> Vec<Value> {
         self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
@@ -32,13 +42,7 @@ fn run(args: &[&str], input: impl Into<Vec<u8>>) -> Ran {
 
 fn run_in(folder: &Path, args: &[&str], input: impl Into<Vec<u8>>) -> Ran {
     let mut command = Command::new(env!("CARGO_BIN_EXE_boardjudge"));
-    let output = command.current_dir(folder).args(args).write_stdin(input).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran {
-        status: output.status.code().unwrap(),
-        out: text(output.stdout),
-        err: text(output.stderr),
-    }
+    Ran::of(command.current_dir(folder).args(args).write_stdin(input))
 }
 
 /// An empty folder to work in.
@@ -69,6 +73,20 @@ impl Desk {
     #[track_caller]
     fn json(&self, line: &str) -> Value {
         self.ok(&format!("{line} --json")).parse().unwrap()
+    }
+
+    /// Runs a line of shell, with the command on its path.
+    #[cfg(unix)]
+    fn shell(&self, line: &str) -> Ran {
+        let folder = Path::new(env!("CARGO_BIN_EXE_boardjudge")).parent().unwrap();
+        let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
+        Ran::of(
+            Command::new("sh")
+                .args(["-c", line])
+                .env("PATH", path)
+                .current_dir(self.0.path())
+                .write_stdin(""),
+        )
     }
 
     fn read(&self, name: &str) -> String {

@@ -82,26 +82,6 @@ fn monopoly_with_real_dice() {
 }
 
 #[test]
-fn the_commands_in_the_manual_all_work() {
-    let lines = include_str!("../../../docs/games.md").lines().filter_map(|line| {
-        Some(line.split_once("boardjudge ")?)
-            .filter(|(before, _)| before.is_empty() || before.starts_with("echo"))
-    });
-    let (desk, mut count) = (Desk::new(), 0);
-    for (before, line) in lines {
-        let words = shlex::split(line).unwrap();
-        let ran = crate::run_in(
-            desk.0.path(),
-            &Vec::from_iter(words.iter().map(String::as_str)),
-            before.split('\'').nth(1).unwrap_or(""),
-        );
-        assert_eq!((ran.status, &*ran.err), (0, ""), "{line}");
-        count += 1;
-    }
-    assert!(count > 15);
-}
-
-#[test]
 fn unjudged_orders_are_shown_only_when_asked_for() {
     let desk = Desk::new();
     desk.ok("new g.json

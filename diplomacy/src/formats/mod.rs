@@ -1,19 +1,30 @@
-//! Positions, requests and records by name, as JSON and other judges have them.
+//! Other judges' files: saved games, godip's games and its service's JSON, and `.map` files.
+//!
+//! ```
+//! use boardjudge_diplomacy::{Variant, formats::SavedGame};
+//!
+//! let json = r#"{"phases": [
+//!   {"name": "S1901M", "state": {"units": {"FRANCE": ["A PAR"]}, "centers": {}}, "orders": {"FRANCE": ["A PAR - BUR"]}},
+//!   {"name": "F1901M", "state": {"units": {"FRANCE": ["A PIC"]}, "centers": {}}}]}"#;
+//! let replay = SavedGame::from_json(json)?.replay(&Variant::classical())?;
+//! assert_eq!(replay.mismatches[0].only_ours, ["FRANCE A BUR"]);
+//! assert_eq!(replay.mismatches[0].only_recorded, ["FRANCE A PIC"]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod by_power;
 mod export;
 mod godip;
 mod import;
 mod map_file;
-pub mod replay;
-mod request;
+mod replay;
+pub(crate) mod request;
 mod saved_game;
-mod setup;
+pub(crate) mod setup;
 
-pub use boardjudge_kernel::Entries;
 pub(crate) use boardjudge_kernel::variant::Text;
 pub use export::to_saved_game;
 pub use godip::{GodipDesk, GodipError};
 pub use map_file::{ImportError, import_map};
-pub use request::{Answer, Request};
-pub use setup::Setup;
+pub use replay::{Mismatch, Replay, ReplayError};
+pub use saved_game::{SavedGame, SavedGameError};

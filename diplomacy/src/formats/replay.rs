@@ -1,24 +1,11 @@
 //! Judging a recorded game again, and comparing each position with the record.
-//!
-//! ```
-//! use boardjudge_diplomacy::{Variant, replay::SavedGame};
-//!
-//! let json = r#"{"phases": [
-//!   {"name": "S1901M", "state": {"units": {"FRANCE": ["A PAR"]}, "centers": {}}, "orders": {"FRANCE": ["A PAR - BUR"]}},
-//!   {"name": "F1901M", "state": {"units": {"FRANCE": ["A PIC"]}, "centers": {}}}]}"#;
-//! let replay = SavedGame::from_json(json)?.replay(&Variant::classical())?;
-//! assert_eq!(replay.mismatches[0].only_ours, ["FRANCE A BUR"]);
-//! assert_eq!(replay.mismatches[0].only_recorded, ["FRANCE A PIC"]);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
 
 use std::{collections::BTreeSet, fmt};
 
 use serde::{Deserialize, Serialize};
 
 use super::by_power::ByPower;
-use super::saved_game::SavedPhase;
-pub use super::saved_game::{SavedGame, SavedGameError};
+use super::saved_game::{SavedGame, SavedPhase};
 use crate::report::{Author, Submission};
 use crate::{
     Event, Game, Judge, Orders, ParsePhaseError, Phase, Position, Power, Report, SetupError, Unit,

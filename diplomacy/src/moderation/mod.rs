@@ -5,7 +5,7 @@ mod edits;
 
 use std::ops::Range;
 
-use boardjudge_kernel::record::Moderated;
+use boardjudge_kernel::record::{Moderated, RecordError};
 
 use crate::report::explanation;
 use crate::{Order, Phase, Position, Power, Record, Report, Ruling, Unit, Variant};
@@ -34,8 +34,8 @@ impl Moderated for Variant {
         advice::advice(self, position, power, orders)
     }
 
-    fn edited(&self, position: &Position, changes: &[&str]) -> Result<Position, String> {
-        edits::edited(self, position, changes)
+    fn edited(&self, position: &Position, changes: &[&str]) -> Result<Position, RecordError> {
+        edits::edited(self, position, changes).map_err(RecordError::new)
     }
 
     fn report(record: &Record, step: usize) -> String {
@@ -53,9 +53,11 @@ impl Moderated for Variant {
         record: &Record,
         mut steps: Range<usize>,
         subject: Option<&str>,
-    ) -> Result<Option<String>, String> {
-        let subject =
-            subject.map(|text| explanation::Subject::read(record.rules(), text)).transpose()?;
+    ) -> Result<Option<String>, RecordError> {
+        let subject = subject
+            .map(|text| explanation::Subject::read(record.rules(), text))
+            .transpose()
+            .map_err(RecordError::new)?;
         let Some((step, report)) = steps
             .rfind(|&step| record.orders_at(step).is_some())
             .and_then(|step| Some((step, Report::of(record, step)?)))

@@ -138,6 +138,7 @@ impl Atlas {
     }
 
     /// The id of a province's or coast's shape in the layer `provinces`, such as `stp/nc`.
+    #[doc(hidden)]
     pub fn shape_id(&self, location: Location) -> String {
         self.variant.map().godip_id(location)
     }

@@ -66,10 +66,30 @@ fn a_file_keeps_each_order_as_typed_and_lets_nobody_order_for_another() {
         .unwrap()
         .faults;
     assert_eq!(
-        faults.iter().map(|(typed, _)| &**typed).collect::<Vec<_>>(),
+        faults.iter().map(|it| &*it.typed).collect::<Vec<_>>(),
         ["A Vie - Tyr", "A Par H", "A Mar - Mars Bar"]
     );
     game.judge(&mut ()).unwrap();
     let text = game.to_json();
     insta::assert_snapshot!(text[..text.find(" \"variant_files\"").unwrap()]);
+}
+
+#[test]
+fn seats_that_are_not_at_the_table_are_left_out_or_refused() {
+    struct Crier;
+
+    impl Agent<Variant> for Crier {
+        fn act(&mut self, call: &mut Call<Variant>) -> Result<(), Failure> {
+            call.say(Seats::first(64), "Hear ye");
+            Ok(())
+        }
+    }
+
+    let (variant, stranger) = (Variant::built_in("RPS").unwrap(), Power::new(9));
+    let mut game = Record::new(&variant);
+    Runner::new(&variant).max_turns(1).play_recorded(&mut game, &mut [Crier, Crier], 1, &mut ());
+    assert_eq!(game.messages()[0].to, ["LIBERIA"]);
+    assert!(game.resign(stranger, &mut ()).is_err() && game.transcribe([(stranger, "")]).is_err());
+    let unit = variant.map().parse_unit("A FRE").unwrap();
+    assert!(PositionBuilder::new(&variant, game.state().phase()).unit(stranger, unit).is_err());
 }

@@ -81,7 +81,7 @@ fn an_amendment_carries_over_a_retreat_that_comes_or_goes() {
         game.play(orders).unwrap();
     }
     let without = game.history().amend(2, Input::Orders(Orders::new())).unwrap();
-    assert_eq!((&without.lapses[..], without.stop), (&[Lapse::Phase { step: 3 }][..], None));
+    assert!(matches!((&without.lapses[..], without.stop), ([Lapse::Phase { step: 3, .. }], None)));
     assert_eq!(without.history.state().phase(), game.phase());
 
     let attack = game.history().steps().nth(2).unwrap().input().clone();

@@ -1,9 +1,9 @@
 //! A game that is run by hand.
 
+use boardjudge_diplomacy::formats::SavedGame;
 use boardjudge_diplomacy::kernel::record::{Correction, EndedBy, Terms};
 use boardjudge_diplomacy::kernel::{Choices, Input, Rng, Seats};
-use boardjudge_diplomacy::replay::SavedGame;
-use boardjudge_diplomacy::*;
+use boardjudge_diplomacy::{formats::to_saved_game, *};
 use proptest::prelude::*;
 
 use crate::seeded;

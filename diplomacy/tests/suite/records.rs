@@ -1,7 +1,7 @@
 //! Replaying saved games.
 
 use boardjudge_diplomacy::Variant;
-use boardjudge_diplomacy::replay::{Replay, ReplayError, SavedGame};
+use boardjudge_diplomacy::formats::{Replay, ReplayError, SavedGame};
 use serde_json::{Value, json};
 
 fn phase(name: &str, units: Value, orders: Value) -> Value {

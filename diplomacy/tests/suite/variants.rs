@@ -2,8 +2,9 @@
 
 use std::io;
 
+use boardjudge_diplomacy::formats::import_map;
 use boardjudge_diplomacy::kernel::laws;
-use boardjudge_diplomacy::{Game, Rulebook, Sheet, Variant, VariantError, import_map};
+use boardjudge_diplomacy::{Game, Rulebook, Sheet, Variant, VariantError};
 use proptest::prelude::*;
 
 use crate::boards::archipelago;

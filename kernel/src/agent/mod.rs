@@ -1,13 +1,14 @@
 //! Players that are programs, and the ones that serve every game.
 
 mod call;
+mod desk;
 mod search;
 mod timed;
 
 use std::{any::Any, time::Duration};
 
 pub use call::Call;
-pub(crate) use call::{Desk, Line};
+pub(crate) use desk::{Desk, Line};
 pub use search::{Search, Strategy};
 pub use timed::Timed;
 
@@ -48,28 +49,35 @@ pub trait Agent<R: Contest> {
     fn leave(&mut self, _state: &R::State, _outcome: Option<&Outcome>) {}
 }
 
-impl<R: Contest, A: Agent<R> + ?Sized> Agent<R> for Box<A> {
-    #[inline]
-    fn act(&mut self, call: &mut Call<'_, R>) -> Result<(), Failure> {
-        (**self).act(call)
-    }
+macro_rules! forward {
+    ($pointer:ty) => {
+        impl<R: Contest, A: Agent<R> + ?Sized> Agent<R> for $pointer {
+            #[inline]
+            fn act(&mut self, call: &mut Call<'_, R>) -> Result<(), Failure> {
+                (**self).act(call)
+            }
 
-    fn prepare(&mut self, call: &mut Call<'_, R>) {
-        (**self).prepare(call);
-    }
+            fn prepare(&mut self, call: &mut Call<'_, R>) {
+                (**self).prepare(call);
+            }
 
-    fn watches(&self) -> bool {
-        (**self).watches()
-    }
+            fn watches(&self) -> bool {
+                (**self).watches()
+            }
 
-    fn observe(&mut self, state: &R::State, event: &R::Event) -> Result<(), Failure> {
-        (**self).observe(state, event)
-    }
+            fn observe(&mut self, state: &R::State, event: &R::Event) -> Result<(), Failure> {
+                (**self).observe(state, event)
+            }
 
-    fn leave(&mut self, state: &R::State, outcome: Option<&Outcome>) {
-        (**self).leave(state, outcome);
-    }
+            fn leave(&mut self, state: &R::State, outcome: Option<&Outcome>) {
+                (**self).leave(state, outcome);
+            }
+        }
+    };
 }
+
+forward!(Box<A>);
+forward!(&mut A);
 
 /// Gives random legal orders.
 #[derive(Clone, Copy, Debug, Default)]

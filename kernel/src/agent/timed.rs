@@ -10,13 +10,15 @@ use crate::runner::Outcome;
 use crate::{Contest, Judge};
 
 /// Runs an agent on its own thread, so that it thinks while other seats do, and forfeits if it is
-/// late. A thread cannot be killed: one that hangs is left behind.
+/// late. A thread cannot be killed: one that hangs is left behind. Once late, it forfeits every game.
 pub struct Timed<R: Contest> {
     letters: Sender<Letter<R>>,
     answers: Receiver<Answer<R>>,
     limit: Duration,
     watches: bool,
     asked_at: Option<Instant>,
+    /// Its late answer may yet arrive, and must not pass for the next.
+    was_late: bool,
 }
 
 enum Letter<R: Contest> {
@@ -40,7 +42,7 @@ impl<R: Contest<State: Send, Order: Send, Event: Send> + Send + 'static> Timed<R
                 _ = outbox.send(Err(failure));
             }
         });
-        Timed { letters, answers, limit, watches, asked_at: None }
+        Timed { letters, answers, limit, watches, asked_at: None, was_late: false }
     }
 }
 
@@ -72,13 +74,18 @@ impl<R: Contest> Agent<R> for Timed<R> {
     }
 
     fn act(&mut self, call: &mut Call<'_, R>) -> Result<(), Failure> {
-        if self.asked_at.is_none() {
+        if self.was_late {
+            return Err(Failure::Late(self.limit));
+        } else if self.asked_at.is_none() {
             self.prepare(call);
         }
         let asked_at = self.asked_at.take().unwrap_or_else(Instant::now);
         match self.answers.recv_timeout(self.limit.saturating_sub(asked_at.elapsed())) {
             Ok(Ok((desk, given_at))) if given_at - asked_at <= self.limit => *call.desk = *desk,
-            Ok(Ok(_)) | Err(RecvTimeoutError::Timeout) => return Err(Failure::Late(self.limit)),
+            Ok(Ok(_)) | Err(RecvTimeoutError::Timeout) => {
+                self.was_late = true;
+                return Err(Failure::Late(self.limit));
+            }
             Ok(Err(failure)) => return Err(failure),
             Err(RecvTimeoutError::Disconnected) => {
                 return Err(Failure::Broken("has already failed".into()));

@@ -22,11 +22,13 @@ pub struct Amendment<R: Rules> {
 #[non_exhaustive]
 pub enum Lapse<Refusal> {
     /// The step's phase no longer calls for anything, as when a retreat is no longer forced.
+    #[non_exhaustive]
     Phase {
         /// The step that was left out.
         step: usize,
     },
     /// An order that was legal no longer is.
+    #[non_exhaustive]
     Order {
         /// The step that holds it.
         step: usize,

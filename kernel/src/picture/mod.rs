@@ -9,9 +9,9 @@ use std::fmt::Write;
 
 use resvg::{tiny_skia, usvg};
 
-pub use self::colour::{Colour, ParseColourError, palette};
-pub use self::fonts::{Face, read_svg};
-pub use self::text::{Escaped, Label};
+pub use self::colour::{Colour, ParseColourError};
+#[doc(hidden)]
+pub use self::{colour::palette, fonts::Face, fonts::read_svg, text::Escaped, text::Label};
 use crate::record::Moderated;
 use crate::{Record, Seats};
 

@@ -131,12 +131,12 @@ impl<R: Archive> Record<R> {
     ///
     /// If it has ended.
     pub fn check_running(&self) -> Result<(), RecordError> {
-        self.verdict()
+        self.describe_end()
             .map_or(Ok(()), |verdict| Err(RecordError(format!("the game is over: {verdict}"))))
     }
 
     /// The end in words, without the full stop.
-    pub fn verdict(&self) -> Option<String> {
+    pub fn describe_end(&self) -> Option<String> {
         let End { by, winners } = self.end()?;
         let names = listing(winners.iter().map(|seat| self.rules().seat_name(seat)), "and");
         Some(match (by, winners.single()) {

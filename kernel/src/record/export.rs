@@ -41,7 +41,7 @@ impl<R: Moderated> Record<R> {
     pub fn to_markdown(&self) -> String {
         let rules = self.rules();
         let verdict = self
-            .verdict()
+            .describe_end()
             .map_or(format!("It stands at {}", self.phase_at(self.len())), |verdict| {
                 format!("It is over: {verdict}")
             });

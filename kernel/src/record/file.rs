@@ -12,8 +12,6 @@ use crate::{Input, Seat, Submissions};
 
 /// The most bytes that a game file may have.
 pub const SIZE_LIMIT: usize = 64 << 20;
-/// More than a chain of `extends` can have, with options on top.
-const MOST_FILES: usize = 64;
 /// The format that this release writes and reads.
 const FORMAT: u32 = 1;
 
@@ -47,6 +45,9 @@ fn parse<T: DeserializeOwned>(text: &str) -> Result<T, RecordError> {
         return Err(RecordError("a game file may have at most 64 MB".into()));
     }
     serde_json::from_str(text.trim_start_matches('\u{feff}'))
+        .map_err(|error| {
+            error.to_string().replace("recursion limit", "the limit of 128 on nesting is")
+        })
         .map_err(|error| fault("this is no game file, or a damaged one", error))
 }
 
@@ -240,12 +241,6 @@ impl<R: Archive> Record<R> {
         }
         let file = file?;
         let texts: Vec<_> = file.variant_files.iter().map(|lines| lines.join("\n")).collect();
-        if !(1..=MOST_FILES).contains(&texts.len()) {
-            return Err(fault(
-                "`variant_files`",
-                format!("it must list from 1 to {MOST_FILES} files"),
-            ));
-        }
         let options =
             R::Options::deserialize(&file.rules).map_err(|error| fault("`rules`", error))?;
         let rules =
@@ -268,7 +263,6 @@ impl<R: Archive> Record<R> {
         };
         (record.start, record.position) = (file.start.clone(), file.start);
         file.steps.into_iter().try_for_each(|entry| record.retrace(Arc::new(entry)))?;
-        record.note_position();
         record.pending = by_seat(file.pending)?;
         record.review_pending();
         for CutOffEntry { reason, after_step, steps, pending } in file.cut_off {

@@ -1,6 +1,7 @@
 //! A game as it is kept and run by hand: its history, with the words, messages and notes around it.
 
 mod amendment;
+mod archive;
 mod ending;
 mod export;
 mod file;
@@ -8,75 +9,36 @@ mod json;
 mod moderated;
 mod pending;
 mod revision;
+mod scribe;
 
 use std::{collections::BTreeMap, fmt::Display, ops::Range, sync::Arc};
 
 pub use amendment::{Amended, Changes, Correction, Difference};
+pub use archive::Archive;
 pub use ending::{End, EndedBy};
 pub use file::{SIZE_LIMIT, Said, Written, game_of};
 pub use moderated::Moderated;
 pub use pending::{Receipt, Terms};
 pub use revision::CutOff;
-use serde::{Serialize, de::DeserializeOwned};
+pub(crate) use scribe::Scribe;
 use serde_json::{Map, Value};
 
 use self::file::StepEntry;
-use crate::agent::{Desk, Message};
+use crate::agent::Desk;
 use crate::history::InputError;
-use crate::{Contest, History, Input, Judge, Notation, Observer, Rules, Seat, Seats, Submissions};
-
-/// A game that can be kept in a file.
-pub trait Archive: Contest + Notation<SetupError: Display> + Rules<Refusal: Display> {
-    /// The game's name in files, such as `diplomacy`.
-    const GAME: &str;
-
-    /// What the rules hold beyond their variant's files.
-    type Options: Serialize + DeserializeOwned;
-
-    /// The variant's name.
-    fn variant_name(&self) -> &str;
-
-    /// The variant's [texts](crate::variant::Sources::texts), and the options.
-    fn store(&self) -> (&[String], Self::Options);
-
-    /// The rules that were stored.
-    ///
-    /// # Errors
-    ///
-    /// What is wrong with them.
-    fn restore(texts: &[String], options: Self::Options) -> Result<Self, String>;
-
-    /// A phase in short.
-    fn write_phase(&self, phase: &Self::Phase) -> String;
-
-    /// Whether somebody who writes `name` means this phase, perhaps among others.
-    fn is_phase(&self, phase: &Self::Phase, name: &str) -> bool;
-
-    /// How many years or turns are behind a state, in the numbers by which players know them.
-    fn completed(&self, state: &Self::State) -> u32;
-
-    /// The order, legal or not, that has exactly this [standard spelling](Notation::write_order).
-    fn parse_order(&self, state: &Self::State, seat: Seat, text: &str) -> Option<Self::Order>;
-
-    /// Whether a seat's later order takes the place of an earlier one.
-    fn replaces(&self, later: &Self::Order, earlier: &Self::Order) -> bool;
-
-    /// Whether `name` is that of what the order is for, such as a unit or its place.
-    fn is_for(&self, _order: &Self::Order, _name: &str) -> bool {
-        false
-    }
-
-    /// A throw or a draw in words.
-    fn write_chance(&self, chance: &Self::Chance) -> String;
-
-    /// The throw or draw that has these words.
-    fn parse_chance(&self, text: &str) -> Option<Self::Chance>;
-}
+use crate::{History, Input, Judge, Observer, Seat, Seats, Submissions};
 
 /// Why a record cannot be read, or cannot do what was asked. It is unchanged.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct RecordError(String);
+
+impl RecordError {
+    /// An error with this message, for a game's own checks.
+    pub fn new(message: impl Display) -> RecordError {
+        RecordError(message.to_string())
+    }
+}
 
 impl<Refusal: Display> From<InputError<Refusal>> for RecordError {
     fn from(error: InputError<Refusal>) -> RecordError {
@@ -250,7 +212,7 @@ impl<R: Archive> Record<R> {
         };
         _ = self.history.play(Input::State(state), &mut ());
         self.history.skip_idle(&mut ());
-        self.position = serde_json::json!(self.rules().write_state(&before));
+        self.retrace_position();
         let entry = Arc::new(StepEntry { result: self.note_position(), ..(*entry).clone() });
         self.steps.push(Step { entry, before, first, is_upheld: true });
     }
@@ -300,6 +262,7 @@ impl<R: Archive> Record<R> {
         let (rules, mut entry) = (self.rules(), StepEntry::default());
         match &input {
             Input::Orders(orders) => {
+                orders.by_seat().try_for_each(|(seat, _)| self.check_seat(seat))?;
                 let desk = |(seat, orders): (Seat, &[R::Order])| {
                     let mut desk = Desk::new(seat);
                     desk.orders.submit(seat, orders.iter().cloned());
@@ -308,10 +271,18 @@ impl<R: Archive> Record<R> {
                 return self.play_desks(orders.by_seat().map(desk).collect(), observer);
             }
             Input::Chance(chance) => entry.chance = Some(rules.write_chance(chance)),
-            Input::Resignation(seat) => entry.resigns = Some(rules.seat_name(*seat)),
+            Input::Resignation(seat) => {
+                self.check_seat(*seat)?;
+                entry.resigns = Some(rules.seat_name(*seat));
+            }
             Input::State(_) => entry.edit = Some(Vec::new()),
         }
         self.step(entry, Some(input), observer)
+    }
+
+    fn check_seat(&self, seat: Seat) -> Result<(), RecordError> {
+        let error = || RecordError(format!("no player has seat {}", seat.index()));
+        self.rules().seats().contains(seat).then_some(()).ok_or_else(error)
     }
 
     fn note_faults(&self, desk: &mut Desk<R>, judge: &mut Judge<R>) {
@@ -366,55 +337,16 @@ impl<R: Archive> Record<R> {
         Ok(())
     }
 
+    /// Sets `position` to what the steps' results add up to. A file may spell a position otherwise than
+    /// we would, and the next result must be a change to what the file has.
+    fn retrace_position(&mut self) {
+        self.position.clone_from(&self.start);
+        self.steps.iter().for_each(|step| json::patch(&mut self.position, &step.entry.result));
+    }
+
     /// Brings `position` up to date, and returns the change.
     fn note_position(&mut self) -> Value {
         let position = serde_json::json!(self.rules().write_state(self.state()));
         json::difference(&std::mem::replace(&mut self.position, position), &self.position)
-    }
-}
-
-/// Takes down what a runner plays.
-pub(crate) trait Scribe<R: Contest> {
-    fn resigned(&self) -> Seats;
-    fn has_ended(&self) -> bool;
-    fn orders(&mut self, desks: Vec<Desk<R>>);
-    fn chance(&mut self, chance: R::Chance);
-    fn forfeit(&mut self, seat: Seat, reason: &str);
-    fn message(&mut self, message: Message);
-}
-
-const IN_STEP: &str = "a record takes whatever its runner has played";
-
-impl<R: Archive> Scribe<R> for Record<R> {
-    fn resigned(&self) -> Seats {
-        Record::resigned(self)
-    }
-
-    fn has_ended(&self) -> bool {
-        self.end().is_some()
-    }
-
-    fn orders(&mut self, desks: Vec<Desk<R>>) {
-        self.play_desks(desks, &mut ()).expect(IN_STEP);
-    }
-
-    fn chance(&mut self, chance: R::Chance) {
-        self.play(Input::Chance(chance), &mut ()).expect(IN_STEP);
-    }
-
-    fn forfeit(&mut self, seat: Seat, reason: &str) {
-        let entry = StepEntry {
-            resigns: Some(self.rules().seat_name(seat)),
-            reason: Some(reason.to_owned()),
-            ..StepEntry::default()
-        };
-        self.step(entry, Some(Input::Resignation(seat)), &mut ()).expect(IN_STEP);
-    }
-
-    fn message(&mut self, Message { from, to, text }: Message) {
-        let rules = self.rules();
-        let is_public = rules.seats() - from.into() == to && to.len() > 1;
-        let to = to.iter().filter(|_| !is_public).map(|seat| rules.seat_name(seat)).collect();
-        self.say(rules.seat_name(from), to, text);
     }
 }

@@ -36,8 +36,8 @@ pub trait Moderated: Archive {
     /// # Errors
     ///
     /// If none is due, or the words fit none or several.
-    fn read_chance(&self, _state: &Self::State, _text: &str) -> Result<Self::Chance, String> {
-        Err("this game has no dice or cards".into())
+    fn read_chance(&self, _state: &Self::State, _text: &str) -> Result<Self::Chance, RecordError> {
+        Err(RecordError::new("this game has no dice or cards"))
     }
 
     /// The state after some changes, each written as `docs/games.md` describes.
@@ -45,7 +45,7 @@ pub trait Moderated: Archive {
     /// # Errors
     ///
     /// If one cannot be read, or the result is impossible.
-    fn edited(&self, state: &Self::State, changes: &[&str]) -> Result<Self::State, String>;
+    fn edited(&self, state: &Self::State, changes: &[&str]) -> Result<Self::State, RecordError>;
 
     /// What came of a step of orders or chance, ready for posting.
     fn report(record: &Record<Self>, step: usize) -> String;
@@ -63,7 +63,7 @@ pub trait Moderated: Archive {
         record: &Record<Self>,
         steps: Range<usize>,
         subject: Option<&str>,
-    ) -> Result<Option<String>, String>;
+    ) -> Result<Option<String>, RecordError>;
 }
 
 impl<R: Moderated> Record<R> {
@@ -74,7 +74,7 @@ impl<R: Moderated> Record<R> {
     /// As [`Moderated::edited`], and if the game was ended by agreement.
     pub fn edit(&mut self, changes: &[&str]) -> Result<(), RecordError> {
         self.check_not_agreed()?;
-        let state = self.rules().edited(self.state(), changes).map_err(RecordError)?;
+        let state = self.rules().edited(self.state(), changes)?;
         let edit = Some(changes.iter().map(ToString::to_string).collect());
         self.step(StepEntry { edit, ..StepEntry::default() }, Some(Input::State(state)), &mut ())?;
         self.review_pending();
@@ -92,7 +92,7 @@ impl<R: Moderated> Record<R> {
         observer: &mut impl Observer<R>,
     ) -> Result<(), RecordError> {
         self.check_running()?;
-        let chance = self.rules().read_chance(self.state(), text).map_err(RecordError)?;
+        let chance = self.rules().read_chance(self.state(), text)?;
         self.play(Input::Chance(chance), observer)
     }
 
@@ -111,7 +111,7 @@ impl<R: Moderated> Record<R> {
         let count = self.steps.iter().filter(|step| step.entry.chance.is_some()).count();
         let chance = self
             .rules()
-            .sample_chance(self.state(), &mut Rng::seeded(Rng::branch(seed, count as u64)));
+            .sample_chance(self.state(), &mut Rng::seeded(Rng::branch_seed(seed, count as u64)));
         self.play(
             Input::Chance(chance.ok_or(RecordError("no throw or draw is due".into()))?),
             observer,
@@ -199,7 +199,7 @@ impl<R: Moderated> Record<R> {
         subject: Option<&str>,
     ) -> Result<String, RecordError> {
         for steps in self.episodes(phase)? {
-            if let Some(mut text) = R::causes(self, steps.clone(), subject).map_err(RecordError)? {
+            if let Some(mut text) = R::causes(self, steps.clone(), subject)? {
                 if self.upheld().any(|step| steps.contains(&step)) {
                     text += "\nThat is how this release judges it. The record has another result, which stands.\n";
                 }

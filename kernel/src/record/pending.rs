@@ -3,7 +3,7 @@
 use super::{Archive, Record, RecordError, Written};
 use crate::agent::{Desk, Line};
 use crate::text::{excerpt, fold};
-use crate::{Diagnostic, Judge, Observer, Seat, Seats, Turn};
+use crate::{Judge, Mistake, Observer, Seat, Seats, Turn};
 
 /// On what terms a text of orders is taken.
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,6 +15,19 @@ pub struct Terms {
     pub replace: bool,
 }
 
+impl Terms {
+    /// Only this seat may order, or with `None` any.
+    pub fn only(seat: impl Into<Option<Seat>>) -> Terms {
+        Terms { only: seat.into(), replace: false }
+    }
+
+    /// The same, with [`replace`](Terms::replace) set.
+    #[must_use]
+    pub fn replacing(self, replace: bool) -> Terms {
+        Terms { replace, ..self }
+    }
+}
+
 /// What became of a text of orders.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -22,7 +35,7 @@ pub struct Receipt {
     /// The seats whose orders were taken.
     pub seats: Seats,
     /// Each order that will not be followed, and why.
-    pub faults: Vec<(String, Diagnostic)>,
+    pub faults: Vec<Mistake>,
     /// How many of those were for a seat other than the [only](Terms::only) one.
     pub trespasses: usize,
 }
@@ -67,7 +80,7 @@ impl<R: Archive> Record<R> {
     ///
     /// As that.
     pub fn submit(&mut self, seat: Seat, text: &str) -> Result<Receipt, RecordError> {
-        self.submit_all(text, Terms { only: Some(seat), replace: false })
+        self.submit_all(text, Terms::only(seat))
     }
 
     /// Keeps orders until [`judge`](Record::judge). Each legal one takes the place of those that it
@@ -82,29 +95,27 @@ impl<R: Archive> Record<R> {
         Terms { only, replace }: Terms,
     ) -> Result<Receipt, RecordError> {
         self.check_running()?;
+        only.map_or(Ok(()), |seat| self.check_seat(seat))?;
         let (rules, state, mut receipt) = (self.rules(), self.state(), Receipt::default());
         let mut sheet =
             rules.read_sheet(state, only, text).map_err(|fault| RecordError(fault.to_string()))?;
         receipt.seats = only.filter(|_| sheet.is_empty()).into_iter().collect();
-        sheet.retain(|(author, (typed, order))| match *author {
+        sheet.retain(|typed| match typed.author {
             Some(seat) if only.is_none_or(|only| only == seat) && rules.seats().contains(seat) => {
                 receipt.seats.insert(seat);
                 true
             }
-            author => {
+            _ => {
                 receipt.trespasses += usize::from(only.is_some());
-                receipt.faults.push((
-                    typed.clone(),
-                    crate::contest::stray(rules, only, author, typed, order),
-                ));
+                let diagnostic = crate::contest::stray(rules, only, typed);
+                receipt.faults.push(Mistake { typed: typed.text.clone(), diagnostic });
                 false
             }
         });
 
         let (mut pending, mut judge) = (self.pending.clone(), Judge::new(rules));
         for seat in receipt.seats.iter() {
-            let own =
-                sheet.iter().filter(|(author, _)| *author == Some(seat)).map(|(_, typed)| typed);
+            let own = sheet.iter().filter(|typed| typed.author == Some(seat));
             let mut desk_after = |later: &[R::Order]| {
                 let starts_afresh = replace && (!later.is_empty() || own.clone().next().is_none());
                 let stays = |written: &&Written| {
@@ -137,7 +148,7 @@ impl<R: Archive> Record<R> {
             };
             // Only what proves legal pushes an earlier order out.
             let (_, legal) = desk_after(&Vec::from_iter(
-                own.clone().filter_map(|(_, order)| order.clone().ok()),
+                own.clone().filter_map(|typed| typed.order.clone().ok()),
             ));
             let (mut desk, _) = desk_after(&legal);
             receipt.faults.append(&mut desk.faults);
@@ -161,7 +172,9 @@ impl<R: Archive> Record<R> {
     /// Also if any order cannot be followed.
     pub fn submit_legal(&mut self, text: &str, terms: Terms) -> Result<(), RecordError> {
         let before = self.pending.clone();
-        let Some((typed, fault)) = self.submit_all(text, terms)?.faults.into_iter().next() else {
+        let Some(Mistake { typed, diagnostic: fault }) =
+            self.submit_all(text, terms)?.faults.into_iter().next()
+        else {
             return Ok(());
         };
         self.pending = before;
@@ -235,6 +248,8 @@ impl<R: Archive> Record<R> {
         &mut self,
         orders: impl IntoIterator<Item = (Seat, &'t str)>,
     ) -> Result<(), RecordError> {
+        let orders = Vec::from_iter(orders);
+        orders.iter().try_for_each(|&(seat, _)| self.check_seat(seat))?;
         for (seat, text) in orders {
             self.pending.entry(seat).or_default().push(Written {
                 typed: text.to_owned(),

@@ -22,7 +22,7 @@ impl CutOff {
     }
 
     /// How many steps the game had.
-    pub fn steps(&self) -> usize {
+    pub fn step_count(&self) -> usize {
         self.steps.len()
     }
 }
@@ -144,7 +144,7 @@ impl<R: Archive> Record<R> {
         if let Some(history) = self.steps.get(len).and_then(|step| self.history.fork(step.first)) {
             self.history = history;
             self.steps.truncate(len);
-            self.note_position();
+            self.retrace_position();
         }
     }
 }

@@ -51,6 +51,11 @@ impl<R: Contest> Runner<R> {
         }
     }
 
+    /// The rules that it plays by.
+    pub fn rules(&self) -> &R {
+        &self.rules
+    }
+
     /// Sets a wrong answer aside and asks again, up to this many times.
     #[must_use]
     pub fn retries(self, retries: u32) -> Self {
@@ -114,7 +119,7 @@ impl<R: Contest> Runner<R> {
     ) -> Outcome {
         assert_eq!(agents.len(), self.desks.len(), "each seat needs one agent");
         for (desk, index) in self.desks.iter_mut().zip(0..) {
-            desk.rng = Rng::seeded(Rng::branch(dealer.seed(), index));
+            desk.rng = Rng::seeded(Rng::branch_seed(dealer.seed(), index));
             desk.faults.clear();
             desk.inbox.clear();
         }
@@ -183,7 +188,7 @@ pub struct Outcome {
 pub enum Ending {
     /// The rules ended the game.
     Finished,
-    /// The runner's limit was reached.
+    /// The runner's limit was reached, or its record had been ended by agreement or by its own limit.
     Limit,
     /// The dealer had no more, or an agent adjourned the game.
     Adjourned,

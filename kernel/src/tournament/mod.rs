@@ -8,3 +8,29 @@ mod standings;
 
 pub use schedule::{Fixture, Schedule, ScheduleError};
 pub use standings::{Standings, Tally};
+
+use crate::{Agent, Contest, Runner};
+
+/// Plays a schedule's first `games` games from the opening, on this thread. `agent` makes a fresh
+/// agent for the entrant with that index.
+///
+/// # Panics
+///
+/// If the schedule is for another number of seats.
+pub fn hold<R: Contest, A: Agent<R>>(
+    runner: &mut Runner<R>,
+    schedule: &Schedule,
+    games: usize,
+    mut agent: impl FnMut(usize) -> A,
+) -> Standings {
+    let rules = runner.rules().clone();
+    let mut standings = Standings::new(rules.seats(), schedule.entrants());
+    for Fixture { entrants, seed } in (0..games).map(|game| schedule.fixture(game)) {
+        let mut agents = Vec::from_iter(entrants.iter().copied().map(&mut agent));
+        let mut state = rules.start();
+        let outcome = runner.play(&mut state, &mut agents, seed, &mut ());
+        let scores = Vec::from_iter(rules.seats().iter().map(|seat| rules.score(&state, seat)));
+        standings.add(&entrants, &scores, &outcome);
+    }
+    standings
+}

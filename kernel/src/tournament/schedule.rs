@@ -68,6 +68,11 @@ impl Schedule {
         }
     }
 
+    /// How many entrants there are.
+    pub fn entrants(&self) -> usize {
+        self.free.len() + self.pins.iter().flatten().count()
+    }
+
     /// How many games it takes for every entrant to have sat equally often in every free seat.
     pub fn cycle(&self) -> usize {
         let (seats, entrants) = (self.free_seats(), self.free.len());
@@ -89,7 +94,7 @@ impl Schedule {
         let first = table.len() - game % table.len().max(1);
         let mut dealt = table.iter().copied().cycle().skip(first);
         let entrants = self.pins.iter().filter_map(|pin| pin.or_else(|| dealt.next())).collect();
-        Fixture { entrants, seed: Rng::branch(self.seed, dice as u64) >> 16 }
+        Fixture { entrants, seed: Rng::branch_seed(self.seed, dice as u64) >> 16 }
     }
 
     fn free_seats(&self) -> usize {
@@ -109,7 +114,7 @@ impl Schedule {
             return self.pairs[number % self.pairs.len()].into();
         }
         let mut entrants = self.free.clone();
-        Rng::seeded(Rng::branch(!self.seed, (number / tables) as u64)).shuffle(&mut entrants);
+        Rng::seeded(Rng::branch_seed(!self.seed, (number / tables) as u64)).shuffle(&mut entrants);
         entrants.iter().copied().cycle().skip(number % tables * seats).take(seats).collect()
     }
 }

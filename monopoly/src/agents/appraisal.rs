@@ -116,7 +116,7 @@ impl Appraiser<'_> {
     #[inline]
     pub fn reserve(self, player: Player) -> Money {
         let (position, options) = (self.position, self.edition.options());
-        let is_dangerous = !position.deeds(player).includes(position.levels().lots());
+        let is_dangerous = !position.deeds(player).is_superset(position.levels().lots());
         let cushion = if is_dangerous || options.sudden_death {
             options.salary
         } else {

@@ -120,14 +120,15 @@ impl Appraiser<'_> {
         };
         let sites =
             in_stock(open - ripe, Building::House) | in_stock(ripe - waiting, Building::Hotel);
-        let narrow = |lots: Squares, to: Squares| if lots.meets(to) { lots & to } else { lots };
+        let narrow =
+            |lots: Squares, to: Squares| if lots.intersects(to) { lots & to } else { lots };
         let sites = narrow(sites, sites - levels.above(SWEET_SPOT - 1));
         let mut groups = edition
             .each_group(sites)
             .map(|(first, group)| (group, edition.rents(first)[3], edition.house_cost(first)));
         let first = groups.next()?;
         let rank = |&(group, rent, cost): &(Squares, Money, Money)| {
-            (levels.lots().meets(group), (rent * 4).buys(cost))
+            (levels.lots().intersects(group), (rent * 4).buys(cost))
         };
         let (group, ..) = groups
             .fold(first, |best, other| if rank(&other) >= rank(&best) { other } else { best });
@@ -219,7 +220,7 @@ impl Appraiser<'_> {
         let (edition, position, owned) = (self.edition, self.position, self.position.owned());
         let parts =
             edition.each_group((position.deeds(player) & edition.streets()) - position.whole);
-        parts.map(|(_, group)| group).filter(|&group| owned.includes(group)).collect()
+        parts.map(|(_, group)| group).filter(|&group| owned.is_superset(group)).collect()
     }
 
     /// For each colour that the player shares: another's share of it, for
@@ -235,10 +236,10 @@ impl Appraiser<'_> {
             let theirs = position.deeds(partner);
             let gets = theirs & group;
             visit(Swap { partner, gives: Squares::NONE, gets });
-            if (mine | theirs).includes(group) {
+            if (mine | theirs).is_superset(group) {
                 let wanted = edition
                     .each_group((shared & theirs) - group)
-                    .filter(|&(_, other)| (mine | theirs).includes(other));
+                    .filter(|&(_, other)| (mine | theirs).is_superset(other));
                 wanted.for_each(|(_, other)| visit(Swap { partner, gives: mine & other, gets }));
             }
         }

@@ -114,7 +114,7 @@ impl Appraiser<'_> {
     #[inline(never)]
     fn leave_jail(self, player: Player) -> Option<Order> {
         let (edition, position) = (self.edition, self.position);
-        let is_safe_outside = position.deeds(player).includes(position.levels().lots());
+        let is_safe_outside = position.deeds(player).is_superset(position.levels().lots());
         let way_out = position.jail_cards(player).iter().next().map_or(Order::Pay, Order::UseCard);
         let can_afford = way_out != Order::Pay
             || position.cash(player) >= edition.options().fine + edition.options().salary;

@@ -1,9 +1,9 @@
 //! Decks and cards.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 /// A deck, such as Chance.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Deck(pub(crate) u8);
 
 impl Deck {
@@ -15,6 +15,18 @@ impl Deck {
     pub const fn index(self) -> usize {
         self.0 as usize
     }
+}
+
+impl<'de> Deserialize<'de> for Deck {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Deck, D::Error> {
+        index_below(Deck::LIMIT, deserializer).map(Deck)
+    }
+}
+
+fn index_below<'de, D: Deserializer<'de>>(limit: usize, deserializer: D) -> Result<u8, D::Error> {
+    let index = u8::deserialize(deserializer)?;
+    let error = || D::Error::custom(format!("{index} is no number below {limit}"));
+    (usize::from(index) < limit).then_some(index).ok_or_else(error)
 }
 
 /// A card. As a number it is 64 times its deck's index, plus its own number.
@@ -59,8 +71,8 @@ impl JailCard {
     }
 }
 
-/// A set of jail cards. As a number, it has a bit for each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// A set of jail cards. In a file it is a list of their numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct JailCards(pub(crate) u8);
 
 impl JailCards {
@@ -97,5 +109,23 @@ impl JailCards {
 impl FromIterator<JailCard> for JailCards {
     fn from_iter<I: IntoIterator<Item = JailCard>>(cards: I) -> JailCards {
         JailCards(cards.into_iter().fold(0, |bits, card| bits | 1 << card.0))
+    }
+}
+
+impl<'de> Deserialize<'de> for JailCard {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<JailCard, D::Error> {
+        index_below(JailCard::LIMIT, deserializer).map(JailCard)
+    }
+}
+
+impl Serialize for JailCards {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}
+
+impl<'de> Deserialize<'de> for JailCards {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<JailCards, D::Error> {
+        Vec::deserialize(deserializer).map(JailCards::from_iter)
     }
 }

@@ -5,6 +5,8 @@ use std::{fmt, str::FromStr};
 use boardjudge_kernel::text::{excerpt, fold};
 use serde::{Deserialize, Serialize};
 
+use crate::ParseError;
+
 use super::{Card, Square};
 
 /// Whatever chance decides.
@@ -32,6 +34,7 @@ pub struct Throw {
 /// A face of the Speed Die.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the names say it")]
+#[non_exhaustive]
 pub enum SpeedDie {
     One = 1,
     Two,
@@ -59,7 +62,7 @@ impl Throw {
 
     /// The same with the Speed Die.
     #[must_use]
-    pub fn with(self, speed: SpeedDie) -> Throw {
+    pub fn with_speed_die(self, speed: SpeedDie) -> Throw {
         Throw { speed: Some(speed), ..self }
     }
 
@@ -105,24 +108,26 @@ impl fmt::Display for Throw {
 }
 
 impl FromStr for Throw {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Throw, String> {
+    fn from_str(text: &str) -> Result<Throw, ParseError> {
         let dice: Vec<_> = text.split(['+', ',', ' ']).filter(|die| !die.is_empty()).collect();
         let throw = || {
             let ([first, second], rest) = dice.split_first_chunk()?;
             let white = Throw::new(first.parse().ok()?, second.parse().ok()?)?;
             Some(match &*fold(&rest.concat()) {
                 "" if rest.is_empty() => white,
-                "1" => white.with(SpeedDie::One),
-                "2" => white.with(SpeedDie::Two),
-                "3" => white.with(SpeedDie::Three),
-                "BUS" => white.with(SpeedDie::Bus),
-                "MONOPOLY" | "MRMONOPOLY" => white.with(SpeedDie::MrMonopoly),
+                "1" => white.with_speed_die(SpeedDie::One),
+                "2" => white.with_speed_die(SpeedDie::Two),
+                "3" => white.with_speed_die(SpeedDie::Three),
+                "BUS" => white.with_speed_die(SpeedDie::Bus),
+                "MONOPOLY" | "MRMONOPOLY" => white.with_speed_die(SpeedDie::MrMonopoly),
                 _ => return None,
             })
         };
-        throw().ok_or_else(|| format!("{:?} is no throw, such as 3+4 or 3+4+bus", excerpt(text)))
+        throw().ok_or_else(|| {
+            ParseError(format!("{:?} is no throw, such as 3+4 or 3+4+bus", excerpt(text)))
+        })
     }
 }
 
@@ -133,9 +138,9 @@ impl From<Throw> for String {
 }
 
 impl TryFrom<String> for Throw {
-    type Error = String;
+    type Error = ParseError;
 
-    fn try_from(text: String) -> Result<Throw, String> {
+    fn try_from(text: String) -> Result<Throw, ParseError> {
         text.parse()
     }
 }

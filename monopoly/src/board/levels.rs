@@ -25,7 +25,7 @@ impl Levels {
     /// No level anywhere.
     pub const NONE: Levels = Levels([0; 3]);
     /// The most that a lot can count, which is more than any may have.
-    pub const MOST: u8 = 7;
+    pub const MAX: u8 = 7;
 
     /// One level on a lot, or on each of a set.
     #[inline]
@@ -40,10 +40,10 @@ impl Levels {
         ones + 2 * twos + 4 * fours
     }
 
-    /// Adds levels to a lot, up to [`Levels::MOST`].
+    /// Adds levels to a lot, up to [`Levels::MAX`].
     #[inline]
     pub fn add(&mut self, lot: Square, levels: u8) {
-        self.set(lot, self.get(lot).saturating_add(levels).min(Levels::MOST));
+        self.set(lot, self.get(lot).saturating_add(levels).min(Levels::MAX));
     }
 
     /// The lots that have any.
@@ -65,7 +65,7 @@ impl Levels {
         }
     }
 
-    /// Lot by lot, up to [`Levels::MOST`].
+    /// Lot by lot, up to [`Levels::MAX`].
     #[inline]
     pub(crate) fn plus(&self, other: &Levels) -> Levels {
         let (mut sum, mut carry) = (self.0, 0);

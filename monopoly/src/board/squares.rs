@@ -54,13 +54,13 @@ impl Squares {
 
     /// Whether every square of `other` is in the set.
     #[inline]
-    pub fn includes(self, other: Squares) -> bool {
+    pub fn is_superset(self, other: Squares) -> bool {
         (other - self).is_empty()
     }
 
     /// Whether the sets have a square in common.
     #[inline]
-    pub fn meets(self, other: Squares) -> bool {
+    pub fn intersects(self, other: Squares) -> bool {
         !(self & other).is_empty()
     }
 
@@ -95,7 +95,7 @@ impl Squares {
 
     /// The first square of the set that a token meets on its way forward from `from`.
     #[inline]
-    pub fn next_after(self, from: Square) -> Option<Square> {
+    pub(crate) fn next_after(self, from: Square) -> Option<Square> {
         Squares(self.0 & (!1 << from.0)).first().or(self.first())
     }
 

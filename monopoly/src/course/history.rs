@@ -131,7 +131,7 @@ fn describe(
     let bundle = |cash: &Value, deeds: &Value| {
         let cash = cash.as_f64().and_then(Money::from_f64).filter(|&cash| cash != Money::ZERO);
         let deeds = deeds.as_array().into_iter().flatten().map(|it| square(it).to_owned());
-        let items = Vec::from_iter(deeds.chain(cash.map(|cash| edition.money(cash))));
+        let items = Vec::from_iter(deeds.chain(cash.map(|cash| edition.write_money(cash))));
         if items.is_empty() { "nothing".to_owned() } else { listing(items, "and") }
     };
     let trade = |items: &[Value]| {
@@ -174,7 +174,7 @@ fn describe(
     for (debtor, debt) in [1.0, 2.0].into_iter().zip(debts.chunks(2)) {
         let owed = Money::from_f64(debt[1]).filter(|&sum| sum != Money::ZERO);
         text.extend(owed.map(|sum| {
-            format!(". {} owes {} {}", name(debtor), name(debt[0]), edition.money(sum))
+            format!(". {} owes {} {}", name(debtor), name(debt[0]), edition.write_money(sum))
         }));
     }
     (flow, text)

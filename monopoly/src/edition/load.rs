@@ -17,7 +17,7 @@ const FEWEST_SQUARES: usize = 4;
 
 impl Edition {
     /// Whether a variant file is for this game, which it says by beginning with `Monopoly(`.
-    pub fn is_edition(text: &str) -> bool {
+    pub fn is_edition_file(text: &str) -> bool {
         ron::Deserializer::from_str(text.trim_start_matches('\u{feff}'))
             .is_ok_and(|ron| ron.remainder().starts_with("Monopoly"))
     }
@@ -94,7 +94,7 @@ impl Loader<'_> {
             colours: groups
                 .iter()
                 .map(|group| group.squares)
-                .filter(|&lots| streets.includes(lots))
+                .filter(|&lots| streets.is_superset(lots))
                 .collect(),
             cheapest_house: streets
                 .iter()

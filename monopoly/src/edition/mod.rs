@@ -148,7 +148,7 @@ impl Edition {
     /// # Errors
     ///
     /// If they are too few or too many.
-    pub fn for_players(&self, count: usize) -> Result<Edition, PlayersError> {
+    pub fn with_player_count(&self, count: usize) -> Result<Edition, PlayersError> {
         self.check_count(count)?;
         Ok(Edition { data: self.data.clone(), players: numbered(count) })
     }
@@ -175,6 +175,7 @@ impl Edition {
     }
 
     /// The same edition with some options changed. They are written as in a file's `rules`.
+    /// It keeps its players, unless the options no longer allow so many.
     ///
     /// ```
     /// use boardjudge_monopoly::{Edition, Money};
@@ -186,9 +187,9 @@ impl Edition {
     ///
     /// # Errors
     ///
-    /// If an option is unknown or impossible.
+    /// If an option is unknown or impossible, or options have been changed some sixty times over.
     pub fn with_rules(&self, rules: &str) -> Result<Edition, VariantError> {
-        let text = format!("Monopoly(format: 1, name: {:?}, rules: (\n{rules}\n))", self.name());
+        let text = format!("Monopoly(format: 1, name: {:?}, rules: ({rules}\n))", self.name());
         let edition = load::load(&Sources::stored(&[&[text], self.texts()].concat()))?;
         Ok(edition.with_players(self.players.iter()).unwrap_or(edition))
     }

@@ -55,16 +55,16 @@ impl Painter {
         let (edition, plot) = (&self.edition, self.plot(square));
         let (fill, note) = match edition.kind(square) {
             SquareKind::Go => {
-                (0xdff0d8, format!("collect {}", edition.money(edition.options().salary)))
+                (0xdff0d8, format!("collect {}", edition.write_money(edition.options().salary)))
             }
             SquareKind::Tax { flat, percent } => {
                 let share = percent.map(|percent| format!(" or {percent}%")).unwrap_or_default();
-                (0xece8df, format!("{}{share}", edition.money(flat)))
+                (0xece8df, format!("{}{share}", edition.write_money(flat)))
             }
             SquareKind::Draw(_) => (0xfbefd0, String::new()),
             SquareKind::Jail | SquareKind::GoToJail => (0xf3dfd6, String::new()),
             SquareKind::FreeParking | SquareKind::Rest => (0xe2edf2, String::new()),
-            _ => (0xfffdf7, edition.money(edition.price(square))),
+            _ => (0xfffdf7, edition.write_money(edition.price(square))),
         };
         let is_hot = heat.is_some();
         let (fill, note) = heat.unwrap_or((Colour::hex(fill), note));

@@ -43,7 +43,7 @@ impl Painter {
         notes.extend((!is_playing).then(|| "bankrupt".to_owned()));
         notes.extend((is_playing && position.is_in_jail(player)).then(|| "in jail".to_owned()));
         let debt = position.debt().filter(|debt| debt.debtor == player);
-        notes.extend(debt.map(|debt| format!("owes {}", edition.money(debt.amount))));
+        notes.extend(debt.map(|debt| format!("owes {}", edition.write_money(debt.amount))));
         let cards = position.jail_cards(player).iter().count();
         notes.extend((cards > 0).then(|| counted(cards, "jail card")));
         let line = |text: String, x, down: f64, size| Label::new(text, (x, level + down), size);
@@ -63,11 +63,11 @@ impl Painter {
         if !is_playing {
             return svg;
         }
-        let worth = format!("worth {}", edition.money(edition.worth(position, player)));
+        let worth = format!("worth {}", edition.write_money(edition.worth(position, player)));
         _ = write!(
             svg,
             "{}{}",
-            line(edition.money(position.cash(player)), LEFT + 385.0, -10.0, 22.0)
+            line(edition.write_money(position.cash(player)), LEFT + 385.0, -10.0, 22.0)
                 .bold()
                 .flush_right()
                 .within(125.0),
@@ -110,7 +110,7 @@ impl Painter {
             svg += &text(stock(Building::Hotel), 240.0);
         }
         if let FreeParking::Pot(_) = edition.options().free_parking {
-            svg += &text(format!("The pot holds {}", edition.money(position.pot())), 410.0);
+            svg += &text(format!("The pot holds {}", edition.write_money(position.pot())), 410.0);
         }
         svg
     }

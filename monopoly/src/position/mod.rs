@@ -197,10 +197,14 @@ impl Position {
         ))
     }
 
-    /// A deck's unseen cards, which come first in a sequence that nobody knows, and then those that
-    /// have been put under them.
-    pub fn deck(&self, deck: Deck) -> (&[Card], &[Card]) {
-        self.piles.of(deck)
+    /// The cards on top of a deck, whose sequence nobody knows.
+    pub fn unseen_cards(&self, deck: Deck) -> &[Card] {
+        self.piles.of(deck).0
+    }
+
+    /// The cards that have been put under those, in sequence.
+    pub fn known_cards(&self, deck: Deck) -> &[Card] {
+        self.piles.of(deck).1
     }
 
     pub(crate) fn holder(&self, card: JailCard) -> Option<Player> {

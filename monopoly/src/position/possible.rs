@@ -41,7 +41,7 @@ impl Edition {
         )?;
         self.check_buildings(position)?;
         require(
-            position.mortgaged.includes(position.interest_paid),
+            position.mortgaged.is_superset(position.interest_paid),
             format_args!("`interest_paid` names a property that is not mortgaged"),
         )?;
         require(
@@ -79,7 +79,7 @@ impl Edition {
                 continue;
             }
             let is_clear =
-                position.deeds.iter().any(|deeds| (*deeds - position.mortgaged).includes(group));
+                position.deeds.iter().any(|deeds| (*deeds - position.mortgaged).is_superset(group));
             require(
                 options.loose_lots || is_clear,
                 format_args!("{name} has buildings, but its group is split or mortgaged"),
@@ -152,7 +152,7 @@ impl Edition {
             "stage",
         )?;
         impossible(!is_before_play || position.window.is_none(), "stage")?;
-        impossible(in_bank.includes(position.for_sale), "for_sale")?;
+        impossible(in_bank.is_superset(position.for_sale), "for_sale")?;
         impossible(position.window.is_none_or(|window| plays(window.next)), "window")?;
         if let Some(debt) = position.debt {
             let has_reason = match debt.reason {
@@ -195,7 +195,7 @@ impl Edition {
                 self.check_site(position, player, &wishes.on(position.deeds(player))).is_ok()
             };
             let are_owned =
-                position.owned().includes(shortage.wishes.lots()) && seller == shortage.seller();
+                position.owned().is_superset(shortage.wishes.lots()) && seller == shortage.seller();
             let has_rivals =
                 shortage.rivals.seats() - position.playing() - seller.into_iter().collect()
                     == Seats::NONE;

@@ -211,7 +211,7 @@ impl Edition {
         };
         let deck = |deck| {
             let numbers = |cards: &[Card]| cards.iter().map(|card| card.number()).collect();
-            let (unseen, known) = position.deck(deck);
+            let (unseen, known) = position.piles.of(deck);
             (
                 self.deck_name(deck).to_owned(),
                 DeckSetup { unseen: numbers(unseen), known: numbers(known) },
@@ -288,7 +288,7 @@ impl Edition {
         let mut deeds = lots(&own.deeds)? | mortgaged;
         for (name, level) in own.buildings.iter() {
             let lots = self.named_lots(name)?;
-            require(self.streets().includes(lots), format_args!("{name} takes no buildings"))?;
+            require(self.streets().is_superset(lots), format_args!("{name} takes no buildings"))?;
             require(
                 *level <= options.hotel(),
                 format_args!(

@@ -23,7 +23,7 @@ impl Edition {
     }
 
     /// Who would win if the game were valued now.
-    pub fn richest(&self, position: &Position) -> Seats {
+    pub(crate) fn richest(&self, position: &Position) -> Seats {
         let most = position.playing().iter().map(|player| self.worth(position, player)).max();
         position
             .playing()
@@ -33,7 +33,7 @@ impl Edition {
     }
 
     /// The cash that a player would have after selling every building and mortgaging every property.
-    pub fn could_raise(&self, position: &Position, player: Player) -> Money {
+    pub(crate) fn could_raise(&self, position: &Position, player: Player) -> Money {
         let deeds = position.deeds(player);
         position.cash(player)
             + (self.building_cost(&position.levels.on(deeds))

@@ -50,11 +50,11 @@ impl Edition {
     ) -> Option<(Building, Seats)> {
         let sites =
             if self.options().build_without_group { self.streets() } else { position.whole };
-        if !self.options().shortage_auctions || position.deeds(player).includes(sites) {
+        if !self.options().shortage_auctions || position.deeds(player).is_superset(sites) {
             return None;
         }
         let could_build = |&other: &Player| {
-            position.deeds(other).meets(sites) && position.cash(other) >= self.cheapest_house()
+            position.deeds(other).intersects(sites) && position.cash(other) >= self.cheapest_house()
         };
         let builders: Seats = position.others(player).iter().filter(could_build).collect();
         // Mostly, all their cash would not empty the bank.

@@ -38,7 +38,8 @@ impl Edition {
             }
             SquareKind::Street
                 if own == group
-                    && (options.double_rent_with_mortgage || !group.meets(position.mortgaged)) =>
+                    && (options.double_rent_with_mortgage
+                        || !group.intersects(position.mortgaged)) =>
             {
                 rents[0] * 2
             }

@@ -25,7 +25,7 @@ impl Edition {
             position.deeds[to.index()] |= deeds;
             let colours = self.each_group(deeds & self.streets()).map(|(_, group)| group);
             position.whole |=
-                colours.filter(|&group| position.deeds(to).includes(group)).collect::<Squares>();
+                colours.filter(|&group| position.deeds(to).is_superset(group)).collect::<Squares>();
         }
     }
 

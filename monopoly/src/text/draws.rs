@@ -25,7 +25,9 @@ impl Edition {
                     .map(Chance::Deed)
                     .map_err(|fault| format!("a deed is to be dealt, and {}", fault.message))
             }
-            (Question::Chance | Question::Throw, _) => text.parse().map(Chance::Throw),
+            (Question::Chance | Question::Throw, _) => {
+                text.parse().map(Chance::Throw).map_err(|error| error.to_string())
+            }
             _ => Err(format!("no throw or draw is due: {}", self.prompt(position))),
         }
     }

@@ -86,7 +86,7 @@ impl Draft<'_> {
             let level = words.take(&["HOTEL"]).then_some(hotel).or_else(|| {
                 words.take_with(|word| word.parse().ok().filter(|&level| level <= hotel))
             });
-            let level = level.filter(|_| edition.streets().includes(lots));
+            let level = level.filter(|_| edition.streets().is_superset(lots));
             let level = level.ok_or_else(|| {
                 fault(
                     words,
@@ -135,7 +135,7 @@ impl Draft<'_> {
         let others =
             |cards: &[Card]| Vec::from_iter(cards.iter().copied().filter(|&other| other != card));
         let pile = |deck| {
-            let (unseen, known) = position.deck(deck);
+            let (unseen, known) = position.piles.of(deck);
             (
                 others(unseen),
                 [

@@ -107,7 +107,7 @@ impl Observer<Edition> for Chains<'_> {
             Event::Moved { .. } if std::mem::replace(&mut self.has_moved, true) => self.card = None,
             _ => {}
         }
-        if event.detail().is_none() {
+        if event.least_verbosity().is_none() {
             return;
         }
         let sentence = self.edition.narrate(position, &event);
@@ -132,7 +132,7 @@ impl Observer<Edition> for Chains<'_> {
 impl Chains<'_> {
     fn grounds(&mut self, position: &Position, event: Event) -> Option<String> {
         let (edition, options) = (self.edition, self.edition.options());
-        let money = |sum| edition.money(sum);
+        let money = |sum| edition.write_money(sum);
         Some(match event {
             Event::Paid { reason, .. } if self.owed.take() == Some(reason) => return None,
             Event::Paid { from, to, amount, reason } => self.sum_grounds(position, from.or(to)?, amount, reason)?,
@@ -172,7 +172,7 @@ impl Chains<'_> {
         amount: Money,
         reason: Reason,
     ) -> Option<String> {
-        let (edition, money) = (self.edition, |sum| self.edition.money(sum));
+        let (edition, money) = (self.edition, |sum| self.edition.write_money(sum));
         Some(match reason {
             Reason::Rent(square) => self.rent_grounds(position, square)?,
             Reason::Salary => {
@@ -245,25 +245,29 @@ impl Chains<'_> {
                 format!("{share}, for which the rent is {rent} times the throw of {}.", self.pips)
             }
             SquareKind::Railroad => {
-                format!("{share}, for which the rent is {}.", edition.money(rent))
+                format!("{share}, for which the rent is {}.", edition.write_money(rent))
             }
             _ if level > 0 => {
-                format!("The deed says {} with {}.", edition.money(rent), edition.level_name(level))
+                format!(
+                    "The deed says {} with {}.",
+                    edition.write_money(rent),
+                    edition.level_name(level)
+                )
             }
             _ if rent != rents[0] => format!(
                 "The deed says {} with no building, and that is doubled because {name} has the whole group.",
-                edition.money(rents[0])
+                edition.write_money(rents[0])
             ),
             _ if own == group => format!(
                 "The deed says {} with no building. In this edition a mortgage in the group stops the doubling.",
-                edition.money(rent)
+                edition.write_money(rent)
             ),
             _ => {
                 let lacking =
                     listing((group - own).iter().map(|lot| edition.square_name(lot)), "and");
                 format!(
                     "The deed says {} with no building. It is not doubled, since {name} lacks {lacking}.",
-                    edition.money(rent)
+                    edition.write_money(rent)
                 )
             }
         };

@@ -5,7 +5,7 @@ use std::{fmt::Write, str::FromStr};
 use boardjudge_kernel::text::{excerpt, is_same_name, listing};
 use boardjudge_kernel::{Observer, Seats};
 
-use crate::{Edition, Event, Lot, Player, Position, Reason};
+use crate::{Edition, Event, Lot, ParseError, Player, Position, Reason};
 
 /// The parts of the game that a [`Log`] can tell at different lengths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,6 +33,7 @@ pub enum Flow {
 
 /// How much a [`Log`] tells of a flow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Verbosity {
     /// Nothing.
     Off,
@@ -82,14 +83,18 @@ impl Log {
 impl Observer<Edition> for Log {
     fn observe(&mut self, position: &Position, event: Event) {
         let verbosity = self.verbosity[event.flow() as usize];
-        if event.detail().is_none_or(|detail| detail > verbosity) {
+        if event.least_verbosity().is_none_or(|detail| detail > verbosity) {
             return;
         }
         let edition = &self.edition;
         let turn = position.turns() + u32::from(position.winners().is_none());
         _ = write!(self.text, "turn {turn}  {}", edition.narrate(position, &event));
         let cash = |player| {
-            format!("{} has {}", edition.player_name(player), edition.money(position.cash(player)))
+            format!(
+                "{} has {}",
+                edition.player_name(player),
+                edition.write_money(position.cash(player))
+            )
         };
         let purses: Vec<_> = event
             .purses()
@@ -142,7 +147,7 @@ impl Event {
     }
 
     /// The least verbosity at which a log tells it; `None` if other lines make it plain.
-    pub fn detail(&self) -> Option<Verbosity> {
+    pub fn least_verbosity(&self) -> Option<Verbosity> {
         use Event::*;
         match self {
             TurnBegan { .. } | Rested { .. } | MayBuy { .. } | WindowOpened { .. } => None,
@@ -233,29 +238,26 @@ impl Flow {
 }
 
 impl FromStr for Flow {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(name: &str) -> Result<Flow, String> {
+    fn from_str(name: &str) -> Result<Flow, ParseError> {
         by_name(&Flow::ALL, name, "flow")
     }
 }
 
 impl FromStr for Verbosity {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(name: &str) -> Result<Verbosity, String> {
+    fn from_str(name: &str) -> Result<Verbosity, ParseError> {
         by_name(&[Verbosity::Off, Verbosity::Brief, Verbosity::Full], name, "verbosity")
     }
 }
 
-fn by_name<T: Copy + std::fmt::Debug>(all: &[T], name: &str, what: &str) -> Result<T, String> {
+fn by_name<T: Copy + std::fmt::Debug>(all: &[T], name: &str, what: &str) -> Result<T, ParseError> {
     let spelt = |choice: &T| format!("{choice:?}").to_lowercase();
     let found = all.iter().find(|choice| is_same_name(&spelt(choice), name));
     found.copied().ok_or_else(|| {
-        format!(
-            "no {what} is called {:?}; there are {}",
-            excerpt(name),
-            listing(all.iter().map(spelt), "and")
-        )
+        let known = listing(all.iter().map(spelt), "and");
+        ParseError(format!("no {what} is called {:?}; there are {known}", excerpt(name)))
     })
 }

@@ -13,4 +13,5 @@ mod summary;
 mod words;
 
 pub use log::{Flow, Log, Verbosity};
+pub use words::ParseError;
 pub(crate) use {edits::edited, explanation::explain, reading::read_order, sheet::read_sheet};

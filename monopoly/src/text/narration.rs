@@ -15,7 +15,7 @@ impl Edition {
         let (who, name, money) = (
             |player| self.player_name(player),
             |square| self.square_name(square),
-            |sum| self.money(sum),
+            |sum| self.write_money(sum),
         );
         match *event {
             Event::Dealt { player, square } => format!("{} is dealt {}", who(player), name(square)),
@@ -190,7 +190,7 @@ impl Edition {
     pub(super) fn verdict(&self, position: &Position, winners: Seats) -> String {
         let worth = winners.lowest().map_or(Money::ZERO, |winner| self.worth(position, winner));
         let verb = if winners.single().is_some() { "wins" } else { "share the win" };
-        format!("{} {verb}, worth {}", self.names(winners), self.money(worth))
+        format!("{} {verb}, worth {}", self.names(winners), self.write_money(worth))
     }
 
     pub(super) fn debt_sentence(
@@ -202,7 +202,7 @@ impl Edition {
             "{} owes {} {} {}",
             self.player_name(debtor),
             self.payee(creditor),
-            self.money(amount),
+            self.write_money(amount),
             self.reason(position, reason)
         )
     }

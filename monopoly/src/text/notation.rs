@@ -69,7 +69,7 @@ impl Edition {
 
     /// What a card says.
     pub fn card_text(&self, card: Card) -> String {
-        let money = |sum| self.money(sum);
+        let money = |sum| self.write_money(sum);
         let effect = match self.effect(card) {
             Effect::Advance(square) => format!("go forward to {}", self.square_name(square)),
             Effect::BackTo(square) => format!("go backward to {}", self.square_name(square)),
@@ -103,7 +103,7 @@ impl Edition {
     }
 
     /// A sum with the edition's currency sign.
-    pub fn money(&self, sum: Money) -> String {
+    pub fn write_money(&self, sum: Money) -> String {
         format!("{}{sum}", self.currency())
     }
 
@@ -116,7 +116,7 @@ impl Edition {
     }
 
     /// `3+4`, `card Chance 7` or `deed Boardwalk`.
-    pub(crate) fn read_chance(&self, text: &str) -> Option<Chance> {
+    pub(crate) fn parse_spelt_chance(&self, text: &str) -> Option<Chance> {
         match text.trim().split_once(' ') {
             Some(("deed", name)) => self.square(name).map(Chance::Deed),
             Some(("card", rest)) => {
@@ -128,7 +128,7 @@ impl Edition {
     }
 
     pub(super) fn group_name(&self, lots: Squares) -> &str {
-        self.groups().find(|(_, group)| group.meets(lots)).map_or("group", |(name, _)| name)
+        self.groups().find(|(_, group)| group.intersects(lots)).map_or("group", |(name, _)| name)
     }
 
     pub(super) fn payee(&self, player: Option<Player>) -> &str {
@@ -157,7 +157,7 @@ impl Edition {
 
     /// One side of a trade, in a sentence.
     pub(super) fn bundle_name(&self, bundle: &Bundle) -> String {
-        or_nothing(listing(self.items(bundle, |cash| self.money(cash)), "and"))
+        or_nothing(listing(self.items(bundle, |cash| self.write_money(cash)), "and"))
     }
 
     fn items(

@@ -202,7 +202,7 @@ impl Reader<'_> {
                     .words
                     .take_with(|word| word.parse::<u32>().ok().filter(|_| count.is_none()))
                 {
-                    count = Some(number.min(Levels::MOST.into()) as u8);
+                    count = Some(number.min(Levels::MAX.into()) as u8);
                 } else if self.words.take(&["HOTEL", "HOTELS"]) {
                     is_hotel = true;
                 } else if self.words.take(&["EACH", "EVERY"]) {
@@ -233,7 +233,7 @@ impl Reader<'_> {
                 let count = match count.unwrap_or(1) {
                     _ if is_all && !is_hotel => levels.get(lot),
                     1 if is_hotel && builds => (hotel - levels.get(lot)).max(1),
-                    count if is_hotel && count > 1 => Levels::MOST,
+                    count if is_hotel && count > 1 => Levels::MAX,
                     count => count,
                 };
                 plan.add(lot, count);

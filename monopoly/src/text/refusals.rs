@@ -30,7 +30,7 @@ impl Edition {
         let (who, name, money) = (
             |player| self.player_name(player),
             |square| self.square_name(square),
-            |sum| self.money(sum),
+            |sum| self.write_money(sum),
         );
         let owner = |square| self.payee(position.owner(square));
         let none = String::new;

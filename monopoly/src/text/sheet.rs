@@ -1,6 +1,6 @@
 //! A text of orders, cut into lines and put down to players.
 
-use boardjudge_kernel::Sheet;
+use boardjudge_kernel::Typed;
 
 use super::read_order;
 use crate::{Edition, Order, Player, Position};
@@ -12,7 +12,7 @@ pub(crate) fn read_sheet(
     position: &Position,
     author: Option<Player>,
     text: &str,
-) -> Sheet<Order> {
+) -> Vec<Typed<Order>> {
     let (question, asked, mut trial) =
         (edition.question(position), position.asked.seats(), position.clone());
     let mut author = author.or(asked.single()).or(asked.is_empty().then_some(position.mover));
@@ -34,7 +34,7 @@ pub(crate) fn read_sheet(
             {
                 edition.try_out(&mut trial, &question, player, order);
             }
-            sheet.push((author, (line.trim().to_owned(), order)));
+            sheet.push(Typed::new(author, line.trim(), order));
         }
     }
     sheet

@@ -11,7 +11,7 @@ impl Edition {
     /// What the game waits for, as a sentence without the full stop.
     pub fn prompt(&self, position: &Position) -> String {
         let (asked, mover) = (self.names(position.asked.seats()), self.player_name(position.mover));
-        let (name, money) = (|square| self.square_name(square), |sum| self.money(sum));
+        let (name, money) = (|square| self.square_name(square), |sum| self.write_money(sum));
         match self.question(position) {
             Question::Throw => format!("{mover} is about to throw"),
             Question::Chance => match position.stage {
@@ -91,7 +91,7 @@ impl Edition {
             _ = writeln!(text, "The bank has {houses} of its houses and {hotels} of its hotels.");
         }
         if let FreeParking::Pot(_) = self.options().free_parking {
-            _ = writeln!(text, "The pot holds {}.", self.money(position.pot));
+            _ = writeln!(text, "The pot holds {}.", self.write_money(position.pot));
         }
         text
     }
@@ -112,7 +112,7 @@ impl Edition {
                 .jail_cards(player)
                 .iter()
                 .map(|card| format!("has the {}", self.jail_card_name(card)));
-            let facts = [format!("has {}", self.money(position.cash(player))), place]
+            let facts = [format!("has {}", self.write_money(position.cash(player))), place]
                 .into_iter()
                 .chain(deeds)
                 .chain(cards);
@@ -149,12 +149,14 @@ impl Edition {
         } else {
             format!("on {}", self.square_name(position.square(player)))
         };
-        let (cash, worth) =
-            (self.money(position.cash(player)), self.money(self.worth(position, player)));
+        let (cash, worth) = (
+            self.write_money(position.cash(player)),
+            self.write_money(self.worth(position, player)),
+        );
         let mut text = format!("{name} is {place} with {cash}, and worth {worth}.\n");
         let deed = |square| self.deed(position, square);
         for (group_name, group) in
-            self.groups().filter(|(_, group)| group.meets(position.deeds(player)))
+            self.groups().filter(|(_, group)| group.intersects(position.deeds(player)))
         {
             let own: Vec<_> = (group & position.deeds(player)).iter().map(deed).collect();
             _ = writeln!(

@@ -175,3 +175,8 @@ impl<'a> Words<'a> {
         )
     }
 }
+
+/// Why a word is no [`Throw`](crate::Throw), [`Flow`](crate::Flow) or [`Verbosity`](crate::Verbosity).
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ParseError(pub(crate) String);

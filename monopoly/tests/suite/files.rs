@@ -34,7 +34,7 @@ fn a_file_holds_orders_as_typed_and_understood_with_results_messages_and_notes()
 
 #[test]
 fn whole_games_of_every_edition_come_back_from_their_files() {
-    for edition in Edition::built_ins().map(|edition| edition.for_players(2).unwrap()) {
+    for edition in Edition::built_ins().map(|edition| edition.with_player_count(2).unwrap()) {
         let (mut game, mut agents): (_, [Box<dyn Agent<_>>; 2]) =
             (Record::new(&edition), [Box::new(Random), Box::new(Greedy::default())]);
         Runner::new(&edition).max_turns(100).play_recorded(&mut game, &mut agents, 5, &mut ());
@@ -82,10 +82,36 @@ fn a_damaged_file_is_refused_with_the_place() {
         error(|file| file["pending"]["Cy"] = json!(["buy"])),
         "`pending`: no player is called \"Cy\""
     );
-    assert_eq!(
-        error(|file| file["variant_files"] = json!([])),
-        "`variant_files`: it must list from 1 to 64 files"
+    assert!(
+        error(|file| file["variant_files"] = json!([])).starts_with("the stored variant: line 1")
     );
+}
+
+#[test]
+fn whatever_can_be_saved_can_be_loaded() {
+    let changed = std::iter::successors(Some(Edition::us()), |it| it.with_rules("cash: 900").ok());
+    let mut game = Record::new(&changed.take(100).last().unwrap());
+    let stranger = Player::new(7);
+    assert_eq!(game.resign(stranger, &mut ()).unwrap_err().to_string(), "no player has seat 7");
+    assert!(game.submit(stranger, "").is_err());
+    assert_eq!(Record::from_json(&game.to_json()).unwrap().state(), game.state());
+}
+
+#[test]
+fn a_file_that_spells_a_position_its_own_way_can_be_played_on() {
+    let mut game = Record::new(&Edition::us().with_rules("opening_throw: false").unwrap());
+    game.throw("1+2", &mut ()).unwrap();
+    game.judge(&mut ()).unwrap();
+    let mut file: Value = game.to_json().parse().unwrap();
+    file["start"]["players"]["P2"]["bankrupt"] = json!(false);
+    let mut game = Record::from_json(&file.to_string()).unwrap();
+    for step in [2, 1] {
+        game = game.fork(step);
+        game.edit(&["cash P1: 7"]).unwrap();
+        let file: Value = game.to_json().parse().unwrap();
+        assert_eq!(file["steps"][step]["result"]["players"]["P2"], json!({ "bankrupt": null }));
+        assert_eq!(Record::from_json(&game.to_json()).unwrap().state(), game.state());
+    }
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn editions() -> impl Iterator<Item = Edition> {
 }
 
 fn seated(edition: &Edition, rng: &mut Rng) -> Edition {
-    edition.for_players(rng.pick(edition.player_counts()).unwrap()).unwrap()
+    edition.with_player_count(rng.pick(edition.player_counts()).unwrap()).unwrap()
 }
 
 #[test]
@@ -151,8 +151,8 @@ fn check_conservation(edition: &Edition, position: &Position, ledger: &Ledger) {
         "a deed has one owner"
     );
     assert!(
-        edition.properties().includes(position.owned())
-            && position.owned().includes(position.mortgaged() | position.levels().lots())
+        edition.properties().is_superset(position.owned())
+            && position.owned().is_superset(position.mortgaged() | position.levels().lots())
     );
 
     let start = edition.start();
@@ -175,7 +175,7 @@ fn check_conservation(edition: &Edition, position: &Position, ledger: &Ledger) {
         .map(|card| edition.card_of(card));
     let mut cards: Vec<_> = edition
         .decks()
-        .flat_map(|deck| <[_; 2]>::from(position.deck(deck)).concat())
+        .flat_map(|deck| [position.unseen_cards(deck), position.known_cards(deck)].concat())
         .chain(held)
         .collect();
     cards.sort();

@@ -109,9 +109,9 @@ fn an_auction_that_was_held_aloud_is_entered_at_once() {
 fn a_jail_card_is_in_one_place_after_an_edit() {
     let mut game = edited("card Ann: Chance; card Bob: Chance");
     let cards = |game: &Record| {
-        let (unseen, known) = game.state().deck(
-            game.rules().decks().find(|&deck| game.rules().deck_name(deck) == "Chance").unwrap(),
-        );
+        let deck =
+            game.rules().decks().find(|&deck| game.rules().deck_name(deck) == "Chance").unwrap();
+        let (unseen, known) = (game.state().unseen_cards(deck), game.state().known_cards(deck));
         [
             unseen.len(),
             known.len(),
@@ -166,7 +166,7 @@ fn deals_add_up_and_only_a_legal_answer_replaces_another() {
 #[test]
 fn every_turn_can_be_explained_and_an_empty_amendment_changes_nothing() {
     for (edition, seed) in
-        Edition::built_ins().map(|edition| edition.for_players(2).unwrap()).zip(0..)
+        Edition::built_ins().map(|edition| edition.with_player_count(2).unwrap()).zip(0..)
     {
         let mut game = Record::new(&edition);
         Runner::new(&edition).max_turns(60).play_recorded(
@@ -213,7 +213,7 @@ fn a_sale_that_lacks_houses_is_told_how_far_to_go() {
     let mut game = edited(
         "deed Ann: orange, red, yellow, brown; buildings red: 4; buildings yellow: 4; buildings Baltic: 2; buildings Mediterranean: 1; buildings orange: hotel",
     );
-    let fault = game.submit(ANN, "sell 3 on each orange").unwrap().faults.remove(0).1;
+    let fault = game.submit(ANN, "sell 3 on each orange").unwrap().faults.remove(0).diagnostic;
     assert_eq!(
         fault.suggestion,
         "sell further down, as with `sell 4 St. James Place, 3 Tennessee Avenue, 3 New York Avenue`"

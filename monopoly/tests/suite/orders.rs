@@ -12,8 +12,11 @@ fn read(text: &str) -> String {
         &edition,
         r#"{"players": {"Ann": {"buildings": {"orange": 4}, "cards": ["Community Chest card"]}}}"#,
     );
-    let orders =
-        edition.read_sheet(&position, Some(ANN), text).unwrap().into_iter().map(|(_, typed)| typed);
+    let orders = edition
+        .read_sheet(&position, Some(ANN), text)
+        .unwrap()
+        .into_iter()
+        .map(|it| (it.text, it.order));
     let spell = |(_, order): (_, Result<_, boardjudge_monopoly::Diagnostic>)| {
         order.map_or_else(|fault| fault.to_string(), |order| edition.write_order(&order))
     };

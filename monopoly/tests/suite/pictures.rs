@@ -53,7 +53,7 @@ fn the_board_shows_owners_buildings_mortgages_jail_cash_and_the_last_move() {
 #[test]
 fn every_edition_is_drawn_all_through_a_game_with_its_heat_map_and_chart() {
     for edition in Edition::built_ins() {
-        let edition = edition.for_players(*edition.player_counts().end()).unwrap();
+        let edition = edition.with_player_count(*edition.player_counts().end()).unwrap();
         let greedy = |_| Box::new(Greedy::default()) as Box<dyn Agent<Edition>>;
         let (mut record, mut landings) = (Record::new(&edition), Landings::default());
         let mut agents = Vec::from_iter(edition.players().iter().map(greedy));

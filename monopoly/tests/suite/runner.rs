@@ -28,7 +28,7 @@ fn script(throws: &str) -> Script {
 
 #[test]
 fn an_agent_that_panics_forfeits_and_the_others_play_on() {
-    let edition = Edition::us().for_players(3).unwrap();
+    let edition = Edition::us().with_player_count(3).unwrap();
     let mut agents = [
         Box::new(Greedy::default()),
         puppet(|call| assert!(call.state().turns() < 20, "oops")),
@@ -62,6 +62,19 @@ fn an_agent_that_hangs_forfeits() {
     );
 }
 
+#[test]
+fn a_late_answer_does_not_pass_for_the_next_games() {
+    let (edition, (go_on, held_up)) = (for_two(), mpsc::channel::<()>());
+    let slow = Puppet(move |_: &mut Call<Edition>| _ = held_up.recv());
+    let (mut slow, mut other) = (Timed::new(&edition, slow, Duration::from_millis(20)), Random);
+    let mut runner = Runner::new(&edition).max_turns(9);
+    let mut agents: [&mut dyn Agent<_>; 2] = [&mut slow, &mut other];
+    assert_eq!(runner.play(&mut edition.start(), &mut agents, 1, &mut ()).forfeits[0].seat, ANN);
+    drop(go_on);
+    agents.reverse();
+    assert_eq!(runner.play(&mut edition.start(), &mut agents, 1, &mut ()).forfeits[0].seat, BOB);
+}
+
 /// Neither bidder can answer until the other has been asked.
 #[test]
 fn seats_that_act_together_are_asked_together() {
@@ -90,7 +103,7 @@ fn a_wrong_answer_is_explained_and_tried_again_and_then_the_default_applies() {
         let (mut answers, mut heard, mut position) =
             (answers.iter(), Vec::new(), position(&edition, "{}"));
         let ann = puppet(|call| {
-            heard.extend(call.faults().iter().map(|(typed, _)| (typed.clone(), call.is_retry())));
+            heard.extend(call.faults().iter().map(|it| (it.typed.clone(), call.is_retry())));
             if let Question::Buy(_) = call.rules().question(call.state()) {
                 call.write(answers.next().unwrap());
             }

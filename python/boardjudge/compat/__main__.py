@@ -11,6 +11,7 @@ USAGE = "usage: python -m boardjudge.compat (SCRIPT | -m MODULE) [ARGUMENT ...]"
 
 def main() -> int:
     install()
+    sys.path.insert(1, str(Path(__file__).with_name("_children")))
     match sys.argv[1:]:
         case ["-m", module, *arguments]:
             sys.argv = [module, *arguments]

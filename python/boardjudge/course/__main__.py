@@ -47,7 +47,10 @@ def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = _arguments(argv)
-    files = sorted(it for it in args.folder.resolve().glob("*.py") if not it.name.startswith("."))
+    entries = sorted(it for it in args.folder.resolve().glob("*") if it.name[0] not in "._")
+    files = [it for it in entries if it.suffix.lower() == ".py" and it.is_file()]
+    folders = [it for it in entries if it.is_dir() and it != args.out.resolve()]
+    notes = [f"{it.name}/ does not play: only files do" for it in folders]
     pupils = [
         Pupil(it.stem, it, args.out.resolve() / "agents" / it.stem, args.start_timeout)
         for it in files
@@ -55,9 +58,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if len(files) < 2:
             raise _native.JudgeError(f"{args.folder} is no folder with two .py files or more")
-        if args.out.exists() and any(args.out.iterdir()):
+        if any(it.name != "agents" for it in args.out.glob("*")):
             raise _native.JudgeError(f"{args.out} is not empty; choose another folder with --out")
-        _hold(pupils, args)
+        _hold(pupils, notes, args)
     except (OSError, _native.JudgeError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
@@ -69,12 +72,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _hold(everybody: list[Pupil], args: argparse.Namespace) -> None:
-    pupils, notes = [], []
+def _hold(everybody: list[Pupil], notes: list[str], args: argparse.Namespace) -> None:
+    pupils = []
     for pupil in everybody:
         try:
             pupil.sit_down(1, 0)
             pupils.append(pupil)
+            if others := ", ".join(pupil.classes[1:]):
+                notes.append(f"{pupil.file.name} plays as {pupil.classes[0]}, and not {others}")
         except StartError as error:
             notes.append(f"{pupil.file.name} does not play: {error}")
     if len(pupils) < 2:
@@ -90,9 +95,10 @@ def _hold(everybody: list[Pupil], args: argparse.Namespace) -> None:
     for number in range(games):
         seats, seed = contest.fixture(number)
         table = [pupils[seat] for seat in seats]
-        played.append(
-            json.dumps(_play(table, seed, args.out / "games" / f"game-{number + 1:06}.json", args))
+        path = (
+            args.out / "games" / f"{number + 1:06} {table[0].name:.50} v {table[1].name:.50}.json"
         )
+        played.append(json.dumps(_play(table, seed, path, args)))
         if sys.stderr.isatty():
             print(f"{number + 1} of {games} games", end="\r", file=sys.stderr)
 
@@ -104,7 +110,9 @@ def _hold(everybody: list[Pupil], args: argparse.Namespace) -> None:
     ]
     text = "\n".join([_tables(report), *notes]) + "\n"
     (args.out / "standings.txt").write_text(text, "utf-8")
-    (args.out / "standings.json").write_text(json.dumps(report, indent=1), "utf-8")
+    (args.out / "standings.json").write_text(
+        json.dumps(report | {"notes": notes}, indent=1), "utf-8"
+    )
     print(text, end="")
 
 

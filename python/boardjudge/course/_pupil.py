@@ -6,6 +6,7 @@ import os
 import random
 import sys
 import traceback
+from importlib.machinery import SourceFileLoader
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -29,6 +30,8 @@ class Pupil:
         self.told = 0
         #: How many of its calls have raised an exception.
         self.errors = 0
+        #: The names of those in its file that could be agents. The first plays.
+        self.classes: list[str] = []
 
     def sit_down(self, id: int, seed: int) -> None:
         """Makes a fresh agent for a game."""
@@ -41,7 +44,9 @@ class Pupil:
             theirs.close()
         self.told = 0
         reply = self._exchange((id, seed), self.start_seconds)
-        if reply != "":
+        if isinstance(reply, list):
+            self.classes = reply
+        else:
             self.dismiss()
             raise StartError(reply or f"it ended, or did not start within {self.start_seconds:g} s")
 
@@ -78,10 +83,14 @@ def _serve(pipe: Connection, file: Path, folder: Path) -> None:
         for source, target in ((nothing, 0), (log, 1), (log, 2)):
             os.dup2(source.fileno(), target)
     sys.stdout = sys.stderr = open(1, "w", 1, "utf-8", "replace", closefd=False)  # noqa: SIM115
-    sys.path.insert(0, str(file.parent))
     sys.dont_write_bytecode = True
     compat.install()
-    kind, agent = None, None
+    # Before the folder is on the path, so that no student's file can stand in for them.
+    for name in ("config", "constants"):
+        importlib.import_module(name)
+    sys.path.insert(0, str(file.parent))
+    kinds: list[type] = []
+    agent = None
     history: list[_protocol.Entry] = []
     while True:
         try:
@@ -91,10 +100,10 @@ def _serve(pipe: Connection, file: Path, folder: Path) -> None:
         match request:
             case (id, seed):
                 try:
-                    kind = kind or _agent_class(file)
+                    kinds = kinds or _agent_classes(file)
                     random.seed(seed + id)
-                    agent, history = kind(id), []
-                    pipe.send("")
+                    agent, history = kinds[0](id), []
+                    pipe.send([kind.__name__ for kind in kinds])
                 except BaseException as error:  # noqa: BLE001 - a file may call `exit()`
                     traceback.print_exc()
                     place = f" (line {error.lineno})" if isinstance(error, SyntaxError) else ""
@@ -106,23 +115,21 @@ def _serve(pipe: Connection, file: Path, folder: Path) -> None:
                 pipe.send((answer, failure is not None))
 
 
-def _agent_class(file: Path) -> type:
-    """The class with most of the course's methods; of equals, the last that the file itself defines."""
-    spec = importlib.util.spec_from_file_location("student_agent", file)
+def _agent_classes(file: Path) -> list[type]:
+    """The file's own that have any of the course's methods, the likeliest first."""
+    spec = importlib.util.spec_from_loader("student", SourceFileLoader("student", str(file)))
     if spec is None or spec.loader is None:
         raise ImportError(f"{file} is no Python file")
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
 
-    def rank(kind: type) -> tuple[bool, int]:
+    def rank(kind: type) -> tuple[int, int, bool]:
         count = sum(callable(getattr(kind, name, None)) for name in _protocol.METHODS)
-        return count > 0 and kind.__module__ == module.__name__, count
+        return count, len(kind.__mro__), "agent" in kind.__name__.lower()
 
-    best = max(
-        (it for it in reversed(vars(module).values()) if isinstance(it, type)),
-        key=rank,
-        default=object,
-    )
-    if rank(best)[1] == 0:
-        raise LookupError("no class in it has the course's methods, such as getBSMTDecision")
-    return best
+    own = [
+        it for it in vars(module).values() if isinstance(it, type) and it.__module__ == spec.name
+    ]
+    if kinds := [it for it in dict.fromkeys(own) if rank(it)[0]]:
+        return sorted(kinds, key=rank, reverse=True)
+    raise LookupError("it defines no class with the course's methods, such as getBSMTDecision")

@@ -96,12 +96,13 @@ impl Batch {
 impl Batch {
     #[new]
     fn new(py: Python, start: &Game, size: usize, limit: u32) -> PyResult<Batch> {
+        let start = start.now();
         work(py, || {
             ensure!((1..=1 << 20).contains(&size), "a batch has from 1 to 1,048,576 games");
-            let tables: Box<dyn Tables> = match start.0.diplomacy() {
+            let tables: Box<dyn Tables> = match start.diplomacy() {
                 Some(game) => Box::new(diplomacy::Boards::new(game, size, limit)?),
                 None => Box::new(monopoly::Boards::new(
-                    start.0.monopoly().context("no batch plays this game")?,
+                    start.monopoly().context("no batch plays this game")?,
                     size,
                     limit,
                 )?),
@@ -111,7 +112,7 @@ impl Batch {
                 whim: Rng::seeded(0),
                 menu_sizes: tables.menus().iter().map(Vec::len).collect(),
                 cells: tables.axes().map(|names| names.len()),
-                seats: start.0.fact("seats")?.as_array().map_or(0, Vec::len),
+                seats: start.fact("seats")?.as_array().map_or(0, Vec::len),
                 tables: tables.into(),
             })
         })
@@ -127,11 +128,11 @@ impl Batch {
 
     fn reset(&mut self, py: Python, seed: Option<u64>) {
         py.detach(|| {
-            self.whim =
-                seed.map_or(self.whim.clone(), |seed| Rng::seeded(Rng::branch(seed, u64::MAX)));
+            self.whim = seed
+                .map_or(self.whim.clone(), |seed| Rng::seeded(Rng::branch_seed(seed, u64::MAX)));
             for (game, dice) in self.dice.iter_mut().enumerate() {
-                *dice =
-                    seed.map_or(dice.clone(), |seed| Rng::seeded(Rng::branch(seed, game as u64)));
+                *dice = seed
+                    .map_or(dice.clone(), |seed| Rng::seeded(Rng::branch_seed(seed, game as u64)));
                 own(&mut self.tables).reset(game, dice);
             }
         });

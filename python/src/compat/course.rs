@@ -13,7 +13,7 @@ use boardjudge_monopoly::{Edition, Event, Flow, Position, Throw};
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 
-use crate::convert::{Json, raise};
+use crate::convert::{Json, JudgeError, raise};
 use crate::game::Game;
 
 struct Session<'py> {
@@ -80,7 +80,7 @@ impl Observer<Edition> for &Session<'_> {
         *self.throws.borrow_mut() += usize::from(matches!(event, Event::Threw { .. }));
         let section = match (event, event.flow()) {
             (Event::TurnBegan { .. }, _) => "turn",
-            _ if event.detail().is_none() => return,
+            _ if event.least_verbosity().is_none() => return,
             (Event::Moved { .. }, _) => "board",
             (Event::Bought { .. } | Event::Declined { .. }, _) => "buy",
             (Event::Paid { .. } | Event::Owes(_), _) | (_, Flow::Rent) => "pay",
@@ -122,7 +122,10 @@ pub fn run_course(
     let session = Session { ask, edition: adjudicator.edition(), news, throws, error };
     let [mut one, mut two] = [1, 2].map(|id| StandIn { session: &session, id, is_late: false });
     let finished = adjudicator.run_observed([&mut one, &mut two], &mut &session);
-    let finished = session.error.take().map_or(finished.map_err(raise), Err)?;
+    let finished = session
+        .error
+        .take()
+        .map_or(finished.map_err(|error| JudgeError::new_err(error.to_string())), Err)?;
     let end = json!({
         "winner": finished.winner,
         "reason": finished.reason.to_string(),

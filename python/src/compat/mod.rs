@@ -1,7 +1,9 @@
 //! What `boardjudge.compat` needs of the judges.
 
 mod course;
+mod judged;
 mod package;
 
 pub use self::course::run_course;
-pub use self::package::{Board, Judged, Referee};
+pub use self::judged::Judged;
+pub use self::package::{Board, Referee};

@@ -3,16 +3,18 @@
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use boardjudge::erased;
+use boardjudge_diplomacy::formats::import_map;
 use boardjudge_diplomacy::{
-    Atlas, Event, Judge, Location, Menu, Order, Orders, Outcome, PhaseKind, Position, Power,
-    Record, Rulebook, Setup, Unit, UnitKind, Variant, import_map,
+    Atlas, Event, Judge, Location, Menu, Order, Orders, PhaseKind, Position, Power, Record,
+    Rulebook, Setup, UnitKind, Variant,
 };
 use boardjudge_kernel::Contest;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
 use rustc_hash::FxHashMap;
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::Judged;
 use crate::convert::{Json, raise, work};
 use crate::game::Game;
 
@@ -306,7 +308,10 @@ impl Board {
                 self.orders.iter().take_while(|given| !is_it(given)).count()
             });
         }
-        (Board::new(self.shared.clone(), after), Judged(self.shared.clone(), events))
+        (
+            Board::new(self.shared.clone(), after),
+            Judged { variant: self.shared.variant.clone(), events },
+        )
     }
 
     fn svg(&self, py: Python, with_orders: bool) -> PyResult<String> {
@@ -319,78 +324,5 @@ impl Board {
                 .orders(&self.position, &orders)
                 .to_svg())
         })
-    }
-}
-
-/// The events of a phase.
-#[pyclass(frozen, module = "boardjudge._native")]
-pub struct Judged(Arc<Shared>, Vec<Event>);
-
-#[pymethods]
-impl Judged {
-    /// Each unit that has left its place or come to one, in sequence: its power, and it before and after.
-    fn moves(&self) -> Vec<(usize, Option<String>, Option<String>)> {
-        let name = |unit| self.0.variant.map().write_unit(unit);
-        let change = |event: &Event| match *event {
-            Event::Judged { power, order, outcome, .. } => Some((
-                power,
-                match (order, outcome) {
-                    (Order::Move { unit, to, .. }, Outcome::Moved { .. }) => {
-                        (Some(unit), Some(Unit::new(unit.kind(), to)))
-                    }
-                    (Order::Retreat { unit, to }, Outcome::Retreated) => {
-                        (None, Some(Unit::new(unit.kind(), to)))
-                    }
-                    (Order::Build { unit }, _) => (None, Some(unit)),
-                    (Order::Disband { unit }, _) => (Some(unit), None),
-                    _ => return None,
-                },
-            )),
-            Event::Dislodged { power, unit, .. } => Some((power, (Some(unit), None))),
-            _ => None,
-        };
-        self.1
-            .iter()
-            .filter_map(change)
-            .map(|(power, (from, to))| (power.index(), from.map(name), to.map(name)))
-            .collect()
-    }
-
-    /// Each centre that has changed hands, and its new owner.
-    fn captures(&self) -> Vec<(&str, usize)> {
-        let capture = |event: &Event| match *event {
-            Event::Captured { centre, by, .. } => {
-                Some((self.0.variant.map().code(centre), by.index()))
-            }
-            _ => None,
-        };
-        self.1.iter().filter_map(capture).collect()
-    }
-
-    /// Each order's power, words and outcome, and from where its unit was dislodged.
-    fn rows(&self) -> Json {
-        let (variant, map) = (&self.0.variant, self.0.variant.map());
-        let code = |province| map.code(province).to_owned();
-        let dislodgement = |order: Order| {
-            self.1.iter().find_map(|event| match *event {
-                Event::Dislodged { unit, cause, .. } if order.unit() == Some(unit) => {
-                    Some(code(cause.by))
-                }
-                _ => None,
-            })
-        };
-        let row = |event: &Event| match *event {
-            Event::Judged { power, order, outcome, .. } => {
-                let outcome: Outcome<String> = outcome.map(code);
-                Some(json!([
-                    variant.power_code(power),
-                    map.write_order(order),
-                    outcome,
-                    dislodgement(order)
-                ]))
-            }
-            _ => None,
-        };
-        Json(self.1.iter().filter_map(row).collect::<Value>())
     }
 }

@@ -1,8 +1,20 @@
-//! Prints the public API in one file of rustdoc's JSON, an item a line.
+//! Given a `.json` file of rustdoc's, prints its public API. Otherwise it is a rustdoc that writes such files.
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let json = std::env::args_os().nth(1).ok_or("usage: api FILE")?;
-    let api = public_api::Builder::from_rustdoc_json(json).omit_blanket_impls(true);
-    print!("{}", api.omit_auto_trait_impls(true).build()?);
-    Ok(())
+use std::process::{Command, ExitCode};
+
+fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
+    let args = Vec::from_iter(std::env::args().skip(1));
+    if let [json] = &args[..]
+        && json.ends_with(".json")
+    {
+        let api = public_api::Builder::from_rustdoc_json(json).omit_blanket_impls(true);
+        print!("{}", api.omit_auto_trait_impls(true).build()?);
+        return Ok(ExitCode::SUCCESS);
+    }
+    // The format is not yet stable. Setting this for all of Cargo would make it build everything again.
+    let mut rustdoc = Command::new("rustdoc");
+    rustdoc.env("RUSTC_BOOTSTRAP", "1").args(args);
+    let status =
+        rustdoc.args(["-Dwarnings", "-Zunstable-options", "--output-format=json"]).status()?;
+    Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -69,7 +69,7 @@ pub fn instructions(name: &str) -> Result<u64> {
 
 /// The run under callgrind: one pass to warm up, and one that is counted. It prints the items.
 pub fn run(name: &str, variant: &Variant, real: &[Board]) -> Result<()> {
-    let (mut bench, edition) = (Bench::new(variant), Edition::us().for_players(4)?);
+    let (mut bench, edition) = (Bench::new(variant), Edition::us().with_player_count(4)?);
     let stress = [boards::flooded(variant, true)?];
     let mut pass = || match name {
         "A" => real.iter().map(|board| _ = bench.resolve(board)).count(),

@@ -189,7 +189,7 @@ pub fn time_per_order(harness: &mut Harness, variant: &Variant) -> Result<f64> {
 }
 
 pub fn monopoly(harness: &mut Harness) -> Result<Row> {
-    let (edition, mut deals) = (Edition::us().for_players(4)?, Deals::default());
+    let (edition, mut deals) = (Edition::us().with_player_count(4)?, Deals::default());
     let (turns, wins) = work::monopoly(&edition, MONOPOLY_GAMES, &mut deals);
     let [length, won, builds, trades] =
         [turns, wins, deals.builds, deals.trades].map(|count| count as f64 / MONOPOLY_GAMES as f64);

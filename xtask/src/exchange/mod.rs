@@ -3,9 +3,10 @@
 use std::{fs, process::Command};
 
 use anyhow::Result;
+use boardjudge_diplomacy::formats::SavedGame;
+use boardjudge_diplomacy::formats::to_saved_game;
 use boardjudge_diplomacy::kernel::Seats;
-use boardjudge_diplomacy::replay::SavedGame;
-use boardjudge_diplomacy::{Agent, Greedy, Random, Record, Runner, Variant, to_saved_game};
+use boardjudge_diplomacy::{Agent, Greedy, Random, Record, Runner, Variant};
 
 use crate::table::Table;
 use crate::workspace::{Corpus, output, root, target};

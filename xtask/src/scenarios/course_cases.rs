@@ -61,12 +61,7 @@ pub fn run(filter: Option<&str>, table: &mut Table) -> Result<Vec<String>> {
 }
 
 fn play(case: &Case) -> Result<(Facts, String)> {
-    let dice = case
-        .dice
-        .split_whitespace()
-        .map(str::parse)
-        .collect::<Result<Vec<Throw>, _>>()
-        .map_err(anyhow::Error::msg)?;
+    let dice = case.dice.split_whitespace().map(str::parse).collect::<Result<Vec<Throw>, _>>()?;
     let adjudicator =
         Adjudicator::new().dice(dice).decks(case.decks.0.clone(), case.decks.1.clone());
     let [mut one, mut two] = case.answers.each_ref().map(|answers| {

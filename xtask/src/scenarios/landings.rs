@@ -58,7 +58,8 @@ impl Observer<Edition> for Counts {
 pub fn run(table: &mut Table) -> Result<()> {
     let expected: Expected =
         ron::from_str(&fs::read_to_string(root().join("testdata/landing-frequencies.ron"))?)?;
-    let edition = Edition::us().for_players(2)?.with_rules("cash: 1000000, auctions: Never")?;
+    let edition =
+        Edition::us().with_player_count(2)?.with_rules("cash: 1000000, auctions: Never")?;
     for (pays, suite, expected) in [
         (true, "landings, paying at once", expected.paying_at_once),
         (false, "landings, staying in jail", expected.staying_in_jail),

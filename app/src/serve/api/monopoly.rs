@@ -51,7 +51,7 @@ impl Asked {
         let listed = request.position.as_ref().map_or(0, |setup| setup.players.len());
         let edition = match &request.players {
             Some(names) => edition.with_players(names)?,
-            None => edition.for_players(listed.max(*edition.player_counts().start()))?,
+            None => edition.with_player_count(listed.max(*edition.player_counts().start()))?,
         };
         let position = request
             .position

@@ -20,12 +20,12 @@ use crate::{Event, Judge, Order, Orders, Outcome, Position, Rulebook, SetupError
 /// Answers as godip's web service does, for one variant.
 ///
 /// ```
-/// use boardjudge_diplomacy::{GodipDesk, Variant};
+/// use boardjudge_diplomacy::{Variant, formats::GodipDesk};
 ///
 /// let desk = GodipDesk::new(&Variant::classical());
 /// let posted = desk.start(false).replace(r#""Orders":{}"#, r#""Orders":{"France":{"par":["Move","mun"]}}"#);
 /// assert!(desk.resolve(posted.as_bytes(), false)?.contains(r#""par":"ErrMissingConvoyPath""#));
-/// # Ok::<(), boardjudge_diplomacy::GodipError>(())
+/// # Ok::<(), boardjudge_diplomacy::formats::GodipError>(())
 /// ```
 #[derive(Debug)]
 pub struct GodipDesk {
@@ -97,6 +97,7 @@ impl GodipDesk {
     }
 
     /// What godip calls the seasons.
+    #[doc(hidden)]
     pub fn seasons(&self) -> Vec<&'static str> {
         let mut seasons = Vec::from_iter(
             self.variant.calendar().seasons().map(|season| self.names.season(season)),
@@ -106,11 +107,13 @@ impl GodipDesk {
     }
 
     /// The types of unit that the map has room for.
+    #[doc(hidden)]
     pub fn unit_types(&self) -> &'static [&'static str] {
         if self.names.has_fleets { &["Army", "Fleet"] } else { &["Army"] }
     }
 
     /// The name of each province and coast, by its id.
+    #[doc(hidden)]
     pub fn long_names(&self) -> BTreeMap<&str, String> {
         let map = self.variant.map();
         let name = |location: crate::Location| {

@@ -1,4 +1,4 @@
-"""The engine of the package `diplomacy` 1.1.2, on our judge. `docs/drop-ins.md` lists the differences."""
+"""The engine of the package `diplomacy` 1.1.2, on our judge. `docs/drop-in.md` lists the differences."""
 
 from .engine.game import Game
 from .engine.map import Map

@@ -11,8 +11,8 @@ from .map import Map, referee
 from .power import Power
 
 
-def listed(items: str | Iterable[str]) -> list[str]:
-    return [items] if isinstance(items, str) else list(items)
+def listed(items: str | Iterable[str] | None) -> list[str]:
+    return [items] if isinstance(items, str) else list(filter(None, items or ()))
 
 
 class Table:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..utils.exceptions import DiplomacyException, NotOffered
 from ..utils.game_phase_data import GamePhaseData
-from ..utils.sorted_dict import SortedDict
+from ..utils.sorted_dict import SortedDict, View
 from . import _holdings, _past, _results
 from ._results import unit_of
 from ._table import Table, listed
@@ -120,6 +120,10 @@ class Game(Table):
     @property
     def is_game_completed(self) -> bool:
         return self.status == "completed"
+
+    @property
+    def is_game_active(self) -> bool:
+        return self.status == "active"
 
     def set_status(self, status: str) -> None:
         self.status = status
@@ -314,12 +318,15 @@ class Game(Table):
         game_role: str | None = None,
     ) -> list[GamePhaseData]:
         """From one phase to another, by name or index. With a role, only the messages that it may see."""
-        names = [
-            self._history[it].name if isinstance(it, int) else it for it in (from_phase, to_phase)
-        ]
-        phases: list[GamePhaseData] = self._by_phase(None).sub(
-            *(it and _past.PhaseName(it) for it in names)
-        )
+        history = self._by_phase(None)
+        names: list[str] = list(history)
+
+        def named(end: str | int | None) -> str | None:
+            if isinstance(end, int) and names:
+                return names[max(min(end, len(names) - 1), -len(names))]
+            return _past.PhaseName(end) if isinstance(end, str) else None
+
+        phases: list[GamePhaseData] = history.sub(named(from_phase), named(to_phase))
         if game_role is None:
             return phases
         return [
@@ -339,7 +346,7 @@ class Game(Table):
         return self.get_phase_history(short_phase_name, short_phase_name, game_role)[0]
 
     def _by_phase(self, part: str | None) -> SortedDict:
-        return SortedDict(
+        return View(
             (_past.PhaseName(it.name), getattr(it, part) if part else it) for it in self._history
         )
 
@@ -425,15 +432,22 @@ class Game(Table):
     def __getstate__(self) -> dict[str, Any]:
         orders = {index: self._judges_board.orders(index) for index in self._indexes.values()}
         made = ("_referee", "_judges_board", "_trail", "powers")
+        slots = [it for kind in type(self).__mro__ for it in vars(kind).get("__slots__", ())]
+        own = vars(self) | {it: getattr(self, it) for it in slots if hasattr(self, it)}
+        extras = {name: vars(power) | {"game": None} for name, power in self.powers.items()}
         return {
-            **{key: it for key, it in vars(self).items() if key not in made},
+            **{key: it for key, it in own.items() if key not in made},
+            "_extras": extras,
             "_lists": self._held(),
             "_orders": orders,
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        for name, value in state.items():
+            setattr(self, name, value)
         self.powers = {name: Power(self, name) for name in self.map.powers}
+        for name, extras in vars(self).pop("_extras").items():
+            vars(self.powers[name]).update(extras, game=self)
         self._change_referee()
         self._trail, self._lists = _holdings.Trail(_holdings.copy(state["_lists"])), None
         self._judges_board = self._referee.board(None)

@@ -1,6 +1,7 @@
 """A map in the package's spelling, made from one of our variants."""
 
 import re
+import sys
 from functools import cache
 from importlib.machinery import PathFinder
 from pathlib import Path
@@ -18,7 +19,9 @@ _KINDS = {"M": "MOVEMENT", "R": "RETREATS", "A": "ADJUSTMENTS"}
 
 def _read(name: str, folder: Path) -> str:
     """A file beside the map; or one of the package's, if that is installed; or else one made from our data."""
-    package = PathFinder.find_spec("diplomacy")
+    package = PathFinder.find_spec(
+        "diplomacy", [it for it in sys.path if not it.endswith("_children")]
+    )
     homes = [
         folder,
         *(Path(it, "maps") for it in (package and package.submodule_search_locations) or ()),

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from .exceptions import NotOffered
+
 
 class SortedDict(dict[Any, Any]):
     def put(self, key: Any, value: Any) -> None:
@@ -44,3 +46,17 @@ class SortedDict(dict[Any, Any]):
 
     def copy(self) -> "SortedDict":
         return SortedDict(self)
+
+
+class View(SortedDict):
+    """One that is made on demand, so that a change to it would be lost."""
+
+    def _refuse(self, *_: Any) -> Any:
+        raise NotOffered(
+            "in boardjudge's drop-in, only set_state and set_phase_data change a history"
+        )
+
+    clear = pop = put = update = __delitem__ = __setitem__ = _refuse  # type: ignore[assignment]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SortedDict, (dict(self),)
