@@ -312,7 +312,7 @@ impl Map {
     }
 
     /// Where a province or coast is drawn, in the variant's own units with `y` downwards.
-    pub(crate) fn display_position(&self, location: Location) -> Option<(f32, f32)> {
+    pub fn display_position(&self, location: Location) -> Option<(f32, f32)> {
         self.provinces[location.province()].points.get(location.coast()).copied()
     }
 

@@ -1,6 +1,8 @@
 //! Rules that the DATC does not reach: other rulebooks, other variants, and the causes of results.
 
-use boardjudge_diplomacy::{Outcome, Report, Rulebook, Sheet, Stance, Variant};
+use std::{collections::BTreeSet, str::FromStr};
+
+use boardjudge_diplomacy::{kernel::Rules, *};
 
 use crate::{outcomes, puzzle, twenty_twenty};
 
@@ -147,4 +149,77 @@ fn webdiplomacy_needs_via_convoy_and_does_not_remove_fleets_first() {
         first("W1901A\nUnits: Russia: A Gal, F Pru\nCentres: Russia: War"),
         "A GAL D: succeeds"
     );
+}
+
+#[test]
+fn in_every_rulebook_a_convoyed_army_follows_one_that_leaves() {
+    for &rulebook in Rulebook::ALL.iter() {
+        let sheet = "England: A Lon - Bel; F Nth C A Lon - Bel; France: A Bel - Pic";
+        let outcomes = outcomes(&puzzle(&Variant::classical().with_rulebook(rulebook), sheet));
+        assert!(
+            outcomes[0].ends_with("succeeds") && outcomes[2].ends_with("succeeds"),
+            "{rulebook}"
+        );
+    }
+}
+
+#[test]
+fn a_retreat_is_open_only_to_the_coast_that_is_listed() {
+    let sheet = "S1901R\nUnits\nEngland: F MAO\nDislodged\nFrance: F MAO may retreat to Spa/nc\nOrders\nFrance: ";
+    for (coast, expected) in [("nc", "succeeds"), ("sc", "illegal")] {
+        let sheet = Sheet::read(&Variant::classical(), &format!("{sheet}F MAO - Spa/{coast}"));
+        assert!(outcomes(&sheet.unwrap().judge())[0].contains(expected), "{coast}");
+    }
+}
+
+#[test]
+fn in_the_opening_of_chaos_whoever_orders_nothing_gets_an_army() {
+    let chaos = Variant::built_in("Chaos").unwrap();
+    let after = Sheet::read(&chaos, "F Lon B").unwrap().judge().after().clone();
+    let fleets = after.units().filter(|(_, unit)| unit.kind() == UnitKind::Fleet);
+    assert_eq!((after.units().count(), fleets.count()), (34, 1));
+}
+
+#[test]
+fn a_neutral_army_takes_no_orders_and_is_rebuilt() {
+    let sengoku = Variant::built_in("Sengoku").unwrap();
+    let (neutral, map) = (sengoku.power("Neutral").unwrap(), sengoku.map());
+    let hold = Orders::from_iter([(neutral, map.parse_order("A BIZ H").unwrap())]);
+    let mut judge = Judge::new(&sengoku);
+    assert_eq!(judge.validate(sengoku.start(), &hold).refused()[0].refusal, Refusal::NeutralPower);
+
+    let winter = Phase::from_str(&format!("W{}A", sengoku.start().phase().year())).unwrap();
+    let mut builder = PositionBuilder::new(&sengoku, winter);
+    builder.centre(neutral, map.province("BIZ").unwrap()).unwrap();
+    let mut position = builder.build().unwrap();
+    judge.play(&mut position, &Orders::new(), &mut ());
+    assert_eq!(Vec::from_iter(position.units()), [(neutral, map.parse_unit("A BIZ").unwrap())]);
+}
+
+/// The lead that wins Twenty Twenty is 20 centres in 2001, and one fewer each year.
+#[test]
+fn the_lead_that_wins_shrinks_at_each_count() {
+    let variant = twenty_twenty();
+    let leader = variant.players().lowest().unwrap();
+    let wins = |phase: &str, centres| {
+        let mut builder = PositionBuilder::new(&variant, phase.parse().unwrap());
+        for &centre in &variant.map().centres()[..centres] {
+            builder.centre(leader, centre).unwrap();
+        }
+        builder.build().unwrap().winner() == Some(leader)
+    };
+    for (phase, needed) in [("W2001A", 20), ("F2002M", 20), ("W2002A", 19), ("S2006M", 16)] {
+        assert_eq!([wins(phase, needed - 1), wins(phase, needed)], [false, true], "{phase}");
+    }
+}
+
+#[test]
+fn only_powers_with_units_are_to_move_and_by_default_they_hold() {
+    let variant = Variant::classical();
+    let sheet = Sheet::read(&variant, "Units\nItaly: A Rom, F Nap").unwrap();
+    let italy = variant.power("Italy").unwrap();
+    assert_eq!(sheet.position().powers_to_order(), italy.into());
+    let defaults = variant.default_orders(sheet.position(), italy);
+    let spelt = BTreeSet::from_iter(defaults.into_iter().map(|it| variant.map().write_order(it)));
+    assert_eq!(Vec::from_iter(spelt), ["A ROM H", "F NAP H"]);
 }

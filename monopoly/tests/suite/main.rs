@@ -9,6 +9,7 @@ mod moderation;
 mod orders;
 #[cfg(feature = "pictures")]
 mod pictures;
+mod questions;
 mod runner;
 
 use boardjudge_monopoly::{Edition, Player, Position};

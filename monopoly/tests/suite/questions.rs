@@ -1,0 +1,89 @@
+//! What the game asks and when, and what it takes silence to mean.
+
+use boardjudge_monopoly::kernel::{Rules, Turn};
+use boardjudge_monopoly::*;
+
+use crate::{ANN, BOB, for_two, position};
+
+fn after(edition: &Edition, players: &str, throws: &[&str]) -> Record {
+    let start = position(edition, &format!(r#"{{"players": {{{players}}}}}"#));
+    let mut game = Record::starting_from(edition, start);
+    throws.iter().for_each(|throw| game.throw(throw, &mut ()).unwrap());
+    game
+}
+
+#[test]
+fn the_default_answers() {
+    let default = |game: &Record| game.rules().default_orders(game.state(), ANN);
+    let classic = Edition::built_in("monopoly-us-classic").unwrap().with_players(["Ann", "Bob"]);
+    assert_eq!(default(&after(&classic.unwrap(), "", &["1+3"])), [Order::Pay]);
+
+    // The tax is 200, and a railroad can be mortgaged for 100.
+    for (cash, expected) in [(100, Order::RaiseCash), (99, Order::Concede)] {
+        let ann = format!(r#""Ann": {{"cash": {cash}, "deeds": ["Short Line"]}}"#);
+        assert_eq!(default(&after(&for_two(), &ann, &["1+3"])), [expected]);
+    }
+
+    let mut sealed = after(&for_two().with_rules("auctions: Sealed").unwrap(), "", &["1+2"]);
+    sealed.judge(&mut ()).unwrap();
+    assert_eq!(default(&sealed), [Order::Bid(Money::ZERO)]);
+}
+
+#[test]
+fn a_player_who_resigns_is_bankrupt() {
+    let mut game = after(&for_two(), r#""Bob": {"deeds": ["brown"]}"#, &[]);
+    game.resign(BOB, &mut ()).unwrap();
+    assert_eq!(game.history().turn(), Turn::Over { winners: ANN.into() });
+    assert!(game.state().deeds(BOB).is_empty());
+}
+
+#[test]
+fn the_speed_die_is_thrown_only_where_there_is_one() {
+    assert!(after(&for_two(), "", &[]).throw("1+2+bus", &mut ()).is_err());
+    let speedy = Edition::built_in("monopoly-speed-die").unwrap().with_players(["Ann", "Bob"]);
+    assert!(
+        after(&speedy.unwrap(), r#""Ann": {"lapped": true}"#, &[]).throw("1+2", &mut ()).is_err()
+    );
+}
+
+#[test]
+fn each_throw_is_a_later_phase_than_all_before_it() {
+    let edition = for_two();
+    let mut game = Record::new(&edition);
+    let mut phases = vec![edition.phase(game.state())];
+    // The opening throws, and then three turns. Doubles take Ann to the jail, Free Parking and Go To Jail.
+    for throw in ["6+5", "1+2", "5+5", "5+5", "4+6", "4+6"] {
+        game.throw(throw, &mut ()).unwrap();
+        phases.push(edition.phase(game.state()));
+    }
+    assert!(phases[1..].is_sorted_by(|earlier, later| earlier < later), "{phases:?}");
+    assert_eq!(Vec::from_iter(phases.iter().map(|phase| phase.turn())), [1, 1, 1, 1, 1, 2, 3]);
+
+    let mut doubles = after(&edition, "", &["5+5", "2+2"]);
+    let buying = edition.phase(doubles.state());
+    assert!(edition.phase(doubles.state_at(1)) < buying);
+    doubles.submit(ANN, "buy").and_then(|_| doubles.judge(&mut ())).unwrap();
+    assert!(buying < edition.phase(doubles.state()));
+}
+
+/// Cy has all but two houses, Ann wants both, and Bob could build too.
+fn shortage(dev: &str) -> Record {
+    let edition = Edition::us().with_players(["Ann", "Bob", "Cy", "Dev"]).unwrap();
+    let players = format!(
+        r#""Ann": {{"deeds": ["brown", "Short Line"]}}, "Bob": {{"deeds": ["dark blue"]}}, "Dev": {dev},
+        "Cy": {{"cash": 0, "buildings": {{"light blue": 4, "pink": 4, "orange": 2}}}}"#
+    );
+    let mut game = after(&edition, &players, &[]);
+    game.submit(ANN, "build 1 on each brown").and_then(|_| game.judge(&mut ())).unwrap();
+    game
+}
+
+#[test]
+fn in_a_shortage_only_those_who_could_build_are_asked_and_only_about_that() {
+    let mut game = shortage(r#"{"cash": 149, "deeds": ["red"]}"#);
+    assert_eq!(game.missing(), BOB.into());
+    let refused = game.submit(BOB, "mortgage Boardwalk").unwrap().faults;
+    assert_eq!(refused.len(), 1);
+    game.judge(&mut ()).unwrap();
+    assert_eq!(game.rules().in_bank(game.state(), Building::House), 0);
+}
