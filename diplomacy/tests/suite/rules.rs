@@ -153,12 +153,14 @@ fn webdiplomacy_needs_via_convoy_and_does_not_remove_fleets_first() {
 
 #[test]
 fn in_every_rulebook_a_convoyed_army_follows_one_that_leaves() {
-    for &rulebook in Rulebook::ALL.iter() {
+    let brannan = r#"(format: 1, name: "Brannan", extends: "classical", rules: (brannan: true))"#;
+    let books = Rulebook::ALL.iter().map(|&rulebook| Variant::classical().with_rulebook(rulebook));
+    for variant in books.chain([Variant::from_ron(brannan).unwrap()]) {
         let sheet = "England: A Lon - Bel; F Nth C A Lon - Bel; France: A Bel - Pic";
-        let outcomes = outcomes(&puzzle(&Variant::classical().with_rulebook(rulebook), sheet));
+        let outcomes = outcomes(&puzzle(&variant, sheet));
         assert!(
             outcomes[0].ends_with("succeeds") && outcomes[2].ends_with("succeeds"),
-            "{rulebook}"
+            "{outcomes:?}"
         );
     }
 }

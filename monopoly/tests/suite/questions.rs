@@ -59,28 +59,21 @@ fn each_throw_is_a_later_phase_than_all_before_it() {
     assert!(phases[1..].is_sorted_by(|earlier, later| earlier < later), "{phases:?}");
     assert_eq!(Vec::from_iter(phases.iter().map(|phase| phase.turn())), [1, 1, 1, 1, 1, 2, 3]);
 
-    let mut doubles = after(&edition, "", &["5+5", "2+2"]);
+    let mut doubles = after(&edition, "", &["3+3"]);
     let buying = edition.phase(doubles.state());
-    assert!(edition.phase(doubles.state_at(1)) < buying);
+    assert!(edition.phase(doubles.state_at(0)) < buying);
     doubles.submit(ANN, "buy").and_then(|_| doubles.judge(&mut ())).unwrap();
     assert!(buying < edition.phase(doubles.state()));
 }
 
-/// Cy has all but two houses, Ann wants both, and Bob could build too.
-fn shortage(dev: &str) -> Record {
-    let edition = Edition::us().with_players(["Ann", "Bob", "Cy", "Dev"]).unwrap();
-    let players = format!(
-        r#""Ann": {{"deeds": ["brown", "Short Line"]}}, "Bob": {{"deeds": ["dark blue"]}}, "Dev": {dev},
-        "Cy": {{"cash": 0, "buildings": {{"light blue": 4, "pink": 4, "orange": 2}}}}"#
-    );
-    let mut game = after(&edition, &players, &[]);
-    game.submit(ANN, "build 1 on each brown").and_then(|_| game.judge(&mut ())).unwrap();
-    game
-}
-
+/// Two houses are left, and Ann wants both. Bob could build a house too, and Dev only hotels.
 #[test]
-fn in_a_shortage_only_those_who_could_build_are_asked_and_only_about_that() {
-    let mut game = shortage(r#"{"cash": 149, "deeds": ["red"]}"#);
+fn in_a_shortage_only_rivals_are_asked_and_only_about_that() {
+    let edition = Edition::us().with_players(["Ann", "Bob", "Cy", "Dev"]).unwrap();
+    let players = r#""Ann": {"deeds": ["brown"]}, "Bob": {"deeds": ["dark blue"]},
+        "Cy": {"cash": 0, "buildings": {"light blue": 4, "pink": 2}}, "Dev": {"buildings": {"red": 4}}"#;
+    let mut game = after(&edition, players, &[]);
+    game.submit(ANN, "build 1 on each brown").and_then(|_| game.judge(&mut ())).unwrap();
     assert_eq!(game.missing(), BOB.into());
     let refused = game.submit(BOB, "mortgage Boardwalk").unwrap().faults;
     assert_eq!(refused.len(), 1);

@@ -42,14 +42,18 @@ def script(games: int, passes: int, *runner: str) -> tuple[float, str]:
 
 
 def batch(with_arrays: bool) -> float:
-    games, phases = Batch("classical", 256, limit=10), 120
-    start = time.process_time()
-    for _ in range(phases):
-        if with_arrays:
-            games.observe(), games.mask()
-        if games.step(games.sample()).illegal.any():
-            raise SystemExit("a sampled action was refused")
-    return (time.process_time() - start) / (phases * games.size)
+    """The time of a phase, at the best of five passes over the same games."""
+    games, phases, times = Batch("classical", 256, limit=10), 60, []
+    for _ in range(5):
+        games.reset(seed=1)
+        start = time.process_time()
+        for _ in range(phases):
+            if with_arrays:
+                games.observe(), games.mask()
+            if games.step(games.sample()).illegal.any():
+                raise SystemExit("a sampled action was refused")
+        times.append(time.process_time() - start)
+    return min(times) / (phases * games.size)
 
 
 def best(work: Callable[[], object]) -> float:

@@ -8,6 +8,7 @@ mod resolutions;
 mod text;
 
 use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
 
@@ -31,6 +32,8 @@ use crate::{Event, Judge, Order, Orders, Outcome, Position, Rulebook, SetupError
 pub struct GodipDesk {
     variant: Variant,
     names: Names,
+    /// Judges that no request is using. Making one costs more than judging.
+    spare: Mutex<Vec<Judge>>,
 }
 
 /// Why a posted phase cannot be judged. Its text is the body of a 400.
@@ -50,6 +53,7 @@ impl GodipDesk {
         GodipDesk {
             variant: variant.clone().with_rulebook(Rulebook::GODIP),
             names: Names::of(variant),
+            spare: Mutex::default(),
         }
     }
 
@@ -75,8 +79,10 @@ impl GodipDesk {
             Vec::from_iter(typed.iter().enumerate().filter_map(|(at, it)| Some((at, it.ok()?))));
         given.sort_by_key(|&(_, (power, _))| power);
         let orders: Orders = given.iter().map(|&(_, given)| given).collect();
-        let (mut judge, mut after, mut events) =
-            (Judge::new(&self.variant), before.clone(), Vec::with_capacity(64));
+        let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
+        let judge = spare().pop();
+        let mut judge = judge.unwrap_or_else(|| Judge::new(&self.variant));
+        let (mut after, mut events) = (before.clone(), Vec::with_capacity(64));
         let judged = judge.play(&mut after, &orders, &mut events);
 
         let mut verdicts = Vec::from_iter(
@@ -90,6 +96,7 @@ impl GodipDesk {
                 );
             }
         }
+        spare().push(judge);
         self.retell_paradox(&before, &orders, &after, &mut events);
         let mut answer = Answered::of(self, &after);
         resolutions::note(self, &before, &events, entries.iter().zip(verdicts), &mut answer);
