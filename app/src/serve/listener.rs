@@ -163,7 +163,13 @@ impl Server {
         let body = self.read(body).await?;
         route.check_depth(&body)?;
         if route.is_quick(body.len()) {
-            return route.answer(&self.site, &body);
+            let reply = route.answer(&self.site, &body);
+            if !body.is_empty() {
+                // The other waiting phases are judged first, and the answers leave together: taking turns
+                // with the network costs the processor's caches, and a wake-up of the reader each time.
+                tokio::task::yield_now().await;
+            }
+            return reply;
         }
         let busy =
             || Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "all workers are busy; try again");

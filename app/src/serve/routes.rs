@@ -99,10 +99,12 @@ impl Route {
     /// Serde counts the depth only of values that it keeps, and passes over the others.
     pub fn check_depth(&self, json: &[u8]) -> Result<(), Refusal> {
         let (mut depth, mut bytes) = (0_usize, json.iter());
-        // Most bodies have too few brackets to be worth a closer look.
-        if matches!(self, Route::Film)
-            || json.iter().filter(|byte| matches!(byte, b'[' | b'{')).count() <= MOST_DEPTH
-        {
+        // Most bodies have too few brackets to be worth a closer look. Sums of bytes are taken many at a time.
+        let opened = |bytes: &[u8]| {
+            bytes.iter().map(|&it| u8::from((it == b'[') | (it == b'{'))).sum::<u8>()
+        };
+        let opened: usize = json.chunks(128).map(opened).map(usize::from).sum();
+        if matches!(self, Route::Film) || opened <= MOST_DEPTH {
             return Ok(());
         }
         while let Some(byte) = bytes.next() {

@@ -1,9 +1,10 @@
 //! The JSON of godip's web service, and its text games.
 
+mod answer;
 mod names;
 mod options;
 mod orders;
-mod phase;
+mod posted;
 mod resolutions;
 mod text;
 
@@ -12,8 +13,9 @@ use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
 
+use self::answer::{Answered, Nation};
 use self::names::Names;
-use self::phase::{Answered, Posted};
+use self::posted::Posted;
 use self::resolutions::Verdict;
 use crate::rulebook::UncutSupports;
 use crate::{Event, Judge, Order, Orders, Outcome, Position, Rulebook, SetupError, Variant};
@@ -32,8 +34,31 @@ use crate::{Event, Judge, Order, Orders, Outcome, Position, Rulebook, SetupError
 pub struct GodipDesk {
     variant: Variant,
     names: Names,
-    /// Judges that no request is using. Making one costs more than judging.
+    nations: Vec<Nation>,
+    judges: Judges,
+    /// For [`retell_paradox`](Self::retell_paradox).
+    judges_of_2000: Judges,
+}
+
+/// Lends judges to requests, since making one costs more than judging.
+#[derive(Debug)]
+struct Judges {
+    variant: Variant,
     spare: Mutex<Vec<Judge>>,
+}
+
+impl Judges {
+    fn new(variant: &Variant, rulebook: Rulebook) -> Judges {
+        Judges { variant: variant.clone().with_rulebook(rulebook), spare: Mutex::default() }
+    }
+
+    fn lend(&self, work: impl FnOnce(&mut Judge)) {
+        let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
+        let judge = spare().pop();
+        let mut judge = judge.unwrap_or_else(|| Judge::new(&self.variant));
+        work(&mut judge);
+        spare().push(judge);
+    }
 }
 
 /// Why a posted phase cannot be judged. Its text is the body of a 400.
@@ -50,10 +75,14 @@ impl From<SetupError> for GodipError {
 impl GodipDesk {
     /// A desk that judges by [`Rulebook::GODIP`].
     pub fn new(variant: &Variant) -> GodipDesk {
+        let mut of_2000 = Rulebook::GODIP;
+        of_2000.uncut_supports = UncutSupports::AgainstNeededFleets;
         GodipDesk {
             variant: variant.clone().with_rulebook(Rulebook::GODIP),
             names: Names::of(variant),
-            spare: Mutex::default(),
+            nations: variant.powers().map(|power| Nation::of(variant, power)).collect(),
+            judges: Judges::new(variant, Rulebook::GODIP),
+            judges_of_2000: Judges::new(variant, of_2000),
         }
     }
 
@@ -75,28 +104,27 @@ impl GodipDesk {
         let typed = Vec::from_iter(entries.iter().map(|entry| entry.typed(&self.names, &before)));
 
         // The sequence within each power's orders is kept.
-        let mut given =
-            Vec::from_iter(typed.iter().enumerate().filter_map(|(at, it)| Some((at, it.ok()?))));
+        let mut given = Vec::with_capacity(typed.len());
+        given.extend(typed.iter().enumerate().filter_map(|(at, it)| Some((at, it.ok()?))));
         given.sort_by_key(|&(_, (power, _))| power);
-        let orders: Orders = given.iter().map(|&(_, given)| given).collect();
-        let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
-        let judge = spare().pop();
-        let mut judge = judge.unwrap_or_else(|| Judge::new(&self.variant));
-        let (mut after, mut events) = (before.clone(), Vec::with_capacity(64));
-        let judged = judge.play(&mut after, &orders, &mut events);
+        let mut orders = Orders::new();
+        orders.extend(given.iter().map(|&(_, given)| given));
 
+        let (mut after, mut events) = (before.clone(), Vec::with_capacity(64));
         let mut verdicts = Vec::from_iter(
             typed.iter().map(|typed| Verdict::Unnamed(typed.err().unwrap_or_default())),
         );
-        for share in given.chunk_by(|(_, one), (_, other)| one.0 == other.0) {
-            for (&(at, (_, order)), verdict) in share.iter().zip(judged.of(share[0].1.0)) {
-                verdicts[at] = verdict.map_or_else(
-                    |&refusal| Verdict::Refused(order, refusal),
-                    |&it| Verdict::Legal(it),
-                );
+        self.judges.lend(|judge| {
+            let judged = judge.play(&mut after, &orders, &mut events);
+            for share in given.chunk_by(|(_, one), (_, other)| one.0 == other.0) {
+                for (&(at, (_, order)), verdict) in share.iter().zip(judged.of(share[0].1.0)) {
+                    verdicts[at] = verdict.map_or_else(
+                        |&refusal| Verdict::Refused(order, refusal),
+                        |&it| Verdict::Legal(it),
+                    );
+                }
             }
-        }
-        spare().push(judge);
+        });
         self.retell_paradox(&before, &orders, &after, &mut events);
         let mut answer = Answered::of(self, &after);
         resolutions::note(self, &before, &events, entries.iter().zip(verdicts), &mut answer);
@@ -156,14 +184,8 @@ impl GodipDesk {
             _ => outcome == Outcome::StoppedByParadox,
         });
         if could_differ {
-            let mut rulebook = Rulebook::GODIP;
-            rulebook.uncut_supports = UncutSupports::AgainstNeededFleets;
-            let (mut position, mut retold) = (before.clone(), Vec::new());
-            Judge::new(&self.variant.clone().with_rulebook(rulebook)).play(
-                &mut position,
-                orders,
-                &mut retold,
-            );
+            let (mut position, mut retold) = (before.clone(), Vec::with_capacity(events.len()));
+            self.judges_of_2000.lend(|judge| _ = judge.play(&mut position, orders, &mut retold));
             if position.looks_like(after) {
                 *events = retold;
             }

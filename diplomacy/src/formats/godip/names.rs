@@ -7,11 +7,14 @@ use crate::{Location, Power, Season, Terrain, UnitKind, Variant};
 
 #[derive(Debug)]
 pub(super) struct Names {
-    /// The province's own, and then its coasts'.
-    ids: ByProvince<Vec<String>>,
+    /// In the sequence of the ids, in which Go writes the keys of a map.
+    ids: Vec<(String, Location)>,
+    /// Where in `ids` the province is, and then its coasts.
+    ranks: ByProvince<Vec<usize>>,
     short: Spellings<Location>,
     locations: HashMap<String, Location>,
-    nations: Vec<String>,
+    short_nations: Spellings<Power>,
+    nations: HashMap<String, Power>,
     /// Where the year alone tells the turns apart, they are all called "Year".
     has_seasons: bool,
     /// Without them, the words for convoys are unknown.
@@ -21,30 +24,52 @@ pub(super) struct Names {
 impl Names {
     pub fn of(variant: &Variant) -> Names {
         let map = variant.map();
-        let mut ids = ByProvince::filled(map.len(), Vec::new());
-        map.locations().for_each(|location| ids[location.province()].push(map.godip_id(location)));
-        let locations = || map.locations().map(|location| (map.godip_id(location), location));
+        let mut ids = Vec::from_iter(map.locations().map(|it| (map.godip_id(it), it)));
+        ids.sort();
+        let mut ranks = ByProvince::filled(map.len(), Vec::new());
+        for location in map.locations() {
+            ranks[location.province()].extend(ids.iter().position(|it| it.1 == location));
+        }
+        let nations =
+            || variant.powers().map(|power| (variant.power_name(power).to_owned(), power));
         Names {
+            ranks,
+            short: ids.iter().cloned().collect(),
+            locations: ids.iter().cloned().collect(),
             ids,
-            short: locations().collect(),
-            locations: locations().collect(),
-            nations: variant.powers().map(|power| variant.power_name(power).to_owned()).collect(),
+            short_nations: nations().collect(),
+            nations: nations().collect(),
             has_fleets: map.provinces().any(|province| map.terrain(province) != Terrain::Inland),
             has_seasons: variant.calendar().has_turns_in_one_year(),
         }
     }
 
     pub fn id(&self, location: impl Into<Location>) -> &str {
-        let location = location.into();
-        &self.ids[location.province()][location.coast()]
+        &self.ids[self.rank(location.into())].0
     }
 
+    pub fn rank(&self, location: Location) -> usize {
+        self.ranks[location.province()][location.coast()]
+    }
+
+    pub fn count(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// Each location that has a value, by its id, in Go's sequence.
+    pub fn keyed<T>(&self, mut value: impl FnMut(Location) -> Option<T>) -> Vec<(&str, T)> {
+        let mut entries = Vec::with_capacity(self.count());
+        entries.extend(self.ids.iter().filter_map(|(id, at)| Some((id.as_str(), value(*at)?))));
+        entries
+    }
+
+    #[inline]
     pub fn location(&self, id: &str) -> Option<Location> {
         self.short.get(id).or_else(|| self.locations.get(id).copied())
     }
 
     pub fn nation(&self, name: &str) -> Option<Power> {
-        self.nations.iter().position(|nation| nation == name).map(Power::new)
+        self.short_nations.get(name).or_else(|| self.nations.get(name).copied())
     }
 
     pub fn season(&self, season: Season) -> &'static str {

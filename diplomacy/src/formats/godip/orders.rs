@@ -2,13 +2,15 @@
 
 use super::GodipError;
 use super::names::{Names, unit_kind};
-use super::phase::{Posted, listed};
+use super::posted::{Posted, listed};
 use crate::formats::Text;
-use crate::{Order, PhaseKind, Position, Power, Unit, UnitKind};
+use crate::{Location, Order, PhaseKind, Position, Power, Unit, UnitKind};
 
 /// An order as it was posted.
 pub(super) struct Entry<'a> {
     pub key: &'a str,
+    /// What the key stands for, if anything.
+    pub place: Option<Location>,
     pub words: Words<'a>,
 }
 
@@ -28,7 +30,7 @@ pub(super) fn read<'a>(posted: &'a Posted, names: &Names) -> Result<Vec<Entry<'a
     for (key, array) in listed(&posted.orders).iter().flat_map(|(_, orders)| listed(orders)) {
         let array = array.as_deref().unwrap_or_default();
         match words(array, names) {
-            Ok(words) => entries.push(Entry { key, words }),
+            Ok(words) => entries.push(Entry { key, place: names.location(key), words }),
             Err(fault) => faults.push(
                 array.iter().fold(format!("{fault} [{key}"), |all, word| all + " " + word) + "]",
             ),
@@ -66,7 +68,7 @@ impl Entry<'_> {
         let place = |id, unknown| names.location(id).ok_or(unknown);
         let kind = position.phase().kind();
         let own = |unknown| {
-            let at = place(self.key, unknown)?.province();
+            let at = self.place.ok_or(unknown)?.province();
             let found = if kind == PhaseKind::Retreat {
                 position.dislodged_from(at)
             } else {
@@ -83,7 +85,7 @@ impl Entry<'_> {
                 own(target).map(|(power, unit)| (power, Order::Disband { unit }))
             }
             (Words::Move { to, via_convoy }, PhaseKind::Movement | PhaseKind::Retreat) => {
-                let (_, to) = (place(self.key, source)?, place(to, "ErrInvalidDestination")?);
+                let (_, to) = (self.place.ok_or(source)?, place(to, "ErrInvalidDestination")?);
                 let (power, unit) = own(source)?;
                 let is_retreat = kind == PhaseKind::Retreat;
                 Ok((
@@ -97,7 +99,7 @@ impl Entry<'_> {
             }
             (Words::Support { from, to }, PhaseKind::Movement) => {
                 let (_, at, (power, unit)) =
-                    (place(self.key, source)?, place(from, target)?, own(source)?);
+                    (self.place.ok_or(source)?, place(from, target)?, own(source)?);
                 let supported = position
                     .occupant(at.province())
                     .map_or(Unit::new(UnitKind::Army, at), |it| it.1);
@@ -107,12 +109,12 @@ impl Entry<'_> {
                 Ok((power, Order::SupportMove { unit, supported, to: place(to, target)? }))
             }
             (Words::Convoy { from, to }, PhaseKind::Movement) => {
-                place(self.key, source)?;
+                self.place.ok_or(source)?;
                 let (from, to) = (place(from, target)?.province(), place(to, target)?.province());
                 own(source).map(|(power, unit)| (power, Order::Convoy { unit, from, to }))
             }
             (Words::Build { kind }, PhaseKind::Adjustment) => {
-                let at = place(self.key, "ErrMissingSupplyCenter")?;
+                let at = self.place.ok_or("ErrMissingSupplyCenter")?;
                 let power = position.owner(at.province()).ok_or("ErrMissingSupplyCenter")?;
                 Ok((
                     power,

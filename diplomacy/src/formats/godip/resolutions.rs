@@ -1,10 +1,11 @@
 //! Our refusals and outcomes, in godip's words.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use super::GodipDesk;
+use super::answer::Answered;
 use super::orders::{Entry, Words};
-use super::phase::Answered;
 use crate::board::ByProvince;
 use crate::rules::check_site;
 use crate::{Event, Order, Outcome, PhaseKind, Position, Province, Refusal, Stance, Terrain};
@@ -45,7 +46,8 @@ pub(super) fn note<'a>(
     answer: &mut Answered<'a>,
 ) {
     let (names, phase) = (&desk.names, Phase::of(desk, before, events));
-    let (mut resolutions, mut keyed_by_province) = (Vec::with_capacity(64), Vec::new());
+    let (mut by_rank, mut nowhere) = (vec![None; names.count()], BTreeMap::new());
+    let mut keyed_by_province = Vec::new();
     for (entry, verdict) in verdicts {
         let resolution = match verdict {
             Verdict::Unnamed(resolution) => resolution.into(),
@@ -57,17 +59,22 @@ pub(super) fn note<'a>(
                 phase.outcome(entry, order)
             }
         };
-        resolutions.push((entry.key, resolution));
+        match entry.place {
+            Some(location) => by_rank[names.rank(location)] = Some(resolution),
+            None => _ = nowhere.insert(entry.key, resolution),
+        }
     }
     let unordered = events.iter().filter_map(|event| match *event {
         Event::Judged { order: Order::Build { unit }, by_default: true, .. } => Some(unit),
         Event::Judged { order, .. } if before.phase().kind() == PhaseKind::Movement => order.unit(),
         _ => None,
     });
-    answer.resolutions = resolutions.into_iter().collect();
     for unit in unordered.filter(|unit| !keyed_by_province.contains(unit)) {
-        answer.resolutions.entry(names.id(unit.location())).or_insert(OK.into());
+        by_rank[names.rank(unit.location())].get_or_insert(OK.into());
     }
+    let mut resolutions = names.keyed(|location| by_rank[names.rank(location)].take());
+    resolutions.extend(nowhere);
+    answer.resolutions = resolutions.into_iter().collect();
 
     for attack in &phase.attacks {
         let (from, to) = (names.id(attack.from), names.id(attack.to));
@@ -86,7 +93,8 @@ impl<'a, 'p> Phase<'a, 'p> {
         let count = desk.variant.map().len();
         let (mut judged, mut victors) =
             (ByProvince::filled(count, None), ByProvince::filled(count, None));
-        let (mut attacks, mut supports) = (Vec::new(), ByProvince::filled(count, 0));
+        let (mut attacks, mut supports) =
+            (Vec::with_capacity(events.len()), ByProvince::filled(count, 0));
         for &event in events {
             match event {
                 Event::Judged { order, outcome, .. } => {

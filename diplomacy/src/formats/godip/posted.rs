@@ -1,18 +1,17 @@
-//! godip's `Phase`, as it is posted and as it is answered.
+//! godip's `Phase`, as it is posted.
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::de::{IgnoredAny, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer};
+use smallvec::SmallVec;
 
-use super::names::{unit_kind, unit_type};
+use super::names::unit_kind;
 use super::{GodipDesk, GodipError};
 use crate::formats::Text;
 use crate::text::{excerpt, listing};
 use crate::{
-    Entries, Location, Phase, PhaseKind, Position, PositionBuilder, Power, Season, SetupError, Unit,
+    Entries, Location, Phase, PhaseKind, Position, PositionBuilder, Power, SetupError, Unit,
 };
 
 /// Declares a struct that is read as Go reads one: its keys in any case, each optional, and others ignored.
@@ -38,6 +37,7 @@ macro_rules! go_struct {
                         let mut fields = $name::default();
                         while let Some(key) = map.next_key::<Text>()? {
                             match &*key {
+                                $($key => fields.$field = map.next_value()?,)*
                                 $(key if key.eq_ignore_ascii_case($key) => fields.$field = map.next_value()?,)*
                                 _ => _ = map.next_value::<IgnoredAny>()?,
                             }
@@ -59,7 +59,7 @@ go_struct!(Posted {
     year: u32 = "Year",
     kind: PhaseKind = "Type",
     units: ById<'a, PostedUnit<'a>> = "Units",
-    orders: ById<'a, Option<ById<'a, Option<Vec<Text<'a>>>>>> = "Orders",
+    orders: ById<'a, Option<ById<'a, Option<SmallVec<[Text<'a>; 3]>>>>> = "Orders",
     centres: ById<'a, Text<'a>> = "SupplyCenters",
     dislodged: ById<'a, PostedUnit<'a>> = "Dislodgeds",
     dislodgers: ById<'a, Text<'a>> = "Dislodgers",
@@ -152,65 +152,5 @@ impl<'a> Posted<'a> {
                 listing(desk.seasons(), "and")
             ))
         })
-    }
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "PascalCase")]
-pub(super) struct Answered<'a> {
-    season: &'static str,
-    year: u32,
-    r#type: PhaseKind,
-    units: Option<BTreeMap<&'a str, AnsweredUnit<'a>>>,
-    orders: BTreeMap<&'a str, ()>,
-    supply_centers: Option<BTreeMap<&'a str, &'a str>>,
-    dislodgeds: Option<BTreeMap<&'a str, AnsweredUnit<'a>>>,
-    pub dislodgers: Option<BTreeMap<&'a str, &'a str>>,
-    pub bounces: Option<BTreeMap<&'a str, BTreeMap<&'a str, bool>>>,
-    pub resolutions: BTreeMap<&'a str, Cow<'static, str>>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "PascalCase")]
-struct AnsweredUnit<'a> {
-    r#type: &'static str,
-    nation: &'a str,
-}
-
-impl<'a> Answered<'a> {
-    pub fn of(desk: &'a GodipDesk, position: &Position) -> Answered<'a> {
-        let (variant, names, phase) = (&desk.variant, &desk.names, position.phase());
-        let unit = |(power, unit): (Power, Unit)| {
-            (
-                names.id(unit.location()),
-                AnsweredUnit { r#type: unit_type(unit.kind()), nation: variant.power_name(power) },
-            )
-        };
-        let owner = |&centre| Some((names.id(centre), variant.power_name(position.owner(centre)?)));
-        // The adjustments are dated with the last turn.
-        let season =
-            variant.calendar().seasons().last().filter(|_| phase.season() == Season::Winter);
-        Answered {
-            season: names.season(season.unwrap_or(phase.season())),
-            year: phase.year(),
-            r#type: phase.kind(),
-            units: Some(position.units().map(unit).collect()),
-            orders: BTreeMap::new(),
-            supply_centers: Some(variant.map().centres().iter().filter_map(owner).collect()),
-            dislodgeds: Some(position.dislodged().map(unit).collect()),
-            dislodgers: Some(BTreeMap::new()),
-            bounces: Some(BTreeMap::new()),
-            resolutions: BTreeMap::new(),
-        }
-    }
-
-    /// A map that was not posted comes back as null, unless there is something in it.
-    pub fn omitting_as(mut self, posted: &Posted) -> Self {
-        self.units.take_if(|map| map.is_empty() && posted.units.is_none());
-        self.supply_centers.take_if(|map| map.is_empty() && posted.centres.is_none());
-        self.dislodgeds.take_if(|map| map.is_empty() && posted.dislodged.is_none());
-        self.dislodgers.take_if(|map| map.is_empty() && posted.dislodgers.is_none());
-        self.bounces.take_if(|map| map.is_empty() && posted.bounces.is_none());
-        self
     }
 }

@@ -1,0 +1,95 @@
+//! godip's `Phase`, as it is answered.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
+
+use super::GodipDesk;
+use super::names::unit_type;
+use super::posted::Posted;
+use crate::{Entries, Location, PhaseKind, Position, Power, Season, Unit, UnitKind, Variant};
+
+/// What every answer says of a nation many times over, as JSON.
+#[derive(Debug)]
+pub(super) struct Nation {
+    name: Box<RawValue>,
+    army: Box<RawValue>,
+    fleet: Box<RawValue>,
+}
+
+impl Nation {
+    pub fn of(variant: &Variant, power: Power) -> Nation {
+        #[derive(Serialize)]
+        #[serde(rename_all = "PascalCase")]
+        struct Owned<'a> {
+            r#type: &'static str,
+            nation: &'a str,
+        }
+        let nation = variant.power_name(power);
+        let unit = |kind| to_raw_value(&Owned { r#type: unit_type(kind), nation });
+        let [name, army, fleet] =
+            [to_raw_value(nation), unit(UnitKind::Army), unit(UnitKind::Fleet)]
+                .map(|json| json.expect("strings can be written"));
+        Nation { name, army, fleet }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "PascalCase")]
+pub(super) struct Answered<'a> {
+    season: &'static str,
+    year: u32,
+    r#type: PhaseKind,
+    units: Option<Entries<&'a RawValue, &'a str>>,
+    orders: BTreeMap<&'a str, ()>,
+    supply_centers: Option<Entries<&'a RawValue, &'a str>>,
+    dislodgeds: Option<BTreeMap<&'a str, &'a RawValue>>,
+    pub dislodgers: Option<BTreeMap<&'a str, &'a str>>,
+    pub bounces: Option<BTreeMap<&'a str, BTreeMap<&'a str, bool>>>,
+    pub resolutions: Entries<Cow<'static, str>, &'a str>,
+}
+
+impl<'a> Answered<'a> {
+    pub fn of(desk: &'a GodipDesk, position: &Position) -> Answered<'a> {
+        let (variant, names, phase) = (&desk.variant, &desk.names, position.phase());
+        let unit = |(power, unit): (Power, Unit)| {
+            let nation = &desk.nations[power.index()];
+            if unit.is_fleet() { &*nation.fleet } else { &*nation.army }
+        };
+        let occupant = |at: Location| {
+            position.occupant(at.province()).filter(|(_, it)| it.location() == at).map(unit)
+        };
+        let owner = |at: Location| {
+            let owner = position.owner(at.province()).filter(|_| !at.is_coast())?;
+            Some(&*desk.nations[owner.index()].name)
+        };
+        let dislodged = position.dislodged().map(|it| (names.id(it.1.location()), unit(it)));
+        // The adjustments are dated with the last turn.
+        let season =
+            variant.calendar().seasons().last().filter(|_| phase.season() == Season::Winter);
+        Answered {
+            season: names.season(season.unwrap_or(phase.season())),
+            year: phase.year(),
+            r#type: phase.kind(),
+            units: Some(names.keyed(occupant).into_iter().collect()),
+            orders: BTreeMap::new(),
+            supply_centers: Some(names.keyed(owner).into_iter().collect()),
+            dislodgeds: Some(dislodged.collect()),
+            dislodgers: Some(BTreeMap::new()),
+            bounces: Some(BTreeMap::new()),
+            resolutions: Entries::default(),
+        }
+    }
+
+    /// A map that was not posted comes back as null, unless there is something in it.
+    pub fn omitting_as(mut self, posted: &Posted) -> Self {
+        self.units.take_if(|map| map.is_empty() && posted.units.is_none());
+        self.supply_centers.take_if(|map| map.is_empty() && posted.centres.is_none());
+        self.dislodgeds.take_if(|map| map.is_empty() && posted.dislodged.is_none());
+        self.dislodgers.take_if(|map| map.is_empty() && posted.dislodgers.is_none());
+        self.bounces.take_if(|map| map.is_empty() && posted.bounces.is_none());
+        self
+    }
+}
