@@ -4,7 +4,6 @@ import json
 import random
 from collections import Counter
 
-import pytest
 from conftest import records
 from players import choose
 from side import differences
@@ -86,15 +85,13 @@ def lock_step(ours, peer, orders_for, tally, rules=None):
     assert not differences(own, theirs)
 
 
-@pytest.fixture
-def tally(request):
-    tally = Counter()
-    yield tally
+def check_differences_are_rare(tally):
     print(json.dumps(tally, indent=1))
     assert tally.total() - tally["phases"] < tally["phases"] / 25
 
 
-def test_random_games(ours, peer, tally, request):
+def test_random_games(ours, peer, request):
+    tally = Counter()
     for seed in range(200 if request.config.getoption("all_games") else 7):
         rng = random.Random(seed)
 
@@ -105,9 +102,11 @@ def test_random_games(ours, peer, tally, request):
             )
 
         lock_step(ours, peer, orders_for, tally, ["DONT_SKIP_PHASES"] if seed % 7 == 6 else None)
+    check_differences_are_rare(tally)
 
 
-def test_recorded_games(ours, peer, tally, request, outside):
+def test_recorded_games(ours, peer, request, outside):
+    tally = Counter()
     games = [
         it for name in CORPUS for it in records(outside(f"corpus/saved-games/{name}.jsonl.gz"))
     ]
@@ -119,3 +118,4 @@ def test_recorded_games(ours, peer, tally, request, outside):
             return orders and {power: own or [] for power, own in orders.items()}
 
         lock_step(ours, peer, orders_for, tally)
+    check_differences_are_rare(tally)
