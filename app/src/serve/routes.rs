@@ -99,12 +99,8 @@ impl Route {
     /// Serde counts the depth only of values that it keeps, and passes over the others.
     pub fn check_depth(&self, json: &[u8]) -> Result<(), Refusal> {
         let (mut depth, mut bytes) = (0_usize, json.iter());
-        // Most bodies have too few brackets to be worth a closer look. Sums of bytes are taken many at a time.
-        let opened = |bytes: &[u8]| {
-            bytes.iter().map(|&it| u8::from((it == b'[') | (it == b'{'))).sum::<u8>()
-        };
-        let opened: usize = json.chunks(128).map(opened).map(usize::from).sum();
-        if matches!(self, Route::Film) || opened <= MOST_DEPTH {
+        // Most bodies have too few brackets to be worth a closer look.
+        if matches!(self, Route::Film) || opening_brackets(json) <= MOST_DEPTH {
             return Ok(());
         }
         while let Some(byte) = bytes.next() {
@@ -181,4 +177,10 @@ impl Route {
             Route::Analysis => Reply::json(&studio().analyse(api::parse(body)?)?),
         })
     }
+}
+
+/// Counted in bytes, a chunk at a time, so that the processor adds many at once.
+fn opening_brackets(json: &[u8]) -> usize {
+    let opens = |&byte: &u8| u8::from((byte == b'[') | (byte == b'{'));
+    json.chunks(128).map(|chunk| usize::from(chunk.iter().map(opens).sum::<u8>())).sum()
 }

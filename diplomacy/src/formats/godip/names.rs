@@ -10,15 +10,31 @@ pub(super) struct Names {
     /// In the sequence of the ids, in which Go writes the keys of a map.
     ids: Vec<(String, Location)>,
     /// Where in `ids` the province is, and then its coasts.
-    ranks: ByProvince<Vec<usize>>,
-    short: Spellings<Location>,
-    locations: HashMap<String, Location>,
-    short_nations: Spellings<Power>,
-    nations: HashMap<String, Power>,
+    ranks: ByProvince<[usize; 1 + Location::COAST_LIMIT]>,
+    locations: Lookup<Location>,
+    nations: Lookup<Power>,
     /// Where the year alone tells the turns apart, they are all called "Year".
     has_seasons: bool,
     /// Without them, the words for convoys are unknown.
     pub has_fleets: bool,
+}
+
+/// What each name stands for. Nearly all are short enough for the quicker table.
+#[derive(Debug)]
+struct Lookup<T> {
+    short: Spellings<T>,
+    all: HashMap<String, T>,
+}
+
+impl<T: Copy> Lookup<T> {
+    fn new(names: impl Iterator<Item = (String, T)> + Clone) -> Self {
+        Lookup { short: names.clone().collect(), all: names.collect() }
+    }
+
+    #[inline]
+    fn get(&self, name: &str) -> Option<T> {
+        self.short.get(name).or_else(|| self.all.get(name).copied())
+    }
 }
 
 impl Names {
@@ -26,19 +42,16 @@ impl Names {
         let map = variant.map();
         let mut ids = Vec::from_iter(map.locations().map(|it| (map.godip_id(it), it)));
         ids.sort();
-        let mut ranks = ByProvince::filled(map.len(), Vec::new());
-        for location in map.locations() {
-            ranks[location.province()].extend(ids.iter().position(|it| it.1 == location));
+        let mut ranks = ByProvince::filled(map.len(), [0; _]);
+        for (rank, (_, location)) in ids.iter().enumerate() {
+            ranks[location.province()][location.coast()] = rank;
         }
-        let nations =
-            || variant.powers().map(|power| (variant.power_name(power).to_owned(), power));
+        let nations = variant.powers().map(|power| (variant.power_name(power).to_owned(), power));
         Names {
             ranks,
-            short: ids.iter().cloned().collect(),
-            locations: ids.iter().cloned().collect(),
+            locations: Lookup::new(ids.iter().cloned()),
             ids,
-            short_nations: nations().collect(),
-            nations: nations().collect(),
+            nations: Lookup::new(nations),
             has_fleets: map.provinces().any(|province| map.terrain(province) != Terrain::Inland),
             has_seasons: variant.calendar().has_turns_in_one_year(),
         }
@@ -65,11 +78,11 @@ impl Names {
 
     #[inline]
     pub fn location(&self, id: &str) -> Option<Location> {
-        self.short.get(id).or_else(|| self.locations.get(id).copied())
+        self.locations.get(id)
     }
 
     pub fn nation(&self, name: &str) -> Option<Power> {
-        self.short_nations.get(name).or_else(|| self.nations.get(name).copied())
+        self.nations.get(name)
     }
 
     pub fn season(&self, season: Season) -> &'static str {

@@ -37,6 +37,7 @@ macro_rules! go_struct {
                         let mut fields = $name::default();
                         while let Some(key) = map.next_key::<Text>()? {
                             match &*key {
+                                // The usual spelling is quicker to compare.
                                 $($key => fields.$field = map.next_value()?,)*
                                 $(key if key.eq_ignore_ascii_case($key) => fields.$field = map.next_value()?,)*
                                 _ => _ = map.next_value::<IgnoredAny>()?,
