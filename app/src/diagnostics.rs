@@ -5,7 +5,7 @@ use std::{fmt::Display, io::Write};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use boardjudge_diplomacy::Diagnostic;
 
-/// More than this would bury the report, which lists them all anyway.
+/// More than this would bury the report.
 pub(crate) const MOST_SHOWN: usize = 50;
 
 pub(crate) fn error(message: impl Display) {
@@ -23,7 +23,7 @@ pub(crate) fn show<'a>(
     text: &str,
     diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
 ) {
-    let lines: Vec<_> = text.lines().flat_map(|line| line.split('\r')).collect();
+    let lines: Vec<_> = boardjudge_kernel::text::lines(text).collect();
     let mut diagnostics = diagnostics.into_iter();
     for Diagnostic { span, message, suggestion, .. } in diagnostics.by_ref().take(MOST_SHOWN) {
         let line = lines.get(span.line - 1).copied().unwrap_or_default();

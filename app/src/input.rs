@@ -1,11 +1,11 @@
-//! Opening what the user names, as text.
+//! Opening what the user names, as text. This is the only place where bytes become text.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs::{DecoderResult, UTF_8};
 
 /// A file, or standard input for `-`.
 pub(crate) fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
@@ -17,17 +17,90 @@ pub(crate) fn name(path: &Path) -> String {
     if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
 }
 
-/// UTF-8 from bytes that are UTF-8 or, by their byte order mark, UTF-16.
-pub(crate) fn decode<R: Read>(bytes: R) -> impl Read {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
-}
-
 /// The whole of a text that may have at most `limit` bytes.
 pub(crate) fn read_text(path: &Path, limit: usize) -> Result<String> {
     let mut bytes = Vec::new();
-    let read =
-        open(path).and_then(|file| decode(file).take(limit as u64 + 1).read_to_end(&mut bytes));
+    let read = open(path).and_then(|file| {
+        decode(BufReader::new(file)).take(limit as u64 + 1).read_to_end(&mut bytes)
+    });
     read.with_context(|| format!("cannot read {}", name(path)))?;
     ensure!(bytes.len() <= limit, "{} is over the limit of {} MB", name(path), limit >> 20);
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(String::from_utf8(bytes)?)
+}
+
+/// The text of some bytes, as [`decode`] reads them.
+pub(crate) fn text_of(bytes: &[u8]) -> io::Result<String> {
+    let mut text = String::with_capacity(bytes.len());
+    decode(bytes).read_to_string(&mut text)?;
+    Ok(text)
+}
+
+/// UTF-8 without a byte order mark, from bytes that are UTF-8 or, by their mark, UTF-16.
+///
+/// Any other byte gives an error that names its line, and for which [`is_not_text`] holds. Reading
+/// may go on after it.
+pub(crate) fn decode(bytes: impl BufRead) -> impl BufRead {
+    BufReader::new(Decoder {
+        bytes,
+        decoder: UTF_8.new_decoder(),
+        line_feeds: 0,
+        carriage_returns: 0,
+        is_at_fault: false,
+        has_ended: false,
+    })
+}
+
+pub(crate) fn is_not_text(error: &io::Error) -> bool {
+    error.get_ref().is_some_and(|cause| cause.is::<NotText>())
+}
+
+#[derive(Debug)]
+struct NotText {
+    line: usize,
+    encoding: &'static str,
+}
+
+impl std::fmt::Display for NotText {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "line {} is not {} text; save it as UTF-8", self.line, self.encoding)
+    }
+}
+
+impl std::error::Error for NotText {}
+
+/// The library's strict decoder as a reader. The buffer that it fills must have room for a character.
+struct Decoder<R> {
+    bytes: R,
+    decoder: encoding_rs::Decoder,
+    line_feeds: usize,
+    carriage_returns: usize,
+    /// Whether a bad byte follows the text that has been handed out.
+    is_at_fault: bool,
+    has_ended: bool,
+}
+
+impl<R: BufRead> Read for Decoder<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            if std::mem::take(&mut self.is_at_fault) {
+                let line = 1 + self.line_feeds.max(self.carriage_returns);
+                let encoding = self.decoder.encoding().name();
+                return Err(io::Error::new(ErrorKind::InvalidData, NotText { line, encoding }));
+            } else if self.has_ended {
+                return Ok(0);
+            }
+            let bytes = self.bytes.fill_buf()?;
+            let is_last = bytes.is_empty();
+            let (result, read, written) =
+                self.decoder.decode_to_utf8_without_replacement(bytes, buffer, is_last);
+            self.bytes.consume(read);
+            self.is_at_fault = matches!(result, DecoderResult::Malformed(..));
+            self.has_ended = is_last && result == DecoderResult::InputEmpty;
+            self.line_feeds += memchr::memchr_iter(b'\n', &buffer[..written]).count();
+            self.carriage_returns += memchr::memchr_iter(b'\r', &buffer[..written]).count();
+            if written > 0 {
+                return Ok(written);
+            }
+        }
+    }
 }

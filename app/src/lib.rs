@@ -8,6 +8,7 @@
 
 mod adjudicate;
 mod agents;
+mod audience;
 mod catalogue;
 mod cli;
 mod diagnostics;
@@ -18,6 +19,7 @@ mod game_file;
 mod games;
 mod input;
 mod master;
+mod output;
 mod pictures;
 mod play;
 mod render;
@@ -25,6 +27,7 @@ mod render;
 pub mod replay;
 mod scenario_command;
 mod serve;
+mod storage;
 mod table;
 mod tournament;
 mod variant_command;

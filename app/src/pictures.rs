@@ -1,14 +1,14 @@
 //! Finding a variant's map, and writing a picture to a file.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use boardjudge_diplomacy::{Atlas, Variant};
 use boardjudge_kernel::picture::Picture;
 
 use crate::cli::Drawing;
-use crate::{diagnostics, game_file, input};
+use crate::storage::{Access, Destination, MayReplace, Output};
+use crate::{diagnostics, input};
 
 /// The designer's map that a variant names, which lies beside `file`.
 pub(crate) fn map_beside(variant: &Variant, file: &Path) -> Option<PathBuf> {
@@ -35,49 +35,37 @@ pub(crate) fn atlas(variant: &Variant, map: Option<&Path>, origin: &Path) -> Res
 }
 
 /// Where a picture is to go.
-pub(crate) struct Frame<'a> {
-    path: Option<&'a Path>,
+pub(crate) struct Frame {
+    destination: Destination,
     is_png: bool,
     width: Option<u32>,
 }
 
-impl<'a> Frame<'a> {
-    /// Refuses, before any work is done, what could not be written or would replace a designer's work.
-    pub fn new(path: Option<&'a Path>, drawing: &Drawing) -> Result<Frame<'a>> {
-        let path = path.filter(|&path| path != "-");
-        let is_png =
-            match path.map(|path| path.extension().unwrap_or_default().to_ascii_lowercase()) {
-                None => false,
-                Some(extension) if extension == "svg" || extension == "png" => extension == "png",
-                Some(_) => bail!("a picture's name ends in .svg or .png"),
-            };
+impl Frame {
+    /// Refuses, before any work is done, what could not be written or would replace somebody's work.
+    /// With no path, an SVG goes to standard output.
+    pub fn new(path: Option<&Path>, drawing: &Drawing) -> Result<Frame> {
+        let path = path.unwrap_or(Path::new("-"));
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let is_png = extension == "png";
+        ensure!(
+            is_png || extension == "svg" || path == "-",
+            "a picture's name ends in .svg or .png"
+        );
         ensure!(is_png || drawing.width.is_none(), "--width is for a PNG; an SVG takes any size");
-        if let Some(path) = path {
-            game_file::check_target(path, |old| {
-                if is_png { old.contains("IHDR") } else { is_ours(old) }
-            })?;
-            let is_map =
-                drawing.map.iter().any(|map| same_file::is_same_file(map, path).unwrap_or(false));
-            ensure!(
-                !is_map,
-                "{} is the map, which would be lost; choose another name",
-                path.display()
-            );
-        }
-        Ok(Frame { path, is_png, width: drawing.width })
+        let destination = Destination::new(path, MayReplace::Earlier(Output::Picture)).check()?;
+        let is_map = |map: &PathBuf| same_file::is_same_file(map, path).unwrap_or(false);
+        ensure!(
+            !drawing.map.iter().any(is_map),
+            "{} is the map, which would be lost; choose another name",
+            path.display()
+        );
+        Ok(Frame { destination, is_png, width: drawing.width })
     }
 
-    pub fn hang(self, picture: &Picture) -> Result<()> {
+    /// `source_access` is that of the file whose secrets the picture shows, if it shows any.
+    pub fn hang(self, picture: &Picture, source_access: Option<Access>) -> Result<()> {
         let bytes = if self.is_png { picture.to_png(self.width)? } else { picture.to_svg().into() };
-        match self.path {
-            Some(path) => game_file::write(path, &bytes),
-            None => Ok(io::stdout().write_all(&bytes)?),
-        }
+        self.destination.no_more_open_than(source_access).write(bytes)
     }
-}
-
-/// Whether an SVG begins as ours do. One that an editor has saved does not.
-fn is_ours(svg: &str) -> bool {
-    let blank = Picture::new("", [0.0; 4], Vec::new()).to_svg();
-    blank.split_once("viewBox").is_some_and(|(opening, _)| svg.starts_with(opening))
 }

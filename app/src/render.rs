@@ -5,7 +5,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use boardjudge_diplomacy::Variant;
 use boardjudge_kernel::picture::Picture;
-use boardjudge_kernel::{Agent, Record, Runner};
+use boardjudge_kernel::record::View;
+use boardjudge_kernel::{Agent, Runner};
 use boardjudge_monopoly::{Edition, Greedy, Landings, Painter};
 
 use crate::Status;
@@ -24,21 +25,22 @@ pub(crate) fn run(args: &Render) -> Result<Status> {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
             || (!path.exists() && path.to_str().and_then(AnyVariant::built_in).is_some())
     };
+    let mut source_access = None;
     let picture = match args.path.as_deref() {
-        Some(path) if !is_variant(path) => game(args, path)?,
+        Some(path) if !is_variant(path) => {
+            let (record, origin) = AnyRecord::open(path, &args.foreign)?;
+            source_access = origin.access.filter(|_| !args.sight.is_for_everybody());
+            game(args, record, path)?
+        }
         Some(path) => variant(args, &path.to_string_lossy())?,
         None => variant(args, args.foreign.variant.as_deref().unwrap_or_default())?,
     };
-    frame.hang(&picture).map(|()| Status::Done)
+    frame.hang(&picture, source_access).map(|()| Status::Done)
 }
 
 fn variant(args: &Render, name: &str) -> Result<Picture> {
     ensure!(
-        args.phase.is_none()
-            && !args.last
-            && !args.chart
-            && args.sight.seat.is_none()
-            && !args.sight.pending,
+        args.phase.is_none() && !args.last && !args.chart && args.sight.is_for_everybody(),
         "{name} is a variant, and no game; it can be drawn bare, or with --start"
     );
     Ok(match AnyVariant::find(name)? {
@@ -58,22 +60,24 @@ fn variant(args: &Render, name: &str) -> Result<Picture> {
     })
 }
 
-fn game(args: &Render, path: &Path) -> Result<Picture> {
-    match AnyRecord::open(path, &args.foreign)? {
+fn game(args: &Render, record: AnyRecord, path: &Path) -> Result<Picture> {
+    match record {
         AnyRecord::Diplomacy(game) => {
             let origin = args.foreign.variant.as_deref().map_or(path, Path::new);
-            moment(args, &game, &atlas(args, game.rules(), origin)?)
+            moment(args, &args.sight.view(&game)?, &atlas(args, game.rules(), origin)?)
         }
         AnyRecord::Monopoly(game) if args.heat => {
             let mut landings = Landings::default();
             game.replay(0..game.len(), &mut landings);
             Ok(painter(args, game.rules())?.heat_map(&landings))
         }
-        AnyRecord::Monopoly(game) => moment(args, &game, &painter(args, game.rules())?),
+        AnyRecord::Monopoly(game) => {
+            moment(args, &args.sight.view(&game)?, &painter(args, game.rules())?)
+        }
     }
 }
 
-fn moment<R: Hosted>(args: &Render, game: &Record<R>, artist: &R::Artist) -> Result<Picture> {
+fn moment<R: Hosted>(args: &Render, game: &View<R>, artist: &R::Artist) -> Result<Picture> {
     if args.chart {
         return Ok(game.chart());
     }
@@ -89,7 +93,7 @@ fn moment<R: Hosted>(args: &Render, game: &Record<R>, artist: &R::Artist) -> Res
             .context("nothing has been judged yet")?,
         None => game.len()..game.len() + 1,
     };
-    Ok(R::depict(artist, game, steps, args.sight.seats(game)?))
+    Ok(R::depict(artist, game, steps, game.rules().seats()))
 }
 
 fn atlas(args: &Render, variant: &Variant, origin: &Path) -> Result<boardjudge_diplomacy::Atlas> {

@@ -7,20 +7,19 @@ use boardjudge_kernel::{Agent, Record, Runner};
 use serde_json::{Value, json};
 
 use crate::cli::{Foreign, TableArgs};
-use crate::game_file::AnyRecord;
+use crate::game_file::{AnyRecord, Origin};
 use crate::games::{Hosted, seat_called};
 
 /// The game that is to be played on, or from.
-pub(crate) fn start(args: &TableArgs) -> Result<AnyRecord> {
+pub(crate) fn start(args: &TableArgs) -> Result<(AnyRecord, Origin)> {
     match &args.from {
         Some(path) => {
             AnyRecord::open(path, &Foreign { game: args.game.clone(), ..Foreign::default() })
         }
-        None => AnyRecord::new(
-            args.variant.as_deref().unwrap_or_default(),
-            &args.rules,
-            Some(args.agent.len()),
-        ),
+        None => {
+            let variant = args.variant.as_deref().unwrap_or_default();
+            Ok((AnyRecord::new(variant, &args.rules, Some(args.agent.len()))?, Origin::default()))
+        }
     }
 }
 

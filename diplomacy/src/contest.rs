@@ -2,11 +2,11 @@
 
 use std::convert::Infallible;
 
-use boardjudge_kernel::record::{Archive, RecordError};
+use boardjudge_kernel::record::{Archive, RecordError, Written};
 use boardjudge_kernel::{Contest, Diagnostic, Seats, Span, Typed};
 use serde::{Deserialize, Serialize};
 
-use crate::report::{Author, Submission};
+use crate::report::{Author, Submission, public_orders};
 use crate::text::Reading;
 use crate::{Order, Phase, Position, Power, Refusal, Rulebook, Sheet, Variant};
 
@@ -109,6 +109,10 @@ impl Archive for Variant {
 
     fn is_for(&self, order: &Order, name: &str) -> bool {
         order.unit().is_some_and(|unit| self.map().parse_place(name) == Ok(unit.province()))
+    }
+
+    fn public_orders(&self, position: &Position, power: Power, lines: &[Written]) -> Vec<Written> {
+        public_orders(self, position, power, lines)
     }
 
     fn write_chance(&self, chance: &Infallible) -> String {

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::text::is_same_name;
+use crate::text::{is_same_name, lines};
 use crate::{Choices, Diagnostic, Fault, Notation, Rules, Seat, Seats, Span};
 
 /// One order of a text.
@@ -89,7 +89,7 @@ pub trait Contest: Choices + Notation + Rules<Refusal: Display> {
                 .and_then(|seat| self.read_order(state, seat, typed));
             Typed::new(seat, typed, order)
         };
-        Ok(text.lines().map(str::trim).filter(|line| !line.is_empty()).map(read).collect())
+        Ok(lines(text).map(str::trim).filter(|line| !line.is_empty()).map(read).collect())
     }
 
     /// A refusal in words, with the rule, its figures and a way out.

@@ -4,6 +4,8 @@ use std::{fmt, ops::Range};
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::is_line_end;
+
 /// A mistake in a text: where it is, its cause and a way out.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -73,10 +75,11 @@ impl Span {
     /// If `bytes` is not a slice of `text`.
     pub fn new(text: &str, bytes: Range<usize>) -> Span {
         let before = &text[..bytes.start];
+        let line_ends = before.matches(is_line_end).count() - before.matches("\r\n").count();
         Span {
-            line: 1 + before.matches('\n').count(),
-            column: 1 + before.chars().rev().take_while(|&c| c != '\n').count(),
-            length: text[bytes].chars().take_while(|&c| c != '\n').count(),
+            line: 1 + line_ends,
+            column: 1 + before.chars().rev().take_while(|&c| !is_line_end(c)).count(),
+            length: text[bytes].chars().take_while(|&c| !is_line_end(c)).count(),
         }
     }
 

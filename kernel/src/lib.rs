@@ -25,6 +25,8 @@ mod observer;
 pub mod picture;
 pub mod record;
 mod rng;
+#[doc(hidden)]
+pub mod ron_text;
 mod rules;
 pub mod runner;
 mod seat;

@@ -38,6 +38,16 @@ pub fn is_blank(c: char) -> bool {
         || matches!(c, '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FE0F}' | '\u{FEFF}' | '\u{AD}')
 }
 
+/// Whether a character ends a line. Word processors and phones write the rarer ones.
+pub fn is_line_end(c: char) -> bool {
+    matches!(c, '\n' | '\r' | '\u{B}' | '\u{C}' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+/// The lines of a text, whichever [line ends](is_line_end) it has.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.split(is_line_end))
+}
+
 /// Whether a character can be part of a word.
 pub fn is_in_word(c: char) -> bool {
     c.is_alphanumeric() || (is_combining_mark(c) && !is_blank(c))

@@ -2,10 +2,10 @@
 
 use std::{borrow::Cow, cell::RefCell, fmt, io};
 
-use ron::extensions::Extensions;
 use serde::Deserialize;
 
 pub use crate::entries::Text;
+use crate::ron_text::{self, with_plain_line_ends};
 use crate::text::{excerpt, range_in};
 use crate::{Diagnostic, Fault, Span};
 
@@ -72,7 +72,8 @@ impl<'a> Sources<'a> {
         text: &'a str,
         mut read: impl FnMut(&str) -> io::Result<String>,
     ) -> Result<Sources<'a>, VariantError> {
-        let mut sources = Sources { texts: vec![(None, text.into())], faults: RefCell::default() };
+        let texts = vec![(None, with_plain_line_ends(text))];
+        let mut sources = Sources { texts, faults: RefCell::default() };
         while let Some(base) = sources.base::<F>(&mut read)? {
             sources.texts.push(base);
         }
@@ -123,9 +124,9 @@ impl<'a> Sources<'a> {
             Ok(text.into())
         } else {
             let help = "name a built-in variant, or a RON file in this one's folder";
-            read(name).map(Cow::from).map_err(|error| {
-                (format!("is no built-in variant, and cannot be read: {error}"), help)
-            })
+            read(name).map(|text| with_plain_line_ends(&text).into_owned().into()).map_err(
+                |error| (format!("is no built-in variant, and cannot be read: {error}"), help),
+            )
         };
         base.map(|text| Some((Some(name.to_owned()), text))).map_err(|(what, suggestion)| {
             self.fault(name, what, suggestion);
@@ -150,8 +151,7 @@ impl<'a> Sources<'a> {
                 "make it smaller",
             );
         }
-        let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-        match options.from_str::<F::File<'_>>(text.trim_start_matches('\u{feff}')) {
+        match ron_text::parse(text, "compare it with a file from `boardjudge variant new`") {
             Ok(file) if F::header(&file).0 == F::VERSION => Some(file),
             Ok(file) => refuse(
                 (1, 1),
@@ -162,11 +162,10 @@ impl<'a> Sources<'a> {
                 ),
                 "use a later release",
             ),
-            Err(error) => refuse(
-                (error.span.start.line, error.span.start.col),
-                error.code.to_string(),
-                "compare it with a file from `boardjudge variant new`",
-            ),
+            Err(fault) => {
+                self.faults.borrow_mut().push((index, fault));
+                None
+            }
         }
     }
 

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
-use boardjudge_kernel::record::{Moderated, RecordError, Terms};
+use boardjudge_kernel::record::{Decision, Moderated, RecordError, Terms};
 
-use crate::{Chance, Edition, Log, Money, Phase, Player, Position, Record, Verbosity, text};
+use crate::{
+    Chance, Edition, Log, Money, Order, Phase, Player, Position, Question, Record, Verbosity, text,
+};
 
 impl Moderated for Edition {
     const SCORE: &str = "net worth";
@@ -24,6 +26,15 @@ impl Moderated for Edition {
 
     fn facts(&self, position: &Position) -> Vec<String> {
         Edition::facts(self, position)
+    }
+
+    /// An answer belongs to what was asked: to that property, that offer, or a debt of that size.
+    fn decision(&self, old: &Position, new: &Position, _: Player, _: &[Order]) -> Decision {
+        let is_same = match (self.question(old), self.question(new)) {
+            (Question::Bid(old), Question::Bid(new)) => old.lot() == new.lot(),
+            (old, new) => old == new,
+        };
+        if is_same { Decision::Same } else { Decision::Different }
     }
 
     fn read_chance(&self, position: &Position, text: &str) -> Result<Chance, RecordError> {

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
 
 from . import _native
 from ._results import Fault, Message, Orders, Texts, lines
@@ -91,7 +91,15 @@ class Call:
 #: `"random"`, `"greedy"`, `"search"` or `"search:PLAYOUTS"`; a function from a call to its orders,
 #: or to `None` for the default; or a class of such callables, of which each seat in each game gets one.
 Agent: TypeAlias = str | Callable[[Call], Orders | None] | type
-Entrant: TypeAlias = tuple[str, str | None, object]
+
+
+class Entrant(NamedTuple):
+    name: str
+    pin: str | None
+    #: A built-in agent's name, or a function that seats an agent.
+    player: object
+    #: Only a tournament with a folder has a use for one.
+    checksum: str = ""
 
 
 @dataclass(frozen=True)
@@ -119,10 +127,10 @@ def entrant(
             raise _native.JudgeError(
                 f"no agent is called {agent!r}; there are random, greedy and search"
             )
-        return name or agent, pin, agent
+        return Entrant(name or agent, pin, agent)
     if not callable(agent):
         raise TypeError(f"an agent is a name, a function or a class, and not {agent!r}")
-    return (
+    return Entrant(
         name or str(getattr(agent, "__name__", type(agent).__name__)),
         pin,
         partial(_seated, agent, warns),

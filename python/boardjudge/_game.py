@@ -36,6 +36,9 @@ class Game:
 
     A power or a player is a *seat*, and its name may be in any case. A *phase* is named as in
     `"F1902M"`, `"Fall 1902"` or `"turn 12"`.
+
+    A game is its game master's: `pending`, `messages`, `notes`, a `copy` and its file hold every
+    secret. Reports, pictures, forks and saved games are for everybody unless you say otherwise.
     """
 
     def __init__(
@@ -71,6 +74,11 @@ class Game:
     @property
     def variant(self) -> str:
         return cast(str, self._game.fact("variant"))
+
+    @property
+    def rules(self) -> str | None:
+        """The name of Diplomacy's rulebook."""
+        return cast(str | None, self._game.fact("rules"))
 
     @property
     def board(self) -> dict[str, Any]:
@@ -247,9 +255,20 @@ class Game:
         """Goes back one step, or to a phase. Its orders are pending again."""
         self._game.undo(to)
 
-    def fork(self, phase: str | None = None, *, with_orders: bool = False) -> Game:
-        """A separate game that stands where a phase began."""
-        return Game._of(self._game.fork(phase, with_orders))
+    def fork(
+        self,
+        phase: str | None = None,
+        *,
+        with_orders: bool = False,
+        seat: str | None = None,
+        private: bool = False,
+    ) -> Game:
+        """A separate game that stands where a phase began.
+
+        It has the judged orders and the public messages. `seat` adds that seat's own secrets, and
+        `private` everybody's, with the notes. `with_orders` makes that phase's orders pending.
+        """
+        return Game._of(self._game.fork(phase, with_orders, seat, private))
 
     def edit(self, *changes: str) -> None:
         """Changes the position, as a step: `"add France: A Bur"`, `"remove Par"`, `"clear"`."""
@@ -277,9 +296,13 @@ class Game:
         """The scores over the game."""
         return Picture(self._game.chart())
 
-    def save(self, path: FilePath) -> None:
-        """Writes a game file, which the command and the viewer open too."""
-        self._game.save(path)
+    def save(self, path: FilePath, *, overwrite: bool = False) -> None:
+        """Writes a game file, which the command and the viewer open too.
+
+        It replaces only the file that this game was loaded from or last saved to, and only if
+        nothing else has changed that since. With `overwrite` it replaces any game file.
+        """
+        self._game.save(path, overwrite)
 
     def to_json(self) -> str:
         return self._game.to_json()
@@ -289,9 +312,12 @@ class Game:
         """From the text of a game file, or of a game that the package `diplomacy` saved."""
         return Game._of(_native.Game.from_json(text))
 
-    def to_saved_game(self) -> dict[str, Any]:
-        """As the package `diplomacy` saves a game."""
-        return self._game.to_saved_game()
+    def to_saved_game(self, *, seat: str | None = None, private: bool = False) -> dict[str, Any]:
+        """As the package `diplomacy` saves a game, with the public messages.
+
+        `seat` adds that seat's own messages and unjudged orders, and `private` everybody's.
+        """
+        return self._game.to_saved_game(seat, private)
 
     __copy__ = copy
 
@@ -317,9 +343,19 @@ class Game:
         return self.draw().to_svg()
 
 
-def load(path: FilePath, *, id: str | None = None, variant: FilePath | None = None) -> Game:
-    """Opens a game file, or another judge's record. `id` picks one of a record's many games."""
-    return Game._of(_native.Game.open(path, id, None if variant is None else os.fspath(variant)))
+def load(
+    path: FilePath,
+    *,
+    id: str | None = None,
+    variant: FilePath | None = None,
+    rules: str | None = None,
+) -> Game:
+    """Opens a game file, or another judge's record. `id` picks one of a record's many games.
+
+    Without `rules`, a record opens under the rulebook that reproduces it best.
+    """
+    name = None if variant is None else os.fspath(variant)
+    return Game._of(_native.Game.open(path, id, name, rules))
 
 
 def load_all(path: FilePath) -> Iterator[Game]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from operator import index
 from os import PathLike
-from pathlib import Path
 from typing import Any, SupportsIndex, TypeAlias
 
 from . import _native
@@ -82,7 +81,7 @@ class Result:
     """What came of one order in Diplomacy."""
 
     seat: str
-    #: As it was given; `None` for a default.
+    #: As it was given, without any remark; `None` for a default.
     text: str | None
     #: In standard notation; `None` if it could not be followed.
     order: str | None
@@ -125,10 +124,7 @@ class Picture:
         return self._picture.png(width)
 
     def save(self, path: FilePath, width: int | None = None) -> None:
-        """Writes an `.svg` or a `.png` file."""
-        suffix = Path(path).suffix.lower()
-        if suffix not in (".svg", ".png"):
-            raise _native.JudgeError("a picture's name ends in .svg or .png")
-        Path(path).write_bytes(self.to_png(width) if suffix == ".png" else self.to_svg().encode())
+        """Writes an `.svg` or a `.png` file. It replaces only an unedited picture of ours."""
+        self._picture.save(path, width)
 
     _repr_svg_ = to_svg

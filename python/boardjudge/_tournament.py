@@ -12,6 +12,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from . import _native
 from ._agents import Agent, Entrant, entrant
+from ._checksum import checksum
 from ._game import Game
 from ._results import FilePath, Limits, limits, seed_of
 
@@ -99,16 +100,26 @@ def tournament(
 
     `agents` is a list, or a dict by name. Seats rotate, but for `pins` from an agent's name to its
     seat. An agent that raises an exception forfeits that game. `out` is a folder for the games,
-    from which a second run goes on. It knows agents only by name, so give a changed one a new folder.
+    from which a second run goes on, unless an agent's code or data has changed.
 
     The games are played on `workers` threads, by default one for each core. With `ray` they go to
     processes instead: `"local"` starts Ray here, and anything else is a cluster's address. The
     standings are the same either way.
     """
-    plan = _Plan(
-        *_table(game, agents, pins or {}), seed, limits(max_turns, max_years, retries), out, False
-    )
-    return Standings(*plan.contest().standings(list(_play(plan, games, workers, ray)), csv))
+    start, entrants = _table(game, agents, pins or {})
+    checksums = [] if out is None else _checksums(agents)
+    for index, it in enumerate(checksums):
+        entrants[index] = entrants[index]._replace(checksum=it)
+    plan = _Plan(start, entrants, seed, limits(max_turns, max_years, retries), out, False)
+    contest = plan.contest()
+    contest.check_files(csv)
+    try:
+        played = list(_play(plan, games, workers, ray))
+    finally:
+        # An agent that keeps count or learns as it plays is still the agent that played here.
+        if out is not None and (now := _checksums(agents)) != checksums:
+            contest.accept_checksums(now)
+    return Standings(*contest.standings(played, csv))
 
 
 def self_play(
@@ -135,15 +146,18 @@ def _table(
     if isinstance(agents, str) or callable(agents):
         raise TypeError("the agents come as a list, or as a dict by name")
     named = agents.items() if isinstance(agents, Mapping) else [(None, it) for it in agents]
-    entrants = [
-        (name, pins.get(name), it)
-        for name, _, it in (entrant(it, name, warns=True) for name, it in named)
-    ]
-    if strangers := pins.keys() - {name for name, _, _ in entrants}:
+    entrants = [entrant(it, name, warns=True) for name, it in named]
+    entrants = [it._replace(pin=pins.get(it.name)) for it in entrants]
+    if strangers := pins.keys() - {it.name for it in entrants}:
         raise _native.JudgeError(f"no agent is called {min(strangers)!r}")
     if not isinstance(game, Game):
         game = Game._of(_native.Game(os.fspath(game), None, None, [], [], max(len(entrants), 2)))
     return game, entrants
+
+
+def _checksums(agents: Entrants) -> list[str]:
+    listed = agents.values() if isinstance(agents, Mapping) else agents
+    return ["" if isinstance(it, str) else checksum(it) for it in listed]
 
 
 def _play(plan: _Plan, games: int, workers: int | None, address: str | None) -> Iterator[str]:

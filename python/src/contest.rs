@@ -103,16 +103,19 @@ impl Contest {
     #[new]
     fn new(
         start: &Game,
-        entrants: Vec<(String, Option<String>, Bound<PyAny>)>,
+        entrants: Vec<(String, Option<String>, Bound<PyAny>, String)>,
         seed: u64,
         limits: (Option<u32>, Option<u32>, u32),
         out: Option<PathBuf>,
         forfeits: bool,
     ) -> PyResult<Contest> {
         let (brake, (max_turns, max_years, retries)) = (Arc::<Brake>::default(), limits);
-        let entry = |(name, pin, agent): (_, _, Bound<PyAny>)| {
+        let entry = |(name, pin, agent, checksum): (_, _, Bound<PyAny>, _)| {
             let player = agent.extract().map_or_else(
-                |_| Player::Guest(guest(agent.clone().unbind(), forfeits, brake.clone())),
+                |_| Player::Guest {
+                    guest: guest(agent.clone().unbind(), forfeits, brake.clone()),
+                    checksum,
+                },
                 Player::BuiltIn,
             );
             Entry { name, pin, player }
@@ -151,6 +154,14 @@ impl Contest {
                 .map(|game| Ok(serde_json::to_string(game)?))
                 .collect()
         })
+    }
+
+    fn check_files(&self, py: Python, csv: Option<PathBuf>) -> PyResult<()> {
+        work(py, || self.contest.check_files(csv.as_deref()))
+    }
+
+    fn accept_checksums(&self, py: Python, checksums: Vec<String>) -> PyResult<()> {
+        work(py, || self.contest.accept_checksums(&checksums))
     }
 
     fn stop(&self) {

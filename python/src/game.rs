@@ -60,8 +60,9 @@ impl Game {
         path: PathBuf,
         id: Option<String>,
         variant: Option<String>,
+        rules: Option<String>,
     ) -> PyResult<Game> {
-        work(py, || erased::Game::open(&path, id, variant).map(Game::from))
+        work(py, || erased::Game::open(&path, id, variant, rules).map(Game::from))
     }
 
     #[staticmethod]
@@ -77,12 +78,12 @@ impl Game {
         py.detach(|| self.now().to_json())
     }
 
-    fn to_saved_game(&self, py: Python) -> PyResult<Json> {
-        work(py, || self.now().to_saved_game().map(Json))
+    fn to_saved_game(&self, py: Python, seat: Option<String>, private: bool) -> PyResult<Json> {
+        work(py, || self.now().to_saved_game(seat, private).map(Json))
     }
 
-    fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
-        work(py, || self.now().save(&path))
+    fn save(&self, py: Python, path: PathBuf, overwrite: bool) -> PyResult<()> {
+        self.change(py, |game| game.save(&path, overwrite))
     }
 
     fn fact(&self, name: &str) -> PyResult<Json> {
@@ -134,8 +135,15 @@ impl Game {
         self.change(py, |game| game.undo(phase))
     }
 
-    fn fork(&self, py: Python, phase: Option<&str>, with_orders: bool) -> PyResult<Game> {
-        work(py, || self.now().fork(phase, with_orders).map(Game::from))
+    fn fork(
+        &self,
+        py: Python,
+        phase: Option<&str>,
+        with_orders: bool,
+        seat: Option<String>,
+        private: bool,
+    ) -> PyResult<Game> {
+        work(py, || self.now().fork(phase, with_orders, seat, private).map(Game::from))
     }
 
     fn edit(&self, py: Python, changes: Vec<String>) -> PyResult<()> {
@@ -202,15 +210,19 @@ impl Games {
 }
 
 #[pyclass(frozen, module = "boardjudge._native")]
-pub struct Picture(pub boardjudge_kernel::picture::Picture);
+pub struct Picture(erased::Drawing);
 
 #[pymethods]
 impl Picture {
     fn svg(&self) -> String {
-        self.0.to_svg()
+        self.0.picture.to_svg()
     }
 
     fn png(&self, py: Python, width: Option<u32>) -> PyResult<Vec<u8>> {
-        work(py, || Ok(self.0.to_png(width)?))
+        work(py, || Ok(self.0.picture.to_png(width)?))
+    }
+
+    fn save(&self, py: Python, path: PathBuf, width: Option<u32>) -> PyResult<()> {
+        work(py, || self.0.save(&path, width))
     }
 }

@@ -19,7 +19,7 @@ pub(super) fn run(args: &Adjudicate) -> Result<Status> {
     let file = input::open(&args.file)
         .with_context(|| format!("cannot read {}", input::name(&args.file)))?;
     let allowance = Cell::new(Sheet::SIZE_LIMIT);
-    let bytes = Rationed { bytes: BufReader::new(input::decode(file)), allowance: &allowance };
+    let bytes = Rationed { bytes: input::decode(BufReader::new(file)), allowance: &allowance };
 
     let mut status = Status::Done;
     // The stream ends after its first error, since nobody can tell where the next request begins.

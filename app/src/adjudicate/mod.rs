@@ -42,10 +42,11 @@ fn judge_sheet(args: &Adjudicate) -> Result<Status> {
         Ok(sheet) => {
             let report = sheet.judge();
             diagnostics::show(&Level::WARNING, &name, &text, report.diagnostics());
+            let report = if args.private { report } else { report.for_everybody() };
             if let Some(frame) = frame {
                 let atlas =
                     pictures::atlas(&variant, args.drawing.map.as_deref(), origin.as_ref())?;
-                frame.hang(&atlas.report(&report))?;
+                frame.hang(&atlas.report(&report), None)?;
             }
             io::stdout().write_all(report.to_string().as_bytes())?;
             Ok(Status::Done)

@@ -1,6 +1,7 @@
 //! The agents that a command line can name.
 
 mod answer;
+mod checksums;
 mod family;
 mod human;
 mod interrupt;
@@ -14,6 +15,7 @@ use boardjudge_kernel::Agent;
 use boardjudge_kernel::agent::{Random, Search};
 use boardjudge_kernel::text::{excerpt, nearest};
 
+pub(crate) use self::checksums::{Checksums, of_guest as guest_checksums};
 use self::human::Human;
 pub(crate) use self::interrupt::Interruptible;
 use self::program::Program;
@@ -37,14 +39,15 @@ enum Kind {
     Search(Option<usize>),
     Human,
     Program(Vec<String>),
-    Guest(Guest),
+    /// With a checksum of its code.
+    Guest(Guest, String),
 }
 
 impl Entrant {
     /// People and programs need the terminal and its signals, which only the command has.
     pub fn entered(Entry { name, pin, player }: Entry) -> Result<Entrant, String> {
         let kind = match player {
-            Player::Guest(guest) => Kind::Guest(guest),
+            Player::Guest { guest, checksum } => Kind::Guest(guest, checksum),
             Player::BuiltIn(text) => match text.parse()? {
                 Entrant { kind: Kind::Human | Kind::Program(_), .. }
                 | Entrant { pin: Some(_), .. } => {
@@ -63,6 +66,20 @@ impl Entrant {
         matches!(self.kind, Kind::Human)
     }
 
+    /// Whether its play follows from the seed alone.
+    pub fn is_built_in(&self) -> bool {
+        matches!(self.kind, Kind::Random | Kind::Greedy | Kind::Search(_))
+    }
+
+    /// What tells this version of the agent from another of the same name.
+    pub fn checksums(&self) -> Checksums {
+        match &self.kind {
+            Kind::Random | Kind::Greedy | Kind::Search(_) | Kind::Human => Checksums::new(),
+            Kind::Program(words) => checksums::of_program(words),
+            Kind::Guest(_, checksum) => checksums::of_guest(checksum),
+        }
+    }
+
     /// A fresh agent for one game. With `is_alone`, a program's wrong answers are shown.
     pub fn agent<R: Hosted>(
         &self,
@@ -76,7 +93,7 @@ impl Entrant {
             Kind::Search(playouts) => {
                 Box::new(Search::new(rules, playouts.unwrap_or(Search::<R>::PLAYOUTS)))
             }
-            Kind::Guest(guest) => Box::new(Hosting::new(guest)),
+            Kind::Guest(guest, _) => Box::new(Hosting::new(guest)),
             Kind::Human => Box::new(Human::new(rules)?),
             Kind::Program(words) => Box::new(Program::start(rules, words, timeout, is_alone)?),
         })

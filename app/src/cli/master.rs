@@ -55,9 +55,10 @@ pub(crate) enum Master {
   boardjudge amend game.json --phase 'turn 12' --dice 4+5")]
     Amend(Amend),
 
-    /// Copy a game at any phase, to be played on separately
+    /// Copy a game at any phase, without its secrets, to be played on separately
     #[command(after_help = "Examples:
   boardjudge fork game.json other.json --phase F1903M
+  boardjudge fork game.json backup.json --private
   boardjudge fork games.jsonl.gz mine.json --game 10019")]
     Fork(Fork),
 
@@ -138,23 +139,35 @@ pub(crate) struct Foreign {
     #[arg(long, help_heading = FOREIGN)]
     pub variant: Option<String>,
 
-    /// The rulebook to explain and go on by. Recorded results stand whatever it is
+    /// The rulebook to explain and go on by. Recorded results stand whatever it is [default: the one
+    /// that reproduces the record best]
     #[arg(long, help_heading = FOREIGN)]
     pub rules: Option<Rulebook>,
 }
 
 const FOREIGN: &str = "For another judge's record";
 
-/// Whose unjudged orders may be seen.
+/// Whom an output is for. Without a flag, that is everybody.
 #[derive(Debug, Default, Args)]
 pub(crate) struct Sight {
-    /// Include this seat's unjudged orders, and nobody else's
+    #[command(flatten)]
+    pub secrets: Secrets,
+
+    /// Include everybody's unjudged orders, and no other secret
+    #[arg(long, conflicts_with_all = ["seat", "private"])]
+    pub pending: bool,
+}
+
+/// Whose secrets an output holds.
+#[derive(Debug, Default, Args)]
+pub(crate) struct Secrets {
+    /// Include this seat's own secrets: its unjudged orders, its other lines and its messages
     #[arg(long = "as", value_name = "SEAT")]
     pub seat: Option<String>,
 
-    /// Include everybody's unjudged orders
+    /// Include every secret, for the game master's eyes only
     #[arg(long, conflicts_with = "seat")]
-    pub pending: bool,
+    pub private: bool,
 }
 
 /// Orders, and on what terms they are taken.
@@ -297,11 +310,11 @@ pub(crate) struct Amend {
     #[arg(long, visible_aliases = ["card", "deed"], value_name = "WHAT")]
     pub dice: Option<String>,
 
-    /// The orders, or the throw, for a phase that never was and is now needed; once for each
+    /// The orders, or the throw, for a decision that was never made and is now due; once for each
     #[arg(long, value_name = "TEXT")]
     pub then: Vec<String>,
 
-    /// Play the default orders in any such phase that is left
+    /// Play the default orders for any such decision that is left
     #[arg(long)]
     pub defaults: bool,
 
@@ -329,6 +342,9 @@ pub(crate) struct Fork {
     /// Keep that phase's orders as pending ones, even if they are not yet judged
     #[arg(long)]
     pub orders: bool,
+
+    #[command(flatten)]
+    pub secrets: Secrets,
 
     /// Write JSON
     #[arg(long)]
@@ -431,7 +447,7 @@ pub(crate) struct Export {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Format {
-    /// The JSON of the Python package `diplomacy`, with the messages
+    /// The JSON of the Python package `diplomacy`, with the public messages
     #[value(alias = "json")]
     SavedGame,
     /// Centres by year, or net worth by turn

@@ -168,6 +168,10 @@ pub(crate) struct Adjudicate {
     #[arg(long, conflicts_with = "json")]
     pub infer_units: bool,
 
+    /// Report every line of the sheet, also talk and orders for no unit or for another phase
+    #[arg(long, conflicts_with = "json")]
+    pub private: bool,
+
     /// Also draw the orders and results, in this .svg or .png file
     #[arg(
         long,
@@ -222,7 +226,7 @@ pub(crate) struct Play {
     #[arg(long)]
     pub seed: Option<u64>,
 
-    /// Save the game to this file
+    /// Save the game to this file, and with a person or a program as it goes
     #[arg(long, short, value_name = "GAME")]
     pub out: Option<PathBuf>,
 

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Game, Guest};
-use crate::agents::Entrant;
+use crate::agents::{Entrant, guest_checksums};
 use crate::cli::{Patience, RulesArgs, TableArgs};
 use crate::game_file::with_record;
 use crate::games::Hosted;
@@ -29,7 +29,8 @@ pub struct Entry {
 pub enum Player {
     /// By its name, such as `search:64`.
     BuiltIn(String),
-    Guest(Guest),
+    /// `checksum` tells this version of it from another. It matters only with a folder of games.
+    Guest { guest: Guest, checksum: String },
 }
 
 /// As the command's flags of these names.
@@ -189,10 +190,29 @@ impl Contest {
         Ok(all)
     }
 
+    /// Makes sure, before any game is played, that the folder and the CSV can be used.
+    pub fn check_files(&self, csv: Option<&Path>) -> Result<()> {
+        if let Some(path) = &self.out {
+            with_record!(&self.start.record, game => {
+                tournament::Folder::open(path, &Table::new(game, &self.args, self.seed)?, self.seed)?
+            });
+        }
+        self.csv_path(csv).map_or(Ok(()), |path| tournament::list_destination(&path).map(drop))
+    }
+
+    /// Tells the folder that the agents, having played, now have these checksums.
+    pub fn accept_checksums(&self, checksums: &[String]) -> Result<()> {
+        let checksums: Vec<_> = checksums.iter().map(|it| guest_checksums(it)).collect();
+        self.out.as_deref().map_or(Ok(()), |path| tournament::Folder::accept(path, &checksums))
+    }
+
+    fn csv_path(&self, csv: Option<&Path>) -> Option<PathBuf> {
+        csv.map(Path::to_owned).or(self.out.as_ref().map(|folder| folder.join("games.csv")))
+    }
+
     /// The standings of the games from the first on, as JSON and as text.
     pub fn standings(&self, games: Vec<Played>, csv: Option<&Path>) -> Result<(Value, String)> {
-        let csv =
-            csv.map(Path::to_owned).or(self.out.as_ref().map(|folder| folder.join("games.csv")));
+        let csv = self.csv_path(csv);
         with_record!(&self.start.record, game => tournament::count(&Table::new(game, &self.args, self.seed)?, self.seed, games, csv))
     }
 }

@@ -9,18 +9,20 @@ use anyhow::{Context, Result, bail};
 use boardjudge_diplomacy::formats::to_saved_game;
 use boardjudge_diplomacy::{Report, Variant};
 use boardjudge_kernel::picture::{Depicted, Picture};
-use boardjudge_kernel::record::{Archive, Terms, game_of};
+use boardjudge_kernel::record::{Archive, Terms};
 use boardjudge_kernel::text::excerpt;
 use boardjudge_kernel::{Contest, Record, Seat, Seats};
 use boardjudge_monopoly::{Edition, Painter};
 use serde_json::{Value, json};
 
 use crate::catalogue::Catalogue;
-use crate::cli::{Foreign, RulesArgs};
-use crate::game_file::{self, AnyRecord, with_record};
+use crate::cli::{self, Foreign, RulesArgs, Secrets};
+use crate::game_file::{self, AnyRecord, Origin, with_record};
 use crate::games::{Hosted, Narrator, legal_orders, seat_called};
-use crate::master::{SEED, View, faults_json};
-use crate::pictures;
+use crate::master::{Overview, SEED, faults_json};
+use crate::pictures::{self, Frame};
+use crate::storage::{Access, Destination, MayReplace, Occupied, Output, Version};
+use crate::{audience, input};
 
 static MAPS: LazyLock<Catalogue> = LazyLock::new(Catalogue::default);
 
@@ -28,7 +30,8 @@ static MAPS: LazyLock<Catalogue> = LazyLock::new(Catalogue::default);
 pub struct Game {
     pub(super) record: AnyRecord,
     /// The file beside which a designer's map may lie.
-    origin: PathBuf,
+    beside: PathBuf,
+    origin: Origin,
 }
 
 /// As the command's flags of these names.
@@ -44,7 +47,7 @@ pub struct Options {
 
 impl<R: Hosted> From<Record<R>> for Game {
     fn from(record: Record<R>) -> Game {
-        Game { record: R::erase(record), origin: PathBuf::new() }
+        Game { record: R::erase(record), beside: PathBuf::new(), origin: Origin::default() }
     }
 }
 
@@ -75,35 +78,62 @@ impl Game {
             players,
             option: options,
         };
-        Ok(Game { record: AnyRecord::new(variant, &args, wanted)?, origin: variant.into() })
+        let record = AnyRecord::new(variant, &args, wanted)?;
+        Ok(Game { record, beside: variant.into(), origin: Origin::default() })
     }
 
     /// A game file, or the game with this id in another judge's record.
-    pub fn open(path: &Path, id: Option<String>, variant: Option<String>) -> Result<Game> {
-        let record = AnyRecord::open(path, &Foreign { game: id, variant, rules: None })?;
-        Ok(Game { record, origin: path.into() })
+    pub fn open(
+        path: &Path,
+        id: Option<String>,
+        variant: Option<String>,
+        rules: Option<String>,
+    ) -> Result<Game> {
+        let rules = rules.map(|name| name.parse()).transpose()?;
+        let (record, origin) = AnyRecord::open(path, &Foreign { game: id, variant, rules })?;
+        Ok(Game { record, beside: path.into(), origin })
     }
 
     /// Each game in a file of one or many.
     pub fn open_all(path: &Path) -> Result<impl Iterator<Item = Result<Game>> + Send + use<>> {
-        let origin = path.to_owned();
-        Ok(AnyRecord::open_all(path)?
-            .map(move |record| Ok(Game { record: record?, origin: origin.clone() })))
+        let beside = path.to_owned();
+        let (records, origin) = AnyRecord::open_all(path)?;
+        Ok(records.map(move |record| {
+            Ok(Game { record: record?, beside: beside.clone(), origin: origin.clone() })
+        }))
     }
 
     pub fn from_json(text: String) -> Result<Game> {
-        let record = AnyRecord::read("the text".as_ref(), Cursor::new(text), &Foreign::default())?;
-        Ok(Game { record, origin: PathBuf::new() })
+        let text = input::decode(Cursor::new(text));
+        let record = AnyRecord::read("the text".as_ref(), text, &Foreign::default())?;
+        Ok(Game { record, beside: PathBuf::new(), origin: Origin::default() })
     }
 
     pub fn to_json(&self) -> String {
         self.record.to_json()
     }
 
-    /// It replaces nothing but a game file.
-    pub fn save(&self, path: &Path) -> Result<()> {
-        game_file::check_target(path, |old| game_of(old).is_ok())?;
-        game_file::write(path, &self.to_json())
+    /// Replaces only the file that this game was read from or last saved to, if nothing has changed
+    /// it since. With `overwrite` it replaces any game file.
+    pub fn save(&mut self, path: &Path, overwrite: bool) -> Result<()> {
+        let text = self.to_json();
+        let version = Version::of(text.as_bytes());
+        let opened = self.origin.version_at(path);
+        let may_replace = match opened {
+            _ if overwrite => MayReplace::Earlier(Output::AnyGame),
+            Some(opened) => MayReplace::Opened(opened),
+            None => MayReplace::Earlier(Output::SameGame(version)),
+        };
+        let source_access = self.origin.access.clone().filter(|_| opened.is_none());
+        match Destination::new(path, may_replace).no_more_open_than(source_access).write(&text) {
+            Err(error) if error.is::<Occupied>() && game_file::is_game_file(path) => {
+                bail!("{error}; `overwrite=True` replaces it all the same")
+            }
+            written => written?,
+        }
+        game_file::warn_if_too_large(path, &text);
+        self.origin.remember(path, version);
+        Ok(())
     }
 
     pub fn diplomacy(&self) -> Option<&Record<Variant>> {
@@ -193,13 +223,19 @@ impl Game {
         })
     }
 
-    pub fn fork(&self, phase: Option<&str>, with_orders: bool) -> Result<Game> {
-        let mut fork = self.clone();
-        with_record!(&mut fork.record, game => {
-            let step = phase.map_or(Ok(game.len()), |phase| game.find(phase).map(|steps| game.first_play(steps)))?;
-            **game = if with_orders { game.reopen(step) } else { game.fork(step) };
+    pub fn fork(
+        &self,
+        phase: Option<&str>,
+        with_orders: bool,
+        seat: Option<String>,
+        private: bool,
+    ) -> Result<Game> {
+        let secrets = Secrets { seat, private };
+        let record = with_record!(&self.record, game => {
+            let audience = secrets.audience(game.rules())?;
+            Hosted::erase(audience::fork(game, phase, audience, with_orders)?)
         });
-        Ok(fork)
+        Ok(Game { record, beside: self.beside.clone(), origin: self.origin.of_copy() })
     }
 
     pub fn edit(&mut self, changes: &[&str]) -> Result<()> {
@@ -260,36 +296,55 @@ impl Game {
         phase: Option<&str>,
         revealed: &[String],
         map: Option<&Path>,
-    ) -> Result<Picture> {
+    ) -> Result<Drawing> {
         fn depict<R: Hosted>(
             game: &Record<R>,
             artist: &R::Artist,
             phase: Option<&str>,
             revealed: &[String],
         ) -> Result<Picture> {
-            let revealed = revealed
+            let revealed: Seats = revealed
                 .iter()
                 .map(|name| seat_called(game.rules(), name))
                 .collect::<Result<_>>()?;
             let steps = phase.map_or(Ok(game.len()..game.len() + 1), |phase| game.find(phase))?;
-            Ok(<R as Depicted>::depict(artist, game, steps, revealed))
+            Ok(<R as Depicted>::depict(artist, &game.view(revealed), steps, revealed))
         }
-        match &self.record {
+        let picture = match &self.record {
             AnyRecord::Monopoly(_) if map.is_some() => bail!("only Diplomacy has maps"),
             AnyRecord::Monopoly(game) => depict(game, &Painter::new(game.rules()), phase, revealed),
             AnyRecord::Diplomacy(game) if map.is_some() || game.rules().map_file().is_some() => {
-                depict(game, &pictures::atlas(game.rules(), map, &self.origin)?, phase, revealed)
+                depict(game, &pictures::atlas(game.rules(), map, &self.beside)?, phase, revealed)
             }
             AnyRecord::Diplomacy(game) => depict(game, &*MAPS.atlas(game.rules()), phase, revealed),
-        }
+        }?;
+        let source_access = self.origin.access.clone().filter(|_| !revealed.is_empty());
+        Ok(Drawing { picture, source_access })
     }
 
-    pub fn chart(&self) -> Picture {
-        with_record!(&self.record, game => game.chart())
+    pub fn chart(&self) -> Drawing {
+        Drawing { picture: with_record!(&self.record, game => game.chart()), source_access: None }
     }
 
-    pub fn to_saved_game(&self) -> Result<Value> {
-        Ok(to_saved_game(self.diplomacy().context("a saved game is Diplomacy's")?, Seats::NONE))
+    pub fn to_saved_game(&self, seat: Option<String>, private: bool) -> Result<Value> {
+        let secrets = Secrets { seat, private };
+        let game = self.diplomacy().context("a saved game is Diplomacy's")?;
+        Ok(to_saved_game(game, secrets.audience(game.rules())?))
+    }
+}
+
+/// A picture of a game.
+pub struct Drawing {
+    pub picture: Picture,
+    source_access: Option<Access>,
+}
+
+impl Drawing {
+    /// Writes an `.svg` or a `.png` file, as `render` does.
+    pub fn save(&self, path: &Path, width: Option<u32>) -> Result<()> {
+        let is_png = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("png"));
+        let drawing = cli::Drawing { map: None, width: width.filter(|_| is_png) };
+        Frame::new(Some(path), &drawing)?.hang(&self.picture, self.source_access.clone())
     }
 }
 
@@ -321,9 +376,10 @@ fn fact<R: Hosted>(game: &Record<R>, name: &str) -> Result<Value> {
             game.submitted().iter().map(|seat| (rules.seat_name(seat), pending(seat))).collect()
         }
         "messages" => game.messages().iter().map(message).collect(),
+        "rules" => json!(rules.store().1)["rulebook"].clone(),
         "metadata" => game.metadata().clone().into(),
         "summary" => rules.summary(game.state()).into(),
-        "text" => View::present(game).to_text().into(),
+        "text" => Overview::public(game).to_text().into(),
         _ => bail!("a game has no {name}"),
     })
 }

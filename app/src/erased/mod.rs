@@ -8,4 +8,4 @@ mod game;
 pub(crate) use self::call::Hosting;
 pub use self::call::{Answer, Call, Guest};
 pub use self::contest::{Contest, Entry, Played, Player, Terms};
-pub use self::game::{Game, Options};
+pub use self::game::{Drawing, Game, Options};

@@ -1,22 +1,24 @@
 //! Game files on disk.
 
-mod draft;
+mod origin;
 mod recorded;
 
-use std::{io::Read, path::Path};
+use std::io::{self, Read};
+use std::{iter, path::Path};
 
 use anyhow::{Context, Result, bail, ensure};
 use boardjudge_diplomacy::Variant;
 use boardjudge_kernel::Record;
-use boardjudge_kernel::record::{Archive, SIZE_LIMIT, game_of};
+use boardjudge_kernel::record::{Archive, Moderated, RecordError, SIZE_LIMIT, game_of};
 use boardjudge_kernel::text::{counted, excerpt};
 use boardjudge_monopoly::Edition;
 
-use self::draft::Draft;
+pub(crate) use self::origin::Origin;
 use self::recorded::Opened;
 pub(crate) use self::recorded::is_ours;
 use crate::cli::{Foreign, RulesArgs};
 use crate::games::Hosted;
+use crate::storage::{self, Access, Destination, MayReplace};
 use crate::variants::AnyVariant;
 use crate::{diagnostics, input};
 
@@ -26,6 +28,8 @@ pub(crate) enum AnyRecord {
     Diplomacy(Box<Record<Variant>>),
     Monopoly(Box<Record<Edition>>),
 }
+
+type AllRecords = Box<dyn Iterator<Item = Result<AnyRecord>> + Send>;
 
 /// The same code for a record of either kind.
 macro_rules! with_record {
@@ -52,20 +56,29 @@ impl AnyRecord {
     }
 
     /// A game file, or one game of another judge's record.
-    pub fn open(path: &Path, foreign: &Foreign) -> Result<AnyRecord> {
-        AnyRecord::of(path, Opened::new(path)?, foreign).inspect(|game| game.warn_of_upheld(path))
+    pub fn open(path: &Path, foreign: &Foreign) -> Result<(AnyRecord, Origin)> {
+        let origin = Origin::before_reading(path);
+        let opened = Opened::new(path)?;
+        let origin = if matches!(opened, Opened::Ours(_)) { origin } else { origin.foreign() };
+        let game = AnyRecord::of(path, opened, foreign)?;
+        game.warn_of_upheld(path);
+        Ok((game, origin))
     }
 
     /// A game file, or every game of another judge's record.
-    pub fn open_all(path: &Path) -> Result<Box<dyn Iterator<Item = Result<AnyRecord>> + Send>> {
+    pub fn open_all(path: &Path) -> Result<(AllRecords, Origin)> {
         let name = input::name(path);
+        let origin = Origin::before_reading(path);
         Ok(match Opened::new(path)? {
-            Opened::Ours(text) => Box::new([AnyRecord::parse(path, &text)].into_iter()),
-            Opened::Recorded(games) => Box::new(games.map(move |game| {
-                let record =
-                    recorded::import(&game).with_context(|| format!("{name}, {}", game.place()))?;
-                Ok(AnyRecord::Diplomacy(record.into()))
-            })),
+            Opened::Ours(text) => (Box::new(iter::once(AnyRecord::parse(path, &text))), origin),
+            Opened::Recorded(games) => {
+                let records = games.map(move |game| {
+                    let record = recorded::import(&game)
+                        .with_context(|| format!("{name}, {}", game.place()))?;
+                    Ok(AnyRecord::Diplomacy(record.into()))
+                });
+                (Box::new(records), origin.foreign())
+            }
         })
     }
 
@@ -100,9 +113,24 @@ impl AnyRecord {
         path: &Path,
         change: impl FnOnce(&mut AnyRecord) -> Result<T>,
     ) -> Result<(AnyRecord, T)> {
-        let draft = Draft::of(path)?;
-        let text = match Opened::new(path)? {
-            Opened::Ours(text) => text,
+        storage::update(path, || {
+            let mut game = AnyRecord::open_to_change(path)?;
+            let result = change(&mut game)?;
+            let text = game.to_json();
+            ensure!(
+                text.len() <= SIZE_LIMIT,
+                "{} would be over the limit of 64 MB, and is left as it was",
+                path.display()
+            );
+            Ok((text, (game, result)))
+        })
+    }
+
+    fn open_to_change(path: &Path) -> Result<AnyRecord> {
+        match Opened::new(path)? {
+            Opened::Ours(text) => {
+                AnyRecord::parse(path, &text).inspect(|game| game.warn_of_upheld(path))
+            }
             Opened::Recorded(games) => {
                 recorded::check(games).with_context(|| input::name(path))?;
                 bail!(
@@ -110,31 +138,13 @@ impl AnyRecord {
                     input::name(path)
                 )
             }
-        };
-        let mut game = AnyRecord::parse(path, &text)?;
-        game.warn_of_upheld(path);
-        let result = change(&mut game)?;
-        let text = game.to_json();
-        ensure!(
-            text.len() <= SIZE_LIMIT,
-            "{} would be over the limit of 64 MB, and is left as it was",
-            path.display()
-        );
-        draft.finish(&text).map(|()| (game, result))
+        }
     }
 
-    /// Saves it as a file that does not exist yet.
-    pub fn create(&self, path: &Path) -> Result<()> {
-        let refuse_old = || {
-            ensure!(
-                path.symlink_metadata().is_err(),
-                "{} exists, and is not overwritten; choose another name",
-                path.display()
-            );
-            Ok(())
-        };
-        let draft = refuse_old().and_then(|()| Draft::of(path))?;
-        refuse_old().and_then(|()| draft.finish(&self.to_json()))
+    /// Saves it as a file that does not exist yet, and that is no more open than its source.
+    pub fn create(&self, path: &Path, source_access: Option<Access>) -> Result<()> {
+        let destination = Destination::new(path, MayReplace::Nothing);
+        destination.no_more_open_than(source_access).write(self.to_json())
     }
 
     fn warn_of_upheld(&self, path: &Path) {
@@ -162,47 +172,41 @@ impl AnyRecord {
     }
 }
 
-pub(crate) fn read(path: &Path) -> Result<String> {
-    input::read_text(path, SIZE_LIMIT)
+/// A game file whose game is known.
+pub(crate) fn read<R: Moderated>(path: &Path) -> Result<Record<R>> {
+    let text = input::read_text(path, SIZE_LIMIT)?;
+    let record = Record::from_json(&text).with_context(|| input::name(path))?;
+    warn_of_upheld(path, &record);
+    Ok(record)
 }
 
-pub(crate) fn parse<R: Archive>(path: &Path, text: &str) -> Result<Record<R>> {
-    Record::from_json(text)
-        .with_context(|| input::name(path))
-        .inspect(|record| warn_of_upheld(path, record))
+/// Whether an error of [`read`] lies in the file's contents, and not in the way to it.
+pub(crate) fn is_damage(error: &anyhow::Error) -> bool {
+    error.is::<RecordError>() || error.downcast_ref::<io::Error>().is_some_and(input::is_not_text)
 }
 
-fn warn_of_upheld<R: Archive>(path: &Path, record: &Record<R>) {
+pub(crate) fn is_game_file(path: &Path) -> bool {
+    matches!(Opened::new(path), Ok(Opened::Ours(_)))
+}
+
+fn warn_of_upheld<R: Moderated>(path: &Path, record: &Record<R>) {
     if let Some(step) = record.upheld().next() {
-        let (steps, phase) = (counted(record.upheld().count(), "step"), record.phase_at(step));
         diagnostics::warning(format_args!(
-            "{}: this release would judge {steps} differently, first step {} ({phase}); the recorded results stand",
+            "{}: this release would judge {} differently, and the recorded results stand. The first is step {} ({}): {}",
             input::name(path),
-            step + 1
+            counted(record.upheld().count(), "step"),
+            step + 1,
+            record.phase_at(step),
+            record.overruling(step).unwrap_or_default()
         ));
     }
 }
 
-/// Makes sure, before the work is done, that its result can be written and replaces only what
-/// `is_replaceable`.
-pub(crate) fn check_target(path: &Path, is_replaceable: impl FnOnce(&str) -> bool) -> Result<()> {
-    let is_free =
-        !path.is_file() || read(path).is_ok_and(|text| text.is_empty() || is_replaceable(&text));
-    ensure!(
-        is_free,
-        "{} exists and holds something else, which would be lost; choose another name",
-        path.display()
-    );
-    Draft::of(path).map(drop)
-}
-
-/// Writes a file whole or not at all.
-pub(crate) fn write(path: &Path, contents: &impl AsRef<[u8]>) -> Result<()> {
-    if contents.as_ref().len() > SIZE_LIMIT {
+pub(crate) fn warn_if_too_large(path: &Path, text: &str) {
+    if text.len() > SIZE_LIMIT {
         diagnostics::warning(format_args!(
             "{} is over 64 MB, so it is written but cannot be opened again",
             path.display()
         ));
     }
-    Draft::of(path)?.finish(contents)
 }

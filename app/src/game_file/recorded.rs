@@ -4,7 +4,8 @@ use std::io::{BufReader, Cursor, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use boardjudge_diplomacy::{Record, Resolver};
+use boardjudge_diplomacy::formats::SavedGame;
+use boardjudge_diplomacy::{Record, Resolver, Rulebook, Variant};
 use boardjudge_kernel::record::{SIZE_LIMIT, game_of};
 use boardjudge_kernel::text::excerpt;
 use indicatif::ProgressBar;
@@ -18,10 +19,9 @@ const MARK: &str = "\"boardjudge\"";
 const HEAD_BYTES: usize = 512;
 
 pub(crate) fn is_ours(text: &[u8]) -> bool {
-    String::from_utf8_lossy(&text[..text.len().min(HEAD_BYTES)])
-        .split(MARK)
-        .skip(1)
-        .any(|after| after.trim_start().starts_with(':'))
+    let head = &text[..text.len().min(HEAD_BYTES)];
+    memchr::memmem::find_iter(head, MARK)
+        .any(|start| head[start + MARK.len()..].trim_ascii_start().starts_with(b":"))
 }
 
 pub(super) enum Opened {
@@ -53,7 +53,7 @@ impl Opened {
                 Ok(Box::new(Cursor::new(head).chain(BufReader::new(rest)))),
             )));
         }
-        // A byte that is no UTF-8 is an error, since saving would lose it.
+        ensure!(head.len() <= SIZE_LIMIT, "{name}: a game file may have at most 64 MB");
         String::from_utf8(head).map(Opened::Ours).with_context(|| format!("cannot read {name}"))
     }
 }
@@ -65,25 +65,31 @@ pub(super) fn check(mut games: Records) -> Result<()> {
     if text.starts_with("PHASE") {
         Ok(())
     } else {
-        first.parse(&text, None).map(drop).map_err(no_game)
+        first.parse(text, None).map(drop).map_err(no_game)
     }
 }
 
 pub(super) fn import(recorded: &crate::replay::Record) -> Result<Record> {
     let text = recorded.text().map_err(no_game)?;
-    let game = recorded.parse(&text, None).map_err(no_game)?;
-    Ok(game.to_record(&variant_of(&game, None, None, Resolver::default())?)?)
+    to_record(&recorded.parse(text, None).map_err(no_game)?, None, None)
+}
+
+/// Without a rulebook, the game opens under the one that reproduces it best. Any other would explain
+/// things that did not happen.
+fn to_record(
+    game: &SavedGame,
+    variant: Option<Variant>,
+    rulebook: Option<Rulebook>,
+) -> Result<Record> {
+    let variant = variant_of(game, variant, rulebook, Resolver::default())?;
+    let variant = if rulebook.is_some() { variant } else { game.best_fit(&variant)?.0 };
+    Ok(game.to_record(&variant)?)
 }
 
 pub(super) fn find(mut games: Records, foreign: &Foreign) -> Result<Record> {
     let (variant, mut broken) = (foreign.variant.as_deref().map(variants::find).transpose()?, None);
     while let Some(record) = games.next() {
-        let text = record.text();
-        let game = match text
-            .as_ref()
-            .map_err(String::clone)
-            .and_then(|text| record.parse(text, variant.as_ref()))
-        {
+        let game = match record.text().and_then(|text| record.parse(text, variant.as_ref())) {
             Ok(game) => game,
             Err(error) if foreign.game.is_none() => return Err(no_game(error)),
             Err(error) => {
@@ -98,12 +104,7 @@ pub(super) fn find(mut games: Records, foreign: &Foreign) -> Result<Record> {
                 "it holds several games; pick one with --game, such as {:?}",
                 excerpt(&id)
             );
-            return Ok(game.to_record(&variant_of(
-                &game,
-                variant,
-                foreign.rules,
-                Resolver::default(),
-            )?)?);
+            return to_record(&game, variant, foreign.rules);
         }
     }
     let broken = broken.map(|error| format!(", unless it is one that cannot be read: {error}"));

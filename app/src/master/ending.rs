@@ -7,7 +7,7 @@ use boardjudge_diplomacy::Scoring;
 use boardjudge_kernel::{Record, Seats};
 use serde_json::{Value, json};
 
-use super::{View, tell};
+use super::{Overview, tell};
 use crate::cli::{End, Resign, Score};
 use crate::game_file::AnyRecord;
 use crate::games::{Hosted, seat_called};
@@ -43,7 +43,7 @@ pub(super) fn set_limit<R: Hosted>(game: &mut Record<R>, limit: Option<u32>) -> 
 }
 
 pub(super) fn score(args: &Score) -> Result<()> {
-    match args.source.open()? {
+    match args.source.open()?.0 {
         AnyRecord::Diplomacy(game) => {
             let systems =
                 if args.system.is_empty() { Scoring::all().collect() } else { args.system.clone() };
@@ -70,7 +70,7 @@ fn table<R: Hosted>(
     mut columns: Vec<(String, Vec<f64>)>,
     is_json: bool,
 ) -> Result<()> {
-    let (rules, view) = (game.rules(), View::present(game));
+    let (rules, view) = (game.rules(), Overview::public(game));
     let names: Vec<_> = rules.seats().iter().map(|seat| rules.seat_name(seat)).collect();
     columns.insert(
         0,

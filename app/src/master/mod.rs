@@ -4,21 +4,21 @@ mod ending;
 mod export;
 mod next;
 mod orders;
+mod overview;
 mod revision;
-mod view;
-
-use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
 use boardjudge_kernel::Record;
+use boardjudge_kernel::record::Audience;
+use boardjudge_kernel::text::lines;
 use serde_json::Value;
 
 pub(crate) use self::orders::{faults_json, receipt_json};
-pub(crate) use self::view::View;
-use crate::Status;
+pub(crate) use self::overview::Overview;
 use crate::cli::{Master, New, Source, Target};
-use crate::game_file::{AnyRecord, with_record};
+use crate::game_file::{AnyRecord, Origin, with_record};
 use crate::games::Hosted;
+use crate::{Status, output};
 
 /// The key in a game file's metadata that holds the seed of its dice.
 pub(crate) const SEED: &str = "seed";
@@ -28,7 +28,7 @@ pub(crate) fn run(command: &Master) -> Result<Status> {
         Master::Orders(args) => return orders::run(args),
         Master::Next(args) => return next::run(args),
         Master::New(args) => new(args),
-        Master::Show(args) => with_record!(args.source.open()?, game => view::show(&game, args)),
+        Master::Show(args) => overview::show(args),
         Master::Undo(args) => {
             args.target.change(|game| with_record!(game, game => revision::undo(game, args)))
         }
@@ -41,7 +41,8 @@ pub(crate) fn run(command: &Master) -> Result<Status> {
             let changes: Vec<_> = args
                 .changes
                 .iter()
-                .flat_map(|change| change.split([';', '\n']))
+                .flat_map(|change| lines(change))
+                .flat_map(|line| line.split(';'))
                 .filter(|change| !change.trim().is_empty())
                 .map(str::trim)
                 .collect();
@@ -49,7 +50,8 @@ pub(crate) fn run(command: &Master) -> Result<Status> {
             args.target.change(|game| with_record!(game, game => revision::edit(game, &changes)))
         }
         Master::Explain(args) => {
-            with_record!(args.source.open()?, game => revision::explain(&game, args))
+            let (game, _) = args.source.open()?;
+            with_record!(game, game => revision::explain(&game.view(Audience::EVERYBODY), args))
         }
         Master::Resign(args) => {
             args.target.change(|game| with_record!(game, game => ending::resign(game, args)))
@@ -73,12 +75,13 @@ fn new(args: &New) -> Result<()> {
         game.metadata_mut().extend(args.seed.map(|seed| (SEED.to_owned(), seed.into())));
         ending::set_limit(game, args.last_year)?;
     });
-    game.create(&args.target.path)?;
-    with_record!(game, game => show_present(&game, "", args.target.json))
+    game.create(&args.target.path, None)?;
+    with_record!(game, game => show_saved(&game, "", args.target.json));
+    Ok(())
 }
 
 impl Source {
-    fn open(&self) -> Result<AnyRecord> {
+    fn open(&self) -> Result<(AnyRecord, Origin)> {
         AnyRecord::open(&self.path, &self.foreign)
     }
 }
@@ -87,19 +90,32 @@ impl Target {
     /// Changes the game, and shows the news that `change` returns and how things stand.
     fn change(&self, change: impl FnOnce(&mut AnyRecord) -> Result<String>) -> Result<()> {
         let (game, news) = AnyRecord::update(&self.path, change)?;
-        with_record!(game, game => show_present(&game, &news, self.json))
+        with_record!(game, game => show_saved(&game, &news, self.json));
+        Ok(())
     }
 }
 
-fn show_present<R: Hosted>(game: &Record<R>, news: &str, json: bool) -> Result<()> {
-    let view = View::present(game);
-    tell(
-        json,
-        || view.to_json(),
-        || format!("{news}{}{}", if news.is_empty() { "" } else { "\n" }, view.to_text()),
-    )
+/// Shows the news of a change that is on the disk, and how things now stand.
+fn show_saved<R: Hosted>(game: &Record<R>, news: &str, is_json: bool) {
+    let overview = Overview::public(game);
+    let gap = if news.is_empty() { "" } else { "\n" };
+    tell_saved(is_json, || overview.to_json(), || format!("{news}{gap}{}", overview.to_text()));
 }
 
 fn tell(is_json: bool, json: impl FnOnce() -> Value, text: impl FnOnce() -> String) -> Result<()> {
-    Ok(io::stdout().write_all(if is_json { format!("{}\n", json()) } else { text() }.as_bytes())?)
+    Ok(output::print(&if is_json { format!("{}\n", json()) } else { text() })?)
+}
+
+fn tell_saved(is_json: bool, json: impl FnOnce() -> Value, text: impl FnOnce() -> String) {
+    output::print_after_saving(&if is_json { format!("{}\n", json()) } else { text() });
+}
+
+/// For another judge's record: the rulebook under which it was opened, as a line.
+fn name_rulebook(game: &AnyRecord, origin: &Origin) -> String {
+    match game {
+        AnyRecord::Diplomacy(game) if origin.is_foreign => {
+            format!("The record is read under the {} rules.\n", game.rules().rulebook())
+        }
+        _ => String::new(),
+    }
 }

@@ -7,7 +7,7 @@ use boardjudge_kernel::{Record, Turn};
 use boardjudge_monopoly::{Money, knock_down};
 use serde_json::Value;
 
-use super::{SEED, View, tell};
+use super::{Overview, SEED, tell_saved};
 use crate::cli::Next;
 use crate::game_file::{AnyRecord, with_record};
 use crate::games::{Hosted, seat_called};
@@ -37,13 +37,13 @@ pub(super) fn run(args: &Next) -> Result<Status> {
             done => done?,
         };
     with_record!(game, game => {
-        let (view, report) = (View::present(&game), game.report(first..game.len()));
+        let (view, report) = (Overview::public(&game), game.report(first..game.len()));
         let json = || {
             let mut json = view.to_json();
             json["status"]["report"] = report.clone().into();
             json
         };
-        tell(args.target.json, json, || format!("{report}{}{}", if report.is_empty() { "" } else { "\n" }, view.status()))?;
+        tell_saved(args.target.json, json, || format!("{report}{}{}", if report.is_empty() { "" } else { "\n" }, view.status()));
     });
     Ok(Status::Done)
 }

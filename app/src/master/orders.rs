@@ -7,7 +7,7 @@ use boardjudge_kernel::record::{Receipt, Terms};
 use boardjudge_kernel::{Diagnostic, Mistake, Record, Span};
 use serde_json::{Value, json};
 
-use super::{View, tell};
+use super::{Overview, tell_saved};
 use crate::cli::{Orders, Submission};
 use crate::game_file::{AnyRecord, with_record};
 use crate::games::{Hosted, seat_called};
@@ -42,7 +42,7 @@ pub(super) fn run(args: &Orders) -> Result<Status> {
         &text,
         faults.iter().chain(receipt.faults.iter().skip(faults.len()).map(|it| &it.diagnostic)),
     );
-    with_record!(game, game => echo(&game, &receipt, args.target.json))?;
+    with_record!(game, game => echo(&game, &receipt, args.target.json));
     Ok(if receipt.trespasses > 0 { Status::Differences } else { Status::Done })
 }
 
@@ -54,11 +54,7 @@ impl Submission {
             .as_deref()
             .map(|path| input::read_text(path, Sheet::SIZE_LIMIT))
             .transpose()?;
-        let texts: Vec<_> = file
-            .iter()
-            .chain(&self.order)
-            .map(|text| text.replace("\r\n", "\n").replace('\r', "\n"))
-            .collect();
+        let texts: Vec<_> = file.iter().chain(&self.order).map(String::as_str).collect();
         Ok((!texts.is_empty()).then(|| texts.join("\n")))
     }
 
@@ -92,20 +88,21 @@ fn submit<R: Hosted>(
 /// The fault, pointing at its order in the whole text.
 fn placed(fault: &Diagnostic, typed: &str, text: &str) -> Diagnostic {
     let mut fault = fault.clone();
-    fault.span = text
-        .find(typed)
-        .map_or(Span::whole(""), |start| Span::new(text, start..start + typed.len()));
+    // A line that was set aside has a mark before its text, and its fault has its place already.
+    if let Some(start) = text.find(typed) {
+        fault.span = Span::new(text, start..start + typed.len());
+    }
     fault
 }
 
-fn echo<R: Hosted>(game: &Record<R>, receipt: &Receipt, is_json: bool) -> Result<()> {
-    let view = View::present(game);
-    let sets = receipt.seats.iter().map(|seat| view.pending(seat)).filter(|set| !set.is_empty());
-    tell(
-        is_json,
-        || receipt_json(game, receipt),
-        || Vec::from_iter(sets.chain([view.status()])).join("\n"),
-    )
+/// Shows the whole set of each seat that has submitted, and of no other.
+fn echo<R: Hosted>(game: &Record<R>, receipt: &Receipt, is_json: bool) {
+    let text = || {
+        let overview = Overview::of(game.view(receipt.seats));
+        let sets = receipt.seats.iter().map(|seat| overview.pending(seat));
+        Vec::from_iter(sets.filter(|set| !set.is_empty()).chain([overview.status()])).join("\n")
+    };
+    tell_saved(is_json, || receipt_json(game, receipt), text);
 }
 
 pub(crate) fn receipt_json<R: Hosted>(game: &Record<R>, receipt: &Receipt) -> Value {
@@ -120,7 +117,7 @@ pub(crate) fn receipt_json<R: Hosted>(game: &Record<R>, receipt: &Receipt) -> Va
         "orders": by_seat(&orders),
         "advice": by_seat(&|seat| game.advice(seat).into()),
         "faults": faults_json(&receipt.faults),
-        "status": View::present(game).to_json()["status"],
+        "status": Overview::public(game).to_json()["status"],
     })
 }
 

@@ -2,16 +2,17 @@
 
 use anyhow::{Result, ensure};
 use boardjudge_kernel::Record;
-use boardjudge_kernel::record::{Amended, Correction, Terms};
+use boardjudge_kernel::record::{Amended, Correction, Terms, View};
 use boardjudge_kernel::text::counted;
 use serde_json::{Value, json};
 
-use super::{View, show_present, tell};
+use super::{Overview, name_rulebook, show_saved, tell, tell_saved};
+use crate::audience;
 use crate::cli::{Amend, Explain, Foreign, Fork, Restore, Undo};
 use crate::game_file::{AnyRecord, with_record};
 use crate::games::Hosted;
 
-pub(super) fn explain<R: Hosted>(game: &Record<R>, args: &Explain) -> Result<()> {
+pub(super) fn explain<R: Hosted>(game: &View<R>, args: &Explain) -> Result<()> {
     if args.what_if.is_empty() {
         let text = game.explain(args.phase.as_deref(), args.subject.as_deref())?;
         return tell(args.json, || json!({ "text": text }), || text.clone());
@@ -61,13 +62,15 @@ pub(super) fn restore<R: Hosted>(game: &mut Record<R>, args: &Restore) -> Result
 }
 
 pub(super) fn fork(args: &Fork) -> Result<()> {
-    let mut game = args.source.open()?;
+    let (mut game, origin) = args.source.open()?;
     with_record!(&mut game, game => {
-        let step = args.phase.as_deref().map_or(Ok(game.len()), |phase| game.find(phase).map(|steps| game.first_play(steps)))?;
-        **game = if args.orders { game.reopen(step) } else { game.fork(step) };
+        let audience = args.secrets.audience(game.rules())?;
+        **game = audience::fork(game, args.phase.as_deref(), audience, args.orders)?;
     });
-    game.create(&args.new)?;
-    with_record!(game, game => show_present(&game, "", args.json))
+    let news = name_rulebook(&game, &origin);
+    game.create(&args.new, origin.access)?;
+    with_record!(game, game => show_saved(&game, &news, args.json));
+    Ok(())
 }
 
 pub(super) fn amend(args: &Amend) -> Result<()> {
@@ -77,16 +80,17 @@ pub(super) fn amend(args: &Amend) -> Result<()> {
         "give the new orders as a file or with -e, or else --withdraw or --dice"
     );
     let amend = |game: &mut AnyRecord| with_record!(game, game => amend_record(game, args, text.as_deref()));
-    let (json, text) = if args.write {
-        ensure!(
-            args.source.foreign == Foreign::default(),
-            "another judge's record is never changed; `boardjudge fork` makes a game file of it"
-        );
-        AnyRecord::update(&args.source.path, amend)?.1
-    } else {
-        amend(&mut args.source.open()?)?
-    };
-    tell(args.json, || json, || text)
+    if !args.write {
+        let (json, text) = amend(&mut args.source.open()?.0)?;
+        return tell(args.json, || json, || text);
+    }
+    ensure!(
+        args.source.foreign == Foreign::default(),
+        "another judge's record is never changed; `boardjudge fork` makes a game file of it"
+    );
+    let (_, (json, text)) = AnyRecord::update(&args.source.path, amend)?;
+    tell_saved(args.json, || json, || text);
+    Ok(())
 }
 
 fn amend_record<R: Hosted>(
@@ -124,7 +128,7 @@ fn amend_record<R: Hosted>(
             game.phase_at(*step)
         );
     }
-    text += &format!("\n{}", View::present(&record).status());
+    text += &format!("\n{}", Overview::public(&record).status());
     text += if args.write {
         "The game is amended. `restore` brings the old course back.\n"
     } else {
@@ -133,7 +137,7 @@ fn amend_record<R: Hosted>(
     let stop = stop.map(
         |(step, why)| json!({ "step": step + 1, "phase": game.phase_at(step), "reason": why }),
     );
-    let json = json!({ "changes": changes, "notes": notes, "stop": stop, "written": args.write, "status": View::present(&record).to_json()["status"] });
+    let json = json!({ "changes": changes, "notes": notes, "stop": stop, "written": args.write, "status": Overview::public(&record).to_json()["status"] });
     *game = record;
     Ok((json, text))
 }

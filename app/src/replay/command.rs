@@ -1,13 +1,15 @@
 //! `boardjudge replay`
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
 use boardjudge_diplomacy::Answer;
 use boardjudge_diplomacy::formats::Mismatch;
+use boardjudge_kernel::text::counted;
 use serde::Serialize;
 
-use super::{Explain, Options, Replayed, replay_all};
+use super::{BetterFit, Explain, Options, Replayed, replay_all};
 use crate::cli::Replay;
 use crate::{Status, diagnostics, variants};
 
@@ -18,6 +20,8 @@ struct Findings {
     phases: usize,
     mismatches: Vec<InGame<Mismatch>>,
     errors: Vec<InGame<Broken>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    better_fits: Vec<InGame<BetterFit>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     reports: Vec<InGame<Answer>>,
 }
@@ -51,6 +55,7 @@ pub(crate) fn run(args: &Replay) -> Result<Status> {
     let mut out = io::stdout();
     let mut findings = Findings::default();
     let (mut mismatches, mut broken, mut reports) = (0, 0, 0);
+    let mut games_by_better_fit = BTreeMap::<String, usize>::new();
     replay_all(&args.files, &options, |game| {
         match &game.error {
             Some(error) => {
@@ -62,6 +67,9 @@ pub(crate) fn run(args: &Replay) -> Result<Status> {
         mismatches += game.mismatches.len();
         broken += usize::from(game.error.is_some());
         reports += game.reports.len();
+        if let Some(better) = &game.better_fit {
+            *games_by_better_fit.entry(better.rules.clone()).or_default() += 1;
+        }
         if args.json {
             findings.add(game);
             return Ok(());
@@ -79,11 +87,15 @@ pub(crate) fn run(args: &Replay) -> Result<Status> {
             findings.games, findings.phases
         )?;
     }
-    if mismatches > 0 && judging.rules.is_none() && !args.json {
+    for (rules, games) in games_by_better_fit {
         _ = writeln!(
             io::stderr(),
-            "The record's judge may have followed other --rules. --game with --phase explains our result."
+            "--rules {rules} is a better fit for {}.",
+            counted(games, "game")
         );
+    }
+    if mismatches > 0 && args.phase.is_none() && !args.json {
+        _ = writeln!(io::stderr(), "--game with --phase explains our result.");
     }
     if let Some(id) = &args.game {
         ensure!(findings.games + broken > 0, "no game has the id {id:?}");
@@ -103,7 +115,8 @@ impl Findings {
         fn in_game<T>(file: &str, game: &str) -> impl Fn(T) -> InGame<T> {
             move |finding| InGame { file: file.to_owned(), game: game.to_owned(), finding }
         }
-        let Replayed { file, game, mismatches, reports, error, .. } = replayed;
+        let Replayed { file, game, mismatches, better_fit, reports, error, .. } = replayed;
+        self.better_fits.extend(better_fit.map(in_game(&file, &game)));
         self.mismatches.extend(mismatches.into_iter().map(in_game(&file, &game)));
         self.errors.extend(error.map(|error| Broken { error }).map(in_game(&file, &game)));
         self.reports
@@ -114,5 +127,8 @@ impl Findings {
 fn write_game(out: &mut impl Write, game: &Replayed) -> io::Result<()> {
     let title = format!("{}, game {}", game.file, game.game.escape_debug());
     game.mismatches.iter().try_for_each(|mismatch| writeln!(out, "{title}, {mismatch}"))?;
+    if let Some(BetterFit { rules, mismatches }) = &game.better_fit {
+        writeln!(out, "{title}: --rules {rules} fits better (mismatches: {mismatches})")?;
+    }
     game.reports.iter().try_for_each(|report| writeln!(out, "{title}\n{report}"))
 }

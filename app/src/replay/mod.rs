@@ -11,6 +11,7 @@ use boardjudge_diplomacy::formats::{Mismatch, SavedGame};
 use boardjudge_diplomacy::{Phase, Report, Resolver, Rulebook, Variant};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
+use serde::Serialize;
 
 pub(crate) use self::records::{Record, Records, unpack};
 use crate::{input, variants};
@@ -59,22 +60,39 @@ pub struct Replayed {
     pub phases: usize,
     /// Those that differ.
     pub mismatches: Vec<Mismatch>,
+    /// The rulebook that fits best, if it would leave fewer.
+    pub better_fit: Option<BetterFit>,
     /// The reports that were asked for.
     pub reports: Vec<Report>,
     /// Why the game, or the rest of the file, could not be replayed.
     pub error: Option<String>,
 }
 
+/// A rulebook under which a game has fewer mismatches than under the one that was used.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct BetterFit {
+    /// Its name.
+    pub rules: String,
+    /// How many phases still differ.
+    pub mismatches: usize,
+}
+
 impl Replayed {
-    fn broken(file: &str, game: String, error: String) -> Replayed {
+    fn new(file: &str, game: String) -> Replayed {
         Replayed {
             file: file.to_owned(),
             game,
             phases: 0,
             mismatches: Vec::new(),
+            better_fit: None,
             reports: Vec::new(),
-            error: Some(error),
+            error: None,
         }
+    }
+
+    fn broken(file: &str, game: String, error: String) -> Replayed {
+        Replayed { error: Some(error), ..Replayed::new(file, game) }
     }
 }
 
@@ -141,12 +159,7 @@ fn saved_games_in(path: &Path, options: &Options) -> Result<Vec<PathBuf>> {
 
 /// `None` if another game is wanted.
 fn replay(record: &Record, options: &Options) -> Option<Replayed> {
-    let text = record.text();
-    let game = match text
-        .as_ref()
-        .map_err(String::clone)
-        .and_then(|text| record.parse(text, options.variant.as_ref()))
-    {
+    let game = match record.text().and_then(|text| record.parse(text, options.variant.as_ref())) {
         Ok(game) => game,
         Err(error) => return Some(Replayed::broken(&record.file, record.place(), error)),
     };
@@ -154,17 +167,11 @@ fn replay(record: &Record, options: &Options) -> Option<Replayed> {
     if options.game.as_ref().is_some_and(|wanted| *wanted != id) {
         return None;
     }
-    Some(match judge(&game, options) {
-        Ok((phases, mismatches, reports)) => Replayed {
-            file: record.file.to_string(),
-            game: id,
-            phases,
-            mismatches,
-            reports,
-            error: None,
-        },
-        Err(error) => Replayed::broken(&record.file, id, format!("{error:#}")),
-    })
+    let mut replayed = Replayed::new(&record.file, id);
+    if let Err(error) = judge(&game, options, &mut replayed) {
+        replayed.error = Some(format!("{error:#}"));
+    }
+    Some(replayed)
 }
 
 /// The variant that is given, or else the one that the game names.
@@ -181,7 +188,7 @@ pub(crate) fn variant_of(
     Ok(variants::judged_by(variant, rulebook, resolver))
 }
 
-fn judge(game: &SavedGame, options: &Options) -> Result<(usize, Vec<Mismatch>, Vec<Report>)> {
+fn judge(game: &SavedGame, options: &Options, replayed: &mut Replayed) -> Result<()> {
     let variant = variant_of(game, options.variant.clone(), options.rulebook, options.resolver)?;
     let replay = game.replay(&variant)?;
     let wanted: Vec<_> = match options.explain {
@@ -189,10 +196,16 @@ fn judge(game: &SavedGame, options: &Options) -> Result<(usize, Vec<Mismatch>, V
         Explain::Mismatches => replay.mismatches.iter().map(|mismatch| mismatch.phase).collect(),
         Explain::Phase(phase) => vec![phase],
     };
-    let reports = if wanted.is_empty() {
-        Vec::new()
-    } else {
-        game.reports(&variant, |phase| wanted.contains(&phase))?
-    };
-    Ok((replay.phases, replay.mismatches, reports))
+    if !wanted.is_empty() {
+        replayed.reports = game.reports(&variant, |phase| wanted.contains(&phase))?;
+    }
+    if !replay.mismatches.is_empty() {
+        let (best, its_replay) = game.best_fit(&variant)?;
+        let mismatches = its_replay.mismatches.len();
+        replayed.better_fit = (mismatches < replay.mismatches.len())
+            .then(|| BetterFit { rules: best.rulebook().name().to_owned(), mismatches });
+    }
+    replayed.phases = replay.phases;
+    replayed.mismatches = replay.mismatches;
+    Ok(())
 }

@@ -1,7 +1,7 @@
 //! Cutting a file into its games without parsing them, so that a broken one costs no other.
 
 use std::io::{self, BufRead, BufReader, Read};
-use std::{borrow::Cow, path::Path, sync::Arc};
+use std::{path::Path, sync::Arc};
 
 use boardjudge_diplomacy::{Variant, formats::SavedGame};
 use flate2::bufread::MultiGzDecoder;
@@ -16,19 +16,17 @@ const BUFFER_BYTES: usize = 128 << 10;
 pub(crate) struct Record {
     pub file: Arc<str>,
     pub line: usize,
-    json: Result<Vec<u8>, String>,
+    json: Result<String, String>,
 }
 
 impl Record {
     /// Roughly the memory that it and its result take.
     pub fn weight(&self) -> usize {
-        256 + self.json.as_ref().map_or(0, Vec::len)
+        256 + self.json.as_ref().map_or(0, String::len)
     }
 
-    pub fn text(&self) -> Result<Cow<'_, str>, String> {
-        // The lossy conversion is many times slower, even where nothing is lost.
-        let bytes = self.json.as_ref().map_err(String::clone)?;
-        Ok(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from))
+    pub fn text(&self) -> Result<&str, String> {
+        self.json.as_deref().map_err(String::clone)
     }
 
     /// The game in its [`text`](Record::text).
@@ -82,8 +80,11 @@ pub(super) fn extension(path: &Path) -> String {
 pub(crate) fn unpack(path: &Path, progress: &ProgressBar) -> io::Result<Box<dyn BufRead + Send>> {
     let mut bytes = BufReader::with_capacity(BUFFER_BYTES, progress.wrap_read(input::open(path)?));
     let is_gzip = bytes.fill_buf()?.starts_with(&GZIP_MAGIC);
-    let bytes: Box<dyn Read + Send> =
-        if is_gzip { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) };
+    let bytes: Box<dyn BufRead + Send> = if is_gzip {
+        Box::new(BufReader::with_capacity(BUFFER_BYTES, MultiGzDecoder::new(bytes)))
+    } else {
+        Box::new(bytes)
+    };
     Ok(Box::new(BufReader::with_capacity(BUFFER_BYTES, input::decode(bytes))))
 }
 
@@ -112,23 +113,27 @@ impl Records {
     fn read_game(&mut self, reader: &mut dyn BufRead) -> io::Result<Option<Record>> {
         let (mut json, mut line) = (Vec::new(), self.lines_read + 1);
         let (mut is_too_long, mut last) = (false, None);
+        let mut not_text = None;
         loop {
             let start = json.len();
-            let room = (SavedGame::SIZE_LIMIT + 1).saturating_sub(start);
-            if reader.take(room as u64).read_until(b'\n', &mut json)? == 0 {
+            past_bad_bytes(&mut not_text, || {
+                let room = (SavedGame::SIZE_LIMIT + 1).saturating_sub(json.len());
+                reader.take(room as u64).read_until(b'\n', &mut json)
+            })?;
+            if json.len() == start {
                 break;
             }
             self.lines_read += 1;
             last = json[start..].trim_ascii_end().last().copied().or(last);
             if json.len() > SavedGame::SIZE_LIMIT && !json.ends_with(b"\n") {
-                reader.skip_until(b'\n')?;
+                past_bad_bytes(&mut not_text, || reader.skip_until(b'\n'))?;
             }
             is_too_long |= json.trim_ascii_end().len() > SavedGame::SIZE_LIMIT;
             if last.is_none() {
                 line += 1;
             } else if self.one_a_line
                 || (!matches!(last, Some(b',' | b'[' | b':'))
-                    && reader.fill_buf()?.starts_with(b"{"))
+                    && past_bad_bytes(&mut not_text, || Ok(reader.fill_buf()?.starts_with(b"{")))?)
             {
                 break;
             }
@@ -137,12 +142,26 @@ impl Records {
                 json.clear();
             }
         }
-        let json = if is_too_long {
-            Err("the game is over the limit of 64 MB".to_owned())
-        } else {
-            Ok(json)
+        let is_there = last.is_some() || not_text.is_some();
+        let json = match not_text {
+            _ if is_too_long => Err("the game is over the limit of 64 MB".to_owned()),
+            Some(error) => Err(error.to_string()),
+            None => String::from_utf8(json).map_err(|error| error.to_string()),
         };
-        Ok(last.map(|_| Record { file: self.file.clone(), line, json }))
+        Ok(is_there.then(|| Record { file: self.file.clone(), line, json }))
+    }
+}
+
+/// Reads on past bytes that are no text, which spoil only their own game. The first error is kept.
+fn past_bad_bytes<T>(
+    not_text: &mut Option<io::Error>,
+    mut read: impl FnMut() -> io::Result<T>,
+) -> io::Result<T> {
+    loop {
+        match read() {
+            Err(error) if input::is_not_text(&error) => _ = not_text.get_or_insert(error),
+            result => return result,
+        }
     }
 }
 

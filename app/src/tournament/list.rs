@@ -1,34 +1,43 @@
 //! The games as CSV, a row each.
 
-use std::{fs::File, path::PathBuf};
+use std::fs::File;
+use std::io::Seek;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::Game;
 use crate::games::Hosted;
+use crate::storage::{Destination, MayReplace, Output};
 use crate::table::Table;
 
+/// Those before the seats' own.
+pub(crate) const COLUMNS: [&str; 7] =
+    ["game", "seed", "ending", "turns", "winner", "winning agent", "forfeits"];
+const CANNOT_SPOOL: &str = "cannot keep the list of games in a temporary file";
+
+/// Makes sure that a list can be written there, and would replace only an earlier one.
+pub(crate) fn destination(path: &Path) -> Result<Destination> {
+    Destination::new(path, MayReplace::Earlier(Output::GameList)).check()
+}
+
 pub(super) struct List {
-    path: PathBuf,
+    destination: Destination,
+    /// The rows wait in a temporary file, so that a run that fails leaves the destination alone.
     csv: csv::Writer<File>,
 }
 
 impl List {
-    pub fn create<R: Hosted>(path: PathBuf, table: &Table<R>) -> Result<List> {
-        let csv = csv::Writer::from_path(&path)
-            .with_context(|| format!("cannot write {}", path.display()))?;
-        let mut list = List { path, csv };
+    pub fn create<R: Hosted>(path: &Path, table: &Table<R>) -> Result<List> {
+        let destination = destination(path)?;
+        let csv = csv::Writer::from_writer(tempfile::tempfile().context(CANNOT_SPOOL)?);
+        let mut list = List { destination, csv };
         let seats = table
             .seats
             .iter()
             .flat_map(|seat| [format!("{seat} agent"), format!("{seat} {}", R::SCORE)]);
-        list.row(
-            ["game", "seed", "ending", "turns", "winner", "winning agent", "forfeits"]
-                .map(String::from)
-                .into_iter()
-                .chain(seats),
-        )?;
+        list.row(COLUMNS.map(String::from).into_iter().chain(seats))?;
         Ok(list)
     }
 
@@ -65,8 +74,10 @@ impl List {
         )
     }
 
-    pub fn finish(mut self) -> Result<()> {
-        self.csv.flush().with_context(|| format!("cannot write {}", self.path.display()))
+    pub fn finish(self) -> Result<()> {
+        let mut rows = self.csv.into_inner().context(CANNOT_SPOOL)?;
+        rows.rewind().context(CANNOT_SPOOL)?;
+        self.destination.write_from(rows)
     }
 
     fn row(&mut self, cells: impl Iterator<Item = String>) -> Result<()> {
@@ -78,8 +89,6 @@ impl List {
                 cell
             }
         };
-        self.csv
-            .write_record(cells.map(as_text))
-            .with_context(|| format!("cannot write {}", self.path.display()))
+        self.csv.write_record(cells.map(as_text)).context(CANNOT_SPOOL)
     }
 }

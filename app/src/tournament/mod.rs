@@ -5,7 +5,6 @@ mod list;
 mod report;
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -18,12 +17,13 @@ use serde_json::Value;
 
 pub(crate) use self::folder::Folder;
 use self::list::List;
+pub(crate) use self::list::{COLUMNS, destination as list_destination};
 use crate::cli::Tournament;
 use crate::erased::Played;
 use crate::game_file::with_record;
 use crate::games::{Hosted, Statistics};
 use crate::table::{self, NOTE, Table};
-use crate::{Status, diagnostics};
+use crate::{Status, diagnostics, output};
 
 /// Games are played this many at a time and counted in sequence, so that memory does not grow and
 /// the output is the same on any number of threads.
@@ -32,7 +32,8 @@ const BATCH: usize = 1024;
 const MOST_FORFEITS_SHOWN: usize = 5;
 
 pub(crate) fn run(args: &Tournament) -> Result<Status> {
-    with_record!(table::start(&args.table)?, record => hold(&Table::new(&record, &args.table, args.seed)?, args))
+    let (start, _) = table::start(&args.table)?;
+    with_record!(start, record => hold(&Table::new(&record, &args.table, args.seed)?, args))
 }
 
 /// One game that has been played.
@@ -63,7 +64,7 @@ fn hold<R: Hosted>(table: &Table<R>, args: &Tournament) -> Result<Status> {
         ));
     }
     let csv = args.csv.clone().or(args.out.as_ref().map(|folder| folder.join("games.csv")));
-    let mut list = csv.map(|path| List::create(path, table)).transpose()?;
+    let mut list = csv.map(|path| List::create(&path, table)).transpose()?;
 
     let has_human = entrants.iter().any(|entrant| entrant.is_human());
     let threads = if has_human { 1 } else { args.threads.map_or(0, usize::from) };
@@ -107,7 +108,7 @@ fn hold<R: Hosted>(table: &Table<R>, args: &Tournament) -> Result<Status> {
     } else {
         report::to_text(table, &totals, args.seed)
     };
-    io::stdout().write_all(report.as_bytes())?;
+    output::print(&report)?;
     Ok(Status::Done)
 }
 
@@ -165,7 +166,7 @@ pub(crate) fn count<R: Hosted>(
     csv: Option<PathBuf>,
 ) -> Result<(Value, String)> {
     let (mut totals, mut list) =
-        (Totals::new(table, None), csv.map(|path| List::create(path, table)).transpose()?);
+        (Totals::new(table, None), csv.map(|path| List::create(&path, table)).transpose()?);
     for (number, Played { outcome, scores, .. }) in games.into_iter().enumerate() {
         let game = Game {
             number,

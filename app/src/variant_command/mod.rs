@@ -3,20 +3,20 @@
 pub(crate) mod diplomacy;
 pub(crate) mod monopoly;
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
 use annotate_snippets::Level;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use boardjudge_diplomacy::formats::import_map;
 use boardjudge_diplomacy::{Atlas, Diagnostic, Variant, VariantError};
 use boardjudge_monopoly::Edition;
 use serde_json::{Value, json};
 
 use crate::cli::{GameName, VariantTask};
+use crate::storage::{Destination, MayReplace};
 use crate::variants::AnyVariant;
-use crate::{Status, diagnostics, input, pictures, variants};
+use crate::{Status, diagnostics, input, output, pictures, variants};
 
 pub(crate) fn run(task: &VariantTask, json: bool) -> Result<Status> {
     let mut out = io::stdout().lock();
@@ -42,7 +42,6 @@ pub(crate) fn run(task: &VariantTask, json: bool) -> Result<Status> {
             let stem = Path::new(name.trim_end_matches(".ron"));
             let title = stem.file_name().unwrap_or_default().to_string_lossy();
             create(
-                &mut out,
                 Path::new(&format!("{}.ron", stem.display())),
                 &template.replace("\"NAME\"", &format!("{title:?}")),
                 json,
@@ -57,7 +56,7 @@ pub(crate) fn run(task: &VariantTask, json: bool) -> Result<Status> {
             )?;
             let output = output.as_deref().filter(|&path| path != "-");
             match output {
-                Some(output) => create(&mut out, output, &text, json)?,
+                Some(output) => create(output, &text, json)?,
                 None if json => writeln!(out, "{}", json!({ "ron": text }))?,
                 None => write!(out, "{text}")?,
             }
@@ -69,15 +68,15 @@ pub(crate) fn run(task: &VariantTask, json: bool) -> Result<Status> {
     Ok(Status::Done)
 }
 
-fn create(out: &mut impl Write, path: &Path, text: &str, json: bool) -> Result<()> {
-    File::create_new(path)
-        .and_then(|mut file| file.write_all(text.as_bytes()))
-        .with_context(|| format!("cannot create {}", path.display()))?;
-    Ok(if json {
-        writeln!(out, "{}", json!({ "file": path }))
+fn create(path: &Path, text: &str, json: bool) -> Result<()> {
+    Destination::new(path, MayReplace::Nothing).write(text)?;
+    let news = if json {
+        json!({ "file": path }).to_string()
     } else {
-        writeln!(out, "wrote {}", path.display())
-    }?)
+        format!("wrote {}", path.display())
+    };
+    output::print_after_saving(&(news + "\n"));
+    Ok(())
 }
 
 fn check(out: &mut impl Write, path: &Path, map: Option<&Path>, json: bool) -> Result<Status> {

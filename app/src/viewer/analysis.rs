@@ -5,8 +5,8 @@ use boardjudge_diplomacy::{
     Agent, Answer, Location, Menu, Order, Power, Random, Record, Request, Runner, Search, Variant,
 };
 use boardjudge_kernel::Mistake;
-use boardjudge_kernel::record::{Terms, Written};
-use boardjudge_kernel::text::{excerpt, sentence};
+use boardjudge_kernel::record::{Audience, Terms, Written};
+use boardjudge_kernel::text::{excerpt, lines, sentence};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -58,7 +58,7 @@ impl Studio<'_> {
         };
         let (mut since, mut faults) = (game.len(), Vec::new());
         let mut submit = |game: &mut Record, text: &str, terms| {
-            limit_orders(text.lines())?;
+            limit_orders(lines(text))?;
             faults.extend(game.submit_all(text, terms)?.faults);
             anyhow::Ok(())
         };
@@ -80,7 +80,10 @@ impl Studio<'_> {
             Action::Withdraw(text) => _ = game.withdraw(None, &text)?,
             Action::Edit(text) => {
                 let changes = Vec::from_iter(
-                    text.split([';', '\n']).map(str::trim).filter(|it| !it.is_empty()),
+                    lines(&text)
+                        .flat_map(|line| line.split(';'))
+                        .map(str::trim)
+                        .filter(|it| !it.is_empty()),
                 );
                 limit_orders(changes.iter().copied())?;
                 game.edit(&changes)?;
@@ -93,7 +96,8 @@ impl Studio<'_> {
             }
             Action::Judge => game.judge(&mut ())?,
         }
-        let mut film = self.diplomacy(&game, since, game.rules().players())?;
+        // The page has sent the whole file, and its user gives every power's orders.
+        let mut film = self.diplomacy(&game.view(Audience::GAME_MASTER), since)?;
         have.iter().for_each(|key| _ = film.parts.remove(key));
         film.file = Some(game.to_json());
         let faults = faults.iter().map(|Mistake { typed, diagnostic: fault, .. }| {

@@ -1,9 +1,9 @@
 //! A frame for each judged phase of Diplomacy, and one for the present.
 
 use anyhow::Result;
-use boardjudge_diplomacy::{Atlas, Power, Province, Record, Report, Ruling, Variant};
-use boardjudge_kernel::Seats;
+use boardjudge_diplomacy::{Atlas, Power, Province, Record, Report, Rulebook, Ruling, Variant};
 use boardjudge_kernel::picture::Depicted;
+use boardjudge_kernel::record::View;
 use boardjudge_kernel::text::{excerpt, sentence};
 use serde_json::{Value, json};
 
@@ -13,7 +13,7 @@ use crate::games::limit_orders;
 
 impl Studio<'_> {
     /// The frames from the step `since` on.
-    pub(super) fn diplomacy(&self, game: &Record, since: usize, revealed: Seats) -> Result<Film> {
+    pub(super) fn diplomacy(&self, game: &View<Variant>, since: usize) -> Result<Film> {
         let (variant, atlas) = (game.rules(), self.catalogue.atlas(game.rules()));
         let mut film = Film::new(variant, |power| variant.power_name(power).to_owned());
         film.places = places(&atlas);
@@ -33,7 +33,7 @@ impl Studio<'_> {
             let (position, report) = (game.state_at(step), Report::of(game, step));
             let picture = match &report {
                 Some(report) => atlas.report(report),
-                None => Variant::depict(&atlas, game, step..step + 1, revealed),
+                None => Variant::depict(&atlas, game, step..step + 1, variant.players()),
             };
             let entries = report.iter().flat_map(|report| {
                 report.rulings().iter().map(move |ruling| entry(report, ruling))
@@ -58,11 +58,12 @@ fn status(game: &Record, step: usize) -> String {
     let first =
         (0..step).rfind(|&step| game.orders_at(step).is_some()).map_or(0, |judged| judged + 1);
     let mut news = Vec::from_iter((first..step).map(|step| game.describe(step)));
-    news.extend(
-        game.upheld()
-            .any(|upheld| upheld == step)
-            .then(|| "the record has another result, which stands".into()),
-    );
+    if first == 0 && game.rules().rulebook().name() != Rulebook::default().name() {
+        news.insert(0, format!("the game is judged by the {} rules", game.rules().rulebook()));
+    }
+    if let Some(difference) = game.overruling(step) {
+        news.push(format!("the record has another result, which stands: {difference}"));
+    }
     news.extend(
         game.describe_end()
             .filter(|_| step == game.len())

@@ -6,22 +6,22 @@ mod film;
 mod monopoly;
 mod page;
 
-use std::io::{self, Cursor, Read, Write};
+use std::io::{Cursor, Read};
 use std::net::Ipv4Addr;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use boardjudge_diplomacy::Variant;
-use boardjudge_kernel::Seats;
 use boardjudge_kernel::record::SIZE_LIMIT;
 
 use self::film::Film;
 pub(crate) use self::page::Page;
 use crate::catalogue::Catalogue;
-use crate::cli::{Foreign, View};
-use crate::game_file::{self, AnyRecord};
+use crate::cli::{Foreign, Sight, View};
+use crate::game_file::AnyRecord;
 use crate::serve::{Limits, Listener, Site};
+use crate::storage::{Access, Destination, MayReplace, Output};
 use crate::variants::{self, AnyVariant};
 use crate::{Status, diagnostics, input, pictures, replay};
 
@@ -54,7 +54,7 @@ impl Subject {
             .with_context(|| format!("cannot read {}", input::name(path)))?;
         if head.trim_ascii_start().starts_with(b"(") {
             ensure!(head.len() <= SIZE_LIMIT, "{} is over the limit of 64 MB", input::name(path));
-            return Ok(Subject::History(String::from_utf8_lossy(&head).into_owned()));
+            return Ok(Subject::History(String::from_utf8(head)?));
         }
         AnyRecord::read(path, Cursor::new(head).chain(text), foreign).map(Subject::Game)
     }
@@ -63,22 +63,20 @@ impl Subject {
 impl Studio<'_> {
     pub fn film_of_upload(&self, bytes: &[u8]) -> Result<Film> {
         let text = input::decode(Cursor::new(bytes.to_vec()));
-        self.film(
-            &Subject::read("the file".as_ref(), text, &Foreign::default())?,
-            Seats::NONE,
-            true,
-        )
+        let subject = Subject::read("the file".as_ref(), text, &Foreign::default())?;
+        self.film(&subject, &Sight::default(), true)
     }
 
-    /// Only a film that `is_live` holds the game file, with its messages.
-    fn film(&self, subject: &Subject, revealed: Seats, is_live: bool) -> Result<Film> {
+    /// A film that `is_live` also holds its audience's copy of the game, for the analysis board.
+    fn film(&self, subject: &Subject, sight: &Sight, is_live: bool) -> Result<Film> {
         match subject {
             Subject::Game(AnyRecord::Diplomacy(game)) => {
-                let mut film = self.diplomacy(game, 0, revealed)?;
+                let game = sight.view(game)?;
+                let mut film = self.diplomacy(&game, 0)?;
                 film.file = is_live.then(|| game.fork(game.len()).to_json());
                 Ok(film)
             }
-            Subject::Game(AnyRecord::Monopoly(game)) => self.monopoly(game),
+            Subject::Game(AnyRecord::Monopoly(game)) => self.monopoly(&sight.view(game)?),
             Subject::History(text) => self.course_history(text),
         }
     }
@@ -93,11 +91,10 @@ impl Studio<'_> {
 }
 
 pub(crate) fn run(args: &View) -> Result<Status> {
-    let output = args.output.as_deref();
-    output
-        .iter()
-        .filter(|&&path| path != "-")
-        .try_for_each(|path| game_file::check_target(path, Page::is_ours))?;
+    let output = match &args.output {
+        Some(path) => Some(Destination::new(path, MayReplace::Earlier(Output::Page)).check()?),
+        None => None,
+    };
     let (mut catalogue, mut page, mut link) =
         (Catalogue::default(), Page::default(), String::from("/ui"));
     let mut use_map = |variant: &Variant, origin: &Path| {
@@ -115,19 +112,17 @@ pub(crate) fn run(args: &View) -> Result<Status> {
             text.with_context(|| format!("cannot read {}", input::name(path)))?,
             &args.foreign,
         )?;
-        let mut revealed = Seats::NONE;
         if let Subject::Game(AnyRecord::Diplomacy(game)) = &subject {
             use_map(game.rules(), path)?;
-            revealed = args.sight.seats(game)?;
         } else {
             ensure!(
-                args.map.is_none() && args.sight.seat.is_none() && !args.sight.pending,
-                "--map, --as and --pending are for Diplomacy"
+                args.map.is_none() && args.sight.is_for_everybody(),
+                "--map, --as, --pending and --private are for Diplomacy"
             );
         }
         let film = Studio { catalogue: &catalogue, deadline: None }.film(
             &subject,
-            revealed,
+            &args.sight,
             output.is_none(),
         );
         page = Page::showing(&film.with_context(|| input::name(path))?)?;
@@ -138,8 +133,12 @@ pub(crate) fn run(args: &View) -> Result<Status> {
             &analysis::link(&args.foreign.rules.into_iter().fold(variant, Variant::with_rulebook));
     }
     match output {
-        Some(path) if path == "-" => io::stdout().write_all(page.to_html(false).as_bytes())?,
-        Some(path) => game_file::write(path, &page.to_html(false))?,
+        Some(destination) => {
+            let source = args.path.as_deref().filter(|_| !args.sight.is_for_everybody());
+            destination
+                .no_more_open_than(source.map(Access::of_source))
+                .write(page.to_html(false))?;
+        }
         None => {
             let address = (Ipv4Addr::LOCALHOST, args.port.unwrap_or(0));
             let listener = Listener::bind(address.into(), Site::new(catalogue, page, LIMITS))?;

@@ -2,19 +2,18 @@
 
 use anyhow::Result;
 use boardjudge_kernel::picture::{Depicted, Picture};
+use boardjudge_kernel::record::View;
 use boardjudge_kernel::text::sentence;
 use boardjudge_kernel::{Observer, Seats};
 use boardjudge_monopoly::course::{Adjudicator, read_history};
-use boardjudge_monopoly::{
-    Building, Edition, Event, Flow, Painter, Player, Position, Record, Square,
-};
+use boardjudge_monopoly::{Building, Edition, Event, Flow, Painter, Player, Position, Square};
 use serde_json::{Value, json};
 
 use super::Studio;
 use super::film::{Entry, Film, Frame, scores};
 
 impl Studio<'_> {
-    pub(super) fn monopoly(&self, game: &Record) -> Result<Film> {
+    pub(super) fn monopoly(&self, game: &View<Edition>) -> Result<Film> {
         let (edition, painter) = (game.rules(), Painter::new(game.rules()).without_log());
         let mut film = blank(edition);
         for step in 0..=game.len() {

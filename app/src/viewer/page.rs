@@ -34,10 +34,6 @@ impl Page {
         Ok(Page { film: STANDARD.encode(packer.finish()?) })
     }
 
-    pub(super) fn is_ours(html: &str) -> bool {
-        html.contains(r#"<meta name="generator" content="boardjudge">"#)
-    }
-
     /// A page that `is_served` may ask its service for films and analyses.
     pub fn to_html(&self, is_served: bool) -> String {
         let url =

@@ -1,5 +1,6 @@
 //! A JSON object of lists of text, read into two allocations. A record has three for each phase.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::de::{DeserializeSeed, MapAccess, SeqAccess, Visitor};
@@ -22,6 +23,13 @@ impl<'a> ByPower<'a> {
             Some((&**name, &self.items[std::mem::replace(start, *end)..*end]))
         });
         lists.filter(|(_, items)| !items.is_empty())
+    }
+
+    /// Each item with the name of its power.
+    pub fn pairs(&self) -> BTreeSet<(&str, &str)> {
+        self.lists()
+            .flat_map(|(name, items)| items.iter().map(move |item| (name, &**item)))
+            .collect()
     }
 }
 

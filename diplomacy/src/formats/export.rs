@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use boardjudge_kernel::Seats;
-use boardjudge_kernel::record::Said;
+use boardjudge_kernel::record::{Audience, Said};
 use serde_json::{Map, Value, json};
 
 use crate::rules::build_sites;
@@ -18,23 +17,20 @@ pub(super) fn abbreviation(variant: &Variant, power: Power) -> String {
     variant.power_code(power).chars().take(3).collect()
 }
 
-/// The game as the Python package saves one, with its messages. Of the pending orders it has only
-/// those of the `revealed` powers.
+/// The game as the Python package saves one, with the messages and pending orders that `audience`
+/// may see.
 ///
 /// Orders are written as they were carried out, forced removals included, so that a judge with other
 /// choices comes to the same positions.
-pub fn to_saved_game(record: &Record, revealed: Seats) -> Value {
+pub fn to_saved_game(record: &Record, audience: impl Into<Audience>) -> Value {
+    let record = &record.view(audience);
     let variant = record.rules();
     let mut steps: Vec<_> =
         (0..record.len()).filter(|&step| record.orders_at(step).is_some()).collect();
     steps.push(record.len());
     let mut phases: Vec<_> = steps
         .iter()
-        .map(
-            |&step| {
-                if step < record.len() { judged(record, step) } else { present(record, revealed) }
-            },
-        )
+        .map(|&step| if step < record.len() { judged(record, step) } else { present(record) })
         .collect();
 
     // The package keys a phase's messages by their times.
@@ -132,9 +128,9 @@ fn judged(record: &Record, step: usize) -> Value {
     entry(variant, position, &position.phase().code(), "", by_power(variant, own), results)
 }
 
-fn present(record: &Record, revealed: Seats) -> Value {
+fn present(record: &Record) -> Value {
     let (variant, position) = (record.rules(), record.state());
-    let own = |power| match record.pending(power).filter(|_| revealed.contains(power)) {
+    let own = |power| match record.pending(power) {
         Some(_) => record
             .pending_orders(power)
             .into_iter()

@@ -6,10 +6,10 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::export::{EVERYBODY, VICTORY, abbreviation};
-use super::replay::{ReplayError, recorded_orders};
+use super::replay::{ReplayError, given_orders};
 use super::saved_game::{SavedGame, SavedPhase};
 use crate::report::Author;
-use crate::{Power, Record, Variant};
+use crate::{Position, Power, Record, Variant};
 
 #[derive(Deserialize)]
 struct Message {
@@ -29,7 +29,10 @@ impl SavedGame<'_> {
     ///
     /// As for [`replay`](Self::replay), and if a message lacks a part.
     pub fn to_record(&self, variant: &Variant) -> Result<Record, ReplayError> {
-        let (Some(first), Some(last)) = (self.phases.first(), self.phases.last()) else {
+        let phases = self.played_phases();
+        let (Some(first), Some(last), Some(end)) =
+            (phases.first(), phases.last(), self.phases.last())
+        else {
             return Err(ReplayError::Empty);
         };
         let mut record = Record::starting_from(
@@ -41,12 +44,11 @@ impl SavedGame<'_> {
             messages = messages.clone().and_then(|()| keep_messages(&mut record, saved));
             // A record passes over idle phases, but for those after a win.
             if record.state().phase() == before.phase() {
-                _ = record.transcribe(orders(variant, saved));
+                _ = record.transcribe(orders(variant, before, saved));
             }
             while record.state().phase() < after.phase()
                 && !differs
-                && (record.end().is_none()
-                    || !std::ptr::eq(saved, &self.phases[self.phases.len() - 2]))
+                && (record.end().is_none() || !std::ptr::eq(saved, &phases[phases.len() - 2]))
             {
                 _ = record.transcribe([]);
             }
@@ -54,11 +56,14 @@ impl SavedGame<'_> {
                 record.uphold(after.clone());
             }
         })?;
-        messages.and_then(|()| keep_messages(&mut record, last))?;
+        messages?;
+        for unjudged in &self.phases[phases.len() - 1..] {
+            keep_messages(&mut record, unjudged)?;
+        }
 
         let mut terms = Terms::default();
         for power in variant.players().iter() {
-            let given: Vec<_> = orders(variant, last)
+            let given: Vec<_> = orders(variant, record.state(), last)
                 .filter(|&(author, _)| author == power)
                 .map(|(_, text)| text)
                 .collect();
@@ -67,7 +72,7 @@ impl SavedGame<'_> {
                 _ = record.submit_all(&given.join("\n"), terms);
             }
         }
-        if let Some(names) = last.state.note.as_ref().and_then(|note| note.strip_prefix(VICTORY)) {
+        if let Some(names) = end.state.note.as_ref().and_then(|note| note.strip_prefix(VICTORY)) {
             let is_named = |&power: &Power| {
                 names.split(',').any(|name| name.trim() == abbreviation(variant, power))
             };
@@ -79,8 +84,12 @@ impl SavedGame<'_> {
     }
 }
 
-fn orders<'a>(variant: &Variant, saved: &'a SavedPhase) -> impl Iterator<Item = (Power, &'a str)> {
-    recorded_orders(variant, saved).filter_map(|(author, text)| {
+fn orders<'a>(
+    variant: &Variant,
+    position: &Position,
+    saved: &'a SavedPhase,
+) -> impl Iterator<Item = (Power, &'a str)> {
+    given_orders(variant, position, saved).filter_map(|(author, text)| {
         if let Author::Power(power) = author { Some((power, text)) } else { None }
     })
 }

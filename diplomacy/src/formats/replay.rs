@@ -8,8 +8,8 @@ use super::by_power::ByPower;
 use super::saved_game::{SavedGame, SavedPhase};
 use crate::report::{Author, Submission};
 use crate::{
-    Event, Game, Judge, Orders, ParsePhaseError, Phase, Position, Power, Report, SetupError, Unit,
-    Variant,
+    Event, Game, Judge, Order, Orders, ParsePhaseError, Phase, PhaseKind, Position, Power, Report,
+    Rulebook, SetupError, Unit, Variant,
 };
 
 /// How a recorded game compares with our judgement.
@@ -20,7 +20,13 @@ pub struct Replay {
     pub phases: usize,
     /// Those that came out differently.
     pub mismatches: Vec<Mismatch>,
+    /// How many of the recorded orders in standard notation we refuse.
+    refused: usize,
 }
+
+/// Where several rulebooks fit a record equally well, the earlier is taken: judges before books.
+const LIKELY_RULEBOOKS: [Rulebook; 4] =
+    [Rulebook::GODIP, Rulebook::PYTHON_DIPLOMACY, Rulebook::WEBDIPLOMACY, Rulebook::DPTG];
 
 /// A phase that we judge differently from the record, as a difference of the positions after it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,6 +83,32 @@ impl SavedGame<'_> {
         self.replay_watching(variant, |_, _, _, _| {})
     }
 
+    /// The variant under the rulebook that reproduces the record best, and the replay under it.
+    ///
+    /// That is the one with the fewest mismatches, and then with the fewest refused orders, since a
+    /// move that we refuse and one that bounced leave the same position. The variant's own rulebook
+    /// wins a tie.
+    ///
+    /// # Errors
+    ///
+    /// As for [`replay`](Self::replay).
+    pub fn best_fit(&self, variant: &Variant) -> Result<(Variant, Replay), ReplayError> {
+        let misfit = |replay: &Replay| (replay.mismatches.len(), replay.refused);
+        let mut best = (variant.clone(), self.replay(variant)?);
+        let others = Rulebook::ALL.iter().filter(|rulebook| !LIKELY_RULEBOOKS.contains(rulebook));
+        for &rulebook in LIKELY_RULEBOOKS.iter().chain(others) {
+            if misfit(&best.1) == (0, 0) {
+                break;
+            }
+            let candidate = variant.clone().with_rulebook(rulebook);
+            let replay = self.replay(&candidate)?;
+            if misfit(&replay) < misfit(&best.1) {
+                best = (candidate, replay);
+            }
+        }
+        Ok(best)
+    }
+
     /// Our [`Report`] on each phase that `wanted` picks, from the position that a replay has there.
     ///
     /// # Errors
@@ -92,7 +124,7 @@ impl SavedGame<'_> {
             if wanted(position.phase()) {
                 let read =
                     |(author, text)| Submission::read_recorded(variant, position, author, text);
-                let submissions = recorded_orders(variant, saved).map(read).collect();
+                let submissions = given_orders(variant, position, saved).map(read).collect();
                 reports.push(Game::starting_from(variant, position.clone()).judge(submissions));
             }
         })?;
@@ -107,7 +139,8 @@ impl SavedGame<'_> {
         mut watch: impl FnMut(&Position, &SavedPhase, &Position, bool),
     ) -> Result<Replay, ReplayError> {
         let mut replay = Replay::default();
-        let [first, _, ..] = &self.phases[..] else { return Ok(replay) };
+        let phases = self.played_phases();
+        let [first, _, ..] = phases else { return Ok(replay) };
         let mut position =
             first.position(variant, first.phase()?.ok_or(ReplayError::PlayAfterEnd)?, None)?;
         let mut replayer = Replayer {
@@ -116,9 +149,10 @@ impl SavedGame<'_> {
             before: position.clone(),
             spare: position.clone(),
             has_gaps: self.has_gaps,
+            refused: 0,
         };
         let mut phase = Some(position.phase());
-        for (saved, next) in self.phases.iter().zip(&self.phases[1..]) {
+        for (saved, next) in phases.iter().zip(&phases[1..]) {
             phase.ok_or(ReplayError::PlayAfterEnd)?;
             phase = next.phase()?;
             let mismatch = replayer.step(variant, &mut position, saved, (next, phase));
@@ -126,11 +160,30 @@ impl SavedGame<'_> {
             replay.phases += 1;
             replay.mismatches.extend(mismatch);
         }
-        Ok(replay)
+        Ok(Replay { refused: replayer.refused, ..replay })
     }
 }
 
-pub(super) fn recorded_orders<'a>(
+/// The recorded orders, but for the disband of a unit that had nowhere to go. Some judges ask for
+/// that order, whereas here the unit is gone already.
+pub(super) fn given_orders<'a>(
+    variant: &Variant,
+    position: &Position,
+    saved: &'a SavedPhase,
+) -> impl Iterator<Item = (Author<'a>, &'a str)> {
+    let is_retreat = position.phase().kind() == PhaseKind::Retreat;
+    recorded_orders(variant, saved).filter(move |&(author, text)| {
+        match (author, is_retreat.then(|| variant.map().parse_order(text)).flatten()) {
+            (Author::Power(power), Some(Order::Disband { unit })) => {
+                let at = unit.province();
+                position.dislodged_from(at).is_some() || position.occupier(at) == Some(power)
+            }
+            _ => true,
+        }
+    })
+}
+
+fn recorded_orders<'a>(
     variant: &Variant,
     saved: &'a SavedPhase,
 ) -> impl Iterator<Item = (Author<'a>, &'a str)> {
@@ -146,6 +199,7 @@ struct Replayer {
     before: Position,
     spare: Position,
     has_gaps: bool,
+    refused: usize,
 }
 
 impl Replayer {
@@ -169,7 +223,7 @@ impl Replayer {
             }
         }
         self.before.clone_from(position);
-        self.judge.play(position, &self.orders, &mut ());
+        self.refused += self.judge.play(position, &self.orders, &mut ()).refused().len();
         while (position.is_idle() || self.has_gaps)
             && next_phase.is_none_or(|next| position.phase() < next)
         {

@@ -32,6 +32,8 @@ pub(super) struct SavedPhase<'a> {
     pub orders: Option<ByPower<'a>>,
     /// Read only when the game is imported.
     pub messages: Option<&'a RawValue>,
+    /// Read only for the last phase of a finished game.
+    pub results: Option<&'a RawValue>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -99,6 +101,20 @@ impl<'a> SavedGame<'a> {
     pub fn map_name(&self) -> Option<&str> {
         self.map.as_deref()
     }
+
+    /// The entries from the first phase to the one in which the game stands or ended. Each but the
+    /// last was judged.
+    ///
+    /// When a draw is agreed, the Python package lists the phase that was under way, unjudged, and
+    /// then its position once more as `COMPLETED`. That repetition is left out.
+    pub(super) fn played_phases(&self) -> &[SavedPhase<'a>] {
+        match &self.phases[..] {
+            [.., open, end] if end.phase() == Ok(None) && open.was_left_unjudged(end) => {
+                &self.phases[..self.phases.len() - 1]
+            }
+            all => all,
+        }
+    }
 }
 
 impl SavedPhase<'_> {
@@ -109,6 +125,17 @@ impl SavedPhase<'_> {
         } else {
             self.name.parse().map(Some)
         }
+    }
+
+    fn was_left_unjudged(&self, next: &SavedPhase) -> bool {
+        let has_results = self.results.is_some_and(|results| results.get().contains('"'));
+        // A winter of waivers has no results either, and changes nothing.
+        let mut orders = self.orders.iter().flat_map(ByPower::lists).flat_map(|(_, orders)| orders);
+        let has_waiver = orders.any(|order| &**order == "WAIVE");
+        !has_results
+            && !has_waiver
+            && self.state.units.pairs() == next.state.units.pairs()
+            && self.state.centers.pairs() == next.state.centers.pairs()
     }
 
     /// Whether the record has just this position's units and centres, all in standard notation.

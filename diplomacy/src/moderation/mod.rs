@@ -1,11 +1,12 @@
 //! Diplomacy as a game master runs it.
 
 mod advice;
+mod decisions;
 mod edits;
 
 use std::ops::Range;
 
-use boardjudge_kernel::record::{Moderated, RecordError};
+use boardjudge_kernel::record::{Decision, Moderated, RecordError};
 
 use crate::report::explanation;
 use crate::{Order, Phase, Position, Power, Record, Report, Ruling, Unit, Variant};
@@ -32,6 +33,10 @@ impl Moderated for Variant {
 
     fn advice(&self, position: &Position, power: Power, orders: &[Order]) -> Vec<String> {
         advice::advice(self, position, power, orders)
+    }
+
+    fn decision(&self, old: &Position, new: &Position, power: Power, orders: &[Order]) -> Decision {
+        decisions::decision(self, old, new, power, orders)
     }
 
     fn edited(&self, position: &Position, changes: &[&str]) -> Result<Position, RecordError> {

@@ -4,18 +4,21 @@ mod chronicle;
 mod display;
 pub(crate) mod explanation;
 mod principles;
+mod public;
 mod reasons;
 mod ruling;
 mod submission;
 mod trace;
 
+use boardjudge_kernel::record::Written;
 use boardjudge_kernel::{Diagnostic, Refused};
 
 pub use self::chronicle::Chronicle;
+pub(crate) use self::public::public_orders;
 use self::reasons::Facts;
 pub use self::ruling::{Ruling, Tag};
 pub(crate) use self::submission::{Author, Submission};
-use crate::{Event, Game, Position, Province, Record, Refusal, Variant};
+use crate::{Event, Game, Position, Power, Province, Record, Refusal, Variant};
 
 /// A phase that has been judged. Its [`Display`](std::fmt::Display) is ready for posting, and ends
 /// with the new position in the form that opens a [`Sheet`](crate::Sheet).
@@ -52,17 +55,37 @@ impl Report {
         Report { first_later, variant: variant.clone(), before, after, events, rulings, subjects }
     }
 
-    /// The report on a step of a record; `None` unless that was a phase of orders. Lines that are no
-    /// order for any unit are left out, since they may be private words.
+    /// The report on a step of a record; `None` unless that was a phase of orders. It shows only the
+    /// [orders that may be reported](boardjudge_kernel::Record::reported_orders).
     pub fn of(record: &Record, step: usize) -> Option<Report> {
-        let (variant, position) = (record.rules(), record.state_at(step));
-        let orders = record.orders_at(step)?.flat_map(|(power, orders)| {
-            orders.iter().map(move |written| Submission::written(variant, position, power, written))
+        let orders = record.reported_orders(step)?;
+        Some(Report::of_written(record.rules(), record.state_at(step), &orders))
+    }
+
+    /// The same report with only what everybody may see of the given text: the orders that were
+    /// followed, and each order that could not be followed and so left its unit without one.
+    #[must_use]
+    pub fn for_everybody(&self) -> Report {
+        let variant = &self.variant;
+        let mut orders = Vec::new();
+        for power in variant.powers() {
+            let code = variant.power_code(power);
+            let own = self.rulings.iter().filter(|ruling| ruling.power == code);
+            let lines: Vec<_> = own.filter_map(Ruling::as_written).collect();
+            orders.push((power, public_orders(variant, &self.before, power, &lines)));
+        }
+        Report::of_written(variant, &self.before, &orders)
+    }
+
+    fn of_written(
+        variant: &Variant,
+        position: &Position,
+        orders: &[(Power, Vec<Written>)],
+    ) -> Report {
+        let submissions = orders.iter().flat_map(|(power, lines)| {
+            lines.iter().map(|line| Submission::written(variant, position, *power, line))
         });
-        Some(
-            Game::starting_from(variant, position.clone())
-                .judge(orders.filter(|order| !order.is_chatter()).collect()),
-        )
+        Game::starting_from(variant, position.clone()).judge(submissions.collect())
     }
 
     /// Why each order came out as it did, as chains of causes with their strengths and rules. With

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use boardjudge_kernel::record::Written;
 use boardjudge_kernel::{Diagnostic, Fault};
 use serde::{Deserialize, Serialize};
 
@@ -157,6 +158,12 @@ fn refused(facts: &Facts, submission: Submission) -> Ruling {
 }
 
 impl Ruling {
+    /// The order as a game file would keep it; `None` for a default.
+    pub(super) fn as_written(&self) -> Option<Written> {
+        let refused = self.diagnostic.as_ref().map(|fault| fault.message.clone());
+        Some(Written::new(self.text.as_ref()?, self.order.clone(), refused))
+    }
+
     fn noting_dislodgement(mut self, facts: &Facts, unit: Option<Province>) -> Ruling {
         if let Some((at, cause)) = unit.and_then(|at| Some((at, facts.dislodgement(at)?))) {
             self.outcome.retain(|&tag| tag != Tag::Stands);

@@ -24,6 +24,8 @@ pub(crate) struct Submission {
     pub reading: Reading,
     /// Where the whole text is.
     pub span: Span,
+    /// Whether it is refused for where it stands, as in a quotation.
+    pub is_set_aside: bool,
 }
 
 impl Submission {
@@ -60,6 +62,7 @@ impl Submission {
             text: text.to_owned(),
             reading,
             span: span.unwrap_or(Span::whole(text)),
+            is_set_aside: false,
         }
     }
 
@@ -108,7 +111,20 @@ impl Submission {
             text,
             reading: Reading::checked(variant, position, power, order, span),
             span,
+            is_set_aside: false,
         }
+    }
+
+    /// Refuses it for where it stands. `mark` shows that place and goes before its text, so that the
+    /// text is set aside again whenever a game file's line is read by itself.
+    pub fn set_aside(&mut self, mark: &str, message: &str, suggestion: &str) {
+        if !self.text.starts_with(mark) {
+            self.text = format!("{mark} {}", self.text);
+        }
+        self.reading.order = Err(Diagnostic::new(Fault::Illegal, self.span, message, suggestion));
+        self.reading.subject = None;
+        self.reading.refusal = None;
+        self.is_set_aside = true;
     }
 
     /// Whether it is no order at all, not even a garbled one for some unit.

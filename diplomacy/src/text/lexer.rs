@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use boardjudge_kernel::text::{is_blank, is_in_word};
+use boardjudge_kernel::text::{is_blank, is_in_word, is_line_end};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum TokenKind {
@@ -72,8 +72,11 @@ pub(super) fn words(name: &str) -> Vec<String> {
     tokens(name).filter(|token| token.kind == TokenKind::Word).map(|token| token.word).collect()
 }
 
-/// A text without its comment, which begins at `#` or `//`.
+/// A text without its comment, which begins at `#` or `//`. If another line follows the comment, the
+/// text is left whole, so that it is refused and that line is not lost.
 pub(super) fn uncommented(text: &str) -> &str {
-    let end = [text.find('#'), text.find("//")].into_iter().flatten().min();
-    &text[..end.unwrap_or(text.len())]
+    match [text.find('#'), text.find("//")].into_iter().flatten().min() {
+        Some(start) if !text[start..].trim_end().contains(is_line_end) => &text[..start],
+        _ => text,
+    }
 }

@@ -17,7 +17,7 @@ pub(crate) use boardjudge_kernel::text::{
     Excerpt, counted, excerpt, fold, listing, nearest, range_in, sentence,
 };
 pub(crate) use places::{Vocabulary, nearest_province};
-pub(crate) use reading::Reading;
+pub(crate) use reading::{OrderWords, Reading};
 pub use sheet::{Sheet, SheetError};
 
 use crate::UnitKind;

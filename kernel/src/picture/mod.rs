@@ -3,6 +3,7 @@
 mod chart;
 mod colour;
 mod fonts;
+mod seal;
 mod text;
 
 use std::fmt::Write;
@@ -79,7 +80,13 @@ impl Picture {
 
     /// As an SVG document.
     pub fn to_svg(&self) -> String {
-        self.parts().fold(String::new(), |svg, part| svg + &part + "\n")
+        seal::svg(self.parts().fold(String::new(), |svg, part| svg + &part + "\n"))
+    }
+
+    /// Whether a file is just as [`to_svg`](Picture::to_svg) or [`to_png`](Picture::to_png) made it,
+    /// and so holds nobody's work.
+    pub fn is_unedited(file: &[u8]) -> bool {
+        seal::is_intact(file)
     }
 
     /// As a PNG file of this width, or else of its own [size](Picture::size).
@@ -106,6 +113,6 @@ impl Picture {
         let scale = tiny_skia::Transform::from_scale(scale as f32, scale as f32);
         pixels.fill(tiny_skia::Color::WHITE);
         resvg::render(&tree, scale, &mut pixels.as_mut());
-        pixels.encode_png().map_err(|error| failed(&error))
+        pixels.encode_png().map(seal::png).map_err(|error| failed(&error))
     }
 }

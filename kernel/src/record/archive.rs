@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::RecordError;
+use super::{RecordError, Written};
 use crate::text::is_same_name;
 use crate::{Contest, Notation, Seat};
 
@@ -59,6 +59,15 @@ pub trait Archive: Contest + Notation<SetupError: Display> {
     /// Whether `name` is that of what the order is for, such as a unit or its place.
     fn is_for(&self, _order: &Self::Order, _name: &str) -> bool {
         false
+    }
+
+    /// What everybody may see of the lines that a seat wrote in `state`, once they are judged: the
+    /// orders that were followed, and the misorders. By default those are the lines that were read as
+    /// orders, in their standard spelling.
+    fn public_orders(&self, _state: &Self::State, _seat: Seat, lines: &[Written]) -> Vec<Written> {
+        let standard =
+            |line: &Written| Some(Written { typed: line.order.clone()?, ..line.clone() });
+        lines.iter().filter_map(standard).collect()
     }
 
     /// A throw or a draw in words.

@@ -44,7 +44,7 @@ fn parse<T: DeserializeOwned>(text: &str) -> Result<T, RecordError> {
     if text.len() > SIZE_LIMIT {
         return Err(RecordError("a game file may have at most 64 MB".into()));
     }
-    serde_json::from_str(text.trim_start_matches('\u{feff}'))
+    serde_json::from_str(text)
         .map_err(|error| {
             error.to_string().replace("recursion limit", "the limit of 128 on nesting is")
         })
@@ -127,6 +127,18 @@ pub struct Written {
     pub refused: Option<String>,
 }
 
+impl Written {
+    /// An order with these parts.
+    pub fn new(typed: &str, order: Option<String>, refused: Option<String>) -> Written {
+        Written { typed: typed.to_owned(), order, refused }
+    }
+
+    /// Whether it is a legal order that came in its standard spelling.
+    pub(super) fn is_plain(&self) -> bool {
+        self.refused.is_none() && self.order.as_ref() == Some(&self.typed)
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(
     untagged,
@@ -157,8 +169,10 @@ impl From<OrderEntry> for Written {
 }
 
 impl From<Written> for OrderEntry {
-    fn from(Written { typed, order, refused }: Written) -> OrderEntry {
-        if refused.is_none() && order.as_ref() == Some(&typed) {
+    fn from(written: Written) -> OrderEntry {
+        let is_plain = written.is_plain();
+        let Written { typed, order, refused } = written;
+        if is_plain {
             OrderEntry::Plain(typed)
         } else {
             OrderEntry::Annotated { typed, order, refused }
@@ -240,7 +254,9 @@ impl<R: Archive> Record<R> {
             )));
         }
         let file = file?;
-        let texts: Vec<_> = file.variant_files.iter().map(|lines| lines.join("\n")).collect();
+        // In format 1, a variant that a Rust program loaded may be stored with its byte order mark.
+        let text = |lines: &Vec<String>| lines.join("\n").trim_start_matches('\u{feff}').to_owned();
+        let texts: Vec<_> = file.variant_files.iter().map(text).collect();
         let options =
             R::Options::deserialize(&file.rules).map_err(|error| fault("`rules`", error))?;
         let rules =
@@ -294,11 +310,12 @@ impl<R: Archive> Record<R> {
             || input.is_some_and(|input| self.history.play(input, &mut ()).is_ok());
         self.history.skip_idle(&mut ());
         let is_upheld = !is_played || *self.state() != recorded;
+        let overruled = is_upheld.then(|| Arc::new(self.state().clone()));
         if is_upheld {
             _ = self.history.play(Input::State(recorded), &mut ());
             self.history.skip_idle(&mut ());
         }
-        self.steps.push(Step { entry, before, first, is_upheld });
+        self.steps.push(Step { entry, before, first, overruled });
         Ok(())
     }
 }

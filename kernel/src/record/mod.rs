@@ -2,26 +2,31 @@
 
 mod amendment;
 mod archive;
+mod changes;
 mod ending;
 mod export;
 mod file;
 mod json;
 mod moderated;
 mod pending;
+mod rebase;
 mod revision;
 mod scribe;
+mod view;
 
 use std::{collections::BTreeMap, fmt::Display, ops::Range, sync::Arc};
 
-pub use amendment::{Amended, Changes, Correction, Difference};
+pub use amendment::{Amended, Correction};
 pub use archive::Archive;
+pub use changes::{Changes, Difference};
 pub use ending::{End, EndedBy};
 pub use file::{SIZE_LIMIT, Said, Written, game_of};
-pub use moderated::Moderated;
+pub use moderated::{Decision, Moderated};
 pub use pending::{Receipt, Terms};
 pub use revision::CutOff;
-pub(crate) use scribe::Scribe;
+pub(crate) use scribe::{Checkpoints, Scribe};
 use serde_json::{Map, Value};
+pub use view::{Audience, View};
 
 use self::file::StepEntry;
 use crate::agent::Desk;
@@ -51,6 +56,9 @@ impl<Refusal: Display> From<InputError<Refusal>> for RecordError {
 /// Its *steps* are its inputs, counted from zero; idle phases are passed over and are none.
 /// [`to_json`](Record::to_json) and [`from_json`](Record::from_json) write and read the file, whose
 /// format is in `docs/game-files.md`.
+///
+/// It holds every player's secrets. Its reports and explanations show none of them, and a
+/// [`view`](Record::view) is a copy that can be handed out.
 #[derive(Clone, Debug)]
 pub struct Record<R: Archive> {
     history: History<R>,
@@ -63,6 +71,8 @@ pub struct Record<R: Archive> {
     metadata: Map<String, Value>,
     limit: Option<u32>,
     cut_offs: Vec<CutOff>,
+    /// Whom its reports are for. That is everybody, except in a [`View`].
+    audience: Audience,
 }
 
 #[derive(Clone, Debug)]
@@ -71,7 +81,14 @@ struct Step<R: Archive> {
     before: Arc<R::State>,
     /// The length of the history before it.
     first: usize,
-    is_upheld: bool,
+    /// What this release makes of it, if the record has another result, which is upheld.
+    overruled: Option<Arc<R::State>>,
+}
+
+impl<R: Archive> Step<R> {
+    fn is_upheld(&self) -> bool {
+        self.overruled.is_some()
+    }
 }
 
 impl<R: Archive> Record<R> {
@@ -94,6 +111,7 @@ impl<R: Archive> Record<R> {
             metadata: Map::new(),
             limit: None,
             cut_offs: Vec::new(),
+            audience: Audience::EVERYBODY,
         }
     }
 
@@ -200,7 +218,7 @@ impl<R: Archive> Record<R> {
 
     /// The steps that this release would judge differently. Their recorded results stand.
     pub fn upheld(&self) -> impl Iterator<Item = usize> + Clone {
-        (0..self.len()).filter(|&step| self.steps[step].is_upheld)
+        (0..self.len()).filter(|&step| self.steps[step].is_upheld())
     }
 
     /// Lets another judge's result stand for the last step. With no step, it starts the game there.
@@ -210,11 +228,12 @@ impl<R: Archive> Record<R> {
             return (self.history, self.start, self.position) =
                 (fresh.history, fresh.start, fresh.position);
         };
+        let overruled = Some(Arc::new(self.state().clone()));
         _ = self.history.play(Input::State(state), &mut ());
         self.history.skip_idle(&mut ());
         self.retrace_position();
         let entry = Arc::new(StepEntry { result: self.note_position(), ..(*entry).clone() });
-        self.steps.push(Step { entry, before, first, is_upheld: true });
+        self.steps.push(Step { entry, before, first, overruled });
     }
 
     /// Whatever users want kept with the game.
@@ -329,11 +348,11 @@ impl<R: Archive> Record<R> {
         let is_same_phase =
             !entry.is_play() && self.rules().phase(&before) == self.rules().phase(self.state());
         if !is_same_phase && !self.pending.is_empty() {
-            self.cut_off(format!("the orders that were pending in {phase}"));
+            self.cut_off(revision::pending_orders_reason(&phase));
             self.pending.clear();
         }
         let entry = Arc::new(StepEntry { phase, result: self.note_position(), ..entry });
-        self.steps.push(Step { entry, before, first, is_upheld: false });
+        self.steps.push(Step { entry, before, first, overruled: None });
         Ok(())
     }
 

@@ -3,9 +3,21 @@
 use std::ops::Range;
 
 use super::file::StepEntry;
-use super::{Archive, Record, RecordError, Written};
+use super::{Archive, Difference, Record, RecordError, Written};
 use crate::text::{excerpt, listing};
 use crate::{Input, Observer, Rng, Seat, Turn};
+
+/// How the decision that a seat faces in an amended game compares with the one that it made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Decision {
+    /// Its old orders answer it.
+    Same,
+    /// Its old orders still count, but they leave something open, such as one more retreat or build.
+    Incomplete,
+    /// Its old orders were for something else, such as the purchase of another property.
+    Different,
+}
 
 /// A game that a person can run by hand.
 pub trait Moderated: Archive {
@@ -29,6 +41,18 @@ pub trait Moderated: Archive {
     /// In sentences: what a seat's legal orders leave undone, or cannot be meant.
     fn advice(&self, _state: &Self::State, _seat: Seat, _orders: &[Self::Order]) -> Vec<String> {
         Vec::new()
+    }
+
+    /// Whether the legal `orders` that a seat gave in the `old` state answer what it is asked in the
+    /// `new` one, which has the same phase. An amendment stops where they do not.
+    fn decision(
+        &self,
+        _old: &Self::State,
+        _new: &Self::State,
+        _seat: Seat,
+        _orders: &[Self::Order],
+    ) -> Decision {
+        Decision::Same
     }
 
     /// The throw or draw that a person at a table means.
@@ -137,13 +161,7 @@ impl<R: Moderated> Record<R> {
             listing(names.map(|name| excerpt(name).to_string()), "and")
         };
         match entry {
-            StepEntry { orders: Some(orders), .. } => match &Vec::from_iter(orders)[..] {
-                [] => "no orders".into(),
-                [(name, orders)] if let [Written { order: Some(order), .. }] = &orders[..] => {
-                    format!("{}: {}", &*excerpt(name), &*excerpt(order))
-                }
-                _ => format!("orders of {}", names(&mut orders.keys())),
-            },
+            StepEntry { orders: Some(_), .. } => self.describe_orders(step),
             StepEntry { chance: Some(chance), .. } => excerpt(chance).to_string(),
             StepEntry { resigns: Some(name), .. } => format!("{} resigns", &*excerpt(name)),
             StepEntry { ends: Some((_, winners)), .. } => {
@@ -160,6 +178,17 @@ impl<R: Moderated> Record<R> {
         }
     }
 
+    fn describe_orders(&self, step: usize) -> String {
+        let name = |seat| excerpt(&self.rules().seat_name(seat)).to_string();
+        match &self.reported_orders(step).unwrap_or_default()[..] {
+            [] => "no orders".into(),
+            [(seat, orders)] if let [Written { order: Some(order), .. }] = &orders[..] => {
+                format!("{}: {}", name(*seat), &*excerpt(order))
+            }
+            all => format!("orders of {}", listing(all.iter().map(|(seat, _)| name(*seat)), "and")),
+        }
+    }
+
     /// What happened in some steps, ready for posting.
     pub fn report(&self, steps: Range<usize>) -> String {
         let tell = |(index, step): (usize, &super::Step<R>)| {
@@ -168,9 +197,9 @@ impl<R: Moderated> Record<R> {
             } else {
                 format!("In {}, {}.\n", self.phase_at(index), self.describe(index))
             };
-            if step.is_upheld {
+            if let Some(difference) = self.overruling(index) {
                 text += &format!(
-                    "The record has another result for {}, which stands.\n",
+                    "The record has another result for {}, which stands: {difference}.\n",
                     self.phase_at(index)
                 );
             }
@@ -187,6 +216,24 @@ impl<R: Moderated> Record<R> {
         })
     }
 
+    /// For a step that is [upheld](Record::upheld): how the record's result differs from this
+    /// release's, as a clause that names the units or sums.
+    pub fn overruling(&self, step: usize) -> Option<String> {
+        let ours = self.steps.get(step)?.overruled.as_ref()?;
+        let Difference { old: ours, new: recorded } = Difference::between(
+            self.rules().facts(ours),
+            self.rules().facts(self.state_at(step + 1)),
+        );
+        Some(match (listing(recorded, "and"), listing(ours, "and")) {
+            (recorded, ours) if recorded.is_empty() && ours.is_empty() => {
+                "it differs in what may be done next".into()
+            }
+            (recorded, ours) if ours.is_empty() => format!("it also has {recorded}"),
+            (recorded, ours) if recorded.is_empty() => format!("it does not have {ours}"),
+            (recorded, ours) => format!("it has {recorded}, and not {ours}"),
+        })
+    }
+
     /// Why something happened in the named phase, or else in the latest that has to do with `subject`.
     /// See [`Moderated::causes`].
     ///
@@ -200,8 +247,10 @@ impl<R: Moderated> Record<R> {
     ) -> Result<String, RecordError> {
         for steps in self.episodes(phase)? {
             if let Some(mut text) = R::causes(self, steps.clone(), subject)? {
-                if self.upheld().any(|step| steps.contains(&step)) {
-                    text += "\nThat is how this release judges it. The record has another result, which stands.\n";
+                for difference in steps.filter_map(|step| self.overruling(step)) {
+                    text += &format!(
+                        "\nThat is how this release judges it. The record has another result, which stands: {difference}.\n"
+                    );
                 }
                 return Ok(text);
             }

@@ -219,6 +219,10 @@ impl<R: Archive> Record<R> {
                 }
                 !is_named
             });
+            // An order that was refused as one too many must not take the place that is now free.
+            if seats.contains(seat) {
+                orders.retain(|written| written.refused.is_none() || written.order.is_none());
+            }
         }
         self.pending.retain(|&seat, orders| !orders.is_empty() || !seats.contains(seat));
         if seats.is_empty() {

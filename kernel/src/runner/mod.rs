@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use self::session::Session;
 use crate::agent::Desk;
-use crate::record::{Archive, Scribe};
+use crate::record::{Archive, Checkpoints, Scribe};
 use crate::{
     Agent, Choices, Contest, Judge, Observer, Record, Rng, Rules, Seat, Seats, Submissions,
 };
@@ -106,7 +106,29 @@ impl<R: Contest> Runner<R> {
     where
         R: Archive,
     {
-        self.conduct(&mut record.state().clone(), agents, dealer, observer, Some(record))
+        self.play_with_checkpoints(record, agents, dealer, observer, &mut |_, _| {})
+    }
+
+    /// As [`play_recorded`](Runner::play_recorded). Each time that seats are about to be asked,
+    /// `checkpoint` is shown them and the record so far, so that it can save the game.
+    ///
+    /// # Panics
+    ///
+    /// If there is not one agent for each of the [seats](Contest::seats).
+    pub fn play_with_checkpoints(
+        &mut self,
+        record: &mut Record<R>,
+        agents: &mut [impl Agent<R>],
+        dealer: impl Dealer<R>,
+        observer: &mut impl Observer<R>,
+        checkpoint: &mut dyn FnMut(&Record<R>, Seats),
+    ) -> Outcome
+    where
+        R: Archive,
+    {
+        let mut state = record.state().clone();
+        let mut scribe = Checkpoints { record, checkpoint };
+        self.conduct(&mut state, agents, dealer, observer, Some(&mut scribe))
     }
 
     fn conduct<'a>(

@@ -182,6 +182,9 @@ impl<'a, R: Contest, A: Agent<R>, O: Observer<R>, const WATCHED: bool>
     /// changed the state or stops the game.
     #[inline(always)]
     fn ask(&mut self, seats: Seats, is_retry: bool) -> bool {
+        if let Some(scribe) = &mut self.scribe {
+            scribe.before_asking(seats);
+        }
         match seats.single() {
             Some(seat) if self.call(seat, is_retry, A::act) => self.clear_desks(seats),
             Some(_) => {}

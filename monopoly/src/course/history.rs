@@ -37,7 +37,9 @@ pub struct HistoryError {
 /// At the first line that is not an agent's id and a state, or if there is no line.
 pub fn read_history(edition: &Edition, text: &str) -> Result<Vec<Moment>, HistoryError> {
     let mut moments = Vec::<Moment>::new();
-    for (line, number) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
+    for (line, number) in
+        boardjudge_kernel::text::lines(text).zip(1..).filter(|(line, _)| !line.trim().is_empty())
+    {
         let (agent, items) = parse(line).map_err(|cause| HistoryError { line: number, cause })?;
         let (flow, mut text) = describe(edition, agent, &items);
         let position = position(edition, &items).unwrap_or_else(|breach| {

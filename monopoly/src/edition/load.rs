@@ -18,7 +18,7 @@ const FEWEST_SQUARES: usize = 4;
 impl Edition {
     /// Whether a variant file is for this game, which it says by beginning with `Monopoly(`.
     pub fn is_edition_file(text: &str) -> bool {
-        ron::Deserializer::from_str(text.trim_start_matches('\u{feff}'))
+        ron::Deserializer::from_str(&boardjudge_kernel::ron_text::with_plain_line_ends(text))
             .is_ok_and(|ron| ron.remainder().starts_with("Monopoly"))
     }
 

@@ -7,9 +7,9 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::fmt::Debug;
 
+use boardjudge_kernel::ron_text;
 use boardjudge_kernel::runner::{Ending, Outcome};
 use boardjudge_kernel::{Agent, Entries, Runner};
-use ron::extensions::Extensions;
 use serde::Deserialize;
 
 use self::facts::{Facts, compare};
@@ -86,16 +86,13 @@ impl Scenario {
             format: u32,
             scenarios: Vec<Scenario>,
         }
-        let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-        match options.from_str(text.trim_start_matches('\u{feff}')) {
+        let text = ron_text::with_plain_line_ends(text);
+        match ron_text::parse(&text, "compare it with the example in docs/scenarios.md") {
             Ok(Scenarios { format: 1, scenarios }) => Ok(scenarios),
             Ok(Scenarios { format, .. }) => Err(fault(format!(
                 "this file has format {format}, and this release reads format 1"
             ))),
-            Err(error) => Err(fault(format!(
-                "line {}, column {}: {}",
-                error.span.start.line, error.span.start.col, error.code
-            ))),
+            Err(error) => Err(fault(error.to_string())),
         }
     }
 

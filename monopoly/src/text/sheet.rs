@@ -1,6 +1,7 @@
 //! A text of orders, cut into lines and put down to players.
 
 use boardjudge_kernel::Typed;
+use boardjudge_kernel::text::lines;
 
 use super::read_order;
 use crate::{Edition, Order, Player, Position};
@@ -16,8 +17,7 @@ pub(crate) fn read_sheet(
     let (question, asked, mut trial) =
         (edition.question(position), position.asked.seats(), position.clone());
     let mut author = author.or(asked.single()).or(asked.is_empty().then_some(position.mover));
-    let lines = text
-        .split(['\n', '\r'])
+    let lines = lines(text)
         .filter(|line| !["#", "```"].iter().any(|mark| line.trim_start().starts_with(mark)));
     let mut sheet = Vec::new();
     for mut line in lines.flat_map(|line| line.split(';')) {

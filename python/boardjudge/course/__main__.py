@@ -86,7 +86,7 @@ def _hold(everybody: list[Pupil], notes: list[str], args: argparse.Namespace) ->
         raise _native.JudgeError("\n".join(["fewer than two agents are left", *notes]))
 
     # The judge seats the agents and counts the results; the games are played here.
-    entrants = [(pupil.name, None, "random") for pupil in pupils]
+    entrants = [(pupil.name, None, "random", "") for pupil in pupils]
     contest = _native.Contest(
         Game("monopoly-course")._game, entrants, args.seed % 2**64, (None, None, 0), None, True
     )

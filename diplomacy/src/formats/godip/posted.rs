@@ -82,10 +82,8 @@ impl<'a> Posted<'a> {
         let unreadable =
             |error: &dyn fmt::Display| GodipError(format!("this is no Phase: {error}"));
         let text = str::from_utf8(json).map_err(|error| unreadable(&error))?;
-        Posted::deserialize(&mut serde_json::Deserializer::from_str(
-            text.trim_start_matches('\u{feff}'),
-        ))
-        .map_err(|error| unreadable(&error))
+        Posted::deserialize(&mut serde_json::Deserializer::from_str(text))
+            .map_err(|error| unreadable(&error))
     }
 
     pub fn position(&self, desk: &GodipDesk) -> Result<Position, GodipError> {

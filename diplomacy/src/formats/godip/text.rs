@@ -22,7 +22,7 @@ impl SavedGame<'_> {
     /// At the first line that is not of that format, or has a name that the variant lacks.
     pub fn from_godip(text: &str, variant: &Variant) -> Result<SavedGame<'static>, SavedGameError> {
         let mut blocks: Vec<Block> = Vec::new();
-        for (index, line) in text.lines().enumerate() {
+        for (index, line) in boardjudge_kernel::text::lines(text).enumerate() {
             let words: Vec<_> = line.split_whitespace().collect();
             let read = match (&words[..], blocks.last_mut()) {
                 ([] | ["POSITIONS" | "ORDERS"], _) => Ok(()),
@@ -163,6 +163,7 @@ impl Block {
                 note: None,
             },
             messages: None,
+            results: None,
             orders: Some(orders.map(entry).collect()),
         }
     }

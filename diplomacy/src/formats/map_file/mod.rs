@@ -94,7 +94,7 @@ impl MapFile {
         depth: usize,
         read: &mut Read,
     ) -> Result<(), ImportError> {
-        for (index, line) in text.lines().enumerate() {
+        for (index, line) in boardjudge_kernel::text::lines(text).enumerate() {
             let fault = |cause| ImportError { file: file.to_owned(), line: index + 1, cause };
             self.lines_read += 1;
             let words: Vec<_> = line.split_whitespace().collect();

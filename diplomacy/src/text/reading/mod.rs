@@ -4,9 +4,11 @@
 //! guess between two.
 
 mod failure;
+mod words;
 
 use boardjudge_kernel::{Diagnostic, Fault, Span};
 
+pub(crate) use self::words::OrderWords;
 use super::grammar::{Role, Verb};
 use super::lexer::uncommented;
 use super::listing;

@@ -1,6 +1,7 @@
 //! The lines of a sheet: its phase, its sections, its headings and the items under them.
 
 use boardjudge_kernel::Span;
+use boardjudge_kernel::text::lines;
 
 use super::{Sheet, SheetError};
 use crate::report::Author;
@@ -19,6 +20,15 @@ pub(super) enum Section {
     Orders,
 }
 
+/// A heading that says for which kind of phase the orders under it are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Heading {
+    Retreats,
+    Adjustments,
+    /// Disbands, in a retreat phase or a winter.
+    Removals,
+}
+
 /// One unit, one list of centres or retreats, or one order.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Item<'a> {
@@ -28,6 +38,7 @@ pub(super) struct Item<'a> {
     pub span: Span,
     /// Whether the heading above it, or the order that begins its list, says to disband.
     pub lists_removals: bool,
+    pub heading: Option<Heading>,
 }
 
 #[derive(Debug, Default)]
@@ -52,10 +63,10 @@ impl<'a> Layout<'a> {
             layout: Layout::default(),
             section: Section::Orders,
             author: None,
-            under_removals: false,
+            heading: None,
+            scope: Scope::AllPowers,
         };
-        // A lone carriage return ends a line too.
-        for (index, line) in text.lines().flat_map(|line| line.split('\r')).enumerate() {
+        for (index, line) in lines(text).enumerate() {
             let mut origin = Span::whole("");
             origin.line = index + 1;
             scanner.line(Line { text: line, origin, offset: 0 })?;
@@ -93,7 +104,19 @@ struct Scanner<'v, 'a> {
     layout: Layout<'a>,
     section: Section,
     author: Option<Author<'a>>,
-    under_removals: bool,
+    heading: Option<Heading>,
+    scope: Scope<'a>,
+}
+
+/// How far a [`Heading`] reaches.
+#[derive(Clone, Copy)]
+enum Scope<'a> {
+    /// No order has followed it yet. It came after this power's name, if after any.
+    Undecided(Option<Author<'a>>),
+    /// It stands among one power's orders, and ends with them.
+    OnePower(Author<'a>),
+    /// It stands above the powers' names.
+    AllPowers,
 }
 
 impl<'a> Scanner<'_, 'a> {
@@ -132,7 +155,10 @@ impl<'a> Scanner<'_, 'a> {
             {
                 self.section = Section::Orders;
             }
-            let mut lists_removals = self.under_removals;
+            if tokens(rest).next().is_some() {
+                self.follow_scope();
+            }
+            let mut lists_removals = self.heading == Some(Heading::Removals);
             for text in self
                 .split_list(rest)
                 .into_iter()
@@ -150,10 +176,23 @@ impl<'a> Scanner<'_, 'a> {
                     text,
                     span: line.span(text),
                     lists_removals,
+                    heading: self.heading,
                 });
             }
         }
         Ok(())
+    }
+
+    /// Settles the heading's scope at the first order under it, and drops the heading past its scope.
+    fn follow_scope(&mut self) {
+        match self.scope {
+            Scope::Undecided(Some(author)) if self.author == Some(author) => {
+                self.scope = Scope::OnePower(author);
+            }
+            Scope::Undecided(_) => self.scope = Scope::AllPowers,
+            Scope::OnePower(author) if self.author != Some(author) => self.heading = None,
+            Scope::OnePower(_) | Scope::AllPowers => {}
+        }
     }
 
     /// Takes in a phase, a section title or a power's name. False if the text is none of them.
@@ -165,7 +204,8 @@ impl<'a> Scanner<'_, 'a> {
                 self.author = None;
             }
             self.section = section;
-            self.under_removals = words.starts_with("REMOV") || words.starts_with("DISBAND");
+            self.heading = heading(&words);
+            self.scope = Scope::Undecided(self.author);
             self.layout.sections.push((section, line.span(text)));
         } else if let Some(power) = self.power(&words).or_else(|| self.annotated_power(text)) {
             self.author = Some(Author::Power(power));
@@ -285,10 +325,19 @@ fn section(words: &str) -> Option<Section> {
         "UNITS" | "POSITION" | "POSITIONS" => Section::Units,
         "DISLODGED" | "DISLODGEDUNITS" => Section::Dislodged,
         "CENTRES" | "CENTERS" | "SUPPLYCENTRES" | "SUPPLYCENTERS" => Section::Centres,
-        "ORDERS" | "MOVES" | "RETREATS" | "BUILDS" | "REMOVALS" | "DISBANDS" | "BUILD"
-        | "REMOVE" | "DISBAND" | "ADJUSTMENTS" => Section::Orders,
+        "ORDERS" | "MOVES" => Section::Orders,
+        _ if heading(words).is_some() => Section::Orders,
         _ => return None,
     })
+}
+
+fn heading(words: &str) -> Option<Heading> {
+    match words {
+        "RETREATS" | "RETREAT" => Some(Heading::Retreats),
+        "BUILDS" | "BUILD" | "ADJUSTMENTS" => Some(Heading::Adjustments),
+        "REMOVALS" | "REMOVE" | "DISBANDS" | "DISBAND" => Some(Heading::Removals),
+        _ => None,
+    }
 }
 
 /// The phase that a line names, or why it names none although it is meant to.

@@ -1,10 +1,11 @@
 //! What a player's message holds around the orders.
 
-use boardjudge_kernel::{Diagnostic, Fault};
+use boardjudge_kernel::text::lines;
 
 use super::SheetError;
+use super::layout::Heading;
 use crate::report::Submission;
-use crate::{Phase, Position};
+use crate::{Phase, PhaseKind, Position};
 
 /// A line such as `Subject: England's F1901 orders` must not name another season or year.
 pub(super) fn check_subject(
@@ -34,25 +35,32 @@ pub(super) fn check_subject(
     Ok(())
 }
 
-/// Beside orders of the message's own, those after a `>` are an earlier message's.
+/// Lines that begin with `>` are an earlier message's, and give no order.
 pub(super) fn set_quotations_aside(text: &str, submissions: &mut [Submission]) {
-    let quoted: Vec<_> = text
-        .lines()
-        .flat_map(|line| line.split('\r'))
-        .map(|line| line.trim_start().starts_with('>'))
-        .collect();
-    let is_quoted = |submission: &Submission| quoted.get(submission.span.line - 1) == Some(&true);
-    if submissions.iter().any(|submission| submission.order().is_some() && !is_quoted(submission)) {
-        for submission in submissions
-            .iter_mut()
-            .filter(|submission| submission.order().is_some() && is_quoted(submission))
-        {
-            submission.reading.order = Err(Diagnostic::new(
-                Fault::Illegal,
-                submission.span,
-                "this is quoted from another message",
-                "take out the `>` if it is meant",
-            ));
+    let quoted: Vec<_> = lines(text).map(|line| line.trim_start().starts_with('>')).collect();
+    for submission in submissions {
+        if quoted.get(submission.span.line - 1) == Some(&true) && !submission.is_chatter() {
+            let message = "this is quoted from another message";
+            submission.set_aside(">", message, "take out the `>` if it is meant");
         }
+    }
+}
+
+/// Retreats and builds that are sent ahead, under their heading, are no orders for the present phase.
+pub(super) fn set_aside_if_for_another_phase(
+    position: &Position,
+    heading: Heading,
+    submission: &mut Submission,
+) {
+    let phase = position.phase();
+    let (mark, is_due) = match heading {
+        Heading::Retreats => ("Retreats:", phase.kind() == PhaseKind::Retreat),
+        Heading::Adjustments => ("Adjustments:", phase.kind() == PhaseKind::Adjustment),
+        Heading::Removals => ("Removals:", phase.kind() != PhaseKind::Movement),
+    };
+    if !is_due && !submission.is_chatter() {
+        let message = format!("its heading is for another phase than {phase}");
+        let suggestion = "send it when its phase comes, or put `Orders:` above it";
+        submission.set_aside(mark, &message, suggestion);
     }
 }

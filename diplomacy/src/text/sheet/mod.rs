@@ -144,13 +144,12 @@ fn submissions(
 ) -> Vec<Submission> {
     let read = |item: &layout::Item| {
         let author = item.author.unwrap_or(author);
-        Submission::read(
-            variant,
-            position,
-            author,
-            item.text,
-            Some((item.span, item.lists_removals)),
-        )
+        let place = (item.span, item.lists_removals);
+        let mut submission = Submission::read(variant, position, author, item.text, Some(place));
+        if let Some(heading) = item.heading {
+            message::set_aside_if_for_another_phase(position, heading, &mut submission);
+        }
+        submission
     };
     layout.items(Section::Orders).map(read).collect()
 }

@@ -1,63 +1,63 @@
-//! How a game stands, or stood. Unjudged orders are shown only for the seats that are asked for.
+//! How a game stands, or stood, in words and as JSON.
 
 use std::{fmt::Write, ops::Range};
 
 use anyhow::Result;
-use boardjudge_kernel::record::Written;
+use boardjudge_kernel::record::{Audience, View, Written};
 use boardjudge_kernel::text::{counted, excerpt, listing, sentence};
 use boardjudge_kernel::{Record, Seat, Seats};
 use serde_json::{Value, json};
 
-use super::tell;
-use crate::cli::{Show, Sight};
+use super::{name_rulebook, tell};
+use crate::cli::Show;
+use crate::game_file::with_record;
 use crate::games::{Hosted, legal_orders, seat_called};
 
-pub(super) fn show<R: Hosted>(game: &Record<R>, args: &Show) -> Result<()> {
-    let mut view = View {
-        revealed: args.sight.seats(game)?,
-        has_history: args.history,
-        ..View::present(game)
-    };
+pub(super) fn show(args: &Show) -> Result<()> {
+    let (game, origin) = args.source.open()?;
+    let last_line = name_rulebook(&game, &origin);
+    with_record!(game, game => show_view(args.sight.view(&game)?, args, &last_line))
+}
+
+fn show_view<R: Hosted>(game: View<R>, args: &Show, last_line: &str) -> Result<()> {
+    let mut overview = Overview { has_history: args.history, ..Overview::of(game) };
+    let game = &overview.game;
     if let Some(phase) = &args.phase {
         let steps = game.find(phase)?;
-        view.steps = game.first_play(steps.clone())..steps.end;
+        overview.steps = game.first_play(steps.clone())..steps.end;
     }
     if args.legal {
-        view.listed = if args.sight.seat.is_some() { view.revealed } else { game.rules().seats() };
+        overview.listed = match &args.sight.secrets.seat {
+            Some(name) => seat_called(game.rules(), name)?.into(),
+            None => game.rules().seats(),
+        };
     }
-    tell(args.json, || view.to_json(), || view.to_text())
+    tell(args.json, || overview.to_json(), || overview.to_text() + last_line)
 }
 
-impl Sight {
-    pub fn seats<R: Hosted>(&self, game: &Record<R>) -> Result<Seats> {
-        let own = self.seat.as_deref().map(|name| seat_called(game.rules(), name)).transpose()?;
-        Ok(if self.pending { game.rules().seats() } else { own.into_iter().collect() })
-    }
-}
-
-pub(crate) struct View<'a, R: Hosted> {
-    game: &'a Record<R>,
+pub(crate) struct Overview<R: Hosted> {
+    game: View<R>,
     /// The position is the one before these. The present one counts as a step.
     steps: Range<usize>,
-    pub revealed: Seats,
     /// The seats whose legal orders are listed.
     listed: Seats,
     has_history: bool,
 }
 
-impl<'a, R: Hosted> View<'a, R> {
-    pub fn present(game: &'a Record<R>) -> Self {
-        View {
-            game,
-            steps: game.len()..game.len() + 1,
-            revealed: Seats::NONE,
-            listed: Seats::NONE,
-            has_history: false,
-        }
+impl<R: Hosted> Overview<R> {
+    /// Of the present, with all the pending orders that the view has.
+    pub fn of(game: View<R>) -> Self {
+        let steps = game.len()..game.len() + 1;
+        Overview { game, steps, listed: Seats::NONE, has_history: false }
+    }
+
+    /// Of the present, for everybody.
+    pub fn public(game: &Record<R>) -> Self {
+        Overview::of(game.view(Audience::EVERYBODY))
     }
 
     pub fn to_text(&self) -> String {
-        let (game, rules, step) = (self.game, self.game.rules(), self.steps.start);
+        let (game, rules, step) = (&self.game, self.game.rules(), self.steps.start);
         let mut text = format!(
             "{}, {}\n\n{}",
             &*excerpt(rules.variant_name()),
@@ -81,12 +81,8 @@ impl<'a, R: Hosted> View<'a, R> {
                     game.describe(step)
                 )))
             ));
-            let cut_offs = game.cut_offs().iter().zip(1..).map(|(cut, number)| {
-                format!(
-                    "{number:3}  {} ({})",
-                    &*excerpt(cut.reason()),
-                    counted(cut.step_count(), "step")
-                )
+            let cut_offs = game.cut_offs().iter().zip(1..).map(|((reason, steps), number)| {
+                format!("{number:3}  {} ({})", &*excerpt(reason), counted(*steps, "step"))
             });
             paragraph(if game.cut_offs().is_empty() {
                 String::new()
@@ -95,7 +91,9 @@ impl<'a, R: Hosted> View<'a, R> {
             });
         }
         if self.is_present() {
-            self.revealed.iter().for_each(|seat| paragraph(self.pending(seat)));
+            for seat in rules.seats().iter() {
+                paragraph(self.pending(seat));
+            }
             paragraph(self.status());
         }
         text
@@ -103,7 +101,7 @@ impl<'a, R: Hosted> View<'a, R> {
 
     /// A seat's unjudged orders as they are understood, and advice on them.
     pub fn pending(&self, seat: Seat) -> String {
-        let (game, name) = (self.game, self.game.rules().seat_name(seat));
+        let (game, name) = (&self.game, self.game.rules().seat_name(seat));
         let line = |written: &Written| match (&written.refused, &written.order) {
             (None, Some(order)) => order.clone(),
             (why, _) => format!(
@@ -123,7 +121,7 @@ impl<'a, R: Hosted> View<'a, R> {
 
     /// The end, or what the game waits for and from whom.
     pub fn status(&self) -> String {
-        let (game, rules) = (self.game, self.game.rules());
+        let (game, rules) = (&self.game, self.game.rules());
         if let Some(verdict) = game.describe_end() {
             return format!("The game is over: {verdict}.\n");
         }
@@ -142,7 +140,7 @@ impl<'a, R: Hosted> View<'a, R> {
     }
 
     pub fn to_json(&self) -> Value {
-        let (game, rules, step) = (self.game, self.game.rules(), self.steps.start);
+        let (game, rules, step) = (&self.game, self.game.rules(), self.steps.start);
         let mut json = R::position(game, step);
         let typed = |(seat, orders): (Seat, &[Written])| {
             (
@@ -152,9 +150,9 @@ impl<'a, R: Hosted> View<'a, R> {
         };
         if let Some(orders) = self.steps.clone().find_map(|step| game.orders_at(step)) {
             json["orders"] = orders.map(typed).collect();
-        } else if self.is_present() && !self.revealed.is_empty() {
-            json["orders"] = self
-                .revealed
+        } else if self.is_present() && game.audience().sees_secrets() {
+            json["orders"] = rules
+                .seats()
                 .iter()
                 .filter_map(|seat| Some((seat, game.pending(seat)?)))
                 .map(typed)
@@ -182,7 +180,7 @@ impl<'a, R: Hosted> View<'a, R> {
             status["cut_off"] = game
                 .cut_offs()
                 .iter()
-                .map(|cut| json!({ "reason": cut.reason(), "steps": cut.step_count() }))
+                .map(|(reason, steps)| json!({ "reason": reason, "steps": steps }))
                 .collect();
         }
         json["status"] = status;

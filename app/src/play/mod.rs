@@ -1,28 +1,32 @@
 //! `boardjudge play`: one game.
 
+mod autosave;
+
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
-use boardjudge_kernel::record::game_of;
 use boardjudge_kernel::runner::{Ending, Outcome};
 use boardjudge_kernel::text::{counted, listing};
 use boardjudge_kernel::tournament::Fixture;
-use boardjudge_kernel::{Observer, Record};
+use boardjudge_kernel::{Observer, Record, Seats};
 use serde_json::{Value, json};
 
-use crate::agents::Interruptible;
+use self::autosave::Autosave;
+use crate::agents::{Entrant, Interruptible};
 use crate::cli::Play;
-use crate::game_file::with_record;
+use crate::game_file::{Origin, with_record};
 use crate::games::{Hosted, Narrator};
+use crate::storage::Output;
 use crate::table::{self, NOTE, Table};
-use crate::{Status, game_file};
+use crate::{Status, output};
 
 pub(crate) fn run(args: &Play) -> Result<Status> {
-    with_record!(table::start(&args.table)?, record => play(*record, args))
+    let (start, origin) = table::start(&args.table)?;
+    with_record!(start, record => play(*record, &origin, args))
 }
 
-fn play<R: Hosted>(mut record: Record<R>, args: &Play) -> Result<Status> {
+fn play<R: Hosted>(mut record: Record<R>, origin: &Origin, args: &Play) -> Result<Status> {
     let (table, entrants) = (Table::new(&record, &args.table, 0)?, &args.table.agent);
     let (rules, seats) = (&table.rules, table.seats.len());
     ensure!(
@@ -30,20 +34,8 @@ fn play<R: Hosted>(mut record: Record<R>, args: &Play) -> Result<Status> {
         "{} agents are too many for one game with {seats} seats; try `boardjudge tournament`",
         entrants.len()
     );
-    if let Some(path) = &args.out {
-        // What agents have played can be played again, and the game that goes on is kept within.
-        let goes_on = args
-            .table
-            .from
-            .as_ref()
-            .is_some_and(|from| same_file::is_same_file(from, path).unwrap_or(false));
-        let was_played = |text: &str| {
-            text.parse::<Value>().is_ok_and(|file| file["metadata"].get(NOTE).is_some())
-        };
-        game_file::check_target(path, |text| {
-            game_of(text).is_ok() && (goes_on || was_played(text))
-        })?;
-    }
+    let mut autosave =
+        args.out.as_deref().map(|path| Autosave::new(path, &record, origin)).transpose()?;
     let mut fixture = table.schedule.fixture(0);
     fixture.seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
 
@@ -54,25 +46,57 @@ fn play<R: Hosted>(mut record: Record<R>, args: &Play) -> Result<Status> {
         if args.json { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
     let mut commentary =
         Commentary::<R> { log: (!is_quiet).then(|| rules.log(&args.log)).transpose()?, out };
-    let outcome = table.runner()?.play_recorded(
+    let seats_of = |is_kind: fn(&Entrant) -> bool| -> Seats {
+        let seated = rules.seats().iter().zip(&fixture.entrants);
+        seated.filter(|&(_, &entrant)| is_kind(&entrants[entrant])).map(|(seat, _)| seat).collect()
+    };
+    let people = seats_of(Entrant::is_human);
+    let built_in = seats_of(Entrant::is_built_in);
+    let outcome = table.runner()?.play_with_checkpoints(
         &mut record,
-        &mut table.agents(&fixture, true)?,
+        // A program's wrong answers would tell a person at the table of its plans.
+        &mut table.agents(&fixture, people.is_empty())?,
         Interruptible::new(fixture.seed),
         &mut commentary,
+        &mut |record, asked| {
+            if let Some(autosave) = &mut autosave
+                && !(asked - built_in).is_empty()
+            {
+                autosave.before_asking(record, !(asked & people).is_empty());
+            }
+        },
     );
     commentary.flush();
 
-    record.metadata_mut().insert(NOTE.into(), table.note(&fixture, &outcome));
-    if let Some(path) = &args.out {
-        game_file::write(path, &record.to_json())?;
-    }
     let result = if args.json {
         format!("{}\n", to_json(&table, &fixture, record.state(), &outcome))
     } else {
         to_text(&table, &fixture, record.state(), &outcome)
     };
-    io::stdout().write_all(result.as_bytes())?;
+    match autosave {
+        Some(autosave) => {
+            let can_be_played_again = args.table.from.is_none() && built_in == rules.seats();
+            let note = table.note(&fixture, &outcome);
+            autosave.finish(&game_file_text(record, note, can_be_played_again))?;
+            output::print_after_saving(&result);
+        }
+        None => output::print(&result)?,
+    }
     Ok(Status::Done)
+}
+
+/// A game that can be played again is sealed, so that a later run knows that it may replace it.
+fn game_file_text<R: Hosted>(
+    mut record: Record<R>,
+    mut note: Value,
+    can_be_played_again: bool,
+) -> String {
+    if can_be_played_again {
+        note["checksum"] = Output::BLANK_CHECKSUM.into();
+    }
+    record.metadata_mut().insert(NOTE.into(), note);
+    let text = record.to_json();
+    if can_be_played_again { Output::seal_game(&text) } else { text }
 }
 
 /// Writes the log as the game goes. Whether anybody reads it is no concern of the game.
