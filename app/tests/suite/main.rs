@@ -7,6 +7,7 @@ mod limits;
 #[cfg(unix)]
 mod manual;
 mod master;
+mod monopoly;
 mod pictures;
 mod safety;
 mod service;

@@ -1,5 +1,6 @@
 //! The state of a game.
 
+mod bargains;
 mod piles;
 mod possible;
 mod setup;
@@ -9,6 +10,7 @@ use std::mem;
 
 use boardjudge_kernel::Seats;
 
+pub(crate) use self::bargains::{Bargain, Bargains};
 pub(crate) use self::piles::Piles;
 pub use self::setup::{DeckSetup, PlayerSetup, Setup, SetupError};
 pub use self::stage::{Auction, Debt, Lot, Question, WindowKind};
@@ -43,6 +45,7 @@ pub struct Position {
     /// On the board.
     pub(crate) houses: u8,
     pub(crate) hotels: u8,
+    pub(crate) bargains: Bargains,
     pub(crate) mortgaged: Squares,
     /// Mortgages that have just changed hands, and can be lifted without more interest.
     pub(crate) interest_paid: Squares,
@@ -237,12 +240,14 @@ impl Position {
 
 impl Clone for Position {
     fn clone(&self) -> Position {
-        Position { piles: self.piles.clone(), ..*self }
+        Position { piles: self.piles.clone(), bargains: self.bargains.clone(), ..*self }
     }
 
     fn clone_from(&mut self, source: &Position) {
         let mut piles = mem::take(&mut self.piles);
         piles.clone_from(&source.piles);
-        *self = Position { piles, ..*source };
+        let mut bargains = mem::take(&mut self.bargains);
+        bargains.clone_from(&source.bargains);
+        *self = Position { piles, bargains, ..*source };
     }
 }

@@ -7,7 +7,8 @@ use boardjudge_kernel::text::{excerpt, is_same_name, nearest};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Auction, Debt, Go, Pending, Piles, Position, Proposal, Shortage, Stage, Window, is_default,
+    Auction, Bargain, Bargains, Debt, Go, Pending, Piles, Position, Proposal, Shortage, Stage,
+    Window, is_default,
 };
 use crate::board::Players;
 use crate::rules::Play;
@@ -88,6 +89,9 @@ pub struct PlayerSetup {
     /// The level of each lot that has buildings: its houses, or one more than the most for a hotel.
     #[serde(skip_serializing_if = "is_default")]
     pub buildings: Entries<u8>,
+    /// By lot: the prices of its buildings that were won at auction for less than the printed cost.
+    #[serde(skip_serializing_if = "is_default")]
+    bargains: Entries<Vec<Money>>,
     /// The properties that are mortgaged.
     #[serde(skip_serializing_if = "is_default")]
     pub mortgaged: Vec<String>,
@@ -184,6 +188,11 @@ impl Edition {
     /// A position by name.
     pub fn setup(&self, position: &Position) -> Setup {
         let name = |square| self.square_name(square).to_owned();
+        let bargains_on = |lot: Square| {
+            let prices: Vec<_> =
+                position.bargains.on(lot.into()).map(|bargain| bargain.price).collect();
+            (!prices.is_empty()).then(|| (name(lot), prices))
+        };
         let player = |player| {
             let deeds = position.deeds(player);
             let own = PlayerSetup {
@@ -197,6 +206,7 @@ impl Edition {
                     .iter()
                     .map(|(lot, level)| (name(lot), level))
                     .collect(),
+                bargains: (deeds & position.levels.lots()).iter().filter_map(bargains_on).collect(),
                 mortgaged: (deeds & position.mortgaged).iter().map(name).collect(),
                 cards: position
                     .jail_cards(player)
@@ -256,6 +266,7 @@ impl Edition {
             levels: Levels::NONE,
             houses: 0,
             hotels: 0,
+            bargains: Bargains::default(),
             mortgaged: Squares::NONE,
             interest_paid: Squares::NONE,
             pot: self.options().fresh_pot(),
@@ -302,6 +313,9 @@ impl Edition {
         if let Some(taken) = (deeds & position.owned()).first() {
             return Err(SetupError(format!("{} already has an owner", self.square_name(taken))));
         }
+        for (name, prices) in own.bargains.iter() {
+            self.add_bargains(position, deeds, name, prices)?;
+        }
         for name in &own.cards {
             let card =
                 self.jail_cards().find(|&card| is_same_name(&self.jail_card_name(card), name));
@@ -334,6 +348,37 @@ impl Edition {
         }
         if own.bankrupt {
             position.playing = position.playing.without(player);
+        }
+        Ok(())
+    }
+
+    /// `name` must be that of a lot among `deeds`.
+    fn add_bargains(
+        &self,
+        position: &mut Position,
+        deeds: Squares,
+        name: &str,
+        prices: &[Money],
+    ) -> Result<(), SetupError> {
+        let lots = self.named_lots(name)?;
+        let Some(lot) = (lots & deeds).first().filter(|_| lots.len() == 1) else {
+            return Err(SetupError(format!(
+                "`bargains` names {name}, which is not one of its lots"
+            )));
+        };
+        for &price in prices {
+            require(
+                position.bargains.on(lots).count() < position.levels.get(lot).into(),
+                format_args!("{name} has more `bargains` than buildings"),
+            )?;
+            require(
+                price < self.house_cost(lot),
+                format_args!(
+                    "{price} is no bargain on {name}, where a house costs {}",
+                    self.house_cost(lot)
+                ),
+            )?;
+            position.bargains.add(Bargain { lot, price });
         }
         Ok(())
     }

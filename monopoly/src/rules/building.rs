@@ -31,6 +31,16 @@ impl Edition {
         levels.weigh(|lot| self.house_cost(lot))
     }
 
+    /// What the bank would pay for all the buildings on these lots.
+    pub(super) fn resale_value(&self, position: &Position, lots: Squares) -> Money {
+        let discounts: Money = position
+            .bargains
+            .on(lots)
+            .map(|bargain| self.house_cost(bargain.lot).half() - bargain.price.half())
+            .sum();
+        position.levels.on(lots).weigh(|lot| self.house_cost(lot).half()) - discounts
+    }
+
     /// The streets on which a player may build, given the cash and the buildings.
     #[inline]
     pub(crate) fn sites(&self, position: &Position, player: Player) -> Squares {
@@ -257,13 +267,18 @@ impl<O: Observer<Edition>> Play<'_, O> {
         self.tell(Event::Built { player, square, levels, level, cost });
     }
 
-    /// The bank pays half the cost of each level.
+    /// The bank pays half of each level's printed cost, or half of the price paid if that was less.
+    /// The houses of a group are all alike, so a bargain is the first of its group to go.
     pub(super) fn sell(&mut self, player: Player, plan: &Levels) {
         for (square, levels) in plan.iter() {
-            let (level, refund) = (
-                self.position.levels.get(square) - levels,
-                self.edition.house_cost(square).half() * levels.into(),
-            );
+            let group = self.edition.group(square) & self.position.deeds(player);
+            let printed_cost = self.edition.house_cost(square);
+            let mut refund = Money::ZERO;
+            for _ in 0..levels {
+                let bargain = self.position.bargains.take(square, group);
+                refund += bargain.map_or(printed_cost, |bargain| bargain.price).half();
+            }
+            let level = self.position.levels.get(square) - levels;
             self.edition.set_level(self.position, square, level);
             *self.cash(player) += refund;
             self.tell(Event::Sold { player, square, levels, level, refund });

@@ -36,9 +36,8 @@ impl Edition {
     pub(crate) fn could_raise(&self, position: &Position, player: Player) -> Money {
         let deeds = position.deeds(player);
         position.cash(player)
-            + (self.building_cost(&position.levels.on(deeds))
-                + self.total_price(deeds - position.mortgaged))
-            .half()
+            + self.resale_value(position, deeds)
+            + self.mortgage_value(deeds - position.mortgaged)
     }
 
     /// The referee's next way to raise cash: a deed outside a whole colour group, then one inside,
@@ -234,6 +233,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
         (deeds & self.position.levels.lots())
             .iter()
             .for_each(|lot| self.edition.set_level(self.position, lot, 0));
+        self.position.bargains.trim_to(&self.position.levels);
         self.position.mortgaged -= deeds;
         self.position.interest_paid -= deeds;
         if self.options.auction_estates {

@@ -11,7 +11,14 @@ impl Edition {
     /// unless that was paid just now, when they changed hands.
     #[inline]
     pub fn lifting_cost(&self, position: &Position, squares: Squares) -> Money {
-        self.total_price(squares).half() + self.interest(squares - position.interest_paid)
+        self.mortgage_value(squares) + self.interest(squares - position.interest_paid)
+    }
+
+    /// What the bank lends on these properties. Each price is halved first, since the total of the
+    /// prices may pass [`Money::MAX`].
+    #[inline]
+    pub(super) fn mortgage_value(&self, squares: Squares) -> Money {
+        squares.iter().map(|square| self.price(square).half()).sum()
     }
 
     /// The interest on these mortgages, each rounded up.

@@ -7,7 +7,7 @@ use boardjudge_kernel::{Observer, Seats, Submissions};
 
 use super::Play;
 use crate::board::Players;
-use crate::position::{Pending, Shortage};
+use crate::position::{Bargain, Pending, Shortage};
 use crate::{
     Building, Edition, Event, Levels, Lot, Money, Order, Player, Position, Question, Square,
     Squares,
@@ -202,6 +202,9 @@ impl<O: Observer<Edition>> Play<'_, O> {
         }
         if let Some(Pending::Shortage(Shortage { wishes, .. })) = &mut self.position.pending {
             wishes.set(lot, wishes.get(lot) - 1);
+        }
+        if cost < self.edition.house_cost(lot) {
+            self.position.bargains.add(Bargain { lot, price: cost });
         }
         self.build(player, lot, 1, cost);
     }

@@ -49,9 +49,8 @@ impl Edition {
             return Err(Refusal::DealInJail { player: offer.to });
         }
         let Some(debt) = debt else { return Ok(()) };
-        let pledge = |bundle: &Bundle| {
-            bundle.cash + self.total_price(bundle.deeds - position.mortgaged).half()
-        };
+        let pledge =
+            |bundle: &Bundle| bundle.cash + self.mortgage_value(bundle.deeds - position.mortgaged);
         let could_raise = self.could_raise(position, player) + pledge(&offer.take)
             - pledge(&offer.give)
             - self.transfer_interest(position, offer.take.deeds);

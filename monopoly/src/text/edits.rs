@@ -95,6 +95,7 @@ impl Draft<'_> {
                 )
             })?;
             lots.iter().for_each(|lot| edition.set_level(&mut self.position, lot, level));
+            self.position.bargains.trim_to(&self.position.levels);
         } else if words.take(&["MORTGAGE"]) {
             self.position.mortgaged |= self.lots(words)?;
         } else if words.take(&["LIFT", "UNMORTGAGE"]) {

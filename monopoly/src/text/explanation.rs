@@ -147,7 +147,14 @@ impl Chains<'_> {
             }
             Event::AuctionOpened { lot: crate::Lot::Deed(_) } => "A property that is not bought, or falls to the bank, goes to the highest bidder.".into(),
             Event::AuctionOpened { .. } => "When players want more buildings than the bank has, each goes to the highest bidder.".into(),
+            Event::Built { square, levels, cost, .. } if cost != edition.house_cost(square) * levels.into() => {
+                format!("That is the winning bid, in place of the printed {}.", money(edition.house_cost(square)))
+            }
             Event::Built { square, .. } => format!("A house there costs {}, and so does the step to a hotel.", money(edition.house_cost(square))),
+            Event::Sold { square, levels, refund, .. } if refund < edition.house_cost(square).half() * levels.into() => format!(
+                "The bank pays half of what was paid. A building in that group was won at auction for less than the printed {}, and such a one is sold first.",
+                money(edition.house_cost(square))
+            ),
             Event::Sold { square, .. } => format!("The bank pays half of the {} that a building there costs.", money(edition.house_cost(square))),
             Event::Mortgaged { square, .. } => format!("A mortgage brings half of the price, which is {}.", money(edition.price(square))),
             Event::Lifted { square, cost, .. } => {

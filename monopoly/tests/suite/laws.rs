@@ -296,6 +296,117 @@ fn so_does_any_mixture_of_house_rules() {
     }
 }
 
+/// A player's cash once every building has been sold and every deed mortgaged, by real orders.
+/// A debtor may do that at once, with no window or shortage in the way.
+fn cash_after_selling_up(edition: &Edition, position: &Position, player: Player) -> Money {
+    let setup = json!(edition.setup(position));
+    let debt = json!({ "debtor": player, "amount": Money::MAX, "reason": "fine" });
+    let mut setup = json!({ "players": setup["players"], "stage": "landed", "debt": debt });
+    setup["players"][edition.player_name(player)]["deals"] = 0.into();
+    let deeds = position.deeds(player);
+    if deeds.is_empty() {
+        return position.cash(player);
+    }
+    let mut position = edition.position(&serde_json::from_value(setup).unwrap()).unwrap();
+    let mut judge = Judge::new(edition);
+    let buildings = position.levels().iter().filter(|&(lot, _)| deeds.contains(lot)).collect();
+    let mut orders = Submissions::new();
+    orders.submit(player, [Order::Sell(buildings), Order::Mortgage(deeds - position.mortgaged())]);
+    assert_eq!(judge.play(&mut position, &orders, &mut ()).refused(), []);
+    position.cash(player)
+}
+
+/// Nobody throws or trades, so players deal with the bank alone. If what a player could turn into
+/// cash never rises, then no sequence of deals that comes back to its start has gained any.
+#[test]
+fn no_cycle_of_deals_with_the_bank_gains_cash() {
+    let editions: Vec<_> = editions().collect();
+    let mut cheap_wins = [0, 0];
+    for seed in 0..400 {
+        let rng = &mut Rng::seeded(seed);
+        let stock = format!("houses: {}, hotels: {}", 1 + rng.below(12), 1 + rng.below(3));
+        let interest = format!("interest_percent: {}", [0, 10][rng.below(2)]);
+        let mut edition = editions[rng.below(editions.len())].clone();
+        let rules: Vec<_> = HOUSE_RULES.into_iter().filter(|_| rng.below(6) == 0).collect();
+        for rule in [&*stock, &interest].into_iter().chain(rules) {
+            // A small board has too few deeds to deal.
+            edition = edition.with_rules(rule).unwrap_or(edition);
+        }
+        let edition = seated(&edition, rng);
+        let appraiser = edition
+            .with_rules("sudden_death: false, loose_lots: false, build_without_group: true")
+            .unwrap();
+        println!("seed {seed}: {:?}", Vec::from_iter(edition.departures()));
+
+        let mut position = crowded(&edition, rng);
+        let means = |position: &Position| -> Vec<Money> {
+            let players = edition.players().iter();
+            players.map(|player| cash_after_selling_up(&appraiser, position, player)).collect()
+        };
+        let mut judge = Judge::new(&edition);
+        let mut before = means(&position);
+        for _ in 0..100 {
+            let seats = match edition.turn(&position) {
+                Turn::Seats(seats) => seats,
+                _ => rng.pick(edition.volunteers(&position).iter()).into_iter().collect(),
+            };
+            let mut orders = Submissions::new();
+            for player in seats.iter() {
+                orders.submit(player, bank_order(&edition, &position, player, rng));
+            }
+            let mut events = Vec::new();
+            judge.play(&mut position, &orders, &mut events);
+            for event in &events {
+                if let Event::Built { square, level, cost, .. } = *event
+                    && cost < edition.house_cost(square).half()
+                {
+                    cheap_wins[usize::from(level == edition.hotel_level())] += 1;
+                }
+            }
+            let after = means(&position);
+            let has_gained = after.iter().zip(&before).any(|(after, before)| after > before);
+            assert!(!has_gained, "{before:?} became {after:?} by {events:?}");
+            before = after;
+        }
+    }
+    assert!(cheap_wins.iter().all(|&wins| wins >= 5), "cheap houses and hotels: {cheap_wins:?}");
+}
+
+/// A legal order, most often to build. Bids are the lowest, so that buildings go cheaply.
+fn bank_order(
+    edition: &Edition,
+    position: &Position,
+    player: Player,
+    rng: &mut Rng,
+) -> Option<Order> {
+    let legal = edition.legal_orders(position, player);
+    let is_wanted: fn(&Order) -> bool = match (edition.question(position), rng.below(10)) {
+        (Question::Bid(auction), _) => {
+            return auction.leader().is_none().then_some(Order::Bid(auction.least()));
+        }
+        (Question::Shortage, _) | (_, 0..6) => |order| matches!(order, Order::Build(_)),
+        (_, 6..9) => |order| matches!(order, Order::Sell(_) | Order::Lift(_)),
+        _ => Order::is_deal,
+    };
+    rng.pick(legal.into_iter().filter(is_wanted))
+}
+
+#[test]
+fn mortgages_near_the_largest_sum_are_lifted_at_their_full_cost() {
+    let lot = |name: &str| {
+        format!(r#""{name}": Street("{name}", "dark blue", 2000000000, [1, 2, 3, 4, 5, 6])"#)
+    };
+    let text = format!(
+        r#"Monopoly(format: 1, name: "Dear", extends: "monopoly-us", change: {{{}, {}}})"#,
+        lot("Park Place"),
+        lot("Boardwalk")
+    );
+    let edition = Edition::from_ron(&text).unwrap().with_players(["Ann", "Bob"]).unwrap();
+    let start = r#"{"players": {"Ann": {"cash": 1500000000, "mortgaged": ["dark blue"]}}}"#;
+    let mut game = Record::starting_from(&edition, crate::position(&edition, start));
+    assert_eq!(game.submit(crate::ANN, "lift dark blue").unwrap().faults.len(), 1);
+}
+
 /// Each number, truth value or key of a position's JSON is changed in turn.
 #[test]
 fn a_tampered_position_is_refused_or_can_be_played() {
