@@ -30,3 +30,14 @@ fn a_house_that_is_won_cheaply_goes_back_for_half_of_its_price() {
     }
     assert!(desk.ok("explain g.json building").contains("half of what was paid"));
 }
+
+#[test]
+fn a_debtor_pays_with_a_deed_although_the_creditor_lacks_its_price() {
+    let desk = table("Ann,Bob", "");
+    desk.ok("edit g.json 'cash Ann: 50' 'deed Ann: Boardwalk' 'cash Bob: 20' 'deed Bob: brown' 'buildings brown: hotel'
+        next g.json --dice 1+2
+        next g.json -e 'offer Bob: Boardwalk for 400'
+        next g.json -e accept");
+    assert_eq!([cash(&desk, "Ann"), cash(&desk, "Bob")], [0, 70]);
+    assert!(desk.ok("show g.json").contains("Now Bob is about to throw"));
+}

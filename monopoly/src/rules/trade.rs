@@ -61,6 +61,36 @@ impl Edition {
         }
     }
 
+    /// A creditor who lacks the cash for a trade with its debtor may pay out of what it is owed.
+    /// The debtor then pays as much of the debt as it can as part of the trade, and this is that
+    /// payment. Under sudden death a debt counts for nothing until it is paid in cash.
+    pub(crate) fn payment_in_trade(
+        &self,
+        position: &Position,
+        player: Player,
+        offer: &Offer,
+    ) -> Option<Debt> {
+        let debt = position.debt.filter(|_| !self.options().sudden_death)?;
+        let creditor = debt.creditor?;
+        let (from_debtor, from_creditor) = match (debt.debtor, creditor) {
+            sides if sides == (player, offer.to) => (&offer.give, &offer.take),
+            sides if sides == (offer.to, player) => (&offer.take, &offer.give),
+            _ => return None,
+        };
+        if position.cash(creditor) >= self.cash_needed(position, from_creditor, from_debtor) {
+            return None;
+        }
+        let debtors_cash = position.cash(debt.debtor) + from_creditor.cash
+            - from_debtor.cash
+            - self.transfer_interest(position, from_creditor.deeds);
+        Some(Debt { amount: debt.amount.min(debtors_cash), ..debt })
+    }
+
+    /// One side of a trade must have the cash that it gives, and then the interest on what it gets.
+    fn cash_needed(&self, position: &Position, gives: &Bundle, gets: &Bundle) -> Money {
+        gives.cash + (self.transfer_interest(position, gets.deeds) - gets.cash)
+    }
+
     /// Whether each side has what it would give, and could then pay the interest on what it gets.
     pub(crate) fn check_exchange(
         &self,
@@ -72,20 +102,19 @@ impl Edition {
             return Err(Refusal::NoPartner);
         }
         let sides = [(player, &offer.give, &offer.take), (offer.to, &offer.take, &offer.give)];
-        for (player, gives, _) in sides {
+        let payment = self.payment_in_trade(position, player, offer);
+        for (player, gives, gets) in sides {
             self.check_bare(position, player, gives.deeds)?;
             if gives.cards.iter().any(|card| !position.jail_cards(player).contains(card)) {
                 return Err(Refusal::CardNotHeld { player });
             }
-            afford(position, player, gives.cash)?;
+            let repaid = match payment {
+                Some(payment) if payment.creditor == Some(player) => payment.amount,
+                _ => Money::ZERO,
+            };
+            afford(position, player, self.cash_needed(position, gives, gets) - repaid)?;
         }
-        sides.into_iter().try_for_each(|(player, gives, gets)| {
-            afford(
-                position,
-                player,
-                gives.cash + self.transfer_interest(position, gets.deeds) - gets.cash,
-            )
-        })
+        Ok(())
     }
 }
 
@@ -105,12 +134,25 @@ impl<O: Observer<Edition>> Play<'_, O> {
     pub(super) fn trade(&mut self, player: Player, offer: Offer) {
         let interest = [offer.take.deeds, offer.give.deeds]
             .map(|deeds| self.edition.transfer_interest(self.position, deeds));
+        let payment = self.edition.payment_in_trade(self.position, player, &offer);
         self.position.pending = None;
+        // The creditor is paid first and the debtor charged last, so that no cash goes below zero.
+        if let Some(Debt { creditor: Some(creditor), amount, .. }) = payment {
+            *self.cash(creditor) += amount;
+        }
         self.hand_over(player, offer.to, &offer.give);
         self.hand_over(offer.to, player, &offer.take);
         *self.cash(player) -= interest[0];
         *self.cash(offer.to) -= interest[1];
+        if let Some(Debt { debtor, amount, .. }) = payment {
+            *self.cash(debtor) -= amount;
+            let rest = self.position.debt.map(|debt| Debt { amount: debt.amount - amount, ..debt });
+            self.position.debt = rest.filter(|rest| rest.amount != Money::ZERO);
+        }
         self.tell(Event::Traded { player, offer, interest });
+        if let Some(Debt { debtor, creditor, amount, reason }) = payment {
+            self.tell(Event::Paid { from: Some(debtor), to: creditor, amount, reason });
+        }
     }
 
     /// Mortgages stay. The receiver owes their interest, and may then lift them at once for no more.

@@ -55,6 +55,23 @@ impl Edition {
                 ),
                 "trade for the rest, or concede".into(),
             ),
+            Refusal::ShortOfCash { player: short, needs, has }
+                if let Order::Offer(offer) = order
+                    && let Some(payment) = self.payment_in_trade(position, player, offer)
+                    && payment.creditor == Some(short) =>
+            {
+                (
+                    format!(
+                        "{} needs {} besides the {} that {} would pay of the debt, and has {}",
+                        who(short),
+                        money(needs),
+                        money(payment.amount),
+                        who(payment.debtor),
+                        money(has)
+                    ),
+                    format!("have {} pay {} less", who(short), money(needs - has)),
+                )
+            }
             Refusal::ShortOfCash { player, needs, has } => (
                 format!("{} needs {} and has {}", who(player), money(needs), money(has)),
                 format!("spend less, or raise {} first", money(needs - has)),

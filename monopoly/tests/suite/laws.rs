@@ -296,6 +296,41 @@ fn so_does_any_mixture_of_house_rules() {
     }
 }
 
+/// Whatever the two have in cash, a deed for the creditor is the same as a sale and then a payment.
+#[test]
+fn a_debt_can_be_paid_with_a_deed_whenever_nobody_ends_below_zero() {
+    let edition = crate::for_two();
+    let rng = &mut Rng::seeded(2);
+    let mut outcomes = [0, 0];
+    for _ in 0..2000 {
+        let [ann, bob] = [rng.below(100), rng.below(100)].map(|cash| cash as i32);
+        let price = 330 + rng.below(220) as i32;
+        let (deeds, interest) = [("deeds", 0), ("mortgaged", 20)][rng.below(2)];
+        let players = json!({
+            "Ann": { "cash": ann, deeds: ["Boardwalk"] },
+            "Bob": { "cash": bob, "buildings": { "brown": 5 } },
+        });
+        let start = crate::position(&edition, &json!({ "players": players }).to_string());
+        let mut game = Record::starting_from(&edition, start);
+        game.throw("1+2", &mut ()).unwrap();
+
+        let expected = [ann + price - 450, bob + 450 - price - interest];
+        let offer = format!("offer Bob: Boardwalk for {price}");
+        let is_legal = game.submit(crate::ANN, &offer).unwrap().faults.is_empty();
+        assert_eq!(is_legal, expected.iter().all(|&cash| cash >= 0), "{players}, {offer}");
+        outcomes[usize::from(is_legal)] += 1;
+        if is_legal {
+            game.judge(&mut ()).unwrap();
+            game.submit(crate::BOB, "accept").unwrap();
+            game.judge(&mut ()).unwrap();
+            let cash = [crate::ANN, crate::BOB].map(|player| game.state().cash(player).to_f64());
+            assert_eq!(cash, expected.map(f64::from), "{players}, {offer}");
+            assert_eq!(game.state().debt(), None);
+        }
+    }
+    assert!(outcomes.iter().all(|&count| count > 500), "{outcomes:?}");
+}
+
 /// A player's cash once every building has been sold and every deed mortgaged, by real orders.
 /// A debtor may do that at once, with no window or shortage in the way.
 fn cash_after_selling_up(edition: &Edition, position: &Position, player: Player) -> Money {
