@@ -41,3 +41,15 @@ fn a_debtor_pays_with_a_deed_although_the_creditor_lacks_its_price() {
     assert_eq!([cash(&desk, "Ann"), cash(&desk, "Bob")], [0, 70]);
     assert!(desk.ok("show g.json").contains("Now Bob is about to throw"));
 }
+
+#[test]
+fn the_second_bankruptcy_hands_the_buildings_over() {
+    let desk = table("Ann,Bob,Cy,Di", "--option 'bankruptcies_to_end: 2'");
+    desk.ok("resign g.json Di
+        edit g.json 'cash Ann: 0' 'move Ann: #36' 'deed Ann: brown' 'buildings brown: 4'
+        edit g.json 'cash Bob: 0' 'deed Bob: dark blue' 'buildings dark blue: hotel' 'cash Cy: 3200'
+        next g.json --dice 1+2");
+    // Bob's lots cost 750 and his hotels 2000. Ann's lots cost 120 and her houses 400.
+    let report = desk.ok("next g.json -e concede");
+    assert!(report.contains("Bob wins, worth $3270"), "{report}");
+}

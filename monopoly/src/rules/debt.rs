@@ -165,9 +165,17 @@ impl<O: Observer<Edition>> Play<'_, O> {
             (self.options, (self.edition.players() - self.position.playing()).len());
         let is_last = self.position.playing().single().is_some()
             || (1..=out).contains(&options.bankruptcies_to_end.into());
+        // The short game that ends at the second bankruptcy has the buildings handed over as they
+        // stand. The one that ends at the first makes no exception to the usual rule.
+        let buildings_stand = (2..=out).contains(&options.bankruptcies_to_end.into());
         if !options.sudden_death {
             match debt.and_then(|debt| debt.creditor) {
-                Some(creditor) => self.pass_estate(player, creditor, is_last),
+                Some(creditor) => {
+                    if !buildings_stand {
+                        self.sell(player, &self.position.levels.on(self.position.deeds(player)));
+                    }
+                    self.pass_estate(player, creditor, is_last);
+                }
                 None => self.surrender_estate(player),
             }
         }
@@ -203,11 +211,10 @@ impl<O: Observer<Edition>> Play<'_, O> {
         }
     }
 
-    /// Buildings are sold, and all goes to the creditor, who pays the interest on the mortgages. One
-    /// who cannot is bankrupt in turn, unless the game is over.
+    /// All goes to the creditor, who pays the interest on the mortgages. One who cannot is bankrupt
+    /// in turn, unless the game is over.
     fn pass_estate(&mut self, player: Player, creditor: Player, is_last: bool) {
         let deeds = self.position.deeds(player);
-        self.sell(player, &self.position.levels.on(deeds));
         self.pay(player, Some(creditor), self.position.cash(player), Reason::Estate);
         let interest = self.edition.interest(deeds & self.position.mortgaged);
         self.hand_over(

@@ -181,7 +181,10 @@ impl Edition {
                 format!("{} leaves no property", who(player))
             }
             Event::HandedOver { to, deeds, .. } => {
-                format!("{} takes over {}", self.payee(to), listing(deeds.iter().map(name), "and"))
+                let names = listing(deeds.iter().map(name), "and");
+                let is_built = deeds.intersects(position.levels.lots());
+                let buildings = if is_built { ", with the buildings" } else { "" };
+                format!("{} takes over {names}{buildings}", self.payee(to))
             }
             Event::Ended { winners } => self.verdict(position, winners),
         }
