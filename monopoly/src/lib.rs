@@ -78,7 +78,7 @@ pub use refusal::Refusal;
 pub use rules::Phase;
 pub use scenario::{Scenario, ScenarioError, StandIns, Trial};
 pub use script::Script;
-pub use text::{Flow, Log, ParseError, Verbosity};
+pub use text::{Flow, Log, ParseError, Verbosity, check_json_sums};
 
 /// A player is a seat at the table. [`Edition::player`] finds one by name.
 pub type Player = kernel::Seat;

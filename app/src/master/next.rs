@@ -1,10 +1,10 @@
 //! `boardjudge next`
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use boardjudge_kernel::record::Terms;
 use boardjudge_kernel::text::listing;
 use boardjudge_kernel::{Record, Turn};
-use boardjudge_monopoly::{Money, knock_down};
+use boardjudge_monopoly::knock_down;
 use serde_json::Value;
 
 use super::{Overview, SEED, tell_saved};
@@ -49,14 +49,23 @@ pub(super) fn run(args: &Next) -> Result<Status> {
 }
 
 fn sell(game: &mut boardjudge_monopoly::Record, sale: &str) -> Result<usize> {
-    let terms = sale.trim().rsplit_once([' ', '=', ':']).and_then(|(name, sum)| {
-        Some((name, Money::from_f64(sum.trim_start_matches(['$', '£']).parse().ok()?)?))
-    });
-    let ((winner, price), first) =
-        (terms.context("--sold takes a player and a sum, as in 'Ann 120'")?, game.len());
-    knock_down(game, seat_called(game.rules(), winner)?, price)
-        .map(|()| first)
-        .map_err(anyhow::Error::msg)
+    let edition = game.rules();
+    let sale = sale.trim();
+    // A name may have spaces, and so may a sum that is badly written.
+    let splits: Vec<_> = sale
+        .rmatch_indices([' ', '=', ':'])
+        .map(|(at, _)| (&sale[..at], &sale[at + 1..]))
+        .collect();
+    let named = splits.iter().find(|(name, _)| edition.player(name).is_some());
+    let (name, sum) =
+        named.or(splits.first()).context("--sold takes a player and a sum, as in 'Ann 120'")?;
+    let winner = seat_called(edition, name)?;
+    let price = edition
+        .read_money(sum)
+        .map_err(|fault| anyhow!("in --sold, {}; {}", fault.message, fault.suggestion))?;
+    let first = game.len();
+    knock_down(game, winner, price)?;
+    Ok(first)
 }
 
 /// Returns the first step that it played.

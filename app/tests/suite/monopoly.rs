@@ -53,3 +53,71 @@ fn the_second_bankruptcy_hands_the_buildings_over() {
     let report = desk.ok("next g.json -e concede");
     assert!(report.contains("Bob wins, worth $3270"), "{report}");
 }
+
+#[track_caller]
+fn assert_refused(desk: &Desk, line: &str, message: &str) {
+    let before = desk.read("g.json");
+    let ran = desk.run(line);
+    assert_ne!(ran.status, 0, "{line}\n{}", ran.out);
+    assert!(ran.err.contains(message), "{line}\n{}", ran.err);
+    assert_eq!(desk.read("g.json"), before);
+}
+
+#[test]
+fn a_thousands_separator_is_never_misread_at_the_table() {
+    let desk = table("Ann,Bob", "");
+    let doubt = r#"a point in "1.500" could mark thousands or decimals; write 1500 or 1.50"#;
+    for line in [
+        "edit g.json 'cash Ann: 1.500'",
+        "edit g.json 'cash Ann: -$1.500'",
+        "next g.json -e 'offer Bob: 1.500 for nothing'",
+        "next g.json -e 'wait 1.500'",
+    ] {
+        assert_refused(&desk, line, doubt);
+    }
+    assert_refused(&desk, "edit g.json 'cash Ann: 1 500'", "two numbers");
+    assert_refused(&desk, "edit g.json 'cash Ann: + $ 500'", "no possible sum");
+    assert_refused(&desk, "next g.json -e 'offer Bob: 0,50 for nothing'", "two sums");
+
+    desk.ok("next g.json --dice 3+4");
+    assert_refused(&desk, "next g.json --card 'collect 1.500'", doubt);
+    // One card pays 150.
+    assert_refused(&desk, "next g.json --card 'collect 1.50'", "none that can come up");
+    assert_refused(&desk, "next g.json --card 'collect 1,50'", "none that can come up");
+
+    desk.ok("next g.json --card 'go to Boardwalk'\nnext g.json -e decline");
+    assert_refused(&desk, "next g.json -e 'bid 1.500'", doubt);
+    assert_refused(&desk, "next g.json --sold 'Bob 1.000'", "write 1000 or 1");
+    assert_refused(&desk, "next g.json --sold 'Bob 1 000'", r#""1 000" is no sum"#);
+    desk.ok("next g.json --sold 'Bob $1,000'\nedit g.json 'cash Ann: 1,200.50'");
+    assert_eq!([cash(&desk, "Ann"), cash(&desk, "Bob")], [1200.5, 500.0]);
+}
+
+#[test]
+fn a_thousands_separator_is_never_misread_in_a_file_or_an_option() {
+    let desk = table("Ann,Bob", "");
+    let edition = |base: &str, body: &str| {
+        format!("Monopoly(format: 1, name: \"1.000 Islands\", extends: {base:?}, // 2.000\n{body})")
+    };
+    desk.write("point.ron", &edition("monopoly-us", "rules: (salary: 2.000)"));
+    desk.write("heir.ron", &edition("point.ron", ""));
+    let railroads = |rents| format!("groups: {{\"railroads\": ByCount(rents: {rents})}}");
+    desk.write("comma.ron", &edition("monopoly-us", &railroads("[300, 600, 1,200, 2,400]")));
+    desk.write("tight.ron", &edition("monopoly-us", &railroads("[25,50,100,200]")));
+    desk.write(
+        "scenario.ron",
+        r#"Scenarios(format: 1, scenarios: [(name: "rich", script: [],
+            position: (players: {"Ann": (cash: 2.000)}), expect: (cash: {"Ann": 2}))])"#,
+    );
+    for (line, message) in [
+        ("variant check point.ron", "write 2000 or 2"),
+        ("new h.json --variant heir.ron", "line 2, column 17"),
+        ("variant check comma.ron", "write 1200"),
+        ("scenario scenario.ron", "write 2000 or 2"),
+        ("new h.json --variant monopoly-us --option 'cash: 2.000'", "write 2000 or 2"),
+        ("new h.json --variant monopoly-us --option cash=2,000", "write 2000"),
+    ] {
+        assert_refused(&desk, line, message);
+    }
+    desk.ok("variant check tight.ron");
+}

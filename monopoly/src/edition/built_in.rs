@@ -1,11 +1,13 @@
 //! The editions of `variants/monopoly`, each loaded when it is first asked for.
 
-use std::sync::OnceLock;
+use std::{io, sync::OnceLock};
 
 use boardjudge_kernel::text::is_same_name;
+use boardjudge_kernel::variant::Sources;
 use boardjudge_variants::MONOPOLY;
 
 use super::Edition;
+use super::file::Monopoly;
 
 static LOADED: [OnceLock<Edition>; MONOPOLY.len()] = [const { OnceLock::new() }; _];
 
@@ -37,10 +39,13 @@ fn position(name: &str) -> Option<usize> {
     MONOPOLY.iter().position(|file| is_same_name(file.stem, name))
 }
 
+/// It is not searched for thousands separators, which would slow the start of every command.
 fn load(index: usize) -> Edition {
     let file = MONOPOLY[index];
     let load = || {
-        Edition::from_ron(file.text).unwrap_or_else(|error| panic!("{}.ron: {error}", file.stem))
+        Sources::gather::<Monopoly>(file.text, |_| Err(io::ErrorKind::NotFound.into()))
+            .and_then(|sources| super::load::load(&sources))
+            .unwrap_or_else(|error| panic!("{}.ron: {error}", file.stem))
     };
     LOADED[index].get_or_init(load).clone()
 }

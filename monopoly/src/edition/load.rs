@@ -11,6 +11,7 @@ use super::file::{
 };
 use super::{CardData, Data, DeckData, Edition, Effect, Group, SquareData, SquareKind};
 use crate::board::MOST_PLAYERS;
+use crate::text::separators;
 use crate::{Card, Deck, JailCard, Money, Square, Squares};
 
 const FEWEST_SQUARES: usize = 4;
@@ -39,10 +40,31 @@ impl Edition {
     /// Every fault in any of them.
     pub fn from_ron_with(
         text: &str,
-        read: impl FnMut(&str) -> io::Result<String>,
+        mut read: impl FnMut(&str) -> io::Result<String>,
     ) -> Result<Edition, VariantError> {
-        load(&Sources::gather::<Monopoly>(text, read)?)
+        refuse_separators(text)?;
+        let read_base = |name: &str| {
+            let base = read(name)?;
+            refuse_separators(&base).map_err(io::Error::other)?;
+            Ok(base)
+        };
+        load(&Sources::gather::<Monopoly>(text, read_base)?)
     }
+}
+
+/// This is for text that comes in from a person. An edition that a game has been played by means
+/// what it meant then, so the copy in a game file is not checked again.
+pub(super) fn refuse_separators(text: &str) -> Result<(), VariantError> {
+    let found = separators(text);
+    if found.is_empty() {
+        return Ok(());
+    }
+    let texts = [text.to_owned()];
+    let sources = Sources::stored(&texts);
+    for separator in found {
+        sources.note(&texts[0][separator.bytes], separator.message, separator.suggestion);
+    }
+    Err(sources.error())
 }
 
 pub(super) fn load(sources: &Sources) -> Result<Edition, VariantError> {

@@ -190,6 +190,7 @@ impl Edition {
     /// If an option is unknown or impossible, or options have been changed some sixty times over.
     pub fn with_rules(&self, rules: &str) -> Result<Edition, VariantError> {
         let text = format!("Monopoly(format: 1, name: {:?}, rules: ({rules}\n))", self.name());
+        load::refuse_separators(&text)?;
         let edition = load::load(&Sources::stored(&[&[text], self.texts()].concat()))?;
         Ok(edition.with_players(self.players.iter()).unwrap_or(edition))
     }

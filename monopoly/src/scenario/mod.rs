@@ -14,6 +14,7 @@ use serde::Deserialize;
 
 use self::facts::{Facts, compare};
 use self::prompter::{Line, Prompter};
+use crate::text::separators;
 use crate::{DeckSetup, Edition, Log, Player, Position, Setup, Verbosity};
 
 /// A short scripted game with its expected facts, as `docs/scenarios.md` describes it.
@@ -87,6 +88,9 @@ impl Scenario {
             scenarios: Vec<Scenario>,
         }
         let text = ron_text::with_plain_line_ends(text);
+        if let Some(separator) = separators(&text).into_iter().next() {
+            return Err(fault(separator.diagnostic(&text)));
+        }
         match ron_text::parse(&text, "compare it with the example in docs/scenarios.md") {
             Ok(Scenarios { format: 1, scenarios }) => Ok(scenarios),
             Ok(Scenarios { format, .. }) => Err(fault(format!(

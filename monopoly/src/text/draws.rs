@@ -1,5 +1,6 @@
 //! Throws and draws as a person at a real table reports them.
 
+use boardjudge_kernel::Fault;
 use boardjudge_kernel::text::{excerpt, fold};
 
 use super::words::{Name, Words};
@@ -33,13 +34,21 @@ impl Edition {
     }
 
     fn read_card(&self, position: &Position, deck: Deck, text: &str) -> Result<Card, String> {
-        let (possible, wanted) = (position.piles.candidates(deck), key_words(text));
+        for word in text.split_whitespace() {
+            if let Err(fault) = self.read_money(without_punctuation(word))
+                && fault.fault == Fault::Ambiguous
+            {
+                return Err(format!("{}; {}", fault.message, fault.suggestion));
+            }
+        }
+        let possible = position.piles.candidates(deck);
+        let wanted = self.key_words(text);
         let number = text.trim().trim_start_matches('#').parse().ok();
         let fitting = |words: &dyn Fn(Card) -> String| {
             let says = |card| {
                 !text.contains(['+', '#'])
                     && !wanted.is_empty()
-                    && wanted.iter().all(|word| key_words(&words(card)).contains(word))
+                    && wanted.iter().all(|word| self.key_words(&words(card)).contains(word))
             };
             Vec::from_iter(
                 possible
@@ -99,18 +108,33 @@ impl Edition {
             Effect::GoToJail => "go directly jail".into(),
         }
     }
+
+    /// A text's words as they are compared, without those that every card has.
+    fn key_words(&self, text: &str) -> Vec<String> {
+        text.split_whitespace().filter_map(|word| self.key_word(word)).collect()
+    }
+
+    /// A sum in its standard spelling, or else the word folded and in the singular.
+    fn key_word(&self, word: &str) -> Option<String> {
+        let word = without_punctuation(word);
+        if let Ok(sum) = self.read_money(word) {
+            return Some(sum.to_string());
+        }
+        // Folding would make 150 of `1,50`.
+        if word.contains(|c: char| c.is_ascii_digit()) && word.contains(['.', ',']) {
+            return Some(word.to_owned());
+        }
+        let word = fold(word);
+        if ["", "A", "THE", "TO", "OF", "FROM", "YOU", "CARD"].contains(&&*word) {
+            return None;
+        }
+        Some(match word.strip_suffix("IES") {
+            Some(stem) => format!("{stem}Y"),
+            None => word.trim_end_matches('S').to_owned(),
+        })
+    }
 }
 
-/// Folded, in the singular, and without the words that every card has.
-fn key_words(text: &str) -> Vec<String> {
-    let words = text
-        .split_whitespace()
-        .map(fold)
-        .filter(|word| !["", "A", "THE", "TO", "OF", "FROM", "YOU", "CARD"].contains(&&**word));
-    words
-        .map(|word| {
-            word.strip_suffix("IES")
-                .map_or(word.trim_end_matches('S').to_owned(), |stem| format!("{stem}Y"))
-        })
-        .collect()
+fn without_punctuation(word: &str) -> &str {
+    word.trim_start_matches(['(', '"']).trim_end_matches(['.', ',', ':', '!', ')', '"'])
 }

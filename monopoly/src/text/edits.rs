@@ -186,20 +186,29 @@ impl Draft<'_> {
 
     /// `500`, or `+200` and `-50` from what there is.
     fn sum(&self, words: &mut Words, now: Money) -> Result<Money, Diagnostic> {
-        let read = |word: &str| {
-            let number: f64 =
-                word.replace(self.edition.currency(), "").replace(',', "").parse().ok()?;
-            Money::from_f64(if word.starts_with(['+', '-']) {
-                now.to_f64() + number
-            } else {
-                number
-            })
-        };
+        let impossible =
+            fault(words, "that leaves no possible sum", "write 500, or +200 or -50 for a change");
         // A sign by itself is no word, and would be passed over.
-        let sum = if words.follows(['+', '-']) { None } else { words.take_with(read) };
-        sum.ok_or_else(|| {
-            fault(words, "that leaves no possible sum", "write 500, or +200 or -50 for a change")
-        })
+        if words.is_done() || words.follows(&['+', '-', '−', '–', '—']) {
+            return Err(impossible);
+        }
+        let sum = words.take_sum(|word| {
+            let read = |text| self.edition.read_money(text).map(Money::to_f64);
+            let sum = match word.split_at_checked(1) {
+                Some(("+", change)) => now.to_f64() + read(change)?,
+                Some(("-", change)) => now.to_f64() - read(change)?,
+                _ => read(word)?,
+            };
+            Money::from_f64(sum).ok_or(impossible)
+        })?;
+        if words.peek().starts_with(|c: char| c.is_ascii_digit()) {
+            return Err(fault(
+                words,
+                "a space or a comma makes two numbers of the sum",
+                "write one, as in 1500 or 87.50",
+            ));
+        }
+        Ok(sum)
     }
 }
 

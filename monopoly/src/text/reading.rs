@@ -275,6 +275,7 @@ impl Reader<'_> {
         let deeds = self.edition.lot_names().map(|(name, lots)| Name::new(name, Item::Deeds(lots)));
         let names: Vec<_> = deeds.chain(self.card_names(owner, Item::Card)).collect();
         let mut bundle = Bundle::default();
+        let mut has_sum = false;
         while !self.words.is_done() {
             let item = match self.words.take_whole_name(&names) {
                 Some(item) => item,
@@ -282,7 +283,7 @@ impl Reader<'_> {
                 None if self.words.take(FILLERS) || self.words.take(&["NOTHING"]) => continue,
                 None if let Some(square) = self.numbered_square() => Item::Deeds(square.into()),
                 None if self.words.peek().contains(|c: char| c.is_ascii_digit()) => {
-                    if bundle.cash != Money::ZERO {
+                    if has_sum {
                         return Err(self.words.fault(
                             Fault::Ambiguous,
                             "one side of the trade has two sums",
@@ -290,6 +291,7 @@ impl Reader<'_> {
                         ));
                     }
                     bundle.cash = self.sum()?;
+                    has_sum = true;
                     continue;
                 }
                 None => self.words.take_name(&names, "property or jail card")?,
@@ -385,22 +387,7 @@ impl Reader<'_> {
     }
 
     fn sum(&mut self) -> Read<Money> {
-        let currency = self.edition.currency();
-        let read = |word: &str| {
-            let digits = word
-                .strip_prefix(currency)
-                .unwrap_or(word)
-                .trim_start_matches(['$', '£', '€'])
-                .replace(',', "");
-            Money::from_f64(digits.parse().ok()?)
-        };
-        self.words.take_with(read).ok_or_else(|| {
-            let message = match self.words.peek() {
-                "" => "the order names no sum".to_owned(),
-                word => format!("{:?} is no sum of money", excerpt(word)),
-            };
-            self.words.fault(Fault::Unreadable, message, "write a number such as 120")
-        })
+        self.words.take_sum(|word| self.edition.read_money(word))
     }
 
     fn skip_fillers(&mut self) {

@@ -5,6 +5,8 @@ use std::ops::Range;
 use boardjudge_kernel::text::{excerpt, fold, is_blank, listing, nearest};
 use boardjudge_kernel::{Diagnostic, Fault, Span};
 
+use crate::Money;
+
 /// Enough to name every square of the largest board.
 const MOST_WORDS: usize = 1024;
 /// A name may be cut short to this many letters, if no other begins so.
@@ -65,11 +67,29 @@ impl<'a> Words<'a> {
         self.words.get(self.next).map_or("", |(range, _)| &self.text[range.clone()])
     }
 
-    /// Whether one of these signs stands before the next word.
-    pub fn follows(&self, signs: [char; 2]) -> bool {
-        self.words
-            .get(self.next)
-            .is_some_and(|(range, _)| self.text[..range.start].trim_end().ends_with(signs))
+    /// Whether one of these signs stands between the last word and the next.
+    pub fn follows(&self, signs: &[char]) -> bool {
+        let start = self.words[..self.next].last().map_or(0, |(range, _)| range.end);
+        let end = self.words.get(self.next).map_or(start, |(range, _)| range.start);
+        self.text[start..end].contains(signs)
+    }
+
+    /// Passes over the next word if `read` makes a sum of it.
+    pub fn take_sum(
+        &mut self,
+        read: impl FnOnce(&str) -> Result<Money, Diagnostic>,
+    ) -> Result<Money, Diagnostic> {
+        if self.is_done() {
+            return Err(self.fault(
+                Fault::Unreadable,
+                "the order names no sum",
+                "write a number such as 120",
+            ));
+        }
+        let sum = read(self.peek().trim_end_matches(['.', '!']))
+            .map_err(|fault| self.fault(fault.fault, fault.message, fault.suggestion))?;
+        self.next += 1;
+        Ok(sum)
     }
 
     /// Passes over the next word if it is one of these, which are in capitals.

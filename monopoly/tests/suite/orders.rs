@@ -76,6 +76,33 @@ fn nothing_is_guessed() {
     insta::assert_snapshot!(faults.map(|typed| format!("{typed}\n  {}", read(typed))).join("\n"));
 }
 
+#[test]
+fn a_sum_with_any_separator_is_read_in_full_or_refused() {
+    let edition = for_two();
+    let rng = &mut boardjudge_monopoly::Rng::seeded(4);
+    for _ in 0..300 {
+        let thousands = 1 + rng.below(999);
+        let rest = [0, 500, rng.below(1000)][rng.below(3)];
+        for separator in [",", ".", " ", "'", "’", "_", "\u{a0}", "\u{202f}", ", ", ". "] {
+            let sum = format!("{thousands}{separator}{rest:03}");
+            for form in ["bid SUM", "wait SUM", "offer Bob: SUM for nothing"] {
+                let typed = form.replace("SUM", &sum);
+                let read = edition.read_order(&edition.start(), ANN, &typed);
+                let full = form.replace("SUM", &format!("{thousands}{rest:03}"));
+                let expected = (separator == ",").then_some(full);
+                assert_eq!(read.ok().map(|order| edition.write_order(&order)), expected, "{typed}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_point_before_three_digits_is_found_in_json_but_not_in_its_strings() {
+    let check = boardjudge_monopoly::check_json_sums;
+    assert_eq!(check(r#"{"\" 1.500": [200,100], "pot": 87.50}"#), Ok(()));
+    assert_eq!(check(r#"{"pot": 1.500}"#).unwrap_err().suggestion, "write 1500 or 1.50");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 2000, ..Default::default() })]
 

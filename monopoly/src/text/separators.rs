@@ -1,0 +1,155 @@
+//! Thousands separators in a data file.
+//!
+//! A parser takes `1.500` for one and a half, and `[500, 1,000]` for three numbers. Nothing shows
+//! afterwards how they were spelt, so the text is searched before it is parsed.
+
+use std::ops::Range;
+
+use boardjudge_kernel::text::excerpt;
+use boardjudge_kernel::{Diagnostic, Fault, Span};
+
+use super::sums::{doubtful_point, is_in_thousands};
+
+/// Checks the sums in the text of a JSON document, such as a [`Setup`](crate::Setup) that a person
+/// has written.
+///
+/// # Errors
+///
+/// At the first number such as `1.500`, which people read in two ways.
+pub fn check_json_sums(text: &str) -> Result<(), Diagnostic> {
+    let first = numbers(text).iter().find_map(|number| point_fault(text, number));
+    first.map_or(Ok(()), |fault| Err(fault.diagnostic(text)))
+}
+
+/// A number that seems to have a thousands separator.
+pub(crate) struct Separator {
+    /// Where it is in the text.
+    pub bytes: Range<usize>,
+    pub message: String,
+    pub suggestion: String,
+}
+
+impl Separator {
+    pub fn diagnostic(self, text: &str) -> Diagnostic {
+        Diagnostic::new(
+            Fault::Ambiguous,
+            Span::new(text, self.bytes),
+            self.message,
+            self.suggestion,
+        )
+    }
+}
+
+/// Each such number in the RON text of an edition, its options or a scenario.
+pub(crate) fn separators(text: &str) -> Vec<Separator> {
+    let numbers = numbers(text);
+    let fault = |index: usize| {
+        point_fault(text, &numbers[index]).or_else(|| comma_fault(text, &numbers, index))
+    };
+    (0..numbers.len()).filter_map(fault).collect()
+}
+
+fn point_fault(text: &str, number: &Number) -> Option<Separator> {
+    let (message, suggestion) = doubtful_point(&text[number.bytes.clone()])?;
+    Some(Separator { bytes: number.bytes.clone(), message, suggestion })
+}
+
+/// A number that a comma joins to three more digits. In a list such as `[25,50,100]` that is in
+/// order, so there it is a fault only if the rents would fall or the digits begin with a zero.
+fn comma_fault(text: &str, numbers: &[Number], index: usize) -> Option<Separator> {
+    let first = &numbers[index];
+    let second = numbers.get(index + 1)?;
+    let bytes = first.bytes.start..second.bytes.end;
+    let joined = &text[bytes.clone()];
+    if !is_in_thousands(joined, ',') {
+        return None;
+    }
+    let value = |number: &Number| text[number.bytes.clone()].parse::<f64>().unwrap_or(0.0);
+    let previous = numbers[..index].last().filter(|previous| previous.list == first.list);
+    let falls = previous.is_some_and(|previous| value(previous) > value(first));
+    if first.list.is_some() && !falls && !joined.contains(",0") {
+        return None;
+    }
+    Some(Separator {
+        bytes,
+        message: format!("the comma in {:?} makes two numbers of it", excerpt(joined)),
+        suggestion: format!("write {}, or put a space after the comma", joined.replace(',', "")),
+    })
+}
+
+/// A word that begins with a digit, outside strings and comments.
+struct Number {
+    bytes: Range<usize>,
+    /// Where the list begins of which it is an item.
+    list: Option<usize>,
+}
+
+fn numbers(text: &str) -> Vec<Number> {
+    let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
+    let mut numbers = Vec::new();
+    // For each bracket that is open: where it is, if it begins a list.
+    let mut brackets = Vec::new();
+    let mut at = 0;
+    while let Some(first) = text[at..].chars().next() {
+        let rest = &text[at..];
+        let mut length = first.len_utf8();
+        match first {
+            '[' => brackets.push(Some(at)),
+            '(' | '{' => brackets.push(None),
+            ']' | ')' | '}' => _ = brackets.pop(),
+            '"' => length = string_length(rest),
+            'r' if let Some(raw) = raw_string_length(rest) => length = raw,
+            '/' if rest.starts_with("//") => length = rest.find(['\n', '\r']).unwrap_or(rest.len()),
+            '/' if rest.starts_with("/*") => length = block_comment_length(rest),
+            _ if is_in_word(first) => length = rest.find(|c| !is_in_word(c)).unwrap_or(rest.len()),
+            _ => {}
+        }
+        if first.is_ascii_digit() {
+            numbers
+                .push(Number { bytes: at..at + length, list: brackets.last().copied().flatten() });
+        }
+        at += length;
+    }
+    numbers
+}
+
+/// The length of the string with which `text` begins, quotes included.
+fn string_length(text: &str) -> usize {
+    let mut is_escaped = false;
+    for (at, byte) in text.bytes().enumerate().skip(1) {
+        if byte == b'"' && !is_escaped {
+            return at + 1;
+        }
+        is_escaped = byte == b'\\' && !is_escaped;
+    }
+    text.len()
+}
+
+/// The length of the raw string, such as `r#"..."#`, with which `text` begins.
+fn raw_string_length(text: &str) -> Option<usize> {
+    let after_hashes = text[1..].trim_start_matches('#');
+    let contents = after_hashes.strip_prefix('"')?;
+    let end = format!("\"{}", &text[1..text.len() - after_hashes.len()]);
+    Some(text.len() - contents.split_once(&end).map_or(0, |(_, after)| after.len()))
+}
+
+/// The length of the comment with which `text` begins. Such comments nest.
+fn block_comment_length(text: &str) -> usize {
+    let mut depth = 0;
+    let mut at = 0;
+    while let Some(pair) = text.as_bytes().get(at..at + 2) {
+        match pair {
+            b"/*" => depth += 1,
+            b"*/" => depth -= 1,
+            _ => {
+                at += 1;
+                continue;
+            }
+        }
+        at += 2;
+        if depth == 0 {
+            return at;
+        }
+    }
+    text.len()
+}
