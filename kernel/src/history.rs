@@ -2,7 +2,7 @@
 
 mod amend;
 
-use std::{fmt, iter, sync::Arc};
+use std::{fmt, iter, ops::Range, sync::Arc};
 
 pub(crate) use amend::Fit;
 pub use amend::{Amendment, Lapse, Stop};
@@ -92,11 +92,28 @@ struct Link<R: Rules> {
     step: Step<R>,
     index: usize,
     earlier: Option<Arc<Link<R>>>,
+    /// A link further back, by which any step is found in a logarithmic number of hops.
+    shortcut: Option<Arc<Link<R>>>,
+}
+
+impl<R: Rules> Link<R> {
+    /// The shortcut of the link after this one. Two shortcuts of equal length are joined into one,
+    /// so they span 1, 3, 7, 15 and so on steps, as in Myers's random-access stack.
+    fn next_shortcut(self: &Arc<Self>) -> Arc<Self> {
+        if let Some(near) = &self.shortcut
+            && let Some(far) = &near.shortcut
+            && self.index - near.index == near.index - far.index
+        {
+            return far.clone();
+        }
+        self.clone()
+    }
 }
 
 impl<R: Rules> Drop for Link<R> {
     // The derived drop would recurse once a step, and overflow the stack in a long game.
     fn drop(&mut self) {
+        self.shortcut = None;
         let mut earlier = self.earlier.take();
         while let Some(mut link) = earlier.and_then(Arc::into_inner) {
             earlier = link.earlier.take();
@@ -154,7 +171,19 @@ impl<R: Rules> History<R> {
 
     /// Every step, from the first.
     pub fn steps(&self) -> impl DoubleEndedIterator<Item = &Step<R>> + ExactSizeIterator {
-        self.links().map(|link| &link.step).collect::<Vec<_>>().into_iter().rev()
+        self.steps_in(0..self.len())
+    }
+
+    /// The steps in a range, which is cut to those that have been played. The work goes by the length
+    /// of the range, and hardly by that of the game.
+    pub(crate) fn steps_in(
+        &self,
+        range: Range<usize>,
+    ) -> impl DoubleEndedIterator<Item = &Step<R>> + ExactSizeIterator {
+        let range = range.start..range.end.min(self.len());
+        let last = range.end.checked_sub(1).and_then(|index| self.link(index));
+        let links = iter::successors(last, |link| link.earlier.as_deref()).take(range.len());
+        links.map(|link| &link.step).collect::<Vec<_>>().into_iter().rev()
     }
 
     /// Plays one input and records it. Illegal orders are no error: the step lists them.
@@ -192,7 +221,7 @@ impl<R: Rules> History<R> {
         if len == self.len() {
             return Some(self.clone());
         }
-        let cut = self.links().find(|link| link.index == len)?;
+        let cut = self.link(len)?;
         Some(History {
             judge: Judge::new(self.rules()),
             state: cut.step.before.clone(),
@@ -238,13 +267,22 @@ impl<R: Rules> History<R> {
             before,
             after: self.state.clone(),
         };
-        let link = Link { step, index: self.len(), earlier: self.last.take() };
+        let shortcut = self.last.as_ref().map(Link::next_shortcut);
+        let link = Link { step, index: self.len(), earlier: self.last.take(), shortcut };
         &self.last.insert(Arc::new(link)).step
     }
 
-    /// The links, from the latest back.
-    fn links(&self) -> impl Iterator<Item = &Link<R>> {
-        iter::successors(self.last.as_deref(), |link| link.earlier.as_deref())
+    /// The link of the step with this index.
+    fn link(&self, index: usize) -> Option<&Link<R>> {
+        self.way_back_to(index).find(|link| link.index == index)
+    }
+
+    /// The links that are visited on the shortest way from the latest back to a step.
+    fn way_back_to(&self, index: usize) -> impl Iterator<Item = &Link<R>> {
+        iter::successors(self.last.as_deref(), move |link| {
+            let shortcut = link.shortcut.as_deref().filter(|shortcut| shortcut.index >= index);
+            shortcut.or(link.earlier.as_deref()).filter(|_| link.index > index)
+        })
     }
 }
 
@@ -294,5 +332,77 @@ impl<R: Rules> fmt::Debug for History<R> {
             .field("len", &self.len())
             .field("state", &self.state)
             .finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Accepted, Verdicts};
+
+    /// A game whose state is the number of its throws.
+    #[derive(Clone, Debug)]
+    struct Counter;
+
+    impl Rules for Counter {
+        type State = usize;
+        type Phase = ();
+        type Order = ();
+        type Refusal = ();
+        type Chance = ();
+        type Event = ();
+        type Buffers = ();
+
+        fn start(&self) -> usize {
+            0
+        }
+
+        fn buffers(&self) {}
+
+        fn phase(&self, _: &usize) {}
+
+        fn turn(&self, _: &usize) -> Turn {
+            Turn::Chance
+        }
+
+        fn validate(&self, _: &usize, _: Seat, _: &[()], (): &mut (), _: &mut Verdicts<Self>) {}
+
+        fn default_orders(&self, _: &usize, _: Seat) -> Vec<()> {
+            Vec::new()
+        }
+
+        fn advance(
+            &self,
+            _: &mut usize,
+            _: Accepted<'_, ()>,
+            (): &mut (),
+            _: &mut impl Observer<Self>,
+        ) {
+        }
+
+        fn apply_chance(
+            &self,
+            throws: &mut usize,
+            (): &(),
+            _: &mut impl Observer<Self>,
+        ) -> Result<(), ()> {
+            *throws += 1;
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn any_step_of_a_long_game_is_found_in_a_few_hops() {
+        let mut history = History::new(&Counter);
+        for _ in 0..10_000 {
+            history.play(Input::Chance(()), &mut ()).unwrap();
+        }
+        for index in 0..10_000 {
+            // Myers's bound is three times the binary logarithm.
+            assert!(history.way_back_to(index).count() <= 3 * 14, "{index}");
+            let states = history.steps_in(index..index + 3).map(|step| *step.before());
+            assert!(states.eq((index..10_000).take(3)), "{index}");
+        }
+        assert_eq!(history.steps_in(10_001..10_005).len(), 0);
     }
 }

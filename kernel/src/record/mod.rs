@@ -203,7 +203,7 @@ impl<R: Archive> Record<R> {
         let first =
             |step| self.steps.get(step).map_or(self.history.len(), |step: &Step<R>| step.first);
         let mut replay = History::starting_from(self.rules(), self.state_at(steps.start).clone());
-        for step in self.history.steps().take(first(steps.end)).skip(first(steps.start)) {
+        for step in self.history.steps_in(first(steps.start)..first(steps.end)) {
             _ = replay.play(step.input().clone(), observer);
         }
     }

@@ -123,8 +123,9 @@ impl Observer<Edition> for Chains<'_> {
         if begins || self.chains.is_empty() {
             self.chains.push(Default::default());
         }
-        if let Some(chain) = self.chains.last_mut() {
-            *chain = (format!("{}{sentence}.\n{grounds}", chain.0), chain.1 || is_wanted);
+        if let Some((text, is_chain_wanted)) = self.chains.last_mut() {
+            *text += &format!("{sentence}.\n{grounds}");
+            *is_chain_wanted |= is_wanted;
         }
     }
 }

@@ -219,3 +219,34 @@ fn a_sale_that_lacks_houses_is_told_how_far_to_go() {
         "sell further down, as with `sell 4 St. James Place, 3 Tennessee Avenue, 3 New York Avenue`"
     );
 }
+
+/// Two players who buy nothing, so that the game lasts.
+fn long_game(turns: u32) -> Record {
+    let mut game = Record::new(&for_two().with_rules("auctions: Never, cash: 100000").unwrap());
+    let rng = &mut Rng::seeded(5);
+    while game.state().turns() < turns {
+        match kernel::Choices::sample_chance(game.rules(), game.state(), rng) {
+            Some(chance) => game.play(Input::Chance(chance), &mut ()).unwrap(),
+            None => game.judge(&mut ()).unwrap(),
+        }
+    }
+    game
+}
+
+/// Work is counted in bytes allocated, which unlike time is the same on every run.
+#[test]
+fn the_work_of_telling_a_game_grows_no_faster_than_the_game() {
+    let games = [long_game(500), long_game(4000)];
+    let growth = |task: fn(&Record)| {
+        let [short, long] =
+            games.each_ref().map(|game| allocation_counter::measure(|| task(game)).bytes_total);
+        long as f64 / short as f64
+    };
+    let export = growth(|game| drop(game.to_markdown()));
+    // Nobody has traded, so every turn is searched.
+    let search = growth(|game| assert!(game.explain(None, Some("trades")).is_err()));
+    let file = growth(|game| drop(Record::from_json(&game.to_json()).unwrap()));
+    assert!([export, search, file].iter().all(|&it| it < 10.0), "{export}, {search}, {file}");
+    let first_steps = growth(|game| drop(game.report(0..20)));
+    assert!(first_steps < 1.1, "{first_steps}");
+}
