@@ -33,7 +33,7 @@ class Tally:
     draws: int
     forfeits: int
     win_rate: float
-    #: Wilson's 95% interval for the chance of winning.
+    #: A 95% interval for the chance of winning. A table's games on the same dice count as one cluster.
     interval: list[float]
     mean_score: float
 

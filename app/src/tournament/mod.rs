@@ -189,7 +189,7 @@ impl<R: Hosted> Totals<R> {
     }
 
     fn add(&mut self, game: Game<R>) {
-        self.standings.add(&game.fixture.entrants, &game.scores, &game.outcome);
+        self.standings.add(&game.fixture, &game.scores, &game.outcome);
         *self.lengths.entry(game.outcome.turns).or_default() += 1;
         self.cut_off += u64::from(game.outcome.ending == Ending::Limit);
         if let Some(statistics) = &mut self.statistics {

@@ -121,3 +121,20 @@ fn a_thousands_separator_is_never_misread_in_a_file_or_an_option() {
     }
     desk.ok("variant check tight.ron");
 }
+
+#[test]
+fn equal_agents_on_the_same_dice_are_soon_known_to_be_equal() {
+    let line = "tournament --variant monopoly-course --agent greedy --agent greedy --agent greedy --games 120";
+    let report = Desk::new().json(line);
+    let width =
+        |row: &Value| row["interval"][1].as_f64().unwrap() - row["interval"][0].as_f64().unwrap();
+    // Each table plays one game twice, with the names swapped. So an agent wins one of the two, and
+    // its 80 games say more than 80 independent ones, whose interval would be 0.21 wide.
+    for agent in report["standings"].as_array().unwrap() {
+        assert!(width(agent) < 0.1, "{agent}");
+    }
+    // A seat wins both or neither, so its 120 games are worth 60, and not an interval of 0.18.
+    for seat in report["seats"].as_array().unwrap() {
+        assert!(width(seat) > 0.23, "{seat}");
+    }
+}

@@ -14,7 +14,7 @@ fn duel(games: usize, agents: [Entrant; 2]) -> [[f64; 2]; 2] {
         let mut table: Vec<_> =
             fixture.entrants.iter().map(|&entrant| agents[entrant](&variant)).collect();
         standings.add(
-            &fixture.entrants,
+            &fixture,
             &[0.0; 2],
             &runner.play(&mut variant.start().clone(), &mut table, fixture.seed, &mut ()),
         );

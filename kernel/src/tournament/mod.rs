@@ -3,6 +3,7 @@
 //! Each game follows from the tournament's seed and its own number alone, so the games can be played
 //! in any sequence, on any threads or machines.
 
+mod interval;
 mod schedule;
 mod standings;
 
@@ -25,12 +26,12 @@ pub fn hold<R: Contest, A: Agent<R>>(
 ) -> Standings {
     let rules = runner.rules().clone();
     let mut standings = Standings::new(rules.seats(), schedule.entrants());
-    for Fixture { entrants, seed } in (0..games).map(|game| schedule.fixture(game)) {
-        let mut agents = Vec::from_iter(entrants.iter().copied().map(&mut agent));
+    for fixture in (0..games).map(|game| schedule.fixture(game)) {
+        let mut agents = Vec::from_iter(fixture.entrants.iter().copied().map(&mut agent));
         let mut state = rules.start();
-        let outcome = runner.play(&mut state, &mut agents, seed, &mut ());
+        let outcome = runner.play(&mut state, &mut agents, fixture.seed, &mut ());
         let scores = Vec::from_iter(rules.seats().iter().map(|seat| rules.score(&state, seat)));
-        standings.add(&entrants, &scores, &outcome);
+        standings.add(&fixture, &scores, &outcome);
     }
     standings
 }

@@ -1,9 +1,11 @@
 //! How the entrants and the seats have done.
 
+use super::Fixture;
+use super::interval::Tables;
 use crate::runner::Outcome;
 use crate::{Seat, Seats};
 
-/// The totals of a tournament. They do not grow with its games, nor depend on their sequence.
+/// The totals of a tournament. They do not grow with its games.
 #[derive(Clone, Debug)]
 pub struct Standings {
     seats: Vec<Seat>,
@@ -29,6 +31,7 @@ pub struct Tally {
     pub forfeits: u64,
     seats: u64,
     score: f64,
+    tables: Tables,
 }
 
 impl Standings {
@@ -44,25 +47,32 @@ impl Standings {
         }
     }
 
-    /// Counts a game. `entrants` and `scores` have an item for each seat.
+    /// Counts a game. `scores` has an item for each seat. Add the games in the schedule's sequence,
+    /// because the [interval](Tally::interval) takes those that follow each other on the same dice
+    /// for one table.
     ///
     /// # Panics
     ///
     /// If an entrant's index is too high.
-    pub fn add(&mut self, entrants: &[usize], scores: &[f64], outcome: &Outcome) {
+    pub fn add(&mut self, fixture: &Fixture, scores: &[f64], outcome: &Outcome) {
+        let Fixture { ref entrants, seed } = *fixture;
         let table =
             || self.seats.iter().copied().zip(entrants.iter().copied()).zip(scores.iter().copied());
         self.turns += u64::from(outcome.turns);
-        self.all.add(table().map(|((seat, _), score)| (seat, score)), outcome);
+        self.all.add(table().map(|((seat, _), score)| (seat, score)), seed, outcome);
         for (tally, ((seat, _), score)) in self.by_seat.iter_mut().zip(table()) {
-            tally.add([(seat, score)], outcome);
+            tally.add([(seat, score)], seed, outcome);
         }
         let mut present = entrants.to_vec();
         present.sort_unstable();
         present.dedup();
         for &entrant in &present {
             let own = table().filter(|&((_, sitter), _)| sitter == entrant);
-            if self.by_entrant[entrant].add(own.map(|((seat, _), score)| (seat, score)), outcome) {
+            if self.by_entrant[entrant].add(
+                own.map(|((seat, _), score)| (seat, score)),
+                seed,
+                outcome,
+            ) {
                 let row = entrant * self.by_entrant.len();
                 present
                     .iter()
@@ -104,13 +114,10 @@ impl Tally {
         self.wins as f64 / self.games.max(1) as f64
     }
 
-    /// Wilson's 95% interval for the chance of winning.
+    /// A 95% interval for the chance of winning. The games that a table plays on the same dice count
+    /// as one cluster. Where each game has dice of its own, it is Wilson's interval.
     pub fn interval(&self) -> [f64; 2] {
-        const Z: f64 = 1.959_963_984_540_054;
-        let (wins, games) = (self.wins as f64, self.games as f64);
-        let spread = Z * (wins * (1.0 - self.win_rate()) + Z * Z / 4.0).sqrt();
-        [-spread, spread]
-            .map(|offset| ((wins + Z * Z / 2.0 + offset) / (games + Z * Z)).clamp(0.0, 1.0))
+        self.tables.interval(self.wins, self.games)
     }
 
     /// The mean [score](crate::Contest::score) of a seat at the end of a game.
@@ -119,7 +126,12 @@ impl Tally {
     }
 
     /// Counts a game in these seats, and says whether it was won.
-    fn add(&mut self, scores: impl IntoIterator<Item = (Seat, f64)>, outcome: &Outcome) -> bool {
+    fn add(
+        &mut self,
+        scores: impl IntoIterator<Item = (Seat, f64)>,
+        seed: u64,
+        outcome: &Outcome,
+    ) -> bool {
         let mut own = Seats::NONE;
         for (seat, score) in scores {
             own.insert(seat);
@@ -129,25 +141,10 @@ impl Tally {
         let is_won = outcome.winners.single().is_some_and(|winner| own.contains(winner));
         self.games += 1;
         self.wins += u64::from(is_won);
+        self.tables.add(seed, is_won);
         self.draws += u64::from(!is_won && !(own & outcome.winners).is_empty());
         self.forfeits +=
             u64::from(outcome.forfeits.iter().any(|forfeit| own.contains(forfeit.seat)));
         is_won
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The figures are worked out from the formula.
-    #[test]
-    fn intervals_are_wilsons() {
-        let interval = |wins, games| {
-            Tally { wins, games, ..Tally::default() }.interval().map(|bound| (bound * 1e4).round())
-        };
-        assert_eq!(interval(81, 263), [2553.0, 3662.0]);
-        assert_eq!(interval(0, 20), [0.0, 1611.0]);
-        assert_eq!(interval(0, 0), [0.0, 10_000.0]);
     }
 }

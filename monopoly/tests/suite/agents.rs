@@ -15,7 +15,7 @@ fn duel(games: usize, agents: [Entrant; 2]) -> [[f64; 2]; 2] {
         let mut table: Vec<_> =
             fixture.entrants.iter().map(|&entrant| agents[entrant](&edition)).collect();
         standings.add(
-            &fixture.entrants,
+            &fixture,
             &[0.0; 2],
             &runner.play(&mut edition.start(), &mut table, fixture.seed, &mut ()),
         );
