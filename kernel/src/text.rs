@@ -53,6 +53,27 @@ pub fn is_in_word(c: char) -> bool {
     c.is_alphanumeric() || (is_combining_mark(c) && !is_blank(c))
 }
 
+/// Whether a character commands a screen and is not shown on it: a control, which may begin a
+/// terminal's escape sequence, a separator of lines, or a control of the direction of writing.
+pub fn is_screen_control(c: char) -> bool {
+    let sets_direction = matches!(
+        c,
+        '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}'
+    );
+    c.is_control() || sets_direction || matches!(c, '\u{2028}' | '\u{2029}')
+}
+
+/// A name without its [screen controls](is_screen_control). Tabs and line ends become spaces. It
+/// [`fold`]s as it did before.
+pub fn printable(name: &str) -> String {
+    let shown = |c: char| match c {
+        _ if !is_screen_control(c) => Some(c),
+        _ if c.is_whitespace() => Some(' '),
+        _ => None,
+    };
+    name.chars().filter_map(shown).collect()
+}
+
 /// Somebody's text, made fit to quote: one short line, without control characters. `{:?}` puts it
 /// in quotes, and escapes nothing.
 #[derive(Clone, PartialEq, Eq)]
@@ -61,7 +82,7 @@ pub struct Excerpt(String);
 /// The [`Excerpt`] of a text.
 pub fn excerpt(text: &str) -> Excerpt {
     const LONGEST: usize = 100;
-    let mut chars = text.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
+    let mut chars = text.trim().chars().map(|c| if is_screen_control(c) { ' ' } else { c });
     let mut excerpt: String = chars.by_ref().take(LONGEST).collect();
     excerpt.extend(chars.next().map(|_| '…'));
     Excerpt(excerpt)
