@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use boardjudge_kernel::record::{Decision, Moderated, RecordError, Terms};
+use boardjudge_kernel::text::{excerpt, printable};
 
 use crate::{
     Chance, Edition, Log, Money, Order, Phase, Player, Position, Question, Record, Verbosity, text,
@@ -50,8 +51,8 @@ impl Moderated for Edition {
         let refusals = orders.filter_map(|written| {
             Some(format!(
                 "{:?} is refused: {}\n",
-                boardjudge_kernel::text::excerpt(written.order.as_ref()?),
-                written.refused.as_ref()?
+                excerpt(written.order.as_ref()?),
+                printable(written.refused.as_ref()?)
             ))
         });
         refusals.chain([log(record, step, Verbosity::Full)]).collect()

@@ -138,3 +138,62 @@ fn equal_agents_on_the_same_dice_are_soon_known_to_be_equal() {
         assert!(width(seat) > 0.23, "{seat}");
     }
 }
+
+#[track_caller]
+fn assert_printable(desk: &Desk, line: &str) {
+    let ran = desk.run(line);
+    assert_eq!(ran.status, 0, "{line}\n{}", ran.err);
+    let text = ran.out + &ran.err;
+    assert!(
+        !text.contains(['\u{1b}', '\u{7}', '\u{9b}', '\u{202e}', '\u{2067}']),
+        "{line}\n{text:?}"
+    );
+}
+
+#[test]
+fn no_name_carries_an_escape_or_a_change_of_direction_to_the_screen() {
+    let desk = Desk::new();
+    let hostile = |text: &str| {
+        text.replace('@', r"\u{1b}]0;x\u{7}\u{9b}2J\u{202e}").replace('~', r"\u{202e}\u{2067}")
+    };
+    desk.write(
+        "e.ron",
+        &hostile(
+            r#"Monopoly(format: 1, name: "Village@", about: "small@", currency: "@",
+                rules: (opening_throw: false),
+                groups: {"lanes~": Streets(house: 40)},
+                squares: [Go("Go~"), Street("Mill~", "lanes", 60, [4, 20, 60, 180, 320, 450]),
+                    Jail("Stocks~"), Draw("Gossip~")],
+                decks: {"Gossip~": [("Hens@", Advance("Mill"))]})"#,
+        ),
+    );
+    desk.write(
+        "s.ron",
+        &hostile(
+            r#"Scenarios(format: 1, scenarios: [(name: "one@", description: "two@",
+                script: ["Ann: three@"], expect: (refused: ["unreadable"]))])"#,
+        ),
+    );
+    for line in [
+        "variant check e.ron",
+        "variant show e.ron",
+        "new g.json --variant e.ron --players 'A\u{202e}nn,Bob'",
+        "next g.json --dice 1+2 --card '#0'",
+        "next g.json -e buy",
+        "show g.json --history --legal",
+        "show g.json --json",
+        "explain g.json",
+        "export g.json --format markdown",
+        "export g.json --format csv",
+        "play --variant e.ron --agent greedy --agent greedy --max-turns 9",
+        "tournament --variant e.ron --agent greedy --agent greedy --games 2",
+        "scenario s.ron --transcript",
+    ] {
+        assert_printable(&desk, line);
+    }
+    assert_refused(
+        &desk,
+        "new h.json --variant e.ron --players 'A\u{1b}[2J,Bob'",
+        "control character",
+    );
+}

@@ -1,9 +1,9 @@
 //! Checking an edition's file, and building its tables. A fault is noted and passed over, so that
-//! one reading finds them all.
+//! one reading finds them all. Every text that is kept is made [`printable`].
 
 use std::{array, io, sync::Arc};
 
-use boardjudge_kernel::text::{counted, is_same_name};
+use boardjudge_kernel::text::{counted, is_same_name, printable};
 use boardjudge_kernel::variant::{Sources, Text, VariantError};
 
 use super::file::{
@@ -106,9 +106,9 @@ impl Loader<'_> {
         let decks = decks.collect();
         let streets = of_kind(|kind| kind == SquareKind::Street);
         let data = Data {
-            name: file.name.to_string(),
-            about: file.about.clone(),
-            currency: file.currency.clone(),
+            name: printable(&file.name),
+            about: file.about.as_deref().map(printable),
+            currency: printable(&file.currency),
             texts: self.sources.texts(),
             options: file.options,
             jail: jails.first().unwrap_or_default(),
@@ -170,7 +170,7 @@ impl Loader<'_> {
                 }
             }
         }
-        Some(Group { name: name.to_string(), squares })
+        Some(Group { name: printable(name), squares })
     }
 
     fn square(&self, index: usize, entry: &SquareEntry, groups: &[Group]) -> SquareData {
@@ -273,10 +273,10 @@ impl Loader<'_> {
             if let Effect::GetOutOfJail(_) = effect {
                 jail_cards.push(Card::new(deck, number));
             }
-            Some(CardData { text: text.to_string(), effect })
+            Some(CardData { text: printable(text), effect })
         };
         DeckData {
-            name: name.to_string(),
+            name: printable(name),
             cards: cards.iter().take(Card::LIMIT).enumerate().filter_map(card).collect(),
         }
     }

@@ -8,7 +8,7 @@ mod options;
 use std::{fmt, sync::Arc};
 
 use boardjudge_kernel::Seats;
-use boardjudge_kernel::text::{excerpt, is_same_name};
+use boardjudge_kernel::text::{excerpt, is_same_name, printable};
 use boardjudge_kernel::variant::{Sources, VariantError};
 
 pub(crate) use self::options::{Auctions, BuildWhen, FreeParking, Options};
@@ -56,7 +56,7 @@ struct SquareData {
 impl SquareData {
     fn plain(name: &str, kind: SquareKind) -> SquareData {
         SquareData {
-            name: name.to_owned(),
+            name: printable(name),
             kind,
             price: Money::ZERO,
             house_cost: Money::ZERO,
@@ -153,7 +153,8 @@ impl Edition {
         Ok(Edition { data: self.data.clone(), players: numbered(count) })
     }
 
-    /// The same edition for players with these names, in seat order.
+    /// The same edition for players with these names, in seat order. Characters that would
+    /// change the direction of the text around a name are left out of it.
     ///
     /// # Errors
     ///
@@ -171,6 +172,7 @@ impl Edition {
                 PlayersError(format!("the player's name {:?} {what}", excerpt(name)))
             })?;
         }
+        let players = players.iter().map(|name| printable(name)).collect();
         Ok(Edition { data: self.data.clone(), players })
     }
 
@@ -409,8 +411,10 @@ fn numbered(count: usize) -> Arc<[String]> {
 fn check_name(name: &str) -> Result<(), &'static str> {
     if !name.chars().any(char::is_alphabetic) {
         Err("has no letter")
-    } else if name.chars().any(|c| c.is_control() || c == ';') {
+    } else if name.chars().any(|c| matches!(c, ';' | '\n' | '\r')) {
         Err("has a semicolon or a line break, which would end an order")
+    } else if name.chars().any(char::is_control) {
+        Err("has a control character")
     } else if name.chars().count() > 60 {
         Err("has more than 60 characters")
     } else {

@@ -9,6 +9,7 @@ use std::fmt::Debug;
 
 use boardjudge_kernel::ron_text;
 use boardjudge_kernel::runner::{Ending, Outcome};
+use boardjudge_kernel::text::printable;
 use boardjudge_kernel::{Agent, Entries, Runner};
 use serde::Deserialize;
 
@@ -92,7 +93,12 @@ impl Scenario {
             return Err(fault(separator.diagnostic(&text)));
         }
         match ron_text::parse(&text, "compare it with the example in docs/scenarios.md") {
-            Ok(Scenarios { format: 1, scenarios }) => Ok(scenarios),
+            Ok(Scenarios { format: 1, mut scenarios }) => {
+                for scenario in &mut scenarios {
+                    scenario.name = printable(&scenario.name);
+                }
+                Ok(scenarios)
+            }
             Ok(Scenarios { format, .. }) => Err(fault(format!(
                 "this file has format {format}, and this release reads format 1"
             ))),
@@ -180,9 +186,11 @@ impl Scenario {
         }
         self.expect.check(edition, &position, &mut failures)?;
         let summary = edition.summary(&position);
+        // Both quote the scenario's own words.
+        let transcript = format!("## {}\n{}\n{transcript}{summary}", self.name, self.description);
         Ok(Trial {
-            transcript: format!("## {}\n{}\n{transcript}{summary}", self.name, self.description),
-            failures,
+            transcript: transcript.lines().map(|line| printable(line) + "\n").collect(),
+            failures: failures.iter().map(|failure| printable(failure)).collect(),
         })
     }
 
