@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::Desk;
+use crate::{Desk, TESTDATA};
 
 /// A US game in `g.json`, at the first player's first throw.
 fn table(players: &str, options: &str) -> Desk {
@@ -196,4 +196,30 @@ fn no_name_carries_an_escape_or_a_change_of_direction_to_the_screen() {
         "new h.json --variant e.ron --players 'A\u{1b}[2J,Bob'",
         "control character",
     );
+}
+
+/// In this file a house was won for 76 and sold for 100, a deed was refused as payment, and the
+/// last bankrupt's house was sold at half. It also has the edit `cash Cy: 1.500`, a salary of
+/// `2.000`, and names with control characters.
+#[test]
+fn a_game_with_other_rulings_opens_with_its_results_standing() {
+    let desk = Desk::new();
+    let text =
+        std::fs::read_to_string(format!("{TESTDATA}/format-1/monopoly-rulings.json")).unwrap();
+    desk.write("g.json", &text);
+    let position = desk.json("show g.json")["position"].clone();
+    // Bob kept 24 of his gain, and got Ann's 50, a mortgage of 50 and 25 for her house, less 5 in interest.
+    assert_eq!([cash(&desk, "Bob"), cash(&desk, "Cy")], [144.0, 1.5]);
+    let report = desk.ok("export g.json --format markdown");
+    assert_eq!(report.matches("The record has another result").count(), 3, "{report}");
+    assert_printable(&desk, "show g.json --history");
+    assert_printable(&desk, "export g.json --format markdown");
+
+    desk.ok("undo g.json\nrestore g.json");
+    assert_eq!(desk.json("show g.json")["position"], position);
+    let old: Value = text.parse().unwrap();
+    let new: Value = desk.read("g.json").parse().unwrap();
+    for key in ["start", "steps", "variant_files"] {
+        assert_eq!(old[key], new[key], "{key}");
+    }
 }
