@@ -54,13 +54,7 @@ impl Scoring {
             .filter(|end| matches!(end.by, EndedBy::Rules | EndedBy::Concession))
             .and_then(|end| end.winners.single())
         {
-            let solo = match self {
-                Scoring::OpenTribute => 340,
-                Scoring::Carnage => {
-                    500 * powers.len() * (powers.len() + 1) + variant.map().centres().len()
-                }
-                _ => 100,
-            };
+            let solo = self.solo(powers.len(), variant.map().centres().len());
             return powers
                 .into_iter()
                 .map(|power| (power, if power == winner { solo as f64 } else { 0.0 }))
@@ -119,13 +113,29 @@ impl Scoring {
                     + (centres.iter().map(|other| top - other).sum::<f64>() / (toppers * toppers))
                         .floor()
             }
-            Scoring::OpenTribute => 34.0 + 3.0 * own - (top - own),
+            // On a large board, a survivor could otherwise owe more than it has.
+            Scoring::OpenTribute => (34.0 + 3.0 * own - (top - own)).max(0.0),
         };
         powers
             .iter()
             .enumerate()
             .map(|(index, &power)| (power, points(index, centres[index])))
             .collect()
+    }
+
+    /// What a solo is worth on a board with so many powers and centres.
+    ///
+    /// No draw may pay more. The best that a draw can pay is what the formula gives a power that owns
+    /// every centre, so a solo gets that wherever it exceeds the published figure.
+    fn solo(self, powers: usize, centres: usize) -> usize {
+        match self {
+            Scoring::DrawSize | Scoring::SumOfSquares => 100,
+            Scoring::Tribute => (centres + 66).max(100),
+            Scoring::OpenTribute => (34 + 3 * centres + (powers - 1) * centres).max(340),
+            Scoring::CDiplo => (1 + centres + 38).max(100),
+            // Every rank's prize, and every centre.
+            Scoring::Carnage => 500 * powers * (powers + 1) + centres,
+        }
     }
 }
 
