@@ -1,5 +1,6 @@
 //! A report as a game master would post it.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
 use super::{Report, Ruling};
@@ -48,21 +49,7 @@ impl Report {
             lines.push(format!("Left vacant by a standoff: {}.", listing(standoffs, "and")));
         }
 
-        for power in variant.powers() {
-            let captures = self.events.iter().filter_map(|event| match *event {
-                Event::Captured { centre, by, from } if by == power => {
-                    let from = from
-                        .map(|from| format!(" from {}", variant.power_name(from)))
-                        .unwrap_or_default();
-                    Some(format!("{}{from}", map.name(centre)))
-                }
-                _ => None,
-            });
-            let captures = Some(listing(captures, "and")).filter(|captures| !captures.is_empty());
-            lines.extend(
-                captures.map(|captures| format!("{} takes {captures}.", variant.power_name(power))),
-            );
-        }
+        lines.extend(self.captures());
 
         // Only neutral units do anything in an idle phase.
         for event in &self.events[self.first_later..] {
@@ -88,6 +75,27 @@ impl Report {
             None => {}
         }
         lines
+    }
+
+    /// A sentence for each taker and former owner, so that "from" is true of every centre in it.
+    fn captures(&self) -> Vec<String> {
+        let variant = &self.variant;
+        let mut taken = BTreeMap::<_, Vec<_>>::new();
+        for event in &self.events {
+            if let Event::Captured { centre, by, from } = *event {
+                taken.entry((by, from)).or_default().push(variant.map().name(centre));
+            }
+        }
+        let mut sentences = Vec::new();
+        for ((by, from), centres) in taken {
+            let taker = variant.power_name(by);
+            let centres = listing(centres, "and");
+            sentences.push(match from {
+                Some(from) => format!("{taker} takes {centres} from {}.", variant.power_name(from)),
+                None => format!("{taker} takes {centres}."),
+            });
+        }
+        sentences
     }
 
     fn adjustments_due(&self, power: Power) -> String {
