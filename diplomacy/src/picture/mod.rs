@@ -20,7 +20,7 @@ use kurbo::{Circle, Point, Shape};
 
 use self::board::Board;
 pub use self::designer::MapError;
-use self::ink::{At, HIDDEN, SHOWN, layer, outline};
+use self::ink::{HIDDEN, SHOWN, layer, outline};
 use self::legend::Legend;
 use self::marks::Marks;
 use self::pieces::Liveries;
@@ -207,13 +207,7 @@ impl Atlas {
 
     fn layers(&self, owners: String, top: impl IntoIterator<Item = String>) -> Vec<String> {
         let map = self.variant.map();
-        let marker = |(location, at): (Location, Point)| {
-            format!(
-                r#"<path id="{}Center" d="m {} a 6.8 6.8 0 1 0 13.6 0 6.8 6.8 0 1 0 -13.6 0 z m 5.8 0 a 1 1 0 1 0 2 0 1 1 0 1 0 -2 0 z"/>"#,
-                Escaped(&self.shape_id(location)),
-                At(at - (6.8, 0.0))
-            )
-        };
+        let marker = |(location, at): (Location, Point)| marker(&self.shape_id(location), at);
         let centres: String =
             self.centres().into_iter().map(|(it, at)| marker((it.into(), at))).collect();
         let others = map.locations().filter(|at| at.is_coast() || !map.is_centre(at.province()));
@@ -241,6 +235,16 @@ impl Atlas {
         layers.extend(top);
         layers
     }
+}
+
+/// A dot in a ring, round the point `at`.
+///
+/// godip's clients take the path's first point for the province's place, and find it with
+/// `^m\s+([\d-.]+),([\d-.]+)\s+`. So the path begins `m X,Y ` at the very middle.
+fn marker(id: &str, at: Point) -> String {
+    const DOT: &str = "m -1,0 a 1,1 0 1 0 2,0 1,1 0 1 0 -2,0 z";
+    const RING: &str = "m -5.8,0 a 6.8,6.8 0 1 0 13.6,0 6.8,6.8 0 1 0 -13.6,0 z";
+    format!(r#"<path id="{}Center" d="m {:.1},{:.1} {DOT} {RING}"/>"#, Escaped(id), at.x, at.y)
 }
 
 impl fmt::Debug for Atlas {
