@@ -13,8 +13,22 @@ pub(super) const EVERYBODY: &str = "GLOBAL";
 /// How the note of a finished game begins. The winners' [`abbreviation`]s follow.
 pub(super) const VICTORY: &str = "Victory by: ";
 
-pub(super) fn abbreviation(variant: &Variant, power: Power) -> String {
-    variant.power_code(power).chars().take(3).collect()
+/// The package's three letters, in a game among the seven great powers. Other powers are named in
+/// full, since the first letters of a name can spell a slur, or begin two names.
+fn abbreviation(variant: &Variant, power: Power) -> String {
+    const GREAT_POWERS: [&str; 7] =
+        ["AUSTRIA", "ENGLAND", "FRANCE", "GERMANY", "ITALY", "RUSSIA", "TURKEY"];
+    let is_great = |player| GREAT_POWERS.contains(&&*variant.power_code(player));
+    let code = variant.power_code(power);
+    if variant.players().iter().all(is_great) { code.chars().take(3).collect() } else { code }
+}
+
+/// Whether a winner in the note of a finished game is this power, in full or by three letters.
+pub(super) fn is_named_by(variant: &Variant, power: Power, name: &str) -> bool {
+    match variant.power(name) {
+        Some(named) => named == power,
+        None => name.chars().eq(variant.power_code(power).chars().take(3)),
+    }
 }
 
 /// The game as the Python package saves one, with the messages and pending orders that `audience`

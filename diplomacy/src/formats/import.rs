@@ -5,7 +5,7 @@ use boardjudge_kernel::record::Terms;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::export::{EVERYBODY, VICTORY, abbreviation};
+use super::export::{EVERYBODY, VICTORY, is_named_by};
 use super::replay::{ReplayError, given_orders};
 use super::saved_game::{SavedGame, SavedPhase};
 use crate::report::Author;
@@ -74,7 +74,7 @@ impl SavedGame<'_> {
         }
         if let Some(names) = end.state.note.as_ref().and_then(|note| note.strip_prefix(VICTORY)) {
             let is_named = |&power: &Power| {
-                names.split(',').any(|name| name.trim() == abbreviation(variant, power))
+                names.split(',').any(|name| is_named_by(variant, power, name.trim()))
             };
             // After a solo there is nothing left to agree.
             _ = record.agree(variant.players().iter().filter(is_named).collect::<Seats>());

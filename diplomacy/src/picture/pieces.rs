@@ -1,7 +1,5 @@
 //! Each power's colour, and its units and centres in that colour.
 
-use std::collections::HashSet;
-
 use boardjudge_kernel::picture::{Colour, Label, palette};
 use boardjudge_kernel::text::fold;
 use kurbo::{Point, Rect, Size, Vec2};
@@ -9,7 +7,7 @@ use kurbo::{Point, Rect, Size, Vec2};
 use super::ink::At;
 use crate::{Power, UnitKind, Variant};
 
-/// More powers than this are also told apart by letters.
+/// More powers than this are also told apart by their tags.
 const BY_COLOUR_ALONE: usize = 7;
 /// The great powers' usual colours, in shades that the colour-blind can tell apart.
 const CUSTOMARY: [(&[&str], u32); 7] = [
@@ -43,27 +41,13 @@ pub(super) fn colours(variant: &Variant) -> Vec<Colour> {
     palette(&Vec::from_iter(variant.powers().map(wish)))
 }
 
-/// Three letters for each power: its first three, or others of its name if those are taken.
-fn tags(variant: &Variant) -> Vec<String> {
-    let mut taken = HashSet::new();
-    let tag = |power: Power| {
-        let letters: Vec<_> = fold(variant.power_name(power)).chars().take(30).collect();
-        let start = String::from_iter(letters.iter().take(2));
-        let tries = letters.iter().skip(2).map(|last| format!("{start}{last}"));
-        let numbered = (power.index() + 1).to_string();
-        let tag = tries.chain([start.clone()]).find(|tag| !taken.contains(tag)).unwrap_or(numbered);
-        taken.insert(tag.clone());
-        tag
-    };
-    variant.powers().map(tag).collect()
-}
-
 impl Liveries {
     pub fn of(variant: &Variant) -> Liveries {
         let is_crowded = variant.players().len() > BY_COLOUR_ALONE;
+        let tags = variant.powers().map(|power| variant.power_tag(power).to_owned());
         Liveries {
             colours: colours(variant),
-            tags: if is_crowded { tags(variant) } else { Vec::new() },
+            tags: if is_crowded { tags.collect() } else { Vec::new() },
         }
     }
 

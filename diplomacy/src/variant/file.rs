@@ -130,6 +130,7 @@ macro_rules! entry {
 
 entry!(PowerEntry by name {
     adjective: Text<'a>,
+    tag: Text<'a>,
     aliases: Names<'a>,
     colour: Text<'a>,
     homes: Names<'a>,

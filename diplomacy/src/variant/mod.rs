@@ -63,6 +63,7 @@ struct PowerData {
     name: String,
     adjective: String,
     aliases: Vec<String>,
+    tag: String,
     colour: Option<String>,
     /// Its names, folded.
     keys: Vec<String>,
@@ -170,6 +171,11 @@ impl Variant {
     /// A power's adjective, such as `French`.
     pub fn power_adjective(&self, power: Power) -> &str {
         &self.data.powers[power.index()].adjective
+    }
+
+    /// Up to three characters that tell a power from the others in a picture, such as `FRA`.
+    pub fn power_tag(&self, power: Power) -> &str {
+        &self.data.powers[power.index()].tag
     }
 
     /// A power's name as JSON has it, such as `FRANCE`.

@@ -2,6 +2,7 @@
 //! reading finds them all.
 
 mod board;
+mod tags;
 
 use std::{collections::HashMap, io, sync::Arc};
 
@@ -208,7 +209,8 @@ impl Loader<'_> {
     ) -> Vec<PowerData> {
         let mut by_name = HashMap::new();
         let mut powers = Vec::new();
-        for (index, entry) in entries.iter().enumerate() {
+        let tags = tags::of(entries, self.sources);
+        for (index, (entry, tag)) in entries.iter().zip(tags).enumerate() {
             let names =
                 || [&entry.name].into_iter().chain(&entry.adjective).chain(listed(&entry.aliases));
             claim(self.sources, &mut by_name, names(), index, "power");
@@ -243,6 +245,7 @@ impl Loader<'_> {
                 name: entry.name.to_string(),
                 adjective: entry.adjective.as_ref().unwrap_or(&entry.name).to_string(),
                 aliases: listed(&entry.aliases).map(Text::to_string).collect(),
+                tag,
                 colour: entry.colour.as_ref().map(Text::to_string),
                 keys: names().map(|name| fold(name)).collect(),
             });
