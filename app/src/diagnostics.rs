@@ -4,6 +4,7 @@ use std::{fmt::Display, io::Write};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use boardjudge_diplomacy::Diagnostic;
+use boardjudge_kernel::text::{is_screen_control, printable};
 
 /// More than this would bury the report.
 pub(crate) const MOST_SHOWN: usize = 50;
@@ -33,7 +34,8 @@ pub(crate) fn show<'a>(
         let mark = AnnotationKind::Primary
             .span(byte(span.column)..byte(span.column + span.length))
             .label(suggestion);
-        let snippet = Snippet::source(line).line_start(span.line).path(file).annotation(mark);
+        let snippet =
+            Snippet::source(line).line_start(span.line).path(printable(file)).annotation(mark);
         print(&[level.clone().primary_title(message).element(snippet)]);
     }
     match diagnostics.count() {
@@ -45,6 +47,9 @@ pub(crate) fn show<'a>(
 }
 
 fn print(report: &[Group]) {
+    // The renderer makes ASCII's controls visible, and then adds its own escapes for colour.
+    let is_left_over = |c: char| !c.is_ascii() && is_screen_control(c);
+    let text = Renderer::styled().render(report).replace(is_left_over, "\u{FFFD}");
     // With standard error closed there is nobody left to tell.
-    let _ = writeln!(anstream::stderr(), "{}", Renderer::styled().render(report));
+    let _ = writeln!(anstream::stderr(), "{text}");
 }

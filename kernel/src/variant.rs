@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 pub use crate::entries::Text;
 use crate::ron_text::{self, with_plain_line_ends};
-use crate::text::{excerpt, range_in};
+use crate::text::{excerpt, printable, range_in};
 use crate::{Diagnostic, Fault, Span};
 
 /// The most bytes that a variant file may have.
@@ -31,7 +31,10 @@ impl VariantError {
 impl fmt::Display for VariantError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let line = |(file, fault): (Option<&str>, _)| {
-            format!("{}{fault}", file.map(|file| format!("{file}, ")).unwrap_or_default())
+            format!(
+                "{}{fault}",
+                file.map(|file| format!("{}, ", printable(file))).unwrap_or_default()
+            )
         };
         f.write_str(&self.faults().map(line).collect::<Vec<_>>().join("\n"))
     }

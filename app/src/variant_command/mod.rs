@@ -10,6 +10,7 @@ use annotate_snippets::Level;
 use anyhow::{Result, ensure};
 use boardjudge_diplomacy::formats::import_map;
 use boardjudge_diplomacy::{Atlas, Diagnostic, Variant, VariantError};
+use boardjudge_kernel::text::printable;
 use boardjudge_monopoly::Edition;
 use serde_json::{Value, json};
 
@@ -127,7 +128,7 @@ fn check_map(variant: &Variant, path: &Path, faults: &mut Vec<Value>) -> Result<
 
 fn in_file(file: &str, fault: &Diagnostic) -> Value {
     let mut fault = json!(fault);
-    fault["file"] = file.into();
+    fault["file"] = printable(file).into();
     fault
 }
 

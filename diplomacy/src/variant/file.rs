@@ -70,8 +70,8 @@ pub(super) struct VariantFile<'a> {
     pub format: u32,
     pub name: Text<'a>,
     #[serde(default)]
-    pub aliases: Vec<String>,
-    pub designer: Option<String>,
+    pub aliases: Names<'a>,
+    pub designer: Option<Text<'a>>,
     pub extends: Option<Text<'a>>,
     pub map: Option<Text<'a>>,
     pub first_phase: Option<Text<'a>>,

@@ -2,6 +2,7 @@
 
 mod built_in;
 mod condition;
+mod controls;
 mod file;
 mod load;
 mod playability;
@@ -92,7 +93,8 @@ impl Variant {
         self.data.designer.as_deref()
     }
 
-    /// The name of the SVG file that its designer drew, which lies beside its own.
+    /// The name of the SVG file that its designer drew, which lies beside its own. Unlike its other
+    /// names, this one is as it was written, with any control characters.
     pub fn map_file(&self) -> Option<&str> {
         self.data.map_file.as_deref()
     }

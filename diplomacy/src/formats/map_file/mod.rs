@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
 use boardjudge_kernel::Seat;
+use boardjudge_kernel::text::printable;
 
 use crate::text::{excerpt, without_coast};
 use crate::{Phase, Province};
@@ -15,7 +16,7 @@ const LINE_LIMIT: usize = 100_000;
 
 /// Why a `.map` file cannot be imported.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{file}, line {line}: {cause}")]
+#[error("{}, line {line}: {}", printable(.file), printable(.cause))]
 pub struct ImportError {
     file: String,
     line: usize,

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use boardjudge_kernel::Seats;
+use boardjudge_kernel::text::printable;
 
 use super::{Loader, claim, listed, suggestion};
 use crate::board::{ByProvince, ProvinceData};
@@ -53,9 +54,9 @@ impl Loader<'_> {
         coasts.truncate(Location::COAST_LIMIT);
         ProvinceData {
             code: code.to_uppercase(),
-            old_code: entry.old_code.as_ref().map(|code| code.to_uppercase()),
-            name: entry.name.as_ref().unwrap_or(code).to_string(),
-            aliases: listed(&entry.aliases).map(Text::to_string).collect(),
+            old_code: entry.old_code.as_ref().map(|code| printable(code).to_uppercase()),
+            name: printable(entry.name.as_ref().unwrap_or(code)),
+            aliases: listed(&entry.aliases).map(|alias| printable(alias)).collect(),
             terrain,
             coasts,
             centre: entry.centre.unwrap_or(false),

@@ -1,5 +1,7 @@
 //! Checking a variant file, and building its tables. A fault is noted and passed over, so that one
 //! reading finds them all.
+//!
+//! Every text that is kept to be shown goes through [`printable`], so no output has to guard against it.
 
 mod board;
 mod tags;
@@ -7,11 +9,12 @@ mod tags;
 use std::{collections::HashMap, io, sync::Arc};
 
 use boardjudge_kernel::Seats;
+use boardjudge_kernel::text::printable;
 use boardjudge_kernel::variant::{SIZE_LIMIT, Sources};
 
 use super::condition::Restriction;
 use super::file::{Diplomacy, PowerEntry, RestrictionEntry, VariantFile, merged};
-use super::{Data, PowerData, Variant, VariantError, playability};
+use super::{Data, PowerData, Variant, VariantError, controls, playability};
 use crate::board::{ByProvince, ProvinceData};
 use crate::formats::Text;
 use crate::text::{fold, nearest};
@@ -46,7 +49,8 @@ impl Variant {
     }
 
     /// As [`from_ron_with`](Variant::from_ron_with), but also faults what can be judged and is
-    /// surely not meant: a centre that no unit can reach, or a victory that nobody can.
+    /// surely not meant: a centre that no unit can reach, a victory that nobody can, or a control
+    /// character in a name.
     ///
     /// # Errors
     ///
@@ -64,6 +68,7 @@ pub(super) fn load(sources: &Sources, check_playability: bool) -> Result<Variant
         let variant = Loader { sources, by_name: HashMap::new() }.variant(&mut file)?;
         if check_playability {
             playability::check(&variant, &file, sources);
+            controls::check(&file, sources);
         }
         Some(variant)
     });
@@ -169,10 +174,10 @@ impl Loader<'_> {
         let map = Map::new(provinces, crossings);
         let start = Arc::new(Position::empty(&map, first_phase?));
         let data = Data {
-            name: file.name.to_string(),
-            aliases: file.aliases.clone(),
+            name: printable(&file.name),
+            aliases: file.aliases.iter().map(|alias| printable(alias)).collect(),
             texts: sources.texts(),
-            designer: file.designer.clone(),
+            designer: file.designer.as_deref().map(printable),
             map_file: file.map.as_ref().map(Text::to_string),
             map,
             power_codes: powers
@@ -242,9 +247,9 @@ impl Loader<'_> {
                 self.sources.fault(colour, "is no colour", "write one such as \"#2166AC\"");
             }
             powers.push(PowerData {
-                name: entry.name.to_string(),
-                adjective: entry.adjective.as_ref().unwrap_or(&entry.name).to_string(),
-                aliases: listed(&entry.aliases).map(Text::to_string).collect(),
+                name: printable(&entry.name),
+                adjective: printable(entry.adjective.as_ref().unwrap_or(&entry.name)),
+                aliases: listed(&entry.aliases).map(|alias| printable(alias)).collect(),
                 tag,
                 colour: entry.colour.as_ref().map(Text::to_string),
                 keys: names().map(|name| fold(name)).collect(),
@@ -290,7 +295,7 @@ impl Loader<'_> {
         let when = entry.when.resolve(&province, &power);
         let unless = entry.unless.as_ref().and_then(|unless| unless.resolve(&province, &power));
         let needs = entry.needs.as_ref().and_then(|(kind, name)| Some((*kind, province(name)?)));
-        Some(Restriction { rule: entry.rule.to_string(), when: when?, unless, needs })
+        Some(Restriction { rule: printable(&entry.rule), when: when?, unless, needs })
     }
 
     fn start(&self, variant: &Variant, file: &VariantFile) -> Option<Position> {
