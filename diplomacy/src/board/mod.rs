@@ -9,6 +9,7 @@ mod seas;
 mod spellings;
 mod table;
 
+pub(crate) use bits::Bits;
 pub(crate) use distance::Flood;
 pub(crate) use ids::Post;
 pub use ids::{Location, Province, Unit, UnitKind};

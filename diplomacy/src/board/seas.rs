@@ -66,30 +66,53 @@ pub(crate) struct Seas {
     chart: AnyChart,
 }
 
-/// One algorithm at two widths, so that most maps get by with single words.
+/// One algorithm at several widths, so that a map pays for few more words than its seas fill. Most
+/// maps get by with one, and are told from all the others by a single test.
 #[derive(Debug)]
 enum AnyChart {
     Narrow(Chart<1>),
-    Wide(Chart<WIDE>),
+    Wide(Box<WideChart>),
+}
+
+#[derive(Debug)]
+enum WideChart {
+    Two(Chart<2>),
+    Four(Chart<4>),
+    Eight(Chart<8>),
+    Widest(Chart<WIDE>),
 }
 
 macro_rules! on_chart {
     ($seas:expr, $chart:ident => $answer:expr) => {
         match &$seas.chart {
             AnyChart::Narrow($chart) => $answer,
-            AnyChart::Wide($chart) => $answer,
+            AnyChart::Wide(wide) => out_of_line(move || match &**wide {
+                WideChart::Two($chart) => $answer,
+                WideChart::Four($chart) => $answer,
+                WideChart::Eight($chart) => $answer,
+                WideChart::Widest($chart) => $answer,
+            }),
         }
     };
+}
+
+/// Keeps the code for wide charts from weighing on the callers that use a narrow one.
+#[inline(never)]
+fn out_of_line(answer: impl FnOnce() -> bool) -> bool {
+    answer()
 }
 
 impl Seas {
     pub(super) fn new(provinces: &ByProvince<ProvinceData>, lanes: &Borders) -> Seas {
         let [first_port, count] = [Terrain::Sea, Terrain::Port]
             .map(|last| provinces.partition_point(|data| data.terrain <= last));
-        let chart = if count <= 64 {
-            AnyChart::Narrow(Chart::new(count, lanes))
-        } else {
-            AnyChart::Wide(Chart::new(count, lanes))
+        let wide = |chart| AnyChart::Wide(Box::new(chart));
+        let chart = match count.div_ceil(64) {
+            0..=1 => AnyChart::Narrow(Chart::new(count, lanes)),
+            2 => wide(WideChart::Two(Chart::new(count, lanes))),
+            3..=4 => wide(WideChart::Four(Chart::new(count, lanes))),
+            5..=8 => wide(WideChart::Eight(Chart::new(count, lanes))),
+            _ => wide(WideChart::Widest(Chart::new(count, lanes))),
         };
         Seas { count, first_port, is_plain: first_port == count && lanes.from == lanes.into, chart }
     }

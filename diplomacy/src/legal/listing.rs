@@ -80,7 +80,7 @@ impl Listing {
             steps: vec![any_claim; all_steps],
             first_step: Slots::new(),
             ranks: vec![0; all_steps],
-            routes: Routes::new(map.seas().iter().len()),
+            routes: Routes::new(map),
             scratch: Cell::new(vec![Order::Waive; most + 2 * STRIDE].into()),
         }
     }
@@ -238,16 +238,34 @@ impl Listing {
             &waterways.places[waterway.armies.clone()],
             &waterways.places[waterway.shores.clone()],
         );
-        let Some(needs) = self.routes.of(unit, armies.len()) else {
-            return armies.iter().for_each(|&army| {
-                orders.extend(
-                    shores.iter().filter_map(|&shore| waterways.convoy(board, unit, army, shore)),
-                )
-            });
+        let Some((needs, words)) = self.routes.of(unit, waterway) else {
+            // Unless a route must need it, a fleet serves any two shores of a plain waterway.
+            let serves_all = !board.rulebook.strict_routes && board.map.seas().is_plain();
+            for &from in armies {
+                let convoy = |&to: &Province| match serves_all {
+                    true => (to != from).then_some(Order::Convoy { unit, from, to }),
+                    false => waterways.convoy(board, unit, from, to),
+                };
+                orders.extend(shores.iter().filter_map(convoy));
+            }
+            return;
         };
-        for (&from, &needed) in armies.iter().zip(needs) {
-            set_bits(needed)
-                .for_each(|shore| orders.push(Order::Convoy { unit, from, to: shores[shore] }));
+        let mut add = |from, needed, shores: &[Province]| {
+            for shore in set_bits(needed) {
+                orders.push(Order::Convoy { unit, from, to: shores[shore] });
+            }
+        };
+        // Nearly every waterway's sets are single words, and these need no inner loop.
+        if words == 1 {
+            for (&from, &needed) in armies.iter().zip(needs) {
+                add(from, needed, shores);
+            }
+            return;
+        }
+        for (&from, set) in armies.iter().zip(needs.chunks(words)) {
+            for (&needed, shores) in set.iter().zip(shores.chunks(64)) {
+                add(from, needed, shores);
+            }
         }
     }
 }

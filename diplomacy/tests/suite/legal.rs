@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use boardjudge_diplomacy::kernel::laws;
 use boardjudge_diplomacy::{
-    Judge, Location, Map, Menu, Order, Orders, PhaseKind, Position, Power, Province, Rng, Rulebook,
-    Terrain, Unit, UnitKind, Variant,
+    Judge, Location, Map, Menu, Order, Orders, PhaseKind, Position, PositionBuilder, Power,
+    Province, Rng, Rulebook, Terrain, Unit, UnitKind, Variant,
 };
 use proptest::prelude::*;
 
@@ -246,6 +246,64 @@ fn a_fleet_may_convoy_exactly_if_some_route_needs_it() {
             "{} provinces",
             variant.map().provinces().len()
         );
+    }
+}
+
+/// A row of seas, with a shore beside the first, the last and every `gap`th.
+fn row_of_seas(seas: usize, gap: usize) -> Variant {
+    let mut provinces = String::new();
+    let mut borders = String::new();
+    for at in 0..seas {
+        provinces += &format!(r#"(code: "S{at}", terrain: Sea),"#);
+        if at > 0 {
+            borders += &format!(r#""S{at}": ["S{}"],"#, at - 1);
+        }
+        if at % gap == 0 || at + 1 == seas {
+            provinces += &format!(r#"(code: "L{at}", terrain: Coastal),"#);
+            borders += &format!(r#""S{at}": ["L{at}"],"#);
+        }
+    }
+    Variant::from_ron(&format!(
+        r#"(format: 1, name: "Row", first_phase: "S1901M", victory: (centres: 1), provinces: [{provinces}],
+            borders: (fleet: {{{borders}}}), powers: [(name: "Red"), (name: "Blue")])"#
+    ))
+    .unwrap()
+}
+
+#[test]
+fn a_row_of_any_length_needs_just_the_fleets_between_two_shores() {
+    // The sets of seas or shores take one word, then two, four, eight and sixteen.
+    for (seas, gap) in [(64, 1), (65, 1), (129, 9), (257, 40), (513, 100), (1020, 1020)] {
+        let variant = row_of_seas(seas, gap);
+        let place = |kind, at| variant.map().province(&format!("{kind}{at}"));
+        let shores: Vec<_> = (0..seas).filter_map(|at| Some((at, place('L', at)?))).collect();
+        let mut expected = BTreeSet::new();
+        for &(start, from) in &shores {
+            for &(end, to) in shores.iter().filter(|&&(end, _)| end != start) {
+                let between = start.min(end)..=start.max(end);
+                expected.extend(between.map(|at| (place('S', at).unwrap(), from, to)));
+            }
+        }
+        assert!(convoys(&variant, &flooded(&variant)) == expected, "{seas} seas");
+    }
+}
+
+#[test]
+fn lists_agree_with_validation_at_every_width_of_a_set_of_seas() {
+    for side in [9, 12, 17, 23] {
+        let variant = Variant::from_ron(&archipelago(side, &[])).unwrap();
+        for (rulebook, seed) in [(Rulebook::DATC, 1), (Rulebook::GODIP, 2)] {
+            // Units on the rim, where there are shores to convoy to.
+            let variant = variant.clone().with_rulebook(rulebook);
+            let map = variant.map();
+            let corner = map.province(&format!("P{}", (side + 2) * (side + 2) - 1));
+            let distances = map.distances(corner);
+            let mut board = PositionBuilder::new(&variant, variant.start().phase());
+            for province in map.provinces().filter(|it| distances[it.index()] <= Some(5)) {
+                board.unit(Power::new(0), map.possible_units(province).next().unwrap()).unwrap();
+            }
+            check_agreement(&variant, &board.build().unwrap(), &mut Rng::seeded(seed));
+        }
     }
 }
 

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::{env, fs, hint::black_box, process::Command};
 
 use anyhow::{Context, Result, ensure};
-use boardjudge_diplomacy::Variant;
+use boardjudge_diplomacy::{Orders, Variant};
 use boardjudge_monopoly::Edition;
 
 use crate::boards::{self, Board};
+use crate::seas;
 use crate::work::{self, Bench};
 
 /// Set for the run under callgrind, to the workload.
@@ -22,7 +23,9 @@ pub fn check(has_real_boards: bool, accept: bool) -> Result<()> {
         serde_json::from_str(&fs::read_to_string(RECORD)?)?;
     let (recorded, mut grown) = (record.entry(env::consts::ARCH.into()).or_default(), Vec::new());
     println!("workload  instructions  recorded");
-    for name in ["A", "B", "C", "Monopoly"].into_iter().skip(if has_real_boards { 0 } else { 2 }) {
+    for name in
+        ["A", "B", "C", "Seas", "Monopoly"].into_iter().skip(if has_real_boards { 0 } else { 2 })
+    {
         let (count, old) = (instructions(name)?, recorded.get(name).copied());
         println!("{name:8}  {count:12}  {:>8}", old.map_or("none".into(), |old| old.to_string()));
         grown.extend(old.is_none_or(|old| count as f64 > MOST_GROWTH * old as f64).then_some(name));
@@ -71,10 +74,14 @@ pub fn instructions(name: &str) -> Result<u64> {
 pub fn run(name: &str, variant: &Variant, real: &[Board]) -> Result<()> {
     let (mut bench, edition) = (Bench::new(variant), Edition::us().with_player_count(4)?);
     let stress = [boards::flooded(variant, true)?];
+    let row = seas::row(65);
+    let mut row_bench = Bench::new(&row);
+    let row_board = Board { position: row.start().clone(), orders: Orders::new(), recorded: None };
     let mut pass = || match name {
         "A" => real.iter().map(|board| _ = bench.resolve(board)).count(),
         "B" => real.iter().map(|board| _ = bench.list(board)).count(),
         "C" => bench.playouts(100).0,
+        "Seas" => row_bench.list(&row_board).len(),
         "E2" => stress.iter().map(|board| _ = bench.resolve(board)).count(),
         _ => work::monopoly(&edition, MONOPOLY_GAMES, &mut ()).0,
     };

@@ -5,6 +5,7 @@ mod commands;
 mod counts;
 mod harness;
 mod rival;
+mod seas;
 mod service;
 mod work;
 mod workloads;
