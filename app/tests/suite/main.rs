@@ -2,6 +2,7 @@
 
 mod agents;
 mod command;
+mod diplomacy;
 #[cfg(unix)]
 mod limits;
 #[cfg(unix)]

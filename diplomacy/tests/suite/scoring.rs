@@ -1,6 +1,9 @@
 //! The tournament systems. The figures are worked out from their formulas.
 
-use boardjudge_diplomacy::{Power, Record, Scoring, Variant};
+use boardjudge_diplomacy::{PositionBuilder, Power, Record, Rng, Scoring, Variant};
+use proptest::prelude::*;
+
+use crate::seeded;
 
 /// Gives the powers these numbers of centres, in this phase.
 fn set(game: &mut Record, phase: &str, counts: [usize; 7]) {
@@ -67,6 +70,43 @@ fn a_solo_and_a_concession_take_all() {
     for game in [game([18, 16, 0, 0, 0, 0, 0]), conceded] {
         for (system, solo) in Scoring::all().zip([100., 100., 100., 340., 28034., 100.]) {
             assert_eq!(points(&system.to_string(), &game), [solo, 0., 0., 0., 0., 0., 0.]);
+        }
+    }
+}
+
+/// A game in which the first player has `lead` centres, and some of the others share the rest.
+fn lopsided(variant: &Variant, lead: usize, rng: &mut Rng) -> Record {
+    let players: Vec<_> = variant.players().iter().collect();
+    let rivals = 1 + rng.below(players.len() - 1);
+    let mut board = PositionBuilder::new(variant, variant.start().phase());
+    for (index, &centre) in variant.map().centres().iter().enumerate() {
+        if index < lead {
+            board.centre(players[0], centre).unwrap();
+        } else if rng.below(4) > 0 {
+            board.centre(players[1 + rng.below(rivals)], centre).unwrap();
+        }
+    }
+    Record::starting_from(variant, board.build().unwrap())
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn no_draw_outscores_a_solo_or_falls_below_its_losers(seed: u64) {
+        let mut rng = Rng::seeded(seed);
+        for variant in Variant::built_ins() {
+            let mut solo = Record::new(&variant);
+            solo.agree(variant.players().iter().next().unwrap().into()).unwrap();
+            let lead = 1 + rng.below(variant.map().centres().len());
+            let draw = lopsided(&variant, lead, &mut rng);
+            for system in Scoring::all() {
+                let best = system.points(&solo)[0].1;
+                for (_, points) in system.points(&draw) {
+                    let name = variant.name();
+                    prop_assert!((0.0..=best).contains(&points), "{name}, {system}: {points} of {best}");
+                }
+            }
         }
     }
 }
