@@ -7,6 +7,8 @@ mod diplomacy;
 mod limits;
 #[cfg(unix)]
 mod manual;
+#[cfg(unix)]
+mod map_limits;
 mod master;
 mod monopoly;
 mod pictures;

@@ -2,6 +2,7 @@
 
 mod chart;
 mod colour;
+mod cost;
 mod fonts;
 mod seal;
 mod text;
@@ -12,7 +13,9 @@ use resvg::{tiny_skia, usvg};
 
 pub use self::colour::{Colour, ParseColourError};
 #[doc(hidden)]
-pub use self::{colour::palette, fonts::Face, fonts::read_svg, text::Escaped, text::Label};
+pub use self::{
+    colour::palette, cost::check_png_cost, fonts::Face, fonts::read_svg, text::Escaped, text::Label,
+};
 use crate::record::Moderated;
 use crate::{Record, Seats};
 
@@ -93,7 +96,8 @@ impl Picture {
     ///
     /// # Errors
     ///
-    /// If that would be no pixel, or more than 64 million.
+    /// If that would be no pixel, or more than 64 million; or if painting it would take more than 1 GB
+    /// of memory besides.
     pub fn to_png(&self, width: Option<u32>) -> Result<Vec<u8>, PngError> {
         let width = width.unwrap_or(self.size().0);
         let scale = f64::from(width) / self.view[2];
@@ -110,6 +114,7 @@ impl Picture {
         let failed = |error: &dyn std::error::Error| PngError(error.to_string());
         let document = usvg::roxmltree::Document::parse(&svg).map_err(|error| failed(&error))?;
         let tree = read_svg(&document, None).map_err(|error| failed(&error))?;
+        check_png_cost(&tree, scale, (width.into(), height))?;
         let scale = tiny_skia::Transform::from_scale(scale as f32, scale as f32);
         pixels.fill(tiny_skia::Color::WHITE);
         resvg::render(&tree, scale, &mut pixels.as_mut());

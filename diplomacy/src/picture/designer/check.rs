@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use boardjudge_kernel::Diagnostic;
+use boardjudge_kernel::picture::check_png_cost;
 use boardjudge_kernel::text::excerpt;
 
 use super::survey::{MARKER_LAYERS, Source, Survey};
@@ -27,6 +28,9 @@ pub(in crate::picture) fn check(map: &Map, svg: &str) -> Vec<Diagnostic> {
     if source.element("stripes").is_none() {
         let help = "godip's clients highlight with it; copy it from a map that `render` wrote";
         faults.push(source.fault(None, "there is no pattern `stripes`".into(), help));
+    }
+    if let Err(excess) = check_png_cost(&survey.tree, survey.scale, survey.board.size.into()) {
+        faults.push(source.fault(None, excess.to_string(), "make that smaller, or use less of it"));
     }
     let undrawn = map.locations().filter(|at| at.is_coast() && !survey.drawn.contains(at));
     if source.layer("provinces").is_some() {

@@ -2,6 +2,10 @@
 
 mod artwork;
 mod check;
+mod expansion;
+mod markup;
+mod segments;
+mod style;
 mod survey;
 
 use std::fmt;

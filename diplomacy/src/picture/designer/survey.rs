@@ -8,13 +8,14 @@ use kurbo::{Affine, BezPath, Point, Shape, Size};
 use resvg::usvg::roxmltree::{self, Document, ParsingOptions};
 use resvg::usvg::tiny_skia_path::{self, PathSegment};
 use resvg::usvg::{Group, Node, Tree};
-use xmlparser::{ElementEnd, Token, Tokenizer};
 
+use super::{expansion, markup};
 use crate::picture::Atlas;
 use crate::picture::board::{Board, SPACING, usual_gap};
 use crate::{Location, Map};
 
-const DEPTH_LIMIT: usize = 128;
+/// The most elements, texts and comments. Each takes far more memory than it does in the file.
+const NODE_LIMIT: u32 = 2_000_000;
 const INKSCAPE: &str = "http://www.inkscape.org/namespaces/inkscape";
 pub(super) const MARKER_LAYERS: [&str; 2] = ["supply-centers", "province-centers"];
 
@@ -32,22 +33,18 @@ impl<'a> Source<'a> {
                 "make it smaller",
             ));
         }
-        // The parser proper is recursive.
-        let mut depth = 0;
-        for token in Tokenizer::from(text).map_while(Result::ok) {
-            match token {
-                Token::ElementEnd { end: ElementEnd::Open, span } if depth == DEPTH_LIMIT => {
-                    let message = format!("elements may be nested at most {DEPTH_LIMIT} deep");
-                    return Err(unreadable(Span::new(text, span.range()), message, "ungroup some"));
-                }
-                Token::ElementEnd { end: ElementEnd::Open, .. } => depth += 1,
-                Token::ElementEnd { end: ElementEnd::Close(..), .. } => depth -= depth.min(1),
-                _ => {}
-            }
-        }
-        let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+        markup::check(text)?;
+        let options = ParsingOptions {
+            allow_dtd: true,
+            nodes_limit: NODE_LIMIT,
+            ..ParsingOptions::default()
+        };
         Document::parse_with_options(text, options).map(Source).map_err(|error| {
             let mut span = Span::whole("");
+            if error == roxmltree::Error::NodesLimitReached {
+                let message = "a map may have at most 2 million elements and texts";
+                return unreadable(span, message.into(), "make it simpler");
+            }
             (span.line, span.column) = (error.pos().row as usize, error.pos().col as usize);
             unreadable(
                 span,
@@ -93,6 +90,9 @@ impl<'a> Source<'a> {
 
     /// What it shows, when the layers that are usually hidden are not.
     fn picture(&self) -> Result<Tree, Diagnostic> {
+        expansion::check(&self.0).map_err(|(excess, at)| {
+            self.fault(Some(at), excess.to_string(), "make it simpler, or repeat less of it")
+        })?;
         let hidden = ["provinces", "links"]
             .iter()
             .chain(&MARKER_LAYERS)
