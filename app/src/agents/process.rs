@@ -4,10 +4,11 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, TrySendError, sync_channel};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use boardjudge_kernel::Failure;
+use boardjudge_kernel::agent::Stopwatch;
 
 use super::family::Family;
 
@@ -24,9 +25,11 @@ pub(super) struct Process {
     /// `None` once its input is closed.
     requests: Option<SyncSender<String>>,
     /// Each line with the time at which it was whole; `None` for one that is too long.
-    lines: Receiver<(Option<String>, Instant)>,
+    lines: Receiver<(Option<String>, Duration)>,
     timeout: Duration,
-    sent_at: Instant,
+    /// All times are read from this, so that a stop of the judge costs the agent nothing.
+    stopwatch: Stopwatch,
+    sent_at: Duration,
     /// What it did wrong before it was last asked.
     misdeed: Option<&'static str>,
 }
@@ -49,7 +52,9 @@ impl Process {
         thread::Builder::new().spawn(move || {
             outbox.iter().try_for_each(|line| input.write_all((line + "\n").as_bytes()))
         })?;
-        thread::Builder::new().spawn(move || read_lines(output, &inbox))?;
+        let stopwatch = Stopwatch::start();
+        let readers_stopwatch = stopwatch.clone();
+        thread::Builder::new().spawn(move || read_lines(output, &inbox, &readers_stopwatch))?;
         thread::Builder::new().spawn(move || {
             _ = io::copy(&mut errors.by_ref().take(LOG_LIMIT), &mut io::stderr());
             io::copy(&mut errors, &mut io::sink())
@@ -60,7 +65,8 @@ impl Process {
             requests: Some(requests),
             lines,
             timeout,
-            sent_at: Instant::now(),
+            sent_at: stopwatch.elapsed(),
+            stopwatch,
             misdeed: None,
         })
     }
@@ -72,7 +78,7 @@ impl Process {
                 "wrote a line that was not asked for; only answers may go to standard output, one line each",
             );
         }
-        self.sent_at = Instant::now();
+        self.sent_at = self.stopwatch.elapsed();
         if let Some(Err(TrySendError::Full(_))) =
             self.requests.as_ref().map(|requests| requests.try_send(line))
         {
@@ -85,10 +91,9 @@ impl Process {
         if let Some(misdeed) = self.misdeed {
             return Err(Failure::Broken(misdeed.into()));
         }
-        match self.lines.recv_timeout(self.timeout.saturating_sub(self.sent_at.elapsed())) {
-            Ok((Some(line), at)) if at.saturating_duration_since(self.sent_at) <= self.timeout => {
-                Ok(line)
-            }
+        let deadline = self.sent_at + self.timeout;
+        match self.stopwatch.receive(&self.lines, deadline) {
+            Ok((Some(line), at)) if at <= deadline => Ok(line),
             Ok((None, _)) => Err(Failure::Broken("wrote a line of more than 1 MB".into())),
             Ok(_) | Err(RecvTimeoutError::Timeout) => Err(Failure::Late(self.timeout)),
             Err(RecvTimeoutError::Disconnected) => {
@@ -99,7 +104,7 @@ impl Process {
 
     /// Sends a last line, and closes its input.
     pub fn dismiss(&mut self, line: String) {
-        self.sent_at = Instant::now();
+        self.sent_at = self.stopwatch.elapsed();
         _ = self.requests.take().map(|requests| requests.try_send(line));
     }
 
@@ -115,14 +120,22 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        // Its output ends when it does.
-        let left = || GRACE.checked_sub(self.sent_at.elapsed()).filter(|_| self.requests.is_none());
-        while left().is_some_and(|left| self.lines.recv_timeout(left).is_ok()) {}
+        if self.requests.is_none() {
+            // Its output ends when it does.
+            let deadline = self.sent_at + GRACE;
+            while self.stopwatch.elapsed() < deadline
+                && self.stopwatch.receive(&self.lines, deadline).is_ok()
+            {}
+        }
         self.stop();
     }
 }
 
-fn read_lines(output: impl Read, inbox: &SyncSender<(Option<String>, Instant)>) {
+fn read_lines(
+    output: impl Read,
+    inbox: &SyncSender<(Option<String>, Duration)>,
+    stopwatch: &Stopwatch,
+) {
     let (mut output, mut bytes) = (BufReader::new(output), Vec::new());
     while output
         .by_ref()
@@ -132,7 +145,7 @@ fn read_lines(output: impl Read, inbox: &SyncSender<(Option<String>, Instant)>) 
     {
         let line = (bytes.len() <= LINE_LIMIT || bytes.ends_with(b"\n"))
             .then(|| String::from_utf8_lossy(&bytes).into_owned());
-        if inbox.send((line, Instant::now())).is_err() {
+        if inbox.send((line, stopwatch.elapsed())).is_err() {
             return;
         }
         bytes.clear();

@@ -3,6 +3,7 @@
 mod call;
 mod desk;
 mod search;
+mod stopwatch;
 mod timed;
 
 use std::{any::Any, time::Duration};
@@ -10,6 +11,7 @@ use std::{any::Any, time::Duration};
 pub use call::Call;
 pub(crate) use desk::{Desk, Line};
 pub use search::{Search, Strategy};
+pub use stopwatch::Stopwatch;
 pub use timed::Timed;
 
 use crate::runner::Outcome;

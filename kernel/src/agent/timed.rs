@@ -2,10 +2,10 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{fmt, thread};
 
-use super::{Agent, Call, Desk, Failure};
+use super::{Agent, Call, Desk, Failure, Stopwatch};
 use crate::runner::Outcome;
 use crate::{Contest, Judge};
 
@@ -16,7 +16,8 @@ pub struct Timed<R: Contest> {
     answers: Receiver<Answer<R>>,
     limit: Duration,
     watches: bool,
-    asked_at: Option<Instant>,
+    stopwatch: Stopwatch,
+    asked_at: Option<Duration>,
     /// Its late answer may yet arrive, and must not pass for the next.
     was_late: bool,
 }
@@ -28,21 +29,25 @@ enum Letter<R: Contest> {
 }
 
 /// The desk with the answer on it, and when that was given.
-type Answer<R> = Result<(Box<Desk<R>>, Instant), Failure>;
+type Answer<R> = Result<(Box<Desk<R>>, Duration), Failure>;
 
 impl<R: Contest<State: Send, Order: Send, Event: Send> + Send + 'static> Timed<R> {
     /// The agent, with `limit` for each answer. Time spent on events that it has yet to see counts.
+    /// Time for which the process is stopped, as by Ctrl-Z, does not.
     pub fn new(rules: &R, mut agent: impl Agent<R> + Send + 'static, limit: Duration) -> Self {
         let ((letters, inbox), (outbox, answers)) = (channel(), channel());
         let (rules, watches) = (rules.clone(), agent.watches());
+        let stopwatch = Stopwatch::start();
+        let agents_stopwatch = stopwatch.clone();
         thread::spawn(move || {
-            let served =
-                catch_unwind(AssertUnwindSafe(|| serve(&rules, &mut agent, &inbox, &outbox)));
+            let served = catch_unwind(AssertUnwindSafe(|| {
+                serve(&rules, &mut agent, &inbox, &outbox, &agents_stopwatch)
+            }));
             if let Err(failure) = served.unwrap_or_else(|panic| Err(Failure::from_panic(panic))) {
                 _ = outbox.send(Err(failure));
             }
         });
-        Timed { letters, answers, limit, watches, asked_at: None, was_late: false }
+        Timed { letters, answers, limit, watches, stopwatch, asked_at: None, was_late: false }
     }
 }
 
@@ -51,13 +56,14 @@ fn serve<R: Contest>(
     agent: &mut impl Agent<R>,
     inbox: &Receiver<Letter<R>>,
     outbox: &Sender<Answer<R>>,
+    stopwatch: &Stopwatch,
 ) -> Result<(), Failure> {
     let (judge, menu) = (&mut Judge::new(rules), &mut rules.menu());
     for letter in inbox {
         match letter {
             Letter::Act(state, mut desk) => {
                 agent.act(&mut Call { rules, state: &state, judge, menu, desk: &mut desk })?;
-                _ = outbox.send(Ok((desk, Instant::now())));
+                _ = outbox.send(Ok((desk, stopwatch.elapsed())));
             }
             Letter::Observe(state, event) => agent.observe(&state, &event)?,
             Letter::Leave(state, outcome) => agent.leave(&state, outcome.as_ref()),
@@ -69,7 +75,7 @@ fn serve<R: Contest>(
 // A letter fails only if the thread has ended, and the next answer then says why.
 impl<R: Contest> Agent<R> for Timed<R> {
     fn prepare(&mut self, call: &mut Call<'_, R>) {
-        self.asked_at = Some(Instant::now());
+        self.asked_at = Some(self.stopwatch.elapsed());
         _ = self.letters.send(Letter::Act(call.state.clone(), Box::new(call.desk.clone())));
     }
 
@@ -79,9 +85,10 @@ impl<R: Contest> Agent<R> for Timed<R> {
         } else if self.asked_at.is_none() {
             self.prepare(call);
         }
-        let asked_at = self.asked_at.take().unwrap_or_else(Instant::now);
-        match self.answers.recv_timeout(self.limit.saturating_sub(asked_at.elapsed())) {
-            Ok(Ok((desk, given_at))) if given_at - asked_at <= self.limit => *call.desk = *desk,
+        let asked_at = self.asked_at.take().unwrap_or_else(|| self.stopwatch.elapsed());
+        let deadline = asked_at.saturating_add(self.limit);
+        match self.stopwatch.receive(&self.answers, deadline) {
+            Ok(Ok((desk, given_at))) if given_at <= deadline => *call.desk = *desk,
             Ok(Ok(_)) | Err(RecvTimeoutError::Timeout) => {
                 self.was_late = true;
                 return Err(Failure::Late(self.limit));

@@ -1,5 +1,6 @@
 """The course's `adjudicator`."""
 
+import contextlib
 import ctypes
 import random
 import sys
@@ -10,7 +11,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from .. import Game
-from ..course import _protocol
+from ..course import _protocol, _stopwatch
 from . import config
 
 
@@ -45,10 +46,10 @@ class _Caller:
         _log("state", f"{method} of agent {id}: {items}")
         self.is_busy = True
         self.calls.put((id, method, (*items, tuple(history))))
-        try:
-            answer, error = self.answers.get(timeout=self.seconds)
-        except Empty:
+        reply = self.reply()
+        if reply is None:
             return None
+        answer, error = reply
         self.is_busy = False
         if error and len(self.errors) < 5 and error not in self.errors:
             self.errors.add(error)
@@ -57,6 +58,13 @@ class _Caller:
                 file=sys.stderr,
             )
         return answer
+
+    def reply(self) -> tuple[str, str | None] | None:
+        """The answer and its error, or `None` if they are late."""
+        for wait in _stopwatch.waits(self.seconds):
+            with contextlib.suppress(Empty):
+                return self.answers.get(timeout=wait)
+        return None
 
     def close(self) -> None:
         self.calls.put(None)

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import compat
-from . import _protocol
+from . import _protocol, _stopwatch
 
 
 class StartError(Exception):
@@ -62,7 +62,7 @@ class Pupil:
         try:
             if self.process:
                 self.pipe.send(request)
-                if self.pipe.poll(seconds):
+                if any(self.pipe.poll(wait) for wait in _stopwatch.waits(seconds)):
                     return self.pipe.recv()
         except (EOFError, OSError):
             pass
