@@ -1,7 +1,7 @@
 //! The variants that a request may name, and their maps. No name is ever taken for a path.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::{fs, path::Path};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,6 +9,7 @@ use boardjudge_diplomacy::{Atlas, Request, Variant};
 use boardjudge_kernel::record::Archive;
 use boardjudge_kernel::text::{excerpt, is_same_name};
 use boardjudge_monopoly::Edition;
+use serde::{Deserialize, Serialize};
 
 use crate::pictures;
 use crate::variants::{self, AnyVariant};
@@ -20,11 +21,84 @@ const MOST_MAPS_KEPT: usize = 6;
 pub(crate) struct Catalogue {
     /// Those that are not built in.
     own: Vec<AnyVariant>,
-    designers_maps: Vec<Arc<Atlas>>,
+    designers_maps: Vec<DesignersMap>,
     recent_maps: Mutex<VecDeque<Arc<Atlas>>>,
 }
 
+struct DesignersMap {
+    variant: Variant,
+    svg: String,
+    /// A worker makes it from the SVG when it first draws on it.
+    atlas: OnceLock<Arc<Atlas>>,
+}
+
+impl DesignersMap {
+    fn atlas(&self) -> Arc<Atlas> {
+        let read = || Atlas::from_svg(&self.variant, &self.svg).expect("it was read when added");
+        self.atlas.get_or_init(|| read().into()).clone()
+    }
+}
+
+/// A catalogue as it is sent to a worker process. The files may have changed since they were read.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredCatalogue {
+    own: Vec<StoredVariant>,
+    /// Each with its SVG.
+    designers_maps: Vec<(StoredVariant, String)>,
+}
+
+/// What a game file holds of a variant.
+#[derive(Serialize, Deserialize)]
+struct StoredVariant {
+    game: String,
+    texts: Vec<String>,
+    /// In JSON.
+    options: String,
+}
+
+impl StoredVariant {
+    fn of<R: Archive>(rules: &R) -> Result<StoredVariant> {
+        let (texts, options) = rules.store();
+        let options = serde_json::to_string(&options)?;
+        Ok(StoredVariant { game: R::GAME.into(), texts: texts.to_vec(), options })
+    }
+
+    fn restore<R: Archive>(&self) -> Result<R> {
+        Ok(R::restore(&self.texts, serde_json::from_str(&self.options)?)?)
+    }
+}
+
 impl Catalogue {
+    pub fn store(&self) -> Result<StoredCatalogue> {
+        let mut stored = StoredCatalogue { own: Vec::new(), designers_maps: Vec::new() };
+        for variant in &self.own {
+            stored.own.push(match variant {
+                AnyVariant::Diplomacy(variant) => StoredVariant::of(variant)?,
+                AnyVariant::Monopoly(edition) => StoredVariant::of(edition)?,
+            });
+        }
+        for map in &self.designers_maps {
+            stored.designers_maps.push((StoredVariant::of(&map.variant)?, map.svg.clone()));
+        }
+        Ok(stored)
+    }
+
+    pub fn restore(stored: StoredCatalogue) -> Result<Catalogue> {
+        let mut catalogue = Catalogue::default();
+        for variant in stored.own {
+            catalogue.add(if variant.game == Edition::GAME {
+                AnyVariant::Monopoly(variant.restore()?)
+            } else {
+                AnyVariant::Diplomacy(variant.restore()?)
+            });
+        }
+        for (variant, svg) in stored.designers_maps {
+            let map = DesignersMap { variant: variant.restore()?, svg, atlas: OnceLock::new() };
+            catalogue.designers_maps.push(map);
+        }
+        Ok(catalogue)
+    }
+
     pub fn add_folder(&mut self, folder: &Path) -> Result<()> {
         let paths = fs::read_dir(folder)
             .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
@@ -41,10 +115,8 @@ impl Catalogue {
                 "{}: there is a variant called {name:?} already",
                 path.display()
             );
-            if let AnyVariant::Diplomacy(variant) = &variant
-                && variant.map_file().is_some()
-            {
-                self.add_map(pictures::atlas(variant, None, &path)?);
+            if let AnyVariant::Diplomacy(variant) = &variant {
+                self.add_map(variant, None, &path)?;
             }
             self.add(variant);
         }
@@ -55,8 +127,14 @@ impl Catalogue {
         self.own.push(variant);
     }
 
-    pub fn add_map(&mut self, atlas: Atlas) {
-        self.designers_maps.push(atlas.into());
+    /// Adds the given map, or else the variant's own if that is beside the file that it came from.
+    pub fn add_map(&mut self, variant: &Variant, map: Option<&Path>, origin: &Path) -> Result<()> {
+        if let Some(path) = pictures::find_map(variant, map, origin) {
+            let (atlas, svg) = pictures::read_map(variant, &path)?;
+            let atlas = OnceLock::from(Arc::new(atlas));
+            self.designers_maps.push(DesignersMap { variant: variant.clone(), svg, atlas });
+        }
+        Ok(())
     }
 
     pub fn own(&self) -> &[AnyVariant] {
@@ -103,8 +181,11 @@ impl Catalogue {
     /// A game file holds its own copy of a variant, so maps are matched by the variants' texts.
     pub fn atlas(&self, variant: &Variant) -> Arc<Atlas> {
         let recent = || self.recent_maps.lock().unwrap_or_else(PoisonError::into_inner);
-        let suits = |atlas: &&Arc<Atlas>| atlas.variant().store().0 == variant.store().0;
-        let known = self.designers_maps.iter().chain(recent().iter()).find(suits).cloned();
+        let suits = |other: &Variant| other.store().0 == variant.store().0;
+        if let Some(map) = self.designers_maps.iter().find(|map| suits(&map.variant)) {
+            return map.atlas();
+        }
+        let known = recent().iter().find(|atlas| suits(atlas.variant())).cloned();
         known.unwrap_or_else(|| {
             let (atlas, mut recent) = (Arc::new(Atlas::new(variant)), recent());
             recent.push_front(atlas.clone());

@@ -27,6 +27,7 @@ mod render;
 pub mod replay;
 mod scenario_command;
 mod serve;
+mod signals;
 mod storage;
 mod table;
 mod tournament;
@@ -40,6 +41,7 @@ use std::{ffi::OsString, process::ExitCode};
 use clap::{CommandFactory, Parser};
 
 use crate::cli::{Cli, Command};
+pub use crate::serve::set_worker_command;
 
 /// How a command ended. Worse ends compare as greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,8 +61,11 @@ impl From<Status> for ExitCode {
 }
 
 /// Runs a command line, whose first item is the program's name.
+///
+/// `serve` and `view` start this program again as their workers; see [`set_worker_command`].
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Status {
     let result = match Cli::try_parse_from(args) {
+        _ if serve::is_worker() => serve::run_worker(),
         Ok(Cli { command: Command::Adjudicate(args) }) => adjudicate::run(&args),
         Ok(Cli { command: Command::Replay(args) }) => replay::command::run(&args),
         Ok(Cli { command: Command::Variant { task, json } }) => variant_command::run(&task, json),

@@ -17,21 +17,34 @@ pub(crate) fn map_beside(variant: &Variant, file: &Path) -> Option<PathBuf> {
 
 /// On the given map; or else on the variant's own, if that is beside the file that it came from.
 pub(crate) fn atlas(variant: &Variant, map: Option<&Path>, origin: &Path) -> Result<Atlas> {
-    let named = map_beside(variant, origin);
-    let path = match (map, &named) {
-        (Some(path), _) => path,
-        (None, Some(path)) if path.is_file() => path,
+    match find_map(variant, map, origin) {
+        Some(path) => Ok(read_map(variant, &path)?.0),
+        None => Ok(Atlas::new(variant)),
+    }
+}
+
+/// The file of the designer's map that [`atlas`] draws on, if there is one.
+pub(crate) fn find_map(variant: &Variant, map: Option<&Path>, origin: &Path) -> Option<PathBuf> {
+    match (map, map_beside(variant, origin)) {
+        (Some(path), _) => Some(path.to_owned()),
+        (None, Some(path)) if path.is_file() => Some(path),
         (None, Some(path)) => {
             diagnostics::warning(format_args!(
                 "the variant's map {} is not there, so one is made from its data; see --map",
                 path.display()
             ));
-            return Ok(Atlas::new(variant));
+            None
         }
-        (None, None) => return Ok(Atlas::new(variant)),
-    };
-    Atlas::from_svg(variant, &input::read_text(path, Atlas::SIZE_LIMIT)?)
-        .with_context(|| format!("{} is no map of {}", input::name(path), variant.name()))
+        (None, None) => None,
+    }
+}
+
+/// A designer's map, and its SVG.
+pub(crate) fn read_map(variant: &Variant, path: &Path) -> Result<(Atlas, String)> {
+    let svg = input::read_text(path, Atlas::SIZE_LIMIT)?;
+    let atlas = Atlas::from_svg(variant, &svg)
+        .with_context(|| format!("{} is no map of {}", input::name(path), variant.name()))?;
+    Ok((atlas, svg))
 }
 
 /// Where a picture is to go.

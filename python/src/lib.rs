@@ -36,6 +36,11 @@ mod _native {
     }
 
     #[pyfunction]
+    fn set_worker_command(program: OsString, args: Vec<OsString>) {
+        boardjudge::set_worker_command(program, args);
+    }
+
+    #[pyfunction]
     fn variants(py: Python) -> Vec<String> {
         py.detach(|| {
             let diplomacy =

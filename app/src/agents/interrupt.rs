@@ -6,6 +6,8 @@ use std::{process, sync::Once};
 use boardjudge_kernel::runner::Dealer;
 use boardjudge_kernel::{Choices, Rng};
 
+use crate::signals;
+
 static ADJOURNS: AtomicBool = AtomicBool::new(false);
 static HAS_COME: AtomicBool = AtomicBool::new(false);
 
@@ -13,7 +15,7 @@ static HAS_COME: AtomicBool = AtomicBool::new(false);
 pub(super) fn watch() {
     static HANDLER: Once = Once::new();
     HANDLER.call_once(|| {
-        _ = ctrlc::set_handler(|| {
+        _ = signals::on_interrupt(|| {
             if !ADJOURNS.load(Ordering::Relaxed) || HAS_COME.swap(true, Ordering::Relaxed) {
                 super::family::kill_all_and(|| process::exit(130));
             }

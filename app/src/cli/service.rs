@@ -20,7 +20,7 @@ pub(crate) struct Serve {
     #[arg(long, value_name = "DIR")]
     pub variants: Option<PathBuf>,
 
-    /// How many threads answer, and how many long requests run at once [default: one for each core]
+    /// How many threads answer, and how many requests of each length (short, unknown, long) run at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub workers: Option<u16>,
 

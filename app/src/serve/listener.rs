@@ -1,17 +1,17 @@
 //! Connections, and the limits that keep one client from spoiling the others' service.
 
-use std::convert::Infallible;
 use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
-use http_body_util::{BodyExt, LengthLimitError, Limited};
+use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
 use hyper::body::{Body, Bytes, Incoming};
+use hyper::http::request::Parts;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
-use hyper::{Request, StatusCode};
+use hyper::{Request, Response, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::server::graceful::GracefulShutdown;
 use tokio::io::AsyncWriteExt;
@@ -22,13 +22,18 @@ use tokio::time::{sleep, timeout};
 use tokio_io_timeout::TimeoutStream;
 
 use super::Site;
+use super::connection::Connection;
 use super::reply::{Refusal, Reply};
 use super::routes::Route;
+use super::workers::Workers;
+use crate::signals;
 
 const HEADER_BYTES: usize = 32 << 10;
 const BACKLOG: u32 = 1024;
 /// For how long a client that is being turned away may go on sending.
 const LINGER: Duration = Duration::from_secs(1);
+/// The status that is logged, as nginx does, for a client that left before its answer.
+const CLIENT_LEFT: u16 = 499;
 const BUSY: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\nretry-after: 1\r\n\
     content-type: text/plain\r\ncontent-length: 21\r\n\r\ntoo many connections\n";
 
@@ -36,13 +41,13 @@ pub(crate) struct Listener {
     runtime: Runtime,
     socket: TcpListener,
     site: Site,
+    workers: Workers,
     stop: Arc<Notify>,
 }
 
 struct Server {
     site: Site,
-    /// A permit for each long request that may run.
-    workers: Arc<Semaphore>,
+    workers: Workers,
     logs: bool,
 }
 
@@ -62,10 +67,12 @@ impl Listener {
             socket.bind(address).and_then(|()| socket.listen(BACKLOG))
         };
         let socket = listen().with_context(|| format!("cannot listen on {address}"))?;
+        // Now, so that no request waits for it.
+        site.godip();
         let stop = Arc::new(Notify::new());
         let signal = stop.clone();
-        ctrlc::set_handler(move || signal.notify_one())?;
-        Ok(Listener { runtime, socket, site, stop })
+        signals::on_interrupt(move || signal.notify_one())?;
+        Ok(Listener { runtime, socket, workers: Workers::new(&site)?, site, stop })
     }
 
     /// Prints the address of a path, and returns it.
@@ -76,10 +83,9 @@ impl Listener {
 
     /// Until an interrupt, after which requests that are under way may finish.
     pub fn serve(self, logs: bool) {
-        let Listener { runtime, socket, site, stop } = self;
+        let Listener { runtime, socket, site, workers, stop } = self;
         let limits = site.limits;
-        let server =
-            Arc::new(Server { site, workers: Semaphore::new(limits.workers).into(), logs });
+        let server = Arc::new(Server { site, workers, logs });
         let [seats, porch] =
             [limits.connections, BACKLOG as usize].map(|it| Arc::new(Semaphore::new(it)));
         let (mut http, shutdown) = (http1::Builder::new(), GracefulShutdown::new());
@@ -107,11 +113,12 @@ impl Listener {
                     continue;
                 };
                 _ = stream.set_nodelay(true);
-                let (mut stream, server) = (TimeoutStream::new(stream), server.clone());
+                let socket = Connection::new(stream);
+                let mut stream = TimeoutStream::new(socket.clone());
                 stream.set_write_timeout(Some(limits.timeout));
+                let server = server.clone();
                 let service = service_fn(move |request| {
-                    let server = server.clone();
-                    async move { Ok::<_, Infallible>(server.answer(request, client).await.0) }
+                    server.clone().answer(request, socket.clone(), client)
                 });
                 let connection =
                     shutdown.watch(http.serve_connection(TokioIo::new(Box::pin(stream)), service));
@@ -138,45 +145,61 @@ async fn turn_away(mut stream: TcpStream) {
 }
 
 impl Server {
-    async fn answer(self: Arc<Self>, request: Request<Incoming>, client: SocketAddr) -> Reply {
-        let (began, (head, body)) = (self.logs.then(Instant::now), request.into_parts());
+    /// Fails if the client has left, which closes the connection.
+    async fn answer(
+        self: Arc<Self>,
+        request: Request<Incoming>,
+        connection: Connection,
+        client: SocketAddr,
+    ) -> io::Result<Response<Full<Bytes>>> {
+        let began = self.logs.then(Instant::now);
+        let (head, body) = request.into_parts();
         let route = Route::of(&head.method, &head.uri);
         let dress = route.dress();
-        let reply = dress(self.clone().work(route, body).await);
+        let reply = self.work(route, &head, body, &connection).await.transpose().map(dress);
         if let Some(began) = began {
+            let (status, bytes) = match &reply {
+                Some(Reply(response)) => (response.status().as_u16(), response.body().len()),
+                None => (CLIENT_LEFT, 0),
+            };
             let line = format!(
-                "{} {} {} {:?} {} {} {:.1} ms\n",
+                "{} {} {} {:?} {status} {bytes} {:.1} ms\n",
                 httpdate::fmt_http_date(SystemTime::now()),
                 client.ip(),
                 head.method,
                 head.uri.path(),
-                reply.0.status().as_u16(),
-                reply.0.body().size_hint().lower(),
                 began.elapsed().as_secs_f64() * 1e3
             );
             _ = io::stderr().write_all(line.as_bytes());
         }
-        reply
+        let Reply(response) = reply.ok_or(io::ErrorKind::ConnectionAborted)?;
+        Ok(response.map(Full::new))
     }
 
-    async fn work(self: Arc<Self>, route: Route, body: Incoming) -> Result<Reply, Refusal> {
+    /// `None` if the client has left.
+    async fn work(
+        &self,
+        route: Route,
+        head: &Parts,
+        body: Incoming,
+        connection: &Connection,
+    ) -> Result<Option<Reply>, Refusal> {
         let body = self.read(body).await?;
-        route.check_depth(&body)?;
-        if route.is_quick(body.len()) {
+        let Some(length) = route.job_length(body.len()) else {
             let reply = route.answer(&self.site, &body);
             if !body.is_empty() {
                 // The other waiting phases are judged first, and the answers leave together: taking turns
                 // with the network costs the processor's caches, and a wake-up of the reader each time.
                 tokio::task::yield_now().await;
             }
-            return reply;
+            return reply.map(Some);
+        };
+        // The future is large, and the requests that need no worker should not pay for moving it.
+        let job = Box::pin(self.workers.answer(&head.method, &head.uri, body, length));
+        tokio::select! {
+            reply = job => reply.map(Some),
+            () = connection.client_left() => Ok(None),
         }
-        let busy =
-            || Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "all workers are busy; try again");
-        let turn = timeout(self.site.limits.timeout, self.workers.clone().acquire_owned());
-        let turn = turn.await.map_err(|_| busy())?.map_err(|_| busy())?;
-        let work = tokio::task::spawn_blocking(move || (route.answer(&self.site, &body), turn).0);
-        work.await.map_err(|error| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, error))?
     }
 
     async fn read(&self, mut body: Incoming) -> Result<Bytes, Refusal> {

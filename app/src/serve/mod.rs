@@ -1,17 +1,24 @@
 //! `boardjudge serve`. It keeps nothing from one request to the next but maps that it has drawn.
 
 mod api;
+mod connection;
 mod godip;
+mod jobs;
 mod listener;
 mod reply;
 mod routes;
+mod workers;
 
-use std::{num::NonZeroUsize, thread, time::Duration};
+use std::{num::NonZeroUsize, sync::OnceLock, thread, time::Duration};
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 use self::godip::Godip;
+pub(crate) use self::jobs::is_worker;
+pub use self::jobs::set_worker_command;
 pub(crate) use self::listener::Listener;
+pub(crate) use self::workers::run_worker;
 use crate::Status;
 use crate::catalogue::Catalogue;
 use crate::cli::Serve;
@@ -20,12 +27,13 @@ use crate::viewer::Page;
 /// All that is served.
 pub(crate) struct Site {
     catalogue: Catalogue,
-    godip: Godip,
+    /// Made when it is first needed, since it loads many variants and most workers never need it.
+    godip: OnceLock<Godip>,
     page: Page,
     limits: Limits,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Limits {
     pub workers: usize,
     pub connections: usize,
@@ -35,7 +43,11 @@ pub(crate) struct Limits {
 
 impl Site {
     pub fn new(catalogue: Catalogue, page: Page, limits: Limits) -> Site {
-        Site { godip: Godip::new(&catalogue), catalogue, page, limits }
+        Site { godip: OnceLock::new(), catalogue, page, limits }
+    }
+
+    fn godip(&self) -> &Godip {
+        self.godip.get_or_init(|| Godip::new(&self.catalogue))
     }
 }
 

@@ -3,14 +3,13 @@
 use std::fmt::Display;
 
 use boardjudge_kernel::picture::Picture;
-use http_body_util::Full;
 use hyper::body::Bytes;
 use hyper::header::{self, HeaderName, HeaderValue};
 use hyper::{Response, StatusCode};
 use serde::Serialize;
 use serde_json::json;
 
-pub(super) struct Reply(pub Response<Full<Bytes>>);
+pub(super) struct Reply(pub Response<Bytes>);
 
 /// Why a request is not met.
 pub(super) struct Refusal(pub StatusCode, pub String);
@@ -47,7 +46,7 @@ impl<E: Into<anyhow::Error>> From<E> for Refusal {
 
 impl Reply {
     pub fn new(content_type: &'static str, body: impl Into<Bytes>) -> Reply {
-        Reply(Response::new(Full::new(body.into()))).with(header::CONTENT_TYPE, content_type)
+        Reply(Response::new(body.into())).with(header::CONTENT_TYPE, content_type)
     }
 
     pub fn empty(status: StatusCode) -> Reply {

@@ -5,6 +5,7 @@ use std::time::Instant;
 use hyper::{Method, StatusCode, Uri, header};
 use percent_encoding::percent_decode_str;
 
+use super::jobs::Length;
 use super::reply::{Refusal, Reply};
 use super::{Site, api};
 use crate::viewer;
@@ -86,18 +87,31 @@ impl Route {
         }
     }
 
-    /// Whether it can be answered on the thread that serves the connections.
-    pub fn is_quick(&self, body_bytes: usize) -> bool {
+    /// How long a worker is expected to take over it, or `None` if it needs no worker. That is only
+    /// for routes whose work is small whatever the request says, since it cannot be stopped.
+    pub fn job_length(&self, body_bytes: usize) -> Option<Length> {
+        let is_small = body_bytes <= QUICK_BYTES;
         match self {
-            Route::GodipResolve { with_options, .. } => !with_options && body_bytes <= QUICK_BYTES,
-            Route::GodipStart { with_options, .. } => !with_options,
-            Route::Api { .. } | Route::Film | Route::Analysis => false,
-            _ => true,
+            Route::Preflight
+            | Route::Health
+            | Route::GodipList
+            | Route::GodipStart { with_options: false, .. }
+            | Route::GodipMoved(_)
+            | Route::GodipUnknown
+            | Route::Page => None,
+            Route::GodipResolve { with_options: false, .. } if is_small => None,
+            Route::Api { path, query, .. } if path.ends_with("picture") => {
+                Some(if api::asks_for_large_png(query) { Length::Long } else { Length::Unknown })
+            }
+            Route::Api { .. } | Route::GodipStart { .. } | Route::GodipResolve { .. } => {
+                Some(if is_small { Length::Short } else { Length::Unknown })
+            }
+            Route::Film | Route::Analysis => Some(Length::Unknown),
         }
     }
 
     /// Serde counts the depth only of values that it keeps, and passes over the others.
-    pub fn check_depth(&self, json: &[u8]) -> Result<(), Refusal> {
+    fn check_depth(&self, json: &[u8]) -> Result<(), Refusal> {
         let (mut depth, mut bytes) = (0_usize, json.iter());
         // Most bodies have too few brackets to be worth a closer look.
         if matches!(self, Route::Film) || opening_brackets(json) <= MOST_DEPTH {
@@ -140,6 +154,7 @@ impl Route {
     }
 
     pub fn answer(self, site: &Site, body: &[u8]) -> Result<Reply, Refusal> {
+        self.check_depth(body)?;
         let studio = || viewer::Studio {
             catalogue: &site.catalogue,
             deadline: Instant::now().checked_add(site.limits.timeout),
@@ -147,12 +162,12 @@ impl Route {
         Ok(match self {
             Route::Preflight => Reply::empty(StatusCode::OK),
             Route::Health => Reply::new("text/plain; charset=utf-8", "ok\n"),
-            Route::GodipList => Reply::json_text(site.godip.list().to_owned()),
+            Route::GodipList => Reply::json_text(site.godip().list().to_owned()),
             Route::GodipStart { variant, with_options } => {
-                Reply::json_text(site.godip.desk(&variant)?.start(with_options))
+                Reply::json_text(site.godip().desk(&variant)?.start(with_options))
             }
             Route::GodipResolve { variant, with_options } => Reply::json_text(
-                site.godip
+                site.godip()
                     .desk(&variant)?
                     .resolve(body, with_options)
                     .map_err(Refusal::malformed)?,

@@ -23,7 +23,7 @@ use crate::game_file::AnyRecord;
 use crate::serve::{Limits, Listener, Site};
 use crate::storage::{Access, Destination, MayReplace, Output};
 use crate::variants::{self, AnyVariant};
-use crate::{Status, diagnostics, input, pictures, replay};
+use crate::{Status, diagnostics, input, replay};
 
 /// The viewer's own server has one user, who may open what any command opens.
 const LIMITS: Limits = Limits {
@@ -99,7 +99,7 @@ pub(crate) fn run(args: &View) -> Result<Status> {
         (Catalogue::default(), Page::default(), String::from("/ui"));
     let mut use_map = |variant: &Variant, origin: &Path| {
         let origin = args.foreign.variant.as_deref().map_or(origin, Path::new);
-        catalogue.add_map(pictures::atlas(variant, args.map.as_deref(), origin)?);
+        catalogue.add_map(variant, args.map.as_deref(), origin)?;
         if catalogue.find(variant.name()).is_err() {
             catalogue.add(AnyVariant::Diplomacy(variant.clone()));
         }

@@ -5,6 +5,8 @@ mod command;
 mod diplomacy;
 #[cfg(unix)]
 mod limits;
+#[cfg(target_os = "linux")]
+mod load;
 #[cfg(unix)]
 mod manual;
 #[cfg(unix)]
@@ -12,8 +14,12 @@ mod map_limits;
 mod master;
 mod monopoly;
 mod pictures;
+#[cfg(target_os = "linux")]
+mod processes;
 mod safety;
 mod service;
+#[cfg(target_os = "linux")]
+mod signals;
 
 use std::{fs, path::Path};
 

@@ -3,37 +3,43 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use crate::{Desk, run};
 
-struct Service {
-    child: Child,
-    address: String,
+pub(crate) struct Service {
+    pub child: Child,
+    pub address: String,
 }
 
 impl Service {
-    fn start(desk: &Desk, options: &str) -> Service {
+    pub fn start(desk: &Desk, options: &str) -> Service {
         let mut command = Command::new(env!("CARGO_BIN_EXE_boardjudge"));
         command
             .current_dir(desk.0.path())
             .args(["serve", "--port=0"])
             .args(options.split_whitespace());
+        Service::spawn(&mut command)
+    }
+
+    pub fn spawn(command: &mut Command) -> Service {
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let address =
-            line.split(' ').find_map(|word| word.strip_prefix("http://")).unwrap().to_owned();
+        let url = line.split_once("http://").unwrap().1;
+        let address = url.split([' ', '/']).next().unwrap().to_owned();
         Service { child, address }
     }
 
-    fn send(&self, text: &str) -> TcpStream {
+    pub fn send(&self, text: &str) -> TcpStream {
         let mut stream = TcpStream::connect(&self.address).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
         stream.write_all(text.as_bytes()).unwrap();
         stream
     }
 
-    fn ask(&self, request: &str, body: &str) -> (u16, String) {
+    pub fn ask(&self, request: &str, body: &str) -> (u16, String) {
         answer(self.send(&(head(request, body.len()) + body)))
     }
 
@@ -51,14 +57,14 @@ impl Drop for Service {
     }
 }
 
-fn head(request: &str, length: usize) -> String {
+pub(crate) fn head(request: &str, length: usize) -> String {
     format!(
-        "{request} HTTP/1.1\r\nhost: x\r\nconnection: close\r\ncontent-length: {length}\r\n\r\n"
+        "{request} HTTP/1.1\r\nhost: localhost\r\nconnection: close\r\ncontent-length: {length}\r\n\r\n"
     )
 }
 
 /// The status is 0 if the connection is closed without one.
-fn answer(mut stream: TcpStream) -> (u16, String) {
+pub(crate) fn answer(mut stream: TcpStream) -> (u16, String) {
     let mut bytes = Vec::new();
     _ = stream.read_to_end(&mut bytes);
     let text = String::from_utf8_lossy(&bytes);
@@ -212,7 +218,7 @@ fn a_request_under_way_is_answered_and_logged_before_the_end() {
 
     let mut service = Service::start(&Desk::new(), "");
     let mut slow = service.send(
-        &head("POST /api/v1/diplomacy/legal", 2).replace("host", "expect: 100-continue\r\nhost"),
+        &head("POST /api/v1/diplomacy/legal", 2).replace("host:", "expect: 100-continue\r\nhost:"),
     );
     slow.read_exact(&mut [0; "HTTP/1.1 100 Continue\r\n\r\n".len()]).unwrap();
     signal::kill(Pid::from_raw(service.child.id() as i32), signal::SIGTERM).unwrap();

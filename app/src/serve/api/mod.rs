@@ -21,6 +21,7 @@ use crate::variant_command;
 use crate::variants::AnyVariant;
 
 const WIDEST_PNG: u32 = 3000;
+const WIDEST_THUMBNAIL: u32 = 400;
 
 pub(super) fn answer(
     catalogue: &Catalogue,
@@ -115,6 +116,13 @@ fn check<R: Hosted>((game, receipt): (Record<R>, Receipt)) -> Result<Reply, Refu
 fn legal<R: Hosted>(game: &Record<R>) -> Reply {
     let legal = legal_orders(game.rules(), game.state(), game.rules().seats());
     Reply::json(&json!({ "legal": Value::from_iter(legal) }))
+}
+
+pub(super) fn asks_for_large_png(query: &str) -> bool {
+    match Format::of(query) {
+        Ok(Format::Png { width }) => width.is_none_or(|width| width > WIDEST_THUMBNAIL),
+        Ok(Format::Svg) | Err(_) => false,
+    }
 }
 
 enum Format {
