@@ -21,11 +21,11 @@ use tokio::sync::{Notify, Semaphore};
 use tokio::time::{sleep, timeout};
 use tokio_io_timeout::TimeoutStream;
 
-use super::Site;
 use super::connection::Connection;
 use super::reply::{Refusal, Reply};
 use super::routes::Route;
 use super::workers::Workers;
+use super::{Site, local};
 use crate::signals;
 
 const HEADER_BYTES: usize = 32 << 10;
@@ -184,6 +184,9 @@ impl Server {
         body: Incoming,
         connection: &Connection,
     ) -> Result<Option<Reply>, Refusal> {
+        if self.site.limits.is_local_only {
+            local::check(head)?;
+        }
         let body = self.read(body).await?;
         let Some(length) = route.job_length(body.len()) else {
             let reply = route.answer(&self.site, &body);

@@ -5,6 +5,7 @@ mod connection;
 mod godip;
 mod jobs;
 mod listener;
+mod local;
 mod reply;
 mod routes;
 mod workers;
@@ -39,6 +40,8 @@ pub(crate) struct Limits {
     pub connections: usize,
     pub body_bytes: usize,
     pub timeout: Duration,
+    /// Whether requests for other hosts, and from other sites' pages, are refused.
+    pub is_local_only: bool,
 }
 
 impl Site {
@@ -60,6 +63,7 @@ pub(crate) fn run(args: &Serve) -> Result<Status> {
         connections: args.max_connections as usize,
         body_bytes: 1 << 20,
         timeout: args.timeout,
+        is_local_only: false,
     };
     let listener = Listener::bind(
         (args.host, args.port).into(),

@@ -31,6 +31,7 @@ const LIMITS: Limits = Limits {
     connections: 64,
     body_bytes: 2 * SIZE_LIMIT,
     timeout: Duration::from_secs(120),
+    is_local_only: true,
 };
 
 /// Where films are made.

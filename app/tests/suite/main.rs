@@ -3,6 +3,7 @@
 mod agents;
 mod command;
 mod diplomacy;
+mod hosts;
 #[cfg(unix)]
 mod limits;
 #[cfg(target_os = "linux")]
