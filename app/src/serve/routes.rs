@@ -1,7 +1,5 @@
 //! Which path means what. Ours are `/api/`, `/ui` and `/health`, and all others are godip's.
 
-use std::time::Instant;
-
 use hyper::{Method, StatusCode, Uri, header};
 use percent_encoding::percent_decode_str;
 
@@ -157,7 +155,7 @@ impl Route {
         self.check_depth(body)?;
         let studio = || viewer::Studio {
             catalogue: &site.catalogue,
-            deadline: Instant::now().checked_add(site.limits.timeout),
+            is_posted: true,
         };
         Ok(match self {
             Route::Preflight => Reply::empty(StatusCode::OK),

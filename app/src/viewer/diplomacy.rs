@@ -20,8 +20,7 @@ impl Studio<'_> {
         for step in (since..=game.len())
             .filter(|&step| step == game.len() || game.orders_at(step).is_some())
         {
-            self.check_time()?;
-            if self.deadline.is_some() {
+            if self.is_posted {
                 limit_orders(
                     game.orders_at(step)
                         .into_iter()

@@ -9,7 +9,7 @@ mod page;
 use std::io::{Cursor, Read};
 use std::net::Ipv4Addr;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use boardjudge_diplomacy::Variant;
@@ -37,7 +37,8 @@ const LIMITS: Limits = Limits {
 /// Where films are made.
 pub(crate) struct Studio<'a> {
     pub catalogue: &'a Catalogue,
-    pub deadline: Option<Instant>,
+    /// Whether the game came in a request, so that the limit on a phase's orders applies.
+    pub is_posted: bool,
 }
 
 enum Subject {
@@ -81,14 +82,6 @@ impl Studio<'_> {
             Subject::History(text) => self.course_history(text),
         }
     }
-
-    fn check_time(&self) -> Result<()> {
-        ensure!(
-            self.deadline.is_none_or(|deadline| Instant::now() < deadline),
-            "this game is more work than one request may ask for; open it with `boardjudge view`"
-        );
-        Ok(())
-    }
 }
 
 pub(crate) fn run(args: &View) -> Result<Status> {
@@ -121,7 +114,7 @@ pub(crate) fn run(args: &View) -> Result<Status> {
                 "--map, --as, --pending and --private are for Diplomacy"
             );
         }
-        let film = Studio { catalogue: &catalogue, deadline: None }.film(
+        let film = Studio { catalogue: &catalogue, is_posted: false }.film(
             &subject,
             &args.sight,
             output.is_none(),
