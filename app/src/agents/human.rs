@@ -5,10 +5,11 @@ use std::{sync::mpsc, thread, time::Duration};
 
 use anyhow::Result;
 use boardjudge_kernel::runner::Outcome;
-use boardjudge_kernel::text::excerpt;
+use boardjudge_kernel::text::{excerpt, is_screen_control};
 use boardjudge_kernel::{Agent, Call, Failure, Mistake, Observer};
 
 use crate::games::{Hosted, Narrator};
+use crate::input;
 
 const LINE_LIMIT: u64 = 1 << 20;
 /// Longer lists of legal orders are shown only when asked for.
@@ -42,7 +43,7 @@ impl<R: Hosted> Human<R> {
                 out,
                 "{} says: {}",
                 rules.seat_name(message.from),
-                message.text.replace(char::is_control, " ")
+                message.text.replace(is_screen_control, " ")
             )?;
         }
         let is_first = !std::mem::replace(&mut self.is_welcomed, true);
@@ -68,7 +69,11 @@ impl<R: Hosted> Human<R> {
                 writeln!(out)?;
                 return Ok(Some(answer).filter(|answer| !answer.is_empty()));
             }
-            match String::from_utf8_lossy(&bytes).trim() {
+            let Ok(line) = input::text_of(&bytes) else {
+                writeln!(out, "That line is not UTF-8 text, and is left out.")?;
+                continue;
+            };
+            match line.trim() {
                 "" => return Ok(Some(answer)),
                 "quit" | "exit" => return Ok(None),
                 "help" => writeln!(out, "{}\n{COMMANDS}", R::INSTRUCTIONS)?,

@@ -25,7 +25,7 @@ pub(super) struct Process {
     /// `None` once its input is closed.
     requests: Option<SyncSender<String>>,
     /// Each line with the time at which it was whole; `None` for one that is too long.
-    lines: Receiver<(Option<String>, Duration)>,
+    lines: Receiver<(Option<Vec<u8>>, Duration)>,
     timeout: Duration,
     /// All times are read from this, so that a stop of the judge costs the agent nothing.
     stopwatch: Stopwatch,
@@ -87,7 +87,7 @@ impl Process {
     }
 
     /// Waits for the answer.
-    pub fn receive(&mut self) -> Result<String, Failure> {
+    pub fn receive(&mut self) -> Result<Vec<u8>, Failure> {
         if let Some(misdeed) = self.misdeed {
             return Err(Failure::Broken(misdeed.into()));
         }
@@ -133,7 +133,7 @@ impl Drop for Process {
 
 fn read_lines(
     output: impl Read,
-    inbox: &SyncSender<(Option<String>, Duration)>,
+    inbox: &SyncSender<(Option<Vec<u8>>, Duration)>,
     stopwatch: &Stopwatch,
 ) {
     let (mut output, mut bytes) = (BufReader::new(output), Vec::new());
@@ -143,8 +143,7 @@ fn read_lines(
         .read_until(b'\n', &mut bytes)
         .is_ok_and(|length| length > 0)
     {
-        let line = (bytes.len() <= LINE_LIMIT || bytes.ends_with(b"\n"))
-            .then(|| String::from_utf8_lossy(&bytes).into_owned());
+        let line = (bytes.len() <= LINE_LIMIT || bytes.ends_with(b"\n")).then(|| bytes.clone());
         if inbox.send((line, stopwatch.elapsed())).is_err() {
             return;
         }

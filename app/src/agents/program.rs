@@ -9,8 +9,8 @@ use boardjudge_kernel::{Agent, Call, Diagnostic, Failure, Fault, Mistake, Observ
 use serde_json::{Value, json};
 
 use super::{answer, process::Process};
-use crate::diagnostics;
 use crate::games::{Hosted, Narrator};
+use crate::{diagnostics, input};
 
 const PROTOCOL: u32 = 1;
 /// More wrong answers than this in one game are not shown.
@@ -102,9 +102,15 @@ impl<R: Hosted> Agent<R> for Program<R> {
             self.prepare(call);
         }
         self.is_asked = false;
-        let line = self.process.receive()?;
-        let line = line.trim_start_matches('\u{feff}').trim();
-        let fault = answer::follow(line, call).err();
+        let bytes = self.process.receive()?;
+        let (line, fault) = match input::text_of(&bytes) {
+            Ok(line) => {
+                let fault = answer::follow(line.trim(), call).err();
+                (line, fault)
+            }
+            Err(_) => (bytes.escape_ascii().to_string(), Some("this is not UTF-8 text".to_owned())),
+        };
+        let line = line.trim();
         self.bytes += if fault.is_some() { excerpt(line).len() } else { line.len() };
         if self.bytes > MOST_BYTES_A_GAME {
             return Err(Failure::Broken(format!(

@@ -1,6 +1,7 @@
 //! `boardjudge serve`. It keeps nothing from one request to the next but maps that it has drawn.
 
 mod api;
+mod body;
 mod connection;
 mod godip;
 mod jobs;

@@ -3,6 +3,7 @@
 use hyper::{Method, StatusCode, Uri, header};
 use percent_encoding::percent_decode_str;
 
+use super::body::json_of;
 use super::jobs::Length;
 use super::reply::{Refusal, Reply};
 use super::{Site, api};
@@ -10,8 +11,6 @@ use crate::viewer;
 
 /// A phase of this size is judged in less time than it takes to hand it to a worker.
 const QUICK_BYTES: usize = 32 << 10;
-
-const MOST_DEPTH: usize = 128;
 
 pub(super) enum Route {
     Preflight,
@@ -108,33 +107,6 @@ impl Route {
         }
     }
 
-    /// Serde counts the depth only of values that it keeps, and passes over the others.
-    fn check_depth(&self, json: &[u8]) -> Result<(), Refusal> {
-        let (mut depth, mut bytes) = (0_usize, json.iter());
-        // Most bodies have too few brackets to be worth a closer look.
-        if matches!(self, Route::Film) || opening_brackets(json) <= MOST_DEPTH {
-            return Ok(());
-        }
-        while let Some(byte) = bytes.next() {
-            match byte {
-                b'[' | b'{' if depth == MOST_DEPTH => {
-                    return Err(Refusal::malformed(format!(
-                        "JSON may be nested {MOST_DEPTH} deep at most"
-                    )));
-                }
-                b'[' | b'{' => depth += 1,
-                b']' | b'}' => depth = depth.saturating_sub(1),
-                b'"' => {
-                    while bytes.find(|byte| matches!(byte, b'"' | b'\\')) == Some(&b'\\') {
-                        bytes.next();
-                    }
-                }
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-
     pub fn dress(&self) -> Dress {
         match self {
             Route::Api { .. } => {
@@ -152,11 +124,7 @@ impl Route {
     }
 
     pub fn answer(self, site: &Site, body: &[u8]) -> Result<Reply, Refusal> {
-        self.check_depth(body)?;
-        let studio = || viewer::Studio {
-            catalogue: &site.catalogue,
-            is_posted: true,
-        };
+        let studio = || viewer::Studio { catalogue: &site.catalogue, is_posted: true };
         Ok(match self {
             Route::Preflight => Reply::empty(StatusCode::OK),
             Route::Health => Reply::new("text/plain; charset=utf-8", "ok\n"),
@@ -167,7 +135,7 @@ impl Route {
             Route::GodipResolve { variant, with_options } => Reply::json_text(
                 site.godip()
                     .desk(&variant)?
-                    .resolve(body, with_options)
+                    .resolve(json_of(body)?.as_bytes(), with_options)
                     .map_err(Refusal::malformed)?,
             ),
             Route::GodipMoved(path) => {
@@ -181,19 +149,13 @@ impl Route {
             }
             Route::GodipUnknown => Reply::empty(StatusCode::METHOD_NOT_ALLOWED),
             Route::Api { method, path, query } => {
-                api::answer(&site.catalogue, &method, &path, &query, body)?
+                api::answer(&site.catalogue, &method, &path, &query, &json_of(body)?)?
             }
             Route::Page => {
                 Reply::new("text/html; charset=utf-8", site.page.to_html(true)).unsniffed()
             }
             Route::Film => Reply::json(&studio().film_of_upload(body)?),
-            Route::Analysis => Reply::json(&studio().analyse(api::parse(body)?)?),
+            Route::Analysis => Reply::json(&studio().analyse(api::parse(&json_of(body)?)?)?),
         })
     }
-}
-
-/// Counted in bytes, a chunk at a time, so that the processor adds many at once.
-fn opening_brackets(json: &[u8]) -> usize {
-    let opens = |&byte: &u8| u8::from((byte == b'[') | (byte == b'{'));
-    json.chunks(128).map(|chunk| usize::from(chunk.iter().map(opens).sum::<u8>())).sum()
 }

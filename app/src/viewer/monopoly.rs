@@ -17,7 +17,6 @@ impl Studio<'_> {
         let (edition, painter) = (game.rules(), Painter::new(game.rules()).without_log());
         let mut film = blank(edition);
         for step in 0..=game.len() {
-            self.check_time()?;
             let mut scribe = Scribe { edition, entries: Vec::new() };
             if let Some(last) = step.checked_sub(1) {
                 let is_play = game.orders_at(last).is_some() || game.chance_at(last).is_some();
@@ -41,7 +40,6 @@ impl Studio<'_> {
         let edition = Adjudicator::new().edition();
         let (mut film, painter) = (blank(&edition), Painter::new(&edition).without_log());
         for moment in read_history(&edition, text)? {
-            self.check_time()?;
             let named = edition
                 .players()
                 .iter()

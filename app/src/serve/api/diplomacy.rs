@@ -14,7 +14,7 @@ pub(super) struct Asked {
 }
 
 impl Asked {
-    pub fn new(catalogue: &Catalogue, body: &[u8]) -> Result<Asked, Refusal> {
+    pub fn new(catalogue: &Catalogue, body: &str) -> Result<Asked, Refusal> {
         let request = parse(body)?;
         Ok(Asked { variant: catalogue.requested(&request)?, request })
     }

@@ -28,7 +28,7 @@ pub(super) fn answer(
     method: &Method,
     path: &str,
     query: &str,
-    body: &[u8],
+    body: &str,
 ) -> Result<Reply, Refusal> {
     let segments = Vec::from_iter(path.strip_prefix("/api/v1/").unwrap_or_default().split('/'));
     let named = |name| {
@@ -84,13 +84,12 @@ fn wrong_method(allowed: &'static str) -> Reply {
         .with(header::ALLOW, allowed)
 }
 
-pub(super) fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Refusal> {
-    let text = str::from_utf8(body).map_err(Refusal::malformed)?.trim_start_matches('\u{feff}');
+pub(super) fn parse<T: DeserializeOwned>(body: &str) -> Result<T, Refusal> {
     // Serde would take an array for the fields in sequence.
-    if !text.trim_start().starts_with('{') {
+    if !body.trim_start().starts_with('{') {
         return Err(Refusal::malformed("a request is a JSON object"));
     }
-    serde_json::from_str(text).map_err(Refusal::malformed)
+    serde_json::from_str(body).map_err(Refusal::malformed)
 }
 
 /// A game that begins in a request's position, with its orders pending.

@@ -44,7 +44,7 @@ pub(super) struct Asked {
 }
 
 impl Asked {
-    pub fn new(catalogue: &Catalogue, body: &[u8]) -> Result<Asked, Refusal> {
+    pub fn new(catalogue: &Catalogue, body: &str) -> Result<Asked, Refusal> {
         let request: Request = parse(body)?;
         limit_orders(request.options.iter().chain(&request.chance).map(String::as_str))?;
         let edition = house_rules(catalogue.monopoly(&request.variant)?, &request.options)?;
