@@ -254,7 +254,9 @@ fn a_new_variant_plays_at_once_and_its_faults_are_shown_in_the_right_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
     assert_eq!(run(&["variant", "new", &path("isles")], "").status, 0);
-    assert!(run(&["variant", "new", &path("isles")], "").err.contains("cannot create"));
+    assert!(
+        run(&["variant", "new", &path("isles")], "").err.contains("exists, and is not overwritten")
+    );
     assert!(
         run(&["variant", "check", &path("isles.ron")], "").out.starts_with("no faults in isles")
     );

@@ -117,7 +117,7 @@ fn a_variants_names_bring_no_control_to_the_screen() {
         "export g.json --format saved-game",
         "render g.json --chart",
     ] {
-        shown(&desk, line, i32::from(line.starts_with("orders")));
+        shown(&desk, line, 0);
     }
     assert!(shown(&desk, "show g.json --phase F1901M", 0).contains("North takes Market."));
 
@@ -213,7 +213,7 @@ fn tags_are_distinct_and_short() {
     };
     write(r#"(name: "Italy", tag: "b"), (name: "Belgium"), (name: "日本"), (name: "Ålborg")"#);
     let tags = Vec::from_iter(tags(&desk.ok("render --variant v.ron --start")));
-    assert_eq!(tags.join(" "), "1 A AUS B1 ENG FRA GER RUS TUR b");
+    assert_eq!(tags.join(" "), "1 A1 AUS B1 ENG FRA GER RUS TUR b");
     for (tag, fault) in [("fra", "already the tag"), ("ITAL", "cannot be"), ("", "cannot be")] {
         write(&format!(r#"(name: "Italy", tag: "{tag}")"#));
         assert!(desk.run("variant check v.ron").err.contains(fault), "{tag}");
@@ -299,7 +299,10 @@ fn a_map_whose_markers_have_no_commas_is_served_back_with_them() {
     let desk = Desk::new();
     let svg = desk.ok(&format!("render --variant RPS --map '{TESTDATA}/format-1/rps.svg'"));
     // That file's rings have a radius of 6.8, and this one begins at its left, with `m 298.2 42.0`.
-    assert_eq!(marked_place(&svg, "con"), Some((305.0, 42.0)));
+    // Its page of 760 units is drawn at 700.
+    let (x, y) = marked_place(&svg, "con").unwrap();
+    let scale = 700.0 / 760.0;
+    assert!((x - 305.0 * scale).hypot(y - 42.0 * scale) < 0.2, "{x}, {y}");
 }
 
 #[test]

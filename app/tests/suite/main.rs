@@ -3,6 +3,7 @@
 mod agents;
 mod command;
 mod diplomacy;
+mod history;
 mod hosts;
 #[cfg(unix)]
 mod limits;
@@ -18,9 +19,13 @@ mod pictures;
 #[cfg(target_os = "linux")]
 mod processes;
 mod safety;
+#[cfg(unix)]
+mod secrets;
 mod service;
 #[cfg(target_os = "linux")]
 mod signals;
+#[cfg(unix)]
+mod storage;
 
 use std::{fs, path::Path};
 

@@ -74,11 +74,8 @@ fn images_are_limited_by_their_pixels() {
     assert_refused(&image("jpeg", jpeg), &["embedded image of 16000 by 16000", "limit is 1 GB"]);
     assert_refused(&png(8000).repeat(40), &["images", "2,000 million pixels"]);
     assert_refused(&(png(8000) + &tenfold(2)), &["images", "2,000 million pixels"]);
-    let hidden = format!(
-        r#"<defs>{}</defs><filter id="f"><feImage href="{}"/></filter>"#,
-        png(24_000),
-        "#e0"
-    );
+    let hidden =
+        format!(r#"<filter id="f">{}</filter>"#, png(24_000).replace("<image", "<feImage"));
     assert_refused(
         &(hidden + r#"<rect width="9" height="9" filter="url(#f)"/>"#),
         &["24000 by 24000"],

@@ -10,13 +10,13 @@ use crate::Desk;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_boardjudge");
 
-fn start(desk: &Desk, line: &str) -> Child {
+pub(crate) fn start(desk: &Desk, line: &str) -> Child {
     let mut command = Command::new(PROGRAM);
     command.current_dir(desk.0.path()).args(shlex::split(line).unwrap());
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
-fn files(desk: &Desk) -> Vec<String> {
+pub(crate) fn files(desk: &Desk) -> Vec<String> {
     fs::read_dir(desk.0.path())
         .unwrap()
         .map(|entry| entry.unwrap().file_name().into_string().unwrap())

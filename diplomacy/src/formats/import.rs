@@ -35,10 +35,14 @@ impl SavedGame<'_> {
         else {
             return Err(ReplayError::Empty);
         };
-        let mut record = Record::starting_from(
-            variant,
-            first.position(variant, first.phase()?.ok_or(ReplayError::PlayAfterEnd)?, None)?,
-        );
+        let first_phase = match first.phase()? {
+            Some(phase) => phase,
+            // The game was ended before anything was judged.
+            None if phases.len() == 1 => variant.start().phase(),
+            None => return Err(ReplayError::PlayAfterEnd),
+        };
+        let mut record =
+            Record::starting_from(variant, first.position(variant, first_phase, None)?);
         let mut messages = Ok(());
         self.replay_watching(variant, |before, saved, after, differs| {
             messages = messages.clone().and_then(|()| keep_messages(&mut record, saved));

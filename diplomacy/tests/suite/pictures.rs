@@ -299,7 +299,7 @@ fn markup_in_names_stays_text() {
     ));
     let variant = variant.unwrap();
     let picture = Atlas::new(&variant).position(variant.start());
-    assert!(texts(&picture, "legend").contains(&"a<script>&amp;\"]]> ".to_owned()));
+    assert!(texts(&picture, "legend").contains(&"a<script>&amp;\"]]>".to_owned()));
     assert!(texts(&picture, "names").contains(&"<b>".to_owned()));
     assert!(!picture.to_svg().contains("<script"));
     assert!(picture.to_png(Some(200)).unwrap().starts_with(b"\x89PNG"));

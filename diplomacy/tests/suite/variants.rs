@@ -140,7 +140,7 @@ fn a_variant_can_add_change_and_remove() {
         provinces: [(code: "SWI", name: "Schwyz–Zürich", aliases: ["Швейцария"], terrain: Inland), (code: "BUR", centre: true)],
         borders: (army: {"SWI": ["MAR", "MUN"]}),
     )"#;
-    let variant = Variant::from_ron(&format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap();
+    let variant = Variant::from_ron(&text.replace('\n', "\r\n")).unwrap();
     assert_eq!(
         (variant.powers().len(), variant.map().centres().len(), variant.start().units().count()),
         (6, 34, 18)

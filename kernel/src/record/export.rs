@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::{Moderated, Record};
+use crate::text::is_screen_control;
 
 impl<R: Moderated> Record<R> {
     /// Each seat's score at the start, and after each year or turn.
@@ -89,7 +90,7 @@ fn escaped(text: &str) -> String {
         .flat_map(|c| {
             [
                 "\\`*_[]<>|#&~!".contains(c).then_some('\\'),
-                Some(if c.is_control() { ' ' } else { c }),
+                Some(if is_screen_control(c) { ' ' } else { c }),
             ]
         })
         .flatten()

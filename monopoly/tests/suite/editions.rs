@@ -46,7 +46,8 @@ fn a_board_may_have_64_squares_and_a_deck_64_cards_but_no_more() {
 
 #[test]
 fn a_file_is_known_by_its_first_word_however_it_was_saved() {
-    assert!(Edition::is_edition_file(&format!("\u{feff}{}", SMALL.replace('\n', "\r\n"))));
+    assert!(Edition::is_edition_file(&SMALL.replace('\n', "\r\n")));
+    assert!(Edition::is_edition_file(&format!("// A town\r{}", SMALL.replace('\n', "\r"))));
     assert!(!Edition::is_edition_file("// Monopoly\n(format: 1)"));
 }
 

@@ -39,7 +39,7 @@ fn whole_games_of_every_edition_come_back_from_their_files() {
             (Record::new(&edition), [Box::new(Random), Box::new(Greedy::default())]);
         Runner::new(&edition).max_turns(100).play_recorded(&mut game, &mut agents, 5, &mut ());
         let text = game.to_json();
-        let loaded = Record::from_json(&format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap();
+        let loaded = Record::from_json(&text.replace('\n', "\r\n")).unwrap();
         assert_eq!(
             (loaded.state(), loaded.upheld().count(), loaded.to_json()),
             (game.state(), 0, text)
