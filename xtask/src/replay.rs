@@ -67,6 +67,7 @@ pub fn run(filter: Option<&str>, corpus: &Corpus, table: &mut Table) -> Result<(
         match corpus.find(&format!("corpus/saved-games/{name}")) {
             Ok(path) => {
                 check_file(name, &path, Rulebook::GODIP, Some(games), table)?;
+                check_best_fit(&path, table)?;
                 if JUDGED_BY_THE_PACKAGE.contains(&stem(name)) {
                     check_file(name, &path, Rulebook::PYTHON_DIPLOMACY, Some(games), table)?;
                 }
@@ -123,6 +124,17 @@ fn check_file(
     let phases: usize = games.iter().map(|game| game.phases).sum();
     let differing: usize = games.iter().map(|game| game.mismatches.len()).sum();
     table.row(&suite).note = format!("{phases} phases, {differing} differ");
+    Ok(())
+}
+
+/// With no rulebook given, one is found that reproduces each record that is not wrong.
+fn check_best_fit(path: &Path, table: &mut Table) -> Result<()> {
+    for game in replay(path, &Options::default())? {
+        let left = game.better_fit.map_or(game.mismatches.len(), |better| better.mismatches);
+        let wrong = WRONG_RECORDS.iter().filter(|(id, _)| *id == game.game).count();
+        let failure = || format!("{} still differs in {left} phases", game.game);
+        table.check("replay, by the best fit", (left == wrong).then_some(()).ok_or_else(failure));
+    }
     Ok(())
 }
 

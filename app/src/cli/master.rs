@@ -33,7 +33,7 @@ pub(crate) enum Master {
     #[command(after_help = "Examples:
   boardjudge show game.json --as France --legal
   boardjudge show game.json --phase F1902M
-  boardjudge show games.jsonl.gz --game 10019 --history")]
+  boardjudge show games.jsonl.gz --game game-17 --history")]
     Show(Show),
 
     /// Take back the last step, whose orders are then pending again
@@ -59,7 +59,7 @@ pub(crate) enum Master {
     #[command(after_help = "Examples:
   boardjudge fork game.json other.json --phase F1903M
   boardjudge fork game.json backup.json --private
-  boardjudge fork games.jsonl.gz mine.json --game 10019")]
+  boardjudge fork games.jsonl.gz mine.json --game game-17")]
     Fork(Fork),
 
     /// Change the position: units, centres and the phase, or cash, deeds and tokens

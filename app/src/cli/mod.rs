@@ -41,7 +41,7 @@ pub(crate) enum Command {
     /// Judge saved Diplomacy games again and compare each position with the record
     #[command(after_help = "Examples:
   boardjudge replay --rules godip games.jsonl.gz more-games/
-  boardjudge replay games.jsonl.gz --game 10019 --phase S1901M --trace")]
+  boardjudge replay games.jsonl.gz --game game-17 --phase S1901M --trace")]
     Replay(Replay),
 
     #[command(flatten)]

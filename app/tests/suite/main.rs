@@ -18,6 +18,7 @@ mod monopoly;
 mod pictures;
 #[cfg(target_os = "linux")]
 mod processes;
+mod records;
 mod safety;
 #[cfg(unix)]
 mod secrets;
@@ -26,6 +27,7 @@ mod service;
 mod signals;
 #[cfg(unix)]
 mod storage;
+mod text;
 
 use std::{fs, path::Path};
 
@@ -111,5 +113,9 @@ impl Desk {
 
     fn write(&self, name: &str, text: &str) {
         fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    fn write_bytes(&self, name: &str, bytes: &[u8]) {
+        fs::write(self.0.path().join(name), bytes).unwrap();
     }
 }

@@ -70,7 +70,7 @@ fn diplomacy_game(secrets: Secrets) -> String {
     submit(
         &desk,
         "France",
-        &format!("A Bur - {} (then {france}undone)", ["Bel", "Mun"][secrets.france]),
+        &format!("A Bur - {} (for {france}undone)", ["Bel", "Mun"][secrets.france]),
     );
     desk.ok("next g.json --force \n undo g.json");
     let order = ["A Bur - Pic", "A Bur - Gas"][secrets.pending];

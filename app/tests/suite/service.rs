@@ -32,10 +32,10 @@ impl Service {
         Service { child, address }
     }
 
-    pub fn send(&self, text: &str) -> TcpStream {
+    pub fn send(&self, text: &(impl AsRef<[u8]> + ?Sized)) -> TcpStream {
         let mut stream = TcpStream::connect(&self.address).unwrap();
         stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
-        stream.write_all(text.as_bytes()).unwrap();
+        stream.write_all(text.as_ref()).unwrap();
         stream
     }
 

@@ -132,9 +132,12 @@ impl SavedPhase<'_> {
         // A winter of waivers has no results either, and changes nothing.
         let mut orders = self.orders.iter().flat_map(ByPower::lists).flat_map(|(_, orders)| orders);
         let has_waiver = orders.any(|order| &**order == "WAIVE");
+        // A draw takes dislodged units off the board. Had they been disbanded, the results would say so.
+        let mut units = self.state.units.pairs();
+        units.retain(|(_, unit)| self.results.is_none() || !unit.starts_with('*'));
         !has_results
             && !has_waiver
-            && self.state.units.pairs() == next.state.units.pairs()
+            && units == next.state.units.pairs()
             && self.state.centers.pairs() == next.state.centers.pairs()
     }
 

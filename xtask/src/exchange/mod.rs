@@ -5,7 +5,7 @@ use std::{fs, process::Command};
 use anyhow::Result;
 use boardjudge_diplomacy::formats::SavedGame;
 use boardjudge_diplomacy::formats::to_saved_game;
-use boardjudge_diplomacy::kernel::Seats;
+use boardjudge_diplomacy::kernel::record::Audience;
 use boardjudge_diplomacy::{Agent, Greedy, Random, Record, Runner, Variant};
 
 use crate::table::Table;
@@ -22,7 +22,7 @@ pub fn run(corpus: &Corpus, table: &mut Table) -> Result<()> {
     let games: Vec<_> =
         variants.cycle().zip(0..30).map(|(variant, seed)| played(&variant, seed)).collect();
     let texts: Vec<_> =
-        games.iter().map(|game| to_saved_game(game, Seats::NONE).to_string()).collect();
+        games.iter().map(|game| to_saved_game(game, Audience::GAME_MASTER).to_string()).collect();
     for (game, text) in games.iter().zip(&texts) {
         let back = SavedGame::from_json(text)?.to_record(game.rules())?;
         let is_whole = (back.state(), back.len(), back.messages().len(), back.upheld().count())
@@ -105,7 +105,7 @@ fn import(text: &str) -> Result<()> {
         game.upheld().count() == saved.replay(&variant)?.mismatches.len(),
         "other steps are upheld than differ"
     );
-    let back = SavedGame::from_json(&to_saved_game(&game, Seats::NONE).to_string())?
+    let back = SavedGame::from_json(&to_saved_game(&game, Audience::GAME_MASTER).to_string())?
         .to_record(&variant)?;
     anyhow::ensure!(back.state() == game.state() && !game.is_empty(), "it ends elsewhere");
     Ok(())
