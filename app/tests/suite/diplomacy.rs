@@ -251,7 +251,7 @@ fn a_province_answers_to_its_real_name_and_to_godips() {
             let sheet = format!("Units\n{power}: {unit}\nOrders\n{power}: {spelling} holds");
             let report = run(&["adjudicate", "--variant", variant, "-"], sheet);
             assert!(
-                report.out.contains(&format!("{unit} H [stands]")),
+                report.out.contains(&format!("{unit} H [stands]")) && report.err.is_empty(),
                 "{spelling}: {}",
                 report.err
             );
