@@ -44,7 +44,9 @@ OUTPUTS = {
     "text": lambda game: str(game) + repr(game) + game._repr_svg_(),
     "report": lambda game: [str(game.report()), repr(game.report().results), game.report().events],
     "explain": lambda game: [game.explain(), game.explain("France"), game.explain("Bre")],
-    "draw": lambda game: [it.to_svg() for it in (game.draw("S1901M"), game.draw(pending="Germany"))],
+    "draw": lambda game: [
+        it.to_svg() for it in (game.draw("S1901M"), game.draw(pending="Germany"))
+    ],
     "chart": lambda game: game.chart().to_svg(),
     "fork": lambda game: [game.fork().to_json(), game.fork("S1901M", with_orders=True).to_json()],
     "fork for a seat": lambda game: game.fork(seat="Germany", with_orders=True).to_json(),
@@ -63,7 +65,7 @@ def test_no_output_depends_on_another_seats_secret(name):
 def test_an_agent_is_told_no_other_seats_secret():
     def told(version):
         calls = []
-        spy = lambda call: calls.append([call.position, call.events, call.messages])  # noqa: E731
+        spy = lambda call: calls.append([call.position, call.events, call.messages])
         game = secretive(version)
         game.order("A Bur - Bel", replace=True)
         game.run({"Germany": spy}, others="greedy", seed=1, max_turns=2)
