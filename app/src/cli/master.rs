@@ -58,8 +58,8 @@ pub(crate) enum Master {
     /// Copy a game at any phase, without its secrets, to be played on separately
     #[command(after_help = "Examples:
   boardjudge fork game.json other.json --phase F1903M
-  boardjudge fork game.json backup.json --private
-  boardjudge fork games.jsonl.gz mine.json --game game-17")]
+  boardjudge fork game.json mine.json --private
+  boardjudge fork games.jsonl.gz one.json --game game-17")]
     Fork(Fork),
 
     /// Change the position: units, centres and the phase, or cash, deeds and tokens
