@@ -317,3 +317,20 @@ fn a_report_has_the_misorders_and_no_orders_that_were_sent_ahead() {
         );
     }
 }
+
+#[test]
+fn only_the_game_masters_fork_foretells_the_dice() {
+    let desk = Desk::new();
+    desk.ok("new g.json --variant monopoly-us --players Ann,Bob --seed 7
+         fork g.json public.json
+         fork g.json again.json
+         fork g.json anns.json --as Ann
+         fork g.json masters.json --private");
+    let [game, public, again, anns, masters] =
+        ["g", "public", "again", "anns", "masters"].map(|name| {
+            desk.ok(&format!("next {name}.json --force\n").repeat(8));
+            desk.json(&format!("show {name}.json --history"))["status"]["history"].clone()
+        });
+    assert!(masters == game && public == again);
+    assert!(public != game && anns != game);
+}

@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use serde_json::{Map, Value};
+
 use super::file::StepEntry;
 use super::{Archive, Record, Said, Written};
-use crate::{Seat, Seats};
-
-/// The metadata that a copy needs in order to be known and played on. The rest is the game master's.
-const PUBLIC_METADATA: [&str; 2] = ["id", "seed"];
+use crate::{Rng, Seat, Seats};
 
 /// Whom something is made for. The default is [everybody](Audience::EVERYBODY).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -123,8 +122,11 @@ impl<R: Archive> Record<R> {
                 }
             }
         }
-        let mut metadata = self.metadata.clone();
-        metadata.retain(|key, _| audience.is_game_master || PUBLIC_METADATA.contains(&&**key));
+        let metadata = if audience.is_game_master {
+            self.metadata.clone()
+        } else {
+            public_metadata(&self.metadata)
+        };
         let messages = self.messages.iter().filter(|said| self.hears(audience, said));
 
         // Every field is named, so that a new one is not copied until somebody has decided who sees it.
@@ -213,4 +215,18 @@ impl<R: Archive> Record<R> {
         audience.is_game_master
             || self.rules().find_seat(name).is_some_and(|seat| audience.seats.contains(seat))
     }
+}
+
+/// What a copy needs in order to be known and played on. The rest is the game master's.
+fn public_metadata(metadata: &Map<String, Value>) -> Map<String, Value> {
+    let mut public = Map::new();
+    if let Some(id) = metadata.get("id") {
+        public.insert("id".into(), id.clone());
+    }
+    // The game's own seed would foretell its dice. This one tells no more of it than a few throws do.
+    if let Some(seed) = metadata.get("seed").and_then(Value::as_u64) {
+        let mut rng = Rng::seeded(Rng::branch_seed(seed, u64::MAX));
+        public.insert("seed".into(), rng.below(u32::MAX as usize).into());
+    }
+    public
 }
