@@ -22,9 +22,13 @@ impl Sight {
         self.secrets.seat.is_none() && !self.secrets.private && !self.pending
     }
 
+    pub fn audience(&self, rules: &impl Contest) -> Result<Audience> {
+        let audience = self.secrets.audience(rules)?;
+        Ok(if self.pending { audience.with_pending_orders() } else { audience })
+    }
+
     pub fn view<R: Archive>(&self, game: &Record<R>) -> Result<View<R>> {
-        let audience = self.secrets.audience(game.rules())?;
-        Ok(game.view(if self.pending { audience.with_pending_orders() } else { audience }))
+        Ok(game.view(self.audience(game.rules())?))
     }
 }
 

@@ -8,7 +8,7 @@ use std::str::FromStr;
 use anyhow::{Result, anyhow, ensure};
 use boardjudge_kernel::agent::Strategy;
 use boardjudge_kernel::picture::Depicted;
-use boardjudge_kernel::text::{excerpt, listing};
+use boardjudge_kernel::text::{excerpt, lines, listing};
 use boardjudge_kernel::{Contest, Observer, Record, Runner, Seat, Seats, Turn};
 use boardjudge_monopoly::{Flow, ParseError, Verbosity};
 use serde_json::Value;
@@ -67,6 +67,11 @@ pub(crate) trait Hosted:
 
     /// What is asked: a kind, its particulars, and a `text`.
     fn question(&self, state: &Self::State) -> Value;
+}
+
+/// The changes in a text of edits, which stand a line or a semicolon apart.
+pub(crate) fn split_changes(text: &str) -> impl Iterator<Item = &str> {
+    lines(text).flat_map(|line| line.split(';')).map(str::trim).filter(|change| !change.is_empty())
 }
 
 pub(crate) fn seat_called(rules: &impl Contest, name: &str) -> Result<Seat> {

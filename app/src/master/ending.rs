@@ -70,7 +70,8 @@ fn table<R: Hosted>(
     mut columns: Vec<(String, Vec<f64>)>,
     is_json: bool,
 ) -> Result<()> {
-    let (rules, view) = (game.rules(), Overview::public(game));
+    let rules = game.rules();
+    let overview = Overview::public(game);
     let names: Vec<_> = rules.seats().iter().map(|seat| rules.seat_name(seat)).collect();
     columns.insert(
         0,
@@ -83,7 +84,7 @@ fn table<R: Hosted>(
         let scores = columns.iter().map(|(title, points)| {
             (title, Value::from_iter(names.iter().zip(points.iter().copied())))
         });
-        json!({ "scores": Value::from_iter(scores), "status": view.to_json()["status"] })
+        json!({ "scores": Value::from_iter(scores), "status": overview.to_json()["status"] })
     };
     let text = || {
         let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
@@ -104,7 +105,7 @@ fn table<R: Hosted>(
         format!(
             "{text}\n\n{}",
             if game.end().is_some() {
-                view.status()
+                overview.status()
             } else {
                 format!(
                     "The game goes on, and is scored as it stands at {}.\n",

@@ -27,9 +27,8 @@ pub(super) fn run(args: &Export) -> Result<()> {
     );
     let (text, kind, audience) = match (format, &game) {
         (Format::SavedGame, AnyRecord::Diplomacy(game)) => {
-            let view = args.sight.view(game)?;
-            let saved_game = to_saved_game(&view, view.audience());
-            (format!("{saved_game}\n"), Output::SavedGame, view.audience())
+            let audience = args.sight.audience(game.rules())?;
+            (format!("{}\n", to_saved_game(game, audience)), Output::SavedGame, audience)
         }
         (Format::SavedGame, AnyRecord::Monopoly(_)) => {
             bail!("a saved game is Diplomacy's; give --format csv or --format markdown")

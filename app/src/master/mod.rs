@@ -10,14 +10,13 @@ mod revision;
 use anyhow::{Result, ensure};
 use boardjudge_kernel::Record;
 use boardjudge_kernel::record::Audience;
-use boardjudge_kernel::text::lines;
 use serde_json::Value;
 
 pub(crate) use self::orders::{faults_json, receipt_json};
 pub(crate) use self::overview::Overview;
 use crate::cli::{Master, New, Source, Target};
 use crate::game_file::{AnyRecord, Origin, with_record};
-use crate::games::Hosted;
+use crate::games::{Hosted, split_changes};
 use crate::{Status, output};
 
 /// The key in a game file's metadata that holds the seed of its dice.
@@ -38,14 +37,8 @@ pub(crate) fn run(command: &Master) -> Result<Status> {
         Master::Amend(args) => revision::amend(args),
         Master::Fork(args) => revision::fork(args),
         Master::Edit(args) => {
-            let changes: Vec<_> = args
-                .changes
-                .iter()
-                .flat_map(|change| lines(change))
-                .flat_map(|line| line.split(';'))
-                .filter(|change| !change.trim().is_empty())
-                .map(str::trim)
-                .collect();
+            let changes: Vec<_> =
+                args.changes.iter().flat_map(|text| split_changes(text)).collect();
             ensure!(!changes.is_empty(), "there is no change to make");
             args.target.change(|game| with_record!(game, game => revision::edit(game, &changes)))
         }

@@ -37,13 +37,14 @@ pub(super) fn run(args: &Next) -> Result<Status> {
             done => done?,
         };
     with_record!(game, game => {
-        let (view, report) = (Overview::public(&game), game.report(first..game.len()));
+        let overview = Overview::public(&game);
+        let report = game.report(first..game.len());
         let json = || {
-            let mut json = view.to_json();
+            let mut json = overview.to_json();
             json["status"]["report"] = report.clone().into();
             json
         };
-        tell_saved(args.target.json, json, || format!("{report}{}{}", if report.is_empty() { "" } else { "\n" }, view.status()));
+        tell_saved(args.target.json, json, || format!("{report}{}{}", if report.is_empty() { "" } else { "\n" }, overview.status()));
     });
     Ok(Status::Done)
 }

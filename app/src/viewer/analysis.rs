@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use super::Studio;
 use super::diplomacy::seat_of;
-use crate::games::{limit_orders, seat_called};
+use crate::games::{limit_orders, seat_called, split_changes};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -79,12 +79,7 @@ impl Studio<'_> {
             Action::Order(text) => submit(&mut game, &text, Terms::default())?,
             Action::Withdraw(text) => _ = game.withdraw(None, &text)?,
             Action::Edit(text) => {
-                let changes = Vec::from_iter(
-                    lines(&text)
-                        .flat_map(|line| line.split(';'))
-                        .map(str::trim)
-                        .filter(|it| !it.is_empty()),
-                );
+                let changes: Vec<_> = split_changes(&text).collect();
                 limit_orders(changes.iter().copied())?;
                 game.edit(&changes)?;
             }
