@@ -252,3 +252,20 @@ fn a_page_for_mailing_holds_no_secret_and_replaces_no_other_file() {
     assert!(film("--as France").contains("not yet judged"));
     assert!(desk.run("view g.json -o g.json").err.contains("would be lost"));
 }
+
+#[test]
+fn a_thousands_separator_is_never_misread_in_a_position() {
+    let service = Service::start(&Desk::new(), "");
+    let ask = |cash: &str| {
+        let position = format!(r#"{{"players": {{"Ann": {{"cash": {cash}}}}}}}"#);
+        let request = format!(
+            r#"{{"variant": "monopoly-us", "players": ["Ann", "Bob"], "position": {position}}}"#
+        );
+        service.ask("POST /api/v1/monopoly/legal", &request)
+    };
+    let (status, body) = ask("1.500");
+    assert!(status == 400 && body.contains("write 1500 or 1.50"), "{status} {body}");
+    for cash in ["1500", "1.5", "1.50", "1500.000"] {
+        assert_eq!(ask(cash).0, 200, "{cash}");
+    }
+}

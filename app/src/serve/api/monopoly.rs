@@ -3,7 +3,7 @@
 use boardjudge_kernel::picture::Picture;
 use boardjudge_kernel::record::Receipt;
 use boardjudge_kernel::{Entries, Turn};
-use boardjudge_monopoly::{Edition, Painter, Position, Record, Setup};
+use boardjudge_monopoly::{Edition, Painter, Position, Record, Setup, check_json_sums};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
@@ -46,6 +46,7 @@ pub(super) struct Asked {
 impl Asked {
     pub fn new(catalogue: &Catalogue, body: &str) -> Result<Asked, Refusal> {
         let request: Request = parse(body)?;
+        check_json_sums(body).map_err(Refusal::malformed)?;
         limit_orders(request.options.iter().chain(&request.chance).map(String::as_str))?;
         let edition = house_rules(catalogue.monopoly(&request.variant)?, &request.options)?;
         let listed = request.position.as_ref().map_or(0, |setup| setup.players.len());
