@@ -77,7 +77,7 @@ fn game(args: &Render, record: AnyRecord, path: &Path) -> Result<Picture> {
     }
 }
 
-fn moment<R: Hosted>(args: &Render, game: &View<R>, artist: &R::Artist) -> Result<Picture> {
+fn moment<R: Hosted>(args: &Render, game: &View<R>, artist: &R::Renderer) -> Result<Picture> {
     if args.chart {
         return Ok(game.chart());
     }

@@ -20,14 +20,14 @@
 //!
 //! # Playouts
 //!
-//! A [`Judge`] advances a [`Position`] in place, and a [`Menu`] finds legal orders. Neither
+//! A [`Judge`] advances a [`Position`] in place, and a [`OrderGenerator`] finds legal orders. Neither
 //! allocates once it is warm.
 //!
 //! ```
-//! use boardjudge_diplomacy::{Judge, Menu, Orders, Rng, Variant};
+//! use boardjudge_diplomacy::{Judge, OrderGenerator, Orders, Rng, Variant};
 //!
 //! let variant = Variant::classical();
-//! let (mut judge, mut menu, mut orders) = (Judge::new(&variant), Menu::new(&variant), Orders::new());
+//! let (mut judge, mut menu, mut orders) = (Judge::new(&variant), OrderGenerator::new(&variant), Orders::new());
 //! let (mut position, mut rng) = (variant.start().clone(), Rng::seeded(1));
 //! while position.phase().year() <= 1910 && position.winner().is_none() {
 //!     orders.clear();
@@ -54,7 +54,6 @@
 mod agents;
 mod board;
 mod builder;
-mod contest;
 mod event;
 pub mod formats;
 mod game;
@@ -77,13 +76,14 @@ pub use board::{Location, Map, Province, Terrain, Unit, UnitKind};
 pub use boardjudge_kernel as kernel;
 pub use boardjudge_kernel::agent::{Random, Search};
 pub use boardjudge_kernel::{
-    Agent, Call, Diagnostic, Entries, Failure, Fault, Input, Observer, Rng, Runner, Seats, Span,
+    Agent, Call, Diagnostic, DiagnosticKind, Entries, Failure, Input, Observer, Rng, Runner, Seats,
+    Span,
 };
 pub use builder::{PositionBuilder, SetupError};
 pub use event::{Dislodgement, Event, Opponent, Outcome, Stance};
 pub use formats::{request::Answer, request::Request, setup::Setup};
 pub use game::Game;
-pub use legal::{LegalOrders, Menu};
+pub use legal::{LegalOrders, OrderGenerator};
 pub use order::{Order, Refusal};
 pub use phase::{ParsePhaseError, Phase, PhaseKind, Season};
 #[cfg(feature = "pictures")]

@@ -12,7 +12,6 @@ use crate::{Location, Province, Unit};
 ///
 /// Its layout in memory is for speed, and may change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 #[repr(u16, align(8))]
 pub enum Order {
     /// `A PAR H`

@@ -89,9 +89,9 @@ impl Rules for SealedBid {
 }
 
 impl Choices for SealedBid {
-    type Menu = ();
+    type OrderGenerator = ();
 
-    fn menu(&self) {}
+    fn order_generator(&self) {}
     fn list_orders(&self, table: &Table, seat: Seat, _: &mut ()) -> Vec<u8> {
         (0..=table.coins[seat.index()]).collect()
     }
@@ -121,8 +121,9 @@ impl Notation for SealedBid {
     }
     fn read_order(&self, _: &Table, _: Seat, text: &str) -> Result<u8, Diagnostic> {
         let span = Span::whole(text);
-        text.parse()
-            .map_err(|_| Diagnostic::new(Fault::Unreadable, span, "no bid", "write a number"))
+        text.parse().map_err(|_| {
+            Diagnostic::new(DiagnosticKind::Unreadable, span, "no bid", "write a number")
+        })
     }
     fn write_state(&self, table: &Table) -> Table {
         table.clone()

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use crate::text::{is_same_name, lines};
-use crate::{Choices, Diagnostic, Fault, Notation, Rules, Seat, Seats, Span};
+use crate::{Choices, Diagnostic, DiagnosticKind, Notation, Rules, Seat, Seats, Span};
 
 /// One order of a text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,9 +31,9 @@ impl<Order> Typed<Order> {
 /// An order that will not be followed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Mistake {
+pub struct RejectedOrder {
     /// Its words.
-    pub typed: String,
+    pub text: String,
     /// Why not, and a way out.
     pub diagnostic: Diagnostic,
 }
@@ -42,7 +42,7 @@ pub struct Mistake {
 ///
 /// The provided methods make plain words. A game with a notation of its own replaces them.
 pub trait Contest: Choices + Notation + Rules<Refusal: Display> {
-    /// How [volunteers](Rules::volunteers) are left in peace; `()` in a game that has none.
+    /// How [volunteers](Rules::optional_seats) are left in peace; `()` in a game that has none.
     type Alarms: Alarms<Self>;
 
     /// The seats that players take.
@@ -101,7 +101,7 @@ pub trait Contest: Choices + Notation + Rules<Refusal: Display> {
         refusal: &Self::Refusal,
     ) -> Diagnostic {
         let span = Span::whole(&self.write_order(order));
-        Diagnostic::new(Fault::Illegal, span, refusal.to_string(), "give a legal order")
+        Diagnostic::new(DiagnosticKind::Illegal, span, refusal.to_string(), "give a legal order")
     }
 }
 
@@ -113,7 +113,7 @@ pub(crate) fn stray<R: Contest>(
 ) -> Diagnostic {
     match (only, *author, order) {
         (Some(only), Some(author), _) => Diagnostic::new(
-            Fault::Illegal,
+            DiagnosticKind::Illegal,
             Span::whole(typed),
             format!("{} cannot order for {}", rules.seat_name(only), rules.seat_name(author)),
             "leave out the others' orders",
@@ -126,14 +126,14 @@ pub(crate) fn stray<R: Contest>(
 fn nobodys(typed: &str) -> Diagnostic {
     let span = Span::whole(typed);
     Diagnostic::new(
-        Fault::Illegal,
+        DiagnosticKind::Illegal,
         span,
         "it is no player's order",
         "put a player's name before it",
     )
 }
 
-/// Which [volunteers](Rules::volunteers) have asked not to be disturbed, and until when. A runner
+/// Which [volunteers](Rules::optional_seats) have asked not to be disturbed, and until when. A runner
 /// keeps this outside the state, since it changes no rule.
 pub trait Alarms<R: Rules>: Default {
     /// The next of these volunteers to be asked, unless all are asleep.

@@ -11,7 +11,8 @@ use crate::text::is_line_end;
 #[non_exhaustive]
 pub struct Diagnostic {
     /// The kind of mistake.
-    pub fault: Fault,
+    #[serde(rename = "fault")]
+    pub kind: DiagnosticKind,
     /// Where it is.
     #[serde(flatten)]
     pub span: Span,
@@ -24,12 +25,12 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// A diagnostic made of these parts.
     pub fn new(
-        fault: Fault,
+        kind: DiagnosticKind,
         span: Span,
         message: impl Into<String>,
         suggestion: impl Into<String>,
     ) -> Self {
-        Diagnostic { fault, span, message: message.into(), suggestion: suggestion.into() }
+        Diagnostic { kind, span, message: message.into(), suggestion: suggestion.into() }
     }
 }
 
@@ -46,7 +47,7 @@ impl std::error::Error for Diagnostic {}
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Fault {
+pub enum DiagnosticKind {
     /// It is no order at all.
     Unreadable,
     /// It has more than one legal reading.

@@ -313,7 +313,7 @@ fn apply<R: Rules>(
 }
 
 fn is_interjection<R: Rules>(rules: &R, state: &R::State, orders: &Submissions<R::Order>) -> bool {
-    !rules.volunteers(state).is_empty() && orders.by_seat().count() <= 1
+    !rules.optional_seats(state).is_empty() && orders.by_seat().count() <= 1
 }
 
 impl<R: Rules> Clone for History<R> {

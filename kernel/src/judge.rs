@@ -56,7 +56,7 @@ impl<R: Rules> Judge<R> {
     }
 
     /// Validates the orders and judges one phase with those that are legal. While chance is to
-    /// act, the state stays as it is unless they are all one [volunteer](Rules::volunteers)'s.
+    /// act, the state stays as it is unless they are all one [volunteer](Rules::optional_seats)'s.
     pub fn play(
         &mut self,
         state: &mut R::State,

@@ -42,7 +42,7 @@ pub fn check<R: Choices + Notation>(rules: &R, seed: u64, steps: usize) -> Resul
     let mut trial = Trial {
         history: History::new(rules),
         judge: Judge::new(rules),
-        menu: rules.menu(),
+        menu: rules.order_generator(),
         rng: Rng::seeded(seed),
         stale: Submissions::new(),
     };
@@ -52,7 +52,7 @@ pub fn check<R: Choices + Notation>(rules: &R, seed: u64, steps: usize) -> Resul
 struct Trial<R: Choices> {
     history: History<R>,
     judge: Judge<R>,
-    menu: R::Menu,
+    menu: R::OrderGenerator,
     rng: Rng,
     /// The previous orders, which by now are a fair source of illegal ones.
     stale: Submissions<R::Order>,
@@ -86,7 +86,7 @@ impl<R: Choices + Notation> Trial<R> {
 
     /// Now and then, a seat that may give orders before chance acts.
     fn volunteer(&mut self, rules: &R, state: &R::State) -> Option<Seat> {
-        let volunteers = rules.volunteers(state);
+        let volunteers = rules.optional_seats(state);
         volunteers.iter().nth(self.rng.below(1 + 2 * volunteers.len()))
     }
 
@@ -129,7 +129,7 @@ impl<R: Choices + Notation> Trial<R> {
         let stale = std::mem::replace(&mut self.stale, sampled.clone());
         let legal = self.judge.validate(state, &stale).accepted().clone();
         require!(
-            legal.iter().all(|(seat, _)| (seats | rules.volunteers(state)).contains(seat)),
+            legal.iter().all(|(seat, _)| (seats | rules.optional_seats(state)).contains(seat)),
             "only seats that are to act can order"
         );
         require!(

@@ -38,8 +38,8 @@ pub mod tournament;
 pub mod variant;
 
 pub use agent::{Agent, Call, Failure};
-pub use contest::{Alarms, Contest, Mistake, Typed};
-pub use diagnostic::{Diagnostic, Fault, Span};
+pub use contest::{Alarms, Contest, RejectedOrder, Typed};
+pub use diagnostic::{Diagnostic, DiagnosticKind, Span};
 pub use entries::Entries;
 pub use history::{History, Input};
 pub use judge::{Accepted, Judge, Refused, Verdicts};

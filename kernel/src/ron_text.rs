@@ -7,7 +7,7 @@ use ron::extensions::Extensions;
 use serde::Deserialize;
 
 use crate::text::{is_blank, is_line_end, lines};
-use crate::{Diagnostic, Fault, Span};
+use crate::{Diagnostic, DiagnosticKind, Span};
 
 /// The text with line ends that RON knows. With any other, a comment would swallow the lines after it.
 pub fn with_plain_line_ends(text: &str) -> Cow<'_, str> {
@@ -29,7 +29,7 @@ pub fn parse<'a, T: Deserialize<'a>>(text: &'a str, suggestion: &str) -> Result<
         typographic_fault(text, &error).unwrap_or_else(|| {
             let start = error.span.start;
             let span = Span { line: start.line, column: start.col, length: 0 };
-            Diagnostic::new(Fault::Unreadable, span, error.code.to_string(), suggestion)
+            Diagnostic::new(DiagnosticKind::Unreadable, span, error.code.to_string(), suggestion)
         })
     })
 }
@@ -72,7 +72,7 @@ fn typographic_fault(text: &str, error: &SpannedError) -> Option<Diagnostic> {
 
 fn curly_quote(span: Span) -> Diagnostic {
     let message = "this is a curly quote, which RON does not read";
-    Diagnostic::new(Fault::Unreadable, span, message, "write a straight one: \"")
+    Diagnostic::new(DiagnosticKind::Unreadable, span, message, "write a straight one: \"")
 }
 
 fn odd_space(c: char, span: Span) -> Diagnostic {
@@ -82,5 +82,10 @@ fn odd_space(c: char, span: Span) -> Diagnostic {
         _ => "a special space or an invisible character",
     };
     let message = format!("this is {name} (U+{:04X}), which RON does not read", u32::from(c));
-    Diagnostic::new(Fault::Unreadable, span, message, "replace each one with a plain space")
+    Diagnostic::new(
+        DiagnosticKind::Unreadable,
+        span,
+        message,
+        "replace each one with a plain space",
+    )
 }

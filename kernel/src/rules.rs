@@ -58,7 +58,7 @@ pub trait Rules: Clone {
 
     /// While chance is to act: the seats that may give orders first, though nothing waits for them.
     /// They do so one at a time, and need not pass.
-    fn volunteers(&self, _state: &Self::State) -> Seats {
+    fn optional_seats(&self, _state: &Self::State) -> Seats {
         Seats::NONE
     }
 
@@ -84,7 +84,7 @@ pub trait Rules: Clone {
 
     /// Judges exactly one phase, even an idle one, using defaults for whatever was not ordered.
     ///
-    /// While chance is to act it is called only with one [volunteer](Rules::volunteers)'s orders.
+    /// While chance is to act it is called only with one [volunteer](Rules::optional_seats)'s orders.
     /// It may be called once the game is over: whether to stop at a win is the caller's choice.
     fn advance(
         &self,
@@ -113,10 +113,10 @@ pub trait Rules: Clone {
 /// What the seats and chance may do: the basis of menus, playouts and the [laws](crate::laws).
 pub trait Choices: Rules {
     /// Working memory for listing and sampling.
-    type Menu;
+    type OrderGenerator;
 
     /// Fresh working memory, sized for these rules.
-    fn menu(&self) -> Self::Menu;
+    fn order_generator(&self) -> Self::OrderGenerator;
 
     /// Orders that the seat could give, each legal by itself. Where there is no end to them, as
     /// with trades, a selection will do.
@@ -124,7 +124,7 @@ pub trait Choices: Rules {
         &self,
         state: &Self::State,
         seat: Seat,
-        menu: &mut Self::Menu,
+        menu: &mut Self::OrderGenerator,
     ) -> Vec<Self::Order>;
 
     /// Adds a random, wholly legal submission for each of `seats`.
@@ -132,7 +132,7 @@ pub trait Choices: Rules {
         &self,
         state: &Self::State,
         seats: Seats,
-        menu: &mut Self::Menu,
+        menu: &mut Self::OrderGenerator,
         rng: &mut Rng,
         submissions: &mut Submissions<Self::Order>,
     );

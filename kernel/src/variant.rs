@@ -7,7 +7,7 @@ use serde::Deserialize;
 pub use crate::entries::Text;
 use crate::ron_text::{self, with_plain_line_ends};
 use crate::text::{excerpt, printable, range_in};
-use crate::{Diagnostic, Fault, Span};
+use crate::{Diagnostic, DiagnosticKind, Span};
 
 /// The most bytes that a variant file may have.
 pub const SIZE_LIMIT: usize = 8 << 20;
@@ -89,7 +89,8 @@ impl<'a> Sources<'a> {
         // With none, it is an empty file that is at fault.
         texts.extend(texts.is_empty().then(Named::default));
         let message = format!("a variant may be made of at most {MOST_TEXTS} files and changes");
-        let excess = Diagnostic::new(Fault::Illegal, Span::whole(""), message, "merge some");
+        let excess =
+            Diagnostic::new(DiagnosticKind::Illegal, Span::whole(""), message, "merge some");
         let faults = Vec::from_iter((texts.len() > MOST_TEXTS).then_some((0, excess)));
         texts.truncate(MOST_TEXTS);
         Sources { texts, faults: faults.into() }
@@ -142,9 +143,10 @@ impl<'a> Sources<'a> {
         let refuse = |(line, column), message: String, suggestion: &str| {
             let mut span = Span::whole("");
             (span.line, span.column) = (line, column);
-            self.faults
-                .borrow_mut()
-                .push((index, Diagnostic::new(Fault::Unreadable, span, message, suggestion)));
+            self.faults.borrow_mut().push((
+                index,
+                Diagnostic::new(DiagnosticKind::Unreadable, span, message, suggestion),
+            ));
             None
         };
         if text.len() > SIZE_LIMIT {
@@ -187,7 +189,7 @@ impl<'a> Sources<'a> {
                 self.texts.iter().enumerate().find_map(place).unwrap_or((0, Span::whole("")));
             self.faults
                 .borrow_mut()
-                .push((index, Diagnostic::new(Fault::Illegal, span, message, suggestion)));
+                .push((index, Diagnostic::new(DiagnosticKind::Illegal, span, message, suggestion)));
         }
     }
 

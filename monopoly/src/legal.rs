@@ -1,6 +1,6 @@
 //! Legal orders and fair chance: listing and sampling them.
 
-use boardjudge_kernel::{Choices, Rng, Seats, Submissions};
+use boardjudge_kernel::Rng;
 
 use crate::position::Stage;
 use crate::{
@@ -75,7 +75,7 @@ impl Edition {
     }
 
     /// One time in four a deal, if any is legal, and otherwise an answer.
-    fn random_order(
+    pub(crate) fn random_order(
         &self,
         position: &Position,
         player: Player,
@@ -97,7 +97,7 @@ impl Edition {
         rng.pick(orders.iter().copied()).unwrap_or(Order::Pass)
     }
 
-    fn random_draw(&self, position: &Position, rng: &mut Rng) -> Option<Chance> {
+    pub(crate) fn random_draw(&self, position: &Position, rng: &mut Rng) -> Option<Chance> {
         match position.stage {
             Stage::Draw(deck) => match position.piles.candidates(deck) {
                 [] => None,
@@ -112,7 +112,7 @@ impl Edition {
     }
 
     #[inline(always)]
-    fn random_throw(&self, position: &Position, rng: &mut Rng) -> Throw {
+    pub(crate) fn random_throw(&self, position: &Position, rng: &mut Rng) -> Throw {
         let both = rng.below(36) as u8;
         let speed = self.uses_speed_die(position).then(|| SpeedDie::FACES[rng.below(6)]);
         Throw { white: [1 + both / 6, 1 + both % 6], speed }
@@ -131,40 +131,4 @@ fn random_offer(position: &Position, player: Player, rng: &mut Rng) -> Option<Of
 
 /// Working memory for drawing orders by lot.
 #[derive(Debug)]
-pub struct Menu(Vec<Order>);
-
-impl Choices for Edition {
-    type Menu = Menu;
-
-    fn menu(&self) -> Menu {
-        Menu(Vec::new())
-    }
-
-    fn list_orders(&self, position: &Position, player: Player, _: &mut Menu) -> Vec<Order> {
-        self.legal_orders(position, player)
-    }
-
-    fn sample_orders(
-        &self,
-        position: &Position,
-        players: Seats,
-        Menu(menu): &mut Menu,
-        rng: &mut Rng,
-        orders: &mut Submissions<Order>,
-    ) {
-        for player in players.iter().filter(|&player| self.may_order(position, player)) {
-            orders.push(player, self.random_order(position, player, menu, rng));
-        }
-    }
-
-    #[inline(always)]
-    fn sample_chance(&self, position: &Position, rng: &mut Rng) -> Option<Chance> {
-        match position.stage {
-            _ if !position.asked.seats().is_empty() => None,
-            Stage::Throw | Stage::RentThrow { .. } | Stage::Opening { .. } => {
-                Some(Chance::Throw(self.random_throw(position, rng)))
-            }
-            _ => self.random_draw(position, rng),
-        }
-    }
-}
+pub struct OrderGenerator(pub(crate) Vec<Order>);

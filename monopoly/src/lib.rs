@@ -32,15 +32,13 @@
 //! like an index out of bounds, looking up another edition's id may panic.
 
 mod agents;
-mod alarms;
 mod board;
-mod contest;
 pub mod course;
 mod edition;
 mod event;
+mod game;
 mod landings;
 mod legal;
-mod moderation;
 mod money;
 mod order;
 #[cfg(feature = "pictures")]
@@ -60,13 +58,14 @@ pub use boardjudge_kernel as kernel;
 pub use boardjudge_kernel::VariantError;
 pub use boardjudge_kernel::agent::{Random, Search};
 pub use boardjudge_kernel::{
-    Agent, Call, Diagnostic, Entries, Failure, Fault, Input, Observer, Rng, Runner, Seats, Span,
+    Agent, Call, Diagnostic, DiagnosticKind, Entries, Failure, Input, Observer, Rng, Runner, Seats,
+    Span,
 };
 pub use edition::{Edition, PlayersError, SquareKind};
 pub use event::{Arrest, Event, Purpose, Reason, Release};
+pub use game::settle_auction;
 pub use landings::Landings;
-pub use legal::Menu;
-pub use moderation::knock_down;
+pub use legal::OrderGenerator;
 pub use money::Money;
 pub use order::{Bundle, Offer, Order};
 #[cfg(feature = "pictures")]

@@ -12,7 +12,6 @@ use crate::{JailCard, JailCards, Levels, Money, Player, Square, Squares};
 ///
 /// Its layout in memory is for speed, and may change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 #[repr(u64)]
 pub enum Order {
     /// `pass`: leave an auction, or make no deal. At any other question it means the default.

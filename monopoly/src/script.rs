@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use boardjudge_kernel::runner::Dealer;
+use boardjudge_kernel::runner::ChanceSource;
 use boardjudge_kernel::{Choices, Rng};
 
 use crate::position::Stage;
@@ -26,19 +26,24 @@ impl Script {
     }
 }
 
-impl Dealer<Edition> for &mut Script {
+impl ChanceSource<Edition> for &mut Script {
     fn seed(&self) -> u64 {
         self.seed
     }
 
-    fn deal(&mut self, edition: &Edition, position: &Position, rng: &mut Rng) -> Option<Chance> {
+    fn next_chance(
+        &mut self,
+        edition: &Edition,
+        position: &Position,
+        rng: &mut Rng,
+    ) -> Option<Chance> {
         match edition.sample_chance(position, rng)? {
             Chance::Throw(_) => self.throws.pop_front().map(Chance::Throw),
             other => Some(other),
         }
     }
 
-    fn is_spent(&self, position: &Position) -> bool {
+    fn should_stop(&self, position: &Position) -> bool {
         let begins_turn = match position.window {
             Some(window) => window.kind == WindowKind::BeforeTurn,
             None => {

@@ -8,7 +8,7 @@ mod answer;
 use std::{env, io, sync::LazyLock};
 
 use boardjudge_diplomacy::formats::SavedGame;
-use boardjudge_diplomacy::formats::{GodipDesk, import_map, to_saved_game};
+use boardjudge_diplomacy::formats::{GodipService, import_map, to_saved_game};
 use boardjudge_diplomacy::{Atlas, Request, Sheet, Variant};
 use boardjudge_kernel::agent::{Random, Strategy};
 use boardjudge_kernel::record::{Moderated, Terms};
@@ -19,7 +19,7 @@ static PARSER: LazyLock<String> = LazyLock::new(|| env::var("PARSER").expect("se
 static EUROPE: LazyLock<Variant> = LazyLock::new(Variant::classical);
 static US: LazyLock<Edition> = LazyLock::new(Edition::us);
 static PURE: LazyLock<Variant> = LazyLock::new(|| Variant::built_in("pure").unwrap());
-static GODIP: LazyLock<GodipDesk> = LazyLock::new(|| GodipDesk::new(&EUROPE));
+static GODIP: LazyLock<GodipService> = LazyLock::new(|| GodipService::new(&EUROPE));
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let europe = &*EUROPE;

@@ -6,7 +6,7 @@ use std::{sync::mpsc, thread, time::Duration};
 use anyhow::Result;
 use boardjudge_kernel::runner::Outcome;
 use boardjudge_kernel::text::{excerpt, is_screen_control};
-use boardjudge_kernel::{Agent, Call, Failure, Mistake, Observer};
+use boardjudge_kernel::{Agent, Call, Failure, Observer, RejectedOrder};
 
 use crate::games::{Hosted, Narrator};
 use crate::input;
@@ -83,7 +83,7 @@ impl<R: Hosted> Human<R> {
                 line => {
                     let longer = format!("{answer}{line}\n");
                     let faults = call.check(&longer);
-                    for Mistake { typed, diagnostic: fault, .. } in &faults {
+                    for RejectedOrder { text: typed, diagnostic: fault, .. } in &faults {
                         writeln!(
                             out,
                             "{:?}: {}; {}",

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{process, sync::Once};
 
-use boardjudge_kernel::runner::Dealer;
+use boardjudge_kernel::runner::ChanceSource;
 use boardjudge_kernel::{Choices, Rng};
 
 use crate::signals;
@@ -38,16 +38,16 @@ impl Interruptible {
     }
 }
 
-impl<R: Choices> Dealer<R> for Interruptible {
+impl<R: Choices> ChanceSource<R> for Interruptible {
     fn seed(&self) -> u64 {
         self.0
     }
 
-    fn deal(&mut self, rules: &R, state: &R::State, rng: &mut Rng) -> Option<R::Chance> {
+    fn next_chance(&mut self, rules: &R, state: &R::State, rng: &mut Rng) -> Option<R::Chance> {
         rules.sample_chance(state, rng)
     }
 
-    fn is_spent(&self, _: &R::State) -> bool {
+    fn should_stop(&self, _: &R::State) -> bool {
         has_come()
     }
 }

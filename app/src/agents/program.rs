@@ -5,7 +5,9 @@ use std::time::Duration;
 use anyhow::Result;
 use boardjudge_kernel::runner::Outcome;
 use boardjudge_kernel::text::excerpt;
-use boardjudge_kernel::{Agent, Call, Diagnostic, Failure, Fault, Mistake, Observer, Seats, Span};
+use boardjudge_kernel::{
+    Agent, Call, Diagnostic, DiagnosticKind, Failure, Observer, RejectedOrder, Seats, Span,
+};
 use serde_json::{Value, json};
 
 use super::{answer, process::Process};
@@ -47,7 +49,7 @@ impl<R: Hosted> Program<R> {
 
     fn request(&mut self, call: &mut Call<'_, R>) -> Value {
         let (rules, state) = (call.rules(), call.state());
-        let error = |Mistake { typed, diagnostic: fault, .. }: &Mistake| json!({ "order": &*excerpt(typed), "fault": fault.fault, "message": fault.message, "suggestion": fault.suggestion });
+        let error = |RejectedOrder { text: typed, diagnostic: fault, .. }: &RejectedOrder| json!({ "order": &*excerpt(typed), "fault": fault.kind, "message": fault.message, "suggestion": fault.suggestion });
         let message = |message: &boardjudge_kernel::agent::Message| json!({ "from": rules.seat_name(message.from), "to": self.names(message.to), "text": message.text });
         let mut request = json!({
             "type": "act",
@@ -72,7 +74,7 @@ impl<R: Hosted> Program<R> {
     }
 
     fn warn(&mut self, call: &Call<'_, R>) {
-        for Mistake { typed, diagnostic: fault, .. } in
+        for RejectedOrder { text: typed, diagnostic: fault, .. } in
             call.faults().iter().take(self.warnings_left)
         {
             self.warnings_left -= 1;
@@ -125,7 +127,7 @@ impl<R: Hosted> Agent<R> for Program<R> {
             );
             call.write_unreadable(
                 &typed,
-                Diagnostic::new(Fault::Unreadable, Span::whole(&typed), message, help),
+                Diagnostic::new(DiagnosticKind::Unreadable, Span::whole(&typed), message, help),
             );
         }
         Ok(())

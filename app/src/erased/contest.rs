@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Error, Result, ensure};
-use boardjudge_kernel::runner::{Dealer, Ending, Outcome};
+use boardjudge_kernel::runner::{ChanceSource, Ending, Outcome};
 use boardjudge_kernel::tournament::Fixture;
 use boardjudge_kernel::{Choices, Record, Rng};
 use serde::{Deserialize, Serialize};
@@ -63,16 +63,16 @@ pub struct Contest {
 #[derive(Clone, Copy)]
 struct Stoppable<'a>(u64, &'a dyn Fn() -> bool);
 
-impl<R: Choices> Dealer<R> for Stoppable<'_> {
+impl<R: Choices> ChanceSource<R> for Stoppable<'_> {
     fn seed(&self) -> u64 {
         self.0
     }
 
-    fn deal(&mut self, rules: &R, state: &R::State, rng: &mut Rng) -> Option<R::Chance> {
+    fn next_chance(&mut self, rules: &R, state: &R::State, rng: &mut Rng) -> Option<R::Chance> {
         rules.sample_chance(state, rng)
     }
 
-    fn is_spent(&self, _: &R::State) -> bool {
+    fn should_stop(&self, _: &R::State) -> bool {
         self.1()
     }
 }

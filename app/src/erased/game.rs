@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result, bail};
 use boardjudge_diplomacy::formats::to_saved_game;
 use boardjudge_diplomacy::{Report, Variant};
-use boardjudge_kernel::picture::{Depicted, Picture};
+use boardjudge_kernel::picture::{Draw, Picture};
 use boardjudge_kernel::record::{Archive, Terms};
 use boardjudge_kernel::text::excerpt;
 use boardjudge_kernel::{Contest, Record, Seat, Seats};
@@ -299,7 +299,7 @@ impl Game {
     ) -> Result<Drawing> {
         fn depict<R: Hosted>(
             game: &Record<R>,
-            artist: &R::Artist,
+            artist: &R::Renderer,
             phase: Option<&str>,
             revealed: &[String],
         ) -> Result<Picture> {
@@ -308,7 +308,7 @@ impl Game {
                 .map(|name| seat_called(game.rules(), name))
                 .collect::<Result<_>>()?;
             let steps = phase.map_or(Ok(game.len()..game.len() + 1), |phase| game.find(phase))?;
-            Ok(<R as Depicted>::depict(artist, &game.view(revealed), steps, revealed))
+            Ok(<R as Draw>::depict(artist, &game.view(revealed), steps, revealed))
         }
         let picture = match &self.record {
             AnyRecord::Monopoly(_) if map.is_some() => bail!("only Diplomacy has maps"),

@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use anyhow::{Result, anyhow, ensure};
 use boardjudge_kernel::agent::Strategy;
-use boardjudge_kernel::picture::Depicted;
+use boardjudge_kernel::picture::Draw;
 use boardjudge_kernel::text::{excerpt, lines, listing};
 use boardjudge_kernel::{Contest, Observer, Record, Runner, Seat, Seats, Turn};
 use boardjudge_monopoly::{Flow, ParseError, Verbosity};
@@ -18,11 +18,7 @@ use crate::cli::{RulesArgs, TableArgs};
 use crate::game_file::AnyRecord;
 
 pub(crate) trait Hosted:
-    Depicted
-    + Strategy<State: Send + Sync, Phase: Send + Sync, Event: Send + Sync>
-    + Send
-    + Sync
-    + 'static
+    Draw + Strategy<State: Send + Sync, Phase: Send + Sync, Event: Send + Sync> + Send + Sync + 'static
 {
     /// What a turn is called.
     const TURN: &str;
@@ -86,9 +82,12 @@ pub(crate) fn legal_orders<R: Contest>(
     state: &R::State,
     seats: Seats,
 ) -> Vec<(String, Vec<String>)> {
-    let able =
-        if let Turn::Seats(seats) = rules.turn(state) { seats } else { rules.volunteers(state) };
-    let mut menu = rules.menu();
+    let able = if let Turn::Seats(seats) = rules.turn(state) {
+        seats
+    } else {
+        rules.optional_seats(state)
+    };
+    let mut menu = rules.order_generator();
     let mut orders = |seat| {
         rules
             .list_orders(state, seat, &mut menu)

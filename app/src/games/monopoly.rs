@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use anyhow::{Result, anyhow, ensure};
-use boardjudge_kernel::{Diagnostic, Fault, Observer, Runner};
+use boardjudge_kernel::{Diagnostic, DiagnosticKind, Observer, Runner};
 use boardjudge_monopoly::{Edition, Event, Landings, Log, Position, Question, Record, Verbosity};
 use serde_json::{Value, json};
 
@@ -94,8 +94,8 @@ pub(crate) fn house_rules(edition: Edition, options: &[String]) -> Result<Editio
     }
     let rules: Vec<_> = options.iter().map(|rule| rule.replacen('=', ":", 1)).collect();
     // The advice on a fault of syntax is meant for a file.
-    let describe = |fault: &Diagnostic| match fault.fault {
-        Fault::Unreadable => fault.message.clone(),
+    let describe = |fault: &Diagnostic| match fault.kind {
+        DiagnosticKind::Unreadable => fault.message.clone(),
         _ => format!("{}; {}", fault.message, fault.suggestion),
     };
     edition.with_rules(&rules.join(",\n")).map_err(|error| {

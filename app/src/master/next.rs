@@ -4,7 +4,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use boardjudge_kernel::record::Terms;
 use boardjudge_kernel::text::listing;
 use boardjudge_kernel::{Record, Turn};
-use boardjudge_monopoly::knock_down;
+use boardjudge_monopoly::settle_auction;
 use serde_json::Value;
 
 use super::{Overview, SEED, tell_saved};
@@ -65,7 +65,7 @@ fn sell(game: &mut boardjudge_monopoly::Record, sale: &str) -> Result<usize> {
         .read_money(sum)
         .map_err(|fault| anyhow!("in --sold, {}; {}", fault.message, fault.suggestion))?;
     let first = game.len();
-    knock_down(game, winner, price)?;
+    settle_auction(game, winner, price)?;
     Ok(first)
 }
 
@@ -93,7 +93,7 @@ fn advance<R: Hosted>(game: &mut Record<R>, args: &Next) -> Result<usize> {
     if let Some(seed) = args.seed.or(game.metadata().get(SEED).and_then(Value::as_u64)) {
         while game.end().is_none()
             && game.history().turn() == Turn::Chance
-            && (game.len() == first || rules.volunteers(game.state()).is_empty())
+            && (game.len() == first || rules.optional_seats(game.state()).is_empty())
         {
             game.throw_by_seed(seed, &mut ())?;
         }

@@ -4,7 +4,7 @@ use annotate_snippets::Level;
 use anyhow::{Result, ensure};
 use boardjudge_diplomacy::Sheet;
 use boardjudge_kernel::record::{Receipt, Terms};
-use boardjudge_kernel::{Diagnostic, Mistake, Record, Span};
+use boardjudge_kernel::{Diagnostic, Record, RejectedOrder, Span};
 use serde_json::{Value, json};
 
 use super::{Overview, tell_saved};
@@ -34,7 +34,7 @@ pub(super) fn run(args: &Orders) -> Result<Status> {
         .faults
         .iter()
         .take(diagnostics::MOST_SHOWN + 1)
-        .map(|it| placed(&it.diagnostic, &it.typed, &text))
+        .map(|it| placed(&it.diagnostic, &it.text, &text))
         .collect();
     diagnostics::show(
         &Level::WARNING,
@@ -121,7 +121,7 @@ pub(crate) fn receipt_json<R: Hosted>(game: &Record<R>, receipt: &Receipt) -> Va
     })
 }
 
-pub(crate) fn faults_json(faults: &[Mistake]) -> Value {
-    let entry = |Mistake { typed, diagnostic: fault, .. }: &Mistake| json!({ "text": typed, "fault": fault.fault, "message": fault.message, "suggestion": fault.suggestion });
+pub(crate) fn faults_json(faults: &[RejectedOrder]) -> Value {
+    let entry = |RejectedOrder { text: typed, diagnostic: fault, .. }: &RejectedOrder| json!({ "text": typed, "fault": fault.kind, "message": fault.message, "suggestion": fault.suggestion });
     faults.iter().map(entry).collect()
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use boardjudge_diplomacy::Variant;
-use boardjudge_diplomacy::formats::GodipDesk;
+use boardjudge_diplomacy::formats::GodipService;
 use boardjudge_kernel::text::{excerpt, sentence};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -31,7 +31,7 @@ struct Listing {
 }
 
 pub(super) struct Godip {
-    entries: BTreeMap<String, (Variant, GodipDesk, Listing)>,
+    entries: BTreeMap<String, (Variant, GodipService, Listing)>,
     list: OnceLock<String>,
 }
 
@@ -50,12 +50,12 @@ impl Godip {
             AnyVariant::Monopoly(_) => None,
         });
         let entry = |(name, variant, listing): (_, Variant, _)| {
-            (name, (variant.clone(), GodipDesk::new(&variant), listing))
+            (name, (variant.clone(), GodipService::new(&variant), listing))
         };
         Godip { entries: own.chain(built_in).map(entry).collect(), list: OnceLock::new() }
     }
 
-    pub fn desk(&self, name: &str) -> Result<&GodipDesk, Refusal> {
+    pub fn desk(&self, name: &str) -> Result<&GodipService, Refusal> {
         let desk = self.entries.get(name).map(|(_, desk, _)| desk);
         desk.ok_or_else(|| Refusal::not_found(format!("Variant {:?} not found", excerpt(name))))
     }
@@ -70,7 +70,7 @@ impl Godip {
     }
 }
 
-fn describe(name: &str, variant: &Variant, desk: &GodipDesk, listing: &Listing) -> Value {
+fn describe(name: &str, variant: &Variant, desk: &GodipService, listing: &Listing) -> Value {
     let players = || variant.players().iter();
     let mut nations = Vec::from_iter(players().map(|power| variant.power_name(power)));
     nations.sort_by_key(|&nation| listing.nations.iter().position(|known| known == nation));

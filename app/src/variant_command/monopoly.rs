@@ -32,7 +32,7 @@ pub(crate) fn details(edition: &Edition) -> Value {
     let mut details = summary(edition);
     details["board"] = board(edition);
     details["decks"] = edition.decks().map(deck).collect();
-    details["rules"] = edition.departures().collect();
+    details["rules"] = edition.house_rules().collect();
     details
 }
 
@@ -81,7 +81,7 @@ fn group(edition: &Edition, square: Square) -> &str {
 
 pub(super) fn show(out: &mut impl Write, edition: &Edition) -> io::Result<()> {
     writeln!(out, "{}", headline(edition))?;
-    edition.departures().try_for_each(|rule| writeln!(out, "  - {rule}"))?;
+    edition.house_rules().try_for_each(|rule| writeln!(out, "  - {rule}"))?;
     writeln!(out, "\nSquares")?;
     for square in edition.squares() {
         let rents: Vec<_> = edition.rents(square).iter().map(ToString::to_string).collect();

@@ -2,9 +2,10 @@
 
 use anyhow::{Context, Result};
 use boardjudge_diplomacy::{
-    Agent, Answer, Location, Menu, Order, Power, Random, Record, Request, Runner, Search, Variant,
+    Agent, Answer, Location, Order, OrderGenerator, Power, Random, Record, Request, Runner, Search,
+    Variant,
 };
-use boardjudge_kernel::Mistake;
+use boardjudge_kernel::RejectedOrder;
 use boardjudge_kernel::record::{Audience, Terms, Written};
 use boardjudge_kernel::text::{excerpt, lines, sentence};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
@@ -95,14 +96,15 @@ impl Studio<'_> {
         let mut film = self.diplomacy(&game.view(Audience::GAME_MASTER), since)?;
         have.iter().for_each(|key| _ = film.parts.remove(key));
         film.file = Some(game.to_json());
-        let faults = faults.iter().map(|Mistake { typed, diagnostic: fault, .. }| {
-            format!(
-                "{:?}: {} {}",
-                excerpt(typed),
-                sentence(&fault.message),
-                sentence(&fault.suggestion)
-            )
-        });
+        let faults =
+            faults.iter().map(|RejectedOrder { text: typed, diagnostic: fault, .. }| {
+                format!(
+                    "{:?}: {} {}",
+                    excerpt(typed),
+                    sentence(&fault.message),
+                    sentence(&fault.suggestion)
+                )
+            });
         Ok(
             json!({ "film": film, "since": since, "faults": Value::from_iter(faults), "board": board(&game) }),
         )
@@ -135,8 +137,9 @@ fn suggestion(game: &Record, power: Power) -> String {
 
 fn board(game: &Record) -> Value {
     let (variant, map, position) = (game.rules(), game.rules().map(), game.state());
-    let (mut menu, powers) =
-        (Menu::new(variant), || variant.players().iter().filter(|_| game.end().is_none()));
+    let (mut menu, powers) = (OrderGenerator::new(variant), || {
+        variant.players().iter().filter(|_| game.end().is_none())
+    });
     let legal = menu.of(position);
     let orders = powers()
         .flat_map(|power| legal.provinces(power))

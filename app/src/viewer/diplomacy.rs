@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use boardjudge_diplomacy::{Atlas, Power, Province, Record, Report, Rulebook, Ruling, Variant};
-use boardjudge_kernel::picture::Depicted;
+use boardjudge_kernel::picture::Draw;
 use boardjudge_kernel::record::View;
 use boardjudge_kernel::text::{excerpt, sentence};
 use serde_json::{Value, json};

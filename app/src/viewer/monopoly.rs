@@ -1,7 +1,7 @@
 //! A frame for each step of Monopoly in which something happened.
 
 use anyhow::Result;
-use boardjudge_kernel::picture::{Depicted, Picture};
+use boardjudge_kernel::picture::{Draw, Picture};
 use boardjudge_kernel::record::View;
 use boardjudge_kernel::text::sentence;
 use boardjudge_kernel::{Observer, Seats};

@@ -24,7 +24,7 @@ pub(crate) mod setup;
 
 pub(crate) use boardjudge_kernel::variant::Text;
 pub use export::to_saved_game;
-pub use godip::{GodipDesk, GodipError};
+pub use godip::{GodipError, GodipService};
 pub use map_file::{ImportError, import_map};
 pub use replay::{Mismatch, Replay, ReplayError};
 pub use saved_game::{SavedGame, SavedGameError};

@@ -5,7 +5,7 @@ mod lottery;
 mod routes;
 mod waterways;
 
-use boardjudge_kernel::{Choices, Rng, Seats};
+use boardjudge_kernel::{Rng, Seats};
 
 use self::listing::Listing;
 pub(crate) use self::lottery::Lottery;
@@ -17,10 +17,10 @@ use crate::{Order, Orders, PhaseKind, Position, Power, Province, Unit, Variant};
 /// yours allocate nothing.
 ///
 /// ```
-/// use boardjudge_diplomacy::{Menu, Rng, Variant};
+/// use boardjudge_diplomacy::{OrderGenerator, Rng, Variant};
 ///
 /// let variant = Variant::classical();
-/// let mut menu = Menu::new(&variant);
+/// let mut menu = OrderGenerator::new(&variant);
 /// let legal = menu.of(variant.start());
 /// let paris = variant.map().province("Paris").unwrap();
 ///
@@ -29,7 +29,7 @@ use crate::{Order, Orders, PhaseKind, Position, Power, Province, Unit, Variant};
 /// assert!(legal.list(paris).contains(&order));
 /// ```
 #[derive(Debug)]
-pub struct Menu {
+pub struct OrderGenerator {
     variant: Variant,
     waterways: Box<Waterways>,
     listing: Box<Listing>,
@@ -40,11 +40,11 @@ pub struct Menu {
     is_current: bool,
 }
 
-impl Menu {
+impl OrderGenerator {
     /// A menu for the positions of this variant.
-    pub fn new(variant: &Variant) -> Menu {
+    pub fn new(variant: &Variant) -> OrderGenerator {
         let map = variant.map();
-        Menu {
+        OrderGenerator {
             variant: variant.clone(),
             waterways: Box::new(Waterways::new(map)),
             listing: Box::new(Listing::new(map)),
@@ -166,7 +166,7 @@ impl Menu {
 /// An order is here exactly if validation would accept it, alone, and hand it back unchanged.
 #[derive(Clone, Copy, Debug)]
 pub struct LegalOrders<'a> {
-    menu: &'a Menu,
+    menu: &'a OrderGenerator,
     position: &'a Position,
 }
 
@@ -191,7 +191,8 @@ impl<'a> LegalOrders<'a> {
     /// Adds the orders for a province to a list of yours.
     #[inline]
     pub fn list_into(self, province: Province, orders: &mut Vec<Order>) {
-        let (Menu { variant, waterways, listing, .. }, position) = (self.menu, self.position);
+        let (OrderGenerator { variant, waterways, listing, .. }, position) =
+            (self.menu, self.position);
         let (Some(power), first) = (self.orderer(province), orders.len()) else { return };
         match position.occupant(province) {
             _ if position.phase().kind() != PhaseKind::Movement => {
@@ -255,7 +256,7 @@ impl<'a> LegalOrders<'a> {
 
     /// One of the orders for a province, each equally likely; `None` if it has none.
     pub fn pick(self, province: Province, rng: &mut Rng) -> Option<Order> {
-        let (Menu { variant, waterways, .. }, position, power) =
+        let (OrderGenerator { variant, waterways, .. }, position, power) =
             (self.menu, self.position, self.orderer(province)?);
         if position.phase().kind() != PhaseKind::Movement {
             let (mut seen, mut picked) = (0, None);
@@ -270,37 +271,5 @@ impl<'a> LegalOrders<'a> {
         };
         std::iter::repeat_with(|| lottery.draw(Board::new(variant, position), waterways, unit, rng))
             .find(|&order| variant.allows(position, power, order))
-    }
-}
-
-impl Choices for Variant {
-    type Menu = Menu;
-
-    fn menu(&self) -> Menu {
-        Menu::new(self)
-    }
-
-    fn list_orders(&self, position: &Position, power: Power, menu: &mut Menu) -> Vec<Order> {
-        let (legal, mut orders) = (menu.of(position), Vec::new());
-        legal.provinces(power).iter().for_each(|&province| legal.list_into(province, &mut orders));
-        // Each build site offers the same waiver.
-        orders.sort_unstable();
-        orders.dedup();
-        orders
-    }
-
-    fn sample_orders(
-        &self,
-        position: &Position,
-        powers: Seats,
-        menu: &mut Menu,
-        rng: &mut Rng,
-        orders: &mut Orders,
-    ) {
-        menu.sample(position, powers, rng, orders);
-    }
-
-    fn sample_chance(&self, _: &Position, _: &mut Rng) -> Option<Self::Chance> {
-        None
     }
 }

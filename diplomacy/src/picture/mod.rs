@@ -14,7 +14,7 @@ mod signs;
 
 use std::{fmt, ops::Range};
 
-use boardjudge_kernel::picture::{Colour, Depicted, Escaped, Picture};
+use boardjudge_kernel::picture::{Colour, Draw, Escaped, Picture};
 use boardjudge_kernel::{Diagnostic, Seats};
 use kurbo::{Circle, Point, Shape};
 
@@ -253,8 +253,8 @@ impl fmt::Debug for Atlas {
     }
 }
 
-impl Depicted for Variant {
-    type Artist = Atlas;
+impl Draw for Variant {
+    type Renderer = Atlas;
 
     fn colours(&self) -> Vec<Colour> {
         pieces::colours(self)

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use boardjudge_kernel::record::Written;
-use boardjudge_kernel::{Diagnostic, Fault};
+use boardjudge_kernel::{Diagnostic, DiagnosticKind};
 use serde::{Deserialize, Serialize};
 
 use super::Submission;
@@ -135,7 +135,7 @@ fn refused(facts: &Facts, submission: Submission) -> Ruling {
     let Submission { author, text, reading, .. } = submission;
     let diagnostic = reading.order.err();
     let is_unreadable =
-        diagnostic.as_ref().is_some_and(|diagnostic| diagnostic.fault == Fault::Unreadable);
+        diagnostic.as_ref().is_some_and(|diagnostic| diagnostic.kind == DiagnosticKind::Unreadable);
     let reason = diagnostic
         .as_ref()
         .map(|fault| format!("{} {}", sentence(&fault.message), sentence(&fault.suggestion)));

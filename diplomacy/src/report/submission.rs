@@ -1,7 +1,7 @@
 //! An order on its way from text to a ruling.
 
 use boardjudge_kernel::record::Written;
-use boardjudge_kernel::{Diagnostic, Fault, Refused, Seat, Span};
+use boardjudge_kernel::{Diagnostic, DiagnosticKind, Refused, Seat, Span};
 
 use crate::text::Reading;
 use crate::{Order, Position, Power, Refusal, SetupError, Variant};
@@ -46,7 +46,8 @@ impl Submission {
             Author::Unnamed => Reading::of(variant, position, None, text, lists_removals),
             Author::Unknown(name) => {
                 let SetupError { cause, remedy } = SetupError::unknown_power(variant, name);
-                let order = Err(Diagnostic::new(Fault::Illegal, Span::whole(text), cause, remedy));
+                let order =
+                    Err(Diagnostic::new(DiagnosticKind::Illegal, Span::whole(text), cause, remedy));
                 Reading { power: None, order, subject: None, refusal: None }
             }
         };
@@ -97,8 +98,12 @@ impl Submission {
         if let (None, Some(why), Ok(_)) =
             (&written.order, &written.refused, &submission.reading.order)
         {
-            submission.reading.order =
-                Err(Diagnostic::new(Fault::Illegal, submission.span, why, "it is left out"));
+            submission.reading.order = Err(Diagnostic::new(
+                DiagnosticKind::Illegal,
+                submission.span,
+                why,
+                "it is left out",
+            ));
         }
         submission
     }
@@ -121,7 +126,8 @@ impl Submission {
         if !self.text.starts_with(mark) {
             self.text = format!("{mark} {}", self.text);
         }
-        self.reading.order = Err(Diagnostic::new(Fault::Illegal, self.span, message, suggestion));
+        self.reading.order =
+            Err(Diagnostic::new(DiagnosticKind::Illegal, self.span, message, suggestion));
         self.reading.subject = None;
         self.reading.refusal = None;
         self.is_set_aside = true;
@@ -130,7 +136,11 @@ impl Submission {
     /// Whether it is no order at all, not even a garbled one for some unit.
     pub fn is_chatter(&self) -> bool {
         self.reading.subject.is_none()
-            && self.reading.order.as_ref().is_err_and(|fault| fault.fault == Fault::Unreadable)
+            && self
+                .reading
+                .order
+                .as_ref()
+                .is_err_and(|fault| fault.kind == DiagnosticKind::Unreadable)
     }
 
     /// The order, if it is legal by itself.

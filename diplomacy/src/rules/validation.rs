@@ -14,7 +14,7 @@ use crate::{
     Variant,
 };
 
-pub(super) fn validate(
+pub(crate) fn validate(
     variant: &Variant,
     position: &Position,
     power: Power,

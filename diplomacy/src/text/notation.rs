@@ -1,12 +1,7 @@
 //! The standard notation, which is that of the Python package `diplomacy`.
 
-use boardjudge_kernel::{Diagnostic, Notation};
-
 use super::excerpt;
-use crate::{
-    Location, Map, Order, Position, Power, Province, Setup, SetupError, Terrain, Unit, UnitKind,
-    Variant,
-};
+use crate::{Location, Map, Order, Province, SetupError, Terrain, Unit, UnitKind};
 
 impl Map {
     /// A unit in standard notation: `A PAR`, `F STP/SC`.
@@ -143,31 +138,5 @@ fn unit_kind(word: &str) -> Option<UnitKind> {
         "A" | "a" => Some(UnitKind::Army),
         "F" | "f" => Some(UnitKind::Fleet),
         _ => UnitKind::BOTH.into_iter().find(|kind| word.eq_ignore_ascii_case(&kind.to_string())),
-    }
-}
-
-impl Notation for Variant {
-    type Setup = Setup;
-    type SetupError = SetupError;
-
-    fn write_order(&self, order: &Order) -> String {
-        self.map().write_order(*order)
-    }
-
-    fn read_order(
-        &self,
-        position: &Position,
-        power: Power,
-        text: &str,
-    ) -> Result<Order, Diagnostic> {
-        Variant::read_order(self, position, power, text)
-    }
-
-    fn write_state(&self, position: &Position) -> Setup {
-        self.setup(position)
-    }
-
-    fn read_state(&self, setup: &Setup) -> Result<Position, SetupError> {
-        self.position(setup)
     }
 }

@@ -1,8 +1,8 @@
 //! Random boards that are thick with supports and convoys.
 
 use boardjudge_diplomacy::{
-    Menu, Order, Orders, Position, PositionBuilder, Power, Province, Rng, Terrain, Unit, UnitKind,
-    Variant,
+    Order, OrderGenerator, Orders, Position, PositionBuilder, Power, Province, Rng, Terrain, Unit,
+    UnitKind, Variant,
 };
 
 pub fn choose<T: Copy>(items: &[T], rng: &mut Rng) -> Option<T> {
@@ -34,7 +34,7 @@ pub fn crowd(variant: &Variant, size: usize, rng: &mut Rng) -> Position {
 /// Legal orders that mostly match: convoyed landings, attacks on the convoys, and supports for
 /// both sides from the very units that are landed on.
 pub fn tangle(variant: &Variant, position: &Position, rng: &mut Rng) -> Orders {
-    let mut menu = Menu::new(variant);
+    let mut menu = OrderGenerator::new(variant);
     let legal = menu.of(position);
     let mut idle: Vec<_> = position.units().map(|(_, unit)| legal.list(unit.province())).collect();
     idle.retain(|orders| !orders.is_empty());

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use boardjudge_diplomacy::kernel::laws;
 use boardjudge_diplomacy::{
-    Judge, Location, Map, Menu, Order, Orders, PhaseKind, Position, PositionBuilder, Power,
-    Province, Rng, Rulebook, Terrain, Unit, UnitKind, Variant,
+    Judge, Location, Map, Order, OrderGenerator, Orders, PhaseKind, Position, PositionBuilder,
+    Power, Province, Rng, Rulebook, Terrain, Unit, UnitKind, Variant,
 };
 use proptest::prelude::*;
 
@@ -41,7 +41,8 @@ fn conceivable(map: &Map, position: &Position, province: Province) -> Vec<Order>
 }
 
 fn check_agreement(variant: &Variant, position: &Position, rng: &mut Rng) {
-    let (mut judge, mut menu, mut alone) = (Judge::new(variant), Menu::new(variant), Orders::new());
+    let (mut judge, mut menu, mut alone) =
+        (Judge::new(variant), OrderGenerator::new(variant), Orders::new());
     let legal = menu.of(position);
     for power in variant.powers() {
         let own = position.units().chain(position.dislodged()).filter(|&(owner, _)| owner == power);
@@ -122,7 +123,7 @@ fn lists_agree_with_validation_among_ports_one_way_borders_and_restrictions() {
 fn lists_agree_with_validation_in_winters() {
     for variant in Variant::built_ins() {
         let (mut judge, mut menu, mut rng) =
-            (Judge::new(&variant), Menu::new(&variant), Rng::seeded(3));
+            (Judge::new(&variant), OrderGenerator::new(&variant), Rng::seeded(3));
         let (mut position, mut busy_winters) = (variant.start().clone(), 0);
         for _ in 0..500 {
             if busy_winters == 4 {
@@ -154,7 +155,7 @@ fn a_pick_is_uniform() {
     let variant = Variant::classical();
     let mut rng = Rng::seeded(5);
     let position = crowd(&variant, 25, &mut rng);
-    let mut menu = Menu::new(&variant);
+    let mut menu = OrderGenerator::new(&variant);
     let legal = menu.of(&position);
     for (_, unit) in position.units() {
         let count = legal.count(unit.province());
@@ -170,7 +171,7 @@ fn a_pick_is_uniform() {
 }
 
 fn convoys(variant: &Variant, position: &Position) -> BTreeSet<(Province, Province, Province)> {
-    let mut menu = Menu::new(variant);
+    let mut menu = OrderGenerator::new(variant);
     let legal = menu.of(position);
     let orders = legal.provinces(Power::new(0)).iter().flat_map(|&province| legal.list(province));
     orders
@@ -312,7 +313,12 @@ fn the_largest_map_is_played_with_a_fleet_in_every_sea() {
     let variant = Variant::from_ron(&archipelago(30, &[])).unwrap();
     assert_eq!(variant.map().provinces().len(), 1024);
     let (mut position, mut orders) = (flooded(&variant), Orders::new());
-    Menu::new(&variant).sample(&position, variant.players(), &mut Rng::seeded(1), &mut orders);
+    OrderGenerator::new(&variant).sample(
+        &position,
+        variant.players(),
+        &mut Rng::seeded(1),
+        &mut orders,
+    );
     assert_eq!(
         Judge::new(&variant).play(&mut position, &orders, &mut ()).accepted().orders().len(),
         1024
@@ -323,12 +329,12 @@ fn the_largest_map_is_played_with_a_fleet_in_every_sea() {
 fn what_a_menu_has_seen_before_changes_no_sample() {
     let variant = Variant::classical();
     let (mut judge, mut menu, mut position) =
-        (Judge::new(&variant), Menu::new(&variant), variant.start().clone());
+        (Judge::new(&variant), OrderGenerator::new(&variant), variant.start().clone());
     for seed in 0..60 {
         let (mut by_power, mut afresh) = (Orders::new(), Orders::new());
         for power in variant.powers() {
             menu.sample(&position, power.into(), &mut Rng::seeded(seed), &mut by_power);
-            Menu::new(&variant).sample(
+            OrderGenerator::new(&variant).sample(
                 &position,
                 power.into(),
                 &mut Rng::seeded(seed),
@@ -355,7 +361,7 @@ fn a_map_on_which_everything_borders_everything_is_listed_and_sampled() {
             powers: [(name: "Red", homes: ["P0"], units: ["A P0"]), (name: "Blue", homes: ["P1"], units: ["A P1"])])"#
     ))
     .unwrap();
-    let (mut menu, mut orders) = (Menu::new(&variant), Orders::new());
+    let (mut menu, mut orders) = (OrderGenerator::new(&variant), Orders::new());
     // A hold, 109 moves, a support to hold, and 108 supports to move.
     assert_eq!(menu.of(variant.start()).count(variant.map().province("P0").unwrap()), 219);
     menu.sample(variant.start(), variant.players(), &mut Rng::seeded(1), &mut orders);

@@ -1,7 +1,7 @@
 //! Positions are small, and a phase allocates nothing.
 
 use allocation_counter::measure;
-use boardjudge_diplomacy::{Judge, Menu, Orders, Position, Rng, Variant};
+use boardjudge_diplomacy::{Judge, OrderGenerator, Orders, Position, Rng, Variant};
 
 use crate::boards::{crowd, tangle};
 
@@ -16,7 +16,7 @@ fn a_classical_position_takes_at_most_512_bytes() {
 fn once_its_buffers_exist_a_phase_allocates_nothing() {
     for variant in Variant::built_ins() {
         let (mut judge, mut menu, mut orders) =
-            (Judge::new(&variant), Menu::new(&variant), Orders::new());
+            (Judge::new(&variant), OrderGenerator::new(&variant), Orders::new());
         let mut position = variant.start().clone();
         let mut rng = Rng::seeded(1);
         let boards: Vec<_> = (0..100).map(|_| crowd(&variant, 40, &mut rng)).collect();

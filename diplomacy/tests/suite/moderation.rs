@@ -219,7 +219,7 @@ proptest! {
     #[test]
     fn whatever_is_undone_or_amended_can_be_brought_back(seed: u64, moves in prop::collection::vec(0..6, 1..25)) {
         let variant = Variant::built_in("France vs Austria").unwrap();
-        let (mut game, mut rng, mut menu) = (Record::new(&variant), Rng::seeded(seed), variant.menu());
+        let (mut game, mut rng, mut menu) = (Record::new(&variant), Rng::seeded(seed), variant.order_generator());
         let mut seen = vec![game.state().clone()];
         for choice in moves {
             let step = rng.below(game.len() + 1);

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use boardjudge_diplomacy::kernel::picture::{Depicted, Picture};
+use boardjudge_diplomacy::kernel::picture::{Draw, Picture};
 use boardjudge_diplomacy::{
-    Atlas, Game, Location, Menu, Order, Orders, Province, Record, Rng, Variant,
+    Atlas, Game, Location, Order, OrderGenerator, Orders, Province, Record, Rng, Variant,
 };
 use roxmltree::Document;
 
@@ -258,7 +258,7 @@ fn random_games_are_drawn_as_sound_svg_and_the_classical_under_300_kb() {
             (Atlas::new(&variant), Game::new(&variant), Rng::seeded(4));
         for _ in 0..15 {
             let mut orders = Orders::new();
-            Menu::new(&variant).sample(
+            OrderGenerator::new(&variant).sample(
                 game.position(),
                 game.position().powers_to_order(),
                 &mut rng,

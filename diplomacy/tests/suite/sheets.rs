@@ -1,6 +1,6 @@
 //! Sheets of orders.
 
-use boardjudge_diplomacy::{Game, Menu, Orders, Rng, Sheet, Variant};
+use boardjudge_diplomacy::{Game, OrderGenerator, Orders, Rng, Sheet, Variant};
 
 use crate::{outcomes, puzzle};
 
@@ -109,7 +109,7 @@ fn a_puzzle_never_guesses_a_unit() {
 fn the_end_of_a_report_opens_the_next_sheet() {
     for variant in Variant::built_ins() {
         let (mut game, mut menu, mut rng) =
-            (Game::new(&variant), Menu::new(&variant), Rng::seeded(8));
+            (Game::new(&variant), OrderGenerator::new(&variant), Rng::seeded(8));
         for _ in 0..if variant.map().provinces().len() == 75 { 30 } else { 8 } {
             let mut orders = Orders::new();
             match game.phase().kind() {

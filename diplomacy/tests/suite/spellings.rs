@@ -1,6 +1,8 @@
 //! Orders as people write them, beyond those in `testdata/datc/order-spellings.ron`.
 
-use boardjudge_diplomacy::{Diagnostic, Fault, Menu, Position, Rng, Sheet, Variant};
+use boardjudge_diplomacy::{
+    Diagnostic, DiagnosticKind, OrderGenerator, Position, Rng, Sheet, Variant,
+};
 use proptest::prelude::*;
 
 use crate::boards::{choose, crowd};
@@ -25,7 +27,7 @@ fn read(sheet: &str, text: &str) -> Result<String, Diagnostic> {
 fn check(sheet: &str, expected: Result<&str, Fault>, texts: &[&str]) {
     for text in texts {
         assert_eq!(
-            read(sheet, text).as_deref().map_err(|diagnostic| diagnostic.fault),
+            read(sheet, text).as_deref().map_err(|diagnostic| diagnostic.kind),
             expected,
             "{text}"
         );
@@ -100,8 +102,8 @@ fn and_a_build() {
         &["Build StP (north coast)", "build a fleet on the north coast of St Petersburg"],
     );
     check(WINTER, Ok("WAIVE"), &["Waive build", "no builds", "RUS WVE"]);
-    check(WINTER, Err(Fault::Illegal), &["-A Mos"]);
-    check(WINTER, Err(Fault::Ambiguous), &["Build Sev", "Sevastopol"]);
+    check(WINTER, Err(DiagnosticKind::Illegal), &["-A Mos"]);
+    check(WINTER, Err(DiagnosticKind::Ambiguous), &["Build Sev", "Sevastopol"]);
 }
 
 #[test]
@@ -113,7 +115,11 @@ fn a_remark_is_dropped_only_if_it_cannot_change_the_order() {
         "A Par - Bur because I can",
     ];
     check(MOVEMENT, Ok("A PAR - BUR"), &harmless);
-    check(MOVEMENT, Err(Fault::Ambiguous), &["A Par - Bur (or Pic)", "A Par - Bur (A Par holds)"]);
+    check(
+        MOVEMENT,
+        Err(DiagnosticKind::Ambiguous),
+        &["A Par - Bur (or Pic)", "A Par - Bur (A Par holds)"],
+    );
     let doubtful = [
         "A Par - Bur (Pic)",
         "A Par - Bur (make that Gas)",
@@ -129,15 +135,15 @@ fn a_remark_is_dropped_only_if_it_cannot_change_the_order() {
         "A Par does not move to Bur",
         "F Bre - MAO - Gas",
     ];
-    check(MOVEMENT, Err(Fault::Unreadable), &doubtful);
-    check(MOVEMENT, Err(Fault::Illegal), &["A Gas S A Par (to Burgandy)"]);
+    check(MOVEMENT, Err(DiagnosticKind::Unreadable), &doubtful);
+    check(MOVEMENT, Err(DiagnosticKind::Illegal), &["A Gas S A Par (to Burgandy)"]);
 }
 
 #[test]
 fn table_talk_is_no_order() {
     check(
         MOVEMENT,
-        Err(Fault::Unreadable),
+        Err(DiagnosticKind::Unreadable),
         &[
             "",
             "I will not attack Burgundy",
@@ -151,7 +157,7 @@ fn table_talk_is_no_order() {
 #[test]
 fn the_kind_of_unit_tells_two_meanings_apart() {
     check(MOVEMENT, Ok("F TYS H"), &["F Tyr H", "Tyr holds"]);
-    check(MOVEMENT, Err(Fault::Illegal), &["A Tyr H"]);
+    check(MOVEMENT, Err(DiagnosticKind::Illegal), &["A Tyr H"]);
 }
 
 #[test]
@@ -227,7 +233,7 @@ proptest! {
         let (map, mut rng) = (variant.map(), Rng::seeded(seed));
         let position = crowd(&variant, 30, &mut rng);
         let (power, unit) = choose(&position.units().collect::<Vec<_>>(), &mut rng).unwrap();
-        let order = Menu::new(&variant).of(&position).pick(unit.province(), &mut rng).unwrap();
+        let order = OrderGenerator::new(&variant).of(&position).pick(unit.province(), &mut rng).unwrap();
 
         let short = map.write_order(order);
         let in_full = |word: &str| match word.split_once('/').unwrap_or((word, "")) {

@@ -3,14 +3,14 @@
 use std::fmt;
 
 use super::{Desk, Line, Message};
-use crate::{Contest, Diagnostic, Judge, Mistake, Rng, Seat, Seats, Turn};
+use crate::{Contest, Diagnostic, Judge, RejectedOrder, Rng, Seat, Seats, Turn};
 
 /// What an agent is asked, and where it puts its answer.
 pub struct Call<'a, R: Contest> {
     pub(crate) rules: &'a R,
     pub(crate) state: &'a R::State,
     pub(crate) judge: &'a mut Judge<R>,
-    pub(crate) menu: &'a mut R::Menu,
+    pub(crate) menu: &'a mut R::OrderGenerator,
     pub(crate) desk: &'a mut Desk<R>,
 }
 
@@ -33,7 +33,7 @@ impl<'a, R: Contest> Call<'a, R> {
         self.desk.seat
     }
 
-    /// Whether nothing waits for the answer: the seat is only a [volunteer](crate::Rules::volunteers).
+    /// Whether nothing waits for the answer: the seat is only a [volunteer](crate::Rules::optional_seats).
     pub fn is_optional(&self) -> bool {
         self.rules.turn(self.state) == Turn::Chance
     }
@@ -44,7 +44,7 @@ impl<'a, R: Contest> Call<'a, R> {
     }
 
     /// What was wrong with the seat's last answer.
-    pub fn faults(&self) -> &[Mistake] {
+    pub fn faults(&self) -> &[RejectedOrder] {
         &self.desk.faults
     }
 
@@ -65,7 +65,7 @@ impl<'a, R: Contest> Call<'a, R> {
     }
 
     /// What would be wrong with this text as the whole answer. It is not given.
-    pub fn check(&mut self, text: &str) -> Vec<Mistake> {
+    pub fn check(&mut self, text: &str) -> Vec<RejectedOrder> {
         let mut draft = Desk::new(self.desk.seat);
         draft.write(self.rules, self.state, text);
         let verdicts = self.judge.validate(self.state, &draft.orders);

@@ -3,7 +3,10 @@
 use super::Message;
 use crate::contest::stray;
 use crate::text::excerpt;
-use crate::{Contest, Diagnostic, Fault, Mistake, Rng, Seat, Span, Submissions, Typed, Verdicts};
+use crate::{
+    Contest, Diagnostic, DiagnosticKind, RejectedOrder, Rng, Seat, Span, Submissions, Typed,
+    Verdicts,
+};
 
 /// No game has a use for more orders in one answer, and reading them takes time.
 const MOST_LINES: usize = 2048;
@@ -16,7 +19,7 @@ pub(crate) struct Desk<R: Contest> {
     pub orders: Submissions<R::Order>,
     /// The answer line by line, if any of it was text or it has been [spelt out](Desk::spell_out).
     pub lines: Vec<Line>,
-    pub faults: Vec<Mistake>,
+    pub faults: Vec<RejectedOrder>,
     pub is_retry: bool,
     pub inbox: Vec<Message>,
     pub outbox: Vec<Message>,
@@ -62,8 +65,12 @@ impl<R: Contest> Desk<R> {
         self.spell_out(rules);
         if let Some(Typed { text, order, .. }) = typed.get_mut(MOST_LINES) {
             let message = format!("an answer may have at most {MOST_LINES} orders");
-            *order =
-                Err(Diagnostic::new(Fault::Unreadable, Span::whole(text), message, "give fewer"));
+            *order = Err(Diagnostic::new(
+                DiagnosticKind::Unreadable,
+                Span::whole(text),
+                message,
+                "give fewer",
+            ));
             typed.truncate(MOST_LINES + 1);
         }
         for Typed { text: typed, order, .. } in typed {
@@ -104,7 +111,7 @@ impl<R: Contest> Desk<R> {
             }
         }
         let faults = self.lines.iter().filter_map(|line| {
-            Some(Mistake { typed: line.typed.clone(), diagnostic: line.fault.clone()? })
+            Some(RejectedOrder { text: line.typed.clone(), diagnostic: line.fault.clone()? })
         });
         self.faults = faults.collect();
     }

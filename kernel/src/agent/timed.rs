@@ -58,7 +58,7 @@ fn serve<R: Contest>(
     outbox: &Sender<Answer<R>>,
     stopwatch: &Stopwatch,
 ) -> Result<(), Failure> {
-    let (judge, menu) = (&mut Judge::new(rules), &mut rules.menu());
+    let (judge, menu) = (&mut Judge::new(rules), &mut rules.order_generator());
     for letter in inbox {
         match letter {
             Letter::Act(state, mut desk) => {

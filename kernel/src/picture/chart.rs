@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Colour, Depicted, Label, Picture};
+use super::{Colour, Draw, Label, Picture};
 use crate::Record;
 
 const WIDTH: f64 = 1100.0;
@@ -12,7 +12,7 @@ const TOP: f64 = 90.0;
 /// Between the names at the lines' ends.
 const LEADING: f64 = 19.0;
 
-impl<R: Depicted> Record<R> {
+impl<R: Draw> Record<R> {
     /// The [`scores`](Record::scores) as a chart, with a line for each seat.
     pub fn chart(&self) -> Picture {
         let (rules, mut rows) = (self.rules(), self.scores());

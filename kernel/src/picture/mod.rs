@@ -23,9 +23,9 @@ use crate::{Record, Seats};
 const PIXEL_LIMIT: f64 = 64e6;
 
 /// A game that can be drawn.
-pub trait Depicted: Moderated {
+pub trait Draw: Moderated {
     /// Whatever is prepared once for all the pictures of a variant.
-    type Artist;
+    type Renderer;
 
     /// The colour of each seat, by its index.
     fn colours(&self) -> Vec<Colour>;
@@ -33,7 +33,7 @@ pub trait Depicted: Moderated {
     /// Some steps of a game that belong together, or with none of them played the position in which
     /// they are due. Unjudged orders are drawn only for the `revealed` seats.
     fn depict(
-        artist: &Self::Artist,
+        artist: &Self::Renderer,
         record: &Record<Self>,
         steps: std::ops::Range<usize>,
         revealed: Seats,

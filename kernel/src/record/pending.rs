@@ -3,7 +3,7 @@
 use super::{Archive, Record, RecordError, Written};
 use crate::agent::{Desk, Line};
 use crate::text::{excerpt, fold};
-use crate::{Judge, Mistake, Observer, Seat, Seats, Turn};
+use crate::{Judge, Observer, RejectedOrder, Seat, Seats, Turn};
 
 /// On what terms a text of orders is taken.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,7 +35,7 @@ pub struct Receipt {
     /// The seats whose orders were taken.
     pub seats: Seats,
     /// Each order that will not be followed, and why.
-    pub faults: Vec<Mistake>,
+    pub faults: Vec<RejectedOrder>,
     /// How many of those were for a seat other than the [only](Terms::only) one.
     pub trespasses: usize,
 }
@@ -108,7 +108,7 @@ impl<R: Archive> Record<R> {
             _ => {
                 receipt.trespasses += usize::from(only.is_some());
                 let diagnostic = crate::contest::stray(rules, only, typed);
-                receipt.faults.push(Mistake { typed: typed.text.clone(), diagnostic });
+                receipt.faults.push(RejectedOrder { text: typed.text.clone(), diagnostic });
                 false
             }
         });
@@ -172,7 +172,7 @@ impl<R: Archive> Record<R> {
     /// Also if any order cannot be followed.
     pub fn submit_legal(&mut self, text: &str, terms: Terms) -> Result<(), RecordError> {
         let before = self.pending.clone();
-        let Some(Mistake { typed, diagnostic: fault }) =
+        let Some(RejectedOrder { text: typed, diagnostic: fault }) =
             self.submit_all(text, terms)?.faults.into_iter().next()
         else {
             return Ok(());

@@ -22,7 +22,7 @@ use crate::{
 pub struct Runner<R: Contest> {
     rules: R,
     judge: Judge<R>,
-    menu: R::Menu,
+    menu: R::OrderGenerator,
     /// One for each of the rules' seats, in order.
     desks: Vec<Desk<R>>,
     /// By seat: the index of its desk and its agent.
@@ -41,7 +41,7 @@ impl<R: Contest> Runner<R> {
         Runner {
             rules: rules.clone(),
             judge: Judge::new(rules),
-            menu: rules.menu(),
+            menu: rules.order_generator(),
             desks: rules.seats().iter().map(Desk::new).collect(),
             places,
             together: Submissions::new(),
@@ -84,7 +84,7 @@ impl<R: Contest> Runner<R> {
         &mut self,
         state: &mut R::State,
         agents: &mut [impl Agent<R>],
-        dealer: impl Dealer<R>,
+        dealer: impl ChanceSource<R>,
         observer: &mut impl Observer<R>,
     ) -> Outcome {
         self.conduct(state, agents, dealer, observer, None)
@@ -100,7 +100,7 @@ impl<R: Contest> Runner<R> {
         &mut self,
         record: &mut Record<R>,
         agents: &mut [impl Agent<R>],
-        dealer: impl Dealer<R>,
+        dealer: impl ChanceSource<R>,
         observer: &mut impl Observer<R>,
     ) -> Outcome
     where
@@ -119,7 +119,7 @@ impl<R: Contest> Runner<R> {
         &mut self,
         record: &mut Record<R>,
         agents: &mut [impl Agent<R>],
-        dealer: impl Dealer<R>,
+        dealer: impl ChanceSource<R>,
         observer: &mut impl Observer<R>,
         checkpoint: &mut dyn FnMut(&Record<R>, Seats),
     ) -> Outcome
@@ -135,7 +135,7 @@ impl<R: Contest> Runner<R> {
         &'a mut self,
         state: &'a mut R::State,
         agents: &'a mut [impl Agent<R>],
-        dealer: impl Dealer<R>,
+        dealer: impl ChanceSource<R>,
         observer: &'a mut impl Observer<R>,
         scribe: Option<&'a mut dyn Scribe<R>>,
     ) -> Outcome {
@@ -165,26 +165,26 @@ impl<R: Contest> fmt::Debug for Runner<R> {
 }
 
 /// Where throws and draws come from. A `u64` is a seed for fair ones.
-pub trait Dealer<R: Rules> {
+pub trait ChanceSource<R: Rules> {
     /// The seed of the game's generator, and of the agents' own.
     fn seed(&self) -> u64;
 
     /// The throw or draw that is due, or `None` to stop the game there.
-    fn deal(&mut self, rules: &R, state: &R::State, rng: &mut Rng) -> Option<R::Chance>;
+    fn next_chance(&mut self, rules: &R, state: &R::State, rng: &mut Rng) -> Option<R::Chance>;
 
     /// Whether to stop the game before anybody else is asked.
-    fn is_spent(&self, _state: &R::State) -> bool {
+    fn should_stop(&self, _state: &R::State) -> bool {
         false
     }
 }
 
-impl<R: Choices> Dealer<R> for u64 {
+impl<R: Choices> ChanceSource<R> for u64 {
     fn seed(&self) -> u64 {
         *self
     }
 
     #[inline(always)]
-    fn deal(&mut self, rules: &R, state: &R::State, rng: &mut Rng) -> Option<R::Chance> {
+    fn next_chance(&mut self, rules: &R, state: &R::State, rng: &mut Rng) -> Option<R::Chance> {
         rules.sample_chance(state, rng)
     }
 }

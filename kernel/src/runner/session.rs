@@ -4,7 +4,7 @@ use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::audience::Audience;
-use super::{Dealer, Ending, Forfeit, Outcome, Runner};
+use super::{ChanceSource, Ending, Forfeit, Outcome, Runner};
 use crate::agent::Desk;
 use crate::record::Scribe;
 use crate::{Agent, Alarms, Call, Contest, Failure, Observer, Rng, Seat, Seats, Submissions, Turn};
@@ -59,7 +59,7 @@ impl<'a, R: Contest, A: Agent<R>, O: Observer<R>, const WATCHED: bool>
         }
     }
 
-    pub fn run(mut self, mut dealer: impl Dealer<R>) -> Outcome {
+    pub fn run(mut self, mut dealer: impl ChanceSource<R>) -> Outcome {
         let mut rng = Rng::seeded(dealer.seed());
         self.note_change();
         let (ending, winners) = loop {
@@ -75,11 +75,12 @@ impl<'a, R: Contest, A: Agent<R>, O: Observer<R>, const WATCHED: bool>
                     _ = self.runner.judge.play(self.state, &Submissions::new(), &mut self.audience)
                 }
                 _ if self.is_at_limit() => break (Ending::Limit, Seats::NONE),
-                _ if dealer.is_spent(self.state) => break (Ending::Adjourned, Seats::NONE),
+                _ if dealer.should_stop(self.state) => break (Ending::Adjourned, Seats::NONE),
                 Turn::Seats(seats) => self.phase(seats),
                 Turn::Chance => {
-                    let volunteers =
-                        self.runner.rules.volunteers(self.state) - self.passed - self.audience.out;
+                    let volunteers = self.runner.rules.optional_seats(self.state)
+                        - self.passed
+                        - self.audience.out;
                     if !volunteers.is_empty()
                         && let Some(seat) = self.alarms.wake(self.state, volunteers)
                     {
@@ -120,9 +121,9 @@ impl<'a, R: Contest, A: Agent<R>, O: Observer<R>, const WATCHED: bool>
     }
 
     #[inline]
-    fn chance(&mut self, dealer: &mut impl Dealer<R>, rng: &mut Rng) -> Result<(), Ending> {
+    fn chance(&mut self, dealer: &mut impl ChanceSource<R>, rng: &mut Rng) -> Result<(), Ending> {
         let rules = &self.runner.rules;
-        let chance = dealer.deal(rules, self.state, rng).ok_or(Ending::Adjourned)?;
+        let chance = dealer.next_chance(rules, self.state, rng).ok_or(Ending::Adjourned)?;
         rules.apply_chance(self.state, &chance, &mut self.audience).map_err(|_| Ending::Misdeal)?;
         if let Some(scribe) = &mut self.scribe {
             scribe.chance(chance);

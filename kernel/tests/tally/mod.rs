@@ -125,9 +125,9 @@ fn watches<O: Observer<Tally>>(_: &O) -> bool {
 }
 
 impl Choices for Tally {
-    type Menu = ();
+    type OrderGenerator = ();
 
-    fn menu(&self) {}
+    fn order_generator(&self) {}
 
     fn list_orders(&self, count: &Count, _: Seat, _: &mut ()) -> Vec<u32> {
         (1..=if count.tally == 7 && self.flaw != Flaw::ListsAnIllegalOrder { 1 } else { 2 })

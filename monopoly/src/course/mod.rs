@@ -27,7 +27,7 @@ mod tuple;
 
 use std::{cell::RefCell, time::Duration};
 
-use boardjudge_kernel::runner::{Dealer, Ending};
+use boardjudge_kernel::runner::{ChanceSource, Ending};
 use boardjudge_kernel::{Observer, Record, Runner};
 
 use self::adapter::{Seat, Session};
@@ -238,7 +238,7 @@ impl Adjudicator {
         edition: &Edition,
         start: Position,
         [one, two]: [&mut dyn CourseAgent; 2],
-        dealer: impl Dealer<Edition>,
+        dealer: impl ChanceSource<Edition>,
         observer: &mut impl Observer<Edition>,
     ) -> Result<Finished, ScriptError> {
         let session = RefCell::new(Session::new(edition, [one, two], self.time_limit));

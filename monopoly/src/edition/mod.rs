@@ -208,8 +208,8 @@ impl Edition {
     }
 
     /// Each option that differs from the official game's, as a file would set it.
-    pub fn departures(&self) -> impl Iterator<Item = String> {
-        self.options().departures()
+    pub fn house_rules(&self) -> impl Iterator<Item = String> {
+        self.options().house_rules()
     }
 
     /// After how many turns its own rules value the game.

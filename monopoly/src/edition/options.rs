@@ -17,7 +17,7 @@ macro_rules! options {
             pub(super) const OFFICIAL: Options = Options { $($option: $default,)* };
 
             /// Those that differ from the official game's, as a file would set them.
-            pub(super) fn departures(&self) -> impl Iterator<Item = String> {
+            pub(super) fn house_rules(&self) -> impl Iterator<Item = String> {
                 [$((self.$option != Options::OFFICIAL.$option).then(|| format!("{}: {:?}", stringify!($option), self.$option)),)*].into_iter().flatten()
             }
 

@@ -10,7 +10,7 @@ use std::fmt::Display;
 use std::ops::Range;
 
 use boardjudge_kernel::Seats;
-use boardjudge_kernel::picture::{Colour, Depicted, Picture, palette};
+use boardjudge_kernel::picture::{Colour, Draw, Picture, palette};
 use kurbo::{Point, Rect};
 
 use self::play::Latest;
@@ -49,7 +49,7 @@ pub struct Painter {
 impl Painter {
     /// A painter of this edition's board and players.
     pub fn new(edition: &Edition) -> Painter {
-        let (colours, groups) = (Depicted::colours(edition), squares::group_colours(edition));
+        let (colours, groups) = (Draw::colours(edition), squares::group_colours(edition));
         let painter = Painter {
             edition: edition.clone(),
             colours,
@@ -126,8 +126,8 @@ fn rect(at: Rect, fill: impl Display, outline: f64) -> String {
     format!(r#"<path d="M{x0:.1} {y0:.1}H{x1:.1}V{y1:.1}H{x0:.1}z" fill="{fill}"{stroke}/>"#)
 }
 
-impl Depicted for Edition {
-    type Artist = Painter;
+impl Draw for Edition {
+    type Renderer = Painter;
 
     fn colours(&self) -> Vec<Colour> {
         palette(&vec![None; self.players().len()])

@@ -129,7 +129,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
 
     /// A player who leaves settles any debt first, and is then bankrupt to the bank. Whatever was
     /// being negotiated falls through, and an auction begins again.
-    pub(super) fn resign(&mut self, player: Player) {
+    pub(crate) fn resign(&mut self, player: Player) {
         let is_in = |position: &Position| {
             position.playing().contains(player) && position.winners().is_none()
         };

@@ -16,98 +16,16 @@ mod trade;
 mod turn;
 mod validation;
 
-use boardjudge_kernel::{Accepted, Observer, Rules, Seats, Turn, Verdicts};
+use boardjudge_kernel::Observer;
 
 pub use self::question::Phase;
 use crate::edition::{FreeParking, Options};
 use crate::position::Stage;
-use crate::{Chance, Edition, Event, Money, Order, Player, Position, Reason, Refusal};
+use crate::{Edition, Event, Money, Player, Position, Reason};
 
 /// The working memory of a [`Judge`](crate::Judge): a position on which to try a submission's deals.
 #[derive(Debug)]
-pub struct Buffers(Position);
-
-impl Rules for Edition {
-    type State = Position;
-    type Phase = Phase;
-    type Order = Order;
-    type Refusal = Refusal;
-    type Chance = Chance;
-    type Event = Event;
-    type Buffers = Buffers;
-
-    fn start(&self) -> Position {
-        self.start()
-    }
-
-    fn buffers(&self) -> Buffers {
-        Buffers(self.blank())
-    }
-
-    fn phase(&self, position: &Position) -> Phase {
-        Phase::of(self, position)
-    }
-
-    #[inline]
-    fn turn(&self, position: &Position) -> Turn {
-        match position.stage {
-            _ if !position.asked.seats().is_empty() => Turn::Seats(position.asked.seats()),
-            Stage::Over { winners } => Turn::Over { winners: winners.seats() },
-            _ => Turn::Chance,
-        }
-    }
-
-    #[inline]
-    fn volunteers(&self, position: &Position) -> Seats {
-        let is_between_throws =
-            matches!(position.stage, Stage::Throw) && position.asked.seats().is_empty();
-        if is_between_throws && !self.options().windows { position.playing() } else { Seats::NONE }
-    }
-
-    // Inlined into the loop over seats, it would load all that any question needs beforehand.
-    #[inline(never)]
-    fn validate(
-        &self,
-        position: &Position,
-        player: Player,
-        orders: &[Order],
-        buffers: &mut Buffers,
-        verdicts: &mut Verdicts<Self>,
-    ) {
-        self.check_all(position, player, orders, &mut buffers.0, verdicts);
-    }
-
-    fn default_orders(&self, position: &Position, player: Player) -> Vec<Order> {
-        Vec::from_iter(
-            self.may_order(position, player)
-                .then(|| self.default_order(position, &self.question(position))),
-        )
-    }
-
-    fn advance(
-        &self,
-        position: &mut Position,
-        orders: Accepted<'_, Order>,
-        _: &mut Buffers,
-        observer: &mut impl Observer<Self>,
-    ) {
-        Play::new(self, position, observer).follow(&orders);
-    }
-
-    #[inline]
-    fn apply_chance(
-        &self,
-        position: &mut Position,
-        chance: &Chance,
-        observer: &mut impl Observer<Self>,
-    ) -> Result<(), Refusal> {
-        Play::new(self, position, observer).chance(*chance)
-    }
-
-    fn resign(&self, position: &mut Position, player: Player, observer: &mut impl Observer<Self>) {
-        Play::new(self, position, observer).resign(player);
-    }
-}
+pub struct Buffers(pub(crate) Position);
 
 impl Edition {
     /// The opening position.

@@ -45,7 +45,7 @@ impl Edition {
     /// Whether a player is asked, or may volunteer.
     #[inline]
     pub(crate) fn may_order(&self, position: &Position, player: Player) -> bool {
-        (position.asked.seats() | boardjudge_kernel::Rules::volunteers(self, position))
+        (position.asked.seats() | boardjudge_kernel::Rules::optional_seats(self, position))
             .contains(player)
     }
 
@@ -85,7 +85,7 @@ pub struct Phase {
 }
 
 impl Phase {
-    pub(super) fn of(edition: &Edition, position: &Position) -> Phase {
+    pub(crate) fn of(edition: &Edition, position: &Position) -> Phase {
         let go = position.go;
         let throws =
             go.doubles

@@ -23,7 +23,7 @@ impl Edition {
 
 impl<O: Observer<Edition>> Play<'_, O> {
     #[inline]
-    pub(super) fn chance(&mut self, chance: Chance) -> Result<(), Refusal> {
+    pub(crate) fn chance(&mut self, chance: Chance) -> Result<(), Refusal> {
         match (chance, self.position.stage) {
             (Chance::Throw(throw), _)
                 if throw.speed.is_some() != self.edition.uses_speed_die(self.position) =>
@@ -63,7 +63,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
     }
 
     /// Carries out the legal orders of a phase.
-    pub(super) fn follow(&mut self, orders: &Submissions<Order>) {
+    pub(crate) fn follow(&mut self, orders: &Submissions<Order>) {
         let question = self.edition.question(self.position);
         match question {
             Question::Over | Question::Chance => return,

@@ -15,7 +15,7 @@ pub(super) fn deal_weight(deal: &Order) -> u8 {
 impl Edition {
     /// Checks each order on the position that those before it would leave, which `trial` holds.
     #[inline]
-    pub(super) fn check_all(
+    pub(crate) fn check_all(
         &self,
         position: &Position,
         player: Player,

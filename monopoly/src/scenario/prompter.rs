@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::fmt::Write;
 
-use boardjudge_kernel::runner::Dealer;
-use boardjudge_kernel::{Agent, Call, Failure, Judge, Mistake, Observer, Rng, Submissions};
+use boardjudge_kernel::runner::ChanceSource;
+use boardjudge_kernel::{Agent, Call, Failure, Judge, Observer, RejectedOrder, Rng, Submissions};
 
 use crate::{Chance, Edition, Event, Log, Money, Order, Player, Position, Question};
 
@@ -44,7 +44,7 @@ impl Agent<Edition> for &RefCell<Prompter> {
                 call.write(&text);
                 return Ok(());
             }
-            for Mistake { typed, diagnostic: fault, .. } in faults {
+            for RejectedOrder { text: typed, diagnostic: fault, .. } in faults {
                 _ = writeln!(
                     prompter.transcript,
                     "refused {}'s `{typed}`: {}; {}",
@@ -73,13 +73,18 @@ fn broken_rule(edition: &Edition, position: &Position, player: Player, text: &st
     orders.collect::<Result<_, _>>().ok().and_then(rule).unwrap_or("unreadable".into())
 }
 
-impl Dealer<Edition> for &RefCell<Prompter> {
+impl ChanceSource<Edition> for &RefCell<Prompter> {
     fn seed(&self) -> u64 {
         0
     }
 
     /// A card or a deed that the script does not name is drawn by the seed.
-    fn deal(&mut self, edition: &Edition, position: &Position, rng: &mut Rng) -> Option<Chance> {
+    fn next_chance(
+        &mut self,
+        edition: &Edition,
+        position: &Position,
+        rng: &mut Rng,
+    ) -> Option<Chance> {
         let lines = &mut self.borrow_mut().lines;
         let fair = boardjudge_kernel::Choices::sample_chance(edition, position, rng)?;
         match lines.front() {

@@ -1,6 +1,6 @@
 //! Throws and draws as a person at a real table reports them.
 
-use boardjudge_kernel::Fault;
+use boardjudge_kernel::DiagnosticKind;
 use boardjudge_kernel::text::{excerpt, fold};
 
 use super::words::{Name, Words};
@@ -36,7 +36,7 @@ impl Edition {
     fn read_card(&self, position: &Position, deck: Deck, text: &str) -> Result<Card, String> {
         for word in text.split_whitespace() {
             if let Err(fault) = self.read_money(without_punctuation(word))
-                && fault.fault == Fault::Ambiguous
+                && fault.kind == DiagnosticKind::Ambiguous
             {
                 return Err(format!("{}; {}", fault.message, fault.suggestion));
             }

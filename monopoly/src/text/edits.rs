@@ -1,7 +1,7 @@
 //! Changes to a position, in words.
 
 use boardjudge_kernel::text::excerpt;
-use boardjudge_kernel::{Diagnostic, Fault};
+use boardjudge_kernel::{Diagnostic, DiagnosticKind};
 
 use super::words::{Name, Words};
 use crate::position::Piles;
@@ -213,5 +213,5 @@ impl Draft<'_> {
 }
 
 fn fault(words: &Words, message: impl Into<String>, suggestion: impl Into<String>) -> Diagnostic {
-    words.fault(Fault::Unreadable, message, suggestion)
+    words.fault(DiagnosticKind::Unreadable, message, suggestion)
 }

@@ -1,7 +1,7 @@
 //! Reading an order as people write it. Whether it is legal is left to validation.
 
 use boardjudge_kernel::text::{excerpt, nearest};
-use boardjudge_kernel::{Diagnostic, Fault};
+use boardjudge_kernel::{Diagnostic, DiagnosticKind};
 
 use super::words::{Name, Words};
 use crate::{
@@ -28,7 +28,7 @@ pub(crate) fn read_order(
     let mut reader = Reader { edition, position, player, words: Words::of(text) };
     if reader.words.is_too_long() {
         return Err(reader.words.fault(
-            Fault::Unreadable,
+            DiagnosticKind::Unreadable,
             "this is too long for an order",
             "give one order to a line",
         ));
@@ -44,7 +44,7 @@ pub(crate) fn read_order(
         edition.spell_order(&order)
     );
     Err(reader.words.fault(
-        Fault::Unreadable,
+        DiagnosticKind::Unreadable,
         message,
         "leave it out, or put a semicolon before another order",
     ))
@@ -142,7 +142,7 @@ impl Reader<'_> {
                     format!("did you mean `{verb}`?")
                 });
             return Err(words.fault(
-                Fault::Unreadable,
+                DiagnosticKind::Unreadable,
                 if words.is_done() {
                     "this is no order".into()
                 } else {
@@ -160,7 +160,7 @@ impl Reader<'_> {
             return Ok(());
         }
         let wrong = self.words.fault(
-            Fault::Illegal,
+            DiagnosticKind::Illegal,
             "that is not the property on offer",
             "only the one on which a player has landed can be bought from the bank",
         );
@@ -191,7 +191,7 @@ impl Reader<'_> {
         while !self.words.take(&["NOTHING"]) {
             let (mut count, mut is_hotel, mut is_each, mut is_all) = (None, false, false, false);
             let ambiguity = self.words.fault(
-                Fault::Ambiguous,
+                DiagnosticKind::Ambiguous,
                 "the count could be for the group or for each of its lots",
                 "say `each`, as in `1 on each orange`, or name the lots",
             );
@@ -222,8 +222,8 @@ impl Reader<'_> {
                 lots.iter().find(|&lot| is_hotel && !builds && levels.get(lot) != hotel)
             {
                 let mut fault = ambiguity;
-                (fault.fault, fault.message, fault.suggestion) = (
-                    Fault::Illegal,
+                (fault.kind, fault.message, fault.suggestion) = (
+                    DiagnosticKind::Illegal,
                     format!("{} has no hotel", self.edition.square_name(bare)),
                     "sell houses, if it has any".into(),
                 );
@@ -285,7 +285,7 @@ impl Reader<'_> {
                 None if self.words.peek().contains(|c: char| c.is_ascii_digit()) => {
                     if has_sum {
                         return Err(self.words.fault(
-                            Fault::Ambiguous,
+                            DiagnosticKind::Ambiguous,
                             "one side of the trade has two sums",
                             "write one, without spaces",
                         ));

@@ -1,7 +1,7 @@
 //! Refusals in words: the rule, its figures, and a way out.
 
 use boardjudge_kernel::text::{counted, listing};
-use boardjudge_kernel::{Diagnostic, Fault, Span};
+use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
 use super::notation::noun;
 use crate::{Edition, Order, Player, Position, Question, Refusal};
@@ -17,7 +17,12 @@ impl Edition {
         let (figures, suggestion) = self.particulars(position, player, order, refusal);
         let message =
             if figures.is_empty() { refusal.to_string() } else { format!("{refusal}: {figures}") };
-        Diagnostic::new(Fault::Illegal, Span::whole(&self.spell_order(order)), message, suggestion)
+        Diagnostic::new(
+            DiagnosticKind::Illegal,
+            Span::whole(&self.spell_order(order)),
+            message,
+            suggestion,
+        )
     }
 
     fn particulars(

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use boardjudge_kernel::text::excerpt;
-use boardjudge_kernel::{Diagnostic, Fault, Span};
+use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
 use super::sums::{doubtful_point, is_in_thousands};
 
@@ -32,7 +32,7 @@ pub(crate) struct Separator {
 impl Separator {
     pub fn diagnostic(self, text: &str) -> Diagnostic {
         Diagnostic::new(
-            Fault::Ambiguous,
+            DiagnosticKind::Ambiguous,
             Span::new(text, self.bytes),
             self.message,
             self.suggestion,

@@ -1,7 +1,7 @@
 //! Sums of money as people write them. Every sum in an order, an edit or a card is read here.
 
 use boardjudge_kernel::text::excerpt;
-use boardjudge_kernel::{Diagnostic, Fault, Span};
+use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
 use crate::{Edition, Money};
 
@@ -17,12 +17,17 @@ impl Edition {
     pub fn read_money(&self, text: &str) -> Result<Money, Diagnostic> {
         let number = self.without_currency(text.trim());
         if let Some((message, suggestion)) = doubtful_point(number) {
-            return Err(Diagnostic::new(Fault::Ambiguous, Span::whole(text), message, suggestion));
+            return Err(Diagnostic::new(
+                DiagnosticKind::Ambiguous,
+                Span::whole(text),
+                message,
+                suggestion,
+            ));
         }
         read_number(number).ok_or_else(|| {
             let message = format!("{:?} is no sum of money", excerpt(text));
             Diagnostic::new(
-                Fault::Unreadable,
+                DiagnosticKind::Unreadable,
                 Span::whole(text),
                 message,
                 "write a number such as 120",

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use boardjudge_kernel::text::{excerpt, fold, is_blank, listing, nearest};
-use boardjudge_kernel::{Diagnostic, Fault, Span};
+use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
 use crate::Money;
 
@@ -81,13 +81,13 @@ impl<'a> Words<'a> {
     ) -> Result<Money, Diagnostic> {
         if self.is_done() {
             return Err(self.fault(
-                Fault::Unreadable,
+                DiagnosticKind::Unreadable,
                 "the order names no sum",
                 "write a number such as 120",
             ));
         }
         let sum = read(self.peek().trim_end_matches(['.', '!']))
-            .map_err(|fault| self.fault(fault.fault, fault.message, fault.suggestion))?;
+            .map_err(|fault| self.fault(fault.kind, fault.message, fault.suggestion))?;
         self.next += 1;
         Ok(sum)
     }
@@ -144,7 +144,7 @@ impl<'a> Words<'a> {
                 let message =
                     format!("{:?} could be {meanings}", excerpt(&self.text[range.clone()]));
                 Err(Diagnostic::new(
-                    Fault::Ambiguous,
+                    DiagnosticKind::Ambiguous,
                     Span::new(self.text, range),
                     message,
                     suggestion,
@@ -156,7 +156,7 @@ impl<'a> Words<'a> {
     /// A fault at the next word.
     pub fn fault(
         &self,
-        fault: Fault,
+        fault: DiagnosticKind,
         message: impl Into<String>,
         suggestion: impl Into<String>,
     ) -> Diagnostic {
@@ -178,7 +178,11 @@ impl<'a> Words<'a> {
 
     fn unknown<T>(&self, names: &[Name<T>], what: &str) -> Diagnostic {
         if self.is_done() {
-            return self.fault(Fault::Unreadable, format!("the order names no {what}"), "add one");
+            return self.fault(
+                DiagnosticKind::Unreadable,
+                format!("the order names no {what}"),
+                "add one",
+            );
         }
         let first_word =
             |name: &'_ Name<T>| name.text.split(' ').next().unwrap_or_default().to_owned();
@@ -189,7 +193,7 @@ impl<'a> Words<'a> {
             format!("did you mean {}?", name.text)
         });
         self.fault(
-            Fault::Illegal,
+            DiagnosticKind::Illegal,
             format!("no {what} is called {:?}", excerpt(self.peek())),
             suggestion,
         )

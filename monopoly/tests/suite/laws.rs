@@ -183,14 +183,14 @@ fn check_conservation(edition: &Edition, position: &Position, ledger: &Ledger) {
 }
 
 fn play_wildly(edition: &Edition, mut position: Position, steps: usize, rng: &mut Rng) -> Ledger {
-    let (mut judge, mut menu) = (Judge::new(edition), edition.menu());
+    let (mut judge, mut menu) = (Judge::new(edition), edition.order_generator());
     let mut ledger = Ledger([0.0; 8], Default::default());
     edition
         .players()
         .iter()
         .for_each(|player| ledger.0[player.index()] = position.cash(player).to_f64());
     for step in 0..steps {
-        let volunteer = edition.volunteers(&position).iter().nth(rng.below(12));
+        let volunteer = edition.optional_seats(&position).iter().nth(rng.below(12));
         let seats = match (edition.turn(&position), volunteer) {
             (Turn::Over { winners }, _) => {
                 assert!(!winners.is_empty());
@@ -371,7 +371,7 @@ fn no_cycle_of_deals_with_the_bank_gains_cash() {
         let appraiser = edition
             .with_rules("sudden_death: false, loose_lots: false, build_without_group: true")
             .unwrap();
-        println!("seed {seed}: {:?}", Vec::from_iter(edition.departures()));
+        println!("seed {seed}: {:?}", Vec::from_iter(edition.house_rules()));
 
         let mut position = crowded(&edition, rng);
         let means = |position: &Position| -> Vec<Money> {
@@ -383,7 +383,7 @@ fn no_cycle_of_deals_with_the_bank_gains_cash() {
         for _ in 0..100 {
             let seats = match edition.turn(&position) {
                 Turn::Seats(seats) => seats,
-                _ => rng.pick(edition.volunteers(&position).iter()).into_iter().collect(),
+                _ => rng.pick(edition.optional_seats(&position).iter()).into_iter().collect(),
             };
             let mut orders = Submissions::new();
             for player in seats.iter() {

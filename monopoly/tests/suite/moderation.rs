@@ -82,7 +82,7 @@ fn an_auction_that_was_held_aloud_is_entered_at_once() {
         let mut game =
             Record::new(&Edition::built_in(name).unwrap().with_players(["Ann", "Bob"]).unwrap());
         game.edit(&["turn Ann"]).unwrap();
-        assert!(knock_down(&mut game, BOB, Money::new(45)).is_err());
+        assert!(settle_auction(&mut game, BOB, Money::new(45)).is_err());
         while !matches!(
             game.rules().question(game.state()),
             Question::Bid(_) | Question::SealedBids(_)
@@ -95,7 +95,7 @@ fn an_auction_that_was_held_aloud_is_entered_at_once() {
         }
         for winner in [ANN, BOB] {
             let mut game = game.clone();
-            knock_down(&mut game, winner, Money::new(45)).unwrap();
+            settle_auction(&mut game, winner, Money::new(45)).unwrap();
             assert_eq!(
                 (game.state().deeds(winner).len(), game.state().cash(winner)),
                 (1, Money::new(1455)),

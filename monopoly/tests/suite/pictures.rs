@@ -1,6 +1,6 @@
 //! Pictures of the board.
 
-use boardjudge_monopoly::kernel::picture::{Depicted, Picture};
+use boardjudge_monopoly::kernel::picture::{Draw, Picture};
 use boardjudge_monopoly::{Agent, Edition, Greedy, Landings, Painter, Record, Runner};
 
 use crate::for_two;

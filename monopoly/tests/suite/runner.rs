@@ -103,7 +103,7 @@ fn a_wrong_answer_is_explained_and_tried_again_and_then_the_default_applies() {
         let (mut answers, mut heard, mut position) =
             (answers.iter(), Vec::new(), position(&edition, "{}"));
         let ann = puppet(|call| {
-            heard.extend(call.faults().iter().map(|it| (it.typed.clone(), call.is_retry())));
+            heard.extend(call.faults().iter().map(|it| (it.text.clone(), call.is_retry())));
             if let Question::Buy(_) = call.rules().question(call.state()) {
                 call.write(answers.next().unwrap());
             }

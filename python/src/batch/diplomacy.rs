@@ -3,8 +3,8 @@
 use anyhow::Result;
 use boardjudge::erased;
 use boardjudge_diplomacy::{
-    Judge, Menu, Order, Orders, PhaseKind, Position, Power, Record, Season, Terrain, Unit,
-    UnitKind, Variant,
+    Judge, Order, OrderGenerator, Orders, PhaseKind, Position, Power, Record, Season, Terrain,
+    Unit, UnitKind, Variant,
 };
 use boardjudge_kernel::{Rng, Seat};
 
@@ -25,7 +25,7 @@ pub(super) struct Boards {
     places: Vec<Option<Seat>>,
     coasts: usize,
     judge: Judge,
-    menu: Menu,
+    menu: OrderGenerator,
     orders: Orders,
     listed: Vec<Order>,
     by_power: Vec<Vec<Order>>,
@@ -45,7 +45,7 @@ impl Boards {
             places: variant.powers().map(place).collect(),
             coasts: map.provinces().map(|province| map.coasts(province).len()).max().unwrap_or(0),
             judge: Judge::new(&variant),
-            menu: Menu::new(&variant),
+            menu: OrderGenerator::new(&variant),
             orders: Orders::new(),
             listed: Vec::new(),
             by_power: vec![Vec::new(); variant.powers().len()],

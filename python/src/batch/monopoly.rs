@@ -142,8 +142,9 @@ impl Boards {
                 Turn::Seats(seats) => {
                     seats.iter().find(|&seat| given.by_seat().all(|(done, _)| done != seat))
                 }
-                _ => Some(position.mover())
-                    .filter(|&mover| !has_passed && edition.volunteers(position).contains(mover)),
+                _ => Some(position.mover()).filter(|&mover| {
+                    !has_passed && edition.optional_seats(position).contains(mover)
+                }),
             };
             if actor.is_some() || is_over {
                 return;

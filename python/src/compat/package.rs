@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use boardjudge::erased;
 use boardjudge_diplomacy::formats::import_map;
 use boardjudge_diplomacy::{
-    Atlas, Event, Judge, Location, Menu, Order, Orders, PhaseKind, Position, Power, Record,
-    Rulebook, Setup, UnitKind, Variant,
+    Atlas, Event, Judge, Location, Order, OrderGenerator, Orders, PhaseKind, Position, Power,
+    Record, Rulebook, Setup, UnitKind, Variant,
 };
 use boardjudge_kernel::Contest;
 use pyo3::prelude::*;
@@ -32,7 +32,7 @@ struct Shared {
 
 struct Desk {
     judge: Judge,
-    menu: Menu,
+    menu: OrderGenerator,
     orders: Orders,
     listed: Vec<Order>,
     words: FxHashMap<Order, Py<PyString>>,
@@ -81,7 +81,7 @@ impl Referee {
             .into_iter()
             .map(|it| (it, PyString::intern(py, &map.location_code(it)).unbind()))
             .collect();
-        let (judge, menu) = (Judge::new(&variant), Menu::new(&variant));
+        let (judge, menu) = (Judge::new(&variant), OrderGenerator::new(&variant));
         let desk = Mutex::new(Desk {
             judge,
             menu,

@@ -4,8 +4,8 @@ use std::{collections::BTreeMap, rc::Rc};
 
 use anyhow::{Context, Result};
 use boardjudge_diplomacy::{
-    Menu, Order, Orders, Position, PositionBuilder, Power, Province, Rng, Setup, Terrain, Unit,
-    UnitKind, Variant,
+    Order, OrderGenerator, Orders, Position, PositionBuilder, Power, Province, Rng, Setup, Terrain,
+    Unit, UnitKind, Variant,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -151,7 +151,7 @@ pub fn random(variant: &Variant, rng: &mut Rng) -> Result<Board> {
     let armies = land[..19].iter().map(|&province| Unit::new(UnitKind::Army, province));
     let position = dealt(variant, fleets.chain(armies).map(|unit| Order::Hold { unit }))?.position;
 
-    let mut menu = Menu::new(variant);
+    let mut menu = OrderGenerator::new(variant);
     let legal = menu.of(&position);
     let mut pick = |unit: Unit, wanted: &dyn Fn(&Order) -> bool| {
         let mut orders = legal.list(unit.province());

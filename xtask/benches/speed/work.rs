@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use boardjudge_diplomacy::{Judge, Menu, Order, Orders, Position, Rng, Variant};
+use boardjudge_diplomacy::{Judge, Order, OrderGenerator, Orders, Position, Rng, Variant};
 use boardjudge_monopoly::{Edition, Event, Greedy, Observer, Runner};
 
 use crate::boards::Board;
@@ -14,7 +14,7 @@ pub const MOST_TURNS: u32 = 400;
 pub struct Bench {
     variant: Variant,
     judge: Judge,
-    menu: Menu,
+    menu: OrderGenerator,
     orders: Orders,
     listed: Vec<Order>,
     position: Position,
@@ -25,7 +25,7 @@ impl Bench {
         Bench {
             variant: variant.clone(),
             judge: Judge::new(variant),
-            menu: Menu::new(variant),
+            menu: OrderGenerator::new(variant),
             orders: Orders::new(),
             listed: Vec::new(),
             position: variant.start().clone(),

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::hint::black_box;
 
 use anyhow::{Result, ensure};
-use boardjudge_diplomacy::{Event, Judge, Menu, Orders, PhaseKind, Resolver, Rng, Variant};
+use boardjudge_diplomacy::{
+    Event, Judge, OrderGenerator, Orders, PhaseKind, Resolver, Rng, Variant,
+};
 use boardjudge_monopoly::Edition;
 use serde_json::{Value, json};
 
@@ -165,7 +167,8 @@ pub fn copy(harness: &mut Harness, variant: &Variant, boards: &[Board]) -> Resul
 /// The seconds that one order takes to judge, over the movement phases of random games.
 pub fn time_per_order(harness: &mut Harness, variant: &Variant) -> Result<f64> {
     const ORDERS: usize = 100_000;
-    let (mut judge, mut menu, mut rng) = (Judge::new(variant), Menu::new(variant), Rng::seeded(1));
+    let (mut judge, mut menu, mut rng) =
+        (Judge::new(variant), OrderGenerator::new(variant), Rng::seeded(1));
     let (mut boards, mut count, mut position) = (Vec::new(), 0, variant.start().clone());
     while count < ORDERS {
         let (before, mut orders) = (position.clone(), Orders::new());

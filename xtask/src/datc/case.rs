@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fs::File, io::Read};
 
 use anyhow::{Context, Result};
-use boardjudge_diplomacy::{Fault, Phase, Setup, Tag};
+use boardjudge_diplomacy::{DiagnosticKind, Phase, Setup, Tag};
 use flate2::read::GzDecoder;
 use serde::{Deserialize, de::DeserializeOwned};
 
@@ -83,7 +83,7 @@ pub struct Spelling {
 #[derive(Debug, PartialEq, Deserialize)]
 pub enum Meaning {
     Order(String),
-    Refused(Fault),
+    Refused(DiagnosticKind),
 }
 
 pub fn load<T: DeserializeOwned>(name: &str) -> Result<Vec<T>> {

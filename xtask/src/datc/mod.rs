@@ -94,7 +94,7 @@ fn check_spelling(spelling: &Spelling) -> Result<(), String> {
     let read = variant.read_order(&position, power, &spelling.text);
     let meaning = match &read {
         Ok(order) => Meaning::Order(variant.map().write_order(*order)),
-        Err(diagnostic) => Meaning::Refused(diagnostic.fault),
+        Err(diagnostic) => Meaning::Refused(diagnostic.kind),
     };
     if meaning == spelling.means {
         Ok(())

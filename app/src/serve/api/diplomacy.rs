@@ -1,7 +1,7 @@
 //! The requests of `adjudicate --json`, over HTTP.
 
 use boardjudge_diplomacy::{Record, Report, Request, Variant};
-use boardjudge_kernel::picture::{Depicted, Picture};
+use boardjudge_kernel::picture::{Draw, Picture};
 use boardjudge_kernel::record::Receipt;
 
 use super::{Refusal, Reply, parse, submit};

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::GodipDesk;
+use super::GodipService;
 use super::names::unit_type;
 use super::posted::Posted;
 use crate::{Entries, Location, PhaseKind, Position, Power, Season, Unit, UnitKind, Variant};
@@ -52,7 +52,7 @@ pub(super) struct Answered<'a> {
 }
 
 impl<'a> Answered<'a> {
-    pub fn of(desk: &'a GodipDesk, position: &Position) -> Answered<'a> {
+    pub fn of(desk: &'a GodipService, position: &Position) -> Answered<'a> {
         let (variant, names, phase) = (&desk.variant, &desk.names, position.phase());
         let unit = |(power, unit): (Power, Unit)| {
             let nation = &desk.nations[power.index()];

@@ -23,15 +23,15 @@ use crate::{Event, Judge, Order, Orders, Outcome, Position, Rulebook, SetupError
 /// Answers as godip's web service does, for one variant.
 ///
 /// ```
-/// use boardjudge_diplomacy::{Variant, formats::GodipDesk};
+/// use boardjudge_diplomacy::{Variant, formats::GodipService};
 ///
-/// let desk = GodipDesk::new(&Variant::classical());
+/// let desk = GodipService::new(&Variant::classical());
 /// let posted = desk.start(false).replace(r#""Orders":{}"#, r#""Orders":{"France":{"par":["Move","mun"]}}"#);
 /// assert!(desk.resolve(posted.as_bytes(), false)?.contains(r#""par":"ErrMissingConvoyPath""#));
 /// # Ok::<(), boardjudge_diplomacy::formats::GodipError>(())
 /// ```
 #[derive(Debug)]
-pub struct GodipDesk {
+pub struct GodipService {
     variant: Variant,
     names: Names,
     nations: Vec<Nation>,
@@ -72,12 +72,12 @@ impl From<SetupError> for GodipError {
     }
 }
 
-impl GodipDesk {
+impl GodipService {
     /// A desk that judges by [`Rulebook::GODIP`].
-    pub fn new(variant: &Variant) -> GodipDesk {
+    pub fn new(variant: &Variant) -> GodipService {
         let mut of_2000 = Rulebook::GODIP;
         of_2000.uncut_supports = UncutSupports::AgainstNeededFleets;
-        GodipDesk {
+        GodipService {
             variant: variant.clone().with_rulebook(Rulebook::GODIP),
             names: Names::of(variant),
             nations: variant.powers().map(|power| Nation::of(variant, power)).collect(),

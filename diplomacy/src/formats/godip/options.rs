@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::GodipDesk;
+use super::GodipService;
 use super::names::unit_type;
 use crate::rules::Board;
-use crate::{Location, Menu, Order, PhaseKind, Position, Power};
+use crate::{Location, Order, OrderGenerator, PhaseKind, Position, Power};
 
 #[derive(Default, Serialize)]
 pub(super) struct Tree<'a>(BTreeMap<&'a str, Branch<'a>>);
@@ -31,8 +31,8 @@ impl<'a> Tree<'a> {
     }
 }
 
-pub(super) fn of<'a>(desk: &'a GodipDesk, position: &Position) -> BTreeMap<&'a str, Tree<'a>> {
-    let mut menu = Menu::new(&desk.variant);
+pub(super) fn of<'a>(desk: &'a GodipService, position: &Position) -> BTreeMap<&'a str, Tree<'a>> {
+    let mut menu = OrderGenerator::new(&desk.variant);
     let legal = menu.of(position);
     let tree = |power: Power| {
         let mut tree = Tree::default();
@@ -53,7 +53,7 @@ pub(super) fn of<'a>(desk: &'a GodipDesk, position: &Position) -> BTreeMap<&'a s
     desk.variant.players().iter().map(tree).collect()
 }
 
-fn add<'a>(desk: &'a GodipDesk, position: &Position, order: Order, tree: &mut Tree<'a>) {
+fn add<'a>(desk: &'a GodipService, position: &Position, order: Order, tree: &mut Tree<'a>) {
     let (map, names) = (desk.variant.map(), &desk.names);
     let Some(unit) = order.unit() else { return };
     let (province, source) =

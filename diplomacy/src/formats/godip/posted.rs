@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer};
 use smallvec::SmallVec;
 
 use super::names::unit_kind;
-use super::{GodipDesk, GodipError};
+use super::{GodipError, GodipService};
 use crate::formats::Text;
 use crate::text::{excerpt, listing};
 use crate::{
@@ -86,7 +86,7 @@ impl<'a> Posted<'a> {
             .map_err(|error| unreadable(&error))
     }
 
-    pub fn position(&self, desk: &GodipDesk) -> Result<Position, GodipError> {
+    pub fn position(&self, desk: &GodipService) -> Result<Position, GodipError> {
         let (variant, names) = (&desk.variant, &desk.names);
         let place = |id: &str| {
             names.location(id).ok_or_else(|| {
@@ -134,7 +134,7 @@ impl<'a> Posted<'a> {
         Ok(board.build()?)
     }
 
-    fn phase(&self, desk: &GodipDesk) -> Result<Phase, GodipError> {
+    fn phase(&self, desk: &GodipService) -> Result<Phase, GodipError> {
         let (Some(season), Some(kind)) = (self.season.as_deref(), self.kind) else {
             return Err(GodipError("a Phase needs a Season, a Year and a Type".into()));
         };

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::GodipDesk;
+use super::GodipService;
 use super::answer::Answered;
 use super::orders::{Entry, Words};
 use crate::board::ByProvince;
@@ -29,7 +29,7 @@ struct Attack {
 }
 
 struct Phase<'a, 'p> {
-    desk: &'a GodipDesk,
+    desk: &'a GodipService,
     before: &'p Position,
     judged: ByProvince<Option<(Order, Outcome)>>,
     victors: ByProvince<Option<Province>>,
@@ -39,7 +39,7 @@ struct Phase<'a, 'p> {
 
 /// Fills in the resolutions, and what bars retreats.
 pub(super) fn note<'a>(
-    desk: &'a GodipDesk,
+    desk: &'a GodipService,
     before: &Position,
     events: &[Event],
     verdicts: impl Iterator<Item = (&'a Entry<'a>, Verdict)>,
@@ -89,7 +89,7 @@ pub(super) fn note<'a>(
 }
 
 impl<'a, 'p> Phase<'a, 'p> {
-    fn of(desk: &'a GodipDesk, before: &'p Position, events: &[Event]) -> Self {
+    fn of(desk: &'a GodipService, before: &'p Position, events: &[Event]) -> Self {
         let count = desk.variant.map().len();
         let (mut judged, mut victors) =
             (ByProvince::filled(count, None), ByProvince::filled(count, None));

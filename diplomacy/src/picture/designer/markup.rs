@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use boardjudge_kernel::{Diagnostic, Fault, Span};
+use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 use xmlparser::{ElementEnd, EntityDefinition, Token, Tokenizer};
 
 const DEPTH_LIMIT: usize = 128;
@@ -42,7 +42,7 @@ pub(super) fn check(text: &str) -> Result<(), Diagnostic> {
     if expansion(body, &sizes) > EXPANSION_LIMIT {
         let message = "a map's entities may stand for at most 16 MB in all";
         let help = "save it as plain SVG, which has none";
-        return Err(Diagnostic::new(Fault::Unreadable, Span::whole(""), message, help));
+        return Err(Diagnostic::new(DiagnosticKind::Unreadable, Span::whole(""), message, help));
     }
     Ok(())
 }
@@ -55,7 +55,12 @@ fn check_depth(text: &str, tokens: Tokenizer) -> Result<(), Diagnostic> {
             Token::ElementEnd { end: ElementEnd::Open, span } if depth == DEPTH_LIMIT => {
                 let message = format!("elements may be nested at most {DEPTH_LIMIT} deep");
                 let span = Span::new(text, span.range());
-                return Err(Diagnostic::new(Fault::Unreadable, span, message, "ungroup some"));
+                return Err(Diagnostic::new(
+                    DiagnosticKind::Unreadable,
+                    span,
+                    message,
+                    "ungroup some",
+                ));
             }
             Token::ElementEnd { end: ElementEnd::Open, .. } => depth += 1,
             Token::ElementEnd { end: ElementEnd::Close(..), .. } => depth -= depth.min(1),

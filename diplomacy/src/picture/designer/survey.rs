@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use boardjudge_kernel::picture::read_svg;
-use boardjudge_kernel::{Diagnostic, Fault, Span};
+use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 use kurbo::{Affine, BezPath, Point, Shape, Size};
 use resvg::usvg::roxmltree::{self, Document, ParsingOptions};
 use resvg::usvg::tiny_skia_path::{self, PathSegment};
@@ -24,8 +24,9 @@ pub(super) struct Source<'a>(Document<'a>);
 
 impl<'a> Source<'a> {
     pub fn parse(text: &'a str) -> Result<Source<'a>, Diagnostic> {
-        let unreadable =
-            |span, message: String, help| Diagnostic::new(Fault::Unreadable, span, message, help);
+        let unreadable = |span, message: String, help| {
+            Diagnostic::new(DiagnosticKind::Unreadable, span, message, help)
+        };
         if text.len() > Atlas::SIZE_LIMIT {
             return Err(unreadable(
                 Span::whole(""),
@@ -85,7 +86,12 @@ impl<'a> Source<'a> {
         help: impl Into<String>,
     ) -> Diagnostic {
         let start = at.unwrap_or(self.0.root_element()).range().start;
-        Diagnostic::new(Fault::Illegal, Span::new(self.0.input_text(), start..start), message, help)
+        Diagnostic::new(
+            DiagnosticKind::Illegal,
+            Span::new(self.0.input_text(), start..start),
+            message,
+            help,
+        )
     }
 
     /// What it shows, when the layers that are usually hidden are not.

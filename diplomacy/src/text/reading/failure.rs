@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use boardjudge_kernel::{Diagnostic, Fault, Span};
+use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
 use super::{Attempt, Reader, Reading};
 use crate::text::grammar::Role;
@@ -73,7 +73,7 @@ impl Reader<'_> {
         };
         let message = format!("no province is called {:?}", excerpt(name));
         let reading = self.failure(
-            Fault::Illegal,
+            DiagnosticKind::Illegal,
             bytes,
             message,
             suggestion,
@@ -100,7 +100,7 @@ impl Reader<'_> {
             .and_then(|(_, subject)| parser.candidates(subject).first().copied());
         let near = subject.map(|place| place.location.province());
         self.failure(
-            Fault::Unreadable,
+            DiagnosticKind::Unreadable,
             bytes,
             message,
             sample_orders(self.variant, self.position, self.power, near),
@@ -110,7 +110,7 @@ impl Reader<'_> {
 
     pub(super) fn failure(
         &self,
-        fault: Fault,
+        fault: DiagnosticKind,
         bytes: Range<usize>,
         message: String,
         suggestion: String,

@@ -6,7 +6,7 @@
 mod failure;
 mod words;
 
-use boardjudge_kernel::{Diagnostic, Fault, Span};
+use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
 pub(crate) use self::words::OrderWords;
 use super::grammar::{Role, Verb};
@@ -24,14 +24,14 @@ impl Variant {
     /// The legal order that a power means by `text`, in its standard form.
     ///
     /// ```
-    /// use boardjudge_diplomacy::{Fault, Variant};
+    /// use boardjudge_diplomacy::{DiagnosticKind, Variant};
     ///
     /// let variant = Variant::classical();
     /// let read = |power, text| variant.read_order(variant.start(), variant.power(power).unwrap(), text);
     ///
     /// let order = read("Russia", "St Pete sails to the Gulf of Bothnia")?;
     /// assert_eq!(variant.map().write_order(order), "F STP/SC - BOT");
-    /// assert_eq!(read("England", "F Edi - Nor").unwrap_err().fault, Fault::Ambiguous);
+    /// assert_eq!(read("England", "F Edi - Nor").unwrap_err().kind, DiagnosticKind::Ambiguous);
     /// # Ok::<(), boardjudge_diplomacy::Diagnostic>(())
     /// ```
     ///
@@ -122,8 +122,11 @@ impl Reading {
         span: Span,
     ) -> Diagnostic {
         let (message, suggestion) = explain_refusal(variant, position, power, order, refusal);
-        let fault =
-            if refusal == Refusal::CoastMissing { Fault::Ambiguous } else { Fault::Illegal };
+        let fault = if refusal == Refusal::CoastMissing {
+            DiagnosticKind::Ambiguous
+        } else {
+            DiagnosticKind::Illegal
+        };
         Diagnostic::new(fault, span, message, suggestion)
     }
 
@@ -212,7 +215,7 @@ impl<'a> Reader<'a> {
                 Reading {
                     power,
                     ..self.failure(
-                        Fault::Ambiguous,
+                        DiagnosticKind::Ambiguous,
                         self.all_of(parser),
                         message,
                         suggestion,

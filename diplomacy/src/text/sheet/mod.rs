@@ -7,7 +7,7 @@ mod position;
 
 use std::fmt;
 
-use boardjudge_kernel::{Diagnostic, Fault, Span};
+use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
 use self::layout::{Layout, Section};
 use crate::report::{Author, Submission};
@@ -56,7 +56,7 @@ impl SheetError {
     }
 
     fn at(span: Span, message: impl Into<String>, suggestion: impl Into<String>) -> SheetError {
-        SheetError(vec![Diagnostic::new(Fault::Illegal, span, message, suggestion)])
+        SheetError(vec![Diagnostic::new(DiagnosticKind::Illegal, span, message, suggestion)])
     }
 }
 

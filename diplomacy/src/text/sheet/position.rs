@@ -1,6 +1,6 @@
 //! The position on a sheet.
 
-use boardjudge_kernel::{Diagnostic, Fault, Span};
+use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
 use super::layout::{Item, Layout, Section};
 use super::{SheetError, infer};
@@ -23,11 +23,9 @@ pub(super) fn read(
     );
     let mut faults = Vec::new();
     let mut note = |span, result: Result<(), SetupError>| {
-        faults.extend(
-            result
-                .err()
-                .map(|error| Diagnostic::new(Fault::Illegal, span, error.cause, error.remedy)),
-        );
+        faults.extend(result.err().map(|error| {
+            Diagnostic::new(DiagnosticKind::Illegal, span, error.cause, error.remedy)
+        }));
     };
 
     if !layout.has(Section::Units) && !infer_units {

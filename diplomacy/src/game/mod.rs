@@ -1,5 +1,8 @@
 //! A game in progress.
 
+mod notation;
+mod rules;
+
 use boardjudge_kernel::{History, Input};
 
 use crate::report::{Author, Submission};

@@ -76,7 +76,7 @@ impl Moderated for Edition {
 /// # Errors
 ///
 /// If there is no auction, or the winner is out of it or cannot bid that. The game is then unchanged.
-pub fn knock_down(game: &mut Record, winner: Player, price: Money) -> Result<(), RecordError> {
+pub fn settle_auction(game: &mut Record, winner: Player, price: Money) -> Result<(), RecordError> {
     let (edition, mut sale) = (game.rules().clone(), game.clone());
     let Some(opened) = game.state().auction else {
         return Err(RecordError::new(format!(

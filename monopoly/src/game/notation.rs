@@ -5,7 +5,7 @@ use boardjudge_kernel::text::fold;
 use boardjudge_kernel::{Contest, Diagnostic, Notation, Seats, Typed};
 use serde::{Deserialize, Serialize};
 
-use crate::alarms::Alarms;
+use super::wake::Alarms;
 use crate::{Chance, Edition, Order, Phase, Player, Position, Refusal, Setup, SetupError};
 
 impl Notation for Edition {

@@ -3,12 +3,12 @@
 use std::convert::Infallible;
 
 use boardjudge_kernel::record::{Archive, RecordError, Written};
-use boardjudge_kernel::{Contest, Diagnostic, Seats, Span, Typed};
+use boardjudge_kernel::{Contest, Diagnostic, Notation, Seats, Span, Typed};
 use serde::{Deserialize, Serialize};
 
 use crate::report::{Author, Submission, public_orders};
 use crate::text::Reading;
-use crate::{Order, Phase, Position, Power, Refusal, Rulebook, Sheet, Variant};
+use crate::{Order, Phase, Position, Power, Refusal, Rulebook, Setup, SetupError, Sheet, Variant};
 
 impl Contest for Variant {
     type Alarms = ();
@@ -121,5 +121,31 @@ impl Archive for Variant {
 
     fn parse_chance(&self, _: &str) -> Option<Infallible> {
         None
+    }
+}
+
+impl Notation for Variant {
+    type Setup = Setup;
+    type SetupError = SetupError;
+
+    fn write_order(&self, order: &Order) -> String {
+        self.map().write_order(*order)
+    }
+
+    fn read_order(
+        &self,
+        position: &Position,
+        power: Power,
+        text: &str,
+    ) -> Result<Order, Diagnostic> {
+        Variant::read_order(self, position, power, text)
+    }
+
+    fn write_state(&self, position: &Position) -> Setup {
+        self.setup(position)
+    }
+
+    fn read_state(&self, setup: &Setup) -> Result<Position, SetupError> {
+        self.position(setup)
     }
 }

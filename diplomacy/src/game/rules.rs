@@ -1,0 +1,114 @@
+//! A [`Variant`] as the kernel's [`Rules`].
+
+use std::convert::Infallible;
+
+use boardjudge_kernel::{Accepted, Choices, Observer, Rng, Rules, Seats, Turn, Verdicts};
+
+use crate::rules::{self, Buffers, Witness};
+use crate::{Event, Order, OrderGenerator, Orders, Phase, Position, Power, Refusal, Variant};
+
+impl Rules for Variant {
+    type State = Position;
+    type Phase = Phase;
+    type Order = Order;
+    type Refusal = Refusal;
+    type Chance = Infallible;
+    type Event = Event;
+    type Buffers = Box<Buffers>;
+
+    fn start(&self) -> Position {
+        self.start().clone()
+    }
+
+    fn buffers(&self) -> Box<Buffers> {
+        Box::new(Buffers::new(self.map()))
+    }
+
+    fn phase(&self, position: &Position) -> Phase {
+        position.phase()
+    }
+
+    #[inline]
+    fn turn(&self, position: &Position) -> Turn {
+        match position.winner() {
+            Some(winner) => Turn::Over { winners: Seats::from(winner) },
+            None if position.is_idle() => Turn::Idle,
+            None => Turn::Seats(position.powers_to_order()),
+        }
+    }
+
+    fn begin(&self, buffers: &mut Box<Buffers>) {
+        buffers.clear();
+    }
+
+    fn validate(
+        &self,
+        position: &Position,
+        power: Power,
+        orders: &[Order],
+        buffers: &mut Box<Buffers>,
+        verdicts: &mut Verdicts<Self>,
+    ) {
+        rules::validate(self, position, power, orders, buffers, verdicts);
+    }
+
+    fn default_orders(&self, position: &Position, power: Power) -> Vec<Order> {
+        rules::default_orders(self, position, power)
+    }
+
+    fn advance(
+        &self,
+        position: &mut Position,
+        orders: Accepted<'_, Order>,
+        buffers: &mut Box<Buffers>,
+        observer: &mut impl Observer<Self>,
+    ) {
+        rules::advance(self, position, &orders, buffers, &mut Witness::new(observer));
+    }
+
+    fn apply_chance(
+        &self,
+        _: &mut Position,
+        chance: &Infallible,
+        _: &mut impl Observer<Self>,
+    ) -> Result<(), Refusal> {
+        match *chance {}
+    }
+}
+
+impl Choices for Variant {
+    type OrderGenerator = OrderGenerator;
+
+    fn order_generator(&self) -> OrderGenerator {
+        OrderGenerator::new(self)
+    }
+
+    fn list_orders(
+        &self,
+        position: &Position,
+        power: Power,
+        menu: &mut OrderGenerator,
+    ) -> Vec<Order> {
+        let (legal, mut orders) = (menu.of(position), Vec::new());
+        legal.provinces(power).iter().for_each(|&province| legal.list_into(province, &mut orders));
+        // Each build site offers the same waiver.
+        orders.sort_unstable();
+        orders.dedup();
+        orders
+    }
+
+    fn sample_orders(
+        &self,
+        position: &Position,
+        powers: Seats,
+        menu: &mut OrderGenerator,
+        rng: &mut Rng,
+        orders: &mut Orders,
+    ) {
+        menu.sample(position, powers, rng, orders);
+    }
+
+    fn sample_chance(&self, _: &Position, _: &mut Rng) -> Option<Self::Chance> {
+        None
+    }
+}
