@@ -30,6 +30,7 @@ pub mod ron_text;
 mod rules;
 pub mod runner;
 mod seat;
+pub mod sort;
 mod submissions;
 #[doc(hidden)]
 pub mod text;
