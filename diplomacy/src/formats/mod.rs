@@ -14,7 +14,9 @@
 
 mod by_power;
 mod export;
+#[cfg(feature = "godip-service")]
 mod godip;
+mod godip_games;
 mod import;
 mod map_file;
 mod replay;
@@ -24,6 +26,7 @@ pub(crate) mod setup;
 
 pub(crate) use boardjudge_kernel::variant::Text;
 pub use export::to_saved_game;
+#[cfg(feature = "godip-service")]
 pub use godip::{GodipError, GodipService};
 pub use map_file::{ImportError, import_map};
 pub use replay::{Mismatch, Replay, ReplayError};

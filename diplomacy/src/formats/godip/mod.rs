@@ -1,4 +1,4 @@
-//! The JSON of godip's web service, and its text games.
+//! An emulation of godip's web service.
 
 mod answer;
 mod names;
@@ -6,7 +6,6 @@ mod options;
 mod orders;
 mod posted;
 mod resolutions;
-mod text;
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
