@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Write};
 
-use boardjudge_kernel::picture::Colour;
+use boardjudge_draw::Colour;
 use kurbo::{BezPath, Point};
 
 use super::grid::rings;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use boardjudge_kernel::picture::{Colour, Label};
+use boardjudge_draw::{Colour, Label};
 use boardjudge_kernel::text::counted;
 use kurbo::{Point, Vec2};
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use boardjudge_kernel::picture::{Escaped, Face, Label};
+use boardjudge_draw::{Escaped, Face, Label};
 use kurbo::{Point, Vec2};
 
 use super::Atlas;

@@ -14,7 +14,8 @@ mod signs;
 
 use std::{fmt, ops::Range};
 
-use boardjudge_kernel::picture::{Colour, Draw, Escaped, Picture};
+use boardjudge_draw::{Colour, Escaped, Picture};
+use boardjudge_kernel::picture::Draw;
 use boardjudge_kernel::{Diagnostic, Seats};
 use kurbo::{Circle, Point, Shape};
 

@@ -1,6 +1,6 @@
 //! Each power's colour, and its units and centres in that colour.
 
-use boardjudge_kernel::picture::{Colour, Label, palette};
+use boardjudge_draw::{Colour, Label, palette};
 use boardjudge_kernel::text::fold;
 use kurbo::{Point, Rect, Size, Vec2};
 

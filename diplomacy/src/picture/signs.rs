@@ -1,6 +1,6 @@
 //! The marks for orders and their outcomes, as the map and its key both draw them.
 
-use boardjudge_kernel::picture::{Colour, Label};
+use boardjudge_draw::{Colour, Label};
 use kurbo::{Point, Vec2};
 
 use super::course::Course;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt::Write;
 
-use boardjudge_kernel::picture::{Colour, Label, Picture};
+use boardjudge_draw::{Colour, Label, Picture};
 use boardjudge_kernel::text::counted;
 use kurbo::Rect;
 

@@ -9,8 +9,9 @@ mod track;
 use std::fmt::Display;
 use std::ops::Range;
 
+use boardjudge_draw::{Colour, Picture, palette};
 use boardjudge_kernel::Seats;
-use boardjudge_kernel::picture::{Colour, Draw, Picture, palette};
+use boardjudge_kernel::picture::Draw;
 use kurbo::{Point, Rect};
 
 use self::play::Latest;

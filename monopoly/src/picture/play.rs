@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
+use boardjudge_draw::{Colour, Escaped, Label};
 use boardjudge_kernel::Observer;
-use boardjudge_kernel::picture::{Colour, Escaped, Label};
 use kurbo::{Point, Rect, Vec2};
 
 use super::{Painter, rect};

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use boardjudge_kernel::picture::{Colour, Face, Label, palette};
+use boardjudge_draw::{Colour, Face, Label, palette};
 use boardjudge_kernel::text::fold;
 use kurbo::{Rect, Vec2};
 

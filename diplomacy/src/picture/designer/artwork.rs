@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use boardjudge_draw::usvg::roxmltree::{Document, Node};
+use boardjudge_draw::usvg::{Indent, WriteOptions};
 use boardjudge_kernel::Diagnostic;
-use resvg::usvg::roxmltree::{Document, Node};
-use resvg::usvg::{Indent, WriteOptions};
 
 use super::survey::{Source, Survey};
 use crate::picture::ink::{SHOWN, layer};

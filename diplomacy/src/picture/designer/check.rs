@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use boardjudge_draw::check_png_cost;
 use boardjudge_kernel::Diagnostic;
-use boardjudge_kernel::picture::check_png_cost;
 use boardjudge_kernel::text::excerpt;
 
 use super::survey::{MARKER_LAYERS, Source, Survey};

@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use resvg::usvg::roxmltree::{Document, Node, NodeId};
+use boardjudge_draw::usvg::roxmltree::{Document, Node, NodeId};
 use simplecss::StyleSheet;
 use svgtypes::{FilterValue, FilterValueListParser, IRI, Paint};
 

@@ -1,6 +1,6 @@
 //! How many lines and curves a shape of an SVG becomes, found without making them.
 
-use resvg::usvg::roxmltree::Node;
+use boardjudge_draw::usvg::roxmltree::Node;
 use svgtypes::{Length, NumberListParser, PathParser, PathSegment};
 
 /// At most so many. An element that is no shape has none.

@@ -1,6 +1,6 @@
 //! The properties by which an element of an SVG draws on others, wherever they are declared.
 
-use resvg::usvg::roxmltree::Node;
+use boardjudge_draw::usvg::roxmltree::Node;
 use simplecss::{AttributeOperator, Declaration, DeclarationTokenizer, PseudoClass, StyleSheet};
 
 /// Each value is as it is written, and empty if there is none.

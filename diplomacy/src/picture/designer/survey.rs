@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use boardjudge_kernel::picture::read_svg;
+use boardjudge_draw::read_svg;
+use boardjudge_draw::usvg::roxmltree::{self, Document, ParsingOptions};
+use boardjudge_draw::usvg::tiny_skia_path::{self, PathSegment};
+use boardjudge_draw::usvg::{Group, Node, Tree};
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 use kurbo::{Affine, BezPath, Point, Shape, Size};
-use resvg::usvg::roxmltree::{self, Document, ParsingOptions};
-use resvg::usvg::tiny_skia_path::{self, PathSegment};
-use resvg::usvg::{Group, Node, Tree};
 
 use super::{expansion, markup};
 use crate::picture::Atlas;

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use boardjudge_kernel::picture::{Colour, Face, Label};
+use boardjudge_draw::{Colour, Face, Label};
 use kurbo::{Point, Rect, Shape, Size, Vec2};
 
 use crate::picture::board::Board;

@@ -1,7 +1,7 @@
 //! What the regions cannot show: borders between those that do not touch, one-way borders, and
 //! barriers between those that touch with no border.
 
-use boardjudge_kernel::picture::{Colour, Label};
+use boardjudge_draw::{Colour, Label};
 use kurbo::{Point, Rect, Vec2};
 
 use crate::picture::board::{Board, borders};

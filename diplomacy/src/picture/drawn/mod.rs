@@ -11,7 +11,7 @@ mod tracing;
 
 use std::fmt::Write;
 
-use boardjudge_kernel::picture::Colour;
+use boardjudge_draw::Colour;
 use kurbo::BezPath;
 
 use self::labels::Labels;

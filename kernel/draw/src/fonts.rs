@@ -17,13 +17,13 @@ pub enum Face {
 }
 
 const FILES: [&[u8]; 3] = [
-    include_bytes!("../../fonts/Arimo-Regular.ttf"),
-    include_bytes!("../../fonts/Arimo-Bold.ttf"),
-    include_bytes!("../../fonts/Tinos-Italic.ttf"),
+    include_bytes!("../fonts/Arimo-Regular.ttf"),
+    include_bytes!("../fonts/Arimo-Bold.ttf"),
+    include_bytes!("../fonts/Tinos-Italic.ttf"),
 ];
 
 impl Face {
-    pub(super) fn families(self) -> &'static str {
+    pub(crate) fn families(self) -> &'static str {
         match self {
             Face::Regular | Face::Bold => "Arimo,Arial,Helvetica,Liberation Sans,sans-serif",
             Face::Italic => "Tinos,Times New Roman,Liberation Serif,serif",

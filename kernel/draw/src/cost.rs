@@ -6,7 +6,7 @@
 use resvg::usvg::filtra_types::Primitive;
 use resvg::usvg::{Group, Image, ImageKind, Node, Paint, Transform, Tree};
 
-use super::PngError;
+use crate::PngError;
 
 /// The most bytes that may be held at once, besides the PNG's own pixels.
 const MEMORY_LIMIT: f64 = 1e9;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 
-use super::{Colour, Face};
+use crate::{Colour, Face};
 
 /// A text as it may stand in an element or an attribute.
 #[derive(Clone, Copy, Debug)]

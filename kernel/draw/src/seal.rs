@@ -7,18 +7,18 @@ const SVG_END: &str = "</svg>\n";
 /// A PNG's signature and header.
 const PNG_HEADER_BYTES: usize = 33;
 
-pub(super) fn svg(document: String) -> String {
-    let drawing = document.strip_suffix(SVG_END).unwrap_or(&document);
+pub(crate) fn svg(document: &str) -> String {
+    let drawing = document.strip_suffix(SVG_END).unwrap_or(document);
     format!("{drawing}{}", svg_ending(drawing))
 }
 
 /// Adds a text chunk after the header.
-pub(super) fn png(file: Vec<u8>) -> Vec<u8> {
+pub(crate) fn png(file: &[u8]) -> Vec<u8> {
     let (header, image) = file.split_at(PNG_HEADER_BYTES);
     [header, &png_chunk(image), image].concat()
 }
 
-pub(super) fn is_intact(file: &[u8]) -> bool {
+pub(crate) fn is_intact(file: &[u8]) -> bool {
     is_intact_png(file) || str::from_utf8(file).is_ok_and(is_intact_svg)
 }
 

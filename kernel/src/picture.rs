@@ -1,0 +1,50 @@
+//! Pictures, as SVG and PNG. The crate `boardjudge-draw` has what a game needs to draw them.
+
+use std::ops::Range;
+
+pub use boardjudge_draw::{Colour, ParseColourError, Picture, PngError};
+use boardjudge_draw::{Series, line_chart};
+
+use crate::record::Moderated;
+use crate::{Record, Seats};
+
+/// A game that can be drawn.
+pub trait Draw: Moderated {
+    /// Whatever is prepared once for all the pictures of a variant.
+    type Renderer;
+
+    /// The colour of each seat, by its index.
+    fn colours(&self) -> Vec<Colour>;
+
+    /// Some steps of a game that belong together, or with none of them played the position in which
+    /// they are due. Unjudged orders are drawn only for the `revealed` seats.
+    fn depict(
+        renderer: &Self::Renderer,
+        record: &Record<Self>,
+        steps: Range<usize>,
+        revealed: Seats,
+    ) -> Picture;
+}
+
+impl<R: Draw> Record<R> {
+    /// The [`scores`](Record::scores) as a chart, with a line for each seat.
+    pub fn chart(&self) -> Picture {
+        let mut rows: Vec<(u32, Vec<f64>)> = Vec::new();
+        for (period, scores) in self.scores() {
+            // An edit can turn the clock back. The periods that are played again replace the old.
+            rows.truncate(rows.partition_point(|row| row.0 < period));
+            rows.push((period, scores));
+        }
+        let rules = self.rules();
+        let colours = rules.colours();
+        let mut series = Vec::new();
+        for (column, seat) in rules.seats().iter().enumerate() {
+            series.push(Series {
+                name: rules.seat_name(seat).to_string(),
+                colour: colours[seat.index()],
+                points: rows.iter().map(|row| (row.0.into(), row.1[column])).collect(),
+            });
+        }
+        line_chart(&format!("{}: {} by {}", rules.variant_name(), R::SCORE, R::PERIOD), series)
+    }
+}
