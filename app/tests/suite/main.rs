@@ -3,6 +3,7 @@
 mod agents;
 mod command;
 mod diplomacy;
+mod format_1;
 mod history;
 mod hosts;
 #[cfg(unix)]
