@@ -96,6 +96,7 @@ fn main() -> Result<ExitCode> {
             let tests =
                 "test --workspace --exclude boardjudge-python --exclude benches --no-fail-fast";
             table.ran("cargo test", cargo().args(tests.split(' ')).status()?);
+            table.ran("tidy", cargo().args(["test", "--package=xtask", "--test=tidy"]).status()?);
             datc::run(None, false, &mut table)?;
             replay::run(None, &corpus, &mut table)?;
             scenarios::run(None, &corpus, &mut table)?;

@@ -1,6 +1,8 @@
-//! The pass table.
+//! The table of how many cases of each suite passed and failed.
 
 use std::{fmt, process::ExitStatus};
+
+use comfy_table::{CellAlignment, presets};
 
 /// More failures than this in one suite are counted, not shown.
 const MOST_SHOWN: usize = 10;
@@ -49,7 +51,8 @@ impl Table {
 
     pub fn skip(&mut self, suite: &str, why: &str) {
         let row = self.row(suite);
-        (row.is_skipped, row.note) = (true, format!("skipped: {why}"));
+        row.is_skipped = true;
+        row.note = format!("skipped: {why}");
     }
 
     pub fn is_empty(&self) -> bool {
@@ -63,18 +66,22 @@ impl Table {
 
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let width = self.rows.iter().map(|row| row.suite.len()).max().unwrap_or(0);
-        writeln!(f, "\n{:width$}  passed  failed", "suite")?;
+        let mut table = comfy_table::Table::new();
+        table.load_style(presets::NOTHING).set_header(["suite", "passed", "failed"]);
         for Row { suite, passed, failed, note, .. } in &self.rows {
-            writeln!(
-                f,
-                "{}",
-                format!("{suite:width$}  {passed:6}  {failed:6}  {note}").trim_end()
-            )?;
+            table.add_row([suite, &passed.to_string(), &failed.to_string(), note]);
         }
-        let total = |count: fn(&Row) -> usize| self.rows.iter().map(count).sum::<usize>();
-        let (passed, failed, skipped) =
-            (total(|row| row.passed), total(|row| row.failed), total(|row| row.is_skipped.into()));
+        for column in table.column_iter_mut() {
+            column.set_padding((0, 2));
+            if matches!(column.index, 1 | 2) {
+                column.set_cell_alignment(CellAlignment::Right);
+            }
+        }
+        writeln!(f, "\n{}", table.trim_fmt())?;
+
+        let passed: usize = self.rows.iter().map(|row| row.passed).sum();
+        let failed: usize = self.rows.iter().map(|row| row.failed).sum();
+        let skipped = self.rows.iter().filter(|row| row.is_skipped).count();
         writeln!(f, "\n{passed} passed, {failed} failed, {skipped} skipped")
     }
 }
