@@ -3,7 +3,8 @@
 use std::{env, error::Error, fs, path::PathBuf};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    ["diplomacy", "monopoly"].into_iter().try_for_each(list)
+    list("diplomacy")?;
+    list("monopoly")
 }
 
 fn list(game: &str) -> Result<(), Box<dyn Error>> {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::is_line_end;
 
-/// A mistake in a text: where it is, its cause and a way out.
+/// A mistake in a text: where it is, its cause and how to correct it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Diagnostic {
@@ -42,22 +42,21 @@ impl fmt::Display for Diagnostic {
 
 impl std::error::Error for Diagnostic {}
 
-/// The ways in which a text can fail to be an order. A legal order that does not succeed is none
-/// of them.
+/// Why a text was rejected. A legal order that does not succeed is no mistake, and has no diagnostic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum DiagnosticKind {
-    /// It is no order at all.
+    /// The text cannot be parsed.
     Unreadable,
-    /// It has more than one legal reading.
+    /// The text has more than one legal reading.
     Ambiguous,
-    /// It can be read, but the rules forbid it.
+    /// The text can be parsed, but the rules forbid what it says.
     Illegal,
 }
 
 /// A stretch of one line of text, as an editor would count it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Span {
     /// The line, counted from one.
@@ -73,7 +72,7 @@ impl Span {
     ///
     /// # Panics
     ///
-    /// If `bytes` is not a slice of `text`.
+    /// If `bytes` is out of bounds, or splits a character.
     pub fn new(text: &str, bytes: Range<usize>) -> Span {
         let before = &text[..bytes.start];
         let line_ends = before.matches(is_line_end).count() - before.matches("\r\n").count();
@@ -84,12 +83,12 @@ impl Span {
         }
     }
 
-    /// Where `text` is in itself.
+    /// The span of the whole first line of `text`.
     pub fn whole(text: &str) -> Span {
         Span::new(text, 0..text.len())
     }
 
-    /// The same stretch in a larger text, of which its own text is the part at `outer`.
+    /// Converts a span in a fragment to a span in the whole text. `outer` is where the fragment is.
     #[must_use]
     pub fn within(self, outer: Span) -> Span {
         let indent = if self.line == 1 { outer.column - 1 } else { 0 };

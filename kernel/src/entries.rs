@@ -1,11 +1,11 @@
-//! Two small helpers for serde.
+//! For serde: a map that keeps its order, and a string that borrows from its source.
 
 use std::{borrow::Cow, fmt, marker::PhantomData, ops::Deref};
 
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// A JSON object as it was written: in its sequence, and with nothing lost if a key is repeated.
+/// A JSON or RON map as a list of pairs, which keeps the order of its keys, and repeated keys.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entries<V, K = String>(Vec<(K, V)>);
 
@@ -64,7 +64,7 @@ impl<'de, V: Deserialize<'de>, K: Deserialize<'de>> Deserialize<'de> for Entries
             }
 
             fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-                // Most have an entry for each power, or more.
+                // Most maps have an entry for each power, or more.
                 let mut entries = Vec::with_capacity(8);
                 while let Some(entry) = map.next_entry()? {
                     entries.push(entry);

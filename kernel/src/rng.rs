@@ -13,10 +13,10 @@ impl Rng {
         Rng(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
-    /// The seed of one of many separate generators that all follow from `seed`.
+    /// Derives a seed from `seed`. Each `index` gives an independent stream of draws.
     pub fn branch_seed(seed: u64, index: u64) -> u64 {
-        let first = |seed| SplitMix64::seed_from_u64(seed).next_u64();
-        first(first(seed).wrapping_add(index))
+        let mix = |seed| SplitMix64::seed_from_u64(seed).next_u64();
+        mix(mix(seed).wrapping_add(index))
     }
 
     /// A number in `0..bound`, each equally likely.

@@ -1,4 +1,4 @@
-//! Places at the table.
+//! The players of a game, by index, and sets of them.
 
 use std::{
     fmt, iter,
@@ -8,7 +8,7 @@ use std::{
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-/// A place at the table: a player, or a power in Diplomacy. Its name is the game's business.
+/// A place at the table: a player, or a power in Diplomacy. The game's rules know its name.
 // Counted from one inside, so that an `Option<Seat>` is a single byte.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Seat(NonZeroU8);
@@ -41,7 +41,7 @@ impl fmt::Debug for Seat {
     }
 }
 
-/// As its index.
+/// A seat is written as its index.
 impl Serialize for Seat {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.index().serialize(serializer)
@@ -51,9 +51,10 @@ impl Serialize for Seat {
 impl<'de> Deserialize<'de> for Seat {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Seat, D::Error> {
         let index = usize::deserialize(deserializer)?;
-        (index < Seat::LIMIT)
-            .then(|| Seat::new(index))
-            .ok_or_else(|| de::Error::custom("there is no such seat"))
+        if index >= Seat::LIMIT {
+            return Err(de::Error::custom("there is no such seat"));
+        }
+        Ok(Seat::new(index))
     }
 }
 
@@ -72,11 +73,8 @@ impl Seats {
     /// If `count` is above [`Seat::LIMIT`].
     #[inline]
     pub fn first(count: usize) -> Seats {
-        Seats(
-            count
-                .checked_sub(1)
-                .map_or(0, |last| u64::MAX >> (Seat::LIMIT - 1 - Seat::new(last).index())),
-        )
+        assert!(count <= Seat::LIMIT, "a game has at most 64 seats");
+        if count == 0 { Seats::NONE } else { Seats(u64::MAX >> (Seat::LIMIT - count)) }
     }
 
     /// The seats whose indexes are the set bits.
@@ -85,25 +83,26 @@ impl Seats {
         Seats(bits)
     }
 
-    /// A bit for each seat's index.
+    /// The set as a bit mask: bit `n` stands for the seat with index `n`.
     #[inline]
     pub const fn bits(self) -> u64 {
         self.0
     }
 
-    /// The lowest seat.
+    /// The seat with the lowest index.
     #[inline]
     pub fn lowest(self) -> Option<Seat> {
         self.iter().next()
     }
 
-    /// The seat of a set of one.
+    /// The set's only seat; `None` if it has none, or several.
     #[inline]
     pub fn single(self) -> Option<Seat> {
-        self.lowest().filter(|_| self.0 & self.0.wrapping_sub(1) == 0)
+        let has_several = self.0 & self.0.wrapping_sub(1) != 0;
+        if has_several { None } else { self.lowest() }
     }
 
-    /// The first seat of the set on the way round the table from `start`, which counts.
+    /// The first seat of the set at or after `start`, wrapping round from the last seat to the first.
     #[inline]
     pub fn round_from(self, start: Seat) -> Option<Seat> {
         let later = self.0 & (u64::MAX << start.index());
@@ -145,7 +144,10 @@ impl Seats {
     pub fn iter(self) -> impl Iterator<Item = Seat> + Clone {
         let mut left = self.0;
         iter::from_fn(move || {
-            let lowest = (left != 0).then(|| Seat::new(left.trailing_zeros() as usize))?;
+            if left == 0 {
+                return None;
+            }
+            let lowest = Seat::new(left.trailing_zeros() as usize);
             left &= left - 1;
             Some(lowest)
         })
@@ -186,7 +188,7 @@ impl Sub for Seats {
     }
 }
 
-/// As a list of indexes.
+/// A set is written as a list of indexes.
 impl Serialize for Seats {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.iter())
@@ -218,7 +220,9 @@ mod tests {
     #[test]
     fn a_set_holds_the_first_and_the_last_seat() {
         let mut seats = Seats::first(Seat::LIMIT);
-        (1..63).map(Seat::new).for_each(|seat| seats.remove(seat));
+        for index in 1..63 {
+            seats.remove(Seat::new(index));
+        }
         assert_eq!(seats.iter().map(Seat::index).collect::<Vec<_>>(), [0, 63]);
         assert_eq!(seats.len(), 2);
         assert!(seats.contains(Seat::new(63)) && !seats.contains(Seat::new(62)));

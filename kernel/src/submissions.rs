@@ -9,7 +9,8 @@ use crate::{Seat, Seats};
 /// ```
 /// use boardjudge_kernel::{Seat, Submissions};
 ///
-/// let (ann, bob) = (Seat::new(0), Seat::new(1));
+/// let ann = Seat::new(0);
+/// let bob = Seat::new(1);
 /// let orders = Submissions::from_iter([(bob, "bid"), (ann, "pass"), (bob, "raise")]);
 /// assert_eq!(orders.of(bob), ["bid", "raise"]);
 /// assert_eq!(orders.of(ann), ["pass"]);
@@ -18,7 +19,7 @@ use crate::{Seat, Seats};
 #[derive(Clone, Debug)]
 pub struct Submissions<O> {
     pub(crate) orders: Vec<O>,
-    /// Each seat's share of `orders`, in the sequence in which the seats first submitted.
+    /// The range of `orders` that belongs to each seat, in the sequence in which the seats first submitted.
     shares: Vec<(Seat, Range<usize>)>,
     seats: Seats,
 }
@@ -33,19 +34,19 @@ impl<O> Submissions<O> {
     #[inline]
     pub fn push(&mut self, seat: Seat, order: O) {
         self.orders.push(order);
-        self.credit(seat, self.orders.len() - 1);
+        self.assign(seat, self.orders.len() - 1);
     }
 
     /// Adds orders after the seat's others.
     pub fn submit(&mut self, seat: Seat, orders: impl IntoIterator<Item = O>) {
         let old_len = self.orders.len();
         self.orders.extend(orders);
-        self.credit(seat, old_len);
+        self.assign(seat, old_len);
     }
 
-    /// Gives a seat the orders from `first` on, which have just been added.
+    /// Assigns the newly added orders, from index `first` on, to a seat.
     #[inline(always)]
-    pub(crate) fn credit(&mut self, seat: Seat, first: usize) {
+    fn assign(&mut self, seat: Seat, first: usize) {
         let end = self.orders.len();
         match self.shares.last_mut() {
             Some((last, share)) if *last == seat => share.end = end,
@@ -54,7 +55,7 @@ impl<O> Submissions<O> {
         }
     }
 
-    /// As [`credit`](Self::credit), for a seat that has no orders yet.
+    /// Assigns the newly added orders, from index `first` on, to a seat that has not submitted yet.
     #[inline(always)]
     pub(crate) fn open_share(&mut self, seat: Seat, first: usize) {
         self.seats.insert(seat);
@@ -69,7 +70,9 @@ impl<O> Submissions<O> {
         if let Some(share) = shares.next() {
             self.orders[share.end..].rotate_right(added);
             share.end += added;
-            shares.for_each(|later| *later = later.start + added..later.end + added);
+            for later in shares {
+                *later = later.start + added..later.end + added;
+            }
         }
     }
 
@@ -119,7 +122,9 @@ impl<O: Eq> Eq for Submissions<O> {}
 
 impl<O> Extend<(Seat, O)> for Submissions<O> {
     fn extend<I: IntoIterator<Item = (Seat, O)>>(&mut self, orders: I) {
-        orders.into_iter().for_each(|(seat, order)| self.push(seat, order));
+        for (seat, order) in orders {
+            self.push(seat, order);
+        }
     }
 }
 
@@ -140,7 +145,9 @@ impl<O> FromIterator<(Seat, O)> for Submissions<O> {
             }
         }
         let mut submissions = Submissions::new();
-        groups.into_iter().for_each(|(seat, group)| submissions.submit(seat, group));
+        for (seat, group) in groups {
+            submissions.submit(seat, group);
+        }
         submissions
     }
 }

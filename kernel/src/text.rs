@@ -1,12 +1,21 @@
-//! Names and sentences, treated alike in every game.
+//! Text handling that all games share: comparing names, splitting lines, quoting input safely, and
+//! wording messages.
+//!
+//! ```
+//! use boardjudge_kernel::text::{counted, is_same_name, listing, nearest};
+//!
+//! assert!(is_same_name("St. Petersburg", "stpetersburg"));
+//! assert_eq!(nearest("Pars", ["Paris", "Picardy"].into_iter()), Some("Paris"));
+//! assert_eq!(listing([counted(1, "house"), counted(2, "hotel")], "and"), "1 house and 2 hotels");
+//! ```
 
 use std::fmt::{self, Display};
 use std::ops::{Deref, Range};
 
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-/// A name as it is compared: in capitals, without spaces, punctuation or accents, and the same
-/// however Unicode composes it.
+/// Normalizes a name for comparison: in capitals, without spaces, punctuation or accents, and the
+/// same however Unicode composes it.
 pub fn fold(name: &str) -> String {
     if name.is_ascii() {
         return name
@@ -15,7 +24,7 @@ pub fn fold(name: &str) -> String {
             .map(|c| c.to_ascii_uppercase())
             .collect();
     }
-    // The marks of other scripts are vowels and tones, and tell names apart.
+    // Other combining marks are kept: in many scripts they are vowels or tones that tell names apart.
     let is_accent = |c: &char| ('\u{300}'..='\u{36F}').contains(c);
     name.nfkd().filter(|&c| is_in_word(c) && !is_accent(&c)).flat_map(char::to_uppercase).collect()
 }
@@ -32,7 +41,7 @@ pub fn is_same_name(one: &str, other: &str) -> bool {
     }
 }
 
-/// White space, and the invisible characters that come along with pasted text.
+/// Whether a character is white space, or one of the invisible ones that pasted text often has.
 pub fn is_blank(c: char) -> bool {
     c.is_whitespace()
         || matches!(c, '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FE0F}' | '\u{FEFF}' | '\u{AD}')
@@ -53,8 +62,8 @@ pub fn is_in_word(c: char) -> bool {
     c.is_alphanumeric() || (is_combining_mark(c) && !is_blank(c))
 }
 
-/// Whether a character commands a screen and is not shown on it: a control, which may begin a
-/// terminal's escape sequence, a separator of lines, or a control of the direction of writing.
+/// Whether a character could disturb a terminal: a control character (which may begin an escape
+/// sequence), a line separator, or a bidirectional control.
 pub fn is_screen_control(c: char) -> bool {
     let sets_direction = matches!(
         c,
@@ -63,28 +72,26 @@ pub fn is_screen_control(c: char) -> bool {
     c.is_control() || sets_direction || matches!(c, '\u{2028}' | '\u{2029}')
 }
 
-/// A name without its [screen controls](is_screen_control). Tabs and line ends become spaces. It
-/// [`fold`]s as it did before.
+/// A name without its [screen controls](is_screen_control). Tabs and line ends become spaces.
+/// The result [`fold`]s like the original.
 pub fn printable(name: &str) -> String {
-    let shown = |c: char| match c {
-        _ if !is_screen_control(c) => Some(c),
-        _ if c.is_whitespace() => Some(' '),
-        _ => None,
-    };
-    name.chars().filter_map(shown).collect()
+    let spaced = name.replace(|c: char| is_screen_control(c) && c.is_whitespace(), " ");
+    spaced.replace(is_screen_control, "")
 }
 
-/// Somebody's text, made fit to quote: one short line, without control characters. `{:?}` puts it
-/// in quotes, and escapes nothing.
+/// A user's text, made safe to quote in a message: one short line, without control characters.
+/// `{:?}` puts it in quotes, and escapes nothing.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Excerpt(String);
 
-/// The [`Excerpt`] of a text.
+/// Makes an [`Excerpt`] of a text's first 100 characters.
 pub fn excerpt(text: &str) -> Excerpt {
     const LONGEST: usize = 100;
     let mut chars = text.trim().chars().map(|c| if is_screen_control(c) { ' ' } else { c });
     let mut excerpt: String = chars.by_ref().take(LONGEST).collect();
-    excerpt.extend(chars.next().map(|_| '…'));
+    if chars.next().is_some() {
+        excerpt.push('…');
+    }
     Excerpt(excerpt)
 }
 
@@ -102,10 +109,18 @@ impl fmt::Debug for Excerpt {
     }
 }
 
-/// `A`, `A and B`, `A, B and C`.
+/// Lists items in prose: `A`, `A and B`, `A, B and C`.
 pub fn listing(items: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
-    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    match &items[..] {
+    let mut texts = Vec::new();
+    for item in items {
+        texts.push(item.to_string());
+    }
+    join(&texts, conjunction)
+}
+
+/// The part of [`listing`] that is not generic, and so is compiled once.
+fn join(items: &[String], conjunction: &str) -> String {
+    match items {
         [most @ .., last] if !most.is_empty() => {
             format!("{} {conjunction} {last}", most.join(", "))
         }
@@ -113,32 +128,36 @@ pub fn listing(items: impl IntoIterator<Item = impl Display>, conjunction: &str)
     }
 }
 
-/// A clause as a sentence.
+/// Makes a clause a sentence, with a capital and a full stop.
 pub fn sentence(clause: &str) -> String {
-    let mut chars = clause.chars();
+    let (first, rest) = clause.split_at(clause.ceil_char_boundary(1));
     let stop = if clause.ends_with(['.', '?']) { "" } else { "." };
-    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).chain(stop.chars()).collect()
+    format!("{}{rest}{stop}", first.to_uppercase())
 }
 
-/// `1 build`, `2 builds`.
+/// A number with its noun: `1 build`, `2 builds`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// Where `part` is in `text`, if it is a slice of it.
+/// The byte range of `part` in `text`, if it is borrowed from it. This compares addresses, and does
+/// not search.
 pub fn range_in(text: &str, part: &str) -> Option<Range<usize>> {
     let start = part.as_ptr().addr().checked_sub(text.as_ptr().addr())?;
-    Some(start..start + part.len()).filter(|range| range.end <= text.len())
+    let end = start + part.len();
+    (end <= text.len()).then_some(start..end)
 }
 
-/// The known name that is most like this one, if any is close.
+/// The known name that `name` is most likely a typo of, if any is close.
 pub fn nearest<'k>(name: &str, known: impl Iterator<Item = &'k str>) -> Option<&'k str> {
     known.filter_map(|known| Some((slips(name, known)?, known))).min().map(|(_, known)| known)
 }
 
-/// How many slips of the keys turn one name into the other, if they are few enough to be that.
+/// The edit distance between two names, if it is small enough for `name` to be a typo of `known`:
+/// one edit for every three letters, and at most three.
 pub fn slips(name: &str, known: &str) -> Option<usize> {
     let name = fold(&excerpt(name));
-    Some(strsim::osa_distance(&name, &fold(known)))
-        .filter(|&slips| slips <= (name.chars().count() / 3).min(3))
+    let most_edits = (name.chars().count() / 3).min(3);
+    let edits = strsim::osa_distance(&name, &fold(known));
+    (edits <= most_edits).then_some(edits)
 }

@@ -1,4 +1,8 @@
-//! A variant file and those that it extends, and the faults that are found in them.
+//! Loading a variant from RON files that extend one another.
+//!
+//! A game describes its file with [`Format`]. Its loader then calls [`Sources::gather`], merges the
+//! [`files`](Sources::files), and reports each bad name with [`Sources::fault`]. Names are [`Text`]
+//! borrowed from the files, so a name's address tells the file, line and column of its fault.
 
 use std::{borrow::Cow, cell::RefCell, fmt, io};
 
@@ -7,22 +11,23 @@ use serde::Deserialize;
 pub use crate::entries::Text;
 use crate::ron_text::{self, with_plain_line_ends};
 use crate::text::{excerpt, printable, range_in};
-use crate::{Diagnostic, DiagnosticKind, Span};
+use crate::{Diagnostic, DiagnosticKind, Span, sort};
 
 /// The most bytes that a variant file may have.
 pub const SIZE_LIMIT: usize = 8 << 20;
+/// The longest chain of `extends`.
 const DEPTH_LIMIT: usize = 16;
-/// More than a chain of `extends` can have, with options on top.
-const MOST_TEXTS: usize = 64;
-/// Past this many faults, more would only be their echoes.
-const MOST_FAULTS: usize = 100;
+/// The most texts that a game file may store: a chain of `extends`, and options set on top of it.
+const TEXT_LIMIT: usize = 64;
+/// Faults beyond this many are dropped, since they mostly follow from the earlier ones.
+const FAULT_LIMIT: usize = 100;
 
-/// Why a text is no variant: every fault that was found in it.
+/// Why a variant could not be loaded: every fault that was found in its files.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct VariantError(Vec<(Option<String>, Diagnostic)>);
 
 impl VariantError {
-    /// Each fault, with the name of the extended file that holds it, unless it is in the first.
+    /// Each fault, with the name of the extended file that has it; `None` for the variant's own file.
     pub fn faults(&self) -> impl ExactSizeIterator<Item = (Option<&str>, &Diagnostic)> {
         self.0.iter().map(|(file, diagnostic)| (file.as_deref(), diagnostic))
     }
@@ -30,11 +35,9 @@ impl VariantError {
 
 impl fmt::Display for VariantError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let line = |(file, fault): (Option<&str>, _)| {
-            format!(
-                "{}{fault}",
-                file.map(|file| format!("{}, ", printable(file))).unwrap_or_default()
-            )
+        let line = |(file, fault): (Option<&str>, _)| match file {
+            Some(file) => format!("{}, {fault}", printable(file)),
+            None => format!("{fault}"),
         };
         f.write_str(&self.faults().map(line).collect::<Vec<_>>().join("\n"))
     }
@@ -42,131 +45,121 @@ impl fmt::Display for VariantError {
 
 /// One game's kind of variant file.
 pub trait Format {
-    /// The file as it is parsed. Its names are [`Text`], so that a fault can be traced to its line.
+    /// The parsed file. Its names should be [`Text`], so that a fault can be traced to its line.
     type File<'a>: Deserialize<'a>;
 
-    /// The format that this release writes and reads.
+    /// The format version that this release reads.
     const VERSION: u32;
 
-    /// The format that a file states, and the variant that it extends.
+    /// A file's format version, and the name of the variant that it extends.
     fn header<'f>(file: &'f Self::File<'_>) -> (u32, Option<&'f str>);
 
     /// The text of the built-in variant with this name.
     fn built_in(name: &str) -> Option<&'static str>;
 }
 
-/// A text, and the name by which it was extended.
-type Named<'a> = (Option<String>, Cow<'a, str>);
-
-/// The texts, from the variant's own to the one that extends none.
+/// The texts of a variant's files, and the faults found in them so far.
 #[derive(Debug)]
 pub struct Sources<'a> {
-    texts: Vec<Named<'a>>,
+    /// The variant's own file, then the one that it extends, and so on.
+    chain: Vec<Source<'a>>,
+    /// Each fault, with the index of its file in `chain`.
     faults: RefCell<Vec<(usize, Diagnostic)>>,
 }
 
+#[derive(Debug, Default)]
+struct Source<'a> {
+    /// The name by which another file extends this one.
+    name: Option<String>,
+    text: Cow<'a, str>,
+}
+
 impl<'a> Sources<'a> {
-    /// Follows `extends` to its end. `read` gives the text of a file that is not built in.
-    ///
-    /// # Errors
-    ///
-    /// If a file cannot be read or parsed, or the chain does not end.
+    /// Follows `extends` from `text` to its end. `read` gives the text of a file that is not built in.
+    /// Fails if a file cannot be read or parsed, or if the chain is circular or too long.
     pub fn gather<F: Format>(
         text: &'a str,
         mut read: impl FnMut(&str) -> io::Result<String>,
     ) -> Result<Sources<'a>, VariantError> {
-        let texts = vec![(None, with_plain_line_ends(text))];
-        let mut sources = Sources { texts, faults: RefCell::default() };
-        while let Some(base) = sources.base::<F>(&mut read)? {
-            sources.texts.push(base);
+        let chain = vec![Source { name: None, text: with_plain_line_ends(text) }];
+        let mut sources = Sources { chain, faults: RefCell::default() };
+        while let Some(base) = sources.next_base::<F>(&mut read)? {
+            sources.chain.push(base);
         }
         Ok(sources)
     }
 
-    /// Texts that were gathered before, as [`texts`](Sources::texts) gave them.
+    /// Restores the sources from the [`texts`](Sources::texts) that a game file has kept.
     pub fn stored(texts: &'a [String]) -> Sources<'a> {
-        let mut texts = Vec::from_iter(texts.iter().map(|text| (None, text.into())));
-        // With none, it is an empty file that is at fault.
-        texts.extend(texts.is_empty().then(Named::default));
-        let message = format!("a variant may be made of at most {MOST_TEXTS} files and changes");
-        let excess =
-            Diagnostic::new(DiagnosticKind::Illegal, Span::whole(""), message, "merge some");
-        let faults = Vec::from_iter((texts.len() > MOST_TEXTS).then_some((0, excess)));
-        texts.truncate(MOST_TEXTS);
-        Sources { texts, faults: faults.into() }
+        let source = |text: &'a String| Source { name: None, text: text.into() };
+        let chain = texts.iter().take(TEXT_LIMIT).map(source).collect();
+        let mut sources = Sources { chain, faults: RefCell::default() };
+        if texts.is_empty() {
+            // This fails to parse, and so is reported like an empty file.
+            sources.chain.push(Source::default());
+        } else if texts.len() > TEXT_LIMIT {
+            let message =
+                format!("a variant may be made of at most {TEXT_LIMIT} files and changes");
+            let fault =
+                Diagnostic::new(DiagnosticKind::Illegal, Span::whole(""), message, "merge some");
+            sources.faults.get_mut().push((0, fault));
+        }
+        sources
     }
 
-    /// The texts, for a game file to keep.
+    /// The text of each file, for a game file to keep.
     pub fn texts(&self) -> Vec<String> {
-        self.texts.iter().map(|(_, text)| text.to_string()).collect()
+        self.chain.iter().map(|source| source.text.to_string()).collect()
     }
 
-    /// The files, from the one that extends none; `None` for one that cannot be parsed.
+    /// Parses the files, base first. One that cannot be parsed gives `None`, and records a fault.
     pub fn files<F: Format>(&self) -> impl Iterator<Item = Option<F::File<'_>>> {
-        (0..self.texts.len()).rev().map(|index| self.parse::<F>(index))
+        (0..self.chain.len()).rev().map(|index| self.parse::<F>(index))
     }
 
-    /// The name and text of the file that the last one extends.
-    fn base<F: Format>(
+    /// The file that the last one in the chain extends, if it extends any.
+    fn next_base<F: Format>(
         &self,
-        read: &mut impl FnMut(&str) -> io::Result<String>,
-    ) -> Result<Option<Named<'a>>, VariantError> {
+        read: &mut dyn FnMut(&str) -> io::Result<String>,
+    ) -> Result<Option<Source<'a>>, VariantError> {
+        let last = self.chain.len() - 1;
         // Parsing is most of the work of loading, and the last file of a chain is the largest.
-        if self.texts.last().is_some_and(|(_, text)| !text.contains("extends")) {
+        if !self.chain[last].text.contains("extends") {
             return Ok(None);
         }
-        let file = self.parse::<F>(self.texts.len() - 1).ok_or_else(|| self.error())?;
-        let Some(name) = F::header(&file).1 else { return Ok(None) };
-        let base = if self.texts.iter().any(|(known, _)| known.as_deref() == Some(name)) {
-            Err(("extends itself, in a circle".to_owned(), "take out one `extends`"))
-        } else if self.texts.len() > DEPTH_LIMIT {
-            Err((
-                format!("is one too many: `extends` may go {DEPTH_LIMIT} deep"),
-                "join some of the files",
-            ))
-        } else if let Some(text) = F::built_in(name) {
-            Ok(text.into())
-        } else {
-            let help = "name a built-in variant, or a RON file in this one's folder";
-            read(name).map(|text| with_plain_line_ends(&text).into_owned().into()).map_err(
-                |error| (format!("is no built-in variant, and cannot be read: {error}"), help),
-            )
-        };
-        base.map(|text| Some((Some(name.to_owned()), text))).map_err(|(what, suggestion)| {
+        let file = self.parse::<F>(last).ok_or_else(|| self.error())?;
+        let (_, Some(name)) = F::header(&file) else { return Ok(None) };
+        let refuse = |what: &str, suggestion: &str| {
             self.fault(name, what, suggestion);
-            self.error()
-        })
+            Err(self.error())
+        };
+        if self.chain.iter().any(|source| source.name.as_deref() == Some(name)) {
+            return refuse("extends itself, in a circle", "take out one `extends`");
+        }
+        if self.chain.len() > DEPTH_LIMIT {
+            let what = format!("is one too many: `extends` may go {DEPTH_LIMIT} deep");
+            return refuse(&what, "join some of the files");
+        }
+        let text = match F::built_in(name) {
+            Some(text) => text.into(),
+            None => match read(name) {
+                Ok(text) => with_plain_line_ends(&text).into_owned().into(),
+                Err(error) => {
+                    let what = format!("is no built-in variant, and cannot be read: {error}");
+                    return refuse(
+                        &what,
+                        "name a built-in variant, or a RON file in this one's folder",
+                    );
+                }
+            },
+        };
+        Ok(Some(Source { name: Some(name.to_owned()), text }))
     }
 
+    /// Parses one file of the chain, or records why it cannot be parsed.
     fn parse<F: Format>(&self, index: usize) -> Option<F::File<'_>> {
-        let text = &*self.texts[index].1;
-        let refuse = |(line, column), message: String, suggestion: &str| {
-            let mut span = Span::whole("");
-            (span.line, span.column) = (line, column);
-            self.faults.borrow_mut().push((
-                index,
-                Diagnostic::new(DiagnosticKind::Unreadable, span, message, suggestion),
-            ));
-            None
-        };
-        if text.len() > SIZE_LIMIT {
-            return refuse(
-                (1, 1),
-                "a variant file may have at most 8 MB".into(),
-                "make it smaller",
-            );
-        }
-        match ron_text::parse(text, "compare it with a file from `boardjudge variant new`") {
-            Ok(file) if F::header(&file).0 == F::VERSION => Some(file),
-            Ok(file) => refuse(
-                (1, 1),
-                format!(
-                    "this file has format {}, and this release reads format {}",
-                    F::header(&file).0,
-                    F::VERSION
-                ),
-                "use a later release",
-            ),
+        match parse_file::<F>(&self.chain[index].text) {
+            Ok(file) => Some(file),
             Err(fault) => {
                 self.faults.borrow_mut().push((index, fault));
                 None
@@ -174,58 +167,85 @@ impl<'a> Sources<'a> {
         }
     }
 
-    /// Notes what is wrong with a name, which begins the message.
+    /// Records a fault at `name`, a slice of one of the files. Its message is the quoted name
+    /// followed by `what`, as in `"Pars" is no province`.
     pub fn fault(&self, name: &str, what: impl fmt::Display, suggestion: impl Into<String>) {
-        self.note(name, format!("{:?} {what}", excerpt(name)), suggestion);
+        self.note(name, format!("{:?} {what}", excerpt(name)), suggestion.into());
     }
 
-    /// Notes a fault at the place from which `name` was borrowed.
-    pub fn note(&self, name: &str, message: impl Into<String>, suggestion: impl Into<String>) {
+    /// Records a fault with this whole message at `place`, a slice of one of the files.
+    pub fn note(&self, place: &str, message: impl Into<String>, suggestion: impl Into<String>) {
         if !self.is_full() {
-            let place = |(index, (_, text)): (usize, &(_, Cow<str>))| {
-                Some((index, Span::new(text, range_in(text, name)?)))
-            };
-            let (index, span) =
-                self.texts.iter().enumerate().find_map(place).unwrap_or((0, Span::whole("")));
-            self.faults
-                .borrow_mut()
-                .push((index, Diagnostic::new(DiagnosticKind::Illegal, span, message, suggestion)));
+            let (index, span) = self.locate(place);
+            let fault = Diagnostic::new(DiagnosticKind::Illegal, span, message, suggestion);
+            self.faults.borrow_mut().push((index, fault));
         }
     }
 
-    /// Where a key is last set, as a slice for [`note`](Sources::note).
+    /// The index of the file that `place` is borrowed from, and its span there. Any other string is
+    /// placed at the start of the variant's own file.
+    fn locate(&self, place: &str) -> (usize, Span) {
+        for (index, Source { text, .. }) in self.chain.iter().enumerate() {
+            if let Some(bytes) = range_in(text, place) {
+                return (index, Span::new(text, bytes));
+            }
+        }
+        (0, Span::whole(""))
+    }
+
+    /// Finds the `key:` whose value is in force, as a place for [`note`](Sources::note). This is for
+    /// faults in numbers and other values that are not borrowed from a file.
     pub fn key(&self, key: &str) -> Option<&str> {
-        let lines = self
-            .texts
-            .iter()
-            .flat_map(|(_, text)| text.lines())
-            .filter_map(|line| line.split("//").next());
-        let mut words = lines.flat_map(|line| line.split_inclusive(':')).filter_map(|part| {
-            part.strip_suffix(':')?
-                .trim_end()
-                .rsplit(|c: char| c != '_' && !c.is_alphanumeric())
-                .next()
-        });
-        words.find(|word| *word == key)
+        for line in self.chain.iter().flat_map(|source| source.text.lines()) {
+            let code = line.split_once("//").map_or(line, |(code, _comment)| code);
+            for (colon, _) in code.match_indices(':') {
+                let before = code[..colon].trim_end();
+                let word = before.rsplit(|c: char| c != '_' && !c.is_alphanumeric()).next();
+                if word == Some(key) {
+                    return word;
+                }
+            }
+        }
+        None
     }
 
-    /// Whether no more faults are noted.
+    /// Whether so many faults have been recorded that further ones are dropped.
     pub fn is_full(&self) -> bool {
-        self.faults.borrow().len() >= MOST_FAULTS
+        self.faults.borrow().len() >= FAULT_LIMIT
     }
 
-    /// Whether no fault has been noted.
+    /// Whether no fault has been recorded.
     pub fn is_faultless(&self) -> bool {
         self.faults.borrow().is_empty()
     }
 
-    /// Takes the faults that have been noted.
+    /// Takes the recorded faults, sorted by file and position.
     pub fn error(&self) -> VariantError {
         let mut faults = self.faults.take();
-        faults.sort_by_key(|(index, fault)| (*index, fault.span.line, fault.span.column));
+        sort::sort_by_key(&mut faults, |(index, fault)| {
+            (*index, fault.span.line, fault.span.column)
+        });
         faults.dedup();
-        VariantError(
-            faults.into_iter().map(|(index, fault)| (self.texts[index].0.clone(), fault)).collect(),
-        )
+        let named =
+            faults.into_iter().map(|(index, fault)| (self.chain[index].name.clone(), fault));
+        VariantError(named.collect())
     }
+}
+
+/// Parses one file, and checks its size and format version.
+fn parse_file<F: Format>(text: &str) -> Result<F::File<'_>, Diagnostic> {
+    let unreadable = |message: &str, suggestion: &str| {
+        Err(Diagnostic::new(DiagnosticKind::Unreadable, Span::whole(""), message, suggestion))
+    };
+    if text.len() > SIZE_LIMIT {
+        return unreadable("a variant file may have at most 8 MB", "make it smaller");
+    }
+    let file = ron_text::parse(text, "compare it with a file from `boardjudge variant new`")?;
+    let (version, _) = F::header(&file);
+    if version != F::VERSION {
+        let message =
+            format!("this file has format {version}, and this release reads format {}", F::VERSION);
+        return unreadable(&message, "use a later release");
+    }
+    Ok(file)
 }

@@ -1,4 +1,4 @@
-//! The time that counts against an agent.
+//! The clock for agents' time limits.
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -55,10 +55,7 @@ impl Stopwatch {
     }
 
     /// Waits for a message until the stopwatch shows `deadline`.
-    ///
-    /// # Errors
-    ///
-    /// If none has come by then, or every sender is gone.
+    /// Fails if none has come by then, or if every sender is gone.
     pub fn receive<T>(
         &self,
         receiver: &Receiver<T>,

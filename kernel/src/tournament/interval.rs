@@ -12,10 +12,10 @@ const Z: f64 = 1.959_963_984_540_054;
 /// A few tables, or a few wins, say little about the spread. So the estimate leans towards the
 /// worst case, in which a table is worth one game, with this much binomial variance as its weight:
 /// that of two even games. Simulated tournaments cover about 95% with it.
-const CAUTION: f64 = 0.5;
+const PRIOR_WEIGHT: f64 = 0.5;
 
-/// Sums over the tables at which somebody has played.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// The sums over tables that the variance needs. They take constant space.
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Tables {
     count: u64,
     games_squared: u64,
@@ -24,7 +24,7 @@ pub(super) struct Tables {
     latest: Option<Table>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 struct Table {
     seed: u64,
     games: u64,
@@ -57,7 +57,7 @@ impl Tables {
         wilson(rate, games as f64 / self.design_effect(rate, games as f64))
     }
 
-    /// How many of these games tell as much as one independent game. It is 1 if each table has one.
+    /// How many of these games are worth one independent game. It is 1 if each table has one game.
     fn design_effect(&self, rate: f64, games: f64) -> f64 {
         let table_size = self.games_squared as f64 / games;
         if self.count < 2 {
@@ -68,7 +68,8 @@ impl Tables {
             + rate * rate * self.games_squared as f64;
         let variance = squares * self.count as f64 / (self.count - 1) as f64;
         let binomial_variance = games * rate * (1.0 - rate);
-        ((variance + CAUTION * table_size) / (binomial_variance + CAUTION)).min(table_size)
+        ((variance + PRIOR_WEIGHT * table_size) / (binomial_variance + PRIOR_WEIGHT))
+            .min(table_size)
     }
 }
 

@@ -2,17 +2,22 @@
 
 use crate::Rng;
 
+/// The size of [`Fixture::seed`].
+const SEED_BITS: u32 = 48;
+
 /// Seats the entrants of a tournament, who are known by their indexes, game after game.
 ///
-/// Pinned entrants keep their seats. If the others fit in the rest, they are dealt round them and
-/// move on by one each game. Otherwise they meet at tables: each pair in a round robin if two seats
-/// are free, or else shuffled rounds in which all play equally often. A table plays once in each
-/// rotation, on the same dice.
+/// Pinned entrants keep their seats. If there are no more other entrants than free seats, they fill
+/// those seats in turn, repeating as needed, and shift by one seat each game. Otherwise they are
+/// grouped into tables: every pair in a round robin if two seats are free, or else shuffled rounds
+/// in which all play equally often. A table plays each rotation of its seats once, with one seed.
 #[derive(Clone, Debug)]
 pub struct Schedule {
     /// By seat: its pinned entrant.
     pins: Vec<Option<usize>>,
+    /// The entrants who are not pinned.
     free: Vec<usize>,
+    /// The round robin of the `free` entrants.
     pairs: Vec<[usize; 2]>,
     seed: u64,
 }
@@ -43,17 +48,15 @@ pub enum ScheduleError {
 }
 
 impl Schedule {
-    /// A schedule for `seats` seats. `entrants` has an item for each: the seat that it is pinned to.
-    ///
-    /// # Errors
-    ///
-    /// If a seat or an entrant would be left out.
+    /// A schedule for `seats` seats. `entrants` gives the seat, if any, that each entrant is pinned to.
+    /// Fails if a seat or an entrant would be left out.
     pub fn new(
         seats: usize,
         entrants: &[Option<usize>],
         seed: u64,
     ) -> Result<Schedule, ScheduleError> {
-        let (mut pins, mut free) = (vec![None; seats], Vec::new());
+        let mut pins = vec![None; seats];
+        let mut free = Vec::new();
         for (entrant, &seat) in entrants.iter().enumerate() {
             match seat {
                 None => free.push(entrant),
@@ -75,26 +78,29 @@ impl Schedule {
 
     /// How many games it takes for every entrant to have sat equally often in every free seat.
     pub fn cycle(&self) -> usize {
-        let (seats, entrants) = (self.free_seats(), self.free.len());
-        match seats {
-            _ if entrants <= seats => entrants.max(1),
-            2 => 2 * self.pairs.len(),
-            _ => seats * self.tables_in_a_round(),
+        let seats = self.free_seats();
+        if self.free.len() <= seats {
+            self.free.len().max(1)
+        } else if seats == 2 {
+            2 * self.pairs.len()
+        } else {
+            seats * self.tables_in_a_round()
         }
     }
 
     /// The game with this number, counted from zero.
     pub fn fixture(&self, game: usize) -> Fixture {
         let seats = self.free_seats();
-        let (table, dice) = if self.free.len() <= seats {
+        let (table, seed_index) = if self.free.len() <= seats {
             (self.free.clone(), game)
         } else {
             (self.table(game / seats), game / seats)
         };
         let first = table.len() - game % table.len().max(1);
-        let mut dealt = table.iter().copied().cycle().skip(first);
-        let entrants = self.pins.iter().filter_map(|pin| pin.or_else(|| dealt.next())).collect();
-        Fixture { entrants, seed: Rng::branch_seed(self.seed, dice as u64) >> 16 }
+        let mut rotated = table.iter().copied().cycle().skip(first);
+        let entrants = self.pins.iter().filter_map(|pin| pin.or_else(|| rotated.next())).collect();
+        let seed = Rng::branch_seed(self.seed, seed_index as u64) >> (u64::BITS - SEED_BITS);
+        Fixture { entrants, seed }
     }
 
     fn free_seats(&self) -> usize {
@@ -108,11 +114,13 @@ impl Schedule {
             .unwrap_or(1)
     }
 
+    /// The entrants at the table with this number, when there are more of them than free seats.
     fn table(&self, number: usize) -> Vec<usize> {
-        let (seats, tables) = (self.free_seats(), self.tables_in_a_round());
+        let seats = self.free_seats();
         if seats == 2 {
             return self.pairs[number % self.pairs.len()].into();
         }
+        let tables = self.tables_in_a_round();
         let mut entrants = self.free.clone();
         Rng::seeded(Rng::branch_seed(!self.seed, (number / tables) as u64)).shuffle(&mut entrants);
         entrants.iter().copied().cycle().skip(number % tables * seats).take(seats).collect()
@@ -122,13 +130,17 @@ impl Schedule {
 /// Every pair once, by the circle method, so that no entrant gets far ahead in games played.
 fn round_robin(entrants: &[usize]) -> Vec<[usize; 2]> {
     let circle = entrants.len().next_multiple_of(2).saturating_sub(1);
-    let pair = |round: usize, step: usize| {
-        let other = if step == 0 { circle } else { (round + circle - step) % circle };
-        Some([entrants[(round + step) % circle], *entrants.get(other)?])
-    };
-    (0..circle)
-        .flat_map(|round| (0..circle.div_ceil(2)).filter_map(move |step| pair(round, step)))
-        .collect()
+    let mut pairs = Vec::new();
+    for round in 0..circle {
+        for step in 0..circle.div_ceil(2) {
+            let other = if step == 0 { circle } else { (round + circle - step) % circle };
+            // With an odd number of entrants, one sits each round out.
+            if let Some(&other) = entrants.get(other) {
+                pairs.push([entrants[(round + step) % circle], other]);
+            }
+        }
+    }
+    pairs
 }
 
 #[cfg(test)]
@@ -147,10 +159,9 @@ mod tests {
             for game in 0..schedule.cycle() {
                 let table = schedule.fixture(game).entrants;
                 assert_eq!(BTreeSet::from_iter(&table).len(), seats.min(entrants));
-                table
-                    .iter()
-                    .enumerate()
-                    .for_each(|(seat, entrant)| counts[entrant * seats + seat] += 1);
+                for (seat, entrant) in table.iter().enumerate() {
+                    counts[entrant * seats + seat] += 1;
+                }
             }
             assert_eq!(
                 BTreeSet::from_iter(counts).len(),

@@ -5,7 +5,7 @@ use super::interval::Tables;
 use crate::runner::Outcome;
 use crate::{Seat, Seats};
 
-/// The totals of a tournament. They do not grow with its games.
+/// The totals of a tournament. They take the same memory however many games are added.
 #[derive(Clone, Debug)]
 pub struct Standings {
     seats: Vec<Seat>,
@@ -13,12 +13,12 @@ pub struct Standings {
     turns: u64,
     by_entrant: Vec<Tally>,
     by_seat: Vec<Tally>,
-    /// For each entrant and each other: the games that it won with that one at the table.
+    /// The matrix of [`Standings::head_to_head`], row after row.
     wins_over: Vec<u64>,
 }
 
 /// The results of one entrant, one seat or the whole tournament.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Tally {
     /// Games played. An entrant with several seats in a game has played it once.
@@ -48,36 +48,30 @@ impl Standings {
     }
 
     /// Counts a game. `scores` has an item for each seat. Add the games in the schedule's sequence,
-    /// because the [interval](Tally::interval) takes those that follow each other on the same dice
-    /// for one table.
+    /// because the [interval](Tally::interval) treats consecutive games with one seed as a cluster.
     ///
     /// # Panics
     ///
     /// If an entrant's index is too high.
     pub fn add(&mut self, fixture: &Fixture, scores: &[f64], outcome: &Outcome) {
         let Fixture { ref entrants, seed } = *fixture;
-        let table =
-            || self.seats.iter().copied().zip(entrants.iter().copied()).zip(scores.iter().copied());
+        let scores: Vec<_> = self.seats.iter().copied().zip(scores.iter().copied()).collect();
         self.turns += u64::from(outcome.turns);
-        self.all.add(table().map(|((seat, _), score)| (seat, score)), seed, outcome);
-        for (tally, ((seat, _), score)) in self.by_seat.iter_mut().zip(table()) {
-            tally.add([(seat, score)], seed, outcome);
+        self.all.add(&scores, seed, outcome);
+        for (tally, &score) in self.by_seat.iter_mut().zip(&scores) {
+            tally.add(&[score], seed, outcome);
         }
-        let mut present = entrants.to_vec();
+        let mut present = entrants.clone();
         present.sort_unstable();
         present.dedup();
         for &entrant in &present {
-            let own = table().filter(|&((_, sitter), _)| sitter == entrant);
-            if self.by_entrant[entrant].add(
-                own.map(|((seat, _), score)| (seat, score)),
-                seed,
-                outcome,
-            ) {
-                let row = entrant * self.by_entrant.len();
-                present
-                    .iter()
-                    .filter(|&&other| other != entrant)
-                    .for_each(|other| self.wins_over[row + other] += 1);
+            let own = scores.iter().zip(entrants).filter(|&(_, &seated)| seated == entrant);
+            let own: Vec<_> = own.map(|(&score, _)| score).collect();
+            let is_won = self.by_entrant[entrant].add(&own, seed, outcome);
+            for &other in &present {
+                if is_won && other != entrant {
+                    self.wins_over[entrant * self.by_entrant.len() + other] += 1;
+                }
             }
         }
     }
@@ -102,7 +96,7 @@ impl Standings {
         &self.by_seat
     }
 
-    /// For each entrant and each other: the games that it won with that one at the table.
+    /// A matrix of entrants. Row `a`, column `b` counts the games that `a` won in which `b` played.
     pub fn head_to_head(&self) -> impl Iterator<Item = &[u64]> {
         self.wins_over.chunks(self.by_entrant.len().max(1))
     }
@@ -126,14 +120,9 @@ impl Tally {
     }
 
     /// Counts a game in these seats, and says whether it was won.
-    fn add(
-        &mut self,
-        scores: impl IntoIterator<Item = (Seat, f64)>,
-        seed: u64,
-        outcome: &Outcome,
-    ) -> bool {
+    fn add(&mut self, scores: &[(Seat, f64)], seed: u64, outcome: &Outcome) -> bool {
         let mut own = Seats::NONE;
-        for (seat, score) in scores {
+        for &(seat, score) in scores {
             own.insert(seat);
             self.seats += 1;
             self.score += score;
