@@ -21,64 +21,93 @@ static US: LazyLock<Edition> = LazyLock::new(Edition::us);
 static PURE: LazyLock<Variant> = LazyLock::new(|| Variant::built_in("pure").unwrap());
 static GODIP: LazyLock<GodipService> = LazyLock::new(|| GodipService::new(&EUROPE));
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
+libfuzzer_sys::fuzz_target!(|text: &str| feed(text));
+
+fn feed(text: &str) {
     let europe = &*EUROPE;
     match &**PARSER {
         "orders" => {
-            by_hand(europe, text);
-            by_hand(&*US, text);
+            type_in(europe, text);
+            type_in(&*US, text);
         }
         "sheet" => {
             let sheets = [Sheet::read(europe, text), Sheet::read_inferring_units(europe, text)];
-            sheets.into_iter().flatten().for_each(|sheet| _ = sheet.judge().to_string());
+            for sheet in sheets.into_iter().flatten() {
+                _ = sheet.judge().to_string();
+            }
         }
         "request" => {
-            let request = serde_json::from_str::<Request>(text).ok();
-            _ = request.and_then(|it| it.judge(europe).ok()).map(|report| report.answer());
+            if let Ok(request) = serde_json::from_str::<Request>(text)
+                && let Ok(report) = request.judge(europe)
+            {
+                _ = report.answer();
+            }
         }
         "variant" => variant(text),
-        "edition" => Edition::from_ron(text).iter().for_each(play),
-        "map" => import_map("Map", "map", |_| Ok(text.into())).iter().for_each(|ron| variant(ron)),
+        "edition" => {
+            if let Ok(edition) = Edition::from_ron(text) {
+                play(&edition);
+            }
+        }
+        "map" => {
+            if let Ok(ron) = import_map("Map", "map", |_| Ok(text.into())) {
+                variant(&ron);
+            }
+        }
         "game" => {
-            Record::<Variant>::from_json(text).into_iter().for_each(go_on);
-            Record::<Edition>::from_json(text).into_iter().for_each(go_on);
+            if let Ok(game) = Record::<Variant>::from_json(text) {
+                play_on(game);
+            }
+            if let Ok(game) = Record::<Edition>::from_json(text) {
+                play_on(game);
+            }
         }
         "record" => {
             let games = [SavedGame::from_json(text), SavedGame::from_godip(text, europe)];
             for game in games.into_iter().flatten() {
                 _ = game.replay(europe);
-                _ = game.to_record(europe).map(|record| to_saved_game(&record, Seats::NONE));
+                if let Ok(record) = game.to_record(europe) {
+                    _ = to_saved_game(&record, Seats::NONE);
+                }
             }
         }
         "godip" => _ = GODIP.resolve(text.as_bytes(), text.len().is_multiple_of(2)),
         "agent" => {
-            recite(europe, text, 2);
-            recite(&*US, text, 8);
+            play_script(europe, text, 2);
+            play_script(&*US, text, 8);
         }
-        "svg" => _ = Atlas::from_svg(&PURE, text).map(|it| it.position(PURE.start()).to_svg()),
+        "svg" => {
+            if let Ok(atlas) = Atlas::from_svg(&PURE, text) {
+                _ = atlas.position(PURE.start()).to_svg();
+            }
+        }
         "scenario" => {
             for scenario in Scenario::read_all(text).into_iter().flatten() {
-                _ = scenario.edition().map(|edition| scenario.run(&edition, Default::default()));
+                if let Ok(edition) = scenario.edition() {
+                    _ = scenario.run(&edition, Default::default());
+                }
             }
             _ = course::read_history(&US, text);
         }
         other => panic!("no parser is called {other}"),
     }
-});
+}
 
 fn variant(text: &str) {
     let no_file = |_: &str| Err(io::ErrorKind::NotFound.into());
     _ = Variant::check_ron(text, no_file);
-    Variant::from_ron(text).iter().for_each(play);
+    if let Ok(variant) = Variant::from_ron(text) {
+        play(&variant);
+    }
 }
 
 fn play<R: Moderated + Strategy>(rules: &R) {
     laws::check(rules, 1, 12).unwrap();
-    go_on(Record::new(rules));
+    play_on(Record::new(rules));
 }
 
 /// Plays a little, and checks that the file holds the game.
-fn go_on<R: Moderated>(mut game: Record<R>) {
+fn play_on<R: Moderated>(mut game: Record<R>) {
     let rules = game.rules().clone();
     let mut agents = vec![Random; rules.seats().len()];
     _ = (game.to_markdown(), game.clone().bring_back(0), game.clone().undo_to(0));
@@ -87,10 +116,11 @@ fn go_on<R: Moderated>(mut game: Record<R>) {
 }
 
 /// Each paragraph is tried as a throw, as edits, as orders and as something to explain.
-fn by_hand<R: Moderated>(rules: &R, text: &str) {
+fn type_in<R: Moderated>(rules: &R, text: &str) {
     let mut game = Record::new(rules);
     for part in text.split("\n\n").take(12) {
-        if game.throw(part, &mut ()).is_err() && game.edit(&Vec::from_iter(part.lines())).is_err() {
+        let lines: Vec<_> = part.lines().collect();
+        if game.throw(part, &mut ()).is_err() && game.edit(&lines).is_err() {
             _ = game.submit_all(part, Terms::default());
             _ = game.judge(&mut ());
         }
@@ -99,17 +129,18 @@ fn by_hand<R: Moderated>(rules: &R, text: &str) {
     _ = game.report(0..game.len());
 }
 
-struct Reciter<'t>(std::iter::Cycle<std::str::Split<'t, char>>);
+/// Answers each call with the next line of a text, as an agent's program would.
+struct ScriptedAgent<'t>(std::iter::Cycle<std::str::Split<'t, char>>);
 
-impl<R: Contest> Agent<R> for Reciter<'_> {
+impl<R: Contest> Agent<R> for ScriptedAgent<'_> {
     fn act(&mut self, call: &mut Call<'_, R>) -> Result<(), Failure> {
         _ = answer::follow(self.0.next().unwrap_or(""), call);
         Ok(())
     }
 }
 
-fn recite<R: Contest>(rules: &R, text: &str, turns: u32) {
-    let reciter = |_| Reciter(text.split('\n').cycle());
-    let mut agents = Vec::from_iter(rules.seats().iter().map(reciter));
+fn play_script<R: Contest>(rules: &R, text: &str, turns: u32) {
+    let agent = |_| ScriptedAgent(text.split('\n').cycle());
+    let mut agents: Vec<_> = rules.seats().iter().map(agent).collect();
     Runner::new(rules).max_turns(turns).play(&mut rules.start(), &mut agents, 1, &mut ());
 }

@@ -1,91 +1,61 @@
 //! `cargo xtask bench` and `cargo xtask counts`: builds what they need, and hands over to `benches/speed`.
 
+use std::env::consts::EXE_SUFFIX;
 use std::process::{Command, ExitCode};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
+use crate::python;
 use crate::workspace::{Corpus, cargo, output, root, target};
 
+/// A file of the corpus: the variable that passes it on, its name, and the workloads that need it.
+type Input = [&'static str; 3];
+
+const PHASES: Input = ["BENCH_PHASES", "bench/movement-phases.jsonl", "workloads A, B, D and E2"];
+const GAMES: Input = ["BENCH_GAMES", "corpus/saved-games/droidippy.jsonl.gz", "the replay"];
+const EXCHANGES: Input = ["BENCH_EXCHANGES", "godip/http/post-classical.jsonl.gz", "the service"];
+
 pub fn time(filter: Option<&str>, corpus: &Corpus) -> Result<ExitCode> {
-    let parts = Vec::from_iter(filter.iter().flat_map(|it| it.split(',')));
-    if parts.is_empty() || parts.contains(&"python") {
-        let mut speed = Command::new(crate::python::with_wheel("release")?);
-        ensure!(
-            speed.arg(root().join("xtask/benches/python/speed.py")).status()?.success(),
-            "the Python benchmarks failed"
-        );
+    if filter.is_none_or(|filter| filter.split(',').any(|part| part == "python")) {
+        let script = root().join("xtask/benches/python/speed.py");
+        let status = Command::new(python::with_wheel("release")?).arg(script).status()?;
+        ensure!(status.success(), "the Python benchmarks failed");
     }
-    if parts == ["python"] {
+    if filter == Some("python") {
         return Ok(ExitCode::SUCCESS);
     }
 
-    let (rival, suffix) = (target().join("rival"), std::env::consts::EXE_SUFFIX);
-    output(
-        cargo()
-            .args([
-                "build",
-                "--release",
-                "--manifest-path",
-                "xtask/benches/rival/Cargo.toml",
-                "--target-dir",
-            ])
-            .arg(&rival),
-    )?;
+    let rival = target().join("rival");
+    let build_rival = "build --release --manifest-path xtask/benches/rival/Cargo.toml --target-dir";
+    output(cargo().args(build_rival.split(' ')).arg(&rival))?;
     output(cargo().args(["build", "--release", "--package", "boardjudge"]))?;
 
     let mut bench = cargo();
     bench
-        .env("BENCH_PYTHON", crate::python::with(&[crate::python::PEER])?)
-        .env("BENCH_RIVAL", rival.join(format!("release/rival{suffix}")))
-        .env("BENCH_PROGRAM", target().join(format!("release/boardjudge{suffix}")))
+        .env("BENCH_PYTHON", python::with(&[python::PEER])?)
+        .env("BENCH_RIVAL", rival.join(format!("release/rival{EXE_SUFFIX}")))
+        .env("BENCH_PROGRAM", target().join(format!("release/boardjudge{EXE_SUFFIX}")))
         .env("BENCH_OUTPUT", target().join("criterion"))
         .env("BENCH_FILTER", filter.unwrap_or(""));
-    provide(
-        &mut bench,
-        corpus,
-        "BENCH_GAMES",
-        "corpus/saved-games/droidippy.jsonl.gz",
-        "the replay",
-    )?;
-    provide(
-        &mut bench,
-        corpus,
-        "BENCH_EXCHANGES",
-        "godip/http/post-classical.jsonl.gz",
-        "the service",
-    )?;
-    run(bench, corpus)
+    run(bench, &[GAMES, EXCHANGES, PHASES], corpus)
 }
 
 pub fn count(accept: bool, corpus: &Corpus) -> Result<ExitCode> {
     let mut bench = cargo();
     bench.env("BENCH_TASK", if accept { "accept" } else { "check" });
-    run(bench, corpus)
+    run(bench, &[PHASES], corpus)
 }
 
-fn run(mut bench: Command, corpus: &Corpus) -> Result<ExitCode> {
-    provide(
-        &mut bench,
-        corpus,
-        "BENCH_PHASES",
-        "bench/movement-phases.jsonl",
-        "workloads A, B, D and E2",
-    )?;
+fn run(mut bench: Command, inputs: &[Input], corpus: &Corpus) -> Result<ExitCode> {
+    for [variable, file, workloads] in inputs {
+        let path = corpus.folder.join(file);
+        if path.exists() {
+            bench.env(variable, path);
+        } else {
+            ensure!(!corpus.is_required, "needs {file} from --corpus");
+            eprintln!("skipping {workloads}: that needs {file} from --corpus");
+        }
+    }
     let status = bench.args(["bench", "--package", "benches", "--bench", "speed"]).status()?;
     Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-fn provide(
-    bench: &mut Command,
-    corpus: &Corpus,
-    variable: &str,
-    file: &str,
-    users: &str,
-) -> Result<()> {
-    match corpus.find(file) {
-        Ok(path) => _ = bench.env(variable, path),
-        Err(missing) if corpus.is_required => bail!(missing),
-        Err(missing) => eprintln!("skipping {users}: that {missing}"),
-    }
-    Ok(())
 }

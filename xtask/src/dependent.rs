@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fs};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::table::Table;
 use crate::workspace::{cargo, output, root, target};
@@ -15,13 +15,12 @@ pub fn run(table: &mut Table) {
         ("diplomacy", "game_master", "A MAR S A PAR - BUR [given]", "monopoly"),
         ("monopoly", "own_agent", "is bankrupt", "diplomacy"),
     ] {
-        table.check(
-            "a crate that depends on one game",
-            check(game, example, expected, other).map_err(|error| format!("{game}: {error:#}")),
-        );
+        let result = check(game, example, expected, other).context(game);
+        table.check("a crate that depends on one game", result);
     }
 }
 
+/// Runs a game's example as such a crate. It must print `expected`, and not build the `other` game.
 fn check(game: &str, example: &str, expected: &str, other: &str) -> Result<()> {
     let folder = target().join("dependent");
     fs::create_dir_all(folder.join("src"))?;
@@ -32,10 +31,8 @@ fn check(game: &str, example: &str, expected: &str, other: &str) -> Result<()> {
     );
     fs::write(folder.join("Cargo.toml"), manifest)?;
     fs::copy(root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
-    fs::write(
-        folder.join("src/main.rs"),
-        fs::read(root().join(format!("{game}/examples/{example}.rs")))?,
-    )?;
+    let source = fs::read(root().join(format!("{game}/examples/{example}.rs")))?;
+    fs::write(folder.join("src/main.rs"), source)?;
     let run = |args: &[&str]| {
         output(cargo().current_dir(&folder).env_remove("CARGO_TARGET_DIR").args(args))
     };
@@ -52,10 +49,10 @@ fn check(game: &str, example: &str, expected: &str, other: &str) -> Result<()> {
     );
     let crates: BTreeSet<Vec<_>> =
         tree.lines().skip(1).map(|line| line.split(' ').take(2).collect()).collect();
+    let count = crates.len();
     ensure!(
-        crates.len() <= MOST_CRATES,
-        "it pulls in {} crates, and may have {MOST_CRATES}:\n{tree}",
-        crates.len()
+        count <= MOST_CRATES,
+        "it pulls in {count} crates, and may have {MOST_CRATES}:\n{tree}"
     );
     Ok(())
 }

@@ -3,99 +3,64 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::{fs, io, path::Path};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use boardjudge_diplomacy::formats::SavedGame;
 use boardjudge_diplomacy::{
-    Game, Location, Phase, Position, PositionBuilder, Power, Resolver, Rulebook, Unit, Variant,
+    Game, Location, Order, Phase, PhaseKind, Position, PositionBuilder, Power, Resolver, Rulebook,
+    Season, Unit, Variant,
 };
 use flate2::read::GzDecoder;
 use rayon::prelude::*;
 
 use crate::table::Table;
+use crate::workspace::{entries, stem};
 
-/// Each file of `godip/variants` names a variant, and its stem names that variant's games.
+/// The built-in variant that godip's `variants/SLUG.json` describes, under godip's rulebook.
 pub fn variant(folder: &Path, slug: &str) -> Result<Variant> {
     let facts: serde_json::Value =
-        serde_json::from_str(&fs::read_to_string(folder.join(format!("variants/{slug}.json")))?)?;
-    let variant = facts["name"]
-        .as_str()
-        .and_then(Variant::built_in)
-        .with_context(|| format!("{slug} is not built in"))?;
-    Ok(variant.with_rulebook(Rulebook::GODIP))
-}
-
-pub fn entries(folder: &Path) -> Result<Vec<(String, std::path::PathBuf)>> {
-    let paths =
-        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<BTreeSet<_>>>()?;
-    Ok(paths
-        .into_iter()
-        .map(|path| {
-            (path.file_name().unwrap_or_default().to_string_lossy().replace(".tar.gz", ""), path)
-        })
-        .collect())
+        fs::read_to_string(folder.join(format!("variants/{slug}.json")))?.parse()?;
+    let variant = facts["name"].as_str().and_then(Variant::built_in);
+    Ok(variant.with_context(|| format!("{slug} is not built in"))?.with_rulebook(Rulebook::GODIP))
 }
 
 pub fn games(folder: &Path, table: &mut Table) -> Result<()> {
     for (slug, path) in entries(&folder.join("games/real"))? {
         let variant = variant(folder, &slug)?;
         for (name, path) in entries(&path)? {
-            let result = replay(&variant, &fs::read_to_string(path)?, "-");
-            table.check(
-                "godip real games",
-                result.map_err(|error| format!("{slug}/{name}: {error:#}")),
-            );
+            let result = replay(&variant, &fs::read_to_string(path)?, "");
+            table.check("godip real games", result.context(format!("{slug}/{name}")));
         }
     }
-    for (slug, path) in entries(&folder.join("games/generated"))? {
+    for (name, path) in entries(&folder.join("games/generated"))? {
         let mut files = BTreeMap::new();
         for entry in tar::Archive::new(GzDecoder::new(fs::File::open(path)?)).entries()? {
             let entry = entry?;
             files.insert(entry.path()?.display().to_string(), io::read_to_string(entry)?);
         }
-        let variant = variant(folder, &slug)?;
-        let index: Vec<Vec<_>> = files[&format!("{slug}/index.tsv")]
-            .lines()
-            .skip(1)
-            .map(|row| row.split('\t').collect())
-            .collect();
-        let check = |row: &Vec<&str>| {
-            replay(&variant, &files[&format!("{slug}/{}", row[0])], row.get(4).unwrap_or(&""))
-                .map_err(|error| format!("{slug}/{}: {error:#}", row[0]))
+        let slug = stem(&name);
+        let variant = variant(folder, slug)?;
+        // The index has a game's file in its first column, and godip's defects in its fifth.
+        let rows: Vec<_> = files[&format!("{slug}/index.tsv")].lines().skip(1).collect();
+        let check = |row: &str| {
+            let columns: Vec<_> = row.split('\t').collect();
+            let file = format!("{slug}/{}", columns[0]);
+            replay(&variant, &files[&file], columns.get(4).unwrap_or(&"")).context(file)
         };
-        index
-            .par_iter()
-            .map(check)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|result| table.check("godip generated games", result));
+        for result in rows.into_par_iter().map(check).collect::<Vec<_>>() {
+            table.check("godip generated games", result);
+        }
     }
     Ok(())
 }
 
-/// `defects` lists the phases in which godip went wrong, as in `1904 Fall Movement=B1`. Each
-/// excuses itself, and the retreats after it.
 fn replay(variant: &Variant, text: &str, defects: &str) -> Result<()> {
-    let is_excused = |phase: Phase| {
-        let [year, season, kind] = [
-            phase.year().to_string(),
-            format!("{:?}", phase.season()),
-            format!("{:?}", phase.kind()),
-        ];
-        let (season, kind) =
-            (season.replace("Winter", "Fall"), kind.replace("Retreat", "Movement"));
-        defects.split(';').any(|defect| {
-            [&*season, "Year"]
-                .iter()
-                .any(|season| defect.starts_with(&format!("{year} {season} {kind}=")))
-        })
-    };
     let game = SavedGame::from_godip(text, variant)?;
     for resolver in [Resolver::Iterative, Resolver::Reference] {
         let replay = game.replay(&variant.clone().with_resolver(resolver))?;
         let mismatches: String = replay
             .mismatches
             .iter()
-            .filter(|mismatch| !is_excused(mismatch.phase))
+            .filter(|mismatch| !is_excused(mismatch.phase, defects))
             .map(ToString::to_string)
             .collect();
         ensure!(mismatches.is_empty() && replay.phases > 0, "{resolver:?}\n{mismatches}");
@@ -103,32 +68,36 @@ fn replay(variant: &Variant, text: &str, defects: &str) -> Result<()> {
     Ok(())
 }
 
+/// `defects` lists the phases in which godip went wrong, as in `1904 Fall Movement=B1`. A mismatch
+/// is excused in such a phase, and in the retreats after it.
+fn is_excused(phase: Phase, defects: &str) -> bool {
+    let year = phase.year();
+    let season = if phase.season() == Season::Winter { Season::Fall } else { phase.season() };
+    let kind = if phase.kind() == PhaseKind::Retreat { PhaseKind::Movement } else { phase.kind() };
+    let names = [format!("{year} {season:?} {kind:?}="), format!("{year} Year {kind:?}=")];
+    defects.split(';').any(|defect| names.iter().any(|name| defect.starts_with(name)))
+}
+
 pub fn cases(folder: &Path, table: &mut Table) -> Result<()> {
+    const HEADINGS: [&str; 4] = ["CASE", "PRESTATE", "ORDERS", "POSTSTATE"];
     for (file, path) in entries(&folder.join("cases"))? {
-        let (mut case, mut section) = (Case::default(), String::new());
-        for line in String::from_utf8_lossy(&fs::read(path)?)
-            .lines()
-            .filter_map(|line| line.split('#').next())
-            .map(str::trim)
-        {
+        let mut case = Case::default();
+        let mut section = String::new();
+        for line in String::from_utf8_lossy(&fs::read(path)?).lines() {
+            let mut line = line.split_once('#').map_or(line, |(line, _comment)| line).trim();
             let (first, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
             if first == "END" {
-                let case = std::mem::take(&mut case);
-                table.check(
-                    "godip cases",
-                    case.check()
-                        .map_err(|error| format!("{file}, {:?}: {error:#}", case.lines("CASE"))),
-                );
-            } else if ["CASE", "PRESTATE", "ORDERS", "POSTSTATE"]
-                .iter()
-                .any(|start| first.starts_with(start))
-            {
+                let name = format!("{file}, {:?}", case.lines("CASE"));
+                table.check("godip cases", case.check().context(name));
+                case = Case::default();
+                continue;
+            }
+            if HEADINGS.iter().any(|heading| first.starts_with(heading)) {
                 section = first.to_owned();
-                case.0
-                    .entry(section.clone())
-                    .or_default()
-                    .extend((!rest.is_empty()).then(|| rest.trim().to_owned()));
-            } else if !line.is_empty() {
+                case.0.entry(section.clone()).or_default();
+                line = rest.trim();
+            }
+            if !line.is_empty() {
                 case.0.entry(section.clone()).or_default().push(line.to_owned());
             }
         }
@@ -136,7 +105,7 @@ pub fn cases(folder: &Path, table: &mut Table) -> Result<()> {
     Ok(())
 }
 
-/// The lines of each section.
+/// One of godip's test cases: the lines of each of its sections.
 #[derive(Default)]
 struct Case(BTreeMap<String, Vec<String>>);
 
@@ -145,7 +114,7 @@ impl Case {
         self.0.get(section).map_or(&[], Vec::as_slice)
     }
 
-    /// Lines such as `England: F nth`, some of them without the colon.
+    /// Reads a section of lines such as `England: F nth`. Some lack the colon.
     fn units(&self, variant: &Variant, section: &str) -> Result<BTreeSet<(Power, Unit)>> {
         let unit = |line: &String| {
             let (power, unit) = line.split_once([':', ' ']).context("no unit")?;
@@ -158,15 +127,15 @@ impl Case {
         let variant = Variant::classical().with_rulebook(Rulebook::GODIP);
         let mut game = Game::starting_from(&variant, self.position(&variant)?);
         // godip's runner lets a later order for a province replace an earlier one.
-        let mut orders: Vec<(Power, boardjudge_diplomacy::Order)> = Vec::new();
+        let mut orders: Vec<(Power, Order)> = Vec::new();
         for (power, text) in self.lines("ORDERS").iter().filter_map(|line| line.split_once(':')) {
-            // One order's nation is misspelt, and is meant to count.
-            let mut authors = variant
-                .powers()
-                .filter(|&author| variant.power(power).is_none_or(|power| power == author));
-            if let Some((power, order)) = authors.find_map(|power| {
-                Some((power, variant.read_order(game.position(), power, text).ok()?))
-            }) {
+            // One order's power is misspelt and is meant to count, so an unknown power may be any.
+            let named = variant.power(power);
+            let mut authors =
+                variant.powers().filter(|&power| named.is_none_or(|named| named == power));
+            let read =
+                |power| Some((power, variant.read_order(game.position(), power, text).ok()?));
+            if let Some((power, order)) = authors.find_map(read) {
                 orders.retain(|(_, earlier)| {
                     earlier.unit().map(Unit::province) != order.unit().map(Unit::province)
                 });
@@ -175,36 +144,33 @@ impl Case {
         }
         let report = game.play_orders(&orders.into_iter().collect());
 
-        let expected = self.units(
-            &variant,
-            if self.0.contains_key("POSTSTATE_SAME") { "PRESTATE" } else { "POSTSTATE" },
-        )?;
-        if expected != report.after().units().collect()
-            || self.units(&variant, "POSTSTATE_DISLODGED")? != report.after().dislodged().collect()
-        {
-            bail!("the result differs:\n{report}");
-        }
+        let after = if self.0.contains_key("POSTSTATE_SAME") { "PRESTATE" } else { "POSTSTATE" };
+        let is_right = self.units(&variant, after)? == report.after().units().collect()
+            && self.units(&variant, "POSTSTATE_DISLODGED")? == report.after().dislodged().collect();
+        ensure!(is_right, "the result differs:\n{report}");
         Ok(())
     }
 
     fn position(&self, variant: &Variant) -> Result<Position> {
         let map = variant.map();
-        let phase = self
-            .lines("PRESTATE_SETPHASE")
-            .first()
-            .map_or(Ok(variant.start().phase()), |phase| phase.parse())?;
+        let phase = match self.lines("PRESTATE_SETPHASE").first() {
+            Some(phase) => phase.parse()?,
+            None => variant.start().phase(),
+        };
         let mut board = PositionBuilder::new(variant, phase);
         let standing = self.units(variant, "PRESTATE")?;
-        standing.iter().try_for_each(|&(power, unit)| board.unit(power, unit).map(drop))?;
+        for &(power, unit) in &standing {
+            board.unit(power, unit)?;
+        }
         for (power, centre) in self.units(variant, "PRESTATE_SUPPLYCENTER_OWNERS")? {
             board.centre(power, centre.province())?;
         }
 
-        // The moves of the phase before, such as `FAILURE: England: F hel-kie`, close retreats.
+        // The moves of the phase before, such as `FAILURE: England: F hel-kie`, limit the retreats.
         let moves = self.lines("PRESTATE_RESULTS").iter().filter_map(|line| {
             let (from, to) = line.rsplit(':').next()?.split_once('-')?;
-            let (from, to) =
-                (map.parse_unit(from).ok()?.province(), map.location(to.trim())?.province());
+            let from = map.parse_unit(from).ok()?.province();
+            let to = map.location(to.trim())?.province();
             Some((line.starts_with("SUCCESS"), from, to))
         });
         let moves: Vec<_> = moves.collect();

@@ -25,7 +25,7 @@ use crate::workspace::{Corpus, cargo};
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 struct Cli {
-    /// The folder of outside data, which must then be whole [default: ../shared, if it is there]
+    /// The folder of outside data, which must then be complete [default: ../shared, if it is there]
     #[arg(long, global = true, value_name = "DIR")]
     corpus: Option<PathBuf>,
 

@@ -8,19 +8,16 @@ use serde_json::Value;
 
 use crate::godip;
 use crate::table::Table;
-use crate::workspace::Corpus;
+use crate::workspace::{Corpus, entries, stem};
 
 const SUITE: &str = "godip's maps";
+/// How far a unit may be from godip's marker, in the units of the SVG.
+const TOLERANCE: f64 = 1.5;
 
 pub fn run(corpus: &Corpus, table: &mut Table) -> Result<()> {
-    match corpus.find("godip/maps") {
-        Err(missing) => corpus.lacks(SUITE, missing, table),
-        Ok(maps) => {
-            for (name, path) in godip::entries(&maps)? {
-                let checked = check(&maps.join(".."), name.trim_end_matches(".svg"), &path);
-                table.check(SUITE, checked.map_err(|error| format!("{name}: {error:#}")));
-            }
-        }
+    let Some(maps) = corpus.find("godip/maps", SUITE, table) else { return Ok(()) };
+    for (name, path) in entries(&maps)? {
+        table.check(SUITE, check(&maps.join(".."), stem(&name), &path).context(name));
     }
     Ok(())
 }
@@ -33,12 +30,10 @@ fn check(folder: &Path, slug: &str, path: &Path) -> Result<()> {
     let coasts = provinces.values().filter_map(|province| province["coasts"].as_object()).flatten();
     for (id, node) in provinces.iter().chain(coasts) {
         let location = variant.map().location(id).with_context(|| format!("{id} is unknown"))?;
-        let ((x, y), (want_x, want_y)): (_, (f64, f64)) =
-            (atlas.stand(location), serde_json::from_value(node["xy"].clone())?);
-        ensure!(
-            (x - want_x).hypot(y - want_y) < 1.5,
-            "{id} is at {x}, {y} and not {want_x}, {want_y}"
-        );
+        let (x, y) = atlas.stand(location);
+        let (want_x, want_y): (f64, f64) = serde_json::from_value(node["xy"].clone())?;
+        let distance = (x - want_x).hypot(y - want_y);
+        ensure!(distance < TOLERANCE, "{id} is at {x}, {y} and not {want_x}, {want_y}");
     }
     atlas.position(variant.start()).to_png(Some(300))?;
     Ok(())

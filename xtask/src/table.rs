@@ -2,6 +2,7 @@
 
 use std::{fmt, process::ExitStatus};
 
+use anyhow::{Result, anyhow};
 use comfy_table::{CellAlignment, presets};
 
 /// More failures than this in one suite are counted, not shown.
@@ -22,6 +23,7 @@ pub struct Row {
 }
 
 impl Table {
+    /// The row of a suite, which is added if it is new.
     pub fn row(&mut self, suite: &str) -> &mut Row {
         let index = self.rows.iter().position(|row| row.suite == suite).unwrap_or_else(|| {
             self.rows.push(Row { suite: suite.to_owned(), ..Row::default() });
@@ -31,22 +33,27 @@ impl Table {
     }
 
     /// Counts one case of a suite, and says at once why it failed.
-    pub fn check(&mut self, suite: &str, result: Result<(), String>) {
+    pub fn check(&mut self, suite: &str, result: Result<()>) {
         let row = self.row(suite);
         match result {
             Ok(()) => row.passed += 1,
             Err(why) => {
                 row.failed += 1;
                 if row.failed <= MOST_SHOWN {
-                    eprintln!("FAILED {suite}: {why}");
+                    eprintln!("FAILED {suite}: {why:#}");
                 }
             }
         }
     }
 
+    /// Counts one case of a suite. `why` is shown if it has not passed.
+    pub fn check_that(&mut self, suite: &str, has_passed: bool, why: impl fmt::Display) {
+        self.check(suite, if has_passed { Ok(()) } else { Err(anyhow!("{why}")) });
+    }
+
     /// Counts a program that has printed its own results.
     pub fn ran(&mut self, suite: &str, status: ExitStatus) {
-        self.check(suite, if status.success() { Ok(()) } else { Err("see above".into()) });
+        self.check_that(suite, status.success(), "see above");
     }
 
     pub fn skip(&mut self, suite: &str, why: &str) {

@@ -1,9 +1,10 @@
-//! Given a `.json` file of rustdoc's, prints its public API. Otherwise it is a rustdoc that writes such files.
+//! Given a `.json` file from rustdoc, prints its public API. With any other arguments, it runs
+//! rustdoc so that it writes such files.
 
 use std::process::{Command, ExitCode};
 
 fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
-    let args = Vec::from_iter(std::env::args().skip(1));
+    let args: Vec<_> = std::env::args().skip(1).collect();
     if let [json] = &args[..]
         && json.ends_with(".json")
     {

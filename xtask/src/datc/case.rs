@@ -25,15 +25,15 @@ pub struct Case {
     pub alternatives: Vec<Alternative>,
 }
 
-/// The result of the same orders under each of some rulebooks, with some options set.
+/// What the case's orders give under each of these other rulebooks.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Alternative {
     pub rulebooks: Vec<String>,
-    /// As in a variant file.
+    /// Options on top of the rulebook, written as in a variant file's `rules`.
     #[serde(default)]
     pub rules: String,
-    /// These have no orders of their own.
+    /// The expected boards. The orders are those of the case's own steps.
     pub steps: Vec<Step>,
 }
 

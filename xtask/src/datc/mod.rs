@@ -1,11 +1,9 @@
-//! `cargo xtask datc`
+//! `cargo xtask datc`: the Diplomacy Adjudicator Test Cases, and further cases in the same form.
 
 mod case;
 mod trial;
 
-use std::fmt::Write;
-
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use boardjudge_diplomacy::{Resolver, Variant};
 use rayon::prelude::*;
 
@@ -31,34 +29,27 @@ pub fn run(filter: Option<&str>, trace: bool, table: &mut Table) -> Result<()> {
             let suite = format!("datc {section}");
             let results: Vec<_> =
                 cases.par_iter().map(|case| trial::check(case, shuffles)).collect();
-            results.into_iter().for_each(|result| table.check(&suite, result));
-            for (case, alternative) in
-                cases.iter().flat_map(|case| case.alternatives.iter().map(move |it| (case, it)))
-            {
-                let check =
-                    |rulebook: &String| trial::check_alternative(case, alternative, rulebook);
-                table.check("datc alternatives", alternative.rulebooks.iter().try_for_each(check));
+            for result in results {
+                table.check(&suite, result);
             }
+            for case in cases {
+                for alternative in &case.alternatives {
+                    table.check("datc alternatives", trial::check_alternative(case, alternative));
+                }
+            }
+            let resolver = if trace { Resolver::Reference } else { Resolver::Iterative };
             if filter.is_some() {
-                print!(
-                    "{}",
-                    transcript(
-                        cases,
-                        if trace { Resolver::Reference } else { Resolver::Iterative }
-                    )
-                );
+                print!("{}", transcript(cases, resolver));
             } else if has_snapshots {
-                table.check(
-                    "datc snapshots",
-                    snapshot(&format!("datc-{section}"), &transcript(cases, Resolver::Iterative)),
-                );
+                let name = format!("datc-{section}");
+                table.check("datc snapshots", snapshot(&name, &transcript(cases, resolver)));
             }
         }
     }
     if is_wanted("spellings") {
-        case::load("order-spellings.ron")?
-            .iter()
-            .for_each(|spelling| table.check("datc spellings", check_spelling(spelling)));
+        for spelling in case::load("order-spellings.ron")? {
+            table.check("datc spellings", check_spelling(&spelling));
+        }
     }
     ensure!(
         !table.is_empty(),
@@ -75,7 +66,8 @@ fn section(case: &Case) -> &str {
 fn transcript(cases: &[Case], resolver: Resolver) -> String {
     let mut text = String::new();
     for case in cases {
-        let _ = writeln!(text, "{}", format!("== {} {}", case.id, case.name).trim_end());
+        text += format!("== {} {}", case.id, case.name).trim_end();
+        text.push('\n');
         for report in trial::reports(case, resolver).unwrap_or_default() {
             let report = report.to_string();
             let lines = report.lines().take_while(|line| !line.starts_with("Next phase"));
@@ -86,19 +78,17 @@ fn transcript(cases: &[Case], resolver: Resolver) -> String {
     text
 }
 
-fn check_spelling(spelling: &Spelling) -> Result<(), String> {
+fn check_spelling(spelling: &Spelling) -> Result<()> {
     let variant = Variant::classical();
     let setup = case::setup(spelling.phase, &spelling.units, &spelling.centres);
-    let position = variant.position(&setup).map_err(|error| error.to_string())?;
-    let power = variant.power(&spelling.power).ok_or("no such power")?;
+    let position = variant.position(&setup)?;
+    let power = variant.power(&spelling.power).context("no such power")?;
     let read = variant.read_order(&position, power, &spelling.text);
     let meaning = match &read {
         Ok(order) => Meaning::Order(variant.map().write_order(*order)),
         Err(diagnostic) => Meaning::Refused(diagnostic.kind),
     };
-    if meaning == spelling.means {
-        Ok(())
-    } else {
-        Err(format!("{:?} means {:?}, but gave {read:?}", spelling.text, spelling.means))
-    }
+    let Spelling { text, means, .. } = spelling;
+    ensure!(meaning == *means, "{text:?} means {means:?}, but gave {read:?}");
+    Ok(())
 }

@@ -1,15 +1,15 @@
-//! Games out and in: what we export must replay in the Python package, and come back whole.
+//! Export and import: an exported game must replay in the Python package, and import unchanged.
 
 use std::{fs, process::Command};
 
-use anyhow::Result;
-use boardjudge_diplomacy::formats::SavedGame;
-use boardjudge_diplomacy::formats::to_saved_game;
+use anyhow::{Context, Result, ensure};
+use boardjudge_diplomacy::formats::{SavedGame, to_saved_game};
 use boardjudge_diplomacy::kernel::record::Audience;
-use boardjudge_diplomacy::{Agent, Greedy, Random, Record, Runner, Variant};
+use boardjudge_diplomacy::{Agent, Greedy, Power, Random, Record, Runner, Variant};
 
+use crate::python;
 use crate::table::Table;
-use crate::workspace::{Corpus, output, root, target};
+use crate::workspace::{Corpus, entries, output, root, target};
 
 const IN_PYTHON: &str = "exported games, in the Python package";
 const IMPORTED: &str = "recorded games, imported";
@@ -27,58 +27,35 @@ pub fn run(corpus: &Corpus, table: &mut Table) -> Result<()> {
         let back = SavedGame::from_json(text)?.to_record(game.rules())?;
         let is_whole = (back.state(), back.len(), back.messages().len(), back.upheld().count())
             == (game.state(), game.len(), game.messages().len(), 0);
-        table.check(
-            "exported games, read back",
-            is_whole.then_some(()).ok_or(format!("a game of {}", game.rules().name())),
-        );
+        let name = format!("a game of {}", game.rules().name());
+        table.check_that("exported games, read back", is_whole, name);
     }
 
-    match crate::python::with(&[crate::python::PEER]) {
-        Err(_) => {
-            corpus.lacks(IN_PYTHON, "needs Python, and pip to install `diplomacy`".into(), table)
+    if let Ok(python) = python::with(&[python::PEER]) {
+        let file = target().join("exported.jsonl");
+        fs::write(&file, texts.join("\n"))?;
+        let script = root().join("xtask/src/exchange/check.py");
+        let verdicts = output(Command::new(python).arg(script).arg(&file))?;
+        ensure!(verdicts.lines().count() == games.len(), "the package wrote:\n{verdicts}");
+        for (verdict, line) in verdicts.lines().zip(1..) {
+            let why = format!("{}, line {line}: {verdict}", file.display());
+            table.check_that(IN_PYTHON, verdict == "ok", why);
         }
-        Ok(python) => {
-            let file = target().join("exported.jsonl");
-            fs::write(&file, texts.join("\n"))?;
-            let verdicts = output(
-                Command::new(python).arg(root().join("xtask/src/exchange/check.py")).arg(&file),
-            )?;
-            anyhow::ensure!(
-                verdicts.lines().count() == games.len(),
-                "the package wrote:\n{verdicts}"
-            );
-            for (verdict, line) in verdicts.lines().zip(1..) {
-                table.check(
-                    IN_PYTHON,
-                    if verdict == "ok" {
-                        Ok(())
-                    } else {
-                        Err(format!("{}, line {line}: {verdict}", file.display()))
-                    },
-                );
-            }
-            table.row(IN_PYTHON).note =
-                format!("{} phases", games.iter().map(Record::len).sum::<usize>());
-        }
+        let phases: usize = games.iter().map(Record::len).sum();
+        table.row(IN_PYTHON).note = format!("{phases} phases");
+    } else {
+        corpus.skip_or_fail(IN_PYTHON, "needs Python, and pip to install `diplomacy`", table);
     }
 
-    match corpus.find("corpus/saved-games/samples") {
-        Err(missing) => corpus.lacks(IMPORTED, missing, table),
-        Ok(folder) => {
-            for entry in fs::read_dir(folder)? {
-                let path = entry?.path();
-                table.check(
-                    IMPORTED,
-                    import(&fs::read_to_string(&path)?)
-                        .map_err(|error| format!("{}: {error}", path.display())),
-                );
-            }
+    if let Some(folder) = corpus.find("corpus/saved-games/samples", IMPORTED, table) {
+        for (name, path) in entries(&folder)? {
+            table.check(IMPORTED, check_import(&fs::read_to_string(path)?).context(name));
         }
     }
     Ok(())
 }
 
-/// Greedy and random players, for up to 60 phases.
+/// A game among greedy and random players, of up to 60 phases, with two messages.
 fn played(variant: &Variant, seed: u64) -> Record {
     let agent = |index: usize| -> Box<dyn Agent<Variant>> {
         if (index as u64 + seed).is_multiple_of(2) {
@@ -87,26 +64,24 @@ fn played(variant: &Variant, seed: u64) -> Record {
             Box::new(Greedy::default())
         }
     };
-    let (mut game, mut agents) =
-        (Record::new(variant), Vec::from_iter((0..variant.players().len()).map(agent)));
-    let [first, second] =
-        [0, 1].map(|index| variant.power_code(boardjudge_diplomacy::Power::new(index)));
+    let mut game = Record::new(variant);
+    let mut agents: Vec<_> = (0..variant.players().len()).map(agent).collect();
+    let [first, second] = [0, 1].map(|index| variant.power_code(Power::new(index)));
     game.say(&first, vec![second], "Shall we?");
     Runner::new(variant).max_turns(60).play_recorded(&mut game, &mut agents, seed, &mut ());
     game.say(first, Vec::new(), "Good game.");
     game
 }
 
-/// A record has an upheld step for each mismatch, and survives its file and another export.
-fn import(text: &str) -> Result<()> {
-    let (saved, variant) = (SavedGame::from_json(text)?, Variant::classical());
+/// An imported game must have an upheld step for each mismatch, and survive saving and exporting.
+fn check_import(text: &str) -> Result<()> {
+    let saved = SavedGame::from_json(text)?;
+    let variant = Variant::classical();
     let game = Record::from_json(&saved.to_record(&variant)?.to_json())?;
-    anyhow::ensure!(
-        game.upheld().count() == saved.replay(&variant)?.mismatches.len(),
-        "other steps are upheld than differ"
-    );
+    let mismatches = saved.replay(&variant)?.mismatches.len();
+    ensure!(game.upheld().count() == mismatches, "other steps are upheld than differ");
     let back = SavedGame::from_json(&to_saved_game(&game, Audience::GAME_MASTER).to_string())?
         .to_record(&variant)?;
-    anyhow::ensure!(back.state() == game.state() && !game.is_empty(), "it ends elsewhere");
+    ensure!(back.state() == game.state() && !game.is_empty(), "it ends elsewhere");
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! The course's scripted games, with the results of its adjudicator once that is mended.
+//! The course's scripted games, with the results that its adjudicator gives once its bugs are fixed.
 
 use std::{collections::BTreeMap, fs};
 
@@ -9,7 +9,7 @@ use ron::extensions::Extensions;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::puppet::Puppet;
+use super::scripted_agent::ScriptedAgent;
 use crate::table::Table;
 use crate::workspace::root;
 
@@ -40,20 +40,20 @@ struct Facts {
     status: BTreeMap<usize, i8>,
 }
 
-/// Returns the transcripts.
+/// Plays the cases, and returns their transcripts.
 pub fn run(filter: Option<&str>, table: &mut Table) -> Result<Vec<String>> {
     let text = fs::read_to_string(root().join("testdata/course/scenarios.ron"))?;
     let cases: Vec<Case> = ron::Options::default()
         .with_default_extension(Extensions::IMPLICIT_SOME)
         .from_str(&text)?;
     let mut transcripts = Vec::new();
-    for case in cases
-        .iter()
-        .filter(|case| filter.is_none_or(|filter| filter == "course" || case.name.contains(filter)))
-    {
+    for case in &cases {
+        if filter.is_some_and(|filter| filter != "course" && !case.name.contains(filter)) {
+            continue;
+        }
         let (facts, log) = play(case)?;
-        let failure = || format!("{}: expected {:?}, found {facts:?}", case.name, case.expect);
-        table.check("course scenarios", if facts == case.expect { Ok(()) } else { Err(failure()) });
+        let why = format!("{}: expected {:?}, found {facts:?}", case.name, case.expect);
+        table.check_that("course scenarios", facts == case.expect, why);
         let mends = case.mends.as_ref().map(|bug| format!(" (mends {bug})")).unwrap_or_default();
         transcripts.push(format!("## {}{mends}\n{log}", case.name));
     }
@@ -66,7 +66,7 @@ fn play(case: &Case) -> Result<(Facts, String)> {
         Adjudicator::new().dice(dice).decks(case.decks.0.clone(), case.decks.1.clone());
     let [mut one, mut two] = case.answers.each_ref().map(|answers| {
         let mut counts = BTreeMap::new();
-        Puppet(move |method| {
+        ScriptedAgent(move |method| {
             let number = *counts.entry(method).and_modify(|count| *count += 1).or_insert(0);
             let answer = answers.get(method).and_then(|answers| answers.get(&number));
             answer.map_or(Value::Null, |json| json.parse().expect("each answer is JSON"))

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::io::{BufRead, BufReader};
 use std::{fs::File, path::Path};
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail, ensure};
 use boardjudge_monopoly::course::Adjudicator;
 use boardjudge_monopoly::{Record, Throw};
 use flate2::read::GzDecoder;
@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use super::puppet::Puppet;
+use super::scripted_agent::ScriptedAgent;
 use crate::table::Table;
 use crate::workspace::{Corpus, root};
 
@@ -73,7 +73,7 @@ impl From<Trace> for Game {
                 "jailDecision" => "jail",
                 _ => "state",
             };
-            // The original gives a trade's result the wrong phase (B9).
+            // The original gives a trade's result the wrong phase, which is the state's fifth item.
             if method == "state" && state[4] == 0 {
                 state[4] = 1.into();
             }
@@ -99,9 +99,9 @@ impl From<Trace> for Game {
 
 pub fn run(corpus: &Corpus, table: &mut Table) -> Result<()> {
     compare_all::<Game>("course games", &root().join("testdata/course/games.jsonl.gz"), table)?;
-    match corpus.find("monopoly/course-traces.jsonl.gz") {
-        Ok(path) => compare_all::<Trace>("course games, all", &path, table)?,
-        Err(missing) => corpus.lacks("course games, all", missing, table),
+    let suite = "course games, all";
+    if let Some(path) = corpus.find("monopoly/course-traces.jsonl.gz", suite, table) {
+        compare_all::<Trace>(suite, &path, table)?;
     }
     Ok(())
 }
@@ -115,16 +115,18 @@ fn compare_all<G: DeserializeOwned + Into<Game>>(
         BufReader::new(GzDecoder::new(File::open(path)?)).lines().collect::<Result<_, _>>()?;
     let check = |line: &String| {
         let game: Game = serde_json::from_str::<G>(line)?.into();
-        Ok((game.calls.len(), compare(&game).map_err(|why| format!("game {}: {why}", game.id))))
+        Ok((game.calls.len(), compare(&game).context(format!("game {}", game.id))))
     };
     let results: Vec<_> = lines.par_iter().map(check).collect::<Result<_>>()?;
     table.row(suite).note =
         format!("{} calls", results.iter().map(|(calls, _)| calls).sum::<usize>());
-    results.into_iter().for_each(|(_, result)| table.check(suite, result));
+    for (_, result) in results {
+        table.check(suite, result);
+    }
     Ok(())
 }
 
-fn compare(game: &Game) -> Result<(), String> {
+fn compare(game: &Game) -> Result<()> {
     let methods = RefCell::new(Vec::new());
     let answer = |method| {
         methods.borrow_mut().push(method);
@@ -134,8 +136,7 @@ fn compare(game: &Game) -> Result<(), String> {
         Adjudicator::new().turn_limit(game.turn_limit).dice(game.dice.iter().copied());
     let ours = adjudicator
         .decks(game.decks.0.clone(), game.decks.1.clone())
-        .run([&mut Puppet(answer), &mut Puppet(answer)]);
-    let ours = ours.map_err(|error| error.to_string())?;
+        .run([&mut ScriptedAgent(answer), &mut ScriptedAgent(answer)])?;
 
     let mut calls = ours
         .history
@@ -143,31 +144,28 @@ fn compare(game: &Game) -> Result<(), String> {
         .zip(methods.take())
         .map(|((agent, state), method)| (*agent, method, state.to_json()));
     for (number, call) in game.calls.iter().enumerate() {
-        let (expected, found) = ((call.agent, &*call.method, call.state.clone()), calls.next());
+        let expected = (call.agent, &*call.method, call.state.clone());
+        let found = calls.next();
         if found.as_ref() != Some(&expected) {
             let show = |(agent, method, state)| format!("{agent} {method} {state}");
-            return Err(format!(
-                "call {number}: expected\n{}\nfound\n{}",
-                show(expected),
-                found.map_or("none".into(), show)
-            ));
+            let found = found.map_or("none".into(), show);
+            bail!("call {number}: expected\n{}\nfound\n{found}", show(expected));
         }
     }
     let Some(expected) = &game.end else { return Ok(()) };
-    let (end, more) = (
-        End { winner: ours.winner, reason: ours.reason.to_string(), state: ours.state.to_json() },
-        calls.count(),
+    let end =
+        End { winner: ours.winner, reason: ours.reason.to_string(), state: ours.state.to_json() };
+    let more = calls.count();
+    ensure!(
+        end == *expected && more == 0,
+        "expected {expected:?}, found {more} more calls and {end:?}"
     );
-    if end != *expected || more > 0 {
-        return Err(format!("expected {expected:?}, found {more} more calls and {end:?}"));
-    }
-    // Its file must hold even the oddest of the course's requests. One game in eight shows that.
+    // A game file must replay even the oddest of the course's requests. One game in eight is tried.
     if game.id.is_multiple_of(8) {
-        let reloaded =
-            Record::from_json(&ours.record.to_json()).map_err(|error| error.to_string())?;
-        reloaded
-            .upheld()
-            .try_for_each(|step| Err(format!("step {step} of its file is judged differently")))?;
+        let reloaded = Record::from_json(&ours.record.to_json())?;
+        if let Some(step) = reloaded.upheld().next() {
+            bail!("step {step} of its file is judged differently");
+        }
     }
     Ok(())
 }

@@ -16,6 +16,8 @@ const GAMES: u64 = 1000;
 const TURNS: u32 = 4000;
 /// In percentage points.
 const TOLERANCE: f64 = 0.15;
+/// Being in jail is counted apart from visiting it, after the 40 squares.
+const IN_JAIL: usize = 40;
 
 #[derive(Deserialize)]
 struct Expected {
@@ -31,7 +33,8 @@ struct Walker {
 
 impl Agent<Edition> for Walker {
     fn act(&mut self, call: &mut Call<Edition>) -> Result<(), Failure> {
-        let (position, player) = (call.state(), call.seat());
+        let position = call.state();
+        let player = call.seat();
         let card = position.jail_cards(player).iter().next().map(Order::UseCard);
         call.order(match call.rules().question(position) {
             Question::Jail if self.pays => card.unwrap_or(Order::Pay),
@@ -43,14 +46,14 @@ impl Agent<Edition> for Walker {
     }
 }
 
-struct Counts([u64; 41]);
+/// How many throws have ended on each square.
+struct Counts([u64; IN_JAIL + 1]);
 
 impl Observer<Edition> for Counts {
     fn observe(&mut self, position: &Position, event: Event) {
         if let Event::Rested { player, .. } = event {
-            self.0
-                [if position.is_in_jail(player) { 40 } else { position.square(player).index() }] +=
-                1;
+            let square = position.square(player).index();
+            self.0[if position.is_in_jail(player) { IN_JAIL } else { square }] += 1;
         }
     }
 }
@@ -64,36 +67,21 @@ pub fn run(table: &mut Table) -> Result<()> {
         (true, "landings, paying at once", expected.paying_at_once),
         (false, "landings, staying in jail", expected.staying_in_jail),
     ] {
-        let (mut runner, mut counts) = (Runner::new(&edition).max_turns(TURNS), Counts([0; _]));
+        let mut runner = Runner::new(&edition).max_turns(TURNS);
+        let mut counts = Counts([0; _]);
         for seed in 0..GAMES {
-            runner.play(
-                &mut edition.start(),
-                &mut [Walker { pays }, Walker { pays }],
-                seed,
-                &mut counts,
-            );
+            let mut walkers = [Walker { pays }, Walker { pays }];
+            runner.play(&mut edition.start(), &mut walkers, seed, &mut counts);
         }
-        let throws = counts.0.iter().sum::<u64>();
-        let gaps: Vec<_> = counts
-            .0
-            .iter()
-            .zip(expected)
-            .map(|(&count, share)| 100.0 * count as f64 / throws as f64 - share)
-            .collect();
-        for (square, gap) in gaps.iter().enumerate() {
-            table.check(
-                suite,
-                if gap.abs() <= TOLERANCE {
-                    Ok(())
-                } else {
-                    Err(format!("square {square} is off by {gap:.3} points"))
-                },
-            );
+        let throws: u64 = counts.0.iter().sum();
+        let mut widest_gap: f64 = 0.0;
+        for (square, (&count, percent)) in counts.0.iter().zip(expected).enumerate() {
+            let gap = 100.0 * count as f64 / throws as f64 - percent;
+            let why = format!("square {square} is off by {gap:.3} points");
+            table.check_that(suite, gap.abs() <= TOLERANCE, why);
+            widest_gap = widest_gap.max(gap.abs());
         }
-        table.row(suite).note = format!(
-            "{throws} throws, off by at most {:.3} points",
-            gaps.iter().fold(0.0, |most, gap| gap.abs().max(most))
-        );
+        table.row(suite).note = format!("{throws} throws, off by at most {widest_gap:.3} points");
     }
     Ok(())
 }

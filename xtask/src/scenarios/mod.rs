@@ -3,44 +3,34 @@
 mod course_cases;
 mod course_games;
 mod landings;
-mod puppet;
+mod scripted_agent;
 
-use std::{fs, path::PathBuf};
+use std::fs;
 
 use anyhow::{Context, Result, ensure};
 use boardjudge_monopoly::Scenario;
 
 use crate::table::Table;
-use crate::workspace::{Corpus, root, snapshot};
+use crate::workspace::{Corpus, entries, root, snapshot, stem};
 
-/// With a filter, only the scenarios whose names or files' names contain it, and their transcripts
-/// are shown.
+/// A filter picks the scenarios whose names or file names contain it, and prints their transcripts.
 pub fn run(filter: Option<&str>, corpus: &Corpus, table: &mut Table) -> Result<()> {
-    let mut files: Vec<PathBuf> = fs::read_dir(root().join("testdata/scenarios"))?
-        .map(|entry| Ok(entry?.path()))
-        .collect::<Result<_>>()?;
-    files.sort();
-    for file in files {
-        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-        let scenarios = Scenario::read_all(&fs::read_to_string(&file)?)
-            .with_context(|| file.display().to_string())?;
+    let is_wanted = |name: &str| filter.is_none_or(|filter| name.contains(filter));
+    for (file, path) in entries(&root().join("testdata/scenarios"))? {
+        let stem = stem(&file);
         let mut transcripts = Vec::new();
-        for scenario in scenarios.iter().filter(|scenario| {
-            filter.is_none_or(|filter| stem.contains(filter) || scenario.name().contains(filter))
-        }) {
+        for scenario in Scenario::read_all(&fs::read_to_string(path)?).context(file.clone())? {
+            if !is_wanted(stem) && !is_wanted(scenario.name()) {
+                continue;
+            }
             let name = format!("{stem}, {}", scenario.name());
-            let trial = scenario
-                .edition()
-                .and_then(|edition| scenario.run(&edition, Vec::new()))
-                .context(name.clone())?;
-            let failures = Some(trial.failures.join("; ")).filter(|failures| !failures.is_empty());
-            table.check(
-                "Monopoly scenarios",
-                failures.map_or(Ok(()), |failures| Err(format!("{name}: {failures}"))),
-            );
+            let edition = scenario.edition().context(name.clone())?;
+            let trial = scenario.run(&edition, Vec::new()).context(name.clone())?;
+            let why = format!("{name}: {}", trial.failures.join("; "));
+            table.check_that("Monopoly scenarios", trial.failures.is_empty(), why);
             transcripts.push(trial.transcript);
         }
-        show_or_compare(filter, &stem, &transcripts, table);
+        show_or_compare(filter, stem, &transcripts, table);
     }
     let transcripts = course_cases::run(filter, table)?;
     show_or_compare(filter, "course", &transcripts, table);
@@ -55,11 +45,12 @@ pub fn run(filter: Option<&str>, corpus: &Corpus, table: &mut Table) -> Result<(
 }
 
 fn show_or_compare(filter: Option<&str>, name: &str, transcripts: &[String], table: &mut Table) {
-    match filter {
-        Some(_) => transcripts.iter().for_each(|transcript| println!("{transcript}")),
-        None => table.check(
-            "Monopoly transcripts",
-            snapshot(&format!("scenarios-{name}"), &transcripts.join("\n")),
-        ),
+    if filter.is_some() {
+        for transcript in transcripts {
+            println!("{transcript}");
+        }
+    } else {
+        let result = snapshot(&format!("scenarios-{name}"), &transcripts.join("\n"));
+        table.check("Monopoly transcripts", result);
     }
 }

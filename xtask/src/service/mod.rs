@@ -9,9 +9,9 @@ use anyhow::{Context, Result};
 
 use crate::python;
 use crate::table::Table;
-use crate::workspace::{Corpus, output, root, target};
+use crate::workspace::{Corpus, entries, output, root, target};
 
-/// godip checks no position, and passes these through. We answer 400.
+/// The exchanges with impossible positions. godip accepts them, and we answer 400.
 const IMPOSSIBLE: &[&str] = &[
     "null-body",
     "empty-object",
@@ -24,71 +24,64 @@ const IMPOSSIBLE: &[&str] = &[
     "build-on-owned-non-centre",
 ];
 
-struct Server(Child, String);
+const VIEWER: &str = "the viewer in Chromium";
+
+struct Server {
+    process: Child,
+    address: String,
+}
 
 impl Server {
     fn start() -> Result<Server> {
-        let mut command = Command::new(env::current_exe()?);
-        let mut child = command
+        let mut process = Command::new(env::current_exe()?)
             .args(["boardjudge", "serve", "--port", "0", "--quiet"])
             .stdout(Stdio::piped())
             .spawn()?;
-        let line = child.stdout.take().and_then(|out| BufReader::new(out).lines().next()?.ok());
-        let address =
-            line.and_then(|line| Some(line.split_once("http://")?.1.split(' ').next()?.to_owned()));
-        Ok(Server(child, address.context("the service did not start")?))
+        let mut line = String::new();
+        BufReader::new(process.stdout.take().context("no pipe")?).read_line(&mut line)?;
+        let address = line.split_whitespace().find_map(|word| word.strip_prefix("http://"));
+        Ok(Server { process, address: address.context("the service did not start")?.to_owned() })
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        _ = self.0.kill().and_then(|()| self.0.wait());
+        _ = self.process.kill().and_then(|()| self.process.wait());
     }
 }
 
 pub fn run(corpus: &Corpus, table: &mut Table) -> Result<()> {
     let server = Server::start()?;
-    exchanges(
-        "godip's service, a selection",
-        vec![root().join("testdata/service/godip.jsonl.gz")],
-        &server,
-        table,
-    )?;
-    match corpus.find("godip/http") {
-        Err(missing) => corpus.lacks("godip's service", missing, table),
-        Ok(folder) => {
-            let files = crate::godip::entries(&folder)?
-                .into_iter()
-                .filter(|(name, _)| !name.contains("wrong-map"));
-            exchanges("godip's service", files.map(|(_, path)| path).collect(), &server, table)?;
-        }
+    let selection = root().join("testdata/service/godip.jsonl.gz");
+    exchanges("godip's service, a selection", vec![selection], &server, table)?;
+    if let Some(folder) = corpus.find("godip/http", "godip's service", table) {
+        let files = entries(&folder)?.into_iter().filter(|(name, _)| !name.contains("wrong-map"));
+        exchanges("godip's service", files.map(|(_, path)| path).collect(), &server, table)?;
     }
-    table.check("the API under schemathesis", fuzz(&server).map_err(|error| format!("{error:#}")));
+    table.check("the API under schemathesis", fuzz(&server));
     match browser() {
-        None => corpus.lacks(
-            "the viewer in Chromium",
-            "needs npm, and chromium on the PATH or in $CHROMIUM".into(),
-            table,
-        ),
-        Some(browser) => table
-            .check("the viewer in Chromium", viewer(browser).map_err(|error| format!("{error:#}"))),
+        Some(browser) => table.check(VIEWER, viewer(browser)),
+        None => {
+            let why = "needs npm, and chromium on the PATH or in $CHROMIUM";
+            corpus.skip_or_fail(VIEWER, why, table);
+        }
     }
     Ok(())
 }
 
+/// Sends godip's recorded requests, and compares the answers.
 fn exchanges(suite: &str, files: Vec<PathBuf>, server: &Server, table: &mut Table) -> Result<()> {
     let mut script = Command::new(python::interpreter()?);
-    let (mut defects, mut impossible) = (0, 0);
-    for line in
-        output(script.arg(root().join("xtask/src/service/godip.py")).arg(&server.1).args(files))?
-            .lines()
-    {
+    script.arg(root().join("xtask/src/service/godip.py")).arg(&server.address).args(files);
+    let mut defects = 0;
+    let mut impossible = 0;
+    for line in output(&mut script)?.lines() {
         let [name, verdict, detail]: [String; 3] = serde_json::from_str(line)?;
         match (&*verdict, IMPOSSIBLE.contains(&&*name)) {
             ("same", false) => table.check(suite, Ok(())),
             ("defect", false) => defects += 1,
             ("refused", true) => impossible += 1,
-            _ => table.check(suite, Err(format!("{name}: {verdict}: {detail}"))),
+            _ => table.check_that(suite, false, format!("{name}: {verdict}: {detail}")),
         }
     }
     table.row(suite).note = format!(
@@ -100,12 +93,8 @@ fn exchanges(suite: &str, files: Vec<PathBuf>, server: &Server, table: &mut Tabl
 /// A request may fit the schema and still be an impossible position, so refusing it is no fault.
 fn fuzz(server: &Server) -> Result<()> {
     let mut schemathesis = Command::new(python::with(&["schemathesis==4.*"])?);
-    schemathesis.current_dir(target()).args([
-        "-m",
-        "schemathesis.cli",
-        "run",
-        &format!("http://{}/api/v1/openapi.json", server.1),
-    ]);
+    let document = format!("http://{}/api/v1/openapi.json", server.address);
+    schemathesis.current_dir(target()).args(["-m", "schemathesis.cli", "run", &document]);
     schemathesis.args([
         "--seed=1",
         "--max-examples=20",
@@ -115,16 +104,14 @@ fn fuzz(server: &Server) -> Result<()> {
     output(&mut schemathesis).map(drop)
 }
 
+/// The path of Chromium, if both it and npm are installed.
 fn browser() -> Option<OsString> {
-    let on_path = |name| {
-        env::split_paths(&env::var_os("PATH")?).map(|it| it.join(name)).find(|it| it.exists())
-    };
+    let path = env::var_os("PATH")?;
+    let on_path =
+        |name| env::split_paths(&path).map(|dir| dir.join(name)).find(|file| file.exists());
     on_path("npm")?;
-    env::var_os("CHROMIUM").or_else(|| {
-        Some(
-            ["chromium", "chromium-browser", "google-chrome"].into_iter().find_map(on_path)?.into(),
-        )
-    })
+    let installed = ["chromium", "chromium-browser", "google-chrome"].into_iter().find_map(on_path);
+    env::var_os("CHROMIUM").or(installed.map(OsString::from))
 }
 
 fn viewer(browser: OsString) -> Result<()> {

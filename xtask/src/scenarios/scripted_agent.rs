@@ -3,10 +3,10 @@
 use boardjudge_monopoly::course::{CourseAgent, JailDecision, Request, State, whole_number};
 use serde_json::Value;
 
-/// Its function is given the method's short name.
-pub struct Puppet<F>(pub F);
+/// Answers each call with what its function returns for the method's short name.
+pub struct ScriptedAgent<F>(pub F);
 
-impl<F: FnMut(&'static str) -> Value> CourseAgent for Puppet<F> {
+impl<F: FnMut(&'static str) -> Value> CourseAgent for ScriptedAgent<F> {
     fn bsmt_decision(&mut self, _: &State) -> Option<Request> {
         Request::from_json(&self.0("bsmt"))
     }
