@@ -48,16 +48,18 @@ impl Board {
     }
 }
 
-/// Too many copies for a branch predictor to learn, in a random sequence, each with its orders in another.
+/// More copies of the boards than a branch predictor can learn. The copies are shuffled, and so are
+/// the orders of each.
 pub fn shuffled(boards: &[Board]) -> Vec<Board> {
-    let (mut picks, mut rng) = (
-        Vec::from_iter(boards.iter().cycle().take(3200_usize.next_multiple_of(boards.len()))),
-        Rng::seeded(1),
-    );
+    const COPIES: usize = 3200;
+    let mut picks: Vec<_> =
+        boards.iter().cycle().take(COPIES.next_multiple_of(boards.len())).collect();
+    let mut rng = Rng::seeded(1);
     rng.shuffle(&mut picks);
     picks.into_iter().map(|board| board.shuffled(&mut rng)).collect()
 }
 
+/// Reads the corpus's movement phases, one on each line.
 pub fn real(variant: &Variant, text: &str) -> Result<Vec<Board>> {
     #[derive(Deserialize)]
     struct Line {
@@ -90,19 +92,17 @@ pub fn real(variant: &Variant, text: &str) -> Result<Vec<Board>> {
 /// those seas tries to.
 pub fn flooded(variant: &Variant, every_army: bool) -> Result<Board> {
     let map = variant.map();
-    let [syria, petersburg] = ["SYR", "STP"].map(|code| map.province(code).context(code));
-    let (syria, petersburg) = (syria?, petersburg?);
+    let syria = map.province("SYR").context("no Syria")?;
+    let petersburg = map.province("STP").context("no St Petersburg")?;
     let is_sea = |province| map.terrain(province) == Terrain::Sea;
     let mut linked = vec![syria];
     for index in 0.. {
         let Some(&here) = linked.get(index) else { break };
-        let seas: Vec<_> = map
-            .neighbours(here)
-            .iter()
-            .copied()
-            .filter(|&sea| is_sea(sea) && !linked.contains(&sea))
-            .collect();
-        linked.extend(seas);
+        for &sea in map.neighbours(here) {
+            if is_sea(sea) && !linked.contains(&sea) {
+                linked.push(sea);
+            }
+        }
     }
 
     let orders = map.provinces().filter(|&province| province != syria).filter_map(|province| {
@@ -121,7 +121,7 @@ pub fn flooded(variant: &Variant, every_army: bool) -> Result<Board> {
             _ => Order::Hold { unit },
         })
     });
-    dealt(variant, orders)
+    board_for(variant, orders)
 }
 
 /// E3: 34 armies that move in one ring.
@@ -137,7 +137,7 @@ pub fn ring(variant: &Variant) -> Result<Board> {
         to: to.into(),
         via_convoy: false,
     };
-    dealt(variant, ring.iter().zip(ring.iter().cycle().skip(1)).map(step))
+    board_for(variant, ring.iter().zip(ring.iter().cycle().skip(1)).map(step))
 }
 
 /// E4: 34 units, 15 of them fleets at sea, whose supports and convoys match the moves.
@@ -149,29 +149,43 @@ pub fn random(variant: &Variant, rng: &mut Rng) -> Result<Board> {
         provinces.into_iter().partition(|&province| map.terrain(province) == Terrain::Sea);
     let fleets = seas[..15].iter().map(|&sea| Unit::new(UnitKind::Fleet, sea));
     let armies = land[..19].iter().map(|&province| Unit::new(UnitKind::Army, province));
-    let position = dealt(variant, fleets.chain(armies).map(|unit| Order::Hold { unit }))?.position;
+    let position =
+        board_for(variant, fleets.chain(armies).map(|unit| Order::Hold { unit }))?.position;
 
-    let mut menu = OrderGenerator::new(variant);
-    let legal = menu.of(&position);
+    let mut generator = OrderGenerator::new(variant);
+    let legal = generator.of(&position);
     let mut pick = |unit: Unit, wanted: &dyn Fn(&Order) -> bool| {
         let mut orders = legal.list(unit.province());
         orders.retain(wanted);
         (!orders.is_empty() && rng.below(3) > 0).then(|| orders[rng.below(orders.len())])
     };
-    // The package walks an army whose convoy to a neighbour is not ordered, and the DATC does not.
-    let is_move = |order: &Order| matches!(*order, Order::Move { unit, to, via_convoy } if !via_convoy || !map.destinations(unit).contains(&to));
+    // No convoys to a neighbour: if no fleet is ordered to carry it, the package moves the army by
+    // land, and the DATC does not.
+    let is_move = |order: &Order| {
+        let Order::Move { unit, to, via_convoy } = *order else { return false };
+        !via_convoy || !map.destinations(unit).contains(&to)
+    };
     let is_mover =
         |unit: Unit| unit.kind() == UnitKind::Army || unit.province().index().is_multiple_of(3);
     let movers = position.units().filter(|&(_, unit)| is_mover(unit));
     let moves: Vec<_> =
         movers.filter_map(|(power, unit)| Some((power, pick(unit, &is_move)?))).collect();
     let is_made = |from: Province, there: Province| {
-        moves.iter().any(|(_, order)| matches!(order, Order::Move { unit, to, .. } if (unit.province(), to.province()) == (from, there)))
+        moves.iter().any(|(_, order)| {
+            let Order::Move { unit, to, .. } = order else { return false };
+            unit.province() == from && to.province() == there
+        })
     };
     let helps = |order: &Order| match *order {
         Order::Convoy { from, to, .. } => is_made(from, to),
         Order::SupportMove { supported, to, .. } => is_made(supported.province(), to.province()),
-        _ => false,
+        Order::Hold { .. }
+        | Order::Move { .. }
+        | Order::SupportHold { .. }
+        | Order::Retreat { .. }
+        | Order::Disband { .. }
+        | Order::Build { .. }
+        | Order::Waive => false,
     };
     let others = position
         .units()
@@ -185,8 +199,8 @@ pub fn random(variant: &Variant, rng: &mut Rng) -> Result<Board> {
     })
 }
 
-/// The board on which these orders' units are dealt round the powers.
-fn dealt(variant: &Variant, orders: impl Iterator<Item = Order>) -> Result<Board> {
+/// A board with these orders and their units. The units are given to the powers in turn.
+fn board_for(variant: &Variant, orders: impl Iterator<Item = Order>) -> Result<Board> {
     let orders: Vec<(Power, Order)> = variant.powers().cycle().zip(orders).collect();
     let mut board = PositionBuilder::new(variant, variant.start().phase());
     for &(power, order) in &orders {

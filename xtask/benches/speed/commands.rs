@@ -1,4 +1,5 @@
-//! Whole runs of the command. The two sides of a ratio take turns, and each counts at its best.
+//! Whole runs of the command. Commands that are compared run alternately, and the fastest run of
+//! each counts.
 
 use std::process::{Command, Stdio};
 use std::{path::Path, time::Instant};
@@ -14,7 +15,7 @@ struct Run {
     out: String,
 }
 
-/// Of all our children so far, and all their threads.
+/// The CPU time of all the child processes that have ended so far.
 #[cfg(unix)]
 fn cpu_seconds() -> Result<f64> {
     use nix::sys::{resource, time::TimeValLike};
@@ -31,15 +32,13 @@ fn best<const N: usize>(rounds: usize, mut commands: [&mut Command; N]) -> Resul
     let mut best = [(); N].map(|()| Run { wall: f64::MAX, cpu: f64::MAX, out: String::new() });
     for _ in 0..rounds {
         for (command, best) in commands.iter_mut().zip(&mut best) {
-            let (cpu, start) = (cpu_seconds()?, Instant::now());
+            let cpu = cpu_seconds()?;
+            let start = Instant::now();
             let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
-            (best.wall, best.cpu) =
-                (best.wall.min(start.elapsed().as_secs_f64()), best.cpu.min(cpu_seconds()? - cpu));
-            ensure!(
-                output.status.success(),
-                "{command:?} failed: {}",
-                String::from_utf8_lossy(&output.stderr)
-            );
+            best.wall = best.wall.min(start.elapsed().as_secs_f64());
+            best.cpu = best.cpu.min(cpu_seconds()? - cpu);
+            let errors = String::from_utf8_lossy(&output.stderr);
+            ensure!(output.status.success(), "{command:?} failed: {errors}");
             best.out = String::from_utf8(output.stdout)?;
         }
     }
@@ -48,45 +47,27 @@ fn best<const N: usize>(rounds: usize, mut commands: [&mut Command; N]) -> Resul
 
 pub fn replay(harness: &Harness, file: &Path) -> Result<Row> {
     let mut gzip = Command::new("gzip");
-    let [ours, gzip] = best(
-        5,
-        [
-            harness.command("replay --rules godip --json").arg(file),
-            gzip.arg("-dc").arg(file).stdout(Stdio::null()),
-        ],
-    )?;
+    gzip.arg("-dc").arg(file).stdout(Stdio::null());
+    let [ours, gzip] =
+        best(5, [harness.command("replay --rules godip --json").arg(file), &mut gzip])?;
     let found: Value = ours.out.parse()?;
     ensure!(found["mismatches"] == Value::Array(Vec::new()), "the replay has mismatches");
     let check = format!("{} phases, no mismatch", found["phases"]);
     Ok(Row::against("replay, CPU", ours.cpu, "gzip -dc", gzip.cpu, check).at_most(2.0, 1.2))
 }
 
-/// On two threads against one, and on one against the playout, which takes `playout` seconds a phase.
+/// Compares two threads with one, and one with workload C, which takes `playout` seconds a phase.
 pub fn tournament(harness: &Harness, playout: f64) -> Result<[Row; 2]> {
-    let line = |threads| {
-        harness.command(&format!("tournament --variant classical --agent random --max-years 10 --games 10000 --json --threads {threads}"))
-    };
+    let tournament = "tournament --variant classical --agent random --max-years 10 --games 10000";
+    let line = |threads| harness.command(&format!("{tournament} --json --threads {threads}"));
     let [one, two] = best(7, [&mut line(1), &mut line(2)])?;
     ensure!(one.out == two.out, "the threads change the tournament");
     let phases = one.out.parse::<Value>()?["turns"].as_f64().context("no turns")?;
-    Ok([
-        Row::faster(
-            "tournament, 2 threads",
-            two.wall,
-            "1 thread",
-            one.wall,
-            "the same output".into(),
-        )
-        .at_least(1.8, 1.8),
-        Row::against(
-            "tournament, a phase",
-            one.wall / phases,
-            "C",
-            playout,
-            format!("{phases} phases"),
-        )
-        .at_most(1.5, 1.5),
-    ])
+    let check = "the same output".into();
+    let threads = Row::faster("tournament, 2 threads", two.wall, "1 thread", one.wall, check);
+    let check = format!("{phases} phases");
+    let phase = Row::against("tournament, a phase", one.wall / phases, "C", playout, check);
+    Ok([threads.at_least(1.8, 1.8), phase.at_most(1.5, 1.5)])
 }
 
 pub fn adjudicate(harness: &Harness) -> Result<Row> {
@@ -100,23 +81,14 @@ pub fn adjudicate(harness: &Harness) -> Result<Row> {
 
 /// Opening a game of 100 phases and one of 1,000, which nobody can win.
 pub fn long_games(harness: &Harness) -> Result<[Row; 2]> {
-    let (variant, files) = (
-        harness.scratch("endless.ron")?,
-        [harness.scratch("100.json")?, harness.scratch("1000.json")?],
-    );
-    std::fs::write(
-        &variant,
-        r#"(format: 1, name: "Endless", extends: "Classical", victory: (centres: 35))"#,
-    )?;
+    let variant = harness.scratch("endless.ron")?;
+    let text = r#"(format: 1, name: "Endless", extends: "Classical", victory: (centres: 35))"#;
+    std::fs::write(&variant, text)?;
+    let files = [harness.scratch("100.json")?, harness.scratch("1000.json")?];
     for (file, phases) in files.iter().zip([100, 1000]) {
-        best(
-            1,
-            [harness
-                .command(&format!("play --agent random --seed 1 --max-turns {phases} --variant"))
-                .arg(&variant)
-                .arg("--out")
-                .arg(file)],
-        )?;
+        let mut play =
+            harness.command(&format!("play --agent random --seed 1 --max-turns {phases}"));
+        best(1, [play.arg("--variant").arg(&variant).arg("--out").arg(file)])?;
     }
     let show = || harness.command("show --json");
     let [short, long, start] = best(

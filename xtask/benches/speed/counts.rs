@@ -11,7 +11,7 @@ use crate::boards::{self, Board};
 use crate::seas;
 use crate::work::{self, Bench};
 
-/// Set for the run under callgrind, to the workload.
+/// The variable that names the workload, in the process that callgrind runs.
 pub const WORKLOAD: &str = "BENCH_COUNT";
 pub const MONOPOLY_GAMES: u64 = 1000;
 const RECORD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../testdata/instructions.json");
@@ -21,14 +21,19 @@ const MOST_GROWTH: f64 = 1.1;
 pub fn check(has_real_boards: bool, accept: bool) -> Result<()> {
     let mut record: BTreeMap<String, BTreeMap<String, u64>> =
         serde_json::from_str(&fs::read_to_string(RECORD)?)?;
-    let (recorded, mut grown) = (record.entry(env::consts::ARCH.into()).or_default(), Vec::new());
+    let recorded = record.entry(env::consts::ARCH.into()).or_default();
+    let mut grown = Vec::new();
     println!("workload  instructions  recorded");
-    for name in
-        ["A", "B", "C", "Seas", "Monopoly"].into_iter().skip(if has_real_boards { 0 } else { 2 })
-    {
-        let (count, old) = (instructions(name)?, recorded.get(name).copied());
+    for name in ["A", "B", "C", "Seas", "Monopoly"] {
+        if matches!(name, "A" | "B") && !has_real_boards {
+            continue;
+        }
+        let count = instructions(name)?;
+        let old = recorded.get(name).copied();
         println!("{name:8}  {count:12}  {:>8}", old.map_or("none".into(), |old| old.to_string()));
-        grown.extend(old.is_none_or(|old| count as f64 > MOST_GROWTH * old as f64).then_some(name));
+        if old.is_none_or(|old| count as f64 > MOST_GROWTH * old as f64) {
+            grown.push(name);
+        }
         recorded.insert(name.into(), count);
     }
     if accept {
@@ -42,25 +47,19 @@ pub fn check(has_real_boards: bool, accept: bool) -> Result<()> {
     Ok(())
 }
 
-/// For one item of a workload. The profile is left beside the program, as `callgrind.NAME`.
+/// The instructions for one item of a workload. The profile is left beside the program, as `callgrind.NAME`.
 pub fn instructions(name: &str) -> Result<u64> {
-    let (program, mut valgrind) = (env::current_exe()?, Command::new("valgrind"));
+    let program = env::current_exe()?;
     let profile = program.with_file_name(format!("callgrind.{name}"));
-    valgrind.args([
-        "--tool=callgrind",
-        "--toggle-collect=*counts::counted*",
-        &format!("--callgrind-out-file={}", profile.display()),
-    ]);
-    let output = valgrind
+    let output = Command::new("valgrind")
+        .args(["--tool=callgrind", "--toggle-collect=*counts::counted*"])
+        .arg(format!("--callgrind-out-file={}", profile.display()))
         .arg(program)
         .env(WORKLOAD, name)
         .output()
         .context("counting instructions needs valgrind")?;
-    ensure!(
-        output.status.success(),
-        "valgrind failed: {}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    let errors = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "valgrind failed: {errors}");
     let items: u64 = String::from_utf8(output.stdout)?.trim().parse()?;
     let total: u64 = fs::read_to_string(profile)?
         .lines()
@@ -70,19 +69,20 @@ pub fn instructions(name: &str) -> Result<u64> {
     Ok(total / items)
 }
 
-/// The run under callgrind: one pass to warm up, and one that is counted. It prints the items.
+/// The run under callgrind: one pass to warm up, and one that is counted. It prints the number of items.
 pub fn run(name: &str, variant: &Variant, real: &[Board]) -> Result<()> {
-    let (mut bench, edition) = (Bench::new(variant), Edition::us().with_player_count(4)?);
+    let mut bench = Bench::new(variant);
+    let edition = Edition::us().with_player_count(4)?;
     let stress = [boards::flooded(variant, true)?];
     let row = seas::row(65);
     let mut row_bench = Bench::new(&row);
     let row_board = Board { position: row.start().clone(), orders: Orders::new(), recorded: None };
     let mut pass = || match name {
-        "A" => real.iter().map(|board| _ = bench.resolve(board)).count(),
-        "B" => real.iter().map(|board| _ = bench.list(board)).count(),
+        "A" => bench.resolve_all(real),
+        "B" => bench.list_all(real),
         "C" => bench.playouts(100).0,
         "Seas" => row_bench.list(&row_board).len(),
-        "E2" => stress.iter().map(|board| _ = bench.resolve(board)).count(),
+        "E2" => bench.resolve_all(&stress),
         _ => work::monopoly(&edition, MONOPOLY_GAMES, &mut ()).0,
     };
     pass();
@@ -90,6 +90,7 @@ pub fn run(name: &str, variant: &Variant, real: &[Board]) -> Result<()> {
     Ok(())
 }
 
+/// Callgrind counts only inside this function, which it finds by name.
 #[inline(never)]
 fn counted(pass: &mut dyn FnMut() -> usize) -> usize {
     black_box(pass())

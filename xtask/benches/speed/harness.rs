@@ -2,9 +2,10 @@
 
 use std::io::Write;
 use std::process::{Command, Stdio};
-use std::{env, fmt, fs, path::PathBuf, time::Duration};
+use std::{env, fs, path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result, ensure};
+use comfy_table::{CellAlignment, presets};
 use criterion::{Criterion, SamplingMode, Throughput};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -15,10 +16,10 @@ pub struct Harness {
     program: PathBuf,
 }
 
-/// What the peer made of a workload.
+/// What a peer (the Python package, or the rival crate) reports for a workload.
 #[derive(Deserialize)]
 pub struct PeerRun<T> {
-    /// CPU time for one item, each at its best.
+    /// The CPU time for one item, taking each item's fastest run.
     pub seconds: f64,
     pub results: T,
 }
@@ -26,17 +27,15 @@ pub struct PeerRun<T> {
 impl Harness {
     pub fn from_env() -> Result<Harness> {
         let output = path("BENCH_OUTPUT")?;
-        let criterion =
-            Criterion::default().output_directory(&output).warm_up_time(Duration::from_secs(1));
-        Ok(Harness {
-            criterion: criterion.measurement_time(Duration::from_secs(5)),
-            output,
-            program: path("BENCH_PROGRAM")?,
-        })
+        let criterion = Criterion::default()
+            .output_directory(&output)
+            .warm_up_time(Duration::from_secs(1))
+            .measurement_time(Duration::from_secs(5));
+        Ok(Harness { criterion, output, program: path("BENCH_PROGRAM")? })
     }
 
-    /// The time for one item, of which `pass` does so many, in criterion's best sample. Other work on
-    /// the machine only ever adds time, so the best is the steadiest figure, for the peer too.
+    /// The seconds for one item in criterion's fastest sample, where `pass` does `items` of them. Other
+    /// work on the machine only ever adds time, so the fastest is the steadiest figure.
     pub fn time(&mut self, name: &str, items: usize, mut pass: impl FnMut()) -> Result<f64> {
         let id = name.replace(|c: char| !c.is_alphanumeric(), "-");
         let mut group = self.criterion.benchmark_group("diplomacy");
@@ -66,7 +65,7 @@ impl Harness {
         ask(&mut Command::new(path("BENCH_RIVAL")?), input)
     }
 
-    /// The command, in a release build.
+    /// The release build of `boardjudge`, with these arguments.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(&self.program);
         command.args(line.split_whitespace());
@@ -96,26 +95,26 @@ fn ask<T: DeserializeOwned>(peer: &mut Command, input: Value) -> Result<PeerRun<
 /// One line of the closing table.
 pub struct Row {
     name: String,
-    /// Ours, and what it is compared with.
-    sides: [String; 2],
+    ours: String,
+    /// What our time is compared with.
+    other: String,
     figure: f64,
-    /// The figure to reach and the one to aim for, and whether more is better.
-    goals: Option<([f64; 2], bool)>,
+    goals: Option<Goals>,
     check: String,
 }
 
-impl Row {
-    pub const HEADER: &str = "work                        ours  beside                   figure   reach     aim  verdict  check";
+struct Goals {
+    reach: f64,
+    aim: f64,
+    is_more_better: bool,
+}
 
+impl Row {
     /// The figure is how many times as long we take.
     pub fn against(name: &str, ours: f64, other: &str, theirs: f64, check: String) -> Row {
-        Row {
-            name: name.into(),
-            sides: [duration(ours), format!("{other} {}", duration(theirs))],
-            figure: ours / theirs,
-            goals: None,
-            check,
-        }
+        let other = format!("{other} {}", duration(theirs));
+        let figure = ours / theirs;
+        Row { name: name.into(), ours: duration(ours), other, figure, goals: None, check }
     }
 
     /// The figure is how many times as fast we are.
@@ -125,45 +124,62 @@ impl Row {
 
     /// The figure is a count of instructions.
     pub fn counted(name: &str, ours: f64, instructions: u64, check: String) -> Row {
-        Row {
-            name: name.into(),
-            sides: [duration(ours), "instructions".into()],
-            figure: instructions as f64,
-            goals: None,
-            check,
-        }
+        let other = "instructions".into();
+        let figure = instructions as f64;
+        Row { name: name.into(), ours: duration(ours), other, figure, goals: None, check }
     }
 
     pub fn at_least(self, reach: f64, aim: f64) -> Row {
-        Row { goals: Some(([reach, aim], true)), ..self }
+        Row { goals: Some(Goals { reach, aim, is_more_better: true }), ..self }
     }
 
     pub fn at_most(self, reach: f64, aim: f64) -> Row {
-        Row { goals: Some(([reach, aim], false)), ..self }
+        Row { goals: Some(Goals { reach, aim, is_more_better: false }), ..self }
     }
 }
 
 fn duration(seconds: f64) -> String {
     let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs")];
     let (size, unit) = units.into_iter().find(|&(size, _)| seconds >= size).unwrap_or((1e-9, "ns"));
-    format!("{:.1$} {unit}", seconds / size, if seconds / size < 100.0 { 2 } else { 0 })
+    format!("{} {unit}", rounded(seconds / size))
 }
 
-impl fmt::Display for Row {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Row { name, sides: [ours, other], figure, goals, check } = self;
-        let judged = |(goals, is_more_better): ([f64; 2], bool)| {
-            let met = goals
-                .iter()
-                .filter(|&goal| if is_more_better { figure >= goal } else { figure <= goal })
-                .count();
-            format!("{:6}  {:6}  {:7}", goals[0], goals[1], ["short", "reached", "aim met"][met])
-        };
-        let decimals = if *figure < 100.0 { 2 } else { 0 };
-        write!(
-            f,
-            "{name:22}  {ours:>8}  {other:22}  {figure:7.decimals$}  {:23}  {check}",
-            goals.map(judged).unwrap_or_default()
-        )
+fn rounded(number: f64) -> String {
+    if number < 100.0 { format!("{number:.2}") } else { format!("{number:.0}") }
+}
+
+impl Goals {
+    fn verdict(&self, figure: f64) -> &'static str {
+        let meets = |goal| if self.is_more_better { figure >= goal } else { figure <= goal };
+        if meets(self.aim) {
+            "aim met"
+        } else if meets(self.reach) {
+            "reached"
+        } else {
+            "short"
+        }
     }
+}
+
+/// The closing table.
+pub fn table(rows: Vec<Row>) -> String {
+    let mut table = comfy_table::Table::new();
+    table.load_style(presets::NOTHING);
+    table.set_header(["work", "ours", "beside", "figure", "reach", "aim", "verdict", "check"]);
+    for Row { name, ours, other, figure, goals, check } in rows {
+        let [reach, aim, verdict] = match goals {
+            Some(goals) => {
+                [goals.reach.to_string(), goals.aim.to_string(), goals.verdict(figure).into()]
+            }
+            None => Default::default(),
+        };
+        table.add_row([name, ours, other, rounded(figure), reach, aim, verdict, check]);
+    }
+    for column in table.column_iter_mut() {
+        column.set_padding((0, 2));
+        if matches!(column.index, 1 | 3..=5) {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    table.trim_fmt()
 }

@@ -22,87 +22,80 @@ fn main() -> Result<()> {
     let variant = &Variant::classical();
     let real = env::var_os("BENCH_PHASES").map(fs::read_to_string).transpose()?;
     let real = boards::real(variant, &real.unwrap_or_default())?;
-    match (env::var(counts::WORKLOAD), &*env::var("BENCH_TASK").unwrap_or_default()) {
-        (Ok(name), _) => counts::run(&name, variant, &real),
-        (_, task @ ("check" | "accept")) => counts::check(!real.is_empty(), task == "accept"),
+    if let Ok(name) = env::var(counts::WORKLOAD) {
+        return counts::run(&name, variant, &real);
+    }
+    match &*env::var("BENCH_TASK").unwrap_or_default() {
+        task @ ("check" | "accept") => counts::check(!real.is_empty(), task == "accept"),
         _ => time(variant, &real, &env::var("BENCH_FILTER").unwrap_or_default().to_lowercase()),
     }
 }
 
+/// Times the workloads that `filter` names. Those that need `real` boards are skipped if there are none.
 fn time(variant: &Variant, real: &[Board], filter: &str) -> Result<()> {
-    let (harness, mut rows) = (&mut Harness::from_env()?, Vec::new());
+    let harness = &mut Harness::from_env()?;
+    let mut rows = Vec::new();
     let wants = |name: &str| filter.is_empty() || filter.split(',').any(|wanted| wanted == name);
     if !real.is_empty() && (wants("a") || wants("e")) {
         let a = workloads::resolve(harness, variant, "A", real)?;
         let (rival, differing) = rival::resolve(harness, variant, real)?;
         rows.push(a.row("A, resolve").at_least(3400.0, 5000.0));
-        rows.push(Row::faster(
-            "A, resolve",
-            a.ours,
-            "crate",
-            rival,
-            format!("the crate differs on {differing}"),
-        ));
+        let check = format!("the crate differs on {differing}");
+        rows.push(Row::faster("A, resolve", a.ours, "crate", rival, check));
         if wants("e") {
-            let worst =
+            let e2 =
                 workloads::resolve(harness, variant, "E2", &[boards::flooded(variant, true)?])?;
-            rows.push(
-                Row::against("E2, the worst convoy", worst.ours, "A", a.ours, worst.check)
-                    .at_most(4.0, 4.0),
-            );
+            let row = Row::against("E2, the worst convoy", e2.ours, "A", a.ours, e2.check);
+            rows.push(row.at_most(4.0, 4.0));
         }
     }
     if !real.is_empty() && wants("b") {
-        rows.push(
-            workloads::list(harness, variant, "B", real)?.row("B, list").at_least(800.0, 1500.0),
-        );
+        let b = workloads::list(harness, variant, "B", real)?;
+        rows.push(b.row("B, list").at_least(800.0, 1500.0));
     }
     if wants("c") || wants("tournament") {
         let c = workloads::playout(harness, variant)?;
         rows.push(c.row("C, playout").at_least(4000.0, 6000.0));
-        rows.extend(
-            wants("tournament")
-                .then(|| commands::tournament(harness, c.ours))
-                .transpose()?
-                .into_iter()
-                .flatten(),
-        );
+        if wants("tournament") {
+            rows.extend(commands::tournament(harness, c.ours)?);
+        }
     }
     if wants("f") {
         let classical = workloads::time_per_order(harness, variant)?;
         for name in ["Pure", "Youngstown Redux", "Twenty Twenty"] {
             let other = Variant::built_in(name).context(name)?;
-            let check =
-                format!("an order among {} provinces; none refused", other.map().provinces().len());
-            let row = Row::against(
-                name,
-                workloads::time_per_order(harness, &other)?,
-                "classical",
-                classical,
-                check,
-            );
+            let provinces = other.map().provinces().len();
+            let check = format!("an order among {provinces} provinces; none refused");
+            let seconds = workloads::time_per_order(harness, &other)?;
+            let row = Row::against(name, seconds, "classical", classical, check);
             rows.push(if name == "Twenty Twenty" { row.at_most(1.5, 1.5) } else { row });
         }
     }
-    rows.extend(wants("monopoly").then(|| workloads::monopoly(harness)).transpose()?);
-    rows.extend(
-        env::var_os("BENCH_GAMES")
-            .filter(|_| wants("replay"))
-            .map(|file| commands::replay(harness, file.as_ref()))
-            .transpose()?,
-    );
-    rows.extend(wants("adjudicate").then(|| commands::adjudicate(harness)).transpose()?);
-    rows.extend(
-        wants("show").then(|| commands::long_games(harness)).transpose()?.into_iter().flatten(),
-    );
-    if let Some(file) = env::var_os("BENCH_EXCHANGES").filter(|_| wants("serve")) {
+    if wants("monopoly") {
+        rows.push(workloads::monopoly(harness)?);
+    }
+    if wants("replay")
+        && let Some(file) = env::var_os("BENCH_GAMES")
+    {
+        rows.push(commands::replay(harness, file.as_ref())?);
+    }
+    if wants("adjudicate") {
+        rows.push(commands::adjudicate(harness)?);
+    }
+    if wants("show") {
+        rows.extend(commands::long_games(harness)?);
+    }
+    if wants("serve")
+        && let Some(file) = env::var_os("BENCH_EXCHANGES")
+    {
         rows.extend(service::serve(harness, file.as_ref())?);
     }
     if !real.is_empty() && wants("d") {
         rows.push(workloads::copy(harness, variant, real)?.row("D, copy"));
     }
     if wants("e") {
-        let (one_convoy, mut rng) = ([boards::flooded(variant, false)?], Rng::seeded(4));
+        let one_convoy = [boards::flooded(variant, false)?];
+        let mut rng = Rng::seeded(4);
         let random =
             (0..300).map(|_| boards::random(variant, &mut rng)).collect::<Result<Vec<_>>>()?;
         rows.push(workloads::list(harness, variant, "E1 list", &one_convoy)?.row("E1, list"));
@@ -115,7 +108,6 @@ fn time(variant: &Variant, real: &[Board], filter: &str) -> Result<()> {
         }
     }
     ensure!(!rows.is_empty(), "no workload called {filter:?} can be run");
-    println!("\n{}", Row::HEADER);
-    rows.iter().for_each(|row| println!("{row}"));
+    println!("\n{}", harness::table(rows));
     Ok(())
 }

@@ -1,51 +1,49 @@
-//! Workload A in the words of the `diplomacy` crate, which `benches/rival` runs.
+//! Workload A in the notation of the `diplomacy` crate, which `benches/rival` runs.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
-use boardjudge_diplomacy::{Judge, Location, Map, Order, Terrain, Unit, UnitKind, Variant};
+use boardjudge_diplomacy::{Judge, Location, Map, Order, Orders, Terrain, Unit, UnitKind, Variant};
 use serde_json::{Value, json};
 
 use crate::boards::Board;
 use crate::harness::Harness;
 
-/// Its seconds for a board, and on how many its units differ from ours.
+/// The crate's seconds for a board, and the number of boards on which its units differ from ours.
 pub fn resolve(harness: &Harness, variant: &Variant, boards: &[Board]) -> Result<(f64, usize)> {
-    let (map, mut input) = (variant.map(), geography(variant.map()));
+    let map = variant.map();
+    let mut judge = Judge::new(variant);
     let signed = |power, text: String| format!("{}: {text}", variant.power_code(power));
-    let words = |board: &Board| {
-        let units = board.position.units().map(|(power, unit)| signed(power, name(map, unit)));
-        json!([
-            Value::from_iter(units),
-            Value::from_iter(
-                board.orders.iter().map(|(power, &order)| signed(power, spell(map, board, order)))
-            )
-        ])
-    };
-    // It is given the standard forms, with every coast in place.
-    let standard = |board: &Board| Board {
-        orders: Judge::new(variant).validate(&board.position, &board.orders).accepted().clone(),
-        ..board.clone()
-    };
-    input["boards"] = boards.iter().map(|board| words(&standard(board))).collect();
+    let mut written = Vec::new();
+    for Board { position, orders, .. } in boards {
+        // The crate is given the validated orders, which have every coast in place.
+        let accepted = judge.validate(position, orders).accepted();
+        let units: Value =
+            position.units().map(|(power, unit)| signed(power, name(map, unit))).collect();
+        let orders: Value = accepted
+            .iter()
+            .map(|(power, &order)| signed(power, spell(map, accepted, order)))
+            .collect();
+        written.push([units, orders]);
+    }
+    let mut input = geography(map);
+    input["boards"] = json!(written);
     let run = harness.rival::<Vec<BTreeSet<String>>>(input)?;
 
     let differs = |(board, theirs): &(&Board, BTreeSet<String>)| {
         let mut next = board.position.clone();
-        Judge::new(variant).play(&mut next, &board.orders, &mut ());
-        *theirs
-            != next
-                .units()
-                .map(|(power, unit)| {
-                    format!("{} {}", variant.power_code(power), place(map, unit.location()))
-                })
-                .collect()
+        judge.play(&mut next, &board.orders, &mut ());
+        let ours = next.units().map(|(power, unit)| {
+            format!("{} {}", variant.power_code(power), place(map, unit.location()))
+        });
+        *theirs != ours.collect()
     };
     Ok((run.seconds, boards.iter().zip(run.results).filter(differs).count()))
 }
 
 fn geography(map: &Map) -> Value {
-    let (mut regions, mut borders) = (Vec::new(), BTreeMap::new());
+    let mut regions = Vec::new();
+    let mut borders = BTreeMap::new();
     for province in map.provinces() {
         let terrain = match map.terrain(province) {
             Terrain::Sea => "sea",
@@ -67,45 +65,45 @@ fn geography(map: &Map) -> Value {
             }
         }
     }
-    json!({ "regions": regions, "borders": Value::from_iter(borders.into_iter().map(|([from, to], terrain)| json!([from, to, terrain]))) })
+    let borders: Value =
+        borders.into_iter().map(|([from, to], terrain)| json!([from, to, terrain])).collect();
+    json!({ "regions": regions, "borders": borders })
 }
 
-fn spell(map: &Map, board: &Board, order: Order) -> String {
-    let (name, place) = (|unit| name(map, unit), |to| place(map, to));
-    let deed = match order {
+/// One of a board's `orders`, as the crate writes it.
+fn spell(map: &Map, orders: &Orders, order: Order) -> String {
+    let name = |unit| name(map, unit);
+    let place = |to| place(map, to);
+    let action = match order {
         Order::Move { to, via_convoy, .. } => {
             format!("-> {}{}", place(to), if via_convoy { " via convoy" } else { "" })
         }
         Order::SupportHold { supported, .. } => format!("supports {}", name(supported)),
         Order::SupportMove { supported, to, .. } => {
-            // It ignores a support that leaves the coast out.
-            let meant = board.orders.orders().iter().find_map(|order| match *order {
-                Order::Move { unit, to: coast, .. }
-                    if unit == supported && Location::from(coast.province()) == to =>
-                {
-                    Some(coast)
-                }
-                _ => None,
+            // The crate ignores a support that leaves the coast out, so the move's coast is added.
+            let meant = orders.orders().iter().find_map(|order| {
+                let Order::Move { unit, to: coast, .. } = *order else { return None };
+                (unit == supported && Location::from(coast.province()) == to).then_some(coast)
             });
             format!("supports {} -> {}", name(supported), place(meant.unwrap_or(to)))
         }
         Order::Convoy { from, to, .. } => {
             format!("convoys {} -> {}", place(from.into()), place(to.into()))
         }
-        _ => "hold".into(),
+        Order::Hold { .. } => "hold".into(),
+        Order::Retreat { .. } | Order::Disband { .. } | Order::Build { .. } | Order::Waive => {
+            unreachable!("only movement phases are timed")
+        }
     };
-    format!("{} {deed}", order.unit().map(name).unwrap_or_default())
+    format!("{} {action}", order.unit().map(name).unwrap_or_default())
 }
 
 fn name(map: &Map, unit: Unit) -> String {
-    format!(
-        "{} {}",
-        if unit.kind() == UnitKind::Army { 'A' } else { 'F' },
-        place(map, unit.location())
-    )
+    let kind = if unit.kind() == UnitKind::Army { 'A' } else { 'F' };
+    format!("{kind} {}", place(map, unit.location()))
 }
 
-/// `spa(nc)`
+/// A location as the crate writes it, such as `spa(nc)`.
 fn place(map: &Map, location: Location) -> String {
     map.location_code(location).to_lowercase().replace('/', "(")
         + if location.is_coast() { ")" } else { "" }

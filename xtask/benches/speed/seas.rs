@@ -1,4 +1,4 @@
-//! A map with more seas than one word has bits.
+//! A map with more seas than a `u64` has bits, so that sets of seas need several words.
 
 use std::fmt::Write;
 
@@ -24,8 +24,9 @@ pub fn row(seas: usize) -> Variant {
         }
     }
     let text = format!(
-        r#"(format: 1, name: "Row", first_phase: "S1901M", victory: (centres: 1), provinces: [{provinces}],
-            borders: (fleet: {{{borders}}}), powers: [(name: "Red", units: [{units}]), (name: "Blue")])"#
+        r#"(format: 1, name: "Row", first_phase: "S1901M", victory: (centres: 1),
+            provinces: [{provinces}], borders: (fleet: {{{borders}}}),
+            powers: [(name: "Red", units: [{units}]), (name: "Blue")])"#
     );
     Variant::from_ron(&text).expect("the row is a sound variant")
 }

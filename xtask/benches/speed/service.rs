@@ -19,6 +19,9 @@ function request()
   return requests[last]
 end"#;
 
+/// How many requests are sent over 256 connections, to see whether memory grows.
+const LOAD_REQUESTS: f64 = 1e6;
+
 struct Server(Child);
 
 impl Drop for Server {
@@ -27,77 +30,62 @@ impl Drop for Server {
     }
 }
 
-/// `recordings` are godip's exchanges in four Classical games, of which the moves from 1903 on are posted.
+/// Posts the movement phases from 1903 on of `recordings`, godip's exchanges in four Classical games.
 pub fn serve(harness: &Harness, recordings: &Path) -> Result<[Row; 2]> {
     let text = String::from_utf8(Command::new("gzip").arg("-dc").arg(recordings).output()?.stdout)?;
-    let phases =
-        text.lines().filter_map(|line| Some(line.parse::<Value>().ok()?["request"]["json"].take()));
-    let phases =
-        phases.filter(|phase| phase["Type"] == "Movement" && phase["Year"].as_u64() >= Some(1903));
-    let (phases, script, bodies) = (
-        Vec::from_iter(phases.map(|it| it.to_string())),
-        harness.scratch("post.lua")?,
-        harness.scratch("phases.jsonl")?,
-    );
-    fs::write(&script, SCRIPT).and_then(|()| fs::write(&bodies, phases.join("\n")))?;
-
-    let mut server = Server(
-        harness.command("serve --port 0 --workers 1 --quiet").stdout(Stdio::piped()).spawn()?,
-    );
-    let line = BufReader::new(server.0.stdout.take().context("no pipe")?)
+    let phases: Vec<_> = text
         .lines()
-        .next()
-        .context("no service")??;
+        .filter_map(|line| Some(line.parse::<Value>().ok()?["request"]["json"].take()))
+        .filter(|phase| phase["Type"] == "Movement" && phase["Year"].as_u64() >= Some(1903))
+        .map(|phase| phase.to_string())
+        .collect();
+    let script = harness.scratch("post.lua")?;
+    let bodies = harness.scratch("phases.jsonl")?;
+    fs::write(&script, SCRIPT)?;
+    fs::write(&bodies, phases.join("\n"))?;
+
+    let mut command = harness.command("serve --port 0 --workers 1 --quiet");
+    let mut server = Server(command.stdout(Stdio::piped()).spawn()?);
+    let mut line = String::new();
+    BufReader::new(server.0.stdout.take().context("no pipe")?).read_line(&mut line)?;
     let url = line.split(' ').find(|word| word.starts_with("http")).context("no address")?;
-    let bare = || load(Command::new("wrk").args(["-t1", "-c32", "-d3", &format!("{url}/health")]));
+    let health =
+        || load(Command::new("wrk").args(["-t1", "-c32", "-d3", &format!("{url}/health")]));
     let posts = |connections| {
-        load(
-            Command::new("wrk")
-                .args(["-t1", connections, "-d3", url, "-s"])
-                .arg(&script)
-                .arg("--")
-                .arg(&bodies),
-        )
+        let mut wrk = Command::new("wrk");
+        load(wrk.args(["-t1", connections, "-d3", url, "-s"]).arg(&script).arg("--").arg(&bodies))
     };
 
-    let (mut least_bare, mut least) = (f64::MAX, f64::MAX);
+    let mut best_health = f64::MAX;
+    let mut best_post = f64::MAX;
     for _ in 0..5 {
-        (least_bare, least) = (least_bare.min(bare()?.1), least.min(posts("-c32")?.1));
+        best_health = best_health.min(health()?.1);
+        best_post = best_post.min(posts("-c32")?.1);
     }
-    let (mut count, mut each, mut memory) = (0.0, f64::MAX, Vec::new());
-    while count < 1e6 {
-        let (more, seconds) = posts("-c256")?;
-        let status =
-            fs::read_to_string(format!("/proc/{}/status", server.0.id())).unwrap_or_default();
-        memory.extend(
-            status
-                .lines()
-                .find_map(|line| line.strip_prefix("VmHWM:"))
-                .map(|it| it.trim().to_owned()),
-        );
-        (count, each) = (count + more, each.min(seconds));
+    let check = format!("{} phases, all 200", phases.len());
+    let post = Row::against("POST /Classical", best_post, "/health", best_health, check);
+
+    let mut requests = 0.0;
+    let mut best_loaded = f64::MAX;
+    let mut memory = Vec::new();
+    while requests < LOAD_REQUESTS {
+        let (answered, seconds) = posts("-c256")?;
+        requests += answered;
+        best_loaded = best_loaded.min(seconds);
+        memory.push(peak_memory(&server));
     }
-    let memory = memory
-        .first()
-        .zip(memory.last())
-        .map(|(first, last)| format!("; {first} at first, {last} at most"));
-    Ok([
-        Row::against(
-            "POST /Classical",
-            least,
-            "/health",
-            least_bare,
-            format!("{} phases, all 200", phases.len()),
-        )
-        .at_most(5.0, 3.0),
-        Row::against(
-            "256 connections",
-            each,
-            "32",
-            least,
-            format!("{count} requests, all 200{}", memory.unwrap_or_default()),
-        ),
-    ])
+    let mut check = format!("{requests} requests, all 200");
+    if let (Some(Some(first)), Some(Some(last))) = (memory.first(), memory.last()) {
+        check += &format!("; {first} at first, {last} at most");
+    }
+    let loaded = Row::against("256 connections", best_loaded, "32", best_post, check);
+    Ok([post.at_most(5.0, 3.0), loaded])
+}
+
+/// The most memory that the server has used so far. Only Linux tells it.
+fn peak_memory(server: &Server) -> Option<String> {
+    let status = fs::read_to_string(format!("/proc/{}/status", server.0.id())).ok()?;
+    Some(status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.trim().to_owned())
 }
 
 /// How many requests were answered, and the seconds for each.
@@ -105,11 +93,8 @@ fn load(wrk: &mut Command) -> Result<(f64, f64)> {
     let report = String::from_utf8(wrk.output().context("cannot run wrk")?.stdout)?;
     ensure!(!report.contains("Non-2xx") && !report.contains("Socket errors"), "{report}");
     let figure = |label| {
-        report
-            .lines()
-            .find(|line| line.contains(label))?
-            .split_whitespace()
-            .find_map(|word| word.parse::<f64>().ok())
+        let line = report.lines().find(|line| line.contains(label))?;
+        line.split_whitespace().find_map(|word| word.parse::<f64>().ok())
     };
     figure("requests in").zip(figure("Requests/sec").map(f64::recip)).context(report.clone())
 }

@@ -10,11 +10,11 @@ use crate::boards::Board;
 pub const LAST_YEAR: u32 = 1910;
 pub const MOST_TURNS: u32 = 400;
 
-/// A judge and a menu, with the memory that they write to.
+/// A judge and an order generator, with the memory that they write to.
 pub struct Bench {
     variant: Variant,
     judge: Judge,
-    menu: OrderGenerator,
+    generator: OrderGenerator,
     orders: Orders,
     listed: Vec<Order>,
     position: Position,
@@ -25,14 +25,14 @@ impl Bench {
         Bench {
             variant: variant.clone(),
             judge: Judge::new(variant),
-            menu: OrderGenerator::new(variant),
+            generator: OrderGenerator::new(variant),
             orders: Orders::new(),
             listed: Vec::new(),
             position: variant.start().clone(),
         }
     }
 
-    /// A: from a position and typed orders to the next position, by a copy, validation and the phase.
+    /// A: copies a position, validates its typed orders, and judges the phase.
     pub fn resolve(&mut self, board: &Board) -> &Position {
         self.position.clone_from(&board.position);
         self.judge.play(&mut self.position, &board.orders, &mut ());
@@ -41,25 +41,43 @@ impl Bench {
 
     /// B: every legal order of every unit, as a list. Nothing is kept from one position to the next.
     pub fn list(&mut self, board: &Board) -> &[Order] {
-        let legal = self.menu.of(&board.position);
+        let legal = self.generator.of(&board.position);
         self.listed.clear();
-        self.variant
-            .powers()
-            .flat_map(|power| legal.provinces(power))
-            .for_each(|&province| legal.list_into(province, &mut self.listed));
+        for power in self.variant.powers() {
+            for &province in legal.provinces(power) {
+                legal.list_into(province, &mut self.listed);
+            }
+        }
         black_box(&self.listed)
+    }
+
+    /// A on each board. Returns the number of boards.
+    pub fn resolve_all(&mut self, boards: &[Board]) -> usize {
+        for board in boards {
+            self.resolve(board);
+        }
+        boards.len()
+    }
+
+    /// B on each board. Returns the number of boards.
+    pub fn list_all(&mut self, boards: &[Board]) -> usize {
+        for board in boards {
+            self.list(board);
+        }
+        boards.len()
     }
 
     /// C: random games to the end of the last year. Returns the phases in which somebody had an
     /// order, and the orders that were refused.
     pub fn playouts(&mut self, games: u64) -> (usize, usize) {
-        let Bench { variant, judge, menu, orders, position, .. } = self;
-        let (mut phases, mut refused) = (0, 0);
+        let Bench { variant, judge, generator, orders, position, .. } = self;
+        let mut phases = 0;
+        let mut refused = 0;
         for mut rng in (0..games).map(Rng::seeded) {
             position.clone_from(variant.start());
             while position.phase().year() <= LAST_YEAR && position.winner().is_none() {
                 orders.clear();
-                menu.sample(position, position.powers_to_order(), &mut rng, orders);
+                generator.sample(position, position.powers_to_order(), &mut rng, orders);
                 refused += judge.play(position, orders, &mut ()).refused().len();
                 judge.skip_idle(position, &mut ());
                 phases += 1;
@@ -75,25 +93,29 @@ pub fn monopoly(
     games: u64,
     observer: &mut impl Observer<Edition>,
 ) -> (usize, usize) {
-    let (mut runner, start) = (Runner::new(edition).max_turns(MOST_TURNS), edition.start());
-    let (mut position, mut turns, mut wins) = (start.clone(), 0, 0);
+    let mut runner = Runner::new(edition).max_turns(MOST_TURNS);
+    let start = edition.start();
+    let mut position = start.clone();
+    let mut turns = 0;
+    let mut wins = 0;
     for seed in 0..games {
         position.clone_from(&start);
         let outcome =
             runner.play(&mut position, &mut [(); 4].map(|()| Greedy::default()), seed, observer);
-        (turns, wins) = (turns + outcome.turns as usize, wins + outcome.winners.len());
+        turns += outcome.turns as usize;
+        wins += outcome.winners.len();
     }
     (turns, wins)
 }
 
-/// Shows that the players really play.
+/// Counts builds and trades, to show that the players really play.
 #[derive(Default)]
-pub struct Deals {
+pub struct Activity {
     pub builds: usize,
     pub trades: usize,
 }
 
-impl Observer<Edition> for Deals {
+impl Observer<Edition> for Activity {
     fn observe(&mut self, _: &boardjudge_monopoly::Position, event: Event) {
         match event {
             Event::Built { levels, .. } => self.builds += usize::from(levels),

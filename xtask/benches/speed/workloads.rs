@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::hint::black_box;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use boardjudge_diplomacy::{
     Event, Judge, OrderGenerator, Orders, PhaseKind, Resolver, Rng, Variant,
 };
@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::boards::{self, Board, ByPower};
 use crate::counts::{self, MONOPOLY_GAMES};
 use crate::harness::{Harness, Row};
-use crate::work::{self, Bench, Deals, LAST_YEAR};
+use crate::work::{self, Activity, Bench, LAST_YEAR};
 
 /// Our seconds for an item, the package's, and what was checked.
 pub struct Timed {
@@ -38,55 +38,49 @@ pub fn resolve(
     name: &str,
     boards: &[Board],
 ) -> Result<Timed> {
-    let (mut bench, shuffled) = (Bench::new(variant), boards::shuffled(boards));
+    let mut bench = Bench::new(variant);
+    let shuffled = boards::shuffled(boards);
     let package = harness.package::<Vec<ByPower>>("resolve", by_name(variant, boards))?;
-    let unit = |star| {
-        move |(power, unit)| {
-            format!("{} {star}{}", variant.power_code(power), variant.map().write_unit(unit))
-        }
+    // A dislodged unit is marked with a star.
+    let fact = |mark: &str, (power, unit)| {
+        format!("{} {mark}{}", variant.power_code(power), variant.map().write_unit(unit))
     };
     let differs = |(board, theirs): &(&Board, &ByPower)| {
-        bench.resolve(board).units().map(unit("")).collect::<BTreeSet<_>>()
-            != facts(theirs).into_iter().filter(|unit| !unit.contains('*')).collect()
+        let ours: BTreeSet<_> = bench.resolve(board).units().map(|unit| fact("", unit)).collect();
+        ours != facts(theirs).into_iter().filter(|unit| !unit.contains('*')).collect()
     };
     let differing = boards.iter().zip(&package.results).filter(differs).count();
 
     let mut reference = Judge::new(&variant.clone().with_resolver(Resolver::Reference));
     for board in &shuffled {
-        let (next, mut expected, mut events) =
-            (bench.resolve(board), board.position.clone(), Vec::new());
+        let next = bench.resolve(board);
+        let mut expected = board.position.clone();
+        let mut events = Vec::new();
         reference.play(&mut expected, &board.orders, &mut events);
         ensure!(*next == expected, "{name}: the resolvers differ on {}", board.by_name(variant));
+        let Some(recorded) = &board.recorded else { continue };
+        let mut ours: BTreeSet<_> = next.units().map(|unit| fact("", unit)).collect();
+        ours.extend(next.dislodged().map(|unit| fact("*", unit)));
         // The record also lists the dislodged units that have nowhere to go.
-        let destroyed = events.iter().filter_map(|event| match *event {
-            Event::Dislodged { power, unit, cause, .. } if cause.destroyed => Some((power, unit)),
-            _ => None,
-        });
-        let ours = next
-            .dislodged()
-            .chain(destroyed)
-            .map(unit("*"))
-            .chain(next.units().map(unit("")))
-            .collect();
+        for event in events {
+            if let Event::Dislodged { power, unit, cause, .. } = event
+                && cause.destroyed
+            {
+                ours.insert(fact("*", (power, unit)));
+            }
+        }
         ensure!(
-            board.recorded.as_ref().is_none_or(|recorded| facts(recorded) == ours),
+            facts(recorded) == ours,
             "{name}: the record differs on {}",
             board.by_name(variant)
         );
     }
 
-    let ours = harness.time(name, shuffled.len(), || {
-        shuffled.iter().for_each(|board| _ = bench.resolve(board))
-    })?;
+    let ours = harness.time(name, shuffled.len(), || _ = bench.resolve_all(&shuffled))?;
     let oracle = if boards[0].recorded.is_some() { "the record" } else { "the reference resolver" };
-    Ok(Timed {
-        ours,
-        package: package.seconds,
-        check: format!(
-            "{0} of {0} match {oracle}; the package differs on {differing}",
-            boards.len()
-        ),
-    })
+    let check =
+        format!("{0} of {0} match {oracle}; the package differs on {differing}", boards.len());
+    Ok(Timed { ours, package: package.seconds, check })
 }
 
 fn facts(units: &ByPower) -> BTreeSet<String> {
@@ -102,18 +96,20 @@ pub fn list(
     name: &str,
     boards: &[Board],
 ) -> Result<Timed> {
-    let (mut bench, mut judge) = (Bench::new(variant), Judge::new(variant));
+    let mut bench = Bench::new(variant);
+    let mut judge = Judge::new(variant);
     let package = harness.package::<Vec<BTreeSet<String>>>("list", by_name(variant, boards))?;
-    let (mut total, mut only_ours, mut only_theirs) = (0, 0, 0);
+    let mut total = 0;
+    let mut only_ours = 0;
+    let mut only_theirs = 0;
     for (board, theirs) in boards.iter().zip(&package.results) {
         let orders = bench.list(board);
         for &order in orders {
             let owner = order.unit().and_then(|unit| board.position.occupant(unit.province()));
-            let alone = Orders::from_iter(owner.map(|(power, _)| (power, order)));
-            ensure!(
-                judge.validate(&board.position, &alone).accepted().orders() == [order],
-                "{name}: {order:?} is not legal"
-            );
+            let mut alone = Orders::new();
+            alone.push(owner.context("an order for no unit")?.0, order);
+            let accepted = judge.validate(&board.position, &alone).accepted();
+            ensure!(accepted.orders() == [order], "{name}: {order:?} is not legal");
         }
         let ours: BTreeSet<_> =
             orders.iter().map(|&order| variant.map().write_order(order)).collect();
@@ -123,21 +119,16 @@ pub fn list(
     }
 
     let shuffled = if boards.len() > 1 { boards::shuffled(boards) } else { boards.to_vec() };
-    let ours = harness
-        .time(name, shuffled.len(), || shuffled.iter().for_each(|board| _ = bench.list(board)))?;
-    Ok(Timed {
-        ours,
-        package: package.seconds,
-        check: format!(
-            "{total} orders validate; the package lacks {only_ours} and adds {only_theirs}"
-        ),
-    })
+    let ours = harness.time(name, shuffled.len(), || _ = bench.list_all(&shuffled))?;
+    let check =
+        format!("{total} orders validate; the package lacks {only_ours} and adds {only_theirs}");
+    Ok(Timed { ours, package: package.seconds, check })
 }
 
 pub fn playout(harness: &mut Harness, variant: &Variant) -> Result<Timed> {
     const GAMES: u64 = 400;
-    let (mut bench, package) =
-        (Bench::new(variant), harness.package::<f64>("playout", json!(LAST_YEAR))?);
+    let mut bench = Bench::new(variant);
+    let package = harness.package::<f64>("playout", json!(LAST_YEAR))?;
     let (phases, refused) = bench.playouts(GAMES);
     ensure!(refused == 0, "{refused} sampled orders were refused");
     let ours = harness.time("C", phases, || _ = black_box(bench.playouts(GAMES)))?;
@@ -152,14 +143,13 @@ pub fn playout(harness: &mut Harness, variant: &Variant) -> Result<Timed> {
 /// One new copy of a position.
 pub fn copy(harness: &mut Harness, variant: &Variant, boards: &[Board]) -> Result<Timed> {
     let package = harness.package::<Vec<()>>("copy", by_name(variant, boards))?;
-    ensure!(
-        boards
-            .iter()
-            .all(|board| variant.setup(&board.position.clone()) == variant.setup(&board.position)),
-        "a copy differs"
-    );
+    for Board { position, .. } in boards {
+        ensure!(variant.setup(&position.clone()) == variant.setup(position), "a copy differs");
+    }
     let ours = harness.time("D", boards.len(), || {
-        boards.iter().for_each(|board| drop(black_box(board.position.clone())))
+        for board in boards {
+            drop(black_box(board.position.clone()));
+        }
     })?;
     Ok(Timed { ours, package: package.seconds, check: "each copy equals its original".into() })
 }
@@ -167,16 +157,18 @@ pub fn copy(harness: &mut Harness, variant: &Variant, boards: &[Board]) -> Resul
 /// The seconds that one order takes to judge, over the movement phases of random games.
 pub fn time_per_order(harness: &mut Harness, variant: &Variant) -> Result<f64> {
     const ORDERS: usize = 100_000;
-    let (mut judge, mut menu, mut rng) =
-        (Judge::new(variant), OrderGenerator::new(variant), Rng::seeded(1));
-    let (mut boards, mut count, mut position) = (Vec::new(), 0, variant.start().clone());
+    let mut judge = Judge::new(variant);
+    let mut generator = OrderGenerator::new(variant);
+    let mut rng = Rng::seeded(1);
+    let mut position = variant.start().clone();
+    let mut boards = Vec::new();
+    let mut count = 0;
     while count < ORDERS {
-        let (before, mut orders) = (position.clone(), Orders::new());
-        menu.sample(&position, variant.players(), &mut rng, &mut orders);
-        ensure!(
-            judge.play(&mut position, &orders, &mut ()).refused().is_empty(),
-            "a sampled order was refused"
-        );
+        let before = position.clone();
+        let mut orders = Orders::new();
+        generator.sample(&position, variant.players(), &mut rng, &mut orders);
+        let verdicts = judge.play(&mut position, &orders, &mut ());
+        ensure!(verdicts.refused().is_empty(), "a sampled order was refused");
         if before.phase().kind() == PhaseKind::Movement {
             count += orders.orders().len();
             boards.push(Board { position: before, orders, recorded: None });
@@ -186,19 +178,18 @@ pub fn time_per_order(harness: &mut Harness, variant: &Variant) -> Result<f64> {
         }
     }
     let mut bench = Bench::new(variant);
-    harness.time(&format!("F {}", variant.name()), count, || {
-        boards.iter().for_each(|board| _ = bench.resolve(board))
-    })
+    harness.time(&format!("F {}", variant.name()), count, || _ = bench.resolve_all(&boards))
 }
 
 pub fn monopoly(harness: &mut Harness) -> Result<Row> {
-    let (edition, mut deals) = (Edition::us().with_player_count(4)?, Deals::default());
-    let (turns, wins) = work::monopoly(&edition, MONOPOLY_GAMES, &mut deals);
-    let [length, won, builds, trades] =
-        [turns, wins, deals.builds, deals.trades].map(|count| count as f64 / MONOPOLY_GAMES as f64);
+    let edition = Edition::us().with_player_count(4)?;
+    let mut activity = Activity::default();
+    let (turns, wins) = work::monopoly(&edition, MONOPOLY_GAMES, &mut activity);
+    let [length, won, builds, trades] = [turns, wins, activity.builds, activity.trades]
+        .map(|count| count as f64 / MONOPOLY_GAMES as f64);
     ensure!(won >= 0.9 && builds >= 40.0 && trades >= 2.0, "the greedy players do not really play");
     let seconds = harness.time("Monopoly", turns, || {
-        _ = black_box(work::monopoly(&edition, MONOPOLY_GAMES, &mut ()))
+        _ = black_box(work::monopoly(&edition, MONOPOLY_GAMES, &mut ()));
     })?;
     let check = format!(
         "{:.1}% won; {length:.0} turns, {builds:.1} builds and {trades:.1} trades a game",

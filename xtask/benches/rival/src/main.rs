@@ -28,27 +28,26 @@ fn map(input: &Input) -> Map {
     };
     let mut provinces = ProvinceRegistry::default();
     for (code, ..) in &input.regions {
-        provinces
-            .register(Province { short_name: code.clone(), supply_center: SupplyCenter::None })
-            .unwrap();
+        let province = Province { short_name: code.clone(), supply_center: SupplyCenter::None };
+        provinces.register(province).unwrap();
     }
     let mut regions = provinces.finish();
     for (code, coast, kind) in &input.regions {
-        regions
-            .register(code, coast.as_ref().map(|coast| coast.parse().unwrap()), terrain(kind))
-            .unwrap();
+        let coast = coast.as_ref().map(|coast| coast.parse().unwrap());
+        regions.register(code, coast, terrain(kind)).unwrap();
     }
     let mut borders = regions.finish();
-    input
-        .borders
-        .iter()
-        .for_each(|[from, to, kind]| borders.register(from, to, terrain(kind)).unwrap());
+    for [from, to, kind] in &input.borders {
+        borders.register(from, to, terrain(kind)).unwrap();
+    }
     borders.finish()
 }
 
 fn main() {
     let input: Input = serde_json::from_reader(io::stdin().lock()).unwrap();
-    let (map, mut seconds, mut results) = (map(&input), 0.0, Vec::new());
+    let map = map(&input);
+    let mut seconds = 0.0;
+    let mut results = Vec::new();
     for [units, orders] in &input.boards {
         let units: Vec<UnitPosition<RegionKey>> =
             units.iter().map(|unit| unit.parse().unwrap()).collect();
@@ -61,14 +60,10 @@ fn main() {
             let retreats = outcome.to_retreat_start();
             let standing = black_box(retreats.unit_positions());
             let time = start.elapsed();
-            (
-                time,
-                Vec::from_iter(
-                    standing
-                        .iter()
-                        .map(|unit| format!("{} {}", unit.nation(), unit.region.short_name())),
-                ),
-            )
+            let names = standing
+                .iter()
+                .map(|unit| format!("{} {}", unit.nation(), unit.region.short_name()));
+            (time, names.collect::<Vec<_>>())
         };
         let (best, standing) = (0..PASSES).map(pass).min().unwrap();
         seconds += best.as_secs_f64() / input.boards.len() as f64;
