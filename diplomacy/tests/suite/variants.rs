@@ -1,11 +1,13 @@
 //! Variant files.
 
-use std::io;
+use std::{fs, io};
 
 use boardjudge_diplomacy::formats::import_map;
 use boardjudge_diplomacy::kernel::laws;
 use boardjudge_diplomacy::{Game, Rulebook, Sheet, Variant, VariantError};
+use proptest::collection::vec;
 use proptest::prelude::*;
+use proptest::sample::Index;
 
 use crate::boards::archipelago;
 use crate::{outcomes, puzzle, seeded};
@@ -27,7 +29,8 @@ const TINY: &str = r#"(
 fn built_in_variants_have_their_published_sizes() {
     let size = |name| {
         let variant = Variant::built_in(name).unwrap();
-        let (map, start) = (variant.map(), variant.start());
+        let map = variant.map();
+        let start = variant.start();
         let coasts: usize = map.provinces().map(|province| map.coasts(province).len()).sum();
         [
             variant.powers().len(),
@@ -46,12 +49,8 @@ fn built_in_variants_have_their_published_sizes() {
 #[test]
 fn a_variant_of_ones_own_can_be_won() {
     let mut game = Game::new(&Variant::from_ron(TINY).unwrap());
-    assert!(
-        game.play("Conakry to Freetown")
-            .unwrap()
-            .to_string()
-            .contains("Guinea wins, with 2 centres.")
-    );
+    let report = game.play("Conakry to Freetown").unwrap();
+    assert!(report.to_string().contains("Guinea wins, with 2 centres."));
 }
 
 fn no_files(_: &str) -> io::Result<String> {
@@ -60,12 +59,10 @@ fn no_files(_: &str) -> io::Result<String> {
 
 #[test]
 fn every_built_in_file_passes_the_check() {
-    for entry in
-        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../variants/diplomacy")).unwrap()
-    {
-        let variant =
-            Variant::check_ron(&std::fs::read_to_string(entry.unwrap().path()).unwrap(), no_files)
-                .unwrap();
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../variants/diplomacy");
+    for entry in fs::read_dir(folder).unwrap() {
+        let text = fs::read_to_string(entry.unwrap().path()).unwrap();
+        let variant = Variant::check_ron(&text, no_files).unwrap();
         assert_eq!(Variant::built_in(variant.name()).unwrap().start(), variant.start());
     }
 }
@@ -114,16 +111,10 @@ fn files_extend_each_other_but_not_in_a_circle_or_without_end() {
             Ok(if name.len() < last { extending(&format!("{name}x")) } else { TINY.to_owned() })
         }
     };
-    assert_eq!(
-        Variant::from_ron_with(&extending("x"), chain(16)).unwrap().map().provinces().len(),
-        2
-    );
-    assert!(
-        Variant::from_ron_with(&extending("x"), chain(17))
-            .unwrap_err()
-            .to_string()
-            .contains("16 deep")
-    );
+    let deepest = Variant::from_ron_with(&extending("x"), chain(16)).unwrap();
+    assert_eq!(deepest.map().provinces().len(), 2);
+    let too_deep = Variant::from_ron_with(&extending("x"), chain(17)).unwrap_err();
+    assert!(too_deep.to_string().contains("16 deep"));
     let circle = Variant::from_ron_with(&extending("a"), |name| {
         Ok(extending(if name == "a" { "b" } else { "a" }))
     });
@@ -137,14 +128,16 @@ fn a_variant_can_add_change_and_remove() {
     let text = r#"(
         format: 1, name: "Changed", extends: "Classical",
         remove: (powers: ["Italy"], provinces: ["PAR"], borders: {"GAS": ["SPA"]}),
-        provinces: [(code: "SWI", name: "Schwyz–Zürich", aliases: ["Швейцария"], terrain: Inland), (code: "BUR", centre: true)],
+        provinces: [
+            (code: "SWI", name: "Schwyz–Zürich", aliases: ["Швейцария"], terrain: Inland),
+            (code: "BUR", centre: true),
+        ],
         borders: (army: {"SWI": ["MAR", "MUN"]}),
     )"#;
     let variant = Variant::from_ron(&text.replace('\n', "\r\n")).unwrap();
-    assert_eq!(
-        (variant.powers().len(), variant.map().centres().len(), variant.start().units().count()),
-        (6, 34, 18)
-    );
+    assert_eq!(variant.powers().len(), 6);
+    assert_eq!(variant.map().centres().len(), 34);
+    assert_eq!(variant.start().units().count(), 18);
     let report = Game::new(&variant).play("A Mar - швейцария; A Mun - schwyz-zürich").unwrap();
     assert_eq!(outcomes(&report)[..2], ["A MAR - SWI: fails", "A MUN - SWI: fails"]);
     assert_eq!(outcomes(&puzzle(&variant, "France: F Gas - Spa"))[0], "F Gas - Spa: illegal");
@@ -213,22 +206,16 @@ fn neutral_units_take_no_orders_and_a_calendar_may_have_three_turns() {
     let sengoku = Variant::built_in("Sengoku").unwrap();
     let neutral = sengoku.power("Neutral").unwrap();
     let hold = sengoku.map().write_unit(sengoku.start().units_of(neutral).next().unwrap()) + " H";
-    assert!(
-        sengoku.read_order(sengoku.start(), neutral, &hold).is_err()
-            && !sengoku.start().powers_to_order().contains(neutral)
-    );
+    assert!(sengoku.read_order(sengoku.start(), neutral, &hold).is_err());
+    assert!(!sengoku.start().powers_to_order().contains(neutral));
 
-    let calendar = "calendar: [(season: Spring, years_after: 0), (season: Summer, years_after: 0), (season: Fall, years_after: 2)]";
-    let mut game = Game::new(
-        &Variant::from_ron(&format!(
-            "(format: 1, name: \"X\", extends: \"Classical\", {calendar})"
-        ))
-        .unwrap(),
-    );
-    assert_eq!(
-        [(); 3].map(|()| game.play("").unwrap().after().phase().code()),
-        ["U1901M", "F1901M", "S1903M"]
-    );
+    let text = r#"(format: 1, name: "X", extends: "Classical", calendar: [
+        (season: Spring, years_after: 0), (season: Summer, years_after: 0), (season: Fall, years_after: 2),
+    ])"#;
+    let mut game = Game::new(&Variant::from_ron(text).unwrap());
+    for next in ["U1901M", "F1901M", "S1903M"] {
+        assert_eq!(game.play("").unwrap().after().phase().code(), next);
+    }
 }
 
 #[test]
@@ -236,8 +223,9 @@ fn a_map_file_is_imported_with_what_it_includes() {
     let read = |name: &str| {
         Ok(String::from(match name {
             "base.map" => {
-                "Open Sea = sea ocean\nCape = cap\nWATER SEA ABUTS CAP/NC TOW\nCOAST CAP/NC ABUTS SEA\nCOAST CAP/SC ABUTS TOW\n\
-                           COAST cap ABUTS TOW\nCOAST TOW ABUTS SEA CAP/SC ALP\nSHUT ALP ABUTS TOW\nRED (REDDISH:R) TOW\nA TOW\nBLUE CAP"
+                "Open Sea = sea ocean\nCape = cap\nWATER SEA ABUTS CAP/NC TOW\nCOAST CAP/NC ABUTS SEA\n\
+                 COAST CAP/SC ABUTS TOW\nCOAST cap ABUTS TOW\nCOAST TOW ABUTS SEA CAP/SC ALP\n\
+                 SHUT ALP ABUTS TOW\nRED (REDDISH:R) TOW\nA TOW\nBLUE CAP"
             }
             "game.map" => {
                 "MAP base\nBEGIN SPRING 5 MOVEMENT\nUNPLAYED BLUE\nUNOWNED CAP\nRED\nF TOW"
@@ -248,26 +236,18 @@ fn a_map_file_is_imported_with_what_it_includes() {
             _ => "LNAD ABC ABUTS DEF",
         }))
     };
-    insta::assert_snapshot!(
-        import_map("Game", "game.map", read)
-            .inspect(|text| drop(Variant::from_ron(text).unwrap()))
-            .unwrap()
-    );
+    let imported = import_map("Game", "game.map", read).unwrap();
+    Variant::from_ron(&imported).unwrap();
+    insta::assert_snapshot!(imported);
+
+    let error = |file| import_map("X", file, read).unwrap_err().to_string();
+    assert_eq!(error("rule.map"), "rule.map, line 2: it needs the rule FICTIONAL_OK");
     assert_eq!(
-        import_map("X", "rule.map", read).unwrap_err().to_string(),
-        "rule.map, line 2: it needs the rule FICTIONAL_OK"
-    );
-    assert_eq!(
-        import_map("X", "stray.map", read).unwrap_err().to_string(),
+        error("stray.map"),
         "stray.map, line 2: it borders \"TWO\", which has no line of its own"
     );
+    assert!(error("typo.map").contains("\"LNAD\" is no terrain"));
     assert_eq!(import_map("X", "dropped.map", read), import_map("X", "base.map", read));
-    assert!(
-        import_map("X", "typo.map", read)
-            .unwrap_err()
-            .to_string()
-            .contains("\"LNAD\" is no terrain")
-    );
 }
 
 #[test]
@@ -290,7 +270,8 @@ fn the_examples_in_the_manual_pass_the_check() {
 fn what_neutral_units_do_in_idle_phases_is_told_apart_from_the_rulings() {
     let text = r#"(format: 1, name: "X", extends: "Classical",
         powers: [(name: "Swiss", neutral: true, rebuilds: true, owns: ["BEL", "SPA"], units: ["A BEL"])])"#;
-    let sheet = "F1901M\nUnits: France: A Pic, A Bur; Swiss: A Bel\nCentres: France: Hol; Swiss: Bel, Spa\nOrders: France: A Pic - Bel; A Bur S A Pic - Bel";
+    let sheet = "F1901M\nUnits: France: A Pic, A Bur; Swiss: A Bel\n\
+                 Centres: France: Hol; Swiss: Bel, Spa\nOrders: France: A Pic - Bel; A Bur S A Pic - Bel";
     let report = Sheet::read(&Variant::from_ron(text).unwrap(), sheet).unwrap().judge();
     assert_eq!(
         outcomes(&report),
@@ -306,42 +287,48 @@ fn what_neutral_units_do_in_idle_phases_is_told_apart_from_the_rulings() {
 proptest! {
     #![proptest_config(seeded(3000))]
 
-    /// Each edit puts one of the file's own words in the place of another of its kind.
     #[test]
-    fn whatever_a_garbled_file_loads_as_can_be_played(edits in prop::collection::vec(any::<[prop::sample::Index; 2]>(), 1..5), seed: u64) {
-        let text = include_str!("../../../variants/diplomacy/two-straits.ron")
-            .replace("Coastal, centre: true, at: (300, 280)", "Port, centre: true")
-            .replace("name: \"West\",", "name: \"West\", neutral: false, rebuilds: false,")
-            .replace("restrictions:", "one_way: (fleet: {\"ICE\": [\"DAW\"], \"DUS\": [\"NAR\"]}), opening_builds: true, restrictions:");
-        let mut words: Vec<_> = text.split_inclusive(|c: char| !c.is_alphanumeric()).collect();
-        let kind = |word: &str| (word.chars().last(), word.starts_with(char::is_uppercase), word.starts_with(char::is_numeric), word.len() == 4);
-        for [at, other] in edits {
-            let places: Vec<_> = (0..words.len()).filter(|&at| words[at].len() > 1).collect();
-            let at = *at.get(&places);
-            let alike: Vec<_> = words.iter().copied().filter(|word| kind(word) == kind(words[at])).collect();
-            words[at] = *other.get(&alike);
-        }
-        match Variant::check_ron(&words.concat(), no_files) {
-            Ok(variant) => prop_assert_eq!(laws::check(&variant, seed, 20), Ok(())),
-            Err(error) => prop_assert!(error.faults().len() > 0),
-        }
+    fn whatever_a_garbled_file_loads_as_can_be_played(edits in vec(any::<[Index; 2]>(), 1..5), seed: u64) {
+        check_garbled_file(&edits, seed);
+    }
+}
+
+/// Each edit replaces one of the file's words with another of its words of the same kind.
+fn check_garbled_file(edits: &[[Index; 2]], seed: u64) {
+    let more_fields = r#"one_way: (fleet: {"ICE": ["DAW"], "DUS": ["NAR"]}), opening_builds: true"#;
+    let text = include_str!("../../../variants/diplomacy/two-straits.ron")
+        .replace("Coastal, centre: true, at: (300, 280)", "Port, centre: true")
+        .replace("name: \"West\",", "name: \"West\", neutral: false, rebuilds: false,")
+        .replace("restrictions:", &format!("{more_fields}, restrictions:"));
+    let mut words: Vec<_> = text.split_inclusive(|c: char| !c.is_alphanumeric()).collect();
+    let kind = |word: &str| {
+        let is_name = word.starts_with(char::is_uppercase);
+        let is_number = word.starts_with(char::is_numeric);
+        (word.chars().last(), is_name, is_number, word.len() == 4)
+    };
+    for [at, other] in edits {
+        let places: Vec<_> = (0..words.len()).filter(|&at| words[at].len() > 1).collect();
+        let at = *at.get(&places);
+        let alike: Vec<_> =
+            words.iter().copied().filter(|word| kind(word) == kind(words[at])).collect();
+        words[at] = *other.get(&alike);
+    }
+    match Variant::check_ron(&words.concat(), no_files) {
+        Ok(variant) => assert_eq!(laws::check(&variant, seed, 20), Ok(())),
+        Err(error) => assert!(error.faults().len() > 0),
     }
 }
 
 #[test]
 fn a_fleet_in_a_port_convoys_only_over_borders_that_a_fleet_can_cross() {
     let text = r#"(format: 1, name: "X", extends: "Classical", provinces: [(code: "KIE", terrain: Port)])"#;
+    let variant = Variant::from_ron(text).unwrap();
     let convoy = |to| {
-        outcomes(&puzzle(
-            &Variant::from_ron(text).unwrap(),
-            &format!("Germany: A Den - {to}; F Kie C A Den - {to}"),
-        ))
-        .remove(0)
+        let sheet = format!("Germany: A Den - {to}; F Kie C A Den - {to}");
+        outcomes(&puzzle(&variant, &sheet)).remove(0)
     };
-    assert_eq!(
-        [convoy("Ber"), convoy("Mun")],
-        ["A DEN - BER VIA: succeeds", "A Den - Mun: illegal"]
-    );
+    assert_eq!(convoy("Ber"), "A DEN - BER VIA: succeeds");
+    assert_eq!(convoy("Mun"), "A Den - Mun: illegal");
 }
 
 fn extending_classical(changes: &str) -> Result<Variant, VariantError> {
@@ -395,16 +382,20 @@ fn a_change_that_cannot_do_what_it_says_is_a_fault() {
         ("opening_builds: true", "does not begin in a winter"),
     ] {
         let error = extending_classical(changes).unwrap_err();
-        assert!(
-            error.to_string().contains(fault) && error.faults().all(|(file, _)| file.is_none()),
-            "{error}"
-        );
+        assert!(error.to_string().contains(fault), "{error}");
+        assert!(error.faults().all(|(file, _)| file.is_none()), "{error}");
     }
 }
 
 #[test]
 fn a_name_is_the_same_however_its_accents_are_written() {
-    let variant = extending_classical(r#"provinces: [(code: "MUN", name: "München"), (code: "PIC", name: "दिल्ली"), (code: "GAS", name: "ปู่"), (code: "SPA", name: "ปู")]"#).unwrap();
+    let names = r#"provinces: [
+        (code: "MUN", name: "München"),
+        (code: "PIC", name: "दिल्ली"),
+        (code: "GAS", name: "ปู่"),
+        (code: "SPA", name: "ปู"),
+    ]"#;
+    let variant = extending_classical(names).unwrap();
     for (text, order) in [
         ("Mu\u{308}nchen - Bur", "A MUN - BUR"),
         ("MUNCHEN - Bur", "A MUN - BUR"),

@@ -12,15 +12,14 @@ fn read(text: &str) -> String {
         &edition,
         r#"{"players": {"Ann": {"buildings": {"orange": 4}, "cards": ["Community Chest card"]}}}"#,
     );
-    let orders = edition
-        .read_sheet(&position, Some(ANN), text)
-        .unwrap()
-        .into_iter()
-        .map(|it| (it.text, it.order));
-    let spell = |(_, order): (_, Result<_, boardjudge_monopoly::Diagnostic>)| {
-        order.map_or_else(|fault| fault.to_string(), |order| edition.write_order(&order))
-    };
-    orders.map(spell).collect::<Vec<_>>().join(" / ")
+    let mut readings = Vec::new();
+    for parsed in edition.read_sheet(&position, Some(ANN), text).unwrap() {
+        readings.push(match parsed.order {
+            Ok(order) => edition.write_order(&order),
+            Err(fault) => fault.to_string(),
+        });
+    }
+    readings.join(" / ")
 }
 
 #[test]
@@ -104,15 +103,32 @@ fn a_point_before_three_digits_is_found_in_json_but_not_in_its_strings() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 2000, ..Default::default() })]
+    #![proptest_config(config())]
 
     #[test]
-    fn whatever_is_read_is_read_the_same_in_its_standard_spelling(
-        text in "(build|sell|offer|bid|lift|use|move|wait|)( |, |:|é| for | Bob| card| Baltic| orange| each| all| hotel| #[0-9]{1,2}| [0-9]{1,4}|,[0-9]{3}|\\PC){0,8}"
-    ) {
-        let (edition, position) = (for_two(), for_two().start());
-        if let Ok(order) = edition.read_order(&position, ANN, &text) {
-            prop_assert_eq!(edition.read_order(&position, ANN, &edition.write_order(&order)), Ok(order));
-        }
+    fn whatever_is_read_is_read_the_same_in_its_standard_spelling(text in ORDER_LIKE) {
+        check_standard_spelling(&text);
+    }
+}
+
+/// A regular expression for a verb followed by pieces of orders.
+const ORDER_LIKE: &str = "(build|sell|offer|bid|lift|use|move|wait|)\
+    ( |, |:|é| for | Bob| card| Baltic| orange| each| all| hotel\
+    | #[0-9]{1,2}| [0-9]{1,4}|,[0-9]{3}|\\PC){0,8}";
+
+fn config() -> ProptestConfig {
+    ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        cases: 2000,
+        ..Default::default()
+    }
+}
+
+fn check_standard_spelling(text: &str) {
+    let edition = for_two();
+    let position = edition.start();
+    if let Ok(order) = edition.read_order(&position, ANN, text) {
+        assert_eq!(edition.read_order(&position, ANN, &edition.write_order(&order)), Ok(order));
     }
 }
