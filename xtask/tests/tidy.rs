@@ -5,6 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fs;
 use std::ops::RangeInclusive;
+use std::path::Path;
 
 use proc_macro2::{Span, TokenTree};
 use syn::parse::{ParseStream, Parser};
@@ -19,19 +20,19 @@ const MAX_COLUMNS: usize = 120;
 
 #[test]
 fn the_source_is_written_plainly() {
-    let problems: Vec<_> = sources().iter().flat_map(style_problems).collect();
+    let problems: Vec<_> = sources("").iter().flat_map(style_problems).collect();
     assert_none(&problems);
 }
 
 #[test]
 fn the_modules_of_the_app_have_no_import_cycle() {
-    assert_none(&cycles(&imports(&sources(), "app/src/")));
+    assert_none(&cycles(&imports(&sources("app"), "app/src/")));
 }
 
 #[test]
 fn legal_rules_and_variant_have_no_import_cycle() {
     let layers = ["legal", "rules", "variant"];
-    let mut imports = imports(&sources(), "diplomacy/src/");
+    let mut imports = imports(&sources("diplomacy"), "diplomacy/src/");
     imports.retain(|(from, to), _| layers.contains(&&**from) && layers.contains(&&**to));
     assert_none(&cycles(&imports));
 }
@@ -56,14 +57,14 @@ impl Source {
     }
 }
 
-/// Every Rust file of the repository that is not a test.
-fn sources() -> Vec<Source> {
+/// Every Rust file in a folder of the workspace that is not a test.
+fn sources(folder: &str) -> Vec<Source> {
     let is_wanted = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
         !name.starts_with('.') && !["node_modules", "target", "tests", "tests.rs"].contains(&&*name)
     };
     let mut sources = Vec::new();
-    let walk = WalkDir::new(WORKSPACE).min_depth(1).sort_by_file_name();
+    let walk = WalkDir::new(Path::new(WORKSPACE).join(folder)).min_depth(1).sort_by_file_name();
     for entry in walk.into_iter().filter_entry(is_wanted) {
         let path = entry.unwrap().into_path();
         if path.extension().is_some_and(|extension| extension == "rs") {
