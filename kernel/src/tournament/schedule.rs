@@ -175,8 +175,10 @@ mod tests {
     fn each_pair_meets_twice_on_the_same_dice() {
         let schedule = Schedule::new(2, &[None; 5], 1).unwrap();
         let games: Vec<_> = (0..20).map(|game| schedule.fixture(game)).collect();
-        assert_eq!(BTreeSet::from_iter(games.iter().map(|game| &game.entrants)).len(), 20);
-        assert_eq!(BTreeSet::from_iter(games.iter().map(|game| game.seed)).len(), 10);
+        let seatings: BTreeSet<_> = games.iter().map(|game| &game.entrants).collect();
+        let seeds: BTreeSet<_> = games.iter().map(|game| game.seed).collect();
+        assert_eq!(seatings.len(), 20);
+        assert_eq!(seeds.len(), 10);
         for pair in games.chunks(2) {
             assert_eq!((pair[0].seed, pair[0].entrants[0]), (pair[1].seed, pair[1].entrants[1]));
         }
