@@ -1,8 +1,8 @@
 //! A JSON object of lists of text, read into two allocations. A record has three for each phase.
 
-use std::collections::BTreeSet;
 use std::fmt;
 
+use boardjudge_kernel::sort::sort_by;
 use serde::de::{DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
@@ -11,7 +11,7 @@ use super::Text;
 /// Lists by the name of a power. A null counts as an empty one.
 #[derive(Debug, Default)]
 pub(super) struct ByPower<'a> {
-    /// Each with the end of its items.
+    /// Each power's name, and the index in `items` at which its list ends.
     names: Vec<(Text<'a>, usize)>,
     items: Vec<Text<'a>>,
 }
@@ -25,22 +25,23 @@ impl<'a> ByPower<'a> {
         lists.filter(|(_, items)| !items.is_empty())
     }
 
-    /// Each item with the name of its power.
-    pub fn pairs(&self) -> BTreeSet<(&str, &str)> {
-        self.lists()
-            .flat_map(|(name, items)| items.iter().map(move |item| (name, &**item)))
-            .collect()
+    /// Each item with the name of its power, sorted and without repetition.
+    pub fn pairs(&self) -> Vec<(&str, &str)> {
+        let mut pairs = Vec::new();
+        for (name, items) in self.lists() {
+            for item in items {
+                pairs.push((name, &**item));
+            }
+        }
+        sort_by(&mut pairs, Ord::cmp);
+        pairs.dedup();
+        pairs
     }
-}
 
-impl FromIterator<(String, String)> for ByPower<'_> {
-    fn from_iter<I: IntoIterator<Item = (String, String)>>(pairs: I) -> Self {
-        let (names, items) = pairs
-            .into_iter()
-            .zip(1..)
-            .map(|((name, item), end)| ((name.into(), end), Text::from(item)))
-            .unzip();
-        ByPower { names, items }
+    /// Adds a list of one item. A power may have several lists.
+    pub fn push(&mut self, name: String, item: String) {
+        self.items.push(item.into());
+        self.names.push((name.into(), self.items.len()));
     }
 }
 
@@ -59,7 +60,8 @@ impl<'de: 'a, 'a> Visitor<'de> for ByPower<'a> {
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
         // Room for the standard game.
-        (self.names, self.items) = (Vec::with_capacity(8), Vec::with_capacity(36));
+        self.names = Vec::with_capacity(8);
+        self.items = Vec::with_capacity(36);
         while let Some(name) = map.next_key()? {
             map.next_value_seed(List(&mut self.items))?;
             self.names.push((name, self.items.len()));
@@ -68,6 +70,7 @@ impl<'de: 'a, 'a> Visitor<'de> for ByPower<'a> {
     }
 }
 
+/// Reads a list onto the end of a vector.
 struct List<'l, 'a>(&'l mut Vec<Text<'a>>);
 
 impl<'de: 'a, 'a> DeserializeSeed<'de> for List<'_, 'a> {

@@ -2,17 +2,16 @@
 //!
 //! Its orders name neither power nor unit kind, so both are taken from the recorded position.
 
-use std::collections::{BTreeMap, HashMap};
-use std::iter;
-
-use crate::formats::saved_game::{SavedGame, SavedGameError, SavedPhase, SavedState};
+use super::by_power::ByPower;
+use super::saved_game::{SavedGame, SavedGameError, SavedPhase, SavedState};
+use crate::board::ByProvince;
 use crate::text::excerpt;
-use crate::{
-    Location, Order, Phase, PhaseKind, Power, Province, SetupError, Unit, UnitKind, Variant,
-};
+use crate::{Order, Phase, PhaseKind, Power, Unit, UnitKind, Variant};
 
-/// How far ahead a header's phase is looked for.
-const LONGEST_GAP: usize = 1000;
+/// How many phases ahead a header's phase is looked for.
+const MAX_GAP: usize = 1000;
+
+type LineResult<T> = Result<T, Box<dyn std::error::Error>>;
 
 impl SavedGame<'_> {
     /// Reads a game in godip's text format. It names no variant, so one must be given.
@@ -21,154 +20,177 @@ impl SavedGame<'_> {
     ///
     /// At the first line that is not of that format, or has a name that the variant lacks.
     pub fn from_godip(text: &str, variant: &Variant) -> Result<SavedGame<'static>, SavedGameError> {
-        let mut blocks: Vec<Block> = Vec::new();
+        let mut phases = Vec::new();
+        let mut block = None;
         for (index, line) in boardjudge_kernel::text::lines(text).enumerate() {
-            let words: Vec<_> = line.split_whitespace().collect();
-            let read = match (&words[..], blocks.last_mut()) {
-                ([] | ["POSITIONS" | "ORDERS"], _) => Ok(()),
-                (["PHASE", year, season, kind], last) => {
-                    let from = last
-                        .map_or(variant.start().phase(), |block| variant.phase_after(block.phase));
-                    find_phase(variant, from, year, season, kind)
-                        .map(|phase| blocks.push(Block::new(phase)))
-                }
-                (_, Some(block)) => match line.split_once(':') {
-                    Some((power, item)) => block.add_item(variant, power.trim(), item.trim()),
-                    None => block.add_order(variant, &words),
-                },
-                (_, None) => Err("a game begins with a PHASE line".to_owned()),
-            };
-            let column = 1 + line.chars().take_while(|c| c.is_whitespace()).count();
-            read.map_err(|cause| SavedGameError { cause, line: index + 1, column })?;
+            if let Err(error) = read_line(variant, line, &mut block, &mut phases) {
+                let column = 1 + line.chars().take_while(|c| c.is_whitespace()).count();
+                return Err(SavedGameError { cause: error.to_string(), line: index + 1, column });
+            }
         }
-        let phases = blocks.into_iter().map(|block| block.into_saved(variant)).collect();
+        if let Some(last) = block {
+            phases.push(last.into_saved());
+        }
         Ok(SavedGame { id: None, map: None, phases, has_gaps: true })
     }
 }
 
-/// godip dates a winter with the fall, and has seasons of other names, which the year tells apart.
+/// Adds a line to the current block, or begins a new one and adds the old one to `phases`.
+fn read_line<'a>(
+    variant: &'a Variant,
+    line: &str,
+    block: &mut Option<Block<'a>>,
+    phases: &mut Vec<SavedPhase<'static>>,
+) -> LineResult<()> {
+    let words: Vec<_> = line.split_whitespace().collect();
+    match words[..] {
+        [] | ["POSITIONS" | "ORDERS"] => Ok(()),
+        ["PHASE", year, season, kind] => {
+            let mut from = variant.start().phase();
+            if let Some(previous) = block.take() {
+                from = variant.phase_after(previous.phase);
+                phases.push(previous.into_saved());
+            }
+            *block = Some(Block::new(variant, find_phase(variant, from, year, season, kind)?));
+            Ok(())
+        }
+        _ => {
+            let block = block.as_mut().ok_or("a game begins with a PHASE line")?;
+            match line.split_once(':') {
+                Some((power, item)) => block.add_item(power.trim(), item.trim()),
+                None => block.add_order(&words),
+            }
+        }
+    }
+}
+
+/// The first phase from `from` on that fits a header. Where godip has its own name for the season,
+/// the year and the kind of phase decide.
 fn find_phase(
     variant: &Variant,
     from: Phase,
     year: &str,
     season: &str,
     kind: &str,
-) -> Result<Phase, String> {
+) -> LineResult<Phase> {
     let named = format!("{season} {year} {kind}").parse::<Phase>();
-    let fits = |phase: &Phase| {
-        named
-            .as_ref()
-            .map_or(phase.to_string().ends_with(&format!(" {year} {kind}")), |named| named == phase)
-    };
-    let mut phases =
-        iter::successors(Some(from), |&phase| Some(variant.phase_after(phase))).take(LONGEST_GAP);
-    phases.find(fits).ok_or_else(|| format!("{} has no such phase from {from} on", variant.name()))
+    let mut phase = from;
+    for _ in 0..MAX_GAP {
+        let fits = match named {
+            Ok(named) => named == phase,
+            Err(_) => phase.to_string().ends_with(&format!(" {year} {kind}")),
+        };
+        if fits {
+            return Ok(phase);
+        }
+        phase = variant.phase_after(phase);
+    }
+    Err(format!("{} has no such phase from {from} on", variant.name()).into())
 }
 
-struct Block {
+struct Block<'a> {
+    variant: &'a Variant,
     phase: Phase,
-    /// By whether the unit is dislodged, and its province.
-    units: BTreeMap<(bool, Province), (Power, Unit)>,
-    owners: HashMap<Province, Power>,
-    orders: Vec<(Power, Order)>,
+    units: ByProvince<Option<(Power, Unit)>>,
+    dislodged: ByProvince<Option<(Power, Unit)>>,
+    owners: ByProvince<Option<Power>>,
+    orders: ByPower<'static>,
 }
 
-impl Block {
-    fn new(phase: Phase) -> Block {
-        Block { phase, units: BTreeMap::new(), owners: HashMap::new(), orders: Vec::new() }
+impl<'a> Block<'a> {
+    fn new(variant: &'a Variant, phase: Phase) -> Self {
+        let units = ByProvince::filled(variant.map().len(), None);
+        let owners = ByProvince::filled(variant.map().len(), None);
+        Block {
+            variant,
+            phase,
+            dislodged: units.clone(),
+            units,
+            owners,
+            orders: ByPower::default(),
+        }
     }
 
-    fn add_item(&mut self, variant: &Variant, power: &str, item: &str) -> Result<(), String> {
-        let power = variant
-            .power(power)
-            .ok_or_else(|| SetupError::unknown_power(variant, power).to_string())?;
-        let map = variant.map();
+    fn add_item(&mut self, power: &str, item: &str) -> LineResult<()> {
+        let power = self.variant.parse_power(power)?;
+        let map = self.variant.map();
         if let Some(centre) = item.strip_prefix("supply ") {
-            self.owners.insert(location(variant, centre)?.province(), power);
+            self.owners[map.parse_location(centre)?.province()] = Some(power);
             return Ok(());
         }
-        let unit =
-            map.parse_unit(&item.replace("/dislodged", "")).map_err(|error| error.to_string())?;
+        let unit = map.parse_unit(&item.replace("/dislodged", ""))?;
+        let units = if item.contains("/dislodged") { &mut self.dislodged } else { &mut self.units };
         // A unit may be listed twice, once with a coast that it cannot have.
-        let listed = self
-            .units
-            .entry((item.contains("/dislodged"), unit.province()))
-            .or_insert((power, unit));
-        if !map.admits(listed.1) {
-            *listed = (power, unit);
+        if units[unit.province()].is_none_or(|(_, listed)| !map.admits(listed)) {
+            units[unit.province()] = Some((power, unit));
         }
         Ok(())
     }
 
     /// An order for an empty province is nobody's, and is left out.
-    fn add_order(&mut self, variant: &Variant, words: &[&str]) -> Result<(), String> {
-        let place = |name| location(variant, name);
-        if let ["build", kind, at] | ["build", "anywhere", kind, at] = *words {
-            let unit = variant
-                .map()
-                .parse_unit(&format!("{kind} {at}"))
-                .map_err(|error| error.to_string())?;
-            self.orders.extend(
-                self.owners.get(&unit.province()).map(|&power| (power, Order::Build { unit })),
-            );
-            return Ok(());
-        }
-        let other = |name| place(name).map(|at| Unit::new(UnitKind::Army, at));
-        let (at, rest) = match words {
-            ["remove", at] => (at, &["disband"][..]),
-            [at, rest @ ..] => (at, rest),
+    fn add_order(&mut self, words: &[&str]) -> LineResult<()> {
+        let map = self.variant.map();
+        let place = |name| map.parse_location(name);
+        let army = |name| place(name).map(|at| Unit::new(UnitKind::Army, at));
+        let unit = match *words {
+            ["build", kind, at] | ["build", "anywhere", kind, at] => {
+                let unit = map.parse_unit(&format!("{kind} {at}"))?;
+                self.push_order(self.owners[unit.province()], Order::Build { unit });
+                return Ok(());
+            }
+            ["remove", at] | [at, ..] => army(at)?,
             [] => return Ok(()),
         };
-        let unit = other(at)?;
-        let order = match *rest {
-            ["hold"] => Order::Hold { unit },
-            ["disband"] => Order::Disband { unit },
-            ["move", to] => Order::Move { unit, to: place(to)?, via_convoy: false },
-            ["move", to, "via", "convoy"] => Order::Move { unit, to: place(to)?, via_convoy: true },
-            ["support", at] => Order::SupportHold { unit, supported: other(at)? },
-            ["support", from, "move", to] => {
-                Order::SupportMove { unit, supported: other(from)?, to: place(to)? }
+        let order = match *words {
+            ["remove", _] | [_, "disband"] => Order::Disband { unit },
+            [_, "hold"] => Order::Hold { unit },
+            [_, "move", to] => Order::Move { unit, to: place(to)?, via_convoy: false },
+            [_, "move", to, "via", "convoy"] => {
+                Order::Move { unit, to: place(to)?, via_convoy: true }
             }
-            ["convoy", from, "move", to] => {
+            [_, "support", at] => Order::SupportHold { unit, supported: army(at)? },
+            [_, "support", from, "move", to] => {
+                Order::SupportMove { unit, supported: army(from)?, to: place(to)? }
+            }
+            [_, "convoy", from, "move", to] => {
                 Order::Convoy { unit, from: place(from)?.province(), to: place(to)?.province() }
             }
             _ => {
-                return Err(format!(
-                    "{:?} is no order in godip's format",
-                    excerpt(&words.join(" "))
-                ));
+                let line = excerpt(&words.join(" "));
+                return Err(format!("{line:?} is no order in godip's format").into());
             }
         };
-        let owner = self.units.get(&(self.phase.kind() == PhaseKind::Retreat, unit.province()));
-        self.orders.extend(owner.map(|&(power, _)| (power, order)));
+        let units =
+            if self.phase.kind() == PhaseKind::Retreat { &self.dislodged } else { &self.units };
+        self.push_order(units[unit.province()].map(|(power, _)| power), order);
         Ok(())
     }
 
-    fn into_saved(self, variant: &Variant) -> SavedPhase<'static> {
-        let map = variant.map();
-        let star = |is_dislodged| if is_dislodged { "*" } else { "" };
-        let units = self.units.iter().map(|(&(is_dislodged, _), &(power, unit))| {
-            (power, format!("{}{}", star(is_dislodged), map.write_unit(unit)))
-        });
-        let centers =
-            self.owners.iter().map(|(&centre, &power)| (power, map.code(centre).to_owned()));
-        let orders = self.orders.iter().map(|&(power, order)| (power, map.write_order(order)));
-        let entry = |(power, text): (Power, String)| (variant.power_code(power), text);
-        SavedPhase {
-            name: self.phase.code().into(),
-            state: SavedState {
-                units: units.map(entry).collect(),
-                centers: centers.map(entry).collect(),
-                retreats: None,
-                note: None,
-            },
-            messages: None,
-            results: None,
-            orders: Some(orders.map(entry).collect()),
+    fn push_order(&mut self, power: Option<Power>, order: Order) {
+        if let Some(power) = power {
+            self.orders.push(self.variant.power_code(power), self.variant.map().write_order(order));
         }
     }
-}
 
-fn location(variant: &Variant, name: &str) -> Result<Location, String> {
-    variant.map().parse_location(name).map_err(|error| error.to_string())
+    fn into_saved(self) -> SavedPhase<'static> {
+        let map = self.variant.map();
+        let mut units = ByPower::default();
+        for (table, star) in [(&self.units, ""), (&self.dislodged, "*")] {
+            for &(power, unit) in table.iter().flatten() {
+                units.push(
+                    self.variant.power_code(power),
+                    format!("{star}{}", map.write_unit(unit)),
+                );
+            }
+        }
+        let mut centers = ByPower::default();
+        for (centre, &owner) in self.owners.entries() {
+            if let Some(owner) = owner {
+                centers.push(self.variant.power_code(owner), map.code(centre).to_owned());
+            }
+        }
+        let name = self.phase.code().into();
+        let state = SavedState { units, centers, retreats: None, note: None };
+        SavedPhase { name, state, orders: Some(self.orders), messages: None, results: None }
+    }
 }

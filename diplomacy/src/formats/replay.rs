@@ -1,8 +1,8 @@
 //! Judging a recorded game again, and comparing each position with the record.
 
-use std::{collections::BTreeSet, fmt};
+use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::by_power::ByPower;
 use super::saved_game::{SavedGame, SavedPhase};
@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// How a recorded game compares with our judgement.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Replay {
     /// How many phases were judged and compared. The last has no recorded outcome, and is not.
@@ -24,12 +24,12 @@ pub struct Replay {
     refused: usize,
 }
 
-/// Where several rulebooks fit a record equally well, the earlier is taken: judges before books.
+/// The rules of other programs. They win a tie with the printed rulebooks, and the earlier with the later.
 const LIKELY_RULEBOOKS: [Rulebook; 4] =
     [Rulebook::GODIP, Rulebook::PYTHON_DIPLOMACY, Rulebook::WEBDIPLOMACY, Rulebook::DPTG];
 
 /// A phase that we judge differently from the record, as a difference of the positions after it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Mismatch {
     /// The phase that was judged.
@@ -44,8 +44,13 @@ pub struct Mismatch {
 impl fmt::Display for Mismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "after {}:", self.phase.code())?;
-        self.only_recorded.iter().try_for_each(|fact| writeln!(f, "  - recorded: {fact}"))?;
-        self.only_ours.iter().try_for_each(|fact| writeln!(f, "  + judged:   {fact}"))
+        for fact in &self.only_recorded {
+            writeln!(f, "  - recorded: {fact}")?;
+        }
+        for fact in &self.only_ours {
+            writeln!(f, "  + judged:   {fact}")?;
+        }
+        Ok(())
     }
 }
 
@@ -88,32 +93,26 @@ impl SavedGame<'_> {
     /// That is the one with the fewest mismatches, and then with the fewest refused orders, since a
     /// move that we refuse and one that bounced leave the same position. The variant's own rulebook
     /// wins a tie.
-    ///
-    /// # Errors
-    ///
-    /// As for [`replay`](Self::replay).
     pub fn best_fit(&self, variant: &Variant) -> Result<(Variant, Replay), ReplayError> {
         let misfit = |replay: &Replay| (replay.mismatches.len(), replay.refused);
-        let mut best = (variant.clone(), self.replay(variant)?);
+        let mut best_variant = variant.clone();
+        let mut best = self.replay(variant)?;
         let others = Rulebook::ALL.iter().filter(|rulebook| !LIKELY_RULEBOOKS.contains(rulebook));
         for &rulebook in LIKELY_RULEBOOKS.iter().chain(others) {
-            if misfit(&best.1) == (0, 0) {
+            if misfit(&best) == (0, 0) {
                 break;
             }
             let candidate = variant.clone().with_rulebook(rulebook);
             let replay = self.replay(&candidate)?;
-            if misfit(&replay) < misfit(&best.1) {
-                best = (candidate, replay);
+            if misfit(&replay) < misfit(&best) {
+                best_variant = candidate;
+                best = replay;
             }
         }
-        Ok(best)
+        Ok((best_variant, best))
     }
 
     /// Our [`Report`] on each phase that `wanted` picks, from the position that a replay has there.
-    ///
-    /// # Errors
-    ///
-    /// As for [`replay`](Self::replay).
     pub fn reports(
         &self,
         variant: &Variant,
@@ -131,8 +130,8 @@ impl SavedGame<'_> {
         Ok(reports)
     }
 
-    /// `watch` sees each phase: its position and entry, the position after it, and whether that is
-    /// the record's in place of ours.
+    /// Calls `watch` for each phase with the position before it, its entry, the position after it,
+    /// and whether there was a mismatch.
     pub(super) fn replay_watching(
         &self,
         variant: &Variant,
@@ -153,12 +152,16 @@ impl SavedGame<'_> {
         };
         let mut phase = Some(position.phase());
         for (saved, next) in phases.iter().zip(&phases[1..]) {
-            phase.ok_or(ReplayError::PlayAfterEnd)?;
+            if phase.is_none() {
+                return Err(ReplayError::PlayAfterEnd);
+            }
             phase = next.phase()?;
-            let mismatch = replayer.step(variant, &mut position, saved, (next, phase));
+            let mismatch = replayer.step(variant, &mut position, saved, next, phase);
             watch(&replayer.before, saved, &position, mismatch.is_some());
             replay.phases += 1;
-            replay.mismatches.extend(mismatch);
+            if let Some(mismatch) = mismatch {
+                replay.mismatches.push(mismatch);
+            }
         }
         Ok(Replay { refused: replayer.refused, ..replay })
     }
@@ -171,26 +174,22 @@ pub(super) fn given_orders<'a>(
     position: &Position,
     saved: &'a SavedPhase,
 ) -> impl Iterator<Item = (Author<'a>, &'a str)> {
-    let is_retreat = position.phase().kind() == PhaseKind::Retreat;
-    recorded_orders(variant, saved).filter(move |&(author, text)| {
-        match (author, is_retreat.then(|| variant.map().parse_order(text)).flatten()) {
-            (Author::Power(power), Some(Order::Disband { unit })) => {
-                let at = unit.province();
-                position.dislodged_from(at).is_some() || position.occupier(at) == Some(power)
-            }
-            _ => true,
-        }
-    })
-}
-
-fn recorded_orders<'a>(
-    variant: &Variant,
-    saved: &'a SavedPhase,
-) -> impl Iterator<Item = (Author<'a>, &'a str)> {
-    saved.orders.iter().flat_map(ByPower::lists).flat_map(|(name, texts)| {
+    let mut given = Vec::new();
+    for (name, texts) in saved.orders.iter().flat_map(ByPower::lists) {
         let author = variant.power(name).map_or(Author::Unknown(name), Author::Power);
-        texts.iter().map(move |text| (author, &**text))
-    })
+        for text in texts {
+            if position.phase().kind() == PhaseKind::Retreat
+                && let Author::Power(power) = author
+                && let Some(Order::Disband { unit }) = variant.map().parse_order(text)
+                && position.dislodged_from(unit.province()).is_none()
+                && position.occupier(unit.province()) != Some(power)
+            {
+                continue;
+            }
+            given.push((author, &**text));
+        }
+    }
+    given.into_iter()
 }
 
 struct Replayer {
@@ -209,17 +208,19 @@ impl Replayer {
         variant: &Variant,
         position: &mut Position,
         saved: &SavedPhase,
-        (next, next_phase): (&SavedPhase, Option<Phase>),
+        next: &SavedPhase,
+        next_phase: Option<Phase>,
     ) -> Option<Mismatch> {
         self.orders.clear();
-        for (author, text) in recorded_orders(variant, saved) {
-            if let Author::Power(power) = author
-                && let Some(order) = variant
-                    .map()
-                    .parse_order(text)
-                    .or_else(|| variant.read_order(position, power, text).ok())
-            {
-                self.orders.push(power, order);
+        for (name, texts) in saved.orders.iter().flat_map(ByPower::lists) {
+            let Some(power) = variant.power(name) else { continue };
+            for text in texts {
+                let standard = variant.map().parse_order(text);
+                if let Some(order) =
+                    standard.or_else(|| variant.read_order(position, power, text).ok())
+                {
+                    self.orders.push(power, order);
+                }
             }
         }
         self.before.clone_from(position);
@@ -231,7 +232,7 @@ impl Replayer {
         }
 
         if next_phase.is_none_or(|next| next == position.phase())
-            && next.plainly_shows(variant, position, &mut self.spare)
+            && next.matches_exactly(variant, position, &mut self.spare)
         {
             return None;
         }
@@ -248,30 +249,29 @@ impl Replayer {
             return None;
         }
 
-        let (ours, theirs) = (
-            variant.facts_without(position, &[]),
-            variant.facts_without(&recorded, &self.destroyed()),
-        );
+        let ours = variant.facts_without(position, &[]);
+        let theirs = variant.facts_without(&recorded, &self.destroyed());
         if ours == theirs {
             return None;
         }
         *position = recorded;
-        let only = |these: &BTreeSet<String>, those| these.difference(those).cloned().collect();
-        Some(Mismatch {
-            phase,
-            only_ours: only(&ours, &theirs),
-            only_recorded: only(&theirs, &ours),
-        })
+        let only_ours = ours.iter().filter(|&fact| !theirs.contains(fact)).cloned().collect();
+        let only_recorded = theirs.iter().filter(|&fact| !ours.contains(fact)).cloned().collect();
+        Some(Mismatch { phase, only_ours, only_recorded })
     }
 
     /// The units that the last orders left with nowhere to retreat, which some judges still list.
     fn destroyed(&mut self) -> Vec<(Power, Unit)> {
         let mut events = Vec::new();
         self.judge.play(&mut self.before.clone(), &self.orders, &mut events);
-        let destroyed = events.into_iter().filter_map(|event| match event {
-            Event::Dislodged { power, unit, cause } if cause.destroyed => Some((power, unit)),
-            _ => None,
-        });
-        destroyed.collect()
+        let mut destroyed = Vec::new();
+        for event in events {
+            if let Event::Dislodged { power, unit, cause } = event
+                && cause.destroyed
+            {
+                destroyed.push((power, unit));
+            }
+        }
+        destroyed
     }
 }

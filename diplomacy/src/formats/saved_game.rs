@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use super::Text;
 use super::by_power::ByPower;
-use crate::{Entries, Phase, Position, PositionBuilder, SetupError, Variant};
+use crate::{Entries, Map, Phase, Position, PositionBuilder, SetupError, Unit, Variant};
 
 type ByName<'a, T> = Entries<T, Text<'a>>;
 
@@ -18,7 +18,7 @@ pub struct SavedGame<'a> {
     pub(super) id: Option<serde_json::Value>,
     pub(super) map: Option<Text<'a>>,
     pub(super) phases: Vec<SavedPhase<'a>>,
-    /// Whether even a phase with something to order may be left out, if nothing was ordered.
+    /// Whether the record leaves out every phase in which no order was given, as godip's do.
     #[serde(skip)]
     pub(super) has_gaps: bool,
 }
@@ -46,7 +46,7 @@ pub(super) struct SavedState<'a> {
 }
 
 /// Why a text is no saved game.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, thiserror::Error)]
 #[error("{cause}")]
 pub struct SavedGameError {
     pub(super) cause: String,
@@ -55,12 +55,12 @@ pub struct SavedGameError {
 }
 
 impl SavedGameError {
-    /// The line of the fault in that text, counted from one.
+    /// The line of the error, counted from one.
     pub fn line(&self) -> usize {
         self.line
     }
 
-    /// Its column.
+    /// The column of the error, counted from one.
     pub fn column(&self) -> usize {
         self.column
     }
@@ -70,11 +70,7 @@ impl<'a> SavedGame<'a> {
     /// The most bytes that one game may have.
     pub const SIZE_LIMIT: usize = 64 << 20;
 
-    /// Reads one game.
-    ///
-    /// # Errors
-    ///
-    /// If the JSON is broken, or lacks the phases with their units and centres.
+    /// Reads one game, which must have its phases with their units and centres.
     pub fn from_json(json: &'a str) -> Result<Self, SavedGameError> {
         // Serde would take an array for the fields in sequence.
         if json.trim_start().starts_with('[') {
@@ -83,11 +79,10 @@ impl<'a> SavedGame<'a> {
             return Err(SavedGameError { cause, line: 1, column: 1 });
         }
         serde_json::from_str(json).map_err(|error| {
-            let (line, column) = (error.line(), error.column());
-            let cause = error
-                .to_string()
-                .trim_end_matches(&format!(" at line {line} column {column}"))
-                .to_owned();
+            let line = error.line();
+            let column = error.column();
+            let place = format!(" at line {line} column {column}");
+            let cause = error.to_string().trim_end_matches(&place).to_owned();
             SavedGameError { cause, line, column }
         })
     }
@@ -130,8 +125,8 @@ impl SavedPhase<'_> {
     fn was_left_unjudged(&self, next: &SavedPhase) -> bool {
         let has_results = self.results.is_some_and(|results| results.get().contains('"'));
         // A winter of waivers has no results either, and changes nothing.
-        let mut orders = self.orders.iter().flat_map(ByPower::lists).flat_map(|(_, orders)| orders);
-        let has_waiver = orders.any(|order| &**order == "WAIVE");
+        let orders = self.orders.as_ref().map(ByPower::pairs).unwrap_or_default();
+        let has_waiver = orders.iter().any(|&(_, order)| order == "WAIVE");
         // A draw takes dislodged units off the board. Had they been disbanded, the results would say so.
         let mut units = self.state.units.pairs();
         units.retain(|(_, unit)| self.results.is_none() || !unit.starts_with('*'));
@@ -141,36 +136,33 @@ impl SavedPhase<'_> {
             && self.state.centers.pairs() == next.state.centers.pairs()
     }
 
-    /// Whether the record has just this position's units and centres, all in standard notation.
-    /// That is the usual case, and needs no position to be built. `unmet` is working memory.
-    pub fn plainly_shows(
+    /// Whether the record has exactly this position's units and centres, all in standard notation.
+    /// That is the usual case, and is quicker to test than to build the recorded position.
+    /// `unmatched` is working memory.
+    pub fn matches_exactly(
         &self,
         variant: &Variant,
         position: &Position,
-        unmet: &mut Position,
+        unmatched: &mut Position,
     ) -> bool {
         let map = variant.map();
-        unmet.clone_from(position);
-        let units = self.state.units.lists().all(|(name, units)| {
-            let power = variant.power(name);
+        unmatched.clone_from(position);
+        let units_match = self.state.units.lists().all(|(name, units)| {
+            let Some(power) = variant.power(name) else { return false };
             units.iter().all(|text| match text.strip_prefix('*') {
-                None => power
-                    .zip(map.spelt_unit(text))
-                    .is_some_and(|(power, unit)| unmet.take_unit(power, unit)),
-                Some(text) => power
-                    .zip(map.spelt_unit(text))
-                    .is_some_and(|(power, unit)| unmet.take_dislodged(power, unit)),
+                None => map.spelt_unit(text).is_some_and(|unit| unmatched.take_unit(power, unit)),
+                Some(text) => {
+                    map.spelt_unit(text).is_some_and(|unit| unmatched.take_dislodged(power, unit))
+                }
             })
         });
-        let centres = self.state.centers.lists().all(|(name, centres)| {
-            let power = variant.power(name);
+        let centres_match = self.state.centers.lists().all(|(name, centres)| {
+            let Some(power) = variant.power(name) else { return false };
             centres.iter().all(|text| {
-                power
-                    .zip(map.location(text))
-                    .is_some_and(|(power, centre)| unmet.take_centre(power, centre.province()))
+                map.location(text).is_some_and(|at| unmatched.take_centre(power, at.province()))
             })
         });
-        units && centres && unmet.is_bare()
+        units_match && centres_match && unmatched.is_bare()
     }
 
     /// The recorded units and centres. Where the record lists no retreats for a unit, they are
@@ -183,31 +175,28 @@ impl SavedPhase<'_> {
     ) -> Result<Position, SetupError> {
         let map = variant.map();
         let mut board = PositionBuilder::new(variant, phase);
-        variant.for_each_entry(self.state.units.lists(), |power, unit| {
-            board.named_unit(power, unit).map(drop)
-        })?;
-        variant.for_each_entry(self.state.centers.lists(), |power, centre| {
-            board.named_centre(power, centre).map(drop)
-        })?;
+        for (name, units) in self.state.units.lists() {
+            let power = variant.parse_power(name)?;
+            for unit in units {
+                board.named_unit(power, unit)?;
+            }
+        }
+        for (name, centres) in self.state.centers.lists() {
+            let power = variant.parse_power(name)?;
+            for centre in centres {
+                board.named_centre(power, centre)?;
+            }
+        }
 
         for (power, unit) in board.so_far().dislodged().collect::<Vec<_>>() {
-            let mut lists = self
-                .state
-                .retreats
-                .iter()
-                .flat_map(|by_power| by_power.iter())
-                .flat_map(|(_, lists)| lists.iter());
-            let listed = lists.find(|(name, _)| map.parse_unit(name) == Ok(unit));
-            let mut places: Vec<_> = match (listed, ours) {
-                (Some((_, places)), _) => {
-                    places.iter().filter_map(|place| map.location(place)).collect()
-                }
-                (None, Some(ours))
-                    if ours.dislodged_from(unit.province()) == Some((power, unit)) =>
-                {
-                    ours.retreats(map, unit).collect()
-                }
-                (None, _) => continue,
+            let mut places: Vec<_> = if let Some(places) = self.listed_retreats(map, unit) {
+                places.iter().filter_map(|place| map.location(place)).collect()
+            } else if let Some(ours) = ours
+                && ours.dislodged_from(unit.province()) == Some((power, unit))
+            {
+                ours.retreats(map, unit).collect()
+            } else {
+                continue;
             };
             // Some judges list retreats that no unit could make.
             places.retain(|to| {
@@ -216,5 +205,16 @@ impl SavedPhase<'_> {
             board.retreats(power, unit, &places)?;
         }
         board.build()
+    }
+
+    fn listed_retreats(&self, map: &Map, unit: Unit) -> Option<&[Text<'_>]> {
+        for (_, by_unit) in self.state.retreats.as_deref()? {
+            if let Some((_, places)) =
+                by_unit.iter().find(|(name, _)| map.parse_unit(name) == Ok(unit))
+            {
+                return Some(places);
+            }
+        }
+        None
     }
 }

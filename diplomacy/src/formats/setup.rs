@@ -1,8 +1,9 @@
 //! A position by name.
 
+use boardjudge_kernel::sort::sort_by_key;
 use serde::{Deserialize, Serialize};
 
-use crate::{Entries, Phase, Position, PositionBuilder, Power, SetupError, Unit, Variant};
+use crate::{Entries, Phase, Position, PositionBuilder, Power, SetupError, Variant};
 
 /// A position by name, not yet checked. What is left out is as at the variant's start.
 ///
@@ -31,64 +32,72 @@ pub struct Setup {
 }
 
 impl Variant {
-    /// The position that a setup describes.
-    ///
-    /// # Errors
-    ///
-    /// If it has an unknown name, or is impossible.
+    /// The position that a setup describes, unless it has an unknown name or is impossible.
     pub fn position(&self, setup: &Setup) -> Result<Position, SetupError> {
+        let map = self.map();
         let mut board = PositionBuilder::new(self, setup.phase.unwrap_or(self.start().phase()));
-        match &setup.units {
-            Some(units) => self.for_each_entry(lists(units), |power, unit| {
-                board.named_unit(power, unit).map(drop)
-            })?,
-            None => board.starting_units()?,
+        if setup.units.is_none() {
+            board.starting_units()?;
         }
-        match &setup.centers {
-            Some(centres) => self.for_each_entry(lists(centres), |power, centre| {
-                board.named_centre(power, centre).map(drop)
-            })?,
-            None => board.starting_centres(),
+        for (power, units) in lists(&setup.units) {
+            let power = self.parse_power(power)?;
+            for unit in units {
+                board.named_unit(power, unit)?;
+            }
         }
-        self.for_each_entry(
-            lists(&setup.retreats),
-            |power, (unit, places): &(String, Vec<String>)| {
-                let unit = self.map().parse_unit(unit.trim_start_matches('*'))?;
-                let places: Result<Vec<_>, _> =
-                    places.iter().map(|place| self.map().parse_location(place)).collect();
-                board.retreats(power, unit, &places?).map(drop)
-            },
-        )?;
+        if setup.centers.is_none() {
+            board.starting_centres();
+        }
+        for (power, centres) in lists(&setup.centers) {
+            let power = self.parse_power(power)?;
+            for centre in centres {
+                board.named_centre(power, centre)?;
+            }
+        }
+        for (power, units) in setup.retreats.iter() {
+            for (unit, names) in units.iter() {
+                let power = self.parse_power(power)?;
+                let unit = map.parse_unit(unit.trim_start_matches('*'))?;
+                let mut places = Vec::new();
+                for name in names {
+                    places.push(map.parse_location(name)?);
+                }
+                board.retreats(power, unit, &places)?;
+            }
+        }
         board.build()
     }
 
     /// A position by name. Lists are sorted by province, and powers with nothing are left out.
     pub fn setup(&self, position: &Position) -> Setup {
         let map = self.map();
-        let dislodged = |power| {
-            self.sorted(
-                position
-                    .dislodged()
-                    .filter(move |&(owner, _)| owner == power)
-                    .map(|(_, unit)| unit),
-            )
-        };
-        let units = self.by_power(|power| {
-            let standing = position.units_of(power).map(|unit| (unit, ""));
-            let mut units: Vec<_> =
-                standing.chain(dislodged(power).into_iter().map(|unit| (unit, "*"))).collect();
-            units.sort_by_key(|&(unit, _)| map.code(unit.province()));
-            units
-                .into_iter()
-                .map(|(unit, star)| format!("{star}{}", map.write_unit(unit)))
-                .collect::<Vec<_>>()
-        });
-        let centers = self.by_power(|power| map.sorted_codes(position.centres_of(power)));
-        let retreats = self.by_power(|power| {
-            let entry =
-                |unit| (map.write_unit(unit), map.sorted_codes(position.retreats(map, unit)));
-            dislodged(power).into_iter().map(entry).collect::<Entries<_>>()
-        });
+        let mut units = Entries::default();
+        let mut centers = Entries::default();
+        let mut retreats = Entries::default();
+        for power in self.powers() {
+            let mut own_units = Vec::new();
+            for unit in position.units_of(power) {
+                own_units.push((unit, ""));
+            }
+            let mut own_retreats = Entries::default();
+            for unit in map.sorted_dislodged(position, power) {
+                own_units.push((unit, "*"));
+                own_retreats
+                    .push(map.write_unit(unit), map.sorted_codes(position.retreats(map, unit)));
+            }
+            sort_by_key(&mut own_units, |(unit, _)| map.code(unit.province()));
+            if !own_units.is_empty() {
+                let write = |&(unit, star)| format!("{star}{}", map.write_unit(unit));
+                units.push(self.power_code(power), own_units.iter().map(write).collect());
+            }
+            if !own_retreats.is_empty() {
+                retreats.push(self.power_code(power), own_retreats);
+            }
+            let own_centres = map.sorted_codes(position.centres_of(power));
+            if !own_centres.is_empty() {
+                centers.push(self.power_code(power), own_centres);
+            }
+        }
         Setup {
             phase: Some(position.phase()),
             units: Some(units),
@@ -97,37 +106,12 @@ impl Variant {
         }
     }
 
-    /// Visits each item of each power. A power with no items need not exist.
-    pub(crate) fn for_each_entry<'e, T: 'e>(
-        &self,
-        lists: impl Iterator<Item = (&'e str, &'e [T])>,
-        mut visit: impl FnMut(Power, &T) -> Result<(), SetupError>,
-    ) -> Result<(), SetupError> {
-        for (name, items) in lists.filter(|(_, items)| !items.is_empty()) {
-            let power = self.power(name).ok_or_else(|| SetupError::unknown_power(self, name))?;
-            items.iter().try_for_each(|item| visit(power, item))?;
-        }
-        Ok(())
-    }
-
-    /// Units in the sequence of their provinces' codes.
-    pub(crate) fn sorted(&self, units: impl Iterator<Item = Unit>) -> Vec<Unit> {
-        let mut units: Vec<_> = units.collect();
-        units.sort_by_key(|unit| self.map().code(unit.province()));
-        units
-    }
-
-    fn by_power<L: std::ops::Deref<Target = [T]>, T>(
-        &self,
-        items: impl Fn(Power) -> L,
-    ) -> Entries<L> {
-        let entries = self.powers().map(|power| (self.power_code(power), items(power)));
-        entries.filter(|(_, items)| !items.is_empty()).collect()
+    pub(crate) fn parse_power(&self, name: &str) -> Result<Power, SetupError> {
+        self.power(name).ok_or_else(|| SetupError::unknown_power(self, name))
     }
 }
 
-fn lists<'e, T: 'e>(
-    entries: &'e Entries<impl std::ops::Deref<Target = [T]>>,
-) -> impl Iterator<Item = (&'e str, &'e [T])> {
-    entries.iter().map(|(name, items)| (&**name, &**items))
+/// The lists that are not empty. An empty one may be under any name.
+fn lists(entries: &Option<Entries<Vec<String>>>) -> impl Iterator<Item = &(String, Vec<String>)> {
+    entries.as_deref().unwrap_or_default().iter().filter(|(_, items)| !items.is_empty())
 }

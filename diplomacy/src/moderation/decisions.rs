@@ -21,7 +21,8 @@ pub(super) fn decision(
             let mut dislodged = new.dislodged().filter(|&(owner, _)| owner == power);
             dislodged.all(|(_, unit)| {
                 let was_dislodged = old.dislodged_from(unit.province()) == Some((power, unit));
-                was_dislodged && orders.iter().filter(|it| it.unit() == Some(unit)).all(is_legal)
+                was_dislodged
+                    && orders.iter().all(|order| order.unit() != Some(unit) || is_legal(order))
             })
         }
         PhaseKind::Adjustment => {

@@ -18,16 +18,17 @@ pub(super) fn edited(
         variant,
         phase: position.phase(),
         units: position.units().collect(),
-        dislodged: position
-            .dislodged()
-            .map(|(power, unit)| (power, unit, Some(position.retreats(map, unit).collect())))
-            .collect(),
-        centres: map
-            .centres()
-            .iter()
-            .filter_map(|&centre| Some((position.owner(centre)?, centre)))
-            .collect(),
+        dislodged: Vec::new(),
+        centres: Vec::new(),
     };
+    for (power, unit) in position.dislodged() {
+        draft.dislodged.push((power, unit, Some(position.retreats(map, unit).collect())));
+    }
+    for &centre in map.centres() {
+        if let Some(owner) = position.owner(centre) {
+            draft.centres.push((owner, centre));
+        }
+    }
     for change in changes {
         draft.change(change).map_err(|error| format!("{:?}: {error}", excerpt(change)))?;
     }
@@ -48,32 +49,43 @@ impl Draft<'_> {
     fn change(&mut self, text: &str) -> Result<(), SetupError> {
         let (verb, rest) = text.trim().split_once(char::is_whitespace).unwrap_or((text, ""));
         match (&*fold(verb), rest.split_once(':')) {
-            ("ADD", Some((power, units))) => self.add(self.power(power)?, units),
-            ("REMOVE", None) => rest.split(',').try_for_each(|place| self.remove(place)),
-            ("CENTRE" | "CENTRES" | "CENTER" | "CENTERS", Some((power, centres))) => {
-                let power = (fold(power) != "NONE").then(|| self.power(power)).transpose()?;
-                centres.split(',').try_for_each(|centre| self.give(power, centre))
+            ("ADD", Some((power, units))) => self.add(self.variant.parse_power(power)?, units)?,
+            ("REMOVE", None) => {
+                for place in rest.split(',') {
+                    self.remove(place)?;
+                }
             }
-            ("PHASE", _) => rest
-                .parse()
-                .map(|phase| self.phase = phase)
-                .map_err(|error| SetupError::new(error.to_string(), "write one of those")),
-            ("CLEAR", _) => self.clear(rest),
-            _ => Err(SetupError::new("this is no edit", FORMS)),
+            ("CENTRE" | "CENTRES" | "CENTER" | "CENTERS", Some((power, centres))) => {
+                let owner = if fold(power) == "NONE" {
+                    None
+                } else {
+                    Some(self.variant.parse_power(power)?)
+                };
+                for centre in centres.split(',') {
+                    self.set_owner(centre, owner)?;
+                }
+            }
+            ("PHASE", _) => match rest.parse() {
+                Ok(phase) => self.phase = phase,
+                Err(error) => return Err(SetupError::new(error.to_string(), "write one of those")),
+            },
+            ("CLEAR", _) => self.clear(rest)?,
+            _ => return Err(SetupError::new("this is no edit", FORMS)),
         }
+        Ok(())
     }
 
     /// `A Par, F Bre`, or one dislodged unit with its retreats: `*A Bur to Gas, Pic`.
     fn add(&mut self, power: Power, text: &str) -> Result<(), SetupError> {
         let map = self.variant.map();
-        if let Some((unit, places)) =
-            text.trim().strip_prefix('*').and_then(|text| text.split_once(" to "))
+        if let Some(starred) = text.trim().strip_prefix('*')
+            && let Some((unit, places)) = starred.split_once(" to ")
         {
-            let places = places
-                .split(',')
-                .map(|place| map.parse_location(place.trim()))
-                .collect::<Result<_, _>>()?;
-            self.dislodged.push((power, map.parse_unit(unit)?, Some(places)));
+            let mut retreats = Vec::new();
+            for place in places.split(',') {
+                retreats.push(map.parse_location(place.trim())?);
+            }
+            self.dislodged.push((power, map.parse_unit(unit)?, Some(retreats)));
             return Ok(());
         }
         for unit in text.split(',') {
@@ -86,59 +98,57 @@ impl Draft<'_> {
     }
 
     fn remove(&mut self, text: &str) -> Result<(), SetupError> {
-        let (map, starred) = (self.variant.map(), text.trim().strip_prefix('*'));
-        let (place, count) =
-            (map.parse_place(starred.unwrap_or(text))?, self.units.len() + self.dislodged.len());
+        let map = self.variant.map();
+        let starred = text.trim().strip_prefix('*');
+        let place = map.parse_place(starred.unwrap_or(text))?;
+        let count = self.units.len() + self.dislodged.len();
         match starred {
             Some(_) => self.dislodged.retain(|(_, unit, _)| unit.province() != place),
             None => self.units.retain(|(_, unit)| unit.province() != place),
         }
         if self.units.len() + self.dislodged.len() == count {
             let kind = if starred.is_some() { "dislodged unit" } else { "unit" };
-            return Err(SetupError::new(
-                format!("there is no {kind} in {}", map.name_in_sentence(place)),
-                "a dislodged one is marked with *",
-            ));
+            let cause = format!("there is no {kind} in {}", map.name_in_sentence(place));
+            return Err(SetupError::new(cause, "a dislodged one is marked with *"));
         }
         Ok(())
     }
 
-    fn give(&mut self, power: Option<Power>, centre: &str) -> Result<(), SetupError> {
+    fn set_owner(&mut self, centre: &str, owner: Option<Power>) -> Result<(), SetupError> {
         let centre = self.variant.map().parse_location(centre.trim())?.province();
+        // Refuses a province that is no supply centre.
         PositionBuilder::new(self.variant, self.phase).centre(Power::new(0), centre)?;
         self.centres.retain(|&(_, owned)| owned != centre);
-        self.centres.extend(power.map(|power| (power, centre)));
+        if let Some(owner) = owner {
+            self.centres.push((owner, centre));
+        }
         Ok(())
     }
 
     fn clear(&mut self, what: &str) -> Result<(), SetupError> {
-        let (units, centres) = match &*fold(what) {
-            "" => (true, true),
-            "UNITS" => (true, false),
-            "CENTRES" | "CENTERS" => (false, true),
-            _ => {
-                return Err(SetupError::new(
-                    "that cannot be cleared",
-                    "write `clear`, `clear units` or `clear centres`",
-                ));
-            }
-        };
-        self.units.retain(|_| !units);
-        self.dislodged.retain(|_| !units);
-        self.centres.retain(|_| !centres);
+        let what = fold(what);
+        if !matches!(&*what, "" | "UNITS" | "CENTRES" | "CENTERS") {
+            let remedy = "write `clear`, `clear units` or `clear centres`";
+            return Err(SetupError::new("that cannot be cleared", remedy));
+        }
+        if what.is_empty() || what == "UNITS" {
+            self.units.clear();
+            self.dislodged.clear();
+        }
+        if what != "UNITS" {
+            self.centres.clear();
+        }
         Ok(())
-    }
-
-    fn power(&self, name: &str) -> Result<Power, SetupError> {
-        self.variant.power(name).ok_or_else(|| SetupError::unknown_power(self.variant, name))
     }
 
     fn build(self) -> Result<Position, SetupError> {
         let mut board = PositionBuilder::new(self.variant, self.phase);
-        self.units.iter().try_for_each(|&(power, unit)| board.unit(power, unit).map(drop))?;
-        self.centres
-            .iter()
-            .try_for_each(|&(power, centre)| board.centre(power, centre).map(drop))?;
+        for (power, unit) in self.units {
+            board.unit(power, unit)?;
+        }
+        for (power, centre) in self.centres {
+            board.centre(power, centre)?;
+        }
         for (power, unit, retreats) in self.dislodged {
             board.dislodged(power, unit)?;
             if let Some(mut places) = retreats {

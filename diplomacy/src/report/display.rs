@@ -1,7 +1,8 @@
 //! A report as a game master would post it.
 
-use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
+
+use boardjudge_kernel::sort::sort_by_key;
 
 use super::{Report, Ruling};
 use crate::rules::build_sites;
@@ -11,68 +12,57 @@ use crate::{Event, PhaseKind, Position, Power, Variant};
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let variant = &self.variant;
-        writeln!(
-            f,
-            "Results of {} ({}, {} rules)",
-            self.before.phase(),
-            variant.name(),
-            variant.rulebook()
-        )?;
+        let phase = self.before.phase();
+        writeln!(f, "Results of {phase} ({}, {} rules)", variant.name(), variant.rulebook())?;
+        let mut write_section = |title, lines: &[String]| {
+            if lines.is_empty() { Ok(()) } else { f.write_str(&section(title, lines)) }
+        };
+        let lines = |is_wanted: &dyn Fn(&&Ruling) -> bool| -> Vec<String> {
+            self.rulings.iter().filter(is_wanted).map(line).collect()
+        };
         for power in variant.powers() {
             let code = variant.power_code(power);
-            block(
-                f,
-                variant.power_name(power),
-                self.rulings.iter().filter(|ruling| ruling.power == code).map(line),
-            )?;
+            write_section(variant.power_name(power), &lines(&|ruling| ruling.power == code))?;
         }
-        let strays = self.rulings.iter().filter(|ruling| variant.power(&ruling.power).is_none());
-        block(f, "From no power", strays.map(line))?;
-        block(f, "Trace", self.trace())?;
-        block(f, "Summary", self.summary())?;
-        writeln!(f, "\nNext phase: {}", self.after.phase())?;
-        Listing { variant, position: &self.after }.fmt(f)
+        write_section("From no power", &lines(&|ruling| variant.power(&ruling.power).is_none()))?;
+        write_section("Trace", &self.trace())?;
+        write_section("Summary", &self.summary())?;
+        write!(f, "\nNext phase: {}\n\n{}", self.after.phase(), variant.summary(&self.after))
     }
 }
 
 impl Report {
     fn summary(&self) -> Vec<String> {
-        let (variant, map, after) = (&self.variant, self.variant.map(), &self.after);
+        let Report { variant, after, .. } = self;
         let mut lines = Vec::new();
-        let standoffs = self.events.iter().filter_map(|event| match *event {
-            Event::Standoff { province } => Some(map.name(province)),
-            _ => None,
-        });
-        let mut standoffs: Vec<_> = standoffs.collect();
-        standoffs.sort_unstable();
+        let mut standoffs = Vec::new();
+        for event in &self.events {
+            if let Event::Standoff { province } = *event {
+                standoffs.push(variant.map().name(province).to_owned());
+            }
+        }
         if !standoffs.is_empty() {
+            standoffs.sort();
             lines.push(format!("Left vacant by a standoff: {}.", listing(standoffs, "and")));
         }
 
-        lines.extend(self.captures());
+        lines.append(&mut self.captures());
 
         // Only neutral units do anything in an idle phase.
         for event in &self.events[self.first_later..] {
             if let Event::Judged { power, order, .. } = *event {
-                lines.push(format!(
-                    "For {}, {} follows.",
-                    variant.power_name(power),
-                    map.write_order(order)
-                ));
+                let order = variant.map().write_order(order);
+                lines.push(format!("For {}, {order} follows.", variant.power_name(power)));
             }
         }
 
-        match after.winner() {
-            Some(winner) => {
-                let centres = counted(after.centres_of(winner).count(), "centre");
-                lines.push(format!("{} wins, with {centres}.", variant.power_name(winner)));
+        if let Some(winner) = after.winner() {
+            let centres = counted(after.centres_of(winner).count(), "centre");
+            lines.push(format!("{} wins, with {centres}.", variant.power_name(winner)));
+        } else if after.phase().kind() == PhaseKind::Adjustment {
+            for power in after.powers_to_order().iter() {
+                lines.push(self.adjustments_due(power));
             }
-            None if after.phase().kind() == PhaseKind::Adjustment => {
-                lines.extend(
-                    after.powers_to_order().iter().map(|power| self.adjustments_due(power)),
-                );
-            }
-            None => {}
         }
         lines
     }
@@ -80,16 +70,18 @@ impl Report {
     /// A sentence for each taker and former owner, so that "from" is true of every centre in it.
     fn captures(&self) -> Vec<String> {
         let variant = &self.variant;
-        let mut taken = BTreeMap::<_, Vec<_>>::new();
+        let mut taken = Vec::new();
         for event in &self.events {
             if let Event::Captured { centre, by, from } = *event {
-                taken.entry((by, from)).or_default().push(variant.map().name(centre));
+                taken.push(((by, from), variant.map().name(centre)));
             }
         }
+        sort_by_key(&mut taken, |&(powers, _)| powers);
         let mut sentences = Vec::new();
-        for ((by, from), centres) in taken {
+        for group in taken.chunk_by(|one, other| one.0 == other.0) {
+            let ((by, from), _) = group[0];
             let taker = variant.power_name(by);
-            let centres = listing(centres, "and");
+            let centres = listing(group.iter().map(|(_, centre)| centre), "and");
             sentences.push(match from {
                 Some(from) => format!("{taker} takes {centres} from {}.", variant.power_name(from)),
                 None => format!("{taker} takes {centres}."),
@@ -99,67 +91,45 @@ impl Report {
     }
 
     fn adjustments_due(&self, power: Power) -> String {
-        let (name, surplus) = (self.variant.power_name(power), self.after.surplus(power));
+        let name = self.variant.power_name(power);
+        let surplus = self.after.surplus(power);
         if surplus < 0 {
             return format!("{name} must remove {}.", counted(surplus.unsigned_abs(), "unit"));
         }
         let sites = self.variant.map().sorted_codes(build_sites(&self.variant, &self.after, power));
-        format!(
-            "{name} may build {}, in {}.",
-            counted(surplus.unsigned_abs().min(sites.len()), "unit"),
-            listing(sites, "or")
-        )
+        let units = counted(surplus.unsigned_abs().min(sites.len()), "unit");
+        format!("{name} may build {units}, in {}.", listing(sites, "or"))
     }
 }
 
 impl Variant {
     /// A position's units and centres, as a [`Sheet`](crate::Sheet) lists them.
     pub fn summary(&self, position: &Position) -> String {
-        Listing { variant: self, position }.to_string().trim_start().to_owned()
-    }
-}
-
-struct Listing<'a> {
-    variant: &'a Variant,
-    position: &'a Position,
-}
-
-impl Display for Listing<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (variant, map, position) = (self.variant, self.variant.map(), self.position);
-        let by_power = |items: &dyn Fn(Power) -> Vec<String>| {
-            let lists = variant
-                .powers()
-                .map(|power| (power, items(power)))
-                .filter(|(_, items)| !items.is_empty());
-            lists
-                .map(|(power, items)| {
-                    format!("{}: {}", variant.power_name(power), items.join(", "))
-                })
-                .collect::<Vec<_>>()
-        };
-        let units = by_power(&|power| {
-            variant
-                .sorted(position.units_of(power))
-                .into_iter()
-                .map(|unit| map.write_unit(unit))
-                .collect()
-        });
-        let mut dislodged: Vec<_> = position.dislodged().collect();
-        dislodged.sort_by_key(|&(power, unit)| (power, map.code(unit.province())));
-        let dislodged = dislodged.into_iter().map(|(power, unit)| {
-            let retreats = listing(map.sorted_codes(position.retreats(map, unit)), "or");
-            format!(
-                "{}: {} may retreat to {retreats}",
-                variant.power_name(power),
-                map.write_unit(unit)
-            )
-        });
-
-        // A sheet without these two titles would mean the variant's start.
-        section(f, "Units", units)?;
-        block(f, "Dislodged", dislodged)?;
-        section(f, "Centres", by_power(&|power| map.sorted_codes(position.centres_of(power))))
+        let map = self.map();
+        let mut units = Vec::new();
+        let mut dislodged = Vec::new();
+        let mut centres = Vec::new();
+        for power in self.powers() {
+            let name = self.power_name(power);
+            let own_units = map.sorted_units(position.units_of(power).collect());
+            let own_centres = map.sorted_codes(position.centres_of(power));
+            for (lines, items) in [(&mut units, own_units), (&mut centres, own_centres)] {
+                if !items.is_empty() {
+                    lines.push(format!("{name}: {}", items.join(", ")));
+                }
+            }
+            for unit in map.sorted_dislodged(position, power) {
+                let retreats = listing(map.sorted_codes(position.retreats(map, unit)), "or");
+                dislodged
+                    .push(format!("{name}: {} may retreat to {retreats}", map.write_unit(unit)));
+            }
+        }
+        // Even empty, `Units` and `Centres` are needed: a sheet without them means the variant's start.
+        let mut text = section("Units", &units).trim_start().to_owned();
+        if !dislodged.is_empty() {
+            text += &section("Dislodged", &dislodged);
+        }
+        text + &section("Centres", &centres)
     }
 }
 
@@ -167,11 +137,10 @@ impl Ruling {
     /// The order and its tags.
     pub(crate) fn headline(&self) -> String {
         let tags = self.outcome.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
-        let order = self
-            .order
-            .clone()
-            .unwrap_or_else(|| format!("{:?}", excerpt(self.text.as_deref().unwrap_or_default())));
-        format!("{order} [{tags}]")
+        match &self.order {
+            Some(order) => format!("{order} [{tags}]"),
+            None => format!("{:?} [{tags}]", excerpt(self.text.as_deref().unwrap_or_default())),
+        }
     }
 }
 
@@ -179,21 +148,11 @@ pub(super) fn line(ruling: &Ruling) -> String {
     format!("{} {}", ruling.headline(), ruling.reason)
 }
 
-/// A section, unless it would be empty.
-fn block(
-    f: &mut Formatter<'_>,
-    title: &str,
-    lines: impl IntoIterator<Item = String>,
-) -> fmt::Result {
-    let mut lines = lines.into_iter().peekable();
-    if lines.peek().is_some() { section(f, title, lines) } else { Ok(()) }
-}
-
-fn section(
-    f: &mut Formatter<'_>,
-    title: &str,
-    lines: impl IntoIterator<Item = String>,
-) -> fmt::Result {
-    writeln!(f, "\n{title}")?;
-    lines.into_iter().try_for_each(|line| writeln!(f, "  {line}"))
+/// An empty line, a title, and indented lines.
+fn section(title: &str, lines: &[String]) -> String {
+    let mut text = format!("\n{title}\n");
+    for line in lines {
+        text += &format!("  {line}\n");
+    }
+    text
 }

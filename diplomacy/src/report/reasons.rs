@@ -4,9 +4,11 @@ use crate::board::ByProvince;
 use crate::rulebook::{BySea, RemovalBase};
 use crate::text::{counted, listing, sentence};
 use crate::{
-    Dislodgement, Event, Map, Opponent, Order, Outcome, Position, Power, Province, Stance, Unit,
-    Variant,
+    Dislodgement, Event, Map, Opponent, Order, Outcome, Position, Power, Province, Stance, Variant,
 };
+
+const PARADOX: &str = "Whether it is dislodged hangs on a support that a convoyed army might cut, and \
+    that hangs on whether it is dislodged. In such a paradox it does not convoy (the Szykman rule).";
 
 #[derive(Clone, Copy)]
 pub(super) struct Judged {
@@ -28,18 +30,15 @@ pub(super) struct Facts<'a> {
 impl<'a> Facts<'a> {
     pub fn new(variant: &'a Variant, before: &'a Position, events: &[Event]) -> Self {
         let map = variant.map();
-        let (mut judged, mut dislodged) =
-            (ByProvince::filled(map.len(), None), ByProvince::filled(map.len(), None));
+        let mut judged = ByProvince::filled(map.len(), None);
+        let mut dislodged = ByProvince::filled(map.len(), None);
         for &event in events {
-            match event {
-                Event::Judged { power, order, by_default, outcome } => {
-                    if let Some(unit) = order.unit() {
-                        judged[unit.province()] =
-                            Some(Judged { power, order, by_default, outcome });
-                    }
-                }
-                Event::Dislodged { unit, cause, .. } => dislodged[unit.province()] = Some(cause),
-                _ => {}
+            if let Event::Judged { power, order, by_default, outcome } = event
+                && let Some(unit) = order.unit()
+            {
+                judged[unit.province()] = Some(Judged { power, order, by_default, outcome });
+            } else if let Event::Dislodged { unit, cause, .. } = event {
+                dislodged[unit.province()] = Some(cause);
             }
         }
         Facts { variant, map, before, judged, dislodged }
@@ -51,10 +50,8 @@ impl<'a> Facts<'a> {
 
     /// The outcome of an order that was followed. Only a waiver has no unit.
     pub fn outcome(&self, order: Order) -> Outcome {
-        order
-            .unit()
-            .and_then(|unit| self.judged[unit.province()])
-            .map_or(Outcome::Waived, |judged| judged.outcome)
+        let judged = order.unit().and_then(|unit| self.judged[unit.province()]);
+        judged.map_or(Outcome::Waived, |judged| judged.outcome)
     }
 
     pub fn dislodgement(&self, at: Province) -> Option<Dislodgement> {
@@ -62,13 +59,11 @@ impl<'a> Facts<'a> {
     }
 
     pub fn dislodgement_reason(&self, at: Province, cause: Dislodgement) -> String {
-        let (attack, defence) =
-            (self.strength(cause.attack, cause.by), self.strength(cause.defence, at));
+        let attacker = self.coming_from(cause.by);
+        let attack = self.strength(cause.attack, cause.by);
+        let defence = self.strength(cause.defence, at);
         let end = if cause.destroyed { ", and has nowhere to retreat" } else { "" };
-        format!(
-            "It is dislodged by {}, {attack} against {defence}{end}.",
-            self.coming_from(cause.by)
-        )
+        format!("It is dislodged by {attacker}, {attack} against {defence}{end}.")
     }
 
     pub fn reason(&self, power: Power, order: Order, outcome: Outcome, by_default: bool) -> String {
@@ -83,16 +78,12 @@ impl<'a> Facts<'a> {
                 | Outcome::ConvoyBroken { .. }
                 | Outcome::ConvoyInParadox { .. }
         );
-        let intent = match order {
-            Order::Move { via_convoy: false, .. } if went_by_sea => {
-                match self.variant.rulebook().by_sea {
-                    BySea::Swapping => {
-                        "It is convoyed in exchange for the unit there, so it does not walk. "
-                    }
-                    _ => "Its own power orders a convoy for it, so it does not walk. ",
-                }
-            }
-            _ => "",
+        let intent = if !went_by_sea || !matches!(order, Order::Move { via_convoy: false, .. }) {
+            ""
+        } else if self.variant.rulebook().by_sea == BySea::Swapping {
+            "It is convoyed in exchange for the unit there, so it does not walk. "
+        } else {
+            "Its own power orders a convoy for it, so it does not walk. "
         };
         intent.to_owned() + &self.outcome_reason(power, at, order, outcome, by_default)
     }
@@ -118,25 +109,15 @@ impl<'a> Facts<'a> {
                 let own = self.destination(at).map(|to| self.standing_in(to)).unwrap_or_default();
                 sentence(&format!("{own} stays there, and no power dislodges its own unit"))
             }
-            Outcome::NotConvoyed => {
-                "No whole chain of fleets is ordered to convoy it.".into()
-            }
-            Outcome::NotPermitted => {
-                let given: Vec<_> = self.all().filter(|judged| !judged.by_default).map(|judged| judged.order).collect();
-                self.variant.missing_permission(self.before, order, &given).map_or(String::new(), |needed| {
-                    let (kind, place) = (format!("{:?}", needed.kind).to_lowercase(), self.map.name_in_sentence(needed.from));
-                    format!("It needs a {kind} order from the unit in {place}, and none is given. {}", sentence(needed.rule))
-                })
-            }
+            Outcome::NotConvoyed => "No whole chain of fleets is ordered to convoy it.".into(),
+            Outcome::NotPermitted => self.permission_reason(order),
             Outcome::ConvoyBroken { fleet } => {
                 format!("Its convoy is broken, since {} is dislodged.", self.standing_in(fleet))
             }
-            Outcome::ConvoyInParadox { fleet } => {
-                format!(
-                    "Its convoy by {} is part of a paradox, so by the Szykman rule it has no effect.",
-                    self.standing_in(fleet)
-                )
-            }
+            Outcome::ConvoyInParadox { fleet } => format!(
+                "Its convoy by {} is part of a paradox, so by the Szykman rule it has no effect.",
+                self.standing_in(fleet)
+            ),
             Outcome::Given => self.support_reason(power, at, order),
             Outcome::Cut { .. } if self.dislodged[at].is_some() => {
                 "A dislodged unit gives no support.".into()
@@ -145,9 +126,7 @@ impl<'a> Facts<'a> {
             Outcome::Unmatched => self.mismatch_reason(order),
             Outcome::Available => self.convoy_reason(order),
             Outcome::Disrupted { .. } => "A dislodged fleet does not convoy.".into(),
-            Outcome::StoppedByParadox => "Whether it is dislodged hangs on a support that a convoyed army might cut, and \
-                 that hangs on whether it is dislodged. In such a paradox it does not convoy (the Szykman rule)."
-                .into(),
+            Outcome::StoppedByParadox => PARADOX.into(),
             Outcome::Retreated => "No other unit retreats there.".into(),
             Outcome::Collided { with } => sentence(&format!(
                 "{} retreats there too, so both are disbanded",
@@ -158,7 +137,9 @@ impl<'a> Facts<'a> {
             }
             Outcome::Disbanded => "It leaves the board.".into(),
             Outcome::Removed { distance } => self.removal_reason(power, distance),
-            Outcome::Built if by_default => "An army is built here unless something else is ordered.".into(),
+            Outcome::Built if by_default => {
+                "An army is built here unless something else is ordered.".into()
+            }
             Outcome::Built => format!("{name} has {}.", self.centres_and_units(power)),
             Outcome::Waived => String::new(),
         }
@@ -166,23 +147,32 @@ impl<'a> Facts<'a> {
 
     fn hold_reason(&self, at: Province, strength: u16, by_default: bool) -> String {
         let opening = if by_default { "With no order to follow, it holds" } else { "It holds" };
-        let attacks = |judged: &Judged| {
+        let attackers = self.movers(&|judged| {
             matches!(judged.outcome, Outcome::Bounced { .. })
                 && judged.order.destination() == Some(at)
-        };
-        let attackers: Vec<_> =
-            self.provinces(attacks).map(|from| self.coming_from(from)).collect();
+        });
         match self.dislodged[at] {
             Some(_) if !by_default => String::new(),
             None if !attackers.is_empty() => {
-                format!(
-                    "{opening} against {}, with strength {}.",
-                    listing(attackers, "and"),
-                    self.strength(strength, at)
-                )
+                let strength = self.strength(strength, at);
+                format!("{opening} against {attackers}, with strength {strength}.")
             }
             _ => format!("{opening}."),
         }
+    }
+
+    fn permission_reason(&self, order: Order) -> String {
+        let mut given = Vec::new();
+        for judged in self.all().filter(|judged| !judged.by_default) {
+            given.push(judged.order);
+        }
+        let Some(needed) = self.variant.missing_permission(self.before, order, &given) else {
+            return String::new();
+        };
+        let kind = format!("{:?}", needed.kind).to_lowercase();
+        let place = self.map.name_in_sentence(needed.from);
+        let rule = sentence(needed.rule);
+        format!("It needs a {kind} order from the unit in {place}, and none is given. {rule}")
     }
 
     fn arrival_reason(
@@ -199,11 +189,8 @@ impl<'a> Facts<'a> {
         let deed = match (over, dislodges) {
             (Some(rival @ Opponent { stance: Stance::Rival, .. }), dislodges) => {
                 let also = dislodges.map(|deed| format!(", and {deed}")).unwrap_or_default();
-                format!(
-                    "beats {}, {}{also}",
-                    self.coming_from(rival.unit),
-                    self.contest(strength, at, rival)
-                )
+                let contest = self.contest(strength, at, rival);
+                format!("beats {}, {contest}{also}", self.coming_from(rival.unit))
             }
             (Some(defender), Some(deed)) => {
                 format!("{deed}, {}", self.contest(strength, at, defender))
@@ -221,19 +208,18 @@ impl<'a> Facts<'a> {
 
     fn bounce_reason(&self, at: Province, strength: u16, discounted: u16, by: Opponent) -> String {
         let contest = self.contest(strength, at, by);
+        let standing = || self.standing_in(by.unit);
+        let moving = || self.coming_from(by.unit);
         let mut reason = match by.stance {
-            Stance::Holding => format!("It bounces off {}, {contest}.", self.standing_in(by.unit)),
-            Stance::FailedToLeave => format!(
-                "It bounces off {}, which fails to leave, {contest}.",
-                self.standing_in(by.unit)
-            ),
-            Stance::HeadToHead => {
-                format!("It meets {} head to head, {contest}.", self.coming_from(by.unit))
+            Stance::Holding => format!("It bounces off {}, {contest}.", standing()),
+            Stance::FailedToLeave => {
+                format!("It bounces off {}, which fails to leave, {contest}.", standing())
             }
+            Stance::HeadToHead => format!("It meets {} head to head, {contest}.", moving()),
             Stance::Rival if by.strength == strength => {
-                format!("It stands off with {}, {contest}.", self.coming_from(by.unit))
+                format!("It stands off with {}, {contest}.", moving())
             }
-            Stance::Rival => format!("It is kept out by {}, {contest}.", self.coming_from(by.unit)),
+            Stance::Rival => format!("It is kept out by {}, {contest}.", moving()),
         };
         if discounted > 0 {
             let supports = counted(discounted.into(), "support");
@@ -246,54 +232,46 @@ impl<'a> Facts<'a> {
 
     fn support_reason(&self, power: Power, at: Province, order: Order) -> String {
         let Some(supported) = order.object() else { return String::new() };
-        let mut reason = match order {
-            Order::SupportMove { .. } => format!("It supports {}.", self.coming_from(supported)),
-            _ => format!("It supports {}.", self.standing_in(supported)),
+        let into =
+            if let Order::SupportMove { to, .. } = order { Some(to.province()) } else { None };
+        let attacks = |judged: &Judged| {
+            judged.order.destination() == Some(at)
+                && judged.power != power
+                && matches!(judged.outcome, Outcome::Moved { .. } | Outcome::Bounced { .. })
         };
-        if let Order::SupportMove { to, .. } = order
-            && self.destination(to.province()) == Some(at)
-        {
-            reason += " An attack from the province that it supports into does not cut it.";
-        } else if self
-            .provinces(|judged| {
-                judged.order.destination() == Some(at)
-                    && judged.power != power
-                    && matches!(judged.outcome, Outcome::Moved { .. } | Outcome::Bounced { .. })
-            })
-            .next()
-            .is_some()
-        {
-            reason +=
-                " By this rulebook's paradox rule, the convoyed attack on it does not cut it.";
-        }
-        reason
+        let note = if into.and_then(|into| self.destination(into)) == Some(at) {
+            " An attack from the province that it supports into does not cut it."
+        } else if self.all().any(attacks) {
+            " By this rulebook's paradox rule, the convoyed attack on it does not cut it."
+        } else {
+            ""
+        };
+        let unit =
+            if into.is_some() { self.coming_from(supported) } else { self.standing_in(supported) };
+        format!("It supports {unit}.{note}")
     }
 
     fn mismatch_reason(&self, order: Order) -> String {
-        let Some((other, Some(judged))) = order.object().map(|other| (other, self.judged[other]))
-        else {
-            return String::new();
-        };
-        let deed = match judged.order {
-            _ if judged.by_default => "has no order to follow, and holds".to_owned(),
-            order => format!("is ordered {}", self.map.write_order(order)),
-        };
-        sentence(&format!("{} {deed}", self.standing_in(other)))
+        let Some(at) = order.object() else { return String::new() };
+        let unit = self.standing_in(at);
+        sentence(&match self.judged[at] {
+            Some(judged) if judged.by_default => {
+                format!("{unit} has no order to follow, and holds")
+            }
+            Some(judged) => format!("{unit} is ordered {}", self.map.write_order(judged.order)),
+            None => return String::new(),
+        })
     }
 
     fn convoy_reason(&self, order: Order) -> String {
-        let Some((army, Some(judged))) = order.object().map(|army| (army, self.judged[army]))
-        else {
-            return String::new();
+        let Some(army) = order.object() else { return String::new() };
+        let result = match self.judged[army].map(|judged| judged.outcome) {
+            Some(Outcome::Moved { by_convoy: true, .. }) => "which lands",
+            Some(Outcome::Moved { .. }) => "which goes by land",
+            Some(_) => "whose move fails",
+            None => return String::new(),
         };
-        let army = self.coming_from(army);
-        match judged.outcome {
-            Outcome::Moved { by_convoy: true, .. } => {
-                format!("It is there to carry {army}, which lands.")
-            }
-            Outcome::Moved { .. } => format!("It is there to carry {army}, which goes by land."),
-            _ => format!("It is there to carry {army}, whose move fails."),
-        }
+        format!("It is there to carry {}, {result}.", self.coming_from(army))
     }
 
     fn removal_reason(&self, power: Power, distance: Option<u16>) -> String {
@@ -318,33 +296,34 @@ impl<'a> Facts<'a> {
     }
 
     fn centres_and_units(&self, power: Power) -> String {
-        let (centres, units) =
-            (self.before.centres_of(power).count(), self.before.units_of(power).count());
-        format!("{} for {}", counted(centres, "centre"), counted(units, "unit"))
+        let centres = counted(self.before.centres_of(power).count(), "centre");
+        let units = counted(self.before.units_of(power).count(), "unit");
+        format!("{centres} for {units}")
     }
 
     /// `2 (with MAR) against 1`
     fn contest(&self, strength: u16, at: Province, opponent: Opponent) -> String {
-        format!(
-            "{} against {}",
-            self.strength(strength, at),
-            self.strength(opponent.strength, opponent.unit)
-        )
+        let own = self.strength(strength, at);
+        format!("{own} against {}", self.strength(opponent.strength, opponent.unit))
     }
 
     /// A strength, with the supports that it is made of. A unit that fails to leave has none.
     fn strength(&self, strength: u16, of: Province) -> String {
-        let gives =
-            |judged: &Judged| judged.outcome == Outcome::Given && judged.order.object() == Some(of);
-        let mut supporters: Vec<_> = self.provinces(gives).filter(|_| strength > 1).collect();
+        if strength <= 1 {
+            return strength.to_string();
+        }
+        let mut supporters = self.provinces(&|judged| {
+            judged.outcome == Outcome::Given && judged.order.object() == Some(of)
+        });
+        // If there are more than were counted, the defender's own power gave the others.
         if supporters.len() >= strength.into() {
             let defender = self.destination(of).and_then(|to| self.before.occupier(to));
             supporters.retain(|&supporter| self.before.occupier(supporter) != defender);
         }
-        match self.map.sorted_codes(supporters) {
-            codes if codes.is_empty() => strength.to_string(),
-            codes => format!("{strength} (with {})", listing(codes, "and")),
+        if supporters.is_empty() {
+            return strength.to_string();
         }
+        format!("{strength} (with {})", listing(self.map.sorted_codes(supporters), "and"))
     }
 
     /// `the German army in Burgundy`
@@ -374,9 +353,19 @@ impl<'a> Facts<'a> {
         self.judged.iter().flatten()
     }
 
-    pub fn provinces(&self, wanted: impl Fn(&Judged) -> bool) -> impl Iterator<Item = Province> {
-        self.all()
-            .filter(move |judged| wanted(judged))
-            .filter_map(|judged| judged.order.unit().map(Unit::province))
+    /// Where the units are whose orders pass a test.
+    pub fn provinces(&self, is_wanted: &dyn Fn(&Judged) -> bool) -> Vec<Province> {
+        let mut provinces = Vec::new();
+        for (province, judged) in self.judged.entries() {
+            if judged.as_ref().is_some_and(is_wanted) {
+                provinces.push(province);
+            }
+        }
+        provinces
+    }
+
+    /// The units whose moves pass a test, as `the French army from Paris and the German army from Munich`.
+    pub fn movers(&self, is_wanted: &dyn Fn(&Judged) -> bool) -> String {
+        listing(self.provinces(is_wanted).iter().map(|&from| self.coming_from(from)), "and")
     }
 }

@@ -3,19 +3,16 @@
 use crate::{Event, Map, TraceKind};
 
 pub(super) fn lines(map: &Map, events: &[Event]) -> Vec<String> {
-    let steps = events
-        .iter()
-        .filter_map(|event| if let Event::Traced(step) = event { Some(step) } else { None });
-    let mut steps = steps.peekable();
     let mut lines = Vec::new();
-    while let Some(mut step) = steps.next() {
-        // An order that needed no other takes one line.
-        if step.kind == TraceKind::Begun {
-            step = steps
-                .next_if(|next| {
-                    matches!(next.kind, TraceKind::Resolved(_)) && next.order == step.order
-                })
-                .unwrap_or(step);
+    for (index, event) in events.iter().enumerate() {
+        let Event::Traced(step) = event else { continue };
+        // An order that depends on no other takes one line, not two.
+        if step.kind == TraceKind::Begun
+            && let Some(Event::Traced(next)) = events.get(index + 1)
+            && matches!(next.kind, TraceKind::Resolved(_))
+            && next.order == step.order
+        {
+            continue;
         }
         let verdict = |succeeds| if succeeds { "succeeds" } else { "fails" };
         let what = match step.kind {

@@ -24,23 +24,7 @@ pub(super) struct Token {
 }
 
 fn is_arrow(c: char) -> bool {
-    matches!(
-        c,
-        '-' | '>' | '=' | '~' | '‐'
-            ..='―'
-                | '−'
-                | '→'
-                | '⇒'
-                | '↦'
-                | '⟶'
-                | '⟹'
-                | '➔'
-                | '➜'
-                | '➝'
-                | '➞'
-                | '➡'
-                | '⮕'
-    )
+    matches!(c, '-' | '>' | '=' | '~' | '‐'..='―') || (!c.is_ascii() && "−→⇒↦⟶⟹➔➜➝➞➡⮕".contains(c))
 }
 
 /// Brackets, quotes, list marks, ticks and Markdown, none of which changes an order.
@@ -53,7 +37,9 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token> {
     std::iter::from_fn(move || {
         let mut mark = None;
         while let Some((_, c)) = chars.next_if(|&(_, c)| is_blank(c) || is_punctuation(c)) {
-            mark = Some(c).filter(|&c| is_punctuation(c)).or(mark);
+            if is_punctuation(c) {
+                mark = Some(c);
+            }
         }
         let (start, first) = chars.next()?;
         let (kind, continues): (_, fn(char) -> bool) = match first {
@@ -67,6 +53,11 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token> {
     })
 }
 
+/// Whether a text has anything but blanks and punctuation.
+pub(super) fn has_tokens(text: &str) -> bool {
+    tokens(text).next().is_some()
+}
+
 /// The words of a name, in capitals.
 pub(super) fn words(name: &str) -> Vec<String> {
     tokens(name).filter(|token| token.kind == TokenKind::Word).map(|token| token.word).collect()
@@ -75,8 +66,7 @@ pub(super) fn words(name: &str) -> Vec<String> {
 /// A text without its comment, which begins at `#` or `//`. If another line follows the comment, the
 /// text is left whole, so that it is refused and that line is not lost.
 pub(super) fn uncommented(text: &str) -> &str {
-    match [text.find('#'), text.find("//")].into_iter().flatten().min() {
-        Some(start) if !text[start..].trim_end().contains(is_line_end) => &text[..start],
-        _ => text,
-    }
+    let hash = text.find('#').unwrap_or(text.len());
+    let start = text[..hash].find("//").unwrap_or(hash);
+    if text[start..].trim_end().contains(is_line_end) { text } else { &text[..start] }
 }

@@ -1,7 +1,7 @@
 //! Orders as text: the standard notation, and what people write instead.
 //!
-//! Free text goes from the [`lexer`] through the [`grammar`], whose [`parser`] finds every way to
-//! read it, to [`reading`], which keeps the one way that is legal on the board.
+//! The [`lexer`] cuts free text into tokens. The [`parser`] finds every way in which they fit the
+//! [`grammar`], and [`reading`] keeps the one that is legal on the board.
 
 mod grammar;
 mod lexer;
@@ -27,6 +27,7 @@ pub(crate) fn without_coast(location: &str) -> &str {
     location.split('/').next().unwrap_or(location)
 }
 
+/// `an army`, `a fleet`
 pub(crate) fn a_kind(kind: UnitKind) -> &'static str {
     match kind {
         UnitKind::Army => "an army",

@@ -1,26 +1,32 @@
 //! The standard notation, which is that of the Python package `diplomacy`.
 
+use boardjudge_kernel::sort::sort_by_key;
+
 use super::excerpt;
-use crate::{Location, Map, Order, Province, SetupError, Terrain, Unit, UnitKind};
+use crate::{Location, Map, Order, Position, Power, Province, SetupError, Terrain, Unit, UnitKind};
+
+/// As in `A MAR S A PAR - BUR`, and one to spare.
+const MAX_WORDS: usize = 8;
 
 impl Map {
     /// A unit in standard notation: `A PAR`, `F STP/SC`.
     pub fn write_unit(&self, unit: Unit) -> String {
-        let (kind, coast) =
-            (if unit.is_fleet() { "F " } else { "A " }, self.coast_name(unit.location()));
-        [kind, self.code(unit.province()), coast.map_or("", |_| "/"), coast.unwrap_or("")].concat()
+        let kind = if unit.is_fleet() { "F " } else { "A " };
+        let code = self.code(unit.province());
+        match self.coast_name(unit.location()) {
+            Some(coast) => [kind, code, "/", coast].concat(),
+            None => [kind, code].concat(),
+        }
     }
 
     /// An order in standard notation, as the variants of [`Order`] show it.
     pub fn write_order(&self, order: Order) -> String {
-        let (name, place) = (|unit| self.write_unit(unit), |to| self.location_code(to));
+        let name = |unit| self.write_unit(unit);
+        let place = |to| self.location_code(to);
         match order {
             Order::Hold { unit } => format!("{} H", name(unit)),
-            Order::Move { unit, to, via_convoy: false } => {
-                format!("{} - {}", name(unit), place(to))
-            }
-            Order::Move { unit, to, via_convoy: true } => {
-                format!("{} - {} VIA", name(unit), place(to))
+            Order::Move { unit, to, via_convoy } => {
+                format!("{} - {}{}", name(unit), place(to), if via_convoy { " VIA" } else { "" })
             }
             Order::SupportHold { unit, supported } => {
                 format!("{} S {}", name(unit), name(supported))
@@ -42,8 +48,8 @@ impl Map {
     /// anything looser there is [`Variant::read_order`].
     pub fn parse_order(&self, text: &str) -> Option<Order> {
         // Most orders are a move or a hold with codes of three letters, and need no splitting.
-        if let Some((unit, rest)) =
-            text.split_at_checked(5).and_then(|(unit, rest)| Some((self.spelt_unit(unit)?, rest)))
+        if let Some((unit, rest)) = text.split_at_checked("A PAR".len())
+            && let Some(unit) = self.spelt_unit(unit)
         {
             if let Some(to) = rest.strip_prefix(" - ").and_then(|to| self.spelt_location(to)) {
                 return Some(Order::Move { unit, to, via_convoy: false });
@@ -51,7 +57,7 @@ impl Map {
                 return Some(Order::Hold { unit });
             }
         }
-        let mut words = [""; 8];
+        let mut words = [""; MAX_WORDS];
         let mut count = 0;
         for word in text.split_ascii_whitespace() {
             *words.get_mut(count)? = word;
@@ -84,35 +90,29 @@ impl Map {
     }
 
     /// Reads `A PAR`, `f stp/sc` or `Army Paris`, whether or not such a unit could stand there.
-    ///
-    /// # Errors
-    ///
-    /// If the kind or the place is missing or unknown.
     pub fn parse_unit(&self, text: &str) -> Result<Unit, SetupError> {
         if let Some(unit) = self.spelt_unit(text) {
             return Ok(unit);
         }
-        let parts = text.trim().split_once(char::is_whitespace);
-        let (kind, place) =
-            parts.and_then(|(kind, place)| Some((unit_kind(kind)?, place))).ok_or_else(|| {
-                SetupError::new(
-                    format!("{:?} is no unit", excerpt(text)),
-                    "write A or F, and then its province",
-                )
-            })?;
-        Ok(Unit::new(kind, self.parse_location(place)?))
+        if let Some((kind, place)) = text.trim().split_once(char::is_whitespace)
+            && let Some(kind) = unit_kind(kind)
+        {
+            return Ok(Unit::new(kind, self.parse_location(place)?));
+        }
+        let cause = format!("{:?} is no unit", excerpt(text));
+        Err(SetupError::new(cause, "write A or F, and then its province"))
     }
 
     pub(crate) fn parse_location(&self, name: &str) -> Result<Location, SetupError> {
         self.location(name).ok_or_else(|| SetupError::unknown_place(self, name))
     }
 
-    /// The province that is named, by itself or as a unit's.
+    /// The province of `Paris` or of `A Paris`.
     pub(crate) fn parse_place(&self, text: &str) -> Result<Province, SetupError> {
-        let location = self.parse_location(text.trim());
-        location
-            .or_else(|error| self.parse_unit(text).map(Unit::location).map_err(|_| error))
-            .map(Location::province)
+        match self.parse_location(text.trim()) {
+            Ok(location) => Ok(location.province()),
+            Err(error) => self.parse_unit(text).map(Unit::province).or(Err(error)),
+        }
     }
 
     /// `Paris`, `the North Sea`
@@ -125,10 +125,30 @@ impl Map {
         &self,
         places: impl IntoIterator<Item = impl Into<Location>>,
     ) -> Vec<String> {
-        let mut codes: Vec<_> =
-            places.into_iter().map(|place| self.location_code(place.into())).collect();
+        let mut codes = Vec::new();
+        for place in places {
+            codes.push(self.location_code(place.into()));
+        }
         codes.sort();
         codes
+    }
+
+    /// A power's dislodged units, sorted by the codes of their provinces.
+    pub(crate) fn sorted_dislodged(&self, position: &Position, power: Power) -> Vec<Unit> {
+        let mut units = Vec::new();
+        for (owner, unit) in position.dislodged() {
+            if owner == power {
+                units.push(unit);
+            }
+        }
+        sort_by_key(&mut units, |unit| self.code(unit.province()));
+        units
+    }
+
+    /// Units in standard notation, sorted by the codes of their provinces.
+    pub(crate) fn sorted_units(&self, mut units: Vec<Unit>) -> Vec<String> {
+        sort_by_key(&mut units, |unit| self.code(unit.province()));
+        units.iter().map(|&unit| self.write_unit(unit)).collect()
     }
 }
 

@@ -9,9 +9,12 @@ use super::places::Meaning;
 use crate::{Location, Power, Province, Terrain, UnitKind, Variant};
 
 /// No order is this long, and the limit keeps the work for any text small.
-const MOST_TOKENS: usize = 96;
+const MAX_TOKENS: usize = 96;
 /// The most words that are taken for the name of a province that does not exist.
-const LONGEST_UNKNOWN_NAME: usize = 3;
+const MAX_UNKNOWN_WORDS: usize = 3;
+
+/// Shorter abbreviations may be ordinary words, so they do not count as names in prose.
+const MIN_LETTERS_IN_PROSE: usize = 5;
 
 /// What a sentence says of one unit or place.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,7 +29,9 @@ pub(super) struct Mention<'a> {
 /// One way to read the words so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Phrase<'a> {
+    /// The next token.
     at: usize,
+    /// By [`Role`].
     mentions: [Mention<'a>; 4],
     pub verb: Verb,
     pub by_convoy: bool,
@@ -45,8 +50,13 @@ impl<'a> Phrase<'a> {
         Phrase { at, ..self }
     }
 
-    fn noting(mut self, role: Role, note: impl FnOnce(&mut Mention<'a>)) -> Self {
-        note(&mut self.mentions[role as usize]);
+    fn mention_mut(&mut self, role: Role) -> &mut Mention<'a> {
+        &mut self.mentions[role as usize]
+    }
+
+    fn with_place(mut self, role: Role, name: (usize, usize), coast: Option<&'a str>) -> Self {
+        self.mention_mut(role).name = name;
+        self.mention_mut(role).coast = coast;
         self
     }
 }
@@ -61,18 +71,25 @@ pub(super) struct Candidate {
     pub shadowed: bool,
 }
 
+impl Candidate {
+    pub fn province(self) -> Province {
+        self.location.province()
+    }
+}
+
 pub(super) struct Parser<'a> {
     variant: &'a Variant,
     tokens: Vec<Token>,
+    /// For each token, the provinces whose names may begin there.
     meanings: Vec<OnceCell<Vec<Meaning>>>,
     allow_unknown: Cell<bool>,
-    /// The most that any sentence with a subject could take.
+    /// The longest partial match that has a subject. It tells where an unreadable order went wrong.
     furthest: Cell<Phrase<'a>>,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(variant: &'a Variant, text: &str) -> Self {
-        let tokens: Vec<_> = tokens(text).take(MOST_TOKENS + 1).collect();
+        let tokens: Vec<_> = tokens(text).take(MAX_TOKENS + 1).collect();
         let meanings = vec![OnceCell::new(); tokens.len() + 1];
         Parser {
             variant,
@@ -92,11 +109,10 @@ impl<'a> Parser<'a> {
         self.read_as(SENTENCE)
     }
 
-    /// The same, or failing that its readings without a verb.
+    /// Every sentence that the whole text could be or, if there is none, its readings without a verb.
     pub fn sentences_or_fragments(&self) -> Vec<Phrase<'a>> {
-        Some(self.sentences())
-            .filter(|found| !found.is_empty())
-            .unwrap_or_else(|| self.read_as(FRAGMENT))
+        let sentences = self.sentences();
+        if sentences.is_empty() { self.read_as(FRAGMENT) } else { sentences }
     }
 
     /// The sentence that the text would be if the fewest possible unknown words were provinces.
@@ -109,19 +125,29 @@ impl<'a> Parser<'a> {
         found
     }
 
+    /// The role and the bytes of each name in a phrase that is no province's.
+    pub fn unknown_names(&self, phrase: Phrase) -> Vec<(Role, Range<usize>)> {
+        let mut names = Vec::new();
+        for role in [Role::Subject, Role::Object, Role::Destination, Role::Alternative] {
+            if let Some(bytes) = self.bytes(phrase.mention(role))
+                && self.candidates(phrase.mention(role)).is_empty()
+            {
+                names.push((role, bytes));
+            }
+        }
+        names
+    }
+
     /// The token at which every sentence broke off, and their subject, if one got that far.
     pub fn break_point(&self) -> Option<(usize, Mention<'a>)> {
-        Some(self.furthest.get())
-            .filter(|phrase| phrase.at > 0)
-            .map(|phrase| (phrase.at, phrase.mention(Role::Subject)))
+        let phrase = self.furthest.get();
+        if phrase.at > 0 { Some((phrase.at, phrase.mention(Role::Subject))) } else { None }
     }
 
     /// The longest way in which the text begins with this part, and the byte after that.
     pub fn read_start(&self, part: Part) -> Option<(Phrase<'a>, usize)> {
-        let longest = self
-            .follow(part, vec![Phrase::default()])
-            .into_iter()
-            .max_by_key(|phrase| phrase.at)?;
+        let phrases = self.follow(part, vec![Phrase::default()]);
+        let longest = *phrases.iter().max_by_key(|phrase| phrase.at)?;
         Some((longest, self.tokens[..longest.at].last()?.bytes.end))
     }
 
@@ -132,22 +158,22 @@ impl<'a> Parser<'a> {
     }
 
     /// The provinces that are named anywhere in the text, by a whole name or most of a word.
-    pub fn provinces_named(&self) -> impl Iterator<Item = Province> {
-        let is_clear =
-            |at: usize, meaning: &Meaning| meaning.exact || self.tokens[at].word.len() > 4;
-        let at = move |at| {
-            self.meanings(at)
-                .iter()
-                .filter(move |meaning| is_clear(at, meaning))
-                .map(|meaning| meaning.province)
-        };
-        (0..self.tokens.len()).flat_map(at)
+    pub fn provinces_named(&self) -> Vec<Province> {
+        let mut provinces = Vec::new();
+        for (at, token) in self.tokens.iter().enumerate() {
+            for meaning in self.meanings(at) {
+                if meaning.exact || token.word.len() >= MIN_LETTERS_IN_PROSE {
+                    provinces.push(meaning.province);
+                }
+            }
+        }
+        provinces
     }
 
     /// The ways in which the whole text is this part.
     pub fn read_as(&self, part: Part) -> Vec<Phrase<'a>> {
         let mut phrases = self.follow(part, vec![Phrase::default()]);
-        phrases.retain(|phrase| phrase.at == self.tokens.len() && phrase.at <= MOST_TOKENS);
+        phrases.retain(|phrase| phrase.at == self.tokens.len() && phrase.at <= MAX_TOKENS);
         phrases
     }
 
@@ -157,18 +183,14 @@ impl<'a> Parser<'a> {
         let (start, end) = mention.name;
         let meanings = || self.meanings(start).iter().filter(|meaning| meaning.end == end);
         let any_exact = meanings().any(|meaning| meaning.exact);
-        let candidate = |&Meaning { province, ref coast, exact, .. }| {
-            let coast = mention
-                .coast
-                .or(coast.as_deref())
-                .and_then(|coast| self.variant.map().coast(province, coast));
-            Candidate {
-                location: coast.unwrap_or(province.into()),
-                exact,
-                shadowed: any_exact && !exact,
-            }
-        };
-        meanings().map(candidate).collect()
+        let mut candidates = Vec::new();
+        for &Meaning { province, ref coast, exact, .. } in meanings() {
+            let coast = mention.coast.or(coast.as_deref());
+            let coast = coast.and_then(|coast| self.variant.map().coast(province, coast));
+            let location = coast.unwrap_or(province.into());
+            candidates.push(Candidate { location, exact, shadowed: any_exact && !exact });
+        }
+        candidates
     }
 
     /// The bytes of a mention's name, if it has one.
@@ -182,140 +204,163 @@ impl<'a> Parser<'a> {
         if phrases.is_empty() {
             return phrases;
         }
-        let all = |parts: &[Part], phrases| {
-            parts.iter().fold(phrases, |phrases, &part| self.follow(part, phrases))
-        };
         let mut found = Vec::new();
         match part {
-            Part::All(parts) => return all(parts, phrases),
+            Part::All(parts) => return self.follow_all(parts, phrases),
             Part::OneOf(parts) => {
-                parts.iter().for_each(|&part| add(&mut found, self.follow(part, phrases.clone())))
+                for &part in parts {
+                    add_new(&mut found, &self.follow(part, phrases.clone()));
+                }
             }
             Part::Maybe(parts) => {
-                found = all(parts, phrases.clone());
-                add(&mut found, phrases);
+                found = self.follow_all(parts, phrases.clone());
+                add_new(&mut found, &phrases);
             }
             Part::Repeat(parts) => {
                 while !phrases.is_empty() {
-                    add(&mut found, phrases.iter().copied());
-                    phrases = all(parts, phrases);
+                    add_new(&mut found, &phrases);
+                    phrases = self.follow_all(parts, phrases);
                     phrases.retain(|phrase| !found.contains(phrase));
                 }
             }
-            _ => phrases.into_iter().for_each(|phrase| add(&mut found, self.take(part, phrase))),
-        }
-        found
-    }
-
-    /// Every way in which a phrase can go on with a part that has no parts of its own.
-    fn take(&self, part: Part, phrase: Phrase<'a>) -> Vec<Phrase<'a>> {
-        let token = self.tokens.get(phrase.at);
-        let one_token = |fits: &dyn Fn(&Token) -> bool| {
-            Vec::from_iter(
-                token.filter(|token| fits(token)).map(|_| phrase.advanced_to(phrase.at + 1)),
-            )
-        };
-        let found = match part {
-            Part::Say(words) => one_token(&|token| {
+            Part::Say(words) => self.take_token(&phrases, &mut found, &|token| {
+                // The first test is only a quick way out.
                 words.contains(&token.word)
                     && words.split_ascii_whitespace().any(|word| word == token.word)
             }),
-            Part::Arrow => one_token(&|token| token.kind == TokenKind::Arrow),
-            Part::Number => one_token(&|token| token.word.parse::<u8>().is_ok()),
-            Part::Kind(role, kind) => {
-                vec![phrase.noting(role, |mention| mention.kind = Some(kind))]
+            Part::Arrow => {
+                self.take_token(&phrases, &mut found, &|token| token.kind == TokenKind::Arrow);
             }
-            Part::Means(verb) => vec![Phrase { verb, ..phrase }],
-            Part::ByConvoy => vec![Phrase { by_convoy: true, ..phrase }],
+            Part::Number => {
+                self.take_token(&phrases, &mut found, &|token| token.word.parse::<u8>().is_ok());
+            }
+            Part::Kind(role, kind) => {
+                for mut phrase in phrases {
+                    phrase.mention_mut(role).kind = Some(kind);
+                    self.accept(&mut found, phrase);
+                }
+            }
+            Part::Means(verb) => {
+                for phrase in phrases {
+                    self.accept(&mut found, Phrase { verb, ..phrase });
+                }
+            }
+            Part::ByConvoy => {
+                for phrase in phrases {
+                    self.accept(&mut found, Phrase { by_convoy: true, ..phrase });
+                }
+            }
             Part::Nation(role) => {
-                let nations = self.variant.vocabulary().nations(&self.tokens, phrase.at);
-                nations
-                    .map(|(end, power)| {
-                        phrase.advanced_to(end).noting(role, |unit| unit.nation = Some(power))
-                    })
-                    .collect()
+                for mut phrase in phrases {
+                    for (end, power) in self.variant.vocabulary().nations(&self.tokens, phrase.at) {
+                        phrase.mention_mut(role).nation = Some(power);
+                        self.accept(&mut found, phrase.advanced_to(end));
+                    }
+                }
             }
             Part::Sea => {
-                let is_sea = |meaning: &&Meaning| {
-                    self.variant.map().terrain(meaning.province) == Terrain::Sea
-                };
-                let seas = self.meanings(self.after_article(phrase.at)).iter().filter(is_sea);
-                seas.map(|sea| Phrase { has_route: true, ..phrase.advanced_to(sea.end) }).collect()
+                for phrase in phrases {
+                    for sea in self.meanings(self.after_article(phrase.at)) {
+                        if self.variant.map().terrain(sea.province) == Terrain::Sea {
+                            self.accept(
+                                &mut found,
+                                Phrase { has_route: true, at: sea.end, ..phrase },
+                            );
+                        }
+                    }
+                }
             }
-            Part::Place(role) => self.places(role, phrase),
-            Part::All(_) | Part::OneOf(_) | Part::Maybe(_) | Part::Repeat(_) => {
-                self.follow(part, vec![phrase])
+            Part::Place(role) => {
+                for phrase in phrases {
+                    self.take_place(role, phrase, &mut found);
+                }
             }
-        };
-        if found.is_empty() {
-            return found;
         }
-        let with_subject =
-            found.iter().filter(|phrase| self.bytes(phrase.mention(Role::Subject)).is_some());
-        self.furthest.set(
-            with_subject.copied().fold(self.furthest.get(), |a, b| if b.at > a.at { b } else { a }),
-        );
         found
     }
 
-    /// `Spa`, `the North Sea`, `Spa/nc`, `the north coast of Spain`, `SPA (Spain)`
-    fn places(&self, role: Role, phrase: Phrase<'a>) -> Vec<Phrase<'a>> {
-        let vocabulary = self.variant.vocabulary();
-        let first = self.after_article(phrase.at);
-        let leading_coasts = vocabulary
-            .coasts(&self.tokens, first)
-            .into_iter()
-            .filter(|&(end, _)| self.says(end, "OF"));
-        let starts =
-            leading_coasts.map(|(end, coast)| (end + 1, Some(coast))).chain([(first, None)]);
+    fn follow_all(&self, parts: &[Part], mut phrases: Vec<Phrase<'a>>) -> Vec<Phrase<'a>> {
+        for &part in parts {
+            phrases = self.follow(part, phrases);
+        }
+        phrases
+    }
 
-        let mut found = Vec::new();
-        for (start, leading) in starts {
+    /// Adds a phrase to those that were found, and keeps track of the longest one.
+    fn accept(&self, found: &mut Vec<Phrase<'a>>, phrase: Phrase<'a>) {
+        if phrase.at > self.furthest.get().at && self.bytes(phrase.mention(Role::Subject)).is_some()
+        {
+            self.furthest.set(phrase);
+        }
+        add_new(found, &[phrase]);
+    }
+
+    fn take_token(
+        &self,
+        phrases: &[Phrase<'a>],
+        found: &mut Vec<Phrase<'a>>,
+        fits: &dyn Fn(&Token) -> bool,
+    ) {
+        for phrase in phrases {
+            if self.tokens.get(phrase.at).is_some_and(fits) {
+                self.accept(found, phrase.advanced_to(phrase.at + 1));
+            }
+        }
+    }
+
+    /// `Spa`, `the North Sea`, `Spa/nc`, `the north coast of Spain`, `SPA (Spain)`
+    fn take_place(&self, role: Role, phrase: Phrase<'a>, found: &mut Vec<Phrase<'a>>) {
+        let coasts = |at| self.variant.vocabulary().coasts(&self.tokens, at);
+        let first = self.after_article(phrase.at);
+        let mut starts = Vec::new();
+        for (end, coast) in coasts(first) {
+            if self.says(end, "OF") {
+                starts.push((end + 1, Some(coast)));
+            }
+        }
+        starts.push((first, None));
+
+        for (start, leading_coast) in starts {
             for meaning in self.meanings(start) {
-                let mut ends = vec![(meaning.end, leading)];
-                if leading.is_none() {
-                    ends.extend(
-                        vocabulary
-                            .coasts(&self.tokens, meaning.end)
-                            .into_iter()
-                            .map(|(end, coast)| (end, Some(coast))),
+                let mut accept = |end, coast| {
+                    self.accept(
+                        found,
+                        phrase.with_place(role, (start, meaning.end), coast).advanced_to(end),
                     );
-                }
-                if self.tokens.get(meaning.end).is_some_and(|token| token.mark == Some('(')) {
-                    let glosses = self
-                        .meanings(meaning.end)
-                        .iter()
-                        .filter(|gloss| gloss.province == meaning.province);
-                    ends.extend(
-                        glosses.filter(|_| meaning.exact).map(|gloss| (gloss.end, leading)),
-                    );
-                }
-                let name = (start, meaning.end);
-                let named = |(end, coast)| {
-                    phrase
-                        .advanced_to(end)
-                        .noting(role, |place| (place.name, place.coast) = (name, coast))
                 };
-                add(&mut found, ends.into_iter().map(named));
+                accept(meaning.end, leading_coast);
+                if leading_coast.is_none() {
+                    for (end, coast) in coasts(meaning.end) {
+                        accept(end, Some(coast));
+                    }
+                }
+                // The province may be named a second time, in brackets.
+                if meaning.exact
+                    && self.tokens.get(meaning.end).is_some_and(|token| token.mark == Some('('))
+                {
+                    for second in self.meanings(meaning.end) {
+                        if second.province == meaning.province {
+                            accept(second.end, leading_coast);
+                        }
+                    }
+                }
             }
         }
 
         if self.allow_unknown.get() {
-            let is_unknown = |&at: &usize| {
-                self.tokens[at].kind == TokenKind::Word
-                    && !self.meanings(at).iter().any(|meaning| meaning.exact)
-            };
-            let words = (first..self.tokens.len()).take_while(is_unknown);
-            for end in (first + 1..).take(words.take(LONGEST_UNKNOWN_NAME).count()) {
-                let unknown =
-                    Phrase { unknown_words: phrase.unknown_words + end - first, ..phrase };
-                let coasts = vocabulary.coasts(&self.tokens, end).into_iter().map(|(end, _)| end);
-                found.extend(coasts.chain([end]).map(|at| {
-                    unknown.advanced_to(at).noting(role, |place| place.name = (first, end))
-                }));
+            let mut unknown = phrase;
+            for at in first..self.tokens.len().min(first + MAX_UNKNOWN_WORDS) {
+                if self.tokens[at].kind != TokenKind::Word || self.begins_full_name(at) {
+                    break;
+                }
+                unknown.unknown_words += 1;
+                unknown.mention_mut(role).name = (first, at + 1);
+                for (end, _) in coasts(at + 1) {
+                    self.accept(found, unknown.advanced_to(end));
+                }
+                self.accept(found, unknown.advanced_to(at + 1));
             }
         }
-        found
     }
 
     fn meanings(&self, at: usize) -> &[Meaning] {
@@ -324,10 +369,12 @@ impl<'a> Parser<'a> {
         })
     }
 
+    fn begins_full_name(&self, at: usize) -> bool {
+        self.meanings(at).iter().any(|meaning| meaning.exact)
+    }
+
     fn after_article(&self, at: usize) -> usize {
-        at + usize::from(
-            self.says(at, "THE") && self.meanings(at).iter().all(|meaning| !meaning.exact),
-        )
+        if self.says(at, "THE") && !self.begins_full_name(at) { at + 1 } else { at }
     }
 
     fn says(&self, at: usize, word: &str) -> bool {
@@ -335,10 +382,10 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn add<'a>(phrases: &mut Vec<Phrase<'a>>, more: impl IntoIterator<Item = Phrase<'a>>) {
+fn add_new<'a>(phrases: &mut Vec<Phrase<'a>>, more: &[Phrase<'a>]) {
     for phrase in more {
-        if !phrases.contains(&phrase) {
-            phrases.push(phrase);
+        if !phrases.contains(phrase) {
+            phrases.push(*phrase);
         }
     }
 }

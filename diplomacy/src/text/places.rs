@@ -1,12 +1,15 @@
 //! Finding provinces, coasts and nations among the words of an order.
 
+use boardjudge_kernel::sort::{sort_by, sort_by_key};
+use boardjudge_kernel::text::slips;
+
 use super::lexer::{Token, TokenKind, words};
 use crate::{Map, Power, Province, Variant};
 
 /// The fewest letters that abbreviate a name.
-const SHORTEST: usize = 3;
-/// Words that could stand for more provinces than this name none.
-const MOST_MEANINGS: usize = 12;
+pub(super) const MIN_LETTERS: usize = 3;
+/// An abbreviation that fits more provinces than this is not taken for any of them.
+const MAX_MEANINGS: usize = 12;
 
 const COMPASS: [(&str, &str); 4] =
     [("NC", "NORTH"), ("SC", "SOUTH"), ("EC", "EAST"), ("WC", "WEST")];
@@ -22,7 +25,7 @@ pub(crate) struct Vocabulary {
 }
 
 /// A province that some words could stand for.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub(super) struct Meaning {
     /// The token after those words.
     pub end: usize,
@@ -36,19 +39,26 @@ pub(super) struct Meaning {
 impl Vocabulary {
     pub fn new(variant: &Variant) -> Vocabulary {
         let map = variant.map();
-        let names = |province| map.data(province).names().map(move |name| (words(name), province));
-        let mut provinces: Vec<_> = map.provinces().flat_map(names).collect();
-        provinces.sort();
-        let nations = variant
-            .powers()
-            .flat_map(|power| variant.power_names(power).map(move |name| (words(name), power)));
-        let mut coasts: Vec<_> = map
-            .provinces()
-            .flat_map(|province| map.data(province).coasts.iter().map(|coast| super::fold(coast)))
-            .collect();
+        let mut provinces = Vec::new();
+        let mut coasts = Vec::new();
+        for province in map.provinces() {
+            for name in map.data(province).names() {
+                provinces.push((words(name), province));
+            }
+            for coast in &map.data(province).coasts {
+                coasts.push(super::fold(coast));
+            }
+        }
+        sort_by(&mut provinces, Ord::cmp);
         coasts.sort();
         coasts.dedup();
-        Vocabulary { provinces, nations: nations.collect(), coasts }
+        let mut nations = Vec::new();
+        for power in variant.powers() {
+            for name in variant.power_names(power) {
+                nations.push((words(name), power));
+            }
+        }
+        Vocabulary { provinces, nations, coasts }
     }
 
     /// What the words from `at` on could name.
@@ -58,50 +68,53 @@ impl Vocabulary {
         };
         let mut found = Vec::new();
         let from = self.provinces.partition_point(|(name, _)| name.first() < Some(&first.word));
-        let starts_alike = |(name, _): &&(Vec<String>, _)| {
-            name.first().is_some_and(|word| word.starts_with(&first.word))
-        };
-        for (name, province) in self.provinces[from..].iter().take_while(starts_alike) {
-            found.extend(spell(name, tokens, at).map(|(end, exact)| Meaning {
-                end,
-                province: *province,
-                coast: None,
-                exact,
-            }));
+        for &(ref name, province) in &self.provinces[from..] {
+            if !name.first().is_some_and(|word| word.starts_with(&first.word)) {
+                break;
+            }
+            for (end, exact) in match_name(name, tokens, at) {
+                found.push(Meaning { end, province, coast: None, exact });
+            }
         }
 
         // Names that are run together: `NorthSea`, `SpaSC`.
         let whole = |province, coast| Meaning { end: at + 1, province, coast, exact: true };
-        found.extend(map.province(&first.word).map(|province| whole(province, None)));
+        if let Some(province) = map.province(&first.word) {
+            found.push(whole(province, None));
+        }
         for coast in &self.coasts {
-            let province = first.word.strip_suffix(coast).and_then(|name| map.province(name));
-            let province = province.filter(|&province| map.coast(province, coast).is_some());
-            found.extend(province.map(|province| whole(province, Some(coast.clone()))));
+            if let Some(name) = first.word.strip_suffix(coast)
+                && let Some(province) = map.province(name)
+                && map.coast(province, coast).is_some()
+            {
+                found.push(whole(province, Some(coast.clone())));
+            }
         }
 
-        found.sort_by_key(|meaning| (meaning.end, meaning.province, !meaning.exact));
+        sort_by_key(&mut found, |meaning| (meaning.end, meaning.province, !meaning.exact));
         found.dedup_by_key(|meaning| (meaning.end, meaning.province));
-        let by_length = found.chunk_by(|a, b| a.end == b.end);
-        let kept = by_length.flat_map(|all| {
-            all.iter().filter(move |meaning| meaning.exact || all.len() <= MOST_MEANINGS)
-        });
-        kept.cloned().collect()
+        let mut kept = Vec::new();
+        for same_words in found.chunk_by(|one, other| one.end == other.end) {
+            for meaning in same_words {
+                if meaning.exact || same_words.len() <= MAX_MEANINGS {
+                    kept.push(meaning.clone());
+                }
+            }
+        }
+        kept
     }
 
     /// The nations that the words from `at` on could name, each with the token after them.
-    pub(super) fn nations(
-        &self,
-        tokens: &[Token],
-        at: usize,
-    ) -> impl Iterator<Item = (usize, Power)> {
-        self.nations.iter().flat_map(move |(name, power)| {
-            spell(name, tokens, at).map(|(end, _)| {
-                let possessive = tokens
-                    .get(end)
-                    .is_some_and(|next| next.word == "S" && matches!(next.mark, Some('\'' | '’')));
-                (end + usize::from(possessive), *power)
-            })
-        })
+    pub(super) fn nations(&self, tokens: &[Token], at: usize) -> Vec<(usize, Power)> {
+        let is_possessive =
+            |token: &Token| token.word == "S" && matches!(token.mark, Some('\'' | '’'));
+        let mut found = Vec::new();
+        for (name, power) in &self.nations {
+            for (end, _) in match_name(name, tokens, at) {
+                found.push((end + usize::from(tokens.get(end).is_some_and(is_possessive)), *power));
+            }
+        }
+        found
     }
 
     /// The coasts that the words from `at` on could name, each with the token after them.
@@ -109,17 +122,15 @@ impl Vocabulary {
         let Some(token) = tokens.get(at) else { return Vec::new() };
         let word = token.word.as_str();
         let next = tokens.get(at + 1).map_or("", |next| next.word.as_str());
-        let mut found: Vec<_> = self
-            .coasts
-            .iter()
-            .filter(|coast| *coast == word)
-            .map(|coast| (at + 1, coast.as_str()))
-            .collect();
-        if next == "COAST" {
-            found.extend(found.clone().into_iter().map(|(end, coast)| (end + 1, coast)));
+        if let Some(coast) = self.coasts.iter().find(|coast| *coast == word) {
+            let mut found = vec![(at + 1, coast.as_str())];
+            if next == "COAST" {
+                found.push((at + 2, coast));
+            }
+            return found;
         }
-        let is_own_name = !found.is_empty();
-        for (code, direction) in COMPASS.into_iter().filter(|_| !is_own_name) {
+        let mut found = Vec::new();
+        for (code, direction) in COMPASS {
             let is_initial = word == &code[..1];
             let is_direction = word.strip_suffix("ERN").unwrap_or(word) == direction;
             // A lone letter is a coast only in `Spa/s` or `Spa(s)`. DAIDE writes `SCS`.
@@ -139,52 +150,47 @@ impl Vocabulary {
     }
 }
 
-/// The ways in which the words from `at` on spell a name: where each ends, and whether it is the
-/// whole name. Words may be cut short, the last ones left out, and "of" too.
-fn spell(
-    name: &[String],
-    tokens: &[Token],
-    mut at: usize,
-) -> impl Iterator<Item = (usize, bool)> + use<> {
+/// Each way in which the tokens from `at` on match a name: the token after the match, and whether it
+/// is the name in full. Words may be abbreviated, and "of" and the last words may be left out.
+fn match_name(name: &[String], tokens: &[Token], mut at: usize) -> Vec<(usize, bool)> {
+    let is_hyphen =
+        |token: &Token| token.kind == TokenKind::Arrow && token.bytes.len() <= '‐'.len_utf8();
     let mut ends = Vec::new();
-    let (mut exact, mut letters) = (true, 0);
+    let mut exact = true;
+    let mut letters = 0;
     for (index, word) in name.iter().enumerate() {
-        let is_hyphen = |token: &Token| {
-            index > 0 && token.kind == TokenKind::Arrow && token.bytes.len() <= '‐'.len_utf8()
-        };
-        let next = at + usize::from(tokens.get(at).is_some_and(is_hyphen));
-        let Some(written) =
-            tokens.get(next).map(|token| &token.word).filter(|written| !written.is_empty())
-        else {
+        let next = at + usize::from(index > 0 && tokens.get(at).is_some_and(is_hyphen));
+        let written = tokens.get(next).map_or("", |token| &token.word);
+        if written.is_empty() {
             break;
-        };
-        if written == word
-            || (word.starts_with(written)
-                && (index == 0 || written.len() >= SHORTEST || letters < SHORTEST))
-        {
-            (at, exact, letters) = (next + 1, exact && written == word, letters + written.len());
+        }
+        let may_be_abbreviation =
+            index == 0 || written.len() >= MIN_LETTERS || letters < MIN_LETTERS;
+        if written == word || (word.starts_with(written) && may_be_abbreviation) {
+            at = next + 1;
+            exact &= written == word;
+            letters += written.len();
             let is_whole = exact && index + 1 == name.len();
-            if is_whole || letters >= SHORTEST {
+            if is_whole || letters >= MIN_LETTERS {
                 ends.push((at, is_whole));
             }
         } else if word != "OF" {
             break;
         }
     }
-    ends.into_iter()
+    ends
 }
 
 /// The province whose name is most like this one, if any is close. The `likely` ones come first,
 /// since short codes are all rather alike.
 pub(crate) fn nearest_province(map: &Map, name: &str, likely: &[Province]) -> Option<Province> {
-    let slips = |province| {
-        map.data(province)
-            .names()
-            .filter_map(|known| boardjudge_kernel::text::slips(name, known))
-            .min()
-    };
-    let close = map
-        .provinces()
-        .filter_map(|province| Some((!likely.contains(&province), slips(province)?, province)));
-    close.min().map(|(_, _, province)| province)
+    let mut close = Vec::new();
+    for province in map.provinces() {
+        for known in map.data(province).names() {
+            if let Some(slips) = slips(name, known) {
+                close.push((!likely.contains(&province), slips, province));
+            }
+        }
+    }
+    close.iter().min().map(|&(_, _, province)| province)
 }

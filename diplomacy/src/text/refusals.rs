@@ -1,7 +1,7 @@
 //! Why an order is illegal and what to write instead, in words.
 
 use super::{counted, listing};
-use crate::rules::build_sites;
+use crate::rules::{build_sites, check_unrestricted};
 use crate::{
     Location, Map, Order, PhaseKind, Position, Power, Province, Refusal, Terrain, Unit, Variant,
 };
@@ -14,32 +14,27 @@ pub(crate) fn explain_refusal(
     order: Order,
     refusal: Refusal,
 ) -> (String, String) {
-    let case = Case { variant, map: variant.map(), position, power };
-    let standard = |power| crate::rules::check_unrestricted(variant, position, power, order).ok();
-    if let Some(rule) = power.and_then(|power| {
-        variant.forbidding_rule(position, position.phase(), power, standard(power)?)
-    }) {
-        return (
-            format!("this variant forbids it: {}", rule.trim_end_matches('.')),
-            sample_orders(variant, position, power, order.unit().map(Unit::province)),
-        );
+    let samples = |near| sample_orders(variant, position, power, near);
+    let at = order.unit().map(Unit::province);
+    if let Some(power) = power
+        && let Ok(order) = check_unrestricted(variant, position, power, order)
+        && let Some(rule) = variant.forbidding_rule(position, position.phase(), power, order)
+    {
+        return (format!("this variant forbids it: {}", rule.trim_end_matches('.')), samples(at));
     }
-    let explained = match order.unit() {
-        Some(unit) => case
-            .about_the_unit(unit, refusal)
-            .or_else(|| case.about_the_order(unit, order, refusal)),
-        None if power.is_none() => {
-            Some(("nothing says whose build this is".into(), "put it under a power's name".into()))
-        }
-        None => None,
-    };
-    let explained = explained.or_else(|| case.about_the_power(order, refusal));
-    explained
-        .unwrap_or_else(|| (refusal.to_string(), sample_orders(variant, position, power, None)))
+    let explainer = Explainer { variant, map: variant.map(), position, power, refusal };
+    if let Some(explanation) = explainer.about_unit(order).or_else(|| explainer.about_order(order))
+    {
+        explanation
+    } else if refusal == Refusal::WrongPhase {
+        (format!("that kind of order cannot be given in {}", position.phase()), samples(at))
+    } else {
+        explainer.about_adjustments().unwrap_or_else(|| (refusal.to_string(), samples(None)))
+    }
 }
 
-/// How orders are written in this phase, shown with one of the power's own units if it has
-/// any: for choice the one `near`.
+/// Suggests some orders for this phase. They are for the power's unit in `near` if it has one there,
+/// and otherwise for its first.
 pub(super) fn sample_orders(
     variant: &Variant,
     position: &Position,
@@ -51,303 +46,259 @@ pub(super) fn sample_orders(
     let is_own = |&(owner, _): &(Power, Unit)| {
         power.is_none_or(|power| power == owner) && variant.players().contains(owner)
     };
-    let samples = match position.phase().kind() {
-        PhaseKind::Movement => {
-            position.units().filter(is_own).min_by_key(is_elsewhere).map(|(owner, unit)| {
-                let step = map
-                    .destinations(unit)
-                    .iter()
-                    .map(|&to| Order::Move { unit, to, via_convoy: false })
-                    .find(|&order| variant.allows(position, owner, order));
-                step.into_iter().chain([Order::Hold { unit }]).collect::<Vec<_>>()
-            })
+    let mut samples = Vec::new();
+    let mut suggest = |order| samples.push(map.write_order(order));
+    let kind = position.phase().kind();
+    if kind == PhaseKind::Movement
+        && let Some((owner, unit)) = position.units().filter(is_own).min_by_key(is_elsewhere)
+    {
+        let mut moves =
+            map.destinations(unit).iter().map(|&to| Order::Move { unit, to, via_convoy: false });
+        if let Some(order) = moves.find(|&order| variant.allows(position, owner, order)) {
+            suggest(order);
         }
-        PhaseKind::Retreat => {
-            position.dislodged().filter(is_own).min_by_key(is_elsewhere).map(|(_, unit)| {
-                let retreat =
-                    position.retreats(map, unit).next().map(|to| Order::Retreat { unit, to });
-                retreat.into_iter().chain([Order::Disband { unit }]).collect()
-            })
+        suggest(Order::Hold { unit });
+    } else if kind == PhaseKind::Retreat
+        && let Some((_, unit)) = position.dislodged().filter(is_own).min_by_key(is_elsewhere)
+    {
+        if let Some(to) = position.retreats(map, unit).next() {
+            suggest(Order::Retreat { unit, to });
         }
-        PhaseKind::Adjustment => {
-            power.filter(|&power| position.powers_to_order().contains(power)).map(|power| {
-                if position.surplus(power) < 0 {
-                    return position
-                        .units_of(power)
-                        .take(1)
-                        .map(|unit| Order::Disband { unit })
-                        .collect();
-                }
-                let units =
-                    build_sites(variant, position, power).flat_map(|site| map.possible_units(site));
-                units
-                    .map(|unit| Order::Build { unit })
-                    .filter(|&order| variant.allows(position, power, order))
-                    .take(1)
-                    .chain([Order::Waive])
-                    .collect()
-            })
+        suggest(Order::Disband { unit });
+    } else if kind == PhaseKind::Adjustment
+        && let Some(power) = power
+        && position.powers_to_order().contains(power)
+    {
+        if position.surplus(power) >= 0 {
+            if let Some(build) = first_build(variant, position, power) {
+                suggest(build);
+            }
+            suggest(Order::Waive);
+        } else if let Some(unit) = position.units_of(power).next() {
+            suggest(Order::Disband { unit });
         }
-    };
-    match (samples, power) {
-        (Some(orders), _) => {
-            format!(
-                "write one order, such as {}",
-                listing(orders.into_iter().map(|order| map.write_order(order)), "or")
-            )
-        }
-        (None, Some(power)) => {
-            format!("{} has nothing to order in this phase", variant.power_name(power))
-        }
-        (None, None) => "write each order under the name of its power".to_owned(),
+    } else if let Some(power) = power {
+        return format!("{} has nothing to order in this phase", variant.power_name(power));
+    } else {
+        return "write each order under the name of its power".to_owned();
     }
+    format!("write one order, such as {}", listing(samples, "or"))
 }
 
+fn first_build(variant: &Variant, position: &Position, power: Power) -> Option<Order> {
+    for site in build_sites(variant, position, power) {
+        for unit in variant.map().possible_units(site) {
+            if variant.allows(position, power, Order::Build { unit }) {
+                return Some(Order::Build { unit });
+            }
+        }
+    }
+    None
+}
+
+/// A cause and a suggestion, or `None` if the refusal is of another kind than the method explains.
 type Explanation = Option<(String, String)>;
 
-struct Case<'a> {
+struct Explainer<'a> {
     variant: &'a Variant,
     map: &'a Map,
     position: &'a Position,
     power: Option<Power>,
+    refusal: Refusal,
 }
 
-impl Case<'_> {
-    fn about_the_unit(&self, unit: Unit, refusal: Refusal) -> Explanation {
-        let (map, province) = (self.map, unit.province());
-        let (place, name) = (map.name_in_sentence(province), map.write_unit(unit));
-        Some(match refusal {
-            Refusal::NoUnit if self.is_retreat() => {
-                (format!("no unit was dislodged from {place}"), self.own_units())
-            }
-            Refusal::NoUnit => (format!("there is no unit in {place}"), self.own_units()),
+impl Explainer<'_> {
+    #[expect(clippy::wildcard_enum_match_arm, reason = "few of the refusals apply")]
+    fn about_unit(&self, order: Order) -> Explanation {
+        let unit = order.unit()?;
+        let at = unit.province();
+        let place = self.map.name_in_sentence(at);
+        let name = self.map.write_unit(unit);
+        let cause = match self.refusal {
+            Refusal::NoUnit if self.is_retreat() => format!("no unit was dislodged from {place}"),
+            Refusal::NoUnit => format!("there is no unit in {place}"),
             Refusal::ForeignUnit => {
                 let (owner, unit) =
-                    self.position.dislodged_from(province).or(self.position.occupant(province))?;
-                (
-                    format!(
-                        "the {} in {place} belongs to {}",
-                        unit.kind(),
-                        self.variant.power_name(owner)
-                    ),
-                    self.own_units(),
-                )
+                    self.position.dislodged_from(at).or(self.position.occupant(at))?;
+                let owner = self.variant.power_name(owner);
+                format!("the {} in {place} belongs to {owner}", unit.kind())
             }
-            Refusal::NotDislodged => (format!("{name} is not dislodged"), self.own_units()),
-            Refusal::AlreadyOrdered => (
-                format!("there is already an order for {place}, and the first counts"),
-                "keep only the one that you mean".into(),
-            ),
+            Refusal::NotDislodged => format!("{name} is not dislodged"),
+            Refusal::AlreadyOrdered => {
+                let cause = format!("there is already an order for {place}, and the first counts");
+                return Some((cause, "keep only the one that you mean".into()));
+            }
             Refusal::CannotConvoy => {
-                (format!("{name} cannot convoy"), "only a fleet in a sea can".into())
+                return Some((format!("{name} cannot convoy"), "only a fleet in a sea can".into()));
             }
             _ => return None,
-        })
+        };
+        Some((cause, self.own_units()))
     }
 
-    fn about_the_order(&self, unit: Unit, order: Order, refusal: Refusal) -> Explanation {
+    fn about_order(&self, order: Order) -> Explanation {
         match order {
-            Order::Move { to, .. } | Order::Retreat { to, .. } => {
-                self.about_a_step(unit, to, refusal)
+            Order::Move { unit, to, .. } | Order::Retreat { unit, to } => self.about_move(unit, to),
+            Order::SupportHold { unit, supported } => {
+                self.about_support(unit, supported, supported.location())
             }
-            Order::SupportHold { supported, .. } => {
-                self.about_a_support(unit, supported, supported.location(), refusal)
-            }
-            Order::SupportMove { supported, to, .. } => {
-                self.about_a_support(unit, supported, to, refusal)
-            }
-            Order::Convoy { from, to, .. } => self.about_a_convoy(unit, from, to, refusal),
-            Order::Build { .. } => self.about_a_build(unit, refusal),
-            _ => None,
+            Order::SupportMove { unit, supported, to } => self.about_support(unit, supported, to),
+            Order::Convoy { unit, from, to } => self.about_convoy(unit, from, to),
+            Order::Build { unit } => self.about_build(unit.province()),
+            Order::Waive if self.power.is_none() => Some((
+                "nothing says whose build this is".into(),
+                "put it under a power's name".into(),
+            )),
+            Order::Hold { .. } | Order::Disband { .. } | Order::Waive => None,
         }
     }
 
-    fn about_a_step(&self, unit: Unit, to: Location, refusal: Refusal) -> Explanation {
+    #[expect(clippy::wildcard_enum_match_arm, reason = "few of the refusals apply")]
+    fn about_move(&self, unit: Unit, to: Location) -> Explanation {
         let map = self.map;
-        let (name, place) = (map.write_unit(unit), map.name_in_sentence(to.province()));
-        let coasts = || {
-            let coasts =
-                map.destinations(unit).iter().filter(|coast| coast.province() == to.province());
-            format!("write {}", listing(map.sorted_codes(coasts.copied()), "or"))
-        };
-        let cause = match refusal {
+        let name = map.write_unit(unit);
+        let place = map.name_in_sentence(to.province());
+        let cause = match self.refusal {
             Refusal::OutOfReach if to.province() == unit.province() => {
-                return Some((
-                    format!("{name} cannot move to its own province"),
-                    self.where_it_can_go(unit),
-                ));
+                format!("{name} cannot move to its own province")
             }
-            Refusal::OutOfReach => {
-                format!("{name} cannot reach {place}{}", self.terrain_note(unit, to.province()))
-            }
-            Refusal::CoastOutOfReach => {
-                return Some((format!("{name} cannot reach {}", map.location_code(to)), coasts()));
-            }
-            Refusal::CoastMissing => {
-                return Some((
-                    format!("{name} can reach more than one coast of {place}"),
-                    coasts(),
-                ));
-            }
+            Refusal::OutOfReach => match (unit.is_fleet(), map.terrain(to.province())) {
+                (true, Terrain::Inland) => format!("{name} cannot reach {place}, which is inland"),
+                (false, Terrain::Sea) => format!("{name} cannot reach {place}, which is a sea"),
+                _ => format!("{name} cannot reach {place}"),
+            },
+            Refusal::CoastOutOfReach => format!("{name} cannot reach {}", map.location_code(to)),
+            Refusal::CoastMissing => format!("{name} can reach more than one coast of {place}"),
             Refusal::NoConvoyRoute => format!("no chain of fleets could carry {name} to {place}"),
             Refusal::Occupied => format!("{name} cannot retreat to {place}, which is occupied"),
-            Refusal::RetreatClosed => {
-                format!(
-                    "{place} is closed to {name}: its attacker came from there, or there was a standoff"
-                )
-            }
+            Refusal::RetreatClosed => format!(
+                "{place} is closed to {name}: its attacker came from there, or there was a standoff"
+            ),
             _ => return None,
         };
+        if matches!(self.refusal, Refusal::CoastOutOfReach | Refusal::CoastMissing) {
+            let coasts =
+                map.destinations(unit).iter().filter(|coast| coast.province() == to.province());
+            return Some((
+                cause,
+                format!("write {}", listing(map.sorted_codes(coasts.copied()), "or")),
+            ));
+        }
         Some((cause, self.where_it_can_go(unit)))
     }
 
-    fn about_a_support(
-        &self,
-        unit: Unit,
-        supported: Unit,
-        to: Location,
-        refusal: Refusal,
-    ) -> Explanation {
+    #[expect(clippy::wildcard_enum_match_arm, reason = "few of the refusals apply")]
+    fn about_support(&self, unit: Unit, supported: Unit, to: Location) -> Explanation {
         let map = self.map;
-        let (name, other, place) =
-            (map.write_unit(unit), map.write_unit(supported), map.name_in_sentence(to.province()));
-        let reach = || {
-            format!(
-                "it can support in {}",
-                listing(map.sorted_codes(map.provinces_in_reach(unit).iter().copied()), "or")
-            )
-        };
-        Some(match refusal {
+        let name = map.write_unit(unit);
+        let other = map.write_unit(supported);
+        let place = map.name_in_sentence(to.province());
+        let code = map.code(to.province());
+        Some(match self.refusal {
             Refusal::NothingToSupport => {
-                let cause = format!(
-                    "there is no unit in {} to support",
-                    map.name_in_sentence(supported.province())
-                );
+                let empty = map.name_in_sentence(supported.province());
+                let cause = format!("there is no unit in {empty} to support");
                 (cause, "name the unit by the province where it stands now".into())
             }
             Refusal::SupportsItself => {
                 (format!("{name} cannot support itself"), format!("to stay, write {name} H"))
             }
-            Refusal::OutOfReach => (
-                format!("{name} cannot support in {place}, since it could not move there"),
-                reach(),
-            ),
-            Refusal::SupportedMoveImpossible => (
-                format!("{other} cannot move to {}", map.location_code(to)),
-                self.where_it_can_go(supported),
-            ),
-            Refusal::SupporterIsNeeded => (
-                format!("{other} cannot get to {place} unless {name} convoys it"),
-                format!("write {name} C {other} - {}", map.code(to.province())),
-            ),
-            Refusal::CoastOnArmy => (
-                refusal.to_string(),
-                format!("write {name} S {other} - {}", map.code(to.province())),
-            ),
+            Refusal::OutOfReach => {
+                let cause =
+                    format!("{name} cannot support in {place}, since it could not move there");
+                let reach = map.sorted_codes(map.provinces_in_reach(unit).iter().copied());
+                (cause, format!("it can support in {}", listing(reach, "or")))
+            }
+            Refusal::SupportedMoveImpossible => {
+                let cause = format!("{other} cannot move to {}", map.location_code(to));
+                (cause, self.where_it_can_go(supported))
+            }
+            Refusal::SupporterIsNeeded => {
+                let cause = format!("{other} cannot get to {place} unless {name} convoys it");
+                (cause, format!("write {name} C {other} - {code}"))
+            }
+            Refusal::CoastOnArmy => {
+                (self.refusal.to_string(), format!("write {name} S {other} - {code}"))
+            }
             _ => return None,
         })
     }
 
-    fn about_a_convoy(
-        &self,
-        unit: Unit,
-        from: Province,
-        to: Province,
-        refusal: Refusal,
-    ) -> Explanation {
-        let (name, [from, to]) = (
-            self.map.write_unit(unit),
-            [from, to].map(|province| self.map.name_in_sentence(province)),
-        );
-        Some(match refusal {
+    #[expect(clippy::wildcard_enum_match_arm, reason = "few of the refusals apply")]
+    fn about_convoy(&self, unit: Unit, from: Province, to: Province) -> Explanation {
+        let from = self.map.name_in_sentence(from);
+        let to = self.map.name_in_sentence(to);
+        let (cause, suggestion) = match self.refusal {
             Refusal::NoArmyToConvoy => {
-                (format!("there is no army in {from} to convoy"), "only armies are convoyed".into())
+                (format!("there is no army in {from} to convoy"), "only armies are convoyed")
             }
             Refusal::NoConvoyRoute => (
                 format!("no chain of fleets could carry an army from {from} to {to}"),
-                "a convoy needs a fleet in every sea between two different coasts".into(),
+                "a convoy needs a fleet in every sea between two different coasts",
             ),
             Refusal::NeedlessConvoy => (
-                format!("no route from {from} to {to} needs {name}"),
-                "give this fleet another order".into(),
+                format!("no route from {from} to {to} needs {}", self.map.write_unit(unit)),
+                "give this fleet another order",
             ),
+            _ => return None,
+        };
+        Some((cause, suggestion.to_owned()))
+    }
+
+    #[expect(clippy::wildcard_enum_match_arm, reason = "few of the refusals apply")]
+    fn about_build(&self, site: Province) -> Explanation {
+        let map = self.map;
+        let place = map.name_in_sentence(site);
+        let power = self.variant.power_name(self.power?);
+        let sites = map.sorted_codes(build_sites(self.variant, self.position, self.power?));
+        let elsewhere = if sites.is_empty() {
+            "it has nowhere to build".to_owned()
+        } else {
+            format!("it can build in {}", listing(sites, "or"))
+        };
+        let mut builds = Vec::new();
+        for unit in map.possible_units(site) {
+            if unit.is_fleet() || self.refusal != Refusal::CoastMissing {
+                builds.push(map.write_order(Order::Build { unit }));
+            }
+        }
+        let here = format!("write {}", listing(builds, "or"));
+        Some(match self.refusal {
+            Refusal::NotABuildSite => {
+                (format!("{place} is no centre in which {power} can build"), elsewhere)
+            }
+            Refusal::CentreNotOwned => (format!("{power} does not own {place}"), elsewhere),
+            Refusal::Occupied => (format!("{place} is occupied"), elsewhere),
+            Refusal::FleetInland => {
+                (format!("a fleet cannot be built in {place}, which is inland"), here)
+            }
+            Refusal::CoastMissing => (format!("a fleet in {place} needs a coast"), here),
+            Refusal::CoastOnArmy => (self.refusal.to_string(), here),
             _ => return None,
         })
     }
 
-    fn about_a_build(&self, unit: Unit, refusal: Refusal) -> Explanation {
-        let (map, site) = (self.map, unit.province());
-        let (place, power) = (map.name_in_sentence(site), self.variant.power_name(self.power?));
-        let builds = |fleets_only: bool| {
-            let units = map.possible_units(site).filter(|unit| unit.is_fleet() || !fleets_only);
-            format!(
-                "write {}",
-                listing(units.map(|unit| map.write_order(Order::Build { unit })), "or")
-            )
-        };
-        let cause = match refusal {
-            Refusal::NotABuildSite => format!("{place} is no centre in which {power} can build"),
-            Refusal::CentreNotOwned => format!("{power} does not own {place}"),
-            Refusal::Occupied => format!("{place} is occupied"),
-            Refusal::FleetInland => {
-                return Some((
-                    format!("a fleet cannot be built in {place}, which is inland"),
-                    builds(false),
-                ));
-            }
-            Refusal::CoastMissing => {
-                return Some((format!("a fleet in {place} needs a coast"), builds(true)));
-            }
-            Refusal::CoastOnArmy => return Some((refusal.to_string(), builds(false))),
-            _ => return None,
-        };
-        let sites = map.sorted_codes(build_sites(self.variant, self.position, self.power?));
-        let remedy = if sites.is_empty() {
-            "it has nowhere to build".into()
-        } else {
-            format!("it can build in {}", listing(sites, "or"))
-        };
-        Some((cause, remedy))
-    }
-
-    fn about_the_power(&self, order: Order, refusal: Refusal) -> Explanation {
-        if refusal == Refusal::WrongPhase {
-            let cause = format!("that kind of order cannot be given in {}", self.position.phase());
-            return Some((
-                cause,
-                sample_orders(
-                    self.variant,
-                    self.position,
-                    self.power,
-                    order.unit().map(Unit::province),
-                ),
-            ));
-        }
+    #[expect(clippy::wildcard_enum_match_arm, reason = "few of the refusals apply")]
+    fn about_adjustments(&self) -> Explanation {
         let power = self.power?;
-        let (name, surplus) = (self.variant.power_name(power), self.position.surplus(power));
-        let centres = counted(self.position.centres_of(power).count(), "centre");
-        let count = format!(
-            "it has {centres} and {}",
-            counted(self.position.units_of(power).count(), "unit")
-        );
-        let cause = match refusal {
-            Refusal::NoBuildDue
-                if !self.position.powers_to_order().contains(power) || surplus <= 0 =>
-            {
-                format!("{name} has no build to make")
+        let name = self.variant.power_name(power);
+        let surplus = self.position.surplus(power);
+        let due = |noun| counted(surplus.unsigned_abs(), noun);
+        let may_build = surplus > 0 && self.position.powers_to_order().contains(power);
+        let cause = match self.refusal {
+            Refusal::NoBuildDue if !may_build => format!("{name} has no build to make"),
+            Refusal::NoBuildDue => {
+                format!("{name} has only {}, taken by earlier orders", due("build"))
             }
-            Refusal::NoBuildDue => format!(
-                "{name} has only {}, taken by earlier orders",
-                counted(surplus.unsigned_abs(), "build")
-            ),
             Refusal::NoRemovalDue if surplus >= 0 => format!("{name} has no removal to make"),
-            Refusal::NoRemovalDue => format!(
-                "{name} owes only {}, made by earlier orders",
-                counted(surplus.unsigned_abs(), "removal")
-            ),
+            Refusal::NoRemovalDue => {
+                format!("{name} owes only {}, made by earlier orders", due("removal"))
+            }
             _ => return None,
         };
-        Some((cause, format!("leave this order out, as {count}")))
+        let centres = counted(self.position.centres_of(power).count(), "centre");
+        let units = counted(self.position.units_of(power).count(), "unit");
+        Some((cause, format!("leave this order out, as it has {centres} and {units}")))
     }
 
     fn is_retreat(&self) -> bool {
@@ -359,39 +310,27 @@ impl Case<'_> {
             return "name a unit by the province where it stands".to_owned();
         };
         let name = self.variant.power_name(power);
-        let units = match self.is_retreat() {
-            true => self.variant.sorted(
-                self.position
-                    .dislodged()
-                    .filter(|&(owner, _)| owner == power)
-                    .map(|(_, unit)| unit),
-            ),
-            false => self.variant.sorted(self.position.units_of(power)),
+        let units = if self.is_retreat() {
+            self.map.sorted_dislodged(self.position, power)
+        } else {
+            self.position.units_of(power).collect()
         };
-        match listing(units.into_iter().map(|unit| self.map.write_unit(unit)), "and") {
-            units if units.is_empty() => format!("{name} has no unit to order"),
-            units => format!("{name} can order {units}"),
+        if units.is_empty() {
+            return format!("{name} has no unit to order");
         }
+        format!("{name} can order {}", listing(self.map.sorted_units(units), "and"))
     }
 
     fn where_it_can_go(&self, unit: Unit) -> String {
         let map = self.map;
-        let (verb, places) = match self.is_retreat() {
-            true => ("retreat", map.sorted_codes(self.position.retreats(map, unit))),
-            false => ("move", map.sorted_codes(map.destinations(unit).iter().copied())),
+        let (verb, places) = if self.is_retreat() {
+            ("retreat", map.sorted_codes(self.position.retreats(map, unit)))
+        } else {
+            ("move", map.sorted_codes(map.destinations(unit).iter().copied()))
         };
         if places.is_empty() {
-            "it has nowhere to go".to_owned()
-        } else {
-            format!("it can {verb} to {}", listing(places, "or"))
+            return "it has nowhere to go".to_owned();
         }
-    }
-
-    fn terrain_note(&self, unit: Unit, to: Province) -> &'static str {
-        match (unit.is_fleet(), self.map.terrain(to)) {
-            (true, Terrain::Inland) => ", which is inland",
-            (false, Terrain::Sea) => ", which is a sea",
-            _ => "",
-        }
+        format!("it can {verb} to {}", listing(places, "or"))
     }
 }

@@ -4,39 +4,46 @@
 //! and must not be able to change it.
 
 use super::grammar::{CONVOY, HEDGES, MOVE, PURPOSES, Part, Role, SECOND_THOUGHTS, SENTENCE, Verb};
-use super::lexer::{Token, TokenKind, tokens};
+use super::lexer::{Token, TokenKind, has_tokens, tokens};
 use super::parser::{Parser, Phrase};
-use crate::Variant;
+use crate::{Province, Variant};
 
 const PLACE: Part = Part::Place(Role::Destination);
 
 /// The longest start of a text that is a whole order, and the harmless remark after it.
 pub(super) fn split_remark<'t>(variant: &Variant, text: &'t str) -> Option<(&'t str, &'t str)> {
     let whole = Parser::new(variant, text);
-    // No order can be longer than the most that the grammar takes.
-    let (_, longest) = whole.read_start(SENTENCE)?;
-    whole.tokens().windows(2).rev().filter(|pair| pair[0].bytes.end <= longest).find_map(|pair| {
+    let (_, longest_order) = whole.read_start(SENTENCE)?;
+    for pair in whole.tokens().windows(2).rev() {
         let order = &text[..pair[0].bytes.end];
-        let remark = remark_at(variant, text, order.len(), &pair[1])?;
-        let parser = Parser::new(variant, order);
-        let sentences = parser.sentences();
-        let words = Parser::new(variant, remark);
-        let is_harmless =
-            sentences.iter().all(|phrase| !could_change(variant, &parser, phrase, &words));
-        (is_harmless && !sentences.is_empty()).then_some((order, remark))
-    })
+        if order.len() <= longest_order
+            && let Some(remark) = remark_at(variant, text, order.len(), &pair[1])
+        {
+            let parser = Parser::new(variant, order);
+            let sentences = parser.sentences();
+            let words = Parser::new(variant, remark);
+            let is_harmless = |phrase| !could_change(variant, &parser, phrase, &words);
+            if !sentences.is_empty() && sentences.iter().all(is_harmless) {
+                return Some((order, remark));
+            }
+        }
+    }
+    None
 }
 
 fn could_change(variant: &Variant, parser: &Parser, order: &Phrase, remark: &Parser) -> bool {
-    let provinces = |role| {
-        parser.candidates(order.mention(role)).into_iter().map(|place| place.location.province())
+    let subjects = parser.candidates(order.mention(Role::Subject));
+    let is_named = |province, role| {
+        parser.candidates(order.mention(role)).iter().any(|place| place.province() == province)
     };
-    let named: Vec<_> =
-        [Role::Subject, Role::Object, Role::Destination].into_iter().flat_map(provinces).collect();
-    // Any other place in the unit's reach could be where it is to go, or to support.
-    let is_alternative = |place| {
-        !named.contains(&place)
-            && provinces(Role::Subject).any(|unit| variant.map().neighbours(unit).contains(&place))
+    // Any other neighbour of the unit could be where it is meant to move or support.
+    let is_alternative = |&province: &Province| {
+        ![Role::Subject, Role::Object, Role::Destination]
+            .iter()
+            .any(|&role| is_named(province, role))
+            && subjects
+                .iter()
+                .any(|unit| variant.map().neighbours(unit.province()).contains(&province))
     };
     let changes_its_kind = match order.verb {
         Verb::SupportHold => {
@@ -45,15 +52,21 @@ fn could_change(variant: &Variant, parser: &Parser, order: &Phrase, remark: &Par
         }
         Verb::Move => !order.by_convoy && remark.contains(CONVOY),
         Verb::Build => !remark.read_as(Part::Say("ARMY FLEET")).is_empty(),
-        _ => false,
+        Verb::Hold
+        | Verb::SupportMove
+        | Verb::Convoy
+        | Verb::Retreat
+        | Verb::Disband
+        | Verb::Waive
+        | Verb::Unsaid => false,
     };
-    // A remark that is a whole order is weighed against this one later.
+    // If the remark is a whole order, the reader checks later that the two agree.
     let is_an_order = !remark.sentences().is_empty();
     changes_its_kind
         || remark.read_start(HEDGES).is_some()
         || remark.contains(SECOND_THOUGHTS)
         || !remark.read_as(PLACE).is_empty()
-        || (!is_an_order && remark.provinces_named().any(is_alternative))
+        || (!is_an_order && remark.provinces_named().iter().any(is_alternative))
 }
 
 /// The remark that begins at this token, if anything sets one off there.
@@ -63,8 +76,9 @@ fn remark_at<'t>(
     order_end: usize,
     token: &Token,
 ) -> Option<&'t str> {
-    let (gap, from_here, after) =
-        (&text[order_end..token.bytes.start], &text[token.bytes.start..], &text[token.bytes.end..]);
+    let gap = &text[order_end..token.bytes.start];
+    let from_here = &text[token.bytes.start..];
+    let after = &text[token.bytes.end..];
     // After a dash or "to", a place or a lone word is more likely a mistyped destination.
     let is_prose = || {
         tokens(after).nth(1).is_some() && Parser::new(variant, after).read_start(PLACE).is_none()
@@ -72,8 +86,7 @@ fn remark_at<'t>(
     if gap.contains(['(', '[']) {
         let outside =
             from_here.split_once([')', ']']).map_or("", |(_, outside)| outside.trim_start());
-        (tokens(outside).next().is_none() || outside.starts_with(['(', '[', ':']))
-            .then_some(from_here)
+        (!has_tokens(outside) || outside.starts_with(['(', '[', ':'])).then_some(from_here)
     } else if gap.contains(':') {
         Some(from_here)
     } else if token.kind == TokenKind::Arrow {

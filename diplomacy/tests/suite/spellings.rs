@@ -1,7 +1,7 @@
 //! Orders as people write them, beyond those in `testdata/datc/order-spellings.ron`.
 
 use boardjudge_diplomacy::{
-    Diagnostic, DiagnosticKind, OrderGenerator, Position, Rng, Sheet, Variant,
+    Diagnostic, DiagnosticKind, Map, OrderGenerator, Position, Rng, Sheet, Variant,
 };
 use proptest::prelude::*;
 
@@ -18,13 +18,14 @@ fn position(sheet: &str) -> Position {
 }
 
 fn read(sheet: &str, text: &str) -> Result<String, Diagnostic> {
-    let (variant, position) = (Variant::classical(), position(sheet));
+    let variant = Variant::classical();
+    let position = position(sheet);
     let power = variant.power(if sheet == WINTER { "Russia" } else { "France" }).unwrap();
     variant.read_order(&position, power, text).map(|order| variant.map().write_order(order))
 }
 
 #[track_caller]
-fn check(sheet: &str, expected: Result<&str, Fault>, texts: &[&str]) {
+fn check(sheet: &str, expected: Result<&str, DiagnosticKind>, texts: &[&str]) {
     for text in texts {
         assert_eq!(
             read(sheet, text).as_deref().map_err(|diagnostic| diagnostic.kind),
@@ -67,7 +68,7 @@ fn a_move_can_be_worded_in_many_ways() {
 }
 
 #[test]
-fn so_can_a_support() {
+fn a_support_can_be_worded_in_many_ways() {
     let texts = [
         "A Mar supports Paris' move to Burgundy",
         "Support Par - Bur with Marseilles",
@@ -84,7 +85,7 @@ fn so_can_a_support() {
 }
 
 #[test]
-fn and_a_build() {
+fn a_build_can_be_worded_in_many_ways() {
     check(
         WINTER,
         Ok("A SEV B"),
@@ -181,47 +182,26 @@ fn a_refusal_gives_the_place_the_cause_and_a_way_out() {
     );
 }
 
-const WORDS: &[&str] = &[
-    "A",
-    "F",
-    "S",
-    "C",
-    "H",
-    "R",
-    "-",
-    "->",
-    "(",
-    ")",
-    ":",
-    ",",
-    ";",
-    "\n",
-    "#",
-    "*",
-    "/nc",
-    "to",
-    "from",
-    "via",
-    "or",
-    "the",
-    "build",
-    "Par",
-    "Bur",
-    "Nor",
-    "Eng",
-    "Spa",
-    "MAO",
-    "France",
-    "Units",
-    "Dislodged",
-    "Centres",
-    "F1901R",
-    "Winter 1901",
-    "é",
-    "→",
-    "\r",
-    "\u{0}",
-];
+/// Separated by `|`.
+const WORDS: &str = "A|F|S|C|H|R|-|->|(|)|:|,|;|\n|#|*|/nc|to|from|via|or|the|build|Par|Bur|Nor|Eng|Spa|MAO|\
+    France|Units|Dislodged|Centres|F1901R|Winter 1901|é|→|\r|\u{0}";
+
+fn any_text() -> impl Strategy<Value = String> {
+    let word = prop::sample::select(WORDS.split('|').collect::<Vec<_>>());
+    (prop::collection::vec(word, 0..24), " ?").prop_map(|(words, glue)| words.join(&glue))
+}
+
+/// `A PAR - SPA/NC` as `A Paris - Spain NC`.
+fn with_full_names(map: &Map, order: &str) -> String {
+    let in_full = |word: &str| {
+        let (code, coast) = word.split_once('/').unwrap_or((word, ""));
+        if code.len() != 3 || code == "VIA" {
+            return word.to_owned();
+        }
+        format!("{} {coast}", map.name(map.province(code).unwrap()))
+    };
+    order.split(' ').map(in_full).collect::<Vec<_>>().join(" ")
+}
 
 proptest! {
     #![proptest_config(seeded(400))]
@@ -230,29 +210,27 @@ proptest! {
     #[test]
     fn any_legal_order_is_read_back_from_full_names_and_from_small_letters(is_classical: bool, seed: u64) {
         let variant = if is_classical { Variant::classical() } else { twenty_twenty() };
-        let (map, mut rng) = (variant.map(), Rng::seeded(seed));
+        let mut rng = Rng::seeded(seed);
         let position = crowd(&variant, 30, &mut rng);
         let (power, unit) = choose(&position.units().collect::<Vec<_>>(), &mut rng).unwrap();
         let order = OrderGenerator::new(&variant).of(&position).pick(unit.province(), &mut rng).unwrap();
 
-        let short = map.write_order(order);
-        let in_full = |word: &str| match word.split_once('/').unwrap_or((word, "")) {
-            (code, coast) if code.len() == 3 && code != "VIA" => format!("{} {coast}", map.name(map.province(code).unwrap())),
-            _ => word.to_owned(),
-        };
-        for text in [short.split(' ').map(in_full).collect::<Vec<_>>().join(" "), short.to_lowercase().replace(" - ", "-")] {
+        let short = variant.map().write_order(order);
+        for text in [with_full_names(variant.map(), &short), short.to_lowercase().replace(" - ", "-")] {
             prop_assert_eq!(variant.read_order(&position, power, &text), Ok(order), "{}", text);
         }
     }
 
     #[test]
-    fn no_text_causes_a_panic_or_a_refusal_without_a_suggestion(words in prop::collection::vec(prop::sample::select(WORDS), 0..24), glue in " ?") {
-        let (variant, text) = (Variant::classical(), words.join(&glue));
+    fn no_text_causes_a_panic_or_a_refusal_without_a_suggestion(text in any_text()) {
         if let Err(diagnostic) = read(MOVEMENT, &text) {
             prop_assert!(!diagnostic.message.is_empty() && !diagnostic.suggestion.is_empty());
         }
-        for sheet in [Sheet::read(&variant, &text), Sheet::read_inferring_units(&variant, &text)].into_iter().flatten() {
-            prop_assert!(sheet.judge().to_string().contains("Next phase"));
+        let variant = Variant::classical();
+        for read in [Sheet::read, Sheet::read_inferring_units] {
+            if let Ok(sheet) = read(&variant, &text) {
+                prop_assert!(sheet.judge().to_string().contains("Next phase"));
+            }
         }
     }
 }

@@ -1,21 +1,21 @@
 //! An emulation of godip's web service.
 
-mod answer;
 mod names;
 mod options;
 mod orders;
-mod posted;
+mod request;
 mod resolutions;
+mod response;
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
 
-use self::answer::{Answered, Nation};
 use self::names::Names;
-use self::posted::Posted;
+use self::request::Request;
 use self::resolutions::Verdict;
+use self::response::{Nation, Response};
 use crate::rulebook::UncutSupports;
 use crate::{Event, Judge, Order, Orders, Outcome, Position, Rulebook, SetupError, Variant};
 
@@ -24,9 +24,10 @@ use crate::{Event, Judge, Order, Orders, Outcome, Position, Rulebook, SetupError
 /// ```
 /// use boardjudge_diplomacy::{Variant, formats::GodipService};
 ///
-/// let desk = GodipService::new(&Variant::classical());
-/// let posted = desk.start(false).replace(r#""Orders":{}"#, r#""Orders":{"France":{"par":["Move","mun"]}}"#);
-/// assert!(desk.resolve(posted.as_bytes(), false)?.contains(r#""par":"ErrMissingConvoyPath""#));
+/// let service = GodipService::new(&Variant::classical());
+/// let orders = r#""Orders":{"France":{"par":["Move","mun"]}}"#;
+/// let request = service.start(false).replace(r#""Orders":{}"#, orders);
+/// assert!(service.resolve(request.as_bytes(), false)?.contains(r#""par":"ErrMissingConvoyPath""#));
 /// # Ok::<(), boardjudge_diplomacy::formats::GodipError>(())
 /// ```
 #[derive(Debug)]
@@ -34,24 +35,24 @@ pub struct GodipService {
     variant: Variant,
     names: Names,
     nations: Vec<Nation>,
-    judges: Judges,
-    /// For [`retell_paradox`](Self::retell_paradox).
-    judges_of_2000: Judges,
+    judges: JudgePool,
+    /// For [`rejudge_paradox`](Self::rejudge_paradox).
+    judges_of_2000: JudgePool,
 }
 
-/// Lends judges to requests, since making one costs more than judging.
+/// Judges that requests share, since making one costs more than judging.
 #[derive(Debug)]
-struct Judges {
+struct JudgePool {
     variant: Variant,
     spare: Mutex<Vec<Judge>>,
 }
 
-impl Judges {
-    fn new(variant: &Variant, rulebook: Rulebook) -> Judges {
-        Judges { variant: variant.clone().with_rulebook(rulebook), spare: Mutex::default() }
+impl JudgePool {
+    fn new(variant: &Variant, rulebook: Rulebook) -> JudgePool {
+        JudgePool { variant: variant.clone().with_rulebook(rulebook), spare: Mutex::default() }
     }
 
-    fn lend(&self, work: impl FnOnce(&mut Judge)) {
+    fn with_judge(&self, work: impl FnOnce(&mut Judge)) {
         let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
         let judge = spare().pop();
         let mut judge = judge.unwrap_or_else(|| Judge::new(&self.variant));
@@ -61,7 +62,7 @@ impl Judges {
 }
 
 /// Why a posted phase cannot be judged. Its text is the body of a 400.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct GodipError(String);
 
@@ -72,7 +73,7 @@ impl From<SetupError> for GodipError {
 }
 
 impl GodipService {
-    /// A desk that judges by [`Rulebook::GODIP`].
+    /// A service that judges by [`Rulebook::GODIP`].
     pub fn new(variant: &Variant) -> GodipService {
         let mut of_2000 = Rulebook::GODIP;
         of_2000.uncut_supports = UncutSupports::AgainstNeededFleets;
@@ -80,15 +81,15 @@ impl GodipService {
             variant: variant.clone().with_rulebook(Rulebook::GODIP),
             names: Names::of(variant),
             nations: variant.powers().map(|power| Nation::of(variant, power)).collect(),
-            judges: Judges::new(variant, Rulebook::GODIP),
-            judges_of_2000: Judges::new(variant, of_2000),
+            judges: JudgePool::new(variant, Rulebook::GODIP),
+            judges_of_2000: JudgePool::new(variant, of_2000),
         }
     }
 
     /// The opening phase, as JSON, alone or with its tree of options.
     pub fn start(&self, with_options: bool) -> String {
         let start = self.variant.start();
-        self.write(Answered::of(self, start), start, with_options)
+        self.write(Response::of(self, start), start, with_options)
     }
 
     /// The phase after the posted one, even if that is idle.
@@ -97,115 +98,117 @@ impl GodipService {
     ///
     /// If the JSON or an order's array is malformed, or the position is impossible.
     pub fn resolve(&self, json: &[u8], with_options: bool) -> Result<String, GodipError> {
-        let posted = Posted::from_json(json)?;
-        let entries = orders::read(&posted, &self.names)?;
-        let before = posted.position(self)?;
-        let typed = Vec::from_iter(entries.iter().map(|entry| entry.typed(&self.names, &before)));
+        let request = Request::from_json(json)?;
+        let raw_orders = orders::read(&request, &self.names)?;
+        let before = request.position(self)?;
 
-        // The sequence within each power's orders is kept.
-        let mut given = Vec::with_capacity(typed.len());
-        given.extend(typed.iter().enumerate().filter_map(|(at, it)| Some((at, it.ok()?))));
-        given.sort_by_key(|&(_, (power, _))| power);
+        let mut verdicts = Vec::with_capacity(raw_orders.len());
+        let mut parsed = Vec::with_capacity(raw_orders.len());
+        for (index, raw) in raw_orders.iter().enumerate() {
+            match raw.parse(&self.names, &before) {
+                Ok((power, order)) => {
+                    parsed.push((power, order, index));
+                    verdicts.push(Verdict::Legal(order));
+                }
+                Err(resolution) => verdicts.push(Verdict::Unjudged(resolution)),
+            }
+        }
+        // The sort is stable, so each power's orders stay in sequence.
+        parsed.sort_by_key(|&(power, ..)| power);
         let mut orders = Orders::new();
-        orders.extend(given.iter().map(|&(_, given)| given));
+        orders.extend(parsed.iter().map(|&(power, order, _)| (power, order)));
 
-        let (mut after, mut events) = (before.clone(), Vec::with_capacity(64));
-        let mut verdicts = Vec::from_iter(
-            typed.iter().map(|typed| Verdict::Unnamed(typed.err().unwrap_or_default())),
-        );
-        self.judges.lend(|judge| {
+        let mut after = before.clone();
+        let mut events = Vec::with_capacity(64);
+        self.judges.with_judge(|judge| {
             let judged = judge.play(&mut after, &orders, &mut events);
-            for share in given.chunk_by(|(_, one), (_, other)| one.0 == other.0) {
-                for (&(at, (_, order)), verdict) in share.iter().zip(judged.of(share[0].1.0)) {
-                    verdicts[at] = verdict.map_or_else(
-                        |&refusal| Verdict::Refused(order, refusal),
-                        |&it| Verdict::Legal(it),
-                    );
+            for own in parsed.chunk_by(|one, other| one.0 == other.0) {
+                let (power, ..) = own[0];
+                for (&(_, order, index), verdict) in own.iter().zip(judged.of(power)) {
+                    verdicts[index] = match verdict {
+                        Ok(&standard) => Verdict::Legal(standard),
+                        Err(&refusal) => Verdict::Refused(order, refusal),
+                    };
                 }
             }
         });
-        self.retell_paradox(&before, &orders, &after, &mut events);
-        let mut answer = Answered::of(self, &after);
-        resolutions::note(self, &before, &events, entries.iter().zip(verdicts), &mut answer);
-        Ok(self.write(answer.omitting_as(&posted), &after, with_options))
+        self.rejudge_paradox(&before, &orders, &after, &mut events);
+        let mut response = Response::of(self, &after);
+        resolutions::fill_in(self, &before, &events, &raw_orders, &verdicts, &mut response);
+        Ok(self.write(response.with_nulls_of(&request), &after, with_options))
     }
 
     /// What godip calls the seasons.
-    #[doc(hidden)]
     pub fn seasons(&self) -> Vec<&'static str> {
-        let mut seasons = Vec::from_iter(
-            self.variant.calendar().seasons().map(|season| self.names.season(season)),
-        );
+        let seasons = self.variant.calendar().seasons();
+        let mut seasons: Vec<_> = seasons.map(|season| self.names.season(season)).collect();
         seasons.dedup();
         seasons
     }
 
     /// The types of unit that the map has room for.
-    #[doc(hidden)]
     pub fn unit_types(&self) -> &'static [&'static str] {
         if self.names.has_fleets { &["Army", "Fleet"] } else { &["Army"] }
     }
 
     /// The name of each province and coast, by its id.
-    #[doc(hidden)]
     pub fn long_names(&self) -> BTreeMap<&str, String> {
         let map = self.variant.map();
-        let name = |location: crate::Location| {
-            let coast = map.coast_name(location).map(|coast| format!(" ({coast})"));
-            (
-                self.names.id(location),
-                map.name(location.province()).to_owned() + &coast.unwrap_or_default(),
-            )
-        };
-        map.locations().map(name).collect()
+        let mut names = BTreeMap::new();
+        for location in map.locations() {
+            let mut name = map.name(location.province()).to_owned();
+            if let Some(coast) = map.coast_name(location) {
+                name += &format!(" ({coast})");
+            }
+            names.insert(self.names.id(location), name);
+        }
+        names
     }
 
-    /// godip tells of convoys as the rulebook of 2000 would: an army cuts no support against a fleet that
-    /// it needs. Where that would move the units otherwise, it follows Szykman in words too.
-    fn retell_paradox(
+    /// godip reports convoys by the rulebook of 2000, in which an army cuts no support against a fleet
+    /// that it needs. So `events` become that rulebook's, provided that it gives the same position.
+    fn rejudge_paradox(
         &self,
         before: &Position,
         orders: &Orders,
         after: &Position,
         events: &mut Vec<Event>,
     ) {
-        let judged = || {
-            events.iter().filter_map(|event| match *event {
-                Event::Judged { order, outcome, .. } => Some((order, outcome)),
-                _ => None,
+        let is_convoyed = |army| {
+            events.iter().any(|event| {
+                matches!(*event, Event::Judged { order: Order::Convoy { from, .. }, .. } if from == army)
             })
         };
-        let is_convoyed = |army| {
-            judged().any(|(order, _)| matches!(order, Order::Convoy { from, .. } if from == army))
-        };
-        let could_differ = judged().any(|(_, outcome)| match outcome {
-            Outcome::Cut { by } => is_convoyed(by),
-            _ => outcome == Outcome::StoppedByParadox,
+        let could_differ = events.iter().any(|event| {
+            matches!(*event, Event::Judged { outcome: Outcome::Cut { by }, .. } if is_convoyed(by))
+                || matches!(event, Event::Judged { outcome: Outcome::StoppedByParadox, .. })
         });
         if could_differ {
-            let (mut position, mut retold) = (before.clone(), Vec::with_capacity(events.len()));
-            self.judges_of_2000.lend(|judge| _ = judge.play(&mut position, orders, &mut retold));
+            let mut position = before.clone();
+            let mut events_of_2000 = Vec::with_capacity(events.len());
+            self.judges_of_2000.with_judge(|judge| {
+                judge.play(&mut position, orders, &mut events_of_2000);
+            });
             if position.looks_like(after) {
-                *events = retold;
+                *events = events_of_2000;
             }
         }
     }
 
-    fn write(&self, phase: Answered, position: &Position, with_options: bool) -> String {
+    fn write(&self, phase: Response, position: &Position, with_options: bool) -> String {
         #[derive(Serialize)]
         struct WithOptions<'a> {
-            phase: Answered<'a>,
+            phase: Response<'a>,
             options: BTreeMap<&'a str, options::Tree<'a>>,
         }
         let mut json = Vec::with_capacity(4096);
         let written = if with_options {
-            serde_json::to_writer(
-                &mut json,
-                &WithOptions { phase, options: options::of(self, position) },
-            )
+            let options = options::of(self, position);
+            serde_json::to_writer(&mut json, &WithOptions { phase, options })
         } else {
             serde_json::to_writer(&mut json, &phase)
         };
-        written.ok().and_then(|()| String::from_utf8(json).ok()).expect("every key is a string")
+        written.expect("every key is a string");
+        String::from_utf8(json).expect("JSON is UTF-8")
     }
 }

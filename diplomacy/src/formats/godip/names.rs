@@ -2,20 +2,22 @@
 
 use std::collections::HashMap;
 
+use boardjudge_kernel::sort::sort_by;
+
 use crate::board::{ByProvince, Spellings};
 use crate::{Location, Power, Season, Terrain, UnitKind, Variant};
 
 #[derive(Debug)]
 pub(super) struct Names {
-    /// In the sequence of the ids, in which Go writes the keys of a map.
+    /// Sorted by id, which is how Go writes the keys of a map.
     ids: Vec<(String, Location)>,
-    /// Where in `ids` the province is, and then its coasts.
+    /// The index in `ids` of each province, followed by those of its coasts.
     ranks: ByProvince<[usize; 1 + Location::COAST_LIMIT]>,
     locations: Lookup<Location>,
     nations: Lookup<Power>,
-    /// Where the year alone tells the turns apart, they are all called "Year".
+    /// False if there is one turn a year at most. godip calls that season "Year".
     has_seasons: bool,
-    /// Without them, the words for convoys are unknown.
+    /// On a map without fleets, godip does not know the words for convoys.
     pub has_fleets: bool,
 }
 
@@ -40,8 +42,8 @@ impl<T: Copy> Lookup<T> {
 impl Names {
     pub fn of(variant: &Variant) -> Names {
         let map = variant.map();
-        let mut ids = Vec::from_iter(map.locations().map(|it| (map.godip_id(it), it)));
-        ids.sort();
+        let mut ids: Vec<_> = map.locations().map(|at| (map.godip_id(at), at)).collect();
+        sort_by(&mut ids, Ord::cmp);
         let mut ranks = ByProvince::filled(map.len(), [0; _]);
         for (rank, (_, location)) in ids.iter().enumerate() {
             ranks[location.province()][location.coast()] = rank;

@@ -2,12 +2,12 @@
 
 use super::GodipError;
 use super::names::{Names, unit_kind};
-use super::posted::{Posted, listed};
+use super::request::{Request, listed};
 use crate::formats::Text;
 use crate::{Location, Order, PhaseKind, Position, Power, Unit, UnitKind};
 
-/// An order as it was posted.
-pub(super) struct Entry<'a> {
+/// An order as the request has it.
+pub(super) struct RawOrder<'a> {
     pub key: &'a str,
     /// What the key stands for, if anything.
     pub place: Option<Location>,
@@ -24,19 +24,26 @@ pub(super) enum Words<'a> {
     Disband,
 }
 
-/// It does not matter under which nation an order is.
-pub(super) fn read<'a>(posted: &'a Posted, names: &Names) -> Result<Vec<Entry<'a>>, GodipError> {
-    let (mut entries, mut faults) = (Vec::with_capacity(40), Vec::new());
-    for (key, array) in listed(&posted.orders).iter().flat_map(|(_, orders)| listed(orders)) {
-        let array = array.as_deref().unwrap_or_default();
-        match words(array, names) {
-            Ok(words) => entries.push(Entry { key, place: names.location(key), words }),
-            Err(fault) => faults.push(
-                array.iter().fold(format!("{fault} [{key}"), |all, word| all + " " + word) + "]",
-            ),
+/// Every order of the request. As in godip, the nation under which it is listed is ignored.
+pub(super) fn read<'a>(
+    request: &'a Request,
+    names: &Names,
+) -> Result<Vec<RawOrder<'a>>, GodipError> {
+    let mut orders = Vec::with_capacity(40);
+    let mut errors = Vec::new();
+    for (_, by_province) in listed(&request.orders) {
+        for (key, array) in listed(by_province) {
+            let array = array.as_deref().unwrap_or_default();
+            match words(array, names) {
+                Ok(words) => orders.push(RawOrder { key, place: names.location(key), words }),
+                Err(error) => {
+                    let words: String = array.iter().map(|word| format!(" {word}")).collect();
+                    errors.push(format!("{error} [{key}{words}]"));
+                }
+            }
         }
     }
-    if faults.is_empty() { Ok(entries) } else { Err(GodipError(format!("[{}]", faults.join(" ")))) }
+    if errors.is_empty() { Ok(orders) } else { Err(GodipError(format!("[{}]", errors.join(" ")))) }
 }
 
 fn words<'a>(array: &'a [Text], names: &Names) -> Result<Words<'a>, &'static str> {
@@ -57,18 +64,19 @@ fn words<'a>(array: &'a [Text], names: &Names) -> Result<Words<'a>, &'static str
     }
 }
 
-impl Entry<'_> {
-    /// The order and whose it is, or the resolution of one that cannot be put to the judge: it names
-    /// what does not exist, or has nobody to give it.
-    pub fn typed(
+impl RawOrder<'_> {
+    /// The order and its power. If it names something that does not exist, the error is its resolution.
+    pub fn parse(
         &self,
         names: &Names,
         position: &Position,
     ) -> Result<(Power, Order), &'static str> {
-        let place = |id, unknown| names.location(id).ok_or(unknown);
+        const BAD_SOURCE: &str = "ErrInvalidSource";
+        const BAD_TARGET: &str = "ErrInvalidTarget";
         let kind = position.phase().kind();
-        let own = |unknown| {
-            let at = self.place.ok_or(unknown)?.province();
+        let target = |id| names.location(id).ok_or(BAD_TARGET);
+        let unit_at = |at: Location| {
+            let at = at.province();
             let found = if kind == PhaseKind::Retreat {
                 position.dislodged_from(at)
             } else {
@@ -76,52 +84,47 @@ impl Entry<'_> {
             };
             found.ok_or("ErrMissingUnit")
         };
-        let (source, target) = ("ErrInvalidSource", "ErrInvalidTarget");
+        // Where an order has several errors, the sequence of these checks picks the one that godip names.
         match (self.words, kind) {
             (Words::Hold, PhaseKind::Movement) => {
-                own(target).map(|(power, unit)| (power, Order::Hold { unit }))
+                let (power, unit) = unit_at(self.place.ok_or(BAD_TARGET)?)?;
+                Ok((power, Order::Hold { unit }))
             }
             (Words::Disband, PhaseKind::Retreat | PhaseKind::Adjustment) => {
-                own(target).map(|(power, unit)| (power, Order::Disband { unit }))
+                let (power, unit) = unit_at(self.place.ok_or(BAD_TARGET)?)?;
+                Ok((power, Order::Disband { unit }))
             }
             (Words::Move { to, via_convoy }, PhaseKind::Movement | PhaseKind::Retreat) => {
-                let (_, to) = (self.place.ok_or(source)?, place(to, "ErrInvalidDestination")?);
-                let (power, unit) = own(source)?;
-                let is_retreat = kind == PhaseKind::Retreat;
-                Ok((
-                    power,
-                    if is_retreat {
-                        Order::Retreat { unit, to }
-                    } else {
-                        Order::Move { unit, to, via_convoy }
-                    },
-                ))
+                let source = self.place.ok_or(BAD_SOURCE)?;
+                let to = names.location(to).ok_or("ErrInvalidDestination")?;
+                let (power, unit) = unit_at(source)?;
+                if kind == PhaseKind::Retreat {
+                    return Ok((power, Order::Retreat { unit, to }));
+                }
+                Ok((power, Order::Move { unit, to, via_convoy }))
             }
             (Words::Support { from, to }, PhaseKind::Movement) => {
-                let (_, at, (power, unit)) =
-                    (self.place.ok_or(source)?, place(from, target)?, own(source)?);
-                let supported = position
-                    .occupant(at.province())
-                    .map_or(Unit::new(UnitKind::Army, at), |it| it.1);
+                let source = self.place.ok_or(BAD_SOURCE)?;
+                let at = target(from)?;
+                let (power, unit) = unit_at(source)?;
+                let supported = unit_at(at).map_or(Unit::new(UnitKind::Army, at), |(_, unit)| unit);
                 if from == to {
                     return Ok((power, Order::SupportHold { unit, supported }));
                 }
-                Ok((power, Order::SupportMove { unit, supported, to: place(to, target)? }))
+                Ok((power, Order::SupportMove { unit, supported, to: target(to)? }))
             }
             (Words::Convoy { from, to }, PhaseKind::Movement) => {
-                self.place.ok_or(source)?;
-                let (from, to) = (place(from, target)?.province(), place(to, target)?.province());
-                own(source).map(|(power, unit)| (power, Order::Convoy { unit, from, to }))
+                let source = self.place.ok_or(BAD_SOURCE)?;
+                let from = target(from)?.province();
+                let to = target(to)?.province();
+                let (power, unit) = unit_at(source)?;
+                Ok((power, Order::Convoy { unit, from, to }))
             }
             (Words::Build { kind }, PhaseKind::Adjustment) => {
                 let at = self.place.ok_or("ErrMissingSupplyCenter")?;
                 let power = position.owner(at.province()).ok_or("ErrMissingSupplyCenter")?;
-                Ok((
-                    power,
-                    Order::Build {
-                        unit: Unit::new(unit_kind(kind).ok_or("ErrIllegalUnitType")?, at),
-                    },
-                ))
+                let kind = unit_kind(kind).ok_or("ErrIllegalUnitType")?;
+                Ok((power, Order::Build { unit: Unit::new(kind, at) }))
             }
             _ => Err("ErrInvalidPhase"),
         }

@@ -4,18 +4,23 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::GodipService;
-use super::answer::Answered;
-use super::orders::{Entry, Words};
+use super::orders::{RawOrder, Words};
+use super::response::Response;
 use crate::board::ByProvince;
 use crate::rules::check_site;
-use crate::{Event, Order, Outcome, PhaseKind, Position, Province, Refusal, Stance, Terrain};
+use crate::{
+    Event, Location, Order, Outcome, PhaseKind, Position, Province, Refusal, Stance, Terrain, Unit,
+};
+
+/// What godip says of an order: `OK`, or the name of an error.
+type Resolution = Cow<'static, str>;
 
 const OK: &str = "OK";
 
 #[derive(Clone, Copy)]
 pub(super) enum Verdict {
-    /// It never came before the judge.
-    Unnamed(&'static str),
+    /// The order could not be parsed, and has this resolution.
+    Unjudged(&'static str),
     Refused(Order, Refusal),
     Legal(Order),
 }
@@ -28,279 +33,319 @@ struct Attack {
     strength: u16,
 }
 
-struct Phase<'a, 'p> {
-    desk: &'a GodipService,
+/// The events of a phase, by province.
+struct Results<'a, 'p> {
+    service: &'a GodipService,
     before: &'p Position,
     judged: ByProvince<Option<(Order, Outcome)>>,
-    victors: ByProvince<Option<Province>>,
+    dislodgers: ByProvince<Option<Province>>,
     attacks: Vec<Attack>,
     supports: ByProvince<u16>,
 }
 
-/// Fills in the resolutions, and what bars retreats.
-pub(super) fn note<'a>(
-    desk: &'a GodipService,
+/// Fills in the resolutions, and the dislodgers and bounces that limit retreats.
+pub(super) fn fill_in<'a>(
+    service: &'a GodipService,
     before: &Position,
     events: &[Event],
-    verdicts: impl Iterator<Item = (&'a Entry<'a>, Verdict)>,
-    answer: &mut Answered<'a>,
+    raw_orders: &'a [RawOrder],
+    verdicts: &[Verdict],
+    response: &mut Response<'a>,
 ) {
-    let (names, phase) = (&desk.names, Phase::of(desk, before, events));
-    let (mut by_rank, mut nowhere) = (vec![None; names.count()], BTreeMap::new());
+    let names = &service.names;
+    let results = Results::of(service, before, events);
+    let mut by_rank = vec![None; names.count()];
+    let mut unknown_keys = BTreeMap::new();
+    // Fleets on a coast whose order is listed under the bare province.
     let mut keyed_by_province = Vec::new();
-    for (entry, verdict) in verdicts {
+    for (raw, &verdict) in raw_orders.iter().zip(verdicts) {
         let resolution = match verdict {
-            Verdict::Unnamed(resolution) => resolution.into(),
-            Verdict::Refused(order, refusal) => phase.refusal(entry, order, refusal),
+            Verdict::Unjudged(resolution) => resolution.into(),
+            Verdict::Refused(order, refusal) => results.refusal(raw, order, refusal),
             Verdict::Legal(order) => {
-                keyed_by_province.extend(
-                    order.unit().filter(|it| it.location().is_coast() && !entry.key.contains('/')),
-                );
-                phase.outcome(entry, order)
+                if let Some(unit) = order.unit()
+                    && unit.location().is_coast()
+                    && !raw.key.contains('/')
+                {
+                    keyed_by_province.push(unit);
+                }
+                results.outcome(raw, order)
             }
         };
-        match entry.place {
-            Some(location) => by_rank[names.rank(location)] = Some(resolution),
-            None => _ = nowhere.insert(entry.key, resolution),
+        if let Some(location) = raw.place {
+            by_rank[names.rank(location)] = Some(resolution);
+        } else {
+            unknown_keys.insert(raw.key, resolution);
         }
     }
-    let unordered = events.iter().filter_map(|event| match *event {
-        Event::Judged { order: Order::Build { unit }, by_default: true, .. } => Some(unit),
-        Event::Judged { order, .. } if before.phase().kind() == PhaseKind::Movement => order.unit(),
-        _ => None,
-    });
-    for unit in unordered.filter(|unit| !keyed_by_province.contains(unit)) {
-        by_rank[names.rank(unit.location())].get_or_insert(OK.into());
+    // A hold or a build that happens without an order is reported too.
+    let is_movement = before.phase().kind() == PhaseKind::Movement;
+    for event in events {
+        if let Event::Judged { order, by_default, .. } = *event
+            && (is_movement || (by_default && matches!(order, Order::Build { .. })))
+            && let Some(unit) = order.unit()
+            && !keyed_by_province.contains(&unit)
+        {
+            by_rank[names.rank(unit.location())].get_or_insert(OK.into());
+        }
     }
     let mut resolutions = names.keyed(|location| by_rank[names.rank(location)].take());
-    resolutions.extend(nowhere);
-    answer.resolutions = resolutions.into_iter().collect();
+    resolutions.extend(unknown_keys);
+    response.resolutions = resolutions.into_iter().collect();
 
-    for attack in &phase.attacks {
-        let (from, to) = (names.id(attack.from), names.id(attack.to));
-        let walked =
-            matches!(phase.judged[attack.from], Some((_, Outcome::Moved { by_convoy: false, .. })));
-        if walked && phase.victors[attack.to].is_some() {
-            answer.dislodgers.get_or_insert_default().insert(from, to);
-        } else if phase.rival(attack.from).is_some() {
-            answer.bounces.get_or_insert_default().entry(to).or_default().insert(from, true);
+    for attack in &results.attacks {
+        let from = names.id(attack.from);
+        let to = names.id(attack.to);
+        let walked = matches!(
+            results.judged[attack.from],
+            Some((_, Outcome::Moved { by_convoy: false, .. }))
+        );
+        if walked && results.dislodgers[attack.to].is_some() {
+            response.dislodgers.get_or_insert_default().insert(from, to);
+        } else if results.rival(attack.from).is_some() {
+            response.bounces.get_or_insert_default().entry(to).or_default().insert(from, true);
         }
     }
 }
 
-impl<'a, 'p> Phase<'a, 'p> {
-    fn of(desk: &'a GodipService, before: &'p Position, events: &[Event]) -> Self {
-        let count = desk.variant.map().len();
-        let (mut judged, mut victors) =
-            (ByProvince::filled(count, None), ByProvince::filled(count, None));
-        let (mut attacks, mut supports) =
-            (Vec::with_capacity(events.len()), ByProvince::filled(count, 0));
+impl<'a, 'p> Results<'a, 'p> {
+    fn of(service: &'a GodipService, before: &'p Position, events: &[Event]) -> Self {
+        let count = service.variant.map().len();
+        let mut judged = ByProvince::filled(count, None);
+        let mut dislodgers = ByProvince::filled(count, None);
+        let mut supports = ByProvince::filled(count, 0);
+        let mut attacks = Vec::with_capacity(events.len());
         for &event in events {
-            match event {
-                Event::Judged { order, outcome, .. } => {
-                    let Some(from) = order.unit().map(|unit| unit.province()) else { continue };
-                    judged[from] = Some((order, outcome));
-                    match (outcome, order.destination(), order.object()) {
-                        (
-                            Outcome::Moved { .. }
-                            | Outcome::Bounced { .. }
-                            | Outcome::BlockedByOwnUnit,
-                            Some(to),
-                            _,
-                        ) => attacks.push(Attack { from, to, strength: 1 }),
-                        (Outcome::Given, _, Some(supported)) => supports[supported] += 1,
-                        _ => {}
-                    }
-                }
-                Event::Dislodged { unit, cause, .. } => victors[unit.province()] = Some(cause.by),
-                _ => {}
+            if let Event::Dislodged { unit, cause, .. } = event {
+                dislodgers[unit.province()] = Some(cause.by);
+            }
+            let Event::Judged { order, outcome, .. } = event else { continue };
+            let Some(from) = order.unit().map(Unit::province) else { continue };
+            judged[from] = Some((order, outcome));
+            if matches!(
+                outcome,
+                Outcome::Moved { .. } | Outcome::Bounced { .. } | Outcome::BlockedByOwnUnit
+            ) && let Some(to) = order.destination()
+            {
+                attacks.push(Attack { from, to, strength: 1 });
+            } else if outcome == Outcome::Given
+                && let Some(supported) = order.object()
+            {
+                supports[supported] += 1;
             }
         }
-        attacks.iter_mut().for_each(|attack| attack.strength += supports[attack.from]);
-        Phase { desk, before, judged, victors, attacks, supports }
+        for attack in &mut attacks {
+            attack.strength += supports[attack.from];
+        }
+        Results { service, before, judged, dislodgers, attacks, supports }
     }
 
-    /// godip blames a rival move first, if one is as strong, although the occupant may be stronger.
+    /// The other move to the same province that godip blames for a failed one, if any.
     fn rival(&self, from: Province) -> Option<Province> {
-        let (_, outcome) =
-            self.judged[from].filter(|(_, it)| !matches!(it, Outcome::Moved { .. }))?;
+        let (_, outcome) = self.judged[from]?;
+        if matches!(outcome, Outcome::Moved { .. }) {
+            return None;
+        }
         let own = self.attacks.iter().find(|attack| attack.from == from)?;
-        let lost_duel = |rival: &Attack| {
-            let is_duel = matches!(self.judged[rival.from], Some((_, Outcome::Bounced { by, .. })) if by.stance == Stance::HeadToHead);
-            is_duel && self.victors[rival.from] == Some(rival.to)
+        let lost_head_to_head = |rival: &Attack| {
+            let Some((_, Outcome::Bounced { by, .. })) = self.judged[rival.from] else {
+                return false;
+            };
+            by.stance == Stance::HeadToHead && self.dislodgers[rival.from] == Some(rival.to)
         };
-        let rivals =
-            self.attacks.iter().filter(|it| it.to == own.to && it.from != from && !lost_duel(it));
-        let strongest =
-            rivals.max_by_key(|rival| rival.strength).filter(|it| it.strength >= own.strength);
-        // Next it blames the occupant, and only then a rival that the occupant's nation did not help against.
+        // First it blames a rival that is as strong, although the occupant may be stronger.
+        let is_rival =
+            |other: &&Attack| other.to == own.to && other.from != from && !lost_head_to_head(other);
+        if let Some(strongest) =
+            self.attacks.iter().filter(is_rival).max_by_key(|rival| rival.strength)
+            && strongest.strength >= own.strength
+        {
+            return Some(strongest.from);
+        }
+        // Next it blames the occupant, and only then a rival that won because a support did not count.
         let defence = match self.judged[own.to] {
             Some((_, Outcome::Moved { .. })) | None => 0,
             Some((order, _)) if order.destination().is_some_and(|to| to != from) => 1,
             Some(_) => 1 + self.supports[own.to],
         };
-        strongest.map(|rival| rival.from).or(match outcome {
-            Outcome::Bounced { by, strength, .. }
-                if by.stance == Stance::Rival && strength > defence =>
-            {
-                Some(by.unit)
-            }
-            _ => None,
-        })
+        let Outcome::Bounced { by, strength, .. } = outcome else { return None };
+        if by.stance == Stance::Rival && strength > defence { Some(by.unit) } else { None }
     }
 
-    fn blaming(&self, error: &str, unit: Province) -> Cow<'static, str> {
+    fn blaming(&self, error: &str, unit: Province) -> Resolution {
         let is_retreat = self.before.phase().kind() == PhaseKind::Retreat;
         let found =
             if is_retreat { self.before.dislodged_from(unit) } else { self.before.occupant(unit) };
-        [error, ":", self.desk.names.id(found.map_or(unit.into(), |(_, it)| it.location()))]
-            .concat()
-            .into()
+        let location = found.map_or(unit.into(), |(_, unit)| unit.location());
+        [error, ":", self.service.names.id(location)].concat().into()
     }
 
-    fn outcome(&self, entry: &Entry, order: Order) -> Cow<'static, str> {
-        let Some(at) = order.unit().map(|unit| unit.province()) else { return OK.into() };
-        match (self.judged[at].map_or(Outcome::Waived, |(_, outcome)| outcome), order) {
-            (Outcome::Bounced { .. } | Outcome::BlockedByOwnUnit, Order::Move { to, .. }) => {
-                match self.rival(at) {
-                    Some(rival) => self.blaming("ErrBounce", rival),
-                    None => format!("ErrBounce:{}", self.desk.names.id(to)).into(),
-                }
-            }
-            (Outcome::Collided { with }, _) => self.blaming("ErrBounce", with),
-            (
-                Outcome::NotConvoyed
-                | Outcome::ConvoyBroken { .. }
-                | Outcome::ConvoyInParadox { .. },
-                _,
-            ) => "ErrMissingConvoyPath".into(),
-            (Outcome::NotPermitted, _) => "ErrIllegalMove".into(),
-            (Outcome::Cut { by }, _) => self.blaming("ErrSupportBroken", by),
-            (Outcome::StoppedByParadox, _) => "ErrConvoyParadox".into(),
-            (_, Order::Convoy { .. }) => {
-                self.victors[at].map_or(OK.into(), |by| self.blaming("ErrConvoyDislodged", by))
-            }
-            (Outcome::Unmatched, _) => self.idle_support(entry, at),
+    #[expect(clippy::wildcard_enum_match_arm, reason = "godip calls most outcomes OK")]
+    fn outcome(&self, raw: &RawOrder, order: Order) -> Resolution {
+        let Some(at) = order.unit().map(Unit::province) else { return OK.into() };
+        let outcome = self.judged[at].map_or(Outcome::Waived, |(_, outcome)| outcome);
+        if let (Outcome::Bounced { .. } | Outcome::BlockedByOwnUnit, Order::Move { to, .. }) =
+            (outcome, order)
+        {
+            return match self.rival(at) {
+                Some(rival) => self.blaming("ErrBounce", rival),
+                None => format!("ErrBounce:{}", self.service.names.id(to)).into(),
+            };
+        }
+        match outcome {
+            Outcome::Collided { with } => self.blaming("ErrBounce", with),
+            Outcome::NotConvoyed
+            | Outcome::ConvoyBroken { .. }
+            | Outcome::ConvoyInParadox { .. } => "ErrMissingConvoyPath".into(),
+            Outcome::NotPermitted => "ErrIllegalMove".into(),
+            Outcome::Cut { by } => self.blaming("ErrSupportBroken", by),
+            Outcome::StoppedByParadox => "ErrConvoyParadox".into(),
+            _ if matches!(order, Order::Convoy { .. }) => self.convoy(at),
+            Outcome::Unmatched => self.idle_support(raw, at),
             _ => OK.into(),
         }
     }
 
+    fn convoy(&self, fleet: Province) -> Resolution {
+        self.dislodgers[fleet].map_or(OK.into(), |by| self.blaming("ErrConvoyDislodged", by))
+    }
+
     /// A support that counts for nothing. godip still says if it is attacked, and compares no coasts.
-    fn idle_support(&self, entry: &Entry, at: Province) -> Cow<'static, str> {
-        let Words::Support { from, to } = entry.words else { return OK.into() };
-        let [from, to] = [from, to].map(|id| self.desk.names.location(id).map(|it| it.province()));
+    fn idle_support(&self, raw: &RawOrder, at: Province) -> Resolution {
+        let Words::Support { from, to } = raw.words else { return OK.into() };
+        let [from, to] =
+            [from, to].map(|id| self.service.names.location(id).map(Location::province));
         let is_foreign = |from| self.before.occupier(from) != self.before.occupier(at);
-        let attack = self
-            .attacks
-            .iter()
-            .find(|it| it.to == at && is_foreign(it.from) && (from == to || Some(it.from) != to));
+        let attack = self.attacks.iter().find(|attack| {
+            attack.to == at && is_foreign(attack.from) && (from == to || Some(attack.from) != to)
+        });
         let destination = from.and_then(|from| self.judged[from]?.0.destination());
-        match self.victors[at].or(attack.map(|attack| attack.from)) {
+        match self.dislodgers[at].or(attack.map(|attack| attack.from)) {
             Some(by) => self.blaming("ErrSupportBroken", by),
             None if destination == to => OK.into(),
             None => "ErrInvalidSupporteeOrder".into(),
         }
     }
 
-    fn refusal(&self, entry: &Entry, order: Order, refusal: Refusal) -> Cow<'static, str> {
-        let map = self.desk.variant.map();
-        Cow::Borrowed(match (order, refusal) {
-            (Order::Build { unit }, _) => return self.bad_build(entry, unit.province(), refusal),
-            // A neutral that is rebuilt holds, whatever it is told.
-            (Order::Disband { .. }, Refusal::NeutralPower) => "ErrMissingDeficit",
-            (_, Refusal::NeutralPower) => OK,
-            (Order::Retreat { .. }, Refusal::Occupied | Refusal::RetreatClosed) => {
+    fn refusal(&self, raw: &RawOrder, order: Order, refusal: Refusal) -> Resolution {
+        Cow::Borrowed(match order {
+            Order::Build { unit } => return self.bad_build(raw, unit.province(), refusal),
+            Order::Disband { unit } => {
+                let owner = self.before.occupier(unit.province());
+                let owes_none = refusal == Refusal::NeutralPower
+                    || owner.is_some_and(|power| self.before.surplus(power) >= 0);
+                if owes_none { "ErrMissingDeficit" } else { "ErrIllegalDisband" }
+            }
+            // A neutral unit holds, whatever it is told.
+            _ if refusal == Refusal::NeutralPower => OK,
+            Order::Retreat { .. }
+                if matches!(refusal, Refusal::Occupied | Refusal::RetreatClosed) =>
+            {
                 "ErrIllegalRetreat"
             }
-            (Order::Move { unit, to, .. }, _) if entry.key != self.desk.names.id(to) => {
-                let has_no_coast = !to.is_coast() && map.coasts(to.province()).len() > 0;
-                match (unit.is_fleet(), map.terrain(to.province())) {
-                    _ if matches!(refusal, Refusal::Forbidden | Refusal::AlreadyOrdered) => {
-                        "ErrIllegalMove"
-                    }
-                    (true, Terrain::Inland) | (false, Terrain::Sea) => "ErrIllegalDestination",
-                    (true, _) if has_no_coast => "ErrIllegalDestination",
-                    (true, _) => "ErrIllegalMove",
-                    (false, _) => "ErrMissingConvoyPath",
-                }
+            Order::Move { unit, to, .. } => self.bad_move(raw, unit, to, refusal),
+            _ if refusal == Refusal::NothingToSupport => "ErrMissingSupportUnit",
+            Order::SupportHold { .. } => "ErrIllegalSupportPosition",
+            Order::SupportMove { .. } if refusal == Refusal::OutOfReach => {
+                "ErrIllegalSupportDestination"
             }
-            (_, Refusal::NothingToSupport) => "ErrMissingSupportUnit",
-            (Order::SupportHold { .. }, _) => "ErrIllegalSupportPosition",
-            (Order::SupportMove { .. }, Refusal::OutOfReach) => "ErrIllegalSupportDestination",
             // A coast in the support of an army makes it count for nothing, which godip does not report.
-            (Order::SupportMove { unit, .. }, Refusal::CoastOnArmy) => {
-                return self.idle_support(entry, unit.province());
+            Order::SupportMove { unit, .. } if refusal == Refusal::CoastOnArmy => {
+                return self.idle_support(raw, unit.province());
             }
-            (Order::SupportMove { .. }, _) => "ErrIllegalSupportMove",
-            (Order::Convoy { unit, .. }, Refusal::CannotConvoy) => {
-                match map.terrain(unit.province()) {
-                    Terrain::Sea | Terrain::Port => "ErrIllegalConvoyer",
-                    _ => "ErrIllegalConvoyPath",
-                }
+            Order::SupportMove { .. } => "ErrIllegalSupportMove",
+            Order::Convoy { unit, from, to } => {
+                return self.bad_convoy(unit.province(), from, to, refusal);
             }
-            (Order::Convoy { from, .. }, Refusal::NoArmyToConvoy) => {
-                match self.before.occupant(from) {
-                    Some(_) => "ErrIllegalConvoyee",
-                    None => "ErrMissingConvoyee",
-                }
-            }
-            // To godip it is enough that some chain joins the ends, even if one is at sea.
-            (Order::Convoy { unit, from, to }, _)
-                if refusal == Refusal::NeedlessConvoy || self.leads_to_sea(from, to) =>
-            {
-                return self.victors[unit.province()]
-                    .map_or(OK.into(), |by| self.blaming("ErrConvoyDislodged", by));
-            }
-            (Order::Convoy { .. }, _) => "ErrIllegalConvoyMove",
-            (Order::Disband { unit }, _) => match self.before.occupier(unit.province()) {
-                Some(power) if self.before.surplus(power) >= 0 => "ErrMissingDeficit",
-                _ => "ErrIllegalDisband",
-            },
-            _ => "ErrIllegalMove",
+            Order::Hold { .. } | Order::Retreat { .. } | Order::Waive => "ErrIllegalMove",
         })
     }
 
-    fn leads_to_sea(&self, from: Province, to: Province) -> bool {
-        let map = self.desk.variant.map();
-        let (mut chain, mut next) = (vec![from], 0);
-        while let Some(&at) = chain.get(next).filter(|_| map.terrain(to) == Terrain::Sea) {
-            if at != from && map.neighbours(at).contains(&to) {
-                return true;
+    fn bad_move(&self, raw: &RawOrder, unit: Unit, to: Location, refusal: Refusal) -> &'static str {
+        let map = self.service.variant.map();
+        if raw.key == self.service.names.id(to)
+            || matches!(refusal, Refusal::Forbidden | Refusal::AlreadyOrdered)
+        {
+            return "ErrIllegalMove";
+        }
+        let lacks_coast = !to.is_coast() && map.coasts(to.province()).len() > 0;
+        match (unit.is_fleet(), map.terrain(to.province())) {
+            (true, Terrain::Inland) | (false, Terrain::Sea) => "ErrIllegalDestination",
+            (true, _) if lacks_coast => "ErrIllegalDestination",
+            (true, _) => "ErrIllegalMove",
+            (false, _) => "ErrMissingConvoyPath",
+        }
+    }
+
+    fn bad_convoy(
+        &self,
+        at: Province,
+        from: Province,
+        to: Province,
+        refusal: Refusal,
+    ) -> Resolution {
+        if refusal == Refusal::CannotConvoy {
+            match self.service.variant.map().terrain(at) {
+                Terrain::Sea | Terrain::Port => "ErrIllegalConvoyer".into(),
+                Terrain::Inland | Terrain::Coastal => "ErrIllegalConvoyPath".into(),
             }
-            let is_link = |&sea: &Province| {
-                map.terrain(sea) == Terrain::Sea
+        } else if refusal == Refusal::NoArmyToConvoy {
+            if self.before.is_occupied(from) { "ErrIllegalConvoyee" } else { "ErrMissingConvoyee" }
+                .into()
+        } else if refusal == Refusal::NeedlessConvoy || self.leads_to_sea(from, to) {
+            // To godip it is enough that some chain joins the ends, even if one is at sea.
+            self.convoy(at)
+        } else {
+            "ErrIllegalConvoyMove".into()
+        }
+    }
+
+    /// Whether `to` is a sea, and a chain of fleets leads there.
+    fn leads_to_sea(&self, from: Province, to: Province) -> bool {
+        let map = self.service.variant.map();
+        if map.terrain(to) != Terrain::Sea {
+            return false;
+        }
+        let mut chain = vec![from];
+        let mut next = 0;
+        while let Some(&at) = chain.get(next) {
+            for &sea in map.neighbours(at) {
+                if sea == to && at != from {
+                    return true;
+                }
+                if map.terrain(sea) == Terrain::Sea
                     && self.before.is_occupied(sea)
                     && !chain.contains(&sea)
-            };
-            chain.extend(Vec::from_iter(map.neighbours(at).iter().copied().filter(is_link)));
+                {
+                    chain.push(sea);
+                }
+            }
             next += 1;
         }
         false
     }
 
-    fn bad_build(&self, entry: &Entry, centre: Province, refusal: Refusal) -> Cow<'static, str> {
+    #[expect(clippy::wildcard_enum_match_arm, reason = "few of the refusals apply to a build")]
+    fn bad_build(&self, raw: &RawOrder, centre: Province, refusal: Refusal) -> Resolution {
         let Some(owner) = self.before.owner(centre) else { return "ErrMissingSupplyCenter".into() };
-        let built = self.judged[centre]
-            .and_then(|(order, _)| order.unit().filter(|_| matches!(order, Order::Build { .. })));
-        let built =
-            built.map(|unit| self.desk.names.id(unit.location())).filter(|&id| id != entry.key);
-        // Of several faults, godip names that of the site.
-        Cow::Borrowed(
-            match (
-                check_site(&self.desk.variant, self.before, owner, centre).err().unwrap_or(refusal),
-                built,
-            ) {
-                (Refusal::NotABuildSite | Refusal::Forbidden, _) => "ErrHostileSupplyCenter",
-                (Refusal::Occupied, _) => "ErrOccupiedSupplyCenter",
-                (Refusal::AlreadyOrdered | Refusal::NoBuildDue, Some(other)) => {
-                    return format!("ErrDoubleBuild:[{other} {other}]").into();
-                }
-                _ if self.before.surplus(owner) <= 0 => "ErrMissingSurplus",
-                (Refusal::FleetInland | Refusal::CoastMissing | Refusal::CoastOnArmy, _) => {
-                    "ErrIllegalUnitType"
-                }
-                _ => "ErrIllegalBuild",
-            },
-        )
+        // Of several errors, godip names that of the site.
+        let refusal =
+            check_site(&self.service.variant, self.before, owner, centre).err().unwrap_or(refusal);
+        if matches!(refusal, Refusal::AlreadyOrdered | Refusal::NoBuildDue)
+            && let Some((Order::Build { unit }, _)) = self.judged[centre]
+            && let other = self.service.names.id(unit.location())
+            && other != raw.key
+        {
+            return format!("ErrDoubleBuild:[{other} {other}]").into();
+        }
+        Cow::Borrowed(match refusal {
+            Refusal::NotABuildSite | Refusal::Forbidden => "ErrHostileSupplyCenter",
+            Refusal::Occupied => "ErrOccupiedSupplyCenter",
+            _ if self.before.surplus(owner) <= 0 => "ErrMissingSurplus",
+            Refusal::FleetInland | Refusal::CoastMissing | Refusal::CoastOnArmy => {
+                "ErrIllegalUnitType"
+            }
+            _ => "ErrIllegalBuild",
+        })
     }
 }

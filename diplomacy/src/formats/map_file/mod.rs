@@ -2,20 +2,20 @@
 
 mod to_ron;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 use std::io;
 
 use boardjudge_kernel::Seat;
-use boardjudge_kernel::text::printable;
+use boardjudge_kernel::text::{lines, printable};
 
 use crate::text::{excerpt, without_coast};
-use crate::{Phase, Province};
+use crate::{ParsePhaseError, Phase, Province};
 
 const DEPTH_LIMIT: usize = 16;
 const LINE_LIMIT: usize = 100_000;
 
 /// Why a `.map` file cannot be imported.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, PartialEq, thiserror::Error)]
 #[error("{}, line {line}: {}", printable(.file), printable(.cause))]
 pub struct ImportError {
     file: String,
@@ -34,25 +34,14 @@ pub fn import_map(
     file: &str,
     mut read: impl FnMut(&str) -> io::Result<String>,
 ) -> Result<String, ImportError> {
-    let text = read(file).map_err(|error| ImportError {
-        file: file.to_owned(),
-        line: 1,
-        cause: error.to_string(),
-    })?;
+    let error = |cause| ImportError { file: file.to_owned(), line: 1, cause };
+    let text = read(file).map_err(|cause| error(cause.to_string()))?;
     let mut map = MapFile::default();
-    map.read(file, &text, 0, &mut read)?;
-    if map.places.is_empty() {
-        return Err(ImportError {
-            file: file.to_owned(),
-            line: 1,
-            cause: "it has no LAND, WATER or COAST line, so it is no map".into(),
-        });
+    map.read_file(file, &text, 0, &mut read)?;
+    if map.place_count == 0 {
+        return Err(error("it has no LAND, WATER or COAST line, so it is no map".into()));
     }
-    let unknown = map.mentions.iter().find(|(code, _)| !map.places.contains_key(*code));
-    if let Some((code, (file, line))) = unknown {
-        let cause = format!("it borders {:?}, which has no line of its own", excerpt(code));
-        return Err(ImportError { file: file.clone(), line: *line, cause });
-    }
+    map.check_neighbours()?;
     Ok(map.to_ron(name))
 }
 
@@ -61,16 +50,26 @@ struct MapFile {
     first_phase: Option<Phase>,
     victory: Option<usize>,
     builds_anywhere: bool,
-    /// The long name and the aliases of each code.
-    names: BTreeMap<String, (String, Vec<String>)>,
-    /// Terrain and neighbours by code. The case of a neighbour says who may cross.
-    places: BTreeMap<String, (String, Vec<String>)>,
-    /// The file and line where each neighbour is first named.
-    mentions: BTreeMap<String, (String, usize)>,
+    /// Everything that is said of each code, whether or not it turns out to be a place.
+    codes: BTreeMap<String, PlaceLines>,
+    place_count: usize,
     powers: Vec<PowerLines>,
+    /// The index of the power whose lines are being read.
     current: Option<usize>,
-    centres: BTreeSet<String>,
     lines_read: usize,
+}
+
+#[derive(Default)]
+struct PlaceLines {
+    /// `None` until the code has a line of its own.
+    terrain: Option<String>,
+    /// As they are written: `bur` is for armies only, `Bur` for fleets only, and `BUR` for both.
+    neighbours: Vec<String>,
+    name: Option<String>,
+    aliases: Vec<String>,
+    is_unowned_centre: bool,
+    /// The file and line where it is first named as a neighbour.
+    first_mention: Option<(String, usize)>,
 }
 
 #[derive(Default)]
@@ -85,88 +84,82 @@ struct PowerLines {
     is_dummy: bool,
 }
 
-type Read<'a> = dyn FnMut(&str) -> io::Result<String> + 'a;
-
 impl MapFile {
-    fn read(
+    fn entry(&mut self, code: &str) -> &mut PlaceLines {
+        self.codes.entry(code.to_uppercase()).or_default()
+    }
+
+    fn read_file(
         &mut self,
         file: &str,
         text: &str,
         depth: usize,
-        read: &mut Read,
+        read: &mut dyn FnMut(&str) -> io::Result<String>,
     ) -> Result<(), ImportError> {
-        for (index, line) in boardjudge_kernel::text::lines(text).enumerate() {
-            let fault = |cause| ImportError { file: file.to_owned(), line: index + 1, cause };
+        for (index, line) in lines(text).enumerate() {
+            let error = |cause| ImportError { file: file.to_owned(), line: index + 1, cause };
             self.lines_read += 1;
+            if self.lines_read > LINE_LIMIT {
+                return Err(error(format!("a map may have at most {LINE_LIMIT} lines")));
+            }
+            if self.place_count > 2 * Province::LIMIT || self.powers.len() > 2 * Seat::LIMIT {
+                let cause = "a variant may have at most 1,024 provinces and coasts, and 64 powers";
+                return Err(error(cause.into()));
+            }
             let words: Vec<_> = line.split_whitespace().collect();
-            match &words[..] {
-                _ if self.lines_read > LINE_LIMIT => {
-                    return Err(fault(format!("a map may have at most {LINE_LIMIT} lines")));
-                }
-                _ if self.places.len() > 2 * Province::LIMIT
-                    || self.powers.len() > 2 * Seat::LIMIT =>
-                {
-                    return Err(fault(
-                        "a variant may have at most 1,024 provinces and coasts, and 64 powers"
-                            .into(),
-                    ));
-                }
-                [] => {}
-                [first, ..] if first.starts_with('#') => {}
-                [first, files @ ..] if ["USE", "USES", "MAP"].contains(&&*first.to_uppercase()) => {
-                    for name in
-                        files.iter().map(|name| format!("{}.map", name.trim_end_matches(".map")))
-                    {
-                        let too_deep = || {
-                            io::Error::other(format!(
-                                "files may include each other {DEPTH_LIMIT} deep"
-                            ))
-                        };
-                        let text = if depth < DEPTH_LIMIT { read(&name) } else { Err(too_deep()) };
-                        self.read(
-                            &name,
-                            &text.map_err(|error| {
-                                fault(format!("cannot include {name}: {error}"))
-                            })?,
-                            depth + 1,
-                            read,
-                        )?;
+            let Some((keyword, rest)) = words.split_first() else { continue };
+            let keyword = keyword.to_uppercase();
+            if matches!(&*keyword, "USE" | "USES" | "MAP") {
+                for name in rest {
+                    let name = format!("{}.map", name.trim_end_matches(".map"));
+                    let failure = |cause| error(format!("cannot include {name}: {cause}"));
+                    if depth >= DEPTH_LIMIT {
+                        return Err(failure(format!(
+                            "files may include each other {DEPTH_LIMIT} deep"
+                        )));
                     }
+                    let text = read(&name).map_err(|cause| failure(cause.to_string()))?;
+                    self.read_file(&name, &text, depth + 1, read)?;
                 }
-                [first, rest @ ..] => {
-                    self.line(line, &first.to_uppercase(), rest).map_err(fault)?;
-                    let neighbours =
-                        rest.iter().skip_while(|word| !word.eq_ignore_ascii_case("ABUTS")).skip(1);
-                    for code in neighbours.filter(|code| !code.starts_with('-')) {
-                        self.mentions
-                            .entry(code.to_uppercase())
-                            .or_insert_with(|| (file.to_owned(), index + 1));
-                    }
+            } else if !keyword.starts_with('#') {
+                match line.split_once('=') {
+                    Some((name, spellings)) => self.read_names(name, spellings).map_err(error)?,
+                    None => self.read_line(&keyword, rest).map_err(error)?,
+                }
+                let neighbours = rest.iter().skip_while(|word| !word.eq_ignore_ascii_case("ABUTS"));
+                for code in neighbours.skip(1).filter(|code| !code.starts_with('-')) {
+                    self.entry(code)
+                        .first_mention
+                        .get_or_insert_with(|| (file.to_owned(), index + 1));
                 }
             }
         }
         Ok(())
     }
 
-    fn line(&mut self, line: &str, first: &str, rest: &[&str]) -> Result<(), String> {
-        let codes = || {
-            rest.iter().map(|word| word.trim_end_matches(',').to_uppercase()).collect::<Vec<_>>()
+    /// `North Sea = nth norsea north+sea`
+    fn read_names(&mut self, name: &str, spellings: &str) -> Result<(), String> {
+        let mut spellings = spellings.split_whitespace();
+        let (Some(code), false) = (spellings.next(), name.contains("->")) else {
+            return Err("renaming, or a name without a code, cannot be imported".into());
         };
-        if let Some((name, spellings)) = line.split_once('=') {
-            let mut spellings = spellings.split_whitespace();
-            let code = spellings
-                .next()
-                .filter(|_| !name.contains("->"))
-                .ok_or("renaming, or a name without a code, cannot be imported")?;
-            let aliases = spellings
-                .filter(|alias| !alias.ends_with('?'))
-                .map(|alias| alias.replace('+', " "));
-            self.names.insert(code.to_uppercase(), (name.trim().to_owned(), aliases.collect()));
-            return Ok(());
+        let place = self.entry(code);
+        place.name = Some(title_case(name.trim()));
+        place.aliases.clear();
+        for alias in spellings.filter(|alias| !alias.ends_with('?')) {
+            place.aliases.push(alias.replace('+', " "));
         }
-        match (first, rest) {
+        Ok(())
+    }
+
+    fn read_line(&mut self, keyword: &str, rest: &[&str]) -> Result<(), String> {
+        let codes: Vec<_> =
+            rest.iter().map(|word| word.trim_end_matches(',').to_uppercase()).collect();
+        match (keyword, rest) {
             ("BEGIN", _) => {
-                self.first_phase = Some(rest.join(" ").parse().map_err(|error| format!("{error}"))?)
+                let phase =
+                    rest.join(" ").parse().map_err(|error: ParsePhaseError| error.to_string())?;
+                self.first_phase = Some(phase);
             }
             ("VICTORY", [count, later @ ..]) if later.iter().all(|later| later == count) => {
                 self.victory =
@@ -176,124 +169,142 @@ impl MapFile {
                 return Err("it needs a victory count that changes from year to year".into());
             }
             ("RULE" | "RULES", _) => {
-                for rule in codes() {
-                    match rule.trim_start_matches('!') {
-                        "BUILD_ANY" => self.builds_anywhere = !rule.starts_with('!'),
-                        _ => return Err(format!("it needs the rule {}", &*excerpt(&rule))),
+                for rule in codes {
+                    if rule.trim_start_matches('!') != "BUILD_ANY" {
+                        return Err(format!("it needs the rule {}", &*excerpt(&rule)));
                     }
+                    self.builds_anywhere = !rule.starts_with('!');
                 }
             }
             ("LAND" | "WATER" | "COAST" | "PORT" | "SHUT", [code, borders @ ..]) => {
-                let neighbours = borders.iter().skip(1).map(|&word| word.to_owned());
-                self.places.insert(code.to_uppercase(), (first.to_owned(), neighbours.collect()));
+                let place = self.entry(code);
+                place.neighbours = borders.iter().skip(1).map(|&word| word.to_owned()).collect();
+                if place.terrain.replace(keyword.to_owned()).is_none() {
+                    self.place_count += 1;
+                }
             }
             ("AMEND", [code, _, changes @ ..]) => {
-                let (_, neighbours) = self
-                    .places
-                    .get_mut(&code.to_uppercase())
-                    .ok_or("there is no such place to amend")?;
-                for change in changes {
-                    neighbours.retain(|known| {
-                        !known.eq_ignore_ascii_case(change.trim_start_matches('-'))
-                    });
-                    neighbours.extend((!change.starts_with('-')).then(|| (*change).to_owned()));
+                let place = self.entry(code);
+                if place.terrain.is_none() {
+                    return Err("there is no such place to amend".into());
+                }
+                for &change in changes {
+                    let neighbour = change.trim_start_matches('-');
+                    place.neighbours.retain(|known| !known.eq_ignore_ascii_case(neighbour));
+                    if neighbour == change {
+                        place.neighbours.push(change.to_owned());
+                    }
                 }
             }
             ("DROP", _) => {
-                let gone = BTreeSet::from_iter(codes());
-                self.places.retain(|code, _| !gone.contains(without_coast(code)));
-                self.mentions.retain(|code, _| !gone.contains(without_coast(code)));
+                let dropped: HashSet<_> = codes.into_iter().collect();
+                for (code, place) in &mut self.codes {
+                    if dropped.contains(without_coast(code)) {
+                        self.place_count -= usize::from(place.terrain.is_some());
+                        place.terrain = None;
+                        place.first_mention = None;
+                    }
+                }
             }
             ("UNOWNED" | "NEUTRAL", _) => {
                 self.current = None;
-                for code in codes() {
+                for code in codes {
                     let centre = code.trim_start_matches('-');
-                    self.powers
-                        .iter_mut()
-                        .for_each(|power| power.homes.retain(|home| home != centre));
-                    _ = if centre == code {
-                        self.centres.insert(code)
-                    } else {
-                        self.centres.remove(centre)
-                    };
+                    self.remove_home(centre);
+                    self.entry(centre).is_unowned_centre = centre == code;
                 }
             }
-            ("UNPLAYED" | "DUMMY" | "DUMMIES", _) => self.retire(first == "UNPLAYED", &codes()),
-            ("A" | "F" | "UNITS" | "OWNS" | "CENTERS" | "INHABITS" | "HOME" | "HOMES", _) => {
-                self.power_line(first, codes())?
+            ("UNPLAYED", _) => {
+                for index in self.powers_meant(&codes).into_iter().rev() {
+                    self.powers.remove(index);
+                }
+                self.current = None;
             }
-            _ => self.declare_power(first, codes())?,
+            ("DUMMY" | "DUMMIES", _) => {
+                for index in self.powers_meant(&codes) {
+                    self.powers[index].is_dummy = true;
+                }
+            }
+            ("A" | "F" | "UNITS" | "OWNS" | "CENTERS" | "INHABITS" | "HOME" | "HOMES", _) => {
+                self.read_power_line(keyword, codes)?;
+            }
+            _ => self.declare_power(keyword, codes)?,
         }
         Ok(())
     }
 
-    fn retire(&mut self, is_removed: bool, names: &[String]) {
-        let is_meant = |index: usize, power: &PowerLines| match names.first() {
-            None => self.current == Some(index),
-            Some(first) => (first == "ALL") != names.contains(&power.name),
-        };
-        let meant: Vec<_> = self
-            .powers
-            .iter()
-            .enumerate()
-            .filter(|(index, power)| is_meant(*index, power))
-            .map(|(_, power)| power.name.clone())
-            .collect();
-        self.powers.iter_mut().for_each(|power| power.is_dummy |= meant.contains(&power.name));
-        if is_removed {
-            self.powers.retain(|power| !meant.contains(&power.name));
-            self.current = None;
+    fn remove_home(&mut self, centre: &str) {
+        for power in &mut self.powers {
+            power.homes.retain(|home| home != centre);
         }
     }
 
-    fn power_line(&mut self, first: &str, codes: Vec<String>) -> Result<(), String> {
+    /// The indexes of the named powers, of all others after `ALL`, or of the current one if none is named.
+    fn powers_meant(&self, names: &[String]) -> Vec<usize> {
+        let is_meant = |&index: &usize| match names.first() {
+            None => self.current == Some(index),
+            Some(first) => (first == "ALL") != names.contains(&self.powers[index].name),
+        };
+        (0..self.powers.len()).filter(is_meant).collect()
+    }
+
+    fn read_power_line(&mut self, keyword: &str, mut codes: Vec<String>) -> Result<(), String> {
         let current = self.current.ok_or("this line needs a power before it")?;
-        if let ("A" | "F", [code]) = (first, &codes[..]) {
-            self.powers.iter_mut().for_each(|power| {
-                power.units.retain(|unit| without_coast(&unit[2..]) != without_coast(code))
-            });
+        if let ("A" | "F", [code]) = (keyword, &codes[..]) {
+            for power in &mut self.powers {
+                power
+                    .units
+                    .retain(|unit| without_coast(&unit["A ".len()..]) != without_coast(code));
+            }
         }
         let power = &mut self.powers[current];
-        match first {
+        match keyword {
             "UNITS" => power.units.clear(),
-            "OWNS" => power.owns.get_or_insert_default().extend(codes),
+            "OWNS" => power.owns.get_or_insert_default().append(&mut codes),
             "CENTERS" => power.owns = Some(codes),
-            "INHABITS" => power.sites.get_or_insert_default().extend(codes),
+            "INHABITS" => power.sites.get_or_insert_default().append(&mut codes),
             "HOME" | "HOMES" => power.sites = Some(codes),
-            _ => power.units.push(format!("{first} {}", codes.join(" "))),
+            _ => power.units.push(format!("{keyword} {}", codes.join(" "))),
         }
         Ok(())
     }
 
-    /// The package takes any unknown word for a power, so a misspelt terrain has to be caught here.
+    /// `FRANCE (FRENCH:F) BRE MAR PAR`
     fn declare_power(&mut self, name: &str, mut codes: Vec<String>) -> Result<(), String> {
+        // The package takes any unknown word for a power, so a misspelt terrain has to be caught here.
         if codes.iter().any(|code| code == "ABUTS") {
-            return Err(format!(
-                "{:?} is no terrain; use LAND, WATER, COAST, PORT or SHUT",
-                excerpt(name)
-            ));
+            let name = excerpt(name);
+            return Err(format!("{name:?} is no terrain; use LAND, WATER, COAST, PORT or SHUT"));
         }
-        let index = self.powers.iter().position(|power| power.name == name).unwrap_or_else(|| {
+        let index =
+            self.powers.iter().position(|power| power.name == name).unwrap_or(self.powers.len());
+        if index == self.powers.len() {
             self.powers.push(PowerLines { name: name.to_owned(), ..PowerLines::default() });
-            self.powers.len() - 1
-        });
+        }
         self.current = Some(index);
         if codes.first().is_some_and(|first| first.starts_with('(')) {
-            self.powers[index].adjective = codes
-                .remove(0)
-                .trim_matches(['(', ')'])
-                .split(':')
-                .next()
-                .filter(|word| !word.is_empty())
-                .map(title);
+            let brackets = codes.remove(0);
+            let adjective = brackets.trim_matches(['(', ')']).split(':').next();
+            self.powers[index].adjective =
+                adjective.filter(|word| !word.is_empty()).map(title_case);
         }
         for code in codes {
-            let centre = code.trim_start_matches('-').to_owned();
-            self.powers.iter_mut().for_each(|power| power.homes.retain(|home| *home != centre));
+            let centre = code.trim_start_matches('-');
+            self.remove_home(centre);
             if centre == code {
-                self.powers[index].homes.push(centre);
+                self.powers[index].homes.push(code);
             } else {
-                self.centres.insert(centre);
+                self.entry(centre).is_unowned_centre = true;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_neighbours(&self) -> Result<(), ImportError> {
+        for (code, place) in &self.codes {
+            if let (None, Some((file, line))) = (&place.terrain, &place.first_mention) {
+                let cause = format!("it borders {:?}, which has no line of its own", excerpt(code));
+                return Err(ImportError { file: file.clone(), line: *line, cause });
             }
         }
         Ok(())
@@ -301,15 +312,17 @@ impl MapFile {
 }
 
 /// `NORTH SEA` as `North Sea`. A name that has small letters is left alone.
-fn title(name: &str) -> String {
+fn title_case(name: &str) -> String {
     if name.contains(char::is_lowercase) {
         return name.to_owned();
     }
-    let word = |word: &str| {
-        word.chars()
-            .take(1)
-            .chain(word.chars().skip(1).flat_map(char::to_lowercase))
-            .collect::<String>()
-    };
-    name.split_inclusive([' ', '-']).map(word).collect()
+    let mut text = String::new();
+    for c in name.chars() {
+        if text.is_empty() || text.ends_with([' ', '-']) {
+            text.push(c);
+        } else {
+            text.extend(c.to_lowercase());
+        }
+    }
+    text
 }

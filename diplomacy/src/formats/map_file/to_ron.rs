@@ -1,167 +1,193 @@
-//! Writing what a `.map` file said as a variant file.
+//! Writing what a `.map` file said as a variant file, with one line for each power and province.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
-use super::{MapFile, PowerLines, title};
-use crate::Phase;
+use boardjudge_kernel::sort::sort_by;
+
+use super::{MapFile, PowerLines, title_case};
 use crate::text::{fold, without_coast};
+use crate::{Phase, Terrain};
+
+/// A way from one code to another.
+type Step = (String, String);
 
 impl MapFile {
     pub(super) fn to_ron(&self, name: &str) -> String {
-        let owned = self
-            .powers
-            .iter()
-            .flat_map(|power| power.homes.iter().chain(power.owns.iter().flatten()));
-        let centres: BTreeSet<_> =
-            self.centres.iter().chain(owned).filter(|code| self.terrain(code).is_some()).collect();
-        let mut lines =
-            vec!["(".to_owned(), "    format: 1,".to_owned(), format!("    name: {name:?},")];
-        lines.push(format!(
-            "    first_phase: {:?},",
-            self.first_phase.map_or("S1901M".to_owned(), Phase::code)
-        ));
-        lines.push(format!(
-            "    victory: (centres: {}),",
-            self.victory.unwrap_or(centres.len() / 2 + 1)
-        ));
-        lines.extend(self.builds_anywhere.then(|| "    build_sites: AnyOwned,".to_owned()));
-        lines.push("    powers: [".to_owned());
-        lines.extend(self.powers.iter().map(PowerLines::to_ron));
-        lines.push("    ],\n    provinces: [".to_owned());
-        lines.extend(self.provinces(&centres));
-        lines.push("    ],".to_owned());
-        lines.extend(self.borders());
-        lines.join("\n") + "\n)\n"
+        let mut centres = HashSet::new();
+        for power in &self.powers {
+            centres.extend(power.homes.clone());
+            centres.extend(power.owns.clone().unwrap_or_default());
+        }
+        let mut centre_count = 0;
+        for (code, place) in &self.codes {
+            if place.is_unowned_centre {
+                centres.insert(code.clone());
+            }
+            centre_count += usize::from(centres.contains(code) && self.terrain(code).is_some());
+        }
+
+        let first_phase = self.first_phase.map_or("S1901M".to_owned(), Phase::code);
+        let victory = self.victory.unwrap_or(centre_count / 2 + 1);
+        let mut ron = format!("(\n    format: 1,\n    name: {name:?},\n");
+        ron += &format!("    first_phase: {first_phase:?},\n    victory: (centres: {victory}),\n");
+        if self.builds_anywhere {
+            ron += "    build_sites: AnyOwned,\n";
+        }
+        ron += "    powers: [\n";
+        for power in &self.powers {
+            ron += &power.to_ron();
+        }
+        ron += &format!("    ],\n    provinces: [\n{}    ],\n", self.provinces(&centres));
+        let (by_army, by_fleet) = self.steps();
+        ron += &borders("borders", &by_army, &by_fleet, true);
+        ron += &borders("one_way", &by_army, &by_fleet, false);
+        ron + ")\n"
     }
 
     /// `None` for what is impassable or missing.
-    fn terrain(&self, code: &str) -> Option<&'static str> {
-        match &*self.places.get(code)?.0 {
-            "WATER" => Some("Sea"),
-            "PORT" => Some("Port"),
-            "COAST" => Some("Coastal"),
-            "LAND" if self.coasts(code).is_empty() => Some("Inland"),
-            "LAND" => Some("Coastal"),
+    fn terrain(&self, code: &str) -> Option<Terrain> {
+        match self.codes.get(code)?.terrain.as_deref()? {
+            "WATER" => Some(Terrain::Sea),
+            "PORT" => Some(Terrain::Port),
+            "LAND" if self.coasts(code).is_empty() => Some(Terrain::Inland),
+            "LAND" | "COAST" => Some(Terrain::Coastal),
             _ => None,
         }
     }
 
-    fn coasts(&self, code: &str) -> Vec<&str> {
-        let later = self.places.range(format!("{code}/")..).map(|(other, _)| other);
-        later.map_while(|other| other.strip_prefix(code)?.strip_prefix('/')).collect()
+    fn coasts(&self, province: &str) -> Vec<String> {
+        let prefix = format!("{province}/");
+        let mut coasts = Vec::new();
+        for (code, place) in self.codes.range(prefix.clone()..) {
+            let Some(coast) = code.strip_prefix(&prefix) else { break };
+            if place.terrain.is_some() {
+                coasts.push(coast.to_owned());
+            }
+        }
+        coasts
     }
 
-    fn provinces(&self, centres: &BTreeSet<&String>) -> Vec<String> {
-        let codes = || {
-            self.places
-                .keys()
-                .filter(|code| !code.contains('/'))
-                .filter_map(|code| Some((code, self.terrain(code)?)))
-        };
-        // A name that is taken is left out, since it would not say which province is meant.
-        let mut taken: BTreeSet<_> = codes().map(|(code, _)| fold(code)).collect();
-        let names: Vec<_> = codes()
-            .map(|(code, _)| {
-                self.names
-                    .get(code)
-                    .map(|(name, _)| title(name))
-                    .filter(|name| taken.insert(fold(name)))
-            })
-            .collect();
-        let entry = |((code, terrain), name): ((&String, _), Option<String>)| {
-            let mut fields = vec![format!("code: {code:?}")];
-            fields.extend(name.map(|name| format!("name: {name:?}")));
-            fields.push(format!("terrain: {terrain}"));
-            fields.extend(centres.contains(code).then(|| "centre: true".to_owned()));
-            fields.extend(list("coasts", &self.coasts(code)));
-            let aliases = self.names.get(code).into_iter().flat_map(|(_, aliases)| aliases);
-            fields.extend(list(
-                "aliases",
-                &aliases.filter(|alias| taken.insert(fold(alias))).collect::<Vec<_>>(),
-            ));
-            format!("        ({}),", fields.join(", "))
-        };
-        codes().zip(names).map(entry).collect()
+    fn provinces(&self, centres: &HashSet<String>) -> String {
+        // No two provinces may share a spelling. Codes have the first claim, then names, then aliases.
+        let mut taken = HashSet::new();
+        let mut provinces = Vec::new();
+        for (code, place) in &self.codes {
+            if !code.contains('/')
+                && let Some(terrain) = self.terrain(code)
+            {
+                taken.insert(fold(code));
+                provinces.push((code, place, terrain, format!("code: {code:?}")));
+            }
+        }
+        for (_, place, _, fields) in &mut provinces {
+            if let Some(name) = &place.name
+                && taken.insert(fold(name))
+            {
+                *fields += &format!(", name: {name:?}");
+            }
+        }
+        let mut ron = String::new();
+        for (code, place, terrain, fields) in provinces {
+            let centre = if centres.contains(code) { ", centre: true" } else { "" };
+            let coasts = list("coasts", &self.coasts(code));
+            let mut aliases = place.aliases.clone();
+            aliases.retain(|alias| taken.insert(fold(alias)));
+            let aliases = list("aliases", &aliases);
+            ron += &format!("        ({fields}, terrain: {terrain:?}{centre}{coasts}{aliases}),\n");
+        }
+        ron
     }
 
-    fn borders(&self) -> Vec<String> {
-        let (mut by_army, mut by_fleet) = (BTreeSet::new(), BTreeSet::new());
-        let takes_army = |code: &str| self.terrain(code).is_some_and(|terrain| terrain != "Sea");
+    /// The steps that armies can make, and those that fleets can, each sorted.
+    fn steps(&self) -> (Vec<Step>, Vec<Step>) {
+        let takes_army = |code: &str| {
+            !code.contains('/') && self.terrain(code).is_some_and(|terrain| terrain != Terrain::Sea)
+        };
         let takes_fleet = |code: &str| {
-            self.terrain(code).is_some_and(|terrain| terrain != "Inland")
+            self.terrain(code).is_some_and(|terrain| terrain != Terrain::Inland)
                 && self.coasts(code).is_empty()
         };
-        for (from, (_, neighbours)) in &self.places {
-            for written in neighbours {
+        let mut by_army = Vec::new();
+        let mut by_fleet = Vec::new();
+        for (from, place) in &self.codes {
+            for written in &place.neighbours {
                 let to = written.to_uppercase();
-                let (armies_only, fleets_only) = (
-                    written.starts_with(char::is_lowercase),
-                    *written != to && !written.starts_with(char::is_lowercase),
-                );
-                if !fleets_only
-                    && takes_army(from)
-                    && !from.contains('/')
-                    && takes_army(without_coast(&to))
-                    && from != without_coast(&to)
-                {
-                    by_army.insert((from.clone(), without_coast(&to).to_owned()));
+                let province = without_coast(&to);
+                if without_coast(from) == province {
+                    continue;
                 }
-                if !armies_only
-                    && takes_fleet(from)
-                    && takes_fleet(&to)
-                    && without_coast(from) != without_coast(&to)
-                {
-                    by_fleet.insert((from.clone(), to));
+                let armies_only = written.starts_with(char::is_lowercase);
+                let fleets_only = !armies_only && *written != to;
+                if !fleets_only && takes_army(from) && takes_army(province) {
+                    by_army.push((from.clone(), province.to_owned()));
+                }
+                if !armies_only && takes_fleet(from) && takes_fleet(&to) {
+                    by_fleet.push((from.clone(), to));
                 }
             }
         }
-
-        let mut lines = Vec::new();
-        for (field, both_ways) in [("borders", true), ("one_way", false)] {
-            let [army, fleet] = [&by_army, &by_fleet].map(|steps| {
-                let is_kept = |(from, to): &&(String, String)| {
-                    steps.contains(&(to.clone(), from.clone())) == both_ways
-                        && (from < to || !both_ways)
-                };
-                steps.iter().filter(is_kept).collect::<BTreeSet<_>>()
-            });
-            let tables =
-                [("army", &army - &fleet), ("fleet", &fleet - &army), ("both", &army & &fleet)];
-            if army.is_empty() && fleet.is_empty() {
-                continue;
-            }
-            lines.push(format!("    {field}: ("));
-            for (kind, steps) in tables.into_iter().filter(|(_, steps)| !steps.is_empty()) {
-                lines.push(format!("        {kind}: {{"));
-                for row in Vec::from_iter(steps).chunk_by(|a, b| a.0 == b.0) {
-                    lines.push(format!(
-                        "            {:?}: {:?},",
-                        row[0].0,
-                        row.iter().map(|(_, to)| to).collect::<Vec<_>>()
-                    ));
-                }
-                lines.push("        },".to_owned());
-            }
-            lines.push("    ),".to_owned());
+        for steps in [&mut by_army, &mut by_fleet] {
+            sort_by(steps, Ord::cmp);
+            steps.dedup();
         }
-        lines
+        (by_army, by_fleet)
     }
+}
+
+/// The field for the borders that can be crossed both ways, or the one for the others.
+fn borders(field: &str, by_army: &[Step], by_fleet: &[Step], both_ways: bool) -> String {
+    let belongs = |steps: &[Step], step: &Step| {
+        let (from, to) = step.clone();
+        // A border that is crossed both ways is listed once.
+        (from < to || !both_ways)
+            && steps.binary_search(step).is_ok()
+            && steps.binary_search(&(to, from)).is_ok() == both_ways
+    };
+    let mut tables = String::new();
+    for (kind, steps, users) in [
+        ("army", by_army, (true, false)),
+        ("fleet", by_fleet, (false, true)),
+        ("both", by_army, (true, true)),
+    ] {
+        let mut rows = String::new();
+        for row in steps.chunk_by(|one, other| one.0 == other.0) {
+            let mut ends = Vec::new();
+            for step in row {
+                if (belongs(by_army, step), belongs(by_fleet, step)) == users {
+                    ends.push(step.1.clone());
+                }
+            }
+            if !ends.is_empty() {
+                rows += &format!("            {:?}: {ends:?},\n", row[0].0);
+            }
+        }
+        if !rows.is_empty() {
+            tables += &format!("        {kind}: {{\n{rows}        }},\n");
+        }
+    }
+    if tables.is_empty() { tables } else { format!("    {field}: (\n{tables}    ),\n") }
 }
 
 impl PowerLines {
     fn to_ron(&self) -> String {
         let homes = self.sites.as_ref().unwrap_or(&self.homes);
         let owns = self.owns.as_ref().unwrap_or(&self.homes);
-        let mut fields = vec![format!("name: {:?}", title(&self.name))];
-        fields.extend(self.adjective.as_ref().map(|adjective| format!("adjective: {adjective:?}")));
-        fields.extend(self.is_dummy.then(|| "neutral: true".to_owned()));
-        fields.extend(list("homes", homes));
-        fields.extend((owns != homes).then(|| format!("owns: {owns:?}")));
-        fields.extend(list("units", &self.units));
-        format!("        ({}),", fields.join(", "))
+        let mut fields = format!("name: {:?}", title_case(&self.name));
+        if let Some(adjective) = &self.adjective {
+            fields += &format!(", adjective: {adjective:?}");
+        }
+        if self.is_dummy {
+            fields += ", neutral: true";
+        }
+        fields += &list("homes", homes);
+        if owns != homes {
+            fields += &format!(", owns: {owns:?}");
+        }
+        format!("        ({fields}{}),\n", list("units", &self.units))
     }
 }
 
-fn list(field: &str, items: &[impl std::fmt::Debug]) -> Option<String> {
-    (!items.is_empty()).then(|| format!("{field}: {items:?}"))
+/// A further field with a list, or nothing if the list is empty.
+fn list(field: &str, items: &[String]) -> String {
+    if items.is_empty() { String::new() } else { format!(", {field}: {items:?}") }
 }

@@ -9,9 +9,13 @@ use crate::text::grammar::Role;
 use crate::text::parser::Parser;
 use crate::text::refusals::sample_orders;
 use crate::text::{excerpt, listing, nearest_province};
-use crate::{Power, Province, Refusal, Unit};
+use crate::{Order, Power, Refusal, Unit};
 
 impl Reader<'_> {
+    #[expect(
+        clippy::wildcard_enum_match_arm,
+        reason = "most refusals are about the last place named"
+    )]
     pub(super) fn illegal(&self, parser: &Parser, attempt: &Attempt) -> Reading {
         let refusal = attempt.verdict.err().unwrap_or(Refusal::NoUnit);
         let roles: &[Role] = match refusal {
@@ -37,24 +41,23 @@ impl Reader<'_> {
     pub(super) fn unknown_place(&self, parser: &Parser) -> Option<Reading> {
         let map = self.variant.map();
         let phrase = parser.sentence_with_unknown_place()?;
-        let roles = [Role::Subject, Role::Object, Role::Destination, Role::Alternative];
-        let is_unknown = |&role: &Role| parser.candidates(phrase.mention(role)).is_empty();
-        let (role, bytes) = roles
-            .into_iter()
-            .filter(is_unknown)
-            .find_map(|role| Some((role, parser.bytes(phrase.mention(role))?)))?;
+        let (role, bytes) = parser.unknown_names(phrase).first()?.clone();
         let name = &self.text[bytes.clone()];
 
         let subjects = parser.candidates(phrase.mention(Role::Subject));
-        let is_own = |&(owner, _): &(Power, Unit)| self.power.is_none_or(|power| power == owner);
-        let own = || self.position.dislodged().chain(self.position.units()).filter(is_own);
-        let subject = own().find(|(_, unit)| {
-            subjects.iter().any(|place| place.location.province() == unit.province())
-        });
-        let likely = match subject {
-            Some((_, unit)) => map.provinces_in_reach(unit).to_vec(),
-            None => own().map(|(_, unit)| unit.province()).collect(),
-        };
+        let mut subject = None;
+        let mut likely = Vec::new();
+        for (owner, unit) in self.position.dislodged().chain(self.position.units()) {
+            if self.power.is_some_and(|power| power != owner) {
+                continue;
+            }
+            if subjects.iter().any(|place| place.province() == unit.province()) {
+                subject = Some((owner, unit));
+                likely = map.provinces_in_reach(unit).to_vec();
+                break;
+            }
+            likely.push(unit.province());
+        }
         let nearest = nearest_province(map, name, &likely);
         // Table talk fits the grammar too, if any words may be a province.
         let names_a_unit = nearest.is_some_and(|province| likely.contains(&province))
@@ -72,59 +75,65 @@ impl Reader<'_> {
             (None, None) => sample_orders(self.variant, self.position, self.power, None),
         };
         let message = format!("no province is called {:?}", excerpt(name));
-        let reading = self.failure(
-            DiagnosticKind::Illegal,
-            bytes,
-            message,
-            suggestion,
-            subject.map(|(_, unit)| unit.province()),
-        );
-        Some(Reading { power: self.power.or(subject.map(|(owner, _)| owner)), ..reading })
+        Some(Reading {
+            power: self.power.or(subject.map(|(owner, _)| owner)),
+            subject: subject.map(|(_, unit)| unit.province()),
+            ..self.failure(DiagnosticKind::Illegal, bytes, message, suggestion)
+        })
     }
 
     pub(super) fn unreadable(&self, parser: &Parser) -> Reading {
-        let tokens = parser.tokens();
-        let (bytes, message) = match parser.break_point().map(|(at, _)| tokens.get(at)) {
-            Some(Some(token)) => {
-                let rest = token.bytes.start..self.all_of(parser).end;
-                (
-                    rest.clone(),
-                    format!("{:?} does not fit into the order", excerpt(&self.text[rest])),
-                )
+        let mut bytes = self.all_of(parser);
+        let mut message = "this is not an order".to_owned();
+        let mut near = None;
+        if let Some((at, subject)) = parser.break_point() {
+            near = parser.candidates(subject).first().map(|place| place.province());
+            message = "this does not make one possible order".to_owned();
+            if let Some(token) = parser.tokens().get(at) {
+                bytes.start = token.bytes.start;
+                let rest = excerpt(&self.text[bytes.clone()]);
+                message = format!("{rest:?} does not fit into the order");
             }
-            Some(None) => (self.all_of(parser), "this does not make one possible order".to_owned()),
-            None => (self.all_of(parser), "this is not an order".to_owned()),
-        };
-        let subject = parser
-            .break_point()
-            .and_then(|(_, subject)| parser.candidates(subject).first().copied());
-        let near = subject.map(|place| place.location.province());
-        self.failure(
-            DiagnosticKind::Unreadable,
-            bytes,
-            message,
-            sample_orders(self.variant, self.position, self.power, near),
-            None,
-        )
+        }
+        let suggestion = sample_orders(self.variant, self.position, self.power, near);
+        self.failure(DiagnosticKind::Unreadable, bytes, message, suggestion)
     }
 
-    pub(super) fn failure(
+    /// The refusal of a text that could mean any of these orders.
+    pub(super) fn ambiguous(&self, parser: &Parser, legal: &[(Power, Order)]) -> Reading {
+        let map = self.variant.map();
+        let orders: Vec<_> = legal.iter().map(|&(_, order)| map.write_order(order)).collect();
+        let message = format!("it has {} legal readings", legal.len());
+        let suggestion = format!("write {}", listing(orders, "or"));
+        let mut reading =
+            self.failure(DiagnosticKind::Ambiguous, self.all_of(parser), message, suggestion);
+        let (power, first) = legal[0];
+        let subject = first.unit().map(Unit::province);
+        if subject.is_some()
+            && legal.iter().all(|(_, order)| order.unit().map(Unit::province) == subject)
+        {
+            reading.subject = subject;
+            reading.power = self.power.or(Some(power));
+        }
+        reading
+    }
+
+    fn failure(
         &self,
-        fault: DiagnosticKind,
+        kind: DiagnosticKind,
         bytes: Range<usize>,
         message: String,
         suggestion: String,
-        subject: Option<Province>,
     ) -> Reading {
-        let diagnostic = Diagnostic::new(fault, Span::new(self.text, bytes), message, suggestion);
-        Reading { power: self.power, order: Err(diagnostic), subject, refusal: None }
+        let diagnostic = Diagnostic::new(kind, Span::new(self.text, bytes), message, suggestion);
+        Reading { power: self.power, order: Err(diagnostic), subject: None, refusal: None }
     }
 
-    pub(super) fn all_of(&self, parser: &Parser) -> Range<usize> {
-        let tokens = parser.tokens();
-        tokens
-            .first()
-            .zip(tokens.last())
-            .map_or(0..self.text.len(), |(first, last)| first.bytes.start..last.bytes.end)
+    /// The bytes from the first token to the last.
+    fn all_of(&self, parser: &Parser) -> Range<usize> {
+        match (parser.tokens().first(), parser.tokens().last()) {
+            (Some(first), Some(last)) => first.bytes.start..last.bytes.end,
+            _ => 0..self.text.len(),
+        }
     }
 }

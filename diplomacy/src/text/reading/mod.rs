@@ -6,12 +6,12 @@
 mod failure;
 mod words;
 
+use boardjudge_kernel::sort::sort_by;
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
 pub(crate) use self::words::OrderWords;
 use super::grammar::{Role, Verb};
 use super::lexer::uncommented;
-use super::listing;
 use super::parser::{Candidate, Parser, Phrase};
 use super::refusals::explain_refusal;
 use super::remark::split_remark;
@@ -21,7 +21,8 @@ use crate::{
 };
 
 impl Variant {
-    /// The legal order that a power means by `text`, in its standard form.
+    /// The legal order that a power means by `text`, in its standard form. A text with no legal
+    /// reading, or with more than one, is refused.
     ///
     /// ```
     /// use boardjudge_diplomacy::{DiagnosticKind, Variant};
@@ -34,10 +35,6 @@ impl Variant {
     /// assert_eq!(read("England", "F Edi - Nor").unwrap_err().kind, DiagnosticKind::Ambiguous);
     /// # Ok::<(), boardjudge_diplomacy::Diagnostic>(())
     /// ```
-    ///
-    /// # Errors
-    ///
-    /// If the text has no legal reading, or more than one.
     pub fn read_order(
         &self,
         position: &Position,
@@ -70,17 +67,15 @@ impl Reading {
         lists_removals: bool,
     ) -> Reading {
         if let Some(power) = power
-            && let Some(Ok(order)) =
-                variant.map().parse_order(text).map(|order| check(variant, position, power, order))
+            && let Some(order) = variant.map().parse_order(text)
+            && let Ok(order) = check(variant, position, power, order)
         {
             return Reading::legal(power, order);
         }
-        let has_minus = text
-            .trim_start()
-            .strip_prefix(['-', '−'])
-            .is_some_and(|rest| rest.starts_with(char::is_alphabetic));
-        Reader { variant, position, power, text, lists_removals: lists_removals || has_minus }
-            .read()
+        // `-A Mos` is a removal.
+        let after_minus = text.trim_start().strip_prefix(['-', '−']).unwrap_or("");
+        let lists_removals = lists_removals || after_minus.starts_with(char::is_alphabetic);
+        Reader { variant, position, power, text, lists_removals }.read()
     }
 
     /// The reading of an order that is already typed.
@@ -122,12 +117,12 @@ impl Reading {
         span: Span,
     ) -> Diagnostic {
         let (message, suggestion) = explain_refusal(variant, position, power, order, refusal);
-        let fault = if refusal == Refusal::CoastMissing {
+        let kind = if refusal == Refusal::CoastMissing {
             DiagnosticKind::Ambiguous
         } else {
             DiagnosticKind::Illegal
         };
-        Diagnostic::new(fault, span, message, suggestion)
+        Diagnostic::new(kind, span, message, suggestion)
     }
 
     fn legal(power: Power, order: Order) -> Reading {
@@ -167,82 +162,57 @@ impl<'a> Reader<'a> {
         let whole = Parser::new(self.variant, text);
         let sentences = whole.sentences_or_fragments();
         if !sentences.is_empty() {
-            return self.choose(&whole, self.attempts(&whole, &sentences), &[]);
+            return self.choose(&whole, &self.attempts(&whole, &sentences), &[]);
         }
         if whole.tokens().len() < 2 {
             return self.unreadable(&whole);
         }
         if let Some((order, remark)) = split_remark(self.variant, text) {
             // A remark that is itself an order must agree with the one before it.
-            let [order, remark] = [order, remark].map(|text| Parser::new(self.variant, text));
-            return self.choose(
-                &order,
-                self.attempts(&order, &order.sentences()),
-                &self.attempts(&remark, &remark.sentences()),
-            );
+            let order = Parser::new(self.variant, order);
+            let remark = Parser::new(self.variant, remark);
+            let attempts = self.attempts(&order, &order.sentences());
+            return self.choose(&order, &attempts, &self.attempts(&remark, &remark.sentences()));
         }
         self.unknown_place(&whole).unwrap_or_else(|| self.unreadable(&whole))
     }
 
-    fn choose(&self, parser: &Parser, attempts: Vec<Attempt>, remarks: &[Attempt]) -> Reading {
-        let mut legal = best_legal(&attempts);
-        if !legal.is_empty() {
-            legal.extend(best_legal(remarks));
-            legal.sort();
-            legal.dedup();
-        }
-        match legal[..] {
-            [(power, order)] => Reading::legal(power, order),
-            [] => match attempts
-                .iter()
-                .min_by_key(|attempt| (self.misses_its_unit(attempt), attempt.allowances))
-            {
+    fn choose(&self, parser: &Parser, attempts: &[Attempt], remarks: &[Attempt]) -> Reading {
+        let mut legal = best_legal(attempts);
+        if legal.is_empty() {
+            // The reading to complain of is one that at least finds a unit of the power.
+            let closest = attempts.iter().min_by_key(|attempt| {
+                let misses_unit =
+                    matches!(attempt.verdict, Err(Refusal::NoUnit | Refusal::ForeignUnit));
+                (misses_unit, attempt.allowances)
+            });
+            return match closest {
                 Some(attempt) => self.illegal(parser, attempt),
                 None => self.unreadable(parser),
-            },
-            [(power, first), ..] => {
-                let orders = listing(
-                    legal.iter().map(|&(_, order)| self.variant.map().write_order(order)),
-                    "or",
-                );
-                let suggestion = format!("write {orders}");
-                let message = format!("it has {} legal readings", legal.len());
-                let subject = first.unit().map(Unit::province);
-                let subject = subject.filter(|&at| {
-                    legal.iter().all(|(_, order)| order.unit().map(Unit::province) == Some(at))
-                });
-                let power = self.power.or(subject.and(Some(power)));
-                Reading {
-                    power,
-                    ..self.failure(
-                        DiagnosticKind::Ambiguous,
-                        self.all_of(parser),
-                        message,
-                        suggestion,
-                        subject,
-                    )
-                }
-            }
+            };
         }
-    }
-
-    fn misses_its_unit(&self, attempt: &Attempt) -> bool {
-        matches!(attempt.verdict, Err(Refusal::NoUnit | Refusal::ForeignUnit))
+        legal.append(&mut best_legal(remarks));
+        sort_by(&mut legal, Ord::cmp);
+        legal.dedup();
+        match legal[..] {
+            [(power, order)] => Reading::legal(power, order),
+            _ => self.ambiguous(parser, &legal),
+        }
     }
 
     fn attempts(&self, parser: &Parser<'a>, sentences: &[Phrase<'a>]) -> Vec<Attempt<'a>> {
         let mut attempts = Vec::new();
         for &phrase in sentences {
+            // A role that the sentence lacks has the one choice `None`.
             let places = |roles: &[Role]| {
-                let found: Vec<_> = roles
-                    .iter()
-                    .flat_map(|&role| parser.candidates(phrase.mention(role)))
-                    .map(Some)
-                    .collect();
+                let mut found = Vec::new();
+                for &role in roles {
+                    found.extend(parser.candidates(phrase.mention(role)).into_iter().map(Some));
+                }
                 if found.is_empty() { vec![None] } else { found }
             };
-            let (objects, destinations) =
-                (places(&[Role::Object]), places(&[Role::Destination, Role::Alternative]));
+            let objects = places(&[Role::Object]);
+            let destinations = places(&[Role::Destination, Role::Alternative]);
             for subject in places(&[Role::Subject]) {
                 for &object in &objects {
                     for &destination in &destinations {
@@ -263,100 +233,101 @@ impl<'a> Reader<'a> {
         attempts: &mut Vec<Attempt<'a>>,
     ) {
         let [subject, object, destination] = places;
-        let found = |place: Option<Candidate>, role| {
-            let province = place?.location.province();
-            let is_retreat =
-                role == Role::Subject && self.position.phase().kind() == PhaseKind::Retreat;
-            self.position
-                .dislodged_from(province)
-                .filter(|_| is_retreat)
-                .or(self.position.occupant(province))
-        };
-        let is_miscalled = |place, role| {
-            phrase
-                .mention(role)
-                .kind
-                .zip(found(place, role))
-                .is_some_and(|(kind, (_, unit))| kind != unit.kind())
-        };
-        let named = [(subject, Role::Subject), (object, Role::Object)];
-        // `A Tyr` is never the fleet in the Tyrrhenian Sea.
-        if named.iter().any(|&(place, role)| {
-            place.is_some_and(|place| place.shadowed) && is_miscalled(place, role)
-        }) {
-            return;
-        }
-        let allowances = (
-            named.iter().filter(|&&(place, role)| is_miscalled(place, role)).count(),
-            places.iter().flatten().filter(|place| !place.exact).count(),
-        );
-
-        let unit = |place: Option<Candidate>, role| {
-            let as_written = || {
-                Some(Unit::new(
-                    phrase.mention(role).kind.unwrap_or(UnitKind::Army),
-                    place?.location,
-                ))
+        let is_retreat = self.position.phase().kind() == PhaseKind::Retreat;
+        let mut power = self.power.or(phrase.mention(Role::Subject).nation);
+        let mut wrong_kinds = 0;
+        let mut units = [None; 2];
+        for (role, place) in [(Role::Subject, subject), (Role::Object, object)] {
+            let Some(place) = place else { continue };
+            let kind = phrase.mention(role).kind;
+            let mut found = self.position.occupant(place.province());
+            if role == Role::Subject {
+                if is_retreat {
+                    found = self.position.dislodged_from(place.province()).or(found);
+                }
+                let owner = found.map(|(owner, _)| owner);
+                power = power.or(owner).or(self.position.owner(place.province()));
+            }
+            let unit = match found {
+                Some((_, unit)) => unit,
+                None => Unit::new(kind.unwrap_or(UnitKind::Army), place.location),
             };
-            found(place, role).map(|(_, unit)| unit).or_else(as_written)
-        };
-        let nation = phrase.mention(Role::Subject).nation;
-        let owner = found(subject, Role::Subject).map(|(owner, _)| owner);
-        let power = self
-            .power
-            .or(nation)
-            .or(owner)
-            .or_else(|| self.position.owner(subject?.location.province()));
-        let parts = Parts {
-            unit: unit(subject, Role::Subject),
-            other: unit(object, Role::Object),
-            to: destination.map(|place| place.location),
-            site: subject.map(|place| place.location),
-        };
-        for order in self.orders(phrase, parts) {
-            let verdict = power
-                .ok_or(Refusal::NoUnit)
-                .and_then(|power| check(self.variant, self.position, power, order));
+            if kind.is_some_and(|kind| kind != unit.kind()) {
+                // `A Tyr` is never the fleet in the Tyrrhenian Sea.
+                if place.shadowed {
+                    return;
+                }
+                wrong_kinds += 1;
+            }
+            units[role as usize] = Some(unit);
+        }
+        let abbreviations =
+            places.iter().filter(|place| place.is_some_and(|place| !place.exact)).count();
+        let allowances = (wrong_kinds, abbreviations);
+
+        let [unit, other] = units;
+        let to = destination.map(|place| place.location);
+        let site = subject.map(|place| place.location);
+        for order in self.orders(phrase, Parts { unit, other, to, site }) {
+            let verdict = match power {
+                Some(power) => check(self.variant, self.position, power, order),
+                None => Err(Refusal::NoUnit),
+            };
             attempts.push(Attempt { phrase, power, order, verdict, allowances });
         }
     }
 
     fn orders(&self, phrase: Phrase, parts: Parts) -> Vec<Order> {
         let is_winter = self.position.phase().kind() == PhaseKind::Adjustment;
-        let builds = |site: Location| {
-            let stated =
-                phrase.mention(Role::Subject).kind.or(site.is_coast().then_some(UnitKind::Fleet));
-            let fleets =
-                self.variant.map().possible_units(site.province()).filter(|unit| unit.is_fleet());
-            let units = match stated {
-                Some(kind) => vec![Unit::new(kind, site)],
-                None => fleets.chain([Unit::new(UnitKind::Army, site)]).collect(),
-            };
-            units.into_iter().map(|unit| Order::Build { unit }).collect()
+        let Some(unit) = parts.unit else {
+            return if phrase.verb == Verb::Waive { vec![Order::Waive] } else { Vec::new() };
         };
-        match (phrase.verb, parts.unit, parts.other, parts.to) {
-            (Verb::Waive, ..) => vec![Order::Waive],
-            (Verb::Hold, Some(unit), ..) => vec![Order::Hold { unit }],
+        let order = match (phrase.verb, parts.other, parts.to) {
+            (Verb::Waive, ..) => Order::Waive,
+            (Verb::Hold, ..) => Order::Hold { unit },
             // A fleet that is given a route is asked to make two moves.
-            (Verb::Move, Some(unit), ..) if unit.is_fleet() && phrase.has_route => Vec::new(),
-            (Verb::Move, Some(unit), _, Some(to)) => {
-                vec![Order::Move { unit, to, via_convoy: phrase.by_convoy }]
+            (Verb::Move, ..) if unit.is_fleet() && phrase.has_route => return Vec::new(),
+            (Verb::Move, _, Some(to)) => Order::Move { unit, to, via_convoy: phrase.by_convoy },
+            (Verb::SupportHold, Some(supported), _) => Order::SupportHold { unit, supported },
+            (Verb::SupportMove, Some(supported), Some(to)) => {
+                Order::SupportMove { unit, supported, to }
             }
-            (Verb::SupportHold, Some(unit), Some(supported), _) => {
-                vec![Order::SupportHold { unit, supported }]
+            (Verb::Convoy, Some(army), Some(to)) => {
+                Order::Convoy { unit, from: army.province(), to: to.province() }
             }
-            (Verb::SupportMove, Some(unit), Some(supported), Some(to)) => {
-                vec![Order::SupportMove { unit, supported, to }]
+            (Verb::Retreat, _, Some(to)) => Order::Retreat { unit, to },
+            (Verb::Disband, ..) => Order::Disband { unit },
+            (Verb::Unsaid, ..) if self.lists_removals => Order::Disband { unit },
+            (Verb::Unsaid, ..) if !is_winter => return Vec::new(),
+            (Verb::Build | Verb::Unsaid, ..) => return self.builds(phrase, parts.site),
+            // The sentence lacks a unit or a place.
+            (
+                Verb::Move | Verb::SupportHold | Verb::SupportMove | Verb::Convoy | Verb::Retreat,
+                ..,
+            ) => {
+                return Vec::new();
             }
-            (Verb::Convoy, Some(unit), Some(army), Some(to)) => {
-                vec![Order::Convoy { unit, from: army.province(), to: to.province() }]
+        };
+        vec![order]
+    }
+
+    /// The build that is named or, if the kind of unit is left open, each possible one.
+    fn builds(&self, phrase: Phrase, site: Option<Location>) -> Vec<Order> {
+        let Some(site) = site else { return Vec::new() };
+        let build = |kind| Order::Build { unit: Unit::new(kind, site) };
+        match phrase.mention(Role::Subject).kind {
+            Some(kind) => vec![build(kind)],
+            None if site.is_coast() => vec![build(UnitKind::Fleet)],
+            None => {
+                let mut builds = Vec::new();
+                for unit in self.variant.map().possible_units(site.province()) {
+                    if unit.is_fleet() {
+                        builds.push(Order::Build { unit });
+                    }
+                }
+                builds.push(build(UnitKind::Army));
+                builds
             }
-            (Verb::Retreat, Some(unit), _, Some(to)) => vec![Order::Retreat { unit, to }],
-            (Verb::Disband, Some(unit), ..) => vec![Order::Disband { unit }],
-            (Verb::Unsaid, Some(unit), ..) if self.lists_removals => vec![Order::Disband { unit }],
-            (Verb::Build, ..) => parts.site.map_or_else(Vec::new, builds),
-            (Verb::Unsaid, ..) if is_winter => parts.site.map_or_else(Vec::new, builds),
-            _ => Vec::new(),
         }
     }
 }
@@ -371,14 +342,19 @@ struct Parts {
     site: Option<Location>,
 }
 
-/// The distinct legal orders among those that need the fewest allowances.
+/// The legal orders that need the fewest allowances.
 fn best_legal(attempts: &[Attempt]) -> Vec<(Power, Order)> {
-    let legal = attempts
-        .iter()
-        .filter_map(|attempt| Some((attempt.allowances, attempt.power?, attempt.verdict.ok()?)));
-    let fewest = legal.clone().map(|(allowances, ..)| allowances).min();
-    legal
-        .filter(|&(allowances, ..)| Some(allowances) == fewest)
-        .map(|(_, power, order)| (power, order))
-        .collect()
+    let mut best = Vec::new();
+    let mut fewest = (usize::MAX, usize::MAX);
+    for attempt in attempts {
+        let (Some(power), Ok(order)) = (attempt.power, attempt.verdict) else { continue };
+        if attempt.allowances < fewest {
+            fewest = attempt.allowances;
+            best.clear();
+        }
+        if attempt.allowances == fewest {
+            best.push((power, order));
+        }
+    }
+    best
 }

@@ -24,9 +24,12 @@ impl<'t> OrderWords<'t> {
         if let Some((order, _)) = split_remark(variant, text) {
             return Some(OrderWords { text: order, misspelt_subject: None });
         }
-        let remark = [" (", "[", ":"].iter().filter_map(|mark| text.find(mark)).min();
-        let before_remark = text[..remark.unwrap_or(text.len())].trim_end();
-        OrderWords::with_wrong_name(variant, before_remark)
+        let mut before_remark = text;
+        for mark in [" (", "[", ":"] {
+            before_remark =
+                &before_remark[..before_remark.find(mark).unwrap_or(before_remark.len())];
+        }
+        OrderWords::with_wrong_name(variant, before_remark.trim_end())
     }
 
     /// Any words fit the grammar as an unknown province, and so does table talk. So the name must be
@@ -36,12 +39,7 @@ impl<'t> OrderWords<'t> {
         let phrase = parser.sentence_with_unknown_place()?;
         let has_arrow = parser.tokens().iter().any(|token| token.kind == TokenKind::Arrow);
         let mut misspelt_subject = None;
-        for role in [Role::Subject, Role::Object, Role::Destination, Role::Alternative] {
-            let mention = phrase.mention(role);
-            let Some(bytes) = parser.bytes(mention) else { continue };
-            if !parser.candidates(mention).is_empty() {
-                continue;
-            }
+        for (role, bytes) in parser.unknown_names(phrase) {
             let name = &text[bytes];
             let meant = nearest_province(variant.map(), name, &[]);
             if role == Role::Subject {

@@ -1,8 +1,8 @@
 //! Taking the units from the orders, for a puzzle that states no position.
 
-use boardjudge_kernel::Span;
+use boardjudge_kernel::sort::sort_by;
 
-use super::layout::{Item, Layout, Section};
+use super::layout::Item;
 use super::position::owner;
 use crate::text::grammar::{Role, Verb};
 use crate::text::lexer::uncommented;
@@ -11,22 +11,9 @@ use crate::text::parser::{Parser, Phrase};
 use crate::text::remark::split_remark;
 use crate::{Map, PhaseKind, PositionBuilder, SetupError, Unit, Variant};
 
-/// Places the unit of each order, and then each unit that is only supported or convoyed, if its
-/// nation is named. Text that is no order places nothing, and is refused later like any other.
-pub(super) fn place_units(
-    variant: &Variant,
-    board: &mut PositionBuilder,
-    layout: &Layout,
-    note: &mut impl FnMut(Span, Result<(), SetupError>),
-) {
-    for role in [Role::Subject, Role::Object] {
-        for item in layout.items(Section::Orders) {
-            note(item.span, place_unit(variant, board, item, role));
-        }
-    }
-}
-
-fn place_unit(
+/// Places the unit that an order names in this role. A supported or convoyed unit is placed only if its
+/// nation is named. Text that is no order places nothing, and is refused later.
+pub(super) fn place_unit(
     variant: &Variant,
     board: &mut PositionBuilder,
     item: &Item,
@@ -36,65 +23,69 @@ fn place_unit(
     let text = uncommented(item.text);
     let mut parser = Parser::new(variant, text);
     let mut sentences = parser.sentences_or_fragments();
-    if let Some((order, _)) = sentences.is_empty().then(|| split_remark(variant, text)).flatten() {
+    if sentences.is_empty()
+        && let Some((order, _)) = split_remark(variant, text)
+    {
         parser = Parser::new(variant, order);
         sentences = parser.sentences();
     }
-    if sentences.is_empty() {
-        sentences.extend(parser.sentence_with_unknown_place());
+    if sentences.is_empty()
+        && let Some(phrase) = parser.sentence_with_unknown_place()
+    {
+        sentences.push(phrase);
     }
     sentences.retain(|phrase| !matches!(phrase.verb, Verb::Build | Verb::Waive));
 
-    let mut units: Vec<_> =
-        sentences.iter().flat_map(|&phrase| fitting_units(map, &parser, phrase, role)).collect();
-    let best = units.iter().map(|&(misfit, _)| misfit).min();
-    units.retain(|&(misfit, _)| Some(misfit) == best);
-    units.sort();
-    units.dedup();
-
-    let is_retreat = role == Role::Subject && board.so_far().phase().kind() == PhaseKind::Retreat;
-    let present = |unit: Unit| match is_retreat {
-        true => board.so_far().dislodged_from(unit.province()),
-        false => board.so_far().occupant(unit.province()),
-    };
-    let nation = sentences.iter().find_map(|phrase| phrase.mention(role).nation);
-    let power = match role {
-        _ if units.is_empty() => return Ok(()),
-        Role::Subject if item.author.is_some() || nation.is_none() => {
-            match (owner(variant, item)?, nation) {
-                (power, Some(nation)) if nation != power => {
-                    let cause = format!(
-                        "this unit is called {}, but stands under {}",
-                        variant.power_adjective(nation),
-                        variant.power_name(power)
-                    );
-                    return Err(SetupError::new(cause, "put it under its own power's name"));
-                }
-                (power, _) => power,
-            }
-        }
-        _ => match nation.filter(|_| {
-            role == Role::Subject || units.iter().all(|&(_, unit)| present(unit).is_none())
-        }) {
-            Some(nation) => nation,
-            None => return Ok(()),
-        },
-    };
-    match units[..] {
-        // A second order for the same unit.
-        _ if units
-            .iter()
-            .any(|&(_, unit)| present(unit).is_some_and(|(owner, _)| owner == power)) =>
-        {
-            Ok(())
-        }
-        [(_, unit)] if is_retreat => board.dislodged(power, unit).map(drop),
-        [(_, unit)] => board.unit(power, unit).map(drop),
-        _ => {
-            let choices = listing(units.iter().map(|&(_, unit)| map.write_unit(unit)), "or");
-            Err(SetupError::new("this order leaves its unit in doubt", format!("write {choices}")))
+    let mut ranked = Vec::new();
+    for &phrase in &sentences {
+        ranked.append(&mut fitting_units(map, &parser, phrase, role));
+    }
+    sort_by(&mut ranked, Ord::cmp);
+    let mut units = Vec::new();
+    for &(misfit, unit) in &ranked {
+        if misfit == ranked[0].0 && !units.contains(&unit) {
+            units.push(unit);
         }
     }
+    if units.is_empty() {
+        return Ok(());
+    }
+
+    let position = board.so_far();
+    let is_retreat = role == Role::Subject && position.phase().kind() == PhaseKind::Retreat;
+    let present = |unit: &Unit| {
+        let at = unit.province();
+        if is_retreat { position.dislodged_from(at) } else { position.occupant(at) }
+    };
+    let nation = sentences.iter().find_map(|phrase| phrase.mention(role).nation);
+    let power = match (role, nation) {
+        (Role::Subject, Some(nation)) if item.author.is_none() => nation,
+        (Role::Subject, _) => owner(variant, item)?,
+        (_, Some(nation)) if units.iter().all(|unit| present(unit).is_none()) => nation,
+        _ => return Ok(()),
+    };
+    if let Some(nation) = nation
+        && nation != power
+    {
+        let adjective = variant.power_adjective(nation);
+        let name = variant.power_name(power);
+        let cause = format!("this unit is called {adjective}, but stands under {name}");
+        return Err(SetupError::new(cause, "put it under its own power's name"));
+    }
+    // This may be a second order for the same unit.
+    if units.iter().any(|unit| present(unit).is_some_and(|(owner, _)| owner == power)) {
+        return Ok(());
+    }
+    match units[..] {
+        [unit] if is_retreat => board.dislodged(power, unit)?,
+        [unit] => board.unit(power, unit)?,
+        _ => {
+            let choices = listing(units.iter().map(|&unit| map.write_unit(unit)), "or");
+            let remedy = format!("write {choices}");
+            return Err(SetupError::new("this order leaves its unit in doubt", remedy));
+        }
+    };
+    Ok(())
 }
 
 /// How badly a unit fits: it cannot stand there, cannot do what is said, or is not named in full.
@@ -102,12 +93,10 @@ type Misfit = (bool, bool, bool);
 
 /// The units that a sentence could mean in one role.
 fn fitting_units(map: &Map, parser: &Parser, phrase: Phrase, role: Role) -> Vec<(Misfit, Unit)> {
-    let (verb, mention) = (phrase.verb, phrase.mention(role));
-    let aim = if verb == Verb::SupportHold && role == Role::Subject {
-        Role::Object
-    } else {
-        Role::Destination
-    };
+    let verb = phrase.verb;
+    let mention = phrase.mention(role);
+    let supports_hold = (verb, role) == (Verb::SupportHold, Role::Subject);
+    let aim = if supports_hold { Role::Object } else { Role::Destination };
     let targets = parser.candidates(phrase.mention(aim));
     let can_act = |unit: Unit| match (verb, role) {
         (Verb::Convoy, Role::Subject) => map.seas().contains(unit.province()),
@@ -115,7 +104,7 @@ fn fitting_units(map: &Map, parser: &Parser, phrase: Phrase, role: Role) -> Vec<
         _ if phrase.by_convoy && (verb, role) != (Verb::SupportMove, Role::Subject) => {
             !unit.is_fleet()
         }
-        _ => targets.iter().any(|target| map.reach(unit, target.location.province()).any()),
+        _ => targets.iter().any(|target| map.reach(unit, target.province()).any()),
     };
     // Only an army can make a move that no unit could make alone.
     let could_sail = |unit: Unit| {
@@ -125,18 +114,25 @@ fn fitting_units(map: &Map, parser: &Parser, phrase: Phrase, role: Role) -> Vec<
 
     let mut units = Vec::new();
     for place in parser.candidates(mention) {
-        let is_as_written = |unit: &Unit| {
-            let is_on_coast = !place.location.is_coast() || unit.location() == place.location;
-            mention.kind.map_or(is_on_coast, |kind| {
-                unit.kind() == kind && (is_on_coast || !unit.is_fleet())
-            })
-        };
-        let possible: Vec<_> =
-            map.possible_units(place.location.province()).filter(is_as_written).collect();
+        let mut possible = Vec::new();
+        for unit in map.possible_units(place.province()) {
+            let fits_coast = !place.location.is_coast() || unit.location() == place.location;
+            let is_as_written = match mention.kind {
+                Some(kind) => unit.kind() == kind && (fits_coast || !unit.is_fleet()),
+                None => fits_coast,
+            };
+            if is_as_written {
+                possible.push(unit);
+            }
+        }
         let any_can_act = possible.iter().any(|&unit| can_act(unit));
-        let fits = |unit| can_act(unit) || (!any_can_act && !place.shadowed && could_sail(unit));
-        units.extend(possible.iter().map(|&unit| ((false, !fits(unit), !place.exact), unit)));
-        if let Some(kind) = mention.kind.filter(|_| possible.is_empty()) {
+        for &unit in &possible {
+            let fits = can_act(unit) || (!any_can_act && !place.shadowed && could_sail(unit));
+            units.push(((false, !fits, !place.exact), unit));
+        }
+        if possible.is_empty()
+            && let Some(kind) = mention.kind
+        {
             units.push(((true, true, !place.exact), Unit::new(kind, place.location)));
         }
     }

@@ -6,11 +6,15 @@ use boardjudge_kernel::text::lines;
 use super::{Sheet, SheetError};
 use crate::report::Author;
 use crate::text::grammar::{LISTED_UNIT, Part, Role, Verb};
-use crate::text::lexer::{TokenKind, tokens, uncommented};
+use crate::text::lexer::{TokenKind, has_tokens, tokens, uncommented};
 use crate::text::parser::Parser;
+use crate::text::places::MIN_LETTERS;
 use crate::text::remark::split_remark;
-use crate::text::{fold, range_in};
+use crate::text::{excerpt, fold, range_in};
 use crate::{Phase, Power, Variant};
+
+/// A heading with more typos than this is not taken for a power's name.
+const MAX_TYPOS: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Section {
@@ -52,11 +56,8 @@ pub(super) struct Layout<'a> {
 impl<'a> Layout<'a> {
     pub fn of(variant: &Variant, text: &'a str) -> Result<Layout<'a>, SheetError> {
         if text.len() > Sheet::SIZE_LIMIT {
-            return Err(SheetError::at(
-                Span::whole(""),
-                "a sheet may have at most 1 MB",
-                "judge one phase at a time",
-            ));
+            let message = "a sheet may have at most 1 MB";
+            return Err(SheetError::at(Span::whole(""), message, "judge one phase at a time"));
         }
         let mut scanner = Scanner {
             variant,
@@ -78,12 +79,14 @@ impl<'a> Layout<'a> {
         self.items.iter().filter(move |item| item.section == section)
     }
 
-    pub fn has(&self, section: Section) -> bool {
-        self.sections.iter().any(|&(titled, _)| titled == section)
+    /// Where the first title of a section is.
+    pub fn title(&self, section: Section) -> Option<Span> {
+        self.sections.iter().find(|&&(titled, _)| titled == section).map(|&(_, span)| span)
     }
 }
 
-/// Gives the places of a line's parts, from left to right, without counting from its start each time.
+/// Gives the spans of a line's parts. They must be asked for from left to right, since it counts
+/// columns from the previous one.
 struct Line<'a> {
     text: &'a str,
     origin: Span,
@@ -129,7 +132,9 @@ impl<'a> Scanner<'_, 'a> {
             return Ok(());
         }
         let is_one_word = self.section == Section::Orders && tokens(text).nth(1).is_none();
-        if self.title(text, &mut line)? || is_comment || (is_one_word && self.misspelt_power(text))
+        if self.take_title(text, &mut line)?
+            || is_comment
+            || (is_one_word && self.take_misspelt_power(text))
         {
             return Ok(());
         }
@@ -138,53 +143,50 @@ impl<'a> Scanner<'_, 'a> {
             // `Units: France: A Par` has two headings.
             for _ in 0..2 {
                 if let Some((heading, after)) = rest.split_once(':')
-                    && (self.title(heading, &mut line)?
-                        || self.short_power(heading, after)
-                        || self.misspelt_power(heading))
+                    && (self.take_title(heading, &mut line)?
+                        || self.take_abbreviated_power(heading, after)
+                        || self.take_misspelt_power(heading))
                 {
-                    rest = after.trim_start_matches(['*', '_']).trim();
-                    // The star of a dislodged unit is no Markdown.
-                    rest = Some(after.trim())
-                        .filter(|after| after.matches('*').count() == 1)
-                        .unwrap_or(rest);
+                    // A single star marks a dislodged unit. More are Markdown.
+                    let is_starred = after.matches('*').count() == 1;
+                    rest = if is_starred { after } else { after.trim_start_matches(['*', '_']) }
+                        .trim();
                 }
             }
-            // The title of the orders is easily forgotten.
-            if matches!(self.section, Section::Units | Section::Centres)
-                && self.is_order(rest.split(',').next().unwrap_or(rest))
-            {
-                self.section = Section::Orders;
-            }
-            if tokens(rest).next().is_some() {
-                self.follow_scope();
-            }
-            let mut lists_removals = self.heading == Some(Heading::Removals);
-            for text in self
-                .split_list(rest)
-                .into_iter()
-                .map(str::trim)
-                .filter(|text| tokens(text).next().is_some())
-            {
-                if rest.contains(',')
-                    && let Some(order) = Parser::new(self.variant, text).sentences().first()
-                {
-                    lists_removals = order.verb == Verb::Disband;
-                }
-                self.layout.items.push(Item {
-                    section: self.section,
-                    author: self.author,
-                    text,
-                    span: line.span(text),
-                    lists_removals,
-                    heading: self.heading,
-                });
-            }
+            self.add_items(rest, &mut line);
         }
         Ok(())
     }
 
-    /// Settles the heading's scope at the first order under it, and drops the heading past its scope.
-    fn follow_scope(&mut self) {
+    fn add_items(&mut self, list: &'a str, line: &mut Line) {
+        // People often forget the title `Orders` after the position.
+        if matches!(self.section, Section::Units | Section::Centres)
+            && self.is_order(list.split(',').next().unwrap_or(list))
+        {
+            self.section = Section::Orders;
+        }
+        if has_tokens(list) {
+            self.update_scope();
+        }
+        let mut lists_removals = self.heading == Some(Heading::Removals);
+        for text in self.split_list(list) {
+            let text = text.trim();
+            if !has_tokens(text) {
+                continue;
+            }
+            if list.contains(',')
+                && let Some(order) = Parser::new(self.variant, text).sentences().first()
+            {
+                lists_removals = order.verb == Verb::Disband;
+            }
+            let Scanner { section, author, heading, .. } = *self;
+            let span = line.span(text);
+            self.layout.items.push(Item { section, author, text, span, lists_removals, heading });
+        }
+    }
+
+    /// Decides the heading's scope at the first order under it, and forgets a heading whose scope has ended.
+    fn update_scope(&mut self) {
         match self.scope {
             Scope::Undecided(Some(author)) if self.author == Some(author) => {
                 self.scope = Scope::OnePower(author);
@@ -196,7 +198,7 @@ impl<'a> Scanner<'_, 'a> {
     }
 
     /// Takes in a phase, a section title or a power's name. False if the text is none of them.
-    fn title(&mut self, text: &'a str, line: &mut Line) -> Result<bool, SheetError> {
+    fn take_title(&mut self, text: &'a str, line: &mut Line) -> Result<bool, SheetError> {
         let words = fold(text);
         if let Some(section) = section(&words) {
             // Orders may be grouped under a power by their kind, as in `Builds:`.
@@ -214,8 +216,8 @@ impl<'a> Scanner<'_, 'a> {
             let phase = phase.map_err(|message| {
                 SheetError::at(span, message, "write one such as Spring 1901 or F1902R")
             })?;
-            if let Some((first, _)) =
-                self.layout.phase.replace((phase, span)).filter(|&(first, _)| first != phase)
+            if let Some((first, _)) = self.layout.phase.replace((phase, span))
+                && first != phase
             {
                 let message = format!("the sheet is for {first}, and then for {phase}");
                 return Err(SheetError::at(span, message, "a sheet holds one phase"));
@@ -229,32 +231,32 @@ impl<'a> Scanner<'_, 'a> {
     /// `France`, `French orders`, `Orders for France`, `FRA`, `France (5)`
     fn power(&self, words: &str) -> Option<Power> {
         let name = words.trim_matches(|c: char| c.is_ascii_digit());
-        let name = ["ORDERSFOR", "ORDERSOF"]
-            .iter()
-            .find_map(|start| name.strip_prefix(start))
-            .unwrap_or(name);
-        let name =
-            ["SORDERS", "ORDERS"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(name);
-        let abbreviated =
-            || self.abbreviated_power(name).filter(|_| self.variant.map().province(name).is_none());
-        self.variant.power(words).or_else(|| self.variant.power(name)).or_else(abbreviated)
+        let name = name.strip_prefix("ORDERSFOR").or(name.strip_prefix("ORDERSOF")).unwrap_or(name);
+        let name = name.strip_suffix("SORDERS").or(name.strip_suffix("ORDERS")).unwrap_or(name);
+        let power = self.variant.power(words).or_else(|| self.variant.power(name));
+        if power.is_some() || self.variant.map().province(name).is_some() {
+            return power;
+        }
+        self.abbreviated_power(name)
     }
 
-    /// Takes in `Eng:`, which might also begin an order for the Channel, unless it does.
-    fn short_power(&mut self, heading: &str, after: &str) -> bool {
-        let power = self
-            .abbreviated_power(&fold(heading))
-            .filter(|_| tokens(after).next().is_none() || self.is_order(after));
-        self.author = power.map(Author::Power).or(self.author);
-        power.is_some()
+    /// Takes in `Eng:` as a power's name, unless it begins an order for the English Channel.
+    fn take_abbreviated_power(&mut self, heading: &str, after: &str) -> bool {
+        let Some(power) = self.abbreviated_power(&fold(heading)) else { return false };
+        let is_heading = !has_tokens(after) || self.is_order(after);
+        if is_heading {
+            self.author = Some(Author::Power(power));
+        }
+        is_heading
     }
 
     fn abbreviated_power(&self, name: &str) -> Option<Power> {
         let abbreviates = |&power: &Power| {
-            name.len() >= 3 && fold(self.variant.power_name(power)).starts_with(name)
+            name.len() >= MIN_LETTERS && fold(self.variant.power_name(power)).starts_with(name)
         };
         let mut powers = self.variant.powers().filter(abbreviates);
-        powers.next().filter(|_| powers.next().is_none())
+        let first = powers.next();
+        if powers.next().is_none() { first } else { None }
     }
 
     /// `France (Bob)`, `France - 5 centres`, `Germany, Spring 1901`, `Russia S01`
@@ -267,20 +269,18 @@ impl<'a> Scanner<'_, 'a> {
         let is_a_note = is_set_off
             && !note.trim_end().trim_end_matches(':').contains(':')
             && parser.sentences_or_fragments().is_empty()
-            && Parser::new(self.variant, note).provinces_named().next().is_none();
-        phrase
-            .mention(Role::Subject)
-            .nation
-            .filter(|_| is_a_note && self.variant.power(name).is_some())
+            && Parser::new(self.variant, note).provinces_named().is_empty()
+            && self.variant.power(name).is_some();
+        if is_a_note { phrase.mention(Role::Subject).nation } else { None }
     }
 
     /// Takes in a heading that is nearly a power's name, so that what follows is not charged to the
     /// power before it.
-    fn misspelt_power(&mut self, heading: &'a str) -> bool {
-        let words = fold(&crate::text::excerpt(heading));
+    fn take_misspelt_power(&mut self, heading: &'a str) -> bool {
+        let words = fold(&excerpt(heading));
         let is_near = |power| {
-            words.len() > 3
-                && strsim::osa_distance(&words, &fold(self.variant.power_name(power))) <= 2
+            let name = fold(self.variant.power_name(power));
+            words.len() > MIN_LETTERS && strsim::osa_distance(&words, &name) <= MAX_TYPOS
         };
         let is_heading = match self.section {
             Section::Units | Section::Centres => true,
@@ -301,7 +301,7 @@ impl<'a> Scanner<'_, 'a> {
             || split_remark(self.variant, text).is_some()
     }
 
-    /// Commas part units, and orders too if at least two of the parts are whole orders.
+    /// Splits a list of units at its commas, and a list of orders if at least two parts are whole orders.
     fn split_list(&self, text: &'a str) -> Vec<&'a str> {
         // In the winter a bare unit is an order.
         let is_order = |text: &&str| {
@@ -341,14 +341,16 @@ fn heading(words: &str) -> Option<Heading> {
 }
 
 /// The phase that a line names, or why it names none although it is meant to.
-fn phase(text: &str) -> Option<Result<Phase, String>> {
-    let labelled = ["phase", "next phase", "orders for"].into_iter().find_map(|label| {
-        let text = text.trim_start_matches(['*', '_']);
-        text.split_at_checked(label.len())
-            .filter(|(start, _)| start.eq_ignore_ascii_case(label))
-            .map(|(_, rest)| rest)
-    });
-    let text = labelled.unwrap_or(text);
+fn phase(mut text: &str) -> Option<Result<Phase, String>> {
+    for label in ["phase", "next phase", "orders for"] {
+        if let Some((start, rest)) =
+            text.trim_start_matches(['*', '_']).split_at_checked(label.len())
+            && start.eq_ignore_ascii_case(label)
+        {
+            text = rest;
+            break;
+        }
+    }
     let words: Vec<_> = tokens(text).take(4).map(|token| token.word).collect();
     let is_year = |word: &str| word.len() >= 3 && word.bytes().all(|byte| byte.is_ascii_digit());
     let is_meant = match &words[..] {
@@ -358,6 +360,7 @@ fn phase(text: &str) -> Option<Result<Phase, String>> {
     };
     match text.parse() {
         Ok(phase) => Some(Ok(phase)),
-        Err(_) => is_meant.then(|| Err(format!("{:?} is no phase", crate::text::excerpt(text)))),
+        Err(_) if is_meant => Some(Err(format!("{:?} is no phase", excerpt(text)))),
+        Err(_) => None,
     }
 }

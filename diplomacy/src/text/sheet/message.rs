@@ -5,31 +5,31 @@ use boardjudge_kernel::text::lines;
 use super::SheetError;
 use super::layout::Heading;
 use crate::report::Submission;
-use crate::{Phase, PhaseKind, Position};
+use crate::{Phase, PhaseKind, Position, Season};
+
+/// How many words of a line are searched for a date.
+const MAX_SUBJECT_WORDS: usize = 50;
 
 /// A line such as `Subject: England's F1901 orders` must not name another season or year.
 pub(super) fn check_subject(
     position: &Position,
     submissions: &[Submission],
 ) -> Result<(), SheetError> {
-    let (now, is_subject) = (position.phase(), |line: &&Submission| {
-        line.is_chatter() && line.text.to_lowercase().contains("order")
-    });
-    for line in submissions.iter().filter(is_subject) {
-        let words: Vec<_> = line.text.split_whitespace().take(50).collect();
-        let named = words
-            .windows(2)
-            .chain(words.windows(1))
-            .filter_map(|words| words.join(" ").parse::<Phase>().ok());
-        // The adjustments are often dated with the fall.
-        let is_now = |phase: &Phase| {
-            phase.year() == now.year()
-                && phase.season().min(crate::Season::Fall) == now.season().min(crate::Season::Fall)
-        };
-        if let Some(phase) =
-            named.clone().next().filter(|_| !named.clone().any(|phase| is_now(&phase)))
-        {
-            return Err(SheetError::wrong_phase(line.span, phase, position));
+    // The adjustments are often dated with the fall.
+    let date = |phase: Phase| (phase.year(), phase.season().min(Season::Fall));
+    for line in submissions {
+        if !line.is_chatter() || !line.text.to_lowercase().contains("order") {
+            continue;
+        }
+        let words: Vec<_> = line.text.split_whitespace().take(MAX_SUBJECT_WORDS).collect();
+        let mut named = Vec::new();
+        for words in words.windows(2).chain(words.windows(1)) {
+            if let Ok(phase) = words.join(" ").parse() {
+                named.push(phase);
+            }
+        }
+        if !named.is_empty() && named.iter().all(|&phase| date(phase) != date(position.phase())) {
+            return Err(SheetError::wrong_phase(line.span, named[0], position));
         }
     }
     Ok(())

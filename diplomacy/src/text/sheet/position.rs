@@ -1,5 +1,6 @@
 //! The position on a sheet.
 
+use boardjudge_kernel::sort::sort_by_key;
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
 use super::layout::{Item, Layout, Section};
@@ -17,51 +18,55 @@ pub(super) fn read(
     layout: &Layout,
     infer_units: bool,
 ) -> Result<Position, SheetError> {
-    let mut board = PositionBuilder::new(
-        variant,
-        layout.phase.map_or(variant.start().phase(), |(phase, _)| phase),
-    );
+    let (phase, phase_span) = layout.phase.unwrap_or((variant.start().phase(), Span::whole("")));
+    let mut board = PositionBuilder::new(variant, phase);
     let mut faults = Vec::new();
     let mut note = |span, result: Result<(), SetupError>| {
-        faults.extend(result.err().map(|error| {
-            Diagnostic::new(DiagnosticKind::Illegal, span, error.cause, error.remedy)
-        }));
+        if let Err(error) = result {
+            faults.push(Diagnostic::new(DiagnosticKind::Illegal, span, error.cause, error.remedy));
+        }
     };
 
-    if !layout.has(Section::Units) && !infer_units {
+    if layout.title(Section::Units).is_none() && !infer_units {
         note(Span::whole(""), board.starting_units());
     }
-    if !layout.has(Section::Centres) {
+    if layout.title(Section::Centres).is_none() {
         board.starting_centres();
     }
-    type Place = fn(&Variant, &mut PositionBuilder, Power, &str) -> Result<(), SetupError>;
-    let sections: [(Section, Place); 3] =
-        [(Section::Units, unit), (Section::Dislodged, dislodged), (Section::Centres, centres)];
-    for (section, place) in sections {
-        for item in layout.items(section) {
-            note(
-                item.span,
-                owner(variant, item).and_then(|power| place(variant, &mut board, power, item.text)),
-            );
-        }
+    for item in layout.items(Section::Units) {
+        note(item.span, add_unit(variant, &mut board, item));
+    }
+    for item in layout.items(Section::Dislodged) {
+        note(item.span, add_dislodged(variant, &mut board, item));
+    }
+    for item in layout.items(Section::Centres) {
+        note(item.span, add_centres(variant, &mut board, item));
     }
     if infer_units {
-        infer::place_units(variant, &mut board, layout, &mut note);
+        for role in [Role::Subject, Role::Object] {
+            for item in layout.items(Section::Orders) {
+                note(item.span, infer::place_unit(variant, &mut board, item, role));
+            }
+        }
     }
 
-    let title = layout.sections.iter().find(|(section, _)| *section == Section::Dislodged);
-    let title = title.map(|&(_, span)| span).or(layout.phase.map(|(_, span)| span));
-    let position =
-        board.build().map_err(|error| note(title.unwrap_or(Span::whole("")), Err(error)));
-    faults.sort_by_key(|fault| (fault.span.line, fault.span.column));
-    position.ok().filter(|_| faults.is_empty()).ok_or(SheetError(faults))
+    match board.build() {
+        Ok(position) if faults.is_empty() => return Ok(position),
+        Ok(_) => {}
+        Err(error) => {
+            let span = layout.title(Section::Dislodged).unwrap_or(phase_span);
+            faults.push(Diagnostic::new(DiagnosticKind::Illegal, span, error.cause, error.remedy));
+        }
+    }
+    sort_by_key(&mut faults, |fault| (fault.span.line, fault.span.column));
+    Err(SheetError(faults))
 }
 
 pub(super) fn owner(variant: &Variant, item: &Item) -> Result<Power, SetupError> {
     match item.author {
         Some(Author::Power(power)) => Ok(power),
         Some(Author::Unknown(name)) => Err(SetupError::unknown_power(variant, name)),
-        _ => Err(SetupError::new(
+        Some(Author::Unnamed) | None => Err(SetupError::new(
             format!("nothing says whose {:?} is", excerpt(item.text)),
             "put it under a power's name",
         )),
@@ -69,57 +74,66 @@ pub(super) fn owner(variant: &Variant, item: &Item) -> Result<Power, SetupError>
 }
 
 /// `A Par`, or `*A Par` if it is dislodged.
-fn unit(
-    variant: &Variant,
-    board: &mut PositionBuilder,
-    power: Power,
-    text: &str,
-) -> Result<(), SetupError> {
-    let unit = listed_unit(variant, text)?;
-    // A star and a space make a list mark, and two stars emphasis.
-    let is_starred = text
-        .strip_prefix('*')
-        .is_some_and(|rest| rest.starts_with(char::is_alphabetic) && !rest.contains('*'));
-    if is_starred { board.dislodged(power, unit) } else { board.unit(power, unit) }.map(drop)
+fn add_unit(variant: &Variant, board: &mut PositionBuilder, item: &Item) -> Result<(), SetupError> {
+    let power = owner(variant, item)?;
+    let unit = listed_unit(variant, item.text)?;
+    // In Markdown, a star and a space make a bullet, and two stars make emphasis.
+    let after_star = item.text.strip_prefix('*').unwrap_or("");
+    if after_star.starts_with(char::is_alphabetic) && !after_star.contains('*') {
+        board.dislodged(power, unit)?;
+    } else {
+        board.unit(power, unit)?;
+    }
+    Ok(())
 }
 
 /// `A Bur`, or `A Bur may retreat to Bel, Gas or Pic`.
-fn dislodged(
+fn add_dislodged(
     variant: &Variant,
     board: &mut PositionBuilder,
-    power: Power,
-    text: &str,
+    item: &Item,
 ) -> Result<(), SetupError> {
-    let parser = Parser::new(variant, text);
-    let Some((phrase, end)) = parser.read_start(RETREATING_UNIT) else {
-        return text
-            .split(',')
-            .try_for_each(|text| board.dislodged(power, listed_unit(variant, text)?).map(drop));
-    };
-    let unit = sole_unit(&parser, phrase.mention(Role::Subject))
-        .map_or_else(|| listed_unit(variant, text), Ok)?;
-    board.dislodged(power, unit)?.retreats(power, unit, &places(variant, &text[end..])?).map(drop)
+    let power = owner(variant, item)?;
+    let parser = Parser::new(variant, item.text);
+    if let Some((phrase, end)) = parser.read_start(RETREATING_UNIT) {
+        let unit = match sole_unit(&parser, phrase.mention(Role::Subject)) {
+            Some(unit) => unit,
+            None => listed_unit(variant, item.text)?,
+        };
+        board.dislodged(power, unit)?.retreats(
+            power,
+            unit,
+            &places(variant, &item.text[end..])?,
+        )?;
+    } else {
+        for text in item.text.split(',') {
+            board.dislodged(power, listed_unit(variant, text)?)?;
+        }
+    }
+    Ok(())
 }
 
-fn centres(
+fn add_centres(
     variant: &Variant,
     board: &mut PositionBuilder,
-    power: Power,
-    text: &str,
+    item: &Item,
 ) -> Result<(), SetupError> {
-    places(variant, text)?
-        .into_iter()
-        .try_for_each(|centre| board.centre(power, centre.province()).map(drop))
+    let power = owner(variant, item)?;
+    for centre in places(variant, item.text)? {
+        board.centre(power, centre.province())?;
+    }
+    Ok(())
 }
 
 fn listed_unit(variant: &Variant, text: &str) -> Result<Unit, SetupError> {
     let parser = Parser::new(variant, text);
-    let found = parser
-        .read_as(LISTED_UNIT)
-        .into_iter()
-        .find_map(|phrase| sole_unit(&parser, phrase.mention(Role::Subject)));
-    // The strict reader has the words for what is wrong.
-    found.map_or_else(|| variant.map().parse_unit(text.trim_start_matches(['*', '-', ' '])), Ok)
+    for phrase in parser.read_as(LISTED_UNIT) {
+        if let Some(unit) = sole_unit(&parser, phrase.mention(Role::Subject)) {
+            return Ok(unit);
+        }
+    }
+    // The parser of standard notation says what is wrong.
+    variant.map().parse_unit(text.trim_start_matches(['*', '-', ' ']))
 }
 
 fn sole_unit(parser: &Parser, mention: Mention) -> Option<Unit> {
@@ -137,20 +151,16 @@ fn places(variant: &Variant, mut text: &str) -> Result<Vec<Location>, SetupError
     let mut places = Vec::new();
     while let Some(first) = tokens(text).next() {
         let parser = Parser::new(variant, text);
-        let place = parser.read_start(Part::Place(Role::Destination));
-        let place = place.and_then(|(phrase, end)| {
-            Some((sole_place(&parser, phrase.mention(Role::Destination))?, end))
-        });
-        text = match place {
-            Some((place, end)) => {
-                places.push(place);
-                &text[end..]
-            }
-            None if matches!(&*first.word, "" | "AND" | "OR" | "NONE" | "NOWHERE") => {
-                &text[first.bytes.end..]
-            }
-            None => return Err(SetupError::unknown_place(variant.map(), &text[first.bytes])),
-        };
+        if let Some((phrase, end)) = parser.read_start(Part::Place(Role::Destination))
+            && let Some(place) = sole_place(&parser, phrase.mention(Role::Destination))
+        {
+            places.push(place);
+            text = &text[end..];
+        } else if matches!(&*first.word, "" | "AND" | "OR" | "NONE" | "NOWHERE") {
+            text = &text[first.bytes.end..];
+        } else {
+            return Err(SetupError::unknown_place(variant.map(), &text[first.bytes]));
+        }
     }
     Ok(places)
 }

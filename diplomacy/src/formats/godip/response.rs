@@ -1,4 +1,4 @@
-//! godip's `Phase`, as it is answered.
+//! Writing godip's `Phase`.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -8,10 +8,10 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use super::GodipService;
 use super::names::unit_type;
-use super::posted::Posted;
+use super::request::Request;
 use crate::{Entries, Location, PhaseKind, Position, Power, Season, Unit, UnitKind, Variant};
 
-/// What every answer says of a nation many times over, as JSON.
+/// A nation's name and units, serialized once, since every response repeats them.
 #[derive(Debug)]
 pub(super) struct Nation {
     name: Box<RawValue>,
@@ -38,7 +38,7 @@ impl Nation {
 
 #[derive(Serialize)]
 #[serde(rename_all = "PascalCase")]
-pub(super) struct Answered<'a> {
+pub(super) struct Response<'a> {
     season: &'static str,
     year: u32,
     r#type: PhaseKind,
@@ -51,26 +51,30 @@ pub(super) struct Answered<'a> {
     pub resolutions: Entries<Cow<'static, str>, &'a str>,
 }
 
-impl<'a> Answered<'a> {
-    pub fn of(desk: &'a GodipService, position: &Position) -> Answered<'a> {
-        let (variant, names, phase) = (&desk.variant, &desk.names, position.phase());
+impl<'a> Response<'a> {
+    pub fn of(service: &'a GodipService, position: &Position) -> Response<'a> {
+        let GodipService { variant, names, .. } = service;
+        let phase = position.phase();
         let unit = |(power, unit): (Power, Unit)| {
-            let nation = &desk.nations[power.index()];
+            let nation = &service.nations[power.index()];
             if unit.is_fleet() { &*nation.fleet } else { &*nation.army }
         };
         let occupant = |at: Location| {
-            position.occupant(at.province()).filter(|(_, it)| it.location() == at).map(unit)
+            position.occupant(at.province()).filter(|(_, unit)| unit.location() == at).map(unit)
         };
         let owner = |at: Location| {
-            let owner = position.owner(at.province()).filter(|_| !at.is_coast())?;
-            Some(&*desk.nations[owner.index()].name)
+            let owner = if at.is_coast() { None } else { position.owner(at.province()) }?;
+            Some(&*service.nations[owner.index()].name)
         };
-        let dislodged = position.dislodged().map(|it| (names.id(it.1.location()), unit(it)));
+        let dislodged =
+            position.dislodged().map(|owned| (names.id(owned.1.location()), unit(owned)));
         // The adjustments are dated with the last turn.
-        let season =
-            variant.calendar().seasons().last().filter(|_| phase.season() == Season::Winter);
-        Answered {
-            season: names.season(season.unwrap_or(phase.season())),
+        let mut season = phase.season();
+        if season == Season::Winter {
+            season = variant.calendar().seasons().last().unwrap_or(season);
+        }
+        Response {
+            season: names.season(season),
             year: phase.year(),
             r#type: phase.kind(),
             units: Some(names.keyed(occupant).into_iter().collect()),
@@ -84,12 +88,12 @@ impl<'a> Answered<'a> {
     }
 
     /// A map that was not posted comes back as null, unless there is something in it.
-    pub fn omitting_as(mut self, posted: &Posted) -> Self {
-        self.units.take_if(|map| map.is_empty() && posted.units.is_none());
-        self.supply_centers.take_if(|map| map.is_empty() && posted.centres.is_none());
-        self.dislodgeds.take_if(|map| map.is_empty() && posted.dislodged.is_none());
-        self.dislodgers.take_if(|map| map.is_empty() && posted.dislodgers.is_none());
-        self.bounces.take_if(|map| map.is_empty() && posted.bounces.is_none());
+    pub fn with_nulls_of(mut self, request: &Request) -> Self {
+        self.units.take_if(|map| map.is_empty() && request.units.is_none());
+        self.supply_centers.take_if(|map| map.is_empty() && request.centres.is_none());
+        self.dislodgeds.take_if(|map| map.is_empty() && request.dislodged.is_none());
+        self.dislodgers.take_if(|map| map.is_empty() && request.dislodgers.is_none());
+        self.bounces.take_if(|map| map.is_empty() && request.bounces.is_none());
         self
     }
 }

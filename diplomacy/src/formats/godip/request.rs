@@ -1,4 +1,4 @@
-//! godip's `Phase`, as it is posted.
+//! Reading godip's `Phase`.
 
 use std::fmt;
 
@@ -10,9 +10,7 @@ use super::names::unit_kind;
 use super::{GodipError, GodipService};
 use crate::formats::Text;
 use crate::text::{excerpt, listing};
-use crate::{
-    Entries, Location, Phase, PhaseKind, Position, PositionBuilder, Power, SetupError, Unit,
-};
+use crate::{Entries, Phase, PhaseKind, Position, PositionBuilder, Power, SetupError, Unit};
 
 /// Declares a struct that is read as Go reads one: its keys in any case, each optional, and others ignored.
 macro_rules! go_struct {
@@ -55,19 +53,19 @@ macro_rules! go_struct {
 
 pub(super) type ById<'a, T> = Entries<T, Text<'a>>;
 
-go_struct!(Posted {
+go_struct!(Request {
     season: Text<'a> = "Season",
     year: u32 = "Year",
     kind: PhaseKind = "Type",
-    units: ById<'a, PostedUnit<'a>> = "Units",
+    units: ById<'a, RequestUnit<'a>> = "Units",
     orders: ById<'a, Option<ById<'a, Option<SmallVec<[Text<'a>; 3]>>>>> = "Orders",
     centres: ById<'a, Text<'a>> = "SupplyCenters",
-    dislodged: ById<'a, PostedUnit<'a>> = "Dislodgeds",
+    dislodged: ById<'a, RequestUnit<'a>> = "Dislodgeds",
     dislodgers: ById<'a, Text<'a>> = "Dislodgers",
     bounces: ById<'a, Option<ById<'a, bool>>> = "Bounces",
 });
 
-go_struct!(PostedUnit {
+go_struct!(RequestUnit {
     kind: Text<'a> = "Type",
     nation: Text<'a> = "Nation",
 });
@@ -76,18 +74,18 @@ pub(super) fn listed<'m, 'a, T>(map: &'m Option<ById<'a, T>>) -> &'m [(Text<'a>,
     map.as_deref().unwrap_or_default()
 }
 
-impl<'a> Posted<'a> {
+impl<'a> Request<'a> {
     /// Whatever follows the first value is ignored, as Go does.
-    pub fn from_json(json: &'a [u8]) -> Result<Posted<'a>, GodipError> {
+    pub fn from_json(json: &'a [u8]) -> Result<Request<'a>, GodipError> {
         let unreadable =
             |error: &dyn fmt::Display| GodipError(format!("this is no Phase: {error}"));
         let text = str::from_utf8(json).map_err(|error| unreadable(&error))?;
-        Posted::deserialize(&mut serde_json::Deserializer::from_str(text))
+        Request::deserialize(&mut serde_json::Deserializer::from_str(text))
             .map_err(|error| unreadable(&error))
     }
 
-    pub fn position(&self, desk: &GodipService) -> Result<Position, GodipError> {
-        let (variant, names) = (&desk.variant, &desk.names);
+    pub fn position(&self, service: &GodipService) -> Result<Position, GodipError> {
+        let GodipService { variant, names, .. } = service;
         let place = |id: &str| {
             names.location(id).ok_or_else(|| {
                 GodipError(format!("{} has no province {:?}", variant.name(), excerpt(id)))
@@ -95,16 +93,17 @@ impl<'a> Posted<'a> {
         };
         let nation =
             |name: &str| names.nation(name).ok_or_else(|| SetupError::unknown_power(variant, name));
-        let unit = |(id, unit): &(Text, PostedUnit)| -> Result<(Power, Unit), GodipError> {
-            let kind = unit.kind.as_deref().and_then(unit_kind);
-            let kind = kind.ok_or_else(|| {
-                GodipError(format!("the unit in {:?} is neither Army nor Fleet", excerpt(id)))
-            })?;
+        let unit = |(id, unit): &(Text, RequestUnit)| -> Result<(Power, Unit), GodipError> {
+            let Some(kind) = unit.kind.as_deref().and_then(unit_kind) else {
+                return Err(GodipError(format!(
+                    "the unit in {:?} is neither Army nor Fleet",
+                    excerpt(id)
+                )));
+            };
             Ok((nation(unit.nation.as_deref().unwrap_or_default())?, Unit::new(kind, place(id)?)))
         };
 
-        let (mut board, mut closed) =
-            (PositionBuilder::new(variant, self.phase(desk)?), Vec::new());
+        let mut board = PositionBuilder::new(variant, self.phase(service)?);
         for entry in listed(&self.units) {
             let (power, unit) = unit(entry)?;
             board.unit(power, unit)?;
@@ -112,44 +111,48 @@ impl<'a> Posted<'a> {
         for (id, owner) in listed(&self.centres) {
             board.centre(nation(owner)?, place(id)?.province())?;
         }
+        let mut standoffs = Vec::new();
         for (id, _) in listed(&self.bounces) {
-            closed.push(place(id)?.province());
+            standoffs.push(place(id)?.province());
         }
         for entry in listed(&self.dislodged) {
             let (power, unit) = unit(entry)?;
-            let attackers = listed(&self.dislodgers)
-                .iter()
-                .filter(|(_, to)| **to == *names.id(unit.province()));
-            let origins = Vec::from_iter(
-                attackers.filter_map(|(from, _)| names.location(from)).map(Location::province),
-            );
-            let is_open = |to: &Location| {
-                let to = to.province();
-                !(closed.contains(&to) || origins.contains(&to) || board.so_far().is_occupied(to))
-            };
-            let open =
-                Vec::from_iter(variant.map().destinations(unit).iter().copied().filter(is_open));
+            let mut open = variant.map().destinations(unit).to_vec();
+            open.retain(|to| {
+                !standoffs.contains(&to.province()) && !board.so_far().is_occupied(to.province())
+            });
+            for (from, into) in listed(&self.dislodgers) {
+                if **into == *names.id(unit.province())
+                    && let Some(from) = names.location(from)
+                {
+                    open.retain(|to| to.province() != from.province());
+                }
+            }
             board.dislodged(power, unit)?.retreats(power, unit, &open)?;
         }
         Ok(board.build()?)
     }
 
-    fn phase(&self, desk: &GodipService) -> Result<Phase, GodipError> {
+    fn phase(&self, service: &GodipService) -> Result<Phase, GodipError> {
         let (Some(season), Some(kind)) = (self.season.as_deref(), self.kind) else {
             return Err(GodipError("a Phase needs a Season, a Year and a Type".into()));
         };
-        let (calendar, year) = (desk.variant.calendar(), self.year.unwrap_or(0));
-        let turns = calendar.seasons().filter(|&it| desk.names.season(it) == season);
-        let turns = turns
-            .filter(|&it| kind != PhaseKind::Adjustment || Some(it) == calendar.seasons().last());
-        let mut phases = turns.map(|season| Phase::new(year, season, kind));
-        phases.find(|&phase| calendar.has(phase, desk.variant.start().phase())).ok_or_else(|| {
-            GodipError(format!(
-                "{} has no {} {year} {kind:?}; its seasons are {}",
-                desk.variant.name(),
-                &*excerpt(season),
-                listing(desk.seasons(), "and")
-            ))
-        })
+        let variant = &service.variant;
+        let calendar = variant.calendar();
+        let year = self.year.unwrap_or(0);
+        for turn in calendar.seasons() {
+            // The adjustments are dated with the last turn.
+            let has_kind = kind != PhaseKind::Adjustment || Some(turn) == calendar.seasons().last();
+            let phase = Phase::new(year, turn, kind);
+            if service.names.season(turn) == season
+                && has_kind
+                && calendar.has(phase, variant.start().phase())
+            {
+                return Ok(phase);
+            }
+        }
+        let asked = format!("{} {year} {kind:?}", &*excerpt(season));
+        let seasons = listing(service.seasons(), "and");
+        Err(GodipError(format!("{} has no {asked}; its seasons are {seasons}", variant.name())))
     }
 }
