@@ -1,6 +1,8 @@
 //! The geometry of a map, whoever drew it.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
+
+use boardjudge_kernel::sort::{sort_by, sort_by_key};
 
 use kurbo::{BezPath, Point, Rect, Size, Vec2};
 
@@ -18,10 +20,10 @@ pub(super) struct Board {
     pub contacts: BTreeMap<[Province; 2], Contact>,
     /// Where names are written.
     pub names: Vec<Rect>,
-    /// Where a unit stands, for every province and coast.
+    /// The point at which a unit is drawn, for every province and coast.
     pub stands: HashMap<Location, Point>,
-    /// The borders that leave by one side of the map, and come in by the other.
-    pub wraps: BTreeSet<[Province; 2]>,
+    /// The borders that leave by one side of the map and come in by the other, sorted.
+    pub wraps: Vec<[Province; 2]>,
 }
 
 impl Board {
@@ -35,7 +37,7 @@ impl Board {
             contacts,
             names: Vec::new(),
             stands: HashMap::new(),
-            wraps: BTreeSet::new(),
+            wraps: Vec::new(),
         }
     }
 
@@ -43,17 +45,15 @@ impl Board {
         self.stands[&at.into()]
     }
 
-    /// Notes which of these borders, that the shapes do not show, go round the world.
-    pub fn find_wraps(&mut self, unseen: impl Iterator<Item = [Province; 2]>) {
-        let is_far = |&[one, other]: &[Province; 2]| {
-            goes_round(self.size, self.stand(one), self.stand(other))
-        };
-        self.wraps = unseen.filter(is_far).collect();
+    /// Records which borders go round the world, of those that the shapes do not show.
+    pub fn find_wraps(&mut self, mut unseen: Vec<[Province; 2]>) {
+        unseen.retain(|&[one, other]| wraps_round(self.size, self.stand(one), self.stand(other)));
+        self.wraps = unseen;
     }
 
-    /// What to add to a point in `to`, so that it lies next to `from`.
+    /// What to add to a point in `to`, so that it lies next to `from` even across the map's edge.
     pub fn shift(&self, from: Province, to: Province) -> Vec2 {
-        if self.wraps.contains(&pair(from, to)) {
+        if self.wraps.binary_search(&pair(from, to)).is_ok() {
             Vec2::new(self.size.width.copysign(self.stand(from).x - self.stand(to).x), 0.0)
         } else {
             Vec2::ZERO
@@ -61,23 +61,28 @@ impl Board {
     }
 }
 
-/// Whether the shorter way between two points is off the side of a map as large as a world.
-pub(super) fn goes_round(size: Size, one: Point, other: Point) -> bool {
+/// Whether the map is large enough to be a world, and the shorter way between two points is off its side.
+pub(super) fn wraps_round(size: Size, one: Point, other: Point) -> bool {
     size.width > 12.0 * SPACING && (one.x - other.x).abs() > 0.6 * size.width
 }
 
-/// Every two provinces of which one can be reached from the other.
-pub(super) fn borders(map: &Map) -> BTreeSet<[Province; 2]> {
-    let from = |one| map.neighbours(one).iter().map(move |&other| pair(one, other));
-    map.provinces().flat_map(from).collect()
+/// Every two provinces of which one can be reached from the other, sorted.
+pub(super) fn borders(map: &Map) -> Vec<[Province; 2]> {
+    let mut borders = Vec::new();
+    for one in map.provinces() {
+        borders.extend(map.neighbours(one).iter().map(|&other| pair(one, other)));
+    }
+    sort_by_key(&mut borders, |&border| border);
+    borders.dedup();
+    borders
 }
 
-/// The middle one of the distances from each point to the nearest other.
-pub(super) fn usual_gap(points: &[Point]) -> Option<f64> {
+/// The median distance from a point to the nearest other.
+pub(super) fn median_gap(points: &[Point]) -> Option<f64> {
     let nearest = |point: &Point| {
         points.iter().map(|other| other.distance(*point)).filter(|&gap| gap > 0.0).reduce(f64::min)
     };
     let mut gaps: Vec<_> = points.iter().filter_map(nearest).collect();
-    gaps.sort_by(f64::total_cmp);
+    sort_by(&mut gaps, f64::total_cmp);
     gaps.get(gaps.len() / 2).copied()
 }

@@ -2,9 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use boardjudge_kernel::sort::sort_by;
 use kurbo::{BezPath, PathEl, Point, Shape, Size, Vec2};
 
 use crate::Province;
+
+/// The steps to the four cells that share a side with a cell.
+pub(super) const SIDES: [(isize, isize); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
 
 #[derive(Clone)]
 pub(super) struct Grid {
@@ -18,6 +22,7 @@ pub(super) struct Grid {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Contact {
     pub length: f64,
+    /// The sum of its points, each weighted by its length.
     sum: Vec2,
 }
 
@@ -27,7 +32,7 @@ impl Contact {
     }
 }
 
-/// Two provinces, whichever is named first.
+/// Two provinces in sorted order, as a key for their border.
 pub(super) fn pair(one: Province, other: Province) -> [Province; 2] {
     [one.min(other), one.max(other)]
 }
@@ -41,19 +46,20 @@ impl Grid {
     /// Shapes by province. Where they overlap the smaller one counts, as an island does in its sea.
     pub fn of(size: Size, step: f64, shapes: &[BezPath]) -> Grid {
         let mut grid = Grid::empty(size, step);
-        let mut shapes: Vec<_> =
-            shapes.iter().enumerate().map(|(at, it)| (it.bounding_box().area(), at, it)).collect();
-        shapes.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut largest_first: Vec<_> =
+            shapes.iter().map(|shape| shape.bounding_box().area()).enumerate().collect();
+        sort_by(&mut largest_first, |a, b| b.1.total_cmp(&a.1));
         let mut flips = vec![false; grid.cells.len()];
-        for (_, index, shape) in shapes {
-            grid.fill(shape, Province::new(index), &mut flips);
+        for (index, _) in largest_first {
+            grid.fill(&shapes[index], Province::new(index), &mut flips);
         }
         grid
     }
 
     /// Each edge flips the cells to its right, so those flipped an odd number of times are inside.
     fn fill(&mut self, shape: &BezPath, province: Province, flips: &mut [bool]) {
-        let (width, height, step) = (self.width, self.height(), self.step);
+        let Grid { width, step, .. } = *self;
+        let height = self.height();
         let after = |at: f64, limit: usize| ((at / step - 0.5).ceil() as usize).min(limit);
         for ring in rings(shape) {
             for (&from, &to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
@@ -89,10 +95,10 @@ impl Grid {
     }
 
     pub fn cell(&self, at: Point) -> Option<usize> {
-        let (column, row) = ((at.x / self.step) as usize, (at.y / self.step) as usize);
-        let cell = row.checked_mul(self.width)?.checked_add(column)?;
-        (at.x >= 0.0 && at.y >= 0.0 && column < self.width && cell < self.cells.len())
-            .then_some(cell)
+        let column = (at.x / self.step) as usize;
+        let row = (at.y / self.step) as usize;
+        let is_inside = at.x >= 0.0 && at.y >= 0.0 && column < self.width && row < self.height();
+        if is_inside { Some(row * self.width + column) } else { None }
     }
 
     pub fn at(&self, point: Point) -> Option<Province> {
@@ -106,7 +112,7 @@ impl Grid {
         (column < self.width && other < self.cells.len()).then_some(other + column)
     }
 
-    /// The provinces that touch, or all but touch.
+    /// Each pair of provinces that have cells side by side.
     pub fn contacts(&self) -> BTreeMap<[Province; 2], Contact> {
         let mut contacts = BTreeMap::<_, Contact>::new();
         for (cell, &here) in self.cells.iter().enumerate() {
@@ -124,8 +130,8 @@ impl Grid {
         contacts
     }
 
-    /// The same, with the cracks between carelessly drawn shapes filled.
-    pub fn caulked(&self) -> Grid {
+    /// This grid with the narrow gaps between carelessly drawn shapes filled.
+    pub fn with_gaps_filled(&self) -> Grid {
         let near = |cell| SIDES.iter().find_map(|&way| self.cells[self.beside(cell, way)?]);
         let cells = (0..self.cells.len()).map(|cell| self.cells[cell].or_else(|| near(cell)));
         Grid { cells: cells.collect(), ..*self }
@@ -133,30 +139,29 @@ impl Grid {
 
     /// For each cell, about how far it is to the edge of its province.
     pub fn depths(&self) -> Vec<f32> {
-        let (width, step) = (self.width, self.step as f32);
+        let width = self.width;
+        let step = self.step as f32;
         let mut depths = vec![step; self.cells.len()];
-        // The cells on the rim are at an edge, and the others have all their neighbours.
-        let rows = 1..(self.cells.len() / width).saturating_sub(1);
-        let inside = rows.flat_map(|row| row * width + 1..(row + 1) * width - 1);
+        // A chamfer distance transform: one pass forwards and one back, over all but the outermost cells.
+        let inside = (1..self.height().saturating_sub(1))
+            .flat_map(|row| row * width + 1..(row + 1) * width - 1);
         let ways = [(1, step), (width, step), (width + 1, 1.4 * step), (width - 1, 1.4 * step)];
         let through = |depths: &[f32], cell: usize, next: usize| {
             if self.cells[next] == self.cells[cell] { depths[next] } else { 0.0 }
         };
-        inside.clone().for_each(|cell| {
+        for cell in inside.clone() {
             let near = ways.map(|(way, length)| through(&depths, cell, cell - way) + length);
             depths[cell] = near.into_iter().fold(f32::MAX, f32::min);
-        });
-        inside.rev().for_each(|cell| {
+        }
+        for cell in inside.rev() {
             let near = ways.map(|(way, length)| through(&depths, cell, cell + way) + length);
             depths[cell] = near.into_iter().fold(depths[cell], f32::min);
-        });
+        }
         depths
     }
 }
 
-pub(super) const SIDES: [(isize, isize); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
-
-/// The parts of a path, as rows of points.
+/// The subpaths of a path, with curves flattened to points.
 pub(super) fn rings(shape: &BezPath) -> Vec<Vec<Point>> {
     let mut rings = Vec::<Vec<Point>>::new();
     kurbo::flatten(shape, 0.3, |element| match (element, rings.last_mut()) {

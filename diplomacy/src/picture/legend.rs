@@ -1,13 +1,12 @@
 //! The title above a map, and below it the powers and the key to its signs.
 
-use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use boardjudge_draw::{Colour, Label};
 use boardjudge_kernel::text::counted;
 use kurbo::{Point, Vec2};
 
-use super::course::Course;
+use super::curve::Curve;
 use super::scene::Scene;
 use super::signs::Sign;
 use super::{Atlas, pieces};
@@ -16,16 +15,17 @@ use crate::UnitKind;
 const HEADER: f64 = 58.0;
 const MARGIN: f64 = 20.0;
 const ROW: f64 = 46.0;
+/// The colour of the units and lines in the key.
 const SAMPLE: Colour = Colour::hex(0xb9b4a8);
 
 pub(super) struct Legend {
     pub title: String,
     pub svg: String,
-    /// Of the whole picture.
+    /// The rectangle of the whole picture, map and legend together.
     pub view: [f64; 4],
 }
 
-/// Entries in rows, like words.
+/// Places entries from left to right, and starts a new row when one is full.
 struct Flow {
     width: f64,
     next: Point,
@@ -48,19 +48,20 @@ impl Flow {
 }
 
 impl Legend {
-    pub fn of(atlas: &Atlas, scene: &Scene, signs: &BTreeSet<Sign>) -> Legend {
-        // On a large map it is larger, since the whole will be seen from further away.
+    pub fn of(atlas: &Atlas, scene: &Scene, signs: &[Sign]) -> Legend {
+        // A large map is shown scaled down, so its legend is drawn larger.
         let zoom = (atlas.board.size.width / 1500.0).max(1.0);
         let (width, height) = (atlas.board.size / zoom).into();
         let mut flow = Flow { width, next: Point::new(MARGIN, height + 34.0) };
         let entries = powers(atlas, scene, &mut flow) + &key(signs, &mut flow);
         let bottom = flow.next.y + 30.0;
 
-        let (variant, mut title) = (&atlas.variant, scene.position.phase().to_string());
-        match (scene.after, scene.orders.is_empty()) {
-            (Some(_), _) => title += ": orders and results",
-            (None, false) => title += ": orders not yet judged",
-            (None, true) => {}
+        let variant = &atlas.variant;
+        let mut title = scene.position.phase().to_string();
+        if scene.after.is_some() {
+            title += ": orders and results";
+        } else if !scene.orders.is_empty() {
+            title += ": orders not yet judged";
         }
         if let Some(winner) = scene.after.unwrap_or(scene.position).winner() {
             _ = write!(title, ". {} has won", variant.power_name(winner));
@@ -69,12 +70,14 @@ impl Legend {
         let heading =
             Label::new(&*title, (MARGIN, level), 26.0).bold().flush_left().within(0.7 * width);
         let name = Label::new(variant.name(), (width - MARGIN, level), 20.0).flush_right();
+        let name = name.colour(Colour::GREY).within(width - heading.width() - 3.0 * MARGIN);
+        let bands =
+            format!("M0 0v-{HEADER}H{width}V0zM0 {height}V{}H{width}V{height}z", bottom + 2.0);
+        let paper = format!(r#"<path d="{bands}" fill="{}"/>"#, Colour::PAPER);
+        let edges =
+            format!(r#"<path d="M0 0H{width}M0 {height}H{width}" stroke="{}"/>"#, Colour::INK);
         let svg = format!(
-            r#"<g id="legend" transform="scale({zoom})"><path d="M0 0v-{HEADER}H{width}V0zM0 {height}V{}H{width}V{height}z" fill="{}"/><path d="M0 0H{width}M0 {height}H{width}" stroke="{}"/>{heading}{}{entries}</g>"#,
-            bottom + 2.0,
-            Colour::PAPER,
-            Colour::INK,
-            name.colour(Colour::GREY).within(width - heading.width() - 3.0 * MARGIN)
+            r#"<g id="legend" transform="scale({zoom})">{paper}{edges}{heading}{name}{entries}</g>"#
         );
         let top = (-HEADER * zoom).ceil();
         let view = [0.0, top, atlas.board.size.width, (bottom * zoom).ceil() - top];
@@ -83,32 +86,30 @@ impl Legend {
 }
 
 fn powers(atlas: &Atlas, scene: &Scene, flow: &mut Flow) -> String {
-    let (variant, mut svg) = (&atlas.variant, String::new());
+    let variant = &atlas.variant;
+    let mut svg = String::new();
     let columns = ((flow.width - MARGIN) / 190.0).floor();
     for power in variant.powers() {
-        let [now, later] = [scene.position, scene.after.unwrap_or(scene.position)]
-            .map(|it| it.centres_of(power).count());
+        let now = scene.position.centres_of(power).count();
+        let later = scene.after.unwrap_or(scene.position).centres_of(power).count();
         let units = scene.position.units_of(power).count()
             + scene.position.dislodged().filter(|&(owner, _)| owner == power).count();
         let change = if now == later { String::new() } else { format!("{now} → ") };
         let counts = format!("{change}{}, {}", counted(later, "centre"), counted(units, "unit"));
         let at = flow.place(((flow.width - MARGIN) / columns).floor());
         let ink = if now + later + units > 0 { Colour::INK } else { Colour::GREY };
-        let line =
-            |text, down: f64, size| Label::new(text, at + Vec2::new(40.0, down), size).flush_left();
-        _ = write!(
-            svg,
-            "{}{}{}",
-            atlas.liveries.unit(power, UnitKind::Army, at + Vec2::new(16.0, -2.0)),
-            line(variant.power_name(power), -9.0, 16.0).bold().colour(ink).within(145.0),
-            line(&counts, 9.0, 14.0).colour(ink).within(145.0)
-        );
+        let line = |text, down: f64, size| {
+            Label::new(text, at + Vec2::new(40.0, down), size).flush_left().colour(ink)
+        };
+        svg += &atlas.pieces.unit(power, UnitKind::Army, at + Vec2::new(16.0, -2.0));
+        svg += &line(variant.power_name(power), -9.0, 16.0).bold().within(145.0).to_string();
+        svg += &line(&counts, 9.0, 14.0).within(145.0).to_string();
     }
     flow.new_row();
     svg
 }
 
-fn key(signs: &BTreeSet<Sign>, flow: &mut Flow) -> String {
+fn key(signs: &[Sign], flow: &mut Flow) -> String {
     let mut svg = String::new();
     let mut entry = |meaning: &str, width: f64, sample: &dyn Fn(Point) -> String| {
         let label = |at| Label::new(meaning, at, 14.0).flush_left();
@@ -121,20 +122,19 @@ fn key(signs: &BTreeSet<Sign>, flow: &mut Flow) -> String {
     entry("supply centre", 16.0, &|at| pieces::centre(Colour::WHITE, at));
     for &sign in signs {
         let half = Vec2::new(20.0, 0.0);
-        match sign {
-            Sign::Stroke(stroke) => entry(sign.meaning(), 48.0, &|at| {
-                stroke.draw(&Course::bent(at - half, at + half, 0.0), SAMPLE)
-            }),
-            Sign::Stamp(stamp) if stamp.is_for_unit() => entry(sign.meaning(), 34.0, &|at| {
-                format!(
-                    r#"<g transform="translate({} {}) scale(.65)">{}</g>"#,
-                    at.x,
-                    at.y,
-                    stamp.draw(Point::ZERO)
-                )
-            }),
-            Sign::Stamp(stamp) => entry(sign.meaning(), 24.0, &|at| stamp.draw(at)),
-        }
+        let width = match sign {
+            Sign::Stroke(_) => 48.0,
+            Sign::Stamp(stamp) if stamp.is_for_unit() => 34.0,
+            Sign::Stamp(_) => 24.0,
+        };
+        entry(sign.meaning(), width, &|at| match sign {
+            Sign::Stroke(stroke) => stroke.draw(&Curve::bent(at - half, at + half, 0.0), SAMPLE),
+            Sign::Stamp(stamp) if stamp.is_for_unit() => {
+                let stamp = stamp.draw(Point::ZERO);
+                format!(r#"<g transform="translate({} {}) scale(.65)">{stamp}</g>"#, at.x, at.y)
+            }
+            Sign::Stamp(stamp) => stamp.draw(at),
+        });
     }
     svg
 }

@@ -1,34 +1,35 @@
 //! Pictures of positions, orders and results, on our own maps or a designer's.
 
 mod board;
-mod course;
+mod curve;
 mod designer;
 mod drawn;
 mod grid;
-mod ink;
 mod legend;
 mod marks;
 mod pieces;
 mod scene;
 mod signs;
+mod svg;
 
 use std::{fmt, ops::Range};
 
 use boardjudge_draw::{Colour, Escaped, Picture};
 use boardjudge_kernel::picture::Draw;
+use boardjudge_kernel::sort::sort_by_key;
 use boardjudge_kernel::{Diagnostic, Seats};
 use kurbo::{Circle, Point, Shape};
 
 use self::board::Board;
 pub use self::designer::MapError;
-use self::ink::{HIDDEN, SHOWN, layer, outline};
 use self::legend::Legend;
 use self::marks::Marks;
-use self::pieces::Liveries;
+use self::pieces::Pieces;
 use self::scene::Scene;
+use self::svg::{HIDDEN, SHOWN, layer, outline};
 use crate::{Location, Orders, Position, Province, Record, Report, Variant};
 
-/// With which godip's clients, and our viewer, highlight a province.
+/// The pattern with which godip's clients, and our viewer, highlight a province.
 const STRIPES: &str = concat!(
     r#"<defs><pattern id="stripes" patternUnits="userSpaceOnUse" width="12" height="12">"#,
     r##"<path d="M-3 15L15-3M-3 3L3-3M9 15L15 9" stroke="#000" stroke-opacity=".3" stroke-width="3"/>"##,
@@ -52,16 +53,16 @@ pub struct Atlas {
     variant: Variant,
     board: Board,
     artwork: Artwork,
-    liveries: Liveries,
+    pieces: Pieces,
     /// The layer `provinces`.
     shapes: String,
 }
 
 /// What is the same in every picture.
 struct Artwork {
-    /// Under the owners' colours.
+    /// Drawn under the owners' colours.
     below: String,
-    /// Whole layers, over them.
+    /// Whole layers, drawn over the owners' colours.
     above: Vec<String>,
     centres: CentreMarks,
 }
@@ -82,8 +83,8 @@ impl Atlas {
 
     /// Our map of Europe if the variant is played on it, and otherwise a map made from its data.
     pub fn new(variant: &Variant) -> Atlas {
-        let liveries = Liveries::of(variant);
-        Atlas::assemble(variant, drawn::draw(variant.map(), &liveries), liveries)
+        let pieces = Pieces::of(variant);
+        Atlas::assemble(variant, drawn::draw(variant.map(), &pieces), pieces)
     }
 
     /// A designer's map in godip's format. Only what it shows is kept: no script, link or outside file.
@@ -92,35 +93,35 @@ impl Atlas {
     ///
     /// If it cannot be read, or lacks a province's shape or a marker.
     pub fn from_svg(variant: &Variant, svg: &str) -> Result<Atlas, MapError> {
-        Ok(Atlas::assemble(variant, designer::read(variant.map(), svg)?, Liveries::of(variant)))
+        Ok(Atlas::assemble(variant, designer::read(variant.map(), svg)?, Pieces::of(variant)))
     }
 
-    /// All that is amiss in a designer's map: missing layers, shapes and markers, shapes of no
+    /// Every fault in a designer's map: missing layers, shapes and markers, shapes of no
     /// province, and places where the drawing and the borders disagree.
     pub fn check_svg(variant: &Variant, svg: &str) -> Vec<Diagnostic> {
         designer::check(variant.map(), svg)
     }
 
-    fn assemble(
-        variant: &Variant,
-        (board, artwork): (Board, Artwork),
-        liveries: Liveries,
-    ) -> Atlas {
-        let shape = |location: Location| {
+    fn assemble(variant: &Variant, (board, artwork): (Board, Artwork), pieces: Pieces) -> Atlas {
+        // Coasts are drawn over provinces, and small provinces over large ones.
+        let mut places = Vec::new();
+        for location in variant.map().locations() {
+            let area = board.shapes[location.province().index()].bounding_box().area();
+            places.push((location, -area as i64));
+        }
+        sort_by_key(&mut places, |&(location, rank)| (location.is_coast(), rank));
+        let mut shapes = String::new();
+        for (location, _) in places {
             let data = if location.is_coast() {
                 outline(&Circle::new(board.stand(location), 22.0).to_path(0.5))
             } else {
                 outline(&board.shapes[location.province().index()])
             };
-            format!(r#"<path id="{}" d="{data}"/>"#, Escaped(&variant.map().godip_id(location)))
-        };
-        // A coast lies over its own province and the next.
-        let mut places = Vec::from_iter(variant.map().locations());
-        places.sort_by_cached_key(|at| {
-            (at.is_coast(), -board.shapes[at.province().index()].bounding_box().area() as i64)
-        });
-        let shapes = layer("provinces", HIDDEN, places.into_iter().map(shape).collect::<String>());
-        Atlas { variant: variant.clone(), board, artwork, liveries, shapes }
+            let id = variant.map().godip_id(location);
+            shapes += &format!(r#"<path id="{}" d="{data}"/>"#, Escaped(&id));
+        }
+        let shapes = layer("provinces", HIDDEN, &shapes);
+        Atlas { variant: variant.clone(), board, artwork, pieces, shapes }
     }
 
     /// The variant whose map it is.
@@ -139,15 +140,13 @@ impl Atlas {
     }
 
     /// The id of a province's or coast's shape in the layer `provinces`, such as `stp/nc`.
-    #[doc(hidden)]
     pub fn shape_id(&self, location: Location) -> String {
         self.variant.map().godip_id(location)
     }
 
     /// The map alone, in godip's format, for its clients or as a designer's starting point.
     pub fn bare(&self) -> Picture {
-        let layers =
-            self.layers(String::new(), [layer("orders", SHOWN, ""), layer("units", SHOWN, "")]);
+        let layers = self.layers(String::new(), &[("orders", ""), ("units", "")]);
         let size = self.board.size;
         Picture::new(self.variant.name(), [0.0, 0.0, size.width, size.height], layers)
     }
@@ -161,10 +160,8 @@ impl Atlas {
     pub fn orders(&self, position: &Position, orders: &Orders) -> Picture {
         let mut judge = crate::Judge::new(&self.variant);
         let verdicts = judge.validate(position, orders);
-        self.draw(&Scene::unjudged(
-            position,
-            verdicts.accepted().iter().map(|(power, &order)| (power, order)),
-        ))
+        let accepted = verdicts.accepted().iter().map(|(power, &order)| (power, order));
+        self.draw(&Scene::unjudged(position, accepted))
     }
 
     /// A phase that has been judged: the position in which it began, its orders and their outcomes.
@@ -173,46 +170,55 @@ impl Atlas {
     }
 
     fn draw(&self, scene: &Scene) -> Picture {
-        let (mut tints, mut centres) = (String::new(), String::new());
+        let mut tints = String::new();
+        let mut centres = String::new();
         for (centre, at) in self.centres() {
             let Some(owner) = scene.position.owner(centre) else { continue };
-            let (id, colour) = (self.shape_id(centre.into()), self.liveries.colour(owner));
-            // A dark colour is thinned more, so that the name stays legible.
-            let tint = colour
-                .mixed(Colour::WHITE, if colour.contrast() == Colour::WHITE { 0.56 } else { 0.35 });
+            let id = self.shape_id(centre.into());
+            let colour = self.pieces.colour(owner);
+            // A dark colour is lightened more, so that the name stays legible.
+            let is_dark = colour.contrast() == Colour::WHITE;
+            let tint = colour.mixed(Colour::WHITE, if is_dark { 0.56 } else { 0.35 });
             tints += &format!(r##"<use xlink:href="#{}" fill="{tint}"/>"##, Escaped(&id));
             if !matches!(self.artwork.centres, CentreMarks::Unknown) {
-                centres += &self.liveries.centre(owner, at);
+                centres += &self.pieces.centre(owner, at);
             }
         }
         let Marks { lines, units, stamps, signs } = Marks::of(self, scene);
         let legend = Legend::of(self, scene, &signs);
-        let top =
-            [("centre-owners", centres), ("orders", lines), ("units", units), ("outcomes", stamps)];
-        let top = top.map(|(id, content)| layer(id, SHOWN, content));
+        let top = [
+            ("centre-owners", &*centres),
+            ("orders", &lines),
+            ("units", &units),
+            ("outcomes", &stamps),
+        ];
         let style =
             format!("fill-rule:evenodd;fill-opacity:.88;stroke:{};stroke-width:1.3", drawn::BORDER);
-        let mut layers = self.layers(layer("owners", &style, tints), top);
+        let mut layers = self.layers(layer("owners", &style, &tints), &top);
         layers.push(legend.svg);
         Picture::new(legend.title, legend.view, layers)
     }
 
     fn centres(&self) -> Vec<(Province, Point)> {
-        match &self.artwork.centres {
-            CentreMarks::Ours(dots) => dots.clone(),
-            _ => {
-                self.variant.map().centres().iter().map(|&it| (it, self.board.stand(it))).collect()
-            }
+        if let CentreMarks::Ours(dots) = &self.artwork.centres {
+            return dots.clone();
         }
+        let centres = self.variant.map().centres();
+        centres.iter().map(|&centre| (centre, self.board.stand(centre))).collect()
     }
 
-    fn layers(&self, owners: String, top: impl IntoIterator<Item = String>) -> Vec<String> {
+    /// All layers but the legend. `top` has the id and content of those that go over the map.
+    fn layers(&self, owners: String, top: &[(&str, &str)]) -> Vec<String> {
         let map = self.variant.map();
-        let marker = |(location, at): (Location, Point)| marker(&self.shape_id(location), at);
-        let centres: String =
-            self.centres().into_iter().map(|(it, at)| marker((it.into(), at))).collect();
-        let others = map.locations().filter(|at| at.is_coast() || !map.is_centre(at.province()));
-        let others: String = others.map(|it| marker((it, self.board.stand(it)))).collect();
+        let mut centres = String::new();
+        for (centre, at) in self.centres() {
+            centres += &marker(&self.shape_id(centre.into()), at);
+        }
+        let mut others = String::new();
+        for location in map.locations().filter(|at| at.is_coast() || !map.is_centre(at.province()))
+        {
+            others += &marker(&self.shape_id(location), self.board.stand(location));
+        }
         let rings =
             |display| format!("{display};fill:#fff;stroke:{};stroke-width:1.5", Colour::INK);
         let mut layers = vec![
@@ -222,18 +228,15 @@ impl Atlas {
             owners,
             layer("highlights", SHOWN, ""),
         ];
-        layers.extend(self.artwork.above.iter().cloned());
+        layers.extend_from_slice(&self.artwork.above);
+        let is_ours = matches!(self.artwork.centres, CentreMarks::Ours(_));
         layers.push(layer(
             "supply-centers",
-            &rings(if matches!(self.artwork.centres, CentreMarks::Ours(_)) {
-                SHOWN
-            } else {
-                HIDDEN
-            }),
-            centres,
+            &rings(if is_ours { SHOWN } else { HIDDEN }),
+            &centres,
         ));
-        layers.push(layer("province-centers", &rings(HIDDEN), others));
-        layers.extend(top);
+        layers.push(layer("province-centers", &rings(HIDDEN), &others));
+        layers.extend(top.iter().map(|(id, content)| layer(id, SHOWN, content)));
         layers
     }
 }

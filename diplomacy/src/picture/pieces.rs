@@ -4,7 +4,7 @@ use boardjudge_draw::{Colour, Label, palette};
 use boardjudge_kernel::text::fold;
 use kurbo::{Point, Rect, Size, Vec2};
 
-use super::ink::At;
+use super::svg::{Coords, circle, translated};
 use crate::{Power, UnitKind, Variant};
 
 /// More powers than this are also told apart by their tags.
@@ -24,31 +24,35 @@ const NEUTRAL: Colour = Colour::hex(0xf1efea);
 const CANNON: &str = "M-9-1l17-7 1.6 3.6L-7 3.5zM-2-1a5 5 0 1 0 .1 0zM-4 4l-7 4.5 1 1.5 8-4z";
 const SHIP: &str = "M-14 1h29l-4 6h-22zM-8 0v-3.5h3V-9h3.5v5.5h2V-9H4v5.5h3V0z";
 
-pub(super) struct Liveries {
+/// Draws units and centres so that their owners can be told apart.
+pub(super) struct Pieces {
     colours: Vec<Colour>,
     /// Empty if colour is enough.
     tags: Vec<String>,
 }
 
 pub(super) fn colours(variant: &Variant) -> Vec<Colour> {
-    let wish = |power| {
+    let preferred = |power| {
+        if let Some(Ok(own)) = variant.power_colour(power).map(str::parse) {
+            return Some(own);
+        }
         let name = fold(variant.power_name(power));
-        let customary = CUSTOMARY.iter().find(|(names, _)| names.contains(&&*name));
-        let own = variant.power_colour(power).and_then(|colour| colour.parse().ok());
-        own.or(customary.map(|&(_, digits)| Colour::hex(digits)))
-            .or((!variant.players().contains(power)).then_some(NEUTRAL))
+        match CUSTOMARY.iter().find(|(names, _)| names.contains(&&*name)) {
+            Some(&(_, digits)) => Some(Colour::hex(digits)),
+            None if variant.players().contains(power) => None,
+            None => Some(NEUTRAL),
+        }
     };
-    palette(&Vec::from_iter(variant.powers().map(wish)))
+    palette(&variant.powers().map(preferred).collect::<Vec<_>>())
 }
 
-impl Liveries {
-    pub fn of(variant: &Variant) -> Liveries {
-        let is_crowded = variant.players().len() > BY_COLOUR_ALONE;
-        let tags = variant.powers().map(|power| variant.power_tag(power).to_owned());
-        Liveries {
-            colours: colours(variant),
-            tags: if is_crowded { tags.collect() } else { Vec::new() },
+impl Pieces {
+    pub fn of(variant: &Variant) -> Pieces {
+        let mut tags = Vec::new();
+        if variant.players().len() > BY_COLOUR_ALONE {
+            tags.extend(variant.powers().map(|power| variant.power_tag(power).to_owned()));
         }
+        Pieces { colours: colours(variant), tags }
     }
 
     pub fn colour(&self, power: Power) -> Colour {
@@ -75,14 +79,12 @@ impl Liveries {
     }
 
     fn tag(&self, power: Power, at: Point, fill: Colour) -> Option<String> {
-        let label =
-            Label::new(self.tags.get(power.index())?, at, 10.0).bold().colour(fill.contrast());
+        let tag = self.tags.get(power.index())?;
+        let label = Label::new(tag, at, 10.0).bold().colour(fill.contrast()).within(24.0);
+        let Point { x, y } = at - (14.0, 7.0);
         Some(format!(
-            r#"<rect x="{:.1}" y="{:.1}" width="28" height="14" rx="7" fill="{fill}" stroke="{}"/>{}"#,
-            at.x - 14.0,
-            at.y - 7.0,
-            Colour::INK,
-            label.within(24.0)
+            r#"<rect x="{x:.1}" y="{y:.1}" width="28" height="14" rx="7" fill="{fill}" stroke="{}"/>{label}"#,
+            Colour::INK
         ))
     }
 }
@@ -93,17 +95,15 @@ pub(super) fn unit(kind: UnitKind, colour: Colour, at: Point) -> String {
         UnitKind::Army => (r#"circle r="14.5""#, CANNON),
         UnitKind::Fleet => (r#"path d="M-18-12h36v16l-7 8h-22l-7-8z""#, SHIP),
     };
-    format!(
-        r##"<g transform="translate({})"><{counter} stroke="#fff" stroke-width="4.5"/><{counter} fill="{colour}" stroke="{}" stroke-width="1.5"/><path d="{emblem}" fill="{}"/></g>"##,
-        At(at),
-        Colour::INK,
-        colour.contrast()
+    let halo = format!(r##"<{counter} stroke="#fff" stroke-width="4.5"/>"##);
+    let counter =
+        format!(r#"<{counter} fill="{colour}" stroke="{}" stroke-width="1.5"/>"#, Colour::INK);
+    translated(
+        Coords(at),
+        &format!(r#"{halo}{counter}<path d="{emblem}" fill="{}"/>"#, colour.contrast()),
     )
 }
 
 pub(super) fn centre(colour: Colour, at: Point) -> String {
-    let circle = |radius, fill| {
-        format!(r#"<circle cx="{:.1}" cy="{:.1}" r="{radius}" fill="{fill}"/>"#, at.x, at.y)
-    };
-    circle(7.5, Colour::INK) + &circle(6.0, colour) + &circle(1.8, colour.contrast())
+    circle(at, 7.5, Colour::INK) + &circle(at, 6.0, colour) + &circle(at, 1.8, colour.contrast())
 }

@@ -1,14 +1,14 @@
 //! What a picture of a phase is to show, from a report or from orders that are not yet judged.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use crate::{Dislodgement, Event, Map, Order, Outcome, Position, Power, Province, Report};
 
 pub(super) struct Scene<'a> {
     pub position: &'a Position,
-    /// The position that it led to, once it is judged.
+    /// The next position, once the phase is judged.
     pub after: Option<&'a Position>,
-    pub orders: Vec<Given>,
+    pub orders: Vec<DrawnOrder>,
     /// The units whose only orders were refused.
     pub refused: Vec<Province>,
     pub dislodged: Vec<(Province, Dislodgement)>,
@@ -16,7 +16,7 @@ pub(super) struct Scene<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Given {
+pub(super) struct DrawnOrder {
     pub power: Power,
     pub order: Order,
     pub outcome: Option<Outcome>,
@@ -27,7 +27,9 @@ impl<'a> Scene<'a> {
         Scene {
             position,
             after: None,
-            orders: orders.map(|(power, order)| Given { power, order, outcome: None }).collect(),
+            orders: orders
+                .map(|(power, order)| DrawnOrder { power, order, outcome: None })
+                .collect(),
             refused: Vec::new(),
             dislodged: Vec::new(),
             standoffs: Vec::new(),
@@ -37,57 +39,61 @@ impl<'a> Scene<'a> {
     pub fn judged(report: &'a Report) -> Self {
         let mut scene = Scene::unjudged(report.before(), [].into_iter());
         scene.after = Some(report.after());
-        let refused = Vec::from_iter(report.refused_units());
+        let refused: Vec<_> = report.refused_units().collect();
         for &event in report.own_events() {
             match event {
                 Event::Judged { power, order, by_default, outcome } => {
-                    let at = order.unit().map(|unit| unit.province());
-                    scene.refused.extend(at.filter(|at| by_default && refused.contains(at)));
+                    if by_default
+                        && let Some(unit) = order.unit()
+                        && refused.contains(&unit.province())
+                    {
+                        scene.refused.push(unit.province());
+                    }
                     if !(by_default && matches!(order, Order::Hold { .. })) {
-                        scene.orders.push(Given { power, order, outcome: Some(outcome) });
+                        scene.orders.push(DrawnOrder { power, order, outcome: Some(outcome) });
                     }
                 }
                 Event::Dislodged { unit, cause, .. } => {
-                    scene.dislodged.push((unit.province(), cause))
+                    scene.dislodged.push((unit.province(), cause));
                 }
                 Event::Standoff { province } => scene.standoffs.push(province),
-                _ => {}
+                Event::Captured { .. } | Event::Traced(_) => {}
             }
         }
         scene
     }
 
-    /// The fleets by which a move goes, or was meant to go: the fewest that are ordered to carry it,
-    /// and if it arrives, of those that did.
-    pub fn convoy(&self, map: &Map, moved: Given) -> Vec<Province> {
+    /// The shortest chain of fleets that were ordered to convoy a move. If the army reached the far
+    /// shore, only fleets whose convoy held are used.
+    pub fn convoy(&self, map: &Map, moved: DrawnOrder) -> Vec<Province> {
         let Order::Move { unit, to, via_convoy } = moved.order else { return Vec::new() };
-        let (start, goal) = (unit.province(), to.province());
+        let start = unit.province();
+        let goal = to.province();
         let (by_sea, arrives) = match moved.outcome {
             Some(Outcome::Moved { by_convoy, .. }) => (by_convoy, true),
             Some(Outcome::ConvoyBroken { .. } | Outcome::ConvoyInParadox { .. }) => (true, false),
             Some(Outcome::Bounced { .. }) => (via_convoy, true),
             _ => (via_convoy, false),
         };
-        let carriers = self.orders.iter().filter_map(|given| match given.order {
-            Order::Convoy { unit, from, to } if by_sea && (from, to) == (start, goal) => {
-                Some(unit.province())
-                    .filter(|_| !arrives || given.outcome == Some(Outcome::Available))
+        let mut unvisited = vec![false; map.len()];
+        for fleet in &self.orders {
+            if let Order::Convoy { unit, from, to } = fleet.order
+                && by_sea
+                && (from, to) == (start, goal)
+                && (!arrives || fleet.outcome == Some(Outcome::Available))
+            {
+                unvisited[unit.province().index()] = true;
             }
-            _ => None,
-        });
-        let mut ways = BTreeMap::from_iter(carriers.map(|fleet| (fleet, None)));
-        let mut queue = VecDeque::from([start]);
-        while let Some(at) = queue.pop_front() {
+        }
+        let mut chains: VecDeque<Vec<Province>> = VecDeque::from([Vec::new()]);
+        while let Some(chain) = chains.pop_front() {
+            let at = chain.last().copied().unwrap_or(start);
             if at != start && map.neighbours(at).contains(&goal) {
-                let back = |fleet: &Province| ways[fleet].filter(|&before| before != start);
-                let mut route = Vec::from_iter(std::iter::successors(Some(at), back));
-                route.reverse();
-                return route;
+                return chain;
             }
-            for next in map.neighbours(at) {
-                if let Some(way @ None) = ways.get_mut(next) {
-                    *way = Some(at);
-                    queue.push_back(*next);
+            for &next in map.neighbours(at) {
+                if std::mem::take(&mut unvisited[next.index()]) {
+                    chains.push_back([&chain[..], &[next]].concat());
                 }
             }
         }

@@ -3,12 +3,12 @@
 use boardjudge_draw::{Colour, Label};
 use kurbo::{Point, Vec2};
 
-use super::course::Course;
-use super::ink::{At, line, stroke};
+use super::curve::Curve;
+use super::svg::{Coords, line, stroke, translated};
 
-const ALARM: Colour = Colour::hex(0xc4101c);
-const WATER: Colour = Colour::hex(0x0b5fa5);
-const GROWTH: Colour = Colour::hex(0x13773a);
+const RED: Colour = Colour::hex(0xc4101c);
+const BLUE: Colour = Colour::hex(0x0b5fa5);
+const GREEN: Colour = Colour::hex(0x13773a);
 const INK: Colour = Colour::INK;
 const WHITE: Colour = Colour::WHITE;
 
@@ -46,35 +46,35 @@ pub(super) enum Sign {
 }
 
 impl Stroke {
-    pub fn draw(self, course: &Course, colour: Colour) -> String {
-        let cased = |course: &Course, width: f64, dashes: &str| {
-            let (data, dashes) =
-                (line(course.points()), format!(r#" stroke-dasharray="{dashes}""#));
+    pub fn draw(self, curve: &Curve, colour: Colour) -> String {
+        let outlined = |curve: &Curve, width: f64, dashes: &str| {
+            let data = line(curve.points());
+            let dashes = format!(r#" stroke-dasharray="{dashes}""#);
             stroke(&data, INK, width + 1.8, &dashes) + &stroke(&data, colour, width, &dashes)
         };
+        let heading = curve.heading();
         let end = |shape: &str, fill: Colour| {
             format!(
-                r#"<{shape} fill="{fill}" stroke="{INK}" stroke-width="1.1" transform="{}"/>"#,
-                course.heading()
+                r#"<{shape} fill="{fill}" stroke="{INK}" stroke-width="1.1" transform="{heading}"/>"#
             )
         };
-        let (head, small_head) =
-            (r#"path d="M0 0l-16 8 3-8-3-8z""#, r#"path d="M0 0l-11 5.5v-11z""#);
-        let shaft = course.trimmed(0.0, 10.0);
+        let head = r#"path d="M0 0l-16 8 3-8-3-8z""#;
+        let small_head = r#"path d="M0 0l-11 5.5v-11z""#;
+        let shaft = curve.trimmed(0.0, 10.0);
         match self {
-            Stroke::Move => cased(&shaft, 4.2, "none") + &end(head, colour),
+            Stroke::Move => outlined(&shaft, 4.2, "none") + &end(head, colour),
             Stroke::FailedMove => {
-                cased(&shaft, 2.2, "none")
+                outlined(&shaft, 2.2, "none")
                     + &end(small_head, colour)
-                    + &end(r#"path d="M0-10h4.5v20H0z""#, ALARM)
+                    + &end(r#"path d="M0-10h4.5v20H0z""#, RED)
             }
-            Stroke::SupportMove => cased(course, 1.8, "4 6") + &end(r#"circle r="4.5""#, colour),
+            Stroke::SupportMove => outlined(curve, 1.8, "4 6") + &end(r#"circle r="4.5""#, colour),
             Stroke::SupportHold => {
-                cased(&course.trimmed(0.0, 4.0), 1.8, "4 6")
+                outlined(&curve.trimmed(0.0, 4.0), 1.8, "4 6")
                     + &end(r#"path d="M1-9Q-5 0 1 9h-4Q-9 0-3-9z""#, colour)
             }
-            Stroke::Retreat => cased(&shaft, 3.6, ".1 6.5") + &end(head, colour),
-            Stroke::OpenRetreat => cased(&shaft, 1.4, ".1 6") + &end(small_head, WHITE),
+            Stroke::Retreat => outlined(&shaft, 3.6, ".1 6.5") + &end(head, colour),
+            Stroke::OpenRetreat => outlined(&shaft, 1.4, ".1 6") + &end(small_head, WHITE),
         }
     }
 }
@@ -91,9 +91,8 @@ impl Stamp {
     pub fn draw(self, at: Point) -> String {
         let ring = |points: u32, radius: &dyn Fn(u32) -> f64| {
             let angle = |step| (f64::from(step) + 0.5) / f64::from(points) * std::f64::consts::TAU;
-            let points =
-                (0..points).map(|step| (Vec2::from_angle(angle(step)) * radius(step)).to_point());
-            line(&Vec::from_iter(points)) + "z"
+            let point = |step| (Vec2::from_angle(angle(step)) * radius(step)).to_point();
+            line(&(0..points).map(point).collect::<Vec<_>>()) + "z"
         };
         let haloed = |data: &str, colour, width: f64| {
             stroke(data, WHITE, width + 2.4, "") + &stroke(data, colour, width, "")
@@ -107,30 +106,30 @@ impl Stamp {
         let mark = match self {
             Stamp::Hold => stroke(&ring(8, &|_| 22.0), INK, 1.8, ""),
             Stamp::Convoy => {
-                haloed(&ring(72, &|step| 23.0 + 2.0 * (f64::from(step) * 1.047).sin()), WATER, 2.2)
+                haloed(&ring(72, &|step| 23.0 + 2.0 * (f64::from(step) * 1.047).sin()), BLUE, 2.2)
             }
-            Stamp::Cut => haloed("M-7 6l7-14M0 8l7-14", ALARM, 3.0),
-            Stamp::Disrupted => {
-                badge("", ALARM) + &stroke("M1.5-5.5l-4 6h5l-4 5.5", WHITE, 1.8, "")
-            }
-            Stamp::Paradox => badge("P", ALARM),
+            Stamp::Cut => haloed("M-7 6l7-14M0 8l7-14", RED, 3.0),
+            Stamp::Disrupted => badge("", RED) + &stroke("M1.5-5.5l-4 6h5l-4 5.5", WHITE, 1.8, ""),
+            Stamp::Paradox => badge("P", RED),
             Stamp::Unmatched => badge("?", Colour::GREY),
-            Stamp::Illegal => badge("!", ALARM),
+            Stamp::Illegal => badge("!", RED),
             Stamp::Standoff => format!(
-                r##"<path d="{}" fill="#ffd84a" stroke="{ALARM}" stroke-width="1.8"/>"##,
+                r##"<path d="{}" fill="#ffd84a" stroke="{RED}" stroke-width="1.8"/>"##,
                 ring(16, &|step| if step % 2 == 0 { 14.0 } else { 7.0 })
             ),
-            Stamp::Dislodged => format!(
-                r#"<circle r="20.5" fill="none" stroke="{WHITE}" stroke-width="5.5"/><circle r="20.5" fill="none" stroke="{ALARM}" stroke-width="3.2"/>"#
-            ),
-            Stamp::Built => {
-                let plus = badge("", GROWTH) + &stroke("M-4 0h8M0-4v8", WHITE, 2.2, "");
-                haloed(&ring(48, &|_| 21.5), GROWTH, 2.4)
-                    + &format!(r#"<g transform="translate(17 -17)">{plus}</g>"#)
+            Stamp::Dislodged => {
+                let circle = r#"circle r="20.5" fill="none""#;
+                format!(
+                    r#"<{circle} stroke="{WHITE}" stroke-width="5.5"/><{circle} stroke="{RED}" stroke-width="3.2"/>"#
+                )
             }
-            Stamp::Removed => haloed("M-14-14l28 28M-14 14l28-28", ALARM, 3.6),
+            Stamp::Built => {
+                let plus = badge("", GREEN) + &stroke("M-4 0h8M0-4v8", WHITE, 2.2, "");
+                haloed(&ring(48, &|_| 21.5), GREEN, 2.4) + &translated("17 -17", &plus)
+            }
+            Stamp::Removed => haloed("M-14-14l28 28M-14 14l28-28", RED, 3.6),
         };
-        format!(r#"<g transform="translate({})">{mark}</g>"#, At(at))
+        translated(Coords(at), &mark)
     }
 }
 

@@ -31,7 +31,7 @@ fn stands(atlas: &Atlas) -> [(i32, i32); 3] {
 fn faults(variant: &Variant, svg: &str) -> Vec<String> {
     Atlas::check_svg(variant, svg)
         .iter()
-        .map(|it| format!("{}: {}", it.span.line, it.message))
+        .map(|fault| format!("{}: {}", fault.span.line, fault.message))
         .collect()
 }
 

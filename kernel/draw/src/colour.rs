@@ -1,9 +1,9 @@
 //! Colours, and sets of them that everybody can tell apart.
 
-use std::{fmt, str::FromStr};
+use std::{cell::LazyCell, fmt, str::FromStr};
 
 /// A colour in sRGB, written `#0072b2`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Colour([u8; 3]);
 
 /// A text that is no colour.
@@ -25,20 +25,20 @@ const OKLAB: [Matrix; 2] = [
     [[0.4122, 0.5363, 0.0514], [0.2119, 0.6807, 0.1074], [0.0883, 0.2817, 0.6300]],
     [[0.2105, 0.7936, -0.0041], [1.9780, -2.4286, 0.4506], [0.0259, 0.7828, -0.8087]],
 ];
-/// Handed out first.
+/// The colours that a palette hands out first.
 const FAVOURITES: [u32; 8] =
     [0xd5431c, 0x2a3f9d, 0xf2d22e, 0x0f9d78, 0x3d3a36, 0x5cb8f2, 0xa64fc0, 0xf6b3c0];
 
 type Matrix = [[f64; 3]; 3];
 /// A colour in Oklab, for each kind of sight.
-type Looks = [[f64; 3]; 4];
+type Appearance = [[f64; 3]; 4];
 
 impl Colour {
     /// For text and lines.
     pub const INK: Colour = Colour::hex(0x26231f);
     /// For text that matters less.
     pub const GREY: Colour = Colour::hex(0x69635a);
-    /// For what lies round a board.
+    /// For the background round a board.
     pub const PAPER: Colour = Colour::hex(0xfcfaf5);
     /// White.
     pub const WHITE: Colour = Colour::hex(0xffffff);
@@ -60,16 +60,16 @@ impl Colour {
     /// White or ink, whichever is easier to read on this colour.
     #[must_use]
     pub fn contrast(self) -> Colour {
-        if self.looks()[0][0] < 0.66 { Colour::WHITE } else { Colour::INK }
+        if self.appearance()[0][0] < 0.66 { Colour::WHITE } else { Colour::INK }
     }
 
     /// How unlike two colours are to whoever finds them most alike, the colour-blind included. Black
     /// and white are 1 apart, and 0.02 can just be seen.
     pub fn distance(self, other: Colour) -> f64 {
-        distance(&self.looks(), &other.looks())
+        distance(&self.appearance(), &other.appearance())
     }
 
-    fn looks(self) -> Looks {
+    fn appearance(self) -> Appearance {
         let times =
             |matrix: Matrix, [x, y, z]: [f64; 3]| matrix.map(|[a, b, c]| a * x + b * y + c * z);
         let linear = self.0.map(|part| (f64::from(part) / 255.0).powf(2.2));
@@ -80,45 +80,46 @@ impl Colour {
     }
 }
 
-fn distance(one: &Looks, other: &Looks) -> f64 {
+fn distance(one: &Appearance, other: &Appearance) -> f64 {
     let square = |(a, b): (&[f64; 3], &[f64; 3])| (0..3).map(|at| (a[at] - b[at]).powi(2)).sum();
     one.iter().zip(other).map(square).fold(f64::MAX, f64::min).sqrt()
 }
 
-/// A colour for each wish. A wish is granted unless it is too like an earlier one, and the other
-/// colours are as unlike the rest as can be.
-pub fn palette(wishes: &[Option<Colour>]) -> Vec<Colour> {
-    let enough = (0.28 / (wishes.len() as f64).sqrt()).min(0.09);
+/// A colour for each entry. A preferred colour is kept unless it is too like an earlier one, and the
+/// other colours are as unlike the rest as possible.
+pub fn palette(preferred: &[Option<Colour>]) -> Vec<Colour> {
+    let least_gap = (0.28 / (preferred.len() as f64).sqrt()).min(0.09);
+    let gap = |taken: &[Appearance], appearance: &Appearance| {
+        taken.iter().map(|other| distance(other, appearance)).fold(1.0, f64::min)
+    };
     let mut taken = Vec::new();
-    let room = |taken: &[Looks], looks: &Looks| {
-        taken.iter().map(|other| distance(other, looks)).fold(1.0, f64::min)
-    };
-    let grant = |taken: &mut Vec<Looks>, colour: Colour| {
-        (room(taken, &colour.looks()) >= enough).then(|| taken.push(colour.looks())).is_some()
-    };
-    let granted: Vec<_> =
-        wishes.iter().map(|wish| wish.filter(|&colour| grant(&mut taken, colour))).collect();
+    let mut kept = preferred.to_vec();
+    for entry in &mut kept {
+        match entry.map(Colour::appearance) {
+            Some(appearance) if gap(&taken, &appearance) >= least_gap => taken.push(appearance),
+            _ => *entry = None,
+        }
+    }
 
-    let mut spare = None;
+    let spares = LazyCell::new(spares);
     let mut choose = || {
-        let favourite = FAVOURITES.map(Colour::hex).into_iter().find(|&it| grant(&mut taken, it));
-        favourite.unwrap_or_else(|| {
-            let by_room =
-                spare.get_or_insert_with(spares).iter().map(|it| (room(&taken, &it.1), it));
-            let (_, &(colour, looks)) =
-                by_room.max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are spare colours");
-            taken.push(looks);
-            colour
-        })
+        let mut favourites = FAVOURITES.into_iter().map(Colour::hex);
+        let favourite = favourites.find(|colour| gap(&taken, &colour.appearance()) >= least_gap);
+        let colour = favourite.unwrap_or_else(|| {
+            let gaps = spares.iter().map(|(colour, appearance)| (gap(&taken, appearance), *colour));
+            gaps.max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are spare colours").1
+        });
+        taken.push(colour.appearance());
+        colour
     };
-    granted.into_iter().map(|colour| colour.unwrap_or_else(&mut choose)).collect()
+    kept.into_iter().map(|colour| colour.unwrap_or_else(&mut choose)).collect()
 }
 
-/// Colours that are neither black nor glaring.
-fn spares() -> Vec<(Colour, Looks)> {
+/// Those of a thousand evenly spaced colours that are neither too dark nor too glaring.
+fn spares() -> Vec<(Colour, Appearance)> {
     let all =
         (0..1000).map(|n| Colour([n / 100, n / 10 % 10, n % 10].map(|step| (step * 28) as u8)));
-    all.map(|colour| (colour, colour.looks()))
+    all.map(|colour| (colour, colour.appearance()))
         .filter(|(_, [[light, a, b], ..])| {
             (0.27..0.91).contains(light) && a.hypot(*b) < 0.2_f64.min(1.0 - light)
         })
@@ -152,7 +153,8 @@ mod tests {
 
     #[test]
     fn a_red_and_a_green_that_only_some_can_tell_apart_are_not_both_granted() {
-        let [red, green] = ["#c8553d", "#6a8a36"].map(|text| text.parse::<Colour>().unwrap());
+        let red: Colour = "#c8553d".parse().unwrap();
+        let green: Colour = "#6a8a36".parse().unwrap();
         assert!(red.distance(green) < 0.05 && Colour::WHITE.distance(Colour::hex(0)) > 0.99);
         let granted = palette(&[Some(red), Some(green)]);
         assert!(granted[0] == red && granted[1].distance(red) > 0.09);

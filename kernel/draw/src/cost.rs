@@ -3,6 +3,7 @@
 //! A few bytes can describe a huge image, pattern or filter, and a failed allocation ends the process.
 //! This walks the drawing as the renderer does, and adds up the buffers that it would hold at once.
 
+use resvg::usvg::filter::Filter;
 use resvg::usvg::filtra_types::Primitive;
 use resvg::usvg::{Group, Image, ImageKind, Node, Paint, Transform, Tree};
 
@@ -12,7 +13,7 @@ use crate::PngError;
 const MEMORY_LIMIT: f64 = 1e9;
 /// The most pixels that embedded images may have in all. One is decoded each time that it is used.
 const IMAGE_LIMIT: f64 = 2e9;
-const BYTES_A_PIXEL: f64 = 4.0;
+const BYTES_PER_PIXEL: f64 = 4.0;
 /// The renderer lets a filter's layer be this many times as wide and as high as the page.
 const FILTER_OVERHANG: f64 = 5.0;
 
@@ -20,7 +21,7 @@ const FILTER_OVERHANG: f64 = 5.0;
 ///
 /// # Errors
 ///
-/// With the part that asks too much, and the limit.
+/// If that would take too much memory. The error names the part of the drawing, and the limit.
 pub fn check_png_cost(tree: &Tree, scale: f64, page: (f64, f64)) -> Result<(), PngError> {
     let transform = Transform::from_scale(scale as f32, scale as f32);
     let mut meter = Meter { page, image_pixels: 0.0 };
@@ -41,9 +42,9 @@ impl Canvas {
         self.size.0 * self.size.1
     }
 
-    /// With a buffer of this canvas's size in use too, for `what`.
-    fn holding(self, bytes_a_pixel: f64, what: &str) -> Result<Canvas, PngError> {
-        let held = self.held + self.pixels() * bytes_a_pixel;
+    /// Adds a buffer of this canvas's size to the memory in use. `what` names it in the error.
+    fn holding(self, bytes_per_pixel: f64, what: &str) -> Result<Canvas, PngError> {
+        let held = self.held + self.pixels() * bytes_per_pixel;
         if held <= MEMORY_LIMIT {
             return Ok(Canvas { held, ..self });
         }
@@ -73,10 +74,11 @@ impl Meter {
                 Node::Text(text) => self.group(text.flattened(), canvas)?,
                 Node::Image(image) if image.is_visible() => self.image(image, canvas)?,
                 Node::Path(path) if path.is_visible() => {
-                    let fill = path.fill().map(|fill| fill.paint());
-                    let stroke = path.stroke().map(|stroke| stroke.paint());
-                    for paint in fill.into_iter().chain(stroke) {
-                        self.paint(paint, canvas)?;
+                    if let Some(fill) = path.fill() {
+                        self.paint(fill.paint(), canvas)?;
+                    }
+                    if let Some(stroke) = path.stroke() {
+                        self.paint(stroke.paint(), canvas)?;
                     }
                 }
                 Node::Image(_) | Node::Path(_) => {}
@@ -92,7 +94,7 @@ impl Meter {
         }
         let Some(layer) = self.layer(group, canvas) else { return Ok(()) };
         let what = if group.filters().is_empty() { "a layer within layers" } else { "a filter" };
-        let layer = layer.holding(BYTES_A_PIXEL, what)?;
+        let layer = layer.holding(BYTES_PER_PIXEL, what)?;
         self.children(group, layer)?;
         for filter in group.filters() {
             self.filter(filter, layer)?;
@@ -101,12 +103,12 @@ impl Meter {
         // Each clip or mask may have one of its own. It takes a layer, and a byte a pixel more.
         let mut clipped = layer;
         for clip in std::iter::successors(group.clip_path(), |clip| clip.clip_path()) {
-            clipped = clipped.holding(BYTES_A_PIXEL + 1.0, "a clip")?;
+            clipped = clipped.holding(BYTES_PER_PIXEL + 1.0, "a clip")?;
             self.children(clip.root(), clipped.transformed(clip.transform()))?;
         }
         let mut masked = layer;
         for mask in std::iter::successors(group.mask(), |mask| mask.mask()) {
-            masked = masked.holding(BYTES_A_PIXEL + 1.0, "a mask")?;
+            masked = masked.holding(BYTES_PER_PIXEL + 1.0, "a mask")?;
             self.children(mask.root(), masked)?;
         }
         Ok(())
@@ -129,11 +131,7 @@ impl Meter {
         Some(Canvas { transform, size: (width, height), held: canvas.held })
     }
 
-    fn filter(
-        &mut self,
-        filter: &resvg::usvg::filter::Filter,
-        layer: Canvas,
-    ) -> Result<(), PngError> {
+    fn filter(&mut self, filter: &Filter, layer: Canvas) -> Result<(), PngError> {
         let (x_scale, y_scale) = layer.transform.get_scale();
         // The layer begins where the filter's region does.
         let region = filter.rect();
@@ -142,7 +140,7 @@ impl Meter {
         let plan = filtra::Plan::new(filter, placing, layer.size.0 as u32, layer.size.1 as u32);
         // One more is for the scratch space of a step.
         let buffers = (plan.buffer_count() + 1) as f64;
-        let filtering = layer.holding(buffers * BYTES_A_PIXEL, "a filter")?;
+        let filtering = layer.holding(buffers * BYTES_PER_PIXEL, "a filter")?;
         for step in filter.nodes() {
             if let Primitive::Image(root) = &step.primitive {
                 self.children(root, filtering)?;
@@ -161,7 +159,7 @@ impl Meter {
             size: (width.round(), height.round()),
             held: canvas.held,
         };
-        self.children(pattern.root(), tile.holding(BYTES_A_PIXEL, "a pattern's tile")?)
+        self.children(pattern.root(), tile.holding(BYTES_PER_PIXEL, "a pattern's tile")?)
     }
 
     fn image(&mut self, image: &Image, canvas: Canvas) -> Result<(), PngError> {
@@ -169,7 +167,7 @@ impl Meter {
         let decoded = Canvas { size, ..canvas };
         // A decoder keeps its own copy beside the pixels, and a JPEG's coefficients too.
         let copies = if matches!(image.kind(), ImageKind::JPEG(_)) { 3.0 } else { 2.0 };
-        decoded.holding(copies * BYTES_A_PIXEL, "an embedded image")?;
+        decoded.holding(copies * BYTES_PER_PIXEL, "an embedded image")?;
         self.image_pixels += decoded.pixels();
         if self.image_pixels > IMAGE_LIMIT {
             return Err(PngError(

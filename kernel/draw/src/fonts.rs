@@ -4,13 +4,13 @@ use resvg::usvg::{self, FontData, FontKey, ImageHrefResolver, ImageKind, roxmltr
 use skrifa::instance::{LocationRef, Size};
 use skrifa::{FontRef, MetadataProvider};
 
-/// A typeface. Each has the widths of one that a browser is sure to have.
+/// A built-in typeface. Its letters are as wide as those of the common font that a browser uses instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Face {
     /// Arimo, or Arial.
     Regular,
-    /// The same, in bold.
+    /// Arimo, or Arial, in bold.
     Bold,
     /// Tinos, or Times, in italics.
     Italic,
@@ -33,10 +33,24 @@ impl Face {
     /// How wide a text is. A letter that the font lacks counts as a square.
     pub fn width(self, text: &str, size: f64) -> f64 {
         let font = FontRef::new(FILES[self as usize]).expect("the built-in fonts are sound");
-        let (glyphs, metrics) =
-            (font.charmap(), font.glyph_metrics(Size::new(size as f32), LocationRef::default()));
+        let glyphs = font.charmap();
+        let metrics = font.glyph_metrics(Size::new(size as f32), LocationRef::default());
         let advance = |letter| metrics.advance_width(glyphs.map(letter)?).map(f64::from);
         text.chars().map(|letter| advance(letter).unwrap_or(size)).sum()
+    }
+
+    /// Breaks a text into lines of at most this width. A word that is wider gets a line to itself.
+    pub fn wrap(self, text: &str, size: f64, width: f64) -> Vec<String> {
+        let mut lines = Vec::<String>::new();
+        for word in text.split_whitespace() {
+            match lines.last_mut() {
+                Some(line) if self.width(&format!("{line} {word}"), size) <= width => {
+                    *line += &format!(" {word}");
+                }
+                _ => lines.push(word.to_owned()),
+            }
+        }
+        lines
     }
 }
 
@@ -61,12 +75,12 @@ impl usvg::FontResolver for BuiltIn {
     }
 }
 
-/// What an SVG document shows, in the built-in fonts and under an added style sheet. Scripts and
-/// links are left out, no file is read, and an embedded image must be one of pixels.
+/// Reads an SVG document with the built-in fonts and an added style sheet. Scripts and links are left
+/// out, no file is read, and only embedded PNG and JPEG images are kept.
 ///
 /// # Errors
 ///
-/// If it is no SVG, or too large.
+/// If the document is not SVG, or is too large.
 pub fn read_svg(
     document: &roxmltree::Document,
     style_sheet: Option<String>,

@@ -1,25 +1,28 @@
-//! Words in a picture.
+//! Text in a picture.
 
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 
 use crate::{Colour, Face};
 
-/// A text as it may stand in an element or an attribute.
+/// Displays a text with XML's special characters escaped, for an element or an attribute.
 #[derive(Clone, Copy, Debug)]
 pub struct Escaped<'a>(pub &'a str);
 
 impl fmt::Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|letter| match letter {
-            '&' => f.write_str("&amp;"),
-            '<' => f.write_str("&lt;"),
-            '>' => f.write_str("&gt;"),
-            '"' => f.write_str("&quot;"),
-            // XML has no way to write these.
-            '\0'..' ' | '\u{fffe}' | '\u{ffff}' => f.write_char(' '),
-            _ => f.write_char(letter),
-        })
+        for letter in self.0.chars() {
+            match letter {
+                '&' => f.write_str("&amp;")?,
+                '<' => f.write_str("&lt;")?,
+                '>' => f.write_str("&gt;")?,
+                '"' => f.write_str("&quot;")?,
+                // XML has no way to write these.
+                '\0'..' ' | '\u{fffe}' | '\u{ffff}' => f.write_char(' ')?,
+                _ => f.write_char(letter)?,
+            }
+        }
+        Ok(())
     }
 }
 
@@ -38,36 +41,43 @@ pub struct Label<'a> {
 impl<'a> Label<'a> {
     /// A text whose capitals have their middle at this point.
     pub fn new(text: impl Into<Cow<'a, str>>, at: impl Into<(f64, f64)>, size: f64) -> Label<'a> {
-        let (text, at) = (text.into(), at.into());
-        Label { text, at, size, face: Face::Regular, colour: Colour::INK, anchor: "middle" }
+        let text = text.into();
+        Label {
+            text,
+            at: at.into(),
+            size,
+            face: Face::Regular,
+            colour: Colour::INK,
+            anchor: "middle",
+        }
     }
 
-    /// In another face.
+    /// Sets the typeface.
     pub fn face(self, face: Face) -> Self {
         Label { face, ..self }
     }
 
-    /// In bold.
+    /// Sets the typeface to bold.
     pub fn bold(self) -> Self {
         self.face(Face::Bold)
     }
 
-    /// In another colour.
+    /// Sets the colour.
     pub fn colour(self, colour: Colour) -> Self {
         Label { colour, ..self }
     }
 
-    /// Beginning at its point.
+    /// Makes the text begin at its point.
     pub fn flush_left(self) -> Self {
         Label { anchor: "start", ..self }
     }
 
-    /// Ending at its point.
+    /// Makes the text end at its point.
     pub fn flush_right(self) -> Self {
         Label { anchor: "end", ..self }
     }
 
-    /// No wider than this: up to a quarter smaller, and then cut short.
+    /// Fits the text into a width: it shrinks by up to a quarter, and is then cut short.
     pub fn within(mut self, width: f64) -> Self {
         self.size *= (width / self.width()).clamp(0.75, 1.0);
         if self.width() > width + 0.5 {
@@ -81,7 +91,7 @@ impl<'a> Label<'a> {
         self
     }
 
-    /// How wide it is.
+    /// The width of the text.
     pub fn width(&self) -> f64 {
         self.face.width(&self.text, self.size)
     }
@@ -101,21 +111,5 @@ impl fmt::Display for Label<'_> {
             Face::Italic => write!(f, r#" font-style="italic" font-family="{}""#, face.families())?,
         }
         write!(f, ">{}</text>", Escaped(text))
-    }
-}
-
-impl Face {
-    /// A text in lines of at most this width, but for single words that are wider.
-    pub fn wrap(self, text: &str, size: f64, width: f64) -> Vec<String> {
-        let mut lines = Vec::<String>::new();
-        for word in text.split_whitespace() {
-            match lines.last_mut() {
-                Some(line) if self.width(&format!("{line} {word}"), size) <= width => {
-                    *line += &format!(" {word}")
-                }
-                _ => lines.push(word.to_owned()),
-            }
-        }
-        lines
     }
 }

@@ -1,4 +1,4 @@
-//! Marks by which a picture that we made, and that nobody has edited, is known again.
+//! Checksums in our SVG and PNG files, which show whether one has been edited since it was written.
 
 /// Begins an SVG's last comment, which holds the checksum of all before it.
 const SVG_MARK: &str = "<!-- boardjudge ";

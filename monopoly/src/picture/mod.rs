@@ -1,9 +1,9 @@
 //! Pictures of the board.
 
 mod heat;
+mod middle;
 mod play;
 mod squares;
-mod table;
 mod track;
 
 use std::fmt::Display;
@@ -15,9 +15,10 @@ use boardjudge_kernel::picture::Draw;
 use kurbo::{Point, Rect};
 
 use self::play::Latest;
-use self::track::{Plot, SIDE};
+use self::track::{Layout, SIDE};
 use crate::{Edition, Position, Record, Square};
 
+/// The colour of the middle of the board.
 const FIELD: Colour = Colour::hex(0xe4ebdd);
 const MORTGAGED: &str = concat!(
     r#"<defs><pattern id="mortgaged" patternUnits="userSpaceOnUse" width="10" height="10">"#,
@@ -41,7 +42,7 @@ pub struct Painter {
     edition: Edition,
     /// By player.
     colours: Vec<Colour>,
-    /// By square.
+    /// By square: the colour of its group.
     groups: Vec<Option<Colour>>,
     squares: String,
     has_log: bool,
@@ -50,21 +51,18 @@ pub struct Painter {
 impl Painter {
     /// A painter of this edition's board and players.
     pub fn new(edition: &Edition) -> Painter {
-        let (colours, groups) = (Draw::colours(edition), squares::group_colours(edition));
-        let painter = Painter {
+        let mut painter = Painter {
             edition: edition.clone(),
-            colours,
-            groups,
+            colours: Draw::colours(edition),
+            groups: squares::group_colours(edition),
             squares: String::new(),
             has_log: true,
         };
-        Painter {
-            squares: edition.squares().map(|square| painter.square(square, None)).collect(),
-            ..painter
-        }
+        painter.squares = edition.squares().map(|square| painter.square(square, None)).collect();
+        painter
     }
 
-    /// The same, but leaving the log of the latest turns out of the middle of the board.
+    /// Leaves the log of the latest turns out of the middle of the board.
     #[must_use]
     pub fn without_log(self) -> Painter {
         Painter { has_log: false, ..self }
@@ -73,7 +71,7 @@ impl Painter {
     /// The board alone.
     pub fn bare(&self) -> Picture {
         let about = self.edition.about().unwrap_or_default();
-        self.picture("the board", self.squares.clone(), [self.heading(about)])
+        self.picture("the board", self.squares.clone(), vec![self.heading(about)])
     }
 
     /// A position: owners, buildings, mortgages, tokens and each player's fortune.
@@ -82,42 +80,45 @@ impl Painter {
     }
 
     fn scene(&self, position: &Position, mut latest: Latest) -> Picture {
-        let subtitle = match position.turns() {
-            turns if position.winners().is_some() => format!("The end, after {turns} turns"),
-            turns => format!("Turn {}", turns + 1),
+        let subtitle = match position.winners() {
+            Some(_) => format!("The end, after {} turns", position.turns()),
+            None => format!("Turn {}", position.turns() + 1),
         };
-        let mut layers =
-            Vec::from_iter(self.edition.squares().filter_map(|it| self.holding(position, it)));
+        let mut layers: Vec<_> =
+            self.edition.squares().filter_map(|square| self.holding(position, square)).collect();
         layers.extend([self.moves(&latest.moves), self.tokens(position), self.heading(&subtitle)]);
-        layers.extend(
-            latest
-                .throw
-                .map(|throw| play::dice(throw, Point::new(table::RIGHT, table::TOP + 14.0))),
-        );
+        if let Some(throw) = latest.throw {
+            layers.push(play::dice(throw, Point::new(middle::RIGHT, middle::TOP + 14.0)));
+        }
         layers.extend(self.edition.players().iter().map(|player| self.player(position, player)));
         layers.push(self.bank(position));
-        layers.extend(self.has_log.then(|| self.news(position, &latest.log.take())));
+        if self.has_log {
+            layers.push(self.log(position, &latest.log.take()));
+        }
         self.picture(&subtitle, self.squares.clone(), layers)
     }
 
-    fn picture(
-        &self,
-        subject: &str,
-        squares: String,
-        layers: impl IntoIterator<Item = String>,
-    ) -> Picture {
+    fn picture(&self, subject: &str, squares: String, mut top: Vec<String>) -> Picture {
         let field = rect(Rect::new(0.0, 0.0, SIDE, SIDE), FIELD, 3.0);
-        let layers = [MORTGAGED.to_owned(), field, squares].into_iter().chain(layers);
-        Picture::new(
-            format!("{}, {subject}", self.edition.name()),
-            [0.0, 0.0, SIDE, SIDE],
-            layers.collect(),
-        )
+        let mut layers = vec![MORTGAGED.to_owned(), field, squares];
+        layers.append(&mut top);
+        Picture::new(format!("{}, {subject}", self.edition.name()), [0.0, 0.0, SIDE, SIDE], layers)
     }
 
-    fn plot(&self, square: Square) -> Plot {
-        track::plot(square, self.edition.squares().len())
+    /// The part of a square that is free for words and tokens.
+    fn room(&self, square: Square) -> Rect {
+        let layout = self.layout(square);
+        if self.groups[square.index()].is_some() { layout.face } else { layout.whole.inset(-6.0) }
     }
+
+    fn layout(&self, square: Square) -> Layout {
+        track::layout(square, self.edition.squares().len())
+    }
+}
+
+/// A point as it is written in an attribute.
+fn coords(at: Point) -> String {
+    format!("{:.1} {:.1}", at.x, at.y)
 }
 
 fn rect(at: Rect, fill: impl Display, outline: f64) -> String {

@@ -1,13 +1,11 @@
 //! The squares, and who owns and has built on them.
 
-use std::fmt::Write;
-
 use boardjudge_draw::{Colour, Face, Label, palette};
 use boardjudge_kernel::text::fold;
-use kurbo::{Rect, Vec2};
+use kurbo::{Point, Rect, Vec2};
 
-use super::track::Plot;
-use super::{Painter, rect};
+use super::track::Layout;
+use super::{Painter, coords, rect};
 use crate::{Edition, Position, Square, SquareKind};
 
 pub(super) const CARD: Colour = Colour::hex(0xfffdf7);
@@ -33,26 +31,31 @@ const NAMED: [(&str, u32); 14] = [
 
 /// The colour of each square's group; that of a railroad or a utility is a grey.
 pub(super) fn group_colours(edition: &Edition) -> Vec<Option<Colour>> {
-    let named =
-        |name| NAMED.iter().find(|(known, _)| fold(name) == *known).map(|it| Colour::hex(it.1));
-    let wishes: Vec<_> = edition.groups().map(|(name, _)| named(name)).collect();
-    let colours: Vec<_> =
-        wishes.iter().zip(palette(&wishes)).map(|(it, or)| it.unwrap_or(or)).collect();
+    let named = |name| {
+        let &(_, digits) = NAMED.iter().find(|(known, _)| fold(name) == *known)?;
+        Some(Colour::hex(digits))
+    };
+    let named: Vec<_> = edition.groups().map(|(name, _)| named(name)).collect();
+    let distinct = palette(&named);
     let colour = |square| {
         let group = edition.groups().position(|(_, squares)| squares.contains(square))?;
-        Some(match edition.kind(square) {
-            SquareKind::Railroad => Colour::hex(0x77726a),
-            SquareKind::Utility => Colour::hex(0xcfcabd),
-            _ => colours[group],
+        let kind = edition.kind(square);
+        Some(if kind == SquareKind::Railroad {
+            Colour::hex(0x77726a)
+        } else if kind == SquareKind::Utility {
+            Colour::hex(0xcfcabd)
+        } else {
+            named[group].unwrap_or(distinct[group])
         })
     };
     edition.squares().map(colour).collect()
 }
 
 impl Painter {
-    /// With its own colour, or another for its face and a figure in place of its price.
+    /// Draws a square. On a heat map, `heat` gives its colour and a figure to replace its price.
     pub(super) fn square(&self, square: Square, heat: Option<(Colour, String)>) -> String {
-        let (edition, plot) = (&self.edition, self.plot(square));
+        let edition = &self.edition;
+        let layout = self.layout(square);
         let (fill, note) = match edition.kind(square) {
             SquareKind::Go => {
                 (0xdff0d8, format!("collect {}", edition.write_money(edition.options().salary)))
@@ -64,55 +67,55 @@ impl Painter {
             SquareKind::Draw(_) => (0xfbefd0, String::new()),
             SquareKind::Jail | SquareKind::GoToJail => (0xf3dfd6, String::new()),
             SquareKind::FreeParking | SquareKind::Rest => (0xe2edf2, String::new()),
-            _ => (0xfffdf7, edition.write_money(edition.price(square))),
+            SquareKind::Street | SquareKind::Railroad | SquareKind::Utility => {
+                (0xfffdf7, edition.write_money(edition.price(square)))
+            }
         };
         let is_hot = heat.is_some();
         let (fill, note) = heat.unwrap_or((Colour::hex(fill), note));
-        let mut svg = rect(plot.whole, fill, 1.2);
-        svg.extend(self.groups[square.index()].map(|colour| rect(plot.band, colour, 1.2)));
+        let mut svg = rect(layout.whole, fill, 1.2);
+        if let Some(colour) = self.groups[square.index()] {
+            svg += &rect(layout.band, colour, 1.2);
+        }
 
-        let room =
-            if self.groups[square.index()].is_some() { plot.face } else { plot.whole.inset(-6.0) };
-        let is_corner = plot.whole.width() == plot.whole.height();
-        let room = if is_corner { plot.whole.inset(-12.0) } else { room };
+        let is_corner = layout.whole.width() == layout.whole.height();
+        let room = if is_corner { layout.whole.inset(-12.0) } else { self.room(square) };
         let size = if is_corner { 24.0 } else { (room.size().min_side() / 6.0).clamp(11.0, 15.0) };
-        let lines = Face::Regular.wrap(edition.square_name(square), size, room.width() - 8.0);
+        let mut lines = Face::Regular.wrap(edition.square_name(square), size, room.width() - 8.0);
         let rows = ((room.height() - 44.0) / size).clamp(2.0, 4.0) as usize;
-        let mut at = (room.center().x, room.y0 + 3.0 - size * 0.3);
-        let lines =
-            lines.iter().enumerate().take(rows).map(|(row, line)| {
-                if row + 1 == rows { lines[row..].join(" ") } else { line.clone() }
-            });
+        if lines.len() > rows {
+            let rest = lines.split_off(rows - 1);
+            lines.push(rest.join(" "));
+        }
+        let x = room.center().x;
+        let mut y = room.y0 + 3.0 - size * 0.3;
         for line in lines {
-            at.1 += size * 1.05;
-            _ = write!(
-                svg,
-                "{}",
-                Label::new(line, at, size).colour(fill.contrast()).within(room.width() - 6.0)
-            );
+            y += size * 1.05;
+            let label = Label::new(line, (x, y), size).colour(fill.contrast());
+            svg += &label.within(room.width() - 6.0).to_string();
         }
         let note = if is_hot {
-            Label::new(note, (at.0, room.y1 - 16.0), 19.0).bold().colour(fill.contrast())
+            Label::new(note, (x, room.y1 - 16.0), 19.0).bold().colour(fill.contrast())
         } else {
-            Label::new(note, (at.0, at.1 + size * 1.15), size.min(16.0) - 1.0).colour(Colour::GREY)
+            Label::new(note, (x, y + size * 1.15), size.min(16.0) - 1.0).colour(Colour::GREY)
         };
         svg + &note.within(room.width() - 6.0).to_string()
     }
 
-    /// Its owner along the rim, its buildings on the band, and stripes if it is mortgaged.
+    /// An owned square's marks: the owner along the rim, buildings on the band, and stripes if mortgaged.
     pub(super) fn holding(&self, position: &Position, square: Square) -> Option<String> {
-        let (owner, Plot { band, rim, face, .. }) = (position.owner(square)?, self.plot(square));
+        let owner = position.owner(square)?;
+        let Layout { band, rim, face, .. } = self.layout(square);
         let colour = self.colours[owner.index()];
-        let name = Label::new(self.edition.player_name(owner), (0.0, 0.0), 14.0)
-            .bold()
-            .colour(colour.contrast());
+        let name = Label::new(self.edition.player_name(owner), (0.0, 0.0), 14.0).bold();
         let half = rim.size().max_side().min(110.0) / 2.0 - 6.0;
+        let width = 2.0 * half;
+        let name = name.colour(colour.contrast()).within(width - 10.0);
         let pill = format!(
-            r#"<rect x="{:.1}" y="-10" width="{:.1}" height="20" rx="10" fill="{colour}"/>"#,
-            -half,
-            2.0 * half
+            r#"<rect x="{:.1}" y="-10" width="{width:.1}" height="20" rx="10" fill="{colour}"/>"#,
+            -half
         );
-        let mut svg = along(rim, &format!("{pill}{}", name.within(2.0 * half - 10.0)));
+        let mut svg = along(rim, &format!("{pill}{name}"));
         if position.mortgaged().contains(square) {
             let word =
                 Label::new("mortgaged", (0.0, -1.0), 13.0).within(2.0 * half.min(36.0) - 4.0);
@@ -123,17 +126,15 @@ impl Painter {
         let level = position.levels().get(square);
         let room = band.size().max_side() - 6.0;
         if level == self.edition.hotel_level() {
-            svg += &along(band, &hotel(Vec2::ZERO));
+            svg += &along(band, &hotel(Point::ZERO));
         } else if level > 0 {
             let gap = (room / f64::from(level)).min(24.0);
-            let way = if band.width() > band.height() {
-                Vec2::new(gap, 0.0)
-            } else {
-                Vec2::new(0.0, gap)
-            };
-            let place =
-                |count: u8| band.center() + way * (f64::from(count) - f64::from(level - 1) / 2.0);
-            svg.extend((0..level).map(|count| house(place(count).to_vec2())));
+            let is_wide = band.width() > band.height();
+            let step = if is_wide { Vec2::new(gap, 0.0) } else { Vec2::new(0.0, gap) };
+            for index in 0..level {
+                svg +=
+                    &house(band.center() + step * (f64::from(index) - f64::from(level - 1) / 2.0));
+            }
         }
         Some(svg)
     }
@@ -142,25 +143,21 @@ impl Painter {
 /// Something drawn round the origin, put lengthwise in the middle of a strip.
 fn along(strip: Rect, svg: &str) -> String {
     let turn = if strip.height() > strip.width() { -90 } else { 0 };
-    format!(
-        r#"<g transform="translate({:.1} {:.1}) rotate({turn})">{svg}</g>"#,
-        strip.center().x,
-        strip.center().y
-    )
+    format!(r#"<g transform="translate({}) rotate({turn})">{svg}</g>"#, coords(strip.center()))
 }
 
-pub(super) fn house(at: Vec2) -> String {
+pub(super) fn house(at: Point) -> String {
     building("house", "m-8 8v-9l8-8 8 8v9z", HOUSE, at)
 }
 
-pub(super) fn hotel(at: Vec2) -> String {
+pub(super) fn hotel(at: Point) -> String {
     building("hotel", "m-20 9v-12l6-6h28l6 6v12z", HOTEL, at)
         + &Label::new("HOTEL", (at.x, at.y + 1.5), 10.0).bold().colour(Colour::WHITE).to_string()
 }
 
-fn building(class: &str, outline: &str, colour: Colour, at: Vec2) -> String {
+fn building(class: &str, outline: &str, colour: Colour, at: Point) -> String {
+    let at = coords(at);
     format!(
-        r##"<path class="{class}" d="M{:.1} {:.1}{outline}" fill="{colour}" stroke="#fff" stroke-width="1.6"/>"##,
-        at.x, at.y
+        r##"<path class="{class}" d="M{at}{outline}" fill="{colour}" stroke="#fff" stroke-width="1.6"/>"##
     )
 }

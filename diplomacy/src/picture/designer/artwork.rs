@@ -5,30 +5,28 @@ use std::ops::Range;
 use boardjudge_draw::usvg::roxmltree::{Document, Node};
 use boardjudge_draw::usvg::{Indent, WriteOptions};
 use boardjudge_kernel::Diagnostic;
+use boardjudge_kernel::sort::sort_by_key;
 
-use super::survey::{Source, Survey};
-use crate::picture::ink::{SHOWN, layer};
+use super::geometry::{Geometry, Source};
+use crate::picture::svg::{SHOWN, layer};
 use crate::picture::{Artwork, CentreMarks};
 
 /// Keeps the designer's ids apart from ours.
 const PREFIX: &str = "art-";
 
-/// It is cut in two where the layer `provinces` was, for the owners' colours to go between.
-pub(super) fn of(source: &Source, survey: &Survey) -> Result<Artwork, Diagnostic> {
-    let svg = survey.tree.to_string(&WriteOptions {
+/// The drawing, cut in two at the layer `provinces` so that the owners' colours can go between.
+pub(super) fn of(source: &Source, geometry: &Geometry) -> Result<Artwork, Diagnostic> {
+    let svg = geometry.tree.to_string(&WriteOptions {
         id_prefix: Some(PREFIX.into()),
         coordinates_precision: 3,
         indent: Indent::None,
         ..WriteOptions::default()
     });
-    let unfit = || {
-        source.fault(
-            None,
-            "an id in this map cannot be written again".into(),
-            "keep ids to letters and digits",
-        )
+    let bad_id = || {
+        let message = "an id in this map cannot be written again";
+        source.fault(None, message, "keep ids to letters and digits")
     };
-    let document = Document::parse(&svg).map_err(|_| unfit())?;
+    let document = Document::parse(&svg).map_err(|_| bad_id())?;
     let find = |name: &str| {
         let id = format!("{PREFIX}{}", source.layer_id(name)?);
         document.descendants().find(|node| node.attribute("id") == Some(&id))
@@ -36,11 +34,12 @@ pub(super) fn of(source: &Source, survey: &Survey) -> Result<Artwork, Diagnostic
     let hidden = ["supply-centers", "links"].into_iter().filter(|name| source.hides(name));
     let centres =
         if source.hides("supply-centers") { CentreMarks::Unknown } else { CentreMarks::AtStands };
-    let mut left_out =
-        Vec::from_iter(hidden.chain(["province-centers", "units", "orders"]).filter_map(find));
-    left_out.sort_by_key(|node| node.range().start);
+    let mut left_out: Vec<_> =
+        hidden.chain(["province-centers", "units", "orders"]).filter_map(find).collect();
+    sort_by_key(&mut left_out, |node| node.range().start);
     let copy = |bytes: Range<usize>| {
-        let (mut text, mut from) = (String::new(), bytes.start);
+        let mut text = String::new();
+        let mut from = bytes.start;
         for gap in left_out.iter().map(Node::range) {
             if from <= gap.start && gap.end <= bytes.end {
                 text += &svg[from..gap.start];
@@ -50,27 +49,29 @@ pub(super) fn of(source: &Source, survey: &Survey) -> Result<Artwork, Diagnostic
         text + &svg[from..bytes.end]
     };
 
-    let provinces = find("provinces").ok_or_else(unfit)?;
-    let (mut below, mut above) = (String::new(), String::new());
-    // Outwards: each group round the cut is closed below it, and opened again above.
-    for (inner, outer) in
-        provinces.ancestors().zip(provinces.ancestors().skip(1).filter(Node::is_element))
-    {
-        let [first, last] =
-            [outer.first_child(), outer.last_child()].map(|it| it.unwrap_or(inner).range());
-        below = copy(first.start..inner.range().start) + &below;
-        above += &copy(inner.range().end..last.end);
+    let mut inner = find("provinces").ok_or_else(bad_id)?;
+    let mut below = String::new();
+    let mut above = String::new();
+    // Each group that contains the cut is closed in the lower half, and opened again in the upper.
+    while let Some(outer) = inner.parent_element() {
+        let start = outer.first_child().unwrap_or(inner).range().start;
+        let end = outer.last_child().unwrap_or(inner).range().end;
+        below = copy(start..inner.range().start) + &below;
+        above += &copy(inner.range().end..end);
         if outer != document.root_element() {
-            let (open, close) =
-                (&svg[outer.range().start..first.start], &svg[last.end..outer.range().end]);
-            [below, above] = [below, above].map(|half| [open, &half, close].concat());
+            let open = &svg[outer.range().start..start];
+            let close = &svg[end..outer.range().end];
+            below = [open, &below, close].concat();
+            above = [open, &above, close].concat();
         }
+        inner = outer;
     }
-    let [below, above] = [below, above].map(|half| {
-        format!(
-            r#"<g transform="scale({})" fill-rule="nonzero" stroke-linejoin="miter" stroke-linecap="butt">{half}</g>"#,
-            survey.scale
-        )
-    });
-    Ok(Artwork { below, above: vec![layer("names", SHOWN, above)], centres })
+    let defaults = r#"fill-rule="nonzero" stroke-linejoin="miter" stroke-linecap="butt""#;
+    let scaled =
+        |half| format!(r#"<g transform="scale({})" {defaults}>{half}</g>"#, geometry.scale);
+    Ok(Artwork {
+        below: scaled(below),
+        above: vec![layer("names", SHOWN, &scaled(above))],
+        centres,
+    })
 }

@@ -1,12 +1,10 @@
-//! What is amiss in a designer's map.
-
-use std::collections::BTreeSet;
+//! Finding the faults in a designer's map.
 
 use boardjudge_draw::check_png_cost;
 use boardjudge_kernel::Diagnostic;
 use boardjudge_kernel::text::excerpt;
 
-use super::survey::{MARKER_LAYERS, Source, Survey};
+use super::geometry::{Geometry, Source};
 use crate::picture::board::borders;
 use crate::picture::grid::pair;
 use crate::{Location, Map, Province};
@@ -16,111 +14,121 @@ const MOST_FAULTS: usize = 100;
 const LONG_CONTACT: f64 = 16.0;
 
 pub(in crate::picture) fn check(map: &Map, svg: &str) -> Vec<Diagnostic> {
-    let read = Source::parse(svg).and_then(|source| Ok((Survey::of(map, &source)?, source)));
-    let (survey, source) = match read {
+    let read = Source::parse(svg).and_then(|source| Ok((Geometry::of(map, &source)?, source)));
+    let (geometry, source) = match read {
         Ok(read) => read,
         Err(fault) => return vec![fault],
     };
-    let mut faults = gaps(map, &source, &survey);
+    let mut faults = missing_essentials(map, &source, &geometry);
     for name in ["background", "highlights", "names", "units", "orders"] {
-        faults.extend(source.layer(name).is_none().then(|| no_layer(&source, name)));
+        if source.layer(name).is_none() {
+            faults.push(no_layer(&source, name));
+        }
     }
     if source.element("stripes").is_none() {
         let help = "godip's clients highlight with it; copy it from a map that `render` wrote";
-        faults.push(source.fault(None, "there is no pattern `stripes`".into(), help));
+        faults.push(source.fault(None, "there is no pattern `stripes`", help));
     }
-    if let Err(excess) = check_png_cost(&survey.tree, survey.scale, survey.board.size.into()) {
-        faults.push(source.fault(None, excess.to_string(), "make that smaller, or use less of it"));
+    if let Err(excess) = check_png_cost(&geometry.tree, geometry.scale, geometry.board.size.into())
+    {
+        faults.push(source.fault(
+            None,
+            &excess.to_string(),
+            "make that smaller, or use less of it",
+        ));
     }
-    let undrawn = map.locations().filter(|at| at.is_coast() && !survey.drawn.contains(at));
     if source.layer("provinces").is_some() {
+        let undrawn = map.locations().filter(|at| at.is_coast() && !geometry.drawn.contains(at));
         faults.extend(undrawn.take(MOST_FAULTS).map(|coast| no_shape(map, &source, coast)));
     }
-    faults.extend(survey.strays.iter().take(MOST_FAULTS).map(|id| {
+    for id in geometry.unknown_ids.iter().take(MOST_FAULTS) {
         let message = format!("the shape {:?} matches no province", excerpt(id));
-        source.fault(
-            source.element(id),
-            message,
-            "give it a province's id, or move it to another layer",
-        )
-    }));
-    faults.extend(disagreements(map, &source, &survey).take(MOST_FAULTS));
+        let help = "give it a province's id, or move it to another layer";
+        faults.push(source.fault(source.element(id), &message, help));
+    }
+    for (id, message, help) in disagreements(map, &geometry).into_iter().take(MOST_FAULTS) {
+        faults.push(source.fault(source.element(&id), &message, help));
+    }
     faults
 }
 
-/// What no picture can do without.
-pub(super) fn gaps(map: &Map, source: &Source, survey: &Survey) -> Vec<Diagnostic> {
+/// The faults that make a map unusable: a province without a shape, or a location without a marker.
+pub(super) fn missing_essentials(
+    map: &Map,
+    source: &Source,
+    geometry: &Geometry,
+) -> Vec<Diagnostic> {
     let mut faults = Vec::new();
-    let mut note = |fault: &dyn Fn() -> Diagnostic| {
-        let fault =
-            (faults.len() < MOST_FAULTS).then(fault).filter(|fault| !faults.contains(fault));
-        faults.extend(fault);
-    };
-    let has_shapes = source.layer("provinces").is_some();
-    for location in map.locations() {
-        if !location.is_coast() && !survey.drawn.contains(&location) {
-            note(&|| {
-                if has_shapes {
-                    no_shape(map, source, location)
-                } else {
-                    no_layer(source, "provinces")
-                }
-            });
+    let mut note = |find: fn(&Map, &Source, Location) -> Diagnostic, location| {
+        if faults.len() < MOST_FAULTS {
+            let fault = find(map, source, location);
+            if !faults.contains(&fault) {
+                faults.push(fault);
+            }
         }
-        if !survey.board.stands.contains_key(&location) {
-            let name = MARKER_LAYERS
-                [usize::from(location.is_coast() || !map.is_centre(location.province()))];
-            let (message, id) =
-                (format!("{} has no marker", called(map, location)), map.godip_id(location));
-            let help = format!("draw a small one with the id \"{id}Center\" in the layer `{name}`");
-            note(&|| match source.layer(name) {
-                None => no_layer(source, name),
-                layer => source.fault(layer, message.clone(), &help),
-            });
+    };
+    for location in map.locations() {
+        if !location.is_coast() && !geometry.drawn.contains(&location) {
+            note(no_shape, location);
+        }
+        if !geometry.board.stands.contains_key(&location) {
+            note(no_marker, location);
         }
     }
     faults
 }
 
 fn no_layer(source: &Source, name: &str) -> Diagnostic {
-    source.fault(None, format!("there is no layer `{name}`"), "add a group with that id")
+    source.fault(None, &format!("there is no layer `{name}`"), "add a group with that id")
 }
 
 fn no_shape(map: &Map, source: &Source, location: Location) -> Diagnostic {
-    let help =
-        format!("draw one with the id \"{}\" in the layer `provinces`", map.godip_id(location));
-    source.fault(source.layer("provinces"), format!("{} has no shape", called(map, location)), help)
+    let Some(layer) = source.layer("provinces") else { return no_layer(source, "provinces") };
+    let id = map.godip_id(location);
+    let help = format!("draw one with the id \"{id}\" in the layer `provinces`");
+    source.fault(Some(layer), &format!("{} has no shape", describe(map, location)), &help)
 }
 
-fn called(map: &Map, location: Location) -> String {
+fn no_marker(map: &Map, source: &Source, location: Location) -> Diagnostic {
+    let is_centre = !location.is_coast() && map.is_centre(location.province());
+    let name = if is_centre { "supply-centers" } else { "province-centers" };
+    let Some(layer) = source.layer(name) else { return no_layer(source, name) };
+    let id = map.godip_id(location);
+    let help = format!("draw a small one with the id \"{id}Center\" in the layer `{name}`");
+    source.fault(Some(layer), &format!("{} has no marker", describe(map, location)), &help)
+}
+
+fn describe(map: &Map, location: Location) -> String {
     format!("{} ({})", &*excerpt(map.name(location.province())), map.location_code(location))
 }
 
-fn disagreements(map: &Map, source: &Source, survey: &Survey) -> impl Iterator<Item = Diagnostic> {
-    let (grid, borders) = (survey.board.grid.caulked(), borders(map));
+/// Where the drawing and the variant disagree: the id of the element, a message and a suggestion.
+fn disagreements(map: &Map, geometry: &Geometry) -> Vec<(String, String, &'static str)> {
+    let grid = geometry.board.grid.with_gaps_filled();
     let contacts = grid.contacts();
-    let linked: BTreeSet<_> = survey
-        .links
-        .iter()
-        .filter_map(|&[one, other]| Some(pair(grid.at(one)?, grid.at(other)?)))
-        .collect();
-    let is_drawn = |province: Province| survey.drawn.contains(&province.into());
-    let both = |ends: [Province; 2]| ends.map(|end| called(map, end.into())).join(" and ");
+    let borders = borders(map);
+    let mut is_linked = vec![false; borders.len()];
+    for &[one, other] in &geometry.links {
+        if let (Some(one), Some(other)) = (grid.at(one), grid.at(other))
+            && let Ok(index) = borders.binary_search(&pair(one, other))
+        {
+            is_linked[index] = true;
+        }
+    }
+    let is_drawn = |province: Province| geometry.drawn.contains(&province.into());
+    let both = |ends: [Province; 2]| ends.map(|end| describe(map, end.into())).join(" and ");
 
     let mut found = Vec::new();
-    for location in map.locations().filter(|at| !at.is_coast() && is_drawn(at.province())) {
-        if survey
-            .board
-            .stands
-            .get(&location)
-            .is_some_and(|&at| grid.at(at) != Some(location.province()))
-        {
-            let message = format!("the marker of {} lies outside its shape", called(map, location));
+    for province in map.provinces().filter(|&province| is_drawn(province)) {
+        let location = province.into();
+        if geometry.board.stands.get(&location).is_some_and(|&at| grid.at(at) != Some(province)) {
+            let message =
+                format!("the marker of {} lies outside its shape", describe(map, location));
             found.push((map.godip_id(location) + "Center", message, "move it inside"));
         }
     }
-    for &ends in borders.iter().filter(|ends| ends.iter().all(|&end| is_drawn(end))) {
-        if !contacts.contains_key(&ends) && !linked.contains(&ends) {
+    for (&ends, is_linked) in borders.iter().zip(is_linked) {
+        if ends.into_iter().all(is_drawn) && !contacts.contains_key(&ends) && !is_linked {
             let message =
                 format!("{} border each other, but their shapes do not touch", both(ends));
             let help = "redraw one, or join them by a path in a layer `links`";
@@ -128,10 +136,10 @@ fn disagreements(map: &Map, source: &Source, survey: &Survey) -> impl Iterator<I
         }
     }
     for (&ends, contact) in &contacts {
-        if contact.length >= LONG_CONTACT && !borders.contains(&ends) {
+        if contact.length >= LONG_CONTACT && borders.binary_search(&ends).is_err() {
             let message = format!("the shapes of {} touch, but they have no border", both(ends));
             found.push((map.godip_id(ends[0].into()), message, "redraw one, or add the border"));
         }
     }
-    found.into_iter().map(|(id, message, help)| source.fault(source.element(&id), message, help))
+    found
 }

@@ -20,7 +20,7 @@ const VISIT_LIMIT: usize = 5_000_000;
 /// How deep elements and the references between them may go, together.
 const DEPTH_LIMIT: usize = 256;
 
-/// About what each takes when it is built and written out again.
+/// About how many bytes each takes when it is built and written out again.
 const ELEMENT_WEIGHT: usize = 500;
 const SEGMENT_WEIGHT: usize = 50;
 const LETTER_WEIGHT: usize = 2000;
@@ -67,7 +67,7 @@ struct Element<'a> {
     style: Style<'a>,
     weight: usize,
     segments: usize,
-    /// In it and in its children, if it is a text.
+    /// For a `text` element, the letters in it and in its children.
     letters: usize,
 }
 
@@ -121,14 +121,14 @@ impl<'a, 'input> Drawing<'a, 'input> {
             let chain = std::iter::successors(Some(definition), |&node| self.linked(node).next());
             chain.take(DEPTH_LIMIT).find_map(|node| node.attribute(name)) == Some(wanted)
         };
-        let unless_absolute = |name| !has(name, "userSpaceOnUse");
-        let if_relative = |name| has(name, "objectBoundingBox");
+        let is_not_absolute = |name| !has(name, "userSpaceOnUse");
+        let is_relative = |name| has(name, "objectBoundingBox");
         match definition.tag_name().name() {
-            "linearGradient" | "radialGradient" => unless_absolute("gradientUnits"),
-            "pattern" => unless_absolute("patternUnits") || if_relative("patternContentUnits"),
-            "mask" => unless_absolute("maskUnits") || if_relative("maskContentUnits"),
-            "filter" => unless_absolute("filterUnits") || if_relative("primitiveUnits"),
-            "clipPath" => if_relative("clipPathUnits"),
+            "linearGradient" | "radialGradient" => is_not_absolute("gradientUnits"),
+            "pattern" => is_not_absolute("patternUnits") || is_relative("patternContentUnits"),
+            "mask" => is_not_absolute("maskUnits") || is_relative("maskContentUnits"),
+            "filter" => is_not_absolute("filterUnits") || is_relative("primitiveUnits"),
+            "clipPath" => is_relative("clipPathUnits"),
             _ => true,
         }
     }
@@ -137,11 +137,11 @@ impl<'a, 'input> Drawing<'a, 'input> {
 /// How an element comes to be visited.
 #[derive(Clone, Copy)]
 struct Scope<'a> {
-    /// Of its parent.
+    /// The style of its parent.
     style: Style<'a>,
     /// The paints that `context-fill` and `context-stroke` stand for.
     context: [&'a str; 2],
-    /// False within a shared definition, which is built only where it stands in the file.
+    /// Whether the visit builds a copy. A shared definition is built once, where it stands in the file.
     is_built: bool,
     /// Whether a reference led here.
     is_copy: bool,
@@ -153,7 +153,7 @@ struct Walk<'d, 'a, 'input> {
     visits: usize,
     /// The elements that are being visited, from the root.
     path: Vec<NodeId>,
-    /// The last element that was reached without following a reference.
+    /// The last element that was reached without following a reference. An excess is reported there.
     place: NodeId,
 }
 
@@ -193,12 +193,13 @@ impl<'a, 'input> Walk<'_, 'a, 'input> {
             self.paint(scope)?;
             self.mark(element.segments, scope)?;
         }
+        // Each letter gets its own paint, and a `tspan` gets one more.
         for _ in 0..element.letters.max(usize::from(node.has_tag_name("tspan"))) {
             self.paint(scope)?;
         }
         for target in drawing.linked(node) {
             match node.tag_name().name() {
-                // A link leads away from the drawing.
+                // A hyperlink draws nothing.
                 "a" => {}
                 "tref" => self.spend(1, letters(target) * LETTER_WEIGHT)?,
                 _ => self.visit(target, Scope { is_copy: true, ..scope.for_content() })?,
@@ -288,7 +289,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// For what a `use` or a marker brings in, to which this element's paints are the context.
+    /// The scope of what a `use` or a marker brings in, whose context paints are this element's.
     fn for_content(self) -> Scope<'a> {
         Scope { context: self.style.paints.map(|paint| self.resolve(paint)), ..self }
     }

@@ -16,20 +16,14 @@ pub(super) fn check(text: &str) -> Result<(), Diagnostic> {
     let mut entities = HashMap::new();
     let mut body = text;
     for token in Tokenizer::from(text).map_while(Result::ok) {
-        match token {
-            Token::EntityDeclaration {
-                name,
-                definition: EntityDefinition::EntityValue(value),
-                ..
-            } => {
-                check_depth(text, Tokenizer::from_fragment(text, value.range()))?;
-                entities.entry(name.as_str()).or_insert(value.as_str());
-            }
-            Token::ElementStart { span, .. } => {
-                body = &text[span.start()..];
-                break;
-            }
-            _ => {}
+        if let Token::EntityDeclaration { name, definition, .. } = token
+            && let EntityDefinition::EntityValue(value) = definition
+        {
+            check_depth(text, Tokenizer::from_fragment(text, value.range()))?;
+            entities.entry(name.as_str()).or_insert(value.as_str());
+        } else if let Token::ElementStart { span, .. } = token {
+            body = &text[span.start()..];
+            break;
         }
     }
 
@@ -41,30 +35,28 @@ pub(super) fn check(text: &str) -> Result<(), Diagnostic> {
     }
     if expansion(body, &sizes) > EXPANSION_LIMIT {
         let message = "a map's entities may stand for at most 16 MB in all";
-        let help = "save it as plain SVG, which has none";
-        return Err(Diagnostic::new(DiagnosticKind::Unreadable, Span::whole(""), message, help));
+        return Err(unreadable(Span::whole(""), message, "save it as plain SVG, which has none"));
     }
     Ok(())
 }
 
-/// The parser proper is recursive.
+pub(super) fn unreadable(span: Span, message: &str, help: &str) -> Diagnostic {
+    Diagnostic::new(DiagnosticKind::Unreadable, span, message, help)
+}
+
+/// Limits nesting, because the XML parser is recursive and could overflow the stack.
 fn check_depth(text: &str, tokens: Tokenizer) -> Result<(), Diagnostic> {
-    let mut depth = 0;
+    let mut depth = 0_usize;
     for token in tokens.map_while(Result::ok) {
-        match token {
-            Token::ElementEnd { end: ElementEnd::Open, span } if depth == DEPTH_LIMIT => {
+        let Token::ElementEnd { end, span } = token else { continue };
+        match end {
+            ElementEnd::Open if depth == DEPTH_LIMIT => {
                 let message = format!("elements may be nested at most {DEPTH_LIMIT} deep");
-                let span = Span::new(text, span.range());
-                return Err(Diagnostic::new(
-                    DiagnosticKind::Unreadable,
-                    span,
-                    message,
-                    "ungroup some",
-                ));
+                return Err(unreadable(Span::new(text, span.range()), &message, "ungroup some"));
             }
-            Token::ElementEnd { end: ElementEnd::Open, .. } => depth += 1,
-            Token::ElementEnd { end: ElementEnd::Close(..), .. } => depth -= depth.min(1),
-            _ => {}
+            ElementEnd::Open => depth += 1,
+            ElementEnd::Close(..) => depth = depth.saturating_sub(1),
+            ElementEnd::Empty => {}
         }
     }
     Ok(())

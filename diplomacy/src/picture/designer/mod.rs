@@ -3,17 +3,17 @@
 mod artwork;
 mod check;
 mod expansion;
+mod geometry;
 mod markup;
 mod segments;
 mod style;
-mod survey;
 
 use std::fmt;
 
 use boardjudge_kernel::Diagnostic;
 
 pub(super) use self::check::check;
-use self::survey::{Source, Survey};
+use self::geometry::{Geometry, Source};
 use super::Artwork;
 use super::board::{Board, borders};
 use crate::Map;
@@ -23,7 +23,7 @@ use crate::Map;
 pub struct MapError(Vec<Diagnostic>);
 
 impl MapError {
-    /// Each fault.
+    /// Every fault that was found.
     pub fn faults(&self) -> &[Diagnostic] {
         &self.0
     }
@@ -37,20 +37,22 @@ impl From<Diagnostic> for MapError {
 
 impl fmt::Display for MapError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&Vec::from_iter(self.0.iter().map(Diagnostic::to_string)).join("\n"))
+        f.write_str(&self.0.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))
     }
 }
 
 pub(super) fn read(map: &Map, svg: &str) -> Result<(Board, Artwork), MapError> {
     let source = Source::parse(svg)?;
-    let survey = Survey::of(map, &source)?;
-    let gaps = check::gaps(map, &source, &survey);
-    if !gaps.is_empty() {
-        return Err(MapError(gaps));
+    let geometry = Geometry::of(map, &source)?;
+    let faults = check::missing_essentials(map, &source, &geometry);
+    if !faults.is_empty() {
+        return Err(MapError(faults));
     }
-    let artwork = artwork::of(&source, &survey)?;
-    let mut board = survey.board;
-    let contacts = board.grid.caulked().contacts();
-    board.find_wraps(borders(map).into_iter().filter(|border| !contacts.contains_key(border)));
+    let artwork = artwork::of(&source, &geometry)?;
+    let mut board = geometry.board;
+    let contacts = board.grid.with_gaps_filled().contacts();
+    let mut unseen = borders(map);
+    unseen.retain(|border| !contacts.contains_key(border));
+    board.find_wraps(unseen);
     Ok((board, artwork))
 }

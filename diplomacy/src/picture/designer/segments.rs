@@ -3,7 +3,7 @@
 use boardjudge_draw::usvg::roxmltree::Node;
 use svgtypes::{Length, NumberListParser, PathParser, PathSegment};
 
-/// At most so many. An element that is no shape has none.
+/// An upper bound on an element's segments. An element that is no shape has none.
 pub(super) fn segments(element: Node) -> usize {
     let attribute = |name| element.attribute(name).unwrap_or_default();
     match element.tag_name().name() {
@@ -38,14 +38,16 @@ fn of_path(data: &str) -> usize {
             PathSegment::VerticalLineTo { y, .. } => y.abs(),
             PathSegment::ClosePath { .. } => 0.0,
         });
-        count = count.saturating_add(match segment {
-            PathSegment::EllipticalArc { rx, ry, .. } if rx != 0.0 && ry != 0.0 => {
-                // An ellipse that is too small to span its ends is enlarged until it does.
-                let enlargement = (extent / rx.abs().min(ry.abs())).max(1.0);
-                of_arc(rx.abs().max(ry.abs()) * enlargement)
-            }
-            _ => 1,
-        });
+        let mut pieces = 1;
+        if let PathSegment::EllipticalArc { rx, ry, .. } = segment
+            && rx != 0.0
+            && ry != 0.0
+        {
+            // An ellipse that is too small to span its ends is enlarged until it does.
+            let enlargement = (extent / rx.abs().min(ry.abs())).max(1.0);
+            pieces = of_arc(rx.abs().max(ry.abs()) * enlargement);
+        }
+        count = count.saturating_add(pieces);
     }
     count
 }

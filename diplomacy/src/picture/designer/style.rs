@@ -1,4 +1,4 @@
-//! The properties by which an element of an SVG draws on others, wherever they are declared.
+//! The style properties by which an SVG element refers to others or grows when it is built.
 
 use boardjudge_draw::usvg::roxmltree::Node;
 use simplecss::{AttributeOperator, Declaration, DeclarationTokenizer, PseudoClass, StyleSheet};
@@ -19,26 +19,32 @@ pub(super) struct Style<'a> {
 impl<'a> Style<'a> {
     /// What an element declares itself, and how many bytes all its declarations have.
     pub fn of(element: Node<'a, '_>, sheet: &StyleSheet<'a>) -> (Style<'a>, usize) {
-        let attributes = element.attributes().map(|attribute| Declaration {
-            name: attribute.name(),
-            value: attribute.value(),
-            important: false,
-        });
-        let rules = sheet.rules.iter().filter(|rule| rule.selector.matches(&Styled(element)));
-        let inline = DeclarationTokenizer::from(element.attribute("style").unwrap_or_default());
-        let mut declarations: Vec<_> = attributes
-            .chain(rules.flat_map(|rule| rule.declarations.iter().copied()))
-            .chain(inline)
-            .collect();
-        // The last declaration counts, unless some are important, and then the first of those.
-        let important: Vec<_> = declarations.extract_if(.., |it| it.important).collect();
         let mut style = Style::default();
         let mut bytes = 0;
-        for Declaration { name, value, .. } in
-            declarations.into_iter().chain(important.into_iter().rev())
-        {
-            style.set(name, value);
-            bytes += value.len();
+        let mut important = Vec::new();
+        let mut declare = |declaration: Declaration<'a>| {
+            bytes += declaration.value.len();
+            if declaration.important {
+                important.push(declaration);
+            } else {
+                style.set(declaration.name, declaration.value);
+            }
+        };
+        for attribute in element.attributes() {
+            declare(Declaration {
+                name: attribute.name(),
+                value: attribute.value(),
+                important: false,
+            });
+        }
+        let rules = sheet.rules.iter().filter(|rule| rule.selector.matches(&Styled(element)));
+        let inline = DeclarationTokenizer::from(element.attribute("style").unwrap_or_default());
+        for declaration in rules.flat_map(|rule| rule.declarations.iter().copied()).chain(inline) {
+            declare(declaration);
+        }
+        // The last declaration counts, unless some are important, and then the first of those.
+        for declaration in important.iter().rev() {
+            style.set(declaration.name, declaration.value);
         }
         (style, bytes)
     }
@@ -60,7 +66,7 @@ impl<'a> Style<'a> {
         }
     }
 
-    /// This style within that of a parent.
+    /// This style, with what it inherits from a parent filled in.
     pub fn within(self, parent: &Style<'a>) -> Style<'a> {
         let is_unset = |value: &str| value.is_empty() || value == "inherit";
         Style {

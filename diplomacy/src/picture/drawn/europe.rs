@@ -35,6 +35,6 @@ pub(super) fn board(map: &Map) -> Option<(Board, BezPath)> {
         board.stands.insert(location, stand.into());
     }
     let unused = europe.lands.into_values().chain(europe.seas.into_values());
-    let wilds: String = unused.chain([europe.impassable]).collect();
-    Some((board, BezPath::from_svg(&wilds).ok()?))
+    let impassable: String = unused.chain([europe.impassable]).collect();
+    Some((board, BezPath::from_svg(&impassable).ok()?))
 }

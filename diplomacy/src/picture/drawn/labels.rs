@@ -3,10 +3,11 @@
 use std::fmt::Write;
 
 use boardjudge_draw::{Colour, Face, Label};
+use boardjudge_kernel::sort::{sort_by, sort_by_key};
 use kurbo::{Point, Rect, Shape, Size, Vec2};
 
 use crate::picture::board::Board;
-use crate::picture::pieces::Liveries;
+use crate::picture::pieces::Pieces;
 use crate::{Map, Province, Terrain};
 
 const ON_LAND: Colour = Colour::hex(0x2e2921);
@@ -16,7 +17,8 @@ const LEADING: f64 = 1.05;
 pub(super) struct Labels {
     pub dots: Vec<(Province, Point)>,
     pub names: String,
-    pub rooms: Vec<Rect>,
+    /// The space that the dots and names take.
+    pub boxes: Vec<Rect>,
 }
 
 /// One way to write a name.
@@ -37,13 +39,16 @@ struct Placer<'a> {
 
 impl Labels {
     /// `taken` is where nothing may be put.
-    pub fn place(map: &Map, board: &Board, liveries: &Liveries, mut taken: Vec<Rect>) -> Labels {
-        let mut steps: Vec<_> = (-22..=22)
-            .flat_map(|x| (-22..=22).map(move |y| Vec2::new(x.into(), y.into()) * 4.0))
-            .map(|step| ((step - Vec2::new(0.0, 6.0)).length() + 0.3 * step.x.abs(), step))
-            .collect();
-        steps.sort_by(|a, b| a.0.total_cmp(&b.0));
-        taken.extend(map.locations().map(|at| liveries.room_for_unit(board.stand(at))));
+    pub fn place(map: &Map, board: &Board, pieces: &Pieces, mut taken: Vec<Rect>) -> Labels {
+        let mut steps = Vec::new();
+        for x in -22..=22 {
+            for y in -22..=22 {
+                let step = Vec2::new(x.into(), y.into()) * 4.0;
+                steps.push(((step - Vec2::new(0.0, 6.0)).length() + 0.3 * step.x.abs(), step));
+            }
+        }
+        sort_by(&mut steps, |a, b| a.0.total_cmp(&b.0));
+        taken.extend(map.locations().map(|at| pieces.room_for_unit(board.stand(at))));
         let mut placer = Placer { map, board, taken, steps };
 
         let mut names = String::new();
@@ -53,24 +58,26 @@ impl Labels {
                 _ = write!(names, "{}", label.face(Face::Italic).colour(AT_SEA).within(36.0));
             }
         }
-        let mut smallest_first = Vec::from_iter(map.provinces());
-        smallest_first.sort_by_cached_key(|it| board.shapes[it.index()].area().abs() as u64);
-        let (mut dots, first) = (Vec::new(), placer.taken.len());
+        let areas: Vec<_> = board.shapes.iter().map(|shape| shape.area().abs() as u64).collect();
+        let mut smallest_first: Vec<_> = map.provinces().collect();
+        sort_by_key(&mut smallest_first, |province| areas[province.index()]);
+        let mut dots = Vec::new();
+        let first = placer.taken.len();
         for province in smallest_first {
             if map.is_centre(province) {
-                dots.push((province, placer.dot(province, liveries.room_for_centre())));
+                dots.push((province, placer.dot(province, pieces.room_for_centre())));
             }
             names += &placer.name(province);
         }
-        Labels { dots, names, rooms: placer.taken.split_off(first) }
+        Labels { dots, names, boxes: placer.taken.split_off(first) }
     }
 }
 
 impl Placer<'_> {
-    /// Beside or above the unit if it can be, since the name likes to be below.
+    /// Places a centre's mark, beside or above the unit if possible, to leave room below for the name.
     fn dot(&mut self, province: Province, size: Size) -> Point {
-        let dislike = |step: Vec2| if step.y > 4.0 { 14.0 + step.y } else { 0.0 };
-        let (_, at) = self.best(province, size, f64::MAX, 4.0, dislike);
+        let penalty = |step: Vec2| if step.y > 4.0 { 14.0 + step.y } else { 0.0 };
+        let (_, at) = self.best(province, size, f64::MAX, 4.0, penalty);
         self.taken.push(Rect::from_center_size(at, size));
         at
     }
@@ -78,15 +85,16 @@ impl Placer<'_> {
     fn name(&mut self, province: Province) -> String {
         let is_sea = self.map.terrain(province) == Terrain::Sea;
         let (face, colour) = if is_sea { (Face::Italic, AT_SEA) } else { (Face::Regular, ON_LAND) };
-        let (mut least, mut chosen) = (f64::MAX, None);
+        let mut least = f64::MAX;
+        let mut chosen = None;
         for form in self.forms(province, face, if is_sea { 1.2 } else { 1.0 }) {
             let width =
                 form.lines.iter().map(|line| face.width(line, form.size)).fold(0.0, f64::max);
             let size = Size::new(width + 4.0, form.size * LEADING * form.lines.len() as f64);
             let (cost, at) = self.best(province, size, least - form.cost, 1.0, |_| 0.0);
             if chosen.is_none() || cost + form.cost < least {
-                (least, chosen) =
-                    (cost + form.cost, Some((form, Rect::from_center_size(at, size))));
+                least = cost + form.cost;
+                chosen = Some((form, Rect::from_center_size(at, size)));
             }
         }
         let Some((Form { lines, size, .. }, room)) = chosen else { return String::new() };
@@ -103,7 +111,8 @@ impl Placer<'_> {
         let mut forms = Vec::<Form>::new();
         for (size, cost) in [(16.0, 0.0), (14.0, 14.0), (12.0, 34.0)] {
             for width in [9.0, 5.5, 0.0] {
-                let (size, lines) = (size * scale, face.wrap(&name, size, size * width));
+                let lines = face.wrap(&name, size, size * width);
+                let size = size * scale;
                 if lines.len() <= 3
                     && forms.last().is_none_or(|last| last.size != size || last.lines != lines)
                 {
@@ -116,22 +125,23 @@ impl Placer<'_> {
         forms
     }
 
-    /// The cheapest free place for a box, if it is under `least`; otherwise one below the unit.
+    /// The cost and middle of the cheapest free place for a box, if it costs less than `least`.
+    /// Otherwise the box goes below the unit, at the greatest cost.
     fn best(
         &self,
         province: Province,
         size: Size,
         mut least: f64,
-        strictness: f64,
-        dislike: impl Fn(Vec2) -> f64,
+        overhang_weight: f64,
+        penalty: impl Fn(Vec2) -> f64,
     ) -> (f64, Point) {
         let stand = self.board.stand(province);
         let reach = Rect::from_center_size(stand, size + Size::new(180.0, 180.0));
         let near: Vec<_> = self.taken.iter().filter(|room| room.overlaps(reach)).collect();
         let mut best = (f64::MAX, stand + Vec2::new(0.0, 26.0));
         for &(distance, step) in &self.steps {
-            let (cost, room) =
-                (distance + dislike(step), Rect::from_center_size(stand + step, size));
+            let cost = distance + penalty(step);
+            let room = Rect::from_center_size(stand + step, size);
             if distance >= least {
                 break;
             }
@@ -139,17 +149,18 @@ impl Placer<'_> {
                 && self.board.size.to_rect().contains_rect(room)
                 && !near.iter().any(|other| other.overlaps(room))
             {
-                let cost = cost + strictness * self.trespass(province, room);
+                let cost = cost + overhang_weight * self.overhang_cost(province, room);
                 if cost < least {
-                    (least, best) = (cost, (cost, stand + step));
+                    least = cost;
+                    best = (cost, stand + step);
                 }
             }
         }
         best
     }
 
-    /// The cost of lying outside. The name of a shore may hang over the water.
-    fn trespass(&self, province: Province, room: Rect) -> f64 {
+    /// The cost of a box's lying outside its province. The name of land may cheaply hang over water.
+    fn overhang_cost(&self, province: Province, room: Rect) -> f64 {
         let is_sea = |province| self.map.terrain(province) == Terrain::Sea;
         let cost = |at: Point| match self.board.grid.at(at) {
             Some(other) if other == province => 0.0,
@@ -157,8 +168,10 @@ impl Placer<'_> {
             _ if is_sea(province) => 24.0,
             _ => 5.0,
         };
+        // The box is sampled at three rows of nine points.
         let at = |spot: u8| {
-            let (across, down) = (f64::from(spot % 9) / 8.0, f64::from(spot / 9) * 0.4 + 0.1);
+            let across = f64::from(spot % 9) / 8.0;
+            let down = f64::from(spot / 9) * 0.4 + 0.1;
             room.origin() + Vec2::new(room.width() * across, room.height() * down)
         };
         (0..27).map(|spot| cost(at(spot))).sum::<f64>() + 3.0 * cost(room.center())

@@ -3,7 +3,7 @@
 use kurbo::{Point, Rect, Size, Vec2};
 
 use super::springs::arrange;
-use crate::picture::board::{SPACING, usual_gap};
+use crate::picture::board::{SPACING, median_gap};
 use crate::{Location, Map};
 
 const LEAST_GAP: f64 = 0.92 * SPACING;
@@ -23,8 +23,8 @@ impl Sites {
     pub fn of(map: &Map) -> Sites {
         let given: Vec<_> = map.provinces().map(|province| given(map, province.into())).collect();
         let known: Vec<_> = given.iter().flatten().copied().collect();
-        // Stray positions may not make the picture huge, and a small map may as well fill it.
-        let scale = usual_gap(&known).map_or(1.0, |gap| {
+        // The scale is capped so that outliers cannot make the picture huge. A small map is enlarged.
+        let scale = median_gap(&known).map_or(1.0, |gap| {
             let side = bounds(&known).size().max_side();
             (SPACING / gap).max(450.0 / side).min(2.6 * SPACING * (map.len() as f64).sqrt() / side)
         });
@@ -43,7 +43,7 @@ impl Sites {
         Sites { size, points: points.into_iter().map(|point| point + shift).collect(), scale }
     }
 
-    /// Where the variant says that a coast is, within reason.
+    /// Where the variant puts a coast, unless that is far from its province or off the map.
     pub fn coast(&self, map: &Map, coast: Location) -> Option<Point> {
         let away = (given(map, coast)? - given(map, coast.province().into())?) * self.scale;
         let at = self.points[coast.province().index()] + away;
@@ -60,17 +60,21 @@ pub(super) fn bounds(points: &[Point]) -> Rect {
     dots.reduce(|all, dot| all.union(dot)).unwrap_or_default()
 }
 
-/// Swells the map where it is crowded, as a lens would, so that no site slips past another.
+/// Enlarges the map where it is crowded, as a lens would, so that no site slips past another.
 fn magnify(points: &mut [Point]) {
     for _ in 0..12 {
         for one in 0..points.len() {
             let gaps =
                 points.iter().map(|&other| other - points[one]).filter(|gap| gap.hypot2() > 1.0);
             let Some(gap) = gaps.min_by(|a, b| a.hypot2().total_cmp(&b.hypot2())) else { return };
-            let (middle, want) = (points[one] + gap / 2.0, 1.0 - gap.length() / (0.85 * SPACING));
-            for point in points.iter_mut().filter(|_| want > 0.0) {
-                let away = *point - middle;
-                *point += away * 0.25 * want / (1.0 + away.hypot2() / (0.7 * SPACING).powi(2));
+            let middle = points[one] + gap / 2.0;
+            let shortfall = 1.0 - gap.length() / (0.85 * SPACING);
+            if shortfall > 0.0 {
+                for point in &mut *points {
+                    let away = *point - middle;
+                    *point +=
+                        away * 0.25 * shortfall / (1.0 + away.hypot2() / (0.7 * SPACING).powi(2));
+                }
             }
         }
     }
@@ -84,8 +88,12 @@ fn spread(points: &mut [Point]) {
             for other in 0..one {
                 let gap = points[one] - points[other];
                 if gap.hypot2() < (LEAST_GAP - 2.0).powi(2) {
-                    let push = direction(gap, one + other) * (LEAST_GAP - gap.length()) * 0.6;
-                    (points[one], points[other]) = (points[one] + push, points[other] - push);
+                    // The push is a little askew, so that points in a row can leave it.
+                    let direction =
+                        (gap + Vec2::from_angle((one + other) as f64) * 0.5).normalize();
+                    let push = direction * (LEAST_GAP - gap.length()) * 0.6;
+                    points[one] += push;
+                    points[other] -= push;
                     is_settled = false;
                 }
             }
@@ -94,9 +102,4 @@ fn spread(points: &mut [Point]) {
             break;
         }
     }
-}
-
-/// A gap's direction, made a little askew so that points in a row can leave it.
-fn direction(gap: Vec2, salt: usize) -> Vec2 {
-    (gap + Vec2::from_angle(salt as f64) * 0.5).normalize()
 }

@@ -5,14 +5,14 @@ use boardjudge_draw::{Colour, Label};
 use kurbo::{Point, Rect, Vec2};
 
 use crate::picture::board::{Board, borders};
-use crate::picture::course::{Course, Navigator};
+use crate::picture::curve::{Curve, Router};
 use crate::picture::grid::rings;
-use crate::picture::ink::{line, stroke};
+use crate::picture::svg::{circle, line, stroke};
 use crate::{Map, Province};
 
 const LINK: Colour = Colour::hex(0x7a4a21);
 /// A shorter contact is hard to see.
-const PLAIN_CONTACT: f64 = 6.0;
+const VISIBLE_CONTACT: f64 = 6.0;
 /// How far inside a province a link ends.
 const INSET: f32 = 8.0;
 /// More would only blacken the map.
@@ -22,112 +22,112 @@ const MOST_LINKS: usize = 2000;
 pub(super) struct Links {
     pub svg: String,
     /// What names must keep clear of.
-    pub rooms: Vec<Rect>,
+    pub boxes: Vec<Rect>,
 }
 
 impl Links {
     pub fn of(map: &Map, board: &mut Board) -> Links {
-        let (borders, contacts) = (borders(map), board.contacts.clone());
-        let is_seen =
-            |border: &_| contacts.get(border).is_some_and(|it| it.length >= PLAIN_CONTACT);
-        board.find_wraps(borders.iter().copied().filter(|border| !is_seen(border)));
+        let borders = borders(map);
+        let is_seen = |board: &Board, border| {
+            board.contacts.get(&border).is_some_and(|contact| contact.length >= VISIBLE_CONTACT)
+        };
+        board.find_wraps(borders.iter().copied().filter(|&ends| !is_seen(board, ends)).collect());
 
-        let (mut links, landings) = (Links::default(), landings(board));
-        let mut navigator =
-            Navigator::new(board, map.provinces().map(|province| board.stand(province)));
+        let mut links = Links::default();
+        let link_ends = link_ends(map, board);
+        let mut router =
+            Router::new(board, map.provinces().map(|province| board.stand(province)).collect());
         let leads = |from, to| map.neighbours(from).contains(&to);
         let is_one_way = |[one, other]: [Province; 2]| leads(one, other) != leads(other, one);
-        for &[one, other] in
-            borders.iter().filter(|&&it| is_one_way(it) || !is_seen(&it)).take(MOST_LINKS)
-        {
+        let linked = borders.iter().filter(|&&ends| is_one_way(ends) || !is_seen(board, ends));
+        for &[one, other] in linked.take(MOST_LINKS) {
             let ends @ [from, to] = if leads(one, other) { [one, other] } else { [other, one] };
             let shift = board.shift(from, to);
-            let [starts, ends_there] = ends.map(|end| {
-                let points = &landings[end.index()];
-                points.iter().step_by(1 + points.len() / 150).copied().chain([board.stand(end)])
+            let spans = link_ends[from.index()].iter().flat_map(|&start| {
+                link_ends[to.index()].iter().map(move |&end| [start, end + shift])
             });
-            let spans =
-                starts.flat_map(|start| ends_there.clone().map(move |end| [start, end + shift]));
             let shortest = spans.min_by_key(|&[start, end]| (end - start).hypot2() as u64);
             let Some([start, end]) = shortest else { continue };
-            let course = navigator.plot(start, end, ends);
-            links.link(&course, shift, is_one_way(ends));
+            let curve = router.route(start, end, ends);
+            links.link(&curve, shift, is_one_way(ends));
             if shift != Vec2::ZERO {
-                links.signposts(board, &course, [to, from].map(|end| map.code(end)));
+                links.signposts(board, &curve, [to, from].map(|end| map.code(end)));
             }
         }
-        for (&strangers, _) in
-            contacts.iter().filter(|(it, _)| is_seen(it) && !borders.contains(*it))
-        {
-            links.svg += &barrier(board, strangers);
+        for &ends in board.contacts.keys() {
+            if is_seen(board, ends) && borders.binary_search(&ends).is_err() {
+                links.svg += &barrier(board, ends);
+            }
         }
         links
     }
 
-    /// One that goes round the world is drawn at both sides, and still ends in the two provinces.
-    fn link(&mut self, course: &Course, shift: Vec2, is_one_way: bool) {
-        let mut data = line(course.points());
+    /// Draws a link. If it goes round the world it is drawn twice, once at each side of the map.
+    fn link(&mut self, curve: &Curve, shift: Vec2, is_one_way: bool) {
+        let mut data = line(curve.points());
         if shift != Vec2::ZERO {
-            data += &line(&Vec::from_iter(course.points().iter().map(|&at| at - shift)));
+            data += &line(&curve.points().iter().map(|&at| at - shift).collect::<Vec<_>>());
         }
-        let ends = [course.points()[0], course.end() - shift];
-        let dot = |at: Point| {
-            format!(r#"<circle cx="{:.1}" cy="{:.1}" r="3.5" fill="{LINK}"/>"#, at.x, at.y)
-        };
-        self.svg += &(stroke(&data, LINK, 2.0, r#" stroke-dasharray="2 4""#) + &dot(ends[0]));
+        let ends = [curve.points()[0], curve.end() - shift];
+        self.svg += &stroke(&data, LINK, 2.0, r#" stroke-dasharray="2 4""#);
+        self.svg += &circle(ends[0], 3.5, LINK);
         self.svg += &if is_one_way {
             format!(
                 r#"<polygon points="3,0 -8,6 -8,-6" fill="{LINK}" transform="translate({} 0) {}"/>"#,
                 -shift.x,
-                course.heading()
+                curve.heading()
             )
         } else {
-            dot(ends[1])
+            circle(ends[1], 3.5, LINK)
         };
-        self.rooms.extend(ends.map(|end| Rect::from_center_size(end, (8.0, 8.0))));
+        self.boxes.extend(ends.map(|end| Rect::from_center_size(end, (8.0, 8.0))));
     }
 
-    /// At each side of the map, where the link leads.
-    fn signposts(&mut self, board: &Board, course: &Course, [ahead, behind]: [&str; 2]) {
+    /// Writes at each side of the map where a link round the world leads.
+    fn signposts(&mut self, board: &Board, curve: &Curve, [ahead, behind]: [&str; 2]) {
         let width = board.size.width;
-        let Some(exit) = course.points().iter().find(|at| !(0.0..width).contains(&at.x)) else {
+        let Some(exit) = curve.points().iter().find(|at| !(0.0..width).contains(&at.x)) else {
             return;
         };
         let [left, right] = if exit.x < 0.0 { [ahead, behind] } else { [behind, ahead] };
         for (x, text) in [(32.0, format!("← {left}")), (width - 32.0, format!("{right} →"))] {
-            let rooms = (0..30).map(|row| {
+            let mut candidates = (0..30).map(|row| {
                 Rect::from_center_size((x, exit.y - 16.0 + 15.0 * f64::from(row)), (58.0, 14.0))
             });
-            let is_free = |room: &Rect| !self.rooms.iter().any(|other| other.overlaps(*room));
-            if let Some(room) = { rooms }.find(is_free) {
-                self.svg += &Label::new(text, room.center(), 13.0)
-                    .bold()
-                    .colour(LINK)
-                    .within(58.0)
-                    .to_string();
-                self.rooms.push(room);
+            let is_free = |room: &Rect| !self.boxes.iter().any(|other| other.overlaps(*room));
+            if let Some(room) = candidates.find(is_free) {
+                let label = Label::new(text, room.center(), 13.0).bold().colour(LINK);
+                self.svg += &label.within(58.0).to_string();
+                self.boxes.push(room);
             }
         }
     }
 }
 
-/// By province, some points a little inside its edge.
-fn landings(board: &Board) -> Vec<Vec<Point>> {
-    let (grid, mut landings) = (&board.grid, vec![Vec::new(); board.shapes.len()]);
+/// By province, where a link may end: at up to 150 points a little inside its edge, or at its unit.
+fn link_ends(map: &Map, board: &Board) -> Vec<Vec<Point>> {
+    let grid = &board.grid;
+    let mut ends = vec![Vec::new(); map.len()];
     for (cell, depth) in grid.depths().into_iter().enumerate() {
         if let Some(province) = grid.cells[cell]
             && (INSET..INSET + grid.step as f32).contains(&depth)
         {
-            landings[province.index()].push(grid.middle(cell));
+            ends[province.index()].push(grid.middle(cell));
         }
     }
-    landings
+    for (province, points) in map.provinces().zip(&mut ends) {
+        *points = points.iter().step_by(1 + points.len() / 150).copied().collect();
+        points.push(board.stand(province));
+    }
+    ends
 }
 
+/// A thick line along the part of one province's outline that touches the other.
 fn barrier(board: &Board, [one, other]: [Province; 2]) -> String {
     let faces = |at: &Point| {
-        let round = (0..8).map(|eighth| *at + Vec2::from_angle(f64::from(eighth) * 0.785) * 3.0);
-        round.into_iter().any(|near| board.grid.at(near) == Some(other))
+        let mut round =
+            (0..8).map(|eighth| *at + Vec2::from_angle(f64::from(eighth) * 0.785) * 3.0);
+        round.any(|near| board.grid.at(near) == Some(other))
     };
     let rings = rings(&board.shapes[one.index()]);
     let runs = rings.iter().flat_map(|ring| ring.split(|at| !faces(at)));

@@ -17,8 +17,8 @@ use kurbo::BezPath;
 use self::labels::Labels;
 use self::links::Links;
 use super::board::Board;
-use super::ink::{SHOWN, layer, outline};
-use super::{Artwork, CentreMarks, pieces::Liveries};
+use super::svg::{SHOWN, layer, outline};
+use super::{Artwork, CentreMarks, pieces::Pieces};
 use crate::{Map, Terrain};
 
 const LAND: Colour = Colour::hex(0xf3ead3);
@@ -32,16 +32,16 @@ const IMPASSABLE: &str = concat!(
     "</pattern></defs>"
 );
 
-pub(super) fn draw(map: &Map, liveries: &Liveries) -> (Board, Artwork) {
-    let (mut board, wilds) = match europe::board(map) {
-        Some((board, wilds)) => (board, Some(wilds)),
+pub(super) fn draw(map: &Map, pieces: &Pieces) -> (Board, Artwork) {
+    let (mut board, impassable) = match europe::board(map) {
+        Some((board, impassable)) => (board, Some(impassable)),
         None => (grown(map), None),
     };
-    let Links { svg: links, rooms } = Links::of(map, &mut board);
-    let Labels { dots, names, rooms } = Labels::place(map, &board, liveries, rooms);
-    board.names = rooms;
-    let below = background(map, &board, wilds.as_ref());
-    let above = vec![layer("links", SHOWN, links), layer("names", SHOWN, names)];
+    let links = Links::of(map, &mut board);
+    let Labels { dots, names, boxes } = Labels::place(map, &board, pieces, links.boxes);
+    board.names = boxes;
+    let below = background(map, &board, impassable.as_ref());
+    let above = vec![layer("links", SHOWN, &links.svg), layer("names", SHOWN, &names)];
     (board, Artwork { below, above, centres: CentreMarks::Ours(dots) })
 }
 
@@ -53,33 +53,34 @@ fn grown(map: &Map) -> Board {
     board
 }
 
-/// With no `wilds`, all that is no province is impassable land.
-fn background(map: &Map, board: &Board, wilds: Option<&BezPath>) -> String {
-    let shapes = |wanted: fn(Terrain) -> bool| -> String {
-        let provinces = map.provinces().filter(|&province| wanted(map.terrain(province)));
-        provinces
-            .map(|it| format!(r#"<path d="{}"/>"#, outline(&board.shapes[it.index()])))
-            .collect()
-    };
+/// Seas and land. What is neither a province nor `impassable` is sea; without that shape it is impassable.
+fn background(map: &Map, board: &Board, impassable: Option<&BezPath>) -> String {
+    let mut seas = String::new();
+    let mut ports = String::new();
+    let mut lands = String::new();
+    for province in map.provinces() {
+        let group = match map.terrain(province) {
+            Terrain::Sea => &mut seas,
+            Terrain::Port => &mut ports,
+            Terrain::Coastal | Terrain::Inland => &mut lands,
+        };
+        _ = write!(group, r#"<path d="{}"/>"#, outline(&board.shapes[province.index()]));
+    }
     let (width, height) = board.size.into();
-    let rest = if wilds.is_some() { SEA.to_string() } else { "url(#no-entry)".into() };
-    let mut svg = format!(
-        r#"{IMPASSABLE}<rect width="{width}" height="{height}" fill="{rest}"/><g fill="{SEA}" stroke="{SEA_BORDER}" stroke-width="1.4">{}</g>"#,
-        shapes(|terrain| terrain == Terrain::Sea)
-    );
-    if let Some(wilds) = wilds {
+    let rest = if impassable.is_some() { SEA.to_string() } else { "url(#no-entry)".into() };
+    let mut svg = format!(r#"{IMPASSABLE}<rect width="{width}" height="{height}" fill="{rest}"/>"#);
+    _ = write!(svg, r#"<g fill="{SEA}" stroke="{SEA_BORDER}" stroke-width="1.4">{seas}</g>"#);
+    if let Some(data) = impassable.map(outline) {
+        _ = write!(svg, r##"<use xlink:href="#all-land" stroke="{SHALLOWS}" stroke-width="7"/>"##);
         _ = write!(
             svg,
-            r##"<use xlink:href="#all-land" stroke="{SHALLOWS}" stroke-width="7"/><path d="{}" fill="url(#no-entry)" stroke="{BORDER}" stroke-width=".7"/>"##,
-            outline(wilds)
+            r#"<path d="{data}" fill="url(#no-entry)" stroke="{BORDER}" stroke-width=".7"/>"#
         );
     }
+    _ = write!(lands, r#"<g stroke-dasharray="6 4" fill="{}">{ports}</g>"#, LAND.mixed(SEA, 0.45));
     _ = write!(
         svg,
-        r#"<g fill="{LAND}" stroke="{BORDER}" stroke-width="1.3"><g id="all-land">{}<g stroke-dasharray="6 4" fill="{}">{}</g></g></g>"#,
-        shapes(|terrain| terrain > Terrain::Port),
-        LAND.mixed(SEA, 0.45),
-        shapes(|terrain| terrain == Terrain::Port)
+        r#"<g fill="{LAND}" stroke="{BORDER}" stroke-width="1.3"><g id="all-land">{lands}</g></g>"#
     );
     svg
 }

@@ -13,7 +13,8 @@ pub(super) fn shapes(grid: &Grid, provinces: usize) -> Vec<BezPath> {
     let mut edges = vec![BTreeSet::<(Corner, Corner)>::new(); provinces];
     for (cell, &owner) in grid.cells.iter().enumerate() {
         let Some(province) = owner else { continue };
-        let (x, y) = ((cell % grid.width) as isize, (cell / grid.width) as isize);
+        let x = (cell % grid.width) as isize;
+        let y = (cell / grid.width) as isize;
         let corners = [(x + 1, y), (x + 1, y + 1), (x, y + 1), (x, y), (x + 1, y)];
         for (side, way) in SIDES.into_iter().enumerate() {
             if grid.beside(cell, way).is_none_or(|next| grid.cells[next] != owner) {
@@ -32,17 +33,21 @@ fn shape(grid: &Grid, mut edges: BTreeSet<(Corner, Corner)>) -> BezPath {
             && let Some(&edge) = edges.range((at, (0, 0))..).next()
         {
             edges.remove(&edge);
-            ring.push(std::mem::replace(&mut at, edge.1));
+            ring.push(at);
+            at = edge.1;
         }
         if let [first, rest @ ..] = &smoothed(grid, &ring)[..] {
             shape.move_to(*first);
-            rest.iter().for_each(|&point| shape.line_to(point));
+            for &point in rest {
+                shape.line_to(point);
+            }
             shape.close_path();
         }
     }
     shape
 }
 
+/// Rounds off a ring's steps and drops most of its points. Junctions stay where they are.
 fn smoothed(grid: &Grid, ring: &[Corner]) -> Vec<Point> {
     let is_fixed: Vec<_> = ring.iter().map(|&corner| is_junction(grid, corner)).collect();
     let mut points: Vec<_> = ring.iter().map(|&(x, y)| Point::new(x as f64, y as f64)).collect();
@@ -59,7 +64,8 @@ fn smoothed(grid: &Grid, ring: &[Corner]) -> Vec<Point> {
 
 /// Whether three regions meet here, if each side of the frame counts as one.
 fn is_junction(grid: &Grid, (x, y): Corner) -> bool {
-    let (width, height) = (grid.width as isize, grid.height() as isize);
+    let width = grid.width as isize;
+    let height = grid.height() as isize;
     let region = |(x, y): Corner| match (x.div_euclid(width), y.div_euclid(height)) {
         (0, 0) => Ok(grid.cells[(y * width + x) as usize]),
         side => Err(side),
@@ -68,7 +74,7 @@ fn is_junction(grid: &Grid, (x, y): Corner) -> bool {
     (0..4).filter(|&at| round[at] != round[(at + 1) % 4]).count() > 2
 }
 
-/// In pixels, and bent a little so that no border is ruled straight. The frame stays.
+/// A point of the grid in pixels, moved by a wave so that no border is straight. The frame does not move.
 fn warped(grid: &Grid, point: Point) -> Point {
     let Point { x, y } = point;
     let inland =

@@ -1,38 +1,33 @@
 //! Finding the layers of a designer's map, and the shapes and markers in them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, HashSet};
 
 use boardjudge_draw::read_svg;
 use boardjudge_draw::usvg::roxmltree::{self, Document, ParsingOptions};
 use boardjudge_draw::usvg::tiny_skia_path::{self, PathSegment};
 use boardjudge_draw::usvg::{Group, Node, Tree};
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
-use kurbo::{Affine, BezPath, Point, Shape, Size};
+use kurbo::{Affine, BezPath, Point, Rect, Shape, Size};
 
-use super::{expansion, markup};
+use super::expansion;
+use super::markup::{self, unreadable};
 use crate::picture::Atlas;
-use crate::picture::board::{Board, SPACING, usual_gap};
+use crate::picture::board::{Board, SPACING, median_gap};
 use crate::{Location, Map};
 
 /// The most elements, texts and comments. Each takes far more memory than it does in the file.
 const NODE_LIMIT: u32 = 2_000_000;
 const INKSCAPE: &str = "http://www.inkscape.org/namespaces/inkscape";
-pub(super) const MARKER_LAYERS: [&str; 2] = ["supply-centers", "province-centers"];
+const MARKER_LAYERS: [&str; 2] = ["supply-centers", "province-centers"];
 
 /// The file as it is written.
 pub(super) struct Source<'a>(Document<'a>);
 
 impl<'a> Source<'a> {
     pub fn parse(text: &'a str) -> Result<Source<'a>, Diagnostic> {
-        let unreadable = |span, message: String, help| {
-            Diagnostic::new(DiagnosticKind::Unreadable, span, message, help)
-        };
+        let mut span = Span::whole("");
         if text.len() > Atlas::SIZE_LIMIT {
-            return Err(unreadable(
-                Span::whole(""),
-                "a map may have at most 64 MB".into(),
-                "make it smaller",
-            ));
+            return Err(unreadable(span, "a map may have at most 64 MB", "make it smaller"));
         }
         markup::check(text)?;
         let options = ParsingOptions {
@@ -41,17 +36,14 @@ impl<'a> Source<'a> {
             ..ParsingOptions::default()
         };
         Document::parse_with_options(text, options).map(Source).map_err(|error| {
-            let mut span = Span::whole("");
             if error == roxmltree::Error::NodesLimitReached {
                 let message = "a map may have at most 2 million elements and texts";
-                return unreadable(span, message.into(), "make it simpler");
+                return unreadable(span, message, "make it simpler");
             }
-            (span.line, span.column) = (error.pos().row as usize, error.pos().col as usize);
-            unreadable(
-                span,
-                format!("this is no XML: {error}"),
-                "save it as Inkscape SVG or plain SVG",
-            )
+            span.line = error.pos().row as usize;
+            span.column = error.pos().col as usize;
+            let message = format!("this is no XML: {error}");
+            unreadable(span, &message, "save it as Inkscape SVG or plain SVG")
         })
     }
 
@@ -78,26 +70,17 @@ impl<'a> Source<'a> {
         self.0.descendants().find(|node| node.attribute("id") == Some(id))
     }
 
-    /// A fault at an element, or with none at the root.
-    pub fn fault(
-        &self,
-        at: Option<roxmltree::Node>,
-        message: String,
-        help: impl Into<String>,
-    ) -> Diagnostic {
+    /// A fault at an element, or else at the root.
+    pub fn fault(&self, at: Option<roxmltree::Node>, message: &str, help: &str) -> Diagnostic {
         let start = at.unwrap_or(self.0.root_element()).range().start;
-        Diagnostic::new(
-            DiagnosticKind::Illegal,
-            Span::new(self.0.input_text(), start..start),
-            message,
-            help,
-        )
+        let span = Span::new(self.0.input_text(), start..start);
+        Diagnostic::new(DiagnosticKind::Illegal, span, message, help)
     }
 
-    /// What it shows, when the layers that are usually hidden are not.
+    /// Builds the drawing, with the layers that are usually hidden made visible.
     fn picture(&self) -> Result<Tree, Diagnostic> {
         expansion::check(&self.0).map_err(|(excess, at)| {
-            self.fault(Some(at), excess.to_string(), "make it simpler, or repeat less of it")
+            self.fault(Some(at), &excess.to_string(), "make it simpler, or repeat less of it")
         })?;
         let hidden = ["provinces", "links"]
             .iter()
@@ -105,92 +88,98 @@ impl<'a> Source<'a> {
             .filter_map(|name| self.layer_id(name));
         let reveal = |id| format!(r#"[id="{id}"], [id="{id}"] * {{ display: inline !important }}"#);
         read_svg(&self.0, Some(hidden.map(reveal).collect())).map_err(|error| {
-            self.fault(None, format!("this is no usable SVG: {error}"), "save it anew")
+            self.fault(None, &format!("this is no usable SVG: {error}"), "save it anew")
         })
     }
 }
 
 /// The file as it is drawn, with every transform applied.
-pub(super) struct Survey {
+pub(super) struct Geometry {
     pub tree: Tree,
-    /// By which it is enlarged, so that units fit.
+    /// The factor by which it is enlarged, so that units fit.
     pub scale: f64,
     /// A province or coast that has no marker has no stand.
     pub board: Board,
-    pub drawn: BTreeSet<Location>,
-    /// The ids of the shapes and markers that match nothing.
-    pub strays: Vec<String>,
+    /// The provinces and coasts that have a shape.
+    pub drawn: HashSet<Location>,
+    /// The ids of the shapes and markers that match no province or coast.
+    pub unknown_ids: Vec<String>,
     /// The two ends of each path in the layer `links`.
     pub links: Vec<[Point; 2]>,
 }
 
-impl Survey {
-    pub fn of(map: &Map, source: &Source) -> Result<Survey, Diagnostic> {
+impl Geometry {
+    pub fn of(map: &Map, source: &Source) -> Result<Geometry, Diagnostic> {
         let tree = source.picture()?;
-        let (mut strays, size) =
-            (Vec::new(), Size::new(tree.size().width().into(), tree.size().height().into()));
-        let mut named = |layer: &str, location: &dyn Fn(&str) -> Option<Location>| {
+        let paths_in = |layer: &str, location: &dyn Fn(&str) -> Option<Location>| {
             let mut found = Vec::new();
             if let Some(Node::Group(layer)) =
                 source.layer_id(layer).and_then(|id| tree.node_by_id(id))
             {
                 collect(layer, None, location, &mut found);
             }
-            let known = |(name, path): (Result<_, &str>, _)| {
-                Some((name.map_err(|id| strays.push(id.to_owned())).ok()?, path))
-            };
-            Vec::from_iter(found.into_iter().filter_map(known))
+            found
         };
-        let shapes = named("provinces", &|id| map.location(id));
-        let markers =
-            MARKER_LAYERS.map(|layer| named(layer, &|id| map.location(id.strip_suffix("Center")?)));
-        let mut stands = std::collections::BTreeMap::<_, kurbo::Rect>::new();
-        for (location, marker) in markers.into_iter().flatten() {
-            let bounds = marker.bounding_box();
-            stands.entry(location).and_modify(|all| *all = all.union(bounds)).or_insert(bounds);
+        let mut unknown_ids = Vec::new();
+        let mut shapes = Vec::new();
+        for (name, shape) in paths_in("provinces", &|id| map.location(id)) {
+            match name {
+                Ok(location) => shapes.push((location, shape)),
+                Err(id) => unknown_ids.push(id.to_owned()),
+            }
+        }
+        let mut markers = BTreeMap::<Location, Rect>::new();
+        for layer in MARKER_LAYERS {
+            for (name, path) in paths_in(layer, &|id| map.location(id.strip_suffix("Center")?)) {
+                let bounds = path.bounding_box();
+                match name {
+                    Ok(location) => {
+                        let marker = markers.entry(location).or_insert(bounds);
+                        *marker = marker.union(bounds);
+                    }
+                    Err(id) => unknown_ids.push(id.to_owned()),
+                }
+            }
         }
 
-        let gap = usual_gap(&Vec::from_iter(stands.values().map(|bounds| bounds.center())));
-        let scale =
-            gap.filter(|gap| !(45.0..200.0).contains(gap)).map_or(1.0, |gap| 0.8 * SPACING / gap);
+        let centres: Vec<_> = markers.values().map(Rect::center).collect();
+        let scale = match median_gap(&centres) {
+            Some(gap) if !(45.0..200.0).contains(&gap) => 0.8 * SPACING / gap,
+            _ => 1.0,
+        };
+        let size = Size::new(tree.size().width().into(), tree.size().height().into());
         let scale = scale.max(700.0 / size.width).min(6000.0 / size.max_side());
         let size = (size * scale).ceil();
+        let enlarge = Affine::scale(scale);
         let mut outlines = vec![BezPath::new(); map.len()];
         for (location, shape) in shapes.iter().filter(|(location, _)| !location.is_coast()) {
-            let shape = Affine::scale(scale) * shape;
+            let shape = enlarge * shape;
             if !size.to_rect().inflate(1e5, 1e5).contains_rect(shape.control_box()) {
                 let message =
                     format!("the shape of {} lies far off the page", map.name(location.province()));
-                return Err(source.fault(
-                    source.layer("provinces"),
-                    message,
-                    "move it onto the page",
-                ));
+                let layer = source.layer("provinces");
+                return Err(source.fault(layer, &message, "move it onto the page"));
             }
             outlines[location.province().index()].extend(shape);
         }
         let mut board = Board::new(size, outlines);
-        board.stands.extend(
-            stands.into_iter().map(|(it, bounds)| (it, Affine::scale(scale) * bounds.center())),
-        );
+        for (location, marker) in markers {
+            board.stands.insert(location, enlarge * marker.center());
+        }
 
         let mut links = Vec::new();
-        if let Some(Node::Group(layer)) =
-            source.layer_id("links").and_then(|id| tree.node_by_id(id))
-        {
-            collect(layer, None, &|_| None, &mut links);
-        }
-        let ends = |(_, path): &(_, BezPath)| {
+        for (_, path) in paths_in("links", &|_| None) {
             let mut points = path.iter().filter_map(|element| element.end_point());
-            Some([points.next()?, points.last()?].map(|end| Affine::scale(scale) * end))
-        };
-        let links = links.iter().filter_map(ends).collect();
+            if let (Some(start), Some(end)) = (points.next(), points.last()) {
+                links.push([enlarge * start, enlarge * end]);
+            }
+        }
         let drawn = shapes.into_iter().map(|(location, _)| location).collect();
-        Ok(Survey { tree, scale, board, drawn, strays, links })
+        Ok(Geometry { tree, scale, board, drawn, unknown_ids, links })
     }
 }
 
-/// Each path in a group, with the location that it or a group round it names; or else with its id.
+/// Gathers each path in a group, with the location that it or an enclosing group names, or else its id.
 fn collect<'t>(
     group: &'t Group,
     outer: Option<Location>,
@@ -203,22 +192,20 @@ fn collect<'t>(
             Node::Group(inner) => collect(inner, name, location, found),
             Node::Path(path) => {
                 // A path with a transform of its own may have left its id to a group.
-                let id = if node.id().is_empty() && group.children().len() == 1 {
-                    group.id()
-                } else {
-                    node.id()
-                };
-                let placed = path.data().clone().transform(path.abs_transform());
-                found.extend(placed.map(|placed| (name.ok_or(id), curve(&placed))));
+                let is_wrapped = node.id().is_empty() && group.children().len() == 1;
+                let id = if is_wrapped { group.id() } else { node.id() };
+                if let Some(placed) = path.data().clone().transform(path.abs_transform()) {
+                    found.push((name.ok_or(id), curve(&placed)));
+                }
             }
-            _ => {}
+            Node::Image(_) | Node::Text(_) => {}
         }
     }
 }
 
 fn curve(path: &tiny_skia_path::Path) -> BezPath {
-    let (mut curve, at) =
-        (BezPath::new(), |point: tiny_skia_path::Point| Point::from((point.x, point.y)));
+    let mut curve = BezPath::new();
+    let at = |point: tiny_skia_path::Point| Point::from((point.x, point.y));
     for segment in path.segments() {
         match segment {
             PathSegment::MoveTo(to) => curve.move_to(at(to)),
