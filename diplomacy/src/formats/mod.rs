@@ -4,7 +4,8 @@
 //! use boardjudge_diplomacy::{Variant, formats::SavedGame};
 //!
 //! let json = r#"{"phases": [
-//!   {"name": "S1901M", "state": {"units": {"FRANCE": ["A PAR"]}, "centers": {}}, "orders": {"FRANCE": ["A PAR - BUR"]}},
+//!   {"name": "S1901M", "state": {"units": {"FRANCE": ["A PAR"]}, "centers": {}},
+//!    "orders": {"FRANCE": ["A PAR - BUR"]}},
 //!   {"name": "F1901M", "state": {"units": {"FRANCE": ["A PIC"]}, "centers": {}}}]}"#;
 //! let replay = SavedGame::from_json(json)?.replay(&Variant::classical())?;
 //! assert_eq!(replay.mismatches[0].only_ours, ["FRANCE A BUR"]);

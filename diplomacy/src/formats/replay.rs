@@ -237,14 +237,14 @@ impl Replayer {
             return None;
         }
         let phase = self.before.phase();
-        let recorded =
-            match next.position(variant, next_phase.unwrap_or(position.phase()), Some(position)) {
-                Ok(recorded) => recorded,
-                Err(error) => {
-                    let only_recorded = vec![format!("an impossible position: {}", error.cause)];
-                    return Some(Mismatch { phase, only_ours: Vec::new(), only_recorded });
-                }
-            };
+        let next_phase = next_phase.unwrap_or(position.phase());
+        let recorded = match next.position(variant, next_phase, Some(position)) {
+            Ok(recorded) => recorded,
+            Err(error) => {
+                let only_recorded = vec![format!("an impossible position: {}", error.cause)];
+                return Some(Mismatch { phase, only_ours: Vec::new(), only_recorded });
+            }
+        };
         if position.looks_like(&recorded) {
             return None;
         }

@@ -14,21 +14,14 @@ pub(super) fn edited(
     changes: &[&str],
 ) -> Result<Position, String> {
     let map = variant.map();
-    let mut draft = Draft {
-        variant,
-        phase: position.phase(),
-        units: position.units().collect(),
-        dislodged: Vec::new(),
-        centres: Vec::new(),
-    };
+    let mut dislodged = Vec::new();
     for (power, unit) in position.dislodged() {
-        draft.dislodged.push((power, unit, Some(position.retreats(map, unit).collect())));
+        dislodged.push((power, unit, Some(position.retreats(map, unit).collect())));
     }
-    for &centre in map.centres() {
-        if let Some(owner) = position.owner(centre) {
-            draft.centres.push((owner, centre));
-        }
-    }
+    let units = position.units().collect();
+    let owned = |&centre: &Province| Some((position.owner(centre)?, centre));
+    let centres = map.centres().iter().filter_map(owned).collect();
+    let mut draft = Draft { variant, phase: position.phase(), units, dislodged, centres };
     for change in changes {
         draft.change(change).map_err(|error| format!("{:?}: {error}", excerpt(change)))?;
     }

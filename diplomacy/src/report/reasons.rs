@@ -67,8 +67,9 @@ impl<'a> Facts<'a> {
     }
 
     pub fn reason(&self, power: Power, order: Order, outcome: Outcome, by_default: bool) -> String {
+        let name = self.variant.power_name(power);
         let Some(unit) = order.unit() else {
-            return format!("{} gives up a build.", self.variant.power_name(power));
+            return format!("{name} gives up a build.");
         };
         let at = unit.province();
         let went_by_sea = matches!(
@@ -85,22 +86,11 @@ impl<'a> Facts<'a> {
         } else {
             "Its own power orders a convoy for it, so it does not walk. "
         };
-        intent.to_owned() + &self.outcome_reason(power, at, order, outcome, by_default)
-    }
-
-    fn outcome_reason(
-        &self,
-        power: Power,
-        at: Province,
-        order: Order,
-        outcome: Outcome,
-        by_default: bool,
-    ) -> String {
-        let name = self.variant.power_name(power);
-        match outcome {
+        let reason = match outcome {
             Outcome::Held { strength } => self.hold_reason(at, strength, by_default),
             Outcome::Moved { strength, over, by_convoy, in_ring } => {
-                self.arrival_reason(at, strength, over, by_convoy, in_ring)
+                let way = if by_convoy { "It lands by convoy and" } else { "It" };
+                format!("{way} {}.", self.arrival(at, strength, over, in_ring))
             }
             Outcome::Bounced { strength, discounted, by } => {
                 self.bounce_reason(at, strength, discounted, by)
@@ -142,7 +132,8 @@ impl<'a> Facts<'a> {
             }
             Outcome::Built => format!("{name} has {}.", self.centres_and_units(power)),
             Outcome::Waived => String::new(),
-        }
+        };
+        intent.to_owned() + &reason
     }
 
     fn hold_reason(&self, at: Province, strength: u16, by_default: bool) -> String {
@@ -175,35 +166,24 @@ impl<'a> Facts<'a> {
         format!("It needs a {kind} order from the unit in {place}, and none is given. {rule}")
     }
 
-    fn arrival_reason(
-        &self,
-        at: Province,
-        strength: u16,
-        over: Option<Opponent>,
-        by_convoy: bool,
-        in_ring: bool,
-    ) -> String {
+    /// `dislodges the German army in Burgundy, 2 (with MAR) against 1`
+    fn arrival(&self, at: Province, strength: u16, over: Option<Opponent>, ring: bool) -> String {
         let to = self.destination(at).unwrap_or(at);
-        let way = if by_convoy { "It lands by convoy and" } else { "It" };
+        let place = self.map.name_in_sentence(to);
         let dislodges = self.dislodged[to].map(|_| format!("dislodges {}", self.standing_in(to)));
-        let deed = match (over, dislodges) {
+        match (over, dislodges) {
             (Some(rival @ Opponent { stance: Stance::Rival, .. }), dislodges) => {
-                let also = dislodges.map(|deed| format!(", and {deed}")).unwrap_or_default();
+                let also = dislodges.map(|text| format!(", and {text}")).unwrap_or_default();
                 let contest = self.contest(strength, at, rival);
                 format!("beats {}, {contest}{also}", self.coming_from(rival.unit))
             }
-            (Some(defender), Some(deed)) => {
-                format!("{deed}, {}", self.contest(strength, at, defender))
-            }
-            _ if in_ring => {
-                "moves in a ring, in which each unit leaves as the next arrives".to_owned()
-            }
+            (Some(other), Some(text)) => format!("{text}, {}", self.contest(strength, at, other)),
+            _ if ring => "moves in a ring, in which each unit leaves as the next arrives".into(),
             _ if self.before.is_occupied(to) => {
-                format!("enters {} as the unit there moves on", self.map.name_in_sentence(to))
+                format!("enters {place} as the unit there moves on")
             }
-            _ => format!("enters {} unopposed", self.map.name_in_sentence(to)),
-        };
-        format!("{way} {deed}.")
+            _ => format!("enters {place} unopposed"),
+        }
     }
 
     fn bounce_reason(&self, at: Province, strength: u16, discounted: u16, by: Opponent) -> String {

@@ -105,7 +105,8 @@ macro_rules! unit {
 
 const UNIT: Part = unit!(Subject);
 const OTHER: Part = unit!(Object);
-const DESTINATION: Part =
+/// A destination, and perhaps an alternative.
+const PLACE: Part =
     All(&[Place(Destination), Maybe(&[Say("OR"), Maybe(&[TO]), Place(Alternative)])]);
 
 /// `-`, `to`, `moves to`, `attacks`
@@ -128,15 +129,15 @@ const BY_LAND: Part = OneOf(&[Say("OVERLAND"), All(&[Say("BY VIA OVER"), Say("LA
 
 /// `- Nwy`, `- Nth - Nwy`, `to Norway via convoy`, `by convoy to Norway`
 const JOURNEY: Part = OneOf(&[
-    All(&[GOES, Repeat(&[Sea, Arrow, ByConvoy]), DESTINATION, Maybe(&[OneOf(&[VIA, BY_LAND])])]),
-    All(&[Maybe(&[WILL, Maybe(&[MOVE])]), VIA, TO, DESTINATION]),
+    All(&[GOES, Repeat(&[Sea, Arrow, ByConvoy]), PLACE, Maybe(&[OneOf(&[VIA, BY_LAND])])]),
+    All(&[Maybe(&[WILL, Maybe(&[MOVE])]), VIA, TO, PLACE]),
 ]);
 
 /// `A Par - Bur`, `the attack from Paris on Burgundy`, `move to Burgundy from Paris`
 const OTHERS_MOVE: Part = OneOf(&[
     All(&[OTHER, Maybe(&[Say("S")]), Maybe(&[Say("IN"), THE]), JOURNEY]),
-    All(&[DASH, ARTICLE, MOVE, Maybe(&[Say("OF BY")]), OTHER, ONTO, DESTINATION, Maybe(&[VIA])]),
-    All(&[DASH, ARTICLE, Maybe(&[MOVE]), Maybe(&[ONTO]), DESTINATION, Say("FROM BY"), OTHER]),
+    All(&[DASH, ARTICLE, MOVE, Maybe(&[Say("OF BY")]), OTHER, ONTO, PLACE, Maybe(&[VIA])]),
+    All(&[DASH, ARTICLE, Maybe(&[MOVE]), Maybe(&[ONTO]), PLACE, Say("FROM BY"), OTHER]),
 ]);
 
 /// `A Ber`, `A Ber H`, `hold to Berlin`
@@ -147,7 +148,8 @@ const OTHERS_HOLD: Part = OneOf(&[
 
 const THEN: Part = OneOf(&[WILL, Arrow]);
 const SUPPORTS: Part = All(&[THEN, SUPPORT, Maybe(&[Say("FOR")])]);
-const LIST_NUMBER: Part = Maybe(&[Number]);
+/// The number of an item in a list.
+const INDEX: Part = Maybe(&[Number]);
 
 /// What follows the unit in an order that begins with it.
 const PREDICATE: Part = OneOf(&[
@@ -156,7 +158,7 @@ const PREDICATE: Part = OneOf(&[
     All(&[OneOf(&[SUPPORTS, Say("SH")]), OTHERS_HOLD, Means(Verb::SupportHold)]),
     All(&[OneOf(&[SUPPORTS, Say("SM")]), OTHERS_MOVE, Means(Verb::SupportMove)]),
     All(&[THEN, CONVOY, OTHERS_MOVE, Means(Verb::Convoy)]),
-    All(&[WILL, RETREAT, Maybe(&[TO]), DESTINATION, Means(Verb::Retreat)]),
+    All(&[WILL, RETREAT, Maybe(&[TO]), PLACE, Means(Verb::Retreat)]),
     All(&[OneOf(&[THEN, All(&[RETREAT, Maybe(&[TO])])]), DISBAND, Means(Verb::Disband)]),
     All(&[THEN, BUILD, Means(Verb::Build)]),
 ]);
@@ -170,22 +172,14 @@ const COMMAND: Part = OneOf(&[
         JOURNEY,
         Means(Verb::Move),
     ]),
-    All(&[
-        MOVE,
-        Maybe(&[TO]),
-        DESTINATION,
-        Say("FROM WITH"),
-        UNIT,
-        Maybe(&[VIA]),
-        Means(Verb::Move),
-    ]),
+    All(&[MOVE, Maybe(&[TO]), PLACE, Say("FROM WITH"), UNIT, Maybe(&[VIA]), Means(Verb::Move)]),
     All(&[SUPPORT, OTHERS_HOLD, Say("WITH FROM"), UNIT, Means(Verb::SupportHold)]),
     All(&[SUPPORT, OTHERS_MOVE, Say("WITH FROM"), UNIT, Means(Verb::SupportMove)]),
     All(&[CONVOY, OTHERS_MOVE, Say("WITH USING"), UNIT, Means(Verb::Convoy)]),
-    All(&[RETREAT, UNIT, TO, DESTINATION, Means(Verb::Retreat)]),
-    All(&[RETREAT, TO, DESTINATION, Say("FROM"), UNIT, Means(Verb::Retreat)]),
-    All(&[DISBAND, LIST_NUMBER, UNIT, Means(Verb::Disband)]),
-    All(&[BUILD, LIST_NUMBER, UNIT, Means(Verb::Build)]),
+    All(&[RETREAT, UNIT, TO, PLACE, Means(Verb::Retreat)]),
+    All(&[RETREAT, TO, PLACE, Say("FROM"), UNIT, Means(Verb::Retreat)]),
+    All(&[DISBAND, INDEX, UNIT, Means(Verb::Disband)]),
+    All(&[BUILD, INDEX, UNIT, Means(Verb::Build)]),
     All(&[WAIVER, Means(Verb::Waive)]),
 ]);
 
@@ -209,16 +203,16 @@ pub(super) const SENTENCE: Part =
 
 /// An order without a verb, which counts only if the text is no sentence: `A Par Bur`, `F Lon`.
 pub(super) const FRAGMENT: Part =
-    All(&[OPENING, UNIT, Maybe(&[DESTINATION, Maybe(&[VIA]), Means(Verb::Move)]), CLOSING]);
+    All(&[OPENING, UNIT, Maybe(&[PLACE, Maybe(&[VIA]), Means(Verb::Move)]), CLOSING]);
 
 /// `- `, `2. `, `France: `, `Order 1: `, `I will `
 const OPENING: Part = All(&[
     DASH,
-    LIST_NUMBER,
+    INDEX,
     Maybe(&[Nation(Subject), DASH]),
     Maybe(&[Say("I WE"), WILL]),
     Maybe(&[Say("ORDER ORDERS SUB")]),
-    LIST_NUMBER,
+    INDEX,
 ]);
 
 /// The verdicts that judges print after an order.

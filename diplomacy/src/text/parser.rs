@@ -11,7 +11,7 @@ use crate::{Location, Power, Province, Terrain, UnitKind, Variant};
 /// No order is this long, and the limit keeps the work for any text small.
 const MAX_TOKENS: usize = 96;
 /// The most words that are taken for the name of a province that does not exist.
-const MAX_UNKNOWN_WORDS: usize = 3;
+pub(super) const MAX_UNKNOWN_WORDS: usize = 3;
 
 /// Shorter abbreviations may be ordinary words, so they do not count as names in prose.
 const MIN_LETTERS_IN_PROSE: usize = 5;
@@ -52,12 +52,6 @@ impl<'a> Phrase<'a> {
 
     fn mention_mut(&mut self, role: Role) -> &mut Mention<'a> {
         &mut self.mentions[role as usize]
-    }
-
-    fn with_place(mut self, role: Role, name: (usize, usize), coast: Option<&'a str>) -> Self {
-        self.mention_mut(role).name = name;
-        self.mention_mut(role).coast = coast;
-        self
     }
 }
 
@@ -196,10 +190,12 @@ impl<'a> Parser<'a> {
     /// The bytes of a mention's name, if it has one.
     pub fn bytes(&self, mention: Mention) -> Option<Range<usize>> {
         let (start, end) = mention.name;
-        (start < end).then(|| self.tokens[start].bytes.start..self.tokens[end - 1].bytes.end)
+        let tokens = &self.tokens[start..end];
+        Some(tokens.first()?.bytes.start..tokens.last()?.bytes.end)
     }
 
     /// Every way in which one of the phrases can go on with this part.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "`take` names the other parts")]
     fn follow(&self, part: Part, mut phrases: Vec<Phrase<'a>>) -> Vec<Phrase<'a>> {
         if phrases.is_empty() {
             return phrases;
@@ -223,56 +219,9 @@ impl<'a> Parser<'a> {
                     phrases.retain(|phrase| !found.contains(phrase));
                 }
             }
-            Part::Say(words) => self.take_token(&phrases, &mut found, &|token| {
-                // The first test is only a quick way out.
-                words.contains(&token.word)
-                    && words.split_ascii_whitespace().any(|word| word == token.word)
-            }),
-            Part::Arrow => {
-                self.take_token(&phrases, &mut found, &|token| token.kind == TokenKind::Arrow);
-            }
-            Part::Number => {
-                self.take_token(&phrases, &mut found, &|token| token.word.parse::<u8>().is_ok());
-            }
-            Part::Kind(role, kind) => {
-                for mut phrase in phrases {
-                    phrase.mention_mut(role).kind = Some(kind);
-                    self.accept(&mut found, phrase);
-                }
-            }
-            Part::Means(verb) => {
+            _ => {
                 for phrase in phrases {
-                    self.accept(&mut found, Phrase { verb, ..phrase });
-                }
-            }
-            Part::ByConvoy => {
-                for phrase in phrases {
-                    self.accept(&mut found, Phrase { by_convoy: true, ..phrase });
-                }
-            }
-            Part::Nation(role) => {
-                for mut phrase in phrases {
-                    for (end, power) in self.variant.vocabulary().nations(&self.tokens, phrase.at) {
-                        phrase.mention_mut(role).nation = Some(power);
-                        self.accept(&mut found, phrase.advanced_to(end));
-                    }
-                }
-            }
-            Part::Sea => {
-                for phrase in phrases {
-                    for sea in self.meanings(self.after_article(phrase.at)) {
-                        if self.variant.map().terrain(sea.province) == Terrain::Sea {
-                            self.accept(
-                                &mut found,
-                                Phrase { has_route: true, at: sea.end, ..phrase },
-                            );
-                        }
-                    }
-                }
-            }
-            Part::Place(role) => {
-                for phrase in phrases {
-                    self.take_place(role, phrase, &mut found);
+                    self.take(part, phrase, &mut found);
                 }
             }
         }
@@ -295,15 +244,40 @@ impl<'a> Parser<'a> {
         add_new(found, &[phrase]);
     }
 
-    fn take_token(
-        &self,
-        phrases: &[Phrase<'a>],
-        found: &mut Vec<Phrase<'a>>,
-        fits: &dyn Fn(&Token) -> bool,
-    ) {
-        for phrase in phrases {
-            if self.tokens.get(phrase.at).is_some_and(fits) {
-                self.accept(found, phrase.advanced_to(phrase.at + 1));
+    /// Adds every way in which a phrase can go on with a part that has no parts of its own.
+    fn take(&self, part: Part, mut phrase: Phrase<'a>, found: &mut Vec<Phrase<'a>>) {
+        let token = self.tokens.get(phrase.at);
+        let word = token.map_or("", |token| &token.word);
+        let kind = token.map(|token| token.kind);
+        let next = phrase.advanced_to(phrase.at + 1);
+        let mut accept = |phrase| self.accept(found, phrase);
+        match part {
+            Part::Say(words) if has_word(words, word) => accept(next),
+            Part::Arrow if kind == Some(TokenKind::Arrow) => accept(next),
+            Part::Number if word.parse::<u8>().is_ok() => accept(next),
+            Part::Say(_) | Part::Arrow | Part::Number => {}
+            Part::Means(verb) => accept(Phrase { verb, ..phrase }),
+            Part::ByConvoy => accept(Phrase { by_convoy: true, ..phrase }),
+            Part::Kind(role, kind) => {
+                phrase.mention_mut(role).kind = Some(kind);
+                accept(phrase);
+            }
+            Part::Nation(role) => {
+                for (end, power) in self.variant.vocabulary().nations(&self.tokens, phrase.at) {
+                    phrase.mention_mut(role).nation = Some(power);
+                    accept(phrase.advanced_to(end));
+                }
+            }
+            Part::Sea => {
+                for sea in self.meanings(self.after_article(phrase.at)) {
+                    if self.variant.map().terrain(sea.province) == Terrain::Sea {
+                        accept(Phrase { has_route: true, at: sea.end, ..phrase });
+                    }
+                }
+            }
+            Part::Place(role) => self.take_place(role, phrase, found),
+            Part::All(_) | Part::OneOf(_) | Part::Maybe(_) | Part::Repeat(_) => {
+                add_new(found, &self.follow(part, vec![phrase]));
             }
         }
     }
@@ -323,10 +297,10 @@ impl<'a> Parser<'a> {
         for (start, leading_coast) in starts {
             for meaning in self.meanings(start) {
                 let mut accept = |end, coast| {
-                    self.accept(
-                        found,
-                        phrase.with_place(role, (start, meaning.end), coast).advanced_to(end),
-                    );
+                    let mut named = phrase.advanced_to(end);
+                    named.mention_mut(role).name = (start, meaning.end);
+                    named.mention_mut(role).coast = coast;
+                    self.accept(found, named);
                 };
                 accept(meaning.end, leading_coast);
                 if leading_coast.is_none() {
@@ -380,6 +354,11 @@ impl<'a> Parser<'a> {
     fn says(&self, at: usize, word: &str) -> bool {
         self.tokens.get(at).is_some_and(|token| token.word == word)
     }
+}
+
+fn has_word(words: &str, word: &str) -> bool {
+    // The first test is quicker, and nearly always fails.
+    words.contains(word) && words.split_ascii_whitespace().any(|known| known == word)
 }
 
 fn add_new<'a>(phrases: &mut Vec<Phrase<'a>>, more: &[Phrase<'a>]) {

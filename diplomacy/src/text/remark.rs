@@ -9,6 +9,7 @@ use super::parser::{Parser, Phrase};
 use crate::{Province, Variant};
 
 const PLACE: Part = Part::Place(Role::Destination);
+const TOWARDS: Part = Part::OneOf(&[Part::Arrow, Part::Say("TO INTO")]);
 
 /// The longest start of a text that is a whole order, and the harmless remark after it.
 pub(super) fn split_remark<'t>(variant: &Variant, text: &'t str) -> Option<(&'t str, &'t str)> {
@@ -45,21 +46,10 @@ fn could_change(variant: &Variant, parser: &Parser, order: &Phrase, remark: &Par
                 .iter()
                 .any(|unit| variant.map().neighbours(unit.province()).contains(&province))
     };
-    let changes_its_kind = match order.verb {
-        Verb::SupportHold => {
-            remark.contains(MOVE)
-                || remark.read_start(Part::OneOf(&[Part::Arrow, Part::Say("TO INTO")])).is_some()
-        }
-        Verb::Move => !order.by_convoy && remark.contains(CONVOY),
-        Verb::Build => !remark.read_as(Part::Say("ARMY FLEET")).is_empty(),
-        Verb::Hold
-        | Verb::SupportMove
-        | Verb::Convoy
-        | Verb::Retreat
-        | Verb::Disband
-        | Verb::Waive
-        | Verb::Unsaid => false,
-    };
+    let moves = || remark.contains(MOVE) || remark.read_start(TOWARDS).is_some();
+    let changes_its_kind = (order.verb == Verb::SupportHold && moves())
+        || (order.verb == Verb::Move && !order.by_convoy && remark.contains(CONVOY))
+        || (order.verb == Verb::Build && !remark.read_as(Part::Say("ARMY FLEET")).is_empty());
     // If the remark is a whole order, the reader checks later that the two agree.
     let is_an_order = !remark.sentences().is_empty();
     changes_its_kind
@@ -83,15 +73,13 @@ fn remark_at<'t>(
     let is_prose = || {
         tokens(after).nth(1).is_some() && Parser::new(variant, after).read_start(PLACE).is_none()
     };
-    if gap.contains(['(', '[']) {
-        let outside =
-            from_here.split_once([')', ']']).map_or("", |(_, outside)| outside.trim_start());
-        (!has_tokens(outside) || outside.starts_with(['(', '[', ':'])).then_some(from_here)
-    } else if gap.contains(':') {
-        Some(from_here)
-    } else if token.kind == TokenKind::Arrow {
-        (gap.ends_with(' ') && is_prose()).then_some(after)
+    let is_set_off = if gap.contains(['(', '[']) {
+        let outside = from_here.split_once([')', ']']).map_or("", |(_, outside)| outside);
+        !has_tokens(outside) || outside.trim_start().starts_with(['(', '[', ':'])
+    } else if token.kind == TokenKind::Arrow && !gap.contains(':') {
+        return if gap.ends_with(' ') && is_prose() { Some(after) } else { None };
     } else {
-        (PURPOSES.contains(&&*token.word) && is_prose()).then_some(from_here)
-    }
+        gap.contains(':') || (PURPOSES.contains(&&*token.word) && is_prose())
+    };
+    if is_set_off { Some(from_here) } else { None }
 }

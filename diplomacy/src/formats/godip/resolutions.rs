@@ -228,37 +228,36 @@ impl<'a, 'p> Results<'a, 'p> {
     }
 
     fn refusal(&self, raw: &RawOrder, order: Order, refusal: Refusal) -> Resolution {
-        Cow::Borrowed(match order {
-            Order::Build { unit } => return self.bad_build(raw, unit.province(), refusal),
-            Order::Disband { unit } => {
-                let owner = self.before.occupier(unit.province());
-                let owes_none = refusal == Refusal::NeutralPower
-                    || owner.is_some_and(|power| self.before.surplus(power) >= 0);
-                if owes_none { "ErrMissingDeficit" } else { "ErrIllegalDisband" }
-            }
-            // A neutral unit holds, whatever it is told.
-            _ if refusal == Refusal::NeutralPower => OK,
-            Order::Retreat { .. }
-                if matches!(refusal, Refusal::Occupied | Refusal::RetreatClosed) =>
-            {
-                "ErrIllegalRetreat"
-            }
-            Order::Move { unit, to, .. } => self.bad_move(raw, unit, to, refusal),
-            _ if refusal == Refusal::NothingToSupport => "ErrMissingSupportUnit",
-            Order::SupportHold { .. } => "ErrIllegalSupportPosition",
+        let is_neutral = refusal == Refusal::NeutralPower;
+        let is_closed = matches!(refusal, Refusal::Occupied | Refusal::RetreatClosed);
+        // A neutral unit holds, whatever it is told.
+        if is_neutral && !matches!(order, Order::Build { .. } | Order::Disband { .. }) {
+            return OK.into();
+        } else if refusal == Refusal::NothingToSupport {
+            return "ErrMissingSupportUnit".into();
+        }
+        match order {
+            Order::Move { unit, to, .. } => self.bad_move(raw, unit, to, refusal).into(),
+            Order::SupportHold { .. } => "ErrIllegalSupportPosition".into(),
             Order::SupportMove { .. } if refusal == Refusal::OutOfReach => {
-                "ErrIllegalSupportDestination"
+                "ErrIllegalSupportDestination".into()
             }
             // A coast in the support of an army makes it count for nothing, which godip does not report.
             Order::SupportMove { unit, .. } if refusal == Refusal::CoastOnArmy => {
-                return self.idle_support(raw, unit.province());
+                self.idle_support(raw, unit.province())
             }
-            Order::SupportMove { .. } => "ErrIllegalSupportMove",
-            Order::Convoy { unit, from, to } => {
-                return self.bad_convoy(unit.province(), from, to, refusal);
+            Order::SupportMove { .. } => "ErrIllegalSupportMove".into(),
+            Order::Convoy { unit, from, to } => self.bad_convoy(unit, from, to, refusal),
+            Order::Retreat { .. } if is_closed => "ErrIllegalRetreat".into(),
+            Order::Build { unit } => self.bad_build(raw, unit.province(), refusal),
+            Order::Disband { unit } => {
+                let owner = self.before.occupier(unit.province());
+                let owes_none = owner.is_some_and(|power| self.before.surplus(power) >= 0);
+                if is_neutral || owes_none { "ErrMissingDeficit" } else { "ErrIllegalDisband" }
+                    .into()
             }
-            Order::Hold { .. } | Order::Retreat { .. } | Order::Waive => "ErrIllegalMove",
-        })
+            Order::Hold { .. } | Order::Retreat { .. } | Order::Waive => "ErrIllegalMove".into(),
+        }
     }
 
     fn bad_move(&self, raw: &RawOrder, unit: Unit, to: Location, refusal: Refusal) -> &'static str {
@@ -277,27 +276,18 @@ impl<'a, 'p> Results<'a, 'p> {
         }
     }
 
-    fn bad_convoy(
-        &self,
-        at: Province,
-        from: Province,
-        to: Province,
-        refusal: Refusal,
-    ) -> Resolution {
-        if refusal == Refusal::CannotConvoy {
-            match self.service.variant.map().terrain(at) {
-                Terrain::Sea | Terrain::Port => "ErrIllegalConvoyer".into(),
-                Terrain::Inland | Terrain::Coastal => "ErrIllegalConvoyPath".into(),
-            }
-        } else if refusal == Refusal::NoArmyToConvoy {
-            if self.before.is_occupied(from) { "ErrIllegalConvoyee" } else { "ErrMissingConvoyee" }
-                .into()
-        } else if refusal == Refusal::NeedlessConvoy || self.leads_to_sea(from, to) {
+    fn bad_convoy(&self, unit: Unit, from: Province, to: Province, why: Refusal) -> Resolution {
+        let terrain = self.service.variant.map().terrain(unit.province());
+        Cow::Borrowed(match (why, terrain) {
+            (Refusal::CannotConvoy, Terrain::Sea | Terrain::Port) => "ErrIllegalConvoyer",
+            (Refusal::CannotConvoy, _) => "ErrIllegalConvoyPath",
+            (Refusal::NoArmyToConvoy, _) if self.before.is_occupied(from) => "ErrIllegalConvoyee",
+            (Refusal::NoArmyToConvoy, _) => "ErrMissingConvoyee",
+            (Refusal::NeedlessConvoy, _) => return self.convoy(unit.province()),
             // To godip it is enough that some chain joins the ends, even if one is at sea.
-            self.convoy(at)
-        } else {
-            "ErrIllegalConvoyMove".into()
-        }
+            _ if self.leads_to_sea(from, to) => return self.convoy(unit.province()),
+            _ => "ErrIllegalConvoyMove",
+        })
     }
 
     /// Whether `to` is a sea, and a chain of fleets leads there.

@@ -53,6 +53,8 @@ struct MapFile {
     /// Everything that is said of each code, whether or not it turns out to be a place.
     codes: BTreeMap<String, PlaceLines>,
     place_count: usize,
+    /// The centres that are no power's home.
+    neutral_centres: HashSet<String>,
     powers: Vec<PowerLines>,
     /// The index of the power whose lines are being read.
     current: Option<usize>,
@@ -67,7 +69,6 @@ struct PlaceLines {
     neighbours: Vec<String>,
     name: Option<String>,
     aliases: Vec<String>,
-    is_unowned_centre: bool,
     /// The file and line where it is first named as a neighbour.
     first_mention: Option<(String, usize)>,
 }
@@ -140,9 +141,10 @@ impl MapFile {
     /// `North Sea = nth norsea north+sea`
     fn read_names(&mut self, name: &str, spellings: &str) -> Result<(), String> {
         let mut spellings = spellings.split_whitespace();
-        let (Some(code), false) = (spellings.next(), name.contains("->")) else {
+        let code = spellings.next().unwrap_or("");
+        if code.is_empty() || name.contains("->") {
             return Err("renaming, or a name without a code, cannot be imported".into());
-        };
+        }
         let place = self.entry(code);
         place.name = Some(title_case(name.trim()));
         place.aliases.clear();
@@ -211,7 +213,10 @@ impl MapFile {
                 for code in codes {
                     let centre = code.trim_start_matches('-');
                     self.remove_home(centre);
-                    self.entry(centre).is_unowned_centre = centre == code;
+                    self.neutral_centres.remove(centre);
+                    if centre == code {
+                        self.neutral_centres.insert(code);
+                    }
                 }
             }
             ("UNPLAYED", _) => {
@@ -294,7 +299,7 @@ impl MapFile {
             if centre == code {
                 self.powers[index].homes.push(code);
             } else {
-                self.entry(centre).is_unowned_centre = true;
+                self.neutral_centres.insert(centre.to_owned());
             }
         }
         Ok(())

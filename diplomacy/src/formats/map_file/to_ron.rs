@@ -13,21 +13,15 @@ type Step = (String, String);
 
 impl MapFile {
     pub(super) fn to_ron(&self, name: &str) -> String {
-        let mut centres = HashSet::new();
+        let mut centres = self.neutral_centres.clone();
         for power in &self.powers {
             centres.extend(power.homes.clone());
             centres.extend(power.owns.clone().unwrap_or_default());
         }
-        let mut centre_count = 0;
-        for (code, place) in &self.codes {
-            if place.is_unowned_centre {
-                centres.insert(code.clone());
-            }
-            centre_count += usize::from(centres.contains(code) && self.terrain(code).is_some());
-        }
+        centres.retain(|code| self.terrain(code).is_some());
 
         let first_phase = self.first_phase.map_or("S1901M".to_owned(), Phase::code);
-        let victory = self.victory.unwrap_or(centre_count / 2 + 1);
+        let victory = self.victory.unwrap_or(centres.len() / 2 + 1);
         let mut ron = format!("(\n    format: 1,\n    name: {name:?},\n");
         ron += &format!("    first_phase: {first_phase:?},\n    victory: (centres: {victory}),\n");
         if self.builds_anywhere {

@@ -6,16 +6,13 @@ use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
 use super::{Attempt, Reader, Reading};
 use crate::text::grammar::Role;
-use crate::text::parser::Parser;
+use crate::text::parser::{MAX_UNKNOWN_WORDS, Parser};
 use crate::text::refusals::sample_orders;
 use crate::text::{excerpt, listing, nearest_province};
 use crate::{Order, Power, Refusal, Unit};
 
 impl Reader<'_> {
-    #[expect(
-        clippy::wildcard_enum_match_arm,
-        reason = "most refusals are about the last place named"
-    )]
+    #[expect(clippy::wildcard_enum_match_arm, reason = "most are about the last place named")]
     pub(super) fn illegal(&self, parser: &Parser, attempt: &Attempt) -> Reading {
         let refusal = attempt.verdict.err().unwrap_or(Refusal::NoUnit);
         let roles: &[Role] = match refusal {
@@ -61,17 +58,16 @@ impl Reader<'_> {
         let nearest = nearest_province(map, name, &likely);
         // Table talk fits the grammar too, if any words may be a province.
         let names_a_unit = nearest.is_some_and(|province| likely.contains(&province))
-            || (phrase.mention(role).kind.is_some() && phrase.unknown_words <= 2);
+            || (phrase.mention(role).kind.is_some() && phrase.unknown_words < MAX_UNKNOWN_WORDS);
         if role == Role::Subject && !names_a_unit {
             return None;
         }
         let suggestion = match (nearest, subject) {
             (Some(province), _) => format!("did you mean {}?", map.name(province)),
-            (None, Some((_, unit))) => format!(
-                "{} borders {}",
-                map.write_unit(unit),
-                listing(map.sorted_codes(likely), "and")
-            ),
+            (None, Some((_, unit))) => {
+                let neighbours = listing(map.sorted_codes(likely), "and");
+                format!("{} borders {neighbours}", map.write_unit(unit))
+            }
             (None, None) => sample_orders(self.variant, self.position, self.power, None),
         };
         let message = format!("no province is called {:?}", excerpt(name));

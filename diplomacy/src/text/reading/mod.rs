@@ -117,21 +117,14 @@ impl Reading {
         span: Span,
     ) -> Diagnostic {
         let (message, suggestion) = explain_refusal(variant, position, power, order, refusal);
-        let kind = if refusal == Refusal::CoastMissing {
-            DiagnosticKind::Ambiguous
-        } else {
-            DiagnosticKind::Illegal
-        };
+        let is_ambiguous = refusal == Refusal::CoastMissing;
+        let kind = if is_ambiguous { DiagnosticKind::Ambiguous } else { DiagnosticKind::Illegal };
         Diagnostic::new(kind, span, message, suggestion)
     }
 
     fn legal(power: Power, order: Order) -> Reading {
-        Reading {
-            power: Some(power),
-            order: Ok(order),
-            subject: order.unit().map(Unit::province),
-            refusal: None,
-        }
+        let subject = order.unit().map(Unit::province);
+        Reading { power: Some(power), order: Ok(order), subject, refusal: None }
     }
 }
 
@@ -232,7 +225,7 @@ impl<'a> Reader<'a> {
         places: [Option<Candidate>; 3],
         attempts: &mut Vec<Attempt<'a>>,
     ) {
-        let [subject, object, destination] = places;
+        let [subject, object, _] = places;
         let is_retreat = self.position.phase().kind() == PhaseKind::Retreat;
         let mut power = self.power.or(phrase.mention(Role::Subject).nation);
         let mut wrong_kinds = 0;
@@ -265,10 +258,7 @@ impl<'a> Reader<'a> {
             places.iter().filter(|place| place.is_some_and(|place| !place.exact)).count();
         let allowances = (wrong_kinds, abbreviations);
 
-        let [unit, other] = units;
-        let to = destination.map(|place| place.location);
-        let site = subject.map(|place| place.location);
-        for order in self.orders(phrase, Parts { unit, other, to, site }) {
+        for order in self.orders(phrase, units, places) {
             let verdict = match power {
                 Some(power) => check(self.variant, self.position, power, order),
                 None => Err(Refusal::NoUnit),
@@ -277,12 +267,17 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn orders(&self, phrase: Phrase, parts: Parts) -> Vec<Order> {
+    fn orders(
+        &self,
+        phrase: Phrase,
+        [unit, other]: [Option<Unit>; 2],
+        [site, _, to]: [Option<Candidate>; 3],
+    ) -> Vec<Order> {
         let is_winter = self.position.phase().kind() == PhaseKind::Adjustment;
-        let Some(unit) = parts.unit else {
+        let (Some(unit), Some(site)) = (unit, site) else {
             return if phrase.verb == Verb::Waive { vec![Order::Waive] } else { Vec::new() };
         };
-        let order = match (phrase.verb, parts.other, parts.to) {
+        let order = match (phrase.verb, other, to.map(|to| to.location)) {
             (Verb::Waive, ..) => Order::Waive,
             (Verb::Hold, ..) => Order::Hold { unit },
             // A fleet that is given a route is asked to make two moves.
@@ -298,22 +293,15 @@ impl<'a> Reader<'a> {
             (Verb::Retreat, _, Some(to)) => Order::Retreat { unit, to },
             (Verb::Disband, ..) => Order::Disband { unit },
             (Verb::Unsaid, ..) if self.lists_removals => Order::Disband { unit },
-            (Verb::Unsaid, ..) if !is_winter => return Vec::new(),
-            (Verb::Build | Verb::Unsaid, ..) => return self.builds(phrase, parts.site),
-            // The sentence lacks a unit or a place.
-            (
-                Verb::Move | Verb::SupportHold | Verb::SupportMove | Verb::Convoy | Verb::Retreat,
-                ..,
-            ) => {
-                return Vec::new();
-            }
+            (Verb::Unsaid, ..) if is_winter => return self.builds(phrase, site.location),
+            (Verb::Build, ..) => return self.builds(phrase, site.location),
+            _ => return Vec::new(),
         };
         vec![order]
     }
 
     /// The build that is named or, if the kind of unit is left open, each possible one.
-    fn builds(&self, phrase: Phrase, site: Option<Location>) -> Vec<Order> {
-        let Some(site) = site else { return Vec::new() };
+    fn builds(&self, phrase: Phrase, site: Location) -> Vec<Order> {
         let build = |kind| Order::Build { unit: Unit::new(kind, site) };
         match phrase.mention(Role::Subject).kind {
             Some(kind) => vec![build(kind)],
@@ -330,16 +318,6 @@ impl<'a> Reader<'a> {
             }
         }
     }
-}
-
-/// The units and places of one reading.
-#[derive(Clone, Copy)]
-struct Parts {
-    unit: Option<Unit>,
-    other: Option<Unit>,
-    to: Option<Location>,
-    /// The subject's place as it was written, for a build.
-    site: Option<Location>,
 }
 
 /// The legal orders that need the fewest allowances.

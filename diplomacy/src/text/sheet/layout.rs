@@ -36,7 +36,7 @@ pub(super) enum Heading {
 /// One unit, one list of centres or retreats, or one order.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Item<'a> {
-    section: Section,
+    pub section: Section,
     pub author: Option<Author<'a>>,
     pub text: &'a str,
     pub span: Span,
@@ -213,9 +213,8 @@ impl<'a> Scanner<'_, 'a> {
             self.author = Some(Author::Power(power));
         } else if let Some(phase) = phase(text) {
             let span = line.span(text);
-            let phase = phase.map_err(|message| {
-                SheetError::at(span, message, "write one such as Spring 1901 or F1902R")
-            })?;
+            let example = "write one such as Spring 1901 or F1902R";
+            let phase = phase.map_err(|message| SheetError::at(span, message, example))?;
             if let Some((first, _)) = self.layout.phase.replace((phase, span))
                 && first != phase
             {

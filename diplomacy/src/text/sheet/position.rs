@@ -33,14 +33,10 @@ pub(super) fn read(
     if layout.title(Section::Centres).is_none() {
         board.starting_centres();
     }
-    for item in layout.items(Section::Units) {
-        note(item.span, add_unit(variant, &mut board, item));
-    }
-    for item in layout.items(Section::Dislodged) {
-        note(item.span, add_dislodged(variant, &mut board, item));
-    }
-    for item in layout.items(Section::Centres) {
-        note(item.span, add_centres(variant, &mut board, item));
+    for section in [Section::Units, Section::Dislodged, Section::Centres] {
+        for item in layout.items(section) {
+            note(item.span, add_item(variant, &mut board, item));
+        }
     }
     if infer_units {
         for role in [Role::Subject, Role::Object] {
@@ -73,54 +69,33 @@ pub(super) fn owner(variant: &Variant, item: &Item) -> Result<Power, SetupError>
     }
 }
 
-/// `A Par`, or `*A Par` if it is dislodged.
-fn add_unit(variant: &Variant, board: &mut PositionBuilder, item: &Item) -> Result<(), SetupError> {
+/// A unit is `A Par`. A dislodged one is `*A Par` among the units, and in its own section `A Bur` or
+/// `A Bur may retreat to Bel, Gas or Pic`.
+fn add_item(variant: &Variant, board: &mut PositionBuilder, item: &Item) -> Result<(), SetupError> {
     let power = owner(variant, item)?;
-    let unit = listed_unit(variant, item.text)?;
+    let text = item.text;
     // In Markdown, a star and a space make a bullet, and two stars make emphasis.
-    let after_star = item.text.strip_prefix('*').unwrap_or("");
-    if after_star.starts_with(char::is_alphabetic) && !after_star.contains('*') {
-        board.dislodged(power, unit)?;
-    } else {
-        board.unit(power, unit)?;
-    }
-    Ok(())
-}
-
-/// `A Bur`, or `A Bur may retreat to Bel, Gas or Pic`.
-fn add_dislodged(
-    variant: &Variant,
-    board: &mut PositionBuilder,
-    item: &Item,
-) -> Result<(), SetupError> {
-    let power = owner(variant, item)?;
-    let parser = Parser::new(variant, item.text);
-    if let Some((phrase, end)) = parser.read_start(RETREATING_UNIT) {
+    let after_star = text.strip_prefix('*').unwrap_or("");
+    let is_starred = after_star.starts_with(char::is_alphabetic) && !after_star.contains('*');
+    let parser = Parser::new(variant, text);
+    if item.section == Section::Centres {
+        for centre in places(variant, text)? {
+            board.centre(power, centre.province())?;
+        }
+    } else if item.section == Section::Units && !is_starred {
+        board.unit(power, listed_unit(variant, text)?)?;
+    } else if item.section == Section::Dislodged
+        && let Some((phrase, end)) = parser.read_start(RETREATING_UNIT)
+    {
         let unit = match sole_unit(&parser, phrase.mention(Role::Subject)) {
             Some(unit) => unit,
-            None => listed_unit(variant, item.text)?,
+            None => listed_unit(variant, text)?,
         };
-        board.dislodged(power, unit)?.retreats(
-            power,
-            unit,
-            &places(variant, &item.text[end..])?,
-        )?;
+        board.dislodged(power, unit)?.retreats(power, unit, &places(variant, &text[end..])?)?;
     } else {
-        for text in item.text.split(',') {
+        for text in text.split(',') {
             board.dislodged(power, listed_unit(variant, text)?)?;
         }
-    }
-    Ok(())
-}
-
-fn add_centres(
-    variant: &Variant,
-    board: &mut PositionBuilder,
-    item: &Item,
-) -> Result<(), SetupError> {
-    let power = owner(variant, item)?;
-    for centre in places(variant, item.text)? {
-        board.centre(power, centre.province())?;
     }
     Ok(())
 }
