@@ -1,46 +1,54 @@
-//! A request's body as JSON text that is safe to parse.
+//! Reading a request's body, within the limits on its size and on the time that it takes to come.
 
-use super::reply::Refusal;
-use crate::input;
+use axum::body::{Body, Bytes, HttpBody};
+use axum::http::{HeaderMap, StatusCode, header};
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use tokio::time::timeout;
 
-const MOST_DEPTH: usize = 128;
+use super::{LINGER, Limits, Refusal};
 
-pub(super) fn json_of(body: &[u8]) -> Result<String, Refusal> {
-    let text = input::text_of(body).map_err(Refusal::malformed)?;
-    check_depth(text.as_bytes())?;
-    Ok(text)
-}
-
-/// Serde counts the depth only of values that it keeps, and passes over the others.
-fn check_depth(json: &[u8]) -> Result<(), Refusal> {
-    // Most bodies have too few brackets to be worth a closer look.
-    if opening_brackets(json) <= MOST_DEPTH {
-        return Ok(());
+pub(super) async fn read(
+    headers: &HeaderMap,
+    mut body: Body,
+    limits: &Limits,
+) -> Result<Bytes, Refusal> {
+    if body.is_end_stream() {
+        return Ok(Bytes::new());
     }
-    let mut depth = 0_usize;
-    let mut bytes = json.iter();
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'[' | b'{' if depth == MOST_DEPTH => {
-                return Err(Refusal::malformed(format!(
-                    "JSON may be nested {MOST_DEPTH} deep at most"
-                )));
-            }
-            b'[' | b'{' => depth += 1,
-            b']' | b'}' => depth = depth.saturating_sub(1),
-            b'"' => {
-                while bytes.find(|byte| matches!(byte, b'"' | b'\\')) == Some(&b'\\') {
-                    bytes.next();
-                }
-            }
-            _ => {}
+    // hyper sends `100 Continue` when the body is first polled, so this must come before that.
+    if body.size_hint().lower() > limits.body_bytes as u64 && expects_continue(headers) {
+        return Err(too_large(limits));
+    }
+    match timeout(limits.timeout, Limited::new(&mut body, limits.body_bytes).collect()).await {
+        Ok(Ok(_)) if is_compressed(headers) => {
+            let cause = "the body must not be compressed; send it without `Content-Encoding`";
+            Err(Refusal::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, cause))
+        }
+        Ok(Ok(whole)) => Ok(whole.to_bytes()),
+        Ok(Err(error)) if error.is::<LengthLimitError>() => {
+            // Most clients do not read the response until they have sent the whole body.
+            _ = timeout(LINGER, async { while let Some(Ok(_)) = body.frame().await {} }).await;
+            Err(too_large(limits))
+        }
+        Ok(Err(error)) => Err(Refusal::malformed(error)),
+        Err(_) => {
+            let cause = format!("the body did not come within {} s", limits.timeout.as_secs_f64());
+            Err(Refusal::new(StatusCode::REQUEST_TIMEOUT, cause))
         }
     }
-    Ok(())
 }
 
-/// Counted in bytes, a chunk at a time, so that the processor adds many at once.
-fn opening_brackets(json: &[u8]) -> usize {
-    let opens = |&byte: &u8| u8::from((byte == b'[') | (byte == b'{'));
-    json.chunks(128).map(|chunk| usize::from(chunk.iter().map(opens).sum::<u8>())).sum()
+fn expects_continue(headers: &HeaderMap) -> bool {
+    let expectation = headers.get(header::EXPECT);
+    expectation.is_some_and(|value| value.as_bytes().eq_ignore_ascii_case(b"100-continue"))
+}
+
+fn is_compressed(headers: &HeaderMap) -> bool {
+    let mut encodings = headers.get_all(header::CONTENT_ENCODING).iter();
+    encodings.any(|name| !name.is_empty() && !name.as_bytes().eq_ignore_ascii_case(b"identity"))
+}
+
+fn too_large(limits: &Limits) -> Refusal {
+    let cause = format!("the body is over the limit of {} MB", limits.body_bytes >> 20);
+    Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, cause)
 }

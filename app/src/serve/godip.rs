@@ -1,103 +1,180 @@
-//! godip's variants, by their exact names, and its list of them.
+//! godip's routes, which take every path that is not ours.
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use axum::http::StatusCode;
+use axum::routing::any;
 use boardjudge_diplomacy::Variant;
 use boardjudge_diplomacy::formats::GodipService;
+use boardjudge_kernel::sort::sort_by_key;
 use boardjudge_kernel::text::{excerpt, sentence};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::reply::Refusal;
 use crate::catalogue::Catalogue;
+use crate::serve::{
+    Cost, Endpoint, HttpRequest, Refusal, Reply, Routes, Site, Style, is_worker, no_methods,
+};
 use crate::variant_command::diplomacy::headline;
 use crate::variants::AnyVariant;
 
-/// What godip's list says of a variant, and no rule needs.
+pub(crate) fn routes(site: &Site) -> Routes {
+    // The table loads many variants. The service makes it now, so that no request waits for it, and
+    // a worker only when it is needed.
+    let table = Arc::new(OnceLock::new());
+    if !is_worker() {
+        table.get_or_init(|| Table::new(&site.catalogue));
+    }
+    let endpoint = |cost, answer: fn(&Table, &HttpRequest) -> Result<String, Refusal>| {
+        let table = table.clone();
+        Endpoint::new(Style::PublicText, cost, move |request| {
+            let table = table.get_or_init(|| Table::new(request.catalogue()));
+            answer(table, request).map(Reply::json_text)
+        })
+    };
+    let list = endpoint(Cost::Trivial, |table, _| Ok(table.list().to_owned()));
+    let start = endpoint(Cost::Trivial, |table, request| table.start(request, false));
+    let resolve = endpoint(Cost::TrivialIfSmall, |table, request| table.resolve(request, false));
+    let start_with_options = endpoint(Cost::Short, |table, request| table.start(request, true));
+    let resolve_with_options = endpoint(Cost::Short, |table, request| table.resolve(request, true));
+    // axum would answer HEAD as it does GET, and godip does not.
+    let no_head = Endpoint::status(Style::PrivateText, StatusCode::METHOD_NOT_ALLOWED);
+    let methods = || no_methods().head(no_head.clone());
+    Routes::new()
+        .route("/", any(list))
+        .route("/{variant}", methods().get(start).post(resolve))
+        .route("/start-with-options/{variant}", methods().get(start_with_options))
+        .route("/resolve-with-options/{variant}", methods().post(resolve_with_options))
+        .fallback(Endpoint::new(Style::PrivateText, Cost::Trivial, unknown_path))
+}
+
+/// godip redirects a path with doubled slashes, and answers any other with 405.
+fn unknown_path(request: &HttpRequest) -> Result<Reply, Refusal> {
+    let path = request.uri.path();
+    if !path.contains("//") {
+        return Ok(Reply::empty(StatusCode::METHOD_NOT_ALLOWED));
+    }
+    let segments: Vec<&str> = path.split('/').filter(|segment| !segment.is_empty()).collect();
+    // Browsers take a backslash for a slash, and two slashes begin another host's name.
+    Reply::redirect(&format!("/{}", segments.join("/").replace('\\', "%5C")))
+}
+
+/// What godip's list says of a variant beyond its rules.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Listing {
     created_by: Option<String>,
     version: String,
     map_version: String,
-    /// In godip's sequence.
+    /// In the order in which godip lists them.
     nations: Vec<String>,
-    /// These two are listed only where they differ from the variant's.
+    /// Names and colours are listed only where they differ from the variant's.
     names: BTreeMap<String, String>,
     colours: BTreeMap<String, String>,
     /// A province is shown as a nation's, with some priority, while these centres have these owners.
     dominance: BTreeMap<String, (String, u8, BTreeMap<String, String>)>,
 }
 
-pub(super) struct Godip {
-    entries: BTreeMap<String, (Variant, GodipService, Listing)>,
+/// The variants that godip's routes serve, by their exact names.
+struct Table {
+    entries: BTreeMap<String, Entry>,
     list: OnceLock<String>,
 }
 
-impl Godip {
-    pub fn new(catalogue: &Catalogue) -> Godip {
-        let listings: BTreeMap<String, Listing> =
-            serde_json::from_str(include_str!("godip.json")).expect("the list is sound");
-        let built_in = listings.into_iter().map(|(name, listing)| {
-            let variant = Variant::built_in(&name).expect("godip's variants are built in");
-            (name, variant, listing)
-        });
-        let own = catalogue.own().iter().filter_map(|variant| match variant {
-            AnyVariant::Diplomacy(variant) => {
-                Some((variant.name().to_owned(), variant.clone(), Listing::default()))
-            }
-            AnyVariant::Monopoly(_) => None,
-        });
-        let entry = |(name, variant, listing): (_, Variant, _)| {
-            (name, (variant.clone(), GodipService::new(&variant), listing))
+struct Entry {
+    variant: Variant,
+    service: GodipService,
+    listing: Listing,
+}
+
+impl Table {
+    fn new(catalogue: &Catalogue) -> Table {
+        let mut entries = BTreeMap::new();
+        let mut add = |name, variant: Variant, listing| {
+            entries.insert(name, Entry { service: GodipService::new(&variant), variant, listing });
         };
-        Godip { entries: own.chain(built_in).map(entry).collect(), list: OnceLock::new() }
+        for variant in catalogue.own() {
+            if let AnyVariant::Diplomacy(variant) = variant {
+                add(variant.name().to_owned(), variant.clone(), Listing::default());
+            }
+        }
+        let listings: BTreeMap<String, Listing> =
+            serde_json::from_str(include_str!("godip.json")).expect("godip.json is valid");
+        for (name, listing) in listings {
+            let variant = Variant::built_in(&name).expect("godip's variants are built in");
+            add(name, variant, listing);
+        }
+        Table { entries, list: OnceLock::new() }
     }
 
-    pub fn desk(&self, name: &str) -> Result<&GodipService, Refusal> {
-        let desk = self.entries.get(name).map(|(_, desk, _)| desk);
-        desk.ok_or_else(|| Refusal::not_found(format!("Variant {:?} not found", excerpt(name))))
+    fn service(&self, request: &HttpRequest) -> Result<&GodipService, Refusal> {
+        let name = request.variant_name()?;
+        match self.entries.get(name) {
+            Some(entry) => Ok(&entry.service),
+            None => Err(Refusal::not_found(format!("Variant {:?} not found", excerpt(name)))),
+        }
     }
 
-    pub fn list(&self) -> &str {
+    fn start(&self, request: &HttpRequest, with_options: bool) -> Result<String, Refusal> {
+        Ok(self.service(request)?.start(with_options))
+    }
+
+    fn resolve(&self, request: &HttpRequest, with_options: bool) -> Result<String, Refusal> {
+        let service = self.service(request)?;
+        service.resolve(request.text()?.as_bytes(), with_options).map_err(Refusal::malformed)
+    }
+
+    fn list(&self) -> &str {
         self.list.get_or_init(|| {
-            let entry = |(name, (variant, desk, listing)): (&String, &(_, _, _))| {
-                (name.clone(), describe(name, variant, desk, listing))
-            };
-            Value::from_iter(self.entries.iter().map(entry)).to_string()
+            let mut list = json!({});
+            for (name, entry) in &self.entries {
+                list[name] = describe(name, entry);
+            }
+            list.to_string()
         })
     }
 }
 
-fn describe(name: &str, variant: &Variant, desk: &GodipService, listing: &Listing) -> Value {
-    let players = || variant.players().iter();
-    let mut nations = Vec::from_iter(players().map(|power| variant.power_name(power)));
-    nations.sort_by_key(|&nation| listing.nations.iter().position(|known| known == nation));
-    let colours = players()
-        .filter_map(|power| Some((variant.power_name(power), variant.power_colour(power)?)));
-    let colours =
-        colours.chain(listing.colours.iter().map(|(nation, colour)| (&**nation, &**colour)));
-    let mut names = desk.long_names();
+fn describe(name: &str, Entry { variant, service, listing }: &Entry) -> Value {
+    let mut nations = Vec::new();
+    // Each of these two stays null until something is put in it, as in godip's list.
+    let mut colours = Value::Null;
+    let mut dominance = Value::Null;
+    for power in variant.players().iter() {
+        let nation = variant.power_name(power);
+        nations.push(nation);
+        if let Some(colour) = variant.power_colour(power) {
+            colours[nation] = colour.into();
+        }
+    }
+    sort_by_key(&mut nations, |&nation| listing.nations.iter().position(|known| known == nation));
+    for (nation, colour) in &listing.colours {
+        colours[nation] = colour.as_str().into();
+    }
+    for (province, (nation, priority, centres)) in &listing.dominance {
+        dominance[province] =
+            json!({ "Priority": priority, "Nation": nation, "Dependencies": centres });
+    }
+    let mut names = service.long_names();
     names.extend(listing.names.iter().map(|(id, name)| (&**id, name.clone())));
-    let dominance = listing.dominance.iter().map(|(province, (nation, priority, centres))| {
-        (province, json!({ "Priority": priority, "Nation": nation, "Dependencies": centres }))
-    });
-    let or_null = |object: Value| Some(object).filter(|object| *object != json!({}));
-    let victory = format!("{} supply centres win", variant.centres_to_win());
+    let mut rules = vec![sentence(&format!("{} supply centres win", variant.centres_to_win()))];
+    for restriction in variant.restrictions() {
+        rules.push(sentence(restriction));
+    }
     json!({
         "Name": name,
         "Nations": nations,
         "PhaseTypes": ["Movement", "Retreat", "Adjustment"],
-        "Seasons": desk.seasons(),
-        "UnitTypes": desk.unit_types(),
+        "Seasons": service.seasons(),
+        "UnitTypes": service.unit_types(),
         "SVGVersion": listing.map_version,
         "CreatedBy": listing.created_by.as_deref().or(variant.designer()).unwrap_or_default(),
         "Version": listing.version,
         "Description": sentence(&headline(variant)),
-        "Rules": Vec::from_iter([&*victory].into_iter().chain(variant.restrictions()).map(sentence)).join(" "),
+        "Rules": rules.join(" "),
         "ProvinceLongNames": names,
-        "NationColors": or_null(colours.collect()),
-        "ExtraDominanceRules": or_null(dominance.collect()),
+        "NationColors": colours,
+        "ExtraDominanceRules": dominance,
     })
 }

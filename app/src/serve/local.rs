@@ -1,9 +1,9 @@
 //! Keeping other sites' pages away from a server that is only for this machine's user.
 
-use hyper::http::request::Parts;
-use hyper::{StatusCode, Uri, header};
+use axum::http::request::Parts;
+use axum::http::{StatusCode, Uri, header};
 
-use super::reply::Refusal;
+use super::Refusal;
 
 /// A site can point its own name at 127.0.0.1, and the browser then lets its pages read our answers.
 /// Such a request still has that name as its `Host`. One that a page sends straight to our address

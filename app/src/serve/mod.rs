@@ -3,6 +3,8 @@
 mod api;
 mod body;
 mod connection;
+mod endpoint;
+mod games;
 mod godip;
 mod jobs;
 mod listener;
@@ -11,28 +13,34 @@ mod reply;
 mod routes;
 mod workers;
 
-use std::{num::NonZeroUsize, sync::OnceLock, thread, time::Duration};
+use std::{num::NonZeroUsize, thread, time::Duration};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use self::godip::Godip;
+pub(crate) use self::endpoint::{Cost, Endpoint, HttpRequest};
 pub(crate) use self::jobs::is_worker;
 pub use self::jobs::set_worker_command;
 pub(crate) use self::listener::Listener;
+pub(crate) use self::reply::{Refusal, Reply, Style};
+pub(crate) use self::routes::{GameRoutes, Methods, Routes, no_methods, viewer_post};
+use self::workers::Workers;
 pub(crate) use self::workers::run_worker;
 use crate::Status;
 use crate::catalogue::Catalogue;
 use crate::cli::Serve;
 use crate::viewer::Page;
 
-/// All that is served.
+/// For how long a client whose request is refused may go on sending it.
+const LINGER: Duration = Duration::from_secs(1);
+
+/// The state that all routes share.
 pub(crate) struct Site {
-    catalogue: Catalogue,
-    /// Made when it is first needed, since it loads many variants and most workers never need it.
-    godip: OnceLock<Godip>,
+    pub catalogue: Catalogue,
     page: Page,
     limits: Limits,
+    /// `None` in a worker, which answers every request itself.
+    workers: Option<Workers>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -47,17 +55,15 @@ pub(crate) struct Limits {
 
 impl Site {
     pub fn new(catalogue: Catalogue, page: Page, limits: Limits) -> Site {
-        Site { godip: OnceLock::new(), catalogue, page, limits }
-    }
-
-    fn godip(&self) -> &Godip {
-        self.godip.get_or_init(|| Godip::new(&self.catalogue))
+        Site { catalogue, page, limits, workers: None }
     }
 }
 
 pub(crate) fn run(args: &Serve) -> Result<Status> {
     let mut catalogue = Catalogue::default();
-    args.variants.iter().try_for_each(|folder| catalogue.add_folder(folder))?;
+    if let Some(folder) = &args.variants {
+        catalogue.add_folder(folder)?;
+    }
     let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
     let limits = Limits {
         workers: args.workers.map_or(cores, usize::from),
@@ -66,10 +72,8 @@ pub(crate) fn run(args: &Serve) -> Result<Status> {
         timeout: args.timeout,
         is_local_only: false,
     };
-    let listener = Listener::bind(
-        (args.host, args.port).into(),
-        Site::new(catalogue, Page::default(), limits),
-    )?;
+    let site = Site::new(catalogue, Page::default(), limits);
+    let listener = Listener::bind((args.host, args.port).into(), site)?;
     listener.announce("")?;
     listener.serve(!args.quiet);
     Ok(Status::Done)

@@ -1,22 +1,49 @@
-//! Answers, and refusals with their statuses.
+//! Responses, and errors with their statuses.
 
 use std::fmt::Display;
 
+use axum::body::Bytes;
+use axum::http::header::{self, HeaderName, HeaderValue};
+use axum::http::{Response, StatusCode};
 use boardjudge_kernel::picture::Picture;
-use hyper::body::Bytes;
-use hyper::header::{self, HeaderName, HeaderValue};
-use hyper::{Response, StatusCode};
 use serde::Serialize;
 use serde_json::json;
 
-pub(super) struct Reply(pub Response<Bytes>);
+/// The status that is logged, as nginx does, for a client that left before its response.
+pub(super) const CLIENT_LEFT: u16 = 499;
 
-/// Why a request is not met.
-pub(super) struct Refusal(pub StatusCode, pub String);
+pub(crate) struct Reply(pub(super) Response<Bytes>);
+
+/// Why a request failed. The route's [`Style`] turns it into a response.
+pub(crate) struct Refusal {
+    status: StatusCode,
+    cause: String,
+}
+
+/// The form of a route's errors, and whether other sites' pages may read its responses.
+#[derive(Clone, Copy)]
+pub(crate) enum Style {
+    PublicJson,
+    PublicText,
+    /// For the viewer, whose page may hold somebody's game.
+    PrivateJson,
+    PrivateText,
+}
+
+impl Style {
+    pub(super) fn apply(self, result: Result<Reply, Refusal>) -> Reply {
+        match self {
+            Style::PublicJson => result.unwrap_or_else(Refusal::into_json).no_sniff().with_cors(),
+            Style::PublicText => result.unwrap_or_else(Refusal::into_text).with_cors(),
+            Style::PrivateJson => result.unwrap_or_else(Refusal::into_json),
+            Style::PrivateText => result.unwrap_or_else(Refusal::into_text),
+        }
+    }
+}
 
 impl Refusal {
     pub fn new(status: StatusCode, cause: impl Display) -> Refusal {
-        Refusal(status, format!("{cause:#}"))
+        Refusal { status, cause: format!("{cause:#}") }
     }
 
     pub fn malformed(cause: impl Display) -> Refusal {
@@ -27,17 +54,16 @@ impl Refusal {
         Refusal::new(StatusCode::NOT_FOUND, cause)
     }
 
-    /// As godip's clients expect it.
-    pub fn in_text(self) -> Reply {
-        Reply::new("text/plain; charset=utf-8", self.1 + "\n").status(self.0).unsniffed()
+    fn into_text(self) -> Reply {
+        Reply::text(self.cause + "\n").with_status(self.status).no_sniff()
     }
 
-    pub fn in_json(self) -> Reply {
-        Reply::json(&json!({ "error": self.1 })).status(self.0)
+    pub(super) fn into_json(self) -> Reply {
+        Reply::json(&json!({ "error": self.cause })).with_status(self.status)
     }
 }
 
-/// Whatever the judge turns down was well formed, but impossible.
+/// Any other error means that the request was well formed, but impossible.
 impl<E: Into<anyhow::Error>> From<E> for Refusal {
     fn from(error: E) -> Refusal {
         Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, error.into())
@@ -46,11 +72,19 @@ impl<E: Into<anyhow::Error>> From<E> for Refusal {
 
 impl Reply {
     pub fn new(content_type: &'static str, body: impl Into<Bytes>) -> Reply {
-        Reply(Response::new(body.into())).with(header::CONTENT_TYPE, content_type)
+        Reply(Response::new(body.into())).with_header(header::CONTENT_TYPE, content_type)
     }
 
     pub fn empty(status: StatusCode) -> Reply {
-        Reply(Response::default()).status(status)
+        Reply(Response::default()).with_status(status)
+    }
+
+    pub fn text(text: impl Into<Bytes>) -> Reply {
+        Reply::new("text/plain; charset=utf-8", text)
+    }
+
+    pub fn html(html: String) -> Reply {
+        Reply::new("text/html; charset=utf-8", html)
     }
 
     pub fn json(value: &impl Serialize) -> Reply {
@@ -63,27 +97,40 @@ impl Reply {
 
     pub fn svg(picture: &Picture) -> Reply {
         let policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
-        Reply::new("image/svg+xml", picture.to_svg()).with(header::CONTENT_SECURITY_POLICY, policy)
+        Reply::new("image/svg+xml", picture.to_svg())
+            .with_header(header::CONTENT_SECURITY_POLICY, policy)
     }
 
-    pub fn with(mut self, name: HeaderName, value: &'static str) -> Reply {
+    pub fn redirect(path: &str) -> Result<Reply, Refusal> {
+        let location = HeaderValue::from_str(path).map_err(Refusal::malformed)?;
+        let mut reply = Reply::html(String::new()).with_status(StatusCode::MOVED_PERMANENTLY);
+        reply.0.headers_mut().insert(header::LOCATION, location);
+        Ok(reply)
+    }
+
+    /// Is never sent: the listener logs it and closes the connection.
+    pub(super) fn client_left() -> Reply {
+        Reply::empty(StatusCode::from_u16(CLIENT_LEFT).expect("it has three digits"))
+    }
+
+    pub(super) fn with_header(mut self, name: HeaderName, value: &'static str) -> Reply {
         self.0.headers_mut().insert(name, HeaderValue::from_static(value));
         self
     }
 
-    pub fn status(mut self, status: StatusCode) -> Reply {
+    fn with_status(mut self, status: StatusCode) -> Reply {
         *self.0.status_mut() = status;
         self
     }
 
-    pub fn unsniffed(self) -> Reply {
-        self.with(header::X_CONTENT_TYPE_OPTIONS, "nosniff")
+    pub(super) fn no_sniff(self) -> Reply {
+        self.with_header(header::X_CONTENT_TYPE_OPTIONS, "nosniff")
     }
 
-    /// For any site's pages to read.
-    pub fn shared(self) -> Reply {
-        self.with(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")
-            .with(header::ACCESS_CONTROL_ALLOW_METHODS, "*")
-            .with(header::ACCESS_CONTROL_ALLOW_HEADERS, "*")
+    /// godip sends all three with every response, where CORS libraries send two only to a preflight.
+    fn with_cors(self) -> Reply {
+        self.with_header(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")
+            .with_header(header::ACCESS_CONTROL_ALLOW_METHODS, "*")
+            .with_header(header::ACCESS_CONTROL_ALLOW_HEADERS, "*")
     }
 }

@@ -3,15 +3,16 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use hyper::body::Bytes;
-use hyper::{Method, Response, StatusCode, Uri};
+use axum::Router;
+use axum::body::{Body, Bytes, to_bytes};
+use axum::http::{Method, Request, Response, StatusCode, Uri};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
+use tokio::runtime;
+use tower::ServiceExt;
 
 use super::jobs::{self, JobError, Length, Pool};
-use super::reply::{Refusal, Reply};
-use super::routes::Route;
-use super::{Limits, Site};
+use super::{Limits, Refusal, Reply, Site, games, routes};
 use crate::Status;
 use crate::catalogue::{Catalogue, StoredCatalogue};
 use crate::viewer::Page;
@@ -38,13 +39,14 @@ struct Answer {
 }
 
 pub(super) struct Workers {
-    pool: Pool<Job, Answer>,
+    pool: Pool,
     timeout: Duration,
 }
 
 impl Workers {
     pub fn new(site: &Site) -> Result<Workers> {
-        let limits = site.limits;
+        // The service has checked the headers, and a job has none.
+        let limits = Limits { is_local_only: false, ..site.limits };
         let setup = Setup { catalogue: site.catalogue.store()?, limits };
         let pool = Pool::new(&setup, limits.workers, limits.timeout)?;
         Ok(Workers { pool, timeout: limits.timeout })
@@ -60,7 +62,8 @@ impl Workers {
     ) -> Result<Reply, Refusal> {
         let job =
             Job { method: method.to_string(), uri: uri.to_string(), body: Vec::from(body).into() };
-        let answer = self.pool.run(job, length).await.map_err(|error| self.refusal(error))?;
+        let answer: Answer =
+            self.pool.run(job, length).await.map_err(|error| self.refusal(error))?;
         let mut response = Response::builder().status(answer.status);
         for (name, value) in answer.headers {
             response = response.header(name, value.into_vec());
@@ -90,24 +93,25 @@ impl Workers {
     }
 }
 
-/// All that a worker process does.
+/// The `main` of a worker process.
 pub(crate) fn run_worker() -> Result<Status> {
+    let runtime = runtime::Builder::new_current_thread().enable_time().build()?;
     let set_up = |Setup { catalogue, limits }| {
-        Ok(Site::new(Catalogue::restore(catalogue)?, Page::default(), limits))
+        let site = Site::new(Catalogue::restore(catalogue)?, Page::default(), limits);
+        Ok(routes::router(site, games::ROUTES))
     };
-    jobs::work(set_up, answer)?;
+    jobs::work(set_up, |router, job| runtime.block_on(answer(router, job)))?;
     Ok(Status::Done)
 }
 
-fn answer(site: &Site, job: Job) -> Result<Answer> {
-    let route = Route::of(&job.method.parse()?, &job.uri.parse()?);
-    let dress = route.dress();
-    let (head, body) = dress(route.answer(site, &job.body)).0.into_parts();
-    let headers = head.headers.iter();
-    let headers = headers.map(|(name, value)| (name.to_string(), ByteBuf::from(value.as_bytes())));
-    Ok(Answer {
-        status: head.status.as_u16(),
-        headers: headers.collect(),
-        body: Vec::from(body).into(),
-    })
+async fn answer(router: &Router, job: Job) -> Result<Answer> {
+    let request = Request::builder().method(job.method.as_str()).uri(job.uri);
+    let Ok(response) = router.clone().oneshot(request.body(Body::from(job.body.into_vec()))?).await;
+    let (head, body) = response.into_parts();
+    let mut headers = Vec::new();
+    for (name, value) in &head.headers {
+        headers.push((name.to_string(), ByteBuf::from(value.as_bytes())));
+    }
+    let body = Vec::from(to_bytes(body, usize::MAX).await?);
+    Ok(Answer { status: head.status.as_u16(), headers, body: body.into() })
 }

@@ -1,6 +1,7 @@
 //! The page as one file: its markup, style and modules, and a film if it has one.
 
 use std::hash::{BuildHasher, RandomState};
+use std::io::Write;
 
 use anyhow::Result;
 use base64::{Engine, engine::general_purpose::STANDARD};
@@ -23,22 +24,22 @@ const MODULES: &[(&str, &str)] = &modules!(
 
 #[derive(Default)]
 pub(crate) struct Page {
-    /// Gzipped JSON in base 64, in which no text of the game can be taken for markup.
+    /// Gzipped JSON in base 64, so that none of the game's text can be mistaken for markup.
     film: String,
 }
 
 impl Page {
     pub(super) fn showing(film: &Film) -> Result<Page> {
-        let mut packer = GzEncoder::new(Vec::new(), Compression::default());
-        std::io::Write::write_all(&mut packer, &serde_json::to_vec(film)?)?;
-        Ok(Page { film: STANDARD.encode(packer.finish()?) })
+        let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+        encoder.write_all(&serde_json::to_vec(film)?)?;
+        Ok(Page { film: STANDARD.encode(encoder.finish()?) })
     }
 
-    /// A page that `is_served` may ask its service for films and analyses.
+    /// If `is_served`, the page may ask its service for films and analyses.
     pub fn to_html(&self, is_served: bool) -> String {
         let url =
             |code| format!("data:text/javascript;charset=utf-8;base64,{}", STANDARD.encode(code));
-        let imports = Value::from_iter(MODULES.iter().map(|&(name, code)| (name, url(code))));
+        let imports: Value = MODULES.iter().map(|&(name, code)| (name, url(code))).collect();
         MARKUP
             .replace("{nonce}", &format!("{:x}", RandomState::new().hash_one(())))
             .replace("{service}", if is_served { "self" } else { "none" })

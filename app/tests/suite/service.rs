@@ -176,7 +176,7 @@ fn a_site_serves_its_own_variants_and_no_other_file() {
 }
 
 #[test]
-fn what_is_too_large_deep_or_slow_is_refused_while_others_are_served() {
+fn what_is_too_large_or_slow_is_refused_while_others_are_served() {
     let service = Service::start(&Desk::new(), "--timeout 2 --workers 1");
     let stalled = [
         service.send("GET /health HTTP/1.1\r\nhost"),
@@ -186,20 +186,76 @@ fn what_is_too_large_deep_or_slow_is_refused_while_others_are_served() {
     assert_eq!(service.ask("POST /api/v1/diplomacy/legal", &padded(1 << 20)).0, 200);
     assert_eq!(service.ask("POST /api/v1/diplomacy/legal", &padded((1 << 20) + 1)).0, 413);
     assert_eq!(service.ask("POST /Classical", &padded(3 << 20)).0, 413);
-    let deep = format!(
-        r#"{{"Season": "Spring", "Year": 1901, "Type": "Movement", "x": {}{}}}"#,
-        "[".repeat(500),
-        "]".repeat(500)
-    );
-    for route in ["Classical", "api/v1/diplomacy/adjudicate", "ui/analysis"] {
-        let (status, body) =
-            service.ask(&format!("POST /{route}"), &deep.replace("\"x\"", "\"results\""));
-        assert!(status == 400 && body.contains("128"), "{route}: {body}");
-    }
     let flood = json!({ "orders": { "FRANCE": vec!["A Par - Bur"; 9000] } });
     assert_eq!(service.ask("POST /api/v1/diplomacy/adjudicate", &flood.to_string()).0, 422);
     assert_eq!(service.ask("GET /health", ""), (200, "ok\n".into()));
     assert_eq!(stalled.map(|stream| answer(stream).0), [0, 408]);
+}
+
+#[test]
+fn deeply_nested_json_overflows_no_stack() {
+    let service = Service::start(&Desk::new(), "");
+    // The smaller body is judged by the service itself, and the larger one by a worker.
+    for depth in [15_000, 400_000] {
+        let lists = "[".repeat(depth) + &"]".repeat(depth);
+        let status = |route: &str, fields: &str| {
+            service.ask(&format!("POST /{route}"), &format!("{{{fields}: {lists}}}")).0
+        };
+        let phase = r#""Season": "Spring", "Year": 1901, "Type": "Movement""#;
+        assert_eq!(status("Classical", &format!(r#"{phase}, "Skipped""#)), 200);
+        assert_eq!(status("Classical", &format!(r#"{phase}, "Orders""#)), 400);
+        assert_eq!(status("api/v1/diplomacy/adjudicate", r#""results""#), 200);
+        assert_eq!(status("api/v1/diplomacy/adjudicate", r#""orders""#), 400);
+        assert_eq!(status("api/v1/monopoly/step", r#""variant": "monopoly-us", "events""#), 200);
+        assert_eq!(status("ui/analysis", r#""action""#), 400);
+    }
+}
+
+#[test]
+fn a_compressed_body_is_refused() {
+    let service = Service::start(&Desk::new(), "");
+    let ask = |request: &str, encoding: &str| {
+        let header = format!("content-encoding: {encoding}\r\nhost:");
+        answer(service.send(&(head(request, 2).replace("host:", &header) + "{}")))
+    };
+    for request in ["POST /Classical", "POST /api/v1/diplomacy/legal", "POST /ui/film"] {
+        let (status, body) = ask(request, "gzip");
+        assert!(status == 415 && body.contains("Content-Encoding"), "{request}: {status} {body}");
+    }
+    assert_eq!(ask("POST /api/v1/diplomacy/legal", "identity").0, 200);
+}
+
+#[test]
+fn a_client_that_waits_to_send_too_large_a_body_is_refused_at_once() {
+    let service = Service::start(&Desk::new(), "--timeout 600");
+    for request in ["POST /Classical", "POST /api/v1/diplomacy/legal"] {
+        let head = head(request, (1 << 20) + 1).replace("host:", "expect: 100-continue\r\nhost:");
+        // This is the first status that comes, so no `100 Continue` came before it.
+        assert_eq!(answer(service.send(&head)).0, 413);
+    }
+}
+
+#[test]
+fn paths_that_are_not_ours_are_routed_as_godip_routes_them() {
+    let service = Service::start(&Desk::new(), "");
+    for (request, status) in [
+        ("DELETE /", 200),
+        ("OPTIONS /any/path/at/all", 200),
+        ("GET /Fleet%20Rome", 200),
+        ("GET /start-with-options/Pure", 200),
+        ("GET //Pure", 301),
+        ("GET /start-with-options//Pure", 301),
+        ("GET /%FF", 404),
+        ("GET /api", 404),
+        ("GET /healthy", 404),
+        ("POST /health", 404),
+        ("HEAD /Pure", 405),
+        ("GET /Pure/", 405),
+        ("GET /start-with-options/", 405),
+        ("GET /resolve-with-options/Pure", 405),
+    ] {
+        assert_eq!(service.ask(request, "").0, status, "{request}");
+    }
 }
 
 #[test]

@@ -1,6 +1,5 @@
-//! One step of Monopoly, from a position that the client keeps.
+//! Monopoly's routes. Each works from a position that the client keeps.
 
-use boardjudge_kernel::picture::Picture;
 use boardjudge_kernel::record::Receipt;
 use boardjudge_kernel::{Entries, Turn};
 use boardjudge_monopoly::{Edition, Painter, Position, Record, Setup, check_json_sums};
@@ -8,10 +7,28 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
-use super::{Refusal, Reply, parse, submit};
-use crate::catalogue::Catalogue;
 use crate::games::{Hosted, Narrator, house_rules, limit_orders};
 use crate::master::faults_json;
+use crate::serve::api::{Format, check, legal, parse, post, submit};
+use crate::serve::{Cost, HttpRequest, Refusal, Reply, Routes, Site};
+
+pub(crate) fn routes(_: &Site) -> Routes {
+    Routes::new()
+        .route("/api/v1/monopoly/step", post(Cost::Short, |http| Asked::new(http)?.step()))
+        .route("/api/v1/monopoly/check", post(Cost::Short, |http| check(Asked::new(http)?.game()?)))
+        .route("/api/v1/monopoly/legal", post(Cost::Short, legal_orders))
+        .route("/api/v1/monopoly/picture", post(Cost::Picture, draw))
+}
+
+fn legal_orders(http: &HttpRequest) -> Result<Reply, Refusal> {
+    Ok(legal(&Asked::new(http)?.game()?.0))
+}
+
+fn draw(http: &HttpRequest) -> Result<Reply, Refusal> {
+    let format = Format::of(&http.uri)?;
+    let asked = Asked::new(http)?;
+    format.reply(&Painter::new(&asked.edition).position(&asked.position))
+}
 
 /// An answer, with what comes next added, is the next request.
 #[derive(Deserialize)]
@@ -37,18 +54,19 @@ struct Request {
     _faults: IgnoredAny,
 }
 
-pub(super) struct Asked {
+struct Asked {
     request: Request,
     edition: Edition,
     position: Position,
 }
 
 impl Asked {
-    pub fn new(catalogue: &Catalogue, body: &str) -> Result<Asked, Refusal> {
+    fn new(http: &HttpRequest) -> Result<Asked, Refusal> {
+        let body = &http.text()?;
         let request: Request = parse(body)?;
         check_json_sums(body).map_err(Refusal::malformed)?;
         limit_orders(request.options.iter().chain(&request.chance).map(String::as_str))?;
-        let edition = house_rules(catalogue.monopoly(&request.variant)?, &request.options)?;
+        let edition = house_rules(http.catalogue().monopoly(&request.variant)?, &request.options)?;
         let listed = request.position.as_ref().map_or(0, |setup| setup.players.len());
         let edition = match &request.players {
             Some(names) => edition.with_players(names)?,
@@ -61,12 +79,12 @@ impl Asked {
         Ok(Asked { request, edition, position })
     }
 
-    pub fn game(&self) -> Result<(Record, Receipt), Refusal> {
+    fn game(&self) -> Result<(Record, Receipt), Refusal> {
         submit(&self.edition, self.position.clone(), &self.request.orders)
     }
 
     /// The orders are judged, or the defaults if any are due; then comes the throw or the draw.
-    pub fn step(self) -> Result<Reply, Refusal> {
+    fn step(self) -> Result<Reply, Refusal> {
         let ((mut game, receipt), edition) = (self.game()?, &self.edition);
         let (mut events, is_chance) =
             (edition.chronicle(), |game: &Record| game.history().turn() == Turn::Chance);
@@ -89,9 +107,5 @@ impl Asked {
             (json!(self.request.options), Value::from(events.take()));
         answer["faults"] = faults_json(&receipt.faults);
         Ok(Reply::json(&answer))
-    }
-
-    pub fn picture(self) -> Picture {
-        Painter::new(&self.edition).position(&self.position)
     }
 }

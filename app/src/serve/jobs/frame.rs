@@ -8,7 +8,7 @@ use std::io::{self, Read};
 use serde::{Serialize, de::DeserializeOwned};
 use tokio::io::{AsyncRead, AsyncReadExt};
 
-/// A line. The version is in it because the program may be upgraded under a running service.
+/// This line has the version in it, because the program may be upgraded under a running service.
 pub(super) const READY: &str = concat!("boardjudge ", env!("CARGO_PKG_VERSION"), " is ready\n");
 
 const LENGTH_BYTES: usize = size_of::<u64>();
@@ -23,24 +23,26 @@ pub(super) fn encode(value: &impl Serialize) -> io::Result<Vec<u8>> {
     Ok(frame)
 }
 
-/// For the worker.
+pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {
+    postcard::from_bytes(bytes).map_err(io::Error::other)
+}
+
+/// Blocks until a frame has come. Workers read with this.
 pub(super) fn read<T: DeserializeOwned>(input: &mut impl Read) -> io::Result<T> {
     let mut length = [0; LENGTH_BYTES];
     input.read_exact(&mut length)?;
     let mut bytes = Vec::new();
     input.take(u64::from_be_bytes(length)).read_to_end(&mut bytes)?;
-    postcard::from_bytes(&bytes).map_err(io::Error::other)
+    decode(&bytes)
 }
 
-/// For the pool. Heartbeats are passed over.
-pub(super) async fn receive<T: DeserializeOwned>(
-    input: &mut (impl AsyncRead + Unpin),
-) -> io::Result<T> {
+/// The bytes of the next frame that is not a heartbeat. The pool reads with this.
+pub(super) async fn receive(input: &mut (impl AsyncRead + Unpin)) -> io::Result<Vec<u8>> {
     let mut length = 0;
     while length == 0 {
         length = input.read_u64().await?;
     }
     let mut bytes = Vec::new();
     input.take(length).read_to_end(&mut bytes).await?;
-    postcard::from_bytes(&bytes).map_err(io::Error::other)
+    Ok(bytes)
 }

@@ -7,8 +7,8 @@ use std::{env, io};
 
 use tokio::process::Command;
 
-/// The variable by which a process knows that it is a worker.
-const MARK: &str = "BOARDJUDGE_WORKER";
+/// The environment variable by which a process knows that it is a worker.
+const WORKER_VARIABLE: &str = "BOARDJUDGE_WORKER";
 
 static WORKER_COMMAND: OnceLock<(OsString, Vec<OsString>)> = OnceLock::new();
 
@@ -22,7 +22,7 @@ pub fn set_worker_command(program: OsString, args: Vec<OsString>) {
 }
 
 pub(crate) fn is_worker() -> bool {
-    env::var_os(MARK).is_some()
+    env::var_os(WORKER_VARIABLE).is_some()
 }
 
 pub(super) fn command() -> io::Result<Command> {
@@ -31,7 +31,7 @@ pub(super) fn command() -> io::Result<Command> {
         None => (executable()?.into(), env::args_os().skip(1).collect()),
     };
     let mut command = Command::new(program);
-    command.args(args).env(MARK, "1");
+    command.args(args).env(WORKER_VARIABLE, "1");
     Ok(command)
 }
 

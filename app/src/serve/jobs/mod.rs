@@ -5,14 +5,13 @@
 //!
 //! Jobs wait in three queues, by their [`Length`], and each queue has its own workers. The length
 //! is only a guess: a job that outlasts [`TRIAL`] moves to the long queue. So whatever its input,
-//! no job keeps a turn from the short ones for longer than that.
+//! no job blocks the short ones for longer than that.
 
 mod frame;
 mod launch;
 mod process;
 mod worker;
 
-use std::marker::PhantomData;
 use std::pin::pin;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -50,9 +49,8 @@ pub(super) enum JobError {
 
 type Result<T> = result::Result<T, JobError>;
 
-/// Runs jobs of the type `J`, whose answers have the type `A`. Workers are started as they are
-/// needed, and kept for later jobs.
-pub(super) struct Pool<J, A> {
+/// Workers are started as they are needed, and kept for later jobs.
+pub(super) struct Pool {
     /// The frame that each worker is sent first.
     setup: Vec<u8>,
     /// How many jobs of each queue run at once.
@@ -62,7 +60,6 @@ pub(super) struct Pool<J, A> {
     short: Queue,
     unknown: Queue,
     long: Queue,
-    types: PhantomData<fn(J) -> A>,
 }
 
 struct Queue {
@@ -88,7 +85,7 @@ impl Queue {
     }
 }
 
-impl<J: Serialize, A: DeserializeOwned> Pool<J, A> {
+impl Pool {
     /// Each worker's [`work`] is given `setup`.
     pub fn new(setup: &impl Serialize, workers: usize, time_limit: Duration) -> io::Result<Self> {
         let queue = || Queue { turns: Semaphore::new(workers), idle: Mutex::default() };
@@ -99,12 +96,11 @@ impl<J: Serialize, A: DeserializeOwned> Pool<J, A> {
             short: queue(),
             unknown: queue(),
             long: queue(),
-            types: PhantomData,
         })
     }
 
     /// The job may be begun twice, so it must have no effect but its answer.
-    pub async fn run(&self, job: J, length: Length) -> Result<A> {
+    pub async fn run<A: DeserializeOwned>(&self, job: impl Serialize, length: Length) -> Result<A> {
         let request = frame::encode(&job).map_err(JobError::Worker)?;
         drop(job);
         let early_answer = match length {
@@ -112,19 +108,20 @@ impl<J: Serialize, A: DeserializeOwned> Pool<J, A> {
             Length::Unknown => self.run_on_trial(&self.unknown, &request).await?,
             Length::Long => None,
         };
-        match early_answer {
-            Some(answer) => Ok(answer),
+        let answer = match early_answer {
+            Some(answer) => answer,
             None => {
                 let _turn = self.wait_for_turn(&self.long).await?;
                 let process = self.worker(&self.long).await?;
-                self.finish(&self.long, process, &request).await
+                self.finish(&self.long, process, &request).await?
             }
-        }
+        };
+        frame::decode(&answer).map_err(JobError::Worker)
     }
 
     /// A job that turns out to be long goes on if the long queue has room. If not, it is stopped,
     /// and the answer is `None`.
-    async fn run_on_trial(&self, queue: &Queue, request: &[u8]) -> Result<Option<A>> {
+    async fn run_on_trial(&self, queue: &Queue, request: &[u8]) -> Result<Option<Vec<u8>>> {
         let turn = self.wait_for_turn(queue).await?;
         let process = self.worker(queue).await?;
         let mut answer = pin!(self.finish(queue, process, request));
@@ -153,7 +150,7 @@ impl<J: Serialize, A: DeserializeOwned> Pool<J, A> {
     }
 
     /// The worker is kept only if it has answered. In every other case it is dropped, and so killed.
-    async fn finish(&self, queue: &Queue, mut process: Process, request: &[u8]) -> Result<A> {
+    async fn finish(&self, queue: &Queue, mut process: Process, request: &[u8]) -> Result<Vec<u8>> {
         let answer = timeout(self.time_limit, process.ask(request)).await;
         let answer = answer.map_err(|_| JobError::TimedOut)?.map_err(JobError::Worker)?;
         let mut idle = queue.idle();

@@ -4,14 +4,13 @@ use std::io;
 use std::process::Stdio;
 use std::time::Duration;
 
-use serde::de::DeserializeOwned;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStdin, ChildStdout};
 use tokio::time::timeout;
 
 use super::{frame, launch};
 
-/// A start is no job's fault, so it has a limit of its own.
+/// The time that a worker takes to start does not count against its first job.
 const START_LIMIT: Duration = Duration::from_secs(60);
 
 /// The process is killed when this is dropped.
@@ -45,7 +44,7 @@ impl Process {
         Ok(())
     }
 
-    pub async fn ask<A: DeserializeOwned>(&mut self, request: &[u8]) -> io::Result<A> {
+    pub async fn ask(&mut self, request: &[u8]) -> io::Result<Vec<u8>> {
         self.send(request).await?;
         frame::receive(&mut self.output).await
     }
