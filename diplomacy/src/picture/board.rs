@@ -12,6 +12,7 @@ use crate::{Location, Map, Province};
 /// About how far apart neighbouring units stand.
 pub(super) const SPACING: f64 = 100.0;
 
+#[derive(Default)]
 pub(super) struct Board {
     pub size: Size,
     /// By province.
@@ -30,15 +31,7 @@ impl Board {
     pub fn new(size: Size, shapes: Vec<BezPath>) -> Board {
         let grid = Grid::of(size, (size.area().sqrt() / 900.0).max(2.0), &shapes);
         let contacts = grid.contacts();
-        Board {
-            size,
-            shapes,
-            grid,
-            contacts,
-            names: Vec::new(),
-            stands: HashMap::new(),
-            wraps: Vec::new(),
-        }
+        Board { size, shapes, grid, contacts, ..Board::default() }
     }
 
     pub fn stand(&self, at: impl Into<Location>) -> Point {

@@ -10,7 +10,7 @@ use crate::Province;
 /// The steps to the four cells that share a side with a cell.
 pub(super) const SIDES: [(isize, isize); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Grid {
     /// The side of a cell.
     pub step: f64,

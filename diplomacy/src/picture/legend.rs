@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use boardjudge_draw::{Colour, Label};
+use boardjudge_draw::{Colour, Label, Picture};
 use boardjudge_kernel::text::counted;
 use kurbo::{Point, Vec2};
 
@@ -17,13 +17,6 @@ const MARGIN: f64 = 20.0;
 const ROW: f64 = 46.0;
 /// The colour of the units and lines in the key.
 const SAMPLE: Colour = Colour::hex(0xb9b4a8);
-
-pub(super) struct Legend {
-    pub title: String,
-    pub svg: String,
-    /// The rectangle of the whole picture, map and legend together.
-    pub view: [f64; 4],
-}
 
 /// Places entries from left to right, and starts a new row when one is full.
 struct Flow {
@@ -47,42 +40,44 @@ impl Flow {
     }
 }
 
-impl Legend {
-    pub fn of(atlas: &Atlas, scene: &Scene, signs: &[Sign]) -> Legend {
-        // A large map is shown scaled down, so its legend is drawn larger.
-        let zoom = (atlas.board.size.width / 1500.0).max(1.0);
-        let (width, height) = (atlas.board.size / zoom).into();
-        let mut flow = Flow { width, next: Point::new(MARGIN, height + 34.0) };
-        let entries = powers(atlas, scene, &mut flow) + &key(signs, &mut flow);
-        let bottom = flow.next.y + 30.0;
+/// Makes a picture from the layers of a map, by adding the title above it and the legend below.
+pub(super) fn frame(
+    atlas: &Atlas,
+    scene: &Scene,
+    signs: &[Sign],
+    mut layers: Vec<String>,
+) -> Picture {
+    // A large map is shown scaled down, so its legend is drawn larger.
+    let zoom = (atlas.board.size.width / 1500.0).max(1.0);
+    let (width, height) = (atlas.board.size / zoom).into();
+    let mut flow = Flow { width, next: Point::new(MARGIN, height + 34.0) };
+    let entries = powers(atlas, scene, &mut flow) + &key(signs, &mut flow);
+    let bottom = flow.next.y + 30.0;
 
-        let variant = &atlas.variant;
-        let mut title = scene.position.phase().to_string();
-        if scene.after.is_some() {
-            title += ": orders and results";
-        } else if !scene.orders.is_empty() {
-            title += ": orders not yet judged";
-        }
-        if let Some(winner) = scene.after.unwrap_or(scene.position).winner() {
-            _ = write!(title, ". {} has won", variant.power_name(winner));
-        }
-        let level = -HEADER / 2.0;
-        let heading =
-            Label::new(&*title, (MARGIN, level), 26.0).bold().flush_left().within(0.7 * width);
-        let name = Label::new(variant.name(), (width - MARGIN, level), 20.0).flush_right();
-        let name = name.colour(Colour::GREY).within(width - heading.width() - 3.0 * MARGIN);
-        let bands =
-            format!("M0 0v-{HEADER}H{width}V0zM0 {height}V{}H{width}V{height}z", bottom + 2.0);
-        let paper = format!(r#"<path d="{bands}" fill="{}"/>"#, Colour::PAPER);
-        let edges =
-            format!(r#"<path d="M0 0H{width}M0 {height}H{width}" stroke="{}"/>"#, Colour::INK);
-        let svg = format!(
-            r#"<g id="legend" transform="scale({zoom})">{paper}{edges}{heading}{name}{entries}</g>"#
-        );
-        let top = (-HEADER * zoom).ceil();
-        let view = [0.0, top, atlas.board.size.width, (bottom * zoom).ceil() - top];
-        Legend { title: format!("{}, {title}", variant.name()), svg, view }
+    let variant = &atlas.variant;
+    let mut title = scene.position.phase().to_string();
+    if scene.after.is_some() {
+        title += ": orders and results";
+    } else if !scene.orders.is_empty() {
+        title += ": orders not yet judged";
     }
+    if let Some(winner) = scene.after.unwrap_or(scene.position).winner() {
+        _ = write!(title, ". {} has won", variant.power_name(winner));
+    }
+    let level = -HEADER / 2.0;
+    let heading =
+        Label::new(&*title, (MARGIN, level), 26.0).bold().flush_left().within(0.7 * width);
+    let name = Label::new(variant.name(), (width - MARGIN, level), 20.0).flush_right();
+    let name = name.colour(Colour::GREY).within(width - heading.width() - 3.0 * MARGIN);
+    let bands = format!("M0 0v-{HEADER}H{width}V0zM0 {height}V{}H{width}V{height}z", bottom + 2.0);
+    let paper = format!(r#"<path d="{bands}" fill="{}"/>"#, Colour::PAPER);
+    let edges = format!(r#"<path d="M0 0H{width}M0 {height}H{width}" stroke="{}"/>"#, Colour::INK);
+    layers.push(format!(
+        r#"<g id="legend" transform="scale({zoom})">{paper}{edges}{heading}{name}{entries}</g>"#
+    ));
+    let top = (-HEADER * zoom).ceil();
+    let view = [0.0, top, atlas.board.size.width, (bottom * zoom).ceil() - top];
+    Picture::new(format!("{}, {title}", variant.name()), view, layers)
 }
 
 fn powers(atlas: &Atlas, scene: &Scene, flow: &mut Flow) -> String {

@@ -115,6 +115,7 @@ impl MarksBuilder<'_> {
         format!(r#"<g data-at="{}">{content}</g>"#, Escaped(self.atlas.variant.map().code(at)))
     }
 
+    /// Draws a unit. `star` goes before its name in the tooltip, to show that it is dislodged.
     fn unit(&mut self, power: Power, unit: Unit, at: Point, star: &str) {
         let map = self.atlas.variant.map();
         let name =
@@ -281,6 +282,7 @@ impl MarksBuilder<'_> {
         }
     }
 
+    /// Marks dislodgements, standoffs and refused orders.
     fn outcomes(&mut self) {
         for &(province, cause) in &self.scene.dislodged {
             self.stamp(Stamp::Dislodged, province, self.place(province));

@@ -22,7 +22,6 @@ use kurbo::{Circle, Point, Shape};
 
 use self::board::Board;
 pub use self::designer::MapError;
-use self::legend::Legend;
 use self::marks::Marks;
 use self::pieces::Pieces;
 use self::scene::Scene;
@@ -185,7 +184,6 @@ impl Atlas {
             }
         }
         let Marks { lines, units, stamps, signs } = Marks::of(self, scene);
-        let legend = Legend::of(self, scene, &signs);
         let top = [
             ("centre-owners", &*centres),
             ("orders", &lines),
@@ -194,9 +192,7 @@ impl Atlas {
         ];
         let style =
             format!("fill-rule:evenodd;fill-opacity:.88;stroke:{};stroke-width:1.3", drawn::BORDER);
-        let mut layers = self.layers(layer("owners", &style, &tints), &top);
-        layers.push(legend.svg);
-        Picture::new(legend.title, legend.view, layers)
+        legend::frame(self, scene, &signs, self.layers(layer("owners", &style, &tints), &top))
     }
 
     fn centres(&self) -> Vec<(Province, Point)> {
@@ -215,8 +211,8 @@ impl Atlas {
             centres += &marker(&self.shape_id(centre.into()), at);
         }
         let mut others = String::new();
-        for location in map.locations().filter(|at| at.is_coast() || !map.is_centre(at.province()))
-        {
+        let is_centre = |at: Location| !at.is_coast() && map.is_centre(at.province());
+        for location in map.locations().filter(|&at| !is_centre(at)) {
             others += &marker(&self.shape_id(location), self.board.stand(location));
         }
         let rings =
@@ -230,11 +226,8 @@ impl Atlas {
         ];
         layers.extend_from_slice(&self.artwork.above);
         let is_ours = matches!(self.artwork.centres, CentreMarks::Ours(_));
-        layers.push(layer(
-            "supply-centers",
-            &rings(if is_ours { SHOWN } else { HIDDEN }),
-            &centres,
-        ));
+        let display = if is_ours { SHOWN } else { HIDDEN };
+        layers.push(layer("supply-centers", &rings(display), &centres));
         layers.push(layer("province-centers", &rings(HIDDEN), &others));
         layers.extend(top.iter().map(|(id, content)| layer(id, SHOWN, content)));
         layers

@@ -8,8 +8,6 @@ mod markup;
 mod segments;
 mod style;
 
-use std::fmt;
-
 use boardjudge_kernel::Diagnostic;
 
 pub(super) use self::check::check;
@@ -20,6 +18,7 @@ use crate::Map;
 
 /// Why an SVG cannot be a variant's map.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", .0.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))]
 pub struct MapError(Vec<Diagnostic>);
 
 impl MapError {
@@ -32,12 +31,6 @@ impl MapError {
 impl From<Diagnostic> for MapError {
     fn from(fault: Diagnostic) -> MapError {
         MapError(vec![fault])
-    }
-}
-
-impl fmt::Display for MapError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))
     }
 }
 

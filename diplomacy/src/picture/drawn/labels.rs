@@ -14,13 +14,6 @@ const ON_LAND: Colour = Colour::hex(0x2e2921);
 const AT_SEA: Colour = Colour::hex(0x3d6577);
 const LEADING: f64 = 1.05;
 
-pub(super) struct Labels {
-    pub dots: Vec<(Province, Point)>,
-    pub names: String,
-    /// The space that the dots and names take.
-    pub boxes: Vec<Rect>,
-}
-
 /// One way to write a name.
 struct Form {
     lines: Vec<String>,
@@ -37,40 +30,45 @@ struct Placer<'a> {
     steps: Vec<(f64, Vec2)>,
 }
 
-impl Labels {
-    /// `taken` is where nothing may be put.
-    pub fn place(map: &Map, board: &Board, pieces: &Pieces, mut taken: Vec<Rect>) -> Labels {
-        let mut steps = Vec::new();
-        for x in -22..=22 {
-            for y in -22..=22 {
-                let step = Vec2::new(x.into(), y.into()) * 4.0;
-                steps.push(((step - Vec2::new(0.0, 6.0)).length() + 0.3 * step.x.abs(), step));
-            }
+/// Returns the centres' points and the names as SVG, and records in the board the space that they take.
+/// Nothing is put in the boxes that are `taken`.
+pub(super) fn place(
+    map: &Map,
+    board: &mut Board,
+    pieces: &Pieces,
+    mut taken: Vec<Rect>,
+) -> (Vec<(Province, Point)>, String) {
+    let mut steps = Vec::new();
+    for x in -22..=22 {
+        for y in -22..=22 {
+            let step = Vec2::new(x.into(), y.into()) * 4.0;
+            steps.push(((step - Vec2::new(0.0, 6.0)).length() + 0.3 * step.x.abs(), step));
         }
-        sort_by(&mut steps, |a, b| a.0.total_cmp(&b.0));
-        taken.extend(map.locations().map(|at| pieces.room_for_unit(board.stand(at))));
-        let mut placer = Placer { map, board, taken, steps };
-
-        let mut names = String::new();
-        for coast in map.locations() {
-            if let Some(name) = map.coast_name(coast) {
-                let label = Label::new(name.to_lowercase(), board.stand(coast), 14.0);
-                _ = write!(names, "{}", label.face(Face::Italic).colour(AT_SEA).within(36.0));
-            }
-        }
-        let areas: Vec<_> = board.shapes.iter().map(|shape| shape.area().abs() as u64).collect();
-        let mut smallest_first: Vec<_> = map.provinces().collect();
-        sort_by_key(&mut smallest_first, |province| areas[province.index()]);
-        let mut dots = Vec::new();
-        let first = placer.taken.len();
-        for province in smallest_first {
-            if map.is_centre(province) {
-                dots.push((province, placer.dot(province, pieces.room_for_centre())));
-            }
-            names += &placer.name(province);
-        }
-        Labels { dots, names, boxes: placer.taken.split_off(first) }
     }
+    sort_by(&mut steps, |a, b| a.0.total_cmp(&b.0));
+    taken.extend(map.locations().map(|at| pieces.room_for_unit(board.stand(at))));
+    let mut placer = Placer { map, board, taken, steps };
+
+    let mut names = String::new();
+    for coast in map.locations() {
+        if let Some(name) = map.coast_name(coast) {
+            let label = Label::new(name.to_lowercase(), board.stand(coast), 14.0);
+            _ = write!(names, "{}", label.face(Face::Italic).colour(AT_SEA).within(36.0));
+        }
+    }
+    let areas: Vec<_> = board.shapes.iter().map(|shape| shape.area().abs() as u64).collect();
+    let mut smallest_first: Vec<_> = map.provinces().collect();
+    sort_by_key(&mut smallest_first, |province| areas[province.index()]);
+    let mut dots = Vec::new();
+    let first = placer.taken.len();
+    for province in smallest_first {
+        if map.is_centre(province) {
+            dots.push((province, placer.dot(province, pieces.room_for_centre())));
+        }
+        names += &placer.name(province);
+    }
+    board.names = placer.taken.split_off(first);
+    (dots, names)
 }
 
 impl Placer<'_> {

@@ -14,7 +14,6 @@ use std::fmt::Write;
 use boardjudge_draw::Colour;
 use kurbo::BezPath;
 
-use self::labels::Labels;
 use self::links::Links;
 use super::board::Board;
 use super::svg::{SHOWN, layer, outline};
@@ -38,8 +37,7 @@ pub(super) fn draw(map: &Map, pieces: &Pieces) -> (Board, Artwork) {
         None => (grown(map), None),
     };
     let links = Links::of(map, &mut board);
-    let Labels { dots, names, boxes } = Labels::place(map, &board, pieces, links.boxes);
-    board.names = boxes;
+    let (dots, names) = labels::place(map, &mut board, pieces, links.boxes);
     let below = background(map, &board, impassable.as_ref());
     let above = vec![layer("links", SHOWN, &links.svg), layer("names", SHOWN, &names)];
     (board, Artwork { below, above, centres: CentreMarks::Ours(dots) })
