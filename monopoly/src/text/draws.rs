@@ -3,7 +3,8 @@
 use boardjudge_kernel::DiagnosticKind;
 use boardjudge_kernel::text::{excerpt, fold};
 
-use super::words::{Name, Words};
+use super::names;
+use super::words::Words;
 use crate::edition::Effect;
 use crate::position::Stage;
 use crate::{Card, Chance, Deck, Edition, Position, Question};
@@ -16,15 +17,11 @@ impl Edition {
                 self.read_card(position, deck, text).map(Chance::Card)
             }
             (Question::Chance, Stage::Dealing { .. }) => {
-                let names: Vec<_> = self
-                    .properties()
-                    .iter()
-                    .map(|square| Name::new(self.square_name(square), square))
-                    .collect();
-                Words::of(text)
-                    .take_name(&names, "property")
-                    .map(Chance::Deed)
-                    .map_err(|fault| format!("a deed is to be dealt, and {}", fault.message))
+                let names = names::squares(self, self.properties());
+                match Words::of(text).take_name(&names, "property") {
+                    Ok(square) => Ok(Chance::Deed(square)),
+                    Err(error) => Err(format!("a deed is to be dealt, and {}", error.message)),
+                }
             }
             (Question::Chance | Question::Throw, _) => {
                 text.parse().map(Chance::Throw).map_err(|error| error.to_string())
@@ -35,54 +32,53 @@ impl Edition {
 
     fn read_card(&self, position: &Position, deck: Deck, text: &str) -> Result<Card, String> {
         for word in text.split_whitespace() {
-            if let Err(fault) = self.read_money(without_punctuation(word))
-                && fault.kind == DiagnosticKind::Ambiguous
+            if let Err(error) = self.read_money(without_punctuation(word))
+                && error.kind == DiagnosticKind::Ambiguous
             {
-                return Err(format!("{}; {}", fault.message, fault.suggestion));
+                return Err(format!("{}; {}", error.message, error.suggestion));
             }
         }
         let possible = position.piles.candidates(deck);
-        let wanted = self.key_words(text);
-        let number = text.trim().trim_start_matches('#').parse().ok();
-        let fitting = |words: &dyn Fn(Card) -> String| {
-            let says = |card| {
-                !text.contains(['+', '#'])
-                    && !wanted.is_empty()
-                    && wanted.iter().all(|word| self.key_words(&words(card)).contains(word))
-            };
-            Vec::from_iter(
-                possible
-                    .iter()
-                    .copied()
-                    .filter(|&card| number == Some(card.number()) || says(card)),
-            )
-        };
-        let by_effect = fitting(&|card| self.usual_words(card));
-        let fitting = if by_effect.is_empty() {
-            fitting(&|card| format!("{} {}", self.usual_words(card), self.card_text(card)))
-        } else {
-            by_effect
-        };
-        let list = |cards: &[Card]| {
-            cards
-                .iter()
-                .map(|&card| format!("\n  #{:<2}  {}", card.number(), self.card_text(card)))
-                .collect::<String>()
-        };
-        let (name, text) = (self.deck_name(deck), excerpt(text));
-        match fitting[..] {
-            [card, ..] if fitting.iter().all(|&other| self.effect(other) == self.effect(card)) => {
+        let mut matches = self.matching_cards(possible, text, &|card| self.usual_words(card));
+        if matches.is_empty() {
+            let all_words = |card| format!("{} {}", self.usual_words(card), self.card_text(card));
+            matches = self.matching_cards(possible, text, &all_words);
+        }
+        let deck = self.deck_name(deck);
+        let text = excerpt(text);
+        let line = |card: &Card| format!("\n  #{:<2}  {}", card.number(), self.card_text(*card));
+        let list = |cards: &[Card]| cards.iter().map(line).collect::<String>();
+        match matches[..] {
+            [card, ..] if matches.iter().all(|&other| self.effect(other) == self.effect(card)) => {
                 Ok(card)
             }
             [] => Err(format!(
-                "a card from {name} is due, and {text:?} is none that can come up; say what it does, as in `pay 50`, or give its number:{}",
+                "a card from {deck} is due, and {text:?} is none that can come up; \
+                 say what it does, as in `pay 50`, or give its number:{}",
                 list(possible)
             )),
             _ => Err(format!(
-                "{text:?} fits several cards of {name}; say more, or give its number with the #:{}",
-                list(&fitting)
+                "{text:?} fits several cards of {deck}; say more, or give its number with the #:{}",
+                list(&matches)
             )),
         }
+    }
+
+    /// The cards whose number is `text`, or whose description has all the words of `text`.
+    fn matching_cards(
+        &self,
+        cards: &[Card],
+        text: &str,
+        describe: &dyn Fn(Card) -> String,
+    ) -> Vec<Card> {
+        let number = text.trim().trim_start_matches('#').parse().ok();
+        let wanted = if text.contains(['+', '#']) { Vec::new() } else { self.key_words(text) };
+        let is_match = |card: &Card| {
+            let described = self.key_words(&describe(*card));
+            number == Some(card.number())
+                || (!wanted.is_empty() && wanted.iter().all(|word| described.contains(word)))
+        };
+        cards.iter().copied().filter(is_match).collect()
     }
 
     /// Words by which players know what a card does, whatever their set has printed on it.
@@ -109,12 +105,12 @@ impl Edition {
         }
     }
 
-    /// A text's words as they are compared, without those that every card has.
+    /// A text's words in the form in which they are compared, without articles and the like.
     fn key_words(&self, text: &str) -> Vec<String> {
         text.split_whitespace().filter_map(|word| self.key_word(word)).collect()
     }
 
-    /// A sum in its standard spelling, or else the word folded and in the singular.
+    /// A sum in its standard spelling, or else the word in capitals and in the singular.
     fn key_word(&self, word: &str) -> Option<String> {
         let word = without_punctuation(word);
         if let Ok(sum) = self.read_money(word) {

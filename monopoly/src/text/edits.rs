@@ -1,72 +1,78 @@
-//! Changes to a position, in words.
+//! Edits to a position, such as `cash Ann: 500`.
 
+use boardjudge_kernel::Diagnostic;
 use boardjudge_kernel::text::excerpt;
-use boardjudge_kernel::{Diagnostic, DiagnosticKind};
 
-use super::words::{Name, Words};
+use super::names::{self, Names};
+use super::words::Words;
 use crate::position::Piles;
-use crate::{Card, Edition, JailCard, Money, Player, Position, Squares};
+use crate::{Edition, JailCard, Money, Player, Position, Question, SetupError, Squares};
 
-const FORMS: &str = "write `cash Ann: 500`, `deed Ann: Baltic`, `card Ann: Chance`, `buildings Baltic: 2`, `mortgage Baltic`, `lift Baltic`, \
-    `move Ann: Boardwalk`, `jail Ann`, `free Ann` or `turn Ann`";
+const FORMS: &str = "write `cash Ann: 500`, `deed Ann: Baltic`, `card Ann: Chance`, \
+    `buildings Baltic: 2`, `mortgage Baltic`, `lift Baltic`, `move Ann: Boardwalk`, `jail Ann`, \
+    `free Ann` or `turn Ann`";
 
+/// Why some edits cannot be made.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum EditError {
+    #[error("{:?}: {}; {}", excerpt(.edit), .cause.message, .cause.suggestion)]
+    Unreadable { edit: String, cause: Diagnostic },
+    #[error("the bank would have {0} with buildings or a mortgage")]
+    EncumberedInBank(String),
+    #[error("{0}")]
+    Impossible(SetupError),
+    /// The position would be possible at the start of a turn.
+    #[error("{0}; `turn NAME` begins a turn afresh")]
+    ImpossibleMidTurn(SetupError),
+}
+
+/// Only the position after the last edit has to be a possible one.
 pub(crate) fn edited(
     edition: &Edition,
-    position: &Position,
-    changes: &[&str],
-) -> Result<Position, String> {
-    let mut draft = Draft { edition, position: position.clone(), begins_turn: false };
-    for change in changes {
-        let mut words = Words::of(change);
-        let done = draft.change(&mut words).and_then(|()| {
-            if words.is_done() {
-                Ok(())
-            } else {
-                Err(fault(
-                    &words,
-                    format!("{:?} is one word too many", excerpt(words.peek())),
-                    FORMS,
-                ))
-            }
-        });
-        done.map_err(|fault| {
-            format!("{:?}: {}; {}", excerpt(change), fault.message, fault.suggestion)
-        })?;
+    before: &Position,
+    edits: &[&str],
+) -> Result<Position, EditError> {
+    let mut editor = Editor { edition, position: before.clone(), begins_turn: false };
+    for &edit in edits {
+        if let Err(cause) = editor.apply(&mut Words::of(edit)) {
+            return Err(EditError::Unreadable { edit: edit.to_owned(), cause });
+        }
     }
-    let Draft { position: draft, begins_turn, .. } = draft;
-    if let Some(lot) = ((draft.levels.lots() | draft.mortgaged) - draft.owned()).first() {
-        return Err(format!(
-            "the bank would have {} with buildings or a mortgage",
-            edition.square_name(lot)
-        ));
+    let after = editor.position;
+    if let Some(lot) = ((after.levels.lots() | after.mortgaged) - after.owned()).first() {
+        return Err(EditError::EncumberedInBank(edition.square_name(lot).to_owned()));
     }
-    // A turn that has just begun does so again, since its player may have been jailed or freed.
-    let is_fresh = position.go == Default::default()
-        && matches!(edition.question(position), crate::Question::Throw | crate::Question::Jail)
-        && draft.jail != position.jail;
-    let setup = edition.setup(&draft);
-    let hint = if begins_turn { "" } else { "; `turn NAME` begins a turn afresh" };
-    let setup = if begins_turn || is_fresh { setup.at_start_of_turn() } else { setup };
+    // A turn that has only just begun starts again if a player has been jailed or freed.
+    let has_just_begun = before.go == Default::default()
+        && matches!(edition.question(before), Question::Throw | Question::Jail);
+    let setup = edition.setup(&after);
+    if editor.begins_turn || (has_just_begun && after.jail != before.jail) {
+        return edition.position(&setup.at_start_of_turn()).map_err(EditError::Impossible);
+    }
     edition.position(&setup).map_err(|error| {
-        format!("{error}{}", if error.to_string().contains('`') { hint } else { "" })
+        let mut new_turn = setup.at_start_of_turn();
+        new_turn.mover = None;
+        match edition.position(&new_turn) {
+            Ok(_) => EditError::ImpossibleMidTurn(error),
+            Err(_) => EditError::Impossible(error),
+        }
     })
 }
 
-/// A position that need not be possible until all the changes are made.
-struct Draft<'a> {
+struct Editor<'a> {
     edition: &'a Edition,
     position: Position,
     begins_turn: bool,
 }
 
-impl Draft<'_> {
-    fn change(&mut self, words: &mut Words) -> Result<(), Diagnostic> {
+impl Editor<'_> {
+    fn apply(&mut self, words: &mut Words) -> Result<(), Diagnostic> {
         let edition = self.edition;
         if words.take(&["CASH"]) {
-            let cash = self.player(words)?.index();
-            self.position.cash[cash] = self.sum(words, self.position.cash[cash])?;
+            let player = self.player(words)?.index();
+            self.position.cash[player] = self.sum(words, self.position.cash[player])?;
         } else if words.take(&["DEED", "DEEDS"]) {
-            let to = self.holder(words)?;
+            let to = self.player_or_bank(words)?;
             for lot in self.lots(words)?.iter() {
                 let from = self.position.owner(lot);
                 edition.convey(&mut self.position, lot.into(), from, to);
@@ -75,52 +81,63 @@ impl Draft<'_> {
                 }
             }
         } else if words.take(&["CARD"]) {
-            let to = self.holder(words)?;
-            let names: Vec<_> = edition
-                .jail_cards()
-                .map(|card| Name::new(edition.jail_card_name(card), card))
-                .collect();
-            self.hand(words.take_name(&names, "jail card")?, to);
+            let to = self.player_or_bank(words)?;
+            let mut names = Names::new();
+            for card in edition.jail_cards() {
+                names.add(&edition.jail_card_name(card), card);
+            }
+            self.give_card(words.take_name(&names, "jail card")?, to);
         } else if words.take(&["BUILDINGS", "HOUSES"]) {
-            let (lots, hotel) = (self.lot(words)?, edition.hotel_level());
-            let level = words.take(&["HOTEL"]).then_some(hotel).or_else(|| {
-                words.take_with(|word| word.parse().ok().filter(|&level| level <= hotel))
-            });
-            let level = level.filter(|_| edition.streets().is_superset(lots));
-            let level = level.ok_or_else(|| {
-                fault(
-                    words,
-                    "that cannot be built",
-                    format!("name streets, and then 0 to {} or `hotel`", hotel - 1),
-                )
-            })?;
-            lots.iter().for_each(|lot| edition.set_level(&mut self.position, lot, level));
-            self.position.bargains.trim_to(&self.position.levels);
+            self.set_buildings(words)?;
         } else if words.take(&["MORTGAGE"]) {
             self.position.mortgaged |= self.lots(words)?;
         } else if words.take(&["LIFT", "UNMORTGAGE"]) {
             self.lift(self.lots(words)?);
         } else if words.take(&["MOVE"]) {
             let player = self.player(words)?.index();
-            let names: Vec<_> = edition
-                .squares()
-                .map(|square| Name::new(edition.square_name(square), square))
-                .collect();
-            let numbered = words
-                .take_with(|word| edition.squares().nth(word.strip_prefix('#')?.parse().ok()?));
-            (self.position.tokens[player], self.position.jail[player]) =
-                (numbered.map_or_else(|| words.take_name(&names, "square"), Ok)?, 0);
+            let names = names::squares(edition, edition.squares().collect());
+            self.position.tokens[player] = match words.take_square_number(edition) {
+                Some(square) => square,
+                None => words.take_name(&names, "square")?,
+            };
+            self.position.jail[player] = 0;
         } else if words.take(&["JAIL"]) {
             let player = self.player(words)?.index();
-            (self.position.tokens[player], self.position.jail[player]) = (edition.jail(), 1);
+            self.position.tokens[player] = edition.jail();
+            self.position.jail[player] = 1;
         } else if words.take(&["FREE"]) {
             self.position.jail[self.player(words)?.index()] = 0;
         } else if words.take(&["TURN"]) {
-            (self.position.mover, self.begins_turn) = (self.player(words)?, true);
+            self.position.mover = self.player(words)?;
+            self.begins_turn = true;
         } else {
-            return Err(fault(words, "this is no edit", FORMS));
+            return Err(words.unreadable("this is no edit", FORMS));
+        }
+        if !words.is_done() {
+            let message = format!("{:?} is one word too many", excerpt(words.peek()));
+            return Err(words.unreadable(&message, FORMS));
         }
         Ok(())
+    }
+
+    fn set_buildings(&mut self, words: &mut Words) -> Result<(), Diagnostic> {
+        let lots = self.lot_or_group(words)?;
+        let hotel = self.edition.hotel_level();
+        let is_hotel = words.take(&["HOTEL"]);
+        let level = if is_hotel { Some(hotel) } else { words.take_with(|word| word.parse().ok()) };
+        match level {
+            Some(level) if level <= hotel && self.edition.streets().is_superset(lots) => {
+                for lot in lots.iter() {
+                    self.edition.set_level(&mut self.position, lot, level);
+                }
+                self.position.bargains.trim_to(&self.position.levels);
+                Ok(())
+            }
+            _ => {
+                let hint = format!("name streets, and then 0 to {} or `hotel`", hotel - 1);
+                Err(words.unreadable("that cannot be built", &hint))
+            }
+        }
     }
 
     fn lift(&mut self, lots: Squares) {
@@ -128,90 +145,70 @@ impl Draft<'_> {
         self.position.interest_paid -= lots;
     }
 
-    /// To a player, or under its deck.
-    fn hand(&mut self, kept: JailCard, to: Option<Player>) {
-        let (position, card) = (&mut self.position, self.edition.card_of(kept));
-        position.jail_cards.iter_mut().for_each(|cards| cards.remove(kept));
-        to.into_iter().for_each(|to| position.jail_cards[to.index()].insert(kept));
-        let others =
-            |cards: &[Card]| Vec::from_iter(cards.iter().copied().filter(|&other| other != card));
-        let pile = |deck| {
-            let (unseen, known) = position.piles.of(deck);
-            (
-                others(unseen),
-                [
-                    others(known),
-                    Vec::from_iter(Some(card).filter(|card| to.is_none() && card.deck() == deck)),
-                ]
-                .concat(),
-            )
-        };
-        position.piles = Piles::new(Vec::from_iter(self.edition.decks().map(pile)).into_iter(), 0);
+    /// Gives a jail card to a player, or with `None` puts it under its deck.
+    fn give_card(&mut self, jail_card: JailCard, to: Option<Player>) {
+        let card = self.edition.card_of(jail_card);
+        for cards in &mut self.position.jail_cards {
+            cards.remove(jail_card);
+        }
+        let mut piles = Vec::new();
+        for deck in self.edition.decks() {
+            let (unseen, known) = self.position.piles.of(deck);
+            let others = |cards: &[_]| -> Vec<_> {
+                cards.iter().copied().filter(|&other| other != card).collect()
+            };
+            piles.push((others(unseen), others(known)));
+        }
+        match to {
+            Some(player) => self.position.jail_cards[player.index()].insert(jail_card),
+            None => piles[card.deck().index()].1.push(card),
+        }
+        self.position.piles = Piles::new(piles.into_iter(), 0);
     }
 
-    /// A player, or with `None` the bank.
-    fn holder(&self, words: &mut Words) -> Result<Option<Player>, Diagnostic> {
-        if self.edition.player(words.peek()).is_none() && words.take(&["BANK"]) {
-            Ok(None)
-        } else {
-            self.player(words).map(Some)
-        }
+    /// `None` is the bank.
+    fn player_or_bank(&self, words: &mut Words) -> Result<Option<Player>, Diagnostic> {
+        let is_bank = self.edition.player(words.peek()).is_none() && words.take(&["BANK"]);
+        if is_bank { Ok(None) } else { self.player(words).map(Some) }
     }
 
     fn player(&self, words: &mut Words) -> Result<Player, Diagnostic> {
-        let names: Vec<_> = self
-            .edition
-            .players()
-            .iter()
-            .map(|player| Name::new(self.edition.player_name(player), player))
-            .collect();
-        words.take_name(&names, "player")
+        words.take_name(&names::players(self.edition), "player")
     }
 
-    /// A property or a group.
-    fn lot(&self, words: &mut Words) -> Result<Squares, Diagnostic> {
-        words.take_name(
-            &Vec::from_iter(self.edition.lot_names().map(|(name, lots)| Name::new(name, lots))),
-            "property or group",
-        )
+    fn lot_or_group(&self, words: &mut Words) -> Result<Squares, Diagnostic> {
+        words.take_name(&names::lots(self.edition), "property or group")
     }
 
     fn lots(&self, words: &mut Words) -> Result<Squares, Diagnostic> {
-        let mut lots = self.lot(words)?;
+        let mut lots = self.lot_or_group(words)?;
         while !words.is_done() {
-            lots |= self.lot(words)?;
+            lots |= self.lot_or_group(words)?;
         }
         Ok(lots)
     }
 
-    /// `500`, or `+200` and `-50` from what there is.
-    fn sum(&self, words: &mut Words, now: Money) -> Result<Money, Diagnostic> {
-        let impossible =
-            fault(words, "that leaves no possible sum", "write 500, or +200 or -50 for a change");
-        // A sign by itself is no word, and would be passed over.
+    /// A new sum such as `500`, or a change to `current` such as `+200` or `-50`.
+    fn sum(&self, words: &mut Words, current: Money) -> Result<Money, Diagnostic> {
+        let impossible = words
+            .unreadable("that leaves no possible sum", "write 500, or +200 or -50 for a change");
+        // A sign that stands alone is not a word, so `- 50` would be read as `50`.
         if words.is_done() || words.follows(&['+', '-', '−', '–', '—']) {
             return Err(impossible);
         }
-        let sum = words.take_sum(|word| {
+        let sum = words.take_sum(&|word| {
             let read = |text| self.edition.read_money(text).map(Money::to_f64);
             let sum = match word.split_at_checked(1) {
-                Some(("+", change)) => now.to_f64() + read(change)?,
-                Some(("-", change)) => now.to_f64() - read(change)?,
+                Some(("+", change)) => current.to_f64() + read(change)?,
+                Some(("-", change)) => current.to_f64() - read(change)?,
                 _ => read(word)?,
             };
-            Money::from_f64(sum).ok_or(impossible)
+            Money::from_f64(sum).ok_or_else(|| impossible.clone())
         })?;
         if words.peek().starts_with(|c: char| c.is_ascii_digit()) {
-            return Err(fault(
-                words,
-                "a space or a comma makes two numbers of the sum",
-                "write one, as in 1500 or 87.50",
-            ));
+            let message = "a space or a comma makes two numbers of the sum";
+            return Err(words.unreadable(message, "write one, as in 1500 or 87.50"));
         }
         Ok(sum)
     }
-}
-
-fn fault(words: &Words, message: impl Into<String>, suggestion: impl Into<String>) -> Diagnostic {
-    words.fault(DiagnosticKind::Unreadable, message, suggestion)
 }

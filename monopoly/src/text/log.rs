@@ -7,8 +7,8 @@ use boardjudge_kernel::{Observer, Seats};
 
 use crate::{Edition, Event, Lot, ParseError, Player, Position, Reason};
 
-/// The parts of the game that a [`Log`] can tell at different lengths.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// A category of events. A [`Log`] has a [`Verbosity`] for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Flow {
     /// Throws and moves.
@@ -31,13 +31,13 @@ pub enum Flow {
     Game,
 }
 
-/// How much a [`Log`] tells of a flow.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// How much a [`Log`] writes about a [`Flow`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Verbosity {
     /// Nothing.
     Off,
-    /// What came of things.
+    /// Results, such as moves, payments and purchases.
     Brief,
     /// Also each bid, offer and debt, and the cash that is left.
     Full,
@@ -62,12 +62,12 @@ pub struct Log {
 }
 
 impl Log {
-    /// A log that tells every flow alike.
+    /// A log with the same verbosity for every flow.
     pub fn new(edition: &Edition, verbosity: Verbosity) -> Log {
         Log { edition: edition.clone(), verbosity: [verbosity; _], text: String::new() }
     }
 
-    /// The same, but for one flow.
+    /// Sets the verbosity of one flow.
     #[must_use]
     pub fn with(mut self, flow: Flow, verbosity: Verbosity) -> Log {
         self.verbosity[flow as usize] = verbosity;
@@ -83,35 +83,29 @@ impl Log {
 impl Observer<Edition> for Log {
     fn observe(&mut self, position: &Position, event: Event) {
         let verbosity = self.verbosity[event.flow() as usize];
-        if event.least_verbosity().is_none_or(|detail| detail > verbosity) {
+        if event.least_verbosity().is_none_or(|least| least > verbosity) {
             return;
         }
         let edition = &self.edition;
         let turn = position.turns() + u32::from(position.winners().is_none());
         _ = write!(self.text, "turn {turn}  {}", edition.narrate(position, &event));
-        let cash = |player| {
-            format!(
-                "{} has {}",
-                edition.player_name(player),
-                edition.write_money(position.cash(player))
-            )
+        let balance = |player| {
+            let cash = edition.write_money(position.cash(player));
+            format!("{} has {cash}", edition.player_name(player))
         };
-        let purses: Vec<_> = event
-            .purses()
-            .into_iter()
-            .flatten()
-            .filter(|_| verbosity == Verbosity::Full)
-            .map(cash)
-            .collect();
-        if !purses.is_empty() {
-            _ = write!(self.text, " ({})", purses.join(", "));
+        if verbosity == Verbosity::Full {
+            let balances: Vec<_> =
+                event.cash_changes().into_iter().flatten().map(balance).collect();
+            if !balances.is_empty() {
+                _ = write!(self.text, " ({})", balances.join(", "));
+            }
         }
         self.text.push('\n');
     }
 }
 
 impl Event {
-    /// The flow that it belongs to.
+    /// The category of this event.
     pub fn flow(&self) -> Flow {
         use Event::*;
         match self {
@@ -146,7 +140,8 @@ impl Event {
         }
     }
 
-    /// The least verbosity at which a log tells it; `None` if other lines make it plain.
+    /// The lowest verbosity at which a [`Log`] writes this event, or `None` if it never does.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "most events are results")]
     pub fn least_verbosity(&self) -> Option<Verbosity> {
         use Event::*;
         match self {
@@ -157,8 +152,8 @@ impl Event {
             | Declined { .. }
             | AuctionOpened { .. }
             | Bid { .. }
-            | Withdrew { .. } => Some(Verbosity::Full),
-            Offered { .. }
+            | Withdrew { .. }
+            | Offered { .. }
             | Rejected { .. }
             | StaysInJail { .. }
             | Shortage { .. }
@@ -167,7 +162,7 @@ impl Event {
         }
     }
 
-    /// The players who have a part in it.
+    /// The players involved in this event.
     pub fn players(&self) -> Seats {
         use Event::*;
         let both = |one: Player, other: Option<Player>| other.into_iter().chain([one]).collect();
@@ -207,8 +202,9 @@ impl Event {
         }
     }
 
-    /// The players whose cash it changed.
-    fn purses(&self) -> [Option<Player>; 2] {
+    /// The players whose cash this event changed.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "most events move no cash")]
+    fn cash_changes(&self) -> [Option<Player>; 2] {
         use Event::*;
         match *self {
             Paid { from, to, .. } => [from, to],
@@ -216,25 +212,19 @@ impl Event {
             Bought { player, .. }
             | Won { player, .. }
             | Built { player, .. }
-            | Sold { player, .. } => [Some(player), None],
-            Mortgaged { player, .. } | Lifted { player, .. } => [Some(player), None],
+            | Sold { player, .. }
+            | Mortgaged { player, .. }
+            | Lifted { player, .. } => [Some(player), None],
             _ => [None, None],
         }
     }
 }
 
 impl Flow {
-    const ALL: [Flow; 9] = [
-        Flow::Dice,
-        Flow::Rent,
-        Flow::Cards,
-        Flow::Auctions,
-        Flow::Building,
-        Flow::Trades,
-        Flow::Jail,
-        Flow::Bank,
-        Flow::Game,
-    ];
+    const ALL: [Flow; 9] = {
+        use Flow::*;
+        [Dice, Rent, Cards, Auctions, Building, Trades, Jail, Bank, Game]
+    };
 }
 
 impl FromStr for Flow {

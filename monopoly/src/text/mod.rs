@@ -1,9 +1,10 @@
-//! The game in words: orders both ways, refusals, events and positions.
+//! The game in words: reading and writing orders and edits, and describing refusals, events and positions.
 
 mod draws;
 mod edits;
 mod explanation;
 mod log;
+mod names;
 mod narration;
 mod notation;
 mod reading;

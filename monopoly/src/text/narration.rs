@@ -3,20 +3,19 @@
 use boardjudge_kernel::Seats;
 use boardjudge_kernel::text::{counted, listing};
 
-use super::notation::noun;
+use super::notation::building_name;
 use crate::{
     Arrest, Debt, Edition, Event, Money, Offer, Player, Position, Purpose, Reason, Release, Square,
     SquareKind, WindowKind,
 };
 
 impl Edition {
-    /// An event as a sentence without the full stop. `position` is the one that came with it.
+    /// An event as a sentence without the full stop. `position` is the one that the observer
+    /// was given with the event.
     pub fn narrate(&self, position: &Position, event: &Event) -> String {
-        let (who, name, money) = (
-            |player| self.player_name(player),
-            |square| self.square_name(square),
-            |sum| self.write_money(sum),
-        );
+        let who = |player| self.player_name(player);
+        let name = |square| self.square_name(square);
+        let money = |sum| self.write_money(sum);
         match *event {
             Event::Dealt { player, square } => format!("{} is dealt {}", who(player), name(square)),
             Event::TurnBegan { player } => format!("{}'s turn begins", who(player)),
@@ -38,20 +37,13 @@ impl Edition {
             Event::Rested { player } => {
                 format!("{} rests on {}", who(player), name(position.square(player)))
             }
-            Event::Paid { from: None, to, amount, reason } => format!(
-                "{} collects {} {}",
-                self.payee(to),
-                money(amount),
-                self.reason(position, reason)
-            ),
             Event::Paid { from, to, amount, reason } => {
-                format!(
-                    "{} pays {} {} {}",
-                    self.payee(from),
-                    self.payee(to),
-                    money(amount),
-                    self.reason(position, reason)
-                )
+                let payee = self.player_or_bank(to);
+                let payment = self.payment_phrase(position, amount, reason);
+                match from {
+                    Some(payer) => format!("{} pays {payee} {payment}", who(payer)),
+                    None => format!("{payee} collects {payment}"),
+                }
             }
             Event::Owes(debt) => self.debt_sentence(position, debt),
             Event::RentFree { square, .. } if position.mortgaged.contains(square) => {
@@ -60,24 +52,20 @@ impl Edition {
             Event::RentFree { owner, .. } => {
                 format!("no rent is due, as {} is in jail", who(owner))
             }
-            Event::MayBuy { player, square } => format!(
-                "{} may buy {} for {}",
-                who(player),
-                name(square),
-                money(self.price(square))
-            ),
+            Event::MayBuy { player, square } => {
+                let price = money(self.price(square));
+                format!("{} may buy {} for {price}", who(player), name(square))
+            }
             Event::Bought { player, square, price } => {
                 format!("{} buys {} for {}", who(player), name(square), money(price))
             }
             Event::Declined { player, square } => {
                 format!("{} declines {}", who(player), name(square))
             }
-            Event::Drew { player, card } => format!(
-                "{} draws from {}: \"{}\"",
-                who(player),
-                self.deck_name(card.deck()),
-                self.card_text(card)
-            ),
+            Event::Drew { player, card } => {
+                let deck = self.deck_name(card.deck());
+                format!("{} draws from {deck}: \"{}\"", who(player), self.card_text(card))
+            }
             Event::NoCard { player, deck } => {
                 format!("{} draws nothing from {}", who(player), self.deck_name(deck))
             }
@@ -104,29 +92,20 @@ impl Edition {
             }
             Event::Unsold { lot } => format!("nobody bids for {}", self.lot_name(lot)),
             Event::Built { player, square, level, cost, .. } => {
-                format!(
-                    "{} builds on {} for {}, which makes {}",
-                    who(player),
-                    name(square),
-                    money(cost),
-                    self.level_name(level)
-                )
+                let action = format!("builds on {} for {}", name(square), money(cost));
+                format!("{} {action}, which makes {}", who(player), self.level_name(level))
             }
             Event::Sold { player, square, level, refund, .. } => {
-                format!(
-                    "{} sells from {} for {}, which leaves {}",
-                    who(player),
-                    name(square),
-                    money(refund),
-                    self.level_name(level)
-                )
+                let action = format!("sells from {} for {}", name(square), money(refund));
+                format!("{} {action}, which leaves {}", who(player), self.level_name(level))
             }
             Event::Shortage { player, building, rivals } => {
-                let stock = counted(self.in_bank(position, building) as usize, noun(building));
+                let stock = self.in_bank(position, building) as usize;
+                let stock = counted(stock, building_name(building));
+                let rivals = self.names(rivals);
                 format!(
-                    "{} wants some of the bank's {stock}, which {} may want too",
-                    who(player),
-                    self.names(rivals)
+                    "{} wants some of the bank's {stock}, which {rivals} may want too",
+                    who(player)
                 )
             }
             Event::Lapsed { player, square } => {
@@ -135,28 +114,22 @@ impl Edition {
             Event::Mortgaged { player, square, amount } => {
                 format!("{} mortgages {} for {}", who(player), name(square), money(amount))
             }
-            Event::Lifted { player, square, cost } => format!(
-                "{} lifts the mortgage on {} for {}",
-                who(player),
-                name(square),
-                money(cost)
-            ),
+            Event::Lifted { player, square, cost } => {
+                let cost = money(cost);
+                format!("{} lifts the mortgage on {} for {cost}", who(player), name(square))
+            }
             Event::Offered { player, offer } => self.offer_sentence(player, &offer),
             Event::Traded { player, offer, interest } => {
-                let sides = [player, offer.to]
-                    .into_iter()
-                    .zip(interest)
-                    .filter(|&(_, sum)| sum != Money::ZERO);
-                let interest: String = sides
-                    .map(|(side, sum)| format!("; {} pays {} in interest", who(side), money(sum)))
-                    .collect();
-                format!(
-                    "{} trades {} to {} for {}{interest}",
-                    who(player),
-                    self.bundle_name(&offer.give),
-                    who(offer.to),
-                    self.bundle_name(&offer.take)
-                )
+                let give = self.bundle_name(&offer.give);
+                let take = self.bundle_name(&offer.take);
+                let mut text =
+                    format!("{} trades {give} to {} for {take}", who(player), who(offer.to));
+                for (side, sum) in [(player, interest[0]), (offer.to, interest[1])] {
+                    if sum != Money::ZERO {
+                        text += &format!("; {} pays {} in interest", who(side), money(sum));
+                    }
+                }
+                text
             }
             Event::Rejected { player, offer } => {
                 format!("{} does not take {}'s offer", who(offer.to), who(player))
@@ -169,11 +142,10 @@ impl Edition {
                 } else {
                     self.could_raise(position, player)
                 };
+                let owed = format!("{} {}", self.player_or_bank(debt.creditor), money(debt.amount));
                 format!(
-                    "{} is bankrupt, owing {} {} with only {} to be had",
+                    "{} is bankrupt, owing {owed} with only {} to be had",
                     who(player),
-                    self.payee(debt.creditor),
-                    money(debt.amount),
                     money(means)
                 )
             }
@@ -184,49 +156,39 @@ impl Edition {
                 let names = listing(deeds.iter().map(name), "and");
                 let is_built = deeds.intersects(position.levels.lots());
                 let buildings = if is_built { ", with the buildings" } else { "" };
-                format!("{} takes over {names}{buildings}", self.payee(to))
+                format!("{} takes over {names}{buildings}", self.player_or_bank(to))
             }
-            Event::Ended { winners } => self.verdict(position, winners),
+            Event::Ended { winners } => self.winners_sentence(position, winners),
         }
     }
 
-    pub(super) fn verdict(&self, position: &Position, winners: Seats) -> String {
+    pub(super) fn winners_sentence(&self, position: &Position, winners: Seats) -> String {
         let worth = winners.lowest().map_or(Money::ZERO, |winner| self.worth(position, winner));
         let verb = if winners.single().is_some() { "wins" } else { "share the win" };
         format!("{} {verb}, worth {}", self.names(winners), self.write_money(worth))
     }
 
-    pub(super) fn debt_sentence(
-        &self,
-        position: &Position,
-        Debt { debtor, creditor, amount, reason }: Debt,
-    ) -> String {
-        format!(
-            "{} owes {} {} {}",
-            self.player_name(debtor),
-            self.payee(creditor),
-            self.write_money(amount),
-            self.reason(position, reason)
-        )
+    pub(super) fn debt_sentence(&self, position: &Position, debt: Debt) -> String {
+        let creditor = self.player_or_bank(debt.creditor);
+        let payment = self.payment_phrase(position, debt.amount, debt.reason);
+        format!("{} owes {creditor} {payment}", self.player_name(debt.debtor))
     }
 
     pub(super) fn offer_sentence(&self, from: Player, offer: &Offer) -> String {
-        let (give, take) = (self.bundle_name(&offer.give), self.bundle_name(&offer.take));
-        format!(
-            "{} offers {} {give} for {take}",
-            self.player_name(from),
-            self.player_name(offer.to)
-        )
+        let give = self.bundle_name(&offer.give);
+        let take = self.bundle_name(&offer.take);
+        let to = self.player_name(offer.to);
+        format!("{} offers {to} {give} for {take}", self.player_name(from))
     }
 
-    fn reason(&self, position: &Position, reason: Reason) -> String {
-        match reason {
+    /// A sum and what it is for, such as `$200 in salary`.
+    fn payment_phrase(&self, position: &Position, amount: Money, reason: Reason) -> String {
+        let reason = match reason {
             Reason::Salary => "in salary".into(),
-            Reason::Rent(square) => format!(
-                "in rent for {}{}",
-                self.square_name(square),
-                self.rent_basis(position, square)
-            ),
+            Reason::Rent(square) => {
+                let basis = self.rent_basis(position, square);
+                format!("in rent for {}{basis}", self.square_name(square))
+            }
             Reason::Tax(square) => format!("in {}", self.square_name(square)),
             Reason::Card(_) => "by the card".into(),
             Reason::Fine => "as the fine".into(),
@@ -236,21 +198,25 @@ impl Edition {
             Reason::Interest => "in interest on the mortgages taken over".into(),
             Reason::Estate => "as all that is left".into(),
             Reason::Bonus => "by a house rule".into(),
-        }
+        };
+        format!("{} {reason}", self.write_money(amount))
     }
 
     /// Why a rent is more than the lowest on its deed.
     fn rent_basis(&self, position: &Position, square: Square) -> String {
-        let (group, level) = (self.group(square), position.levels.get(square));
+        let group = self.group(square);
+        let level = position.levels.get(square);
         let own =
             position.owner(square).map(|owner| position.deeds(owner) & group).unwrap_or_default();
-        match self.kind(square) {
-            SquareKind::Street if level > 0 => format!(" with {}", self.level_name(level)),
-            SquareKind::Street if own == group => " in a whole group".into(),
-            SquareKind::Railroad | SquareKind::Utility if own.len() > 1 => {
-                format!(", one of {} {}", own.len(), self.group_name(group))
-            }
-            _ => String::new(),
+        let kind = self.kind(square);
+        if kind == SquareKind::Street && level > 0 {
+            format!(" with {}", self.level_name(level))
+        } else if kind == SquareKind::Street && own == group {
+            " in a whole group".into()
+        } else if matches!(kind, SquareKind::Railroad | SquareKind::Utility) && own.len() > 1 {
+            format!(", one of {} {}", own.len(), self.group_name(group))
+        } else {
+            String::new()
         }
     }
 }

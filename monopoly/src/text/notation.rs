@@ -10,9 +10,10 @@ use crate::{
 
 impl Edition {
     pub(crate) fn spell_order(&self, order: &Order) -> String {
-        let lots = |squares: &Squares| list(squares.iter().map(|square| self.spell_square(square)));
+        let lots = |squares: &Squares| comma_list(self.spell_squares(*squares));
         let levels = |plan: &Levels| {
-            list(plan.iter().map(|(lot, levels)| format!("{levels} {}", self.spell_square(lot))))
+            let entry = |(lot, levels)| format!("{levels} {}", self.spell_square(lot));
+            comma_list(plan.iter().map(entry).collect())
         };
         match order {
             Order::Pass => "pass".into(),
@@ -36,26 +37,23 @@ impl Edition {
             Order::Mortgage(squares) => format!("mortgage {}", lots(squares)),
             Order::Lift(squares) => format!("lift {}", lots(squares)),
             Order::Offer(offer) => {
-                let side = |bundle| list(self.items(bundle, |cash| cash.to_string()));
-                format!(
-                    "offer {}: {} for {}",
-                    self.player_name(offer.to),
-                    side(&offer.give),
-                    side(&offer.take)
-                )
+                let give = comma_list(self.bundle_items(&offer.give, ""));
+                let take = comma_list(self.bundle_items(&offer.take, ""));
+                format!("offer {}: {give} for {take}", self.player_name(offer.to))
             }
         }
     }
 
-    /// By name, or by number if others share the name.
+    /// A square's name, or `#` and its number if other squares share the name.
     fn spell_square(&self, square: Square) -> String {
         let name = self.square_name(square);
-        let is_plain = self.properties().contains(square)
-            || self
-                .squares()
-                .filter(|&other| is_same_name(self.square_name(other), name))
-                .eq([square]);
-        if is_plain { name.to_owned() } else { format!("#{}", square.index()) }
+        let is_namesake = |other| other != square && is_same_name(self.square_name(other), name);
+        let is_unique = self.properties().contains(square) || !self.squares().any(is_namesake);
+        if is_unique { name.to_owned() } else { format!("#{}", square.index()) }
+    }
+
+    fn spell_squares(&self, squares: Squares) -> Vec<String> {
+        squares.iter().map(|square| self.spell_square(square)).collect()
     }
 
     /// A jail card's name, such as `Chance card`. Its number follows if its deck has several.
@@ -78,9 +76,9 @@ impl Edition {
                 let is_utility =
                     group.iter().any(|square| self.kind(square) == SquareKind::Utility);
                 let basis = if is_utility { "a fresh throw" } else { "the rent" };
+                let group = self.group_name(group);
                 format!(
-                    "go forward to the next of the {}, where an owner gets {times} times {basis}",
-                    self.group_name(group)
+                    "go forward to the next of the {group}, where an owner gets {times} times {basis}"
                 )
             }
             Effect::Collect(sum) => format!("the bank pays you {}", money(sum)),
@@ -131,7 +129,7 @@ impl Edition {
         self.groups().find(|(_, group)| group.intersects(lots)).map_or("group", |(name, _)| name)
     }
 
-    pub(super) fn payee(&self, player: Option<Player>) -> &str {
+    pub(super) fn player_or_bank(&self, player: Option<Player>) -> &str {
         player.map_or("the bank", |player| self.player_name(player))
     }
 
@@ -151,35 +149,34 @@ impl Edition {
     pub(super) fn lot_name(&self, lot: Lot) -> String {
         match lot {
             Lot::Deed(square) => self.square_name(square).to_owned(),
-            Lot::Building(building) => format!("a {}", noun(building)),
+            Lot::Building(building) => format!("a {}", building_name(building)),
         }
     }
 
     /// One side of a trade, in a sentence.
     pub(super) fn bundle_name(&self, bundle: &Bundle) -> String {
-        or_nothing(listing(self.items(bundle, |cash| self.write_money(cash)), "and"))
+        or_nothing(listing(self.bundle_items(bundle, self.currency()), "and"))
     }
 
-    fn items(
-        &self,
-        bundle: &Bundle,
-        cash: impl Fn(Money) -> String,
-    ) -> impl Iterator<Item = String> {
-        let deeds = bundle.deeds.iter().map(|square| self.spell_square(square));
-        let cards = bundle.cards.iter().map(|card| self.jail_card_name(card));
-        deeds.chain(cards).chain((bundle.cash != Money::ZERO).then(|| cash(bundle.cash)))
+    fn bundle_items(&self, bundle: &Bundle, currency: &str) -> Vec<String> {
+        let mut items = self.spell_squares(bundle.deeds);
+        items.extend(bundle.cards.iter().map(|card| self.jail_card_name(card)));
+        if bundle.cash != Money::ZERO {
+            items.push(format!("{currency}{}", bundle.cash));
+        }
+        items
     }
 }
 
-pub(super) fn noun(building: Building) -> &'static str {
+pub(super) fn building_name(building: Building) -> &'static str {
     match building {
         Building::House => "house",
         Building::Hotel => "hotel",
     }
 }
 
-fn list(items: impl Iterator<Item = String>) -> String {
-    or_nothing(items.collect::<Vec<_>>().join(", "))
+fn comma_list(items: Vec<String>) -> String {
+    or_nothing(items.join(", "))
 }
 
 fn or_nothing(list: String) -> String {

@@ -3,13 +3,14 @@
 use boardjudge_kernel::text::{excerpt, nearest};
 use boardjudge_kernel::{Diagnostic, DiagnosticKind};
 
-use super::words::{Name, Words};
+use super::names::{self, Names};
+use super::words::Words;
 use crate::{
     Bundle, Edition, JailCard, Levels, Money, Offer, Order, Player, Position, Question, Square,
     Squares,
 };
 
-type Read<T> = Result<T, Diagnostic>;
+type Result<T> = std::result::Result<T, Diagnostic>;
 
 const VERBS: [&str; 19] = [
     "pass", "wait", "buy", "decline", "bid", "pay", "draw", "throw", "use", "move", "accept",
@@ -24,35 +25,27 @@ pub(crate) fn read_order(
     position: &Position,
     player: Player,
     text: &str,
-) -> Read<Order> {
-    let mut reader = Reader { edition, position, player, words: Words::of(text) };
-    if reader.words.is_too_long() {
-        return Err(reader.words.fault(
-            DiagnosticKind::Unreadable,
-            "this is too long for an order",
-            "give one order to a line",
-        ));
+) -> Result<Order> {
+    let words = Words::of(text);
+    if words.is_too_long() {
+        return Err(words.unreadable("this is too long for an order", "give one order to a line"));
     }
+    let question = edition.question(position);
+    let mut reader = Reader { edition, position, question, player, words };
     let order = reader.order()?;
     reader.skip_fillers();
     if reader.words.is_done() {
         return Ok(order);
     }
-    let message = format!(
-        "{:?} cannot follow `{}`",
-        excerpt(reader.words.peek()),
-        edition.spell_order(&order)
-    );
-    Err(reader.words.fault(
-        DiagnosticKind::Unreadable,
-        message,
-        "leave it out, or put a semicolon before another order",
-    ))
+    let extra = excerpt(reader.words.peek());
+    let message = format!("{extra:?} cannot follow `{}`", edition.spell_order(&order));
+    Err(reader.words.unreadable(&message, "leave it out, or put a semicolon before another order"))
 }
 
 struct Reader<'a> {
     edition: &'a Edition,
     position: &'a Position,
+    question: Question,
     player: Player,
     words: Words<'a>,
 }
@@ -64,18 +57,26 @@ enum Item {
     Card(JailCard),
 }
 
+/// One clause of an order to build or sell, such as `2 houses on each orange`.
+#[derive(Default)]
+struct Clause {
+    lots: Squares,
+    count: Option<u8>,
+    says_hotel: bool,
+    says_each: bool,
+    says_all: bool,
+}
+
 impl Reader<'_> {
-    fn order(&mut self) -> Read<Order> {
-        let question = self.edition.question(self.position);
-        // List marks, and the subject of a sentence.
-        self.words.take_with(|word| {
-            word.trim_end_matches(')')
-                .parse::<u8>()
-                .ok()
-                .filter(|_| !matches!(question, Question::Bid(_) | Question::SealedBids(_)))
-        });
-        self.words.take(&["I"]);
+    fn order(&mut self) -> Result<Order> {
+        let question = self.question;
         let words = &mut self.words;
+        let is_auction = matches!(question, Question::Bid(_) | Question::SealedBids(_));
+        // A leading number is a list marker, except in an auction, where it is a bid.
+        if !is_auction {
+            words.take_with(|word| word.trim_end_matches(')').parse::<u8>().ok());
+        }
+        words.take(&["I"]);
         Ok(if words.take(&["PASS", "DONE", "NO", "N"]) {
             Order::Pass
         } else if words.take(&["WAIT"]) {
@@ -84,15 +85,12 @@ impl Reader<'_> {
         } else if words.take(&["BUY"])
             || (matches!(question, Question::Buy(_)) && words.take(&["YES", "Y"]))
         {
-            self.property_on_offer(&question)?;
+            self.property_on_offer()?;
             Order::Buy
         } else if words.take(&["DECLINE", "AUCTION"]) {
-            self.property_on_offer(&question)?;
+            self.property_on_offer()?;
             Order::Decline
-        } else if words.take(&["BID"])
-            || words.peek().contains(|c: char| c.is_ascii_digit())
-                && matches!(question, Question::Bid(_) | Question::SealedBids(_))
-        {
+        } else if words.take(&["BID"]) || (is_auction && words.next_has_digit()) {
             Order::Bid(self.sum()?)
         } else if words.take(&["PAY"]) {
             self.payment()
@@ -105,9 +103,11 @@ impl Reader<'_> {
             self.words.take(&["DICE"]);
             if question == Question::Throw { Order::Pass } else { Order::Throw }
         } else if words.take(&["USE"]) {
-            Order::UseCard(self.jail_card()?)
+            let mut names = Names::new();
+            self.add_card_names(&mut names, self.player, |card| card);
+            Order::UseCard(self.name(&names, "jail card")?)
         } else if words.take(&["MOVE", "GO"]) {
-            Order::MoveTo(self.square()?)
+            Order::MoveTo(self.destination()?)
         } else if words.take(&["ACCEPT"])
             || (matches!(question, Question::Offer(..)) && words.take(&["YES", "Y"]))
         {
@@ -119,14 +119,7 @@ impl Reader<'_> {
             Order::RaiseCash
         } else if words.take(&["CONCEDE", "BANKRUPT"]) {
             Order::Concede
-        } else {
-            self.deal()?
-        })
-    }
-
-    fn deal(&mut self) -> Read<Order> {
-        let words = &mut self.words;
-        Ok(if words.take(&["BUILD"]) {
+        } else if words.take(&["BUILD"]) {
             Order::Build(self.plan(true)?)
         } else if words.take(&["SELL"]) {
             Order::Sell(self.plan(false)?)
@@ -135,41 +128,40 @@ impl Reader<'_> {
         } else if words.take(&["LIFT", "UNMORTGAGE", "REDEEM"]) {
             Order::Lift(self.properties()?)
         } else if words.take(&["OFFER"]) {
-            Order::Offer(self.offer()?)
+            // `Bob: Baltic Avenue, 50 for Boardwalk`
+            let to = self.name(&names::players(self.edition), "player")?;
+            Order::Offer(Offer { to, give: self.bundle(self.player)?, take: self.bundle(to)? })
         } else {
-            let suggestion = nearest(words.peek(), VERBS.into_iter())
-                .map_or(format!("begin with one of: {}", VERBS.join(", ")), |verb| {
-                    format!("did you mean `{verb}`?")
-                });
-            return Err(words.fault(
-                DiagnosticKind::Unreadable,
-                if words.is_done() {
-                    "this is no order".into()
-                } else {
-                    format!("no order begins with {:?}", excerpt(words.peek()))
-                },
-                suggestion,
-            ));
+            return Err(self.unknown_verb());
         })
     }
 
-    /// `buy` and `decline` may name the property, but no other.
-    fn property_on_offer(&mut self, question: &Question) -> Read<()> {
+    fn unknown_verb(&self) -> Diagnostic {
+        let word = self.words.peek();
+        let suggestion = match nearest(word, VERBS.into_iter()) {
+            Some(verb) => format!("did you mean `{verb}`?"),
+            None => format!("begin with one of: {}", VERBS.join(", ")),
+        };
+        if self.words.is_done() {
+            return self.words.unreadable("this is no order", &suggestion);
+        }
+        self.words.unreadable(&format!("no order begins with {:?}", excerpt(word)), &suggestion)
+    }
+
+    /// `buy` and `decline` may name the property on offer, but no other.
+    fn property_on_offer(&mut self) -> Result<()> {
         self.skip_fillers();
         if self.words.is_done() {
             return Ok(());
         }
-        let wrong = self.words.fault(
-            DiagnosticKind::Illegal,
-            "that is not the property on offer",
-            "only the one on which a player has landed can be bought from the bank",
-        );
+        let span = self.words.span();
         let named = self.lots()?;
-        if matches!(question, Question::Buy(square) if named != (*square).into()) {
-            Err(wrong)
-        } else {
-            Ok(())
+        if matches!(self.question, Question::Buy(square) if named != square.into()) {
+            let message = "that is not the property on offer";
+            let hint = "only the one on which a player has landed can be bought from the bank";
+            return Err(Diagnostic::new(DiagnosticKind::Illegal, span, message, hint));
         }
+        Ok(())
     }
 
     fn payment(&mut self) -> Order {
@@ -185,58 +177,33 @@ impl Reader<'_> {
     }
 
     /// `2 Park Place, a hotel on Boardwalk, 1 on each orange`; to sell, also `all orange`.
-    fn plan(&mut self, builds: bool) -> Read<Levels> {
-        let (mut plan, levels) = (Levels::NONE, self.position.levels());
-        let (names, hotel) = (self.lot_names(), self.edition.hotel_level());
+    fn plan(&mut self, builds: bool) -> Result<Levels> {
+        let names = names::lots(self.edition);
+        let hotel = self.edition.hotel_level();
+        let mut plan = Levels::NONE;
         while !self.words.take(&["NOTHING"]) {
-            let (mut count, mut is_hotel, mut is_each, mut is_all) = (None, false, false, false);
-            let ambiguity = self.words.fault(
-                DiagnosticKind::Ambiguous,
-                "the count could be for the group or for each of its lots",
-                "say `each`, as in `1 on each orange`, or name the lots",
-            );
-            let lots = loop {
-                if let Some(lots) = self.words.take_whole_name(&names) {
-                    break lots;
-                } else if let Some(number) = self
-                    .words
-                    .take_with(|word| word.parse::<u32>().ok().filter(|_| count.is_none()))
-                {
-                    count = Some(number.min(Levels::MAX.into()) as u8);
-                } else if self.words.take(&["HOTEL", "HOTELS"]) {
-                    is_hotel = true;
-                } else if self.words.take(&["EACH", "EVERY"]) {
-                    is_each = true;
-                } else if !builds && self.words.take(&["ALL"]) {
-                    is_all = true;
-                } else if !self.words.take(FILLERS)
-                    && !self.words.take(&["HOUSE", "HOUSES", "BUILDINGS"])
-                {
-                    break self.lots()?;
+            let span = self.words.span();
+            let clause = self.clause(&names, builds)?;
+            if clause.lots.len() > 1 && !clause.says_each && !clause.says_all {
+                let message = "the count could be for the group or for each of its lots";
+                let hint = "say `each`, as in `1 on each orange`, or name the lots";
+                return Err(Diagnostic::new(DiagnosticKind::Ambiguous, span, message, hint));
+            }
+            for lot in clause.lots.iter() {
+                let level = self.position.levels().get(lot);
+                if clause.says_hotel && !builds && level != hotel {
+                    let message = format!("{} has no hotel", self.edition.square_name(lot));
+                    let hint = "sell houses, if it has any";
+                    return Err(Diagnostic::new(DiagnosticKind::Illegal, span, message, hint));
                 }
-            };
-            if lots.len() > 1 && !is_each && !is_all {
-                return Err(ambiguity);
-            }
-            if let Some(bare) =
-                lots.iter().find(|&lot| is_hotel && !builds && levels.get(lot) != hotel)
-            {
-                let mut fault = ambiguity;
-                (fault.kind, fault.message, fault.suggestion) = (
-                    DiagnosticKind::Illegal,
-                    format!("{} has no hotel", self.edition.square_name(bare)),
-                    "sell houses, if it has any".into(),
-                );
-                return Err(fault);
-            }
-            for lot in lots.iter() {
-                let count = match count.unwrap_or(1) {
-                    _ if is_all && !is_hotel => levels.get(lot),
-                    1 if is_hotel && builds => (hotel - levels.get(lot)).max(1),
-                    count if is_hotel && count > 1 => Levels::MAX,
+                let levels = match clause.count.unwrap_or(1) {
+                    _ if clause.says_all && !clause.says_hotel => level,
+                    1 if clause.says_hotel && builds => (hotel - level).max(1),
+                    // A lot takes one hotel, so validation will refuse this.
+                    2.. if clause.says_hotel => Levels::MAX,
                     count => count,
                 };
-                plan.add(lot, count);
+                plan.add(lot, levels);
             }
             if self.words.is_done() {
                 break;
@@ -245,7 +212,29 @@ impl Reader<'_> {
         Ok(plan)
     }
 
-    fn properties(&mut self) -> Read<Squares> {
+    fn clause(&mut self, names: &Names<Squares>, builds: bool) -> Result<Clause> {
+        let mut clause = Clause::default();
+        loop {
+            let words = &mut self.words;
+            if let Some(lots) = words.take_whole_name(names) {
+                return Ok(Clause { lots, ..clause });
+            } else if clause.count.is_none()
+                && let Some(count) = words.take_with(|word| word.parse::<u32>().ok())
+            {
+                clause.count = Some(count.min(Levels::MAX.into()) as u8);
+            } else if words.take(&["HOTEL", "HOTELS"]) {
+                clause.says_hotel = true;
+            } else if words.take(&["EACH", "EVERY"]) {
+                clause.says_each = true;
+            } else if !builds && words.take(&["ALL"]) {
+                clause.says_all = true;
+            } else if !words.take(FILLERS) && !words.take(&["HOUSE", "HOUSES", "BUILDINGS"]) {
+                return Ok(Clause { lots: self.lots()?, ..clause });
+            }
+        }
+    }
+
+    fn properties(&mut self) -> Result<Squares> {
         let mut squares = Squares::NONE;
         while !self.words.take(&["NOTHING"]) {
             squares |= self.lots()?;
@@ -256,45 +245,34 @@ impl Reader<'_> {
         Ok(squares)
     }
 
-    /// `Bob: Baltic Avenue, 50 for Boardwalk`
-    fn offer(&mut self) -> Read<Offer> {
-        let players: Vec<_> = self
-            .edition
-            .players()
-            .iter()
-            .map(|player| Name::new(self.edition.player_name(player), player))
-            .collect();
-        let to = self.named(&players, "player")?;
-        let give = self.bundle(self.player)?;
-        let take = self.bundle(to)?;
-        Ok(Offer { to, give, take })
-    }
-
-    /// Up to `for`, or the end.
-    fn bundle(&mut self, owner: Player) -> Read<Bundle> {
-        let deeds = self.edition.lot_names().map(|(name, lots)| Name::new(name, Item::Deeds(lots)));
-        let names: Vec<_> = deeds.chain(self.card_names(owner, Item::Card)).collect();
+    /// One side of a trade, which ends at `for` or at the end of the order.
+    fn bundle(&mut self, owner: Player) -> Result<Bundle> {
+        let mut names = Names::new();
+        for (name, lots) in self.edition.lot_names() {
+            names.add(name, Item::Deeds(lots));
+        }
+        self.add_card_names(&mut names, owner, Item::Card);
         let mut bundle = Bundle::default();
         let mut has_sum = false;
         while !self.words.is_done() {
-            let item = match self.words.take_whole_name(&names) {
-                Some(item) => item,
-                None if self.words.take(&["FOR"]) => break,
-                None if self.words.take(FILLERS) || self.words.take(&["NOTHING"]) => continue,
-                None if let Some(square) = self.numbered_square() => Item::Deeds(square.into()),
-                None if self.words.peek().contains(|c: char| c.is_ascii_digit()) => {
-                    if has_sum {
-                        return Err(self.words.fault(
-                            DiagnosticKind::Ambiguous,
-                            "one side of the trade has two sums",
-                            "write one, without spaces",
-                        ));
-                    }
-                    bundle.cash = self.sum()?;
-                    has_sum = true;
-                    continue;
-                }
-                None => self.words.take_name(&names, "property or jail card")?,
+            let item = if let Some(item) = self.words.take_whole_name(&names) {
+                item
+            } else if self.words.take(&["FOR"]) {
+                break;
+            } else if self.words.take(FILLERS) || self.words.take(&["NOTHING"]) {
+                continue;
+            } else if let Some(square) = self.words.take_square_number(self.edition) {
+                Item::Deeds(square.into())
+            } else if !self.words.next_has_digit() {
+                self.words.take_name(&names, "property or jail card")?
+            } else if has_sum {
+                let message = "one side of the trade has two sums";
+                let hint = "write one, without spaces";
+                return Err(self.words.error(DiagnosticKind::Ambiguous, message, hint));
+            } else {
+                bundle.cash = self.sum()?;
+                has_sum = true;
+                continue;
             };
             match item {
                 Item::Deeds(deeds) => bundle.deeds |= deeds,
@@ -304,90 +282,62 @@ impl Reader<'_> {
         Ok(bundle)
     }
 
-    fn jail_card(&mut self) -> Read<JailCard> {
-        let names: Vec<_> = self.card_names(self.player, |card| card).collect();
-        self.named(&names, "jail card")
+    /// Adds every jail card's name. Plain `card` means the first one that `owner` holds.
+    fn add_card_names<T>(&self, names: &mut Names<T>, owner: Player, meaning: fn(JailCard) -> T) {
+        for card in self.edition.jail_cards() {
+            names.add(&self.edition.jail_card_name(card), meaning(card));
+        }
+        let held = self.position.jail_cards.get(owner.index());
+        let first_held = held.and_then(|cards| cards.iter().next());
+        if let Some(card) = first_held.or(self.edition.jail_cards().next()) {
+            names.add("card", meaning(card));
+            names.add("jail card", meaning(card));
+        }
     }
 
-    /// Each jail card by its name, and the owner's first as just `card`.
-    fn card_names<T>(
-        &self,
-        owner: Player,
-        meaning: fn(JailCard) -> T,
-    ) -> impl Iterator<Item = Name<T>> {
+    /// Where several squares share a name, it means those of them that the token can reach.
+    fn destination(&mut self) -> Result<Square> {
         let edition = self.edition;
-        let held =
-            self.position.jail_cards.get(owner.index()).and_then(|cards| cards.iter().next());
-        let any = held.or(edition.jail_cards().next()).into_iter();
-        let plain = any
-            .flat_map(move |card| ["card", "jail card"].map(|name| Name::new(name, meaning(card))));
-        edition
-            .jail_cards()
-            .map(move |card| Name::new(edition.jail_card_name(card), meaning(card)))
-            .chain(plain)
-    }
-
-    fn square(&mut self) -> Read<Square> {
-        // Of several squares with one name, those that are in reach are meant.
-        let (edition, reach) = (
-            self.edition,
-            if let Question::Move(squares) = self.edition.question(self.position) {
-                squares
-            } else {
-                Squares::NONE
-            },
-        );
-        let is_meant = |&square: &Square| {
-            reach.contains(square)
-                || reach.iter().all(|near| edition.square_name(near) != edition.square_name(square))
-        };
-        let names: Vec<_> = edition
-            .squares()
-            .filter(is_meant)
-            .map(|square| Name::new(edition.square_name(square), square))
-            .collect();
         self.words.take(&["TO"]);
-        self.numbered_square().map_or_else(|| self.named(&names, "square"), Ok)
+        if let Some(square) = self.words.take_square_number(edition) {
+            return Ok(square);
+        }
+        let reach = if let Question::Move(reach) = self.question { reach } else { Squares::NONE };
+        let has_namesake_in_reach = |square| {
+            reach.iter().any(|near| edition.square_name(near) == edition.square_name(square))
+        };
+        let others: Squares =
+            edition.squares().filter(|&square| !has_namesake_in_reach(square)).collect();
+        self.name(&names::squares(edition, reach | others), "square")
     }
 
     /// A property or a group.
-    fn lots(&mut self) -> Read<Squares> {
-        let names = self.lot_names();
+    fn lots(&mut self) -> Result<Squares> {
+        let names = names::lots(self.edition);
         loop {
-            match self
-                .numbered_square()
-                .map(Squares::from)
-                .or_else(|| self.words.take_whole_name(&names))
-            {
-                Some(lots) => return Ok(lots),
-                None if self.words.take(FILLERS) => {}
-                None => return self.words.take_name(&names, "property or group"),
+            if let Some(square) = self.words.take_square_number(self.edition) {
+                return Ok(square.into());
+            } else if let Some(lots) = self.words.take_whole_name(&names) {
+                return Ok(lots);
+            } else if !self.words.take(FILLERS) {
+                return self.words.take_name(&names, "property or group");
             }
         }
     }
 
-    fn lot_names(&self) -> Vec<Name<Squares>> {
-        self.edition.lot_names().map(|(name, lots)| Name::new(name, lots)).collect()
-    }
-
-    fn numbered_square(&mut self) -> Option<Square> {
-        self.words
-            .take_with(|word| self.edition.squares().nth(word.strip_prefix('#')?.parse().ok()?))
-    }
-
-    /// A name, perhaps after fillers, with which a name can also begin.
-    fn named<T: Copy>(&mut self, names: &[Name<T>], what: &str) -> Read<T> {
+    /// A name after any fillers. They are skipped one by one, since a name may begin with one.
+    fn name<T: Copy>(&mut self, names: &Names<T>, what: &str) -> Result<T> {
         loop {
-            match self.words.take_whole_name(names) {
-                Some(meaning) => return Ok(meaning),
-                None if self.words.take(FILLERS) => {}
-                None => return self.words.take_name(names, what),
+            if let Some(meaning) = self.words.take_whole_name(names) {
+                return Ok(meaning);
+            } else if !self.words.take(FILLERS) {
+                return self.words.take_name(names, what);
             }
         }
     }
 
-    fn sum(&mut self) -> Read<Money> {
-        self.words.take_sum(|word| self.edition.read_money(word))
+    fn sum(&mut self) -> Result<Money> {
+        self.words.take_sum(&|word| self.edition.read_money(word))
     }
 
     fn skip_fillers(&mut self) {

@@ -1,10 +1,13 @@
-//! Refusals in words: the rule, its figures, and a way out.
+//! Refusals in words: the rule that was broken, the details, and a suggestion.
 
 use boardjudge_kernel::text::{counted, listing};
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
-use super::notation::noun;
+use super::notation::building_name;
 use crate::{Edition, Order, Player, Position, Question, Refusal};
+
+/// How many legal answers a suggestion lists.
+const SUGGESTED_ANSWERS: usize = 4;
 
 impl Edition {
     pub(crate) fn explain_refusal(
@@ -14,30 +17,25 @@ impl Edition {
         order: &Order,
         refusal: &Refusal,
     ) -> Diagnostic {
-        let (figures, suggestion) = self.particulars(position, player, order, refusal);
+        let (details, suggestion) = self.details_and_suggestion(position, player, order, refusal);
         let message =
-            if figures.is_empty() { refusal.to_string() } else { format!("{refusal}: {figures}") };
-        Diagnostic::new(
-            DiagnosticKind::Illegal,
-            Span::whole(&self.spell_order(order)),
-            message,
-            suggestion,
-        )
+            if details.is_empty() { refusal.to_string() } else { format!("{refusal}: {details}") };
+        let span = Span::whole(&self.spell_order(order));
+        Diagnostic::new(DiagnosticKind::Illegal, span, message, suggestion)
     }
 
-    fn particulars(
+    fn details_and_suggestion(
         &self,
         position: &Position,
         player: Player,
         order: &Order,
         refusal: &Refusal,
     ) -> (String, String) {
-        let (who, name, money) = (
-            |player| self.player_name(player),
-            |square| self.square_name(square),
-            |sum| self.write_money(sum),
-        );
-        let owner = |square| self.payee(position.owner(square));
+        let who = |player| self.player_name(player);
+        let name = |square| self.square_name(square);
+        let money = |sum| self.write_money(sum);
+        let owner = |square| self.player_or_bank(position.owner(square));
+        let owes = |player, sum| format!("{} owes {}", who(player), money(sum));
         let none = String::new;
         match *refusal {
             Refusal::NotAsked => (self.prompt(position), "wait to be asked".into()),
@@ -52,12 +50,7 @@ impl Edition {
                 (format!("{} is in jail", who(player)), "deal later".into())
             }
             Refusal::ShortOfCash { player, needs, has } if *order == Order::RaiseCash => (
-                format!(
-                    "{} owes {} and could raise only {}",
-                    who(player),
-                    money(needs),
-                    money(has)
-                ),
+                format!("{} and could raise only {}", owes(player, needs), money(has)),
                 "trade for the rest, or concede".into(),
             ),
             Refusal::ShortOfCash { player: short, needs, has }
@@ -65,15 +58,11 @@ impl Edition {
                     && let Some(payment) = self.payment_in_trade(position, player, offer)
                     && payment.creditor == Some(short) =>
             {
+                let need = format!("{} needs {}", who(short), money(needs));
+                let paid =
+                    format!("{} that {} would pay", money(payment.amount), who(payment.debtor));
                 (
-                    format!(
-                        "{} needs {} besides the {} that {} would pay of the debt, and has {}",
-                        who(short),
-                        money(needs),
-                        money(payment.amount),
-                        who(payment.debtor),
-                        money(has)
-                    ),
+                    format!("{need} besides the {paid} of the debt, and has {}", money(has)),
                     format!("have {} pay {} less", who(short), money(needs - has)),
                 )
             }
@@ -89,11 +78,8 @@ impl Edition {
                 format!("name one of {}'s", who(player)),
             ),
             Refusal::CardNotHeld { player } => {
-                let held: Vec<_> = position
-                    .jail_cards(player)
-                    .iter()
-                    .map(|card| format!("the {}", self.jail_card_name(card)))
-                    .collect();
+                let the_card = |card| format!("the {}", self.jail_card_name(card));
+                let held: Vec<_> = position.jail_cards(player).iter().map(the_card).collect();
                 let held = if held.is_empty() {
                     "none".into()
                 } else {
@@ -118,20 +104,14 @@ impl Edition {
                 format!("{} is on {}", who(player), name(position.square(player))),
                 format!("build on {} later", name(square)),
             ),
-            Refusal::Uneven { square, level, other, other_level } => (
-                format!(
-                    "{} would have {}, and {} {}",
-                    name(square),
-                    self.level_name(level),
-                    name(other),
-                    self.level_name(other_level)
-                ),
-                format!(
-                    "{} {} too",
-                    if level > other_level { "build on" } else { "sell from" },
-                    name(other)
-                ),
-            ),
+            Refusal::Uneven { square, level, other, other_level } => {
+                let here = format!("{} would have {}", name(square), self.level_name(level));
+                let verb = if level > other_level { "build on" } else { "sell from" };
+                (
+                    format!("{here}, and {} {}", name(other), self.level_name(other_level)),
+                    format!("{verb} {} too", name(other)),
+                )
+            }
             Refusal::LotFull { square, room } => (
                 format!("{} has room for {}", name(square), counted(room.into(), "more level")),
                 "build less".into(),
@@ -141,23 +121,15 @@ impl Edition {
                 "sell less, or mortgage it".into(),
             ),
             Refusal::BankShort { building, needs, has } => {
-                let way_out = match order {
-                    Order::Sell(plan) => {
-                        let lots = self.groups_of(plan.lots()) & position.deeds(player);
-                        format!(
-                            "sell further down, as with `{}`",
-                            self.spell_order(&Order::Sell(self.sell_on(position, lots, *plan)))
-                        )
-                    }
-                    _ => "build less, or wait for buildings to come back".into(),
+                let suggestion = if let Order::Sell(plan) = order {
+                    let lots = self.groups_of(plan.lots()) & position.deeds(player);
+                    let larger_sale = Order::Sell(self.sell_on(position, lots, *plan));
+                    format!("sell further down, as with `{}`", self.spell_order(&larger_sale))
+                } else {
+                    "build less, or wait for buildings to come back".into()
                 };
-                (
-                    format!(
-                        "that takes {}, and the bank has {has}",
-                        counted(needs as usize, noun(building))
-                    ),
-                    way_out,
-                )
+                let needs = counted(needs as usize, building_name(building));
+                (format!("that takes {needs}, and the bank has {has}"), suggestion)
             }
             Refusal::ShortageFirst => (none(), "give this order when next asked".into()),
             Refusal::AlreadyMortgaged { square } => {
@@ -170,29 +142,16 @@ impl Edition {
                 format!("{} has {}", name(square), self.level_name(level)),
                 format!("its owner can `sell all {}` first", self.group_name(square.into())),
             ),
-            Refusal::NoPartner => (
-                none(),
-                format!(
-                    "make the offer to {}",
-                    listing(position.others(player).iter().map(who), "or")
-                ),
+            Refusal::NoPartner => {
+                let others = listing(position.others(player).iter().map(who), "or");
+                (none(), format!("make the offer to {others}"))
+            }
+            Refusal::DebtStillUnpaid { owes: debt, could_raise } => (
+                format!("{} and could then raise only {}", owes(player, debt), money(could_raise)),
+                format!("ask for {} more", money(debt - could_raise)),
             ),
-            Refusal::DebtStillUnpaid { owes, could_raise } => (
-                format!(
-                    "{} owes {} and could then raise only {}",
-                    who(player),
-                    money(owes),
-                    money(could_raise)
-                ),
-                format!("ask for {} more", money(owes - could_raise)),
-            ),
-            Refusal::CanPay { owes, could_raise } => (
-                format!(
-                    "{} owes {} and can raise {}",
-                    who(player),
-                    money(owes),
-                    money(could_raise)
-                ),
+            Refusal::CanPay { owes: debt, could_raise } => (
+                format!("{} and can raise {}", owes(player, debt), money(could_raise)),
                 "mortgage or sell, or say `raise`".into(),
             ),
             Refusal::BidTooLow { least } => {
@@ -211,17 +170,17 @@ impl Edition {
     }
 
     fn ways_to_answer(&self, position: &Position, player: Player, order: &Order) -> String {
-        let answers = self
-            .legal_orders(position, player)
-            .into_iter()
-            .filter(|order| !order.is_deal())
-            .take(4);
-        let answers = listing(answers.map(|order| format!("`{}`", self.spell_order(&order))), "or");
-        let when = match self.question(position) {
-            _ if !order.is_deal() => "",
-            _ if self.options().windows => ", and deal in a window",
-            Question::Buy(_) | Question::Debt(_) => ", and build or lift once the payment is made",
-            _ => ", and deal before the next throw",
+        let legal = self.legal_orders(position, player);
+        let answers = legal.iter().filter(|order| !order.is_deal()).take(SUGGESTED_ANSWERS);
+        let answers = listing(answers.map(|order| format!("`{}`", self.spell_order(order))), "or");
+        let when = if !order.is_deal() {
+            ""
+        } else if self.options().windows {
+            ", and deal in a window"
+        } else if matches!(self.question(position), Question::Buy(_) | Question::Debt(_)) {
+            ", and build or lift once the payment is made"
+        } else {
+            ", and deal before the next throw"
         };
         format!("say {answers}{when}")
     }

@@ -1,24 +1,22 @@
 //! Thousands separators in a data file.
 //!
-//! A parser takes `1.500` for one and a half, and `[500, 1,000]` for three numbers. Nothing shows
-//! afterwards how they were spelt, so the text is searched before it is parsed.
+//! A parser takes `1.500` for one and a half, and `[500, 1,000]` for three numbers. The parsed
+//! values do not show how they were spelt, so the text is searched before it is parsed.
 
 use std::ops::Range;
 
 use boardjudge_kernel::text::excerpt;
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
-use super::sums::{doubtful_point, is_in_thousands};
+use super::sums::{ambiguous_point, is_in_thousands};
 
-/// Checks the sums in the text of a JSON document, such as a [`Setup`](crate::Setup) that a person
-/// has written.
-///
-/// # Errors
-///
-/// At the first number such as `1.500`, which people read in two ways.
+/// Checks a hand-written JSON document, such as a [`Setup`](crate::Setup), and refuses the first
+/// number like `1.500`, whose point could mark thousands or decimals.
 pub fn check_json_sums(text: &str) -> Result<(), Diagnostic> {
-    let first = numbers(text).iter().find_map(|number| point_fault(text, number));
-    first.map_or(Ok(()), |fault| Err(fault.diagnostic(text)))
+    match numbers(text).iter().find_map(|number| point_separator(text, number)) {
+        Some(separator) => Err(separator.diagnostic(text)),
+        None => Ok(()),
+    }
 }
 
 /// A number that seems to have a thousands separator.
@@ -31,32 +29,28 @@ pub(crate) struct Separator {
 
 impl Separator {
     pub fn diagnostic(self, text: &str) -> Diagnostic {
-        Diagnostic::new(
-            DiagnosticKind::Ambiguous,
-            Span::new(text, self.bytes),
-            self.message,
-            self.suggestion,
-        )
+        let span = Span::new(text, self.bytes);
+        Diagnostic::new(DiagnosticKind::Ambiguous, span, self.message, self.suggestion)
     }
 }
 
-/// Each such number in the RON text of an edition, its options or a scenario.
+/// Finds the thousands separators in the RON text of an edition, its options or a scenario.
 pub(crate) fn separators(text: &str) -> Vec<Separator> {
     let numbers = numbers(text);
-    let fault = |index: usize| {
-        point_fault(text, &numbers[index]).or_else(|| comma_fault(text, &numbers, index))
+    let separator = |index: usize| {
+        point_separator(text, &numbers[index]).or_else(|| comma_separator(text, &numbers, index))
     };
-    (0..numbers.len()).filter_map(fault).collect()
+    (0..numbers.len()).filter_map(separator).collect()
 }
 
-fn point_fault(text: &str, number: &Number) -> Option<Separator> {
-    let (message, suggestion) = doubtful_point(&text[number.bytes.clone()])?;
+fn point_separator(text: &str, number: &Number) -> Option<Separator> {
+    let (message, suggestion) = ambiguous_point(&text[number.bytes.clone()])?;
     Some(Separator { bytes: number.bytes.clone(), message, suggestion })
 }
 
-/// A number that a comma joins to three more digits. In a list such as `[25,50,100]` that is in
-/// order, so there it is a fault only if the rents would fall or the digits begin with a zero.
-fn comma_fault(text: &str, numbers: &[Number], index: usize) -> Option<Separator> {
+/// A number that a comma joins to three more digits. In a list such as `[25,50,100]` that is
+/// normal, so there it counts only if the numbers would decrease or the digits begin with a zero.
+fn comma_separator(text: &str, numbers: &[Number], index: usize) -> Option<Separator> {
     let first = &numbers[index];
     let second = numbers.get(index + 1)?;
     let bytes = first.bytes.start..second.bytes.end;
@@ -80,14 +74,14 @@ fn comma_fault(text: &str, numbers: &[Number], index: usize) -> Option<Separator
 /// A word that begins with a digit, outside strings and comments.
 struct Number {
     bytes: Range<usize>,
-    /// Where the list begins of which it is an item.
+    /// The offset of the `[` of the list that directly holds it.
     list: Option<usize>,
 }
 
 fn numbers(text: &str) -> Vec<Number> {
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
     let mut numbers = Vec::new();
-    // For each bracket that is open: where it is, if it begins a list.
+    // A stack of the open brackets: the offset of a `[`, and `None` for any other kind.
     let mut brackets = Vec::new();
     let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
@@ -105,8 +99,8 @@ fn numbers(text: &str) -> Vec<Number> {
             _ => {}
         }
         if first.is_ascii_digit() {
-            numbers
-                .push(Number { bytes: at..at + length, list: brackets.last().copied().flatten() });
+            let list = brackets.last().copied().flatten();
+            numbers.push(Number { bytes: at..at + length, list });
         }
         at += length;
     }

@@ -9,9 +9,12 @@ use crate::{Building, Edition, Player, Position, Question, Square};
 
 impl Edition {
     /// What the game waits for, as a sentence without the full stop.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "only a few stages and cards ask anything")]
     pub fn prompt(&self, position: &Position) -> String {
-        let (asked, mover) = (self.names(position.asked.seats()), self.player_name(position.mover));
-        let (name, money) = (|square| self.square_name(square), |sum| self.write_money(sum));
+        let asked = self.names(position.asked.seats());
+        let mover = self.player_name(position.mover);
+        let name = |square| self.square_name(square);
+        let money = |sum| self.write_money(sum);
         match self.question(position) {
             Question::Throw => format!("{mover} is about to throw"),
             Question::Chance => match position.stage {
@@ -23,71 +26,66 @@ impl Edition {
                 _ => format!("{mover} is to throw for the rent"),
             },
             Question::Jail => {
-                let (turn, options) = (position.jail[position.mover.index()], self.options());
-                format!(
-                    "{mover} is in jail, at turn {turn} of {}, and the fine is {}",
-                    options.jail_turns,
-                    money(options.fine)
-                )
+                let turn = position.jail[position.mover.index()];
+                let turns = self.options().jail_turns;
+                let fine = money(self.options().fine);
+                format!("{mover} is in jail, at turn {turn} of {turns}, and the fine is {fine}")
             }
             Question::Move(_) => format!("{mover} is to choose a square"),
             Question::Buy(square) => {
                 format!("{mover} may buy {} for {}", name(square), money(self.price(square)))
             }
-            Question::Tax(square) => format!(
-                "{mover} is to pay {}: {} or the percentage",
-                name(square),
-                money(self.tax(position, square, false))
-            ),
+            Question::Tax(square) => {
+                let flat = money(self.tax(position, square, false));
+                format!("{mover} is to pay {}: {flat} or the percentage", name(square))
+            }
             Question::PayOrDraw(card) => match self.effect(card) {
-                Effect::PayOrDraw(sum, deck) => format!(
-                    "{mover} is to pay {} or draw from {}",
-                    money(sum),
-                    self.deck_name(deck)
-                ),
+                Effect::PayOrDraw(sum, deck) => {
+                    let deck = self.deck_name(deck);
+                    format!("{mover} is to pay {} or draw from {deck}", money(sum))
+                }
                 _ => format!("{mover} is to obey a card"),
             },
             Question::Bid(auction) => {
-                let lead = auction.leader().map(|(leader, bid)| {
-                    format!(", against {}'s {}", self.player_name(leader), money(bid))
-                });
-                format!(
-                    "{asked} may bid {} or more for {}{}",
-                    money(auction.least()),
-                    self.lot_name(auction.lot()),
-                    lead.unwrap_or_default()
-                )
+                let lot = self.lot_name(auction.lot());
+                let mut text =
+                    format!("{asked} may bid {} or more for {lot}", money(auction.least()));
+                if let Some((leader, bid)) = auction.leader() {
+                    text += &format!(", against {}'s {}", self.player_name(leader), money(bid));
+                }
+                text
             }
             Question::SealedBids(square) => {
                 format!("{asked} are to bid once, unseen, for {}", name(square))
             }
-            Question::Debt(debt) => format!(
-                "{}, and has {}",
-                self.debt_sentence(position, debt),
-                money(position.cash(debt.debtor))
-            ),
+            Question::Debt(debt) => {
+                let cash = money(position.cash(debt.debtor));
+                format!("{}, and has {cash}", self.debt_sentence(position, debt))
+            }
             Question::Offer(from, offer) => self.offer_sentence(from, &offer),
             Question::Shortage => {
                 format!("buildings are running short, and {asked} may ask to build too")
             }
             Question::Window(kind) => {
-                let debt = position
-                    .debt
-                    .map(|debt| format!("; {}", self.debt_sentence(position, debt)))
-                    .unwrap_or_default();
-                format!("{asked} may deal in the window {}{debt}", window_name(kind))
+                let mut text = format!("{asked} may deal in the window {}", window_name(kind));
+                if let Some(debt) = position.debt {
+                    text += &format!("; {}", self.debt_sentence(position, debt));
+                }
+                text
             }
-            Question::Over => self.verdict(position, position.winners().unwrap_or_default()),
+            Question::Over => {
+                self.winners_sentence(position, position.winners().unwrap_or_default())
+            }
         }
     }
 
-    /// Each player's cash, square and properties, and the bank's stock, on some lines.
+    /// Each player's cash, square and properties, and the bank's stock, on several lines.
     pub fn summary(&self, position: &Position) -> String {
         let mut text: String =
             self.players().iter().map(|player| self.holdings(position, player)).collect();
         if !self.options().unlimited_buildings {
-            let [houses, hotels] =
-                [Building::House, Building::Hotel].map(|building| self.in_bank(position, building));
+            let houses = self.in_bank(position, Building::House);
+            let hotels = self.in_bank(position, Building::Hotel);
             _ = writeln!(text, "The bank has {houses} of its houses and {hotels} of its hotels.");
         }
         if let FreeParking::Pot(_) = self.options().free_parking {
@@ -98,42 +96,33 @@ impl Edition {
 
     /// A position as short statements.
     pub(crate) fn facts(&self, position: &Position) -> Vec<String> {
-        let own = |player| {
-            let place = if position.is_in_jail(player) {
-                "is in jail".into()
+        let mut facts = Vec::new();
+        for player in position.playing().iter() {
+            let name = self.player_name(player);
+            facts.push(format!("{name} has {}", self.write_money(position.cash(player))));
+            if position.is_in_jail(player) {
+                facts.push(format!("{name} is in jail"));
             } else {
-                format!("is on {}", self.square_name(position.square(player)))
-            };
-            let deeds = position
-                .deeds(player)
-                .iter()
-                .map(|square| format!("owns {}", self.deed(position, square)));
-            let cards = position
-                .jail_cards(player)
-                .iter()
-                .map(|card| format!("has the {}", self.jail_card_name(card)));
-            let facts = [format!("has {}", self.write_money(position.cash(player))), place]
-                .into_iter()
-                .chain(deeds)
-                .chain(cards);
-            facts.map(move |fact| format!("{} {fact}", self.player_name(player)))
-        };
-        position
-            .playing()
-            .iter()
-            .flat_map(own)
-            .chain([format!("in turn {}, {}", position.turns() + 1, self.prompt(position))])
-            .collect()
+                facts.push(format!("{name} is on {}", self.square_name(position.square(player))));
+            }
+            for square in position.deeds(player).iter() {
+                facts.push(format!("{name} owns {}", self.deed(position, square)));
+            }
+            for card in position.jail_cards(player).iter() {
+                facts.push(format!("{name} has the {}", self.jail_card_name(card)));
+            }
+        }
+        facts.push(format!("in turn {}, {}", position.turns() + 1, self.prompt(position)));
+        facts
     }
 
     /// A property's name, with its buildings or its mortgage.
     pub fn deed(&self, position: &Position, square: Square) -> String {
+        let name = self.square_name(square);
         match position.levels.get(square) {
-            0 if position.mortgaged.contains(square) => {
-                format!("{} (mortgaged)", self.square_name(square))
-            }
-            0 => self.square_name(square).to_owned(),
-            level => format!("{} ({})", self.square_name(square), self.level_name(level)),
+            0 if position.mortgaged.contains(square) => format!("{name} (mortgaged)"),
+            0 => name.to_owned(),
+            level => format!("{name} ({})", self.level_name(level)),
         }
     }
 
@@ -149,28 +138,20 @@ impl Edition {
         } else {
             format!("on {}", self.square_name(position.square(player)))
         };
-        let (cash, worth) = (
-            self.write_money(position.cash(player)),
-            self.write_money(self.worth(position, player)),
-        );
+        let cash = self.write_money(position.cash(player));
+        let worth = self.write_money(self.worth(position, player));
         let mut text = format!("{name} is {place} with {cash}, and worth {worth}.\n");
-        let deed = |square| self.deed(position, square);
-        for (group_name, group) in
-            self.groups().filter(|(_, group)| group.intersects(position.deeds(player)))
-        {
-            let own: Vec<_> = (group & position.deeds(player)).iter().map(deed).collect();
-            _ = writeln!(
-                text,
-                "  {group_name}, {} of {}: {}",
-                own.len(),
-                group.len(),
-                own.join(", ")
-            );
+        for (group_name, group) in self.groups() {
+            let own = group & position.deeds(player);
+            let deeds: Vec<_> = own.iter().map(|square| self.deed(position, square)).collect();
+            if !deeds.is_empty() {
+                let deeds = deeds.join(", ");
+                _ = writeln!(text, "  {group_name}, {} of {}: {deeds}", own.len(), group.len());
+            }
         }
-        position
-            .jail_cards(player)
-            .iter()
-            .for_each(|card| _ = writeln!(text, "  the {}", self.jail_card_name(card)));
+        for card in position.jail_cards(player).iter() {
+            _ = writeln!(text, "  the {}", self.jail_card_name(card));
+        }
         text
     }
 }

@@ -9,29 +9,16 @@ use crate::{Edition, Money};
 const CURRENCIES: [&str; 3] = ["$", "£", "€"];
 
 impl Edition {
-    /// Reads a sum such as `120`, `$1,500` or `87.50`.
-    ///
-    /// # Errors
-    ///
-    /// If it is no sum of money, or is one such as `1.500`, which people read in two ways.
+    /// Reads a sum such as `120`, `$1,500` or `87.50`. `1.500` is refused as ambiguous.
     pub fn read_money(&self, text: &str) -> Result<Money, Diagnostic> {
         let number = self.without_currency(text.trim());
-        if let Some((message, suggestion)) = doubtful_point(number) {
-            return Err(Diagnostic::new(
-                DiagnosticKind::Ambiguous,
-                Span::whole(text),
-                message,
-                suggestion,
-            ));
+        let span = Span::whole(text);
+        if let Some((message, hint)) = ambiguous_point(number) {
+            return Err(Diagnostic::new(DiagnosticKind::Ambiguous, span, message, hint));
         }
         read_number(number).ok_or_else(|| {
             let message = format!("{:?} is no sum of money", excerpt(text));
-            Diagnostic::new(
-                DiagnosticKind::Unreadable,
-                Span::whole(text),
-                message,
-                "write a number such as 120",
-            )
+            Diagnostic::new(DiagnosticKind::Unreadable, span, message, "write a number such as 120")
         })
     }
 
@@ -53,7 +40,7 @@ fn read_number(number: &str) -> Option<Money> {
 }
 
 /// A message and a suggestion, if the number has a point that could mark thousands.
-pub(super) fn doubtful_point(number: &str) -> Option<(String, String)> {
+pub(super) fn ambiguous_point(number: &str) -> Option<(String, String)> {
     if !is_in_thousands(number, '.') {
         return None;
     }
