@@ -33,6 +33,7 @@
 
 mod agents;
 mod board;
+#[cfg(feature = "course")]
 pub mod course;
 mod edition;
 mod event;

@@ -20,7 +20,7 @@ pub struct Script {
 }
 
 impl Script {
-    /// These throws, in sequence, whatever each is for.
+    /// The throws are used in sequence, whatever each is for. `seed` decides unscripted draws.
     pub fn new(throws: impl IntoIterator<Item = Throw>, seed: u64) -> Script {
         Script { throws: throws.into_iter().collect(), seed }
     }
@@ -39,7 +39,7 @@ impl ChanceSource<Edition> for &mut Script {
     ) -> Option<Chance> {
         match edition.sample_chance(position, rng)? {
             Chance::Throw(_) => self.throws.pop_front().map(Chance::Throw),
-            other => Some(other),
+            draw @ (Chance::Card(_) | Chance::Deed(_)) => Some(draw),
         }
     }
 

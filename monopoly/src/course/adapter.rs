@@ -7,24 +7,13 @@ use std::time::{Duration, Instant};
 use boardjudge_kernel::{Agent, Call, Failure, Record};
 
 use super::answers::money;
+use super::tuple::phase;
 use super::{CourseAgent, Finished, Payload, Reason, Request, ScriptError, State, Trade, Tuple};
 use crate::position::Stage;
 use crate::{
     Arrest, Debt, Edition, Event, Money, Order, Player, Position, Purpose, Question, Release,
-    Square, WindowKind,
+    Square, SquareKind, Throw, WindowKind,
 };
-
-/// The course's phase numbers.
-mod phase {
-    pub const WINDOW: u8 = 0;
-    pub const TRADE: u8 = 1;
-    pub const THROW: u8 = 2;
-    pub const PURCHASE: u8 = 3;
-    pub const AUCTION: u8 = 4;
-    pub const PAYMENT: u8 = 5;
-    pub const JAIL: u8 = 6;
-    pub const CHANCE: u8 = 7;
-}
 
 /// One of the two seats. They share a session, since each call goes into one history.
 pub(super) struct Seat<'s, 'a> {
@@ -35,7 +24,9 @@ pub(super) struct Seat<'s, 'a> {
 impl Agent<Edition> for Seat<'_, '_> {
     fn act(&mut self, call: &mut Call<'_, Edition>) -> Result<(), Failure> {
         let mut session = self.session.borrow_mut();
-        session.answer(call).into_iter().for_each(|order| call.order(order));
+        for order in session.answer(call) {
+            call.order(order);
+        }
         session.check_time(self.index)
     }
 
@@ -45,8 +36,9 @@ impl Agent<Edition> for Seat<'_, '_> {
 
     fn observe(&mut self, position: &Position, event: &Event) -> Result<(), Failure> {
         let mut session = self.session.borrow_mut();
+        // Both seats see each event, and the session must see it once.
         if self.index == 0 {
-            session.note(position, event);
+            session.observe(position, event);
         }
         session.check_time(self.index)
     }
@@ -58,27 +50,30 @@ pub(super) struct Session<'a> {
     time_limit: Duration,
     history: Vec<(u8, Tuple)>,
     window: Window,
-    /// The debts that agents are shown. Unlike the engine's, they include a price and a rent of nothing.
+    /// The debts that agents are shown. Unlike the engine's, they include prices and rents of zero.
     debts: [(u8, Money); 2],
     bids: [Option<u64>; 2],
     offer: Trade,
-    /// How the last throw ended, which the final state shows.
+    /// The phase in which the last throw ended. The final state shows it.
     last_phase: u8,
     is_leaving_jail: bool,
     /// The agent that has lost, why, and the state at that moment. Nobody is called afterwards.
     loss: Option<(usize, Reason, Tuple)>,
+    /// The turn in which a card was first drawn from an empty deck.
     empty_deck: Option<u32>,
 }
 
 #[derive(Default)]
 struct Window {
+    /// By agent: whether it has passed, so that its further answers in this window are ignored.
     is_closed: [bool; 2],
     has_offered: [bool; 2],
-    /// Whether a round has left both closed. The engine may yet want a round of passes.
+    /// Whether a round has ended with both closed. The engine may still ask for a round of passes.
     is_over: bool,
     payload: Option<Payload>,
 }
 
+/// The course's id of a player: 1 or 2.
 fn id(player: Player) -> u8 {
     player.index() as u8 + 1
 }
@@ -118,16 +113,15 @@ impl<'a> Session<'a> {
         }
         let (winner, reason, state) = match self.loss.clone() {
             Some((loser, reason, state)) => (2 - loser as u8, reason, state),
-            None => (
-                self.edition.richest(position).single().map_or(0, id),
-                Reason::GreaterAssets,
-                self.final_state(position),
-            ),
+            None => {
+                let winner = self.edition.richest(position).single().map_or(0, id);
+                (winner, Reason::GreaterAssets, self.final_state(position))
+            }
         };
         Ok(Finished { winner, reason, state, history: self.history, record })
     }
 
-    /// Its turn number counts a turn that is under way, unless that is still in its first window.
+    /// The turn number includes the current turn, unless that is still in its first window.
     fn final_state(&self, position: &Position) -> Tuple {
         let is_between_turns = position.winners().is_some()
             || position.window.is_some_and(|window| window.kind == WindowKind::BeforeTurn);
@@ -144,18 +138,20 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// Calls an agent, and adds the call to the history. After a loss it returns the default answer.
     fn call<T: Default>(
         &mut self,
         agent: usize,
         position: &Position,
         (phase, payload): (u8, Payload),
-        method: impl FnOnce(&mut (dyn CourseAgent + 'a), &State) -> T,
+        method: fn(&mut (dyn CourseAgent + 'a), &State) -> T,
     ) -> T {
         if self.loss.is_some() || self.empty_deck.is_some() {
             return T::default();
         }
         let tuple = Tuple::of(self.edition, position, phase, payload, self.debts);
-        let (state, asked_at) = (State { tuple: &tuple, history: &self.history }, Instant::now());
+        let state = State { tuple: &tuple, history: &self.history };
+        let asked_at = Instant::now();
         let answer = catch_unwind(AssertUnwindSafe(|| method(self.agents[agent], &state)))
             .unwrap_or_default();
         self.history.push((agent as u8 + 1, tuple));
@@ -172,94 +168,89 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// An order that the engine would refuse is left out, and its default applies.
+    fn tell_throw(&mut self, position: &Position, throw: Throw, throws_again: bool) {
+        let [first, second] = throw.white;
+        self.tell_both(position, phase::THROW, Payload::Throw(first, second, throws_again));
+    }
+
+    /// An order that the engine would refuse is left out, so that the default answer applies.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "the course asks nothing else")]
     fn answer(&mut self, call: &mut Call<'_, Edition>) -> Vec<Order> {
-        let (position, agent) = (call.state(), call.seat().index());
+        let position = call.state();
+        let agent = call.seat().index();
         let order = match self.edition.question(position) {
-            Question::Window(_) => return self.use_window(call),
-            Question::Jail => self
-                .call(agent, position, (phase::JAIL, Payload::None), CourseAgent::jail_decision)
-                .order(self.edition),
-            Question::Buy(square)
-                if self.call(
-                    agent,
-                    position,
-                    (phase::PURCHASE, Payload::Square(number(square))),
-                    CourseAgent::buy_property,
-                ) =>
-            {
-                Order::Buy
+            Question::Window(_) => return self.answer_window(call),
+            Question::Jail => {
+                let ask = (phase::JAIL, Payload::None);
+                self.call(agent, position, ask, CourseAgent::jail_decision).order(self.edition)
             }
-            Question::Offer(..)
-                if self.call(
-                    agent,
-                    position,
-                    (phase::TRADE, Payload::Offer(self.offer.clone())),
-                    CourseAgent::respond_trade,
-                ) =>
-            {
-                Order::Accept
+            Question::Buy(square) => {
+                let ask = (phase::PURCHASE, Payload::Square(number(square)));
+                let buys = self.call(agent, position, ask, CourseAgent::buy_property);
+                if buys { Order::Buy } else { Order::Pass }
+            }
+            Question::Offer(..) => {
+                let ask = (phase::TRADE, Payload::Offer(self.offer.clone()));
+                let accepts = self.call(agent, position, ask, CourseAgent::respond_trade);
+                if accepts { Order::Accept } else { Order::Pass }
             }
             Question::SealedBids(square) => {
                 if self.bids[agent].is_none() {
                     // The player who did not land is asked first.
                     for bidder in [1 - position.mover().index(), position.mover().index()] {
-                        let asking = (phase::AUCTION, Payload::Auction(number(square), 0));
-                        self.bids[bidder] = Some(self.call(
-                            bidder,
-                            position,
-                            asking,
-                            CourseAgent::auction_property,
-                        ));
+                        let ask = (phase::AUCTION, Payload::Auction(number(square), 0));
+                        let bid = self.call(bidder, position, ask, CourseAgent::auction_property);
+                        self.bids[bidder] = Some(bid);
                     }
                 }
                 Order::Bid(money(self.bids[agent].take().unwrap_or(0)))
             }
             _ => Order::Pass,
         };
-        Vec::from_iter(call.allows(&[order]).then_some(order))
+        if call.allows(&[order]) { vec![order] } else { Vec::new() }
     }
 
-    /// A closed agent is still called every round, and its answer thrown away.
-    fn use_window(&mut self, call: &mut Call<'_, Edition>) -> Vec<Order> {
-        let (position, agent) = (call.state(), call.seat().index());
+    fn answer_window(&mut self, call: &mut Call<'_, Edition>) -> Vec<Order> {
+        let position = call.state();
+        let agent = call.seat().index();
         self.window.is_over |= agent == 0 && self.window.is_closed == [true; 2];
         if self.window.is_over {
             return Vec::new();
         }
-        let asking = (phase::WINDOW, self.window.payload.clone().unwrap_or(Payload::None));
-        let request = self
-            .call(agent, position, asking, CourseAgent::bsmt_decision)
-            .filter(|_| !self.window.is_closed[agent]);
-        let request = request.filter(|request| {
-            !matches!(request, Request::Trade(_))
-                || !std::mem::replace(&mut self.window.has_offered[agent], true)
-        });
-        let orders = request
-            .as_ref()
-            .and_then(|request| request.orders(self.edition, position, Player::new(1 - agent)));
-        let orders = orders.filter(|orders| call.allows(orders));
-        // Even a successful `M` closes the agent.
-        self.window.is_closed[agent] =
-            orders.is_none() || matches!(request, Some(Request::Mortgage(_)));
-        if let (Some(Request::Trade(trade)), Some(_)) = (request, &orders) {
-            self.offer = trade;
+        // A closed agent is still called in every round, and its answer is thrown away.
+        let ask = (phase::WINDOW, self.window.payload.clone().unwrap_or(Payload::None));
+        let request = self.call(agent, position, ask, CourseAgent::bsmt_decision);
+        if !self.window.is_closed[agent]
+            && let Some(request) = request
+            && let Some(orders) = request.orders(self.edition, position, Player::new(1 - agent))
+            && !(matches!(request, Request::Trade(_)) && self.window.has_offered[agent])
+            && call.allows(&orders)
+        {
+            match request {
+                Request::Build(_) | Request::Sell(_) => {}
+                // In the course, even a successful `M` closes the agent.
+                Request::Mortgage(_) => self.window.is_closed[agent] = true,
+                Request::Trade(trade) => {
+                    self.window.has_offered[agent] = true;
+                    self.offer = trade;
+                }
+            }
+            return orders;
         }
-        orders.unwrap_or_default()
+        self.window.is_closed[agent] = true;
+        Vec::new()
     }
 
-    fn note(&mut self, position: &Position, event: &Event) {
+    /// Sends the notifications that the course sends for an event, and updates what states show.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "the course shows few of the events")]
+    fn observe(&mut self, position: &Position, event: &Event) {
         let mover = position.mover().index();
         match *event {
             Event::WindowOpened { window } => self.open_window(position, window),
             Event::Threw { purpose: Purpose::Jail, .. } => self.last_phase = phase::WINDOW,
             Event::Threw { purpose: Purpose::Move, throw, .. } => {
                 self.last_phase = phase::WINDOW;
-                self.tell_both(
-                    position,
-                    phase::THROW,
-                    Payload::Throw(throw.white[0], throw.white[1], throw.is_double()),
-                );
+                self.tell_throw(position, throw, throw.is_double());
             }
             Event::Drew { card, .. } => {
                 self.last_phase = phase::CHANCE + card.deck().index() as u8;
@@ -269,40 +260,27 @@ impl<'a> Session<'a> {
             Event::MayBuy { square, .. } => self.debts[mover] = (0, self.edition.price(square)),
             Event::Bought { .. } => self.last_phase = phase::PURCHASE,
             Event::Declined { .. } => self.last_phase = phase::AUCTION,
-            Event::Won { player, square, .. } => self.tell_both(
-                position,
-                phase::AUCTION,
-                Payload::Auction(number(square), id(player)),
-            ),
+            Event::Won { player, square, .. } => {
+                let result = Payload::Auction(number(square), id(player));
+                self.tell_both(position, phase::AUCTION, result);
+            }
             Event::RentFree { square, owner, .. } if !self.is_sent_to_utility(position, square) => {
-                (self.debts[mover], self.last_phase) = ((id(owner), Money::ZERO), phase::PAYMENT);
+                self.debts[mover] = (id(owner), Money::ZERO);
+                self.last_phase = phase::PAYMENT;
             }
             Event::Owes(Debt { reason: crate::Reason::Bid(_) | crate::Reason::Fine, .. }) => {}
             Event::Owes(Debt { debtor, creditor, amount, .. }) => {
-                (self.debts[debtor.index()], self.last_phase) =
-                    ((creditor.map_or(0, id), amount), phase::PAYMENT);
+                self.debts[debtor.index()] = (creditor.map_or(0, id), amount);
+                self.last_phase = phase::PAYMENT;
             }
             Event::Traded { player, .. } | Event::Rejected { player, .. } => {
-                let result =
-                    Payload::TradeResult(matches!(event, Event::Traded { .. }), self.offer.clone());
-                self.call(
-                    player.index(),
-                    position,
-                    (phase::TRADE, result),
-                    CourseAgent::receive_state,
-                );
+                let is_accepted = matches!(event, Event::Traded { .. });
+                let result = (phase::TRADE, Payload::TradeResult(is_accepted, self.offer.clone()));
+                self.call(player.index(), position, result, CourseAgent::receive_state);
             }
-            Event::Bankrupt { player, debt: Some(debt) } => {
-                self.note_bankruptcy(position, player, debt)
-            }
-            _ => self.note_jail(position, event),
-        }
-    }
-
-    fn note_jail(&mut self, position: &Position, event: &Event) {
-        match *event {
+            Event::Bankrupt { player, debt: Some(debt) } => self.bankrupt(position, player, debt),
             Event::Jailed { cause: Arrest::Square | Arrest::ThirdDouble, .. } => {
-                self.last_phase = phase::JAIL
+                self.last_phase = phase::JAIL;
             }
             Event::StaysInJail { .. } => {
                 self.last_phase = phase::JAIL;
@@ -311,10 +289,11 @@ impl<'a> Session<'a> {
             Event::Released { by: Release::Time, .. } => self.is_leaving_jail = true,
             Event::Released { by: Release::Double, .. } => self.leave_by_throw(position),
             Event::Released { .. } => {
-                self.tell_both(position, phase::JAIL, Payload::OutOfJail(true))
+                self.tell_both(position, phase::JAIL, Payload::OutOfJail(true));
             }
-            Event::Paid { .. } if std::mem::take(&mut self.is_leaving_jail) => {
-                self.leave_by_throw(position)
+            Event::Paid { .. } if self.is_leaving_jail => {
+                self.is_leaving_jail = false;
+                self.leave_by_throw(position);
             }
             _ => {}
         }
@@ -323,43 +302,39 @@ impl<'a> Session<'a> {
     fn leave_by_throw(&mut self, position: &Position) {
         self.tell_both(position, phase::JAIL, Payload::OutOfJail(true));
         if let Some(throw) = position.go.throw {
-            self.tell_both(
-                position,
-                phase::THROW,
-                Payload::Throw(throw.white[0], throw.white[1], false),
-            );
+            self.tell_throw(position, throw, false);
         }
     }
 
-    fn note_bankruptcy(&mut self, position: &Position, player: Player, debt: Debt) {
+    fn bankrupt(&mut self, position: &Position, player: Player, debt: Debt) {
         let mut reason = Reason::Bankruptcy;
         if debt.reason == crate::Reason::Fine {
-            (reason, self.debts[player.index()], self.last_phase) =
-                (Reason::JailBankruptcy, (0, debt.amount), phase::JAIL);
+            reason = Reason::JailBankruptcy;
+            self.debts[player.index()] = (0, debt.amount);
+            self.last_phase = phase::JAIL;
             self.tell_both(position, phase::JAIL, Payload::OutOfJail(true));
         }
-        self.loss =
-            self.loss.take().or_else(|| Some((player.index(), reason, self.final_state(position))));
+        if self.loss.is_none() {
+            self.loss = Some((player.index(), reason, self.final_state(position)));
+        }
     }
 
     fn open_window(&mut self, position: &Position, kind: WindowKind) {
         let has_failed_in_jail = position.jail[position.mover().index()] > 1;
-        let payload = match kind {
-            WindowKind::BeforePayment if position.stage == Stage::Buy => {
-                Some(Payload::Square(number(position.here())))
-            }
-            WindowKind::AfterPayment if has_failed_in_jail => Some(Payload::OutOfJail(false)),
-            _ => None,
-        };
-        if kind == WindowKind::AfterPayment {
+        self.window = Window::default();
+        if kind == WindowKind::BeforePayment && position.stage == Stage::Buy {
+            self.window.payload = Some(Payload::Square(number(position.here())));
+        } else if kind == WindowKind::AfterPayment {
             self.debts = Default::default();
+            if has_failed_in_jail {
+                self.window.payload = Some(Payload::OutOfJail(false));
+            }
         }
-        self.window = Window { payload, ..Window::default() };
     }
 
-    /// A mortgaged utility that is reached by the card shows no debt, where any other property
-    /// shows one of nothing.
+    /// The course shows a debt of zero for a mortgaged property, but no debt at all for a mortgaged
+    /// utility that is reached by a card.
     fn is_sent_to_utility(&self, position: &Position, square: Square) -> bool {
-        position.go.draws > 0 && self.edition.kind(square) == crate::SquareKind::Utility
+        position.go.draws > 0 && self.edition.kind(square) == SquareKind::Utility
     }
 }

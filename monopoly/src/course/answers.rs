@@ -1,4 +1,4 @@
-//! The course's answers: what it makes of any Python value, and the orders that they stand for.
+//! Agents' answers: how the course reads them from Python values, and the orders that they mean.
 
 use serde_json::Value;
 
@@ -7,7 +7,7 @@ use crate::{Bundle, Edition, JailCard, Levels, Money, Offer, Order, Player, Posi
 
 /// An answer to `getBSMTDecision`. It is carried out whole or not at all. Ids are square numbers, and
 /// 40 and 41 for the jail cards.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Request {
     /// `("B", [(id, count), ...])`
@@ -21,7 +21,7 @@ pub enum Request {
 }
 
 /// An offer to the other agent.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[expect(missing_docs, reason = "the names say it")]
 pub struct Trade {
     pub cash_offered: u64,
@@ -31,7 +31,7 @@ pub struct Trade {
 }
 
 /// An answer to `jailDecision`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub enum JailDecision {
     /// `("R",)`
@@ -52,7 +52,7 @@ pub fn whole_number(value: &Value) -> u64 {
             number.as_u64().or(number.as_f64().map(|number| number as u64)).unwrap_or(0)
         }
         Value::String(text) => text.trim().parse().unwrap_or(0),
-        _ => 0,
+        Value::Null | Value::Array(_) | Value::Object(_) => 0,
     }
 }
 
@@ -66,8 +66,8 @@ fn integers(value: &Value) -> Option<Vec<i64>> {
 }
 
 impl Request {
-    /// The request that a Python value is, with arrays for its tuples and lists. Whatever is none
-    /// counts as a pass.
+    /// Reads a Python value, with arrays for its tuples and lists. A value that is not a request
+    /// gives `None`, which is a pass.
     pub fn from_json(value: &Value) -> Option<Request> {
         let pair = |pair: &Value| Some((integer(pair.get(0)?)?, integer(pair.get(1)?)?));
         let pairs = || value.get(1)?.as_array()?.iter().map(pair).collect::<Option<_>>();
@@ -85,7 +85,7 @@ impl Request {
         })
     }
 
-    /// The orders that it stands for, unless it is malformed.
+    /// The equivalent orders, or `None` if an id or a count is invalid.
     pub(super) fn orders(
         &self,
         edition: &Edition,
@@ -103,23 +103,18 @@ impl Request {
             Request::Sell(entries) => vec![Order::Sell(plan(entries)?)],
             Request::Mortgage(ids) => {
                 let mut mortgaged = position.mortgaged();
-                let switch = |&id: &i64| {
-                    let square = square(edition, id)?;
-                    let lifts = mortgaged.contains(square);
-                    mortgaged = if lifts { mortgaged - square } else { mortgaged | square };
-                    Some(if lifts {
-                        Order::Lift(square.into())
-                    } else {
-                        Order::Mortgage(square.into())
-                    })
-                };
-                ids.iter().map(switch).collect::<Option<_>>()?
+                let mut orders = Vec::new();
+                for &id in ids {
+                    let lot = square(edition, id)?.into();
+                    let lifts = mortgaged.intersects(lot);
+                    orders.push(if lifts { Order::Lift(lot) } else { Order::Mortgage(lot) });
+                    mortgaged = mortgaged ^ lot;
+                }
+                orders
             }
             Request::Trade(trade) => {
-                let (give, take) = (
-                    bundle(edition, trade.cash_offered, &trade.offered)?,
-                    bundle(edition, trade.cash_asked, &trade.asked)?,
-                );
+                let give = bundle(edition, trade.cash_offered, &trade.offered)?;
+                let take = bundle(edition, trade.cash_asked, &trade.asked)?;
                 vec![Order::Offer(Offer::new(other, give, take))]
             }
         })
@@ -127,7 +122,7 @@ impl Request {
 }
 
 impl JailDecision {
-    /// The decision that a Python value is. Whatever is none, the bare string `"P"` too, is a throw.
+    /// Reads a Python value. Anything invalid, even the bare string `"P"`, means a throw.
     pub fn from_json(value: &Value) -> JailDecision {
         match (value.get(0).and_then(Value::as_str), value.get(1).and_then(integer)) {
             (Some("P"), _) => JailDecision::Pay,

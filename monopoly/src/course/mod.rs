@@ -1,7 +1,7 @@
-//! The two-player agent interface of Stony Brook's CSE 519 course, on the one engine and runner.
+//! The two-player agent interface of Stony Brook's CSE 519 course.
 //!
-//! The course's rules are the options of the edition `monopoly-course`. Only its calls, its state
-//! tuples and their oddities are here; `docs/course.md` lists them.
+//! The course's rules are the options of the edition `monopoly-course`. This module has only its
+//! calls and its state tuples, with their quirks; `docs/course.md` lists them.
 //!
 //! ```
 //! use boardjudge_monopoly::course::{Adjudicator, CourseAgent, Reason, State};
@@ -27,17 +27,17 @@ mod tuple;
 
 use std::{cell::RefCell, time::Duration};
 
-use boardjudge_kernel::runner::{ChanceSource, Ending};
+use boardjudge_kernel::runner::Ending;
 use boardjudge_kernel::{Observer, Record, Runner};
 
 use self::adapter::{Seat, Session};
 pub use self::answers::{JailDecision, Request, Trade, whole_number};
 pub use self::history::{HistoryError, Moment, read_history};
 pub use self::tuple::{Payload, State, Tuple};
-use crate::{DeckSetup, Edition, Position, Script, Setup, SetupError, Throw};
+use crate::{DeckSetup, Edition, Script, Setup, SetupError, Throw};
 
-/// A course agent: its six methods, each of which defaults to the answer that the course takes for
-/// a wrong one. So does a method that panics.
+/// A course agent's six methods. Each defaults to the answer that the course substitutes for an
+/// invalid one. A method that panics gives that answer too.
 pub trait CourseAgent {
     /// `getBSMTDecision`: a request to build, sell, mortgage or trade, or `None` to pass.
     fn bsmt_decision(&mut self, _state: &State) -> Option<Request> {
@@ -67,8 +67,8 @@ pub trait CourseAgent {
     /// `receiveState`
     fn receive_state(&mut self, _state: &State) {}
 
-    /// For one that stands in for another thread or process: whether it has given up waiting for the
-    /// last answer. That is a time-out.
+    /// For an agent that forwards calls to another thread or process: whether it gave up waiting for
+    /// the last answer. If so, it loses by time-out.
     fn is_late(&self) -> bool {
         false
     }
@@ -85,18 +85,18 @@ pub struct Adjudicator {
 }
 
 /// A finished game, as the course reports it.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Finished {
     /// 1, 2, or 0 for a tie.
     pub winner: u8,
-    /// Why.
+    /// Why the game ended.
     pub reason: Reason,
     /// The final state.
     pub state: Tuple,
     /// Every call: the agent's id, and what it was handed.
     pub history: Vec<(u8, Tuple)>,
-    /// The game, as any other is kept.
+    /// The game as a record, which can be saved and replayed.
     pub record: Record<Edition>,
 }
 
@@ -116,7 +116,7 @@ pub enum Reason {
 }
 
 /// Why a scripted game cannot be played.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message says it")]
 pub enum ScriptError {
@@ -181,44 +181,41 @@ impl Adjudicator {
         Adjudicator { decks: [chance, community_chest], ..self }
     }
 
-    /// `runGame`: the first agent has the id 1, and moves first.
-    ///
-    /// # Errors
-    ///
-    /// If a script is impossible or too short.
+    /// `runGame`: plays a game. The first agent has the id 1, and moves first.
+    #[inline] // So that only the crates that call this compile a runner for it.
     pub fn run(&self, agents: [&mut dyn CourseAgent; 2]) -> Result<Finished, ScriptError> {
         self.run_observed(agents, &mut ())
     }
 
-    /// The same, showing the engine's events to an observer such as a [`Log`](crate::Log).
-    ///
-    /// # Errors
-    ///
-    /// As [`run`](Adjudicator::run).
+    /// Plays a game, and shows the engine's events to an observer such as a [`Log`](crate::Log).
     pub fn run_observed(
         &self,
-        agents: [&mut dyn CourseAgent; 2],
+        [one, two]: [&mut dyn CourseAgent; 2],
         observer: &mut impl Observer<Edition>,
     ) -> Result<Finished, ScriptError> {
         let edition = self.edition();
         let mut setup = Setup::default();
-        let scripted = edition.decks().zip(&self.decks).filter(|(_, cards)| !cards.is_empty());
-        setup.decks = scripted
-            .map(|(deck, cards)| {
-                (edition.deck_name(deck).to_owned(), DeckSetup::stacked(cards.iter().copied()))
-            })
-            .collect();
-        let start = edition.position(&setup)?;
-        match &self.dice {
-            Some(throws) => self.play(
-                &edition,
-                start,
-                agents,
-                &mut Script::new(throws.iter().copied(), self.seed),
-                observer,
-            ),
-            None => self.play(&edition, start, agents, self.seed, observer),
+        for (deck, cards) in edition.decks().zip(&self.decks) {
+            if !cards.is_empty() {
+                let stacked = DeckSetup::stacked(cards.iter().copied());
+                setup.decks.push(edition.deck_name(deck), stacked);
+            }
         }
+        let mut record = Record::starting_from(&edition, edition.position(&setup)?);
+        let session = RefCell::new(Session::new(&edition, [one, two], self.time_limit));
+        let mut seats = [0, 1].map(|index| Seat { session: &session, index });
+        let mut runner = Runner::new(&edition).max_turns(self.turn_limit);
+        let outcome = match &self.dice {
+            Some(throws) => {
+                let mut script = Script::new(throws.iter().copied(), self.seed);
+                runner.play_recorded(&mut record, &mut seats, &mut script, observer)
+            }
+            None => runner.play_recorded(&mut record, &mut seats, self.seed, observer),
+        };
+        if outcome.ending == Ending::Misdeal {
+            return Err(ScriptError::SpeedDie);
+        }
+        session.into_inner().finish(record)
     }
 
     /// The edition that is played.
@@ -228,31 +225,7 @@ impl Adjudicator {
         if course.options().turn_limit == self.turn_limit {
             return course;
         }
-        course
-            .with_rules(&format!("turn_limit: {}", self.turn_limit))
-            .expect("any turn limit is possible")
-    }
-
-    fn play(
-        &self,
-        edition: &Edition,
-        start: Position,
-        [one, two]: [&mut dyn CourseAgent; 2],
-        dealer: impl ChanceSource<Edition>,
-        observer: &mut impl Observer<Edition>,
-    ) -> Result<Finished, ScriptError> {
-        let session = RefCell::new(Session::new(edition, [one, two], self.time_limit));
-        let mut record = Record::starting_from(edition, start);
-        let mut seats = [0, 1].map(|index| Seat { session: &session, index });
-        let outcome = Runner::new(edition).max_turns(self.turn_limit).play_recorded(
-            &mut record,
-            &mut seats,
-            dealer,
-            observer,
-        );
-        if outcome.ending == Ending::Misdeal {
-            return Err(ScriptError::SpeedDie);
-        }
-        session.into_inner().finish(record)
+        let rules = format!("turn_limit: {}", self.turn_limit);
+        course.with_rules(&rules).expect("any turn limit is possible")
     }
 }

@@ -7,11 +7,26 @@ use serde_json::{Value, json};
 use super::Trade;
 use crate::{Edition, Money, Player, Position};
 
-/// Where the statuses of the two jail cards begin.
+/// The index in [`Tuple::status`] of the first of the two jail cards.
 pub(super) const FIRST_CARD: usize = 40;
+/// The status of a mortgaged property, without its sign.
+pub(super) const MORTGAGED: i8 = 7;
+
+/// The values of [`Tuple::phase`].
+pub(super) mod phase {
+    pub const WINDOW: u8 = 0;
+    pub const TRADE: u8 = 1;
+    pub const THROW: u8 = 2;
+    pub const PURCHASE: u8 = 3;
+    pub const AUCTION: u8 = 4;
+    pub const PAYMENT: u8 = 5;
+    pub const JAIL: u8 = 6;
+    pub const CHANCE: u8 = 7;
+    pub const COMMUNITY_CHEST: u8 = 8;
+}
 
 /// What an agent's methods receive. It dereferences to its [`Tuple`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct State<'a> {
     /// Items 0 to 6.
@@ -44,7 +59,7 @@ pub struct Tuple {
     /// 0 a window, 1 a trade, 2 a throw, 3 a purchase, 4 an auction, 5 a payment, 6 jail, 7 Chance,
     /// 8 Community Chest.
     pub phase: u8,
-    /// What goes with the phase.
+    /// The details of the call, which depend on the phase.
     pub payload: Payload,
     /// For each player: whom it owes, with 0 for the bank, and how much.
     pub debts: [(u8, Money); 2],
@@ -84,41 +99,25 @@ impl Tuple {
         let mut status = [0; _];
         for (player, sign) in players.into_iter().zip([1, -1]) {
             for square in position.deeds(player).iter() {
-                let size = if position.mortgaged().contains(square) {
-                    7
-                } else {
-                    1 + position.levels().get(square) as i8
-                };
-                status[square.index()] = sign * size;
+                let is_mortgaged = position.mortgaged().contains(square);
+                let level = position.levels().get(square) as i8;
+                status[square.index()] = sign * if is_mortgaged { MORTGAGED } else { 1 + level };
             }
-            position
-                .jail_cards(player)
-                .iter()
-                .for_each(|card| status[FIRST_CARD + edition.card_of(card).deck().index()] = sign);
+            for card in position.jail_cards(player).iter() {
+                status[FIRST_CARD + edition.card_of(card).deck().index()] = sign;
+            }
         }
         let positions = players.map(|player| {
             if position.is_in_jail(player) { -1 } else { position.square(player).index() as i8 }
         });
-        Tuple {
-            turn: position.turns(),
-            status,
-            positions,
-            cash: players.map(|player| position.cash(player)),
-            phase,
-            payload,
-            debts,
-        }
+        let cash = players.map(|player| position.cash(player));
+        Tuple { turn: position.turns(), status, positions, cash, phase, payload, debts }
     }
 
     /// The seven items as a JSON array, with arrays for tuples.
     pub fn to_json(&self) -> Value {
-        let trade = |trade: &Trade| {
-            [
-                json!(trade.cash_offered),
-                json!(trade.offered),
-                json!(trade.cash_asked),
-                json!(trade.asked),
-            ]
+        let trade = |Trade { cash_offered, offered, cash_asked, asked }: &Trade| {
+            [json!(cash_offered), json!(offered), json!(cash_asked), json!(asked)]
         };
         let payload = match &self.payload {
             Payload::None => json!([]),
@@ -133,14 +132,7 @@ impl Tuple {
             Payload::Card(id) => json!([id]),
         };
         let [one, two] = self.debts;
-        json!([
-            self.turn,
-            &self.status[..],
-            self.positions,
-            self.cash,
-            self.phase,
-            payload,
-            [one.0, one.1, two.0, two.1]
-        ])
+        let debts = json!([one.0, one.1, two.0, two.1]);
+        json!([self.turn, &self.status[..], self.positions, self.cash, self.phase, payload, debts])
     }
 }

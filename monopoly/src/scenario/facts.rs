@@ -5,12 +5,10 @@ use std::fmt::Debug;
 use boardjudge_kernel::Entries;
 use serde::Deserialize;
 
-use crate::{Building, Edition, Money, Position, Squares};
+use crate::{Building, Edition, Money, Position, SetupError, Squares};
 
-use super::{ScenarioError, fault};
-
-/// What is left out is not checked, but for `refused`.
-#[derive(Clone, Debug, Default, Deserialize)]
+/// A fact that is left out is not checked, except `refused`, which then must be empty.
+#[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Facts {
     cash: Entries<Money>,
@@ -31,96 +29,66 @@ pub(super) struct Facts {
     pub refused: Vec<String>,
 }
 
-pub(super) fn compare<T: PartialEq + Debug>(
-    failures: &mut Vec<String>,
-    what: &str,
-    expected: T,
-    found: T,
-) {
+/// Adds a failure if the two values differ.
+pub(super) fn compare<T>(failures: &mut Vec<String>, what: &str, expected: T, found: T)
+where
+    T: PartialEq + Debug,
+{
     if expected != found {
         failures.push(format!("{what}: expected {expected:?}, found {found:?}"));
     }
 }
 
 impl Facts {
+    /// Adds a failure for each fact that does not hold. An unknown name is an error.
     pub fn check(
         &self,
         edition: &Edition,
         position: &Position,
         failures: &mut Vec<String>,
-    ) -> Result<(), ScenarioError> {
-        let player = |name: &str| edition.named_player(name).map_err(fault);
-        let lots = |names: &[String]| {
-            names
-                .iter()
-                .map(|name| edition.named_lots(name))
-                .collect::<Result<Squares, _>>()
-                .map_err(fault)
+    ) -> Result<(), SetupError> {
+        let lots = |names: &[String]| -> Result<Squares, _> {
+            names.iter().map(|name| edition.named_lots(name)).collect()
         };
-        let square_names = |squares: Squares| {
-            squares.iter().map(|square| edition.square_name(square)).collect::<Vec<_>>()
+        let square_names = |squares: Squares| -> Vec<_> {
+            squares.iter().map(|square| edition.square_name(square)).collect()
         };
         for (name, cash) in self.cash.iter() {
-            compare(failures, &format!("{name}'s cash"), *cash, position.cash(player(name)?));
+            let found = position.cash(edition.named_player(name)?);
+            compare(failures, &format!("{name}'s cash"), *cash, found);
         }
         for (name, worth) in self.worth.iter() {
-            compare(
-                failures,
-                &format!("{name}'s worth"),
-                *worth,
-                edition.worth(position, player(name)?),
-            );
+            let found = edition.worth(position, edition.named_player(name)?);
+            compare(failures, &format!("{name}'s worth"), *worth, found);
         }
         for (name, square) in self.at.iter() {
-            compare(
-                failures,
-                &format!("{name}'s square"),
-                *square,
-                position.square(player(name)?).index(),
-            );
+            let found = position.square(edition.named_player(name)?).index();
+            compare(failures, &format!("{name}'s square"), *square, found);
         }
         for (name, deeds) in self.deeds.iter() {
-            compare(
-                failures,
-                &format!("{name}'s deeds"),
-                square_names(lots(deeds)?),
-                square_names(position.deeds(player(name)?)),
-            );
+            let expected = square_names(lots(deeds)?);
+            let found = square_names(position.deeds(edition.named_player(name)?));
+            compare(failures, &format!("{name}'s deeds"), expected, found);
         }
         for (name, cards) in self.cards.iter() {
-            let held = position
-                .jail_cards(player(name)?)
-                .iter()
-                .map(|card| edition.jail_card_name(card))
-                .collect();
-            compare(failures, &format!("{name}'s jail cards"), cards, &held);
+            let held = position.jail_cards(edition.named_player(name)?);
+            let found = held.iter().map(|card| edition.jail_card_name(card)).collect();
+            compare(failures, &format!("{name}'s jail cards"), cards, &found);
         }
         for (name, level) in self.buildings.iter() {
-            for lot in edition.named_lots(name).map_err(fault)?.iter() {
-                compare(
-                    failures,
-                    &format!("the level of {}", edition.square_name(lot)),
-                    *level,
-                    position.levels().get(lot),
-                );
+            for lot in edition.named_lots(name)?.iter() {
+                let what = format!("the level of {}", edition.square_name(lot));
+                compare(failures, &what, *level, position.levels().get(lot));
             }
         }
         for (name, cards) in self.decks.iter() {
-            let known = position.known_cards(edition.named_deck(name).map_err(fault)?);
-            compare(
-                failures,
-                &format!("the known cards of {name}"),
-                cards,
-                &known.iter().map(|card| card.number()).collect(),
-            );
+            let known = position.known_cards(edition.named_deck(name)?);
+            let found = known.iter().map(|card| card.number()).collect();
+            compare(failures, &format!("the known cards of {name}"), cards, &found);
         }
         if let Some(names) = &self.mortgaged {
-            compare(
-                failures,
-                "the mortgages",
-                square_names(lots(names)?),
-                square_names(position.mortgaged()),
-            );
+            let found = square_names(position.mortgaged());
+            compare(failures, "the mortgages", square_names(lots(names)?), found);
         }
         let jailed =
             edition.players().iter().filter(|&player| position.is_in_jail(player)).collect();
@@ -131,20 +99,21 @@ impl Facts {
             ("the winners", &self.winners, position.winners().unwrap_or_default()),
             ("the mover", &mover, position.mover().into()),
         ] {
-            if let Some(names) = names {
-                let expected = names.iter().map(|name| player(name)).collect::<Result<_, _>>()?;
-                compare(failures, what, edition.names(expected), edition.names(found));
-            }
+            let Some(names) = names else { continue };
+            let expected: Result<_, _> =
+                names.iter().map(|name| edition.named_player(name)).collect();
+            compare(failures, what, edition.names(expected?), edition.names(found));
         }
-        for (what, stock, building) in [
-            ("the bank's houses", self.houses, Building::House),
-            ("the bank's hotels", self.hotels, Building::Hotel),
-        ] {
-            stock.inspect(|&stock| {
-                compare(failures, what, stock, edition.in_bank(position, building))
-            });
+        let in_bank = |building| edition.in_bank(position, building);
+        if let Some(houses) = self.houses {
+            compare(failures, "the bank's houses", houses, in_bank(Building::House));
         }
-        self.pot.inspect(|&pot| compare(failures, "the pot", pot, position.pot()));
+        if let Some(hotels) = self.hotels {
+            compare(failures, "the bank's hotels", hotels, in_bank(Building::Hotel));
+        }
+        if let Some(pot) = self.pot {
+            compare(failures, "the pot", pot, position.pot());
+        }
         Ok(())
     }
 }

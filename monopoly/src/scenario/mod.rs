@@ -1,20 +1,23 @@
 //! Scenarios: a position, scripted dice, cards and decisions, and the facts that must then hold.
+//!
+//! `read_all` and `run` are `#[inline]` so that the RON parser and the runner that they instantiate
+//! are compiled only by the crates that call them.
 
 mod facts;
-mod prompter;
+mod scripted;
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
-use std::fmt::Debug;
+use std::fmt::Display;
 
 use boardjudge_kernel::ron_text;
 use boardjudge_kernel::runner::{Ending, Outcome};
-use boardjudge_kernel::text::printable;
+use boardjudge_kernel::text::{counted, printable};
 use boardjudge_kernel::{Agent, Entries, Runner};
 use serde::Deserialize;
 
 use self::facts::{Facts, compare};
-use self::prompter::{Line, Prompter};
+use self::scripted::{Line, ScriptedGame};
 use crate::text::separators;
 use crate::{DeckSetup, Edition, Log, Player, Position, Setup, Verbosity};
 
@@ -33,7 +36,7 @@ use crate::{DeckSetup, Edition, Log, Player, Position, Setup, Verbosity};
 /// assert!(trial.failures.is_empty(), "{}", trial.transcript);
 /// # Ok::<(), boardjudge_monopoly::ScenarioError>(())
 /// ```
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Scenario {
     name: String,
@@ -54,33 +57,30 @@ pub struct Scenario {
 }
 
 /// Why a scenario cannot be read or set up.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct ScenarioError(String);
 
-fn fault(error: impl ToString) -> ScenarioError {
-    ScenarioError(error.to_string())
+fn invalid(cause: impl Display) -> ScenarioError {
+    ScenarioError(cause.to_string())
 }
 
-/// A scenario that has been played.
-#[derive(Clone, Debug)]
+/// The result of playing a scenario.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Trial {
     /// The full log, the refusals, and the position at the end.
     pub transcript: String,
-    /// Each way in which it went otherwise than expected.
+    /// Each expectation that was not met. The scenario has passed if this is empty.
     pub failures: Vec<String>,
 }
 
-/// Agents that take seats in place of the script.
+/// Agents that play some of the seats, in place of the script.
 pub type StandIns<'a> = Vec<(Player, Box<dyn Agent<Edition> + 'a>)>;
 
 impl Scenario {
-    /// The scenarios of a file.
-    ///
-    /// # Errors
-    ///
-    /// The place and cause, if the text is no such file.
+    /// Parses a scenario file. An error gives the line and the cause.
+    #[inline]
     pub fn read_all(text: &str) -> Result<Vec<Scenario>, ScenarioError> {
         #[derive(Deserialize)]
         #[serde(deny_unknown_fields)]
@@ -90,23 +90,22 @@ impl Scenario {
         }
         let text = ron_text::with_plain_line_ends(text);
         if let Some(separator) = separators(&text).into_iter().next() {
-            return Err(fault(separator.diagnostic(&text)));
+            return Err(invalid(separator.diagnostic(&text)));
         }
-        match ron_text::parse(&text, "compare it with the example in docs/scenarios.md") {
-            Ok(Scenarios { format: 1, mut scenarios }) => {
-                for scenario in &mut scenarios {
-                    scenario.name = printable(&scenario.name);
-                }
-                Ok(scenarios)
-            }
-            Ok(Scenarios { format, .. }) => Err(fault(format!(
-                "this file has format {format}, and this release reads format 1"
-            ))),
-            Err(error) => Err(fault(error.to_string())),
+        let Scenarios { format, mut scenarios } =
+            ron_text::parse(&text, "compare it with the example in docs/scenarios.md")
+                .map_err(invalid)?;
+        if format != 1 {
+            let cause = format!("this file has format {format}, and this release reads format 1");
+            return Err(ScenarioError(cause));
         }
+        for scenario in &mut scenarios {
+            scenario.name = printable(&scenario.name);
+        }
+        Ok(scenarios)
     }
 
-    /// Its name.
+    /// The scenario's name.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -116,78 +115,60 @@ impl Scenario {
         self.edition.as_deref().unwrap_or("monopoly-us")
     }
 
-    /// Its edition, with its rules and players, if that is a built-in one.
-    ///
-    /// # Errors
-    ///
-    /// If it is not, or as [`adapt`](Scenario::adapt).
+    /// The built-in edition that it names, [adapted](Scenario::adapt). Any other name is an error.
     pub fn edition(&self) -> Result<Edition, ScenarioError> {
         let name = self.edition_name();
-        self.adapt(
-            &Edition::built_in(name)
-                .ok_or_else(|| fault(format!("no built-in edition is called {name:?}")))?,
-        )
+        match Edition::built_in(name) {
+            Some(edition) => self.adapt(&edition),
+            None => Err(invalid(format!("no built-in edition is called {name:?}"))),
+        }
     }
 
-    /// An edition with the scenario's rules and players.
-    ///
-    /// # Errors
-    ///
-    /// If they do not suit it.
+    /// Gives an edition the scenario's rules and players, and fails if they do not suit it.
     pub fn adapt(&self, edition: &Edition) -> Result<Edition, ScenarioError> {
+        let in_rules = |error| invalid(format!("in `rules`: {error}"));
         let edition = match &self.rules {
-            Some(rules) => {
-                &edition.with_rules(rules).map_err(|error| fault(format!("in `rules`: {error}")))?
-            }
+            Some(rules) => &edition.with_rules(rules).map_err(in_rules)?,
             None => edition,
         };
-        edition
-            .with_players(self.players.clone().unwrap_or(vec!["Ann".into(), "Bob".into()]))
-            .map_err(fault)
+        let players = self.players.clone().unwrap_or(vec!["Ann".into(), "Bob".into()]);
+        edition.with_players(players).map_err(invalid)
     }
 
-    /// Plays it on its [`edition`](Scenario::edition). The script's lines for a stand-in's seat are
-    /// left out, and so is the check of `refused`.
+    /// Plays the scenario on its [`edition`](Scenario::edition). If there are stand-ins, the
+    /// script's lines for their seats are skipped, and `refused` is not checked.
     ///
     /// # Errors
     ///
-    /// If its position, its script or a name among its facts is impossible.
+    /// If the position is impossible, or the script or a name among the facts cannot be read.
+    #[inline]
     pub fn run(&self, edition: &Edition, mut stand_ins: StandIns) -> Result<Trial, ScenarioError> {
         let mut position = self.start(edition)?;
-        let mut lines = self
-            .script
-            .iter()
-            .map(|line| read_line(edition, line))
-            .collect::<Result<VecDeque<_>, _>>()?;
-        lines.retain(|line| !matches!(line, Line::Orders(player, _) if stand_ins.iter().any(|(seat, _)| seat == player)));
-        let is_scripted = stand_ins.is_empty();
-        let prompter = RefCell::new(Prompter {
-            lines,
+        let checks_refusals = stand_ins.is_empty();
+        let game = RefCell::new(ScriptedGame {
+            lines: self.lines(edition, &stand_ins)?,
             log: Log::new(edition, Verbosity::Full),
             transcript: String::new(),
             refused: Vec::new(),
         });
-        let mut agents: Vec<Box<dyn Agent<Edition>>> = Vec::new();
+        let mut agents = Vec::new();
         for player in edition.players().iter() {
-            let stand_in = stand_ins
-                .iter()
-                .position(|(seat, _)| *seat == player)
-                .map(|index| stand_ins.swap_remove(index).1);
-            agents.push(stand_in.unwrap_or_else(|| Box::new(&prompter)));
+            agents.push(match stand_ins.iter().position(|(seat, _)| *seat == player) {
+                Some(index) => stand_ins.swap_remove(index).1,
+                None => Box::new(&game),
+            });
         }
-        let outcome =
-            Runner::new(edition).play(&mut position, &mut agents, &prompter, &mut &prompter);
-        drop(agents);
+        let outcome = Runner::new(edition).play(&mut position, &mut agents, &game, &mut &game);
 
-        let Prompter { lines, transcript, refused, .. } = prompter.into_inner();
-        let mut failures = mishaps(edition, &position, &outcome, lines.len(), &self.script);
-        if is_scripted {
-            compare(&mut failures, "the refusals", &self.expect.refused, &refused);
+        let game = game.borrow();
+        let mut failures = self.play_failures(edition, &position, &outcome, game.lines.len());
+        if checks_refusals {
+            compare(&mut failures, "the refusals", &self.expect.refused, &game.refused);
         }
-        self.expect.check(edition, &position, &mut failures)?;
-        let summary = edition.summary(&position);
-        // Both quote the scenario's own words.
-        let transcript = format!("## {}\n{}\n{transcript}{summary}", self.name, self.description);
+        self.expect.check(edition, &position, &mut failures).map_err(invalid)?;
+        let heading = format!("## {}\n{}", self.name, self.description);
+        let transcript = format!("{heading}\n{}{}", game.transcript, edition.summary(&position));
+        // Both fields quote the scenario file, which may hold control characters.
         Ok(Trial {
             transcript: transcript.lines().map(|line| printable(line) + "\n").collect(),
             failures: failures.iter().map(|failure| printable(failure)).collect(),
@@ -197,56 +178,60 @@ impl Scenario {
     fn start(&self, edition: &Edition) -> Result<Position, ScenarioError> {
         let mut setup = match &self.position {
             Some(_) if self.from_start => {
-                return Err(fault("give either `position` or `from_start`"));
+                return Err(invalid("give either `position` or `from_start`"));
             }
             None if self.from_start => edition.setup(&edition.start()),
             position => position.clone().unwrap_or_default(),
         };
-        let stacked = self
-            .cards
-            .iter()
-            .map(|(deck, cards)| (deck.clone(), DeckSetup::stacked(cards.iter().copied())));
-        setup.decks = setup.decks.iter().cloned().chain(stacked).collect();
-        edition.position(&setup).map_err(fault)
-    }
-}
-
-fn read_line(edition: &Edition, line: &str) -> Result<Line, ScenarioError> {
-    match (edition.parse_spelt_chance(line), line.split_once(':')) {
-        (Some(chance), _) => Ok(Line::Chance(chance)),
-        (None, Some((name, orders))) => {
-            Ok(Line::Orders(edition.named_player(name).map_err(fault)?, orders.trim().to_owned()))
+        for (deck, cards) in self.cards.iter() {
+            setup.decks.push(deck, DeckSetup::stacked(cards.iter().copied()));
         }
-        (None, None) => Err(fault(format!(
-            "the script's line {line:?} is neither a throw, such as \"3+4\", nor orders, such as \"Ann: buy\""
-        ))),
+        edition.position(&setup).map_err(invalid)
     }
-}
 
-/// What went wrong with the playing itself.
-fn mishaps(
-    edition: &Edition,
-    position: &Position,
-    outcome: &Outcome,
-    lines_left: usize,
-    script: &[String],
-) -> Vec<String> {
-    let forfeit = |forfeit: &boardjudge_kernel::runner::Forfeit| {
-        format!("{} {}", edition.player_name(forfeit.seat), forfeit.reason)
-    };
-    let mut mishaps: Vec<_> = outcome.forfeits.iter().map(forfeit).collect();
-    if outcome.ending == Ending::Misdeal {
-        mishaps.push(format!(
-            "a throw or a card of the script cannot come up when {}",
-            edition.prompt(position)
-        ));
-    } else if lines_left > 0 {
-        let lines = boardjudge_kernel::text::counted(lines_left, "line");
-        mishaps.push(format!(
-            "{lines} of the script's {} could not be played, as {}",
-            script.len(),
-            edition.prompt(position)
-        ));
+    /// Parses the script, leaving out the orders of the stand-ins' seats.
+    fn lines(
+        &self,
+        edition: &Edition,
+        stand_ins: &StandIns,
+    ) -> Result<VecDeque<Line>, ScenarioError> {
+        let mut lines = VecDeque::new();
+        for line in &self.script {
+            if let Some(chance) = edition.parse_spelt_chance(line) {
+                lines.push_back(Line::Chance(chance));
+            } else if let Some((name, orders)) = line.split_once(':') {
+                let player = edition.named_player(name).map_err(invalid)?;
+                if stand_ins.iter().all(|(seat, _)| *seat != player) {
+                    lines.push_back(Line::Orders(player, orders.trim().to_owned()));
+                }
+            } else {
+                let forms = r#"a throw, such as "3+4", nor orders, such as "Ann: buy""#;
+                return Err(invalid(format!("the script's line {line:?} is neither {forms}")));
+            }
+        }
+        Ok(lines)
     }
-    mishaps
+
+    /// The agents that forfeited, and the lines of the script that could not be played.
+    fn play_failures(
+        &self,
+        edition: &Edition,
+        position: &Position,
+        outcome: &Outcome,
+        lines_left: usize,
+    ) -> Vec<String> {
+        let mut failures = Vec::new();
+        for forfeit in &outcome.forfeits {
+            failures.push(format!("{} {}", edition.player_name(forfeit.seat), forfeit.reason));
+        }
+        let prompt = edition.prompt(position);
+        if outcome.ending == Ending::Misdeal {
+            failures.push(format!("a throw or a card of the script cannot come up when {prompt}"));
+        } else if lines_left > 0 {
+            let lines =
+                format!("{} of the script's {}", counted(lines_left, "line"), self.script.len());
+            failures.push(format!("{lines} could not be played, as {prompt}"));
+        }
+        failures
+    }
 }

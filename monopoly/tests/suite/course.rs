@@ -1,5 +1,7 @@
 //! What the course's recorded games do not show: lateness, panics and short scripts.
 
+#![cfg(feature = "course")]
+
 use std::time::Duration;
 
 use boardjudge_monopoly::Throw;
@@ -9,7 +11,7 @@ struct Quiet;
 
 impl CourseAgent for Quiet {}
 
-/// Does something to each notification, and would buy everything.
+/// Passes each notification and each offer to buy to a closure, and buys everything.
 struct Listener<F>(F);
 
 impl<F: FnMut(&State)> CourseAgent for Listener<F> {
@@ -34,10 +36,8 @@ fn an_agent_that_is_late_with_a_notification_loses_there() {
         .time_limit(Duration::from_millis(500))
         .run([&mut Quiet, &mut slow])
         .unwrap();
-    assert_eq!(
-        (game.winner, game.reason, game.state.turn, game.state.positions, game.history.len()),
-        (1, Reason::Timeout, 1, [0, 0], 4)
-    );
+    assert_eq!((game.winner, game.reason), (1, Reason::Timeout));
+    assert_eq!((game.state.turn, game.state.positions, game.history.len()), (1, [0, 0], 4));
     assert_eq!(game.record.resigned().len(), 1);
 }
 
@@ -64,12 +64,8 @@ fn a_script_that_is_too_short_is_reported() {
     assert_eq!(run(dice("3+4 3+4").decks(vec![7], vec![])), Err(ScriptError::NoCard(1)));
     assert_eq!(run(dice("6+6 1+2 3+4").decks(vec![3], vec![])), Err(ScriptError::NoThrow(1)));
     assert_eq!(run(dice("3+4 3+4").decks(vec![7, 7], vec![])), Ok(2));
-    assert!(
-        run(dice("3+4").decks(vec![16], vec![]))
-            .unwrap_err()
-            .to_string()
-            .ends_with("Chance has no card 16")
-    );
+    let error = run(dice("3+4").decks(vec![16], vec![])).unwrap_err();
+    assert!(error.to_string().ends_with("Chance has no card 16"));
 }
 
 #[test]

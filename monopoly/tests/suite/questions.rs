@@ -1,4 +1,4 @@
-//! What the game asks and when, and what it takes silence to mean.
+//! What the game asks and when, and the default answers.
 
 use boardjudge_monopoly::kernel::{Rules, Turn};
 use boardjudge_monopoly::*;
@@ -8,7 +8,9 @@ use crate::{ANN, BOB, for_two, position};
 fn after(edition: &Edition, players: &str, throws: &[&str]) -> Record {
     let start = position(edition, &format!(r#"{{"players": {{{players}}}}}"#));
     let mut game = Record::starting_from(edition, start);
-    throws.iter().for_each(|throw| game.throw(throw, &mut ()).unwrap());
+    for throw in throws {
+        game.throw(throw, &mut ()).unwrap();
+    }
     game
 }
 
@@ -57,12 +59,14 @@ fn each_throw_is_a_later_phase_than_all_before_it() {
         phases.push(edition.phase(game.state()));
     }
     assert!(phases[1..].is_sorted_by(|earlier, later| earlier < later), "{phases:?}");
-    assert_eq!(Vec::from_iter(phases.iter().map(|phase| phase.turn())), [1, 1, 1, 1, 1, 2, 3]);
+    let turns: Vec<_> = phases.iter().map(|phase| phase.turn()).collect();
+    assert_eq!(turns, [1, 1, 1, 1, 1, 2, 3]);
 
     let mut doubles = after(&edition, "", &["3+3"]);
     let buying = edition.phase(doubles.state());
     assert!(edition.phase(doubles.state_at(0)) < buying);
-    doubles.submit(ANN, "buy").and_then(|_| doubles.judge(&mut ())).unwrap();
+    doubles.submit(ANN, "buy").unwrap();
+    doubles.judge(&mut ()).unwrap();
     assert!(buying < edition.phase(doubles.state()));
 }
 
@@ -73,7 +77,8 @@ fn in_a_shortage_only_rivals_are_asked_and_only_about_that() {
     let players = r#""Ann": {"deeds": ["brown"]}, "Bob": {"deeds": ["dark blue"]},
         "Cy": {"cash": 0, "buildings": {"light blue": 4, "pink": 2}}, "Dev": {"buildings": {"red": 4}}"#;
     let mut game = after(&edition, players, &[]);
-    game.submit(ANN, "build 1 on each brown").and_then(|_| game.judge(&mut ())).unwrap();
+    game.submit(ANN, "build 1 on each brown").unwrap();
+    game.judge(&mut ()).unwrap();
     assert_eq!(game.missing(), BOB.into());
     let refused = game.submit(BOB, "mortgage Boardwalk").unwrap().faults;
     assert_eq!(refused.len(), 1);
