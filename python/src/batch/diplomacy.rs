@@ -3,49 +3,54 @@
 use anyhow::Result;
 use boardjudge::erased;
 use boardjudge_diplomacy::{
-    Judge, Order, OrderGenerator, Orders, PhaseKind, Position, Power, Record, Season, Terrain,
-    Unit, UnitKind, Variant,
+    Judge, Order, OrderGenerator, Orders, PhaseKind, Position, Record, Season, Terrain, UnitKind,
+    Variant,
 };
 use boardjudge_kernel::{Rng, Seat};
 
 use super::vocabulary::Vocabulary;
-use super::{Ending, Tables};
+use super::{Ending, Games};
 
-const KINDS: [&str; 2] = ["army", "fleet"];
-const PLAIN: [&str; 9] =
+const UNIT_KINDS: [&str; 2] = ["army", "fleet"];
+const COMMON_COLUMNS: [&str; 9] =
     ["land", "water", "centre", "spring", "fall", "movement", "retreat", "adjustment", "time"];
 
-pub(super) struct Boards {
+pub(super) struct DiplomacyGames {
     variant: Variant,
     vocabulary: Vocabulary,
     start: Position,
-    years: u32,
+    max_years: u32,
     positions: Vec<Position>,
-    /// By power: its place among the players.
-    places: Vec<Option<Seat>>,
-    coasts: usize,
+    /// By power: its seat among the players, or `None` if it is neutral.
+    seats: Vec<Option<Seat>>,
+    max_coasts: usize,
     judge: Judge,
-    menu: OrderGenerator,
+    generator: OrderGenerator,
     orders: Orders,
     listed: Vec<Order>,
     by_power: Vec<Vec<Order>>,
 }
 
-impl Boards {
-    pub fn new(game: &Record, size: usize, years: u32) -> Result<Boards> {
+impl DiplomacyGames {
+    pub fn new(game: &Record, size: usize, max_years: u32) -> Result<DiplomacyGames> {
         game.check_running()?;
-        let (variant, map) = (game.rules().clone(), game.rules().map());
-        let place =
+        let variant = game.rules().clone();
+        let map = game.rules().map();
+        let seat =
             |power| variant.players().iter().position(|player| player == power).map(Seat::new);
-        Ok(Boards {
+        Ok(DiplomacyGames {
             vocabulary: Vocabulary::of(map)?,
             start: game.state().clone(),
-            years,
+            max_years,
             positions: vec![game.state().clone(); size],
-            places: variant.powers().map(place).collect(),
-            coasts: map.provinces().map(|province| map.coasts(province).len()).max().unwrap_or(0),
+            seats: variant.powers().map(seat).collect(),
+            max_coasts: map
+                .provinces()
+                .map(|province| map.coasts(province).len())
+                .max()
+                .unwrap_or(0),
             judge: Judge::new(&variant),
-            menu: OrderGenerator::new(&variant),
+            generator: OrderGenerator::new(&variant),
             orders: Orders::new(),
             listed: Vec::new(),
             by_power: vec![Vec::new(); variant.powers().len()],
@@ -53,49 +58,40 @@ impl Boards {
         })
     }
 
-    fn elapsed(&self, position: &Position) -> u32 {
+    fn years_played(&self, position: &Position) -> u32 {
         position.phase().year() - self.start.phase().year()
     }
 }
 
-impl Tables for Boards {
+impl Games for DiplomacyGames {
+    fn seat_count(&self) -> usize {
+        self.variant.players().len()
+    }
+
     fn menus(&self) -> Vec<Vec<String>> {
-        let words = |orders: &[Order]| {
-            [String::new()]
-                .into_iter()
-                .chain(orders.iter().map(|&it| self.variant.map().write_order(it)))
-                .collect()
-        };
-        self.vocabulary.orders.iter().map(|orders| words(orders)).collect()
+        let mut menus = Vec::new();
+        for orders in &self.vocabulary.orders {
+            let mut menu = vec![String::new()];
+            menu.extend(orders.iter().map(|&order| self.variant.map().write_order(order)));
+            menus.push(menu);
+        }
+        menus
     }
 
     fn axes(&self) -> [Vec<String>; 2] {
-        let powers = || self.variant.powers().map(|power| self.variant.power_code(power));
-        let mut channels = Vec::from(PLAIN.map(String::from));
+        let variant = &self.variant;
+        let powers: Vec<_> = variant.powers().map(|power| variant.power_code(power)).collect();
+        let mut columns = Vec::from(COMMON_COLUMNS.map(String::from));
         for state in ["unit", "dislodged"] {
-            let coasts = (1..=self.coasts).map(|coast| format!("coast {coast}"));
-            channels.extend(
-                KINDS
-                    .map(String::from)
-                    .into_iter()
-                    .chain(coasts)
-                    .chain(powers())
-                    .map(|it| format!("{state} {it}")),
-            );
+            columns.extend(UNIT_KINDS.map(|kind| format!("{state} {kind}")));
+            columns.extend((1..=self.max_coasts).map(|coast| format!("{state} coast {coast}")));
+            columns.extend(powers.iter().map(|power| format!("{state} {power}")));
         }
-        channels.extend(
-            ["owner", "home"]
-                .into_iter()
-                .flat_map(|role| powers().map(move |power| format!("{role} {power}"))),
-        );
-        [
-            self.vocabulary
-                .provinces
-                .iter()
-                .map(|&it| self.variant.map().code(it).to_owned())
-                .collect(),
-            channels,
-        ]
+        for role in ["owner", "home"] {
+            columns.extend(powers.iter().map(|power| format!("{role} {power}")));
+        }
+        let provinces = self.vocabulary.provinces.iter();
+        [provinces.map(|&province| variant.map().code(province).to_owned()).collect(), columns]
     }
 
     fn reset(&mut self, game: usize, _: &mut Rng) {
@@ -103,58 +99,60 @@ impl Tables for Boards {
     }
 
     fn observe(&self, game: usize, cells: &mut [f32]) {
-        let (map, position, powers) =
-            (self.variant.map(), &self.positions[game], self.places.len());
-        let (phase, width) = (position.phase(), cells.len() / self.vocabulary.provinces.len());
-        let seasons = [Season::Spring, Season::Fall].map(|it| f32::from(phase.season() == it));
-        let kinds = [PhaseKind::Movement, PhaseKind::Retreat, PhaseKind::Adjustment]
-            .map(|it| f32::from(phase.kind() == it));
-        let time = (self.elapsed(position) as f32 / self.years as f32).min(1.0);
+        let map = self.variant.map();
+        let position = &self.positions[game];
+        let phase = position.phase();
+        let time = (self.years_played(position) as f32 / self.max_years as f32).min(1.0);
+        let width = cells.len() / self.vocabulary.provinces.len();
+        let powers = self.seats.len();
+        // A unit's columns are its kind, its coast and its power.
+        let first_power = UNIT_KINDS.len() + self.max_coasts;
         for (&province, row) in self.vocabulary.provinces.iter().zip(cells.chunks_mut(width)) {
-            let (terrain, (plain, rest)) = (map.terrain(province), row.split_at_mut(PLAIN.len()));
-            let ground =
-                [terrain != Terrain::Sea, terrain != Terrain::Inland, map.is_centre(province)]
-                    .map(f32::from);
-            plain.copy_from_slice(&[
-                ground[0], ground[1], ground[2], seasons[0], seasons[1], kinds[0], kinds[1],
-                kinds[2], time,
+            let (common, rest) = row.split_at_mut(COMMON_COLUMNS.len());
+            common.copy_from_slice(&[
+                f32::from(map.terrain(province) != Terrain::Sea),
+                f32::from(map.terrain(province) != Terrain::Inland),
+                f32::from(map.is_centre(province)),
+                f32::from(phase.season() == Season::Spring),
+                f32::from(phase.season() == Season::Fall),
+                f32::from(phase.kind() == PhaseKind::Movement),
+                f32::from(phase.kind() == PhaseKind::Retreat),
+                f32::from(phase.kind() == PhaseKind::Adjustment),
+                time,
             ]);
-            let (units, owners) = rest.split_at_mut(rest.len() - 2 * powers);
-            let found: [Option<(Power, Unit)>; 2] =
-                [position.occupant(province), position.dislodged_from(province)];
-            for (found, cells) in
-                found.into_iter().zip(units.chunks_mut(KINDS.len() + self.coasts + powers))
+            let (unit_cells, owner_cells) = rest.split_at_mut(rest.len() - 2 * powers);
+            let units = [position.occupant(province), position.dislodged_from(province)];
+            for (unit, cells) in units.into_iter().zip(unit_cells.chunks_mut(first_power + powers))
             {
-                let Some((power, unit)) = found else { continue };
-                let coast = map.coasts(province).position(|coast| coast == unit.location());
-                let own = [
-                    usize::from(unit.kind() == UnitKind::Fleet),
-                    KINDS.len() + self.coasts + power.index(),
-                ];
-                own.into_iter()
-                    .chain(coast.map(|coast| KINDS.len() + coast))
-                    .for_each(|at| cells[at] = 1.0);
+                let Some((power, unit)) = unit else { continue };
+                cells[usize::from(unit.kind() == UnitKind::Fleet)] = 1.0;
+                if let Some(coast) = map.coasts(province).position(|at| at == unit.location()) {
+                    cells[UNIT_KINDS.len() + coast] = 1.0;
+                }
+                cells[first_power + power.index()] = 1.0;
             }
-            for (power, cells) in [position.owner(province), map.home(province)]
-                .into_iter()
-                .zip(owners.chunks_mut(powers))
-            {
-                power.into_iter().for_each(|power| cells[power.index()] = 1.0);
+            if let Some(owner) = position.owner(province) {
+                owner_cells[owner.index()] = 1.0;
+            }
+            if let Some(home) = map.home(province) {
+                owner_cells[powers + home.index()] = 1.0;
             }
         }
     }
 
     fn mask(&mut self, game: usize, mask: &mut [bool]) {
-        let (legal, Vocabulary { starts, actions, .. }) =
-            (self.menu.of(&self.positions[game]), &self.vocabulary);
+        let Vocabulary { starts, actions, .. } = &self.vocabulary;
+        let legal = self.generator.of(&self.positions[game]);
         self.listed.clear();
-        self.variant
-            .players()
-            .iter()
-            .flat_map(|power| legal.provinces(power))
-            .for_each(|&it| legal.list_into(it, &mut self.listed));
-        starts.iter().for_each(|&start| mask[start] = true);
-        // A waiver is no order at all.
+        for power in self.variant.players().iter() {
+            for &province in legal.provinces(power) {
+                legal.list_into(province, &mut self.listed);
+            }
+        }
+        // Action 0, which gives no order, is always legal. It also stands for a waived build.
+        for &start in starts {
+            mask[start] = true;
+        }
         for order in self.listed.iter().filter(|&&order| order != Order::Waive) {
             let (slot, action) = actions[order];
             mask[starts[usize::from(slot)] + action as usize] = true;
@@ -162,21 +160,18 @@ impl Tables for Boards {
     }
 
     fn actors(&mut self, game: usize, actors: &mut [i8]) {
-        let legal = self.menu.of(&self.positions[game]);
+        let legal = self.generator.of(&self.positions[game]);
+        let players = self.variant.players();
         for (actor, province) in actors.iter_mut().zip(&self.vocabulary.provinces) {
-            let place = self
-                .variant
-                .players()
-                .iter()
-                .position(|power| legal.provinces(power).contains(province));
-            *actor = place.map_or(-1, |place| place as i8);
+            let seat = players.iter().position(|power| legal.provinces(power).contains(province));
+            *actor = seat.map_or(-1, |seat| seat as i8);
         }
     }
 
     fn sample(&mut self, game: usize, rng: &mut Rng, actions: &mut [i32]) {
         let position = &self.positions[game];
         self.orders.clear();
-        self.menu.sample(position, position.powers_to_order(), rng, &mut self.orders);
+        self.generator.sample(position, position.powers_to_order(), rng, &mut self.orders);
         for order in self.orders.orders().iter().filter(|&&order| order != Order::Waive) {
             let (slot, action) = self.vocabulary.actions[order];
             actions[usize::from(slot)] = action;
@@ -184,50 +179,50 @@ impl Tables for Boards {
     }
 
     fn step(&mut self, game: usize, actions: &[i32], _: &mut Rng) -> usize {
-        let (position, mut unowned) = (&mut self.positions[game], 0);
+        let position = &mut self.positions[game];
         let is_retreat = position.phase().kind() == PhaseKind::Retreat;
+        let mut illegal = 0;
         for (slot, &action) in actions.iter().enumerate().filter(|&(_, &action)| action > 0) {
             let province = self.vocabulary.provinces[slot];
+            let order = self.vocabulary.orders[slot][action as usize - 1];
             let unit = if is_retreat {
                 position.dislodged_from(province)
             } else {
                 position.occupant(province)
             };
             match unit.map(|(power, _)| power).or_else(|| position.owner(province)) {
-                Some(power) => self.by_power[power.index()]
-                    .push(self.vocabulary.orders[slot][action as usize - 1]),
-                None => unowned += 1,
+                Some(power) if self.seats[power.index()].is_some() => {
+                    self.by_power[power.index()].push(order);
+                }
+                _ => illegal += 1,
             }
         }
         self.orders.clear();
-        self.variant
-            .players()
-            .iter()
-            .for_each(|power| self.orders.submit(power, self.by_power[power.index()].drain(..)));
-        let neutral: usize = self.by_power.iter_mut().map(|orders| orders.drain(..).count()).sum();
-        let refused = self.judge.play(position, &self.orders, &mut ()).refused().len();
+        for power in self.variant.players().iter() {
+            self.orders.submit(power, self.by_power[power.index()].drain(..));
+        }
+        illegal += self.judge.play(position, &self.orders, &mut ()).refused().len();
         self.judge.skip_idle(position, &mut ());
-        unowned + neutral + refused
+        illegal
     }
 
     fn ending(&self, game: usize) -> Option<Ending> {
         let position = &self.positions[game];
-        let won = position
-            .winner()
-            .map(|power| Ending::Won(self.places[power.index()].into_iter().collect()));
-        won.or((self.elapsed(position) >= self.years).then_some(Ending::Limit))
+        match position.winner() {
+            Some(power) => Some(Ending::Won(self.seats[power.index()].into_iter().collect())),
+            None if self.years_played(position) >= self.max_years => Some(Ending::Limit),
+            None => None,
+        }
     }
 
     fn scores(&self, game: usize, scores: &mut [f32]) {
-        let owners = self
-            .variant
-            .map()
-            .centres()
-            .iter()
-            .filter_map(|&centre| self.positions[game].owner(centre));
-        owners
-            .filter_map(|power| self.places[power.index()])
-            .for_each(|place| scores[place.index()] += 1.0);
+        for &centre in self.variant.map().centres() {
+            if let Some(power) = self.positions[game].owner(centre)
+                && let Some(seat) = self.seats[power.index()]
+            {
+                scores[seat.index()] += 1.0;
+            }
+        }
     }
 
     fn game(&self, game: usize) -> erased::Game {

@@ -1,6 +1,7 @@
 //! Many games stepped at once, in arrays.
 //!
-//! Each game has some *slots*, and an action is an index into a slot's fixed menu.
+//! A *slot* is a place for one decision: a province in Diplomacy, and the only one in Monopoly.
+//! Each slot has a fixed *menu*, and an action is an index into it.
 
 mod diplomacy;
 mod monopoly;
@@ -8,7 +9,7 @@ mod vocabulary;
 
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use boardjudge::erased;
 use boardjudge_kernel::{Rng, Seats};
 use numpy::{Element, PyArray1, PyArrayDyn, PyArrayMethods, PyReadonlyArray2};
@@ -17,8 +18,11 @@ use pyo3::prelude::*;
 use crate::convert::{raise, work};
 use crate::game::Game;
 
-/// Some games of one variant. Each slice is one game's row of an array, and comes filled with zeros.
-trait Tables: Send {
+const MAX_GAMES: usize = 1 << 20;
+
+/// The games of a batch. Each slice is one game's row of an array, and comes filled with zeros.
+trait Games: Send {
+    fn seat_count(&self) -> usize;
     /// By slot: its actions in words.
     fn menus(&self) -> Vec<Vec<String>>;
     /// The rows and the columns of an observation.
@@ -29,7 +33,7 @@ trait Tables: Send {
     /// By slot: the seat that fills it, or -1.
     fn actors(&mut self, game: usize, actors: &mut [i8]);
     fn sample(&mut self, game: usize, rng: &mut Rng, actions: &mut [i32]);
-    /// Returns how many actions were illegal, and so gave way to the default.
+    /// Returns how many actions were illegal, and so were replaced by the default.
     fn step(&mut self, game: usize, actions: &[i32], rng: &mut Rng) -> usize;
     fn ending(&self, game: usize) -> Option<Ending>;
     fn scores(&self, game: usize, scores: &mut [f32]);
@@ -44,26 +48,26 @@ enum Ending {
 
 type Array<'py, T> = Bound<'py, PyArrayDyn<T>>;
 
-/// By game: the winners and the scores by seat, whether the rules or the limit ended it, and its illegal actions.
+/// By game: the winners and the scores by seat, whether the rules ended it, whether the limit did,
+/// and the number of illegal actions.
 type Step<'py> =
     (Array<'py, bool>, Array<'py, f32>, Array<'py, bool>, Array<'py, bool>, Array<'py, u32>);
 
 #[pyclass(module = "boardjudge._native")]
 pub struct Batch {
-    /// Python wants it fit for sharing. It is only reached through `&mut`, and so never locked.
-    tables: Mutex<Box<dyn Tables>>,
+    /// Never locked, since it is only reached through `&mut`. The mutex makes it `Sync` for Python.
+    games: Mutex<Box<dyn Games>>,
     /// By game.
     dice: Vec<Rng>,
-    /// For `sample`, so that sampling does not change the dice.
-    whim: Rng,
+    /// Separate from `dice`, so that sampling does not change the throws.
+    sample_rng: Rng,
     /// By slot.
     menu_sizes: Vec<usize>,
-    cells: [usize; 2],
-    seats: usize,
+    observation_shape: [usize; 2],
 }
 
-fn own(tables: &mut Mutex<Box<dyn Tables>>) -> &mut dyn Tables {
-    &mut **tables.get_mut().unwrap_or_else(PoisonError::into_inner)
+fn get(games: &mut Mutex<Box<dyn Games>>) -> &mut dyn Games {
+    &mut **games.get_mut().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn shaped<'py, T: Element>(
@@ -75,20 +79,35 @@ fn shaped<'py, T: Element>(
 }
 
 impl Batch {
-    /// An array with a row of this shape for each game.
+    /// An array with a row of this shape for each game. `fill` is also given `sample_rng`.
     fn array<'py, T: Element + Copy + Default + Send>(
         &mut self,
         py: Python<'py>,
-        row: &[usize],
-        fill: impl Fn(&mut Batch, usize, &mut [T]) + Sync,
+        row_shape: &[usize],
+        fill: fn(&mut dyn Games, usize, &mut Rng, &mut [T]),
     ) -> PyResult<Array<'py, T>> {
-        let (games, width) = (self.dice.len(), row.iter().product::<usize>());
+        let size = self.dice.len();
+        let width = row_shape.iter().product();
         let items = py.detach(|| {
-            let mut items = vec![T::default(); games * width];
-            items.chunks_mut(width).enumerate().for_each(|(game, row)| fill(self, game, row));
+            let mut items = vec![T::default(); size * width];
+            for (game, row) in items.chunks_mut(width).enumerate() {
+                fill(get(&mut self.games), game, &mut self.sample_rng, row);
+            }
             items
         });
-        shaped(py, items, &[&[games], row].concat())
+        shaped(py, items, &[&[size], row_shape].concat())
+    }
+
+    fn check_in_range(&self, actions: &[i32]) -> anyhow::Result<()> {
+        for (game, row) in actions.chunks(self.menu_sizes.len()).enumerate() {
+            for (slot, (&action, &size)) in row.iter().zip(&self.menu_sizes).enumerate() {
+                ensure!(
+                    (action as usize) < size,
+                    "actions[{game}, {slot}] is {action}, and that slot's menu has {size} actions"
+                );
+            }
+        }
+        Ok(())
     }
 }
 
@@ -98,127 +117,116 @@ impl Batch {
     fn new(py: Python, start: &Game, size: usize, limit: u32) -> PyResult<Batch> {
         let start = start.now();
         work(py, || {
-            ensure!((1..=1 << 20).contains(&size), "a batch has from 1 to 1,048,576 games");
-            let tables: Box<dyn Tables> = match start.diplomacy() {
-                Some(game) => Box::new(diplomacy::Boards::new(game, size, limit)?),
-                None => Box::new(monopoly::Boards::new(
-                    start.monopoly().context("no batch plays this game")?,
-                    size,
-                    limit,
-                )?),
+            ensure!((1..=MAX_GAMES).contains(&size), "a batch has from 1 to 1,048,576 games");
+            let games: Box<dyn Games> = if let Some(game) = start.diplomacy() {
+                Box::new(diplomacy::DiplomacyGames::new(game, size, limit)?)
+            } else {
+                let game = start.monopoly().context("no batch plays this game")?;
+                Box::new(monopoly::MonopolyGames::new(game, size, limit)?)
             };
             Ok(Batch {
                 dice: vec![Rng::seeded(0); size],
-                whim: Rng::seeded(0),
-                menu_sizes: tables.menus().iter().map(Vec::len).collect(),
-                cells: tables.axes().map(|names| names.len()),
-                seats: start.fact("seats")?.as_array().map_or(0, Vec::len),
-                tables: tables.into(),
+                sample_rng: Rng::seeded(0),
+                menu_sizes: games.menus().iter().map(Vec::len).collect(),
+                observation_shape: games.axes().map(|names| names.len()),
+                games: games.into(),
             })
         })
     }
 
     fn menus(&mut self) -> Vec<Vec<String>> {
-        own(&mut self.tables).menus()
+        get(&mut self.games).menus()
     }
 
     fn axes(&mut self) -> [Vec<String>; 2] {
-        own(&mut self.tables).axes()
+        get(&mut self.games).axes()
     }
 
     fn reset(&mut self, py: Python, seed: Option<u64>) {
         py.detach(|| {
-            self.whim = seed
-                .map_or(self.whim.clone(), |seed| Rng::seeded(Rng::branch_seed(seed, u64::MAX)));
+            if let Some(seed) = seed {
+                self.sample_rng = Rng::seeded(Rng::branch_seed(seed, u64::MAX));
+            }
             for (game, dice) in self.dice.iter_mut().enumerate() {
-                *dice = seed
-                    .map_or(dice.clone(), |seed| Rng::seeded(Rng::branch_seed(seed, game as u64)));
-                own(&mut self.tables).reset(game, dice);
+                if let Some(seed) = seed {
+                    *dice = Rng::seeded(Rng::branch_seed(seed, game as u64));
+                }
+                get(&mut self.games).reset(game, dice);
             }
         });
     }
 
     fn observe<'py>(&mut self, py: Python<'py>) -> PyResult<Array<'py, f32>> {
-        let cells = self.cells;
-        self.array(py, &cells, |batch, game, row| own(&mut batch.tables).observe(game, row))
+        let shape = self.observation_shape;
+        self.array(py, &shape, |games, game, _, row| games.observe(game, row))
     }
 
     fn mask<'py>(&mut self, py: Python<'py>) -> PyResult<Array<'py, bool>> {
-        self.array(py, &[self.menu_sizes.iter().sum()], |batch, game, row| {
-            own(&mut batch.tables).mask(game, row)
-        })
+        self.array(py, &[self.menu_sizes.iter().sum()], |games, game, _, row| games.mask(game, row))
     }
 
     fn actors<'py>(&mut self, py: Python<'py>) -> PyResult<Array<'py, i8>> {
-        self.array(py, &[self.menu_sizes.len()], |batch, game, row| {
-            own(&mut batch.tables).actors(game, row)
-        })
+        self.array(py, &[self.menu_sizes.len()], |games, game, _, row| games.actors(game, row))
     }
 
     fn sample<'py>(&mut self, py: Python<'py>) -> PyResult<Array<'py, i32>> {
-        self.array(py, &[self.menu_sizes.len()], |batch, game, row| {
-            own(&mut batch.tables).sample(game, &mut batch.whim, row)
-        })
+        let slots = self.menu_sizes.len();
+        self.array(py, &[slots], |games, game, rng, row| games.sample(game, rng, row))
     }
 
-    /// A game that has ended is left alone, unless it `restarts`.
+    /// A game that has ended is reset if `restarts`, and otherwise left alone.
     fn step<'py>(
         &mut self,
         py: Python<'py>,
         actions: PyReadonlyArray2<i32>,
         restarts: bool,
     ) -> PyResult<Step<'py>> {
-        let (games, slots, seats, actions) =
-            (self.dice.len(), self.menu_sizes.len(), self.seats, actions.to_vec()?);
-        let (mut winners, mut scores) = (vec![false; games * seats], vec![0.0; games * seats]);
-        let (mut terminated, mut truncated, mut illegal) =
-            (vec![false; games], vec![false; games], vec![0; games]);
+        let actions = actions.to_vec()?;
+        let size = self.dice.len();
+        let seats = get(&mut self.games).seat_count();
+        let mut winners = vec![false; size * seats];
+        let mut scores = vec![0.0; size * seats];
+        let mut terminated = vec![false; size];
+        let mut truncated = vec![false; size];
+        let mut illegal = vec![0; size];
         work(py, || {
-            for (game, row) in actions.chunks(slots).enumerate() {
-                let stray = row
-                    .iter()
-                    .zip(&self.menu_sizes)
-                    .position(|(&action, &size)| action as usize >= size);
-                if let Some(slot) = stray {
-                    anyhow::bail!(
-                        "actions[{game}, {slot}] is {}, and that slot's menu has {} actions",
-                        row[slot],
-                        self.menu_sizes[slot]
-                    );
+            self.check_in_range(&actions)?;
+            let games = get(&mut self.games);
+            let rows = actions.chunks(self.menu_sizes.len());
+            for (game, (row, dice)) in rows.zip(&mut self.dice).enumerate() {
+                if games.ending(game).is_none() {
+                    illegal[game] = games.step(game, row, dice) as u32;
                 }
-            }
-            for (game, (row, dice)) in actions.chunks(slots).zip(&mut self.dice).enumerate() {
-                if own(&mut self.tables).ending(game).is_none() {
-                    illegal[game] = own(&mut self.tables).step(game, row, dice) as u32;
-                }
-                own(&mut self.tables).scores(game, &mut scores[game * seats..][..seats]);
-                match own(&mut self.tables).ending(game) {
+                games.scores(game, &mut scores[game * seats..][..seats]);
+                match games.ending(game) {
                     None => continue,
                     Some(Ending::Limit) => truncated[game] = true,
-                    Some(Ending::Won(places)) => {
+                    Some(Ending::Won(winning_seats)) => {
                         terminated[game] = true;
-                        places
-                            .iter()
-                            .for_each(|place| winners[game * seats + place.index()] = true);
+                        for seat in winning_seats.iter() {
+                            winners[game * seats + seat.index()] = true;
+                        }
                     }
                 }
                 if restarts {
-                    own(&mut self.tables).reset(game, dice);
+                    games.reset(game, dice);
                 }
             }
             Ok(())
         })?;
         Ok((
-            shaped(py, winners, &[games, seats])?,
-            shaped(py, scores, &[games, seats])?,
-            shaped(py, terminated, &[games])?,
-            shaped(py, truncated, &[games])?,
-            shaped(py, illegal, &[games])?,
+            shaped(py, winners, &[size, seats])?,
+            shaped(py, scores, &[size, seats])?,
+            shaped(py, terminated, &[size])?,
+            shaped(py, truncated, &[size])?,
+            shaped(py, illegal, &[size])?,
         ))
     }
 
     fn game(&mut self, index: usize) -> PyResult<Game> {
-        let game = (index < self.dice.len()).then(|| own(&mut self.tables).game(index).into());
-        game.with_context(|| format!("the batch has {} games", self.dice.len())).map_err(raise)
+        if index >= self.dice.len() {
+            return Err(raise(anyhow!("the batch has {} games", self.dice.len())));
+        }
+        Ok(get(&mut self.games).game(index).into())
     }
 }

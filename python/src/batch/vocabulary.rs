@@ -1,15 +1,15 @@
-//! Every order that a map has room for, numbered within the province of its unit.
+//! Every order that could be legal on a map, numbered within the province of its unit.
 
 use anyhow::{Result, ensure};
-use boardjudge_diplomacy::{Location, Map, Order, Province, Terrain, Unit, UnitKind};
+use boardjudge_diplomacy::{Map, Order, Province, Terrain, Unit, UnitKind};
 use rustc_hash::FxHashMap;
 
-const MOST_ORDERS: usize = 4 << 20;
+const MAX_ORDERS: usize = 4 << 20;
 
 pub(super) struct Vocabulary {
-    /// By their codes.
+    /// By slot: its province. They are sorted by code.
     pub provinces: Vec<Province>,
-    /// By slot. The action 0 is no order, so these are numbered from 1.
+    /// By slot. Action 0 gives no order, so these are numbered from 1.
     pub orders: Vec<Vec<Order>>,
     /// By slot: where its actions begin in a mask.
     pub starts: Vec<usize>,
@@ -19,29 +19,31 @@ pub(super) struct Vocabulary {
 
 impl Vocabulary {
     pub fn of(map: &Map) -> Result<Vocabulary> {
-        let mut provinces = Vec::from_iter(map.provinces());
+        let mut provinces: Vec<_> = map.provinces().collect();
         provinces.sort_by_key(|&province| map.code(province));
-        let shores = Vec::from_iter(map.provinces().map(|province| shores(map, province)));
-        let (mut orders, mut starts, mut count) = (Vec::new(), Vec::new(), 0);
-        for &province in &provinces {
-            let mut own = Vec::from_iter(
-                map.possible_units(province).flat_map(|unit| conceivable(map, &shores, unit)),
-            );
-            // By their words, so that the numbers do not hang on ids.
+        let shores: Vec<_> = map.provinces().map(|province| shores(map, province)).collect();
+        let mut orders = Vec::new();
+        let mut starts = Vec::new();
+        let mut actions = FxHashMap::default();
+        let mut count = 0;
+        for (&province, slot) in provinces.iter().zip(0..) {
+            let mut own = Vec::new();
+            for unit in map.possible_units(province) {
+                add_orders(map, &shores, unit, &mut own);
+            }
+            // Sorted by text, so that the action numbers do not depend on ids.
             own.sort_by_cached_key(|&order| map.write_order(order));
             own.dedup();
             starts.push(count);
             count += own.len() + 1;
             ensure!(
-                count <= MOST_ORDERS,
-                "this map has over {MOST_ORDERS} orders, which is too many for a batch"
+                count <= MAX_ORDERS,
+                "this map has over {MAX_ORDERS} orders, which is too many for a batch"
             );
+            actions.extend(own.iter().zip(1..).map(|(&order, action)| (order, (slot, action))));
             orders.push(own);
         }
-        let numbered = orders.iter().zip(0..).flat_map(|(own, slot)| {
-            own.iter().zip(1..).map(move |(&order, action)| (order, (slot, action)))
-        });
-        Ok(Vocabulary { actions: numbered.collect(), provinces, orders, starts })
+        Ok(Vocabulary { provinces, orders, starts, actions })
     }
 }
 
@@ -49,62 +51,60 @@ fn is_water(map: &Map, province: Province) -> bool {
     matches!(map.terrain(province), Terrain::Sea | Terrain::Port)
 }
 
-/// The land on the waters that a province lies on or beside, whichever way their borders run.
+/// The coastal provinces that are connected to a province by water. One-way borders count both ways.
 fn shores(map: &Map, province: Province) -> Vec<Province> {
     let borders =
         |one, other| map.neighbours(one).contains(&other) || map.neighbours(other).contains(&one);
-    let (mut reached, mut next) = (vec![province], 0);
+    let mut reached = vec![province];
+    let mut next = 0;
     while let Some(&at) = reached.get(next) {
-        if next == 0 || is_water(map, at) {
-            let onward = map
-                .provinces()
-                .filter(|&to| borders(at, to) && (is_water(map, at) || is_water(map, to)));
-            reached.extend(Vec::from_iter(onward.filter(|to| !reached.contains(to))));
-        }
         next += 1;
+        if at != province && !is_water(map, at) {
+            continue;
+        }
+        for to in map.provinces() {
+            if borders(at, to) && (is_water(map, at) || is_water(map, to)) && !reached.contains(&to)
+            {
+                reached.push(to);
+            }
+        }
     }
-    reached.retain(|&it| matches!(map.terrain(it), Terrain::Coastal | Terrain::Port));
+    reached.retain(|&shore| matches!(map.terrain(shore), Terrain::Coastal | Terrain::Port));
     reached
 }
 
-/// More than could ever be legal does no harm, since masks come from the judge.
-fn conceivable(map: &Map, shores: &[Vec<Province>], unit: Unit) -> Vec<Order> {
+/// Adds every order that this unit could have. Extra ones do no harm, as masks come from the judge.
+fn add_orders(map: &Map, shores: &[Vec<Province>], unit: Unit, orders: &mut Vec<Order>) {
     let here = unit.province();
-    let mut orders = vec![Order::Hold { unit }, Order::Disband { unit }];
-    orders.extend(map.is_centre(here).then_some(Order::Build { unit }));
+    orders.extend([Order::Hold { unit }, Order::Disband { unit }]);
+    if map.is_centre(here) {
+        orders.push(Order::Build { unit });
+    }
     for &to in map.destinations(unit) {
         orders.extend([Order::Move { unit, to, via_convoy: false }, Order::Retreat { unit, to }]);
         let target = to.province();
-        orders.extend(
-            map.possible_units(target).map(|supported| Order::SupportHold { unit, supported }),
-        );
-        for supported in map
-            .provinces()
-            .filter(|&it| it != here && it != target)
-            .flat_map(|it| map.possible_units(it))
-        {
-            let steps =
-                map.destinations(supported).iter().copied().filter(|to| to.province() == target);
-            let by_sea = supported.kind() == UnitKind::Army
-                && shores[supported.province().index()].contains(&target);
-            let ends = steps
-                .flat_map(|to| [to, Location::from(target)])
-                .chain(by_sea.then_some(target.into()));
-            orders.extend(ends.map(|to| Order::SupportMove { unit, supported, to }));
+        for supported in map.possible_units(target) {
+            orders.push(Order::SupportHold { unit, supported });
+        }
+        for from in map.provinces().filter(|&from| from != here && from != target) {
+            for supported in map.possible_units(from) {
+                let support = |to| Order::SupportMove { unit, supported, to };
+                for &to in map.destinations(supported).iter().filter(|to| to.province() == target) {
+                    orders.extend([support(to), support(target.into())]);
+                }
+                if supported.kind() == UnitKind::Army && shores[from.index()].contains(&target) {
+                    orders.push(support(target.into()));
+                }
+            }
         }
     }
-    let shore = shores[here.index()].iter().copied().filter(|&it| it != here);
-    match unit.kind() {
-        UnitKind::Army => {
-            orders.extend(shore.map(|to| Order::Move { unit, to: to.into(), via_convoy: true }))
+    let shores = shores[here.index()].iter().copied().filter(|&shore| shore != here);
+    for to in shores.clone() {
+        if unit.kind() == UnitKind::Army {
+            orders.push(Order::Move { unit, to: to.into(), via_convoy: true });
+        } else if is_water(map, here) {
+            let origins = shores.clone().filter(|&from| from != to);
+            orders.extend(origins.map(|from| Order::Convoy { unit, from, to }));
         }
-        UnitKind::Fleet if is_water(map, here) => {
-            let voyages = shore.clone().flat_map(|from| {
-                shore.clone().filter(move |&to| to != from).map(move |to| (from, to))
-            });
-            orders.extend(voyages.map(|(from, to)| Order::Convoy { unit, from, to }));
-        }
-        UnitKind::Fleet => {}
     }
-    orders
 }

@@ -17,35 +17,38 @@ use crate::convert::{Json, JudgeError, raise};
 use crate::game::Game;
 
 struct Session<'py> {
-    /// From an agent's id, a method's name, a state and the news since the last call, to the answer
-    /// as JSON, or `None` if none came in time.
+    /// A Python function that takes an agent's id, a method's name, a state and the new log lines.
+    /// It returns the answer as JSON, or `None` if none came in time.
     ask: Bound<'py, PyAny>,
     edition: Edition,
-    /// Each line of the log, after its section.
-    news: RefCell<Vec<(&'static str, String)>>,
+    /// The lines since the last call, each with the name of its section of the course's log.
+    log: RefCell<Vec<(&'static str, String)>>,
     throws: RefCell<usize>,
     error: RefCell<Option<PyErr>>,
 }
 
-struct StandIn<'s, 'py> {
+struct PythonAgent<'s, 'py> {
     session: &'s Session<'py>,
     id: u8,
     is_late: bool,
 }
 
-impl StandIn<'_, '_> {
+impl PythonAgent<'_, '_> {
     fn ask(&mut self, method: &str, state: &State) -> Value {
-        let Session { ask, news, error, .. } = self.session;
+        let Session { ask, log, error, .. } = self.session;
         let answer = ask
-            .call1((self.id, method, Json(state.to_json()), news.take()))
-            .and_then(|it| it.extract::<Option<String>>());
-        let answer = answer.map_err(|cause| error.replace(Some(cause))).ok().flatten();
+            .call1((self.id, method, Json(state.to_json()), log.take()))
+            .and_then(|answer| answer.extract::<Option<String>>());
+        let answer = answer.unwrap_or_else(|cause| {
+            error.replace(Some(cause));
+            None
+        });
         self.is_late = answer.is_none();
         answer.and_then(|json| json.parse().ok()).unwrap_or_default()
     }
 }
 
-impl CourseAgent for StandIn<'_, '_> {
+impl CourseAgent for PythonAgent<'_, '_> {
     fn bsmt_decision(&mut self, state: &State) -> Option<Request> {
         Request::from_json(&self.ask("getBSMTDecision", state))
     }
@@ -91,7 +94,7 @@ impl Observer<Edition> for &Session<'_> {
             (_, Flow::Game) => "win_condition",
             _ => "bstm",
         };
-        self.news.borrow_mut().push((section, self.edition.narrate(position, &event)));
+        self.log.borrow_mut().push((section, self.edition.narrate(position, &event)));
     }
 }
 
@@ -118,19 +121,24 @@ pub fn run_course(
         };
         adjudicator = adjudicator.dice(dice.into_iter().map(throw).collect::<PyResult<Vec<_>>>()?);
     }
-    let (news, throws, error) = Default::default();
-    let session = Session { ask, edition: adjudicator.edition(), news, throws, error };
-    let [mut one, mut two] = [1, 2].map(|id| StandIn { session: &session, id, is_late: false });
+    let session = Session {
+        ask,
+        edition: adjudicator.edition(),
+        log: RefCell::default(),
+        throws: RefCell::default(),
+        error: RefCell::default(),
+    };
+    let [mut one, mut two] = [1, 2].map(|id| PythonAgent { session: &session, id, is_late: false });
     let finished = adjudicator.run_observed([&mut one, &mut two], &mut &session);
-    let finished = session
-        .error
-        .take()
-        .map_or(finished.map_err(|error| JudgeError::new_err(error.to_string())), Err)?;
+    if let Some(error) = session.error.take() {
+        return Err(error);
+    }
+    let finished = finished.map_err(|error| JudgeError::new_err(error.to_string()))?;
     let end = json!({
         "winner": finished.winner,
         "reason": finished.reason.to_string(),
         "state": finished.state.to_json(),
-        "news": session.news.take(),
+        "news": session.log.take(),
         "throws": session.throws.take(),
     });
     Ok((Json(end), erased::Game::from(finished.record).into()))

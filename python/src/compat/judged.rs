@@ -1,4 +1,4 @@
-//! What came of a phase, by name, for the drop-in to put in the package's words.
+//! The results of a phase, with names for ids. The Python side words them as `diplomacy` does.
 
 use boardjudge_diplomacy::{Event, Order, Outcome, Unit, Variant};
 use pyo3::prelude::*;
@@ -15,32 +15,35 @@ pub struct Judged {
 
 #[pymethods]
 impl Judged {
-    /// Each unit that has left its place or come to one, in sequence: its power, and it before and after.
+    /// Each unit that moved, appeared or vanished, in sequence: its power, and it before and after.
     fn moves(&self) -> Vec<(usize, Option<String>, Option<String>)> {
-        let name = |unit| self.variant.map().write_unit(unit);
-        let change = |event: &Event| match *event {
-            Event::Judged { power, order, outcome, .. } => Some((
-                power,
-                match (order, outcome) {
-                    (Order::Move { unit, to, .. }, Outcome::Moved { .. }) => {
-                        (Some(unit), Some(Unit::new(unit.kind(), to)))
-                    }
-                    (Order::Retreat { unit, to }, Outcome::Retreated) => {
-                        (None, Some(Unit::new(unit.kind(), to)))
-                    }
-                    (Order::Build { unit }, _) => (None, Some(unit)),
-                    (Order::Disband { unit }, _) => (Some(unit), None),
-                    _ => return None,
-                },
-            )),
-            Event::Dislodged { power, unit, .. } => Some((power, (Some(unit), None))),
-            _ => None,
-        };
-        self.events
-            .iter()
-            .filter_map(change)
-            .map(|(power, (from, to))| (power.index(), from.map(name), to.map(name)))
-            .collect()
+        let name = |unit| Some(self.variant.map().write_unit(unit));
+        let mut moves = Vec::new();
+        for &event in &self.events {
+            if let Event::Dislodged { power, unit, .. } = event {
+                moves.push((power.index(), name(unit), None));
+            }
+            let Event::Judged { power, order, outcome, .. } = event else { continue };
+            let (before, after) = match order {
+                Order::Move { unit, to, .. } if matches!(outcome, Outcome::Moved { .. }) => {
+                    (name(unit), name(Unit::new(unit.kind(), to)))
+                }
+                Order::Retreat { unit, to } if matches!(outcome, Outcome::Retreated) => {
+                    (None, name(Unit::new(unit.kind(), to)))
+                }
+                Order::Build { unit } => (None, name(unit)),
+                Order::Disband { unit } => (name(unit), None),
+                Order::Move { .. }
+                | Order::Retreat { .. }
+                | Order::Hold { .. }
+                | Order::SupportHold { .. }
+                | Order::SupportMove { .. }
+                | Order::Convoy { .. }
+                | Order::Waive => continue,
+            };
+            moves.push((power.index(), before, after));
+        }
+        moves
     }
 
     /// Each centre that has changed hands, and its new owner.
@@ -54,9 +57,9 @@ impl Judged {
         self.events.iter().filter_map(capture).collect()
     }
 
-    /// Each order's power, words and outcome, and from where its unit was dislodged.
+    /// Each order's power, text and outcome, and the province from which its unit was dislodged.
     fn rows(&self) -> Json {
-        let (variant, map) = (&self.variant, self.variant.map());
+        let map = self.variant.map();
         let code = |province| map.code(province).to_owned();
         let dislodgement = |order: Order| {
             self.events.iter().find_map(|event| match *event {
@@ -69,12 +72,8 @@ impl Judged {
         let row = |event: &Event| match *event {
             Event::Judged { power, order, outcome, .. } => {
                 let outcome: Outcome<String> = outcome.map(code);
-                Some(json!([
-                    variant.power_code(power),
-                    map.write_order(order),
-                    outcome,
-                    dislodgement(order)
-                ]))
+                let power = self.variant.power_code(power);
+                Some(json!([power, map.write_order(order), outcome, dislodgement(order)]))
             }
             _ => None,
         };

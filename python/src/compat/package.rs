@@ -1,4 +1,5 @@
-//! Diplomacy by the choices of the package `diplomacy`, without a record, and with its strings ready-made.
+//! The engine behind the drop-in for the Python package `diplomacy`. It follows that package's
+//! rule choices, keeps no record, and caches the Python strings of places and orders.
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
@@ -6,7 +7,7 @@ use boardjudge::erased;
 use boardjudge_diplomacy::formats::import_map;
 use boardjudge_diplomacy::{
     Atlas, Event, Judge, Location, Order, OrderGenerator, Orders, PhaseKind, Position, Power,
-    Record, Rulebook, Setup, UnitKind, Variant,
+    Province, Record, Rulebook, Setup, UnitKind, Variant,
 };
 use boardjudge_kernel::Contest;
 use pyo3::prelude::*;
@@ -18,29 +19,33 @@ use super::Judged;
 use crate::convert::{Json, raise, work};
 use crate::game::Game;
 
+// Initial capacities, which suit the classical map.
+const TYPICAL_LEGAL_ORDERS: usize = 1024;
+const TYPICAL_EVENTS: usize = 48;
+
 /// What all games on one map share.
 struct Shared {
     variant: Variant,
-    /// Each province and coast with its code, by the codes.
+    /// Each province and coast with its code, sorted by code.
     places: Vec<(Location, Py<PyString>)>,
-    /// By province: its place among those.
-    ranks: Vec<usize>,
+    /// By province: its index in `places`.
+    place_indexes: Vec<usize>,
     atlas: OnceLock<Atlas>,
     /// Held only with the GIL, and never across a call into Python code.
-    desk: Mutex<Desk>,
+    scratch: Mutex<Scratch>,
 }
 
-struct Desk {
+struct Scratch {
     judge: Judge,
-    menu: OrderGenerator,
+    generator: OrderGenerator,
     orders: Orders,
     listed: Vec<Order>,
-    words: FxHashMap<Order, Py<PyString>>,
+    order_texts: FxHashMap<Order, Py<PyString>>,
 }
 
 impl Shared {
-    fn desk(&self) -> MutexGuard<'_, Desk> {
-        self.desk.lock().unwrap_or_else(PoisonError::into_inner)
+    fn scratch(&self) -> MutexGuard<'_, Scratch> {
+        self.scratch.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -49,7 +54,8 @@ pub struct Referee(Arc<Shared>);
 
 #[pymethods]
 impl Referee {
-    /// A built-in variant, or with `read` a `.map` file, whose text and included texts that gives.
+    /// `name` is a built-in variant or, if `read` is given, a `.map` file. `read` returns the text
+    /// of that file and of those that it includes.
     #[new]
     fn new(
         py: Python,
@@ -61,38 +67,37 @@ impl Referee {
             import_map("Map", name, |file| Ok(read.call1((file,))?.extract()?))
         };
         let imported = read.map(text).transpose().map_err(raise)?;
-        let (base, sites) = (
-            if imported.is_some() { "imported.ron" } else { name },
-            if builds_anywhere { "build_sites: AnyOwned" } else { "" },
-        );
+        let base = if imported.is_some() { "imported.ron" } else { name };
+        let sites = if builds_anywhere { "build_sites: AnyOwned" } else { "" };
         let text = format!("(format: 1, name: {name:?}, extends: {base:?}, {sites})");
         let variant = Variant::from_ron_with(&text, |_| Ok(imported.clone().unwrap_or_default()))
             .map_err(raise)?;
         let variant = variant.with_rulebook(Rulebook::PYTHON_DIPLOMACY);
 
         let map = variant.map();
-        let mut places = Vec::from_iter(map.locations());
+        let mut places: Vec<_> = map.locations().collect();
         places.sort_by_key(|&place| map.location_code(place));
-        let ranks = map
-            .provinces()
-            .filter_map(|province| places.iter().position(|&it| it == province.into()))
-            .collect();
-        let places = places
-            .into_iter()
-            .map(|it| (it, PyString::intern(py, &map.location_code(it)).unbind()))
-            .collect();
-        let (judge, menu) = (Judge::new(&variant), OrderGenerator::new(&variant));
-        let desk = Mutex::new(Desk {
-            judge,
-            menu,
+        let index = |province: Province| places.iter().position(|&place| place == province.into());
+        let place_indexes = map.provinces().filter_map(index).collect();
+        let code = |place| PyString::intern(py, &map.location_code(place)).unbind();
+        let places = places.into_iter().map(|place| (place, code(place))).collect();
+        let scratch = Mutex::new(Scratch {
+            judge: Judge::new(&variant),
+            generator: OrderGenerator::new(&variant),
             orders: Orders::new(),
             listed: Vec::new(),
-            words: FxHashMap::default(),
+            order_texts: FxHashMap::default(),
         });
-        Ok(Referee(Arc::new(Shared { variant, places, ranks, atlas: OnceLock::new(), desk })))
+        Ok(Referee(Arc::new(Shared {
+            variant,
+            places,
+            place_indexes,
+            atlas: OnceLock::new(),
+            scratch,
+        })))
     }
 
-    /// By their indexes.
+    /// The powers' codes, in the order of their indexes.
     fn powers(&self) -> Vec<String> {
         self.0.variant.powers().map(|power| self.0.variant.power_code(power)).collect()
     }
@@ -114,7 +119,7 @@ pub struct Board {
     shared: Arc<Shared>,
     position: Position,
     orders: Vec<(Power, Order)>,
-    /// By power, once they have been asked for.
+    /// By power: the indexes in `places` of the provinces that it may order. Filled on first use.
     orderable: OnceLock<Vec<Vec<usize>>>,
 }
 
@@ -123,55 +128,50 @@ impl Board {
         Board { shared, position, orders: Vec::new(), orderable: OnceLock::new() }
     }
 
-    /// The order as the package keeps it: with its coasts, unless a fleet supports a choice of two, and
-    /// with `VIA` only if that was written.
-    fn read(&self, desk: &mut Desk, power: Power, text: &str) -> Result<Order, String> {
-        let (variant, position) = (&self.shared.variant, &self.position);
-        let why = |fault: boardjudge_kernel::Diagnostic| {
+    /// Reads and validates an order, and normalizes it as the package does: coasts are filled in,
+    /// except where a fleet supports a move that could reach two, and `VIA` is kept only if written.
+    fn read(&self, scratch: &mut Scratch, power: Power, text: &str) -> Result<Order, String> {
+        let variant = &self.shared.variant;
+        let position = &self.position;
+        let message = |fault: boardjudge_kernel::Diagnostic| {
             format!("{text}: {}; {}", fault.message, fault.suggestion)
         };
         let spelt = variant.map().parse_order(text);
-        let written =
-            spelt.map_or_else(|| variant.read_order(position, power, text).map_err(why), Ok)?;
-        desk.orders.clear();
-        desk.orders.push(power, written);
-        let verdicts = desk.judge.validate(position, &desk.orders);
+        let written = match spelt {
+            Some(order) => order,
+            None => variant.read_order(position, power, text).map_err(message)?,
+        };
+        scratch.orders.clear();
+        scratch.orders.push(power, written);
+        let verdicts = scratch.judge.validate(position, &scratch.orders);
         if let Some(refused) = verdicts.refused().first() {
-            return Err(why(variant.explain(position, power, &written, &refused.refusal)));
+            return Err(message(variant.explain(position, power, &written, &refused.refusal)));
         }
-        let order = verdicts.accepted().orders()[0];
-        if let Some(unit) = order
-            .unit()
-            .filter(|unit| written.unit().is_some_and(|named| named.kind() != unit.kind()))
+        let mut order = verdicts.accepted().orders()[0];
+        let map = variant.map();
+        if let (Some(unit), Some(named)) = (order.unit(), written.unit())
+            && named.kind() != unit.kind()
         {
-            return Err(format!("{text}: the unit there is {}", variant.map().write_unit(unit)));
+            return Err(format!("{text}: the unit there is {}", map.write_unit(unit)));
         }
-        Ok(match (order, written) {
-            (Order::Move { unit, to, via_convoy: true }, Order::Move { via_convoy, .. }) => {
-                let is_adjacent = || variant.map().destinations(unit).contains(&to);
-                Order::Move {
-                    unit,
-                    to,
-                    via_convoy: via_convoy
-                        && (spelt.is_some()
-                            || is_adjacent()
-                            || text.to_uppercase().contains("VIA")),
-                }
+        if let Order::Move { unit, to, via_convoy: via_convoy @ true } = &mut order
+            && let Order::Move { via_convoy: says_via, .. } = written
+        {
+            *via_convoy = says_via
+                && (spelt.is_some()
+                    || map.destinations(*unit).contains(to)
+                    || text.to_uppercase().contains("VIA"));
+        }
+        if let Order::SupportMove { unit, supported, to } = &mut order
+            && unit.kind() == UnitKind::Fleet
+        {
+            let province = to.province();
+            let coasts = map.destinations(*supported).iter().filter(|to| to.province() == province);
+            if coasts.count() > 1 {
+                *to = province.into();
             }
-            (Order::SupportMove { unit, supported, to }, _)
-                if unit.kind() == UnitKind::Fleet
-                    && variant
-                        .map()
-                        .destinations(supported)
-                        .iter()
-                        .filter(|it| it.province() == to.province())
-                        .count()
-                        > 1 =>
-            {
-                Order::SupportMove { unit, supported, to: to.province().into() }
-            }
-            _ => order,
-        })
+        }
+        Ok(order)
     }
 }
 
@@ -201,19 +201,21 @@ impl Board {
     /// The legal orders of every province and coast.
     fn possible<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let Shared { variant, places, .. } = &*self.shared;
-        // Making a list can start the collector, which can run Python code, so that waits until the desk is free.
-        let (mut words, mut ends) = (Vec::with_capacity(1024), Vec::with_capacity(places.len()));
+        // Making a list can start the garbage collector and so run Python code. The lists are
+        // therefore made only after the lock is released.
+        let mut words = Vec::with_capacity(TYPICAL_LEGAL_ORDERS);
+        let mut ends = Vec::with_capacity(places.len());
         {
-            let desk = &mut *self.shared.desk();
-            let legal = desk.menu.of(&self.position);
+            let scratch = &mut *self.shared.scratch();
+            let legal = scratch.generator.of(&self.position);
             for &(place, _) in places {
-                desk.listed.clear();
-                legal.list_into(place.province(), &mut desk.listed);
+                scratch.listed.clear();
+                legal.list_into(place.province(), &mut scratch.listed);
                 let is_here = |order: &&Order| {
                     !place.is_coast() || order.unit().is_none_or(|unit| unit.location() == place)
                 };
-                for &order in desk.listed.iter().filter(is_here) {
-                    let word = desk.words.entry(order).or_insert_with(|| {
+                for &order in scratch.listed.iter().filter(is_here) {
+                    let word = scratch.order_texts.entry(order).or_insert_with(|| {
                         PyString::new(py, &variant.map().write_order(order)).unbind()
                     });
                     words.push(word.clone_ref(py));
@@ -221,7 +223,9 @@ impl Board {
                 ends.push(words.len());
             }
         }
-        let (possible, mut words, mut start) = (PyDict::new(py), words.into_iter(), 0);
+        let possible = PyDict::new(py);
+        let mut words = words.into_iter();
+        let mut start = 0;
         for ((_, code), end) in places.iter().zip(ends) {
             possible.set_item(code, PyList::new(py, words.by_ref().take(end - start))?)?;
             start = end;
@@ -230,52 +234,54 @@ impl Board {
     }
 
     fn orderable<'py>(&self, py: Python<'py>, power: usize) -> PyResult<Bound<'py, PyList>> {
-        let Shared { variant, places, ranks, .. } = &*self.shared;
+        let Shared { variant, places, place_indexes, .. } = &*self.shared;
         let by_power = self.orderable.get_or_init(|| {
-            let mut desk = self.shared.desk();
-            let legal = desk.menu.of(&self.position);
+            let mut scratch = self.shared.scratch();
+            let legal = scratch.generator.of(&self.position);
             let sorted = |power| {
-                let mut own = Vec::from_iter(
-                    legal.provinces(power).iter().map(|province| ranks[province.index()]),
-                );
+                let provinces = legal.provinces(power).iter();
+                let mut own: Vec<_> = provinces.map(|at| place_indexes[at.index()]).collect();
                 own.sort_unstable();
                 own
             };
             variant.powers().map(sorted).collect()
         });
-        PyList::new(py, by_power[power].iter().map(|&rank| &places[rank].1))
+        PyList::new(py, by_power[power].iter().map(|&index| &places[index].1))
     }
 
-    /// A later order for a unit takes the place of its earlier one, if that may be replaced. In a
-    /// retreat or a winter, it must also come in a later call. Returns the faults.
+    /// Adds orders, and returns the errors. If `replaces`, a later order for a unit replaces its
+    /// earlier one; in a retreat or adjustment phase, only if that came in an earlier call.
     fn give(
         &mut self,
         power: usize,
         texts: &Bound<PyList>,
         replaces: bool,
     ) -> PyResult<Vec<String>> {
-        let (power, shared, mut faults) = (Power::new(power), self.shared.clone(), Vec::new());
+        let power = Power::new(power);
+        let mut faults = Vec::new();
         let is_movement = self.position.phase().kind() == PhaseKind::Movement;
-        let mut earlier_calls = self.orders.len();
+        let mut from_earlier_calls = self.orders.len();
         for text in texts {
             let text = text.cast::<PyString>()?.to_str()?;
-            let order = match self.read(&mut shared.desk(), power, text) {
+            let order = match self.read(&mut self.shared.scratch(), power, text) {
                 Ok(order) => order,
+                Err(_) if text.trim().is_empty() => continue,
                 Err(fault) => {
-                    faults.extend((!text.trim().is_empty()).then_some(fault));
+                    faults.push(fault);
                     continue;
                 }
             };
             let place = |order: Order| order.unit().map(|unit| unit.province());
-            let is_for_it = |&(author, given): &_| author == power && place(given) == place(order);
-            match self.orders.iter().position(is_for_it) {
+            let is_same_unit =
+                |&(author, given): &_| author == power && place(given) == place(order);
+            match self.orders.iter().position(is_same_unit) {
                 None => self.orders.push((power, order)),
                 Some(_) if order == Order::Waive => {}
                 Some(at) if replaces && is_movement => self.orders[at].1 = order,
-                Some(at) if replaces && at < earlier_calls => {
+                Some(at) if replaces && at < from_earlier_calls => {
                     self.orders.remove(at);
                     self.orders.push((power, order));
-                    earlier_calls -= 1;
+                    from_earlier_calls -= 1;
                 }
                 Some(_) => faults.push(format!("{text}: that province already has an order")),
             }
@@ -294,35 +300,33 @@ impl Board {
 
     /// Judges exactly one phase.
     fn judge(&self) -> (Board, Judged) {
-        let (desk, mut after, mut events) =
-            (&mut *self.shared.desk(), self.position.clone(), Vec::with_capacity(48));
-        desk.orders.clear();
-        // The package lets a later build use up a waived one.
-        let orders = self.orders.iter().filter(|&&(_, order)| order != Order::Waive);
-        orders.for_each(|&(power, order)| desk.orders.push(power, order));
-        desk.judge.play(&mut after, &desk.orders, &mut events);
+        let scratch = &mut *self.shared.scratch();
+        let mut after = self.position.clone();
+        let mut events = Vec::with_capacity(TYPICAL_EVENTS);
+        scratch.orders.clear();
+        // Waivers are left out, since the package lets a later build use up a waived one.
+        for &(power, order) in self.orders.iter().filter(|(_, order)| *order != Order::Waive) {
+            scratch.orders.push(power, order);
+        }
+        scratch.judge.play(&mut after, &scratch.orders, &mut events);
         if self.position.phase().kind() == PhaseKind::Retreat {
-            // The package's lists take units back in the sequence of their orders.
-            events.sort_by_key(|event| {
-                let is_it = |(_, given): &&(Power, Order)| matches!(event, Event::Judged { order, .. } if order == given);
-                self.orders.iter().take_while(|given| !is_it(given)).count()
+            // The package lists retreated units in the sequence in which they were ordered.
+            let index = |order| self.orders.iter().position(|&(_, given)| given == order);
+            events.sort_by_key(|event| match *event {
+                Event::Judged { order, .. } => index(order).unwrap_or(usize::MAX),
+                _ => usize::MAX,
             });
         }
-        (
-            Board::new(self.shared.clone(), after),
-            Judged { variant: self.shared.variant.clone(), events },
-        )
+        let judged = Judged { variant: self.shared.variant.clone(), events };
+        (Board::new(self.shared.clone(), after), judged)
     }
 
     fn svg(&self, py: Python, with_orders: bool) -> PyResult<String> {
-        let orders = self.orders.iter().copied().filter(|_| with_orders).collect();
+        let orders =
+            if with_orders { self.orders.iter().copied().collect() } else { Orders::new() };
         work(py, || {
-            Ok(self
-                .shared
-                .atlas
-                .get_or_init(|| Atlas::new(&self.shared.variant))
-                .orders(&self.position, &orders)
-                .to_svg())
+            let atlas = self.shared.atlas.get_or_init(|| Atlas::new(&self.shared.variant));
+            Ok(atlas.orders(&self.position, &orders).to_svg())
         })
     }
 }
