@@ -1,7 +1,8 @@
 //! Setting up a position piece by piece.
 
-use crate::rules::take_stock;
-use crate::text::{a_kind, excerpt, listing, nearest_province};
+use boardjudge_kernel::text::{excerpt, listing};
+
+use crate::text::{a_kind, nearest_province};
 use crate::{Location, Map, Phase, PhaseKind, Position, Power, Province, Terrain, Unit, Variant};
 
 /// Why a position is impossible. Each message names the unit, centre or power at fault.
@@ -50,14 +51,15 @@ fn possible_units(map: &Map, province: Province) -> String {
 /// use boardjudge_diplomacy::{PositionBuilder, Unit, UnitKind, Variant};
 ///
 /// let variant = Variant::classical();
-/// let (france, paris) = (variant.power("France").unwrap(), variant.map().province("Paris").unwrap());
+/// let france = variant.power("France").unwrap();
+/// let paris = variant.map().province("Paris").unwrap();
 /// let mut board = PositionBuilder::new(&variant, "F1905M".parse()?);
 /// assert!(board.unit(france, Unit::new(UnitKind::Fleet, paris)).is_err());
 /// board.unit(france, Unit::new(UnitKind::Army, paris))?.centre(france, paris)?;
 /// assert_eq!(board.build()?.surplus(france), 0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct PositionBuilder<'a> {
     variant: &'a Variant,
     position: Position,
@@ -74,11 +76,7 @@ impl<'a> PositionBuilder<'a> {
         }
     }
 
-    /// Places a unit.
-    ///
-    /// # Errors
-    ///
-    /// If it cannot stand there, or another does.
+    /// Places a unit. Fails if it cannot stand there, or if the province is occupied.
     pub fn unit(&mut self, power: Power, unit: Unit) -> Result<&mut Self, SetupError> {
         self.check_power(power)?;
         self.check_room(unit, self.position.occupant(unit.province()))?;
@@ -89,30 +87,23 @@ impl<'a> PositionBuilder<'a> {
     /// Places a dislodged unit. It may go to any vacant neighbour, unless its
     /// [`retreats`](Self::retreats) are listed.
     ///
-    /// # Errors
-    ///
-    /// If this is no retreat phase, the unit cannot stand there, or another was dislodged there.
+    /// Fails outside a retreat phase, if the unit cannot stand there, or if another unit was
+    /// dislodged from that province.
     pub fn dislodged(&mut self, power: Power, unit: Unit) -> Result<&mut Self, SetupError> {
         self.check_power(power)?;
         self.check_room(unit, self.position.dislodged_from(unit.province()))?;
         let phase = self.position.phase();
         if phase.kind() != PhaseKind::Retreat {
-            let cause = format!(
-                "{} is dislodged, but the phase is {}",
-                self.map().write_unit(unit),
-                phase.code()
-            );
+            let name = self.map().write_unit(unit);
+            let cause = format!("{name} is dislodged, but the phase is {}", phase.code());
             return Err(SetupError::new(cause, "only a retreat phase has dislodged units"));
         }
         self.position.place_dislodged(power, unit);
         Ok(self)
     }
 
-    /// Lists where a dislodged unit may retreat.
-    ///
-    /// # Errors
-    ///
-    /// If the power has no such dislodged unit, or the unit cannot reach one of the places.
+    /// Lists where a dislodged unit may retreat. Fails if the power has no such dislodged unit, or
+    /// if the unit cannot reach one of the places.
     pub fn retreats(
         &mut self,
         power: Power,
@@ -123,11 +114,8 @@ impl<'a> PositionBuilder<'a> {
         let map = self.map();
         let name = || map.write_unit(unit);
         if self.position.dislodged_from(unit.province()) != Some((power, unit)) {
-            let cause = format!(
-                "{} has retreats, but {} has no such dislodged unit",
-                name(),
-                self.variant.power_name(power)
-            );
+            let power = self.variant.power_name(power);
+            let cause = format!("{} has retreats, but {power} has no such dislodged unit", name());
             return Err(SetupError::new(cause, format!("list it among the units as *{}", name())));
         }
         if let Some(&place) = places.iter().find(|place| !map.destinations(unit).contains(place)) {
@@ -143,38 +131,29 @@ impl<'a> PositionBuilder<'a> {
         Ok(self)
     }
 
-    /// Gives a supply centre to a power.
-    ///
-    /// # Errors
-    ///
-    /// If the province is no centre, or another power has it.
+    /// Gives a supply centre to a power. Fails if the province is no centre, or has another owner.
     pub fn centre(&mut self, power: Power, centre: Province) -> Result<&mut Self, SetupError> {
         self.check_power(power)?;
         let name = self.map().name(centre);
         if !self.map().is_centre(centre) {
-            return Err(SetupError::new(
-                format!("{name} is no supply centre"),
-                "only centres have owners",
-            ));
+            let cause = format!("{name} is no supply centre");
+            return Err(SetupError::new(cause, "only centres have owners"));
         }
-        if let Some(other) = self.position.owner(centre).filter(|&other| other != power) {
+        if let Some(other) = self.position.owner(centre)
+            && other != power
+        {
             let [one, two] = [other, power].map(|power| self.variant.power_name(power));
-            return Err(SetupError::new(
-                format!("both {one} and {two} own {name}"),
-                "a centre has one owner",
-            ));
+            let cause = format!("both {one} and {two} own {name}");
+            return Err(SetupError::new(cause, "a centre has one owner"));
         }
         self.position.set_owner(centre, Some(power));
         Ok(self)
     }
 
-    /// The position.
-    ///
-    /// # Errors
-    ///
-    /// If a listed retreat is occupied, or the variant has no such phase.
+    /// The position. Fails if a listed retreat is occupied, or if the variant has no such phase.
     pub fn build(mut self) -> Result<Position, SetupError> {
-        let (map, phase) = (self.map(), self.position.phase());
+        let map = self.map();
+        let phase = self.position.phase();
         if !self.variant.calendar().has(phase, self.variant.start().phase()) {
             return Err(SetupError::new(
                 format!("{} has no {phase}", self.variant.name()),
@@ -184,20 +163,18 @@ impl<'a> PositionBuilder<'a> {
         for (_, unit) in self.position.dislodged().collect::<Vec<_>>() {
             let listed =
                 self.retreats.iter().find(|(listed, _)| *listed == unit).map(|(_, places)| places);
-            if let Some(&taken) =
-                listed.into_iter().flatten().find(|to| self.position.is_occupied(to.province()))
+            if let Some(places) = listed
+                && let Some(&taken) =
+                    places.iter().find(|to| self.position.is_occupied(to.province()))
             {
-                let cause = format!(
-                    "{} cannot retreat to {}",
-                    map.write_unit(unit),
-                    map.location_code(taken)
-                );
+                let name = map.write_unit(unit);
+                let cause = format!("{name} cannot retreat to {}", map.location_code(taken));
                 return Err(SetupError::new(cause, "that province is occupied"));
             }
             self.position
                 .open_retreats(map, unit, |_, to| listed.is_none_or(|places| places.contains(&to)));
         }
-        take_stock(self.variant, &mut self.position);
+        self.variant.update_status(&mut self.position);
         Ok(self.position)
     }
 
@@ -218,16 +195,19 @@ impl<'a> PositionBuilder<'a> {
     }
 
     pub(crate) fn starting_units(&mut self) -> Result<(), SetupError> {
-        self.variant.start().units().try_for_each(|(power, unit)| self.unit(power, unit).map(drop))
+        for (power, unit) in self.variant.start().units() {
+            self.unit(power, unit)?;
+        }
+        Ok(())
     }
 
     pub(crate) fn starting_centres(&mut self) {
-        self.map().centres().iter().for_each(|&centre| {
-            self.position.set_owner(centre, self.variant.start().owner(centre))
-        });
+        for &centre in self.map().centres() {
+            self.position.set_owner(centre, self.variant.start().owner(centre));
+        }
     }
 
-    /// The board so far, without retreats or totals.
+    /// The position so far. Its retreats, winner and powers to order are not yet worked out.
     pub(crate) fn so_far(&self) -> &Position {
         &self.position
     }
@@ -237,17 +217,16 @@ impl<'a> PositionBuilder<'a> {
     }
 
     fn check_power(&self, power: Power) -> Result<(), SetupError> {
-        let error = || {
-            SetupError::new(
-                format!("no power has seat {}", power.index()),
-                "take it from `Variant::power`",
-            )
-        };
-        (power.index() < self.variant.powers().len()).then_some(()).ok_or_else(error)
+        if power.index() < self.variant.powers().len() {
+            return Ok(());
+        }
+        let cause = format!("no power has seat {}", power.index());
+        Err(SetupError::new(cause, "take it from `Variant::power`"))
     }
 
     fn check_room(&self, unit: Unit, present: Option<(Power, Unit)>) -> Result<(), SetupError> {
-        let (map, province) = (self.map(), unit.province());
+        let map = self.map();
+        let province = unit.province();
         let name = map.name(province);
         if !map.admits(unit) {
             let why = match map.terrain(province) {
@@ -255,24 +234,17 @@ impl<'a> PositionBuilder<'a> {
                     format!("a fleet in {name} must be on one of its coasts")
                 }
                 Terrain::Coastal | Terrain::Port => "an army has no coast".to_owned(),
-                _ => format!("{} cannot stand in {name}", a_kind(unit.kind())),
+                Terrain::Sea | Terrain::Inland => {
+                    format!("{} cannot stand in {name}", a_kind(unit.kind()))
+                }
             };
             let cause = format!("{} is impossible: {why}", map.write_unit(unit));
             return Err(SetupError::new(cause, format!("write {}", possible_units(map, province))));
         }
-        match present {
-            None => Ok(()),
-            Some((_, other)) => {
-                let cause = format!(
-                    "{} and {} are both in {name}",
-                    map.write_unit(other),
-                    map.write_unit(unit)
-                );
-                Err(SetupError::new(
-                    cause,
-                    "a province holds one unit, and a dislodged one is marked with *",
-                ))
-            }
-        }
+        let Some((_, other)) = present else { return Ok(()) };
+        Err(SetupError::new(
+            format!("{} and {} are both in {name}", map.write_unit(other), map.write_unit(unit)),
+            "a province holds one unit, and a dislodged one is marked with *",
+        ))
     }
 }

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Order, Power, Province, TraceStep, Unit};
+use crate::{Order, Power, Province, Unit};
 
 /// Something that happened while a phase was judged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +53,7 @@ pub enum Event {
     Traced(TraceStep),
 }
 
-/// What came of a legal order. Whether its unit was dislodged is told apart, by a [`Dislodgement`].
+/// What came of a legal order. A [`Dislodgement`] says separately whether its unit was dislodged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
@@ -81,7 +81,7 @@ pub enum Outcome<P = Province> {
     Bounced {
         /// Its attack strength.
         strength: u16,
-        /// Supports that were given but do not count, since no power helps to dislodge its own unit.
+        /// Supports that do not count, since no power helps to dislodge its own unit.
         discounted: u16,
         /// The strongest unit in its way.
         by: Opponent<P>,
@@ -160,7 +160,7 @@ pub struct Opponent<P = Province> {
 }
 
 /// How a unit is in the way of a move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Stance {
@@ -186,6 +186,40 @@ pub struct Dislodgement<P = Province> {
     pub defence: u16,
     /// Whether it had nowhere to retreat, and so left the board at once.
     pub destroyed: bool,
+}
+
+/// One line in the reasoning of the [reference resolver](crate::Resolver::Reference).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TraceStep {
+    /// How many orders were waiting on this one.
+    pub depth: usize,
+    /// The order in question.
+    pub order: Order,
+    /// What happened to it.
+    pub kind: TraceKind,
+}
+
+/// What the reference resolver does with an order. Each flag tells whether the order succeeds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TraceKind {
+    /// Work on it begins.
+    Begun,
+    /// It turned out to depend on itself, so a guess was used.
+    Guessed(bool),
+    /// This was its result on the first guess. Now the opposite is tried.
+    Retried(bool),
+    /// It has a result that rests on a guess about another order.
+    Provisional(bool),
+    /// It has its final result.
+    Resolved(bool),
+    /// The two guesses gave different results, so a backup rule is needed.
+    Cycle,
+    /// The backup rule for a ring makes this move succeed.
+    Ring,
+    /// The backup rule for a paradox, Szykman's, makes this convoy fail.
+    Szykman,
 }
 
 impl<P> Outcome<P> {

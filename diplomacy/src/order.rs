@@ -103,7 +103,12 @@ impl Order {
                 Some(supported.province())
             }
             Order::Convoy { from, .. } => Some(from),
-            _ => None,
+            Order::Hold { .. }
+            | Order::Move { .. }
+            | Order::Retreat { .. }
+            | Order::Disband { .. }
+            | Order::Build { .. }
+            | Order::Waive => None,
         }
     }
 }

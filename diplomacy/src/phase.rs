@@ -2,9 +2,8 @@
 
 use std::{fmt, str::FromStr};
 
-use serde::{Deserialize, Serialize};
-
-use crate::text::{Excerpt, excerpt};
+use boardjudge_kernel::text::{Excerpt, excerpt};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// A time of year.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -42,8 +41,7 @@ pub enum PhaseKind {
 /// assert_eq!(phase, "autumn 1901 retreats".parse()?);
 /// # Ok::<(), boardjudge_diplomacy::ParsePhaseError>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Phase {
     year: u32,
     season: Season,
@@ -53,11 +51,8 @@ pub struct Phase {
 impl Phase {
     /// Adjustments are dated with the winter, whatever the season.
     pub(crate) fn new(year: u32, season: Season, kind: PhaseKind) -> Phase {
-        Phase {
-            year,
-            season: if kind == PhaseKind::Adjustment { Season::Winter } else { season },
-            kind,
-        }
+        let season = if kind == PhaseKind::Adjustment { Season::Winter } else { season };
+        Phase { year, season, kind }
     }
 
     /// The year.
@@ -92,7 +87,7 @@ pub(crate) struct CalendarTurn {
     years_after: u16,
 }
 
-/// The turns of one cycle. After the last, centres change hands and a winter of the same year follows.
+/// The turns of one cycle. After the last, centres change hands and that year's winter follows.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Calendar(Vec<CalendarTurn>);
@@ -107,7 +102,7 @@ impl Default for Calendar {
 }
 
 impl Calendar {
-    /// Whether time goes forward in it.
+    /// Whether the seasons are in order and each cycle advances the year.
     pub fn is_sound(&self) -> bool {
         self.0.is_sorted_by(|a, b| a.season < b.season)
             && self
@@ -134,18 +129,22 @@ impl Calendar {
             turns.iter().map(|turn| i64::from(turn.years_after)).sum::<i64>()
         };
         let start_of_cycle = |phase: Phase| {
-            let turn = self.0.iter().position(|turn| turn.season == phase.season);
-            let turn = turn.or((phase.season == Season::Winter).then(|| self.0.len() - 1))?;
+            let turn = match phase.season {
+                Season::Winter => self.0.len() - 1,
+                Season::Spring | Season::Summer | Season::Fall => self.turn_of(phase)?,
+            };
             Some((i64::from(phase.year) - years(&self.0[..turn])).rem_euclid(years(&self.0)))
         };
         start_of_cycle(phase).is_some() && start_of_cycle(phase) == start_of_cycle(first)
     }
 
+    fn turn_of(&self, phase: Phase) -> Option<usize> {
+        self.0.iter().position(|turn| turn.season == phase.season)
+    }
+
     /// The year of the latest winter that has begun.
     pub fn last_winter(&self, phase: Phase) -> u32 {
-        let Some(turn) = self.0.iter().position(|turn| turn.season == phase.season) else {
-            return phase.year;
-        };
+        let Some(turn) = self.turn_of(phase) else { return phase.year };
         let since =
             self.0[..turn].iter().chain(self.0.last()).map(|turn| u32::from(turn.years_after));
         phase.year.saturating_sub(since.sum())
@@ -212,7 +211,8 @@ impl FromStr for Phase {
 
 fn parse(text: &str) -> Option<Phase> {
     let is_digit = |c: char| c.is_ascii_digit();
-    let (first, last) = (text.find(is_digit)?, text.rfind(is_digit)?);
+    let first = text.find(is_digit)?;
+    let last = text.rfind(is_digit)?;
     let is_one_of = |part: &str, words: &[&str]| {
         let part = part.trim_matches(|c: char| !c.is_alphanumeric());
         words.iter().any(|word| word.eq_ignore_ascii_case(part))
@@ -254,17 +254,15 @@ fn parse(text: &str) -> Option<Phase> {
     }
 }
 
-impl From<Phase> for String {
-    fn from(phase: Phase) -> String {
-        phase.code()
+impl Serialize for Phase {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.code())
     }
 }
 
-impl TryFrom<String> for Phase {
-    type Error = ParsePhaseError;
-
-    fn try_from(text: String) -> Result<Phase, ParsePhaseError> {
-        text.parse()
+impl<'de> Deserialize<'de> for Phase {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Phase, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
     }
 }
 

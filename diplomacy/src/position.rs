@@ -2,28 +2,31 @@
 
 use boardjudge_kernel::{Seat, Seats};
 
-use crate::board::{BLOCK, Plane, Post};
+use crate::board::{BLOCK, Plane, UnitByte};
 use crate::{Location, Map, Phase, PhaseKind, Power, Province, Unit};
 
-/// A position's planes: whose unit is in each province and its [`Post`], whose centre it is, and the
-/// first two again for a dislodged unit. After them comes a bit for each of the map's steps, which is
-/// set if that is an open retreat.
+// A position is five planes, each with a byte for every province, and then the open retreats.
+/// The [`power_byte`] of the unit's power.
 const OCCUPIERS: usize = 0;
-const POSTS: usize = 1;
+/// The [`UnitByte`] of the unit.
+const UNIT_BYTES: usize = 1;
+/// The [`power_byte`] of the centre's owner.
 const OWNERS: usize = 2;
+/// The power and the [`UnitByte`] of a dislodged unit.
 const DISLODGED: usize = 3;
-const DISLODGED_POSTS: usize = 4;
+const DISLODGED_UNIT_BYTES: usize = 4;
+/// A bit for each of the map's steps, which is set if that step is an open retreat.
 const RETREATS: usize = 5;
 
-/// A power as a plane has it.
+/// A power as it is stored in a plane: its index plus one, or zero for none.
 #[inline]
-pub(crate) fn mark(power: Option<Power>) -> u8 {
+pub(crate) fn power_byte(power: Option<Power>) -> u8 {
     power.map_or(0, |power| power.index() as u8 + 1)
 }
 
 #[inline]
-pub(crate) fn marked(mark: u8) -> Option<Power> {
-    mark.checked_sub(1).map(|index| Power::new(usize::from(index) % Seat::LIMIT))
+pub(crate) fn power_from_byte(byte: u8) -> Option<Power> {
+    byte.checked_sub(1).map(|index| Power::new(usize::from(index) % Seat::LIMIT))
 }
 
 /// A possible position: the phase, the units, their retreats and the owners of the centres.
@@ -33,7 +36,7 @@ pub(crate) fn marked(mark: u8) -> Option<Power> {
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     pub(crate) phase: Phase,
-    /// These two follow from the rest. Each transition brings them up to date.
+    /// `to_order` and `winner` are derived from the other fields. Each phase updates them.
     pub(crate) to_order: Seats,
     pub(crate) winner: Option<Power>,
     has_dislodged: bool,
@@ -88,76 +91,83 @@ impl Position {
     /// The unit that was dislodged from a province and has yet to retreat.
     #[inline]
     pub fn dislodged_from(&self, province: Province) -> Option<(Power, Unit)> {
-        Some((
-            marked(self.get(DISLODGED, province))?,
-            Post(self.get(DISLODGED_POSTS, province)).in_province(province),
-        ))
+        let power = power_from_byte(self.get(DISLODGED, province))?;
+        Some((power, UnitByte(self.get(DISLODGED_UNIT_BYTES, province)).in_province(province)))
     }
 
     /// Every unit that is not dislodged.
     #[inline]
     pub fn units(&self) -> impl Iterator<Item = (Power, Unit)> + Clone {
-        self.posts().provinces(Post::ANY, Post::ANY).filter_map(|province| self.occupant(province))
+        self.unit_bytes()
+            .provinces(UnitByte::PRESENT, UnitByte::PRESENT)
+            .filter_map(|province| self.occupant(province))
     }
 
     /// One power's units that are not dislodged.
     #[inline]
     pub fn units_of(&self, power: Power) -> impl Iterator<Item = Unit> + Clone {
-        self.occupiers().provinces(!0, mark(Some(power))).map(|province| self.unit_in(province))
+        self.occupiers()
+            .provinces(!0, power_byte(Some(power)))
+            .map(|province| self.unit_in(province))
     }
 
     /// Every dislodged unit.
     pub fn dislodged(&self) -> impl Iterator<Item = (Power, Unit)> + Clone {
-        let posts = if self.has_dislodged { self.plane(DISLODGED_POSTS) } else { Plane(&[]) };
-        posts.provinces(Post::ANY, Post::ANY).filter_map(|province| self.dislodged_from(province))
+        let unit_bytes =
+            if self.has_dislodged { self.plane(DISLODGED_UNIT_BYTES) } else { Plane(&[]) };
+        unit_bytes
+            .provinces(UnitByte::PRESENT, UnitByte::PRESENT)
+            .filter_map(|province| self.dislodged_from(province))
     }
 
     /// Where a dislodged unit may retreat.
     pub fn retreats(&self, map: &Map, unit: Unit) -> impl Iterator<Item = Location> + Clone {
-        let (steps, open) =
-            (map.steps_of(unit).zip(map.destinations(unit)), &self.planes[self.start(RETREATS)..]);
+        let steps = map.steps_of(unit).zip(map.destinations(unit));
+        let open = &self.planes[self.start(RETREATS)..];
         steps.filter(|(step, _)| open[step / 8] >> (step % 8) & 1 != 0).map(|(_, &to)| to)
     }
 
     /// The owner of a supply centre.
     #[inline]
     pub fn owner(&self, centre: Province) -> Option<Power> {
-        marked(self.get(OWNERS, centre))
+        power_from_byte(self.get(OWNERS, centre))
     }
 
     /// The supply centres that a power owns.
     #[inline]
     pub fn centres_of(&self, power: Power) -> impl Iterator<Item = Province> + Clone {
-        self.owners().provinces(!0, mark(Some(power)))
+        self.owners().provinces(!0, power_byte(Some(power)))
     }
 
     /// A power's centres less its units: builds earned if above zero, removals owed if below.
     pub fn surplus(&self, power: Power) -> isize {
-        let mark = mark(Some(power));
-        self.owners().count(mark) as isize - self.occupiers().count(mark) as isize
+        let byte = power_byte(Some(power));
+        self.owners().count(byte) as isize - self.occupiers().count(byte) as isize
     }
 
-    /// Whether the two are the same but for where dislodged units may go.
+    /// Whether the two positions are equal, ignoring where dislodged units may retreat.
     pub(crate) fn looks_like(&self, other: &Position) -> bool {
         self.phase == other.phase
             && self.planes[..self.start(RETREATS)] == other.planes[..other.start(RETREATS)]
     }
 
-    /// Takes this unit off the board, and says whether it was there. So do the next two.
+    /// Empties the unit's province, and returns whether exactly this unit was in it.
     #[inline]
     pub(crate) fn take_unit(&mut self, power: Power, unit: Unit) -> bool {
-        self.take(OCCUPIERS, unit.province(), mark(Some(power)))
-            & self.take(POSTS, unit.province(), unit.post().0)
+        self.take(OCCUPIERS, unit.province(), power_byte(Some(power)))
+            & self.take(UNIT_BYTES, unit.province(), unit.byte().0)
     }
 
+    /// Removes the unit dislodged from this province, and returns whether it was exactly this one.
     pub(crate) fn take_dislodged(&mut self, power: Power, unit: Unit) -> bool {
-        self.take(DISLODGED, unit.province(), mark(Some(power)))
-            & self.take(DISLODGED_POSTS, unit.province(), unit.post().0)
+        self.take(DISLODGED, unit.province(), power_byte(Some(power)))
+            & self.take(DISLODGED_UNIT_BYTES, unit.province(), unit.byte().0)
     }
 
+    /// Leaves the centre without an owner, and returns whether this power owned it.
     #[inline]
     pub(crate) fn take_centre(&mut self, power: Power, centre: Province) -> bool {
-        self.take(OWNERS, centre, mark(Some(power)))
+        self.take(OWNERS, centre, power_byte(Some(power)))
     }
 
     /// Whether there is no unit and no owner.
@@ -165,15 +175,15 @@ impl Position {
         self.planes[..self.start(RETREATS)].iter().fold(0, |any, byte| any | byte) == 0
     }
 
-    /// It means nothing for a vacant province.
+    /// The unit in a province. The result is meaningless if the province is vacant.
     #[inline]
     pub(crate) fn unit_in(&self, province: Province) -> Unit {
-        Post(self.get(POSTS, province)).in_province(province)
+        UnitByte(self.get(UNIT_BYTES, province)).in_province(province)
     }
 
     #[inline]
     pub(crate) fn has_army(&self, province: Province) -> bool {
-        self.get(POSTS, province) == Post::ANY
+        self.get(UNIT_BYTES, province) == UnitByte::PRESENT
     }
 
     #[inline]
@@ -183,18 +193,18 @@ impl Position {
 
     #[inline]
     pub(crate) fn occupier(&self, province: Province) -> Option<Power> {
-        marked(self.get(OCCUPIERS, province))
+        power_from_byte(self.get(OCCUPIERS, province))
     }
 
-    /// The [`mark`] of the power in each province.
+    /// The [`power_byte`] of the power in each province.
     #[inline]
     pub(crate) fn occupiers(&self) -> Plane<'_> {
         self.plane(OCCUPIERS)
     }
 
     #[inline]
-    pub(crate) fn posts(&self) -> Plane<'_> {
-        self.plane(POSTS)
+    pub(crate) fn unit_bytes(&self) -> Plane<'_> {
+        self.plane(UNIT_BYTES)
     }
 
     #[inline]
@@ -202,36 +212,36 @@ impl Position {
         self.plane(OWNERS)
     }
 
-    /// The occupiers, the posts and the owners, to be changed.
+    /// The planes of occupiers, unit bytes and owners.
     #[inline]
     pub(crate) fn planes_mut(&mut self) -> [&mut [u8]; 3] {
         let len = self.start(1);
         let (occupiers, rest) = self.planes.split_at_mut(len);
-        let (posts, rest) = rest.split_at_mut(len);
-        [occupiers, posts, &mut rest[..len]]
+        let (unit_bytes, rest) = rest.split_at_mut(len);
+        [occupiers, unit_bytes, &mut rest[..len]]
     }
 
     #[inline]
     pub(crate) fn place(&mut self, power: Power, unit: Unit) {
-        self.set(OCCUPIERS, unit.province(), mark(Some(power)));
-        self.set(POSTS, unit.province(), unit.post().0);
+        self.set(OCCUPIERS, unit.province(), power_byte(Some(power)));
+        self.set(UNIT_BYTES, unit.province(), unit.byte().0);
     }
 
     #[inline]
-    pub(crate) fn lift(&mut self, province: Province) {
+    pub(crate) fn remove_unit(&mut self, province: Province) {
         self.set(OCCUPIERS, province, 0);
-        self.set(POSTS, province, 0);
+        self.set(UNIT_BYTES, province, 0);
     }
 
     #[inline]
     pub(crate) fn set_owner(&mut self, centre: Province, owner: Option<Power>) {
-        self.set(OWNERS, centre, mark(owner));
+        self.set(OWNERS, centre, power_byte(owner));
     }
 
     #[inline]
     pub(crate) fn place_dislodged(&mut self, power: Power, unit: Unit) {
-        self.set(DISLODGED, unit.province(), mark(Some(power)));
-        self.set(DISLODGED_POSTS, unit.province(), unit.post().0);
+        self.set(DISLODGED, unit.province(), power_byte(Some(power)));
+        self.set(DISLODGED_UNIT_BYTES, unit.province(), unit.byte().0);
         self.has_dislodged = true;
     }
 
@@ -239,7 +249,8 @@ impl Position {
         self.has_dislodged
     }
 
-    /// Opens those retreats of a dislodged unit that are vacant and pass the test. False if none do.
+    /// Opens a dislodged unit's retreats to the vacant places that pass `is_open`, and returns
+    /// whether there are any.
     #[inline]
     pub(crate) fn open_retreats(
         &mut self,

@@ -2,9 +2,8 @@
 
 use std::{fmt, str::FromStr};
 
+use boardjudge_kernel::text::{Excerpt, excerpt, fold, listing};
 use serde::Deserialize;
-
-use crate::text::{Excerpt, excerpt, fold};
 
 /// Declares each option once: as a field of a rulebook, and as a setting in a variant file.
 macro_rules! options {
@@ -25,12 +24,13 @@ macro_rules! options {
         }
 
         impl Settings {
+            /// These settings, with those of `base` for the options that are not set.
             pub fn over(self, base: Settings) -> Settings {
                 Settings { $($option: self.$option.or(base.$option),)* }
             }
 
             pub fn applied_to(self, rulebook: Rulebook) -> Rulebook {
-                Rulebook { name: rulebook.name, $($option: self.$option.unwrap_or(rulebook.$option),)* }
+                Rulebook { $($option: self.$option.unwrap_or(rulebook.$option),)* ..rulebook }
             }
         }
     };
@@ -44,7 +44,7 @@ options! {
     uncut_supports: UncutSupports,
     /// 4.A.3: when an army that could walk goes by sea.
     by_sea: BySea,
-    /// 4.A.3: when it walks after all.
+    /// 4.A.3: when an army that was to go by sea walks after all.
     land_fallback: LandFallback,
     /// 4.A.4: a convoyed attack comes from its last fleet, not from the army's province.
     brannan: bool,
@@ -239,12 +239,8 @@ impl fmt::Display for Rulebook {
 
 /// A name that no rulebook has.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("no rulebook is called {0:?}; there are {all}", all = all_names())]
+#[error("no rulebook is called {:?}; there are {}", .0, listing(Rulebook::ALL, "and"))]
 pub struct UnknownRulebook(Excerpt);
-
-fn all_names() -> String {
-    crate::text::listing(Rulebook::ALL, "and")
-}
 
 impl FromStr for Rulebook {
     type Err = UnknownRulebook;

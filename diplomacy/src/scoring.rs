@@ -3,8 +3,8 @@
 use std::{cmp::Ordering, fmt, str::FromStr};
 
 use boardjudge_kernel::record::EndedBy;
+use boardjudge_kernel::text::{Excerpt, excerpt, fold, listing};
 
-use crate::text::{Excerpt, excerpt, fold, listing};
 use crate::{Power, Record};
 
 /// A way to turn the end of a game into points. A concession counts as a solo.
@@ -15,7 +15,7 @@ use crate::{Power, Record};
 /// let game = Record::new(&Variant::built_in("France vs Austria").unwrap());
 /// assert_eq!(Scoring::SumOfSquares.points(&game)[0].1, 50.0);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Scoring {
     /// 100, shared equally by the powers in the draw.
@@ -48,29 +48,28 @@ impl Scoring {
 
     /// Each power's points. A game that goes on is scored as a draw among the survivors.
     pub fn points(self, game: &Record) -> Vec<(Power, f64)> {
-        let (variant, end) = (game.rules(), game.end());
+        let variant = game.rules();
+        let end = game.end();
         let powers: Vec<_> = variant.players().iter().collect();
-        if let Some(winner) = end
-            .filter(|end| matches!(end.by, EndedBy::Rules | EndedBy::Concession))
-            .and_then(|end| end.winners.single())
+        if let Some(end) = end
+            && matches!(end.by, EndedBy::Rules | EndedBy::Concession)
+            && let Some(winner) = end.winners.single()
         {
-            let solo = self.solo(powers.len(), variant.map().centres().len());
-            return powers
-                .into_iter()
-                .map(|power| (power, if power == winner { solo as f64 } else { 0.0 }))
-                .collect();
+            let solo = self.solo(powers.len(), variant.map().centres().len()) as f64;
+            let points = |power| if power == winner { solo } else { 0.0 };
+            return powers.iter().map(|&power| (power, points(power))).collect();
         }
 
         let centres: Vec<_> =
             powers.iter().map(|&power| game.state().centres_of(power).count() as f64).collect();
-        let count = |wanted: &dyn Fn(f64) -> bool| {
-            centres.iter().filter(|&&own| wanted(own)).count() as f64
-        };
         let top = centres.iter().copied().fold(0.0, f64::max);
-        let (survivors, toppers) = (count(&|own| own > 0.0), count(&|own| own == top));
+        let survivors = centres.iter().filter(|&&own| own > 0.0).count() as f64;
+        let toppers = centres.iter().filter(|&&own| own == top).count() as f64;
         let draw =
             end.filter(|end| end.by == EndedBy::Draw).map_or(game.survivors(), |end| end.winners);
-        let (years, tribute) = (game.scores(), (top - 6.0).clamp(0.0, 66.0 / survivors));
+        let tribute = (top - 6.0).clamp(0.0, 66.0 / survivors);
+        let years = game.scores();
+        // For an eliminated power, the last year in which it had a centre.
         let last_alive = |index: usize| {
             years
                 .iter()
@@ -83,24 +82,16 @@ impl Scoring {
                 let rank = |other: usize| {
                     centres[other].total_cmp(&own).then(last_alive(other).cmp(&last_alive(index)))
                 };
-                own + prize((0..powers.len()).map(rank), |place| {
-                    1000.0 * (powers.len() - place) as f64
-                })
+                let of_place = |place| 1000.0 * (powers.len() - place) as f64;
+                own + prize((0..powers.len()).map(rank), of_place)
             }
             Scoring::CDiplo => {
-                1.0 + own
-                    + prize(centres.iter().map(|other| other.total_cmp(&own)), |place| {
-                        [38.0, 14.0, 7.0].get(place).copied().unwrap_or(0.0)
-                    })
+                let of_place = |place: usize| [38.0, 14.0, 7.0].get(place).copied().unwrap_or(0.0);
+                1.0 + own + prize(centres.iter().map(|other| other.total_cmp(&own)), of_place)
             }
             _ if own == 0.0 => 0.0,
-            Scoring::DrawSize => {
-                if draw.contains(powers[index]) {
-                    100.0 / draw.len() as f64
-                } else {
-                    0.0
-                }
-            }
+            Scoring::DrawSize if draw.contains(powers[index]) => 100.0 / draw.len() as f64,
+            Scoring::DrawSize => 0.0,
             Scoring::SumOfSquares => {
                 100.0 * own * own / centres.iter().map(|other| other * other).sum::<f64>()
             }
@@ -109,18 +100,13 @@ impl Scoring {
             }
             Scoring::Tribute => own + 66.0 / survivors - tribute,
             Scoring::OpenTribute if own == top => {
-                34.0 + 3.0 * own
-                    + (centres.iter().map(|other| top - other).sum::<f64>() / (toppers * toppers))
-                        .floor()
+                let tribute: f64 = centres.iter().map(|other| top - other).sum();
+                34.0 + 3.0 * own + (tribute / (toppers * toppers)).floor()
             }
             // On a large board, a survivor could otherwise owe more than it has.
             Scoring::OpenTribute => (34.0 + 3.0 * own - (top - own)).max(0.0),
         };
-        powers
-            .iter()
-            .enumerate()
-            .map(|(index, &power)| (power, points(index, centres[index])))
-            .collect()
+        (0..powers.len()).map(|index| (powers[index], points(index, centres[index]))).collect()
     }
 
     /// What a solo is worth on a board with so many powers and centres.
@@ -139,13 +125,13 @@ impl Scoring {
     }
 }
 
-/// A power's prize, from how each power compares with it. Those that tie share their places' prizes.
+/// A power's prize, given how each power compares with it. Tied powers share their places' prizes.
 fn prize(
     comparisons: impl Iterator<Item = Ordering> + Clone,
     of_place: impl Fn(usize) -> f64,
 ) -> f64 {
-    let [ahead, level] = [Ordering::Greater, Ordering::Equal]
-        .map(|wanted| comparisons.clone().filter(|&comparison| comparison == wanted).count());
+    let ahead = comparisons.clone().filter(|comparison| comparison.is_gt()).count();
+    let level = comparisons.filter(|comparison| comparison.is_eq()).count();
     (ahead..ahead + level).map(of_place).sum::<f64>() / level as f64
 }
 

@@ -4,40 +4,43 @@ use std::cmp::Reverse;
 
 use boardjudge_kernel::{Agent, Call, Failure, Rng};
 
-use super::outlook::{Outlook, refill};
-use crate::rules::{build_sites, check};
-use crate::{Location, Order, PhaseKind, Position, Power, Terrain, Unit, Variant};
+use super::evaluation::{Evaluation, refill};
+use crate::rules::check;
+use crate::variant::build_sites;
+use crate::{Location, Map, Order, PhaseKind, Position, Power, Terrain, Unit, Variant};
 
-/// How far chance may sway the worth of a place, against 15 for each move towards a centre.
-pub(super) const WHIM: usize = 20;
+/// The most that is added at random to a goal's worth. For scale, a move towards a centre adds 15.
+pub(super) const NOISE: usize = 20;
 
 /// Heads for the nearest centres that it does not own, guards those that it does, and supports
 /// where others could interfere. It does not negotiate.
 #[derive(Clone, Debug, Default)]
 pub struct Greedy {
-    outlook: Outlook,
-    wishes: Vec<Wish>,
+    evaluation: Evaluation,
+    goals: Vec<Goal>,
     /// By province: the unit that is to end up there, and its strength.
     claims: Vec<Option<(Unit, u8)>>,
-    /// By province: what the unit in it has been told.
-    told: Vec<Option<Order>>,
+    /// By province: the order that the unit in it has been given.
+    assigned: Vec<Option<Order>>,
     orders: Vec<Order>,
 }
 
 /// A place where a unit might be of use.
 #[derive(Clone, Copy, Debug)]
-struct Wish {
+struct Goal {
     worth: i32,
     unit: Unit,
     to: Location,
     /// The fleet that would have to carry it.
-    ferry: Option<Unit>,
+    convoy_fleet: Option<Unit>,
 }
 
 impl Agent<Variant> for Greedy {
     fn act(&mut self, call: &mut Call<'_, Variant>) -> Result<(), Failure> {
-        let orders = self.plan(call.rules(), call.state(), call.seat(), WHIM, call.rng());
-        orders.iter().for_each(|&order| call.order(order));
+        let orders = self.plan(call.rules(), call.state(), call.seat(), NOISE, call.rng());
+        for &order in orders {
+            call.order(order);
+        }
         Ok(())
     }
 }
@@ -48,116 +51,131 @@ impl Greedy {
         variant: &Variant,
         position: &Position,
         power: Power,
-        whim: usize,
+        noise: usize,
         rng: &mut Rng,
     ) -> &[Order] {
         let map = variant.map();
-        self.outlook.survey(variant, position, power);
+        self.evaluation.update(variant, position, power);
         refill(&mut self.claims, map.len(), None);
-        refill(&mut self.told, map.len(), None);
+        refill(&mut self.assigned, map.len(), None);
         self.orders.clear();
-        self.list_wishes(variant, position, power);
-        self.wishes.iter_mut().for_each(|wish| wish.worth += rng.below(whim) as i32);
-        self.wishes.sort_by_key(|wish| Reverse(wish.worth));
+        self.list_goals(variant, position, power);
+        for goal in &mut self.goals {
+            goal.worth += rng.below(noise) as i32;
+        }
+        self.goals.sort_by_key(|goal| Reverse(goal.worth));
         match position.phase().kind() {
-            PhaseKind::Movement => self.manoeuvre(position, power),
+            PhaseKind::Movement => self.order_movement(position, power),
             PhaseKind::Retreat => self.retreat(),
             PhaseKind::Adjustment => self.adjust(variant, position, power),
         }
         self.orders.retain_mut(|order| {
-            check(variant, position, power, *order).map(|standard| *order = standard).is_ok()
+            let Ok(standard) = check(variant, position, power, *order) else { return false };
+            *order = standard;
+            true
         });
         &self.orders
     }
 
-    fn list_wishes(&mut self, variant: &Variant, position: &Position, power: Power) {
-        let (map, outlook, wishes) = (variant.map(), &self.outlook, &mut self.wishes);
-        let wish = |unit: Unit, to| Wish {
-            worth: outlook.worth(unit.moved_to(to)),
-            unit,
-            to,
-            ferry: None,
-        };
-        let stay = |unit: Unit| wish(unit, unit.location());
-        wishes.clear();
+    fn list_goals(&mut self, variant: &Variant, position: &Position, power: Power) {
+        let map = variant.map();
+        self.goals.clear();
         match position.phase().kind() {
             PhaseKind::Movement => {
                 for unit in position.units_of(power) {
-                    wishes.push(stay(unit));
-                    wishes.extend(map.destinations(unit).iter().map(|&to| wish(unit, to)));
-                    let shores = map
-                        .provinces_in_reach(unit)
-                        .iter()
-                        .filter(|_| map.terrain(unit.province()) == Terrain::Sea);
-                    // Only an army that is far from any prize takes up a fleet.
-                    let armies = shores.clone().filter_map(|&shore| position.occupant(shore));
-                    for (_, army) in armies.filter(|&(owner, army)| {
-                        owner == power && !army.is_fleet() && outlook.distance(army) > 2
-                    }) {
-                        let landings = shores.clone().filter(|&&to| {
-                            to != army.province() && map.admits(army.moved_to(to.into()))
-                        });
-                        wishes.extend(
-                            landings.map(|&to| Wish { ferry: Some(unit), ..wish(army, to.into()) }),
-                        );
+                    self.add_goal(unit, unit.location(), None);
+                    for &to in map.destinations(unit) {
+                        self.add_goal(unit, to, None);
+                    }
+                    if map.terrain(unit.province()) == Terrain::Sea {
+                        self.add_convoy_goals(map, position, power, unit);
                     }
                 }
             }
             PhaseKind::Retreat => {
-                let own = position.dislodged().filter(|&(owner, _)| owner == power);
-                wishes.extend(own.flat_map(|(_, unit)| {
-                    position.retreats(map, unit).map(move |to| wish(unit, to))
-                }));
+                for (_, unit) in position.dislodged().filter(|&(owner, _)| owner == power) {
+                    for to in position.retreats(map, unit) {
+                        self.add_goal(unit, to, None);
+                    }
+                }
             }
             PhaseKind::Adjustment if position.surplus(power) > 0 => {
-                wishes.extend(
-                    build_sites(variant, position, power)
-                        .flat_map(|site| map.possible_units(site))
-                        .map(stay),
-                );
+                for centre in build_sites(variant, position, power) {
+                    for unit in map.possible_units(centre) {
+                        self.add_goal(unit, unit.location(), None);
+                    }
+                }
             }
-            PhaseKind::Adjustment => wishes.extend(position.units_of(power).map(stay)),
+            PhaseKind::Adjustment => {
+                for unit in position.units_of(power) {
+                    self.add_goal(unit, unit.location(), None);
+                }
+            }
         }
     }
 
-    /// Grants the best wishes first. A unit whose wish is taken supports it, if that is contested.
-    fn manoeuvre(&mut self, position: &Position, power: Power) {
-        // A wish for another unit's place is looked at again once that unit has its order.
+    /// Only an army that is more than two moves from any wanted centre is worth a fleet's turn.
+    fn add_convoy_goals(&mut self, map: &Map, position: &Position, power: Power, fleet: Unit) {
+        let shores = map.provinces_in_reach(fleet);
+        for &from in shores {
+            let Some((owner, army)) = position.occupant(from) else { continue };
+            if owner != power || army.is_fleet() || self.evaluation.distance(army) <= 2 {
+                continue;
+            }
+            for &to in shores {
+                if to != from && map.admits(army.moved_to(to.into())) {
+                    self.add_goal(army, to.into(), Some(fleet));
+                }
+            }
+        }
+    }
+
+    fn add_goal(&mut self, unit: Unit, to: Location, convoy_fleet: Option<Unit>) {
+        self.goals.push(Goal {
+            worth: self.evaluation.worth(unit.moved_to(to)),
+            unit,
+            to,
+            convoy_fleet,
+        });
+    }
+
+    /// Assigns the best goals first. A unit whose goal is taken supports it, if it is contested.
+    fn order_movement(&mut self, position: &Position, power: Power) {
+        // Whenever a unit is ordered away, the goals that wanted its place are tried again.
         let mut next = 0;
-        while let Some(&wish) = self.wishes.get(next) {
-            let frees_a_place = self.grant(wish, position, power);
+        while let Some(&goal) = self.goals.get(next) {
+            let frees_a_place = self.pursue(goal, position, power);
             next = if frees_a_place { 0 } else { next + 1 };
         }
-        self.orders
-            .extend(position.units_of(power).filter_map(|unit| self.told[unit.province().index()]));
+        self.orders.extend(
+            position.units_of(power).filter_map(|unit| self.assigned[unit.province().index()]),
+        );
     }
 
-    /// True if the unit is now to move.
-    fn grant(
-        &mut self,
-        Wish { unit, to, ferry, .. }: Wish,
-        position: &Position,
-        power: Power,
-    ) -> bool {
-        let (from, target) = (unit.province(), to.province());
-        if self.told[from.index()].is_some()
-            || ferry.is_some_and(|fleet| self.told[fleet.province().index()].is_some())
+    /// Gives the unit an order for this goal if it can. Returns whether that order is a move.
+    fn pursue(&mut self, goal: Goal, position: &Position, power: Power) -> bool {
+        let Goal { unit, to, convoy_fleet, .. } = goal;
+        let from = unit.province();
+        let target = to.province();
+        if self.assigned[from.index()].is_some()
+            || convoy_fleet.is_some_and(|fleet| self.assigned[fleet.province().index()].is_some())
         {
             return false;
         }
-        let is_leaving = matches!(self.told[target.index()], Some(Order::Move { to, .. }) if to.province() != from);
+        let leaves_for = self.assigned[target.index()].and_then(Order::destination);
+        let is_leaving = leaves_for.is_some_and(|to| to != from);
         let order = match &mut self.claims[target.index()] {
             Some((supported, strength))
-                if *strength <= self.outlook.enemies(target)
-                    && ferry.is_none()
+                if *strength <= self.evaluation.enemies(target)
+                    && convoy_fleet.is_none()
                     && target != from =>
             {
                 *strength += 1;
-                match *supported {
-                    supported if supported.province() == target => {
-                        Order::SupportHold { unit, supported }
-                    }
-                    supported => Order::SupportMove { unit, supported, to: target.into() },
+                let supported = *supported;
+                if supported.province() == target {
+                    Order::SupportHold { unit, supported }
+                } else {
+                    Order::SupportMove { unit, supported, to: target.into() }
                 }
             }
             Some(_) => return false,
@@ -169,49 +187,54 @@ impl Greedy {
                 if target == from {
                     Order::Hold { unit }
                 } else {
-                    Order::Move { unit, to, via_convoy: ferry.is_some() }
+                    Order::Move { unit, to, via_convoy: convoy_fleet.is_some() }
                 }
             }
         };
-        self.tell(unit, order);
-        if let Some(fleet) = ferry {
-            self.tell(fleet, Order::Convoy { unit: fleet, from, to: target });
+        self.assign(unit, order);
+        if let Some(fleet) = convoy_fleet {
+            self.assign(fleet, Order::Convoy { unit: fleet, from, to: target });
         }
         matches!(order, Order::Move { .. })
     }
 
-    fn tell(&mut self, unit: Unit, order: Order) {
+    fn assign(&mut self, unit: Unit, order: Order) {
         let at = unit.province().index();
-        self.told[at] = Some(order);
+        self.assigned[at] = Some(order);
         if !matches!(order, Order::Move { .. }) {
             self.claims[at].get_or_insert((unit, 1));
         }
     }
 
     fn retreat(&mut self) {
-        for &Wish { unit, to, .. } in &self.wishes {
-            let (told, claim) =
-                (&mut self.told[unit.province().index()], &mut self.claims[to.province().index()]);
-            if told.is_none() && claim.is_none() {
-                (*told, *claim) = (Some(Order::Retreat { unit, to }), Some((unit, 1)));
-                self.orders.extend(*told);
+        for &Goal { unit, to, .. } in &self.goals {
+            let assigned = &mut self.assigned[unit.province().index()];
+            let claim = &mut self.claims[to.province().index()];
+            if assigned.is_none() && claim.is_none() {
+                *assigned = Some(Order::Retreat { unit, to });
+                *claim = Some((unit, 1));
+                self.orders.push(Order::Retreat { unit, to });
             }
         }
     }
 
     fn adjust(&mut self, variant: &Variant, position: &Position, power: Power) {
-        let (surplus, units) = (position.surplus(power), self.wishes.iter().map(|wish| wish.unit));
+        let surplus = position.surplus(power);
+        let due = surplus.unsigned_abs();
         if surplus < 0 {
-            self.orders.extend(
-                units.rev().take(surplus.unsigned_abs()).map(|unit| Order::Disband { unit }),
-            );
-        } else {
-            let allowed =
-                units.filter(|&unit| variant.allows(position, power, Order::Build { unit }));
-            let one_a_site = allowed
-                .filter(|&unit| self.claims[unit.province().index()].replace((unit, 1)).is_none());
-            self.orders
-                .extend(one_a_site.take(surplus.unsigned_abs()).map(|unit| Order::Build { unit }));
+            for goal in self.goals.iter().rev().take(due) {
+                self.orders.push(Order::Disband { unit: goal.unit });
+            }
+            return;
+        }
+        for &Goal { unit, .. } in &self.goals {
+            let order = Order::Build { unit };
+            let claim = &mut self.claims[unit.province().index()];
+            if self.orders.len() < due && claim.is_none() && variant.allows(position, power, order)
+            {
+                *claim = Some((unit, 1));
+                self.orders.push(order);
+            }
         }
     }
 }

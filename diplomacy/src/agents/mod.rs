@@ -1,7 +1,7 @@
 //! The built-in players.
 
+mod evaluation;
 mod greedy;
-mod outlook;
 mod strategy;
 
 pub use greedy::Greedy;

@@ -3,7 +3,7 @@
 use boardjudge_kernel::Rng;
 use boardjudge_kernel::agent::Strategy;
 
-use super::greedy::{Greedy, WHIM};
+use super::greedy::{Greedy, NOISE};
 use crate::{Order, Position, Power, Variant};
 
 impl Strategy for Variant {
@@ -12,7 +12,7 @@ impl Strategy for Variant {
     const HORIZON: u32 = 3;
     const CAUTION: f64 = 0.0;
 
-    /// Greedy plans, each more whimsical than the last.
+    /// Distinct greedy plans, each made with more random noise than the last.
     fn candidates(
         &self,
         position: &Position,
@@ -20,9 +20,10 @@ impl Strategy for Variant {
         most: usize,
         rng: &mut Rng,
     ) -> Vec<Vec<Order>> {
-        let (mut greedy, mut plans) = (Greedy::default(), Vec::<Vec<Order>>::new());
+        let mut greedy = Greedy::default();
+        let mut plans: Vec<Vec<Order>> = Vec::new();
         for index in 0..most {
-            let plan = greedy.plan(self, position, power, WHIM + 2 * WHIM * index / most, rng);
+            let plan = greedy.plan(self, position, power, NOISE + 2 * NOISE * index / most, rng);
             if !plans.iter().any(|known| known == plan) {
                 plans.push(plan.to_vec());
             }
@@ -30,16 +31,18 @@ impl Strategy for Variant {
         plans
     }
 
-    /// The share of the centres, each counting half for its owner and half for whoever stands on it.
+    /// The power's share of the centres. Each counts half for its owner and half for its occupier.
     fn prospects(&self, position: &Position, power: Power) -> f64 {
         if let Some(winner) = position.winner() {
             return f64::from(winner == power);
         }
         let centres = self.map().centres();
-        let claims = centres.iter().flat_map(|&centre| {
-            [position.owner(centre), position.occupier(centre).or(position.owner(centre))]
-        });
-        claims.filter(|&claimant| claimant == Some(power)).count() as f64
-            / (2 * centres.len()).max(1) as f64
+        let mut halves = 0;
+        for &centre in centres {
+            let owner = position.owner(centre);
+            halves += usize::from(owner == Some(power));
+            halves += usize::from(position.occupier(centre).or(owner) == Some(power));
+        }
+        halves as f64 / (2 * centres.len()).max(1) as f64
     }
 }

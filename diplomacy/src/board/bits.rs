@@ -30,7 +30,7 @@ impl<const WORDS: usize> Bits<WORDS> {
         self.0.iter().fold(0, |all, word| all | word) == 0
     }
 
-    /// Takes out the lowest number. No word is picked by an index, so a few can stay in registers.
+    /// Removes the lowest number. It never indexes the words, so a small set can stay in registers.
     #[inline]
     pub fn pop(&mut self) -> Option<usize> {
         for (index, word) in self.0.iter_mut().enumerate() {

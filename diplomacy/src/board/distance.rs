@@ -2,34 +2,36 @@
 
 use super::{ByProvince, Map, Province, Unit};
 
-/// A breadth-first search over land and sea alike, with its memory.
+/// A breadth-first search over the map, with buffers that it reuses.
 #[derive(Debug)]
-pub(crate) struct Flood {
+pub(crate) struct DistanceSearch {
     distances: ByProvince<Option<u16>>,
     queue: Vec<(Province, u16)>,
     units: Vec<(Unit, u16)>,
 }
 
-impl Flood {
-    pub fn new(map: &Map) -> Flood {
-        Flood {
+impl DistanceSearch {
+    pub fn new(map: &Map) -> DistanceSearch {
+        DistanceSearch {
             distances: ByProvince::filled(map.len(), None),
             queue: Vec::with_capacity(map.len()),
             units: Vec::with_capacity(Province::LIMIT),
         }
     }
 
-    /// Measures each province's distance to the nearest of `sources`.
-    pub fn towards(&mut self, map: &Map, sources: impl IntoIterator<Item = Province>) {
+    /// Measures each province's distance to the nearest of `sources`, over land and sea alike.
+    pub fn measure_from(&mut self, map: &Map, sources: impl IntoIterator<Item = Province>) {
         self.distances.fill(None);
         self.queue.clear();
-        sources.into_iter().for_each(|source| self.reach(source, 0));
+        for source in sources {
+            self.reach(source, 0);
+        }
         let mut next = 0;
         while let Some(&(province, distance)) = self.queue.get(next) {
             next += 1;
-            map.approaches(province)
-                .iter()
-                .for_each(|&neighbour| self.reach(neighbour, distance + 1));
+            for &neighbour in map.approaches(province) {
+                self.reach(neighbour, distance + 1);
+            }
         }
     }
 
@@ -79,14 +81,16 @@ impl Map {
     /// Each province's [distance](Map::distance) to the nearest of `sources`, by
     /// [`Province::index`].
     pub fn distances(&self, sources: impl IntoIterator<Item = Province>) -> Vec<Option<usize>> {
-        let mut flood = Flood::new(self);
-        flood.towards(self, sources);
-        flood.distances.iter().map(|distance| distance.map(usize::from)).collect()
+        let mut search = DistanceSearch::new(self);
+        search.measure_from(self, sources);
+        search.distances.iter().map(|distance| distance.map(usize::from)).collect()
     }
 
     /// The fewest moves in which this unit could get to a province on an empty board, without a
     /// convoy; `None` if it never could.
     pub fn moves_needed(&self, unit: Unit, to: Province) -> Option<usize> {
-        Flood::new(self).moves_needed(self, unit, |province| province == to).map(usize::from)
+        DistanceSearch::new(self)
+            .moves_needed(self, unit, |province| province == to)
+            .map(usize::from)
     }
 }

@@ -7,7 +7,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-const POST_BITS: u16 = 4;
+const PROVINCE_SHIFT: u16 = 4;
 const FLEET: u16 = 0b1000;
 const COAST: u16 = 0b0111;
 
@@ -44,13 +44,13 @@ impl Location {
     /// Coasts are numbered from one, and zero is the province as a whole.
     #[inline]
     pub(crate) const fn new(province: Province, coast: usize) -> Location {
-        Location(province.0 << POST_BITS | coast as u16)
+        Location(province.0 << PROVINCE_SHIFT | coast as u16)
     }
 
     /// The province that it is, or is a coast of.
     #[inline]
     pub const fn province(self) -> Province {
-        Province(self.0 >> POST_BITS)
+        Province(self.0 >> PROVINCE_SHIFT)
     }
 
     /// Whether it is a named coast.
@@ -135,7 +135,7 @@ impl Unit {
     /// The province that it occupies.
     #[inline]
     pub const fn province(self) -> Province {
-        Province(self.0 >> POST_BITS)
+        Province(self.0 >> PROVINCE_SHIFT)
     }
 
     #[inline]
@@ -150,8 +150,8 @@ impl Unit {
     }
 
     #[inline]
-    pub(crate) const fn post(self) -> Post {
-        Post((self.0 & (FLEET | COAST)) as u8 | Post::ANY)
+    pub(crate) const fn byte(self) -> UnitByte {
+        UnitByte((self.0 & (FLEET | COAST)) as u8 | UnitByte::PRESENT)
     }
 
     /// A number below [`Unit::index_limit`].
@@ -161,7 +161,7 @@ impl Unit {
     }
 
     pub(crate) const fn index_limit(provinces: usize) -> usize {
-        provinces << POST_BITS
+        provinces << PROVINCE_SHIFT
     }
 }
 
@@ -171,17 +171,18 @@ impl fmt::Debug for Unit {
     }
 }
 
-/// A unit less its province: its kind and its coast, in a byte below 32 that is never zero.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Post(pub u8);
+/// A unit's kind and coast, without its province. The byte is below 32, and never zero for a unit.
+#[derive(Clone, Copy)]
+pub(crate) struct UnitByte(pub u8);
 
-impl Post {
-    /// The bit that every post has, and the one that a fleet's has.
-    pub(crate) const ANY: u8 = 1 << POST_BITS;
+impl UnitByte {
+    /// Set for every unit. An army has no other bit.
+    pub(crate) const PRESENT: u8 = 1 << PROVINCE_SHIFT;
+    /// Set for a fleet.
     pub(crate) const FLEET: u8 = FLEET as u8;
 
     #[inline]
     pub(crate) const fn in_province(self, province: Province) -> Unit {
-        Unit(province.0 << POST_BITS | self.0 as u16 & (FLEET | COAST))
+        Unit(province.0 << PROVINCE_SHIFT | self.0 as u16 & (FLEET | COAST))
     }
 }

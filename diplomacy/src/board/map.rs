@@ -2,11 +2,11 @@
 
 use std::{collections::HashMap, ops::Range};
 
-use boardjudge_kernel::Seats;
+use boardjudge_kernel::{Seats, text::fold};
 use serde::{Deserialize, Serialize};
 
 use super::{ByProvince, Location, Province, Spellings, Unit, UnitKind, seas::Seas};
-use crate::{Power, text::fold};
+use crate::Power;
 
 const UNIT_LIMIT: usize = Unit::index_limit(Province::LIMIT);
 
@@ -45,6 +45,23 @@ impl ProvinceData {
     pub fn names(&self) -> impl Iterator<Item = &String> {
         [&self.code, &self.name].into_iter().chain(&self.old_code).chain(&self.aliases)
     }
+
+    pub fn admits(&self, unit: Unit) -> bool {
+        let coast = unit.location().coast();
+        match unit.kind() {
+            UnitKind::Army => self.terrain != Terrain::Sea && coast == 0,
+            UnitKind::Fleet if self.coasts.is_empty() => {
+                self.terrain != Terrain::Inland && coast == 0
+            }
+            UnitKind::Fleet => (1..=self.coasts.len()).contains(&coast),
+        }
+    }
+
+    pub fn coast(&self, id: Province, name: &str) -> Option<Location> {
+        let index =
+            self.coasts.iter().position(|coast| coast == name || fold(coast) == fold(name))?;
+        Some(Location::new(id, index + 1))
+    }
 }
 
 /// The parts of one province that a unit can step to: a bit for the whole, and one for each coast.
@@ -68,8 +85,8 @@ impl Reach {
     }
 }
 
-/// Where borders lead from each province, and where those into it come from. The two differ only
-/// by one-way borders.
+/// Sorted lists of the provinces that borders lead to `from` each province, and of those with a
+/// border `into` it. The two differ only by one-way borders.
 #[derive(Debug)]
 pub(crate) struct Borders {
     pub from: ByProvince<Vec<Province>>,
@@ -77,17 +94,17 @@ pub(crate) struct Borders {
 }
 
 impl Borders {
-    fn new<'a>(provinces: usize, steps: impl Iterator<Item = &'a (Unit, Location)>) -> Borders {
-        let [mut from, mut into] = [(); 2].map(|()| ByProvince::filled(provinces, Vec::new()));
-        for (unit, to) in steps {
-            from[unit.province()].push(to.province());
-            into[to.province()].push(unit.province());
+    fn new(provinces: usize) -> Borders {
+        let empty = ByProvince::filled(provinces, Vec::new());
+        Borders { from: empty.clone(), into: empty }
+    }
+
+    fn add(&mut self, from: Province, to: Province) {
+        for (list, province) in [(&mut self.from[from], to), (&mut self.into[to], from)] {
+            if let Err(index) = list.binary_search(&province) {
+                list.insert(index, province);
+            }
         }
-        for list in from.iter_mut().chain(into.iter_mut()) {
-            list.sort_unstable();
-            list.dedup();
-        }
-        Borders { from, into }
     }
 }
 
@@ -110,7 +127,8 @@ struct Row {
 /// let [paris, spain] = ["Paris", "spa"].map(|name| map.province(name).unwrap());
 ///
 /// assert_eq!(map.neighbours(paris).len(), 4);
-/// assert_eq!(map.coasts(spain).map(|coast| map.location_code(coast)).collect::<Vec<_>>(), ["SPA/NC", "SPA/SC"]);
+/// let coasts: Vec<_> = map.coasts(spain).map(|coast| map.location_code(coast)).collect();
+/// assert_eq!(coasts, ["SPA/NC", "SPA/SC"]);
 /// assert_eq!(map.home(paris), variant.power("France"));
 /// assert_eq!(map.distance(paris, spain), Some(2));
 /// ```
@@ -118,7 +136,8 @@ struct Row {
 pub struct Map {
     /// The seas and then the ports come first, so that a set of them is a short bit mask.
     provinces: ByProvince<ProvinceData>,
-    by_name: HashMap<String, Province>,
+    /// The index of the province for each folded name.
+    by_name: HashMap<String, usize>,
     /// `SPA` and `SPA/NC`, and every unit that can exist, such as `F SPA/NC`.
     locations: Spellings<Location>,
     units: Spellings<Unit>,
@@ -126,7 +145,7 @@ pub struct Map {
     centre_flags: Vec<bool>,
     neighbours: Borders,
     /// The borders that a fleet can cross, along which convoys run.
-    lanes: Borders,
+    fleet_borders: Borders,
     /// By [`Unit::index`]. A unit that cannot exist has the empty row.
     rows: Vec<Row>,
     steps: Vec<Location>,
@@ -134,7 +153,7 @@ pub struct Map {
     targets: Vec<Province>,
     /// A row for each unit, with an entry for each province. The first is empty.
     reach: Vec<Reach>,
-    /// For every unit that any map could have, which spares a bounds check.
+    /// Where each unit's row of `reach` starts. Its size fits any map, which spares a bounds check.
     reach_starts: Box<[u32; UNIT_LIMIT]>,
     seas: Seas,
 }
@@ -143,68 +162,82 @@ impl Map {
     /// A map on which each unit can make the steps that are listed for it.
     pub(crate) fn new(
         provinces: ByProvince<ProvinceData>,
-        mut crossings: Vec<(Unit, Location)>,
+        mut steps: Vec<(Unit, Location)>,
     ) -> Map {
+        steps.sort_unstable();
+        steps.dedup();
         let count = provinces.len();
-        crossings.sort_unstable();
-        crossings.dedup();
-
-        let mut rows = vec![Row::default(); Unit::index_limit(count)];
-        let mut steps = Vec::with_capacity(crossings.len());
-        let mut targets = Vec::with_capacity(crossings.len());
-        let (mut reach, mut reach_starts) =
-            (vec![Reach::default(); count], Box::new([0; UNIT_LIMIT]));
-        for crossings in crossings.chunk_by(|a, b| a.0 == b.0) {
-            let (unit, row, first_step) = (crossings[0].0, reach.len(), steps.len());
-            reach.resize(row + count, Reach::default());
-            for &(_, to) in crossings {
-                steps.push(to);
-                let parts = &mut reach[row + to.province().index()];
-                if !parts.any() {
-                    targets.push(to.province());
-                }
-                parts.0 |= 1 << to.coast();
+        let mut neighbours = Borders::new(count);
+        let mut fleet_borders = Borders::new(count);
+        for &(unit, to) in &steps {
+            neighbours.add(unit.province(), to.province());
+            if unit.is_fleet() {
+                fleet_borders.add(unit.province(), to.province());
             }
-            let [first_step, end_step, end_target] =
-                [first_step, steps.len(), targets.len()].map(|at| at as u32);
-            (rows[unit.index()], reach_starts[unit.index()]) =
-                (Row { first_step, end_step, end_target }, row as u32);
-            targets.resize(steps.len(), unit.province());
         }
-        let neighbours = Borders::new(count, crossings.iter());
-        let lanes = Borders::new(count, crossings.iter().filter(|(unit, _)| unit.is_fleet()));
-
-        let by_name = provinces
-            .entries()
-            .flat_map(|(id, data)| data.names().map(move |name| (fold(name), id)));
         let mut map = Map {
-            by_name: by_name.collect(),
-            locations: Spellings::from_iter([]),
-            units: Spellings::from_iter([]),
-            centres: provinces
-                .entries()
-                .filter(|(_, data)| data.centre)
-                .map(|(id, _)| id)
-                .collect(),
-            centre_flags: provinces.iter().map(|data| data.centre).collect(),
-            seas: Seas::new(&provinces, &lanes),
+            by_name: HashMap::new(),
+            locations: Spellings::new(),
+            units: Spellings::new(),
+            centres: Vec::new(),
+            centre_flags: Vec::new(),
+            seas: Seas::new(&provinces, &fleet_borders),
             provinces,
             neighbours,
-            lanes,
-            rows,
-            steps,
-            targets,
-            reach,
-            reach_starts,
+            fleet_borders,
+            rows: vec![Row::default(); Unit::index_limit(count)],
+            steps: Vec::with_capacity(steps.len()),
+            targets: Vec::with_capacity(steps.len()),
+            reach: vec![Reach::default(); count],
+            reach_starts: Box::new([0; UNIT_LIMIT]),
         };
-        let units = || map.provinces().flat_map(|province| map.possible_units(province));
-        let locations =
-            map.provinces().flat_map(|province| map.coasts(province).chain([province.into()]));
-        (map.locations, map.units) = (
-            locations.map(|location| (map.location_code(location), location)).collect(),
-            units().map(|unit| (map.write_unit(unit), unit)).collect(),
-        );
+        for steps in steps.chunk_by(|a, b| a.0 == b.0) {
+            map.add_steps(steps[0].0, steps);
+        }
+        for province in map.provinces() {
+            map.add_names(province);
+            map.centre_flags.push(map.is_centre(province));
+            if map.is_centre(province) {
+                map.centres.push(province);
+            }
+        }
         map
+    }
+
+    fn add_steps(&mut self, unit: Unit, steps: &[(Unit, Location)]) {
+        let first_step = self.steps.len() as u32;
+        let reach_start = self.reach.len();
+        self.reach_starts[unit.index()] = reach_start as u32;
+        self.reach.resize(reach_start + self.len(), Reach::default());
+        for &(_, to) in steps {
+            self.steps.push(to);
+            let reach = &mut self.reach[reach_start + to.province().index()];
+            if !reach.any() {
+                self.targets.push(to.province());
+            }
+            reach.0 |= 1 << to.coast();
+        }
+        let end_step = self.steps.len() as u32;
+        self.rows[unit.index()] =
+            Row { first_step, end_step, end_target: self.targets.len() as u32 };
+        self.targets.resize(self.steps.len(), unit.province());
+    }
+
+    fn add_names(&mut self, province: Province) {
+        for name in self.provinces[province].names() {
+            self.by_name.insert(fold(name), province.index());
+        }
+        for coast in 0..=self.coasts(province).len() {
+            let location = Location::new(province, coast);
+            let code = self.location_code(location);
+            self.locations.insert(&code, location);
+            for kind in UnitKind::BOTH {
+                let unit = Unit::new(kind, location);
+                if self.admits(unit) {
+                    self.units.insert(&format!("{} {code}", kind.letter()), unit);
+                }
+            }
+        }
     }
 
     /// Every province.
@@ -214,7 +247,8 @@ impl Map {
 
     /// The province with this code, name or alias, whatever its case and punctuation.
     pub fn province(&self, name: &str) -> Option<Province> {
-        self.by_name.get(name).or_else(|| self.by_name.get(&fold(name))).copied()
+        let index = self.by_name.get(name).or_else(|| self.by_name.get(&fold(name)))?;
+        Some(Province::new(*index))
     }
 
     /// The province or coast that is written `SPA` or `SPA/NC`.
@@ -228,7 +262,7 @@ impl Map {
         self.locations.get(code)
     }
 
-    /// The unit that is written just so in standard notation, and can exist.
+    /// The unit with exactly this standard spelling, if it can exist.
     #[inline]
     pub(crate) fn spelt_unit(&self, text: &str) -> Option<Unit> {
         self.units.get(text)
@@ -279,7 +313,7 @@ impl Map {
             .flat_map(|province| [province.into()].into_iter().chain(self.coasts(province)))
     }
 
-    /// As godip's service and maps call a place, such as `stp/nc`.
+    /// The name that godip's service and maps use for a location, such as `stp/nc`.
     pub(crate) fn godip_id(&self, location: Location) -> String {
         let data = self.data(location.province());
         let coast = self.coast_name(location).map(|coast| format!("/{coast}")).unwrap_or_default();
@@ -321,12 +355,18 @@ impl Map {
         &self.centre_flags
     }
 
+    /// The provinces from which some unit could step into this one.
     pub(crate) fn approaches(&self, province: Province) -> &[Province] {
         &self.neighbours.into[province]
     }
 
-    pub(crate) fn lanes(&self) -> &Borders {
-        &self.lanes
+    /// Whether a convoy could start or end in the province.
+    pub(crate) fn is_shore(&self, province: Province) -> bool {
+        matches!(self.terrain(province), Terrain::Coastal | Terrain::Port)
+    }
+
+    pub(crate) fn fleet_borders(&self) -> &Borders {
+        &self.fleet_borders
     }
 
     /// Where this unit can go in one move without a convoy.
@@ -337,7 +377,7 @@ impl Map {
 
     /// Whether such a unit can exist: no army at sea or on a named coast, no fleet inland or
     /// between coasts.
-    pub fn admits(&self, unit: Unit) -> bool {
+    pub(crate) fn admits(&self, unit: Unit) -> bool {
         self.provinces[unit.province()].admits(unit)
     }
 
@@ -378,15 +418,16 @@ impl Map {
         &self.reach[self.reach_starts[unit.index() % UNIT_LIMIT] as usize..]
     }
 
-    /// [`reach`](Map::reach) with its tables at hand, for a loop that asks often.
+    /// [`reach`](Map::reach) as a closure that holds its tables, so that a loop loads them once.
     #[inline]
     pub(crate) fn reaches(&self) -> impl Fn(Unit, Province) -> Reach {
-        let (starts, reach) = (&*self.reach_starts, &*self.reach);
+        let starts = &*self.reach_starts;
+        let reach = &*self.reach;
         move |unit, to| reach[starts[unit.index() % UNIT_LIMIT] as usize + to.index()]
     }
 
-    /// Every step that any unit can make has a number below [`Map::step_count`]. These are one
-    /// unit's, in the sequence of its destinations.
+    /// The numbers of a unit's steps, in the order of its destinations. Every step on the map has
+    /// a number below [`Map::step_count`].
     #[inline]
     pub(crate) fn steps_of(&self, unit: Unit) -> Range<usize> {
         let row = self.rows[unit.index()];
@@ -407,24 +448,5 @@ impl Map {
     #[inline]
     pub(crate) fn seas(&self) -> &Seas {
         &self.seas
-    }
-}
-
-impl ProvinceData {
-    pub fn admits(&self, unit: Unit) -> bool {
-        let coast = unit.location().coast();
-        match unit.kind() {
-            UnitKind::Army => self.terrain != Terrain::Sea && coast == 0,
-            UnitKind::Fleet if self.coasts.is_empty() => {
-                self.terrain != Terrain::Inland && coast == 0
-            }
-            UnitKind::Fleet => (1..=self.coasts.len()).contains(&coast),
-        }
-    }
-
-    pub fn coast(&self, id: Province, name: &str) -> Option<Location> {
-        let index =
-            self.coasts.iter().position(|coast| coast == name || fold(coast) == fold(name))?;
-        Some(Location::new(id, index + 1))
     }
 }

@@ -10,12 +10,14 @@ mod spellings;
 mod table;
 
 pub(crate) use bits::Bits;
-pub(crate) use distance::Flood;
-pub(crate) use ids::Post;
+pub(crate) use distance::DistanceSearch;
+pub(crate) use ids::UnitByte;
 pub use ids::{Location, Province, Unit, UnitKind};
 pub(crate) use map::ProvinceData;
 pub use map::{Map, Terrain};
 pub(crate) use plane::{BLOCK, Plane};
 pub(crate) use seas::SeaSet;
 pub(crate) use spellings::Spellings;
-pub(crate) use table::{ByProvince, Lists, Marks, Pile, STRIDE, Slots, put_if, set_bits};
+pub(crate) use table::{
+    ByProvince, FixedList, ProvinceLists, ProvinceSet, STRIDE, Slots, put_if, set_bits,
+};

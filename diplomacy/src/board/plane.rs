@@ -1,4 +1,4 @@
-//! A byte for each province, in a row that can be searched many provinces at a time.
+//! An array with a byte for each province, which is searched eight or more bytes at a time.
 
 use super::{Province, set_bits};
 
@@ -6,7 +6,7 @@ use super::{Province, set_bits};
 pub(crate) const BLOCK: usize = 16;
 const ONES: u64 = u64::from_le_bytes([1; 8]);
 
-/// Every byte is below 128, and zero means nothing.
+/// Every byte is below 128, and zero stands for an empty province.
 #[derive(Clone, Copy)]
 pub(crate) struct Plane<'a>(pub &'a [u8]);
 
@@ -14,18 +14,12 @@ impl<'a> Plane<'a> {
     /// How many provinces have this byte.
     #[inline]
     pub fn count(self, byte: u8) -> usize {
-        // Counting in bytes lets a whole block be counted at once.
-        self.0
-            .chunks(15 * BLOCK)
-            .map(|bytes| {
-                usize::from(
-                    bytes.iter().fold(0_u8, |count, &other| count + u8::from(other == byte)),
-                )
-            })
-            .sum()
+        // A `u8` counter lets the compiler vectorise the loop. A chunk is too short to overflow it.
+        let count = |chunk: &[u8]| chunk.iter().map(|&other| u8::from(other == byte)).sum::<u8>();
+        self.0.chunks(15 * BLOCK).map(|chunk| usize::from(count(chunk))).sum()
     }
 
-    /// A bit for each province whose byte, in the bits of `mask`, is `byte`; 64 to a word.
+    /// A bit for each province, 64 to a word, which is set if its byte ANDed with `mask` is `byte`.
     #[inline]
     pub fn bits(self, mask: u8, byte: u8) -> impl Iterator<Item = u64> + Clone + use<'a> {
         let eight = move |bytes: &[u8; 8]| {
@@ -37,15 +31,20 @@ impl<'a> Plane<'a> {
         };
         let mut rest = self.0;
         std::iter::from_fn(move || {
-            let (mut word, mut shift) = (0, 0);
-            while let Some((bytes, later)) = rest.split_first_chunk().filter(|_| shift < 64) {
-                (word, shift, rest) = (word | eight(bytes) << shift, shift + 8, later);
+            let mut word = 0;
+            let mut shift = 0;
+            while let Some((bytes, later)) = rest.split_first_chunk()
+                && shift < 64
+            {
+                word |= eight(bytes) << shift;
+                shift += 8;
+                rest = later;
             }
             (shift > 0).then_some(word)
         })
     }
 
-    /// Those provinces, in sequence.
+    /// The provinces whose byte ANDed with `mask` is `byte`, in ascending order.
     #[inline]
     pub fn provinces(self, mask: u8, byte: u8) -> impl Iterator<Item = Province> + Clone + use<'a> {
         self.bits(mask, byte).enumerate().flat_map(|(index, word)| {
@@ -62,18 +61,13 @@ mod tests {
     fn searching_by_words_finds_what_searching_by_bytes_does() {
         let mut rng = boardjudge_kernel::Rng::seeded(1);
         let bytes: Vec<_> = (0..1024).map(|_| [0, 1, 64, 127][rng.below(4)]).collect();
-        for (plane, (mask, byte)) in [16, 80, 1024]
-            .map(|len| Plane(&bytes[..len]))
-            .into_iter()
-            .flat_map(|plane| [(127, 0), (127, 64), (127, 127), (1, 1)].map(|test| (plane, test)))
-        {
-            assert!(
-                plane
-                    .provinces(mask, byte)
-                    .map(Province::index)
-                    .eq((0..plane.0.len()).filter(|&at| bytes[at] & mask == byte))
-            );
-            assert_eq!(plane.count(byte), plane.provinces(127, byte).count());
+        for len in [16, 80, 1024] {
+            let plane = Plane(&bytes[..len]);
+            for (mask, byte) in [(127, 0), (127, 64), (127, 127), (1, 1)] {
+                let expected = (0..len).filter(|&at| bytes[at] & mask == byte);
+                assert!(plane.provinces(mask, byte).map(Province::index).eq(expected));
+                assert_eq!(plane.count(byte), plane.provinces(127, byte).count());
+            }
         }
     }
 }

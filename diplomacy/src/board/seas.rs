@@ -1,7 +1,7 @@
 //! Convoy routes, as reachability over bit masks of seas. Routes are never listed, since a crowded
 //! board has too many.
 
-use std::{array, iter};
+use std::array;
 
 use super::bits::Bits;
 use super::map::Borders;
@@ -23,8 +23,12 @@ impl SeaSet {
     #[inline]
     pub fn from_words(words: impl Iterator<Item = u64>, count: usize) -> SeaSet {
         let mut set = SeaSet::default();
-        words.enumerate().for_each(|(index, word)| set.0[index % WIDE] = word);
-        set.0.get_mut(count / 64).into_iter().for_each(|last| *last &= (1 << (count % 64)) - 1);
+        for (index, word) in words.enumerate() {
+            set.0[index % WIDE] = word;
+        }
+        if let Some(last) = set.0.get_mut(count / 64) {
+            *last &= (1 << (count % 64)) - 1;
+        }
         set
     }
 
@@ -51,7 +55,9 @@ impl SeaSet {
 impl FromIterator<Province> for SeaSet {
     fn from_iter<I: IntoIterator<Item = Province>>(seas: I) -> SeaSet {
         let mut set = SeaSet::default();
-        seas.into_iter().for_each(|sea| set.insert_if(sea, true));
+        for sea in seas {
+            set.insert_if(sea, true);
+        }
         set
     }
 }
@@ -60,61 +66,66 @@ impl FromIterator<Province> for SeaSet {
 #[derive(Debug)]
 pub(crate) struct Seas {
     count: usize,
-    /// The ports come after so many true seas.
+    /// The index of the first port. Only true seas come before it.
     first_port: usize,
     is_plain: bool,
-    chart: AnyChart,
+    graph: AnyGraph,
 }
 
-/// One algorithm at several widths, so that a map pays for few more words than its seas fill. Most
-/// maps get by with one, and are told from all the others by a single test.
+/// The graph with as few words per set as the map's seas need. Most maps need one word, and a
+/// single test tells that case from the others.
 #[derive(Debug)]
-enum AnyChart {
-    Narrow(Chart<1>),
-    Wide(Box<WideChart>),
+enum AnyGraph {
+    Narrow(SeaGraph<1>),
+    Wide(Box<WideGraph>),
 }
 
 #[derive(Debug)]
-enum WideChart {
-    Two(Chart<2>),
-    Four(Chart<4>),
-    Eight(Chart<8>),
-    Widest(Chart<WIDE>),
+enum WideGraph {
+    Two(SeaGraph<2>),
+    Four(SeaGraph<4>),
+    Eight(SeaGraph<8>),
+    Widest(SeaGraph<WIDE>),
 }
 
-macro_rules! on_chart {
-    ($seas:expr, $chart:ident => $answer:expr) => {
-        match &$seas.chart {
-            AnyChart::Narrow($chart) => $answer,
-            AnyChart::Wide(wide) => out_of_line(move || match &**wide {
-                WideChart::Two($chart) => $answer,
-                WideChart::Four($chart) => $answer,
-                WideChart::Eight($chart) => $answer,
-                WideChart::Widest($chart) => $answer,
+macro_rules! with_graph {
+    ($seas:expr, $graph:ident => $answer:expr) => {
+        match &$seas.graph {
+            AnyGraph::Narrow($graph) => $answer,
+            AnyGraph::Wide(wide) => out_of_line(move || match &**wide {
+                WideGraph::Two($graph) => $answer,
+                WideGraph::Four($graph) => $answer,
+                WideGraph::Eight($graph) => $answer,
+                WideGraph::Widest($graph) => $answer,
             }),
         }
     };
 }
 
-/// Keeps the code for wide charts from weighing on the callers that use a narrow one.
+/// Keeps the code for wide graphs from being inlined into callers, which mostly use a narrow one.
 #[inline(never)]
 fn out_of_line(answer: impl FnOnce() -> bool) -> bool {
     answer()
 }
 
 impl Seas {
-    pub(super) fn new(provinces: &ByProvince<ProvinceData>, lanes: &Borders) -> Seas {
-        let [first_port, count] = [Terrain::Sea, Terrain::Port]
-            .map(|last| provinces.partition_point(|data| data.terrain <= last));
-        let wide = |chart| AnyChart::Wide(Box::new(chart));
-        let chart = match count.div_ceil(64) {
-            0..=1 => AnyChart::Narrow(Chart::new(count, lanes)),
-            2 => wide(WideChart::Two(Chart::new(count, lanes))),
-            3..=4 => wide(WideChart::Four(Chart::new(count, lanes))),
-            5..=8 => wide(WideChart::Eight(Chart::new(count, lanes))),
-            _ => wide(WideChart::Widest(Chart::new(count, lanes))),
+    pub(super) fn new(provinces: &ByProvince<ProvinceData>, fleet_borders: &Borders) -> Seas {
+        let first_port = provinces.partition_point(|data| data.terrain == Terrain::Sea);
+        let count = provinces.partition_point(|data| data.terrain <= Terrain::Port);
+        let wide = |graph| AnyGraph::Wide(Box::new(graph));
+        let graph = match count.div_ceil(64) {
+            0..=1 => AnyGraph::Narrow(SeaGraph::new(count, fleet_borders)),
+            2 => wide(WideGraph::Two(SeaGraph::new(count, fleet_borders))),
+            3..=4 => wide(WideGraph::Four(SeaGraph::new(count, fleet_borders))),
+            5..=8 => wide(WideGraph::Eight(SeaGraph::new(count, fleet_borders))),
+            _ => wide(WideGraph::Widest(SeaGraph::new(count, fleet_borders))),
         };
-        Seas { count, first_port, is_plain: first_port == count && lanes.from == lanes.into, chart }
+        Seas {
+            count,
+            first_port,
+            is_plain: first_port == count && fleet_borders.from == fleet_borders.into,
+            graph,
+        }
     }
 
     #[inline]
@@ -122,8 +133,8 @@ impl Seas {
         (0..self.count).map(Province::new)
     }
 
-    /// Whether any two shores of a chain of fleets are linked by it, as they are on a map with no
-    /// ports and no one-way borders.
+    /// Whether the map has no ports and no one-way borders for fleets. Then a chain of fleets links
+    /// any two shores that it touches.
     #[inline]
     pub fn is_plain(&self) -> bool {
         self.is_plain
@@ -137,7 +148,8 @@ impl Seas {
     /// Whether a chain of these fleets could carry an army between two provinces.
     #[inline]
     pub fn link(&self, from: Province, to: Province, fleets: &SeaSet) -> bool {
-        self.is_voyage(from, to) && on_chart!(self, chart => chart.link(from, to, fleets.bits()))
+        self.are_distinct_shores(from, to)
+            && with_graph!(self, graph => graph.link(from, to, fleets.bits()))
     }
 
     /// Whether the other fleets could carry the army without this one.
@@ -148,7 +160,7 @@ impl Seas {
         to: Province,
         fleets: &SeaSet,
     ) -> bool {
-        on_chart!(self, chart => chart.link(from, to, fleets.bits() - Bits::of(fleet)))
+        with_graph!(self, graph => graph.link(from, to, fleets.bits() - Bits::of(fleet)))
     }
 
     /// Whether fleets join this one to both ends, even by a detour that doubles back.
@@ -159,29 +171,36 @@ impl Seas {
         to: Province,
         fleets: &SeaSet,
     ) -> bool {
-        self.is_voyage(from, to)
+        self.are_distinct_shores(from, to)
             && fleet != to
-            && on_chart!(self, chart => chart.link_through(fleet, from, to, fleets.bits()))
+            && with_graph!(self, graph => graph.link_through(fleet, from, to, fleets.bits()))
     }
 
     /// Whether some of these fleets could carry the army with this one, and not without it
     /// (DATC 4.E.1).
-    pub fn need(&self, fleet: Province, from: Province, to: Province, fleets: &SeaSet) -> bool {
-        self.is_voyage(from, to)
+    pub fn needs_fleet(
+        &self,
+        fleet: Province,
+        from: Province,
+        to: Province,
+        fleets: &SeaSet,
+    ) -> bool {
+        self.are_distinct_shores(from, to)
             && fleet != to
-            && on_chart!(self, chart => chart.need(fleet, from, to, fleets.bits()))
+            && with_graph!(self, graph => graph.needs_fleet(fleet, from, to, fleets.bits()))
     }
 
     #[inline]
-    fn is_voyage(&self, from: Province, to: Province) -> bool {
+    fn are_distinct_shores(&self, from: Province, to: Province) -> bool {
         from != to && from.index() >= self.first_port && to.index() >= self.first_port
     }
 }
 
 #[derive(Debug)]
-struct Chart<const WORDS: usize> {
-    /// The seas to which there is a border from each province, and those from which there is one.
+struct SeaGraph<const WORDS: usize> {
+    /// For each province, the seas that a fleet can move to from it.
     touching: ByProvince<Bits<WORDS>>,
+    /// For each province, the seas from which a fleet can move into it.
     landing: ByProvince<Bits<WORDS>>,
 }
 
@@ -198,19 +217,20 @@ impl<const WORDS: usize> Arm<WORDS> {
     }
 }
 
-impl<const WORDS: usize> Chart<WORDS> {
-    fn new(seas: usize, lanes: &Borders) -> Self {
-        let seas_among = |provinces: &Vec<Province>| {
-            provinces
-                .iter()
-                .copied()
-                .filter(|province| province.index() < seas)
-                .collect::<SeaSet>()
-                .bits()
+impl<const WORDS: usize> SeaGraph<WORDS> {
+    fn new(seas: usize, fleet_borders: &Borders) -> Self {
+        let seas_among = |lists: &ByProvince<Vec<Province>>| {
+            let mut sets = ByProvince::filled(lists.len(), Bits::EMPTY);
+            for (set, provinces) in sets.iter_mut().zip(lists.iter()) {
+                for province in provinces {
+                    set.insert_if(province.index(), province.index() < seas);
+                }
+            }
+            sets
         };
-        Chart {
-            touching: lanes.from.iter().map(seas_among).collect(),
-            landing: lanes.into.iter().map(seas_among).collect(),
+        SeaGraph {
+            touching: seas_among(&fleet_borders.from),
+            landing: seas_among(&fleet_borders.into),
         }
     }
 
@@ -234,8 +254,15 @@ impl<const WORDS: usize> Chart<WORDS> {
 
     /// A fleet is needed if it lies on a chain in which only the first fleet touches the origin,
     /// only the last the destination, and only consecutive fleets each other.
-    fn need(&self, fleet: Province, from: Province, to: Province, fleets: Bits<WORDS>) -> bool {
-        let (near, far) = (self.touching[from], self.landing[to]);
+    fn needs_fleet(
+        &self,
+        fleet: Province,
+        from: Province,
+        to: Province,
+        fleets: Bits<WORDS>,
+    ) -> bool {
+        let near = self.touching[from];
+        let far = self.landing[to];
         let others = fleets - Bits::of(fleet) - Bits::of(to);
         let back = Arm { open: others - far, shore: near };
         let onward = Arm { open: others - near, shore: far };
@@ -255,16 +282,14 @@ impl<const WORDS: usize> Chart<WORDS> {
     /// Whether both arms can be laid so that they touch only at the fleet.
     fn arms_fit(&self, fleet: Province, mut arms: [Arm<WORDS>; 2], budget: &mut u32) -> bool {
         // Most often each arm is a single sea.
-        let [back, onward] = arms.map(|arm| self.touching[fleet] & arm.open & arm.shore);
+        let back = self.touching[fleet] & arms[0].open & arms[0].shore;
+        let onward = self.touching[fleet] & arms[1].open & arms[1].shore;
         if back.iter().any(|sea| !(onward - self.touching[sea]).is_empty()) {
             return true;
         }
         loop {
-            let (Some(back), Some(onward)) =
-                (self.shortest(fleet, arms[0]), self.shortest(fleet, arms[1]))
-            else {
-                return false;
-            };
+            let Some(back) = self.shortest(fleet, arms[0]) else { return false };
+            let Some(onward) = self.shortest(fleet, arms[1]) else { return false };
             *budget = budget.saturating_sub(4);
             if *budget == 0
                 || self.reaches(fleet, arms[1].avoiding(self.around(back)))
@@ -286,25 +311,23 @@ impl<const WORDS: usize> Chart<WORDS> {
             }
             if !banned {
                 // Either the back arm does without a clashing sea, or the other keeps clear of it.
-                return (back & self.around(onward)).iter().next().map(Bits::of).is_none_or(
-                    |clash| {
-                        self.arms_fit(fleet, [arms[0].avoiding(clash), arms[1]], budget)
-                            || self.arms_fit(
-                                fleet,
-                                [arms[0], arms[1].avoiding(self.around(clash))],
-                                budget,
-                            )
-                    },
-                );
+                let Some(clash) = (back & self.around(onward)).iter().next() else { return true };
+                let back_avoids = [arms[0].avoiding(Bits::of(clash)), arms[1]];
+                let onward_avoids = [arms[0], arms[1].avoiding(self.around(Bits::of(clash)))];
+                return self.arms_fit(fleet, back_avoids, budget)
+                    || self.arms_fit(fleet, onward_avoids, budget);
             }
         }
     }
 
     #[inline]
     fn reaches(&self, start: Province, arm: Arm<WORDS>) -> bool {
-        let (mut waiting, mut unseen) = (self.touching[start] & arm.open, arm.open);
-        // One sea at a time, in one loop with one way out, mispredicts least.
-        while let Some(sea) = waiting.iter().next().filter(|_| (waiting & arm.shore).is_empty()) {
+        let mut waiting = self.touching[start] & arm.open;
+        let mut unseen = arm.open;
+        // Taking one sea at a time, in a loop with a single exit, causes the fewest mispredictions.
+        while let Some(sea) = waiting.iter().next()
+            && (waiting & arm.shore).is_empty()
+        {
             unseen = unseen - Bits::of(sea);
             waiting = (waiting | self.touching[sea]) & unseen;
         }
@@ -318,16 +341,21 @@ impl<const WORDS: usize> Chart<WORDS> {
         let mut front = self.touching[start] & arm.open;
         let mut unseen = arm.open - front;
         while !front.is_empty() {
-            if let Some(end) = (front & arm.shore).iter().next() {
-                let path = iter::successors(Some(end), |sea| {
-                    Some(previous[sea.index()]).filter(|&sea| sea != start)
-                });
-                return Some(path.fold(Bits::EMPTY, |path, sea| path | Bits::of(sea)));
+            if let Some(mut sea) = (front & arm.shore).iter().next() {
+                let mut path = Bits::of(sea);
+                while previous[sea.index()] != start {
+                    sea = previous[sea.index()];
+                    path = path | Bits::of(sea);
+                }
+                return Some(path);
             }
             for sea in std::mem::replace(&mut front, Bits::EMPTY).iter() {
                 let found = self.touching[sea] & unseen;
-                found.iter().for_each(|next| previous[next.index()] = sea);
-                (front, unseen) = (front | found, unseen - found);
+                for next in found.iter() {
+                    previous[next.index()] = sea;
+                }
+                front = front | found;
+                unseen = unseen - found;
             }
         }
         None

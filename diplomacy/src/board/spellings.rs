@@ -1,11 +1,10 @@
-//! Looking up short names exactly as programs write them, which is most of reading a record.
+//! Fast look-up of short names in their standard spelling, which is most of reading a saved game.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
+use rustc_hash::FxHashMap;
 
-/// What each of some names of up to eight bytes stands for. Longer ones are left out.
+/// A table keyed by names of up to eight bytes. Longer names are not stored.
 #[derive(Debug)]
-pub(crate) struct Spellings<T>(HashMap<(u64, usize), T, BuildHasherDefault<Scatter>>);
+pub(crate) struct Spellings<T>(FxHashMap<(u64, usize), T>);
 
 impl<T: Copy> Spellings<T> {
     #[inline(always)]
@@ -14,18 +13,29 @@ impl<T: Copy> Spellings<T> {
     }
 }
 
-impl<T> FromIterator<(String, T)> for Spellings<T> {
-    fn from_iter<I: IntoIterator<Item = (String, T)>>(names: I) -> Self {
-        Spellings(
-            names
-                .into_iter()
-                .filter_map(|(name, meaning)| Some((packed(&name)?, meaning)))
-                .collect(),
-        )
+impl<T> Spellings<T> {
+    pub fn new() -> Self {
+        Spellings(FxHashMap::default())
+    }
+
+    pub fn insert(&mut self, name: &str, value: T) {
+        if let Some(key) = packed(name) {
+            self.0.insert(key, value);
+        }
     }
 }
 
-/// The length, and the bytes in one word: the first and the last four, which may overlap.
+impl<T> FromIterator<(String, T)> for Spellings<T> {
+    fn from_iter<I: IntoIterator<Item = (String, T)>>(names: I) -> Self {
+        let mut spellings = Spellings::new();
+        for (name, value) in names {
+            spellings.insert(&name, value);
+        }
+        spellings
+    }
+}
+
+/// A name's bytes in one word (the first four and the last four, which may overlap), and its length.
 #[inline]
 fn packed(name: &str) -> Option<(u64, usize)> {
     let word = match *name.as_bytes() {
@@ -39,27 +49,4 @@ fn packed(name: &str) -> Option<(u64, usize)> {
         }
     };
     (name.len() <= 8).then_some((word, name.len()))
-}
-
-/// A table has a few thousand names at most, so one multiplication is hash enough.
-#[derive(Debug, Default)]
-struct Scatter(u64);
-
-impl Hasher for Scatter {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
-    }
-
-    #[inline]
-    fn write_u64(&mut self, word: u64) {
-        self.0 = (self.0 ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(26);
-    }
-
-    #[inline]
-    fn write_usize(&mut self, _length: usize) {}
-
-    #[inline]
-    fn finish(&self) -> u64 {
-        self.0
-    }
 }

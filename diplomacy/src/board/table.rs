@@ -70,16 +70,17 @@ impl<T> DerefMut for ByProvince<T> {
     }
 }
 
-/// A set of provinces that is emptied in one step.
+/// A set of provinces that is cleared in constant time, by starting a new round.
 #[derive(Debug)]
-pub(crate) struct Marks {
-    marked_in: Slots<u64>,
+pub(crate) struct ProvinceSet {
+    /// The round in which each province was last inserted.
+    inserted_in: Slots<u64>,
     round: u64,
 }
 
-impl Marks {
-    pub fn new() -> Marks {
-        Marks { marked_in: Slots::new(), round: 1 }
+impl ProvinceSet {
+    pub fn new() -> ProvinceSet {
+        ProvinceSet { inserted_in: Slots::new(), round: 1 }
     }
 
     #[inline]
@@ -87,28 +88,28 @@ impl Marks {
         self.round += 1;
     }
 
-    /// False if it was there already.
+    /// Returns whether the province is new to the set.
     #[inline]
     pub fn insert(&mut self, province: Province) -> bool {
-        std::mem::replace(&mut self.marked_in[province], self.round) != self.round
+        std::mem::replace(&mut self.inserted_in[province], self.round) != self.round
     }
 }
 
 /// A power of two, so that a remainder by it costs less than a bounds check.
-const ROOM: usize = Province::LIMIT;
+const CAPACITY: usize = Province::LIMIT;
 
-/// A list with room for an item a province, which can be filled and thinned without branching on its items. Which
-/// orders are moves, or which moves succeed, is just what a processor cannot predict.
+/// A list with a fixed capacity of one item per province. It is filled and filtered without
+/// branches, because a processor cannot predict which orders are moves, or which moves succeed.
 #[derive(Debug)]
-pub(crate) struct Pile<T> {
-    items: [T; ROOM],
+pub(crate) struct FixedList<T> {
+    items: [T; CAPACITY],
     len: usize,
 }
 
-impl<T: Copy> Pile<T> {
-    /// `filler` is never seen.
+impl<T: Copy> FixedList<T> {
+    /// An empty list. `filler` only initialises its memory.
     pub fn new(filler: T) -> Self {
-        Pile { items: [filler; ROOM], len: 0 }
+        FixedList { items: [filler; CAPACITY], len: 0 }
     }
 
     #[inline]
@@ -118,8 +119,8 @@ impl<T: Copy> Pile<T> {
 
     #[inline]
     pub fn push(&mut self, item: T) {
-        debug_assert!(self.len < ROOM);
-        self.items[self.len % ROOM] = item;
+        debug_assert!(self.len < CAPACITY);
+        self.items[self.len % CAPACITY] = item;
         self.len += 1;
     }
 
@@ -128,7 +129,7 @@ impl<T: Copy> Pile<T> {
     pub fn refill(&mut self, items: impl Iterator<Item = (T, bool)>) {
         let mut len = 0;
         for (item, wanted) in items {
-            self.items[len % ROOM] = item;
+            self.items[len % CAPACITY] = item;
             len += usize::from(wanted);
         }
         self.len = len;
@@ -138,15 +139,15 @@ impl<T: Copy> Pile<T> {
     pub fn retain(&mut self, mut keep: impl FnMut(T) -> bool) {
         let mut kept = 0;
         for index in 0..self.len {
-            let item = self.items[index % ROOM];
-            self.items[kept % ROOM] = item;
+            let item = self.items[index % CAPACITY];
+            self.items[kept % CAPACITY] = item;
             kept += usize::from(keep(item));
         }
         self.len = kept;
     }
 }
 
-impl<T> Deref for Pile<T> {
+impl<T> Deref for FixedList<T> {
     type Target = [T];
 
     #[inline]
@@ -155,31 +156,33 @@ impl<T> Deref for Pile<T> {
     }
 }
 
-/// Adds an item at the end of the part of `items` that is in use, without branching on `wanted`.
+/// Appends an item to the first `len` of `items` if it is `wanted`, without a branch.
 #[inline(always)]
 pub(crate) fn put_if<T>(items: &mut [T], len: &mut usize, item: T, wanted: bool) {
     items[*len] = item;
     *len += usize::from(wanted);
 }
 
-/// A list for each province, each with fixed room, in one block.
+/// A list of fixed capacity for each province, all in one allocation.
 #[derive(Debug)]
-pub(crate) struct Lists<T> {
+pub(crate) struct ProvinceLists<T> {
     items: Box<[T]>,
     starts: Slots<u32>,
     lens: Slots<u32>,
     provinces: usize,
 }
 
-impl<T: Copy> Lists<T> {
-    /// `filler` is never seen.
-    pub fn new(rooms: impl Iterator<Item = usize>, filler: T) -> Self {
-        let (mut starts, mut provinces, mut total) = (Slots::new(), 0, 0);
-        for room in rooms {
-            starts[Province::new(provinces)] = total as u32;
-            (provinces, total) = (provinces + 1, total + room + STRIDE);
+impl<T: Copy> ProvinceLists<T> {
+    /// Empty lists, given the capacity for each province. `filler` only initialises their memory.
+    pub fn new(capacities: &[usize], filler: T) -> Self {
+        let mut starts = Slots::new();
+        let mut total = 0;
+        for (index, capacity) in capacities.iter().enumerate() {
+            starts[Province::new(index)] = total as u32;
+            total += capacity + STRIDE;
         }
-        Lists { items: vec![filler; total + STRIDE].into(), lens: Slots::new(), starts, provinces }
+        let items = vec![filler; total + STRIDE].into();
+        ProvinceLists { items, starts, lens: Slots::new(), provinces: capacities.len() }
     }
 
     pub fn clear(&mut self) {
@@ -198,14 +201,14 @@ impl<T: Copy> Lists<T> {
         *len += u32::from(wanted);
     }
 
-    /// A list's room and its length, to be filled.
+    /// A list's buffer and its length, for the caller to append to.
     #[inline]
     pub fn open(&mut self, province: Province) -> (&mut [T], &mut u32) {
         (&mut self.items[self.starts[province] as usize..], &mut self.lens[province])
     }
 
-    /// Writes the first `count` items of a list, and perhaps some more: copying a fixed number costs
-    /// less than a short loop whose end cannot be foreseen.
+    /// Copies the first `count` items of a list, rounded up to a whole [`STRIDE`]: copying a fixed
+    /// number costs less than a short loop whose end cannot be predicted.
     #[inline(always)]
     pub fn copy<U>(
         &self,
@@ -214,10 +217,14 @@ impl<T: Copy> Lists<T> {
         out: &mut [U],
         convert: impl Fn(T) -> U,
     ) {
-        let (start, mut done) = (self.starts[province] as usize, 0);
+        let start = self.starts[province] as usize;
+        let mut done = 0;
         loop {
-            let (items, out) = (&self.items[start + done..][..STRIDE], &mut out[done..][..STRIDE]);
-            (0..STRIDE).for_each(|index| out[index] = convert(items[index]));
+            let items = &self.items[start + done..][..STRIDE];
+            let out = &mut out[done..][..STRIDE];
+            for index in 0..STRIDE {
+                out[index] = convert(items[index]);
+            }
             done += STRIDE;
             if done >= count {
                 break;
@@ -231,7 +238,7 @@ impl<T: Copy> Lists<T> {
     }
 }
 
-impl<T> Index<Province> for Lists<T> {
+impl<T> Index<Province> for ProvinceLists<T> {
     type Output = [T];
 
     #[inline]
@@ -271,11 +278,14 @@ impl<T> IndexMut<Province> for Slots<T> {
     }
 }
 
-/// The places of the ones in a word, from the lowest.
+/// The indexes of the set bits of a word, from the lowest.
 #[inline]
 pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
-        let lowest = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        if word == 0 {
+            return None;
+        }
+        let lowest = word.trailing_zeros() as usize;
         word &= word - 1;
         Some(lowest)
     })

@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use boardjudge_kernel::{Accepted, Choices, Observer, Rng, Rules, Seats, Turn, Verdicts};
 
-use crate::rules::{self, Buffers, Witness};
+use crate::rules::{self, Buffers, EventSink};
 use crate::{Event, Order, OrderGenerator, Orders, Phase, Position, Power, Refusal, Variant};
 
 impl Rules for Variant {
@@ -63,7 +63,7 @@ impl Rules for Variant {
         buffers: &mut Box<Buffers>,
         observer: &mut impl Observer<Self>,
     ) {
-        rules::advance(self, position, &orders, buffers, &mut Witness::new(observer));
+        rules::advance(self, position, &orders, buffers, &mut EventSink::new(observer));
     }
 
     fn apply_chance(

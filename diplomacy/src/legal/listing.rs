@@ -1,38 +1,57 @@
 //! Every legal order of a unit in a movement phase.
 //!
-//! Each move that a unit could make is a *claim* on its destination. A unit's own claim on a province
-//! in its reach is a move, and any other it can support. So its list is copied together from those
-//! provinces' lists.
+//! For each province there is a list of the possible moves into it. A unit in reach of the province
+//! can make its own move in that list and support any other, so its orders are copied from the lists.
 
 use std::cell::Cell;
 
-use super::routes::Routes;
-use super::waterways::{Claim, Waterways};
-use crate::board::{Lists, Marks, Post, STRIDE, Slots, put_if, set_bits};
+use super::needed_fleets::NeededFleets;
+use super::waterways::{PossibleMove, Waterways, convoyed_move};
+use crate::board::{ProvinceLists, ProvinceSet, STRIDE, Slots, UnitByte, put_if, set_bits};
 use crate::rules::Board;
-use crate::{Location, Map, Order, Province, Terrain, Unit, UnitKind};
+use crate::{Location, Map, Order, Province, Unit, UnitKind};
 
-/// A unit's claim on each province in its reach, filled up to whole strides, and its further ones
-/// on named coasts.
-#[derive(Clone, Debug, Default)]
+/// A unit's possible moves, whatever else is on the board.
+#[derive(Clone, Default)]
 struct Template {
+    /// How many provinces are in its reach.
     reach: usize,
-    steps: Vec<[Claim; STRIDE]>,
+    /// A move to each of those provinces, padded to whole strides.
+    steps: Vec<[PossibleMove; STRIDE]>,
+    /// The named coasts that it can move to.
     coasts: Vec<Location>,
+}
+
+impl Template {
+    fn new(map: &Map, unit: Unit) -> Template {
+        let reach = map.provinces_in_reach(unit);
+        let stride = |provinces: &[Province]| {
+            std::array::from_fn(|index| PossibleMove {
+                unit,
+                to: provinces[index % provinces.len()].into(),
+            })
+        };
+        Template {
+            reach: reach.len(),
+            steps: reach.chunks(STRIDE).map(stride).collect(),
+            coasts: map.destinations(unit).iter().copied().filter(|to| to.is_coast()).collect(),
+        }
+    }
 }
 
 pub(super) struct Listing {
     /// By [`Unit::index`].
     templates: Vec<Template>,
-    landed: Marks,
-    /// The voyages come last.
-    claims: Lists<Claim>,
+    /// The armies whose convoyed moves have been added to `moves_into`.
+    landed: ProvinceSet,
+    /// By province: the possible moves into it. Those that need a convoy come last.
+    moves_into: ProvinceLists<PossibleMove>,
     /// The steps of all units, end to end: one long loop is predicted better than many short ones.
-    steps: Vec<Claim>,
+    steps: Vec<PossibleMove>,
     first_step: Slots<u32>,
-    /// For each step, its place among the claims on its province.
+    /// For each step, its index in its destination's list in `moves_into`.
     ranks: Vec<u32>,
-    routes: Routes,
+    needed_fleets: NeededFleets,
     /// Room for one unit's moves and supports.
     scratch: Cell<Box<[Order]>>,
 }
@@ -46,181 +65,159 @@ impl std::fmt::Debug for Listing {
 impl Listing {
     /// Every list gets room for the most that it can hold on this map.
     pub fn new(map: &Map) -> Listing {
-        let is_shore = |province| matches!(map.terrain(province), Terrain::Coastal | Terrain::Port);
-        let shores: Vec<_> = map.provinces().filter(|&province| is_shore(province)).collect();
-        let steps = |province| {
-            map.neighbours(province).len().max(map.approaches(province).len())
-                * (1 + map.coasts(province).len())
-        };
-        let room =
-            |province| 1 + steps(province) + if is_shore(province) { shores.len() } else { 0 };
-        let all_steps = map.provinces().map(steps).sum::<usize>() + 2 * STRIDE;
-        let (mut templates, mut most) =
-            (vec![Template::default(); Unit::index_limit(map.len())], 0);
-        for unit in map.provinces().flat_map(|province| map.possible_units(province)) {
-            let stride = |provinces: &[Province]| {
-                std::array::from_fn(|index| Claim(unit, provinces[index % provinces.len()].into()))
-            };
-            let (reach, coasts) = (
-                map.provinces_in_reach(unit),
-                map.destinations(unit).iter().copied().filter(|to| to.is_coast()),
-            );
-            templates[unit.index()] = Template {
-                reach: reach.len(),
-                steps: reach.chunks(STRIDE).map(stride).collect(),
-                coasts: coasts.collect(),
-            };
-            most = reach.iter().copied().map(room).sum::<usize>().max(most);
+        let shores = map.provinces().filter(|&province| map.is_shore(province)).count();
+        let mut capacities = Vec::new();
+        let mut all_steps = 2 * STRIDE;
+        for province in map.provinces() {
+            let borders = map.neighbours(province).len().max(map.approaches(province).len());
+            let steps = borders * (1 + map.coasts(province).len());
+            capacities.push(1 + steps + if map.is_shore(province) { shores } else { 0 });
+            all_steps += steps;
         }
-        let any_claim = Claim(Unit::new(UnitKind::Army, Province::new(0)), Province::new(0).into());
+        let mut templates = vec![Template::default(); Unit::index_limit(map.len())];
+        let mut most = 0;
+        for province in map.provinces() {
+            for unit in map.possible_units(province) {
+                templates[unit.index()] = Template::new(map, unit);
+                let reach = map.provinces_in_reach(unit);
+                most = most.max(reach.iter().map(|to| capacities[to.index()]).sum());
+            }
+        }
+        let anywhere = Province::new(0);
+        let any_move =
+            PossibleMove { unit: Unit::new(UnitKind::Army, anywhere), to: anywhere.into() };
         Listing {
             templates,
-            claims: Lists::new(map.provinces().map(room), any_claim),
-            landed: Marks::new(),
-            steps: vec![any_claim; all_steps],
+            moves_into: ProvinceLists::new(&capacities, any_move),
+            landed: ProvinceSet::new(),
+            steps: vec![any_move; all_steps],
             first_step: Slots::new(),
             ranks: vec![0; all_steps],
-            routes: Routes::new(map),
+            needed_fleets: NeededFleets::new(map),
             scratch: Cell::new(vec![Order::Waive; most + 2 * STRIDE].into()),
         }
     }
 
-    pub fn survey(
-        &mut self,
-        board: Board,
-        waterways: &Waterways,
-        provinces: impl Iterator<Item = Province>,
-    ) {
-        let (claims, mut count) = (&mut self.claims, 0);
-        claims.clear();
+    /// Finds the possible moves into each province, given the provinces of each power's units.
+    pub fn update(&mut self, board: Board, waterways: &Waterways, units: &[Vec<Province>]) {
+        let moves_into = &mut self.moves_into;
+        moves_into.clear();
         self.landed.clear();
-        provinces.for_each(|province| {
-            let unit = board.position.unit_in(province);
-            let template = &self.templates[unit.index()];
-            for (index, stride) in template.steps.iter().enumerate() {
-                self.steps[count + index * STRIDE..][..STRIDE].copy_from_slice(stride);
+        let mut count = 0;
+        for provinces in units {
+            for &province in provinces {
+                let unit = board.position.unit_in(province);
+                let template = &self.templates[unit.index()];
+                for (index, stride) in template.steps.iter().enumerate() {
+                    self.steps[count + index * STRIDE..][..STRIDE].copy_from_slice(stride);
+                }
+                for &to in &template.coasts {
+                    moves_into.push(to.province(), PossibleMove { unit, to });
+                }
+                self.first_step[province] = count as u32;
+                count += template.reach;
             }
-            template
-                .coasts
-                .iter()
-                .for_each(|&coast| claims.push(coast.province(), Claim(unit, coast)));
-            self.first_step[province] = count as u32;
-            count += template.reach;
-        });
+        }
         for (&step, rank) in self.steps[..count].iter().zip(&mut self.ranks) {
-            *rank = claims.len(step.1.province()) as u32;
-            claims.push(step.1.province(), step);
+            *rank = moves_into.len(step.to.province()) as u32;
+            moves_into.push(step.to.province(), step);
         }
-        for &army in
-            waterways.all.iter().flat_map(|waterway| &waterways.places[waterway.armies.clone()])
-        {
-            let (unit, steps) = (
-                Unit::new(UnitKind::Army, army),
-                board.map.reach_from(Unit::new(UnitKind::Army, army)),
-            );
-            // An army on two waterways has all its landings at the first.
-            let landings = if self.landed.insert(army) { &waterways.landings[army] } else { &[] };
-            landings.iter().for_each(|&shore| {
-                claims.push_if(shore, Claim(unit, shore.into()), !steps[shore.index()].any())
-            });
+        for waterway in &waterways.all {
+            for &army in &waterways.places[waterway.armies.clone()] {
+                // An army's landings cover all its waterways, so they are added only once.
+                if !self.landed.insert(army) {
+                    continue;
+                }
+                let unit = Unit::new(UnitKind::Army, army);
+                let steps = board.map.reach_from(unit);
+                for &shore in &waterways.landings[army] {
+                    moves_into.push_if(
+                        shore,
+                        PossibleMove { unit, to: shore.into() },
+                        !steps[shore.index()].any(),
+                    );
+                }
+            }
         }
-        self.routes.trace(board, waterways);
+        self.needed_fleets.trace(board, waterways);
     }
 
     #[inline]
     pub fn list(&self, board: Board, waterways: &Waterways, unit: Unit, orders: &mut Vec<Order>) {
-        let (mut scratch, waterway) = (self.scratch.take(), waterways.of(unit));
+        let mut scratch = self.scratch.take();
+        let waterway = waterways.of(unit);
         let is_plain = waterway.armies.is_empty() & self.templates[unit.index()].coasts.is_empty();
         let len = if is_plain {
-            self.copy_claims(board, unit, &mut scratch)
+            self.copy_moves(board, unit, &mut scratch)
         } else {
-            self.sift_claims(board, waterways, unit, &mut scratch)
+            self.filter_moves(board, waterways, unit, &mut scratch)
         };
         orders.extend_from_slice(&scratch[..len]);
         self.scratch.set(scratch);
-        orders.extend(waterways.landings[unit.province()].iter().map(|&to| voyage(unit, to)));
+        orders
+            .extend(waterways.landings[unit.province()].iter().map(|&to| convoyed_move(unit, to)));
         if !waterway.armies.is_empty() {
             self.list_convoys(board, waterways, unit, orders);
         }
     }
 
-    /// Writes a unit's hold, steps and supports, and says how many they are.
+    /// Writes a unit's hold, moves by land or sea, and supports, and returns how many they are.
     #[inline(never)]
-    fn copy_claims(
-        &self,
-        Board { map, position, .. }: Board,
-        unit: Unit,
-        out: &mut [Order],
-    ) -> usize {
-        let (posts, mut len) = (position.posts().0, 0);
+    fn copy_moves(&self, board: Board, unit: Unit, out: &mut [Order]) -> usize {
+        let unit_bytes = board.position.unit_bytes().0;
+        let ranks = &self.ranks[self.first_step[unit.province()] as usize..];
+        let mut len = 0;
         put_if(out, &mut len, Order::Hold { unit }, true);
-        for (&to, &rank) in map
-            .provinces_in_reach(unit)
-            .iter()
-            .zip(&self.ranks[self.first_step[unit.province()] as usize..])
-        {
-            let (post, count) = (Post(posts[to.index()]), self.claims.len(to));
-            put_if(
-                out,
-                &mut len,
-                Order::SupportHold { unit, supported: post.in_province(to) },
-                post.0 != 0,
-            );
-            self.claims.copy(to, count, &mut out[len..], |claim| claim.supported_by(unit));
+        for (&to, &rank) in board.map.provinces_in_reach(unit).iter().zip(ranks) {
+            let occupant = UnitByte(unit_bytes[to.index()]);
+            let count = self.moves_into.len(to);
+            let support = Order::SupportHold { unit, supported: occupant.in_province(to) };
+            put_if(out, &mut len, support, occupant.0 != 0);
+            self.moves_into
+                .copy(to, count, &mut out[len..], |possible| possible.supported_by(unit));
             out[len + rank as usize] = Order::Move { unit, to: to.into(), via_convoy: false };
             len += count;
         }
         len
     }
 
-    /// The same for a fleet that has named coasts to move to, or might be needed for a voyage.
+    /// Like `copy_moves`, for a fleet that can move to a named coast, or that a convoy
+    /// might need.
     #[inline(never)]
-    fn sift_claims(
+    fn filter_moves(
         &self,
         board: Board,
         waterways: &Waterways,
         unit: Unit,
         out: &mut [Order],
     ) -> usize {
-        let (Board { map, position, .. }, mut len) = (board, 0);
+        let Board { map, position, .. } = board;
+        let ranks = &self.ranks[self.first_step[unit.province()] as usize..];
+        let step = |to| Order::Move { unit, to, via_convoy: false };
+        let mut len = 0;
         put_if(out, &mut len, Order::Hold { unit }, true);
-        for (&to, &rank) in map
-            .provinces_in_reach(unit)
-            .iter()
-            .zip(&self.ranks[self.first_step[unit.province()] as usize..])
-        {
-            let (count, step) = (self.claims.len(to) - waterways.voyages.len(to), |to| {
-                Order::Move { unit, to, via_convoy: false }
-            });
-            put_if(
-                out,
-                &mut len,
-                Order::SupportHold { unit, supported: position.unit_in(to) },
-                position.is_occupied(to),
-            );
+        for (&to, &rank) in map.provinces_in_reach(unit).iter().zip(ranks) {
+            let count = self.moves_into.len(to) - waterways.convoyed_moves.len(to);
+            let support = Order::SupportHold { unit, supported: position.unit_in(to) };
+            put_if(out, &mut len, support, position.is_occupied(to));
             if map.reach(unit, to).includes(to.into()) {
-                self.claims.copy(to, count, &mut out[len..], |claim| claim.supported_by(unit));
-                (out[len + rank as usize], len) = (step(to.into()), len + count);
+                self.moves_into
+                    .copy(to, count, &mut out[len..], |possible| possible.supported_by(unit));
+                out[len + rank as usize] = step(to.into());
+                len += count;
             } else {
-                // Its claim without the coast is only for others to support.
-                for &claim in &self.claims[to][..count] {
-                    let is_own = claim.0 == unit;
-                    put_if(
-                        out,
-                        &mut len,
-                        if is_own { step(claim.1) } else { claim.supported_by(unit) },
-                        !is_own | claim.1.is_coast(),
-                    );
+                // The fleet's own move without a coast is listed only for others to support.
+                for &possible in &self.moves_into[to][..count] {
+                    let is_own = possible.unit == unit;
+                    let order =
+                        if is_own { step(possible.to) } else { possible.supported_by(unit) };
+                    put_if(out, &mut len, order, !is_own | possible.to.is_coast());
                 }
             }
-            waterways.voyages[to].iter().for_each(|&claim| {
-                put_if(
-                    out,
-                    &mut len,
-                    claim.supported_by(unit),
-                    waterways.allows(board, unit, claim),
-                )
-            });
+            for &possible in &waterways.convoyed_moves[to] {
+                let is_legal = waterways.allows(board, unit, possible);
+                put_if(out, &mut len, possible.supported_by(unit), is_legal);
+            }
         }
         len
     }
@@ -234,19 +231,22 @@ impl Listing {
         orders: &mut Vec<Order>,
     ) {
         let waterway = waterways.of(unit);
-        let (armies, shores) = (
-            &waterways.places[waterway.armies.clone()],
-            &waterways.places[waterway.shores.clone()],
-        );
-        let Some((needs, words)) = self.routes.of(unit, waterway) else {
+        let armies = &waterways.places[waterway.armies.clone()];
+        let shores = &waterways.places[waterway.shores.clone()];
+        let Some((needs, words)) = self.needed_fleets.of(unit, waterway) else {
             // Unless a route must need it, a fleet serves any two shores of a plain waterway.
             let serves_all = !board.rulebook.strict_routes && board.map.seas().is_plain();
             for &from in armies {
-                let convoy = |&to: &Province| match serves_all {
-                    true => (to != from).then_some(Order::Convoy { unit, from, to }),
-                    false => waterways.convoy(board, unit, from, to),
-                };
-                orders.extend(shores.iter().filter_map(convoy));
+                for &to in shores {
+                    let is_legal = if serves_all {
+                        to != from
+                    } else {
+                        board.can_convoy(unit, from, to, &waterways.fleets)
+                    };
+                    if is_legal {
+                        orders.push(Order::Convoy { unit, from, to });
+                    }
+                }
             }
             return;
         };
@@ -268,8 +268,4 @@ impl Listing {
             }
         }
     }
-}
-
-pub(super) fn voyage(unit: Unit, to: Province) -> Order {
-    Order::Move { unit, to: to.into(), via_convoy: true }
 }

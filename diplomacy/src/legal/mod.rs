@@ -1,16 +1,17 @@
 //! Legal orders: listing, counting and picking them.
 
 mod listing;
-mod lottery;
-mod routes;
+mod needed_fleets;
+mod sampler;
 mod waterways;
 
 use boardjudge_kernel::{Rng, Seats};
 
 use self::listing::Listing;
-pub(crate) use self::lottery::Lottery;
+use self::sampler::OrderSampler;
 use self::waterways::Waterways;
-use crate::rules::{Board, build_sites};
+use crate::rules::Board;
+use crate::variant::build_sites;
 use crate::{Order, Orders, PhaseKind, Position, Power, Province, Unit, Variant};
 
 /// Working memory for finding legal orders. Once it is warm, sampling and listing into a list of
@@ -20,8 +21,8 @@ use crate::{Order, Orders, PhaseKind, Position, Power, Province, Unit, Variant};
 /// use boardjudge_diplomacy::{OrderGenerator, Rng, Variant};
 ///
 /// let variant = Variant::classical();
-/// let mut menu = OrderGenerator::new(&variant);
-/// let legal = menu.of(variant.start());
+/// let mut generator = OrderGenerator::new(&variant);
+/// let legal = generator.of(variant.start());
 /// let paris = variant.map().province("Paris").unwrap();
 ///
 /// assert_eq!(legal.count(paris), 11);
@@ -35,13 +36,14 @@ pub struct OrderGenerator {
     listing: Box<Listing>,
     /// By power: the provinces for which it can give an order.
     orderable: Vec<Vec<Province>>,
-    /// The position of the last look, if `is_current`. Powers often ask about one in turn.
+    /// If `is_current`, the position for which `waterways` and `orderable` were last filled. Powers
+    /// often ask about the same position in turn.
     seen: Position,
     is_current: bool,
 }
 
 impl OrderGenerator {
-    /// A menu for the positions of this variant.
+    /// A generator for the positions of this variant.
     pub fn new(variant: &Variant) -> OrderGenerator {
         let map = variant.map();
         OrderGenerator {
@@ -56,15 +58,12 @@ impl OrderGenerator {
 
     /// The legal orders of a position.
     pub fn of<'a>(&'a mut self, position: &'a Position) -> LegalOrders<'a> {
-        self.look_at(position, position.powers_to_order());
+        self.find_orderable(position, position.powers_to_order());
         if position.phase().kind() == PhaseKind::Movement {
-            self.listing.survey(
-                Board::new(&self.variant, position),
-                &self.waterways,
-                self.orderable.iter().flatten().copied(),
-            );
+            let board = Board::new(&self.variant, position);
+            self.listing.update(board, &self.waterways, &self.orderable);
         }
-        LegalOrders { menu: self, position }
+        LegalOrders { generator: self, position }
     }
 
     /// Adds random orders for each of `powers`, all legal together.
@@ -78,16 +77,17 @@ impl OrderGenerator {
         rng: &mut Rng,
         orders: &mut Orders,
     ) {
-        let (powers, kind) = (powers & position.powers_to_order(), position.phase().kind());
+        let powers = powers & position.powers_to_order();
+        let kind = position.phase().kind();
         if kind == PhaseKind::Movement
             && !self.variant.has_restrictions()
-            && self.variant.lottery().is_some()
+            && self.variant.candidate_table().is_some()
         {
-            return self.draw_lots(position, powers, rng, orders);
+            return self.sample_movement(position, powers, rng, orders);
         } else if kind == PhaseKind::Movement {
             self.of(position);
         } else {
-            self.look_at(position, powers);
+            self.find_orderable(position, powers);
         }
         for power in powers.iter() {
             if kind == PhaseKind::Adjustment {
@@ -99,7 +99,7 @@ impl OrderGenerator {
                 }
                 provinces.truncate(count);
             }
-            let legal = LegalOrders { menu: self, position };
+            let legal = LegalOrders { generator: self, position };
             orders.submit(
                 power,
                 legal.provinces(power).iter().filter_map(|&province| legal.pick(province, rng)),
@@ -107,7 +107,8 @@ impl OrderGenerator {
         }
     }
 
-    fn draw_lots(
+    /// The fast path of [`sample`](Self::sample), for a movement phase without restrictions.
+    fn sample_movement(
         &mut self,
         position: &Position,
         powers: Seats,
@@ -115,35 +116,45 @@ impl OrderGenerator {
         orders: &mut Orders,
     ) {
         if !(self.is_current && self.seen == *position) {
-            self.look_at(position, powers);
+            self.find_orderable(position, powers);
             self.seen.clone_from(position);
             self.is_current = true;
         }
-        let (Some(lottery), board) = (self.variant.lottery(), Board::new(&self.variant, position))
-        else {
-            return;
-        };
-        // A generator of its own can stay in registers.
-        let mut own = rng.clone();
+        let Some(sampler) = self.sampler(position) else { return };
+        // A local copy of the random generator can stay in registers.
+        let mut local_rng = rng.clone();
         for power in powers.iter() {
-            let draw = |&province: &Province| {
-                lottery.draw(board, &self.waterways, position.unit_in(province), &mut own)
-            };
+            let draw =
+                |&province: &Province| sampler.draw(position.unit_in(province), &mut local_rng);
             orders.submit(power, self.orderable[power.index()].iter().map(draw));
         }
-        *rng = own;
+        *rng = local_rng;
     }
 
-    /// In a movement phase it looks at all powers.
-    fn look_at(&mut self, position: &Position, powers: Seats) {
+    #[inline]
+    fn sampler<'a>(&'a self, position: &'a Position) -> Option<OrderSampler<'a>> {
+        let table = self.variant.candidate_table()?;
+        Some(OrderSampler {
+            table,
+            board: Board::new(&self.variant, position),
+            waterways: &self.waterways,
+        })
+    }
+
+    /// Fills `orderable`, and in a movement phase `waterways`. Only in an adjustment phase is the
+    /// work limited to `powers`.
+    fn find_orderable(&mut self, position: &Position, powers: Seats) {
         self.is_current = false;
-        self.orderable.iter_mut().for_each(Vec::clear);
+        for provinces in &mut self.orderable {
+            provinces.clear();
+        }
+        // These iterators are nested loops, which `for_each` runs faster than `for` does.
         let mut add =
             |(power, unit): (Power, Unit)| self.orderable[power.index()].push(unit.province());
         match position.phase().kind() {
             PhaseKind::Movement => {
                 position.units().for_each(&mut add);
-                self.waterways.chart(Board::new(&self.variant, position));
+                self.waterways.update(Board::new(&self.variant, position));
             }
             PhaseKind::Retreat => position.dislodged().for_each(add),
             PhaseKind::Adjustment => {
@@ -166,7 +177,7 @@ impl OrderGenerator {
 /// An order is here exactly if validation would accept it, alone, and hand it back unchanged.
 #[derive(Clone, Copy, Debug)]
 pub struct LegalOrders<'a> {
-    menu: &'a OrderGenerator,
+    generator: &'a OrderGenerator,
     position: &'a Position,
 }
 
@@ -174,8 +185,8 @@ impl<'a> LegalOrders<'a> {
     /// Where a power has a unit to order, or may build.
     #[inline]
     pub fn provinces(self, power: Power) -> &'a [Province] {
-        if self.menu.variant.players().contains(power) {
-            &self.menu.orderable[power.index()]
+        if self.generator.variant.players().contains(power) {
+            &self.generator.orderable[power.index()]
         } else {
             &[]
         }
@@ -191,15 +202,15 @@ impl<'a> LegalOrders<'a> {
     /// Adds the orders for a province to a list of yours.
     #[inline]
     pub fn list_into(self, province: Province, orders: &mut Vec<Order>) {
-        let (OrderGenerator { variant, waterways, listing, .. }, position) =
-            (self.menu, self.position);
-        let (Some(power), first) = (self.orderer(province), orders.len()) else { return };
-        match position.occupant(province) {
-            _ if position.phase().kind() != PhaseKind::Movement => {
-                return self.each_adjustment(power, province, |order| orders.push(order));
-            }
-            Some((_, unit)) => listing.list(Board::new(variant, position), waterways, unit, orders),
-            None => {}
+        let OrderGenerator { variant, waterways, listing, .. } = self.generator;
+        let position = self.position;
+        let Some(power) = self.orderer(province) else { return };
+        if position.phase().kind() != PhaseKind::Movement {
+            return self.visit_retreats_or_adjustments(power, province, |order| orders.push(order));
+        }
+        let first = orders.len();
+        if let Some((_, unit)) = position.occupant(province) {
+            listing.list(Board::new(variant, position), waterways, unit, orders);
         }
         if variant.has_restrictions() {
             self.drop_forbidden(power, orders, first);
@@ -208,44 +219,55 @@ impl<'a> LegalOrders<'a> {
 
     #[cold]
     fn drop_forbidden(self, power: Power, orders: &mut Vec<Order>, first: usize) {
-        orders
-            .extract_if(first.., |order| !self.menu.variant.allows(self.position, power, *order))
-            .for_each(drop);
+        let variant = &self.generator.variant;
+        let is_forbidden = |order: &mut Order| !variant.allows(self.position, power, *order);
+        for _ in orders.extract_if(first.., is_forbidden) {}
     }
 
     /// The player whose unit or centre is in a province.
     #[inline]
     fn orderer(self, province: Province) -> Option<Power> {
         let position = self.position;
-        let dislodged =
-            position.has_dislodged().then(|| position.dislodged_from(province)).flatten();
-        dislodged
-            .map(|(power, _)| power)
-            .or_else(|| position.occupier(province))
-            .or_else(|| position.owner(province))
-            .filter(|&power| self.menu.variant.players().contains(power))
+        let power = if position.has_dislodged()
+            && let Some((power, _)) = position.dislodged_from(province)
+        {
+            power
+        } else {
+            position.occupier(province).or_else(|| position.owner(province))?
+        };
+        self.generator.variant.players().contains(power).then_some(power)
     }
 
-    /// The orders for a province in a retreat or an adjustment phase.
+    /// Calls `visit` with each order for a province in a retreat or an adjustment phase.
     #[inline(never)]
-    fn each_adjustment(self, power: Power, province: Province, mut visit: impl FnMut(Order)) {
-        let (variant, map, position) = (&self.menu.variant, self.menu.variant.map(), self.position);
+    fn visit_retreats_or_adjustments(
+        self,
+        power: Power,
+        province: Province,
+        mut visit: impl FnMut(Order),
+    ) {
+        if !self.provinces(power).contains(&province) {
+            return;
+        }
+        let variant = &self.generator.variant;
+        let position = self.position;
         let mut offer = |order| {
             if variant.allows(position, power, order) {
                 visit(order);
             }
         };
-        match (position.dislodged_from(province), position.occupant(province)) {
-            _ if !self.provinces(power).contains(&province) => {}
-            (Some((_, unit)), _) => {
-                position.retreats(map, unit).for_each(|to| offer(Order::Retreat { unit, to }));
-                offer(Order::Disband { unit });
+        if let Some((_, unit)) = position.dislodged_from(province) {
+            for to in position.retreats(variant.map(), unit) {
+                offer(Order::Retreat { unit, to });
             }
-            (None, Some((_, unit))) => offer(Order::Disband { unit }),
-            (None, None) => {
-                map.possible_units(province).for_each(|unit| offer(Order::Build { unit }));
-                offer(Order::Waive);
+            offer(Order::Disband { unit });
+        } else if let Some((_, unit)) = position.occupant(province) {
+            offer(Order::Disband { unit });
+        } else {
+            for unit in variant.map().possible_units(province) {
+                offer(Order::Build { unit });
             }
+            offer(Order::Waive);
         }
     }
 
@@ -256,20 +278,29 @@ impl<'a> LegalOrders<'a> {
 
     /// One of the orders for a province, each equally likely; `None` if it has none.
     pub fn pick(self, province: Province, rng: &mut Rng) -> Option<Order> {
-        let (OrderGenerator { variant, waterways, .. }, position, power) =
-            (self.menu, self.position, self.orderer(province)?);
+        let position = self.position;
+        let power = self.orderer(province)?;
         if position.phase().kind() != PhaseKind::Movement {
-            let (mut seen, mut picked) = (0, None);
-            self.each_adjustment(power, province, |order| {
+            // Reservoir sampling, which needs no list.
+            let mut seen = 0;
+            let mut picked = None;
+            self.visit_retreats_or_adjustments(power, province, |order| {
                 seen += 1;
-                picked = Some(order).filter(|_| seen == 1 || rng.below(seen) == 0).or(picked);
+                if seen == 1 || rng.below(seen) == 0 {
+                    picked = Some(order);
+                }
             });
             return picked;
         }
-        let (Some(lottery), (_, unit)) = (variant.lottery(), position.occupant(province)?) else {
+        let (_, unit) = position.occupant(province)?;
+        let Some(sampler) = self.generator.sampler(position) else {
             return rng.pick(self.list(province).into_iter());
         };
-        std::iter::repeat_with(|| lottery.draw(Board::new(variant, position), waterways, unit, rng))
-            .find(|&order| variant.allows(position, power, order))
+        loop {
+            let order = sampler.draw(unit, rng);
+            if self.generator.variant.allows(position, power, order) {
+                return Some(order);
+            }
+        }
     }
 }

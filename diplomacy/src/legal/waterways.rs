@@ -2,23 +2,30 @@
 
 use std::ops::Range;
 
-use crate::board::{ByProvince, Lists, Marks, Post, SeaSet, put_if};
+use crate::board::{ByProvince, ProvinceLists, ProvinceSet, SeaSet, UnitByte, put_if};
 use crate::rules::Board;
 use crate::{Location, Map, Order, Province, Terrain, Unit, UnitKind};
 
 /// A unit, and a place to which it could move.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(4))]
-pub(super) struct Claim(pub Unit, pub Location);
+pub(super) struct PossibleMove {
+    pub unit: Unit,
+    pub to: Location,
+}
 
-impl Claim {
+impl PossibleMove {
     #[inline(always)]
     pub fn supported_by(self, unit: Unit) -> Order {
-        Order::SupportMove { unit, supported: self.0, to: self.1 }
+        Order::SupportMove { unit, supported: self.unit, to: self.to }
     }
 }
 
-/// Fleets in seas that touch, and the land along them.
+pub(super) fn convoyed_move(unit: Unit, to: Province) -> Order {
+    Order::Move { unit, to: to.into(), via_convoy: true }
+}
+
+/// A group of fleets in seas that touch, and the land along them.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Waterway {
     /// In [`Waterways::chain`].
@@ -32,30 +39,36 @@ pub(super) struct Waterway {
 pub(super) struct Waterways {
     pub fleets: SeaSet,
     /// Where the army in each province can be convoyed.
-    pub landings: Lists<Province>,
-    /// By province: the armies that can get there only by sea.
-    pub voyages: Lists<Claim>,
+    pub landings: ProvinceLists<Province>,
+    /// By province: the moves into it that are possible only by convoy.
+    pub convoyed_moves: ProvinceLists<PossibleMove>,
     /// The length of the longest of those lists.
-    pub most_voyages: usize,
+    pub most_convoyed_moves: usize,
 
-    /// The first is empty.
+    /// The first is empty, and stands for no waterway.
     pub all: Vec<Waterway>,
-    /// Which of them the fleet in each sea is part of.
+    /// For each sea with a fleet, the index of its waterway in `all`.
     numbers: ByProvince<u16>,
+    /// The shores and then the armies of each waterway, end to end.
     pub places: Box<[Province]>,
+    /// The seas of each waterway's fleets, end to end.
     pub chain: Box<[Province]>,
-    charted: Marks,
-    seen: Marks,
+    visited_seas: ProvinceSet,
+    /// The shores of the waterway that is being added.
+    visited_shores: ProvinceSet,
 }
 
 impl Waterways {
     /// Every list gets room for the most that it can hold on this map.
     pub fn new(map: &Map) -> Waterways {
-        let is_coastal =
-            |province| matches!(map.terrain(province), Terrain::Coastal | Terrain::Port);
-        let (shores, anywhere) =
-            (map.provinces().filter(|&province| is_coastal(province)).count(), Province::new(0));
-        let rooms = map.provinces().map(|province| if is_coastal(province) { shores } else { 0 });
+        let anywhere = Province::new(0);
+        let shores = map.provinces().filter(|&province| map.is_shore(province)).count();
+        let capacities: Vec<_> = map
+            .provinces()
+            .map(|province| if map.is_shore(province) { shores } else { 0 })
+            .collect();
+        let any_move =
+            PossibleMove { unit: Unit::new(UnitKind::Army, anywhere), to: anywhere.into() };
         let borders: usize = map
             .seas()
             .iter()
@@ -63,81 +76,99 @@ impl Waterways {
             .sum();
         Waterways {
             fleets: SeaSet::default(),
-            landings: Lists::new(rooms.clone(), anywhere),
-            voyages: Lists::new(rooms, Claim(Unit::new(UnitKind::Army, anywhere), anywhere.into())),
-            most_voyages: 0,
+            landings: ProvinceLists::new(&capacities, anywhere),
+            convoyed_moves: ProvinceLists::new(&capacities, any_move),
+            most_convoyed_moves: 0,
             all: Vec::with_capacity(1 + map.seas().iter().len()),
             numbers: ByProvince::filled(map.len(), 0),
             places: vec![anywhere; 2 * borders + 1].into(),
             chain: vec![anywhere; map.len() + 1].into(),
-            charted: Marks::new(),
-            seen: Marks::new(),
+            visited_seas: ProvinceSet::new(),
+            visited_shores: ProvinceSet::new(),
         }
     }
 
-    pub fn chart(&mut self, board: Board) {
-        (self.fleets, self.most_voyages) = (board.fleets(), 0);
+    /// Finds the waterways of a position.
+    pub fn update(&mut self, board: Board) {
+        self.fleets = board.fleets();
+        self.most_convoyed_moves = 0;
         self.landings.clear();
-        self.voyages.clear();
-        self.charted.clear();
+        self.convoyed_moves.clear();
+        self.visited_seas.clear();
         self.all.clear();
         self.all.push(Waterway::default());
         self.numbers.fill(0);
         let fleets = self.fleets;
         for sea in fleets.iter(board.map.seas()) {
-            if self.charted.insert(sea) {
-                self.chart_waterway(board, sea);
+            if self.visited_seas.insert(sea) {
+                self.add_waterway(board, sea);
             }
         }
     }
 
-    fn chart_waterway(&mut self, Board { map, position, .. }: Board, first: Province) {
-        let Waterways { places, chain, seen, charted, .. } = self;
-        let (places, chain, seas, posts) =
-            (&mut places[..], &mut chain[..], map.seas(), position.posts().0);
-        let [first_fleet, first_shore] =
-            self.all.last().map_or([0; 2], |last| [last.fleets.end, last.armies.end]);
-        let (mut next, mut fleets, mut shores) = (first_fleet, first_fleet, first_shore);
-        seen.clear();
+    /// Adds the waterway of the fleet in `first`, by a breadth-first search.
+    fn add_waterway(&mut self, Board { map, position, .. }: Board, first: Province) {
+        let Waterways { places, chain, visited_shores, visited_seas, .. } = self;
+        let places = &mut places[..];
+        let chain = &mut chain[..];
+        let seas = map.seas();
+        let unit_bytes = position.unit_bytes().0;
+        let first_fleet = self.all.last().map_or(0, |last| last.fleets.end);
+        let first_shore = self.all.last().map_or(0, |last| last.armies.end);
+        let mut next = first_fleet;
+        let mut fleets = first_fleet;
+        let mut shores = first_shore;
+        visited_shores.clear();
         put_if(chain, &mut fleets, first, true);
         while next < fleets {
             let sea = chain[next];
-            (self.numbers[sea], next) = (self.all.len() as u16, next + 1);
+            self.numbers[sea] = self.all.len() as u16;
+            next += 1;
             if seas.is_plain() {
                 for &neighbour in map.neighbours(sea) {
                     let is_sea = seas.contains(neighbour);
-                    put_if(places, &mut shores, neighbour, !is_sea & seen.insert(neighbour));
-                    // Marking a sea without a fleet does no harm.
+                    put_if(
+                        places,
+                        &mut shores,
+                        neighbour,
+                        !is_sea & visited_shores.insert(neighbour),
+                    );
+                    // Visiting a sea without a fleet does no harm.
+                    let has_fleet = is_sea & (unit_bytes[neighbour.index()] != 0);
                     put_if(
                         chain,
                         &mut fleets,
                         neighbour,
-                        is_sea & (posts[neighbour.index()] != 0) & charted.insert(neighbour),
+                        has_fleet & visited_seas.insert(neighbour),
                     );
                 }
                 continue;
             }
-            // A port may be both a shore and a link, and a border may lead only to the sea or from it.
-            for &neighbour in map.lanes().from[sea].iter().chain(&map.lanes().into[sea]) {
-                let has_fleet =
-                    seas.contains(neighbour) && posts[neighbour.index()] & Post::FLEET != 0;
+            // A port may be both a shore and a link, and a border may be one-way.
+            for &neighbour in
+                map.fleet_borders().from[sea].iter().chain(&map.fleet_borders().into[sea])
+            {
+                let has_fleet = seas.contains(neighbour)
+                    && unit_bytes[neighbour.index()] & UnitByte::FLEET != 0;
+                let is_shore = map.terrain(neighbour) != Terrain::Sea;
                 put_if(
                     places,
                     &mut shores,
                     neighbour,
-                    map.terrain(neighbour) != Terrain::Sea && seen.insert(neighbour),
+                    is_shore && visited_shores.insert(neighbour),
                 );
-                put_if(chain, &mut fleets, neighbour, has_fleet && charted.insert(neighbour));
+                put_if(chain, &mut fleets, neighbour, has_fleet && visited_seas.insert(neighbour));
             }
         }
 
         let mut armies = shores;
         for index in first_shore..shores {
             let shore = places[index];
-            put_if(places, &mut armies, shore, posts[shore.index()] == Post::ANY);
+            put_if(places, &mut armies, shore, unit_bytes[shore.index()] == UnitByte::PRESENT);
         }
-        (shores..armies)
-            .for_each(|index| self.add_landings(map, self.places[index], first_shore..shores));
+        for index in shores..armies {
+            self.add_landings(map, self.places[index], first_shore..shores);
+        }
         self.all.push(Waterway {
             fleets: first_fleet..fleets,
             shores: first_shore..shores,
@@ -147,12 +178,15 @@ impl Waterways {
 
     #[inline(never)]
     fn add_landings(&mut self, map: &Map, from: Province, shores: Range<usize>) {
-        let (army, shores, mut most) =
-            (Unit::new(UnitKind::Army, from), &self.places[shores], self.most_voyages);
-        let (steps, voyages, known) =
-            (map.reach_from(army), &mut self.voyages, self.landings.len(from));
+        let army = Unit::new(UnitKind::Army, from);
+        let shores = &self.places[shores];
+        let steps = map.reach_from(army);
+        let convoyed_moves = &mut self.convoyed_moves;
+        let known = self.landings.len(from);
+        let is_simple = known == 0 && map.seas().is_plain();
         let (landings, len) = self.landings.open(from);
-        let (mut count, is_simple) = (known, known == 0 && map.seas().is_plain());
+        let mut count = known;
+        let mut most = self.most_convoyed_moves;
         for &shore in shores {
             // An army on two waterways may reach a shore by both.
             let is_new = (shore != from)
@@ -160,10 +194,16 @@ impl Waterways {
                     || (!landings[..known].contains(&shore)
                         && map.seas().link(from, shore, &self.fleets)));
             put_if(landings, &mut count, shore, is_new);
-            voyages.push_if(shore, Claim(army, shore.into()), is_new & !steps[shore.index()].any());
-            most = most.max(voyages.len(shore));
+            let needs_convoy = !steps[shore.index()].any();
+            convoyed_moves.push_if(
+                shore,
+                PossibleMove { unit: army, to: shore.into() },
+                is_new & needs_convoy,
+            );
+            most = most.max(convoyed_moves.len(shore));
         }
-        (*len, self.most_voyages) = (count as u32, most);
+        *len = count as u32;
+        self.most_convoyed_moves = most;
     }
 
     /// The waterway of a unit, which is empty unless that is a fleet at sea.
@@ -172,11 +212,12 @@ impl Waterways {
         &self.all[usize::from(self.numbers[unit.province()])]
     }
 
-    /// Whether a unit is free to support one of the [`voyages`](Waterways::voyages).
+    /// Whether a unit is free to support a convoyed move, rather than having to carry it.
     #[inline]
-    pub fn allows(&self, board: Board, unit: Unit, Claim(supported, to): Claim) -> bool {
+    pub fn allows(&self, board: Board, unit: Unit, supported: PossibleMove) -> bool {
+        let from = supported.unit.province();
         self.numbers[unit.province()] == 0
-            || board.can_be_spared(unit, supported.province(), to.province(), &self.fleets)
+            || board.can_be_spared(unit, from, supported.to.province(), &self.fleets)
     }
 
     #[inline]

@@ -2,14 +2,13 @@
 
 use std::cmp::Reverse;
 
-use super::Witness;
+use super::EventSink;
 use super::validation::own;
-use crate::board::Flood;
+use crate::board::DistanceSearch;
 use crate::rulebook::{RemovalBase, RemovalTies};
-use crate::variant::BuildSites;
+use crate::variant::check_site;
 use crate::{
-    Event, Map, Order, Orders, Outcome, Position, Power, Province, Refusal, Terrain, Unit,
-    UnitKind, Variant,
+    Event, Map, Order, Orders, Outcome, Position, Power, Refusal, Terrain, Unit, UnitKind, Variant,
 };
 
 pub(super) fn check(
@@ -29,7 +28,26 @@ pub(super) fn check(
             let unit = own(power, position.occupant(unit.province()))?;
             if surplus < 0 { Ok(Order::Disband { unit }) } else { Err(Refusal::NoRemovalDue) }
         }
-        _ => Err(Refusal::WrongPhase),
+        Order::Hold { .. }
+        | Order::Move { .. }
+        | Order::SupportHold { .. }
+        | Order::SupportMove { .. }
+        | Order::Convoy { .. }
+        | Order::Retreat { .. } => Err(Refusal::WrongPhase),
+    }
+}
+
+/// The refusal of an otherwise legal order, once the power has made all its adjustments.
+pub(super) fn none_due(order: Order) -> Refusal {
+    match order {
+        Order::Build { .. } | Order::Waive => Refusal::NoBuildDue,
+        Order::Disband { .. } => Refusal::NoRemovalDue,
+        Order::Hold { .. }
+        | Order::Move { .. }
+        | Order::SupportHold { .. }
+        | Order::SupportMove { .. }
+        | Order::Convoy { .. }
+        | Order::Retreat { .. } => Refusal::WrongPhase,
     }
 }
 
@@ -40,7 +58,8 @@ fn check_build(
     power: Power,
     unit: Unit,
 ) -> Result<Unit, Refusal> {
-    let (map, province) = (variant.map(), unit.province());
+    let map = variant.map();
+    let province = unit.province();
     check_site(variant, position, power, province)?;
     match unit.kind() {
         _ if map.admits(unit) => Ok(unit),
@@ -54,89 +73,46 @@ fn check_build(
     }
 }
 
-pub(crate) fn check_site(
-    variant: &Variant,
-    position: &Position,
-    power: Power,
-    province: Province,
-) -> Result<(), Refusal> {
-    let map = variant.map();
-    let is_site = match variant.build_sites() {
-        BuildSites::OwnHome => map.home(province) == Some(power),
-        BuildSites::AnyHome => map.home(province).is_some(),
-        BuildSites::AnyOwned => map.is_centre(province),
-    };
-    if !is_site && !map.data(province).builders.contains(power) {
-        Err(Refusal::NotABuildSite)
-    } else if position.owner(province) != Some(power) {
-        Err(Refusal::CentreNotOwned)
-    } else if position.is_occupied(province) {
-        Err(Refusal::Occupied)
-    } else {
-        Ok(())
-    }
-}
-
-/// Where a power could build, if it had a build.
-pub(crate) fn build_sites(
-    variant: &Variant,
-    position: &Position,
-    power: Power,
-) -> impl Iterator<Item = Province> {
-    let is_allowed = move |centre| {
-        variant
-            .map()
-            .possible_units(centre)
-            .any(|unit| variant.allows(position, power, Order::Build { unit }))
-    };
-    position.centres_of(power).filter(move |&centre| {
-        check_site(variant, position, power, centre).is_ok()
-            && (!variant.has_restrictions() || is_allowed(centre))
-    })
-}
-
-/// The armies that are built without an order: a rebuilding neutral's in every winter, and in the
-/// opening winter of some variants everybody's.
+/// Calls `build` for each army that is built without an order: for a rebuilding neutral power in
+/// every winter, and in some variants for every power in the opening winter.
+#[inline]
 pub(super) fn default_builds(
     variant: &Variant,
     position: &Position,
     power: Power,
     given: &[Order],
-) -> impl Iterator<Item = Unit> {
-    let is_opening = variant.opening_builds() && position.phase() == variant.start().phase();
+    build: &mut dyn FnMut(Unit),
+) {
     let rebuilds = variant.rebuilders().contains(power);
-    let due = match (rebuilds, is_opening) {
-        (true, _) => usize::MAX,
-        (false, true) => {
-            usize::try_from(position.surplus(power)).unwrap_or(0).saturating_sub(given.len())
+    let mut due = if rebuilds {
+        usize::MAX
+    } else if variant.opening_builds() && position.phase() == variant.start().phase() {
+        usize::try_from(position.surplus(power)).unwrap_or(0).saturating_sub(given.len())
+    } else {
+        return;
+    };
+    for centre in position.centres_of(power) {
+        let unit = Unit::new(UnitKind::Army, centre);
+        let is_ordered = given.iter().any(|order| order.unit().map(Unit::province) == Some(centre));
+        if due > 0
+            && (rebuilds || check_site(variant, position, power, centre).is_ok())
+            && !is_ordered
+            && !position.is_occupied(centre)
+            && variant.map().admits(unit)
+            && variant.allows(position, power, Order::Build { unit })
+        {
+            build(unit);
+            due -= 1;
         }
-        (false, false) => 0,
-    };
-    let is_free = move |&centre: &Province| {
-        let is_ordered =
-            given.iter().any(|order| order.unit().is_some_and(|unit| unit.province() == centre));
-        let is_site = rebuilds || check_site(variant, position, power, centre).is_ok();
-        is_site && !is_ordered && !position.is_occupied(centre)
-    };
-    let armies = (due > 0)
-        .then(|| position.centres_of(power))
-        .into_iter()
-        .flatten()
-        .filter(is_free)
-        .map(|centre| Unit::new(UnitKind::Army, centre));
-    armies
-        .filter(move |&unit| {
-            variant.map().admits(unit) && variant.allows(position, power, Order::Build { unit })
-        })
-        .take(due)
+    }
 }
 
 pub(super) fn judge(
     variant: &Variant,
     position: &mut Position,
     orders: &Orders,
-    disorder: &mut Disorder,
-    witness: &mut Witness,
+    disorder: &mut CivilDisorder,
+    events: &mut EventSink,
 ) {
     disorder.removed.clear();
     disorder.built.clear();
@@ -146,26 +122,30 @@ pub(super) fn judge(
             let outcome = match order {
                 Order::Build { .. } => Outcome::Built,
                 Order::Waive => Outcome::Waived,
-                _ => Outcome::Disbanded,
+                Order::Disband { .. } => Outcome::Disbanded,
+                Order::Hold { .. }
+                | Order::Move { .. }
+                | Order::SupportHold { .. }
+                | Order::SupportMove { .. }
+                | Order::Convoy { .. }
+                | Order::Retreat { .. } => continue,
             };
-            witness.see(position, || Event::Judged { power, order, by_default: false, outcome });
+            events.emit(position, || Event::Judged { power, order, by_default: false, outcome });
         }
-        for unit in default_builds(variant, position, power, given) {
-            witness.see(position, || Event::Judged {
-                power,
-                order: Order::Build { unit },
-                by_default: true,
-                outcome: Outcome::Built,
-            });
+        default_builds(variant, position, power, given, &mut |unit| {
+            let order = Order::Build { unit };
+            let outcome = Outcome::Built;
+            events.emit(position, || Event::Judged { power, order, by_default: true, outcome });
             disorder.built.push((power, unit));
-        }
-        // A power that builds owes no removal, and counting again would cost more than the phase.
+        });
+        // A power that builds owes no removal, and counting its units again is slow.
         if given.iter().any(|order| !matches!(order, Order::Disband { .. })) {
             continue;
         }
         for &Removal { unit, distance } in disorder.removals(variant, position, power, given) {
-            let (order, outcome) = (Order::Disband { unit }, Outcome::Removed { distance });
-            witness.see(position, || Event::Judged { power, order, by_default: true, outcome });
+            let order = Order::Disband { unit };
+            let outcome = Outcome::Removed { distance };
+            events.emit(position, || Event::Judged { power, order, by_default: true, outcome });
         }
         disorder.removed.extend(disorder.ranking.iter().map(|removal| removal.unit));
     }
@@ -173,12 +153,22 @@ pub(super) fn judge(
     for (power, &order) in orders.iter() {
         match order {
             Order::Build { unit } => position.place(power, unit),
-            Order::Disband { unit } => position.lift(unit.province()),
-            _ => {}
+            Order::Disband { unit } => position.remove_unit(unit.province()),
+            Order::Waive
+            | Order::Hold { .. }
+            | Order::Move { .. }
+            | Order::SupportHold { .. }
+            | Order::SupportMove { .. }
+            | Order::Convoy { .. }
+            | Order::Retreat { .. } => {}
         }
     }
-    disorder.built.iter().for_each(|&(power, unit)| position.place(power, unit));
-    disorder.removed.iter().for_each(|unit| position.lift(unit.province()));
+    for &(power, unit) in &disorder.built {
+        position.place(power, unit);
+    }
+    for unit in &disorder.removed {
+        position.remove_unit(unit.province());
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -187,19 +177,19 @@ pub(super) struct Removal {
     distance: Option<u16>,
 }
 
-/// What happens without orders, and the memory that it takes.
+/// Buffers for the removals and builds that are made without orders.
 #[derive(Debug)]
-pub(super) struct Disorder {
-    flood: Flood,
+pub(super) struct CivilDisorder {
+    search: DistanceSearch,
     ranking: Vec<Removal>,
     removed: Vec<Unit>,
     built: Vec<(Power, Unit)>,
 }
 
-impl Disorder {
-    pub fn new(map: &Map) -> Disorder {
-        Disorder {
-            flood: Flood::new(map),
+impl CivilDisorder {
+    pub fn new(map: &Map) -> CivilDisorder {
+        CivilDisorder {
+            search: DistanceSearch::new(map),
             ranking: Vec::with_capacity(map.len()),
             removed: Vec::with_capacity(map.len()),
             built: Vec::with_capacity(map.len()),
@@ -222,25 +212,24 @@ impl Disorder {
             return &self.ranking;
         }
 
-        let (map, rulebook) = (variant.map(), variant.rulebook());
+        let map = variant.map();
+        let rulebook = variant.rulebook();
         let bases = map.centres().iter().copied().filter(|&centre| match rulebook.removal_base {
             RemovalBase::OwnedCentres => position.owner(centre) == Some(power),
             RemovalBase::HomeCentres => map.home(centre) == Some(power),
         });
-        self.flood.towards(map, bases.clone());
-        let kept =
-            position.units_of(power).filter(|&unit| !given.contains(&Order::Disband { unit }));
-        self.ranking.extend(
-            kept.map(|unit| Removal { unit, distance: self.flood.distance(unit.province()) }),
-        );
-        for fleet in self
-            .ranking
-            .iter_mut()
-            .filter(|removal| rulebook.removal_fleets_sail && removal.unit.is_fleet())
-        {
-            fleet.distance = self.flood.moves_needed(map, fleet.unit, |province| {
-                bases.clone().any(|base| base == province)
-            });
+        self.search.measure_from(map, bases.clone());
+        let is_base = |province| bases.clone().any(|base| base == province);
+        for unit in position.units_of(power) {
+            if given.contains(&Order::Disband { unit }) {
+                continue;
+            }
+            let distance = if rulebook.removal_fleets_sail && unit.is_fleet() {
+                self.search.moves_needed(map, unit, is_base)
+            } else {
+                self.search.distance(unit.province())
+            };
+            self.ranking.push(Removal { unit, distance });
         }
 
         let rank = |removal: &Removal| {

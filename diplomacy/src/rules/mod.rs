@@ -1,64 +1,72 @@
 //! The rules of play.
 
 mod adjustment;
-mod centres;
 mod movement;
 mod retreat;
 mod validation;
 
 use boardjudge_kernel::Observer;
 
-pub(crate) use adjustment::{build_sites, check_site};
-pub(crate) use centres::take_stock;
-pub use movement::{Resolver, TraceKind, TraceStep};
 pub(crate) use validation::{Board, check, check_unrestricted, validate};
 
-use crate::board::Marks;
+pub use crate::event::{TraceKind, TraceStep};
+pub use crate::variant::Resolver;
+pub(crate) use crate::variant::{build_sites, check_site};
+
+use crate::board::ProvinceSet;
 use crate::{Event, Map, Order, PhaseKind, Position, Power, Variant};
 
 /// The working memory of a [`Judge`](crate::Judge).
 #[derive(Debug)]
 pub struct Buffers {
-    marks: Marks,
-    battle: movement::Battle,
-    disorder: adjustment::Disorder,
+    /// The provinces for which the power being validated has given a legal order.
+    ordered: ProvinceSet,
+    movement: movement::MovementOrders,
+    disorder: adjustment::CivilDisorder,
 }
 
 impl Buffers {
     pub(crate) fn new(map: &Map) -> Buffers {
         Buffers {
-            marks: Marks::new(),
-            battle: movement::Battle::new(map),
-            disorder: adjustment::Disorder::new(map),
+            ordered: ProvinceSet::new(),
+            movement: movement::MovementOrders::new(map),
+            disorder: adjustment::CivilDisorder::new(map),
         }
     }
 
     /// Forgets the orders of the previous phase.
     #[inline]
     pub(crate) fn clear(&mut self) {
-        self.battle.clear();
+        self.movement.clear();
     }
 }
 
 pub(crate) fn default_orders(variant: &Variant, position: &Position, power: Power) -> Vec<Order> {
+    let mut orders = Vec::new();
     match position.phase().kind() {
-        PhaseKind::Movement => position.units_of(power).map(|unit| Order::Hold { unit }).collect(),
+        PhaseKind::Movement => {
+            for unit in position.units_of(power) {
+                orders.push(Order::Hold { unit });
+            }
+        }
         PhaseKind::Retreat => {
-            let own = position.dislodged().filter(|&(owner, _)| owner == power);
-            own.map(|(_, unit)| Order::Disband { unit }).collect()
+            for (owner, unit) in position.dislodged() {
+                if owner == power {
+                    orders.push(Order::Disband { unit });
+                }
+            }
         }
         PhaseKind::Adjustment => {
-            let mut disorder = adjustment::Disorder::new(variant.map());
-            let removals = disorder.removals(variant, position, power, &[]);
-            let builds = adjustment::default_builds(variant, position, power, &[])
-                .map(|unit| Order::Build { unit });
-            removals
-                .iter()
-                .map(|removal| Order::Disband { unit: removal.unit })
-                .chain(builds)
-                .collect()
+            let mut disorder = adjustment::CivilDisorder::new(variant.map());
+            for removal in disorder.removals(variant, position, power, &[]) {
+                orders.push(Order::Disband { unit: removal.unit });
+            }
+            adjustment::default_builds(variant, position, power, &[], &mut |unit| {
+                orders.push(Order::Build { unit });
+            });
         }
     }
+    orders
 }
 
 pub(crate) fn advance(
@@ -66,57 +74,81 @@ pub(crate) fn advance(
     position: &mut Position,
     orders: &crate::Orders,
     buffers: &mut Buffers,
-    witness: &mut Witness,
+    events: &mut EventSink,
 ) {
     match position.phase().kind() {
         PhaseKind::Movement => {
-            movement::judge(variant, position, orders, &mut buffers.battle, witness)
+            movement::judge(variant, position, orders, &mut buffers.movement, events);
         }
-        PhaseKind::Retreat => retreat::judge(position, orders, witness),
+        PhaseKind::Retreat => retreat::judge(position, orders, events),
         PhaseKind::Adjustment => {
-            adjustment::judge(variant, position, orders, &mut buffers.disorder, witness)
+            adjustment::judge(variant, position, orders, &mut buffers.disorder, events);
         }
     }
     position.phase = variant.phase_after(position.phase);
     match position.phase.kind() {
         // The movement has noted who must retreat, and no centre has changed hands.
         PhaseKind::Retreat => {}
-        PhaseKind::Movement => position.to_order = centres::powers_with_units(variant, position),
+        PhaseKind::Movement => position.to_order = variant.powers_with_units(position),
         PhaseKind::Adjustment => {
-            centres::capture(variant.map(), position, witness);
-            take_stock(variant, position);
+            capture_centres(variant.map(), position, events);
+            variant.update_status(position);
         }
     }
 }
 
-/// The observer, if it watches. Erasing its type lets the rules be compiled once, in this crate,
-/// where they inline into each other; a phase asks a handful of times whether there is one.
-pub(crate) struct Witness<'a>(Option<&'a mut dyn Watch>);
-
-trait Watch {
-    fn see(&mut self, position: &Position, event: Event);
+/// Gives each occupied centre to its occupier.
+fn capture_centres(map: &Map, position: &mut Position, events: &mut EventSink) {
+    if events.is_observed() {
+        for &centre in map.centres() {
+            let from = position.owner(centre);
+            if let Some(by) = position.occupier(centre)
+                && from != Some(by)
+            {
+                position.set_owner(centre, Some(by));
+                events.emit(position, || Event::Captured { centre, by, from });
+            }
+        }
+        return;
+    }
+    // The same without events, in a loop that the compiler can vectorise.
+    let [occupiers, _, owners] = position.planes_mut();
+    for ((owner, &mut occupier), &is_centre) in
+        owners.iter_mut().zip(occupiers).zip(map.centre_flags())
+    {
+        *owner = if is_centre & (occupier != 0) { occupier } else { *owner };
+    }
 }
 
-impl<O: Observer<Variant>> Watch for O {
-    fn see(&mut self, position: &Position, event: Event) {
+/// The observer, or `None` if it ignores events. Its type is erased, so that the rules are compiled
+/// only once, in this crate, where they can be inlined into each other.
+pub(crate) struct EventSink<'a>(Option<&'a mut dyn DynObserver>);
+
+/// The part of [`Observer`] that can be a trait object.
+trait DynObserver {
+    fn emit(&mut self, position: &Position, event: Event);
+}
+
+impl<O: Observer<Variant>> DynObserver for O {
+    fn emit(&mut self, position: &Position, event: Event) {
         self.observe(position, event);
     }
 }
 
-impl<'a> Witness<'a> {
+impl<'a> EventSink<'a> {
     pub fn new<O: Observer<Variant>>(observer: &'a mut O) -> Self {
-        Witness(O::WATCHES.then_some(observer))
+        EventSink(O::WATCHES.then_some(observer))
     }
 
-    fn is_watching(&self) -> bool {
+    fn is_observed(&self) -> bool {
         self.0.is_some()
     }
 
-    /// Works out the event only if somebody is watching.
+    /// Calls `event` only if there is an observer.
     #[inline]
-    fn see(&mut self, position: &Position, event: impl FnOnce() -> Event) {
+    fn emit(&mut self, position: &Position, event: impl FnOnce() -> Event) {
         if let Some(observer) = &mut self.0 {
-            observer.see(position, event());
+            observer.emit(position, event());
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The retreat phase.
 
-use super::Witness;
+use super::EventSink;
 use super::validation::{Board, own};
 use crate::{Event, Location, Order, Orders, Outcome, Position, Power, Province, Refusal, Unit};
 
@@ -18,7 +18,12 @@ pub(super) fn check(board: Board, power: Power, order: Order) -> Result<Order, R
             let to = open_retreat(board, unit, to)?;
             Ok(Order::Retreat { unit, to })
         }
-        _ => Err(Refusal::WrongPhase),
+        Order::Hold { .. }
+        | Order::SupportHold { .. }
+        | Order::SupportMove { .. }
+        | Order::Convoy { .. }
+        | Order::Build { .. }
+        | Order::Waive => Err(Refusal::WrongPhase),
     }
 }
 
@@ -38,12 +43,12 @@ fn open_retreat(board: Board, unit: Unit, to: Location) -> Result<Location, Refu
     }
 }
 
-pub(super) fn judge(position: &mut Position, orders: &Orders, witness: &mut Witness) {
+pub(super) fn judge(position: &mut Position, orders: &Orders, events: &mut EventSink) {
     if !position.has_dislodged() {
         return;
     }
-    if witness.is_watching() {
-        report(position, orders, witness);
+    if events.is_observed() {
+        report(position, orders, events);
     }
     for (power, &order) in orders.iter() {
         if let Order::Retreat { unit, to } = order
@@ -57,31 +62,38 @@ pub(super) fn judge(position: &mut Position, orders: &Orders, witness: &mut Witn
 
 /// Another unit that retreats to the same province. All that do are disbanded.
 fn rival(orders: &Orders, unit: Unit, to: Location) -> Option<Province> {
-    let rivals = orders.orders().iter().filter_map(|order| match *order {
-        Order::Retreat { unit: other, to: there }
-            if other != unit && there.province() == to.province() =>
+    let mut first: Option<Province> = None;
+    for &order in orders.orders() {
+        if let Order::Retreat { unit: other, to: there } = order
+            && other != unit
+            && there.province() == to.province()
+            && first.is_none_or(|first| other.province() < first)
         {
-            Some(other.province())
+            first = Some(other.province());
         }
-        _ => None,
-    });
-    rivals.min()
+    }
+    first
 }
 
-fn report(position: &Position, orders: &Orders, witness: &mut Witness) {
+fn report(position: &Position, orders: &Orders, events: &mut EventSink) {
     for (power, unit) in position.dislodged() {
         let given = orders.of(power).iter().copied().find(|order| order.unit() == Some(unit));
-        let outcome = match given {
-            Some(Order::Retreat { to, .. }) => rival(orders, unit, to)
-                .map_or(Outcome::Retreated, |with| Outcome::Collided { with }),
-            _ => Outcome::Disbanded,
-        };
         let order = given.unwrap_or(Order::Disband { unit });
-        witness.see(position, || Event::Judged {
-            power,
-            order,
-            by_default: given.is_none(),
-            outcome,
-        });
+        let outcome = match order {
+            Order::Retreat { to, .. } => match rival(orders, unit, to) {
+                Some(with) => Outcome::Collided { with },
+                None => Outcome::Retreated,
+            },
+            Order::Disband { .. } => Outcome::Disbanded,
+            Order::Hold { .. }
+            | Order::Move { .. }
+            | Order::SupportHold { .. }
+            | Order::SupportMove { .. }
+            | Order::Convoy { .. }
+            | Order::Build { .. }
+            | Order::Waive => continue,
+        };
+        let by_default = given.is_none();
+        events.emit(position, || Event::Judged { power, order, by_default, outcome });
     }
 }

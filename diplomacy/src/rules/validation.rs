@@ -4,10 +4,10 @@
 
 use boardjudge_kernel::Verdicts;
 
-use super::movement::Battle;
+use super::movement::MovementOrders;
 use super::{Buffers, adjustment, retreat};
-use crate::board::{Marks, Plane, Post, SeaSet};
-use crate::position::mark;
+use crate::board::{Plane, ProvinceSet, SeaSet, UnitByte};
+use crate::position::power_byte;
 use crate::rulebook::LandFallback;
 use crate::{
     Location, Map, Order, PhaseKind, Position, Power, Province, Refusal, Rulebook, Unit, UnitKind,
@@ -22,35 +22,34 @@ pub(crate) fn validate(
     buffers: &mut Buffers,
     verdicts: &mut Verdicts<Variant>,
 ) {
-    let Buffers { marks: ordered, battle, .. } = buffers;
+    let Buffers { ordered, movement, .. } = buffers;
     ordered.clear();
     let board = Board::new(variant, position);
-    let is_special = variant.has_restrictions() || !variant.players().contains(power);
+    let needs_full_check = variant.has_restrictions() || !variant.players().contains(power);
     match position.phase().kind() {
         PhaseKind::Movement => {
-            let is_plainly_legal = board.plain_test(power);
+            let passes_fast_test = board.fast_test(power);
             for &order in orders {
-                if !is_special && is_plainly_legal(order, ordered) {
-                    battle.enter(order);
+                if !needs_full_check && passes_fast_test(order, ordered) {
+                    movement.add(order);
                     verdicts.give(Ok(order));
                 } else {
-                    validate_unusual(variant, position, power, order, (ordered, battle), verdicts);
+                    validate_fully(variant, position, power, order, (ordered, movement), verdicts);
                 }
             }
         }
         PhaseKind::Retreat => {
-            orders.iter().for_each(|&order| {
-                verdicts.give(first(ordered, check(variant, position, power, order)))
-            });
+            for &order in orders {
+                verdicts.give(first_for_province(ordered, check(variant, position, power, order)));
+            }
         }
         PhaseKind::Adjustment => {
             // The first legal builds and removals count (4.D.4, 4.D.6).
             let mut due = position.surplus(power).unsigned_abs();
             for &order in orders {
                 let verdict = match check(variant, position, power, order) {
-                    Ok(Order::Disband { .. }) if due == 0 => Err(Refusal::NoRemovalDue),
-                    Ok(_) if due == 0 => Err(Refusal::NoBuildDue),
-                    verdict => first(ordered, verdict),
+                    Ok(order) if due == 0 => Err(adjustment::none_due(order)),
+                    verdict => first_for_province(ordered, verdict),
                 };
                 due -= usize::from(verdict.is_ok());
                 verdicts.give(verdict);
@@ -59,21 +58,28 @@ pub(crate) fn validate(
     }
 }
 
+/// The slow path of a movement phase, kept out of the loop over the orders.
 #[inline(never)]
-fn validate_unusual(
+fn validate_fully(
     variant: &Variant,
     position: &Position,
     power: Power,
     order: Order,
-    (ordered, battle): (&mut Marks, &mut Battle),
+    (ordered, movement): (&mut ProvinceSet, &mut MovementOrders),
     verdicts: &mut Verdicts<Variant>,
 ) {
-    let verdict = first(ordered, check(variant, position, power, order));
-    verdicts.give(verdict.inspect(|&order| battle.enter_unusual(order)));
+    let verdict = first_for_province(ordered, check(variant, position, power, order));
+    if let Ok(order) = verdict {
+        movement.add_out_of_line(order);
+    }
+    verdicts.give(verdict);
 }
 
-/// The first legal order for a province counts (4.D.3, 4.D.5).
-fn first(ordered: &mut Marks, verdict: Result<Order, Refusal>) -> Result<Order, Refusal> {
+/// Refuses all but the first legal order for a province (4.D.3, 4.D.5).
+fn first_for_province(
+    ordered: &mut ProvinceSet,
+    verdict: Result<Order, Refusal>,
+) -> Result<Order, Refusal> {
     match verdict?.unit() {
         Some(unit) if !ordered.insert(unit.province()) => Err(Refusal::AlreadyOrdered),
         _ => verdict,
@@ -91,7 +97,7 @@ pub(crate) fn check(
     if variant.allows(position, power, order) { Ok(order) } else { Err(Refusal::Forbidden) }
 }
 
-/// The same, but for the variant's own restrictions.
+/// Like [`check`], but ignores the variant's own restrictions.
 pub(crate) fn check_unrestricted(
     variant: &Variant,
     position: &Position,
@@ -113,8 +119,8 @@ pub(crate) fn check_unrestricted(
     }
 }
 
-/// The power's own unit out of what stands in a province. The kind and coast by which the order
-/// named it do not matter (4.B.5, 4.C.2).
+/// The unit that was `found` in an order's province, if it is this power's. The kind and coast by
+/// which the order named it do not matter (4.B.5, 4.C.2).
 #[inline]
 pub(super) fn own(power: Power, found: Option<(Power, Unit)>) -> Result<Unit, Refusal> {
     match found {
@@ -138,19 +144,20 @@ impl<'a> Board<'a> {
         Board { map: variant.map(), rulebook: variant.rulebook(), position }
     }
 
-    /// Whether an order is its unit's first and legal just as it is, with no coast or convoy in
-    /// question. That is nearly every order, and takes a few look-ups.
+    /// The fast path: a test of whether an order is its unit's first, and is legal exactly as it is
+    /// written, with no convoy. Nearly every order passes, and the rest get the full [`check`].
     #[inline(always)]
-    fn plain_test(self, power: Power) -> impl Fn(Order, &mut Marks) -> bool {
-        let (occupiers, posts, reach) =
-            (self.position.occupiers().0, self.position.posts().0, self.map.reaches());
+    fn fast_test(self, power: Power) -> impl Fn(Order, &mut ProvinceSet) -> bool {
+        let occupiers = self.position.occupiers().0;
+        let unit_bytes = self.position.unit_bytes().0;
+        let reach = self.map.reaches();
         #[inline(always)]
         move |order, ordered| {
-            let is_there = |unit: Unit| posts[unit.province().index()] == unit.post().0;
+            let is_there = |unit: Unit| unit_bytes[unit.province().index()] == unit.byte().0;
             let steps = |unit, to: Location| reach(unit, to.province()).includes(to);
             let mut is_free = |unit: Unit| {
                 is_there(unit)
-                    && occupiers[unit.province().index()] == mark(Some(power))
+                    && occupiers[unit.province().index()] == power_byte(Some(power))
                     && ordered.insert(unit.province())
             };
             match order {
@@ -168,7 +175,11 @@ impl<'a> Board<'a> {
                         && reach(unit, to.province()).any()
                         && is_free(unit)
                 }
-                _ => false,
+                Order::Convoy { .. }
+                | Order::Retreat { .. }
+                | Order::Disband { .. }
+                | Order::Build { .. }
+                | Order::Waive => false,
             }
         }
     }
@@ -181,16 +192,16 @@ impl<'a> Board<'a> {
             Order::Move { unit, to, via_convoy } => self.check_move(own(unit)?, to, via_convoy),
             Order::SupportHold { unit, supported } => {
                 let unit = own(unit)?;
-                Ok(Order::SupportHold {
-                    unit,
-                    supported: self.supportable(unit, supported, supported.province())?,
-                })
+                let supported = self.supportable(unit, supported, supported.province())?;
+                Ok(Order::SupportHold { unit, supported })
             }
             Order::SupportMove { unit, supported, to } => {
                 self.check_move_support(own(unit)?, supported, to)
             }
             Order::Convoy { unit, from, to } => self.check_convoy(own(unit)?, from, to),
-            _ => Err(Refusal::WrongPhase),
+            Order::Retreat { .. } | Order::Disband { .. } | Order::Build { .. } | Order::Waive => {
+                Err(Refusal::WrongPhase)
+            }
         }
     }
 
@@ -198,21 +209,17 @@ impl<'a> Board<'a> {
         if unit.is_fleet() {
             return Ok(Order::Move { unit, to: self.step(unit, to)?, via_convoy: false });
         }
-        let reach = self.map.reach(unit, to.province());
-        let wants_convoy = via_convoy || !reach.any();
-        let via_convoy = match wants_convoy
-            && self.map.seas().link(unit.province(), to.province(), &self.fleets())
-        {
-            true => true,
-            false if !reach.any() => {
-                return Err(self.why_no_passage(unit.province(), to.province()));
-            }
-            false if via_convoy && self.rulebook.land_fallback == LandFallback::Never => {
-                return Err(Refusal::NoConvoyRoute);
-            }
-            false => false,
-        };
-        Ok(Order::Move { unit, to: to.province().into(), via_convoy })
+        let to = to.province();
+        let can_walk = self.map.reach(unit, to).any();
+        if (via_convoy || !can_walk) && self.map.seas().link(unit.province(), to, &self.fleets()) {
+            Ok(Order::Move { unit, to: to.into(), via_convoy: true })
+        } else if !can_walk {
+            Err(self.why_unreachable(unit.province(), to))
+        } else if via_convoy && self.rulebook.land_fallback == LandFallback::Never {
+            Err(Refusal::NoConvoyRoute)
+        } else {
+            Ok(Order::Move { unit, to: to.into(), via_convoy: false })
+        }
     }
 
     /// Where a unit arrives if it steps towards `to`.
@@ -245,7 +252,8 @@ impl<'a> Board<'a> {
     fn check_move_support(self, unit: Unit, named: Unit, to: Location) -> Result<Order, Refusal> {
         let supported = self.supportable(unit, named, to.province())?;
         let reach = self.map.reach(supported, to.province());
-        let (from, province) = (supported.province(), to.province());
+        let from = supported.province();
+        let province = to.province();
         match supported.kind() {
             _ if reach.includes(to) => return Ok(Order::SupportMove { unit, supported, to }),
             // Without a coast it is good for both (4.B.4).
@@ -289,7 +297,7 @@ impl<'a> Board<'a> {
     #[inline]
     pub fn can_convoy(self, fleet: Unit, from: Province, to: Province, fleets: &SeaSet) -> bool {
         if self.rulebook.strict_routes {
-            self.map.seas().need(fleet.province(), from, to, fleets)
+            self.map.seas().needs_fleet(fleet.province(), from, to, fleets)
         } else {
             self.map.seas().link_through(fleet.province(), from, to, fleets)
         }
@@ -306,12 +314,12 @@ impl<'a> Board<'a> {
     /// The seas and ports that hold a fleet.
     pub fn fleets(self) -> SeaSet {
         let seas = self.map.seas().iter().len();
-        let posts = Plane(&self.position.posts().0[..seas.next_multiple_of(8)]);
-        SeaSet::from_words(posts.bits(Post::FLEET, Post::FLEET), seas)
+        let unit_bytes = Plane(&self.position.unit_bytes().0[..seas.next_multiple_of(8)]);
+        SeaSet::from_words(unit_bytes.bits(UnitByte::FLEET, UnitByte::FLEET), seas)
     }
 
     #[cold]
-    fn why_no_passage(self, from: Province, to: Province) -> Refusal {
+    fn why_unreachable(self, from: Province, to: Province) -> Refusal {
         let seas = self.map.seas();
         if seas.link(from, to, &seas.iter().collect()) {
             Refusal::NoConvoyRoute

@@ -2,10 +2,10 @@
 
 use std::sync::OnceLock;
 
+use boardjudge_kernel::text::fold;
 use boardjudge_variants::DIPLOMACY;
 
 use super::Variant;
-use crate::text::fold;
 
 static LOADED: [OnceLock<Variant>; DIPLOMACY.len()] = [const { OnceLock::new() }; _];
 

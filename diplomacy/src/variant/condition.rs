@@ -1,4 +1,4 @@
-//! Orders that vary with the variant: what it forbids, and what needs another order's permission.
+//! A variant's restrictions: the orders that it forbids, and the moves that need another order.
 
 use serde::Deserialize;
 
@@ -80,12 +80,13 @@ impl<P, W> Condition<P, W> {
     ) -> Option<Condition> {
         use Condition as C;
         let all = |parts: &[Self]| {
-            parts
-                .iter()
-                .map(|part| part.resolve(province, power))
-                .collect::<Vec<_>>()
-                .into_iter()
-                .collect::<Option<_>>()
+            let mut resolved = Vec::new();
+            for part in parts {
+                if let Some(part) = part.resolve(province, power) {
+                    resolved.push(part);
+                }
+            }
+            (resolved.len() == parts.len()).then_some(resolved)
         };
         Some(match self {
             C::Order(kind) => C::Order(*kind),
@@ -111,8 +112,8 @@ impl<P, W> Condition<P, W> {
     }
 }
 
-/// One order in its setting.
-struct Case<'a> {
+/// An order, and everything else that a condition can ask about.
+struct OrderContext<'a> {
     map: &'a Map,
     position: &'a Position,
     phase: Phase,
@@ -120,10 +121,11 @@ struct Case<'a> {
     order: Order,
 }
 
-impl Case<'_> {
+impl OrderContext<'_> {
     fn meets(&self, condition: &Condition) -> bool {
         let Some(unit) = self.order.unit() else { return false };
-        let (here, position) = (unit.province(), self.position);
+        let here = unit.province();
+        let position = self.position;
         let (there, is_by_convoy) = match self.order {
             Order::Move { to, via_convoy, .. } => (Some(to.province()), via_convoy),
             Order::Retreat { to, .. } | Order::SupportMove { to, .. } => {
@@ -131,7 +133,9 @@ impl Case<'_> {
             }
             Order::SupportHold { supported, .. } => (Some(supported.province()), false),
             Order::Convoy { to, .. } => (Some(to), true),
-            _ => (None, false),
+            Order::Hold { .. } | Order::Disband { .. } | Order::Build { .. } | Order::Waive => {
+                (None, false)
+            }
         };
         match *condition {
             Condition::Order(kind) => OrderKind::of(self.order) == Some(kind),
@@ -170,8 +174,8 @@ pub(super) struct Restriction {
     pub rule: String,
     pub when: Condition,
     pub unless: Option<Condition>,
-    /// Without this the orders are illegal. With it they are moves that need an order of this kind
-    /// from the unit in this province.
+    /// If `None`, the orders are illegal. Otherwise they are moves that take effect only if the
+    /// unit in this province gives an order of this kind.
     pub needs: Option<(OrderKind, Province)>,
 }
 
@@ -184,28 +188,26 @@ pub(crate) struct Permission<'a> {
 
 impl Restriction {
     /// Why some part of it can never apply in this variant, if that is so.
-    pub fn dead_letter(&self, variant: &Variant) -> Option<String> {
+    pub fn why_inapplicable(&self, variant: &Variant) -> Option<String> {
         let map = variant.map();
-        let unpermittable = self.needs.and_then(|(kind, province)| match kind {
-            OrderKind::Convoy if !map.seas().contains(province) => {
+        match self.needs {
+            Some((OrderKind::Convoy, province)) if !map.seas().contains(province) => {
                 Some(format!("no unit in {} can convoy", map.name(province)))
             }
-            OrderKind::Retreat | OrderKind::Build => {
+            Some((OrderKind::Retreat | OrderKind::Build, _)) => {
                 Some("a move can need only an order of its own phase".to_owned())
             }
-            _ => None,
-        });
-        unpermittable.or_else(|| {
-            [&self.when]
-                .into_iter()
-                .chain(&self.unless)
-                .find_map(|condition| condition.dead_letter(variant))
-        })
+            _ => self
+                .when
+                .why_inapplicable(variant)
+                .or_else(|| self.unless.as_ref()?.why_inapplicable(variant)),
+        }
     }
 }
 
 impl Condition {
-    fn dead_letter(&self, variant: &Variant) -> Option<String> {
+    #[expect(clippy::wildcard_enum_match_arm, reason = "most conditions can apply on any map")]
+    fn why_inapplicable(&self, variant: &Variant) -> Option<String> {
         let map = variant.map();
         match *self {
             Condition::Order(OrderKind::Hold) => Some("a hold is never restricted".to_owned()),
@@ -226,16 +228,16 @@ impl Condition {
                 Some(format!("the calendar has no {season:?}"))
             }
             Condition::All(ref parts) | Condition::Any(ref parts) => {
-                parts.iter().find_map(|part| part.dead_letter(variant))
+                parts.iter().find_map(|part| part.why_inapplicable(variant))
             }
-            Condition::Not(ref part) => part.dead_letter(variant),
+            Condition::Not(ref part) => part.why_inapplicable(variant),
             _ => None,
         }
     }
 }
 
 impl Variant {
-    /// Whether it has any restriction. If not, nothing here is called.
+    /// Whether it has any restriction. Most variants have none, and hot code checks this first.
     #[inline]
     pub(crate) fn has_restrictions(&self) -> bool {
         !self.data.restrictions.is_empty()
@@ -248,7 +250,8 @@ impl Variant {
             || self.forbidding_rule(position, position.phase(), power, order).is_none()
     }
 
-    /// Holding, disbanding and waiving are never forbidden, so that there is always an order.
+    /// The rule that forbids an order, if any. Holding, disbanding and waiving are never forbidden,
+    /// so that there is always a legal order.
     pub(crate) fn forbidding_rule(
         &self,
         position: &Position,
@@ -256,15 +259,17 @@ impl Variant {
         power: Power,
         order: Order,
     ) -> Option<&str> {
-        OrderKind::of(order).filter(|&kind| kind != OrderKind::Hold)?;
-        let case = Case { map: self.map(), position, phase, power, order };
-        self.restrictions_on(case)
+        if OrderKind::of(order)? == OrderKind::Hold {
+            return None;
+        }
+        let context = OrderContext { map: self.map(), position, phase, power, order };
+        self.restrictions_on(context)
             .find(|restriction| restriction.needs.is_none())
             .map(|restriction| &*restriction.rule)
     }
 
-    /// The rule by which a move needs an order that is not among those accepted. A support or convoy
-    /// must be for this very move. Whether that order succeeds is never asked.
+    /// The order that a move needs by some rule, if it is not among those accepted. A support or a
+    /// convoy must be for this very move, but it need not succeed.
     pub(crate) fn missing_permission(
         &self,
         position: &Position,
@@ -279,31 +284,36 @@ impl Variant {
             Order::Convoy { from, to: there, .. } => {
                 (from, there) == (unit.province(), to.province())
             }
-            _ => !matches!(other, Order::SupportHold { .. }),
+            Order::SupportHold { .. } => false,
+            Order::Hold { .. }
+            | Order::Move { .. }
+            | Order::Retreat { .. }
+            | Order::Disband { .. }
+            | Order::Build { .. }
+            | Order::Waive => true,
         };
         let is_missing = |(kind, province): (OrderKind, Province)| {
-            let is_it = |&other: &Order| {
+            !accepted.iter().any(|&other| {
                 other.unit().is_some_and(|unit| unit.province() == province)
                     && OrderKind::of(other) == Some(kind)
-            };
-            !accepted.iter().copied().filter(is_it).any(permits)
+                    && permits(other)
+            })
         };
-        let case = Case {
-            map: self.map(),
-            position,
-            phase: position.phase(),
-            power: position.occupier(unit.province())?,
-            order,
-        };
-        self.restrictions_on(case).find_map(|restriction| {
+        let power = position.occupier(unit.province())?;
+        let context =
+            OrderContext { map: self.map(), position, phase: position.phase(), power, order };
+        self.restrictions_on(context).find_map(|restriction| {
             let (kind, from) = restriction.needs.filter(|&needs| is_missing(needs))?;
             Some(Permission { rule: &restriction.rule, kind, from })
         })
     }
 
-    fn restrictions_on<'a>(&'a self, case: Case) -> impl Iterator<Item = &'a Restriction> {
-        self.data.restrictions.iter().filter(move |it| {
-            case.meets(&it.when) && !it.unless.as_ref().is_some_and(|unless| case.meets(unless))
+    fn restrictions_on<'a>(
+        &'a self,
+        context: OrderContext,
+    ) -> impl Iterator<Item = &'a Restriction> {
+        self.data.restrictions.iter().filter(move |Restriction { when, unless, .. }| {
+            context.meets(when) && !unless.as_ref().is_some_and(|unless| context.meets(unless))
         })
     }
 }

@@ -1,18 +1,19 @@
 //! The shape of a variant file, as `docs/variants.md` describes it, and how one extends another.
 //! Names are borrowed from the text, so that a fault in one can be traced to its line.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::HashSet;
 
-use boardjudge_kernel::Seat;
-use boardjudge_kernel::variant::{Format, Sources};
-use serde::Deserialize;
+use boardjudge_kernel::text::fold;
+use boardjudge_kernel::variant::{Format, Sources, Text};
+use boardjudge_kernel::{Entries, Seat};
+use serde::{Deserialize, Deserializer};
 
 use super::condition::{Condition, OrderKind};
-use crate::formats::Text;
+use super::ron_struct::ron_struct;
 use crate::phase::Calendar;
 use crate::rulebook::Settings;
-use crate::text::{fold, without_coast};
-use crate::{Entries, Province, Terrain};
+use crate::text::without_coast;
+use crate::{Province, Terrain};
 
 pub(super) struct Diplomacy;
 
@@ -30,33 +31,17 @@ impl Format for Diplomacy {
     }
 }
 
-/// All the files as one.
+/// A variant's own file, merged with all those that it extends.
 pub(super) fn merged<'a>(sources: &'a Sources) -> Option<VariantFile<'a>> {
-    let unknown = |name: &Text| {
-        sources.fault(
-            name,
-            "names a power, province or border that is not there to be removed",
-            "use the code or name that the extended variant has",
-        )
-    };
-    let within_limits = |file: VariantFile<'a>| {
-        if file.is_too_large() {
-            sources.fault(
-                &file.name,
-                "is too large",
-                "a variant may have at most 1,024 provinces and coasts, and 64 powers",
-            );
-            return None;
-        }
-        Some(file)
-    };
     let mut merged: Option<VariantFile> = None;
     for file in sources.files::<Diplomacy>() {
-        let file = within_limits(file?)?;
-        merged = Some(match merged {
-            Some(base) => within_limits(file.over(base, unknown))?,
-            None => file,
-        });
+        let mut file = file?;
+        file.check_size(sources)?;
+        if let Some(base) = merged {
+            file = file.over(base, sources);
+            file.check_size(sources)?;
+        }
+        merged = Some(file);
     }
     merged
 }
@@ -64,46 +49,43 @@ pub(super) fn merged<'a>(sources: &'a Sources) -> Option<VariantFile<'a>> {
 type Names<'a> = Vec<Text<'a>>;
 pub(super) type BorderTable<'a> = Entries<Names<'a>, Text<'a>>;
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, bound(deserialize = "'de: 'a"))]
-pub(super) struct VariantFile<'a> {
-    pub format: u32,
-    pub name: Text<'a>,
-    #[serde(default)]
-    pub aliases: Names<'a>,
-    pub designer: Option<Text<'a>>,
-    pub extends: Option<Text<'a>>,
-    pub map: Option<Text<'a>>,
-    pub first_phase: Option<Text<'a>>,
-    pub calendar: Option<Calendar>,
-    pub victory: Option<Victory>,
-    pub build_sites: Option<BuildSites>,
-    pub opening_builds: Option<bool>,
-    pub rulebook: Option<Text<'a>>,
-    #[serde(default)]
-    pub rules: Settings,
-    #[serde(default)]
-    pub remove: Removals<'a>,
-    #[serde(default)]
-    pub powers: Vec<PowerEntry<'a>>,
-    #[serde(default)]
-    pub provinces: Vec<ProvinceEntry<'a>>,
-    #[serde(default)]
-    pub borders: Borders<'a>,
-    #[serde(default)]
-    pub one_way: Borders<'a>,
-    #[serde(default)]
-    pub restrictions: Vec<RestrictionEntry<'a>>,
+ron_struct! {
+    struct VariantFile {
+        required {
+            format: u32,
+            name: Text<'a>,
+        }
+        optional {
+            aliases: Names<'a>,
+            designer: Option<Text<'a>>,
+            extends: Option<Text<'a>>,
+            map: Option<Text<'a>>,
+            first_phase: Option<Text<'a>>,
+            calendar: Option<Calendar>,
+            victory: Option<Victory>,
+            build_sites: Option<BuildSites>,
+            opening_builds: Option<bool>,
+            rulebook: Option<Text<'a>>,
+            rules: Settings,
+            remove: Removals<'a>,
+            powers: Vec<PowerEntry<'a>>,
+            provinces: Vec<ProvinceEntry<'a>>,
+            borders: Borders<'a>,
+            one_way: Borders<'a>,
+            restrictions: Vec<RestrictionEntry<'a>>,
+        }
+    }
 }
 
-/// Declares an entry whose fields, but for its key, may be left to the entry that it changes.
+/// Declares an entry with a key. Any other field that it leaves out is inherited from the entry with
+/// the same key in the extended file.
 macro_rules! entry {
     ($entry:ident by $key:ident { $($field:ident: $type:ty,)* }) => {
-        #[derive(Deserialize)]
-        #[serde(deny_unknown_fields, bound(deserialize = "'de: 'a"))]
-        pub(super) struct $entry<'a> {
-            pub $key: Text<'a>,
-            $(pub $field: Option<$type>,)*
+        ron_struct! {
+            struct $entry {
+                required { $key: Text<'a>, }
+                optional { $($field: Option<$type>,)* }
+            }
         }
 
         impl<'a> $entry<'a> {
@@ -111,13 +93,14 @@ macro_rules! entry {
             fn merge(mut base: Vec<Self>, changes: Vec<Self>) -> Vec<Self> {
                 let mut unchanged: Vec<_> = base.iter().map(|old| Some(fold(&old.$key))).collect();
                 for change in changes {
-                    // A second change of one entry is added instead, and so is found to be a repeat.
+                    // A second change of one entry is appended, and later reported as a duplicate.
                     let key = Some(fold(&change.$key));
                     match unchanged.iter().position(|old| *old == key) {
                         Some(index) => {
                             let old = &mut base[index];
                             $(old.$field = change.$field.or(old.$field.take());)*
-                            (old.$key, unchanged[index]) = (change.$key, None);
+                            old.$key = change.$key;
+                            unchanged[index] = None;
                         }
                         None => base.push(change),
                     }
@@ -152,30 +135,30 @@ entry!(ProvinceEntry by code {
     coasts_at: Vec<(f32, f32)>,
 });
 
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields, bound(deserialize = "'de: 'a"))]
-pub(super) struct Borders<'a> {
-    pub army: BorderTable<'a>,
-    pub fleet: BorderTable<'a>,
-    pub both: BorderTable<'a>,
+ron_struct! {
+    #[derive(Default)]
+    struct Borders {
+        required {}
+        optional { army: BorderTable<'a>, fleet: BorderTable<'a>, both: BorderTable<'a>, }
+    }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields, bound(deserialize = "'de: 'a"))]
-pub(super) struct Removals<'a> {
-    powers: Names<'a>,
-    provinces: Names<'a>,
-    borders: BorderTable<'a>,
+ron_struct! {
+    #[derive(Default)]
+    struct Removals {
+        required {}
+        optional { powers: Names<'a>, provinces: Names<'a>, borders: BorderTable<'a>, }
+    }
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, bound(deserialize = "'de: 'a"))]
-pub(super) struct RestrictionEntry<'a> {
-    pub rule: Text<'a>,
-    pub when: Condition<Text<'a>, Text<'a>>,
-    pub unless: Option<Condition<Text<'a>, Text<'a>>>,
-    pub needs: Option<(OrderKind, Text<'a>)>,
+ron_struct! {
+    struct RestrictionEntry {
+        required { rule: Text<'a>, when: NamedCondition<'a>, }
+        optional { unless: Option<NamedCondition<'a>>, needs: Option<(OrderKind, Text<'a>)>, }
+    }
 }
+
+type NamedCondition<'a> = Condition<Text<'a>, Text<'a>>;
 
 /// Where a power may build, given that it owns the centre and finds it vacant.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
@@ -203,69 +186,10 @@ pub(crate) struct ShrinkingLead {
 }
 
 impl<'a> VariantFile<'a> {
-    /// This file's changes made to `base`. Each removal that removes nothing goes to `unknown`.
-    pub fn over(
-        self,
-        mut base: VariantFile<'a>,
-        mut unknown: impl FnMut(&Text<'a>),
-    ) -> VariantFile<'a> {
-        let Removals { powers, provinces, borders } = &self.remove;
-        for name in powers {
-            if base.powers.extract_if(.., |power| fold(&power.name) == fold(name)).count() == 0 {
-                unknown(name);
-            }
-        }
-        let gone: HashSet<_> = provinces.iter().map(|code| code.to_uppercase()).collect();
-        let is_gone = |location: &str| gone.contains(&without_coast(location).to_uppercase());
-        let removed: HashSet<_> = base
-            .provinces
-            .extract_if(.., |entry| is_gone(&entry.code))
-            .map(|entry| entry.code.to_uppercase())
-            .collect();
-        provinces
-            .iter()
-            .filter(|code| !removed.contains(&code.to_uppercase()))
-            .for_each(&mut unknown);
-        for power in &mut base.powers {
-            for list in
-                [&mut power.homes, &mut power.owns, &mut power.units, &mut power.also_builds_in]
-                    .into_iter()
-                    .flatten()
-            {
-                list.retain(|item| !is_gone(item.rsplit(' ').next().unwrap_or(item)));
-            }
-        }
-
-        // A border named by its provinces goes with all its coasts.
-        let pair = |a: &str, b: &str| {
-            [a.to_uppercase(), b.to_uppercase()].into_iter().collect::<BTreeSet<_>>()
-        };
-        let named = || {
-            borders
-                .iter()
-                .flat_map(|(one, others)| others.iter().map(move |other| (pair(one, other), other)))
-        };
-        let mut was_there: HashMap<_, _> = named().map(|(pair, _)| (pair, false)).collect();
-        base.remove_borders(|a, b| {
-            let [ones, others] = [a, b].map(|end| [end, without_coast(end)]);
-            let pairs = ones.into_iter().flat_map(|a| others.map(|b| pair(a, b)));
-            let times_named = pairs
-                .filter(|pair| was_there.get_mut(pair).map(|seen| *seen = true).is_some())
-                .count();
-            times_named > 0 || is_gone(a) || is_gone(b)
-        });
-        named().filter(|(pair, _)| !was_there[pair]).for_each(|(_, other)| unknown(other));
-
-        let join = |base: Borders<'a>, more: Borders<'a>| {
-            let join = |base: BorderTable<'a>, more: BorderTable<'a>| {
-                base.iter().chain(more.iter()).cloned().collect()
-            };
-            Borders {
-                army: join(base.army, more.army),
-                fleet: join(base.fleet, more.fleet),
-                both: join(base.both, more.both),
-            }
-        };
+    /// Applies this file's changes to `base`.
+    fn over(mut self, mut base: VariantFile<'a>, sources: &Sources) -> VariantFile<'a> {
+        base.apply_removals(&self.remove, sources);
+        base.restrictions.append(&mut self.restrictions);
         VariantFile {
             map: self.map.or(base.map),
             first_phase: self.first_phase.or(base.first_phase),
@@ -277,28 +201,121 @@ impl<'a> VariantFile<'a> {
             rules: self.rules.over(base.rules),
             powers: PowerEntry::merge(base.powers, self.powers),
             provinces: ProvinceEntry::merge(base.provinces, self.provinces),
-            borders: join(base.borders, self.borders),
-            one_way: join(base.one_way, self.one_way),
-            restrictions: base.restrictions.into_iter().chain(self.restrictions).collect(),
+            borders: base.borders.join(self.borders),
+            one_way: base.one_way.join(self.one_way),
+            restrictions: base.restrictions,
             ..self
         }
     }
 
-    fn remove_borders(&mut self, mut is_gone: impl FnMut(&str, &str) -> bool) {
-        for table in [&mut self.borders, &mut self.one_way]
-            .into_iter()
-            .flat_map(|it| [&mut it.army, &mut it.fleet, &mut it.both])
-        {
-            let mut rows = table.to_vec();
-            rows.iter_mut().for_each(|(from, others)| others.retain(|to| !is_gone(from, to)));
-            *table = rows.into_iter().filter(|(_, others)| !others.is_empty()).collect();
+    /// Each removal that removes nothing is a fault.
+    fn apply_removals(&mut self, removals: &Removals, sources: &Sources) {
+        let report_unknown = |name: &str| {
+            let what = "names a power, province or border that is not there to be removed";
+            sources.fault(name, what, "use the code or name that the extended variant has");
+        };
+        for name in &removals.powers {
+            let count = self.powers.len();
+            self.powers.retain(|power| fold(&power.name) != fold(name));
+            if self.powers.len() == count {
+                report_unknown(name);
+            }
+        }
+
+        let mut removed_codes = HashSet::new();
+        let mut known_codes = HashSet::new();
+        for province in &self.provinces {
+            known_codes.insert(province.code.to_uppercase());
+        }
+        for code in &removals.provinces {
+            removed_codes.insert(code.to_uppercase());
+        }
+        let is_removed = |place: &str| removed_codes.contains(&without_coast(place).to_uppercase());
+        for code in &removals.provinces {
+            if !known_codes.contains(&code.to_uppercase()) || !is_removed(code) {
+                report_unknown(code);
+            }
+        }
+        self.provinces.retain(|province| !is_removed(&province.code));
+        for PowerEntry { homes, owns, units, also_builds_in, .. } in &mut self.powers {
+            for list in [homes, owns, units, also_builds_in].into_iter().flatten() {
+                // A unit's place is its last word.
+                list.retain(|item| !is_removed(item.rsplit(' ').next().unwrap_or(item)));
+            }
+        }
+
+        let mut named_borders = HashSet::new();
+        for (one, others) in removals.borders.iter() {
+            for other in others {
+                named_borders.insert(border_key(one, other));
+            }
+        }
+        let mut found_borders = HashSet::new();
+        let mut keep = |a: &str, b: &str| {
+            let mut is_named = false;
+            // A border that is named by its provinces is removed on all their coasts.
+            for a in [a, without_coast(a)] {
+                for b in [b, without_coast(b)] {
+                    if !named_borders.is_empty() && named_borders.contains(&border_key(a, b)) {
+                        found_borders.insert(border_key(a, b));
+                        is_named = true;
+                    }
+                }
+            }
+            !is_named && !is_removed(a) && !is_removed(b)
+        };
+        self.borders.retain(&mut keep);
+        self.one_way.retain(&mut keep);
+        for (one, others) in removals.borders.iter() {
+            for other in others {
+                if !found_borders.contains(&border_key(one, other)) {
+                    report_unknown(other);
+                }
+            }
         }
     }
 
-    /// Whether it has more than the judge can take. Merging such a file could take long.
-    pub fn is_too_large(&self) -> bool {
+    /// Refuses a file with more than the judge can take, before merging it could take long.
+    fn check_size(&self, sources: &Sources) -> Option<()> {
         let locations: usize =
             self.provinces.iter().map(|entry| 1 + entry.coasts.as_ref().map_or(0, Vec::len)).sum();
-        locations > Province::LIMIT || self.powers.len().max(self.remove.powers.len()) > Seat::LIMIT
+        let powers = self.powers.len().max(self.remove.powers.len());
+        if locations > Province::LIMIT || powers > Seat::LIMIT {
+            let help = "a variant may have at most 1,024 provinces and coasts, and 64 powers";
+            sources.fault(&self.name, "is too large", help);
+            return None;
+        }
+        Some(())
+    }
+}
+
+/// A key that is the same whatever the case of the two ends, and whichever comes first.
+fn border_key(a: &str, b: &str) -> String {
+    let a = a.to_uppercase();
+    let b = b.to_uppercase();
+    if a <= b { format!("{a:?} {b:?}") } else { format!("{b:?} {a:?}") }
+}
+
+impl<'a> Borders<'a> {
+    fn join(self, more: Borders<'a>) -> Borders<'a> {
+        let join = |base: BorderTable<'a>, more: BorderTable<'a>| {
+            [&*base, &*more].concat().into_iter().collect()
+        };
+        Borders {
+            army: join(self.army, more.army),
+            fleet: join(self.fleet, more.fleet),
+            both: join(self.both, more.both),
+        }
+    }
+
+    fn retain(&mut self, keep: &mut dyn FnMut(&str, &str) -> bool) {
+        for table in [&mut self.army, &mut self.fleet, &mut self.both] {
+            let mut rows = table.to_vec();
+            rows.retain_mut(|(from, others)| {
+                others.retain(|to| keep(from, to));
+                !others.is_empty()
+            });
+            *table = rows.into_iter().collect();
+        }
     }
 }

@@ -1,26 +1,41 @@
 //! A variant: a map, its powers and its options, checked once and then shared.
 
 mod built_in;
+mod candidates;
 mod condition;
-mod controls;
 mod file;
+mod lint;
 mod load;
-mod playability;
+mod ron_struct;
+mod status;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use boardjudge_kernel::Seats;
+use boardjudge_kernel::{Seats, text::fold};
 
 pub use boardjudge_kernel::variant::VariantError;
-pub(crate) use file::{BuildSites, Victory};
+pub(crate) use candidates::CandidateTable;
+use file::{BuildSites, Victory};
+pub(crate) use status::{build_sites, check_site};
 
 use crate::board::Spellings;
-use crate::legal::Lottery;
 use crate::phase::Calendar;
 use crate::rulebook::Settings;
-use crate::text::{Vocabulary, fold};
-use crate::{Map, Phase, Position, Power, Resolver, Rulebook};
+use crate::text::Vocabulary;
+use crate::{Map, Phase, Position, Power, Rulebook};
+
+/// How movement phases are decided. The two always agree, and the tests compare them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Resolver {
+    /// Decides what it can on partial information, and never guesses. It is the fast one.
+    #[default]
+    Iterative,
+    /// Kruijswijk's guess and check, as in chapter 5 of the DATC. It reports its reasoning in
+    /// [`Event::Traced`](crate::Event::Traced).
+    Reference,
+}
 
 /// A game of Diplomacy as it is to be judged: a map, powers and a start, under a [`Rulebook`].
 ///
@@ -56,8 +71,8 @@ struct Data {
     victory: Victory,
     /// Made when free text is first read.
     vocabulary: OnceLock<Vocabulary>,
-    /// Made when an order is first drawn.
-    lottery: OnceLock<Option<Lottery>>,
+    /// Made when a random order is first drawn.
+    candidates: OnceLock<Option<CandidateTable>>,
 }
 
 struct PowerData {
@@ -93,8 +108,8 @@ impl Variant {
         self.data.designer.as_deref()
     }
 
-    /// The name of the SVG file that its designer drew, which lies beside its own. Unlike its other
-    /// names, this one is as it was written, with any control characters.
+    /// The name of the designer's SVG map, which is in the variant file's folder. Unlike the other
+    /// names, it is returned as written, with any control characters.
     pub fn map_file(&self) -> Option<&str> {
         self.data.map_file.as_deref()
     }
@@ -159,10 +174,10 @@ impl Variant {
         let find = |key: &str| {
             self.data.powers.iter().position(|power| power.keys.iter().any(|known| known == key))
         };
-        self.data
-            .power_codes
-            .get(name)
-            .or_else(|| find(name).or_else(|| find(&fold(name))).map(Power::new))
+        if let Some(power) = self.data.power_codes.get(name) {
+            return Some(power);
+        }
+        find(name).or_else(|| find(&fold(name))).map(Power::new)
     }
 
     /// A power's name, such as `France`.
@@ -215,17 +230,12 @@ impl Variant {
     }
 
     #[inline]
-    pub(crate) fn lottery(&self) -> Option<&Lottery> {
-        self.data.lottery.get_or_init(|| Lottery::new(self.map())).as_ref()
+    pub(crate) fn candidate_table(&self) -> Option<&CandidateTable> {
+        self.data.candidates.get_or_init(|| CandidateTable::new(self.map())).as_ref()
     }
 
     pub(crate) fn vocabulary(&self) -> &Vocabulary {
         self.data.vocabulary.get_or_init(|| Vocabulary::new(self))
-    }
-
-    #[inline]
-    pub(crate) fn build_sites(&self) -> BuildSites {
-        self.data.build_sites
     }
 
     #[inline]

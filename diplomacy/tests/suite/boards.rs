@@ -6,7 +6,7 @@ use boardjudge_diplomacy::{
 };
 
 pub fn choose<T: Copy>(items: &[T], rng: &mut Rng) -> Option<T> {
-    (!items.is_empty()).then(|| items[rng.below(items.len())])
+    if items.is_empty() { None } else { Some(items[rng.below(items.len())]) }
 }
 
 /// Up to `size` units of four powers, packed round one sea.
@@ -34,15 +34,18 @@ pub fn crowd(variant: &Variant, size: usize, rng: &mut Rng) -> Position {
 /// Legal orders that mostly match: convoyed landings, attacks on the convoys, and supports for
 /// both sides from the very units that are landed on.
 pub fn tangle(variant: &Variant, position: &Position, rng: &mut Rng) -> Orders {
-    let mut menu = OrderGenerator::new(variant);
-    let legal = menu.of(position);
+    let mut generator = OrderGenerator::new(variant);
+    let legal = generator.of(position);
     let mut idle: Vec<_> = position.units().map(|(_, unit)| legal.list(unit.province())).collect();
     idle.retain(|orders| !orders.is_empty());
     rng.shuffle(&mut idle);
     let mut given: Vec<Order> = Vec::new();
 
     let goes = |given: &[Order], from: Province, there: Province| {
-        given.iter().any(|order| matches!(order, Order::Move { unit, to, .. } if (unit.province(), to.province()) == (from, there)))
+        given.iter().any(|order| {
+            let Order::Move { unit, to, .. } = order else { return false };
+            unit.province() == from && to.province() == there
+        })
     };
     let convoys_in = |given: &[Order], sea: Province| {
         given
@@ -50,55 +53,62 @@ pub fn tangle(variant: &Variant, position: &Position, rng: &mut Rng) -> Orders {
             .any(|order| matches!(order, Order::Convoy { unit, .. } if unit.province() == sea))
     };
     let is_landed_on = |given: &[Order], unit: Unit| {
-        given.iter().any(|order| matches!(order, Order::Move { to, via_convoy: true, .. } if to.province() == unit.province()))
+        given.iter().any(|order| {
+            let Order::Move { to, via_convoy: true, .. } = order else { return false };
+            to.province() == unit.province()
+        })
     };
     let has_fleet = |province| {
         position.occupant(province).is_some_and(|(_, unit)| unit.kind() == UnitKind::Fleet)
     };
     let is_landing = |order, farthest| {
-        matches!(order, Order::Move { unit, to, via_convoy: true }
-            if has_fleet(to.province()) && variant.map().distance(unit.province(), to.province()) <= Some(farthest))
+        let Order::Move { unit, to, via_convoy: true } = order else { return false };
+        has_fleet(to.province())
+            && variant.map().distance(unit.province(), to.province()) <= Some(farthest)
     };
-    type Wish<'a> = &'a dyn Fn(&[Order], Order) -> bool;
-    // Each pass gives some units that are still idle, so many in eight, an order that fits.
-    let passes: [(usize, Wish); 7] = [
+    type Filter<'a> = &'a dyn Fn(&[Order], Order) -> bool;
+    // Each pass gives an order that fits its filter to so many in eight of the units that are idle.
+    let passes: [(usize, Filter); 7] = [
         (3, &|_, order| is_landing(order, 2)),
         (1, &|_, order| is_landing(order, 4)),
-        (
-            6,
-            &|given, order| matches!(order, Order::Convoy { from, to, .. } if goes(given, from, to)),
-        ),
-        (
-            4,
-            &|given, order| matches!(order, Order::Move { unit, to, .. } if convoys_in(given, to.province()) && !is_landed_on(given, unit)),
-        ),
-        (7, &|given, order| match order {
-            Order::SupportMove { supported, to, .. } => {
-                convoys_in(given, to.province()) && goes(given, supported.province(), to.province())
-            }
-            Order::SupportHold { supported, unit } => {
-                convoys_in(given, supported.province()) && is_landed_on(given, unit)
-            }
-            _ => false,
+        (6, &|given, order| {
+            let Order::Convoy { from, to, .. } = order else { return false };
+            goes(given, from, to)
         }),
-        (
-            5,
-            &|_, order| matches!(order, Order::Move { to, via_convoy: false, .. } if position.occupant(to.province()).is_some()),
-        ),
-        (7, &|given, order| match order {
-            Order::SupportMove { supported, to, .. } => {
-                goes(given, supported.province(), to.province())
+        (4, &|given, order| {
+            let Order::Move { unit, to, .. } = order else { return false };
+            convoys_in(given, to.province()) && !is_landed_on(given, unit)
+        }),
+        (7, &|given, order| {
+            if let Order::SupportHold { supported, unit } = order {
+                return convoys_in(given, supported.province()) && is_landed_on(given, unit);
             }
-            _ => matches!(order, Order::SupportHold { .. }),
+            let Order::SupportMove { supported, to, .. } = order else { return false };
+            convoys_in(given, to.province()) && goes(given, supported.province(), to.province())
+        }),
+        (5, &|_, order| {
+            let Order::Move { to, via_convoy: false, .. } = order else { return false };
+            position.occupant(to.province()).is_some()
+        }),
+        (7, &|given, order| {
+            if let Order::SupportMove { supported, to, .. } = order {
+                goes(given, supported.province(), to.province())
+            } else {
+                matches!(order, Order::SupportHold { .. })
+            }
         }),
     ];
     for (share, fits) in passes {
         idle.retain(|orders| {
             let fitting: Vec<_> =
                 orders.iter().copied().filter(|&order| fits(&given, order)).collect();
-            let order = choose(&fitting, rng).filter(|_| rng.below(8) < share);
-            given.extend(order);
-            order.is_none()
+            if let Some(order) = choose(&fitting, rng)
+                && rng.below(8) < share
+            {
+                given.push(order);
+                return false;
+            }
+            true
         });
     }
     rng.shuffle(&mut given);
@@ -121,23 +131,22 @@ pub fn archipelago(side: usize, holes: &[usize]) -> String {
             cell == 0
         )
     };
-    let borders = |by_land: bool| -> String {
-        let pairs = cells.iter().flat_map(|&cell| {
-            [(cell, cell + width)]
-                .into_iter()
-                .chain((cell % width + 1 < width).then_some((cell, cell + 1)))
-        });
-        let pairs =
-            pairs.filter(|&(a, b)| cells.contains(&b) && by_land != (is_sea(a) || is_sea(b)));
-        pairs.map(|(a, b)| format!("\"P{a}\": [\"P{b}\"],")).collect()
-    };
+    let provinces: String = cells.iter().map(province).collect();
+    let mut by_land = String::new();
+    let mut by_sea = String::new();
+    for &a in &cells {
+        for b in [a + width, a + 1] {
+            let wraps = b == a + 1 && b % width == 0;
+            if cells.contains(&b) && !wraps {
+                let borders = if is_sea(a) || is_sea(b) { &mut by_sea } else { &mut by_land };
+                *borders += &format!(r#""P{a}": ["P{b}"],"#);
+            }
+        }
+    }
     format!(
-        "(format: 1, name: \"Archipelago\", first_phase: \"S1M\", victory: (centres: 2),
-          powers: [(name: \"Red\", homes: [], units: []), (name: \"Blue\", homes: [], units: []), (name: \"Gold\", homes: [], units: [])],
-          provinces: [{}], borders: (both: {{{}}}, fleet: {{{}}}))",
-        cells.iter().map(province).collect::<String>(),
-        borders(true),
-        borders(false),
+        r#"(format: 1, name: "Archipelago", first_phase: "S1M", victory: (centres: 2),
+            powers: [(name: "Red"), (name: "Blue"), (name: "Gold")],
+            provinces: [{provinces}], borders: (both: {{{by_land}}}, fleet: {{{by_sea}}}))"#
     )
 }
 

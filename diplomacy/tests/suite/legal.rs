@@ -41,9 +41,10 @@ fn conceivable(map: &Map, position: &Position, province: Province) -> Vec<Order>
 }
 
 fn check_agreement(variant: &Variant, position: &Position, rng: &mut Rng) {
-    let (mut judge, mut menu, mut alone) =
-        (Judge::new(variant), OrderGenerator::new(variant), Orders::new());
-    let legal = menu.of(position);
+    let mut judge = Judge::new(variant);
+    let mut generator = OrderGenerator::new(variant);
+    let mut alone = Orders::new();
+    let legal = generator.of(position);
     for power in variant.powers() {
         let own = position.units().chain(position.dislodged()).filter(|&(owner, _)| owner == power);
         let provinces: BTreeSet<_> =
@@ -60,11 +61,8 @@ fn check_agreement(variant: &Variant, position: &Position, rng: &mut Rng) {
         let mut listed = BTreeSet::new();
         for &province in legal.provinces(power) {
             let orders = legal.list(province);
-            assert_eq!(
-                BTreeSet::from_iter(&orders).len(),
-                orders.len(),
-                "an order is listed twice"
-            );
+            let distinct: BTreeSet<_> = orders.iter().collect();
+            assert_eq!(distinct.len(), orders.len(), "an order is listed twice");
             assert_eq!(legal.count(province), orders.len());
             assert!(orders.contains(&legal.pick(province, rng).unwrap()));
             listed.extend(orders);
@@ -122,9 +120,11 @@ fn lists_agree_with_validation_among_ports_one_way_borders_and_restrictions() {
 #[test]
 fn lists_agree_with_validation_in_winters() {
     for variant in Variant::built_ins() {
-        let (mut judge, mut menu, mut rng) =
-            (Judge::new(&variant), OrderGenerator::new(&variant), Rng::seeded(3));
-        let (mut position, mut busy_winters) = (variant.start().clone(), 0);
+        let mut judge = Judge::new(&variant);
+        let mut generator = OrderGenerator::new(&variant);
+        let mut rng = Rng::seeded(3);
+        let mut position = variant.start().clone();
+        let mut busy_winters = 0;
         for _ in 0..500 {
             if busy_winters == 4 {
                 break;
@@ -133,7 +133,7 @@ fn lists_agree_with_validation_in_winters() {
                 busy_winters += usize::from(!position.is_idle());
             }
             let mut orders = Orders::new();
-            menu.sample(&position, variant.players(), &mut rng, &mut orders);
+            generator.sample(&position, variant.players(), &mut rng, &mut orders);
             judge.play(&mut position, &orders, &mut ());
         }
         // In the smallest variants random units seldom take anything.
@@ -155,13 +155,14 @@ fn a_pick_is_uniform() {
     let variant = Variant::classical();
     let mut rng = Rng::seeded(5);
     let position = crowd(&variant, 25, &mut rng);
-    let mut menu = OrderGenerator::new(&variant);
-    let legal = menu.of(&position);
+    let mut generator = OrderGenerator::new(&variant);
+    let legal = generator.of(&position);
     for (_, unit) in position.units() {
         let count = legal.count(unit.province());
         let mut picks = BTreeMap::new();
-        (0..count * 400)
-            .for_each(|_| *picks.entry(legal.pick(unit.province(), &mut rng)).or_insert(0) += 1);
+        for _ in 0..count * 400 {
+            *picks.entry(legal.pick(unit.province(), &mut rng)).or_insert(0) += 1;
+        }
         // 400 are expected, with a standard deviation of 20.
         assert!(
             picks.len() == count && picks.values().all(|picks| (300..500).contains(picks)),
@@ -171,18 +172,17 @@ fn a_pick_is_uniform() {
 }
 
 fn convoys(variant: &Variant, position: &Position) -> BTreeSet<(Province, Province, Province)> {
-    let mut menu = OrderGenerator::new(variant);
-    let legal = menu.of(position);
-    let orders = legal.provinces(Power::new(0)).iter().flat_map(|&province| legal.list(province));
-    orders
-        .filter_map(|order| {
+    let mut generator = OrderGenerator::new(variant);
+    let legal = generator.of(position);
+    let mut convoys = BTreeSet::new();
+    for &province in legal.provinces(Power::new(0)) {
+        for order in legal.list(province) {
             if let Order::Convoy { unit, from, to } = order {
-                Some((unit.province(), from, to))
-            } else {
-                None
+                convoys.insert((unit.province(), from, to));
             }
-        })
-        .collect()
+        }
+    }
+    convoys
 }
 
 /// The same by the definition: every chain in which only consecutive members touch.
@@ -210,9 +210,9 @@ fn convoys_by_enumeration(map: &Map) -> BTreeSet<(Province, Province, Province)>
         }
     }
     let mut found = BTreeSet::new();
-    map.provinces()
-        .filter(|&shore| map.terrain(shore) == Terrain::Coastal)
-        .for_each(|shore| extend(map, &mut vec![shore], &mut found));
+    for shore in map.provinces().filter(|&shore| map.terrain(shore) == Terrain::Coastal) {
+        extend(map, &mut vec![shore], &mut found);
+    }
     found
 }
 
@@ -300,7 +300,9 @@ fn lists_agree_with_validation_at_every_width_of_a_set_of_seas() {
             let corner = map.province(&format!("P{}", (side + 2) * (side + 2) - 1));
             let distances = map.distances(corner);
             let mut board = PositionBuilder::new(&variant, variant.start().phase());
-            for province in map.provinces().filter(|it| distances[it.index()] <= Some(5)) {
+            for province in
+                map.provinces().filter(|province| distances[province.index()] <= Some(5))
+            {
                 board.unit(Power::new(0), map.possible_units(province).next().unwrap()).unwrap();
             }
             check_agreement(&variant, &board.build().unwrap(), &mut Rng::seeded(seed));
@@ -312,7 +314,8 @@ fn lists_agree_with_validation_at_every_width_of_a_set_of_seas() {
 fn the_largest_map_is_played_with_a_fleet_in_every_sea() {
     let variant = Variant::from_ron(&archipelago(30, &[])).unwrap();
     assert_eq!(variant.map().provinces().len(), 1024);
-    let (mut position, mut orders) = (flooded(&variant), Orders::new());
+    let mut position = flooded(&variant);
+    let mut orders = Orders::new();
     OrderGenerator::new(&variant).sample(
         &position,
         variant.players(),
@@ -326,22 +329,24 @@ fn the_largest_map_is_played_with_a_fleet_in_every_sea() {
 }
 
 #[test]
-fn what_a_menu_has_seen_before_changes_no_sample() {
+fn what_a_generator_has_seen_before_changes_no_sample() {
     let variant = Variant::classical();
-    let (mut judge, mut menu, mut position) =
-        (Judge::new(&variant), OrderGenerator::new(&variant), variant.start().clone());
+    let mut judge = Judge::new(&variant);
+    let mut generator = OrderGenerator::new(&variant);
+    let mut position = variant.start().clone();
     for seed in 0..60 {
-        let (mut by_power, mut afresh) = (Orders::new(), Orders::new());
+        let mut by_power = Orders::new();
+        let mut afresh = Orders::new();
         for power in variant.powers() {
-            menu.sample(&position, power.into(), &mut Rng::seeded(seed), &mut by_power);
+            generator.sample(&position, power.into(), &mut Rng::seeded(seed), &mut by_power);
             OrderGenerator::new(&variant).sample(
                 &position,
                 power.into(),
                 &mut Rng::seeded(seed),
                 &mut afresh,
             );
-            menu.of(if seed % 3 == 0 { variant.start() } else { &position });
-            menu.sample(&position, power.into(), &mut Rng::seeded(0), &mut Orders::new());
+            generator.of(if seed % 3 == 0 { variant.start() } else { &position });
+            generator.sample(&position, power.into(), &mut Rng::seeded(0), &mut Orders::new());
         }
         assert_eq!(by_power, afresh);
         judge.play(&mut position, &by_power, &mut ());
@@ -357,14 +362,16 @@ fn a_map_on_which_everything_borders_everything_is_listed_and_sampled() {
     let borders: String =
         (0..109).map(|index| format!("\"P{index}\": [{}],", codes(index + 1))).collect();
     let variant = Variant::from_ron(&format!(
-        r#"(format: 1, name: "Dense", first_phase: "S1901M", victory: (centres: 60), provinces: [{provinces}], borders: (army: {{{borders}}}),
+        r#"(format: 1, name: "Dense", first_phase: "S1901M", victory: (centres: 60),
+            provinces: [{provinces}], borders: (army: {{{borders}}}),
             powers: [(name: "Red", homes: ["P0"], units: ["A P0"]), (name: "Blue", homes: ["P1"], units: ["A P1"])])"#
     ))
     .unwrap();
-    let (mut menu, mut orders) = (OrderGenerator::new(&variant), Orders::new());
+    let mut generator = OrderGenerator::new(&variant);
+    let mut orders = Orders::new();
     // A hold, 109 moves, a support to hold, and 108 supports to move.
-    assert_eq!(menu.of(variant.start()).count(variant.map().province("P0").unwrap()), 219);
-    menu.sample(variant.start(), variant.players(), &mut Rng::seeded(1), &mut orders);
+    assert_eq!(generator.of(variant.start()).count(variant.map().province("P0").unwrap()), 219);
+    generator.sample(variant.start(), variant.players(), &mut Rng::seeded(1), &mut orders);
     assert_eq!(
         Judge::new(&variant).validate(variant.start(), &orders).accepted().orders().len(),
         2

@@ -15,8 +15,9 @@ fn a_classical_position_takes_at_most_512_bytes() {
 #[test]
 fn once_its_buffers_exist_a_phase_allocates_nothing() {
     for variant in Variant::built_ins() {
-        let (mut judge, mut menu, mut orders) =
-            (Judge::new(&variant), OrderGenerator::new(&variant), Orders::new());
+        let mut judge = Judge::new(&variant);
+        let mut generator = OrderGenerator::new(&variant);
+        let mut orders = Orders::new();
         let mut position = variant.start().clone();
         let mut rng = Rng::seeded(1);
         let boards: Vec<_> = (0..100).map(|_| crowd(&variant, 40, &mut rng)).collect();
@@ -30,7 +31,7 @@ fn once_its_buffers_exist_a_phase_allocates_nothing() {
                 orders.clear();
                 // Every so often nobody orders, so that civil disorder has its turn.
                 if phase % 7 > 0 {
-                    menu.sample(&position, variant.players(), &mut rng, &mut orders);
+                    generator.sample(&position, variant.players(), &mut rng, &mut orders);
                 }
                 judge.play(&mut position, &orders, &mut ());
             }

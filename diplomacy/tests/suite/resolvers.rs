@@ -14,7 +14,8 @@ fn judge(
     position: &Position,
     orders: &Orders,
 ) -> (Position, Vec<Event>) {
-    let (mut next, mut events) = (position.clone(), Vec::new());
+    let mut next = position.clone();
+    let mut events = Vec::new();
     Judge::new(&variant.clone().with_resolver(resolver)).play(&mut next, orders, &mut events);
     events.retain(|event| !matches!(event, Event::Traced(_)));
     (next, events)
@@ -39,7 +40,11 @@ proptest! {
     #![proptest_config(seeded(3000))]
 
     #[test]
-    fn the_resolvers_agree_on_the_classical_map(size in 4..60usize, seed: u64, rulebook in prop::sample::select(Rulebook::ALL)) {
+    fn the_resolvers_agree_on_the_classical_map(
+        size in 4..60usize,
+        seed: u64,
+        rulebook in prop::sample::select(Rulebook::ALL),
+    ) {
         agreed_events(&Variant::classical().with_rulebook(rulebook), size, seed);
     }
 

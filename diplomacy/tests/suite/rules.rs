@@ -1,6 +1,6 @@
 //! Rules that the DATC does not reach: other rulebooks, other variants, and the causes of results.
 
-use std::{collections::BTreeSet, str::FromStr};
+use std::str::FromStr;
 
 use boardjudge_diplomacy::{kernel::Rules, *};
 
@@ -185,8 +185,9 @@ fn in_the_opening_of_chaos_whoever_orders_nothing_gets_an_army() {
 #[test]
 fn a_neutral_army_takes_no_orders_and_is_rebuilt() {
     let sengoku = Variant::built_in("Sengoku").unwrap();
-    let (neutral, map) = (sengoku.power("Neutral").unwrap(), sengoku.map());
-    let hold = Orders::from_iter([(neutral, map.parse_order("A BIZ H").unwrap())]);
+    let neutral = sengoku.power("Neutral").unwrap();
+    let map = sengoku.map();
+    let hold: Orders = [(neutral, map.parse_order("A BIZ H").unwrap())].into_iter().collect();
     let mut judge = Judge::new(&sengoku);
     assert_eq!(judge.validate(sengoku.start(), &hold).refused()[0].refusal, Refusal::NeutralPower);
 
@@ -195,7 +196,7 @@ fn a_neutral_army_takes_no_orders_and_is_rebuilt() {
     builder.centre(neutral, map.province("BIZ").unwrap()).unwrap();
     let mut position = builder.build().unwrap();
     judge.play(&mut position, &Orders::new(), &mut ());
-    assert_eq!(Vec::from_iter(position.units()), [(neutral, map.parse_unit("A BIZ").unwrap())]);
+    assert_eq!(position.units().collect::<Vec<_>>(), [(neutral, map.parse_unit("A BIZ").unwrap())]);
 }
 
 /// The lead that wins Twenty Twenty is 20 centres in 2001, and one fewer each year.
@@ -222,6 +223,8 @@ fn only_powers_with_units_are_to_move_and_by_default_they_hold() {
     let italy = variant.power("Italy").unwrap();
     assert_eq!(sheet.position().powers_to_order(), italy.into());
     let defaults = variant.default_orders(sheet.position(), italy);
-    let spelt = BTreeSet::from_iter(defaults.into_iter().map(|it| variant.map().write_order(it)));
-    assert_eq!(Vec::from_iter(spelt), ["A ROM H", "F NAP H"]);
+    let mut spelt: Vec<_> =
+        defaults.iter().map(|&order| variant.map().write_order(order)).collect();
+    spelt.sort();
+    assert_eq!(spelt, ["A ROM H", "F NAP H"]);
 }

@@ -1,13 +1,14 @@
-//! Reading the causes off a battle that has been decided. Every strength is exact by then.
+//! The outcome of each order and its cause, once the phase is decided and every strength is exact.
 //!
 //! Where several units are equally to blame, the choice among them never depends on the sequence of
 //! the orders.
 
 use std::cmp::Reverse;
 
-use super::super::Witness;
-use super::battle::{Battle, Move};
-use super::field::{Field, Support};
+use super::super::EventSink;
+use super::orders::{Move, MovementOrders};
+use super::strength::Strength;
+use super::table::{ProvinceTable, Support};
 use crate::board::ByProvince;
 use crate::{Dislodgement, Event, Map, Opponent, Order, Outcome, Position, Province, Stance};
 
@@ -15,8 +16,8 @@ pub(super) fn report(
     map: &Map,
     position: &Position,
     orders: &[Order],
-    battle: &Battle,
-    witness: &mut Witness,
+    movement: &MovementOrders,
+    events: &mut EventSink,
 ) {
     let mut given = ByProvince::filled(map.len(), None);
     for &order in orders {
@@ -27,41 +28,44 @@ pub(super) fn report(
     for (power, unit) in position.units() {
         let given = given[unit.province()];
         let order = given.unwrap_or(Order::Hold { unit });
-        let outcome = battle.outcome(map, unit.province(), order);
-        witness.see(position, || Event::Judged {
-            power,
-            order,
-            by_default: given.is_none(),
-            outcome,
-        });
+        let outcome = movement.outcome(map, unit.province(), order);
+        let by_default = given.is_none();
+        events.emit(position, || Event::Judged { power, order, by_default, outcome });
     }
 }
 
-impl Battle {
+impl MovementOrders {
     fn outcome(&self, map: &Map, at: Province, order: Order) -> Outcome {
-        let field = &self.field;
-        match (order, Support::from_order(order)) {
-            (_, Some(support)) if field.matches(support) => field.support_outcome(support),
-            (_, Some(_)) => Outcome::Unmatched,
-            (Order::Move { to, .. }, _) if field[at].path.is_yes() => {
-                field.move_outcome(at, to.province())
+        let table = &self.table;
+        match order {
+            Order::Move { to, .. } if table[at].path.is_yes() => {
+                table.move_outcome(at, to.province())
             }
-            (Order::Move { .. }, _) if field[at].unpermitted => Outcome::NotPermitted,
-            (Order::Move { .. }, _) => self.failed_voyage(map, at),
-            (Order::Convoy { from, to, .. }, _) if field.destination(from) != Some(to) => {
+            Order::Move { .. } if table[at].unpermitted => Outcome::NotPermitted,
+            Order::Move { .. } => self.failed_convoy_outcome(map, at),
+            Order::SupportHold { unit, supported } => {
+                table.support_outcome(Support::new(unit, supported, supported.province().into()))
+            }
+            Order::SupportMove { unit, supported, to } => {
+                table.support_outcome(Support::new(unit, supported, to))
+            }
+            Order::Convoy { from, to, .. } if table.destination(from) != Some(to) => {
                 Outcome::Unmatched
             }
-            (Order::Convoy { .. }, _) if field[at].by_backup_rule => Outcome::StoppedByParadox,
-            (Order::Convoy { .. }, _) => {
-                field.victor(at).map_or(Outcome::Available, |by| Outcome::Disrupted { by })
+            Order::Convoy { .. } if table[at].by_backup_rule => Outcome::StoppedByParadox,
+            Order::Convoy { .. } => {
+                table.victor(at).map_or(Outcome::Available, |by| Outcome::Disrupted { by })
             }
-            _ => Outcome::Held { strength: field[at].support.plus_one().value() },
+            Order::Hold { .. } => Outcome::Held { strength: table.full_strength(at).value() },
+            Order::Retreat { .. } | Order::Disband { .. } | Order::Build { .. } | Order::Waive => {
+                unreachable!("validation refuses the orders of other phases")
+            }
         }
     }
 
-    fn failed_voyage(&self, map: &Map, army: Province) -> Outcome {
-        let Battle { field, convoys, .. } = self;
-        let is_lost = |fleet| field.convoys(fleet).is_no();
+    fn failed_convoy_outcome(&self, map: &Map, army: Province) -> Outcome {
+        let MovementOrders { table, convoys, .. } = self;
+        let is_lost = |fleet| table.convoys(fleet).is_no();
         // Blame a fleet whose loss mattered, if one alone did.
         let was_vital =
             |fleet| convoys.have_route(map, army, |other| other == fleet || !is_lost(other));
@@ -69,10 +73,10 @@ impl Battle {
             .iter()
             .filter(|convoy| convoy.army == army && is_lost(convoy.fleet))
             .map(|convoy| convoy.fleet);
-        match lost
-            .max_by_key(|&fleet| (field[fleet].by_backup_rule, was_vital(fleet), Reverse(fleet)))
-        {
-            Some(fleet) if field[fleet].by_backup_rule => Outcome::ConvoyInParadox { fleet },
+        let blame =
+            |&fleet: &Province| (table[fleet].by_backup_rule, was_vital(fleet), Reverse(fleet));
+        match lost.max_by_key(blame) {
+            Some(fleet) if table[fleet].by_backup_rule => Outcome::ConvoyInParadox { fleet },
             Some(fleet) if convoys.have_route(map, army, |_| true) => {
                 Outcome::ConvoyBroken { fleet }
             }
@@ -81,27 +85,28 @@ impl Battle {
     }
 }
 
-impl Field {
+impl ProvinceTable {
     fn move_outcome(&self, from: Province, to: Province) -> Outcome {
-        let site = &self[from];
+        let entry = &self[from];
         let strength = self.attack_strength(from, to).value();
-        let full_strength = site.support.plus_one().value();
+        let full_strength = self.full_strength(from).value();
         match self.strongest_opponent(from, to) {
-            // A rival that would have kept it out anyway may be the very reason why its own unit stays.
+            // If a rival would have kept the unit out anyway, blame the rival: it may be the reason
+            // why the power's own unit stays.
             Some(by)
                 if strength == 0 && by.stance == Stance::Rival && by.strength >= full_strength =>
             {
                 Outcome::Bounced { strength: full_strength, discounted: 0, by }
             }
             Some(_) if strength == 0 => Outcome::BlockedByOwnUnit,
-            Some(by) if site.leaves.is_no() => {
+            Some(by) if entry.leaves.is_no() => {
                 Outcome::Bounced { strength, discounted: full_strength - strength, by }
             }
             over => Outcome::Moved {
                 strength,
                 over,
-                by_convoy: site.by_sea,
-                in_ring: site.by_backup_rule,
+                by_convoy: entry.by_sea,
+                in_ring: entry.by_backup_rule,
             },
         }
     }
@@ -109,48 +114,37 @@ impl Field {
     /// On equal strength a rival is named before a unit that failed to leave, since that failure
     /// may itself be the result of the standoff.
     fn strongest_opponent(&self, from: Province, to: Province) -> Option<Opponent> {
-        let (stance, precedence) = match self[to].moves() {
-            false => (Stance::Holding, 2),
-            true if self.is_head_to_head(from, to) => (Stance::HeadToHead, 2),
-            true => (Stance::FailedToLeave, 0),
+        let (stance, precedence) = if !self[to].moves() {
+            (Stance::Holding, 2)
+        } else if self.is_head_to_head(from, to) {
+            (Stance::HeadToHead, 2)
+        } else {
+            (Stance::FailedToLeave, 0)
         };
-        let occupant = (
-            Opponent { unit: to, stance, strength: self.resistance(from, to).value() },
-            precedence,
-        );
-        let rival = |unit| {
-            (
-                Opponent {
-                    unit,
-                    stance: Stance::Rival,
-                    strength: self.prevent_strength(unit, to).value(),
-                },
-                1,
-            )
+        let mut strongest = None;
+        let mut highest_rank = None;
+        let mut consider = |unit, stance, strength: Strength, precedence: u8| {
+            let strength = strength.value();
+            let rank = Some((strength, precedence, Reverse(unit)));
+            if strength > 0 && rank > highest_rank {
+                strongest = Some(Opponent { unit, stance, strength });
+                highest_rank = rank;
+            }
         };
-        let duel = self.duel(from).map(|unit| {
-            (
-                Opponent {
-                    unit,
-                    stance: Stance::HeadToHead,
-                    strength: self.defend_strength(unit).value(),
-                },
-                3,
-            )
-        });
-        let opponents = self
-            .attackers(to)
-            .filter(|&rival| rival != from)
-            .map(rival)
-            .chain([occupant])
-            .chain(duel);
-        let strongest = opponents.max_by_key(|&(opponent, precedence)| {
-            (opponent.strength, precedence, Reverse(opponent.unit))
-        });
-        strongest.map(|(opponent, _)| opponent).filter(|opponent| opponent.strength > 0)
+        consider(to, stance, self.resistance(from, to), precedence);
+        for rival in self.attackers(to).filter(|&rival| rival != from) {
+            consider(rival, Stance::Rival, self.prevent_strength(rival, to), 1);
+        }
+        if let Some(other) = self.brannan_opponent(from) {
+            consider(other, Stance::HeadToHead, self.defend_strength(other), 3);
+        }
+        strongest
     }
 
     fn support_outcome(&self, support: Support) -> Outcome {
+        if !self.matches(support) {
+            return Outcome::Unmatched;
+        }
         let cutters =
             self.attackers(support.by).filter(|&attacker| self.cuts(attacker, support).is_yes());
         let cutter =
@@ -164,7 +158,8 @@ impl Field {
     }
 
     pub(super) fn dislodgement(&self, attacker: Move, destroyed: bool) -> Dislodgement {
-        let (from, to) = (attacker.from(), attacker.to.province());
+        let from = attacker.from();
+        let to = attacker.to.province();
         Dislodgement {
             by: from,
             attack: self.attack_strength(from, to).value(),

@@ -1,84 +1,80 @@
 //! The reference resolver: Kruijswijk's guess and check (DATC 5.B, 5.D and 5.F).
 //!
-//! It is written for reading beside the DATC, not for speed. From the field it takes only what
+//! It is written for reading beside the DATC, not for speed. From the table it takes only what
 //! `routes` has settled; matching, strengths and decisions it works out for itself.
 
-use std::collections::HashMap;
-
-use super::super::Witness;
-use super::field::{Field, Support};
+use super::super::EventSink;
 use super::strength::Decision;
+use super::table::{ProvinceTable, Support};
 use crate::board::{ByProvince, SeaSet};
-use crate::{Event, Location, Map, Order, Position, Power, Province, Rulebook, Unit, Variant};
-
-/// One line in the reasoning of the [reference resolver](super::Resolver::Reference).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct TraceStep {
-    /// How many orders were waiting on this one.
-    pub depth: usize,
-    /// The order in question.
-    pub order: Order,
-    /// What happened to it.
-    pub kind: TraceKind,
-}
-
-/// What the reference resolver does with an order. Each flag tells whether the order succeeds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum TraceKind {
-    /// Work on it begins.
-    Begun,
-    /// It turned out to depend on itself, so a guess was used.
-    Guessed(bool),
-    /// This was its result on the first guess. Now the opposite is tried.
-    Retried(bool),
-    /// It has a result that rests on a guess about another order.
-    Provisional(bool),
-    /// It has its final result.
-    Resolved(bool),
-    /// The two guesses gave different results, so a backup rule is needed.
-    Cycle,
-    /// The backup rule for a ring makes this move succeed.
-    Ring,
-    /// The backup rule for a paradox, Szykman's, makes this convoy fail.
-    Szykman,
-}
+use crate::event::{TraceKind, TraceStep};
+use crate::{Event, Location, Map, Order, Position, Power, Province, Rulebook, Variant};
 
 pub(super) fn resolve(
     variant: &Variant,
     position: &Position,
     orders: &[Order],
-    field: &mut Field,
-    witness: &mut Witness,
+    table: &mut ProvinceTable,
+    events: &mut EventSink,
 ) {
-    let mut resolver = GuessAndCheck::new(variant, position, orders, field, witness);
-    let mut decisions = Vec::new();
-    for &order in orders.iter().filter(|order| !matches!(order, Order::Hold { .. })) {
-        if let Some(at) = order.unit().map(Unit::province) {
-            decisions.push((
-                at,
-                order,
-                resolver.resolve(at),
-                resolver.path(at),
-                resolver.notes[at].by_backup_rule,
-            ));
+    let map = variant.map();
+    let mut by_province = ByProvince::filled(map.len(), None);
+    for &order in orders {
+        if let Some(unit) = order.unit() {
+            by_province[unit.province()] = Some(order);
         }
+    }
+    let mut resolver = GuessAndCheck {
+        map,
+        rulebook: variant.rulebook(),
+        position,
+        table,
+        events,
+        given: orders,
+        orders: by_province,
+        notes: ByProvince::filled(map.len(), Note::default()),
+        cycle: Vec::new(),
+        guess_based: false,
+        recursion_hits: 0,
+        depth: 0,
+    };
+    let mut decisions = Vec::new();
+    for at in resolver.units_ordered(&|order| !matches!(order, Order::Hold { .. })) {
+        let succeeds = Decision::from(resolver.resolve(at));
+        let path = Decision::from(resolver.path(at));
+        decisions.push((at, resolver.order(at), succeeds, path, resolver.notes[at].by_backup_rule));
     }
 
     for (at, order, succeeds, path, by_backup_rule) in decisions {
-        field[at].by_backup_rule = by_backup_rule;
+        table[at].by_backup_rule = by_backup_rule;
         if let Order::Move { .. } = order {
-            (field[at].leaves, field[at].path) = (succeeds.into(), path.into());
-        } else if let Some(support) =
-            Support::from_order(order).filter(|&support| field.matches(support))
+            table[at].leaves = succeeds;
+            table[at].path = path;
+        } else if let Some(support) = as_support(order)
+            && table.matches(support)
         {
-            field.count_support(support, Decision::NO, succeeds.into());
+            table.count_support(support, Decision::NO, succeeds);
         }
     }
 }
 
-/// The administration of one order.
+fn as_support(order: Order) -> Option<Support> {
+    match order {
+        Order::SupportHold { unit, supported } => {
+            Some(Support::new(unit, supported, supported.province().into()))
+        }
+        Order::SupportMove { unit, supported, to } => Some(Support::new(unit, supported, to)),
+        Order::Hold { .. }
+        | Order::Move { .. }
+        | Order::Convoy { .. }
+        | Order::Retreat { .. }
+        | Order::Disband { .. }
+        | Order::Build { .. }
+        | Order::Waive => None,
+    }
+}
+
+/// What is known about one order. The DATC calls this its administration.
 #[derive(Clone, Copy, Default)]
 struct Note {
     resolution: bool,
@@ -92,10 +88,10 @@ struct GuessAndCheck<'a, 'w> {
     map: &'a Map,
     rulebook: &'a Rulebook,
     position: &'a Position,
-    field: &'a Field,
-    witness: &'a mut Witness<'w>,
+    table: &'a ProvinceTable,
+    events: &'a mut EventSink<'w>,
     given: &'a [Order],
-    orders: HashMap<Province, Order>,
+    orders: ByProvince<Option<Order>>,
     notes: ByProvince<Note>,
     cycle: Vec<Province>,
     guess_based: bool,
@@ -104,35 +100,7 @@ struct GuessAndCheck<'a, 'w> {
 }
 
 /// The guessing, which knows nothing of the rules (5.F).
-impl<'a, 'w> GuessAndCheck<'a, 'w> {
-    fn new(
-        variant: &'a Variant,
-        position: &'a Position,
-        given: &'a [Order],
-        field: &'a Field,
-        witness: &'a mut Witness<'w>,
-    ) -> Self {
-        let orders =
-            given.iter().filter_map(|&order| Some((order.unit()?.province(), order))).collect();
-        let (map, rulebook) = (variant.map(), variant.rulebook());
-        let notes = ByProvince::filled(map.len(), Note::default());
-        let cycle = Vec::new();
-        Self {
-            map,
-            rulebook,
-            position,
-            field,
-            witness,
-            given,
-            orders,
-            notes,
-            cycle,
-            guess_based: false,
-            recursion_hits: 0,
-            depth: 0,
-        }
-    }
-
+impl GuessAndCheck<'_, '_> {
     fn resolve(&mut self, at: Province) -> bool {
         let note = self.notes[at];
         if note.resolved {
@@ -151,7 +119,8 @@ impl<'a, 'w> GuessAndCheck<'a, 'w> {
         }
 
         self.trace(at, TraceKind::Begun);
-        let (old_cycle_len, old_hits) = (self.cycle.len(), self.recursion_hits);
+        let old_cycle_len = self.cycle.len();
+        let old_hits = self.recursion_hits;
         let old_guess_based = std::mem::replace(&mut self.guess_based, false);
         let first = self.adjudicate_guessing(at, false);
         if !self.guess_based {
@@ -161,7 +130,7 @@ impl<'a, 'w> GuessAndCheck<'a, 'w> {
 
         self.recursion_hits -= usize::from(self.cycle.contains(&at));
         if self.recursion_hits != old_hits {
-            // The guess belongs to an order further up, which will have the last word.
+            // The guess is about an order further up the recursion, which will decide the cycle.
             if !self.cycle.contains(&at) {
                 self.cycle.push(at);
             }
@@ -174,7 +143,8 @@ impl<'a, 'w> GuessAndCheck<'a, 'w> {
         self.trace(at, TraceKind::Retried(first));
         let second = self.adjudicate_guessing(at, true);
         let cycle = self.cycle.split_off(old_cycle_len);
-        (self.guess_based, self.recursion_hits) = (old_guess_based, old_hits);
+        self.guess_based = old_guess_based;
+        self.recursion_hits = old_hits;
         if first == second {
             return self.conclude(at, first);
         }
@@ -200,7 +170,7 @@ impl<'a, 'w> GuessAndCheck<'a, 'w> {
 
     /// In a cycle with convoys those convoys fail. A cycle of moves alone succeeds (5.B.9).
     fn apply_backup_rule(&mut self, cycle: &[Province]) {
-        let is_convoy = |at: &Province| matches!(self.orders[at], Order::Convoy { .. });
+        let is_convoy = |&at: &Province| matches!(self.order(at), Order::Convoy { .. });
         let convoys: Vec<_> = cycle.iter().copied().filter(is_convoy).collect();
         let (decided, resolution, rule) = if convoys.is_empty() {
             (cycle, true, TraceKind::Ring)
@@ -215,20 +185,27 @@ impl<'a, 'w> GuessAndCheck<'a, 'w> {
     }
 
     fn trace(&mut self, at: Province, kind: TraceKind) {
-        let step = TraceStep { depth: self.depth, order: self.orders[&at], kind };
-        self.witness.see(self.position, || Event::Traced(step));
+        let step = TraceStep { depth: self.depth, order: self.order(at), kind };
+        self.events.emit(self.position, || Event::Traced(step));
     }
 }
 
 /// The conditions, which know nothing of the guessing (5.B).
 impl GuessAndCheck<'_, '_> {
     fn adjudicate(&mut self, at: Province) -> bool {
-        match self.orders[&at] {
+        match self.order(at) {
             Order::Move { to, .. } => self.move_succeeds(at, to.province()),
             Order::SupportHold { supported, .. } => self.support_is_given(at, supported.province()),
             Order::SupportMove { to, .. } => self.support_is_given(at, to.province()),
             // The attackers are adjudicated, not resolved, to keep them out of the cycle (5.D).
-            _ => !self.attackers(at).into_iter().any(|attacker| self.adjudicate(attacker)),
+            Order::Convoy { .. } => {
+                !self.attackers(at).into_iter().any(|attacker| self.adjudicate(attacker))
+            }
+            Order::Hold { .. }
+            | Order::Retreat { .. }
+            | Order::Disband { .. }
+            | Order::Build { .. }
+            | Order::Waive => unreachable!("only moves, supports and convoys are adjudicated"),
         }
     }
 
@@ -241,16 +218,19 @@ impl GuessAndCheck<'_, '_> {
         };
         let mut rivals = self.attackers(to).into_iter().filter(|&rival| rival != from);
         attack > resistance
-            && self.field.duel(from).is_none_or(|other| attack > self.defend_strength(other))
+            && self
+                .table
+                .brannan_opponent(from)
+                .is_none_or(|other| attack > self.defend_strength(other))
             && rivals.all(|rival| attack > self.prevent_strength(rival, to))
     }
 
     fn support_is_given(&mut self, at: Province, target: Province) -> bool {
         !self.attackers(at).into_iter().any(|attacker| {
-            let site = self.field[attacker];
+            let entry = self.table[attacker];
             self.power(attacker) != self.power(at)
-                && !site.cuts_nothing
-                && if attacker == target && !site.comes_from_the_sea {
+                && !entry.cuts_nothing
+                && if attacker == target && !entry.comes_from_the_sea {
                     self.resolve(attacker)
                 } else {
                     self.path(attacker)
@@ -260,20 +240,21 @@ impl GuessAndCheck<'_, '_> {
 
     fn path(&mut self, from: Province) -> bool {
         let Some(to) = self.destination(from).map(Location::province) else { return false };
-        if !self.field[from].by_sea || self.field[from].unpermitted {
-            return !self.field[from].unpermitted;
+        if !self.table[from].by_sea || self.table[from].unpermitted {
+            return !self.table[from].unpermitted;
         }
-        let mut unreached = self.units_ordered(|order| {
-            matches!(order, Order::Convoy { from: army, to: landing, .. } if (army, landing) == (from, to))
+        let mut unreached = self.units_ordered(&|order| {
+            let Order::Convoy { from: army, to: landing, .. } = order else { return false };
+            army == from && landing == to
         });
         if self.rulebook.one_broken_route_stops {
             let fleets: SeaSet = unreached.iter().copied().collect();
-            unreached.retain(|&fleet| self.map.seas().need(fleet, from, to, &fleets));
+            unreached.retain(|&fleet| self.map.seas().needs_fleet(fleet, from, to, &fleets));
             return !unreached.is_empty() && unreached.into_iter().all(|fleet| self.resolve(fleet));
         }
         let mut reached = vec![from];
         while let Some(here) = reached.pop() {
-            let neighbours = &self.map.lanes().from[here];
+            let neighbours = &self.map.fleet_borders().from[here];
             if here != from && neighbours.contains(&to) {
                 return true;
             }
@@ -284,11 +265,22 @@ impl GuessAndCheck<'_, '_> {
         false
     }
 
+    /// The strength of the unit in a province, without any support.
+    fn base_strength(&self, _at: Province) -> usize {
+        1
+    }
+
+    /// A unit's strength with its supports, leaving out those of one power.
+    fn strength(&mut self, at: Province, except: Option<Power>) -> usize {
+        self.base_strength(at) + self.supports(at, except)
+    }
+
     fn hold_strength(&mut self, at: Province) -> usize {
         match self.destination(at) {
             _ if self.power(at).is_none() => 0,
-            Some(_) => usize::from(!self.resolve(at)),
-            None => 1 + self.supports(at, None),
+            Some(_) if self.resolve(at) => 0,
+            Some(_) => self.base_strength(at),
+            None => self.strength(at, None),
         }
     }
 
@@ -300,11 +292,11 @@ impl GuessAndCheck<'_, '_> {
                 && !self.rulebook.dislodged_prevents
                 && self.resolve(to)
                 && !self.resolve(from));
-        if is_void { 0 } else { 1 + self.supports(from, None) }
+        if is_void { 0 } else { self.strength(from, None) }
     }
 
     fn defend_strength(&mut self, from: Province) -> usize {
-        1 + self.supports(from, None)
+        self.strength(from, None)
     }
 
     fn attack_strength(&mut self, from: Province, to: Province) -> usize {
@@ -315,22 +307,32 @@ impl GuessAndCheck<'_, '_> {
             self.destination(to).is_some() && !self.is_head_to_head(from, to) && self.resolve(to);
         match self.power(to) {
             Some(defender) if !leaves && self.power(from) == Some(defender) => 0,
-            Some(defender) if !leaves => 1 + self.supports(from, Some(defender)),
-            _ => 1 + self.supports(from, None),
+            Some(defender) if !leaves => self.strength(from, Some(defender)),
+            _ => self.strength(from, None),
         }
     }
 
     /// How many successful supports match this unit's order, leaving out one power's.
     fn supports(&mut self, at: Province, except: Option<Power>) -> usize {
         let destination = self.destination(at);
-        let supporters = self.units_ordered(|order| match (order, destination) {
+        let supporters = self.units_ordered(&|order| match (order, destination) {
             (Order::SupportHold { supported, .. }, None) => supported.province() == at,
             (Order::SupportMove { supported, to, .. }, Some(actual)) => {
                 supported.province() == at
                     && to.province() == actual.province()
                     && (to == actual || !to.is_coast() || !self.rulebook.support_coast_matters)
             }
-            _ => false,
+            (Order::SupportHold { .. }, Some(_)) | (Order::SupportMove { .. }, None) => false,
+            (
+                Order::Hold { .. }
+                | Order::Move { .. }
+                | Order::Convoy { .. }
+                | Order::Retreat { .. }
+                | Order::Disband { .. }
+                | Order::Build { .. }
+                | Order::Waive,
+                _,
+            ) => false,
         });
         supporters
             .into_iter()
@@ -340,27 +342,25 @@ impl GuessAndCheck<'_, '_> {
 
     fn is_head_to_head(&self, from: Province, to: Province) -> bool {
         self.destination(to).is_some_and(|back| back.province() == from)
-            && !self.field[from].by_sea
-            && !self.field[to].by_sea
+            && !self.table[from].by_sea
+            && !self.table[to].by_sea
     }
 
     fn attackers(&self, at: Province) -> Vec<Province> {
-        self.units_ordered(|order| matches!(order, Order::Move { to, .. } if to.province() == at))
+        self.units_ordered(&|order| order.destination() == Some(at))
     }
 
-    fn units_ordered(&self, wanted: impl Fn(Order) -> bool) -> Vec<Province> {
-        self.given
-            .iter()
-            .filter(|&&order| wanted(order))
-            .filter_map(|order| Some(order.unit()?.province()))
-            .collect()
+    fn units_ordered(&self, is_wanted: &dyn Fn(Order) -> bool) -> Vec<Province> {
+        let wanted = self.given.iter().filter(|&&order| is_wanted(order));
+        wanted.filter_map(|order| Some(order.unit()?.province())).collect()
+    }
+
+    fn order(&self, at: Province) -> Order {
+        self.orders[at].expect("only units with orders are resolved")
     }
 
     fn destination(&self, at: Province) -> Option<Location> {
-        match self.orders.get(&at) {
-            Some(&Order::Move { to, .. }) => Some(to),
-            _ => None,
-        }
+        if let Some(Order::Move { to, .. }) = self.orders[at] { Some(to) } else { None }
     }
 
     fn power(&self, at: Province) -> Option<Power> {

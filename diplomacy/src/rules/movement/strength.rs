@@ -1,9 +1,9 @@
-//! What is known so far: of a decision, and of a strength.
+//! Decisions and strengths that may be only partly known.
 //!
 //! Each is two 16-bit lanes in one word: the worst case in the low lane, and the best in the high.
 //! So one instruction works out both cases, and none of this branches.
 
-use std::ops::{BitAnd, Not};
+use std::ops::{Add, BitAnd, Not};
 
 /// One in each lane.
 const ONES: u32 = 0x0001_0001;
@@ -71,14 +71,11 @@ impl BitAnd for Decision {
 pub(super) struct Strength(u32);
 
 impl Strength {
-    /// The least that it can be, which in the end is what it is.
+    pub const ONE: Strength = Strength(ONES);
+
+    /// The lower bound, which is the exact strength once everything is decided.
     pub fn value(self) -> u16 {
         self.0 as u16
-    }
-
-    /// These supports, and the unit itself.
-    pub fn plus_one(self) -> Strength {
-        Strength(self.0 + ONES)
     }
 
     /// This strength if it `counts`, and otherwise none.
@@ -92,9 +89,17 @@ impl Strength {
         Decision((top_bit_if_greater >> 15 & ONES) * LOW_LANE)
     }
 
-    /// Counts a support as far as it is now known to be `given`, and no longer as it `was`.
+    /// Updates the bounds for a support whose decision has changed from `was` to `given`.
     pub fn count(&mut self, was: Decision, given: Decision) {
         self.0 = self.0 - (was.0 & ONES) + (given.0 & ONES);
+    }
+}
+
+impl Add for Strength {
+    type Output = Strength;
+
+    fn add(self, other: Strength) -> Strength {
+        Strength(self.0 + other.0)
     }
 }
 
@@ -104,9 +109,11 @@ mod tests {
 
     fn strength(sure: usize, open: usize) -> Strength {
         let mut strength = Strength::default();
-        let supports =
-            [Decision::YES].repeat(sure).into_iter().chain([Decision::OPEN].repeat(open));
-        supports.for_each(|given| strength.count(Decision::NO, given));
+        for (count, given) in [(sure, Decision::YES), (open, Decision::OPEN)] {
+            for _ in 0..count {
+                strength.count(Decision::NO, given);
+            }
+        }
         strength
     }
 

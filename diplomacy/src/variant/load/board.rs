@@ -1,187 +1,165 @@
 //! The provinces and borders of a variant file.
 
-use std::collections::HashSet;
-
 use boardjudge_kernel::Seats;
-use boardjudge_kernel::text::printable;
+use boardjudge_kernel::text::{fold, printable};
+use boardjudge_kernel::variant::Text;
 
-use super::{Loader, claim, listed, suggestion};
-use crate::board::{ByProvince, ProvinceData};
-use crate::formats::Text;
-use crate::text::{a_kind, fold};
+use super::{Loader, claim_name, listed, printable_list, suggestion};
+use crate::board::ProvinceData;
+use crate::text::a_kind;
 use crate::variant::file::{Borders, ProvinceEntry};
 use crate::{Location, Province, Terrain, Unit, UnitKind};
 
 impl Loader<'_> {
-    pub(super) fn province(&mut self, id: Province, entry: &ProvinceEntry) -> ProvinceData {
-        let (sources, code) = (self.sources, &entry.code);
-        let names = [code]
-            .into_iter()
-            .chain(&entry.name)
-            .chain(&entry.old_code)
-            .chain(listed(&entry.aliases));
-        claim(sources, &mut self.by_name, names, id, "province");
-        for code in listed(&entry.coasts)
-            .chain([code])
-            .filter(|code| code.is_empty() || !code.chars().all(char::is_alphanumeric))
-        {
-            sources.fault(code, "cannot be a code", "use only letters and digits");
+    pub(super) fn add_province(&mut self, entry: &ProvinceEntry) {
+        let sources = self.sources;
+        let code = &entry.code;
+        let names = [code].into_iter().chain(&entry.name).chain(&entry.old_code);
+        for name in names.chain(listed(&entry.aliases)) {
+            claim_name(sources, &mut self.by_name, name, self.provinces.len(), "province");
         }
-        let mut coasts: Vec<_> = listed(&entry.coasts).map(|coast| coast.to_uppercase()).collect();
+        for code in listed(&entry.coasts).iter().chain([code]) {
+            if code.is_empty() || !code.chars().all(char::is_alphanumeric) {
+                sources.fault(code, "cannot be a code", "use only letters and digits");
+            }
+        }
+        let mut coasts: Vec<_> =
+            listed(&entry.coasts).iter().map(|coast| coast.to_uppercase()).collect();
         let terrain = entry.terrain.unwrap_or(Terrain::Coastal);
         if entry.terrain.is_none() {
-            sources.fault(
-                code,
-                "has no terrain",
-                "add `terrain:` and one of Sea, Port, Coastal and Inland",
-            );
+            let help = "add `terrain:` and one of Sea, Port, Coastal and Inland";
+            sources.fault(code, "has no terrain", help);
         } else if !coasts.is_empty() && terrain != Terrain::Coastal {
-            sources.fault(
-                code,
-                "has named coasts, but is not Coastal",
-                "change its terrain, or drop the coasts",
-            );
+            let help = "change its terrain, or drop the coasts";
+            sources.fault(code, "has named coasts, but is not Coastal", help);
         } else if coasts.len() == 1
             || coasts.len() > Location::COAST_LIMIT
             || (1..coasts.len()).any(|at| coasts[..at].contains(&coasts[at]))
         {
-            sources.fault(
-                code,
-                "has a wrong list of coasts",
-                "name none, or from two to seven different ones",
-            );
+            let help = "name none, or from two to seven different ones";
+            sources.fault(code, "has a wrong list of coasts", help);
         }
         coasts.truncate(Location::COAST_LIMIT);
-        ProvinceData {
+        self.provinces.push(ProvinceData {
             code: code.to_uppercase(),
             old_code: entry.old_code.as_ref().map(|code| printable(code).to_uppercase()),
             name: printable(entry.name.as_ref().unwrap_or(code)),
-            aliases: listed(&entry.aliases).map(|alias| printable(alias)).collect(),
+            aliases: printable_list(listed(&entry.aliases)),
             terrain,
             coasts,
             centre: entry.centre.unwrap_or(false),
             home: None,
             builders: Seats::NONE,
-            points: entry
-                .at
-                .iter()
-                .flat_map(|at| [at].into_iter().chain(listed(&entry.coasts_at)))
-                .copied()
-                .collect(),
-        }
+            points: entry.at.map_or(Vec::new(), |at| [&[at], listed(&entry.coasts_at)].concat()),
+        });
     }
 
-    /// Every step that these borders let a unit make. They are one-way if the `two_way` steps are given.
-    pub(super) fn crossings(
+    /// Every step that these borders let a unit make. To read one-way borders, pass the sorted
+    /// steps of the two-way borders as `two_way`.
+    pub(super) fn steps(
         &self,
         borders: &Borders,
-        provinces: &ByProvince<ProvinceData>,
-        two_way: Option<&HashSet<(Unit, Location)>>,
+        two_way: Option<&[(Unit, Location)]>,
     ) -> Vec<(Unit, Location)> {
-        let (mut crossings, both_ways) = (Vec::new(), two_way.is_none());
-        let (army, fleet) = (UnitKind::Army, UnitKind::Fleet);
+        let mut steps = Vec::new();
         for (kind, table) in [
-            (army, &borders.army),
-            (fleet, &borders.fleet),
-            (army, &borders.both),
-            (fleet, &borders.both),
+            (UnitKind::Army, &borders.army),
+            (UnitKind::Fleet, &borders.fleet),
+            (UnitKind::Army, &borders.both),
+            (UnitKind::Fleet, &borders.both),
         ] {
-            let unit = |name: &Text| {
-                let unit = Unit::new(kind, self.location(provinces, name)?);
-                let data = &provinces[unit.province()];
-                let help = match data.coasts.first() {
-                    Some(coast) if kind == fleet => {
-                        format!("name its coast, as in {}/{coast}", data.code)
-                    }
-                    _ => format!(
-                        "list the border under `{}` alone",
-                        if kind == fleet { army } else { fleet }
-                    ),
-                };
-                let refuse = || {
-                    self.sources.fault(
-                        name,
-                        format!("has a border for {}, which cannot stand there", a_kind(kind)),
-                        help,
-                    )
-                };
-                data.admits(unit).then_some(unit).ok_or_else(refuse).ok()
-            };
             for (name, others) in table.iter() {
-                let here = unit(name);
-                for (name, there) in others.iter().map(|name| (name, unit(name))) {
-                    let Some((here, there)) = here.zip(there) else { continue };
-                    if here.province() == there.province() {
-                        self.sources.fault(name, "cannot border itself", "take it off the list");
-                    } else if !both_ways
-                        && [here, there]
-                            .iter()
-                            .all(|unit| provinces[unit.province()].terrain <= Terrain::Port)
-                    {
-                        self.sources.fault(
-                            name,
-                            "ends a one-way border between two seas",
-                            "use a restriction with `In` and `Into` instead",
-                        );
-                    } else if two_way.is_some_and(|steps| steps.contains(&(here, there.location())))
-                    {
-                        self.sources.fault(
-                            name,
-                            "ends a one-way border that is already there both ways",
-                            "take that out of `borders`, or list it under `remove`",
-                        );
-                    } else {
-                        crossings.push((here, there.location()));
-                        crossings.extend(both_ways.then_some((there, here.location())));
+                let here = self.border_end(kind, name);
+                for name in others {
+                    let there = self.border_end(kind, name);
+                    let (Some(here), Some(there)) = (here, there) else { continue };
+                    if let Some((what, help)) = self.border_fault(here, there, two_way) {
+                        self.sources.fault(name, what, help);
+                        continue;
+                    }
+                    steps.push((here, there.location()));
+                    if two_way.is_none() {
+                        steps.push((there, here.location()));
                     }
                 }
             }
         }
-        crossings
+        steps
     }
 
-    pub(super) fn centre(
-        &self,
-        provinces: &ByProvince<ProvinceData>,
-        name: &Text,
-    ) -> Option<Province> {
-        let province = self.location(provinces, name)?.province();
-        let refuse = || {
-            self.sources.fault(
-                name,
-                "is no supply centre",
-                "give that province `centre: true`, or take it out of this power's lists",
-            )
+    /// The unit of this kind at one end of a border, if it can stand there.
+    fn border_end(&self, kind: UnitKind, name: &Text) -> Option<Unit> {
+        let unit = Unit::new(kind, self.location(name)?);
+        let data = &self.provinces[unit.province().index()];
+        if data.admits(unit) {
+            return Some(unit);
+        }
+        let help = match (kind, data.coasts.first()) {
+            (UnitKind::Fleet, Some(coast)) => {
+                format!("name its coast, as in {}/{coast}", data.code)
+            }
+            (UnitKind::Fleet, None) => "list the border under `army` alone".to_owned(),
+            (UnitKind::Army, _) => "list the border under `fleet` alone".to_owned(),
         };
-        provinces[province].centre.then_some(province).ok_or_else(refuse).ok()
+        let what = format!("has a border for {}, which cannot stand there", a_kind(kind));
+        self.sources.fault(name, what, help);
+        None
     }
 
-    pub(super) fn location(
+    /// What is wrong with a border, and how to mend it.
+    fn border_fault(
         &self,
-        provinces: &ByProvince<ProvinceData>,
-        name: &Text,
-    ) -> Option<Location> {
-        let (province, coast) = name
-            .split_once('/')
-            .map_or((&**name, None), |(province, coast)| (province, Some(coast)));
-        let Some(&id) = self.by_name.get(&fold(province)) else {
-            let known = provinces.iter().flat_map(|data| [&*data.code, &*data.name]);
-            // Looking for likenesses is slow, and a file with this many faults has a deeper one.
-            self.sources.fault(
-                name,
-                "is no province",
-                suggestion(province, known.take_while(|_| !self.sources.is_full()), "provinces"),
-            );
+        here: Unit,
+        there: Unit,
+        two_way: Option<&[(Unit, Location)]>,
+    ) -> Option<(&str, &str)> {
+        let is_sea = |unit: Unit| self.provinces[unit.province().index()].terrain <= Terrain::Port;
+        if here.province() == there.province() {
+            return Some(("cannot border itself", "take it off the list"));
+        }
+        let two_way = two_way?;
+        if is_sea(here) && is_sea(there) {
+            let help = "use a restriction with `In` and `Into` instead";
+            Some(("ends a one-way border between two seas", help))
+        } else if two_way.binary_search(&(here, there.location())).is_ok() {
+            let help = "take that out of `borders`, or list it under `remove`";
+            Some(("ends a one-way border that is already there both ways", help))
+        } else {
+            None
+        }
+    }
+
+    pub(super) fn centre(&mut self, name: &Text) -> Option<&mut ProvinceData> {
+        let index = self.location(name)?.province().index();
+        if !self.provinces[index].centre {
+            let help = "give that province `centre: true`, or take it out of this power's lists";
+            self.sources.fault(name, "is no supply centre", help);
+            return None;
+        }
+        Some(&mut self.provinces[index])
+    }
+
+    pub(super) fn location(&self, name: &Text) -> Option<Location> {
+        let (province, coast) = match name.split_once('/') {
+            Some((province, coast)) => (province, Some(coast)),
+            None => (&**name, None),
+        };
+        let Some(&index) = self.by_name.get(&fold(province)) else {
+            // Looking for a similar name is slow, so it is skipped once no more faults are noted.
+            if !self.sources.is_full() {
+                let mut known = self.provinces.iter().flat_map(|data| [&*data.code, &*data.name]);
+                let help = suggestion(province, &mut known, "provinces");
+                self.sources.fault(name, "is no province", help);
+            }
             return None;
         };
+        let id = Province::new(index);
         let Some(coast) = coast else { return Some(id.into()) };
-        let refuse = || {
-            self.sources.fault(
-                name,
-                "is no coast of that province",
-                "add it to the province's `coasts`",
-            )
-        };
-        provinces[id].coast(id, coast).ok_or_else(refuse).ok()
+        let location = self.provinces[index].coast(id, coast);
+        if location.is_none() {
+            let help = "add it to the province's `coasts`";
+            self.sources.fault(name, "is no coast of that province", help);
+        }
+        location
     }
 }

@@ -1,46 +1,37 @@
 //! Checking a variant file, and building its tables. A fault is noted and passed over, so that one
 //! reading finds them all.
 //!
-//! Every text that is kept to be shown goes through [`printable`], so no output has to guard against it.
+//! Every text that will be shown goes through [`printable`], so no output has to sanitise it.
 
 mod board;
 mod tags;
 
-use std::{collections::HashMap, io, sync::Arc};
+use std::sync::{Arc, OnceLock};
+use std::{collections::HashMap, io};
 
-use boardjudge_kernel::Seats;
-use boardjudge_kernel::text::printable;
-use boardjudge_kernel::variant::{SIZE_LIMIT, Sources};
+use boardjudge_kernel::text::{fold, nearest, printable};
+use boardjudge_kernel::variant::{SIZE_LIMIT, Sources, Text};
+use boardjudge_kernel::{Seats, sort};
 
 use super::condition::Restriction;
 use super::file::{Diplomacy, PowerEntry, RestrictionEntry, VariantFile, merged};
-use super::{Data, PowerData, Variant, VariantError, controls, playability};
-use crate::board::{ByProvince, ProvinceData};
-use crate::formats::Text;
-use crate::text::{fold, nearest};
-use crate::{
-    Map, Phase, Position, PositionBuilder, Power, Province, Resolver, Rulebook, SetupError, Terrain,
-};
+use super::{Data, PowerData, Resolver, Variant, VariantError, lint};
+use crate::board::{ProvinceData, Spellings};
+use crate::phase::Calendar;
+use crate::{Map, Phase, Position, PositionBuilder, Power, Rulebook, SetupError, Terrain};
 
 impl Variant {
     /// The most bytes that a variant file may have.
     pub const SIZE_LIMIT: usize = SIZE_LIMIT;
 
-    /// Loads the text of a variant file that extends no other, or a built-in one.
-    ///
-    /// # Errors
-    ///
-    /// Every fault in it, with its line and column.
+    /// Loads the text of a variant file that extends no other, or a built-in one. The error lists
+    /// every fault, with its line and column.
     pub fn from_ron(text: &str) -> Result<Variant, VariantError> {
         Variant::from_ron_with(text, |_| Err(io::Error::other("no other file is at hand")))
     }
 
     /// Loads the text of a variant file. `read` gives the text of each file that is extended and is
     /// not built in.
-    ///
-    /// # Errors
-    ///
-    /// Every fault in any of them.
     pub fn from_ron_with(
         text: &str,
         read: impl FnMut(&str) -> io::Result<String>,
@@ -48,13 +39,9 @@ impl Variant {
         load(&Sources::gather::<Diplomacy>(text, read)?, false)
     }
 
-    /// As [`from_ron_with`](Variant::from_ron_with), but also faults what can be judged and is
-    /// surely not meant: a centre that no unit can reach, a victory that nobody can, or a control
-    /// character in a name.
-    ///
-    /// # Errors
-    ///
-    /// Every fault of either kind.
+    /// Like [`from_ron_with`](Variant::from_ron_with), but also refuses likely mistakes that would
+    /// not stop a game: a centre that no unit can reach, a victory that nobody can achieve, or a
+    /// control character in a name.
     pub fn check_ron(
         text: &str,
         read: impl FnMut(&str) -> io::Result<String>,
@@ -63,99 +50,78 @@ impl Variant {
     }
 }
 
-pub(super) fn load(sources: &Sources, check_playability: bool) -> Result<Variant, VariantError> {
-    let variant = merged(sources).and_then(|mut file| {
-        let variant = Loader { sources, by_name: HashMap::new() }.variant(&mut file)?;
-        if check_playability {
-            playability::check(&variant, &file, sources);
-            controls::check(&file, sources);
+pub(super) fn load(sources: &Sources, with_lints: bool) -> Result<Variant, VariantError> {
+    let loader = Loader { sources, provinces: Vec::new(), by_name: HashMap::new() };
+    if let Some(mut file) = merged(sources)
+        && let Some(variant) = loader.variant(&mut file)
+    {
+        if with_lints {
+            lint::check(&variant, &file, sources);
         }
-        Some(variant)
-    });
-    variant.filter(|_| sources.is_faultless()).ok_or_else(|| sources.error())
+        if sources.is_faultless() {
+            return Ok(variant);
+        }
+    }
+    Err(sources.error())
 }
 
-fn listed<'a, T>(list: &'a Option<Vec<T>>) -> std::slice::Iter<'a, T> {
-    list.as_deref().unwrap_or_default().iter()
+pub(super) fn listed<T>(list: &Option<Vec<T>>) -> &[T] {
+    list.as_deref().unwrap_or_default()
+}
+
+fn printable_list(names: &[Text]) -> Vec<String> {
+    names.iter().map(|name| printable(name)).collect()
 }
 
 struct Loader<'a> {
     sources: &'a Sources<'a>,
-    by_name: HashMap<String, Province>,
+    provinces: Vec<ProvinceData>,
+    /// The index of the province for each folded name.
+    by_name: HashMap<String, usize>,
 }
 
 impl Loader<'_> {
-    fn variant(&mut self, file: &mut VariantFile) -> Option<Variant> {
+    fn variant(mut self, file: &mut VariantFile) -> Option<Variant> {
         let sources = self.sources;
         if file.provinces.is_empty() || file.powers.is_empty() {
-            sources.fault(
-                &file.name,
-                "needs both `provinces` and `powers`",
-                "list some, or name a variant that it `extends`",
-            );
+            let help = "list some, or name a variant that it `extends`";
+            sources.fault(&file.name, "needs both `provinces` and `powers`", help);
             return None;
         }
-        file.provinces
-            .sort_by_key(|entry| entry.terrain.unwrap_or(Terrain::Coastal).min(Terrain::Coastal));
-        let mut provinces = file
-            .provinces
-            .iter()
-            .enumerate()
-            .map(|(index, entry)| self.province(Province::new(index), entry))
-            .collect();
-        let powers = self.powers(&file.powers, &mut provinces);
-        let two_way = self.crossings(&file.borders, &provinces, None);
-        let crossings = [
-            self.crossings(&file.one_way, &provinces, Some(&two_way.iter().copied().collect())),
-            two_way,
-        ]
-        .concat();
-        let restrictions = file
-            .restrictions
-            .iter()
-            .filter_map(|entry| self.restriction(entry, &provinces, &powers))
-            .collect();
-
-        let missing = |field: &str, example: &str| {
-            sources.fault(
-                &file.name,
-                format!("has no `{field}`"),
-                format!("add one, such as `{field}: {example}`"),
-            )
-        };
-        let first_phase = file.first_phase.as_ref().and_then(|name| {
-            name.parse()
-                .map_err(|_| {
-                    sources.fault(name, "is no phase", "write one such as S1901M or W1900A")
-                })
-                .ok()
+        // Seas get the lowest ids, then ports, then all the land.
+        sort::sort_by_key(&mut file.provinces, |entry| {
+            entry.terrain.unwrap_or(Terrain::Coastal).min(Terrain::Coastal)
         });
-        if file.first_phase.is_none() {
-            missing("first_phase", "\"S1901M\"");
+        for entry in &file.provinces {
+            self.add_province(entry);
         }
+        let powers = self.powers(&file.powers);
+        let mut steps = self.steps(&file.borders, None);
+        steps.sort_unstable();
+        steps.append(&mut self.steps(&file.one_way, Some(&steps)));
+        let mut restrictions = Vec::new();
+        for entry in &file.restrictions {
+            if let Some(restriction) = self.restriction(entry, &powers) {
+                restrictions.push(restriction);
+            }
+        }
+
+        let first_phase = self.first_phase(file);
         if file.victory.is_none() {
-            missing("victory", "(centres: 18)");
-        }
-        let calendar = file.calendar.take().unwrap_or_default();
-        if !calendar.is_sound() {
-            let help = "list some of Spring, Summer and Fall in that sequence, the last with `years_after` above 0";
-            sources.fault(&file.name, "has a calendar in which time does not go forward", help);
-            return None;
-        }
-        if first_phase.is_some_and(|phase: Phase| !calendar.has_season(phase.season())) {
             sources.fault(
                 &file.name,
-                "begins in a season that its calendar lacks",
-                "set `first_phase` to one that it has; summer's is such as U1901M",
+                "has no `victory`",
+                "add one, such as `victory: (centres: 18)`",
             );
-            return None;
         }
-        let rulebook = file.rulebook.as_ref().and_then(|name| {
-            name.parse()
-                .map_err(|error| sources.note(name, format!("{error}"), "name one of those"))
-                .ok()
-        });
-
+        let calendar = self.calendar(file, first_phase)?;
+        let mut rulebook = Rulebook::default();
+        if let Some(name) = &file.rulebook {
+            match name.parse() {
+                Ok(named) => rulebook = named,
+                Err(error) => sources.note(name, error.to_string(), "name one of those"),
+            }
+        }
         // A game file holds its variant, and so must not be able to name any other file.
         if let Some(name) = &file.map
             && (name.contains(['/', '\\', ':']) || !name.to_lowercase().ends_with(".svg"))
@@ -163,191 +129,190 @@ impl Loader<'_> {
             sources.fault(name, "is no map's name", "name an .svg file in this one's folder");
         }
 
-        let seats = |wanted: fn(&PowerEntry) -> bool| -> Seats {
-            file.powers
-                .iter()
-                .enumerate()
-                .filter(|(_, entry)| wanted(entry))
-                .map(|(index, _)| Power::new(index))
-                .collect()
-        };
-        let map = Map::new(provinces, crossings);
+        let mut power_codes = Spellings::new();
+        let mut players = Seats::NONE;
+        let mut rebuilders = Seats::NONE;
+        for (index, entry) in file.powers.iter().enumerate() {
+            power_codes.insert(&powers[index].name.to_uppercase(), Power::new(index));
+            if entry.neutral != Some(true) {
+                players.insert(Power::new(index));
+            } else if entry.rebuilds == Some(true) {
+                rebuilders.insert(Power::new(index));
+            }
+        }
+        let map = Map::new(self.provinces.into_iter().collect(), steps);
         let start = Arc::new(Position::empty(&map, first_phase?));
-        let data = Data {
+        let data = Arc::new(Data {
             name: printable(&file.name),
-            aliases: file.aliases.iter().map(|alias| printable(alias)).collect(),
+            aliases: printable_list(&file.aliases),
             texts: sources.texts(),
             designer: file.designer.as_deref().map(printable),
             map_file: file.map.as_ref().map(Text::to_string),
             map,
-            power_codes: powers
-                .iter()
-                .enumerate()
-                .map(|(index, power)| (power.name.to_uppercase(), Power::new(index)))
-                .collect(),
+            power_codes,
             powers,
-            players: seats(|power| power.neutral != Some(true)),
-            rebuilders: seats(|power| power.neutral == Some(true) && power.rebuilds == Some(true)),
+            players,
+            rebuilders,
             calendar,
             build_sites: file.build_sites.unwrap_or_default(),
             opening_builds: file.opening_builds.unwrap_or(false),
             victory: file.victory?,
             settings: file.rules,
             restrictions,
-            vocabulary: Default::default(),
-            lottery: Default::default(),
-        };
-        let variant = Variant {
-            data: Arc::new(data),
-            start,
-            rulebook: Rulebook::default(),
-            resolver: Resolver::default(),
-        };
-        let start = Arc::new(self.start(&variant, file)?);
-        Some(Variant { start, ..variant }.with_rulebook(rulebook.unwrap_or_default()))
+            vocabulary: OnceLock::new(),
+            candidates: OnceLock::new(),
+        });
+        let mut variant = Variant { data, start, rulebook, resolver: Resolver::default() };
+        variant.start = Arc::new(starting_position(&variant, file, sources)?);
+        Some(variant.with_rulebook(rulebook))
     }
 
-    fn powers(
-        &self,
-        entries: &[PowerEntry],
-        provinces: &mut ByProvince<ProvinceData>,
-    ) -> Vec<PowerData> {
+    fn first_phase(&self, file: &VariantFile) -> Option<Phase> {
+        let Some(name) = &file.first_phase else {
+            let help = "add one, such as `first_phase: \"S1901M\"`";
+            self.sources.fault(&file.name, "has no `first_phase`", help);
+            return None;
+        };
+        let phase = name.parse().ok();
+        if phase.is_none() {
+            self.sources.fault(name, "is no phase", "write one such as S1901M or W1900A");
+        }
+        phase
+    }
+
+    fn calendar(&self, file: &VariantFile, first_phase: Option<Phase>) -> Option<Calendar> {
+        let calendar = file.calendar.clone().unwrap_or_default();
+        if !calendar.is_sound() {
+            let what = "has a calendar in which time does not go forward";
+            let help = "list some of Spring, Summer and Fall in that sequence, \
+                        the last with `years_after` above 0";
+            self.sources.fault(&file.name, what, help);
+            return None;
+        }
+        if first_phase.is_some_and(|phase| !calendar.has_season(phase.season())) {
+            let help = "set `first_phase` to one that it has; summer's is such as U1901M";
+            self.sources.fault(&file.name, "begins in a season that its calendar lacks", help);
+            return None;
+        }
+        Some(calendar)
+    }
+
+    fn powers(&mut self, entries: &[PowerEntry]) -> Vec<PowerData> {
+        let sources = self.sources;
         let mut by_name = HashMap::new();
         let mut powers = Vec::new();
-        let tags = tags::of(entries, self.sources);
-        for (index, (entry, tag)) in entries.iter().zip(tags).enumerate() {
-            let names =
-                || [&entry.name].into_iter().chain(&entry.adjective).chain(listed(&entry.aliases));
-            claim(self.sources, &mut by_name, names(), index, "power");
+        for (index, tag) in tags::of(entries, sources).into_iter().enumerate() {
+            let entry = &entries[index];
+            let mut keys = Vec::new();
+            for name in
+                [&entry.name].into_iter().chain(&entry.adjective).chain(listed(&entry.aliases))
+            {
+                claim_name(sources, &mut by_name, name, index, "power");
+                keys.push(fold(name));
+            }
             for name in listed(&entry.homes) {
-                if self
-                    .centre(provinces, name)
-                    .is_some_and(|home| provinces[home].home.replace(Power::new(index)).is_some())
-                {
-                    self.sources.fault(
-                        name,
-                        "is already a home centre",
-                        "a centre is home to one power; see `also_builds_in`",
-                    );
+                let Some(centre) = self.centre(name) else { continue };
+                if centre.home.is_some() {
+                    let help = "a centre is home to one power; see `also_builds_in`";
+                    sources.fault(name, "is already a home centre", help);
                 }
+                centre.home = Some(Power::new(index));
             }
             for name in listed(&entry.also_builds_in) {
-                if let Some(site) = self.centre(provinces, name) {
-                    provinces[site].builders.insert(Power::new(index));
+                if let Some(centre) = self.centre(name) {
+                    centre.builders.insert(Power::new(index));
                 }
             }
             if entry.rebuilds == Some(true) && entry.neutral != Some(true) {
-                self.sources.fault(
-                    &entry.name,
-                    "rebuilds, but is not neutral",
-                    "add `neutral: true`",
-                );
+                sources.fault(&entry.name, "rebuilds, but is not neutral", "add `neutral: true`");
             }
-            if let Some(colour) = entry.colour.as_ref().filter(|colour| !is_colour(colour)) {
-                self.sources.fault(colour, "is no colour", "write one such as \"#2166AC\"");
+            if let Some(colour) = &entry.colour
+                && !is_colour(colour)
+            {
+                sources.fault(colour, "is no colour", "write one such as \"#2166AC\"");
             }
             powers.push(PowerData {
                 name: printable(&entry.name),
                 adjective: printable(entry.adjective.as_ref().unwrap_or(&entry.name)),
-                aliases: listed(&entry.aliases).map(|alias| printable(alias)).collect(),
+                aliases: printable_list(listed(&entry.aliases)),
                 tag,
                 colour: entry.colour.as_ref().map(Text::to_string),
-                keys: names().map(|name| fold(name)).collect(),
+                keys,
             });
         }
         powers
     }
 
-    fn restriction(
-        &self,
-        entry: &RestrictionEntry,
-        provinces: &ByProvince<ProvinceData>,
-        powers: &[PowerData],
-    ) -> Option<Restriction> {
+    fn restriction(&self, entry: &RestrictionEntry, powers: &[PowerData]) -> Option<Restriction> {
+        let sources = self.sources;
+        if entry.rule.trim().is_empty() {
+            let help = "say it in a sentence, which players see when it refuses an order";
+            sources.fault(&entry.rule, "is no rule", help);
+        }
         let province = |name: &Text| {
-            let location = self.location(provinces, name)?;
+            let location = self.location(name)?;
             if location.is_coast() {
-                self.sources.fault(
-                    name,
-                    "is a coast, and a restriction names whole provinces",
-                    "leave the coast out",
-                );
+                let what = "is a coast, and a restriction names whole provinces";
+                sources.fault(name, what, "leave the coast out");
             }
             Some(location.province())
         };
-        if entry.rule.trim().is_empty() {
-            self.sources.fault(
-                &entry.rule,
-                "is no rule",
-                "say it in a sentence, which players see when it refuses an order",
-            );
-        }
         let power = |name: &Text| {
-            let found =
-                powers.iter().position(|power| power.keys.contains(&fold(name))).map(Power::new);
-            let known = powers.iter().map(|power| &*power.name);
-            found
-                .ok_or_else(|| {
-                    self.sources.fault(name, "is no power", suggestion(name, known, "powers"))
-                })
-                .ok()
+            let found = powers.iter().position(|power| power.keys.contains(&fold(name)));
+            if found.is_none() {
+                let mut known = powers.iter().map(|power| &*power.name);
+                sources.fault(name, "is no power", suggestion(name, &mut known, "powers"));
+            }
+            found.map(Power::new)
         };
         let when = entry.when.resolve(&province, &power);
         let unless = entry.unless.as_ref().and_then(|unless| unless.resolve(&province, &power));
         let needs = entry.needs.as_ref().and_then(|(kind, name)| Some((*kind, province(name)?)));
         Some(Restriction { rule: printable(&entry.rule), when: when?, unless, needs })
     }
+}
 
-    fn start(&self, variant: &Variant, file: &VariantFile) -> Option<Position> {
-        let mut start = PositionBuilder::new(variant, variant.start.phase());
-        let note =
-            |name: &str, error: SetupError| self.sources.note(name, error.cause, error.remedy);
-        for (power, entry) in variant.powers().zip(&file.powers) {
-            // Faults in the homes have been noted already.
-            for name in listed(&entry.homes).filter(|_| entry.owns.is_none()) {
-                if let Err(error) = start.named_centre(power, name)
-                    && self.sources.is_faultless()
-                {
-                    note(name, error);
-                }
-            }
-            for name in listed(&entry.owns) {
-                if let Err(error) = start.named_centre(power, name) {
-                    note(name, error);
-                }
-            }
-            for name in listed(&entry.units) {
-                if let Err(error) = start.named_unit(power, name) {
-                    note(name, error);
-                }
+fn starting_position(variant: &Variant, file: &VariantFile, sources: &Sources) -> Option<Position> {
+    let mut start = PositionBuilder::new(variant, variant.start.phase());
+    let note = |name: &str, error: SetupError| sources.note(name, error.cause, error.remedy);
+    for (power, entry) in variant.powers().zip(&file.powers) {
+        // A power owns its homes unless `owns` is given. Faults in the homes are noted already.
+        for name in entry.owns.as_deref().unwrap_or(listed(&entry.homes)) {
+            if let Err(error) = start.named_centre(power, name)
+                && (entry.owns.is_some() || sources.is_faultless())
+            {
+                note(name, error);
             }
         }
-        start
-            .build()
-            .map_err(|error| note(file.first_phase.as_ref().unwrap_or(&file.name), error))
-            .ok()
+        for name in listed(&entry.units) {
+            if let Err(error) = start.named_unit(power, name) {
+                note(name, error);
+            }
+        }
+    }
+    match start.build() {
+        Ok(position) => Some(position),
+        Err(error) => {
+            note(file.first_phase.as_ref().unwrap_or(&file.name), error);
+            None
+        }
     }
 }
 
-/// Gives each name to `owner`, unless another has it.
-fn claim<'t, T: Copy + PartialEq>(
+/// Gives a name to the province or power with the index `owner`, unless another already has it.
+fn claim_name(
     sources: &Sources,
-    owners: &mut HashMap<String, T>,
-    names: impl Iterator<Item = &'t Text<'t>>,
-    owner: T,
+    owners: &mut HashMap<String, usize>,
+    name: &str,
+    owner: usize,
     noun: &str,
 ) {
-    for name in names {
-        let key = fold(name);
-        if key.is_empty() {
-            sources.fault(name, "is no name", "give it a letter or a digit");
-        } else if *owners.entry(key).or_insert(owner) != owner {
-            sources.fault(
-                name,
-                format!("is already the name of another {noun}"),
-                "names must differ by more than case and punctuation",
-            );
-        }
+    let key = fold(name);
+    if key.is_empty() {
+        sources.fault(name, "is no name", "give it a letter or a digit");
+    } else if *owners.entry(key).or_insert(owner) != owner {
+        let help = "names must differ by more than case and punctuation";
+        sources.fault(name, format!("is already the name of another {noun}"), help);
     }
 }
 
@@ -356,7 +321,7 @@ fn is_colour(text: &str) -> bool {
     text.strip_prefix('#').is_some_and(|digits| matches!(digits.len(), 3 | 6) && is_hex(digits))
 }
 
-fn suggestion<'k>(name: &str, known: impl Iterator<Item = &'k str>, list: &str) -> String {
+fn suggestion(name: &str, known: &mut dyn Iterator<Item = &str>, list: &str) -> String {
     nearest(name, known)
         .map_or(format!("add it to `{list}`"), |known| format!("did you mean {known}?"))
 }

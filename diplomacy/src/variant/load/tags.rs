@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use boardjudge_kernel::variant::Sources;
+use boardjudge_kernel::{text::fold, variant::Sources};
 
-use crate::text::fold;
 use crate::variant::file::PowerEntry;
 
 /// More characters than this do not fit under a unit.
@@ -22,11 +21,8 @@ pub(super) fn of(powers: &[PowerEntry], sources: &Sources) -> Vec<String> {
         {
             sources.fault(tag, "cannot be a tag", "use one to three letters or digits");
         } else if !taken.insert(fold(tag)) {
-            sources.fault(
-                tag,
-                "is already the tag of another power",
-                "tags must differ by more than case and accents",
-            );
+            let help = "tags must differ by more than case and accents";
+            sources.fault(tag, "is already the tag of another power", help);
         }
     }
 

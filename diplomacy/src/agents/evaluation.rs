@@ -1,14 +1,25 @@
 //! The board as one power sees it: where it wants to be, and who is in the way.
 
-use crate::{Position, Power, Province, Unit, UnitKind, Variant};
+use crate::{PhaseKind, Position, Power, Province, Unit, UnitKind, Variant};
 
 /// The distance of a place from which no wanted centre can be reached.
 const FAR: u8 = 20;
 
+/// The worth of standing in a centre: an own one under threat, in the last season or earlier; a
+/// foreign one that is held in the last season; and any other foreign one.
+const DEFEND_NOW: i32 = 70;
+const DEFEND_LATER: i32 = 40;
+const CAPTURE_NOW: i32 = 120;
+const CAPTURE_LATER: i32 = 70;
+/// What each enemy near a foreign centre takes off its worth, for up to four enemies.
+const ENEMY_COST: i32 = 5;
+/// What each move that a unit is away from a wanted centre takes off its worth.
+const MOVE_COST: i32 = 15;
+
 #[derive(Clone, Debug, Default)]
-pub(super) struct Outlook {
+pub(super) struct Evaluation {
     /// By province: what standing there is worth.
-    prizes: Vec<i32>,
+    values: Vec<i32>,
     /// By province: how many foreign units are in it or next to it.
     enemies: Vec<u8>,
     /// For armies and for fleets, by province: the moves to the nearest centre that is wanted.
@@ -16,35 +27,29 @@ pub(super) struct Outlook {
     queue: Vec<Province>,
 }
 
-impl Outlook {
-    pub fn survey(&mut self, variant: &Variant, position: &Position, power: Power) {
+impl Evaluation {
+    pub fn update(&mut self, variant: &Variant, position: &Position, power: Power) {
         let map = variant.map();
         refill(&mut self.enemies, map.len(), 0);
         for (_, unit) in position.units().filter(|&(owner, _)| owner != power) {
-            let near = map.provinces_in_reach(unit).iter().copied().chain([unit.province()]);
-            near.for_each(|province| {
-                self.enemies[province.index()] = self.enemies[province.index()].saturating_add(1)
-            });
+            for province in map.provinces_in_reach(unit).iter().chain([&unit.province()]) {
+                self.enemies[province.index()] = self.enemies[province.index()].saturating_add(1);
+            }
         }
 
         // Only the last season's positions decide who owns a centre.
-        let is_harvest = variant.phase_after(variant.phase_after(position.phase())).kind()
-            == crate::PhaseKind::Adjustment;
-        refill(&mut self.prizes, map.len(), 0);
+        let next_turn = variant.phase_after(variant.phase_after(position.phase()));
+        let is_last_season = next_turn.kind() == PhaseKind::Adjustment;
+        refill(&mut self.values, map.len(), 0);
         for &centre in map.centres() {
             let is_held = position.occupier(centre) == Some(power);
-            self.prizes[centre.index()] =
+            self.values[centre.index()] =
                 match (position.owner(centre) == Some(power), self.enemies(centre)) {
                     (true, 0) => 0,
-                    (true, _) => {
-                        if is_harvest {
-                            70
-                        } else {
-                            40
-                        }
-                    }
-                    (false, _) if is_held && is_harvest => 120,
-                    (false, enemies) => 70 - 5 * i32::from(enemies.min(4)),
+                    (true, _) if is_last_season => DEFEND_NOW,
+                    (true, _) => DEFEND_LATER,
+                    (false, _) if is_held && is_last_season => CAPTURE_NOW,
+                    (false, enemies) => CAPTURE_LATER - ENEMY_COST * i32::from(enemies.min(4)),
                 };
         }
 
@@ -53,10 +58,13 @@ impl Outlook {
         {
             refill(distances, map.len(), FAR);
             self.queue.clear();
-            self.queue.extend(map.centres().iter().filter(|&&centre| {
-                position.owner(centre) != Some(power) && position.occupier(centre) != Some(power)
-            }));
-            self.queue.iter().for_each(|centre| distances[centre.index()] = 0);
+            for &centre in map.centres() {
+                if position.owner(centre) != Some(power) && position.occupier(centre) != Some(power)
+                {
+                    distances[centre.index()] = 0;
+                    self.queue.push(centre);
+                }
+            }
             let mut next = 0;
             while let Some(&province) = self.queue.get(next) {
                 next += 1;
@@ -75,8 +83,9 @@ impl Outlook {
 
     /// What it is worth to have this unit, where it is.
     pub fn worth(&self, unit: Unit) -> i32 {
-        let (prize, distance) = (self.prizes[unit.province().index()], self.distance(unit));
-        prize - 15 * i32::from(if prize > 0 { distance.min(1) } else { distance })
+        let value = self.values[unit.province().index()];
+        let distance = self.distance(unit);
+        value - MOVE_COST * i32::from(if value > 0 { distance.min(1) } else { distance })
     }
 
     pub fn distance(&self, unit: Unit) -> u8 {

@@ -1,4 +1,4 @@
-//! To which shores each fleet is needed (DATC 4.E.1), for all of a waterway at once.
+//! For all the fleets of a waterway at once, the convoys that need each of them (DATC 4.E.1).
 //!
 //! It walks every chain in which only the first fleet touches the army, and only consecutive fleets
 //! each other. A chain's fleets are needed to the shores that only its last one touches.
@@ -16,13 +16,14 @@ const MOST_CHAINS: u32 = 20_000;
 const MOST_WORDS: usize = Province::LIMIT / 64;
 
 #[derive(Debug)]
-pub(super) struct Routes {
+pub(super) struct NeededFleets {
     /// For each fleet, a set of shores for each army of its waterway.
     needs: Vec<u64>,
     /// By sea: where its fleet's sets begin, if they could be worked out.
     starts: Slots<Option<u32>>,
+    /// By province: its number among the current waterway's fleets, or among its shores.
     numbers: Slots<u16>,
-    /// For each fleet of the waterway in hand: the set of fleets, and that of shores, that it touches.
+    /// For each fleet of the current waterway: the sets of fleets and of shores that it touches.
     touches: Vec<u64>,
 }
 
@@ -32,12 +33,12 @@ fn words(fleets: usize, shores: usize) -> usize {
     fleets.max(shores).div_ceil(64).next_power_of_two()
 }
 
-impl Routes {
-    pub fn new(map: &Map) -> Routes {
+impl NeededFleets {
+    pub fn new(map: &Map) -> NeededFleets {
         let seas = map.seas().iter().len();
         let is_shore = |&province: &Province| map.terrain(province) == Terrain::Coastal;
         let shores = map.provinces().filter(is_shore).count();
-        Routes {
+        NeededFleets {
             needs: Vec::with_capacity(seas * shores * words(seas, shores)),
             starts: Slots::new(),
             numbers: Slots::new(),
@@ -75,7 +76,7 @@ impl Routes {
         Some((&self.needs[start..][..waterway.armies.len() * words], words))
     }
 
-    /// False if there are too many chains.
+    /// Returns false if there are too many chains.
     fn trace_waterway<const WORDS: usize>(
         &mut self,
         Board { map, position, .. }: Board,
@@ -121,7 +122,7 @@ impl Routes {
             };
             let mut near = start.fleets;
             while let Some(fleet) = near.pop() {
-                walk.go_on(fleet, start.fleets, start.shores);
+                walk.extend(fleet, start.fleets, start.shores);
             }
             if walk.chains_left == 0 {
                 return false;
@@ -152,9 +153,9 @@ struct Walk<'a, const WORDS: usize> {
 }
 
 impl<const WORDS: usize> Walk<'_, WORDS> {
-    /// Goes on from a chain's last fleet, past what the chain touches before it. Returns the shores
-    /// that it leads to.
-    fn go_on(
+    /// Extends a chain that ends in `fleet`, avoiding what its earlier fleets touch. Returns the
+    /// shores that it leads to.
+    fn extend(
         &mut self,
         fleet: usize,
         fleets_before: Bits<WORDS>,
@@ -165,7 +166,7 @@ impl<const WORDS: usize> Walk<'_, WORDS> {
         let mut onward = if self.chains_left > 0 { fleets - fleets_before } else { Bits::EMPTY };
         let mut reached = shores - shores_before;
         while let Some(next) = onward.pop() {
-            reached = reached | self.go_on(next, fleets_before | fleets, shores_before | shores);
+            reached = reached | self.extend(next, fleets_before | fleets, shores_before | shores);
         }
         let needs = &mut self.needs[fleet * self.armies];
         *needs = (Bits(*needs) | reached).0;

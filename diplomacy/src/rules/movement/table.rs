@@ -9,7 +9,7 @@ use std::{iter, mem};
 
 use super::strength::{Decision, Strength};
 use crate::board::Slots;
-use crate::{Location, Order, Position, Province};
+use crate::{Location, Position, Province, Unit};
 
 /// A province or none, in two bytes, with none as zero so that a table of them clears quickly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,7 +17,7 @@ struct Link(u16);
 
 impl Link {
     const NONE: Link = Link(0);
-    /// This bit is above every index, so indexing drops it for nothing.
+    /// This bit is above every index, so the remainder that indexing takes anyway removes it.
     const SOME: u16 = Province::LIMIT as u16;
 
     fn to(province: Province) -> Link {
@@ -32,7 +32,7 @@ impl Link {
 /// One province, and the order of the unit in it.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
-pub(super) struct Site {
+pub(super) struct ProvinceEntry {
     /// The matching supports of the unit, whether it holds or moves.
     pub support: Strength,
     /// Those that may help to dislodge the unit in its destination: not from that unit's power.
@@ -40,7 +40,7 @@ pub(super) struct Site {
     destination: Link,
     coast: u8,
     pub by_sea: bool,
-    /// The moves into this province form a list, through the sites that they come from.
+    /// The moves into this province are a linked list, through the entries of their origins.
     first_attacker: Link,
     next_rival: Link,
     /// Whether the move has a path: always by land, and by sea while a route holds.
@@ -51,15 +51,15 @@ pub(super) struct Site {
     pub by_backup_rule: bool,
     /// Whether the move lacks a permission that the variant asks for.
     pub unpermitted: bool,
-    /// Whether a book's paradox rule spares the support that this army attacks.
+    /// Whether the rulebook's paradox rule spares the support that this army attacks.
     pub cuts_nothing: bool,
-    /// Under Brannan's rule: whether the attack counts as coming from a fleet, and the unit that it
-    /// meets head to head for that reason.
+    /// Under Brannan's rule: whether the army's attack counts as coming from its last fleet.
     pub comes_from_the_sea: bool,
-    duel: Link,
+    /// Under Brannan's rule: the unit that this one meets head to head across a convoying fleet.
+    brannan_opponent: Link,
 }
 
-impl Site {
+impl ProvinceEntry {
     pub fn moves(&self) -> bool {
         self.destination != Link::NONE
     }
@@ -77,61 +77,54 @@ pub(super) struct Support {
 
 impl Support {
     #[inline(always)]
-    pub fn from_order(order: Order) -> Option<Support> {
-        let (unit, supported, target) = match order {
-            Order::SupportHold { unit, supported } => {
-                (unit, supported, supported.province().into())
-            }
-            Order::SupportMove { unit, supported, to } => (unit, supported, to),
-            _ => return None,
-        };
-        Some(Support { by: unit.province(), of: supported.province(), target })
+    pub fn new(unit: Unit, supported: Unit, target: Location) -> Support {
+        Support { by: unit.province(), of: supported.province(), target }
     }
 }
 
 #[derive(Debug)]
-pub(super) struct Field {
-    sites: Slots<Site>,
+pub(super) struct ProvinceTable {
+    entries: Slots<ProvinceEntry>,
     powers: Slots<u8>,
     /// The rulebook's choices that bear on strengths.
     pub dislodged_prevents: bool,
     pub support_coast_matters: bool,
 }
 
-impl Field {
-    pub fn new() -> Field {
-        Field {
-            sites: Slots::new(),
+impl ProvinceTable {
+    pub fn new() -> ProvinceTable {
+        ProvinceTable {
+            entries: Slots::new(),
             powers: Slots::new(),
             dislodged_prevents: true,
             support_coast_matters: true,
         }
     }
 
-    /// Wipes the field, and enters the powers of the units and these moves, as by land.
+    /// Clears the table, and enters the units' powers and these moves, all as moves by land.
     #[inline]
-    pub fn lay_out(
+    pub fn reset(
         &mut self,
         position: &Position,
         moves: impl Iterator<Item = (Province, Location)>,
     ) {
         let occupiers = position.occupiers().0;
         self.powers.all_mut()[..occupiers.len()].copy_from_slice(occupiers);
-        let sites = self.sites.all_mut();
-        sites[..occupiers.len()].fill(Site::default());
+        let entries = self.entries.all_mut();
+        entries[..occupiers.len()].fill(ProvinceEntry::default());
         for (from, to) in moves {
-            let next_rival = mem::replace(
-                &mut sites[to.province().index() % Province::LIMIT].first_attacker,
-                Link::to(from),
-            );
-            let site = &mut sites[from.index() % Province::LIMIT];
-            (site.destination, site.coast, site.next_rival) =
-                (Link::to(to.province()), to.coast() as u8, next_rival);
-            (site.path, site.leaves) = (Decision::YES, Decision::OPEN);
+            let target = &mut entries[to.province().index() % Province::LIMIT];
+            let next_rival = mem::replace(&mut target.first_attacker, Link::to(from));
+            let entry = &mut entries[from.index() % Province::LIMIT];
+            entry.destination = Link::to(to.province());
+            entry.coast = to.coast() as u8;
+            entry.next_rival = next_rival;
+            entry.path = Decision::YES;
+            entry.leaves = Decision::OPEN;
         }
     }
 
-    /// The [mark](crate::position::mark) of the power whose unit began in a province.
+    /// The [byte](crate::position::power_byte) of the power whose unit began in a province.
     #[inline]
     pub fn power(&self, province: Province) -> u8 {
         self.powers[province]
@@ -140,36 +133,42 @@ impl Field {
     /// Whether the supported unit does as the support says.
     #[inline]
     pub fn matches(&self, support: Support) -> bool {
-        let (site, target) = (&self[support.of], support.target);
+        let entry = &self[support.of];
+        let target = support.target;
         let expected = select_unpredictable(
             target.province() == support.of,
             Link::NONE,
             Link::to(target.province()),
         );
-        (site.destination == expected)
+        (entry.destination == expected)
             & (!target.is_coast()
                 | !self.support_coast_matters
-                | (target.coast() == usize::from(site.coast)))
+                | (target.coast() == usize::from(entry.coast)))
     }
 
     /// Any foreign attack with a path cuts a support, but one from the province that it is aimed
     /// at only by dislodging the supporter (5.B.2).
     #[inline]
     pub fn is_given(&self, support: Support) -> Decision {
-        self.attackers(support.by)
-            .fold(Decision::YES, |given, attacker| given & !self.cuts(attacker, support))
+        let mut given = Decision::YES;
+        for attacker in self.attackers(support.by) {
+            given = given & !self.cuts(attacker, support);
+        }
+        given
     }
 
     #[inline]
     pub fn cuts(&self, attacker: Province, support: Support) -> Decision {
-        let site = &self[attacker];
-        let is_from_the_target = (attacker == support.target.province()) & !site.comes_from_the_sea;
-        let cuts = if is_from_the_target { site.leaves } else { site.path };
-        cuts & Decision::from((self.power(attacker) != self.power(support.by)) & !site.cuts_nothing)
+        let entry = &self[attacker];
+        let is_from_the_target =
+            (attacker == support.target.province()) & !entry.comes_from_the_sea;
+        let cuts = if is_from_the_target { entry.leaves } else { entry.path };
+        cuts & Decision::from(
+            (self.power(attacker) != self.power(support.by)) & !entry.cuts_nothing,
+        )
     }
 
-    /// Counts a support in its unit's strengths, as far as it is now known to be `given`, and no
-    /// longer as it `was`.
+    /// Updates the supported unit's strengths for a decision that changed from `was` to `given`.
     #[inline]
     pub fn count_support(&mut self, support: Support, was: Decision, given: Decision) {
         let hostile =
@@ -180,16 +179,18 @@ impl Field {
     }
 
     pub fn go_by_sea(&mut self, army: Province, path: Decision) {
-        (self[army].by_sea, self[army].path) = (true, path);
+        self[army].by_sea = true;
+        self[army].path = path;
     }
 
-    pub fn set_duel(&mut self, one: Province, other: Province) {
-        (self[one].duel, self[other].duel) = (Link::to(other), Link::to(one));
+    pub fn set_brannan_opponents(&mut self, one: Province, other: Province) {
+        self[one].brannan_opponent = Link::to(other);
+        self[other].brannan_opponent = Link::to(one);
     }
 
     /// The unit that this one meets head to head across a convoying fleet.
-    pub fn duel(&self, from: Province) -> Option<Province> {
-        self[from].duel.get()
+    pub fn brannan_opponent(&self, from: Province) -> Option<Province> {
+        self[from].brannan_opponent.get()
     }
 
     pub fn destination(&self, from: Province) -> Option<Province> {
@@ -200,15 +201,19 @@ impl Field {
     #[inline]
     pub fn attackers(&self, province: Province) -> impl Iterator<Item = Province> {
         let mut next = self[province].first_attacker;
-        iter::from_fn(move || next.get().inspect(|&attacker| next = self[attacker].next_rival))
+        iter::from_fn(move || {
+            let attacker = next.get()?;
+            next = self[attacker].next_rival;
+            Some(attacker)
+        })
     }
 
-    /// Whether any other unit moves to the same province, or meets this one in a duel.
+    /// Whether another unit moves to the same province, or meets this one under Brannan's rule.
     #[inline]
     pub fn has_rival(&self, from: Province, to: Province) -> bool {
         (self[to].first_attacker != Link::to(from))
             | (self[from].next_rival != Link::NONE)
-            | (self[from].duel != Link::NONE)
+            | (self[from].brannan_opponent != Link::NONE)
     }
 
     /// Two units that move into each other's provinces, neither by convoy.
@@ -227,47 +232,58 @@ impl Field {
         self.attackers(province).any(|from| self.prevent_strength(from, province).value() > 0)
     }
 
+    /// The strength of the unit in a province, without any support.
+    #[inline]
+    fn base_strength(&self, _unit: Province) -> Strength {
+        Strength::ONE
+    }
+
+    /// The strength of the unit in a province, with all its supports.
+    #[inline]
+    pub fn full_strength(&self, unit: Province) -> Strength {
+        self.base_strength(unit) + self[unit].support
+    }
+
     /// DATC 5.B.5, for a province that is attacked.
     #[inline]
     pub fn hold_strength(&self, province: Province) -> Strength {
-        let site = &self[province];
-        site.support
-            .only_if(!site.moves())
-            .plus_one()
-            .only_if(self.power(province) != 0)
-            .only_if(!site.leaves)
+        let entry = &self[province];
+        let strength = self.base_strength(province) + entry.support.only_if(!entry.moves());
+        strength.only_if(self.power(province) != 0).only_if(!entry.leaves)
     }
 
     /// DATC 5.B.6.
     #[inline]
     pub fn prevent_strength(&self, from: Province, to: Province) -> Strength {
-        let (site, target) = (&self[from], &self[to]);
+        let entry = &self[from];
+        let target = &self[to];
         let counts = if self.is_head_to_head(from, to) {
             !target.leaves
         } else if !self.dislodged_prevents && target.destination == Link::to(from) {
-            site.path & !(target.leaves & !site.leaves)
+            entry.path & !(target.leaves & !entry.leaves)
         } else {
-            site.path
+            entry.path
         };
-        site.support.plus_one().only_if(counts)
+        self.full_strength(from).only_if(counts)
     }
 
     /// DATC 5.B.7.
     #[inline]
     pub fn defend_strength(&self, from: Province) -> Strength {
-        self[from].support.plus_one()
+        self.full_strength(from)
     }
 
-    /// DATC 5.B.8. Into an empty province every support is hostile, so that is no case apart.
+    /// DATC 5.B.8. Every support into an empty province is hostile, so that needs no special case.
     #[inline]
     pub fn attack_strength(&self, from: Province, to: Province) -> Strength {
-        let (site, target) = (&self[from], &self[to]);
-        let if_it_stays =
-            site.hostile_support.plus_one().only_if(self.power(to) != self.power(from));
+        let entry = &self[from];
+        let target = &self[to];
+        let hostile = self.base_strength(from) + entry.hostile_support;
+        let if_it_stays = hostile.only_if(self.power(to) != self.power(from));
         if self.is_head_to_head(from, to) {
             return if_it_stays;
         }
-        target.leaves.select(site.support.plus_one(), if_it_stays).only_if(site.path)
+        target.leaves.select(self.full_strength(from), if_it_stays).only_if(entry.path)
     }
 
     /// What the unit in the destination, if any, sets against a move.
@@ -281,18 +297,18 @@ impl Field {
     }
 }
 
-impl Index<Province> for Field {
-    type Output = Site;
+impl Index<Province> for ProvinceTable {
+    type Output = ProvinceEntry;
 
     #[inline]
-    fn index(&self, province: Province) -> &Site {
-        &self.sites[province]
+    fn index(&self, province: Province) -> &ProvinceEntry {
+        &self.entries[province]
     }
 }
 
-impl IndexMut<Province> for Field {
+impl IndexMut<Province> for ProvinceTable {
     #[inline]
-    fn index_mut(&mut self, province: Province) -> &mut Site {
-        &mut self.sites[province]
+    fn index_mut(&mut self, province: Province) -> &mut ProvinceEntry {
+        &mut self.entries[province]
     }
 }

@@ -1,0 +1,133 @@
+//! Faults that do not stop a variant from being judged, but that its author should know of.
+
+use std::slice;
+
+use boardjudge_kernel::text::is_screen_control;
+use boardjudge_kernel::variant::{Sources, Text};
+
+use super::file::VariantFile;
+use super::load::listed;
+use super::{BuildSites, Variant};
+use crate::board::ByProvince;
+use crate::{PhaseKind, Terrain, Unit, UnitKind};
+
+pub(super) fn check(variant: &Variant, file: &VariantFile, sources: &Sources) {
+    check_playability(variant, file, sources);
+    check_control_characters(file, sources);
+}
+
+fn check_playability(variant: &Variant, file: &VariantFile, sources: &Sources) {
+    let start = variant.start();
+    let is_reachable = reachable(variant);
+    let mut obtainable = 0;
+    for &centre in variant.map().centres() {
+        obtainable += usize::from(is_reachable[centre] || start.owner(centre).is_some());
+        if !is_reachable[centre] {
+            // The loader has sorted the entries by their ids.
+            let code = &file.provinces[centre.index()].code;
+            let help = "give it a border, or take away `centre`";
+            sources.fault(code, "is a centre that no unit can reach", help);
+        }
+    }
+    // If some restriction could not be read, the entries no longer line up with them.
+    if variant.data.restrictions.len() == file.restrictions.len() {
+        for (restriction, entry) in variant.data.restrictions.iter().zip(&file.restrictions) {
+            if let Some(why) = restriction.why_inapplicable(variant) {
+                let what = format!("has a part that can never apply: {why}");
+                sources.fault(&entry.rule, what, "correct that part, or take it out");
+            }
+        }
+    }
+    if variant.opening_builds() && start.phase().kind() != PhaseKind::Adjustment {
+        let help = "give it a `first_phase` such as W1900A";
+        sources.fault(&file.name, "has `opening_builds`, but does not begin in a winter", help);
+    }
+    let needed = variant.centres_to_win();
+    if needed > obtainable && variant.victory().shrinking_lead.is_none() {
+        let what = format!("is won with {needed} centres, but only {obtainable} can be had");
+        let help = format!("lower it to `victory: (centres: {})`", obtainable / 2 + 1);
+        sources.fault(&file.name, what, help);
+    } else if let Some(winner) = start.winner() {
+        let what = format!("is won by {} before it begins", variant.power_name(winner));
+        sources.fault(&file.name, what, "raise `victory`");
+    }
+}
+
+/// For each province, whether some player's unit could ever get there by moves, convoys and builds.
+fn reachable(variant: &Variant) -> ByProvince<bool> {
+    let map = variant.map();
+    let is_site = |centre| {
+        matches!(variant.data.build_sites, BuildSites::AnyOwned)
+            || map.home(centre).is_some()
+            || !map.data(centre).builders.is_empty()
+    };
+    let mut waiting = Vec::new();
+    for (power, unit) in variant.start().units() {
+        if variant.players().contains(power) {
+            waiting.push(unit);
+        }
+    }
+    for &centre in map.centres() {
+        if is_site(centre) && variant.start().owner(centre).is_some() {
+            waiting.extend(map.possible_units(centre));
+        }
+    }
+
+    let mut is_seen = vec![false; Unit::index_limit(map.len())];
+    let mut is_reached = ByProvince::filled(map.len(), false);
+    while let Some(unit) = waiting.pop() {
+        if is_seen[unit.index()] {
+            continue;
+        }
+        let province = unit.province();
+        is_seen[unit.index()] = true;
+        is_reached[province] = true;
+        for &to in map.destinations(unit) {
+            waiting.push(unit.moved_to(to));
+        }
+        if map.is_centre(province) && is_site(province) {
+            waiting.extend(map.possible_units(province));
+        }
+        if unit.is_fleet() && map.seas().contains(province) {
+            for &shore in &map.fleet_borders().from[province] {
+                if map.terrain(shore) != Terrain::Sea {
+                    waiting.push(Unit::new(UnitKind::Army, shore));
+                }
+            }
+        }
+    }
+    is_reached
+}
+
+/// Names are shown without their control characters, which their author may not expect.
+fn check_control_characters(file: &VariantFile, sources: &Sources) {
+    let check = |texts: &[Text]| {
+        for text in texts {
+            // A long text may well go on in the next line.
+            if let Some(control) =
+                text.chars().find(|&c| is_screen_control(c) && !c.is_whitespace())
+            {
+                let what = format!("has the control character U+{:04X}", u32::from(control));
+                sources.fault(text, what, "take it out; the name is shown without it");
+            }
+        }
+    };
+    check(slice::from_ref(&file.name));
+    check(&file.aliases);
+    for text in [&file.designer, &file.extends, &file.map] {
+        check(text.as_slice());
+    }
+    for power in &file.powers {
+        check(slice::from_ref(&power.name));
+        check(power.adjective.as_slice());
+        check(listed(&power.aliases));
+    }
+    for province in &file.provinces {
+        check(province.name.as_slice());
+        check(province.old_code.as_slice());
+        check(listed(&province.aliases));
+    }
+    for restriction in &file.restrictions {
+        check(slice::from_ref(&restriction.rule));
+    }
+}
