@@ -50,6 +50,7 @@ pub struct Phase {
 
 impl Phase {
     /// Adjustments are dated with the winter, whatever the season.
+    #[cfg(feature = "godip-service")]
     pub(crate) fn new(year: u32, season: Season, kind: PhaseKind) -> Phase {
         let season = if kind == PhaseKind::Adjustment { Season::Winter } else { season };
         Phase { year, season, kind }
@@ -111,10 +112,12 @@ impl Calendar {
                 .is_some_and(|last| last.season < Season::Winter && last.years_after > 0)
     }
 
+    #[cfg(feature = "godip-service")]
     pub fn seasons(&self) -> impl Iterator<Item = Season> {
         self.0.iter().map(|turn| turn.season)
     }
 
+    #[cfg(feature = "godip-service")]
     pub fn has_turns_in_one_year(&self) -> bool {
         self.0.iter().any(|turn| turn.years_after == 0)
     }

@@ -5,11 +5,13 @@ use crate::{PhaseKind, Position, Power, Province, Unit, UnitKind, Variant};
 /// The distance of a place from which no wanted centre can be reached.
 const FAR: u8 = 20;
 
-/// The worth of standing in a centre: an own one under threat, in the last season or earlier; a
-/// foreign one that is held in the last season; and any other foreign one.
+/// The worth of standing in an own centre that is under threat, in the year's last season.
 const DEFEND_NOW: i32 = 70;
+/// The worth of standing in an own centre that is under threat, in an earlier season.
 const DEFEND_LATER: i32 = 40;
+/// The worth of staying in a centre that the power does not own, in the year's last season.
 const CAPTURE_NOW: i32 = 120;
+/// The worth of any other centre that the power does not own.
 const CAPTURE_LATER: i32 = 70;
 /// What each enemy near a foreign centre takes off its worth, for up to four enemies.
 const ENEMY_COST: i32 = 5;

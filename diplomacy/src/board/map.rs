@@ -314,6 +314,7 @@ impl Map {
     }
 
     /// The name that godip's service and maps use for a location, such as `stp/nc`.
+    #[cfg(any(feature = "godip-service", feature = "pictures"))]
     pub(crate) fn godip_id(&self, location: Location) -> String {
         let data = self.data(location.province());
         let coast = self.coast_name(location).map(|coast| format!("/{coast}")).unwrap_or_default();

@@ -1,6 +1,6 @@
 //! An array with a byte for each province, which is searched eight or more bytes at a time.
 
-use super::{Province, set_bits};
+use super::Province;
 
 /// A plane's length is a multiple of this.
 pub(crate) const BLOCK: usize = 16;
@@ -47,8 +47,18 @@ impl<'a> Plane<'a> {
     /// The provinces whose byte ANDed with `mask` is `byte`, in ascending order.
     #[inline]
     pub fn provinces(self, mask: u8, byte: u8) -> impl Iterator<Item = Province> + Clone + use<'a> {
-        self.bits(mask, byte).enumerate().flat_map(|(index, word)| {
-            set_bits(word).map(move |bit| Province::new(index * 64 + bit))
+        let mut words = self.bits(mask, byte);
+        let mut word = 0;
+        let mut end_of_word = 0;
+        // Not `flat_map`, whose `next` is large, and would be compiled into every caller.
+        std::iter::from_fn(move || {
+            while word == 0 {
+                word = words.next()?;
+                end_of_word += 64;
+            }
+            let bit = word.trailing_zeros() as usize;
+            word &= word - 1;
+            Some(Province::new(end_of_word - 64 + bit))
         })
     }
 }

@@ -148,23 +148,25 @@ impl OrderGenerator {
         for provinces in &mut self.orderable {
             provinces.clear();
         }
-        // These iterators are nested loops, which `for_each` runs faster than `for` does.
-        let mut add =
-            |(power, unit): (Power, Unit)| self.orderable[power.index()].push(unit.province());
         match position.phase().kind() {
             PhaseKind::Movement => {
-                position.units().for_each(&mut add);
+                for (power, unit) in position.units() {
+                    self.orderable[power.index()].push(unit.province());
+                }
                 self.waterways.update(Board::new(&self.variant, position));
             }
-            PhaseKind::Retreat => position.dislodged().for_each(add),
+            PhaseKind::Retreat => {
+                for (power, unit) in position.dislodged() {
+                    self.orderable[power.index()].push(unit.province());
+                }
+            }
             PhaseKind::Adjustment => {
                 for power in powers.iter() {
                     let orderable = &mut self.orderable[power.index()];
                     if position.surplus(power) > 0 {
-                        build_sites(&self.variant, position, power)
-                            .for_each(|site| orderable.push(site));
+                        orderable.extend(build_sites(&self.variant, position, power));
                     } else {
-                        position.units_of(power).for_each(|unit| orderable.push(unit.province()));
+                        orderable.extend(position.units_of(power).map(Unit::province));
                     }
                 }
             }

@@ -53,9 +53,11 @@ impl OrderSampler<'_> {
         let Some(number) = number.checked_sub(supports) else {
             let first_shore = table.ranges[unit.index()].shores.start as usize;
             let shore = table.shores[first_shore + number / waterways.most_convoyed_moves];
-            let possible =
+            let supported =
                 *waterways.convoyed_moves[shore].get(number % waterways.most_convoyed_moves)?;
-            return waterways.allows(board, unit, possible).then(|| possible.supported_by(unit));
+            return waterways
+                .allows(board, unit, supported)
+                .then_some(supported.supported_by(unit));
         };
         if let Some(&to) = waterways.landings[unit.province()].get(number) {
             return Some(convoyed_move(unit, to));

@@ -11,7 +11,9 @@ pub(crate) use validation::{Board, check, check_unrestricted, validate};
 
 pub use crate::event::{TraceKind, TraceStep};
 pub use crate::variant::Resolver;
-pub(crate) use crate::variant::{build_sites, check_site};
+pub(crate) use crate::variant::build_sites;
+#[cfg(feature = "godip-service")]
+pub(crate) use crate::variant::check_site;
 
 use crate::board::ProvinceSet;
 use crate::{Event, Map, Order, PhaseKind, Position, Power, Variant};

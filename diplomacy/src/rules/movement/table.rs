@@ -25,7 +25,11 @@ impl Link {
     }
 
     fn get(self) -> Option<Province> {
-        (self != Link::NONE).then(|| Province::new(usize::from(self.0 % Link::SOME)))
+        if self == Link::NONE {
+            None
+        } else {
+            Some(Province::new(usize::from(self.0 % Link::SOME)))
+        }
     }
 }
 

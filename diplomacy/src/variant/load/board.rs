@@ -71,8 +71,8 @@ impl Loader<'_> {
             for (name, others) in table.iter() {
                 let here = self.border_end(kind, name);
                 for name in others {
-                    let there = self.border_end(kind, name);
-                    let (Some(here), Some(there)) = (here, there) else { continue };
+                    let Some(there) = self.border_end(kind, name) else { continue };
+                    let Some(here) = here else { continue };
                     if let Some((what, help)) = self.border_fault(here, there, two_way) {
                         self.sources.fault(name, what, help);
                         continue;
