@@ -8,7 +8,7 @@ use crate::{
     WindowKind,
 };
 
-/// Something that has happened. The observer sees the position just after it, but for a
+/// Something that has happened. The observer sees the position just after it, except for
 /// [`Bankrupt`](Event::Bankrupt), whose estate has yet to be handed over.
 ///
 /// In JSON, players are seat numbers and squares are square numbers, both counted from zero.
@@ -44,13 +44,13 @@ pub enum Event {
     /// A player landed on a property that it may buy.
     #[non_exhaustive]
     MayBuy { player: Player, square: Square },
-    /// It did, at the printed price.
+    /// A player bought a property at its printed price.
     #[non_exhaustive]
     Bought { player: Player, square: Square, price: Money },
-    /// It did not.
+    /// A player declined to buy a property.
     #[non_exhaustive]
     Declined { player: Player, square: Square },
-    /// A card was drawn, and is about to be obeyed.
+    /// A card was drawn, and is about to be followed.
     #[non_exhaustive]
     Drew { player: Player, card: Card },
     /// No card was drawn: the deck is empty, or cards have led to cards for too long.
@@ -89,7 +89,7 @@ pub enum Event {
     /// A player asked for buildings that rivals might want too, so they are asked.
     #[non_exhaustive]
     Shortage { player: Player, building: Building, rivals: Seats },
-    /// What a player wanted to build or sell on a lot came to nothing in a shortage.
+    /// In a shortage, a player's request to build or sell on a lot was dropped.
     #[non_exhaustive]
     Lapsed { player: Player, square: Square },
     /// A property was mortgaged.
@@ -101,10 +101,10 @@ pub enum Event {
     /// A trade was proposed.
     #[non_exhaustive]
     Offered { player: Player, offer: Offer },
-    /// It was accepted and carried out, the interest on mortgages included.
+    /// A trade was accepted and carried out, the interest on mortgages included.
     #[non_exhaustive]
     Traded { player: Player, offer: Offer, interest: [Money; 2] },
-    /// It was not.
+    /// A trade was rejected, or fell through.
     #[non_exhaustive]
     Rejected { player: Player, offer: Offer },
     /// A window for dealing opened.
@@ -122,7 +122,7 @@ pub enum Event {
 }
 
 /// What a throw is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Purpose {
@@ -164,7 +164,7 @@ pub enum Reason {
 }
 
 /// What sent a player to jail.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names say it")]
@@ -175,7 +175,7 @@ pub enum Arrest {
 }
 
 /// What got a player out of jail.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Release {

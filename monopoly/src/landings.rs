@@ -7,7 +7,7 @@ use boardjudge_kernel::Observer;
 use crate::{Edition, Event, Position, Square};
 
 /// An observer that counts where the token is once all that a throw brought about is done.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Landings {
     squares: [u64; Square::LIMIT],
     in_jail: u64,
@@ -19,12 +19,12 @@ impl Landings {
         self.squares[square.index()]
     }
 
-    /// How many ended in jail.
+    /// How many throws ended in jail.
     pub fn in_jail(&self) -> u64 {
         self.in_jail
     }
 
-    /// How many there were.
+    /// How many throws were counted.
     pub fn throws(&self) -> u64 {
         self.squares.iter().sum::<u64>() + self.in_jail
     }
@@ -38,7 +38,9 @@ impl Default for Landings {
 
 impl AddAssign<&Landings> for Landings {
     fn add_assign(&mut self, more: &Landings) {
-        self.squares.iter_mut().zip(more.squares).for_each(|(total, count)| *total += count);
+        for (total, count) in self.squares.iter_mut().zip(more.squares) {
+            *total += count;
+        }
         self.in_jail += more.in_jail;
     }
 }
@@ -46,10 +48,11 @@ impl AddAssign<&Landings> for Landings {
 impl Observer<Edition> for Landings {
     #[inline(always)]
     fn observe(&mut self, position: &Position, event: Event) {
-        match event {
-            Event::Rested { player } if position.is_in_jail(player) => self.in_jail += 1,
-            Event::Rested { player } => self.squares[position.square(player).index()] += 1,
-            _ => {}
+        let Event::Rested { player } = event else { return };
+        if position.is_in_jail(player) {
+            self.in_jail += 1;
+        } else {
+            self.squares[position.square(player).index()] += 1;
         }
     }
 }

@@ -8,6 +8,10 @@ use crate::{
     Squares, Throw,
 };
 
+/// The bids that are listed, as amounts above the least that is legal.
+const OPEN_BID_STEPS: [u32; 4] = [0, 9, 49, 99];
+const SEALED_BID_STEPS: [u32; 4] = [0, 50, 100, 200];
+
 impl Edition {
     /// Orders that a player could give, each legal by itself: every answer to the question, some
     /// round bids, and the smallest deals. Offers are never listed, since there is no end to them.
@@ -17,9 +21,19 @@ impl Edition {
             let question = self.question(position);
             self.answers(position, &question, player, &mut orders);
             self.deals(position, player, &mut orders);
-            orders.retain(|order| self.check(position, &question, player, order) == Ok(*order));
+            self.retain_legal(position, &question, player, &mut orders);
         }
         orders
+    }
+
+    fn retain_legal(
+        &self,
+        position: &Position,
+        question: &Question,
+        player: Player,
+        orders: &mut Vec<Order>,
+    ) {
+        orders.retain(|order| self.check(position, question, player, order) == Ok(*order));
     }
 
     /// Adds answers that suit the question, though they may be beyond the player's means.
@@ -30,48 +44,57 @@ impl Edition {
         player: Player,
         orders: &mut Vec<Order>,
     ) {
-        let bids = |least: Money, steps: [u32; 4]| {
-            steps
-                .map(|step| least + Money::new(step))
-                .into_iter()
-                .filter(|&bid| bid <= position.cash(player))
-                .map(Order::Bid)
+        let add_bids = |orders: &mut Vec<Order>, least: Money, steps: [u32; 4]| {
+            for step in steps {
+                let bid = least + Money::new(step);
+                if bid <= position.cash(player) {
+                    orders.push(Order::Bid(bid));
+                }
+            }
         };
         match *question {
-            Question::Jail => orders.extend(
-                [Order::Throw, Order::Pay]
-                    .into_iter()
-                    .chain(position.jail_cards(player).iter().map(Order::UseCard)),
-            ),
+            Question::Jail => {
+                orders.extend([Order::Throw, Order::Pay]);
+                orders.extend(position.jail_cards(player).iter().map(Order::UseCard));
+            }
             Question::Move(squares) => orders.extend(squares.iter().map(Order::MoveTo)),
             Question::Buy(_) => orders.extend([Order::Buy, Order::Decline]),
             Question::Tax(_) => orders.extend([Order::Pay, Order::PayPercent]),
             Question::PayOrDraw(_) => orders.extend([Order::Pay, Order::Draw]),
-            Question::Bid(auction) => orders
-                .extend([Order::Pass].into_iter().chain(bids(auction.least(), [0, 9, 49, 99]))),
-            Question::SealedBids(_) => orders.extend(bids(Money::ZERO, [0, 50, 100, 200])),
+            Question::Bid(auction) => {
+                orders.push(Order::Pass);
+                add_bids(orders, auction.least(), OPEN_BID_STEPS);
+            }
+            Question::SealedBids(_) => add_bids(orders, Money::ZERO, SEALED_BID_STEPS),
             Question::Debt(_) => orders.extend([Order::RaiseCash, Order::Concede]),
             Question::Offer(..) => orders.extend([Order::Accept, Order::Reject]),
-            _ => orders.push(Order::Pass),
+            Question::Throw | Question::Window(_) | Question::Shortage => orders.push(Order::Pass),
+            Question::Chance | Question::Over => {}
         }
     }
 
     /// Adds deals on the player's own properties, legal or not.
     fn deals(&self, position: &Position, player: Player, orders: &mut Vec<Order>) {
-        let (deeds, built) = (position.deeds(player), position.levels.lots());
-        orders
-            .extend(self.sites(position, player).iter().map(|lot| Order::Build(Levels::one(lot))));
-        orders.extend((deeds & built).iter().map(|lot| Order::Sell(Levels::one(lot))));
-        let broken_hotels = self.colours().map(|group| self.step_down(position, group & deeds));
-        orders.extend(
-            broken_hotels
-                .filter(|sale| sale.iter().map(|(_, levels)| levels).sum::<u8>() > 1)
-                .map(Order::Sell),
-        );
-        orders.extend(
-            (deeds - position.mortgaged).iter().map(|square| Order::Mortgage(square.into())),
-        );
-        orders.extend((deeds & position.mortgaged).iter().map(|square| Order::Lift(square.into())));
+        let deeds = position.deeds(player);
+        for lot in self.sites(position, player).iter() {
+            orders.push(Order::Build(Levels::one(lot)));
+        }
+        for lot in (deeds & position.levels.lots()).iter() {
+            orders.push(Order::Sell(Levels::one(lot)));
+        }
+        // Breaking up hotels may take more than one level, if the bank is short of houses.
+        for group in self.colours() {
+            let sale = self.smallest_sale(position, group & deeds);
+            if sale.weighted_sum(|_| 1) > 1 {
+                orders.push(Order::Sell(sale));
+            }
+        }
+        for square in (deeds - position.mortgaged).iter() {
+            orders.push(Order::Mortgage(square.into()));
+        }
+        for square in (deeds & position.mortgaged).iter() {
+            orders.push(Order::Lift(square.into()));
+        }
     }
 
     /// One time in four a deal, if any is legal, and otherwise an answer.
@@ -83,31 +106,33 @@ impl Edition {
         rng: &mut Rng,
     ) -> Order {
         let question = self.question(position);
-        let is_legal = |order: &Order| self.check(position, &question, player, order) == Ok(*order);
+
         orders.clear();
         if rng.below(4) == 0 {
             self.deals(position, player, orders);
-            orders.extend(random_offer(position, player, rng).map(Order::Offer));
-            orders.retain(is_legal);
+            if let Some(offer) = random_offer(position, player, rng) {
+                orders.push(Order::Offer(offer));
+            }
+            self.retain_legal(position, &question, player, orders);
         }
         if orders.is_empty() {
             self.answers(position, &question, player, orders);
-            orders.retain(is_legal);
+            self.retain_legal(position, &question, player, orders);
         }
         rng.pick(orders.iter().copied()).unwrap_or(Order::Pass)
     }
 
     pub(crate) fn random_draw(&self, position: &Position, rng: &mut Rng) -> Option<Chance> {
-        match position.stage {
-            Stage::Draw(deck) => match position.piles.candidates(deck) {
+        if let Stage::Draw(deck) = position.stage {
+            match position.piles.candidates(deck) {
                 [] => None,
                 [card] => Some(Chance::Card(*card)),
                 cards => Some(Chance::Card(cards[rng.below(cards.len())])),
-            },
-            Stage::Dealing { .. } => {
-                rng.pick((self.properties() - position.owned()).iter()).map(Chance::Deed)
             }
-            _ => None,
+        } else if let Stage::Dealing { .. } = position.stage {
+            rng.pick((self.properties() - position.owned()).iter()).map(Chance::Deed)
+        } else {
+            None
         }
     }
 
@@ -123,12 +148,12 @@ fn random_offer(position: &Position, player: Player, rng: &mut Rng) -> Option<Of
     let to = rng.pick(position.others(player).iter())?;
     let [give, take] = [player, to].map(|side| Bundle {
         cash: Money::new(rng.below(1 + position.cash(side).whole() as usize / 4) as u32),
-        deeds: Squares::from_iter(rng.pick(position.deeds(side).iter())),
+        deeds: rng.pick(position.deeds(side).iter()).map_or(Squares::NONE, Squares::from),
         cards: position.jail_cards(side).iter().filter(|_| rng.below(2) == 0).collect(),
     });
     Some(Offer { to, give, take })
 }
 
-/// Working memory for drawing orders by lot.
+/// Working memory for sampling random orders.
 #[derive(Debug)]
 pub struct OrderGenerator(pub(crate) Vec<Order>);

@@ -57,7 +57,8 @@ impl Money {
 
     /// The sum that a number is, if it is a multiple of a half and in range.
     pub fn from_f64(number: f64) -> Option<Money> {
-        Some(Money((number * 2.0) as u32)).filter(|money| money.to_f64() == number)
+        let money = Money((number * 2.0) as u32);
+        (money.to_f64() == number).then_some(money)
     }
 
     #[inline]
@@ -75,7 +76,8 @@ impl Money {
         Money(halves.try_into().unwrap_or(u32::MAX))
     }
 
-    /// Whether any of these sums reaches its mark. It is written so that all are compared at once.
+    /// Whether any sum is at least the mark with the same index. The fold has no branch, so that it
+    /// compiles to vector instructions.
     #[inline]
     pub(crate) fn any_reaches<const N: usize>(sums: &[Money; N], marks: &[Money; N]) -> bool {
         (0..N).fold(0, |any, index| any | u32::from(sums[index].0 >= marks[index].0)) != 0
@@ -160,11 +162,11 @@ impl Serialize for Money {
 impl<'de> Deserialize<'de> for Money {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Money, D::Error> {
         let number = f64::deserialize(deserializer)?;
+        let most = Money::MAX.whole();
         Money::from_f64(number).ok_or_else(|| {
-            de::Error::custom(format!(
-                "{number} is no sum of money, which goes in halves from 0 to {}",
-                Money::MAX.whole()
-            ))
+            let message =
+                format!("{number} is no sum of money, which goes in halves from 0 to {most}");
+            de::Error::custom(message)
         })
     }
 }

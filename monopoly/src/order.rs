@@ -10,7 +10,7 @@ use crate::{JailCard, JailCards, Levels, Money, Player, Square, Squares};
 /// answer to the [`Question`](crate::Question). They are carried out in sequence. A player who only
 /// deals is asked again.
 ///
-/// Its layout in memory is for speed, and may change.
+/// The `repr` is there for speed, and may change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u64)]
 pub enum Order {
@@ -43,7 +43,7 @@ pub enum Order {
     MoveTo(Square),
     /// `accept` the offer.
     Accept,
-    /// `reject` it.
+    /// `reject` the offer.
     Reject,
     /// `raise`: have the referee mortgage and sell until the debt is paid.
     RaiseCash,
@@ -65,15 +65,44 @@ impl Order {
     /// Whether this builds, sells, mortgages, lifts or offers.
     #[inline]
     pub fn is_deal(&self) -> bool {
-        matches!(
-            self,
-            Order::Build(_)
-                | Order::Sell(_)
-                | Order::Mortgage(_)
-                | Order::Lift(_)
-                | Order::Offer(_)
-        )
+        self.as_deal().is_some()
     }
+
+    #[inline(always)]
+    pub(crate) fn as_deal(&self) -> Option<Deal<'_>> {
+        match self {
+            Order::Build(plan) => Some(Deal::Build(plan)),
+            Order::Sell(plan) => Some(Deal::Sell(plan)),
+            Order::Mortgage(squares) => Some(Deal::Mortgage(squares)),
+            Order::Lift(squares) => Some(Deal::Lift(squares)),
+            Order::Offer(offer) => Some(Deal::Offer(offer)),
+            Order::Pass
+            | Order::Wait(_)
+            | Order::Buy
+            | Order::Decline
+            | Order::Bid(_)
+            | Order::Pay
+            | Order::PayPercent
+            | Order::Draw
+            | Order::Throw
+            | Order::UseCard(_)
+            | Order::MoveTo(_)
+            | Order::Accept
+            | Order::Reject
+            | Order::RaiseCash
+            | Order::Concede => None,
+        }
+    }
+}
+
+/// An order that a player gives of its own accord, and not as the answer to a question.
+#[derive(Clone, Copy)]
+pub(crate) enum Deal<'a> {
+    Build(&'a Levels),
+    Sell(&'a Levels),
+    Mortgage(&'a Squares),
+    Lift(&'a Squares),
+    Offer(&'a Offer),
 }
 
 /// A trade, as the player who proposes it sees it.
@@ -81,11 +110,11 @@ impl Order {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Offer {
-    /// The other player.
+    /// The player who is asked.
     pub to: Player,
-    /// What that player would get.
+    /// What the proposer gives.
     pub give: Bundle,
-    /// What it would hand over.
+    /// What the proposer gets.
     pub take: Bundle,
 }
 

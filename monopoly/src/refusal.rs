@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use crate::{Building, Money, Player, Square};
 
-/// Why an order is illegal, with the figures that make it so. It changes nothing.
+/// Why an order is illegal, with the figures that make it so. A refused order changes nothing.
 /// [`Contest::explain`](boardjudge_kernel::Contest::explain) puts it in words.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
 #[serde(tag = "rule", rename_all = "snake_case")]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message says it")]

@@ -1,9 +1,15 @@
-//! What deeds are worth to a player, by rule of thumb. Sums here are whole, and may be negative.
+//! What deeds are worth to a player, by rule of thumb. Values are in whole units of money, and may
+//! be negative.
 
-use crate::{Bundle, Edition, Money, Offer, Player, Position, Squares};
+use crate::edition::Options;
+use crate::{Bundle, Edition, Money, Offer, Player, Position, Square, Squares};
 
-/// Of what a trade adds to the partner's groups, this many tenths count against it.
-const ENVY: i64 = 6;
+/// Rents climb most steeply up to this many houses.
+pub(super) const TARGET_HOUSES: u8 = 3;
+/// How much of the partner's gain in groups counts against a trade, in tenths.
+const RIVAL_WEIGHT: i64 = 6;
+/// What a mortgaged deed is worth, in tenths of its price.
+const MORTGAGED_WORTH: i64 = 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Appraiser<'a> {
@@ -21,9 +27,9 @@ pub(super) fn money(sum: i64) -> Money {
     Money::new(sum.clamp(0, u32::MAX.into()) as u32)
 }
 
-/// How many quarters of a group's promise these deeds hold.
+/// How many quarters of a [group's bonus](Appraiser::group_bonus) these deeds earn.
 #[inline]
-fn quarters(group: Squares, deeds: Squares) -> i64 {
+fn quarters_earned(group: Squares, deeds: Squares) -> i64 {
     match (group - deeds, group & deeds) {
         (Squares::NONE, _) => 4,
         (missing, own) => i64::from(!missing.has_several() && own.has_several()),
@@ -31,54 +37,71 @@ fn quarters(group: Squares, deeds: Squares) -> i64 {
 }
 
 impl Appraiser<'_> {
-    /// What holding `deeds` of a colour group is worth beyond their price: with all of it, half the
-    /// rents of three houses, and a quarter of that with all but one of three or more.
+    /// What holding `deeds` of a colour group is worth beyond their price: for the whole group, half
+    /// its rents with three houses. Lacking one street of three or more, a quarter of that.
     #[inline]
-    pub fn promise(self, group: Squares, deeds: Squares) -> i64 {
-        quarters(group, deeds) * self.quarter(group)
+    pub fn group_bonus(self, group: Squares, deeds: Squares) -> i64 {
+        quarters_earned(group, deeds) * self.quarter_bonus(group)
     }
 
     #[inline]
-    fn quarter(self, group: Squares) -> i64 {
-        let rent = group.first().map_or(0, |lot| whole(self.edition.rents(lot)[3]));
+    fn quarter_bonus(self, group: Squares) -> i64 {
+        let rent = group.first().map_or(0, |lot| whole(self.target_rent(lot)));
         rent * group.iter().count() as i64 / 8
     }
 
-    /// How the promise of two players' groups changes if they swap these deeds.
     #[inline]
-    fn changes(self, players: [Player; 2], moved: Squares) -> [i64; 2] {
+    pub fn target_rent(self, lot: Square) -> Money {
+        self.edition.rents(lot)[usize::from(TARGET_HOUSES)]
+    }
+
+    /// How the bonuses of two players' groups change if they swap these deeds.
+    #[inline]
+    fn bonus_changes(self, players: [Player; 2], moved: Squares) -> [i64; 2] {
         let mut changes = [0, 0];
         for (_, group) in self.edition.each_group(moved & self.edition.streets()) {
-            let change = |deeds: Squares| quarters(group, deeds ^ moved) - quarters(group, deeds);
-            let (first, second) =
-                (change(self.position.deeds(players[0])), change(self.position.deeds(players[1])));
+            let change = |deeds: Squares| {
+                quarters_earned(group, deeds ^ moved) - quarters_earned(group, deeds)
+            };
+            let first = change(self.position.deeds(players[0]));
+            let second = change(self.position.deeds(players[1]));
             if first != 0 || second != 0 {
-                let quarter = self.quarter(group);
+                let quarter = self.quarter_bonus(group);
                 changes = [changes[0] + quarter * first, changes[1] + quarter * second];
             }
         }
         changes
     }
 
-    /// Their price, less what it would cost to clear them.
+    /// The price of these deeds, less what it would cost to lift their mortgages.
     #[inline]
     fn equity(self, deeds: Squares) -> i64 {
-        let tenths = |square| if self.position.mortgaged().contains(square) { 4 } else { 10 };
-        deeds.iter().map(|square| whole(self.edition.price(square)) * tenths(square)).sum::<i64>()
-            / 10
+        let mut sum = 0;
+        for square in deeds.iter() {
+            let tenths =
+                if self.position.mortgaged.contains(square) { MORTGAGED_WORTH } else { 10 };
+            sum += whole(self.edition.price(square)) * tenths;
+        }
+        sum / 10
     }
 
     /// What a swap of deeds is worth to each side, before any cash.
     #[inline]
-    pub fn swap(self, player: Player, partner: Player, gives: Squares, gets: Squares) -> [i64; 2] {
-        self.with_equity(self.prospects([player, partner], gives | gets), gives, gets)
+    pub fn swap_values(
+        self,
+        player: Player,
+        partner: Player,
+        gives: Squares,
+        gets: Squares,
+    ) -> [i64; 2] {
+        self.with_equity(self.group_gains([player, partner], gives | gets), gives, gets)
     }
 
-    /// What it does for each side's groups. Their sum is what the two gain together.
+    /// What a swap does for each side's groups. The sum is what the two gain together.
     #[inline]
-    pub fn prospects(self, players: [Player; 2], moved: Squares) -> [i64; 2] {
-        let [mine, theirs] = self.changes(players, moved);
-        [mine - theirs.max(0) * ENVY / 10, theirs - mine.max(0) * ENVY / 10]
+    pub fn group_gains(self, players: [Player; 2], moved: Squares) -> [i64; 2] {
+        let [mine, theirs] = self.bonus_changes(players, moved);
+        [mine - theirs.max(0) * RIVAL_WEIGHT / 10, theirs - mine.max(0) * RIVAL_WEIGHT / 10]
     }
 
     #[inline]
@@ -88,66 +111,67 @@ impl Appraiser<'_> {
     }
 
     /// What accepting an offer is worth to the player who is asked.
-    pub fn acceptance(self, from: Player, offer: &Offer) -> i64 {
-        let loose = |bundle: &Bundle| {
+    pub fn offer_value(self, from: Player, offer: &Offer) -> i64 {
+        let cash_and_cards = |bundle: &Bundle| {
             whole(bundle.cash + self.edition.options().fine * bundle.cards.iter().count() as u32)
         };
-        self.swap(from, offer.to, offer.give.deeds, offer.take.deeds)[1] + loose(&offer.give)
-            - loose(&offer.take)
+        let [_, swap] = self.swap_values(from, offer.to, offer.give.deeds, offer.take.deeds);
+        swap + cash_and_cards(&offer.give) - cash_and_cards(&offer.take)
     }
 
     /// The most that a player should pay the bank for a property, to have it and to keep it from others.
-    pub fn ceiling(self, player: Player, square: crate::Square) -> Money {
-        let (group, price) =
-            (self.edition.group(square) & self.edition.streets(), self.edition.price(square));
-        let gain = |deeds: Squares| quarters(group, deeds | square) - quarters(group, deeds);
-        let rival = (group - square - self.position.deeds(player))
-            .last()
-            .and_then(|lot| self.position.owner(lot));
-        match 2 * gain(self.position.deeds(player))
-            + rival.map_or(0, |rival| gain(self.position.deeds(rival)))
-        {
-            0 => price,
-            stake => price + money(stake * self.quarter(group) / 4),
+    pub fn highest_price(self, player: Player, square: Square) -> Money {
+        let Appraiser { edition, position } = self;
+        let group = edition.group(square) & edition.streets();
+        let gain =
+            |deeds: Squares| quarters_earned(group, deeds | square) - quarters_earned(group, deeds);
+        let deeds = position.deeds(player);
+        let rival = (group - square - deeds).last().and_then(|lot| position.owner(lot));
+        match 2 * gain(deeds) + rival.map_or(0, |rival| gain(position.deeds(rival))) {
+            0 => edition.price(square),
+            stake => edition.price(square) + money(stake * self.quarter_bonus(group) / 4),
         }
     }
 
     /// The cash to keep in hand: what is about to be paid, and more once others have built.
     #[inline]
     pub fn reserve(self, player: Player) -> Money {
-        let (position, options) = (self.position, self.edition.options());
-        let is_dangerous = !position.deeds(player).is_superset(position.levels().lots());
-        let cushion = if is_dangerous || options.sudden_death {
-            options.salary
-        } else {
-            options.salary.half()
-        };
-        cushion
-            + position
-                .debt()
-                .filter(|debt| debt.debtor == player)
-                .map_or(Money::ZERO, |debt| debt.amount)
+        let Options { salary, sudden_death, .. } = *self.edition.options();
+        let is_dangerous = sudden_death || self.others_have_built(player);
+        self.debt_of(player) + if is_dangerous { salary } else { salary.half() }
+    }
+
+    #[inline]
+    pub fn others_have_built(self, player: Player) -> bool {
+        !self.position.deeds(player).is_superset(self.position.levels.lots())
+    }
+
+    #[inline]
+    pub fn debt_of(self, player: Player) -> Money {
+        match self.position.debt {
+            Some(debt) if debt.debtor == player => debt.amount,
+            _ => Money::ZERO,
+        }
     }
 
     /// A player's unmortgaged deeds outside its whole groups.
     #[inline]
-    pub fn spare(self, player: Player, whole_groups: Squares) -> Squares {
+    pub fn spare_deeds(self, player: Player, own_groups: Squares) -> Squares {
         let deeds = self.position.deeds(player);
-        deeds
-            - whole_groups
-            - self.position.mortgaged()
-            - self.edition.groups_of(self.position.levels().lots() & deeds)
+        let built = self.edition.groups_of(self.position.levels.lots() & deeds);
+        deeds - own_groups - self.position.mortgaged - built
     }
 
     /// The first of these deeds that raise a sum, if they can.
     #[inline]
-    pub fn pledge(self, deeds: Squares, mut sum: Money) -> Option<Squares> {
-        let (mut deeds, mut pledged) = (deeds.iter(), Squares::NONE);
+    pub fn mortgages_to_raise(self, deeds: Squares, mut sum: Money) -> Option<Squares> {
+        let mut deeds = deeds.iter();
+        let mut to_mortgage = Squares::NONE;
         while sum > Money::ZERO {
             let square = deeds.next()?;
-            pledged |= square;
+            to_mortgage |= square;
             sum -= self.edition.price(square).half();
         }
-        Some(pledged)
+        Some(to_mortgage)
     }
 }

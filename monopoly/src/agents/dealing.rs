@@ -1,12 +1,12 @@
 //! How the greedy player builds, lifts and trades.
 
-use super::appraisal::{Appraiser, money, whole};
+use super::appraisal::{Appraiser, TARGET_HOUSES, money, whole};
 use crate::board::MOST_PLAYERS;
 use crate::edition::BuildWhen;
 use crate::{Building, Bundle, Levels, Money, Offer, Order, Player, Square, Squares};
 
-/// Rents climb most steeply up to this many houses.
-const SWEET_SPOT: u8 = 3;
+/// No offer is made once this much of the dealing allowance is used.
+const DEALS_FOR_OFFERS: u8 = 100;
 
 /// A trade that completes or nearly completes a group, before its price is set.
 #[derive(Clone, Copy)]
@@ -16,11 +16,12 @@ pub(super) struct Swap {
     pub gets: Squares,
 }
 
-/// Who had what of the colours that a player shares, when it last looked for a trade, and the cash
-/// that it then lacked for one.
+/// What a player saw when it last looked for a trade.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Survey {
+pub(super) struct TradeMemo {
+    /// Each player's part of the colour groups that this one shares.
     shares: [Squares; MOST_PLAYERS],
+    /// The cash with which it could make an offer.
     wanted: Money,
 }
 
@@ -31,36 +32,34 @@ impl Appraiser<'_> {
         self,
         player: Player,
         reserve: Money,
-        survey: &mut Survey,
-        mut give: impl FnMut(Order),
+        memo: &mut TradeMemo,
+        mut submit: impl FnMut(Order),
     ) {
-        let (edition, position) = (self.edition, self.position);
-        let (cash, deeds) = (position.cash(player), position.deeds(player));
-        let (own_groups, shared) = (position.whole_groups(player), self.shared(player));
+        let Appraiser { edition, position } = self;
+        let cash = position.cash(player);
+        let shared = self.shared_groups(player);
         let shares = position.deeds.map(|deeds| deeds & shared);
         // An offer is not made again until something has changed.
-        if cash >= survey.wanted || survey.shares != shares {
-            *survey = Survey { shares, wanted: Money::MAX };
-            match if shared.is_empty() {
-                Order::Wait(Money::MAX)
-            } else {
-                self.best_offer(player, shared, reserve)
-            } {
-                Order::Wait(cash) => survey.wanted = cash,
-                offer => return give(offer),
+        if cash >= memo.wanted || memo.shares != shares {
+            *memo = TradeMemo { shares, wanted: Money::MAX };
+            if !shared.is_empty() {
+                match self.best_offer(player, shared, reserve) {
+                    Ok(offer) => return submit(Order::Offer(offer)),
+                    Err(wanted) => memo.wanted = wanted,
+                }
             }
         }
-        let Some(mut wanted) = self.develop(player, own_groups, reserve, &mut give) else { return };
-        if let Some(square) = (deeds & position.mortgaged())
-            .last()
-            .filter(|_| wanted.min(survey.wanted) == Money::MAX)
+        let Some(mut wanted) = self.develop(player, reserve, &mut submit) else { return };
+        // With nothing else to save for, it lifts its other mortgages.
+        if wanted.min(memo.wanted) == Money::MAX
+            && let Some(square) = (position.deeds(player) & position.mortgaged).last()
         {
             wanted = edition.lifting_cost(position, square.into()) + reserve * 4;
             if cash >= wanted {
-                return give(Order::Lift(square.into()));
+                return submit(Order::Lift(square.into()));
             }
         }
-        give(Order::Wait(wanted.min(survey.wanted)));
+        submit(Order::Wait(wanted.min(memo.wanted)));
     }
 
     /// Lifts or builds on whole groups, mortgaging spare deeds to reach three houses. Returns the
@@ -69,35 +68,39 @@ impl Appraiser<'_> {
     pub fn develop(
         self,
         player: Player,
-        own_groups: Squares,
         reserve: Money,
-        mut give: impl FnMut(Order),
+        mut submit: impl FnMut(Order),
     ) -> Option<Money> {
-        let (edition, position) = (self.edition, self.position);
+        let Appraiser { edition, position } = self;
+        let own_groups = position.complete_groups_of(player);
         let Some((lot, level)) = self.best_site(own_groups) else { return Some(Money::MAX) };
-        let (encumbered, house) =
-            (edition.group(lot) & position.mortgaged(), edition.house_cost(lot));
+        let mortgaged = edition.group(lot) & position.mortgaged;
+        let house = edition.house_cost(lot);
         let price =
-            if encumbered.is_empty() { house } else { edition.lifting_cost(position, encumbered) };
+            if mortgaged.is_empty() { house } else { edition.lifting_cost(position, mortgaged) };
         let mut cash = position.cash(player);
         if cash < reserve + price {
-            let spare =
-                if level < SWEET_SPOT { self.spare(player, own_groups) } else { Squares::NONE };
+            let spare = if level < TARGET_HOUSES {
+                self.spare_deeds(player, own_groups)
+            } else {
+                Squares::NONE
+            };
             let credit = edition.total_price(spare).half();
             if cash + credit < reserve + price {
                 return Some(reserve + price - credit);
             }
-            let wanted = price + house * (u32::from(SWEET_SPOT - level) * 2);
-            let pledged = self.pledge(spare, reserve + wanted - cash).unwrap_or(spare);
-            cash += edition.total_price(pledged).half();
-            give(Order::Mortgage(pledged));
+            let wanted = price + house * (u32::from(TARGET_HOUSES - level) * 2);
+            let to_mortgage =
+                self.mortgages_to_raise(spare, reserve + wanted - cash).unwrap_or(spare);
+            cash += edition.total_price(to_mortgage).half();
+            submit(Order::Mortgage(to_mortgage));
         }
-        if !encumbered.is_empty() {
-            give(Order::Lift(encumbered));
+        if !mortgaged.is_empty() {
+            submit(Order::Lift(mortgaged));
             return None;
         }
         match self.build_on(player, lot, cash - reserve) {
-            Some(plan) => give(Order::Build(plan)),
+            Some(plan) => submit(Order::Build(plan)),
             None => return Some(Money::ZERO),
         }
         Some(reserve + house)
@@ -107,77 +110,86 @@ impl Appraiser<'_> {
     /// up to three houses before any more.
     #[inline]
     fn best_site(self, own_groups: Squares) -> Option<(Square, u8)> {
-        let (edition, position) = (self.edition, self.position);
-        let (levels, hotel) = (position.levels(), edition.hotel_level());
+        let Appraiser { edition, position } = self;
+        let levels = position.levels();
+        let hotel = edition.hotel_level();
         let open = own_groups - levels.above(hotel - 1);
         if open.is_empty() {
             return None;
         }
-        let ripe = open & levels.above(hotel - 2);
-        let waiting = ripe & edition.groups_of(open - ripe);
+        let needs_hotel = open & levels.above(hotel - 2);
+        let needs_house = open - needs_hotel;
         let in_stock = |lots, building| {
             if edition.in_bank(position, building) > 0 { lots } else { Squares::NONE }
         };
-        let sites =
-            in_stock(open - ripe, Building::House) | in_stock(ripe - waiting, Building::Hotel);
-        let narrow =
-            |lots: Squares, to: Squares| if lots.intersects(to) { lots & to } else { lots };
-        let sites = narrow(sites, sites - levels.above(SWEET_SPOT - 1));
-        let mut groups = edition
-            .each_group(sites)
-            .map(|(first, group)| (group, edition.rents(first)[3], edition.house_cost(first)));
-        let first = groups.next()?;
-        let rank = |&(group, rent, cost): &(Squares, Money, Money)| {
-            (levels.lots().intersects(group), (rent * 4).buys(cost))
+        let sites = in_stock(needs_house, Building::House)
+            | in_stock(needs_hotel - edition.groups_of(needs_house), Building::Hotel);
+        let sites = sites.prefer(sites - levels.above(TARGET_HOUSES - 1));
+        let rank = |(lot, group): (Square, Squares)| {
+            let rent_for_cost = (self.target_rent(lot) * 4).buys(edition.house_cost(lot));
+            (levels.lots().intersects(group), rent_for_cost)
         };
-        let (group, ..) = groups
-            .fold(first, |best, other| if rank(&other) >= rank(&best) { other } else { best });
-        levels.lowest(group).last().map(|lot| (lot, levels.get(lot)))
+        let mut groups = edition.each_group(sites);
+        let mut best = groups.next()?;
+        for other in groups {
+            if rank(other) >= rank(best) {
+                best = other;
+            }
+        }
+        levels.lowest(best.1).last().map(|lot| (lot, levels.get(lot)))
     }
 
     /// As much on one lot's group as a budget buys, up to the next of three houses, four, and hotels.
     pub fn build_on(self, player: Player, lot: Square, budget: Money) -> Option<Levels> {
-        let (edition, position) = (self.edition, self.position);
-        let (group, hotel, level) =
-            (edition.group(lot), edition.hotel_level(), position.levels().get(lot));
+        let Appraiser { edition, position } = self;
+        let hotel = edition.hotel_level();
+        let level = position.levels.get(lot);
         if edition.options().build_when != BuildWhen::AnyTime
             && !edition.sites(position, player).contains(lot)
         {
             return None;
         }
-        let goal = (level + 1).max(SWEET_SPOT.min(hotel - 1));
-        let stock = edition
-            .in_bank(position, if goal == hotel { Building::Hotel } else { Building::House });
-        let (mut left, mut plan) = (budget.buys(edition.house_cost(lot)).min(stock), Levels::NONE);
+        let goal = (level + 1).max(TARGET_HOUSES.min(hotel - 1));
+        let building = if goal == hotel { Building::Hotel } else { Building::House };
+        let mut left =
+            budget.buys(edition.house_cost(lot)).min(edition.in_bank(position, building));
+        let mut plan = Levels::NONE;
         for floor in level..goal {
-            let mut lots = group - position.levels().above(floor);
-            let mut storey = Squares::NONE;
-            while let Some(next) = lots.last().filter(|_| left > 0) {
-                (lots, storey, left) = (lots - next, storey | next, left - 1);
+            let lots = edition.group(lot) - position.levels.above(floor);
+            let mut raised = Squares::NONE;
+            while left > 0
+                && let Some(next) = (lots - raised).last()
+            {
+                raised |= next;
+                left -= 1;
             }
-            plan = plan.plus(&Levels::one(storey));
+            plan = plan.plus(&Levels::one(raised));
         }
-        Some(plan).filter(|plan| *plan != Levels::NONE)
+        (plan != Levels::NONE).then_some(plan)
     }
 
     /// What to ask for when buildings are running short.
-    pub fn claim(self, player: Player) -> Order {
-        let site = self.best_site(self.edition.sites(self.position, player) & self.position.whole);
+    pub fn shortage_order(self, player: Player) -> Order {
+        let site = self
+            .best_site(self.edition.sites(self.position, player) & self.position.complete_groups);
         let budget = self.position.cash(player) - self.reserve(player);
         site.and_then(|(lot, _)| self.build_on(player, lot, budget))
             .map_or(Order::Pass, Order::Build)
     }
 
-    /// The most profitable offer that a greedy partner would take, or else a wait for the cash.
+    /// The most profitable offer that a greedy partner would take. The error is the cash with which
+    /// one could be made.
     #[inline(never)]
-    fn best_offer(self, player: Player, shared: Squares, reserve: Money) -> Order {
-        let (mut best, mut profit, mut wanted) = (None, 0, Money::MAX);
+    fn best_offer(self, player: Player, shared: Squares, reserve: Money) -> Result<Offer, Money> {
+        let mut best = None;
+        let mut profit = 0;
+        let mut wanted = Money::MAX;
         self.for_each_swap(player, shared, |swap| {
-            let prospects = self.prospects([player, swap.partner], swap.gives | swap.gets);
-            if prospects[0] + prospects[1] <= profit + 2 {
+            let gains = self.group_gains([player, swap.partner], swap.gives | swap.gets);
+            if gains[0] + gains[1] <= profit + 2 {
                 return;
             }
-            let [mine, theirs] = self.with_equity(prospects, swap.gives, swap.gets);
+            let [mine, theirs] = self.with_equity(gains, swap.gives, swap.gets);
             // The partner gets a third of what the two gain together.
             let price = (mine + theirs) / 3 + 1 - theirs;
             // A group is of no use without cash to build on it.
@@ -185,49 +197,49 @@ impl Appraiser<'_> {
                 + self.edition.transfer_interest(self.position, swap.gets)
                 + reserve * 2;
             if self.position.cash(player) < outlay {
-                return wanted = wanted.min(outlay);
+                wanted = wanted.min(outlay);
+                return;
             }
-            let offer = self.priced(swap, price);
+            let offer = self.offer_at(swap, price);
             if mine + whole(offer.take.cash) > whole(offer.give.cash)
                 && self.is_tradable(player, &offer)
             {
-                (best, profit) = (Some(offer), mine + theirs);
+                best = Some(offer);
+                profit = mine + theirs;
             }
         });
-        best.map_or(Order::Wait(wanted), Order::Offer)
+        best.ok_or(wanted)
     }
 
     fn is_tradable(self, player: Player, offer: &Offer) -> bool {
-        self.position.deals[player.index()] < 100
+        self.position.deals[player.index()] < DEALS_FOR_OFFERS
             && self.edition.may_deal(self.position, offer.to)
             && self.edition.check_exchange(self.position, player, offer).is_ok()
     }
 
     /// A swap for which the partner gets `price`, or pays as much of a negative one as it has.
-    pub fn priced(self, Swap { partner, gives, gets }: Swap, price: i64) -> Offer {
+    pub fn offer_at(self, Swap { partner, gives, gets }: Swap, price: i64) -> Offer {
         let means =
             self.position.cash(partner) - self.edition.transfer_interest(self.position, gives);
-        Offer::new(
-            partner,
-            Bundle::new(money(price), gives),
-            Bundle::new(money(-price).min(means), gets),
-        )
+        let give = Bundle::new(money(price), gives);
+        Offer::new(partner, give, Bundle::new(money(-price).min(means), gets))
     }
 
     /// The colours that are sold out, and that a player shares with others.
     #[inline]
-    pub fn shared(self, player: Player) -> Squares {
-        let (edition, position, owned) = (self.edition, self.position, self.position.owned());
-        let parts =
-            edition.each_group((position.deeds(player) & edition.streets()) - position.whole);
+    pub fn shared_groups(self, player: Player) -> Squares {
+        let Appraiser { edition, position } = self;
+        let owned = position.owned();
+        let parts = edition
+            .each_group((position.deeds(player) & edition.streets()) - position.complete_groups);
         parts.map(|(_, group)| group).filter(|&group| owned.is_superset(group)).collect()
     }
 
-    /// For each colour that the player shares: another's share of it, for
-    /// cash, or for what that partner needs of another colour.
+    /// Visits the swaps that would get the player another's part of a shared group: for cash, or for
+    /// what that partner needs of another group.
     #[inline]
     pub fn for_each_swap(self, player: Player, shared: Squares, mut visit: impl FnMut(Swap)) {
-        let (edition, position) = (self.edition, self.position);
+        let Appraiser { edition, position } = self;
         let mine = position.deeds(player);
         for (_, group) in edition.each_group(shared) {
             let Some(partner) = (group - mine).last().and_then(|lot| position.owner(lot)) else {
@@ -237,10 +249,11 @@ impl Appraiser<'_> {
             let gets = theirs & group;
             visit(Swap { partner, gives: Squares::NONE, gets });
             if (mine | theirs).is_superset(group) {
-                let wanted = edition
-                    .each_group((shared & theirs) - group)
-                    .filter(|&(_, other)| (mine | theirs).is_superset(other));
-                wanted.for_each(|(_, other)| visit(Swap { partner, gives: mine & other, gets }));
+                for (_, other) in edition.each_group((shared & theirs) - group) {
+                    if (mine | theirs).is_superset(other) {
+                        visit(Swap { partner, gives: mine & other, gets });
+                    }
+                }
             }
         }
     }

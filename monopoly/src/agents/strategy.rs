@@ -7,6 +7,9 @@ use super::Greedy;
 use super::appraisal::{Appraiser, whole};
 use crate::{Edition, Money, Order, Player, Position, Question};
 
+/// The search proposes no trade once this much of the dealing allowance is used.
+const DEALS_FOR_OFFERS: u8 = 50;
+
 impl Strategy for Edition {
     type Greedy = Greedy;
 
@@ -21,39 +24,41 @@ impl Strategy for Edition {
         rng: &mut Rng,
     ) -> Vec<Vec<Order>> {
         let appraiser = Appraiser { edition: self, position };
-        let (question, mut usual) = (self.question(position), Vec::new());
+        let question = self.question(position);
+        let mut usual = Vec::new();
         appraiser.decide(player, &mut Default::default(), |order| usual.push(order));
 
         let mut others = Vec::new();
-        match question {
-            Question::Throw | Question::Window(_) if position.debt().is_none() => {
-                if position.deals[player.index()] < 50 {
-                    others.extend(appraiser.hard_bargains(player));
-                } else if let [Order::Offer(_)] = usual[..] {
-                    usual = vec![Order::Pass];
-                }
-                if usual.iter().any(Order::is_deal) {
-                    others.push(Order::Pass);
-                }
-                let own_groups = position.whole_groups(player);
-                appraiser.develop(player, own_groups, Money::ZERO, |order| {
-                    others.extend(Some(order).filter(|order| matches!(order, Order::Build(_))))
-                });
+        if matches!(question, Question::Throw | Question::Window(_)) && position.debt.is_none() {
+            if position.deals[player.index()] < DEALS_FOR_OFFERS {
+                others = appraiser.cheapest_offers(player);
+            } else if let [Order::Offer(_)] = usual[..] {
+                usual = vec![Order::Pass];
             }
-            Question::Offer(..) | Question::Jail | Question::Bid(_) | Question::Move(_) => {
-                others.extend(
-                    self.legal_orders(position, player)
-                        .into_iter()
-                        .filter(|order| !order.is_deal()),
-                );
+            if usual.iter().any(Order::is_deal) {
+                others.push(Order::Pass);
             }
-            _ => {}
+            appraiser.develop(player, Money::ZERO, |order| {
+                if let Order::Build(_) = order {
+                    others.push(order);
+                }
+            });
+        } else if let Question::Offer(..) | Question::Jail | Question::Bid(_) | Question::Move(_) =
+            question
+        {
+            others = self.legal_orders(position, player);
+            others.retain(|order| !order.is_deal());
         }
         others.retain(|order| {
             usual != [*order] && self.check(position, &question, player, order).is_ok()
         });
         rng.shuffle(&mut others);
-        [usual].into_iter().chain(others.into_iter().map(|order| vec![order])).take(most).collect()
+        let mut candidates = vec![usual];
+        for order in others {
+            candidates.push(vec![order]);
+        }
+        candidates.truncate(most);
+        candidates
     }
 
     /// A share of the table's strength, in which a lead counts more than in proportion.
@@ -63,9 +68,11 @@ impl Strategy for Edition {
         }
         let appraiser = Appraiser { edition: self, position };
         let strength = |player| {
-            let promise: i64 =
-                self.colours().map(|group| appraiser.promise(group, position.deeds(player))).sum();
-            let strength = (whole(self.worth(position, player)) + promise) as f64;
+            let bonus: i64 = self
+                .colours()
+                .map(|group| appraiser.group_bonus(group, position.deeds(player)))
+                .sum();
+            let strength = (whole(self.worth(position, player)) + bonus) as f64;
             strength * strength * strength
         };
         strength(player) / position.playing().iter().map(strength).sum::<f64>().max(1.0)
@@ -74,15 +81,14 @@ impl Strategy for Edition {
 
 impl Appraiser<'_> {
     /// Each swap at the lowest price that a greedy partner would take.
-    fn hard_bargains(self, player: Player) -> Vec<Order> {
+    fn cheapest_offers(self, player: Player) -> Vec<Order> {
         let mut offers = Vec::new();
-        self.for_each_swap(player, self.shared(player), |swap| {
-            let [_, theirs] = self.swap(player, swap.partner, swap.gives, swap.gets);
-            offers.extend(
-                Some(self.priced(swap, 1 - theirs))
-                    .filter(|offer| self.acceptance(player, offer) > 0)
-                    .map(Order::Offer),
-            );
+        self.for_each_swap(player, self.shared_groups(player), |swap| {
+            let [_, theirs] = self.swap_values(player, swap.partner, swap.gives, swap.gets);
+            let offer = self.offer_at(swap, 1 - theirs);
+            if self.offer_value(player, &offer) > 0 {
+                offers.push(Order::Offer(offer));
+            }
         });
         offers
     }

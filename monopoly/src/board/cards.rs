@@ -8,7 +8,7 @@ pub struct Deck(pub(crate) u8);
 
 impl Deck {
     /// The most decks that an edition can have.
-    pub const LIMIT: usize = 4;
+    pub(crate) const LIMIT: usize = 4;
 
     /// Its place among the edition's decks, counted from zero.
     #[inline]
@@ -25,8 +25,10 @@ impl<'de> Deserialize<'de> for Deck {
 
 fn index_below<'de, D: Deserializer<'de>>(limit: usize, deserializer: D) -> Result<u8, D::Error> {
     let index = u8::deserialize(deserializer)?;
-    let error = || D::Error::custom(format!("{index} is no number below {limit}"));
-    (usize::from(index) < limit).then_some(index).ok_or_else(error)
+    if usize::from(index) >= limit {
+        return Err(D::Error::custom(format!("{index} is no number below {limit}")));
+    }
+    Ok(index)
 }
 
 /// A card. As a number it is 64 times its deck's index, plus its own number.
@@ -37,7 +39,7 @@ pub struct Card(u8);
 
 impl Card {
     /// The most cards that a deck can have.
-    pub const LIMIT: usize = 64;
+    pub(crate) const LIMIT: usize = 64;
 
     pub(crate) const fn new(deck: Deck, number: usize) -> Card {
         Card((deck.index() * Card::LIMIT + number) as u8)
@@ -62,7 +64,7 @@ pub struct JailCard(pub(crate) u8);
 
 impl JailCard {
     /// The most that an edition can have.
-    pub const LIMIT: usize = 8;
+    pub(crate) const LIMIT: usize = 8;
 
     /// Its number.
     #[inline]
@@ -85,30 +87,31 @@ impl JailCards {
         self.0 >> card.0 & 1 != 0
     }
 
-    /// Adds a card.
     #[inline]
-    pub fn insert(&mut self, card: JailCard) {
+    pub(crate) fn insert(&mut self, card: JailCard) {
         self.0 |= 1 << card.0;
     }
 
-    /// Takes a card out.
     #[inline]
-    pub fn remove(&mut self, card: JailCard) {
+    pub(crate) fn remove(&mut self, card: JailCard) {
         self.0 &= !(1 << card.0);
     }
 
     /// The cards, in order.
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = JailCard> + Clone {
-        (0..(u8::BITS - self.0.leading_zeros()) as u8)
-            .map(JailCard)
-            .filter(move |&card| self.contains(card))
+        let end = (u8::BITS - self.0.leading_zeros()) as u8;
+        (0..end).map(JailCard).filter(move |&card| self.contains(card))
     }
 }
 
 impl FromIterator<JailCard> for JailCards {
     fn from_iter<I: IntoIterator<Item = JailCard>>(cards: I) -> JailCards {
-        JailCards(cards.into_iter().fold(0, |bits, card| bits | 1 << card.0))
+        let mut set = JailCards::NONE;
+        for card in cards {
+            set.insert(card);
+        }
+        set
     }
 }
 

@@ -3,11 +3,10 @@
 use std::{fmt, str::FromStr};
 
 use boardjudge_kernel::text::{excerpt, fold};
-use serde::{Deserialize, Serialize};
-
-use crate::ParseError;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{Card, Square};
+use crate::ParseError;
 
 /// Whatever chance decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,8 +23,7 @@ pub enum Chance {
 
 /// A throw of two white dice, and perhaps the Speed Die. As text it is `3+4`, `3+4+2`, `3+4+bus` or
 /// `3+4+monopoly`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Throw {
     pub(crate) white: [u8; 2],
     pub(crate) speed: Option<SpeedDie>,
@@ -56,11 +54,12 @@ impl SpeedDie {
 impl Throw {
     /// A throw of the white dice, if both are from 1 to 6.
     pub fn new(first: u8, second: u8) -> Option<Throw> {
-        let white = [first, second];
-        white.iter().all(|die| (1..=6).contains(die)).then_some(Throw { white, speed: None })
+        let faces = 1..=6;
+        let is_valid = faces.contains(&first) && faces.contains(&second);
+        is_valid.then_some(Throw { white: [first, second], speed: None })
     }
 
-    /// The same with the Speed Die.
+    /// This throw with a face of the Speed Die added.
     #[must_use]
     pub fn with_speed_die(self, speed: SpeedDie) -> Throw {
         Throw { speed: Some(speed), ..self }
@@ -88,7 +87,7 @@ impl Throw {
         self.white[0] == self.white[1]
     }
 
-    /// Whether all three dice are.
+    /// Whether all three dice are equal.
     #[inline]
     pub fn is_triple(self) -> bool {
         self.speed.is_some_and(|speed| self.white == [speed.pips(); 2])
@@ -115,15 +114,16 @@ impl FromStr for Throw {
         let throw = || {
             let ([first, second], rest) = dice.split_first_chunk()?;
             let white = Throw::new(first.parse().ok()?, second.parse().ok()?)?;
-            Some(match &*fold(&rest.concat()) {
-                "" if rest.is_empty() => white,
-                "1" => white.with_speed_die(SpeedDie::One),
-                "2" => white.with_speed_die(SpeedDie::Two),
-                "3" => white.with_speed_die(SpeedDie::Three),
-                "BUS" => white.with_speed_die(SpeedDie::Bus),
-                "MONOPOLY" | "MRMONOPOLY" => white.with_speed_die(SpeedDie::MrMonopoly),
+            let speed = match &*fold(&rest.concat()) {
+                "" if rest.is_empty() => return Some(white),
+                "1" => SpeedDie::One,
+                "2" => SpeedDie::Two,
+                "3" => SpeedDie::Three,
+                "BUS" => SpeedDie::Bus,
+                "MONOPOLY" | "MRMONOPOLY" => SpeedDie::MrMonopoly,
                 _ => return None,
-            })
+            };
+            Some(white.with_speed_die(speed))
         };
         throw().ok_or_else(|| {
             ParseError(format!("{:?} is no throw, such as 3+4 or 3+4+bus", excerpt(text)))
@@ -131,16 +131,14 @@ impl FromStr for Throw {
     }
 }
 
-impl From<Throw> for String {
-    fn from(throw: Throw) -> String {
-        throw.to_string()
+impl Serialize for Throw {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 
-impl TryFrom<String> for Throw {
-    type Error = ParseError;
-
-    fn try_from(text: String) -> Result<Throw, ParseError> {
-        text.parse()
+impl<'de> Deserialize<'de> for Throw {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Throw, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
     }
 }

@@ -17,15 +17,15 @@ pub enum Building {
 
 /// A number of levels for each lot: those that stand on it, or those to be built or sold. Each house
 /// is a level, and the hotel is one more.
-// One word for each binary digit, so that 64 lots take 24 bytes.
+// Bit-sliced: word `n` holds bit `n` of each lot's count, so that 64 lots take 24 bytes.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Levels([u64; 3]);
 
 impl Levels {
     /// No level anywhere.
     pub const NONE: Levels = Levels([0; 3]);
-    /// The most that a lot can count, which is more than any may have.
-    pub const MAX: u8 = 7;
+    /// The most that three bits can count, which is more than any lot may have.
+    pub(crate) const MAX: u8 = 7;
 
     /// One level on a lot, or on each of a set.
     #[inline]
@@ -40,7 +40,7 @@ impl Levels {
         ones + 2 * twos + 4 * fours
     }
 
-    /// Adds levels to a lot, up to [`Levels::MAX`].
+    /// Adds levels to a lot. The count stops at 7.
     #[inline]
     pub fn add(&mut self, lot: Square, levels: u8) {
         self.set(lot, self.get(lot).saturating_add(levels).min(Levels::MAX));
@@ -65,12 +65,15 @@ impl Levels {
         }
     }
 
-    /// Lot by lot, up to [`Levels::MAX`].
+    /// The sum for each lot, up to [`Levels::MAX`].
     #[inline]
     pub(crate) fn plus(&self, other: &Levels) -> Levels {
-        let (mut sum, mut carry) = (self.0, 0);
+        let mut sum = self.0;
+        let mut carry = 0;
         for (own, other) in sum.iter_mut().zip(other.0) {
-            (*own, carry) = (*own ^ other ^ carry, *own & other | carry & (*own ^ other));
+            let next_carry = *own & other | carry & (*own ^ other);
+            *own ^= other ^ carry;
+            carry = next_carry;
         }
         Levels([sum[0] | carry, sum[1] | carry, sum[2] | carry])
     }
@@ -78,21 +81,26 @@ impl Levels {
     /// The lots that have more than `level`.
     #[inline]
     pub(crate) fn above(&self, level: u8) -> Squares {
-        Squares((0..3).fold(0, |above, digit| {
-            if level >> digit & 1 == 1 { above & self.0[digit] } else { above | self.0[digit] }
-        }))
+        let mut above = 0;
+        for (digit, digits) in self.0.iter().enumerate() {
+            above = if level >> digit & 1 == 1 { above & digits } else { above | digits };
+        }
+        Squares(above)
     }
 
     /// The sum over all levels of their lots' weights.
     #[inline]
-    pub(crate) fn weigh<T: Sum + Add<Output = T> + Copy>(&self, weight: impl Fn(Square) -> T) -> T {
+    pub(crate) fn weighted_sum<T: Sum + Add<Output = T> + Copy>(
+        &self,
+        weight: impl Fn(Square) -> T,
+    ) -> T {
         let sum = |digits| Squares(digits).iter().map(&weight).sum::<T>();
-        let (ones, twos, fours) = (sum(self.0[0]), sum(self.0[1]), sum(self.0[2]));
-        let pairs = twos + fours + fours;
-        ones + pairs + pairs
+        let fours = sum(self.0[2]);
+        let pairs = sum(self.0[1]) + fours + fours;
+        sum(self.0[0]) + pairs + pairs
     }
 
-    /// The same on these lots, and none elsewhere.
+    /// Only the levels on these lots.
     #[inline]
     pub(crate) fn on(&self, lots: Squares) -> Levels {
         Levels(self.0.map(|digits| digits & lots.0))
@@ -101,26 +109,25 @@ impl Levels {
     /// Those of `lots` that have the fewest.
     #[inline]
     pub(crate) fn lowest(&self, lots: Squares) -> Squares {
-        self.0.iter().rfold(lots, |lots, &digits| either(lots - Squares(digits), lots))
+        let [ones, twos, fours] = self.0;
+        lots.prefer(Squares(!fours)).prefer(Squares(!twos)).prefer(Squares(!ones))
     }
 
     /// Those of `lots` that have the most.
     #[inline]
     pub(crate) fn highest(&self, lots: Squares) -> Squares {
-        self.0.iter().rfold(lots, |lots, &digits| either(lots & Squares(digits), lots))
+        let [ones, twos, fours] = self.0;
+        lots.prefer(Squares(fours)).prefer(Squares(twos)).prefer(Squares(ones))
     }
-}
-
-#[inline]
-fn either(wanted: Squares, otherwise: Squares) -> Squares {
-    if wanted.is_empty() { otherwise } else { wanted }
 }
 
 /// Counts for the same lot add up.
 impl FromIterator<(Square, u8)> for Levels {
     fn from_iter<I: IntoIterator<Item = (Square, u8)>>(counts: I) -> Levels {
         let mut levels = Levels::NONE;
-        counts.into_iter().for_each(|(lot, count)| levels.add(lot, count));
+        for (lot, count) in counts {
+            levels.add(lot, count);
+        }
         levels
     }
 }
@@ -151,20 +158,16 @@ mod tests {
     #[test]
     fn sums_and_comparisons_go_lot_by_lot() {
         let lots = || (0..64).map(Square::new);
-        let [first, second] = [|lot| lot / 8, |lot| lot % 8].map(|level: fn(usize) -> usize| {
-            Levels::from_iter(lots().map(|lot| (lot, level(lot.index()) as u8)))
-        });
+        let first: Levels = lots().map(|lot| (lot, lot.index() as u8 / 8)).collect();
+        let second: Levels = lots().map(|lot| (lot, lot.index() as u8 % 8)).collect();
         let sum = first.plus(&second);
         assert!(lots().all(|lot| sum.get(lot) == (first.get(lot) + second.get(lot)).min(7)));
-        assert!(
-            (0..8).all(|level| first.above(level)
-                == lots().filter(|&lot| first.get(lot) > level).collect())
-        );
-        assert_eq!(second.weigh(|_| 1), 8 * 28);
-        let some = Squares::from_iter([9, 10, 17, 18].map(Square::new));
-        assert_eq!(
-            (sum.lowest(some), sum.highest(some)),
-            (Square::new(9).into(), Square::new(18).into())
-        );
+        for level in 0..8 {
+            assert_eq!(first.above(level), lots().filter(|&lot| first.get(lot) > level).collect());
+        }
+        assert_eq!(second.weighted_sum(|_| 1), 8 * 28);
+        let some: Squares = [9, 10, 17, 18].into_iter().map(Square::new).collect();
+        assert_eq!(sum.lowest(some), Square::new(9).into());
+        assert_eq!(sum.highest(some), Square::new(18).into());
     }
 }

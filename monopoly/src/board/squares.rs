@@ -11,7 +11,7 @@ pub struct Square(u8);
 
 impl Square {
     /// The most squares that a board can have.
-    pub const LIMIT: usize = 64;
+    pub(crate) const LIMIT: usize = 64;
     /// Where everybody starts.
     pub const GO: Square = Square(0);
 
@@ -32,9 +32,10 @@ impl Square {
 impl<'de> Deserialize<'de> for Square {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Square, D::Error> {
         let index = usize::deserialize(deserializer)?;
-        (index < Square::LIMIT)
-            .then(|| Square::new(index))
-            .ok_or_else(|| de::Error::custom("there is no such square"))
+        if index >= Square::LIMIT {
+            return Err(de::Error::custom("there is no such square"));
+        }
+        Ok(Square::new(index))
     }
 }
 
@@ -79,6 +80,12 @@ impl Squares {
     #[inline]
     pub(crate) fn has_several(self) -> bool {
         self.0 & self.0.wrapping_sub(1) != 0
+    }
+
+    /// The squares that are also in `preferred`, or all of them if there are none.
+    #[inline]
+    pub(crate) fn prefer(self, preferred: Squares) -> Squares {
+        if self.intersects(preferred) { self & preferred } else { self }
     }
 
     /// The square nearest to Go.

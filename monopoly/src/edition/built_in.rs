@@ -39,7 +39,7 @@ fn position(name: &str) -> Option<usize> {
     MONOPOLY.iter().position(|file| is_same_name(file.stem, name))
 }
 
-/// It is not searched for thousands separators, which would slow the start of every command.
+/// Skips the check for thousands separators, which would slow the start of every command.
 fn load(index: usize) -> Edition {
     let file = MONOPOLY[index];
     let load = || {

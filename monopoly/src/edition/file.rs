@@ -96,6 +96,12 @@ impl<'a> SquareEntry<'a> {
             Street(name, ..) | Property(name, ..) | Tax(name, _) | TaxOrPercent(name, ..) => name,
         }
     }
+
+    /// The name of its group, if it is a property.
+    pub fn group(&self) -> Option<&Text<'a>> {
+        use SquareEntry::{Property, Street};
+        if let Street(_, group, ..) | Property(_, group, _) = self { Some(group) } else { None }
+    }
 }
 
 /// All the files of an edition as one.
@@ -125,18 +131,14 @@ pub(super) fn merged<'a>(sources: &'a Sources) -> Option<Merged<'a>> {
     for file in sources.files::<Monopoly>() {
         let file = file?;
         all.squares = file.squares.unwrap_or(all.squares);
-        if [all.squares.len(), file.groups.len(), file.change.len(), file.decks.len()]
-            .iter()
-            .any(|&len| len > MOST_ENTRIES)
-        {
-            sources.fault(
-                &file.name,
-                "is too large",
-                "an edition may have at most 64 squares, 64 groups and 4 decks",
-            );
+        let sizes = [all.squares.len(), file.groups.len(), file.change.len(), file.decks.len()];
+        if sizes.iter().any(|&size| size > MOST_ENTRIES) {
+            let help = "an edition may have at most 64 squares, 64 groups and 4 decks";
+            sources.fault(&file.name, "is too large", help);
             return None;
         }
-        (all.name, all.about) = (file.name, file.about);
+        all.name = file.name;
+        all.about = file.about;
         all.currency = file.currency.unwrap_or(all.currency);
         all.options = all.options.with(file.rules);
         replace_or_add(sources, &mut all.groups, &file.groups);
@@ -157,49 +159,47 @@ fn replace_or_add<'a, V: Clone>(
 ) {
     for (index, entry @ (name, _)) in entries.iter().enumerate() {
         let has_name = |(known, _): &(Text, V)| is_same_name(known, name);
-        match table.iter().position(has_name) {
-            _ if entries[..index].iter().any(has_name) => {
-                sources.fault(name, "is listed twice", "keep one")
-            }
-            Some(known) => table[known] = entry.clone(),
-            None => table.push(entry.clone()),
+        if entries[..index].iter().any(has_name) {
+            sources.fault(name, "is listed twice", "keep one");
+        } else if let Some(known) = table.iter().position(has_name) {
+            table[known] = entry.clone();
+        } else {
+            table.push(entry.clone());
         }
     }
 }
 
 /// The square with this name or number. If there is not exactly one, that is a fault.
 pub(super) fn find_square(sources: &Sources, squares: &[SquareEntry], name: &str) -> Option<usize> {
-    let named: Vec<_> =
-        (0..squares.len()).filter(|&index| is_same_name(squares[index].name(), name)).collect();
-    match (&named[..], name.parse::<usize>()) {
-        (&[index], _) => return Some(index),
-        ([], Ok(index)) if index < squares.len() => return Some(index),
-        ([], Ok(_)) => sources.fault(
-            name,
-            "is off the board",
-            format!("its squares go from 0 to {}", squares.len().saturating_sub(1)),
-        ),
-        ([], Err(_)) => {
-            unknown(sources, name, "square", squares.iter().map(|square| &**square.name()))
+    let mut named = (0..squares.len()).filter(|&index| is_same_name(squares[index].name(), name));
+    match (named.next(), name.parse::<usize>()) {
+        (Some(index), _) if named.next().is_none() => return Some(index),
+        (Some(first), _) => {
+            let help = format!("give the number of one, such as \"{first}\"");
+            sources.fault(name, "names several squares", help);
         }
-        ([first, ..], _) => sources.fault(
-            name,
-            "names several squares",
-            format!("give the number of one, such as \"{first}\""),
-        ),
+        (None, Ok(index)) if index < squares.len() => return Some(index),
+        (None, Ok(_)) => {
+            let help = format!("its squares go from 0 to {}", squares.len().saturating_sub(1));
+            sources.fault(name, "is off the board", help);
+        }
+        (None, Err(_)) => {
+            unknown(sources, name, "square", &mut squares.iter().map(|square| &**square.name()));
+        }
     }
     None
 }
 
-pub(super) fn unknown<'k>(
+/// Notes that nothing has this name, and suggests the nearest that is `known`.
+pub(super) fn unknown(
     sources: &Sources,
     name: &str,
     what: &str,
-    known: impl Iterator<Item = &'k str>,
+    known: &mut dyn Iterator<Item = &str>,
 ) {
-    let suggestion = nearest(name, known)
-        .map_or(format!("name a {what} that the edition has"), |known| {
-            format!("did you mean {known:?}?")
-        });
-    sources.fault(name, format!("is no {what}"), suggestion);
+    let help = match nearest(name, known) {
+        Some(known) => format!("did you mean {known:?}?"),
+        None => format!("name a {what} that the edition has"),
+    };
+    sources.fault(name, format!("is no {what}"), help);
 }

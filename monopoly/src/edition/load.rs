@@ -3,31 +3,33 @@
 
 use std::{array, io, sync::Arc};
 
+use boardjudge_kernel::ron_text::with_plain_line_ends;
+use boardjudge_kernel::sort::sort_by;
 use boardjudge_kernel::text::{counted, is_same_name, printable};
 use boardjudge_kernel::variant::{Sources, Text, VariantError};
 
 use super::file::{
     CardEntry, EffectEntry, GroupEntry, Merged, Monopoly, SquareEntry, find_square, merged, unknown,
 };
-use super::{CardData, Data, DeckData, Edition, Effect, Group, SquareData, SquareKind};
+use super::{CardData, Data, DeckData, Edition, Effect, Group, HOTEL_RENT, SquareData, SquareKind};
 use crate::board::MOST_PLAYERS;
 use crate::text::separators;
 use crate::{Card, Deck, JailCard, Money, Square, Squares};
 
 const FEWEST_SQUARES: usize = 4;
+/// How many players an edition starts with, if its options allow.
+const USUAL_PLAYERS: u8 = 4;
 
 impl Edition {
     /// Whether a variant file is for this game, which it says by beginning with `Monopoly(`.
     pub fn is_edition_file(text: &str) -> bool {
-        ron::Deserializer::from_str(&boardjudge_kernel::ron_text::with_plain_line_ends(text))
+        ron::Deserializer::from_str(&with_plain_line_ends(text))
             .is_ok_and(|ron| ron.remainder().starts_with("Monopoly"))
     }
 
     /// Loads the text of an edition that extends no other, or a built-in one.
     ///
-    /// # Errors
-    ///
-    /// Every fault in it, with its line and column.
+    /// The error has every fault in the text, with its line and column.
     pub fn from_ron(text: &str) -> Result<Edition, VariantError> {
         Edition::from_ron_with(text, |_| Err(io::Error::other("no other file is at hand")))
     }
@@ -35,9 +37,7 @@ impl Edition {
     /// Loads the text of an edition. `read` gives the text of each file that is extended and is not
     /// built in.
     ///
-    /// # Errors
-    ///
-    /// Every fault in any of them.
+    /// The error has every fault in any of the files.
     pub fn from_ron_with(
         text: &str,
         mut read: impl FnMut(&str) -> io::Result<String>,
@@ -52,8 +52,8 @@ impl Edition {
     }
 }
 
-/// This is for text that comes in from a person. An edition that a game has been played by means
-/// what it meant then, so the copy in a game file is not checked again.
+/// Refuses sums such as `1,500`. Only new text is checked: the copy of an edition in a game file
+/// must keep the meaning with which the game was played.
 pub(super) fn refuse_separators(text: &str) -> Result<(), VariantError> {
     let found = separators(text);
     if found.is_empty() {
@@ -68,10 +68,14 @@ pub(super) fn refuse_separators(text: &str) -> Result<(), VariantError> {
 }
 
 pub(super) fn load(sources: &Sources) -> Result<Edition, VariantError> {
-    let data = merged(sources).map(|file| Loader { sources, file: &file }.data());
-    let data = data.filter(|_| sources.is_faultless()).ok_or_else(|| sources.error())?;
+    let Some(file) = merged(sources) else { return Err(sources.error()) };
+    let data = Loader { sources, file: &file }.data();
+    if !sources.is_faultless() {
+        return Err(sources.error());
+    }
     let (fewest, most) = data.options.players;
-    Ok(Edition { players: super::numbered(4.clamp(fewest, most).into()), data: Arc::new(data) })
+    let count = USUAL_PLAYERS.clamp(fewest, most);
+    Ok(Edition { players: super::numbered(count.into()), data: Arc::new(data) })
 }
 
 struct Loader<'a> {
@@ -82,29 +86,35 @@ struct Loader<'a> {
 impl Loader<'_> {
     fn data(&self) -> Data {
         let file = self.file;
-        let groups: Vec<_> =
-            file.groups.iter().filter_map(|(name, entry)| self.group(name, entry)).collect();
-        let squares: Vec<_> = file
-            .squares
-            .iter()
-            .enumerate()
-            .map(|(index, entry)| self.square(index, entry, &groups))
-            .collect();
-        let of_kind = |wanted: fn(SquareKind) -> bool| -> Squares {
-            (0..squares.len())
-                .filter(|&index| wanted(squares[index].kind))
+        let mut groups = Vec::new();
+        for (name, entry) in &file.groups {
+            if let Some(group) = self.group(name, entry) {
+                groups.push(group);
+            }
+        }
+        let mut squares: [_; Square::LIMIT] =
+            array::from_fn(|_| SquareData::plain("a square off the board", SquareKind::Rest));
+        for (index, entry) in file.squares.iter().enumerate() {
+            squares[index] = self.square(index, entry, &groups);
+        }
+        let of_kind = |kind| -> Squares {
+            (0..Square::LIMIT)
+                .filter(|&index| squares[index].kind == kind)
                 .map(Square::new)
                 .collect()
         };
-        let jails = of_kind(|kind| kind == SquareKind::Jail);
-        self.check_board(of_kind(|kind| kind == SquareKind::Go), jails);
+        let jails = of_kind(SquareKind::Jail);
+        self.check_board(of_kind(SquareKind::Go), jails);
 
         let mut jail_cards = Vec::new();
-        let decks = file.decks.iter().zip(0..).map(|((name, cards), index)| {
-            self.deck(Deck(index), name, cards, &groups, &mut jail_cards)
-        });
-        let decks = decks.collect();
-        let streets = of_kind(|kind| kind == SquareKind::Street);
+        let mut decks = Vec::new();
+        for (index, (name, cards)) in file.decks.iter().enumerate() {
+            decks.push(self.deck(Deck(index as u8), name, cards, &groups, &mut jail_cards));
+        }
+        let streets = of_kind(SquareKind::Street);
+        let mut colours: Vec<_> = groups.iter().map(|group| group.squares).collect();
+        colours.retain(|&lots| streets.is_superset(lots));
+        let cheapest_house = streets.iter().map(|lot| squares[lot.index()].house_cost).min();
         let data = Data {
             name: printable(&file.name),
             about: file.about.as_deref().map(printable),
@@ -113,26 +123,11 @@ impl Loader<'_> {
             options: file.options,
             jail: jails.first().unwrap_or_default(),
             properties: groups.iter().map(|group| group.squares).collect(),
-            colours: groups
-                .iter()
-                .map(|group| group.squares)
-                .filter(|&lots| streets.is_superset(lots))
-                .collect(),
-            cheapest_house: streets
-                .iter()
-                .map(|lot| squares[lot.index()].house_cost)
-                .min()
-                .unwrap_or(Money::MAX),
+            colours,
+            cheapest_house: cheapest_house.unwrap_or(Money::MAX),
             streets,
-            len: squares.len(),
-            squares: {
-                let mut board = squares.into_iter();
-                array::from_fn(|_| {
-                    board
-                        .next()
-                        .unwrap_or(SquareData::plain("a square off the board", SquareKind::Rest))
-                })
-            },
+            len: file.squares.len(),
+            squares,
             groups,
             decks,
             jail_cards,
@@ -143,11 +138,8 @@ impl Loader<'_> {
 
     /// `None` if no square is in it, as when an edition has replaced the board that it extends.
     fn group(&self, name: &Text, entry: &GroupEntry) -> Option<Group> {
-        let is_member = |index: &usize| match &self.file.squares[*index] {
-            SquareEntry::Street(_, group, ..) | SquareEntry::Property(_, group, _) => {
-                is_same_name(group, name)
-            }
-            _ => false,
+        let is_member = |&index: &usize| {
+            self.file.squares[index].group().is_some_and(|group| is_same_name(group, name))
         };
         let squares: Squares =
             (0..self.file.squares.len()).filter(is_member).map(Square::new).collect();
@@ -157,16 +149,10 @@ impl Loader<'_> {
             GroupEntry::Streets { house } => self.check_price(name, *house),
             GroupEntry::ByCount { rents: figures } | GroupEntry::ByThrow { times: figures } => {
                 if figures.len() < squares.len() {
-                    let what = format!(
-                        "has {}, but {}",
-                        counted(squares.len(), "square"),
-                        counted(figures.len(), "figure")
-                    );
-                    self.sources.fault(
-                        name,
-                        what,
-                        "give a figure for each number that one player can own",
-                    );
+                    let has = counted(squares.len(), "square");
+                    let what = format!("has {has}, but {}", counted(figures.len(), "figure"));
+                    let help = "give a figure for each number that one player can own";
+                    self.sources.fault(name, what, help);
                 }
             }
         }
@@ -174,7 +160,8 @@ impl Loader<'_> {
     }
 
     fn square(&self, index: usize, entry: &SquareEntry, groups: &[Group]) -> SquareData {
-        let (sources, name) = (self.sources, entry.name());
+        let sources = self.sources;
+        let name = entry.name();
         self.check_name(name);
         let plain = |kind| SquareData::plain(name, kind);
         let (group, price, own_rents) = match entry {
@@ -197,22 +184,18 @@ impl Loader<'_> {
         };
         self.check_price(name, price);
         let is_namesake = |(other, entry): (usize, &SquareEntry)| {
-            let is_property = matches!(entry, SquareEntry::Street(..) | SquareEntry::Property(..));
-            (other < index || !is_property) && is_same_name(entry.name(), name)
+            (other < index || entry.group().is_none()) && is_same_name(entry.name(), name)
         };
         if self.file.squares.iter().enumerate().any(is_namesake)
             || groups.iter().any(|group| is_same_name(&group.name, name))
         {
-            sources.fault(
-                name,
-                "is also the name of another square or a group",
-                "give each property a name of its own",
-            );
+            let help = "give each property a name of its own";
+            sources.fault(name, "is also the name of another square or a group", help);
         }
         let Some((_, group_entry)) =
             self.file.groups.iter().find(|(known, _)| is_same_name(known, group))
         else {
-            unknown(sources, group, "group", self.file.groups.iter().map(|(name, _)| &**name));
+            unknown(sources, group, "group", &mut self.file.groups.iter().map(|(name, _)| &**name));
             return plain(SquareKind::Rest);
         };
         let (kind, house_cost, rents) = match (group_entry, own_rents) {
@@ -220,30 +203,20 @@ impl Loader<'_> {
             (GroupEntry::ByCount { rents }, None) => (SquareKind::Railroad, Money::ZERO, rents),
             (GroupEntry::ByThrow { times }, None) => (SquareKind::Utility, Money::ZERO, times),
             _ => {
-                sources.fault(
-                    group,
-                    "is the wrong kind of group for this square",
-                    "a `Street` belongs to `Streets`, and a `Property` to `ByCount` or `ByThrow`",
-                );
+                let help =
+                    "a `Street` belongs to `Streets`, and a `Property` to `ByCount` or `ByThrow`";
+                sources.fault(group, "is the wrong kind of group for this square", help);
                 return plain(SquareKind::Rest);
             }
         };
-        if kind == SquareKind::Street && rents.len() != 6 {
-            sources.fault(
-                name,
-                format!("has {}", counted(rents.len(), "rent")),
-                "give six: bare, with one to four houses, and with a hotel",
-            );
+        if kind == SquareKind::Street && rents.len() != HOTEL_RENT + 1 {
+            let help = "give six: bare, with one to four houses, and with a hotel";
+            sources.fault(name, format!("has {}", counted(rents.len(), "rent")), help);
         }
         let group =
             groups.iter().map(|group| group.squares).find(|lots| lots.contains(Square::new(index)));
-        SquareData {
-            price,
-            house_cost,
-            group: group.unwrap_or_default(),
-            rents: rents.clone(),
-            ..plain(kind)
-        }
+        let group = group.unwrap_or_default();
+        SquareData { price, house_cost, group, rents: rents.clone(), ..plain(kind) }
     }
 
     fn deck(
@@ -256,29 +229,22 @@ impl Loader<'_> {
     ) -> DeckData {
         self.check_name(name);
         if deck.index() >= Deck::LIMIT {
-            self.sources.fault(
-                name,
-                "is one deck too many",
-                format!("an edition may have at most {}", Deck::LIMIT),
-            );
+            let help = format!("an edition may have at most {}", Deck::LIMIT);
+            self.sources.fault(name, "is one deck too many", help);
         } else if !(1..=Card::LIMIT).contains(&cards.len()) {
-            self.sources.fault(
-                name,
-                format!("has {}", counted(cards.len(), "card")),
-                format!("a deck needs from 1 to {}", Card::LIMIT),
-            );
+            let help = format!("a deck needs from 1 to {}", Card::LIMIT);
+            self.sources.fault(name, format!("has {}", counted(cards.len(), "card")), help);
         }
-        let card = |(number, (text, entry)): (usize, &CardEntry)| {
-            let effect = self.effect(text, entry, groups, JailCard(jail_cards.len() as u8))?;
+        let mut data = DeckData { name: printable(name), cards: Vec::new() };
+        for (number, (text, entry)) in cards.iter().take(Card::LIMIT).enumerate() {
+            let next_jail_card = JailCard(jail_cards.len() as u8);
+            let Some(effect) = self.effect(text, entry, groups, next_jail_card) else { continue };
             if let Effect::GetOutOfJail(_) = effect {
                 jail_cards.push(Card::new(deck, number));
             }
-            Some(CardData { text: printable(text), effect })
-        };
-        DeckData {
-            name: printable(name),
-            cards: cards.iter().take(Card::LIMIT).enumerate().filter_map(card).collect(),
+            data.cards.push(CardData { text: printable(text), effect });
         }
+        data
     }
 
     fn effect(
@@ -288,7 +254,8 @@ impl Loader<'_> {
         groups: &[Group],
         next_jail_card: JailCard,
     ) -> Option<Effect> {
-        let (sources, squares) = (self.sources, &self.file.squares);
+        let sources = self.sources;
+        let squares = &self.file.squares;
         let square = |name: &Text| find_square(sources, squares, name).map(Square::new);
         Some(match *entry {
             EffectEntry::Advance(ref name) => Effect::Advance(square(name)?),
@@ -297,22 +264,16 @@ impl Loader<'_> {
                 Effect::Back(steps as u8)
             }
             EffectEntry::Back(steps) => {
-                let what = format!(
-                    "goes back {steps}, on a board of {}",
-                    counted(squares.len(), "square")
-                );
+                let board = counted(squares.len(), "square");
+                let what = format!("goes back {steps}, on a board of {board}");
                 sources.fault(text, what, "go back at least one square, and less than a lap");
                 return None;
             }
             EffectEntry::Nearest(ref name, times) => {
                 let Some(group) = groups.iter().find(|group| is_same_name(&group.name, name))
                 else {
-                    unknown(
-                        sources,
-                        name,
-                        "group on the board",
-                        groups.iter().map(|group| &*group.name),
-                    );
+                    let mut known = groups.iter().map(|group| &*group.name);
+                    unknown(sources, name, "group on the board", &mut known);
                     return None;
                 };
                 Effect::Nearest { group: group.squares, times }
@@ -327,11 +288,8 @@ impl Loader<'_> {
                 Effect::GetOutOfJail(next_jail_card)
             }
             EffectEntry::GetOutOfJail => {
-                sources.fault(
-                    text,
-                    "is one jail card too many",
-                    format!("an edition may have at most {}", JailCard::LIMIT),
-                );
+                let help = format!("an edition may have at most {}", JailCard::LIMIT);
+                sources.fault(text, "is one jail card too many", help);
                 return None;
             }
             EffectEntry::GoToJail => Effect::GoToJail,
@@ -339,42 +297,34 @@ impl Loader<'_> {
     }
 
     fn find_deck(&self, name: &Text) -> Option<Deck> {
-        let decks = self.file.decks.iter().map(|(name, _)| &**name);
+        let mut decks = self.file.decks.iter().map(|(name, _)| &**name);
         let index = decks.clone().position(|known| is_same_name(known, name));
         if index.is_none() {
-            unknown(self.sources, name, "deck", decks);
+            unknown(self.sources, name, "deck", &mut decks);
         }
         index.map(|index| Deck(index as u8))
     }
 
     fn check_board(&self, gos: Squares, jails: Squares) {
-        let (sources, Merged { name, squares, .. }) = (self.sources, self.file);
+        let sources = self.sources;
+        let Merged { name, squares, .. } = self.file;
         if squares.len() < FEWEST_SQUARES {
-            let suggestion = format!(
+            let help = format!(
                 "list at least {FEWEST_SQUARES} in `squares`, or name an edition that it `extends`"
             );
-            return sources.fault(
-                name,
-                format!("has {}", counted(squares.len(), "square")),
-                suggestion,
-            );
+            sources.fault(name, format!("has {}", counted(squares.len(), "square")), help);
+            return;
         }
         if !gos.contains(Square::GO) {
-            sources.fault(
-                squares[0].name(),
-                "is the first square, but no `Go`",
-                "begin the board with `Go(\"Go\")`",
-            );
+            let help = "begin the board with `Go(\"Go\")`";
+            sources.fault(squares[0].name(), "is the first square, but no `Go`", help);
         }
         if jails.is_empty() {
             sources.fault(name, "has no jail", "add a square `Jail(\"Jail\")`");
         }
         for extra in (gos - Square::GO).iter().chain(jails.iter().skip(1)) {
-            sources.fault(
-                squares[extra.index()].name(),
-                "is a second Go or jail",
-                "make it a `Rest`",
-            );
+            let name = squares[extra.index()].name();
+            sources.fault(name, "is a second Go or jail", "make it a `Rest`");
         }
     }
 
@@ -383,50 +333,32 @@ impl Loader<'_> {
         let (fewest, most) = options.players;
         let dealt = usize::from(options.deeds_dealt);
         let mut prices: Vec<_> = data.squares.iter().map(|square| square.price).collect();
-        prices.sort_unstable();
-        let dearest: Money = prices.into_iter().rev().take(dealt).sum();
-        let require = |holds: bool, key: &str, what: &str, suggestion: &str| {
-            if !holds {
-                self.sources.note(
-                    self.sources.key(key).unwrap_or(&self.file.name),
-                    format!("the edition {what}"),
-                    suggestion,
-                );
-            }
+        sort_by(&mut prices, |one, other| other.cmp(one));
+        let dearest: Money = prices.into_iter().take(dealt).sum();
+        let fault = |key: &str, what: &str, help: &str| {
+            let place = self.sources.key(key).unwrap_or(&self.file.name);
+            self.sources.note(place, format!("the edition {what}"), help);
         };
-        require(
-            2 <= fewest && fewest <= most && usize::from(most) <= MOST_PLAYERS,
-            "players",
-            "has impossible `players`",
-            "give the fewest and the most, within `(2, 8)`",
-        );
-        require(
-            (1..=4).contains(&options.houses_per_hotel),
-            "houses_per_hotel",
-            "has an impossible `houses_per_hotel`",
-            "give 1 to 4",
-        );
-        require(
-            (1..=100).contains(&options.jail_turns),
-            "jail_turns",
-            "has impossible `jail_turns`",
-            "give 1 to 100",
-        );
-        require(
-            dealt * usize::from(most) <= data.properties.len(),
-            "deeds_dealt",
-            "deals more deeds than its board has",
-            "lower `deeds_dealt`, or the most `players`",
-        );
-        require(
-            !options.pay_for_dealt_deeds || dearest <= options.cash,
-            "pay_for_dealt_deeds",
-            "may deal deeds that a player cannot pay for",
-            "raise `cash`, or lower `deeds_dealt`",
-        );
+        if fewest < 2 || most < fewest || usize::from(most) > MOST_PLAYERS {
+            let help = "give the fewest and the most, within `(2, 8)`";
+            fault("players", "has impossible `players`", help);
+        }
+        if !(1..=4).contains(&options.houses_per_hotel) {
+            fault("houses_per_hotel", "has an impossible `houses_per_hotel`", "give 1 to 4");
+        }
+        if !(1..=100).contains(&options.jail_turns) {
+            fault("jail_turns", "has impossible `jail_turns`", "give 1 to 100");
+        }
+        if dealt * usize::from(most) > data.properties.len() {
+            let help = "lower `deeds_dealt`, or the most `players`";
+            fault("deeds_dealt", "deals more deeds than its board has", help);
+        }
+        if options.pay_for_dealt_deeds && dearest > options.cash {
+            let help = "raise `cash`, or lower `deeds_dealt`";
+            fault("pay_for_dealt_deeds", "may deal deeds that a player cannot pay for", help);
+        }
     }
 
-    /// Orders must be able to name it.
     fn check_name(&self, name: &str) {
         if let Err(what) = super::check_name(name) {
             self.sources.fault(name, what, "rename it");
@@ -436,11 +368,8 @@ impl Loader<'_> {
     /// Half of a price must be exact.
     fn check_price(&self, name: &str, price: Money) {
         if price == Money::ZERO || !price.is_whole() {
-            self.sources.fault(
-                name,
-                format!("has a price of {price}"),
-                "give a whole sum above zero",
-            );
+            let help = "give a whole sum above zero";
+            self.sources.fault(name, format!("has a price of {price}"), help);
         }
     }
 }

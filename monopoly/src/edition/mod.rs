@@ -14,6 +14,10 @@ use boardjudge_kernel::variant::{Sources, VariantError};
 pub(crate) use self::options::{Auctions, BuildWhen, FreeParking, Options};
 use crate::{Card, Deck, JailCard, Money, Player, Square, Squares};
 
+/// Where the rent with a hotel is among a street's [rents](Edition::rents).
+pub(crate) const HOTEL_RENT: usize = 5;
+const LONGEST_NAME: usize = 60;
+
 /// A game of Monopoly as it is to be judged: a board, decks and options, and who sits at the table.
 ///
 /// It never changes, and clones share it. The ids and positions that it gives out belong to it.
@@ -105,11 +109,11 @@ pub enum SquareKind {
     },
     /// The jail, which may be visited.
     Jail,
-    /// The way there.
+    /// The square that sends a player to jail.
     GoToJail,
-    /// Nothing, but for house rules.
+    /// Nothing happens, except by a house rule.
     FreeParking,
-    /// Nothing.
+    /// Nothing happens.
     Rest,
 }
 
@@ -137,7 +141,7 @@ pub(crate) enum Effect {
     GoToJail,
 }
 
-/// Why players cannot sit down to an edition.
+/// Why an edition cannot be played by these players.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct PlayersError(String);
@@ -145,9 +149,7 @@ pub struct PlayersError(String);
 impl Edition {
     /// The same edition for this many players, called `P1`, `P2` and so on.
     ///
-    /// # Errors
-    ///
-    /// If they are too few or too many.
+    /// Fails if they are too few or too many.
     pub fn with_player_count(&self, count: usize) -> Result<Edition, PlayersError> {
         self.check_count(count)?;
         Ok(Edition { data: self.data.clone(), players: numbered(count) })
@@ -156,24 +158,26 @@ impl Edition {
     /// The same edition for players with these names, in seat order. Characters that would
     /// change the direction of the text around a name are left out of it.
     ///
-    /// # Errors
-    ///
-    /// If they are too few or too many, or orders could not tell two apart.
+    /// Fails if they are too few or too many, or orders could not tell two apart.
     pub fn with_players(
         &self,
         names: impl IntoIterator<Item = impl Into<String>>,
     ) -> Result<Edition, PlayersError> {
-        let players: Arc<[String]> = names.into_iter().map(Into::into).collect();
-        self.check_count(players.len())?;
-        for (index, name) in players.iter().enumerate() {
-            let is_repeated = players[..index].iter().any(|other| is_same_name(other, name));
-            let fault = if is_repeated { Err("is taken twice") } else { check_name(name) };
-            fault.map_err(|what| {
-                PlayersError(format!("the player's name {:?} {what}", excerpt(name)))
-            })?;
+        self.with_names(names.into_iter().map(Into::into).collect())
+    }
+
+    fn with_names(&self, mut names: Vec<String>) -> Result<Edition, PlayersError> {
+        self.check_count(names.len())?;
+        for (index, name) in names.iter().enumerate() {
+            let is_repeated = names[..index].iter().any(|other| is_same_name(other, name));
+            if let Err(what) = if is_repeated { Err("is taken twice") } else { check_name(name) } {
+                return Err(PlayersError(format!("the player's name {:?} {what}", excerpt(name))));
+            }
         }
-        let players = players.iter().map(|name| printable(name)).collect();
-        Ok(Edition { data: self.data.clone(), players })
+        for name in &mut names {
+            *name = printable(name);
+        }
+        Ok(Edition { data: self.data.clone(), players: names.into() })
     }
 
     /// The same edition with some options changed. They are written as in a file's `rules`.
@@ -187,14 +191,12 @@ impl Edition {
     /// # Ok::<(), boardjudge_monopoly::VariantError>(())
     /// ```
     ///
-    /// # Errors
-    ///
-    /// If an option is unknown or impossible, or options have been changed some sixty times over.
+    /// Fails if an option is unknown or impossible, or after some sixty changes in a row.
     pub fn with_rules(&self, rules: &str) -> Result<Edition, VariantError> {
         let text = format!("Monopoly(format: 1, name: {:?}, rules: ({rules}\n))", self.name());
         load::refuse_separators(&text)?;
-        let edition = load::load(&Sources::stored(&[&[text], self.texts()].concat()))?;
-        Ok(edition.with_players(self.players.iter()).unwrap_or(edition))
+        let edition = Edition::from_texts(&[&[text], self.texts()].concat())?;
+        Ok(edition.with_names(self.players.to_vec()).unwrap_or(edition))
     }
 
     /// Its name, such as `Monopoly US`.
@@ -209,12 +211,13 @@ impl Edition {
 
     /// Each option that differs from the official game's, as a file would set it.
     pub fn house_rules(&self) -> impl Iterator<Item = String> {
-        self.options().house_rules()
+        self.options().house_rules().into_iter()
     }
 
-    /// After how many turns its own rules value the game.
+    /// After how many turns its rules end the game, so that the richest player wins.
     pub fn turn_limit(&self) -> Option<u32> {
-        Some(self.options().turn_limit).filter(|&limit| limit > 0)
+        let limit = self.options().turn_limit;
+        (limit > 0).then_some(limit)
     }
 
     /// How many players it can seat.
@@ -365,6 +368,7 @@ impl Edition {
         self.card(card).effect
     }
 
+    /// The text that is printed on a card.
     pub(crate) fn flavour(&self, card: Card) -> &str {
         &self.card(card).text
     }
@@ -396,10 +400,12 @@ impl Edition {
     }
 
     fn check_count(&self, count: usize) -> Result<(), PlayersError> {
-        let (fewest, most) = self.player_counts().into_inner();
+        if self.player_counts().contains(&count) {
+            return Ok(());
+        }
+        let (fewest, most) = self.options().players;
         let range = if fewest == most { format!("{most}") } else { format!("{fewest} to {most}") };
-        let error = || PlayersError(format!("{} is for {range} players, not {count}", self.name()));
-        self.player_counts().contains(&count).then_some(()).ok_or_else(error)
+        Err(PlayersError(format!("{} is for {range} players, not {count}", self.name())))
     }
 }
 
@@ -407,7 +413,7 @@ fn numbered(count: usize) -> Arc<[String]> {
     (1..=count).map(|number| format!("P{number}")).collect()
 }
 
-/// Whether an order could name a player, a square, a group or a deck so.
+/// Checks that orders could use this name for a player, square, group or deck.
 fn check_name(name: &str) -> Result<(), &'static str> {
     if !name.chars().any(char::is_alphabetic) {
         Err("has no letter")
@@ -415,7 +421,7 @@ fn check_name(name: &str) -> Result<(), &'static str> {
         Err("has a semicolon or a line break, which would end an order")
     } else if name.chars().any(char::is_control) {
         Err("has a control character")
-    } else if name.chars().count() > 60 {
+    } else if name.chars().count() > LONGEST_NAME {
         Err("has more than 60 characters")
     } else {
         Ok(())

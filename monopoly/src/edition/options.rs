@@ -1,5 +1,7 @@
 //! The rules that editions and households vary. The defaults are the official game's.
 
+use std::fmt::Debug;
+
 use serde::Deserialize;
 
 use crate::Money;
@@ -17,8 +19,12 @@ macro_rules! options {
             pub(super) const OFFICIAL: Options = Options { $($option: $default,)* };
 
             /// Those that differ from the official game's, as a file would set them.
-            pub(super) fn house_rules(&self) -> impl Iterator<Item = String> {
-                [$((self.$option != Options::OFFICIAL.$option).then(|| format!("{}: {:?}", stringify!($option), self.$option)),)*].into_iter().flatten()
+            pub(super) fn house_rules(&self) -> Vec<String> {
+                let mut rules = Vec::new();
+                $(if self.$option != Options::OFFICIAL.$option {
+                    rules.push(setting(stringify!($option), &self.$option));
+                })*
+                rules
             }
 
             pub(super) fn with(self, settings: Settings) -> Options {
@@ -34,9 +40,13 @@ macro_rules! options {
     };
 }
 
+fn setting(option: &str, value: &dyn Debug) -> String {
+    format!("{option}: {value:?}")
+}
+
 // `docs/monopoly.md` describes each for users.
 options! {
-    /// The fewest and the most.
+    /// The fewest and the most players.
     players: (u8, u8) = (2, 8),
     cash: Money = Money::new(1500),
     opening_throw: bool = true,
@@ -86,7 +96,7 @@ options! {
     auction_estates: bool = true,
     /// With 0, the game goes on to the last player.
     bankruptcies_to_end: u8 = 0,
-    /// With 0, there is none.
+    /// With 0, there is no limit.
     turn_limit: u32 = 0,
     jail_card_worth: Money = Money::ZERO,
 }

@@ -5,7 +5,7 @@ use boardjudge_kernel::{
 };
 
 use crate::position::Stage;
-use crate::rules::{Buffers, Play};
+use crate::rules::{self, Buffers};
 use crate::{Chance, Edition, Event, Order, OrderGenerator, Phase, Player, Position, Refusal};
 
 impl Rules for Edition {
@@ -31,10 +31,12 @@ impl Rules for Edition {
 
     #[inline]
     fn turn(&self, position: &Position) -> Turn {
-        match position.stage {
-            _ if !position.asked.seats().is_empty() => Turn::Seats(position.asked.seats()),
-            Stage::Over { winners } => Turn::Over { winners: winners.seats() },
-            _ => Turn::Chance,
+        if !position.asked.seats().is_empty() {
+            Turn::Seats(position.asked.seats())
+        } else if let Some(winners) = position.winners() {
+            Turn::Over { winners }
+        } else {
+            Turn::Chance
         }
     }
 
@@ -59,10 +61,11 @@ impl Rules for Edition {
     }
 
     fn default_orders(&self, position: &Position, player: Player) -> Vec<Order> {
-        Vec::from_iter(
-            self.may_order(position, player)
-                .then(|| self.default_order(position, &self.question(position))),
-        )
+        if self.may_order(position, player) {
+            vec![self.default_order(position, &self.question(position))]
+        } else {
+            Vec::new()
+        }
     }
 
     fn advance(
@@ -72,7 +75,7 @@ impl Rules for Edition {
         _: &mut Buffers,
         observer: &mut impl Observer<Self>,
     ) {
-        Play::new(self, position, observer).follow(&orders);
+        rules::apply_orders(self, position, &orders, observer);
     }
 
     #[inline]
@@ -82,11 +85,11 @@ impl Rules for Edition {
         chance: &Chance,
         observer: &mut impl Observer<Self>,
     ) -> Result<(), Refusal> {
-        Play::new(self, position, observer).chance(*chance)
+        rules::apply_chance(self, position, *chance, observer)
     }
 
     fn resign(&self, position: &mut Position, player: Player, observer: &mut impl Observer<Self>) {
-        Play::new(self, position, observer).resign(player);
+        rules::resign(self, position, player, observer);
     }
 }
 
@@ -121,12 +124,14 @@ impl Choices for Edition {
 
     #[inline(always)]
     fn sample_chance(&self, position: &Position, rng: &mut Rng) -> Option<Chance> {
-        match position.stage {
-            _ if !position.asked.seats().is_empty() => None,
-            Stage::Throw | Stage::RentThrow { .. } | Stage::Opening { .. } => {
-                Some(Chance::Throw(self.random_throw(position, rng)))
-            }
-            _ => self.random_draw(position, rng),
+        if !position.asked.seats().is_empty() {
+            None
+        } else if let Stage::Throw | Stage::RentThrow { .. } | Stage::Opening { .. } =
+            position.stage
+        {
+            Some(Chance::Throw(self.random_throw(position, rng)))
+        } else {
+            self.random_draw(position, rng)
         }
     }
 }

@@ -4,20 +4,19 @@ use std::hash::{Hash, Hasher};
 
 use crate::{Levels, Money, Square, Squares};
 
-/// One such building. The bank buys it back for half of `price`.
+/// A building bought below cost. The bank buys it back for half of `price`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Bargain {
     pub lot: Square,
     pub price: Money,
 }
 
-/// All that stand, by lot and then by price. A lot never has more of them than it has levels.
+/// The bargains on the board, by lot and then by price. A lot never has more of them than it has levels.
 #[derive(Debug, Default)]
 #[expect(clippy::box_collection, reason = "most positions have none, and then it takes one word")]
 pub(crate) struct Bargains(Option<Box<Vec<Bargain>>>);
 
 impl Bargains {
-    /// Those on these lots.
     #[inline]
     pub fn on(&self, lots: Squares) -> impl Iterator<Item = Bargain> {
         self.all().iter().copied().filter(move |bargain| lots.contains(bargain.lot))
@@ -25,8 +24,7 @@ impl Bargains {
 
     pub fn add(&mut self, bargain: Bargain) {
         let all = self.0.get_or_insert_default();
-        all.push(bargain);
-        all.sort_unstable();
+        all.insert(all.partition_point(|&other| other < bargain), bargain);
     }
 
     /// Takes out the one that is sold when `lot` loses a level: the cheapest on that lot, or else

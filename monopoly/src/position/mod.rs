@@ -1,14 +1,25 @@
 //! The state of a game.
 
+/// Returns a [`SetupError`] with the formatted message, unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $($message:tt)+) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err(SetupError(format!($($message)+)));
+        }
+    };
+}
+
 mod bargains;
+mod checks;
 mod piles;
-mod possible;
 mod setup;
 mod stage;
 
 use std::mem;
 
 use boardjudge_kernel::Seats;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use self::bargains::{Bargain, Bargains};
 pub(crate) use self::piles::Piles;
@@ -35,14 +46,14 @@ pub struct Position {
     /// Which of its turns in jail a player is at, from 1; 0 if it is free.
     pub(crate) jail: ByPlayer<u8>,
     pub(crate) jail_cards: ByPlayer<JailCards>,
-    /// Counted since the last throw, or in this window.
+    /// The deals made since the last throw, or in this window.
     pub(crate) deals: ByPlayer<u8>,
     pub(crate) playing: Players,
     /// Who has reached or passed Go.
     pub(crate) lapped: Players,
 
     pub(crate) levels: Levels,
-    /// On the board.
+    /// How many houses and hotels stand on the board.
     pub(crate) houses: u8,
     pub(crate) hotels: u8,
     pub(crate) bargains: Bargains,
@@ -54,7 +65,7 @@ pub struct Position {
 
     pub(crate) turn: u32,
     pub(crate) mover: Player,
-    pub(crate) go: Go,
+    pub(crate) go: TurnDice,
     pub(crate) stage: Stage,
 
     // What interrupts the turn, the most urgent first.
@@ -68,15 +79,13 @@ pub struct Position {
     /// Who must answer.
     pub(crate) asked: Players,
     /// The streets of each colour that has one owner.
-    pub(crate) whole: Squares,
+    pub(crate) complete_groups: Squares,
 }
 
-/// What the throws of this turn have left to be remembered.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
-)]
+/// The last throw of this turn, and what the turn's throws have led to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Go {
+pub(crate) struct TurnDice {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub throw: Option<Throw>,
     #[serde(skip_serializing_if = "is_default")]
@@ -116,6 +125,7 @@ impl Position {
     }
 
     /// Who won or shares the win, once the game has ended.
+    #[inline]
     pub fn winners(&self) -> Option<Seats> {
         if let Stage::Over { winners } = self.stage { Some(winners.seats()) } else { None }
     }
@@ -194,10 +204,8 @@ impl Position {
     #[inline]
     pub fn offer(&self) -> Option<(Player, Offer)> {
         let Some(Pending::Offer(proposal)) = self.pending else { return None };
-        Some((
-            proposal.from,
-            proposal.offer(self.deeds(proposal.from), self.jail_cards(proposal.from)),
-        ))
+        let from = proposal.from;
+        Some((from, proposal.offer(self.deeds(from), self.jail_cards(from))))
     }
 
     /// The cards on top of a deck, whose sequence nobody knows.
@@ -205,7 +213,7 @@ impl Position {
         self.piles.of(deck).0
     }
 
-    /// The cards that have been put under those, in sequence.
+    /// The cards that have been put under a deck, from the top.
     pub fn known_cards(&self, deck: Deck) -> &[Card] {
         self.piles.of(deck).1
     }
@@ -219,16 +227,22 @@ impl Position {
         if let Some(Pending::Shortage(shortage)) = &self.pending { Some(shortage) } else { None }
     }
 
-    /// The streets of the colours that a player has whole.
+    /// The streets of each colour group of which a player owns all.
     #[inline]
-    pub(crate) fn whole_groups(&self, player: Player) -> Squares {
-        self.whole & self.deeds(player)
+    pub(crate) fn complete_groups_of(&self, player: Player) -> Squares {
+        self.complete_groups & self.deeds(player)
     }
 
     /// Where the mover's token is.
     #[inline]
     pub(crate) fn here(&self) -> Square {
         self.square(self.mover)
+    }
+
+    /// The total of this turn's last throw, or 0 before the first.
+    #[inline]
+    pub(crate) fn pips(&self) -> u8 {
+        self.go.throw.map_or(0, Throw::total)
     }
 
     /// The others who are still in the game.

@@ -1,6 +1,8 @@
-//! The decks as they lie.
+//! The sequence of the cards in each deck.
 
 use std::ops::Range;
+
+use boardjudge_kernel::sort::sort_by_key;
 
 use crate::{Card, Deck};
 
@@ -20,13 +22,15 @@ struct Pile {
 }
 
 impl Piles {
-    /// From each deck's unseen cards and those under them.
+    /// Takes each deck's unseen cards and the cards under them, and how many cards players hold.
     pub fn new(decks: impl Iterator<Item = (Vec<Card>, Vec<Card>)>, held: usize) -> Piles {
-        let (mut cards, mut piles) = (Vec::new(), [Pile::default(); Deck::LIMIT]);
+        let mut cards = Vec::new();
+        let mut piles = [Pile::default(); Deck::LIMIT];
         for (pile, (mut unseen, under)) in piles.iter_mut().zip(decks) {
-            unseen.sort_unstable();
+            sort_by_key(&mut unseen, |card| card.number());
             *pile = Pile { len: (unseen.len() + under.len()) as u8, unseen: unseen.len() as u8 };
-            cards.extend(unseen.into_iter().chain(under));
+            cards.extend_from_slice(&unseen);
+            cards.extend_from_slice(&under);
         }
         cards.resize(cards.len() + held, Card::default());
         Piles { cards: cards.into(), piles }

@@ -1,20 +1,18 @@
-//! A position by name.
-
-use std::fmt;
+//! Positions as people write them, with names in place of ids.
 
 use boardjudge_kernel::Entries;
 use boardjudge_kernel::text::{excerpt, is_same_name, nearest};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Auction, Bargain, Bargains, Debt, Go, Pending, Piles, Position, Proposal, Shortage, Stage,
-    Window, is_default,
+    Auction, Bargain, Bargains, Debt, Pending, Piles, Position, Proposal, Shortage, Stage,
+    TurnDice, Window, is_default,
 };
-use crate::board::Players;
+use crate::board::{MOST_PLAYERS, Players};
 use crate::rules::Play;
-use crate::{Card, Deck, Edition, Levels, Money, Offer, Player, Square, Squares};
+use crate::{Card, Deck, Edition, JailCard, Levels, Money, Offer, Player, Square, Squares};
 
-/// A position by name, not yet checked. What is left out is as at the start, and play begins with
+/// A position written with names, and not yet checked. What is left out is as at the start, and play begins with
 /// the mover's turn.
 ///
 /// A position in the middle of a turn has more keys, which `docs/monopoly.md` lists.
@@ -46,7 +44,7 @@ pub struct Setup {
     #[serde(skip_serializing_if = "is_default")]
     stage: Option<Stage>,
     #[serde(skip_serializing_if = "is_default")]
-    dice: Go,
+    dice: TurnDice,
     #[serde(skip_serializing_if = "is_default")]
     auction: Option<Auction>,
     #[serde(skip_serializing_if = "is_default")]
@@ -64,7 +62,7 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// The same, without whatever is under way in the turn.
+    /// This setup without whatever is under way in the turn.
     pub(crate) fn at_start_of_turn(self) -> Setup {
         let Setup { turns, mover, players, decks, pot, .. } = self;
         Setup { turns, mover, players, decks, pot, ..Setup::default() }
@@ -109,7 +107,7 @@ pub struct PlayerSetup {
 }
 
 /// One deck of a [`Setup`]: any list of its cards, by their numbers. A scripted deck has none unseen.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct DeckSetup {
@@ -131,28 +129,22 @@ impl DeckSetup {
 #[error("{0}")]
 pub struct SetupError(pub(super) String);
 
-fn unknown<'k>(what: &str, name: &str, known: impl Iterator<Item = &'k str>) -> SetupError {
+fn unknown(what: &str, name: &str, known: &mut dyn Iterator<Item = &str>) -> SetupError {
     let guess =
         nearest(name, known).map(|known| format!("; did you mean {known}?")).unwrap_or_default();
     SetupError(format!("no {what} is called {:?}{guess}", excerpt(name)))
 }
 
-pub(super) fn require(holds: bool, fault: fmt::Arguments) -> Result<(), SetupError> {
-    if holds { Ok(()) } else { Err(SetupError(fault.to_string())) }
-}
-
 impl Edition {
     /// The position that a setup describes.
     ///
-    /// # Errors
-    ///
-    /// If it has an unknown name, or is impossible.
+    /// Fails if the setup has an unknown name, or breaks the rules.
     pub fn position(&self, setup: &Setup) -> Result<Position, SetupError> {
         let mut position = self.blank();
         let mut listed = Players::NONE;
         for (name, own) in setup.players.iter() {
             let player = self.named_player(name)?;
-            require(!listed.contains(player), format_args!("{name} is listed twice"))?;
+            ensure!(!listed.contains(player), "{name} is listed twice");
             listed = listed.with(player);
             self.seat_player(&mut position, player, own)
                 .map_err(|error| SetupError(format!("for {name}, {error}")))?;
@@ -162,10 +154,10 @@ impl Edition {
             Some(name) => self.named_player(name)?,
             None => position.playing().lowest().unwrap_or(position.mover),
         };
-        require(
+        ensure!(
             setup.offer.is_none() || setup.shortage.is_none(),
-            format_args!("an offer and a shortage cannot both be pending"),
-        )?;
+            "an offer and a shortage cannot both be pending"
+        );
         let offer = setup.offer.map(|(from, offer)| Pending::Offer(Proposal::new(from, offer)));
         let mut position = Position {
             turn: setup.turns,
@@ -181,58 +173,31 @@ impl Edition {
             ..position
         };
         self.check_possible(&position, setup.offer)?;
-        Play::new(self, &mut position, &mut ()).resume(setup.stage.is_none());
+        Play::new(self, &mut position, ()).resume(setup.stage.is_none());
         Ok(position)
     }
 
-    /// A position by name.
+    /// The setup that describes a position.
     pub fn setup(&self, position: &Position) -> Setup {
-        let name = |square| self.square_name(square).to_owned();
-        let bargains_on = |lot: Square| {
-            let prices: Vec<_> =
-                position.bargains.on(lot.into()).map(|bargain| bargain.price).collect();
-            (!prices.is_empty()).then(|| (name(lot), prices))
-        };
-        let player = |player| {
-            let deeds = position.deeds(player);
-            let own = PlayerSetup {
-                cash: Some(position.cash(player)),
-                at: position.square(player).index(),
-                jail: position.jail[player.index()],
-                deeds: deeds.iter().map(name).collect(),
-                buildings: position
-                    .levels
-                    .on(deeds)
-                    .iter()
-                    .map(|(lot, level)| (name(lot), level))
-                    .collect(),
-                bargains: (deeds & position.levels.lots()).iter().filter_map(bargains_on).collect(),
-                mortgaged: (deeds & position.mortgaged).iter().map(name).collect(),
-                cards: position
-                    .jail_cards(player)
-                    .iter()
-                    .map(|card| self.jail_card_name(card))
-                    .collect(),
-                lapped: position.lapped.contains(player),
-                bankrupt: !position.playing.contains(player),
-                deals: position.deals[player.index()],
-            };
-            (self.player_name(player).to_owned(), own)
-        };
-        let deck = |deck| {
+        let mut players = Entries::default();
+        for player in self.players().iter() {
+            players.push(self.player_name(player), self.player_setup(position, player));
+        }
+        let mut decks = Entries::default();
+        for deck in self.decks() {
             let numbers = |cards: &[Card]| cards.iter().map(|card| card.number()).collect();
             let (unseen, known) = position.piles.of(deck);
-            (
-                self.deck_name(deck).to_owned(),
+            decks.push(
+                self.deck_name(deck),
                 DeckSetup { unseen: numbers(unseen), known: numbers(known) },
-            )
-        };
+            );
+        }
         Setup {
             turns: position.turn,
             mover: Some(self.player_name(position.mover).to_owned()),
-            players: self.players().iter().map(player).collect(),
-            decks: self.decks().map(deck).collect(),
-            pot: Some(position.pot).filter(|&pot| pot != self.options().fresh_pot()),
+            players,
+            decks,
+            pot: if position.pot == self.options().fresh_pot() { None } else { Some(position.pot) },
             stage: Some(position.stage),
             dice: position.go,
             auction: position.auction,
@@ -245,17 +210,43 @@ impl Edition {
         }
     }
 
+    fn player_setup(&self, position: &Position, player: Player) -> PlayerSetup {
+        let mut own = PlayerSetup {
+            cash: Some(position.cash(player)),
+            at: position.square(player).index(),
+            jail: position.jail_turn(player),
+            lapped: position.lapped.contains(player),
+            bankrupt: !position.playing.contains(player),
+            deals: position.deals[player.index()],
+            ..PlayerSetup::default()
+        };
+        for square in position.deeds(player).iter() {
+            let name = self.square_name(square);
+            own.deeds.push(name.to_owned());
+            if position.mortgaged.contains(square) {
+                own.mortgaged.push(name.to_owned());
+            }
+            if position.levels.lots().contains(square) {
+                own.buildings.push(name, position.levels.get(square));
+                let prices: Vec<_> =
+                    position.bargains.on(square.into()).map(|won| won.price).collect();
+                if !prices.is_empty() {
+                    own.bargains.push(name, prices);
+                }
+            }
+        }
+        for card in position.jail_cards(player).iter() {
+            own.cards.push(self.jail_card_name(card));
+        }
+        own
+    }
+
     /// Everybody on Go with the starting cash, before anything is dealt or thrown.
     pub(crate) fn blank(&self) -> Position {
-        let cash = |index| {
-            if self.players().contains(Player::new(index)) {
-                self.options().cash
-            } else {
-                Money::ZERO
-            }
-        };
+        let mut cash = [Money::ZERO; MOST_PLAYERS];
+        cash[..self.players().len()].fill(self.options().cash);
         Position {
-            cash: std::array::from_fn(cash),
+            cash,
             deeds: Default::default(),
             tokens: Default::default(),
             jail: Default::default(),
@@ -270,10 +261,10 @@ impl Edition {
             mortgaged: Squares::NONE,
             interest_paid: Squares::NONE,
             pot: self.options().fresh_pot(),
-            piles: Piles::new(self.decks().map(|deck| (self.cards(deck).collect(), Vec::new())), 0),
+            piles: Piles::new(self.full_decks(&[]).into_iter(), 0),
             turn: 0,
             mover: Player::new(0),
-            go: Go::default(),
+            go: TurnDice::default(),
             stage: Stage::Throw,
             auction: None,
             pending: None,
@@ -281,7 +272,7 @@ impl Edition {
             debt: None,
             for_sale: Squares::NONE,
             asked: Players::NONE,
-            whole: Squares::NONE,
+            complete_groups: Squares::NONE,
         }
     }
 
@@ -291,23 +282,24 @@ impl Edition {
         player: Player,
         own: &PlayerSetup,
     ) -> Result<(), SetupError> {
-        let (index, options) = (player.index(), self.options());
-        let lots = |names: &[String]| {
-            names.iter().map(|name| self.named_lots(name)).collect::<Result<Squares, _>>()
-        };
-        let mortgaged = lots(&own.mortgaged)?;
-        let mut deeds = lots(&own.deeds)? | mortgaged;
+        let index = player.index();
+        let options = self.options();
+        let mut mortgaged = Squares::NONE;
+        for name in &own.mortgaged {
+            mortgaged |= self.named_lots(name)?;
+        }
+        let mut deeds = mortgaged;
+        for name in &own.deeds {
+            deeds |= self.named_lots(name)?;
+        }
         for (name, level) in own.buildings.iter() {
             let lots = self.named_lots(name)?;
-            require(self.streets().is_superset(lots), format_args!("{name} takes no buildings"))?;
-            require(
-                *level <= options.hotel(),
-                format_args!(
-                    "{name} is at level {level}, and a hotel is level {}",
-                    options.hotel()
-                ),
-            )?;
-            lots.iter().for_each(|lot| self.set_level(position, lot, *level));
+            ensure!(self.streets().is_superset(lots), "{name} takes no buildings");
+            let hotel = options.hotel();
+            ensure!(*level <= hotel, "{name} is at level {level}, and a hotel is level {hotel}");
+            for lot in lots.iter() {
+                self.set_level(position, lot, *level);
+            }
             deeds |= lots;
         }
         if let Some(taken) = (deeds & position.owned()).first() {
@@ -317,30 +309,22 @@ impl Edition {
             self.add_bargains(position, deeds, name, prices)?;
         }
         for name in &own.cards {
-            let card =
-                self.jail_cards().find(|&card| is_same_name(&self.jail_card_name(card), name));
-            let names: Vec<_> = self.jail_cards().map(|card| self.jail_card_name(card)).collect();
-            let card =
-                card.ok_or_else(|| unknown("jail card", name, names.iter().map(String::as_str)))?;
-            require(
-                position.holder(card).is_none(),
-                format_args!("the {name} already has a holder"),
-            )?;
+            let card = self.named_jail_card(name)?;
+            ensure!(position.holder(card).is_none(), "the {name} already has a holder");
             position.jail_cards[index].insert(card);
         }
-        require(own.at < self.squares().len(), format_args!("square {} is off the board", own.at))?;
-        require(
-            own.jail <= options.jail_turns,
-            format_args!("nobody stays in jail for {} turns", own.jail),
-        )?;
-        require(
+        ensure!(own.at < self.squares().len(), "square {} is off the board", own.at);
+        ensure!(own.jail <= options.jail_turns, "nobody stays in jail for {} turns", own.jail);
+        ensure!(
             own.jail == 0 || [0, self.jail().index()].contains(&own.at),
-            format_args!("square {} is not the jail", own.at),
-        )?;
+            "square {} is not the jail",
+            own.at
+        );
         position.tokens[index] = if own.jail > 0 { self.jail() } else { Square::new(own.at) };
         position.cash[index] =
             own.cash.unwrap_or(if own.bankrupt { Money::ZERO } else { options.cash });
-        (position.jail[index], position.deals[index]) = (own.jail, own.deals);
+        position.jail[index] = own.jail;
+        position.deals[index] = own.deals;
         self.convey(position, deeds, None, Some(player));
         position.mortgaged |= mortgaged;
         if own.lapped {
@@ -361,65 +345,67 @@ impl Edition {
         prices: &[Money],
     ) -> Result<(), SetupError> {
         let lots = self.named_lots(name)?;
-        let Some(lot) = (lots & deeds).first().filter(|_| lots.len() == 1) else {
-            return Err(SetupError(format!(
-                "`bargains` names {name}, which is not one of its lots"
-            )));
-        };
+        let lot = lots.first().unwrap_or_default();
+        ensure!(
+            lots.len() == 1 && deeds.contains(lot),
+            "`bargains` names {name}, which is not one of its lots"
+        );
+        let cost = self.house_cost(lot);
         for &price in prices {
-            require(
-                position.bargains.on(lots).count() < position.levels.get(lot).into(),
-                format_args!("{name} has more `bargains` than buildings"),
-            )?;
-            require(
-                price < self.house_cost(lot),
-                format_args!(
-                    "{price} is no bargain on {name}, where a house costs {}",
-                    self.house_cost(lot)
-                ),
-            )?;
+            let has_room = position.bargains.on(lots).count() < position.levels.get(lot).into();
+            ensure!(has_room, "{name} has more `bargains` than buildings");
+            ensure!(price < cost, "{price} is no bargain on {name}, where a house costs {cost}");
             position.bargains.add(Bargain { lot, price });
         }
         Ok(())
     }
 
     fn piles(&self, setup: &Setup, position: &Position) -> Result<Piles, SetupError> {
-        let held: Vec<_> = self
-            .jail_cards()
-            .filter(|&card| position.holder(card).is_some())
-            .map(|card| self.card_of(card))
-            .collect();
-        let whole =
-            |deck| (self.cards(deck).filter(|card| !held.contains(card)).collect(), Vec::new());
-        let mut decks: Vec<_> = self.decks().map(whole).collect();
+        let mut held = Vec::new();
+        for card in self.jail_cards().filter(|&card| position.holder(card).is_some()) {
+            held.push(self.card_of(card));
+        }
+        let mut decks = self.full_decks(&held);
         for (name, DeckSetup { unseen, known }) in setup.decks.iter() {
             let deck = self.named_deck(name)?;
-            let card = |&number: &usize| {
-                self.cards(deck)
-                    .nth(number)
-                    .ok_or_else(|| SetupError(format!("{name} has no card {number}")))
-            };
-            require(
-                unseen.len() + known.len() <= Card::LIMIT,
-                format_args!("{name} may have at most {} cards", Card::LIMIT),
-            )?;
-            decks[deck.index()] = (
-                unseen.iter().map(card).collect::<Result<_, _>>()?,
-                known.iter().map(card).collect::<Result<_, _>>()?,
-            );
+            let most = Card::LIMIT;
+            ensure!(unseen.len() + known.len() <= most, "{name} may have at most {most} cards");
+            for &number in unseen.iter().chain(known) {
+                ensure!(number < self.cards(deck).len(), "{name} has no card {number}");
+            }
+            let cards = |numbers: &[usize]| numbers.iter().map(|&n| Card::new(deck, n)).collect();
+            decks[deck.index()] = (cards(unseen), cards(known));
         }
         Ok(Piles::new(decks.into_iter(), held.len()))
     }
 
+    /// Each deck with all its cards unseen, except those that are `held`, and none under them.
+    fn full_decks(&self, held: &[Card]) -> Vec<(Vec<Card>, Vec<Card>)> {
+        let unseen = |deck| self.cards(deck).filter(|card| !held.contains(card)).collect();
+        self.decks().map(|deck| (unseen(deck), Vec::new())).collect()
+    }
+
+    fn named_jail_card(&self, name: &str) -> Result<JailCard, SetupError> {
+        let names: Vec<_> = self.jail_cards().map(|card| self.jail_card_name(card)).collect();
+        let card = self.jail_cards().find(|card| is_same_name(&names[card.index()], name));
+        card.ok_or_else(|| unknown("jail card", name, &mut names.iter().map(String::as_str)))
+    }
+
     pub(crate) fn named_player(&self, name: &str) -> Result<Player, SetupError> {
         self.player(name).ok_or_else(|| {
-            unknown("player", name, self.players().iter().map(|player| self.player_name(player)))
+            unknown(
+                "player",
+                name,
+                &mut self.players().iter().map(|player| self.player_name(player)),
+            )
         })
     }
 
     pub(crate) fn named_deck(&self, name: &str) -> Result<Deck, SetupError> {
         let deck = self.decks().find(|&deck| is_same_name(self.deck_name(deck), name));
-        deck.ok_or_else(|| unknown("deck", name, self.decks().map(|deck| self.deck_name(deck))))
+        deck.ok_or_else(|| {
+            unknown("deck", name, &mut self.decks().map(|deck| self.deck_name(deck)))
+        })
     }
 
     /// A property, or the whole of a group.
@@ -427,15 +413,13 @@ impl Edition {
         let found =
             self.lot_names().find(|(known, _)| is_same_name(known, name)).map(|(_, lots)| lots);
         found.ok_or_else(|| {
-            unknown("property or group", name, self.lot_names().map(|(known, _)| known))
+            unknown("property or group", name, &mut self.lot_names().map(|(known, _)| known))
         })
     }
 
     /// Every property and every group, by name.
     pub(crate) fn lot_names(&self) -> impl Iterator<Item = (&str, Squares)> {
-        self.properties()
-            .iter()
-            .map(|square| (self.square_name(square), square.into()))
-            .chain(self.groups())
+        let named = |square| (self.square_name(square), square.into());
+        self.properties().iter().map(named).chain(self.groups())
     }
 }

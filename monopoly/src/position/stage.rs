@@ -48,39 +48,41 @@ pub enum Question {
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Stage {
     /// Deeds are dealt round the table.
-    Dealing {
-        left: u8,
-    },
-    Opening {
-        best: u8,
-        leaders: Players,
-        waiting: Players,
-    },
+    Dealing { left: u8 },
+    /// Players throw to see who starts.
+    Opening { best: u8, leaders: Players, waiting: Players },
+    /// The mover decides how to leave jail.
     Jail,
+    /// The mover throws.
     Throw,
     /// The token moves by the throw that failed in jail, once the fine is paid.
     Move,
     /// The player picks a square, after the bus or a triple.
     Choose,
+    /// A card is drawn.
     Draw(Deck),
-    RentThrow {
-        times: u8,
-    },
+    /// A fresh throw sets a utility's rent.
+    RentThrow { times: u8 },
+    /// The mover may buy its square.
     Buy,
+    /// The mover chooses between two taxes.
     Tax,
+    /// The mover chooses between paying and drawing.
     PayOrDraw(Card),
     /// A card has the player settle with each other one, in seat order.
-    Round {
-        card: Card,
-        left: Players,
-    },
+    Round { card: Card, left: Players },
     /// The square has been dealt with.
     Landed,
     /// The player throws again, or the turn passes.
     Finish,
-    Over {
-        winners: Players,
-    },
+    /// The game has ended.
+    Over { winners: Players },
+}
+
+impl Stage {
+    pub fn is_before_play(self) -> bool {
+        matches!(self, Stage::Dealing { .. } | Stage::Opening { .. })
+    }
 }
 
 /// A payment that is due.
@@ -99,7 +101,7 @@ pub struct Debt {
     pub reason: Reason,
 }
 
-/// What is under the hammer.
+/// What an auction sells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -176,7 +178,7 @@ pub(crate) enum Pending {
     Shortage(Shortage),
 }
 
-/// An offer in less room: who owns a deed or a card tells which way it would go.
+/// An offer, packed to keep positions small. The owner of a deed or card tells which way it goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Proposal {
     pub from: Player,
@@ -188,13 +190,8 @@ pub(crate) struct Proposal {
 
 impl Proposal {
     pub fn new(from: Player, Offer { to, give, take }: Offer) -> Proposal {
-        Proposal {
-            from,
-            to,
-            cash: [give.cash, take.cash],
-            deeds: give.deeds | take.deeds,
-            cards: JailCards(give.cards.0 | take.cards.0),
-        }
+        let cards = JailCards(give.cards.0 | take.cards.0);
+        Proposal { from, to, cash: [give.cash, take.cash], deeds: give.deeds | take.deeds, cards }
     }
 
     /// `deeds` and `cards` are the proposer's.
@@ -219,11 +216,11 @@ impl Proposal {
 pub(crate) struct Shortage {
     /// What the lots' owners want to build; on the seller's lots, to sell.
     pub wishes: Levels,
-    /// Who has yet to say.
+    /// Who has yet to say what it wants to build.
     pub rivals: Players,
     /// Who asked first.
     pub player: Player,
-    /// Whether that was to break up hotels.
+    /// Whether that player wants the houses in order to break up hotels.
     pub sells: bool,
 }
 

@@ -1,13 +1,13 @@
 //! Auctions, open and sealed.
 
-use boardjudge_kernel::{Observer, Seats, Submissions};
+use boardjudge_kernel::{Observer, Seats};
 
 use super::Play;
 use crate::board::Players;
 use crate::edition::Auctions;
-use crate::{Auction, Edition, Event, Lot, Money, Order, Reason, Square};
+use crate::{Auction, Debt, Edition, Event, Lot, Money, Order, Orders, Player, Reason, Square};
 
-/// After this many bids the hammer falls, so that an auction ends.
+/// An auction closes after this many bids, so that it cannot go on for ever.
 const MOST_BIDS: u16 = 2000;
 
 impl Edition {
@@ -31,44 +31,40 @@ impl<O: Observer<Edition>> Play<'_, O> {
     /// Bidding goes round the table from the mover.
     pub(super) fn open_auction(&mut self, lot: Lot, price: Money, bidders: Seats) {
         let first = bidders.round_from(self.position.mover);
-        self.position.auction = first.map(|next| Auction {
-            lot,
-            price,
-            leader: None,
-            bidders: Players::of(bidders),
-            next,
-            bids: 0,
-        });
-        self.tell(Event::AuctionOpened { lot });
+        let bidders = Players::of(bidders);
+        self.position.auction =
+            first.map(|next| Auction { lot, price, leader: None, bidders, next, bids: 0 });
+        self.emit(Event::AuctionOpened { lot });
     }
 
     /// The next bidder raises, or passes for good.
     pub(super) fn bid(&mut self, mut auction: Auction, amount: Option<Money>) {
         let player = auction.next;
-        match amount {
-            Some(amount) => {
-                (auction.leader, auction.price, auction.bids) =
-                    (Some(player), amount, auction.bids.saturating_add(1))
-            }
-            None => auction.bidders = auction.bidders.without(player),
+        if let Some(amount) = amount {
+            auction.leader = Some(player);
+            auction.price = amount;
+            auction.bids = auction.bids.saturating_add(1);
+        } else {
+            auction.bidders = auction.bidders.without(player);
         }
         let rivals =
             auction.leader.map_or(auction.bidders, |leader| auction.bidders.without(leader));
-        let next = rivals.after(player).filter(|_| auction.bids < MOST_BIDS);
+        let next = if auction.bids < MOST_BIDS { rivals.after(player) } else { None };
         self.position.auction = next.map(|next| Auction { next, ..auction });
-        self.tell(
-            amount.map_or(Event::Withdrew { player }, |amount| Event::Bid { player, amount }),
-        );
+        match amount {
+            Some(amount) => self.emit(Event::Bid { player, amount }),
+            None => self.emit(Event::Withdrew { player }),
+        }
+        if next.is_some() {
+            return;
+        }
         match (auction.lot, auction.leader) {
-            _ if next.is_some() => {}
-            (Lot::Deed(square), Some(winner)) => {
-                self.owe(winner, None, auction.price, Reason::Bid(square))
-            }
+            (Lot::Deed(square), Some(winner)) => self.owe_bid(winner, square, auction.price),
             (Lot::Building(building), Some(winner)) => {
-                self.grant_wish(winner, building, Some(auction.price))
+                self.grant_wish(winner, building, Some(auction.price));
             }
             (lot, None) => {
-                self.tell(Event::Unsold { lot });
+                self.emit(Event::Unsold { lot });
                 if let Lot::Building(building) = lot {
                     self.drop_wishes_for(building);
                 }
@@ -77,19 +73,26 @@ impl<O: Observer<Edition>> Play<'_, O> {
     }
 
     /// The property is always sold. Of equal bids, the first to the mover's left wins.
-    pub(super) fn open_sealed_bids(&mut self, square: Square, orders: &Submissions<Order>) {
-        let (bidders, mut player) = (self.position.asked, self.position.mover);
+    pub(super) fn open_sealed_bids(&mut self, square: Square, orders: &Orders) {
+        let bidders = self.position.asked;
+        let mut player = self.position.mover;
         self.position.auction = None;
         let mut best = None;
         for _ in bidders.seats().iter() {
             player = bidders.after(player).unwrap_or(player);
             let amount =
                 if let [Order::Bid(amount)] = orders.of(player) { *amount } else { Money::ZERO };
-            self.tell(Event::Bid { player, amount });
-            best = best.filter(|&(_, highest)| highest >= amount).or(Some((player, amount)));
+            self.emit(Event::Bid { player, amount });
+            if best.is_none_or(|(_, highest)| amount > highest) {
+                best = Some((player, amount));
+            }
         }
         if let Some((winner, price)) = best {
-            self.owe(winner, None, price, Reason::Bid(square));
+            self.owe_bid(winner, square, price);
         }
+    }
+
+    fn owe_bid(&mut self, winner: Player, square: Square, amount: Money) {
+        self.owe(Debt { debtor: winner, creditor: None, amount, reason: Reason::Bid(square) });
     }
 }

@@ -2,9 +2,9 @@
 
 use boardjudge_kernel::Observer;
 
-use super::Play;
-use super::mortgage::own_all;
-use super::validation::afford;
+use super::mortgage::check_owned;
+use super::validation::check_cash;
+use super::{Checked, Play};
 use crate::edition::BuildWhen;
 use crate::{Building, Edition, Event, Levels, Money, Player, Position, Refusal, Square, Squares};
 
@@ -28,7 +28,7 @@ impl Edition {
 
     #[inline]
     pub(crate) fn building_cost(&self, levels: &Levels) -> Money {
-        levels.weigh(|lot| self.house_cost(lot))
+        levels.weighted_sum(|lot| self.house_cost(lot))
     }
 
     /// What the bank would pay for all the buildings on these lots.
@@ -38,7 +38,7 @@ impl Edition {
             .on(lots)
             .map(|bargain| self.house_cost(bargain.lot).half() - bargain.price.half())
             .sum();
-        position.levels.on(lots).weigh(|lot| self.house_cost(lot).half()) - discounts
+        position.levels.on(lots).weighted_sum(|lot| self.house_cost(lot).half()) - discounts
     }
 
     /// The streets on which a player may build, given the cash and the buildings.
@@ -48,18 +48,18 @@ impl Edition {
         let streets = if self.options().build_without_group {
             deeds & self.streets()
         } else {
-            position.whole_groups(player)
+            position.complete_groups_of(player)
         };
         (streets - self.groups_of(streets & position.mortgaged))
-            & self.timely_sites(position, player)
+            & self.sites_allowed_now(position, player)
     }
 
     #[inline]
-    fn timely_sites(&self, position: &Position, player: Player) -> Squares {
+    fn sites_allowed_now(&self, position: &Position, player: Player) -> Squares {
         match self.options().build_when {
             BuildWhen::OwnTurn if player != position.mover => Squares::NONE,
             BuildWhen::WhereLanded => self.group(position.square(player)),
-            _ => self.streets(),
+            BuildWhen::OwnTurn | BuildWhen::AnyTime => self.streets(),
         }
     }
 
@@ -69,59 +69,44 @@ impl Edition {
         position: &Position,
         player: Player,
         plan: &Levels,
-    ) -> Result<(), Refusal> {
+    ) -> Checked {
         let mut plan = *plan;
         if let Some(shortage) = position.shortage() {
             plan = plan.plus(&shortage.wishes.on(position.deeds(player)));
         }
         self.check_site(position, player, &plan)?;
-        if let Some(square) = (plan.lots() - self.timely_sites(position, player)).first() {
-            let by_turn = self.options().build_when == BuildWhen::OwnTurn;
-            return Err(if by_turn {
-                Refusal::NotOwnTurn
-            } else {
-                Refusal::NotLandedThere { square }
-            });
+        if let Some(square) = (plan.lots() - self.sites_allowed_now(position, player)).first() {
+            if self.options().build_when == BuildWhen::OwnTurn {
+                return Err(Refusal::NotOwnTurn);
+            }
+            return Err(Refusal::NotLandedThere { square });
         }
-        afford(position, player, self.building_cost(&plan))?;
-        let [houses, hotels] = self.needs(position, &plan);
-        let spared = if self.options().hotels_need_houses {
-            0
-        } else {
-            hotels * u32::from(self.options().houses_per_hotel)
-        };
-        self.check_stock(position, Building::House, houses.saturating_sub(spared))?;
+        check_cash(position, player, self.building_cost(&plan))?;
+        let [mut houses, hotels] = self.buildings_needed(position, &plan);
+        if !self.options().hotels_need_houses {
+            houses = houses.saturating_sub(hotels * u32::from(self.options().houses_per_hotel));
+        }
+        self.check_stock(position, Building::House, houses)?;
         self.check_stock(position, Building::Hotel, hotels)
     }
 
     /// Whether the lots can take the plan: a whole group with no mortgage, built evenly.
-    pub(crate) fn check_site(
-        &self,
-        position: &Position,
-        player: Player,
-        plan: &Levels,
-    ) -> Result<(), Refusal> {
+    pub(crate) fn check_site(&self, position: &Position, player: Player, plan: &Levels) -> Checked {
         self.check_streets(position, player, plan.lots())?;
-        self.each_group(plan.lots())
-            .try_for_each(|(lot, _)| self.check_group(position, player, lot))?;
+        for (lot, _) in self.each_group(plan.lots()) {
+            self.check_group(position, player, lot)?;
+        }
         let after = position.levels.plus(plan);
         if let Some(square) = after.above(self.hotel_level()).first() {
-            return Err(Refusal::LotFull {
-                square,
-                room: self.hotel_level() - position.levels.get(square),
-            });
+            let room = self.hotel_level() - position.levels.get(square);
+            return Err(Refusal::LotFull { square, room });
         }
         self.check_even(position, player, plan, &after, true)
     }
 
-    /// Stepping a hotel down takes houses from the bank. If they are not there, the owner must sell
+    /// Breaking up a hotel takes houses from the bank. If they are not there, the owner must sell
     /// further down.
-    pub(super) fn check_sale(
-        &self,
-        position: &Position,
-        player: Player,
-        plan: &Levels,
-    ) -> Result<(), Refusal> {
+    pub(super) fn check_sale(&self, position: &Position, player: Player, plan: &Levels) -> Checked {
         self.check_streets(position, player, plan.lots())?;
         let mut after = position.levels;
         for (square, levels) in plan.iter() {
@@ -129,30 +114,26 @@ impl Edition {
                 self.check_group(position, player, square)?;
             }
             let level = after.get(square);
-            after.set(
-                square,
-                level.checked_sub(levels).ok_or(Refusal::TooFewBuildings { square, level })?,
-            );
+            if level < levels {
+                return Err(Refusal::TooFewBuildings { square, level });
+            }
+            after.set(square, level - levels);
         }
         self.check_even(position, player, plan, &after, false)?;
         self.check_stock(position, Building::House, self.houses_taken(position, plan))
     }
 
-    fn check_streets(
-        &self,
-        position: &Position,
-        player: Player,
-        lots: Squares,
-    ) -> Result<(), Refusal> {
+    fn check_streets(&self, position: &Position, player: Player, lots: Squares) -> Checked {
         match (lots - self.streets()).first() {
             Some(square) => Err(Refusal::NotAStreet { square }),
-            None => own_all(position, player, lots),
+            None => check_owned(position, player, lots),
         }
     }
 
     #[inline]
-    fn check_group(&self, position: &Position, player: Player, lot: Square) -> Result<(), Refusal> {
-        let (group, deeds) = (self.group(lot), position.deeds(player));
+    fn check_group(&self, position: &Position, player: Player, lot: Square) -> Checked {
+        let group = self.group(lot);
+        let deeds = position.deeds(player);
         match ((group - deeds).first(), (group & deeds & position.mortgaged).first()) {
             (Some(missing), _) if !self.options().build_without_group => {
                 Err(Refusal::GroupIncomplete { missing })
@@ -171,18 +152,19 @@ impl Edition {
         plan: &Levels,
         after: &Levels,
         builds: bool,
-    ) -> Result<(), Refusal> {
-        for (first, group) in self.each_group(plan.lots()).filter(|_| self.options().even_building)
-        {
-            let (changed, own) = (group & plan.lots(), group & position.deeds(player));
-            let ends = if builds {
-                [after.highest(changed), after.lowest(own)]
-            } else {
-                [after.lowest(changed), after.highest(own)]
-            };
-            let (square, other) =
-                (ends[0].first().unwrap_or(first), ends[1].first().unwrap_or(first));
-            let (level, other_level) = (after.get(square), after.get(other));
+    ) -> Checked {
+        if !self.options().even_building {
+            return Ok(());
+        }
+        for (first, group) in self.each_group(plan.lots()) {
+            let changed = group & plan.lots();
+            let own = group & position.deeds(player);
+            let ahead = if builds { after.highest(changed) } else { after.lowest(changed) };
+            let behind = if builds { after.lowest(own) } else { after.highest(own) };
+            let square = ahead.first().unwrap_or(first);
+            let other = behind.first().unwrap_or(first);
+            let level = after.get(square);
+            let other_level = after.get(other);
             if level.abs_diff(other_level) > 1 {
                 return Err(Refusal::Uneven { square, level, other, other_level });
             }
@@ -191,24 +173,17 @@ impl Edition {
     }
 
     #[inline]
-    fn check_stock(
-        &self,
-        position: &Position,
-        building: Building,
-        needs: u32,
-    ) -> Result<(), Refusal> {
+    fn check_stock(&self, position: &Position, building: Building, needs: u32) -> Checked {
         let has = self.in_bank(position, building);
         if needs <= has { Ok(()) } else { Err(Refusal::BankShort { building, needs, has }) }
     }
 
     /// The houses and the hotels that go up under a plan, before any house is handed back.
     #[inline]
-    pub(super) fn needs(&self, position: &Position, plan: &Levels) -> [u32; 2] {
-        let hotels = (position.levels.plus(plan).above(self.options().houses_per_hotel)
-            & plan.lots())
-        .iter()
-        .count() as u32;
-        [plan.weigh(|_| 1) - hotels, hotels]
+    pub(super) fn buildings_needed(&self, position: &Position, plan: &Levels) -> [u32; 2] {
+        let with_hotel = position.levels.plus(plan).above(self.options().houses_per_hotel);
+        let hotels = (with_hotel & plan.lots()).iter().count() as u32;
+        [plan.weighted_sum(|_| 1) - hotels, hotels]
     }
 
     /// How many more houses stand after a sale than before it.
@@ -221,20 +196,22 @@ impl Edition {
     }
 
     /// The least that can be sold on these lots of one group, evenly and with the houses in the bank.
-    pub(crate) fn step_down(&self, position: &Position, lots: Squares) -> Levels {
+    pub(crate) fn smallest_sale(&self, position: &Position, lots: Squares) -> Levels {
         match position.levels.highest(lots & position.levels.lots()).first() {
             Some(lot) if position.levels.get(lot) != self.hotel_level() => Levels::one(lot),
             _ => self.sell_on(position, lots, Levels::NONE),
         }
     }
 
-    /// A sale with more added, evenly, until the bank has the houses that are left standing.
+    /// Adds one level to a sale, and then more, evenly, until the bank has the houses that would be
+    /// left standing.
     pub(crate) fn sell_on(&self, position: &Position, lots: Squares, mut sale: Levels) -> Levels {
         let mut after = position.levels;
-        sale.iter().for_each(|(lot, levels)| after.set(lot, after.get(lot).saturating_sub(levels)));
+        for (lot, levels) in sale.iter() {
+            after.set(lot, after.get(lot).saturating_sub(levels));
+        }
         while let Some(lot) = after.highest(lots & after.lots()).first() {
-            let level = after.get(lot);
-            after.set(lot, level - 1);
+            after.set(lot, after.get(lot) - 1);
             sale.add(lot, 1);
             if self.houses_taken(position, &sale) <= self.in_bank(position, Building::House) {
                 break;
@@ -251,7 +228,8 @@ impl Edition {
 
     #[inline]
     pub(crate) fn set_level(&self, position: &mut Position, lot: Square, level: u8) {
-        let (old, hotel) = (position.levels.get(lot), self.hotel_level());
+        let old = position.levels.get(lot);
+        let hotel = self.hotel_level();
         position.houses = position.houses - self.houses_at(old) + self.houses_at(level);
         position.hotels = position.hotels - u8::from(old == hotel) + u8::from(level == hotel);
         position.levels.set(lot, level);
@@ -264,11 +242,11 @@ impl<O: Observer<Edition>> Play<'_, O> {
         let level = self.position.levels.get(square) + levels;
         self.edition.set_level(self.position, square, level);
         *self.cash(player) -= cost;
-        self.tell(Event::Built { player, square, levels, level, cost });
+        self.emit(Event::Built { player, square, levels, level, cost });
     }
 
     /// The bank pays half of each level's printed cost, or half of the price paid if that was less.
-    /// The houses of a group are all alike, so a bargain is the first of its group to go.
+    /// The houses of a group are all alike, so one that was bought below cost is sold first.
     pub(super) fn sell(&mut self, player: Player, plan: &Levels) {
         for (square, levels) in plan.iter() {
             let group = self.edition.group(square) & self.position.deeds(player);
@@ -281,7 +259,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
             let level = self.position.levels.get(square) - levels;
             self.edition.set_level(self.position, square, level);
             *self.cash(player) += refund;
-            self.tell(Event::Sold { player, square, levels, level, refund });
+            self.emit(Event::Sold { player, square, levels, level, refund });
         }
     }
 }

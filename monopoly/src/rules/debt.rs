@@ -4,7 +4,7 @@ use boardjudge_kernel::{Observer, Seats};
 
 use super::Play;
 use crate::board::Players;
-use crate::position::{Go, Stage, Window};
+use crate::position::{Stage, TurnDice};
 use crate::{
     Bundle, Debt, Edition, Event, JailCards, Lot, Money, Order, Player, Position, Reason, Squares,
 };
@@ -24,12 +24,9 @@ impl Edition {
 
     /// Who would win if the game were valued now.
     pub(crate) fn richest(&self, position: &Position) -> Seats {
-        let most = position.playing().iter().map(|player| self.worth(position, player)).max();
-        position
-            .playing()
-            .iter()
-            .filter(|&player| Some(self.worth(position, player)) == most)
-            .collect()
+        let playing = position.playing();
+        let most = playing.iter().map(|player| self.worth(position, player)).max();
+        playing.iter().filter(|&player| Some(self.worth(position, player)) == most).collect()
     }
 
     /// The cash that a player would have after selling every building and mortgaging every property.
@@ -40,17 +37,21 @@ impl Edition {
             + self.mortgage_value(deeds - position.mortgaged)
     }
 
-    /// The referee's next way to raise cash: a deed outside a whole colour group, then one inside,
-    /// then buildings. Of each, it takes the nearest to Go.
-    pub(crate) fn next_sacrifice(&self, position: &Position, player: Player) -> Option<Order> {
+    /// The next deal by which [`Order::RaiseCash`] raises cash: mortgaging a deed outside a complete
+    /// group, then one inside, then selling buildings. Of each, it takes the nearest to Go.
+    pub(crate) fn next_way_to_raise_cash(
+        &self,
+        position: &Position,
+        player: Player,
+    ) -> Option<Order> {
         let deeds = position.deeds(player);
         let built = position.levels.lots() & deeds;
-        let bare = deeds - position.mortgaged - self.groups_of(built);
-        if let Some(first) = bare.first() {
-            return Some(Order::Mortgage((bare - position.whole).first().unwrap_or(first).into()));
+        let free = deeds - position.mortgaged - self.groups_of(built);
+        if let Some(square) = (free - position.complete_groups).first().or(free.first()) {
+            return Some(Order::Mortgage(square.into()));
         }
         let lot = built.first()?;
-        Some(Order::Sell(self.step_down(position, self.group(lot) & deeds)))
+        Some(Order::Sell(self.smallest_sale(position, self.group(lot) & deeds)))
     }
 
     /// The whole of each group that has any of `lots`.
@@ -60,7 +61,8 @@ impl Edition {
     }
 
     /// Whether a debtor is asked: it is short of cash, and has something to sell, mortgage or trade.
-    pub(super) fn has_a_say(&self, position: &Position, Debt { debtor, amount, .. }: Debt) -> bool {
+    pub(super) fn must_ask_debtor(&self, position: &Position, debt: Debt) -> bool {
+        let Debt { debtor, amount, .. } = debt;
         let has_assets =
             !position.deeds(debtor).is_empty() || position.jail_cards(debtor) != JailCards::NONE;
         position.cash(debtor) < amount && has_assets && !self.options().sudden_death
@@ -83,57 +85,52 @@ impl<O: Observer<Edition>> Play<'_, O> {
         if self.position.cash(debtor) >= amount && !self.options.windows {
             self.pay(debtor, creditor, amount, reason);
         } else {
-            self.owe(debtor, creditor, amount, reason);
+            self.owe(Debt { debtor, creditor, amount, reason });
         }
     }
 
-    pub(super) fn owe(
-        &mut self,
-        debtor: Player,
-        creditor: Option<Player>,
-        amount: Money,
-        reason: Reason,
-    ) {
-        let debt = Debt { debtor, creditor, amount, reason };
+    pub(super) fn owe(&mut self, debt: Debt) {
         self.position.debt = Some(debt);
-        self.tell(Event::Owes(debt));
+        self.emit(Event::Owes(debt));
     }
 
     /// Pays a debt, or else bankrupts the debtor. A property that was bid for comes only then, so it
     /// cannot be mortgaged to pay for itself.
-    pub(super) fn settle(&mut self, debt @ Debt { debtor, creditor, amount, reason }: Debt) {
+    pub(super) fn settle(&mut self, debt: Debt) {
+        let Debt { debtor, creditor, amount, reason } = debt;
         self.position.debt = None;
-        match reason {
-            _ if self.position.cash(debtor) < amount => self.go_bankrupt(debtor, Some(debt)),
-            Reason::Bid(square) => {
-                *self.cash(debtor) -= amount;
-                self.edition.convey(self.position, square.into(), None, Some(debtor));
-                self.tell(Event::Won { player: debtor, square, price: amount });
-            }
-            _ => self.pay(debtor, creditor, amount, reason),
+        if self.position.cash(debtor) < amount {
+            self.go_bankrupt(debtor, Some(debt));
+        } else if let Reason::Bid(square) = reason {
+            *self.cash(debtor) -= amount;
+            self.edition.convey(self.position, square.into(), None, Some(debtor));
+            self.emit(Event::Won { player: debtor, square, price: amount });
+        } else {
+            self.pay(debtor, creditor, amount, reason);
         }
     }
 
     /// Mortgages and sells for a debtor who can pay.
     pub(super) fn raise_cash(&mut self, Debt { debtor, amount, .. }: Debt) {
         while self.position.cash(debtor) < amount {
-            match self.edition.next_sacrifice(self.position, debtor) {
-                Some(Order::Mortgage(squares)) => {
-                    squares.iter().for_each(|square| self.mortgage(debtor, square))
-                }
-                Some(Order::Sell(plan)) => self.sell(debtor, &plan),
-                _ => break,
+            let deal = self.edition.next_way_to_raise_cash(self.position, debtor);
+            if let Some(Order::Mortgage(squares)) = deal {
+                self.mortgage(debtor, squares);
+            } else if let Some(Order::Sell(plan)) = deal {
+                self.sell(debtor, &plan);
+            } else {
+                break;
             }
         }
     }
 
     /// A player who leaves settles any debt first, and is then bankrupt to the bank. Whatever was
     /// being negotiated falls through, and an auction begins again.
-    pub(crate) fn resign(&mut self, player: Player) {
-        let is_in = |position: &Position| {
+    pub(super) fn resign(&mut self, player: Player) {
+        let is_playing = |position: &Position| {
             position.playing().contains(player) && position.winners().is_none()
         };
-        if !is_in(self.position) {
+        if !is_playing(self.position) {
             return;
         }
         if let Some(Lot::Deed(square)) = self.position.auction.take().map(|auction| auction.lot) {
@@ -152,22 +149,22 @@ impl<O: Observer<Edition>> Play<'_, O> {
             }
             _ => {}
         }
-        if is_in(self.position) {
+        if is_playing(self.position) {
             self.go_bankrupt(player, None);
         }
         self.proceed();
     }
 
     fn go_bankrupt(&mut self, player: Player, debt: Option<Debt>) {
-        self.tell(Event::Bankrupt { player, debt });
-        self.leave_table(player);
-        let (options, out) =
-            (self.options, (self.edition.players() - self.position.playing()).len());
-        let is_last = self.position.playing().single().is_some()
-            || (1..=out).contains(&options.bankruptcies_to_end.into());
+        self.emit(Event::Bankrupt { player, debt });
+        self.remove_player(player);
+        let options = self.options;
+        let bankrupts = (self.edition.players() - self.position.playing()).len();
+        let ends_short_game = (1..=bankrupts).contains(&options.bankruptcies_to_end.into());
+        let is_last = self.position.playing().single().is_some() || ends_short_game;
         // The short game that ends at the second bankruptcy has the buildings handed over as they
         // stand. The one that ends at the first makes no exception to the usual rule.
-        let buildings_stand = (2..=out).contains(&options.bankruptcies_to_end.into());
+        let buildings_stand = ends_short_game && options.bankruptcies_to_end > 1;
         if !options.sudden_death {
             match debt.and_then(|debt| debt.creditor) {
                 Some(creditor) => {
@@ -188,26 +185,24 @@ impl<O: Observer<Edition>> Play<'_, O> {
         }
     }
 
-    fn leave_table(&mut self, player: Player) {
+    fn remove_player(&mut self, player: Player) {
         let position = &mut *self.position;
         position.playing = position.playing.without(player);
         position.jail[player.index()] = 0;
         let next = position.playing.after(player).unwrap_or(player);
-        if let Some(Window { next: speaker, .. }) = &mut position.window
-            && *speaker == player
+        if let Some(window) = &mut position.window
+            && window.next == player
         {
-            *speaker = next;
+            window.next = next;
         }
-        match &mut position.stage {
-            Stage::Opening { waiting, .. } => *waiting = waiting.without(player),
-            Stage::Dealing { .. } => {}
-            _ if position.mover == player => {
-                return (position.stage, position.go) = (Stage::Finish, Go::default());
-            }
-            _ => {}
+        if let Stage::Opening { waiting, .. } = &mut position.stage {
+            *waiting = waiting.without(player);
         }
-        if position.mover == player {
+        if position.mover == player && position.stage.is_before_play() {
             position.mover = next;
+        } else if position.mover == player {
+            position.stage = Stage::Finish;
+            position.go = TurnDice::default();
         }
     }
 
@@ -217,12 +212,9 @@ impl<O: Observer<Edition>> Play<'_, O> {
         let deeds = self.position.deeds(player);
         self.pay(player, Some(creditor), self.position.cash(player), Reason::Estate);
         let interest = self.edition.interest(deeds & self.position.mortgaged);
-        self.hand_over(
-            player,
-            creditor,
-            &Bundle { cash: Money::ZERO, deeds, cards: self.position.jail_cards(player) },
-        );
-        self.tell(Event::HandedOver { player, to: Some(creditor), deeds });
+        let cards = self.position.jail_cards(player);
+        self.hand_over(player, creditor, &Bundle { cash: Money::ZERO, deeds, cards });
+        self.emit(Event::HandedOver { player, to: Some(creditor), deeds });
         if !is_last {
             self.charge(creditor, None, interest, Reason::Interest);
         } else if interest != Money::ZERO {
@@ -234,29 +226,32 @@ impl<O: Observer<Edition>> Play<'_, O> {
     /// free of mortgage.
     fn surrender_estate(&mut self, player: Player) {
         self.pay(player, None, self.position.cash(player), Reason::Estate);
-        self.position.jail_cards(player).iter().for_each(|card| self.give_back(player, card));
+        for card in self.position.jail_cards(player).iter() {
+            self.return_jail_card(player, card);
+        }
         let deeds = self.position.deeds(player);
         self.edition.convey(self.position, deeds, Some(player), None);
-        (deeds & self.position.levels.lots())
-            .iter()
-            .for_each(|lot| self.edition.set_level(self.position, lot, 0));
+        for lot in (deeds & self.position.levels.lots()).iter() {
+            self.edition.set_level(self.position, lot, 0);
+        }
         self.position.bargains.trim_to(&self.position.levels);
         self.position.mortgaged -= deeds;
         self.position.interest_paid -= deeds;
         if self.options.auction_estates {
             self.position.for_sale |= deeds;
         }
-        self.tell(Event::HandedOver { player, to: None, deeds });
+        self.emit(Event::HandedOver { player, to: None, deeds });
     }
 
     /// The richest of those who are left wins.
     pub(super) fn end(&mut self) {
         let winners = self.edition.richest(self.position);
-        let position = &mut *self.position;
-        (position.auction, position.pending, position.window, position.debt) =
-            (None, None, None, None);
-        (position.for_sale, position.stage) =
-            (Squares::NONE, Stage::Over { winners: Players::of(winners) });
-        self.tell(Event::Ended { winners });
+        self.position.auction = None;
+        self.position.pending = None;
+        self.position.window = None;
+        self.position.debt = None;
+        self.position.for_sale = Squares::NONE;
+        self.position.stage = Stage::Over { winners: Players::of(winners) };
+        self.emit(Event::Ended { winners });
     }
 }

@@ -12,32 +12,30 @@ impl<O: Observer<Edition>> Play<'_, O> {
         let player = self.position.mover;
         self.position.tokens[player.index()] = self.edition.jail();
         self.position.jail[player.index()] = 1;
-        (self.position.go.again, self.position.go.onward) = (false, false);
+        self.position.go.again = false;
+        self.position.go.onward = false;
         self.position.stage = Stage::Landed;
-        self.tell(Event::Jailed { player, cause });
+        self.emit(Event::Jailed { player, cause });
     }
 
     /// After paying or using a card, the throw is an ordinary one.
     pub(super) fn answer_in_jail(&mut self, order: &Order) {
         let player = self.position.mover;
         self.position.stage = Stage::Throw;
-        match *order {
-            Order::Pay => {
-                self.pay(player, None, self.options.fine, Reason::Fine);
-                self.release(Release::Fine);
-            }
-            Order::UseCard(card) => {
-                self.give_back(player, card);
-                self.release(Release::Card(card));
-            }
-            _ => {}
+        if let Order::Pay = order {
+            self.pay(player, None, self.options.fine, Reason::Fine);
+            self.release(Release::Fine);
+        } else if let Order::UseCard(card) = *order {
+            self.return_jail_card(player, card);
+            self.release(Release::Card(card));
         }
     }
 
-    /// A double is moved, and earns no further throw. So is the last failure, once the fine is paid.
+    /// A double frees the player, who moves by it but does not throw again. After the last failed
+    /// throw, the player pays the fine and moves by that throw.
     pub(super) fn throw_in_jail(&mut self, throw: Throw) {
         let player = self.position.mover;
-        self.tell(Event::Threw { player, throw, purpose: Purpose::Jail });
+        self.emit(Event::Threw { player, throw, purpose: Purpose::Jail });
         self.position.stage = Stage::Move;
         if throw.is_double() {
             self.release(Release::Double);
@@ -47,12 +45,12 @@ impl<O: Observer<Edition>> Play<'_, O> {
         } else {
             self.position.jail[player.index()] += 1;
             self.position.stage = Stage::Landed;
-            self.tell(Event::StaysInJail { player });
+            self.emit(Event::StaysInJail { player });
         }
     }
 
     /// A jail card goes under its own deck.
-    pub(super) fn give_back(&mut self, player: Player, card: JailCard) {
+    pub(super) fn return_jail_card(&mut self, player: Player, card: JailCard) {
         self.position.jail_cards[player.index()].remove(card);
         self.position.piles.put_under(self.edition.card_of(card));
     }
@@ -60,6 +58,6 @@ impl<O: Observer<Edition>> Play<'_, O> {
     fn release(&mut self, by: Release) {
         let player = self.position.mover;
         self.position.jail[player.index()] = 0;
-        self.tell(Event::Released { player, by });
+        self.emit(Event::Released { player, by });
     }
 }

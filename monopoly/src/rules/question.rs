@@ -1,24 +1,25 @@
-//! What a position waits for, what counts as the answer if none comes, and where that is in time.
+//! What a position waits for, the default answers, and the phases of a game.
 
 use std::{cmp::Ordering, fmt};
 
 use crate::edition::Auctions;
 use crate::position::{Pending, Stage};
-use crate::{Auction, Edition, Lot, Money, Order, Player, Position, Question};
+use crate::{Auction, Edition, Lot, Money, Order, Player, Position, Question, Throw};
 
 impl Edition {
     /// What a position waits for.
     #[inline(always)]
     pub fn question(&self, position: &Position) -> Question {
         // Nobody is asked only if nothing interrupts the turn.
-        if position.asked.seats().is_empty() {
-            return match position.stage {
-                Stage::Throw => Question::Throw,
-                Stage::Over { .. } => Question::Over,
-                _ => Question::Chance,
-            };
+        if !position.asked.seats().is_empty() {
+            self.decision(position)
+        } else if let Stage::Throw = position.stage {
+            Question::Throw
+        } else if let Stage::Over { .. } = position.stage {
+            Question::Over
+        } else {
+            Question::Chance
         }
-        self.decision(position)
     }
 
     #[inline(always)]
@@ -49,17 +50,12 @@ impl Edition {
             .contains(player)
     }
 
-    /// What a player who says nothing is taken to mean.
+    /// The order of a player who gives none.
     #[inline]
     pub(crate) fn default_order(&self, position: &Position, question: &Question) -> Order {
         match question {
             Question::Jail => Order::Throw,
-            Question::Move(_) => {
-                Order::MoveTo(self.ahead(
-                    position.here(),
-                    position.go.throw.map_or(0, |throw| throw.total()).into(),
-                ))
-            }
+            Question::Move(_) => Order::MoveTo(self.ahead(position.here(), position.pips().into())),
             Question::Buy(_) => Order::Decline,
             Question::Tax(_) | Question::PayOrDraw(_) => Order::Pay,
             Question::SealedBids(_) => Order::Bid(Money::ZERO),
@@ -68,35 +64,40 @@ impl Edition {
             }
             Question::Debt(_) => Order::Concede,
             Question::Offer(..) => Order::Reject,
-            _ => Order::Pass,
+            Question::Throw
+            | Question::Window(_)
+            | Question::Bid(_)
+            | Question::Shortage
+            | Question::Chance
+            | Question::Over => Order::Pass,
         }
     }
 }
 
 /// Where a game stands in time: the turn, the throw within it, and the kind of question.
 ///
-/// Two questions about the same throw have no sequence, since interruptions come and go.
+/// Two different questions about the same throw are unordered, since interruptions can recur.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Phase {
     turn: u32,
-    /// Twice the throws made in the turn, and one more while the next is awaited.
-    beat: u8,
+    /// The place within the turn: odd after a throw or before leaving jail, even while one is due.
+    step: u8,
     question: &'static str,
 }
 
 impl Phase {
     pub(crate) fn of(edition: &Edition, position: &Position) -> Phase {
-        let go = position.go;
+        let dice = position.go;
+        let is_among_doubles =
+            |throw: Throw| throw.is_double() && !throw.is_triple() && dice.doubles > 0;
         let throws =
-            go.doubles
-                + u8::from(go.throw.is_some_and(|throw| {
-                    !throw.is_double() || go.doubles == 0 || throw.is_triple()
-                }));
-        let beat = match position.stage {
-            Stage::Dealing { .. } | Stage::Opening { .. } => 0,
-            Stage::Jail => 1,
-            Stage::Throw => 2 * throws + 2,
-            _ => 2 * throws + 1,
+            dice.doubles + u8::from(dice.throw.is_some_and(|throw| !is_among_doubles(throw)));
+        let step = if let Stage::Dealing { .. } | Stage::Opening { .. } = position.stage {
+            0
+        } else if position.stage == Stage::Jail {
+            1
+        } else {
+            2 * throws + 1 + u8::from(position.stage == Stage::Throw)
         };
         let question = match (edition.question(position), position.stage) {
             (Question::Throw, _) => "throw",
@@ -116,7 +117,7 @@ impl Phase {
             (Question::Window(_), _) => "window",
             (Question::Over, _) => "end",
         };
-        Phase { turn: position.turn, beat, question }
+        Phase { turn: position.turn, step, question }
     }
 
     /// The turn, counted from one.
@@ -127,8 +128,8 @@ impl Phase {
 
 impl PartialOrd for Phase {
     fn partial_cmp(&self, other: &Phase) -> Option<Ordering> {
-        let sequence = (self.turn, self.beat).cmp(&(other.turn, other.beat));
-        (sequence != Ordering::Equal || self.question == other.question).then_some(sequence)
+        let ordering = (self.turn, self.step).cmp(&(other.turn, other.step));
+        (ordering.is_ne() || self.question == other.question).then_some(ordering)
     }
 }
 

@@ -1,55 +1,61 @@
 //! When players want more buildings than the bank has.
 //!
-//! A player who asks for buildings that others could also afford, and that would not go round, must
-//! wait while those others say what they want. What is then really short is auctioned one at a time.
+//! If a player orders buildings and the bank could not also supply all that the others can afford,
+//! the order waits while those others say what they want. These requests are called wishes. If
+//! there really are too few buildings, they are auctioned one at a time.
 
-use boardjudge_kernel::{Observer, Seats, Submissions};
+use boardjudge_kernel::{Observer, Seats};
 
 use super::Play;
 use crate::board::Players;
 use crate::position::{Bargain, Pending, Shortage};
 use crate::{
-    Building, Edition, Event, Levels, Lot, Money, Order, Player, Position, Question, Square,
+    Building, Edition, Event, Levels, Lot, Money, Orders, Player, Position, Question, Square,
     Squares,
 };
 
+/// The sequence of the two counts in each `[u32; 2]` of this module.
 const BUILDINGS: [Building; 2] = [Building::House, Building::Hotel];
 
 impl Edition {
     /// The most houses and hotels that a player could buy with its cash.
-    fn appetite(&self, position: &Position, player: Player) -> [u32; 2] {
-        let sites = if self.may_deal(position, player) {
-            self.sites(position, player)
-        } else {
-            Squares::NONE
-        };
-        let mut appetite = [0, 0];
-        for (first, group) in self.each_group(sites) {
-            let affordable = position.cash(player).buys(self.house_cost(first));
-            let rooms = (group & sites).iter().filter_map(|lot| {
-                self.options().houses_per_hotel.checked_sub(position.levels.get(lot))
-            });
-            let [houses, hotels] =
-                rooms.fold([0, 0], |[houses, hotels], room| [houses + u32::from(room), hotels + 1]);
-            appetite[0] += houses.min(affordable);
-            appetite[1] += hotels.min(affordable.saturating_sub(if self.options().even_building {
-                houses
-            } else {
-                0
-            }));
+    fn most_affordable(&self, position: &Position, player: Player) -> [u32; 2] {
+        let mut most = [0, 0];
+        if !self.may_deal(position, player) {
+            return most;
         }
-        appetite
+        let options = self.options();
+        let sites = self.sites(position, player);
+        for (first, group) in self.each_group(sites) {
+            let mut houses = 0;
+            let mut hotels = 0;
+            for lot in (group & sites).iter() {
+                if let Some(room) = options.houses_per_hotel.checked_sub(position.levels.get(lot)) {
+                    houses += u32::from(room);
+                    hotels += 1;
+                }
+            }
+            let affordable = position.cash(player).buys(self.house_cost(first));
+            let houses_first = if options.even_building { houses } else { 0 };
+            most[0] += houses.min(affordable);
+            most[1] += hotels.min(affordable.saturating_sub(houses_first));
+        }
+        most
     }
 
-    /// Who else could want the houses or the hotels that a player `needs`, if they would not go round.
+    /// If the bank may not have enough of what a player `needs`: what is short, and who else could
+    /// want it.
     fn rivals(
         &self,
         position: &Position,
         player: Player,
         needs: [u32; 2],
     ) -> Option<(Building, Seats)> {
-        let sites =
-            if self.options().build_without_group { self.streets() } else { position.whole };
+        let sites = if self.options().build_without_group {
+            self.streets()
+        } else {
+            position.complete_groups
+        };
         if !self.options().shortage_auctions || position.deeds(player).is_superset(sites) {
             return None;
         }
@@ -57,32 +63,29 @@ impl Edition {
             position.deeds(other).intersects(sites) && position.cash(other) >= self.cheapest_house()
         };
         let builders: Seats = position.others(player).iter().filter(could_build).collect();
-        // Mostly, all their cash would not empty the bank.
-        let most = builders
-            .iter()
-            .map(|other| position.cash(other))
-            .sum::<Money>()
-            .buys(self.cheapest_house());
-        if (0..2).all(|kind| {
-            needs[kind] == 0
-                || needs[kind].saturating_add(most) <= self.in_bank(position, BUILDINGS[kind])
-        }) {
+        // A quick test first: usually, all their cash would not empty the bank.
+        let cash: Money = builders.iter().map(|other| position.cash(other)).sum();
+        let most = cash.buys(self.cheapest_house());
+        let stock = |kind: usize| self.in_bank(position, BUILDINGS[kind]);
+        if (0..2).all(|kind| needs[kind] == 0 || needs[kind].saturating_add(most) <= stock(kind)) {
             return None;
         }
-        let (mut demand, mut rivals) = (needs, [Seats::NONE; 2]);
+        let mut demand = needs;
+        let mut rivals = [Seats::NONE; 2];
         for other in builders.iter() {
-            for (kind, wanted) in self.appetite(position, other).into_iter().enumerate() {
+            for (kind, wanted) in self.most_affordable(position, other).into_iter().enumerate() {
                 if wanted > 0 && needs[kind] > 0 {
                     demand[kind] += wanted;
                     rivals[kind].insert(other);
                 }
             }
         }
-        let mut short = (0..2).filter(|&kind| {
-            !rivals[kind].is_empty() && demand[kind] > self.in_bank(position, BUILDINGS[kind])
-        });
-        let first = short.next()?;
-        Some((BUILDINGS[first], short.fold(rivals[first], |all, kind| all | rivals[kind])))
+        match [0, 1].map(|kind| !rivals[kind].is_empty() && demand[kind] > stock(kind)) {
+            [true, true] => Some((Building::House, rivals[0] | rivals[1])),
+            [true, false] => Some((Building::House, rivals[0])),
+            [false, true] => Some((Building::Hotel, rivals[1])),
+            [false, false] => None,
+        }
     }
 
     /// The lot on which a player's next building of this kind would go: of those that it has named
@@ -94,7 +97,8 @@ impl Edition {
         building: Building,
     ) -> Option<Square> {
         let shortage = position.shortage().filter(|shortage| shortage.seller() != Some(player))?;
-        let (deeds, levels) = (*position.deeds.get(player.index())?, &position.levels);
+        let deeds = *position.deeds.get(player.index())?;
+        let levels = &position.levels;
         let is_next = |&lot: &Square| {
             let is_even = !self.options().even_building
                 || levels.lowest(self.group(lot) & deeds).contains(lot);
@@ -107,27 +111,26 @@ impl Edition {
 impl<O: Observer<Edition>> Play<'_, O> {
     pub(super) fn order_buildings(&mut self, player: Player, plan: &Levels) {
         if let Some(Pending::Shortage(shortage)) = &mut self.position.pending {
-            return shortage.wishes = shortage.wishes.plus(plan);
+            shortage.wishes = shortage.wishes.plus(plan);
+            return;
         }
-        if !self.declare_shortage(player, plan, self.edition.needs(self.position, plan), false) {
-            plan.iter().for_each(|(lot, levels)| {
-                self.build(player, lot, levels, self.edition.house_cost(lot) * levels.into())
-            });
+        let needs = self.edition.buildings_needed(self.position, plan);
+        if !self.declare_shortage(player, plan, needs, false) {
+            for (lot, levels) in plan.iter() {
+                self.build(player, lot, levels, self.edition.house_cost(lot) * levels.into());
+            }
         }
     }
 
     /// Those who buy houses go before those who would take them to break up hotels.
     pub(super) fn order_sale(&mut self, player: Player, plan: &Levels) {
-        if !self.declare_shortage(
-            player,
-            plan,
-            [self.edition.houses_taken(self.position, plan), 0],
-            true,
-        ) {
+        let houses = self.edition.houses_taken(self.position, plan);
+        if !self.declare_shortage(player, plan, [houses, 0], true) {
             self.sell(player, plan);
         }
     }
 
+    /// Makes a plan wait if buildings may be short. Returns whether it did.
     fn declare_shortage(
         &mut self,
         player: Player,
@@ -138,19 +141,17 @@ impl<O: Observer<Edition>> Play<'_, O> {
         let Some((building, rivals)) = self.edition.rivals(self.position, player, needs) else {
             return false;
         };
-        self.position.pending = Some(Pending::Shortage(Shortage {
-            wishes: *plan,
-            rivals: Players::of(rivals),
-            player,
-            sells,
-        }));
-        self.tell(Event::Shortage { player, building, rivals });
+        let shortage = Shortage { wishes: *plan, rivals: Players::of(rivals), player, sells };
+        self.position.pending = Some(Pending::Shortage(shortage));
+        self.emit(Event::Shortage { player, building, rivals });
         true
     }
 
-    pub(super) fn hear_wishes(&mut self, orders: &Submissions<Order>) {
-        for (player, order) in orders.iter().filter(|(_, order)| order.is_deal()) {
-            self.deal(&Question::Shortage, player, order);
+    pub(super) fn collect_wishes(&mut self, orders: &Orders) {
+        for (player, order) in orders.iter() {
+            if let Some(deal) = order.as_deal() {
+                self.deal(&Question::Shortage, player, deal);
+            }
         }
         if let Some(Pending::Shortage(shortage)) = &mut self.position.pending {
             shortage.rivals = Players::NONE;
@@ -159,37 +160,41 @@ impl<O: Observer<Edition>> Play<'_, O> {
 
     /// Sells one building, or opens an auction for it, or else closes the shortage.
     pub(super) fn serve_wishes(&mut self, shortage: Shortage) {
-        let (edition, position) = (self.edition, &*self.position);
-        let sellers = shortage.seller().map(|seller| position.deeds(seller)).unwrap_or_default();
-        let demand = edition.needs(position, &shortage.wishes.on(edition.streets() - sellers));
+        let edition = self.edition;
+        let position = &*self.position;
+        let sold_lots = shortage.seller().map_or(Squares::NONE, |seller| position.deeds(seller));
+        let other_lots = edition.streets() - sold_lots;
+        let demand = edition.buildings_needed(position, &shortage.wishes.on(other_lots));
         for (building, demand) in BUILDINGS.into_iter().zip(demand) {
-            let wishes = position.playing().iter().filter_map(|player| {
-                Some((player, edition.next_wish(position, player, building)?))
-            });
-            let claimants: Seats = wishes.clone().map(|(player, _)| player).collect();
-            let stock = edition.in_bank(position, building);
-            let Some(first) = claimants.round_from(position.mover).filter(|_| stock > 0) else {
-                continue;
-            };
-            // One player alone buys the rest at the list price.
-            return match wishes.map(|(_, lot)| edition.house_cost(lot)).min() {
-                Some(price) if demand > stock && claimants.single().is_none() => {
-                    self.open_auction(Lot::Building(building), price, claimants)
+            let mut claimants = Seats::NONE;
+            let mut lowest_price = Money::MAX;
+            for player in position.playing().iter() {
+                if let Some(lot) = edition.next_wish(position, player, building) {
+                    claimants.insert(player);
+                    lowest_price = lowest_price.min(edition.house_cost(lot));
                 }
-                _ => self.grant_wish(first, building, None),
-            };
+            }
+            let stock = edition.in_bank(position, building);
+            if stock > 0
+                && let Some(first) = claimants.round_from(position.mover)
+            {
+                // A sole claimant buys what is left at the printed cost.
+                if demand > stock && claimants.single().is_none() {
+                    self.open_auction(Lot::Building(building), lowest_price, claimants);
+                } else {
+                    self.grant_wish(first, building, None);
+                }
+                return;
+            }
         }
-        let sale = shortage.wishes.on(sellers);
-        match shortage
-            .seller()
-            .filter(|&seller| edition.check_sale(position, seller, &sale).is_ok())
-        {
-            Some(seller) => {
-                self.drop_wishes(edition.streets() - sellers);
+        let sale = shortage.wishes.on(sold_lots);
+        match shortage.seller() {
+            Some(seller) if edition.check_sale(position, seller, &sale).is_ok() => {
+                self.drop_wishes(other_lots);
                 self.position.pending = None;
                 self.sell(seller, &sale);
             }
-            None => self.drop_shortage(),
+            _ => self.drop_shortage(),
         }
     }
 
@@ -209,7 +214,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
         self.build(player, lot, 1, cost);
     }
 
-    /// Those who would not pay the opening price want no more on the groups that they named.
+    /// After an auction with no bid, drops the wishes on every group that needs this building next.
     pub(super) fn drop_wishes_for(&mut self, building: Building) {
         for player in self.position.playing().iter() {
             while let Some(lot) = self.edition.next_wish(self.position, player, building) {
@@ -233,7 +238,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
         *wishes = wishes.on(wishes.lots() - dropped);
         for square in dropped.iter() {
             if let Some(player) = self.position.owner(square) {
-                self.tell(Event::Lapsed { player, square });
+                self.emit(Event::Lapsed { player, square });
             }
         }
     }

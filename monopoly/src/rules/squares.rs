@@ -3,7 +3,7 @@
 use boardjudge_kernel::Observer;
 
 use super::Play;
-use crate::edition::{Auctions, FreeParking};
+use crate::edition::{Auctions, FreeParking, HOTEL_RENT};
 use crate::position::Stage;
 use crate::{
     Arrest, Edition, Event, Money, Player, Position, Purpose, Reason, Square, SquareKind, Squares,
@@ -14,8 +14,12 @@ impl Edition {
     /// The rent on a square after a throw of `pips`. It is nothing if the square has no owner or is
     /// mortgaged.
     pub fn rent(&self, position: &Position, square: Square, pips: u8) -> Money {
-        let owner = position.owner(square).filter(|&owner| self.collects(position, owner, square));
-        owner.map_or(Money::ZERO, |owner| self.rent_to(position, owner, square, pips))
+        match position.owner(square) {
+            Some(owner) if self.collects(position, owner, square) => {
+                self.rent_to(position, owner, square, pips)
+            }
+            _ => Money::ZERO,
+        }
     }
 
     #[inline]
@@ -26,26 +30,24 @@ impl Edition {
 
     #[inline]
     fn rent_to(&self, position: &Position, owner: Player, square: Square, pips: u8) -> Money {
-        let (options, rents, group) = (self.options(), self.rents(square), self.group(square));
+        let options = self.options();
+        let rents = self.rents(square);
+        let group = self.group(square);
         // Mortgaged properties count among those that are owned.
         let own = position.deeds(owner) & group;
-        match self.kind(square) {
-            SquareKind::Street if position.levels.lots().contains(square) => {
-                match position.levels.get(square) {
-                    level if level == options.hotel() => rents[5],
-                    houses => rents[usize::from(houses)],
-                }
-            }
-            SquareKind::Street
-                if own == group
-                    && (options.double_rent_with_mortgage
-                        || !group.intersects(position.mortgaged)) =>
-            {
-                rents[0] * 2
-            }
-            SquareKind::Street => rents[0],
-            SquareKind::Utility => rents[own.len() - 1] * pips.into(),
-            _ => rents[own.len() - 1],
+        let kind = self.kind(square);
+        if !matches!(kind, SquareKind::Street) {
+            let figure = rents[own.len() - 1];
+            if matches!(kind, SquareKind::Utility) { figure * pips.into() } else { figure }
+        } else if position.levels.lots().contains(square) {
+            let level = position.levels.get(square);
+            rents[if level == options.hotel() { HOTEL_RENT } else { level.into() }]
+        } else if own == group
+            && (options.double_rent_with_mortgage || !group.intersects(position.mortgaged))
+        {
+            rents[0] * 2
+        } else {
+            rents[0]
         }
     }
 
@@ -60,12 +62,12 @@ impl Edition {
 
     /// What a player on a tax square pays, by the flat sum or by the percentage.
     pub(crate) fn tax(&self, position: &Position, square: Square, by_percent: bool) -> Money {
-        match self.kind(square) {
-            SquareKind::Tax { percent: Some(percent), .. } if by_percent => self
+        let SquareKind::Tax { flat, percent } = self.kind(square) else { return Money::ZERO };
+        match percent {
+            Some(percent) if by_percent => self
                 .taxable_worth(position, position.mover)
                 .percent(percent, self.options().round_up_to),
-            SquareKind::Tax { flat, .. } => flat,
-            _ => Money::ZERO,
+            _ => flat,
         }
     }
 
@@ -80,19 +82,18 @@ impl Edition {
 
     /// Where the bus or a triple can take the mover.
     pub(crate) fn destinations(&self, position: &Position) -> Squares {
-        match position.go.throw.filter(|throw| !throw.is_triple()) {
-            Some(throw) => {
-                bus_rides(throw).map(|steps| self.ahead(position.here(), steps)).collect()
-            }
+        match bus_rides(position) {
+            Some(rides) => rides.iter().map(|&steps| self.ahead(position.here(), steps)).collect(),
             None => self.squares().collect(),
         }
     }
 }
 
-/// Either white die, or their sum.
-fn bus_rides(throw: Throw) -> impl Iterator<Item = usize> {
+/// How far the bus can go: the sum of the white dice, or either one. `None` after a triple.
+fn bus_rides(position: &Position) -> Option<[usize; 3]> {
+    let throw = position.go.throw?;
     let [first, second] = throw.white.map(usize::from);
-    [first + second, first, second].into_iter()
+    if throw.is_triple() { None } else { Some([first + second, first, second]) }
 }
 
 impl<O: Observer<Edition>> Play<'_, O> {
@@ -103,15 +104,9 @@ impl<O: Observer<Edition>> Play<'_, O> {
     }
 
     pub(super) fn move_by_choice(&mut self, to: Square) {
-        let rides = self
-            .position
-            .go
-            .throw
-            .filter(|throw| !throw.is_triple())
-            .into_iter()
-            .flat_map(bus_rides);
-        match rides.into_iter().find(|&steps| self.edition.ahead(self.position.here(), steps) == to)
-        {
+        let here = self.position.here();
+        let arrives = |&steps: &usize| self.edition.ahead(here, steps) == to;
+        match bus_rides(self.position).and_then(|rides| rides.into_iter().find(arrives)) {
             Some(steps) => self.advance(steps),
             None => self.advance_to(to),
         }
@@ -122,10 +117,8 @@ impl<O: Observer<Edition>> Play<'_, O> {
     pub(super) fn follow_mr_monopoly(&mut self) {
         let position = &*self.position;
         let theirs = position.owned() - position.deeds(position.mover);
-        let owed: Squares = theirs
-            .iter()
-            .filter(|&square| self.edition.rent(position, square, 1) != Money::ZERO)
-            .collect();
+        let earns = |&square: &Square| self.edition.rent(position, square, 1) != Money::ZERO;
+        let owed: Squares = theirs.iter().filter(earns).collect();
         let unowned = self.edition.properties() - position.owned();
         if let Some(to) = unowned.next_after(position.here()).or(owed.next_after(position.here())) {
             self.advance_to(to);
@@ -142,16 +135,17 @@ impl<O: Observer<Edition>> Play<'_, O> {
     /// Reaching or passing Go pays before the square is dealt with.
     #[inline]
     fn advance(&mut self, steps: usize) {
-        let (player, len) = (self.position.mover, self.edition.squares().len());
+        let player = self.position.mover;
+        let len = self.edition.squares().len();
         let to = self.position.here().index() + steps;
         if to < len {
             return self.place(Square::new(to));
         }
         self.place(Square::new(to % len));
         self.position.lapped = self.position.lapped.with(player);
-        self.grant(player, self.options.salary * (to / len) as u32, Reason::Salary);
+        self.pay_from_bank(player, self.options.salary * (to / len) as u32, Reason::Salary);
         if to.is_multiple_of(len) {
-            self.grant(player, self.options.go_bonus, Reason::Bonus);
+            self.pay_from_bank(player, self.options.go_bonus, Reason::Bonus);
         }
     }
 
@@ -159,21 +153,22 @@ impl<O: Observer<Edition>> Play<'_, O> {
     pub(super) fn place(&mut self, to: Square) {
         let player = self.position.mover;
         let from = std::mem::replace(&mut self.position.tokens[player.index()], to);
-        self.tell(Event::Moved { player, from, to });
+        self.emit(Event::Moved { player, from, to });
     }
 
-    /// Works out the mover's square. `times` is a card's multiple of the rent.
+    /// Applies the square that the mover is on. `times` is a card's multiple of the rent.
     #[inline]
     pub(super) fn land(&mut self, times: Option<u8>) {
-        let (player, square) = (self.position.mover, self.position.here());
+        let player = self.position.mover;
+        let square = self.position.here();
         self.position.stage = Stage::Landed;
         match self.edition.kind(square) {
             SquareKind::Street | SquareKind::Railroad | SquareKind::Utility => {
-                self.land_on_property(square, times)
+                self.land_on_property(square, times);
             }
-            SquareKind::Draw(deck) => self.call_for_card(deck),
+            SquareKind::Draw(deck) => self.await_card(deck),
             SquareKind::Tax { percent: None, flat } => {
-                self.charge(player, None, flat, Reason::Tax(square))
+                self.charge(player, None, flat, Reason::Tax(square));
             }
             SquareKind::Tax { .. } => self.position.stage = Stage::Tax,
             SquareKind::GoToJail => self.go_to_jail(Arrest::Square),
@@ -183,16 +178,16 @@ impl<O: Observer<Edition>> Play<'_, O> {
                     FreeParking::Sum(sum) => sum,
                     FreeParking::Pot(fresh) => std::mem::replace(&mut self.position.pot, fresh),
                 };
-                self.grant(player, prize, Reason::Bonus);
+                self.pay_from_bank(player, prize, Reason::Bonus);
             }
             SquareKind::Go | SquareKind::Jail | SquareKind::Rest => {}
         }
-        self.finish_working_out();
+        self.open_payment_window();
     }
 
-    /// Opens the window before the payment, once it is known what that is.
+    /// In an edition with windows, opens the one before the payment, unless the sum is not yet known.
     #[inline]
-    pub(super) fn finish_working_out(&mut self) {
+    pub(super) fn open_payment_window(&mut self) {
         if self.options.windows
             && matches!(self.position.stage, Stage::Landed | Stage::Buy | Stage::Round { .. })
         {
@@ -206,76 +201,63 @@ impl<O: Observer<Edition>> Play<'_, O> {
         match (self.position.owner(square), times) {
             (None, _) if self.options.buy_on_first_lap || self.position.lapped.contains(player) => {
                 self.position.stage = Stage::Buy;
-                self.tell(Event::MayBuy { player, square });
+                self.emit(Event::MayBuy { player, square });
             }
             (None, _) => {}
             (Some(owner), _) if owner == player => {}
             (Some(owner), _) if !self.edition.collects(self.position, owner, square) => {
-                self.tell(Event::RentFree { player, square, owner })
+                self.emit(Event::RentFree { player, square, owner });
             }
             (Some(_), Some(times)) if self.edition.kind(square) == SquareKind::Utility => {
-                self.position.stage = Stage::RentThrow { times }
+                self.position.stage = Stage::RentThrow { times };
             }
             (Some(owner), _) => {
-                let rent = self.edition.rent_to(self.position, owner, square, self.pips());
-                self.charge(
-                    player,
-                    Some(owner),
-                    rent * times.unwrap_or(1).into(),
-                    Reason::Rent(square),
-                );
+                let rent = self.edition.rent_to(self.position, owner, square, self.position.pips());
+                let rent = rent * times.unwrap_or(1).into();
+                self.charge(player, Some(owner), rent, Reason::Rent(square));
             }
         }
     }
 
     /// The fresh throw that a card calls for. It is no move, and has no bearing on doubles.
     pub(super) fn throw_for_rent(&mut self, throw: Throw, times: u8) {
-        let (player, square) = (self.position.mover, self.position.here());
+        let player = self.position.mover;
+        let square = self.position.here();
         self.position.stage = Stage::Landed;
-        self.tell(Event::Threw { player, throw, purpose: Purpose::Rent });
-        if let Some(owner) = self.position.owner(square).filter(|&owner| owner != player) {
-            self.charge(
-                player,
-                Some(owner),
-                Money::new(throw.total().into()) * times.into(),
-                Reason::Rent(square),
-            );
+        self.emit(Event::Threw { player, throw, purpose: Purpose::Rent });
+        if let Some(owner) = self.position.owner(square)
+            && owner != player
+        {
+            let rent = Money::new(throw.total().into()) * times.into();
+            self.charge(player, Some(owner), rent, Reason::Rent(square));
         }
-        self.finish_working_out();
+        self.open_payment_window();
     }
 
     pub(super) fn pay_tax(&mut self, square: Square, by_percent: bool) {
         self.position.stage = Stage::Landed;
-        self.charge(
-            self.position.mover,
-            None,
-            self.edition.tax(self.position, square, by_percent),
-            Reason::Tax(square),
-        );
-        self.finish_working_out();
+        let tax = self.edition.tax(self.position, square, by_percent);
+        self.charge(self.position.mover, None, tax, Reason::Tax(square));
+        self.open_payment_window();
     }
 
     pub(super) fn buy(&mut self, square: Square) {
-        let (player, price) = (self.position.mover, self.edition.price(square));
+        let player = self.position.mover;
+        let price = self.edition.price(square);
         *self.cash(player) -= price;
         self.edition.convey(self.position, square.into(), None, Some(player));
         self.position.stage = Stage::Landed;
-        self.tell(Event::Bought { player, square, price });
+        self.emit(Event::Bought { player, square, price });
     }
 
     pub(super) fn decline(&mut self, square: Square) {
         self.position.stage = Stage::Landed;
-        self.tell(Event::Declined { player: self.position.mover, square });
+        self.emit(Event::Declined { player: self.position.mover, square });
         if self.options.auctions != Auctions::Never {
             self.position.for_sale |= square;
             if self.options.window_before_auction {
                 self.open_window(WindowKind::BeforeAuction);
             }
         }
-    }
-
-    #[inline]
-    pub(super) fn pips(&self) -> u8 {
-        self.position.go.throw.map_or(0, Throw::total)
     }
 }

@@ -2,8 +2,8 @@
 
 use boardjudge_kernel::Observer;
 
-use super::Play;
-use super::validation::afford;
+use super::validation::check_cash;
+use super::{Checked, Play};
 use crate::position::{Pending, Proposal};
 use crate::{Bundle, Debt, Edition, Event, Money, Offer, Player, Position, Refusal, Squares};
 
@@ -19,13 +19,15 @@ impl Edition {
     ) {
         if let Some(from) = from {
             position.deeds[from.index()] -= deeds;
-            position.whole -= self.groups_of(deeds);
+            position.complete_groups -= self.groups_of(deeds);
         }
         if let Some(to) = to {
             position.deeds[to.index()] |= deeds;
-            let colours = self.each_group(deeds & self.streets()).map(|(_, group)| group);
-            position.whole |=
-                colours.filter(|&group| position.deeds(to).is_superset(group)).collect::<Squares>();
+            for (_, group) in self.each_group(deeds & self.streets()) {
+                if position.deeds(to).is_superset(group) {
+                    position.complete_groups |= group;
+                }
+            }
         }
     }
 
@@ -43,16 +45,16 @@ impl Edition {
         player: Player,
         offer: &Offer,
         debt: Option<&Debt>,
-    ) -> Result<(), Refusal> {
+    ) -> Checked {
         self.check_exchange(position, player, offer)?;
         if !self.may_deal(position, offer.to) {
             return Err(Refusal::DealInJail { player: offer.to });
         }
         let Some(debt) = debt else { return Ok(()) };
-        let pledge =
+        let cash_value =
             |bundle: &Bundle| bundle.cash + self.mortgage_value(bundle.deeds - position.mortgaged);
-        let could_raise = self.could_raise(position, player) + pledge(&offer.take)
-            - pledge(&offer.give)
+        let could_raise = self.could_raise(position, player) + cash_value(&offer.take)
+            - cash_value(&offer.give)
             - self.transfer_interest(position, offer.take.deeds);
         if could_raise >= debt.amount {
             Ok(())
@@ -70,12 +72,17 @@ impl Edition {
         player: Player,
         offer: &Offer,
     ) -> Option<Debt> {
-        let debt = position.debt.filter(|_| !self.options().sudden_death)?;
+        if self.options().sudden_death {
+            return None;
+        }
+        let debt = position.debt?;
         let creditor = debt.creditor?;
-        let (from_debtor, from_creditor) = match (debt.debtor, creditor) {
-            sides if sides == (player, offer.to) => (&offer.give, &offer.take),
-            sides if sides == (offer.to, player) => (&offer.take, &offer.give),
-            _ => return None,
+        let (from_debtor, from_creditor) = if debt.debtor == player && creditor == offer.to {
+            (&offer.give, &offer.take)
+        } else if debt.debtor == offer.to && creditor == player {
+            (&offer.take, &offer.give)
+        } else {
+            return None;
         };
         if position.cash(creditor) >= self.cash_needed(position, from_creditor, from_debtor) {
             return None;
@@ -97,14 +104,14 @@ impl Edition {
         position: &Position,
         player: Player,
         offer: &Offer,
-    ) -> Result<(), Refusal> {
+    ) -> Checked {
         if !position.others(player).contains(offer.to) {
             return Err(Refusal::NoPartner);
         }
         let sides = [(player, &offer.give, &offer.take), (offer.to, &offer.take, &offer.give)];
         let payment = self.payment_in_trade(position, player, offer);
         for (player, gives, gets) in sides {
-            self.check_bare(position, player, gives.deeds)?;
+            self.check_unbuilt(position, player, gives.deeds)?;
             if gives.cards.iter().any(|card| !position.jail_cards(player).contains(card)) {
                 return Err(Refusal::CardNotHeld { player });
             }
@@ -112,7 +119,7 @@ impl Edition {
                 Some(payment) if payment.creditor == Some(player) => payment.amount,
                 _ => Money::ZERO,
             };
-            afford(position, player, self.cash_needed(position, gives, gets) - repaid)?;
+            check_cash(position, player, self.cash_needed(position, gives, gets) - repaid)?;
         }
         Ok(())
     }
@@ -121,13 +128,13 @@ impl Edition {
 impl<O: Observer<Edition>> Play<'_, O> {
     pub(super) fn propose(&mut self, player: Player, offer: &Offer) {
         self.position.pending = Some(Pending::Offer(Proposal::new(player, *offer)));
-        self.tell(Event::Offered { player, offer: *offer });
+        self.emit(Event::Offered { player, offer: *offer });
     }
 
     pub(super) fn drop_offer(&mut self) {
         if let Some((player, offer)) = self.position.offer() {
             self.position.pending = None;
-            self.tell(Event::Rejected { player, offer });
+            self.emit(Event::Rejected { player, offer });
         }
     }
 
@@ -146,12 +153,16 @@ impl<O: Observer<Edition>> Play<'_, O> {
         *self.cash(offer.to) -= interest[1];
         if let Some(Debt { debtor, amount, .. }) = payment {
             *self.cash(debtor) -= amount;
-            let rest = self.position.debt.map(|debt| Debt { amount: debt.amount - amount, ..debt });
-            self.position.debt = rest.filter(|rest| rest.amount != Money::ZERO);
+            self.position.debt = match self.position.debt {
+                Some(debt) if debt.amount > amount => {
+                    Some(Debt { amount: debt.amount - amount, ..debt })
+                }
+                _ => None,
+            };
         }
-        self.tell(Event::Traded { player, offer, interest });
+        self.emit(Event::Traded { player, offer, interest });
         if let Some(Debt { debtor, creditor, amount, reason }) = payment {
-            self.tell(Event::Paid { from: Some(debtor), to: creditor, amount, reason });
+            self.emit(Event::Paid { from: Some(debtor), to: creditor, amount, reason });
         }
     }
 

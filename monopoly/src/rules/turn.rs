@@ -1,15 +1,20 @@
-//! The course of a turn: throws and answers come in, and all that needs neither follows.
+//! The course of a turn: applying throws and answers, and the steps that follow by themselves.
 
-use boardjudge_kernel::{Observer, Seats, Submissions};
+use std::{cmp::Ordering, mem};
 
-use super::Play;
-use super::validation::deal_weight;
+use boardjudge_kernel::{Observer, Seats};
+
+use super::{Checked, Play};
 use crate::board::Players;
-use crate::position::{Go, Pending, Stage, Window};
+use crate::order::Deal;
+use crate::position::{Pending, Stage, TurnDice, Window};
 use crate::{
-    Arrest, Chance, Edition, Event, Order, Player, Position, Purpose, Question, Reason, Refusal,
-    SpeedDie, Square, Squares, Throw, WindowKind,
+    Arrest, Chance, Edition, Event, Order, Orders, Player, Position, Purpose, Question, Reason,
+    Refusal, SpeedDie, Square, Squares, Throw, WindowKind,
 };
+
+/// The double that sends a player to jail, counted within the turn.
+pub(crate) const JAILING_DOUBLE: u8 = 3;
 
 impl Edition {
     /// Whether the throw that is due includes the Speed Die.
@@ -23,7 +28,7 @@ impl Edition {
 
 impl<O: Observer<Edition>> Play<'_, O> {
     #[inline]
-    pub(crate) fn chance(&mut self, chance: Chance) -> Result<(), Refusal> {
+    pub(super) fn apply_chance(&mut self, chance: Chance) -> Checked {
         match (chance, self.position.stage) {
             (Chance::Throw(throw), _)
                 if throw.speed.is_some() != self.edition.uses_speed_die(self.position) =>
@@ -33,7 +38,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
             (Chance::Throw(throw), Stage::Throw) => self.throw(throw),
             _ => self.other_chance(chance)?,
         }
-        // The usual case: the square is done with, and the next throw is due.
+        // A fast path for the usual case: nothing is left to do on the square.
         if matches!(self.position.stage, Stage::Landed)
             && self.position.debt.is_none()
             && !self.options.windows
@@ -49,11 +54,11 @@ impl<O: Observer<Edition>> Play<'_, O> {
     }
 
     #[inline(never)]
-    fn other_chance(&mut self, chance: Chance) -> Result<(), Refusal> {
+    fn other_chance(&mut self, chance: Chance) -> Checked {
         match (chance, self.position.stage) {
             (Chance::Throw(throw), Stage::RentThrow { times }) => self.throw_for_rent(throw, times),
             (Chance::Throw(throw), Stage::Opening { best, leaders, waiting }) => {
-                self.opening_throw(throw, best, leaders, waiting)
+                self.opening_throw(throw, best, leaders, waiting);
             }
             (Chance::Card(card), Stage::Draw(deck)) if card.deck() == deck => self.draw(card)?,
             (Chance::Deed(square), Stage::Dealing { left }) => self.deal_deed(square, left)?,
@@ -63,71 +68,77 @@ impl<O: Observer<Edition>> Play<'_, O> {
     }
 
     /// Carries out the legal orders of a phase.
-    pub(crate) fn follow(&mut self, orders: &Submissions<Order>) {
+    pub(super) fn apply_orders(&mut self, orders: &Orders) {
         let question = self.edition.question(self.position);
-        match question {
-            Question::Over | Question::Chance => return,
-            Question::SealedBids(square) => self.open_sealed_bids(square, orders),
-            Question::Shortage => self.hear_wishes(orders),
-            _ => {
-                let volunteer = || orders.iter().next().map(|(player, _)| player);
-                let Some(player) = self.position.asked.seats().lowest().or_else(volunteer) else {
-                    return;
-                };
-                let mut has_dealt = false;
-                for order in orders.orders() {
-                    has_dealt |= order.is_deal();
-                    if order.is_deal() {
-                        self.deal(&question, player, order)
-                    } else {
-                        self.answer(&question, order)
-                    }
+        if let Question::Over | Question::Chance = question {
+            return;
+        } else if let Question::SealedBids(square) = question {
+            self.open_sealed_bids(square, orders);
+        } else if let Question::Shortage = question {
+            self.collect_wishes(orders);
+        } else {
+            // Between throws nobody is asked, and the orders are those of a volunteer.
+            let volunteer = || orders.iter().next().map(|(player, _)| player);
+            let Some(player) = self.position.asked.seats().lowest().or_else(volunteer) else {
+                return;
+            };
+            let mut has_dealt = false;
+            for order in orders.orders() {
+                if let Some(deal) = order.as_deal() {
+                    has_dealt = true;
+                    self.deal(&question, player, deal);
+                } else {
+                    self.answer(&question, order);
                 }
-                if orders.orders().is_empty() {
-                    self.answer(&question, &self.edition.default_order(self.position, &question));
-                }
-                if let Question::Window(_) = question {
-                    self.pass_window_on(has_dealt);
-                }
+            }
+            if orders.orders().is_empty() {
+                self.answer(&question, &self.edition.default_order(self.position, &question));
+            }
+            if let Question::Window(_) = question {
+                self.pass_window_on(has_dealt);
             }
         }
         self.proceed();
     }
 
-    pub(super) fn deal(&mut self, question: &Question, player: Player, deal: &Order) {
-        self.position.deals[player.index()] += deal_weight(deal);
+    pub(super) fn deal(&mut self, question: &Question, player: Player, deal: Deal) {
+        self.position.deals[player.index()] += deal.weight();
         match deal {
-            Order::Build(plan) => self.order_buildings(player, plan),
+            Deal::Build(plan) => self.order_buildings(player, plan),
             // Others cannot build while a payment is due, so they have no claim to the houses.
-            Order::Sell(plan) if matches!(question, Question::Debt(_) | Question::Buy(_)) => {
-                self.sell(player, plan)
+            Deal::Sell(plan) if matches!(question, Question::Debt(_) | Question::Buy(_)) => {
+                self.sell(player, plan);
             }
-            Order::Sell(plan) => self.order_sale(player, plan),
-            Order::Mortgage(squares) => {
-                squares.iter().for_each(|square| self.mortgage(player, square))
-            }
-            Order::Lift(squares) => squares.iter().for_each(|square| self.lift(player, square)),
-            Order::Offer(offer) => self.propose(player, offer),
-            _ => {}
+            Deal::Sell(plan) => self.order_sale(player, plan),
+            Deal::Mortgage(squares) => self.mortgage(player, *squares),
+            Deal::Lift(squares) => self.lift(player, *squares),
+            Deal::Offer(offer) => self.propose(player, offer),
         }
     }
 
     #[inline]
     fn answer(&mut self, question: &Question, order: &Order) {
-        match (*question, *order) {
-            (Question::Jail, _) => self.answer_in_jail(order),
-            (Question::Move(_), Order::MoveTo(square)) => self.move_by_choice(square),
-            (Question::Buy(square), Order::Buy) => self.buy(square),
-            (Question::Buy(square), _) => self.decline(square),
-            (Question::Tax(square), _) => self.pay_tax(square, *order == Order::PayPercent),
-            (Question::PayOrDraw(card), _) => self.pay_or_draw(card, *order == Order::Draw),
-            (Question::Bid(auction), Order::Bid(amount)) => self.bid(auction, Some(amount)),
-            (Question::Bid(auction), _) => self.bid(auction, None),
-            (Question::Debt(debt), Order::RaiseCash) => self.raise_cash(debt),
-            (Question::Debt(debt), _) => self.settle(debt),
-            (Question::Offer(from, offer), Order::Accept) => self.trade(from, offer),
-            (Question::Offer(..), _) => self.drop_offer(),
-            _ => {}
+        match *question {
+            Question::Jail => self.answer_in_jail(order),
+            Question::Move(_) => {
+                if let Order::MoveTo(square) = *order {
+                    self.move_by_choice(square);
+                }
+            }
+            Question::Buy(square) if matches!(order, Order::Buy) => self.buy(square),
+            Question::Buy(square) => self.decline(square),
+            Question::Tax(square) => self.pay_tax(square, matches!(order, Order::PayPercent)),
+            Question::PayOrDraw(card) => self.pay_or_draw(card, matches!(order, Order::Draw)),
+            Question::Bid(auction) if let Order::Bid(bid) = *order => self.bid(auction, Some(bid)),
+            Question::Bid(auction) => self.bid(auction, None),
+            Question::Debt(debt) if matches!(order, Order::RaiseCash) => self.raise_cash(debt),
+            Question::Debt(debt) => self.settle(debt),
+            Question::Offer(from, offer) if matches!(order, Order::Accept) => {
+                self.trade(from, offer);
+            }
+            Question::Offer(..) => self.drop_offer(),
+            Question::Throw | Question::Window(_) => {}
+            Question::Chance | Question::SealedBids(_) | Question::Shortage | Question::Over => {}
         }
     }
 
@@ -153,7 +164,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
                 || debt.is_some()
                 || !for_sale.is_empty()
             {
-                match self.attend_to_interruption() {
+                match self.handle_interruption() {
                     Some(asked) => break Players::of(asked),
                     None => continue,
                 }
@@ -161,27 +172,30 @@ impl<O: Observer<Edition>> Play<'_, O> {
             match self.position.stage {
                 Stage::Landed => self.leave_square(),
                 Stage::Finish => self.finish_throw(),
-                Stage::Move => self.move_by(self.pips()),
-                Stage::Round { card, left } => self.go_round(card, left),
+                Stage::Move => self.move_by(self.position.pips()),
+                Stage::Round { card, left } => self.settle_with_next(card, left),
                 Stage::Dealing { left }
                     if left == 0 || self.position.owned() == self.edition.properties() =>
                 {
-                    self.open()
+                    self.begin_opening();
                 }
                 Stage::Opening { leaders, waiting, .. } if waiting == Players::NONE => {
-                    self.settle_opening(leaders)
+                    self.settle_opening(leaders);
                 }
                 Stage::Jail | Stage::Choose | Stage::Buy | Stage::Tax | Stage::PayOrDraw(_) => {
                     break Players::of(mover);
                 }
-                _ => break Players::NONE,
+                Stage::Dealing { .. } | Stage::Opening { .. } | Stage::Over { .. } => {
+                    break Players::NONE;
+                }
+                Stage::Throw | Stage::Draw(_) | Stage::RentThrow { .. } => break Players::NONE,
             }
         };
     }
 
-    /// Says who must answer the most urgent interruption, or else moves it on.
+    /// Returns who must answer the most urgent interruption. If nobody must, takes its next step.
     #[inline]
-    fn attend_to_interruption(&mut self) -> Option<Seats> {
+    fn handle_interruption(&mut self) -> Option<Seats> {
         match *self.position {
             Position { auction: Some(auction), .. } => {
                 return Some(self.edition.asked_to_bid(&auction));
@@ -195,10 +209,12 @@ impl<O: Observer<Edition>> Play<'_, O> {
                 return Some(shortage.rivals.seats());
             }
             Position { pending: Some(Pending::Shortage(shortage)), .. } => {
-                self.serve_wishes(shortage)
+                self.serve_wishes(shortage);
             }
             Position { window: Some(window), .. } => return Some(window.next.into()),
-            Position { debt: Some(debt), .. } if self.edition.has_a_say(self.position, debt) => {
+            Position { debt: Some(debt), .. }
+                if self.edition.must_ask_debtor(self.position, debt) =>
+            {
                 return Some(debt.debtor.into());
             }
             Position { debt: Some(debt), .. } => self.settle(debt),
@@ -207,7 +223,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
         None
     }
 
-    fn deal_deed(&mut self, square: Square, left: u8) -> Result<(), Refusal> {
+    fn deal_deed(&mut self, square: Square, left: u8) -> Checked {
         if !(self.edition.properties() - self.position.owned()).contains(square) {
             return Err(Refusal::DeedTaken);
         }
@@ -215,58 +231,56 @@ impl<O: Observer<Edition>> Play<'_, O> {
         self.edition.convey(self.position, square.into(), None, Some(player));
         self.position.mover = self.position.playing.after(player).unwrap_or(player);
         self.position.stage = Stage::Dealing { left: left - 1 };
-        self.tell(Event::Dealt { player, square });
+        self.emit(Event::Dealt { player, square });
         if self.options.pay_for_dealt_deeds {
             self.charge(player, None, self.edition.price(square), Reason::Deed(square));
         }
         Ok(())
     }
 
-    fn open(&mut self) {
+    fn begin_opening(&mut self) {
         let playing = self.position.playing;
-        let first = playing.seats().lowest().filter(|_| !self.options.opening_throw);
-        self.settle_opening(first.map_or(playing, Players::of));
+        match playing.seats().lowest() {
+            Some(first) if !self.options.opening_throw => self.begin_turn(first),
+            _ => self.settle_opening(playing),
+        }
     }
 
     /// The highest throw starts, and tied players throw again.
     fn settle_opening(&mut self, leaders: Players) {
-        let playing = self.position.playing;
-        let leaders = Some(leaders.seats() & playing.seats())
-            .filter(|left| !left.is_empty())
-            .map_or(playing, Players::of);
-        match leaders.seats().single() {
-            Some(first) => self.begin_turn(first),
-            None => {
-                self.position.stage =
-                    Stage::Opening { best: 0, leaders: Players::NONE, waiting: leaders }
-            }
+        let playing = self.position.playing();
+        let leaders = leaders.seats() & playing;
+        let leaders = if leaders.is_empty() { playing } else { leaders };
+        if let Some(first) = leaders.single() {
+            self.begin_turn(first);
+        } else {
+            let waiting = Players::of(leaders);
+            self.position.stage = Stage::Opening { best: 0, leaders: Players::NONE, waiting };
         }
     }
 
     fn opening_throw(&mut self, throw: Throw, best: u8, leaders: Players, waiting: Players) {
         let Some(player) = waiting.seats().lowest() else { return };
-        let leaders = match throw.total() {
-            total if total > best => Players::of(player),
-            total if total == best => leaders.with(player),
-            _ => leaders,
+        let leaders = match throw.total().cmp(&best) {
+            Ordering::Greater => Players::of(player),
+            Ordering::Equal => leaders.with(player),
+            Ordering::Less => leaders,
         };
-        self.position.stage = Stage::Opening {
-            best: best.max(throw.total()),
-            leaders,
-            waiting: waiting.without(player),
-        };
-        self.tell(Event::Threw { player, throw, purpose: Purpose::Opening });
+        let best = best.max(throw.total());
+        self.position.stage = Stage::Opening { best, leaders, waiting: waiting.without(player) };
+        self.emit(Event::Threw { player, throw, purpose: Purpose::Opening });
     }
 
     #[inline(always)]
     fn begin_turn(&mut self, player: Player) {
-        (self.position.mover, self.position.go) = (player, Go::default());
+        self.position.mover = player;
+        self.position.go = TurnDice::default();
         if (1..=self.position.turn).contains(&self.options.turn_limit) {
             return self.end();
         }
         self.position.stage =
             if self.position.is_in_jail(player) { Stage::Jail } else { Stage::Throw };
-        self.tell(Event::TurnBegan { player });
+        self.emit(Event::TurnBegan { player });
         if self.options.windows {
             self.open_window(WindowKind::BeforeTurn);
         }
@@ -275,16 +289,19 @@ impl<O: Observer<Edition>> Play<'_, O> {
     #[inline]
     fn throw(&mut self, throw: Throw) {
         let player = self.position.mover;
-        self.close_dealing();
-        self.position.go =
-            Go { throw: Some(throw), doubles: self.position.go.doubles, ..Go::default() };
+        self.reset_dealing();
+        self.position.go = TurnDice {
+            throw: Some(throw),
+            doubles: self.position.go.doubles,
+            ..TurnDice::default()
+        };
         if self.position.is_in_jail(player) {
             return self.throw_in_jail(throw);
         }
-        self.tell(Event::Threw { player, throw, purpose: Purpose::Move });
+        self.emit(Event::Threw { player, throw, purpose: Purpose::Move });
         if throw.is_double() {
             if throw.white == [1, 1] {
-                self.grant(player, self.options.double_ones_bonus, Reason::Bonus);
+                self.pay_from_bank(player, self.options.double_ones_bonus, Reason::Bonus);
             }
             // A triple is no double: it ends the turn, wherever the player goes.
             if throw.is_triple() {
@@ -292,7 +309,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
                 return;
             }
             self.position.go.doubles += 1;
-            if self.position.go.doubles == 3 {
+            if self.position.go.doubles == JAILING_DOUBLE {
                 return self.go_to_jail(Arrest::ThirdDouble);
             }
             self.position.go.again = true;
@@ -307,15 +324,15 @@ impl<O: Observer<Edition>> Play<'_, O> {
 
     #[inline(always)]
     fn leave_square(&mut self) {
-        if std::mem::take(&mut self.position.go.onward) {
+        if mem::take(&mut self.position.go.onward) {
             return self.follow_mr_monopoly();
         }
         self.position.stage = Stage::Finish;
-        self.tell(Event::Rested { player: self.position.mover });
+        self.emit(Event::Rested { player: self.position.mover });
         if self.options.windows {
-            self.open_window(WindowKind::AfterPayment)
+            self.open_window(WindowKind::AfterPayment);
         } else {
-            self.finish_throw()
+            self.finish_throw();
         }
     }
 
@@ -331,29 +348,30 @@ impl<O: Observer<Edition>> Play<'_, O> {
     }
 
     pub(super) fn open_window(&mut self, kind: WindowKind) {
-        self.close_dealing();
+        self.reset_dealing();
         self.position.window =
             self.position.playing().lowest().map(|next| Window { kind, next, busy: false });
-        self.tell(Event::WindowOpened { window: kind });
+        self.emit(Event::WindowOpened { window: kind });
     }
 
+    /// Gives the window to the next player, or closes it after a round with no deal.
     fn pass_window_on(&mut self, has_dealt: bool) {
         let Some(window) = self.position.window else { return };
-        let (next, busy) = (
-            self.position.playing.after(window.next).unwrap_or(window.next),
-            window.busy || has_dealt,
-        );
-        let is_new_round = next <= window.next;
-        self.position.window = (busy || !is_new_round).then_some(Window {
-            next,
-            busy: busy && !is_new_round,
-            ..window
-        });
+        let next = self.position.playing.after(window.next).unwrap_or(window.next);
+        let busy = window.busy || has_dealt;
+        self.position.window = if next > window.next {
+            Some(Window { next, busy, ..window })
+        } else if busy {
+            Some(Window { next, busy: false, ..window })
+        } else {
+            None
+        };
     }
 
-    /// Renews the allowance for deals, and ends the chance to lift "at once".
+    /// Renews the allowance for deals, and ends the time in which a mortgage that has changed hands
+    /// can be lifted without further interest.
     #[inline]
-    fn close_dealing(&mut self) {
+    fn reset_dealing(&mut self) {
         self.position.deals = Default::default();
         self.position.interest_paid = Squares::NONE;
     }

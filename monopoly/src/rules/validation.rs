@@ -2,14 +2,20 @@
 
 use boardjudge_kernel::Verdicts;
 
-use super::Play;
+use super::{Checked, Play};
+use crate::order::Deal;
 use crate::{Edition, Lot, Money, Order, Player, Position, Question, Refusal};
 
-/// What a player may spend on deals between two throws, or in one window, so that dealing ends.
+/// How many deals a player may make between two throws, or in one window, so that dealing ends.
 const DEALING_ALLOWANCE: u8 = 250;
+/// How many deals an offer counts as.
+const OFFER_WEIGHT: u8 = 25;
 
-pub(super) fn deal_weight(deal: &Order) -> u8 {
-    if matches!(deal, Order::Offer(_)) { 25 } else { 1 }
+impl Deal<'_> {
+    #[inline]
+    pub(super) fn weight(self) -> u8 {
+        if matches!(self, Deal::Offer(_)) { OFFER_WEIGHT } else { 1 }
+    }
 }
 
 impl Edition {
@@ -24,19 +30,22 @@ impl Edition {
         verdicts: &mut Verdicts<Self>,
     ) {
         let question = self.question(position);
-        match orders {
-            _ if !self.may_order(position, player) => {
-                orders.iter().for_each(|_| verdicts.give(Err(Refusal::NotAsked)))
+        if !self.may_order(position, player) {
+            for _ in orders {
+                verdicts.give(Err(Refusal::NotAsked));
             }
-            [order] => verdicts.give(self.check(position, &question, player, order)),
-            // A wait is legal whatever the deal before it has done.
-            [deal @ Order::Build(_), wait @ Order::Wait(_)]
-                if matches!(question, Question::Throw) =>
-            {
-                verdicts.give(self.check_deal(position, &question, player, deal).map(|()| *deal));
-                verdicts.give(Ok(*wait));
-            }
-            _ => self.check_in_sequence(position, &question, player, orders, trial, verdicts),
+        } else if let [order] = orders {
+            verdicts.give(self.check(position, &question, player, order));
+        } else if let ([build @ Order::Build(plan), wait @ Order::Wait(_)], Question::Throw) =
+            (orders, &question)
+        {
+            // A fast path: a wait is legal whatever the deal before it has done.
+            verdicts.give(
+                self.check_deal(position, &question, player, Deal::Build(plan)).map(|()| *build),
+            );
+            verdicts.give(Ok(*wait));
+        } else {
+            self.check_in_sequence(position, &question, player, orders, trial, verdicts);
         }
     }
 
@@ -49,28 +58,32 @@ impl Edition {
         trial: &mut Position,
         verdicts: &mut Verdicts<Self>,
     ) {
-        let mut barred = None;
+        let mut has_answered = false;
         let mut has_dealt = false;
         for (index, order) in orders.iter().enumerate() {
+            if has_answered {
+                verdicts.give(Err(Refusal::AlreadyAnswered));
+                continue;
+            }
             let now = if has_dealt { &*trial } else { position };
-            let verdict = barred.map_or_else(|| self.check(now, question, player, order), Err);
-            match &verdict {
-                Ok(
-                    deal @ (Order::Build(_) | Order::Sell(_) | Order::Mortgage(_) | Order::Lift(_)),
-                ) if index + 1 < orders.len() => {
-                    if !std::mem::replace(&mut has_dealt, true) {
-                        trial.clone_from(position);
+            let verdict = self.check(now, question, player, order);
+            if verdict.is_ok() && index + 1 < orders.len() {
+                match order.as_deal() {
+                    None | Some(Deal::Offer(_)) => has_answered = true,
+                    Some(deal) => {
+                        if !has_dealt {
+                            trial.clone_from(position);
+                            has_dealt = true;
+                        }
+                        Play::new(self, trial, ()).deal(question, player, deal);
                     }
-                    Play::new(self, trial, &mut ()).deal(question, player, deal);
                 }
-                Ok(_) => barred = Some(Refusal::AlreadyAnswered),
-                Err(_) => {}
             }
             verdicts.give(verdict);
         }
     }
 
-    /// Carries out a legal deal that waits for no answer, and nothing else.
+    /// Carries out an order if it is a legal deal other than an offer.
     pub(crate) fn try_out(
         &self,
         trial: &mut Position,
@@ -78,15 +91,15 @@ impl Edition {
         player: Player,
         order: &Order,
     ) {
-        if order.is_deal()
-            && !matches!(order, Order::Offer(_))
-            && self.check(trial, question, player, order).is_ok()
+        if let Some(deal) = order.as_deal()
+            && !matches!(deal, Deal::Offer(_))
+            && self.check_deal(trial, question, player, deal).is_ok()
         {
-            Play::new(self, trial, &mut ()).deal(question, player, order);
+            Play::new(self, trial, ()).deal(question, player, deal);
         }
     }
 
-    /// One order of a player who may give orders, in its standard form.
+    /// Checks one order of a player who may give orders. A pass becomes the default answer.
     #[inline(always)]
     pub(crate) fn check(
         &self,
@@ -95,15 +108,19 @@ impl Edition {
         player: Player,
         order: &Order,
     ) -> Result<Order, Refusal> {
-        match (order, question) {
-            (Order::Pass | Order::Wait(_), Question::Throw | Question::Window(_))
-            | (Order::Pass, Question::Shortage) => {}
-            _ if order.is_deal() => self.check_deal(position, question, player, order)?,
-            (_, Question::Jail) if position.shortage().is_some() => {
-                return Err(Refusal::ShortageFirst);
-            }
-            (Order::Pass, _) => return Ok(self.default_order(position, question)),
-            _ => self.check_answer(position, question, player, order)?,
+        if let (Order::Pass | Order::Wait(_), Question::Throw | Question::Window(_))
+        | (Order::Pass, Question::Shortage) = (order, question)
+        {
+            return Ok(*order);
+        }
+        if let Some(deal) = order.as_deal() {
+            self.check_deal(position, question, player, deal)?;
+        } else if matches!(question, Question::Jail) && position.shortage().is_some() {
+            return Err(Refusal::ShortageFirst);
+        } else if let Order::Pass = order {
+            return Ok(self.default_order(position, question));
+        } else {
+            self.check_answer(position, question, player, order)?;
         }
         Ok(*order)
     }
@@ -115,53 +132,61 @@ impl Edition {
         question: &Question,
         player: Player,
         order: &Order,
-    ) -> Result<(), Refusal> {
+    ) -> Checked {
         let options = self.options();
         match (*order, *question) {
-            (Order::Pay, Question::Jail)
-                if position.jail[player.index()] == options.jail_turns
-                    && !options.pay_on_last_jail_turn =>
-            {
-                Err(Refusal::FineTooLate)
+            (Order::Pay, Question::Jail) => {
+                let is_last_turn = position.jail_turn(player) == options.jail_turns;
+                if is_last_turn && !options.pay_on_last_jail_turn {
+                    return Err(Refusal::FineTooLate);
+                }
+                check_cash(position, player, options.fine)
             }
-            (Order::Pay, Question::Jail) => afford(position, player, options.fine),
             (Order::UseCard(card), Question::Jail)
-                if position.jail_cards(player).contains(card) =>
+                if !position.jail_cards(player).contains(card) =>
             {
-                Ok(())
+                Err(Refusal::CardNotHeld { player })
             }
-            (Order::UseCard(_), Question::Jail) => Err(Refusal::CardNotHeld { player }),
             (Order::MoveTo(square), Question::Move(squares)) if !squares.contains(square) => {
                 Err(Refusal::OutOfReach { square })
             }
-            (Order::Buy, Question::Buy(square)) => afford(position, player, self.price(square)),
+            (Order::Buy, Question::Buy(square)) => check_cash(position, player, self.price(square)),
             (Order::Bid(bid), Question::Bid(auction)) if bid < auction.least() => {
                 Err(Refusal::BidTooLow { least: auction.least() })
             }
-            // A bid for a deed binds even beyond the bidder's cash.
-            (Order::Bid(bid), Question::Bid(auction))
-                if matches!(auction.lot, Lot::Building(_)) =>
-            {
-                afford(position, player, bid)
-            }
+            (Order::Bid(bid), Question::Bid(auction)) => match auction.lot {
+                Lot::Building(_) => check_cash(position, player, bid),
+                // A bid for a deed binds even beyond the bidder's cash.
+                Lot::Deed(_) => Ok(()),
+            },
             (Order::RaiseCash | Order::Concede, Question::Debt(debt)) => {
-                let (owes, could_raise) = (debt.amount, self.could_raise(position, player));
-                match (order, could_raise >= owes) {
-                    (Order::Concede, true) => Err(Refusal::CanPay { owes, could_raise }),
-                    (Order::RaiseCash, false) => {
-                        Err(Refusal::ShortOfCash { player, needs: owes, has: could_raise })
-                    }
-                    _ => Ok(()),
+                let owes = debt.amount;
+                let could_raise = self.could_raise(position, player);
+                let concedes = matches!(order, Order::Concede);
+                if concedes && could_raise >= owes {
+                    Err(Refusal::CanPay { owes, could_raise })
+                } else if !concedes && could_raise < owes {
+                    Err(Refusal::ShortOfCash { player, needs: owes, has: could_raise })
+                } else {
+                    Ok(())
                 }
             }
-            (Order::Throw, Question::Jail)
+            (Order::Throw | Order::UseCard(_), Question::Jail)
             | (Order::MoveTo(_), Question::Move(_))
             | (Order::Decline, Question::Buy(_))
             | (Order::Pay | Order::PayPercent, Question::Tax(_))
             | (Order::Pay | Order::Draw, Question::PayOrDraw(_))
-            | (Order::Bid(_), Question::Bid(_) | Question::SealedBids(_))
+            | (Order::Bid(_), Question::SealedBids(_))
             | (Order::Accept | Order::Reject, Question::Offer(..)) => Ok(()),
-            _ => Err(Refusal::OutOfPlace),
+            // Every kind is named, so that a new one does not compile until it has a rule above.
+            (Order::Pass | Order::Wait(_) | Order::Buy | Order::Decline | Order::Bid(_), _)
+            | (
+                Order::Pay | Order::PayPercent | Order::Draw | Order::Throw | Order::UseCard(_),
+                _,
+            )
+            | (Order::MoveTo(_) | Order::Accept | Order::Reject | Order::RaiseCash, _)
+            | (Order::Concede | Order::Build(_) | Order::Sell(_) | Order::Mortgage(_), _)
+            | (Order::Lift(_) | Order::Offer(_), _) => Err(Refusal::OutOfPlace),
         }
     }
 
@@ -171,38 +196,40 @@ impl Edition {
         position: &Position,
         question: &Question,
         player: Player,
-        deal: &Order,
-    ) -> Result<(), Refusal> {
+        deal: Deal,
+    ) -> Checked {
         let options = self.options();
-        let raises_cash = matches!(deal, Order::Sell(_) | Order::Mortgage(_) | Order::Offer(_));
+        let builds = matches!(deal, Deal::Build(_));
+        let raises_cash = matches!(deal, Deal::Sell(_) | Deal::Mortgage(_) | Deal::Offer(_));
         // Nobody builds or lifts between a throw and the payment that it causes.
         let is_timely = match question {
             Question::Throw | Question::Window(_) => true,
             Question::Jail => !options.windows,
             Question::Buy(_) => raises_cash && !options.windows,
             Question::Debt(_) => raises_cash,
-            Question::Shortage => matches!(deal, Order::Build(_)),
-            _ => false,
+            Question::Shortage => builds,
+            Question::Move(_) | Question::Tax(_) | Question::PayOrDraw(_) => false,
+            Question::Bid(_) | Question::SealedBids(_) | Question::Offer(..) => false,
+            Question::Chance | Question::Over => false,
         };
         let debt = if let Question::Debt(debt) = question { Some(debt) } else { None };
         if !is_timely {
             return Err(Refusal::OutOfPlace);
-        } else if position.deals[player.index()] > DEALING_ALLOWANCE - deal_weight(deal) {
+        } else if position.deals[player.index()] > DEALING_ALLOWANCE - deal.weight() {
             return Err(Refusal::TooManyDeals);
         } else if debt.is_none() && !self.may_deal(position, player) {
             return Err(Refusal::DealInJail { player });
-        } else if position.shortage().is_some_and(|shortage| {
-            !matches!(deal, Order::Build(_)) || shortage.seller() == Some(player)
-        }) {
+        } else if let Some(shortage) = position.shortage()
+            && (!builds || shortage.seller() == Some(player))
+        {
             return Err(Refusal::ShortageFirst);
         }
         match deal {
-            Order::Build(plan) => self.check_build(position, player, plan),
-            Order::Sell(plan) => self.check_sale(position, player, plan),
-            Order::Mortgage(squares) => self.check_mortgage(position, player, *squares),
-            Order::Lift(squares) => self.check_lift(position, player, *squares),
-            Order::Offer(offer) => self.check_offer(position, player, offer, debt),
-            _ => Err(Refusal::OutOfPlace),
+            Deal::Build(plan) => self.check_build(position, player, plan),
+            Deal::Sell(plan) => self.check_sale(position, player, plan),
+            Deal::Mortgage(squares) => self.check_mortgage(position, player, *squares),
+            Deal::Lift(squares) => self.check_lift(position, player, *squares),
+            Deal::Offer(offer) => self.check_offer(position, player, offer, debt),
         }
     }
 
@@ -213,7 +240,7 @@ impl Edition {
 }
 
 #[inline]
-pub(super) fn afford(position: &Position, player: Player, needs: Money) -> Result<(), Refusal> {
+pub(super) fn check_cash(position: &Position, player: Player, needs: Money) -> Checked {
     let has = position.cash(player);
     if has >= needs { Ok(()) } else { Err(Refusal::ShortOfCash { player, needs, has }) }
 }

@@ -6,7 +6,7 @@ const SMALL: &str = include_str!("../../../app/src/variant_command/new-monopoly.
 
 #[test]
 fn all_the_faults_of_a_file_are_reported_together() {
-    let text = [
+    let changes = [
         ("Advance(\"Go\")", "Advance(\"16\")"),
         ("Back(2)", "Back(16)"),
         ("Nearest(\"ferries\"", "Nearest(\"feries\""),
@@ -20,7 +20,10 @@ fn all_the_faults_of_a_file_are_reported_together() {
         ("players: (2, 4)", "players: (2, 9)"),
         ("\"hill\", 260", "\"ferries\", 0"),
     ];
-    let text = text.iter().fold(SMALL.to_owned(), |text, (old, new)| text.replacen(old, new, 1));
+    let mut text = SMALL.to_owned();
+    for (old, new) in changes {
+        text = text.replacen(old, new, 1);
+    }
     insta::assert_snapshot!(Edition::from_ron(&text).unwrap_err());
 }
 
@@ -31,7 +34,8 @@ fn a_board_may_have_64_squares_and_a_deck_64_cards_but_no_more() {
             .map(|index| format!("Street(\"Rue {index}é\", \"all\", 60, [1, 2, 3, 4, 5, 6]),"))
             .collect();
         Edition::from_ron(&format!(
-            r#"Monopoly(format: 1, name: "Big", groups: {{"all": Streets(house: 1)}}, rules: (unlimited_buildings: true, build_without_group: true),
+            r#"Monopoly(format: 1, name: "Big", groups: {{"all": Streets(house: 1)}},
+            rules: (unlimited_buildings: true, build_without_group: true),
             squares: [Go("Go"), Jail("Jail"), Draw("Loop"), {streets}], decks: {{"Loop": [{}]}})"#,
             "(\"Round again\", Advance(\"Loop\")),".repeat(cards)
         ))
@@ -106,9 +110,7 @@ fn the_documented_editions_positions_and_scenarios_work() {
     }
     for text in examples(include_str!("../../../docs/scenarios.md"), "ron\n") {
         let scenario = &Scenario::read_all(text).unwrap()[0];
-        assert_eq!(
-            scenario.run(&scenario.edition().unwrap(), Vec::new()).unwrap().failures,
-            [""; 0]
-        );
+        let trial = scenario.run(&scenario.edition().unwrap(), Vec::new()).unwrap();
+        assert_eq!(trial.failures, [""; 0]);
     }
 }
