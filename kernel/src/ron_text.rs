@@ -1,4 +1,6 @@
-//! RON as people's editors write it.
+//! Reading RON files, with helpful errors for the line ends, quotes and spaces that editors put in.
+
+mod erased;
 
 use std::borrow::Cow;
 
@@ -9,7 +11,7 @@ use serde::Deserialize;
 use crate::text::{is_blank, is_line_end, lines};
 use crate::{Diagnostic, DiagnosticKind, Span};
 
-/// The text with line ends that RON knows. With any other, a comment would swallow the lines after it.
+/// Converts unusual line ends to `\n`. RON does not know them, so a comment would run on past them.
 pub fn with_plain_line_ends(text: &str) -> Cow<'_, str> {
     if text.lines().any(|line| line.contains(is_line_end)) {
         lines(text).collect::<Vec<_>>().join("\n").into()
@@ -20,18 +22,19 @@ pub fn with_plain_line_ends(text: &str) -> Cow<'_, str> {
 
 /// Parses a text that has [plain line ends](with_plain_line_ends).
 ///
-/// # Errors
-///
-/// The place and cause of the first fault. `suggestion` is the way out, unless a better one is known.
+/// An error has the position of the first fault, and `suggestion` unless a better one is known.
 pub fn parse<'a, T: Deserialize<'a>>(text: &'a str, suggestion: &str) -> Result<T, Diagnostic> {
-    let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-    options.from_str(text).map_err(|error| {
+    erased::parse(text).map_err(|error| {
         typographic_fault(text, &error).unwrap_or_else(|| {
             let start = error.span.start;
             let span = Span { line: start.line, column: start.col, length: 0 };
             Diagnostic::new(DiagnosticKind::Unreadable, span, error.code.to_string(), suggestion)
         })
     })
+}
+
+fn options() -> ron::Options {
+    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }
 
 /// The first character, up to the line of the error, that a word processor or a web page has put in
@@ -48,8 +51,12 @@ fn typographic_fault(text: &str, error: &SpannedError) -> Option<Diagnostic> {
                     is_in_string = !is_in_string;
                     curly_quote_in_string = None;
                 }
-                '\\' => _ = chars.next(),
-                '“' | '”' if is_in_string => _ = curly_quote_in_string.get_or_insert(span),
+                '\\' => {
+                    chars.next();
+                }
+                '“' | '”' if is_in_string => {
+                    curly_quote_in_string.get_or_insert(span);
+                }
                 _ if is_in_string => {}
                 '/' if matches!(chars.peek(), Some(('/' | '*', _))) => break,
                 '“' | '”' | '„' | '‘' | '’' | '«' | '»' => {
@@ -82,10 +89,6 @@ fn odd_space(c: char, span: Span) -> Diagnostic {
         _ => "a special space or an invisible character",
     };
     let message = format!("this is {name} (U+{:04X}), which RON does not read", u32::from(c));
-    Diagnostic::new(
-        DiagnosticKind::Unreadable,
-        span,
-        message,
-        "replace each one with a plain space",
-    )
+    let suggestion = "replace each one with a plain space";
+    Diagnostic::new(DiagnosticKind::Unreadable, span, message, suggestion)
 }
