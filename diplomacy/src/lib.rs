@@ -20,18 +20,21 @@
 //!
 //! # Playouts
 //!
-//! A [`Judge`] advances a [`Position`] in place, and a [`OrderGenerator`] finds legal orders. Neither
+//! A [`Judge`] advances a [`Position`] in place, and an [`OrderGenerator`] finds legal orders. Neither
 //! allocates once it is warm.
 //!
 //! ```
 //! use boardjudge_diplomacy::{Judge, OrderGenerator, Orders, Rng, Variant};
 //!
 //! let variant = Variant::classical();
-//! let (mut judge, mut menu, mut orders) = (Judge::new(&variant), OrderGenerator::new(&variant), Orders::new());
-//! let (mut position, mut rng) = (variant.start().clone(), Rng::seeded(1));
+//! let mut judge = Judge::new(&variant);
+//! let mut generator = OrderGenerator::new(&variant);
+//! let mut orders = Orders::new();
+//! let mut position = variant.start().clone();
+//! let mut rng = Rng::seeded(1);
 //! while position.phase().year() <= 1910 && position.winner().is_none() {
 //!     orders.clear();
-//!     menu.sample(&position, position.powers_to_order(), &mut rng, &mut orders);
+//!     generator.sample(&position, position.powers_to_order(), &mut rng, &mut orders);
 //!     judge.play(&mut position, &orders, &mut ());
 //! }
 //! ```
@@ -75,6 +78,7 @@ pub use agents::Greedy;
 pub use board::{Location, Map, Province, Terrain, Unit, UnitKind};
 pub use boardjudge_kernel as kernel;
 pub use boardjudge_kernel::agent::{Random, Search};
+pub use boardjudge_kernel::record::{FileError, Receipt, RecordError};
 pub use boardjudge_kernel::{
     Agent, Call, Diagnostic, DiagnosticKind, Entries, Failure, Input, Observer, Rng, Runner, Seats,
     Span,
@@ -89,7 +93,7 @@ pub use phase::{ParsePhaseError, Phase, PhaseKind, Season};
 #[cfg(feature = "pictures")]
 pub use picture::{Atlas, MapError};
 pub use position::Position;
-pub use report::{Chronicle, Report, Ruling, Tag};
+pub use report::{Chronicle, Narration, Report, Ruling, Tag};
 pub use rulebook::{Rulebook, UnknownRulebook};
 pub use rules::{Resolver, TraceKind, TraceStep};
 pub use scoring::{Scoring, UnknownScoring};
@@ -107,3 +111,6 @@ pub type Judge = kernel::Judge<Variant>;
 
 /// A game with its past, as its file holds it.
 pub type Record = kernel::Record<Variant>;
+
+/// An order beside the words that it came in.
+pub(crate) type SubmittedOrder = kernel::SubmittedOrder<Variant>;

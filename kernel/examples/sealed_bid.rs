@@ -5,10 +5,11 @@ use boardjudge_kernel::*;
 /// Three times, a die sets the worth of a lot and two players bid for it in secret, from ten coins
 /// each. The higher bid buys the lot, and equal bids buy nothing. The greater worth wins.
 #[derive(Clone, Debug)]
-struct SealedBid;
+pub struct SealedBid;
 
+/// How the game stands.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-struct Table {
+pub struct Table {
     round: u8,
     lot: Option<u8>,
     coins: [u8; 2],
@@ -23,6 +24,12 @@ impl Rules for SealedBid {
     type Chance = u8; // a face of the die
     type Event = (Seat, u8); // who bought the lot, and at what price
     type Buffers = ();
+    type OrderGenerator = ();
+    type WakeConditions = ();
+
+    fn seats(&self) -> Seats {
+        Seats::first(2)
+    }
 
     fn start(&self) -> Table {
         Table { round: 1, lot: None, coins: [10; 2], worth: [0; 2] }
@@ -49,10 +56,12 @@ impl Rules for SealedBid {
     ) {
         let mut may_bid = table.lot.is_some() && seat.index() < 2;
         for &bid in bids {
-            let verdict = match may_bid {
-                false => Err("no bid is due"),
-                true if bid > table.coins[seat.index()] => Err("too few coins"),
-                true => Ok(bid),
+            let verdict = if !may_bid {
+                Err("no bid is due")
+            } else if bid > table.coins[seat.index()] {
+                Err("too few coins")
+            } else {
+                Ok(bid)
             };
             may_bid &= verdict.is_err();
             out.give(verdict);
@@ -66,7 +75,7 @@ impl Rules for SealedBid {
         table: &mut Table,
         bids: Accepted<u8>,
         _: &mut (),
-        eye: &mut impl Observer<Self>,
+        observer: &mut impl Observer<Self>,
     ) {
         let Some(lot) = table.lot.take() else { return };
         let bids = [0, 1].map(|index| bids.of(Seat::new(index)).first().copied().unwrap_or(0));
@@ -74,7 +83,7 @@ impl Rules for SealedBid {
         if let Some(buyer) = (0..2).find(|&index| bids[index] > bids[1 - index]) {
             table.coins[buyer] -= bids[buyer];
             table.worth[buyer] += lot;
-            eye.observe(table, (Seat::new(buyer), bids[buyer]));
+            observer.observe(table, (Seat::new(buyer), bids[buyer]));
         }
     }
     fn apply_chance(
@@ -83,13 +92,16 @@ impl Rules for SealedBid {
         face: &u8,
         _: &mut impl Observer<Self>,
     ) -> Result<(), &'static str> {
-        table.lot = Some((1..=6).find(|lot| lot == face).ok_or("the die has no such face")?);
+        if !(1..=6).contains(face) {
+            return Err("the die has no such face");
+        }
+        table.lot = Some(*face);
         Ok(())
     }
-}
 
-impl Choices for SealedBid {
-    type OrderGenerator = ();
+    fn score(&self, table: &Table, seat: Seat) -> f64 {
+        table.worth[seat.index()].into()
+    }
 
     fn order_generator(&self) {}
     fn list_orders(&self, table: &Table, seat: Seat, _: &mut ()) -> Vec<u8> {
@@ -113,6 +125,8 @@ impl Choices for SealedBid {
 }
 
 impl Notation for SealedBid {
+    const GAME: &str = "sealed bid";
+    type Options = ();
     type Setup = Table;
     type SetupError = std::convert::Infallible;
 
@@ -131,49 +145,42 @@ impl Notation for SealedBid {
     fn read_state(&self, table: &Table) -> Result<Table, Self::SetupError> {
         Ok(table.clone())
     }
-}
 
-impl Contest for SealedBid {
-    type Alarms = ();
-
-    fn seats(&self) -> Seats {
-        Seats::first(2)
+    fn write_chance(&self, face: &u8) -> String {
+        face.to_string()
     }
-    fn score(&self, table: &Table, seat: Seat) -> f64 {
-        table.worth[seat.index()].into()
-    }
-}
 
-impl record::Archive for SealedBid {
-    const GAME: &str = "sealed bid";
-    type Options = ();
+    fn parse_chance(&self, text: &str) -> Option<u8> {
+        text.parse().ok()
+    }
 
     fn store(&self) -> (&[String], ()) {
         (&[], ())
     }
-    fn restore(_: &[String], (): ()) -> Result<Self, record::RecordError> {
+
+    fn restore(_: &[String], (): ()) -> Result<Self, Box<dyn std::error::Error>> {
         Ok(SealedBid)
     }
-    fn write_chance(&self, face: &u8) -> String {
-        face.to_string()
-    }
-    fn parse_chance(&self, text: &str) -> Option<u8> {
-        text.parse().ok()
+}
+
+impl Reporting for SealedBid {
+    fn summary(&self, table: &Table) -> String {
+        format!("coins: {:?}\nworth: {:?}\n", table.coins, table.worth)
     }
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    // Typed orders, with reasons for refusals.
+    // Orders in words, with reasons for refusals.
     let mut game = Record::new(&SealedBid);
-    game.play(Input::Chance(5), &mut ())?;
+    game.throw("5")?;
     let receipt = game.submit_all("P1: 4 \n P2: 11 \n P2: 3", Default::default())?;
     assert_eq!(receipt.faults[0].diagnostic.message, "too few coins");
     game.judge(&mut ())?;
     assert_eq!(game.state().worth, [5, 0]);
 
-    // A history, which can be amended.
-    let without_p1 = Input::Orders(Submissions::from_iter([(Seat::new(1), 3)]));
-    assert_eq!(game.history().amend(1, without_p1)?.history.state().worth, [0, 5]);
+    // The past can be amended.
+    let higher_bid = record::Correction::Orders("P2: 6", Default::default());
+    assert_eq!(game.amend(None, &[higher_bid], [])?.record.state().worth, [0, 5]);
 
     // Agents under the runner, and the game file.
     let mut runner = Runner::new(&SealedBid);
@@ -185,6 +192,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let standings = tournament::hold(&mut runner, &schedule, 60, |_| agent::Random);
     assert!(standings.by_entrant().iter().all(|tally| tally.games == 40 && tally.wins > 0));
 
-    // The laws.
-    Ok((0..100).try_for_each(|seed| laws::check(&SealedBid, seed, 50))?)
+    for seed in 0..100 {
+        laws::check(&SealedBid, seed, 50)?;
+    }
+    Ok(())
 }

@@ -43,7 +43,8 @@ impl<R: Rules> Judge<R> {
         self.rules.begin(&mut self.buffers);
         for (seat, orders) in submissions.by_seat() {
             let first = verdicts.accepted.orders.len();
-            (verdicts.seat, verdicts.before) = (seat, verdicts.count());
+            verdicts.seat = seat;
+            verdicts.before = verdicts.count();
             self.rules.validate(state, seat, orders, &mut self.buffers, verdicts);
             debug_assert_eq!(
                 verdicts.count() - verdicts.before,
@@ -56,7 +57,7 @@ impl<R: Rules> Judge<R> {
     }
 
     /// Validates the orders and judges one phase with those that are legal. While chance is to
-    /// act, the state stays as it is unless they are all one [volunteer](Rules::optional_seats)'s.
+    /// act, the state stays as it is unless they are all one [optional seat](Rules::optional_seats)'s.
     pub fn play(
         &mut self,
         state: &mut R::State,
@@ -86,6 +87,13 @@ impl<R: Rules> Judge<R> {
         while self.rules.turn(state) == Turn::Idle {
             self.play(state, &Submissions::new(), observer);
         }
+    }
+}
+
+/// A clone has the same rules, and fresh working memory.
+impl<R: Rules> Clone for Judge<R> {
+    fn clone(&self) -> Self {
+        Judge::new(&self.rules)
     }
 }
 

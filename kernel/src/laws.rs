@@ -1,6 +1,7 @@
 //! What must hold in every game and variant, checked over random play.
 
-use crate::{Choices, History, Input, Judge, Notation, Rng, Rules, Seat, Seats, Submissions, Turn};
+use crate::record::{Correction, SubmitOptions};
+use crate::{Input, Judge, Notation, Record, Reporting, Rng, Seat, Seats, Submissions, Turn};
 
 /// How many of a seat's listed orders are tried in each phase.
 const LISTED_ORDERS_TRIED: usize = 24;
@@ -33,61 +34,141 @@ macro_rules! require {
 /// - a seat that is not to act has its orders refused, and refused orders change nothing;
 /// - neither the sequence in which seats submit, nor being observed, changes the result;
 /// - orders come back from their text, and states from their JSON;
-/// - replay, forks, undo and an amendment that changes nothing reproduce each snapshot.
+/// - a record comes to the same states as a judge, and comes back from its file;
+/// - undoing and restoring, and an amendment that changes nothing, leave a record as it was;
+/// - an amended record has the new orders' result, and is a game that could have been played.
 ///
 /// # Errors
 ///
 /// The first law that is broken.
-pub fn check<R: Choices + Notation>(rules: &R, seed: u64, steps: usize) -> Result<(), Breach> {
+pub fn check<R: Reporting>(rules: &R, seed: u64, steps: usize) -> Result<(), Breach> {
     let mut trial = Trial {
-        history: History::new(rules),
+        record: Record::new(rules),
         judge: Judge::new(rules),
-        menu: rules.order_generator(),
+        generator: rules.order_generator(),
         rng: Rng::seeded(seed),
         stale: Submissions::new(),
     };
-    trial.run(steps).map_err(|law| Breach { seed, step: trial.history.len(), law })
+    let result = trial.play(rules, steps).and_then(|()| trial.check_record(rules));
+    result.map_err(|law| Breach { seed, step: trial.record.len(), law })
 }
 
-struct Trial<R: Choices> {
-    history: History<R>,
+struct Trial<R: Notation> {
+    record: Record<R>,
     judge: Judge<R>,
-    menu: R::OrderGenerator,
+    generator: R::OrderGenerator,
     rng: Rng,
     /// The previous orders, which by now are a fair source of illegal ones.
     stale: Submissions<R::Order>,
 }
 
-impl<R: Choices + Notation> Trial<R> {
-    fn run(&mut self, steps: usize) -> Result<(), String> {
-        let rules = self.history.rules().clone();
-        while self.history.len() < steps {
-            let state = self.history.state().clone();
-            states_round_trip(&rules, &state)?;
-            let input = match rules.turn(&state) {
+impl<R: Reporting> Trial<R> {
+    /// Plays the same game with a judge and on the record.
+    fn play(&mut self, rules: &R, steps: usize) -> Result<(), String> {
+        let mut state = rules.start();
+        for _ in 0..steps {
+            states_round_trip(rules, &state)?;
+            let turn = rules.turn(&state);
+            require!(
+                turn == Turn::Idle || state == *self.record.state(),
+                "a record comes to the same states as a judge"
+            );
+            let seats = match turn {
                 Turn::Over { .. } => break,
-                Turn::Chance if let Some(seat) = self.volunteer(&rules, &state) => {
-                    Input::Orders(self.check_orders(&rules, &state, seat.into())?)
-                }
-                Turn::Chance => Input::Chance(
-                    rules
-                        .sample_chance(&state, &mut self.rng)
-                        .ok_or("due chance can be sampled")?,
-                ),
-                Turn::Idle => Input::Orders(self.check_orders(&rules, &state, Seats::NONE)?),
-                Turn::Seats(seats) => Input::Orders(self.check_orders(&rules, &state, seats)?),
+                Turn::Idle => Some(Seats::NONE),
+                Turn::Seats(seats) => Some(seats),
+                Turn::Chance => self.optional_seat(rules, &state).map(Seats::from),
             };
-            self.history
-                .play(input, &mut ())
-                .map_err(|error| format!("sampled input is taken: {error:?}"))?;
+            let input = if let Some(seats) = seats {
+                let orders = self.check_orders(rules, &state, seats)?;
+                state = self.after(&state, &orders);
+                Input::orders(rules, &orders)
+            } else {
+                let chance = rules
+                    .sample_chance(&state, &mut self.rng)
+                    .ok_or("due chance can be sampled")?;
+                require!(
+                    rules.apply_chance(&mut state, &chance, &mut ()).is_ok(),
+                    "sampled chance is possible"
+                );
+                Input::Chance(chance)
+            };
+            // A record passes over idle phases by itself.
+            if turn != Turn::Idle {
+                self.record
+                    .play(input)
+                    .map_err(|error| format!("sampled input is taken: {error}"))?;
+            }
         }
-        snapshots_are_reproduced(&self.history, &mut self.rng)
+        Ok(())
+    }
+
+    fn check_record(&mut self, rules: &R) -> Result<(), String> {
+        let record = self.record.clone();
+        files_round_trip(&record)?;
+        let waits_for_seats =
+            |&step: &usize| matches!(rules.turn(record.state_at(step)), Turn::Seats(_));
+        let Some(step) = self.rng.pick((0..record.len()).filter(waits_for_seats)) else {
+            return Ok(());
+        };
+
+        let mut undone = record.clone();
+        require!(
+            undone.undo_to(step).is_ok() && undone.state() == record.state_at(step),
+            "undoing step {step} goes back to its state"
+        );
+        require!(
+            undone.restore_branch(0).is_ok() && undone.state() == record.state(),
+            "restoring takes back the undoing of step {step}"
+        );
+
+        let name = format!("step {}", step + 1);
+        let amend = |corrections| {
+            record
+                .amend(Some(&name), corrections, std::iter::repeat(""))
+                .map_err(|error| format!("step {step} can be amended with legal orders: {error}"))
+        };
+        let same = amend(&[])?;
+        require!(
+            same.record.state() == record.state() && same.notes.is_empty() && same.stop.is_none(),
+            "amending step {step} with its own orders changes nothing"
+        );
+
+        let (texts, expected) = self.other_orders(rules, record.state_at(step));
+        let mut corrections = Vec::new();
+        for (seat, text) in &texts {
+            corrections
+                .push(Correction::Orders(text, SubmitOptions { only: Some(*seat), replace: true }));
+        }
+        let mut amended = amend(&corrections)?.record;
+        require!(
+            *amended.state_at(step + 1) == expected,
+            "amended step {step} has the result of {texts:?}"
+        );
+        files_round_trip(&amended)?;
+        require!(
+            amended.restore_branch(0).is_ok() && amended.state() == record.state(),
+            "restoring takes back the amendment of step {step}"
+        );
+        Ok(())
+    }
+
+    /// Random orders as a text for each seat that is to act, and the state that they lead to.
+    fn other_orders(&mut self, rules: &R, state: &R::State) -> (Vec<(Seat, String)>, R::State) {
+        let Turn::Seats(seats) = rules.turn(state) else { return (Vec::new(), state.clone()) };
+        let mut orders = Submissions::new();
+        rules.sample_orders(state, seats, &mut self.generator, &mut self.rng, &mut orders);
+        let mut result = self.after(state, &orders);
+        self.judge.skip_idle(&mut result, &mut ());
+        let text =
+            |seat| orders.of(seat).iter().map(|order| rules.write_order(order) + "\n").collect();
+        (seats.iter().map(|seat| (seat, text(seat))).collect(), result)
     }
 
     /// Now and then, a seat that may give orders before chance acts.
-    fn volunteer(&mut self, rules: &R, state: &R::State) -> Option<Seat> {
-        let volunteers = rules.optional_seats(state);
-        volunteers.iter().nth(self.rng.below(1 + 2 * volunteers.len()))
+    fn optional_seat(&mut self, rules: &R, state: &R::State) -> Option<Seat> {
+        let seats = rules.optional_seats(state);
+        seats.iter().nth(self.rng.below(1 + 2 * seats.len()))
     }
 
     /// Checks one phase, and returns orders to play it with.
@@ -99,7 +180,7 @@ impl<R: Choices + Notation> Trial<R> {
     ) -> Result<Submissions<R::Order>, String> {
         let mut defaults = Submissions::new();
         for seat in seats.iter() {
-            let mut listed = rules.list_orders(state, seat, &mut self.menu);
+            let mut listed = rules.list_orders(state, seat, &mut self.generator);
             self.rng.shuffle(&mut listed);
             for order in listed.into_iter().take(LISTED_ORDERS_TRIED) {
                 text_round_trips(rules, state, seat, &order)?;
@@ -112,14 +193,16 @@ impl<R: Choices + Notation> Trial<R> {
         require!(self.after(state, &defaults) == unordered, "default orders do what no orders do");
 
         let mut sampled = Submissions::new();
-        rules.sample_orders(state, seats, &mut self.menu, &mut self.rng, &mut sampled);
+        rules.sample_orders(state, seats, &mut self.generator, &mut self.rng, &mut sampled);
         self.accepts("sampled", state, &sampled)?;
         let expected = self.after(state, &sampled);
 
         let mut shares: Vec<_> = sampled.by_seat().collect();
         self.rng.shuffle(&mut shares);
         let mut shuffled = Submissions::new();
-        shares.into_iter().for_each(|(seat, orders)| shuffled.submit(seat, orders.iter().cloned()));
+        for (seat, orders) in shares {
+            shuffled.submit(seat, orders.iter().cloned());
+        }
         require!(self.after(state, &shuffled) == expected, "the sequence of seats does not matter");
 
         let mut observed = state.clone();
@@ -146,9 +229,9 @@ impl<R: Choices + Notation> Trial<R> {
         orders: &Submissions<R::Order>,
     ) -> Result<(), String> {
         let verdicts = self.judge.validate(state, orders);
-        let (accepted, refused) = (verdicts.accepted(), verdicts.refused());
+        let refused = verdicts.refused();
         require!(
-            accepted == orders,
+            verdicts.accepted() == orders,
             "{kind} orders are accepted as they are: {orders:?}, {refused:?}"
         );
         Ok(())
@@ -187,34 +270,15 @@ fn states_round_trip<R: Notation>(rules: &R, state: &R::State) -> Result<(), Str
     Ok(())
 }
 
-fn snapshots_are_reproduced<R: Rules>(history: &History<R>, rng: &mut Rng) -> Result<(), String> {
-    history
-        .replay(&mut ())
-        .map_err(|divergence| format!("replay reproduces each snapshot: {divergence}"))?;
-
-    let steps: Vec<_> = history.steps().collect();
-    let mut undone = history.clone();
-    for step in steps.iter().rev() {
-        require!(
-            undone.undo().is_some() && undone.state() == step.before(),
-            "undo restores each snapshot"
-        );
-    }
-    if steps.is_empty() {
-        return Ok(());
-    }
-
-    let index = rng.below(steps.len());
-    let fork = history.fork(index);
+/// Opening a file judges each step afresh, so this also shows that the steps follow from each other.
+fn files_round_trip<R: Notation>(record: &Record<R>) -> Result<(), String> {
+    let text = record.to_json();
+    let read =
+        Record::<R>::from_json(&text).map_err(|error| format!("a record's file opens: {error}"))?;
+    require!(read.upheld().next().is_none(), "a record's steps give their recorded results");
     require!(
-        fork.is_some_and(|fork| fork.state() == steps[index].before()),
-        "a fork starts from its snapshot"
+        read.state() == record.state() && read.to_json() == text,
+        "a record comes back from its file"
     );
-    let same = history.amend(index, steps[index].input().clone()).is_ok_and(|amendment| {
-        amendment.history.state() == history.state()
-            && amendment.lapses.is_empty()
-            && amendment.stop.is_none()
-    });
-    require!(same, "amending step {index} with its own input changes nothing");
     Ok(())
 }

@@ -1,11 +1,14 @@
-//! What every game in boardjudge shares: phases, validation, history, agents and game files.
+//! What every game in boardjudge shares: phases, validation, records, agents and game files.
 //!
-//! A game implements [`Rules`]. A [`Judge`] then validates orders and advances states in place, and
-//! a [`History`] adds undo, forks, amendments and replay. With [`Choices`] and [`Notation`] as well,
-//! the game can be held to the [`laws`]. As a [`Contest`] it can be played by [agents](agent) under
-//! a [`Runner`], alone or in a [`tournament`], and kept as a [`Record`].
+//! A game implements three traits:
 //!
-//! What the documentation hides serves this project's own crates, and may change in any release.
+//! - [`Rules`], in types alone. A [`Judge`] then validates orders and advances states in place.
+//! - [`Notation`], for names and text. The game can then be kept as a [`Record`], with pending orders,
+//!   undo and a file, and be played by [agents](agent) under a [`Runner`] or in a [`tournament`].
+//! - [`Reporting`], for the person who runs it. That adds reports, edits and amendments, and the game
+//!   can be held to the [`laws`].
+//!
+//! Two more are optional: [`Strategy`](agent::Strategy) for search, and `picture::Draw`.
 //!
 //! # A whole game
 //!
@@ -14,41 +17,40 @@
 //! ```
 
 pub mod agent;
-mod contest;
 mod diagnostic;
 mod entries;
-pub mod history;
 mod judge;
 pub mod laws;
+mod notation;
 mod observer;
 #[cfg(feature = "pictures")]
 pub mod picture;
 pub mod record;
+mod reporting;
 mod rng;
-#[doc(hidden)]
 pub mod ron_text;
 mod rules;
 pub mod runner;
 mod seat;
 pub mod sort;
 mod submissions;
-#[doc(hidden)]
+mod submitted;
 pub mod text;
 pub mod tournament;
-#[doc(hidden)]
 pub mod variant;
 
 pub use agent::{Agent, Call, Failure};
-pub use contest::{Alarms, Contest, RejectedOrder, Typed};
 pub use diagnostic::{Diagnostic, DiagnosticKind, Span};
 pub use entries::Entries;
-pub use history::{History, Input};
 pub use judge::{Accepted, Judge, Refused, Verdicts};
-pub use observer::Observer;
-pub use record::Record;
+pub use notation::Notation;
+pub use observer::{EventLog, Observer};
+pub use record::{Input, Record};
+pub use reporting::{Decision, Reporting};
 pub use rng::Rng;
-pub use rules::{Choices, Notation, Rules, Turn};
+pub use rules::{Rules, Turn, WakeConditions};
 pub use runner::Runner;
 pub use seat::{Seat, Seats};
 pub use submissions::Submissions;
+pub use submitted::{OrdersBySeat, RejectedOrder, Sheet, SubmittedOrder};
 pub use variant::VariantError;

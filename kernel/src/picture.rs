@@ -5,11 +5,11 @@ use std::ops::Range;
 pub use boardjudge_draw::{Colour, ParseColourError, Picture, PngError};
 use boardjudge_draw::{Series, line_chart};
 
-use crate::record::Moderated;
+use crate::Reporting;
 use crate::{Record, Seats};
 
 /// A game that can be drawn.
-pub trait Draw: Moderated {
+pub trait Draw: Reporting {
     /// Whatever is prepared once for all the pictures of a variant.
     type Renderer;
 

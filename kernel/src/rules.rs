@@ -1,10 +1,8 @@
-//! The traits that a game implements.
+//! The rules of a game, in types. Nothing here has a name or a text.
 
-use std::fmt::Debug;
+use std::fmt::{Debug, Display};
 
-use serde::{Serialize, de::DeserializeOwned};
-
-use crate::{Accepted, Diagnostic, Observer, Rng, Seat, Seats, Submissions, Verdicts};
+use crate::{Accepted, Observer, Rng, Seat, Seats, Submissions, Verdicts};
 
 /// Who acts in a phase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,23 +24,30 @@ pub enum Turn {
 /// The rules of one game, with its board and options: immutable, and cheap to clone.
 ///
 /// Games implement these methods, and callers reach the ones that change a state through a
-/// [`Judge`](crate::Judge) or a [`History`](crate::History).
+/// [`Judge`](crate::Judge) or a [`Record`](crate::Record).
 pub trait Rules: Clone {
     /// All that changes in play: a small value with no history, names or random generator.
     type State: Clone + PartialEq + Debug;
     /// Where a game stands in time. Earlier phases compare as less; an amendment uses that to match
-    /// old inputs to the new course of play.
+    /// old inputs to the amended game.
     type Phase: Clone + PartialOrd + Debug;
     /// One thing that a seat asks for. It may be illegal.
     type Order: Clone + PartialEq + Debug;
     /// Why an order, or a throw, is illegal.
-    type Refusal: Clone + PartialEq + Debug;
+    type Refusal: Clone + PartialEq + Debug + Display;
     /// The result of a throw or a draw; [`Infallible`](std::convert::Infallible) in a game of none.
     type Chance: Clone + PartialEq + Debug;
     /// Something that happened, with its cause.
     type Event: Clone + PartialEq + Debug;
     /// Working memory, reused from phase to phase. Nothing in it outlasts a phase.
     type Buffers: Debug;
+    /// Working memory for listing and sampling orders.
+    type OrderGenerator;
+    /// When a runner asks the [optional seats](Rules::optional_seats); `()` in a game that has none.
+    type WakeConditions: WakeConditions<Self>;
+
+    /// The seats that players take.
+    fn seats(&self) -> Seats;
 
     /// The opening state.
     fn start(&self) -> Self::State;
@@ -84,7 +89,7 @@ pub trait Rules: Clone {
 
     /// Judges exactly one phase, even an idle one, using defaults for whatever was not ordered.
     ///
-    /// While chance is to act it is called only with one [volunteer](Rules::optional_seats)'s orders.
+    /// While chance is to act it is called only with one [optional seat](Rules::optional_seats)'s orders.
     /// It may be called once the game is over: whether to stop at a win is the caller's choice.
     fn advance(
         &self,
@@ -108,12 +113,21 @@ pub trait Rules: Clone {
 
     /// Takes a seat out of the game. By default its pieces stay, and play on by default orders.
     fn resign(&self, _state: &mut Self::State, _seat: Seat, _observer: &mut impl Observer<Self>) {}
-}
 
-/// What the seats and chance may do: the basis of menus, playouts and the [laws](crate::laws).
-pub trait Choices: Rules {
-    /// Working memory for listing and sampling.
-    type OrderGenerator;
+    /// How well a seat stands, in the game's own measure. It is a multiple of a half, so that sums
+    /// are exact.
+    fn score(&self, state: &Self::State, seat: Seat) -> f64;
+
+    /// How many turns have begun, for a runner's limit. With `None`, each phase in which seats act
+    /// counts as a turn.
+    fn turns(&self, _state: &Self::State) -> Option<u32> {
+        None
+    }
+
+    /// The last year or turn that is complete, in the numbers by which players know them.
+    fn completed(&self, state: &Self::State) -> u32 {
+        self.turns(state).unwrap_or(0)
+    }
 
     /// Fresh working memory, sized for these rules.
     fn order_generator(&self) -> Self::OrderGenerator;
@@ -124,7 +138,7 @@ pub trait Choices: Rules {
         &self,
         state: &Self::State,
         seat: Seat,
-        menu: &mut Self::OrderGenerator,
+        generator: &mut Self::OrderGenerator,
     ) -> Vec<Self::Order>;
 
     /// Adds a random, wholly legal submission for each of `seats`.
@@ -132,7 +146,7 @@ pub trait Choices: Rules {
         &self,
         state: &Self::State,
         seats: Seats,
-        menu: &mut Self::OrderGenerator,
+        generator: &mut Self::OrderGenerator,
         rng: &mut Rng,
         submissions: &mut Submissions<Self::Order>,
     );
@@ -141,35 +155,34 @@ pub trait Choices: Rules {
     fn sample_chance(&self, state: &Self::State, rng: &mut Rng) -> Option<Self::Chance>;
 }
 
-/// Orders and states as people and files have them: by name.
-pub trait Notation: Rules {
-    /// A state by name, not yet checked.
-    type Setup: Serialize + DeserializeOwned;
-    /// Why a setup is no possible state.
-    type SetupError: Debug;
+/// Which [optional seats](Rules::optional_seats) have passed, and what must happen before each is
+/// asked again. A runner keeps this outside the state, since it changes no rule.
+pub trait WakeConditions<R: Rules>: Default {
+    /// The next of these seats to be asked, or `None` if none of them wants to be.
+    fn wake(&self, state: &R::State, optional_seats: Seats) -> Option<Seat>;
 
-    /// An order in the game's standard spelling.
-    fn write_order(&self, order: &Self::Order) -> String;
+    /// Whether these orders do nothing but pass. Any optional seat may give such orders.
+    fn is_pass(orders: &[R::Order]) -> bool;
 
-    /// The order that a seat means by `text`.
-    ///
-    /// # Errors
-    ///
-    /// If it means none, or might mean several.
-    fn read_order(
-        &self,
-        state: &Self::State,
-        seat: Seat,
-        text: &str,
-    ) -> Result<Self::Order, Diagnostic>;
+    /// Notes the condition that a seat's legal orders set, before they are played.
+    fn set(&mut self, seat: Seat, orders: &[R::Order]);
 
-    /// A state by name.
-    fn write_state(&self, state: &Self::State) -> Self::Setup;
+    /// Wakes the seats that a change of the state concerns. It is called at the start, and after
+    /// each phase and each resignation, but not after chance.
+    fn review(&mut self, rules: &R, state: &R::State);
+}
 
-    /// The state that a setup describes.
-    ///
-    /// # Errors
-    ///
-    /// If it describes none.
-    fn read_state(&self, setup: &Self::Setup) -> Result<Self::State, Self::SetupError>;
+/// The default: every seat is asked each time, and only an empty submission counts as a pass.
+impl<R: Rules> WakeConditions<R> for () {
+    fn wake(&self, _: &R::State, optional_seats: Seats) -> Option<Seat> {
+        optional_seats.lowest()
+    }
+
+    fn is_pass(orders: &[R::Order]) -> bool {
+        orders.is_empty()
+    }
+
+    fn set(&mut self, _: Seat, _: &[R::Order]) {}
+
+    fn review(&mut self, _: &R, _: &R::State) {}
 }

@@ -1,29 +1,27 @@
 //! A Monopoly judge that plays the whole official game, runs fast and explains its refusals.
 //!
+//! # A game at a real table
+//!
+//! ```
+//! use boardjudge_monopoly::{Edition, Game, RecordError};
+//!
+//! let edition = Edition::us().with_players(["Ann", "Bob"])?.with_rules("opening_throw: false")?;
+//! let mut game = Game::new(&edition);
+//! println!("{}", game.throw("1+2")?);
+//! assert!(game.play("buy")?.to_string().contains("Baltic Avenue"));
+//!
+//! let Err(RecordError::Rejected(order)) = game.play("Ann: build a house on Baltic") else { panic!() };
+//! assert!(order.diagnostic.message.starts_with("building needs the whole colour group"));
+//!
+//! game.undo()?;
+//! assert_eq!(Game::from_json(&game.to_json())?.position(), game.position());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
 //! # An agent of your own
 //!
 //! ```
 #![doc = include_str!("../examples/own_agent.rs")]
-//! ```
-//!
-//! # A game at a real table
-//!
-//! A [`Record`] takes throws and typed orders one by one, and is the game file.
-//!
-//! ```
-//! use boardjudge_monopoly::{Edition, Record};
-//!
-//! let edition = Edition::us().with_players(["Ann", "Bob"])?.with_rules("opening_throw: false")?;
-//! let (mut game, ann) = (Record::new(&edition), edition.player("Ann").unwrap());
-//! game.throw("1+2", &mut ())?;
-//! assert_eq!(edition.prompt(game.state()), "Ann may buy Baltic Avenue for $60");
-//! game.submit(ann, "buy")?;
-//! game.judge(&mut ())?;
-//!
-//! let faults = game.submit(ann, "build a house on Baltic")?.faults;
-//! assert_eq!(faults[0].diagnostic.message, "building needs the whole colour group: Mediterranean Avenue belongs to the bank");
-//! assert_eq!(Record::from_json(&game.to_json())?.state(), game.state());
-//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! # Ids
@@ -58,13 +56,14 @@ pub use board::{
 pub use boardjudge_kernel as kernel;
 pub use boardjudge_kernel::VariantError;
 pub use boardjudge_kernel::agent::{Random, Search};
+pub use boardjudge_kernel::record::{FileError, Receipt, RecordError};
 pub use boardjudge_kernel::{
     Agent, Call, Diagnostic, DiagnosticKind, Entries, Failure, Input, Observer, Rng, Runner, Seats,
     Span,
 };
 pub use edition::{Edition, PlayersError, SquareKind};
 pub use event::{Arrest, Event, Purpose, Reason, Release};
-pub use game::settle_auction;
+pub use game::{AuctionError, Game, Report};
 pub use landings::Landings;
 pub use legal::OrderGenerator;
 pub use money::Money;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use boardjudge_kernel::runner::ChanceSource;
-use boardjudge_kernel::{Choices, Rng};
+use boardjudge_kernel::{Rng, Rules};
 
 use crate::position::Stage;
 use crate::{Chance, Edition, Position, Throw, WindowKind};

@@ -11,8 +11,8 @@ use boardjudge_diplomacy::formats::SavedGame;
 use boardjudge_diplomacy::formats::{GodipService, import_map, to_saved_game};
 use boardjudge_diplomacy::{Atlas, Request, Sheet, Variant};
 use boardjudge_kernel::agent::{Random, Strategy};
-use boardjudge_kernel::record::{Moderated, Terms};
-use boardjudge_kernel::{Agent, Call, Contest, Failure, Record, Runner, Seats, laws};
+use boardjudge_kernel::record::{Reporting, Terms};
+use boardjudge_kernel::{Agent, Call, Notation, Failure, Record, Runner, Seats, laws};
 use boardjudge_monopoly::{Edition, Scenario, course};
 
 static PARSER: LazyLock<String> = LazyLock::new(|| env::var("PARSER").expect("set $PARSER"));
@@ -101,13 +101,13 @@ fn variant(text: &str) {
     }
 }
 
-fn play<R: Moderated + Strategy>(rules: &R) {
+fn play<R: Reporting + Strategy>(rules: &R) {
     laws::check(rules, 1, 12).unwrap();
     play_on(Record::new(rules));
 }
 
 /// Plays a little, and checks that the file holds the game.
-fn play_on<R: Moderated>(mut game: Record<R>) {
+fn play_on<R: Reporting>(mut game: Record<R>) {
     let rules = game.rules().clone();
     let mut agents = vec![Random; rules.seats().len()];
     _ = (game.to_markdown(), game.clone().bring_back(0), game.clone().undo_to(0));
@@ -116,7 +116,7 @@ fn play_on<R: Moderated>(mut game: Record<R>) {
 }
 
 /// Each paragraph is tried as a throw, as edits, as orders and as something to explain.
-fn type_in<R: Moderated>(rules: &R, text: &str) {
+fn type_in<R: Reporting>(rules: &R, text: &str) {
     let mut game = Record::new(rules);
     for part in text.split("\n\n").take(12) {
         let lines: Vec<_> = part.lines().collect();
@@ -132,14 +132,14 @@ fn type_in<R: Moderated>(rules: &R, text: &str) {
 /// Answers each call with the next line of a text, as an agent's program would.
 struct ScriptedAgent<'t>(std::iter::Cycle<std::str::Split<'t, char>>);
 
-impl<R: Contest> Agent<R> for ScriptedAgent<'_> {
+impl<R: Notation> Agent<R> for ScriptedAgent<'_> {
     fn act(&mut self, call: &mut Call<'_, R>) -> Result<(), Failure> {
         _ = answer::follow(self.0.next().unwrap_or(""), call);
         Ok(())
     }
 }
 
-fn play_script<R: Contest>(rules: &R, text: &str, turns: u32) {
+fn play_script<R: Notation>(rules: &R, text: &str, turns: u32) {
     let agent = |_| ScriptedAgent(text.split('\n').cycle());
     let mut agents: Vec<_> = rules.seats().iter().map(agent).collect();
     Runner::new(rules).max_turns(turns).play(&mut rules.start(), &mut agents, 1, &mut ());

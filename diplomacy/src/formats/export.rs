@@ -1,8 +1,8 @@
 //! A record as a saved game of the Python package `diplomacy`.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
-use boardjudge_kernel::record::{Audience, Said};
+use boardjudge_kernel::record::{Audience, Message, Step};
 use serde_json::{Map, Value, json};
 
 use crate::rules::build_sites;
@@ -39,32 +39,35 @@ pub(super) fn is_named_by(variant: &Variant, power: Power, name: &str) -> bool {
 pub fn to_saved_game(record: &Record, audience: impl Into<Audience>) -> Value {
     let record = &record.view(audience);
     let variant = record.rules();
-    let mut steps: Vec<_> =
+    let steps: Vec<_> =
         (0..record.len()).filter(|&step| record.orders_at(step).is_some()).collect();
-    steps.push(record.len());
-    let mut phases: Vec<_> = steps
-        .iter()
-        .map(|&step| if step < record.len() { judged(record, step) } else { present(record) })
-        .collect();
+    let mut phases = Vec::new();
+    for step in steps.iter().filter_map(|&step| record.step(step)) {
+        phases.push(judged(variant, step));
+    }
+    phases.push(present(record));
 
-    // The package keys a phase's messages by their times.
-    let mut times = BTreeSet::new();
-    for Said { after_step, from, to, text, time, .. } in record.messages() {
-        let phase =
-            &mut phases[steps.partition_point(|step| step < after_step).min(steps.len() - 1)];
-        for recipient in to.iter().map(String::as_str).chain(to.is_empty().then_some(EVERYBODY)) {
-            let time = time
-                .filter(|time| !times.contains(time))
-                .unwrap_or(times.last().map_or(1, |last: &i64| last.saturating_add(1)));
+    // The package keys a phase's messages by their times, so no two may have the same.
+    let mut times = HashSet::new();
+    let mut latest: Option<i64> = None;
+    for Message { after_step, from, to, text, time, .. } in record.messages() {
+        let phase = &mut phases[steps.partition_point(|step| step < after_step)];
+        let everybody = [EVERYBODY.to_owned()];
+        for recipient in if to.is_empty() { &everybody[..] } else { to } {
+            let next = latest.map_or(1, |latest| latest.saturating_add(1));
+            let time = time.filter(|time| !times.contains(time)).unwrap_or(next);
             times.insert(time);
-            let message = json!({ "sender": from, "recipient": recipient, "time_sent": time, "phase": phase["name"], "message": text });
-            phase["messages"]
-                .as_array_mut()
-                .into_iter()
-                .for_each(|messages| messages.push(message.clone()));
+            latest = latest.max(Some(time));
+            let message = json!({
+                "sender": from,
+                "recipient": recipient,
+                "time_sent": time,
+                "phase": phase["name"],
+                "message": text,
+            });
+            push(&mut phase["messages"], message);
         }
     }
-
     let map = variant
         .aliases()
         .iter()
@@ -79,97 +82,97 @@ pub fn to_saved_game(record: &Record, audience: impl Into<Audience>) -> Value {
     json!({ "id": id, "map": map.to_lowercase(), "rules": rules, "phases": phases })
 }
 
-fn judged(record: &Record, step: usize) -> Value {
-    let (variant, map, position) = (record.rules(), record.rules().map(), record.state_at(step));
-    let mut events = Vec::new();
-    let orders = record.orders_at(step).into_iter().flatten().flat_map(|(power, orders)| {
-        orders
-            .iter()
-            .filter_map(move |written| Some((power, map.parse_order(written.order.as_ref()?)?)))
-    });
-    crate::Judge::new(variant).play(&mut position.clone(), &orders.collect(), &mut events);
+fn push(list: &mut Value, item: Value) {
+    if let Value::Array(items) = list {
+        items.push(item);
+    }
+}
 
-    // The package would let an army walk to a neighbour when its convoy fails, so that one holds.
-    let is_stranded = |army: Unit| {
-        events.iter().any(|event| match *event {
-            Event::Judged {
-                order: Order::Move { unit, to, .. },
-                outcome:
-                    Outcome::NotConvoyed
-                    | Outcome::ConvoyBroken { .. }
-                    | Outcome::ConvoyInParadox { .. },
-                ..
-            } => unit == army && map.destinations(unit).contains(&to),
-            _ => false,
-        })
-    };
-    let (mut orders, mut results) = (Vec::new(), Map::new());
+fn judged(variant: &Variant, step: &Step<Variant>) -> Value {
+    let map = variant.map();
+    let position = step.before();
+    let events: Vec<_> = step.events().events().take(step.own_event_count()).copied().collect();
+    let mut orders = by_power(variant, &|_| json!([]));
+    let mut results = Map::new();
     for &event in &events {
-        match event {
-            Event::Judged { power, order, by_default, outcome } => {
-                let order = match (order, outcome) {
-                    (Order::Move { unit, to, .. }, Outcome::Moved { by_convoy, .. }) => {
-                        Order::Move { unit, to, via_convoy: by_convoy }
-                    }
-                    (Order::Move { unit, .. }, _) if is_stranded(unit) => Order::Hold { unit },
-                    (Order::SupportHold { unit, supported }, _) if is_stranded(supported) => {
-                        Order::Hold { unit }
-                    }
-                    _ => order,
-                };
-                if !by_default || position.phase().kind() == PhaseKind::Adjustment {
-                    orders.push((power, order));
-                }
-                results.extend(order.unit().map(|unit| {
-                    (map.write_unit(unit), Value::from_iter(result(order, outcome, position)))
-                }));
+        if let Event::Judged { power, order, by_default, outcome } = event {
+            let order = as_carried_out(variant, order, outcome, &events);
+            if !by_default || position.phase().kind() == PhaseKind::Adjustment {
+                push(&mut orders[variant.power_code(power)], map.write_order(order).into());
             }
-            Event::Dislodged { unit, .. } => results
-                .get_mut(&map.write_unit(unit))
-                .and_then(Value::as_array_mut)
-                .into_iter()
-                .for_each(|words| words.push("dislodged".into())),
-            _ => {}
+            if let Some(unit) = order.unit() {
+                results.insert(map.write_unit(unit), result(order, outcome, position).into());
+            }
+        } else if let Event::Dislodged { unit, .. } = event
+            && let Some(words) = results.get_mut(&map.write_unit(unit))
+        {
+            push(words, "dislodged".into());
         }
     }
-    let own = |power| {
-        orders
-            .iter()
-            .filter(|(author, _)| *author == power)
-            .map(|&(_, order)| map.write_order(order))
-            .collect()
+    entry(variant, position, &position.phase().code(), "", orders, results)
+}
+
+/// The order that has the same effect in the package.
+fn as_carried_out(variant: &Variant, order: Order, outcome: Outcome, events: &[Event]) -> Order {
+    // The package would let an army walk to a neighbour when its convoy fails, so that one holds.
+    let is_stranded = |army: Unit| {
+        events.iter().any(|event| {
+            let Event::Judged { order: Order::Move { unit, to, .. }, outcome, .. } = *event else {
+                return false;
+            };
+            unit == army && has_no_convoy(outcome) && variant.map().destinations(unit).contains(&to)
+        })
     };
-    entry(variant, position, &position.phase().code(), "", by_power(variant, own), results)
+    match order {
+        Order::Move { unit, to, .. } if let Outcome::Moved { by_convoy, .. } = outcome => {
+            Order::Move { unit, to, via_convoy: by_convoy }
+        }
+        Order::Move { unit, .. } if is_stranded(unit) => Order::Hold { unit },
+        Order::SupportHold { unit, supported } if is_stranded(supported) => Order::Hold { unit },
+        Order::Hold { .. }
+        | Order::Move { .. }
+        | Order::SupportHold { .. }
+        | Order::SupportMove { .. }
+        | Order::Convoy { .. }
+        | Order::Retreat { .. }
+        | Order::Disband { .. }
+        | Order::Build { .. }
+        | Order::Waive => order,
+    }
+}
+
+fn has_no_convoy(outcome: Outcome) -> bool {
+    matches!(
+        outcome,
+        Outcome::NotConvoyed | Outcome::ConvoyBroken { .. } | Outcome::ConvoyInParadox { .. }
+    )
 }
 
 fn present(record: &Record) -> Value {
-    let (variant, position) = (record.rules(), record.state());
-    let own = |power| match record.pending(power) {
+    let variant = record.rules();
+    let position = record.state();
+    let orders = by_power(variant, &|power| match record.pending(power) {
         Some(_) => record
             .pending_orders(power)
             .into_iter()
             .map(|order| variant.map().write_order(order))
             .collect(),
         None => Value::Null,
-    };
-    let (name, note) = record.end().map_or((position.phase().code(), String::new()), |end| {
-        (
-            "COMPLETED".into(),
-            VICTORY.to_owned()
-                + &Vec::from_iter(end.winners.iter().map(|power| abbreviation(variant, power)))
-                    .join(", "),
-        )
     });
-    entry(variant, position, &name, &note, by_power(variant, own), Map::new())
+    let Some(end) = record.end() else {
+        return entry(variant, position, &position.phase().code(), "", orders, Map::new());
+    };
+    let winners: Vec<_> = end.winners.iter().map(|power| abbreviation(variant, power)).collect();
+    let note = format!("{VICTORY}{}", winners.join(", "));
+    entry(variant, position, "COMPLETED", &note, orders, Map::new())
 }
 
 /// The package's words for an outcome. It has none for success.
+#[expect(clippy::wildcard_enum_match_arm, reason = "every other outcome is a success")]
 fn result(order: Order, outcome: Outcome, position: &Position) -> Vec<&'static str> {
     match outcome {
         Outcome::Bounced { .. } | Outcome::BlockedByOwnUnit => vec!["bounce"],
-        Outcome::NotConvoyed | Outcome::ConvoyBroken { .. } | Outcome::ConvoyInParadox { .. } => {
-            vec!["no convoy"]
-        }
+        _ if has_no_convoy(outcome) => vec!["no convoy"],
         Outcome::Unmatched | Outcome::NotPermitted => vec!["void"],
         Outcome::Cut { .. } => vec!["cut"],
         Outcome::StoppedByParadox => vec!["disrupted"],
@@ -188,17 +191,16 @@ fn entry(
     orders: Value,
     results: Map<String, Value>,
 ) -> Value {
-    let (map, setup) = (variant.map(), variant.setup(position));
+    let map = variant.map();
+    let setup = variant.setup(position);
     let listed = |entries: &Option<crate::Entries<Vec<String>>>| {
-        by_power(variant, |power| {
-            json!(
-                entries
-                    .as_ref()
-                    .and_then(|entries| entries.get(&variant.power_code(power)))
-                    .unwrap_or(&Vec::new())
-            )
+        by_power(variant, &|power| {
+            let own = entries.as_ref().and_then(|entries| entries.get(&variant.power_code(power)));
+            own.cloned().unwrap_or_default().into()
         })
     };
+    let retreats =
+        |power| json!(setup.retreats.get(&variant.power_code(power)).cloned().unwrap_or_default());
     let builds = |power| {
         let surplus = if position.phase().kind() == PhaseKind::Adjustment {
             position.surplus(power)
@@ -218,15 +220,19 @@ fn entry(
         "timestamp": 0,
         "units": listed(&setup.units),
         "centers": listed(&setup.centers),
-        "retreats": by_power(variant, |power| json!(setup.retreats.get(&variant.power_code(power)).cloned().unwrap_or_default())),
-        "homes": by_power(variant, |power| json!(map.sorted_codes(map.homes(power)))),
-        "influence": by_power(variant, influence),
-        "civil_disorder": by_power(variant, |_| 0.into()),
-        "builds": by_power(variant, builds),
+        "retreats": by_power(variant, &retreats),
+        "homes": by_power(variant, &|power| json!(map.sorted_codes(map.homes(power)))),
+        "influence": by_power(variant, &influence),
+        "civil_disorder": by_power(variant, &|_| 0.into()),
+        "builds": by_power(variant, &builds),
     });
     json!({ "name": name, "state": state, "orders": orders, "results": results, "messages": [] })
 }
 
-fn by_power(variant: &Variant, value: impl Fn(Power) -> Value) -> Value {
-    variant.powers().map(|power| (variant.power_code(power), value(power))).collect()
+fn by_power(variant: &Variant, value: &dyn Fn(Power) -> Value) -> Value {
+    let mut values = Map::new();
+    for power in variant.powers() {
+        values.insert(variant.power_code(power), value(power));
+    }
+    Value::Object(values)
 }

@@ -1,7 +1,6 @@
 //! Another judge's game as a record of ours.
 
-use boardjudge_kernel::Seats;
-use boardjudge_kernel::record::Terms;
+use boardjudge_kernel::{Input, OrdersBySeat, Seats};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -9,7 +8,7 @@ use super::export::{EVERYBODY, VICTORY, is_named_by};
 use super::replay::{ReplayError, given_orders};
 use super::saved_game::{SavedGame, SavedPhase};
 use crate::report::Author;
-use crate::{Position, Power, Record, Variant};
+use crate::{Position, Power, Record, SubmittedOrder, Variant};
 
 #[derive(Deserialize)]
 struct Message {
@@ -43,37 +42,36 @@ impl SavedGame<'_> {
         };
         let mut record =
             Record::starting_from(variant, first.position(variant, first_phase, None)?);
-        let mut messages = Ok(());
+        let mut kept = Ok(());
         self.replay_watching(variant, |before, saved, after, differs| {
-            messages = messages.clone().and_then(|()| keep_messages(&mut record, saved));
+            if kept.is_ok() {
+                kept = keep_messages(&mut record, saved);
+            }
             // A record passes over idle phases, but for those after a win.
             if record.state().phase() == before.phase() {
-                _ = record.transcribe(orders(variant, before, saved));
+                play(&mut record, orders(variant, before, saved));
             }
-            while record.state().phase() < after.phase()
-                && !differs
-                && (record.end().is_none() || !std::ptr::eq(saved, &phases[phases.len() - 2]))
+            let is_last_judged = std::ptr::eq(saved, &phases[phases.len() - 2]);
+            while !differs
+                && record.state().phase() < after.phase()
+                && !(is_last_judged && record.end().is_some())
             {
-                _ = record.transcribe([]);
+                play(&mut record, OrdersBySeat::new());
             }
             if differs {
                 record.uphold(after.clone());
             }
         })?;
-        messages?;
+        kept?;
         for unjudged in &self.phases[phases.len() - 1..] {
             keep_messages(&mut record, unjudged)?;
         }
 
-        let mut terms = Terms::default();
-        for power in variant.players().iter() {
-            let given: Vec<_> = orders(variant, record.state(), last)
-                .filter(|&(author, _)| author == power)
-                .map(|(_, text)| text)
-                .collect();
-            terms.only = Some(power);
-            if !given.is_empty() && last.phase()? == Some(record.state().phase()) {
-                _ = record.submit_all(&given.join("\n"), terms);
+        for (power, lines) in orders(variant, record.state(), last) {
+            if last.phase()? == Some(record.state().phase()) {
+                let texts: Vec<_> = lines.into_iter().map(|line| line.text).collect();
+                // A game that is over takes no orders.
+                _ = record.submit(power, &texts.join("\n"));
             }
         }
         if let Some(names) = end.state.note.as_ref().and_then(|note| note.strip_prefix(VICTORY)) {
@@ -83,19 +81,29 @@ impl SavedGame<'_> {
             // After a solo there is nothing left to agree.
             _ = record.agree(variant.players().iter().filter(is_named).collect::<Seats>());
         }
-        record.metadata_mut().extend(self.id.clone().map(|id| ("id".to_owned(), id)));
+        if let Some(id) = &self.id {
+            record.metadata_mut().insert("id".to_owned(), id.clone());
+        }
         Ok(record)
     }
 }
 
-fn orders<'a>(
-    variant: &Variant,
-    position: &Position,
-    saved: &'a SavedPhase,
-) -> impl Iterator<Item = (Power, &'a str)> {
-    given_orders(variant, position, saved).filter_map(|(author, text)| {
-        if let Author::Power(power) = author { Some((power, text)) } else { None }
-    })
+fn play(record: &mut Record, orders: OrdersBySeat<Variant>) {
+    record.play(Input::Orders(orders)).expect("players' orders are always taken");
+}
+
+/// Those of the players. Nobody can order for a neutral power.
+fn orders(variant: &Variant, position: &Position, saved: &SavedPhase) -> OrdersBySeat<Variant> {
+    let mut orders = OrdersBySeat::new();
+    for (author, text) in given_orders(variant, position, saved) {
+        if let Author::Power(power) = author
+            && variant.players().contains(power)
+        {
+            let lines = SubmittedOrder::read_recorded(variant, position, power, text);
+            orders.entry(power).or_default().extend(lines);
+        }
+    }
+    orders
 }
 
 /// Writers have them as a list, or as an object by time.
@@ -110,9 +118,9 @@ fn keep_messages(record: &mut Record, saved: &SavedPhase) -> Result<(), ReplayEr
     for Message { sender, recipient, message, time_sent } in
         Vec::deserialize(messages).map_err(fault)?
     {
-        let to =
-            Vec::from_iter(Some(recipient).filter(|name| ![EVERYBODY, "ALL"].contains(&&**name)));
-        record.say(sender, to, message).time = time_sent.as_i64();
+        let is_public = recipient == EVERYBODY || recipient == "ALL";
+        let to = if is_public { Vec::new() } else { vec![recipient] };
+        record.say(&sender, to, &message).time = time_sent.as_i64();
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use super::by_power::ByPower;
 use super::saved_game::{SavedGame, SavedPhase};
 use crate::report::{Author, Submission};
 use crate::{
-    Event, Game, Judge, Order, Orders, ParsePhaseError, Phase, PhaseKind, Position, Power, Report,
+    Event, Judge, Order, Orders, ParsePhaseError, Phase, PhaseKind, Position, Power, Report,
     Rulebook, SetupError, Unit, Variant,
 };
 
@@ -124,7 +124,7 @@ impl SavedGame<'_> {
                 let read =
                     |(author, text)| Submission::read_recorded(variant, position, author, text);
                 let submissions = given_orders(variant, position, saved).map(read).collect();
-                reports.push(Game::starting_from(variant, position.clone()).judge(submissions));
+                reports.push(Report::judge_submissions(variant, position.clone(), submissions));
             }
         })?;
         Ok(reports)

@@ -4,7 +4,7 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::report::{Author, Submission};
-use crate::{Entries, Game, Phase, Position, Report, Ruling, Setup, SetupError, Variant};
+use crate::{Entries, Phase, Position, Report, Ruling, Setup, SetupError, Variant};
 
 /// A position and its orders. An [`Answer`] with `orders` added is the next request.
 ///
@@ -79,14 +79,28 @@ impl Request {
     /// If the position is impossible. A bad order is no error: it has a ruling like any other.
     pub fn judge(&self, variant: &Variant) -> Result<Report, SetupError> {
         let position = variant.position(&self.setup)?;
-        let submissions = self.orders.iter().flat_map(|(name, texts)| {
+        let submissions = self.submissions(variant, &position);
+        Ok(Report::judge_submissions(variant, position, submissions))
+    }
+
+    /// The orders, read just as [`judge`](Request::judge) reads them, for a record to take.
+    pub fn sheet(
+        &self,
+        variant: &Variant,
+        position: &Position,
+    ) -> boardjudge_kernel::Sheet<Variant> {
+        self.submissions(variant, position).iter().map(Submission::to_line).collect()
+    }
+
+    fn submissions(&self, variant: &Variant, position: &Position) -> Vec<Submission> {
+        let mut submissions = Vec::new();
+        for (name, texts) in self.orders.iter() {
             let author = variant.power(name).map_or(Author::Unknown(name), Author::Power);
-            texts.iter().map(move |text| (author, text))
-        });
-        let submissions = submissions
-            .map(|(author, text)| Submission::read(variant, &position, author, text, None))
-            .collect();
-        Ok(Game::starting_from(variant, position).judge(submissions))
+            for text in texts {
+                submissions.push(Submission::read(variant, position, author, text, None));
+            }
+        }
+        submissions
     }
 }
 

@@ -1,21 +1,23 @@
-//! A game in progress.
+//! The crate's front door, and the kernel's traits for a [`Variant`].
 
 mod notation;
+mod reporting;
 mod rules;
 
-use boardjudge_kernel::{History, Input};
+use std::ops::{Deref, DerefMut};
+
+use boardjudge_kernel::record::{FileError, RecordError, SubmitOptions};
 
 use crate::report::{Author, Submission};
-use crate::{Event, Orders, Phase, Position, Power, Report, Sheet, SheetError, Variant};
+use crate::{Orders, Phase, Position, Power, Record, Report, Sheet, SheetError, Variant};
 
 /// A game in progress: orders go in as text or as types, and a [`Report`] comes out.
 ///
-/// Idle phases are passed over, and play may go on after a win. For search and playouts, which
+/// It dereferences to its [`Record`](boardjudge_kernel::Record), which takes one power's orders at
+/// a time (`submit`), saves (`to_json`), explains, amends and forks. For search and playouts, which
 /// need neither reports nor a past, use a [`Judge`](crate::Judge).
 #[derive(Clone, Debug)]
-pub struct Game {
-    history: History<Variant>,
-}
+pub struct Game(Record);
 
 impl Game {
     /// A standard game, at its opening.
@@ -25,22 +27,27 @@ impl Game {
 
     /// A game of any variant, at its opening.
     pub fn new(variant: &Variant) -> Game {
-        Game::from(History::new(variant))
+        Game(Record::new(variant))
     }
 
-    /// A game that begins in any position of the variant.
+    /// A game that begins in any position of the variant, or at the next that is not idle.
     pub fn starting_from(variant: &Variant, position: Position) -> Game {
-        Game::from(History::starting_from(variant, position))
+        Game(Record::starting_from(variant, position))
+    }
+
+    /// The game that `to_json` or the `boardjudge` command has saved.
+    pub fn from_json(text: &str) -> Result<Game, FileError> {
+        Record::from_json(text).map(Game)
     }
 
     /// The variant that is played.
     pub fn variant(&self) -> &Variant {
-        self.history.rules()
+        self.0.rules()
     }
 
     /// The present position.
     pub fn position(&self) -> &Position {
-        self.history.state()
+        self.0.state()
     }
 
     /// The phase that is to be ordered.
@@ -53,73 +60,60 @@ impl Game {
         self.position().winner()
     }
 
-    /// Every phase so far, idle ones included, for forking, amending and replaying.
-    pub fn history(&self) -> &History<Variant> {
-        &self.history
-    }
-
-    /// Judges the phase with orders written as on a [`Sheet`]: under power headings, a line or a
-    /// semicolon apart. An order that cannot be followed is reported, and costs no other.
+    /// Judges the phase with any pending orders and these, which are written as on a [`Sheet`]: under
+    /// power headings, a line or a semicolon apart. An order that cannot be followed is reported, and
+    /// costs no other.
     ///
     /// # Errors
     ///
-    /// If the text is over 1 MB, or names another phase, or sets up a position.
+    /// If the game is over, or the text is over 1 MB, names another phase or sets up a position.
     pub fn play(&mut self, orders: &str) -> Result<Report, SheetError> {
         let submissions =
             Sheet::read_orders(self.variant(), self.position(), orders, Author::Unnamed)?;
-        Ok(self.judge(submissions))
+        Ok(self.judge_with(submissions)?)
     }
 
-    /// Judges the phase with typed orders.
-    pub fn play_orders(&mut self, orders: &Orders) -> Report {
-        let check =
-            |(power, &order)| Submission::typed(self.variant(), self.position(), power, order);
-        let submissions = orders.iter().map(check).collect();
-        self.judge(submissions)
+    /// Judges the phase with any pending orders and these typed ones, unless the game is over.
+    pub fn play_orders(&mut self, orders: &Orders) -> Result<Report, RecordError> {
+        self.judge_with(Submission::all_typed(self.variant(), self.position(), orders))
     }
 
-    /// Goes back to before the last phase that was played, and returns its orders.
-    pub fn undo(&mut self) -> Option<Orders> {
-        loop {
-            let was_idle = self.history.last()?.before().is_idle();
-            if let Input::Orders(orders) = self.history.undo()?
-                && (!was_idle || self.history.is_empty())
-            {
-                return Some(orders);
-            }
-        }
+    /// Judges the phase with the pending orders, unless the game is over. The report is for
+    /// everybody: it leaves out the talk and second choices that players sent along.
+    pub fn judge(&mut self) -> Result<Report, RecordError> {
+        self.0.judge(&mut ())?;
+        Ok(Report::of(&self.0, self.0.len() - 1).expect("the last step is one of orders"))
     }
 
-    pub(crate) fn judge(&mut self, submissions: Vec<Submission>) -> Report {
-        let before = self.position().clone();
-        let (mut events, mut later_events) = (Vec::new(), Vec::new());
-        let play = |history: &mut History<Variant>, orders, events: &mut Vec<Event>| {
-            let step = history
-                .play(Input::Orders(orders), events)
-                .expect("Diplomacy never waits for chance");
-            step.refused().to_vec()
-        };
-        let refused = play(
-            &mut self.history,
-            submissions.iter().filter_map(Submission::order).collect(),
-            &mut events,
-        );
-        while self.position().is_idle() {
-            play(&mut self.history, Orders::new(), &mut later_events);
-        }
-        Report::new(
-            self.variant(),
-            before,
-            self.position().clone(),
-            [events, later_events],
-            submissions,
-            &refused,
-        )
+    /// Goes back to before the last step, whose orders are then pending again.
+    pub fn undo(&mut self) -> Result<(), RecordError> {
+        self.0.undo_to(self.0.len().saturating_sub(1))
+    }
+
+    fn judge_with(&mut self, submissions: Vec<Submission>) -> Result<Report, RecordError> {
+        let sheet = submissions.iter().map(Submission::to_line).collect();
+        self.0.submit_sheet(sheet, SubmitOptions::default())?;
+        self.0.judge(&mut ())?;
+        Ok(Report::of_last_step(&self.0, submissions))
     }
 }
 
-impl From<History<Variant>> for Game {
-    fn from(history: History<Variant>) -> Game {
-        Game { history }
+impl Deref for Game {
+    type Target = Record;
+
+    fn deref(&self) -> &Record {
+        &self.0
+    }
+}
+
+impl DerefMut for Game {
+    fn deref_mut(&mut self) -> &mut Record {
+        &mut self.0
+    }
+}
+
+impl From<Record> for Game {
+    fn from(record: Record) -> Game {
+        Game(record)
     }
 }

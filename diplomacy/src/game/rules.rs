@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use boardjudge_kernel::{Accepted, Choices, Observer, Rng, Rules, Seats, Turn, Verdicts};
+use boardjudge_kernel::{Accepted, Observer, Rng, Rules, Seats, Turn, Verdicts};
 
 use crate::rules::{self, Buffers, EventSink};
 use crate::{Event, Order, OrderGenerator, Orders, Phase, Position, Power, Refusal, Variant};
@@ -15,6 +15,12 @@ impl Rules for Variant {
     type Chance = Infallible;
     type Event = Event;
     type Buffers = Box<Buffers>;
+    type OrderGenerator = OrderGenerator;
+    type WakeConditions = ();
+
+    fn seats(&self) -> Seats {
+        self.players()
+    }
 
     fn start(&self) -> Position {
         self.start().clone()
@@ -74,10 +80,15 @@ impl Rules for Variant {
     ) -> Result<(), Refusal> {
         match *chance {}
     }
-}
 
-impl Choices for Variant {
-    type OrderGenerator = OrderGenerator;
+    fn score(&self, position: &Position, power: Power) -> f64 {
+        position.centres_of(power).count() as f64
+    }
+
+    /// A year is complete once its centres are counted.
+    fn completed(&self, position: &Position) -> u32 {
+        self.calendar().last_winter(position.phase())
+    }
 
     fn order_generator(&self) -> OrderGenerator {
         OrderGenerator::new(self)
@@ -87,10 +98,13 @@ impl Choices for Variant {
         &self,
         position: &Position,
         power: Power,
-        menu: &mut OrderGenerator,
+        generator: &mut OrderGenerator,
     ) -> Vec<Order> {
-        let (legal, mut orders) = (menu.of(position), Vec::new());
-        legal.provinces(power).iter().for_each(|&province| legal.list_into(province, &mut orders));
+        let legal = generator.of(position);
+        let mut orders = Vec::new();
+        for &province in legal.provinces(power) {
+            legal.list_into(province, &mut orders);
+        }
         // Each build site offers the same waiver.
         orders.sort_unstable();
         orders.dedup();
@@ -101,11 +115,11 @@ impl Choices for Variant {
         &self,
         position: &Position,
         powers: Seats,
-        menu: &mut OrderGenerator,
+        generator: &mut OrderGenerator,
         rng: &mut Rng,
         orders: &mut Orders,
     ) {
-        menu.sample(position, powers, rng, orders);
+        generator.sample(position, powers, rng, orders);
     }
 
     fn sample_chance(&self, _: &Position, _: &mut Rng) -> Option<Self::Chance> {

@@ -5,7 +5,7 @@ use crate::text::{counted, listing};
 use crate::{Event, Judge, Order, Orders, Outcome, PhaseKind, Position, Power, Unit, Variant};
 
 /// The orders are judged without any other power's, so the advice holds whatever the others order.
-pub(super) fn advice(
+pub(crate) fn advice(
     variant: &Variant,
     position: &Position,
     power: Power,

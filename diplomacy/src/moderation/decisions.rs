@@ -1,13 +1,13 @@
 //! Whether a power's old orders still settle a phase whose position an amendment has changed.
 
-use boardjudge_kernel::record::Decision;
+use boardjudge_kernel::Decision;
 
 use crate::rules::{build_sites, check};
 use crate::{Order, PhaseKind, Position, Power, Variant};
 
 /// A unit whose move no longer applies holds. But a unit with no retreat is disbanded, a missing
 /// removal is picked by the rules, and a missing build is lost, so those are for the power to decide.
-pub(super) fn decision(
+pub(crate) fn decision(
     variant: &Variant,
     old: &Position,
     new: &Position,

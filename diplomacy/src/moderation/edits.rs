@@ -8,7 +8,7 @@ use crate::{
 const FORMS: &str =
     "write `add France: A Par`, `remove Par`, `centre France: Bel`, `phase F1903M` or `clear`";
 
-pub(super) fn edited(
+pub(crate) fn edited(
     variant: &Variant,
     position: &Position,
     changes: &[&str],

@@ -1,17 +1,13 @@
-//! The events of a running game, by name and with their reasons.
+//! The events of a running game, in words and with their reasons.
 
 use boardjudge_kernel::Observer;
-use serde_json::{Value, json};
+use boardjudge_kernel::sort::sort_by;
 
 use super::reasons::Facts;
-use super::{display, ruling};
-use crate::{Event, Position, Variant};
+use super::ruling;
+use crate::{Event, Phase, Position, Ruling, Variant};
 
-/// An observer that turns the events of any number of phases into JSON, for agents and logs.
-///
-/// Each entry has a `kind`, its `phase` and a `text`. An `order` has the keys of a
-/// [`Ruling`](crate::Ruling) too, a `standoff` its `province`, and a `capture` its `center`, `by`
-/// and `from`.
+/// An observer that puts the events of any number of phases into words, for agents and logs.
 #[derive(Clone, Debug)]
 pub struct Chronicle {
     variant: Variant,
@@ -19,52 +15,60 @@ pub struct Chronicle {
     phases: Vec<(Position, Vec<Event>)>,
 }
 
+/// An order's result, a standoff or a capture, in words.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Narration {
+    /// When it happened.
+    pub phase: Phase,
+    /// What happened.
+    pub event: Event,
+    /// That in one line, without the reason.
+    pub headline: String,
+    /// For an order: its ruling, which has the reason.
+    pub ruling: Option<Ruling>,
+}
+
 impl Chronicle {
-    /// A chronicle with no entry yet.
+    /// A chronicle that has seen nothing yet.
     pub fn new(variant: &Variant) -> Chronicle {
         Chronicle { variant: variant.clone(), phases: Vec::new() }
     }
 
-    /// The entries since this was last called, which should be between phases.
-    pub fn take(&mut self) -> Vec<Value> {
-        let phases = std::mem::take(&mut self.phases);
-        phases.iter().flat_map(|(before, events)| self.entries(before, events)).collect()
+    /// What it has seen since this was last called, which should be between phases. Within a phase
+    /// the orders come first.
+    pub fn take(&mut self) -> Vec<Narration> {
+        let mut narrations = Vec::new();
+        for (before, events) in std::mem::take(&mut self.phases) {
+            let facts = Facts::new(&self.variant, &before, &events);
+            let first = narrations.len();
+            narrations.extend(events.iter().filter_map(|&event| narrate(&facts, event)));
+            sort_by(&mut narrations[first..], |one, other| {
+                (one.ruling.is_none(), &one.headline)
+                    .cmp(&(other.ruling.is_none(), &other.headline))
+            });
+        }
+        narrations
     }
+}
 
-    fn entries(&self, before: &Position, events: &[Event]) -> Vec<Value> {
-        let (variant, map, facts) =
-            (&self.variant, self.variant.map(), Facts::new(&self.variant, before, events));
-        let entry = |event: &Event| {
-            let (kind, text, mut entry) = match *event {
-                Event::Judged { power, order, by_default, .. } => {
-                    let ruling = ruling::followed(&facts, power, order, by_default);
-                    (
-                        "order",
-                        format!("{}: {}", variant.power_name(power), display::line(&ruling)),
-                        json!(ruling),
-                    )
-                }
-                Event::Standoff { province } => (
-                    "standoff",
-                    format!("A standoff leaves {} vacant.", map.name(province)),
-                    json!({ "province": map.code(province) }),
-                ),
-                Event::Captured { centre, by, from } => (
-                    "capture",
-                    format!("{} takes {}.", variant.power_name(by), map.name(centre)),
-                    json!({ "center": map.code(centre), "by": variant.power_code(by), "from": from.map(|from| variant.power_code(from)) }),
-                ),
-                // A dislodgement is told with its unit's order.
-                Event::Dislodged { .. } | Event::Traced(_) => return None,
-            };
-            (entry["kind"], entry["phase"], entry["text"]) =
-                (kind.into(), before.phase().code().into(), text.into());
-            Some(entry)
-        };
-        let mut entries: Vec<_> = events.iter().filter_map(entry).collect();
-        entries.sort_by_cached_key(|entry| (entry["kind"] != "order", entry["text"].to_string()));
-        entries
-    }
+fn narrate(facts: &Facts, event: Event) -> Option<Narration> {
+    let Facts { variant, map, before, .. } = facts;
+    let (headline, ruling) = match event {
+        Event::Judged { power, order, by_default, .. } => {
+            let ruling = ruling::followed(facts, power, order, by_default);
+            (format!("{}: {}", variant.power_name(power), ruling.headline()), Some(ruling))
+        }
+        Event::Standoff { province } => {
+            (format!("A standoff leaves {} vacant.", map.name(province)), None)
+        }
+        Event::Captured { centre, by, .. } => {
+            (format!("{} takes {}.", variant.power_name(by), map.name(centre)), None)
+        }
+        // A dislodgement is told with its unit's order.
+        Event::Dislodged { .. } | Event::Traced(_) => return None,
+    };
+    Some(Narration { phase: before.phase(), event, headline, ruling })
 }
 
 impl Observer<Variant> for Chronicle {

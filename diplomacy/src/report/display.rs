@@ -49,7 +49,7 @@ impl Report {
         lines.append(&mut self.captures());
 
         // Only neutral units do anything in an idle phase.
-        for event in &self.events[self.first_later..] {
+        for event in &self.events[self.own_event_count..] {
             if let Event::Judged { power, order, .. } = *event {
                 let order = variant.map().write_order(order);
                 lines.push(format!("For {}, {order} follows.", variant.power_name(power)));

@@ -10,15 +10,15 @@ mod ruling;
 mod submission;
 mod trace;
 
-use boardjudge_kernel::record::Written;
-use boardjudge_kernel::{Diagnostic, Refused};
+use boardjudge_kernel::record::Step;
+use boardjudge_kernel::{Diagnostic, Notation, Seat};
 
-pub use self::chronicle::Chronicle;
+pub use self::chronicle::{Chronicle, Narration};
 pub(crate) use self::public::public_orders;
 use self::reasons::Facts;
 pub use self::ruling::{Ruling, Tag};
 pub(crate) use self::submission::{Author, Submission};
-use crate::{Event, Game, Position, Power, Province, Record, Refusal, Variant};
+use crate::{Event, Judge, Orders, Position, Province, Record, Variant};
 
 /// A phase that has been judged. Its [`Display`](std::fmt::Display) is ready for posting, and ends
 /// with the new position in the form that opens a [`Sheet`](crate::Sheet).
@@ -28,64 +28,129 @@ pub struct Report {
     before: Position,
     after: Position,
     events: Vec<Event>,
-    /// Where the events of the idle phases begin.
-    first_later: usize,
+    /// How many of those belong to the judged phase. The rest are of the idle phases after it.
+    own_event_count: usize,
     rulings: Vec<Ruling>,
-    /// For each order that was given: where its unit is, as far as it could be read.
-    subjects: Vec<Option<Province>>,
+    /// The orders that were given, as they were read. Their rulings come first, in the same sequence.
+    submissions: Vec<Submission>,
 }
 
 impl Report {
-    /// `refused` is what validation turned down among the submissions that were legal one by one.
-    /// The events are those of the judged phase, and of the idle ones after it.
-    pub(crate) fn new(
+    /// Judges one phase by itself, with no game around it.
+    pub fn judge(variant: &Variant, position: Position, orders: &Orders) -> Report {
+        let submissions = Submission::all_typed(variant, &position, orders);
+        Report::judge_submissions(variant, position, submissions)
+    }
+
+    pub(crate) fn judge_submissions(
         variant: &Variant,
         before: Position,
-        after: Position,
-        [mut events, later_events]: [Vec<Event>; 2],
         mut submissions: Vec<Submission>,
-        refused: &[Refused<Refusal>],
     ) -> Report {
-        Submission::mark_refused(variant, &before, &mut submissions, refused);
-        let facts = Facts::new(variant, &before, &events);
-        let subjects = submissions.iter().map(|submission| submission.reading.subject).collect();
-        let rulings = ruling::rulings(&facts, submissions);
-        let first_later = events.len();
-        events.extend(later_events);
-        Report { first_later, variant: variant.clone(), before, after, events, rulings, subjects }
+        let mut orders = Orders::new();
+        for power in variant.powers() {
+            let own =
+                submissions.iter().filter_map(Submission::order).filter(|order| order.0 == power);
+            orders.submit(power, own.map(|(_, order)| order));
+        }
+        let mut judge = Judge::new(variant);
+        let mut after = before.clone();
+        let mut events = Vec::new();
+        let verdicts = judge.play(&mut after, &orders, &mut events);
+
+        // Each order was legal by itself, but some may be one too many.
+        let refused = verdicts.refused();
+        let mut counts = [0; Seat::LIMIT];
+        for submission in &mut submissions {
+            let Some((power, _)) = submission.order() else { continue };
+            let place = (power, counts[power.index()]);
+            if let Ok(found) =
+                refused.binary_search_by_key(&place, |order| (order.seat, order.index))
+            {
+                submission.refuse(variant, &before, refused[found].refusal);
+            }
+            counts[power.index()] += 1;
+        }
+        let own_event_count = events.len();
+        judge.skip_idle(&mut after, &mut events);
+        Report::new(variant, [before, after], events, own_event_count, submissions)
     }
 
     /// The report on a step of a record; `None` unless that was a phase of orders. It shows only the
     /// [orders that may be reported](boardjudge_kernel::Record::reported_orders).
     pub fn of(record: &Record, step: usize) -> Option<Report> {
-        let orders = record.reported_orders(step)?;
-        Some(Report::of_written(record.rules(), record.state_at(step), &orders))
+        let mut submissions = Vec::new();
+        for (power, lines) in record.reported_orders(step)? {
+            for line in &lines {
+                submissions.push(Submission::from_line(
+                    record.rules(),
+                    record.state_at(step),
+                    power,
+                    line,
+                ));
+            }
+        }
+        Some(Report::of_step(record.rules(), record.step(step)?, submissions))
+    }
+
+    /// The report on a record's last step, which was judged with some pending orders and then `given`.
+    pub(crate) fn of_last_step(record: &Record, mut given: Vec<Submission>) -> Report {
+        let variant = record.rules();
+        let step = record.step(record.len() - 1).expect("a step has been judged");
+        let mut submissions = Vec::new();
+        for (&power, lines) in step.orders().expect("it is one of orders") {
+            let own: Vec<_> =
+                given.iter_mut().filter(|given| given.reading.power == Some(power)).collect();
+            let (earlier, new) = lines.split_at(lines.len().saturating_sub(own.len()));
+            for line in variant.public_orders(step.before(), power, earlier) {
+                submissions.push(Submission::from_line(variant, step.before(), power, &line));
+            }
+            for (index, submission) in own.into_iter().enumerate() {
+                // Past the limit on a power's orders, the last line's verdict goes for all.
+                let line = new.get(index).or(new.last());
+                if let Some(line) = line.filter(|_| submission.order().is_some()) {
+                    submission.take_verdict(line);
+                }
+            }
+        }
+        submissions.append(&mut given);
+        Report::of_step(variant, step, submissions)
+    }
+
+    fn of_step(variant: &Variant, step: &Step<Variant>, submissions: Vec<Submission>) -> Report {
+        let positions = [step.before().clone(), step.result().clone()];
+        let events = step.events().events().copied().collect();
+        Report::new(variant, positions, events, step.own_event_count(), submissions)
+    }
+
+    fn new(
+        variant: &Variant,
+        [before, after]: [Position; 2],
+        events: Vec<Event>,
+        own_event_count: usize,
+        submissions: Vec<Submission>,
+    ) -> Report {
+        let facts = Facts::new(variant, &before, &events[..own_event_count]);
+        let rulings = ruling::rulings(&facts, &submissions);
+        let variant = variant.clone();
+        Report { variant, before, after, events, own_event_count, rulings, submissions }
     }
 
     /// The same report with only what everybody may see of the given text: the orders that were
     /// followed, and each order that could not be followed and so left its unit without one.
     #[must_use]
-    pub fn for_everybody(&self) -> Report {
-        let variant = &self.variant;
-        let mut orders = Vec::new();
+    pub fn for_everybody(self) -> Report {
+        let Report { variant, before, after, events, own_event_count, submissions, .. } = self;
+        let mut public = Vec::new();
         for power in variant.powers() {
-            let code = variant.power_code(power);
-            let own = self.rulings.iter().filter(|ruling| ruling.power == code);
-            let lines: Vec<_> = own.filter_map(Ruling::as_written).collect();
-            orders.push((power, public_orders(variant, &self.before, power, &lines)));
+            let own =
+                submissions.iter().filter(|submission| submission.reading.power == Some(power));
+            let lines: Vec<_> = own.map(|submission| submission.to_line().1).collect();
+            for line in variant.public_orders(&before, power, &lines) {
+                public.push(Submission::from_line(&variant, &before, power, &line));
+            }
         }
-        Report::of_written(variant, &self.before, &orders)
-    }
-
-    fn of_written(
-        variant: &Variant,
-        position: &Position,
-        orders: &[(Power, Vec<Written>)],
-    ) -> Report {
-        let submissions = orders.iter().flat_map(|(power, lines)| {
-            lines.iter().map(|line| Submission::written(variant, position, *power, line))
-        });
-        Game::starting_from(variant, position.clone()).judge(submissions.collect())
+        Report::new(&variant, [before, after], events, own_event_count, public)
     }
 
     /// Why each order came out as it did, as chains of causes with their strengths and rules. With
@@ -121,15 +186,16 @@ impl Report {
 
     /// The events of the judged phase itself.
     pub(crate) fn own_events(&self) -> &[Event] {
-        &self.events[..self.first_later]
+        &self.events[..self.own_event_count]
     }
 
     /// The units to which their own power gave an order that could not be followed.
     #[cfg(feature = "pictures")]
     pub(crate) fn refused_units(&self) -> impl Iterator<Item = Province> {
-        self.rulings.iter().zip(&self.subjects).filter_map(|(ruling, &at)| {
-            let (power, _) = self.before.dislodged_from(at?).or(self.before.occupant(at?))?;
-            at.filter(|_| ruling.order.is_none() && ruling.power == self.variant.power_code(power))
+        self.submissions.iter().filter_map(|Submission { reading, .. }| {
+            let at = reading.subject?;
+            let (owner, _) = self.before.dislodged_from(at).or(self.before.occupant(at))?;
+            (reading.order.is_err() && reading.power == Some(owner)).then_some(at)
         })
     }
 

@@ -3,37 +3,33 @@
 //! Those are its orders that were followed, and its misorders. Players also send retreats and builds
 //! ahead, second choices, quoted mail and talk, all of which tell of their plans.
 
-use boardjudge_kernel::record::Written;
-
 use super::{Author, Submission};
 use crate::text::OrderWords;
-use crate::{Order, PhaseKind, Position, Power, Province, Refusal, Sheet, Unit, Variant};
+use crate::{
+    Order, PhaseKind, Position, Power, Province, Refusal, Sheet, SubmittedOrder, Unit, Variant,
+};
 
 pub(crate) fn public_orders(
     variant: &Variant,
     position: &Position,
     power: Power,
-    lines: &[Written],
-) -> Vec<Written> {
-    let followed = lines
-        .iter()
-        .filter(|line| line.refused.is_none())
-        .filter_map(|line| variant.map().parse_order(line.order.as_ref()?))
-        .collect();
+    lines: &[SubmittedOrder],
+) -> Vec<SubmittedOrder> {
+    let followed = lines.iter().filter_map(SubmittedOrder::followed).copied().collect();
     let orders = PowerOrders { variant, position, power, followed };
-    let public = |line: &Written| match (&line.order, &line.refused) {
-        (Some(order), None) => Some(without_remark(variant, &line.typed, order)),
-        _ => orders.misorder(line),
+    let public = |line: &SubmittedOrder| match line.followed() {
+        Some(&order) => Some(without_remark(variant, line, order)),
+        None => orders.misorder(line),
     };
     lines.iter().filter_map(public).collect()
 }
 
 /// An order keeps its writer's spelling only if the line holds nothing else.
-fn without_remark(variant: &Variant, typed: &str, order: &str) -> Written {
-    let is_only_the_order =
-        typed == order || OrderWords::of(variant, typed).is_some_and(|words| words.text == typed);
-    let typed = if is_only_the_order { typed } else { order };
-    Written::new(typed, Some(order.to_owned()), None)
+fn without_remark(variant: &Variant, line: &SubmittedOrder, order: Order) -> SubmittedOrder {
+    let standard = SubmittedOrder::from_order(variant, order);
+    let is_only_the_order = line.text == standard.text
+        || OrderWords::of(variant, &line.text).is_some_and(|words| words.text == line.text);
+    if is_only_the_order { line.clone() } else { standard }
 }
 
 /// What one power has ordered in one phase.
@@ -46,21 +42,32 @@ struct PowerOrders<'a> {
 
 impl PowerOrders<'_> {
     /// The line's order, if it was meant for this phase and its failure left something unordered.
-    fn misorder(&self, line: &Written) -> Option<Written> {
+    fn misorder(&self, line: &SubmittedOrder) -> Option<SubmittedOrder> {
         let author = Author::Power(self.power);
-        let read = Sheet::read_orders(self.variant, self.position, &line.typed, author).ok()?;
+        let read = Sheet::read_orders(self.variant, self.position, &line.text, author).ok()?;
         let [Submission { is_set_aside: false, text, .. }] = &read[..] else { return None };
         let words = OrderWords::of(self.variant, text)?;
-        let reading =
-            Submission::read_recorded(self.variant, self.position, author, words.text).reading;
+        // A line has an order only if it was in a record's standard spelling, or was one too many.
+let reading = match line.order {
+Some(_) => Submission::read_recorded(self.variant, self.position, author, words.text),
+None => Submission::read(self.variant, self.position, author, words.text, None),
+}.reading;
         let fault = reading.order.err()?;
         let subject = reading.subject.or(words.misspelt_subject)?;
         let is_for_this_phase = !matches!(
             reading.refusal,
             Some(Refusal::WrongPhase | Refusal::NoBuildDue | Refusal::NoRemovalDue)
         );
-        (is_for_this_phase && self.lacks_order(subject))
-            .then(|| Written::new(words.text, line.order.clone(), Some(fault.message)))
+        if !is_for_this_phase || !self.lacks_order(subject) {
+            return None;
+        }
+        let text = words.text.to_owned();
+        Some(SubmittedOrder {
+            text,
+            refusal: reading.refusal,
+            diagnostic: Some(fault),
+            ..line.clone()
+        })
     }
 
     /// Whether the power could give an order for this province, and none was followed.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use boardjudge_kernel::record::Written;
+use boardjudge_kernel::sort::sort_by_key;
 use boardjudge_kernel::{Diagnostic, DiagnosticKind};
 use serde::{Deserialize, Serialize};
 
@@ -101,18 +101,28 @@ impl<P> Outcome<P> {
     }
 }
 
-pub(super) fn rulings(facts: &Facts, submissions: Vec<Submission>) -> Vec<Ruling> {
-    let given = submissions.into_iter().map(|submission| match submission.order() {
-        Some((power, order)) => {
-            Ruling { text: Some(submission.text), ..followed(facts, power, order, false) }
-        }
-        None => refused(facts, submission),
-    });
+pub(super) fn rulings(facts: &Facts, submissions: &[Submission]) -> Vec<Ruling> {
+    let mut rulings = Vec::new();
+    for submission in submissions {
+        rulings.push(match &submission.reading.order {
+            Err(diagnostic) => refused(facts, submission, diagnostic),
+            Ok(order) => {
+                let power = submission.reading.power.expect("a legal order has its power");
+                Ruling {
+                    text: Some(submission.text.clone()),
+                    ..followed(facts, power, *order, false)
+                }
+            }
+        });
+    }
     let mut defaults: Vec<_> = facts.defaults().collect();
-    defaults.sort_by_key(|(_, order)| order.unit().map(|unit| facts.map.code(unit.province())));
-    given
-        .chain(defaults.into_iter().map(|(power, order)| followed(facts, power, order, true)))
-        .collect()
+    sort_by_key(&mut defaults, |(_, order)| {
+        order.unit().map(|unit| facts.map.code(unit.province()))
+    });
+    for (power, order) in defaults {
+        rulings.push(followed(facts, power, order, true));
+    }
+    rulings
 }
 
 pub(super) fn followed(facts: &Facts, power: Power, order: Order, by_default: bool) -> Ruling {
@@ -131,24 +141,19 @@ pub(super) fn followed(facts: &Facts, power: Power, order: Order, by_default: bo
     ruling.noting_dislodgement(facts, order.unit().map(Unit::province))
 }
 
-fn refused(facts: &Facts, submission: Submission) -> Ruling {
-    let Submission { author, text, reading, .. } = submission;
-    let diagnostic = reading.order.err();
-    let is_unreadable =
-        diagnostic.as_ref().is_some_and(|diagnostic| diagnostic.kind == DiagnosticKind::Unreadable);
-    let reason = diagnostic
-        .as_ref()
-        .map(|fault| format!("{} {}", sentence(&fault.message), sentence(&fault.suggestion)));
+fn refused(facts: &Facts, submission: &Submission, diagnostic: &Diagnostic) -> Ruling {
+    let reading = &submission.reading;
+    let is_unreadable = diagnostic.kind == DiagnosticKind::Unreadable;
     let ruling = Ruling {
-        power: author,
-        text: Some(text),
+        power: submission.author.clone(),
+        text: Some(submission.text.clone()),
         order: None,
         outcome: vec![if is_unreadable { Tag::Unreadable } else { Tag::Illegal }],
-        reason: reason.unwrap_or_default(),
+        reason: format!("{} {}", sentence(&diagnostic.message), sentence(&diagnostic.suggestion)),
         cause: None,
         dislodged: None,
         refusal: reading.refusal,
-        diagnostic,
+        diagnostic: Some(diagnostic.clone()),
     };
     // An order for another power's unit affects no unit.
     ruling.noting_dislodgement(
@@ -158,12 +163,6 @@ fn refused(facts: &Facts, submission: Submission) -> Ruling {
 }
 
 impl Ruling {
-    /// The order as a game file would keep it; `None` for a default.
-    pub(super) fn as_written(&self) -> Option<Written> {
-        let refused = self.diagnostic.as_ref().map(|fault| fault.message.clone());
-        Some(Written::new(self.text.as_ref()?, self.order.clone(), refused))
-    }
-
     fn noting_dislodgement(mut self, facts: &Facts, unit: Option<Province>) -> Ruling {
         if let Some((at, cause)) = unit.and_then(|at| Some((at, facts.dislodgement(at)?))) {
             self.outcome.retain(|&tag| tag != Tag::Stands);

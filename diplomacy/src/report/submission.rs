@@ -1,10 +1,9 @@
 //! An order on its way from text to a ruling.
 
-use boardjudge_kernel::record::Written;
-use boardjudge_kernel::{Diagnostic, DiagnosticKind, Refused, Seat, Span};
+use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
 use crate::text::Reading;
-use crate::{Order, Position, Power, Refusal, SetupError, Variant};
+use crate::{Order, Orders, Position, Power, Refusal, SetupError, SubmittedOrder, Variant};
 
 /// Under whose name an order stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +15,7 @@ pub(crate) enum Author<'a> {
     Unnamed,
 }
 
+/// A kernel [`SubmittedOrder`] with what only a report needs, such as the unit that a misorder was for.
 #[derive(Clone, Debug)]
 pub(crate) struct Submission {
     /// The author's name as JSON has it; empty if there is none.
@@ -37,8 +37,8 @@ impl Submission {
         text: &str,
         place: Option<(Span, bool)>,
     ) -> Submission {
-        let (span, lists_removals) =
-            (place.map(|(span, _)| span), place.is_some_and(|(_, removals)| removals));
+        let span = place.map(|(span, _)| span);
+        let lists_removals = place.is_some_and(|(_, removals)| removals);
         let mut reading = match author {
             Author::Power(power) => {
                 Reading::of(variant, position, Some(power), text, lists_removals)
@@ -56,7 +56,9 @@ impl Submission {
         }
         let author = match author {
             Author::Unknown(name) => name.to_owned(),
-            _ => reading.power.map(|power| variant.power_code(power)).unwrap_or_default(),
+            Author::Power(_) | Author::Unnamed => {
+                reading.power.map(|power| variant.power_code(power)).unwrap_or_default()
+            }
         };
         Submission {
             author,
@@ -82,41 +84,72 @@ impl Submission {
         }
     }
 
-    /// An order as a game file has it.
-    pub fn written(
+    /// An order of a record, which has its verdict. Only words that were no order are read again, to
+    /// find which unit they were for.
+    pub fn from_line(
         variant: &Variant,
         position: &Position,
         power: Power,
-        written: &Written,
+        line: &SubmittedOrder,
     ) -> Submission {
-        let text = written.order.as_ref().unwrap_or(&written.typed);
-        let mut submission = Submission {
-            text: written.typed.clone(),
-            ..Submission::read_recorded(variant, position, Author::Power(power), text)
+        let text = line.text.clone();
+        let Some(order) = line.order else {
+            let mut submission =
+                Submission::read(variant, position, Author::Power(power), &text, None);
+            // It may have been refused for where it stood, as under another power's name.
+            if submission.order().is_some() {
+                submission.take_verdict(line);
+            }
+            return submission;
         };
-        // It may have been refused for where it stood, as under another power's name.
-        if let (None, Some(why), Ok(_)) =
-            (&written.order, &written.refused, &submission.reading.order)
-        {
-            submission.reading.order = Err(Diagnostic::new(
-                DiagnosticKind::Illegal,
-                submission.span,
-                why,
-                "it is left out",
-            ));
-        }
+        let subject = order.unit().map(crate::Unit::province);
+        let reading = Reading { power: Some(power), order: Ok(order), subject, refusal: None };
+        let author = variant.power_code(power);
+        let mut submission =
+            Submission { author, text, reading, span: line.span, is_set_aside: false };
+        submission.take_verdict(line);
         submission
     }
 
-    pub fn typed(variant: &Variant, position: &Position, power: Power, order: Order) -> Submission {
+    /// As the kernel keeps it, with its author.
+    pub fn to_line(&self) -> (Option<Power>, SubmittedOrder) {
+        let line = SubmittedOrder {
+            text: self.text.clone(),
+            span: self.span,
+            order: self.reading.order.as_ref().ok().copied(),
+            refusal: None,
+            diagnostic: self.reading.order.as_ref().err().cloned(),
+        };
+        (self.reading.power, line)
+    }
+
+    pub fn all_typed(variant: &Variant, position: &Position, orders: &Orders) -> Vec<Submission> {
+        orders
+            .iter()
+            .map(|(power, &order)| Submission::typed(variant, position, power, order))
+            .collect()
+    }
+
+    fn typed(variant: &Variant, position: &Position, power: Power, order: Order) -> Submission {
         let text = variant.map().write_order(order);
         let span = Span::whole(&text);
-        Submission {
-            author: variant.power_code(power),
-            text,
-            reading: Reading::checked(variant, position, power, order, span),
-            span,
-            is_set_aside: false,
+        let reading = Reading::checked(variant, position, power, order, span);
+        Submission { author: variant.power_code(power), text, reading, span, is_set_aside: false }
+    }
+
+    /// Refuses it if the record's line for it was refused.
+    pub(super) fn take_verdict(&mut self, line: &SubmittedOrder) {
+        if let Some(diagnostic) = &line.diagnostic {
+            self.reading.order = Err(diagnostic.clone());
+            self.reading.refusal = line.refusal;
+        }
+    }
+
+    /// Refuses an order that is legal by itself.
+    pub(super) fn refuse(&mut self, variant: &Variant, position: &Position, refusal: Refusal) {
+        if let Some((power, order)) = self.order() {
+            self.reading =
+                Reading::refused(variant, position, Some(power), order, refusal, self.span);
         }
     }
 
@@ -146,33 +179,5 @@ impl Submission {
     /// The order, if it is legal by itself.
     pub fn order(&self) -> Option<(Power, Order)> {
         Some((self.reading.power?, *self.reading.order.as_ref().ok()?))
-    }
-
-    /// Turns down the orders that were one too many.
-    pub(super) fn mark_refused(
-        variant: &Variant,
-        position: &Position,
-        all: &mut [Submission],
-        refused: &[Refused<Refusal>],
-    ) {
-        let mut counts = [0; Seat::LIMIT];
-        let refused: std::collections::HashMap<_, _> = refused
-            .iter()
-            .map(|refused| ((refused.seat, refused.index), refused.refusal))
-            .collect();
-        for submission in all {
-            let Some((power, order)) = submission.order() else { continue };
-            if let Some(&refusal) = refused.get(&(power, counts[power.index()])) {
-                submission.reading = Reading::refused(
-                    variant,
-                    position,
-                    Some(power),
-                    order,
-                    refusal,
-                    submission.span,
-                );
-            }
-            counts[power.index()] += 1;
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use boardjudge_diplomacy::formats::SavedGame;
 use boardjudge_diplomacy::kernel::record::{Correction, EndedBy, Terms};
-use boardjudge_diplomacy::kernel::{Choices, Input, Rng, Seats};
+use boardjudge_diplomacy::kernel::{Input, Rng, Rules, Seats};
 use boardjudge_diplomacy::{formats::to_saved_game, *};
 use proptest::prelude::*;
 

@@ -2,19 +2,21 @@
 
 use std::fmt;
 
-use super::{Desk, Line, Message};
-use crate::{Contest, Diagnostic, Judge, RejectedOrder, Rng, Seat, Seats, Turn};
+use super::{Message, SeatBuffer};
+use crate::{
+    Diagnostic, Judge, Notation, RejectedOrder, Rng, Seat, Seats, Span, SubmittedOrder, Turn,
+};
 
 /// What an agent is asked, and where it puts its answer.
-pub struct Call<'a, R: Contest> {
+pub struct Call<'a, R: Notation> {
     pub(crate) rules: &'a R,
     pub(crate) state: &'a R::State,
     pub(crate) judge: &'a mut Judge<R>,
-    pub(crate) menu: &'a mut R::OrderGenerator,
-    pub(crate) desk: &'a mut Desk<R>,
+    pub(crate) generator: &'a mut R::OrderGenerator,
+    pub(crate) buffer: &'a mut SeatBuffer<R>,
 }
 
-impl<'a, R: Contest> Call<'a, R> {
+impl<'a, R: Notation> Call<'a, R> {
     /// The rules of the game.
     #[inline]
     pub fn rules(&self) -> &'a R {
@@ -30,43 +32,43 @@ impl<'a, R: Contest> Call<'a, R> {
     /// The seat that is asked.
     #[inline]
     pub fn seat(&self) -> Seat {
-        self.desk.seat
+        self.buffer.seat
     }
 
-    /// Whether nothing waits for the answer: the seat is only a [volunteer](crate::Rules::optional_seats).
+    /// Whether nothing waits for the answer: the seat is [optional](crate::Rules::optional_seats).
     pub fn is_optional(&self) -> bool {
         self.rules.turn(self.state) == Turn::Chance
     }
 
     /// Whether the last answer was set aside for its [`faults`](Call::faults), and this is another try.
     pub fn is_retry(&self) -> bool {
-        self.desk.is_retry
+        self.buffer.is_retry
     }
 
     /// What was wrong with the seat's last answer.
     pub fn faults(&self) -> &[RejectedOrder] {
-        &self.desk.faults
+        &self.buffer.faults
     }
 
     /// What others have said to the seat since its last call.
     pub fn messages(&self) -> &[Message] {
-        &self.desk.inbox
+        &self.buffer.inbox
     }
 
     /// The seat's own generator, which follows from the game's seed.
     #[inline]
     pub fn rng(&mut self) -> &mut Rng {
-        &mut self.desk.rng
+        &mut self.buffer.rng
     }
 
     /// Orders that the seat could give, each legal by itself.
     pub fn legal_orders(&mut self) -> Vec<R::Order> {
-        self.rules.list_orders(self.state, self.desk.seat, self.menu)
+        self.rules.list_orders(self.state, self.buffer.seat, self.generator)
     }
 
     /// What would be wrong with this text as the whole answer. It is not given.
     pub fn check(&mut self, text: &str) -> Vec<RejectedOrder> {
-        let mut draft = Desk::new(self.desk.seat);
+        let mut draft = SeatBuffer::new(self.buffer.seat);
         draft.write(self.rules, self.state, text);
         let verdicts = self.judge.validate(self.state, &draft.orders);
         draft.note_faults(self.rules, self.state, verdicts);
@@ -75,37 +77,37 @@ impl<'a, R: Contest> Call<'a, R> {
 
     /// Whether these orders, as the whole answer, would all be legal. They are not given.
     pub fn allows(&mut self, orders: &[R::Order]) -> bool {
-        let draft = orders.iter().map(|order| (self.desk.seat, order.clone())).collect();
+        let draft = orders.iter().map(|order| (self.buffer.seat, order.clone())).collect();
         self.judge.validate(self.state, &draft).refused().is_empty()
     }
 
     /// Adds an order to the answer.
     #[inline]
     pub fn order(&mut self, order: R::Order) {
-        self.desk.orders.push(self.desk.seat, order);
+        self.buffer.orders.push(self.buffer.seat, order);
     }
 
     /// Adds a random, wholly legal submission to the answer.
     pub fn order_at_random(&mut self) {
-        let Desk { seat, rng, orders, .. } = self.desk;
-        self.rules.sample_orders(self.state, Seats::from(*seat), self.menu, rng, orders);
+        let SeatBuffer { seat, rng, orders, .. } = self.buffer;
+        self.rules.sample_orders(self.state, Seats::from(*seat), self.generator, rng, orders);
     }
 
     /// Adds orders in free text to the answer.
     pub fn write(&mut self, text: &str) {
-        self.desk.write(self.rules, self.state, text);
+        self.buffer.write(self.rules, self.state, text);
     }
 
     /// Adds something to the answer that could not even be taken as text.
-    pub fn write_unreadable(&mut self, typed: &str, fault: Diagnostic) {
-        self.desk.spell_out(self.rules);
-        self.desk.lines.push(Line { typed: typed.to_owned(), order: None, fault: Some(fault) });
+    pub fn write_unreadable(&mut self, text: &str, fault: Diagnostic) {
+        self.buffer.add_missing_lines(self.rules);
+        self.buffer.lines.push(SubmittedOrder::new(text, Span::whole(text), Err(fault)));
     }
 
     /// Sends a message, which arrives with the others' next calls.
     pub fn say(&mut self, to: Seats, text: impl Into<String>) {
-        let from = self.desk.seat;
-        self.desk.outbox.push(Message {
+        let from = self.buffer.seat;
+        self.buffer.outbox.push(Message {
             from,
             to: (to & self.rules.seats()) - from.into(),
             text: text.into(),
@@ -113,7 +115,7 @@ impl<'a, R: Contest> Call<'a, R> {
     }
 }
 
-impl<R: Contest> fmt::Debug for Call<'_, R> {
+impl<R: Notation> fmt::Debug for Call<'_, R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Call")
             .field("seat", &self.seat())

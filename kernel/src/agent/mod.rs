@@ -1,27 +1,27 @@
 //! Players that are programs, and the ones that serve every game.
 
+mod buffer;
 mod call;
-mod desk;
 mod search;
 mod stopwatch;
 mod timed;
 
 use std::{any::Any, time::Duration};
 
+pub(crate) use buffer::SeatBuffer;
 pub use call::Call;
-pub(crate) use desk::{Desk, Line};
 pub use search::{Search, Strategy};
 pub use stopwatch::Stopwatch;
 pub use timed::Timed;
 
 use crate::runner::Outcome;
-use crate::{Contest, Seat, Seats};
+use crate::{Notation, Seat, Seats};
 
 /// A player. It needs only [`act`](Agent::act).
 ///
 /// An agent that panics forfeits. To hold it to a time limit too, and let it think while others do,
 /// wrap it in [`Timed`].
-pub trait Agent<R: Contest> {
+pub trait Agent<R: Notation> {
     /// Gives the seat's orders to `call`. With none, the game's default applies.
     ///
     /// # Errors
@@ -53,7 +53,7 @@ pub trait Agent<R: Contest> {
 
 macro_rules! forward {
     ($pointer:ty) => {
-        impl<R: Contest, A: Agent<R> + ?Sized> Agent<R> for $pointer {
+        impl<R: Notation, A: Agent<R> + ?Sized> Agent<R> for $pointer {
             #[inline]
             fn act(&mut self, call: &mut Call<'_, R>) -> Result<(), Failure> {
                 (**self).act(call)
@@ -85,7 +85,7 @@ forward!(&mut A);
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Random;
 
-impl<R: Contest> Agent<R> for Random {
+impl<R: Notation> Agent<R> for Random {
     fn act(&mut self, call: &mut Call<'_, R>) -> Result<(), Failure> {
         call.order_at_random();
         Ok(())

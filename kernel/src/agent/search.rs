@@ -3,14 +3,15 @@
 use std::fmt;
 
 use super::{Agent, Call, Failure};
-use crate::{Contest, Rng, Runner, Seat};
+use crate::sort::sort_by;
+use crate::{Notation, Rng, Runner, Seat};
 
 /// What a game knows about playing well.
-pub trait Strategy: Contest {
+pub trait Strategy: Notation {
     /// A quick agent that plays sensibly.
     type Greedy: Agent<Self> + Default;
 
-    /// How many [turns](Contest::turns) a playout lasts.
+    /// How many [turns](crate::Rules::turns) a playout lasts.
     const HORIZON: u32;
 
     /// How far a candidate must lead the first one, in standard errors, before it is preferred.
@@ -37,7 +38,7 @@ pub trait Strategy: Contest {
 pub struct Search<R: Strategy> {
     playouts: usize,
     runner: Runner<R>,
-    table: Vec<Player<R>>,
+    players: Vec<Player<R>>,
 }
 
 impl<R: Strategy> Search<R> {
@@ -46,7 +47,7 @@ impl<R: Strategy> Search<R> {
 
     /// An agent that spends about this many playouts on each decision.
     pub fn new(rules: &R, playouts: usize) -> Self {
-        let table = rules.seats().iter().map(|seat| Player {
+        let players = rules.seats().iter().map(|seat| Player {
             seat,
             opening: None,
             greedy: Default::default(),
@@ -54,17 +55,17 @@ impl<R: Strategy> Search<R> {
         Search {
             playouts,
             runner: Runner::new(rules).max_turns(R::HORIZON),
-            table: table.collect(),
+            players: players.collect(),
         }
     }
 
     fn playout(&mut self, call: &Call<'_, R>, answer: &[R::Order], seed: u64) -> f64 {
-        for player in &mut self.table {
+        for player in &mut self.players {
             player.opening = (player.seat == call.seat()).then(|| answer.to_vec());
             player.greedy = R::Greedy::default();
         }
         let mut state = call.state().clone();
-        self.runner.play(&mut state, &mut self.table, seed, &mut ());
+        self.runner.play(&mut state, &mut self.players, seed, &mut ());
         call.rules().prospects(&state, call.seat())
     }
 
@@ -75,12 +76,12 @@ impl<R: Strategy> Search<R> {
         for _ in 0..rounds {
             for _ in 0..(self.playouts / rounds / (1 + rivals.len())).max(1) {
                 let seed = call.rng().below(u32::MAX as usize) as u64;
-                let par = self.playout(call, &answers[0], seed);
+                let baseline = self.playout(call, &answers[0], seed);
                 for rival in &mut rivals {
-                    rival.add(self.playout(call, &answers[rival.answer], seed) - par);
+                    rival.add(self.playout(call, &answers[rival.answer], seed) - baseline);
                 }
             }
-            rivals.sort_by(|a, b| b.sum.total_cmp(&a.sum));
+            sort_by(&mut rivals, |one, other| other.sum.total_cmp(&one.sum));
             rivals.truncate(rivals.len().div_ceil(2));
         }
         rivals.first().filter(|best| best.is_clear(R::CAUTION)).map_or(0, |best| best.answer)
@@ -93,7 +94,9 @@ impl<R: Strategy> Agent<R> for Search<R> {
         let mut answers = call.rules().candidates(call.state(), call.seat(), most, call.rng());
         if !answers.is_empty() {
             let best = self.choose(call, &answers);
-            answers.swap_remove(best).into_iter().for_each(|order| call.order(order));
+            for order in answers.swap_remove(best) {
+                call.order(order);
+            }
         }
         Ok(())
     }
@@ -140,7 +143,9 @@ struct Player<R: Strategy> {
 impl<R: Strategy> Agent<R> for Player<R> {
     fn act(&mut self, call: &mut Call<'_, R>) -> Result<(), Failure> {
         let Some(orders) = self.opening.take() else { return self.greedy.act(call) };
-        orders.into_iter().for_each(|order| call.order(order));
+        for order in orders {
+            call.order(order);
+        }
         Ok(())
     }
 }

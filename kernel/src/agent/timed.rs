@@ -5,14 +5,14 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 use std::{fmt, thread};
 
-use super::{Agent, Call, Desk, Failure, Stopwatch};
+use super::{Agent, Call, Failure, SeatBuffer, Stopwatch};
 use crate::runner::Outcome;
-use crate::{Contest, Judge};
+use crate::{Judge, Notation};
 
 /// Runs an agent on its own thread, so that it thinks while other seats do, and forfeits if it is
 /// late. A thread cannot be killed: one that hangs is left behind. Once late, it forfeits every game.
-pub struct Timed<R: Contest> {
-    letters: Sender<Letter<R>>,
+pub struct Timed<R: Notation> {
+    requests: Sender<Request<R>>,
     answers: Receiver<Answer<R>>,
     limit: Duration,
     watches: bool,
@@ -22,21 +22,23 @@ pub struct Timed<R: Contest> {
     was_late: bool,
 }
 
-enum Letter<R: Contest> {
-    Act(R::State, Box<Desk<R>>),
+enum Request<R: Notation> {
+    Act(R::State, Box<SeatBuffer<R>>),
     Observe(R::State, R::Event),
     Leave(R::State, Option<Outcome>),
 }
 
-/// The desk with the answer on it, and when that was given.
-type Answer<R> = Result<(Box<Desk<R>>, Duration), Failure>;
+/// The buffer with the answer in it, and when that was given.
+type Answer<R> = Result<(Box<SeatBuffer<R>>, Duration), Failure>;
 
-impl<R: Contest<State: Send, Order: Send, Event: Send> + Send + 'static> Timed<R> {
+impl<R: Notation<State: Send, Order: Send, Refusal: Send, Event: Send> + Send + 'static> Timed<R> {
     /// The agent, with `limit` for each answer. Time spent on events that it has yet to see counts.
     /// Time for which the process is stopped, as by Ctrl-Z, does not.
     pub fn new(rules: &R, mut agent: impl Agent<R> + Send + 'static, limit: Duration) -> Self {
-        let ((letters, inbox), (outbox, answers)) = (channel(), channel());
-        let (rules, watches) = (rules.clone(), agent.watches());
+        let (requests, inbox) = channel();
+        let (outbox, answers) = channel();
+        let rules = rules.clone();
+        let watches = agent.watches();
         let stopwatch = Stopwatch::start();
         let agents_stopwatch = stopwatch.clone();
         thread::spawn(move || {
@@ -47,48 +49,56 @@ impl<R: Contest<State: Send, Order: Send, Event: Send> + Send + 'static> Timed<R
                 _ = outbox.send(Err(failure));
             }
         });
-        Timed { letters, answers, limit, watches, stopwatch, asked_at: None, was_late: false }
+        Timed { requests, answers, limit, watches, stopwatch, asked_at: None, was_late: false }
     }
 }
 
-fn serve<R: Contest>(
+fn serve<R: Notation>(
     rules: &R,
     agent: &mut impl Agent<R>,
-    inbox: &Receiver<Letter<R>>,
+    inbox: &Receiver<Request<R>>,
     outbox: &Sender<Answer<R>>,
     stopwatch: &Stopwatch,
 ) -> Result<(), Failure> {
-    let (judge, menu) = (&mut Judge::new(rules), &mut rules.order_generator());
-    for letter in inbox {
-        match letter {
-            Letter::Act(state, mut desk) => {
-                agent.act(&mut Call { rules, state: &state, judge, menu, desk: &mut desk })?;
-                _ = outbox.send(Ok((desk, stopwatch.elapsed())));
+    let judge = &mut Judge::new(rules);
+    let generator = &mut rules.order_generator();
+    for request in inbox {
+        match request {
+            Request::Act(state, mut buffer) => {
+                agent.act(&mut Call {
+                    rules,
+                    state: &state,
+                    judge,
+                    generator,
+                    buffer: &mut buffer,
+                })?;
+                _ = outbox.send(Ok((buffer, stopwatch.elapsed())));
             }
-            Letter::Observe(state, event) => agent.observe(&state, &event)?,
-            Letter::Leave(state, outcome) => agent.leave(&state, outcome.as_ref()),
+            Request::Observe(state, event) => agent.observe(&state, &event)?,
+            Request::Leave(state, outcome) => agent.leave(&state, outcome.as_ref()),
         }
     }
     Ok(())
 }
 
-// A letter fails only if the thread has ended, and the next answer then says why.
-impl<R: Contest> Agent<R> for Timed<R> {
+// Sending a request fails only if the thread has ended, and the next answer then says why.
+impl<R: Notation> Agent<R> for Timed<R> {
     fn prepare(&mut self, call: &mut Call<'_, R>) {
         self.asked_at = Some(self.stopwatch.elapsed());
-        _ = self.letters.send(Letter::Act(call.state.clone(), Box::new(call.desk.clone())));
+        _ = self.requests.send(Request::Act(call.state.clone(), Box::new(call.buffer.clone())));
     }
 
     fn act(&mut self, call: &mut Call<'_, R>) -> Result<(), Failure> {
         if self.was_late {
             return Err(Failure::Late(self.limit));
-        } else if self.asked_at.is_none() {
+        }
+        if self.asked_at.is_none() {
             self.prepare(call);
         }
         let asked_at = self.asked_at.take().unwrap_or_else(|| self.stopwatch.elapsed());
         let deadline = asked_at.saturating_add(self.limit);
         match self.stopwatch.receive(&self.answers, deadline) {
-            Ok(Ok((desk, given_at))) if given_at <= deadline => *call.desk = *desk,
+            Ok(Ok((buffer, given_at))) if given_at <= deadline => *call.buffer = *buffer,
             Ok(Ok(_)) | Err(RecvTimeoutError::Timeout) => {
                 self.was_late = true;
                 return Err(Failure::Late(self.limit));
@@ -106,16 +116,16 @@ impl<R: Contest> Agent<R> for Timed<R> {
     }
 
     fn observe(&mut self, state: &R::State, event: &R::Event) -> Result<(), Failure> {
-        _ = self.letters.send(Letter::Observe(state.clone(), event.clone()));
+        _ = self.requests.send(Request::Observe(state.clone(), event.clone()));
         Ok(())
     }
 
     fn leave(&mut self, state: &R::State, outcome: Option<&Outcome>) {
-        _ = self.letters.send(Letter::Leave(state.clone(), outcome.cloned()));
+        _ = self.requests.send(Request::Leave(state.clone(), outcome.cloned()));
     }
 }
 
-impl<R: Contest> fmt::Debug for Timed<R> {
+impl<R: Notation> fmt::Debug for Timed<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Timed").field("limit", &self.limit).finish_non_exhaustive()
     }

@@ -1,42 +1,40 @@
-//! Changing an old step, and playing the later ones again.
+//! Changing an old step. `rebase` then plays the later ones again.
 
 use std::ops::Range;
 
 use super::rebase::Rebase;
-use super::{Changes, Difference, Moderated, Record, RecordError, Terms};
-use crate::Seat;
-use crate::text::listing;
+use super::{Changes, Difference, Record, RecordError, SubmitOptions};
+use crate::{Reporting, Seat};
 
 /// One change to an old step.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Correction<'a> {
-    /// Orders, as for [`Record::submit_all`]. All must be legal.
-    Orders(&'a str, Terms),
+    /// Orders, as for [`Record::submit_legal`].
+    Orders(&'a str, SubmitOptions),
     /// An order that is taken back, as for [`Record::withdraw`].
     Withdrawal(Option<Seat>, &'a str),
     /// Another throw or draw, as for [`Record::throw`].
     Chance(&'a str),
 }
 
-/// The course that a game takes when one of its steps is changed.
-#[derive(Clone, Debug)]
+/// How a game goes when one of its steps is changed.
+#[derive(Debug)]
 #[non_exhaustive]
-pub struct Amended<R: Moderated> {
-    /// The amended game, as far as the later steps carry it. The old course is among its
-    /// [cut-offs](Record::cut_offs).
+pub struct Amended<R: Reporting> {
+    /// The amended game, as far as the later steps carry it. The old game is the latest of its
+    /// [branches](Record::branches).
     pub record: Record<R>,
     /// What is different, up to there.
     pub changes: Changes,
     /// In sentences: what no longer applies, or newly does, on the way.
     pub notes: Vec<String>,
     /// The first old step that cannot be played, and why. It is cut off with all after it.
-    pub stop: Option<(usize, String)>,
+    pub stop: Option<(usize, RecordError)>,
 }
 
-impl<R: Moderated> Record<R> {
-    /// What would have come of one step with these corrections. It is in the named phase, or else it
-    /// is the latest that they fit.
+impl<R: Reporting> Record<R> {
+    /// What would have come of one step with these corrections. The step is in the named phase, or
+    /// else it is the latest that they fit.
     ///
     /// # Errors
     ///
@@ -46,14 +44,12 @@ impl<R: Moderated> Record<R> {
         phase: Option<&str>,
         corrections: &[Correction],
     ) -> Result<Changes, RecordError> {
-        let (step, draft) = self.draft(phase, corrections)?;
-        // Both sides are our own judgement, whatever result is upheld.
-        let is_ours = !self.steps[step].is_upheld() || self.orders_at(step).is_none();
-        Ok(if is_ours {
-            self.compare(step..step + 1, &draft)
-        } else {
-            self.corrected(step, &[])?.compare(step..step + 1, &draft)
-        })
+        let (step, corrected) = self.find_and_correct(phase, corrections)?;
+        // An upheld result is another judge's. Compared with that, our own rulings would show as changes.
+        if self.steps[step].overruled.is_some() && self.orders_at(step).is_some() {
+            return Ok(self.corrected(step, &[])?.compare(step..step + 1, &corrected));
+        }
+        Ok(self.compare(step..step + 1, &corrected))
     }
 
     /// The game as it would have gone with these corrections. This record is left as it is.
@@ -65,135 +61,114 @@ impl<R: Moderated> Record<R> {
     ///
     /// # Errors
     ///
-    /// As [`what_if`](Record::what_if).
+    /// If the corrections fit no step of the phase, or several.
     pub fn amend<'f>(
         &self,
         phase: Option<&str>,
         corrections: &[Correction],
         fillers: impl IntoIterator<Item = &'f str>,
     ) -> Result<Amended<R>, RecordError> {
-        let (first, record) = self.draft(phase, corrections)?;
-        let mut course =
-            Rebase { old: self, record, notes: Vec::new(), places: (0..=first).collect() };
-        course.note_lost_ruling(first);
-        let mut fillers = fillers.into_iter();
-        let stop = (first + 1..=self.len()).find_map(|step| {
-            course.carry_over(step, &mut fillers).err().map(|RecordError(why)| (step, why))
-        });
-        let Rebase { mut record, mut notes, places, .. } = course;
+        let (first, record) = self.find_and_correct(phase, corrections)?;
+        let fillers = &mut fillers.into_iter();
+        let mut rebase =
+            Rebase { old: self, record, fillers, notes: Vec::new(), places: (0..=first).collect() };
+        let stop = rebase.carry_over_after(first);
+        let Rebase { mut record, mut notes, places, .. } = rebase;
         notes.dedup();
 
         let mut old = self.clone();
-        old.cut_off(format!(
-            "the game up to {}, before {} was amended",
-            self.phase_at(self.len()),
-            self.phase_at(first)
+        let last_phase = self.phase_at(self.len());
+        let amended_phase = self.phase_at(first);
+        old.keep_as_branch(format!(
+            "the game up to {last_phase}, before {amended_phase} was amended"
         ));
-        for said in &mut old.messages {
-            // Messages past a stop keep their distance from it, for when the old course comes back.
-            let known = said.after_step.min(places.len() - 1);
-            said.after_step = places[known] + (said.after_step - known);
+        record.branches = old.branches;
+        record.messages = old.messages;
+        for message in &mut record.messages {
+            // Messages past a stop keep their distance from it, for when the old game is restored.
+            let known = message.after_step.min(places.len() - 1);
+            message.after_step = places[known] + (message.after_step - known);
         }
-        (record.cut_offs, record.messages) = (old.cut_offs, old.messages);
-        let changes =
-            self.compare(first..stop.as_ref().map_or(self.len(), |(step, _)| *step), &record);
+        let end = stop.as_ref().map_or(self.len(), |(step, _)| *step);
+        let changes = self.compare(first..end, &record);
         Ok(Amended { record, changes, notes, stop })
     }
 
     /// The step that the corrections are for, and the game up to there with them.
-    fn draft(
+    fn find_and_correct(
         &self,
         phase: Option<&str>,
         corrections: &[Correction],
     ) -> Result<(usize, Self), RecordError> {
-        let is_chance =
-            corrections.iter().any(|correction| matches!(correction, Correction::Chance(_)));
-        let is_of_kind = |&step: &usize| {
-            if is_chance {
-                self.steps[step].entry.chance.is_some()
-            } else {
-                self.steps[step].entry.orders.is_some()
+        let is_chance = corrections.iter().any(|change| matches!(change, Correction::Chance(_)));
+        let mut fitting = Vec::new();
+        let mut last_error = None;
+        for steps in self.step_groups(phase)? {
+            for step in steps {
+                if self.steps[step].is_play() && self.steps[step].is_chance() == is_chance {
+                    match self.corrected(step, corrections) {
+                        Ok(corrected) => fitting.push((step, corrected)),
+                        Err(error) => last_error = Some(error),
+                    }
+                }
             }
-        };
-        let steps = self
-            .episodes(phase)?
-            .into_iter()
-            .map(|steps| Vec::from_iter(steps.filter(is_of_kind)))
-            .find(|steps| !steps.is_empty());
-        let mut drafts: Vec<_> = steps
-            .into_iter()
-            .flatten()
-            .map(|step| self.corrected(step, corrections).map(|draft| (step, draft)))
-            .collect();
-        if drafts.iter().any(Result::is_ok) {
-            drafts.retain(Result::is_ok);
+            if !fitting.is_empty() || last_error.is_some() {
+                break;
+            }
         }
-        let fitting: Vec<_> = drafts
-            .iter()
-            .flatten()
-            .map(|(step, _)| format!("\"step {}\" ({})", step + 1, self.describe(*step)))
-            .collect();
         if fitting.len() > 1 && phase.is_some() {
-            return Err(RecordError(format!(
-                "that fits several steps; name one as the phase: {}",
-                listing(fitting, "or")
-            )));
+            let name = |&(step, _): &(usize, _)| {
+                format!("\"step {}\" ({})", step + 1, self.describe(step))
+            };
+            return Err(RecordError::SeveralSteps(fitting.iter().map(name).collect()));
         }
-        let what = if is_chance { "throw or draw has" } else { "orders have" };
-        drafts.pop().unwrap_or_else(|| {
-            Err(RecordError(format!(
-                "no {what} been judged{}",
-                if phase.is_some() { " in that phase" } else { "" }
-            )))
-        })
+        let nothing = RecordError::NothingToAmend { is_chance, is_phase_named: phase.is_some() };
+        fitting.pop().ok_or(last_error.unwrap_or(nothing))
     }
 
+    /// The game up to a step, with that step corrected.
     fn corrected(&self, step: usize, corrections: &[Correction]) -> Result<Self, RecordError> {
-        let (mut draft, place) = (self.reopen(step), |cause| {
-            RecordError(format!("in {}, {cause}", self.phase_at(step)))
-        });
+        let in_phase =
+            |cause| RecordError::InPhase { phase: self.phase_at(step), cause: Box::new(cause) };
+        let mut game = self.reopen(step);
         for correction in corrections {
             match *correction {
-                Correction::Orders(text, terms) => {
-                    draft.submit_legal(text, terms).map_err(|error| place(error.0))?
+                Correction::Orders(text, options) => {
+                    game.submit_legal(text, options).map_err(in_phase)?
                 }
                 Correction::Withdrawal(only, text) => {
-                    _ = draft.withdraw(only, text).map_err(|error| place(error.0))?
+                    game.withdraw(only, text).map_err(in_phase)?
                 }
                 Correction::Chance(_) if corrections.len() > 1 => {
-                    return Err(RecordError(
-                        "a step is one throw or draw, or else orders; amend one at a time".into(),
-                    ));
+                    return Err(RecordError::MixedCorrections);
                 }
                 Correction::Chance(text) => {
-                    return draft
-                        .throw(text, &mut ())
-                        .map(|()| draft)
-                        .map_err(|error| place(error.0));
+                    game.throw(text).map_err(in_phase)?;
+                    return Ok(game);
                 }
-            }
+            };
         }
-        draft.judge(&mut ()).map(|()| draft)
+        game.judge(&mut ())?;
+        Ok(game)
     }
 
-    /// These steps of ours against all that `other` has from their start.
+    /// Some steps of this game against all that `other` has from their start.
     fn compare(&self, steps: Range<usize>, other: &Self) -> Changes {
-        let outcomes = |record: &Self, steps: Range<usize>| {
-            steps
-                .filter(|&step| record.steps[step].entry.is_play())
-                .flat_map(|step| R::outcomes(record, step))
-                .collect()
-        };
+        let rules = self.rules();
+        let old_facts = rules.facts(self.state_at(steps.end));
+        let new_outcomes = other.outcomes(steps.start..other.len());
         Changes {
             phase: self.phase_at(steps.start),
-            position: Difference::between(
-                self.rules().facts(self.state_at(steps.end)),
-                self.rules().facts(other.state()),
-            ),
-            outcomes: Difference::between(
-                outcomes(self, steps.clone()),
-                outcomes(other, steps.start..other.len()),
-            ),
+            position: Difference::between(old_facts, rules.facts(other.state())),
+            outcomes: Difference::between(self.outcomes(steps), new_outcomes),
         }
+    }
+
+    fn outcomes(&self, steps: Range<usize>) -> Vec<String> {
+        let mut outcomes = Vec::new();
+        for step in steps.filter(|&step| self.steps[step].is_play()) {
+            outcomes.append(&mut R::outcomes(self, step));
+        }
+        outcomes
     }
 }

@@ -1,10 +1,10 @@
-//! How two courses of play differ.
+//! How two lines of play differ.
 
 use std::{collections::HashMap, fmt};
 
 use serde::Serialize;
 
-/// How a course of play differs from the one that was played.
+/// How a line of play differs from the one that was played.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Changes {
@@ -27,24 +27,28 @@ pub struct Difference {
 }
 
 impl Difference {
-    pub(super) fn between(mut old: Vec<String>, mut new: Vec<String>) -> Difference {
-        let mut surplus = HashMap::<String, isize>::new();
-        for (statements, sign) in [(&old, 1), (&new, -1)] {
-            statements
-                .iter()
-                .for_each(|statement| *surplus.entry(statement.clone()).or_default() += sign);
-        }
-        for (statements, sign) in [(&mut old, 1), (&mut new, -1)] {
-            statements.retain(|statement| {
-                surplus
-                    .get_mut(statement)
-                    .filter(|left| **left * sign > 0)
-                    .map(|left| *left -= sign)
-                    .is_some()
-            });
-        }
-        Difference { old, new }
+    pub(super) fn between(old: Vec<String>, new: Vec<String>) -> Difference {
+        Difference { old: surplus(&old, &new), new: surplus(&new, &old) }
     }
+}
+
+/// The statements that occur more often in `these` than in `those`, in their sequence.
+fn surplus(these: &[String], those: &[String]) -> Vec<String> {
+    let mut counts = HashMap::<&str, usize>::new();
+    for statement in these {
+        *counts.entry(statement).or_default() += 1;
+    }
+    for statement in those {
+        counts.entry(statement).and_modify(|count| *count = count.saturating_sub(1));
+    }
+    let mut surplus = Vec::new();
+    for statement in these {
+        if let Some(count @ 1..) = counts.get_mut(statement.as_str()) {
+            *count -= 1;
+            surplus.push(statement.clone());
+        }
+    }
+    surplus
 }
 
 impl fmt::Display for Changes {
@@ -52,13 +56,14 @@ impl fmt::Display for Changes {
         for (title, Difference { old, new }) in
             [("Outcomes", &self.outcomes), ("Position", &self.position)]
         {
-            writeln!(
-                f,
-                "{title}{}",
-                if old.is_empty() && new.is_empty() { ": no change" } else { "" }
-            )?;
-            old.iter().try_for_each(|statement| writeln!(f, "  - {statement}"))?;
-            new.iter().try_for_each(|statement| writeln!(f, "  + {statement}"))?;
+            let is_same = old.is_empty() && new.is_empty();
+            writeln!(f, "{title}{}", if is_same { ": no change" } else { "" })?;
+            for statement in old {
+                writeln!(f, "  - {statement}")?;
+            }
+            for statement in new {
+                writeln!(f, "  + {statement}")?;
+            }
         }
         Ok(())
     }

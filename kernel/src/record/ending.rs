@@ -2,10 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::file::StepEntry;
-use super::{Archive, Record, RecordError};
+use super::{Input, Record, RecordError};
 use crate::text::listing;
-use crate::{Input, Observer, Seat, Seats, Turn};
+use crate::{Notation, Seat, Seats, Turn};
 
 /// How a game has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,33 +31,34 @@ pub enum EndedBy {
     Limit,
 }
 
-impl<R: Archive> Record<R> {
+impl<R: Notation> Record<R> {
     /// How the game has ended, if it has.
     pub fn end(&self) -> Option<End> {
-        let (rules, state) = (self.rules(), self.state());
-        if let Some((by, names)) = self.steps.last().and_then(|step| step.entry.ends.as_ref()) {
-            return Some(End {
-                by: *by,
-                winners: names.iter().filter_map(|name| rules.find_seat(name)).collect(),
-            });
-        } else if let Turn::Over { winners } = self.history.turn() {
+        if let Some(end) = self.agreement() {
+            return Some(end);
+        }
+        if let Turn::Over { winners } = self.turn() {
             return Some(End { by: EndedBy::Rules, winners });
         }
-        self.limit.filter(|&limit| rules.completed(state) >= limit)?;
-        let top = rules.seats().iter().map(|seat| rules.score(state, seat)).fold(0.0, f64::max);
-        Some(End {
-            by: EndedBy::Limit,
-            winners: rules.seats().iter().filter(|&seat| rules.score(state, seat) == top).collect(),
-        })
+        let rules = self.rules();
+        if rules.completed(self.state()) < self.limit? {
+            return None;
+        }
+        let score = |seat| rules.score(self.state(), seat);
+        let top = rules.seats().iter().map(score).fold(0.0, f64::max);
+        let winners = rules.seats().iter().filter(|&seat| score(seat) == top).collect();
+        Some(End { by: EndedBy::Limit, winners })
+    }
+
+    pub(super) fn agreement(&self) -> Option<End> {
+        let Input::Agreement { by, winners } = self.steps.last()?.input else { return None };
+        Some(End { by, winners })
     }
 
     /// The seats that still have a score.
     pub fn survivors(&self) -> Seats {
-        self.rules()
-            .seats()
-            .iter()
-            .filter(|&seat| self.rules().score(self.state(), seat) > 0.0)
-            .collect()
+        let rules = self.rules();
+        rules.seats().iter().filter(|&seat| rules.score(self.state(), seat) > 0.0).collect()
     }
 
     /// The last year or turn to be played.
@@ -66,79 +66,45 @@ impl<R: Archive> Record<R> {
         self.limit
     }
 
-    /// Sets it, or lifts it.
+    /// Sets or lifts the [`limit`](Record::limit).
     pub fn set_limit(&mut self, limit: Option<u32>) {
         self.limit = limit;
     }
 
-    /// Ends the game by agreement: a concession to one seat, or a draw among several. It is a step,
-    /// and can be undone.
-    ///
-    /// # Errors
-    ///
-    /// If the game has ended, or one of them is no survivor.
+    /// Ends the game by agreement: a concession to one survivor, or a draw among several. It is a
+    /// step, and can be undone.
     pub fn agree(&mut self, winners: Seats) -> Result<(), RecordError> {
         self.check_running()?;
-        let names = |seats: Seats| {
-            seats.iter().map(|seat| self.rules().seat_name(seat)).collect::<Vec<_>>()
-        };
         if winners.is_empty() || !(winners - self.survivors()).is_empty() {
-            return Err(RecordError(format!(
-                "only survivors can win or share a draw, and those are {}",
-                listing(names(self.survivors()), "and")
-            )));
+            return Err(RecordError::NotSurvivors { survivors: self.names(self.survivors()) });
         }
         let by = if winners.single().is_some() { EndedBy::Concession } else { EndedBy::Draw };
-        self.step(
-            StepEntry { ends: Some((by, names(winners))), ..StepEntry::default() },
-            None,
-            &mut (),
-        )
+        self.play(Input::Agreement { by, winners })?;
+        Ok(())
     }
 
     /// Takes a seat out of the game, so that nothing waits for its orders.
-    ///
-    /// # Errors
-    ///
-    /// If the game has ended, or the seat is out already.
-    pub fn resign(
-        &mut self,
-        seat: Seat,
-        observer: &mut impl Observer<R>,
-    ) -> Result<(), RecordError> {
+    pub fn resign(&mut self, seat: Seat) -> Result<(), RecordError> {
         self.check_running()?;
         if self.resigned().contains(seat) {
-            return Err(RecordError(format!(
-                "{} has resigned already",
-                self.rules().seat_name(seat)
-            )));
+            return Err(RecordError::AlreadyResigned(self.rules().seat_name(seat)));
         }
-        self.play(Input::Resignation(seat), observer)
+        self.play(Input::Resignation { seat, reason: None })?;
+        Ok(())
     }
 
-    /// An agreement stands only as the last step, so nothing may follow it.
-    pub(super) fn check_not_agreed(&self) -> Result<(), RecordError> {
-        if self.steps.last().is_some_and(|step| step.entry.ends.is_some()) {
-            self.check_running()
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Makes sure that the game goes on.
-    ///
-    /// # Errors
-    ///
-    /// If it has ended.
+    /// Returns [`RecordError::GameOver`] if the game has ended.
     pub fn check_running(&self) -> Result<(), RecordError> {
-        self.describe_end()
-            .map_or(Ok(()), |verdict| Err(RecordError(format!("the game is over: {verdict}"))))
+        match self.describe_end() {
+            Some(verdict) => Err(RecordError::GameOver { verdict }),
+            None => Ok(()),
+        }
     }
 
     /// The end in words, without the full stop.
     pub fn describe_end(&self) -> Option<String> {
         let End { by, winners } = self.end()?;
-        let names = listing(winners.iter().map(|seat| self.rules().seat_name(seat)), "and");
+        let names = listing(self.names(winners), "and");
         Some(match (by, winners.single()) {
             (EndedBy::Rules, Some(_)) => format!("{names} has won"),
             (EndedBy::Rules, None) => format!("{names} share the win"),

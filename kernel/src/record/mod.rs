@@ -1,97 +1,79 @@
-//! A game as it is kept and run by hand: its history, with the words, messages and notes around it.
+//! A game with its past: its steps, its pending orders, and the messages and notes around them.
+//!
+//! Everything here is typed. Strings and JSON for the game file are made and read in `file` alone.
 
 mod amendment;
-mod archive;
+mod branch;
 mod changes;
 mod ending;
-mod export;
+mod error;
 mod file;
-mod json;
-mod moderated;
 mod pending;
 mod rebase;
-mod revision;
-mod scribe;
+mod report;
+mod step;
 mod view;
 
-use std::{collections::BTreeMap, fmt::Display, ops::Range, sync::Arc};
+use std::ops::Range;
+use std::sync::Arc;
 
-pub use amendment::{Amended, Correction};
-pub use archive::Archive;
-pub use changes::{Changes, Difference};
-pub use ending::{End, EndedBy};
-pub use file::{SIZE_LIMIT, Said, Written, game_of};
-pub use moderated::{Decision, Moderated};
-pub use pending::{Receipt, Terms};
-pub use revision::CutOff;
-pub(crate) use scribe::{Checkpoints, Scribe};
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-pub use view::{Audience, View};
 
-use self::file::StepEntry;
-use crate::agent::Desk;
-use crate::history::InputError;
-use crate::{History, Input, Judge, Observer, Seat, Seats, Submissions};
-
-/// Why a record cannot be read, or cannot do what was asked. It is unchanged.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct RecordError(String);
-
-impl RecordError {
-    /// An error with this message, for a game's own checks.
-    pub fn new(message: impl Display) -> RecordError {
-        RecordError(message.to_string())
-    }
-}
-
-impl<Refusal: Display> From<InputError<Refusal>> for RecordError {
-    fn from(error: InputError<Refusal>) -> RecordError {
-        RecordError(error.to_string())
-    }
-}
+pub use self::amendment::{Amended, Correction};
+pub use self::branch::Branch;
+pub use self::changes::{Changes, Difference};
+pub use self::ending::{End, EndedBy};
+pub use self::error::{FileError, RecordError};
+pub use self::file::{SIZE_LIMIT, game_of};
+pub use self::pending::{Receipt, SubmitOptions};
+pub use self::step::{Input, Step};
+pub use self::view::{Audience, View};
+use crate::text::fold;
+use crate::{Judge, Notation, Observer, OrdersBySeat, Rng, Seat, Seats, Turn};
 
 /// A game with all that its file holds.
 ///
-/// Its *steps* are its inputs, counted from zero; idle phases are passed over and are none.
-/// [`to_json`](Record::to_json) and [`from_json`](Record::from_json) write and read the file, whose
-/// format is in `docs/game-files.md`.
+/// Its [steps](Step) are counted from zero. Idle phases are judged with the step before them, so a
+/// record never stands in one. Clones share their steps.
 ///
 /// It holds every player's secrets. Its reports and explanations show none of them, and a
 /// [`view`](Record::view) is a copy that can be handed out.
 #[derive(Clone, Debug)]
-pub struct Record<R: Archive> {
-    history: History<R>,
-    steps: Vec<Step<R>>,
-    /// The first and the present position, as the file has them.
-    start: Value,
-    position: Value,
-    pending: BTreeMap<Seat, Vec<Written>>,
-    messages: Vec<Said>,
+pub struct Record<R: Notation> {
+    judge: Judge<R>,
+    start: Arc<R::State>,
+    /// The first position as a file had it, so that it is saved again unchanged.
+    start_as_read: Option<Arc<Value>>,
+    steps: Vec<Arc<Step<R>>>,
+    pending: OrdersBySeat<R>,
+    messages: Vec<Message>,
     metadata: Map<String, Value>,
     limit: Option<u32>,
-    cut_offs: Vec<CutOff>,
+    branches: Vec<Branch<R>>,
     /// Whom its reports are for. That is everybody, except in a [`View`].
     audience: Audience,
 }
 
-#[derive(Clone, Debug)]
-struct Step<R: Archive> {
-    entry: Arc<StepEntry>,
-    before: Arc<R::State>,
-    /// The length of the history before it.
-    first: usize,
-    /// What this release makes of it, if the record has another result, which is upheld.
-    overruled: Option<Arc<R::State>>,
+/// Something that was said. Its names need not be seats', since a game master speaks too.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Message {
+    /// How many steps came before it.
+    pub after_step: usize,
+    /// Who said it.
+    pub from: String,
+    /// To whom; with no name, to everybody.
+    pub to: Vec<String>,
+    /// What was said.
+    pub text: String,
+    /// When, in microseconds since 1970, if that is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<i64>,
 }
 
-impl<R: Archive> Step<R> {
-    fn is_upheld(&self) -> bool {
-        self.overruled.is_some()
-    }
-}
-
-impl<R: Archive> Record<R> {
+impl<R: Notation> Record<R> {
     /// A game at its opening.
     pub fn new(rules: &R) -> Self {
         Record::starting_from(rules, rules.start())
@@ -99,35 +81,39 @@ impl<R: Archive> Record<R> {
 
     /// A game that begins in any state.
     pub fn starting_from(rules: &R, mut state: R::State) -> Self {
-        Judge::new(rules).skip_idle(&mut state, &mut ());
-        let start = serde_json::json!(rules.write_state(&state));
+        let mut judge = Judge::new(rules);
+        judge.skip_idle(&mut state, &mut ());
         Record {
-            history: History::starting_from(rules, state),
+            judge,
+            start: Arc::new(state),
+            start_as_read: None,
             steps: Vec::new(),
-            position: start.clone(),
-            start,
-            pending: BTreeMap::new(),
+            pending: OrdersBySeat::new(),
             messages: Vec::new(),
             metadata: Map::new(),
             limit: None,
-            cut_offs: Vec::new(),
+            branches: Vec::new(),
             audience: Audience::EVERYBODY,
         }
     }
 
     /// The rules of the game.
     pub fn rules(&self) -> &R {
-        self.history.rules()
+        self.judge.rules()
     }
 
     /// The present state.
     pub fn state(&self) -> &R::State {
-        self.history.state()
+        self.shared_state()
     }
 
-    /// Every input and snapshot, idle phases included.
-    pub fn history(&self) -> &History<R> {
-        &self.history
+    fn shared_state(&self) -> &Arc<R::State> {
+        self.steps.last().map_or(&self.start, |step| &step.after)
+    }
+
+    /// Who acts now, by the rules alone. The game may have [ended](Record::end) all the same.
+    pub fn turn(&self) -> Turn {
+        self.rules().turn(self.state())
     }
 
     /// How many steps have been played.
@@ -140,100 +126,87 @@ impl<R: Archive> Record<R> {
         self.steps.is_empty()
     }
 
-    /// The state in which a step was played. Past the last step, it is the present one.
-    pub fn state_at(&self, step: usize) -> &R::State {
-        self.steps.get(step).map_or(self.state(), |step| &step.before)
+    /// The step with this index, if it has been played.
+    pub fn step(&self, index: usize) -> Option<&Step<R>> {
+        self.steps.get(index).map(Arc::as_ref)
     }
 
-    /// The phase of [`state_at`](Record::state_at), in short.
+    /// A step's orders, if it is a step of orders.
+    pub fn orders_at(&self, step: usize) -> Option<&OrdersBySeat<R>> {
+        self.step(step)?.orders()
+    }
+
+    /// The state in which a step was played. Past the last step, it is the present one.
+    pub fn state_at(&self, step: usize) -> &R::State {
+        self.step(step).map_or(self.state(), Step::before)
+    }
+
+    /// The name of the phase of [`state_at`](Record::state_at).
     pub fn phase_at(&self, step: usize) -> String {
         self.rules().write_phase(&self.rules().phase(self.state_at(step)))
     }
 
-    /// The steps of the phase with this name, or the one that is called `step 7`, counted from one.
-    /// The one that is yet to be played counts.
-    ///
-    /// # Errors
-    ///
-    /// If the game has had no such phase.
+    /// The steps of the phase with this name, or the one step that is called `step 7`, counted from
+    /// one. The step that is yet to be played counts.
     pub fn find(&self, name: &str) -> Result<Range<usize>, RecordError> {
-        let number: Option<usize> =
-            crate::text::fold(name).strip_prefix("STEP").and_then(|number| number.parse().ok());
-        let is_named = |&step: &usize| match number {
+        let rules = self.rules();
+        let number = fold(name).strip_prefix("STEP").and_then(|rest| rest.parse::<usize>().ok());
+        let is_named = |step: usize| match number {
             Some(number) => step + 1 == number,
-            None => self.rules().is_phase(&self.rules().phase(self.state_at(step)), name),
+            None => rules.is_phase(&rules.phase(self.state_at(step)), name),
         };
         // An edit can turn the calendar back, and then the later visit is meant.
-        let Some(last) = (0..=self.len()).rfind(is_named) else {
-            let (name, first, last) =
-                (crate::text::excerpt(name), self.phase_at(0), self.phase_at(self.len()));
-            return Err(RecordError(format!(
-                "nothing was played in {name:?}; the game goes from \"{first}\" to \"{last}\""
-            )));
+        let Some(last) = (0..=self.len()).rfind(|&step| is_named(step)) else {
+            let first = self.phase_at(0);
+            let last = self.phase_at(self.len());
+            return Err(RecordError::NoSuchPhase { name: name.to_owned(), first, last });
         };
-        Ok((0..=last).rev().take_while(is_named).last().unwrap_or(last)..last + 1)
+        let mut first = last;
+        while first > 0 && is_named(first - 1) {
+            first -= 1;
+        }
+        Ok(first..last + 1)
     }
 
-    /// The first of these steps that is orders or chance, and so comes after a phase's opening edits.
-    /// Failing that, the last.
+    /// The first of these steps that is orders or chance, or is yet to be played. So it comes after
+    /// the edits with which a phase opens. If all are edits, it is the last.
     pub fn first_play(&self, mut steps: Range<usize>) -> usize {
         let last = steps.end.saturating_sub(1);
-        steps
-            .find(|&step| self.steps.get(step).is_none_or(|step| step.entry.is_play()))
-            .unwrap_or(last)
+        steps.find(|&step| self.step(step).is_none_or(Step::is_play)).unwrap_or(last)
     }
 
-    /// A step's orders by seat, as they were typed and understood; `None` if it is of another kind.
-    pub fn orders_at(&self, step: usize) -> Option<impl Iterator<Item = (Seat, &[Written])>> {
-        let orders = self.steps.get(step)?.entry.orders.as_ref()?;
-        Some(
-            orders
-                .iter()
-                .filter_map(|(name, orders)| Some((self.rules().find_seat(name)?, &orders[..]))),
-        )
-    }
-
-    /// A step's throw or draw.
-    pub fn chance_at(&self, step: usize) -> Option<R::Chance> {
-        self.rules().parse_chance(self.steps.get(step)?.entry.chance.as_ref()?)
-    }
-
-    /// Judges some steps again, to show their events to `observer`.
+    /// Shows the events of some steps to an observer.
     pub fn replay(&self, steps: Range<usize>, observer: &mut impl Observer<R>) {
-        let first =
-            |step| self.steps.get(step).map_or(self.history.len(), |step: &Step<R>| step.first);
-        let mut replay = History::starting_from(self.rules(), self.state_at(steps.start).clone());
-        for step in self.history.steps_in(first(steps.start)..first(steps.end)) {
-            _ = replay.play(step.input().clone(), observer);
+        for step in self.steps.iter().take(steps.end).skip(steps.start) {
+            step.events().replay(observer);
         }
     }
 
     /// The seats that have resigned or forfeited.
     pub fn resigned(&self) -> Seats {
-        self.steps
-            .iter()
-            .filter_map(|step| self.rules().find_seat(step.entry.resigns.as_ref()?))
-            .collect()
+        let mut seats = Seats::NONE;
+        for step in &self.steps {
+            if let Input::Resignation { seat, .. } = step.input {
+                seats.insert(seat);
+            }
+        }
+        seats
     }
 
     /// The steps that this release would judge differently. Their recorded results stand.
     pub fn upheld(&self) -> impl Iterator<Item = usize> + Clone {
-        (0..self.len()).filter(|&step| self.steps[step].is_upheld())
+        (0..self.len()).filter(|&step| self.steps[step].overruled.is_some())
     }
 
-    /// Lets another judge's result stand for the last step. With no step, it starts the game there.
-    pub fn uphold(&mut self, state: R::State) {
-        let Some(Step { entry, before, first, .. }) = self.steps.pop() else {
-            let fresh = Record::starting_from(self.rules(), state);
-            return (self.history, self.start, self.position) =
-                (fresh.history, fresh.start, fresh.position);
-        };
-        let overruled = Some(Arc::new(self.state().clone()));
-        _ = self.history.play(Input::State(state), &mut ());
-        self.history.skip_idle(&mut ());
-        self.retrace_position();
-        let entry = Arc::new(StepEntry { result: self.note_position(), ..(*entry).clone() });
-        self.steps.push(Step { entry, before, first, overruled });
+    /// Lets another judge's result stand for the last step. With no step, the game starts there.
+    pub fn uphold(&mut self, mut state: R::State) {
+        if let Some(step) = self.steps.last_mut() {
+            Arc::make_mut(step).uphold(&mut self.judge, state);
+        } else {
+            self.judge.skip_idle(&mut state, &mut ());
+            self.start = Arc::new(state);
+            self.start_as_read = None;
+        }
     }
 
     /// Whatever users want kept with the game.
@@ -241,131 +214,84 @@ impl<R: Archive> Record<R> {
         &self.metadata
     }
 
-    /// The same, to be changed.
+    /// The [`metadata`](Record::metadata), to be changed.
     pub fn metadata_mut(&mut self) -> &mut Map<String, Value> {
         &mut self.metadata
     }
 
-    /// What the players have said, in sequence.
-    pub fn messages(&self) -> &[Said] {
+    /// What has been said, in sequence.
+    pub fn messages(&self) -> &[Message] {
         &self.messages
     }
 
     /// Keeps a message from one name to some others, or with none to everybody.
-    pub fn say(
-        &mut self,
-        from: impl Into<String>,
-        to: Vec<String>,
-        text: impl Into<String>,
-    ) -> &mut Said {
-        self.messages.push_mut(Said {
+    pub fn say(&mut self, from: &str, to: Vec<String>, text: &str) -> &mut Message {
+        self.messages.push_mut(Message {
             after_step: self.steps.len(),
-            from: from.into(),
+            from: from.to_owned(),
             to,
-            text: text.into(),
+            text: text.to_owned(),
             time: None,
         })
     }
 
-    /// Plays any input, even after the end. Pending orders stay if the phase does, and are otherwise
-    /// [cut off](Record::cut_offs).
+    /// Plays any input, even after the end. Illegal orders are no error: the step has their verdicts.
+    /// Pending orders stay if the phase does, and are otherwise kept in a [`Branch`].
     ///
     /// # Errors
     ///
-    /// As [`History::play`].
-    pub fn play(
-        &mut self,
-        input: Input<R>,
-        observer: &mut impl Observer<R>,
-    ) -> Result<(), RecordError> {
-        let (rules, mut entry) = (self.rules(), StepEntry::default());
-        match &input {
-            Input::Orders(orders) => {
-                orders.by_seat().try_for_each(|(seat, _)| self.check_seat(seat))?;
-                let desk = |(seat, orders): (Seat, &[R::Order])| {
-                    let mut desk = Desk::new(seat);
-                    desk.orders.submit(seat, orders.iter().cloned());
-                    desk
-                };
-                return self.play_desks(orders.by_seat().map(desk).collect(), observer);
-            }
-            Input::Chance(chance) => entry.chance = Some(rules.write_chance(chance)),
-            Input::Resignation(seat) => {
-                self.check_seat(*seat)?;
-                entry.resigns = Some(rules.seat_name(*seat));
-            }
-            Input::State(_) => entry.edit = Some(Vec::new()),
+    /// If orders come in place of chance, chance is not due or not possible, or a seat is nobody's.
+    pub fn play(&mut self, input: Input<R>) -> Result<&Step<R>, RecordError> {
+        let step = self.judge_input(input)?;
+        let rules = self.rules();
+        let stays_in_phase =
+            !step.is_play() && rules.phase(&step.before) == rules.phase(&step.after);
+        if !stays_in_phase && !self.pending.is_empty() {
+            self.keep_as_branch(self.pending_orders_reason());
+            self.pending.clear();
         }
-        self.step(entry, Some(input), observer)
+        Ok(self.steps.push_mut(Arc::new(step)))
+    }
+
+    /// Plays a throw or a draw that was made at a table, given in words.
+    pub fn throw(&mut self, text: &str) -> Result<&Step<R>, RecordError> {
+        self.check_running()?;
+        let chance = self.rules().read_chance(self.state(), text);
+        self.play(Input::Chance(chance.map_err(RecordError::UnreadableChance)?))
+    }
+
+    /// Plays the throw or draw that is due. It follows from the seed and from how many came before,
+    /// so undoing it brings the same again.
+    pub fn throw_by_seed(&mut self, seed: u64) -> Result<&Step<R>, RecordError> {
+        self.check_running()?;
+        let count = self.steps.iter().filter(|step| step.is_chance()).count();
+        let mut rng = Rng::seeded(Rng::branch_seed(seed, count as u64));
+        let chance = self.rules().sample_chance(self.state(), &mut rng);
+        self.play(Input::Chance(chance.ok_or(RecordError::NoChanceIsDue)?))
+    }
+
+    /// The step that an input would make. The record does not take it yet.
+    fn judge_input(&mut self, input: Input<R>) -> Result<Step<R>, RecordError> {
+        if let Input::Orders(orders) = &input {
+            for &seat in orders.keys() {
+                self.check_seat(seat)?;
+            }
+        } else if let Input::Resignation { seat, .. } = input {
+            self.check_seat(seat)?;
+        }
+        let before = self.shared_state().clone();
+        Step::judge(&mut self.judge, before, input)
     }
 
     fn check_seat(&self, seat: Seat) -> Result<(), RecordError> {
-        let error = || RecordError(format!("no player has seat {}", seat.index()));
-        self.rules().seats().contains(seat).then_some(()).ok_or_else(error)
-    }
-
-    fn note_faults(&self, desk: &mut Desk<R>, judge: &mut Judge<R>) {
-        let verdicts = judge.validate(self.state(), &desk.orders);
-        desk.note_faults(self.rules(), self.state(), verdicts);
-    }
-
-    fn play_desks(
-        &mut self,
-        desks: Vec<Desk<R>>,
-        observer: &mut impl Observer<R>,
-    ) -> Result<(), RecordError> {
-        let (mut orders, mut entries, mut judge) =
-            (Submissions::new(), BTreeMap::new(), Judge::new(self.rules()));
-        for mut desk in desks {
-            self.note_faults(&mut desk, &mut judge);
-            if !desk.lines.is_empty() {
-                orders.submit(desk.seat, desk.orders.orders().iter().cloned());
-                entries.insert(
-                    self.rules().seat_name(desk.seat),
-                    desk.lines.into_iter().map(Written::from).collect(),
-                );
-            }
+        if self.rules().seats().contains(seat) {
+            Ok(())
+        } else {
+            Err(RecordError::NoSuchSeat(seat))
         }
-        self.step(
-            StepEntry { orders: Some(entries), ..StepEntry::default() },
-            Some(Input::Orders(orders)),
-            observer,
-        )
     }
 
-    fn step(
-        &mut self,
-        entry: StepEntry,
-        input: Option<Input<R>>,
-        observer: &mut impl Observer<R>,
-    ) -> Result<(), RecordError> {
-        let (phase, before, first) =
-            (self.phase_at(self.len()), Arc::new(self.state().clone()), self.history.len());
-        if let Some(input) = input {
-            self.history.play(input, observer)?;
-            self.history.skip_idle(observer);
-        }
-        let is_same_phase =
-            !entry.is_play() && self.rules().phase(&before) == self.rules().phase(self.state());
-        if !is_same_phase && !self.pending.is_empty() {
-            self.cut_off(revision::pending_orders_reason(&phase));
-            self.pending.clear();
-        }
-        let entry = Arc::new(StepEntry { phase, result: self.note_position(), ..entry });
-        self.steps.push(Step { entry, before, first, overruled: None });
-        Ok(())
-    }
-
-    /// Sets `position` to what the steps' results add up to. A file may spell a position otherwise than
-    /// we would, and the next result must be a change to what the file has.
-    fn retrace_position(&mut self) {
-        self.position.clone_from(&self.start);
-        self.steps.iter().for_each(|step| json::patch(&mut self.position, &step.entry.result));
-    }
-
-    /// Brings `position` up to date, and returns the change.
-    fn note_position(&mut self) -> Value {
-        let position = serde_json::json!(self.rules().write_state(self.state()));
-        json::difference(&std::mem::replace(&mut self.position, position), &self.position)
+    fn names(&self, seats: Seats) -> Vec<String> {
+        seats.iter().map(|seat| self.rules().seat_name(seat)).collect()
     }
 }

@@ -1,31 +1,21 @@
 //! Orders that wait to be judged.
 
-use super::{Archive, Record, RecordError, Written};
-use crate::agent::{Desk, Line};
-use crate::text::{excerpt, fold};
-use crate::{Judge, Observer, RejectedOrder, Seat, Seats, Turn};
+use std::sync::Arc;
 
-/// On what terms a text of orders is taken.
+use super::{Input, Record, RecordError};
+use crate::submitted::{limit_count, note_verdicts, orders_in};
+use crate::text::fold;
+use crate::{
+    Notation, Observer, RejectedOrder, Seat, Seats, Sheet, Submissions, SubmittedOrder, Turn,
+};
+
+/// How a text of orders is taken.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Terms {
+pub struct SubmitOptions {
     /// The only seat that may order. Orders under no name are its.
     pub only: Option<Seat>,
     /// Whether the seats that order start afresh. One that gives nothing but mistakes does not.
     pub replace: bool,
-}
-
-impl Terms {
-    /// Only this seat may order, or with `None` any.
-    pub fn only(seat: impl Into<Option<Seat>>) -> Terms {
-        Terms { only: seat.into(), replace: false }
-    }
-
-    /// The same, with [`replace`](Terms::replace) set.
-    #[must_use]
-    pub fn replacing(self, replace: bool) -> Terms {
-        Terms { replace, ..self }
-    }
 }
 
 /// What became of a text of orders.
@@ -36,274 +26,252 @@ pub struct Receipt {
     pub seats: Seats,
     /// Each order that will not be followed, and why.
     pub faults: Vec<RejectedOrder>,
-    /// How many of those were for a seat other than the [only](Terms::only) one.
-    pub trespasses: usize,
+    /// How many of those were for a seat other than the [only](SubmitOptions::only) one.
+    pub foreign_orders: usize,
 }
 
-impl<R: Archive> Record<R> {
+impl<R: Notation> Record<R> {
     /// A seat's orders that wait to be judged; `None` if it has not submitted.
-    pub fn pending(&self, seat: Seat) -> Option<&[Written]> {
+    pub fn pending(&self, seat: Seat) -> Option<&[SubmittedOrder<R>]> {
         self.pending.get(&seat).map(Vec::as_slice)
     }
 
-    /// Those of them that will be followed.
+    /// Those of a seat's pending orders that will be followed.
     pub fn pending_orders(&self, seat: Seat) -> Vec<R::Order> {
-        let followed = self
-            .pending(seat)
-            .unwrap_or_default()
-            .iter()
-            .filter(|written| written.refused.is_none());
-        followed
-            .filter_map(|written| {
-                self.rules().parse_order(self.state(), seat, written.order.as_ref()?)
-            })
-            .collect()
+        followed(self.pending(seat).unwrap_or_default())
     }
 
     /// The seats that are to act, and have not [submitted](Record::submitted).
     pub fn missing(&self) -> Seats {
-        let Turn::Seats(seats) = self.history.turn() else { return Seats::NONE };
-        if self.end().is_some() { Seats::NONE } else { seats - self.resigned() - self.submitted() }
+        match self.turn() {
+            Turn::Seats(seats) if self.end().is_none() => {
+                seats - self.resigned() - self.submitted()
+            }
+            _ => Seats::NONE,
+        }
     }
 
-    /// The seats that have submitted, and more than mistakes.
+    /// The seats that have submitted. One that gave nothing but mistakes does not count.
     pub fn submitted(&self) -> Seats {
-        let is_in = |orders: &[Written]| {
-            orders.is_empty() || orders.iter().any(|written| written.refused.is_none())
-        };
-        self.pending.iter().filter(|(_, orders)| is_in(orders)).map(|(&seat, _)| seat).collect()
+        let mut seats = Seats::NONE;
+        for (&seat, lines) in &self.pending {
+            if lines.is_empty() || has_followed_order(lines) {
+                seats.insert(seat);
+            }
+        }
+        seats
     }
 
     /// Takes one seat's orders, as [`submit_all`](Record::submit_all) does.
-    ///
-    /// # Errors
-    ///
-    /// As that.
     pub fn submit(&mut self, seat: Seat, text: &str) -> Result<Receipt, RecordError> {
-        self.submit_all(text, Terms::only(seat))
+        self.submit_all(text, SubmitOptions { only: Some(seat), replace: false })
     }
 
-    /// Keeps orders until [`judge`](Record::judge). Each legal one takes the place of those that it
-    /// [replaces](Archive::replaces), and a seat's earlier mistakes are dropped.
+    /// Reads a text of orders, and keeps them until [`judge`](Record::judge). Each legal one takes
+    /// the place of those that it [replaces](Notation::replaces), and a seat's earlier mistakes are
+    /// dropped. A bad order is no error: the receipt lists it.
     ///
     /// # Errors
     ///
-    /// If the game is over, the text as a whole does not suit it, or two volunteers would deal at once.
+    /// If the game is over, the text as a whole does not suit it, or two optional seats would have
+    /// orders pending at once.
     pub fn submit_all(
         &mut self,
         text: &str,
-        Terms { only, replace }: Terms,
+        options: SubmitOptions,
     ) -> Result<Receipt, RecordError> {
-        self.check_running()?;
-        only.map_or(Ok(()), |seat| self.check_seat(seat))?;
-        let (rules, state, mut receipt) = (self.rules(), self.state(), Receipt::default());
-        let mut sheet =
-            rules.read_sheet(state, only, text).map_err(|fault| RecordError(fault.to_string()))?;
-        receipt.seats = only.filter(|_| sheet.is_empty()).into_iter().collect();
-        sheet.retain(|typed| match typed.author {
-            Some(seat) if only.is_none_or(|only| only == seat) && rules.seats().contains(seat) => {
-                receipt.seats.insert(seat);
-                true
-            }
-            _ => {
-                receipt.trespasses += usize::from(only.is_some());
-                let diagnostic = crate::contest::stray(rules, only, typed);
-                receipt.faults.push(RejectedOrder { text: typed.text.clone(), diagnostic });
-                false
-            }
-        });
+        self.check_open_to(options.only)?;
+        let sheet = self.rules().read_sheet(self.state(), options.only, text);
+        self.submit_sheet(sheet.map_err(RecordError::Sheet)?, options)
+    }
 
-        let (mut pending, mut judge) = (self.pending.clone(), Judge::new(rules));
-        for seat in receipt.seats.iter() {
-            let own = sheet.iter().filter(|typed| typed.author == Some(seat));
-            let mut desk_after = |later: &[R::Order]| {
-                let starts_afresh = replace && (!later.is_empty() || own.clone().next().is_none());
-                let stays = |written: &&Written| {
-                    let earlier = written
-                        .order
-                        .as_ref()
-                        .and_then(|text| rules.parse_order(state, seat, text));
-                    !starts_afresh
-                        && written.refused.is_none()
-                        && earlier.is_some_and(|earlier| {
-                            !later.iter().any(|later| rules.replaces(later, &earlier))
-                        })
-                };
-                let mut desk =
-                    self.desk(seat, self.pending(seat).unwrap_or_default().iter().filter(stays));
-                let kept = desk.lines.len();
-                desk.take(rules, own.clone().cloned().collect());
-                self.note_faults(&mut desk, &mut judge);
-                let read = desk
-                    .lines
-                    .iter()
-                    .filter(|line| line.order.is_some())
-                    .zip(desk.orders.orders())
-                    .skip(kept);
-                let legal: Vec<_> = read
-                    .filter(|(line, _)| line.fault.is_none())
-                    .map(|(_, order)| order.clone())
-                    .collect();
-                (desk, legal)
-            };
-            // Only what proves legal pushes an earlier order out.
-            let (_, legal) = desk_after(&Vec::from_iter(
-                own.clone().filter_map(|typed| typed.order.clone().ok()),
-            ));
-            let (mut desk, _) = desk_after(&legal);
-            receipt.faults.append(&mut desk.faults);
-            pending.insert(seat, desk.lines.into_iter().map(Written::from).collect());
+    /// As [`submit_all`](Record::submit_all), but it takes nothing and returns
+    /// [`RecordError::Rejected`] if any order cannot be followed.
+    pub fn submit_legal(
+        &mut self,
+        text: &str,
+        options: SubmitOptions,
+    ) -> Result<Seats, RecordError> {
+        let before = self.pending.clone();
+        let receipt = self.submit_all(text, options)?;
+        let Some(rejected) = receipt.faults.into_iter().next() else { return Ok(receipt.seats) };
+        self.pending = before;
+        Err(RecordError::Rejected(rejected))
+    }
+
+    /// As [`submit_all`](Record::submit_all), for orders that have been read already.
+    pub fn submit_sheet(
+        &mut self,
+        sheet: Sheet<R>,
+        SubmitOptions { only, replace }: SubmitOptions,
+    ) -> Result<Receipt, RecordError> {
+        self.check_open_to(only)?;
+        let mut receipt = Receipt::default();
+        let mut given = crate::OrdersBySeat::<R>::new();
+        if let Some(seat) = only.filter(|_| sheet.is_empty()) {
+            given.insert(seat, Vec::new());
         }
-        if self.history.turn() == Turn::Chance {
-            // Nothing waits for a volunteer, so a mistake is not worth keeping.
-            pending.retain(|_, orders| orders.iter().any(|written| written.refused.is_none()));
+        let allowed = only.map_or(self.rules().seats(), Seats::from);
+        for (author, mut line) in sheet {
+            if let Some(seat) = author.filter(|&seat| allowed.contains(seat)) {
+                given.entry(seat).or_default().push(line);
+            } else {
+                line.reject_author(self.rules(), only, author);
+                receipt.faults.extend(line.rejection());
+                receipt.foreign_orders += usize::from(only.is_some());
+            }
+        }
+
+        let mut pending = self.pending.clone();
+        for (seat, mut lines) in given {
+            limit_count(&mut lines);
+            let lines = self.merge_with_pending(seat, &lines, replace);
+            receipt.seats.insert(seat);
+            receipt.faults.extend(lines.iter().filter_map(SubmittedOrder::rejection));
+            pending.insert(seat, lines);
+        }
+        if self.turn() == Turn::Chance {
+            // Nothing waits for an optional seat, so its mistakes alone are not worth keeping.
+            pending.retain(|_, lines| has_followed_order(lines));
             if pending.len() > 1 {
-                return Err(RecordError("players deal one at a time; have the first one's orders judged before the next one's".into()));
+                return Err(RecordError::SeveralDeals);
             }
         }
         self.pending = pending;
         Ok(receipt)
     }
 
-    /// As [`submit_all`](Record::submit_all), but all or nothing.
-    ///
-    /// # Errors
-    ///
-    /// Also if any order cannot be followed.
-    pub fn submit_legal(&mut self, text: &str, terms: Terms) -> Result<(), RecordError> {
-        let before = self.pending.clone();
-        let Some(RejectedOrder { text: typed, diagnostic: fault }) =
-            self.submit_all(text, terms)?.faults.into_iter().next()
-        else {
-            return Ok(());
+    fn check_open_to(&self, only: Option<Seat>) -> Result<(), RecordError> {
+        self.check_running()?;
+        only.map_or(Ok(()), |seat| self.check_seat(seat))
+    }
+
+    /// A seat's pending orders that stay, and then its new ones, each with its verdict.
+    fn merge_with_pending(
+        &mut self,
+        seat: Seat,
+        new: &[SubmittedOrder<R>],
+        replace: bool,
+    ) -> Vec<SubmittedOrder<R>> {
+        let mut merge = |replacements: &[R::Order]| {
+            let starts_afresh = replace && (new.is_empty() || !replacements.is_empty());
+            let mut lines = Vec::new();
+            for line in self.pending(seat).unwrap_or_default() {
+                if let Some(earlier) = line.followed()
+                    && !starts_afresh
+                    && !replacements.iter().any(|later| self.rules().replaces(later, earlier))
+                {
+                    lines.push(line.clone());
+                }
+            }
+            lines.extend_from_slice(new);
+            self.validate(seat, &mut lines);
+            lines
         };
-        self.pending = before;
-        Err(RecordError(format!(
-            "{:?} cannot be followed: {}; {}",
-            excerpt(&typed),
-            fault.message,
-            fault.suggestion
-        )))
+        let read: Vec<_> = orders_in(new).collect();
+        let lines = merge(&read);
+        // Only an order that proves legal may push an earlier one out.
+        let legal = followed(&lines[lines.len() - new.len()..]);
+        if legal.len() == read.len() { lines } else { merge(&legal) }
+    }
+
+    /// Gives each of a seat's orders its verdict in the present state.
+    pub(super) fn validate(&mut self, seat: Seat, lines: &mut [SubmittedOrder<R>]) {
+        let rules = self.rules().clone();
+        let state = self.shared_state().clone();
+        let mut submissions = Submissions::new();
+        submissions.submit(seat, orders_in(lines));
+        note_verdicts(&rules, &state, seat, lines, self.judge.validate(&state, &submissions));
+    }
+
+    /// Checks the pending orders again after the state has changed. Words that were no order before
+    /// may be one now, so those are read again.
+    pub(super) fn review_pending(&mut self) {
+        for (seat, old_lines) in std::mem::take(&mut self.pending) {
+            let mut lines = Vec::new();
+            for line in old_lines {
+                if line.order.is_some() {
+                    lines.push(line);
+                } else {
+                    lines.extend(SubmittedOrder::read_all(
+                        self.rules(),
+                        self.state(),
+                        seat,
+                        &line.text,
+                    ));
+                }
+            }
+            self.validate(seat, &mut lines);
+            self.pending.insert(seat, lines);
+        }
     }
 
     /// Takes back the pending orders that `text` names: by their unit, their first words, or an order
     /// that would replace them. Returns whose they were.
-    ///
-    /// # Errors
-    ///
-    /// If there is none.
     pub fn withdraw(&mut self, only: Option<Seat>, text: &str) -> Result<Seats, RecordError> {
-        let (rules, state, key) = (self.history.rules(), self.history.state(), fold(text));
+        let rules = self.judge.rules();
+        let state = self.shared_state().clone();
         let mut seats = Seats::NONE;
-        for (&seat, orders) in
-            self.pending.iter_mut().filter(|(seat, _)| only.is_none_or(|only| only == **seat))
-        {
-            let named = rules.read_order(state, seat, text).ok();
-            orders.retain(|written| {
-                let order =
-                    written.order.as_ref().and_then(|text| rules.parse_order(state, seat, text));
-                let is_named = match (&named, order) {
-                    (_, Some(order)) if rules.is_for(&order, text) => true,
-                    (Some(named), Some(order)) => *named == order || rules.replaces(named, &order),
-                    _ => {
-                        key.len() > 2
-                            && written
-                                .order
-                                .iter()
-                                .chain([&written.typed])
-                                .any(|words| fold(words).starts_with(&key))
-                    }
-                };
-                if is_named {
-                    seats.insert(seat);
-                }
-                !is_named
-            });
-            // An order that was refused as one too many must not take the place that is now free.
-            if seats.contains(seat) {
-                orders.retain(|written| written.refused.is_none() || written.order.is_none());
+        for (&seat, lines) in &mut self.pending {
+            if only.is_some_and(|only| only != seat) {
+                continue;
+            }
+            let as_order = rules.read_order(&state, seat, text).ok();
+            let count = lines.len();
+            lines.retain(|line| !is_named(rules, line, text, as_order.as_ref()));
+            if lines.len() < count {
+                seats.insert(seat);
+                // An order that was refused as one too many must not take the place that is now free.
+                lines.retain(|line| line.order.is_none() || line.diagnostic.is_none());
             }
         }
-        self.pending.retain(|&seat, orders| !orders.is_empty() || !seats.contains(seat));
-        if seats.is_empty() {
-            Err(RecordError(format!("there is no order for {:?} to take back", excerpt(text))))
-        } else {
-            Ok(seats)
-        }
+        self.pending.retain(|&seat, lines| !lines.is_empty() || !seats.contains(seat));
+        if seats.is_empty() { Err(RecordError::NoSuchOrder(text.to_owned())) } else { Ok(seats) }
     }
 
-    /// Judges the phase with the pending orders, and defaults for the rest.
+    /// Judges the phase with the pending orders, and defaults for the rest. The observer is shown
+    /// the events, which the new [`Step`](super::Step) keeps too.
     ///
     /// # Errors
     ///
-    /// If the game is over, or chance is to act and no seat may volunteer.
+    /// If the game is over, or chance is due and no seat may order before it.
     pub fn judge(&mut self, observer: &mut impl Observer<R>) -> Result<(), RecordError> {
         self.check_running()?;
-        self.play_pending(observer)
+        self.judge_pending()?;
+        self.replay(self.len() - 1..self.len(), observer);
+        Ok(())
     }
 
-    /// Judges the phase with the orders of another judge's record, even after the end. What is in
-    /// the standard spelling gets no second reading.
-    ///
-    /// # Errors
-    ///
-    /// If chance is to act and no seat may volunteer.
-    pub fn transcribe<'t>(
-        &mut self,
-        orders: impl IntoIterator<Item = (Seat, &'t str)>,
-    ) -> Result<(), RecordError> {
-        let orders = Vec::from_iter(orders);
-        orders.iter().try_for_each(|&(seat, _)| self.check_seat(seat))?;
-        for (seat, text) in orders {
-            self.pending.entry(seat).or_default().push(Written {
-                typed: text.to_owned(),
-                order: Some(text.to_owned()),
-                refused: None,
-            });
-        }
-        self.play_pending(&mut ())
+    pub(super) fn judge_pending(&mut self) -> Result<(), RecordError> {
+        let step = self.judge_input(Input::Orders(self.pending.clone()))?;
+        self.pending.clear();
+        self.steps.push(Arc::new(step));
+        Ok(())
     }
+}
 
-    pub(super) fn play_pending(
-        &mut self,
-        observer: &mut impl Observer<R>,
-    ) -> Result<(), RecordError> {
-        let pending = std::mem::take(&mut self.pending);
-        let desks = pending.iter().map(|(&seat, orders)| self.desk(seat, orders)).collect();
-        self.play_desks(desks, observer).inspect_err(|_| self.pending = pending)
-    }
+pub(super) fn followed<R: Notation>(lines: &[SubmittedOrder<R>]) -> Vec<R::Order> {
+    lines.iter().filter_map(SubmittedOrder::followed).cloned().collect()
+}
 
-    /// Orders as they were understood. What was not is read again, since the state may have changed.
-    pub(super) fn desk<'w>(
-        &self,
-        seat: Seat,
-        orders: impl IntoIterator<Item = &'w Written>,
-    ) -> Desk<R> {
-        let (rules, state, mut desk) = (self.rules(), self.state(), Desk::new(seat));
-        for Written { typed, order, .. } in orders {
-            match order.as_ref().and_then(|text| rules.parse_order(state, seat, text)) {
-                Some(understood) => {
-                    desk.orders.push(seat, understood);
-                    desk.lines.push(Line {
-                        typed: typed.clone(),
-                        order: order.clone(),
-                        fault: None,
-                    });
-                }
-                None => desk.write(rules, state, typed),
-            }
-        }
-        desk
-    }
+fn has_followed_order<R: Notation>(lines: &[SubmittedOrder<R>]) -> bool {
+    lines.iter().any(|line| line.followed().is_some())
+}
 
-    /// Checks the pending orders again, against the present state.
-    pub(super) fn review_pending(&mut self) {
-        let mut judge = Judge::new(self.rules());
-        let review = |(&seat, orders): (&Seat, &Vec<Written>)| {
-            let mut desk = self.desk(seat, orders);
-            self.note_faults(&mut desk, &mut judge);
-            (seat, desk.lines.into_iter().map(Written::from).collect())
-        };
-        self.pending = self.pending.iter().map(review).collect();
+/// Whether somebody who withdraws `text` means this line. `as_order` is what the text reads as.
+fn is_named<R: Notation>(
+    rules: &R,
+    line: &SubmittedOrder<R>,
+    text: &str,
+    as_order: Option<&R::Order>,
+) -> bool {
+    const FEWEST_LETTERS: usize = 3;
+    let start = fold(text);
+    let begins_so = |words: &str| start.len() >= FEWEST_LETTERS && fold(words).starts_with(&start);
+    match (&line.order, as_order) {
+        (Some(order), _) if rules.is_for(order, text) => true,
+        (Some(order), Some(named)) => named == order || rules.replaces(named, order),
+        (Some(order), None) => begins_so(&line.text) || begins_so(&rules.write_order(order)),
+        (None, _) => begins_so(&line.text),
     }
 }

@@ -1,131 +1,157 @@
 //! Playing the steps after an amended one again, for as long as they apply.
+//!
+//! Steps are matched by phase and not by count, since phases such as retreats come and go.
 
-use std::collections::BTreeMap;
+use std::cmp::Ordering;
+use std::sync::Arc;
 
-use super::file::StepEntry;
-use super::{Decision, Moderated, Record, RecordError, Terms, Written};
-use crate::history::Fit;
+use super::pending::followed;
+use super::{Input, Record, RecordError, Step, SubmitOptions};
 use crate::text::{excerpt, listing};
-use crate::{Input, Seat, Seats, Turn};
+use crate::{Decision, OrdersBySeat, Reporting, Seat, Seats, Turn};
 
 /// An amendment in the making.
-pub(super) struct Rebase<'a, R: Moderated> {
+pub(super) struct Rebase<'a, 'f, R: Reporting> {
     pub old: &'a Record<R>,
+    /// The amended game so far.
     pub record: Record<R>,
+    /// The answers to decisions that the old game never had.
+    pub fillers: &'a mut dyn Iterator<Item = &'f str>,
     pub notes: Vec<String>,
     /// By old step: how many new ones come before it.
     pub places: Vec<usize>,
 }
 
-impl<R: Moderated> Rebase<'_, R> {
-    /// Plays an old step, or notes that it has lapsed. One past the last, it carries the pending orders.
-    pub fn carry_over<'f>(
-        &mut self,
-        step: usize,
-        fillers: &mut impl Iterator<Item = &'f str>,
-    ) -> Result<(), RecordError> {
-        let (old, rules) = (self.old, self.old.rules());
-        let (phase, name) = (rules.phase(old.state_at(step)), old.phase_at(step));
-        while self.record.history.fit(&phase) == Fit::Blocked
-            && self.record.end().is_none()
-            && let Some(filler) = fillers.next()
-        {
-            self.fill(filler, fillers)?;
-        }
-        self.places.push(self.record.len());
-        let entry = old.steps.get(step).map(|step| &*step.entry);
-        if entry.is_none() && old.pending.is_empty() {
-            return Ok(());
-        } else if let Some(step) =
-            old.steps.get(step).filter(|step| *step.before == *self.record.state())
-        {
-            // The courses have met again.
-            return self.record.retrace(step.entry.clone());
-        }
-        self.note_lost_ruling(step);
-        let record = &mut self.record;
-        // A record from elsewhere may go on after a win.
-        if !matches!(rules.turn(old.state_at(step)), Turn::Over { .. }) {
-            record.check_running()?;
-        }
-        match (record.history.fit(&phase), entry) {
-            (Fit::Blocked, _) => Err(never_played(record)),
-            (_, Some(StepEntry { edit: Some(changes), .. })) if changes.is_empty() => {
-                Err(RecordError("the position was replaced there".into()))
-            }
-            (_, Some(StepEntry { edit: Some(changes), .. })) => {
-                self.notes.push(format!("In {name} there is an {}. It is made again on another position, so check that it still does what was meant.", old.describe(step)));
-                record.edit(&Vec::from_iter(changes.iter().map(String::as_str)))
-            }
-            (_, Some(StepEntry { resigns: Some(name), .. })) => rules
-                .find_seat(name)
-                .map_or(Ok(()), |seat| record.play(Input::Resignation(seat), &mut ())),
-            (_, Some(StepEntry { ends: Some((_, names)), .. })) => {
-                record.agree(names.iter().filter_map(|name| rules.find_seat(name)).collect())
-            }
-            (Fit::Passed, _) => {
-                self.notes.push(format!(
-                    "There is no longer any {name}, so what was given for it is dropped."
-                ));
-                Ok(())
-            }
-            (Fit::Due, Some(StepEntry { chance: Some(_), .. })) => old
-                .chance_at(step)
-                .map_or(Ok(()), |chance| record.play(Input::Chance(chance), &mut ())),
-            (Fit::Due, Some(_)) => self.judge_again(step, fillers),
-            // What is pending is secret, so no note tells what has become of it.
-            (Fit::Due, None) => {
-                record.pending = old.pending.clone();
-                record.review_pending();
-                Ok(())
+/// How the phase of an old step stands to that of the amended game.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Timing {
+    /// Something else must be played first.
+    NotYet,
+    Due,
+    Passed,
+}
+
+impl<'f, R: Reporting> Rebase<'_, 'f, R> {
+    /// Carries over all that follows the amended step. Returns where that stops, and why.
+    pub fn carry_over_after(&mut self, amended: usize) -> Option<(usize, RecordError)> {
+        self.note_lost_ruling(amended);
+        for step in amended + 1..=self.old.len() {
+            if let Err(error) = self.carry_over(step) {
+                return Some((step, error));
             }
         }
+        None
     }
 
-    /// Plays a phase that the old course never had.
-    fn fill<'f>(
-        &mut self,
-        filler: &'f str,
-        fillers: &mut impl Iterator<Item = &'f str>,
-    ) -> Result<(), RecordError> {
-        let step = self.record.len();
-        match self.record.history.turn() {
-            Turn::Chance if filler.is_empty() => return Err(never_played(&self.record)),
-            Turn::Chance => self.record.throw(filler, &mut ())?,
-            _ => {
-                let undecided = self.record.missing();
-                self.decide(undecided, &mut [filler].into_iter().chain(fillers))?;
-                self.record.judge(&mut ())?;
+    /// Plays an old step, or notes that it has lapsed. One past the last, it carries the pending orders.
+    fn carry_over(&mut self, index: usize) -> Result<(), RecordError> {
+        let old = self.old;
+        while self.timing(index) == Timing::NotYet
+            && self.record.end().is_none()
+            && let Some(filler) = self.fillers.next()
+        {
+            self.play_new_phase(filler)?;
+        }
+        self.places.push(self.record.len());
+        let step = old.step(index);
+        match step {
+            None if old.pending.is_empty() => return Ok(()),
+            Some(step) if step.before() == self.record.state() => {
+                // The two games have met again, so the step stands as it is.
+                self.record.steps.push(Arc::new(step.with_input(step.input.clone())));
+                return Ok(());
+            }
+            _ => self.note_lost_ruling(index),
+        }
+        // A record from elsewhere may go on after a win.
+        if !matches!(old.rules().turn(old.state_at(index)), Turn::Over { .. }) {
+            self.record.check_running()?;
+        }
+
+        let phase = old.phase_at(index);
+        match (self.timing(index), step.map(Step::input)) {
+            (Timing::NotYet, _) => return Err(self.never_played()),
+            (_, Some(Input::Edit { changes, .. })) if changes.is_empty() => {
+                return Err(RecordError::PositionReplaced);
+            }
+            (_, Some(Input::Edit { changes, .. })) => {
+                self.notes.push(format!(
+                    "In {phase} there is an {}. It is made again on another position, so check that it \
+                     still does what was meant.",
+                    old.describe(index)
+                ));
+                let changes: Vec<_> = changes.iter().map(String::as_str).collect();
+                self.record.edit(&changes)?;
+            }
+            (_, Some(Input::Agreement { winners, .. })) => self.record.agree(*winners)?,
+            (_, Some(input @ Input::Resignation { .. }))
+            | (Timing::Due, Some(input @ Input::Chance(_))) => {
+                self.record.play(input.clone())?;
+            }
+            (Timing::Passed, _) => {
+                let note =
+                    format!("There is no longer any {phase}, so what was given for it is dropped.");
+                self.notes.push(note);
+            }
+            (Timing::Due, Some(Input::UnknownChance(_))) => {}
+            (Timing::Due, Some(Input::Orders(orders))) => self.judge_again(index, orders)?,
+            // What is pending is secret, so no note tells what has become of it.
+            (Timing::Due, None) => {
+                self.record.pending = old.pending.clone();
+                self.record.review_pending();
             }
         }
-        self.notes.push(format!(
-            "There is now {}, played with {}.",
-            self.record.phase_at(step),
-            self.record.describe(step)
-        ));
         Ok(())
     }
 
-    /// Takes fillers as orders until each of these seats has had its say, or an empty one comes. If
-    /// they run out, the seats that are left have no pending orders, so that the game waits for them.
-    fn decide<'f>(
+    fn timing(&self, old_step: usize) -> Timing {
+        let rules = self.old.rules();
+        let old_phase = rules.phase(self.old.state_at(old_step));
+        match rules.phase(self.record.state()).partial_cmp(&old_phase) {
+            None | Some(Ordering::Less) => Timing::NotYet,
+            Some(Ordering::Equal) => Timing::Due,
+            Some(Ordering::Greater) => Timing::Passed,
+        }
+    }
+
+    /// Plays a phase that the old game never had.
+    fn play_new_phase(&mut self, filler: &'f str) -> Result<(), RecordError> {
+        let step = self.record.len();
+        if self.record.turn() != Turn::Chance {
+            self.decide(self.record.missing(), Some(filler))?;
+            self.record.judge(&mut ())?;
+        } else if filler.is_empty() {
+            return Err(self.never_played());
+        } else {
+            self.record.throw(filler)?;
+        }
+        let phase = self.record.phase_at(step);
+        self.notes
+            .push(format!("There is now {phase}, played with {}.", self.record.describe(step)));
+        Ok(())
+    }
+
+    /// Takes fillers as orders, from `first` on, until each of these seats has decided or an empty
+    /// one comes. If they run out, the seats that are left have no pending orders, so that the game
+    /// waits for them.
+    fn decide(
         &mut self,
         mut undecided: Seats,
-        fillers: &mut impl Iterator<Item = &'f str>,
+        mut first: Option<&'f str>,
     ) -> Result<(), RecordError> {
         while !undecided.is_empty() {
-            let decided = match fillers.next() {
+            let decided = match first.take().or_else(|| self.fillers.next()) {
                 Some("") => Ok(undecided),
                 Some(filler) => self.submit(filler),
-                None => Err(self.new_decision(undecided)),
+                None => Err(RecordError::NewDecision {
+                    seats: self.record.names(undecided),
+                    phase: self.record.phase_at(self.record.len()),
+                }),
             };
-            match decided {
-                Ok(seats) => undecided = undecided - seats,
-                Err(error) => {
-                    self.record.pending.retain(|&seat, _| !undecided.contains(seat));
-                    return Err(error);
-                }
+            if decided.is_err() {
+                self.record.pending.retain(|&seat, _| !undecided.contains(seat));
             }
+            undecided = undecided - decided?;
         }
         Ok(())
     }
@@ -133,40 +159,19 @@ impl<R: Moderated> Rebase<'_, R> {
     /// Adds a filler to its seats' old orders or, if there is no room beside them, puts it in their
     /// place. Returns those seats.
     fn submit(&mut self, filler: &str) -> Result<Seats, RecordError> {
-        let seats = self.record.clone().submit_all(filler, Terms::default())?.seats;
-        if self.record.submit_legal(filler, Terms::default()).is_err() {
-            self.record.submit_legal(filler, Terms::default().replacing(true))?;
-        }
-        Ok(seats)
+        let replacing = SubmitOptions { only: None, replace: true };
+        let added = self.record.submit_legal(filler, SubmitOptions::default());
+        added.or_else(|_| self.record.submit_legal(filler, replacing))
     }
 
-    fn new_decision(&self, seats: Seats) -> RecordError {
-        let names = listing(seats.iter().map(|seat| self.old.rules().seat_name(seat)), "and");
-        let verb = if seats.len() == 1 { "has" } else { "have" };
-        let phase = self.record.phase_at(self.record.len());
-        RecordError(format!("{names} now {verb} a new decision to make in {phase}"))
-    }
-
-    pub fn note_lost_ruling(&mut self, step: usize) {
-        if self.old.steps.get(step).is_some_and(|step| step.is_upheld()) {
-            self.notes.push(format!("The record's result for {} was not this release's, and some changes come from that alone.", self.old.phase_at(step)));
-        }
-    }
-
-    fn judge_again<'f>(
-        &mut self,
-        step: usize,
-        fillers: &mut impl Iterator<Item = &'f str>,
-    ) -> Result<(), RecordError> {
-        let old_orders = self.old.written_at(step);
-        self.record.pending = old_orders.clone();
+    fn judge_again(&mut self, step: usize, orders: &OrdersBySeat<R>) -> Result<(), RecordError> {
+        self.record.pending = orders.clone();
         self.record.review_pending();
-        self.note_verdicts(step, &old_orders);
+        self.note_changed_verdicts(step, orders);
 
         let mut undecided = Seats::NONE;
         for seat in (asked(&self.record, self.record.len()) - self.record.resigned()).iter() {
-            let lines = old_orders.get(&seat).map_or(&[][..], Vec::as_slice);
-            let decision = self.decision(step, seat, lines);
+            let decision = self.decision(step, seat, orders);
             if decision != Decision::Same {
                 undecided.insert(seat);
             }
@@ -174,64 +179,68 @@ impl<R: Moderated> Rebase<'_, R> {
                 self.record.pending.remove(&seat);
             }
         }
-        self.decide(undecided, fillers)?;
-        self.record.play_pending(&mut ())?;
+        self.decide(undecided, None)?;
+        self.record.judge_pending()?;
         if !undecided.is_empty() {
-            let names = undecided.iter().map(|seat| self.old.rules().seat_name(seat));
             self.notes.push(format!(
                 "In {} there is a new decision for {}, played with what was given for it.",
                 self.old.phase_at(step),
-                listing(names, "and")
+                listing(self.old.names(undecided), "and")
             ));
         }
         Ok(())
     }
 
-    fn decision(&self, step: usize, seat: Seat, lines: &[Written]) -> Decision {
-        let rules = self.old.rules();
-        let old_state = self.old.state_at(step);
+    fn decision(&self, step: usize, seat: Seat, orders: &OrdersBySeat<R>) -> Decision {
         if !asked(self.old, step).contains(seat) {
             return Decision::Different;
         }
-        let followed: Vec<_> = lines
-            .iter()
-            .filter(|line| line.refused.is_none())
-            .filter_map(|line| rules.parse_order(old_state, seat, line.order.as_ref()?))
-            .collect();
-        rules.decision(old_state, self.record.state(), seat, &followed)
+        let followed = orders.get(&seat).map_or(Vec::new(), |lines| followed(lines));
+        self.old.rules().decision(self.old.state_at(step), self.record.state(), seat, &followed)
     }
 
     /// Notes the old orders whose legality has changed, now that they are pending again.
-    fn note_verdicts(&mut self, step: usize, old_orders: &BTreeMap<Seat, Vec<Written>>) {
+    fn note_changed_verdicts(&mut self, step: usize, old_orders: &OrdersBySeat<R>) {
         let rules = self.old.rules();
         let phase = self.old.phase_at(step);
         for (&seat, old_lines) in old_orders {
             for (old, new) in old_lines.iter().zip(&self.record.pending[&seat]) {
-                let (followed, state, verdict) = match (&old.refused, &new.refused) {
-                    (None, Some(why)) => {
-                        (old, self.old.state_at(step), format!("is no longer legal: {why}"))
-                    }
+                let (line, state, verdict) = match (&old.diagnostic, &new.diagnostic) {
+                    (None, Some(why)) => (
+                        old,
+                        self.old.state_at(step),
+                        format!("is no longer legal: {}", why.message),
+                    ),
                     (Some(_), None) => (new, self.record.state(), "is now legal".to_owned()),
                     _ => continue,
                 };
-                for public in rules.public_orders(state, seat, std::slice::from_ref(followed)) {
-                    let words = excerpt(&public.typed);
+                for public in rules.public_orders(state, seat, std::slice::from_ref(line)) {
+                    let words = excerpt(&public.text);
                     let name = rules.seat_name(seat);
                     self.notes.push(format!("In {phase}, {words:?} from {name} {verdict}."));
                 }
             }
         }
     }
+
+    fn note_lost_ruling(&mut self, step: usize) {
+        if self.old.step(step).is_some_and(|step| step.overruled.is_some()) {
+            self.notes.push(format!(
+                "The record's result for {} was not this release's, and some changes come from that alone.",
+                self.old.phase_at(step)
+            ));
+        }
+    }
+
+    fn never_played(&self) -> RecordError {
+        RecordError::NeverPlayed(self.record.phase_at(self.record.len()))
+    }
 }
 
 /// The seats that a step waits for.
-fn asked<R: Moderated>(record: &Record<R>, step: usize) -> Seats {
+fn asked<R: Reporting>(record: &Record<R>, step: usize) -> Seats {
     match record.rules().turn(record.state_at(step)) {
         Turn::Seats(seats) => seats,
         _ => Seats::NONE,
     }
-}
-
-fn never_played<R: Moderated>(record: &Record<R>) -> RecordError {
-    RecordError(format!("{} now comes first, and was never played", record.phase_at(record.len())))
 }

@@ -1,14 +1,12 @@
 //! A game as one audience may see it. This is the only place where secrets are removed.
 
-use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::file::StepEntry;
-use super::{Archive, Record, Said, Written};
-use crate::{Rng, Seat, Seats};
+use super::{Input, Message, Record, Step};
+use crate::{Notation, OrdersBySeat, Rng, Seat, Seats, Span, SubmittedOrder};
 
 /// Whom something is made for. The default is [everybody](Audience::EVERYBODY).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,7 +18,7 @@ pub struct Audience {
 }
 
 impl Audience {
-    /// Sees the orders that were judged, the [misorders](Archive::public_orders) among them and the
+    /// Sees the orders that were judged, the [misorders](Notation::public_orders) among them and the
     /// public messages, and nothing else that a player wrote.
     pub const EVERYBODY: Audience =
         Audience { seats: Seats::NONE, sees_pending_orders: false, is_game_master: false };
@@ -59,14 +57,14 @@ impl From<Seats> for Audience {
 /// A copy of a game without the secrets that its [`Audience`] may not see. Whatever is made from it
 /// is safe to give to that audience.
 #[derive(Clone, Debug)]
-pub struct View<R: Archive> {
+pub struct View<R: Notation> {
     record: Record<R>,
     submitted: Seats,
     missing: Seats,
-    cut_offs: Vec<(String, usize)>,
+    branches: Vec<(String, usize)>,
 }
 
-impl<R: Archive> View<R> {
+impl<R: Notation> View<R> {
     /// Whom it is for.
     pub fn audience(&self) -> Audience {
         self.record.audience
@@ -82,10 +80,10 @@ impl<R: Archive> View<R> {
         self.missing
     }
 
-    /// For each course that was cut off: what it is, and how many steps it has. The steps themselves
+    /// For each [branch](Record::branches): what it is, and how many steps it has. The steps themselves
     /// may hold orders that are pending again, so no view has them.
-    pub fn cut_offs(&self) -> &[(String, usize)] {
-        &self.cut_offs
+    pub fn branches(&self) -> &[(String, usize)] {
+        &self.branches
     }
 
     /// The copy as a game of its own, to be saved or played on.
@@ -94,7 +92,7 @@ impl<R: Archive> View<R> {
     }
 }
 
-impl<R: Archive> Deref for View<R> {
+impl<R: Notation> Deref for View<R> {
     type Target = Record<R>;
 
     fn deref(&self) -> &Record<R> {
@@ -102,113 +100,116 @@ impl<R: Archive> Deref for View<R> {
     }
 }
 
-impl<R: Archive> Record<R> {
+impl<R: Notation> Record<R> {
     /// The game as `audience` may see it.
     pub fn view(&self, audience: impl Into<Audience>) -> View<R> {
         let audience = audience.into();
-        let mut steps = self.steps.clone();
-        for step in &mut steps {
-            if let Some(entry) = self.entry_without_secrets(audience, &step.before, &step.entry) {
-                step.entry = Arc::new(entry);
-            }
-        }
-        let mut pending = BTreeMap::new();
-        for (&seat, orders) in &self.pending {
+        let steps = self.steps.iter().map(|step| self.step_seen(audience, step)).collect();
+        let mut pending = OrdersBySeat::new();
+        for (&seat, lines) in &self.pending {
             if audience.sees_all_of(seat) || audience.sees_pending_orders {
-                let seen = self.orders_seen(audience, self.state(), seat, orders);
+                let seen = self.lines_seen(audience, self.state(), seat, lines);
                 // An empty list would say that the seat has submitted.
-                if !seen.is_empty() || orders.is_empty() {
+                if !seen.is_empty() || lines.is_empty() {
                     pending.insert(seat, seen);
                 }
             }
         }
-        let metadata = if audience.is_game_master {
-            self.metadata.clone()
+        let messages = self.messages.iter().filter(|message| self.hears(audience, message));
+        let (metadata, start_as_read) = if audience.is_game_master {
+            (self.metadata.clone(), self.start_as_read.clone())
         } else {
-            public_metadata(&self.metadata)
+            // Without `start_as_read`, the copy's file is written from its types alone.
+            (public_metadata(&self.metadata), None)
         };
-        let messages = self.messages.iter().filter(|said| self.hears(audience, said));
-
         // Every field is named, so that a new one is not copied until somebody has decided who sees it.
         let record = Record {
-            history: self.history.clone(),
-            steps,
+            judge: self.judge.clone(),
             start: self.start.clone(),
-            position: self.position.clone(),
+            start_as_read,
+            steps,
             pending,
             messages: messages.cloned().collect(),
             metadata,
             limit: self.limit,
-            cut_offs: Vec::new(),
+            branches: Vec::new(),
             audience,
         };
-        let cut_offs = self.cut_offs.iter().map(|cut| (cut.reason.clone(), cut.step_count()));
+        let branches =
+            self.branches.iter().map(|branch| (branch.reason.clone(), branch.steps.len()));
         View {
             record,
             submitted: self.submitted(),
             missing: self.missing(),
-            cut_offs: cut_offs.collect(),
+            branches: branches.collect(),
         }
     }
 
     /// The part of [`orders_at`](Record::orders_at) that a report may show: what everybody may see,
     /// unless this record is a [`View`] for somebody who may see more.
-    pub fn reported_orders(&self, step: usize) -> Option<Vec<(Seat, Vec<Written>)>> {
-        let state = self.state_at(step);
-        let mut reported = Vec::new();
-        for (seat, orders) in self.orders_at(step)? {
-            let seen = self.orders_seen(self.audience, state, seat, orders);
-            if !seen.is_empty() {
-                reported.push((seat, seen));
+    pub fn reported_orders(&self, step: usize) -> Option<OrdersBySeat<R>> {
+        Some(self.orders_seen(self.audience, self.state_at(step), self.orders_at(step)?))
+    }
+
+    fn step_seen(&self, audience: Audience, step: &Arc<Step<R>>) -> Arc<Step<R>> {
+        let input = match &step.input {
+            Input::Orders(orders) => {
+                Input::Orders(self.orders_seen(audience, &step.before, orders))
             }
-        }
-        Some(reported)
+            // The reason for a forfeit can quote the agent.
+            Input::Resignation { seat, .. } if !audience.sees_all_of(*seat) => {
+                Input::Resignation { seat: *seat, reason: None }
+            }
+            Input::Resignation { .. }
+            | Input::Chance(_)
+            | Input::UnknownChance(_)
+            | Input::Edit { .. }
+            | Input::Agreement { .. } => return step.clone(),
+        };
+        if audience.is_game_master { step.clone() } else { Arc::new(step.with_input(input)) }
     }
 
     fn orders_seen(
         &self,
         audience: Audience,
         state: &R::State,
-        seat: Seat,
-        orders: &[Written],
-    ) -> Vec<Written> {
-        if audience.sees_all_of(seat) || orders.iter().all(Written::is_plain) {
-            orders.to_vec()
-        } else {
-            self.rules().public_orders(state, seat, orders)
+        orders: &OrdersBySeat<R>,
+    ) -> OrdersBySeat<R> {
+        let mut seen = OrdersBySeat::new();
+        for (&seat, lines) in orders {
+            let lines = self.lines_seen(audience, state, seat, lines);
+            if !lines.is_empty() {
+                seen.insert(seat, lines);
+            }
         }
+        seen
     }
 
-    /// `None` if the entry has nothing to remove.
-    fn entry_without_secrets(
+    fn lines_seen(
         &self,
         audience: Audience,
         state: &R::State,
-        entry: &StepEntry,
-    ) -> Option<StepEntry> {
-        let mut written = entry.orders.iter().flat_map(BTreeMap::values).flatten();
-        if entry.reason.is_none() && written.all(Written::is_plain) {
-            return None;
+        seat: Seat,
+        lines: &[SubmittedOrder<R>],
+    ) -> Vec<SubmittedOrder<R>> {
+        if audience.sees_all_of(seat) {
+            return lines.to_vec();
         }
-        let mut entry = entry.clone();
-        if let Some(by_seat) = &mut entry.orders {
-            by_seat.retain(|name, orders| {
-                let Some(seat) = self.rules().find_seat(name) else { return false };
-                *orders = self.orders_seen(audience, state, seat, orders);
-                !orders.is_empty()
-            });
+        let mut public = self.rules().public_orders(state, seat, lines);
+        // Where an order stood would tell how much else its writer had to say.
+        for line in &mut public {
+            line.span = Span::whole(&line.text);
+            if let Some(diagnostic) = &mut line.diagnostic {
+                diagnostic.span = line.span;
+            }
         }
-        // The reason for a forfeit can quote the agent.
-        if !entry.resigns.as_ref().is_some_and(|name| self.is_among(audience, name)) {
-            entry.reason = None;
-        }
-        Some(entry)
+        public
     }
 
-    fn hears(&self, audience: Audience, said: &Said) -> bool {
-        said.to.is_empty()
-            || self.is_among(audience, &said.from)
-            || said.to.iter().any(|name| self.is_among(audience, name))
+    fn hears(&self, audience: Audience, message: &Message) -> bool {
+        message.to.is_empty()
+            || self.is_among(audience, &message.from)
+            || message.to.iter().any(|name| self.is_among(audience, name))
     }
 
     fn is_among(&self, audience: Audience, name: &str) -> bool {

@@ -1,50 +1,56 @@
 //! Conducting a game among agents.
 
-mod audience;
-mod session;
+mod agents;
+mod game_loop;
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use self::session::Session;
-use crate::agent::Desk;
-use crate::record::{Archive, Checkpoints, Scribe};
-use crate::{
-    Agent, Choices, Contest, Judge, Observer, Record, Rng, Rules, Seat, Seats, Submissions,
-};
+use self::game_loop::GameLoop;
+use crate::agent::SeatBuffer;
+use crate::{Agent, Judge, Notation, Observer, Record, Rng, Rules, Seat, Seats, Submissions};
 
 /// Asks agents for their orders, throws the dice and judges, until a game ends or reaches a limit.
 ///
 /// A wrong answer is explained at the agent's next call, and whatever was legal in it stands. An
 /// agent that fails forfeits, and the others play on. One runner serves game after game, and
 /// allocates nothing once it is warm.
-pub struct Runner<R: Contest> {
+pub struct Runner<R: Notation> {
     rules: R,
     judge: Judge<R>,
-    menu: R::OrderGenerator,
+    generator: R::OrderGenerator,
     /// One for each of the rules' seats, in order.
-    desks: Vec<Desk<R>>,
-    /// By seat: the index of its desk and its agent.
-    places: [u8; Seat::LIMIT],
-    together: Submissions<R::Order>,
+    buffers: Vec<SeatBuffer<R>>,
+    /// By seat: the index of its buffer and its agent.
+    indexes: [u8; Seat::LIMIT],
+    /// The orders of seats that act together.
+    all_orders: Submissions<R::Order>,
     retries: u32,
     max_turns: u32,
     until: Option<R::Phase>,
 }
 
-impl<R: Contest> Runner<R> {
+/// The record that a game is played onto, and a function that is shown it before seats are asked.
+struct Recording<'a, R: Notation> {
+    record: &'a mut Record<R>,
+    checkpoint: &'a mut dyn FnMut(&Record<R>, Seats),
+}
+
+impl<R: Notation> Runner<R> {
     /// A runner with no limits and no second tries.
     pub fn new(rules: &R) -> Self {
-        let mut places = [0; Seat::LIMIT];
-        rules.seats().iter().zip(0..).for_each(|(seat, place)| places[seat.index()] = place);
+        let mut indexes = [0; Seat::LIMIT];
+        for (seat, index) in rules.seats().iter().zip(0..) {
+            indexes[seat.index()] = index;
+        }
         Runner {
             rules: rules.clone(),
             judge: Judge::new(rules),
-            menu: rules.order_generator(),
-            desks: rules.seats().iter().map(Desk::new).collect(),
-            places,
-            together: Submissions::new(),
+            generator: rules.order_generator(),
+            buffers: rules.seats().iter().map(SeatBuffer::new).collect(),
+            indexes,
+            all_orders: Submissions::new(),
             retries: 0,
             max_turns: u32::MAX,
             until: None,
@@ -62,7 +68,7 @@ impl<R: Contest> Runner<R> {
         Runner { retries, ..self }
     }
 
-    /// Cuts a game off after this many [turns](Contest::turns) under the runner.
+    /// Cuts a game off after this many [turns](crate::Rules::turns) under the runner.
     #[must_use]
     pub fn max_turns(self, max_turns: u32) -> Self {
         Runner { max_turns, ..self }
@@ -74,39 +80,36 @@ impl<R: Contest> Runner<R> {
         Runner { until: Some(phase), ..self }
     }
 
-    /// Plays on from `state`, in place, with an agent for each seat in order. `dealer` is a seed, or
+    /// Plays on from `state`, in place, with an agent for each seat in order. `chance` is a seed, or
     /// a script.
     ///
     /// # Panics
     ///
-    /// If there is not one agent for each of the [seats](Contest::seats).
+    /// If there is not one agent for each of the [seats](Rules::seats).
     pub fn play(
         &mut self,
         state: &mut R::State,
         agents: &mut [impl Agent<R>],
-        dealer: impl ChanceSource<R>,
+        chance: impl ChanceSource<R>,
         observer: &mut impl Observer<R>,
     ) -> Outcome {
-        self.conduct(state, agents, dealer, observer, None)
+        self.conduct(state, agents, chance, observer, None)
     }
 
     /// As [`play`](Runner::play), but from the end of a record, and onto it. Seats that have
-    /// resigned in it are not asked, and pending orders are [cut off](Record::cut_offs).
+    /// resigned in it are not asked, and pending orders are kept in a [branch](Record::branches).
     ///
     /// # Panics
     ///
-    /// As `play`.
+    /// If there is not one agent for each of the [seats](Rules::seats).
     pub fn play_recorded(
         &mut self,
         record: &mut Record<R>,
         agents: &mut [impl Agent<R>],
-        dealer: impl ChanceSource<R>,
+        chance: impl ChanceSource<R>,
         observer: &mut impl Observer<R>,
-    ) -> Outcome
-    where
-        R: Archive,
-    {
-        self.play_with_checkpoints(record, agents, dealer, observer, &mut |_, _| {})
+    ) -> Outcome {
+        self.play_with_checkpoints(record, agents, chance, observer, &mut |_, _| {})
     }
 
     /// As [`play_recorded`](Runner::play_recorded). Each time that seats are about to be asked,
@@ -114,47 +117,38 @@ impl<R: Contest> Runner<R> {
     ///
     /// # Panics
     ///
-    /// If there is not one agent for each of the [seats](Contest::seats).
+    /// If there is not one agent for each of the [seats](Rules::seats).
     pub fn play_with_checkpoints(
         &mut self,
         record: &mut Record<R>,
         agents: &mut [impl Agent<R>],
-        dealer: impl ChanceSource<R>,
+        chance: impl ChanceSource<R>,
         observer: &mut impl Observer<R>,
         checkpoint: &mut dyn FnMut(&Record<R>, Seats),
-    ) -> Outcome
-    where
-        R: Archive,
-    {
+    ) -> Outcome {
         let mut state = record.state().clone();
-        let mut scribe = Checkpoints { record, checkpoint };
-        self.conduct(&mut state, agents, dealer, observer, Some(&mut scribe))
+        self.conduct(&mut state, agents, chance, observer, Some(Recording { record, checkpoint }))
     }
 
     fn conduct<'a>(
         &'a mut self,
         state: &'a mut R::State,
         agents: &'a mut [impl Agent<R>],
-        dealer: impl ChanceSource<R>,
+        chance: impl ChanceSource<R>,
         observer: &'a mut impl Observer<R>,
-        scribe: Option<&'a mut dyn Scribe<R>>,
+        recording: Option<Recording<'a, R>>,
     ) -> Outcome {
-        assert_eq!(agents.len(), self.desks.len(), "each seat needs one agent");
-        for (desk, index) in self.desks.iter_mut().zip(0..) {
-            desk.rng = Rng::seeded(Rng::branch_seed(dealer.seed(), index));
-            desk.faults.clear();
-            desk.inbox.clear();
+        assert_eq!(agents.len(), self.buffers.len(), "each seat needs one agent");
+        for (buffer, index) in self.buffers.iter_mut().zip(0..) {
+            buffer.rng = Rng::seeded(Rng::branch_seed(chance.seed(), index));
+            buffer.faults.clear();
+            buffer.inbox.clear();
         }
-        // Events are worked out for agents only if one of them asks.
-        if agents.iter().any(Agent::watches) {
-            Session::<_, _, _, true>::new(self, state, agents, observer, scribe).run(dealer)
-        } else {
-            Session::<_, _, _, false>::new(self, state, agents, observer, scribe).run(dealer)
-        }
+        GameLoop::new(self, state, agents, observer, recording).run(chance)
     }
 }
 
-impl<R: Contest> fmt::Debug for Runner<R> {
+impl<R: Notation> fmt::Debug for Runner<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Runner")
             .field("retries", &self.retries)
@@ -178,7 +172,7 @@ pub trait ChanceSource<R: Rules> {
     }
 }
 
-impl<R: Choices> ChanceSource<R> for u64 {
+impl<R: Rules> ChanceSource<R> for u64 {
     fn seed(&self) -> u64 {
         *self
     }
@@ -197,7 +191,7 @@ pub struct Outcome {
     pub ending: Ending,
     /// Who won or shares the draw. There is nobody unless the rules ended it.
     pub winners: Seats,
-    /// How many [turns](Contest::turns) were played.
+    /// How many [turns](crate::Rules::turns) were played.
     pub turns: u32,
     /// The seats whose agents failed, in sequence.
     pub forfeits: Vec<Forfeit>,
@@ -212,11 +206,11 @@ pub enum Ending {
     Finished,
     /// The runner's limit was reached, or its record had been ended by agreement or by its own limit.
     Limit,
-    /// The dealer had no more, or an agent adjourned the game.
+    /// The source of chance had no more, or an agent adjourned the game.
     Adjourned,
     /// Every agent forfeited.
     Abandoned,
-    /// The dealer gave a throw or a draw that cannot come up.
+    /// The source of chance gave a throw or a draw that cannot come up.
     Misdeal,
 }
 

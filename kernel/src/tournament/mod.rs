@@ -10,7 +10,7 @@ mod standings;
 pub use schedule::{Fixture, Schedule, ScheduleError};
 pub use standings::{Standings, Tally};
 
-use crate::{Agent, Contest, Runner};
+use crate::{Agent, Notation, Runner};
 
 /// Plays a schedule's first `games` games from the opening, on this thread. `agent` makes a fresh
 /// agent for the entrant with that index.
@@ -18,7 +18,7 @@ use crate::{Agent, Contest, Runner};
 /// # Panics
 ///
 /// If the schedule is for another number of seats.
-pub fn hold<R: Contest, A: Agent<R>>(
+pub fn hold<R: Notation, A: Agent<R>>(
     runner: &mut Runner<R>,
     schedule: &Schedule,
     games: usize,
@@ -27,10 +27,10 @@ pub fn hold<R: Contest, A: Agent<R>>(
     let rules = runner.rules().clone();
     let mut standings = Standings::new(rules.seats(), schedule.entrants());
     for fixture in (0..games).map(|game| schedule.fixture(game)) {
-        let mut agents = Vec::from_iter(fixture.entrants.iter().copied().map(&mut agent));
+        let mut agents: Vec<_> = fixture.entrants.iter().copied().map(&mut agent).collect();
         let mut state = rules.start();
         let outcome = runner.play(&mut state, &mut agents, fixture.seed, &mut ());
-        let scores = Vec::from_iter(rules.seats().iter().map(|seat| rules.score(&state, seat)));
+        let scores: Vec<_> = rules.seats().iter().map(|seat| rules.score(&state, seat)).collect();
         standings.add(&fixture, &scores, &outcome);
     }
     standings

@@ -114,7 +114,7 @@ impl Tally {
         self.tables.interval(self.wins, self.games)
     }
 
-    /// The mean [score](crate::Contest::score) of a seat at the end of a game.
+    /// The mean [score](crate::Rules::score) of a seat at the end of a game.
     pub fn mean_score(&self) -> f64 {
         self.score / self.seats.max(1) as f64
     }

@@ -1,20 +1,19 @@
-//! Monopoly as a banker runs it.
+//! An [`Edition`] as the kernel's [`Reporting`].
 
 use std::ops::Range;
 
-use boardjudge_kernel::record::{Decision, Moderated, RecordError, Terms};
+use boardjudge_kernel::record::RecordError;
 use boardjudge_kernel::text::{excerpt, printable};
+use boardjudge_kernel::{Decision, Notation, Reporting};
 
-use crate::{
-    Chance, Edition, Log, Money, Order, Phase, Player, Position, Question, Record, Verbosity, text,
-};
+use crate::{Edition, Log, Order, Phase, Player, Position, Question, Record, Verbosity, text};
 
-impl Moderated for Edition {
+impl Reporting for Edition {
     const SCORE: &str = "net worth";
     const PERIOD: &str = "turn";
 
-    fn episode(&self, phase: &Phase) -> String {
-        format!("turn {}", phase.turn())
+    fn belong_together(&self, one: &Phase, other: &Phase) -> bool {
+        one.turn() == other.turn()
     }
 
     fn summary(&self, position: &Position) -> String {
@@ -38,24 +37,21 @@ impl Moderated for Edition {
         if is_same { Decision::Same } else { Decision::Different }
     }
 
-    fn read_chance(&self, position: &Position, text: &str) -> Result<Chance, RecordError> {
-        self.read_draw(position, text).map_err(RecordError::new)
-    }
-
-    fn edited(&self, position: &Position, changes: &[&str]) -> Result<Position, RecordError> {
-        text::edited(self, position, changes).map_err(RecordError::new)
+    fn edited(&self, position: &Position, changes: &[&str]) -> Result<Position, String> {
+        text::edited(self, position, changes)
     }
 
     fn report(record: &Record, step: usize) -> String {
-        let orders = record.orders_at(step).into_iter().flatten().flat_map(|(_, orders)| orders);
-        let refusals = orders.filter_map(|written| {
-            Some(format!(
-                "{:?} is refused: {}\n",
-                excerpt(written.order.as_ref()?),
-                printable(written.refused.as_ref()?)
-            ))
-        });
-        refusals.chain([log(record, step, Verbosity::Full)]).collect()
+        let mut text = String::new();
+        for lines in record.orders_at(step).into_iter().flat_map(|orders| orders.values()) {
+            for line in lines {
+                if let (Some(order), Some(why)) = (&line.order, &line.diagnostic) {
+                    let order = excerpt(&record.rules().write_order(order));
+                    text += &format!("{order:?} is refused: {}\n", printable(&why.message));
+                }
+            }
+        }
+        text + &log(record, step, Verbosity::Full)
     }
 
     fn outcomes(record: &Record, step: usize) -> Vec<String> {
@@ -67,53 +63,8 @@ impl Moderated for Edition {
         steps: Range<usize>,
         subject: Option<&str>,
     ) -> Result<Option<String>, RecordError> {
-        text::explain(record, steps, subject).map_err(RecordError::new)
+        text::explain(record, steps, subject).map_err(RecordError::NoSuchSubject)
     }
-}
-
-/// Ends the auction that is under way as it went at the table: `winner` bids `price`, and all others pass.
-///
-/// # Errors
-///
-/// If there is no auction, or the winner is out of it or cannot bid that. The game is then unchanged.
-pub fn settle_auction(game: &mut Record, winner: Player, price: Money) -> Result<(), RecordError> {
-    let (edition, mut sale) = (game.rules().clone(), game.clone());
-    let Some(opened) = game.state().auction else {
-        return Err(RecordError::new(format!(
-            "no auction is under way: {}",
-            edition.prompt(game.state())
-        )));
-    };
-    if !opened.bidders().contains(winner) {
-        return Err(RecordError::new(format!(
-            "{} is not among the bidders",
-            edition.player_name(winner)
-        )));
-    }
-    let mut has_bid = opened.leader() == Some((winner, price));
-    // The next lot of an estate or a shortage opens with no bid.
-    while let Some(auction) =
-        sale.state().auction.filter(|auction| !has_bid || auction.leader.is_some())
-    {
-        let bids = !has_bid && sale.missing().contains(winner);
-        if auction.lot() != opened.lot()
-            || (!has_bid && opened.leader.is_some() && auction.leader.is_none())
-        {
-            break;
-        }
-        has_bid |= bids;
-        let terms = Terms::only(winner).replacing(true);
-        let bid = if bids { sale.submit_legal(&format!("bid {price}"), terms) } else { Ok(()) };
-        bid.and_then(|()| sale.judge(&mut ()))?;
-    }
-    if !has_bid {
-        return Err(RecordError::new(format!(
-            "{} leads already, at another price",
-            edition.player_name(winner)
-        )));
-    }
-    *game = sale;
-    Ok(())
 }
 
 fn log(record: &Record, step: usize, verbosity: Verbosity) -> String {

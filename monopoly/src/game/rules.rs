@@ -1,9 +1,8 @@
 //! An [`Edition`] as the kernel's [`Rules`].
 
-use boardjudge_kernel::{
-    Accepted, Choices, Observer, Rng, Rules, Seats, Submissions, Turn, Verdicts,
-};
+use boardjudge_kernel::{Accepted, Observer, Rng, Rules, Seats, Submissions, Turn, Verdicts};
 
+use super::wake::Sleepers;
 use crate::position::Stage;
 use crate::rules::{self, Buffers};
 use crate::{Chance, Edition, Event, Order, OrderGenerator, Phase, Player, Position, Refusal};
@@ -16,6 +15,12 @@ impl Rules for Edition {
     type Chance = Chance;
     type Event = Event;
     type Buffers = Buffers;
+    type OrderGenerator = OrderGenerator;
+    type WakeConditions = Sleepers;
+
+    fn seats(&self) -> Seats {
+        self.players()
+    }
 
     fn start(&self) -> Position {
         self.start()
@@ -91,10 +96,19 @@ impl Rules for Edition {
     fn resign(&self, position: &mut Position, player: Player, observer: &mut impl Observer<Self>) {
         rules::resign(self, position, player, observer);
     }
-}
 
-impl Choices for Edition {
-    type OrderGenerator = OrderGenerator;
+    fn score(&self, position: &Position, player: Player) -> f64 {
+        self.worth(position, player).to_f64()
+    }
+
+    #[inline]
+    fn turns(&self, position: &Position) -> Option<u32> {
+        Some(position.turn)
+    }
+
+    fn completed(&self, position: &Position) -> u32 {
+        position.turns()
+    }
 
     fn order_generator(&self) -> OrderGenerator {
         OrderGenerator(Vec::new())
@@ -113,12 +127,12 @@ impl Choices for Edition {
         &self,
         position: &Position,
         players: Seats,
-        OrderGenerator(menu): &mut OrderGenerator,
+        OrderGenerator(generator): &mut OrderGenerator,
         rng: &mut Rng,
         orders: &mut Submissions<Order>,
     ) {
         for player in players.iter().filter(|&player| self.may_order(position, player)) {
-            orders.push(player, self.random_order(position, player, menu, rng));
+            orders.push(player, self.random_order(position, player, generator, rng));
         }
     }
 

@@ -1,35 +1,37 @@
 //! Letting players sleep between throws, so that dealing out of turn needs no polling.
 
-use boardjudge_kernel::Seats;
+use boardjudge_kernel::{Seats, WakeConditions};
 
 use crate::board::MOST_PLAYERS;
 use crate::{Edition, Money, Order, Player, Position, Squares};
 
 /// Who has passed, and what would make each think again. [`Order::Pass`] has the terms.
 #[derive(Debug, Default)]
-pub struct Alarms {
-    /// The cash at which each player wakes, which is nothing for one who is awake.
+pub struct Sleepers {
+    /// The cash at which each player wakes, which is zero for one who is awake.
     cash: [Money; MOST_PLAYERS],
     /// Those who wake at their own turn.
-    dozing: Seats,
-    /// The table as it was last seen.
+    until_own_turn: Seats,
+    /// The players, their deeds, and the houses and hotels on the board, as they were last seen.
     playing: Seats,
     deeds: [Squares; MOST_PLAYERS],
     buildings: [u8; 2],
 }
 
-impl boardjudge_kernel::Alarms<Edition> for Alarms {
+impl WakeConditions<Edition> for Sleepers {
     #[inline(always)]
-    fn wake(&self, position: &Position, volunteers: Seats) -> Option<Player> {
+    fn wake(&self, position: &Position, optional_seats: Seats) -> Option<Player> {
         let is_rich = |player: &Player| position.cash(*player) >= self.cash[player.index()];
-        if !Money::any_reaches(&position.cash, &self.cash) && self.dozing.is_empty() {
+        if !Money::any_reaches(&position.cash, &self.cash) && self.until_own_turn.is_empty() {
             return None;
         }
         let mover = position.mover;
-        if volunteers.contains(mover) && (is_rich(&mover) || self.dozing.contains(mover)) {
+        if optional_seats.contains(mover)
+            && (is_rich(&mover) || self.until_own_turn.contains(mover))
+        {
             return Some(mover);
         }
-        volunteers.iter().filter(is_rich).collect::<Seats>().round_from(mover)
+        optional_seats.iter().filter(is_rich).collect::<Seats>().round_from(mover)
     }
 
     #[inline]
@@ -39,11 +41,11 @@ impl boardjudge_kernel::Alarms<Edition> for Alarms {
 
     #[inline]
     fn set(&mut self, player: Player, orders: &[Order]) {
-        self.dozing.remove(player);
+        self.until_own_turn.remove(player);
         self.cash[player.index()] = match orders.last() {
             Some(&Order::Wait(cash)) => cash,
             Some(Order::Pass) | None => {
-                self.dozing.insert(player);
+                self.until_own_turn.insert(player);
                 Money::MAX
             }
             Some(_) => Money::ZERO,
@@ -59,13 +61,13 @@ impl boardjudge_kernel::Alarms<Edition> for Alarms {
             self.buildings[kind] < buildings[kind] && buildings[kind] == stock
         };
         if are_back(0, edition.options().houses) || are_back(1, edition.options().hotels) {
-            self.rouse(position, edition.streets());
+            self.wake_owners(position, edition.streets());
         }
         if self.playing != position.playing() {
             self.playing = position.playing();
-            (Seats::first(MOST_PLAYERS) - self.playing)
-                .iter()
-                .for_each(|absent| self.cash[absent.index()] = Money::MAX);
+            for absent in (Seats::first(MOST_PLAYERS) - self.playing).iter() {
+                self.cash[absent.index()] = Money::MAX;
+            }
         }
         if !changed.is_empty() {
             self.note_deeds(edition, position, changed);
@@ -73,21 +75,22 @@ impl boardjudge_kernel::Alarms<Edition> for Alarms {
     }
 }
 
-impl Alarms {
+impl Sleepers {
     fn note_deeds(&mut self, edition: &Edition, position: &Position, changed: Squares) {
-        let (was_owned, owned) = (self.deeds.into_iter().collect::<Squares>(), position.owned());
+        let was_owned: Squares = self.deeds.into_iter().collect();
+        let owned = position.owned();
         self.deeds = position.deeds;
         let is_news =
             |&(first, group): &(_, Squares)| was_owned.contains(first) || owned.is_superset(group);
-        let stirred: Squares =
+        let changed_groups: Squares =
             edition.each_group(changed).filter(is_news).map(|(_, group)| group).collect();
-        if !stirred.is_empty() {
-            self.rouse(position, stirred);
+        if !changed_groups.is_empty() {
+            self.wake_owners(position, changed_groups);
         }
     }
 
     /// Wakes the owners of these properties.
-    fn rouse(&mut self, position: &Position, deeds: Squares) {
+    fn wake_owners(&mut self, position: &Position, deeds: Squares) {
         for (cash, own) in self.cash.iter_mut().zip(position.deeds) {
             if own.intersects(deeds) {
                 *cash = Money::ZERO;

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use boardjudge_draw::{Colour, Escaped, Label};
 use boardjudge_kernel::Observer;
+use boardjudge_kernel::record::{Input, Step};
 use kurbo::{Point, Rect, Vec2};
 
 use super::{Painter, coords, rect};
@@ -30,7 +31,9 @@ impl Latest {
 
     pub fn before(record: &Record, end: usize) -> Latest {
         let mut latest = Latest::nothing(record.rules());
-        let is_throw = |&step: &usize| matches!(record.chance_at(step), Some(Chance::Throw(_)));
+        let is_throw = |&step: &usize| {
+            matches!(record.step(step).map(Step::input), Some(Input::Chance(Chance::Throw(_))))
+        };
         if let Some(throw) = (0..end).rfind(is_throw) {
             let turn = record.state_at(throw).turns();
             let is_recent =

@@ -1,10 +1,10 @@
 //! A text of orders, cut into lines and put down to players.
 
-use boardjudge_kernel::Typed;
 use boardjudge_kernel::text::lines;
+use boardjudge_kernel::{Sheet, Span, SubmittedOrder};
 
 use super::read_order;
-use crate::{Edition, Order, Player, Position};
+use crate::{Edition, Player, Position};
 
 /// A name and a colon begin a player's orders. Those under no name are `author`'s, or else whoever's
 /// answer or throw is due. Each is read as things would stand after the deals before it.
@@ -13,28 +13,37 @@ pub(crate) fn read_sheet(
     position: &Position,
     author: Option<Player>,
     text: &str,
-) -> Vec<Typed<Order>> {
-    let (question, asked, mut trial) =
-        (edition.question(position), position.asked.seats(), position.clone());
-    let mut author = author.or(asked.single()).or(asked.is_empty().then_some(position.mover));
-    let lines = lines(text)
-        .filter(|line| !["#", "```"].iter().any(|mark| line.trim_start().starts_with(mark)));
+) -> Sheet<Edition> {
+    let question = edition.question(position);
+    let asked = position.asked.seats();
+    let mut author =
+        author.or(if asked.is_empty() { Some(position.mover) } else { asked.single() });
+    let is_comment =
+        |line: &str| line.trim_start().starts_with('#') || line.trim_start().starts_with("```");
+    let comments: Vec<_> = lines(text).map(is_comment).collect();
+    let mut trial = position.clone();
     let mut sheet = Vec::new();
-    for mut line in lines.flat_map(|line| line.split(';')) {
-        if let Some((player, rest)) =
-            line.split_once(':').and_then(|(name, rest)| Some((edition.player(name)?, rest)))
-        {
-            (author, line) = (Some(player), rest);
+    for (span, piece) in Span::split(text) {
+        if comments[span.line - 1] {
+            continue;
         }
-        if line.contains(char::is_alphanumeric) {
+        let mut words = piece.trim();
+        if let Some((name, rest)) = words.split_once(':')
+            && let Some(player) = edition.player(name)
+        {
+            author = Some(player);
+            words = rest.trim();
+        }
+        if words.contains(char::is_alphanumeric) {
             let player = author.unwrap_or(position.mover);
-            let order = read_order(edition, &trial, player, line.trim());
+            let order = read_order(edition, &trial, player, words);
             if let Ok(order) = &order
                 && edition.may_order(position, player)
             {
                 edition.try_out(&mut trial, &question, player, order);
             }
-            sheet.push(Typed::new(author, line.trim(), order));
+            let span = Span::of_slice(piece, words).within(span);
+            sheet.push((author, SubmittedOrder::new(words, span, order)));
         }
     }
     sheet

@@ -1,6 +1,6 @@
 //! What holds in every edition, whatever the players do.
 
-use boardjudge_monopoly::kernel::{Choices, Notation, Rules, Seats, Submissions, Turn, laws};
+use boardjudge_monopoly::kernel::{Notation, Rules, Seats, Submissions, Turn, laws};
 use boardjudge_monopoly::*;
 use serde_json::{Value, json};
 

@@ -225,7 +225,7 @@ fn long_game(turns: u32) -> Record {
     let mut game = Record::new(&for_two().with_rules("auctions: Never, cash: 100000").unwrap());
     let rng = &mut Rng::seeded(5);
     while game.state().turns() < turns {
-        match kernel::Choices::sample_chance(game.rules(), game.state(), rng) {
+        match kernel::Rules::sample_chance(game.rules(), game.state(), rng) {
             Some(chance) => game.play(Input::Chance(chance), &mut ()).unwrap(),
             None => game.judge(&mut ()).unwrap(),
         }

@@ -7,11 +7,12 @@ mod position;
 
 use std::fmt;
 
+use boardjudge_kernel::record::RecordError;
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
 use self::layout::{Layout, Section};
 use crate::report::{Author, Submission};
-use crate::{Game, Phase, Position, Report, Variant};
+use crate::{Phase, Position, Report, Variant};
 
 /// One phase as text: orders under power headings, optionally after a phase and a position.
 ///
@@ -60,6 +61,13 @@ impl SheetError {
     }
 }
 
+/// For [`Game::play`](crate::Game::play), whose game may be over.
+impl From<RecordError> for SheetError {
+    fn from(error: RecordError) -> SheetError {
+        SheetError::at(Span::whole(""), error.to_string(), "undo a step, or start another game")
+    }
+}
+
 impl fmt::Display for SheetError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))
@@ -96,7 +104,7 @@ impl Sheet {
 
     /// Judges the phase.
     pub fn judge(self) -> Report {
-        Game::starting_from(&self.variant, self.position).judge(self.submissions)
+        Report::judge_submissions(&self.variant, self.position, self.submissions)
     }
 
     fn new(variant: &Variant, text: &str, infer_units: bool) -> Result<Sheet, SheetError> {

@@ -4,8 +4,8 @@ use serde_json::{Map, Value};
 
 const WIDTH: usize = 160;
 
-/// The keys whose sequence tells a story. Others stand among them at `*`, by the alphabet.
-const SEQUENCE: [&str; 20] = [
+/// The sequence in which keys are written. Any others stand at `*`, sorted by the alphabet.
+const KEY_SEQUENCE: [&str; 20] = [
     "boardjudge",
     "game",
     "variant",
@@ -31,13 +31,17 @@ const SEQUENCE: [&str; 20] = [
 /// The patch that turns `old` into `new`.
 pub(super) fn difference(old: &Value, new: &Value) -> Value {
     let (Value::Object(old), Value::Object(new)) = (old, new) else { return new.clone() };
-    let gone =
-        old.keys().filter(|key| !new.contains_key(*key)).map(|key| (key.clone(), Value::Null));
-    let changed = new.iter().filter_map(|(key, value)| match old.get(key) {
-        Some(was) if was == value => None,
-        was => Some((key.clone(), difference(was.unwrap_or(&Value::Null), value))),
-    });
-    Value::Object(gone.chain(changed).collect())
+    let mut changes = Map::new();
+    for key in old.keys().filter(|key| !new.contains_key(*key)) {
+        changes.insert(key.clone(), Value::Null);
+    }
+    for (key, value) in new {
+        let old_value = old.get(key);
+        if old_value != Some(value) {
+            changes.insert(key.clone(), difference(old_value.unwrap_or(&Value::Null), value));
+        }
+    }
+    Value::Object(changes)
 }
 
 pub(super) fn patch(target: &mut Value, changes: &Value) {
@@ -64,9 +68,9 @@ fn text(value: &Value, indent: usize) -> String {
             ('[', items.iter().map(|item| text(item, indent + 1)).collect(), ']')
         }
         Value::Object(fields) => {
-            let rank = |key: &str| SEQUENCE.iter().position(|known| *known == key);
+            let rank = |key: &str| KEY_SEQUENCE.iter().position(|known| *known == key);
             let mut fields: Vec<_> = fields.iter().collect();
-            fields.sort_by_key(|(key, _)| rank(key).or(rank("*")));
+            fields.sort_by_cached_key(|(key, _)| rank(key).or(rank("*")));
             let field = |(key, value): (&String, _)| {
                 format!("{}: {}", Value::from(&**key), text(value, indent + 1))
             };

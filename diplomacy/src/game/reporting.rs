@@ -1,0 +1,65 @@
+//! A [`Variant`] as the kernel's [`Reporting`].
+
+use std::ops::Range;
+
+use boardjudge_kernel::record::RecordError;
+use boardjudge_kernel::{Decision, Reporting};
+
+use crate::report::explanation::{self, Subject};
+use crate::{Order, Position, Power, Record, Report, Variant, moderation};
+
+impl Reporting for Variant {
+    const SCORE: &str = "centres";
+    const PERIOD: &str = "year";
+
+    fn summary(&self, position: &Position) -> String {
+        Variant::summary(self, position)
+    }
+
+    fn prompt(&self, position: &Position) -> String {
+        format!("orders are due for {}", position.phase())
+    }
+
+    fn facts(&self, position: &Position) -> Vec<String> {
+        self.facts_without(position, &[]).into_iter().collect()
+    }
+
+    fn advice(&self, position: &Position, power: Power, orders: &[Order]) -> Vec<String> {
+        moderation::advice(self, position, power, orders)
+    }
+
+    fn decision(&self, old: &Position, new: &Position, power: Power, orders: &[Order]) -> Decision {
+        moderation::decision(self, old, new, power, orders)
+    }
+
+    fn edited(&self, position: &Position, changes: &[&str]) -> Result<Position, String> {
+        moderation::edited(self, position, changes).map_err(|error| error.to_string())
+    }
+
+    fn report(record: &Record, step: usize) -> String {
+        Report::of(record, step).map(|report| report.to_string()).unwrap_or_default()
+    }
+
+    fn outcomes(record: &Record, step: usize) -> Vec<String> {
+        let Some(report) = Report::of(record, step) else { return Vec::new() };
+        let phase = record.phase_at(step);
+        let rulings = report.rulings().iter();
+        rulings.map(|ruling| format!("{phase} {} {}", ruling.power, ruling.headline())).collect()
+    }
+
+    fn causes(
+        record: &Record,
+        steps: Range<usize>,
+        subject: Option<&str>,
+    ) -> Result<Option<String>, RecordError> {
+        let subject = subject.map(|text| Subject::read(record.rules(), text)).transpose();
+        let subject = subject.map_err(|error| RecordError::NoSuchSubject(error.to_string()))?;
+        for step in steps.rev() {
+            if let Some(report) = Report::of(record, step) {
+                let previous = step.checked_sub(1).and_then(|step| Report::of(record, step));
+                return Ok(explanation::explain(&report, previous.as_ref(), subject));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,106 @@
+//! The game file, whose format is in `docs/game-files.md`. Its parts are called entries, and have
+//! names and JSON where a [`Record`](super::Record) has types.
+
+mod json;
+mod read;
+mod write;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+pub use self::read::game_of;
+use super::{EndedBy, Message};
+
+/// The most bytes that a game file may have.
+pub const SIZE_LIMIT: usize = 64 << 20;
+
+/// The format that this release writes and reads.
+const FORMAT: u32 = 1;
+
+/// By the name of each seat.
+type OrderEntries = BTreeMap<String, Vec<OrderEntry>>;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct GameFile {
+    boardjudge: u32,
+    game: String,
+    variant: String,
+    rules: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    limit: Option<u32>,
+    #[serde(default)]
+    metadata: Map<String, Value>,
+    start: Value,
+    steps: Vec<StepEntry>,
+    #[serde(default)]
+    pending: OrderEntries,
+    #[serde(default)]
+    messages: Vec<Message>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    cut_off: Vec<BranchEntry>,
+    /// Each file line by line.
+    variant_files: Vec<Vec<String>>,
+}
+
+/// It has exactly one of `orders`, `chance`, `resigns`, `edit` and `ends`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct StepEntry {
+    phase: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    orders: Option<OrderEntries>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chance: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resigns: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    edit: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ends: Option<(EndedBy, Vec<String>)>,
+    /// What changed in the position, as a JSON merge patch.
+    result: Value,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct BranchEntry {
+    reason: String,
+    /// How many of the game's steps come before its own.
+    after_step: usize,
+    steps: Vec<StepEntry>,
+    pending: OrderEntries,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "expected an order, or an object with `typed`, `order` and `refused`"
+)]
+enum OrderEntry {
+    /// A legal order that came in its standard spelling.
+    Standard(String),
+    Annotated {
+        typed: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        order: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        refused: Option<String>,
+    },
+}
+
+// These two are not generic, so that serde's code is compiled once for all games.
+impl GameFile {
+    fn parse(text: &str) -> Result<GameFile, super::FileError> {
+        read::parse(text)
+    }
+
+    fn to_text(&self) -> String {
+        json::lay_out(&serde_json::json!(self))
+    }
+}

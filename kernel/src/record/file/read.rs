@@ -1,0 +1,210 @@
+//! From a file to a record. Each step is judged again on the way.
+
+use std::collections::HashMap;
+use std::fmt::Display;
+use std::sync::Arc;
+
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::Value;
+
+use super::{FORMAT, GameFile, OrderEntries, OrderEntry, SIZE_LIMIT, StepEntry, json};
+use crate::record::{Branch, FileError, Input, Step};
+use crate::text::excerpt;
+use crate::{
+    Diagnostic, DiagnosticKind, Notation, OrdersBySeat, Record, Seat, Seats, Span, SubmittedOrder,
+};
+
+/// The [game](Notation::GAME) that a file holds.
+pub fn game_of(text: &str) -> Result<String, FileError> {
+    #[derive(Deserialize)]
+    #[serde(expecting = "a boardjudge game file")]
+    struct Header {
+        boardjudge: u32,
+        game: String,
+    }
+    let Header { boardjudge: format, game } = parse(text)?;
+    if format == FORMAT { Ok(game) } else { Err(FileError::OtherFormat(format)) }
+}
+
+pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, FileError> {
+    if text.len() > SIZE_LIMIT {
+        return Err(FileError::TooLarge);
+    }
+    serde_json::from_str(text).map_err(|error| FileError::Malformed(error.to_string()))
+}
+
+fn impossible(place: impl Display, cause: impl Display) -> FileError {
+    FileError::Impossible { place: place.to_string(), cause: cause.to_string() }
+}
+
+impl<R: Notation> Record<R> {
+    /// Reads a game file, and judges each step again. Where that does not give the recorded result,
+    /// the record stands, and the step is among the [`upheld`](Record::upheld).
+    pub fn from_json(text: &str) -> Result<Self, FileError> {
+        let file = GameFile::parse(text);
+        // A file of another format or game may have any shape, so its header says best what is wrong.
+        if !file.as_ref().is_ok_and(|file| file.boardjudge == FORMAT && file.game == R::GAME) {
+            let found = game_of(text)?;
+            if found != R::GAME {
+                return Err(FileError::OtherGame { found, expected: R::GAME });
+            }
+        }
+        let file = file?;
+        let rules = read_rules::<R>(&file)?;
+        let start =
+            read_position(&rules, &file.start).map_err(|cause| impossible("`start`", cause))?;
+        let mut record = Record::starting_from(&rules, start);
+        record.start_as_read = Some(Arc::new(file.start.clone()));
+
+        let mut position = file.start;
+        let mut positions_at_forks: HashMap<_, _> =
+            file.cut_off.iter().map(|branch| (branch.after_step, None)).collect();
+        let mut entries = file.steps.into_iter();
+        loop {
+            if let Some(kept) = positions_at_forks.get_mut(&record.len()) {
+                *kept = Some(position.clone());
+            }
+            let Some(entry) = entries.next() else { break };
+            record.read_step(&mut position, entry)?;
+        }
+        for entry in file.cut_off {
+            let Some(mut position) = positions_at_forks[&entry.after_step].clone() else {
+                return Err(impossible(
+                    "`cut_off`",
+                    format!("the game has no step {}", entry.after_step),
+                ));
+            };
+            let mut branch = Record::starting_from(&rules, R::State::clone(&record.start));
+            branch.steps = record.steps[..entry.after_step].to_vec();
+            for step in entry.steps {
+                branch
+                    .read_step(&mut position, step)
+                    .map_err(|cause| impossible("`cut_off`", cause))?;
+            }
+            let pending = branch.read_pending(&entry.pending)?;
+            record.branches.push(Branch { reason: entry.reason, steps: branch.steps, pending });
+        }
+        record.pending = record.read_pending(&file.pending)?;
+        record.metadata = file.metadata;
+        record.limit = file.limit;
+        record.messages = file.messages;
+        Ok(record)
+    }
+
+    /// Plays a recorded step, and then makes sure that the state is the recorded one.
+    fn read_step(&mut self, position: &mut Value, entry: StepEntry) -> Result<(), FileError> {
+        let number = self.len() + 1;
+        let at_step =
+            |cause| impossible(format!("step {number} ({})", &*excerpt(&entry.phase)), cause);
+        json::patch(position, &entry.result);
+        let recorded = read_position(self.rules(), position).map_err(at_step)?;
+        let input = self.read_input(&entry, &recorded).map_err(at_step)?;
+
+        let judged = self.judge_input(input);
+        let is_same = judged.as_ref().is_ok_and(|step| *step.after == recorded);
+        let mut step = match judged {
+            Ok(step) => step,
+            Err(_) => {
+                let input = self.read_input(&entry, &recorded).map_err(at_step)?;
+                Step::unjudged(self.shared_state().clone(), input)
+            }
+        };
+        if !is_same {
+            step.uphold(&mut self.judge, recorded);
+        }
+        step.as_read = Some(Arc::new(entry));
+        self.steps.push(Arc::new(step));
+        Ok(())
+    }
+
+    fn read_input(&self, entry: &StepEntry, result: &R::State) -> Result<Input<R>, String> {
+        let StepEntry { orders, chance, resigns, edit, ends, .. } = entry;
+        Ok(match (orders, chance, resigns, edit, ends) {
+            (Some(orders), None, None, None, None) => Input::Orders(self.read_orders(orders)?),
+            (None, Some(text), None, None, None) => match self.rules().parse_chance(text) {
+                Some(chance) => Input::Chance(chance),
+                None => Input::UnknownChance(text.clone()),
+            },
+            (None, None, Some(name), None, None) => {
+                Input::Resignation { seat: self.read_seat(name)?, reason: entry.reason.clone() }
+            }
+            (None, None, None, Some(changes), None) => {
+                Input::Edit { changes: changes.clone(), state: Arc::new(result.clone()) }
+            }
+            (None, None, None, None, Some((by, names))) => {
+                let winners: Result<Seats, _> =
+                    names.iter().map(|name| self.read_seat(name)).collect();
+                Input::Agreement { by: *by, winners: winners? }
+            }
+            _ => {
+                return Err(
+                    "a step needs exactly one of `orders`, `chance`, `resigns`, `edit` and `ends`"
+                        .into(),
+                );
+            }
+        })
+    }
+
+    fn read_pending(&mut self, entries: &OrderEntries) -> Result<OrdersBySeat<R>, FileError> {
+        let mut pending =
+            self.read_orders(entries).map_err(|cause| impossible("`pending`", cause))?;
+        for (&seat, lines) in &mut pending {
+            self.validate(seat, lines);
+        }
+        Ok(pending)
+    }
+
+    fn read_orders(&self, entries: &OrderEntries) -> Result<OrdersBySeat<R>, String> {
+        let mut orders = OrdersBySeat::new();
+        for (name, entries) in entries {
+            let seat = self.read_seat(name)?;
+            let lines = orders.entry(seat).or_default();
+            for entry in entries {
+                lines.append(&mut self.read_order(seat, entry));
+            }
+        }
+        Ok(orders)
+    }
+
+    /// One line, unless the entry was written by hand in free text that holds several.
+    fn read_order(&self, seat: Seat, entry: &OrderEntry) -> Vec<SubmittedOrder<R>> {
+        let (typed, standard, refused) = match entry {
+            OrderEntry::Standard(text) => (text, Some(text), None),
+            OrderEntry::Annotated { typed, order, refused } => {
+                (typed, order.as_ref(), refused.as_ref())
+            }
+        };
+        let span = Span::whole(typed);
+        let order = standard.and_then(|text| self.rules().parse_order(self.state(), seat, text));
+        let reading = match (order, refused) {
+            (Some(order), _) => Ok(order),
+            (None, Some(why)) => {
+                Err(Diagnostic::new(DiagnosticKind::Illegal, span, why, "it is left out"))
+            }
+            (None, None) => {
+                return SubmittedOrder::read_all(self.rules(), self.state(), seat, typed);
+            }
+        };
+        vec![SubmittedOrder::new(typed, span, reading)]
+    }
+
+    fn read_seat(&self, name: &str) -> Result<Seat, String> {
+        self.rules()
+            .find_seat(name)
+            .ok_or_else(|| format!("no player is called {:?}", excerpt(name)))
+    }
+}
+
+fn read_rules<R: Notation>(file: &GameFile) -> Result<R, FileError> {
+    // In format 1, a variant that a Rust program loaded may be stored with its byte order mark.
+    let text = |lines: &Vec<String>| lines.join("\n").trim_start_matches('\u{feff}').to_owned();
+    let texts: Vec<_> = file.variant_files.iter().map(text).collect();
+    let options =
+        R::Options::deserialize(&file.rules).map_err(|cause| impossible("`rules`", cause))?;
+    R::restore(&texts, options).map_err(|cause| impossible("the stored variant", cause))
+}
+
+fn read_position<R: Notation>(rules: &R, position: &Value) -> Result<R::State, String> {
+    let setup = R::Setup::deserialize(position).map_err(|error| error.to_string())?;
+    rules.read_state(&setup).map_err(|error| error.to_string())
+}

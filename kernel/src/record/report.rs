@@ -1,0 +1,185 @@
+//! A record in words, and a game master's edits.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Difference, Input, Record, RecordError};
+use crate::text::{excerpt, listing};
+use crate::{Reporting, Seat, SubmittedOrder, Turn};
+
+impl<R: Reporting> Record<R> {
+    /// Changes the position, as a step that can be undone. `docs/games.md` has each game's changes.
+    pub fn edit(&mut self, changes: &[&str]) -> Result<(), RecordError> {
+        // An agreement stands only as the last step, so nothing may follow it.
+        if self.agreement().is_some() {
+            self.check_running()?;
+        }
+        let state =
+            self.rules().edited(self.state(), changes).map_err(RecordError::ImpossibleEdit)?;
+        let changes = changes.iter().map(|&change| change.to_owned()).collect();
+        self.play(Input::Edit { changes, state: Arc::new(state) })?;
+        self.review_pending();
+        Ok(())
+    }
+
+    /// [Advice](Reporting::advice) on a seat's pending orders.
+    pub fn advice(&self, seat: Seat) -> Vec<String> {
+        match self.turn() {
+            Turn::Seats(seats) if seats.contains(seat) => {
+                self.rules().advice(self.state(), seat, &self.pending_orders(seat))
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Each seat's score at the start, and after each year or turn.
+    pub fn scores(&self) -> Vec<(u32, Vec<f64>)> {
+        let rules = self.rules();
+        let mut rows: Vec<(u32, Vec<f64>)> = Vec::new();
+        for step in 0..=self.len() {
+            let state = self.state_at(step);
+            let period = rules.completed(state);
+            let is_edited =
+                self.step(step).is_some_and(|step| matches!(step.input, Input::Edit { .. }));
+            if !is_edited && rows.last().is_none_or(|(last, _)| *last != period) {
+                rows.push((
+                    period,
+                    rules.seats().iter().map(|seat| rules.score(state, seat)).collect(),
+                ));
+            }
+        }
+        rows
+    }
+
+    /// A step's input in a few words.
+    pub fn describe(&self, index: usize) -> String {
+        let Some(step) = self.step(index) else { return "not yet played".into() };
+        match &step.input {
+            Input::Orders(_) => self.describe_orders(index),
+            Input::Chance(chance) => excerpt(&self.rules().write_chance(chance)).to_string(),
+            Input::UnknownChance(text) => excerpt(text).to_string(),
+            Input::Resignation { seat, .. } => format!("{} resigns", self.short_name(*seat)),
+            Input::Agreement { winners, .. } => {
+                let names = winners.iter().map(|seat| self.short_name(seat));
+                format!("the game is ended in favour of {}", listing(names, "and"))
+            }
+            Input::Edit { changes, .. } if changes.is_empty() => "the position is replaced".into(),
+            Input::Edit { changes, .. } => {
+                let changes: Vec<_> =
+                    changes.iter().map(|text| excerpt(text).to_string()).collect();
+                format!("edit: {}", changes.join("; "))
+            }
+        }
+    }
+
+    fn describe_orders(&self, step: usize) -> String {
+        let orders = self.reported_orders(step).unwrap_or_default();
+        let Some((&seat, lines)) = orders.first_key_value() else { return "no orders".into() };
+        if let [SubmittedOrder { order: Some(order), .. }] = &lines[..]
+            && orders.len() == 1
+        {
+            return format!(
+                "{}: {}",
+                self.short_name(seat),
+                &*excerpt(&self.rules().write_order(order))
+            );
+        }
+        format!("orders of {}", listing(orders.keys().map(|&seat| self.short_name(seat)), "and"))
+    }
+
+    fn short_name(&self, seat: Seat) -> String {
+        excerpt(&self.rules().seat_name(seat)).to_string()
+    }
+
+    /// What happened in some steps, ready for posting.
+    pub fn report(&self, steps: Range<usize>) -> String {
+        let mut text = String::new();
+        let mut has_paragraphs = false;
+        for step in steps.start..steps.end.min(self.len()) {
+            let mut report = if self.steps[step].is_play() {
+                R::report(self, step)
+            } else {
+                format!("In {}, {}.\n", self.phase_at(step), self.describe(step))
+            };
+            if let Some(difference) = self.overruling(step) {
+                let phase = self.phase_at(step);
+                report += &format!(
+                    "The record has another result for {phase}, which stands: {difference}.\n"
+                );
+            }
+            // Once reports come in paragraphs, each is set off from the one before it.
+            has_paragraphs |= report.contains("\n\n");
+            if has_paragraphs && !text.is_empty() {
+                text.push('\n');
+            }
+            text += &report;
+        }
+        text
+    }
+
+    /// For a step that is [upheld](Record::upheld): how the record's result differs from this
+    /// release's, as a clause that names the units or sums.
+    pub fn overruling(&self, step: usize) -> Option<String> {
+        let step = self.step(step)?;
+        let our_facts = self.rules().facts(step.overruled.as_ref()?);
+        let difference = Difference::between(our_facts, self.rules().facts(&step.after));
+        let ours = listing(difference.old, "and");
+        let recorded = listing(difference.new, "and");
+        Some(match (recorded.is_empty(), ours.is_empty()) {
+            (true, true) => "it differs in what may be done next".into(),
+            (false, true) => format!("it also has {recorded}"),
+            (true, false) => format!("it does not have {ours}"),
+            (false, false) => format!("it has {recorded}, and not {ours}"),
+        })
+    }
+
+    /// Why something happened in the named phase, or else in the latest that has to do with `subject`.
+    /// See [`Reporting::causes`].
+    ///
+    /// # Errors
+    ///
+    /// If there is no such phase or subject, or nothing to explain.
+    pub fn explain(
+        &self,
+        phase: Option<&str>,
+        subject: Option<&str>,
+    ) -> Result<String, RecordError> {
+        for steps in self.step_groups(phase)? {
+            let Some(mut text) = R::causes(self, steps.clone(), subject)? else { continue };
+            for difference in steps.filter_map(|step| self.overruling(step)) {
+                text += "\nThat is how this release judges it. ";
+                text += &format!("The record has another result, which stands: {difference}.\n");
+            }
+            return Ok(text);
+        }
+        Err(RecordError::NothingToExplain {
+            subject: subject.map(str::to_owned),
+            phase: phase.map(str::to_owned),
+        })
+    }
+
+    /// The judged steps of the named phase. With no name, it is each group of steps that
+    /// [belong together](Reporting::belong_together), from the latest back.
+    pub(super) fn step_groups(
+        &self,
+        phase: Option<&str>,
+    ) -> Result<Vec<Range<usize>>, RecordError> {
+        let mut groups: Vec<Range<usize>> = Vec::new();
+        if let Some(name) = phase {
+            let steps = self.find(name)?;
+            groups.push(steps.start..steps.end.min(self.len()));
+            return Ok(groups);
+        }
+        let rules = self.rules();
+        let phase_of = |step| rules.phase(self.state_at(step));
+        for step in (0..self.len()).rev() {
+            match groups.last_mut() {
+                Some(group) if rules.belong_together(&phase_of(step), &phase_of(step + 1)) => {
+                    group.start = step;
+                }
+                _ => groups.push(step..step + 1),
+            }
+        }
+        Ok(groups)
+    }
+}

@@ -1,0 +1,189 @@
+//! An order beside the words that it came in.
+
+use std::collections::BTreeMap;
+
+use crate::text::excerpt;
+use crate::{Diagnostic, DiagnosticKind, Notation, Rules, Seat, Span, Verdicts};
+
+/// No game has a use for more orders from one seat at once, and checking them takes time.
+const MOST_ORDERS: usize = 2048;
+
+/// The orders of a text, each with the seat whose it is, if that is known.
+pub type Sheet<R> = Vec<(Option<Seat>, SubmittedOrder<R>)>;
+
+/// The orders of one phase with their words, by seat.
+pub type OrdersBySeat<R> = BTreeMap<Seat, Vec<SubmittedOrder<R>>>;
+
+/// One order, as it was written and as it was understood.
+#[derive(Clone, Debug)]
+pub struct SubmittedOrder<R: Rules> {
+    /// Its words.
+    pub text: String,
+    /// Where those are in the text that it came in.
+    pub span: Span,
+    /// The order; `None` if the words could not be read as one.
+    pub order: Option<R::Order>,
+    /// The rule by which validation refused `order`, if it did.
+    pub refusal: Option<R::Refusal>,
+    /// Why it is not followed, in words; `None` if it is.
+    pub diagnostic: Option<Diagnostic>,
+}
+
+/// An order that will not be followed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{:?} cannot be followed: {}; {}", excerpt(text), diagnostic.message, diagnostic.suggestion)]
+pub struct RejectedOrder {
+    /// Its words.
+    pub text: String,
+    /// Why not, and a way out.
+    pub diagnostic: Diagnostic,
+}
+
+impl<R: Notation> SubmittedOrder<R> {
+    /// Some words at `span`, and what they were read as. A diagnostic is taken to point into the
+    /// words, and is moved to point into the whole text.
+    pub fn new(text: &str, span: Span, reading: Result<R::Order, Diagnostic>) -> Self {
+        let (order, diagnostic) = match reading {
+            Ok(order) => (Some(order), None),
+            Err(mut diagnostic) => {
+                diagnostic.span = diagnostic.span.within(span);
+                (None, Some(diagnostic))
+            }
+        };
+        SubmittedOrder { text: text.to_owned(), span, order, refusal: None, diagnostic }
+    }
+
+    /// An order in its standard spelling.
+    pub fn from_order(rules: &R, order: R::Order) -> Self {
+        let text = rules.write_order(&order);
+        SubmittedOrder::new(&text, Span::whole(&text), Ok(order))
+    }
+
+    /// The order, unless it is not followed.
+    pub fn followed(&self) -> Option<&R::Order> {
+        self.order.as_ref().filter(|_| self.diagnostic.is_none())
+    }
+
+    /// Why it is not followed, if it is not.
+    pub fn rejection(&self) -> Option<RejectedOrder> {
+        let diagnostic = self.diagnostic.clone()?;
+        Some(RejectedOrder { text: self.text.clone(), diagnostic })
+    }
+
+    /// Reads a text in which only one seat may order.
+    pub(crate) fn read_all(rules: &R, state: &R::State, seat: Seat, text: &str) -> Vec<Self> {
+        let sheet = match rules.read_sheet(state, Some(seat), text) {
+            Ok(sheet) => sheet,
+            Err(fault) => return vec![Self::new(&excerpt(text), Span::whole(""), Err(fault))],
+        };
+        let mut lines = Vec::with_capacity(sheet.len());
+        for (author, mut line) in sheet {
+            if author != Some(seat) {
+                line.reject_author(rules, Some(seat), author);
+            }
+            lines.push(line);
+        }
+        limit_count(&mut lines);
+        lines
+    }
+
+    /// Reads words from a record. Those in the standard spelling get no second interpretation.
+    pub fn read_recorded(rules: &R, state: &R::State, seat: Seat, text: &str) -> Vec<Self> {
+        match rules.parse_order(state, seat, text) {
+            Some(order) => vec![Self::new(text, Span::whole(text), Ok(order))],
+            None => Self::read_all(rules, state, seat, text),
+        }
+    }
+
+    /// Rejects it because its author is unknown, or is not the `only` seat that may order.
+    pub(crate) fn reject_author(&mut self, rules: &R, only: Option<Seat>, author: Option<Seat>) {
+        self.order = None;
+        if let (Some(only), Some(author)) = (only, author) {
+            let message =
+                format!("{} cannot order for {}", rules.seat_name(only), rules.seat_name(author));
+            let suggestion = "leave out the others' orders";
+            self.diagnostic =
+                Some(Diagnostic::new(DiagnosticKind::Illegal, self.span, message, suggestion));
+        } else if self.diagnostic.is_none() {
+            self.diagnostic = Some(no_author(self.span));
+        }
+    }
+}
+
+/// The same words with the same verdict are equal, wherever they stood.
+impl<R: Rules> PartialEq for SubmittedOrder<R> {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+            && self.order == other.order
+            && self.diagnostic.is_some() == other.diagnostic.is_some()
+    }
+}
+
+pub(crate) fn no_author(span: Span) -> Diagnostic {
+    let suggestion = "put a player's name before it";
+    Diagnostic::new(DiagnosticKind::Illegal, span, "it is no player's order", suggestion)
+}
+
+/// Rejects the first order that is too many, and drops the rest.
+pub(crate) fn limit_count<R: Rules>(lines: &mut Vec<SubmittedOrder<R>>) {
+    lines.truncate(MOST_ORDERS + 1);
+    if let Some(line) = lines.get_mut(MOST_ORDERS) {
+        let message = format!("an answer may have at most {MOST_ORDERS} orders");
+        line.order = None;
+        line.diagnostic =
+            Some(Diagnostic::new(DiagnosticKind::Unreadable, line.span, message, "give fewer"));
+    }
+}
+
+/// The orders among some lines, legal or not.
+pub(crate) fn orders_in<R: Rules>(lines: &[SubmittedOrder<R>]) -> impl Iterator<Item = R::Order> {
+    lines.iter().filter_map(|line| line.order.clone())
+}
+
+/// Writes the verdicts on a seat's [orders](orders_in) into their lines.
+pub(crate) fn note_verdicts<R: Notation>(
+    rules: &R,
+    state: &R::State,
+    seat: Seat,
+    lines: &mut [SubmittedOrder<R>],
+    verdicts: &Verdicts<R>,
+) {
+    let mut verdicts = verdicts.of(seat);
+    for line in lines {
+        let Some(order) = &mut line.order else { continue };
+        line.refusal = None;
+        line.diagnostic = None;
+        match verdicts.next() {
+            Some(Ok(standard)) => order.clone_from(standard),
+            Some(Err(refusal)) => {
+                let diagnostic = rules.explain_refusal(state, seat, order, refusal);
+                line.diagnostic = Some(Diagnostic { span: line.span, ..diagnostic });
+                line.refusal = Some(refusal.clone());
+            }
+            None => unreachable!("validation gives one verdict an order"),
+        }
+    }
+}
+
+impl Span {
+    /// The pieces of a text that stand a line or a semicolon apart and are not blank, with their places.
+    pub fn split(text: &str) -> Vec<(Span, &str)> {
+        let mut pieces = Vec::new();
+        for (index, line) in crate::text::lines(text).enumerate() {
+            let mut column = 1;
+            for piece in line.split(';') {
+                let length = piece.chars().count();
+                if !piece.trim().is_empty() {
+                    pieces.push((Span { line: index + 1, column, length }, piece));
+                }
+                column += length + 1;
+            }
+        }
+        pieces
+    }
+
+    /// Where `part` is in `text`, of which it is a slice.
+    pub fn of_slice(text: &str, part: &str) -> Span {
+        Span::new(text, crate::text::range_in(text, part).unwrap_or(0..text.len()))
+    }
+}
