@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use encoding_rs::{DecoderResult, UTF_8};
+use flate2::bufread::MultiGzDecoder;
 
 /// A file, or standard input for `-`.
 pub(crate) fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
@@ -15,6 +16,30 @@ pub(crate) fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
 /// How messages call the input.
 pub(crate) fn name(path: &Path) -> String {
     if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
+}
+
+/// Whether a path ends with this extension, in capitals or not.
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// The text of some bytes, gzipped or not.
+pub(crate) fn unpack(bytes: Box<dyn Read + Send>) -> io::Result<Box<dyn BufRead + Send>> {
+    const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+    let buffered = |bytes: Box<dyn Read + Send>| BufReader::with_capacity(128 << 10, bytes);
+    let mut bytes = buffered(bytes);
+    if bytes.fill_buf()?.starts_with(&GZIP_MAGIC) {
+        bytes = buffered(Box::new(MultiGzDecoder::new(bytes)));
+    }
+    Ok(Box::new(buffered(Box::new(decode(bytes)))))
+}
+
+/// Reads the files that a variant's file names, from its folder.
+pub(crate) fn beside(path: &Path) -> impl Fn(&str) -> io::Result<String> {
+    move |name| {
+        let text = read_text(&path.with_file_name(name), boardjudge_kernel::variant::SIZE_LIMIT);
+        text.map_err(|error| io::Error::other(error.root_cause().to_string()))
+    }
 }
 
 /// The whole of a text that may have at most `limit` bytes.
@@ -54,19 +79,12 @@ pub(crate) fn is_not_text(error: &io::Error) -> bool {
     error.get_ref().is_some_and(|cause| cause.is::<NotText>())
 }
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("line {line} is not {encoding} text; save it as UTF-8")]
 struct NotText {
     line: usize,
     encoding: &'static str,
 }
-
-impl std::fmt::Display for NotText {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "line {} is not {} text; save it as UTF-8", self.line, self.encoding)
-    }
-}
-
-impl std::error::Error for NotText {}
 
 /// The library's strict decoder as a reader. The buffer that it fills must have room for a character.
 struct Decoder<R> {
@@ -86,7 +104,8 @@ impl<R: BufRead> Read for Decoder<R> {
                 let line = 1 + self.line_feeds.max(self.carriage_returns);
                 let encoding = self.decoder.encoding().name();
                 return Err(io::Error::new(ErrorKind::InvalidData, NotText { line, encoding }));
-            } else if self.has_ended {
+            }
+if self.has_ended {
                 return Ok(0);
             }
             let bytes = self.bytes.fill_buf()?;

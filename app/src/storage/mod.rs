@@ -4,7 +4,6 @@ mod access;
 mod lock;
 mod outputs;
 
-use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -15,7 +14,7 @@ use same_file::Handle;
 
 pub(crate) use self::access::Access;
 use self::lock::Lock;
-pub(crate) use self::outputs::Output;
+pub(crate) use self::outputs::{GAME_LIST_COLUMNS, Output};
 
 /// What may be at a destination already.
 #[derive(Clone, Debug)]
@@ -42,21 +41,14 @@ impl Version {
 
     /// `None` if it is no ordinary file, or cannot be read.
     pub fn of_file(path: &Path) -> Option<Version> {
-        path.is_file().then(|| read_start(path).ok()).flatten().map(|start| Version::of(&start))
+        if path.is_file() { Some(Version::of(&read_start(path).ok()?)) } else { None }
     }
 }
 
 /// A destination holds something that may not be replaced.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub(crate) struct Occupied(String);
-
-impl fmt::Display for Occupied {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Occupied {}
 
 /// Where a file is to be written, and on what terms.
 #[derive(Clone, Debug)]

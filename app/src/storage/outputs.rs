@@ -9,6 +9,10 @@ use super::Version;
 const CHECKSUM_KEY: &str = "\"checksum\": \"";
 const BLANK_CHECKSUM: &str = "00000000";
 
+/// The columns of a tournament's CSV that come before the seats' own.
+pub(crate) const GAME_LIST_COLUMNS: [&str; 7] =
+    ["game", "seed", "ending", "turns", "winner", "winning agent", "forfeits"];
+
 /// A kind of file that we write.
 #[derive(Clone, Debug)]
 pub(crate) enum Output {
@@ -119,6 +123,6 @@ fn is_game_list(file: &[u8]) -> bool {
     let columns: Vec<_> = header.iter().collect();
     let is_seat = |pair: &[&str]| pair.len() == 2 && pair[0].ends_with(" agent");
     columns
-        .strip_prefix(&crate::tournament::COLUMNS)
+        .strip_prefix(&GAME_LIST_COLUMNS)
         .is_some_and(|seats| seats.chunks(2).all(is_seat))
 }

@@ -1,0 +1,148 @@
+//! A person at the terminal. All is said on standard error, which leaves standard output to results.
+
+use std::io::{self, BufRead, Read, Write};
+use std::{sync::mpsc, thread, time::Duration};
+
+use anyhow::Result;
+use boardjudge_kernel::runner::Outcome;
+use boardjudge_kernel::text::{excerpt, is_screen_control};
+use boardjudge_kernel::{Agent, Call, EventLog, Failure, Observer, RejectedOrder};
+
+use crate::input;
+use crate::session::{GameSupport, Logger};
+
+const LINE_LIMIT: u64 = 1 << 20;
+/// Longer lists of legal orders are shown only when asked for.
+const FEW: usize = 8;
+const COMMANDS: &str = "`?` lists your legal orders, `show` the position, `say TEXT` tells the others, \
+    and `quit` adjourns.";
+
+pub(super) struct Human<R: GameSupport> {
+    logger: Logger<R>,
+    /// Those that the person has yet to be told.
+    events: EventLog<R>,
+    is_welcomed: bool,
+}
+
+impl<R: GameSupport> Human<R> {
+    pub fn new(rules: &R) -> Result<Self> {
+        Ok(Human { logger: rules.logger(&[])?, events: EventLog::default(), is_welcomed: false })
+    }
+
+    fn news(&mut self) -> String {
+(self.logger)(&std::mem::take(&mut self.events))
+}
+
+    /// `None` if the person quits, or the input ends.
+    fn converse(
+        &mut self,
+        call: &mut Call<'_, R>,
+        out: &mut impl Write,
+    ) -> io::Result<Option<String>> {
+        let rules = call.rules();
+        let state = call.state();
+        let name = rules.seat_name(call.seat());
+        let legal: Vec<_> = call.legal_orders().iter().map(|order| rules.write_order(order)).collect();
+        write!(out, "{}", self.news())?;
+        for message in call.messages() {
+            writeln!(
+                out,
+                "{} says: {}",
+                rules.seat_name(message.from),
+                message.text.replace(is_screen_control, " ")
+            )?;
+        }
+        let is_first = !std::mem::replace(&mut self.is_welcomed, true);
+        if is_first {
+            writeln!(out, "You are {name}. {}\n{COMMANDS}", R::INSTRUCTIONS)?;
+        }
+        if is_first || R::ANSWERS_IN_LINES {
+            write!(out, "\n{}", rules.summary(state))?;
+        }
+        let choices =
+            if legal.len() <= FEW { format!(" [{}]", legal.join(" | ")) } else { String::new() };
+        writeln!(
+            out,
+            "\nNow {}.{choices}",
+            rules.prompt(state)
+        )?;
+
+        let mut answer = String::new();
+        loop {
+            write!(out, "{name}> ")?;
+            let bytes = read_line()?;
+            if bytes.is_empty() {
+                writeln!(out)?;
+                return Ok(if answer.is_empty() { None } else { Some(answer) });
+            }
+            let Ok(line) = input::text_of(&bytes) else {
+                writeln!(out, "That line is not UTF-8 text, and is left out.")?;
+                continue;
+            };
+            match line.trim() {
+                "" => return Ok(Some(answer)),
+                "quit" | "exit" => return Ok(None),
+                "help" => writeln!(out, "{}\n{COMMANDS}", R::INSTRUCTIONS)?,
+                "?" => writeln!(out, "{}", legal.join("\n"))?,
+                "show" => write!(out, "{}", rules.summary(state))?,
+                line if let Some(text) = line.strip_prefix("say ") => call.say(rules.seats(), text),
+                line => {
+                    let longer = format!("{answer}{line}\n");
+                    let faults = call.check(&longer);
+                    for RejectedOrder { text, diagnostic: fault } in &faults {
+                        writeln!(
+                            out,
+                            "{:?}: {}; {}",
+                            excerpt(text),
+                            fault.message,
+                            fault.suggestion
+                        )?;
+                    }
+                    match (faults.is_empty(), R::ANSWERS_IN_LINES) {
+                        (true, true) => answer = longer,
+                        (true, false) => return Ok(Some(longer)),
+                        (false, _) => writeln!(out, "That line is left out.")?,
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// A read cannot be interrupted, so another thread does it.
+fn read_line() -> io::Result<Vec<u8>> {
+    let (sender, line) = mpsc::channel();
+    thread::spawn(move || {
+        let mut bytes = Vec::new();
+        sender
+            .send(io::stdin().lock().take(LINE_LIMIT).read_until(b'\n', &mut bytes).map(|_| bytes))
+    });
+    while !super::interrupt::has_come() {
+        if let Ok(line) = line.recv_timeout(Duration::from_millis(50)) {
+            return line;
+        }
+    }
+    Err(io::ErrorKind::Interrupted.into())
+}
+
+impl<R: GameSupport> Agent<R> for Human<R> {
+    fn act(&mut self, call: &mut Call<'_, R>) -> Result<(), Failure> {
+        let answer =
+            self.converse(call, &mut io::stderr()).ok().flatten().ok_or(Failure::Adjourned)?;
+        call.write(&answer);
+        Ok(())
+    }
+
+    fn watches(&self) -> bool {
+        true
+    }
+
+    fn observe(&mut self, state: &R::State, event: &R::Event) -> Result<(), Failure> {
+        self.events.observe(state, event.clone());
+        Ok(())
+    }
+
+    fn leave(&mut self, _: &R::State, _: Option<&Outcome>) {
+        _ = write!(io::stderr(), "{}", self.news());
+    }
+}

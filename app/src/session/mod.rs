@@ -1,0 +1,166 @@
+//! One game of any kind, as the command, the service and Python all use it.
+//!
+//! A [`Registry`] finds variants and opens files. What it returns is a [`Session`], which takes names
+//! and text, and gives back [`wire`] types. Nothing here knows of clap, HTTP or any one game.
+
+mod agents;
+mod catalogue;
+mod export;
+mod game_file;
+mod options;
+pub(crate) mod orders;
+mod origin;
+mod overview;
+mod pictures;
+mod play;
+mod registry;
+mod revision;
+mod support;
+pub mod timeline;
+mod typed;
+pub mod wire;
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::Path;
+
+use anyhow::Result;
+use boardjudge_kernel::picture::Picture;
+use boardjudge_kernel::record::{Audience, Changes};
+use boardjudge_kernel::{Record, Seat};
+use serde_json::{Map, Value};
+
+pub use self::agents::{AgentCall, AgentFactory, Answer, CallDetails, Entrant, RemoteAgent};
+pub(crate) use self::agents::interrupt;
+pub(crate) use self::catalogue::{Catalogue, StoredCatalogue};
+pub use self::export::ExportFormat;
+pub(crate) use self::game_file::{Contents, is_ours};
+pub use self::game_file::{HoldsAGame, Importer, OpenGame};
+pub use self::options::*;
+pub use self::orders::NotReady;
+pub use self::pictures::{Drawing, PictureOutput, Scene, Subject, VariantPicture};
+pub use self::play::{Host, PlayedGame, Standings, Table, Tournament};
+pub(crate) use self::play::Autosave;
+pub use self::registry::Registry;
+pub use self::support::{GameSupport, Logger};
+use self::timeline::{Timeline, TimelineOptions};
+
+/// A game in progress, of whichever kind. It is implemented once, for the [`Record`] of any game that
+/// has [`GameSupport`]. A variant is passed around as a session at its opening.
+///
+/// Seats and phases are given by name. A `phase` of `None` is the present or the latest one.
+pub trait Session: Any + Send + Sync {
+    /// What stays the same throughout the game.
+    fn info(&self) -> wire::GameInfo;
+    /// A separate game that has all that this one has.
+    fn copy(&self) -> Box<dyn Session>;
+    /// The text of the game file.
+    fn to_json(&self) -> String;
+    /// The seat with this name, however it is spelt.
+    fn seat(&self, name: &str) -> Result<Seat>;
+    /// The audience that these options name.
+    fn audience(&self, options: &AudienceOptions) -> Result<Audience>;
+
+    /// A new game of the same variant, with these players and rules.
+    fn configured(&self, options: &RulesOptions) -> Result<Box<dyn Session>>;
+    /// The texts of the variant's files, its own first.
+    fn variant_texts(&self) -> &[String];
+    /// The variant in a line, and in full.
+    fn describe_variant(&self) -> (String, String);
+    /// The variant as JSON, in short or with its whole board.
+    fn variant_json(&self, with_board: bool) -> Value;
+
+    /// Who has submitted, and whether the game is over. It holds no secret.
+    fn status(&self) -> wire::Status;
+    /// The position and all else that an audience asks to be shown.
+    fn overview(&self, options: &OverviewOptions) -> Result<wire::Overview>;
+    /// The position before a phase's orders, as a game file has it.
+    fn position(&self, phase: Option<&str>) -> Result<Value>;
+    /// The present position in words.
+    fn summary(&self) -> String;
+    /// What is asked now: a `kind`, its particulars, and a `text`.
+    fn question(&self) -> Value;
+    /// What each seat that may order now could order, or with a name only that seat.
+    fn legal_orders(&self, seat: Option<&str>) -> Result<BTreeMap<String, Vec<String>>>;
+    /// The pending orders that will be followed, of each seat that has submitted.
+    fn pending_orders(&self) -> BTreeMap<String, Vec<String>>;
+    /// The phases, the scores and all the messages so far.
+    fn past(&self) -> wire::Past;
+    /// What came of a phase.
+    fn phase_report(&self, phase: Option<&str>) -> Result<wire::PhaseReport>;
+    /// Why something happened.
+    fn explanation(&self, phase: Option<&str>, subject: Option<&str>) -> Result<String>;
+    /// What would have changed in a phase with these orders.
+    fn changes_with(&self, phase: Option<&str>, orders: &str) -> Result<Changes>;
+    /// The score, and the points under these systems or with none under all.
+    fn score(&self, systems: &[String]) -> Result<wire::Scores>;
+    /// For the first step whose recorded result is upheld: a sentence that says so.
+    fn upheld_warning(&self) -> Option<String>;
+    /// The game in another format.
+    fn export(&self, format: ExportFormat, audience: Audience) -> Result<String>;
+
+    /// Takes, changes or withdraws orders.
+    fn take_orders(&mut self, submission: &Submission) -> Result<wire::Receipt>;
+    /// Judges what is due, and throws the dice. Returns the steps that it played, or else fails
+    /// with [`NotReady`].
+    fn advance(&mut self, options: &Advance) -> Result<Range<usize>>;
+    /// What happened in some steps, ready for posting.
+    fn report_on(&self, steps: Range<usize>) -> String;
+    /// Changes the position. The text that comes back, here and below, is news for the user.
+    fn edit_position(&mut self, changes: &[String]) -> Result<String>;
+    /// Takes back the last step, or all from the start of a phase.
+    fn undo(&mut self, phase: Option<&str>) -> Result<String>;
+    /// Brings back the branch with this number, counted from one, or the latest.
+    fn restore(&mut self, number: Option<usize>) -> Result<String>;
+    /// Changes an old step, and plays the later ones again.
+    fn amend_step(&mut self, options: &Amend) -> Result<wire::Amendment>;
+    /// A separate game for an audience that stands where a phase began.
+    fn fork_at(&self, phase: Option<&str>, audience: Audience, with_orders: bool) -> Result<Box<dyn Session>>;
+    /// Takes a seat out of the game.
+    fn resign_seat(&mut self, seat: &str) -> Result<String>;
+    /// Ends the game in favour of these seats, or with none of all survivors.
+    fn end_by_agreement(&mut self, winners: &[String]) -> Result<()>;
+    /// Sets or lifts the last year or turn.
+    fn end_after(&mut self, limit: Option<u32>) -> Result<()>;
+    /// Keeps a message. Anybody may speak, as a game master does, but only seats can be spoken to.
+    fn send_message(&mut self, from: &str, to: &[String], text: &str) -> Result<()>;
+    /// The file's `metadata`.
+    fn notes(&self) -> &Map<String, Value>;
+    /// Sets one key of the file's `metadata`.
+    fn set_note(&mut self, key: &str, value: Value);
+
+    /// The SVG of the designer's map: `map`, or else the one that the variant names, beside `origin`.
+    fn read_map(&self, map: Option<&Path>, origin: &Path) -> Result<Option<String>>;
+    /// All that is wrong with that map, each fault with the file's name.
+    fn check_map(&self, map: Option<&Path>, origin: &Path) -> Result<Vec<wire::FileFault>>;
+    /// A picture, on a map from [`read_map`](Session::read_map).
+    fn draw(&self, subject: &Subject, audience: Audience, map: Option<&str>) -> Result<Picture>;
+    /// The whole game, for the viewer.
+    fn timeline(&self, audience: Audience, options: &TimelineOptions) -> Result<Timeline>;
+    /// The end of the viewer's address that opens the variant on the analysis board.
+    fn analysis_link(&self) -> Result<String>;
+
+    /// Makes sure that the game goes on, and can be played among agents with these options.
+    fn check_playable(&self, options: &PlayOptions) -> Result<()>;
+    /// Plays the game on among agents.
+    fn play_on(&mut self, table: &Table, seed: u64, host: &mut dyn Host) -> Result<wire::GameResult>;
+    /// Plays some games of a tournament, which each begin where this one stands. If `should_stop`
+    /// stops them, there are fewer.
+    fn play_games(
+        &self,
+        tournament: &Tournament,
+        numbers: Range<usize>,
+        should_stop: Option<&dyn Fn() -> bool>,
+    ) -> Result<Vec<PlayedGame>>;
+    /// The game's own figures about a tournament, from the sums of [`PlayedGame::counts`].
+    fn statistics(&self, counts: &[u64], games: u64) -> (Map<String, Value>, String);
+}
+
+impl dyn Session {
+    /// The typed record, if it is of this game.
+    pub fn record<R: GameSupport>(&self) -> Option<&Record<R>> {
+        (self as &dyn Any).downcast_ref()
+    }
+}
+

@@ -1,0 +1,210 @@
+//! What a session is asked. Each front end fills these in from its own flags, keys or arguments.
+
+use std::fmt;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use boardjudge_kernel::record::Audience;
+
+use super::Entrant;
+
+/// The players and rules of a new game. Each game refuses those that it has no use for.
+#[derive(Clone, Debug, Default)]
+pub struct RulesOptions {
+    /// The name of a rulebook.
+    pub rulebook: Option<String>,
+    /// How many sit at the table.
+    pub seats: Option<usize>,
+    /// The players' names, in seat order.
+    pub players: Vec<String>,
+    /// House rules, each as a variant's file has it.
+    pub house_rules: Vec<String>,
+    /// How many agents would like to play. It counts only if nothing else says how many sit.
+    pub agents: Option<usize>,
+}
+
+/// How to read another judge's record.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ImportOptions {
+    /// The id of one game in a file of many.
+    pub game: Option<String>,
+    /// The variant, in place of the record's own.
+    pub variant: Option<String>,
+    /// The rulebook, in place of the one that reproduces the record best.
+    pub rulebook: Option<String>,
+}
+
+/// Whom an output is for. By default that is everybody.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct AudienceOptions {
+    /// The seats whose own secrets it holds.
+    pub seats: Vec<String>,
+    /// Whether it holds every secret.
+    pub private: bool,
+    /// Whether it holds everybody's pending orders.
+    pub pending: bool,
+}
+
+/// What an overview shows. By default that is the present, for everybody.
+#[derive(Clone, Debug, Default)]
+pub struct OverviewOptions {
+    /// Whom it is for.
+    pub audience: Audience,
+    /// A past phase, with its results.
+    pub phase: Option<String>,
+    /// Whether to list the legal orders.
+    pub legal: bool,
+    /// The only seat whose legal orders are listed.
+    pub seat: Option<String>,
+    /// Whether to list the steps and the branches.
+    pub history: bool,
+}
+
+/// Orders to be taken, after some are withdrawn.
+#[derive(Clone, Debug, Default)]
+pub struct Submission {
+    /// The orders, as free text.
+    pub text: Option<String>,
+    /// Each names an order to be taken back.
+    pub withdraw: Vec<String>,
+    /// The only seat that may order.
+    pub seat: Option<String>,
+    /// Whether the seats that submit start afresh.
+    pub replace: bool,
+    /// Whether to take nothing if any order cannot be followed.
+    pub all_or_nothing: bool,
+}
+
+/// How a game is moved on.
+#[derive(Clone, Debug, Default)]
+pub struct Advance {
+    /// Orders to submit first, which must all be legal.
+    pub orders: String,
+    /// Whether seats that have not submitted get the default orders.
+    pub force: bool,
+    /// Throws and draws that came up at a table, in sequence.
+    pub chance: Vec<String>,
+    /// How many more are made by a seed.
+    pub seeded_throws: SeededThrows,
+    /// That seed, in place of the game's own.
+    pub seed: Option<u64>,
+    /// In place of all that: the result of an auction, such as `Ann 120`.
+    pub sale: Option<String>,
+}
+
+/// How many throws and draws an [`Advance`] makes by a seed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SeededThrows {
+    /// None.
+    #[default]
+    None,
+    /// One, if it is due. With no seed anywhere, the seed is zero.
+    One,
+    /// If there is a seed: all that are due, until something has happened and players may deal.
+    UntilPlayersMayDeal,
+}
+
+/// A change to an old step.
+#[derive(Clone, Debug, Default)]
+pub struct Amend {
+    /// The step's phase. By default it is the latest that the change fits.
+    pub phase: Option<String>,
+    /// Other orders.
+    pub submission: Submission,
+    /// Another throw or draw.
+    pub chance: Option<String>,
+    /// The answers to decisions that were never made and are now due.
+    pub answers: Vec<String>,
+    /// Whether any such decisions that are left get the default orders.
+    pub defaults: bool,
+}
+
+/// Who plays, and for how long.
+#[derive(Clone, Debug, Default)]
+pub struct PlayOptions {
+    /// The agents.
+    pub entrants: Vec<Entrant>,
+    /// The most turns of a game.
+    pub max_turns: Option<u32>,
+    /// The most game years.
+    pub max_years: Option<u32>,
+    /// How often to ask again after a wrong answer.
+    pub retries: u32,
+    /// How long a program may take over an answer.
+    pub timeout: Duration,
+}
+
+impl PlayOptions {
+    /// For a game that has no years.
+    pub fn refuse_years(&self, title: &'static str) -> Result<()> {
+        let message = move |name: &SettingNames| format!("{title} has no {}; use {}", name.max_years, name.max_turns);
+        ensure!(self.max_years.is_none(), SettingError::new(message));
+        Ok(())
+    }
+}
+
+/// What a front end calls the options that errors speak of.
+#[derive(Debug)]
+#[expect(missing_docs, reason = "each field is the name of the option that it is called after")]
+pub struct SettingNames {
+    pub rulebook: &'static str,
+    pub seats: &'static str,
+    pub players: &'static str,
+    pub house_rules: &'static str,
+    pub agent: &'static str,
+    pub max_turns: &'static str,
+    pub max_years: &'static str,
+    pub game_id: &'static str,
+    pub variant: &'static str,
+    pub map: &'static str,
+}
+
+impl SettingNames {
+    /// The service's keys and Python's arguments, which are the same.
+    const KEYS: SettingNames = SettingNames {
+        rulebook: "`rules`",
+        seats: "`players`",
+        players: "`players`",
+        house_rules: "`options`",
+        agent: "agent",
+        max_turns: "`max_turns`",
+        max_years: "`max_years`",
+        game_id: "`id`",
+        variant: "`variant`",
+        map: "`map`",
+    };
+
+    /// An error and its causes, with these names in each [`SettingError`] among them.
+    pub fn describe(&self, error: &anyhow::Error) -> String {
+        let word = |cause: &(dyn std::error::Error + 'static)| match cause.downcast_ref() {
+            Some(SettingError(message)) => message(self),
+            None => cause.to_string(),
+        };
+        error.chain().map(word).collect::<Vec<_>>().join(": ")
+    }
+}
+
+/// An error that speaks of options, and so is worded by each front end with its own names for them.
+/// Its `Display` has the names of the service and Python.
+pub struct SettingError(Box<dyn Fn(&SettingNames) -> String + Send + Sync>);
+
+impl SettingError {
+    /// An error with this message.
+    pub fn new(message: impl Fn(&SettingNames) -> String + Send + Sync + 'static) -> SettingError {
+        SettingError(Box::new(message))
+    }
+}
+
+impl fmt::Display for SettingError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0(&SettingNames::KEYS))
+    }
+}
+
+impl fmt::Debug for SettingError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for SettingError {}

@@ -1,0 +1,156 @@
+//! Taking orders, and moving a game on.
+
+use std::ops::Range;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use boardjudge_kernel::record::{Receipt, SubmitOptions};
+use boardjudge_kernel::text::{excerpt, listing};
+use boardjudge_kernel::{Notation, Record, Seat, Seats, Turn};
+use serde_json::Value;
+
+use super::{Advance, GameSupport, SeededThrows, Submission, overview, wire};
+
+/// The key in a game file's metadata that holds the seed of its dice.
+pub(crate) const SEED: &str = "seed";
+
+/// Why a game cannot be moved on. Each front end adds how its user can get past that.
+#[derive(Debug, thiserror::Error)]
+pub enum NotReady {
+    /// Some seats have not submitted.
+    #[error("{prompt}, and there is nothing from {seats}")]
+    Orders {
+        /// What they are asked.
+        prompt: String,
+        /// Their names.
+        seats: String,
+    },
+    /// This throw or draw is due, and none was given.
+    #[error("{0}")]
+    Chance(String),
+}
+
+pub(crate) fn find_seat(rules: &impl Notation, name: &str) -> Result<Seat> {
+    let seat = rules.find_seat(name).filter(|&seat| rules.seats().contains(seat));
+    let known = || listing(overview::names(rules, rules.seats()), "and");
+    seat.ok_or_else(|| anyhow!("no seat is called {:?}; there are {}", excerpt(name), known()))
+}
+
+pub(super) fn find_seats(rules: &impl Notation, names: &[String]) -> Result<Seats> {
+    names.iter().map(|name| find_seat(rules, name)).collect()
+}
+
+pub(super) fn submit_options(rules: &impl Notation, submission: &Submission) -> Result<SubmitOptions> {
+    let only = submission.seat.as_deref().map(|name| find_seat(rules, name)).transpose()?;
+    Ok(SubmitOptions { only, replace: submission.replace })
+}
+
+pub(super) fn take_orders<R: GameSupport>(game: &mut Record<R>, submission: &Submission) -> Result<wire::Receipt> {
+    let options = submit_options(game.rules(), submission)?;
+    let before = submission.all_or_nothing.then(|| game.clone());
+    let mut withdrawers = Seats::NONE;
+    for text in &submission.withdraw {
+        withdrawers = withdrawers | game.withdraw(options.only, text)?;
+    }
+    let mut taken = match &submission.text {
+        Some(text) => game.submit_all(text, options)?,
+        None => Receipt::default(),
+    };
+    taken.seats = taken.seats | withdrawers;
+    if let Some(before) = before.filter(|_| !taken.faults.is_empty()) {
+        *game = before;
+    }
+    Ok(receipt(game, &taken))
+}
+
+/// It shows the whole set of each seat that has just submitted, and of no other.
+pub(crate) fn receipt<R: GameSupport>(game: &Record<R>, receipt: &Receipt) -> wire::Receipt {
+    let status = overview::status(game);
+    let mut advice = wire::BySeat::new();
+    let mut text = String::new();
+    for seat in receipt.seats.iter() {
+        let own_advice = game.advice(seat);
+        if let Some(orders) = overview::pending_text(game, seat, &own_advice) {
+            text += &(orders + "\n");
+        }
+        advice.insert(game.rules().seat_name(seat), own_advice);
+    }
+    wire::Receipt {
+        orders: pending_orders(game, receipt.seats),
+        advice,
+        faults: receipt.faults.iter().map(wire::Fault::from).collect(),
+        diagnostics: receipt.faults.iter().map(|fault| fault.diagnostic.clone()).collect(),
+        has_foreign_orders: receipt.foreign_orders > 0,
+        text: text + &status.text,
+        status,
+    }
+}
+
+pub(super) fn pending_orders<R: Notation>(game: &Record<R>, seats: Seats) -> wire::BySeat {
+    let rules = game.rules();
+    let mut by_seat = wire::BySeat::new();
+    for seat in seats.iter() {
+        let orders = game.pending_orders(seat).iter().map(|order| rules.write_order(order)).collect();
+        by_seat.insert(rules.seat_name(seat), orders);
+    }
+    by_seat
+}
+
+/// What each of these seats could order, if it may order at all.
+pub(super) fn legal_orders<R: Notation>(rules: &R, state: &R::State, seats: Seats) -> Vec<(String, Vec<String>)> {
+    let able = if let Turn::Seats(seats) = rules.turn(state) { seats } else { rules.optional_seats(state) };
+    let mut generator = rules.order_generator();
+    let mut legal = Vec::new();
+    for seat in (able & seats).iter() {
+        let orders = rules.list_orders(state, seat, &mut generator);
+        legal.push((rules.seat_name(seat), orders.iter().map(|order| rules.write_order(order)).collect()));
+    }
+    legal
+}
+
+pub(super) fn advance<R: GameSupport>(game: &mut Record<R>, options: &Advance) -> Result<Range<usize>> {
+    let first = game.len();
+    if let Some(sale) = &options.sale {
+        R::settle_auction(game, sale)?;
+        return Ok(first..game.len());
+    }
+    let rules = game.rules().clone();
+    game.submit_legal(&options.orders, SubmitOptions::default())?;
+
+    let throws = !options.chance.is_empty() || options.seeded_throws == SeededThrows::One;
+    let is_answered = options.force || (throws && rules.is_throw_an_answer(game.state()));
+    if !is_answered && !game.missing().is_empty() {
+        let seats = listing(overview::names(&rules, game.missing()), "and");
+        bail!(NotReady::Orders { prompt: rules.prompt(game.state()), seats });
+    }
+    if game.turn() != Turn::Chance || !game.submitted().is_empty() {
+        game.judge(&mut ())?;
+    }
+
+    for chance in &options.chance {
+        game.throw(chance)?;
+    }
+    let seed = options.seed.or(game.metadata().get(SEED).and_then(Value::as_u64));
+    let is_chance_due = |game: &Record<R>| game.turn() == Turn::Chance && game.end().is_none();
+    match (options.seeded_throws, seed) {
+        (SeededThrows::One, seed) if is_chance_due(game) => {
+            game.throw_by_seed(seed.unwrap_or(0))?;
+        }
+        (SeededThrows::UntilPlayersMayDeal, Some(seed)) => {
+            while is_chance_due(game) && (game.len() == first || rules.optional_seats(game.state()).is_empty()) {
+                game.throw_by_seed(seed)?;
+            }
+        }
+        _ => {}
+    }
+    ensure!(game.len() > first, NotReady::Chance(rules.prompt(game.state())));
+    Ok(first..game.len())
+}
+
+/// Free text is slow to read, so a stranger may send only as much as a game has a use for.
+pub(crate) fn limit_orders<'t>(texts: impl IntoIterator<Item = &'t str>) -> Result<()> {
+    const MOST_BYTES: usize = 64 << 10;
+    const BYTES_FOR_EACH_TEXT: usize = 8;
+    let bytes: usize = texts.into_iter().map(|text| text.len() + BYTES_FOR_EACH_TEXT).sum();
+    ensure!(bytes <= MOST_BYTES, "the orders of one phase may have at most {} kB", MOST_BYTES >> 10);
+    Ok(())
+}

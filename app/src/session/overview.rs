@@ -1,0 +1,223 @@
+//! How a game stands, or stood.
+
+use std::ops::Range;
+
+use anyhow::{Context, Result, ensure};
+use boardjudge_kernel::record::{Step, View};
+use boardjudge_kernel::text::{counted, excerpt, listing, sentence};
+use boardjudge_kernel::{Notation, Record, Seat, Seats, SubmittedOrder};
+
+use super::orders::{find_seat, legal_orders};
+use super::{GameSupport, OverviewOptions, wire};
+use crate::terminal;
+
+pub(super) fn names(rules: &impl Notation, seats: Seats) -> Vec<String> {
+    seats.iter().map(|seat| rules.seat_name(seat)).collect()
+}
+
+pub(super) fn status<R: GameSupport>(game: &Record<R>) -> wire::Status {
+    status_with(game, game.submitted(), game.missing())
+}
+
+/// A view knows who has submitted although it lacks their orders, so that is passed in.
+fn status_with<R: GameSupport>(game: &Record<R>, submitted: Seats, missing: Seats) -> wire::Status {
+    let rules = game.rules();
+    let mut status = wire::Status {
+        game: R::GAME,
+        phase: game.phase_at(game.len()),
+        steps: game.len(),
+        submitted: names(rules, submitted),
+        missing: names(rules, missing),
+        resigned: names(rules, game.resigned()),
+        limit: game.limit(),
+        end: game.end().map(|end| wire::End { by: end.by, winners: names(rules, end.winners) }),
+        legal: None,
+        history: None,
+        cut_off: None,
+        report: None,
+        text: String::new(),
+    };
+    status.text = match game.describe_end() {
+        Some(verdict) => format!("The game is over: {verdict}.\n"),
+        None => waiting_text(&status, &rules.prompt(game.state()), R::PERIOD),
+    };
+    status
+}
+
+fn waiting_text(status: &wire::Status, prompt: &str, period: &str) -> String {
+    let mut text = format!("Now {prompt}.");
+    let lists = [("submitted:", &status.submitted), ("waiting for", &status.missing), ("resigned:", &status.resigned)];
+    for (words, seats) in lists {
+        if !seats.is_empty() {
+            text += &format!(" {}", sentence(&format!("{words} {}", listing(seats, "and"))));
+        }
+    }
+    if let Some(limit) = status.limit {
+        text += &format!(" The last {period} is {limit}.");
+    }
+    text + "\n"
+}
+
+pub(super) fn overview<R: GameSupport>(game: &View<R>, options: &OverviewOptions) -> Result<wire::Overview> {
+    let rules = game.rules();
+    // The position is the one before these steps. The present counts as a step.
+    let mut steps = game.len()..game.len() + 1;
+    if let Some(phase) = &options.phase {
+        steps = game.find(phase)?;
+        steps.start = game.first_play(steps.clone());
+    }
+    let state = game.state_at(steps.start);
+    let mut status = status_with(game, game.submitted(), game.missing());
+    let title = format!("{}, {}\n", &*excerpt(rules.variant_name()), game.phase_at(steps.start));
+    let mut paragraphs = vec![title, rules.summary(state)];
+
+    if options.legal {
+        let seat = options.seat.as_deref().map(|name| find_seat(rules, name)).transpose()?;
+        let legal = legal_orders(rules, state, seat.map_or(rules.seats(), Seats::from));
+        for (seat, orders) in &legal {
+            paragraphs.push(section(&format!("Legal orders of {seat}"), orders));
+        }
+        status.legal = Some(legal.into_iter().collect());
+    }
+    paragraphs.push(game.report(steps.clone()));
+    if options.history {
+        let step = |step| wire::Step { phase: game.phase_at(step), text: game.describe(step) };
+        let branch = |(reason, steps): &(String, usize)| wire::Branch { reason: reason.clone(), steps: *steps };
+        let history: Vec<_> = (0..game.len()).map(step).collect();
+        let branches: Vec<_> = game.branches().iter().map(branch).collect();
+        paragraphs.extend(history_text(&history, &branches));
+        status.history = Some(history);
+        status.cut_off = Some(branches);
+    }
+    if steps.contains(&game.len()) {
+        for seat in rules.seats().iter().filter(|&seat| game.pending(seat).is_some()) {
+            paragraphs.extend(pending_text(game, seat, &game.advice(seat)));
+        }
+        paragraphs.push(status.text.clone());
+    }
+    paragraphs.retain(|paragraph| !paragraph.is_empty());
+    let position = R::position_json(game, steps.start);
+    Ok(wire::Overview { position, orders: orders(game, steps), status, text: paragraphs.join("\n") })
+}
+
+/// The orders that were judged in these steps or, for an audience that may see any, the pending ones.
+fn orders<R: GameSupport>(game: &View<R>, steps: Range<usize>) -> Option<wire::BySeat> {
+    let rules = game.rules();
+    let judged = steps.clone().find_map(|step| game.orders_at(step));
+    if judged.is_none() && !(steps.contains(&game.len()) && game.audience().sees_secrets()) {
+        return None;
+    }
+    let mut by_seat = wire::BySeat::new();
+    for seat in rules.seats().iter() {
+        let lines = judged.map_or(game.pending(seat), |orders| orders.get(&seat).map(Vec::as_slice));
+        if let Some(lines) = lines {
+            let orders = lines.iter().filter_map(|line| Some(rules.write_order(line.order.as_ref()?)));
+            by_seat.insert(rules.seat_name(seat), orders.collect());
+        }
+    }
+    Some(by_seat)
+}
+
+fn history_text(steps: &[wire::Step], branches: &[wire::Branch]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (wire::Step { phase, text }, number) in steps.iter().zip(1..) {
+        lines.push(format!("{number:3}  {phase}  {text}"));
+    }
+    let mut paragraphs = vec![section("Steps", &lines)];
+    lines.clear();
+    for (wire::Branch { reason, steps }, number) in branches.iter().zip(1..) {
+        lines.push(format!("{number:3}  {} ({})", &*excerpt(reason), counted(*steps, "step")));
+    }
+    if !lines.is_empty() {
+        paragraphs.push(section("Cut off, for `restore`", &lines));
+    }
+    paragraphs
+}
+
+/// A seat's pending orders as they are understood, and the advice on them.
+pub(super) fn pending_text<R: Notation>(game: &Record<R>, seat: Seat, advice: &[String]) -> Option<String> {
+    let rules = game.rules();
+    let line = |line: &SubmittedOrder<R>| match (&line.diagnostic, &line.order) {
+        (Some(why), _) => format!("{:?} is refused: {}", excerpt(&line.text), why.message),
+        (None, Some(order)) => rules.write_order(order),
+        (None, None) => line.text.clone(),
+    };
+    let mut lines: Vec<_> = game.pending(seat)?.iter().map(line).collect();
+    lines.extend_from_slice(advice);
+    Some(section(&format!("Orders of {}", rules.seat_name(seat)), &lines))
+}
+
+fn section(title: &str, lines: &[String]) -> String {
+    let mut text = format!("{title}\n");
+    for line in lines {
+        text += &format!("  {line}\n");
+    }
+    text
+}
+
+pub(super) fn past<R: GameSupport>(game: &Record<R>) -> wire::Past {
+    let plays = (0..game.len()).filter(|&step| game.step(step).is_some_and(Step::is_play));
+    let messages = game.messages().iter().map(|message| wire::Message {
+        from: message.from.clone(),
+        to: message.to.clone(),
+        text: message.text.clone(),
+        phase: game.phase_at(message.after_step),
+    });
+    wire::Past {
+        phases: plays.map(|step| game.phase_at(step)).collect(),
+        scores: game.scores(),
+        messages: messages.collect(),
+    }
+}
+
+/// The last step of orders or chance, as a range.
+pub(super) fn last_play<R: Notation>(game: &Record<R>) -> Result<Range<usize>> {
+    let step = (0..game.len()).rfind(|&step| game.step(step).is_some_and(Step::is_play));
+    step.map(|step| step..step + 1).context("nothing has been judged yet")
+}
+
+pub(super) fn phase_report<R: GameSupport>(game: &Record<R>, phase: Option<&str>) -> Result<wire::PhaseReport> {
+    let steps = match phase {
+        Some(phase) => game.find(phase)?,
+        None => last_play(game)?,
+    };
+    let phase = game.phase_at(steps.start);
+    ensure!(steps.start < game.len(), "{phase} has not been judged yet");
+    let text = game.report(steps.clone());
+    let mut report = wire::PhaseReport { phase, text, events: Vec::new(), results: Vec::new() };
+    for index in steps {
+        if let Some(step) = game.step(index) {
+            report.events.append(&mut game.rules().events_json(step.events()));
+            report.results.append(&mut R::rulings_json(game, index));
+        }
+    }
+    Ok(report)
+}
+
+pub(super) fn scores<R: GameSupport>(game: &Record<R>, systems: &[String]) -> Result<wire::Scores> {
+    let rules = game.rules();
+    let own = rules.seats().iter().map(|seat| rules.score(game.state(), seat)).collect();
+    let mut columns = R::points(game, systems)?;
+    columns.insert(0, (R::SCORE.to_owned(), own));
+    Ok(score_table(&names(rules, rules.seats()), &columns, status(game)))
+}
+
+fn score_table(seats: &[String], columns: &[(String, Vec<f64>)], status: wire::Status) -> wire::Scores {
+    let mut scores = wire::Scores { scores: Default::default(), status, text: String::new() };
+    let mut rows = vec![vec![String::new()]];
+    rows.extend(seats.iter().map(|seat| vec![seat.clone()]));
+    for (system, points) in columns {
+        rows[0].push(system.clone());
+        let by_seat = scores.scores.entry(system.clone()).or_default();
+        for ((seat, &points), row) in seats.iter().zip(points).zip(&mut rows[1..]) {
+            by_seat.insert(seat.clone(), points);
+            row.push(((points * 100.0).round() / 100.0).to_string());
+        }
+    }
+    let verdict = match scores.status.end {
+        Some(_) => scores.status.text.clone(),
+        None => format!("The game goes on, and is scored as it stands at {}.\n", scores.status.phase),
+    };
+    scores.text = format!("{}\n{verdict}", terminal::table(rows));
+    scores
+}

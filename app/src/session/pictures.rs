@@ -1,0 +1,113 @@
+//! What is drawn, and where a picture goes.
+
+use std::ops::Range;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use boardjudge_kernel::Record;
+use boardjudge_kernel::picture::Picture;
+use boardjudge_kernel::record::Audience;
+
+use super::{GameSupport, overview};
+use crate::storage::{Access, Destination, MayReplace, Output};
+
+/// What a user asks to have drawn.
+#[derive(Clone, Debug)]
+pub enum Subject {
+    /// The variant, whatever has been played.
+    Variant(VariantPicture),
+    /// The game's first position.
+    Start,
+    /// The present position, with the pending orders that the audience may see.
+    Present,
+    /// A past phase, with its orders and results.
+    Phase(String),
+    /// The last phase that was judged.
+    Last,
+    /// The scores over time.
+    Chart,
+    /// Where the game's throws ended.
+    Heat,
+}
+
+/// A picture of a variant alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VariantPicture {
+    /// The empty board.
+    Board,
+    /// The opening position.
+    Start,
+    /// Where throws usually end.
+    Heat,
+}
+
+/// What a game is asked to draw, once phases have been looked up.
+#[derive(Clone, Debug)]
+pub enum Scene {
+    /// Some steps, as for [`Draw::depict`](boardjudge_kernel::picture::Draw::depict).
+    Steps(Range<usize>),
+    /// The scores over time.
+    Chart,
+    /// Where the game's throws ended.
+    Heat,
+}
+
+pub(super) fn draw<R: GameSupport>(
+    game: &Record<R>,
+    subject: &Subject,
+    audience: Audience,
+    map: Option<&str>,
+) -> Result<Picture> {
+    let scene = match subject {
+        Subject::Variant(picture) => return game.rules().draw_variant(*picture, map),
+        Subject::Start => return R::draw(&game.fork(0).view(audience), Scene::Steps(0..1), map),
+        Subject::Present => Scene::Steps(game.len()..game.len() + 1),
+        Subject::Phase(phase) => Scene::Steps(game.find(phase)?),
+        Subject::Last => Scene::Steps(overview::last_play(game)?),
+        Subject::Chart => Scene::Chart,
+        Subject::Heat => Scene::Heat,
+    };
+    R::draw(&game.view(audience), scene, map)
+}
+
+/// A picture, and who may read a file of it.
+#[derive(Debug)]
+pub struct Drawing {
+    /// The picture.
+    pub picture: Picture,
+    /// That of the file whose secrets the picture shows, if it shows any.
+    pub(crate) source_access: Option<Access>,
+}
+
+impl From<Picture> for Drawing {
+    fn from(picture: Picture) -> Drawing {
+        Drawing { picture, source_access: None }
+    }
+}
+
+/// An `.svg` or `.png` file, or standard output, to which a picture is to go.
+#[derive(Debug)]
+pub struct PictureOutput {
+    destination: Destination,
+    /// Whether it is a PNG, and not an SVG.
+    pub is_png: bool,
+}
+
+impl PictureOutput {
+    /// Refuses, before any work is done, what could not be written or would replace somebody's work.
+    /// For `-`, an SVG goes to standard output.
+    pub fn new(path: &Path) -> Result<PictureOutput> {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let is_png = extension == "png";
+        ensure!(is_png || extension == "svg" || path == "-", "a picture's name ends in .svg or .png");
+        let destination = Destination::new(path, MayReplace::Earlier(Output::Picture)).check()?;
+        Ok(PictureOutput { destination, is_png })
+    }
+
+    /// Writes the picture. A PNG has this width, or else the picture's own.
+    pub fn write(self, drawing: &Drawing, width: Option<u32>) -> Result<()> {
+        let picture = &drawing.picture;
+        let bytes = if self.is_png { picture.to_png(width)? } else { picture.to_svg().into() };
+        self.destination.no_more_open_than(drawing.source_access.clone()).write(bytes)
+    }
+}

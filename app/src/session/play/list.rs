@@ -1,0 +1,75 @@
+//! A tournament's games as CSV, a row each.
+
+use std::fs::File;
+use std::io::Seek;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use boardjudge_kernel::tournament::Fixture;
+
+use super::{PlayedGame, Table};
+use crate::session::export::write_csv_row;
+use crate::session::wire;
+use crate::storage::{Destination, GAME_LIST_COLUMNS, MayReplace, Output};
+
+const CANNOT_SPOOL: &str = "cannot keep the list of games in a temporary file";
+
+/// Makes sure that a list can be written there, and would replace only an earlier one.
+pub(super) fn destination(path: &Path) -> Result<Destination> {
+    Destination::new(path, MayReplace::Earlier(Output::GameList)).check()
+}
+
+pub(super) struct List {
+    destination: Destination,
+    /// The rows wait in a temporary file, so that a run that fails leaves the destination alone.
+    csv: csv::Writer<File>,
+}
+
+impl List {
+    pub fn create(path: &Path, info: &wire::GameInfo) -> Result<List> {
+        let destination = destination(path)?;
+        let mut csv = csv::Writer::from_writer(tempfile::tempfile().context(CANNOT_SPOOL)?);
+        let mut header = GAME_LIST_COLUMNS.map(String::from).to_vec();
+        for seat in &info.seat_names {
+            header.extend([format!("{seat} agent"), format!("{seat} {}", info.score)]);
+        }
+        write_csv_row(&mut csv, header).context(CANNOT_SPOOL)?;
+        Ok(List { destination, csv })
+    }
+
+    pub fn add(&mut self, table: &Table, number: usize, fixture: &Fixture, game: &PlayedGame) -> Result<()> {
+        let outcome = &game.outcome;
+        let mut winners = Vec::new();
+        let mut winning_agents = Vec::new();
+        let mut forfeits = Vec::new();
+        let mut seat_cells = Vec::new();
+        for (index, (seat, entrant)) in table.info.seats.iter().zip(table.seated(fixture)).enumerate() {
+            let name = &table.info.seat_names[index];
+            if outcome.winners.contains(seat) {
+                winners.push(name.clone());
+                winning_agents.push(entrant.to_string());
+            }
+            if let Some(forfeit) = outcome.forfeits.iter().find(|forfeit| forfeit.seat == seat) {
+                forfeits.push(format!("{name} {}", forfeit.reason));
+            }
+            seat_cells.extend([entrant.to_string(), game.scores[index].to_string()]);
+        }
+        let mut row = vec![
+            (number + 1).to_string(),
+            fixture.seed.to_string(),
+            format!("{:?}", outcome.ending).to_lowercase(),
+            outcome.turns.to_string(),
+            winners.join("; "),
+            winning_agents.join("; "),
+            forfeits.join("; "),
+        ];
+        row.append(&mut seat_cells);
+        write_csv_row(&mut self.csv, row).context(CANNOT_SPOOL)
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let mut rows = self.csv.into_inner().context(CANNOT_SPOOL)?;
+        rows.rewind().context(CANNOT_SPOOL)?;
+        self.destination.write_from(rows)
+    }
+}

@@ -1,0 +1,124 @@
+//! A tournament. Its games are played in parts, on any threads or machines, and are then counted in
+//! sequence by [`Standings`].
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use boardjudge_kernel::runner::{Ending, Outcome};
+use boardjudge_kernel::Record;
+use serde::{Deserialize, Serialize};
+
+use super::folder::Folder;
+use super::{Dice, NOTE, Standings, Table, list};
+use crate::session::agents::checksums_of_callback;
+use crate::session::{GameSupport, OpenGame};
+
+/// Many games that begin in the same position.
+pub struct Tournament {
+    pub(super) start: OpenGame,
+    /// Who plays.
+    pub table: Table,
+    folder: Option<Folder>,
+    /// Whether each [`PlayedGame`] comes with its file.
+    pub keeps_files: bool,
+}
+
+/// One game of a tournament.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct PlayedGame {
+    /// How it ended.
+    pub outcome: Outcome,
+    /// Each seat's score.
+    pub scores: Vec<f64>,
+    /// See [`GameSupport::counts`].
+    pub counts: Vec<u64>,
+    /// Its game file, if the tournament [keeps](Tournament::keeps_files) them.
+    pub file: Option<String>,
+}
+
+impl Tournament {
+    /// A tournament that saves its games in a folder, if one is given, and plays only those that are
+    /// not there yet. `house_rules` are those that `start` was configured with.
+    pub fn new(start: OpenGame, table: Table, folder: Option<&Path>, house_rules: &[String]) -> Result<Tournament> {
+        let folder = folder.map(|path| Folder::open(path, &table, house_rules)).transpose()?;
+        Ok(Tournament { start, table, folder, keeps_files: false })
+    }
+
+    /// Plays the games with these numbers, counted from zero. If `should_stop` or an agent adjourns
+    /// one, it and those after it are left out.
+    pub fn play(&self, numbers: Range<usize>, should_stop: Option<&dyn Fn() -> bool>) -> Result<Vec<PlayedGame>> {
+        self.start.play_games(self, numbers, should_stop)
+    }
+
+    /// Standings with no game yet. They list the games in this CSV file, or else in the folder's.
+    pub fn standings(&self, csv: Option<&Path>) -> Result<Standings<'_>> {
+        Standings::new(self, self.csv_path(csv).as_deref())
+    }
+
+    /// Makes sure, before any game is played, that [`standings`](Tournament::standings) can write.
+    pub fn check_csv(&self, csv: Option<&Path>) -> Result<()> {
+        self.csv_path(csv).map_or(Ok(()), |path| list::destination(&path).map(drop))
+    }
+
+    fn csv_path(&self, csv: Option<&Path>) -> Option<PathBuf> {
+        csv.map(Path::to_owned).or(self.folder.as_ref().map(Folder::list_path))
+    }
+
+    /// How many games its folder has.
+    pub(crate) fn saved_games(&self) -> usize {
+        self.folder.as_ref().map_or(0, Folder::len)
+    }
+
+    /// Tells the folder that the callback agents, having played, now have these checksums.
+    pub fn accept_checksums(&self, checksums: &[String]) -> Result<()> {
+        let checksums: Vec<_> = checksums.iter().map(|checksum| checksums_of_callback(checksum)).collect();
+        self.folder.as_ref().map_or(Ok(()), |folder| folder.accept(&checksums))
+    }
+}
+
+pub(in crate::session) fn play_games<R: GameSupport>(
+    start: &Record<R>,
+    Tournament { table, folder, keeps_files, .. }: &Tournament,
+    numbers: Range<usize>,
+    should_stop: Option<&dyn Fn() -> bool>,
+) -> Result<Vec<PlayedGame>> {
+    let rules = start.rules();
+    let mut runner = super::runner(start, &table.options)?;
+    let mut played = Vec::with_capacity(numbers.len());
+    for number in numbers {
+        let fixture = table.fixture(number);
+        let dice = Dice { seed: fixture.seed, should_stop };
+        let mut counter = R::Counter::default();
+        let mut state = start.state().clone();
+        let mut file = None;
+        let outcome = if let Some(folder) = folder
+            && let Some((game, outcome)) = folder.load(start, table, number)?
+        {
+            game.replay(0..game.len(), &mut counter);
+            state.clone_from(game.state());
+            file = keeps_files.then(|| game.to_json());
+            outcome
+        } else if folder.is_some() || *keeps_files {
+            let mut game = Record::starting_from(rules, start.state().clone());
+            let mut agents = table.agents(rules, &fixture, false)?;
+            let outcome = runner.play_recorded(&mut game, &mut agents, dice, &mut counter);
+            game.metadata_mut().insert(NOTE.into(), table.note(&fixture, &outcome));
+            state.clone_from(game.state());
+            let text = game.to_json();
+            if let Some(folder) = folder.as_ref().filter(|_| outcome.ending != Ending::Adjourned) {
+                folder.save(number, &text)?;
+            }
+            file = keeps_files.then_some(text);
+            outcome
+        } else {
+            runner.play(&mut state, &mut table.agents(rules, &fixture, false)?, dice, &mut counter)
+        };
+        if outcome.ending == Ending::Adjourned {
+            break;
+        }
+        let scores = rules.seats().iter().map(|seat| rules.score(&state, seat)).collect();
+        played.push(PlayedGame { outcome, scores, counts: rules.counts(counter), file });
+    }
+    Ok(played)
+}

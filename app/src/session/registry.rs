@@ -1,0 +1,128 @@
+//! The games that the app knows, and their variants.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use boardjudge_kernel::record::{FileError, game_of};
+use boardjudge_kernel::text::{excerpt, fold, is_same_name, listing, nearest};
+use boardjudge_kernel::variant::SIZE_LIMIT;
+use boardjudge_kernel::{Record, VariantError};
+
+use super::timeline::Timeline;
+use super::{GameSupport, Importer, Session};
+use crate::input;
+
+type Loaded = Result<Box<dyn Session>, VariantError>;
+
+/// The games that can be played.
+#[derive(Clone, Debug, Default)]
+pub struct Registry {
+    games: Vec<GameKind>,
+}
+
+/// The parts of one game's [`GameSupport`] that need no variant, without the game's type.
+#[derive(Clone, Debug)]
+struct GameKind {
+    name: &'static str,
+    template: Option<&'static str>,
+    importer: Option<&'static dyn Importer>,
+    built_ins: fn() -> Vec<Box<dyn Session>>,
+    built_in: fn(&str) -> Option<Box<dyn Session>>,
+    load: fn(&str, &Path, bool) -> Option<Loaded>,
+    import_variant: fn(&Path) -> Option<Result<String>>,
+    from_json: fn(&str) -> Result<Box<dyn Session>, FileError>,
+    timeline_of_log: fn(&str) -> Option<Result<Timeline>>,
+}
+
+fn opening<R: GameSupport>(rules: R) -> Box<dyn Session> {
+    Box::new(Record::new(&rules))
+}
+
+impl Registry {
+    /// Adds a game.
+    pub fn add<R: GameSupport>(&mut self) {
+        self.games.push(GameKind {
+            name: R::GAME,
+            template: R::TEMPLATE,
+            importer: R::IMPORTER,
+            built_ins: || R::built_ins().into_iter().map(opening).collect(),
+            built_in: |name| R::built_in(name).map(opening),
+            load: |text, path, is_thorough| Some(R::load(text, path, is_thorough)?.map(opening)),
+            import_variant: R::import_variant,
+            from_json: |text| Ok(Box::new(Record::<R>::from_json(text)?)),
+            timeline_of_log: R::timeline_of_log,
+        });
+    }
+
+    /// Every game's built-in variants.
+    pub fn built_ins(&self) -> Vec<Box<dyn Session>> {
+        self.games.iter().flat_map(|game| (game.built_ins)()).collect()
+    }
+
+    /// The built-in variant with this name.
+    pub fn built_in(&self, name: &str) -> Option<Box<dyn Session>> {
+        // A game that lacks the name loads all its variants to be sure, so the likeliest is asked first.
+        let likeliest = self.games.iter().find(|game| fold(name).starts_with(&fold(game.name)));
+        likeliest.into_iter().chain(&self.games).find_map(|game| (game.built_in)(name))
+    }
+
+    /// A variant by its name, or by the path of its RON file.
+    pub fn variant(&self, name: &str) -> Result<Box<dyn Session>> {
+        let path = Path::new(name);
+        if !input::has_extension(path, "ron") {
+            if let Some(variant) = self.built_in(name) {
+                return Ok(variant);
+            }
+            if !path.is_file() {
+                let known: Vec<_> = self.built_ins().iter().map(|variant| variant.info().variant).collect();
+                let guess = nearest(name, known.iter().map(String::as_str));
+                bail!(
+                    "no variant is called {name:?}{}; give the path of a RON file, or a name from \
+                     `boardjudge variant list`",
+                    guess.map_or(String::new(), |guess| format!(" (did you mean {guess}?)"))
+                );
+            }
+        }
+        let text = input::read_text(path, SIZE_LIMIT)?;
+        self.load(&text, path, false)?.with_context(|| name.to_owned())
+    }
+
+    /// The variant in a file's text, or its faults. The first game is asked last, since it also takes
+    /// the files that name no game.
+    pub(crate) fn load(&self, text: &str, path: &Path, is_thorough: bool) -> Result<Loaded> {
+        let loaded = self.games.iter().rev().find_map(|game| (game.load)(text, path, is_thorough));
+        loaded.with_context(|| format!("{} is no variant of any game", input::name(path)))
+    }
+
+    /// The game in the text of a game file.
+    pub(super) fn parse(&self, text: &str) -> Result<Box<dyn Session>> {
+        let name = game_of(text)?;
+        match self.games.iter().find(|game| game.name == name) {
+            Some(game) => Ok((game.from_json)(text)?),
+            None => bail!("this release does not know the game {:?}", excerpt(&name)),
+        }
+    }
+
+    /// The text of a new variant file, for the game with this name or else the first.
+    pub(crate) fn template(&self, name: Option<&str>) -> Result<&'static str> {
+        let games = || self.games.iter().filter(|game| game.template.is_some());
+        let game = games().find(|game| name.is_none_or(|name| is_same_name(game.name, name)));
+        game.and_then(|game| game.template).with_context(|| {
+            let known = listing(games().map(|game| game.name), "and");
+            format!("no game is called {:?}; there are {known}", excerpt(name.unwrap_or_default()))
+        })
+    }
+
+    pub(crate) fn import_variant(&self, path: &Path) -> Result<String> {
+        let imported = self.games.iter().find_map(|game| (game.import_variant)(path));
+        imported.context("no game imports variants")?
+    }
+
+    pub(super) fn importer(&self) -> Result<&'static dyn Importer> {
+        self.games.iter().find_map(|game| game.importer).context("this is no game file")
+    }
+
+    pub(crate) fn timeline_of_log(&self, text: &str) -> Option<Result<Timeline>> {
+        self.games.iter().find_map(|game| (game.timeline_of_log)(text))
+    }
+}

@@ -1,0 +1,212 @@
+//! What the app needs of a game beyond the kernel's traits.
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use boardjudge_kernel::agent::Agent;
+use boardjudge_kernel::picture::Picture;
+use boardjudge_kernel::record::{Audience, View};
+use boardjudge_kernel::text::is_same_name;
+use boardjudge_kernel::{EventLog, Observer, Record, Reporting, Runner, VariantError};
+use serde_json::{Map, Value, json};
+
+use super::timeline::{Timeline, TimelineOptions};
+use super::{Importer, PlayOptions, RulesOptions, Scene, SettingError, VariantPicture, wire};
+
+/// Puts the events since its last call into lines for people.
+pub type Logger<R> = Box<dyn FnMut(&EventLog<R>) -> String>;
+
+/// A game as the app hosts it. Only [`built_ins`](GameSupport::built_ins) is required. Every other
+/// method has a default that is plain, or that says that the game lacks the feature.
+pub trait GameSupport:
+    Reporting<
+        State: Send + Sync,
+        Order: Send + Sync,
+        Refusal: Send + Sync,
+        Chance: Send + Sync,
+        Event: Send + Sync,
+        Buffers: Send + Sync,
+    > + Send
+    + Sync
+    + 'static
+{
+    /// The game's name in sentences.
+    const TITLE: &str = Self::GAME;
+    /// What a runner's turn is called.
+    const TURN: &str = "turn";
+    /// Whether the game has dice or cards.
+    const HAS_CHANCE: bool = true;
+    /// How a person at the terminal gives an answer.
+    const INSTRUCTIONS: &str = "Type an order, or just Enter for the default.";
+    /// Whether that answer runs on to an empty line.
+    const ANSWERS_IN_LINES: bool = false;
+    /// The file that `variant new` writes, with `"NAME"` for the variant's name.
+    const TEMPLATE: Option<&str> = None;
+    /// What opens other judges' records of this game.
+    const IMPORTER: Option<&dyn Importer> = None;
+
+    /// Watches a game of a tournament, for the game's own [statistics](GameSupport::statistics).
+    type Counter: Observer<Self> + Default;
+
+    /// The variants that need no file.
+    fn built_ins() -> Vec<Self>;
+
+    /// The built-in variant with this name.
+    fn built_in(name: &str) -> Option<Self> {
+        Self::built_ins().into_iter().find(|variant| is_same_name(variant.variant_name(), name))
+    }
+
+    /// The variant in the file at `path`, or `None` if the text is another game's. With `is_thorough`
+    /// it looks also for faults that do not stop play.
+    fn load(_text: &str, _path: &Path, _is_thorough: bool) -> Option<Result<Self, VariantError>> {
+        None
+    }
+
+    /// The text of a variant file that is made from another program's.
+    fn import_variant(_path: &Path) -> Option<Result<String>> {
+        None
+    }
+
+    /// The variant in one line.
+    fn headline(&self) -> String {
+        format!("{}: {} players", self.variant_name(), self.seats().len())
+    }
+
+    /// The variant in full, as `variant show` prints it.
+    fn description(&self) -> String {
+        format!("{}\n\n{}", self.headline(), self.summary(&self.start()))
+    }
+
+    /// The variant as JSON, in short or with its whole board.
+    fn variant_json(&self, _with_board: bool) -> Value {
+        json!({ "name": self.variant_name(), "game": Self::GAME })
+    }
+
+    /// The name of the rulebook, in a game that has several.
+    fn rulebook_name(&self) -> Option<String> {
+        None
+    }
+
+    /// The same variant with these players and rules.
+    fn configure(self, options: &RulesOptions) -> Result<Self> {
+        let RulesOptions { rulebook, seats, players, house_rules, agents: _ } = options;
+        let is_plain = rulebook.is_none() && seats.is_none() && players.is_empty() && house_rules.is_empty();
+        ensure!(is_plain, "{} has no choice of rules or players", self.variant_name());
+        Ok(self)
+    }
+
+    /// The position before a step, as the keys of `show --json`.
+    fn position_json(record: &Record<Self>, step: usize) -> Value {
+        let rules = record.rules();
+        let state = record.state_at(step);
+        json!({
+            "variant": rules.variant_name(),
+            "position": rules.write_state(state),
+            "question": rules.question_json(state),
+        })
+    }
+
+    /// What is asked: a `kind`, its particulars, and a `text`.
+    fn question_json(&self, state: &Self::State) -> Value {
+        json!({ "kind": "orders", "text": self.prompt(state) })
+    }
+
+    /// Events for programs, each with a `kind` and a `text`.
+    fn events_json(&self, events: &EventLog<Self>) -> Vec<Value> {
+        events.events().map(|event| json!({ "kind": "event", "text": format!("{event:?}") })).collect()
+    }
+
+    /// The ruling on each order of a step, in a game that has rulings.
+    fn rulings_json(_record: &Record<Self>, _step: usize) -> Vec<Value> {
+        Vec::new()
+    }
+
+    /// Events for people. Each setting is a level, such as `brief`, or whatever else the game takes.
+    fn logger(&self, _settings: &[String]) -> Result<Logger<Self>> {
+        Ok(Box::new(|events| events.events().map(|event| format!("{event:?}\n")).collect()))
+    }
+
+    /// Whether throwing the dice is itself the default answer to what is asked.
+    fn is_throw_an_answer(&self, _state: &Self::State) -> bool {
+        false
+    }
+
+    /// Ends an auction with a sale such as `Ann 120`.
+    fn settle_auction(_record: &mut Record<Self>, _sale: &str) -> Result<()> {
+        bail!("{} has no auctions", Self::TITLE)
+    }
+
+    /// Each seat's points under these systems, or with none named under all that the game has.
+    fn points(_record: &Record<Self>, systems: &[String]) -> Result<Vec<(String, Vec<f64>)>> {
+        ensure!(systems.is_empty(), "{} has no scoring systems, only {}", Self::TITLE, Self::SCORE);
+        Ok(Vec::new())
+    }
+
+    /// The game as another judge saves one.
+    fn saved_game(_record: &Record<Self>, _audience: Audience) -> Result<Value> {
+        bail!("{} has no saved games; export it as csv or markdown", Self::TITLE)
+    }
+
+    /// The agent `greedy`.
+    fn greedy(&self) -> Option<Box<dyn Agent<Self>>> {
+        None
+    }
+
+    /// The agent `search`, with this many playouts or its usual number.
+    fn search(&self, _playouts: Option<usize>) -> Option<Box<dyn Agent<Self>>> {
+        None
+    }
+
+    /// Sets a runner's limits, for games that begin in `start`.
+    fn limit(&self, runner: Runner<Self>, _start: &Self::State, options: &PlayOptions) -> Result<Runner<Self>> {
+        options.refuse_years(Self::TITLE)?;
+        Ok(runner.max_turns(options.max_turns.unwrap_or(u32::MAX)))
+    }
+
+    /// What a counter has seen, as numbers that can be added up over games.
+    fn counts(&self, _counter: Self::Counter) -> Vec<u64> {
+        Vec::new()
+    }
+
+    /// From the sums of the [`counts`](GameSupport::counts): keys for the standings' JSON, and lines
+    /// for their text.
+    fn statistics(&self, _counts: &[u64], _games: u64) -> (Map<String, Value>, String) {
+        (Map::new(), String::new())
+    }
+
+    /// The SVG of the designer's map: `map`, or else the one that the variant names, beside `origin`.
+    fn read_map(&self, map: Option<&Path>, _origin: &Path) -> Result<Option<String>> {
+        ensure!(map.is_none(), SettingError::new(|name| format!("{} takes no {}", Self::TITLE, name.map)));
+        Ok(None)
+    }
+
+    /// All that is wrong with that map.
+    fn check_map(&self, map: Option<&Path>, origin: &Path) -> Result<Vec<wire::FileFault>> {
+        self.read_map(map, origin).map(|_| Vec::new())
+    }
+
+    /// A picture of the variant alone.
+    fn draw_variant(&self, _picture: VariantPicture, _map: Option<&str>) -> Result<Picture> {
+        bail!("{} has no pictures", Self::TITLE)
+    }
+
+    /// A picture of a game.
+    fn draw(_game: &View<Self>, _scene: Scene, _map: Option<&str>) -> Result<Picture> {
+        bail!("{} has no pictures", Self::TITLE)
+    }
+
+    /// A game for the viewer.
+    fn timeline(_game: &View<Self>, _options: &TimelineOptions) -> Result<Timeline> {
+        bail!("{} has no pictures", Self::TITLE)
+    }
+
+    /// Another program's log for the viewer, or `None` if the text is no such log.
+    fn timeline_of_log(_text: &str) -> Option<Result<Timeline>> {
+        None
+    }
+
+    /// The end of the viewer's address that opens this variant on the analysis board.
+    fn analysis_link(&self) -> Result<String> {
+        bail!("{} has no analysis board; give a game file", Self::TITLE)
+    }
+}

@@ -1,0 +1,251 @@
+//! The one implementation of [`Session`]. It turns names into types and passes the work on.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use boardjudge_kernel::picture::Picture;
+use boardjudge_kernel::record::{Audience, Changes, Correction, SubmitOptions};
+use boardjudge_kernel::text::counted;
+use boardjudge_kernel::{Record, Seat, Seats};
+use serde_json::{Map, Value, json};
+
+use super::orders::{find_seat, find_seats};
+use super::timeline::{Timeline, TimelineOptions};
+use super::*;
+
+impl<R: GameSupport> Session for Record<R> {
+    fn info(&self) -> wire::GameInfo {
+        let rules = self.rules();
+        wire::GameInfo {
+            game: R::GAME,
+            title: R::TITLE,
+            variant: rules.variant_name().to_owned(),
+            rulebook: rules.rulebook_name(),
+            options: json!(rules.store().1),
+            seats: rules.seats(),
+            seat_names: overview::names(rules, rules.seats()),
+            score: R::SCORE,
+            period: R::PERIOD,
+            turn: R::TURN,
+            has_chance: R::HAS_CHANCE,
+        }
+    }
+
+    fn copy(&self) -> Box<dyn Session> {
+        Box::new(self.clone())
+    }
+
+    fn to_json(&self) -> String {
+        Record::to_json(self)
+    }
+
+    fn seat(&self, name: &str) -> Result<Seat> {
+        find_seat(self.rules(), name)
+    }
+
+    fn audience(&self, options: &AudienceOptions) -> Result<Audience> {
+        let seats = find_seats(self.rules(), &options.seats)?;
+        let audience = if options.private && seats.is_empty() { Audience::GAME_MASTER } else { seats.into() };
+        Ok(if options.pending { audience.with_pending_orders() } else { audience })
+    }
+
+    fn configured(&self, options: &RulesOptions) -> Result<Box<dyn Session>> {
+        Ok(Box::new(Record::new(&self.rules().clone().configure(options)?)))
+    }
+
+    fn variant_texts(&self) -> &[String] {
+        self.rules().store().0
+    }
+
+    fn describe_variant(&self) -> (String, String) {
+        (self.rules().headline(), self.rules().description())
+    }
+
+    fn variant_json(&self, with_board: bool) -> Value {
+        self.rules().variant_json(with_board)
+    }
+
+    fn status(&self) -> wire::Status {
+        overview::status(self)
+    }
+
+    fn overview(&self, options: &OverviewOptions) -> Result<wire::Overview> {
+        overview::overview(&self.view(options.audience), options)
+    }
+
+    fn position(&self, phase: Option<&str>) -> Result<Value> {
+        let step = revision::start_of(self, phase)?.unwrap_or(self.len());
+        Ok(json!(self.rules().write_state(self.state_at(step))))
+    }
+
+    fn summary(&self) -> String {
+        self.rules().summary(self.state())
+    }
+
+    fn question(&self) -> Value {
+        self.rules().question_json(self.state())
+    }
+
+    fn legal_orders(&self, seat: Option<&str>) -> Result<BTreeMap<String, Vec<String>>> {
+        let seats = match seat {
+            Some(name) => self.seat(name)?.into(),
+            None => self.rules().seats(),
+        };
+        let seats = if self.end().is_some() { Seats::NONE } else { seats };
+        Ok(orders::legal_orders(self.rules(), self.state(), seats).into_iter().collect())
+    }
+
+    fn pending_orders(&self) -> BTreeMap<String, Vec<String>> {
+        orders::pending_orders(self, self.submitted())
+    }
+
+    fn past(&self) -> wire::Past {
+        overview::past(self)
+    }
+
+    fn phase_report(&self, phase: Option<&str>) -> Result<wire::PhaseReport> {
+        overview::phase_report(self, phase)
+    }
+
+    fn explanation(&self, phase: Option<&str>, subject: Option<&str>) -> Result<String> {
+        Ok(self.view(Audience::EVERYBODY).explain(phase, subject)?)
+    }
+
+    fn changes_with(&self, phase: Option<&str>, orders: &str) -> Result<Changes> {
+        let correction = Correction::Orders(orders, SubmitOptions::default());
+        Ok(self.view(Audience::EVERYBODY).what_if(phase, &[correction])?)
+    }
+
+    fn score(&self, systems: &[String]) -> Result<wire::Scores> {
+        overview::scores(self, systems)
+    }
+
+    fn upheld_warning(&self) -> Option<String> {
+        let step = self.upheld().next()?;
+        Some(format!(
+            "this release would judge {} differently, and the recorded results stand. \
+             The first is step {} ({}): {}",
+            counted(self.upheld().count(), "step"),
+            step + 1,
+            self.phase_at(step),
+            self.overruling(step)?
+        ))
+    }
+
+    fn export(&self, format: ExportFormat, audience: Audience) -> Result<String> {
+        export::export(self, format, audience)
+    }
+
+    fn take_orders(&mut self, submission: &Submission) -> Result<wire::Receipt> {
+        orders::take_orders(self, submission)
+    }
+
+    fn advance(&mut self, options: &Advance) -> Result<Range<usize>> {
+        orders::advance(self, options)
+    }
+
+    fn report_on(&self, steps: Range<usize>) -> String {
+        self.report(steps)
+    }
+
+    fn edit_position(&mut self, changes: &[String]) -> Result<String> {
+        revision::edit(self, changes)
+    }
+
+    fn undo(&mut self, phase: Option<&str>) -> Result<String> {
+        revision::undo(self, phase)
+    }
+
+    fn restore(&mut self, number: Option<usize>) -> Result<String> {
+        revision::restore(self, number)
+    }
+
+    fn amend_step(&mut self, options: &Amend) -> Result<wire::Amendment> {
+        revision::amend(self, options)
+    }
+
+    fn fork_at(&self, phase: Option<&str>, audience: Audience, with_orders: bool) -> Result<Box<dyn Session>> {
+        Ok(Box::new(revision::fork(self, phase, audience, with_orders)?))
+    }
+
+    fn resign_seat(&mut self, seat: &str) -> Result<String> {
+        self.resign(self.seat(seat)?)?;
+        Ok(self.report(self.len() - 1..self.len()))
+    }
+
+    fn end_by_agreement(&mut self, winners: &[String]) -> Result<()> {
+        let named = find_seats(self.rules(), winners)?;
+        Ok(self.agree(if named.is_empty() { self.survivors() } else { named })?)
+    }
+
+    fn end_after(&mut self, limit: Option<u32>) -> Result<()> {
+        let least = self.rules().completed(self.state()) + u32::from(self.is_empty());
+        ensure!(
+            limit.is_none_or(|limit| limit >= least),
+            "the game is past that {}; the earliest that can be its last is {least}",
+            R::PERIOD
+        );
+        self.set_limit(limit);
+        Ok(())
+    }
+
+    fn send_message(&mut self, from: &str, to: &[String], text: &str) -> Result<()> {
+        let name = |name: &str| self.seat(name).map(|seat| self.rules().seat_name(seat));
+        let from = name(from).unwrap_or(from.to_owned());
+        let to = to.iter().map(|to| name(to)).collect::<Result<_>>()?;
+        self.say(&from, to, text);
+        Ok(())
+    }
+
+    fn notes(&self) -> &Map<String, Value> {
+        self.metadata()
+    }
+
+    fn set_note(&mut self, key: &str, value: Value) {
+        self.metadata_mut().insert(key.to_owned(), value);
+    }
+
+    fn read_map(&self, map: Option<&Path>, origin: &Path) -> Result<Option<String>> {
+        self.rules().read_map(map, origin)
+    }
+
+    fn check_map(&self, map: Option<&Path>, origin: &Path) -> Result<Vec<wire::FileFault>> {
+        self.rules().check_map(map, origin)
+    }
+
+    fn draw(&self, subject: &Subject, audience: Audience, map: Option<&str>) -> Result<Picture> {
+        pictures::draw(self, subject, audience, map)
+    }
+
+    fn timeline(&self, audience: Audience, options: &TimelineOptions) -> Result<Timeline> {
+        R::timeline(&self.view(audience), options)
+    }
+
+    fn analysis_link(&self) -> Result<String> {
+        self.rules().analysis_link()
+    }
+
+    fn check_playable(&self, options: &PlayOptions) -> Result<()> {
+        self.check_running()?;
+        play::runner(self, options).map(drop)
+    }
+
+    fn play_on(&mut self, table: &Table, seed: u64, host: &mut dyn Host) -> Result<wire::GameResult> {
+        play::play_on(self, table, seed, host)
+    }
+
+    fn play_games(
+        &self,
+        tournament: &Tournament,
+        numbers: Range<usize>,
+        should_stop: Option<&dyn Fn() -> bool>,
+    ) -> Result<Vec<PlayedGame>> {
+        play::play_games(self, tournament, numbers, should_stop)
+    }
+
+    fn statistics(&self, counts: &[u64], games: u64) -> (Map<String, Value>, String) {
+        self.rules().statistics(counts, games)
+    }
+}

@@ -1,0 +1,289 @@
+//! What a session gives back. The command's `--json`, the service and Python all serialize these.
+//!
+//! A field called `text` that serde skips is the same thing in words, for the terminal.
+
+#![expect(missing_docs, reason = "`docs/` has each shape; a comment here is for what a name leaves open")]
+
+use std::collections::BTreeMap;
+
+use boardjudge_kernel::record::{Changes, EndedBy};
+use boardjudge_kernel::runner::Ending;
+use boardjudge_kernel::{Diagnostic, DiagnosticKind, RejectedOrder, Seats};
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+/// Lists of text, by the name of each seat.
+pub type BySeat = BTreeMap<String, Vec<String>>;
+
+/// What stays the same throughout a game.
+#[derive(Clone, Debug, Serialize)]
+pub struct GameInfo {
+    /// The game's name in files.
+    pub game: &'static str,
+    /// The game's name in sentences.
+    pub title: &'static str,
+    pub variant: String,
+    pub rulebook: Option<String>,
+    /// The `rules` of the game file.
+    pub options: Value,
+    #[serde(skip)]
+    pub seats: Seats,
+    pub seat_names: Vec<String>,
+    /// What a score counts, such as `centres`.
+    pub score: &'static str,
+    /// What a limit counts, such as `year`.
+    pub period: &'static str,
+    /// What a runner counts, such as `phase`.
+    pub turn: &'static str,
+    pub has_chance: bool,
+}
+
+/// How a game stands.
+#[derive(Clone, Debug, Serialize)]
+pub struct Status {
+    pub game: &'static str,
+    pub phase: String,
+    pub steps: usize,
+    pub submitted: Vec<String>,
+    /// The seats that are to act, and have not submitted.
+    pub missing: Vec<String>,
+    pub resigned: Vec<String>,
+    /// The last year or turn.
+    pub limit: Option<u32>,
+    pub end: Option<End>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub legal: Option<BySeat>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub history: Option<Vec<Step>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cut_off: Option<Vec<Branch>>,
+    /// What has just been judged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub report: Option<String>,
+    #[serde(skip)]
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct End {
+    pub by: EndedBy,
+    pub winners: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Step {
+    pub phase: String,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Branch {
+    pub reason: String,
+    pub steps: usize,
+}
+
+/// A position, with its orders and the game's status.
+#[derive(Debug, Serialize)]
+pub struct Overview {
+    /// The game's own keys.
+    #[serde(flatten)]
+    pub position: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub orders: Option<BySeat>,
+    pub status: Status,
+    #[serde(skip)]
+    pub text: String,
+}
+
+/// An order that will not be followed.
+#[derive(Clone, Debug, Serialize)]
+pub struct Fault {
+    /// The order as it was given.
+    pub text: String,
+    pub fault: DiagnosticKind,
+    pub message: String,
+    /// What to write instead.
+    pub suggestion: String,
+}
+
+impl From<&RejectedOrder> for Fault {
+    fn from(RejectedOrder { text, diagnostic }: &RejectedOrder) -> Fault {
+        Fault {
+            text: text.clone(),
+            fault: diagnostic.kind,
+            message: diagnostic.message.clone(),
+            suggestion: diagnostic.suggestion.clone(),
+        }
+    }
+}
+
+/// What became of some orders. It tells only of the seats that submitted them.
+#[derive(Debug, Serialize)]
+pub struct Receipt {
+    /// All of their pending orders that will be followed, in standard notation.
+    pub orders: BySeat,
+    /// What those leave undone, or cannot have been meant to do.
+    pub advice: BySeat,
+    pub faults: Vec<Fault>,
+    pub status: Status,
+    /// The faults, with their places in the text.
+    #[serde(skip)]
+    pub diagnostics: Vec<Diagnostic>,
+    /// Whether any order was for another seat than the only one that may order.
+    #[serde(skip)]
+    pub has_foreign_orders: bool,
+    #[serde(skip)]
+    pub text: String,
+}
+
+/// The orders that are legal, each by itself.
+#[derive(Debug, Serialize)]
+pub struct Legal {
+    pub legal: BySeat,
+}
+
+/// A fault in a variant's file or map.
+#[derive(Debug, Serialize)]
+pub struct FileFault {
+    pub file: String,
+    #[serde(flatten)]
+    pub diagnostic: Diagnostic,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Past {
+    /// The phase of each step of orders or chance.
+    pub phases: Vec<String>,
+    /// Each seat's score, at the start and after each year or turn.
+    pub scores: Vec<(u32, Vec<f64>)>,
+    pub messages: Vec<Message>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Message {
+    pub from: String,
+    pub to: Vec<String>,
+    pub text: String,
+    pub phase: String,
+}
+
+/// What came of a phase.
+#[derive(Debug, Serialize)]
+pub struct PhaseReport {
+    pub phase: String,
+    pub text: String,
+    pub events: Vec<Value>,
+    /// The ruling on each order.
+    pub results: Vec<Value>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Scores {
+    /// By system, and then by seat.
+    pub scores: BTreeMap<String, BTreeMap<String, f64>>,
+    pub status: Status,
+    #[serde(skip)]
+    pub text: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Amendment {
+    pub changes: Changes,
+    pub notes: Vec<String>,
+    pub stop: Option<Stop>,
+    /// Whether the game's file has it.
+    pub written: bool,
+    pub status: Status,
+}
+
+/// The first old step that an amendment could not play.
+#[derive(Debug, Serialize)]
+pub struct Stop {
+    /// Counted from one.
+    pub step: usize,
+    pub phase: String,
+    pub reason: String,
+    /// How many steps are cut off with it. With none, only pending orders are.
+    #[serde(skip)]
+    pub steps_lost: usize,
+}
+
+/// How a game among agents ended.
+#[derive(Debug, Serialize)]
+pub struct GameResult {
+    pub game: &'static str,
+    pub variant: String,
+    pub seed: u64,
+    pub ending: Ending,
+    pub turns: u32,
+    pub winner: Option<String>,
+    pub winners: Vec<String>,
+    pub seats: Vec<SeatResult>,
+    pub position: Value,
+    #[serde(skip)]
+    pub text: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct SeatResult {
+    pub seat: String,
+    pub agent: String,
+    pub score: f64,
+    /// What its agent did, if it forfeited.
+    pub forfeit: Option<String>,
+}
+
+/// How a tournament's agents and seats have done.
+#[derive(Debug, Serialize)]
+pub struct TournamentResult {
+    pub game: &'static str,
+    pub variant: String,
+    pub seed: u64,
+    pub games: u64,
+    pub turns: u64,
+    pub won: u64,
+    pub drawn: u64,
+    pub cut_off: u64,
+    pub score: &'static str,
+    pub standings: Vec<Tally>,
+    pub seats: Vec<Tally>,
+    pub head_to_head: Vec<Vec<u64>>,
+    pub lengths: Lengths,
+    /// The game's own keys.
+    #[serde(flatten)]
+    pub statistics: Map<String, Value>,
+    #[serde(skip)]
+    pub text: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Tally {
+    #[serde(flatten)]
+    pub name: TallyName,
+    pub games: u64,
+    pub wins: u64,
+    pub draws: u64,
+    pub forfeits: u64,
+    pub win_rate: f64,
+    /// A 95% interval for the chance of winning.
+    pub interval: [f64; 2],
+    pub mean_score: f64,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TallyName {
+    Agent(String),
+    Seat(String),
+}
+
+/// Of a tournament's games, in turns.
+#[derive(Debug, Serialize)]
+pub struct Lengths {
+    pub mean: f64,
+    pub min: u32,
+    pub p10: u32,
+    pub median: u32,
+    pub p90: u32,
+    pub max: u32,
+}

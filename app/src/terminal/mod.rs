@@ -1,0 +1,21 @@
+//! Standard output, standard error and signals.
+
+pub(crate) mod diagnostics;
+pub(crate) mod output;
+pub(crate) mod signals;
+
+use comfy_table::{CellAlignment, Table, presets};
+
+/// Rows as lines, with the first column set to the left and the others to the right.
+pub(crate) fn table(rows: Vec<Vec<String>>) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).add_rows(rows);
+    for column in table.column_iter_mut() {
+        if column.index == 0 {
+            column.set_padding((0, 0));
+        } else {
+            column.set_padding((2, 0)).set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    table.trim_fmt() + "\n"
+}
