@@ -113,11 +113,12 @@ impl<'a> Chains<'a> {
         let Some(Judged { power, order, by_default, outcome }) = self.facts.judged[at] else {
             return;
         };
-        let Report { variant, rulings, subjects, .. } = self.report;
+        let Report { variant, rulings, submissions, .. } = self.report;
         self.is_written[at] = true;
         let line = display::line(&ruling::followed(&self.facts, power, order, by_default));
         self.write_line(depth, &format!("{}: {line}", variant.power_name(power)));
-        for (ruling, &unit) in rulings.iter().zip(subjects) {
+        for (ruling, submission) in rulings.iter().zip(submissions) {
+            let unit = submission.reading.subject;
             if ruling.order.is_none()
                 && unit == Some(at)
                 && ruling.power == variant.power_code(power)
@@ -182,8 +183,9 @@ impl<'a> Chains<'a> {
 
     /// Writes the refused orders that are in no chain.
     fn write_other_refusals(&mut self, subject: Option<Subject>) {
-        let Report { variant, rulings, subjects, .. } = self.report;
-        for (ruling, &unit) in rulings.iter().zip(subjects) {
+        let Report { variant, rulings, submissions, .. } = self.report;
+        for (ruling, submission) in rulings.iter().zip(submissions) {
+            let unit = submission.reading.subject;
             let power = variant.power(&ruling.power);
             let is_in_chain = unit.is_some_and(|at| {
                 self.is_written[at] && self.facts.judged[at].map(|judged| judged.power) == power

@@ -48,10 +48,11 @@ impl PowerOrders<'_> {
         let [Submission { is_set_aside: false, text, .. }] = &read[..] else { return None };
         let words = OrderWords::of(self.variant, text)?;
         // A line has an order only if it was in a record's standard spelling, or was one too many.
-let reading = match line.order {
-Some(_) => Submission::read_recorded(self.variant, self.position, author, words.text),
-None => Submission::read(self.variant, self.position, author, words.text, None),
-}.reading;
+        let reading = match line.order {
+            Some(_) => Submission::read_recorded(self.variant, self.position, author, words.text),
+            None => Submission::read(self.variant, self.position, author, words.text, None),
+        }
+        .reading;
         let fault = reading.order.err()?;
         let subject = reading.subject.or(words.misspelt_subject)?;
         let is_for_this_phase = !matches!(

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use std::mem::discriminant;
 
 use boardjudge_kernel::runner::ChanceSource;
-use boardjudge_kernel::{Agent, Call, Choices, Diagnostic, Failure, Observer, RejectedOrder, Rng};
+use boardjudge_kernel::{Agent, Call, Diagnostic, Failure, Observer, RejectedOrder, Rng, Rules};
 
 use crate::{Chance, Edition, Event, Judge, Log, Money, Order, Orders, Player, Position, Question};
 
@@ -80,8 +80,8 @@ fn broken_rule(
     text: &str,
 ) -> Option<String> {
     let mut orders = Orders::new();
-    for typed in crate::text::read_sheet(edition, position, Some(player), text) {
-        orders.push(player, typed.order.ok()?);
+    for (_, line) in crate::text::read_sheet(edition, position, Some(player), text) {
+        orders.push(player, line.order?);
     }
     Some(Judge::new(edition).validate(position, &orders).refused().first()?.refusal.rule())
 }

@@ -1,6 +1,6 @@
 //! Orders as people type them.
 
-use boardjudge_monopoly::kernel::{Notation};
+use boardjudge_monopoly::kernel::Notation;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
