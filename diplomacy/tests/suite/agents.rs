@@ -31,6 +31,10 @@ fn greedy_beats_random_and_search_beats_greedy() {
     assert!(search[0] > greedy[1], "{search:?} against {greedy:?}");
 }
 
+fn is_wholly_legal(game: &Record, step: usize) -> bool {
+    game.orders_at(step).unwrap().values().flatten().all(|line| line.followed().is_some())
+}
+
 #[test]
 fn greedy_games_of_every_variant_are_legal_and_come_back_from_their_files() {
     for variant in Variant::built_ins().map(|variant| variant.with_rulebook(Rulebook::GODIP)) {
@@ -43,8 +47,7 @@ fn greedy_games_of_every_variant_are_legal_and_come_back_from_their_files() {
             &mut Chronicle::new(&variant),
         );
         assert!(
-            outcome.forfeits.is_empty()
-                && game.history().steps().all(|step| step.refused().is_empty()),
+            outcome.forfeits.is_empty() && (0..game.len()).all(|step| is_wholly_legal(&game, step)),
             "{variant:?}"
         );
         let text = game.to_json();
@@ -66,7 +69,7 @@ fn a_file_keeps_each_order_as_typed_and_lets_nobody_order_for_another() {
         .unwrap()
         .faults;
     assert_eq!(
-        faults.iter().map(|it| &*it.typed).collect::<Vec<_>>(),
+        faults.iter().map(|it| &*it.text).collect::<Vec<_>>(),
         ["A Vie - Tyr", "A Par H", "A Mar - Mars Bar"]
     );
     game.judge(&mut ()).unwrap();
@@ -89,7 +92,9 @@ fn seats_that_are_not_at_the_table_are_left_out_or_refused() {
     let mut game = Record::new(&variant);
     Runner::new(&variant).max_turns(1).play_recorded(&mut game, &mut [Crier, Crier], 1, &mut ());
     assert_eq!(game.messages()[0].to, ["LIBERIA"]);
-    assert!(game.resign(stranger, &mut ()).is_err() && game.transcribe([(stranger, "")]).is_err());
+    let no_such_seat = Some(RecordError::NoSuchSeat(stranger));
+    assert_eq!(game.resign(stranger).err(), no_such_seat);
+    assert_eq!(game.play(Input::Orders([(stranger, Vec::new())].into())).err(), no_such_seat);
     let unit = variant.map().parse_unit("A FRE").unwrap();
     assert!(PositionBuilder::new(&variant, game.state().phase()).unit(stranger, unit).is_err());
 }

@@ -1,7 +1,7 @@
 //! What a program that depends on this crate relies on.
 
-use boardjudge_diplomacy::kernel::history::Lapse;
-use boardjudge_diplomacy::kernel::{Input, Turn};
+use boardjudge_diplomacy::kernel::Turn;
+use boardjudge_diplomacy::kernel::record::{Correction, SubmitOptions};
 use boardjudge_diplomacy::*;
 use serde_json::json;
 
@@ -50,15 +50,18 @@ fn the_map_answers_a_bots_questions() {
 }
 
 #[test]
-fn undo_goes_back_over_idle_phases_and_returns_the_orders() {
+fn undo_goes_back_over_idle_phases_and_makes_the_orders_pending() {
     let mut game = Game::classical();
     game.play("France: A Par - Bur").unwrap();
     game.play("").unwrap();
     assert_eq!(game.phase().code(), "S1902M");
-    assert_eq!(game.undo(), Some(Orders::new()));
-    assert_eq!(game.phase().code(), "F1901M");
-    assert_eq!(game.undo().map(|orders| orders.orders().len()), Some(1));
-    assert_eq!((game.undo(), game.position()), (None, Variant::classical().start()));
+    let france = game.variant().power("France").unwrap();
+    game.undo().unwrap();
+    assert_eq!((&*game.phase().code(), game.submitted()), ("F1901M", Seats::NONE));
+    game.undo().unwrap();
+    assert_eq!(game.pending_orders(france).len(), 1);
+    assert_eq!(game.undo(), Err(RecordError::NothingToUndo));
+    assert_eq!(game.position(), Variant::classical().start());
 }
 
 #[test]
@@ -71,7 +74,7 @@ fn a_game_refuses_orders_for_another_phase() {
             .contains("the game is in Spring 1901")
     );
     assert!(game.play("Units: France: A Par").is_err());
-    assert!(game.history().is_empty());
+    assert!(game.is_empty());
 }
 
 #[test]
@@ -80,15 +83,17 @@ fn an_amendment_carries_over_a_retreat_that_comes_or_goes() {
     for orders in ["mun-bur", "par-bur; mar s par-bur", "Germany: bur-ruh", "kie-den"] {
         game.play(orders).unwrap();
     }
-    let without = game.history().amend(2, Input::Orders(Orders::new())).unwrap();
-    assert!(matches!((&without.lapses[..], without.stop), ([Lapse::Phase { step: 3, .. }], None)));
-    assert_eq!(without.history.state().phase(), game.phase());
-
-    let attack = game.history().steps().nth(2).unwrap().input().clone();
-    let with = without.history.amend(2, attack).unwrap();
+    let withdrawals = [Correction::Withdrawal(None, "Par"), Correction::Withdrawal(None, "Mar")];
+    let without = game.amend(Some("F1901M"), &withdrawals, []).unwrap();
     assert_eq!(
-        with.stop.map(|stop| stop.turn),
-        Some(Turn::Seats(game.variant().power("Germany").unwrap().into()))
+        without.notes,
+        ["There is no longer any F1901R, so what was given for it is dropped."]
     );
-    assert_eq!(with.history.state().phase().code(), "F1901R");
+    assert_eq!((without.stop, without.record.state().phase()), (None, game.phase()));
+
+    let attack = Correction::Orders("par-bur; mar s par-bur", SubmitOptions::default());
+    let with = without.record.amend(Some("F1901M"), &[attack], []).unwrap();
+    assert_eq!(with.stop, Some((2, RecordError::NeverPlayed("F1901R".into()))));
+    assert_eq!(with.record.turn(), Turn::Seats(game.variant().power("Germany").unwrap().into()));
+    assert_eq!(with.record.state().phase().code(), "F1901R");
 }

@@ -5,6 +5,7 @@ mod api;
 mod boards;
 #[cfg(feature = "pictures")]
 mod designers;
+mod game;
 mod legal;
 mod memory;
 mod moderation;

@@ -1,7 +1,7 @@
 //! A game that is run by hand.
 
 use boardjudge_diplomacy::formats::SavedGame;
-use boardjudge_diplomacy::kernel::record::{Correction, EndedBy, Terms};
+use boardjudge_diplomacy::kernel::record::{Correction, EndedBy, SubmitOptions};
 use boardjudge_diplomacy::kernel::{Input, Rng, Rules, Seats};
 use boardjudge_diplomacy::{formats::to_saved_game, *};
 use proptest::prelude::*;
@@ -10,12 +10,12 @@ use crate::seeded;
 
 fn edited(changes: &str) -> Record {
     let mut game = Record::new(&Variant::classical());
-    game.edit(&Vec::from_iter(changes.split(';'))).unwrap();
+    game.edit(&changes.split(';').collect::<Vec<_>>()).unwrap();
     game
 }
 
 fn play(game: &mut Record, orders: &str) {
-    game.submit_all(orders, Terms::default()).unwrap();
+    game.submit_all(orders, SubmitOptions::default()).unwrap();
     game.judge(&mut ()).unwrap();
 }
 
@@ -80,9 +80,10 @@ fn an_amendment_stops_at_a_new_retreat_and_drops_one_that_is_gone() {
     let mut game = edited("add Germany: A Bur");
     play(&mut game, "Par - Bur");
     play(&mut game, "Bre - Mao; Bur - Bel");
-    let support = [Correction::Orders("Mar S Par - Bur", Terms::default())];
+    let support = [Correction::Orders("Mar S Par - Bur", SubmitOptions::default())];
     let stopped = game.amend(Some("S1901M"), &support, []).unwrap();
-    assert_eq!(stopped.stop, Some((2, "S1901R now comes first, and was never played".into())));
+    assert_eq!(stopped.stop, Some((2, RecordError::NeverPlayed("S1901R".into()))));
+    assert_eq!(stopped.stop.unwrap().1.to_string(), "S1901R now comes first, and was never played");
 
     let mut amended = game.amend(Some("S1901M"), &support, [""]).unwrap();
     assert!(
@@ -99,7 +100,7 @@ fn an_amendment_stops_at_a_new_retreat_and_drops_one_that_is_gone() {
         (game.state(), "There is no longer any S1901R, so what was given for it is dropped.")
     );
 
-    amended.record.bring_back(0).unwrap();
+    amended.record.restore_branch(0).unwrap();
     assert_eq!(amended.record.state(), game.state());
 }
 
@@ -111,7 +112,7 @@ fn an_amendment_goes_on_with_the_orders_for_a_new_retreat() {
     let amended = game
         .amend(
             Some("S1901M"),
-            &[Correction::Orders("Mar S Par - Bur", Terms::default())],
+            &[Correction::Orders("Mar S Par - Bur", SubmitOptions::default())],
             ["Bur - Bel"],
         )
         .unwrap();
@@ -122,7 +123,7 @@ fn an_amendment_goes_on_with_the_orders_for_a_new_retreat() {
 
 #[test]
 fn the_words_around_orders_do_no_harm() {
-    let (mut game, mut terms) = (Record::new(&Variant::classical()), Terms::default());
+    let mut game = Record::new(&Variant::classical());
     let france = game.rules().power("France").unwrap();
     for subject in ["My orders for Fall 1901:", "Subject: France F1901 orders"] {
         assert!(
@@ -136,13 +137,13 @@ fn the_words_around_orders_do_no_harm() {
         .unwrap();
     assert_eq!(game.pending_orders(france).len(), 1);
 
-    (terms.only, terms.replace) = (Some(france), true);
-    game.submit_all("Thanks, and tell nobody", terms).unwrap();
+    let afresh = SubmitOptions { only: Some(france), replace: true };
+    game.submit_all("Thanks, and tell nobody", afresh).unwrap();
     game.edit(&["phase F1901M"]).and_then(|()| game.undo_to(0)).unwrap();
     game.judge(&mut ()).unwrap();
     assert!(
         game.report(0..1).contains("A PAR - BUR")
-            && !game.to_markdown().contains("nobody")
+            && !game.report(0..game.len()).contains("nobody")
             && game.to_json().contains("nobody")
     );
 }
@@ -152,7 +153,8 @@ fn a_what_if_leaves_another_judges_ruling_out_of_it() {
     let mut game = Record::new(&Variant::classical());
     play(&mut game, "Par - Bur");
     game.uphold(edited("phase F1901M").state().clone());
-    let changes = game.what_if(None, &[Correction::Orders("Mos H", Terms::default())]).unwrap();
+    let changes =
+        game.what_if(None, &[Correction::Orders("Mos H", SubmitOptions::default())]).unwrap();
     assert_eq!(changes.to_string(), "Outcomes: no change\nPosition: no change\n");
 }
 
@@ -194,7 +196,7 @@ fn a_saved_game_keeps_its_messages_orders_and_end() {
     game.say("FRANCE", vec!["AUSTRIA".into()], "Peace?").time = Some(17);
     play(&mut game, "Par - Bur");
     game.say("AUSTRIA", vec![], "Never.").time = Some(18);
-    game.submit_all("Bur - Mun", Terms::default()).unwrap();
+    game.submit_all("Bur - Mun", SubmitOptions::default()).unwrap();
     let through = |game: &Record, revealed| {
         SavedGame::from_json(&to_saved_game(game, revealed).to_string())
             .unwrap()
@@ -226,13 +228,12 @@ proptest! {
             let (position, mut orders) = (game.state_at(if choice < 3 { game.len() } else { step }), Orders::new());
             menu.sample(position, position.powers_to_order(), &mut rng, &mut orders);
             let text = Vec::from_iter(orders.iter().map(|(power, &order)| format!("{}: {}", variant.power_name(power), variant.map().write_order(order)))).join("\n");
-            let mut afresh = Terms::default();
-            afresh.replace = true;
+            let afresh = SubmitOptions { only: None, replace: true };
             match choice {
-                0..3 => game.play(Input::Orders(orders), &mut ()).unwrap(),
+                0..3 => _ = game.play(Input::orders(&variant, &orders)).unwrap(),
                 3 if step < game.len() => game.undo_to(step).unwrap(),
                 4 if step < game.len() => game = game.amend(Some(&game.phase_at(step)), &[Correction::Orders(&text, afresh)], std::iter::repeat_n("", step % 2 * 99)).unwrap().record,
-                5 if !game.cut_offs().is_empty() => game.bring_back(step % game.cut_offs().len()).unwrap(),
+                5 if !game.branches().is_empty() => game.restore_branch(step % game.branches().len()).unwrap(),
                 _ => {}
             }
             seen.push(game.state().clone());
@@ -240,9 +241,9 @@ proptest! {
             game = Record::from_json(&text).unwrap();
             prop_assert_eq!((game.to_json(), game.upheld().count()), (text, 0));
         }
-        let courses = (0..game.cut_offs().len()).map(|index| {
+        let courses = (0..game.branches().len()).map(|index| {
             let mut course = game.clone();
-            course.bring_back(index).map(|()| course).unwrap()
+            course.restore_branch(index).map(|()| course).unwrap()
         });
         let kept: Vec<_> = courses.chain([game.clone()]).flat_map(|course| Vec::from_iter((0..=course.len()).map(|step| course.state_at(step).clone()))).collect();
         prop_assert!(seen.iter().all(|state| kept.contains(state)));

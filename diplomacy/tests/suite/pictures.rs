@@ -264,7 +264,7 @@ fn random_games_are_drawn_as_sound_svg_and_the_classical_under_300_kb() {
                 &mut rng,
                 &mut orders,
             );
-            let svg = atlas.report(&game.play_orders(&orders)).to_svg();
+            let svg = atlas.report(&game.play_orders(&orders).unwrap()).to_svg();
             assert!(
                 Document::parse(&svg).is_ok() && !svg.contains("NaN") && !svg.contains("inf\"")
             );

@@ -118,7 +118,7 @@ fn the_end_of_a_report_opens_the_next_sheet() {
                 }
                 _ => menu.sample(game.position(), variant.players(), &mut rng, &mut orders),
             }
-            let report = game.play_orders(&orders).to_string();
+            let report = game.play_orders(&orders).unwrap().to_string();
             let sheet = &report[report.find("Next phase").unwrap()..];
             assert_eq!(
                 Sheet::read(&variant, sheet).map(|sheet| sheet.position().clone()).as_ref(),

@@ -36,8 +36,9 @@ pub enum RecordError {
     SeveralDeals,
     #[error("a throw or a draw must come before these orders")]
     ChanceIsDue,
-    #[error("no throw or draw is due")]
-    NoChanceIsDue,
+    /// No throw or draw is due. The text, if there is one, says so in the game's own words.
+    #[error("{}", .0.as_deref().unwrap_or("no throw or draw is due"))]
+    NoChanceIsDue(Option<String>),
     /// The game's own words for why a text is no throw or draw.
     #[error("{0}")]
     UnreadableChance(String),

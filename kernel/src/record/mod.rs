@@ -256,8 +256,11 @@ impl<R: Notation> Record<R> {
     /// Plays a throw or a draw that was made at a table, given in words.
     pub fn throw(&mut self, text: &str) -> Result<&Step<R>, RecordError> {
         self.check_running()?;
-        let chance = self.rules().read_chance(self.state(), text);
-        self.play(Input::Chance(chance.map_err(RecordError::UnreadableChance)?))
+        match self.rules().read_chance(self.state(), text) {
+            Ok(chance) => self.play(Input::Chance(chance)),
+            Err(why) if self.turn() == Turn::Chance => Err(RecordError::UnreadableChance(why)),
+            Err(why) => Err(RecordError::NoChanceIsDue(Some(why))),
+        }
     }
 
     /// Plays the throw or draw that is due. It follows from the seed and from how many came before,
@@ -267,7 +270,7 @@ impl<R: Notation> Record<R> {
         let count = self.steps.iter().filter(|step| step.is_chance()).count();
         let mut rng = Rng::seeded(Rng::branch_seed(seed, count as u64));
         let chance = self.rules().sample_chance(self.state(), &mut rng);
-        self.play(Input::Chance(chance.ok_or(RecordError::NoChanceIsDue)?))
+        self.play(Input::Chance(chance.ok_or(RecordError::NoChanceIsDue(None))?))
     }
 
     /// The step that an input would make. The record does not take it yet.

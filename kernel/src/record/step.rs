@@ -112,7 +112,7 @@ impl<R: Notation> Step<R> {
                     note_verdicts(&rules, &before, seat, lines, verdicts);
                 }
             }
-            Input::Chance(_) if !is_chance_due => return Err(RecordError::NoChanceIsDue),
+            Input::Chance(_) if !is_chance_due => return Err(RecordError::NoChanceIsDue(None)),
             Input::Chance(chance) => rules
                 .apply_chance(&mut state, chance, &mut events)
                 .map_err(|refusal| RecordError::ImpossibleChance(refusal.to_string()))?,

@@ -3,9 +3,13 @@
 //! Each round two seats add 1 or 2 to a tally. If that makes it a multiple of five, the first seat
 //! must add again in an extra phase, which is otherwise idle. Then a coin adds 0 or 1.
 
-use boardjudge_kernel::*;
+use std::convert::Infallible;
+use std::error::Error;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+use boardjudge_kernel::*;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Flaw {
     #[default]
     None,
@@ -18,14 +22,14 @@ pub enum Flaw {
     LetsAnyoneOrder,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Tally {
     pub flaw: Flaw,
     pub goal: Option<u32>,
 }
 
 /// Three steps make a round: both seats, the extra phase, the coin.
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Count {
     pub step: u32,
     pub tally: u32,
@@ -39,6 +43,12 @@ impl Rules for Tally {
     type Chance = u32;
     type Event = u32;
     type Buffers = ();
+    type OrderGenerator = ();
+    type WakeConditions = ();
+
+    fn seats(&self) -> Seats {
+        Seats::first(2)
+    }
 
     fn start(&self) -> Count {
         Count { step: 0, tally: 0 }
@@ -82,7 +92,7 @@ impl Rules for Tally {
     }
 
     fn default_orders(&self, _: &Count, _: Seat) -> Vec<u32> {
-        Vec::from_iter((self.flaw == Flaw::WrongDefault).then_some(1))
+        if self.flaw == Flaw::WrongDefault { vec![1] } else { Vec::new() }
     }
 
     fn advance(
@@ -118,14 +128,10 @@ impl Rules for Tally {
     fn resign(&self, count: &mut Count, _: Seat, _: &mut impl Observer<Self>) {
         count.tally = 0;
     }
-}
 
-fn watches<O: Observer<Tally>>(_: &O) -> bool {
-    O::WATCHES
-}
-
-impl Choices for Tally {
-    type OrderGenerator = ();
+    fn score(&self, count: &Count, _: Seat) -> f64 {
+        count.tally.into()
+    }
 
     fn order_generator(&self) {}
 
@@ -142,9 +148,9 @@ impl Choices for Tally {
         rng: &mut Rng,
         orders: &mut Submissions<u32>,
     ) {
-        seats.iter().for_each(|seat| {
-            orders.push(seat, if count.tally == 7 { 1 } else { 1 + rng.below(2) as u32 })
-        });
+        for seat in seats.iter() {
+            orders.push(seat, if count.tally == 7 { 1 } else { 1 + rng.below(2) as u32 });
+        }
     }
 
     fn sample_chance(&self, _: &Count, rng: &mut Rng) -> Option<u32> {
@@ -152,9 +158,32 @@ impl Choices for Tally {
     }
 }
 
+fn watches<O: Observer<Tally>>(_: &O) -> bool {
+    O::WATCHES
+}
+
 impl Notation for Tally {
+    const GAME: &str = "tally";
+
+    type Options = Tally;
     type Setup = Count;
-    type SetupError = ();
+    type SetupError = Infallible;
+
+    fn store(&self) -> (&[String], Tally) {
+        (&[], self.clone())
+    }
+
+    fn restore(_: &[String], rules: Tally) -> Result<Tally, Box<dyn Error>> {
+        Ok(rules)
+    }
+
+    fn write_chance(&self, coin: &u32) -> String {
+        coin.to_string()
+    }
+
+    fn parse_chance(&self, text: &str) -> Option<u32> {
+        text.parse().ok()
+    }
 
     fn write_order(&self, order: &u32) -> String {
         "+".repeat(*order as usize)
@@ -171,7 +200,13 @@ impl Notation for Tally {
         }
     }
 
-    fn read_state(&self, count: &Count) -> Result<Count, ()> {
+    fn read_state(&self, count: &Count) -> Result<Count, Infallible> {
         Ok(count.clone())
+    }
+}
+
+impl Reporting for Tally {
+    fn summary(&self, count: &Count) -> String {
+        format!("the tally is {}\n", count.tally)
     }
 }

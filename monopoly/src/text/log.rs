@@ -46,11 +46,11 @@ pub enum Verbosity {
 /// An observer that writes a line for each event.
 ///
 /// ```
-/// use boardjudge_monopoly::{Chance, Edition, Flow, Input, Log, Record, Verbosity};
+/// use boardjudge_monopoly::{Edition, Flow, Log, Record, Verbosity};
 ///
 /// let edition = Edition::us().with_players(["Ann", "Bob"])?.with_rules("opening_throw: false")?;
 /// let mut log = Log::new(&edition, Verbosity::Off).with(Flow::Bank, Verbosity::Full);
-/// Record::new(&edition).play(Input::Chance(Chance::Throw("1+3".parse()?)), &mut log).unwrap();
+/// Record::new(&edition).throw("1+3")?.events().replay(&mut log);
 /// assert_eq!(log.take(), "turn 1  Ann pays the bank $200 in Income Tax (Ann has $1300)\n");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

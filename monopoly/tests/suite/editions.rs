@@ -2,7 +2,7 @@
 
 use boardjudge_monopoly::*;
 
-const SMALL: &str = include_str!("../../../app/src/variant_command/new-monopoly.ron");
+const SMALL: &str = include_str!("../../../app/src/games/monopoly/template.ron");
 
 #[test]
 fn all_the_faults_of_a_file_are_reported_together() {

@@ -1,6 +1,8 @@
-//! Game files, and the history behind them.
+//! Game files, and the records behind them.
 
-use boardjudge_monopoly::kernel::history::Lapse;
+use std::fs;
+
+use boardjudge_monopoly::kernel::record::{Correction, game_of};
 use boardjudge_monopoly::*;
 use serde_json::{Value, json};
 
@@ -13,11 +15,11 @@ fn throw(text: &str) -> Input<Edition> {
 fn short_game() -> Record {
     let mut game = Record::new(&for_two().with_rules("opening_throw: false").unwrap());
     game.metadata_mut().insert("club".into(), json!({ "night": "Tuesday", "fee": null }));
-    game.play(throw("1+2"), &mut ()).unwrap();
+    game.play(throw("1+2")).unwrap();
     game.submit(ANN, "bid 5; I buy it; frobnicate").unwrap();
     game.judge(&mut ()).unwrap();
     game.say("Bob", vec!["Ann".into()], "Sell me \"that\"?");
-    game.play(throw("1+2"), &mut ()).unwrap();
+    game.play(throw("1+2")).unwrap();
     game.submit(BOB, "offer Ann $70 for Baltic").unwrap();
     game
 }
@@ -92,7 +94,7 @@ fn whatever_can_be_saved_can_be_loaded() {
     let changed = std::iter::successors(Some(Edition::us()), |it| it.with_rules("cash: 900").ok());
     let mut game = Record::new(&changed.take(100).last().unwrap());
     let stranger = Player::new(7);
-    assert_eq!(game.resign(stranger, &mut ()).unwrap_err().to_string(), "no player has seat 7");
+    assert_eq!(game.resign(stranger).unwrap_err().to_string(), "no player has seat 7");
     assert!(game.submit(stranger, "").is_err());
     assert_eq!(Record::from_json(&game.to_json()).unwrap().state(), game.state());
 }
@@ -100,7 +102,7 @@ fn whatever_can_be_saved_can_be_loaded() {
 #[test]
 fn a_file_that_spells_a_position_its_own_way_can_be_played_on() {
     let mut game = Record::new(&Edition::us().with_rules("opening_throw: false").unwrap());
-    game.throw("1+2", &mut ()).unwrap();
+    game.throw("1+2").unwrap();
     game.judge(&mut ()).unwrap();
     let mut file: Value = game.to_json().parse().unwrap();
     file["start"]["players"]["P2"]["bankrupt"] = json!(false);
@@ -116,9 +118,40 @@ fn a_file_that_spells_a_position_its_own_way_can_be_played_on() {
 
 #[test]
 fn an_amended_throw_drops_the_purchase_and_keeps_the_next_throw() {
-    let amendment = short_game().history().amend(0, throw("4+6")).unwrap();
-    assert!(
-        matches!(amendment.lapses[..], [Lapse::Phase { step: 1, .. }]) && amendment.stop.is_none()
+    let without_the_offer = short_game().fork(3);
+    let amended =
+        without_the_offer.amend(Some("step 1"), &[Correction::Chance("4+6")], []).unwrap();
+    assert_eq!(
+        amended.notes[0],
+        "There is no longer any turn 1, purchase, so what was given for it is dropped."
     );
-    assert_eq!(for_two().prompt(amendment.history.state()), "Bob may buy Baltic Avenue for $60");
+    assert_eq!(amended.stop, None);
+    assert_eq!(for_two().prompt(amended.record.state()), "Bob may buy Baltic Avenue for $60");
+}
+
+#[test]
+fn files_of_format_1_open_whole_and_are_saved_again_unchanged() {
+    let mut count = 0;
+    for folder in ["", "tournament-monopoly"] {
+        for entry in fs::read_dir(format!("../testdata/format-1/{folder}")).unwrap() {
+            let path = entry.unwrap().path();
+            let text = fs::read_to_string(&path).unwrap_or_default();
+            if game_of(&text).is_ok_and(|game| game == "monopoly") {
+                let game = Game::from_json(&text).unwrap();
+                if path.ends_with("monopoly-rulings.json") {
+                    // Names lose their control characters, except in what has been played.
+                    let mut expected: Value = text.parse().unwrap();
+                    expected["variant"] = json!("Lanes[2J");
+                    expected["rules"]["players"][3] = json!("Di");
+                    assert_eq!(game.to_json().parse::<Value>().unwrap(), expected);
+                    assert_eq!(game.upheld().count(), 3);
+                } else {
+                    assert_eq!(game.upheld().count(), 0, "{path:?}");
+                    assert!(game.to_json() == text, "{path:?} is saved differently");
+                }
+                count += 1;
+            }
+        }
+    }
+    assert_eq!(count, 6);
 }

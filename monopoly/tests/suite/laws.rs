@@ -33,8 +33,7 @@ const HOUSE_RULES: [&str; 24] = [
 
 fn editions() -> impl Iterator<Item = Edition> {
     let small =
-        Edition::from_ron(include_str!("../../../app/src/variant_command/new-monopoly.ron"))
-            .unwrap();
+        Edition::from_ron(include_str!("../../../app/src/games/monopoly/template.ron")).unwrap();
     Edition::built_ins()
         .chain([small, Edition::us().with_rules("hotels: 2, houses_per_hotel: 1").unwrap()])
 }
@@ -291,7 +290,9 @@ fn so_does_any_mixture_of_house_rules() {
             &mut (),
         );
         assert_eq!(outcome.forfeits, []);
-        let refused = record.history().steps().find(|step| !step.refused().is_empty());
+        let orders = (0..record.len()).filter_map(|step| record.orders_at(step));
+        let refused =
+            orders.flat_map(|orders| orders.values().flatten()).find_map(|line| line.rejection());
         assert!(refused.is_none(), "the greedy player gives only legal orders: {refused:?}");
     }
 }
@@ -312,7 +313,7 @@ fn a_debt_can_be_paid_with_a_deed_whenever_nobody_ends_below_zero() {
         });
         let start = crate::position(&edition, &json!({ "players": players }).to_string());
         let mut game = Record::starting_from(&edition, start);
-        game.throw("1+2", &mut ()).unwrap();
+        game.throw("1+2").unwrap();
 
         let expected = [ann + price - 450, bob + 450 - price - interest];
         let offer = format!("offer Bob: Boardwalk for {price}");
@@ -488,7 +489,7 @@ fn a_tampered_position_is_refused_or_can_be_played() {
                 &mut (),
             );
             positions
-                .extend(record.history().steps().map(|step| json!(edition.setup(step.after()))));
+                .extend((1..=record.len()).map(|step| json!(edition.setup(record.state_at(step)))));
         }
         for _ in 0..4000 {
             let mut json = positions[rng.below(positions.len())].clone();

@@ -1,9 +1,11 @@
 //! Monopoly through its public API. The rules themselves are in `testdata/scenarios`.
 
 mod agents;
+#[cfg(feature = "course")]
 mod course;
 mod editions;
 mod files;
+mod game;
 mod laws;
 mod moderation;
 mod orders;

@@ -1,13 +1,13 @@
 //! A game that is run by hand.
 
-use boardjudge_monopoly::kernel::record::{Correction, Terms};
+use boardjudge_monopoly::kernel::record::{Correction, SubmitOptions};
 use boardjudge_monopoly::*;
 
 use crate::{ANN, BOB, for_two};
 
 fn edited(changes: &str) -> Record {
     let mut game = Record::new(&for_two().with_rules("opening_throw: false").unwrap());
-    game.edit(&Vec::from_iter(changes.split(';'))).unwrap();
+    game.edit(&changes.split(';').collect::<Vec<_>>()).unwrap();
     game
 }
 
@@ -42,7 +42,9 @@ fn each_kind_of_rent_is_worked_out() {
         ),
     ] {
         let mut game = edited(changes);
-        chances.iter().for_each(|chance| game.throw(chance, &mut ()).unwrap());
+        for chance in chances {
+            game.throw(chance).unwrap();
+        }
         let text = game.explain(None, Some("rent")).unwrap();
         assert_eq!(text.lines().last().unwrap().trim(), expected);
         assert_eq!(game.explain(Some(&format!("step {}", game.len())), Some("Bob")).unwrap(), text);
@@ -52,10 +54,11 @@ fn each_kind_of_rent_is_worked_out() {
 #[test]
 fn a_card_is_known_by_what_it_does_and_never_guessed() {
     let mut game = edited("cash Ann: 1500");
-    game.throw("3+4", &mut ()).unwrap();
+    game.throw("3+4").unwrap();
     let drawn = |words| {
         let mut game = game.clone();
-        game.throw(words, &mut ()).map(|()| game.report(2..3)).map_err(|error| error.to_string())
+        game.throw(words).map_err(|error| error.to_string())?;
+        Ok::<_, String>(game.report(2..3))
     };
     for (words, effect) in [
         ("go to jail", "goes to jail"),
@@ -80,22 +83,22 @@ fn a_card_is_known_by_what_it_does_and_never_guessed() {
 fn an_auction_that_was_held_aloud_is_entered_at_once() {
     for name in ["monopoly-us", "monopoly-course"] {
         let mut game =
-            Record::new(&Edition::built_in(name).unwrap().with_players(["Ann", "Bob"]).unwrap());
+            Game::new(&Edition::built_in(name).unwrap().with_players(["Ann", "Bob"]).unwrap());
         game.edit(&["turn Ann"]).unwrap();
-        assert!(settle_auction(&mut game, BOB, Money::new(45)).is_err());
-        while !matches!(
-            game.rules().question(game.state()),
-            Question::Bid(_) | Question::SealedBids(_)
-        ) {
-            game.judge(&mut ())
-                .ok()
-                .filter(|()| game.rules().question(game.state()) != Question::Throw)
-                .or_else(|| game.throw("1+2", &mut ()).ok())
-                .unwrap();
+        assert!(matches!(
+            game.settle_auction(BOB, Money::new(45)),
+            Err(AuctionError::NoAuction(_))
+        ));
+        loop {
+            match game.question() {
+                Question::Bid(_) | Question::SealedBids(_) => break,
+                Question::Throw => game.throw("1+2").unwrap(),
+                _ => game.play("").unwrap(),
+            };
         }
         for winner in [ANN, BOB] {
             let mut game = game.clone();
-            settle_auction(&mut game, winner, Money::new(45)).unwrap();
+            game.settle_auction(winner, Money::new(45)).unwrap();
             assert_eq!(
                 (game.state().deeds(winner).len(), game.state().cash(winner)),
                 (1, Money::new(1455)),
@@ -150,7 +153,7 @@ fn edits_are_checked_together() {
 #[test]
 fn deals_add_up_and_only_a_legal_answer_replaces_another() {
     let mut game = edited("deed Ann: Boardwalk; cash Ann: 10");
-    game.throw("1+2", &mut ()).unwrap();
+    game.throw("1+2").unwrap();
     for text in ["mortgage Boardwalk", "decline", "buy", "bid 5"] {
         game.submit(ANN, text).unwrap();
     }
@@ -158,7 +161,7 @@ fn deals_add_up_and_only_a_legal_answer_replaces_another() {
         game.pending_orders(ANN),
         [Order::Mortgage(game.rules().square("Boardwalk").unwrap().into()), Order::Buy]
     );
-    assert_eq!(game.submit(BOB, "Ann: decline").unwrap().trespasses, 1);
+    assert_eq!(game.submit(BOB, "Ann: decline").unwrap().foreign_orders, 1);
     game.judge(&mut ()).unwrap();
     assert_eq!(game.state().cash(ANN), Money::new(150));
 }
@@ -179,7 +182,7 @@ fn every_turn_can_be_explained_and_an_empty_amendment_changes_nothing() {
         let amended = game
             .amend(
                 Some(&format!("step {}", step + 1)),
-                &[Correction::Orders("", Terms::default())],
+                &[Correction::Orders("", SubmitOptions::default())],
                 [],
             )
             .unwrap();
@@ -202,7 +205,7 @@ fn of_squares_with_one_name_the_bus_goes_to_the_one_in_reach() {
         &edition,
         crate::position(&edition, r#"{"players": {"Ann": {"at": 20, "lapped": true}}}"#),
     );
-    game.throw("2+5+bus", &mut ()).unwrap();
+    game.throw("2+5+bus").unwrap();
     game.submit(ANN, "move to Chance").unwrap();
     game.judge(&mut ()).unwrap();
     assert_eq!(game.state().square(ANN).index(), 22);
@@ -226,7 +229,7 @@ fn long_game(turns: u32) -> Record {
     let rng = &mut Rng::seeded(5);
     while game.state().turns() < turns {
         match kernel::Rules::sample_chance(game.rules(), game.state(), rng) {
-            Some(chance) => game.play(Input::Chance(chance), &mut ()).unwrap(),
+            Some(chance) => _ = game.play(Input::Chance(chance)).unwrap(),
             None => game.judge(&mut ()).unwrap(),
         }
     }
@@ -242,7 +245,7 @@ fn the_work_of_telling_a_game_grows_no_faster_than_the_game() {
             games.each_ref().map(|game| allocation_counter::measure(|| task(game)).bytes_total);
         long as f64 / short as f64
     };
-    let export = growth(|game| drop(game.to_markdown()));
+    let export = growth(|game| drop((game.scores(), game.report(0..game.len()))));
     // Nobody has traded, so every turn is searched.
     let search = growth(|game| assert!(game.explain(None, Some("trades")).is_err()));
     let file = growth(|game| drop(Record::from_json(&game.to_json()).unwrap()));

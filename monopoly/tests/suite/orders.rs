@@ -13,10 +13,10 @@ fn read(text: &str) -> String {
         r#"{"players": {"Ann": {"buildings": {"orange": 4}, "cards": ["Community Chest card"]}}}"#,
     );
     let mut readings = Vec::new();
-    for parsed in edition.read_sheet(&position, Some(ANN), text).unwrap() {
-        readings.push(match parsed.order {
-            Ok(order) => edition.write_order(&order),
-            Err(fault) => fault.to_string(),
+    for (_, line) in edition.read_sheet(&position, Some(ANN), text).unwrap() {
+        readings.push(match line.diagnostic {
+            None => edition.write_order(&line.order.unwrap()),
+            Some(fault) => fault.to_string(),
         });
     }
     readings.join(" / ")

@@ -38,7 +38,7 @@ fn the_board_shows_owners_buildings_mortgages_jail_cash_and_the_last_move() {
         "mortgage Boardwalk",
     ];
     record.edit(&[&edits[..], &["jail Bob", "cash Ann: 777", "turn Ann"]].concat()).unwrap();
-    record.throw("1+2", &mut ()).unwrap();
+    record.throw("1+2").unwrap();
 
     let picture = present(&record);
     // The bank's stock shows one more of each building, and the table one more of each token.

@@ -9,7 +9,7 @@ fn after(edition: &Edition, players: &str, throws: &[&str]) -> Record {
     let start = position(edition, &format!(r#"{{"players": {{{players}}}}}"#));
     let mut game = Record::starting_from(edition, start);
     for throw in throws {
-        game.throw(throw, &mut ()).unwrap();
+        game.throw(throw).unwrap();
     }
     game
 }
@@ -34,18 +34,16 @@ fn the_default_answers() {
 #[test]
 fn a_player_who_resigns_is_bankrupt() {
     let mut game = after(&for_two(), r#""Bob": {"deeds": ["brown"]}"#, &[]);
-    game.resign(BOB, &mut ()).unwrap();
-    assert_eq!(game.history().turn(), Turn::Over { winners: ANN.into() });
+    game.resign(BOB).unwrap();
+    assert_eq!(game.turn(), Turn::Over { winners: ANN.into() });
     assert!(game.state().deeds(BOB).is_empty());
 }
 
 #[test]
 fn the_speed_die_is_thrown_only_where_there_is_one() {
-    assert!(after(&for_two(), "", &[]).throw("1+2+bus", &mut ()).is_err());
+    assert!(after(&for_two(), "", &[]).throw("1+2+bus").is_err());
     let speedy = Edition::built_in("monopoly-speed-die").unwrap().with_players(["Ann", "Bob"]);
-    assert!(
-        after(&speedy.unwrap(), r#""Ann": {"lapped": true}"#, &[]).throw("1+2", &mut ()).is_err()
-    );
+    assert!(after(&speedy.unwrap(), r#""Ann": {"lapped": true}"#, &[]).throw("1+2").is_err());
 }
 
 #[test]
@@ -55,7 +53,7 @@ fn each_throw_is_a_later_phase_than_all_before_it() {
     let mut phases = vec![edition.phase(game.state())];
     // The opening throws, and then three turns. Doubles take Ann to the jail, Free Parking and Go To Jail.
     for throw in ["6+5", "1+2", "5+5", "5+5", "4+6", "4+6"] {
-        game.throw(throw, &mut ()).unwrap();
+        game.throw(throw).unwrap();
         phases.push(edition.phase(game.state()));
     }
     assert!(phases[1..].is_sorted_by(|earlier, later| earlier < later), "{phases:?}");
