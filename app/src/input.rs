@@ -105,7 +105,7 @@ impl<R: BufRead> Read for Decoder<R> {
                 let encoding = self.decoder.encoding().name();
                 return Err(io::Error::new(ErrorKind::InvalidData, NotText { line, encoding }));
             }
-if self.has_ended {
+            if self.has_ended {
                 return Ok(0);
             }
             let bytes = self.bytes.fill_buf()?;

@@ -16,11 +16,11 @@ export function link({ request }) {
   return `#position=${encodeURIComponent(JSON.stringify(request))}`;
 }
 
-/** @param {Film} film @param {Board} board @param {Act} act @returns {HTMLElement[]} */
-export function analysis(film, board, act) {
+/** @param {Timeline} timeline @param {Board} board @param {Act} act @returns {HTMLElement[]} */
+export function analysis(timeline, board, act) {
   const edit = button("Edit", () => {
     isEditing = !isEditing;
-    refill(part("panel"), ...analysis(film, board, act));
+    refill(part("panel"), ...analysis(timeline, board, act));
   });
   edit.ariaPressed = `${isEditing}`;
   const commands = [
@@ -28,7 +28,7 @@ export function analysis(film, board, act) {
     ...(board.step > 0 ? [button("Undo", () => act({ reopen: board.step - 1 }))] : []),
     edit,
     make("a", { href: link(board), title: "A link that holds this position and its orders" }, "Share"),
-    button("Save", () => save(film)),
+    button("Save", () => save(timeline)),
   ];
   const give = button("Give orders", async () => {
     if (await act({ order: pasted.value })) pasted.value = "";
@@ -36,17 +36,17 @@ export function analysis(film, board, act) {
   const lines = board.lines.map((line, restore) => button(line, () => act({ restore }), "line"));
   return [
     make("div", { className: "row" }, ...commands),
-    isEditing ? editor(film, board, act) : picker(film, board.choices, act),
+    isEditing ? editor(timeline, board, act) : picker(timeline, board.choices, act),
     make("div", { className: "row" }, pasted, give),
-    ...board.desks.map((it) => desk(film.seats[it.seat], it, act)),
+    ...board.pending.map((it) => pendingOrders(timeline.seats[it.seat], it, act)),
     ...(lines.length
       ? [make("section", { className: "card" }, make("h3", {}, "Other lines"), ...lines)]
       : []),
   ];
 }
 
-/** @param {Seat} seat @param {Board["desks"][number]} desk @param {Act} act */
-function desk(seat, { orders, advice }, act) {
+/** @param {Seat} seat @param {Board["pending"][number]} pending @param {Act} act */
+function pendingOrders(seat, { orders, advice }, act) {
   const suggest = button("Suggest", () => act({ suggest: seat.name }));
   suggest.ariaLabel = `Suggest orders for ${seat.name}`;
   const line = (/** @type {string} */ withdraw) =>
@@ -65,7 +65,7 @@ function desk(seat, { orders, advice }, act) {
   );
 }
 
-/** @param {Film} film */
+/** @param {Timeline} timeline */
 function save({ file }) {
   const href = URL.createObjectURL(new Blob([file ?? ""], { type: "application/json" }));
   make("a", { href, download: "analysis.json" }).click();

@@ -6,7 +6,7 @@ const [WIDTH, HEIGHT, MARGIN] = [400, 100, 8];
 
 /**
  * Draws the chart, and returns what marks a frame on it.
- * @param {Film} film
+ * @param {Timeline} timeline
  * @param {(index: number) => void} go
  */
 export function chart({ frames, seats, measure }, go) {

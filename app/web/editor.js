@@ -6,7 +6,7 @@ import * as stage from "#stage";
 /** What was picked last, so that it outlasts an edit. */
 const last = { power: "", place: "" };
 
-/** @param {Film} film @param {Board} board @param {Act} act */
+/** @param {Timeline} timeline @param {Board} board @param {Act} act */
 export function editor({ seats, places }, { occupied }, act) {
   const power = select(
     "Power",

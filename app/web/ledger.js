@@ -7,7 +7,7 @@ const MOST_LINES = 300;
 
 /**
  * Returns what makes the panel for a frame. The filters outlast the frames.
- * @param {Film} film
+ * @param {Timeline} timeline
  * @param {(index: number) => void} go
  */
 export function ledger({ frames, seats, parts }, go) {

@@ -1,11 +1,11 @@
-// Which film and which frame are shown: the address, the keys, the slider and dropped files.
+// Which timeline and which frame are shown: the address, the keys, the slider and dropped files.
 
 import { analysis, link } from "#analysis";
 import { chart } from "#chart";
 import { button, make, part, refill } from "#dom";
 import { ledger } from "#ledger";
 import { results } from "#results";
-import { analyse, embeddedFilm, filmOf, isServed, variantNames } from "#service";
+import { analyse, embeddedTimeline, timelineOf, isServed, variantNames } from "#service";
 import * as stage from "#stage";
 
 const slider = /** @type {HTMLInputElement} */ (part("slider"));
@@ -13,53 +13,53 @@ const variants = /** @type {HTMLSelectElement} */ (part("variants"));
 const chooser = /** @type {HTMLInputElement} */ (part("file"));
 
 /**
- * `board` is there once the film's last frame is open for analysis.
- * @type {{ film: Film, board?: Board, mark: (index: number) => void, accounts: (index: number) => Node[] } | null}
+ * `board` is there once the timeline's last frame is open for analysis.
+ * @type {{ timeline: Timeline, board?: Board, mark: (index: number) => void, accounts: (index: number) => Node[] } | null}
  */
 let shown = null;
 let present = 0;
 /** Requests take turns, since each needs the game file that the last one gave. */
 let queue = Promise.resolve(true);
 
-/** @param {Film} film @param {number} index @param {Board} [board] */
-function open(film, index, board) {
-  shown = { film, board, mark: chart(film, go), accounts: ledger(film, go) };
-  part("title").textContent = film.title;
+/** @param {Timeline} timeline @param {number} index @param {Board} [board] */
+function open(timeline, index, board) {
+  shown = { timeline, board, mark: chart(timeline, go), accounts: ledger(timeline, go) };
+  part("title").textContent = timeline.title;
   part("welcome").hidden = true;
   part("main").hidden = false;
-  slider.max = `${film.frames.length}`;
+  slider.max = `${timeline.frames.length}`;
   go(index);
 }
 
 /** @param {number} index */
 function go(index) {
   if (!shown) return;
-  const { film, board, mark, accounts } = shown;
-  present = Math.min(Math.max(index || 0, 0), film.frames.length - 1);
-  const frame = film.frames[present];
+  const { timeline, board, mark, accounts } = shown;
+  present = Math.min(Math.max(index || 0, 0), timeline.frames.length - 1);
+  const frame = timeline.frames[present];
   const live = frame.step === board?.step ? board : undefined;
   const address = live ? link(live) : `#step=${present + 1}`;
 
-  stage.show(film, frame);
+  stage.show(timeline, frame);
   mark(present);
-  part("chart").hidden = Boolean(board) || film.frames.length < 2;
+  part("chart").hidden = Boolean(board) || timeline.frames.length < 2;
   Object.assign(slider, { value: present + 1, ariaValueText: frame.name });
   Object.assign(part("name"), { textContent: frame.name, href: address });
   part("status").textContent = frame.status;
-  document.title = `${frame.name} · ${film.title}`;
+  document.title = `${frame.name} · ${timeline.title}`;
   // In an analysis the address keeps the latest position, which is all that a reload can bring back.
   history.replaceState(null, "", board ? link(board) : address);
-  if (film.game === "monopoly") refill(part("panel"), ...accounts(present));
-  else if (live) refill(part("panel"), ...analysis(film, live, act));
-  else refill(part("panel"), ways(film, frame, board), ...results(film, frame));
+  if (timeline.game === "monopoly") refill(part("panel"), ...accounts(present));
+  else if (live) refill(part("panel"), ...analysis(timeline, live, act));
+  else refill(part("panel"), ways(timeline, frame, board), ...results(timeline, frame));
 }
 
-/** Where one can go from a phase of Diplomacy. @param {Film} film @param {Frame} frame @param {Board} [board] */
-function ways(film, frame, board) {
+/** Where one can go from a phase of Diplomacy. @param {Timeline} timeline @param {Frame} frame @param {Board} [board] */
+function ways(timeline, frame, board) {
   const row = make("div", { className: "row" });
   if (board)
-    row.append(button(`Go on to ${film.frames[present + 1].name}`, () => go(present + 1), "primary"));
-  if (film.file)
+    row.append(button(`Go on to ${timeline.frames[present + 1].name}`, () => go(present + 1), "primary"));
+  if (timeline.file)
     row.append(button(board ? "Try another line" : "Analyse from here", () => act({ reopen: frame.step })));
   return row;
 }
@@ -83,8 +83,8 @@ function attempt(work) {
 function act(action) {
   return attempt(async () => {
     const begins = typeof action === "object" && "begin" in action;
-    const { film, board, faults } = await analyse(action, begins ? null : (shown?.film ?? null));
-    open(film, film.frames.length - (action === "judge" ? 2 : 1), board);
+    const { timeline, board, faults } = await analyse(action, begins ? null : (shown?.timeline ?? null));
+    open(timeline, timeline.frames.length - (action === "judge" ? 2 : 1), board);
     return faults;
   });
 }
@@ -94,7 +94,7 @@ function openFile(file) {
   if (!file) return;
   const wanted = shown ? 0 : stepInAddress();
   attempt(async () => {
-    open(await filmOf(file), wanted);
+    open(await timelineOf(file), wanted);
     return [];
   });
 }
@@ -159,7 +159,7 @@ if (isServed) {
   });
 }
 
-const film = await embeddedFilm();
-part("welcome").hidden = film !== null;
-if (film && !location.hash.startsWith("#position")) open(film, stepInAddress());
+const timeline = await embeddedTimeline();
+part("welcome").hidden = timeline !== null;
+if (timeline && !location.hash.startsWith("#position")) open(timeline, stepInAddress());
 else followAddress();

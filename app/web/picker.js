@@ -3,7 +3,7 @@
 import { button, make, refill } from "#dom";
 import * as stage from "#stage";
 
-/** @param {Film} film @param {Choice[]} choices @param {Act} act */
+/** @param {Timeline} timeline @param {Choice[]} choices @param {Act} act */
 export function picker({ places }, choices, act) {
   const element = make("section", { className: "card", ariaLabel: "Give an order" });
   /** @type {string[]} */

@@ -3,7 +3,7 @@
 import { make, swatch } from "#dom";
 import * as stage from "#stage";
 
-/** @param {Film} film @param {Frame} frame */
+/** @param {Timeline} timeline @param {Frame} frame */
 export function results({ seats }, { entries }) {
   const explanation = make("div", { className: "explanation" });
   const lines = new Map(entries.map((entry) => [entry, line(entry)]));

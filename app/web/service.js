@@ -1,4 +1,4 @@
-// Where films come from.
+// Where timelines come from.
 
 import { part } from "#dom";
 
@@ -15,17 +15,17 @@ async function ask(path, body) {
   throw new Error(answer.error + hint);
 }
 
-/** @returns {Promise<Film | null>} */
-export async function embeddedFilm() {
-  const packed = part("film").textContent;
+/** @returns {Promise<Timeline | null>} */
+export async function embeddedTimeline() {
+  const packed = part("timeline").textContent;
   if (!packed) return null;
   const bytes = Uint8Array.from(atob(packed), (it) => it.charCodeAt(0));
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-/** @param {File} file @returns {Promise<Film>} */
-export function filmOf(file) {
-  return ask("ui/film", file);
+/** @param {File} file @returns {Promise<Timeline>} */
+export function timelineOf(file) {
+  return ask("ui/timeline", file);
 }
 
 /** @returns {Promise<string[]>} */
@@ -36,16 +36,16 @@ export async function variantNames() {
 }
 
 /**
- * The answer has only the frames that have changed, and the rest are taken from `film`.
+ * The answer has only the frames that have changed, and the rest are taken from `timeline`.
  * @param {Action} action
- * @param {Film | null} film
+ * @param {Timeline | null} timeline
  * @returns {Promise<Analysis>}
  */
-export async function analyse(action, film) {
-  const have = film?.frames.at(-1)?.picture ?? [];
+export async function analyse(action, timeline) {
+  const have = timeline?.frames.at(-1)?.picture ?? [];
   /** @type {Analysis} */
-  const answer = await ask("ui/analysis", JSON.stringify({ action, file: film?.file, have }));
-  answer.film.frames.unshift(...(film?.frames.filter((it) => it.step < answer.since) ?? []));
-  answer.film.parts = { ...film?.parts, ...answer.film.parts };
+  const answer = await ask("ui/analysis", JSON.stringify({ action, file: timeline?.file, have }));
+  answer.timeline.frames.unshift(...(timeline?.frames.filter((it) => it.step < answer.since) ?? []));
+  answer.timeline.parts = { ...timeline?.parts, ...answer.timeline.parts };
   return answer;
 }

@@ -3,7 +3,7 @@
 import { draw, part } from "#dom";
 
 const stage = part("stage");
-/** @type {Film["places"]} */
+/** @type {Timeline["places"]} */
 let places = {};
 /** @type {(code: string) => void} */
 let onPick = () => {};
@@ -17,9 +17,9 @@ part("zoom").onclick = () => {
   part("zoom").ariaPressed = `${stage.classList.toggle("zoomed")}`;
 };
 
-/** @param {Film} film @param {Frame} frame */
-export function show(film, frame) {
-  const markup = frame.picture.map((key) => film.parts[key]).join("");
+/** @param {Timeline} timeline @param {Frame} frame */
+export function show(timeline, frame) {
+  const markup = frame.picture.map((key) => timeline.parts[key]).join("");
   const picture = new DOMParser().parseFromString(markup, "image/svg+xml").documentElement;
   // A title would hover over every province.
   const title = picture.querySelector("title");
@@ -29,7 +29,7 @@ export function show(film, frame) {
   stage.replaceChildren(picture);
   stage.scrollTo(scrollLeft, scrollTop);
 
-  places = film.places;
+  places = timeline.places;
   const layer = picture.querySelector("g#provinces");
   layer?.setAttribute("style", "fill:none");
   const codes = new Map(Object.entries(places).map(([code, place]) => [place.shape, code]));

@@ -1,6 +1,6 @@
 // What `app/src/viewer` sends.
 
-interface Film {
+interface Timeline {
   title: string;
   game: "diplomacy" | "monopoly";
   measure: string;
@@ -52,7 +52,7 @@ type Choice = [order: string, clicks: string[]];
 interface Board {
   step: number;
   choices: Choice[];
-  desks: { seat: number; orders: string[]; advice: string[] }[];
+  pending: { seat: number; orders: string[]; advice: string[] }[];
   occupied: string[];
   lines: string[];
   request: object;
@@ -72,7 +72,7 @@ type Action =
 type Act = (action: Action) => Promise<boolean>;
 
 interface Analysis {
-  film: Film;
+  timeline: Timeline;
   since: number;
   faults: string[];
   board: Board;

@@ -1,12 +1,15 @@
 //! The variants that a request may name, and their maps. No name is ever taken for a path.
 
+use std::io::Cursor;
 use std::{fs, path::Path};
 
 use anyhow::{Context, Result, ensure};
+use boardjudge_kernel::record::Audience;
 use boardjudge_kernel::text::{excerpt, is_same_name};
 use serde::{Deserialize, Serialize};
 
-use super::{Registry, Session};
+use super::timeline::{Timeline, TimelineOptions};
+use super::{Contents, ImportOptions, Registry, Session};
 use crate::input;
 
 pub(crate) struct Catalogue {
@@ -33,7 +36,8 @@ impl Catalogue {
     }
 
     pub fn store(&self) -> StoredCatalogue {
-        let store = |entry: &Entry| (entry.variant.to_json(), entry.name.clone(), entry.map.clone());
+        let store =
+            |entry: &Entry| (entry.variant.to_json(), entry.name.clone(), entry.map.clone());
         StoredCatalogue(self.own.iter().map(store).collect())
     }
 
@@ -46,15 +50,21 @@ impl Catalogue {
     }
 
     pub fn add_folder(&mut self, folder: &Path) -> Result<()> {
-        let paths = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-        let mut paths: Vec<_> = paths.with_context(|| format!("cannot read {}", folder.display()))?;
+        let paths = fs::read_dir(folder)
+            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+        let mut paths: Vec<_> =
+            paths.with_context(|| format!("cannot read {}", folder.display()))?;
         paths.retain(|path| input::has_extension(path, "ron"));
         paths.sort();
         ensure!(!paths.is_empty(), "{} holds no RON file", folder.display());
         for path in paths {
             let variant = self.registry.variant(&path.to_string_lossy())?;
             let name = variant.info().variant;
-            ensure!(self.find(&name).is_err(), "{}: there is a variant called {name:?} already", path.display());
+            ensure!(
+                self.find(&name).is_err(),
+                "{}: there is a variant called {name:?} already",
+                path.display()
+            );
             let map = variant.read_map(None, &path)?;
             self.own.push(Entry { variant, name: Some(name), map });
         }
@@ -81,15 +91,33 @@ impl Catalogue {
     }
 
     pub fn find(&self, name: &str) -> Result<Box<dyn Session>> {
-        let is_named = |entry: &&Entry| entry.name.as_ref().is_some_and(|own| is_same_name(own, name));
+        let is_named =
+            |entry: &&Entry| entry.name.as_ref().is_some_and(|own| is_same_name(own, name));
         let own = self.own.iter().find(is_named).map(|entry| entry.variant.copy());
-        own.or_else(|| self.registry.built_in(name))
-            .with_context(|| format!("no variant is called {:?}; /api/v1/variants lists them", excerpt(name)))
+        own.or_else(|| self.registry.built_in(name)).with_context(|| {
+            format!("no variant is called {:?}; /api/v1/variants lists them", excerpt(name))
+        })
+    }
+
+    /// The timeline of a file that somebody has dropped on the viewer's page.
+    pub fn timeline_of_upload(&self, bytes: &[u8]) -> Result<Timeline> {
+        let name = Path::new("the file");
+        let contents = Contents::read(name, Box::new(input::decode(Cursor::new(bytes.to_vec()))))?;
+        if let Some(timeline) = self.registry.timeline_of_log(&contents) {
+            return timeline;
+        }
+        let game = self.registry.open_contents(name, contents, &ImportOptions::default())?;
+        let map = self.map_of(game.variant_texts());
+        game.timeline(
+            Audience::EVERYBODY,
+            &TimelineOptions { map, since: 0, is_posted: true, is_served: true },
+        )
     }
 
     /// The SVG of a game's map. A game file holds its own copy of a variant, so they are matched by text.
     pub fn map_of(&self, variant_texts: &[String]) -> Option<&str> {
-        let mut entries = self.own.iter().filter(|entry| entry.variant.variant_texts() == variant_texts);
+        let mut entries =
+            self.own.iter().filter(|entry| entry.variant.variant_texts() == variant_texts);
         entries.find_map(|entry| entry.map.as_deref())
     }
 }

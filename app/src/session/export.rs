@@ -20,7 +20,11 @@ pub enum ExportFormat {
     Markdown,
 }
 
-pub(super) fn export<R: GameSupport>(game: &Record<R>, format: ExportFormat, audience: Audience) -> Result<String> {
+pub(super) fn export<R: GameSupport>(
+    game: &Record<R>,
+    format: ExportFormat,
+    audience: Audience,
+) -> Result<String> {
     match format {
         ExportFormat::SavedGame => Ok(format!("{}\n", R::saved_game(game, audience)?)),
         ExportFormat::Markdown => Ok(markdown(&game.view(audience))),
@@ -35,7 +39,10 @@ pub(super) fn export<R: GameSupport>(game: &Record<R>, format: ExportFormat, aud
 }
 
 /// Writes a row in which no cell can be taken for a formula by a spreadsheet.
-pub(super) fn write_csv_row(csv: &mut csv::Writer<impl Write>, mut cells: Vec<String>) -> csv::Result<()> {
+pub(super) fn write_csv_row(
+    csv: &mut csv::Writer<impl Write>,
+    mut cells: Vec<String>,
+) -> csv::Result<()> {
     for cell in &mut cells {
         if cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err() {
             cell.insert(0, '\'');

@@ -22,7 +22,13 @@ type Games = Box<dyn Iterator<Item = Result<Box<dyn Session>>> + Send>;
 /// Opens other judges' records. Each method is given the file's text, and its path to name it by.
 pub trait Importer: Debug + Sync {
     /// The file's only game, or the one that the options pick.
-    fn one(&self, registry: &Registry, path: &Path, text: Reader, options: &ImportOptions) -> Result<Box<dyn Session>>;
+    fn one(
+        &self,
+        registry: &Registry,
+        path: &Path,
+        text: Reader,
+        options: &ImportOptions,
+    ) -> Result<Box<dyn Session>>;
 
     /// Each of the file's games in turn.
     fn all(&self, path: &Path, text: Reader) -> Games;
@@ -57,11 +63,18 @@ impl Contents {
     pub fn read(path: &Path, mut text: Reader) -> Result<Contents> {
         let cannot_read = || format!("cannot read {}", input::name(path));
         let mut head = Vec::new();
-        text.by_ref().take(SIZE_LIMIT as u64 + 1).read_to_end(&mut head).with_context(cannot_read)?;
+        text.by_ref()
+            .take(SIZE_LIMIT as u64 + 1)
+            .read_to_end(&mut head)
+            .with_context(cannot_read)?;
         if !is_ours(&head) && !str::from_utf8(&head).is_ok_and(|text| game_of(text).is_ok()) {
             return Ok(Contents::Other(head, text));
         }
-        ensure!(head.len() <= SIZE_LIMIT, "{}: a game file may have at most 64 MB", input::name(path));
+        ensure!(
+            head.len() <= SIZE_LIMIT,
+            "{}: a game file may have at most 64 MB",
+            input::name(path)
+        );
         String::from_utf8(head).map(Contents::GameFile).with_context(cannot_read)
     }
 
@@ -105,13 +118,18 @@ impl Registry {
     }
 
     /// A game file, or every game of another judge's record.
-    pub fn open_all(&self, path: &Path) -> Result<Box<dyn Iterator<Item = Result<OpenGame>> + Send>> {
+    pub fn open_all(
+        &self,
+        path: &Path,
+    ) -> Result<Box<dyn Iterator<Item = Result<OpenGame>> + Send>> {
         let Contents::Other(head, rest) = Contents::of_file(path)? else {
             return Ok(Box::new(iter::once(self.open_to_save(path, &ImportOptions::default()))));
         };
         let origin = Origin { is_foreign: true, ..Origin::of_file(path) };
         let games = self.importer()?.all(path, rejoined(head, rest));
-        Ok(Box::new(games.map(move |session| Ok(OpenGame { session: session?, origin: origin.clone() }))))
+        Ok(Box::new(
+            games.map(move |session| Ok(OpenGame { session: session?, origin: origin.clone() })),
+        ))
     }
 
     /// The game in a text that is in no file. `name` is what errors call the text.
@@ -120,7 +138,12 @@ impl Registry {
         Ok(self.open_contents(name.as_ref(), contents, &ImportOptions::default())?.session.into())
     }
 
-    pub(crate) fn open_contents(&self, path: &Path, contents: Contents, options: &ImportOptions) -> Result<OpenGame> {
+    pub(crate) fn open_contents(
+        &self,
+        path: &Path,
+        contents: Contents,
+        options: &ImportOptions,
+    ) -> Result<OpenGame> {
         let name = input::name(path);
         let mut origin = Origin::of_file(path);
         let session = match contents {
@@ -151,7 +174,10 @@ impl Registry {
             let result = change(&mut *game)?;
             let text = game.to_json();
             let name = path.display();
-            ensure!(text.len() <= SIZE_LIMIT, "{name} would be over the limit of 64 MB, and is left as it was");
+            ensure!(
+                text.len() <= SIZE_LIMIT,
+                "{name} would be over the limit of 64 MB, and is left as it was"
+            );
             Ok((text, (game, result)))
         })
     }
@@ -212,8 +238,16 @@ impl OpenGame {
     }
 
     /// A separate game, as [`Session::fork_at`] makes it. It may replace none of this one's files.
-    pub fn fork(&self, phase: Option<&str>, audience: Audience, with_orders: bool) -> Result<OpenGame> {
-        Ok(OpenGame { session: self.fork_at(phase, audience, with_orders)?, origin: self.origin.of_copy() })
+    pub fn fork(
+        &self,
+        phase: Option<&str>,
+        audience: Audience,
+        with_orders: bool,
+    ) -> Result<OpenGame> {
+        Ok(OpenGame {
+            session: self.fork_at(phase, audience, with_orders)?,
+            origin: self.origin.of_copy(),
+        })
     }
 
     /// The SVG of the map in this file, or else of the variant's own map if that lies beside the game.
@@ -222,7 +256,12 @@ impl OpenGame {
     }
 
     /// A picture, on the map in this file or else the variant's own.
-    pub fn drawing(&self, subject: &Subject, audience: Audience, map: Option<&Path>) -> Result<Drawing> {
+    pub fn drawing(
+        &self,
+        subject: &Subject,
+        audience: Audience,
+        map: Option<&Path>,
+    ) -> Result<Drawing> {
         let picture = self.draw(subject, audience, self.map(map)?.as_deref())?;
         Ok(Drawing { picture, source_access: self.origin.access_for(audience) })
     }
@@ -283,6 +322,8 @@ pub(super) fn warn_of_upheld(path: &Path, game: &dyn Session) {
 pub(super) fn warn_if_too_large(path: &Path, text: &str) {
     if text.len() > SIZE_LIMIT {
         let name = path.display();
-        diagnostics::warning(format_args!("{name} is over 64 MB, so it is written but cannot be opened again"));
+        diagnostics::warning(format_args!(
+            "{name} is over 64 MB, so it is written but cannot be opened again"
+        ));
     }
 }

@@ -31,8 +31,8 @@ use boardjudge_kernel::record::{Audience, Changes};
 use boardjudge_kernel::{Record, Seat};
 use serde_json::{Map, Value};
 
-pub use self::agents::{AgentCall, AgentFactory, Answer, CallDetails, Entrant, RemoteAgent};
 pub(crate) use self::agents::interrupt;
+pub use self::agents::{AgentCall, AgentFactory, Answer, CallDetails, Entrant, RemoteAgent};
 pub(crate) use self::catalogue::{Catalogue, StoredCatalogue};
 pub use self::export::ExportFormat;
 pub(crate) use self::game_file::{Contents, is_ours};
@@ -40,8 +40,8 @@ pub use self::game_file::{HoldsAGame, Importer, OpenGame};
 pub use self::options::*;
 pub use self::orders::NotReady;
 pub use self::pictures::{Drawing, PictureOutput, Scene, Subject, VariantPicture};
-pub use self::play::{Host, PlayedGame, Standings, Table, Tournament};
 pub(crate) use self::play::Autosave;
+pub use self::play::{Host, PlayedGame, Standings, Table, Tournament};
 pub use self::registry::Registry;
 pub use self::support::{GameSupport, Logger};
 use self::timeline::{Timeline, TimelineOptions};
@@ -66,8 +66,10 @@ pub trait Session: Any + Send + Sync {
     fn configured(&self, options: &RulesOptions) -> Result<Box<dyn Session>>;
     /// The texts of the variant's files, its own first.
     fn variant_texts(&self) -> &[String];
-    /// The variant in a line, and in full.
-    fn describe_variant(&self) -> (String, String);
+    /// The variant in one line.
+    fn variant_headline(&self) -> String;
+    /// The variant in full.
+    fn describe_variant(&self) -> String;
     /// The variant as JSON, in short or with its whole board.
     fn variant_json(&self, with_board: bool) -> Value;
 
@@ -116,7 +118,12 @@ pub trait Session: Any + Send + Sync {
     /// Changes an old step, and plays the later ones again.
     fn amend_step(&mut self, options: &Amend) -> Result<wire::Amendment>;
     /// A separate game for an audience that stands where a phase began.
-    fn fork_at(&self, phase: Option<&str>, audience: Audience, with_orders: bool) -> Result<Box<dyn Session>>;
+    fn fork_at(
+        &self,
+        phase: Option<&str>,
+        audience: Audience,
+        with_orders: bool,
+    ) -> Result<Box<dyn Session>>;
     /// Takes a seat out of the game.
     fn resign_seat(&mut self, seat: &str) -> Result<String>;
     /// Ends the game in favour of these seats, or with none of all survivors.
@@ -144,7 +151,12 @@ pub trait Session: Any + Send + Sync {
     /// Makes sure that the game goes on, and can be played among agents with these options.
     fn check_playable(&self, options: &PlayOptions) -> Result<()>;
     /// Plays the game on among agents.
-    fn play_on(&mut self, table: &Table, seed: u64, host: &mut dyn Host) -> Result<wire::GameResult>;
+    fn play_on(
+        &mut self,
+        table: &Table,
+        seed: u64,
+        host: &mut dyn Host,
+    ) -> Result<wire::GameResult>;
     /// Plays some games of a tournament, which each begin where this one stands. If `should_stop`
     /// stops them, there are fewer.
     fn play_games(
@@ -163,4 +175,3 @@ impl dyn Session {
         (self as &dyn Any).downcast_ref()
     }
 }
-

@@ -75,6 +75,13 @@ pub struct Submission {
     pub all_or_nothing: bool,
 }
 
+impl Submission {
+    /// Whether it neither gives nor withdraws anything.
+    pub fn is_empty(&self) -> bool {
+        self.text.is_none() && self.withdraw.is_empty()
+    }
+}
+
 /// How a game is moved on.
 #[derive(Clone, Debug, Default)]
 pub struct Advance {
@@ -137,7 +144,9 @@ pub struct PlayOptions {
 impl PlayOptions {
     /// For a game that has no years.
     pub fn refuse_years(&self, title: &'static str) -> Result<()> {
-        let message = move |name: &SettingNames| format!("{title} has no {}; use {}", name.max_years, name.max_turns);
+        let message = move |name: &SettingNames| {
+            format!("{title} has no {}; use {}", name.max_years, name.max_turns)
+        };
         ensure!(self.max_years.is_none(), SettingError::new(message));
         Ok(())
     }

@@ -39,12 +39,18 @@ pub(super) fn find_seats(rules: &impl Notation, names: &[String]) -> Result<Seat
     names.iter().map(|name| find_seat(rules, name)).collect()
 }
 
-pub(super) fn submit_options(rules: &impl Notation, submission: &Submission) -> Result<SubmitOptions> {
+pub(super) fn submit_options(
+    rules: &impl Notation,
+    submission: &Submission,
+) -> Result<SubmitOptions> {
     let only = submission.seat.as_deref().map(|name| find_seat(rules, name)).transpose()?;
     Ok(SubmitOptions { only, replace: submission.replace })
 }
 
-pub(super) fn take_orders<R: GameSupport>(game: &mut Record<R>, submission: &Submission) -> Result<wire::Receipt> {
+pub(super) fn take_orders<R: GameSupport>(
+    game: &mut Record<R>,
+    submission: &Submission,
+) -> Result<wire::Receipt> {
     let options = submit_options(game.rules(), submission)?;
     let before = submission.all_or_nothing.then(|| game.clone());
     let mut withdrawers = Seats::NONE;
@@ -89,25 +95,40 @@ pub(super) fn pending_orders<R: Notation>(game: &Record<R>, seats: Seats) -> wir
     let rules = game.rules();
     let mut by_seat = wire::BySeat::new();
     for seat in seats.iter() {
-        let orders = game.pending_orders(seat).iter().map(|order| rules.write_order(order)).collect();
+        let orders =
+            game.pending_orders(seat).iter().map(|order| rules.write_order(order)).collect();
         by_seat.insert(rules.seat_name(seat), orders);
     }
     by_seat
 }
 
 /// What each of these seats could order, if it may order at all.
-pub(super) fn legal_orders<R: Notation>(rules: &R, state: &R::State, seats: Seats) -> Vec<(String, Vec<String>)> {
-    let able = if let Turn::Seats(seats) = rules.turn(state) { seats } else { rules.optional_seats(state) };
+pub(super) fn legal_orders<R: Notation>(
+    rules: &R,
+    state: &R::State,
+    seats: Seats,
+) -> Vec<(String, Vec<String>)> {
+    let able = if let Turn::Seats(seats) = rules.turn(state) {
+        seats
+    } else {
+        rules.optional_seats(state)
+    };
     let mut generator = rules.order_generator();
     let mut legal = Vec::new();
     for seat in (able & seats).iter() {
         let orders = rules.list_orders(state, seat, &mut generator);
-        legal.push((rules.seat_name(seat), orders.iter().map(|order| rules.write_order(order)).collect()));
+        legal.push((
+            rules.seat_name(seat),
+            orders.iter().map(|order| rules.write_order(order)).collect(),
+        ));
     }
     legal
 }
 
-pub(super) fn advance<R: GameSupport>(game: &mut Record<R>, options: &Advance) -> Result<Range<usize>> {
+pub(super) fn advance<R: GameSupport>(
+    game: &mut Record<R>,
+    options: &Advance,
+) -> Result<Range<usize>> {
     let first = game.len();
     if let Some(sale) = &options.sale {
         R::settle_auction(game, sale)?;
@@ -136,7 +157,9 @@ pub(super) fn advance<R: GameSupport>(game: &mut Record<R>, options: &Advance) -
             game.throw_by_seed(seed.unwrap_or(0))?;
         }
         (SeededThrows::UntilPlayersMayDeal, Some(seed)) => {
-            while is_chance_due(game) && (game.len() == first || rules.optional_seats(game.state()).is_empty()) {
+            while is_chance_due(game)
+                && (game.len() == first || rules.optional_seats(game.state()).is_empty())
+            {
                 game.throw_by_seed(seed)?;
             }
         }
@@ -151,6 +174,10 @@ pub(crate) fn limit_orders<'t>(texts: impl IntoIterator<Item = &'t str>) -> Resu
     const MOST_BYTES: usize = 64 << 10;
     const BYTES_FOR_EACH_TEXT: usize = 8;
     let bytes: usize = texts.into_iter().map(|text| text.len() + BYTES_FOR_EACH_TEXT).sum();
-    ensure!(bytes <= MOST_BYTES, "the orders of one phase may have at most {} kB", MOST_BYTES >> 10);
+    ensure!(
+        bytes <= MOST_BYTES,
+        "the orders of one phase may have at most {} kB",
+        MOST_BYTES >> 10
+    );
     Ok(())
 }

@@ -46,7 +46,11 @@ fn status_with<R: GameSupport>(game: &Record<R>, submitted: Seats, missing: Seat
 
 fn waiting_text(status: &wire::Status, prompt: &str, period: &str) -> String {
     let mut text = format!("Now {prompt}.");
-    let lists = [("submitted:", &status.submitted), ("waiting for", &status.missing), ("resigned:", &status.resigned)];
+    let lists = [
+        ("submitted:", &status.submitted),
+        ("waiting for", &status.missing),
+        ("resigned:", &status.resigned),
+    ];
     for (words, seats) in lists {
         if !seats.is_empty() {
             text += &format!(" {}", sentence(&format!("{words} {}", listing(seats, "and"))));
@@ -58,7 +62,10 @@ fn waiting_text(status: &wire::Status, prompt: &str, period: &str) -> String {
     text + "\n"
 }
 
-pub(super) fn overview<R: GameSupport>(game: &View<R>, options: &OverviewOptions) -> Result<wire::Overview> {
+pub(super) fn overview<R: GameSupport>(
+    game: &View<R>,
+    options: &OverviewOptions,
+) -> Result<wire::Overview> {
     let rules = game.rules();
     // The position is the one before these steps. The present counts as a step.
     let mut steps = game.len()..game.len() + 1;
@@ -82,7 +89,10 @@ pub(super) fn overview<R: GameSupport>(game: &View<R>, options: &OverviewOptions
     paragraphs.push(game.report(steps.clone()));
     if options.history {
         let step = |step| wire::Step { phase: game.phase_at(step), text: game.describe(step) };
-        let branch = |(reason, steps): &(String, usize)| wire::Branch { reason: reason.clone(), steps: *steps };
+        let branch = |(reason, steps): &(String, usize)| wire::Branch {
+            reason: reason.clone(),
+            steps: *steps,
+        };
         let history: Vec<_> = (0..game.len()).map(step).collect();
         let branches: Vec<_> = game.branches().iter().map(branch).collect();
         paragraphs.extend(history_text(&history, &branches));
@@ -97,7 +107,12 @@ pub(super) fn overview<R: GameSupport>(game: &View<R>, options: &OverviewOptions
     }
     paragraphs.retain(|paragraph| !paragraph.is_empty());
     let position = R::position_json(game, steps.start);
-    Ok(wire::Overview { position, orders: orders(game, steps), status, text: paragraphs.join("\n") })
+    Ok(wire::Overview {
+        position,
+        orders: orders(game, steps),
+        status,
+        text: paragraphs.join("\n"),
+    })
 }
 
 /// The orders that were judged in these steps or, for an audience that may see any, the pending ones.
@@ -109,9 +124,11 @@ fn orders<R: GameSupport>(game: &View<R>, steps: Range<usize>) -> Option<wire::B
     }
     let mut by_seat = wire::BySeat::new();
     for seat in rules.seats().iter() {
-        let lines = judged.map_or(game.pending(seat), |orders| orders.get(&seat).map(Vec::as_slice));
+        let lines =
+            judged.map_or(game.pending(seat), |orders| orders.get(&seat).map(Vec::as_slice));
         if let Some(lines) = lines {
-            let orders = lines.iter().filter_map(|line| Some(rules.write_order(line.order.as_ref()?)));
+            let orders =
+                lines.iter().filter_map(|line| Some(rules.write_order(line.order.as_ref()?)));
             by_seat.insert(rules.seat_name(seat), orders.collect());
         }
     }
@@ -135,7 +152,11 @@ fn history_text(steps: &[wire::Step], branches: &[wire::Branch]) -> Vec<String> 
 }
 
 /// A seat's pending orders as they are understood, and the advice on them.
-pub(super) fn pending_text<R: Notation>(game: &Record<R>, seat: Seat, advice: &[String]) -> Option<String> {
+pub(super) fn pending_text<R: Notation>(
+    game: &Record<R>,
+    seat: Seat,
+    advice: &[String],
+) -> Option<String> {
     let rules = game.rules();
     let line = |line: &SubmittedOrder<R>| match (&line.diagnostic, &line.order) {
         (Some(why), _) => format!("{:?} is refused: {}", excerpt(&line.text), why.message),
@@ -176,7 +197,10 @@ pub(super) fn last_play<R: Notation>(game: &Record<R>) -> Result<Range<usize>> {
     step.map(|step| step..step + 1).context("nothing has been judged yet")
 }
 
-pub(super) fn phase_report<R: GameSupport>(game: &Record<R>, phase: Option<&str>) -> Result<wire::PhaseReport> {
+pub(super) fn phase_report<R: GameSupport>(
+    game: &Record<R>,
+    phase: Option<&str>,
+) -> Result<wire::PhaseReport> {
     let steps = match phase {
         Some(phase) => game.find(phase)?,
         None => last_play(game)?,
@@ -202,7 +226,11 @@ pub(super) fn scores<R: GameSupport>(game: &Record<R>, systems: &[String]) -> Re
     Ok(score_table(&names(rules, rules.seats()), &columns, status(game)))
 }
 
-fn score_table(seats: &[String], columns: &[(String, Vec<f64>)], status: wire::Status) -> wire::Scores {
+fn score_table(
+    seats: &[String],
+    columns: &[(String, Vec<f64>)],
+    status: wire::Status,
+) -> wire::Scores {
     let mut scores = wire::Scores { scores: Default::default(), status, text: String::new() };
     let mut rows = vec![vec![String::new()]];
     rows.extend(seats.iter().map(|seat| vec![seat.clone()]));
@@ -216,7 +244,9 @@ fn score_table(seats: &[String], columns: &[(String, Vec<f64>)], status: wire::S
     }
     let verdict = match scores.status.end {
         Some(_) => scores.status.text.clone(),
-        None => format!("The game goes on, and is scored as it stands at {}.\n", scores.status.phase),
+        None => {
+            format!("The game goes on, and is scored as it stands at {}.\n", scores.status.phase)
+        }
     };
     scores.text = format!("{}\n{verdict}", terminal::table(rows));
     scores

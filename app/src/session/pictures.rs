@@ -99,7 +99,10 @@ impl PictureOutput {
     pub fn new(path: &Path) -> Result<PictureOutput> {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         let is_png = extension == "png";
-        ensure!(is_png || extension == "svg" || path == "-", "a picture's name ends in .svg or .png");
+        ensure!(
+            is_png || extension == "svg" || path == "-",
+            "a picture's name ends in .svg or .png"
+        );
         let destination = Destination::new(path, MayReplace::Earlier(Output::Picture)).check()?;
         Ok(PictureOutput { destination, is_png })
     }

@@ -9,7 +9,7 @@ use boardjudge_kernel::variant::SIZE_LIMIT;
 use boardjudge_kernel::{Record, VariantError};
 
 use super::timeline::Timeline;
-use super::{GameSupport, Importer, Session};
+use super::{Contents, GameSupport, Importer, Session};
 use crate::input;
 
 type Loaded = Result<Box<dyn Session>, VariantError>;
@@ -74,7 +74,8 @@ impl Registry {
                 return Ok(variant);
             }
             if !path.is_file() {
-                let known: Vec<_> = self.built_ins().iter().map(|variant| variant.info().variant).collect();
+                let known: Vec<_> =
+                    self.built_ins().iter().map(|variant| variant.info().variant).collect();
                 let guess = nearest(name, known.iter().map(String::as_str));
                 bail!(
                     "no variant is called {name:?}{}; give the path of a RON file, or a name from \
@@ -122,7 +123,8 @@ impl Registry {
         self.games.iter().find_map(|game| game.importer).context("this is no game file")
     }
 
-    pub(crate) fn timeline_of_log(&self, text: &str) -> Option<Result<Timeline>> {
+    pub(crate) fn timeline_of_log(&self, file: &Contents) -> Option<Result<Timeline>> {
+        let text = file.other_text()?;
         self.games.iter().find_map(|game| (game.timeline_of_log)(text))
     }
 }

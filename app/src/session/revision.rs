@@ -10,7 +10,10 @@ use boardjudge_kernel::{Notation, Record, Span};
 use super::{Amend, GameSupport, orders, overview, wire};
 
 /// The step with which a phase's play begins, if a phase is named.
-pub(super) fn start_of<R: Notation>(game: &Record<R>, phase: Option<&str>) -> Result<Option<usize>> {
+pub(super) fn start_of<R: Notation>(
+    game: &Record<R>,
+    phase: Option<&str>,
+) -> Result<Option<usize>> {
     let Some(phase) = phase else { return Ok(None) };
     Ok(Some(game.first_play(game.find(phase)?)))
 }
@@ -42,7 +45,10 @@ pub(super) fn undo<R: GameSupport>(game: &mut Record<R>, phase: Option<&str>) ->
     Ok(format!("Undone: {undone}. `restore` brings it back.\n"))
 }
 
-pub(super) fn restore<R: GameSupport>(game: &mut Record<R>, number: Option<usize>) -> Result<String> {
+pub(super) fn restore<R: GameSupport>(
+    game: &mut Record<R>,
+    number: Option<usize>,
+) -> Result<String> {
     ensure!(!game.branches().is_empty(), "nothing has been cut off");
     let index = number.unwrap_or(game.branches().len()).wrapping_sub(1);
     let reason = game.branches().get(index).map(|branch| branch.reason().to_owned());
@@ -50,7 +56,10 @@ pub(super) fn restore<R: GameSupport>(game: &mut Record<R>, number: Option<usize
     Ok(format!("Brought back: {}.\n", reason.unwrap_or_default()))
 }
 
-pub(super) fn amend<R: GameSupport>(game: &mut Record<R>, options: &Amend) -> Result<wire::Amendment> {
+pub(super) fn amend<R: GameSupport>(
+    game: &mut Record<R>,
+    options: &Amend,
+) -> Result<wire::Amendment> {
     let submit_options = orders::submit_options(game.rules(), &options.submission)?;
     let mut corrections = Vec::new();
     for text in &options.submission.withdraw {
@@ -65,7 +74,8 @@ pub(super) fn amend<R: GameSupport>(game: &mut Record<R>, options: &Amend) -> Re
     // An empty filler gives the default orders.
     let defaults = iter::repeat("").take_while(|_| options.defaults);
     let fillers = options.answers.iter().map(String::as_str).chain(defaults);
-    let Amended { record, changes, notes, stop, .. } = game.amend(options.phase.as_deref(), &corrections, fillers)?;
+    let Amended { record, changes, notes, stop, .. } =
+        game.amend(options.phase.as_deref(), &corrections, fillers)?;
     let stop = stop.map(|(step, why)| wire::Stop {
         step: step + 1,
         phase: game.phase_at(step),

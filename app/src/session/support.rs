@@ -90,7 +90,8 @@ pub trait GameSupport:
     /// The same variant with these players and rules.
     fn configure(self, options: &RulesOptions) -> Result<Self> {
         let RulesOptions { rulebook, seats, players, house_rules, agents: _ } = options;
-        let is_plain = rulebook.is_none() && seats.is_none() && players.is_empty() && house_rules.is_empty();
+        let is_plain =
+            rulebook.is_none() && seats.is_none() && players.is_empty() && house_rules.is_empty();
         ensure!(is_plain, "{} has no choice of rules or players", self.variant_name());
         Ok(self)
     }
@@ -113,7 +114,10 @@ pub trait GameSupport:
 
     /// Events for programs, each with a `kind` and a `text`.
     fn events_json(&self, events: &EventLog<Self>) -> Vec<Value> {
-        events.events().map(|event| json!({ "kind": "event", "text": format!("{event:?}") })).collect()
+        events
+            .events()
+            .map(|event| json!({ "kind": "event", "text": format!("{event:?}") }))
+            .collect()
     }
 
     /// The ruling on each order of a step, in a game that has rulings.
@@ -158,7 +162,12 @@ pub trait GameSupport:
     }
 
     /// Sets a runner's limits, for games that begin in `start`.
-    fn limit(&self, runner: Runner<Self>, _start: &Self::State, options: &PlayOptions) -> Result<Runner<Self>> {
+    fn limit(
+        &self,
+        runner: Runner<Self>,
+        _start: &Self::State,
+        options: &PlayOptions,
+    ) -> Result<Runner<Self>> {
         options.refuse_years(Self::TITLE)?;
         Ok(runner.max_turns(options.max_turns.unwrap_or(u32::MAX)))
     }
@@ -176,7 +185,10 @@ pub trait GameSupport:
 
     /// The SVG of the designer's map: `map`, or else the one that the variant names, beside `origin`.
     fn read_map(&self, map: Option<&Path>, _origin: &Path) -> Result<Option<String>> {
-        ensure!(map.is_none(), SettingError::new(|name| format!("{} takes no {}", Self::TITLE, name.map)));
+        ensure!(
+            map.is_none(),
+            SettingError::new(|name| format!("{} takes no {}", Self::TITLE, name.map))
+        );
         Ok(None)
     }
 

@@ -5,8 +5,8 @@
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use boardjudge_kernel::Seat;
 use boardjudge_kernel::picture::{Draw, Picture};
+use boardjudge_kernel::{Rules, Seat};
 use serde::Serialize;
 
 /// How a timeline is made.
@@ -95,7 +95,8 @@ impl Timeline {
     /// A timeline with no frame yet, whose seats have these names.
     pub fn new<R: Draw>(rules: &R, name: impl Fn(Seat) -> String) -> Timeline {
         let colours = rules.colours();
-        let label = |seat| SeatLabel { name: name(seat), colour: colours[seat.index()].to_string() };
+        let label =
+            |seat| SeatLabel { name: name(seat), colour: colours[seat.index()].to_string() };
         Timeline {
             title: rules.variant_name().to_owned(),
             game: R::GAME,
@@ -121,4 +122,9 @@ impl Timeline {
     pub fn keep_picture(&mut self, picture: &Picture) -> Vec<String> {
         picture.parts().map(|part| self.keep(&part)).collect()
     }
+}
+
+/// Each seat's score, for a [`Frame`].
+pub fn scores<R: Rules>(rules: &R, state: &R::State) -> Vec<f64> {
+    rules.seats().iter().map(|seat| rules.score(state, seat)).collect()
 }

@@ -47,7 +47,8 @@ impl<R: GameSupport> Session for Record<R> {
 
     fn audience(&self, options: &AudienceOptions) -> Result<Audience> {
         let seats = find_seats(self.rules(), &options.seats)?;
-        let audience = if options.private && seats.is_empty() { Audience::GAME_MASTER } else { seats.into() };
+        let audience =
+            if options.private && seats.is_empty() { Audience::GAME_MASTER } else { seats.into() };
         Ok(if options.pending { audience.with_pending_orders() } else { audience })
     }
 
@@ -59,8 +60,12 @@ impl<R: GameSupport> Session for Record<R> {
         self.rules().store().0
     }
 
-    fn describe_variant(&self) -> (String, String) {
-        (self.rules().headline(), self.rules().description())
+    fn variant_headline(&self) -> String {
+        self.rules().headline()
+    }
+
+    fn describe_variant(&self) -> String {
+        self.rules().description()
     }
 
     fn variant_json(&self, with_board: bool) -> Value {
@@ -166,7 +171,12 @@ impl<R: GameSupport> Session for Record<R> {
         revision::amend(self, options)
     }
 
-    fn fork_at(&self, phase: Option<&str>, audience: Audience, with_orders: bool) -> Result<Box<dyn Session>> {
+    fn fork_at(
+        &self,
+        phase: Option<&str>,
+        audience: Audience,
+        with_orders: bool,
+    ) -> Result<Box<dyn Session>> {
         Ok(Box::new(revision::fork(self, phase, audience, with_orders)?))
     }
 
@@ -232,7 +242,12 @@ impl<R: GameSupport> Session for Record<R> {
         play::runner(self, options).map(drop)
     }
 
-    fn play_on(&mut self, table: &Table, seed: u64, host: &mut dyn Host) -> Result<wire::GameResult> {
+    fn play_on(
+        &mut self,
+        table: &Table,
+        seed: u64,
+        host: &mut dyn Host,
+    ) -> Result<wire::GameResult> {
         play::play_on(self, table, seed, host)
     }
 

@@ -2,12 +2,16 @@
 //!
 //! A field called `text` that serde skips is the same thing in words, for the terminal.
 
-#![expect(missing_docs, reason = "`docs/` has each shape; a comment here is for what a name leaves open")]
+#![expect(
+    missing_docs,
+    reason = "`docs/` has each shape; a comment here is for what a name leaves open"
+)]
 
 use std::collections::BTreeMap;
 
 use boardjudge_kernel::record::{Changes, EndedBy};
 use boardjudge_kernel::runner::Ending;
+use boardjudge_kernel::text::printable;
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, RejectedOrder, Seats};
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -148,6 +152,12 @@ pub struct FileFault {
     pub file: String,
     #[serde(flatten)]
     pub diagnostic: Diagnostic,
+}
+
+impl FileFault {
+    pub fn new(file: &str, diagnostic: Diagnostic) -> FileFault {
+        FileFault { file: printable(file).to_string(), diagnostic }
+    }
 }
 
 #[derive(Debug, Serialize)]

@@ -122,7 +122,5 @@ fn is_game_list(file: &[u8]) -> bool {
     let Ok(header) = csv.headers() else { return false };
     let columns: Vec<_> = header.iter().collect();
     let is_seat = |pair: &[&str]| pair.len() == 2 && pair[0].ends_with(" agent");
-    columns
-        .strip_prefix(&GAME_LIST_COLUMNS)
-        .is_some_and(|seats| seats.chunks(2).all(is_seat))
+    columns.strip_prefix(&GAME_LIST_COLUMNS).is_some_and(|seats| seats.chunks(2).all(is_seat))
 }

@@ -2,7 +2,15 @@
 
 use std::io::{self, ErrorKind, Write};
 
+use serde::Serialize;
+use serde_json::json;
+
 use super::diagnostics;
+
+/// A result as one line of JSON, with its keys in alphabetical order, or else in words.
+pub(crate) fn json_or_text(is_json: bool, result: &impl Serialize, text: &str) -> String {
+    if is_json { format!("{}\n", json!(result)) } else { text.to_owned() }
+}
 
 pub(crate) fn print(text: &str) -> io::Result<()> {
     let mut out = io::stdout().lock();

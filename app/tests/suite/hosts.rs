@@ -68,7 +68,7 @@ fn the_pages_requests_can_name_no_file_and_no_program() {
     for name in [path.to_str().unwrap(), "Islands.ron"] {
         refused(analyse(json!({ "action": { "begin": { "variant": name } } })), "no variant is");
         let record = json!({ "map": name, "phases": [{ "name": "S1901M", "state": { "units": {}, "centers": {} } }] });
-        refused(viewer.ask("POST /ui/film", &record.to_string()), "no built-in variant");
+        refused(viewer.ask("POST /ui/timeline", &record.to_string()), "no built-in variant");
     }
     refused(analyse(json!({ "file": "g.json", "action": "judge" })), "");
     assert_eq!(analyse(json!({ "file": file, "action": "judge" })).0, 200);

@@ -104,11 +104,13 @@ fn monopoly_game(version: usize) -> String {
 }
 
 /// The game that a page holds, unpacked. The rest of a page is the same for every game.
-fn film_in(page: &str) -> String {
-    let packed = page.split_once(r#"data-part="film">"#).unwrap().1.split_once('<').unwrap().0;
-    let mut film = String::new();
-    GzDecoder::new(&*BASE64_STANDARD.decode(packed).unwrap()).read_to_string(&mut film).unwrap();
-    film
+fn timeline_in(page: &str) -> String {
+    let packed = page.split_once(r#"data-part="timeline">"#).unwrap().1.split_once('<').unwrap().0;
+    let mut timeline = String::new();
+    GzDecoder::new(&*BASE64_STANDARD.decode(packed).unwrap())
+        .read_to_string(&mut timeline)
+        .unwrap();
+    timeline
 }
 
 /// All that a line prints, and any file that it writes as `out.*`.
@@ -122,7 +124,7 @@ fn output_of(game: &str, line: &str) -> String {
     let mut output = ran.out + &ran.err;
     for name in ["out.json", "out.md", "out.svg", "out.png", "out.html", "out.txt"] {
         match fs::read(desk.0.path().join(name)) {
-            Ok(_) if name == "out.html" => output += &film_in(&desk.read(name)),
+            Ok(_) if name == "out.html" => output += &timeline_in(&desk.read(name)),
             Ok(bytes) => output += &bytes.escape_ascii().to_string(),
             Err(_) => {}
         }
@@ -255,7 +257,7 @@ fn the_service_shows_an_uploaded_game_as_everybody_may_see_it() {
     let games = [Secrets::default(), ALL_OTHER].map(diplomacy_game);
     let service = Service::start(&Desk::new(), "");
     for games in [games, [0, 1].map(monopoly_game)] {
-        let [one, other] = games.map(|game| service.ask("POST /ui/film", &game));
+        let [one, other] = games.map(|game| service.ask("POST /ui/timeline", &game));
         assert!(one.0 == 200 && one == other, "{:.999}", one.1);
     }
 }
@@ -267,7 +269,7 @@ fn the_viewer_serves_only_its_audiences_view() {
         desk.write("g.json", &diplomacy_game(secrets));
         let mut command = Command::new(env!("CARGO_BIN_EXE_boardjudge"));
         command.current_dir(desk.0.path()).args(["view", "g.json", "--no-browser"]).args(flags);
-        film_in(&Service::spawn(&mut command).ask("GET /ui", "").1)
+        timeline_in(&Service::spawn(&mut command).ask("GET /ui", "").1)
     };
     assert!(served(Secrets::default(), &[]) == served(ALL_OTHER, &[]));
     let germanys = served(Secrets::default(), &["--as", "Germany"]);

@@ -218,7 +218,7 @@ fn a_compressed_body_is_refused() {
         let header = format!("content-encoding: {encoding}\r\nhost:");
         answer(service.send(&(head(request, 2).replace("host:", &header) + "{}")))
     };
-    for request in ["POST /Classical", "POST /api/v1/diplomacy/legal", "POST /ui/film"] {
+    for request in ["POST /Classical", "POST /api/v1/diplomacy/legal", "POST /ui/timeline"] {
         let (status, body) = ask(request, "gzip");
         assert!(status == 415 && body.contains("Content-Encoding"), "{request}: {status} {body}");
     }
@@ -295,17 +295,18 @@ fn a_page_for_mailing_holds_no_secret_and_replaces_no_other_file() {
     let desk = Desk::new();
     desk.ok("new g.json --variant classical\norders g.json -e 'France: A Par - Pic; psst, a secret'\nnext g.json --force");
     desk.ok("orders g.json -e 'A Pic - Bel'");
-    let film = |options: &str| {
+    let timeline = |options: &str| {
         desk.ok(&format!("view g.json -o g.html {options}"));
         let page = desk.read("g.html");
-        let packed = page.split("data-part=\"film\">").nth(1).unwrap().split('<').next().unwrap();
+        let packed =
+            page.split("data-part=\"timeline\">").nth(1).unwrap().split('<').next().unwrap();
         let packed = base64::engine::general_purpose::STANDARD.decode(packed).unwrap();
         std::io::read_to_string(flate2::read::GzDecoder::new(&packed[..])).unwrap()
     };
-    let public = film("");
+    let public = timeline("");
     assert!(public.contains("A PAR - PIC"));
     assert!(["secret", "not yet judged", "PIC - BEL"].iter().all(|words| !public.contains(words)));
-    assert!(film("--as France").contains("not yet judged"));
+    assert!(timeline("--as France").contains("not yet judged"));
     assert!(desk.run("view g.json -o g.json").err.contains("would be lost"));
 }
 

@@ -106,7 +106,7 @@ fn the_service_decodes_a_request_as_the_command_does_a_file() {
         )
     };
     assert_eq!(post("/api/v1/diplomacy/adjudicate", "\u{feff}{}".as_bytes()).0, 200);
-    for route in ["/api/v1/diplomacy/adjudicate", "/Classical", "/ui/film"] {
+    for route in ["/api/v1/diplomacy/adjudicate", "/Classical", "/ui/timeline"] {
         let (status, body) = post(route, &windows_1252("{\n\"Zoë\": 1}"));
         assert!(status >= 400 && body.contains("line 2 is not UTF-8"), "{route}: {body}");
     }

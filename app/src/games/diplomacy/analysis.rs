@@ -1,24 +1,25 @@
-//! The analysis board. The page keeps the game file, and sends it along with each wish.
+//! The analysis board. The page keeps the game file, and sends it along with each request.
 
 use anyhow::{Context, Result};
 use boardjudge_diplomacy::{
-    Agent, Answer, Location, Order, OrderGenerator, Power, Random, Record, Request, Runner, Search,
-    Variant,
+    Agent, Answer, Location, Order, OrderGenerator, Power, Random, Receipt, Record, Request,
+    Runner, Search, Variant,
 };
-use boardjudge_kernel::RejectedOrder;
-use boardjudge_kernel::record::{Audience, Terms, Written};
+use boardjudge_kernel::record::{Audience, SubmitOptions};
 use boardjudge_kernel::text::{excerpt, lines, sentence};
+use boardjudge_kernel::{Notation, RejectedOrder};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use super::Studio;
-use super::diplomacy::seat_of;
-use crate::games::{limit_orders, seat_called, split_changes};
+use super::routes::CheckedRequest;
+use crate::session::orders::limit_orders;
+use crate::session::timeline::{Timeline, TimelineOptions};
+use crate::session::{Catalogue, Session, wire};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Wish {
+pub(super) struct AnalysisRequest {
     file: Option<String>,
     action: Action,
     /// The parts of pictures that need not be sent.
@@ -42,138 +43,177 @@ enum Action {
     Judge,
 }
 
+#[derive(Serialize)]
+pub(super) struct Analysis {
+    timeline: Timeline,
+    /// The timeline's frames replace those from this step on.
+    since: usize,
+    faults: Vec<String>,
+    board: AnalysisBoard,
+}
+
+/// What the page needs to take the next orders.
+#[derive(Serialize)]
+struct AnalysisBoard {
+    step: usize,
+    /// Each legal order, and what one picks to give it: provinces, whose codes follow an `@`, and words.
+    choices: Vec<(String, Vec<String>)>,
+    /// One for each power that is to order.
+    pending: Vec<PendingOrders>,
+    /// The provinces that have a unit.
+    occupied: Vec<String>,
+    /// Why each other line of play was left.
+    lines: Vec<String>,
+    /// A request that begins an analysis here.
+    request: PositionWithOrders,
+}
+
+#[derive(Serialize)]
+struct PendingOrders {
+    /// The power's place in the timeline's `seats`.
+    seat: usize,
+    orders: Vec<String>,
+    advice: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct PositionWithOrders {
+    #[serde(flatten)]
+    position: Answer,
+    orders: wire::BySeat,
+}
+
 /// The end of the address that opens a variant's start.
 pub(super) fn link(variant: &Variant) -> String {
     let request = json!({ "variant": variant.name(), "rules": variant.rulebook().name() });
     format!("#position={}", utf8_percent_encode(&request.to_string(), NON_ALPHANUMERIC))
 }
 
-impl Studio<'_> {
-    pub fn analyse(&self, Wish { file, action, have }: Wish) -> Result<Value> {
-        let mut game = match (&action, file) {
-            (Action::Begin(request), _) => {
-                let variant = self.catalogue.requested(request)?;
-                Record::starting_from(&variant, variant.position(&request.setup)?)
-            }
-            (_, file) => Record::from_json(&file.context("there is no game to go on with")?)?,
-        };
-        let (mut since, mut faults) = (game.len(), Vec::new());
-        let mut submit = |game: &mut Record, text: &str, terms| {
-            limit_orders(lines(text))?;
-            faults.extend(game.submit_all(text, terms)?.faults);
-            anyhow::Ok(())
-        };
-        match action {
-            Action::Begin(request) => {
-                let text = request
-                    .orders
-                    .iter()
-                    .map(|(power, texts)| format!("{power}:\n{}\n", texts.join("\n")));
-                Some(text.collect::<String>())
-                    .iter()
-                    .filter(|it| !it.is_empty())
-                    .try_for_each(|it| submit(&mut game, it, Terms::default()))?;
-            }
-            Action::Reopen(step) if step >= game.len() => {}
-            Action::Reopen(step) => game.undo_to(step).map(|()| since = step)?,
-            Action::Restore(line) => game.bring_back(line).map(|()| since = 0)?,
-            Action::Order(text) => submit(&mut game, &text, Terms::default())?,
-            Action::Withdraw(text) => _ = game.withdraw(None, &text)?,
-            Action::Edit(text) => {
-                let changes: Vec<_> = split_changes(&text).collect();
-                limit_orders(changes.iter().copied())?;
-                game.edit(&changes)?;
-            }
-            Action::Suggest(name) => {
-                let power = seat_called(game.rules(), &name)?;
-                let terms = Terms::only(power).replacing(true);
-                let orders = suggestion(&game, power);
-                submit(&mut game, &orders, terms)?;
-            }
-            Action::Judge => game.judge(&mut ())?,
+pub(super) fn analyse(request: AnalysisRequest, catalogue: &Catalogue) -> Result<Analysis> {
+    let AnalysisRequest { file, action, have } = request;
+    let (mut game, mut taken) = if let Action::Begin(request) = &action {
+        CheckedRequest::new(Request::clone(request), catalogue)?.game()?
+    } else {
+        (Record::from_json(&file.context("there is no game to go on with")?)?, Receipt::default())
+    };
+    let mut since = game.len();
+    match action {
+        Action::Begin(_) => {}
+        Action::Reopen(step) if step >= game.len() => {}
+        Action::Reopen(step) => {
+            game.undo_to(step)?;
+            since = step;
         }
-        // The page has sent the whole file, and its user gives every power's orders.
-        let mut film = self.diplomacy(&game.view(Audience::GAME_MASTER), since)?;
-        have.iter().for_each(|key| _ = film.parts.remove(key));
-        film.file = Some(game.to_json());
-        let faults =
-            faults.iter().map(|RejectedOrder { text: typed, diagnostic: fault, .. }| {
-                format!(
-                    "{:?}: {} {}",
-                    excerpt(typed),
-                    sentence(&fault.message),
-                    sentence(&fault.suggestion)
-                )
-            });
-        Ok(
-            json!({ "film": film, "since": since, "faults": Value::from_iter(faults), "board": board(&game) }),
-        )
+        Action::Restore(line) => {
+            game.restore_branch(line)?;
+            since = 0;
+        }
+        Action::Order(text) => {
+            limit_orders(lines(&text))?;
+            taken = game.submit_all(&text, SubmitOptions::default())?;
+        }
+        Action::Withdraw(text) => _ = game.withdraw(None, &text)?,
+        Action::Edit(text) => {
+            limit_orders(text.split(['\n', ';']))?;
+            game.edit_position(&[text])?;
+        }
+        Action::Suggest(name) => {
+            let power = game.seat(&name)?;
+            let options = SubmitOptions { only: Some(power), replace: true };
+            taken = game.submit_sheet(suggestion(&game, power), options)?;
+        }
+        Action::Judge => game.judge(&mut ())?,
     }
+    let map = catalogue.map_of(game.variant_texts());
+    let options = TimelineOptions { map, since, is_posted: true, is_served: false };
+    // The page has sent the whole file, and its user gives every power's orders.
+    let mut timeline = game.timeline(Audience::GAME_MASTER, &options)?;
+    for key in &have {
+        timeline.parts.remove(key);
+    }
+    timeline.file = Some(game.to_json());
+    Ok(Analysis {
+        timeline,
+        since,
+        faults: taken.faults.iter().map(in_sentences).collect(),
+        board: board(&game),
+    })
+}
+
+fn in_sentences(RejectedOrder { text, diagnostic }: &RejectedOrder) -> String {
+    format!(
+        "{:?}: {} {}",
+        excerpt(text),
+        sentence(&diagnostic.message),
+        sentence(&diagnostic.suggestion)
+    )
 }
 
 /// What the agent `search` would order. It knows nothing of the others' orders.
-fn suggestion(game: &Record, power: Power) -> String {
+fn suggestion(game: &Record, power: Power) -> boardjudge_kernel::Sheet<Variant> {
     let variant = game.rules();
-    let agent = |seat| -> Box<dyn Agent<Variant>> {
+    let mut agents: Vec<Box<dyn Agent<Variant>>> = Vec::new();
+    for seat in variant.players().iter() {
         if seat == power {
-            Box::new(Search::new(variant, Search::<Variant>::PLAYOUTS))
+            agents.push(Box::new(Search::new(variant, Search::<Variant>::PLAYOUTS)));
         } else {
-            Box::new(Random)
+            agents.push(Box::new(Random));
         }
-    };
-    let (mut trial, mut agents) = (
-        Record::starting_from(variant, game.state().clone()),
-        Vec::from_iter(variant.players().iter().map(agent)),
-    );
+    }
+    let mut trial = Record::starting_from(variant, game.state().clone());
     Runner::new(variant).max_turns(1).play_recorded(
         &mut trial,
         &mut agents,
         game.len() as u64,
         &mut (),
     );
-    let own = trial.orders_at(0).into_iter().flatten().filter(|&(seat, _)| seat == power);
-    Vec::from_iter(own.flat_map(|(_, orders)| orders).map(|written| &*written.typed)).join("\n")
+    let own = trial.orders_at(0).and_then(|orders| orders.get(&power));
+    own.into_iter().flatten().map(|line| (Some(power), line.clone())).collect()
 }
 
-fn board(game: &Record) -> Value {
-    let (variant, map, position) = (game.rules(), game.rules().map(), game.state());
-    let (mut menu, powers) = (OrderGenerator::new(variant), || {
-        variant.players().iter().filter(|_| game.end().is_none())
-    });
-    let legal = menu.of(position);
-    let orders = powers()
-        .flat_map(|power| legal.provinces(power))
-        .flat_map(|&province| legal.list(province));
-    let choices =
-        orders.filter_map(|order| Some((map.write_order(order), clicks(variant, order)?)));
-    let pending = |power: Power| {
-        let followed = game
-            .pending(power)
-            .unwrap_or_default()
-            .iter()
-            .filter(|written| written.refused.is_none());
-        Vec::from_iter(followed.filter_map(|written: &Written| written.order.clone()))
+fn board(game: &Record) -> AnalysisBoard {
+    let variant = game.rules();
+    let map = variant.map();
+    let position = game.state();
+    let mut board = AnalysisBoard {
+        step: game.len(),
+        choices: Vec::new(),
+        pending: Vec::new(),
+        occupied: position.units().map(|(_, unit)| map.code(unit.province()).to_owned()).collect(),
+        lines: game.branches().iter().map(|line| sentence(line.reason())).collect(),
+        request: PositionWithOrders {
+            position: Answer::of(variant, position),
+            orders: wire::BySeat::new(),
+        },
     };
-    let desk = |power| {
-        let advice = if pending(power).is_empty() { Vec::new() } else { game.advice(power) };
-        json!({ "seat": seat_of(variant, power), "orders": pending(power), "advice": advice })
-    };
-    let mut request = json!(Answer::of(variant, position));
-    let given = powers().map(|power| (variant.power_code(power), pending(power)));
-    request["orders"] = given.filter(|(_, orders)| !orders.is_empty()).collect();
-    json!({
-        "step": game.len(),
-        "choices": Vec::from_iter(choices),
-        "desks": Value::from_iter(powers().filter(|&power| position.powers_to_order().contains(power)).map(desk)),
-        "occupied": Vec::from_iter(position.units().map(|(_, unit)| map.code(unit.province()))),
-        "lines": Vec::from_iter(game.cut_offs().iter().map(|line| sentence(line.reason()))),
-        "request": request,
-    })
+    if game.end().is_some() {
+        return board;
+    }
+    let mut generator = OrderGenerator::new(variant);
+    let legal = generator.of(position);
+    for (seat, power) in variant.players().iter().enumerate() {
+        for order in legal.provinces(power).iter().flat_map(|&province| legal.list(province)) {
+            board
+                .choices
+                .extend(clicks(variant, order).map(|clicks| (map.write_order(order), clicks)));
+        }
+        let orders: Vec<_> =
+            game.pending_orders(power).iter().map(|order| variant.write_order(order)).collect();
+        let mut advice = Vec::new();
+        if !orders.is_empty() {
+            advice = game.advice(power);
+            board.request.orders.insert(variant.power_code(power), orders.clone());
+        }
+        if position.powers_to_order().contains(power) {
+            board.pending.push(PendingOrders { seat, orders, advice });
+        }
+    }
+    board
 }
 
-/// What one picks to give an order: provinces, whose codes follow an `@`, and words.
 fn clicks(variant: &Variant, order: Order) -> Option<Vec<String>> {
-    let (map, unit) = (variant.map(), order.unit()?);
+    let map = variant.map();
+    let unit = order.unit()?;
     let at = |location: Location| format!("@{}", map.code(location.province()));
     let coast =
         |to: Location| if to.is_coast() { map.location_code(to) } else { "any coast".into() };
@@ -191,7 +231,8 @@ fn clicks(variant: &Variant, order: Order) -> Option<Vec<String>> {
         }
         Order::Convoy { from, to, .. } => vec!["convoy".into(), at(from.into()), at(to.into())],
         Order::Disband { .. } => vec!["disband".into()],
-        _ => vec![format!("build {}", map.write_unit(unit))],
+        Order::Build { .. } => vec![format!("build {}", map.write_unit(unit))],
+        Order::Waive => return None,
     };
     Some([vec![at(unit.location())], rest].concat())
 }

@@ -1,158 +1,217 @@
-//! Diplomacy at the command line.
+//! What the session needs to know of Diplomacy.
 
-use std::{fmt::Write, iter};
+use std::path::Path;
 
-use anyhow::{Result, ensure};
-use boardjudge_diplomacy::{Answer, Chronicle, Event, Phase, Position, Record, Report, Variant};
-use boardjudge_kernel::record::Moderated;
-use boardjudge_kernel::{Observer, Runner};
-use boardjudge_monopoly::Verbosity;
+use anyhow::{Result, bail, ensure};
+use boardjudge_diplomacy::formats::{import_map, to_saved_game};
+use boardjudge_diplomacy::{
+    Agent, Answer, Greedy, Phase, Position, Record, Report, Runner, Scoring, Search, Variant,
+    VariantError,
+};
+use boardjudge_kernel::EventLog;
+use boardjudge_kernel::picture::{Draw, Picture};
+use boardjudge_kernel::record::{Audience, View};
 use serde_json::{Value, json};
 
-use super::{Hosted, LogSetting, Narrator, Statistics};
-use crate::cli::{RulesArgs, TableArgs};
-use crate::game_file::AnyRecord;
+use super::{
+    analysis, description, events, importer, maps, parse_rulebook, timeline, under_rulebook,
+};
+use crate::input;
+use crate::session::timeline::{Timeline, TimelineOptions};
+use crate::session::{
+    GameSupport, Importer, Logger, PlayOptions, RulesOptions, Scene, SettingError, VariantPicture,
+    wire,
+};
 
 const DEFAULT_YEARS: u32 = 100;
+const NO_HEAT_MAP: &str = "Diplomacy has no dice, and so no heat map";
 
-impl Hosted for Variant {
+impl GameSupport for Variant {
+    const TITLE: &str = "Diplomacy";
     const TURN: &str = "phase";
+    const HAS_CHANCE: bool = false;
     const INSTRUCTIONS: &str = "Type orders, and then an empty line.";
     const ANSWERS_IN_LINES: bool = true;
+    const TEMPLATE: Option<&str> = Some(include_str!("template.ron"));
+    const IMPORTER: Option<&dyn Importer> = Some(&importer::SavedGames);
 
-    type Chronicle = Chronicle;
-    type Log = Log;
-    type Statistics = ();
+    type Counter = ();
 
-    fn configure(self, args: &RulesArgs, _: Option<usize>) -> Result<Variant> {
+    fn built_ins() -> Vec<Variant> {
+        Variant::built_ins().collect()
+    }
+
+    fn built_in(name: &str) -> Option<Variant> {
+        Variant::built_in(name)
+    }
+
+    fn load(text: &str, path: &Path, is_thorough: bool) -> Option<Result<Variant, VariantError>> {
+        let read = input::beside(path);
+        Some(if is_thorough {
+            Variant::check_ron(text, read)
+        } else {
+            Variant::from_ron_with(text, read)
+        })
+    }
+
+    fn import_variant(path: &Path) -> Option<Result<String>> {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let file = path.file_name().unwrap_or_default().to_string_lossy();
+        Some(import_map(&name, &file, input::beside(path)).map_err(Into::into))
+    }
+
+    fn headline(&self) -> String {
+        description::headline(self)
+    }
+
+    fn description(&self) -> String {
+        description::text(self)
+    }
+
+    fn variant_json(&self, with_board: bool) -> Value {
+        json!(description::VariantInfo::of(self, with_board))
+    }
+
+    fn rulebook_name(&self) -> Option<String> {
+        Some(self.rulebook().to_string())
+    }
+
+    fn configure(self, options: &RulesOptions) -> Result<Variant> {
         let powers = self.players().len();
+        if options.seats.is_some_and(|seats| seats != powers) {
+            bail!(SettingError::new(move |name| {
+                format!(
+                    "{} has {powers} powers, so {} can only be {powers}",
+                    self.name(),
+                    name.seats
+                )
+            }));
+        }
         ensure!(
-            args.seats.is_none_or(|seats| seats == powers),
-            "{} has {powers} powers, so --seats can only be {powers}",
-            self.name()
+            options.players.is_empty(),
+            SettingError::new(|name| format!(
+                "Diplomacy takes no {}; powers have their names",
+                name.players
+            ))
         );
-        ensure!(args.players.is_empty(), "--players is for Monopoly; powers have their names");
         ensure!(
-            args.option.is_empty(),
-            "--option is for Monopoly; use --rules, or `rules` in a variant file"
+            options.house_rules.is_empty(),
+            SettingError::new(|name| {
+                format!(
+                    "Diplomacy takes no {}; use {}, or `rules` in a variant file",
+                    name.house_rules, name.rulebook
+                )
+            })
         );
-        Ok(args.rules.into_iter().fold(self, Variant::with_rulebook))
+        Ok(under_rulebook(self, parse_rulebook(options.rulebook.as_deref())?))
+    }
+
+    /// An answer of `adjudicate`, with the results of the phase that led to it.
+    fn position_json(record: &Record, step: usize) -> Value {
+        let mut answer = Answer::of(record.rules(), record.state_at(step));
+        if let Some(report) = step.checked_sub(1).and_then(|last| Report::of(record, last)) {
+            answer.results = report.rulings().to_vec();
+        }
+        json!(answer)
+    }
+
+    fn events_json(&self, events: &EventLog<Variant>) -> Vec<Value> {
+        events::to_json(self, events)
+    }
+
+    fn rulings_json(record: &Record, step: usize) -> Vec<Value> {
+        let Some(report) = Report::of(record, step) else { return Vec::new() };
+        report.rulings().iter().map(|ruling| json!(ruling)).collect()
+    }
+
+    fn logger(&self, settings: &[String]) -> Result<Logger<Variant>> {
+        events::logger(self, settings)
+    }
+
+    fn points(record: &Record, names: &[String]) -> Result<Vec<(String, Vec<f64>)>> {
+        let mut systems =
+            names.iter().map(|name| name.parse()).collect::<Result<Vec<Scoring>, _>>()?;
+        if systems.is_empty() {
+            systems.extend(Scoring::all());
+        }
+        let points =
+            |system: Scoring| system.points(record).into_iter().map(|(_, points)| points).collect();
+        Ok(systems.into_iter().map(|system| (system.to_string(), points(system))).collect())
+    }
+
+    fn saved_game(record: &Record, audience: Audience) -> Result<Value> {
+        Ok(to_saved_game(record, audience))
+    }
+
+    fn greedy(&self) -> Option<Box<dyn Agent<Variant>>> {
+        Some(Box::new(Greedy::default()))
+    }
+
+    fn search(&self, playouts: Option<usize>) -> Option<Box<dyn Agent<Variant>>> {
+        Some(Box::new(Search::new(self, playouts.unwrap_or(Search::<Variant>::PLAYOUTS))))
     }
 
     fn limit(
         &self,
-        runner: Runner<Self>,
+        runner: Runner<Variant>,
         start: &Position,
-        args: &TableArgs,
-    ) -> Result<Runner<Self>> {
-        let runner = runner.max_turns(args.max_turns.unwrap_or(u32::MAX));
-        let Some(years) = args.max_years.or(args.max_turns.is_none().then_some(DEFAULT_YEARS))
-        else {
-            return Ok(runner);
-        };
-        // A calendar may step by several years at once, and that counts as one.
-        let new_year = |phase: &Phase| {
-            iter::successors(Some(*phase), |&phase| Some(self.phase_after(phase)))
-                .take(16)
-                .find(|later| later.year() > phase.year())
-        };
-        Ok(iter::successors(Some(start.phase()), new_year)
-            .nth(years as usize)
-            .into_iter()
-            .fold(runner, Runner::until))
-    }
-
-    fn erase(record: Record) -> AnyRecord {
-        AnyRecord::Diplomacy(record.into())
-    }
-
-    fn chronicle(&self) -> Chronicle {
-        Chronicle::new(self)
-    }
-
-    fn log(&self, settings: &[LogSetting]) -> Result<Log> {
-        ensure!(
-            settings.iter().all(|setting| setting.flow.is_none()),
-            "only Monopoly's log has flows; give off, brief or full"
-        );
-        let verbosity = settings.last().map_or(Verbosity::Brief, |setting| setting.verbosity);
-        Ok(Log { chronicle: Chronicle::new(self), verbosity, phase: None })
-    }
-
-    fn details(&self) -> Value {
-        crate::variant_command::diplomacy::details(self)
-    }
-
-    /// An answer, with the results of the phase that led to it.
-    fn position(record: &Record, step: usize) -> Value {
-        let mut answer = Answer::of(record.rules(), record.state_at(step));
-        answer.results.extend(
-            step.checked_sub(1)
-                .and_then(|step| Report::of(record, step))
-                .iter()
-                .flat_map(Report::rulings)
-                .cloned(),
-        );
-        json!(answer)
-    }
-
-    fn question(&self, position: &Position) -> Value {
-        json!({ "kind": "orders", "text": self.prompt(position) })
-    }
-}
-
-impl Narrator<Variant> for Chronicle {
-    type Output = Vec<Value>;
-
-    fn take(&mut self) -> Vec<Value> {
-        Chronicle::take(self)
-    }
-}
-
-/// Each order with its outcome, and at full length with its reasons.
-pub(crate) struct Log {
-    chronicle: Chronicle,
-    verbosity: Verbosity,
-    phase: Option<Phase>,
-}
-
-impl Observer<Variant> for Log {
-    fn observe(&mut self, position: &Position, event: Event) {
-        self.phase = Some(position.phase());
-        if self.verbosity != Verbosity::Off {
-            self.chronicle.observe(position, event);
-        }
-    }
-}
-
-impl Narrator<Variant> for Log {
-    type Output = String;
-
-    fn take(&mut self) -> String {
-        self.chronicle.take().iter().fold(String::new(), |mut lines, entry| {
-            let [phase, text, reason] =
-                ["phase", "text", "reason"].map(|key| entry[key].as_str().unwrap_or_default());
-            let text = text
-                .strip_suffix(reason)
-                .filter(|_| self.verbosity == Verbosity::Brief)
-                .unwrap_or(text);
-            _ = writeln!(lines, "{phase}  {}", text.trim_end());
-            lines
+        options: &PlayOptions,
+    ) -> Result<Runner<Variant>> {
+        let runner = runner.max_turns(options.max_turns.unwrap_or(u32::MAX));
+        Ok(match (options.max_years, options.max_turns) {
+            (Some(years), _) => runner.until(years_after(self, start.phase(), years)),
+            (None, None) => runner.until(years_after(self, start.phase(), DEFAULT_YEARS)),
+            (None, Some(_)) => runner,
         })
     }
 
-    /// Reasons need all the events of their phase.
-    fn is_ready(&self, position: &Position) -> bool {
-        self.phase != Some(position.phase())
+    fn read_map(&self, map: Option<&Path>, origin: &Path) -> Result<Option<String>> {
+        maps::read(self, map, origin)
+    }
+
+    fn check_map(&self, map: Option<&Path>, origin: &Path) -> Result<Vec<wire::FileFault>> {
+        maps::check(self, map, origin)
+    }
+
+    fn draw_variant(&self, picture: VariantPicture, map: Option<&str>) -> Result<Picture> {
+        match picture {
+            VariantPicture::Board => Ok(maps::atlas(self, map)?.bare()),
+            VariantPicture::Start => Ok(maps::atlas(self, map)?.position(self.start())),
+            VariantPicture::Heat => bail!(NO_HEAT_MAP),
+        }
+    }
+
+    fn draw(game: &View<Variant>, scene: Scene, map: Option<&str>) -> Result<Picture> {
+        let variant = game.rules();
+        match scene {
+            Scene::Steps(steps) => {
+                Ok(Variant::depict(&*maps::atlas(variant, map)?, game, steps, variant.players()))
+            }
+            Scene::Chart => Ok(game.chart()),
+            Scene::Heat => bail!(NO_HEAT_MAP),
+        }
+    }
+
+    fn timeline(game: &View<Variant>, options: &TimelineOptions) -> Result<Timeline> {
+        timeline::timeline(game, options)
+    }
+
+    fn analysis_link(&self) -> Result<String> {
+        Ok(analysis::link(self))
     }
 }
 
-impl Statistics<Variant> for () {
-    fn add(&mut self, (): ()) {}
-
-    fn to_json(&self, _: &Variant, _: u64, _: &mut Value) {}
-
-    fn to_text(&self, _: &Variant, _: u64) -> String {
-        String::new()
+/// The first phase of the game year that comes this many after `phase`'s. A calendar may step by
+/// several years at once, and that counts as one.
+fn years_after(variant: &Variant, mut phase: Phase, years: u32) -> Phase {
+    /// More than any year has. At the end of the calendar, the year does not change.
+    const MOST_PHASES_IN_A_YEAR: usize = 16;
+    for _ in 0..years {
+        let later = std::iter::successors(Some(phase), |&phase| Some(variant.phase_after(phase)));
+        match later.take(MOST_PHASES_IN_A_YEAR).find(|later| later.year() > phase.year()) {
+            Some(new_year) => phase = new_year,
+            None => break,
+        }
     }
+    phase
 }

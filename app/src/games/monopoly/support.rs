@@ -1,198 +1,220 @@
-//! Monopoly at the command line.
+//! What the session needs to know of Monopoly.
 
-use std::cmp::Reverse;
+use std::path::Path;
 
-use anyhow::{Result, anyhow, ensure};
-use boardjudge_kernel::{Diagnostic, DiagnosticKind, Observer, Runner};
-use boardjudge_monopoly::{Edition, Event, Landings, Log, Position, Question, Record, Verbosity};
-use serde_json::{Value, json};
+use anyhow::{Context, Result, anyhow, ensure};
+use boardjudge_kernel::picture::{Draw, Picture};
+use boardjudge_kernel::record::View;
+use boardjudge_kernel::{Diagnostic, DiagnosticKind, EventLog};
+use boardjudge_monopoly::{
+    Agent, Edition, Flow, Game, Greedy, Landings, Log, Painter, Position, Question, Record, Runner,
+    Search, VariantError, Verbosity,
+};
+use serde_json::{Map, Value, json};
 
-use super::{Hosted, LogSetting, Narrator, Statistics};
-use crate::cli::{RulesArgs, TableArgs};
-use crate::game_file::AnyRecord;
+use super::statistics::{self, Counter};
+use super::{description, timeline};
+use crate::input;
+use crate::session::orders::find_seat;
+use crate::session::timeline::{Timeline, TimelineOptions};
+use crate::session::{
+    GameSupport, Logger, PlayOptions, RulesOptions, Scene, SettingError, VariantPicture,
+};
 
 /// A game in which nobody trades can go on for ever.
 const DEFAULT_TURNS: u32 = 1000;
+/// How many sit at the table in a picture of an edition alone.
+const PLAYERS_IN_PICTURES: usize = 4;
 
-impl Hosted for Edition {
-    const TURN: &str = "turn";
+impl GameSupport for Edition {
+    const TITLE: &str = "Monopoly";
     const INSTRUCTIONS: &str = "Type an order, or just Enter for the default. You can also deal, as in \
         `build 2 Baltic`, `mortgage Short Line` or `offer P2 Baltic, 50 for Boardwalk`.";
-    const ANSWERS_IN_LINES: bool = false;
+    const TEMPLATE: Option<&str> = Some(include_str!("template.ron"));
 
-    type Chronicle = Chronicle;
-    type Log = Log;
-    type Statistics = Counts;
+    type Counter = Counter;
 
-    fn configure(mut self, args: &RulesArgs, wanted: Option<usize>) -> Result<Edition> {
+    fn built_ins() -> Vec<Edition> {
+        Edition::built_ins().collect()
+    }
+
+    fn built_in(name: &str) -> Option<Edition> {
+        Edition::built_in(name)
+    }
+
+    fn load(text: &str, path: &Path, _: bool) -> Option<Result<Edition, VariantError>> {
+        Edition::is_edition_file(text).then(|| Edition::from_ron_with(text, input::beside(path)))
+    }
+
+    fn headline(&self) -> String {
+        description::headline(self)
+    }
+
+    fn description(&self) -> String {
+        description::text(self)
+    }
+
+    fn variant_json(&self, with_board: bool) -> Value {
+        json!(description::EditionInfo::of(self, with_board))
+    }
+
+    fn configure(self, options: &RulesOptions) -> Result<Edition> {
         ensure!(
-            args.rules.is_none(),
-            "--rules names a Diplomacy rulebook; for a house rule use --option"
+            options.rulebook.is_none(),
+            SettingError::new(|name| {
+                format!(
+                    "Monopoly takes no {}; for a house rule use {}",
+                    name.rulebook, name.house_rules
+                )
+            })
         );
-        self = house_rules(self, &args.option).map_err(|error| anyhow!("in --option: {error}"))?;
-        if !args.players.is_empty() {
-            return Ok(self.with_players(args.players.iter().map(|name| name.trim()))?);
+        let edition = with_house_rules(self, &options.house_rules)?;
+        if !options.players.is_empty() {
+            return Ok(edition.with_players(options.players.iter().map(|name| name.trim()))?);
         }
-        let counts = self.player_counts();
-        let seats = args
-            .seats
-            .unwrap_or(wanted.map_or(*counts.start(), |wanted| wanted.min(*counts.end())));
-        self.with_player_count(seats).map_err(|error| {
-            anyhow!(
-                "{error}; give {}--seats",
-                if wanted.is_some() { "an --agent for each, or " } else { "other " }
-            )
-        })
+        let (fewest, most) = edition.player_counts().into_inner();
+        let agents = options.agents;
+        let seats = options.seats.unwrap_or(agents.map_or(fewest, |agents| agents.min(most)));
+        Ok(edition.with_player_count(seats).map_err(|error| {
+            SettingError::new(move |name| match agents {
+                Some(_) => format!("{error}; give an {} for each, or {}", name.agent, name.seats),
+                None => format!("{error}; give other {}", name.seats),
+            })
+        })?)
     }
 
-    fn limit(&self, runner: Runner<Self>, _: &Position, args: &TableArgs) -> Result<Runner<Self>> {
-        ensure!(args.max_years.is_none(), "--max-years is for Diplomacy; use --max-turns");
-        Ok(runner.max_turns(args.max_turns.or(self.turn_limit()).unwrap_or(DEFAULT_TURNS)))
-    }
-
-    fn erase(record: Record) -> AnyRecord {
-        AnyRecord::Monopoly(record.into())
-    }
-
-    fn chronicle(&self) -> Chronicle {
-        Chronicle { edition: self.clone(), entries: Vec::new() }
-    }
-
-    fn log(&self, settings: &[LogSetting]) -> Result<Log> {
-        let all = settings
-            .iter()
-            .rfind(|setting| setting.flow.is_none())
-            .map_or(Verbosity::Brief, |setting| setting.verbosity);
-        let flows = settings.iter().filter_map(|setting| Some((setting.flow?, setting.verbosity)));
-        Ok(flows.fold(Log::new(self, all), |log, (flow, verbosity)| log.with(flow, verbosity)))
-    }
-
-    fn details(&self) -> Value {
-        crate::variant_command::monopoly::details(self)
-    }
-
-    fn position(record: &Record, step: usize) -> Value {
-        let (edition, position) = (record.rules(), record.state_at(step));
-        json!({ "variant": edition.name(), "position": edition.setup(position), "question": Hosted::question(edition, position) })
-    }
-
-    fn dice_answer(&self, position: &Position) -> bool {
-        Edition::question(self, position) == Question::Jail
-    }
-
-    fn question(&self, position: &Position) -> Value {
-        let mut question = json!(Edition::question(self, position));
+    fn question_json(&self, position: &Position) -> Value {
+        let mut question = json!(self.question(position));
         question["text"] = self.prompt(position).into();
         question
     }
+
+    fn events_json(&self, events: &EventLog<Edition>) -> Vec<Value> {
+        let mut entries = Vec::new();
+        for (position, event) in events.iter() {
+            entries.push_mut(json!(event))["text"] = self.narrate(position, event).into();
+        }
+        entries
+    }
+
+    /// A setting is a level for all flows, or `FLOW=LEVEL`.
+    fn logger(&self, settings: &[String]) -> Result<Logger<Edition>> {
+        let mut level = Verbosity::Brief;
+        let mut by_flow: Vec<(Flow, Verbosity)> = Vec::new();
+        for setting in settings {
+            match setting.split_once('=') {
+                Some((flow, level)) => by_flow.push((flow.parse()?, level.parse()?)),
+                None => level = setting.parse()?,
+            }
+        }
+        let mut log = Log::new(self, level);
+        for (flow, level) in by_flow {
+            log = log.with(flow, level);
+        }
+        Ok(Box::new(move |events| {
+            events.replay(&mut log);
+            log.take()
+        }))
+    }
+
+    fn is_throw_an_answer(&self, position: &Position) -> bool {
+        self.question(position) == Question::Jail
+    }
+
+    fn settle_auction(record: &mut Record, sale: &str) -> Result<()> {
+        let edition = record.rules();
+        let sale = sale.trim();
+        // A name may have spaces, and so may a sum that is badly written.
+        let splits: Vec<_> = sale
+            .rmatch_indices([' ', '=', ':'])
+            .map(|(at, _)| (&sale[..at], &sale[at + 1..]))
+            .collect();
+        let named = splits.iter().find(|(name, _)| edition.player(name).is_some());
+        let (name, sum) =
+            named.or(splits.first()).context("a sale is a player and a sum, as in 'Ann 120'")?;
+        let winner = find_seat(edition, name)?;
+        let price = edition
+            .read_money(sum)
+            .map_err(|fault| anyhow!("in the sale, {}; {}", fault.message, fault.suggestion))?;
+        let mut game = Game::from(record.clone());
+        game.settle_auction(winner, price)?;
+        record.clone_from(&game);
+        Ok(())
+    }
+
+    fn greedy(&self) -> Option<Box<dyn Agent<Edition>>> {
+        Some(Box::new(Greedy::default()))
+    }
+
+    fn search(&self, playouts: Option<usize>) -> Option<Box<dyn Agent<Edition>>> {
+        Some(Box::new(Search::new(self, playouts.unwrap_or(Search::<Edition>::PLAYOUTS))))
+    }
+
+    fn limit(
+        &self,
+        runner: Runner<Edition>,
+        _: &Position,
+        options: &PlayOptions,
+    ) -> Result<Runner<Edition>> {
+        options.refuse_years(Self::TITLE)?;
+        Ok(runner.max_turns(options.max_turns.or(self.turn_limit()).unwrap_or(DEFAULT_TURNS)))
+    }
+
+    fn counts(&self, counter: Counter) -> Vec<u64> {
+        counter.into_counts(self)
+    }
+
+    fn statistics(&self, counts: &[u64], games: u64) -> (Map<String, Value>, String) {
+        statistics::summarise(self, counts, games)
+    }
+
+    fn draw_variant(&self, picture: VariantPicture, _: Option<&str>) -> Result<Picture> {
+        let (fewest, most) = self.player_counts().into_inner();
+        let edition = self.with_player_count(PLAYERS_IN_PICTURES.clamp(fewest, most))?;
+        let painter = Painter::new(&edition);
+        Ok(match picture {
+            VariantPicture::Board => painter.bare(),
+            VariantPicture::Start => painter.position(&edition.start()),
+            VariantPicture::Heat => painter.heat_map(&statistics::usual_landings(&edition)),
+        })
+    }
+
+    fn draw(game: &View<Edition>, scene: Scene, _: Option<&str>) -> Result<Picture> {
+        let painter = Painter::new(game.rules());
+        Ok(match scene {
+            Scene::Steps(steps) => Edition::depict(&painter, game, steps, game.rules().players()),
+            Scene::Chart => game.chart(),
+            Scene::Heat => {
+                let mut landings = Landings::default();
+                game.replay(0..game.len(), &mut landings);
+                painter.heat_map(&landings)
+            }
+        })
+    }
+
+    fn timeline(game: &View<Edition>, _: &TimelineOptions) -> Result<Timeline> {
+        Ok(timeline::of_game(game))
+    }
+
+    fn timeline_of_log(text: &str) -> Option<Result<Timeline>> {
+        // Each line of a course's `state_history.log` is a Python tuple.
+        text.trim_start().starts_with('(').then(|| timeline::of_course_history(text))
+    }
 }
 
-/// The edition with these options, each written as in a file's `rules`.
-pub(crate) fn house_rules(edition: Edition, options: &[String]) -> Result<Edition> {
-    if options.is_empty() {
+/// Each rule is written as in a file's `rules`, or with `=` for the colon.
+fn with_house_rules(edition: Edition, rules: &[String]) -> Result<Edition, SettingError> {
+    if rules.is_empty() {
         return Ok(edition);
     }
-    let rules: Vec<_> = options.iter().map(|rule| rule.replacen('=', ":", 1)).collect();
+    let rules: Vec<_> = rules.iter().map(|rule| rule.replacen('=', ":", 1)).collect();
     // The advice on a fault of syntax is meant for a file.
     let describe = |fault: &Diagnostic| match fault.kind {
         DiagnosticKind::Unreadable => fault.message.clone(),
         _ => format!("{}; {}", fault.message, fault.suggestion),
     };
     edition.with_rules(&rules.join(",\n")).map_err(|error| {
-        anyhow!(Vec::from_iter(error.faults().map(|(_, fault)| describe(fault))).join("; "))
+        let faults: Vec<_> = error.faults().map(|(_, fault)| describe(fault)).collect();
+        SettingError::new(move |name| format!("in {}: {}", name.house_rules, faults.join("; ")))
     })
-}
-
-pub(crate) struct Chronicle {
-    edition: Edition,
-    entries: Vec<Value>,
-}
-
-impl Observer<Edition> for Chronicle {
-    fn observe(&mut self, position: &Position, event: Event) {
-        let mut entry = json!(event);
-        entry["text"] = self.edition.narrate(position, &event).into();
-        self.entries.push(entry);
-    }
-}
-
-impl Narrator<Edition> for Chronicle {
-    type Output = Vec<Value>;
-
-    fn take(&mut self) -> Vec<Value> {
-        std::mem::take(&mut self.entries)
-    }
-}
-
-impl Narrator<Edition> for Log {
-    type Output = String;
-
-    fn take(&mut self) -> String {
-        Log::take(self)
-    }
-}
-
-/// Where throws end, and how much is built and traded.
-#[derive(Default)]
-pub(crate) struct Counts {
-    landings: Landings,
-    builds: u64,
-    trades: u64,
-}
-
-impl Observer<Edition> for Counts {
-    #[inline(always)]
-    fn observe(&mut self, position: &Position, event: Event) {
-        self.landings.observe(position, event);
-        match event {
-            Event::Built { levels, .. } => self.builds += u64::from(levels),
-            Event::Traded { .. } => self.trades += 1,
-            _ => {}
-        }
-    }
-}
-
-impl Counts {
-    /// Each square, and then the jail itself, with its percentage of the throws.
-    fn landings<'a>(&self, edition: &'a Edition) -> Vec<(Option<usize>, &'a str, u64, f64)> {
-        let throws = self.landings.throws().max(1) as f64;
-        let places = edition
-            .squares()
-            .map(|square| {
-                (Some(square.index()), edition.square_name(square), self.landings.on(square))
-            })
-            .chain([(None, "in jail", self.landings.in_jail())]);
-        let row = |(square, name, count)| (square, name, count, 100.0 * count as f64 / throws);
-        places.map(row).collect()
-    }
-}
-
-impl Statistics<Edition> for Counts {
-    fn add(&mut self, game: Counts) {
-        self.landings += &game.landings;
-        self.builds += game.builds;
-        self.trades += game.trades;
-    }
-
-    fn to_json(&self, edition: &Edition, games: u64, json: &mut Value) {
-        let row = |(square, name, throws, percent)| json!({ "square": square, "name": name, "throws": throws, "percent": percent });
-        json["landings"] = self.landings(edition).into_iter().map(row).collect();
-        json["mean_builds"] = (self.builds as f64 / games as f64).into();
-        json["mean_trades"] = (self.trades as f64 / games as f64).into();
-    }
-
-    fn to_text(&self, edition: &Edition, games: u64) -> String {
-        let [builds, trades] = [self.builds, self.trades].map(|count| count as f64 / games as f64);
-        let mut landings = self.landings(edition);
-        landings.sort_by_key(|&(_, _, throws, _)| Reverse(throws));
-        let most: Vec<_> = landings
-            .iter()
-            .take(6)
-            .map(|(_, name, _, percent)| format!("{name} {percent:.2}%"))
-            .collect();
-        format!(
-            "A game has {builds:.1} builds and {trades:.1} trades on average.\nMost throws end: {}. (--json has every square.)\n",
-            most.join(", ")
-        )
-    }
 }

@@ -4,116 +4,100 @@ use anyhow::Result;
 use boardjudge_kernel::picture::{Draw, Picture};
 use boardjudge_kernel::record::View;
 use boardjudge_kernel::text::sentence;
-use boardjudge_kernel::{Observer, Seats};
 use boardjudge_monopoly::course::{Adjudicator, read_history};
-use boardjudge_monopoly::{Building, Edition, Event, Flow, Painter, Player, Position, Square};
-use serde_json::{Value, json};
+use boardjudge_monopoly::{Building, Edition, Flow, Painter, Player, Position, Seats};
+use serde_json::json;
 
-use super::Studio;
-use super::film::{Entry, Film, Frame, scores};
+use crate::session::timeline::{Entry, Frame, Panel, Timeline, scores};
 
-impl Studio<'_> {
-    pub(super) fn monopoly(&self, game: &View<Edition>) -> Result<Film> {
-        let (edition, painter) = (game.rules(), Painter::new(game.rules()).without_log());
-        let mut film = blank(edition);
-        for step in 0..=game.len() {
-            let mut scribe = Scribe { edition, entries: Vec::new() };
-            if let Some(last) = step.checked_sub(1) {
-                let is_play = game.orders_at(last).is_some() || game.chance_at(last).is_some();
-                scribe.entries.extend(
-                    (!is_play).then(|| entry(Flow::Game, game.describe(last), Seats::NONE)),
-                );
-                game.replay(last..step, &mut scribe);
-            }
-            if step == 0 || step == game.len() || !scribe.entries.is_empty() {
-                let picture = Edition::depict(&painter, game, 0..step, Seats::NONE);
-                add(&mut film, edition, game.state_at(step), &picture, scribe.entries);
-            }
+pub(super) fn of_game(game: &View<Edition>) -> Timeline {
+    let edition = game.rules();
+    let painter = Painter::new(edition).without_log();
+    let mut timeline = empty_timeline(edition);
+    for step in 0..=game.len() {
+        let entries = step.checked_sub(1).map_or(Vec::new(), |last| entries(game, last));
+        if step == 0 || step == game.len() || !entries.is_empty() {
+            let picture = Edition::depict(&painter, game, 0..step, Seats::NONE);
+            add_frame(&mut timeline, edition, game.state_at(step), &picture).entries = entries;
         }
-        if let (Some(last), Some(verdict)) = (film.frames.last_mut(), game.describe_end()) {
-            last.status = sentence(&format!("the game is over: {verdict}"));
-        }
-        Ok(film)
     }
-
-    pub(super) fn course_history(&self, text: &str) -> Result<Film> {
-        let edition = Adjudicator::new().edition();
-        let (mut film, painter) = (blank(&edition), Painter::new(&edition).without_log());
-        for moment in read_history(&edition, text)? {
-            let named = edition
-                .players()
-                .iter()
-                .filter(|&it| moment.text.contains(edition.player_name(it)));
-            let entries = vec![entry(moment.flow, moment.text.clone(), named.collect())];
-            add(
-                &mut film,
-                &edition,
-                &moment.position,
-                &painter.position(&moment.position),
-                entries,
-            )
-            .status = sentence(&moment.text);
-        }
-        Ok(film)
+    if let (Some(last), Some(verdict)) = (timeline.frames.last_mut(), game.describe_end()) {
+        last.status = sentence(&format!("the game is over: {verdict}"));
     }
+    timeline
 }
 
-fn blank(edition: &Edition) -> Film {
-    Film::new(edition, |player| edition.player_name(player).to_owned())
+pub(super) fn of_course_history(text: &str) -> Result<Timeline> {
+    let edition = Adjudicator::new().edition();
+    let painter = Painter::new(&edition).without_log();
+    let mut timeline = empty_timeline(&edition);
+    for moment in read_history(&edition, text)? {
+        let is_named = |&player: &Player| moment.text.contains(edition.player_name(player));
+        let named = edition.players().iter().filter(is_named).collect();
+        let frame = add_frame(
+            &mut timeline,
+            &edition,
+            &moment.position,
+            &painter.position(&moment.position),
+        );
+        frame.status = sentence(&moment.text);
+        frame.entries.push(entry(moment.flow, moment.text, named));
+    }
+    Ok(timeline)
 }
 
-fn add<'f>(
-    film: &'f mut Film,
+fn empty_timeline(edition: &Edition) -> Timeline {
+    Timeline::new(edition, |player| edition.player_name(player).to_owned())
+}
+
+fn add_frame<'t>(
+    timeline: &'t mut Timeline,
     edition: &Edition,
     position: &Position,
     picture: &Picture,
-    entries: Vec<Entry>,
-) -> &'f mut Frame {
-    let panels = edition
-        .players()
-        .iter()
-        .map(|player| holdings(edition, position, player))
-        .chain([bank(edition, position)]);
+) -> &'t mut Frame {
+    let mut panels: Vec<_> =
+        edition.players().iter().map(|player| holdings(edition, position, player)).collect();
+    panels.push(bank(edition, position));
     let frame = Frame {
         name: format!("Turn {}", position.turns() + u32::from(position.winners().is_none())),
-        step: film.frames.len(),
-        picture: film.keep_picture(picture),
+        step: timeline.frames.len(),
+        picture: timeline.keep_picture(picture),
         scores: scores(edition, position),
         status: sentence(&edition.prompt(position)),
-        entries,
-        panels: panels.map(|panel| film.keep(&panel.to_string())).collect(),
+        entries: Vec::new(),
+        panels: panels.iter().map(|panel| timeline.keep(&json!(panel).to_string())).collect(),
     };
-    film.frames.push_mut(frame)
+    timeline.frames.push_mut(frame)
 }
 
-fn entry(flow: Flow, text: String, players: Seats) -> Entry {
-    let (tags, seats) =
-        (vec![format!("{flow:?}").to_lowercase()], players.iter().map(Player::index).collect());
-    Entry { text, tags, seats, ..Entry::default() }
-}
-
-struct Scribe<'a> {
-    edition: &'a Edition,
-    entries: Vec<Entry>,
-}
-
-impl Observer<Edition> for Scribe<'_> {
-    fn observe(&mut self, position: &Position, event: Event) {
+fn entries(game: &View<Edition>, index: usize) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    let Some(step) = game.step(index) else { return entries };
+    if !step.is_play() {
+        entries.push(entry(Flow::Game, game.describe(index), Seats::NONE));
+    }
+    for (position, event) in step.events().iter() {
         if event.least_verbosity().is_some() {
-            self.entries.push(entry(
+            entries.push(entry(
                 event.flow(),
-                self.edition.narrate(position, &event),
+                game.rules().narrate(position, event),
                 event.players(),
             ));
         }
     }
+    entries
 }
 
-/// A heading, and rows of a label and a text.
-fn holdings(edition: &Edition, position: &Position, player: Player) -> Value {
-    let name = edition.player_name(player);
+fn entry(flow: Flow, text: String, players: Seats) -> Entry {
+    let tags = vec![format!("{flow:?}").to_lowercase()];
+    Entry { text, tags, seats: players.iter().map(Player::index).collect(), ..Entry::default() }
+}
+
+fn holdings(edition: &Edition, position: &Position, player: Player) -> Panel {
+    let heading = edition.player_name(player).to_owned();
     if !position.playing().contains(player) {
-        return json!({ "heading": name, "summary": "bankrupt", "rows": [] });
+        return Panel { heading, summary: "bankrupt".into(), rows: Vec::new() };
     }
     let place = if position.is_in_jail(player) {
         "in jail"
@@ -125,36 +109,37 @@ fn holdings(edition: &Edition, position: &Position, player: Player) -> Value {
         let creditor = debt.creditor.map_or("the bank", |creditor| edition.player_name(creditor));
         rows.push(("Owes".into(), format!("{} to {creditor}", edition.write_money(debt.amount))));
     }
-    for (group_name, group) in edition.groups() {
-        let own = Vec::from_iter(
-            (group & position.deeds(player)).iter().map(|it: Square| edition.deed(position, it)),
-        );
-        rows.extend(
-            (!own.is_empty())
-                .then(|| (format!("{group_name} {}/{}", own.len(), group.len()), own.join(", "))),
-        );
-    }
-    rows.extend(
-        position
-            .jail_cards(player)
+    for (name, group) in edition.groups() {
+        let own: Vec<_> = (group & position.deeds(player))
             .iter()
-            .map(|card| ("Jail card".into(), edition.jail_card_name(card))),
-    );
-    let [cash, worth] = [position.cash(player), edition.worth(position, player)]
-        .map(|sum| edition.write_money(sum));
-    json!({ "heading": name, "summary": format!("{cash} in cash, worth {worth}"), "rows": rows })
+            .map(|lot| edition.deed(position, lot))
+            .collect();
+        if !own.is_empty() {
+            rows.push((format!("{name} {}/{}", own.len(), group.len()), own.join(", ")));
+        }
+    }
+    for card in position.jail_cards(player).iter() {
+        rows.push(("Jail card".into(), edition.jail_card_name(card)));
+    }
+    let cash = edition.write_money(position.cash(player));
+    let worth = edition.write_money(edition.worth(position, player));
+    Panel { heading, summary: format!("{cash} in cash, worth {worth}"), rows }
 }
 
-fn bank(edition: &Edition, position: &Position) -> Value {
-    let summary = match [Building::House, Building::Hotel]
-        .map(|building| edition.in_bank(position, building))
-    {
-        [u32::MAX, _] => "buildings without limit".to_owned(),
-        [houses, hotels] => format!("houses: {houses}, hotels: {hotels}"),
+fn bank(edition: &Edition, position: &Position) -> Panel {
+    let summary = match edition.in_bank(position, Building::House) {
+        u32::MAX => "buildings without limit".to_owned(),
+        houses => {
+            format!("houses: {houses}, hotels: {}", edition.in_bank(position, Building::Hotel))
+        }
     };
-    let unsold = Vec::from_iter(
-        (edition.properties() - position.owned()).iter().map(|it| edition.square_name(it)),
-    );
-    let rows = Vec::from_iter((!unsold.is_empty()).then(|| ("Unsold", unsold.join(", "))));
-    json!({ "heading": "The bank", "summary": summary, "rows": rows })
+    let unsold: Vec<_> = (edition.properties() - position.owned())
+        .iter()
+        .map(|lot| edition.square_name(lot))
+        .collect();
+    let mut rows = Vec::new();
+    if !unsold.is_empty() {
+        rows.push(("Unsold".into(), unsold.join(", ")));
+    }
+    Panel { heading: "The bank".into(), summary, rows }
 }

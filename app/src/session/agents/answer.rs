@@ -47,11 +47,15 @@ pub(super) fn read(line: &str) -> Result<Answer, String> {
         _ if line == "null" => Ok(only_orders(None)),
         _ => Ok(only_orders(Some(Texts::One(line.to_owned())))),
     };
-    let FullAnswer { orders, messages } =
-        answer.map_err(|error| format!("the answer's JSON is wrong: {}", &*excerpt(&error.to_string())))?;
+    let FullAnswer { orders, messages } = answer.map_err(|error| {
+        format!("the answer's JSON is wrong: {}", &*excerpt(&error.to_string()))
+    })?;
     Ok(Answer {
         orders: orders.map_or(Vec::new(), Texts::into_vec).join("\n"),
-        messages: messages.into_iter().map(|Message { to, text }| (to.map(Texts::into_vec), text)).collect(),
+        messages: messages
+            .into_iter()
+            .map(|Message { to, text }| (to.map(Texts::into_vec), text))
+            .collect(),
         unreadable: None,
     })
 }

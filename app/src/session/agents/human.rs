@@ -30,8 +30,8 @@ impl<R: GameSupport> Human<R> {
     }
 
     fn news(&mut self) -> String {
-(self.logger)(&std::mem::take(&mut self.events))
-}
+        (self.logger)(&std::mem::take(&mut self.events))
+    }
 
     /// `None` if the person quits, or the input ends.
     fn converse(
@@ -42,7 +42,8 @@ impl<R: GameSupport> Human<R> {
         let rules = call.rules();
         let state = call.state();
         let name = rules.seat_name(call.seat());
-        let legal: Vec<_> = call.legal_orders().iter().map(|order| rules.write_order(order)).collect();
+        let legal: Vec<_> =
+            call.legal_orders().iter().map(|order| rules.write_order(order)).collect();
         write!(out, "{}", self.news())?;
         for message in call.messages() {
             writeln!(
@@ -61,11 +62,7 @@ impl<R: GameSupport> Human<R> {
         }
         let choices =
             if legal.len() <= FEW { format!(" [{}]", legal.join(" | ")) } else { String::new() };
-        writeln!(
-            out,
-            "\nNow {}.{choices}",
-            rules.prompt(state)
-        )?;
+        writeln!(out, "\nNow {}.{choices}", rules.prompt(state))?;
 
         let mut answer = String::new();
         loop {

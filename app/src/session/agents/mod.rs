@@ -60,7 +60,12 @@ impl Entrant {
 
     /// An agent of the caller's own. The checksum tells this version of it from another, which matters
     /// only with a folder of games.
-    pub fn callback(name: String, pin: Option<String>, factory: AgentFactory, checksum: String) -> Entrant {
+    pub fn callback(
+        name: String,
+        pin: Option<String>,
+        factory: AgentFactory,
+        checksum: String,
+    ) -> Entrant {
         Entrant { name, pin, kind: Kind::Callback(factory, checksum) }
     }
 
@@ -83,7 +88,12 @@ impl Entrant {
     }
 
     /// A fresh agent for one game. With `warns`, a program's wrong answers are shown.
-    pub(crate) fn agent<R: GameSupport>(&self, rules: &R, timeout: Duration, warns: bool) -> Result<Box<dyn Agent<R>>> {
+    pub(crate) fn agent<R: GameSupport>(
+        &self,
+        rules: &R,
+        timeout: Duration,
+        warns: bool,
+    ) -> Result<Box<dyn Agent<R>>> {
         let lacks = |agent| format!("{} has no agent `{agent}`", R::TITLE);
         Ok(match &self.kind {
             Kind::Random => Box::new(Random),
@@ -93,7 +103,8 @@ impl Entrant {
             Kind::Callback(factory, _) => Box::new(Remote::new(rules, factory())),
             Kind::Program(words) => {
                 let table = (R::GAME, overview::names(rules, rules.seats()));
-                let program = Program::start(words, timeout, warns, table, rules.variant_json(true))?;
+                let program =
+                    Program::start(words, timeout, warns, table, rules.variant_json(true))?;
                 Box::new(Remote::new(rules, Box::new(program)))
             }
         })

@@ -49,12 +49,12 @@ impl Process {
 
         // Both queues are short, so a flood fills the pipe and not our memory.
         let (requests, outbox) = sync_channel::<String>(1);
-let (inbox, lines) = sync_channel(1);
+        let (inbox, lines) = sync_channel(1);
         thread::Builder::new().spawn(move || {
             for line in outbox {
-input.write_all((line + "\n").as_bytes())?;
-}
-io::Result::Ok(())
+                input.write_all((line + "\n").as_bytes())?;
+            }
+            io::Result::Ok(())
         })?;
         let stopwatch = Stopwatch::start();
         let readers_stopwatch = stopwatch.clone();
@@ -110,8 +110,8 @@ io::Result::Ok(())
     pub fn dismiss(&mut self, line: String) {
         self.sent_at = self.stopwatch.elapsed();
         if let Some(requests) = self.requests.take() {
-_ = requests.try_send(line);
-}
+            _ = requests.try_send(line);
+        }
     }
 
     /// Kills it, with all that it has started.
@@ -143,7 +143,7 @@ fn read_lines(
     stopwatch: &Stopwatch,
 ) {
     let mut output = BufReader::new(output);
-let mut bytes = Vec::new();
+    let mut bytes = Vec::new();
     while output
         .by_ref()
         .take(LINE_LIMIT as u64 + 1)

@@ -19,7 +19,9 @@ fn groups() -> MutexGuard<'static, BTreeMap<String, u32>> {
 /// Kills every group, and calls `then` before any new one can be spawned.
 pub(super) fn kill_all_and(then: impl FnOnce()) {
     let groups = groups();
-    for (mark, &leader) in groups.iter() { kill(leader, mark); }
+    for (mark, &leader) in groups.iter() {
+        kill(leader, mark);
+    }
     then();
 }
 
@@ -44,7 +46,9 @@ impl ProcessGroup {
 impl Drop for ProcessGroup {
     fn drop(&mut self) {
         let leader = groups().get(&self.0).copied();
-        if let Some(leader) = leader { kill(leader, &self.0); }
+        if let Some(leader) = leader {
+            kill(leader, &self.0);
+        }
         groups().remove(&self.0);
     }
 }

@@ -53,7 +53,10 @@ impl Program {
         if self.warnings_left > 0 {
             self.warnings_left -= 1;
             let more = if self.warnings_left == 0 { " (no more are shown)" } else { "" };
-            diagnostics::warning(format_args!("{seat} answered {:?}: {message}{more}", excerpt(text)));
+            diagnostics::warning(format_args!(
+                "{seat} answered {:?}: {message}{more}",
+                excerpt(text)
+            ));
         }
     }
 }
@@ -66,7 +69,8 @@ impl RemoteAgent for Program {
             let wire::Fault { text, fault, message, suggestion } = fault;
             errors.push(json!({ "order": &*excerpt(text), "fault": fault, "message": message, "suggestion": suggestion }));
         }
-        let message = |said: &wire::Message| json!({ "from": said.from, "to": said.to, "text": said.text });
+        let message =
+            |said: &wire::Message| json!({ "from": said.from, "to": said.to, "text": said.text });
         let mut request = json!({
             "type": "act",
             "game": self.table.0,
@@ -103,7 +107,9 @@ impl RemoteAgent for Program {
         };
         if self.bytes > MOST_BYTES_A_GAME {
             let limit = MOST_BYTES_A_GAME >> 20;
-            return Err(Failure::Broken(format!("gave more than {limit} MB of answers and mistakes in one game")));
+            return Err(Failure::Broken(format!(
+                "gave more than {limit} MB of answers and mistakes in one game"
+            )));
         }
         Ok(read.unwrap_or_else(|fault| Answer { unreadable: Some(fault), ..Answer::default() }))
     }

@@ -102,7 +102,12 @@ impl<R: GameSupport> Remote<R> {
             seed: 0,
             faults: Vec::new(),
             messages: Vec::new(),
-            details: Box::new(Details { rules, state: state.clone(), seat, events: std::mem::take(&mut self.events) }),
+            details: Box::new(Details {
+                rules,
+                state: state.clone(),
+                seat,
+                events: std::mem::take(&mut self.events),
+            }),
         }
     }
 }
@@ -136,7 +141,10 @@ impl<R: GameSupport> Agent<R> for Remote<R> {
         if let Some((text, why)) = unreadable.or_else(|| send(call, messages).err()) {
             let text = excerpt(&text);
             let help = "answer with orders as text, a JSON list of them, or an object with `orders` and `messages`";
-            call.write_unreadable(&text, Diagnostic::new(DiagnosticKind::Unreadable, Span::whole(&text), why, help));
+            call.write_unreadable(
+                &text,
+                Diagnostic::new(DiagnosticKind::Unreadable, Span::whole(&text), why, help),
+            );
         }
         Ok(())
     }
@@ -169,7 +177,12 @@ fn send<R: GameSupport>(
     let rules = call.rules();
     for (to, text) in messages {
         let seat = |name: &String| {
-            let astray = || (text.clone(), format!("a message is for {:?}, who is not at the table", excerpt(name)));
+            let astray = || {
+                (
+                    text.clone(),
+                    format!("a message is for {:?}, who is not at the table", excerpt(name)),
+                )
+            };
             rules.find_seat(name).ok_or_else(astray)
         };
         let seats = to.map_or(Ok(rules.seats()), |names| names.iter().map(seat).collect())?;
@@ -195,7 +208,9 @@ impl<R: GameSupport> CallDetails for Details<R> {
     }
 
     fn legal(&self) -> Vec<String> {
-        legal_orders(&self.rules, &self.state, self.seat.into()).pop().map_or(Vec::new(), |(_, orders)| orders)
+        legal_orders(&self.rules, &self.state, self.seat.into())
+            .pop()
+            .map_or(Vec::new(), |(_, orders)| orders)
     }
 
     fn events(&self) -> Vec<Value> {

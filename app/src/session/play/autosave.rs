@@ -31,14 +31,15 @@ pub(crate) struct Autosave {
 impl Autosave {
     /// Refuses a file that holds anything but this very game, or one that can be played again.
     pub fn new(path: &Path, game: &OpenGame) -> Result<Autosave> {
-let origin = &game.origin;
+        let origin = &game.origin;
         let opened = origin.version_at(path);
         let destination = match opened {
             Some(version) => Destination::new(path, MayReplace::Opened(version)),
             None => Destination::new(path, MayReplace::Earlier(Output::PlayedGame))
                 .no_more_open_than(origin.access.clone()),
         };
-        let destination = destination.check().map_err(|error| HoldsAGame::instead_of(error, path))?;
+        let destination =
+            destination.check().map_err(|error| HoldsAGame::instead_of(error, path))?;
         Ok(Autosave {
             destination,
             source_access: origin.access.clone(),

@@ -50,7 +50,8 @@ impl Folder {
             "max_years": options.max_years,
             "retries": options.retries,
         });
-        let checksums: Vec<_> = options.entrants.iter().map(|entrant| entrant.checksums()).collect();
+        let checksums: Vec<_> =
+            options.entrants.iter().map(|entrant| entrant.checksums()).collect();
         let folder = Folder { path: path.to_owned(), own_files: OnceLock::new() };
         let file = path.join(TERMS_FILE);
         // A run that saved no game has no claim to the folder.
@@ -119,7 +120,8 @@ impl Folder {
         let note = game.metadata().get(NOTE).unwrap_or(&Value::Null);
         let is_as_seated = |outcome: &Outcome| table.note(&table.fixture(number), outcome) == *note;
         let outcome = Outcome::deserialize(&note["outcome"]).ok().filter(is_as_seated);
-        let has_same_start = self.is_same_variant(game.rules(), start.rules()) && game.state_at(0) == start.state();
+        let has_same_start =
+            self.is_same_variant(game.rules(), start.rules()) && game.state_at(0) == start.state();
         ensure!(
             has_same_start && outcome.is_some(),
             "{} has another variant, start, seed or seating than this tournament; choose another folder",
@@ -134,7 +136,8 @@ impl Folder {
         let present = present.store().0;
         let count_own_files = || {
             let built_ins = R::built_ins();
-            let is_built_in = |text| built_ins.iter().any(|variant| variant.store().0.contains(text));
+            let is_built_in =
+                |text| built_ins.iter().any(|variant| variant.store().0.contains(text));
             present.iter().take_while(|text| !is_built_in(text)).count()
         };
         saved == present
@@ -150,8 +153,8 @@ impl Folder {
     }
 
     pub fn list_path(&self) -> PathBuf {
-self.path.join("games.csv")
-}
+        self.path.join("games.csv")
+    }
 
     fn game_path(&self, number: usize) -> PathBuf {
         self.path.join(format!("game-{:06}.json", number + 1))

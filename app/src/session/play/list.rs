@@ -37,13 +37,21 @@ impl List {
         Ok(List { destination, csv })
     }
 
-    pub fn add(&mut self, table: &Table, number: usize, fixture: &Fixture, game: &PlayedGame) -> Result<()> {
+    pub fn add(
+        &mut self,
+        table: &Table,
+        number: usize,
+        fixture: &Fixture,
+        game: &PlayedGame,
+    ) -> Result<()> {
         let outcome = &game.outcome;
         let mut winners = Vec::new();
         let mut winning_agents = Vec::new();
         let mut forfeits = Vec::new();
         let mut seat_cells = Vec::new();
-        for (index, (seat, entrant)) in table.info.seats.iter().zip(table.seated(fixture)).enumerate() {
+        for (index, (seat, entrant)) in
+            table.info.seats.iter().zip(table.seated(fixture)).enumerate()
+        {
             let name = &table.info.seat_names[index];
             if outcome.winners.contains(seat) {
                 winners.push(name.clone());

@@ -39,7 +39,10 @@ impl Table {
     /// Seats the agents for games that begin where `start` stands. Each game's seed follows from `seed`.
     pub fn new(start: &dyn Session, options: PlayOptions, seed: u64) -> Result<Table> {
         ensure!(!options.entrants.is_empty(), "there is no agent");
-        ensure!(options.max_years.is_none_or(|years| years <= MOST_YEARS), "a game may have at most 100,000 years");
+        ensure!(
+            options.max_years.is_none_or(|years| years <= MOST_YEARS),
+            "a game may have at most 100,000 years"
+        );
         start.check_playable(&options)?;
         let info = start.info();
         let mut pins = Vec::new();
@@ -50,7 +53,9 @@ impl Table {
         let names = &info.seat_names;
         let schedule = Schedule::new(names.len(), &pins, seed).map_err(|error| match error {
             ScheduleError::Pin(seat) => anyhow!("two agents are pinned to {}", names[seat]),
-            ScheduleError::EmptySeat(seat) => anyhow!("no agent is left for {}; add one without a seat", names[seat]),
+            ScheduleError::EmptySeat(seat) => {
+                anyhow!("no agent is left for {}; add one without a seat", names[seat])
+            }
             error => error.into(),
         })?;
         Ok(Table { options, info, schedule, seed })
@@ -73,8 +78,15 @@ impl Table {
     }
 
     /// With `warns`, a program's wrong answers are shown.
-    fn agents<R: GameSupport>(&self, rules: &R, fixture: &Fixture, warns: bool) -> Result<Vec<Box<dyn Agent<R>>>> {
-        self.seated(fixture).map(|entrant| entrant.agent(rules, self.options.timeout, warns)).collect()
+    fn agents<R: GameSupport>(
+        &self,
+        rules: &R,
+        fixture: &Fixture,
+        warns: bool,
+    ) -> Result<Vec<Box<dyn Agent<R>>>> {
+        self.seated(fixture)
+            .map(|entrant| entrant.agent(rules, self.options.timeout, warns))
+            .collect()
     }
 
     /// How a game was played, as its file's metadata keeps it under [`NOTE`].
@@ -88,7 +100,10 @@ impl Table {
 }
 
 /// A runner for games that begin where `start` stands.
-pub(super) fn runner<R: GameSupport>(start: &Record<R>, options: &PlayOptions) -> Result<Runner<R>> {
+pub(super) fn runner<R: GameSupport>(
+    start: &Record<R>,
+    options: &PlayOptions,
+) -> Result<Runner<R>> {
     let rules = start.rules();
     rules.limit(Runner::new(rules).retries(options.retries), start.state(), options)
 }

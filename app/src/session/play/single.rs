@@ -36,7 +36,10 @@ pub(in crate::session) fn play_on<R: GameSupport>(
 ) -> Result<wire::GameResult> {
     let agents = table.options.entrants.len();
     let seats = table.info.seats.len();
-    ensure!(agents <= seats, "{agents} agents are too many for one game with {seats} seats; hold a tournament");
+    ensure!(
+        agents <= seats,
+        "{agents} agents are too many for one game with {seats} seats; hold a tournament"
+    );
     let rules = game.rules().clone();
     let mut fixture = table.fixture(0);
     fixture.seed = seed;
@@ -61,7 +64,13 @@ pub(in crate::session) fn play_on<R: GameSupport>(
         host.borrow_mut().before_asking(game, seats);
     };
     let mut runner = super::runner(game, &table.options)?;
-    let outcome = runner.play_with_checkpoints(game, &mut agents, dice, &mut R::Counter::default(), &mut checkpoint);
+    let outcome = runner.play_with_checkpoints(
+        game,
+        &mut agents,
+        dice,
+        &mut R::Counter::default(),
+        &mut checkpoint,
+    );
     log_news(game);
     game.metadata_mut().insert(NOTE.into(), table.note(&fixture, &outcome));
 

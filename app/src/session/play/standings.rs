@@ -62,11 +62,13 @@ impl<'a> Standings<'a> {
         }
         let table = &self.tournament.table;
         let all = self.tallies.all();
-        let agents = table.options.entrants.iter().map(|entrant| TallyName::Agent(entrant.to_string()));
+        let agents =
+            table.options.entrants.iter().map(|entrant| TallyName::Agent(entrant.to_string()));
         let seats = table.info.seat_names.iter().cloned().map(TallyName::Seat);
         let [min, p10, median, p90, max] = [0, 10, 50, 90, 100].map(|percent| self.length(percent));
         let mean = self.tallies.turns() as f64 / all.games as f64;
-        let (statistics, statistics_text) = self.tournament.start.statistics(&self.counts, all.games);
+        let (statistics, statistics_text) =
+            self.tournament.start.statistics(&self.counts, all.games);
         let mut result = wire::TournamentResult {
             game: table.info.game,
             variant: table.info.variant.clone(),
@@ -87,7 +89,8 @@ impl<'a> Standings<'a> {
         result.text = text(&result, table.info.turn) + &statistics_text;
         let cycle = table.schedule.cycle() as u64;
         if !all.games.is_multiple_of(cycle) {
-            result.text += &format!("The seating is even only after a multiple of {cycle} games.\n");
+            result.text +=
+                &format!("The seating is even only after a multiple of {cycle} games.\n");
         }
         Ok(result)
     }
@@ -126,12 +129,15 @@ fn text(result: &wire::TournamentResult, turn: &str) -> String {
         games => format!(", {games} void by forfeits"),
     };
     let games = counted(*games as usize, "game");
-    let mut text = format!("{games} of {variant}, seed {seed}: {won} won, {drawn} drawn, {cut_off} cut off{void}.\n");
+    let mut text = format!(
+        "{games} of {variant}, seed {seed}: {won} won, {drawn} drawn, {cut_off} cut off{void}.\n"
+    );
     text += &tally_table("agent", &result.standings, result.score);
     text += &tally_table("seat", &result.seats, result.score);
     if result.standings.len() > result.seats.len() {
         let mut rows = vec![vec!["wins over".to_owned()]];
-        for (index, (tally, wins)) in result.standings.iter().zip(&result.head_to_head).enumerate() {
+        for (index, (tally, wins)) in result.standings.iter().zip(&result.head_to_head).enumerate()
+        {
             rows[0].push(format!("{}.", index + 1));
             let row = rows.push_mut(vec![label(index, tally)]);
             row.extend(wins.iter().map(u64::to_string));

@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use boardjudge_kernel::runner::{Ending, Outcome};
 use boardjudge_kernel::Record;
+use boardjudge_kernel::runner::{Ending, Outcome};
 use serde::{Deserialize, Serialize};
 
 use super::folder::Folder;
@@ -40,14 +40,23 @@ pub struct PlayedGame {
 impl Tournament {
     /// A tournament that saves its games in a folder, if one is given, and plays only those that are
     /// not there yet. `house_rules` are those that `start` was configured with.
-    pub fn new(start: OpenGame, table: Table, folder: Option<&Path>, house_rules: &[String]) -> Result<Tournament> {
+    pub fn new(
+        start: OpenGame,
+        table: Table,
+        folder: Option<&Path>,
+        house_rules: &[String],
+    ) -> Result<Tournament> {
         let folder = folder.map(|path| Folder::open(path, &table, house_rules)).transpose()?;
         Ok(Tournament { start, table, folder, keeps_files: false })
     }
 
     /// Plays the games with these numbers, counted from zero. If `should_stop` or an agent adjourns
     /// one, it and those after it are left out.
-    pub fn play(&self, numbers: Range<usize>, should_stop: Option<&dyn Fn() -> bool>) -> Result<Vec<PlayedGame>> {
+    pub fn play(
+        &self,
+        numbers: Range<usize>,
+        should_stop: Option<&dyn Fn() -> bool>,
+    ) -> Result<Vec<PlayedGame>> {
         self.start.play_games(self, numbers, should_stop)
     }
 
@@ -72,7 +81,8 @@ impl Tournament {
 
     /// Tells the folder that the callback agents, having played, now have these checksums.
     pub fn accept_checksums(&self, checksums: &[String]) -> Result<()> {
-        let checksums: Vec<_> = checksums.iter().map(|checksum| checksums_of_callback(checksum)).collect();
+        let checksums: Vec<_> =
+            checksums.iter().map(|checksum| checksums_of_callback(checksum)).collect();
         self.folder.as_ref().map_or(Ok(()), |folder| folder.accept(&checksums))
     }
 }

@@ -3,23 +3,28 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::io::{self, BufReader, Read, Write};
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use boardjudge_diplomacy::{Answer, Request, Sheet, Variant};
 use serde_json::value::RawValue;
 
-use crate::cli::{Adjudicate, Judging};
-use crate::{Status, diagnostics, input, variants};
+use crate::cli::Status;
+use crate::games::diplomacy::{
+    DEFAULT_VARIANT, Judging, as_diplomacy, parse_rulebook, under_rulebook,
+};
+use crate::input;
+use crate::session::Registry;
+use crate::terminal::diagnostics;
 
-pub(super) fn run(args: &Adjudicate) -> Result<Status> {
-    let mut desk = Desk { judging: &args.judging, variants: HashMap::new() };
-    if let Some(name) = &args.judging.variant {
-        desk.variant(name)?;
+pub(super) fn run(registry: &Registry, path: &Path, judging: &Judging) -> Result<Status> {
+    let mut answerer = Answerer { registry, judging, variants: HashMap::new() };
+    if let Some(name) = &judging.variant {
+        answerer.variant(name)?;
     }
-    let file = input::open(&args.file)
-        .with_context(|| format!("cannot read {}", input::name(&args.file)))?;
+    let file = input::open(path).with_context(|| format!("cannot read {}", input::name(path)))?;
     let allowance = Cell::new(Sheet::SIZE_LIMIT);
-    let bytes = Rationed { bytes: input::decode(BufReader::new(file)), allowance: &allowance };
+    let bytes = Limited { bytes: input::decode(BufReader::new(file)), allowance: &allowance };
 
     let mut status = Status::Done;
     // The stream ends after its first error, since nobody can tell where the next request begins.
@@ -30,7 +35,7 @@ pub(super) fn run(args: &Adjudicate) -> Result<Status> {
         let json = json.map_err(|error| {
             if error.is_io() { anyhow!(error) } else { anyhow!("broken JSON: {error}") }
         });
-        let mut line = match json.and_then(|json| desk.answer(&json)) {
+        let mut line = match json.and_then(|json| answerer.answer(&json)) {
             Ok(answer) => serde_json::to_vec(&answer)?,
             Err(error) => {
                 status = Status::Unusable;
@@ -45,13 +50,14 @@ pub(super) fn run(args: &Adjudicate) -> Result<Status> {
     Ok(status)
 }
 
-struct Desk<'a> {
+struct Answerer<'a> {
+    registry: &'a Registry,
     judging: &'a Judging,
     /// By the name or path that was asked for, so that each file is read once.
     variants: HashMap<String, Variant>,
 }
 
-impl Desk<'_> {
+impl Answerer<'_> {
     fn answer(&mut self, json: &RawValue) -> Result<Answer> {
         // Serde would take an array for the fields in sequence.
         anyhow::ensure!(json.get().starts_with('{'), "a request is a JSON object");
@@ -60,9 +66,10 @@ impl Desk<'_> {
             .variant
             .as_deref()
             .or(self.judging.variant.as_deref())
-            .unwrap_or(variants::DEFAULT);
-        let rulebook = request.rules.as_deref().map(str::parse).transpose()?.or(self.judging.rules);
-        let variant = variants::judged_by(self.variant(name)?, rulebook, self.judging.resolver());
+            .unwrap_or(DEFAULT_VARIANT);
+        let rulebook = parse_rulebook(request.rules.as_deref())?.or(self.judging.rules);
+        let variant =
+            under_rulebook(self.variant(name)?, rulebook).with_resolver(self.judging.resolver());
         let mut answer = request.judge(&variant)?.answer();
         name.clone_into(&mut answer.variant);
         Ok(answer)
@@ -72,19 +79,19 @@ impl Desk<'_> {
         if let Some(variant) = self.variants.get(name) {
             return Ok(variant.clone());
         }
-        let variant = variants::find(name)?;
+        let variant = as_diplomacy(&*self.registry.variant(name)?)?;
         self.variants.insert(name.to_owned(), variant.clone());
         Ok(variant)
     }
 }
 
 /// A reader that fails once the present request has had its share.
-struct Rationed<'a, R> {
+struct Limited<'a, R> {
     bytes: R,
     allowance: &'a Cell<usize>,
 }
 
-impl<R: Read> Read for Rationed<'_, R> {
+impl<R: Read> Read for Limited<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.bytes.read(buffer)?;
         let left = self.allowance.get().checked_sub(count);

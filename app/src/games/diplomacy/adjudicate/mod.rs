@@ -2,58 +2,110 @@
 
 mod json;
 
-use std::io::{self, Write};
+use std::path::PathBuf;
 
 use annotate_snippets::Level;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use boardjudge_diplomacy::Sheet;
+use clap::Parser;
 
-use crate::cli::Adjudicate;
-use crate::pictures::{self, Frame};
-use crate::{Status, diagnostics, input, variants};
+use super::{DEFAULT_VARIANT, Judging, as_diplomacy, maps, under_rulebook};
+use crate::cli::{App, Command, PictureArgs, Status};
+use crate::input;
+use crate::session::Registry;
+use crate::terminal::{diagnostics, output};
 
-pub(crate) fn run(args: &Adjudicate) -> Result<Status> {
-    anyhow::ensure!(
-        args.picture.is_some() || (args.drawing.map.is_none() && args.drawing.width.is_none()),
-        "--map and --width are for --picture"
-    );
-    anyhow::ensure!(
-        args.picture.as_ref().is_none_or(|path| path != "-"),
-        "the report goes to standard output, so give the picture a file"
-    );
-    if args.json { json::run(args) } else { judge_sheet(args) }
+/// Judge one phase of Diplomacy and explain every result
+#[derive(Debug, Parser)]
+#[command(
+    name = "adjudicate",
+    after_help = r#"Examples:
+  echo 'France: A Par - Bur; Germany: A Mun - Bur' | boardjudge adjudicate -
+  boardjudge adjudicate --infer-units --trace puzzle.txt
+  echo '{"orders": {"FRANCE": ["A PAR - BUR"]}}' | boardjudge adjudicate --json -"#
+)]
+pub(super) struct Adjudicate {
+    /// A sheet of orders under power headings, or with --json a stream of requests; - is standard input
+    file: PathBuf,
+
+    /// Read JSON requests, and write one answer a line
+    #[arg(long)]
+    json: bool,
+
+    /// Take the units from the orders, for a puzzle that states no position
+    #[arg(long, conflicts_with = "json")]
+    infer_units: bool,
+
+    /// Report every line of the sheet, also talk and orders for no unit or for another phase
+    #[arg(long, conflicts_with = "json")]
+    private: bool,
+
+    /// Also draw the orders and results, in this .svg or .png file
+    #[arg(
+        long,
+        short = 'o',
+        visible_alias = "output",
+        value_name = "FILE",
+        conflicts_with = "json"
+    )]
+    picture: Option<PathBuf>,
+
+    #[command(flatten)]
+    drawing: PictureArgs,
+
+    #[command(flatten)]
+    judging: Judging,
 }
 
-fn judge_sheet(args: &Adjudicate) -> Result<Status> {
-    let judging = &args.judging;
-    let frame =
-        args.picture.as_deref().map(|path| Frame::new(Some(path), &args.drawing)).transpose()?;
-    let origin = judging.variant.as_deref().unwrap_or(variants::DEFAULT);
-    let variant = variants::find(origin)?;
-    let variant = variants::judged_by(variant, judging.rules, judging.resolver());
-    let (name, text) = (input::name(&args.file), input::read_text(&args.file, Sheet::SIZE_LIMIT)?);
-    anyhow::ensure!(
-        !text.trim_start().starts_with("{\""),
-        "{name} is JSON, and no sheet of orders; add --json"
-    );
+impl Command for Adjudicate {
+    fn run(self, app: &App) -> Result<Status> {
+        ensure!(
+            self.picture.is_some() || (self.drawing.map.is_none() && self.drawing.width.is_none()),
+            "--map and --width are for --picture"
+        );
+        ensure!(
+            self.picture.as_ref().is_none_or(|path| path != "-"),
+            "the report goes to standard output, so give the picture a file"
+        );
+        if self.json {
+            json::run(app.registry(), &self.file, &self.judging)
+        } else {
+            self.judge_sheet(app.registry())
+        }
+    }
+}
 
-    let read = if args.infer_units { Sheet::read_inferring_units } else { Sheet::read };
-    match read(&variant, &text) {
-        Ok(sheet) => {
-            let report = sheet.judge();
-            diagnostics::show(&Level::WARNING, &name, &text, report.diagnostics());
-            let report = if args.private { report } else { report.for_everybody() };
-            if let Some(frame) = frame {
-                let atlas =
-                    pictures::atlas(&variant, args.drawing.map.as_deref(), origin.as_ref())?;
-                frame.hang(&atlas.report(&report), None)?;
+impl Adjudicate {
+    fn judge_sheet(&self, registry: &Registry) -> Result<Status> {
+        let picture_output =
+            self.picture.as_deref().map(|path| self.drawing.output(path)).transpose()?;
+        let variant_name = self.judging.variant.as_deref().unwrap_or(DEFAULT_VARIANT);
+        let variant = as_diplomacy(&*registry.variant(variant_name)?)?;
+        let variant =
+            under_rulebook(variant, self.judging.rules).with_resolver(self.judging.resolver());
+        let name = input::name(&self.file);
+        let text = input::read_text(&self.file, Sheet::SIZE_LIMIT)?;
+        ensure!(
+            !text.trim_start().starts_with("{\""),
+            "{name} is JSON, and no sheet of orders; add --json"
+        );
+
+        let read = if self.infer_units { Sheet::read_inferring_units } else { Sheet::read };
+        let report = match read(&variant, &text) {
+            Ok(sheet) => sheet.judge(),
+            Err(error) => {
+                diagnostics::show(&Level::ERROR, &name, &text, error.diagnostics());
+                return Ok(Status::Unusable);
             }
-            io::stdout().write_all(report.to_string().as_bytes())?;
-            Ok(Status::Done)
+        };
+        diagnostics::show(&Level::WARNING, &name, &text, report.diagnostics());
+        let report = if self.private { report } else { report.for_everybody() };
+        if let Some(output) = picture_output {
+            let map = maps::read(&variant, self.drawing.map.as_deref(), variant_name.as_ref())?;
+            let picture = maps::atlas(&variant, map.as_deref())?.report(&report);
+            output.write(&picture.into(), self.drawing.width)?;
         }
-        Err(error) => {
-            diagnostics::show(&Level::ERROR, &name, &text, error.diagnostics());
-            Ok(Status::Unusable)
-        }
+        output::print(&report.to_string())?;
+        Ok(Status::Done)
     }
 }

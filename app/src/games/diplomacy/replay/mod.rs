@@ -1,7 +1,7 @@
 //! Replaying files of saved games on all cores, in memory that does not grow with the files.
 
-pub(crate) mod command;
-mod records;
+pub(super) mod command;
+mod game_texts;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,8 +13,11 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub(crate) use self::records::{Record, Records, unpack};
-use crate::{input, variants};
+pub(super) use self::game_texts::{GameText, GameTexts};
+use super::{DEFAULT_VARIANT, under_rulebook};
+use crate::cli::FLAGS;
+use crate::input;
+use crate::session::SettingError;
 
 /// How much text is read while the batch before it is judged.
 const BATCH_BYTES: usize = 2 << 20;
@@ -107,31 +110,32 @@ pub fn replay_all(
     options: &Options,
     mut visit: impl FnMut(Replayed) -> io::Result<()>,
 ) -> Result<()> {
-    let files = paths
-        .iter()
-        .map(|path| saved_games_in(path, options))
-        .collect::<Result<Vec<_>>>()?
-        .concat();
+    let mut files = Vec::new();
+    for path in paths {
+        files.append(&mut saved_games_in(path, options)?);
+    }
     let size =
         files.iter().filter_map(|file| file.metadata().ok()).map(|metadata| metadata.len()).sum();
     let style = ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes}, {eta} left")?;
     let progress = ProgressBar::new(size).with_style(style).with_finish(ProgressFinish::AndClear);
 
-    let mut records = files.iter().flat_map(|file| Records::new(file, unpack(file, &progress)));
+    let open = |file| input::unpack(Box::new(progress.wrap_read(input::open(file)?)));
+    let mut texts = files.iter().flat_map(|file| GameTexts::new(file, open(file)));
     let mut next_batch = || {
+        let mut batch = Vec::new();
         let mut bytes = 0;
-        let more = || {
-            (bytes < BATCH_BYTES)
-                .then(|| records.next())
-                .flatten()
-                .inspect(|record| bytes += record.weight())
-        };
-        std::iter::from_fn(more).collect::<Vec<_>>()
+        while bytes < BATCH_BYTES
+            && let Some(text) = texts.next()
+        {
+            bytes += text.weight();
+            batch.push(text);
+        }
+        batch
     };
     let mut batch = next_batch();
     while !batch.is_empty() {
         let judge =
-            || batch.par_iter().filter_map(|record| replay(record, options)).collect::<Vec<_>>();
+            || batch.par_iter().filter_map(|text| replay(text, options)).collect::<Vec<_>>();
         let (next, replayed) = rayon::join(&mut next_batch, judge);
         progress.suspend(|| replayed.into_iter().try_for_each(&mut visit))?;
         batch = next;
@@ -146,7 +150,7 @@ fn saved_games_in(path: &Path, options: &Options) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
         let file = entry.with_context(|| format!("cannot list {}", input::name(path)))?.into_path();
-        let extension = records::extension(&file);
+        let extension = game_texts::extension(&file);
         let is_game = matches!(&*extension, "json" | "jsonl")
             || (extension == "txt" && options.variant.is_some());
         if is_game && file.is_file() {
@@ -158,38 +162,38 @@ fn saved_games_in(path: &Path, options: &Options) -> Result<Vec<PathBuf>> {
 }
 
 /// `None` if another game is wanted.
-fn replay(record: &Record, options: &Options) -> Option<Replayed> {
-    let game = match record.text().and_then(|text| record.parse(text, options.variant.as_ref())) {
+fn replay(text: &GameText, options: &Options) -> Option<Replayed> {
+    let game = match text.parse(options.variant.as_ref()) {
         Ok(game) => game,
-        Err(error) => return Some(Replayed::broken(&record.file, record.place(), error)),
+        Err(error) => return Some(Replayed::broken(&text.file, text.place(), error)),
     };
-    let id = record.id(&game);
+    let id = text.id(&game);
     if options.game.as_ref().is_some_and(|wanted| *wanted != id) {
         return None;
     }
-    let mut replayed = Replayed::new(&record.file, id);
+    let mut replayed = Replayed::new(&text.file, id);
     if let Err(error) = judge(&game, options, &mut replayed) {
-        replayed.error = Some(format!("{error:#}"));
+        replayed.error = Some(FLAGS.describe(&error));
     }
     Some(replayed)
 }
 
 /// The variant that is given, or else the one that the game names.
-pub(crate) fn variant_of(
+pub(super) fn variant_of(
     game: &SavedGame,
     given: Option<Variant>,
-    rulebook: Option<Rulebook>,
-    resolver: Resolver,
-) -> Result<Variant> {
-    let map = game.map_name().unwrap_or(variants::DEFAULT);
-    let variant = given.or_else(|| Variant::built_in(map)).with_context(|| {
-        format!("its map {map:?} is no built-in variant; name one with --variant")
-    })?;
-    Ok(variants::judged_by(variant, rulebook, resolver))
+) -> Result<Variant, SettingError> {
+    let map = game.map_name().unwrap_or(DEFAULT_VARIANT).to_owned();
+    given.or_else(|| Variant::built_in(&map)).ok_or_else(|| {
+        SettingError::new(move |name| {
+            format!("its map {map:?} is no built-in variant; name one with {}", name.variant)
+        })
+    })
 }
 
 fn judge(game: &SavedGame, options: &Options, replayed: &mut Replayed) -> Result<()> {
-    let variant = variant_of(game, options.variant.clone(), options.rulebook, options.resolver)?;
+    let variant = variant_of(game, options.variant.clone())?;
+    let variant = under_rulebook(variant, options.rulebook).with_resolver(options.resolver);
     let replay = game.replay(&variant)?;
     let wanted: Vec<_> = match options.explain {
         Explain::Nothing => Vec::new(),

@@ -1,52 +1,45 @@
 //! Cutting a file into its games without parsing them, so that a broken one costs no other.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, Read};
 use std::{path::Path, sync::Arc};
 
 use boardjudge_diplomacy::{Variant, formats::SavedGame};
-use flate2::bufread::MultiGzDecoder;
-use indicatif::ProgressBar;
 
 use crate::input;
-
-const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
-const BUFFER_BYTES: usize = 128 << 10;
+use crate::session::is_ours;
 
 /// The text of one game.
-pub(crate) struct Record {
+pub(crate) struct GameText {
     pub file: Arc<str>,
-    pub line: usize,
-    json: Result<String, String>,
+    line: usize,
+    /// Or why there is none.
+    text: Result<String, String>,
 }
 
-impl Record {
+impl GameText {
     /// Roughly the memory that it and its result take.
     pub fn weight(&self) -> usize {
-        256 + self.json.as_ref().map_or(0, String::len)
+        256 + self.text.as_ref().map_or(0, String::len)
     }
 
-    pub fn text(&self) -> Result<&str, String> {
-        self.json.as_deref().map_err(String::clone)
+    /// Whether it is in godip's text format, and not JSON.
+    pub fn is_godips(&self) -> bool {
+        self.text.as_ref().is_ok_and(|text| text.starts_with("PHASE"))
     }
 
-    /// The game in its [`text`](Record::text).
-    pub fn parse<'t>(
-        &self,
-        text: &'t str,
-        variant: Option<&Variant>,
-    ) -> Result<SavedGame<'t>, String> {
-        let game = match (text.starts_with("PHASE"), variant) {
-            _ if crate::game_file::is_ours(text.as_bytes()) => {
-                return Err(
-                    "this is a game file of ours, which `boardjudge show` opens and judges again"
-                        .into(),
-                );
-            }
-            (false, _) => SavedGame::from_json(text),
-            (true, Some(variant)) => SavedGame::from_godip(text, variant),
-            (true, None) => {
-                return Err("a game of godip's names no variant; give one with --variant".into());
-            }
+    /// Only a game of godip's needs the `variant`.
+    pub fn parse(&self, variant: Option<&Variant>) -> Result<SavedGame<'_>, String> {
+        let text = self.text.as_deref().map_err(String::clone)?;
+        if is_ours(text.as_bytes()) {
+            return Err(
+                "this is a game file of ours, which `boardjudge show` opens and judges again"
+                    .into(),
+            );
+        }
+        let game = match variant {
+            _ if !self.is_godips() => SavedGame::from_json(text),
+            Some(variant) => SavedGame::from_godip(text, variant),
+            None => return Err("a game of godip's names no variant, so one must be given".into()),
         };
         game.map_err(|error| {
             format!(
@@ -76,43 +69,35 @@ pub(super) fn extension(path: &Path) -> String {
         .unwrap_or_default()
 }
 
-/// The text of a file, gzipped or not.
-pub(crate) fn unpack(path: &Path, progress: &ProgressBar) -> io::Result<Box<dyn BufRead + Send>> {
-    let mut bytes = BufReader::with_capacity(BUFFER_BYTES, progress.wrap_read(input::open(path)?));
-    let is_gzip = bytes.fill_buf()?.starts_with(&GZIP_MAGIC);
-    let bytes: Box<dyn BufRead + Send> = if is_gzip {
-        Box::new(BufReader::with_capacity(BUFFER_BYTES, MultiGzDecoder::new(bytes)))
-    } else {
-        Box::new(bytes)
-    };
-    Ok(Box::new(BufReader::with_capacity(BUFFER_BYTES, input::decode(bytes))))
-}
-
-pub(crate) struct Records {
+/// The games of one file.
+pub(crate) struct GameTexts {
     file: Arc<str>,
     /// `None` once the file has ended or failed.
     reader: Option<io::Result<Box<dyn BufRead + Send>>>,
     one_a_line: bool,
     lines_read: usize,
-    any: bool,
+    has_found_a_game: bool,
 }
 
-impl Records {
-    pub fn new(path: &Path, text: io::Result<Box<dyn BufRead + Send>>) -> Records {
-        Records {
+impl GameTexts {
+    pub fn new(path: &Path, text: io::Result<Box<dyn BufRead + Send>>) -> GameTexts {
+        GameTexts {
             file: input::name(path).into(),
             reader: Some(text),
             one_a_line: extension(path) == "jsonl",
             lines_read: 0,
-            any: false,
+            has_found_a_game: false,
         }
     }
 
     /// Outside a `.jsonl` file a game may be spread over lines. It ends where a line begins with
     /// `{`, unless the JSON before that asks for a value.
-    fn read_game(&mut self, reader: &mut dyn BufRead) -> io::Result<Option<Record>> {
-        let (mut json, mut line) = (Vec::new(), self.lines_read + 1);
-        let (mut is_too_long, mut last) = (false, None);
+    fn read_game(&mut self, reader: &mut dyn BufRead) -> io::Result<Option<GameText>> {
+        let mut json = Vec::new();
+        let mut line = self.lines_read + 1;
+        let mut is_too_long = false;
+        // The last byte so far that is not white space.
+        let mut last = None;
         let mut not_text = None;
         loop {
             let start = json.len();
@@ -143,12 +128,12 @@ impl Records {
             }
         }
         let is_there = last.is_some() || not_text.is_some();
-        let json = match not_text {
+        let text = match not_text {
             _ if is_too_long => Err("the game is over the limit of 64 MB".to_owned()),
             Some(error) => Err(error.to_string()),
             None => String::from_utf8(json).map_err(|error| error.to_string()),
         };
-        Ok(is_there.then(|| Record { file: self.file.clone(), line, json }))
+        Ok(is_there.then(|| GameText { file: self.file.clone(), line, text }))
     }
 }
 
@@ -165,21 +150,22 @@ fn past_bad_bytes<T>(
     }
 }
 
-impl Iterator for Records {
-    type Item = Record;
+impl Iterator for GameTexts {
+    type Item = GameText;
 
-    fn next(&mut self) -> Option<Record> {
+    fn next(&mut self) -> Option<GameText> {
         let read =
             self.reader.take()?.and_then(|mut reader| Ok((self.read_game(&mut reader)?, reader)));
         let error = match read {
-            Ok((Some(record), reader)) => {
-                (self.reader, self.any) = (Some(Ok(reader)), true);
-                return Some(record);
+            Ok((Some(game), reader)) => {
+                self.reader = Some(Ok(reader));
+                self.has_found_a_game = true;
+                return Some(game);
             }
-            Ok((None, _)) if self.any => return None,
+            Ok((None, _)) if self.has_found_a_game => return None,
             Ok((None, _)) => "the file holds no game".to_owned(),
             Err(error) => format!("cannot read the file: {error}"),
         };
-        Some(Record { file: self.file.clone(), line: self.lines_read + 1, json: Err(error) })
+        Some(GameText { file: self.file.clone(), line: self.lines_read + 1, text: Err(error) })
     }
 }

@@ -12,10 +12,8 @@ use tokio::runtime;
 use tower::ServiceExt;
 
 use super::jobs::{self, JobError, Length, Pool};
-use super::{Limits, Refusal, Reply, Site, games, routes};
-use crate::Status;
-use crate::catalogue::{Catalogue, StoredCatalogue};
-use crate::viewer::Page;
+use super::{GameRoutes, Limits, Page, Refusal, Reply, Site, routes};
+use crate::session::{Catalogue, Registry, StoredCatalogue};
 
 /// What a worker needs to answer as the service would. It reads no file.
 #[derive(Serialize, Deserialize)]
@@ -47,7 +45,7 @@ impl Workers {
     pub fn new(site: &Site) -> Result<Workers> {
         // The service has checked the headers, and a job has none.
         let limits = Limits { is_local_only: false, ..site.limits };
-        let setup = Setup { catalogue: site.catalogue.store()?, limits };
+        let setup = Setup { catalogue: site.catalogue.store(), limits };
         let pool = Pool::new(&setup, limits.workers, limits.timeout)?;
         Ok(Workers { pool, timeout: limits.timeout })
     }
@@ -94,14 +92,13 @@ impl Workers {
 }
 
 /// The `main` of a worker process.
-pub(crate) fn run_worker() -> Result<Status> {
+pub(crate) fn run_worker(registry: &Registry, games: &[GameRoutes]) -> Result<()> {
     let runtime = runtime::Builder::new_current_thread().enable_time().build()?;
     let set_up = |Setup { catalogue, limits }| {
-        let site = Site::new(Catalogue::restore(catalogue)?, Page::default(), limits);
-        Ok(routes::router(site, games::ROUTES))
+        let site = Site::new(Catalogue::restore(registry, catalogue)?, Page::default(), limits);
+        Ok(routes::router(site, games))
     };
-    jobs::work(set_up, |router, job| runtime.block_on(answer(router, job)))?;
-    Ok(Status::Done)
+    jobs::work(set_up, |router, job| runtime.block_on(answer(router, job)))
 }
 
 async fn answer(router: &Router, job: Job) -> Result<Answer> {

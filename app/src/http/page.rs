@@ -1,4 +1,4 @@
-//! The page as one file: its markup, style and modules, and a film if it has one.
+//! The page as one file: its markup, style and modules, and a timeline if it has one.
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
@@ -8,7 +8,7 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use flate2::{Compression, write::GzEncoder};
 use serde_json::{Value, json};
 
-use super::Film;
+use crate::session::timeline::Timeline;
 
 const MARKUP: &str = include_str!("../../web/index.html");
 
@@ -25,17 +25,17 @@ const MODULES: &[(&str, &str)] = &modules!(
 #[derive(Default)]
 pub(crate) struct Page {
     /// Gzipped JSON in base 64, so that none of the game's text can be mistaken for markup.
-    film: String,
+    timeline: String,
 }
 
 impl Page {
-    pub(super) fn showing(film: &Film) -> Result<Page> {
+    pub fn showing(timeline: &Timeline) -> Result<Page> {
         let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-        encoder.write_all(&serde_json::to_vec(film)?)?;
-        Ok(Page { film: STANDARD.encode(encoder.finish()?) })
+        encoder.write_all(&serde_json::to_vec(timeline)?)?;
+        Ok(Page { timeline: STANDARD.encode(encoder.finish()?) })
     }
 
-    /// If `is_served`, the page may ask its service for films and analyses.
+    /// If `is_served`, the page may ask its service for timelines and analyses.
     pub fn to_html(&self, is_served: bool) -> String {
         let url =
             |code| format!("data:text/javascript;charset=utf-8;base64,{}", STANDARD.encode(code));
@@ -45,6 +45,6 @@ impl Page {
             .replace("{service}", if is_served { "self" } else { "none" })
             .replace("/* {style} */", include_str!("../../web/style.css"))
             .replace(r#""{imports}""#, &json!({ "imports": imports }).to_string())
-            .replace("{film}", &self.film)
+            .replace("{timeline}", &self.timeline)
     }
 }

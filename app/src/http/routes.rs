@@ -7,7 +7,6 @@ use axum::http::StatusCode;
 use axum::routing::{MethodRouter, any, any_service};
 
 use super::{Cost, Endpoint, HttpRequest, Refusal, Reply, Site, Style, api};
-use crate::viewer::Studio;
 
 pub(crate) type Routes = Router<Arc<Site>>;
 pub(crate) type Methods = MethodRouter<Arc<Site>>;
@@ -31,7 +30,7 @@ pub(super) fn router(site: Site, games: &[GameRoutes]) -> Router {
         .route("/health", get(|_| Ok(Reply::text("ok\n"))))
         .route("/ui", get(|request| Ok(Reply::html(request.site.page.to_html(true)).no_sniff())))
         .route("/ui/", no_methods().get(to_page))
-        .route("/ui/film", viewer_post(film))
+        .route("/ui/timeline", viewer_post(timeline))
         .merge(api::routes())
         .with_state(site)
 }
@@ -46,7 +45,6 @@ pub(crate) fn viewer_post(answer: fn(&HttpRequest) -> Result<Reply, Refusal>) ->
     no_methods().post(Endpoint::new(Style::PrivateJson, Cost::Unknown, answer))
 }
 
-fn film(request: &HttpRequest) -> Result<Reply, Refusal> {
-    let studio = Studio { catalogue: request.catalogue(), is_posted: true };
-    Ok(Reply::json(&studio.film_of_upload(&request.body)?))
+fn timeline(request: &HttpRequest) -> Result<Reply, Refusal> {
+    Ok(Reply::json(&request.catalogue().timeline_of_upload(&request.body)?))
 }

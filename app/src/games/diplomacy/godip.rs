@@ -5,21 +5,20 @@ use std::sync::{Arc, OnceLock};
 
 use axum::http::StatusCode;
 use axum::routing::any;
-use boardjudge_diplomacy::Variant;
 use boardjudge_diplomacy::formats::GodipService;
+use boardjudge_diplomacy::{Record, Variant};
 use boardjudge_kernel::sort::sort_by_key;
 use boardjudge_kernel::text::{excerpt, sentence};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::catalogue::Catalogue;
-use crate::serve::{
+use super::description::headline;
+use crate::http::{
     Cost, Endpoint, HttpRequest, Refusal, Reply, Routes, Site, Style, is_worker, no_methods,
 };
-use crate::variant_command::diplomacy::headline;
-use crate::variants::AnyVariant;
+use crate::session::Catalogue;
 
-pub(crate) fn routes(site: &Site) -> Routes {
+pub(super) fn routes(site: &Site) -> Routes {
     // The table loads many variants. The service makes it now, so that no request waits for it, and
     // a worker only when it is needed.
     let table = Arc::new(OnceLock::new());
@@ -95,7 +94,7 @@ impl Table {
             entries.insert(name, Entry { service: GodipService::new(&variant), variant, listing });
         };
         for variant in catalogue.own() {
-            if let AnyVariant::Diplomacy(variant) = variant {
+            if let Some(variant) = variant.record::<Variant>().map(Record::rules) {
                 add(variant.name().to_owned(), variant.clone(), Listing::default());
             }
         }

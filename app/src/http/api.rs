@@ -1,22 +1,15 @@
 //! `/api/v1`, as `openapi.json` describes it.
 
-pub(super) mod diplomacy;
-pub(super) mod monopoly;
-
 use axum::http::{StatusCode, Uri, header};
 use axum::routing::any;
 use boardjudge_kernel::picture::Picture;
-use boardjudge_kernel::record::Receipt;
+use boardjudge_kernel::record::Audience;
 use boardjudge_kernel::text::excerpt;
-use boardjudge_kernel::{Entries, Record};
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::{Cost, Endpoint, HttpRequest, Methods, Refusal, Reply, Routes, Style, games};
-use crate::games::{Hosted, legal_orders, limit_orders, seat_called};
-use crate::master::receipt_json;
-use crate::variant_command;
-use crate::variants::AnyVariant;
+use super::{Cost, Endpoint, HttpRequest, Methods, Refusal, Reply, Routes, Style};
+use crate::session::{Session, Subject, VariantPicture, wire};
 
 const WIDEST_PNG: u32 = 3000;
 const WIDEST_THUMBNAIL: u32 = 400;
@@ -59,20 +52,26 @@ fn openapi(_: &HttpRequest) -> Result<Reply, Refusal> {
 }
 
 fn list_variants(request: &HttpRequest) -> Result<Reply, Refusal> {
-    let summaries = request.catalogue().all().map(|variant| variant_command::summary(&variant));
-    Ok(Reply::json(&summaries.collect::<Value>()))
+    let variants = request.catalogue().all();
+    Ok(Reply::json(&variants.iter().map(|variant| variant.variant_json(false)).collect::<Value>()))
 }
 
 fn show_variant(request: &HttpRequest) -> Result<Reply, Refusal> {
-    Ok(Reply::json(&variant_command::details(&named_variant(request)?)))
+    Ok(Reply::json(&named_variant(request)?.variant_json(true)))
 }
 
 fn draw_variant(request: &HttpRequest) -> Result<Reply, Refusal> {
     let format = Format::of(&request.uri)?;
-    format.reply(&games::bare_board(request.catalogue(), &named_variant(request)?))
+    let variant = named_variant(request)?;
+    let map = request.catalogue().map_of(variant.variant_texts());
+    format.reply(&variant.draw(
+        &Subject::Variant(VariantPicture::Board),
+        Audience::EVERYBODY,
+        map,
+    )?)
 }
 
-fn named_variant(request: &HttpRequest) -> Result<AnyVariant, Refusal> {
+fn named_variant(request: &HttpRequest) -> Result<Box<dyn Session>, Refusal> {
     request.catalogue().find(request.variant_name()?).map_err(Refusal::not_found)
 }
 
@@ -84,30 +83,8 @@ pub(crate) fn parse<T: DeserializeOwned>(body: &str) -> Result<T, Refusal> {
     serde_json::from_str(body).map_err(Refusal::malformed)
 }
 
-/// A game that begins in a request's position, with its orders pending.
-pub(crate) fn submit<R: Hosted>(
-    rules: &R,
-    state: R::State,
-    orders: &Entries<Vec<String>>,
-) -> Result<(Record<R>, Receipt), Refusal> {
-    let mut game = Record::starting_from(rules, state);
-    let mut whole = Receipt::default();
-    limit_orders(orders.iter().flat_map(|(_, texts)| texts).map(String::as_str))?;
-    for (name, texts) in orders.iter() {
-        let receipt = game.submit(seat_called(rules, name)?, &texts.join("\n"))?;
-        whole.seats = whole.seats | receipt.seats;
-        whole.faults.extend(receipt.faults);
-    }
-    Ok((game, whole))
-}
-
-pub(crate) fn check<R: Hosted>((game, receipt): (Record<R>, Receipt)) -> Result<Reply, Refusal> {
-    Ok(Reply::json(&receipt_json(&game, &receipt)))
-}
-
-pub(crate) fn legal<R: Hosted>(game: &Record<R>) -> Reply {
-    let legal = legal_orders(game.rules(), game.state(), game.rules().seats());
-    Reply::json(&json!({ "legal": Value::from_iter(legal) }))
+pub(crate) fn legal(game: &dyn Session) -> Result<Reply, Refusal> {
+    Ok(Reply::json(&wire::Legal { legal: game.legal_orders(None)? }))
 }
 
 /// The kind of picture that a request's query asks for.

@@ -9,14 +9,14 @@ use anyhow::Result;
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::frame;
-use crate::signals;
+use crate::terminal::signals;
 
 const HEARTBEAT_INTERVAL: Duration = Duration::from_millis(250);
 
 static IS_BUSY: AtomicBool = AtomicBool::new(false);
 
 /// Makes a state from the pool's setup, and then answers jobs until the pool is gone.
-pub(in crate::serve) fn work<Setup, State, J, A>(
+pub(in crate::http) fn work<Setup, State, J, A>(
     set_up: impl FnOnce(Setup) -> Result<State>,
     answer: impl Fn(&State, J) -> Result<A>,
 ) -> Result<()>

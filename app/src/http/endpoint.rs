@@ -14,8 +14,8 @@ use super::api::Format;
 use super::connection::Connection;
 use super::jobs::Length;
 use super::{Refusal, Reply, Site, Style, body, local};
-use crate::catalogue::Catalogue;
 use crate::input;
+use crate::session::Catalogue;
 
 /// A phase of this size is judged in less time than it takes to hand it to a worker.
 const SMALL_BODY_BYTES: usize = 32 << 10;

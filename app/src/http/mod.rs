@@ -1,35 +1,31 @@
-//! `boardjudge serve`. It keeps nothing from one request to the next but maps that it has drawn.
+//! The HTTP service. It keeps nothing from one request to the next but maps that it has drawn.
 
-mod api;
+pub(crate) mod api;
 mod body;
 mod connection;
 mod endpoint;
-mod games;
-mod godip;
 mod jobs;
 mod listener;
 mod local;
+mod page;
 mod reply;
 mod routes;
 mod workers;
 
-use std::{num::NonZeroUsize, thread, time::Duration};
+use std::time::Duration;
 
-use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::endpoint::{Cost, Endpoint, HttpRequest};
 pub(crate) use self::jobs::is_worker;
 pub use self::jobs::set_worker_command;
 pub(crate) use self::listener::Listener;
+pub(crate) use self::page::Page;
 pub(crate) use self::reply::{Refusal, Reply, Style};
 pub(crate) use self::routes::{GameRoutes, Methods, Routes, no_methods, viewer_post};
 use self::workers::Workers;
 pub(crate) use self::workers::run_worker;
-use crate::Status;
-use crate::catalogue::Catalogue;
-use crate::cli::Serve;
-use crate::viewer::Page;
+use crate::session::Catalogue;
 
 /// For how long a client whose request is refused may go on sending it.
 const LINGER: Duration = Duration::from_secs(1);
@@ -57,24 +53,4 @@ impl Site {
     pub fn new(catalogue: Catalogue, page: Page, limits: Limits) -> Site {
         Site { catalogue, page, limits, workers: None }
     }
-}
-
-pub(crate) fn run(args: &Serve) -> Result<Status> {
-    let mut catalogue = Catalogue::default();
-    if let Some(folder) = &args.variants {
-        catalogue.add_folder(folder)?;
-    }
-    let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    let limits = Limits {
-        workers: args.workers.map_or(cores, usize::from),
-        connections: args.max_connections as usize,
-        body_bytes: 1 << 20,
-        timeout: args.timeout,
-        is_local_only: false,
-    };
-    let site = Site::new(catalogue, Page::default(), limits);
-    let listener = Listener::bind((args.host, args.port).into(), site)?;
-    listener.announce("")?;
-    listener.serve(!args.quiet);
-    Ok(Status::Done)
 }

@@ -1,0 +1,101 @@
+//! `resign`, `end` and `score`.
+
+use anyhow::{Result, ensure};
+use boardjudge_kernel::Seats;
+use clap::{ArgGroup, Parser};
+
+use super::args::{Source, Target};
+use super::{App, Command, Status};
+use crate::terminal::output;
+
+/// Take a seat out of the game, so that nothing waits for its orders
+#[derive(Debug, Parser)]
+#[command(name = "resign", after_help = "Example:\n  boardjudge resign game.json Italy")]
+pub(super) struct Resign {
+    #[command(flatten)]
+    target: Target,
+
+    /// The power or player
+    seat: String,
+}
+
+impl Command for Resign {
+    fn run(self, app: &App) -> Result<Status> {
+        self.target.change(app, |game| game.resign_seat(&self.seat))
+    }
+}
+
+/// End the game by a draw or a concession, or set its last year or turn
+#[derive(Debug, Parser)]
+#[command(name = "end", group = ArgGroup::new("how").required(true), after_help = "Examples:
+  boardjudge end game.json --draw England,France
+  boardjudge end game.json --concede Turkey
+  boardjudge end game.json --last-year 1912")]
+pub(super) struct End {
+    #[command(flatten)]
+    target: Target,
+
+    /// A draw among these seats, or with none among all survivors
+    #[arg(long, group = "how", value_name = "SEATS", num_args = 0.., value_delimiter = ',')]
+    draw: Option<Vec<String>>,
+
+    /// A concession to this seat
+    #[arg(long, group = "how", value_name = "SEAT")]
+    concede: Option<String>,
+
+    /// End the game after this year, or in Monopoly this turn
+    #[arg(long, group = "how", visible_alias = "last-turn", value_name = "N")]
+    last_year: Option<u32>,
+
+    /// Lift that limit
+    #[arg(long, group = "how")]
+    no_limit: bool,
+}
+
+impl Command for End {
+    fn run(self, app: &App) -> Result<Status> {
+        self.target.change(app, |game| {
+            if let Some(names) = &self.draw {
+                let seats: Seats =
+                    names.iter().map(|name| game.seat(name)).collect::<Result<_>>()?;
+                ensure!(
+                    seats.len() != 1,
+                    "a draw needs two seats or more; --concede gives the game to one"
+                );
+                game.end_by_agreement(names)?;
+            } else if let Some(winner) = self.concede {
+                game.end_by_agreement(&[winner])?;
+            } else {
+                game.end_after(self.last_year)?;
+            }
+            Ok(String::new())
+        })
+    }
+}
+
+/// Score a game by the tournament systems, or in Monopoly by net worth
+#[derive(Debug, Parser)]
+#[command(
+    name = "score",
+    after_help = "Example:\n  boardjudge score game.json --system sum-of-squares"
+)]
+pub(super) struct Score {
+    /// draw-size, sum-of-squares, tribute, opentribute, carnage or c-diplo [default: all]
+    #[arg(long, value_delimiter = ',')]
+    system: Vec<String>,
+
+    /// Write JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    source: Source,
+}
+
+impl Command for Score {
+    fn run(self, app: &App) -> Result<Status> {
+        let scores = self.source.open(app)?.score(&self.system)?;
+        output::print(&output::json_or_text(self.json, &scores, &scores.text))?;
+        Ok(Status::Done)
+    }
+}

@@ -1,0 +1,81 @@
+//! `boardjudge next`
+
+use anyhow::{Result, bail};
+use clap::Parser;
+
+use super::args::{Target, paragraphs};
+use super::{App, Command, Status};
+use crate::session::{Advance, NotReady, OverviewOptions, SeededThrows};
+use crate::terminal::{diagnostics, output};
+
+/// Judge the orders, or throw the dice, and report what came of it
+#[derive(Debug, Parser)]
+#[command(
+    name = "next",
+    after_help = "Examples:
+  boardjudge next game.json --force
+  boardjudge next game.json --dice 3+4 --card 'advance to Boardwalk'
+  boardjudge next game.json -e buy"
+)]
+pub(super) struct Next {
+    #[command(flatten)]
+    target: Target,
+
+    /// Judge although some seats have not submitted; they get the default orders
+    #[arg(long)]
+    force: bool,
+
+    /// Submit these orders first. All must be legal
+    #[arg(short = 'e', long, value_name = "TEXT")]
+    order: Vec<String>,
+
+    /// Monopoly: what came up at the table, in sequence: a throw such as 3+4, a card by what it
+    /// does, or a deed
+    #[arg(long, visible_aliases = ["card", "deed"], value_name = "WHAT")]
+    dice: Vec<String>,
+
+    /// Monopoly: end the auction with this player's bid, as in 'Ann 120'
+    #[arg(long, value_name = "PLAYER SUM", conflicts_with_all = ["order", "dice", "force", "seed"])]
+    sold: Option<String>,
+
+    /// Monopoly: throw and draw by this seed [default: the game's own]
+    #[arg(long)]
+    seed: Option<u64>,
+}
+
+impl Command for Next {
+    fn run(self, app: &App) -> Result<Status> {
+        let advance = Advance {
+            orders: self.order.join("\n"),
+            force: self.force,
+            chance: self.dice,
+            seeded_throws: SeededThrows::UntilPlayersMayDeal,
+            seed: self.seed,
+            sale: self.sold,
+        };
+        let (game, steps) = match app
+            .registry()
+            .update(&self.target.path, |game| game.advance(&advance))
+        {
+            Ok(done) => done,
+            Err(error) => match error.downcast_ref() {
+                Some(NotReady::Orders { .. }) => {
+                    diagnostics::error(format_args!("{error}; --force plays the default orders"));
+                    return Ok(Status::Differences);
+                }
+                Some(NotReady::Chance(_)) => {
+                    bail!(
+                        "{error}; give what came up with --dice or --card, or leave it to a --seed"
+                    )
+                }
+                None => return Err(error),
+            },
+        };
+        let report = game.report_on(steps);
+        let mut overview = game.overview(&OverviewOptions::default())?;
+        let text = paragraphs(&report, &overview.status.text);
+        overview.status.report = Some(report);
+        output::print_after_saving(&output::json_or_text(self.target.json, &overview, &text));
+        Ok(Status::Done)
+    }
+}

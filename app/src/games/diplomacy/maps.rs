@@ -1,0 +1,72 @@
+//! Finding a variant's map, and keeping the last few that were drawn on.
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::{Context, Result};
+use boardjudge_diplomacy::{Atlas, Variant};
+use boardjudge_kernel::Notation;
+
+use crate::input;
+use crate::session::wire::FileFault;
+use crate::terminal::diagnostics;
+
+/// A map takes a few megabytes.
+const MOST_KEPT: usize = 6;
+
+/// The newest first, each with the designer's SVG that it was made from.
+static RECENT: Mutex<VecDeque<(Arc<Atlas>, Option<String>)>> = Mutex::new(VecDeque::new());
+
+/// The map in a designer's SVG, or with none our own.
+pub(super) fn atlas(variant: &Variant, svg: Option<&str>) -> Result<Arc<Atlas>> {
+    let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
+    for (atlas, its_svg) in recent().iter() {
+        // A game file holds its own copy of a variant, so variants are matched by their texts.
+        if its_svg.as_deref() == svg && atlas.variant().store().0 == variant.store().0 {
+            return Ok(atlas.clone());
+        }
+    }
+    let atlas = Arc::new(match svg {
+        Some(svg) => Atlas::from_svg(variant, svg)?,
+        None => Atlas::new(variant),
+    });
+    let mut recent = recent();
+    recent.push_front((atlas.clone(), svg.map(str::to_owned)));
+    recent.truncate(MOST_KEPT);
+    Ok(atlas)
+}
+
+/// `map`, or else the file that the variant names, beside `origin`.
+fn path(variant: &Variant, map: Option<&Path>, origin: &Path) -> Option<PathBuf> {
+    map.map(Path::to_owned).or(variant.map_file().map(|name| origin.with_file_name(name)))
+}
+
+/// The SVG of a designer's map, which is known to suit the variant.
+pub(super) fn read(variant: &Variant, map: Option<&Path>, origin: &Path) -> Result<Option<String>> {
+    let Some(path) = path(variant, map, origin) else { return Ok(None) };
+    let name = input::name(&path);
+    if map.is_none() && !path.is_file() {
+        diagnostics::warning(format_args!(
+            "the variant's map {name} is not there, so one is made from its data"
+        ));
+        return Ok(None);
+    }
+    let svg = input::read_text(&path, Atlas::SIZE_LIMIT)?;
+    atlas(variant, Some(&svg))
+        .with_context(|| format!("{name} is no map of {}", variant.name()))?;
+    Ok(Some(svg))
+}
+
+pub(super) fn check(
+    variant: &Variant,
+    map: Option<&Path>,
+    origin: &Path,
+) -> Result<Vec<FileFault>> {
+    let Some(path) = path(variant, map, origin) else { return Ok(Vec::new()) };
+    let faults = Atlas::check_svg(variant, &input::read_text(&path, Atlas::SIZE_LIMIT)?);
+    Ok(faults
+        .into_iter()
+        .map(|diagnostic| FileFault::new(&input::name(&path), diagnostic))
+        .collect())
+}

@@ -1,0 +1,102 @@
+//! Diplomacy's routes, which take the requests of `adjudicate --json`.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use boardjudge_diplomacy::{Atlas, Receipt, Record, Report, Request, Variant};
+use boardjudge_kernel::Notation;
+use boardjudge_kernel::picture::Draw;
+use boardjudge_kernel::record::SubmitOptions;
+
+use super::{DEFAULT_VARIANT, analysis, as_diplomacy, maps, parse_rulebook, under_rulebook};
+use crate::http::api::{Format, legal, parse, post};
+use crate::http::{Cost, HttpRequest, Refusal, Reply, Routes, Site, viewer_post};
+use crate::session::Catalogue;
+use crate::session::orders::{limit_orders, receipt};
+
+pub(super) fn routes(_: &Site) -> Routes {
+    Routes::new()
+        .route("/api/v1/diplomacy/adjudicate", post(Cost::Short, adjudicate))
+        .route("/api/v1/diplomacy/check", post(Cost::Short, check))
+        .route("/api/v1/diplomacy/legal", post(Cost::Short, |http| legal(&read(http)?.game()?.0)))
+        .route("/api/v1/diplomacy/picture", post(Cost::Picture, draw_orders))
+        .route("/api/v1/diplomacy/results-picture", post(Cost::Picture, draw_results))
+        .route("/ui/analysis", viewer_post(analyse))
+}
+
+fn read(http: &HttpRequest) -> Result<CheckedRequest, Refusal> {
+    Ok(CheckedRequest::new(parse(&http.text()?)?, http.catalogue())?)
+}
+
+fn adjudicate(http: &HttpRequest) -> Result<Reply, Refusal> {
+    let checked = read(http)?;
+    let mut answer = checked.report()?.answer();
+    answer.variant = checked.request.variant.unwrap_or(answer.variant);
+    Ok(Reply::json(&answer))
+}
+
+fn check(http: &HttpRequest) -> Result<Reply, Refusal> {
+    let (game, taken) = read(http)?.game()?;
+    Ok(Reply::json(&receipt(&game, &taken)))
+}
+
+fn draw_orders(http: &HttpRequest) -> Result<Reply, Refusal> {
+    let format = Format::of(&http.uri)?;
+    let checked = read(http)?;
+    let atlas = checked.atlas(http.catalogue())?;
+    format.reply(&Variant::depict(&atlas, &checked.game()?.0, 0..1, checked.variant.players()))
+}
+
+fn draw_results(http: &HttpRequest) -> Result<Reply, Refusal> {
+    let format = Format::of(&http.uri)?;
+    let checked = read(http)?;
+    format.reply(&checked.atlas(http.catalogue())?.report(&checked.report()?))
+}
+
+fn analyse(http: &HttpRequest) -> Result<Reply, Refusal> {
+    Ok(Reply::json(&analysis::analyse(parse(&http.text()?)?, http.catalogue())?))
+}
+
+/// A request whose variant is known, and whose orders are within the limit.
+pub(super) struct CheckedRequest {
+    request: Request,
+    variant: Variant,
+}
+
+impl CheckedRequest {
+    pub fn new(request: Request, catalogue: &Catalogue) -> Result<CheckedRequest> {
+        let variant =
+            as_diplomacy(&*catalogue.find(request.variant.as_deref().unwrap_or(DEFAULT_VARIANT))?)?;
+        let variant = under_rulebook(variant, parse_rulebook(request.rules.as_deref())?);
+        limit_orders(request.orders.iter().flat_map(|(_, texts)| texts).map(String::as_str))?;
+        Ok(CheckedRequest { request, variant })
+    }
+
+    /// A game that begins in its position, with its orders pending.
+    pub fn game(&self) -> Result<(Record, Receipt)> {
+        let mut game =
+            Record::starting_from(&self.variant, self.variant.position(&self.request.setup)?);
+        let sheet = self.request.sheet(&self.variant, game.state());
+        let mut taken = Receipt::default();
+        if !sheet.is_empty() {
+            taken = game.submit_sheet(sheet, SubmitOptions::default())?;
+        }
+        // An empty list is a submission too.
+        for (name, _) in self.request.orders.iter() {
+            if let Some(power) =
+                self.variant.find_seat(name).filter(|&power| !taken.seats.contains(power))
+            {
+                taken.seats = taken.seats | game.submit(power, "")?.seats;
+            }
+        }
+        Ok((game, taken))
+    }
+
+    fn report(&self) -> Result<Report> {
+        Ok(self.request.judge(&self.variant)?)
+    }
+
+    fn atlas(&self, catalogue: &Catalogue) -> Result<Arc<Atlas>> {
+        maps::atlas(&self.variant, catalogue.map_of(self.variant.store().0))
+    }
+}
