@@ -2,7 +2,8 @@
 
 #![no_main]
 
-#[path = "../../app/src/agents/answer.rs"]
+#[path = "../../app/src/session/agents/answer.rs"]
+#[expect(dead_code, reason = "only an answer's orders are played")]
 mod answer;
 
 use std::{env, io, sync::LazyLock};
@@ -11,8 +12,8 @@ use boardjudge_diplomacy::formats::SavedGame;
 use boardjudge_diplomacy::formats::{GodipService, import_map, to_saved_game};
 use boardjudge_diplomacy::{Atlas, Request, Sheet, Variant};
 use boardjudge_kernel::agent::{Random, Strategy};
-use boardjudge_kernel::record::{Reporting, Terms};
-use boardjudge_kernel::{Agent, Call, Notation, Failure, Record, Runner, Seats, laws};
+use boardjudge_kernel::record::SubmitOptions;
+use boardjudge_kernel::{Agent, Call, Failure, Notation, Record, Reporting, Runner, Seats, laws};
 use boardjudge_monopoly::{Edition, Scenario, course};
 
 static PARSER: LazyLock<String> = LazyLock::new(|| env::var("PARSER").expect("set $PARSER"));
@@ -110,7 +111,9 @@ fn play<R: Reporting + Strategy>(rules: &R) {
 fn play_on<R: Reporting>(mut game: Record<R>) {
     let rules = game.rules().clone();
     let mut agents = vec![Random; rules.seats().len()];
-    _ = (game.to_markdown(), game.clone().bring_back(0), game.clone().undo_to(0));
+    _ = game.report(0..game.len());
+    _ = game.clone().restore_branch(0);
+    _ = game.clone().undo_to(0);
     Runner::new(&rules).max_turns(3).play_recorded(&mut game, &mut agents, 1, &mut ());
     assert_eq!(Record::<R>::from_json(&game.to_json()).unwrap().state(), game.state());
 }
@@ -120,8 +123,8 @@ fn type_in<R: Reporting>(rules: &R, text: &str) {
     let mut game = Record::new(rules);
     for part in text.split("\n\n").take(12) {
         let lines: Vec<_> = part.lines().collect();
-        if game.throw(part, &mut ()).is_err() && game.edit(&lines).is_err() {
-            _ = game.submit_all(part, Terms::default());
+        if game.throw(part).is_err() && game.edit(&lines).is_err() {
+            _ = game.submit_all(part, SubmitOptions::default());
             _ = game.judge(&mut ());
         }
         _ = game.explain(None, Some(part));
@@ -134,7 +137,9 @@ struct ScriptedAgent<'t>(std::iter::Cycle<std::str::Split<'t, char>>);
 
 impl<R: Notation> Agent<R> for ScriptedAgent<'_> {
     fn act(&mut self, call: &mut Call<'_, R>) -> Result<(), Failure> {
-        _ = answer::follow(self.0.next().unwrap_or(""), call);
+        if let Ok(answer) = answer::read(self.0.next().unwrap_or("")) {
+            call.write(&answer.orders);
+        }
         Ok(())
     }
 }

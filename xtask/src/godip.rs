@@ -142,7 +142,7 @@ impl Case {
                 orders.push((power, order));
             }
         }
-        let report = game.play_orders(&orders.into_iter().collect());
+        let report = game.play_orders(&orders.into_iter().collect())?;
 
         let after = if self.0.contains_key("POSTSTATE_SAME") { "PRESTATE" } else { "POSTSTATE" };
         let is_right = self.units(&variant, after)? == report.after().units().collect()

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use boardjudge_diplomacy::{Atlas, Variant};
 use serde_json::{Value, json};
 
-use crate::{Desk, TESTDATA, run};
+use crate::{Sandbox, TESTDATA, run};
 
 #[test]
 fn a_draw_on_a_large_board_scores_no_more_than_a_solo() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let variant = Variant::built_in("Twenty Twenty").unwrap();
     let map = variant.map();
     // Japan and Kenya share the world, but for one centre that Italy keeps.
@@ -24,10 +24,11 @@ fn a_draw_on_a_large_board_scores_no_more_than_a_solo() {
         };
         edit += &format!(" 'centre {owner}: {}'", map.code(centre));
     }
-    desk.ok(&format!("new draw.json --variant 'Twenty Twenty' \n {edit} \n end draw.json --draw"));
-    desk.ok("new solo.json --variant 'Twenty Twenty' \n end solo.json --concede Japan");
+    sandbox
+        .ok(&format!("new draw.json --variant 'Twenty Twenty' \n {edit} \n end draw.json --draw"));
+    sandbox.ok("new solo.json --variant 'Twenty Twenty' \n end solo.json --concede Japan");
     let points = |file, system, power: &str| {
-        let scores = desk.json(&format!("score {file} --system {system}"));
+        let scores = sandbox.json(&format!("score {file} --system {system}"));
         scores["scores"][system][power].as_f64().unwrap_or_else(|| panic!("{scores}"))
     };
 
@@ -85,8 +86,8 @@ const MARKED: &str = r#"(format: 1, name: "Ri~dge", aliases: ["Cr~est"], designe
 
 /// Runs a line, and returns all that it wrote, which must have no control as it is or as JSON has it.
 #[track_caller]
-fn shown(desk: &Desk, line: &str, status: i32) -> String {
-    let ran = desk.run(line);
+fn shown(sandbox: &Sandbox, line: &str, status: i32) -> String {
+    let ran = sandbox.run(line);
     let text = ran.out + &ran.err;
     assert_eq!(ran.status, status, "{line}: {text:?}");
     assert!(
@@ -98,9 +99,9 @@ fn shown(desk: &Desk, line: &str, status: i32) -> String {
 
 #[test]
 fn a_variants_names_bring_no_control_to_the_screen() {
-    let desk = Desk::new();
-    desk.write("v.ron", &MARKED.replace('~', CONTROLS));
-    assert!(shown(&desk, "variant show v.ron", 0).contains("Ridge: 2 powers"));
+    let sandbox = Sandbox::new();
+    sandbox.write("v.ron", &MARKED.replace('~', CONTROLS));
+    assert!(shown(&sandbox, "variant show v.ron", 0).contains("Ridge: 2 powers"));
     for line in [
         "variant show v.ron --json",
         "render --variant v.ron --start",
@@ -117,47 +118,47 @@ fn a_variants_names_bring_no_control_to_the_screen() {
         "export g.json --format saved-game",
         "render g.json --chart",
     ] {
-        shown(&desk, line, 0);
+        shown(&sandbox, line, 0);
     }
-    assert!(shown(&desk, "show g.json --phase F1901M", 0).contains("North takes Market."));
+    assert!(shown(&sandbox, "show g.json --phase F1901M", 0).contains("North takes Market."));
 
-    let faults = shown(&desk, "variant check v.ron", 1);
+    let faults = shown(&sandbox, "variant check v.ron", 1);
     let marks = MARKED.matches('~').count();
     assert_eq!(faults.matches("has the control character U+001B").count(), marks, "{faults}");
 }
 
 #[test]
 fn a_stored_game_with_controls_in_its_names_opens_and_goes_on() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let stored = format!("{TESTDATA}/format-1/diplomacy-controls.json");
-    desk.write("g.json", &std::fs::read_to_string(stored).unwrap());
-    assert!(shown(&desk, "show g.json", 0).contains("North: A MAR"));
-    assert!(shown(&desk, "show g.json --phase S1901M", 0).contains("A HIL - MAR [succeeds]"));
-    assert!(shown(&desk, "next g.json --force", 0).contains("North takes Market."));
-    shown(&desk, "show g.json --history --json", 0);
-    shown(&desk, "undo g.json --to S1901M", 0);
-    assert!(shown(&desk, "restore g.json", 0).contains("North"));
+    sandbox.write("g.json", &std::fs::read_to_string(stored).unwrap());
+    assert!(shown(&sandbox, "show g.json", 0).contains("North: A MAR"));
+    assert!(shown(&sandbox, "show g.json --phase S1901M", 0).contains("A HIL - MAR [succeeds]"));
+    assert!(shown(&sandbox, "next g.json --force", 0).contains("North takes Market."));
+    shown(&sandbox, "show g.json --history --json", 0);
+    shown(&sandbox, "undo g.json --to S1901M", 0);
+    assert!(shown(&sandbox, "restore g.json", 0).contains("North"));
 }
 
 #[test]
 fn no_error_about_a_variant_brings_a_control_to_the_screen() {
-    let desk = Desk::new();
-    let write = |name: &str, text: &str| desk.write(name, &text.replace('~', CONTROLS));
+    let sandbox = Sandbox::new();
+    let write = |name: &str, text: &str| sandbox.write(name, &text.replace('~', CONTROLS));
     write("far.ron", r#"(format: 1, name: "X", extends: "go~ne.ron")"#);
     write("slip.ron", &MARKED.replace(r#""HIL", "VAL""#, r#""Hi~lls", "VAL""#));
     write("cut.ron", r#"(format: 1, name: "X", ~"#);
     for file in ["far.ron", "slip.ron", "cut.ron"] {
-        shown(&desk, &format!("variant check {file} --json"), 1);
-        shown(&desk, &format!("variant show {file}"), 2);
+        shown(&sandbox, &format!("variant check {file} --json"), 1);
+        shown(&sandbox, &format!("variant show {file}"), 2);
     }
     write("far.map", "USE go~ne");
-    shown(&desk, "variant import far.map", 2);
+    shown(&sandbox, "variant import far.map", 2);
     write(
         "two.map",
         "Hi~ll = HIL\nLAND HIL ABUTS VAL\nLAND VAL ABUTS HIL\nNO~RTH HIL\nA HIL\nSOUTH VAL",
     );
-    shown(&desk, "variant import two.map -o two.ron", 0);
-    assert!(shown(&desk, "variant show two.ron", 0).contains("North: owns HIL"));
+    shown(&sandbox, "variant import two.map -o two.ron", 0);
+    assert!(shown(&sandbox, "variant show two.ron", 0).contains("North: owns HIL"));
 }
 
 /// The tags in a picture, which are its only texts of that size.
@@ -169,54 +170,54 @@ fn tags(svg: &str) -> BTreeSet<String> {
 
 #[test]
 fn the_built_in_variants_name_their_tags() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     // ISO 3166's codes, and the usual one for the United Kingdom.
     let codes = "AR AU BR CA CN DE EG ES IN IT JP KE NG PK RU TH TR UK US ZA";
-    let world = tags(&desk.ok("render --variant 'Twenty Twenty' --start"));
+    let world = tags(&sandbox.ok("render --variant 'Twenty Twenty' --start"));
     assert_eq!(Vec::from_iter(world).join(" "), codes);
-    let youngstown = tags(&desk.ok("render --variant 'Youngstown Redux' --start"));
+    let youngstown = tags(&sandbox.ok("render --variant 'Youngstown Redux' --start"));
     assert!(youngstown.len() == 10 && youngstown.contains("JPN"), "{youngstown:?}");
 
-    desk.ok("new g.json --variant 'Twenty Twenty' \n end g.json --draw Australia,Japan,Nigeria");
-    let saved = desk.ok("export g.json --format saved-game");
+    sandbox.ok("new g.json --variant 'Twenty Twenty' \n end g.json --draw Australia,Japan,Nigeria");
+    let saved = sandbox.ok("export g.json --format saved-game");
     assert!(saved.contains("Victory by: AUSTRALIA, JAPAN, NIGERIA"));
-    desk.write("saved.json", &saved);
-    let winners = |file| desk.json(&format!("show {file}"))["status"]["end"]["winners"].clone();
+    sandbox.write("saved.json", &saved);
+    let winners = |file| sandbox.json(&format!("show {file}"))["status"]["end"]["winners"].clone();
     assert_eq!(winners("saved.json"), json!(["AUSTRALIA", "JAPAN", "NIGERIA"]));
 }
 
 #[test]
 fn a_game_whose_variant_has_no_tags_gets_some_that_spell_nothing() {
-    let desk = Desk::new();
-    desk.ok("new g.json --variant 'Twenty Twenty'");
+    let sandbox = Sandbox::new();
+    sandbox.ok("new g.json --variant 'Twenty Twenty'");
     // As files have it that were written before variants had tags.
-    let mut game: Value = desk.read("g.json").parse().unwrap();
+    let mut game: Value = sandbox.read("g.json").parse().unwrap();
     let text = game["variant_files"].to_string();
     let mut parts = text.split(" tag: ");
     let first = parts.next().unwrap().to_owned();
     let untagged = parts.fold(first, |text, part| text + part.split_once(',').unwrap().1);
     game["variant_files"] = untagged.parse().unwrap();
-    desk.write("g.json", &game.to_string());
+    sandbox.write("g.json", &game.to_string());
 
-    let tags = Vec::from_iter(tags(&desk.ok("render g.json")));
+    let tags = Vec::from_iter(tags(&sandbox.ok("render g.json")));
     assert_eq!(tags.join(" "), "A1 A2 B C1 C2 E G I1 I2 J K N P R S1 S2 T1 T2 U1 U2");
 }
 
 #[test]
 fn tags_are_distinct_and_short() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let write = |powers: &str| {
-        desk.write(
+        sandbox.write(
             "v.ron",
             &format!(r#"(format: 1, name: "X", extends: "Classical", powers: [{powers}])"#),
         )
     };
     write(r#"(name: "Italy", tag: "b"), (name: "Belgium"), (name: "日本"), (name: "Ålborg")"#);
-    let tags = Vec::from_iter(tags(&desk.ok("render --variant v.ron --start")));
+    let tags = Vec::from_iter(tags(&sandbox.ok("render --variant v.ron --start")));
     assert_eq!(tags.join(" "), "1 A1 AUS B1 ENG FRA GER RUS TUR b");
     for (tag, fault) in [("fra", "already the tag"), ("ITAL", "cannot be"), ("", "cannot be")] {
         write(&format!(r#"(name: "Italy", tag: "{tag}")"#));
-        assert!(desk.run("variant check v.ron").err.contains(fault), "{tag}");
+        assert!(sandbox.run("variant check v.ron").err.contains(fault), "{tag}");
     }
 }
 
@@ -272,14 +273,14 @@ fn marked_place(svg: &str, id: &str) -> Option<(f64, f64)> {
 
 #[test]
 fn godips_clients_find_each_marker_in_its_province() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     for variant in Variant::built_ins() {
         let line = format!("render --variant '{}'", variant.name());
-        let ours = desk.ok(&line);
+        let ours = sandbox.ok(&line);
         // The shapes and markers as an SVG reader finds them.
         let atlas = Atlas::from_svg(&variant, &ours).unwrap();
-        desk.write("map.svg", &ours);
-        let served_back = desk.ok(&format!("{line} --map map.svg"));
+        sandbox.write("map.svg", &ours);
+        let served_back = sandbox.ok(&format!("{line} --map map.svg"));
         for location in variant.map().locations() {
             let id = atlas.shape_id(location);
             assert!(marked_place(&ours, &id).is_some(), "{}: {id}", variant.name());
@@ -296,8 +297,8 @@ fn godips_clients_find_each_marker_in_its_province() {
 
 #[test]
 fn a_map_whose_markers_have_no_commas_is_served_back_with_them() {
-    let desk = Desk::new();
-    let svg = desk.ok(&format!("render --variant RPS --map '{TESTDATA}/format-1/rps.svg'"));
+    let sandbox = Sandbox::new();
+    let svg = sandbox.ok(&format!("render --variant RPS --map '{TESTDATA}/format-1/rps.svg'"));
     // That file's rings have a radius of 6.8, and this one begins at its left, with `m 298.2 42.0`.
     // Its page of 760 units is drawn at 700.
     let (x, y) = marked_place(&svg, "con").unwrap();
@@ -307,7 +308,7 @@ fn a_map_whose_markers_have_no_commas_is_served_back_with_them() {
 
 #[test]
 fn convoys_are_listed_past_the_sixty_fourth_sea() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let list = |item: &dyn Fn(usize) -> String| String::from_iter((1..=65).map(item));
     let text = format!(
         r#"(format: 1, name: "Row", first_phase: "S1901M", victory: (centres: 1),
@@ -317,9 +318,9 @@ fn convoys_are_listed_past_the_sixty_fourth_sea() {
         list(&|at| format!(r#""S{at}": ["L{at}", "S{}"],"#, at - 1)),
         list(&|at| format!(r#""F S{at}","#)),
     );
-    desk.write("row.ron", &text);
-    desk.ok("new g.json --variant row.ron");
+    sandbox.write("row.ron", &text);
+    sandbox.ok("new g.json --variant row.ron");
     // The first shore needs one fleet, the second two, and so on.
-    let legal = desk.json("show g.json --legal").to_string();
+    let legal = sandbox.json("show g.json --legal").to_string();
     assert_eq!(legal.matches(" C A S0 - ").count(), (1..=65).sum::<usize>());
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::{Desk, TESTDATA};
+use crate::{Sandbox, TESTDATA};
 
 const GAMES: [&str; 7] = [
     "diplomacy-agents",
@@ -24,14 +24,14 @@ fn stored(name: &str) -> String {
 }
 
 /// A folder with this game in it as `copy.json`, which is what the facts call it.
-fn desk_with(game: &str) -> Desk {
-    let desk = Desk::new();
-    desk.write("copy.json", &stored(&format!("{game}.json")));
-    desk
+fn desk_with(game: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("copy.json", &stored(&format!("{game}.json")));
+    sandbox
 }
 
-fn saved(desk: &Desk) -> Value {
-    desk.read("copy.json").parse().unwrap()
+fn saved(sandbox: &Sandbox) -> Value {
+    sandbox.read("copy.json").parse().unwrap()
 }
 
 /// Checks that `new` has all that `old` has. Its objects may have more keys.
@@ -71,16 +71,16 @@ fn only_the_game_with_an_upheld_result_opens_with_a_warning() {
 #[test]
 fn a_change_that_is_taken_back_leaves_the_same_bytes() {
     for game in GAMES {
-        let desk = desk_with(game);
-        let before = desk.read("copy.json");
-        let take_back = match saved(&desk)["limit"].as_u64() {
+        let sandbox = desk_with(game);
+        let before = sandbox.read("copy.json");
+        let take_back = match saved(&sandbox)["limit"].as_u64() {
             Some(limit) => format!("end copy.json --last-year {limit}"),
             None => "end copy.json --no-limit".to_owned(),
         };
-        desk.ok("end copy.json --last-year 3000");
-        assert_eq!(saved(&desk)["limit"], 3000, "{game}");
-        desk.ok(&take_back);
-        assert_eq!(desk.read("copy.json"), before, "{game}");
+        sandbox.ok("end copy.json --last-year 3000");
+        assert_eq!(saved(&sandbox)["limit"], 3000, "{game}");
+        sandbox.ok(&take_back);
+        assert_eq!(sandbox.read("copy.json"), before, "{game}");
     }
 }
 
@@ -91,9 +91,9 @@ fn games_show_restore_and_go_on_as_they_did() {
         for line in stored(&format!("{game}.facts.jsonl")).lines() {
             let fact: Value = line.parse().unwrap();
             let command = fact["after"].as_str().unwrap();
-            let desk = desk_with(game);
-            desk.ok(command);
-            let mut shown = desk.json("show copy.json --history --private");
+            let sandbox = desk_with(game);
+            sandbox.ok(command);
+            let mut shown = sandbox.json("show copy.json --history --private");
             // That release had no `--private`, and never reported a line that is no order.
             if let Some(Value::Array(results)) = shown.get_mut("results") {
                 results.retain(|result| result["outcome"][0] != "unreadable");
@@ -106,13 +106,13 @@ fn games_show_restore_and_go_on_as_they_did() {
 #[test]
 fn agents_play_on() {
     for game in GAMES {
-        let desk = desk_with(game);
+        let sandbox = desk_with(game);
         if game == "diplomacy-draw" {
-            desk.ok("undo copy.json");
+            sandbox.ok("undo copy.json");
         }
-        let before = saved(&desk);
-        desk.ok("play --from copy.json --out copy.json --agent greedy --seed 1 --max-turns 4");
-        let after = saved(&desk);
+        let before = saved(&sandbox);
+        sandbox.ok("play --from copy.json --out copy.json --agent greedy --seed 1 --max-turns 4");
+        let after = saved(&sandbox);
 
         assert_ne!(after["steps"], before["steps"], "{game}");
         // Orders that were pending become one more cut-off line.
@@ -129,27 +129,27 @@ fn agents_play_on() {
 
 /// Asks for one game more than the folder has, and checks that its own are kept.
 fn assert_resumes(folder: &str, variant: &str, games: usize) {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let game_file = |number: usize| format!("{folder}/game-{number:06}.json");
     let list = format!("{folder}/games.csv");
     let mut files: Vec<String> = (1..=games).map(game_file).collect();
     files.extend([list.clone(), format!("{folder}/tournament.json")]);
-    fs::create_dir(desk.0.path().join(folder)).unwrap();
+    fs::create_dir(sandbox.0.path().join(folder)).unwrap();
     for file in &files {
-        desk.write(file, &stored(file));
+        sandbox.write(file, &stored(file));
     }
 
-    let report = desk.json(&format!(
+    let report = sandbox.json(&format!(
         "tournament --variant '{variant}' --agent greedy --agent random --max-turns 4 \
          --games {} --out {folder}",
         games + 1
     ));
     assert_eq!(report["games"], games + 1);
     for file in &files[..games] {
-        assert_eq!(desk.read(file), stored(file), "{file}");
+        assert_eq!(sandbox.read(file), stored(file), "{file}");
     }
-    assert!(desk.read(&list).starts_with(&stored(&list)));
-    desk.ok(&format!("show {}", game_file(games + 1)));
+    assert!(sandbox.read(&list).starts_with(&stored(&list)));
+    sandbox.ok(&format!("show {}", game_file(games + 1)));
 }
 
 #[test]
@@ -163,7 +163,6 @@ fn a_monopoly_tournament_resumes() {
 }
 
 #[test]
-#[ignore = "a folder is refused if the text of its built-in variant has changed at all"]
 fn a_tournament_of_a_built_in_variant_that_was_edited_since_resumes() {
     assert_resumes("tournament-hundred", "Hundred", 1);
 }
@@ -171,6 +170,6 @@ fn a_tournament_of_a_built_in_variant_that_was_edited_since_resumes() {
 #[test]
 fn the_users_own_variant_and_edition_have_no_faults() {
     for file in ["island.ron", "sunday.ron"] {
-        Desk::new().ok(&format!("variant check '{TESTDATA}/format-1/{file}'"));
+        Sandbox::new().ok(&format!("variant check '{TESTDATA}/format-1/{file}'"));
     }
 }

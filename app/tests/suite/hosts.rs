@@ -4,13 +4,13 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::Desk;
+use crate::Sandbox;
 use crate::service::{Service, answer};
 
-fn view(desk: &Desk) -> Service {
-    desk.ok("new g.json --variant rps");
+fn view(sandbox: &Sandbox) -> Service {
+    sandbox.ok("new g.json --variant rps");
     let mut command = Command::new(env!("CARGO_BIN_EXE_boardjudge"));
-    Service::spawn(command.current_dir(desk.0.path()).args(["view", "g.json", "--no-browser"]))
+    Service::spawn(command.current_dir(sandbox.0.path()).args(["view", "g.json", "--no-browser"]))
 }
 
 fn status(service: &Service, target: &str, headers: &str) -> u16 {
@@ -19,7 +19,7 @@ fn status(service: &Service, target: &str, headers: &str) -> u16 {
 
 #[test]
 fn the_viewer_answers_only_at_its_own_address() {
-    let viewer = view(&Desk::new());
+    let viewer = view(&Sandbox::new());
     for path in ["/ui", "/", "/api/v1/variants"] {
         for host in [&*viewer.address, "localhost", "LOCALHOST:9000", "[::1]:9000"] {
             assert_eq!(status(&viewer, path, &format!("host: {host}\r\n")), 200, "{host}");
@@ -35,7 +35,7 @@ fn the_viewer_answers_only_at_its_own_address() {
 
 #[test]
 fn the_viewer_answers_no_other_sites_page() {
-    let viewer = view(&Desk::new());
+    let viewer = view(&Sandbox::new());
     let from = |origin: &str| {
         status(&viewer, "/api/v1/variants", &format!("host: localhost\r\norigin: {origin}\r\n"))
     };
@@ -46,7 +46,7 @@ fn the_viewer_answers_no_other_sites_page() {
 
 #[test]
 fn the_service_answers_any_host_and_page() {
-    let service = Service::start(&Desk::new(), "");
+    let service = Service::start(&Sandbox::new(), "");
     let headers = "host: judge.test\r\norigin: https://other.test\r\n";
     for path in ["/ui", "/api/v1/variants"] {
         assert_eq!(status(&service, path, headers), 200);
@@ -55,15 +55,15 @@ fn the_service_answers_any_host_and_page() {
 
 #[test]
 fn the_pages_requests_can_name_no_file_and_no_program() {
-    let desk = Desk::new();
-    desk.ok("variant new Islands");
-    let viewer = view(&desk);
+    let sandbox = Sandbox::new();
+    sandbox.ok("variant new Islands");
+    let viewer = view(&sandbox);
     let analyse = |request: Value| viewer.ask("POST /ui/analysis", &request.to_string());
     let refused = |(status, body): (u16, String), words: &str| {
         assert!(status == 422 && body.contains(words), "{status} {body:.300}");
     };
-    let file = desk.read("g.json");
-    let path = desk.0.path().join("Islands.ron");
+    let file = sandbox.read("g.json");
+    let path = sandbox.0.path().join("Islands.ron");
 
     for name in [path.to_str().unwrap(), "Islands.ron"] {
         refused(analyse(json!({ "action": { "begin": { "variant": name } } })), "no variant is");
@@ -81,5 +81,5 @@ fn the_pages_requests_can_name_no_file_and_no_program() {
     refused(analyse(json!({ "file": file, "action": { "suggest": "cmd:touch ran" } })), "cmd:");
     let with_agent = json!({ "file": file, "action": "judge", "agent": "cmd:touch ran" });
     assert_eq!(analyse(with_agent).0, 400);
-    assert!(!desk.0.path().join("ran").exists());
+    assert!(!sandbox.0.path().join("ran").exists());
 }

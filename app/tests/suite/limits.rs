@@ -1,6 +1,6 @@
 //! Each limit on input: at it, all is done, and just past it comes a refusal that names it.
 
-use crate::Desk;
+use crate::Sandbox;
 
 const MB: usize = 1 << 20;
 /// 2 GB of memory, and a minute of the processor, which only a hang would use up.
@@ -9,10 +9,10 @@ const CAPS: &str = "ulimit -d 2097152; ulimit -t 60";
 /// `file` makes the text of `name` in a given size, and `line` reads it.
 #[track_caller]
 fn check(line: &str, name: &str, limit: usize, words: &str, file: impl Fn(usize) -> String) {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let run = |size| {
-        desk.write(name, &file(size));
-        desk.shell(&format!("{CAPS}; boardjudge {line}"))
+        sandbox.write(name, &file(size));
+        sandbox.shell(&format!("{CAPS}; boardjudge {line}"))
     };
     let (at, past) = (run(limit), run(limit + 1));
     assert_eq!(at.status, 0, "{:.999}{:.999}", at.out, at.err);
@@ -70,13 +70,13 @@ fn orders() {
 
 #[test]
 fn an_agents_line() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     for (size, forfeits) in [(MB, false), (MB + 1, true)] {
-        desk.write("line", &(padded("A Con - Fre")(size) + "\n"));
+        sandbox.write("line", &(padded("A Con - Fre")(size) + "\n"));
         let agent = "'Guinea=cmd:sh -c \"read it; cat line; read it\"'";
         let play =
             format!("play --variant rps --agent {agent} --agent random --max-turns 1 --timeout 60");
-        let ran = desk.shell(&format!("{CAPS}; boardjudge {play} --json"));
+        let ran = sandbox.shell(&format!("{CAPS}; boardjudge {play} --json"));
         assert_eq!(ran.out.contains("more than 1 MB"), forfeits, "{}{}", ran.out, ran.err);
     }
 }
@@ -91,7 +91,7 @@ fn games() {
 
 #[test]
 fn maps() {
-    let bare = Desk::new().ok("render --variant rps");
+    let bare = Sandbox::new().ok("render --variant rps");
     let map =
         |inside: &str| format!("{}{inside}</svg>", bare.trim_end().trim_end_matches("</svg>"));
     let line = "render --variant rps --map m.svg -o out.svg";
@@ -113,9 +113,9 @@ fn nesting() {
             1,
         )
     });
-    let desk = Desk::new();
-    desk.write("deep.json", &format!(r#"{{"orders": {0}, "phases": {0}}}"#, lists(400_000)));
-    desk.write("deep.ron", &format!("(format: 1, name: {})", lists(400_000)));
+    let sandbox = Sandbox::new();
+    sandbox.write("deep.json", &format!(r#"{{"orders": {0}, "phases": {0}}}"#, lists(400_000)));
+    sandbox.write("deep.ron", &format!("(format: 1, name: {})", lists(400_000)));
     for line in [
         "adjudicate --json deep.json",
         "replay deep.json",
@@ -124,7 +124,7 @@ fn nesting() {
         "scenario deep.ron",
     ] {
         assert!(
-            matches!(desk.shell(&format!("{CAPS}; boardjudge {line}")).status, 1 | 2),
+            matches!(sandbox.shell(&format!("{CAPS}; boardjudge {line}")).status, 1 | 2),
             "{line}"
         );
     }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use nix::sys::signal::Signal::{SIGKILL, SIGTERM};
 use serde_json::json;
 
-use crate::Desk;
+use crate::Sandbox;
 use crate::processes::{children, has_ended, is_working, processor_time, send, wait_until};
 use crate::service::{Service, answer, head};
 
@@ -20,15 +20,15 @@ const THUMBNAIL: &str = "GET /api/v1/variants/fog/picture?format=png&width=400";
 
 /// Serves the variant Fog, whose map has so many veils that a PNG of it takes minutes.
 fn foggy_service(options: &str) -> Service {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let veils = r##"<rect width="999" height="999" fill="#123456" fill-opacity=".01"/>"##;
     let land = r#"<g id="all-land">"#;
-    let map = desk.ok("render --variant rps");
+    let map = sandbox.ok("render --variant rps");
     assert!(map.contains(land));
-    desk.write("fog.svg", &map.replace(land, &(land.to_owned() + &veils.repeat(40_000))));
-    desk.write("fog.ron", r#"(format: 1, name: "Fog", extends: "rps", map: "fog.svg")"#);
+    sandbox.write("fog.svg", &map.replace(land, &(land.to_owned() + &veils.repeat(40_000))));
+    sandbox.write("fog.ron", r#"(format: 1, name: "Fog", extends: "rps", map: "fog.svg")"#);
     // The folder is gone before any worker starts.
-    Service::start(&desk, &format!("--variants . {options}"))
+    Service::start(&sandbox, &format!("--variants . {options}"))
 }
 
 /// Sends a request, and waits until the service has worked for another second.
@@ -95,11 +95,11 @@ fn a_long_request_whose_turn_does_not_come_is_told_to_try_again() {
 
 #[test]
 fn a_search_in_a_posted_variant_stops_at_its_deadline() {
-    let desk = Desk::new();
-    desk.write("wide.ron", &crowded_variant());
-    desk.ok("new g.json --variant wide.ron");
-    let request = json!({ "file": desk.read("g.json"), "action": { "suggest": "Power 0" } });
-    let service = Service::start(&desk, "--timeout 1");
+    let sandbox = Sandbox::new();
+    sandbox.write("wide.ron", &crowded_variant());
+    sandbox.ok("new g.json --variant wide.ron");
+    let request = json!({ "file": sandbox.read("g.json"), "action": { "suggest": "Power 0" } });
+    let service = Service::start(&sandbox, "--timeout 1");
     let (status, body) = service.ask("POST /ui/analysis", &request.to_string());
     assert!(status == 422 && body.contains("stopped after 1 s"), "{status} {body:.200}");
     wait_until_idle(&service);
@@ -209,17 +209,17 @@ fn workers_start_after_the_programs_file_is_gone() {
 
 #[test]
 fn a_worker_knows_a_sites_variants_as_the_command_does() {
-    let desk = Desk::new();
-    desk.ok("variant new Islands\nvariant new Harbour --game monopoly");
-    let map = desk.ok("render --variant Islands.ron");
-    desk.write("map.svg", &map.replace(r#"<g id="all-land">"#, r##"<g fill="#123456">"##));
-    desk.write(
+    let sandbox = Sandbox::new();
+    sandbox.ok("variant new Islands\nvariant new Harbour --game monopoly");
+    let map = sandbox.ok("render --variant Islands.ron");
+    sandbox.write("map.svg", &map.replace(r#"<g id="all-land">"#, r##"<g fill="#123456">"##));
+    sandbox.write(
         "Drawn.ron",
         r#"(format: 1, name: "Drawn", extends: "Islands.ron", map: "map.svg")"#,
     );
-    let service = Service::start(&desk, "--variants .");
+    let service = Service::start(&sandbox, "--variants .");
     for name in ["Islands", "Harbour", "Drawn"] {
-        let details = desk.ok(&format!("variant show {name}.ron --json"));
+        let details = sandbox.ok(&format!("variant show {name}.ron --json"));
         assert_eq!(service.ask(&format!("GET /api/v1/variants/{name}"), "").1, details);
     }
     assert!(service.ask("GET /api/v1/variants/Drawn/picture", "").1.contains("#123456"));

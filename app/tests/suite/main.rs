@@ -29,6 +29,7 @@ mod signals;
 #[cfg(unix)]
 mod storage;
 mod text;
+mod third_game;
 
 use std::{fs, path::Path};
 
@@ -65,11 +66,11 @@ fn run_in(folder: &Path, args: &[&str], input: impl Into<Vec<u8>>) -> Ran {
 }
 
 /// An empty folder to work in.
-struct Desk(tempfile::TempDir);
+struct Sandbox(tempfile::TempDir);
 
-impl Desk {
-    fn new() -> Desk {
-        Desk(tempfile::tempdir().unwrap())
+impl Sandbox {
+    fn new() -> Sandbox {
+        Sandbox(tempfile::tempdir().unwrap())
     }
 
     fn run(&self, line: &str) -> Ran {

@@ -2,7 +2,7 @@
 
 use std::{fs, os::unix::fs::symlink, path::Path, path::PathBuf};
 
-use crate::{Desk, TESTDATA};
+use crate::{Sandbox, TESTDATA};
 
 fn pages() -> impl Iterator<Item = (PathBuf, String)> {
     let root = Path::new(TESTDATA).parent().unwrap();
@@ -24,11 +24,11 @@ fn blocks<'t>(text: &'t str, language: &'t str) -> impl Iterator<Item = &'t str>
 fn every_command_works() {
     let mut count = 0;
     for (path, text) in pages() {
-        let desk = Desk::new();
-        symlink(TESTDATA, desk.0.path().join("testdata")).unwrap();
+        let sandbox = Sandbox::new();
+        symlink(TESTDATA, sandbox.0.path().join("testdata")).unwrap();
         // A page's first RON example is the file that its commands name.
         for name in ["ridge.ron", "mine.ron"] {
-            desk.write(name, blocks(&text, "ron").next().unwrap_or(""));
+            sandbox.write(name, blocks(&text, "ron").next().unwrap_or(""));
         }
         let lines = String::from_iter(blocks(&text, "sh")).replace("\\\n", "");
         let lines = lines.replace("cargo run --release --", "boardjudge");
@@ -39,7 +39,7 @@ fn every_command_works() {
             // These would go on until they are stopped, so only their arguments are checked.
             let waits =
                 line.contains(" serve") || line.contains(" view ") && !line.contains(" -o ");
-            let ran = desk.shell(&format!("{line}{}", if waits { " --help" } else { "" }));
+            let ran = sandbox.shell(&format!("{line}{}", if waits { " --help" } else { "" }));
             assert_eq!(ran.status, 0, "{}: {line}\n{}{}", path.display(), ran.out, ran.err);
             count += 1;
         }

@@ -2,19 +2,19 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use crate::{Desk, Ran};
+use crate::{Ran, Sandbox};
 
 /// 2 GB of memory, and a minute of the processor, which only a hang would use up.
 const CAPS: &str = "ulimit -d 2097152; ulimit -t 60";
 
 /// Runs a line on the bare map of RPS with `art` added, and `prologue` before it.
 fn with_map(line: &str, prologue: &str, art: &str) -> Ran {
-    let desk = Desk::new();
-    let bare = desk.ok("render --variant RPS");
+    let sandbox = Sandbox::new();
+    let bare = sandbox.ok("render --variant RPS");
     let map = prologue.to_owned() + &bare.replace("</svg>", &format!("{art}</svg>"));
     assert!(map.len() < 500_000);
-    desk.write("map.svg", &map);
-    desk.shell(&format!("{CAPS}; boardjudge {line} --map map.svg"))
+    sandbox.write("map.svg", &map);
+    sandbox.shell(&format!("{CAPS}; boardjudge {line} --map map.svg"))
 }
 
 #[track_caller]

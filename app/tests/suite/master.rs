@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::{Desk, TESTDATA, run};
+use crate::{Sandbox, TESTDATA, run};
 
 fn transcript(lines: &str) -> String {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let entry = |line: &str| {
-        let ran = desk.run(line);
+        let ran = sandbox.run(line);
         let status =
             if ran.status == 0 { String::new() } else { format!("[exit status {}]\n", ran.status) };
         format!("$ boardjudge {line}\n{}{}{status}\n", ran.err, ran.out)
@@ -83,12 +83,12 @@ fn monopoly_with_real_dice() {
 
 #[test]
 fn unjudged_orders_are_shown_only_when_asked_for() {
-    let desk = Desk::new();
-    desk.ok("new g.json
+    let sandbox = Sandbox::new();
+    sandbox.ok("new g.json
         next g.json --force -e 'Ber - Kie; Kie - Den'
         orders g.json -e 'France: A Par - Gas; A Mar - Mun; Germany: A Mun - Sil'");
     let secrets = |line: &str| {
-        let out = desk.ok(line).to_uppercase();
+        let out = sandbox.ok(line).to_uppercase();
         ["PAR - GAS", "MAR - MUN", "MUN - SIL"].map(|secret| out.contains(secret))
     };
     for line in [
@@ -115,9 +115,9 @@ fn unjudged_orders_are_shown_only_when_asked_for() {
     assert_eq!(secrets("export g.json --as Germany"), [false, false, true]);
 
     for trespass in ["-e 'Germany: A Mun H' --replace", "-e 'A Mun H'", "--withdraw Mun"] {
-        desk.run(&format!("orders g.json --as France {trespass}"));
+        sandbox.run(&format!("orders g.json --as France {trespass}"));
         assert_eq!(
-            desk.json("show g.json --as Germany")["orders"],
+            sandbox.json("show g.json --as Germany")["orders"],
             json!({ "GERMANY": ["A MUN - SIL"] })
         );
     }
@@ -125,12 +125,13 @@ fn unjudged_orders_are_shown_only_when_asked_for() {
 
 #[test]
 fn what_show_writes_is_a_request_that_gives_what_came_next() {
-    let desk = Desk::new();
-    desk.ok("new g.json\nnext g.json --force -e 'Par - Bur; Mun - Bur; Ven - Tyr'");
-    let answer = run(&["adjudicate", "--json", "-"], desk.ok("show g.json --phase S1901M --json"))
-        .lines()
-        .remove(0);
-    let shown = desk.json("show g.json");
+    let sandbox = Sandbox::new();
+    sandbox.ok("new g.json\nnext g.json --force -e 'Par - Bur; Mun - Bur; Ven - Tyr'");
+    let answer =
+        run(&["adjudicate", "--json", "-"], sandbox.ok("show g.json --phase S1901M --json"))
+            .lines()
+            .remove(0);
+    let shown = sandbox.json("show g.json");
     for key in ["variant", "rules", "phase", "units", "centers", "retreats", "winner"] {
         assert_eq!(answer[key], shown[key], "{key}");
     }
@@ -139,36 +140,37 @@ fn what_show_writes_is_a_request_that_gives_what_came_next() {
 
 #[test]
 fn a_seed_throws_the_same_after_an_undo_and_a_limit_ends_the_game() {
-    let desk = Desk::new();
-    desk.ok("new g.json --variant monopoly-uk --seats 3 --seed 4 --last-turn 5");
-    while desk.json("next g.json --force")["status"]["end"].is_null() {}
-    let end = desk.json("show g.json");
+    let sandbox = Sandbox::new();
+    sandbox.ok("new g.json --variant monopoly-uk --seats 3 --seed 4 --last-turn 5");
+    while sandbox.json("next g.json --force")["status"]["end"].is_null() {}
+    let end = sandbox.json("show g.json");
     assert_eq!(
         (&end["position"]["turns"], &end["status"]["end"]["by"]),
         (&json!(5), &json!("limit"))
     );
-    desk.ok("undo g.json --to 2");
-    while desk.json("next g.json --force")["status"]["end"].is_null() {}
-    assert_eq!(desk.json("show g.json"), end);
+    sandbox.ok("undo g.json --to 2");
+    while sandbox.json("next g.json --force")["status"]["end"].is_null() {}
+    assert_eq!(sandbox.json("show g.json"), end);
 }
 
 #[test]
 fn another_judges_record_is_opened_and_never_changed() {
-    let (desk, games) = (Desk::new(), format!("{TESTDATA}/games/hundred.jsonl.gz"));
+    let (sandbox, games) = (Sandbox::new(), format!("{TESTDATA}/games/hundred.jsonl.gz"));
     let before = std::fs::read(&games).unwrap();
-    let error = desk.run(&format!("show {games:?}")).err;
+    let error = sandbox.run(&format!("show {games:?}")).err;
     let id = error.split('"').nth(1).unwrap_or_else(|| panic!("{error}"));
-    let shown = desk.json(&format!("show {games:?} --game {id:?} --rules godip"));
+    let shown = sandbox.json(&format!("show {games:?} --game {id:?} --rules godip"));
     assert_eq!(
-        desk.json(&format!("fork {games:?} g.json --game {id:?} --rules godip"))["units"],
+        sandbox.json(&format!("fork {games:?} g.json --game {id:?} --rules godip"))["units"],
         shown["units"]
     );
     assert!(
-        desk.ok("explain g.json --phase S1425M").contains("Spring 1425 Movement (godip rules)")
+        sandbox.ok("explain g.json --phase S1425M").contains("Spring 1425 Movement (godip rules)")
     );
-    assert!(desk.run(&format!("undo {games:?}")).err.contains("never changed"));
+    assert!(sandbox.run(&format!("undo {games:?}")).err.contains("never changed"));
     assert!(
-        desk.run(&format!("export {games:?} --game {id:?} -o {games:?}"))
+        sandbox
+            .run(&format!("export {games:?} --game {id:?} -o {games:?}"))
             .err
             .contains("would be lost")
     );
@@ -177,28 +179,28 @@ fn another_judges_record_is_opened_and_never_changed() {
 
 #[test]
 fn names_stay_text_in_a_csv_and_in_markdown() {
-    let desk = Desk::new();
-    desk.ok("new g.json --variant monopoly-us --players '=1+A1,<b>|x'");
-    assert_eq!(desk.ok("export g.json --format csv"), "turn,'=1+A1,<b>|x\n0,1500,1500\n");
-    desk.ok("export g.json -o g.md");
-    assert!(desk.read("g.md").contains(r"| turn | =1+A1 | \<b\>\|x |"));
+    let sandbox = Sandbox::new();
+    sandbox.ok("new g.json --variant monopoly-us --players '=1+A1,<b>|x'");
+    assert_eq!(sandbox.ok("export g.json --format csv"), "turn,'=1+A1,<b>|x\n0,1500,1500\n");
+    sandbox.ok("export g.json -o g.md");
+    assert!(sandbox.read("g.md").contains(r"| turn | =1+A1 | \<b\>\|x |"));
 }
 
 #[test]
 fn the_files_of_format_1_open_whole() {
     for name in ["diplomacy", "monopoly"] {
-        let (desk, text) = (
-            Desk::new(),
+        let (sandbox, text) = (
+            Sandbox::new(),
             std::fs::read_to_string(format!("{TESTDATA}/format-1/{name}.json")).unwrap(),
         );
-        desk.write("g.json", &text);
-        let ran = desk.run("show g.json --history --pending");
+        sandbox.write("g.json", &text);
+        let ran = sandbox.run("show g.json --history --pending");
         assert_eq!((ran.status, &*ran.err), (0, ""));
         insta::assert_snapshot!(format!("format_1_{name}"), ran.out);
 
-        desk.ok("restore g.json 1\nrestore g.json");
+        sandbox.ok("restore g.json 1\nrestore g.json");
         let (old, new): (Value, Value) =
-            (text.parse().unwrap(), desk.read("g.json").parse().unwrap());
+            (text.parse().unwrap(), sandbox.read("g.json").parse().unwrap());
         for key in ["start", "steps", "pending", "messages", "metadata", "limit", "variant_files"] {
             assert_eq!(old[key], new[key], "{key}");
         }

@@ -2,70 +2,70 @@
 
 use serde_json::Value;
 
-use crate::{Desk, TESTDATA};
+use crate::{Sandbox, TESTDATA};
 
 /// A US game in `g.json`, at the first player's first throw.
-fn table(players: &str, options: &str) -> Desk {
-    let desk = Desk::new();
-    desk.ok(&format!(
+fn table(players: &str, options: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!(
         "new g.json --variant monopoly-us --players {players} --option 'opening_throw: false' {options}"
     ));
-    desk
+    sandbox
 }
 
-fn cash(desk: &Desk, player: &str) -> Value {
-    desk.json("show g.json")["position"]["players"][player]["cash"].clone()
+fn cash(sandbox: &Sandbox, player: &str) -> Value {
+    sandbox.json("show g.json")["position"]["players"][player]["cash"].clone()
 }
 
 #[test]
 fn a_house_that_is_won_cheaply_goes_back_for_half_of_its_price() {
-    let desk = table("Ann,Bob", "--option 'houses: 1'");
-    desk.ok("edit g.json 'deed Ann: brown' 'deed Bob: dark blue'");
+    let sandbox = table("Ann,Bob", "--option 'houses: 1'");
+    sandbox.ok("edit g.json 'deed Ann: brown' 'deed Bob: dark blue'");
     for round in 1..=2 {
-        desk.ok("next g.json -e 'Ann: build Baltic'
+        sandbox.ok("next g.json -e 'Ann: build Baltic'
             next g.json -e 'Bob: build Boardwalk'
             next g.json --sold 'Bob 76'
             next g.json -e 'Bob: sell Boardwalk'");
-        assert_eq!(cash(&desk, "Bob"), 1500 - round * (76 - 38));
+        assert_eq!(cash(&sandbox, "Bob"), 1500 - round * (76 - 38));
     }
-    assert!(desk.ok("explain g.json building").contains("half of what was paid"));
+    assert!(sandbox.ok("explain g.json building").contains("half of what was paid"));
 }
 
 #[test]
 fn a_debtor_pays_with_a_deed_although_the_creditor_lacks_its_price() {
-    let desk = table("Ann,Bob", "");
-    desk.ok("edit g.json 'cash Ann: 50' 'deed Ann: Boardwalk' 'cash Bob: 20' 'deed Bob: brown' 'buildings brown: hotel'
+    let sandbox = table("Ann,Bob", "");
+    sandbox.ok("edit g.json 'cash Ann: 50' 'deed Ann: Boardwalk' 'cash Bob: 20' 'deed Bob: brown' 'buildings brown: hotel'
         next g.json --dice 1+2
         next g.json -e 'offer Bob: Boardwalk for 400'
         next g.json -e accept");
-    assert_eq!([cash(&desk, "Ann"), cash(&desk, "Bob")], [0, 70]);
-    assert!(desk.ok("show g.json").contains("Now Bob is about to throw"));
+    assert_eq!([cash(&sandbox, "Ann"), cash(&sandbox, "Bob")], [0, 70]);
+    assert!(sandbox.ok("show g.json").contains("Now Bob is about to throw"));
 }
 
 #[test]
 fn the_second_bankruptcy_hands_the_buildings_over() {
-    let desk = table("Ann,Bob,Cy,Di", "--option 'bankruptcies_to_end: 2'");
-    desk.ok("resign g.json Di
+    let sandbox = table("Ann,Bob,Cy,Di", "--option 'bankruptcies_to_end: 2'");
+    sandbox.ok("resign g.json Di
         edit g.json 'cash Ann: 0' 'move Ann: #36' 'deed Ann: brown' 'buildings brown: 4'
         edit g.json 'cash Bob: 0' 'deed Bob: dark blue' 'buildings dark blue: hotel' 'cash Cy: 3200'
         next g.json --dice 1+2");
     // Bob's lots cost 750 and his hotels 2000. Ann's lots cost 120 and her houses 400.
-    let report = desk.ok("next g.json -e concede");
+    let report = sandbox.ok("next g.json -e concede");
     assert!(report.contains("Bob wins, worth $3270"), "{report}");
 }
 
 #[track_caller]
-fn assert_refused(desk: &Desk, line: &str, message: &str) {
-    let before = desk.read("g.json");
-    let ran = desk.run(line);
+fn assert_refused(sandbox: &Sandbox, line: &str, message: &str) {
+    let before = sandbox.read("g.json");
+    let ran = sandbox.run(line);
     assert_ne!(ran.status, 0, "{line}\n{}", ran.out);
     assert!(ran.err.contains(message), "{line}\n{}", ran.err);
-    assert_eq!(desk.read("g.json"), before);
+    assert_eq!(sandbox.read("g.json"), before);
 }
 
 #[test]
 fn a_thousands_separator_is_never_misread_at_the_table() {
-    let desk = table("Ann,Bob", "");
+    let sandbox = table("Ann,Bob", "");
     let doubt = r#"a point in "1.500" could mark thousands or decimals; write 1500 or 1.50"#;
     for line in [
         "edit g.json 'cash Ann: 1.500'",
@@ -73,38 +73,38 @@ fn a_thousands_separator_is_never_misread_at_the_table() {
         "next g.json -e 'offer Bob: 1.500 for nothing'",
         "next g.json -e 'wait 1.500'",
     ] {
-        assert_refused(&desk, line, doubt);
+        assert_refused(&sandbox, line, doubt);
     }
-    assert_refused(&desk, "edit g.json 'cash Ann: 1 500'", "two numbers");
-    assert_refused(&desk, "edit g.json 'cash Ann: + $ 500'", "no possible sum");
-    assert_refused(&desk, "next g.json -e 'offer Bob: 0,50 for nothing'", "two sums");
+    assert_refused(&sandbox, "edit g.json 'cash Ann: 1 500'", "two numbers");
+    assert_refused(&sandbox, "edit g.json 'cash Ann: + $ 500'", "no possible sum");
+    assert_refused(&sandbox, "next g.json -e 'offer Bob: 0,50 for nothing'", "two sums");
 
-    desk.ok("next g.json --dice 3+4");
-    assert_refused(&desk, "next g.json --card 'collect 1.500'", doubt);
+    sandbox.ok("next g.json --dice 3+4");
+    assert_refused(&sandbox, "next g.json --card 'collect 1.500'", doubt);
     // One card pays 150.
-    assert_refused(&desk, "next g.json --card 'collect 1.50'", "none that can come up");
-    assert_refused(&desk, "next g.json --card 'collect 1,50'", "none that can come up");
+    assert_refused(&sandbox, "next g.json --card 'collect 1.50'", "none that can come up");
+    assert_refused(&sandbox, "next g.json --card 'collect 1,50'", "none that can come up");
 
-    desk.ok("next g.json --card 'go to Boardwalk'\nnext g.json -e decline");
-    assert_refused(&desk, "next g.json -e 'bid 1.500'", doubt);
-    assert_refused(&desk, "next g.json --sold 'Bob 1.000'", "write 1000 or 1");
-    assert_refused(&desk, "next g.json --sold 'Bob 1 000'", r#""1 000" is no sum"#);
-    desk.ok("next g.json --sold 'Bob $1,000'\nedit g.json 'cash Ann: 1,200.50'");
-    assert_eq!([cash(&desk, "Ann"), cash(&desk, "Bob")], [1200.5, 500.0]);
+    sandbox.ok("next g.json --card 'go to Boardwalk'\nnext g.json -e decline");
+    assert_refused(&sandbox, "next g.json -e 'bid 1.500'", doubt);
+    assert_refused(&sandbox, "next g.json --sold 'Bob 1.000'", "write 1000 or 1");
+    assert_refused(&sandbox, "next g.json --sold 'Bob 1 000'", r#""1 000" is no sum"#);
+    sandbox.ok("next g.json --sold 'Bob $1,000'\nedit g.json 'cash Ann: 1,200.50'");
+    assert_eq!([cash(&sandbox, "Ann"), cash(&sandbox, "Bob")], [1200.5, 500.0]);
 }
 
 #[test]
 fn a_thousands_separator_is_never_misread_in_a_file_or_an_option() {
-    let desk = table("Ann,Bob", "");
+    let sandbox = table("Ann,Bob", "");
     let edition = |base: &str, body: &str| {
         format!("Monopoly(format: 1, name: \"1.000 Islands\", extends: {base:?}, // 2.000\n{body})")
     };
-    desk.write("point.ron", &edition("monopoly-us", "rules: (salary: 2.000)"));
-    desk.write("heir.ron", &edition("point.ron", ""));
+    sandbox.write("point.ron", &edition("monopoly-us", "rules: (salary: 2.000)"));
+    sandbox.write("heir.ron", &edition("point.ron", ""));
     let railroads = |rents| format!("groups: {{\"railroads\": ByCount(rents: {rents})}}");
-    desk.write("comma.ron", &edition("monopoly-us", &railroads("[300, 600, 1,200, 2,400]")));
-    desk.write("tight.ron", &edition("monopoly-us", &railroads("[25,50,100,200]")));
-    desk.write(
+    sandbox.write("comma.ron", &edition("monopoly-us", &railroads("[300, 600, 1,200, 2,400]")));
+    sandbox.write("tight.ron", &edition("monopoly-us", &railroads("[25,50,100,200]")));
+    sandbox.write(
         "scenario.ron",
         r#"Scenarios(format: 1, scenarios: [(name: "rich", script: [],
             position: (players: {"Ann": (cash: 2.000)}), expect: (cash: {"Ann": 2}))])"#,
@@ -117,15 +117,15 @@ fn a_thousands_separator_is_never_misread_in_a_file_or_an_option() {
         ("new h.json --variant monopoly-us --option 'cash: 2.000'", "write 2000 or 2"),
         ("new h.json --variant monopoly-us --option cash=2,000", "write 2000"),
     ] {
-        assert_refused(&desk, line, message);
+        assert_refused(&sandbox, line, message);
     }
-    desk.ok("variant check tight.ron");
+    sandbox.ok("variant check tight.ron");
 }
 
 #[test]
 fn equal_agents_on_the_same_dice_are_soon_known_to_be_equal() {
     let line = "tournament --variant monopoly-course --agent greedy --agent greedy --agent greedy --games 120";
-    let report = Desk::new().json(line);
+    let report = Sandbox::new().json(line);
     let width =
         |row: &Value| row["interval"][1].as_f64().unwrap() - row["interval"][0].as_f64().unwrap();
     // Each table plays one game twice, with the names swapped. So an agent wins one of the two, and
@@ -140,8 +140,8 @@ fn equal_agents_on_the_same_dice_are_soon_known_to_be_equal() {
 }
 
 #[track_caller]
-fn assert_printable(desk: &Desk, line: &str) {
-    let ran = desk.run(line);
+fn assert_printable(sandbox: &Sandbox, line: &str) {
+    let ran = sandbox.run(line);
     assert_eq!(ran.status, 0, "{line}\n{}", ran.err);
     let text = ran.out + &ran.err;
     assert!(
@@ -152,11 +152,11 @@ fn assert_printable(desk: &Desk, line: &str) {
 
 #[test]
 fn no_name_carries_an_escape_or_a_change_of_direction_to_the_screen() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let hostile = |text: &str| {
         text.replace('@', r"\u{1b}]0;x\u{7}\u{9b}2J\u{202e}").replace('~', r"\u{202e}\u{2067}")
     };
-    desk.write(
+    sandbox.write(
         "e.ron",
         &hostile(
             r#"Monopoly(format: 1, name: "Village@", about: "small@", currency: "@",
@@ -167,7 +167,7 @@ fn no_name_carries_an_escape_or_a_change_of_direction_to_the_screen() {
                 decks: {"Gossip~": [("Hens@", Advance("Mill"))]})"#,
         ),
     );
-    desk.write(
+    sandbox.write(
         "s.ron",
         &hostile(
             r#"Scenarios(format: 1, scenarios: [(name: "one@", description: "two@",
@@ -189,10 +189,10 @@ fn no_name_carries_an_escape_or_a_change_of_direction_to_the_screen() {
         "tournament --variant e.ron --agent greedy --agent greedy --games 2",
         "scenario s.ron --transcript",
     ] {
-        assert_printable(&desk, line);
+        assert_printable(&sandbox, line);
     }
     assert_refused(
-        &desk,
+        &sandbox,
         "new h.json --variant e.ron --players 'A\u{1b}[2J,Bob'",
         "control character",
     );
@@ -203,22 +203,22 @@ fn no_name_carries_an_escape_or_a_change_of_direction_to_the_screen() {
 /// `2.000`, and names with control characters.
 #[test]
 fn a_game_with_other_rulings_opens_with_its_results_standing() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let text =
         std::fs::read_to_string(format!("{TESTDATA}/format-1/monopoly-rulings.json")).unwrap();
-    desk.write("g.json", &text);
-    let position = desk.json("show g.json")["position"].clone();
+    sandbox.write("g.json", &text);
+    let position = sandbox.json("show g.json")["position"].clone();
     // Bob kept 24 of his gain, and got Ann's 50, a mortgage of 50 and 25 for her house, less 5 in interest.
-    assert_eq!([cash(&desk, "Bob"), cash(&desk, "Cy")], [144.0, 1.5]);
-    let report = desk.ok("export g.json --format markdown");
+    assert_eq!([cash(&sandbox, "Bob"), cash(&sandbox, "Cy")], [144.0, 1.5]);
+    let report = sandbox.ok("export g.json --format markdown");
     assert_eq!(report.matches("The record has another result").count(), 3, "{report}");
-    assert_printable(&desk, "show g.json --history");
-    assert_printable(&desk, "export g.json --format markdown");
+    assert_printable(&sandbox, "show g.json --history");
+    assert_printable(&sandbox, "export g.json --format markdown");
 
-    desk.ok("undo g.json\nrestore g.json");
-    assert_eq!(desk.json("show g.json")["position"], position);
+    sandbox.ok("undo g.json\nrestore g.json");
+    assert_eq!(sandbox.json("show g.json")["position"], position);
     let old: Value = text.parse().unwrap();
-    let new: Value = desk.read("g.json").parse().unwrap();
+    let new: Value = sandbox.read("g.json").parse().unwrap();
     for key in ["start", "steps", "variant_files"] {
         assert_eq!(old[key], new[key], "{key}");
     }

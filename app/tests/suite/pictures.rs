@@ -2,22 +2,23 @@
 
 use std::fs;
 
-use crate::{Desk, TESTDATA};
+use crate::{Sandbox, TESTDATA};
 
-fn png_size(desk: &Desk, name: &str) -> [u32; 2] {
-    let bytes = fs::read(desk.0.path().join(name)).unwrap();
+fn png_size(sandbox: &Sandbox, name: &str) -> [u32; 2] {
+    let bytes = fs::read(sandbox.0.path().join(name)).unwrap();
     assert!(bytes.starts_with(b"\x89PNG"));
     [16, 20].map(|at| u32::from_be_bytes(bytes[at..at + 4].try_into().unwrap()))
 }
 
 #[test]
 fn a_game_is_drawn_at_any_phase_and_keeps_its_secrets() {
-    let desk = Desk::new();
-    let start = desk.ok("new game.json \n render game.json");
-    desk.ok("orders game.json -e 'France: A Par - Bur; Germany: A Mun - Bur'");
-    assert_eq!(desk.ok("render game.json"), start);
+    let sandbox = Sandbox::new();
+    let start = sandbox.ok("new game.json \n render game.json");
+    sandbox.ok("orders game.json -e 'France: A Par - Bur; Germany: A Mun - Bur'");
+    assert_eq!(sandbox.ok("render game.json"), start);
     let arrows = |line| {
-        desk.ok(line)
+        sandbox
+            .ok(line)
             .split_once("id=\"orders\"")
             .unwrap()
             .1
@@ -37,62 +38,64 @@ fn a_game_is_drawn_at_any_phase_and_keeps_its_secrets() {
         [1, 0, 2]
     );
 
-    let last = desk.ok("next game.json --force \n render game.json --last");
+    let last = sandbox.ok("next game.json --force \n render game.json --last");
     assert!(last.contains("Spring 1901 Movement: orders and results") && last.contains("standoff"));
-    assert_eq!(desk.ok("render game.json --phase S1901M"), last);
-    assert_eq!(desk.ok("render game.json --start"), start);
-    assert!(desk.ok("render game.json --chart").contains("centres by year"));
+    assert_eq!(sandbox.ok("render game.json --phase S1901M"), last);
+    assert_eq!(sandbox.ok("render game.json --start"), start);
+    assert!(sandbox.ok("render game.json --chart").contains("centres by year"));
 
-    desk.ok("render game.json -o a.PNG --width 300 \n render game.json -o a.PNG --width 200");
-    assert_eq!(png_size(&desk, "a.PNG")[0], 200);
+    sandbox.ok("render game.json -o a.PNG --width 300 \n render game.json -o a.PNG --width 200");
+    assert_eq!(png_size(&sandbox, "a.PNG")[0], 200);
 }
 
 #[test]
 fn a_sheet_and_a_monopoly_game_are_drawn() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let sheet = format!("adjudicate '{TESTDATA}/examples/spring-1902.txt'");
-    assert_eq!(desk.ok(&format!("{sheet} --picture a.svg")), desk.ok(&sheet));
-    assert!(desk.read("a.svg").contains("dislodged"));
+    assert_eq!(sandbox.ok(&format!("{sheet} --picture a.svg")), sandbox.ok(&sheet));
+    assert!(sandbox.read("a.svg").contains("dislodged"));
 
-    desk.ok("play --variant monopoly-us --agent greedy --agent greedy --seed 1 --max-turns 30 --out m.json");
-    assert!(desk.ok("render m.json --phase 'turn 12'").contains("turn 12"));
-    assert!(desk.ok("render m.json --heat").contains("throws ended"));
-    desk.ok("render --variant monopoly-uk -o m.png --width 100");
-    assert_eq!(png_size(&desk, "m.png"), [100, 100]);
+    sandbox.ok("play --variant monopoly-us --agent greedy --agent greedy --seed 1 --max-turns 30 --out m.json");
+    assert!(sandbox.ok("render m.json --phase 'turn 12'").contains("turn 12"));
+    assert!(sandbox.ok("render m.json --heat").contains("throws ended"));
+    sandbox.ok("render --variant monopoly-uk -o m.png --width 100");
+    assert_eq!(png_size(&sandbox, "m.png"), [100, 100]);
 }
 
 #[test]
 fn a_designer_starts_from_the_bare_map_and_the_variant_then_names_it() {
-    let desk = Desk::new();
-    desk.ok("variant new isles \n render isles.ron -o start.svg");
-    let edited = desk.read("start.svg").replace("#f3ead3", "#123456");
-    desk.write("isles.svg", &format!("<?xml version=\"1.0\"?>\n{edited}"));
-    desk.write("mine.ron", r#"(format: 1, name: "Mine", extends: "isles.ron", map: "isles.svg")"#);
+    let sandbox = Sandbox::new();
+    sandbox.ok("variant new isles \n render isles.ron -o start.svg");
+    let edited = sandbox.read("start.svg").replace("#f3ead3", "#123456");
+    sandbox.write("isles.svg", &format!("<?xml version=\"1.0\"?>\n{edited}"));
+    sandbox
+        .write("mine.ron", r#"(format: 1, name: "Mine", extends: "isles.ron", map: "isles.svg")"#);
     assert!(
-        desk.ok("variant check mine.ron \n new game.json --variant mine.ron \n render game.json")
+        sandbox
+            .ok("variant check mine.ron \n new game.json --variant mine.ron \n render game.json")
             .contains("#123456")
     );
-    assert!(desk.run("render isles.ron -o isles.svg").err.contains("would be lost"));
+    assert!(sandbox.run("render isles.ron -o isles.svg").err.contains("would be lost"));
 
-    desk.write(
+    sandbox.write(
         "isles.svg",
         &edited.replace("id=\"units\" inkscape:groupmode=\"layer\" inkscape:label=\"units\"", ""),
     );
-    let check = desk.run("variant check mine.ron --json");
+    let check = sandbox.run("variant check mine.ron --json");
     assert_eq!(
         (check.status, check.lines()[0]["faults"][0]["file"].as_str()),
         (1, Some("isles.svg"))
     );
 
-    fs::remove_file(desk.0.path().join("isles.svg")).unwrap();
-    let without = desk.run("render game.json");
+    fs::remove_file(sandbox.0.path().join("isles.svg")).unwrap();
+    let without = sandbox.run("render game.json");
     assert!(without.status == 0 && without.err.contains("isles.svg is not there"));
 }
 
 #[test]
 fn what_cannot_be_drawn_is_refused() {
-    let desk = Desk::new();
-    desk.ok("new game.json");
+    let sandbox = Sandbox::new();
+    sandbox.ok("new game.json");
     for (line, cause) in [
         ("render game.json -o a.jpg", "ends in .svg or .png"),
         ("render game.json -o a.png --width 99999", "64 million pixels"),
@@ -103,8 +106,8 @@ fn what_cannot_be_drawn_is_refused() {
         ("render classical --chart", "is a variant"),
         ("render monopoly-us --map a.svg", "for Diplomacy"),
     ] {
-        let ran = desk.run(line);
+        let ran = sandbox.run(line);
         assert!(ran.status == 2 && ran.err.contains(cause), "{line}: {}", ran.err);
     }
-    assert_eq!(fs::read_dir(desk.0.path()).unwrap().count(), 1);
+    assert_eq!(fs::read_dir(sandbox.0.path()).unwrap().count(), 1);
 }

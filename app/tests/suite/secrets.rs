@@ -13,7 +13,7 @@ use flate2::read::GzDecoder;
 use serde_json::{Value, json};
 
 use crate::service::Service;
-use crate::{Desk, run, run_in};
+use crate::{Sandbox, run, run_in};
 
 /// Which of two versions each part of a game has.
 #[derive(Clone, Copy, Default)]
@@ -31,15 +31,15 @@ const ALL_OTHER: Secrets = Secrets { france: 1, germany: 1, game_master: 1, pend
 const FRANCES_PLACES: [&str; 7] =
     ["remark", "talk", "quote", "excuse", "message", "undone", "pending"];
 
-fn submit(desk: &Desk, seat: &str, text: &str) {
-    let ran = run_in(desk.0.path(), &["orders", "g.json", "-", "--as", seat], text);
+fn submit(sandbox: &Sandbox, seat: &str, text: &str) {
+    let ran = run_in(sandbox.0.path(), &["orders", "g.json", "-", "--as", seat], text);
     assert!(ran.status < 2, "{}", ran.err);
 }
 
-fn change_file(desk: &Desk, change: impl FnOnce(&mut Value)) {
-    let mut game = desk.read("g.json").parse().unwrap();
+fn change_file(sandbox: &Sandbox, change: impl FnOnce(&mut Value)) {
+    let mut game = sandbox.read("g.json").parse().unwrap();
     change(&mut game);
-    desk.write("g.json", &game.to_string());
+    sandbox.write("g.json", &game.to_string());
 }
 
 fn diplomacy_game(secrets: Secrets) -> String {
@@ -48,8 +48,8 @@ fn diplomacy_game(secrets: Secrets) -> String {
     let master = format!("zqmaster{}", secrets.game_master);
     let plan = ["Pic", "Gas"][secrets.france];
     let build = ["F Bre", "A Par"][secrets.france];
-    let desk = Desk::new();
-    desk.ok("new g.json");
+    let sandbox = Sandbox::new();
+    sandbox.ok("new g.json");
     let sheet = format!(
         "A Par - Bur # {france}comment
          A Mar - Spa (so that {france}remark)
@@ -63,19 +63,19 @@ fn diplomacy_game(secrets: Secrets) -> String {
 
          > A Mar - {plan} {france}quote"
     );
-    submit(&desk, "France", &sheet);
+    submit(&sandbox, "France", &sheet);
     let plan = ["Kie", "Ber"][secrets.germany];
-    submit(&desk, "Germany", &format!("A Mun - Ruh\n{germany}talk\nRetreats:\nA Ruh - {plan}"));
-    desk.ok("next g.json --force \n resign g.json Turkey");
+    submit(&sandbox, "Germany", &format!("A Mun - Ruh\n{germany}talk\nRetreats:\nA Ruh - {plan}"));
+    sandbox.ok("next g.json --force \n resign g.json Turkey");
     submit(
-        &desk,
+        &sandbox,
         "France",
         &format!("A Bur - {} (for {france}undone)", ["Bel", "Mun"][secrets.france]),
     );
-    desk.ok("next g.json --force \n undo g.json");
+    sandbox.ok("next g.json --force \n undo g.json");
     let order = ["A Bur - Pic", "A Bur - Gas"][secrets.pending];
-    desk.ok(&format!("orders g.json --replace --as France -e '{order} (for {france}pending)'"));
-    change_file(&desk, |game| {
+    sandbox.ok(&format!("orders g.json --replace --as France -e '{order} (for {france}pending)'"));
+    change_file(&sandbox, |game| {
         game["metadata"] = json!({ "contacts": master });
         game["steps"][1]["reason"] = format!("answered {master}reason").into();
         game["messages"] = json!([
@@ -84,23 +84,23 @@ fn diplomacy_game(secrets: Secrets) -> String {
             { "after_step": 0, "from": "FRANCE", "to": [], "text": "Peace to all" },
         ]);
     });
-    desk.read("g.json")
+    sandbox.read("g.json")
 }
 
 fn monopoly_game(version: usize) -> String {
     let marker = format!("zqann{version}");
-    let desk = Desk::new();
-    desk.ok("new g.json --variant monopoly-us --players Ann,Bob,Cy --seed 1");
-    desk.ok("next g.json --dice 6+5 --dice 1+2 --dice 1+3 --dice 1+2");
-    submit(&desk, "Ann", &format!("buy\nBob will never get it, {marker}talk"));
-    desk.ok("next g.json");
-    submit(&desk, "Ann", &format!("offer Cy: Baltic for {}\n{marker}pending", 300 + version));
-    change_file(&desk, |game| {
+    let sandbox = Sandbox::new();
+    sandbox.ok("new g.json --variant monopoly-us --players Ann,Bob,Cy --seed 1");
+    sandbox.ok("next g.json --dice 6+5 --dice 1+2 --dice 1+3 --dice 1+2");
+    submit(&sandbox, "Ann", &format!("buy\nBob will never get it, {marker}talk"));
+    sandbox.ok("next g.json");
+    submit(&sandbox, "Ann", &format!("offer Cy: Baltic for {}\n{marker}pending", 300 + version));
+    change_file(&sandbox, |game| {
         game["metadata"]["contacts"] = marker.clone().into();
         game["messages"] =
             json!([{ "after_step": 1, "from": "Ann", "to": ["Cy"], "text": marker }]);
     });
-    desk.read("g.json")
+    sandbox.read("g.json")
 }
 
 /// The game that a page holds, unpacked. The rest of a page is the same for every game.
@@ -116,15 +116,15 @@ fn timeline_in(page: &str) -> String {
 /// All that a line prints, and any file that it writes as `out.*`.
 #[track_caller]
 fn output_of(game: &str, line: &str) -> String {
-    let desk = Desk::new();
-    desk.write("g.json", game);
-    desk.write("spy.sh", r#"while read -r line; do echo "$line" >> out.txt; echo; done"#);
-    let ran = desk.run(line);
+    let sandbox = Sandbox::new();
+    sandbox.write("g.json", game);
+    sandbox.write("spy.sh", r#"while read -r line; do echo "$line" >> out.txt; echo; done"#);
+    let ran = sandbox.run(line);
     assert!(ran.status < 2, "{line}: {}", ran.err);
     let mut output = ran.out + &ran.err;
     for name in ["out.json", "out.md", "out.svg", "out.png", "out.html", "out.txt"] {
-        match fs::read(desk.0.path().join(name)) {
-            Ok(_) if name == "out.html" => output += &timeline_in(&desk.read(name)),
+        match fs::read(sandbox.0.path().join(name)) {
+            Ok(_) if name == "out.html" => output += &timeline_in(&sandbox.read(name)),
             Ok(bytes) => output += &bytes.escape_ascii().to_string(),
             Err(_) => {}
         }
@@ -255,7 +255,7 @@ fn secrets_are_given_to_those_who_may_see_them() {
 #[test]
 fn the_service_shows_an_uploaded_game_as_everybody_may_see_it() {
     let games = [Secrets::default(), ALL_OTHER].map(diplomacy_game);
-    let service = Service::start(&Desk::new(), "");
+    let service = Service::start(&Sandbox::new(), "");
     for games in [games, [0, 1].map(monopoly_game)] {
         let [one, other] = games.map(|game| service.ask("POST /ui/timeline", &game));
         assert!(one.0 == 200 && one == other, "{:.999}", one.1);
@@ -265,10 +265,10 @@ fn the_service_shows_an_uploaded_game_as_everybody_may_see_it() {
 #[test]
 fn the_viewer_serves_only_its_audiences_view() {
     let served = |secrets, flags: &[&str]| {
-        let desk = Desk::new();
-        desk.write("g.json", &diplomacy_game(secrets));
+        let sandbox = Sandbox::new();
+        sandbox.write("g.json", &diplomacy_game(secrets));
         let mut command = Command::new(env!("CARGO_BIN_EXE_boardjudge"));
-        command.current_dir(desk.0.path()).args(["view", "g.json", "--no-browser"]).args(flags);
+        command.current_dir(sandbox.0.path()).args(["view", "g.json", "--no-browser"]).args(flags);
         timeline_in(&Service::spawn(&mut command).ask("GET /ui", "").1)
     };
     assert!(served(Secrets::default(), &[]) == served(ALL_OTHER, &[]));
@@ -303,12 +303,12 @@ fn a_game_of_monopoly_keeps_its_secrets_too() {
 fn a_report_has_the_misorders_and_no_orders_that_were_sent_ahead() {
     let sheet =
         "A War - Gal\nF Sev - Ukr\nRetreats:\nA War - Mos\nBuilds:\nBuild F Sev\n\n> A Mos - Ukr\n";
-    let desk = Desk::new();
-    desk.ok("new g.json");
-    submit(&desk, "Russia", sheet);
+    let sandbox = Sandbox::new();
+    sandbox.ok("new g.json");
+    submit(&sandbox, "Russia", sheet);
     let mut reports = vec![run(&["adjudicate", "-"], format!("Russia:\n{sheet}")).out];
     for line in ["next g.json --force", "show g.json --phase S1901M", "export g.json --format md"] {
-        reports.push(desk.ok(line));
+        reports.push(sandbox.ok(line));
     }
     for report in reports {
         let refused: Vec<_> = report.lines().filter(|line| line.contains("[illegal]")).collect();
@@ -322,16 +322,16 @@ fn a_report_has_the_misorders_and_no_orders_that_were_sent_ahead() {
 
 #[test]
 fn only_the_game_masters_fork_foretells_the_dice() {
-    let desk = Desk::new();
-    desk.ok("new g.json --variant monopoly-us --players Ann,Bob --seed 7
+    let sandbox = Sandbox::new();
+    sandbox.ok("new g.json --variant monopoly-us --players Ann,Bob --seed 7
          fork g.json public.json
          fork g.json again.json
          fork g.json anns.json --as Ann
          fork g.json masters.json --private");
     let [game, public, again, anns, masters] =
         ["g", "public", "again", "anns", "masters"].map(|name| {
-            desk.ok(&format!("next {name}.json --force\n").repeat(8));
-            desk.json(&format!("show {name}.json --history"))["status"]["history"].clone()
+            sandbox.ok(&format!("next {name}.json --force\n").repeat(8));
+            sandbox.json(&format!("show {name}.json --history"))["status"]["history"].clone()
         });
     assert!(masters == game && public == again);
     assert!(public != game && anns != game);

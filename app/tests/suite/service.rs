@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::{Desk, run};
+use crate::{Sandbox, run};
 
 pub(crate) struct Service {
     pub child: Child,
@@ -15,10 +15,10 @@ pub(crate) struct Service {
 }
 
 impl Service {
-    pub fn start(desk: &Desk, options: &str) -> Service {
+    pub fn start(sandbox: &Sandbox, options: &str) -> Service {
         let mut command = Command::new(env!("CARGO_BIN_EXE_boardjudge"));
         command
-            .current_dir(desk.0.path())
+            .current_dir(sandbox.0.path())
             .args(["serve", "--port=0"])
             .args(options.split_whitespace());
         Service::spawn(&mut command)
@@ -74,7 +74,7 @@ pub(crate) fn answer(mut stream: TcpStream) -> (u16, String) {
 
 #[test]
 fn the_api_answers_as_the_command_does() {
-    let service = Service::start(&Desk::new(), "");
+    let service = Service::start(&Sandbox::new(), "");
     assert!(service.address.starts_with("127.0.0.1:"));
     let request = json!({ "variant": "Fleet Rome", "rules": "1971", "orders": { "ITALY": ["rom-tys", "nonsense"] } });
     let answer = service.post("diplomacy/adjudicate", &request);
@@ -121,7 +121,7 @@ fn the_api_answers_as_the_command_does() {
 
 #[test]
 fn monopoly_is_played_by_sending_each_answer_back() {
-    let service = Service::start(&Desk::new(), "");
+    let service = Service::start(&Sandbox::new(), "");
     let start = json!({ "variant": "monopoly-us", "players": ["Zoe", "Abe"], "options": ["opening_throw: false"], "chance": "1+2" });
     let mut game = service.post("monopoly/step", &start);
     assert_eq!(game["question"]["text"], "Zoe may buy Baltic Avenue for $60");
@@ -144,9 +144,9 @@ fn monopoly_is_played_by_sending_each_answer_back() {
 
 #[test]
 fn a_site_serves_its_own_variants_and_no_other_file() {
-    let desk = Desk::new();
-    desk.ok("variant new Islands\nvariant new Harbour --game monopoly");
-    let service = Service::start(&desk, "--variants .");
+    let sandbox = Sandbox::new();
+    sandbox.ok("variant new Islands\nvariant new Harbour --game monopoly");
+    let service = Service::start(&sandbox, "--variants .");
     assert_eq!(
         service.post("diplomacy/adjudicate", &json!({ "variant": "islands" }))["variant"],
         "islands"
@@ -158,8 +158,8 @@ fn a_site_serves_its_own_variants_and_no_other_file() {
     assert_eq!(service.ask("GET /Islands", "").0, 200);
     assert!(service.ask("GET /", "").1.contains("\"Islands\""));
 
-    let path = desk.0.path().join("Islands.ron");
-    let bare = Service::start(&desk, "");
+    let path = sandbox.0.path().join("Islands.ron");
+    let bare = Service::start(&sandbox, "");
     for name in [path.to_str().unwrap(), "Islands.ron", "./Islands.ron"] {
         let (status, body) =
             bare.ask("POST /api/v1/diplomacy/adjudicate", &json!({ "variant": name }).to_string());
@@ -167,9 +167,10 @@ fn a_site_serves_its_own_variants_and_no_other_file() {
     }
     assert_eq!(bare.ask("GET /api/v1/variants/Islands.ron", "").0, 404);
 
-    desk.write("Twin.ron", r#"(format: 1, name: "classical", extends: "pure")"#);
+    sandbox.write("Twin.ron", r#"(format: 1, name: "classical", extends: "pure")"#);
     assert!(
-        desk.run("serve --variants .")
+        sandbox
+            .run("serve --variants .")
             .err
             .contains("there is a variant called \"classical\" already")
     );
@@ -177,7 +178,7 @@ fn a_site_serves_its_own_variants_and_no_other_file() {
 
 #[test]
 fn what_is_too_large_or_slow_is_refused_while_others_are_served() {
-    let service = Service::start(&Desk::new(), "--timeout 2 --workers 1");
+    let service = Service::start(&Sandbox::new(), "--timeout 2 --workers 1");
     let stalled = [
         service.send("GET /health HTTP/1.1\r\nhost"),
         service.send(&(head("POST /Classical", 99) + "{")),
@@ -194,7 +195,7 @@ fn what_is_too_large_or_slow_is_refused_while_others_are_served() {
 
 #[test]
 fn deeply_nested_json_overflows_no_stack() {
-    let service = Service::start(&Desk::new(), "");
+    let service = Service::start(&Sandbox::new(), "");
     // The smaller body is judged by the service itself, and the larger one by a worker.
     for depth in [15_000, 400_000] {
         let lists = "[".repeat(depth) + &"]".repeat(depth);
@@ -213,7 +214,7 @@ fn deeply_nested_json_overflows_no_stack() {
 
 #[test]
 fn a_compressed_body_is_refused() {
-    let service = Service::start(&Desk::new(), "");
+    let service = Service::start(&Sandbox::new(), "");
     let ask = |request: &str, encoding: &str| {
         let header = format!("content-encoding: {encoding}\r\nhost:");
         answer(service.send(&(head(request, 2).replace("host:", &header) + "{}")))
@@ -227,7 +228,7 @@ fn a_compressed_body_is_refused() {
 
 #[test]
 fn a_client_that_waits_to_send_too_large_a_body_is_refused_at_once() {
-    let service = Service::start(&Desk::new(), "--timeout 600");
+    let service = Service::start(&Sandbox::new(), "--timeout 600");
     for request in ["POST /Classical", "POST /api/v1/diplomacy/legal"] {
         let head = head(request, (1 << 20) + 1).replace("host:", "expect: 100-continue\r\nhost:");
         // This is the first status that comes, so no `100 Continue` came before it.
@@ -237,7 +238,7 @@ fn a_client_that_waits_to_send_too_large_a_body_is_refused_at_once() {
 
 #[test]
 fn paths_that_are_not_ours_are_routed_as_godip_routes_them() {
-    let service = Service::start(&Desk::new(), "");
+    let service = Service::start(&Sandbox::new(), "");
     for (request, status) in [
         ("DELETE /", 200),
         ("OPTIONS /any/path/at/all", 200),
@@ -260,7 +261,7 @@ fn paths_that_are_not_ours_are_routed_as_godip_routes_them() {
 
 #[test]
 fn a_connection_over_the_limit_is_turned_away() {
-    let service = Service::start(&Desk::new(), "--max-connections 1");
+    let service = Service::start(&Sandbox::new(), "--max-connections 1");
     let mut first = service.send("");
     assert_eq!(service.ask("GET /health", "").0, 503);
     first.write_all(head("GET /health", 0).as_bytes()).unwrap();
@@ -272,7 +273,7 @@ fn a_connection_over_the_limit_is_turned_away() {
 fn a_request_under_way_is_answered_and_logged_before_the_end() {
     use nix::{sys::signal, unistd::Pid};
 
-    let mut service = Service::start(&Desk::new(), "");
+    let mut service = Service::start(&Sandbox::new(), "");
     let mut slow = service.send(
         &head("POST /api/v1/diplomacy/legal", 2).replace("host:", "expect: 100-continue\r\nhost:"),
     );
@@ -292,12 +293,12 @@ fn a_request_under_way_is_answered_and_logged_before_the_end() {
 fn a_page_for_mailing_holds_no_secret_and_replaces_no_other_file() {
     use base64::Engine;
 
-    let desk = Desk::new();
-    desk.ok("new g.json --variant classical\norders g.json -e 'France: A Par - Pic; psst, a secret'\nnext g.json --force");
-    desk.ok("orders g.json -e 'A Pic - Bel'");
+    let sandbox = Sandbox::new();
+    sandbox.ok("new g.json --variant classical\norders g.json -e 'France: A Par - Pic; psst, a secret'\nnext g.json --force");
+    sandbox.ok("orders g.json -e 'A Pic - Bel'");
     let timeline = |options: &str| {
-        desk.ok(&format!("view g.json -o g.html {options}"));
-        let page = desk.read("g.html");
+        sandbox.ok(&format!("view g.json -o g.html {options}"));
+        let page = sandbox.read("g.html");
         let packed =
             page.split("data-part=\"timeline\">").nth(1).unwrap().split('<').next().unwrap();
         let packed = base64::engine::general_purpose::STANDARD.decode(packed).unwrap();
@@ -307,12 +308,12 @@ fn a_page_for_mailing_holds_no_secret_and_replaces_no_other_file() {
     assert!(public.contains("A PAR - PIC"));
     assert!(["secret", "not yet judged", "PIC - BEL"].iter().all(|words| !public.contains(words)));
     assert!(timeline("--as France").contains("not yet judged"));
-    assert!(desk.run("view g.json -o g.json").err.contains("would be lost"));
+    assert!(sandbox.run("view g.json -o g.json").err.contains("would be lost"));
 }
 
 #[test]
 fn a_thousands_separator_is_never_misread_in_a_position() {
-    let service = Service::start(&Desk::new(), "");
+    let service = Service::start(&Sandbox::new(), "");
     let ask = |cash: &str| {
         let position = format!(r#"{{"players": {{"Ann": {{"cash": {cash}}}}}}}"#);
         let request = format!(

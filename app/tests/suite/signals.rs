@@ -11,7 +11,7 @@ use boardjudge_kernel::agent::{Agent, Call, Failure, Timed};
 use nix::sys::signal::Signal::{self, SIGCONT, SIGHUP, SIGINT, SIGSTOP, SIGTERM, SIGTSTP};
 use serde_json::Value;
 
-use crate::Desk;
+use crate::Sandbox;
 use crate::processes::{has_ended, ignores, is_stopped, send, wait_until};
 use crate::service::Service;
 
@@ -25,35 +25,35 @@ while read request; do echo; done";
 const TABLE: &str = "--variant rps --agent 'cmd:sh agent.sh' --agent random --max-turns 2 --json";
 
 /// The command, with no signal ignored but those that `wrapper` ignores, however the tests were run.
-fn command(desk: &Desk, wrapper: &str, line: &str) -> Command {
+fn command(sandbox: &Sandbox, wrapper: &str, line: &str) -> Command {
     let mut command = Command::new("env");
     command.arg("--default-signal").args(wrapper.split_whitespace());
     command.arg(env!("CARGO_BIN_EXE_boardjudge")).args(shlex::split(line).unwrap());
     // As a shell starts a job. SIGTSTP stops no process in a group that has no parent outside it.
-    command.process_group(0).current_dir(desk.0.path()).stdin(Stdio::null());
+    command.process_group(0).current_dir(sandbox.0.path()).stdin(Stdio::null());
     command
 }
 
 /// A `play` or a `tournament` that waits for its agent's first answer.
 struct Waiting {
-    desk: Desk,
+    sandbox: Sandbox,
     judge: Child,
     agent: u32,
 }
 
 impl Waiting {
     fn start(wrapper: &str, line: &str) -> Waiting {
-        let desk = Desk::new();
-        desk.write("agent.sh", AGENT);
-        let mut command = command(&desk, wrapper, &format!("{line} {TABLE}"));
+        let sandbox = Sandbox::new();
+        sandbox.write("agent.sh", AGENT);
+        let mut command = command(&sandbox, wrapper, &format!("{line} {TABLE}"));
         let judge = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        wait_until("the agent is asked", || fs::exists(desk.0.path().join("id")).unwrap());
-        let agent = desk.read("id").trim().parse().unwrap();
-        Waiting { desk, judge, agent }
+        wait_until("the agent is asked", || fs::exists(sandbox.0.path().join("id")).unwrap());
+        let agent = sandbox.read("id").trim().parse().unwrap();
+        Waiting { sandbox, judge, agent }
     }
 
     fn let_agent_answer(&self) {
-        self.desk.write("go", "");
+        self.sandbox.write("go", "");
     }
 
     fn result(&mut self) -> Value {
@@ -72,8 +72,8 @@ impl Drop for Waiting {
 #[test]
 fn nohup_protects_the_service_and_the_viewer() {
     for line in ["serve --port 0", "view --no-browser"] {
-        let desk = Desk::new();
-        let mut service = Service::spawn(&mut command(&desk, "nohup", line));
+        let sandbox = Sandbox::new();
+        let mut service = Service::spawn(&mut command(&sandbox, "nohup", line));
         assert!(ignores(service.child.id(), SIGHUP), "{line}");
         send(service.child.id(), SIGHUP);
         assert_eq!(service.ask("GET /api/v1/variants", "").0, 200);
@@ -84,8 +84,8 @@ fn nohup_protects_the_service_and_the_viewer() {
 
 #[test]
 fn without_nohup_a_hang_up_ends_the_service() {
-    let desk = Desk::new();
-    let mut service = Service::spawn(&mut command(&desk, "", "serve --port 0"));
+    let sandbox = Sandbox::new();
+    let mut service = Service::spawn(&mut command(&sandbox, "", "serve --port 0"));
     send(service.child.id(), SIGHUP);
     wait_until("the service ends", || has_ended(service.child.id()));
     assert!(service.child.wait().unwrap().success());
@@ -121,9 +121,9 @@ fn any_other_signal_ends_a_tournament_and_its_agents() {
 #[test]
 fn a_hang_up_or_sigterm_adjourns_a_game() {
     for signal in [SIGHUP, SIGTERM] {
-        let desk = Desk::new();
+        let sandbox = Sandbox::new();
         let line = "play --variant rps --agent human --agent random --out g.json";
-        let mut command = command(&desk, "", line);
+        let mut command = command(&sandbox, "", line);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut judge = command.spawn().unwrap();
         let _input = judge.stdin.take();
@@ -131,7 +131,7 @@ fn a_hang_up_or_sigterm_adjourns_a_game() {
         send(judge.id(), signal);
         let output = judge.wait_with_output().unwrap();
         assert!(String::from_utf8(output.stdout).unwrap().contains("The game is adjourned"));
-        desk.ok("show g.json");
+        sandbox.ok("show g.json");
     }
 }
 

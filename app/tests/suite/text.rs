@@ -1,7 +1,7 @@
 //! Text as people's editors save it.
 
 use crate::service::{Service, answer, head};
-use crate::{Desk, run};
+use crate::{Sandbox, run};
 
 const EDITION: &str = "Monopoly( // My own.
     format: 1,
@@ -24,10 +24,13 @@ fn windows_1252(text: &str) -> Vec<u8> {
 
 #[test]
 fn what_is_not_utf_8_is_refused_with_its_line_and_the_way_out() {
-    let desk = Desk::new();
-    desk.ok("new g.json");
-    let game =
-        desk.read("g.json").replacen("\"game\"", "\"metadata\": {\"club\": \"Zoë\"}, \"game\"", 1);
+    let sandbox = Sandbox::new();
+    sandbox.ok("new g.json");
+    let game = sandbox.read("g.json").replacen(
+        "\"game\"",
+        "\"metadata\": {\"club\": \"Zoë\"}, \"game\"",
+        1,
+    );
     let sheet = "France\nA Par - Bur # voilà\n";
     let record = "{\"phases\": [],\n \"id\": \"Zoë\"}";
     let svg = "<svg xmlns=\"http://www.w3.org/2000/svg\">\n<title>Zoë</title></svg>";
@@ -46,9 +49,9 @@ fn what_is_not_utf_8_is_refused_with_its_line_and_the_way_out() {
         ("m.map", "# A map\n# by Zoë", 2, "variant import m.map"),
         ("m.svg", svg, 2, "render --variant rps --map m.svg"),
     ] {
-        desk.write("child.ron", r#"(format: 1, name: "Child", extends: "v.ron")"#);
-        desk.write_bytes(name, &windows_1252(text));
-        let ran = desk.run(line);
+        sandbox.write("child.ron", r#"(format: 1, name: "Child", extends: "v.ron")"#);
+        sandbox.write_bytes(name, &windows_1252(text));
+        let ran = sandbox.run(line);
         let said = ran.out + &ran.err;
         let cause = format!("line {number} is not UTF-8 text; save it as UTF-8");
         assert!(ran.status != 0 && said.contains(&cause), "{line}: {said}");
@@ -57,16 +60,16 @@ fn what_is_not_utf_8_is_refused_with_its_line_and_the_way_out() {
 
 #[test]
 fn a_byte_order_mark_and_any_line_ends_give_the_same_variant() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     for text in [EDITION, VARIANT] {
-        desk.write("v.ron", text);
-        let expected = desk.json("variant show v.ron");
+        sandbox.write("v.ron", text);
+        let expected = sandbox.json("variant show v.ron");
         let marked = format!("\u{feff}{text}");
         let utf_16 = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let other_ends = LINE_ENDS.map(|end| text.replace('\n', end).into_bytes());
         for bytes in other_ends.into_iter().chain([marked.into_bytes(), utf_16]) {
-            desk.write_bytes("v.ron", &bytes);
-            assert_eq!(desk.json("variant show v.ron"), expected, "{}", bytes.escape_ascii());
+            sandbox.write_bytes("v.ron", &bytes);
+            assert_eq!(sandbox.json("variant show v.ron"), expected, "{}", bytes.escape_ascii());
         }
     }
 }
@@ -82,7 +85,7 @@ fn every_line_end_ends_a_comment() {
 
 #[test]
 fn a_word_processors_spaces_and_quotes_are_named_as_the_cause() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     for text in [EDITION, VARIANT] {
         for (plain, fancy, cause) in [
             ("    ", "\u{a0}\u{a0}", "non-breaking space"),
@@ -90,8 +93,8 @@ fn a_word_processors_spaces_and_quotes_are_named_as_the_cause() {
             ("\"Mine\"", "“Mine”", "curly quote"),
             ("\"Mine\"", "\"Mine”", "curly quote"),
         ] {
-            desk.write("v.ron", &text.replace(plain, fancy));
-            let ran = desk.run("variant check v.ron");
+            sandbox.write("v.ron", &text.replace(plain, fancy));
+            let ran = sandbox.run("variant check v.ron");
             assert!(ran.status == 1 && ran.err.contains(cause), "{fancy}: {}", ran.err);
         }
     }
@@ -99,7 +102,7 @@ fn a_word_processors_spaces_and_quotes_are_named_as_the_cause() {
 
 #[test]
 fn the_service_decodes_a_request_as_the_command_does_a_file() {
-    let service = Service::start(&Desk::new(), "");
+    let service = Service::start(&Sandbox::new(), "");
     let post = |route: &str, body: &[u8]| {
         answer(
             service.send(&[head(&format!("POST {route}"), body.len()).as_bytes(), body].concat()),
@@ -115,11 +118,12 @@ fn the_service_decodes_a_request_as_the_command_does_a_file() {
 #[cfg(unix)]
 #[test]
 fn a_programs_answer_that_is_not_utf_8_is_a_mistake_that_it_is_told_of() {
-    let desk = Desk::new();
-    desk.write(
+    let sandbox = Sandbox::new();
+    sandbox.write(
         "bot.sh",
         r#"read -r a; printf 'voil\340\n'; read -r a; echo "$a" > told.txt; echo"#,
     );
-    desk.ok("play --variant rps --agent 'cmd:sh bot.sh' --agent random --max-turns 1 --retries 1");
-    assert!(desk.read("told.txt").contains("this is not UTF-8 text"));
+    sandbox
+        .ok("play --variant rps --agent 'cmd:sh bot.sh' --agent random --max-turns 1 --retries 1");
+    assert!(sandbox.read("told.txt").contains("this is not UTF-8 text"));
 }

@@ -69,7 +69,7 @@ fn played(variant: &Variant, seed: u64) -> Record {
     let [first, second] = [0, 1].map(|index| variant.power_code(Power::new(index)));
     game.say(&first, vec![second], "Shall we?");
     Runner::new(variant).max_turns(60).play_recorded(&mut game, &mut agents, seed, &mut ());
-    game.say(first, Vec::new(), "Good game.");
+    game.say(&first, Vec::new(), "Good game.");
     game
 }
 

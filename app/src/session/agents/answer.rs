@@ -1,9 +1,18 @@
-//! The line with which a program answers.
+//! An agent's answer, and the line in which a program gives it.
 
 use boardjudge_kernel::text::excerpt;
 use serde::Deserialize;
 
-use super::Answer;
+/// An agent's answer.
+#[derive(Debug, Default)]
+pub struct Answer {
+    /// The orders, as free text.
+    pub orders: String,
+    /// To whom, or with `None` to everybody, and what.
+    pub messages: Vec<(Option<Vec<String>>, String)>,
+    /// An answer that could not be taken as one, with the reason.
+    pub unreadable: Option<(String, String)>,
+}
 
 /// An answer in full.
 #[derive(Deserialize)]

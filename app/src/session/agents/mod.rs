@@ -16,11 +16,12 @@ use boardjudge_kernel::Agent;
 use boardjudge_kernel::agent::Random;
 use boardjudge_kernel::text::{excerpt, nearest};
 
+pub use self::answer::Answer;
 pub(super) use self::checksums::{Checksums, of_callback as checksums_of_callback};
 use self::human::Human;
 use self::program::Program;
 use self::remote::Remote;
-pub use self::remote::{AgentCall, AgentFactory, Answer, CallDetails, RemoteAgent};
+pub use self::remote::{AgentCall, AgentFactory, CallDetails, RemoteAgent};
 use super::{GameSupport, overview};
 
 const MOST_PLAYOUTS: usize = 1_000_000;

@@ -9,6 +9,7 @@ use boardjudge_kernel::{
 };
 use serde_json::{Value, json};
 
+use super::Answer;
 use crate::session::orders::legal_orders;
 use crate::session::overview::names;
 use crate::session::{GameSupport, OpenGame, wire};
@@ -64,17 +65,6 @@ pub trait CallDetails: Send + Sync {
     fn events(&self) -> Vec<Value>;
     /// A game that begins in this position.
     fn game(&self) -> OpenGame;
-}
-
-/// An agent's answer.
-#[derive(Debug, Default)]
-pub struct Answer {
-    /// The orders, as free text.
-    pub orders: String,
-    /// To whom, or with `None` to everybody, and what.
-    pub messages: Vec<(Option<Vec<String>>, String)>,
-    /// An answer that could not be taken as one, with the reason.
-    pub unreadable: Option<(String, String)>,
 }
 
 /// A remote agent as the runner sees it.
