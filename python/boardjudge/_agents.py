@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from . import _native
 from ._results import Fault, Message, Orders, Texts, lines
@@ -22,59 +22,59 @@ class Call:
 
     def __init__(self, call: _native.Call) -> None:
         self._call = call
-        self._said: list[tuple[list[str], str]] = []
+        self._outbox: list[tuple[list[str] | None, str]] = []
 
     @cached_property
     def seat(self) -> str:
-        return cast(str, self._call.fact("seat"))
+        return self._call.seat()
 
     @cached_property
     def phase(self) -> str:
-        return cast(str, self._call.fact("phase"))
+        return self._call.phase()
 
     @cached_property
     def question(self) -> dict[str, Any]:
         """A `kind` such as `orders`, `buy` or `bid`, what it is `about`, and a `text`."""
-        return cast(dict[str, Any], self._call.fact("question"))
+        return self._call.question()
 
     @cached_property
     def position(self) -> dict[str, Any]:
-        return cast(dict[str, Any], self._call.fact("position"))
+        return self._call.position()
 
     @cached_property
     def legal(self) -> list[str]:
         """As `Game.legal_orders`."""
-        return cast(list[str], self._call.fact("legal"))
+        return self._call.legal()
 
     @cached_property
     def events(self) -> list[dict[str, Any]]:
         """What has happened since the seat's last call, each with a `kind` and a `text`."""
-        return cast(list[dict[str, Any]], self._call.fact("events"))
+        return self._call.events()
 
     @cached_property
     def messages(self) -> list[Message]:
         """What others have said to the seat since its last call."""
-        return [Message(*said) for said in self._call.fact("messages")]
+        return [Message._of(message) for message in self._call.messages()]
 
     @cached_property
     def faults(self) -> list[Fault]:
         """What was wrong with the seat's last answer."""
-        return [Fault(**fault) for fault in self._call.fact("faults")]
+        return [Fault(**fault) for fault in self._call.faults()]
 
     @property
     def is_retry(self) -> bool:
         """Whether that answer was set aside, and this is another try."""
-        return bool(self._call.fact("retry"))
+        return self._call.is_retry()
 
     @property
     def is_optional(self) -> bool:
         """Whether nothing waits for the answer, as when a Monopoly player may deal before a throw."""
-        return bool(self._call.fact("optional"))
+        return self._call.is_optional()
 
     @cached_property
     def random(self) -> random.Random:
         """A generator that follows from the game's seed, so that games repeat."""
-        return random.Random(self._call.fact("seed"))
+        return random.Random(self._call.seed())
 
     @cached_property
     def game(self) -> Game:
@@ -85,7 +85,7 @@ class Call:
 
     def say(self, text: str, to: Texts = ()) -> None:
         """Sends a message to some seats, or to all. It arrives with their next calls."""
-        self._said.append((lines(to), text))
+        self._outbox.append((lines(to) or None, text))
 
 
 #: `"random"`, `"greedy"`, `"search"` or `"search:PLAYOUTS"`; a function from a call to its orders,
@@ -96,9 +96,9 @@ Agent: TypeAlias = str | Callable[[Call], Orders | None] | type
 class Entrant(NamedTuple):
     name: str
     pin: str | None
-    #: A built-in agent's name, or a function that seats an agent.
-    player: object
-    #: Only a tournament with a folder has a use for one.
+    #: A built-in agent's name, or a function that makes the agent for one seat in one game.
+    agent: str | Callable[[], object]
+    #: Tells a tournament's folder whether the agent has changed.
     checksum: str = ""
 
 
@@ -133,11 +133,11 @@ def entrant(
     return Entrant(
         name or str(getattr(agent, "__name__", type(agent).__name__)),
         pin,
-        partial(_seated, agent, warns),
+        partial(_make_callback, agent, warns),
     )
 
 
-def _seated(agent: Callable[..., Any], warns: bool) -> Callable[[_native.Call], object]:
+def _make_callback(agent: Callable[..., Any], warns: bool) -> Callable[[_native.Call], object]:
     act = agent() if isinstance(agent, type) else agent
 
     def answer(native: _native.Call) -> object:
@@ -148,6 +148,6 @@ def _seated(agent: Callable[..., Any], warns: bool) -> Callable[[_native.Call], 
             if warns:
                 warnings.warn(f"an agent forfeits:\n{traceback.format_exc()}", stacklevel=1)
             raise
-        return "\n".join(lines(orders)), call._said
+        return "\n".join(lines(orders)), call._outbox
 
     return answer

@@ -69,80 +69,82 @@ class Game:
     @property
     def kind(self) -> str:
         """`diplomacy` or `monopoly`."""
-        return cast(str, self._game.fact("game"))
+        return cast(str, self._game.info()["game"])
 
     @property
     def variant(self) -> str:
-        return cast(str, self._game.fact("variant"))
+        return cast(str, self._game.info()["variant"])
 
     @property
     def rules(self) -> str | None:
         """The name of Diplomacy's rulebook."""
-        return cast(str | None, self._game.fact("rules"))
+        return cast(str | None, self._game.info()["rulebook"])
 
     @property
     def board(self) -> dict[str, Any]:
         """The provinces and their borders, or the squares and cards: `variant show --json`."""
-        return cast(dict[str, Any], self._game.fact("board"))
+        return self._game.board()
 
     @property
     def seats(self) -> list[str]:
-        return cast(list[str], self._game.fact("seats"))
+        return cast(list[str], self._game.info()["seat_names"])
 
     @property
     def phase(self) -> str:
         """The phase that is to be played."""
-        return cast(str, self._game.fact("phase"))
+        return cast(str, self._game.status()["phase"])
 
     @property
     def phases(self) -> list[str]:
         """Those that have been played."""
-        return list(dict.fromkeys(self._game.fact("phases")))
+        return list(dict.fromkeys(self._game.phases()))
 
     @property
     def question(self) -> dict[str, Any]:
         """What the game waits for: a `kind`, and a `text`."""
-        return cast(dict[str, Any], self._game.fact("question"))
+        return self._game.question()
 
     @property
     def waiting_for(self) -> list[str]:
         """The seats that are to order and have not. While dice are due, there is none."""
-        return cast(list[str], self._game.fact("waiting_for"))
+        return cast(list[str], self._game.status()["missing"])
 
     @property
     def is_over(self) -> bool:
-        return self._game.fact("winners") is not None
+        return self._game.status()["end"] is not None
 
     @property
     def winners(self) -> list[str]:
         """Who has won, or shares the draw."""
-        return self._game.fact("winners") or []
+        end = self._game.status()["end"]
+        return [] if end is None else end["winners"]
 
     @property
     def scores(self) -> dict[str, float]:
         """Each seat's centres, or its net worth."""
-        return dict(zip(self.seats, self._game.fact("scores"), strict=True))
+        return dict(zip(self.seats, self._game.scores(), strict=True))
 
     @property
     def score_history(self) -> dict[int, dict[str, float]]:
         """The scores at the start, and after each year or turn."""
-        seats, rows = self.seats, self._game.fact("score_history")
+        seats = self.seats
+        rows = self._game.score_history()
         return {period: dict(zip(seats, scores, strict=True)) for period, scores in rows}
 
     @property
     def pending(self) -> dict[str, list[str]]:
         """The orders that wait to be judged, by seat."""
-        return cast(dict[str, list[str]], self._game.fact("pending"))
+        return self._game.pending_orders()
 
     @property
     def messages(self) -> list[Message]:
         """All that has been said, private words included."""
-        return [Message(*said) for said in self._game.fact("messages")]
+        return [Message._of(message) for message in self._game.messages()]
 
     @property
     def notes(self) -> dict[str, Any]:
         """A copy of whatever is kept with the game."""
-        return cast(dict[str, Any], self._game.fact("metadata"))
+        return self._game.notes()
 
     def position(self, phase: str | None = None) -> dict[str, Any]:
         """The present position, or the one in which a phase began."""
@@ -219,11 +221,9 @@ class Game:
             entrants.append(_agents.entrant(others))
         if seed is None:
             seed = self.notes.get("seed", secrets.randbits(48)) + len(self.phases)
-        contest = _native.Contest(
-            self._game, entrants, seed_of(seed), limits(max_turns, max_years, retries), None, False
+        result = _native.play_on(
+            self._game, entrants, seed_of(seed), limits(max_turns, max_years, retries)
         )
-        self._game, result = contest.play_on()
-        contest.check()
         return _agents.Outcome._of(result)
 
     def say(self, sender: str, text: str, to: Texts = ()) -> None:
@@ -235,11 +235,11 @@ class Game:
 
     def end(self, *winners: str) -> None:
         """Ends the game by agreement: in favour of these seats, or as a draw among all survivors."""
-        self._game.agree(winners)
+        self._game.end(winners)
 
     def note(self, key: str, value: object) -> None:
         """Keeps any JSON value with the game."""
-        self._game.set_metadata(key, json.dumps(value, allow_nan=False))
+        self._game.set_note(key, json.dumps(value, allow_nan=False))
 
     # Looking back, and going back
 
@@ -268,7 +268,7 @@ class Game:
         It has the judged orders and the public messages. `seat` adds that seat's own secrets, and
         `private` everybody's, with the notes. `with_orders` makes that phase's orders pending.
         """
-        return Game._of(self._game.fork(phase, with_orders, seat, private))
+        return Game._of(self._game.fork(phase, with_orders, lines(seat), private))
 
     def edit(self, *changes: str) -> None:
         """Changes the position, as a step: `"add France: A Bur"`, `"remove Par"`, `"clear"`."""
@@ -317,7 +317,7 @@ class Game:
 
         `seat` adds that seat's own messages and unjudged orders, and `private` everybody's.
         """
-        return self._game.to_saved_game(seat, private)
+        return cast(dict[str, Any], json.loads(self._game.saved_game_json(lines(seat), private)))
 
     __copy__ = copy
 
@@ -334,7 +334,7 @@ class Game:
         vars(self).update(state, _game=_native.Game.from_json(state["_game"]))
 
     def __str__(self) -> str:
-        return cast(str, self._game.fact("text"))
+        return self._game.overview()
 
     def __repr__(self) -> str:
         return f"<Game of {self.variant} at {self.phase}>"

@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from operator import index
 from os import PathLike
-from typing import Any, SupportsIndex, TypeAlias
+from typing import Any, NamedTuple, SupportsIndex, TypeAlias
 
 from . import _native
 
 FilePath: TypeAlias = str | PathLike[str]
-Limits: TypeAlias = tuple[int | None, int | None, int]
 Texts: TypeAlias = str | Iterable[str]
 #: Free text, a list of lines of it, or either by seat.
 Orders: TypeAlias = Texts | Mapping[str, Texts]
@@ -35,10 +34,16 @@ def seed_of(seed: SupportsIndex) -> int:
     return index(seed) % 2**64
 
 
+class Limits(NamedTuple):
+    max_turns: int | None
+    max_years: int | None
+    retries: int
+
+
 def limits(max_turns: int | None, max_years: int | None, retries: int) -> Limits:
     turns = None if max_turns is None else natural(max_turns, "max_turns")
     years = None if max_years is None else natural(max_years, "max_years")
-    return turns, years, natural(retries, "retries")
+    return Limits(turns, years, natural(retries, "retries"))
 
 
 @dataclass(frozen=True)
@@ -74,6 +79,10 @@ class Message:
     to: list[str]
     text: str
     phase: str
+
+    @staticmethod
+    def _of(message: dict[str, Any]) -> "Message":
+        return Message(message["from"], message["to"], message["text"], message["phase"])
 
 
 @dataclass(frozen=True)

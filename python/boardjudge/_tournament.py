@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, fields
 from typing import Any, TypeAlias, TypeVar
 
@@ -17,9 +17,12 @@ from ._game import Game
 from ._results import FilePath, Limits, limits, seed_of
 
 Entrants: TypeAlias = Sequence[Agent] | Mapping[str, Agent]
-Ticket = TypeVar("Ticket")
+#: One game's `outcome`, `scores`, `counts` and `file`.
+PlayedGame: TypeAlias = dict[str, Any]
+PlayedGames: TypeAlias = Generator[PlayedGame, None, None]
+Task = TypeVar("Task")
 
-#: In one piece of work. A lost worker costs at most this many games.
+#: The most games that a worker is given at once, and so the most that a lost worker costs.
 MOST_GAMES_A_PART = 64
 
 
@@ -70,15 +73,11 @@ class _Plan:
     out: FilePath | None
     keeps_files: bool
 
-    def contest(self) -> _native.Contest:
-        return _native.Contest(
-            self.start._game, self.entrants, seed_of(self.seed), self.limits, self.out, True
+    def tournament(self) -> _native.Tournament:
+        seed = seed_of(self.seed)
+        return _native.Tournament(
+            self.start._game, self.entrants, seed, self.limits, self.out, self.keeps_files
         )
-
-    def play(self, contest: _native.Contest, first: int, end: int) -> list[str]:
-        played = contest.play(first, end, self.keeps_files)
-        contest.check()
-        return played
 
 
 def tournament(
@@ -111,15 +110,15 @@ def tournament(
     for index, it in enumerate(checksums):
         entrants[index] = entrants[index]._replace(checksum=it)
     plan = _Plan(start, entrants, seed, limits(max_turns, max_years, retries), out, False)
-    contest = plan.contest()
-    contest.check_files(csv)
+    _check_counts(games, workers)
+    native = plan.tournament()
     try:
-        played = list(_play(plan, games, workers, ray))
+        with closing(_play(plan, native, games, workers, ray)) as played:
+            return Standings(*native.standings(played, csv))
     finally:
         # An agent that keeps count or learns as it plays is still the agent that played here.
         if out is not None and (now := _checksums(agents)) != checksums:
-            contest.accept_checksums(now)
-    return Standings(*contest.standings(played, csv))
+            native.accept_checksums(now)
 
 
 def self_play(
@@ -135,9 +134,9 @@ def self_play(
 ) -> Iterator[Game]:
     """The games that `tournament` would play, each with its whole past, as they become ready."""
     plan = _Plan(*_table(game, agents, {}), seed, limits(max_turns, max_years, 0), None, True)
-    return (
-        Game.from_json(json.loads(played)["file"]) for played in _play(plan, games, workers, ray)
-    )
+    _check_counts(games, workers)
+    played = _play(plan, plan.tournament(), games, workers, ray)
+    return (Game.from_json(it["file"]) for it in played)
 
 
 def _table(
@@ -160,30 +159,34 @@ def _checksums(agents: Entrants) -> list[str]:
     return ["" if isinstance(it, str) else checksum(it) for it in listed]
 
 
-def _play(plan: _Plan, games: int, workers: int | None, address: str | None) -> Iterator[str]:
+def _check_counts(games: int, workers: int | None) -> None:
     if games < 1 or (workers is not None and workers < 1):
         raise _native.JudgeError("there must be at least one game, and one worker")
-    # What is wrong with the plan shows here, and not in a worker.
-    contest = plan.contest()
+
+
+def _play(
+    plan: _Plan, native: _native.Tournament, games: int, workers: int | None, address: str | None
+) -> PlayedGames:
+    """Threads share `native`. Ray's processes make their own from the plan."""
     if address is not None:
         return _on_ray(plan, games, workers, address)
-    return _on_threads(plan, contest, games, workers or os.cpu_count() or 1)
+    return _on_threads(native, games, workers or os.cpu_count() or 1)
 
 
-def _on_threads(plan: _Plan, contest: _native.Contest, games: int, workers: int) -> Iterator[str]:
+def _on_threads(native: _native.Tournament, games: int, workers: int) -> PlayedGames:
     with ThreadPoolExecutor(workers) as pool:
         try:
             yield from _in_parts(
                 games,
                 workers,
-                lambda *part: pool.submit(plan.play, contest, *part),
+                lambda *part: pool.submit(native.play, *part),
                 lambda it: it.result(),
             )
         finally:
-            contest.stop()
+            native.cancel()
 
 
-def _on_ray(plan: _Plan, games: int, workers: int | None, address: str) -> Iterator[str]:
+def _on_ray(plan: _Plan, games: int, workers: int | None, address: str) -> PlayedGames:
     try:
         import ray
     except ImportError as error:
@@ -204,19 +207,19 @@ def _on_ray(plan: _Plan, games: int, workers: int | None, address: str) -> Itera
             ray.shutdown()
 
 
-def _play_part(plan: _Plan, first: int, end: int) -> list[str]:
-    return plan.play(plan.contest(), first, end)
+def _play_part(plan: _Plan, first: int, end: int) -> list[PlayedGame]:
+    return plan.tournament().play(first, end)
 
 
 def _in_parts(
     games: int,
     workers: int,
-    start: Callable[[int, int], Ticket],
-    finish: Callable[[Ticket], list[str]],
-) -> Iterator[str]:
+    start: Callable[[int, int], Task],
+    finish: Callable[[Task], list[PlayedGame]],
+) -> PlayedGames:
     """The games in sequence. Only a few parts are ahead of the reader, so memory stays flat."""
     size = max(min(games // (8 * workers), MOST_GAMES_A_PART), 1)
-    under_way: deque[Ticket] = deque()
+    under_way: deque[Task] = deque()
     for first in range(0, games, size):
         under_way.append(start(first, min(first + size, games)))
         if len(under_way) > 4 * workers:

@@ -31,9 +31,9 @@ def brief(game: Game, seat: str, *, messages: int = 30) -> str:
 
     It holds no other seat's private words or unjudged orders.
     """
-    seat = game._game.seat_name(seat)
+    seat = game.seats[game._game.seat_index(seat)]
     parts = [f"You are {seat} in {game.variant} ({game.kind.title()}), at {game.phase}."]
-    parts.append(game._game.fact("summary").rstrip())
+    parts.append(game._game.summary().rstrip())
     if game.phases:
         report = game.report()
         orders = [

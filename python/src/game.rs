@@ -1,38 +1,61 @@
-//! A game of either kind, and its pictures.
+//! A game of any kind, and its pictures. `_game.py` documents the methods.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::Result;
-use boardjudge::erased::{self, Options};
+use anyhow::{Result, bail, ensure};
+use boardjudge::session::{
+    Advance, AudienceOptions, Drawing, ExportFormat, HoldsAGame, ImportOptions, NotReady, OpenGame,
+    OverviewOptions, PictureOutput, RulesOptions, SeededThrows, Subject, Submission, wire,
+};
+use boardjudge_kernel::record::{Audience, RecordError};
+use boardjudge_kernel::text::excerpt;
+use boardjudge_kernel::{DiagnosticKind, RejectedOrder};
 use pyo3::prelude::*;
+use serde_json::{Map, Value};
 
-use crate::convert::{Json, raise, work};
+use crate::REGISTRY;
+use crate::convert::{Data, exception, without_gil};
 
-/// Copies share a game until one of them changes it. Threads take turns to do so.
+/// Copies share one game until one of them changes it. Threads that change it take turns.
 #[pyclass(frozen, module = "boardjudge._native")]
-pub struct Game(Mutex<Arc<erased::Game>>);
+pub struct Game(Mutex<Arc<OpenGame>>);
 
-impl From<erased::Game> for Game {
-    fn from(game: erased::Game) -> Game {
+impl From<OpenGame> for Game {
+    fn from(game: OpenGame) -> Game {
         Game(Mutex::new(game.into()))
     }
 }
 
 impl Game {
-    /// The game as it stands. Whoever holds the lock never waits for the GIL.
-    pub fn now(&self) -> Arc<erased::Game> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    /// A thread that holds this lock must not wait for the GIL, or it could deadlock.
+    fn lock(&self) -> MutexGuard<'_, Arc<OpenGame>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The game as it stands. Later changes do not affect it.
+    pub fn snapshot(&self) -> Arc<OpenGame> {
+        self.lock().clone()
+    }
+
+    pub fn replace(&self, game: OpenGame) {
+        *self.lock() = game.into();
+    }
+
+    fn read<T: Send>(
+        &self,
+        py: Python,
+        read: impl Send + FnOnce(&OpenGame) -> Result<T>,
+    ) -> PyResult<T> {
+        without_gil(py, || read(&self.snapshot()))
     }
 
     fn change<T: Send>(
         &self,
         py: Python,
-        change: impl Send + FnOnce(&mut erased::Game) -> Result<T>,
+        change: impl Send + FnOnce(&mut OpenGame) -> Result<T>,
     ) -> PyResult<T> {
-        work(py, || {
-            change(Arc::make_mut(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner)))
-        })
+        without_gil(py, || change(Arc::make_mut(&mut self.lock())))
     }
 }
 
@@ -42,16 +65,14 @@ impl Game {
     fn new(
         py: Python,
         variant: &str,
-        rules: Option<String>,
+        rulebook: Option<String>,
         seats: Option<usize>,
         players: Vec<String>,
-        options: Vec<String>,
-        wanted: Option<usize>,
+        house_rules: Vec<String>,
+        agents: Option<usize>,
     ) -> PyResult<Game> {
-        work(py, || {
-            erased::Game::new(variant, Options { rules, seats, players, options, wanted })
-                .map(Game::from)
-        })
+        let options = RulesOptions { rulebook, seats, players, house_rules, agents };
+        without_gil(py, || REGISTRY.new_game(variant, &options).map(Game::from))
     }
 
     #[staticmethod]
@@ -60,79 +81,156 @@ impl Game {
         path: PathBuf,
         id: Option<String>,
         variant: Option<String>,
-        rules: Option<String>,
+        rulebook: Option<String>,
     ) -> PyResult<Game> {
-        work(py, || erased::Game::open(&path, id, variant, rules).map(Game::from))
+        let options = ImportOptions { game: id, variant, rulebook };
+        without_gil(py, || REGISTRY.open_to_save(&path, &options).map(Game::from))
     }
 
     #[staticmethod]
     fn from_json(py: Python, text: String) -> PyResult<Game> {
-        work(py, || erased::Game::from_json(text).map(Game::from))
+        without_gil(py, || REGISTRY.open_text("the text", text.into()).map(Game::from))
     }
 
     fn copy(&self) -> Game {
-        Game(self.now().into())
+        Game(self.snapshot().into())
     }
 
     fn to_json(&self, py: Python) -> String {
-        py.detach(|| self.now().to_json())
+        py.detach(|| self.snapshot().to_json())
     }
 
-    fn to_saved_game(&self, py: Python, seat: Option<String>, private: bool) -> PyResult<Json> {
-        work(py, || self.now().to_saved_game(seat, private).map(Json))
+    fn saved_game_json(&self, py: Python, seats: Vec<String>, private: bool) -> PyResult<String> {
+        self.read(py, |game| game.export(ExportFormat::SavedGame, audience(game, seats, private)?))
     }
 
     fn save(&self, py: Python, path: PathBuf, overwrite: bool) -> PyResult<()> {
-        self.change(py, |game| game.save(&path, overwrite))
-    }
-
-    fn fact(&self, name: &str) -> PyResult<Json> {
-        self.now().fact(name).map(Json).map_err(raise)
-    }
-
-    fn set_metadata(&self, py: Python, key: String, json: &str) -> PyResult<()> {
-        self.change(py, |game| {
-            json.parse().map(|value| game.set_metadata(key, value)).map_err(Into::into)
+        self.change(py, |game| match game.save(&path, overwrite) {
+            Err(error) if error.is::<HoldsAGame>() => {
+                bail!("{error}; `overwrite=True` replaces it all the same")
+            }
+            saved => saved,
         })
     }
 
-    fn position(&self, phase: Option<&str>) -> PyResult<Json> {
-        self.now().position(phase).map(Json).map_err(raise)
+    fn info(&self) -> Data<wire::GameInfo> {
+        Data(self.snapshot().info())
     }
 
-    fn seat_name(&self, name: &str) -> PyResult<String> {
-        self.now().seat_name(name).map_err(raise)
+    fn board(&self) -> Data<Value> {
+        Data(self.snapshot().variant_json(true))
+    }
+
+    fn status(&self) -> Data<wire::Status> {
+        Data(self.snapshot().status())
+    }
+
+    fn question(&self) -> Data<Value> {
+        Data(self.snapshot().question())
+    }
+
+    fn scores(&self) -> Vec<f64> {
+        self.snapshot().seat_scores()
+    }
+
+    fn pending_orders(&self) -> wire::BySeat {
+        self.snapshot().pending_orders()
+    }
+
+    fn phases(&self) -> Vec<String> {
+        self.snapshot().past().phases
+    }
+
+    fn score_history(&self) -> Vec<(u32, Vec<f64>)> {
+        self.snapshot().past().scores
+    }
+
+    fn messages(&self) -> Data<Vec<wire::Message>> {
+        Data(self.snapshot().past().messages)
+    }
+
+    fn notes(&self) -> Data<Map<String, Value>> {
+        Data(self.snapshot().notes().clone())
+    }
+
+    /// The value comes as JSON text, because `depythonize` would overflow the stack on a list that
+    /// contains itself, and would turn NaN into null.
+    fn set_note(&self, py: Python, key: &str, json: &str) -> PyResult<()> {
+        self.change(py, |game| {
+            game.set_note(key, json.parse()?);
+            Ok(())
+        })
+    }
+
+    fn position(&self, phase: Option<&str>) -> PyResult<Data<Value>> {
+        self.snapshot().position(phase).map(Data).map_err(exception)
+    }
+
+    fn summary(&self) -> String {
+        self.snapshot().summary()
+    }
+
+    fn overview(&self, py: Python) -> PyResult<String> {
+        self.read(py, |game| Ok(game.overview(&OverviewOptions::default())?.text))
+    }
+
+    /// The index, among the game's seats, of the one with this name.
+    fn seat_index(&self, name: &str) -> PyResult<usize> {
+        let game = self.snapshot();
+        let seat = game.seat(name).map_err(exception)?;
+        Ok(game.info().seats.iter().take_while(|&other| other != seat).count())
     }
 
     fn legal_orders(&self, py: Python, seat: &str) -> PyResult<Vec<String>> {
-        work(py, || self.now().legal_orders(seat))
+        self.read(py, |game| Ok(game.legal_orders(Some(seat))?.into_values().flatten().collect()))
     }
 
     fn submit(
         &self,
         py: Python,
         text: &str,
-        seat: Option<&str>,
+        seat: Option<String>,
         replace: bool,
-        strict: bool,
-    ) -> PyResult<Json> {
-        self.change(py, |game| game.submit(text, seat, replace, strict).map(Json))
+        all_or_nothing: bool,
+    ) -> PyResult<Data<Vec<wire::Fault>>> {
+        let submission =
+            Submission { text: Some(text.into()), withdraw: vec![], seat, replace, all_or_nothing };
+        self.change(py, |game| match game.take_orders(&submission) {
+            Ok(receipt) => Ok(Data(receipt.faults)),
+            Err(error) => Ok(Data(vec![fault_of_whole_text(text, error)?])),
+        })
     }
 
-    fn withdraw(&self, py: Python, text: &str, seat: Option<&str>) -> PyResult<()> {
-        self.change(py, |game| game.withdraw(text, seat))
+    fn withdraw(&self, py: Python, order: String, seat: Option<String>) -> PyResult<()> {
+        let submission = Submission { withdraw: vec![order], seat, ..Submission::default() };
+        self.change(py, |game| game.take_orders(&submission).map(drop))
     }
 
     fn judge(&self, py: Python) -> PyResult<()> {
-        self.change(py, erased::Game::judge)
+        self.change(py, |game| match game.advance(&Advance { force: true, ..Advance::default() }) {
+            Err(error) if error.is::<NotReady>() => {
+                bail!("there are no orders to judge: {error}; use `throw`")
+            }
+            judged => judged.map(drop),
+        })
     }
 
-    fn throw(&self, py: Python, text: Option<&str>) -> PyResult<()> {
-        self.change(py, |game| game.throw(text))
+    fn throw(&self, py: Python, result: Option<String>) -> PyResult<()> {
+        let advance = match result {
+            Some(result) => Advance { chance: vec![result], ..Advance::default() },
+            None => Advance { seeded_throws: SeededThrows::One, ..Advance::default() },
+        };
+        self.change(py, |game| {
+            // `advance` would judge the phase first, which in Python only `judge` does.
+            let status = game.status();
+            ensure!(status.submitted.is_empty(), "some orders are yet to be judged");
+            ensure!(status.missing.is_empty(), "no throw or draw is due. {}", status.text.trim());
+            game.advance(&advance).map(drop)
+        })
     }
 
     fn undo(&self, py: Python, phase: Option<&str>) -> PyResult<()> {
-        self.change(py, |game| game.undo(phase))
+        self.change(py, |game| game.undo(phase).map(drop))
     }
 
     fn fork(
@@ -140,77 +238,102 @@ impl Game {
         py: Python,
         phase: Option<&str>,
         with_orders: bool,
-        seat: Option<String>,
+        seats: Vec<String>,
         private: bool,
     ) -> PyResult<Game> {
-        work(py, || self.now().fork(phase, with_orders, seat, private).map(Game::from))
+        self.read(py, |game| {
+            game.fork(phase, audience(game, seats, private)?, with_orders).map(Game::from)
+        })
     }
 
     fn edit(&self, py: Python, changes: Vec<String>) -> PyResult<()> {
-        self.change(py, |game| game.edit(&Vec::from_iter(changes.iter().map(String::as_str))))
+        self.change(py, |game| game.edit_position(&changes).map(drop))
     }
 
-    fn say(&self, py: Python, sender: &str, to: Vec<String>, text: String) -> PyResult<()> {
-        self.change(py, |game| game.say(sender, &to, text))
+    fn say(&self, py: Python, sender: &str, to: Vec<String>, text: &str) -> PyResult<()> {
+        self.change(py, |game| game.send_message(sender, &to, text))
     }
 
     fn resign(&self, py: Python, seat: &str) -> PyResult<()> {
-        self.change(py, |game| game.resign(seat))
+        self.change(py, |game| game.resign_seat(seat).map(drop))
     }
 
-    fn agree(&self, py: Python, seats: Vec<String>) -> PyResult<()> {
-        self.change(py, |game| game.agree(&seats))
+    fn end(&self, py: Python, winners: Vec<String>) -> PyResult<()> {
+        self.change(py, |game| game.end_by_agreement(&winners))
     }
 
     fn explain(&self, py: Python, subject: Option<&str>, phase: Option<&str>) -> PyResult<String> {
-        work(py, || self.now().explain(subject, phase))
+        self.read(py, |game| game.explanation(phase, subject))
     }
 
-    fn report(&self, py: Python, phase: Option<&str>) -> PyResult<Json> {
-        work(py, || self.now().report(phase).map(Json))
+    fn report(&self, py: Python, phase: Option<&str>) -> PyResult<Data<wire::PhaseReport>> {
+        self.read(py, |game| game.phase_report(phase).map(Data))
     }
 
+    /// The picture shows the pending orders of `seats`.
     fn draw(
         &self,
         py: Python,
-        phase: Option<&str>,
-        revealed: Vec<String>,
+        phase: Option<String>,
+        seats: Vec<String>,
         map: Option<PathBuf>,
     ) -> PyResult<Picture> {
-        work(py, || self.now().draw(phase, &revealed, map.as_deref()).map(Picture))
+        let subject = phase.map_or(Subject::Present, Subject::Phase);
+        self.read(py, |game| {
+            game.drawing(&subject, audience(game, seats, false)?, map.as_deref()).map(Picture)
+        })
     }
 
-    fn chart(&self, py: Python) -> Picture {
-        Picture(py.detach(|| self.now().chart()))
+    fn chart(&self, py: Python) -> PyResult<Picture> {
+        self.read(py, |game| {
+            Ok(Picture(game.draw(&Subject::Chart, Audience::EVERYBODY, None)?.into()))
+        })
+    }
+}
+
+fn audience(game: &OpenGame, seats: Vec<String>, private: bool) -> Result<Audience> {
+    game.audience(&AudienceOptions { seats, private, pending: false })
+}
+
+/// A text that is refused as a whole is a fault too, so that any reply of a language model can be
+/// answered with faults. Other errors are passed on.
+fn fault_of_whole_text(text: &str, error: anyhow::Error) -> Result<wire::Fault> {
+    let text = excerpt(text).to_string();
+    match error.downcast_ref() {
+        Some(RecordError::Sheet(diagnostic)) => {
+            Ok(wire::Fault::from(&RejectedOrder { text, diagnostic: diagnostic.clone() }))
+        }
+        Some(RecordError::SeveralDeals) => Ok(wire::Fault {
+            text,
+            fault: DiagnosticKind::Illegal,
+            message: error.to_string(),
+            suggestion: "call `judge` after each player's orders".into(),
+        }),
+        _ => Err(error),
     }
 }
 
 /// The games of a file, one after another.
 #[pyclass(frozen, module = "boardjudge._native")]
-pub struct Games(Mutex<Box<dyn Iterator<Item = Result<erased::Game>> + Send>>);
+pub struct Games(Mutex<Box<dyn Iterator<Item = Result<OpenGame>> + Send>>);
 
 #[pymethods]
 impl Games {
     #[new]
     fn new(py: Python, path: PathBuf) -> PyResult<Games> {
-        work(py, || Ok(Games(Mutex::new(Box::new(erased::Game::open_all(&path)?)))))
+        without_gil(py, || Ok(Games(Mutex::new(REGISTRY.open_all(&path)?))))
     }
 
     fn next(&self, py: Python) -> PyResult<Option<Game>> {
-        work(py, || {
-            Ok(self
-                .0
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .next()
-                .transpose()?
-                .map(Game::from))
+        without_gil(py, || {
+            let mut games = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            Ok(games.next().transpose()?.map(Game::from))
         })
     }
 }
 
 #[pyclass(frozen, module = "boardjudge._native")]
-pub struct Picture(erased::Drawing);
+pub struct Picture(Drawing);
 
 #[pymethods]
 impl Picture {
@@ -219,10 +342,10 @@ impl Picture {
     }
 
     fn png(&self, py: Python, width: Option<u32>) -> PyResult<Vec<u8>> {
-        work(py, || Ok(self.0.picture.to_png(width)?))
+        without_gil(py, || Ok(self.0.picture.to_png(width)?))
     }
 
     fn save(&self, py: Python, path: PathBuf, width: Option<u32>) -> PyResult<()> {
-        work(py, || self.0.save(&path, width))
+        without_gil(py, || PictureOutput::new(&path)?.write(&self.0, width))
     }
 }

@@ -1,14 +1,21 @@
-//! `boardjudge._native`. Its Python face is in `_native.pyi`, and users meet only the classes around it.
+//! The module `boardjudge._native`, a thin binding of [`boardjudge::session`]. `_native.pyi` declares
+//! its types. Users meet only the Python classes that wrap it.
 
 #![expect(missing_debug_implementations, reason = "only Python sees these types")]
 
 mod batch;
 mod compat;
-mod contest;
 mod convert;
 mod game;
+mod play;
 
+use std::sync::LazyLock;
+
+use boardjudge::App;
+use boardjudge::session::Registry;
 use pyo3::prelude::*;
+
+static REGISTRY: LazyLock<Registry> = LazyLock::new(|| App::default().registry().clone());
 
 #[pymodule]
 mod _native {
@@ -16,16 +23,17 @@ mod _native {
 
     use pyo3::prelude::*;
 
+    use crate::REGISTRY;
     #[pymodule_export]
     use crate::batch::Batch;
     #[pymodule_export]
     use crate::compat::{Board, Judged, Referee, run_course};
     #[pymodule_export]
-    use crate::contest::{Call, Contest};
-    #[pymodule_export]
     use crate::convert::JudgeError;
     #[pymodule_export]
     use crate::game::{Game, Games, Picture};
+    #[pymodule_export]
+    use crate::play::{Call, Tournament, play_on};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -42,12 +50,6 @@ mod _native {
 
     #[pyfunction]
     fn variants(py: Python) -> Vec<String> {
-        py.detach(|| {
-            let diplomacy =
-                boardjudge_diplomacy::Variant::built_ins().map(|it| it.name().to_owned());
-            diplomacy
-                .chain(boardjudge_monopoly::Edition::built_ins().map(|it| it.name().to_owned()))
-                .collect()
-        })
+        py.detach(|| REGISTRY.built_ins().iter().map(|game| game.info().variant).collect())
     }
 }

@@ -33,6 +33,18 @@ def test_an_agent_hears_of_its_mistakes_and_of_messages():
     assert game.messages[0].to == ["LIBERIA"]
 
 
+def test_a_message_to_nobody_at_the_table_is_a_fault_and_no_forfeit():
+    faults = []
+
+    def confused(call):
+        faults.extend(call.faults)
+        call.say("hello", to="Atlantis")
+
+    standings = tournament("RPS", [confused, "random"], 1, max_turns=2)
+    assert "Atlantis" in faults[0].message
+    assert standings.agents[0].forfeits == 0
+
+
 def test_an_exception_reaches_the_caller_and_the_game_keeps_what_was_played():
     def brittle(call):
         return None if call.phase == "S1901M" else 1 / 0
@@ -72,7 +84,7 @@ def test_the_standings_are_the_commands(variant):
     ours = tournament(variant, ["greedy", "random"], 12, seed=7, max_turns=80, workers=3).report
     flags = "--agent greedy --agent random --games 12 --seed 7 --max-turns 80 --json".split()  # noqa: SIM905
     command = [sys.executable, "-m", "boardjudge", "tournament", "--variant", variant, *flags]
-    assert ours.items() <= json.loads(subprocess.check_output(command)).items()
+    assert ours == json.loads(subprocess.check_output(command))
 
 
 def test_saved_games_are_those_of_self_play():

@@ -115,6 +115,25 @@ def test_monopoly_by_hand():
     assert game.winners == ["Ann"]
 
 
+def test_a_throw_judges_no_orders():
+    game = Game("RPS")
+    for seat in game.seats:
+        game.order(game.legal_orders(seat)[0], seat)
+    with pytest.raises(JudgeError, match="yet to be judged"):
+        game.throw()
+    assert game.phases == []
+
+
+def test_a_note_must_be_json():
+    game, endless = Game(), []
+    endless.append(endless)
+    for value in (endless, float("nan")):
+        with pytest.raises(ValueError):
+            game.note("key", value)
+    game.note("key", {"big": 2**63, "pair": (1, 0.5)})
+    assert game.notes == {"key": {"big": 2**63, "pair": [1, 0.5]}}
+
+
 def test_pictures():
     for game in (bounced(), Game("monopoly-us")):
         assert ElementTree.fromstring(game._repr_svg_()).tag.endswith("svg")

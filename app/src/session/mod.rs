@@ -95,6 +95,8 @@ pub trait Session: Any + Send + Sync {
     fn explanation(&self, phase: Option<&str>, subject: Option<&str>) -> Result<String>;
     /// What would have changed in a phase with these orders.
     fn changes_with(&self, phase: Option<&str>, orders: &str) -> Result<Changes>;
+    /// Each seat's present score, in seat order.
+    fn seat_scores(&self) -> Vec<f64>;
     /// The score, and the points under these systems or with none under all.
     fn score(&self, systems: &[String]) -> Result<wire::Scores>;
     /// For the first step whose recorded result is upheld: a sentence that says so.

@@ -123,6 +123,11 @@ impl<R: GameSupport> Session for Record<R> {
         Ok(self.view(Audience::EVERYBODY).what_if(phase, &[correction])?)
     }
 
+    fn seat_scores(&self) -> Vec<f64> {
+        let rules = self.rules();
+        rules.seats().iter().map(|seat| rules.score(self.state(), seat)).collect()
+    }
+
     fn score(&self, systems: &[String]) -> Result<wire::Scores> {
         overview::scores(self, systems)
     }

@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from .. import Game, _native
+from .._agents import Entrant
+from .._results import Limits, seed_of
 from . import _protocol
 from ._pupil import Pupil, StartError
 
@@ -86,23 +88,24 @@ def _hold(everybody: list[Pupil], notes: list[str], args: argparse.Namespace) ->
         raise _native.JudgeError("\n".join(["fewer than two agents are left", *notes]))
 
     # The judge seats the agents and counts the results; the games are played here.
-    entrants = [(pupil.name, None, "random", "") for pupil in pupils]
-    contest = _native.Contest(
-        Game("monopoly-course")._game, entrants, args.seed % 2**64, (None, None, 0), None, True
+    entrants = [Entrant(pupil.name, None, "random") for pupil in pupils]
+    start = Game("monopoly-course")._game
+    tournament = _native.Tournament(
+        start, entrants, seed_of(args.seed), Limits(None, None, 0), None, False
     )
     (args.out / "games").mkdir()
     games, played = args.rounds * len(pupils) * (len(pupils) - 1), []
     for number in range(games):
-        seats, seed = contest.fixture(number)
+        seats, seed = tournament.fixture(number)
         table = [pupils[seat] for seat in seats]
         path = (
             args.out / "games" / f"{number + 1:06} {table[0].name:.50} v {table[1].name:.50}.json"
         )
-        played.append(json.dumps(_play(table, seed, path, args)))
+        played.append(_play(table, seed, path, args))
         if sys.stderr.isatty():
             print(f"{number + 1} of {games} games", end="\r", file=sys.stderr)
 
-    report, _ = contest.standings(played, args.out / "games.csv")
+    report, _ = tournament.standings(played, args.out / "games.csv")
     notes += [
         f"{it.file.name} raised {it.errors} exceptions; see {it.folder / 'agent.log'}"
         for it in pupils
@@ -139,7 +142,7 @@ def _play(table: list[Pupil], seed: int, path: Path, args: argparse.Namespace) -
         "turns": end.items[0],
         "forfeits": [{"seat": loser, "reason": excuse}] if end.reason == "Timeout" else [],
     }
-    return {"outcome": outcome, "scores": list(end.game.scores.values())}
+    return {"outcome": outcome, "scores": list(end.game.scores.values()), "counts": []}
 
 
 def _tables(report: dict[str, Any]) -> str:

@@ -1,7 +1,7 @@
 //! Diplomacy in a batch: a slot for each province, and a step for each phase.
 
 use anyhow::Result;
-use boardjudge::erased;
+use boardjudge::session::OpenGame;
 use boardjudge_diplomacy::{
     Judge, Order, OrderGenerator, Orders, PhaseKind, Position, Record, Season, Terrain, UnitKind,
     Variant,
@@ -225,7 +225,7 @@ impl Games for DiplomacyGames {
         }
     }
 
-    fn game(&self, game: usize) -> erased::Game {
+    fn game(&self, game: usize) -> OpenGame {
         Record::starting_from(&self.variant, self.positions[game].clone()).into()
     }
 }

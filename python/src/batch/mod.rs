@@ -10,12 +10,14 @@ mod vocabulary;
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, anyhow, ensure};
-use boardjudge::erased;
+use boardjudge::session::OpenGame;
+use boardjudge_diplomacy::Variant;
 use boardjudge_kernel::{Rng, Seats};
+use boardjudge_monopoly::Edition;
 use numpy::{Element, PyArray1, PyArrayDyn, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
 
-use crate::convert::{raise, work};
+use crate::convert::{exception, without_gil};
 use crate::game::Game;
 
 const MAX_GAMES: usize = 1 << 20;
@@ -37,7 +39,7 @@ trait Games: Send {
     fn step(&mut self, game: usize, actions: &[i32], rng: &mut Rng) -> usize;
     fn ending(&self, game: usize) -> Option<Ending>;
     fn scores(&self, game: usize, scores: &mut [f32]);
-    fn game(&self, game: usize) -> erased::Game;
+    fn game(&self, game: usize) -> OpenGame;
 }
 
 #[derive(Clone, Copy)]
@@ -115,13 +117,13 @@ impl Batch {
 impl Batch {
     #[new]
     fn new(py: Python, start: &Game, size: usize, limit: u32) -> PyResult<Batch> {
-        let start = start.now();
-        work(py, || {
+        let start = start.snapshot();
+        without_gil(py, || {
             ensure!((1..=MAX_GAMES).contains(&size), "a batch has from 1 to 1,048,576 games");
-            let games: Box<dyn Games> = if let Some(game) = start.diplomacy() {
+            let games: Box<dyn Games> = if let Some(game) = start.record::<Variant>() {
                 Box::new(diplomacy::DiplomacyGames::new(game, size, limit)?)
             } else {
-                let game = start.monopoly().context("no batch plays this game")?;
+                let game = start.record::<Edition>().context("no batch plays this game")?;
                 Box::new(monopoly::MonopolyGames::new(game, size, limit)?)
             };
             Ok(Batch {
@@ -189,7 +191,7 @@ impl Batch {
         let mut terminated = vec![false; size];
         let mut truncated = vec![false; size];
         let mut illegal = vec![0; size];
-        work(py, || {
+        without_gil(py, || {
             self.check_in_range(&actions)?;
             let games = get(&mut self.games);
             let rows = actions.chunks(self.menu_sizes.len());
@@ -225,7 +227,7 @@ impl Batch {
 
     fn game(&mut self, index: usize) -> PyResult<Game> {
         if index >= self.dice.len() {
-            return Err(raise(anyhow!("the batch has {} games", self.dice.len())));
+            return Err(exception(anyhow!("the batch has {} games", self.dice.len())));
         }
         Ok(get(&mut self.games).game(index).into())
     }

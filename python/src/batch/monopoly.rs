@@ -1,8 +1,8 @@
 //! Monopoly in a batch: one slot, and a step for each decision. The dice are thrown in between.
 
 use anyhow::Result;
-use boardjudge::erased;
-use boardjudge_kernel::{Choices, Notation, Rng, Rules, Submissions, Turn};
+use boardjudge::session::OpenGame;
+use boardjudge_kernel::{Notation, Rng, Rules, Submissions, Turn};
 use boardjudge_monopoly::{
     Bundle, Edition, Judge, Levels, Lot, Money, Offer, Order, Player, Position, Question, Record,
     Square, Squares,
@@ -309,7 +309,7 @@ impl Games for MonopolyGames {
         }
     }
 
-    fn game(&self, game: usize) -> erased::Game {
+    fn game(&self, game: usize) -> OpenGame {
         Record::starting_from(&self.edition, self.states[game].position.clone()).into()
     }
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::time::Duration;
 
 use anyhow::Context;
-use boardjudge::erased;
+use boardjudge::session::OpenGame;
 use boardjudge_kernel::Observer;
 use boardjudge_monopoly::course::{
     Adjudicator, CourseAgent, JailDecision, Request, State, whole_number,
@@ -13,10 +13,11 @@ use boardjudge_monopoly::{Edition, Event, Flow, Position, Throw};
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 
-use crate::convert::{Json, JudgeError, raise};
+use crate::convert::{Data, JudgeError, exception};
 use crate::game::Game;
 
-struct Session<'py> {
+/// What the two agents of a game share.
+struct CourseGame<'py> {
     /// A Python function that takes an agent's id, a method's name, a state and the new log lines.
     /// It returns the answer as JSON, or `None` if none came in time.
     ask: Bound<'py, PyAny>,
@@ -27,17 +28,17 @@ struct Session<'py> {
     error: RefCell<Option<PyErr>>,
 }
 
-struct PythonAgent<'s, 'py> {
-    session: &'s Session<'py>,
+struct PythonAgent<'g, 'py> {
+    game: &'g CourseGame<'py>,
     id: u8,
     is_late: bool,
 }
 
 impl PythonAgent<'_, '_> {
     fn ask(&mut self, method: &str, state: &State) -> Value {
-        let Session { ask, log, error, .. } = self.session;
+        let CourseGame { ask, log, error, .. } = self.game;
         let answer = ask
-            .call1((self.id, method, Json(state.to_json()), log.take()))
+            .call1((self.id, method, Data(state.to_json()), log.take()))
             .and_then(|answer| answer.extract::<Option<String>>());
         let answer = answer.unwrap_or_else(|cause| {
             error.replace(Some(cause));
@@ -78,7 +79,7 @@ impl CourseAgent for PythonAgent<'_, '_> {
     }
 }
 
-impl Observer<Edition> for &Session<'_> {
+impl Observer<Edition> for &CourseGame<'_> {
     fn observe(&mut self, position: &Position, event: Event) {
         *self.throws.borrow_mut() += usize::from(matches!(event, Event::Threw { .. }));
         let section = match (event, event.flow()) {
@@ -106,7 +107,7 @@ pub fn run_course(
     dice: Option<Vec<[i64; 2]>>,
     chance: Vec<usize>,
     community_chest: Vec<usize>,
-) -> PyResult<(Json, Game)> {
+) -> PyResult<(Data<Value>, Game)> {
     let mut adjudicator = Adjudicator::new()
         .turn_limit(turn_limit)
         .time_limit(Duration::MAX)
@@ -117,20 +118,20 @@ pub fn run_course(
             let [first, second] = pair.map(|die| u8::try_from(die).unwrap_or(0));
             Throw::new(first, second)
                 .with_context(|| format!("{pair:?} is no throw of two dice"))
-                .map_err(raise)
+                .map_err(exception)
         };
         adjudicator = adjudicator.dice(dice.into_iter().map(throw).collect::<PyResult<Vec<_>>>()?);
     }
-    let session = Session {
+    let game = CourseGame {
         ask,
         edition: adjudicator.edition(),
         log: RefCell::default(),
         throws: RefCell::default(),
         error: RefCell::default(),
     };
-    let [mut one, mut two] = [1, 2].map(|id| PythonAgent { session: &session, id, is_late: false });
-    let finished = adjudicator.run_observed([&mut one, &mut two], &mut &session);
-    if let Some(error) = session.error.take() {
+    let [mut one, mut two] = [1, 2].map(|id| PythonAgent { game: &game, id, is_late: false });
+    let finished = adjudicator.run_observed([&mut one, &mut two], &mut &game);
+    if let Some(error) = game.error.take() {
         return Err(error);
     }
     let finished = finished.map_err(|error| JudgeError::new_err(error.to_string()))?;
@@ -138,8 +139,8 @@ pub fn run_course(
         "winner": finished.winner,
         "reason": finished.reason.to_string(),
         "state": finished.state.to_json(),
-        "news": session.log.take(),
-        "throws": session.throws.take(),
+        "news": game.log.take(),
+        "throws": game.throws.take(),
     });
-    Ok((Json(end), erased::Game::from(finished.record).into()))
+    Ok((Data(end), OpenGame::from(finished.record).into()))
 }

@@ -4,7 +4,7 @@ use boardjudge_diplomacy::{Event, Order, Outcome, Unit, Variant};
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 
-use crate::convert::Json;
+use crate::convert::Data;
 
 /// The events of a phase.
 #[pyclass(frozen, module = "boardjudge._native")]
@@ -58,7 +58,7 @@ impl Judged {
     }
 
     /// Each order's power, text and outcome, and the province from which its unit was dislodged.
-    fn rows(&self) -> Json {
+    fn rows(&self) -> Data<Value> {
         let map = self.variant.map();
         let code = |province| map.code(province).to_owned();
         let dislodgement = |order: Order| {
@@ -77,6 +77,6 @@ impl Judged {
             }
             _ => None,
         };
-        Json(self.events.iter().filter_map(row).collect::<Value>())
+        Data(self.events.iter().filter_map(row).collect::<Value>())
     }
 }

@@ -3,20 +3,21 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use boardjudge::erased;
+use boardjudge::session::OpenGame;
 use boardjudge_diplomacy::formats::import_map;
 use boardjudge_diplomacy::{
     Atlas, Event, Judge, Location, Order, OrderGenerator, Orders, PhaseKind, Position, Power,
     Province, Record, Rulebook, Setup, UnitKind, Variant,
 };
-use boardjudge_kernel::Contest;
+use boardjudge_kernel::Notation;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
+use pythonize::depythonize;
 use rustc_hash::FxHashMap;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Judged;
-use crate::convert::{Json, raise, work};
+use crate::convert::{Data, exception, without_gil};
 use crate::game::Game;
 
 // Initial capacities, which suit the classical map.
@@ -66,12 +67,12 @@ impl Referee {
         let text = |read: Bound<PyAny>| {
             import_map("Map", name, |file| Ok(read.call1((file,))?.extract()?))
         };
-        let imported = read.map(text).transpose().map_err(raise)?;
+        let imported = read.map(text).transpose().map_err(exception)?;
         let base = if imported.is_some() { "imported.ron" } else { name };
         let sites = if builds_anywhere { "build_sites: AnyOwned" } else { "" };
         let text = format!("(format: 1, name: {name:?}, extends: {base:?}, {sites})");
         let variant = Variant::from_ron_with(&text, |_| Ok(imported.clone().unwrap_or_default()))
-            .map_err(raise)?;
+            .map_err(exception)?;
         let variant = variant.with_rulebook(Rulebook::PYTHON_DIPLOMACY);
 
         let map = variant.map();
@@ -106,10 +107,13 @@ impl Referee {
         self.0.variant.powers().map(|power| self.0.variant.power_adjective(power)).collect()
     }
 
-    fn board(&self, setup: Option<&str>) -> PyResult<Board> {
-        let setup: Setup =
-            setup.map(serde_json::from_str).transpose().map_err(raise)?.unwrap_or_default();
-        Ok(Board::new(self.0.clone(), self.0.variant.position(&setup).map_err(raise)?))
+    /// A board in this position, or else in the opening one.
+    fn board(&self, setup: Option<Bound<PyDict>>) -> PyResult<Board> {
+        let setup = match setup {
+            Some(setup) => depythonize(&setup).map_err(exception)?,
+            None => Setup::default(),
+        };
+        Ok(Board::new(self.0.clone(), self.0.variant.position(&setup).map_err(exception)?))
     }
 }
 
@@ -145,7 +149,12 @@ impl Board {
         scratch.orders.push(power, written);
         let verdicts = scratch.judge.validate(position, &scratch.orders);
         if let Some(refused) = verdicts.refused().first() {
-            return Err(message(variant.explain(position, power, &written, &refused.refusal)));
+            return Err(message(variant.explain_refusal(
+                position,
+                power,
+                &written,
+                &refused.refusal,
+            )));
         }
         let mut order = verdicts.accepted().orders()[0];
         let map = variant.map();
@@ -185,13 +194,12 @@ impl Board {
         self.position.is_idle()
     }
 
-    fn setup(&self) -> Json {
-        Json(json!(self.shared.variant.setup(&self.position)))
+    fn setup(&self) -> Data<Value> {
+        Data(json!(self.shared.variant.setup(&self.position)))
     }
 
     fn game(&self) -> Game {
-        erased::Game::from(Record::starting_from(&self.shared.variant, self.position.clone()))
-            .into()
+        OpenGame::from(Record::starting_from(&self.shared.variant, self.position.clone())).into()
     }
 
     fn centre_counts(&self) -> Vec<usize> {
@@ -324,7 +332,7 @@ impl Board {
     fn svg(&self, py: Python, with_orders: bool) -> PyResult<String> {
         let orders =
             if with_orders { self.orders.iter().copied().collect() } else { Orders::new() };
-        work(py, || {
+        without_gil(py, || {
             let atlas = self.shared.atlas.get_or_init(|| Atlas::new(&self.shared.variant));
             Ok(atlas.orders(&self.position, &orders).to_svg())
         })

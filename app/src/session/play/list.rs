@@ -15,7 +15,7 @@ use crate::storage::{Destination, GAME_LIST_COLUMNS, MayReplace, Output};
 const CANNOT_SPOOL: &str = "cannot keep the list of games in a temporary file";
 
 /// Makes sure that a list can be written there, and would replace only an earlier one.
-pub(super) fn destination(path: &Path) -> Result<Destination> {
+fn destination(path: &Path) -> Result<Destination> {
     Destination::new(path, MayReplace::Earlier(Output::GameList)).check()
 }
 

@@ -67,8 +67,12 @@ impl<'a> Standings<'a> {
         let seats = table.info.seat_names.iter().cloned().map(TallyName::Seat);
         let [min, p10, median, p90, max] = [0, 10, 50, 90, 100].map(|percent| self.length(percent));
         let mean = self.tallies.turns() as f64 / all.games as f64;
-        let (statistics, statistics_text) =
-            self.tournament.start.statistics(&self.counts, all.games);
+        // Games that were played elsewhere, as a course's are, come with no counts.
+        let (statistics, statistics_text) = if self.counts.is_empty() {
+            Default::default()
+        } else {
+            self.tournament.start.statistics(&self.counts, all.games)
+        };
         let mut result = wire::TournamentResult {
             game: table.info.game,
             variant: table.info.variant.clone(),

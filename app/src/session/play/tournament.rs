@@ -10,7 +10,7 @@ use boardjudge_kernel::runner::{Ending, Outcome};
 use serde::{Deserialize, Serialize};
 
 use super::folder::Folder;
-use super::{Dice, NOTE, Standings, Table, list};
+use super::{Dice, NOTE, Standings, Table};
 use crate::session::agents::checksums_of_callback;
 use crate::session::{GameSupport, OpenGame};
 
@@ -63,11 +63,6 @@ impl Tournament {
     /// Standings with no game yet. They list the games in this CSV file, or else in the folder's.
     pub fn standings(&self, csv: Option<&Path>) -> Result<Standings<'_>> {
         Standings::new(self, self.csv_path(csv).as_deref())
-    }
-
-    /// Makes sure, before any game is played, that [`standings`](Tournament::standings) can write.
-    pub fn check_csv(&self, csv: Option<&Path>) -> Result<()> {
-        self.csv_path(csv).map_or(Ok(()), |path| list::destination(&path).map(drop))
     }
 
     fn csv_path(&self, csv: Option<&Path>) -> Option<PathBuf> {

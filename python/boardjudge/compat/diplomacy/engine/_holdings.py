@@ -6,7 +6,6 @@ The judge keeps no such lists, so they are worked out from its events, and only 
 from __future__ import annotations
 
 import hashlib
-import json
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -78,7 +77,7 @@ def board(referee: _native.Referee, phase: str, holdings: Holdings) -> _native.B
         "retreats": holdings["retreats"] if is_retreat else {},
     }
     try:
-        return referee.board(json.dumps(setup))
+        return referee.board(setup)
     except _native.JudgeError as error:
         raise DiplomacyException(f"the position is impossible: {error}") from None
 

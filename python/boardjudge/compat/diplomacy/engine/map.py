@@ -60,7 +60,7 @@ class Map:
 
     def _load(self, name: str) -> None:
         judge = referee(name, False)
-        variant = judge.board(None).game().fact("board")
+        variant = judge.board(None).game().board()
         provinces, start = variant["map"], variant["start"]
         is_standard = name in _standard.MAPS and name != "pure"
         self.name, self.root_map = name, "standard" if is_standard else name
