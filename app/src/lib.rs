@@ -22,7 +22,7 @@ use std::ffi::OsString;
 
 pub use crate::cli::{App, Status};
 #[doc(hidden)]
-pub use crate::games::diplomacy::replay;
+pub use crate::games::diplomacy::{replay, viewer_schema};
 pub use crate::http::set_worker_command;
 
 /// Runs a command line, whose first item is the program's name, with the built-in games.

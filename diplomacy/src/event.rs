@@ -55,6 +55,7 @@ pub enum Event {
 
 /// What came of a legal order. A [`Dislodgement`] says separately whether its unit was dislodged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Outcome<P = Province> {
@@ -149,6 +150,7 @@ pub enum Outcome<P = Province> {
 
 /// A unit in the way of a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Opponent<P = Province> {
     /// Where it stood.
@@ -161,6 +163,7 @@ pub struct Opponent<P = Province> {
 
 /// How a unit is in the way of a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Stance {
@@ -176,6 +179,7 @@ pub enum Stance {
 
 /// Why a unit was driven out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Dislodgement<P = Province> {
     /// The attacker.

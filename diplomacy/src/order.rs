@@ -115,6 +115,7 @@ impl Order {
 
 /// Why an order is illegal (DATC 4.E.1). It is ignored and uses up nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, thiserror::Error)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message says it")]

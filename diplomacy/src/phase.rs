@@ -42,6 +42,11 @@ pub enum PhaseKind {
 /// # Ok::<(), boardjudge_diplomacy::ParsePhaseError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(
+    feature = "schema",
+    derive(schemars::JsonSchema),
+    schemars(with = "String", description = "Such as `S1901M`.")
+)]
 pub struct Phase {
     year: u32,
     season: Season,

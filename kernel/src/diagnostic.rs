@@ -8,6 +8,7 @@ use crate::text::is_line_end;
 
 /// A mistake in a text: where it is, its cause and how to correct it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// The kind of mistake.
@@ -44,6 +45,7 @@ impl std::error::Error for Diagnostic {}
 
 /// Why a text was rejected. A legal order that does not succeed is no mistake, and has no diagnostic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum DiagnosticKind {
@@ -57,6 +59,7 @@ pub enum DiagnosticKind {
 
 /// A stretch of one line of text, as an editor would count it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Span {
     /// The line, counted from one.

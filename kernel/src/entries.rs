@@ -7,6 +7,15 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A JSON or RON map as a list of pairs, which keeps the order of its keys, and repeated keys.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "schema",
+    derive(schemars::JsonSchema),
+    schemars(
+        inline,
+        with = "std::collections::BTreeMap<String, V>",
+        bound = "V: schemars::JsonSchema"
+    )
+)]
 pub struct Entries<V, K = String>(Vec<(K, V)>);
 
 impl<V> Entries<V> {

@@ -15,6 +15,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 /// assert_eq!((Money::new(175).half() + Money::new(1)).to_string(), "88.50");
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(
+    feature = "schema",
+    derive(schemars::JsonSchema),
+    schemars(with = "f64", description = "A sum of money.")
+)]
 pub struct Money(u32);
 
 /// What a percentage is rounded up to.

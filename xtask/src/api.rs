@@ -1,16 +1,17 @@
 //! Snapshots of all that a release promises to keep: the crates' public items, the command's help,
-//! and the OpenAPI document.
+//! and the OpenAPI document. The types of the viewer's page are checked here too.
 
 use std::{env, fs, process::Command};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::table::Table;
-use crate::workspace::{cargo, output, root, snapshot, target};
+use crate::workspace::{cargo, npm, output, root, snapshot, target};
 
-const CRATES: [&str; 5] = [
+const CRATES: [&str; 6] = [
     "boardjudge",
     "boardjudge_diplomacy",
+    "boardjudge_draw",
     "boardjudge_kernel",
     "boardjudge_monopoly",
     "boardjudge_variants",
@@ -31,8 +32,32 @@ pub fn run(table: &mut Table) -> Result<()> {
         table.check("the public API", snapshot(&format!("api-{name}"), &items));
     }
     table.check("the public API", snapshot("api-help", &help(&[])?));
-    let document = fs::read_to_string(root().join("app/src/serve/api/openapi.json"))?;
+    let document = format!("{:#}", boardjudge::App::default().openapi());
     table.check("the public API", snapshot("api-openapi", &document));
+    table.check("the viewer's types", check_viewer_types());
+    Ok(())
+}
+
+/// Makes `types.d.ts` from the service's own types. Like a snapshot, it is replaced only with `INSTA_UPDATE=always`.
+fn check_viewer_types() -> Result<()> {
+    let folder = root().join("app/web");
+    let schema = target().join("viewer-schema.json");
+    fs::write(&schema, boardjudge::viewer_schema().to_string())?;
+    output(npm().args(["install", "--silent"]))?;
+    let modules = output(npm().args(["run", "--silent", "types", "--"]).arg(schema))?;
+    // Without `export`, the types are known in every script.
+    let types = format!(
+        "// `cargo xtask api` makes this file from the types in `app/src`.\n\n{}",
+        modules.replace("export ", "")
+    );
+    let path = folder.join("types.d.ts");
+    if env::var("INSTA_UPDATE").is_ok_and(|value| value == "always") {
+        fs::write(&path, &types)?;
+    }
+    ensure!(
+        fs::read_to_string(&path)? == types,
+        "app/web/types.d.ts is out of date; set INSTA_UPDATE=always"
+    );
     Ok(())
 }
 

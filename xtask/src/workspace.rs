@@ -106,3 +106,10 @@ impl Corpus {
         Some(path)
     }
 }
+
+/// npm, in the viewer's folder.
+pub fn npm() -> Command {
+    let mut npm = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
+    npm.current_dir(root().join("app/web"));
+    npm
+}

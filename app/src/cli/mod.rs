@@ -23,7 +23,7 @@ use anyhow::Result;
 use clap::{ArgMatches, Parser};
 
 pub(crate) use self::args::{PictureArgs, TimeoutArgs};
-use crate::http::{self, GameRoutes};
+use crate::http::{self, RouteTable};
 use crate::session::{GameSupport, Registry, SettingNames};
 use crate::terminal::diagnostics;
 
@@ -70,14 +70,14 @@ type Run = fn(&ArgMatches, &App) -> Result<Status>;
 pub struct App {
     registry: Registry,
     commands: Vec<(fn() -> clap::Command, Run)>,
-    routes: Vec<GameRoutes>,
+    pub(crate) routes: RouteTable,
 }
 
 impl App {
     /// The commands that every game gets, in the sequence of `--help`.
     pub(crate) fn without_games() -> App {
         let mut app =
-            App { registry: Registry::default(), commands: Vec::new(), routes: Vec::new() };
+            App { registry: Registry::default(), commands: Vec::new(), routes: RouteTable::new() };
         app.add_command::<start::New>();
         app.add_command::<orders::Orders>();
         app.add_command::<next::Next>();
@@ -111,8 +111,9 @@ impl App {
         self.commands.push((C::command, |matches, app| C::from_arg_matches(matches)?.run(app)));
     }
 
-    pub(crate) fn add_routes(&mut self, routes: GameRoutes) {
-        self.routes.push(routes);
+    /// The OpenAPI document of its service.
+    pub fn openapi(&self) -> serde_json::Value {
+        self.routes.openapi()
     }
 
     /// Finds its games' variants, and opens their files.

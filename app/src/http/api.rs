@@ -1,4 +1,4 @@
-//! `/api/v1`, as `openapi.json` describes it.
+//! `/api/v1`: the routes that are common to all games, and what the games' own routes share.
 
 use axum::http::{StatusCode, Uri, header};
 use axum::routing::any;
@@ -8,30 +8,58 @@ use boardjudge_kernel::text::excerpt;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Cost, Endpoint, HttpRequest, Methods, Refusal, Reply, Routes, Style};
+use super::routes::{Handler, Response};
+use super::{
+    Cost, Endpoint, HttpRequest, Methods, Refusal, Reply, Route, RouteTable, Routes, Style,
+};
 use crate::session::{Session, Subject, VariantPicture, wire};
 
-const WIDEST_PNG: u32 = 3000;
+pub(super) const WIDEST_PNG: u32 = 3000;
 const WIDEST_THUMBNAIL: u32 = 400;
 
-/// The routes that are common to all games.
-pub(super) fn routes() -> Routes {
+pub(super) fn common_routes() -> Vec<(Route, Response, Handler)> {
+    let get = |path, id, summary| Route { path, id, summary, body: None };
+    let bare_board = "A variant's bare board; in Diplomacy, in godip's map format";
+    vec![
+        (
+            get("/variants", "listVariants", "Every variant, without its board"),
+            Response::Variants,
+            list_variants,
+        ),
+        (
+            get("/variants/{name}", "showVariant", "A variant's board and start"),
+            Response::Variant,
+            show_variant,
+        ),
+        (
+            get("/variants/{name}/picture", "drawVariant", bare_board),
+            Response::Picture,
+            draw_variant,
+        ),
+    ]
+}
+
+pub(super) fn router(table: &RouteTable) -> Routes {
+    let get = |endpoint| wrong_method("GET, HEAD, OPTIONS").get(endpoint);
+    let mut routes = Routes::new();
+    for (route, response, handler) in &table.api {
+        let cost = if matches!(response, Response::Picture) { Cost::Picture } else { Cost::Short };
+        let endpoint = Endpoint::new(Style::PublicJson, cost, *handler);
+        let methods = if route.body.is_some() {
+            wrong_method("POST, OPTIONS").post(endpoint)
+        } else {
+            get(endpoint)
+        };
+        routes = routes.route(&format!("/api/v1{}", route.path), methods);
+    }
+    let table = table.clone();
+    let openapi =
+        Endpoint::new(Style::PublicJson, Cost::Short, move |_| Ok(Reply::json(&table.openapi())));
     let unknown = any(Endpoint::new(Style::PublicJson, Cost::Trivial, no_such_route));
-    Routes::new()
-        .route("/api/v1/openapi.json", get(Cost::Short, openapi))
-        .route("/api/v1/variants", get(Cost::Short, list_variants))
-        .route("/api/v1/variants/{variant}", get(Cost::Short, show_variant))
-        .route("/api/v1/variants/{variant}/picture", get(Cost::Picture, draw_variant))
+    routes
+        .route("/api/v1/openapi.json", get(openapi))
         .route("/api/", unknown.clone())
         .route("/api/{*rest}", unknown)
-}
-
-fn get(cost: Cost, answer: fn(&HttpRequest) -> Result<Reply, Refusal>) -> Methods {
-    wrong_method("GET, HEAD, OPTIONS").get(Endpoint::new(Style::PublicJson, cost, answer))
-}
-
-pub(crate) fn post(cost: Cost, answer: fn(&HttpRequest) -> Result<Reply, Refusal>) -> Methods {
-    wrong_method("POST, OPTIONS").post(Endpoint::new(Style::PublicJson, cost, answer))
 }
 
 fn wrong_method(allowed: &'static str) -> Methods {
@@ -45,10 +73,6 @@ fn wrong_method(allowed: &'static str) -> Methods {
 fn no_such_route(request: &HttpRequest) -> Result<Reply, Refusal> {
     let path = excerpt(request.uri.path());
     Err(Refusal::not_found(format!("there is no route {path:?}; see /api/v1/openapi.json")))
-}
-
-fn openapi(_: &HttpRequest) -> Result<Reply, Refusal> {
-    Ok(Reply::json_text(include_str!("openapi.json").into()))
 }
 
 fn list_variants(request: &HttpRequest) -> Result<Reply, Refusal> {

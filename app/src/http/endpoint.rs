@@ -69,9 +69,9 @@ impl HttpRequest {
         input::text_of(&self.body).map_err(Refusal::malformed)
     }
 
-    /// The `{variant}` in the route's path.
+    /// The variant's name, which is the one parameter in a route's path.
     pub fn variant_name(&self) -> Result<&str, Refusal> {
-        match self.parameters.iter().flatten().find(|&(key, _)| key == "variant") {
+        match self.parameters.iter().flatten().next() {
             Some((_, name)) => Ok(name),
             None => Err(Refusal::not_found("the variant's name is not UTF-8")),
         }

@@ -25,7 +25,7 @@ use tower::ServiceExt;
 
 use super::connection::Connection;
 use super::reply::CLIENT_LEFT;
-use super::{GameRoutes, LINGER, Limits, Site, Workers, routes};
+use super::{LINGER, Limits, RouteTable, Site, Workers};
 use crate::terminal::signals;
 
 const HEADER_BYTES: usize = 32 << 10;
@@ -43,7 +43,7 @@ pub(crate) struct Listener {
 }
 
 impl Listener {
-    pub fn bind(address: SocketAddr, mut site: Site, games: &[GameRoutes]) -> Result<Listener> {
+    pub fn bind(address: SocketAddr, mut site: Site, routes: &RouteTable) -> Result<Listener> {
         let limits = site.limits;
         let runtime = match limits.workers {
             1 => runtime::Builder::new_current_thread().enable_all().build()?,
@@ -61,7 +61,7 @@ impl Listener {
         };
         let socket = listen().with_context(|| format!("cannot listen on {address}"))?;
         site.workers = Some(Workers::new(&site)?);
-        let router = routes::router(site, games);
+        let router = routes.router(site);
         let stop = Arc::new(Notify::new());
         let signal = stop.clone();
         signals::on_interrupt(move || signal.notify_one())?;

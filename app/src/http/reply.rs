@@ -6,8 +6,8 @@ use axum::body::Bytes;
 use axum::http::header::{self, HeaderName, HeaderValue};
 use axum::http::{Response, StatusCode};
 use boardjudge_kernel::picture::Picture;
+use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::json;
 
 /// The status that is logged, as nginx does, for a client that left before its response.
 pub(super) const CLIENT_LEFT: u16 = 499;
@@ -18,6 +18,13 @@ pub(crate) struct Reply(pub(super) Response<Bytes>);
 pub(crate) struct Refusal {
     status: StatusCode,
     cause: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Error")]
+pub(super) struct ErrorBody {
+    /// The cause, whose wording may change.
+    error: String,
 }
 
 /// The form of a route's errors, and whether other sites' pages may read its responses.
@@ -59,7 +66,7 @@ impl Refusal {
     }
 
     pub(super) fn into_json(self) -> Reply {
-        Reply::json(&json!({ "error": self.cause })).with_status(self.status)
+        Reply::json(&ErrorBody { error: self.cause }).with_status(self.status)
     }
 }
 

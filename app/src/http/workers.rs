@@ -12,7 +12,7 @@ use tokio::runtime;
 use tower::ServiceExt;
 
 use super::jobs::{self, JobError, Length, Pool};
-use super::{GameRoutes, Limits, Page, Refusal, Reply, Site, routes};
+use super::{Limits, Page, Refusal, Reply, RouteTable, Site};
 use crate::session::{Catalogue, Registry, StoredCatalogue};
 
 /// What a worker needs to answer as the service would. It reads no file.
@@ -92,11 +92,11 @@ impl Workers {
 }
 
 /// The `main` of a worker process.
-pub(crate) fn run_worker(registry: &Registry, games: &[GameRoutes]) -> Result<()> {
+pub(crate) fn run_worker(registry: &Registry, routes: &RouteTable) -> Result<()> {
     let runtime = runtime::Builder::new_current_thread().enable_time().build()?;
     let set_up = |Setup { catalogue, limits }| {
         let site = Site::new(Catalogue::restore(registry, catalogue)?, Page::default(), limits);
-        Ok(routes::router(site, games))
+        Ok(routes.router(site))
     };
     jobs::work(set_up, |router, job| runtime.block_on(answer(router, job)))
 }

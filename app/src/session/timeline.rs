@@ -7,6 +7,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use boardjudge_kernel::picture::{Draw, Picture};
 use boardjudge_kernel::{Rules, Seat};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 /// How a timeline is made.
@@ -22,7 +23,7 @@ pub struct TimelineOptions<'a> {
     pub is_served: bool,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Timeline {
     pub title: String,
     pub game: &'static str,
@@ -38,13 +39,14 @@ pub struct Timeline {
     pub file: Option<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "Seat")]
 pub struct SeatLabel {
     pub name: String,
     pub colour: String,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Place {
     pub name: String,
     /// The id of its shape in the pictures.
@@ -54,7 +56,7 @@ pub struct Place {
     pub units: Vec<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Frame {
     pub name: String,
     pub step: usize,
@@ -68,7 +70,7 @@ pub struct Frame {
 }
 
 /// An order, or an event.
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct Entry {
     pub text: String,
     /// An order's outcome, or an event's flow.
@@ -83,7 +85,7 @@ pub struct Entry {
 }
 
 /// What a player or the bank holds.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Panel {
     pub heading: String,
     pub summary: String,

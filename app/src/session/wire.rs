@@ -13,6 +13,7 @@ use boardjudge_kernel::record::{Changes, EndedBy};
 use boardjudge_kernel::runner::Ending;
 use boardjudge_kernel::text::printable;
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, RejectedOrder, Seats};
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -43,7 +44,7 @@ pub struct GameInfo {
 }
 
 /// How a game stands.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Status {
     pub game: &'static str,
     pub phase: String,
@@ -68,19 +69,19 @@ pub struct Status {
     pub text: String,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct End {
     pub by: EndedBy,
     pub winners: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Step {
     pub phase: String,
     pub text: String,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Branch {
     pub reason: String,
     pub steps: usize,
@@ -100,7 +101,7 @@ pub struct Overview {
 }
 
 /// An order that will not be followed.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Fault {
     /// The order as it was given.
     pub text: String,
@@ -122,7 +123,7 @@ impl From<&RejectedOrder> for Fault {
 }
 
 /// What became of some orders. It tells only of the seats that submitted them.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Receipt {
     /// All of their pending orders that will be followed, in standard notation.
     pub orders: BySeat,
@@ -141,9 +142,17 @@ pub struct Receipt {
 }
 
 /// The orders that are legal, each by itself.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Legal {
     pub legal: BySeat,
+}
+
+/// What every question and event has. Each kind adds keys of its own.
+#[derive(Debug, JsonSchema)]
+pub struct Narrated {
+    pub kind: String,
+    /// It in words.
+    pub text: String,
 }
 
 /// A fault in a variant's file or map.

@@ -305,3 +305,17 @@ mod programs {
         assert!(children.lines().count() == 2 && !children.lines().any(is_running));
     }
 }
+
+#[test]
+fn a_winters_log_counts_the_centres_that_have_just_been_taken() {
+    let sandbox = crate::Sandbox::new();
+    sandbox.ok("new game.json \n next game.json --force -e 'A Mar - Spa; F Bre - MAO'");
+    sandbox.ok("edit game.json 'remove Par' 'add France: A Por'");
+    let log = sandbox.ok("play --from game.json --agent greedy --seed 1 --max-turns 2 --log full");
+    let build = log.lines().find(|line| line.starts_with("W1901A  France: ")).expect(&log);
+    let taken = log.matches("France takes").count();
+    assert!(
+        taken > 0 && build.ends_with(&format!("has {} centres for 3 units.", 3 + taken)),
+        "{log}"
+    );
+}

@@ -16,15 +16,15 @@ const GAMES: [&str; 7] = [
     "monopoly-seeded",
 ];
 
-/// The keys of `show --json` that hold sentences, whose wording may change.
-const WORDING: [&str; 3] = ["reason", "message", "suggestion"];
+/// The keys of `show --json` that hold sentences, or say which words those point at. They may change.
+const WORDING: [&str; 5] = ["reason", "message", "suggestion", "column", "length"];
 
 fn stored(name: &str) -> String {
     fs::read_to_string(format!("{TESTDATA}/format-1/{name}")).unwrap()
 }
 
 /// A folder with this game in it as `copy.json`, which is what the facts call it.
-fn desk_with(game: &str) -> Sandbox {
+fn sandbox_with(game: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("copy.json", &stored(&format!("{game}.json")));
     sandbox
@@ -58,7 +58,7 @@ fn assert_includes(new: &Value, old: &Value, path: &str) {
 #[test]
 fn only_the_game_with_an_upheld_result_opens_with_a_warning() {
     for game in GAMES {
-        let ran = desk_with(game).run("show copy.json --history --private");
+        let ran = sandbox_with(game).run("show copy.json --history --private");
         assert_eq!(ran.status, 0, "{game}: {}", ran.err);
         if game == "diplomacy-upheld" {
             assert!(ran.err.contains("step 1 (S1901M)"), "{}", ran.err);
@@ -71,7 +71,7 @@ fn only_the_game_with_an_upheld_result_opens_with_a_warning() {
 #[test]
 fn a_change_that_is_taken_back_leaves_the_same_bytes() {
     for game in GAMES {
-        let sandbox = desk_with(game);
+        let sandbox = sandbox_with(game);
         let before = sandbox.read("copy.json");
         let take_back = match saved(&sandbox)["limit"].as_u64() {
             Some(limit) => format!("end copy.json --last-year {limit}"),
@@ -91,7 +91,7 @@ fn games_show_restore_and_go_on_as_they_did() {
         for line in stored(&format!("{game}.facts.jsonl")).lines() {
             let fact: Value = line.parse().unwrap();
             let command = fact["after"].as_str().unwrap();
-            let sandbox = desk_with(game);
+            let sandbox = sandbox_with(game);
             sandbox.ok(command);
             let mut shown = sandbox.json("show copy.json --history --private");
             // That release had no `--private`, and never reported a line that is no order.
@@ -106,7 +106,7 @@ fn games_show_restore_and_go_on_as_they_did() {
 #[test]
 fn agents_play_on() {
     for game in GAMES {
-        let sandbox = desk_with(game);
+        let sandbox = sandbox_with(game);
         if game == "diplomacy-draw" {
             sandbox.ok("undo copy.json");
         }

@@ -31,7 +31,7 @@ fn every_command_works() {
             sandbox.write(name, blocks(&text, "ron").next().unwrap_or(""));
         }
         let lines = String::from_iter(blocks(&text, "sh")).replace("\\\n", "");
-        let lines = lines.replace("cargo run --release --", "boardjudge");
+        let lines = lines.replace("cargo run --profile quick --", "boardjudge");
         for line in
             lines.lines().filter(|line| line.contains("boardjudge ") && !line.starts_with("cargo"))
         {

@@ -101,10 +101,10 @@ fn what_cannot_be_drawn_is_refused() {
         ("render game.json -o a.png --width 99999", "64 million pixels"),
         ("render game.json -o a.png --width 0", "64 million pixels"),
         ("render game.json --last", "nothing has been judged"),
-        ("render game.json --heat", "for Monopoly"),
+        ("render game.json --heat", "no heat map"),
         ("render game.json --map game.json", "no XML"),
         ("render classical --chart", "is a variant"),
-        ("render monopoly-us --map a.svg", "for Diplomacy"),
+        ("render monopoly-us --map a.svg", "takes no --map"),
     ] {
         let ran = sandbox.run(line);
         assert!(ran.status == 2 && ran.err.contains(cause), "{line}: {}", ran.err);

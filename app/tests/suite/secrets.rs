@@ -178,7 +178,7 @@ const FOR_EVERYBODY: [&str; 20] = [
     "render g.json --chart",
     "tournament --from g.json --agent random --games 1 --max-turns 1 --json",
     "tournament --from g.json --agent 'cmd:sh spy.sh' --agent greedy --agent greedy --agent greedy \
-     --agent greedy --agent greedy --games 1 --max-turns 1",
+     --agent greedy --agent greedy --agent greedy --games 1 --max-turns 1",
 ];
 
 /// These publish the pending orders, and nothing else.

@@ -327,3 +327,26 @@ fn a_thousands_separator_is_never_misread_in_a_position() {
         assert_eq!(ask(cash).0, 200, "{cash}");
     }
 }
+
+#[test]
+fn check_and_adjudicate_follow_and_refuse_the_same_orders() {
+    let service = Service::start(&Sandbox::new(), "");
+    let request = json!({ "orders": {
+        "FRANCE": ["A Par - Bur", "A Par - Pic", "F Bre - Lon", "mar-spa; bre-mao", "A Mun H"],
+        "Italy": [],
+        "NARNIA": ["A Ber - Kie"],
+    } });
+    let check = service.post("diplomacy/check", &request);
+    let answer = service.post("diplomacy/adjudicate", &request);
+    let given = answer["results"].as_array().unwrap().iter().filter(|it| !it["text"].is_null());
+    let (followed, refused): (Vec<_>, Vec<_>) = given.partition(|it| it["order"].is_string());
+
+    assert_eq!(followed.iter().map(|it| &it["order"]).collect::<Vec<_>>(), ["A PAR - BUR"]);
+    assert_eq!(check["orders"], json!({ "FRANCE": ["A PAR - BUR"], "ITALY": [] }));
+    let faults = check["faults"].as_array().unwrap();
+    assert_eq!((faults.len(), refused.len()), (5, 5));
+    for ruling in refused {
+        let fault = faults.iter().find(|fault| fault["text"] == ruling["text"]).unwrap();
+        assert_eq!(fault["message"], ruling["diagnostic"]["message"]);
+    }
+}

@@ -12,6 +12,7 @@ const UNIT_LIMIT: usize = Unit::index_limit(Province::LIMIT);
 
 /// What a province is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum Terrain {
     /// For fleets only, which may convoy from here.

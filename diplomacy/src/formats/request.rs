@@ -19,6 +19,7 @@ use crate::{Entries, Phase, Position, Report, Ruling, Setup, SetupError, Variant
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline, with = "Fields"))]
 #[serde(from = "Fields")]
 #[non_exhaustive]
 pub struct Request {
@@ -32,26 +33,39 @@ pub struct Request {
     pub orders: Entries<Vec<String>>,
 }
 
-/// A request as it is written. Serde cannot both flatten a setup and refuse unknown keys.
+// Serde cannot both flatten a setup and refuse unknown keys.
+/// A position and its orders. What is left out is as at the variant's start. The other keys of an answer are
+/// ignored, so that it can be sent back.
 #[derive(Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "DiplomacyRequest"))]
 #[serde(default, deny_unknown_fields, expecting = "a request, which is a JSON object")]
 struct Fields {
+    /// By default `classical`.
     variant: Option<String>,
+    /// datc, 1971, 1982, 2000, 2023, dptg, godip, webdiplomacy or python-diplomacy.
     rules: Option<String>,
     phase: Option<Phase>,
+    /// By power. A dislodged unit has a `*`.
     units: Option<Entries<Vec<String>>>,
+    /// By power. It may be spelt `centres`.
     #[serde(alias = "centres")]
     centers: Option<Entries<Vec<String>>>,
+    /// By power and unit.
     retreats: Option<Entries<Entries<Vec<String>>>>,
+    /// By power, as people write them.
     orders: Option<Entries<Option<Vec<String>>>>,
     #[serde(rename = "winner")]
+    #[cfg_attr(feature = "schema", schemars(with = "serde_json::Value"))]
     _winner: IgnoredAny,
     #[serde(rename = "results")]
+    #[cfg_attr(feature = "schema", schemars(with = "serde_json::Value"))]
     _results: IgnoredAny,
     #[serde(rename = "trace")]
+    #[cfg_attr(feature = "schema", schemars(with = "serde_json::Value"))]
     _trace: IgnoredAny,
     /// What `boardjudge show` adds to an answer.
     #[serde(rename = "status")]
+    #[cfg_attr(feature = "schema", schemars(with = "serde_json::Value"))]
     _status: IgnoredAny,
 }
 
@@ -106,6 +120,7 @@ impl Request {
 
 /// The position after a phase, and the ruling on each order.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "DiplomacyAnswer"))]
 #[non_exhaustive]
 pub struct Answer {
     /// A name by which the variant can be asked for again.
@@ -114,17 +129,17 @@ pub struct Answer {
     pub rules: String,
     /// The next phase with a unit to retreat, a build possible, a removal owed, or moves.
     pub phase: Phase,
-    /// As in a [`Setup`].
+    /// By power. A dislodged unit has a `*`.
     pub units: Entries<Vec<String>>,
-    /// As in a [`Setup`].
+    /// The owned supply centres, by power.
     pub centers: Entries<Vec<String>>,
-    /// As in a [`Setup`].
+    /// Where dislodged units may go, by power and unit.
     pub retreats: Entries<Entries<Vec<String>>>,
     /// The power whose centres win.
     pub winner: Option<String>,
-    /// See [`Report::rulings`].
+    /// A ruling for each order in the sequence given, then one for each default.
     pub results: Vec<Ruling>,
-    /// See [`Report::trace`].
+    /// The reference resolver's reasoning, if that judged the phase.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub trace: Vec<String>,
 }

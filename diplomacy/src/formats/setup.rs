@@ -17,6 +17,11 @@ use crate::{Entries, Phase, Position, PositionBuilder, Power, SetupError, Varian
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(
+    feature = "schema",
+    derive(schemars::JsonSchema),
+    schemars(rename = "DiplomacyPosition")
+)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Setup {

@@ -35,8 +35,8 @@ impl Chronicle {
         Chronicle { variant: variant.clone(), phases: Vec::new() }
     }
 
-    /// What it has seen since this was last called, which should be between phases. Within a phase
-    /// the orders come first.
+    /// What it has seen since this was last called, which should be between phases. Orders come
+    /// before standoffs.
     pub fn take(&mut self) -> Vec<Narration> {
         let mut narrations = Vec::new();
         for (before, events) in std::mem::take(&mut self.phases) {
@@ -73,8 +73,15 @@ fn narrate(facts: &Facts, event: Event) -> Option<Narration> {
 
 impl Observer<Variant> for Chronicle {
     fn observe(&mut self, position: &Position, event: Event) {
+        // A winter's captures are told apart from its orders, whose reasons count the new centres.
+        let is_capture = |event: &Event| matches!(event, Event::Captured { .. });
         match self.phases.last_mut() {
-            Some((before, events)) if before.phase() == position.phase() => events.push(event),
+            Some((before, events))
+                if before.phase() == position.phase()
+                    && is_capture(&events[0]) == is_capture(&event) =>
+            {
+                events.push(event);
+            }
             _ => self.phases.push((position.clone(), vec![event])),
         }
     }

@@ -13,6 +13,7 @@ use crate::{Dislodgement, Order, Outcome, Power, Province, Refusal, Unit};
 
 /// What came of one order, and why. Provinces are given by their codes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Ruling {
     /// Whose order: `FRANCE`. It is empty if nothing said whose.
@@ -41,6 +42,7 @@ pub struct Ruling {
 
 /// A result in the terms of DATC 4.E.2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Tag {

@@ -27,6 +27,7 @@ use crate::{Card, Deck, Edition, JailCard, Levels, Money, Offer, Player, Square,
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "MonopolyPosition"))]
 #[serde(default, deny_unknown_fields)]
 pub struct Setup {
     /// How many turns have been played.
@@ -42,22 +43,31 @@ pub struct Setup {
     #[serde(skip_serializing_if = "is_default")]
     pub pot: Option<Money>,
     #[serde(skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "schema", schemars(with = "serde_json::Value"))]
     stage: Option<Stage>,
     #[serde(skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "schema", schemars(with = "serde_json::Value"))]
     dice: TurnDice,
     #[serde(skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "schema", schemars(with = "serde_json::Value"))]
     auction: Option<Auction>,
     #[serde(skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "schema", schemars(with = "serde_json::Value"))]
     offer: Option<(Player, Offer)>,
     #[serde(skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "schema", schemars(with = "serde_json::Value"))]
     shortage: Option<Shortage>,
     #[serde(skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "schema", schemars(with = "serde_json::Value"))]
     window: Option<Window>,
     #[serde(skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "schema", schemars(with = "serde_json::Value"))]
     debt: Option<Debt>,
     #[serde(skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "schema", schemars(with = "serde_json::Value"))]
     for_sale: Squares,
     #[serde(skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "schema", schemars(with = "serde_json::Value"))]
     interest_paid: Squares,
 }
 
@@ -71,6 +81,7 @@ impl Setup {
 
 /// One player of a [`Setup`]. Wherever a property is named, a whole group may be.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct PlayerSetup {
     /// Cash; by default the starting sum.
@@ -108,6 +119,7 @@ pub struct PlayerSetup {
 
 /// One deck of a [`Setup`]: any list of its cards, by their numbers. A scripted deck has none unseen.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct DeckSetup {

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 
 use crate::python;
 use crate::table::Table;
-use crate::workspace::{Corpus, entries, output, root, target};
+use crate::workspace::{Corpus, entries, npm, output, root, target};
 
 /// The exchanges with impossible positions. godip accepts them, and we answer 400.
 const IMPOSSIBLE: &[&str] = &[
@@ -115,11 +115,6 @@ fn browser() -> Option<OsString> {
 }
 
 fn viewer(browser: OsString) -> Result<()> {
-    let npm = || {
-        let mut npm = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
-        npm.current_dir(root().join("app/web"));
-        npm
-    };
     output(npm().args(["install", "--silent"]))?;
     output(npm().arg("test").env("CHROMIUM", browser).env("XTASK", env::current_exe()?)).map(drop)
 }

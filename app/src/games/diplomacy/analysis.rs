@@ -9,12 +9,14 @@ use boardjudge_kernel::record::{Audience, SubmitOptions};
 use boardjudge_kernel::text::{excerpt, lines, sentence};
 use boardjudge_kernel::{Notation, RejectedOrder};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
 use super::routes::CheckedRequest;
 use crate::session::orders::limit_orders;
-use crate::session::timeline::{Timeline, TimelineOptions};
+use crate::session::timeline::{Panel, Timeline, TimelineOptions};
 use crate::session::{Catalogue, Session, wire};
 
 #[derive(Deserialize)]
@@ -27,11 +29,11 @@ pub(super) struct AnalysisRequest {
     have: Vec<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Action {
     /// From a position, with its orders pending.
-    Begin(Box<Request>),
+    Begin(#[schemars(with = "Map<String, Value>")] Box<Request>),
     /// At this step, with its orders pending. What followed is kept as another line.
     Reopen(usize),
     /// Changes to the other line with this index.
@@ -43,7 +45,7 @@ enum Action {
     Judge,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(super) struct Analysis {
     timeline: Timeline,
     /// The timeline's frames replace those from this step on.
@@ -53,7 +55,8 @@ pub(super) struct Analysis {
 }
 
 /// What the page needs to take the next orders.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Board")]
 struct AnalysisBoard {
     step: usize,
     /// Each legal order, and what one picks to give it: provinces, whose codes follow an `@`, and words.
@@ -65,10 +68,11 @@ struct AnalysisBoard {
     /// Why each other line of play was left.
     lines: Vec<String>,
     /// A request that begins an analysis here.
+    #[schemars(with = "Map<String, Value>")]
     request: PositionWithOrders,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct PendingOrders {
     /// The power's place in the timeline's `seats`.
     seat: usize,
@@ -81,6 +85,19 @@ struct PositionWithOrders {
     #[serde(flatten)]
     position: Answer,
     orders: wire::BySeat,
+}
+
+/// The JSON Schema of all that the viewer's page sends and receives. `app/web/types.d.ts` is made from it.
+pub fn viewer_schema() -> Value {
+    let generator = SchemaSettings::draft07().for_serialize().into_generator();
+    #[derive(JsonSchema)]
+    #[expect(dead_code, reason = "it only brings the types together")]
+    struct Messages {
+        action: Action,
+        analysis: Analysis,
+        panel: Panel,
+    }
+    generator.into_root_schema_for::<Messages>().into()
 }
 
 /// The end of the address that opens a variant's start.

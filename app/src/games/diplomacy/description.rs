@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use boardjudge_diplomacy::{Map, Province, Setup, Terrain, Variant};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 /// A variant, for programs.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "DiplomacyVariant")]
 pub(super) struct VariantInfo {
     name: String,
     game: &'static str,
@@ -20,7 +22,7 @@ pub(super) struct VariantInfo {
     board: Option<Board>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Board {
     map: Vec<ProvinceInfo>,
     start: Setup,
@@ -28,7 +30,7 @@ struct Board {
     restrictions: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct ProvinceInfo {
     code: String,
     name: String,

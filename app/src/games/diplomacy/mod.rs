@@ -17,6 +17,7 @@ use anyhow::{Result, bail};
 use boardjudge_diplomacy::{Resolver, Rulebook, Variant};
 use clap::Args;
 
+pub use self::analysis::viewer_schema;
 use crate::cli::App;
 use crate::session::Session;
 
@@ -26,8 +27,7 @@ pub(super) fn register(app: &mut App) {
     app.add_game::<Variant>();
     app.add_command::<adjudicate::Adjudicate>();
     app.add_command::<replay::command::Replay>();
-    app.add_routes(routes::routes);
-    app.add_routes(godip::routes);
+    routes::add_to(&mut app.routes);
 }
 
 /// The variant that a registry or a catalogue has found, which must be Diplomacy's.

@@ -3,25 +3,56 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use boardjudge_diplomacy::{Atlas, Receipt, Record, Report, Request, Variant};
+use boardjudge_diplomacy::{Answer, Atlas, Receipt, Record, Report, Request, Variant};
 use boardjudge_kernel::Notation;
 use boardjudge_kernel::picture::Draw;
 use boardjudge_kernel::record::SubmitOptions;
+use serde_json::json;
 
-use super::{DEFAULT_VARIANT, analysis, as_diplomacy, maps, parse_rulebook, under_rulebook};
-use crate::http::api::{Format, legal, parse, post};
-use crate::http::{Cost, HttpRequest, Refusal, Reply, Routes, Site, viewer_post};
-use crate::session::Catalogue;
+use super::description::VariantInfo;
+use super::{DEFAULT_VARIANT, analysis, as_diplomacy, godip, maps, parse_rulebook, under_rulebook};
+use crate::http::api::{Format, legal, parse};
+use crate::http::{HttpRequest, Refusal, Reply, Route, RouteTable, Routes, schema, viewer_post};
 use crate::session::orders::{limit_orders, receipt};
+use crate::session::{Catalogue, wire};
 
-pub(super) fn routes(_: &Site) -> Routes {
-    Routes::new()
-        .route("/api/v1/diplomacy/adjudicate", post(Cost::Short, adjudicate))
-        .route("/api/v1/diplomacy/check", post(Cost::Short, check))
-        .route("/api/v1/diplomacy/legal", post(Cost::Short, |http| legal(&read(http)?.game()?.0)))
-        .route("/api/v1/diplomacy/picture", post(Cost::Picture, draw_orders))
-        .route("/api/v1/diplomacy/results-picture", post(Cost::Picture, draw_results))
-        .route("/ui/analysis", viewer_post(analyse))
+pub(super) fn add_to(routes: &mut RouteTable) {
+    let post = |path, id, summary| {
+        let example = || {
+            json!({
+                "variant": "classical",
+                "phase": "S1901M",
+                "units": { "FRANCE": ["A PAR", "A MAR"], "GERMANY": ["A BUR"] },
+                "centers": { "FRANCE": ["PAR", "MAR"] },
+                "orders": { "FRANCE": ["par-bur", "A MAR S A PAR - BUR", "A Bre - Nowhere"] },
+            })
+        };
+        Route { path, id, summary, body: Some((schema::<Request>, example)) }
+    };
+    let summary = "Judge a phase, with a reason for each result";
+    routes.add_json::<Answer>(
+        post("/diplomacy/adjudicate", "adjudicateDiplomacy", summary),
+        adjudicate,
+    );
+    let summary = "Check orders without judging them";
+    routes.add_json::<wire::Receipt>(post("/diplomacy/check", "checkDiplomacy", summary), check);
+    let summary = "List the legal orders";
+    routes
+        .add_json::<wire::Legal>(post("/diplomacy/legal", "legalDiplomacy", summary), legal_orders);
+    let summary = "Draw a position, and its orders unjudged";
+    routes.add_picture(post("/diplomacy/picture", "drawDiplomacy", summary), draw_orders);
+    let summary = "Judge a phase, and draw its results";
+    routes.add_picture(
+        post("/diplomacy/results-picture", "drawDiplomacyResults", summary),
+        draw_results,
+    );
+    routes.variant_schemas.push(schema::<VariantInfo>);
+    routes.others.push(|_| Routes::new().route("/ui/analysis", viewer_post(analyse)));
+    routes.others.push(godip::routes);
+}
+
+fn legal_orders(http: &HttpRequest) -> Result<Reply, Refusal> {
+    legal(&read(http)?.game()?.0)
 }
 
 fn read(http: &HttpRequest) -> Result<CheckedRequest, Refusal> {

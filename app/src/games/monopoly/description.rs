@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use boardjudge_monopoly::{Edition, Money, Square, SquareKind};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 /// An edition, for programs.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "MonopolyEdition")]
 pub(super) struct EditionInfo {
     name: String,
     game: &'static str,
@@ -18,7 +20,7 @@ pub(super) struct EditionInfo {
     details: Option<EditionDetails>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct EditionDetails {
     board: Vec<SquareInfo>,
     /// The text of each deck's cards.
@@ -27,7 +29,7 @@ struct EditionDetails {
     rules: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct SquareInfo {
     name: String,
     kind: &'static str,
@@ -40,14 +42,14 @@ struct SquareInfo {
     tax: Option<TaxInfo>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct DeedInfo {
     group: String,
     price: Money,
     rents: Vec<Money>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct TaxInfo {
     tax: Money,
     /// The share of their worth that a player may pay instead.

@@ -17,7 +17,7 @@ use crate::session::Session;
 pub(super) fn register(app: &mut App) {
     app.add_game::<Edition>();
     app.add_command::<scenario::PlayScenarios>();
-    app.add_routes(routes::routes);
+    routes::add_to(&mut app.routes);
 }
 
 /// The variant that a registry or a catalogue has found, which must be Monopoly's.

@@ -1,56 +1,91 @@
 //! Monopoly's routes. Each works from a position that the client keeps.
 
 use boardjudge_monopoly::{Edition, Entries, Painter, Receipt, Record, Setup, check_json_sums};
+use schemars::JsonSchema;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::as_monopoly;
-use crate::http::api::{Format, legal, parse, post};
-use crate::http::{Cost, HttpRequest, Refusal, Reply, Routes, Site};
+use super::description::EditionInfo;
+use crate::http::api::{Format, legal, parse};
+use crate::http::{HttpRequest, Refusal, Reply, Route, RouteTable, schema};
 use crate::session::orders::{limit_orders, receipt};
 use crate::session::{Advance, GameSupport, NotReady, RulesOptions, SeededThrows, Session, wire};
 
-pub(super) fn routes(_: &Site) -> Routes {
-    Routes::new()
-        .route("/api/v1/monopoly/step", post(Cost::Short, step))
-        .route("/api/v1/monopoly/check", post(Cost::Short, check))
-        .route("/api/v1/monopoly/legal", post(Cost::Short, |http| legal(&read(http)?.1)))
-        .route("/api/v1/monopoly/picture", post(Cost::Picture, draw))
+pub(super) fn add_to(routes: &mut RouteTable) {
+    let post = |path, id, summary| {
+        let example = || {
+            json!({
+                "variant": "monopoly-us",
+                "players": ["Ann", "Bob"],
+                "position": { "players": { "Ann": { "deeds": ["brown"] } } },
+                "orders": { "Ann": ["build 1 Baltic"] },
+                "chance": "2+3",
+            })
+        };
+        Route { path, id, summary, body: Some((schema::<Request>, example)) }
+    };
+    let summary = "Judge the orders, or the defaults if any are due, and then one throw or draw";
+    routes.add_json::<StepAnswer>(post("/monopoly/step", "stepMonopoly", summary), step);
+    routes.add_json::<wire::Receipt>(
+        post("/monopoly/check", "checkMonopoly", "Check orders without judging them"),
+        check,
+    );
+    let summary = "List legal orders. Bids are a selection, and offers are left out";
+    routes.add_json::<wire::Legal>(post("/monopoly/legal", "legalMonopoly", summary), |http| {
+        legal(&read(http)?.1)
+    });
+    routes.add_picture(post("/monopoly/picture", "drawMonopoly", "Draw a position"), draw);
+    routes.variant_schemas.push(schema::<EditionInfo>);
 }
 
-/// An answer, with what comes next added, is the next request.
-#[derive(Deserialize)]
+/// Without a position, the game is at its start. The other keys of an answer are ignored, so that it can be
+/// sent back with what comes next.
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(rename = "MonopolyRequest")]
 struct Request {
     variant: String,
-    /// In seat order, which the keys of a JSON object cannot be trusted to keep.
+    /// In seat order; by default P1, P2 and so on.
     players: Option<Vec<String>>,
+    /// House rules, such as `free_parking: Pot(500)`.
     #[serde(default)]
     options: Vec<String>,
     position: Option<Setup>,
+    /// By player.
     #[serde(default)]
     orders: Entries<Vec<String>>,
+    /// The throw or the card that comes after the orders, such as `3+4`.
     chance: Option<String>,
+    /// In place of `chance`: draws it if it is due. The same seed draws the same.
     seed: Option<u64>,
     #[serde(default, rename = "question")]
+    #[schemars(with = "Value")]
     _question: IgnoredAny,
     #[serde(default, rename = "status")]
+    #[schemars(with = "Value")]
     _status: IgnoredAny,
     #[serde(default, rename = "events")]
+    #[schemars(with = "Value")]
     _events: IgnoredAny,
     #[serde(default, rename = "faults")]
+    #[schemars(with = "Value")]
     _faults: IgnoredAny,
 }
 
 /// Where a step has led.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "MonopolyAnswer")]
 struct StepAnswer {
     variant: String,
     players: Vec<String>,
     options: Vec<String>,
     position: Setup,
+    /// What the game waits for.
+    #[schemars(with = "wire::Narrated")]
     question: Value,
+    #[schemars(with = "Vec<wire::Narrated>")]
     events: Vec<Value>,
     faults: Vec<wire::Fault>,
 }

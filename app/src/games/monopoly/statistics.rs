@@ -76,7 +76,7 @@ pub(super) fn summarise(
         .collect();
     let text = format!(
         "A game has {builds:.1} builds and {trades:.1} trades on average.\n\
-         Most throws end: {}. (--json has every square.)\n",
+         Most throws end: {}. (The JSON has every square.)\n",
         most.join(", ")
     );
     (keys, text)

@@ -30,7 +30,12 @@ pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, FileError> {
     if text.len() > SIZE_LIMIT {
         return Err(FileError::TooLarge);
     }
-    serde_json::from_str(text).map_err(|error| FileError::Malformed(error.to_string()))
+    serde_json::from_str(text).map_err(|error| {
+        // serde_json does not say what its limit is.
+        FileError::Malformed(
+            error.to_string().replace("recursion limit", "the limit of 128 on nesting is"),
+        )
+    })
 }
 
 fn impossible(place: impl Display, cause: impl Display) -> FileError {
