@@ -54,9 +54,11 @@
 //! An id means something only in the variant that gave it out. Orders and setups are checked, but
 //! like an index out of bounds, looking up another variant's id may panic.
 
+// A new kind of order must not compile until every match on `Order` says what to do with it.
+#![deny(clippy::wildcard_enum_match_arm)]
+
 mod agents;
 mod board;
-mod builder;
 mod event;
 pub mod formats;
 mod game;
@@ -81,10 +83,9 @@ pub use boardjudge_kernel::agent::{Random, Search};
 pub use boardjudge_kernel::record::{FileError, Receipt, RecordError};
 pub use boardjudge_kernel::{
     Agent, Call, Diagnostic, DiagnosticKind, Entries, Failure, Input, Observer, Rng, Runner, Seats,
-    Span,
+    Span, VariantError,
 };
-pub use builder::{PositionBuilder, SetupError};
-pub use event::{Dislodgement, Event, Opponent, Outcome, Stance};
+pub use event::{Dislodgement, Event, Opponent, Outcome, Stance, TraceKind, TraceStep};
 pub use formats::{request::Answer, request::Request, setup::Setup};
 pub use game::Game;
 pub use legal::{LegalOrders, OrderGenerator};
@@ -95,10 +96,9 @@ pub use picture::{Atlas, MapError};
 pub use position::Position;
 pub use report::{Chronicle, Narration, Report, Ruling, Tag};
 pub use rulebook::{Rulebook, UnknownRulebook};
-pub use rules::{Resolver, TraceKind, TraceStep};
 pub use scoring::{Scoring, UnknownScoring};
 pub use text::{Sheet, SheetError};
-pub use variant::{Variant, VariantError};
+pub use variant::{PositionBuilder, Resolver, SetupError, Variant};
 
 /// A power is a seat at the table. [`Variant::power`] finds one by name.
 pub type Power = kernel::Seat;

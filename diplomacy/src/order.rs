@@ -97,7 +97,7 @@ impl Order {
     }
 
     /// Where the supported or convoyed unit is.
-    pub(crate) fn object(self) -> Option<Province> {
+    pub(crate) fn helped_province(self) -> Option<Province> {
         match self {
             Order::SupportHold { supported, .. } | Order::SupportMove { supported, .. } => {
                 Some(supported.province())

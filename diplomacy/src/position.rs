@@ -146,7 +146,7 @@ impl Position {
     }
 
     /// Whether the two positions are equal, ignoring where dislodged units may retreat.
-    pub(crate) fn looks_like(&self, other: &Position) -> bool {
+    pub(crate) fn eq_ignoring_retreats(&self, other: &Position) -> bool {
         self.phase == other.phase
             && self.planes[..self.start(RETREATS)] == other.planes[..other.start(RETREATS)]
     }
@@ -171,7 +171,7 @@ impl Position {
     }
 
     /// Whether there is no unit and no owner.
-    pub(crate) fn is_bare(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.planes[..self.start(RETREATS)].iter().fold(0, |any, byte| any | byte) == 0
     }
 

@@ -4,7 +4,7 @@ use std::{fmt, ops::Range};
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::is_line_end;
+use crate::text::{is_line_end, lines, range_in};
 
 /// A mistake in a text: where it is, its cause and how to correct it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -96,6 +96,27 @@ impl Span {
     pub fn within(self, outer: Span) -> Span {
         let indent = if self.line == 1 { outer.column - 1 } else { 0 };
         Span { line: outer.line + self.line - 1, column: self.column + indent, ..self }
+    }
+
+    /// The pieces of a text that stand a line or a semicolon apart and are not blank, with their places.
+    pub fn split(text: &str) -> Vec<(Span, &str)> {
+        let mut pieces = Vec::new();
+        for (index, line) in lines(text).enumerate() {
+            let mut column = 1;
+            for piece in line.split(';') {
+                let length = piece.chars().count();
+                if !piece.trim().is_empty() {
+                    pieces.push((Span { line: index + 1, column, length }, piece));
+                }
+                column += length + 1;
+            }
+        }
+        pieces
+    }
+
+    /// Where `part` is in `text`, of which it is a slice.
+    pub fn of_slice(text: &str, part: &str) -> Span {
+        Span::new(text, range_in(text, part).unwrap_or(0..text.len()))
     }
 }
 

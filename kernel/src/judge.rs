@@ -51,7 +51,7 @@ impl<R: Rules> Judge<R> {
                 orders.len(),
                 "one verdict an order"
             );
-            verdicts.accepted.open_share(seat, first);
+            verdicts.accepted.assign_to_new_seat(seat, first);
         }
         verdicts
     }
@@ -72,7 +72,7 @@ impl<R: Rules> Judge<R> {
     /// Judges the phase whose orders have just been validated.
     pub(crate) fn advance(&mut self, state: &mut R::State, observer: &mut impl Observer<R>) {
         let accepted = &self.verdicts.accepted;
-        if self.rules.turn(state) != Turn::Chance || accepted.are_one_seats() {
+        if self.rules.turn(state) != Turn::Chance || accepted.is_from_one_seat() {
             self.rules.advance(state, Accepted(accepted), &mut self.buffers, observer);
         }
     }

@@ -14,7 +14,7 @@ impl Rng {
     }
 
     /// Derives a seed from `seed`. Each `index` gives an independent stream of draws.
-    pub fn branch_seed(seed: u64, index: u64) -> u64 {
+    pub fn derive_seed(seed: u64, index: u64) -> u64 {
         let mix = |seed| SplitMix64::seed_from_u64(seed).next_u64();
         mix(mix(seed).wrapping_add(index))
     }

@@ -104,7 +104,7 @@ impl Seats {
 
     /// The first seat of the set at or after `start`, wrapping round from the last seat to the first.
     #[inline]
-    pub fn round_from(self, start: Seat) -> Option<Seat> {
+    pub fn first_from(self, start: Seat) -> Option<Seat> {
         let later = self.0 & (u64::MAX << start.index());
         Seats(if later == 0 { self.0 } else { later }).lowest()
     }

@@ -51,13 +51,13 @@ impl<O> Submissions<O> {
         match self.shares.last_mut() {
             Some((last, share)) if *last == seat => share.end = end,
             _ if self.seats.contains(seat) => self.regroup(seat, end - first),
-            _ => self.open_share(seat, first),
+            _ => self.assign_to_new_seat(seat, first),
         }
     }
 
     /// Assigns the newly added orders, from index `first` on, to a seat that has not submitted yet.
     #[inline(always)]
-    pub(crate) fn open_share(&mut self, seat: Seat, first: usize) {
+    pub(crate) fn assign_to_new_seat(&mut self, seat: Seat, first: usize) {
         self.seats.insert(seat);
         self.shares.push((seat, first..self.orders.len()));
     }
@@ -97,7 +97,7 @@ impl<O> Submissions<O> {
     }
 
     /// Whether there are orders, and all from the same seat.
-    pub(crate) fn are_one_seats(&self) -> bool {
+    pub(crate) fn is_from_one_seat(&self) -> bool {
         !self.orders.is_empty()
             && self.shares.iter().any(|(_, share)| share.len() == self.orders.len())
     }

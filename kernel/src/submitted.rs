@@ -164,26 +164,3 @@ pub(crate) fn note_verdicts<R: Notation>(
         }
     }
 }
-
-impl Span {
-    /// The pieces of a text that stand a line or a semicolon apart and are not blank, with their places.
-    pub fn split(text: &str) -> Vec<(Span, &str)> {
-        let mut pieces = Vec::new();
-        for (index, line) in crate::text::lines(text).enumerate() {
-            let mut column = 1;
-            for piece in line.split(';') {
-                let length = piece.chars().count();
-                if !piece.trim().is_empty() {
-                    pieces.push((Span { line: index + 1, column, length }, piece));
-                }
-                column += length + 1;
-            }
-        }
-        pieces
-    }
-
-    /// Where `part` is in `text`, of which it is a slice.
-    pub fn of_slice(text: &str, part: &str) -> Span {
-        Span::new(text, crate::text::range_in(text, part).unwrap_or(0..text.len()))
-    }
-}

@@ -150,12 +150,15 @@ pub fn range_in(text: &str, part: &str) -> Option<Range<usize>> {
 
 /// The known name that `name` is most likely a typo of, if any is close.
 pub fn nearest<'k>(name: &str, known: impl Iterator<Item = &'k str>) -> Option<&'k str> {
-    known.filter_map(|known| Some((slips(name, known)?, known))).min().map(|(_, known)| known)
+    known
+        .filter_map(|known| Some((typo_distance(name, known)?, known)))
+        .min()
+        .map(|(_, known)| known)
 }
 
 /// The edit distance between two names, if it is small enough for `name` to be a typo of `known`:
 /// one edit for every three letters, and at most three.
-pub fn slips(name: &str, known: &str) -> Option<usize> {
+pub fn typo_distance(name: &str, known: &str) -> Option<usize> {
     let name = fold(&excerpt(name));
     let most_edits = (name.chars().count() / 3).min(3);
     let edits = strsim::osa_distance(&name, &fold(known));

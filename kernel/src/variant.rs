@@ -127,11 +127,11 @@ impl<'a> Sources<'a> {
         if !self.chain[last].text.contains("extends") {
             return Ok(None);
         }
-        let file = self.parse::<F>(last).ok_or_else(|| self.error())?;
+        let file = self.parse::<F>(last).ok_or_else(|| self.take_error())?;
         let (_, Some(name)) = F::header(&file) else { return Ok(None) };
         let refuse = |what: &str, suggestion: &str| {
             self.fault(name, what, suggestion);
-            Err(self.error())
+            Err(self.take_error())
         };
         if self.chain.iter().any(|source| source.name.as_deref() == Some(name)) {
             return refuse("extends itself, in a circle", "take out one `extends`");
@@ -170,11 +170,11 @@ impl<'a> Sources<'a> {
     /// Records a fault at `name`, a slice of one of the files. Its message is the quoted name
     /// followed by `what`, as in `"Pars" is no province`.
     pub fn fault(&self, name: &str, what: impl fmt::Display, suggestion: impl Into<String>) {
-        self.note(name, format!("{:?} {what}", excerpt(name)), suggestion.into());
+        self.fault_at(name, format!("{:?} {what}", excerpt(name)), suggestion.into());
     }
 
     /// Records a fault with this whole message at `place`, a slice of one of the files.
-    pub fn note(&self, place: &str, message: impl Into<String>, suggestion: impl Into<String>) {
+    pub fn fault_at(&self, place: &str, message: impl Into<String>, suggestion: impl Into<String>) {
         if !self.is_full() {
             let (index, span) = self.locate(place);
             let fault = Diagnostic::new(DiagnosticKind::Illegal, span, message, suggestion);
@@ -193,9 +193,9 @@ impl<'a> Sources<'a> {
         (0, Span::whole(""))
     }
 
-    /// Finds the `key:` whose value is in force, as a place for [`note`](Sources::note). This is for
+    /// Finds the `key:` whose value is in force, as a place for [`fault_at`](Sources::fault_at). This is for
     /// faults in numbers and other values that are not borrowed from a file.
-    pub fn key(&self, key: &str) -> Option<&str> {
+    pub fn find_key(&self, key: &str) -> Option<&str> {
         for line in self.chain.iter().flat_map(|source| source.text.lines()) {
             let code = line.split_once("//").map_or(line, |(code, _comment)| code);
             for (colon, _) in code.match_indices(':') {
@@ -220,7 +220,7 @@ impl<'a> Sources<'a> {
     }
 
     /// Takes the recorded faults, sorted by file and position.
-    pub fn error(&self) -> VariantError {
+    pub fn take_error(&self) -> VariantError {
         let mut faults = self.faults.take();
         sort::sort_by_key(&mut faults, |(index, fault)| {
             (*index, fault.span.line, fault.span.column)

@@ -29,6 +29,9 @@
 //! An id means something only in the edition that gave it out. Orders and setups are checked, but
 //! like an index out of bounds, looking up another edition's id may panic.
 
+// A new kind of order must not compile until every match on `Order` says what to do with it.
+#![deny(clippy::wildcard_enum_match_arm)]
+
 mod agents;
 mod board;
 #[cfg(feature = "course")]
@@ -75,7 +78,7 @@ pub use position::{
 };
 pub use refusal::Refusal;
 pub use rules::Phase;
-pub use scenario::{Scenario, ScenarioError, StandIns, Trial};
+pub use scenario::{Scenario, ScenarioError, ScenarioResult, StandIns};
 pub use script::Script;
 pub use text::{Flow, Log, ParseError, Verbosity, check_json_sums};
 

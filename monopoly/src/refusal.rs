@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::{Building, Money, Player, Square};
 
 /// Why an order is illegal, with the figures that make it so. A refused order changes nothing.
-/// [`Notation::explain`](boardjudge_kernel::Notation::explain) puts it in words.
+/// [`Notation::explain_refusal`](boardjudge_kernel::Notation::explain_refusal) puts it in words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
 #[serde(tag = "rule", rename_all = "snake_case")]
 #[non_exhaustive]

@@ -255,17 +255,17 @@ impl Map {
     /// The province or coast that is written `SPA` or `SPA/NC`.
     #[inline]
     pub fn location(&self, name: &str) -> Option<Location> {
-        self.spelt_location(name).or_else(|| self.loosely_named(name))
+        self.exact_location(name).or_else(|| self.loosely_named(name))
     }
 
     #[inline]
-    pub(crate) fn spelt_location(&self, code: &str) -> Option<Location> {
+    pub(crate) fn exact_location(&self, code: &str) -> Option<Location> {
         self.locations.get(code)
     }
 
     /// The unit with exactly this standard spelling, if it can exist.
     #[inline]
-    pub(crate) fn spelt_unit(&self, text: &str) -> Option<Unit> {
+    pub(crate) fn exact_unit(&self, text: &str) -> Option<Unit> {
         self.units.get(text)
     }
 

@@ -3,10 +3,9 @@
 use std::fmt;
 
 use boardjudge_kernel::sort::sort_by;
+use boardjudge_kernel::variant::Text;
 use serde::de::{DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-
-use super::Text;
 
 /// Lists by the name of a power. A null counts as an empty one.
 #[derive(Debug, Default)]

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use boardjudge_kernel::record::{Audience, Message, Step};
 use serde_json::{Map, Value, json};
 
-use crate::rules::build_sites;
+use crate::variant::build_sites;
 use crate::{Event, Order, Outcome, PhaseKind, Position, Power, Record, Unit, Variant};
 
 /// The recipient of a public message.

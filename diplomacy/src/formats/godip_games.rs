@@ -2,10 +2,11 @@
 //!
 //! Its orders name neither power nor unit kind, so both are taken from the recorded position.
 
+use boardjudge_kernel::text::excerpt;
+
 use super::by_power::ByPower;
 use super::saved_game::{SavedGame, SavedGameError, SavedPhase, SavedState};
 use crate::board::ByProvince;
-use crate::text::excerpt;
 use crate::{Order, Phase, PhaseKind, Power, Unit, UnitKind, Variant};
 
 /// How many phases ahead a header's phase is looked for.

@@ -29,11 +29,9 @@ impl SavedGame<'_> {
     /// As for [`replay`](Self::replay), and if a message lacks a part.
     pub fn to_record(&self, variant: &Variant) -> Result<Record, ReplayError> {
         let phases = self.played_phases();
-        let (Some(first), Some(last), Some(end)) =
-            (phases.first(), phases.last(), self.phases.last())
-        else {
-            return Err(ReplayError::Empty);
-        };
+        let first = phases.first().ok_or(ReplayError::Empty)?;
+        let last = phases.last().ok_or(ReplayError::Empty)?;
+        let end = self.phases.last().ok_or(ReplayError::Empty)?;
         let first_phase = match first.phase()? {
             Some(phase) => phase,
             // The game was ended before anything was judged.
@@ -113,7 +111,9 @@ fn keep_messages(record: &mut Record, saved: &SavedPhase) -> Result<(), ReplayEr
         match saved.messages.map_or(Ok(Value::Null), |raw| raw.get().parse()).map_err(fault)? {
             Value::Null => Value::Array(Vec::new()),
             Value::Object(by_time) => by_time.into_values().collect(),
-            list => list,
+            other @ (Value::Array(_) | Value::Bool(_) | Value::Number(_) | Value::String(_)) => {
+                other
+            }
         };
     for Message { sender, recipient, message, time_sent } in
         Vec::deserialize(messages).map_err(fault)?

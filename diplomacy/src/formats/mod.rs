@@ -25,7 +25,6 @@ pub(crate) mod request;
 mod saved_game;
 pub(crate) mod setup;
 
-pub(crate) use boardjudge_kernel::variant::Text;
 pub use export::to_saved_game;
 #[cfg(feature = "godip-service")]
 pub use godip::{GodipError, GodipService};

@@ -245,7 +245,7 @@ impl Replayer {
                 return Some(Mismatch { phase, only_ours: Vec::new(), only_recorded });
             }
         };
-        if position.looks_like(&recorded) {
+        if position.eq_ignoring_retreats(&recorded) {
             return None;
         }
 

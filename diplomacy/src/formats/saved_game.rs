@@ -2,10 +2,10 @@
 //!
 //! Only what a replay needs is read, so keys that other writers add or leave out do not matter.
 
+use boardjudge_kernel::variant::Text;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::Text;
 use super::by_power::ByPower;
 use crate::{Entries, Map, Phase, Position, PositionBuilder, SetupError, Unit, Variant};
 
@@ -150,9 +150,9 @@ impl SavedPhase<'_> {
         let units_match = self.state.units.lists().all(|(name, units)| {
             let Some(power) = variant.power(name) else { return false };
             units.iter().all(|text| match text.strip_prefix('*') {
-                None => map.spelt_unit(text).is_some_and(|unit| unmatched.take_unit(power, unit)),
+                None => map.exact_unit(text).is_some_and(|unit| unmatched.take_unit(power, unit)),
                 Some(text) => {
-                    map.spelt_unit(text).is_some_and(|unit| unmatched.take_dislodged(power, unit))
+                    map.exact_unit(text).is_some_and(|unit| unmatched.take_dislodged(power, unit))
                 }
             })
         });
@@ -162,7 +162,7 @@ impl SavedPhase<'_> {
                 map.location(text).is_some_and(|at| unmatched.take_centre(power, at.province()))
             })
         });
-        units_match && centres_match && unmatched.is_bare()
+        units_match && centres_match && unmatched.is_empty()
     }
 
     /// The recorded units and centres. Where the record lists no retreats for a unit, they are
@@ -188,7 +188,7 @@ impl SavedPhase<'_> {
             }
         }
 
-        for (power, unit) in board.so_far().dislodged().collect::<Vec<_>>() {
+        for (power, unit) in board.partial_position().dislodged().collect::<Vec<_>>() {
             let mut places: Vec<_> = if let Some(places) = self.listed_retreats(map, unit) {
                 places.iter().filter_map(|place| map.location(place)).collect()
             } else if let Some(ours) = ours
@@ -200,7 +200,8 @@ impl SavedPhase<'_> {
             };
             // Some judges list retreats that no unit could make.
             places.retain(|to| {
-                map.destinations(unit).contains(to) && !board.so_far().is_occupied(to.province())
+                map.destinations(unit).contains(to)
+                    && !board.partial_position().is_occupied(to.province())
             });
             board.retreats(power, unit, &places)?;
         }

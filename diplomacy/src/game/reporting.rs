@@ -33,7 +33,7 @@ impl Reporting for Variant {
     }
 
     fn edited(&self, position: &Position, changes: &[&str]) -> Result<Position, String> {
-        moderation::edited(self, position, changes).map_err(|error| error.to_string())
+        moderation::apply_edits(self, position, changes).map_err(|error| error.to_string())
     }
 
     fn report(record: &Record, step: usize) -> String {

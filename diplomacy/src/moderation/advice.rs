@@ -1,7 +1,8 @@
 //! Warnings about a power's orders: supports and convoys that match nothing, and missing orders.
 
-use crate::rules::build_sites;
-use crate::text::{counted, listing};
+use boardjudge_kernel::text::{counted, listing};
+
+use crate::variant::build_sites;
 use crate::{Event, Judge, Order, Orders, Outcome, PhaseKind, Position, Power, Unit, Variant};
 
 /// The orders are judged without any other power's, so the advice holds whatever the others order.
@@ -30,7 +31,8 @@ pub(crate) fn advice(
             unordered.push(unit);
         }
         if outcome == Outcome::Unmatched
-            && let Some((owner, other)) = order.object().and_then(|at| position.occupant(at))
+            && let Some((owner, other)) =
+                order.helped_province().and_then(|at| position.occupant(at))
             && owner == power
         {
             let actual = match orders.iter().find(|order| order.unit() == Some(other)) {

@@ -2,7 +2,8 @@
 
 use boardjudge_kernel::Decision;
 
-use crate::rules::{build_sites, check};
+use crate::rules::check;
+use crate::variant::build_sites;
 use crate::{Order, PhaseKind, Position, Power, Variant};
 
 /// A unit whose move no longer applies holds. But a unit with no retreat is disbanded, a missing

@@ -1,6 +1,7 @@
 //! Changes to a position, in words.
 
-use crate::text::{excerpt, fold};
+use boardjudge_kernel::text::{excerpt, fold};
+
 use crate::{
     Location, Phase, Position, PositionBuilder, Power, Province, SetupError, Unit, Variant,
 };
@@ -8,7 +9,7 @@ use crate::{
 const FORMS: &str =
     "write `add France: A Par`, `remove Par`, `centre France: Bel`, `phase F1903M` or `clear`";
 
-pub(crate) fn edited(
+pub(crate) fn apply_edits(
     variant: &Variant,
     position: &Position,
     changes: &[&str],
@@ -145,7 +146,7 @@ impl Draft<'_> {
         for (power, unit, retreats) in self.dislodged {
             board.dislodged(power, unit)?;
             if let Some(mut places) = retreats {
-                places.retain(|to| !board.so_far().is_occupied(to.province()));
+                places.retain(|to| !board.partial_position().is_occupied(to.province()));
                 board.retreats(power, unit, &places)?;
             }
         }

@@ -6,7 +6,7 @@ mod edits;
 
 use std::collections::BTreeSet;
 
-pub(crate) use self::{advice::advice, decisions::decision, edits::edited};
+pub(crate) use self::{advice::advice, decisions::decision, edits::apply_edits};
 use crate::{Position, Power, Unit, Variant};
 
 impl Variant {

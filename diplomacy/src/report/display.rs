@@ -3,10 +3,10 @@
 use std::fmt::{self, Display, Formatter};
 
 use boardjudge_kernel::sort::sort_by_key;
+use boardjudge_kernel::text::{counted, excerpt, listing};
 
 use super::{Report, Ruling};
-use crate::rules::build_sites;
-use crate::text::{counted, excerpt, listing};
+use crate::variant::build_sites;
 use crate::{Event, PhaseKind, Position, Power, Variant};
 
 impl Display for Report {

@@ -1,12 +1,12 @@
 //! Chains of causes: an order's outcome, the rule behind it, and below it the orders that it depended on.
 
 use boardjudge_kernel::sort::sort_by_key;
+use boardjudge_kernel::text::{excerpt, listing};
 
 use super::principles::{DISLODGEMENT, RETREATS, principle};
 use super::reasons::{Facts, Judged};
 use super::{Report, display, ruling};
 use crate::board::ByProvince;
-use crate::text::{excerpt, listing};
 use crate::{Event, Order, Outcome, PhaseKind, Power, Province, Tag, Unit, Variant};
 
 /// How many words at the start of an order may name its unit.
@@ -161,9 +161,9 @@ impl<'a> Chains<'a> {
             if matches!(outcome, Outcome::Moved { .. }) { Vec::new() } else { moves_to(at) };
         let mut causes = Vec::new();
         if order.destination().is_some() || !attackers.is_empty() {
-            causes = sorted(&|judged| judged.order.object() == Some(at));
+            causes = sorted(&|judged| judged.order.helped_province() == Some(at));
         }
-        match (outcome, order.destination(), order.object()) {
+        match (outcome, order.destination(), order.helped_province()) {
             (Outcome::Collided { with: other }, ..) | (Outcome::Unmatched, _, Some(other)) => {
                 causes.push(other);
             }

@@ -1,8 +1,9 @@
 //! Outcomes in plain sentences.
 
+use boardjudge_kernel::text::{counted, listing, sentence};
+
 use crate::board::ByProvince;
 use crate::rulebook::{BySea, RemovalBase};
-use crate::text::{counted, listing, sentence};
 use crate::{
     Dislodgement, Event, Map, Opponent, Order, Outcome, Position, Power, Province, Stance, Variant,
 };
@@ -211,7 +212,7 @@ impl<'a> Facts<'a> {
     }
 
     fn support_reason(&self, power: Power, at: Province, order: Order) -> String {
-        let Some(supported) = order.object() else { return String::new() };
+        let Some(supported) = order.helped_province() else { return String::new() };
         let into =
             if let Order::SupportMove { to, .. } = order { Some(to.province()) } else { None };
         let attacks = |judged: &Judged| {
@@ -232,7 +233,7 @@ impl<'a> Facts<'a> {
     }
 
     fn mismatch_reason(&self, order: Order) -> String {
-        let Some(at) = order.object() else { return String::new() };
+        let Some(at) = order.helped_province() else { return String::new() };
         let unit = self.standing_in(at);
         sentence(&match self.judged[at] {
             Some(judged) if judged.by_default => {
@@ -244,7 +245,7 @@ impl<'a> Facts<'a> {
     }
 
     fn convoy_reason(&self, order: Order) -> String {
-        let Some(army) = order.object() else { return String::new() };
+        let Some(army) = order.helped_province() else { return String::new() };
         let result = match self.judged[army].map(|judged| judged.outcome) {
             Some(Outcome::Moved { by_convoy: true, .. }) => "which lands",
             Some(Outcome::Moved { .. }) => "which goes by land",
@@ -293,7 +294,7 @@ impl<'a> Facts<'a> {
             return strength.to_string();
         }
         let mut supporters = self.provinces(&|judged| {
-            judged.outcome == Outcome::Given && judged.order.object() == Some(of)
+            judged.outcome == Outcome::Given && judged.order.helped_province() == Some(of)
         });
         // If there are more than were counted, the defender's own power gave the others.
         if supporters.len() >= strength.into() {

@@ -3,12 +3,12 @@
 use std::fmt;
 
 use boardjudge_kernel::sort::sort_by_key;
+use boardjudge_kernel::text::sentence;
 use boardjudge_kernel::{Diagnostic, DiagnosticKind};
 use serde::{Deserialize, Serialize};
 
 use super::Submission;
 use super::reasons::Facts;
-use crate::text::sentence;
 use crate::{Dislodgement, Order, Outcome, Power, Province, Refusal, Unit};
 
 /// What came of one order, and why. Provinces are given by their codes.

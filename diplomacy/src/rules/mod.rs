@@ -9,12 +9,6 @@ use boardjudge_kernel::Observer;
 
 pub(crate) use validation::{Board, check, check_unrestricted, validate};
 
-pub use crate::event::{TraceKind, TraceStep};
-pub use crate::variant::Resolver;
-pub(crate) use crate::variant::build_sites;
-#[cfg(feature = "godip-service")]
-pub(crate) use crate::variant::check_site;
-
 use crate::board::ProvinceSet;
 use crate::{Event, Map, Order, PhaseKind, Position, Power, Variant};
 

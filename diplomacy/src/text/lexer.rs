@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use boardjudge_kernel::text::{is_blank, is_in_word, is_line_end};
+use boardjudge_kernel::text::{fold, is_blank, is_in_word, is_line_end};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum TokenKind {
@@ -49,7 +49,7 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token> {
         };
         while chars.next_if(|&(_, c)| continues(c)).is_some() {}
         let bytes = start..chars.peek().map_or(text.len(), |&(end, _)| end);
-        Some(Token { kind, word: super::fold(&text[bytes.clone()]), bytes, mark })
+        Some(Token { kind, word: fold(&text[bytes.clone()]), bytes, mark })
     })
 }
 

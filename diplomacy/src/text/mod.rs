@@ -13,7 +13,6 @@ mod refusals;
 mod remark;
 mod sheet;
 
-pub(crate) use boardjudge_kernel::text::{counted, excerpt, fold, listing, range_in, sentence};
 pub(crate) use places::{Vocabulary, nearest_province};
 pub(crate) use reading::{OrderWords, Reading};
 pub use sheet::{Sheet, SheetError};

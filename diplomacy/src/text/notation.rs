@@ -1,8 +1,8 @@
 //! The standard notation, which is that of the Python package `diplomacy`.
 
 use boardjudge_kernel::sort::sort_by_key;
+use boardjudge_kernel::text::excerpt;
 
-use super::excerpt;
 use crate::{Location, Map, Order, Position, Power, Province, SetupError, Terrain, Unit, UnitKind};
 
 /// As in `A MAR S A PAR - BUR`, and one to spare.
@@ -45,13 +45,13 @@ impl Map {
     }
 
     /// The order, legal or not, that [`write_order`](Map::write_order) would spell this way. For
-    /// anything looser there is [`Variant::read_order`].
+    /// anything looser there is [`Variant::read_order`](crate::Variant::read_order).
     pub fn parse_order(&self, text: &str) -> Option<Order> {
         // Most orders are a move or a hold with codes of three letters, and need no splitting.
         if let Some((unit, rest)) = text.split_at_checked("A PAR".len())
-            && let Some(unit) = self.spelt_unit(unit)
+            && let Some(unit) = self.exact_unit(unit)
         {
-            if let Some(to) = rest.strip_prefix(" - ").and_then(|to| self.spelt_location(to)) {
+            if let Some(to) = rest.strip_prefix(" - ").and_then(|to| self.exact_location(to)) {
                 return Some(Order::Move { unit, to, via_convoy: false });
             } else if rest == " H" {
                 return Some(Order::Hold { unit });
@@ -91,7 +91,7 @@ impl Map {
 
     /// Reads `A PAR`, `f stp/sc` or `Army Paris`, whether or not such a unit could stand there.
     pub fn parse_unit(&self, text: &str) -> Result<Unit, SetupError> {
-        if let Some(unit) = self.spelt_unit(text) {
+        if let Some(unit) = self.exact_unit(text) {
             return Ok(unit);
         }
         if let Some((kind, place)) = text.trim().split_once(char::is_whitespace)

@@ -1,7 +1,7 @@
 //! Finding provinces, coasts and nations among the words of an order.
 
 use boardjudge_kernel::sort::{sort_by, sort_by_key};
-use boardjudge_kernel::text::slips;
+use boardjudge_kernel::text::{fold, typo_distance};
 
 use super::lexer::{Token, TokenKind, words};
 use crate::{Map, Power, Province, Variant};
@@ -46,7 +46,7 @@ impl Vocabulary {
                 provinces.push((words(name), province));
             }
             for coast in &map.data(province).coasts {
-                coasts.push(super::fold(coast));
+                coasts.push(fold(coast));
             }
         }
         sort_by(&mut provinces, Ord::cmp);
@@ -187,8 +187,8 @@ pub(crate) fn nearest_province(map: &Map, name: &str, likely: &[Province]) -> Op
     let mut close = Vec::new();
     for province in map.provinces() {
         for known in map.data(province).names() {
-            if let Some(slips) = slips(name, known) {
-                close.push((!likely.contains(&province), slips, province));
+            if let Some(distance) = typo_distance(name, known) {
+                close.push((!likely.contains(&province), distance, province));
             }
         }
     }

@@ -1,7 +1,9 @@
 //! Why an order is illegal and what to write instead, in words.
 
-use super::{counted, listing};
-use crate::rules::{build_sites, check_unrestricted};
+use boardjudge_kernel::text::{counted, listing};
+
+use crate::rules::check_unrestricted;
+use crate::variant::build_sites;
 use crate::{
     Location, Map, Order, PhaseKind, Position, Power, Province, Refusal, Terrain, Unit, Variant,
 };

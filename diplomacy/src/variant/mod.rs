@@ -1,5 +1,6 @@
 //! A variant: a map, its powers and its options, checked once and then shared.
 
+mod builder;
 mod built_in;
 mod candidates;
 mod condition;
@@ -12,9 +13,9 @@ mod status;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use boardjudge_kernel::{Seats, text::fold};
+use boardjudge_kernel::{Seats, VariantError, text::fold};
 
-pub use boardjudge_kernel::variant::VariantError;
+pub use builder::{PositionBuilder, SetupError};
 pub(crate) use candidates::CandidateTable;
 use file::{BuildSites, Victory};
 pub(crate) use status::{build_sites, check_site};

@@ -215,24 +215,47 @@ fn a_saved_game_keeps_its_messages_orders_and_end() {
     assert_eq!(through(&game, Seats::NONE).end(), game.end());
 }
 
+/// Random orders for a position, typed and as a text.
+fn random_orders(variant: &Variant, position: &Position, rng: &mut Rng) -> (Orders, String) {
+    let mut orders = Orders::new();
+    variant.order_generator().sample(position, position.powers_to_order(), rng, &mut orders);
+    let mut lines = Vec::new();
+    for (power, &order) in orders.iter() {
+        lines.push(format!("{}: {}", variant.power_name(power), variant.map().write_order(order)));
+    }
+    (orders, lines.join("\n"))
+}
+
+/// Every position of a game and of its branches.
+fn kept_positions(game: &Record) -> Vec<Position> {
+    let mut games = vec![game.clone()];
+    for index in 0..game.branches().len() {
+        games.push_mut(game.clone()).restore_branch(index).unwrap();
+    }
+    games.iter().flat_map(|game| (0..=game.len()).map(|step| game.state_at(step).clone())).collect()
+}
+
 proptest! {
     #![proptest_config(seeded(30))]
 
     #[test]
     fn whatever_is_undone_or_amended_can_be_brought_back(seed: u64, moves in prop::collection::vec(0..6, 1..25)) {
         let variant = Variant::built_in("France vs Austria").unwrap();
-        let (mut game, mut rng, mut menu) = (Record::new(&variant), Rng::seeded(seed), variant.order_generator());
+        let mut game = Record::new(&variant);
+        let mut rng = Rng::seeded(seed);
         let mut seen = vec![game.state().clone()];
         for choice in moves {
             let step = rng.below(game.len() + 1);
-            let (position, mut orders) = (game.state_at(if choice < 3 { game.len() } else { step }), Orders::new());
-            menu.sample(position, position.powers_to_order(), &mut rng, &mut orders);
-            let text = Vec::from_iter(orders.iter().map(|(power, &order)| format!("{}: {}", variant.power_name(power), variant.map().write_order(order)))).join("\n");
-            let afresh = SubmitOptions { only: None, replace: true };
+            let position = game.state_at(if choice < 3 { game.len() } else { step });
+            let (orders, text) = random_orders(&variant, position, &mut rng);
             match choice {
                 0..3 => _ = game.play(Input::orders(&variant, &orders)).unwrap(),
                 3 if step < game.len() => game.undo_to(step).unwrap(),
-                4 if step < game.len() => game = game.amend(Some(&game.phase_at(step)), &[Correction::Orders(&text, afresh)], std::iter::repeat_n("", step % 2 * 99)).unwrap().record,
+                4 if step < game.len() => {
+                    let correction = Correction::Orders(&text, SubmitOptions { only: None, replace: true });
+                    let fillers = std::iter::repeat_n("", step % 2 * 99);
+                    game = game.amend(Some(&game.phase_at(step)), &[correction], fillers).unwrap().record;
+                }
                 5 if !game.branches().is_empty() => game.restore_branch(step % game.branches().len()).unwrap(),
                 _ => {}
             }
@@ -241,23 +264,21 @@ proptest! {
             game = Record::from_json(&text).unwrap();
             prop_assert_eq!((game.to_json(), game.upheld().count()), (text, 0));
         }
-        let courses = (0..game.branches().len()).map(|index| {
-            let mut course = game.clone();
-            course.restore_branch(index).map(|()| course).unwrap()
-        });
-        let kept: Vec<_> = courses.chain([game.clone()]).flat_map(|course| Vec::from_iter((0..=course.len()).map(|step| course.state_at(step).clone()))).collect();
+        let kept = kept_positions(&game);
         prop_assert!(seen.iter().all(|state| kept.contains(state)));
     }
 
     #[test]
     fn every_order_is_explained_once_and_no_retreat_is_closed_without_a_cause(seed: u64) {
-        let (variant, mut agents) = (Variant::classical(), [(); 7].map(|()| Greedy::default()));
+        let variant = Variant::classical();
+        let mut agents = [(); 7].map(|()| Greedy::default());
         let mut game = Record::new(&variant);
         Runner::new(&variant).max_turns(25).play_recorded(&mut game, &mut agents, seed, &mut ());
         for report in (0..game.len()).filter_map(|step| Report::of(&game, step)) {
             let text = report.explain(None);
             prop_assert!(!text.contains("forbids") && !text.contains("between ."));
-            for order in report.rulings().iter().filter_map(|ruling| ruling.order.as_ref()).filter(|order| *order != "WAIVE") {
+            let orders = report.rulings().iter().filter_map(|ruling| ruling.order.as_ref());
+            for order in orders.filter(|order| *order != "WAIVE") {
                 prop_assert_eq!(text.matches(&format!(": {order} [")).count(), 1);
             }
         }

@@ -77,7 +77,7 @@ fn links(atlas: &Atlas) -> usize {
 fn on_the_classical_map_provinces_touch_exactly_where_they_border_but_for_the_sound() {
     let (variant, atlas) = (Variant::classical(), Atlas::new(&Variant::classical()));
     let (touching, borders) = (touching(&atlas), borders(&variant));
-    assert_eq!(Vec::from_iter(touching.symmetric_difference(&borders)), [&["DEN", "SWE"]]);
+    assert_eq!(touching.symmetric_difference(&borders).collect::<Vec<_>>(), [&["DEN", "SWE"]]);
     assert_eq!(links(&atlas), 1);
 }
 
@@ -130,7 +130,8 @@ fn lattice(side: usize, at: impl Fn(usize) -> String) -> Variant {
     let next = |n: usize| {
         [(n % side + 1 < side).then_some(n + 1), (n + side < side * side).then_some(n + side)]
     };
-    let list = |n| Vec::from_iter(next(n).into_iter().flatten().map(|other| format!("P{other}")));
+    let list =
+        |n| next(n).into_iter().flatten().map(|other| format!("P{other}")).collect::<Vec<_>>();
     let borders: String = all().map(|n| format!("\"P{n}\": {:?},", list(n))).collect();
     Variant::from_ron(&format!(
         r#"(format: 1, name: "Lattice", first_phase: "S1M", victory: (centres: 1), powers: [(name: "One", units: ["A P0"])],
@@ -172,7 +173,7 @@ fn any_positions_give_a_map_of_a_sane_size() {
 fn each_order_and_outcome_has_its_sign() {
     let (variant, atlas) = (Variant::classical(), Atlas::new(&Variant::classical()));
     let check = |sheet, expected: &[&str]| {
-        assert_eq!(signs(&atlas.report(&puzzle(&variant, sheet))), expected, "{sheet}")
+        assert_eq!(signs(&atlas.report(&puzzle(&variant, sheet))), expected, "{sheet}");
     };
     check("France: A Par - Bur; A Mar H", &["move", "hold"]);
     check("France: A Par - Bur; Germany: A Mun - Bur", &["bounced or failed", "standoff"]);
@@ -223,9 +224,11 @@ fn a_convoyed_army_is_drawn_through_its_fleets() {
     let arrow =
         document.descendants().find(|node| node.attribute("data-at") == Some("LVP")).unwrap();
     let data = arrow.first_child().unwrap().attribute("d").unwrap();
-    let points = Vec::from_iter(
-        kurbo::BezPath::from_svg(data).unwrap().iter().filter_map(|it| it.end_point()),
-    );
+    let points = kurbo::BezPath::from_svg(data)
+        .unwrap()
+        .iter()
+        .filter_map(|it| it.end_point())
+        .collect::<Vec<_>>();
     for sea in ["IRI", "MAO", "WES", "TUN"] {
         let stand = atlas.stand(variant.map().location(sea).unwrap());
         assert!(points.iter().any(|point| point.distance(stand.into()) < 12.0), "{sea}");

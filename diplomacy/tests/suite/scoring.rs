@@ -17,7 +17,7 @@ fn set(game: &mut Record, phase: &str, counts: [usize; 7]) {
         .map(|owner| format!("centre {owner}: {}", centres.next().unwrap()))
         .chain([format!("phase {phase}")])
         .collect();
-    game.edit(&Vec::from_iter(["clear"].into_iter().chain(changes.iter().map(String::as_str))))
+    game.edit(&["clear"].into_iter().chain(changes.iter().map(String::as_str)).collect::<Vec<_>>())
         .unwrap();
 }
 

@@ -114,7 +114,7 @@ fn the_end_of_a_report_opens_the_next_sheet() {
             let mut orders = Orders::new();
             match game.phase().kind() {
                 boardjudge_diplomacy::PhaseKind::Movement => {
-                    orders = crate::boards::tangle(&variant, game.position(), &mut rng)
+                    orders = crate::boards::tangle(&variant, game.position(), &mut rng);
                 }
                 _ => menu.sample(game.position(), variant.players(), &mut rng, &mut orders),
             }

@@ -268,7 +268,7 @@ impl<R: Notation> Record<R> {
     pub fn throw_by_seed(&mut self, seed: u64) -> Result<&Step<R>, RecordError> {
         self.check_running()?;
         let count = self.steps.iter().filter(|step| step.is_chance()).count();
-        let mut rng = Rng::seeded(Rng::branch_seed(seed, count as u64));
+        let mut rng = Rng::seeded(Rng::derive_seed(seed, count as u64));
         let chance = self.rules().sample_chance(self.state(), &mut rng);
         self.play(Input::Chance(chance.ok_or(RecordError::NoChanceIsDue(None))?))
     }

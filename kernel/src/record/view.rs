@@ -226,7 +226,7 @@ fn public_metadata(metadata: &Map<String, Value>) -> Map<String, Value> {
     }
     // The game's own seed would foretell its dice. This one tells no more of it than a few throws do.
     if let Some(seed) = metadata.get("seed").and_then(Value::as_u64) {
-        let mut rng = Rng::seeded(Rng::branch_seed(seed, u64::MAX));
+        let mut rng = Rng::seeded(Rng::derive_seed(seed, u64::MAX));
         public.insert("seed".into(), rng.below(u32::MAX as usize).into());
     }
     public

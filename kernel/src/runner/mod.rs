@@ -140,7 +140,7 @@ impl<R: Notation> Runner<R> {
     ) -> Outcome {
         assert_eq!(agents.len(), self.buffers.len(), "each seat needs one agent");
         for (buffer, index) in self.buffers.iter_mut().zip(0..) {
-            buffer.rng = Rng::seeded(Rng::branch_seed(chance.seed(), index));
+            buffer.rng = Rng::seeded(Rng::derive_seed(chance.seed(), index));
             buffer.faults.clear();
             buffer.inbox.clear();
         }

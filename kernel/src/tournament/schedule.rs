@@ -99,7 +99,7 @@ impl Schedule {
         let first = table.len() - game % table.len().max(1);
         let mut rotated = table.iter().copied().cycle().skip(first);
         let entrants = self.pins.iter().filter_map(|pin| pin.or_else(|| rotated.next())).collect();
-        let seed = Rng::branch_seed(self.seed, seed_index as u64) >> (u64::BITS - SEED_BITS);
+        let seed = Rng::derive_seed(self.seed, seed_index as u64) >> (u64::BITS - SEED_BITS);
         Fixture { entrants, seed }
     }
 
@@ -122,7 +122,7 @@ impl Schedule {
         }
         let tables = self.tables_in_a_round();
         let mut entrants = self.free.clone();
-        Rng::seeded(Rng::branch_seed(!self.seed, (number / tables) as u64)).shuffle(&mut entrants);
+        Rng::seeded(Rng::derive_seed(!self.seed, (number / tables) as u64)).shuffle(&mut entrants);
         entrants.iter().copied().cycle().skip(number % tables * seats).take(seats).collect()
     }
 }

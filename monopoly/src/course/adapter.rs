@@ -301,7 +301,7 @@ impl<'a> Session<'a> {
 
     fn leave_by_throw(&mut self, position: &Position) {
         self.tell_both(position, phase::JAIL, Payload::OutOfJail(true));
-        if let Some(throw) = position.go.throw {
+        if let Some(throw) = position.dice.throw {
             self.tell_throw(position, throw, false);
         }
     }
@@ -323,7 +323,7 @@ impl<'a> Session<'a> {
         let has_failed_in_jail = position.jail[position.mover().index()] > 1;
         self.window = Window::default();
         if kind == WindowKind::BeforePayment && position.stage == Stage::Buy {
-            self.window.payload = Some(Payload::Square(number(position.here())));
+            self.window.payload = Some(Payload::Square(number(position.mover_square())));
         } else if kind == WindowKind::AfterPayment {
             self.debts = Default::default();
             if has_failed_in_jail {
@@ -335,6 +335,6 @@ impl<'a> Session<'a> {
     /// The course shows a debt of zero for a mortgaged property, but no debt at all for a mortgaged
     /// utility that is reached by a card.
     fn is_sent_to_utility(&self, position: &Position, square: Square) -> bool {
-        position.go.draws > 0 && self.edition.kind(square) == SquareKind::Utility
+        position.dice.draws > 0 && self.edition.kind(square) == SquareKind::Utility
     }
 }

@@ -62,16 +62,16 @@ pub(super) fn refuse_separators(text: &str) -> Result<(), VariantError> {
     let texts = [text.to_owned()];
     let sources = Sources::stored(&texts);
     for separator in found {
-        sources.note(&texts[0][separator.bytes], separator.message, separator.suggestion);
+        sources.fault_at(&texts[0][separator.bytes], separator.message, separator.suggestion);
     }
-    Err(sources.error())
+    Err(sources.take_error())
 }
 
 pub(super) fn load(sources: &Sources) -> Result<Edition, VariantError> {
-    let Some(file) = merged(sources) else { return Err(sources.error()) };
+    let Some(file) = merged(sources) else { return Err(sources.take_error()) };
     let data = Loader { sources, file: &file }.data();
     if !sources.is_faultless() {
-        return Err(sources.error());
+        return Err(sources.take_error());
     }
     let (fewest, most) = data.options.players;
     let count = USUAL_PLAYERS.clamp(fewest, most);
@@ -336,8 +336,8 @@ impl Loader<'_> {
         sort_by(&mut prices, |one, other| other.cmp(one));
         let dearest: Money = prices.into_iter().take(dealt).sum();
         let fault = |key: &str, what: &str, help: &str| {
-            let place = self.sources.key(key).unwrap_or(&self.file.name);
-            self.sources.note(place, format!("the edition {what}"), help);
+            let place = self.sources.find_key(key).unwrap_or(&self.file.name);
+            self.sources.fault_at(place, format!("the edition {what}"), help);
         };
         if fewest < 2 || most < fewest || usize::from(most) > MOST_PLAYERS {
             let help = "give the fewest and the most, within `(2, 8)`";

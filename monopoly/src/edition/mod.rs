@@ -369,7 +369,7 @@ impl Edition {
     }
 
     /// The text that is printed on a card.
-    pub(crate) fn flavour(&self, card: Card) -> &str {
+    pub(crate) fn card_caption(&self, card: Card) -> &str {
         &self.card(card).text
     }
 

@@ -106,7 +106,7 @@ impl Notation for Edition {
     }
 
     fn parse_chance(&self, text: &str) -> Option<Chance> {
-        self.parse_spelt_chance(text)
+        self.parse_exact_chance(text)
     }
 
     fn read_chance(&self, position: &Position, text: &str) -> Result<Chance, String> {

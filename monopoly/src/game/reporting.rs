@@ -38,7 +38,7 @@ impl Reporting for Edition {
     }
 
     fn edited(&self, position: &Position, changes: &[&str]) -> Result<Position, String> {
-        text::edited(self, position, changes).map_err(|error| error.to_string())
+        text::apply_edits(self, position, changes).map_err(|error| error.to_string())
     }
 
     fn report(record: &Record, step: usize) -> String {

@@ -27,7 +27,7 @@ impl Rules for Edition {
     }
 
     fn buffers(&self) -> Buffers {
-        Buffers(self.blank())
+        Buffers(self.blank_position())
     }
 
     fn phase(&self, position: &Position) -> Phase {

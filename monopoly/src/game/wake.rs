@@ -31,7 +31,7 @@ impl WakeConditions<Edition> for Sleepers {
         {
             return Some(mover);
         }
-        optional_seats.iter().filter(is_rich).collect::<Seats>().round_from(mover)
+        optional_seats.iter().filter(is_rich).collect::<Seats>().first_from(mover)
     }
 
     #[inline]

@@ -68,8 +68,8 @@ impl Edition {
     }
 
     fn suits_stage(&self, position: &Position) -> bool {
-        let here = position.here();
-        let dice = position.go;
+        let here = position.mover_square();
+        let dice = position.dice;
         let effect = |card| self.has_card(card).then(|| self.effect(card));
         let is_free = !position.is_in_jail(position.mover);
 

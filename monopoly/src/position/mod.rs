@@ -65,7 +65,7 @@ pub struct Position {
 
     pub(crate) turn: u32,
     pub(crate) mover: Player,
-    pub(crate) go: TurnDice,
+    pub(crate) dice: TurnDice,
     pub(crate) stage: Stage,
 
     // What interrupts the turn, the most urgent first.
@@ -235,14 +235,14 @@ impl Position {
 
     /// Where the mover's token is.
     #[inline]
-    pub(crate) fn here(&self) -> Square {
+    pub(crate) fn mover_square(&self) -> Square {
         self.square(self.mover)
     }
 
     /// The total of this turn's last throw, or 0 before the first.
     #[inline]
     pub(crate) fn pips(&self) -> u8 {
-        self.go.throw.map_or(0, Throw::total)
+        self.dice.throw.map_or(0, Throw::total)
     }
 
     /// The others who are still in the game.

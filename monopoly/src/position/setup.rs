@@ -152,7 +152,7 @@ impl Edition {
     ///
     /// Fails if the setup has an unknown name, or breaks the rules.
     pub fn position(&self, setup: &Setup) -> Result<Position, SetupError> {
-        let mut position = self.blank();
+        let mut position = self.blank_position();
         let mut listed = Players::NONE;
         for (name, own) in setup.players.iter() {
             let player = self.named_player(name)?;
@@ -175,7 +175,7 @@ impl Edition {
             turn: setup.turns,
             pot: setup.pot.unwrap_or(position.pot),
             stage: setup.stage.unwrap_or(Stage::Throw),
-            go: setup.dice,
+            dice: setup.dice,
             auction: setup.auction,
             pending: offer.or(setup.shortage.map(Pending::Shortage)),
             window: setup.window,
@@ -211,7 +211,7 @@ impl Edition {
             decks,
             pot: if position.pot == self.options().fresh_pot() { None } else { Some(position.pot) },
             stage: Some(position.stage),
-            dice: position.go,
+            dice: position.dice,
             auction: position.auction,
             offer: position.offer(),
             shortage: position.shortage().copied(),
@@ -254,7 +254,7 @@ impl Edition {
     }
 
     /// Everybody on Go with the starting cash, before anything is dealt or thrown.
-    pub(crate) fn blank(&self) -> Position {
+    pub(crate) fn blank_position(&self) -> Position {
         let mut cash = [Money::ZERO; MOST_PLAYERS];
         cash[..self.players().len()].fill(self.options().cash);
         Position {
@@ -276,7 +276,7 @@ impl Edition {
             piles: Piles::new(self.full_decks(&[]).into_iter(), 0),
             turn: 0,
             mover: Player::new(0),
-            go: TurnDice::default(),
+            dice: TurnDice::default(),
             stage: Stage::Throw,
             auction: None,
             pending: None,
@@ -337,7 +337,7 @@ impl Edition {
             own.cash.unwrap_or(if own.bankrupt { Money::ZERO } else { options.cash });
         position.jail[index] = own.jail;
         position.deals[index] = own.deals;
-        self.convey(position, deeds, None, Some(player));
+        self.transfer_deeds(position, deeds, None, Some(player));
         position.mortgaged |= mortgaged;
         if own.lapped {
             position.lapped = position.lapped.with(player);

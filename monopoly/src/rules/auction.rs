@@ -30,7 +30,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
 
     /// Bidding goes round the table from the mover.
     pub(super) fn open_auction(&mut self, lot: Lot, price: Money, bidders: Seats) {
-        let first = bidders.round_from(self.position.mover);
+        let first = bidders.first_from(self.position.mover);
         let bidders = Players::of(bidders);
         self.position.auction =
             first.map(|next| Auction { lot, price, leader: None, bidders, next, bids: 0 });

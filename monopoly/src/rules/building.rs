@@ -199,13 +199,18 @@ impl Edition {
     pub(crate) fn smallest_sale(&self, position: &Position, lots: Squares) -> Levels {
         match position.levels.highest(lots & position.levels.lots()).first() {
             Some(lot) if position.levels.get(lot) != self.hotel_level() => Levels::one(lot),
-            _ => self.sell_on(position, lots, Levels::NONE),
+            _ => self.extend_sale(position, lots, Levels::NONE),
         }
     }
 
     /// Adds one level to a sale, and then more, evenly, until the bank has the houses that would be
     /// left standing.
-    pub(crate) fn sell_on(&self, position: &Position, lots: Squares, mut sale: Levels) -> Levels {
+    pub(crate) fn extend_sale(
+        &self,
+        position: &Position,
+        lots: Squares,
+        mut sale: Levels,
+    ) -> Levels {
         let mut after = position.levels;
         for (lot, levels) in sale.iter() {
             after.set(lot, after.get(lot).saturating_sub(levels));

@@ -14,7 +14,8 @@ const MOST_DRAWS: u8 = 16;
 impl<O: Observer<Edition>> Play<'_, O> {
     #[inline]
     pub(super) fn await_card(&mut self, deck: Deck) {
-        if self.position.go.draws < MOST_DRAWS && !self.position.piles.candidates(deck).is_empty() {
+        if self.position.dice.draws < MOST_DRAWS && !self.position.piles.candidates(deck).is_empty()
+        {
             self.position.stage = Stage::Draw(deck);
         } else {
             self.emit(Event::NoCard { player: self.position.mover, deck });
@@ -25,7 +26,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
         if !self.position.piles.draw(card) {
             return Err(Refusal::CardNotNext);
         }
-        self.position.go.draws = self.position.go.draws.saturating_add(1);
+        self.position.dice.draws = self.position.dice.draws.saturating_add(1);
         self.position.stage = Stage::Landed;
         self.emit(Event::Drew { player: self.position.mover, card });
         self.follow_card(card);
@@ -34,7 +35,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
 
     fn follow_card(&mut self, card: Card) {
         let player = self.position.mover;
-        let here = self.position.here();
+        let here = self.position.mover_square();
         let reason = Reason::Card(card);
         match self.edition.effect(card) {
             Effect::Advance(to) => {

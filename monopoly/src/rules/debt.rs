@@ -103,7 +103,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
             self.go_bankrupt(debtor, Some(debt));
         } else if let Reason::Bid(square) = reason {
             *self.cash(debtor) -= amount;
-            self.edition.convey(self.position, square.into(), None, Some(debtor));
+            self.edition.transfer_deeds(self.position, square.into(), None, Some(debtor));
             self.emit(Event::Won { player: debtor, square, price: amount });
         } else {
             self.pay(debtor, creditor, amount, reason);
@@ -202,7 +202,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
             position.mover = next;
         } else if position.mover == player {
             position.stage = Stage::Finish;
-            position.go = TurnDice::default();
+            position.dice = TurnDice::default();
         }
     }
 
@@ -230,7 +230,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
             self.return_jail_card(player, card);
         }
         let deeds = self.position.deeds(player);
-        self.edition.convey(self.position, deeds, Some(player), None);
+        self.edition.transfer_deeds(self.position, deeds, Some(player), None);
         for lot in (deeds & self.position.levels.lots()).iter() {
             self.edition.set_level(self.position, lot, 0);
         }

@@ -12,8 +12,8 @@ impl<O: Observer<Edition>> Play<'_, O> {
         let player = self.position.mover;
         self.position.tokens[player.index()] = self.edition.jail();
         self.position.jail[player.index()] = 1;
-        self.position.go.again = false;
-        self.position.go.onward = false;
+        self.position.dice.again = false;
+        self.position.dice.onward = false;
         self.position.stage = Stage::Landed;
         self.emit(Event::Jailed { player, cause });
     }

@@ -35,7 +35,7 @@ impl Edition {
     /// The opening position.
     pub fn start(&self) -> Position {
         let left = self.options().deeds_dealt * self.players().len() as u8;
-        let mut position = Position { stage: Stage::Dealing { left }, ..self.blank() };
+        let mut position = Position { stage: Stage::Dealing { left }, ..self.blank_position() };
         Play::new(self, &mut position, ()).proceed();
         position
     }

@@ -36,8 +36,8 @@ impl Edition {
             Position { window: Some(window), .. } => Question::Window(window.kind),
             Position { debt: Some(debt), .. } => Question::Debt(debt),
             Position { stage: Stage::Choose, .. } => Question::Move(self.destinations(position)),
-            Position { stage: Stage::Buy, .. } => Question::Buy(position.here()),
-            Position { stage: Stage::Tax, .. } => Question::Tax(position.here()),
+            Position { stage: Stage::Buy, .. } => Question::Buy(position.mover_square()),
+            Position { stage: Stage::Tax, .. } => Question::Tax(position.mover_square()),
             Position { stage: Stage::PayOrDraw(card), .. } => Question::PayOrDraw(card),
             _ => Question::Jail,
         }
@@ -55,7 +55,9 @@ impl Edition {
     pub(crate) fn default_order(&self, position: &Position, question: &Question) -> Order {
         match question {
             Question::Jail => Order::Throw,
-            Question::Move(_) => Order::MoveTo(self.ahead(position.here(), position.pips().into())),
+            Question::Move(_) => {
+                Order::MoveTo(self.ahead(position.mover_square(), position.pips().into()))
+            }
             Question::Buy(_) => Order::Decline,
             Question::Tax(_) | Question::PayOrDraw(_) => Order::Pay,
             Question::SealedBids(_) => Order::Bid(Money::ZERO),
@@ -87,7 +89,7 @@ pub struct Phase {
 
 impl Phase {
     pub(crate) fn of(edition: &Edition, position: &Position) -> Phase {
-        let dice = position.go;
+        let dice = position.dice;
         let is_among_doubles =
             |throw: Throw| throw.is_double() && !throw.is_triple() && dice.doubles > 0;
         let throws =

@@ -176,7 +176,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
             }
             let stock = edition.in_bank(position, building);
             if stock > 0
-                && let Some(first) = claimants.round_from(position.mover)
+                && let Some(first) = claimants.first_from(position.mover)
             {
                 // A sole claimant buys what is left at the printed cost.
                 if demand > stock && claimants.single().is_none() {

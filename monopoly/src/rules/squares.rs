@@ -83,7 +83,9 @@ impl Edition {
     /// Where the bus or a triple can take the mover.
     pub(crate) fn destinations(&self, position: &Position) -> Squares {
         match bus_rides(position) {
-            Some(rides) => rides.iter().map(|&steps| self.ahead(position.here(), steps)).collect(),
+            Some(rides) => {
+                rides.iter().map(|&steps| self.ahead(position.mover_square(), steps)).collect()
+            }
             None => self.squares().collect(),
         }
     }
@@ -91,7 +93,7 @@ impl Edition {
 
 /// How far the bus can go: the sum of the white dice, or either one. `None` after a triple.
 fn bus_rides(position: &Position) -> Option<[usize; 3]> {
-    let throw = position.go.throw?;
+    let throw = position.dice.throw?;
     let [first, second] = throw.white.map(usize::from);
     if throw.is_triple() { None } else { Some([first + second, first, second]) }
 }
@@ -104,7 +106,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
     }
 
     pub(super) fn move_by_choice(&mut self, to: Square) {
-        let here = self.position.here();
+        let here = self.position.mover_square();
         let arrives = |&steps: &usize| self.edition.ahead(here, steps) == to;
         match bus_rides(self.position).and_then(|rides| rides.into_iter().find(arrives)) {
             Some(steps) => self.advance(steps),
@@ -120,7 +122,9 @@ impl<O: Observer<Edition>> Play<'_, O> {
         let earns = |&square: &Square| self.edition.rent(position, square, 1) != Money::ZERO;
         let owed: Squares = theirs.iter().filter(earns).collect();
         let unowned = self.edition.properties() - position.owned();
-        if let Some(to) = unowned.next_after(position.here()).or(owed.next_after(position.here())) {
+        if let Some(to) =
+            unowned.next_after(position.mover_square()).or(owed.next_after(position.mover_square()))
+        {
             self.advance_to(to);
             self.land(None);
         }
@@ -129,7 +133,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
     /// Forward, by a whole lap if the token is there already.
     pub(super) fn advance_to(&mut self, to: Square) {
         let len = self.edition.squares().len();
-        self.advance(1 + (to.index() + len - self.position.here().index() - 1) % len);
+        self.advance(1 + (to.index() + len - self.position.mover_square().index() - 1) % len);
     }
 
     /// Reaching or passing Go pays before the square is dealt with.
@@ -137,7 +141,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
     fn advance(&mut self, steps: usize) {
         let player = self.position.mover;
         let len = self.edition.squares().len();
-        let to = self.position.here().index() + steps;
+        let to = self.position.mover_square().index() + steps;
         if to < len {
             return self.place(Square::new(to));
         }
@@ -160,7 +164,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
     #[inline]
     pub(super) fn land(&mut self, times: Option<u8>) {
         let player = self.position.mover;
-        let square = self.position.here();
+        let square = self.position.mover_square();
         self.position.stage = Stage::Landed;
         match self.edition.kind(square) {
             SquareKind::Street | SquareKind::Railroad | SquareKind::Utility => {
@@ -222,7 +226,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
     /// The fresh throw that a card calls for. It is no move, and has no bearing on doubles.
     pub(super) fn throw_for_rent(&mut self, throw: Throw, times: u8) {
         let player = self.position.mover;
-        let square = self.position.here();
+        let square = self.position.mover_square();
         self.position.stage = Stage::Landed;
         self.emit(Event::Threw { player, throw, purpose: Purpose::Rent });
         if let Some(owner) = self.position.owner(square)
@@ -245,7 +249,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
         let player = self.position.mover;
         let price = self.edition.price(square);
         *self.cash(player) -= price;
-        self.edition.convey(self.position, square.into(), None, Some(player));
+        self.edition.transfer_deeds(self.position, square.into(), None, Some(player));
         self.position.stage = Stage::Landed;
         self.emit(Event::Bought { player, square, price });
     }

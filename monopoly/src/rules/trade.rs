@@ -10,7 +10,7 @@ use crate::{Bundle, Debt, Edition, Event, Money, Offer, Player, Position, Refusa
 impl Edition {
     /// Gives deeds a new owner. `None` is the bank.
     #[inline]
-    pub(crate) fn convey(
+    pub(crate) fn transfer_deeds(
         &self,
         position: &mut Position,
         deeds: Squares,
@@ -171,7 +171,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
         let position = &mut *self.position;
         position.cash[from.index()] -= bundle.cash;
         position.cash[to.index()] += bundle.cash;
-        self.edition.convey(position, bundle.deeds, Some(from), Some(to));
+        self.edition.transfer_deeds(position, bundle.deeds, Some(from), Some(to));
         position.interest_paid |= bundle.deeds & position.mortgaged;
         for card in bundle.cards.iter() {
             position.jail_cards[from.index()].remove(card);

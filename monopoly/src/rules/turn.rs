@@ -42,7 +42,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
         if matches!(self.position.stage, Stage::Landed)
             && self.position.debt.is_none()
             && !self.options.windows
-            && !self.position.go.onward
+            && !self.position.dice.onward
         {
             self.leave_square();
             if matches!(self.position.stage, Stage::Throw) {
@@ -228,7 +228,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
             return Err(Refusal::DeedTaken);
         }
         let player = self.position.mover;
-        self.edition.convey(self.position, square.into(), None, Some(player));
+        self.edition.transfer_deeds(self.position, square.into(), None, Some(player));
         self.position.mover = self.position.playing.after(player).unwrap_or(player);
         self.position.stage = Stage::Dealing { left: left - 1 };
         self.emit(Event::Dealt { player, square });
@@ -274,7 +274,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
     #[inline(always)]
     fn begin_turn(&mut self, player: Player) {
         self.position.mover = player;
-        self.position.go = TurnDice::default();
+        self.position.dice = TurnDice::default();
         if (1..=self.position.turn).contains(&self.options.turn_limit) {
             return self.end();
         }
@@ -290,9 +290,9 @@ impl<O: Observer<Edition>> Play<'_, O> {
     fn throw(&mut self, throw: Throw) {
         let player = self.position.mover;
         self.reset_dealing();
-        self.position.go = TurnDice {
+        self.position.dice = TurnDice {
             throw: Some(throw),
-            doubles: self.position.go.doubles,
+            doubles: self.position.dice.doubles,
             ..TurnDice::default()
         };
         if self.position.is_in_jail(player) {
@@ -308,13 +308,13 @@ impl<O: Observer<Edition>> Play<'_, O> {
                 self.position.stage = Stage::Choose;
                 return;
             }
-            self.position.go.doubles += 1;
-            if self.position.go.doubles == JAILING_DOUBLE {
+            self.position.dice.doubles += 1;
+            if self.position.dice.doubles == JAILING_DOUBLE {
                 return self.go_to_jail(Arrest::ThirdDouble);
             }
-            self.position.go.again = true;
+            self.position.dice.again = true;
         }
-        self.position.go.onward = throw.speed == Some(SpeedDie::MrMonopoly);
+        self.position.dice.onward = throw.speed == Some(SpeedDie::MrMonopoly);
         if throw.speed == Some(SpeedDie::Bus) {
             self.position.stage = Stage::Choose;
         } else {
@@ -324,7 +324,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
 
     #[inline(always)]
     fn leave_square(&mut self) {
-        if mem::take(&mut self.position.go.onward) {
+        if mem::take(&mut self.position.dice.onward) {
             return self.follow_mr_monopoly();
         }
         self.position.stage = Stage::Finish;
@@ -338,8 +338,8 @@ impl<O: Observer<Edition>> Play<'_, O> {
 
     #[inline(always)]
     fn finish_throw(&mut self) {
-        let Position { go, playing, mover, .. } = *self.position;
-        if go.again && playing.contains(mover) {
+        let Position { dice, playing, mover, .. } = *self.position;
+        if dice.again && playing.contains(mover) {
             self.position.stage = Stage::Throw;
         } else {
             self.position.turn += 1;

@@ -84,7 +84,7 @@ impl Edition {
     }
 
     /// Carries out an order if it is a legal deal other than an offer.
-    pub(crate) fn try_out(
+    pub(crate) fn apply_if_legal_deal(
         &self,
         trial: &mut Position,
         question: &Question,

@@ -102,7 +102,7 @@ impl Facts {
             let Some(names) = names else { continue };
             let expected: Result<_, _> =
                 names.iter().map(|name| edition.named_player(name)).collect();
-            compare(failures, what, edition.names(expected?), edition.names(found));
+            compare(failures, what, edition.player_list(expected?), edition.player_list(found));
         }
         let in_bank = |building| edition.in_bank(position, building);
         if let Some(houses) = self.houses {

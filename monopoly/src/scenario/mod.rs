@@ -68,7 +68,7 @@ fn invalid(cause: impl Display) -> ScenarioError {
 /// The result of playing a scenario.
 #[derive(Debug)]
 #[non_exhaustive]
-pub struct Trial {
+pub struct ScenarioResult {
     /// The full log, the refusals, and the position at the end.
     pub transcript: String,
     /// Each expectation that was not met. The scenario has passed if this is empty.
@@ -142,7 +142,11 @@ impl Scenario {
     ///
     /// If the position is impossible, or the script or a name among the facts cannot be read.
     #[inline]
-    pub fn run(&self, edition: &Edition, mut stand_ins: StandIns) -> Result<Trial, ScenarioError> {
+    pub fn run(
+        &self,
+        edition: &Edition,
+        mut stand_ins: StandIns,
+    ) -> Result<ScenarioResult, ScenarioError> {
         let mut position = self.start(edition)?;
         let checks_refusals = stand_ins.is_empty();
         let game = RefCell::new(ScriptedGame {
@@ -169,7 +173,7 @@ impl Scenario {
         let heading = format!("## {}\n{}", self.name, self.description);
         let transcript = format!("{heading}\n{}{}", game.transcript, edition.summary(&position));
         // Both fields quote the scenario file, which may hold control characters.
-        Ok(Trial {
+        Ok(ScenarioResult {
             transcript: transcript.lines().map(|line| printable(line) + "\n").collect(),
             failures: failures.iter().map(|failure| printable(failure)).collect(),
         })
@@ -197,7 +201,7 @@ impl Scenario {
     ) -> Result<VecDeque<Line>, ScenarioError> {
         let mut lines = VecDeque::new();
         for line in &self.script {
-            if let Some(chance) = edition.parse_spelt_chance(line) {
+            if let Some(chance) = edition.parse_exact_chance(line) {
                 lines.push_back(Line::Chance(chance));
             } else if let Some((name, orders)) = line.split_once(':') {
                 let player = edition.named_player(name).map_err(invalid)?;

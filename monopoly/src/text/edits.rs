@@ -27,7 +27,7 @@ pub(crate) enum EditError {
 }
 
 /// Only the position after the last edit has to be a possible one.
-pub(crate) fn edited(
+pub(crate) fn apply_edits(
     edition: &Edition,
     before: &Position,
     edits: &[&str],
@@ -43,7 +43,7 @@ pub(crate) fn edited(
         return Err(EditError::EncumberedInBank(edition.square_name(lot).to_owned()));
     }
     // A turn that has only just begun starts again if a player has been jailed or freed.
-    let has_just_begun = before.go == Default::default()
+    let has_just_begun = before.dice == Default::default()
         && matches!(edition.question(before), Question::Throw | Question::Jail);
     let setup = edition.setup(&after);
     if editor.begins_turn || (has_just_begun && after.jail != before.jail) {
@@ -75,7 +75,7 @@ impl Editor<'_> {
             let to = self.player_or_bank(words)?;
             for lot in self.lots(words)?.iter() {
                 let from = self.position.owner(lot);
-                edition.convey(&mut self.position, lot.into(), from, to);
+                edition.transfer_deeds(&mut self.position, lot.into(), from, to);
                 if to.is_none() {
                     self.lift(lot.into());
                 }

@@ -19,4 +19,4 @@ pub use log::{Flow, Log, Verbosity};
 pub use separators::check_json_sums;
 pub(crate) use separators::separators;
 pub use words::ParseError;
-pub(crate) use {edits::edited, explanation::explain, reading::read_order, sheet::read_sheet};
+pub(crate) use {edits::apply_edits, explanation::explain, reading::read_order, sheet::read_sheet};

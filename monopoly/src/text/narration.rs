@@ -102,7 +102,7 @@ impl Edition {
             Event::Shortage { player, building, rivals } => {
                 let stock = self.in_bank(position, building) as usize;
                 let stock = counted(stock, building_name(building));
-                let rivals = self.names(rivals);
+                let rivals = self.player_list(rivals);
                 format!(
                     "{} wants some of the bank's {stock}, which {rivals} may want too",
                     who(player)
@@ -165,7 +165,7 @@ impl Edition {
     pub(super) fn winners_sentence(&self, position: &Position, winners: Seats) -> String {
         let worth = winners.lowest().map_or(Money::ZERO, |winner| self.worth(position, winner));
         let verb = if winners.single().is_some() { "wins" } else { "share the win" };
-        format!("{} {verb}, worth {}", self.names(winners), self.write_money(worth))
+        format!("{} {verb}, worth {}", self.player_list(winners), self.write_money(worth))
     }
 
     pub(super) fn debt_sentence(&self, position: &Position, debt: Debt) -> String {

@@ -94,9 +94,9 @@ impl Edition {
             Effect::GetOutOfJail(_) => "keep this to leave jail without a fine".into(),
             Effect::GoToJail => "you are jailed, with no salary on the way".into(),
         };
-        match self.flavour(card).trim() {
+        match self.card_caption(card).trim() {
             "" => effect,
-            flavour => format!("{flavour}: {effect}"),
+            caption => format!("{caption}: {effect}"),
         }
     }
 
@@ -114,7 +114,7 @@ impl Edition {
     }
 
     /// `3+4`, `card Chance 7` or `deed Boardwalk`.
-    pub(crate) fn parse_spelt_chance(&self, text: &str) -> Option<Chance> {
+    pub(crate) fn parse_exact_chance(&self, text: &str) -> Option<Chance> {
         match text.trim().split_once(' ') {
             Some(("deed", name)) => self.square(name).map(Chance::Deed),
             Some(("card", rest)) => {
@@ -133,7 +133,7 @@ impl Edition {
         player.map_or("the bank", |player| self.player_name(player))
     }
 
-    pub(crate) fn names(&self, players: boardjudge_kernel::Seats) -> String {
+    pub(crate) fn player_list(&self, players: boardjudge_kernel::Seats) -> String {
         listing(players.iter().map(|player| self.player_name(player)), "and")
     }
 

@@ -123,7 +123,7 @@ impl Edition {
             Refusal::BankShort { building, needs, has } => {
                 let suggestion = if let Order::Sell(plan) = order {
                     let lots = self.groups_of(plan.lots()) & position.deeds(player);
-                    let larger_sale = Order::Sell(self.sell_on(position, lots, *plan));
+                    let larger_sale = Order::Sell(self.extend_sale(position, lots, *plan));
                     format!("sell further down, as with `{}`", self.spell_order(&larger_sale))
                 } else {
                     "build less, or wait for buildings to come back".into()

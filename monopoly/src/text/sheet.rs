@@ -40,7 +40,7 @@ pub(crate) fn read_sheet(
             if let Ok(order) = &order
                 && edition.may_order(position, player)
             {
-                edition.try_out(&mut trial, &question, player, order);
+                edition.apply_if_legal_deal(&mut trial, &question, player, order);
             }
             let span = Span::of_slice(piece, words).within(span);
             sheet.push((author, SubmittedOrder::new(words, span, order)));

@@ -11,7 +11,7 @@ impl Edition {
     /// What the game waits for, as a sentence without the full stop.
     #[expect(clippy::wildcard_enum_match_arm, reason = "only a few stages and cards ask anything")]
     pub fn prompt(&self, position: &Position) -> String {
-        let asked = self.names(position.asked.seats());
+        let asked = self.player_list(position.asked.seats());
         let mover = self.player_name(position.mover);
         let name = |square| self.square_name(square);
         let money = |sum| self.write_money(sum);
@@ -20,7 +20,7 @@ impl Edition {
             Question::Chance => match position.stage {
                 Stage::Dealing { .. } => format!("a deed is to be dealt to {mover}"),
                 Stage::Opening { waiting, .. } => {
-                    format!("{} must throw to see who starts", self.names(waiting.seats()))
+                    format!("{} must throw to see who starts", self.player_list(waiting.seats()))
                 }
                 Stage::Draw(deck) => format!("{mover} is to draw from {}", self.deck_name(deck)),
                 _ => format!("{mover} is to throw for the rent"),
@@ -106,7 +106,7 @@ impl Edition {
                 facts.push(format!("{name} is on {}", self.square_name(position.square(player))));
             }
             for square in position.deeds(player).iter() {
-                facts.push(format!("{name} owns {}", self.deed(position, square)));
+                facts.push(format!("{name} owns {}", self.describe_deed(position, square)));
             }
             for card in position.jail_cards(player).iter() {
                 facts.push(format!("{name} has the {}", self.jail_card_name(card)));
@@ -117,7 +117,7 @@ impl Edition {
     }
 
     /// A property's name, with its buildings or its mortgage.
-    pub fn deed(&self, position: &Position, square: Square) -> String {
+    pub fn describe_deed(&self, position: &Position, square: Square) -> String {
         let name = self.square_name(square);
         match position.levels.get(square) {
             0 if position.mortgaged.contains(square) => format!("{name} (mortgaged)"),
@@ -143,7 +143,8 @@ impl Edition {
         let mut text = format!("{name} is {place} with {cash}, and worth {worth}.\n");
         for (group_name, group) in self.groups() {
             let own = group & position.deeds(player);
-            let deeds: Vec<_> = own.iter().map(|square| self.deed(position, square)).collect();
+            let deeds: Vec<_> =
+                own.iter().map(|square| self.describe_deed(position, square)).collect();
             if !deeds.is_empty() {
                 let deeds = deeds.join(", ");
                 _ = writeln!(text, "  {group_name}, {} of {}: {deeds}", own.len(), group.len());

@@ -65,10 +65,10 @@ impl Observer<Edition> for Ledger {
         match event {
             Event::Paid { from, to, amount, .. } => book(from, to, amount),
             Event::Bought { player, price, .. } | Event::Won { player, price, .. } => {
-                book(Some(player), None, price)
+                book(Some(player), None, price);
             }
             Event::Built { player, cost, .. } | Event::Lifted { player, cost, .. } => {
-                book(Some(player), None, cost)
+                book(Some(player), None, cost);
             }
             Event::Sold { player, refund: sum, .. }
             | Event::Mortgaged { player, amount: sum, .. } => book(None, Some(player), sum),
@@ -184,10 +184,9 @@ fn check_conservation(edition: &Edition, position: &Position, ledger: &Ledger) {
 fn play_wildly(edition: &Edition, mut position: Position, steps: usize, rng: &mut Rng) -> Ledger {
     let (mut judge, mut menu) = (Judge::new(edition), edition.order_generator());
     let mut ledger = Ledger([0.0; 8], Default::default());
-    edition
-        .players()
-        .iter()
-        .for_each(|player| ledger.0[player.index()] = position.cash(player).to_f64());
+    for player in edition.players().iter() {
+        ledger.0[player.index()] = position.cash(player).to_f64();
+    }
     for step in 0..steps {
         let volunteer = edition.optional_seats(&position).iter().nth(rng.below(12));
         let seats = match (edition.turn(&position), volunteer) {
@@ -372,7 +371,7 @@ fn no_cycle_of_deals_with_the_bank_gains_cash() {
         let appraiser = edition
             .with_rules("sudden_death: false, loose_lots: false, build_without_group: true")
             .unwrap();
-        println!("seed {seed}: {:?}", Vec::from_iter(edition.house_rules()));
+        println!("seed {seed}: {:?}", edition.house_rules().collect::<Vec<_>>());
 
         let mut position = crowded(&edition, rng);
         let means = |position: &Position| -> Vec<Money> {
@@ -493,7 +492,9 @@ fn a_tampered_position_is_refused_or_can_be_played() {
         }
         for _ in 0..4000 {
             let mut json = positions[rng.below(positions.len())].clone();
-            (0..=rng.below(2)).for_each(|_| tamper(&mut json, &positions, rng));
+            for _ in 0..=rng.below(2) {
+                tamper(&mut json, &positions, rng);
+            }
             let Some(Ok(mut position)) =
                 serde_json::from_value(json.clone()).ok().map(|setup| edition.position(&setup))
             else {

@@ -56,7 +56,7 @@ fn every_edition_is_drawn_all_through_a_game_with_its_heat_map_and_chart() {
         let edition = edition.with_player_count(*edition.player_counts().end()).unwrap();
         let greedy = |_| Box::new(Greedy::default()) as Box<dyn Agent<Edition>>;
         let (mut record, mut landings) = (Record::new(&edition), Landings::default());
-        let mut agents = Vec::from_iter(edition.players().iter().map(greedy));
+        let mut agents = edition.players().iter().map(greedy).collect::<Vec<_>>();
         Runner::new(&edition).max_turns(60).play_recorded(
             &mut record,
             &mut agents,
@@ -100,6 +100,8 @@ fn boards_of_any_size_are_drawn_and_markup_stays_text() {
         let names = (0..streets)
             .map(|n| format!("<i>{n}"))
             .chain(["<b>", "A<n>n", "B&b"].map(String::from));
-        names.for_each(|name| assert!(texts.contains(&name), "{name}"));
+        for name in names {
+            assert!(texts.contains(&name), "{name}");
+        }
     }
 }

@@ -189,7 +189,7 @@ impl GodipService {
             self.judges_of_2000.with_judge(|judge| {
                 judge.play(&mut position, orders, &mut events_of_2000);
             });
-            if position.looks_like(after) {
+            if position.eq_ignoring_retreats(after) {
                 *events = events_of_2000;
             }
         }

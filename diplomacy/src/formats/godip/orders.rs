@@ -1,9 +1,10 @@
 //! godip's arrays of words, as typed orders.
 
+use boardjudge_kernel::variant::Text;
+
 use super::GodipError;
 use super::names::{Names, unit_kind};
 use super::request::{Request, listed};
-use crate::formats::Text;
 use crate::{Location, Order, PhaseKind, Position, Power, Unit, UnitKind};
 
 /// An order as the request has it.

@@ -2,14 +2,14 @@
 
 use std::fmt;
 
+use boardjudge_kernel::text::{excerpt, listing};
+use boardjudge_kernel::variant::Text;
 use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use smallvec::SmallVec;
 
 use super::names::unit_kind;
 use super::{GodipError, GodipService};
-use crate::formats::Text;
-use crate::text::{excerpt, listing};
 use crate::{Entries, Phase, PhaseKind, Position, PositionBuilder, Power, SetupError, Unit};
 
 /// Declares a struct that is read as Go reads one: its keys in any case, each optional, and others ignored.
@@ -119,7 +119,8 @@ impl<'a> Request<'a> {
             let (power, unit) = unit(entry)?;
             let mut open = variant.map().destinations(unit).to_vec();
             open.retain(|to| {
-                !standoffs.contains(&to.province()) && !board.so_far().is_occupied(to.province())
+                !standoffs.contains(&to.province())
+                    && !board.partial_position().is_occupied(to.province())
             });
             for (from, into) in listed(&self.dislodgers) {
                 if **into == *names.id(unit.province())
@@ -134,7 +135,7 @@ impl<'a> Request<'a> {
     }
 
     fn phase(&self, service: &GodipService) -> Result<Phase, GodipError> {
-        let (Some(season), Some(kind)) = (self.season.as_deref(), self.kind) else {
+        let Some((season, kind)) = self.season.as_deref().zip(self.kind) else {
             return Err(GodipError("a Phase needs a Season, a Year and a Type".into()));
         };
         let variant = &service.variant;

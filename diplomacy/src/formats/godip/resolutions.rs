@@ -7,7 +7,7 @@ use super::GodipService;
 use super::orders::{RawOrder, Words};
 use super::response::Response;
 use crate::board::ByProvince;
-use crate::rules::check_site;
+use crate::variant::check_site;
 use crate::{
     Event, Location, Order, Outcome, PhaseKind, Position, Province, Refusal, Stance, Terrain, Unit,
 };
@@ -129,7 +129,7 @@ impl<'a, 'p> Results<'a, 'p> {
             {
                 attacks.push(Attack { from, to, strength: 1 });
             } else if outcome == Outcome::Given
-                && let Some(supported) = order.object()
+                && let Some(supported) = order.helped_province()
             {
                 supports[supported] += 1;
             }

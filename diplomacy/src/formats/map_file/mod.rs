@@ -6,9 +6,9 @@ use std::collections::{BTreeMap, HashSet};
 use std::io;
 
 use boardjudge_kernel::Seat;
-use boardjudge_kernel::text::{lines, printable};
+use boardjudge_kernel::text::{excerpt, lines, printable};
 
-use crate::text::{excerpt, without_coast};
+use crate::text::without_coast;
 use crate::{ParsePhaseError, Phase, Province};
 
 const DEPTH_LIMIT: usize = 16;

@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use boardjudge_kernel::sort::sort_by;
+use boardjudge_kernel::text::fold;
 
 use super::{MapFile, PowerLines, title_case};
-use crate::text::{fold, without_coast};
+use crate::text::without_coast;
 use crate::{Phase, Terrain};
 
 /// A way from one code to another.

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use boardjudge_kernel::text::{excerpt, listing};
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
 use super::{Attempt, Reader, Reading};
 use crate::text::grammar::Role;
+use crate::text::nearest_province;
 use crate::text::parser::{MAX_UNKNOWN_WORDS, Parser};
 use crate::text::refusals::sample_orders;
-use crate::text::{excerpt, listing, nearest_province};
 use crate::{Order, Power, Refusal, Unit};
 
 impl Reader<'_> {

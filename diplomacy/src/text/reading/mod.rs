@@ -274,7 +274,7 @@ impl<'a> Reader<'a> {
         [site, _, to]: [Option<Candidate>; 3],
     ) -> Vec<Order> {
         let is_winter = self.position.phase().kind() == PhaseKind::Adjustment;
-        let (Some(unit), Some(site)) = (unit, site) else {
+        let Some((unit, site)) = unit.zip(site) else {
             return if phrase.verb == Verb::Waive { vec![Order::Waive] } else { Vec::new() };
         };
         let order = match (phrase.verb, other, to.map(|to| to.location)) {
@@ -325,7 +325,8 @@ fn best_legal(attempts: &[Attempt]) -> Vec<(Power, Order)> {
     let mut best = Vec::new();
     let mut fewest = (usize::MAX, usize::MAX);
     for attempt in attempts {
-        let (Some(power), Ok(order)) = (attempt.power, attempt.verdict) else { continue };
+        let Some(power) = attempt.power else { continue };
+        let Ok(order) = attempt.verdict else { continue };
         if attempt.allowances < fewest {
             fewest = attempt.allowances;
             best.clear();

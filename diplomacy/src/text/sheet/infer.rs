@@ -1,12 +1,12 @@
 //! Taking the units from the orders, for a puzzle that states no position.
 
 use boardjudge_kernel::sort::sort_by;
+use boardjudge_kernel::text::listing;
 
 use super::layout::Item;
 use super::position::owner;
 use crate::text::grammar::{Role, Verb};
 use crate::text::lexer::uncommented;
-use crate::text::listing;
 use crate::text::parser::{Parser, Phrase};
 use crate::text::remark::split_remark;
 use crate::{Map, PhaseKind, PositionBuilder, SetupError, Unit, Variant};
@@ -51,7 +51,7 @@ pub(super) fn place_unit(
         return Ok(());
     }
 
-    let position = board.so_far();
+    let position = board.partial_position();
     let is_retreat = role == Role::Subject && position.phase().kind() == PhaseKind::Retreat;
     let present = |unit: &Unit| {
         let at = unit.province();

@@ -1,7 +1,7 @@
 //! The lines of a sheet: its phase, its sections, its headings and the items under them.
 
 use boardjudge_kernel::Span;
-use boardjudge_kernel::text::lines;
+use boardjudge_kernel::text::{excerpt, fold, lines, range_in};
 
 use super::{Sheet, SheetError};
 use crate::report::Author;
@@ -10,7 +10,6 @@ use crate::text::lexer::{TokenKind, has_tokens, tokens, uncommented};
 use crate::text::parser::Parser;
 use crate::text::places::MIN_LETTERS;
 use crate::text::remark::split_remark;
-use crate::text::{excerpt, fold, range_in};
 use crate::{Phase, Power, Variant};
 
 /// A heading with more typos than this is not taken for a power's name.

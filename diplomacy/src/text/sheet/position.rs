@@ -1,12 +1,12 @@
 //! The position on a sheet.
 
 use boardjudge_kernel::sort::sort_by_key;
+use boardjudge_kernel::text::excerpt;
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
 use super::layout::{Item, Layout, Section};
 use super::{SheetError, infer};
 use crate::report::Author;
-use crate::text::excerpt;
 use crate::text::grammar::{LISTED_UNIT, Part, RETREATING_UNIT, Role};
 use crate::text::lexer::tokens;
 use crate::text::parser::{Mention, Parser};

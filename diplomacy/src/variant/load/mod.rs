@@ -62,7 +62,7 @@ pub(super) fn load(sources: &Sources, with_lints: bool) -> Result<Variant, Varia
             return Ok(variant);
         }
     }
-    Err(sources.error())
+    Err(sources.take_error())
 }
 
 pub(super) fn listed<T>(list: &Option<Vec<T>>) -> &[T] {
@@ -119,7 +119,7 @@ impl Loader<'_> {
         if let Some(name) = &file.rulebook {
             match name.parse() {
                 Ok(named) => rulebook = named,
-                Err(error) => sources.note(name, error.to_string(), "name one of those"),
+                Err(error) => sources.fault_at(name, error.to_string(), "name one of those"),
             }
         }
         // A game file holds its variant, and so must not be able to name any other file.
@@ -274,7 +274,7 @@ impl Loader<'_> {
 
 fn starting_position(variant: &Variant, file: &VariantFile, sources: &Sources) -> Option<Position> {
     let mut start = PositionBuilder::new(variant, variant.start.phase());
-    let note = |name: &str, error: SetupError| sources.note(name, error.cause, error.remedy);
+    let note = |name: &str, error: SetupError| sources.fault_at(name, error.cause, error.remedy);
     for (power, entry) in variant.powers().zip(&file.powers) {
         // A power owns its homes unless `owns` is given. Faults in the homes are noted already.
         for name in entry.owns.as_deref().unwrap_or(listed(&entry.homes)) {

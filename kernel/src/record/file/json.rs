@@ -30,7 +30,7 @@ const KEY_SEQUENCE: [&str; 20] = [
 
 /// The patch that turns `old` into `new`.
 pub(super) fn difference(old: &Value, new: &Value) -> Value {
-    let (Value::Object(old), Value::Object(new)) = (old, new) else { return new.clone() };
+    let Some((old, new)) = old.as_object().zip(new.as_object()) else { return new.clone() };
     let mut changes = Map::new();
     for key in old.keys().filter(|key| !new.contains_key(*key)) {
         changes.insert(key.clone(), Value::Null);
@@ -104,7 +104,11 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Default::default()
+        })]
 
         #[test]
         fn a_difference_patches_the_old_into_the_new(mut old in values(), new in values()) {

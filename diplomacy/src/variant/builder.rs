@@ -208,7 +208,7 @@ impl<'a> PositionBuilder<'a> {
     }
 
     /// The position so far. Its retreats, winner and powers to order are not yet worked out.
-    pub(crate) fn so_far(&self) -> &Position {
+    pub(crate) fn partial_position(&self) -> &Position {
         &self.position
     }
 
