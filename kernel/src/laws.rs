@@ -84,13 +84,10 @@ impl<R: Reporting> Trial<R> {
                 state = self.after(&state, &orders);
                 Input::orders(rules, &orders)
             } else {
-                let chance = rules
-                    .sample_chance(&state, &mut self.rng)
-                    .ok_or("due chance can be sampled")?;
-                require!(
-                    rules.apply_chance(&mut state, &chance, &mut ()).is_ok(),
-                    "sampled chance is possible"
-                );
+                let chance = rules.sample_chance(&state, &mut self.rng);
+                let chance = chance.ok_or("due chance can be sampled")?;
+                let applied = rules.apply_chance(&mut state, &chance, &mut ());
+                require!(applied.is_ok(), "sampled chance is possible");
                 Input::Chance(chance)
             };
             // A record passes over idle phases by itself.
@@ -230,10 +227,8 @@ impl<R: Reporting> Trial<R> {
     ) -> Result<(), String> {
         let verdicts = self.judge.validate(state, orders);
         let refused = verdicts.refused();
-        require!(
-            verdicts.accepted() == orders,
-            "{kind} orders are accepted as they are: {orders:?}, {refused:?}"
-        );
+        let is_unchanged = verdicts.accepted() == orders;
+        require!(is_unchanged, "{kind} orders are accepted as they are: {orders:?}, {refused:?}");
         Ok(())
     }
 
@@ -252,10 +247,8 @@ fn text_round_trips<R: Notation>(
 ) -> Result<(), String> {
     let text = rules.write_order(order);
     let read = rules.read_order(state, seat, &text);
-    require!(
-        read.as_ref() == Ok(order),
-        "orders come back from their text: {text:?} gave {read:?}"
-    );
+    let is_same = read.as_ref() == Ok(order);
+    require!(is_same, "orders come back from their text: {text:?} gave {read:?}");
     Ok(())
 }
 
@@ -263,10 +256,8 @@ fn states_round_trip<R: Notation>(rules: &R, state: &R::State) -> Result<(), Str
     let law = |error| format!("states come back from their JSON: {error}");
     let json = serde_json::to_string(&rules.write_state(state)).map_err(law)?;
     let read = rules.read_state(&serde_json::from_str(&json).map_err(law)?);
-    require!(
-        read.as_ref().ok() == Some(state),
-        "states come back from their JSON: {json} gave {read:?}"
-    );
+    let is_same = read.as_ref().ok() == Some(state);
+    require!(is_same, "states come back from their JSON: {json} gave {read:?}");
     Ok(())
 }
 
@@ -276,9 +267,7 @@ fn files_round_trip<R: Notation>(record: &Record<R>) -> Result<(), String> {
     let read =
         Record::<R>::from_json(&text).map_err(|error| format!("a record's file opens: {error}"))?;
     require!(read.upheld().next().is_none(), "a record's steps give their recorded results");
-    require!(
-        read.state() == record.state() && read.to_json() == text,
-        "a record comes back from its file"
-    );
+    let is_same = read.state() == record.state() && read.to_json() == text;
+    require!(is_same, "a record comes back from its file");
     Ok(())
 }

@@ -5,8 +5,7 @@ use std::ops::Range;
 pub use boardjudge_draw::{Colour, ParseColourError, Picture, PngError};
 use boardjudge_draw::{Series, line_chart};
 
-use crate::Reporting;
-use crate::{Record, Seats};
+use crate::{Record, Reporting, Seats};
 
 /// A game that can be drawn.
 pub trait Draw: Reporting {

@@ -79,18 +79,15 @@ impl Report {
     /// The report on a step of a record; `None` unless that was a phase of orders. It shows only the
     /// [orders that may be reported](boardjudge_kernel::Record::reported_orders).
     pub fn of(record: &Record, step: usize) -> Option<Report> {
+        let variant = record.rules();
+        let position = record.state_at(step);
         let mut submissions = Vec::new();
         for (power, lines) in record.reported_orders(step)? {
             for line in &lines {
-                submissions.push(Submission::from_line(
-                    record.rules(),
-                    record.state_at(step),
-                    power,
-                    line,
-                ));
+                submissions.push(Submission::from_line(variant, position, power, line));
             }
         }
-        Some(Report::of_step(record.rules(), record.step(step)?, submissions))
+        Some(Report::of_step(variant, record.step(step)?, submissions))
     }
 
     /// The report on a record's last step, which was judged with some pending orders and then `given`.

@@ -63,12 +63,8 @@ impl PowerOrders<'_> {
             return None;
         }
         let text = words.text.to_owned();
-        Some(SubmittedOrder {
-            text,
-            refusal: reading.refusal,
-            diagnostic: Some(fault),
-            ..line.clone()
-        })
+        let diagnostic = Some(fault);
+        Some(SubmittedOrder { text, refusal: reading.refusal, diagnostic, ..line.clone() })
     }
 
     /// Whether the power could give an order for this province, and none was followed.

@@ -124,10 +124,8 @@ impl Submission {
     }
 
     pub fn all_typed(variant: &Variant, position: &Position, orders: &Orders) -> Vec<Submission> {
-        orders
-            .iter()
-            .map(|(power, &order)| Submission::typed(variant, position, power, order))
-            .collect()
+        let typed = |(power, &order)| Submission::typed(variant, position, power, order);
+        orders.iter().map(typed).collect()
     }
 
     fn typed(variant: &Variant, position: &Position, power: Power, order: Order) -> Submission {
@@ -168,12 +166,8 @@ impl Submission {
 
     /// Whether it is no order at all, not even a garbled one for some unit.
     pub fn is_chatter(&self) -> bool {
-        self.reading.subject.is_none()
-            && self
-                .reading
-                .order
-                .as_ref()
-                .is_err_and(|fault| fault.kind == DiagnosticKind::Unreadable)
+        let is_unreadable = |fault: &Diagnostic| fault.kind == DiagnosticKind::Unreadable;
+        self.reading.subject.is_none() && self.reading.order.as_ref().is_err_and(is_unreadable)
     }
 
     /// The order, if it is legal by itself.

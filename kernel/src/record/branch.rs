@@ -73,14 +73,12 @@ impl<R: Notation> Record<R> {
         if step >= self.len() {
             return Err(RecordError::NothingToUndo);
         }
-        self.keep_as_branch(format!(
-            "the game up to {}, before an undo",
-            self.phase_at(self.len())
-        ));
+        let phase = self.phase_at(self.len());
+        self.keep_as_branch(format!("the game up to {phase}, before an undo"));
         self.merge_old_undos();
         // Undoing only edits within a phase does not touch its orders.
         let undoes_play = self.steps[step..].iter().any(|step| step.is_play());
-        if undoes_play || self.phase_at(step) != self.phase_at(self.len()) {
+        if undoes_play || self.phase_at(step) != phase {
             self.pending = self.orders_at(step).cloned().unwrap_or_default();
         }
         self.steps.truncate(step);

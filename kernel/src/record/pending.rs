@@ -193,12 +193,8 @@ impl<R: Notation> Record<R> {
                 if line.order.is_some() {
                     lines.push(line);
                 } else {
-                    lines.extend(SubmittedOrder::read_all(
-                        self.rules(),
-                        self.state(),
-                        seat,
-                        &line.text,
-                    ));
+                    let state = self.state();
+                    lines.extend(SubmittedOrder::read_all(self.rules(), state, seat, &line.text));
                 }
             }
             self.validate(seat, &mut lines);

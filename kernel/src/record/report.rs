@@ -42,10 +42,8 @@ impl<R: Reporting> Record<R> {
             let is_edited =
                 self.step(step).is_some_and(|step| matches!(step.input, Input::Edit { .. }));
             if !is_edited && rows.last().is_none_or(|(last, _)| *last != period) {
-                rows.push((
-                    period,
-                    rules.seats().iter().map(|seat| rules.score(state, seat)).collect(),
-                ));
+                let scores = rules.seats().iter().map(|seat| rules.score(state, seat));
+                rows.push((period, scores.collect()));
             }
         }
         rows
@@ -78,11 +76,8 @@ impl<R: Reporting> Record<R> {
         if let [SubmittedOrder { order: Some(order), .. }] = &lines[..]
             && orders.len() == 1
         {
-            return format!(
-                "{}: {}",
-                self.short_name(seat),
-                &*excerpt(&self.rules().write_order(order))
-            );
+            let words = self.rules().write_order(order);
+            return format!("{}: {}", self.short_name(seat), &*excerpt(&words));
         }
         format!("orders of {}", listing(orders.keys().map(|&seat| self.short_name(seat)), "and"))
     }

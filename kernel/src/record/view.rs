@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::{Input, Message, Record, Step};
+use super::{Branch, Input, Message, Record, Step};
 use crate::{Notation, OrdersBySeat, Rng, Seat, Seats, Span, SubmittedOrder};
 
 /// Whom something is made for. The default is [everybody](Audience::EVERYBODY).
@@ -135,14 +135,9 @@ impl<R: Notation> Record<R> {
             branches: Vec::new(),
             audience,
         };
-        let branches =
-            self.branches.iter().map(|branch| (branch.reason.clone(), branch.steps.len()));
-        View {
-            record,
-            submitted: self.submitted(),
-            missing: self.missing(),
-            branches: branches.collect(),
-        }
+        let summary = |branch: &Branch<R>| (branch.reason.clone(), branch.steps.len());
+        let branches = self.branches.iter().map(summary).collect();
+        View { record, submitted: self.submitted(), missing: self.missing(), branches }
     }
 
     /// The part of [`orders_at`](Record::orders_at) that a report may show: what everybody may see,

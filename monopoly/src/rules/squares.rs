@@ -122,9 +122,8 @@ impl<O: Observer<Edition>> Play<'_, O> {
         let earns = |&square: &Square| self.edition.rent(position, square, 1) != Money::ZERO;
         let owed: Squares = theirs.iter().filter(earns).collect();
         let unowned = self.edition.properties() - position.owned();
-        if let Some(to) =
-            unowned.next_after(position.mover_square()).or(owed.next_after(position.mover_square()))
-        {
+        let here = position.mover_square();
+        if let Some(to) = unowned.next_after(here).or(owed.next_after(here)) {
             self.advance_to(to);
             self.land(None);
         }

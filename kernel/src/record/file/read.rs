@@ -74,10 +74,8 @@ impl<R: Notation> Record<R> {
         }
         for entry in file.cut_off {
             let Some(mut position) = positions_at_forks[&entry.after_step].clone() else {
-                return Err(impossible(
-                    "`cut_off`",
-                    format!("the game has no step {}", entry.after_step),
-                ));
+                let cause = format!("the game has no step {}", entry.after_step);
+                return Err(impossible("`cut_off`", cause));
             };
             let mut branch = Record::starting_from(&rules, R::State::clone(&record.start));
             branch.steps = record.steps[..entry.after_step].to_vec();
@@ -142,10 +140,8 @@ impl<R: Notation> Record<R> {
                 Input::Agreement { by: *by, winners: winners? }
             }
             _ => {
-                return Err(
-                    "a step needs exactly one of `orders`, `chance`, `resigns`, `edit` and `ends`"
-                        .into(),
-                );
+                let keys = "`orders`, `chance`, `resigns`, `edit` and `ends`";
+                return Err(format!("a step needs exactly one of {keys}"));
             }
         })
     }
