@@ -147,11 +147,11 @@ impl Batch {
     fn reset(&mut self, py: Python, seed: Option<u64>) {
         py.detach(|| {
             if let Some(seed) = seed {
-                self.sample_rng = Rng::seeded(Rng::branch_seed(seed, u64::MAX));
+                self.sample_rng = Rng::seeded(Rng::derive_seed(seed, u64::MAX));
             }
             for (game, dice) in self.dice.iter_mut().enumerate() {
                 if let Some(seed) = seed {
-                    *dice = Rng::seeded(Rng::branch_seed(seed, game as u64));
+                    *dice = Rng::seeded(Rng::derive_seed(seed, game as u64));
                 }
                 get(&mut self.games).reset(game, dice);
             }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use boardjudge_kernel::variant::SIZE_LIMIT;
-use boardjudge_monopoly::{Player, Scenario, Trial};
+use boardjudge_monopoly::{Player, Scenario, ScenarioResult};
 use clap::Parser;
 use serde_json::json;
 
@@ -61,7 +61,7 @@ impl Command for PlayScenarios {
                     continue;
                 }
                 let result = self.play(app.registry(), &scenario, path);
-                let Trial { transcript, failures, .. } =
+                let ScenarioResult { transcript, failures, .. } =
                     result.with_context(|| format!("{file}, scenario {name:?}"))?;
                 failed += usize::from(!failures.is_empty());
                 if !self.json {
@@ -83,7 +83,12 @@ impl Command for PlayScenarios {
 }
 
 impl PlayScenarios {
-    fn play(&self, registry: &Registry, scenario: &Scenario, path: &Path) -> Result<Trial> {
+    fn play(
+        &self,
+        registry: &Registry,
+        scenario: &Scenario,
+        path: &Path,
+    ) -> Result<ScenarioResult> {
         // The edition is a file beside the scenario's, or else a built-in one.
         let beside = path.with_file_name(scenario.edition_name());
         let name = beside.to_str().filter(|_| beside.is_file()).unwrap_or(scenario.edition_name());

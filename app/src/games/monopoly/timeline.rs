@@ -112,7 +112,7 @@ fn holdings(edition: &Edition, position: &Position, player: Player) -> Panel {
     for (name, group) in edition.groups() {
         let own: Vec<_> = (group & position.deeds(player))
             .iter()
-            .map(|lot| edition.deed(position, lot))
+            .map(|lot| edition.describe_deed(position, lot))
             .collect();
         if !own.is_empty() {
             rows.push((format!("{name} {}/{}", own.len(), group.len()), own.join(", ")));
