@@ -6,8 +6,8 @@ use std::{fs, io, path::Path};
 use anyhow::{Context, Result, ensure};
 use boardjudge_diplomacy::formats::SavedGame;
 use boardjudge_diplomacy::{
-    Game, Location, Order, Phase, PhaseKind, Position, PositionBuilder, Power, Resolver, Rulebook,
-    Season, Unit, Variant,
+    Location, Order, Phase, PhaseKind, Position, PositionBuilder, Power, Report, Resolver,
+    Rulebook, Season, Unit, Variant,
 };
 use flate2::read::GzDecoder;
 use rayon::prelude::*;
@@ -125,7 +125,7 @@ impl Case {
 
     fn check(&self) -> Result<()> {
         let variant = Variant::classical().with_rulebook(Rulebook::GODIP);
-        let mut game = Game::starting_from(&variant, self.position(&variant)?);
+        let position = self.position(&variant)?;
         // godip's runner lets a later order for a province replace an earlier one.
         let mut orders: Vec<(Power, Order)> = Vec::new();
         for (power, text) in self.lines("ORDERS").iter().filter_map(|line| line.split_once(':')) {
@@ -133,8 +133,7 @@ impl Case {
             let named = variant.power(power);
             let mut authors =
                 variant.powers().filter(|&power| named.is_none_or(|named| named == power));
-            let read =
-                |power| Some((power, variant.read_order(game.position(), power, text).ok()?));
+            let read = |power| Some((power, variant.read_order(&position, power, text).ok()?));
             if let Some((power, order)) = authors.find_map(read) {
                 orders.retain(|(_, earlier)| {
                     earlier.unit().map(Unit::province) != order.unit().map(Unit::province)
@@ -142,7 +141,7 @@ impl Case {
                 orders.push((power, order));
             }
         }
-        let report = game.play_orders(&orders.into_iter().collect())?;
+        let report = Report::judge(&variant, position, &orders.into_iter().collect());
 
         let after = if self.0.contains_key("POSTSTATE_SAME") { "PRESTATE" } else { "POSTSTATE" };
         let is_right = self.units(&variant, after)? == report.after().units().collect()

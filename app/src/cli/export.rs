@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clap::{Parser, ValueEnum};
 
 use super::args::{AudienceArgs, Source};
@@ -65,7 +65,8 @@ impl Command for Export {
         let mut source_access = game.origin.access_for(audience);
         let (text, kind) = match format {
             Format::SavedGame => {
-                (game.export(ExportFormat::SavedGame, audience)?, Output::SavedGame)
+                let hint = |error| anyhow!("{error}; give --format csv or --format markdown");
+                (game.export(ExportFormat::SavedGame, audience).map_err(hint)?, Output::SavedGame)
             }
             Format::Markdown => (game.export(ExportFormat::Markdown, audience)?, Output::Markdown),
             Format::Csv => {

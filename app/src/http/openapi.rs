@@ -101,7 +101,13 @@ fn responses(content: Value) -> Value {
 
 fn parameters() -> Value {
     json!({
-        "name": { "name": "name", "in": "path", "required": true, "schema": { "type": "string" }, "example": "classical" },
+        "name": {
+            "name": "name",
+            "in": "path",
+            "required": true,
+            "schema": { "type": "string" },
+            "example": "classical",
+        },
         "format": { "name": "format", "in": "query", "schema": { "enum": ["svg", "png"], "default": "svg" } },
         "width": {
             "name": "width",

@@ -39,6 +39,7 @@ pub(crate) use self::game_file::{Contents, is_ours};
 pub use self::game_file::{HoldsAGame, Importer, OpenGame};
 pub use self::options::*;
 pub use self::orders::NotReady;
+pub(crate) use self::overview::seat_scores;
 pub use self::pictures::{Drawing, PictureOutput, Scene, Subject, VariantPicture};
 pub(crate) use self::play::Autosave;
 pub use self::play::{Host, PlayedGame, Standings, Table, Tournament};

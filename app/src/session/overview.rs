@@ -15,6 +15,11 @@ pub(super) fn names(rules: &impl Notation, seats: Seats) -> Vec<String> {
     seats.iter().map(|seat| rules.seat_name(seat)).collect()
 }
 
+/// Each seat's score, in seat order.
+pub(crate) fn seat_scores<R: Notation>(rules: &R, state: &R::State) -> Vec<f64> {
+    rules.seats().iter().map(|seat| rules.score(state, seat)).collect()
+}
+
 pub(super) fn status<R: GameSupport>(game: &Record<R>) -> wire::Status {
     status_with(game, game.submitted(), game.missing())
 }
@@ -220,9 +225,8 @@ pub(super) fn phase_report<R: GameSupport>(
 
 pub(super) fn scores<R: GameSupport>(game: &Record<R>, systems: &[String]) -> Result<wire::Scores> {
     let rules = game.rules();
-    let own = rules.seats().iter().map(|seat| rules.score(game.state(), seat)).collect();
     let mut columns = R::points(game, systems)?;
-    columns.insert(0, (R::SCORE.to_owned(), own));
+    columns.insert(0, (R::SCORE.to_owned(), seat_scores(rules, game.state())));
     Ok(score_table(&names(rules, rules.seats()), &columns, status(game)))
 }
 

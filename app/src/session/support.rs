@@ -148,7 +148,7 @@ pub trait GameSupport:
 
     /// The game as another judge saves one.
     fn saved_game(_record: &Record<Self>, _audience: Audience) -> Result<Value> {
-        bail!("{} has no saved games; export it as csv or markdown", Self::TITLE)
+        bail!("no other judge has saved games of {}", Self::TITLE)
     }
 
     /// The agent `greedy`.

@@ -5,8 +5,8 @@
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use boardjudge_kernel::Seat;
 use boardjudge_kernel::picture::{Draw, Picture};
-use boardjudge_kernel::{Rules, Seat};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -124,9 +124,4 @@ impl Timeline {
     pub fn keep_picture(&mut self, picture: &Picture) -> Vec<String> {
         picture.parts().map(|part| self.keep(&part)).collect()
     }
-}
-
-/// Each seat's score, for a [`Frame`].
-pub fn scores<R: Rules>(rules: &R, state: &R::State) -> Vec<f64> {
-    rules.seats().iter().map(|seat| rules.score(state, seat)).collect()
 }

@@ -124,8 +124,7 @@ impl<R: GameSupport> Session for Record<R> {
     }
 
     fn seat_scores(&self) -> Vec<f64> {
-        let rules = self.rules();
-        rules.seats().iter().map(|seat| rules.score(self.state(), seat)).collect()
+        seat_scores(self.rules(), self.state())
     }
 
     fn score(&self, systems: &[String]) -> Result<wire::Scores> {

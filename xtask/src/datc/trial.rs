@@ -107,12 +107,14 @@ impl Trial<'_> {
         let start = setup(self.case.steps[0].phase, &self.case.units, &self.case.centres);
         let mut game = Game::starting_from(&self.variant, self.variant.position(&start)?);
         let mut saved = serde_json::to_value(&start)?;
+        // A game never stands in an idle phase, but a request can ask for one.
+        let by_request = self.reloaded || game.phase() != self.case.steps[0].phase;
         let mut reports = Vec::new();
         for step in &self.case.steps {
             let orders = self.shuffled(step);
-            reports.push(if self.reloaded && saved["phase"] == step.phase.code() {
+            reports.push(if by_request && saved["phase"] == step.phase.code() {
                 Some(self.request(&mut saved, &orders)?)
-            } else if !self.reloaded && game.phase() == step.phase {
+            } else if !by_request && game.phase() == step.phase {
                 let line =
                     |order: &WrittenOrder| format!("{}: {}\n", order.power, self.wording(order));
                 Some(game.play(&orders.into_iter().map(line).collect::<String>())?)

@@ -10,7 +10,8 @@ use boardjudge_kernel::text::{excerpt, sentence};
 
 use super::maps;
 use crate::session::orders::limit_orders;
-use crate::session::timeline::{Entry, Frame, Place, Timeline, TimelineOptions, scores};
+use crate::session::seat_scores;
+use crate::session::timeline::{Entry, Frame, Place, Timeline, TimelineOptions};
 
 pub(super) fn timeline(game: &View<Variant>, options: &TimelineOptions) -> Result<Timeline> {
     let variant = game.rules();
@@ -38,7 +39,7 @@ pub(super) fn timeline(game: &View<Variant>, options: &TimelineOptions) -> Resul
             name: position.phase().to_string(),
             step,
             picture: timeline.keep_picture(&picture),
-            scores: scores(variant, position),
+            scores: seat_scores(variant, position),
             status: status(game, step),
             entries,
             panels: Vec::new(),

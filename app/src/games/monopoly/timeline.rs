@@ -8,7 +8,8 @@ use boardjudge_monopoly::course::{Adjudicator, read_history};
 use boardjudge_monopoly::{Building, Edition, Flow, Painter, Player, Position, Seats};
 use serde_json::json;
 
-use crate::session::timeline::{Entry, Frame, Panel, Timeline, scores};
+use crate::session::seat_scores;
+use crate::session::timeline::{Entry, Frame, Panel, Timeline};
 
 pub(super) fn of_game(game: &View<Edition>) -> Timeline {
     let edition = game.rules();
@@ -63,7 +64,7 @@ fn add_frame<'t>(
         name: format!("Turn {}", position.turns() + u32::from(position.winners().is_none())),
         step: timeline.frames.len(),
         picture: timeline.keep_picture(picture),
-        scores: scores(edition, position),
+        scores: seat_scores(edition, position),
         status: sentence(&edition.prompt(position)),
         entries: Vec::new(),
         panels: panels.iter().map(|panel| timeline.keep(&json!(panel).to_string())).collect(),

@@ -6,7 +6,7 @@ use std::{sync::mpsc, thread, time::Duration};
 use anyhow::Result;
 use boardjudge_kernel::runner::Outcome;
 use boardjudge_kernel::text::{excerpt, is_screen_control};
-use boardjudge_kernel::{Agent, Call, EventLog, Failure, Observer, RejectedOrder};
+use boardjudge_kernel::{Agent, Call, Diagnostic, EventLog, Failure, Observer, RejectedOrder};
 
 use crate::input;
 use crate::session::{GameSupport, Logger};
@@ -46,12 +46,8 @@ impl<R: GameSupport> Human<R> {
             call.legal_orders().iter().map(|order| rules.write_order(order)).collect();
         write!(out, "{}", self.news())?;
         for message in call.messages() {
-            writeln!(
-                out,
-                "{} says: {}",
-                rules.seat_name(message.from),
-                message.text.replace(is_screen_control, " ")
-            )?;
+            let text = message.text.replace(is_screen_control, " ");
+            writeln!(out, "{} says: {text}", rules.seat_name(message.from))?;
         }
         let is_first = !std::mem::replace(&mut self.is_welcomed, true);
         if is_first {
@@ -86,14 +82,9 @@ impl<R: GameSupport> Human<R> {
                 line => {
                     let longer = format!("{answer}{line}\n");
                     let faults = call.check(&longer);
-                    for RejectedOrder { text, diagnostic: fault } in &faults {
-                        writeln!(
-                            out,
-                            "{:?}: {}; {}",
-                            excerpt(text),
-                            fault.message,
-                            fault.suggestion
-                        )?;
+                    for RejectedOrder { text, diagnostic } in &faults {
+                        let Diagnostic { message, suggestion, .. } = diagnostic;
+                        writeln!(out, "{:?}: {message}; {suggestion}", excerpt(text))?;
                     }
                     match (faults.is_empty(), R::ANSWERS_IN_LINES) {
                         (true, true) => answer = longer,

@@ -67,7 +67,8 @@ impl RemoteAgent for Program {
         for fault in &call.faults {
             self.note_fault(&call.seat, fault);
             let wire::Fault { text, fault, message, suggestion } = fault;
-            errors.push(json!({ "order": &*excerpt(text), "fault": fault, "message": message, "suggestion": suggestion }));
+            let order = &*excerpt(text);
+            errors.push(json!({ "order": order, "fault": fault, "message": message, "suggestion": suggestion }));
         }
         let message =
             |said: &wire::Message| json!({ "from": said.from, "to": said.to, "text": said.text });

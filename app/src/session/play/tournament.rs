@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::folder::Folder;
 use super::{Dice, NOTE, Standings, Table};
 use crate::session::agents::checksums_of_callback;
-use crate::session::{GameSupport, OpenGame};
+use crate::session::{GameSupport, OpenGame, seat_scores};
 
 /// Many games that begin in the same position.
 pub struct Tournament {
@@ -122,7 +122,7 @@ pub(in crate::session) fn play_games<R: GameSupport>(
         if outcome.ending == Ending::Adjourned {
             break;
         }
-        let scores = rules.seats().iter().map(|seat| rules.score(&state, seat)).collect();
+        let scores = seat_scores(rules, &state);
         played.push(PlayedGame { outcome, scores, counts: rules.counts(counter), file });
     }
     Ok(played)

@@ -137,7 +137,12 @@ pub fn replay_all(
         let judge =
             || batch.par_iter().filter_map(|text| replay(text, options)).collect::<Vec<_>>();
         let (next, replayed) = rayon::join(&mut next_batch, judge);
-        progress.suspend(|| replayed.into_iter().try_for_each(&mut visit))?;
+        progress.suspend(|| {
+            for game in replayed {
+                visit(game)?;
+            }
+            io::Result::Ok(())
+        })?;
         batch = next;
     }
     Ok(())
