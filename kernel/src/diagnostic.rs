@@ -4,11 +4,12 @@ use std::{fmt, ops::Range};
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::{is_line_end, lines, range_in};
+use crate::text::{is_line_end, lines, printable, range_in};
 
 /// A mistake in a text: where it is, its cause and how to correct it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[error("{span}: {message}; {suggestion}")]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// The kind of mistake.
@@ -35,16 +36,8 @@ impl Diagnostic {
     }
 }
 
-impl fmt::Display for Diagnostic {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}; {}", self.span, self.message, self.suggestion)
-    }
-}
-
-impl std::error::Error for Diagnostic {}
-
 /// Why a text was rejected. A legal order that does not succeed is no mistake, and has no diagnostic.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -123,6 +116,27 @@ impl Span {
 impl fmt::Display for Span {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "line {}, column {}", self.line, self.column)
+    }
+}
+
+/// Why a variant could not be loaded: every fault that was found in its files.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct VariantError(pub(crate) Vec<(Option<String>, Diagnostic)>);
+
+impl VariantError {
+    /// Each fault, with the name of the extended file that has it; `None` for the variant's own file.
+    pub fn faults(&self) -> impl ExactSizeIterator<Item = (Option<&str>, &Diagnostic)> {
+        self.0.iter().map(|(file, diagnostic)| (file.as_deref(), diagnostic))
+    }
+}
+
+impl fmt::Display for VariantError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = |(file, fault): (Option<&str>, _)| match file {
+            Some(file) => format!("{}, {fault}", printable(file)),
+            None => format!("{fault}"),
+        };
+        f.write_str(&self.faults().map(line).collect::<Vec<_>>().join("\n"))
     }
 }
 

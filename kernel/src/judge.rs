@@ -17,12 +17,8 @@ pub struct Judge<R: Rules> {
 impl<R: Rules> Judge<R> {
     /// A judge for these rules.
     pub fn new(rules: &R) -> Self {
-        let verdicts = Verdicts {
-            accepted: Submissions::new(),
-            refused: Vec::new(),
-            seat: Seat::new(0),
-            before: 0,
-        };
+        let accepted = Submissions::new();
+        let verdicts = Verdicts { accepted, refused: Vec::new(), seat: Seat::new(0), before: 0 };
         Judge { rules: rules.clone(), buffers: rules.buffers(), verdicts }
     }
 
@@ -46,11 +42,7 @@ impl<R: Rules> Judge<R> {
             verdicts.seat = seat;
             verdicts.before = verdicts.count();
             self.rules.validate(state, seat, orders, &mut self.buffers, verdicts);
-            debug_assert_eq!(
-                verdicts.count() - verdicts.before,
-                orders.len(),
-                "one verdict an order"
-            );
+            debug_assert_eq!(verdicts.count(), verdicts.before + orders.len(), "one verdict each");
             verdicts.accepted.assign_to_new_seat(seat, first);
         }
         verdicts
@@ -147,7 +139,7 @@ impl<R: Rules> Verdicts<R> {
 }
 
 /// An order that validation turned down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Refused<Refusal> {
     /// Who gave it.
@@ -160,7 +152,7 @@ pub struct Refused<Refusal> {
 
 /// Orders that have just passed validation. Only a [`Judge`] can make this, so
 /// [`Rules::advance`] need check nothing again.
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub struct Accepted<'a, O>(&'a Submissions<O>);
 
 impl<O> Deref for Accepted<'_, O> {

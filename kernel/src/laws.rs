@@ -7,7 +7,7 @@ use crate::{Input, Judge, Notation, Record, Reporting, Rng, Seat, Seats, Submiss
 const LISTED_ORDERS_TRIED: usize = 24;
 
 /// A law that a game broke, and how to see it again.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("with seed {seed}, step {step} breaks the law that {law}")]
 #[non_exhaustive]
 pub struct Breach {
@@ -27,7 +27,7 @@ macro_rules! require {
     };
 }
 
-/// Plays one random game of at most `steps` steps, and checks that:
+/// Plays one random game of at most `steps` steps, and returns the first of these laws that it breaks:
 ///
 /// - sampled, listed and default orders are accepted as they are;
 /// - default orders do what no orders do;
@@ -37,10 +37,6 @@ macro_rules! require {
 /// - a record comes to the same states as a judge, and comes back from its file;
 /// - undoing and restoring, and an amendment that changes nothing, leave a record as it was;
 /// - an amended record has the new orders' result, and is a game that could have been played.
-///
-/// # Errors
-///
-/// The first law that is broken.
 pub fn check<R: Reporting>(rules: &R, seed: u64, steps: usize) -> Result<(), Breach> {
     let mut trial = Trial {
         record: Record::new(rules),
@@ -69,10 +65,8 @@ impl<R: Reporting> Trial<R> {
         for _ in 0..steps {
             states_round_trip(rules, &state)?;
             let turn = rules.turn(&state);
-            require!(
-                turn == Turn::Idle || state == *self.record.state(),
-                "a record comes to the same states as a judge"
-            );
+            let is_in_step = turn == Turn::Idle || state == *self.record.state();
+            require!(is_in_step, "a record comes to the same states as a judge");
             let seats = match turn {
                 Turn::Over { .. } => break,
                 Turn::Idle => Some(Seats::NONE),
@@ -92,9 +86,8 @@ impl<R: Reporting> Trial<R> {
             };
             // A record passes over idle phases by itself.
             if turn != Turn::Idle {
-                self.record
-                    .play(input)
-                    .map_err(|error| format!("sampled input is taken: {error}"))?;
+                let played = self.record.play(input);
+                played.map_err(|error| format!("sampled input is taken: {error}"))?;
             }
         }
         Ok(())
@@ -110,19 +103,17 @@ impl<R: Reporting> Trial<R> {
         };
 
         let mut undone = record.clone();
-        require!(
-            undone.undo_to(step).is_ok() && undone.state() == record.state_at(step),
-            "undoing step {step} goes back to its state"
-        );
-        require!(
-            undone.restore_branch(0).is_ok() && undone.state() == record.state(),
-            "restoring takes back the undoing of step {step}"
-        );
+        let is_back = undone.undo_to(step).is_ok() && undone.state() == record.state_at(step);
+        require!(is_back, "undoing step {step} goes back to its state");
+        let restores = |mut changed: Record<R>| {
+            changed.restore_branch(0).is_ok() && changed.state() == record.state()
+        };
+        require!(restores(undone), "restoring takes back the undoing of step {step}");
 
         let name = format!("step {}", step + 1);
         let amend = |corrections| {
-            record
-                .amend(Some(&name), corrections, std::iter::repeat(""))
+            let amended = record.amend(Some(&name), corrections, std::iter::repeat(""));
+            amended
                 .map_err(|error| format!("step {step} can be amended with legal orders: {error}"))
         };
         let same = amend(&[])?;
@@ -134,19 +125,14 @@ impl<R: Reporting> Trial<R> {
         let (texts, expected) = self.other_orders(rules, record.state_at(step));
         let mut corrections = Vec::new();
         for (seat, text) in &texts {
-            corrections
-                .push(Correction::Orders(text, SubmitOptions { only: Some(*seat), replace: true }));
+            let options = SubmitOptions { only: Some(*seat), replace: true };
+            corrections.push(Correction::Orders(text, options));
         }
-        let mut amended = amend(&corrections)?.record;
-        require!(
-            *amended.state_at(step + 1) == expected,
-            "amended step {step} has the result of {texts:?}"
-        );
+        let amended = amend(&corrections)?.record;
+        let result = amended.state_at(step + 1);
+        require!(*result == expected, "amended step {step} has the result of {texts:?}");
         files_round_trip(&amended)?;
-        require!(
-            amended.restore_branch(0).is_ok() && amended.state() == record.state(),
-            "restoring takes back the amendment of step {step}"
-        );
+        require!(restores(amended), "restoring takes back the amendment of step {step}");
         Ok(())
     }
 
@@ -180,7 +166,10 @@ impl<R: Reporting> Trial<R> {
             let mut listed = rules.list_orders(state, seat, &mut self.generator);
             self.rng.shuffle(&mut listed);
             for order in listed.into_iter().take(LISTED_ORDERS_TRIED) {
-                text_round_trips(rules, state, seat, &order)?;
+                let text = rules.write_order(&order);
+                let read = rules.read_order(state, seat, &text);
+                let is_same = read.as_ref() == Ok(&order);
+                require!(is_same, "orders come back from their text: {text:?} gave {read:?}");
                 self.accepts("listed", state, &Submissions::from_iter([(seat, order)]))?;
             }
             defaults.submit(seat, rules.default_orders(state, seat));
@@ -208,14 +197,11 @@ impl<R: Reporting> Trial<R> {
 
         let stale = std::mem::replace(&mut self.stale, sampled.clone());
         let legal = self.judge.validate(state, &stale).accepted().clone();
-        require!(
-            legal.iter().all(|(seat, _)| (seats | rules.optional_seats(state)).contains(seat)),
-            "only seats that are to act can order"
-        );
-        require!(
-            self.after(state, &stale) == self.after(state, &legal),
-            "refused orders change nothing"
-        );
+        let acting = seats | rules.optional_seats(state);
+        let is_in_turn = legal.iter().all(|(seat, _)| acting.contains(seat));
+        require!(is_in_turn, "only seats that are to act can order");
+        let with_refused = self.after(state, &stale);
+        require!(with_refused == self.after(state, &legal), "refused orders change nothing");
         Ok(sampled)
     }
 
@@ -237,19 +223,6 @@ impl<R: Reporting> Trial<R> {
         self.judge.play(&mut state, orders, &mut ());
         state
     }
-}
-
-fn text_round_trips<R: Notation>(
-    rules: &R,
-    state: &R::State,
-    seat: Seat,
-    order: &R::Order,
-) -> Result<(), String> {
-    let text = rules.write_order(order);
-    let read = rules.read_order(state, seat, &text);
-    let is_same = read.as_ref() == Ok(order);
-    require!(is_same, "orders come back from their text: {text:?} gave {read:?}");
-    Ok(())
 }
 
 fn states_round_trip<R: Notation>(rules: &R, state: &R::State) -> Result<(), String> {

@@ -27,14 +27,6 @@ impl<R: Rules> Observer<R> for Vec<R::Event> {
     }
 }
 
-impl<R: Rules, O: Observer<R>> Observer<R> for &mut O {
-    const WATCHES: bool = O::WATCHES;
-
-    fn observe(&mut self, state: &R::State, event: R::Event) {
-        (**self).observe(state, event);
-    }
-}
-
 /// Events that are kept with their states, so that an observer can be shown them later.
 #[derive(Clone, Debug)]
 pub struct EventLog<R: Rules>(Vec<(Arc<R::State>, R::Event)>);

@@ -51,12 +51,8 @@ fn typographic_fault(text: &str, error: &SpannedError) -> Option<Diagnostic> {
                     is_in_string = !is_in_string;
                     curly_quote_in_string = None;
                 }
-                '\\' => {
-                    chars.next();
-                }
-                '“' | '”' if is_in_string => {
-                    curly_quote_in_string.get_or_insert(span);
-                }
+                '\\' => _ = chars.next(),
+                '“' | '”' if is_in_string => _ = curly_quote_in_string.get_or_insert(span),
                 _ if is_in_string => {}
                 '/' if matches!(chars.peek(), Some(('/' | '*', _))) => break,
                 '“' | '”' | '„' | '‘' | '’' | '«' | '»' => {

@@ -5,7 +5,7 @@ use std::fmt::{Debug, Display};
 use crate::{Accepted, Observer, Rng, Seat, Seats, Submissions, Verdicts};
 
 /// Who acts in a phase.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Turn {
     /// These seats give orders together, unseen by each other. A turn in the usual sense is a set
     /// of one.

@@ -1,10 +1,7 @@
 //! The players of a game, by index, and sets of them.
 
-use std::{
-    fmt, iter,
-    num::NonZeroU8,
-    ops::{BitAnd, BitOr, Sub},
-};
+use std::ops::{BitAnd, BitOr, Sub};
+use std::{fmt, iter, num::NonZeroU8};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 

@@ -20,19 +20,15 @@ pub fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
 
 /// For each place in turn, the place with which its item must be swapped.
 fn swaps_that_sort(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut sorted: Vec<usize> = (0..len).collect();
-    sorted.sort_by(|&one, &other| compare(one, other));
-    // Items are known by their first places, and are followed as the swaps move them.
-    let mut item_at: Vec<usize> = (0..len).collect();
-    let mut place_of = item_at.clone();
-    let mut swaps = Vec::with_capacity(len);
-    for (place, item) in sorted.into_iter().enumerate() {
-        let source = place_of[item];
-        item_at[source] = item_at[place];
-        place_of[item_at[source]] = source;
-        swaps.push(source);
+    let mut sources: Vec<usize> = (0..len).collect();
+    sources.sort_by(|&one, &other| compare(one, other));
+    for place in 0..len {
+        // An item that stood in an earlier place has been swapped away from there, so follow it.
+        while sources[place] < place {
+            sources[place] = sources[sources[place]];
+        }
     }
-    swaps
+    sources
 }
 
 #[cfg(test)]

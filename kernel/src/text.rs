@@ -18,11 +18,8 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 /// same however Unicode composes it.
 pub fn fold(name: &str) -> String {
     if name.is_ascii() {
-        return name
-            .chars()
-            .filter(char::is_ascii_alphanumeric)
-            .map(|c| c.to_ascii_uppercase())
-            .collect();
+        let letters = name.chars().filter(char::is_ascii_alphanumeric);
+        return letters.map(|c| c.to_ascii_uppercase()).collect();
     }
     // Other combining marks are kept: in many scripts they are vowels or tones that tell names apart.
     let is_accent = |c: &char| ('\u{300}'..='\u{36F}').contains(c);
@@ -150,10 +147,8 @@ pub fn range_in(text: &str, part: &str) -> Option<Range<usize>> {
 
 /// The known name that `name` is most likely a typo of, if any is close.
 pub fn nearest<'k>(name: &str, known: impl Iterator<Item = &'k str>) -> Option<&'k str> {
-    known
-        .filter_map(|known| Some((typo_distance(name, known)?, known)))
-        .min()
-        .map(|(_, known)| known)
+    let close = known.filter_map(|known| Some((typo_distance(name, known)?, known)));
+    close.min().map(|(_, known)| known)
 }
 
 /// The edit distance between two names, if it is small enough for `name` to be a typo of `known`:

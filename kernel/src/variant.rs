@@ -10,8 +10,8 @@ use serde::Deserialize;
 
 pub use crate::entries::Text;
 use crate::ron_text::{self, with_plain_line_ends};
-use crate::text::{excerpt, printable, range_in};
-use crate::{Diagnostic, DiagnosticKind, Span, sort};
+use crate::text::{excerpt, range_in};
+use crate::{Diagnostic, DiagnosticKind, Span, VariantError, sort};
 
 /// The most bytes that a variant file may have.
 pub const SIZE_LIMIT: usize = 8 << 20;
@@ -21,27 +21,6 @@ const DEPTH_LIMIT: usize = 16;
 const TEXT_LIMIT: usize = 64;
 /// Faults beyond this many are dropped, since they mostly follow from the earlier ones.
 const FAULT_LIMIT: usize = 100;
-
-/// Why a variant could not be loaded: every fault that was found in its files.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub struct VariantError(Vec<(Option<String>, Diagnostic)>);
-
-impl VariantError {
-    /// Each fault, with the name of the extended file that has it; `None` for the variant's own file.
-    pub fn faults(&self) -> impl ExactSizeIterator<Item = (Option<&str>, &Diagnostic)> {
-        self.0.iter().map(|(file, diagnostic)| (file.as_deref(), diagnostic))
-    }
-}
-
-impl fmt::Display for VariantError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let line = |(file, fault): (Option<&str>, _)| match file {
-            Some(file) => format!("{}, {fault}", printable(file)),
-            None => format!("{fault}"),
-        };
-        f.write_str(&self.faults().map(line).collect::<Vec<_>>().join("\n"))
-    }
-}
 
 /// One game's kind of variant file.
 pub trait Format {
@@ -146,10 +125,8 @@ impl<'a> Sources<'a> {
                 Ok(text) => with_plain_line_ends(&text).into_owned().into(),
                 Err(error) => {
                     let what = format!("is no built-in variant, and cannot be read: {error}");
-                    return refuse(
-                        &what,
-                        "name a built-in variant, or a RON file in this one's folder",
-                    );
+                    let way_out = "name a built-in variant, or a RON file in this one's folder";
+                    return refuse(&what, way_out);
                 }
             },
         };
@@ -158,13 +135,8 @@ impl<'a> Sources<'a> {
 
     /// Parses one file of the chain, or records why it cannot be parsed.
     fn parse<F: Format>(&self, index: usize) -> Option<F::File<'_>> {
-        match parse_file::<F>(&self.chain[index].text) {
-            Ok(file) => Some(file),
-            Err(fault) => {
-                self.faults.borrow_mut().push((index, fault));
-                None
-            }
-        }
+        let file = parse_file::<F>(&self.chain[index].text);
+        file.map_err(|fault| self.faults.borrow_mut().push((index, fault))).ok()
     }
 
     /// Records a fault at `name`, a slice of one of the files. Its message is the quoted name

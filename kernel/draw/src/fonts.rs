@@ -77,10 +77,7 @@ impl usvg::FontResolver for BuiltIn {
 
 /// Reads an SVG document with the built-in fonts and an added style sheet. Scripts and links are left
 /// out, no file is read, and only embedded PNG and JPEG images are kept.
-///
-/// # Errors
-///
-/// If the document is not SVG, or is too large.
+/// Fails if the document is not SVG, or is too large.
 pub fn read_svg(
     document: &roxmltree::Document,
     style_sheet: Option<String>,

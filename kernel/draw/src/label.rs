@@ -42,14 +42,8 @@ impl<'a> Label<'a> {
     /// A text whose capitals have their middle at this point.
     pub fn new(text: impl Into<Cow<'a, str>>, at: impl Into<(f64, f64)>, size: f64) -> Label<'a> {
         let text = text.into();
-        Label {
-            text,
-            at: at.into(),
-            size,
-            face: Face::Regular,
-            colour: Colour::INK,
-            anchor: "middle",
-        }
+        let at = at.into();
+        Label { text, at, size, face: Face::Regular, colour: Colour::INK, anchor: "middle" }
     }
 
     /// Sets the typeface.

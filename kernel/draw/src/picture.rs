@@ -58,12 +58,8 @@ impl Picture {
 
     /// The picture as an SVG document.
     pub fn to_svg(&self) -> String {
-        let mut svg = String::new();
-        for part in self.parts() {
-            svg += &part;
-            svg += "\n";
-        }
-        seal::svg(&svg)
+        let parts: Vec<_> = self.parts().collect();
+        seal::svg(&(parts.join("\n") + "\n"))
     }
 
     /// Whether a file is exactly as [`to_svg`](Picture::to_svg) or [`to_png`](Picture::to_png) made
@@ -82,11 +78,9 @@ impl Picture {
         let width = width.unwrap_or(self.size().0);
         let scale = f64::from(width) / self.view[2];
         let height = (self.view[3] * scale).ceil();
-        let mut pixels = if f64::from(width) * height <= PIXEL_LIMIT
-            && let Some(pixels) = Pixmap::new(width, height as u32)
-        {
-            pixels
-        } else {
+        let fits = f64::from(width) * height <= PIXEL_LIMIT;
+        let pixels = if fits { Pixmap::new(width, height as u32) } else { None };
+        let Some(mut pixels) = pixels else {
             return Err(PngError(format!(
                 "a PNG may have from one to 64 million pixels, not {width} by {height}"
             )));

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use super::{Agent, Call, Failure};
 use crate::sort::sort_by;
-use crate::{Notation, Rng, Runner, Seat};
+use crate::{Agent, Call, Failure, Notation, Rng, Runner, Seat};
 
 /// What a game knows about playing well.
 pub trait Strategy: Notation {
@@ -47,16 +46,9 @@ impl<R: Strategy> Search<R> {
 
     /// An agent that spends about this many playouts on each decision.
     pub fn new(rules: &R, playouts: usize) -> Self {
-        let players = rules.seats().iter().map(|seat| Player {
-            seat,
-            opening: None,
-            greedy: Default::default(),
-        });
-        Search {
-            playouts,
-            runner: Runner::new(rules).max_turns(R::HORIZON),
-            players: players.collect(),
-        }
+        let player = |seat| Player { seat, opening: None, greedy: Default::default() };
+        let players = rules.seats().iter().map(player).collect();
+        Search { playouts, runner: Runner::new(rules).max_turns(R::HORIZON), players }
     }
 
     fn playout(&mut self, call: &Call<'_, R>, answer: &[R::Order], seed: u64) -> f64 {

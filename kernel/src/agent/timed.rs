@@ -5,9 +5,9 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 use std::{fmt, thread};
 
-use super::{Agent, Call, Failure, SeatBuffer, Stopwatch};
+use super::{Stopwatch, call::SeatBuffer};
 use crate::runner::Outcome;
-use crate::{Judge, Notation};
+use crate::{Agent, Call, Failure, Judge, Notation};
 
 /// Runs an agent on its own thread, so that it thinks while other seats do, and forfeits if it is
 /// late. A thread cannot be killed: one that hangs is left behind. Once late, it forfeits every game.
@@ -65,13 +65,8 @@ fn serve<R: Notation>(
     for request in inbox {
         match request {
             Request::Act(state, mut buffer) => {
-                agent.act(&mut Call {
-                    rules,
-                    state: &state,
-                    judge,
-                    generator,
-                    buffer: &mut buffer,
-                })?;
+                let state = &state;
+                agent.act(&mut Call { rules, state, judge, generator, buffer: &mut buffer })?;
                 _ = outbox.send(Ok((buffer, stopwatch.elapsed())));
             }
             Request::Observe(state, event) => agent.observe(&state, &event)?,
@@ -98,17 +93,19 @@ impl<R: Notation> Agent<R> for Timed<R> {
         let asked_at = self.asked_at.take().unwrap_or_else(|| self.stopwatch.elapsed());
         let deadline = asked_at.saturating_add(self.limit);
         match self.stopwatch.receive(&self.answers, deadline) {
-            Ok(Ok((buffer, given_at))) if given_at <= deadline => *call.buffer = *buffer,
+            Ok(Ok((buffer, given_at))) if given_at <= deadline => {
+                *call.buffer = *buffer;
+                Ok(())
+            }
             Ok(Ok(_)) | Err(RecvTimeoutError::Timeout) => {
                 self.was_late = true;
-                return Err(Failure::Late(self.limit));
+                Err(Failure::Late(self.limit))
             }
-            Ok(Err(failure)) => return Err(failure),
+            Ok(Err(failure)) => Err(failure),
             Err(RecvTimeoutError::Disconnected) => {
-                return Err(Failure::Broken("has already failed".into()));
+                Err(Failure::Broken("has already failed".into()))
             }
         }
-        Ok(())
     }
 
     fn watches(&self) -> bool {

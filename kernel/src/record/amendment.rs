@@ -1,9 +1,11 @@
 //! Changing an old step. `rebase` then plays the later ones again.
 
-use std::ops::Range;
+use std::{collections::HashMap, fmt, ops::Range};
+
+use serde::Serialize;
 
 use super::rebase::Rebase;
-use super::{Changes, Difference, Record, RecordError, SubmitOptions};
+use super::{Record, RecordError, SubmitOptions};
 use crate::{Reporting, Seat};
 
 /// One change to an old step.
@@ -77,11 +79,7 @@ impl<R: Reporting> Record<R> {
         notes.dedup();
 
         let mut old = self.clone();
-        let last_phase = self.phase_at(self.len());
-        let amended_phase = self.phase_at(first);
-        old.keep_as_branch(format!(
-            "the game up to {last_phase}, before {amended_phase} was amended"
-        ));
+        old.keep_game_as_branch(&format!("{} was amended", self.phase_at(first)));
         record.branches = old.branches;
         record.messages = old.messages;
         for message in &mut record.messages {
@@ -132,13 +130,9 @@ impl<R: Reporting> Record<R> {
             |cause| RecordError::InPhase { phase: self.phase_at(step), cause: Box::new(cause) };
         let mut game = self.reopen(step);
         for correction in corrections {
-            match *correction {
-                Correction::Orders(text, options) => {
-                    game.submit_legal(text, options).map_err(in_phase)?
-                }
-                Correction::Withdrawal(only, text) => {
-                    game.withdraw(only, text).map_err(in_phase)?
-                }
+            let corrected = match *correction {
+                Correction::Orders(text, options) => game.submit_legal(text, options),
+                Correction::Withdrawal(only, text) => game.withdraw(only, text),
                 Correction::Chance(_) if corrections.len() > 1 => {
                     return Err(RecordError::MixedCorrections);
                 }
@@ -147,6 +141,7 @@ impl<R: Reporting> Record<R> {
                     return Ok(game);
                 }
             };
+            corrected.map_err(in_phase)?;
         }
         game.judge(&mut ())?;
         Ok(game)
@@ -165,10 +160,71 @@ impl<R: Reporting> Record<R> {
     }
 
     fn outcomes(&self, steps: Range<usize>) -> Vec<String> {
-        let mut outcomes = Vec::new();
-        for step in steps.filter(|&step| self.steps[step].is_play()) {
-            outcomes.append(&mut R::outcomes(self, step));
+        let played = steps.filter(|&step| self.steps[step].is_play());
+        played.flat_map(|step| R::outcomes(self, step)).collect()
+    }
+}
+
+/// How a line of play differs from the one that was played.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Changes {
+    /// The phase of the step that was changed.
+    pub phase: String,
+    /// In what happened.
+    pub outcomes: Difference,
+    /// In the position at the end.
+    pub position: Difference,
+}
+
+/// Statements that hold on one side only.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Difference {
+    /// Those that no longer hold.
+    pub old: Vec<String>,
+    /// Those that newly do.
+    pub new: Vec<String>,
+}
+
+impl Difference {
+    pub(super) fn between(old: Vec<String>, new: Vec<String>) -> Difference {
+        Difference { old: surplus(&old, &new), new: surplus(&new, &old) }
+    }
+}
+
+/// The statements that occur more often in `these` than in `those`, in their sequence.
+fn surplus(these: &[String], those: &[String]) -> Vec<String> {
+    let mut counts = HashMap::<&str, usize>::new();
+    for statement in these {
+        *counts.entry(statement).or_default() += 1;
+    }
+    for statement in those {
+        counts.entry(statement).and_modify(|count| *count = count.saturating_sub(1));
+    }
+    let mut surplus = Vec::new();
+    for statement in these {
+        if let Some(count @ 1..) = counts.get_mut(statement.as_str()) {
+            *count -= 1;
+            surplus.push(statement.clone());
         }
-        outcomes
+    }
+    surplus
+}
+
+impl fmt::Display for Changes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sections = [("Outcomes", &self.outcomes), ("Position", &self.position)];
+        for (title, Difference { old, new }) in sections {
+            let is_same = old.is_empty() && new.is_empty();
+            writeln!(f, "{title}{}", if is_same { ": no change" } else { "" })?;
+            for statement in old {
+                writeln!(f, "  - {statement}")?;
+            }
+            for statement in new {
+                writeln!(f, "  + {statement}")?;
+            }
+        }
+        Ok(())
     }
 }

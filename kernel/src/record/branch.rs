@@ -11,19 +11,15 @@ const MOST_UNDOS_APART: usize = 64;
 
 /// A line of play that an undo or an amendment has cut off.
 #[derive(Clone, Debug)]
-pub struct Branch<R: Notation> {
-    pub(super) reason: String,
+pub(super) struct Branch<R: Notation> {
+    /// What it is, in words.
+    pub reason: String,
     /// From the start of the game. Those that the game still has are shared with it.
-    pub(super) steps: Vec<Arc<Step<R>>>,
-    pub(super) pending: OrdersBySeat<R>,
+    pub steps: Vec<Arc<Step<R>>>,
+    pub pending: OrdersBySeat<R>,
 }
 
 impl<R: Notation> Branch<R> {
-    /// What it is, in words.
-    pub fn reason(&self) -> &str {
-        &self.reason
-    }
-
     /// Whether this branch begins with all of these steps.
     fn starts_with(&self, steps: &[Arc<Step<R>>]) -> bool {
         shared_steps(&self.steps, steps) == steps.len()
@@ -74,7 +70,7 @@ impl<R: Notation> Record<R> {
             return Err(RecordError::NothingToUndo);
         }
         let phase = self.phase_at(self.len());
-        self.keep_as_branch(format!("the game up to {phase}, before an undo"));
+        self.keep_game_as_branch("an undo");
         self.merge_old_undos();
         // Undoing only edits within a phase does not touch its orders.
         let undoes_play = self.steps[step..].iter().any(|step| step.is_play());
@@ -97,9 +93,9 @@ impl<R: Notation> Record<R> {
         Ok(())
     }
 
-    /// The lines of play that undoing and amending have cut off, the latest last.
-    pub fn branches(&self) -> &[Branch<R>] {
-        &self.branches
+    /// The lines of play that undoing and amending have cut off, each in words, the latest last.
+    pub fn branches(&self) -> Vec<&str> {
+        self.branches.iter().map(|branch| branch.reason.as_str()).collect()
     }
 
     /// Makes one of the [`branches`](Record::branches) the game. Whatever that displaces becomes a
@@ -115,10 +111,7 @@ impl<R: Notation> Record<R> {
         if restored.contains(&displaced) {
             // Nothing is displaced.
         } else if !goes_on_without_orders {
-            let phase = self.phase_at(self.len());
-            self.keep_as_branch(format!(
-                "the game up to {phase}, before an earlier course was brought back"
-            ));
+            self.keep_game_as_branch("an earlier course was brought back");
         } else if restored.pending != self.pending {
             // Only pending orders are displaced. They go behind the undos that are yet to be restored.
             let place = self.branches.iter().position(|other| other.starts_with(&restored.steps));
@@ -138,6 +131,12 @@ impl<R: Notation> Record<R> {
         {
             self.branches.remove(index);
         }
+    }
+
+    /// Keeps the game as it stands, before the `change` that is about to cut it off.
+    pub(super) fn keep_game_as_branch(&mut self, change: &str) {
+        let phase = self.phase_at(self.len());
+        self.keep_as_branch(format!("the game up to {phase}, before {change}"));
     }
 
     /// Keeps the game as it stands as the latest branch, in place of any equal one.

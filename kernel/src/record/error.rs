@@ -92,7 +92,7 @@ fn within(phase: &Option<String>) -> String {
 }
 
 /// Why a text is no game file.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each case's message says what it is")]
 pub enum FileError {

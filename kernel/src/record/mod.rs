@@ -4,56 +4,26 @@
 
 mod amendment;
 mod branch;
-mod changes;
 mod ending;
 mod error;
 mod file;
+pub(crate) mod game;
 mod pending;
 mod rebase;
 mod report;
-mod step;
+pub(crate) mod step;
 mod view;
 
-use std::ops::Range;
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
-pub use self::amendment::{Amended, Correction};
-pub use self::branch::Branch;
-pub use self::changes::{Changes, Difference};
+pub use self::amendment::{Amended, Changes, Correction, Difference};
 pub use self::ending::{End, EndedBy};
 pub use self::error::{FileError, RecordError};
 pub use self::file::{SIZE_LIMIT, game_of};
 pub use self::pending::{Receipt, SubmitOptions};
-pub use self::step::{Input, Step};
+pub use self::step::Step;
 pub use self::view::{Audience, View};
-use crate::text::fold;
-use crate::{Judge, Notation, Observer, OrdersBySeat, Rng, Seat, Seats, Turn};
-
-/// A game with all that its file holds.
-///
-/// Its [steps](Step) are counted from zero. Idle phases are judged with the step before them, so a
-/// record never stands in one. Clones share their steps.
-///
-/// It holds every player's secrets. Its reports and explanations show none of them, and a
-/// [`view`](Record::view) is a copy that can be handed out.
-#[derive(Clone, Debug)]
-pub struct Record<R: Notation> {
-    judge: Judge<R>,
-    start: Arc<R::State>,
-    /// The first position as a file had it, so that it is saved again unchanged.
-    start_as_read: Option<Arc<Value>>,
-    steps: Vec<Arc<Step<R>>>,
-    pending: OrdersBySeat<R>,
-    messages: Vec<Message>,
-    metadata: Map<String, Value>,
-    limit: Option<u32>,
-    branches: Vec<Branch<R>>,
-    /// Whom its reports are for. That is everybody, except in a [`View`].
-    audience: Audience,
-}
+use crate::{Input, Record};
 
 /// Something that was said. Its names need not be seats', since a game master speaks too.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,230 +41,4 @@ pub struct Message {
     /// When, in microseconds since 1970, if that is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time: Option<i64>,
-}
-
-impl<R: Notation> Record<R> {
-    /// A game at its opening.
-    pub fn new(rules: &R) -> Self {
-        Record::starting_from(rules, rules.start())
-    }
-
-    /// A game that begins in any state.
-    pub fn starting_from(rules: &R, mut state: R::State) -> Self {
-        let mut judge = Judge::new(rules);
-        judge.skip_idle(&mut state, &mut ());
-        Record {
-            judge,
-            start: Arc::new(state),
-            start_as_read: None,
-            steps: Vec::new(),
-            pending: OrdersBySeat::new(),
-            messages: Vec::new(),
-            metadata: Map::new(),
-            limit: None,
-            branches: Vec::new(),
-            audience: Audience::EVERYBODY,
-        }
-    }
-
-    /// The rules of the game.
-    pub fn rules(&self) -> &R {
-        self.judge.rules()
-    }
-
-    /// The present state.
-    pub fn state(&self) -> &R::State {
-        self.shared_state()
-    }
-
-    fn shared_state(&self) -> &Arc<R::State> {
-        self.steps.last().map_or(&self.start, |step| &step.after)
-    }
-
-    /// Who acts now, by the rules alone. The game may have [ended](Record::end) all the same.
-    pub fn turn(&self) -> Turn {
-        self.rules().turn(self.state())
-    }
-
-    /// How many steps have been played.
-    pub fn len(&self) -> usize {
-        self.steps.len()
-    }
-
-    /// Whether no step has been played.
-    pub fn is_empty(&self) -> bool {
-        self.steps.is_empty()
-    }
-
-    /// The step with this index, if it has been played.
-    pub fn step(&self, index: usize) -> Option<&Step<R>> {
-        self.steps.get(index).map(Arc::as_ref)
-    }
-
-    /// A step's orders, if it is a step of orders.
-    pub fn orders_at(&self, step: usize) -> Option<&OrdersBySeat<R>> {
-        self.step(step)?.orders()
-    }
-
-    /// The state in which a step was played. Past the last step, it is the present one.
-    pub fn state_at(&self, step: usize) -> &R::State {
-        self.step(step).map_or(self.state(), Step::before)
-    }
-
-    /// The name of the phase of [`state_at`](Record::state_at).
-    pub fn phase_at(&self, step: usize) -> String {
-        self.rules().write_phase(&self.rules().phase(self.state_at(step)))
-    }
-
-    /// The steps of the phase with this name, or the one step that is called `step 7`, counted from
-    /// one. The step that is yet to be played counts.
-    pub fn find(&self, name: &str) -> Result<Range<usize>, RecordError> {
-        let rules = self.rules();
-        let number = fold(name).strip_prefix("STEP").and_then(|rest| rest.parse::<usize>().ok());
-        let is_named = |step: usize| match number {
-            Some(number) => step + 1 == number,
-            None => rules.is_phase(&rules.phase(self.state_at(step)), name),
-        };
-        // An edit can turn the calendar back, and then the later visit is meant.
-        let Some(last) = (0..=self.len()).rfind(|&step| is_named(step)) else {
-            let first = self.phase_at(0);
-            let last = self.phase_at(self.len());
-            return Err(RecordError::NoSuchPhase { name: name.to_owned(), first, last });
-        };
-        let mut first = last;
-        while first > 0 && is_named(first - 1) {
-            first -= 1;
-        }
-        Ok(first..last + 1)
-    }
-
-    /// The first of these steps that is orders or chance, or is yet to be played. So it comes after
-    /// the edits with which a phase opens. If all are edits, it is the last.
-    pub fn first_play(&self, mut steps: Range<usize>) -> usize {
-        let last = steps.end.saturating_sub(1);
-        steps.find(|&step| self.step(step).is_none_or(Step::is_play)).unwrap_or(last)
-    }
-
-    /// Shows the events of some steps to an observer.
-    pub fn replay(&self, steps: Range<usize>, observer: &mut impl Observer<R>) {
-        for step in self.steps.iter().take(steps.end).skip(steps.start) {
-            step.events().replay(observer);
-        }
-    }
-
-    /// The seats that have resigned or forfeited.
-    pub fn resigned(&self) -> Seats {
-        let mut seats = Seats::NONE;
-        for step in &self.steps {
-            if let Input::Resignation { seat, .. } = step.input {
-                seats.insert(seat);
-            }
-        }
-        seats
-    }
-
-    /// The steps that this release would judge differently. Their recorded results stand.
-    pub fn upheld(&self) -> impl Iterator<Item = usize> + Clone {
-        (0..self.len()).filter(|&step| self.steps[step].overruled.is_some())
-    }
-
-    /// Lets another judge's result stand for the last step. With no step, the game starts there.
-    pub fn uphold(&mut self, mut state: R::State) {
-        if let Some(step) = self.steps.last_mut() {
-            Arc::make_mut(step).uphold(&mut self.judge, state);
-        } else {
-            self.judge.skip_idle(&mut state, &mut ());
-            self.start = Arc::new(state);
-            self.start_as_read = None;
-        }
-    }
-
-    /// Whatever users want kept with the game.
-    pub fn metadata(&self) -> &Map<String, Value> {
-        &self.metadata
-    }
-
-    /// The [`metadata`](Record::metadata), to be changed.
-    pub fn metadata_mut(&mut self) -> &mut Map<String, Value> {
-        &mut self.metadata
-    }
-
-    /// What has been said, in sequence.
-    pub fn messages(&self) -> &[Message] {
-        &self.messages
-    }
-
-    /// Keeps a message from one name to some others, or with none to everybody.
-    pub fn say(&mut self, from: &str, to: Vec<String>, text: &str) -> &mut Message {
-        self.messages.push_mut(Message {
-            after_step: self.steps.len(),
-            from: from.to_owned(),
-            to,
-            text: text.to_owned(),
-            time: None,
-        })
-    }
-
-    /// Plays any input, even after the end. Illegal orders are no error: the step has their verdicts.
-    /// Pending orders stay if the phase does, and are otherwise kept in a [`Branch`].
-    ///
-    /// # Errors
-    ///
-    /// If orders come in place of chance, chance is not due or not possible, or a seat is nobody's.
-    pub fn play(&mut self, input: Input<R>) -> Result<&Step<R>, RecordError> {
-        let step = self.judge_input(input)?;
-        let rules = self.rules();
-        let stays_in_phase =
-            !step.is_play() && rules.phase(&step.before) == rules.phase(&step.after);
-        if !stays_in_phase && !self.pending.is_empty() {
-            self.keep_as_branch(self.pending_orders_reason());
-            self.pending.clear();
-        }
-        Ok(self.steps.push_mut(Arc::new(step)))
-    }
-
-    /// Plays a throw or a draw that was made at a table, given in words.
-    pub fn throw(&mut self, text: &str) -> Result<&Step<R>, RecordError> {
-        self.check_running()?;
-        match self.rules().read_chance(self.state(), text) {
-            Ok(chance) => self.play(Input::Chance(chance)),
-            Err(why) if self.turn() == Turn::Chance => Err(RecordError::UnreadableChance(why)),
-            Err(why) => Err(RecordError::NoChanceIsDue(Some(why))),
-        }
-    }
-
-    /// Plays the throw or draw that is due. It follows from the seed and from how many came before,
-    /// so undoing it brings the same again.
-    pub fn throw_by_seed(&mut self, seed: u64) -> Result<&Step<R>, RecordError> {
-        self.check_running()?;
-        let count = self.steps.iter().filter(|step| step.is_chance()).count();
-        let mut rng = Rng::seeded(Rng::derive_seed(seed, count as u64));
-        let chance = self.rules().sample_chance(self.state(), &mut rng);
-        self.play(Input::Chance(chance.ok_or(RecordError::NoChanceIsDue(None))?))
-    }
-
-    /// The step that an input would make. The record does not take it yet.
-    fn judge_input(&mut self, input: Input<R>) -> Result<Step<R>, RecordError> {
-        if let Input::Orders(orders) = &input {
-            for &seat in orders.keys() {
-                self.check_seat(seat)?;
-            }
-        } else if let Input::Resignation { seat, .. } = input {
-            self.check_seat(seat)?;
-        }
-        let before = self.shared_state().clone();
-        Step::judge(&mut self.judge, before, input)
-    }
-
-    fn check_seat(&self, seat: Seat) -> Result<(), RecordError> {
-        if self.rules().seats().contains(seat) {
-            Ok(())
-        } else {
-            Err(RecordError::NoSuchSeat(seat))
-        }
-    }
-
-    fn names(&self, seats: Seats) -> Vec<String> {
-        seats.iter().map(|seat| self.rules().seat_name(seat)).collect()
-    }
 }

@@ -19,7 +19,7 @@ pub struct SubmitOptions {
 }
 
 /// What became of a text of orders.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Receipt {
     /// The seats whose orders were taken.
@@ -53,13 +53,8 @@ impl<R: Notation> Record<R> {
 
     /// The seats that have submitted. One that gave nothing but mistakes does not count.
     pub fn submitted(&self) -> Seats {
-        let mut seats = Seats::NONE;
-        for (&seat, lines) in &self.pending {
-            if lines.is_empty() || has_followed_order(lines) {
-                seats.insert(seat);
-            }
-        }
-        seats
+        let counts = |lines: &[_]| lines.is_empty() || has_followed_order(lines);
+        self.pending.iter().filter(|(_, lines)| counts(lines)).map(|(&seat, _)| seat).collect()
     }
 
     /// Takes one seat's orders, as [`submit_all`](Record::submit_all) does.

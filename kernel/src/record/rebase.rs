@@ -2,8 +2,7 @@
 //!
 //! Steps are matched by phase and not by count, since phases such as retreats come and go.
 
-use std::cmp::Ordering;
-use std::sync::Arc;
+use std::{cmp::Ordering, sync::Arc};
 
 use super::pending::followed;
 use super::{Input, Record, RecordError, Step, SubmitOptions};
@@ -203,21 +202,18 @@ impl<'f, R: Reporting> Rebase<'_, 'f, R> {
     fn note_changed_verdicts(&mut self, step: usize, old_orders: &OrdersBySeat<R>) {
         let rules = self.old.rules();
         let phase = self.old.phase_at(step);
+        let before = self.old.state_at(step);
         for (&seat, old_lines) in old_orders {
             for (old, new) in old_lines.iter().zip(&self.record.pending[&seat]) {
                 let (line, state, verdict) = match (&old.diagnostic, &new.diagnostic) {
-                    (None, Some(why)) => (
-                        old,
-                        self.old.state_at(step),
-                        format!("is no longer legal: {}", why.message),
-                    ),
-                    (Some(_), None) => (new, self.record.state(), "is now legal".to_owned()),
+                    (None, Some(why)) => (old, before, format!("no longer legal: {}", why.message)),
+                    (Some(_), None) => (new, self.record.state(), "now legal".to_owned()),
                     _ => continue,
                 };
                 for public in rules.public_orders(state, seat, std::slice::from_ref(line)) {
                     let words = excerpt(&public.text);
                     let name = rules.seat_name(seat);
-                    self.notes.push(format!("In {phase}, {words:?} from {name} {verdict}."));
+                    self.notes.push(format!("In {phase}, {words:?} from {name} is {verdict}."));
                 }
             }
         }

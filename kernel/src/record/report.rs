@@ -1,7 +1,6 @@
 //! A record in words, and a game master's edits.
 
-use std::ops::Range;
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use super::{Difference, Input, Record, RecordError};
 use crate::text::{excerpt, listing};

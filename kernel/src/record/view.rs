@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::{Branch, Input, Message, Record, Step};
+use super::{Input, Message, Record, Step, branch::Branch};
 use crate::{Notation, OrdersBySeat, Rng, Seat, Seats, Span, SubmittedOrder};
 
 /// Whom something is made for. The default is [everybody](Audience::EVERYBODY).
@@ -56,7 +56,7 @@ impl From<Seats> for Audience {
 
 /// A copy of a game without the secrets that its [`Audience`] may not see. Whatever is made from it
 /// is safe to give to that audience.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct View<R: Notation> {
     record: Record<R>,
     submitted: Seats,
@@ -202,14 +202,13 @@ impl<R: Notation> Record<R> {
     }
 
     fn hears(&self, audience: Audience, message: &Message) -> bool {
-        message.to.is_empty()
-            || self.is_among(audience, &message.from)
-            || message.to.iter().any(|name| self.is_among(audience, name))
-    }
-
-    fn is_among(&self, audience: Audience, name: &str) -> bool {
+        let is_in_audience = |name: &String| {
+            self.rules().find_seat(name).is_some_and(|seat| audience.seats.contains(seat))
+        };
         audience.is_game_master
-            || self.rules().find_seat(name).is_some_and(|seat| audience.seats.contains(seat))
+            || message.to.is_empty()
+            || is_in_audience(&message.from)
+            || message.to.iter().any(is_in_audience)
     }
 }
 

@@ -253,13 +253,13 @@ impl<'de> DeserializeSeed<'de> for Callback<'_, 'de> {
         self.run(&mut |request, callback| {
             let parser = parser.take().expect(ONCE);
             match request {
-                Request::Bool => parser.deserialize_bool(callback),
-                Request::U8 => parser.deserialize_u8(callback),
-                Request::U16 => parser.deserialize_u16(callback),
-                Request::U32 => parser.deserialize_u32(callback),
-                Request::U64 => parser.deserialize_u64(callback),
-                Request::F32 => parser.deserialize_f32(callback),
-                Request::F64 => parser.deserialize_f64(callback),
+                Request::Bool => bool::deserialize(parser).map(Scalar::Bool),
+                Request::U8 => u8::deserialize(parser).map(|n| Scalar::Unsigned(n.into())),
+                Request::U16 => u16::deserialize(parser).map(|n| Scalar::Unsigned(n.into())),
+                Request::U32 => u32::deserialize(parser).map(|n| Scalar::Unsigned(n.into())),
+                Request::U64 => u64::deserialize(parser).map(Scalar::Unsigned),
+                Request::F32 => f32::deserialize(parser).map(|x| Scalar::Float(x.into())),
+                Request::F64 => f64::deserialize(parser).map(Scalar::Float),
                 Request::Str => parser.deserialize_str(callback),
                 Request::Identifier => parser.deserialize_identifier(callback),
                 Request::Option => parser.deserialize_option(callback),
@@ -284,18 +284,6 @@ impl<'de> Visitor<'de> for Callback<'_, 'de> {
 
     fn visit_none<E>(self) -> Result<Scalar<'de>, E> {
         Ok(Scalar::None)
-    }
-
-    fn visit_bool<E>(self, value: bool) -> Result<Scalar<'de>, E> {
-        Ok(Scalar::Bool(value))
-    }
-
-    fn visit_u64<E>(self, value: u64) -> Result<Scalar<'de>, E> {
-        Ok(Scalar::Unsigned(value))
-    }
-
-    fn visit_f64<E>(self, value: f64) -> Result<Scalar<'de>, E> {
-        Ok(Scalar::Float(value))
     }
 
     fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Scalar<'de>, E> {

@@ -6,12 +6,11 @@
 use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::agents::Agents;
-use super::{ChanceSource, Ending, Forfeit, Outcome, Recording, Runner};
-use crate::agent::{Message, SeatBuffer};
+use super::{ChanceSource, Ending, Forfeit, Outcome, play::Recording};
+use crate::agent::{Message, call::SeatBuffer};
 use crate::{
-    Agent, Call, EventLog, Failure, Input, Notation, Observer, OrdersBySeat, Rng, Seat, Seats,
-    Submissions, Turn, WakeConditions,
+    Agent, Call, EventLog, Failure, Input, Notation, Observer, OrdersBySeat, Rng, Runner, Seat,
+    Seats, Submissions, Turn, WakeConditions,
 };
 
 pub(super) struct GameLoop<'a, R: Notation, A, O> {
@@ -430,4 +429,38 @@ fn take_orders<R: Notation>(
         orders.insert(buffer.seat, mem::take(&mut buffer.lines));
     }
     orders
+}
+
+/// The agents of one game, called so that none can harm it.
+struct Agents<'a, A> {
+    /// One for each seat, in order.
+    all: &'a mut [A],
+    /// The seats that want to see events, each with the index of its agent.
+    watchers: Vec<(Seat, usize)>,
+    /// The seats whose agents have failed or resigned, and are not called any more.
+    out: Seats,
+    /// Failures that have yet to be acted on.
+    failures: Vec<(Seat, Failure)>,
+}
+
+impl<A> Agents<'_, A> {
+    /// Calls a seat's agent, which has this index, and notes it if that fails or panics.
+    #[inline(always)]
+    fn call(&mut self, seat: Seat, index: usize, call: impl FnOnce(&mut A) -> Result<(), Failure>) {
+        if self.out.contains(seat) {
+            return;
+        }
+        let agent = &mut self.all[index];
+        match catch_unwind(AssertUnwindSafe(|| call(agent))) {
+            Ok(Ok(())) => {}
+            Ok(Err(failure)) => self.fail(seat, failure),
+            Err(panic) => self.fail(seat, Failure::from_panic(panic)),
+        }
+    }
+
+    #[cold]
+    fn fail(&mut self, seat: Seat, failure: Failure) {
+        self.out.insert(seat);
+        self.failures.push((seat, failure));
+    }
 }

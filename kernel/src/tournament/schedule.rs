@@ -11,7 +11,7 @@ const SEED_BITS: u32 = 48;
 /// those seats in turn, repeating as needed, and shift by one seat each game. Otherwise they are
 /// grouped into tables: every pair in a round robin if two seats are free, or else shuffled rounds
 /// in which all play equally often. A table plays each rotation of its seats once, with one seed.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Schedule {
     /// By seat: its pinned entrant.
     pins: Vec<Option<usize>>,
@@ -23,7 +23,7 @@ pub struct Schedule {
 }
 
 /// One game of a tournament.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Fixture {
     /// The entrant in each seat.
@@ -33,7 +33,7 @@ pub struct Fixture {
 }
 
 /// Why entrants cannot be seated. Seats are counted from zero.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ScheduleError {
     /// Two entrants are pinned to this seat, or there is no such seat.
@@ -72,7 +72,7 @@ impl Schedule {
     }
 
     /// How many entrants there are.
-    pub fn entrants(&self) -> usize {
+    pub(super) fn entrants(&self) -> usize {
         self.free.len() + self.pins.iter().flatten().count()
     }
 

@@ -6,7 +6,7 @@ use crate::runner::Outcome;
 use crate::{Seat, Seats};
 
 /// The totals of a tournament. They take the same memory however many games are added.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Standings {
     seats: Vec<Seat>,
     all: Tally,
@@ -18,7 +18,7 @@ pub struct Standings {
 }
 
 /// The results of one entrant, one seat or the whole tournament.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Tally {
     /// Games played. An entrant with several seats in a game has played it once.

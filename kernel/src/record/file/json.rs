@@ -78,8 +78,8 @@ fn text(value: &Value, indent: usize) -> String {
         }
         _ => return value.to_string(),
     };
-    if items.is_empty() || indent + items.iter().map(|item| item.len() + 2).sum::<usize>() <= WIDTH
-    {
+    let width: usize = items.iter().map(|item| item.len() + 2).sum();
+    if items.is_empty() || indent + width <= WIDTH {
         return format!("{open}{}{close}", items.join(", "));
     }
     let margin = " ".repeat(indent);

@@ -1,14 +1,13 @@
 //! From a file to a record. Each step is judged again on the way.
 
-use std::collections::HashMap;
-use std::fmt::Display;
-use std::sync::Arc;
+use std::collections::{HashMap, HashSet};
+use std::{fmt::Display, sync::Arc};
 
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
 use super::{FORMAT, GameFile, OrderEntries, OrderEntry, SIZE_LIMIT, StepEntry, json};
-use crate::record::{Branch, FileError, Input, Step};
+use crate::record::{FileError, Input, Step, branch::Branch};
 use crate::text::excerpt;
 use crate::{
     Diagnostic, DiagnosticKind, Notation, OrdersBySeat, Record, Seat, Seats, Span, SubmittedOrder,
@@ -32,9 +31,8 @@ pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, FileError> {
     }
     serde_json::from_str(text).map_err(|error| {
         // serde_json does not say what its limit is.
-        FileError::Malformed(
-            error.to_string().replace("recursion limit", "the limit of 128 on nesting is"),
-        )
+        let cause = error.to_string().replace("recursion limit", "the limit of 128 on nesting is");
+        FileError::Malformed(cause)
     })
 }
 
@@ -62,27 +60,24 @@ impl<R: Notation> Record<R> {
         record.start_as_read = Some(Arc::new(file.start.clone()));
 
         let mut position = file.start;
-        let mut positions_at_forks: HashMap<_, _> =
-            file.cut_off.iter().map(|branch| (branch.after_step, None)).collect();
-        let mut entries = file.steps.into_iter();
-        loop {
-            if let Some(kept) = positions_at_forks.get_mut(&record.len()) {
-                *kept = Some(position.clone());
-            }
-            let Some(entry) = entries.next() else { break };
+        let forks: HashSet<_> = file.cut_off.iter().map(|branch| branch.after_step).collect();
+        let mut positions_at_forks = HashMap::from([(0, position.clone())]);
+        for entry in file.steps {
             record.read_step(&mut position, entry)?;
+            if forks.contains(&record.len()) {
+                positions_at_forks.insert(record.len(), position.clone());
+            }
         }
         for entry in file.cut_off {
-            let Some(mut position) = positions_at_forks[&entry.after_step].clone() else {
+            let Some(mut position) = positions_at_forks.get(&entry.after_step).cloned() else {
                 let cause = format!("the game has no step {}", entry.after_step);
                 return Err(impossible("`cut_off`", cause));
             };
             let mut branch = Record::starting_from(&rules, R::State::clone(&record.start));
             branch.steps = record.steps[..entry.after_step].to_vec();
             for step in entry.steps {
-                branch
-                    .read_step(&mut position, step)
-                    .map_err(|cause| impossible("`cut_off`", cause))?;
+                let read = branch.read_step(&mut position, step);
+                read.map_err(|cause| impossible("`cut_off`", cause))?;
             }
             let pending = branch.read_pending(&entry.pending)?;
             record.branches.push(Branch { reason: entry.reason, steps: branch.steps, pending });
@@ -190,9 +185,8 @@ impl<R: Notation> Record<R> {
     }
 
     fn read_seat(&self, name: &str) -> Result<Seat, String> {
-        self.rules()
-            .find_seat(name)
-            .ok_or_else(|| format!("no player is called {:?}", excerpt(name)))
+        let seat = self.rules().find_seat(name);
+        seat.ok_or_else(|| format!("no player is called {:?}", excerpt(name)))
     }
 }
 

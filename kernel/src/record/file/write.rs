@@ -12,8 +12,8 @@ use crate::{Notation, OrdersBySeat, Record};
 
 /// Writes steps one after another.
 #[derive(Clone)]
-struct StepWriter<'a, R> {
-    rules: &'a R,
+struct StepWriter<'a, R: Notation> {
+    record: &'a Record<R>,
     /// What the results so far add up to. A file may spell a position otherwise than we would, and
     /// the next result must be a change to what the file has.
     position: Value,
@@ -29,8 +29,8 @@ impl<R: Notation> Record<R> {
             Some(start) => Value::clone(start),
             None => json!(rules.write_state(&self.start)),
         };
-        let mut writer =
-            StepWriter { rules, position: start.clone(), is_as_read: self.start_as_read.is_some() };
+        let is_as_read = self.start_as_read.is_some();
+        let mut writer = StepWriter { record: self, position: start.clone(), is_as_read };
 
         let fork_points: Vec<_> =
             self.branches.iter().map(|branch| shared_steps(&self.steps, &branch.steps)).collect();
@@ -87,7 +87,7 @@ impl<R: Notation> StepWriter<'_, R> {
             return entry.clone();
         }
         self.is_as_read = false;
-        let rules = self.rules;
+        let rules = self.record.rules();
         let position = json!(rules.write_state(&step.after));
         let mut entry = StepEntry {
             phase: rules.write_phase(&rules.phase(&step.before)),
@@ -105,8 +105,7 @@ impl<R: Notation> StepWriter<'_, R> {
             }
             Input::Edit { changes, .. } => entry.edit = Some(changes.clone()),
             Input::Agreement { by, winners } => {
-                entry.ends =
-                    Some((*by, winners.iter().map(|seat| rules.seat_name(seat)).collect()));
+                entry.ends = Some((*by, self.record.names(*winners)));
             }
         }
         entry
