@@ -51,7 +51,7 @@ pub(super) fn restore<R: GameSupport>(
 ) -> Result<String> {
     ensure!(!game.branches().is_empty(), "nothing has been cut off");
     let index = number.unwrap_or(game.branches().len()).wrapping_sub(1);
-    let reason = game.branches().get(index).map(|branch| branch.reason().to_owned());
+    let reason = game.branches().get(index).map(|&reason| reason.to_owned());
     game.restore_branch(index)?;
     Ok(format!("Brought back: {}.\n", reason.unwrap_or_default()))
 }

@@ -3,11 +3,10 @@
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
-use boardjudge_kernel::agent::Agent;
 use boardjudge_kernel::picture::Picture;
 use boardjudge_kernel::record::{Audience, View};
 use boardjudge_kernel::text::is_same_name;
-use boardjudge_kernel::{EventLog, Observer, Record, Reporting, Runner, VariantError};
+use boardjudge_kernel::{Agent, EventLog, Observer, Record, Reporting, Runner, VariantError};
 use serde_json::{Map, Value, json};
 
 use super::timeline::{Timeline, TimelineOptions};

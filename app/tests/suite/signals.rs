@@ -7,7 +7,8 @@ use std::time::Duration;
 use std::{env, fs, thread};
 
 use boardjudge_diplomacy::{Random, Runner, Variant};
-use boardjudge_kernel::agent::{Agent, Call, Failure, Timed};
+use boardjudge_kernel::agent::Timed;
+use boardjudge_kernel::{Agent, Call, Failure};
 use nix::sys::signal::Signal::{self, SIGCONT, SIGHUP, SIGINT, SIGSTOP, SIGTERM, SIGTSTP};
 use serde_json::Value;
 

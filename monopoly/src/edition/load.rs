@@ -3,10 +3,11 @@
 
 use std::{array, io, sync::Arc};
 
+use boardjudge_kernel::VariantError;
 use boardjudge_kernel::ron_text::with_plain_line_ends;
 use boardjudge_kernel::sort::sort_by;
 use boardjudge_kernel::text::{counted, is_same_name, printable};
-use boardjudge_kernel::variant::{Sources, Text, VariantError};
+use boardjudge_kernel::variant::{Sources, Text};
 
 use super::file::{
     CardEntry, EffectEntry, GroupEntry, Merged, Monopoly, SquareEntry, find_square, merged, unknown,

@@ -7,9 +7,9 @@ mod options;
 
 use std::{fmt, sync::Arc};
 
-use boardjudge_kernel::Seats;
 use boardjudge_kernel::text::{excerpt, is_same_name, printable};
-use boardjudge_kernel::variant::{Sources, VariantError};
+use boardjudge_kernel::variant::Sources;
+use boardjudge_kernel::{Seats, VariantError};
 
 pub(crate) use self::options::{Auctions, BuildWhen, FreeParking, Options};
 use crate::{Card, Deck, JailCard, Money, Player, Square, Squares};

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use boardjudge_draw::{Colour, Escaped, Label};
-use boardjudge_kernel::Observer;
-use boardjudge_kernel::record::{Input, Step};
+use boardjudge_kernel::record::Step;
+use boardjudge_kernel::{Input, Observer};
 use kurbo::{Point, Rect, Vec2};
 
 use super::{Painter, coords, rect};

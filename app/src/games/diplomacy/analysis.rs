@@ -197,7 +197,7 @@ fn board(game: &Record) -> AnalysisBoard {
         choices: Vec::new(),
         pending: Vec::new(),
         occupied: position.units().map(|(_, unit)| map.code(unit.province()).to_owned()).collect(),
-        lines: game.branches().iter().map(|line| sentence(line.reason())).collect(),
+        lines: game.branches().into_iter().map(sentence).collect(),
         request: PositionWithOrders {
             position: Answer::of(variant, position),
             orders: wire::BySeat::new(),
