@@ -10,45 +10,21 @@ use crate::{Order, Power, Province, Unit};
 /// Something that happened while a phase was judged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[expect(missing_docs, reason = "each case describes its fields")]
 pub enum Event {
-    /// An order was decided. The observer sees the position before any order was carried out.
+    /// An order, in its standard form, was decided. One that is `by_default` stands in for one that
+    /// was not given. The observer sees the position before any order was carried out.
     #[non_exhaustive]
-    Judged {
-        /// Whose order.
-        power: Power,
-        /// The order, in its standard form.
-        order: Order,
-        /// Whether it stands in for one that was not given.
-        by_default: bool,
-        /// What came of it.
-        outcome: Outcome,
-    },
-    /// A unit was driven out. The observer sees the position after the moves.
+    Judged { power: Power, order: Order, by_default: bool, outcome: Outcome },
+    /// A unit was driven out of where it stood. The observer sees the position after the moves.
     #[non_exhaustive]
-    Dislodged {
-        /// Whose unit.
-        power: Power,
-        /// The unit, where it stood.
-        unit: Unit,
-        /// By whom, and how hard.
-        cause: Dislodgement,
-    },
+    Dislodged { power: Power, unit: Unit, cause: Dislodgement },
     /// Moves kept each other out of a province, which is vacant and closed to retreats.
     #[non_exhaustive]
-    Standoff {
-        /// That province.
-        province: Province,
-    },
-    /// A supply centre changed hands.
+    Standoff { province: Province },
+    /// A supply centre was taken `by` one power, `from` its old owner if it had one.
     #[non_exhaustive]
-    Captured {
-        /// The centre.
-        centre: Province,
-        /// Its new owner.
-        by: Power,
-        /// Its old one.
-        from: Option<Power>,
-    },
+    Captured { centre: Province, by: Power, from: Option<Power> },
     /// A step in the reasoning of the [reference resolver](crate::Resolver::Reference).
     Traced(TraceStep),
 }
@@ -192,22 +168,18 @@ pub struct Dislodgement<P = Province> {
     pub destroyed: bool,
 }
 
-/// One line in the reasoning of the [reference resolver](crate::Resolver::Reference).
+/// One line in the reasoning of the reference resolver. [`Report::trace`](crate::Report::trace) words it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct TraceStep {
     /// How many orders were waiting on this one.
-    pub depth: usize,
-    /// The order in question.
-    pub order: Order,
-    /// What happened to it.
-    pub kind: TraceKind,
+    pub(crate) depth: usize,
+    pub(crate) order: Order,
+    pub(crate) kind: TraceKind,
 }
 
 /// What the reference resolver does with an order. Each flag tells whether the order succeeds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum TraceKind {
+pub(crate) enum TraceKind {
     /// Work on it begins.
     Begun,
     /// It turned out to depend on itself, so a guess was used.
@@ -227,6 +199,16 @@ pub enum TraceKind {
 }
 
 impl<P> Outcome<P> {
+    /// Whether it is that of a move which reached its destination's border.
+    pub(crate) fn is_attack(&self) -> bool {
+        matches!(self, Outcome::Moved { .. } | Outcome::Bounced { .. } | Outcome::BlockedByOwnUnit)
+    }
+
+    /// Whether it is that of a move whose convoy failed, or was not ordered.
+    pub(crate) fn lacks_convoy(&self) -> bool {
+        matches!(self, Self::NotConvoyed | Self::ConvoyBroken { .. } | Self::ConvoyInParadox { .. })
+    }
+
     /// The same outcome with its provinces written another way.
     pub fn map<Q>(self, mut write: impl FnMut(P) -> Q) -> Outcome<Q> {
         let mut opponent =

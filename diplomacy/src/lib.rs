@@ -79,25 +79,26 @@ mod variant;
 pub use agents::Greedy;
 pub use board::{Location, Map, Province, Terrain, Unit, UnitKind};
 pub use boardjudge_kernel as kernel;
+pub(crate) use boardjudge_kernel::Entries;
 pub use boardjudge_kernel::agent::{Random, Search};
 pub use boardjudge_kernel::record::{FileError, Receipt, RecordError};
 pub use boardjudge_kernel::{
-    Agent, Call, Diagnostic, DiagnosticKind, Entries, Failure, Input, Observer, Rng, Runner, Seats,
-    Span, VariantError,
+    Agent, Call, Diagnostic, DiagnosticKind, Failure, Observer, Rng, Runner, Seats, VariantError,
 };
-pub use event::{Dislodgement, Event, Opponent, Outcome, Stance, TraceKind, TraceStep};
+pub(crate) use event::TraceKind;
+pub use event::{Dislodgement, Event, Opponent, Outcome, Stance, TraceStep};
 pub use formats::{request::Answer, request::Request, setup::Setup};
 pub use game::Game;
 pub use legal::{LegalOrders, OrderGenerator};
 pub use order::{Order, Refusal};
-pub use phase::{ParsePhaseError, Phase, PhaseKind, Season};
+pub use phase::{Phase, PhaseKind, Season};
 #[cfg(feature = "pictures")]
-pub use picture::{Atlas, MapError};
+pub use picture::Atlas;
 pub use position::Position;
 pub use report::{Chronicle, Narration, Report, Ruling, Tag};
-pub use rulebook::{Rulebook, UnknownRulebook};
-pub use scoring::{Scoring, UnknownScoring};
-pub use text::{Sheet, SheetError};
+pub use rulebook::Rulebook;
+pub use scoring::Scoring;
+pub use text::{Sheet, SheetError, UnknownName};
 pub use variant::{PositionBuilder, Resolver, SetupError, Variant};
 
 /// A power is a seat at the table. [`Variant::power`] finds one by name.

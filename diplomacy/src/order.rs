@@ -13,63 +13,24 @@ use crate::{Location, Province, Unit};
 /// Its layout in memory is for speed, and may change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(u16, align(8))]
+#[expect(missing_docs, reason = "each case shows its fields in the notation")]
 pub enum Order {
     /// `A PAR H`
-    Hold {
-        /// The ordered unit.
-        unit: Unit,
-    },
-    /// `A PAR - BUR`, or `A YOR - NWY VIA`
-    Move {
-        /// The ordered unit.
-        unit: Unit,
-        /// Its destination.
-        to: Location,
-        /// Whether the move needs or asks for a convoy.
-        via_convoy: bool,
-    },
+    Hold { unit: Unit },
+    /// `A PAR - BUR`, or `A YOR - NWY VIA` for a move that needs or asks for a convoy.
+    Move { unit: Unit, to: Location, via_convoy: bool },
     /// `A MUN S A BER`
-    SupportHold {
-        /// The ordered unit.
-        unit: Unit,
-        /// The unit that is to stay.
-        supported: Unit,
-    },
-    /// `A MAR S A PAR - BUR`
-    SupportMove {
-        /// The ordered unit.
-        unit: Unit,
-        /// The unit that is to move.
-        supported: Unit,
-        /// Its destination. Without a coast, the support is good for either.
-        to: Location,
-    },
-    /// `F NTH C A YOR - NWY`
-    Convoy {
-        /// The ordered fleet.
-        unit: Unit,
-        /// Where the army is.
-        from: Province,
-        /// Where it is to land.
-        to: Province,
-    },
+    SupportHold { unit: Unit, supported: Unit },
+    /// `A MAR S A PAR - BUR`. If `to` has no coast, the support is good for either.
+    SupportMove { unit: Unit, supported: Unit, to: Location },
+    /// `F NTH C A YOR - NWY`, where `unit` is the fleet and the army goes `from` Yorkshire `to` Norway.
+    Convoy { unit: Unit, from: Province, to: Province },
     /// `A VIE R TYR`
-    Retreat {
-        /// The dislodged unit.
-        unit: Unit,
-        /// Its destination.
-        to: Location,
-    },
+    Retreat { unit: Unit, to: Location },
     /// `A VIE D`, for a dislodged unit or as a removal.
-    Disband {
-        /// The unit that leaves the board.
-        unit: Unit,
-    },
+    Disband { unit: Unit },
     /// `F STP/NC B`
-    Build {
-        /// The new unit.
-        unit: Unit,
-    },
+    Build { unit: Unit },
     /// `WAIVE`: gives up one build.
     Waive,
 }
@@ -89,6 +50,12 @@ impl Order {
             | Order::Build { unit } => Some(unit),
             Order::Waive => None,
         }
+    }
+
+    /// Where the unit is that is ordered or built.
+    #[inline]
+    pub(crate) fn province(self) -> Option<Province> {
+        self.unit().map(Unit::province)
     }
 
     /// Where a move goes.

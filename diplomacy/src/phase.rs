@@ -2,11 +2,13 @@
 
 use std::{fmt, str::FromStr};
 
-use boardjudge_kernel::text::{Excerpt, excerpt};
+use boardjudge_kernel::text::excerpt;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use crate::UnknownName;
+
 /// A time of year.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[non_exhaustive]
 pub enum Season {
     /// The first turn of the year.
@@ -39,7 +41,7 @@ pub enum PhaseKind {
 /// assert_eq!(phase.to_string(), "Fall 1901 Retreat");
 /// assert_eq!(phase.code(), "F1901R");
 /// assert_eq!(phase, "autumn 1901 retreats".parse()?);
-/// # Ok::<(), boardjudge_diplomacy::ParsePhaseError>(())
+/// # Ok::<(), boardjudge_diplomacy::UnknownName>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(
@@ -110,11 +112,8 @@ impl Default for Calendar {
 impl Calendar {
     /// Whether the seasons are in order and each cycle advances the year.
     pub fn is_sound(&self) -> bool {
-        self.0.is_sorted_by(|a, b| a.season < b.season)
-            && self
-                .0
-                .last()
-                .is_some_and(|last| last.season < Season::Winter && last.years_after > 0)
+        let ends_year = |last: &CalendarTurn| last.season < Season::Winter && last.years_after > 0;
+        self.0.is_sorted_by(|a, b| a.season < b.season) && self.0.last().is_some_and(ends_year)
     }
 
     #[cfg(feature = "godip-service")]
@@ -203,21 +202,17 @@ impl fmt::Display for Phase {
     }
 }
 
-/// A text that names no phase.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0:?} is no phase; a year has five, such as S1901M, S1901R, F1901M, F1901R and W1901A")]
-pub struct ParsePhaseError(Excerpt);
-
 impl FromStr for Phase {
-    type Err = ParsePhaseError;
+    type Err = UnknownName;
 
     /// Reads `S1901M`, `Spring 1901`, `Fall 1902, Retreats`, `Winter 1903 builds` and the like.
-    fn from_str(text: &str) -> Result<Phase, ParsePhaseError> {
-        parse(text).ok_or_else(|| ParsePhaseError(excerpt(text)))
+    fn from_str(text: &str) -> Result<Phase, UnknownName> {
+        const HINT: &str = "a year has five, such as S1901M, S1901R, F1901M, F1901R and W1901A";
+        parse(text).ok_or_else(|| UnknownName(format!("{:?} is no phase; {HINT}", excerpt(text))))
     }
 }
 
-fn parse(text: &str) -> Option<Phase> {
+pub(crate) fn parse(text: &str) -> Option<Phase> {
     let is_digit = |c: char| c.is_ascii_digit();
     let first = text.find(is_digit)?;
     let last = text.rfind(is_digit)?;
@@ -234,11 +229,12 @@ fn parse(text: &str) -> Option<Phase> {
         _ => return None,
     };
     let rest = &text[last + 1..];
-    let rest = ["phase", "Phase", "PHASE"]
-        .iter()
-        .find_map(|word| rest.trim_end().strip_suffix(word))
-        .unwrap_or(rest);
-    let kind = match rest {
+    let without_suffix = |word| rest.trim_end().strip_suffix(word);
+    let kind = match ["phase", "Phase", "PHASE"]
+        .into_iter()
+        .find_map(without_suffix)
+        .unwrap_or(rest)
+    {
         word if is_one_of(word, &["", "orders"]) && season == Season::Winter => {
             PhaseKind::Adjustment
         }

@@ -145,6 +145,15 @@ impl Position {
         self.owners().count(byte) as isize - self.occupiers().count(byte) as isize
     }
 
+    /// The unit that an order for a province is about: the dislodged one, if there is one.
+    pub(crate) fn unit_to_order(&self, province: Province) -> Option<(Power, Unit)> {
+        self.dislodged_from(province).or(self.occupant(province))
+    }
+
+    pub(crate) fn dislodged_of(&self, power: Power) -> impl Iterator<Item = Unit> {
+        self.dislodged().filter(move |&(owner, _)| owner == power).map(|(_, unit)| unit)
+    }
+
     /// Whether the two positions are equal, ignoring where dislodged units may retreat.
     pub(crate) fn eq_ignoring_retreats(&self, other: &Position) -> bool {
         self.phase == other.phase

@@ -2,8 +2,9 @@
 
 use std::{fmt, str::FromStr};
 
-use boardjudge_kernel::text::{Excerpt, excerpt, fold, listing};
 use serde::Deserialize;
+
+use crate::text::{UnknownName, find_named};
 
 /// Declares each option once: as a field of a rulebook, and as a setting in a variant file.
 macro_rules! options {
@@ -237,16 +238,10 @@ impl fmt::Display for Rulebook {
     }
 }
 
-/// A name that no rulebook has.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("no rulebook is called {:?}; there are {}", .0, listing(Rulebook::ALL, "and"))]
-pub struct UnknownRulebook(Excerpt);
-
 impl FromStr for Rulebook {
-    type Err = UnknownRulebook;
+    type Err = UnknownName;
 
-    fn from_str(name: &str) -> Result<Rulebook, UnknownRulebook> {
-        let found = Rulebook::ALL.iter().find(|rulebook| fold(rulebook.name) == fold(name));
-        found.copied().ok_or_else(|| UnknownRulebook(excerpt(name)))
+    fn from_str(name: &str) -> Result<Rulebook, UnknownName> {
+        find_named(Rulebook::ALL, "rulebook", name)
     }
 }

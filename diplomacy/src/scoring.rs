@@ -3,9 +3,9 @@
 use std::{cmp::Ordering, fmt, str::FromStr};
 
 use boardjudge_kernel::record::EndedBy;
-use boardjudge_kernel::text::{Excerpt, excerpt, fold, listing};
 
-use crate::{Power, Record};
+use crate::text::find_named;
+use crate::{Power, Record, UnknownName};
 
 /// A way to turn the end of a game into points. A concession counts as a solo.
 ///
@@ -35,15 +35,8 @@ pub enum Scoring {
 impl Scoring {
     /// Every system.
     pub fn all() -> impl Iterator<Item = Scoring> + Clone {
-        [
-            Self::DrawSize,
-            Self::SumOfSquares,
-            Self::Tribute,
-            Self::OpenTribute,
-            Self::Carnage,
-            Self::CDiplo,
-        ]
-        .into_iter()
+        use Scoring::*;
+        [DrawSize, SumOfSquares, Tribute, OpenTribute, Carnage, CDiplo].into_iter()
     }
 
     /// Each power's points. A game that goes on is scored as a draw among the survivors.
@@ -71,10 +64,8 @@ impl Scoring {
         let years = game.scores();
         // For an eliminated power, the last year in which it had a centre.
         let last_alive = |index: usize| {
-            years
-                .iter()
-                .rposition(|(_, scores)| scores[index] > 0.0)
-                .filter(|_| centres[index] == 0.0)
+            let year = years.iter().rposition(|(_, scores)| scores[index] > 0.0);
+            year.filter(|_| centres[index] == 0.0)
         };
 
         let points = |index: usize, own: f64| match self {
@@ -148,17 +139,10 @@ impl fmt::Display for Scoring {
     }
 }
 
-/// A name that no scoring system has.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("no scoring system is called {:?}; there are {}", .0, listing(Scoring::all(), "and"))]
-pub struct UnknownScoring(Excerpt);
-
 impl FromStr for Scoring {
-    type Err = UnknownScoring;
+    type Err = UnknownName;
 
-    fn from_str(name: &str) -> Result<Scoring, UnknownScoring> {
-        Scoring::all()
-            .find(|system| fold(&system.to_string()) == fold(name))
-            .ok_or_else(|| UnknownScoring(excerpt(name)))
+    fn from_str(name: &str) -> Result<Scoring, UnknownName> {
+        find_named(&Scoring::all().collect::<Vec<_>>(), "scoring system", name)
     }
 }

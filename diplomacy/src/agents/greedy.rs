@@ -93,7 +93,7 @@ impl Greedy {
                 }
             }
             PhaseKind::Retreat => {
-                for (_, unit) in position.dislodged().filter(|&(owner, _)| owner == power) {
+                for unit in position.dislodged_of(power) {
                     for to in position.retreats(map, unit) {
                         self.add_goal(unit, to, None);
                     }
@@ -131,12 +131,8 @@ impl Greedy {
     }
 
     fn add_goal(&mut self, unit: Unit, to: Location, convoy_fleet: Option<Unit>) {
-        self.goals.push(Goal {
-            worth: self.evaluation.worth(unit.moved_to(to)),
-            unit,
-            to,
-            convoy_fleet,
-        });
+        let worth = self.evaluation.worth(unit.moved_to(to));
+        self.goals.push(Goal { worth, unit, to, convoy_fleet });
     }
 
     /// Assigns the best goals first. A unit whose goal is taken supports it, if it is contested.

@@ -89,8 +89,7 @@ impl Map {
     /// The fewest moves in which this unit could get to a province on an empty board, without a
     /// convoy; `None` if it never could.
     pub fn moves_needed(&self, unit: Unit, to: Province) -> Option<usize> {
-        DistanceSearch::new(self)
-            .moves_needed(self, unit, |province| province == to)
-            .map(usize::from)
+        let mut search = DistanceSearch::new(self);
+        search.moves_needed(self, unit, |province| province == to).map(usize::from)
     }
 }

@@ -5,8 +5,6 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
 const PROVINCE_SHIFT: u16 = 4;
 const FLEET: u16 = 0b1000;
 const COAST: u16 = 0b0111;
@@ -80,8 +78,7 @@ impl fmt::Debug for Location {
 }
 
 /// Army or fleet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum UnitKind {
     /// Moves over land, and over sea by convoy.
     Army,

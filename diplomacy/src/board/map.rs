@@ -11,7 +11,7 @@ use crate::Power;
 const UNIT_LIMIT: usize = Unit::index_limit(Province::LIMIT);
 
 /// What a province is made of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum Terrain {
@@ -403,10 +403,8 @@ impl Map {
     }
 
     pub(crate) fn coast_name(&self, location: Location) -> Option<&str> {
-        self.provinces[location.province()]
-            .coasts
-            .get(location.coast().checked_sub(1)?)
-            .map(String::as_str)
+        let coasts = &self.provinces[location.province()].coasts;
+        coasts.get(location.coast().checked_sub(1)?).map(String::as_str)
     }
 
     #[inline]

@@ -11,9 +11,7 @@ impl<T: Copy> Spellings<T> {
     pub fn get(&self, name: &str) -> Option<T> {
         self.0.get(&packed(name)?).copied()
     }
-}
 
-impl<T> Spellings<T> {
     pub fn new() -> Self {
         Spellings(FxHashMap::default())
     }
@@ -22,16 +20,6 @@ impl<T> Spellings<T> {
         if let Some(key) = packed(name) {
             self.0.insert(key, value);
         }
-    }
-}
-
-impl<T> FromIterator<(String, T)> for Spellings<T> {
-    fn from_iter<I: IntoIterator<Item = (String, T)>>(names: I) -> Self {
-        let mut spellings = Spellings::new();
-        for (name, value) in names {
-            spellings.insert(&name, value);
-        }
-        spellings
     }
 }
 

@@ -8,7 +8,7 @@ use super::Province;
 pub(crate) const STRIDE: usize = 8;
 
 /// One value for each province of a map.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ByProvince<T>(Box<[T]>);
 
 impl<T> ByProvince<T> {
@@ -21,16 +21,6 @@ impl<T> ByProvince<T> {
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = (Province, &T)> + Clone {
         self.0.iter().enumerate().map(|(index, value)| (Province::new(index), value))
-    }
-}
-
-impl<T: Clone> Clone for ByProvince<T> {
-    fn clone(&self) -> Self {
-        ByProvince(self.0.clone())
-    }
-
-    fn clone_from(&mut self, source: &Self) {
-        self.0.clone_from(&source.0);
     }
 }
 

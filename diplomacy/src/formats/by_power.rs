@@ -28,9 +28,7 @@ impl<'a> ByPower<'a> {
     pub fn pairs(&self) -> Vec<(&str, &str)> {
         let mut pairs = Vec::new();
         for (name, items) in self.lists() {
-            for item in items {
-                pairs.push((name, &**item));
-            }
+            pairs.extend(items.iter().map(|item| (name, &**item)));
         }
         sort_by(&mut pairs, Ord::cmp);
         pairs.dedup();

@@ -41,10 +41,8 @@ pub fn to_saved_game(record: &Record, audience: impl Into<Audience>) -> Value {
     let variant = record.rules();
     let steps: Vec<_> =
         (0..record.len()).filter(|&step| record.orders_at(step).is_some()).collect();
-    let mut phases = Vec::new();
-    for step in steps.iter().filter_map(|&step| record.step(step)) {
-        phases.push(judged(variant, step));
-    }
+    let played = steps.iter().filter_map(|&step| record.step(step));
+    let mut phases: Vec<_> = played.map(|step| judged(variant, step)).collect();
     phases.push(present(record));
 
     // The package keys a phase's messages by their times, so no two may have the same.
@@ -68,17 +66,14 @@ pub fn to_saved_game(record: &Record, audience: impl Into<Audience>) -> Value {
             push(&mut phase["messages"], message);
         }
     }
-    let map = variant
-        .aliases()
-        .iter()
-        .find(|alias| alias.to_lowercase().starts_with("standard"))
-        .map_or(variant.name(), String::as_str);
+    let standard =
+        variant.aliases().iter().find(|alias| alias.to_lowercase().starts_with("standard"));
+    let map = standard.map_or(variant.name(), String::as_str);
     let id = record.metadata().get("id").and_then(Value::as_str).unwrap_or("game");
-    let rules = if record.messages().is_empty() {
-        json!(["NO_PRESS", "POWER_CHOICE"])
-    } else {
-        json!(["POWER_CHOICE"])
-    };
+    let mut rules = vec!["POWER_CHOICE"];
+    if record.messages().is_empty() {
+        rules.insert(0, "NO_PRESS");
+    }
     json!({ "id": id, "map": map.to_lowercase(), "rules": rules, "phases": phases })
 }
 
@@ -120,7 +115,7 @@ fn as_carried_out(variant: &Variant, order: Order, outcome: Outcome, events: &[E
             let Event::Judged { order: Order::Move { unit, to, .. }, outcome, .. } = *event else {
                 return false;
             };
-            unit == army && has_no_convoy(outcome) && variant.map().destinations(unit).contains(&to)
+            unit == army && outcome.lacks_convoy() && variant.map().destinations(unit).contains(&to)
         })
     };
     match order {
@@ -141,22 +136,12 @@ fn as_carried_out(variant: &Variant, order: Order, outcome: Outcome, events: &[E
     }
 }
 
-fn has_no_convoy(outcome: Outcome) -> bool {
-    matches!(
-        outcome,
-        Outcome::NotConvoyed | Outcome::ConvoyBroken { .. } | Outcome::ConvoyInParadox { .. }
-    )
-}
-
 fn present(record: &Record) -> Value {
     let variant = record.rules();
     let position = record.state();
+    let write = |order| variant.map().write_order(order);
     let orders = by_power(variant, &|power| match record.pending(power) {
-        Some(_) => record
-            .pending_orders(power)
-            .into_iter()
-            .map(|order| variant.map().write_order(order))
-            .collect(),
+        Some(_) => record.pending_orders(power).into_iter().map(write).collect(),
         None => Value::Null,
     });
     let Some(end) = record.end() else {
@@ -172,7 +157,7 @@ fn present(record: &Record) -> Value {
 fn result(order: Order, outcome: Outcome, position: &Position) -> Vec<&'static str> {
     match outcome {
         Outcome::Bounced { .. } | Outcome::BlockedByOwnUnit => vec!["bounce"],
-        _ if has_no_convoy(outcome) => vec!["no convoy"],
+        _ if outcome.lacks_convoy() => vec!["no convoy"],
         Outcome::Unmatched | Outcome::NotPermitted => vec!["void"],
         Outcome::Cut { .. } => vec!["cut"],
         Outcome::StoppedByParadox => vec!["disrupted"],
@@ -201,12 +186,9 @@ fn entry(
     };
     let retreats =
         |power| json!(setup.retreats.get(&variant.power_code(power)).cloned().unwrap_or_default());
+    let is_winter = position.phase().kind() == PhaseKind::Adjustment;
     let builds = |power| {
-        let surplus = if position.phase().kind() == PhaseKind::Adjustment {
-            position.surplus(power)
-        } else {
-            0
-        };
+        let surplus = if is_winter { position.surplus(power) } else { 0 };
         let homes = map.sorted_codes(build_sites(variant, position, power).filter(|_| surplus > 0));
         json!({ "count": surplus.min(homes.len() as isize), "homes": homes })
     };
@@ -230,9 +212,5 @@ fn entry(
 }
 
 fn by_power(variant: &Variant, value: &dyn Fn(Power) -> Value) -> Value {
-    let mut values = Map::new();
-    for power in variant.powers() {
-        values.insert(variant.power_code(power), value(power));
-    }
-    Value::Object(values)
+    variant.powers().map(|power| (variant.power_code(power), value(power))).collect()
 }

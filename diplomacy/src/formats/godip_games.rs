@@ -17,9 +17,7 @@ type LineResult<T> = Result<T, Box<dyn std::error::Error>>;
 impl SavedGame<'_> {
     /// Reads a game in godip's text format. It names no variant, so one must be given.
     ///
-    /// # Errors
-    ///
-    /// At the first line that is not of that format, or has a name that the variant lacks.
+    /// Fails at the first line that is not of that format, or has a name that the variant lacks.
     pub fn from_godip(text: &str, variant: &Variant) -> Result<SavedGame<'static>, SavedGameError> {
         let mut phases = Vec::new();
         let mut block = None;
@@ -29,9 +27,7 @@ impl SavedGame<'_> {
                 return Err(SavedGameError { cause: error.to_string(), line: index + 1, column });
             }
         }
-        if let Some(last) = block {
-            phases.push(last.into_saved());
-        }
+        phases.extend(block.map(Block::into_saved));
         Ok(SavedGame { id: None, map: None, phases, has_gaps: true })
     }
 }
@@ -102,14 +98,8 @@ impl<'a> Block<'a> {
     fn new(variant: &'a Variant, phase: Phase) -> Self {
         let units = ByProvince::filled(variant.map().len(), None);
         let owners = ByProvince::filled(variant.map().len(), None);
-        Block {
-            variant,
-            phase,
-            dislodged: units.clone(),
-            units,
-            owners,
-            orders: ByPower::default(),
-        }
+        let dislodged = units.clone();
+        Block { variant, phase, units, dislodged, owners, orders: ByPower::default() }
     }
 
     fn add_item(&mut self, power: &str, item: &str) -> LineResult<()> {
@@ -178,10 +168,8 @@ impl<'a> Block<'a> {
         let mut units = ByPower::default();
         for (table, star) in [(&self.units, ""), (&self.dislodged, "*")] {
             for &(power, unit) in table.iter().flatten() {
-                units.push(
-                    self.variant.power_code(power),
-                    format!("{star}{}", map.write_unit(unit)),
-                );
+                let name = format!("{star}{}", map.write_unit(unit));
+                units.push(self.variant.power_code(power), name);
             }
         }
         let mut centers = ByPower::default();

@@ -24,9 +24,7 @@ impl SavedGame<'_> {
     /// differently the recorded result is [upheld](boardjudge_kernel::Record::upheld), and the orders of
     /// the last phase are pending.
     ///
-    /// # Errors
-    ///
-    /// As for [`replay`](Self::replay), and if a message lacks a part.
+    /// Fails as [`replay`](Self::replay) does, and if a message lacks a part.
     pub fn to_record(&self, variant: &Variant) -> Result<Record, ReplayError> {
         let phases = self.played_phases();
         let first = phases.first().ok_or(ReplayError::Empty)?;
@@ -38,8 +36,8 @@ impl SavedGame<'_> {
             None if phases.len() == 1 => variant.start().phase(),
             None => return Err(ReplayError::PlayAfterEnd),
         };
-        let mut record =
-            Record::starting_from(variant, first.position(variant, first_phase, None)?);
+        let start = first.position(variant, first_phase, None).map_err(ReplayError::Start)?;
+        let mut record = Record::starting_from(variant, start);
         let mut kept = Ok(());
         self.replay_watching(variant, |before, saved, after, differs| {
             if kept.is_ok() {
@@ -107,17 +105,13 @@ fn orders(variant: &Variant, position: &Position, saved: &SavedPhase) -> OrdersB
 /// Writers have them as a list, or as an object by time.
 fn keep_messages(record: &mut Record, saved: &SavedPhase) -> Result<(), ReplayError> {
     let fault = |_| ReplayError::Messages(saved.name.to_string());
-    let messages =
-        match saved.messages.map_or(Ok(Value::Null), |raw| raw.get().parse()).map_err(fault)? {
-            Value::Null => Value::Array(Vec::new()),
-            Value::Object(by_time) => by_time.into_values().collect(),
-            other @ (Value::Array(_) | Value::Bool(_) | Value::Number(_) | Value::String(_)) => {
-                other
-            }
-        };
-    for Message { sender, recipient, message, time_sent } in
-        Vec::deserialize(messages).map_err(fault)?
-    {
+    let mut messages =
+        saved.messages.map_or(Ok(Value::Null), |raw| raw.get().parse()).map_err(fault)?;
+    if let Value::Object(by_time) = messages {
+        messages = by_time.into_values().collect();
+    }
+    let messages: Option<Vec<Message>> = serde_json::from_value(messages).map_err(fault)?;
+    for Message { sender, recipient, message, time_sent } in messages.unwrap_or_default() {
         let is_public = recipient == EVERYBODY || recipient == "ALL";
         let to = if is_public { Vec::new() } else { vec![recipient] };
         record.say(&sender, to, &message).time = time_sent.as_i64();

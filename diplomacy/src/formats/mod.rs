@@ -27,7 +27,12 @@ pub(crate) mod setup;
 
 pub use export::to_saved_game;
 #[cfg(feature = "godip-service")]
-pub use godip::{GodipError, GodipService};
-pub use map_file::{ImportError, import_map};
+pub use godip::GodipService;
+pub use map_file::import_map;
 pub use replay::{Mismatch, Replay, ReplayError};
 pub use saved_game::{SavedGame, SavedGameError};
+
+/// Why a `.map` file, a designer's SVG map or a request to godip's service cannot be read.
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[error("{0}")]
+pub struct FormatError(pub(crate) String);

@@ -6,14 +6,15 @@ use serde::Serialize;
 
 use super::by_power::ByPower;
 use super::saved_game::{SavedGame, SavedPhase};
+use crate::moderation::facts;
 use crate::report::{Author, Submission};
 use crate::{
-    Event, Judge, Order, Orders, ParsePhaseError, Phase, PhaseKind, Position, Power, Report,
-    Rulebook, SetupError, Unit, Variant,
+    Event, Judge, Order, Orders, Phase, PhaseKind, Position, Power, Report, Rulebook, SetupError,
+    Unit, UnknownName, Variant,
 };
 
 /// How a recorded game compares with our judgement.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Replay {
     /// How many phases were judged and compared. The last has no recorded outcome, and is not.
@@ -29,7 +30,7 @@ const LIKELY_RULEBOOKS: [Rulebook; 4] =
     [Rulebook::GODIP, Rulebook::PYTHON_DIPLOMACY, Rulebook::WEBDIPLOMACY, Rulebook::DPTG];
 
 /// A phase that we judge differently from the record, as a difference of the positions after it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Mismatch {
     /// The phase that was judged.
@@ -55,12 +56,12 @@ impl fmt::Display for Mismatch {
 }
 
 /// Why a game cannot be replayed.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReplayError {
     /// An entry has no name that we know.
     #[error(transparent)]
-    Phase(#[from] ParsePhaseError),
+    Phase(UnknownName),
     /// The game has no phase at all.
     #[error("the game has no phase")]
     Empty,
@@ -72,7 +73,7 @@ pub enum ReplayError {
     PlayAfterEnd,
     /// The first position is impossible.
     #[error("the first position is impossible: {0}")]
-    Start(#[from] SetupError),
+    Start(#[source] SetupError),
 }
 
 impl SavedGame<'_> {
@@ -81,9 +82,7 @@ impl SavedGame<'_> {
     ///
     /// Idle phases may be listed or left out, and so may dislodged units with nowhere to go.
     ///
-    /// # Errors
-    ///
-    /// If a phase has no date, or the first position is impossible.
+    /// Fails if a phase has no date, or the first position is impossible.
     pub fn replay(&self, variant: &Variant) -> Result<Replay, ReplayError> {
         self.replay_watching(variant, |_, _, _, _| {})
     }
@@ -137,11 +136,12 @@ impl SavedGame<'_> {
         variant: &Variant,
         mut watch: impl FnMut(&Position, &SavedPhase, &Position, bool),
     ) -> Result<Replay, ReplayError> {
-        let mut replay = Replay::default();
+        let mut replay = Replay { phases: 0, mismatches: Vec::new(), refused: 0 };
         let phases = self.played_phases();
         let [first, _, ..] = phases else { return Ok(replay) };
+        let first_phase = first.phase()?.ok_or(ReplayError::PlayAfterEnd)?;
         let mut position =
-            first.position(variant, first.phase()?.ok_or(ReplayError::PlayAfterEnd)?, None)?;
+            first.position(variant, first_phase, None).map_err(ReplayError::Start)?;
         let mut replayer = Replayer {
             judge: Judge::new(variant),
             orders: Orders::new(),
@@ -159,9 +159,7 @@ impl SavedGame<'_> {
             let mismatch = replayer.step(variant, &mut position, saved, next, phase);
             watch(&replayer.before, saved, &position, mismatch.is_some());
             replay.phases += 1;
-            if let Some(mismatch) = mismatch {
-                replay.mismatches.push(mismatch);
-            }
+            replay.mismatches.extend(mismatch);
         }
         Ok(Replay { refused: replayer.refused, ..replay })
     }
@@ -176,7 +174,7 @@ pub(super) fn given_orders<'a>(
 ) -> impl Iterator<Item = (Author<'a>, &'a str)> {
     let mut given = Vec::new();
     for (name, texts) in saved.orders.iter().flat_map(ByPower::lists) {
-        let author = variant.power(name).map_or(Author::Unknown(name), Author::Power);
+        let author = Author::named(variant, name);
         for text in texts {
             if position.phase().kind() == PhaseKind::Retreat
                 && let Author::Power(power) = author
@@ -215,10 +213,8 @@ impl Replayer {
         for (name, texts) in saved.orders.iter().flat_map(ByPower::lists) {
             let Some(power) = variant.power(name) else { continue };
             for text in texts {
-                let standard = variant.map().parse_order(text);
-                if let Some(order) =
-                    standard.or_else(|| variant.read_order(position, power, text).ok())
-                {
+                let free_text = || variant.read_order(position, power, text).ok();
+                if let Some(order) = variant.map().parse_order(text).or_else(free_text) {
                     self.orders.push(power, order);
                 }
             }
@@ -249,14 +245,14 @@ impl Replayer {
             return None;
         }
 
-        let ours = variant.facts_without(position, &[]);
-        let theirs = variant.facts_without(&recorded, &self.destroyed());
+        let ours = facts(variant, position, &[]);
+        let theirs = facts(variant, &recorded, &self.destroyed());
         if ours == theirs {
             return None;
         }
         *position = recorded;
-        let only_ours = ours.iter().filter(|&fact| !theirs.contains(fact)).cloned().collect();
-        let only_recorded = theirs.iter().filter(|&fact| !ours.contains(fact)).cloned().collect();
+        let only_ours = ours.difference(&theirs).cloned().collect();
+        let only_recorded = theirs.difference(&ours).cloned().collect();
         Some(Mismatch { phase, only_ours, only_recorded })
     }
 

@@ -1,5 +1,6 @@
 //! One phase to be judged, and its result: the JSON of `boardjudge adjudicate --json`.
 
+use boardjudge_kernel::Sheet;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +19,7 @@ use crate::{Entries, Phase, Position, Report, Ruling, Setup, SetupError, Variant
 /// assert_eq!(answer.results[0].outcome, [Tag::Succeeds]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline, with = "Fields"))]
 #[serde(from = "Fields")]
 #[non_exhaustive]
@@ -72,25 +73,18 @@ struct Fields {
 impl From<Fields> for Request {
     fn from(fields: Fields) -> Request {
         let Fields { variant, rules, phase, units, centers, retreats, orders, .. } = fields;
+        let setup = Setup { phase, units, centers, retreats: retreats.unwrap_or_default() };
         let orders = orders.unwrap_or_default();
-        Request {
-            variant,
-            rules,
-            setup: Setup { phase, units, centers, retreats: retreats.unwrap_or_default() },
-            orders: orders
-                .iter()
-                .map(|(power, texts)| (power.clone(), texts.clone().unwrap_or_default()))
-                .collect(),
-        }
+        let listed =
+            orders.iter().map(|(power, texts)| (power.clone(), texts.clone().unwrap_or_default()));
+        Request { variant, rules, setup, orders: listed.collect() }
     }
 }
 
 impl Request {
     /// Judges the requested phase in this variant, and goes on to the next that is not idle.
     ///
-    /// # Errors
-    ///
-    /// If the position is impossible. A bad order is no error: it has a ruling like any other.
+    /// Fails if the position is impossible. A bad order is no error: it has a ruling like any other.
     pub fn judge(&self, variant: &Variant) -> Result<Report, SetupError> {
         let position = variant.position(&self.setup)?;
         let submissions = self.submissions(variant, &position);
@@ -98,18 +92,14 @@ impl Request {
     }
 
     /// The orders, read just as [`judge`](Request::judge) reads them, for a record to take.
-    pub fn sheet(
-        &self,
-        variant: &Variant,
-        position: &Position,
-    ) -> boardjudge_kernel::Sheet<Variant> {
+    pub fn sheet(&self, variant: &Variant, position: &Position) -> Sheet<Variant> {
         self.submissions(variant, position).iter().map(Submission::to_line).collect()
     }
 
     fn submissions(&self, variant: &Variant, position: &Position) -> Vec<Submission> {
         let mut submissions = Vec::new();
         for (name, texts) in self.orders.iter() {
-            let author = variant.power(name).map_or(Author::Unknown(name), Author::Power);
+            let author = Author::named(variant, name);
             for text in texts {
                 submissions.push(Submission::read(variant, position, author, text, None));
             }
@@ -147,11 +137,8 @@ pub struct Answer {
 impl Report {
     /// This report by name, ready for JSON.
     pub fn answer(&self) -> Answer {
-        Answer {
-            results: self.rulings().to_vec(),
-            trace: self.trace(),
-            ..Answer::of(self.variant(), self.after())
-        }
+        let position = Answer::of(self.variant(), self.after());
+        Answer { results: self.rulings().to_vec(), trace: self.trace(), ..position }
     }
 }
 

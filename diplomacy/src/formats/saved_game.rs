@@ -6,6 +6,7 @@ use boardjudge_kernel::variant::Text;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::ReplayError;
 use super::by_power::ByPower;
 use crate::{Entries, Map, Phase, Position, PositionBuilder, SetupError, Unit, Variant};
 
@@ -104,7 +105,7 @@ impl<'a> SavedGame<'a> {
     /// then its position once more as `COMPLETED`. That repetition is left out.
     pub(super) fn played_phases(&self) -> &[SavedPhase<'a>] {
         match &self.phases[..] {
-            [.., open, end] if end.phase() == Ok(None) && open.was_left_unjudged(end) => {
+            [.., open, end] if end.is_end() && open.was_left_unjudged(end) => {
                 &self.phases[..self.phases.len() - 1]
             }
             all => all,
@@ -113,12 +114,16 @@ impl<'a> SavedGame<'a> {
 }
 
 impl SavedPhase<'_> {
-    /// `None` for the last entry of a finished game, which has no date.
-    pub fn phase(&self) -> Result<Option<Phase>, crate::ParsePhaseError> {
-        if self.name.eq_ignore_ascii_case("COMPLETED") {
+    /// Whether it is the last entry of a finished game, which has no date.
+    fn is_end(&self) -> bool {
+        self.name.eq_ignore_ascii_case("COMPLETED")
+    }
+
+    pub fn phase(&self) -> Result<Option<Phase>, ReplayError> {
+        if self.is_end() {
             Ok(None)
         } else {
-            self.name.parse().map(Some)
+            self.name.parse().map(Some).map_err(ReplayError::Phase)
         }
     }
 
@@ -199,23 +204,15 @@ impl SavedPhase<'_> {
                 continue;
             };
             // Some judges list retreats that no unit could make.
-            places.retain(|to| {
-                map.destinations(unit).contains(to)
-                    && !board.partial_position().is_occupied(to.province())
-            });
+            places.retain(|&to| map.destinations(unit).contains(&to) && board.is_vacant(to));
             board.retreats(power, unit, &places)?;
         }
         board.build()
     }
 
     fn listed_retreats(&self, map: &Map, unit: Unit) -> Option<&[Text<'_>]> {
-        for (_, by_unit) in self.state.retreats.as_deref()? {
-            if let Some((_, places)) =
-                by_unit.iter().find(|(name, _)| map.parse_unit(name) == Ok(unit))
-            {
-                return Some(places);
-            }
-        }
-        None
+        let mut listed =
+            self.state.retreats.as_deref()?.iter().flat_map(|(_, by_unit)| by_unit.iter());
+        listed.find(|(name, _)| map.parse_unit(name) == Ok(unit)).map(|(_, places)| &places[..])
     }
 }

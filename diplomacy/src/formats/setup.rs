@@ -63,11 +63,9 @@ impl Variant {
             for (unit, names) in units.iter() {
                 let power = self.parse_power(power)?;
                 let unit = map.parse_unit(unit.trim_start_matches('*'))?;
-                let mut places = Vec::new();
-                for name in names {
-                    places.push(map.parse_location(name)?);
-                }
-                board.retreats(power, unit, &places)?;
+                let places: Result<Vec<_>, _> =
+                    names.iter().map(|name| map.parse_location(name)).collect();
+                board.retreats(power, unit, &places?)?;
             }
         }
         board.build()
@@ -80,10 +78,7 @@ impl Variant {
         let mut centers = Entries::default();
         let mut retreats = Entries::default();
         for power in self.powers() {
-            let mut own_units = Vec::new();
-            for unit in position.units_of(power) {
-                own_units.push((unit, ""));
-            }
+            let mut own_units: Vec<_> = position.units_of(power).map(|unit| (unit, "")).collect();
             let mut own_retreats = Entries::default();
             for unit in map.sorted_dislodged(position, power) {
                 own_units.push((unit, "*"));
@@ -103,12 +98,8 @@ impl Variant {
                 centers.push(self.power_code(power), own_centres);
             }
         }
-        Setup {
-            phase: Some(position.phase()),
-            units: Some(units),
-            centers: Some(centers),
-            retreats,
-        }
+        let phase = Some(position.phase());
+        Setup { phase, units: Some(units), centers: Some(centers), retreats }
     }
 
     pub(crate) fn parse_power(&self, name: &str) -> Result<Power, SetupError> {

@@ -64,9 +64,7 @@ impl Game {
     /// power headings, a line or a semicolon apart. An order that cannot be followed is reported, and
     /// costs no other.
     ///
-    /// # Errors
-    ///
-    /// If the game is over, or the text is over 1 MB, names another phase or sets up a position.
+    /// Fails if the game is over, or the text is over 1 MB, names another phase or sets up a position.
     pub fn play(&mut self, orders: &str) -> Result<Report, SheetError> {
         let submissions =
             Sheet::read_orders(self.variant(), self.position(), orders, Author::Unnamed)?;

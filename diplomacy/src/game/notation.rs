@@ -7,7 +7,7 @@ use boardjudge_kernel::{Diagnostic, Notation, Span};
 use serde::{Deserialize, Serialize};
 
 use crate::report::{Author, Submission, public_orders};
-use crate::text::Reading;
+use crate::text::Explainer;
 use crate::{
     Order, Phase, Position, Power, Refusal, Setup, SetupError, Sheet, SubmittedOrder, Variant,
 };
@@ -101,13 +101,12 @@ impl Notation for Variant {
         refusal: &Refusal,
     ) -> Diagnostic {
         let span = Span::whole(&self.map().write_order(*order));
-        Reading::explain(self, position, Some(power), *order, *refusal, span)
+        Explainer::new(self, position, Some(power), *refusal).diagnostic(*order, span)
     }
 
     /// A unit has one order. A waiver is the default, and yields to anything.
     fn replaces(&self, later: &Order, earlier: &Order) -> bool {
-        let Some(earlier) = earlier.unit() else { return true };
-        later.unit().is_some_and(|later| later.province() == earlier.province())
+        earlier.province().is_none_or(|at| later.province() == Some(at))
     }
 
     fn is_for(&self, order: &Order, name: &str) -> bool {

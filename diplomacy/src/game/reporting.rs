@@ -6,6 +6,7 @@ use boardjudge_kernel::record::RecordError;
 use boardjudge_kernel::{Decision, Reporting};
 
 use crate::report::explanation::{self, Subject};
+use crate::report::summary;
 use crate::{Order, Position, Power, Record, Report, Variant, moderation};
 
 impl Reporting for Variant {
@@ -13,7 +14,7 @@ impl Reporting for Variant {
     const PERIOD: &str = "year";
 
     fn summary(&self, position: &Position) -> String {
-        Variant::summary(self, position)
+        summary(self, position)
     }
 
     fn prompt(&self, position: &Position) -> String {
@@ -21,7 +22,7 @@ impl Reporting for Variant {
     }
 
     fn facts(&self, position: &Position) -> Vec<String> {
-        self.facts_without(position, &[]).into_iter().collect()
+        moderation::facts(self, position, &[]).into_iter().collect()
     }
 
     fn advice(&self, position: &Position, power: Power, orders: &[Order]) -> Vec<String> {
@@ -33,7 +34,7 @@ impl Reporting for Variant {
     }
 
     fn edited(&self, position: &Position, changes: &[&str]) -> Result<Position, String> {
-        moderation::apply_edits(self, position, changes).map_err(|error| error.to_string())
+        moderation::apply_edits(self, position, changes)
     }
 
     fn report(record: &Record, step: usize) -> String {
@@ -53,7 +54,7 @@ impl Reporting for Variant {
         subject: Option<&str>,
     ) -> Result<Option<String>, RecordError> {
         let subject = subject.map(|text| Subject::read(record.rules(), text)).transpose();
-        let subject = subject.map_err(|error| RecordError::NoSuchSubject(error.to_string()))?;
+        let subject = subject.map_err(RecordError::NoSuchSubject)?;
         for step in steps.rev() {
             if let Some(report) = Report::of(record, step) {
                 let previous = step.checked_sub(1).and_then(|step| Report::of(record, step));

@@ -26,10 +26,8 @@ impl Template {
     fn new(map: &Map, unit: Unit) -> Template {
         let reach = map.provinces_in_reach(unit);
         let stride = |provinces: &[Province]| {
-            std::array::from_fn(|index| PossibleMove {
-                unit,
-                to: provinces[index % provinces.len()].into(),
-            })
+            let to = |index: usize| provinces[index % provinces.len()].into();
+            std::array::from_fn(|index| PossibleMove { unit, to: to(index) })
         };
         Template {
             reach: reach.len(),
@@ -131,11 +129,8 @@ impl Listing {
                 let unit = Unit::new(UnitKind::Army, army);
                 let steps = board.map.reach_from(unit);
                 for &shore in &waterways.landings[army] {
-                    moves_into.push_if(
-                        shore,
-                        PossibleMove { unit, to: shore.into() },
-                        !steps[shore.index()].any(),
-                    );
+                    let landing = PossibleMove { unit, to: shore.into() };
+                    moves_into.push_if(shore, landing, !steps[shore.index()].any());
                 }
             }
         }

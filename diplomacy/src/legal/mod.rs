@@ -100,10 +100,8 @@ impl OrderGenerator {
                 provinces.truncate(count);
             }
             let legal = LegalOrders { generator: self, position };
-            orders.submit(
-                power,
-                legal.provinces(power).iter().filter_map(|&province| legal.pick(province, rng)),
-            );
+            let provinces = legal.provinces(power).iter();
+            orders.submit(power, provinces.filter_map(|&province| legal.pick(province, rng)));
         }
     }
 
@@ -134,11 +132,8 @@ impl OrderGenerator {
     #[inline]
     fn sampler<'a>(&'a self, position: &'a Position) -> Option<OrderSampler<'a>> {
         let table = self.variant.candidate_table()?;
-        Some(OrderSampler {
-            table,
-            board: Board::new(&self.variant, position),
-            waterways: &self.waterways,
-        })
+        let board = Board::new(&self.variant, position);
+        Some(OrderSampler { table, board, waterways: &self.waterways })
     }
 
     /// Fills `orderable`, and in a movement phase `waterways`. Only in an adjustment phase is the

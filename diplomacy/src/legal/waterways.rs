@@ -63,17 +63,12 @@ impl Waterways {
     pub fn new(map: &Map) -> Waterways {
         let anywhere = Province::new(0);
         let shores = map.provinces().filter(|&province| map.is_shore(province)).count();
-        let capacities: Vec<_> = map
-            .provinces()
-            .map(|province| if map.is_shore(province) { shores } else { 0 })
-            .collect();
+        let capacity = |province| if map.is_shore(province) { shores } else { 0 };
+        let capacities: Vec<_> = map.provinces().map(capacity).collect();
         let any_move =
             PossibleMove { unit: Unit::new(UnitKind::Army, anywhere), to: anywhere.into() };
-        let borders: usize = map
-            .seas()
-            .iter()
-            .map(|sea| map.neighbours(sea).len() + map.approaches(sea).len())
-            .sum();
+        let borders_of = |sea| map.neighbours(sea).len() + map.approaches(sea).len();
+        let borders: usize = map.seas().iter().map(borders_of).sum();
         Waterways {
             fleets: SeaSet::default(),
             landings: ProvinceLists::new(&capacities, anywhere),
@@ -127,20 +122,12 @@ impl Waterways {
             if seas.is_plain() {
                 for &neighbour in map.neighbours(sea) {
                     let is_sea = seas.contains(neighbour);
-                    put_if(
-                        places,
-                        &mut shores,
-                        neighbour,
-                        !is_sea & visited_shores.insert(neighbour),
-                    );
+                    let is_new_shore = !is_sea & visited_shores.insert(neighbour);
+                    put_if(places, &mut shores, neighbour, is_new_shore);
                     // Visiting a sea without a fleet does no harm.
                     let has_fleet = is_sea & (unit_bytes[neighbour.index()] != 0);
-                    put_if(
-                        chain,
-                        &mut fleets,
-                        neighbour,
-                        has_fleet & visited_seas.insert(neighbour),
-                    );
+                    let is_new_fleet = has_fleet & visited_seas.insert(neighbour);
+                    put_if(chain, &mut fleets, neighbour, is_new_fleet);
                 }
                 continue;
             }
@@ -151,12 +138,8 @@ impl Waterways {
                 let has_fleet = seas.contains(neighbour)
                     && unit_bytes[neighbour.index()] & UnitByte::FLEET != 0;
                 let is_shore = map.terrain(neighbour) != Terrain::Sea;
-                put_if(
-                    places,
-                    &mut shores,
-                    neighbour,
-                    is_shore && visited_shores.insert(neighbour),
-                );
+                let is_new_shore = is_shore && visited_shores.insert(neighbour);
+                put_if(places, &mut shores, neighbour, is_new_shore);
                 put_if(chain, &mut fleets, neighbour, has_fleet && visited_seas.insert(neighbour));
             }
         }
@@ -195,11 +178,8 @@ impl Waterways {
                         && map.seas().link(from, shore, &self.fleets)));
             put_if(landings, &mut count, shore, is_new);
             let needs_convoy = !steps[shore.index()].any();
-            convoyed_moves.push_if(
-                shore,
-                PossibleMove { unit: army, to: shore.into() },
-                is_new & needs_convoy,
-            );
+            let landing = PossibleMove { unit: army, to: shore.into() };
+            convoyed_moves.push_if(shore, landing, is_new & needs_convoy);
             most = most.max(convoyed_moves.len(shore));
         }
         *len = count as u32;

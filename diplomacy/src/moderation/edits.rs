@@ -50,10 +50,9 @@ impl Draft<'_> {
                 }
             }
             ("CENTRE" | "CENTRES" | "CENTER" | "CENTERS", Some((power, centres))) => {
-                let owner = if fold(power) == "NONE" {
-                    None
-                } else {
-                    Some(self.variant.parse_power(power)?)
+                let owner = match &*fold(power) {
+                    "NONE" => None,
+                    _ => Some(self.variant.parse_power(power)?),
                 };
                 for centre in centres.split(',') {
                     self.set_owner(centre, owner)?;
@@ -75,10 +74,8 @@ impl Draft<'_> {
         if let Some(starred) = text.trim().strip_prefix('*')
             && let Some((unit, places)) = starred.split_once(" to ")
         {
-            let mut retreats = Vec::new();
-            for place in places.split(',') {
-                retreats.push(map.parse_location(place.trim())?);
-            }
+            let places = places.split(',').map(|place| map.parse_location(place.trim()));
+            let retreats = places.collect::<Result<_, _>>()?;
             self.dislodged.push((power, map.parse_unit(unit)?, Some(retreats)));
             return Ok(());
         }
@@ -113,9 +110,7 @@ impl Draft<'_> {
         // Refuses a province that is no supply centre.
         PositionBuilder::new(self.variant, self.phase).centre(Power::new(0), centre)?;
         self.centres.retain(|&(_, owned)| owned != centre);
-        if let Some(owner) = owner {
-            self.centres.push((owner, centre));
-        }
+        self.centres.extend(owner.map(|owner| (owner, centre)));
         Ok(())
     }
 
@@ -146,7 +141,7 @@ impl Draft<'_> {
         for (power, unit, retreats) in self.dislodged {
             board.dislodged(power, unit)?;
             if let Some(mut places) = retreats {
-                places.retain(|to| !board.partial_position().is_occupied(to.province()));
+                places.retain(|&to| board.is_vacant(to));
                 board.retreats(power, unit, &places)?;
             }
         }

@@ -87,8 +87,8 @@ fn powers(atlas: &Atlas, scene: &Scene, flow: &mut Flow) -> String {
     for power in variant.powers() {
         let now = scene.position.centres_of(power).count();
         let later = scene.after.unwrap_or(scene.position).centres_of(power).count();
-        let units = scene.position.units_of(power).count()
-            + scene.position.dislodged().filter(|&(owner, _)| owner == power).count();
+        let units =
+            scene.position.units_of(power).count() + scene.position.dislodged_of(power).count();
         let change = if now == later { String::new() } else { format!("{now} → ") };
         let counts = format!("{change}{}, {}", counted(later, "centre"), counted(units, "unit"));
         let at = flow.place(((flow.width - MARGIN) / columns).floor());

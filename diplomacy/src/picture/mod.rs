@@ -12,7 +12,8 @@ mod scene;
 mod signs;
 mod svg;
 
-use std::{fmt, ops::Range};
+use std::fmt;
+use std::ops::Range;
 
 use boardjudge_draw::{Colour, Escaped, Picture};
 use boardjudge_kernel::picture::Draw;
@@ -21,11 +22,12 @@ use boardjudge_kernel::{Diagnostic, Seats};
 use kurbo::{Circle, Point, Shape};
 
 use self::board::Board;
-pub use self::designer::MapError;
 use self::marks::Marks;
 use self::pieces::Pieces;
 use self::scene::Scene;
 use self::svg::{HIDDEN, SHOWN, layer, outline};
+use crate::formats::FormatError;
+use crate::text::one_to_a_line;
 use crate::{Location, Orders, Position, Province, Record, Report, Variant};
 
 /// The pattern with which godip's clients, and our viewer, highlight a province.
@@ -88,11 +90,11 @@ impl Atlas {
 
     /// A designer's map in godip's format. Only what it shows is kept: no script, link or outside file.
     ///
-    /// # Errors
-    ///
-    /// If it cannot be read, or lacks a province's shape or a marker.
-    pub fn from_svg(variant: &Variant, svg: &str) -> Result<Atlas, MapError> {
-        Ok(Atlas::assemble(variant, designer::read(variant.map(), svg)?, Pieces::of(variant)))
+    /// Fails if it cannot be read, or lacks a province's shape or a marker.
+    pub fn from_svg(variant: &Variant, svg: &str) -> Result<Atlas, FormatError> {
+        let read = designer::read(variant.map(), svg);
+        let read = read.map_err(|faults| FormatError(one_to_a_line(&faults)))?;
+        Ok(Atlas::assemble(variant, read, Pieces::of(variant)))
     }
 
     /// Every fault in a designer's map: missing layers, shapes and markers, shapes of no
@@ -103,11 +105,9 @@ impl Atlas {
 
     fn assemble(variant: &Variant, (board, artwork): (Board, Artwork), pieces: Pieces) -> Atlas {
         // Coasts are drawn over provinces, and small provinces over large ones.
-        let mut places = Vec::new();
-        for location in variant.map().locations() {
-            let area = board.shapes[location.province().index()].bounding_box().area();
-            places.push((location, -area as i64));
-        }
+        let area = |at: Location| board.shapes[at.province().index()].bounding_box().area();
+        let mut places: Vec<_> =
+            variant.map().locations().map(|at| (at, -area(at) as i64)).collect();
         sort_by_key(&mut places, |&(location, rank)| (location.is_coast(), rank));
         let mut shapes = String::new();
         for (location, _) in places {

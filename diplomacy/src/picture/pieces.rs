@@ -98,10 +98,8 @@ pub(super) fn unit(kind: UnitKind, colour: Colour, at: Point) -> String {
     let halo = format!(r##"<{counter} stroke="#fff" stroke-width="4.5"/>"##);
     let counter =
         format!(r#"<{counter} fill="{colour}" stroke="{}" stroke-width="1.5"/>"#, Colour::INK);
-    translated(
-        Coords(at),
-        &format!(r#"{halo}{counter}<path d="{emblem}" fill="{}"/>"#, colour.contrast()),
-    )
+    let emblem = format!(r#"<path d="{emblem}" fill="{}"/>"#, colour.contrast());
+    translated(Coords(at), &[halo, counter, emblem].concat())
 }
 
 pub(super) fn centre(colour: Colour, at: Point) -> String {

@@ -24,12 +24,11 @@ pub(super) struct DrawnOrder {
 
 impl<'a> Scene<'a> {
     pub fn unjudged(position: &'a Position, orders: impl Iterator<Item = (Power, Order)>) -> Self {
+        let orders = orders.map(|(power, order)| DrawnOrder { power, order, outcome: None });
         Scene {
             position,
             after: None,
-            orders: orders
-                .map(|(power, order)| DrawnOrder { power, order, outcome: None })
-                .collect(),
+            orders: orders.collect(),
             refused: Vec::new(),
             dislodged: Vec::new(),
             standoffs: Vec::new(),
@@ -43,11 +42,8 @@ impl<'a> Scene<'a> {
         for &event in report.own_events() {
             match event {
                 Event::Judged { power, order, by_default, outcome } => {
-                    if by_default
-                        && let Some(unit) = order.unit()
-                        && refused.contains(&unit.province())
-                    {
-                        scene.refused.push(unit.province());
+                    if by_default {
+                        scene.refused.extend(order.province().filter(|at| refused.contains(at)));
                     }
                     if !(by_default && matches!(order, Order::Hold { .. })) {
                         scene.orders.push(DrawnOrder { power, order, outcome: Some(outcome) });

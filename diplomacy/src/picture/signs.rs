@@ -82,10 +82,7 @@ impl Stroke {
 impl Stamp {
     /// Whether it goes round or over a unit, rather than beside one.
     pub fn is_for_unit(self) -> bool {
-        matches!(
-            self,
-            Stamp::Hold | Stamp::Convoy | Stamp::Dislodged | Stamp::Built | Stamp::Removed
-        )
+        matches!(self, Self::Hold | Self::Convoy | Self::Dislodged | Self::Built | Self::Removed)
     }
 
     pub fn draw(self, at: Point) -> String {

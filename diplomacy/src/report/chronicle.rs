@@ -8,7 +8,7 @@ use super::ruling;
 use crate::{Event, Phase, Position, Ruling, Variant};
 
 /// An observer that puts the events of any number of phases into words, for agents and logs.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Chronicle {
     variant: Variant,
     /// Each phase's first position, and its events.

@@ -7,7 +7,7 @@ use boardjudge_kernel::text::{counted, excerpt, listing};
 
 use super::{Report, Ruling};
 use crate::variant::build_sites;
-use crate::{Event, PhaseKind, Position, Power, Variant};
+use crate::{Event, Map, PhaseKind, Position, Power, TraceKind, Variant};
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -27,7 +27,7 @@ impl Display for Report {
         write_section("From no power", &lines(&|ruling| variant.power(&ruling.power).is_none()))?;
         write_section("Trace", &self.trace())?;
         write_section("Summary", &self.summary())?;
-        write!(f, "\nNext phase: {}\n\n{}", self.after.phase(), variant.summary(&self.after))
+        write!(f, "\nNext phase: {}\n\n{}", self.after.phase(), summary(variant, &self.after))
     }
 }
 
@@ -60,9 +60,7 @@ impl Report {
             let centres = counted(after.centres_of(winner).count(), "centre");
             lines.push(format!("{} wins, with {centres}.", variant.power_name(winner)));
         } else if after.phase().kind() == PhaseKind::Adjustment {
-            for power in after.powers_to_order().iter() {
-                lines.push(self.adjustments_due(power));
-            }
+            lines.extend(after.powers_to_order().iter().map(|power| self.adjustments_due(power)));
         }
         lines
     }
@@ -102,35 +100,32 @@ impl Report {
     }
 }
 
-impl Variant {
-    /// A position's units and centres, as a [`Sheet`](crate::Sheet) lists them.
-    pub fn summary(&self, position: &Position) -> String {
-        let map = self.map();
-        let mut units = Vec::new();
-        let mut dislodged = Vec::new();
-        let mut centres = Vec::new();
-        for power in self.powers() {
-            let name = self.power_name(power);
-            let own_units = map.sorted_units(position.units_of(power).collect());
-            let own_centres = map.sorted_codes(position.centres_of(power));
-            for (lines, items) in [(&mut units, own_units), (&mut centres, own_centres)] {
-                if !items.is_empty() {
-                    lines.push(format!("{name}: {}", items.join(", ")));
-                }
-            }
-            for unit in map.sorted_dislodged(position, power) {
-                let retreats = listing(map.sorted_codes(position.retreats(map, unit)), "or");
-                dislodged
-                    .push(format!("{name}: {} may retreat to {retreats}", map.write_unit(unit)));
+/// A position's units and centres, as a [`Sheet`](crate::Sheet) lists them.
+pub(crate) fn summary(variant: &Variant, position: &Position) -> String {
+    let map = variant.map();
+    let mut units = Vec::new();
+    let mut dislodged = Vec::new();
+    let mut centres = Vec::new();
+    for power in variant.powers() {
+        let name = variant.power_name(power);
+        let own_units = map.sorted_units(position.units_of(power).collect());
+        let own_centres = map.sorted_codes(position.centres_of(power));
+        for (lines, items) in [(&mut units, own_units), (&mut centres, own_centres)] {
+            if !items.is_empty() {
+                lines.push(format!("{name}: {}", items.join(", ")));
             }
         }
-        // Even empty, `Units` and `Centres` are needed: a sheet without them means the variant's start.
-        let mut text = section("Units", &units).trim_start().to_owned();
-        if !dislodged.is_empty() {
-            text += &section("Dislodged", &dislodged);
+        for unit in map.sorted_dislodged(position, power) {
+            let retreats = listing(map.sorted_codes(position.retreats(map, unit)), "or");
+            dislodged.push(format!("{name}: {} may retreat to {retreats}", map.write_unit(unit)));
         }
-        text + &section("Centres", &centres)
     }
+    // Even empty, `Units` and `Centres` are needed: a sheet without them means the variant's start.
+    let mut text = section("Units", &units).trim_start().to_owned();
+    if !dislodged.is_empty() {
+        text += &section("Dislodged", &dislodged);
+    }
+    text + &section("Centres", &centres)
 }
 
 impl Ruling {
@@ -155,4 +150,39 @@ fn section(title: &str, lines: &[String]) -> String {
         text += &format!("  {line}\n");
     }
     text
+}
+
+/// The reference resolver's reasoning, as indented lines.
+pub(super) fn trace(map: &Map, events: &[Event]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (index, event) in events.iter().enumerate() {
+        let Event::Traced(step) = event else { continue };
+        // An order that depends on no other takes one line, not two.
+        if step.kind == TraceKind::Begun
+            && let Some(Event::Traced(next)) = events.get(index + 1)
+            && matches!(next.kind, TraceKind::Resolved(_))
+            && next.order == step.order
+        {
+            continue;
+        }
+        let verdict = |succeeds| if succeeds { "succeeds" } else { "fails" };
+        let what = match step.kind {
+            TraceKind::Begun => "?",
+            TraceKind::Guessed(guess) => {
+                &format!(": depends on itself; guess that it {}", verdict(guess))
+            }
+            TraceKind::Retried(result) => {
+                &format!(": {} on that guess; try the opposite", verdict(result))
+            }
+            TraceKind::Provisional(result) => {
+                &format!(": {} if the guess is right", verdict(result))
+            }
+            TraceKind::Resolved(result) => &format!(": {}", verdict(result)),
+            TraceKind::Cycle => ": the two guesses give different results; a backup rule decides",
+            TraceKind::Ring => ": succeeds by the backup rule for a ring of moves",
+            TraceKind::Szykman => ": fails by the backup rule for a convoy paradox (Szykman)",
+        };
+        lines.push(format!("{}{}{what}", "  ".repeat(step.depth), map.write_order(step.order)));
+    }
+    lines
 }

@@ -3,11 +3,12 @@
 use boardjudge_kernel::sort::sort_by_key;
 use boardjudge_kernel::text::{excerpt, listing};
 
-use super::principles::{DISLODGEMENT, RETREATS, principle};
 use super::reasons::{Facts, Judged};
 use super::{Report, display, ruling};
 use crate::board::ByProvince;
-use crate::{Event, Order, Outcome, PhaseKind, Power, Province, Tag, Unit, Variant};
+use crate::{
+    Event, Opponent, Order, Outcome, PhaseKind, Power, Province, Stance, Tag, Unit, Variant,
+};
 
 /// How many words at the start of an order may name its unit.
 const MAX_UNIT_WORDS: usize = 7;
@@ -102,7 +103,7 @@ impl<'a> Chains<'a> {
         Chains {
             report,
             earlier: None,
-            facts: Facts::new(&report.variant, &report.before, report.own_events()),
+            facts: report.facts(),
             is_written: ByProvince::filled(report.variant.map().len(), false),
             written_rules: Vec::new(),
             text: String::new(),
@@ -118,11 +119,8 @@ impl<'a> Chains<'a> {
         let line = display::line(&ruling::followed(&self.facts, power, order, by_default));
         self.write_line(depth, &format!("{}: {line}", variant.power_name(power)));
         for (ruling, submission) in rulings.iter().zip(submissions) {
-            let unit = submission.reading.subject;
-            if ruling.order.is_none()
-                && unit == Some(at)
-                && ruling.power == variant.power_code(power)
-            {
+            let is_own = ruling.power == variant.power_code(power);
+            if ruling.order.is_none() && is_own && submission.reading.subject == Some(at) {
                 self.write_line(depth + 1, &format!("Not followed: {}", display::line(ruling)));
             }
         }
@@ -131,7 +129,7 @@ impl<'a> Chains<'a> {
         }
 
         let mut movement = self.earlier;
-        if self.facts.dislodgement(at).is_some() {
+        if self.facts.dislodged[at].is_some() {
             self.write_rule(depth + 1, DISLODGEMENT);
             movement = Some(self.report);
         }
@@ -163,19 +161,15 @@ impl<'a> Chains<'a> {
         if order.destination().is_some() || !attackers.is_empty() {
             causes = sorted(&|judged| judged.order.helped_province() == Some(at));
         }
-        match (outcome, order.destination(), order.helped_province()) {
-            (Outcome::Collided { with: other }, ..) | (Outcome::Unmatched, _, Some(other)) => {
-                causes.push(other);
-            }
-            (
-                Outcome::Moved { .. } | Outcome::Bounced { .. } | Outcome::BlockedByOwnUnit,
-                Some(to),
-                _,
-            ) => {
-                causes.push(to);
-                causes.append(&mut moves_to(to));
-            }
-            _ => {}
+        if let Outcome::Collided { with } = outcome {
+            causes.push(with);
+        } else if outcome == Outcome::Unmatched {
+            causes.extend(order.helped_province());
+        } else if outcome.is_attack()
+            && let Some(to) = order.destination()
+        {
+            causes.push(to);
+            causes.append(&mut moves_to(to));
         }
         causes.append(&mut attackers);
         causes
@@ -218,8 +212,8 @@ impl<'a> Chains<'a> {
 /// Where a unit that this movement dislodged may go, and why each other neighbour is closed.
 fn retreats(movement: &Report, unit: Unit) -> Vec<String> {
     let map = movement.variant.map();
-    let facts = Facts::new(&movement.variant, &movement.before, movement.own_events());
-    let Some(cause) = facts.dislodgement(unit.province()) else { return Vec::new() };
+    let facts = movement.facts();
+    let Some(cause) = facts.dislodged[unit.province()] else { return Vec::new() };
     let open: Vec<_> =
         if cause.destroyed { Vec::new() } else { movement.after.retreats(map, unit).collect() };
     let moved = |judged: &Judged| matches!(judged.outcome, Outcome::Moved { .. });
@@ -250,4 +244,75 @@ fn retreats(movement: &Report, unit: Unit) -> Vec<String> {
         sentences.push(format!("It may retreat to {}.", listing(map.sorted_codes(open), "or")));
     }
     sentences
+}
+
+const RETREATS: &str = "A unit retreats to a vacant neighbour, but not to where its attacker came \
+    from by land, nor to where there was a standoff.";
+const DISLODGEMENT: &str = "A unit that stays is dislodged by a move that is stronger than it, and \
+    than every other move there (DATC 5.B.1).";
+
+/// The rule behind an outcome, with its place in the DATC; `None` where nothing was contested.
+fn principle(outcome: Outcome) -> Option<&'static str> {
+    Some(match outcome {
+        Outcome::Moved { in_ring: true, .. } => {
+            "Units that move in a ring all succeed, unless something else stops one of them (DATC 5.B.9)."
+        }
+        Outcome::Bounced { discounted: 1.., .. } => {
+            "A power's support does not count towards dislodging its own unit (DATC 5.B.8)."
+        }
+        Outcome::Moved { over: Some(Opponent { stance, .. }), .. }
+        | Outcome::Bounced { by: Opponent { stance, .. }, .. } => match stance {
+            Stance::Holding => {
+                "A move must be stronger than the unit that holds there. Each has strength 1, and 1 more for \
+                 each support that is given (DATC 5.B.1, 5.B.5)."
+            }
+            Stance::FailedToLeave => {
+                "A unit that fails to leave holds with strength 1, whatever supported its move, and a move there \
+                 must be stronger (DATC 5.B.5)."
+            }
+            Stance::HeadToHead => {
+                "Two units cannot pass each other by land. One advances only if it is the stronger (DATC 5.B.1, \
+                 5.B.7)."
+            }
+            Stance::Rival => {
+                "A move must be stronger than every other move to the same province. Each has strength 1, and 1 \
+                 more for each support that is given (DATC 5.B.1, 5.B.6)."
+            }
+        },
+        Outcome::BlockedByOwnUnit => {
+            "An attack on a unit of the same power that stays has no strength (DATC 5.B.8)."
+        }
+        Outcome::NotConvoyed | Outcome::ConvoyBroken { .. } | Outcome::Disrupted { .. } => {
+            "An army crosses the sea only along a whole chain of fleets that are ordered to convoy it, and are \
+             not dislodged (DATC 5.B.3, 5.B.4)."
+        }
+        Outcome::ConvoyInParadox { .. } | Outcome::StoppedByParadox => {
+            "Where the rules allow no result, or two, the convoys in the circle of causes fail, and their armies \
+             neither move nor cut support (the Szykman rule; DATC 4.A.2, 5.B.9)."
+        }
+        Outcome::Cut { .. } => {
+            "A support is cut by another power's attack from anywhere but the province that it supports into, \
+             and by being dislodged (DATC 5.B.2)."
+        }
+        Outcome::Unmatched => {
+            "A support or a convoy counts only for the very order that it names, and a unit that is ordered to \
+             move gets no support to hold (DATC 5.B.5, 5.B.8)."
+        }
+        Outcome::Collided { .. } => {
+            "Units that retreat to the same province are all disbanded (DATC 6.H.7)."
+        }
+        Outcome::Removed { .. } => {
+            "A power keeps no more units than centres. Where it does not choose, the rule for civil disorder \
+             does (DATC 4.D.8)."
+        }
+        Outcome::Held { .. }
+        | Outcome::Moved { .. }
+        | Outcome::NotPermitted
+        | Outcome::Given
+        | Outcome::Available
+        | Outcome::Retreated
+        | Outcome::Disbanded
+        | Outcome::Built
+        | Outcome::Waived => return None,
+    })
 }

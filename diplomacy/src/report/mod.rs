@@ -3,17 +3,16 @@
 mod chronicle;
 mod display;
 pub(crate) mod explanation;
-mod principles;
 mod public;
 mod reasons;
 mod ruling;
 mod submission;
-mod trace;
 
 use boardjudge_kernel::record::Step;
 use boardjudge_kernel::{Diagnostic, Notation, Seat};
 
 pub use self::chronicle::{Chronicle, Narration};
+pub(crate) use self::display::summary;
 pub(crate) use self::public::public_orders;
 use self::reasons::Facts;
 pub use self::ruling::{Ruling, Tag};
@@ -64,9 +63,8 @@ impl Report {
         for submission in &mut submissions {
             let Some((power, _)) = submission.order() else { continue };
             let place = (power, counts[power.index()]);
-            if let Ok(found) =
-                refused.binary_search_by_key(&place, |order| (order.seat, order.index))
-            {
+            let found = refused.binary_search_by_key(&place, |order| (order.seat, order.index));
+            if let Ok(found) = found {
                 submission.refuse(variant, &before, refused[found].refusal);
             }
             counts[power.index()] += 1;
@@ -181,6 +179,10 @@ impl Report {
         &self.events
     }
 
+    fn facts(&self) -> Facts<'_> {
+        Facts::new(&self.variant, &self.before, self.own_events())
+    }
+
     /// The events of the judged phase itself.
     pub(crate) fn own_events(&self) -> &[Event] {
         &self.events[..self.own_event_count]
@@ -191,7 +193,7 @@ impl Report {
     pub(crate) fn refused_units(&self) -> impl Iterator<Item = Province> {
         self.submissions.iter().filter_map(|Submission { reading, .. }| {
             let at = reading.subject?;
-            let (owner, _) = self.before.dislodged_from(at).or(self.before.occupant(at))?;
+            let (owner, _) = self.before.unit_to_order(at)?;
             (reading.order.is_err() && reading.power == Some(owner)).then_some(at)
         })
     }
@@ -209,6 +211,6 @@ impl Report {
     /// The reasoning of the [reference resolver](crate::Resolver::Reference) as indented lines, if
     /// it was that one which judged the phase.
     pub fn trace(&self) -> Vec<String> {
-        trace::lines(self.variant.map(), &self.events)
+        display::trace(self.variant.map(), &self.events)
     }
 }

@@ -5,9 +5,7 @@
 
 use super::{Author, Submission};
 use crate::text::OrderWords;
-use crate::{
-    Order, PhaseKind, Position, Power, Province, Refusal, Sheet, SubmittedOrder, Unit, Variant,
-};
+use crate::{Order, PhaseKind, Position, Power, Province, Refusal, Sheet, SubmittedOrder, Variant};
 
 pub(crate) fn public_orders(
     variant: &Variant,
@@ -48,11 +46,10 @@ impl PowerOrders<'_> {
         let [Submission { is_set_aside: false, text, .. }] = &read[..] else { return None };
         let words = OrderWords::of(self.variant, text)?;
         // A line has an order only if it was in a record's standard spelling, or was one too many.
-        let reading = match line.order {
+        let Submission { reading, .. } = match line.order {
             Some(_) => Submission::read_recorded(self.variant, self.position, author, words.text),
             None => Submission::read(self.variant, self.position, author, words.text, None),
-        }
-        .reading;
+        };
         let fault = reading.order.err()?;
         let subject = reading.subject.or(words.misspelt_subject)?;
         let is_for_this_phase = !matches!(
@@ -81,7 +78,7 @@ impl PowerOrders<'_> {
                 self.followed.len() < surplus.unsigned_abs() && (surplus > 0 || has_unit)
             }
         };
-        let is_ordered = |order: &Order| order.unit().map(Unit::province) == Some(province);
+        let is_ordered = |order: &Order| order.province() == Some(province);
         could_order && !self.followed.iter().any(is_ordered)
     }
 }

@@ -25,7 +25,7 @@ pub(super) struct Facts<'a> {
     pub map: &'a Map,
     pub before: &'a Position,
     pub judged: ByProvince<Option<Judged>>,
-    dislodged: ByProvince<Option<Dislodgement>>,
+    pub dislodged: ByProvince<Option<Dislodgement>>,
 }
 
 impl<'a> Facts<'a> {
@@ -45,20 +45,6 @@ impl<'a> Facts<'a> {
         Facts { variant, map, before, judged, dislodged }
     }
 
-    pub fn defaults(&self) -> impl Iterator<Item = (Power, Order)> {
-        self.all().filter(|judged| judged.by_default).map(|judged| (judged.power, judged.order))
-    }
-
-    /// The outcome of an order that was followed. Only a waiver has no unit.
-    pub fn outcome(&self, order: Order) -> Outcome {
-        let judged = order.unit().and_then(|unit| self.judged[unit.province()]);
-        judged.map_or(Outcome::Waived, |judged| judged.outcome)
-    }
-
-    pub fn dislodgement(&self, at: Province) -> Option<Dislodgement> {
-        self.dislodged[at]
-    }
-
     pub fn dislodgement_reason(&self, at: Province, cause: Dislodgement) -> String {
         let attacker = self.coming_from(cause.by);
         let attack = self.strength(cause.attack, cause.by);
@@ -67,19 +53,11 @@ impl<'a> Facts<'a> {
         format!("It is dislodged by {attacker}, {attack} against {defence}{end}.")
     }
 
-    pub fn reason(&self, power: Power, order: Order, outcome: Outcome, by_default: bool) -> String {
+    pub fn reason(&self, Judged { power, order, by_default, outcome }: Judged) -> String {
         let name = self.variant.power_name(power);
-        let Some(unit) = order.unit() else {
-            return format!("{name} gives up a build.");
-        };
-        let at = unit.province();
-        let went_by_sea = matches!(
-            outcome,
-            Outcome::Moved { by_convoy: true, .. }
-                | Outcome::NotConvoyed
-                | Outcome::ConvoyBroken { .. }
-                | Outcome::ConvoyInParadox { .. }
-        );
+        let Some(at) = order.province() else { return format!("{name} gives up a build.") };
+        let went_by_sea =
+            outcome.lacks_convoy() || matches!(outcome, Outcome::Moved { by_convoy: true, .. });
         let intent = if !went_by_sea || !matches!(order, Order::Move { via_convoy: false, .. }) {
             ""
         } else if self.variant.rulebook().by_sea == BySea::Swapping {
@@ -119,10 +97,10 @@ impl<'a> Facts<'a> {
             Outcome::Disrupted { .. } => "A dislodged fleet does not convoy.".into(),
             Outcome::StoppedByParadox => PARADOX.into(),
             Outcome::Retreated => "No other unit retreats there.".into(),
-            Outcome::Collided { with } => sentence(&format!(
-                "{} retreats there too, so both are disbanded",
-                self.coming_from(with)
-            )),
+            Outcome::Collided { with } => {
+                let other = self.coming_from(with);
+                sentence(&format!("{other} retreats there too, so both are disbanded"))
+            }
             Outcome::Disbanded if by_default => {
                 "With no legal order to retreat, it is disbanded.".into()
             }
@@ -154,10 +132,8 @@ impl<'a> Facts<'a> {
     }
 
     fn permission_reason(&self, order: Order) -> String {
-        let mut given = Vec::new();
-        for judged in self.all().filter(|judged| !judged.by_default) {
-            given.push(judged.order);
-        }
+        let given: Vec<_> =
+            self.all().filter(|judged| !judged.by_default).map(|judged| judged.order).collect();
         let Some(needed) = self.variant.missing_permission(self.before, order, &given) else {
             return String::new();
         };
@@ -318,7 +294,7 @@ impl<'a> Facts<'a> {
     }
 
     fn unit(&self, province: Province) -> String {
-        match self.before.dislodged_from(province).or(self.before.occupant(province)) {
+        match self.before.unit_to_order(province) {
             Some((power, unit)) => {
                 format!("the {} {}", self.variant.power_adjective(power), unit.kind())
             }
@@ -330,19 +306,13 @@ impl<'a> Facts<'a> {
         self.judged[from]?.order.destination()
     }
 
-    fn all(&self) -> impl Iterator<Item = &Judged> {
+    pub fn all(&self) -> impl Iterator<Item = &Judged> {
         self.judged.iter().flatten()
     }
 
     /// Where the units are whose orders pass a test.
     pub fn provinces(&self, is_wanted: &dyn Fn(&Judged) -> bool) -> Vec<Province> {
-        let mut provinces = Vec::new();
-        for (province, judged) in self.judged.entries() {
-            if judged.as_ref().is_some_and(is_wanted) {
-                provinces.push(province);
-            }
-        }
-        provinces
+        self.map.provinces().filter(|&at| self.judged[at].as_ref().is_some_and(is_wanted)).collect()
     }
 
     /// The units whose moves pass a test, as `the French army from Paris and the German army from Munich`.

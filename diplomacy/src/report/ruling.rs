@@ -8,8 +8,8 @@ use boardjudge_kernel::{Diagnostic, DiagnosticKind};
 use serde::{Deserialize, Serialize};
 
 use super::Submission;
-use super::reasons::Facts;
-use crate::{Dislodgement, Order, Outcome, Power, Province, Refusal, Unit};
+use super::reasons::{Facts, Judged};
+use crate::{Dislodgement, Order, Outcome, Power, Province, Refusal};
 
 /// What came of one order, and why. Provinces are given by their codes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -110,37 +110,33 @@ pub(super) fn rulings(facts: &Facts, submissions: &[Submission]) -> Vec<Ruling> 
             Err(diagnostic) => refused(facts, submission, diagnostic),
             Ok(order) => {
                 let power = submission.reading.power.expect("a legal order has its power");
-                Ruling {
-                    text: Some(submission.text.clone()),
-                    ..followed(facts, power, *order, false)
-                }
+                let text = Some(submission.text.clone());
+                Ruling { text, ..followed(facts, power, *order, false) }
             }
         });
     }
-    let mut defaults: Vec<_> = facts.defaults().collect();
-    sort_by_key(&mut defaults, |(_, order)| {
-        order.unit().map(|unit| facts.map.code(unit.province()))
-    });
-    for (power, order) in defaults {
-        rulings.push(followed(facts, power, order, true));
-    }
+    let mut defaults: Vec<_> = facts.all().filter(|judged| judged.by_default).collect();
+    sort_by_key(&mut defaults, |judged| judged.order.province().map(|at| facts.map.code(at)));
+    rulings.extend(defaults.iter().map(|judged| followed(facts, judged.power, judged.order, true)));
     rulings
 }
 
 pub(super) fn followed(facts: &Facts, power: Power, order: Order, by_default: bool) -> Ruling {
-    let outcome = facts.outcome(order);
+    // Only a waiver has no unit.
+    let judged = order.province().and_then(|at| facts.judged[at]);
+    let outcome = judged.map_or(Outcome::Waived, |judged| judged.outcome);
     let ruling = Ruling {
         power: facts.variant.power_code(power),
         text: None,
         order: Some(facts.map.write_order(order)),
         outcome: vec![outcome.tag()],
-        reason: facts.reason(power, order, outcome, by_default),
+        reason: facts.reason(Judged { power, order, by_default, outcome }),
         cause: Some(outcome.map(|province| facts.map.code(province).to_owned())),
         dislodged: None,
         refusal: None,
         diagnostic: None,
     };
-    ruling.noting_dislodgement(facts, order.unit().map(Unit::province))
+    ruling.noting_dislodgement(facts, order.province())
 }
 
 fn refused(facts: &Facts, submission: &Submission, diagnostic: &Diagnostic) -> Ruling {
@@ -158,21 +154,18 @@ fn refused(facts: &Facts, submission: &Submission, diagnostic: &Diagnostic) -> R
         diagnostic: Some(diagnostic.clone()),
     };
     // An order for another power's unit affects no unit.
-    ruling.noting_dislodgement(
-        facts,
-        reading.subject.filter(|&at| facts.before.occupier(at) == reading.power),
-    )
+    let own_unit = reading.subject.filter(|&at| facts.before.occupier(at) == reading.power);
+    ruling.noting_dislodgement(facts, own_unit)
 }
 
 impl Ruling {
     fn noting_dislodgement(mut self, facts: &Facts, unit: Option<Province>) -> Ruling {
-        if let Some((at, cause)) = unit.and_then(|at| Some((at, facts.dislodgement(at)?))) {
+        if let Some((at, cause)) = unit.and_then(|at| Some((at, facts.dislodged[at]?))) {
             self.outcome.retain(|&tag| tag != Tag::Stands);
             self.outcome.push(if cause.destroyed { Tag::Destroyed } else { Tag::Dislodged });
             if self.order.is_some() {
-                self.reason = format!("{} {}", self.reason, facts.dislodgement_reason(at, cause))
-                    .trim_start()
-                    .to_owned();
+                let reason = format!("{} {}", self.reason, facts.dislodgement_reason(at, cause));
+                self.reason = reason.trim_start().to_owned();
             }
             self.dislodged = Some(cause.map(|province| facts.map.code(province).to_owned()));
         }

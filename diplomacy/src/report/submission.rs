@@ -2,7 +2,8 @@
 
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
-use crate::text::Reading;
+use crate::rules::check;
+use crate::text::{Explainer, Reading};
 use crate::{Order, Orders, Position, Power, Refusal, SetupError, SubmittedOrder, Variant};
 
 /// Under whose name an order stands.
@@ -13,6 +14,12 @@ pub(crate) enum Author<'a> {
     Unknown(&'a str),
     /// No name: the order is taken to be its unit's owner's.
     Unnamed,
+}
+
+impl<'a> Author<'a> {
+    pub fn named(variant: &Variant, name: &'a str) -> Author<'a> {
+        variant.power(name).map_or(Author::Unknown(name), Author::Power)
+    }
 }
 
 /// A kernel [`SubmittedOrder`] with what only a report needs, such as the unit that a misorder was for.
@@ -39,15 +46,12 @@ impl Submission {
     ) -> Submission {
         let span = place.map(|(span, _)| span);
         let lists_removals = place.is_some_and(|(_, removals)| removals);
+        let read = |power| Reading::of(variant, position, power, text, lists_removals);
         let mut reading = match author {
-            Author::Power(power) => {
-                Reading::of(variant, position, Some(power), text, lists_removals)
-            }
-            Author::Unnamed => Reading::of(variant, position, None, text, lists_removals),
+            Author::Power(power) => read(Some(power)),
+            Author::Unnamed => read(None),
             Author::Unknown(name) => {
-                let SetupError { cause, remedy } = SetupError::unknown_power(variant, name);
-                let order =
-                    Err(Diagnostic::new(DiagnosticKind::Illegal, Span::whole(text), cause, remedy));
+                let order = Err(SetupError::unknown_power(variant, name).at(Span::whole(text)));
                 Reading { power: None, order, subject: None, refusal: None }
             }
         };
@@ -60,13 +64,8 @@ impl Submission {
                 reading.power.map(|power| variant.power_code(power)).unwrap_or_default()
             }
         };
-        Submission {
-            author,
-            text: text.to_owned(),
-            reading,
-            span: span.unwrap_or(Span::whole(text)),
-            is_set_aside: false,
-        }
+        let span = span.unwrap_or(Span::whole(text));
+        Submission { author, text: text.to_owned(), reading, span, is_set_aside: false }
     }
 
     /// A judge's record means what it says, so standard notation gets no second reading.
@@ -102,8 +101,7 @@ impl Submission {
             }
             return submission;
         };
-        let subject = order.unit().map(crate::Unit::province);
-        let reading = Reading { power: Some(power), order: Ok(order), subject, refusal: None };
+        let reading = Reading::legal(power, order);
         let author = variant.power_code(power);
         let mut submission =
             Submission { author, text, reading, span: line.span, is_set_aside: false };
@@ -131,7 +129,12 @@ impl Submission {
     fn typed(variant: &Variant, position: &Position, power: Power, order: Order) -> Submission {
         let text = variant.map().write_order(order);
         let span = Span::whole(&text);
-        let reading = Reading::checked(variant, position, power, order, span);
+        let reading = match check(variant, position, power, order) {
+            Ok(order) => Reading::legal(power, order),
+            Err(refusal) => {
+                Explainer::new(variant, position, Some(power), refusal).reading(order, span)
+            }
+        };
         Submission { author: variant.power_code(power), text, reading, span, is_set_aside: false }
     }
 
@@ -146,8 +149,8 @@ impl Submission {
     /// Refuses an order that is legal by itself.
     pub(super) fn refuse(&mut self, variant: &Variant, position: &Position, refusal: Refusal) {
         if let Some((power, order)) = self.order() {
-            self.reading =
-                Reading::refused(variant, position, Some(power), order, refusal, self.span);
+            let explainer = Explainer::new(variant, position, Some(power), refusal);
+            self.reading = explainer.reading(order, self.span);
         }
     }
 

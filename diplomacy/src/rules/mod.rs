@@ -38,31 +38,21 @@ impl Buffers {
 }
 
 pub(crate) fn default_orders(variant: &Variant, position: &Position, power: Power) -> Vec<Order> {
-    let mut orders = Vec::new();
     match position.phase().kind() {
-        PhaseKind::Movement => {
-            for unit in position.units_of(power) {
-                orders.push(Order::Hold { unit });
-            }
-        }
+        PhaseKind::Movement => position.units_of(power).map(|unit| Order::Hold { unit }).collect(),
         PhaseKind::Retreat => {
-            for (owner, unit) in position.dislodged() {
-                if owner == power {
-                    orders.push(Order::Disband { unit });
-                }
-            }
+            position.dislodged_of(power).map(|unit| Order::Disband { unit }).collect()
         }
         PhaseKind::Adjustment => {
             let mut disorder = adjustment::CivilDisorder::new(variant.map());
-            for removal in disorder.removals(variant, position, power, &[]) {
-                orders.push(Order::Disband { unit: removal.unit });
-            }
-            adjustment::default_builds(variant, position, power, &[], &mut |unit| {
-                orders.push(Order::Build { unit });
-            });
+            let removals = disorder.removals(variant, position, power, &[]).iter();
+            let mut orders: Vec<_> =
+                removals.map(|removal| Order::Disband { unit: removal.unit }).collect();
+            let mut build = |unit| orders.push(Order::Build { unit });
+            adjustment::default_builds(variant, position, power, &[], &mut build);
+            orders
         }
     }
-    orders
 }
 
 pub(crate) fn advance(

@@ -14,10 +14,39 @@ mod remark;
 mod sheet;
 
 pub(crate) use places::{Vocabulary, nearest_province};
-pub(crate) use reading::{OrderWords, Reading};
+pub(crate) use reading::Reading;
+pub(crate) use refusals::Explainer;
+pub(crate) use remark::OrderWords;
 pub use sheet::{Sheet, SheetError};
 
+use std::fmt::Display;
+
+use boardjudge_kernel::Diagnostic;
+use boardjudge_kernel::text::{excerpt, fold, listing};
+
 use crate::UnitKind;
+
+/// A text that names no phase, rulebook or scoring system. Its message says what the names are.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct UnknownName(pub(crate) String);
+
+/// The one of `all` that is displayed as `name`, whatever its case and punctuation.
+pub(crate) fn find_named<T: Copy + Display>(
+    all: &[T],
+    noun: &str,
+    name: &str,
+) -> Result<T, UnknownName> {
+    let found = all.iter().copied().find(|item| fold(&item.to_string()) == fold(name));
+    found.ok_or_else(|| {
+        let all = listing(all, "and");
+        UnknownName(format!("no {noun} is called {:?}; there are {all}", excerpt(name)))
+    })
+}
+
+pub(crate) fn one_to_a_line(faults: &[Diagnostic]) -> String {
+    faults.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n")
+}
 
 /// `SPA/NC` as `SPA`.
 pub(crate) fn without_coast(location: &str) -> &str {

@@ -64,6 +64,7 @@ impl Map {
             count += 1;
         }
         let named = |kind, place| Some(Unit::new(unit_kind(kind)?, self.location(place)?));
+        let province = |place| self.location(place).map(Location::province);
         let (unit, rest) = match words[..count] {
             ["WAIVE"] => return Some(Order::Waive),
             [kind, place, ref rest @ ..] => (named(kind, place)?, rest),
@@ -77,11 +78,9 @@ impl Map {
             ["S", kind, from, "-", to] => {
                 Order::SupportMove { unit, supported: named(kind, from)?, to: self.location(to)? }
             }
-            ["C", "A", from, "-", to] => Order::Convoy {
-                unit,
-                from: self.location(from)?.province(),
-                to: self.location(to)?.province(),
-            },
+            ["C", "A", from, "-", to] => {
+                Order::Convoy { unit, from: province(from)?, to: province(to)? }
+            }
             ["R", to] => Order::Retreat { unit, to: self.location(to)? },
             ["D"] => Order::Disband { unit },
             ["B"] => Order::Build { unit },
@@ -125,22 +124,15 @@ impl Map {
         &self,
         places: impl IntoIterator<Item = impl Into<Location>>,
     ) -> Vec<String> {
-        let mut codes = Vec::new();
-        for place in places {
-            codes.push(self.location_code(place.into()));
-        }
+        let mut codes: Vec<_> =
+            places.into_iter().map(|place| self.location_code(place.into())).collect();
         codes.sort();
         codes
     }
 
     /// A power's dislodged units, sorted by the codes of their provinces.
     pub(crate) fn sorted_dislodged(&self, position: &Position, power: Power) -> Vec<Unit> {
-        let mut units = Vec::new();
-        for (owner, unit) in position.dislodged() {
-            if owner == power {
-                units.push(unit);
-            }
-        }
+        let mut units: Vec<_> = position.dislodged_of(power).collect();
         sort_by_key(&mut units, |unit| self.code(unit.province()));
         units
     }

@@ -73,7 +73,7 @@ impl Candidate {
 
 pub(super) struct Parser<'a> {
     variant: &'a Variant,
-    tokens: Vec<Token>,
+    pub tokens: Vec<Token>,
     /// For each token, the provinces whose names may begin there.
     meanings: Vec<OnceCell<Vec<Meaning>>>,
     allow_unknown: Cell<bool>,
@@ -85,17 +85,8 @@ impl<'a> Parser<'a> {
     pub fn new(variant: &'a Variant, text: &str) -> Self {
         let tokens: Vec<_> = tokens(text).take(MAX_TOKENS + 1).collect();
         let meanings = vec![OnceCell::new(); tokens.len() + 1];
-        Parser {
-            variant,
-            tokens,
-            meanings,
-            allow_unknown: Cell::new(false),
-            furthest: Cell::default(),
-        }
-    }
-
-    pub fn tokens(&self) -> &[Token] {
-        &self.tokens
+        let allow_unknown = Cell::new(false);
+        Parser { variant, tokens, meanings, allow_unknown, furthest: Cell::default() }
     }
 
     /// Every sentence that the whole text could be.

@@ -42,21 +42,15 @@ impl Vocabulary {
         let mut provinces = Vec::new();
         let mut coasts = Vec::new();
         for province in map.provinces() {
-            for name in map.data(province).names() {
-                provinces.push((words(name), province));
-            }
-            for coast in &map.data(province).coasts {
-                coasts.push(fold(coast));
-            }
+            provinces.extend(map.data(province).names().map(|name| (words(name), province)));
+            coasts.extend(map.data(province).coasts.iter().map(|coast| fold(coast)));
         }
         sort_by(&mut provinces, Ord::cmp);
         coasts.sort();
         coasts.dedup();
         let mut nations = Vec::new();
         for power in variant.powers() {
-            for name in variant.power_names(power) {
-                nations.push((words(name), power));
-            }
+            nations.extend(variant.power_names(power).map(|name| (words(name), power)));
         }
         Vocabulary { provinces, nations, coasts }
     }
@@ -95,11 +89,8 @@ impl Vocabulary {
         found.dedup_by_key(|meaning| (meaning.end, meaning.province));
         let mut kept = Vec::new();
         for same_words in found.chunk_by(|one, other| one.end == other.end) {
-            for meaning in same_words {
-                if meaning.exact || same_words.len() <= MAX_MEANINGS {
-                    kept.push(meaning.clone());
-                }
-            }
+            let are_few = same_words.len() <= MAX_MEANINGS;
+            kept.extend(same_words.iter().filter(|meaning| meaning.exact || are_few).cloned());
         }
         kept
     }
@@ -135,11 +126,8 @@ impl Vocabulary {
             let is_direction = word.strip_suffix("ERN").unwrap_or(word) == direction;
             // A lone letter is a coast only in `Spa/s` or `Spa(s)`. DAIDE writes `SCS`.
             let is_attached = matches!(token.mark, Some('/' | '_' | '('));
-            if word == code
-                || word.strip_suffix('S') == Some(code)
-                || is_direction
-                || (is_initial && is_attached)
-            {
+            let is_code = word == code || word.strip_suffix('S') == Some(code);
+            if is_code || is_direction || (is_initial && is_attached) {
                 found.push((at + 1, code));
             }
             if (is_initial || is_direction) && matches!(next, "COAST" | "C") {

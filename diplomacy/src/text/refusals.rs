@@ -1,39 +1,14 @@
 //! Why an order is illegal and what to write instead, in words.
 
 use boardjudge_kernel::text::{counted, listing};
+use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
+use super::Reading;
 use crate::rules::check_unrestricted;
 use crate::variant::build_sites;
 use crate::{
     Location, Map, Order, PhaseKind, Position, Power, Province, Refusal, Terrain, Unit, Variant,
 };
-
-/// The cause of a refusal, and a suggestion.
-pub(crate) fn explain_refusal(
-    variant: &Variant,
-    position: &Position,
-    power: Option<Power>,
-    order: Order,
-    refusal: Refusal,
-) -> (String, String) {
-    let samples = |near| sample_orders(variant, position, power, near);
-    let at = order.unit().map(Unit::province);
-    if let Some(power) = power
-        && let Ok(order) = check_unrestricted(variant, position, power, order)
-        && let Some(rule) = variant.forbidding_rule(position, position.phase(), power, order)
-    {
-        return (format!("this variant forbids it: {}", rule.trim_end_matches('.')), samples(at));
-    }
-    let explainer = Explainer { variant, map: variant.map(), position, power, refusal };
-    if let Some(explanation) = explainer.about_unit(order).or_else(|| explainer.about_order(order))
-    {
-        explanation
-    } else if refusal == Refusal::WrongPhase {
-        (format!("that kind of order cannot be given in {}", position.phase()), samples(at))
-    } else {
-        explainer.about_adjustments().unwrap_or_else(|| (refusal.to_string(), samples(None)))
-    }
-}
 
 /// Suggests some orders for this phase. They are for the power's unit in `near` if it has one there,
 /// and otherwise for its first.
@@ -88,20 +63,15 @@ pub(super) fn sample_orders(
 }
 
 fn first_build(variant: &Variant, position: &Position, power: Power) -> Option<Order> {
-    for site in build_sites(variant, position, power) {
-        for unit in variant.map().possible_units(site) {
-            if variant.allows(position, power, Order::Build { unit }) {
-                return Some(Order::Build { unit });
-            }
-        }
-    }
-    None
+    let units =
+        build_sites(variant, position, power).flat_map(|site| variant.map().possible_units(site));
+    units.map(|unit| Order::Build { unit }).find(|&order| variant.allows(position, power, order))
 }
 
 /// A cause and a suggestion, or `None` if the refusal is of another kind than the method explains.
 type Explanation = Option<(String, String)>;
 
-struct Explainer<'a> {
+pub(crate) struct Explainer<'a> {
     variant: &'a Variant,
     map: &'a Map,
     position: &'a Position,
@@ -109,7 +79,45 @@ struct Explainer<'a> {
     refusal: Refusal,
 }
 
-impl Explainer<'_> {
+impl<'a> Explainer<'a> {
+    pub fn new(
+        variant: &'a Variant,
+        position: &'a Position,
+        power: Option<Power>,
+        refusal: Refusal,
+    ) -> Self {
+        Explainer { variant, map: variant.map(), position, power, refusal }
+    }
+
+    /// The reading of the refused order.
+    pub fn reading(&self, order: Order, span: Span) -> Reading {
+        let subject = order.province();
+        let order = Err(self.diagnostic(order, span));
+        Reading { power: self.power, order, subject, refusal: Some(self.refusal) }
+    }
+
+    pub fn diagnostic(&self, order: Order, span: Span) -> Diagnostic {
+        let Explainer { variant, position, power, refusal, .. } = *self;
+        let samples = |near| sample_orders(variant, position, power, near);
+        let phase = position.phase();
+        let at = order.province();
+        let (cause, suggestion) = if let Some(power) = power
+            && let Ok(order) = check_unrestricted(variant, position, power, order)
+            && let Some(rule) = variant.forbidding_rule(position, phase, power, order)
+        {
+            (format!("this variant forbids it: {}", rule.trim_end_matches('.')), samples(at))
+        } else if let Some(found) = self.about_unit(order).or_else(|| self.about_order(order)) {
+            found
+        } else if refusal == Refusal::WrongPhase {
+            (format!("that kind of order cannot be given in {phase}"), samples(at))
+        } else {
+            self.about_adjustments().unwrap_or_else(|| (refusal.to_string(), samples(None)))
+        };
+        let is_ambiguous = refusal == Refusal::CoastMissing;
+        let kind = if is_ambiguous { DiagnosticKind::Ambiguous } else { DiagnosticKind::Illegal };
+        Diagnostic::new(kind, span, cause, suggestion)
+    }
+
     #[expect(clippy::wildcard_enum_match_arm, reason = "few of the refusals apply")]
     fn about_unit(&self, order: Order) -> Explanation {
         let unit = order.unit()?;
@@ -120,8 +128,7 @@ impl Explainer<'_> {
             Refusal::NoUnit if self.is_retreat() => format!("no unit was dislodged from {place}"),
             Refusal::NoUnit => format!("there is no unit in {place}"),
             Refusal::ForeignUnit => {
-                let (owner, unit) =
-                    self.position.dislodged_from(at).or(self.position.occupant(at))?;
+                let (owner, unit) = self.position.unit_to_order(at)?;
                 let owner = self.variant.power_name(owner);
                 format!("the {} in {place} belongs to {owner}", unit.kind())
             }
@@ -147,10 +154,10 @@ impl Explainer<'_> {
             Order::SupportMove { unit, supported, to } => self.about_support(unit, supported, to),
             Order::Convoy { unit, from, to } => self.about_convoy(unit, from, to),
             Order::Build { unit } => self.about_build(unit.province()),
-            Order::Waive if self.power.is_none() => Some((
-                "nothing says whose build this is".into(),
-                "put it under a power's name".into(),
-            )),
+            Order::Waive if self.power.is_none() => {
+                let cause = "nothing says whose build this is";
+                Some((cause.into(), "put it under a power's name".into()))
+            }
             Order::Hold { .. } | Order::Disband { .. } | Order::Waive => None,
         }
     }
@@ -181,10 +188,8 @@ impl Explainer<'_> {
         if matches!(self.refusal, Refusal::CoastOutOfReach | Refusal::CoastMissing) {
             let coasts =
                 map.destinations(unit).iter().filter(|coast| coast.province() == to.province());
-            return Some((
-                cause,
-                format!("write {}", listing(map.sorted_codes(coasts.copied()), "or")),
-            ));
+            let coasts = listing(map.sorted_codes(coasts.copied()), "or");
+            return Some((cause, format!("write {coasts}")));
         }
         Some((cause, self.where_it_can_go(unit)))
     }
@@ -258,12 +263,10 @@ impl Explainer<'_> {
         } else {
             format!("it can build in {}", listing(sites, "or"))
         };
-        let mut builds = Vec::new();
-        for unit in map.possible_units(site) {
-            if unit.is_fleet() || self.refusal != Refusal::CoastMissing {
-                builds.push(map.write_order(Order::Build { unit }));
-            }
-        }
+        let units = map
+            .possible_units(site)
+            .filter(|unit| unit.is_fleet() || self.refusal != Refusal::CoastMissing);
+        let builds = units.map(|unit| map.write_order(Order::Build { unit }));
         let here = format!("write {}", listing(builds, "or"));
         Some(match self.refusal {
             Refusal::NotABuildSite => {
@@ -312,8 +315,8 @@ impl Explainer<'_> {
             return "name a unit by the province where it stands".to_owned();
         };
         let name = self.variant.power_name(power);
-        let units = if self.is_retreat() {
-            self.map.sorted_dislodged(self.position, power)
+        let units: Vec<_> = if self.is_retreat() {
+            self.position.dislodged_of(power).collect()
         } else {
             self.position.units_of(power).collect()
         };

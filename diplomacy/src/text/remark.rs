@@ -4,8 +4,9 @@
 //! and must not be able to change it.
 
 use super::grammar::{CONVOY, HEDGES, MOVE, PURPOSES, Part, Role, SECOND_THOUGHTS, SENTENCE, Verb};
-use super::lexer::{Token, TokenKind, has_tokens, tokens};
-use super::parser::{Parser, Phrase};
+use super::lexer::{Token, TokenKind, has_tokens, tokens, uncommented};
+use super::parser::{Candidate, Parser, Phrase};
+use crate::text::nearest_province;
 use crate::{Province, Variant};
 
 const PLACE: Part = Part::Place(Role::Destination);
@@ -15,7 +16,7 @@ const TOWARDS: Part = Part::OneOf(&[Part::Arrow, Part::Say("TO INTO")]);
 pub(super) fn split_remark<'t>(variant: &Variant, text: &'t str) -> Option<(&'t str, &'t str)> {
     let whole = Parser::new(variant, text);
     let (_, longest_order) = whole.read_start(SENTENCE)?;
-    for pair in whole.tokens().windows(2).rev() {
+    for pair in whole.tokens.windows(2).rev() {
         let order = &text[..pair[0].bytes.end];
         if order.len() <= longest_order
             && let Some(remark) = remark_at(variant, text, order.len(), &pair[1])
@@ -39,12 +40,10 @@ fn could_change(variant: &Variant, parser: &Parser, order: &Phrase, remark: &Par
     };
     // Any other neighbour of the unit could be where it is meant to move or support.
     let is_alternative = |&province: &Province| {
-        ![Role::Subject, Role::Object, Role::Destination]
-            .iter()
-            .any(|&role| is_named(province, role))
-            && subjects
-                .iter()
-                .any(|unit| variant.map().neighbours(unit.province()).contains(&province))
+        let roles = [Role::Subject, Role::Object, Role::Destination];
+        let neighbours = |unit: &Candidate| variant.map().neighbours(unit.province());
+        !roles.iter().any(|&role| is_named(province, role))
+            && subjects.iter().any(|unit| neighbours(unit).contains(&province))
     };
     let moves = || remark.contains(MOVE) || remark.read_start(TOWARDS).is_some();
     let changes_its_kind = (order.verb == Verb::SupportHold && moves())
@@ -82,4 +81,45 @@ fn remark_at<'t>(
         gap.contains(':') || (PURPOSES.contains(&&*token.word) && is_prose())
     };
     if is_set_off { Some(from_here) } else { None }
+}
+
+/// The part of a line that is an order, legal or not.
+pub(crate) struct OrderWords<'t> {
+    pub text: &'t str,
+    /// The province that is probably meant, if the ordered unit's own is misspelt.
+    pub misspelt_subject: Option<Province>,
+}
+
+impl<'t> OrderWords<'t> {
+    /// The line without its comment or remark. `None` if the rest has words that belong to no order.
+    pub fn of(variant: &Variant, line: &'t str) -> Option<OrderWords<'t>> {
+        let text = uncommented(line).trim();
+        if !Parser::new(variant, text).sentences_or_fragments().is_empty() {
+            return Some(OrderWords { text, misspelt_subject: None });
+        }
+        if let Some((order, _)) = split_remark(variant, text) {
+            return Some(OrderWords { text: order, misspelt_subject: None });
+        }
+        let remark = [" (", "[", ":"].iter().filter_map(|mark| text.find(mark)).min();
+        OrderWords::with_wrong_name(variant, text[..remark.unwrap_or(text.len())].trim_end())
+    }
+
+    /// Any words fit the grammar as an unknown province, and so does table talk. So the name must be
+    /// like a real one, or else be one word in an order that is written with an arrow.
+    fn with_wrong_name(variant: &Variant, text: &'t str) -> Option<OrderWords<'t>> {
+        let parser = Parser::new(variant, text);
+        let phrase = parser.sentence_with_unknown_place()?;
+        let has_arrow = parser.tokens.iter().any(|token| token.kind == TokenKind::Arrow);
+        let mut misspelt_subject = None;
+        for (role, bytes) in parser.unknown_names(phrase) {
+            let name = &text[bytes];
+            let meant = nearest_province(variant.map(), name, &[]);
+            if role == Role::Subject {
+                misspelt_subject = Some(meant?);
+            } else if meant.is_none() && !(has_arrow && tokens(name).count() == 1) {
+                return None;
+            }
+        }
+        Some(OrderWords { text, misspelt_subject })
+    }
 }

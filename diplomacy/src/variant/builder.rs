@@ -1,6 +1,7 @@
 //! Setting up a position piece by piece.
 
 use boardjudge_kernel::text::{excerpt, listing};
+use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
 use crate::text::{a_kind, nearest_province};
 use crate::{Location, Map, Phase, PhaseKind, Position, Power, Province, Terrain, Unit, Variant};
@@ -18,12 +19,15 @@ impl SetupError {
         SetupError { cause: cause.into(), remedy: remedy.into() }
     }
 
+    /// As the fault of a sheet or an order.
+    pub(crate) fn at(self, span: Span) -> Diagnostic {
+        Diagnostic::new(DiagnosticKind::Illegal, span, self.cause, self.remedy)
+    }
+
     pub(crate) fn unknown_power(variant: &Variant, name: &str) -> SetupError {
         let powers = listing(variant.powers().map(|power| variant.power_name(power)), "and");
-        SetupError::new(
-            format!("no power is called {:?}", excerpt(name)),
-            format!("{} has {powers}", variant.name()),
-        )
+        let cause = format!("no power is called {:?}", excerpt(name));
+        SetupError::new(cause, format!("{} has {powers}", variant.name()))
     }
 
     pub(crate) fn unknown_place(map: &Map, name: &str) -> SetupError {
@@ -69,11 +73,8 @@ pub struct PositionBuilder<'a> {
 impl<'a> PositionBuilder<'a> {
     /// A board in this phase with no units and no owners.
     pub fn new(variant: &'a Variant, phase: Phase) -> Self {
-        PositionBuilder {
-            variant,
-            position: Position::empty(variant.map(), phase),
-            retreats: Vec::new(),
-        }
+        let position = Position::empty(variant.map(), phase);
+        PositionBuilder { variant, position, retreats: Vec::new() }
     }
 
     /// Places a unit. Fails if it cannot stand there, or if the province is occupied.
@@ -154,11 +155,10 @@ impl<'a> PositionBuilder<'a> {
     pub fn build(mut self) -> Result<Position, SetupError> {
         let map = self.map();
         let phase = self.position.phase();
-        if !self.variant.calendar().has(phase, self.variant.start().phase()) {
-            return Err(SetupError::new(
-                format!("{} has no {phase}", self.variant.name()),
-                format!("it begins with {}", self.variant.start().phase()),
-            ));
+        let first = self.variant.start().phase();
+        if !self.variant.calendar().has(phase, first) {
+            let cause = format!("{} has no {phase}", self.variant.name());
+            return Err(SetupError::new(cause, format!("it begins with {first}")));
         }
         for (_, unit) in self.position.dislodged().collect::<Vec<_>>() {
             let listed =
@@ -186,12 +186,9 @@ impl<'a> PositionBuilder<'a> {
         }
     }
 
-    pub(crate) fn named_centre(
-        &mut self,
-        power: Power,
-        name: &str,
-    ) -> Result<&mut Self, SetupError> {
-        self.centre(power, self.map().parse_location(name)?.province())
+    pub(crate) fn named_centre(&mut self, power: Power, name: &str) -> Result<(), SetupError> {
+        self.centre(power, self.map().parse_location(name)?.province())?;
+        Ok(())
     }
 
     pub(crate) fn starting_units(&mut self) -> Result<(), SetupError> {
@@ -205,6 +202,10 @@ impl<'a> PositionBuilder<'a> {
         for &centre in self.map().centres() {
             self.position.set_owner(centre, self.variant.start().owner(centre));
         }
+    }
+
+    pub(crate) fn is_vacant(&self, location: Location) -> bool {
+        !self.position.is_occupied(location.province())
     }
 
     /// The position so far. Its retreats, winner and powers to order are not yet worked out.

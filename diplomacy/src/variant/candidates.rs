@@ -102,8 +102,8 @@ impl CandidateTable {
             last.unit_bytes |= unit_bytes;
             *if_fleet = order;
         } else {
-            self.candidates
-                .push(Candidate { province: needed.province().index() as u32, unit_bytes });
+            let province = needed.province().index() as u32;
+            self.candidates.push(Candidate { province, unit_bytes });
             self.orders.push([order; 2]);
         }
     }

@@ -80,12 +80,8 @@ impl<P, W> Condition<P, W> {
     ) -> Option<Condition> {
         use Condition as C;
         let all = |parts: &[Self]| {
-            let mut resolved = Vec::new();
-            for part in parts {
-                if let Some(part) = part.resolve(province, power) {
-                    resolved.push(part);
-                }
-            }
+            let resolved: Vec<_> =
+                parts.iter().filter_map(|part| part.resolve(province, power)).collect();
             (resolved.len() == parts.len()).then_some(resolved)
         };
         Some(match self {
@@ -197,10 +193,10 @@ impl Restriction {
             Some((OrderKind::Retreat | OrderKind::Build, _)) => {
                 Some("a move can need only an order of its own phase".to_owned())
             }
-            _ => self
-                .when
-                .why_inapplicable(variant)
-                .or_else(|| self.unless.as_ref()?.why_inapplicable(variant)),
+            _ => [&self.when]
+                .into_iter()
+                .chain(&self.unless)
+                .find_map(|part| part.why_inapplicable(variant)),
         }
     }
 }
@@ -294,7 +290,7 @@ impl Variant {
         };
         let is_missing = |(kind, province): (OrderKind, Province)| {
             !accepted.iter().any(|&other| {
-                other.unit().is_some_and(|unit| unit.province() == province)
+                other.province() == Some(province)
                     && OrderKind::of(other) == Some(kind)
                     && permits(other)
             })

@@ -9,6 +9,7 @@ use boardjudge_kernel::{Entries, Seat};
 use serde::{Deserialize, Deserializer};
 
 use super::condition::{Condition, OrderKind};
+use super::load::listed;
 use super::ron_struct::ron_struct;
 use crate::phase::Calendar;
 use crate::rulebook::Settings;
@@ -135,6 +136,23 @@ entry!(ProvinceEntry by code {
     coasts_at: Vec<(f32, f32)>,
 });
 
+impl<'a> PowerEntry<'a> {
+    pub fn names(&self) -> impl Iterator<Item = &Text<'a>> {
+        [&self.name].into_iter().chain(&self.adjective).chain(listed(&self.aliases))
+    }
+}
+
+impl<'a> ProvinceEntry<'a> {
+    /// Its code, and then its other names.
+    pub fn names(&self) -> impl Iterator<Item = &Text<'a>> {
+        [&self.code]
+            .into_iter()
+            .chain(&self.name)
+            .chain(&self.old_code)
+            .chain(listed(&self.aliases))
+    }
+}
+
 ron_struct! {
     #[derive(Default)]
     struct Borders {
@@ -222,14 +240,10 @@ impl<'a> VariantFile<'a> {
             }
         }
 
-        let mut removed_codes = HashSet::new();
-        let mut known_codes = HashSet::new();
-        for province in &self.provinces {
-            known_codes.insert(province.code.to_uppercase());
-        }
-        for code in &removals.provinces {
-            removed_codes.insert(code.to_uppercase());
-        }
+        let known_codes: HashSet<_> =
+            self.provinces.iter().map(|entry| entry.code.to_uppercase()).collect();
+        let removed_codes: HashSet<_> =
+            removals.provinces.iter().map(|code| code.to_uppercase()).collect();
         let is_removed = |place: &str| removed_codes.contains(&without_coast(place).to_uppercase());
         for code in &removals.provinces {
             if !known_codes.contains(&code.to_uppercase()) || !is_removed(code) {

@@ -1,22 +1,14 @@
 //! Faults that do not stop a variant from being judged, but that its author should know of.
 
-use std::slice;
-
 use boardjudge_kernel::text::is_screen_control;
-use boardjudge_kernel::variant::{Sources, Text};
+use boardjudge_kernel::variant::Sources;
 
 use super::file::VariantFile;
-use super::load::listed;
 use super::{BuildSites, Variant};
 use crate::board::ByProvince;
 use crate::{PhaseKind, Terrain, Unit, UnitKind};
 
-pub(super) fn check(variant: &Variant, file: &VariantFile, sources: &Sources) {
-    check_playability(variant, file, sources);
-    check_control_characters(file, sources);
-}
-
-fn check_playability(variant: &Variant, file: &VariantFile, sources: &Sources) {
+pub(super) fn check_playability(variant: &Variant, file: &VariantFile, sources: &Sources) {
     let start = variant.start();
     let is_reachable = reachable(variant);
     let mut obtainable = 0;
@@ -43,7 +35,7 @@ fn check_playability(variant: &Variant, file: &VariantFile, sources: &Sources) {
         sources.fault(&file.name, "has `opening_builds`, but does not begin in a winter", help);
     }
     let needed = variant.centres_to_win();
-    if needed > obtainable && variant.victory().shrinking_lead.is_none() {
+    if needed > obtainable && variant.data.victory.shrinking_lead.is_none() {
         let what = format!("is won with {needed} centres, but only {obtainable} can be had");
         let help = format!("lower it to `victory: (centres: {})`", obtainable / 2 + 1);
         sources.fault(&file.name, what, help);
@@ -61,12 +53,8 @@ fn reachable(variant: &Variant) -> ByProvince<bool> {
             || map.home(centre).is_some()
             || !map.data(centre).builders.is_empty()
     };
-    let mut waiting = Vec::new();
-    for (power, unit) in variant.start().units() {
-        if variant.players().contains(power) {
-            waiting.push(unit);
-        }
-    }
+    let played = variant.start().units().filter(|&(power, _)| variant.players().contains(power));
+    let mut waiting: Vec<_> = played.map(|(_, unit)| unit).collect();
     for &centre in map.centres() {
         if is_site(centre) && variant.start().owner(centre).is_some() {
             waiting.extend(map.possible_units(centre));
@@ -82,9 +70,7 @@ fn reachable(variant: &Variant) -> ByProvince<bool> {
         let province = unit.province();
         is_seen[unit.index()] = true;
         is_reached[province] = true;
-        for &to in map.destinations(unit) {
-            waiting.push(unit.moved_to(to));
-        }
+        waiting.extend(map.destinations(unit).iter().map(|&to| unit.moved_to(to)));
         if map.is_centre(province) && is_site(province) {
             waiting.extend(map.possible_units(province));
         }
@@ -100,34 +86,23 @@ fn reachable(variant: &Variant) -> ByProvince<bool> {
 }
 
 /// Names are shown without their control characters, which their author may not expect.
-fn check_control_characters(file: &VariantFile, sources: &Sources) {
-    let check = |texts: &[Text]| {
-        for text in texts {
-            // A long text may well go on in the next line.
-            if let Some(control) =
-                text.chars().find(|&c| is_screen_control(c) && !c.is_whitespace())
-            {
-                let what = format!("has the control character U+{:04X}", u32::from(control));
-                sources.fault(text, what, "take it out; the name is shown without it");
-            }
-        }
-    };
-    check(slice::from_ref(&file.name));
-    check(&file.aliases);
-    for text in [&file.designer, &file.extends, &file.map] {
-        check(text.as_slice());
-    }
+pub(super) fn check_control_characters(file: &VariantFile, sources: &Sources) {
+    let mut texts = vec![&file.name];
+    texts.extend(&file.aliases);
+    texts.extend([&file.designer, &file.extends, &file.map].into_iter().flatten());
     for power in &file.powers {
-        check(slice::from_ref(&power.name));
-        check(power.adjective.as_slice());
-        check(listed(&power.aliases));
+        texts.extend(power.names());
     }
     for province in &file.provinces {
-        check(province.name.as_slice());
-        check(province.old_code.as_slice());
-        check(listed(&province.aliases));
+        // A code may have only letters and digits.
+        texts.extend(province.names().skip(1));
     }
-    for restriction in &file.restrictions {
-        check(slice::from_ref(&restriction.rule));
+    texts.extend(file.restrictions.iter().map(|restriction| &restriction.rule));
+    for text in texts {
+        // A long text may well go on in the next line.
+        if let Some(control) = text.chars().find(|&c| is_screen_control(c) && !c.is_whitespace()) {
+            let what = format!("has the control character U+{:04X}", u32::from(control));
+            sources.fault(text, what, "take it out; the name is shown without it");
+        }
     }
 }

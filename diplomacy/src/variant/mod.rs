@@ -134,7 +134,7 @@ impl Variant {
 
     /// The resolver that decides its movement phases.
     #[inline]
-    pub fn resolver(&self) -> Resolver {
+    pub(crate) fn resolver(&self) -> Resolver {
         self.resolver
     }
 
@@ -237,11 +237,6 @@ impl Variant {
 
     pub(crate) fn vocabulary(&self) -> &Vocabulary {
         self.data.vocabulary.get_or_init(|| Vocabulary::new(self))
-    }
-
-    #[inline]
-    pub(crate) fn victory(&self) -> &Victory {
-        &self.data.victory
     }
 }
 

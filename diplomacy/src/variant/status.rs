@@ -89,7 +89,7 @@ impl Variant {
 
     /// The sole leader, if it has enough centres or a large enough lead.
     fn winner_by_centres(&self, position: &Position, centres: &Tally) -> Option<Power> {
-        let victory = self.victory();
+        let victory = &self.data.victory;
         let players = self.players();
         if victory.shrinking_lead.is_none()
             && players.iter().all(|power| centres.get(power) < victory.centres)

@@ -1,5 +1,6 @@
 //! The built-in players, and games under the runner and in files.
 
+use boardjudge_diplomacy::kernel::Input;
 use boardjudge_diplomacy::kernel::tournament::{Schedule, Standings};
 use boardjudge_diplomacy::*;
 

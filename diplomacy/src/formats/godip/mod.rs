@@ -16,8 +16,9 @@ use self::names::Names;
 use self::request::Request;
 use self::resolutions::Verdict;
 use self::response::{Nation, Response};
+use super::FormatError;
 use crate::rulebook::UncutSupports;
-use crate::{Event, Judge, Order, Orders, Outcome, Position, Rulebook, SetupError, Variant};
+use crate::{Event, Judge, Location, Order, Orders, Outcome, Position, Rulebook, Variant};
 
 /// Answers as godip's web service does, for one variant.
 ///
@@ -28,7 +29,7 @@ use crate::{Event, Judge, Order, Orders, Outcome, Position, Rulebook, SetupError
 /// let orders = r#""Orders":{"France":{"par":["Move","mun"]}}"#;
 /// let request = service.start(false).replace(r#""Orders":{}"#, orders);
 /// assert!(service.resolve(request.as_bytes(), false)?.contains(r#""par":"ErrMissingConvoyPath""#));
-/// # Ok::<(), boardjudge_diplomacy::formats::GodipError>(())
+/// # Ok::<(), boardjudge_diplomacy::formats::FormatError>(())
 /// ```
 #[derive(Debug)]
 pub struct GodipService {
@@ -61,17 +62,6 @@ impl JudgePool {
     }
 }
 
-/// Why a posted phase cannot be judged. Its text is the body of a 400.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct GodipError(String);
-
-impl From<SetupError> for GodipError {
-    fn from(error: SetupError) -> GodipError {
-        GodipError(error.to_string())
-    }
-}
-
 impl GodipService {
     /// A service that judges by [`Rulebook::GODIP`].
     pub fn new(variant: &Variant) -> GodipService {
@@ -94,13 +84,12 @@ impl GodipService {
 
     /// The phase after the posted one, even if that is idle.
     ///
-    /// # Errors
-    ///
-    /// If the JSON or an order's array is malformed, or the position is impossible.
-    pub fn resolve(&self, json: &[u8], with_options: bool) -> Result<String, GodipError> {
+    /// Fails if the JSON or an order's array is malformed, or the position is impossible. The error's
+    /// text is the body of a 400.
+    pub fn resolve(&self, json: &[u8], with_options: bool) -> Result<String, FormatError> {
         let request = Request::from_json(json)?;
         let raw_orders = orders::read(&request, &self.names)?;
-        let before = request.position(self)?;
+        let before = request.position(self).map_err(|error| FormatError(error.to_string()))?;
 
         let mut verdicts = Vec::with_capacity(raw_orders.len());
         let mut parsed = Vec::with_capacity(raw_orders.len());
@@ -154,15 +143,11 @@ impl GodipService {
     /// The name of each province and coast, by its id.
     pub fn long_names(&self) -> BTreeMap<&str, String> {
         let map = self.variant.map();
-        let mut names = BTreeMap::new();
-        for location in map.locations() {
-            let mut name = map.name(location.province()).to_owned();
-            if let Some(coast) = map.coast_name(location) {
-                name += &format!(" ({coast})");
-            }
-            names.insert(self.names.id(location), name);
-        }
-        names
+        let name = |at: Location| match map.coast_name(at) {
+            Some(coast) => format!("{} ({coast})", map.name(at.province())),
+            None => map.name(at.province()).to_owned(),
+        };
+        map.locations().map(|at| (self.names.id(at), name(at))).collect()
     }
 
     /// godip reports convoys by the rulebook of 2000, in which an army cuts no support against a fleet

@@ -29,8 +29,13 @@ struct Lookup<T> {
 }
 
 impl<T: Copy> Lookup<T> {
-    fn new(names: impl Iterator<Item = (String, T)> + Clone) -> Self {
-        Lookup { short: names.clone().collect(), all: names.collect() }
+    fn new(names: impl Iterator<Item = (String, T)>) -> Self {
+        let all: HashMap<_, _> = names.collect();
+        let mut short = Spellings::new();
+        for (name, &value) in &all {
+            short.insert(name, value);
+        }
+        Lookup { short, all }
     }
 
     #[inline]

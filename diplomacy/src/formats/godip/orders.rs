@@ -2,7 +2,7 @@
 
 use boardjudge_kernel::variant::Text;
 
-use super::GodipError;
+use super::FormatError;
 use super::names::{Names, unit_kind};
 use super::request::{Request, listed};
 use crate::{Location, Order, PhaseKind, Position, Power, Unit, UnitKind};
@@ -29,7 +29,7 @@ pub(super) enum Words<'a> {
 pub(super) fn read<'a>(
     request: &'a Request,
     names: &Names,
-) -> Result<Vec<RawOrder<'a>>, GodipError> {
+) -> Result<Vec<RawOrder<'a>>, FormatError> {
     let mut orders = Vec::with_capacity(40);
     let mut errors = Vec::new();
     for (_, by_province) in listed(&request.orders) {
@@ -44,7 +44,7 @@ pub(super) fn read<'a>(
             }
         }
     }
-    if errors.is_empty() { Ok(orders) } else { Err(GodipError(format!("[{}]", errors.join(" ")))) }
+    if errors.is_empty() { Ok(orders) } else { Err(FormatError(format!("[{}]", errors.join(" ")))) }
 }
 
 fn words<'a>(array: &'a [Text], names: &Names) -> Result<Words<'a>, &'static str> {

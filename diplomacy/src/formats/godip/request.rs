@@ -1,6 +1,6 @@
 //! Reading godip's `Phase`.
 
-use std::fmt;
+use std::{error::Error, fmt};
 
 use boardjudge_kernel::text::{excerpt, listing};
 use boardjudge_kernel::variant::Text;
@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer};
 use smallvec::SmallVec;
 
 use super::names::unit_kind;
-use super::{GodipError, GodipService};
+use super::{FormatError, GodipService};
 use crate::{Entries, Phase, PhaseKind, Position, PositionBuilder, Power, SetupError, Unit};
 
 /// Declares a struct that is read as Go reads one: its keys in any case, each optional, and others ignored.
@@ -76,30 +76,25 @@ pub(super) fn listed<'m, 'a, T>(map: &'m Option<ById<'a, T>>) -> &'m [(Text<'a>,
 
 impl<'a> Request<'a> {
     /// Whatever follows the first value is ignored, as Go does.
-    pub fn from_json(json: &'a [u8]) -> Result<Request<'a>, GodipError> {
+    pub fn from_json(json: &'a [u8]) -> Result<Request<'a>, FormatError> {
         let unreadable =
-            |error: &dyn fmt::Display| GodipError(format!("this is no Phase: {error}"));
+            |error: &dyn fmt::Display| FormatError(format!("this is no Phase: {error}"));
         let text = str::from_utf8(json).map_err(|error| unreadable(&error))?;
         Request::deserialize(&mut serde_json::Deserializer::from_str(text))
             .map_err(|error| unreadable(&error))
     }
 
-    pub fn position(&self, service: &GodipService) -> Result<Position, GodipError> {
+    pub fn position(&self, service: &GodipService) -> Result<Position, Box<dyn Error>> {
         let GodipService { variant, names, .. } = service;
         let place = |id: &str| {
-            names.location(id).ok_or_else(|| {
-                GodipError(format!("{} has no province {:?}", variant.name(), excerpt(id)))
-            })
+            let unknown = || format!("{} has no province {:?}", variant.name(), excerpt(id));
+            names.location(id).ok_or_else(unknown)
         };
         let nation =
             |name: &str| names.nation(name).ok_or_else(|| SetupError::unknown_power(variant, name));
-        let unit = |(id, unit): &(Text, RequestUnit)| -> Result<(Power, Unit), GodipError> {
-            let Some(kind) = unit.kind.as_deref().and_then(unit_kind) else {
-                return Err(GodipError(format!(
-                    "the unit in {:?} is neither Army nor Fleet",
-                    excerpt(id)
-                )));
-            };
+        let unit = |(id, unit): &(Text, RequestUnit)| -> Result<(Power, Unit), Box<dyn Error>> {
+            let unknown = || format!("the unit in {:?} is neither Army nor Fleet", excerpt(id));
+            let kind = unit.kind.as_deref().and_then(unit_kind).ok_or_else(unknown)?;
             Ok((nation(unit.nation.as_deref().unwrap_or_default())?, Unit::new(kind, place(id)?)))
         };
 
@@ -118,10 +113,7 @@ impl<'a> Request<'a> {
         for entry in listed(&self.dislodged) {
             let (power, unit) = unit(entry)?;
             let mut open = variant.map().destinations(unit).to_vec();
-            open.retain(|to| {
-                !standoffs.contains(&to.province())
-                    && !board.partial_position().is_occupied(to.province())
-            });
+            open.retain(|to| !standoffs.contains(&to.province()) && board.is_vacant(*to));
             for (from, into) in listed(&self.dislodgers) {
                 if **into == *names.id(unit.province())
                     && let Some(from) = names.location(from)
@@ -134,10 +126,9 @@ impl<'a> Request<'a> {
         Ok(board.build()?)
     }
 
-    fn phase(&self, service: &GodipService) -> Result<Phase, GodipError> {
-        let Some((season, kind)) = self.season.as_deref().zip(self.kind) else {
-            return Err(GodipError("a Phase needs a Season, a Year and a Type".into()));
-        };
+    fn phase(&self, service: &GodipService) -> Result<Phase, String> {
+        let needed = "a Phase needs a Season, a Year and a Type";
+        let (season, kind) = self.season.as_deref().zip(self.kind).ok_or(needed)?;
         let variant = &service.variant;
         let calendar = variant.calendar();
         let year = self.year.unwrap_or(0);
@@ -145,15 +136,13 @@ impl<'a> Request<'a> {
             // The adjustments are dated with the last turn.
             let has_kind = kind != PhaseKind::Adjustment || Some(turn) == calendar.seasons().last();
             let phase = Phase::new(year, turn, kind);
-            if service.names.season(turn) == season
-                && has_kind
-                && calendar.has(phase, variant.start().phase())
-            {
+            let exists = has_kind && calendar.has(phase, variant.start().phase());
+            if exists && service.names.season(turn) == season {
                 return Ok(phase);
             }
         }
         let asked = format!("{} {year} {kind:?}", &*excerpt(season));
         let seasons = listing(service.seasons(), "and");
-        Err(GodipError(format!("{} has no {asked}; its seasons are {seasons}", variant.name())))
+        Err(format!("{} has no {asked}; its seasons are {seasons}", variant.name()))
     }
 }

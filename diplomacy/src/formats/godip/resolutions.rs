@@ -96,10 +96,8 @@ pub(super) fn fill_in<'a>(
     for attack in &results.attacks {
         let from = names.id(attack.from);
         let to = names.id(attack.to);
-        let walked = matches!(
-            results.judged[attack.from],
-            Some((_, Outcome::Moved { by_convoy: false, .. }))
-        );
+        let outcome = results.judged[attack.from].map(|(_, outcome)| outcome);
+        let walked = matches!(outcome, Some(Outcome::Moved { by_convoy: false, .. }));
         if walked && results.dislodgers[attack.to].is_some() {
             response.dislodgers.get_or_insert_default().insert(from, to);
         } else if results.rival(attack.from).is_some() {
@@ -120,12 +118,10 @@ impl<'a, 'p> Results<'a, 'p> {
                 dislodgers[unit.province()] = Some(cause.by);
             }
             let Event::Judged { order, outcome, .. } = event else { continue };
-            let Some(from) = order.unit().map(Unit::province) else { continue };
+            let Some(from) = order.province() else { continue };
             judged[from] = Some((order, outcome));
-            if matches!(
-                outcome,
-                Outcome::Moved { .. } | Outcome::Bounced { .. } | Outcome::BlockedByOwnUnit
-            ) && let Some(to) = order.destination()
+            if outcome.is_attack()
+                && let Some(to) = order.destination()
             {
                 attacks.push(Attack { from, to, strength: 1 });
             } else if outcome == Outcome::Given
@@ -156,10 +152,8 @@ impl<'a, 'p> Results<'a, 'p> {
         // First it blames a rival that is as strong, although the occupant may be stronger.
         let is_rival =
             |other: &&Attack| other.to == own.to && other.from != from && !lost_head_to_head(other);
-        if let Some(strongest) =
-            self.attacks.iter().filter(is_rival).max_by_key(|rival| rival.strength)
-            && strongest.strength >= own.strength
-        {
+        let strongest = self.attacks.iter().filter(is_rival).max_by_key(|rival| rival.strength);
+        if let Some(strongest) = strongest.filter(|rival| rival.strength >= own.strength) {
             return Some(strongest.from);
         }
         // Next it blames the occupant, and only then a rival that won because a support did not count.
@@ -173,16 +167,14 @@ impl<'a, 'p> Results<'a, 'p> {
     }
 
     fn blaming(&self, error: &str, unit: Province) -> Resolution {
-        let is_retreat = self.before.phase().kind() == PhaseKind::Retreat;
-        let found =
-            if is_retreat { self.before.dislodged_from(unit) } else { self.before.occupant(unit) };
-        let location = found.map_or(unit.into(), |(_, unit)| unit.location());
+        let location =
+            self.before.unit_to_order(unit).map_or(unit.into(), |(_, unit)| unit.location());
         [error, ":", self.service.names.id(location)].concat().into()
     }
 
     #[expect(clippy::wildcard_enum_match_arm, reason = "godip calls most outcomes OK")]
     fn outcome(&self, raw: &RawOrder, order: Order) -> Resolution {
-        let Some(at) = order.unit().map(Unit::province) else { return OK.into() };
+        let Some(at) = order.province() else { return OK.into() };
         let outcome = self.judged[at].map_or(Outcome::Waived, |(_, outcome)| outcome);
         if let (Outcome::Bounced { .. } | Outcome::BlockedByOwnUnit, Order::Move { to, .. }) =
             (outcome, order)
@@ -194,9 +186,7 @@ impl<'a, 'p> Results<'a, 'p> {
         }
         match outcome {
             Outcome::Collided { with } => self.blaming("ErrBounce", with),
-            Outcome::NotConvoyed
-            | Outcome::ConvoyBroken { .. }
-            | Outcome::ConvoyInParadox { .. } => "ErrMissingConvoyPath".into(),
+            _ if outcome.lacks_convoy() => "ErrMissingConvoyPath".into(),
             Outcome::NotPermitted => "ErrIllegalMove".into(),
             Outcome::Cut { by } => self.blaming("ErrSupportBroken", by),
             Outcome::StoppedByParadox => "ErrConvoyParadox".into(),
@@ -303,10 +293,8 @@ impl<'a, 'p> Results<'a, 'p> {
                 if sea == to && at != from {
                     return true;
                 }
-                if map.terrain(sea) == Terrain::Sea
-                    && self.before.is_occupied(sea)
-                    && !chain.contains(&sea)
-                {
+                let has_fleet = map.terrain(sea) == Terrain::Sea && self.before.is_occupied(sea);
+                if has_fleet && !chain.contains(&sea) {
                     chain.push(sea);
                 }
             }

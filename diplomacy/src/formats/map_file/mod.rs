@@ -8,33 +8,27 @@ use std::io;
 use boardjudge_kernel::Seat;
 use boardjudge_kernel::text::{excerpt, lines, printable};
 
+use super::FormatError;
 use crate::text::without_coast;
-use crate::{ParsePhaseError, Phase, Province};
+use crate::{Phase, Province};
 
 const DEPTH_LIMIT: usize = 16;
 const LINE_LIMIT: usize = 100_000;
 
-/// Why a `.map` file cannot be imported.
-#[derive(Debug, PartialEq, thiserror::Error)]
-#[error("{}, line {line}: {}", printable(.file), printable(.cause))]
-pub struct ImportError {
-    file: String,
-    line: usize,
-    cause: String,
+fn fault(file: &str, line: usize, cause: String) -> FormatError {
+    FormatError(format!("{}, line {line}: {}", printable(file), printable(&cause)))
 }
 
 /// The text of a variant file with the map, powers and start of a `.map` file of the Python package
 /// `diplomacy`. `read` gives the text of `file` and of each file that it includes.
 ///
-/// # Errors
-///
-/// If a file cannot be read, has a line that makes no sense, or needs a feature that we lack.
+/// Fails if a file cannot be read, has a line that makes no sense, or needs a feature that we lack.
 pub fn import_map(
     name: &str,
     file: &str,
     mut read: impl FnMut(&str) -> io::Result<String>,
-) -> Result<String, ImportError> {
-    let error = |cause| ImportError { file: file.to_owned(), line: 1, cause };
+) -> Result<String, FormatError> {
+    let error = |cause| fault(file, 1, cause);
     let text = read(file).map_err(|cause| error(cause.to_string()))?;
     let mut map = MapFile::default();
     map.read_file(file, &text, 0, &mut read)?;
@@ -96,9 +90,9 @@ impl MapFile {
         text: &str,
         depth: usize,
         read: &mut dyn FnMut(&str) -> io::Result<String>,
-    ) -> Result<(), ImportError> {
+    ) -> Result<(), FormatError> {
         for (index, line) in lines(text).enumerate() {
-            let error = |cause| ImportError { file: file.to_owned(), line: index + 1, cause };
+            let error = |cause| fault(file, index + 1, cause);
             self.lines_read += 1;
             if self.lines_read > LINE_LIMIT {
                 return Err(error(format!("a map may have at most {LINE_LIMIT} lines")));
@@ -115,9 +109,8 @@ impl MapFile {
                     let name = format!("{}.map", name.trim_end_matches(".map"));
                     let failure = |cause| error(format!("cannot include {name}: {cause}"));
                     if depth >= DEPTH_LIMIT {
-                        return Err(failure(format!(
-                            "files may include each other {DEPTH_LIMIT} deep"
-                        )));
+                        let cause = format!("files may include each other {DEPTH_LIMIT} deep");
+                        return Err(failure(cause));
                     }
                     let text = read(&name).map_err(|cause| failure(cause.to_string()))?;
                     self.read_file(&name, &text, depth + 1, read)?;
@@ -129,9 +122,8 @@ impl MapFile {
                 }
                 let neighbours = rest.iter().skip_while(|word| !word.eq_ignore_ascii_case("ABUTS"));
                 for code in neighbours.skip(1).filter(|code| !code.starts_with('-')) {
-                    self.entry(code)
-                        .first_mention
-                        .get_or_insert_with(|| (file.to_owned(), index + 1));
+                    let place = self.entry(code);
+                    place.first_mention.get_or_insert_with(|| (file.to_owned(), index + 1));
                 }
             }
         }
@@ -147,10 +139,8 @@ impl MapFile {
         }
         let place = self.entry(code);
         place.name = Some(title_case(name.trim()));
-        place.aliases.clear();
-        for alias in spellings.filter(|alias| !alias.ends_with('?')) {
-            place.aliases.push(alias.replace('+', " "));
-        }
+        let aliases = spellings.filter(|alias| !alias.ends_with('?'));
+        place.aliases = aliases.map(|alias| alias.replace('+', " ")).collect();
         Ok(())
     }
 
@@ -159,9 +149,8 @@ impl MapFile {
             rest.iter().map(|word| word.trim_end_matches(',').to_uppercase()).collect();
         match (keyword, rest) {
             ("BEGIN", _) => {
-                let phase =
-                    rest.join(" ").parse().map_err(|error: ParsePhaseError| error.to_string())?;
-                self.first_phase = Some(phase);
+                let phase = rest.join(" ").parse::<Phase>();
+                self.first_phase = Some(phase.map_err(|error| error.to_string())?);
             }
             ("VICTORY", [count, later @ ..]) if later.iter().all(|later| later == count) => {
                 self.victory =
@@ -256,10 +245,9 @@ impl MapFile {
     fn read_power_line(&mut self, keyword: &str, mut codes: Vec<String>) -> Result<(), String> {
         let current = self.current.ok_or("this line needs a power before it")?;
         if let ("A" | "F", [code]) = (keyword, &codes[..]) {
+            let is_there = |unit: &str| without_coast(&unit["A ".len()..]) == without_coast(code);
             for power in &mut self.powers {
-                power
-                    .units
-                    .retain(|unit| without_coast(&unit["A ".len()..]) != without_coast(code));
+                power.units.retain(|unit| !is_there(unit));
             }
         }
         let power = &mut self.powers[current];
@@ -305,11 +293,11 @@ impl MapFile {
         Ok(())
     }
 
-    fn check_neighbours(&self) -> Result<(), ImportError> {
+    fn check_neighbours(&self) -> Result<(), FormatError> {
         for (code, place) in &self.codes {
             if let (None, Some((file, line))) = (&place.terrain, &place.first_mention) {
                 let cause = format!("it borders {:?}, which has no line of its own", excerpt(code));
-                return Err(ImportError { file: file.clone(), line: *line, cause });
+                return Err(fault(file, *line, cause));
             }
         }
         Ok(())

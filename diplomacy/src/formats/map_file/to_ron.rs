@@ -146,12 +146,9 @@ fn borders(field: &str, by_army: &[Step], by_fleet: &[Step], both_ways: bool) ->
     ] {
         let mut rows = String::new();
         for row in steps.chunk_by(|one, other| one.0 == other.0) {
-            let mut ends = Vec::new();
-            for step in row {
-                if (belongs(by_army, step), belongs(by_fleet, step)) == users {
-                    ends.push(step.1.clone());
-                }
-            }
+            let is_listed = |step| (belongs(by_army, step), belongs(by_fleet, step)) == users;
+            let ends: Vec<_> =
+                row.iter().filter(|&step| is_listed(step)).map(|(_, to)| to).collect();
             if !ends.is_empty() {
                 rows += &format!("            {:?}: {ends:?},\n", row[0].0);
             }

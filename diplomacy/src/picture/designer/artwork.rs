@@ -69,9 +69,6 @@ pub(super) fn of(source: &Source, geometry: &Geometry) -> Result<Artwork, Diagno
     let defaults = r#"fill-rule="nonzero" stroke-linejoin="miter" stroke-linecap="butt""#;
     let scaled =
         |half| format!(r#"<g transform="scale({})" {defaults}>{half}</g>"#, geometry.scale);
-    Ok(Artwork {
-        below: scaled(below),
-        above: vec![layer("names", SHOWN, &scaled(above))],
-        centres,
-    })
+    let above = vec![layer("names", SHOWN, &scaled(above))];
+    Ok(Artwork { below: scaled(below), above, centres })
 }

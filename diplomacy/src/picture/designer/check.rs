@@ -14,8 +14,7 @@ const MOST_FAULTS: usize = 100;
 const LONG_CONTACT: f64 = 16.0;
 
 pub(in crate::picture) fn check(map: &Map, svg: &str) -> Vec<Diagnostic> {
-    let read = Source::parse(svg).and_then(|source| Ok((Geometry::of(map, &source)?, source)));
-    let (geometry, source) = match read {
+    let (geometry, source) = match super::parse(map, svg) {
         Ok(read) => read,
         Err(fault) => return vec![fault],
     };
@@ -29,13 +28,10 @@ pub(in crate::picture) fn check(map: &Map, svg: &str) -> Vec<Diagnostic> {
         let help = "godip's clients highlight with it; copy it from a map that `render` wrote";
         faults.push(source.fault(None, "there is no pattern `stripes`", help));
     }
-    if let Err(excess) = check_png_cost(&geometry.tree, geometry.scale, geometry.board.size.into())
-    {
-        faults.push(source.fault(
-            None,
-            &excess.to_string(),
-            "make that smaller, or use less of it",
-        ));
+    let size = geometry.board.size.into();
+    if let Err(excess) = check_png_cost(&geometry.tree, geometry.scale, size) {
+        let help = "make that smaller, or use less of it";
+        faults.push(source.fault(None, &excess.to_string(), help));
     }
     if source.layer("provinces").is_some() {
         let undrawn = map.locations().filter(|at| at.is_coast() && !geometry.drawn.contains(at));
@@ -60,11 +56,11 @@ pub(super) fn missing_essentials(
 ) -> Vec<Diagnostic> {
     let mut faults = Vec::new();
     let mut note = |find: fn(&Map, &Source, Location) -> Diagnostic, location| {
-        if faults.len() < MOST_FAULTS {
-            let fault = find(map, source, location);
-            if !faults.contains(&fault) {
-                faults.push(fault);
-            }
+        if faults.len() < MOST_FAULTS
+            && let fault = find(map, source, location)
+            && !faults.contains(&fault)
+        {
+            faults.push(fault);
         }
     };
     for location in map.locations() {

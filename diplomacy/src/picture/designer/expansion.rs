@@ -8,9 +8,11 @@ use std::collections::HashMap;
 
 use boardjudge_draw::usvg::roxmltree::{Document, Node, NodeId};
 use simplecss::StyleSheet;
-use svgtypes::{FilterValue, FilterValueListParser, IRI, Paint};
+use svgtypes::{
+    FilterValue, FilterValueListParser, IRI, Length, NumberListParser, Paint, PathParser,
+    PathSegment,
+};
 
-use super::segments::segments;
 use super::style::Style;
 
 /// The most that the built drawing may weigh, in bytes.
@@ -108,10 +110,8 @@ impl<'a, 'input> Drawing<'a, 'input> {
     /// The elements that this one's `href` names.
     fn linked(&self, node: Node<'a, 'input>) -> impl Iterator<Item = Node<'a, 'input>> {
         let hrefs = node.attributes().filter(|attribute| attribute.name() == "href");
-        hrefs
-            .filter_map(|href| IRI::from_str(href.value()).ok())
-            .flat_map(|id| self.named(id.0))
-            .copied()
+        let ids = hrefs.filter_map(|href| IRI::from_str(href.value()).ok());
+        ids.flat_map(|id| self.named(id.0)).copied()
     }
 
     /// Whether a definition is built anew for each user, as it is when it is fitted to their bounds.
@@ -298,4 +298,59 @@ impl<'a> Scope<'a> {
 fn letters(node: Node) -> usize {
     let texts = node.descendants().filter(Node::is_text).filter_map(|text| text.text());
     texts.map(|text| text.chars().count()).sum()
+}
+
+/// An upper bound on an element's segments. An element that is no shape has none.
+fn segments(element: Node) -> usize {
+    let attribute = |name| element.attribute(name).unwrap_or_default();
+    match element.tag_name().name() {
+        "path" => path_segments(attribute("d")),
+        "polygon" | "polyline" => {
+            NumberListParser::from(attribute("points")).map_while(Result::ok).count() / 2
+        }
+        "circle" | "ellipse" | "rect" | "line" => {
+            let radii =
+                ["r", "rx", "ry"].into_iter().filter_map(|name| attribute(name).parse().ok());
+            let radius = radii.map(|radius: Length| radius.number).fold(0.0, f64::max);
+            arc_segments(radius).saturating_add(4)
+        }
+        _ => 0,
+    }
+}
+
+fn path_segments(data: &str) -> usize {
+    let mut count = 0_usize;
+    // The largest coordinate so far, which is about the most that an arc has to span.
+    let mut extent = 0.0_f64;
+    for segment in PathParser::from(data).map_while(Result::ok) {
+        extent = extent.max(match segment {
+            PathSegment::MoveTo { x, y, .. }
+            | PathSegment::LineTo { x, y, .. }
+            | PathSegment::CurveTo { x, y, .. }
+            | PathSegment::SmoothCurveTo { x, y, .. }
+            | PathSegment::Quadratic { x, y, .. }
+            | PathSegment::SmoothQuadratic { x, y, .. }
+            | PathSegment::EllipticalArc { x, y, .. } => x.hypot(y),
+            PathSegment::HorizontalLineTo { x, .. } => x.abs(),
+            PathSegment::VerticalLineTo { y, .. } => y.abs(),
+            PathSegment::ClosePath { .. } => 0.0,
+        });
+        let mut pieces = 1;
+        if let PathSegment::EllipticalArc { rx, ry, .. } = segment
+            && rx != 0.0
+            && ry != 0.0
+        {
+            // An ellipse that is too small to span its ends is enlarged until it does.
+            let enlargement = (extent / rx.abs().min(ry.abs())).max(1.0);
+            pieces = arc_segments(rx.abs().max(ry.abs()) * enlargement);
+        }
+        count = count.saturating_add(pieces);
+    }
+    count
+}
+
+/// An arc is cut into curves that are true to a tenth of a unit. Their error falls with the sixth
+/// power of their number.
+fn arc_segments(radius: f64) -> usize {
+    (radius * 12.0).powf(1.0 / 6.0).max(4.0) as usize
 }

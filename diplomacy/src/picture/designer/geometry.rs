@@ -30,11 +30,8 @@ impl<'a> Source<'a> {
             return Err(unreadable(span, "a map may have at most 64 MB", "make it smaller"));
         }
         markup::check(text)?;
-        let options = ParsingOptions {
-            allow_dtd: true,
-            nodes_limit: NODE_LIMIT,
-            ..ParsingOptions::default()
-        };
+        let options =
+            ParsingOptions { allow_dtd: true, nodes_limit: NODE_LIMIT, ..Default::default() };
         Document::parse_with_options(text, options).map(Source).map_err(|error| {
             if error == roxmltree::Error::NodesLimitReached {
                 let message = "a map may have at most 2 million elements and texts";
@@ -82,10 +79,8 @@ impl<'a> Source<'a> {
         expansion::check(&self.0).map_err(|(excess, at)| {
             self.fault(Some(at), &excess.to_string(), "make it simpler, or repeat less of it")
         })?;
-        let hidden = ["provinces", "links"]
-            .iter()
-            .chain(&MARKER_LAYERS)
-            .filter_map(|name| self.layer_id(name));
+        let layers = ["provinces", "links"].iter().chain(&MARKER_LAYERS);
+        let hidden = layers.filter_map(|name| self.layer_id(name));
         let reveal = |id| format!(r#"[id="{id}"], [id="{id}"] * {{ display: inline !important }}"#);
         read_svg(&self.0, Some(hidden.map(reveal).collect())).map_err(|error| {
             self.fault(None, &format!("this is no usable SVG: {error}"), "save it anew")
@@ -113,9 +108,8 @@ impl Geometry {
         let tree = source.picture()?;
         let paths_in = |layer: &str, location: &dyn Fn(&str) -> Option<Location>| {
             let mut found = Vec::new();
-            if let Some(Node::Group(layer)) =
-                source.layer_id(layer).and_then(|id| tree.node_by_id(id))
-            {
+            let node = source.layer_id(layer).and_then(|id| tree.node_by_id(id));
+            if let Some(Node::Group(layer)) = node {
                 collect(layer, None, location, &mut found);
             }
             found

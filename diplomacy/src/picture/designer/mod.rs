@@ -5,7 +5,6 @@ mod check;
 mod expansion;
 mod geometry;
 mod markup;
-mod segments;
 mod style;
 
 use boardjudge_kernel::Diagnostic;
@@ -16,36 +15,22 @@ use super::Artwork;
 use super::board::{Board, borders};
 use crate::Map;
 
-/// Why an SVG cannot be a variant's map.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}", .0.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))]
-pub struct MapError(Vec<Diagnostic>);
-
-impl MapError {
-    /// Every fault that was found.
-    pub fn faults(&self) -> &[Diagnostic] {
-        &self.0
-    }
-}
-
-impl From<Diagnostic> for MapError {
-    fn from(fault: Diagnostic) -> MapError {
-        MapError(vec![fault])
-    }
-}
-
-pub(super) fn read(map: &Map, svg: &str) -> Result<(Board, Artwork), MapError> {
-    let source = Source::parse(svg)?;
-    let geometry = Geometry::of(map, &source)?;
+pub(super) fn read(map: &Map, svg: &str) -> Result<(Board, Artwork), Vec<Diagnostic>> {
+    let (geometry, source) = parse(map, svg).map_err(|fault| vec![fault])?;
     let faults = check::missing_essentials(map, &source, &geometry);
     if !faults.is_empty() {
-        return Err(MapError(faults));
+        return Err(faults);
     }
-    let artwork = artwork::of(&source, &geometry)?;
+    let artwork = artwork::of(&source, &geometry).map_err(|fault| vec![fault])?;
     let mut board = geometry.board;
     let contacts = board.grid.with_gaps_filled().contacts();
     let mut unseen = borders(map);
     unseen.retain(|border| !contacts.contains_key(border));
     board.find_wraps(unseen);
     Ok((board, artwork))
+}
+
+fn parse<'a>(map: &Map, svg: &'a str) -> Result<(Geometry, Source<'a>), Diagnostic> {
+    let source = Source::parse(svg)?;
+    Ok((Geometry::of(map, &source)?, source))
 }

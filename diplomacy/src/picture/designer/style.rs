@@ -31,11 +31,8 @@ impl<'a> Style<'a> {
             }
         };
         for attribute in element.attributes() {
-            declare(Declaration {
-                name: attribute.name(),
-                value: attribute.value(),
-                important: false,
-            });
+            let name = attribute.name();
+            declare(Declaration { name, value: attribute.value(), important: false });
         }
         let rules = sheet.rules.iter().filter(|rule| rule.selector.matches(&Styled(element)));
         let inline = DeclarationTokenizer::from(element.attribute("style").unwrap_or_default());

@@ -72,11 +72,8 @@ impl Links {
         self.svg += &stroke(&data, LINK, 2.0, r#" stroke-dasharray="2 4""#);
         self.svg += &circle(ends[0], 3.5, LINK);
         self.svg += &if is_one_way {
-            format!(
-                r#"<polygon points="3,0 -8,6 -8,-6" fill="{LINK}" transform="translate({} 0) {}"/>"#,
-                -shift.x,
-                curve.heading()
-            )
+            let place = format!("translate({} 0) {}", -shift.x, curve.heading());
+            format!(r#"<polygon points="3,0 -8,6 -8,-6" fill="{LINK}" transform="{place}"/>"#)
         } else {
             circle(ends[1], 3.5, LINK)
         };

@@ -1,6 +1,5 @@
 //! The maps that we draw ourselves: Europe, and regions grown from any variant's borders.
 
-mod europe;
 mod growth;
 mod labels;
 mod layout;
@@ -9,15 +8,18 @@ mod springs;
 mod stands;
 mod tracing;
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use boardjudge_draw::Colour;
 use kurbo::BezPath;
+use serde::Deserialize;
 
 use self::links::Links;
 use super::board::Board;
+use super::pieces::Pieces;
 use super::svg::{SHOWN, layer, outline};
-use super::{Artwork, CentreMarks, pieces::Pieces};
+use super::{Artwork, CentreMarks};
 use crate::{Map, Terrain};
 
 const LAND: Colour = Colour::hex(0xf3ead3);
@@ -32,7 +34,7 @@ const IMPASSABLE: &str = concat!(
 );
 
 pub(super) fn draw(map: &Map, pieces: &Pieces) -> (Board, Artwork) {
-    let (mut board, impassable) = match europe::board(map) {
+    let (mut board, impassable) = match europe(map) {
         Some((board, impassable)) => (board, Some(impassable)),
         None => (grown(map), None),
     };
@@ -70,15 +72,42 @@ fn background(map: &Map, board: &Board, impassable: Option<&BezPath>) -> String 
     _ = write!(svg, r#"<g fill="{SEA}" stroke="{SEA_BORDER}" stroke-width="1.4">{seas}</g>"#);
     if let Some(data) = impassable.map(outline) {
         _ = write!(svg, r##"<use xlink:href="#all-land" stroke="{SHALLOWS}" stroke-width="7"/>"##);
-        _ = write!(
-            svg,
-            r#"<path d="{data}" fill="url(#no-entry)" stroke="{BORDER}" stroke-width=".7"/>"#
-        );
+        let style = format!(r#"fill="url(#no-entry)" stroke="{BORDER}" stroke-width=".7""#);
+        _ = write!(svg, r#"<path d="{data}" {style}/>"#);
     }
     _ = write!(lands, r#"<g stroke-dasharray="6 4" fill="{}">{ports}</g>"#, LAND.mixed(SEA, 0.45));
-    _ = write!(
-        svg,
-        r#"<g fill="{LAND}" stroke="{BORDER}" stroke-width="1.3"><g id="all-land">{lands}</g></g>"#
-    );
-    svg
+    let lands = format!(r#"<g id="all-land">{lands}</g>"#);
+    svg + &format!(r#"<g fill="{LAND}" stroke="{BORDER}" stroke-width="1.3">{lands}</g>"#)
+}
+
+/// The classical board, which `xtask/map/draw.py` draws from Natural Earth's coastlines.
+#[derive(Deserialize)]
+struct Europe<'a> {
+    size: (f64, f64),
+    impassable: &'a str,
+    lands: BTreeMap<&'a str, &'a str>,
+    seas: BTreeMap<&'a str, &'a str>,
+    units: BTreeMap<&'a str, (f64, f64)>,
+}
+
+/// The board and its impassable land, if the map is most of Europe and nothing else. Switzerland
+/// may be a province.
+fn europe(map: &Map) -> Option<(Board, BezPath)> {
+    let mut europe: Europe = serde_json::from_str(include_str!("europe.json")).ok()?;
+    if map.len() * 2 < europe.lands.len() + europe.seas.len() {
+        return None;
+    }
+    let shapes = map.provinces().map(|province| {
+        let is_sea = map.terrain(province) == Terrain::Sea;
+        let regions = if is_sea { &mut europe.seas } else { &mut europe.lands };
+        BezPath::from_svg(regions.remove(&*map.code(province).to_lowercase())?).ok()
+    });
+    let mut board = Board::new(europe.size.into(), shapes.collect::<Option<_>>()?);
+    for location in map.locations() {
+        let &stand = europe.units.get(&*map.location_code(location).to_lowercase())?;
+        board.stands.insert(location, stand.into());
+    }
+    let unused = europe.lands.into_values().chain(europe.seas.into_values());
+    let impassable: String = unused.chain([europe.impassable]).collect();
+    Some((board, BezPath::from_svg(&impassable).ok()?))
 }

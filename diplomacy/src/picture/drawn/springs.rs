@@ -45,10 +45,8 @@ fn untangle(
         };
         let ends = || neighbours[site].iter().map(|&other| points[other]);
         let reach = ends().fold(Rect::from_points(at, at), |all, end| all.union_pt(end));
-        let others = borders
-            .iter()
-            .filter(|ends| !ends.contains(&site))
-            .map(|ends| ends.map(|end| points[end]));
+        let others = borders.iter().filter(|ends| !ends.contains(&site));
+        let others = others.map(|ends| ends.map(|end| points[end]));
         let near = others.filter(|&[a, b]| reach.overlaps(Rect::from_points(a, b)));
         let crossings: usize =
             near.map(|line| ends().filter(|&end| crosses(end, line)).count()).sum();

@@ -20,9 +20,8 @@ pub(super) fn place(map: &Map, board: &mut Board, sites: &Sites) {
         let site = sites.points[province.index()];
         // The point of the province that is worth most, by its position and its distance from the edge.
         let best = |worth: &dyn Fn(Point, f64) -> f64| {
-            let rated = cells[province.index()]
-                .iter()
-                .map(|&cell| (worth(grid.middle(cell), depths[cell].into()), cell));
+            let rate = |&cell: &usize| (worth(grid.middle(cell), depths[cell].into()), cell);
+            let rated = cells[province.index()].iter().map(rate);
             rated.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(site, |(_, cell)| grid.middle(cell))
         };
         let middle = best(&|at, depth| depth.min(60.0) - 0.2 * (at - site).hypot2().sqrt());

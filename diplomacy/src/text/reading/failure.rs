@@ -7,10 +7,10 @@ use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
 use super::{Attempt, Reader, Reading};
 use crate::text::grammar::Role;
-use crate::text::nearest_province;
 use crate::text::parser::{MAX_UNKNOWN_WORDS, Parser};
 use crate::text::refusals::sample_orders;
-use crate::{Order, Power, Refusal, Unit};
+use crate::text::{Explainer, nearest_province};
+use crate::{Order, Power, Refusal};
 
 impl Reader<'_> {
     #[expect(clippy::wildcard_enum_match_arm, reason = "most are about the last place named")]
@@ -32,7 +32,8 @@ impl Reader<'_> {
         };
         let bytes = roles.iter().find_map(|&role| parser.bytes(attempt.phrase.mention(role)));
         let span = Span::new(self.text, bytes.unwrap_or_else(|| self.all_of(parser)));
-        Reading::refused(self.variant, self.position, attempt.power, attempt.order, refusal, span)
+        Explainer::new(self.variant, self.position, attempt.power, refusal)
+            .reading(attempt.order, span)
     }
 
     /// The refusal of an order that names a province that does not exist.
@@ -86,7 +87,7 @@ impl Reader<'_> {
         if let Some((at, subject)) = parser.break_point() {
             near = parser.candidates(subject).first().map(|place| place.province());
             message = "this does not make one possible order".to_owned();
-            if let Some(token) = parser.tokens().get(at) {
+            if let Some(token) = parser.tokens.get(at) {
                 bytes.start = token.bytes.start;
                 let rest = excerpt(&self.text[bytes.clone()]);
                 message = format!("{rest:?} does not fit into the order");
@@ -105,10 +106,8 @@ impl Reader<'_> {
         let mut reading =
             self.failure(DiagnosticKind::Ambiguous, self.all_of(parser), message, suggestion);
         let (power, first) = legal[0];
-        let subject = first.unit().map(Unit::province);
-        if subject.is_some()
-            && legal.iter().all(|(_, order)| order.unit().map(Unit::province) == subject)
-        {
+        let subject = first.province();
+        if subject.is_some() && legal.iter().all(|(_, order)| order.province() == subject) {
             reading.subject = subject;
             reading.power = self.power.or(Some(power));
         }
@@ -128,7 +127,7 @@ impl Reader<'_> {
 
     /// The bytes from the first token to the last.
     fn all_of(&self, parser: &Parser) -> Range<usize> {
-        match (parser.tokens().first(), parser.tokens().last()) {
+        match (parser.tokens.first(), parser.tokens.last()) {
             (Some(first), Some(last)) => first.bytes.start..last.bytes.end,
             _ => 0..self.text.len(),
         }

@@ -4,16 +4,13 @@
 //! guess between two.
 
 mod failure;
-mod words;
 
+use boardjudge_kernel::Diagnostic;
 use boardjudge_kernel::sort::sort_by;
-use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
-pub(crate) use self::words::OrderWords;
 use super::grammar::{Role, Verb};
 use super::lexer::uncommented;
 use super::parser::{Candidate, Parser, Phrase};
-use super::refusals::explain_refusal;
 use super::remark::split_remark;
 use crate::rules::check;
 use crate::{
@@ -78,53 +75,8 @@ impl Reading {
         Reader { variant, position, power, text, lists_removals }.read()
     }
 
-    /// The reading of an order that is already typed.
-    pub fn checked(
-        variant: &Variant,
-        position: &Position,
-        power: Power,
-        order: Order,
-        span: Span,
-    ) -> Reading {
-        match check(variant, position, power, order) {
-            Ok(order) => Reading::legal(power, order),
-            Err(refusal) => Reading::refused(variant, position, Some(power), order, refusal, span),
-        }
-    }
-
-    pub fn refused(
-        variant: &Variant,
-        position: &Position,
-        power: Option<Power>,
-        order: Order,
-        refusal: Refusal,
-        span: Span,
-    ) -> Reading {
-        Reading {
-            power,
-            order: Err(Reading::explain(variant, position, power, order, refusal, span)),
-            subject: order.unit().map(Unit::province),
-            refusal: Some(refusal),
-        }
-    }
-
-    pub fn explain(
-        variant: &Variant,
-        position: &Position,
-        power: Option<Power>,
-        order: Order,
-        refusal: Refusal,
-        span: Span,
-    ) -> Diagnostic {
-        let (message, suggestion) = explain_refusal(variant, position, power, order, refusal);
-        let is_ambiguous = refusal == Refusal::CoastMissing;
-        let kind = if is_ambiguous { DiagnosticKind::Ambiguous } else { DiagnosticKind::Illegal };
-        Diagnostic::new(kind, span, message, suggestion)
-    }
-
-    fn legal(power: Power, order: Order) -> Reading {
-        let subject = order.unit().map(Unit::province);
-        Reading { power: Some(power), order: Ok(order), subject, refusal: None }
+    pub fn legal(power: Power, order: Order) -> Reading {
+        Reading { power: Some(power), order: Ok(order), subject: order.province(), refusal: None }
     }
 }
 
@@ -157,7 +109,7 @@ impl<'a> Reader<'a> {
         if !sentences.is_empty() {
             return self.choose(&whole, &self.attempts(&whole, &sentences), &[]);
         }
-        if whole.tokens().len() < 2 {
+        if whole.tokens.len() < 2 {
             return self.unreadable(&whole);
         }
         if let Some((order, remark)) = split_remark(self.variant, text) {
@@ -226,7 +178,6 @@ impl<'a> Reader<'a> {
         attempts: &mut Vec<Attempt<'a>>,
     ) {
         let [subject, object, _] = places;
-        let is_retreat = self.position.phase().kind() == PhaseKind::Retreat;
         let mut power = self.power.or(phrase.mention(Role::Subject).nation);
         let mut wrong_kinds = 0;
         let mut units = [None; 2];
@@ -235,16 +186,12 @@ impl<'a> Reader<'a> {
             let kind = phrase.mention(role).kind;
             let mut found = self.position.occupant(place.province());
             if role == Role::Subject {
-                if is_retreat {
-                    found = self.position.dislodged_from(place.province()).or(found);
-                }
+                found = self.position.unit_to_order(place.province());
                 let owner = found.map(|(owner, _)| owner);
                 power = power.or(owner).or(self.position.owner(place.province()));
             }
-            let unit = match found {
-                Some((_, unit)) => unit,
-                None => Unit::new(kind.unwrap_or(UnitKind::Army), place.location),
-            };
+            let as_written = Unit::new(kind.unwrap_or(UnitKind::Army), place.location);
+            let unit = found.map_or(as_written, |(_, unit)| unit);
             if kind.is_some_and(|kind| kind != unit.kind()) {
                 // `A Tyr` is never the fleet in the Tyrrhenian Sea.
                 if place.shadowed {
@@ -307,14 +254,12 @@ impl<'a> Reader<'a> {
             Some(kind) => vec![build(kind)],
             None if site.is_coast() => vec![build(UnitKind::Fleet)],
             None => {
-                let mut builds = Vec::new();
-                for unit in self.variant.map().possible_units(site.province()) {
-                    if unit.is_fleet() {
-                        builds.push(Order::Build { unit });
-                    }
-                }
-                builds.push(build(UnitKind::Army));
-                builds
+                let fleets = self
+                    .variant
+                    .map()
+                    .possible_units(site.province())
+                    .filter(|unit| unit.is_fleet());
+                fleets.map(|unit| Order::Build { unit }).chain([build(UnitKind::Army)]).collect()
             }
         }
     }
@@ -322,18 +267,8 @@ impl<'a> Reader<'a> {
 
 /// The legal orders that need the fewest allowances.
 fn best_legal(attempts: &[Attempt]) -> Vec<(Power, Order)> {
-    let mut best = Vec::new();
-    let mut fewest = (usize::MAX, usize::MAX);
-    for attempt in attempts {
-        let Some(power) = attempt.power else { continue };
-        let Ok(order) = attempt.verdict else { continue };
-        if attempt.allowances < fewest {
-            fewest = attempt.allowances;
-            best.clear();
-        }
-        if attempt.allowances == fewest {
-            best.push((power, order));
-        }
-    }
-    best
+    let legal = || attempts.iter().filter(|attempt| attempt.verdict.is_ok());
+    let fewest = legal().map(|attempt| attempt.allowances).min();
+    let best = legal().filter(|attempt| Some(attempt.allowances) == fewest);
+    best.filter_map(|attempt| attempt.power.zip(attempt.verdict.ok())).collect()
 }

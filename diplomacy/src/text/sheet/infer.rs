@@ -29,10 +29,8 @@ pub(super) fn place_unit(
         parser = Parser::new(variant, order);
         sentences = parser.sentences();
     }
-    if sentences.is_empty()
-        && let Some(phrase) = parser.sentence_with_unknown_place()
-    {
-        sentences.push(phrase);
+    if sentences.is_empty() {
+        sentences.extend(parser.sentence_with_unknown_place());
     }
     sentences.retain(|phrase| !matches!(phrase.verb, Verb::Build | Verb::Waive));
 
@@ -114,17 +112,14 @@ fn fitting_units(map: &Map, parser: &Parser, phrase: Phrase, role: Role) -> Vec<
 
     let mut units = Vec::new();
     for place in parser.candidates(mention) {
-        let mut possible = Vec::new();
-        for unit in map.possible_units(place.province()) {
+        let is_as_written = |unit: &Unit| {
             let fits_coast = !place.location.is_coast() || unit.location() == place.location;
-            let is_as_written = match mention.kind {
+            match mention.kind {
                 Some(kind) => unit.kind() == kind && (fits_coast || !unit.is_fleet()),
                 None => fits_coast,
-            };
-            if is_as_written {
-                possible.push(unit);
             }
-        }
+        };
+        let possible: Vec<_> = map.possible_units(place.province()).filter(is_as_written).collect();
         let any_can_act = possible.iter().any(|&unit| can_act(unit));
         for &unit in &possible {
             let fits = can_act(unit) || (!any_can_act && !place.shadowed && could_sail(unit));

@@ -356,9 +356,8 @@ fn phase(mut text: &str) -> Option<Result<Phase, String>> {
         [_, year] | [_, year, _] => is_year(year),
         _ => false,
     };
-    match text.parse() {
-        Ok(phase) => Some(Ok(phase)),
-        Err(_) if is_meant => Some(Err(format!("{:?} is no phase", excerpt(text)))),
-        Err(_) => None,
+    match crate::phase::parse(text) {
+        None if is_meant => Some(Err(format!("{:?} is no phase", excerpt(text)))),
+        found => found.map(Ok),
     }
 }

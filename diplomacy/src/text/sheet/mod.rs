@@ -2,17 +2,15 @@
 
 mod infer;
 mod layout;
-mod message;
 mod position;
 
-use std::fmt;
-
 use boardjudge_kernel::record::RecordError;
+use boardjudge_kernel::text::lines;
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
-use self::layout::{Layout, Section};
+use self::layout::{Heading, Layout, Section};
 use crate::report::{Author, Submission};
-use crate::{Phase, Position, Report, Variant};
+use crate::{Phase, PhaseKind, Position, Report, Season, Variant};
 
 /// One phase as text: orders under power headings, optionally after a phase and a position.
 ///
@@ -42,6 +40,7 @@ pub struct Sheet {
 
 /// The faults that leave a sheet without a position to judge. A bad order is never one.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", super::one_to_a_line(.0))]
 pub struct SheetError(Vec<Diagnostic>);
 
 impl SheetError {
@@ -68,21 +67,13 @@ impl From<RecordError> for SheetError {
     }
 }
 
-impl fmt::Display for SheetError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))
-    }
-}
-
 impl Sheet {
     /// The most bytes that a sheet, or a request, may have.
     pub const SIZE_LIMIT: usize = 1 << 20;
 
     /// Reads a sheet. Whatever it leaves out of the position is as at the variant's start.
     ///
-    /// # Errors
-    ///
-    /// If it is over 1 MB, or its phase or position is impossible.
+    /// Fails if it is over 1 MB, or its phase or position is impossible.
     pub fn read(variant: &Variant, text: &str) -> Result<Sheet, SheetError> {
         Sheet::new(variant, text, false)
     }
@@ -90,9 +81,7 @@ impl Sheet {
     /// Reads a sheet on which each order places its own unit, as in a puzzle. Units that the sheet
     /// lists are there too.
     ///
-    /// # Errors
-    ///
-    /// Also if an order leaves the owner, kind or coast of its unit in doubt.
+    /// It also fails if an order leaves the owner, kind or coast of its unit in doubt.
     pub fn read_inferring_units(variant: &Variant, text: &str) -> Result<Sheet, SheetError> {
         Sheet::new(variant, text, true)
     }
@@ -110,11 +99,8 @@ impl Sheet {
     fn new(variant: &Variant, text: &str, infer_units: bool) -> Result<Sheet, SheetError> {
         let layout = Layout::of(variant, text)?;
         let position = position::read(variant, &layout, infer_units)?;
-        Ok(Sheet {
-            variant: variant.clone(),
-            submissions: submissions(variant, &position, &layout, Author::Unnamed),
-            position,
-        })
+        let submissions = submissions(variant, &position, &layout, Author::Unnamed);
+        Ok(Sheet { variant: variant.clone(), position, submissions })
     }
 
     /// Reads orders for a position that is already known. Those under no heading are `author`'s.
@@ -128,18 +114,14 @@ impl Sheet {
         if let Some((phase, span)) = layout.phase.filter(|&(phase, _)| phase != position.phase()) {
             return Err(SheetError::wrong_phase(span, phase, position));
         }
-        if let Some(&(_, span)) =
-            layout.sections.iter().find(|(section, _)| *section != Section::Orders)
-        {
-            return Err(SheetError::at(
-                span,
-                "the game already has a position",
-                "give only orders",
-            ));
+        let setup = layout.sections.iter().find(|(section, _)| *section != Section::Orders);
+        if let Some(&(_, span)) = setup {
+            let message = "the game already has a position";
+            return Err(SheetError::at(span, message, "give only orders"));
         }
         let mut submissions = submissions(variant, position, &layout, author);
-        message::check_subject(position, &submissions)?;
-        message::set_quotations_aside(text, &mut submissions);
+        check_subject(position, &submissions)?;
+        set_quotations_aside(text, &mut submissions);
         Ok(submissions)
     }
 }
@@ -155,9 +137,61 @@ fn submissions(
         let place = (item.span, item.lists_removals);
         let mut submission = Submission::read(variant, position, author, item.text, Some(place));
         if let Some(heading) = item.heading {
-            message::set_aside_if_for_another_phase(position, heading, &mut submission);
+            set_aside_if_for_another_phase(position, heading, &mut submission);
         }
         submission
     };
     layout.items(Section::Orders).map(read).collect()
+}
+
+/// How many words of a line are searched for a date.
+const MAX_SUBJECT_WORDS: usize = 50;
+
+/// A line such as `Subject: England's F1901 orders` must not name another season or year.
+fn check_subject(position: &Position, submissions: &[Submission]) -> Result<(), SheetError> {
+    // The adjustments are often dated with the fall.
+    let date = |phase: Phase| (phase.year(), phase.season().min(Season::Fall));
+    for line in submissions {
+        if !line.is_chatter() || !line.text.to_lowercase().contains("order") {
+            continue;
+        }
+        let words: Vec<_> = line.text.split_whitespace().take(MAX_SUBJECT_WORDS).collect();
+        let dates = words.windows(2).chain(words.windows(1));
+        let named: Vec<_> =
+            dates.filter_map(|words| crate::phase::parse(&words.join(" "))).collect();
+        if !named.is_empty() && named.iter().all(|&phase| date(phase) != date(position.phase())) {
+            return Err(SheetError::wrong_phase(line.span, named[0], position));
+        }
+    }
+    Ok(())
+}
+
+/// Lines that begin with `>` are an earlier message's, and give no order.
+fn set_quotations_aside(text: &str, submissions: &mut [Submission]) {
+    let quoted: Vec<_> = lines(text).map(|line| line.trim_start().starts_with('>')).collect();
+    for submission in submissions {
+        if quoted.get(submission.span.line - 1) == Some(&true) && !submission.is_chatter() {
+            let message = "this is quoted from another message";
+            submission.set_aside(">", message, "take out the `>` if it is meant");
+        }
+    }
+}
+
+/// Retreats and builds that are sent ahead, under their heading, are no orders for the present phase.
+fn set_aside_if_for_another_phase(
+    position: &Position,
+    heading: Heading,
+    submission: &mut Submission,
+) {
+    let phase = position.phase();
+    let (mark, is_due) = match heading {
+        Heading::Retreats => ("Retreats:", phase.kind() == PhaseKind::Retreat),
+        Heading::Adjustments => ("Adjustments:", phase.kind() == PhaseKind::Adjustment),
+        Heading::Removals => ("Removals:", phase.kind() != PhaseKind::Movement),
+    };
+    if !is_due && !submission.is_chatter() {
+        let message = format!("its heading is for another phase than {phase}");
+        let suggestion = "send it when its phase comes, or put `Orders:` above it";
+        submission.set_aside(mark, &message, suggestion);
+    }
 }

@@ -1,8 +1,8 @@
 //! The position on a sheet.
 
+use boardjudge_kernel::Span;
 use boardjudge_kernel::sort::sort_by_key;
 use boardjudge_kernel::text::excerpt;
-use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
 use super::layout::{Item, Layout, Section};
 use super::{SheetError, infer};
@@ -23,7 +23,7 @@ pub(super) fn read(
     let mut faults = Vec::new();
     let mut note = |span, result: Result<(), SetupError>| {
         if let Err(error) = result {
-            faults.push(Diagnostic::new(DiagnosticKind::Illegal, span, error.cause, error.remedy));
+            faults.push(error.at(span));
         }
     };
 
@@ -49,10 +49,7 @@ pub(super) fn read(
     match board.build() {
         Ok(position) if faults.is_empty() => return Ok(position),
         Ok(_) => {}
-        Err(error) => {
-            let span = layout.title(Section::Dislodged).unwrap_or(phase_span);
-            faults.push(Diagnostic::new(DiagnosticKind::Illegal, span, error.cause, error.remedy));
-        }
+        Err(error) => faults.push(error.at(layout.title(Section::Dislodged).unwrap_or(phase_span))),
     }
     sort_by_key(&mut faults, |fault| (fault.span.line, fault.span.column));
     Err(SheetError(faults))
@@ -87,10 +84,8 @@ fn add_item(variant: &Variant, board: &mut PositionBuilder, item: &Item) -> Resu
     } else if item.section == Section::Dislodged
         && let Some((phrase, end)) = parser.read_start(RETREATING_UNIT)
     {
-        let unit = match sole_unit(&parser, phrase.mention(Role::Subject)) {
-            Some(unit) => unit,
-            None => listed_unit(variant, text)?,
-        };
+        let unit = sole_unit(&parser, phrase.mention(Role::Subject));
+        let unit = unit.map_or_else(|| listed_unit(variant, text), Ok)?;
         board.dislodged(power, unit)?.retreats(power, unit, &places(variant, &text[end..])?)?;
     } else {
         for text in text.split(',') {

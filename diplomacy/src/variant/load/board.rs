@@ -14,8 +14,7 @@ impl Loader<'_> {
     pub(super) fn add_province(&mut self, entry: &ProvinceEntry) {
         let sources = self.sources;
         let code = &entry.code;
-        let names = [code].into_iter().chain(&entry.name).chain(&entry.old_code);
-        for name in names.chain(listed(&entry.aliases)) {
+        for name in entry.names() {
             claim_name(sources, &mut self.by_name, name, self.provinces.len(), "province");
         }
         for code in listed(&entry.coasts).iter().chain([code]) {
@@ -94,10 +93,9 @@ impl Loader<'_> {
         if data.admits(unit) {
             return Some(unit);
         }
+        let code = &data.code;
         let help = match (kind, data.coasts.first()) {
-            (UnitKind::Fleet, Some(coast)) => {
-                format!("name its coast, as in {}/{coast}", data.code)
-            }
+            (UnitKind::Fleet, Some(coast)) => format!("name its coast, as in {code}/{coast}"),
             (UnitKind::Fleet, None) => "list the border under `army` alone".to_owned(),
             (UnitKind::Army, _) => "list the border under `fleet` alone".to_owned(),
         };

@@ -56,7 +56,8 @@ pub(super) fn load(sources: &Sources, with_lints: bool) -> Result<Variant, Varia
         && let Some(variant) = loader.variant(&mut file)
     {
         if with_lints {
-            lint::check(&variant, &file, sources);
+            lint::check_playability(&variant, &file, sources);
+            lint::check_control_characters(&file, sources);
         }
         if sources.is_faultless() {
             return Ok(variant);
@@ -99,20 +100,13 @@ impl Loader<'_> {
         let mut steps = self.steps(&file.borders, None);
         steps.sort_unstable();
         steps.append(&mut self.steps(&file.one_way, Some(&steps)));
-        let mut restrictions = Vec::new();
-        for entry in &file.restrictions {
-            if let Some(restriction) = self.restriction(entry, &powers) {
-                restrictions.push(restriction);
-            }
-        }
+        let restrictions =
+            file.restrictions.iter().filter_map(|entry| self.restriction(entry, &powers)).collect();
 
         let first_phase = self.first_phase(file);
         if file.victory.is_none() {
-            sources.fault(
-                &file.name,
-                "has no `victory`",
-                "add one, such as `victory: (centres: 18)`",
-            );
+            let help = "add one, such as `victory: (centres: 18)`";
+            sources.fault(&file.name, "has no `victory`", help);
         }
         let calendar = self.calendar(file, first_phase)?;
         let mut rulebook = Rulebook::default();
@@ -204,9 +198,7 @@ impl Loader<'_> {
         for (index, tag) in tags::of(entries, sources).into_iter().enumerate() {
             let entry = &entries[index];
             let mut keys = Vec::new();
-            for name in
-                [&entry.name].into_iter().chain(&entry.adjective).chain(listed(&entry.aliases))
-            {
+            for name in entry.names() {
                 claim_name(sources, &mut by_name, name, index, "power");
                 keys.push(fold(name));
             }
@@ -290,13 +282,8 @@ fn starting_position(variant: &Variant, file: &VariantFile, sources: &Sources) -
             }
         }
     }
-    match start.build() {
-        Ok(position) => Some(position),
-        Err(error) => {
-            note(file.first_phase.as_ref().unwrap_or(&file.name), error);
-            None
-        }
-    }
+    let phase_name = file.first_phase.as_ref().unwrap_or(&file.name);
+    start.build().map_err(|error| note(phase_name, error)).ok()
 }
 
 /// Gives a name to the province or power with the index `owner`, unless another already has it.
