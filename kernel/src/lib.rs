@@ -53,4 +53,4 @@ pub use rules::{Rules, Turn, WakeConditions};
 pub use runner::play::Runner;
 pub use seat::{Seat, Seats};
 pub use submissions::Submissions;
-pub use submitted::{OrdersBySeat, RejectedOrder, Sheet, SubmittedOrder};
+pub use submitted::{AuthoredOrders, OrdersBySeat, RejectedOrder, SubmittedOrder};

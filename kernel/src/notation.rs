@@ -6,7 +6,7 @@ use std::fmt::{Debug, Display};
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::text::is_same_name;
-use crate::{Diagnostic, DiagnosticKind, Rules, Seat, Sheet, Span, SubmittedOrder};
+use crate::{AuthoredOrders, Diagnostic, DiagnosticKind, Rules, Seat, Span, SubmittedOrder};
 
 /// Seats, phases, orders, throws, states and the rules themselves, by name. With it a game can be
 /// kept as a [`Record`](crate::Record), and played by [agents](crate::Agent).
@@ -89,7 +89,7 @@ pub trait Notation: Rules {
         state: &Self::State,
         author: Option<Seat>,
         text: &str,
-    ) -> Result<Sheet<Self>, Diagnostic> {
+    ) -> Result<AuthoredOrders<Self>, Diagnostic> {
         let mut sheet = Vec::new();
         for (span, piece) in Span::split(text) {
             let (seat, words) = match piece.split_once(':') {

@@ -9,7 +9,7 @@ use crate::{Diagnostic, DiagnosticKind, Notation, Rules, Seat, Span, Verdicts};
 const MOST_ORDERS: usize = 2048;
 
 /// The orders of a text, each with the seat whose it is, if that is known.
-pub type Sheet<R> = Vec<(Option<Seat>, SubmittedOrder<R>)>;
+pub type AuthoredOrders<R> = Vec<(Option<Seat>, SubmittedOrder<R>)>;
 
 /// The orders of one phase with their words, by seat.
 pub type OrdersBySeat<R> = BTreeMap<Seat, Vec<SubmittedOrder<R>>>;
@@ -21,7 +21,7 @@ pub struct SubmittedOrder<R: Rules> {
     pub text: String,
     /// Where those are in the text that it came in.
     pub span: Span,
-    /// The order; `None` if the words could not be read as one.
+    /// The order; `None` if the words are no order, or none that could be legal here.
     pub order: Option<R::Order>,
     /// The rule by which validation refused `order`, if it did.
     pub refusal: Option<R::Refusal>,

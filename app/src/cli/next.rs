@@ -72,10 +72,13 @@ impl Command for Next {
             },
         };
         let report = game.report_on(steps);
-        let mut overview = game.overview(&OverviewOptions::default())?;
-        let text = paragraphs(&report, &overview.status.text);
-        overview.status.report = Some(report);
-        output::print_after_saving(&output::json_or_text(self.target.json, &overview, &text));
+        if self.target.json {
+            let mut overview = game.overview(&OverviewOptions::default())?;
+            overview.status.report = Some(report);
+            output::print_after_saving(&output::json_line(&overview));
+        } else {
+            output::print_after_saving(&paragraphs(&report, &game.status().text));
+        }
         Ok(Status::Done)
     }
 }

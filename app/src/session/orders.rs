@@ -135,11 +135,15 @@ pub(super) fn advance<R: GameSupport>(
         return Ok(first..game.len());
     }
     let rules = game.rules().clone();
-    game.submit_legal(&options.orders, SubmitOptions::default())?;
+    game.check_running()?;
+    if !options.orders.is_empty() {
+        game.submit_legal(&options.orders, SubmitOptions::default())?;
+    }
 
     let throws = !options.chance.is_empty() || options.seeded_throws == SeededThrows::One;
-    let is_answered = options.force || (throws && rules.is_throw_an_answer(game.state()));
-    if !is_answered && !game.missing().is_empty() {
+    let may_skip_missing_seats =
+        options.force || (throws && rules.is_throw_an_answer(game.state()));
+    if !may_skip_missing_seats && !game.missing().is_empty() {
         let seats = listing(overview::names(&rules, game.missing()), "and");
         bail!(NotReady::Orders { prompt: rules.prompt(game.state()), seats });
     }

@@ -7,9 +7,13 @@ use serde_json::json;
 
 use super::diagnostics;
 
-/// A result as one line of JSON, with its keys in alphabetical order, or else in words.
+/// A result as one line of JSON, with its keys in alphabetical order.
+pub(crate) fn json_line(result: &impl Serialize) -> String {
+    format!("{}\n", json!(result))
+}
+
 pub(crate) fn json_or_text(is_json: bool, result: &impl Serialize, text: &str) -> String {
-    if is_json { format!("{}\n", json!(result)) } else { text.to_owned() }
+    if is_json { json_line(result) } else { text.to_owned() }
 }
 
 pub(crate) fn print(text: &str) -> io::Result<()> {

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::by_power::ByPower;
 use super::saved_game::{SavedGame, SavedPhase};
 use crate::moderation::facts;
-use crate::report::{Author, Submission};
+use crate::report::{Author, ReadOrder};
 use crate::{
     Event, Judge, Order, Orders, Phase, PhaseKind, Position, Power, Report, Rulebook, SetupError,
     Unit, UnknownName, Variant,
@@ -121,9 +121,9 @@ impl SavedGame<'_> {
         self.replay_watching(variant, |position, saved, _, _| {
             if wanted(position.phase()) {
                 let read =
-                    |(author, text)| Submission::read_recorded(variant, position, author, text);
-                let submissions = given_orders(variant, position, saved).map(read).collect();
-                reports.push(Report::judge_submissions(variant, position.clone(), submissions));
+                    |(author, text)| ReadOrder::read_recorded(variant, position, author, text);
+                let given = given_orders(variant, position, saved).map(read).collect();
+                reports.push(Report::judge_read_orders(variant, position.clone(), given));
             }
         })?;
         Ok(reports)

@@ -1,10 +1,10 @@
 //! One phase to be judged, and its result: the JSON of `boardjudge adjudicate --json`.
 
-use boardjudge_kernel::Sheet;
+use boardjudge_kernel::AuthoredOrders;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use crate::report::{Author, Submission};
+use crate::report::{Author, ReadOrder};
 use crate::{Entries, Phase, Position, Report, Ruling, Setup, SetupError, Variant};
 
 /// A position and its orders. An [`Answer`] with `orders` added is the next request.
@@ -87,24 +87,24 @@ impl Request {
     /// Fails if the position is impossible. A bad order is no error: it has a ruling like any other.
     pub fn judge(&self, variant: &Variant) -> Result<Report, SetupError> {
         let position = variant.position(&self.setup)?;
-        let submissions = self.submissions(variant, &position);
-        Ok(Report::judge_submissions(variant, position, submissions))
+        let given = self.read_orders(variant, &position);
+        Ok(Report::judge_read_orders(variant, position, given))
     }
 
     /// The orders, read just as [`judge`](Request::judge) reads them, for a record to take.
-    pub fn sheet(&self, variant: &Variant, position: &Position) -> Sheet<Variant> {
-        self.submissions(variant, position).iter().map(Submission::to_line).collect()
+    pub fn sheet(&self, variant: &Variant, position: &Position) -> AuthoredOrders<Variant> {
+        self.read_orders(variant, position).iter().map(ReadOrder::to_submitted).collect()
     }
 
-    fn submissions(&self, variant: &Variant, position: &Position) -> Vec<Submission> {
-        let mut submissions = Vec::new();
+    fn read_orders(&self, variant: &Variant, position: &Position) -> Vec<ReadOrder> {
+        let mut given = Vec::new();
         for (name, texts) in self.orders.iter() {
             let author = Author::named(variant, name);
             for text in texts {
-                submissions.push(Submission::read(variant, position, author, text, None));
+                given.push(ReadOrder::read(variant, position, author, text, None));
             }
         }
-        submissions
+        given
     }
 }
 

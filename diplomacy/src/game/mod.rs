@@ -8,7 +8,7 @@ use std::ops::{Deref, DerefMut};
 
 use boardjudge_kernel::record::{FileError, RecordError, SubmitOptions};
 
-use crate::report::{Author, Submission};
+use crate::report::{Author, ReadOrder};
 use crate::{Orders, Phase, Position, Power, Record, Report, Sheet, SheetError, Variant};
 
 /// A game in progress: orders go in as text or as types, and a [`Report`] comes out.
@@ -66,14 +66,13 @@ impl Game {
     ///
     /// Fails if the game is over, or the text is over 1 MB, names another phase or sets up a position.
     pub fn play(&mut self, orders: &str) -> Result<Report, SheetError> {
-        let submissions =
-            Sheet::read_orders(self.variant(), self.position(), orders, Author::Unnamed)?;
-        Ok(self.judge_with(submissions)?)
+        let given = Sheet::read_orders(self.variant(), self.position(), orders, Author::Unnamed)?;
+        Ok(self.judge_with(given)?)
     }
 
     /// Judges the phase with any pending orders and these typed ones, unless the game is over.
     pub fn play_orders(&mut self, orders: &Orders) -> Result<Report, RecordError> {
-        self.judge_with(Submission::all_typed(self.variant(), self.position(), orders))
+        self.judge_with(ReadOrder::all_typed(self.variant(), self.position(), orders))
     }
 
     /// Judges the phase with the pending orders, unless the game is over. The report is for
@@ -88,11 +87,11 @@ impl Game {
         self.0.undo_to(self.0.len().saturating_sub(1))
     }
 
-    fn judge_with(&mut self, submissions: Vec<Submission>) -> Result<Report, RecordError> {
-        let sheet = submissions.iter().map(Submission::to_line).collect();
+    fn judge_with(&mut self, given: Vec<ReadOrder>) -> Result<Report, RecordError> {
+        let sheet = given.iter().map(ReadOrder::to_submitted).collect();
         self.0.submit_sheet(sheet, SubmitOptions::default())?;
         self.0.judge(&mut ())?;
-        Ok(Report::of_last_step(&self.0, submissions))
+        Ok(Report::of_last_step(&self.0, given))
     }
 }
 

@@ -6,7 +6,7 @@ use std::error::Error;
 use boardjudge_kernel::{Diagnostic, Notation, Span};
 use serde::{Deserialize, Serialize};
 
-use crate::report::{Author, Submission, public_orders};
+use crate::report::{Author, ReadOrder, public_orders};
 use crate::text::Explainer;
 use crate::{
     Order, Phase, Position, Power, Refusal, Setup, SetupError, Sheet, SubmittedOrder, Variant,
@@ -85,10 +85,10 @@ impl Notation for Variant {
         position: &Position,
         author: Option<Power>,
         text: &str,
-    ) -> Result<boardjudge_kernel::Sheet<Variant>, Diagnostic> {
+    ) -> Result<boardjudge_kernel::AuthoredOrders<Variant>, Diagnostic> {
         let author = author.map_or(Author::Unnamed, Author::Power);
         match Sheet::read_orders(self, position, text, author) {
-            Ok(submissions) => Ok(submissions.iter().map(Submission::to_line).collect()),
+            Ok(given) => Ok(given.iter().map(ReadOrder::to_submitted).collect()),
             Err(error) => Err(error.diagnostics()[0].clone()),
         }
     }

@@ -114,13 +114,13 @@ impl<'a> Chains<'a> {
         let Some(Judged { power, order, by_default, outcome }) = self.facts.judged[at] else {
             return;
         };
-        let Report { variant, rulings, submissions, .. } = self.report;
+        let Report { variant, rulings, given, .. } = self.report;
         self.is_written[at] = true;
         let line = display::line(&ruling::followed(&self.facts, power, order, by_default));
         self.write_line(depth, &format!("{}: {line}", variant.power_name(power)));
-        for (ruling, submission) in rulings.iter().zip(submissions) {
+        for (ruling, read) in rulings.iter().zip(given) {
             let is_own = ruling.power == variant.power_code(power);
-            if ruling.order.is_none() && is_own && submission.reading.subject == Some(at) {
+            if ruling.order.is_none() && is_own && read.reading.subject == Some(at) {
                 self.write_line(depth + 1, &format!("Not followed: {}", display::line(ruling)));
             }
         }
@@ -177,9 +177,9 @@ impl<'a> Chains<'a> {
 
     /// Writes the refused orders that are in no chain.
     fn write_other_refusals(&mut self, subject: Option<Subject>) {
-        let Report { variant, rulings, submissions, .. } = self.report;
-        for (ruling, submission) in rulings.iter().zip(submissions) {
-            let unit = submission.reading.subject;
+        let Report { variant, rulings, given, .. } = self.report;
+        for (ruling, read) in rulings.iter().zip(given) {
+            let unit = read.reading.subject;
             let power = variant.power(&ruling.power);
             let is_in_chain = unit.is_some_and(|at| {
                 self.is_written[at] && self.facts.judged[at].map(|judged| judged.power) == power

@@ -4,9 +4,9 @@ mod chronicle;
 mod display;
 pub(crate) mod explanation;
 mod public;
+mod read_order;
 mod reasons;
 mod ruling;
-mod submission;
 
 use boardjudge_kernel::record::Step;
 use boardjudge_kernel::{Diagnostic, Notation, Seat};
@@ -14,9 +14,9 @@ use boardjudge_kernel::{Diagnostic, Notation, Seat};
 pub use self::chronicle::{Chronicle, Narration};
 pub(crate) use self::display::summary;
 pub(crate) use self::public::public_orders;
+pub(crate) use self::read_order::{Author, ReadOrder};
 use self::reasons::Facts;
 pub use self::ruling::{Ruling, Tag};
-pub(crate) use self::submission::{Author, Submission};
 use crate::{Event, Judge, Orders, Position, Province, Record, Variant};
 
 /// A phase that has been judged. Its [`Display`](std::fmt::Display) is ready for posting, and ends
@@ -31,25 +31,24 @@ pub struct Report {
     own_event_count: usize,
     rulings: Vec<Ruling>,
     /// The orders that were given, as they were read. Their rulings come first, in the same sequence.
-    submissions: Vec<Submission>,
+    given: Vec<ReadOrder>,
 }
 
 impl Report {
     /// Judges one phase by itself, with no game around it.
     pub fn judge(variant: &Variant, position: Position, orders: &Orders) -> Report {
-        let submissions = Submission::all_typed(variant, &position, orders);
-        Report::judge_submissions(variant, position, submissions)
+        let given = ReadOrder::all_typed(variant, &position, orders);
+        Report::judge_read_orders(variant, position, given)
     }
 
-    pub(crate) fn judge_submissions(
+    pub(crate) fn judge_read_orders(
         variant: &Variant,
         before: Position,
-        mut submissions: Vec<Submission>,
+        mut given: Vec<ReadOrder>,
     ) -> Report {
         let mut orders = Orders::new();
         for power in variant.powers() {
-            let own =
-                submissions.iter().filter_map(Submission::order).filter(|order| order.0 == power);
+            let own = given.iter().filter_map(ReadOrder::order).filter(|order| order.0 == power);
             orders.submit(power, own.map(|(_, order)| order));
         }
         let mut judge = Judge::new(variant);
@@ -60,18 +59,18 @@ impl Report {
         // Each order was legal by itself, but some may be one too many.
         let refused = verdicts.refused();
         let mut counts = [0; Seat::LIMIT];
-        for submission in &mut submissions {
-            let Some((power, _)) = submission.order() else { continue };
+        for read in &mut given {
+            let Some((power, _)) = read.order() else { continue };
             let place = (power, counts[power.index()]);
             let found = refused.binary_search_by_key(&place, |order| (order.seat, order.index));
             if let Ok(found) = found {
-                submission.refuse(variant, &before, refused[found].refusal);
+                read.refuse(variant, &before, refused[found].refusal);
             }
             counts[power.index()] += 1;
         }
         let own_event_count = events.len();
         judge.skip_idle(&mut after, &mut events);
-        Report::new(variant, [before, after], events, own_event_count, submissions)
+        Report::new(variant, [before, after], events, own_event_count, given)
     }
 
     /// The report on a step of a record; `None` unless that was a phase of orders. It shows only the
@@ -79,43 +78,43 @@ impl Report {
     pub fn of(record: &Record, step: usize) -> Option<Report> {
         let variant = record.rules();
         let position = record.state_at(step);
-        let mut submissions = Vec::new();
+        let mut given = Vec::new();
         for (power, lines) in record.reported_orders(step)? {
             for line in &lines {
-                submissions.push(Submission::from_line(variant, position, power, line));
+                given.push(ReadOrder::from_submitted(variant, position, power, line));
             }
         }
-        Some(Report::of_step(variant, record.step(step)?, submissions))
+        Some(Report::of_step(variant, record.step(step)?, given))
     }
 
     /// The report on a record's last step, which was judged with some pending orders and then `given`.
-    pub(crate) fn of_last_step(record: &Record, mut given: Vec<Submission>) -> Report {
+    pub(crate) fn of_last_step(record: &Record, mut given: Vec<ReadOrder>) -> Report {
         let variant = record.rules();
         let step = record.step(record.len() - 1).expect("a step has been judged");
-        let mut submissions = Vec::new();
+        let mut all = Vec::new();
         for (&power, lines) in step.orders().expect("it is one of orders") {
             let own: Vec<_> =
                 given.iter_mut().filter(|given| given.reading.power == Some(power)).collect();
             let (earlier, new) = lines.split_at(lines.len().saturating_sub(own.len()));
             for line in variant.public_orders(step.before(), power, earlier) {
-                submissions.push(Submission::from_line(variant, step.before(), power, &line));
+                all.push(ReadOrder::from_submitted(variant, step.before(), power, &line));
             }
-            for (index, submission) in own.into_iter().enumerate() {
+            for (index, read) in own.into_iter().enumerate() {
                 // Past the limit on a power's orders, the last line's verdict goes for all.
                 let line = new.get(index).or(new.last());
-                if let Some(line) = line.filter(|_| submission.order().is_some()) {
-                    submission.take_verdict(line);
+                if let Some(line) = line.filter(|_| read.order().is_some()) {
+                    read.take_verdict(line);
                 }
             }
         }
-        submissions.append(&mut given);
-        Report::of_step(variant, step, submissions)
+        all.append(&mut given);
+        Report::of_step(variant, step, all)
     }
 
-    fn of_step(variant: &Variant, step: &Step<Variant>, submissions: Vec<Submission>) -> Report {
+    fn of_step(variant: &Variant, step: &Step<Variant>, given: Vec<ReadOrder>) -> Report {
         let positions = [step.before().clone(), step.result().clone()];
         let events = step.events().events().copied().collect();
-        Report::new(variant, positions, events, step.own_event_count(), submissions)
+        Report::new(variant, positions, events, step.own_event_count(), given)
     }
 
     fn new(
@@ -123,26 +122,25 @@ impl Report {
         [before, after]: [Position; 2],
         events: Vec<Event>,
         own_event_count: usize,
-        submissions: Vec<Submission>,
+        given: Vec<ReadOrder>,
     ) -> Report {
         let facts = Facts::new(variant, &before, &events[..own_event_count]);
-        let rulings = ruling::rulings(&facts, &submissions);
+        let rulings = ruling::rulings(&facts, &given);
         let variant = variant.clone();
-        Report { variant, before, after, events, own_event_count, rulings, submissions }
+        Report { variant, before, after, events, own_event_count, rulings, given }
     }
 
     /// The same report with only what everybody may see of the given text: the orders that were
     /// followed, and each order that could not be followed and so left its unit without one.
     #[must_use]
     pub fn for_everybody(self) -> Report {
-        let Report { variant, before, after, events, own_event_count, submissions, .. } = self;
+        let Report { variant, before, after, events, own_event_count, given, .. } = self;
         let mut public = Vec::new();
         for power in variant.powers() {
-            let own =
-                submissions.iter().filter(|submission| submission.reading.power == Some(power));
-            let lines: Vec<_> = own.map(|submission| submission.to_line().1).collect();
+            let own = given.iter().filter(|read| read.reading.power == Some(power));
+            let lines: Vec<_> = own.map(|read| read.to_submitted().1).collect();
             for line in variant.public_orders(&before, power, &lines) {
-                public.push(Submission::from_line(&variant, &before, power, &line));
+                public.push(ReadOrder::from_submitted(&variant, &before, power, &line));
             }
         }
         Report::new(&variant, [before, after], events, own_event_count, public)
@@ -191,7 +189,7 @@ impl Report {
     /// The units to which their own power gave an order that could not be followed.
     #[cfg(feature = "pictures")]
     pub(crate) fn refused_units(&self) -> impl Iterator<Item = Province> {
-        self.submissions.iter().filter_map(|Submission { reading, .. }| {
+        self.given.iter().filter_map(|ReadOrder { reading, .. }| {
             let at = reading.subject?;
             let (owner, _) = self.before.unit_to_order(at)?;
             (reading.order.is_err() && reading.power == Some(owner)).then_some(at)

@@ -3,7 +3,7 @@
 //! Those are its orders that were followed, and its misorders. Players also send retreats and builds
 //! ahead, second choices, quoted mail and talk, all of which tell of their plans.
 
-use super::{Author, Submission};
+use super::{Author, ReadOrder};
 use crate::text::OrderWords;
 use crate::{Order, PhaseKind, Position, Power, Province, Refusal, Sheet, SubmittedOrder, Variant};
 
@@ -24,10 +24,9 @@ pub(crate) fn public_orders(
 
 /// An order keeps its writer's spelling only if the line holds nothing else.
 fn without_remark(variant: &Variant, line: &SubmittedOrder, order: Order) -> SubmittedOrder {
-    let standard = SubmittedOrder::from_order(variant, order);
-    let is_only_the_order = line.text == standard.text
+    let is_only_the_order = variant.map().parse_order(&line.text).is_some()
         || OrderWords::of(variant, &line.text).is_some_and(|words| words.text == line.text);
-    if is_only_the_order { line.clone() } else { standard }
+    if is_only_the_order { line.clone() } else { SubmittedOrder::from_order(variant, order) }
 }
 
 /// What one power has ordered in one phase.
@@ -43,12 +42,12 @@ impl PowerOrders<'_> {
     fn misorder(&self, line: &SubmittedOrder) -> Option<SubmittedOrder> {
         let author = Author::Power(self.power);
         let read = Sheet::read_orders(self.variant, self.position, &line.text, author).ok()?;
-        let [Submission { is_set_aside: false, text, .. }] = &read[..] else { return None };
+        let [ReadOrder { is_set_aside: false, text, .. }] = &read[..] else { return None };
         let words = OrderWords::of(self.variant, text)?;
         // A line has an order only if it was in a record's standard spelling, or was one too many.
-        let Submission { reading, .. } = match line.order {
-            Some(_) => Submission::read_recorded(self.variant, self.position, author, words.text),
-            None => Submission::read(self.variant, self.position, author, words.text, None),
+        let ReadOrder { reading, .. } = match line.order {
+            Some(_) => ReadOrder::read_recorded(self.variant, self.position, author, words.text),
+            None => ReadOrder::read(self.variant, self.position, author, words.text, None),
         };
         let fault = reading.order.err()?;
         let subject = reading.subject.or(words.misspelt_subject)?;

@@ -7,7 +7,7 @@ use boardjudge_kernel::text::sentence;
 use boardjudge_kernel::{Diagnostic, DiagnosticKind};
 use serde::{Deserialize, Serialize};
 
-use super::Submission;
+use super::ReadOrder;
 use super::reasons::{Facts, Judged};
 use crate::{Dislodgement, Order, Outcome, Power, Province, Refusal};
 
@@ -103,14 +103,14 @@ impl<P> Outcome<P> {
     }
 }
 
-pub(super) fn rulings(facts: &Facts, submissions: &[Submission]) -> Vec<Ruling> {
+pub(super) fn rulings(facts: &Facts, given: &[ReadOrder]) -> Vec<Ruling> {
     let mut rulings = Vec::new();
-    for submission in submissions {
-        rulings.push(match &submission.reading.order {
-            Err(diagnostic) => refused(facts, submission, diagnostic),
+    for read in given {
+        rulings.push(match &read.reading.order {
+            Err(diagnostic) => refused(facts, read, diagnostic),
             Ok(order) => {
-                let power = submission.reading.power.expect("a legal order has its power");
-                let text = Some(submission.text.clone());
+                let power = read.reading.power.expect("a legal order has its power");
+                let text = Some(read.text.clone());
                 Ruling { text, ..followed(facts, power, *order, false) }
             }
         });
@@ -139,12 +139,12 @@ pub(super) fn followed(facts: &Facts, power: Power, order: Order, by_default: bo
     ruling.noting_dislodgement(facts, order.province())
 }
 
-fn refused(facts: &Facts, submission: &Submission, diagnostic: &Diagnostic) -> Ruling {
-    let reading = &submission.reading;
+fn refused(facts: &Facts, read: &ReadOrder, diagnostic: &Diagnostic) -> Ruling {
+    let reading = &read.reading;
     let is_unreadable = diagnostic.kind == DiagnosticKind::Unreadable;
     let ruling = Ruling {
-        power: submission.author.clone(),
-        text: Some(submission.text.clone()),
+        power: read.author.clone(),
+        text: Some(read.text.clone()),
         order: None,
         outcome: vec![if is_unreadable { Tag::Unreadable } else { Tag::Illegal }],
         reason: format!("{} {}", sentence(&diagnostic.message), sentence(&diagnostic.suggestion)),

@@ -44,8 +44,8 @@ impl Map {
         }
     }
 
-    /// The order, legal or not, that [`write_order`](Map::write_order) would spell this way. For
-    /// anything looser there is [`Variant::read_order`](crate::Variant::read_order).
+    /// The order, legal or not, in the syntax of [`write_order`](Map::write_order), with places by any
+    /// of their names. For anything looser there is [`Variant::read_order`](crate::Variant::read_order).
     pub fn parse_order(&self, text: &str) -> Option<Order> {
         // Most orders are a move or a hold with codes of three letters, and need no splitting.
         if let Some((unit, rest)) = text.split_at_checked("A PAR".len())

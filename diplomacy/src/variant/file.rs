@@ -6,11 +6,10 @@ use std::collections::HashSet;
 use boardjudge_kernel::text::fold;
 use boardjudge_kernel::variant::{Format, Sources, Text};
 use boardjudge_kernel::{Entries, Seat};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
 use super::condition::{Condition, OrderKind};
 use super::load::listed;
-use super::ron_struct::ron_struct;
 use crate::phase::Calendar;
 use crate::rulebook::Settings;
 use crate::text::without_coast;
@@ -50,43 +49,47 @@ pub(super) fn merged<'a>(sources: &'a Sources) -> Option<VariantFile<'a>> {
 type Names<'a> = Vec<Text<'a>>;
 pub(super) type BorderTable<'a> = Entries<Names<'a>, Text<'a>>;
 
-ron_struct! {
-    struct VariantFile {
-        required {
-            format: u32,
-            name: Text<'a>,
-        }
-        optional {
-            aliases: Names<'a>,
-            designer: Option<Text<'a>>,
-            extends: Option<Text<'a>>,
-            map: Option<Text<'a>>,
-            first_phase: Option<Text<'a>>,
-            calendar: Option<Calendar>,
-            victory: Option<Victory>,
-            build_sites: Option<BuildSites>,
-            opening_builds: Option<bool>,
-            rulebook: Option<Text<'a>>,
-            rules: Settings,
-            remove: Removals<'a>,
-            powers: Vec<PowerEntry<'a>>,
-            provinces: Vec<ProvinceEntry<'a>>,
-            borders: Borders<'a>,
-            one_way: Borders<'a>,
-            restrictions: Vec<RestrictionEntry<'a>>,
-        }
-    }
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, bound(deserialize = "'de: 'a"))]
+pub(super) struct VariantFile<'a> {
+    pub format: u32,
+    pub name: Text<'a>,
+    #[serde(default)]
+    pub aliases: Names<'a>,
+    pub designer: Option<Text<'a>>,
+    pub extends: Option<Text<'a>>,
+    pub map: Option<Text<'a>>,
+    pub first_phase: Option<Text<'a>>,
+    pub calendar: Option<Calendar>,
+    pub victory: Option<Victory>,
+    pub build_sites: Option<BuildSites>,
+    pub opening_builds: Option<bool>,
+    pub rulebook: Option<Text<'a>>,
+    #[serde(default)]
+    pub rules: Settings,
+    #[serde(default)]
+    pub remove: Removals<'a>,
+    #[serde(default)]
+    pub powers: Vec<PowerEntry<'a>>,
+    #[serde(default)]
+    pub provinces: Vec<ProvinceEntry<'a>>,
+    #[serde(default)]
+    pub borders: Borders<'a>,
+    #[serde(default)]
+    pub one_way: Borders<'a>,
+    #[serde(default)]
+    pub restrictions: Vec<RestrictionEntry<'a>>,
 }
 
 /// Declares an entry with a key. Any other field that it leaves out is inherited from the entry with
 /// the same key in the extended file.
 macro_rules! entry {
     ($entry:ident by $key:ident { $($field:ident: $type:ty,)* }) => {
-        ron_struct! {
-            struct $entry {
-                required { $key: Text<'a>, }
-                optional { $($field: Option<$type>,)* }
-            }
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields, bound(deserialize = "'de: 'a"))]
+        pub(super) struct $entry<'a> {
+            pub $key: Text<'a>,
+            $(pub $field: Option<$type>,)*
         }
 
         impl<'a> $entry<'a> {
@@ -153,27 +156,29 @@ impl<'a> ProvinceEntry<'a> {
     }
 }
 
-ron_struct! {
-    #[derive(Default)]
-    struct Borders {
-        required {}
-        optional { army: BorderTable<'a>, fleet: BorderTable<'a>, both: BorderTable<'a>, }
-    }
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, bound(deserialize = "'de: 'a"))]
+pub(super) struct Borders<'a> {
+    pub army: BorderTable<'a>,
+    pub fleet: BorderTable<'a>,
+    pub both: BorderTable<'a>,
 }
 
-ron_struct! {
-    #[derive(Default)]
-    struct Removals {
-        required {}
-        optional { powers: Names<'a>, provinces: Names<'a>, borders: BorderTable<'a>, }
-    }
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, bound(deserialize = "'de: 'a"))]
+pub(super) struct Removals<'a> {
+    pub powers: Names<'a>,
+    pub provinces: Names<'a>,
+    pub borders: BorderTable<'a>,
 }
 
-ron_struct! {
-    struct RestrictionEntry {
-        required { rule: Text<'a>, when: NamedCondition<'a>, }
-        optional { unless: Option<NamedCondition<'a>>, needs: Option<(OrderKind, Text<'a>)>, }
-    }
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, bound(deserialize = "'de: 'a"))]
+pub(super) struct RestrictionEntry<'a> {
+    pub rule: Text<'a>,
+    pub when: NamedCondition<'a>,
+    pub unless: Option<NamedCondition<'a>>,
+    pub needs: Option<(OrderKind, Text<'a>)>,
 }
 
 type NamedCondition<'a> = Condition<Text<'a>, Text<'a>>;

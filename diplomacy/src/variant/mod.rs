@@ -7,7 +7,6 @@ mod condition;
 mod file;
 mod lint;
 mod load;
-mod ron_struct;
 mod status;
 
 use std::fmt;

@@ -6,13 +6,14 @@ use super::{Input, Record, RecordError};
 use crate::submitted::{limit_count, note_verdicts, orders_in};
 use crate::text::fold;
 use crate::{
-    Notation, Observer, RejectedOrder, Seat, Seats, Sheet, Submissions, SubmittedOrder, Turn,
+    AuthoredOrders, Notation, Observer, RejectedOrder, Seat, Seats, Submissions, SubmittedOrder,
+    Turn,
 };
 
 /// How a text of orders is taken.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SubmitOptions {
-    /// The only seat that may order. Orders under no name are its.
+    /// The only seat that may order. Orders with no heading belong to it.
     pub only: Option<Seat>,
     /// Whether the seats that order start afresh. One that gives nothing but mistakes does not.
     pub replace: bool,
@@ -97,7 +98,7 @@ impl<R: Notation> Record<R> {
     /// As [`submit_all`](Record::submit_all), for orders that have been read already.
     pub fn submit_sheet(
         &mut self,
-        sheet: Sheet<R>,
+        sheet: AuthoredOrders<R>,
         SubmitOptions { only, replace }: SubmitOptions,
     ) -> Result<Receipt, RecordError> {
         self.check_open_to(only)?;

@@ -3,7 +3,7 @@
 use std::error::Error;
 
 use boardjudge_kernel::text::fold;
-use boardjudge_kernel::{Diagnostic, Notation, Sheet};
+use boardjudge_kernel::{AuthoredOrders, Diagnostic, Notation};
 use serde::{Deserialize, Serialize};
 
 use crate::{Chance, Edition, Order, Phase, Player, Position, Refusal, Setup, SetupError};
@@ -81,7 +81,7 @@ impl Notation for Edition {
         position: &Position,
         author: Option<Player>,
         text: &str,
-    ) -> Result<Sheet<Edition>, Diagnostic> {
+    ) -> Result<AuthoredOrders<Edition>, Diagnostic> {
         Ok(crate::text::read_sheet(self, position, author, text))
     }
 

@@ -1,7 +1,7 @@
 //! A text of orders, cut into lines and put down to players.
 
 use boardjudge_kernel::text::lines;
-use boardjudge_kernel::{Sheet, Span, SubmittedOrder};
+use boardjudge_kernel::{AuthoredOrders, Span, SubmittedOrder};
 
 use super::read_order;
 use crate::{Edition, Player, Position};
@@ -13,7 +13,7 @@ pub(crate) fn read_sheet(
     position: &Position,
     author: Option<Player>,
     text: &str,
-) -> Sheet<Edition> {
+) -> AuthoredOrders<Edition> {
     let question = edition.question(position);
     let asked = position.asked.seats();
     let mut author =

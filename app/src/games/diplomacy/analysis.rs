@@ -167,7 +167,7 @@ fn in_sentences(RejectedOrder { text, diagnostic }: &RejectedOrder) -> String {
 }
 
 /// What the agent `search` would order. It knows nothing of the others' orders.
-fn suggestion(game: &Record, power: Power) -> boardjudge_kernel::Sheet<Variant> {
+fn suggestion(game: &Record, power: Power) -> boardjudge_kernel::AuthoredOrders<Variant> {
     let variant = game.rules();
     let mut agents: Vec<Box<dyn Agent<Variant>>> = Vec::new();
     for seat in variant.players().iter() {

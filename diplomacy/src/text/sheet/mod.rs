@@ -9,7 +9,7 @@ use boardjudge_kernel::text::lines;
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
 use self::layout::{Heading, Layout, Section};
-use crate::report::{Author, Submission};
+use crate::report::{Author, ReadOrder};
 use crate::{Phase, PhaseKind, Position, Report, Season, Variant};
 
 /// One phase as text: orders under power headings, optionally after a phase and a position.
@@ -35,7 +35,7 @@ use crate::{Phase, PhaseKind, Position, Report, Season, Variant};
 pub struct Sheet {
     variant: Variant,
     position: Position,
-    submissions: Vec<Submission>,
+    given: Vec<ReadOrder>,
 }
 
 /// The faults that leave a sheet without a position to judge. A bad order is never one.
@@ -93,14 +93,14 @@ impl Sheet {
 
     /// Judges the phase.
     pub fn judge(self) -> Report {
-        Report::judge_submissions(&self.variant, self.position, self.submissions)
+        Report::judge_read_orders(&self.variant, self.position, self.given)
     }
 
     fn new(variant: &Variant, text: &str, infer_units: bool) -> Result<Sheet, SheetError> {
         let layout = Layout::of(variant, text)?;
         let position = position::read(variant, &layout, infer_units)?;
-        let submissions = submissions(variant, &position, &layout, Author::Unnamed);
-        Ok(Sheet { variant: variant.clone(), position, submissions })
+        let given = read_layout(variant, &position, &layout, Author::Unnamed);
+        Ok(Sheet { variant: variant.clone(), position, given })
     }
 
     /// Reads orders for a position that is already known. Those under no heading are `author`'s.
@@ -109,7 +109,7 @@ impl Sheet {
         position: &Position,
         text: &str,
         author: Author,
-    ) -> Result<Vec<Submission>, SheetError> {
+    ) -> Result<Vec<ReadOrder>, SheetError> {
         let layout = Layout::of(variant, text)?;
         if let Some((phase, span)) = layout.phase.filter(|&(phase, _)| phase != position.phase()) {
             return Err(SheetError::wrong_phase(span, phase, position));
@@ -119,27 +119,27 @@ impl Sheet {
             let message = "the game already has a position";
             return Err(SheetError::at(span, message, "give only orders"));
         }
-        let mut submissions = submissions(variant, position, &layout, author);
-        check_subject(position, &submissions)?;
-        set_quotations_aside(text, &mut submissions);
-        Ok(submissions)
+        let mut given = read_layout(variant, position, &layout, author);
+        check_subject(position, &given)?;
+        set_quotations_aside(text, &mut given);
+        Ok(given)
     }
 }
 
-fn submissions(
+fn read_layout(
     variant: &Variant,
     position: &Position,
     layout: &Layout,
     author: Author,
-) -> Vec<Submission> {
+) -> Vec<ReadOrder> {
     let read = |item: &layout::Item| {
         let author = item.author.unwrap_or(author);
         let place = (item.span, item.lists_removals);
-        let mut submission = Submission::read(variant, position, author, item.text, Some(place));
+        let mut read = ReadOrder::read(variant, position, author, item.text, Some(place));
         if let Some(heading) = item.heading {
-            set_aside_if_for_another_phase(position, heading, &mut submission);
+            set_aside_if_for_another_phase(position, heading, &mut read);
         }
-        submission
+        read
     };
     layout.items(Section::Orders).map(read).collect()
 }
@@ -148,10 +148,10 @@ fn submissions(
 const MAX_SUBJECT_WORDS: usize = 50;
 
 /// A line such as `Subject: England's F1901 orders` must not name another season or year.
-fn check_subject(position: &Position, submissions: &[Submission]) -> Result<(), SheetError> {
+fn check_subject(position: &Position, given: &[ReadOrder]) -> Result<(), SheetError> {
     // The adjustments are often dated with the fall.
     let date = |phase: Phase| (phase.year(), phase.season().min(Season::Fall));
-    for line in submissions {
+    for line in given {
         if !line.is_chatter() || !line.text.to_lowercase().contains("order") {
             continue;
         }
@@ -167,31 +167,27 @@ fn check_subject(position: &Position, submissions: &[Submission]) -> Result<(), 
 }
 
 /// Lines that begin with `>` are an earlier message's, and give no order.
-fn set_quotations_aside(text: &str, submissions: &mut [Submission]) {
+fn set_quotations_aside(text: &str, given: &mut [ReadOrder]) {
     let quoted: Vec<_> = lines(text).map(|line| line.trim_start().starts_with('>')).collect();
-    for submission in submissions {
-        if quoted.get(submission.span.line - 1) == Some(&true) && !submission.is_chatter() {
+    for read in given {
+        if quoted.get(read.span.line - 1) == Some(&true) && !read.is_chatter() {
             let message = "this is quoted from another message";
-            submission.set_aside(">", message, "take out the `>` if it is meant");
+            read.set_aside(">", message, "take out the `>` if it is meant");
         }
     }
 }
 
 /// Retreats and builds that are sent ahead, under their heading, are no orders for the present phase.
-fn set_aside_if_for_another_phase(
-    position: &Position,
-    heading: Heading,
-    submission: &mut Submission,
-) {
+fn set_aside_if_for_another_phase(position: &Position, heading: Heading, read: &mut ReadOrder) {
     let phase = position.phase();
     let (mark, is_due) = match heading {
         Heading::Retreats => ("Retreats:", phase.kind() == PhaseKind::Retreat),
         Heading::Adjustments => ("Adjustments:", phase.kind() == PhaseKind::Adjustment),
         Heading::Removals => ("Removals:", phase.kind() != PhaseKind::Movement),
     };
-    if !is_due && !submission.is_chatter() {
+    if !is_due && !read.is_chatter() {
         let message = format!("its heading is for another phase than {phase}");
         let suggestion = "send it when its phase comes, or put `Orders:` above it";
-        submission.set_aside(mark, &message, suggestion);
+        read.set_aside(mark, &message, suggestion);
     }
 }

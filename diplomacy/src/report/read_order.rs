@@ -22,9 +22,9 @@ impl<'a> Author<'a> {
     }
 }
 
-/// A kernel [`SubmittedOrder`] with what only a report needs, such as the unit that a misorder was for.
+/// An order as it was read: a kernel [`SubmittedOrder`] with what only a report needs, such as the unit that a misorder was for.
 #[derive(Clone, Debug)]
-pub(crate) struct Submission {
+pub(crate) struct ReadOrder {
     /// The author's name as JSON has it; empty if there is none.
     pub(super) author: String,
     pub text: String,
@@ -35,7 +35,7 @@ pub(crate) struct Submission {
     pub is_set_aside: bool,
 }
 
-impl Submission {
+impl ReadOrder {
     /// `place` is where the text is on a sheet, if it is on one, and whether it is in a list of removals.
     pub fn read(
         variant: &Variant,
@@ -43,7 +43,7 @@ impl Submission {
         author: Author,
         text: &str,
         place: Option<(Span, bool)>,
-    ) -> Submission {
+    ) -> ReadOrder {
         let span = place.map(|(span, _)| span);
         let lists_removals = place.is_some_and(|(_, removals)| removals);
         let read = |power| Reading::of(variant, position, power, text, lists_removals);
@@ -65,7 +65,7 @@ impl Submission {
             }
         };
         let span = span.unwrap_or(Span::whole(text));
-        Submission { author, text: text.to_owned(), reading, span, is_set_aside: false }
+        ReadOrder { author, text: text.to_owned(), reading, span, is_set_aside: false }
     }
 
     /// A judge's record means what it says, so standard notation gets no second reading.
@@ -74,27 +74,27 @@ impl Submission {
         position: &Position,
         author: Author,
         text: &str,
-    ) -> Submission {
+    ) -> ReadOrder {
         match (author, variant.map().parse_order(text)) {
             (Author::Power(power), Some(order)) => {
-                Submission::typed(variant, position, power, order)
+                ReadOrder::typed(variant, position, power, order)
             }
-            _ => Submission::read(variant, position, author, text, None),
+            _ => ReadOrder::read(variant, position, author, text, None),
         }
     }
 
     /// An order of a record, which has its verdict. Only words that were no order are read again, to
     /// find which unit they were for.
-    pub fn from_line(
+    pub fn from_submitted(
         variant: &Variant,
         position: &Position,
         power: Power,
         line: &SubmittedOrder,
-    ) -> Submission {
+    ) -> ReadOrder {
         let text = line.text.clone();
         let Some(order) = line.order else {
             let mut submission =
-                Submission::read(variant, position, Author::Power(power), &text, None);
+                ReadOrder::read(variant, position, Author::Power(power), &text, None);
             // It may have been refused for where it stood, as under another power's name.
             if submission.order().is_some() {
                 submission.take_verdict(line);
@@ -104,13 +104,13 @@ impl Submission {
         let reading = Reading::legal(power, order);
         let author = variant.power_code(power);
         let mut submission =
-            Submission { author, text, reading, span: line.span, is_set_aside: false };
+            ReadOrder { author, text, reading, span: line.span, is_set_aside: false };
         submission.take_verdict(line);
         submission
     }
 
     /// As the kernel keeps it, with its author.
-    pub fn to_line(&self) -> (Option<Power>, SubmittedOrder) {
+    pub fn to_submitted(&self) -> (Option<Power>, SubmittedOrder) {
         let line = SubmittedOrder {
             text: self.text.clone(),
             span: self.span,
@@ -121,12 +121,12 @@ impl Submission {
         (self.reading.power, line)
     }
 
-    pub fn all_typed(variant: &Variant, position: &Position, orders: &Orders) -> Vec<Submission> {
-        let typed = |(power, &order)| Submission::typed(variant, position, power, order);
+    pub fn all_typed(variant: &Variant, position: &Position, orders: &Orders) -> Vec<ReadOrder> {
+        let typed = |(power, &order)| ReadOrder::typed(variant, position, power, order);
         orders.iter().map(typed).collect()
     }
 
-    fn typed(variant: &Variant, position: &Position, power: Power, order: Order) -> Submission {
+    fn typed(variant: &Variant, position: &Position, power: Power, order: Order) -> ReadOrder {
         let text = variant.map().write_order(order);
         let span = Span::whole(&text);
         let reading = match check(variant, position, power, order) {
@@ -135,7 +135,7 @@ impl Submission {
                 Explainer::new(variant, position, Some(power), refusal).reading(order, span)
             }
         };
-        Submission { author: variant.power_code(power), text, reading, span, is_set_aside: false }
+        ReadOrder { author: variant.power_code(power), text, reading, span, is_set_aside: false }
     }
 
     /// Refuses it if the record's line for it was refused.
