@@ -1,7 +1,5 @@
 //! Counting where throws end.
 
-use std::ops::AddAssign;
-
 use boardjudge_kernel::Observer;
 
 use crate::{Edition, Event, Position, Square};
@@ -33,15 +31,6 @@ impl Landings {
 impl Default for Landings {
     fn default() -> Landings {
         Landings { squares: [0; _], in_jail: 0 }
-    }
-}
-
-impl AddAssign<&Landings> for Landings {
-    fn add_assign(&mut self, more: &Landings) {
-        for (total, count) in self.squares.iter_mut().zip(more.squares) {
-            *total += count;
-        }
-        self.in_jail += more.in_jail;
     }
 }
 

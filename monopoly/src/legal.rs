@@ -153,7 +153,3 @@ fn random_offer(position: &Position, player: Player, rng: &mut Rng) -> Option<Of
     });
     Some(Offer { to, give, take })
 }
-
-/// Working memory for sampling random orders.
-#[derive(Debug)]
-pub struct OrderGenerator(pub(crate) Vec<Order>);

@@ -49,7 +49,6 @@ mod position;
 mod refusal;
 mod rules;
 mod scenario;
-mod script;
 mod text;
 
 pub use agents::Greedy;
@@ -57,29 +56,25 @@ pub use board::{
     Building, Card, Chance, Deck, JailCard, JailCards, Levels, SpeedDie, Square, Squares, Throw,
 };
 pub use boardjudge_kernel as kernel;
-pub use boardjudge_kernel::VariantError;
 pub use boardjudge_kernel::agent::{Random, Search};
-pub use boardjudge_kernel::record::{FileError, Receipt, RecordError};
+pub use boardjudge_kernel::record::{Receipt, RecordError};
 pub use boardjudge_kernel::{
-    Agent, Call, Diagnostic, DiagnosticKind, Entries, Failure, Input, Observer, Rng, Runner, Seats,
-    Span,
+    Agent, Call, Entries, Failure, Observer, Rng, Runner, Seats, VariantError,
 };
-pub use edition::{Edition, PlayersError, SquareKind};
+pub use edition::{Edition, SquareKind};
 pub use event::{Arrest, Event, Purpose, Reason, Release};
 pub use game::{AuctionError, Game, Report};
 pub use landings::Landings;
-pub use legal::OrderGenerator;
 pub use money::Money;
 pub use order::{Bundle, Offer, Order};
 #[cfg(feature = "pictures")]
 pub use picture::Painter;
 pub use position::{
-    Auction, Debt, DeckSetup, Lot, PlayerSetup, Position, Question, Setup, SetupError, WindowKind,
+    Auction, Debt, Lot, PlayerSetup, Position, Question, Setup, SetupError, WindowKind,
 };
 pub use refusal::Refusal;
 pub use rules::Phase;
-pub use scenario::{Scenario, ScenarioError, ScenarioResult, StandIns};
-pub use script::Script;
+pub use scenario::{Scenario, ScenarioResult};
 pub use text::{Flow, Log, ParseError, Verbosity, check_json_sums};
 
 /// A player is a seat at the table. [`Edition::player`] finds one by name.

@@ -61,7 +61,7 @@ impl Money {
     }
 
     /// The sum that a number is, if it is a multiple of a half and in range.
-    pub fn from_f64(number: f64) -> Option<Money> {
+    pub(crate) fn from_f64(number: f64) -> Option<Money> {
         let money = Money((number * 2.0) as u32);
         (money.to_f64() == number).then_some(money)
     }
@@ -168,10 +168,8 @@ impl<'de> Deserialize<'de> for Money {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Money, D::Error> {
         let number = f64::deserialize(deserializer)?;
         let most = Money::MAX.whole();
-        Money::from_f64(number).ok_or_else(|| {
-            let message =
-                format!("{number} is no sum of money, which goes in halves from 0 to {most}");
-            de::Error::custom(message)
-        })
+        let message =
+            || format!("{number} is no sum of money, which goes in halves from 0 to {most}");
+        Money::from_f64(number).ok_or_else(|| de::Error::custom(message()))
     }
 }

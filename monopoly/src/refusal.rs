@@ -93,10 +93,3 @@ pub enum Refusal {
     #[error("only a deed that the bank holds can be dealt")]
     DeedTaken,
 }
-
-impl Refusal {
-    /// The rule's name, such as `short_of_cash`.
-    pub fn rule(&self) -> String {
-        serde_json::json!(self)["rule"].as_str().unwrap_or_default().to_owned()
-    }
-}

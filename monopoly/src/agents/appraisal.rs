@@ -61,7 +61,7 @@ impl Appraiser<'_> {
         let mut changes = [0, 0];
         for (_, group) in self.edition.each_group(moved & self.edition.streets()) {
             let change = |deeds: Squares| {
-                quarters_earned(group, deeds ^ moved) - quarters_earned(group, deeds)
+                quarters_earned(group, deeds.toggled(moved)) - quarters_earned(group, deeds)
             };
             let first = change(self.position.deeds(players[0]));
             let second = change(self.position.deeds(players[1]));

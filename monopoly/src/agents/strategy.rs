@@ -54,9 +54,7 @@ impl Strategy for Edition {
         });
         rng.shuffle(&mut others);
         let mut candidates = vec![usual];
-        for order in others {
-            candidates.push(vec![order]);
-        }
+        candidates.extend(others.into_iter().map(|order| vec![order]));
         candidates.truncate(most);
         candidates
     }
@@ -68,10 +66,8 @@ impl Strategy for Edition {
         }
         let appraiser = Appraiser { edition: self, position };
         let strength = |player| {
-            let bonus: i64 = self
-                .colours()
-                .map(|group| appraiser.group_bonus(group, position.deeds(player)))
-                .sum();
+            let group_bonus = |group| appraiser.group_bonus(group, position.deeds(player));
+            let bonus: i64 = self.colours().map(group_bonus).sum();
             let strength = (whole(self.worth(position, player)) + bonus) as f64;
             strength * strength * strength
         };

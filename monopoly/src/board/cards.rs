@@ -32,14 +32,14 @@ fn index_below<'de, D: Deserializer<'de>>(limit: usize, deserializer: D) -> Resu
 }
 
 /// A card. As a number it is 64 times its deck's index, plus its own number.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Card(u8);
 
 impl Card {
     /// The most cards that a deck can have.
     pub(crate) const LIMIT: usize = 64;
+    /// Fills a place that has no card.
+    pub(crate) const BLANK: Card = Card(0);
 
     pub(crate) const fn new(deck: Deck, number: usize) -> Card {
         Card((deck.index() * Card::LIMIT + number) as u8)
@@ -107,11 +107,7 @@ impl JailCards {
 
 impl FromIterator<JailCard> for JailCards {
     fn from_iter<I: IntoIterator<Item = JailCard>>(cards: I) -> JailCards {
-        let mut set = JailCards::NONE;
-        for card in cards {
-            set.insert(card);
-        }
-        set
+        JailCards(cards.into_iter().fold(0, |bits, card| bits | 1 << card.0))
     }
 }
 

@@ -59,12 +59,6 @@ impl Throw {
         is_valid.then_some(Throw { white: [first, second], speed: None })
     }
 
-    /// This throw with a face of the Speed Die added.
-    #[must_use]
-    pub fn with_speed_die(self, speed: SpeedDie) -> Throw {
-        Throw { speed: Some(speed), ..self }
-    }
-
     /// The white dice.
     pub fn white(self) -> [u8; 2] {
         self.white
@@ -89,7 +83,7 @@ impl Throw {
 
     /// Whether all three dice are equal.
     #[inline]
-    pub fn is_triple(self) -> bool {
+    pub(crate) fn is_triple(self) -> bool {
         self.speed.is_some_and(|speed| self.white == [speed.pips(); 2])
     }
 }
@@ -123,11 +117,10 @@ impl FromStr for Throw {
                 "MONOPOLY" | "MRMONOPOLY" => SpeedDie::MrMonopoly,
                 _ => return None,
             };
-            Some(white.with_speed_die(speed))
+            Some(Throw { speed: Some(speed), ..white })
         };
-        throw().ok_or_else(|| {
-            ParseError(format!("{:?} is no throw, such as 3+4 or 3+4+bus", excerpt(text)))
-        })
+        let message = || format!("{:?} is no throw, such as 3+4 or 3+4+bus", excerpt(text));
+        throw().ok_or_else(|| ParseError(message()))
     }
 }
 

@@ -18,7 +18,7 @@ pub enum Building {
 /// A number of levels for each lot: those that stand on it, or those to be built or sold. Each house
 /// is a level, and the hotel is one more.
 // Bit-sliced: word `n` holds bit `n` of each lot's count, so that 64 lots take 24 bytes.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Levels([u64; 3]);
 
 impl Levels {
@@ -42,7 +42,7 @@ impl Levels {
 
     /// Adds levels to a lot. The count stops at 7.
     #[inline]
-    pub fn add(&mut self, lot: Square, levels: u8) {
+    pub(crate) fn add(&mut self, lot: Square, levels: u8) {
         self.set(lot, self.get(lot).saturating_add(levels).min(Levels::MAX));
     }
 

@@ -1,12 +1,12 @@
 //! Squares, and sets of them.
 
-use std::ops::{BitAnd, BitOr, BitOrAssign, BitXor, Sub, SubAssign};
+use std::ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign};
 use std::{fmt, iter, num::NonZeroU64};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// A square, by its number: Go is 0. [`Edition::square`](crate::Edition::square) finds one by name.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Square(u8);
 
 impl Square {
@@ -88,6 +88,12 @@ impl Squares {
         if self.intersects(preferred) { self & preferred } else { self }
     }
 
+    /// The squares that are in one set, but not in both.
+    #[inline]
+    pub(crate) fn toggled(self, other: Squares) -> Squares {
+        Squares(self.0 ^ other.0)
+    }
+
     /// The square nearest to Go.
     #[inline]
     pub fn first(self) -> Option<Square> {
@@ -96,7 +102,7 @@ impl Squares {
 
     /// The square farthest from Go.
     #[inline]
-    pub fn last(self) -> Option<Square> {
+    pub(crate) fn last(self) -> Option<Square> {
         self.0.checked_ilog2().map(|index| Square(index as u8))
     }
 
@@ -130,15 +136,6 @@ impl BitAnd for Squares {
     #[inline]
     fn bitand(self, other: Squares) -> Squares {
         Squares(self.0 & other.0)
-    }
-}
-
-impl BitXor for Squares {
-    type Output = Squares;
-
-    #[inline]
-    fn bitxor(self, other: Squares) -> Squares {
-        Squares(self.0 ^ other.0)
     }
 }
 

@@ -130,12 +130,8 @@ impl<'a> Session<'a> {
     }
 
     fn check_time(&self, agent: usize) -> Result<(), Failure> {
-        match self.loss {
-            Some((loser, Reason::Timeout, _)) if loser == agent => {
-                Err(Failure::Late(self.time_limit))
-            }
-            _ => Ok(()),
-        }
+        let is_late = matches!(self.loss, Some((loser, Reason::Timeout, _)) if loser == agent);
+        if is_late { Err(Failure::Late(self.time_limit)) } else { Ok(()) }
     }
 
     /// Calls an agent, and adds the call to the history. After a loss it returns the default answer.

@@ -7,7 +7,7 @@ use crate::{Bundle, Edition, JailCard, Levels, Money, Offer, Order, Player, Posi
 
 /// An answer to `getBSMTDecision`. It is carried out whole or not at all. Ids are square numbers, and
 /// 40 and 41 for the jail cards.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub enum Request {
     /// `("B", [(id, count), ...])`
@@ -108,7 +108,7 @@ impl Request {
                     let lot = square(edition, id)?.into();
                     let lifts = mortgaged.intersects(lot);
                     orders.push(if lifts { Order::Lift(lot) } else { Order::Mortgage(lot) });
-                    mortgaged = mortgaged ^ lot;
+                    mortgaged = mortgaged.toggled(lot);
                 }
                 orders
             }

@@ -4,7 +4,7 @@ use boardjudge_kernel::text::{lines, listing};
 use serde_json::Value;
 
 use super::tuple::{FIRST_CARD, MORTGAGED, phase};
-use crate::{Edition, Flow, Money, PlayerSetup, Position, Setup};
+use crate::{Edition, Flow, Money, ParseError, PlayerSetup, Position, Setup};
 
 /// Items 0 to 6 of a state, as in [`Tuple`](super::Tuple) but with the payload left as JSON.
 type Items = (u32, Vec<i8>, [i8; 2], [f64; 2], u8, Value, [f64; 4]);
@@ -21,24 +21,16 @@ pub struct Moment {
     pub text: String,
 }
 
-/// Why a text is not a state history.
-#[derive(Debug, thiserror::Error)]
-#[error("line {line} is no entry of a state history: {cause}")]
-pub struct HistoryError {
-    line: usize,
-    cause: String,
-}
-
 /// Reads a `state_history.log` on the [course's edition](super::Adjudicator::edition). A state that
 /// was sent to both agents appears once.
 ///
-/// # Errors
-///
-/// At the first line that is not an agent's id and a state, or if there is no line.
-pub fn read_history(edition: &Edition, text: &str) -> Result<Vec<Moment>, HistoryError> {
+/// Fails at the first line that is not an agent's id and a state, or if there is no line.
+pub fn read_history(edition: &Edition, text: &str) -> Result<Vec<Moment>, ParseError> {
+    let error =
+        |line, cause| ParseError(format!("line {line} is no entry of a state history: {cause}"));
     let mut moments = Vec::<Moment>::new();
     for (line, number) in lines(text).zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
-        let (agent, items) = parse(line).map_err(|cause| HistoryError { line: number, cause })?;
+        let (agent, items) = parse(line).map_err(|cause| error(number, cause))?;
         let (flow, mut text) = describe(edition, agent, &items);
         let position = position(edition, &items).unwrap_or_else(|breach| {
             text += &format!(". This state is not drawn, since {breach}");
@@ -49,21 +41,20 @@ pub fn read_history(edition: &Edition, text: &str) -> Result<Vec<Moment>, Histor
         }
     }
     if moments.is_empty() {
-        return Err(HistoryError { line: 1, cause: "it is empty".into() });
+        return Err(error(1, "it is empty"));
     }
     Ok(moments)
 }
 
 /// Rewrites a Python literal as JSON, and parses it as an agent's id and a state.
-fn parse(line: &str) -> Result<(u8, Items), String> {
+fn parse(line: &str) -> Result<(u8, Items), &'static str> {
     let json = line.replace(' ', "").replace('(', "[").replace(')', "]").replace(",]", "]");
     let json = json.replace("True", "true").replace("False", "false").replace("None", "null");
     match serde_json::from_str::<(u8, Items)>(&json) {
         Ok((agent, items)) if items.1.len() == FIRST_CARD + 2 => Ok((agent, items)),
-        Ok(_) => Err("a state has 42 statuses".into()),
+        Ok(_) => Err("a state has 42 statuses"),
         Err(_) => {
-            Err("it should be a pair of an agent's id and a list of the state's items 0 to 6"
-                .into())
+            Err("it should be a pair of an agent's id and a list of the state's items 0 to 6")
         }
     }
 }
@@ -97,7 +88,7 @@ fn position(edition: &Edition, items: &Items) -> Result<Position, String> {
     }
     setup.mover = setup.players[..].get(*turn as usize % 2).map(|(name, _)| name.clone());
     setup.turns = *turn;
-    edition.position(&setup).map_err(|error| error.to_string())
+    edition.position(&setup).map_err(|error| error.0)
 }
 
 fn describe(edition: &Edition, agent: u8, items: &Items) -> (Flow, String) {

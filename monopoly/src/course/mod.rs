@@ -25,16 +25,17 @@ mod answers;
 mod history;
 mod tuple;
 
-use std::{cell::RefCell, time::Duration};
+use std::{cell::RefCell, collections::VecDeque, time::Duration};
 
-use boardjudge_kernel::runner::Ending;
-use boardjudge_kernel::{Observer, Record, Runner};
+use boardjudge_kernel::runner::{ChanceSource, Ending};
+use boardjudge_kernel::{Observer, Record, Rng, Rules, Runner};
 
 use self::adapter::{Seat, Session};
 pub use self::answers::{JailDecision, Request, Trade, whole_number};
-pub use self::history::{HistoryError, Moment, read_history};
+pub use self::history::{Moment, read_history};
 pub use self::tuple::{Payload, State, Tuple};
-use crate::{DeckSetup, Edition, Script, Setup, SetupError, Throw};
+use crate::position::Stage;
+use crate::{Chance, Edition, Position, Setup, SetupError, Throw, WindowKind};
 
 /// A course agent's six methods. Each defaults to the answer that the course substitutes for an
 /// invalid one. A method that panics gives that answer too.
@@ -79,8 +80,7 @@ pub trait CourseAgent {
 pub struct Adjudicator {
     turn_limit: u32,
     time_limit: Duration,
-    seed: u64,
-    dice: Option<Vec<Throw>>,
+    dice: Dice,
     decks: [Vec<usize>; 2],
 }
 
@@ -116,12 +116,12 @@ pub enum Reason {
 }
 
 /// Why a scripted game cannot be played.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message says it")]
 pub enum ScriptError {
     #[error("a scripted deck is impossible: {0}")]
-    Deck(#[from] SetupError),
+    Deck(#[source] SetupError),
     #[error("the script is too short: in turn {0} a card is drawn from a deck that is empty")]
     NoCard(u32),
     #[error(
@@ -144,8 +144,7 @@ impl Adjudicator {
         Adjudicator {
             turn_limit: 100,
             time_limit: Duration::from_secs(3),
-            seed: 0,
-            dice: None,
+            dice: Dice { throws: None, seed: 0 },
             decks: Default::default(),
         }
     }
@@ -165,13 +164,14 @@ impl Adjudicator {
     /// The seed of whatever is not scripted.
     #[must_use]
     pub fn seed(self, seed: u64) -> Self {
-        Adjudicator { seed, ..self }
+        Adjudicator { dice: Dice { seed, ..self.dice }, ..self }
     }
 
     /// Scripts the throws. When they run out, the game is valued as at the turn limit.
     #[must_use]
     pub fn dice(self, throws: impl IntoIterator<Item = Throw>) -> Self {
-        Adjudicator { dice: Some(throws.into_iter().collect()), ..self }
+        let throws = Some(throws.into_iter().collect());
+        Adjudicator { dice: Dice { throws, ..self.dice }, ..self }
     }
 
     /// Replaces Chance and Community Chest by these card ids, top first. An empty list leaves its
@@ -197,21 +197,15 @@ impl Adjudicator {
         let mut setup = Setup::default();
         for (deck, cards) in edition.decks().zip(&self.decks) {
             if !cards.is_empty() {
-                let stacked = DeckSetup::stacked(cards.iter().copied());
-                setup.decks.push(edition.deck_name(deck), stacked);
+                setup.stack_deck(edition.deck_name(deck), cards);
             }
         }
-        let mut record = Record::starting_from(&edition, edition.position(&setup)?);
+        let start = edition.position(&setup).map_err(ScriptError::Deck)?;
+        let mut record = Record::starting_from(&edition, start);
         let session = RefCell::new(Session::new(&edition, [one, two], self.time_limit));
         let mut seats = [0, 1].map(|index| Seat { session: &session, index });
         let mut runner = Runner::new(&edition).max_turns(self.turn_limit);
-        let outcome = match &self.dice {
-            Some(throws) => {
-                let mut script = Script::new(throws.iter().copied(), self.seed);
-                runner.play_recorded(&mut record, &mut seats, &mut script, observer)
-            }
-            None => runner.play_recorded(&mut record, &mut seats, self.seed, observer),
-        };
+        let outcome = runner.play_recorded(&mut record, &mut seats, self.dice.clone(), observer);
         if outcome.ending == Ending::Misdeal {
             return Err(ScriptError::SpeedDie);
         }
@@ -227,5 +221,35 @@ impl Adjudicator {
         }
         let rules = format!("turn_limit: {}", self.turn_limit);
         course.with_rules(&rules).expect("any turn limit is possible")
+    }
+}
+
+/// The scripted throws, if there are any, and the seed of all other chance.
+#[derive(Clone, Debug)]
+struct Dice {
+    throws: Option<VecDeque<Throw>>,
+    seed: u64,
+}
+
+impl ChanceSource<Edition> for Dice {
+    fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    fn next_chance(&mut self, rules: &Edition, state: &Position, rng: &mut Rng) -> Option<Chance> {
+        match (rules.sample_chance(state, rng)?, &mut self.throws) {
+            (Chance::Throw(_), Some(throws)) => throws.pop_front().map(Chance::Throw),
+            (random, _) => Some(random),
+        }
+    }
+
+    /// A scripted game is adjourned when a turn would begin, and no throw is left.
+    fn should_stop(&self, position: &Position) -> bool {
+        let is_selling = !position.for_sale.is_empty() || position.auction.is_some();
+        let begins_turn = match position.window {
+            Some(window) => window.kind == WindowKind::BeforeTurn,
+            None => position.stage == Stage::Jail && !is_selling,
+        };
+        begins_turn && self.throws.as_ref().is_some_and(VecDeque::is_empty)
     }
 }

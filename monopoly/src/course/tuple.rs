@@ -27,10 +27,8 @@ pub(super) mod phase {
 
 /// What an agent's methods receive. It dereferences to its [`Tuple`].
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct State<'a> {
-    /// Items 0 to 6.
-    pub tuple: &'a Tuple,
+    pub(super) tuple: &'a Tuple,
     /// Item 7: each earlier call to either agent, as the agent's id and what it was handed.
     pub history: &'a [(u8, Tuple)],
 }

@@ -4,6 +4,7 @@
 use boardjudge_kernel::Entries;
 use boardjudge_kernel::text::{is_same_name, nearest};
 use boardjudge_kernel::variant::{Format, Sources, Text};
+use boardjudge_variants::MONOPOLY;
 use serde::Deserialize;
 
 use super::options::{Options, Settings};
@@ -21,7 +22,7 @@ impl Format for Monopoly {
     }
 
     fn built_in(name: &str) -> Option<&'static str> {
-        super::built_in::text(name)
+        MONOPOLY.iter().find(|file| is_same_name(file.stem, name)).map(|file| file.text)
     }
 }
 

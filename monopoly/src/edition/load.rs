@@ -1,13 +1,15 @@
 //! Checking an edition's file, and building its tables. A fault is noted and passed over, so that
 //! one reading finds them all. Every text that is kept is made [`printable`].
 
-use std::{array, io, sync::Arc};
+use std::sync::{Arc, OnceLock};
+use std::{array, io};
 
 use boardjudge_kernel::VariantError;
 use boardjudge_kernel::ron_text::with_plain_line_ends;
 use boardjudge_kernel::sort::sort_by;
 use boardjudge_kernel::text::{counted, is_same_name, printable};
 use boardjudge_kernel::variant::{Sources, Text};
+use boardjudge_variants::MONOPOLY;
 
 use super::file::{
     CardEntry, EffectEntry, GroupEntry, Merged, Monopoly, SquareEntry, find_square, merged, unknown,
@@ -21,7 +23,28 @@ const FEWEST_SQUARES: usize = 4;
 /// How many players an edition starts with, if its options allow.
 const USUAL_PLAYERS: u8 = 4;
 
+/// The editions of `variants/monopoly`, each loaded when it is first asked for.
+static BUILT_IN: [OnceLock<Edition>; MONOPOLY.len()] = [const { OnceLock::new() }; _];
+
 impl Edition {
+    /// The current US edition, for four players.
+    pub fn us() -> Edition {
+        Edition::built_in("monopoly-us").expect("the US edition is built in")
+    }
+
+    /// The built-in edition with this name, whatever its case, spaces and punctuation.
+    pub fn built_in(name: &str) -> Option<Edition> {
+        match MONOPOLY.iter().position(|file| is_same_name(file.stem, name)) {
+            Some(index) => Some(load_built_in(index)),
+            None => Edition::built_ins().find(|edition| is_same_name(edition.name(), name)),
+        }
+    }
+
+    /// Every built-in edition.
+    pub fn built_ins() -> impl Iterator<Item = Edition> {
+        (0..MONOPOLY.len()).map(load_built_in)
+    }
+
     /// Whether a variant file is for this game, which it says by beginning with `Monopoly(`.
     pub fn is_edition_file(text: &str) -> bool {
         ron::Deserializer::from_str(&with_plain_line_ends(text))
@@ -53,6 +76,17 @@ impl Edition {
     }
 }
 
+/// Skips the check for thousands separators, which would slow the start of every command.
+fn load_built_in(index: usize) -> Edition {
+    let file = MONOPOLY[index];
+    let load = || {
+        Sources::gather::<Monopoly>(file.text, |_| Err(io::ErrorKind::NotFound.into()))
+            .and_then(|sources| load(&sources))
+            .unwrap_or_else(|error| panic!("{}.ron: {error}", file.stem))
+    };
+    BUILT_IN[index].get_or_init(load).clone()
+}
+
 /// Refuses sums such as `1,500`. Only new text is checked: the copy of an edition in a game file
 /// must keep the meaning with which the game was played.
 pub(super) fn refuse_separators(text: &str) -> Result<(), VariantError> {
@@ -70,7 +104,7 @@ pub(super) fn refuse_separators(text: &str) -> Result<(), VariantError> {
 
 pub(super) fn load(sources: &Sources) -> Result<Edition, VariantError> {
     let Some(file) = merged(sources) else { return Err(sources.take_error()) };
-    let data = Loader { sources, file: &file }.data();
+    let data = Loader { sources, file: &file, groups: Vec::new(), jail_cards: Vec::new() }.data();
     if !sources.is_faultless() {
         return Err(sources.take_error());
     }
@@ -82,59 +116,53 @@ pub(super) fn load(sources: &Sources) -> Result<Edition, VariantError> {
 struct Loader<'a> {
     sources: &'a Sources<'a>,
     file: &'a Merged<'a>,
+    groups: Vec<Group>,
+    jail_cards: Vec<Card>,
 }
 
 impl Loader<'_> {
-    fn data(&self) -> Data {
+    fn data(mut self) -> Data {
         let file = self.file;
-        let mut groups = Vec::new();
-        for (name, entry) in &file.groups {
-            if let Some(group) = self.group(name, entry) {
-                groups.push(group);
-            }
-        }
+        self.groups =
+            file.groups.iter().filter_map(|(name, entry)| self.group(name, entry)).collect();
         let mut squares: [_; Square::LIMIT] =
             array::from_fn(|_| SquareData::plain("a square off the board", SquareKind::Rest));
         for (index, entry) in file.squares.iter().enumerate() {
-            squares[index] = self.square(index, entry, &groups);
+            squares[index] = self.square(index, entry);
         }
-        let of_kind = |kind| -> Squares {
-            (0..Square::LIMIT)
-                .filter(|&index| squares[index].kind == kind)
-                .map(Square::new)
-                .collect()
-        };
+        let all = || (0..Square::LIMIT).map(Square::new);
+        let of_kind =
+            |kind| -> Squares { all().filter(|at| squares[at.index()].kind == kind).collect() };
         let jails = of_kind(SquareKind::Jail);
         self.check_board(of_kind(SquareKind::Go), jails);
 
-        let mut jail_cards = Vec::new();
         let mut decks = Vec::new();
         for (index, (name, cards)) in file.decks.iter().enumerate() {
-            decks.push(self.deck(Deck(index as u8), name, cards, &groups, &mut jail_cards));
+            decks.push(self.deck(Deck(index as u8), name, cards));
         }
         let streets = of_kind(SquareKind::Street);
-        let mut colours: Vec<_> = groups.iter().map(|group| group.squares).collect();
+        let mut colours: Vec<_> = self.groups.iter().map(|group| group.squares).collect();
         colours.retain(|&lots| streets.is_superset(lots));
         let cheapest_house = streets.iter().map(|lot| squares[lot.index()].house_cost).min();
-        let data = Data {
+        let properties = self.groups.iter().map(|group| group.squares).collect();
+        self.check_options(&squares, properties);
+        Data {
             name: printable(&file.name),
             about: file.about.as_deref().map(printable),
             currency: printable(&file.currency),
             texts: self.sources.texts(),
             options: file.options,
-            jail: jails.first().unwrap_or_default(),
-            properties: groups.iter().map(|group| group.squares).collect(),
+            jail: jails.first().unwrap_or(Square::GO),
+            properties,
             colours,
             cheapest_house: cheapest_house.unwrap_or(Money::MAX),
             streets,
             len: file.squares.len(),
             squares,
-            groups,
+            groups: self.groups,
             decks,
-            jail_cards,
-        };
-        self.check_options(&data);
-        data
+            jail_cards: self.jail_cards,
+        }
     }
 
     /// `None` if no square is in it, as when an edition has replaced the board that it extends.
@@ -160,11 +188,12 @@ impl Loader<'_> {
         Some(Group { name: printable(name), squares })
     }
 
-    fn square(&self, index: usize, entry: &SquareEntry, groups: &[Group]) -> SquareData {
-        let sources = self.sources;
+    fn square(&self, index: usize, entry: &SquareEntry) -> SquareData {
+        let Loader { sources, file, groups, .. } = self;
         let name = entry.name();
         self.check_name(name);
         let plain = |kind| SquareData::plain(name, kind);
+        let tax = |flat, percent| plain(SquareKind::Tax { flat, percent });
         let (group, price, own_rents) = match entry {
             SquareEntry::Street(_, group, price, rents) => (group, *price, Some(rents)),
             SquareEntry::Property(_, group, price) => (group, *price, None),
@@ -172,12 +201,8 @@ impl Loader<'_> {
             SquareEntry::Draw(deck) => {
                 return plain(self.find_deck(deck).map_or(SquareKind::Rest, SquareKind::Draw));
             }
-            SquareEntry::Tax(_, flat) => {
-                return plain(SquareKind::Tax { flat: *flat, percent: None });
-            }
-            SquareEntry::TaxOrPercent(_, flat, percent) => {
-                return plain(SquareKind::Tax { flat: *flat, percent: Some(*percent) });
-            }
+            SquareEntry::Tax(_, flat) => return tax(*flat, None),
+            SquareEntry::TaxOrPercent(_, flat, percent) => return tax(*flat, Some(*percent)),
             SquareEntry::Jail(_) => return plain(SquareKind::Jail),
             SquareEntry::GoToJail(_) => return plain(SquareKind::GoToJail),
             SquareEntry::FreeParking(_) => return plain(SquareKind::FreeParking),
@@ -187,16 +212,14 @@ impl Loader<'_> {
         let is_namesake = |(other, entry): (usize, &SquareEntry)| {
             (other < index || entry.group().is_none()) && is_same_name(entry.name(), name)
         };
-        if self.file.squares.iter().enumerate().any(is_namesake)
-            || groups.iter().any(|group| is_same_name(&group.name, name))
-        {
+        let is_group_name = groups.iter().any(|group| is_same_name(&group.name, name));
+        if is_group_name || file.squares.iter().enumerate().any(is_namesake) {
             let help = "give each property a name of its own";
             sources.fault(name, "is also the name of another square or a group", help);
         }
-        let Some((_, group_entry)) =
-            self.file.groups.iter().find(|(known, _)| is_same_name(known, group))
-        else {
-            unknown(sources, group, "group", &mut self.file.groups.iter().map(|(name, _)| &**name));
+        let found = file.groups.iter().find(|(known, _)| is_same_name(known, group));
+        let Some((_, group_entry)) = found else {
+            unknown(sources, group, "group", &mut file.groups.iter().map(|(name, _)| &**name));
             return plain(SquareKind::Rest);
         };
         let (kind, house_cost, rents) = match (group_entry, own_rents) {
@@ -214,20 +237,12 @@ impl Loader<'_> {
             let help = "give six: bare, with one to four houses, and with a hotel";
             sources.fault(name, format!("has {}", counted(rents.len(), "rent")), help);
         }
-        let group =
-            groups.iter().map(|group| group.squares).find(|lots| lots.contains(Square::new(index)));
-        let group = group.unwrap_or_default();
+        let group = groups.iter().find(|group| group.squares.contains(Square::new(index)));
+        let group = group.map_or(Squares::NONE, |group| group.squares);
         SquareData { price, house_cost, group, rents: rents.clone(), ..plain(kind) }
     }
 
-    fn deck(
-        &self,
-        deck: Deck,
-        name: &Text,
-        cards: &[CardEntry],
-        groups: &[Group],
-        jail_cards: &mut Vec<Card>,
-    ) -> DeckData {
+    fn deck(&mut self, deck: Deck, name: &Text, cards: &[CardEntry]) -> DeckData {
         self.check_name(name);
         if deck.index() >= Deck::LIMIT {
             let help = format!("an edition may have at most {}", Deck::LIMIT);
@@ -238,25 +253,17 @@ impl Loader<'_> {
         }
         let mut data = DeckData { name: printable(name), cards: Vec::new() };
         for (number, (text, entry)) in cards.iter().take(Card::LIMIT).enumerate() {
-            let next_jail_card = JailCard(jail_cards.len() as u8);
-            let Some(effect) = self.effect(text, entry, groups, next_jail_card) else { continue };
+            let Some(effect) = self.effect(text, entry) else { continue };
             if let Effect::GetOutOfJail(_) = effect {
-                jail_cards.push(Card::new(deck, number));
+                self.jail_cards.push(Card::new(deck, number));
             }
             data.cards.push(CardData { text: printable(text), effect });
         }
         data
     }
 
-    fn effect(
-        &self,
-        text: &Text,
-        entry: &EffectEntry,
-        groups: &[Group],
-        next_jail_card: JailCard,
-    ) -> Option<Effect> {
-        let sources = self.sources;
-        let squares = &self.file.squares;
+    fn effect(&self, text: &Text, entry: &EffectEntry) -> Option<Effect> {
+        let Loader { sources, file: Merged { squares, .. }, groups, jail_cards } = self;
         let square = |name: &Text| find_square(sources, squares, name).map(Square::new);
         Some(match *entry {
             EffectEntry::Advance(ref name) => Effect::Advance(square(name)?),
@@ -285,8 +292,8 @@ impl Loader<'_> {
             EffectEntry::PayEach(sum) => Effect::PayEach(sum),
             EffectEntry::Repairs { house, hotel } => Effect::Repairs { house, hotel },
             EffectEntry::PayOrDraw(sum, ref deck) => Effect::PayOrDraw(sum, self.find_deck(deck)?),
-            EffectEntry::GetOutOfJail if next_jail_card.index() < JailCard::LIMIT => {
-                Effect::GetOutOfJail(next_jail_card)
+            EffectEntry::GetOutOfJail if jail_cards.len() < JailCard::LIMIT => {
+                Effect::GetOutOfJail(JailCard(jail_cards.len() as u8))
             }
             EffectEntry::GetOutOfJail => {
                 let help = format!("an edition may have at most {}", JailCard::LIMIT);
@@ -329,11 +336,11 @@ impl Loader<'_> {
         }
     }
 
-    fn check_options(&self, data: &Data) {
-        let options = &data.options;
+    fn check_options(&self, squares: &[SquareData], properties: Squares) {
+        let options = &self.file.options;
         let (fewest, most) = options.players;
         let dealt = usize::from(options.deeds_dealt);
-        let mut prices: Vec<_> = data.squares.iter().map(|square| square.price).collect();
+        let mut prices: Vec<_> = squares.iter().map(|square| square.price).collect();
         sort_by(&mut prices, |one, other| other.cmp(one));
         let dearest: Money = prices.into_iter().take(dealt).sum();
         let fault = |key: &str, what: &str, help: &str| {
@@ -350,7 +357,7 @@ impl Loader<'_> {
         if !(1..=100).contains(&options.jail_turns) {
             fault("jail_turns", "has impossible `jail_turns`", "give 1 to 100");
         }
-        if dealt * usize::from(most) > data.properties.len() {
+        if dealt * usize::from(most) > properties.len() {
             let help = "lower `deeds_dealt`, or the most `players`";
             fault("deeds_dealt", "deals more deeds than its board has", help);
         }

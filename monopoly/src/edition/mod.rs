@@ -1,6 +1,5 @@
 //! An edition: a board, its decks and its options, checked once and then shared.
 
-mod built_in;
 mod file;
 mod load;
 mod options;
@@ -12,7 +11,7 @@ use boardjudge_kernel::variant::Sources;
 use boardjudge_kernel::{Seats, VariantError};
 
 pub(crate) use self::options::{Auctions, BuildWhen, FreeParking, Options};
-use crate::{Card, Deck, JailCard, Money, Player, Square, Squares};
+use crate::{Card, Deck, JailCard, Money, Player, SetupError, Square, Squares};
 
 /// Where the rent with a hotel is among a street's [rents](Edition::rents).
 pub(crate) const HOTEL_RENT: usize = 5;
@@ -141,16 +140,11 @@ pub(crate) enum Effect {
     GoToJail,
 }
 
-/// Why an edition cannot be played by these players.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct PlayersError(String);
-
 impl Edition {
     /// The same edition for this many players, called `P1`, `P2` and so on.
     ///
     /// Fails if they are too few or too many.
-    pub fn with_player_count(&self, count: usize) -> Result<Edition, PlayersError> {
+    pub fn with_player_count(&self, count: usize) -> Result<Edition, SetupError> {
         self.check_count(count)?;
         Ok(Edition { data: self.data.clone(), players: numbered(count) })
     }
@@ -162,22 +156,20 @@ impl Edition {
     pub fn with_players(
         &self,
         names: impl IntoIterator<Item = impl Into<String>>,
-    ) -> Result<Edition, PlayersError> {
-        self.with_names(names.into_iter().map(Into::into).collect())
+    ) -> Result<Edition, SetupError> {
+        self.with_names(&names.into_iter().map(Into::into).collect::<Vec<_>>())
     }
 
-    fn with_names(&self, mut names: Vec<String>) -> Result<Edition, PlayersError> {
+    fn with_names(&self, names: &[String]) -> Result<Edition, SetupError> {
         self.check_count(names.len())?;
         for (index, name) in names.iter().enumerate() {
             let is_repeated = names[..index].iter().any(|other| is_same_name(other, name));
             if let Err(what) = if is_repeated { Err("is taken twice") } else { check_name(name) } {
-                return Err(PlayersError(format!("the player's name {:?} {what}", excerpt(name))));
+                return Err(SetupError(format!("the player's name {:?} {what}", excerpt(name))));
             }
         }
-        for name in &mut names {
-            *name = printable(name);
-        }
-        Ok(Edition { data: self.data.clone(), players: names.into() })
+        let players = names.iter().map(|name| printable(name)).collect();
+        Ok(Edition { data: self.data.clone(), players })
     }
 
     /// The same edition with some options changed. They are written as in a file's `rules`.
@@ -196,7 +188,7 @@ impl Edition {
         let text = format!("Monopoly(format: 1, name: {:?}, rules: ({rules}\n))", self.name());
         load::refuse_separators(&text)?;
         let edition = Edition::from_texts(&[&[text], self.texts()].concat())?;
-        Ok(edition.with_names(self.players.to_vec()).unwrap_or(edition))
+        Ok(edition.with_names(&self.players).unwrap_or(edition))
     }
 
     /// Its name, such as `Monopoly US`.
@@ -322,7 +314,7 @@ impl Edition {
 
     /// The card that a jail card is.
     pub fn card_of(&self, card: JailCard) -> Card {
-        self.data.jail_cards.get(card.index()).copied().unwrap_or_default()
+        self.data.jail_cards.get(card.index()).copied().unwrap_or(Card::BLANK)
     }
 
     #[inline]
@@ -399,13 +391,13 @@ impl Edition {
         &self.data.decks[card.deck().index()].cards[card.number()]
     }
 
-    fn check_count(&self, count: usize) -> Result<(), PlayersError> {
+    fn check_count(&self, count: usize) -> Result<(), SetupError> {
         if self.player_counts().contains(&count) {
             return Ok(());
         }
         let (fewest, most) = self.options().players;
         let range = if fewest == most { format!("{most}") } else { format!("{fewest} to {most}") };
-        Err(PlayersError(format!("{} is for {range} players, not {count}", self.name())))
+        Err(SetupError(format!("{} is for {range} players, not {count}", self.name())))
     }
 }
 

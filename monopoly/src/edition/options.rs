@@ -44,12 +44,10 @@ fn setting(option: &str, value: &dyn Debug) -> String {
     format!("{option}: {value:?}")
 }
 
-/// The fewest and the most players.
-type PlayerLimits = (u8, u8);
-
 // `docs/monopoly.md` describes each for users.
 options! {
-    players: PlayerLimits = (2, 8),
+    /// The fewest and the most.
+    players: (u8, u8) = (2, 8),
     cash: Money = Money::new(1500),
     opening_throw: bool = true,
     deeds_dealt: u8 = 0,

@@ -1,6 +1,5 @@
 //! The crate's front door, and the kernel's traits for an [`Edition`].
 
-mod auction;
 mod notation;
 mod reporting;
 mod rules;
@@ -9,10 +8,10 @@ mod wake;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
+use boardjudge_kernel::SubmittedOrder;
 use boardjudge_kernel::record::{FileError, RecordError, SubmitOptions};
 
-pub use self::auction::AuctionError;
-use crate::{Edition, Event, Money, Player, Position, Question, Record};
+use crate::{Edition, Event, Money, Order, Player, Position, Question, Record};
 
 /// A game in progress: throws and orders go in as text, and a [`Report`] comes out.
 ///
@@ -27,6 +26,24 @@ pub struct Game(Record);
 pub struct Report {
     events: Vec<Event>,
     text: String,
+}
+
+/// Why an auction cannot have ended that way. Players are given by name.
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum AuctionError {
+    /// The game waits for something else, which this says.
+    #[error("no auction is under way: {0}")]
+    NoAuction(String),
+    /// The winner has dropped out.
+    #[error("{0} is not among the bidders")]
+    NoBidder(String),
+    /// The winner has the highest bid, and so is not asked for another.
+    #[error("{0} leads already, at another price")]
+    OtherPrice(String),
+    /// The bid is illegal, or the game is over.
+    #[error(transparent)]
+    Record(#[from] RecordError),
 }
 
 impl Game {
@@ -73,9 +90,7 @@ impl Game {
     /// Judges any pending orders and these, which stand a line or a semicolon apart. Those under no
     /// `NAME:` are the player's who is asked. With none, the default applies.
     ///
-    /// # Errors
-    ///
-    /// [`RecordError::Rejected`] if an order cannot be followed. Nothing is judged then.
+    /// If an order cannot be followed, nothing is judged, and the error is [`RecordError::Rejected`].
     pub fn play(&mut self, orders: &str) -> Result<Report, RecordError> {
         self.reported(|record| {
             record.submit_legal(orders, SubmitOptions::default())?;
@@ -87,7 +102,7 @@ impl Game {
     /// others pass.
     pub fn settle_auction(&mut self, winner: Player, price: Money) -> Result<Report, AuctionError> {
         self.reported(|record| {
-            *record = auction::settled(record, winner, price)?;
+            *record = settled(record, winner, price)?;
             Ok(())
         })
     }
@@ -107,6 +122,38 @@ impl Game {
         self.0.replay(first..self.0.len(), &mut events);
         Ok(Report { events, text: self.0.report(first..self.0.len()) })
     }
+}
+
+/// The game after `winner` has bid `price`, and all others have passed.
+fn settled(game: &Record, winner: Player, price: Money) -> Result<Record, AuctionError> {
+    let edition = game.rules();
+    let name = edition.player_name(winner).to_owned();
+    let Some(opened) = game.state().auction else {
+        return Err(AuctionError::NoAuction(edition.prompt(game.state())));
+    };
+    if !opened.bidders().contains(winner) {
+        return Err(AuctionError::NoBidder(name));
+    }
+    let mut game = game.clone();
+    let mut has_bid = opened.leader() == Some((winner, price));
+    while let Some(auction) = game.state().auction {
+        // The next lot of an estate or a shortage opens with no bid.
+        let had_leader = has_bid || opened.leader().is_some();
+        if auction.lot() != opened.lot() || (had_leader && auction.leader().is_none()) {
+            break;
+        }
+        if !has_bid && game.missing().contains(winner) {
+            let bid = SubmittedOrder::from_order(edition, Order::Bid(price));
+            let options = SubmitOptions { only: Some(winner), replace: true };
+            if let Some(fault) = game.submit_sheet(vec![(Some(winner), bid)], options)?.faults.pop()
+            {
+                return Err(RecordError::Rejected(fault).into());
+            }
+            has_bid = true;
+        }
+        game.judge(&mut ())?;
+    }
+    if has_bid { Ok(game) } else { Err(AuctionError::OtherPrice(name)) }
 }
 
 impl Report {

@@ -2,8 +2,8 @@
 
 use std::error::Error;
 
-use boardjudge_kernel::text::fold;
-use boardjudge_kernel::{AuthoredOrders, Diagnostic, Notation};
+use boardjudge_kernel::text::{fold, lines};
+use boardjudge_kernel::{AuthoredOrders, Diagnostic, Notation, Span, SubmittedOrder};
 use serde::{Deserialize, Serialize};
 
 use crate::{Chance, Edition, Order, Phase, Player, Position, Refusal, Setup, SetupError};
@@ -76,13 +76,46 @@ impl Notation for Edition {
         crate::text::read_order(self, position, player, text)
     }
 
+    /// A name and a colon begin a player's orders. Those under no name are `author`'s, or else
+    /// whoever's answer or throw is due. Each is read as things would stand after the deals before it.
     fn read_sheet(
         &self,
         position: &Position,
         author: Option<Player>,
         text: &str,
     ) -> Result<AuthoredOrders<Edition>, Diagnostic> {
-        Ok(crate::text::read_sheet(self, position, author, text))
+        let question = self.question(position);
+        let asked = position.asked.seats();
+        let mut author =
+            author.or(if asked.is_empty() { Some(position.mover) } else { asked.single() });
+        let is_comment = |line: &str| line.starts_with('#') || line.starts_with("```");
+        let comments: Vec<_> = lines(text).map(str::trim_start).map(is_comment).collect();
+        let mut trial = position.clone();
+        let mut sheet = Vec::new();
+        for (span, piece) in Span::split(text) {
+            if comments[span.line - 1] {
+                continue;
+            }
+            let mut words = piece.trim();
+            if let Some((name, rest)) = words.split_once(':')
+                && let Some(player) = self.player(name)
+            {
+                author = Some(player);
+                words = rest.trim();
+            }
+            if words.contains(char::is_alphanumeric) {
+                let player = author.unwrap_or(position.mover);
+                let order = self.read_order(&trial, player, words);
+                if let Ok(order) = &order
+                    && self.may_order(position, player)
+                {
+                    self.apply_if_legal_deal(&mut trial, &question, player, order);
+                }
+                let span = Span::of_slice(piece, words).within(span);
+                sheet.push((author, SubmittedOrder::new(words, span, order)));
+            }
+        }
+        Ok(sheet)
     }
 
     fn explain_refusal(
@@ -102,11 +135,23 @@ impl Notation for Edition {
     }
 
     fn write_chance(&self, chance: &Chance) -> String {
-        self.spell_chance(*chance)
+        match *chance {
+            Chance::Throw(throw) => throw.to_string(),
+            Chance::Card(card) => format!("card {} {}", self.deck_name(card.deck()), card.number()),
+            Chance::Deed(square) => format!("deed {}", self.square_name(square)),
+        }
     }
 
+    /// `3+4`, `card Chance 7` or `deed Boardwalk`.
     fn parse_chance(&self, text: &str) -> Option<Chance> {
-        self.parse_exact_chance(text)
+        match text.trim().split_once(' ') {
+            Some(("deed", name)) => self.square(name).map(Chance::Deed),
+            Some(("card", rest)) => {
+                let (deck, number) = rest.rsplit_once(' ')?;
+                self.cards(self.named_deck(deck).ok()?).nth(number.parse().ok()?).map(Chance::Card)
+            }
+            _ => text.parse().ok().map(Chance::Throw),
+        }
     }
 
     fn read_chance(&self, position: &Position, text: &str) -> Result<Chance, String> {

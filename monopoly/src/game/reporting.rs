@@ -25,7 +25,24 @@ impl Reporting for Edition {
     }
 
     fn facts(&self, position: &Position) -> Vec<String> {
-        Edition::facts(self, position)
+        let mut facts = Vec::new();
+        for player in position.playing().iter() {
+            let name = self.player_name(player);
+            facts.push(format!("{name} has {}", self.write_money(position.cash(player))));
+            if position.is_in_jail(player) {
+                facts.push(format!("{name} is in jail"));
+            } else {
+                facts.push(format!("{name} is on {}", self.square_name(position.square(player))));
+            }
+            for square in position.deeds(player).iter() {
+                facts.push(format!("{name} owns {}", self.describe_deed(position, square)));
+            }
+            for card in position.jail_cards(player).iter() {
+                facts.push(format!("{name} has the {}", self.jail_card_name(card)));
+            }
+        }
+        facts.push(format!("in turn {}, {}", position.turns() + 1, self.prompt(position)));
+        facts
     }
 
     /// An answer belongs to what was asked: to that property, that offer, or a debt of that size.
@@ -38,7 +55,7 @@ impl Reporting for Edition {
     }
 
     fn edited(&self, position: &Position, changes: &[&str]) -> Result<Position, String> {
-        text::apply_edits(self, position, changes).map_err(|error| error.to_string())
+        text::apply_edits(self, position, changes)
     }
 
     fn report(record: &Record, step: usize) -> String {

@@ -4,8 +4,8 @@ use boardjudge_kernel::{Accepted, Observer, Rng, Rules, Seats, Submissions, Turn
 
 use super::wake::Sleepers;
 use crate::position::Stage;
-use crate::rules::{self, Buffers};
-use crate::{Chance, Edition, Event, Order, OrderGenerator, Phase, Player, Position, Refusal};
+
+use crate::{Chance, Edition, Event, Order, Phase, Player, Position, Refusal, rules};
 
 impl Rules for Edition {
     type State = Position;
@@ -14,8 +14,10 @@ impl Rules for Edition {
     type Refusal = Refusal;
     type Chance = Chance;
     type Event = Event;
-    type Buffers = Buffers;
-    type OrderGenerator = OrderGenerator;
+    /// A position on which to try a submission's deals.
+    type Buffers = Position;
+    /// The orders from which a random one is picked.
+    type OrderGenerator = Vec<Order>;
     type WakeConditions = Sleepers;
 
     fn seats(&self) -> Seats {
@@ -26,8 +28,8 @@ impl Rules for Edition {
         self.start()
     }
 
-    fn buffers(&self) -> Buffers {
-        Buffers(self.blank_position())
+    fn buffers(&self) -> Position {
+        self.blank_position()
     }
 
     fn phase(&self, position: &Position) -> Phase {
@@ -59,10 +61,10 @@ impl Rules for Edition {
         position: &Position,
         player: Player,
         orders: &[Order],
-        buffers: &mut Buffers,
+        trial: &mut Position,
         verdicts: &mut Verdicts<Self>,
     ) {
-        self.check_all(position, player, orders, &mut buffers.0, verdicts);
+        self.check_all(position, player, orders, trial, verdicts);
     }
 
     fn default_orders(&self, position: &Position, player: Player) -> Vec<Order> {
@@ -77,7 +79,7 @@ impl Rules for Edition {
         &self,
         position: &mut Position,
         orders: Accepted<'_, Order>,
-        _: &mut Buffers,
+        _: &mut Position,
         observer: &mut impl Observer<Self>,
     ) {
         rules::apply_orders(self, position, &orders, observer);
@@ -110,16 +112,11 @@ impl Rules for Edition {
         position.turns()
     }
 
-    fn order_generator(&self) -> OrderGenerator {
-        OrderGenerator(Vec::new())
+    fn order_generator(&self) -> Vec<Order> {
+        Vec::new()
     }
 
-    fn list_orders(
-        &self,
-        position: &Position,
-        player: Player,
-        _: &mut OrderGenerator,
-    ) -> Vec<Order> {
+    fn list_orders(&self, position: &Position, player: Player, _: &mut Vec<Order>) -> Vec<Order> {
         self.legal_orders(position, player)
     }
 
@@ -127,7 +124,7 @@ impl Rules for Edition {
         &self,
         position: &Position,
         players: Seats,
-        OrderGenerator(generator): &mut OrderGenerator,
+        generator: &mut Vec<Order>,
         rng: &mut Rng,
         orders: &mut Submissions<Order>,
     ) {

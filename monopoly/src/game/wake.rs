@@ -54,8 +54,9 @@ impl WakeConditions<Edition> for Sleepers {
 
     #[inline(always)]
     fn review(&mut self, edition: &Edition, position: &Position) {
-        let changed: Squares =
-            (0..MOST_PLAYERS).map(|index| self.deeds[index] ^ position.deeds[index]).collect();
+        let changed: Squares = (0..MOST_PLAYERS)
+            .map(|index| self.deeds[index].toggled(position.deeds[index]))
+            .collect();
         let buildings = std::mem::replace(&mut self.buildings, [position.houses, position.hotels]);
         let are_back = |kind: usize, stock: u8| {
             self.buildings[kind] < buildings[kind] && buildings[kind] == stock

@@ -33,11 +33,11 @@ const MORTGAGED: &str = concat!(
 ///
 /// let edition = Edition::us().with_players(["Ann", "Bob"])?;
 /// assert!(Painter::new(&edition).position(&edition.start()).to_svg().contains("Boardwalk"));
-/// # Ok::<(), boardjudge_monopoly::PlayersError>(())
+/// # Ok::<(), boardjudge_monopoly::SetupError>(())
 /// ```
 ///
 /// The positions that it is given must be its own edition's.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Painter {
     edition: Edition,
     /// By player.

@@ -42,10 +42,8 @@ impl Latest {
             record.replay(start..end, &mut latest);
         }
         // An edit may have put the token somewhere else since.
-        if latest
-            .moves
-            .last()
-            .is_some_and(|&(player, _, to)| record.state_at(end).square(player) != to)
+        if let Some(&(player, _, to)) = latest.moves.last()
+            && record.state_at(end).square(player) != to
         {
             latest.moves.clear();
         }
@@ -79,10 +77,8 @@ impl Painter {
         let colour = self.colours[player.index()];
         let initial =
             |player| edition.player_name(player).chars().take(1).flat_map(char::to_uppercase);
-        let is_shared = edition
-            .players()
-            .iter()
-            .any(|other| other != player && initial(other).eq(initial(player)));
+        let others = edition.players() - player.into();
+        let is_shared = others.iter().any(|other| initial(other).eq(initial(player)));
         let letter =
             if is_shared { (player.index() + 1).to_string() } else { initial(player).collect() };
         let letter = Label::new(letter, at, 16.0).bold().colour(colour.contrast());
@@ -106,15 +102,13 @@ impl Painter {
             let rank = together().take_while(|&other| other != player).count();
             let room = self.room(square);
             let across = ((room.width() - 34.0) / gaps).min(32.0) * (rank as f64 - gaps / 2.0);
-            let at =
-                Point::new(room.center().x + across, room.y1 - if is_jailed { 58.0 } else { 17.0 });
+            let height = if is_jailed { 58.0 } else { 17.0 };
+            let at = Point::new(room.center().x + across, room.y1 - height);
             svg += &self.token(player, at);
             if is_jailed {
                 let bars = format!("M{}h32v36h-32zm8 0v36m16 0v-36", coords(at - (16.0, 18.0)));
-                _ = write!(
-                    svg,
-                    r#"<path class="bars" d="{bars}" fill="none" stroke="{INK}" stroke-width="2.2"/>"#
-                );
+                let style = format!(r#"fill="none" stroke="{INK}" stroke-width="2.2""#);
+                _ = write!(svg, r#"<path class="bars" d="{bars}" {style}/>"#);
             }
         }
         svg

@@ -56,19 +56,18 @@ impl Painter {
     pub(super) fn square(&self, square: Square, heat: Option<(Colour, String)>) -> String {
         let edition = &self.edition;
         let layout = self.layout(square);
+        let money = |sum| edition.write_money(sum);
         let (fill, note) = match edition.kind(square) {
-            SquareKind::Go => {
-                (0xdff0d8, format!("collect {}", edition.write_money(edition.options().salary)))
-            }
+            SquareKind::Go => (0xdff0d8, format!("collect {}", money(edition.options().salary))),
             SquareKind::Tax { flat, percent } => {
                 let share = percent.map(|percent| format!(" or {percent}%")).unwrap_or_default();
-                (0xece8df, format!("{}{share}", edition.write_money(flat)))
+                (0xece8df, format!("{}{share}", money(flat)))
             }
             SquareKind::Draw(_) => (0xfbefd0, String::new()),
             SquareKind::Jail | SquareKind::GoToJail => (0xf3dfd6, String::new()),
             SquareKind::FreeParking | SquareKind::Rest => (0xe2edf2, String::new()),
             SquareKind::Street | SquareKind::Railroad | SquareKind::Utility => {
-                (0xfffdf7, edition.write_money(edition.price(square)))
+                (0xfffdf7, money(edition.price(square)))
             }
         };
         let is_hot = heat.is_some();
@@ -111,10 +110,8 @@ impl Painter {
         let half = rim.size().max_side().min(110.0) / 2.0 - 6.0;
         let width = 2.0 * half;
         let name = name.colour(colour.contrast()).within(width - 10.0);
-        let pill = format!(
-            r#"<rect x="{:.1}" y="-10" width="{width:.1}" height="20" rx="10" fill="{colour}"/>"#,
-            -half
-        );
+        let bounds = format!(r#"x="{:.1}" y="-10" width="{width:.1}" height="20""#, -half);
+        let pill = format!(r#"<rect {bounds} rx="10" fill="{colour}"/>"#);
         let mut svg = along(rim, &format!("{pill}{name}"));
         if position.mortgaged().contains(square) {
             let word =
@@ -156,8 +153,6 @@ pub(super) fn hotel(at: Point) -> String {
 }
 
 fn building(class: &str, outline: &str, colour: Colour, at: Point) -> String {
-    let at = coords(at);
-    format!(
-        r##"<path class="{class}" d="M{at}{outline}" fill="{colour}" stroke="#fff" stroke-width="1.6"/>"##
-    )
+    let style = format!(r##"fill="{colour}" stroke="#fff" stroke-width="1.6""##);
+    format!(r#"<path class="{class}" d="M{}{outline}" {style}/>"#, coords(at))
 }

@@ -30,14 +30,10 @@ impl Edition {
         let may_be_out = matches!(position.stage, Stage::Finish | Stage::Over { .. });
         ensure!(may_be_out || position.playing.contains(position.mover), "the mover is bankrupt");
         self.check_buildings(position)?;
-        ensure!(
-            position.mortgaged.is_superset(position.interest_paid),
-            "`interest_paid` names a property that is not mortgaged"
-        );
-        ensure!(
-            self.suits_stage(position),
-            "`stage` does not suit the mover, its square or `dice`"
-        );
+        let has_mortgages = position.mortgaged.is_superset(position.interest_paid);
+        ensure!(has_mortgages, "`interest_paid` names a property that is not mortgaged");
+        let suits_stage = self.suits_stage(position);
+        ensure!(suits_stage, "`stage` does not suit the mover, its square or `dice`");
         self.check_interruptions(position, offer)
     }
 

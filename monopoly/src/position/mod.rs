@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::bargains::{Bargain, Bargains};
 pub(crate) use self::piles::Piles;
-pub use self::setup::{DeckSetup, PlayerSetup, Setup, SetupError};
+pub use self::setup::{PlayerSetup, Setup, SetupError};
 pub use self::stage::{Auction, Debt, Lot, Question, WindowKind};
 pub(crate) use self::stage::{Pending, Proposal, Shortage, Stage, Window};
 use crate::board::{MOST_PLAYERS, Players};

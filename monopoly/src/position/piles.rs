@@ -23,7 +23,7 @@ struct Pile {
 
 impl Piles {
     /// Takes each deck's unseen cards and the cards under them, and how many cards players hold.
-    pub fn new(decks: impl Iterator<Item = (Vec<Card>, Vec<Card>)>, held: usize) -> Piles {
+    pub fn new(decks: Vec<(Vec<Card>, Vec<Card>)>, held: usize) -> Piles {
         let mut cards = Vec::new();
         let mut piles = [Pile::default(); Deck::LIMIT];
         for (pile, (mut unseen, under)) in piles.iter_mut().zip(decks) {
@@ -32,7 +32,7 @@ impl Piles {
             cards.extend_from_slice(&unseen);
             cards.extend_from_slice(&under);
         }
-        cards.resize(cards.len() + held, Card::default());
+        cards.resize(cards.len() + held, Card::BLANK);
         Piles { cards: cards.into(), piles }
     }
 
@@ -70,7 +70,7 @@ impl Piles {
     /// Takes out the card that has just been drawn.
     pub fn keep_last(&mut self, deck: Deck) {
         let last = self.range(deck).end - 1;
-        self.cards[last] = Card::default();
+        self.cards[last] = Card::BLANK;
         self.cards[last..].rotate_left(1);
         self.piles[deck.index()].len -= 1;
     }

@@ -26,7 +26,7 @@ use crate::{Card, Deck, Edition, JailCard, Levels, Money, Offer, Player, Square,
 /// assert_eq!(edition.worth(&position, position.mover()), Money::new(90 + 60 + 60 + 50));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "MonopolyPosition"))]
 #[serde(default, deny_unknown_fields)]
 pub struct Setup {
@@ -38,7 +38,7 @@ pub struct Setup {
     /// The players, by name.
     pub players: Entries<PlayerSetup>,
     /// The decks, by name. One that is left out has all its cards unseen, but for those held.
-    pub decks: Entries<DeckSetup>,
+    decks: Entries<DeckSetup>,
     /// The pot on Free Parking.
     #[serde(skip_serializing_if = "is_default")]
     pub pot: Option<Money>,
@@ -77,10 +77,15 @@ impl Setup {
         let Setup { turns, mover, players, decks, pot, .. } = self;
         Setup { turns, mover, players, decks, pot, ..Setup::default() }
     }
+
+    /// Makes a deck of just these cards, from the top. It cycles like any other.
+    pub(crate) fn stack_deck(&mut self, name: &str, cards: &[usize]) {
+        self.decks.push(name, DeckSetup { unseen: Vec::new(), known: cards.to_vec() });
+    }
 }
 
 /// One player of a [`Setup`]. Wherever a property is named, a whole group may be.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct PlayerSetup {
@@ -118,32 +123,23 @@ pub struct PlayerSetup {
 }
 
 /// One deck of a [`Setup`]: any list of its cards, by their numbers. A scripted deck has none unseen.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct DeckSetup {
+struct DeckSetup {
     /// The cards on top, which come up at random.
-    pub unseen: Vec<usize>,
+    unseen: Vec<usize>,
     /// The cards under them, from the top.
-    pub known: Vec<usize>,
+    known: Vec<usize>,
 }
 
-impl DeckSetup {
-    /// A deck of just these cards, from the top. It cycles like any other.
-    pub fn stacked(cards: impl IntoIterator<Item = usize>) -> DeckSetup {
-        DeckSetup { unseen: Vec::new(), known: cards.into_iter().collect() }
-    }
-}
-
-/// Why a [`Setup`] is no possible position.
+/// Why a game cannot be set up with these players, in this position, or from this scenario.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct SetupError(pub(super) String);
+pub struct SetupError(pub(crate) String);
 
 fn unknown(what: &str, name: &str, known: &mut dyn Iterator<Item = &str>) -> SetupError {
-    let guess =
-        nearest(name, known).map(|known| format!("; did you mean {known}?")).unwrap_or_default();
+    let guess = nearest(name, known).map_or(String::new(), |it| format!("; did you mean {it}?"));
     SetupError(format!("no {what} is called {:?}{guess}", excerpt(name)))
 }
 
@@ -166,10 +162,8 @@ impl Edition {
             Some(name) => self.named_player(name)?,
             None => position.playing().lowest().unwrap_or(position.mover),
         };
-        ensure!(
-            setup.offer.is_none() || setup.shortage.is_none(),
-            "an offer and a shortage cannot both be pending"
-        );
+        let has_both = setup.offer.is_some() && setup.shortage.is_some();
+        ensure!(!has_both, "an offer and a shortage cannot both be pending");
         let offer = setup.offer.map(|(from, offer)| Pending::Offer(Proposal::new(from, offer)));
         let mut position = Position {
             turn: setup.turns,
@@ -199,10 +193,8 @@ impl Edition {
         for deck in self.decks() {
             let numbers = |cards: &[Card]| cards.iter().map(|card| card.number()).collect();
             let (unseen, known) = position.piles.of(deck);
-            decks.push(
-                self.deck_name(deck),
-                DeckSetup { unseen: numbers(unseen), known: numbers(known) },
-            );
+            let cards = DeckSetup { unseen: numbers(unseen), known: numbers(known) };
+            decks.push(self.deck_name(deck), cards);
         }
         Setup {
             turns: position.turn,
@@ -227,6 +219,7 @@ impl Edition {
             cash: Some(position.cash(player)),
             at: position.square(player).index(),
             jail: position.jail_turn(player),
+            cards: self.jail_card_names(position, player),
             lapped: position.lapped.contains(player),
             bankrupt: !position.playing.contains(player),
             deals: position.deals[player.index()],
@@ -247,9 +240,7 @@ impl Edition {
                 }
             }
         }
-        for card in position.jail_cards(player).iter() {
-            own.cards.push(self.jail_card_name(card));
-        }
+
         own
     }
 
@@ -260,7 +251,7 @@ impl Edition {
         Position {
             cash,
             deeds: Default::default(),
-            tokens: Default::default(),
+            tokens: [Square::GO; _],
             jail: Default::default(),
             jail_cards: Default::default(),
             deals: Default::default(),
@@ -273,7 +264,7 @@ impl Edition {
             mortgaged: Squares::NONE,
             interest_paid: Squares::NONE,
             pot: self.options().fresh_pot(),
-            piles: Piles::new(self.full_decks(&[]).into_iter(), 0),
+            piles: Piles::new(self.full_decks(&[]), 0),
             turn: 0,
             mover: Player::new(0),
             dice: TurnDice::default(),
@@ -296,14 +287,8 @@ impl Edition {
     ) -> Result<(), SetupError> {
         let index = player.index();
         let options = self.options();
-        let mut mortgaged = Squares::NONE;
-        for name in &own.mortgaged {
-            mortgaged |= self.named_lots(name)?;
-        }
-        let mut deeds = mortgaged;
-        for name in &own.deeds {
-            deeds |= self.named_lots(name)?;
-        }
+        let mortgaged = self.all_named_lots(&own.mortgaged)?;
+        let mut deeds = mortgaged | self.all_named_lots(&own.deeds)?;
         for (name, level) in own.buildings.iter() {
             let lots = self.named_lots(name)?;
             ensure!(self.streets().is_superset(lots), "{name} takes no buildings");
@@ -327,11 +312,8 @@ impl Edition {
         }
         ensure!(own.at < self.squares().len(), "square {} is off the board", own.at);
         ensure!(own.jail <= options.jail_turns, "nobody stays in jail for {} turns", own.jail);
-        ensure!(
-            own.jail == 0 || [0, self.jail().index()].contains(&own.at),
-            "square {} is not the jail",
-            own.at
-        );
+        let is_at_jail = [0, self.jail().index()].contains(&own.at);
+        ensure!(own.jail == 0 || is_at_jail, "square {} is not the jail", own.at);
         position.tokens[index] = if own.jail > 0 { self.jail() } else { Square::new(own.at) };
         position.cash[index] =
             own.cash.unwrap_or(if own.bankrupt { Money::ZERO } else { options.cash });
@@ -357,11 +339,9 @@ impl Edition {
         prices: &[Money],
     ) -> Result<(), SetupError> {
         let lots = self.named_lots(name)?;
-        let lot = lots.first().unwrap_or_default();
-        ensure!(
-            lots.len() == 1 && deeds.contains(lot),
-            "`bargains` names {name}, which is not one of its lots"
-        );
+        let lot = lots.first().unwrap_or(Square::GO);
+        let is_own_lot = lots.len() == 1 && deeds.contains(lot);
+        ensure!(is_own_lot, "`bargains` names {name}, which is not one of its lots");
         let cost = self.house_cost(lot);
         for &price in prices {
             let has_room = position.bargains.on(lots).count() < position.levels.get(lot).into();
@@ -373,10 +353,8 @@ impl Edition {
     }
 
     fn piles(&self, setup: &Setup, position: &Position) -> Result<Piles, SetupError> {
-        let mut held = Vec::new();
-        for card in self.jail_cards().filter(|&card| position.holder(card).is_some()) {
-            held.push(self.card_of(card));
-        }
+        let held = self.jail_cards().filter(|&card| position.holder(card).is_some());
+        let held: Vec<_> = held.map(|card| self.card_of(card)).collect();
         let mut decks = self.full_decks(&held);
         for (name, DeckSetup { unseen, known }) in setup.decks.iter() {
             let deck = self.named_deck(name)?;
@@ -388,7 +366,7 @@ impl Edition {
             let cards = |numbers: &[usize]| numbers.iter().map(|&n| Card::new(deck, n)).collect();
             decks[deck.index()] = (cards(unseen), cards(known));
         }
-        Ok(Piles::new(decks.into_iter(), held.len()))
+        Ok(Piles::new(decks, held.len()))
     }
 
     /// Each deck with all its cards unseen, except those that are `held`, and none under them.
@@ -404,29 +382,25 @@ impl Edition {
     }
 
     pub(crate) fn named_player(&self, name: &str) -> Result<Player, SetupError> {
-        self.player(name).ok_or_else(|| {
-            unknown(
-                "player",
-                name,
-                &mut self.players().iter().map(|player| self.player_name(player)),
-            )
-        })
+        let mut known = self.players().iter().map(|player| self.player_name(player));
+        self.player(name).ok_or_else(|| unknown("player", name, &mut known))
     }
 
     pub(crate) fn named_deck(&self, name: &str) -> Result<Deck, SetupError> {
+        let mut known = self.decks().map(|deck| self.deck_name(deck));
         let deck = self.decks().find(|&deck| is_same_name(self.deck_name(deck), name));
-        deck.ok_or_else(|| {
-            unknown("deck", name, &mut self.decks().map(|deck| self.deck_name(deck)))
-        })
+        deck.ok_or_else(|| unknown("deck", name, &mut known))
     }
 
     /// A property, or the whole of a group.
     pub(crate) fn named_lots(&self, name: &str) -> Result<Squares, SetupError> {
-        let found =
-            self.lot_names().find(|(known, _)| is_same_name(known, name)).map(|(_, lots)| lots);
-        found.ok_or_else(|| {
-            unknown("property or group", name, &mut self.lot_names().map(|(known, _)| known))
-        })
+        let mut known = self.lot_names().map(|(known, _)| known);
+        let found = self.lot_names().find(|(known, _)| is_same_name(known, name));
+        Ok(found.ok_or_else(|| unknown("property or group", name, &mut known))?.1)
+    }
+
+    pub(crate) fn all_named_lots(&self, names: &[String]) -> Result<Squares, SetupError> {
+        names.iter().map(|name| self.named_lots(name)).collect()
     }
 
     /// Every property and every group, by name.

@@ -196,16 +196,9 @@ impl Proposal {
 
     /// `deeds` and `cards` are the proposer's.
     pub fn offer(self, deeds: Squares, cards: JailCards) -> Offer {
-        let give = Bundle {
-            cash: self.cash[0],
-            deeds: self.deeds & deeds,
-            cards: JailCards(self.cards.0 & cards.0),
-        };
-        let take = Bundle {
-            cash: self.cash[1],
-            deeds: self.deeds - deeds,
-            cards: JailCards(self.cards.0 & !cards.0),
-        };
+        let bundle = |cash, deeds, cards| Bundle { cash, deeds, cards: JailCards(cards) };
+        let give = bundle(self.cash[0], self.deeds & deeds, self.cards.0 & cards.0);
+        let take = bundle(self.cash[1], self.deeds - deeds, self.cards.0 & !cards.0);
         Offer { to: self.to, give, take }
     }
 }

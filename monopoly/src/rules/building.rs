@@ -6,6 +6,7 @@ use super::mortgage::check_owned;
 use super::validation::check_cash;
 use super::{Checked, Play};
 use crate::edition::BuildWhen;
+use crate::position::Bargain;
 use crate::{Building, Edition, Event, Levels, Money, Player, Position, Refusal, Square, Squares};
 
 impl Edition {
@@ -33,11 +34,8 @@ impl Edition {
 
     /// What the bank would pay for all the buildings on these lots.
     pub(super) fn resale_value(&self, position: &Position, lots: Squares) -> Money {
-        let discounts: Money = position
-            .bargains
-            .on(lots)
-            .map(|bargain| self.house_cost(bargain.lot).half() - bargain.price.half())
-            .sum();
+        let discount = |won: Bargain| self.house_cost(won.lot).half() - won.price.half();
+        let discounts: Money = position.bargains.on(lots).map(discount).sum();
         position.levels.on(lots).weighted_sum(|lot| self.house_cost(lot).half()) - discounts
     }
 

@@ -27,10 +27,6 @@ use crate::{Chance, Edition, Event, Money, Orders, Player, Position, Reason, Ref
 /// Nothing if a step is legal, or else the rule that it breaks.
 type Checked = Result<(), Refusal>;
 
-/// The working memory of a [`Judge`](crate::Judge): a position on which to try a submission's deals.
-#[derive(Debug)]
-pub struct Buffers(pub(crate) Position);
-
 impl Edition {
     /// The opening position.
     pub fn start(&self) -> Position {

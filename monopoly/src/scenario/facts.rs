@@ -47,9 +47,6 @@ impl Facts {
         position: &Position,
         failures: &mut Vec<String>,
     ) -> Result<(), SetupError> {
-        let lots = |names: &[String]| -> Result<Squares, _> {
-            names.iter().map(|name| edition.named_lots(name)).collect()
-        };
         let square_names = |squares: Squares| -> Vec<_> {
             squares.iter().map(|square| edition.square_name(square)).collect()
         };
@@ -66,13 +63,12 @@ impl Facts {
             compare(failures, &format!("{name}'s square"), *square, found);
         }
         for (name, deeds) in self.deeds.iter() {
-            let expected = square_names(lots(deeds)?);
+            let expected = square_names(edition.all_named_lots(deeds)?);
             let found = square_names(position.deeds(edition.named_player(name)?));
             compare(failures, &format!("{name}'s deeds"), expected, found);
         }
         for (name, cards) in self.cards.iter() {
-            let held = position.jail_cards(edition.named_player(name)?);
-            let found = held.iter().map(|card| edition.jail_card_name(card)).collect();
+            let found = edition.jail_card_names(position, edition.named_player(name)?);
             compare(failures, &format!("{name}'s jail cards"), cards, &found);
         }
         for (name, level) in self.buildings.iter() {
@@ -87,8 +83,8 @@ impl Facts {
             compare(failures, &format!("the known cards of {name}"), cards, &found);
         }
         if let Some(names) = &self.mortgaged {
-            let found = square_names(position.mortgaged());
-            compare(failures, "the mortgages", square_names(lots(names)?), found);
+            let expected = square_names(edition.all_named_lots(names)?);
+            compare(failures, "the mortgages", expected, square_names(position.mortgaged()));
         }
         let jailed =
             edition.players().iter().filter(|&player| position.is_in_jail(player)).collect();

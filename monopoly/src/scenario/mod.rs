@@ -8,18 +8,17 @@ mod scripted;
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
-use std::fmt::Display;
 
 use boardjudge_kernel::ron_text;
-use boardjudge_kernel::runner::{Ending, Outcome};
+use boardjudge_kernel::runner::Ending;
 use boardjudge_kernel::text::{counted, printable};
-use boardjudge_kernel::{Agent, Entries, Runner};
+use boardjudge_kernel::{Agent, Entries, Notation, Runner, Seats};
 use serde::Deserialize;
 
 use self::facts::{Facts, compare};
 use self::scripted::{Line, ScriptedGame};
 use crate::text::separators;
-use crate::{DeckSetup, Edition, Log, Player, Position, Setup, Verbosity};
+use crate::{Edition, Log, Player, Position, Setup, SetupError, Verbosity};
 
 /// A short scripted game with its expected facts, as `docs/scenarios.md` describes it.
 ///
@@ -34,7 +33,7 @@ use crate::{DeckSetup, Edition, Log, Player, Position, Setup, Verbosity};
 /// let scenario = &Scenario::read_all(text)?[0];
 /// let trial = scenario.run(&scenario.edition()?, Vec::new())?;
 /// assert!(trial.failures.is_empty(), "{}", trial.transcript);
-/// # Ok::<(), boardjudge_monopoly::ScenarioError>(())
+/// # Ok::<(), boardjudge_monopoly::SetupError>(())
 /// ```
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -56,15 +55,6 @@ pub struct Scenario {
     expect: Facts,
 }
 
-/// Why a scenario cannot be read or set up.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct ScenarioError(String);
-
-fn invalid(cause: impl Display) -> ScenarioError {
-    ScenarioError(cause.to_string())
-}
-
 /// The result of playing a scenario.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -75,13 +65,10 @@ pub struct ScenarioResult {
     pub failures: Vec<String>,
 }
 
-/// Agents that play some of the seats, in place of the script.
-pub type StandIns<'a> = Vec<(Player, Box<dyn Agent<Edition> + 'a>)>;
-
 impl Scenario {
     /// Parses a scenario file. An error gives the line and the cause.
     #[inline]
-    pub fn read_all(text: &str) -> Result<Vec<Scenario>, ScenarioError> {
+    pub fn read_all(text: &str) -> Result<Vec<Scenario>, SetupError> {
         #[derive(Deserialize)]
         #[serde(deny_unknown_fields)]
         struct Scenarios {
@@ -90,14 +77,14 @@ impl Scenario {
         }
         let text = ron_text::with_plain_line_ends(text);
         if let Some(separator) = separators(&text).into_iter().next() {
-            return Err(invalid(separator.diagnostic(&text)));
+            return Err(SetupError(separator.diagnostic(&text).to_string()));
         }
+        let help = "compare it with the example in docs/scenarios.md";
         let Scenarios { format, mut scenarios } =
-            ron_text::parse(&text, "compare it with the example in docs/scenarios.md")
-                .map_err(invalid)?;
+            ron_text::parse(&text, help).map_err(|error| SetupError(error.to_string()))?;
         if format != 1 {
             let cause = format!("this file has format {format}, and this release reads format 1");
-            return Err(ScenarioError(cause));
+            return Err(SetupError(cause));
         }
         for scenario in &mut scenarios {
             scenario.name = printable(&scenario.name);
@@ -116,41 +103,39 @@ impl Scenario {
     }
 
     /// The built-in edition that it names, [adapted](Scenario::adapt). Any other name is an error.
-    pub fn edition(&self) -> Result<Edition, ScenarioError> {
+    pub fn edition(&self) -> Result<Edition, SetupError> {
         let name = self.edition_name();
         match Edition::built_in(name) {
             Some(edition) => self.adapt(&edition),
-            None => Err(invalid(format!("no built-in edition is called {name:?}"))),
+            None => Err(SetupError(format!("no built-in edition is called {name:?}"))),
         }
     }
 
     /// Gives an edition the scenario's rules and players, and fails if they do not suit it.
-    pub fn adapt(&self, edition: &Edition) -> Result<Edition, ScenarioError> {
-        let in_rules = |error| invalid(format!("in `rules`: {error}"));
+    pub fn adapt(&self, edition: &Edition) -> Result<Edition, SetupError> {
+        let in_rules = |error| SetupError(format!("in `rules`: {error}"));
         let edition = match &self.rules {
             Some(rules) => &edition.with_rules(rules).map_err(in_rules)?,
             None => edition,
         };
         let players = self.players.clone().unwrap_or(vec!["Ann".into(), "Bob".into()]);
-        edition.with_players(players).map_err(invalid)
+        edition.with_players(players)
     }
 
-    /// Plays the scenario on its [`edition`](Scenario::edition). If there are stand-ins, the
-    /// script's lines for their seats are skipped, and `refused` is not checked.
+    /// Plays the scenario on its [`edition`](Scenario::edition). Stand-ins are agents that play some
+    /// seats. The script's lines for those seats are skipped, and `refused` is then not checked.
     ///
-    /// # Errors
-    ///
-    /// If the position is impossible, or the script or a name among the facts cannot be read.
+    /// Fails if the position is impossible, or the script or a name among the facts cannot be read.
     #[inline]
     pub fn run(
         &self,
         edition: &Edition,
-        mut stand_ins: StandIns,
-    ) -> Result<ScenarioResult, ScenarioError> {
+        mut stand_ins: Vec<(Player, Box<dyn Agent<Edition> + '_>)>,
+    ) -> Result<ScenarioResult, SetupError> {
         let mut position = self.start(edition)?;
-        let checks_refusals = stand_ins.is_empty();
+        let replaced: Seats = stand_ins.iter().map(|(seat, _)| *seat).collect();
         let game = RefCell::new(ScriptedGame {
-            lines: self.lines(edition, &stand_ins)?,
+            lines: self.lines(edition, replaced)?,
             log: Log::new(edition, Verbosity::Full),
             transcript: String::new(),
             refused: Vec::new(),
@@ -165,11 +150,22 @@ impl Scenario {
         let outcome = Runner::new(edition).play(&mut position, &mut agents, &game, &mut &game);
 
         let game = game.borrow();
-        let mut failures = self.play_failures(edition, &position, &outcome, game.lines.len());
-        if checks_refusals {
+        let mut failures = Vec::new();
+        for forfeit in &outcome.forfeits {
+            failures.push(format!("{} {}", edition.player_name(forfeit.seat), forfeit.reason));
+        }
+        let prompt = edition.prompt(&position);
+        if outcome.ending == Ending::Misdeal {
+            failures.push(format!("a throw or a card of the script cannot come up when {prompt}"));
+        } else if !game.lines.is_empty() {
+            let left = counted(game.lines.len(), "line");
+            let all = self.script.len();
+            failures.push(format!("{left} of the script's {all} could not be played, as {prompt}"));
+        }
+        if replaced.is_empty() {
             compare(&mut failures, "the refusals", &self.expect.refused, &game.refused);
         }
-        self.expect.check(edition, &position, &mut failures).map_err(invalid)?;
+        self.expect.check(edition, &position, &mut failures)?;
         let heading = format!("## {}\n{}", self.name, self.description);
         let transcript = format!("{heading}\n{}{}", game.transcript, edition.summary(&position));
         // Both fields quote the scenario file, which may hold control characters.
@@ -179,63 +175,36 @@ impl Scenario {
         })
     }
 
-    fn start(&self, edition: &Edition) -> Result<Position, ScenarioError> {
+    fn start(&self, edition: &Edition) -> Result<Position, SetupError> {
         let mut setup = match &self.position {
             Some(_) if self.from_start => {
-                return Err(invalid("give either `position` or `from_start`"));
+                return Err(SetupError("give either `position` or `from_start`".into()));
             }
             None if self.from_start => edition.setup(&edition.start()),
             position => position.clone().unwrap_or_default(),
         };
         for (deck, cards) in self.cards.iter() {
-            setup.decks.push(deck, DeckSetup::stacked(cards.iter().copied()));
+            setup.stack_deck(deck, cards);
         }
-        edition.position(&setup).map_err(invalid)
+        edition.position(&setup)
     }
 
-    /// Parses the script, leaving out the orders of the stand-ins' seats.
-    fn lines(
-        &self,
-        edition: &Edition,
-        stand_ins: &StandIns,
-    ) -> Result<VecDeque<Line>, ScenarioError> {
+    /// Parses the script, leaving out the orders of the `replaced` seats.
+    fn lines(&self, edition: &Edition, replaced: Seats) -> Result<VecDeque<Line>, SetupError> {
         let mut lines = VecDeque::new();
         for line in &self.script {
-            if let Some(chance) = edition.parse_exact_chance(line) {
+            if let Some(chance) = edition.parse_chance(line) {
                 lines.push_back(Line::Chance(chance));
             } else if let Some((name, orders)) = line.split_once(':') {
-                let player = edition.named_player(name).map_err(invalid)?;
-                if stand_ins.iter().all(|(seat, _)| *seat != player) {
+                let player = edition.named_player(name)?;
+                if !replaced.contains(player) {
                     lines.push_back(Line::Orders(player, orders.trim().to_owned()));
                 }
             } else {
                 let forms = r#"a throw, such as "3+4", nor orders, such as "Ann: buy""#;
-                return Err(invalid(format!("the script's line {line:?} is neither {forms}")));
+                return Err(SetupError(format!("the script's line {line:?} is neither {forms}")));
             }
         }
         Ok(lines)
-    }
-
-    /// The agents that forfeited, and the lines of the script that could not be played.
-    fn play_failures(
-        &self,
-        edition: &Edition,
-        position: &Position,
-        outcome: &Outcome,
-        lines_left: usize,
-    ) -> Vec<String> {
-        let mut failures = Vec::new();
-        for forfeit in &outcome.forfeits {
-            failures.push(format!("{} {}", edition.player_name(forfeit.seat), forfeit.reason));
-        }
-        let prompt = edition.prompt(position);
-        if outcome.ending == Ending::Misdeal {
-            failures.push(format!("a throw or a card of the script cannot come up when {prompt}"));
-        } else if lines_left > 0 {
-            let lines =
-                format!("{} of the script's {}", counted(lines_left, "line"), self.script.len());
-            failures.push(format!("{lines} could not be played, as {prompt}"));
-        }
-        failures
     }
 }

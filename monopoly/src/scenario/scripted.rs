@@ -6,7 +6,7 @@ use std::fmt::Write;
 use std::mem::discriminant;
 
 use boardjudge_kernel::runner::ChanceSource;
-use boardjudge_kernel::{Agent, Call, Diagnostic, Failure, Observer, RejectedOrder, Rng, Rules};
+use boardjudge_kernel::{Agent, Call, Diagnostic, Failure, Notation, Observer, Rng, Rules};
 
 use crate::{Chance, Edition, Event, Judge, Log, Money, Order, Orders, Player, Position, Question};
 
@@ -57,12 +57,12 @@ impl Agent<Edition> for &RefCell<ScriptedGame> {
                 return Ok(());
             }
             let name = edition.player_name(player);
-            for RejectedOrder { text, diagnostic, .. } in faults {
-                let Diagnostic { message, suggestion, .. } = diagnostic;
+            for fault in faults {
+                let text = fault.text;
+                let Diagnostic { message, suggestion, .. } = fault.diagnostic;
                 _ = writeln!(game.transcript, "refused {name}'s `{text}`: {message}; {suggestion}");
             }
-            game.refused
-                .push(broken_rule(edition, position, player, &text).unwrap_or("unreadable".into()));
+            game.refused.push(broken_rule(call, &text).unwrap_or("unreadable".into()));
         }
         // Unlike a pass, this has the player asked again before the next throw.
         if edition.question(position) == Question::Throw {
@@ -73,17 +73,14 @@ impl Agent<Edition> for &RefCell<ScriptedGame> {
 }
 
 /// The first rule that a line breaks, or `None` if the line cannot be read.
-fn broken_rule(
-    edition: &Edition,
-    position: &Position,
-    player: Player,
-    text: &str,
-) -> Option<String> {
+fn broken_rule(call: &Call<Edition>, text: &str) -> Option<String> {
     let mut orders = Orders::new();
-    for (_, line) in crate::text::read_sheet(edition, position, Some(player), text) {
-        orders.push(player, line.order?);
+    for (_, line) in call.rules().read_sheet(call.state(), Some(call.seat()), text).ok()? {
+        orders.push(call.seat(), line.order?);
     }
-    Some(Judge::new(edition).validate(position, &orders).refused().first()?.refusal.rule())
+    let refusal =
+        Judge::new(call.rules()).validate(call.state(), &orders).refused().first()?.refusal;
+    serde_json::json!(refusal)["rule"].as_str().map(str::to_owned)
 }
 
 impl ChanceSource<Edition> for &RefCell<ScriptedGame> {
@@ -92,14 +89,9 @@ impl ChanceSource<Edition> for &RefCell<ScriptedGame> {
     }
 
     /// A card or a deed that the script does not name is drawn by the seed.
-    fn next_chance(
-        &mut self,
-        edition: &Edition,
-        position: &Position,
-        rng: &mut Rng,
-    ) -> Option<Chance> {
+    fn next_chance(&mut self, rules: &Edition, state: &Position, rng: &mut Rng) -> Option<Chance> {
         let lines = &mut self.borrow_mut().lines;
-        let random = edition.sample_chance(position, rng)?;
+        let random = rules.sample_chance(state, rng)?;
         if let Some(&Line::Chance(scripted)) = lines.front()
             && discriminant(&scripted) == discriminant(&random)
         {

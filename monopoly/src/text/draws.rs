@@ -3,8 +3,7 @@
 use boardjudge_kernel::DiagnosticKind;
 use boardjudge_kernel::text::{excerpt, fold};
 
-use super::names;
-use super::words::Words;
+use super::words::{Names, Words};
 use crate::edition::Effect;
 use crate::position::Stage;
 use crate::{Card, Chance, Deck, Edition, Position, Question};
@@ -17,7 +16,7 @@ impl Edition {
                 self.read_card(position, deck, text).map(Chance::Card)
             }
             (Question::Chance, Stage::Dealing { .. }) => {
-                let names = names::squares(self, self.properties());
+                let names = Names::squares(self, self.properties());
                 match Words::of(text).take_name(&names, "property") {
                     Ok(square) => Ok(Chance::Deed(square)),
                     Err(error) => Err(format!("a deed is to be dealt, and {}", error.message)),

@@ -3,58 +3,44 @@
 use boardjudge_kernel::Diagnostic;
 use boardjudge_kernel::text::excerpt;
 
-use super::names::{self, Names};
-use super::words::Words;
+use super::words::{Names, Words};
 use crate::position::Piles;
-use crate::{Edition, JailCard, Money, Player, Position, Question, SetupError, Squares};
+use crate::{Edition, JailCard, Money, Player, Position, Question, Squares};
 
 const FORMS: &str = "write `cash Ann: 500`, `deed Ann: Baltic`, `card Ann: Chance`, \
     `buildings Baltic: 2`, `mortgage Baltic`, `lift Baltic`, `move Ann: Boardwalk`, `jail Ann`, \
     `free Ann` or `turn Ann`";
-
-/// Why some edits cannot be made.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum EditError {
-    #[error("{:?}: {}; {}", excerpt(.edit), .cause.message, .cause.suggestion)]
-    Unreadable { edit: String, cause: Diagnostic },
-    #[error("the bank would have {0} with buildings or a mortgage")]
-    EncumberedInBank(String),
-    #[error("{0}")]
-    Impossible(SetupError),
-    /// The position would be possible at the start of a turn.
-    #[error("{0}; `turn NAME` begins a turn afresh")]
-    ImpossibleMidTurn(SetupError),
-}
 
 /// Only the position after the last edit has to be a possible one.
 pub(crate) fn apply_edits(
     edition: &Edition,
     before: &Position,
     edits: &[&str],
-) -> Result<Position, EditError> {
+) -> Result<Position, String> {
     let mut editor = Editor { edition, position: before.clone(), begins_turn: false };
     for &edit in edits {
-        if let Err(cause) = editor.apply(&mut Words::of(edit)) {
-            return Err(EditError::Unreadable { edit: edit.to_owned(), cause });
+        if let Err(Diagnostic { message, suggestion, .. }) = editor.apply(&mut Words::of(edit)) {
+            return Err(format!("{:?}: {message}; {suggestion}", excerpt(edit)));
         }
     }
     let after = editor.position;
     if let Some(lot) = ((after.levels.lots() | after.mortgaged) - after.owned()).first() {
-        return Err(EditError::EncumberedInBank(edition.square_name(lot).to_owned()));
+        let name = edition.square_name(lot);
+        return Err(format!("the bank would have {name} with buildings or a mortgage"));
     }
     // A turn that has only just begun starts again if a player has been jailed or freed.
     let has_just_begun = before.dice == Default::default()
         && matches!(edition.question(before), Question::Throw | Question::Jail);
     let setup = edition.setup(&after);
     if editor.begins_turn || (has_just_begun && after.jail != before.jail) {
-        return edition.position(&setup.at_start_of_turn()).map_err(EditError::Impossible);
+        return edition.position(&setup.at_start_of_turn()).map_err(|error| error.0);
     }
     edition.position(&setup).map_err(|error| {
         let mut new_turn = setup.at_start_of_turn();
         new_turn.mover = None;
         match edition.position(&new_turn) {
-            Ok(_) => EditError::ImpossibleMidTurn(error),
-            Err(_) => EditError::Impossible(error),
+            Ok(_) => format!("{error}; `turn NAME` begins a turn afresh"),
+            Err(_) => error.0,
         }
     })
 }
@@ -82,7 +68,7 @@ impl Editor<'_> {
             }
         } else if words.take(&["CARD"]) {
             let to = self.player_or_bank(words)?;
-            let mut names = Names::new();
+            let mut names = Names::of([]);
             for card in edition.jail_cards() {
                 names.add(&edition.jail_card_name(card), card);
             }
@@ -95,7 +81,7 @@ impl Editor<'_> {
             self.lift(self.lots(words)?);
         } else if words.take(&["MOVE"]) {
             let player = self.player(words)?.index();
-            let names = names::squares(edition, edition.squares().collect());
+            let names = Names::squares(edition, edition.squares().collect());
             self.position.tokens[player] = match words.take_square_number(edition) {
                 Some(square) => square,
                 None => words.take_name(&names, "square")?,
@@ -125,19 +111,16 @@ impl Editor<'_> {
         let hotel = self.edition.hotel_level();
         let is_hotel = words.take(&["HOTEL"]);
         let level = if is_hotel { Some(hotel) } else { words.take_with(|word| word.parse().ok()) };
-        match level {
-            Some(level) if level <= hotel && self.edition.streets().is_superset(lots) => {
-                for lot in lots.iter() {
-                    self.edition.set_level(&mut self.position, lot, level);
-                }
-                self.position.bargains.trim_to(&self.position.levels);
-                Ok(())
-            }
-            _ => {
-                let hint = format!("name streets, and then 0 to {} or `hotel`", hotel - 1);
-                Err(words.unreadable("that cannot be built", &hint))
-            }
+        let takes_buildings = self.edition.streets().is_superset(lots);
+        let Some(level) = level.filter(|&level| level <= hotel && takes_buildings) else {
+            let hint = format!("name streets, and then 0 to {} or `hotel`", hotel - 1);
+            return Err(words.unreadable("that cannot be built", &hint));
+        };
+        for lot in lots.iter() {
+            self.edition.set_level(&mut self.position, lot, level);
         }
+        self.position.bargains.trim_to(&self.position.levels);
+        Ok(())
     }
 
     fn lift(&mut self, lots: Squares) {
@@ -151,19 +134,17 @@ impl Editor<'_> {
         for cards in &mut self.position.jail_cards {
             cards.remove(jail_card);
         }
-        let mut piles = Vec::new();
+        let others = |cards: &[_]| cards.iter().copied().filter(|&other| other != card).collect();
+        let mut piles: Vec<(Vec<_>, Vec<_>)> = Vec::new();
         for deck in self.edition.decks() {
             let (unseen, known) = self.position.piles.of(deck);
-            let others = |cards: &[_]| -> Vec<_> {
-                cards.iter().copied().filter(|&other| other != card).collect()
-            };
             piles.push((others(unseen), others(known)));
         }
         match to {
             Some(player) => self.position.jail_cards[player.index()].insert(jail_card),
             None => piles[card.deck().index()].1.push(card),
         }
-        self.position.piles = Piles::new(piles.into_iter(), 0);
+        self.position.piles = Piles::new(piles, 0);
     }
 
     /// `None` is the bank.
@@ -173,11 +154,11 @@ impl Editor<'_> {
     }
 
     fn player(&self, words: &mut Words) -> Result<Player, Diagnostic> {
-        words.take_name(&names::players(self.edition), "player")
+        words.take_name(&Names::players(self.edition), "player")
     }
 
     fn lot_or_group(&self, words: &mut Words) -> Result<Squares, Diagnostic> {
-        words.take_name(&names::lots(self.edition), "property or group")
+        words.take_name(&Names::of(self.edition.lot_names()), "property or group")
     }
 
     fn lots(&self, words: &mut Words) -> Result<Squares, Diagnostic> {

@@ -5,8 +5,7 @@ use std::ops::Range;
 use boardjudge_kernel::Observer;
 use boardjudge_kernel::text::{counted, fold, listing};
 
-use super::names;
-use super::words::Words;
+use super::words::{Names, Words};
 use crate::edition::Effect;
 use crate::{
     Arrest, Card, Debt, Edition, Event, Flow, Lot, Money, Player, Position, Purpose, Reason,
@@ -28,12 +27,10 @@ pub(crate) fn explain(
     subject: Option<&str>,
 ) -> Result<Option<String>, String> {
     let edition = record.rules();
+    let subject = subject.map_or(Ok(Subject::Everything), |text| read_subject(edition, text))?;
     let mut explainer = Explainer {
         edition,
-        subject: match subject {
-            Some(text) => read_subject(edition, text)?,
-            None => Subject::Everything,
-        },
+        subject,
         paragraphs: Vec::new(),
         card: None,
         pips: 0,
@@ -62,7 +59,7 @@ fn read_subject<'a>(edition: &'a Edition, text: &str) -> Result<Subject<'a>, Str
     } else if let Ok(flow) = text.parse().or_else(|_| format!("{text}s").parse()) {
         return Ok(Subject::Flow(flow));
     }
-    let mut names = names::lots(edition);
+    let mut names = Names::of(edition.lot_names());
     for square in edition.squares() {
         let name = edition.square_name(square);
         if !edition.properties().contains(square) && edition.square(name) == Some(square) {
@@ -143,10 +140,10 @@ impl Explainer<'_> {
         let edition = self.edition;
         let money = |sum| edition.write_money(sum);
         Some(match event {
+            Event::Paid { reason, .. } if self.explained_debt.take() == Some(reason) => {
+                return None;
+            }
             Event::Paid { from, to, amount, reason } => {
-                if self.explained_debt.take() == Some(reason) {
-                    return None;
-                }
                 self.payment_rule(position, from.or(to)?, amount, reason)?
             }
             Event::Owes(Debt { debtor, amount, reason, .. }) => {
@@ -270,45 +267,30 @@ impl Explainer<'_> {
         let level = position.levels.get(square);
         let rent = edition.rent(position, square, 1);
         let bare_rent = edition.rents(square)[0];
-        let pips = self.pips;
         let multiplier = match self.card.map(|card| edition.effect(card)) {
             Some(Effect::Nearest { times, .. }) => Some(times),
             _ => None,
         };
         let share = format!("{} of the {} {}", own.len(), group.len(), edition.group_name(group));
-        let deed_says = |rent| {
-            format!(
-                "The deed says {} with {}",
-                edition.write_money(rent),
-                edition.level_name(level)
-            )
-        };
+        let printed_rent = edition.write_money(if level > 0 { rent } else { bare_rent });
+        let deed_says = format!("The deed says {printed_rent} with {}", edition.level_name(level));
         let mut rule = if edition.kind(square) == SquareKind::Utility {
-            return Some(match multiplier {
-                Some(times) => {
-                    format!("By the card, {name} gets {times} times the fresh throw of {pips}.")
-                }
-                None => format!(
-                    "{name} has {share}, for which the rent is {rent} times the throw of {pips}."
-                ),
-            });
+            let basis = match multiplier {
+                Some(times) => format!("By the card, {name} gets {times} times the fresh throw"),
+                None => format!("{name} has {share}, for which the rent is {rent} times the throw"),
+            };
+            return Some(format!("{basis} of {}.", self.pips));
         } else if edition.kind(square) == SquareKind::Railroad {
             format!("{name} has {share}, for which the rent is {}.", edition.write_money(rent))
         } else if level > 0 {
-            format!("{}.", deed_says(rent))
+            format!("{deed_says}.")
         } else if rent != bare_rent {
-            format!(
-                "{}, and that is doubled because {name} has the whole group.",
-                deed_says(bare_rent)
-            )
+            format!("{deed_says}, and that is doubled because {name} has the whole group.")
         } else if own == group {
-            format!(
-                "{}. In this edition a mortgage in the group stops the doubling.",
-                deed_says(rent)
-            )
+            format!("{deed_says}. In this edition a mortgage in the group stops the doubling.")
         } else {
             let lacking = listing((group - own).iter().map(|lot| edition.square_name(lot)), "and");
-            format!("{}. It is not doubled, since {name} lacks {lacking}.", deed_says(rent))
+            format!("{deed_says}. It is not doubled, since {name} lacks {lacking}.")
         };
         if let Some(times) = multiplier {
             rule += &format!(" The card makes it {times} times that.");

@@ -32,7 +32,7 @@ pub enum Flow {
 }
 
 /// How much a [`Log`] writes about a [`Flow`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd)]
 #[non_exhaustive]
 pub enum Verbosity {
     /// Nothing.
@@ -54,7 +54,7 @@ pub enum Verbosity {
 /// assert_eq!(log.take(), "turn 1  Ann pays the bank $200 in Income Tax (Ann has $1300)\n");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Log {
     edition: Edition,
     verbosity: [Verbosity; Flow::ALL.len()],

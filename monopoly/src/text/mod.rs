@@ -4,19 +4,19 @@ mod draws;
 mod edits;
 mod explanation;
 mod log;
-mod names;
 mod narration;
 mod notation;
 mod reading;
 mod refusals;
-mod separators;
-mod sheet;
 mod summary;
 mod sums;
 mod words;
 
 pub use log::{Flow, Log, Verbosity};
-pub use separators::check_json_sums;
-pub(crate) use separators::separators;
-pub use words::ParseError;
-pub(crate) use {edits::apply_edits, explanation::explain, reading::read_order, sheet::read_sheet};
+pub use sums::check_json_sums;
+pub(crate) use {edits::apply_edits, explanation::explain, reading::read_order, sums::separators};
+
+/// Why a text is not a [`Throw`](crate::Throw), a [`Flow`], a [`Verbosity`] or a course's history.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct ParseError(pub(crate) String);

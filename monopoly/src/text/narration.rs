@@ -16,10 +16,12 @@ impl Edition {
         let who = |player| self.player_name(player);
         let name = |square| self.square_name(square);
         let money = |sum| self.write_money(sum);
+        // Most events involve one player, who is the subject of the sentence.
+        let actor = event.players().single().map_or("", who);
         match *event {
-            Event::Dealt { player, square } => format!("{} is dealt {}", who(player), name(square)),
-            Event::TurnBegan { player } => format!("{}'s turn begins", who(player)),
-            Event::Threw { player, throw, purpose } => {
+            Event::Dealt { square, .. } => format!("{actor} is dealt {}", name(square)),
+            Event::TurnBegan { .. } => format!("{actor}'s turn begins"),
+            Event::Threw { throw, purpose, .. } => {
                 let purpose = match purpose {
                     Purpose::Opening => " to see who starts",
                     Purpose::Move if throw.is_triple() => ", a triple",
@@ -28,14 +30,14 @@ impl Edition {
                     Purpose::Jail => " in jail",
                     Purpose::Rent => " for the rent",
                 };
-                format!("{} throws {throw}{purpose}", who(player))
+                format!("{actor} throws {throw}{purpose}")
             }
-            Event::Moved { player, to, .. } if self.kind(to) == SquareKind::Jail => {
-                format!("{} visits {}", who(player), name(to))
+            Event::Moved { to, .. } if self.kind(to) == SquareKind::Jail => {
+                format!("{actor} visits {}", name(to))
             }
-            Event::Moved { player, to, .. } => format!("{} lands on {}", who(player), name(to)),
+            Event::Moved { to, .. } => format!("{actor} lands on {}", name(to)),
             Event::Rested { player } => {
-                format!("{} rests on {}", who(player), name(position.square(player)))
+                format!("{actor} rests on {}", name(position.square(player)))
             }
             Event::Paid { from, to, amount, reason } => {
                 let payee = self.player_or_bank(to);
@@ -52,71 +54,63 @@ impl Edition {
             Event::RentFree { owner, .. } => {
                 format!("no rent is due, as {} is in jail", who(owner))
             }
-            Event::MayBuy { player, square } => {
-                let price = money(self.price(square));
-                format!("{} may buy {} for {price}", who(player), name(square))
+            Event::MayBuy { square, .. } => {
+                format!("{actor} may buy {} for {}", name(square), money(self.price(square)))
             }
-            Event::Bought { player, square, price } => {
-                format!("{} buys {} for {}", who(player), name(square), money(price))
+            Event::Bought { square, price, .. } => {
+                format!("{actor} buys {} for {}", name(square), money(price))
             }
-            Event::Declined { player, square } => {
-                format!("{} declines {}", who(player), name(square))
-            }
-            Event::Drew { player, card } => {
+            Event::Declined { square, .. } => format!("{actor} declines {}", name(square)),
+            Event::Drew { card, .. } => {
                 let deck = self.deck_name(card.deck());
-                format!("{} draws from {deck}: \"{}\"", who(player), self.card_text(card))
+                format!("{actor} draws from {deck}: \"{}\"", self.card_text(card))
             }
-            Event::NoCard { player, deck } => {
-                format!("{} draws nothing from {}", who(player), self.deck_name(deck))
+            Event::NoCard { deck, .. } => {
+                format!("{actor} draws nothing from {}", self.deck_name(deck))
             }
-            Event::Jailed { player, cause: Arrest::ThirdDouble } => {
-                format!("{} goes to jail for a third double", who(player))
+            Event::Jailed { cause: Arrest::ThirdDouble, .. } => {
+                format!("{actor} goes to jail for a third double")
             }
-            Event::Jailed { player, .. } => format!("{} goes to jail", who(player)),
-            Event::StaysInJail { player } => format!("{} stays in jail", who(player)),
-            Event::Released { player, by } => match by {
-                Release::Fine => format!("{} leaves jail", who(player)),
+            Event::Jailed { .. } => format!("{actor} goes to jail"),
+            Event::StaysInJail { .. } => format!("{actor} stays in jail"),
+            Event::Released { by, .. } => match by {
+                Release::Fine => format!("{actor} leaves jail"),
                 Release::Card(card) => {
-                    format!("{} leaves jail with the {}", who(player), self.jail_card_name(card))
+                    format!("{actor} leaves jail with the {}", self.jail_card_name(card))
                 }
-                Release::Double => format!("{} leaves jail by that double", who(player)),
-                Release::Time => {
-                    format!("{} has no throw left, and must pay and leave jail", who(player))
-                }
+                Release::Double => format!("{actor} leaves jail by that double"),
+                Release::Time => format!("{actor} has no throw left, and must pay and leave jail"),
             },
             Event::AuctionOpened { lot } => format!("the bank auctions {}", self.lot_name(lot)),
-            Event::Bid { player, amount } => format!("{} bids {}", who(player), money(amount)),
-            Event::Withdrew { player } => format!("{} passes", who(player)),
-            Event::Won { player, square, price } => {
-                format!("{} wins {} at auction for {}", who(player), name(square), money(price))
+            Event::Bid { amount, .. } => format!("{actor} bids {}", money(amount)),
+            Event::Withdrew { .. } => format!("{actor} passes"),
+            Event::Won { square, price, .. } => {
+                format!("{actor} wins {} at auction for {}", name(square), money(price))
             }
             Event::Unsold { lot } => format!("nobody bids for {}", self.lot_name(lot)),
-            Event::Built { player, square, level, cost, .. } => {
+            Event::Built { square, level, cost, .. } => {
                 let action = format!("builds on {} for {}", name(square), money(cost));
-                format!("{} {action}, which makes {}", who(player), self.level_name(level))
+                format!("{actor} {action}, which makes {}", self.level_name(level))
             }
-            Event::Sold { player, square, level, refund, .. } => {
+            Event::Sold { square, level, refund, .. } => {
                 let action = format!("sells from {} for {}", name(square), money(refund));
-                format!("{} {action}, which leaves {}", who(player), self.level_name(level))
+                format!("{actor} {action}, which leaves {}", self.level_name(level))
             }
             Event::Shortage { player, building, rivals } => {
                 let stock = self.in_bank(position, building) as usize;
                 let stock = counted(stock, building_name(building));
                 let rivals = self.player_list(rivals);
-                format!(
-                    "{} wants some of the bank's {stock}, which {rivals} may want too",
-                    who(player)
-                )
+                let builder = who(player);
+                format!("{builder} wants some of the bank's {stock}, which {rivals} may want too")
             }
-            Event::Lapsed { player, square } => {
-                format!("{}'s plan for {} goes no further", who(player), name(square))
+            Event::Lapsed { square, .. } => {
+                format!("{actor}'s plan for {} goes no further", name(square))
             }
-            Event::Mortgaged { player, square, amount } => {
-                format!("{} mortgages {} for {}", who(player), name(square), money(amount))
+            Event::Mortgaged { square, amount, .. } => {
+                format!("{actor} mortgages {} for {}", name(square), money(amount))
             }
-            Event::Lifted { player, square, cost } => {
-                let cost = money(cost);
-                format!("{} lifts the mortgage on {} for {cost}", who(player), name(square))
+            Event::Lifted { square, cost, .. } => {
+                format!("{actor} lifts the mortgage on {} for {}", name(square), money(cost))
             }
             Event::Offered { player, offer } => self.offer_sentence(player, &offer),
             Event::Traded { player, offer, interest } => {
@@ -135,7 +129,7 @@ impl Edition {
                 format!("{} does not take {}'s offer", who(offer.to), who(player))
             }
             Event::WindowOpened { window } => format!("the window {} opens", window_name(window)),
-            Event::Bankrupt { player, debt: None } => format!("{} leaves the game", who(player)),
+            Event::Bankrupt { debt: None, .. } => format!("{actor} leaves the game"),
             Event::Bankrupt { player, debt: Some(debt) } => {
                 let means = if self.options().sudden_death {
                     position.cash(player)
@@ -143,11 +137,7 @@ impl Edition {
                     self.could_raise(position, player)
                 };
                 let owed = format!("{} {}", self.player_or_bank(debt.creditor), money(debt.amount));
-                format!(
-                    "{} is bankrupt, owing {owed} with only {} to be had",
-                    who(player),
-                    money(means)
-                )
+                format!("{actor} is bankrupt, owing {owed} with only {} to be had", money(means))
             }
             Event::HandedOver { player, deeds, .. } if deeds.is_empty() => {
                 format!("{} leaves no property", who(player))

@@ -1,10 +1,10 @@
-//! The standard spelling of orders, cards and chance, and the phrases that all texts share.
+//! The standard spelling of orders and cards, and the phrases that all texts share.
 
 use boardjudge_kernel::text::{counted, is_same_name, listing};
 
 use crate::edition::Effect;
 use crate::{
-    Building, Bundle, Card, Chance, Edition, JailCard, Levels, Lot, Money, Order, Player, Square,
+    Building, Bundle, Card, Edition, JailCard, Levels, Lot, Money, Order, Player, Position, Square,
     SquareKind, Squares,
 };
 
@@ -65,6 +65,10 @@ impl Edition {
         format!("{} card{number}", self.deck_name(card.deck()))
     }
 
+    pub(crate) fn jail_card_names(&self, position: &Position, player: Player) -> Vec<String> {
+        position.jail_cards(player).iter().map(|card| self.jail_card_name(card)).collect()
+    }
+
     /// What a card says.
     pub fn card_text(&self, card: Card) -> String {
         let money = |sum| self.write_money(sum);
@@ -73,13 +77,10 @@ impl Edition {
             Effect::BackTo(square) => format!("go backward to {}", self.square_name(square)),
             Effect::Back(steps) => format!("go {} backward", counted(steps.into(), "square")),
             Effect::Nearest { group, times } => {
-                let is_utility =
-                    group.iter().any(|square| self.kind(square) == SquareKind::Utility);
+                let is_utility = group.iter().any(|lot| self.kind(lot) == SquareKind::Utility);
                 let basis = if is_utility { "a fresh throw" } else { "the rent" };
-                let group = self.group_name(group);
-                format!(
-                    "go forward to the next of the {group}, where an owner gets {times} times {basis}"
-                )
+                let goal = format!("the next of the {}", self.group_name(group));
+                format!("go forward to {goal}, where an owner gets {times} times {basis}")
             }
             Effect::Collect(sum) => format!("the bank pays you {}", money(sum)),
             Effect::Pay(sum) => format!("you owe the bank {}", money(sum)),
@@ -103,26 +104,6 @@ impl Edition {
     /// A sum with the edition's currency sign.
     pub fn write_money(&self, sum: Money) -> String {
         format!("{}{sum}", self.currency())
-    }
-
-    pub(crate) fn spell_chance(&self, chance: Chance) -> String {
-        match chance {
-            Chance::Throw(throw) => throw.to_string(),
-            Chance::Card(card) => format!("card {} {}", self.deck_name(card.deck()), card.number()),
-            Chance::Deed(square) => format!("deed {}", self.square_name(square)),
-        }
-    }
-
-    /// `3+4`, `card Chance 7` or `deed Boardwalk`.
-    pub(crate) fn parse_exact_chance(&self, text: &str) -> Option<Chance> {
-        match text.trim().split_once(' ') {
-            Some(("deed", name)) => self.square(name).map(Chance::Deed),
-            Some(("card", rest)) => {
-                let (deck, number) = rest.rsplit_once(' ')?;
-                self.cards(self.named_deck(deck).ok()?).nth(number.parse().ok()?).map(Chance::Card)
-            }
-            _ => text.parse().ok().map(Chance::Throw),
-        }
     }
 
     pub(super) fn group_name(&self, lots: Squares) -> &str {

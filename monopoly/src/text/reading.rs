@@ -3,8 +3,7 @@
 use boardjudge_kernel::text::{excerpt, nearest};
 use boardjudge_kernel::{Diagnostic, DiagnosticKind};
 
-use super::names::{self, Names};
-use super::words::Words;
+use super::words::{Names, Words};
 use crate::{
     Bundle, Edition, JailCard, Levels, Money, Offer, Order, Player, Position, Question, Square,
     Squares,
@@ -103,7 +102,7 @@ impl Reader<'_> {
             self.words.take(&["DICE"]);
             if question == Question::Throw { Order::Pass } else { Order::Throw }
         } else if words.take(&["USE"]) {
-            let mut names = Names::new();
+            let mut names = Names::of([]);
             self.add_card_names(&mut names, self.player, |card| card);
             Order::UseCard(self.name(&names, "jail card")?)
         } else if words.take(&["MOVE", "GO"]) {
@@ -129,7 +128,7 @@ impl Reader<'_> {
             Order::Lift(self.properties()?)
         } else if words.take(&["OFFER"]) {
             // `Bob: Baltic Avenue, 50 for Boardwalk`
-            let to = self.name(&names::players(self.edition), "player")?;
+            let to = self.name(&Names::players(self.edition), "player")?;
             Order::Offer(Offer { to, give: self.bundle(self.player)?, take: self.bundle(to)? })
         } else {
             return Err(self.unknown_verb());
@@ -178,7 +177,7 @@ impl Reader<'_> {
 
     /// `2 Park Place, a hotel on Boardwalk, 1 on each orange`; to sell, also `all orange`.
     fn plan(&mut self, builds: bool) -> Result<Levels> {
-        let names = names::lots(self.edition);
+        let names = Names::of(self.edition.lot_names());
         let hotel = self.edition.hotel_level();
         let mut plan = Levels::NONE;
         while !self.words.take(&["NOTHING"]) {
@@ -247,10 +246,8 @@ impl Reader<'_> {
 
     /// One side of a trade, which ends at `for` or at the end of the order.
     fn bundle(&mut self, owner: Player) -> Result<Bundle> {
-        let mut names = Names::new();
-        for (name, lots) in self.edition.lot_names() {
-            names.add(name, Item::Deeds(lots));
-        }
+        let mut names =
+            Names::of(self.edition.lot_names().map(|(name, lots)| (name, Item::Deeds(lots))));
         self.add_card_names(&mut names, owner, Item::Card);
         let mut bundle = Bundle::default();
         let mut has_sum = false;
@@ -308,12 +305,12 @@ impl Reader<'_> {
         };
         let others: Squares =
             edition.squares().filter(|&square| !has_namesake_in_reach(square)).collect();
-        self.name(&names::squares(edition, reach | others), "square")
+        self.name(&Names::squares(edition, reach | others), "square")
     }
 
     /// A property or a group.
     fn lots(&mut self) -> Result<Squares> {
-        let names = names::lots(self.edition);
+        let names = Names::of(self.edition.lot_names());
         loop {
             if let Some(square) = self.words.take_square_number(self.edition) {
                 return Ok(square.into());

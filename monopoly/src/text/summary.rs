@@ -48,12 +48,10 @@ impl Edition {
             },
             Question::Bid(auction) => {
                 let lot = self.lot_name(auction.lot());
-                let mut text =
-                    format!("{asked} may bid {} or more for {lot}", money(auction.least()));
-                if let Some((leader, bid)) = auction.leader() {
-                    text += &format!(", against {}'s {}", self.player_name(leader), money(bid));
-                }
-                text
+                let against = auction.leader().map_or(String::new(), |(leader, bid)| {
+                    format!(", against {}'s {}", self.player_name(leader), money(bid))
+                });
+                format!("{asked} may bid {} or more for {lot}{against}", money(auction.least()))
             }
             Question::SealedBids(square) => {
                 format!("{asked} are to bid once, unseen, for {}", name(square))
@@ -94,28 +92,6 @@ impl Edition {
         text
     }
 
-    /// A position as short statements.
-    pub(crate) fn facts(&self, position: &Position) -> Vec<String> {
-        let mut facts = Vec::new();
-        for player in position.playing().iter() {
-            let name = self.player_name(player);
-            facts.push(format!("{name} has {}", self.write_money(position.cash(player))));
-            if position.is_in_jail(player) {
-                facts.push(format!("{name} is in jail"));
-            } else {
-                facts.push(format!("{name} is on {}", self.square_name(position.square(player))));
-            }
-            for square in position.deeds(player).iter() {
-                facts.push(format!("{name} owns {}", self.describe_deed(position, square)));
-            }
-            for card in position.jail_cards(player).iter() {
-                facts.push(format!("{name} has the {}", self.jail_card_name(card)));
-            }
-        }
-        facts.push(format!("in turn {}, {}", position.turns() + 1, self.prompt(position)));
-        facts
-    }
-
     /// A property's name, with its buildings or its mortgage.
     pub fn describe_deed(&self, position: &Position, square: Square) -> String {
         let name = self.square_name(square);
@@ -150,8 +126,8 @@ impl Edition {
                 _ = writeln!(text, "  {group_name}, {} of {}: {deeds}", own.len(), group.len());
             }
         }
-        for card in position.jail_cards(player).iter() {
-            _ = writeln!(text, "  the {}", self.jail_card_name(card));
+        for card in self.jail_card_names(position, player) {
+            _ = writeln!(text, "  the {card}");
         }
         text
     }

@@ -1,17 +1,55 @@
-//! A cursor over the words of an order or an edit.
+//! A cursor over the words of an order or an edit, and the names that they are matched against.
 
 use std::ops::Range;
 
 use boardjudge_kernel::text::{excerpt, fold, is_blank, listing, nearest};
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
-use super::names::{Names, Spelling};
-use crate::{Edition, Money, Square};
+use crate::{Edition, Money, Player, Square, Squares};
 
 /// Enough to name every square of the largest board.
 const MAX_WORDS: usize = 1024;
 /// A name may be abbreviated to this many letters, if no other name begins with them.
 const MIN_ABBREVIATION: usize = 3;
+
+/// Names, each with what it means. They are kept apart so that the matching code is not generic.
+pub(super) struct Names<T> {
+    spellings: Vec<Spelling>,
+    meanings: Vec<T>,
+}
+
+struct Spelling {
+    text: String,
+    /// The text in capitals, without spaces or punctuation.
+    key: String,
+}
+
+impl<T> Names<T> {
+    pub fn of<'a>(entries: impl IntoIterator<Item = (&'a str, T)>) -> Names<T> {
+        let mut names = Names { spellings: Vec::new(), meanings: Vec::new() };
+        for (text, meaning) in entries {
+            names.add(text, meaning);
+        }
+        names
+    }
+
+    pub fn add(&mut self, text: &str, meaning: T) {
+        self.spellings.push(Spelling { text: text.to_owned(), key: fold(text) });
+        self.meanings.push(meaning);
+    }
+}
+
+impl Names<Player> {
+    pub fn players(edition: &Edition) -> Self {
+        Names::of(edition.players().iter().map(|player| (edition.player_name(player), player)))
+    }
+}
+
+impl Names<Square> {
+    pub fn squares(edition: &Edition, squares: Squares) -> Self {
+        Names::of(squares.iter().map(|square| (edition.square_name(square), square)))
+    }
+}
 
 /// Each `take` method consumes the next words if they match, and otherwise leaves the cursor alone.
 pub(super) struct Words<'a> {
@@ -199,9 +237,3 @@ impl<'a> Words<'a> {
         self.error(DiagnosticKind::Illegal, &message, &suggestion)
     }
 }
-
-/// Why a text is not a [`Throw`](crate::Throw), a [`Flow`](crate::Flow) or a
-/// [`Verbosity`](crate::Verbosity).
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct ParseError(pub(crate) String);

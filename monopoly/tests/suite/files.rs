@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use boardjudge_monopoly::kernel::Input;
 use boardjudge_monopoly::kernel::record::{Correction, game_of};
 use boardjudge_monopoly::*;
 use serde_json::{Value, json};

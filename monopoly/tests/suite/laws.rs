@@ -177,7 +177,7 @@ fn check_conservation(edition: &Edition, position: &Position, ledger: &Ledger) {
         .flat_map(|deck| [position.unseen_cards(deck), position.known_cards(deck)].concat())
         .chain(held)
         .collect();
-    cards.sort();
+    cards.sort_by_key(|card| (card.deck().index(), card.number()));
     assert!(cards.into_iter().eq(edition.decks().flat_map(|deck| edition.cards(deck))), "cards");
 }
 

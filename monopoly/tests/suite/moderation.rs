@@ -1,5 +1,6 @@
 //! A game that is run by hand.
 
+use boardjudge_monopoly::kernel::Input;
 use boardjudge_monopoly::kernel::record::{Correction, SubmitOptions};
 use boardjudge_monopoly::*;
 

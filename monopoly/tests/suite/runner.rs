@@ -4,7 +4,7 @@ use std::sync::{Arc, Barrier, mpsc};
 use std::time::Duration;
 
 use boardjudge_monopoly::kernel::agent::Timed;
-use boardjudge_monopoly::kernel::runner::Ending;
+use boardjudge_monopoly::kernel::runner::{ChanceSource, Ending};
 use boardjudge_monopoly::*;
 
 use crate::{ANN, BOB, for_two, position};
@@ -22,8 +22,21 @@ fn puppet<'a>(act: impl FnMut(&mut Call<Edition>) + 'a) -> Box<dyn Agent<Edition
     Box::new(Puppet(act))
 }
 
-fn script(throws: &str) -> Script {
-    Script::new(throws.split(' ').map(|throw| throw.parse().unwrap()), 0)
+/// Throws that are fixed beforehand. The game is adjourned when none is left.
+struct Script(std::str::Split<'static, char>);
+
+impl ChanceSource<Edition> for Script {
+    fn seed(&self) -> u64 {
+        0
+    }
+
+    fn next_chance(&mut self, _: &Edition, _: &Position, _: &mut Rng) -> Option<Chance> {
+        Some(Chance::Throw(self.0.next()?.parse().unwrap()))
+    }
+}
+
+fn script(throws: &'static str) -> Script {
+    Script(throws.split(' '))
 }
 
 #[test]
@@ -91,8 +104,7 @@ fn seats_that_act_together_are_asked_together() {
         Timed::new(&edition, Puppet(act), Duration::from_secs(60))
     });
     let mut position = position(&edition, "{}");
-    let outcome =
-        Runner::new(&edition).play(&mut position, &mut agents, &mut script("1+2"), &mut ());
+    let outcome = Runner::new(&edition).play(&mut position, &mut agents, script("1+2"), &mut ());
     assert_eq!((outcome.forfeits, position.cash(BOB)), (vec![], Money::new(1470)));
 }
 
@@ -111,7 +123,7 @@ fn a_wrong_answer_is_explained_and_tried_again_and_then_the_default_applies() {
         Runner::new(&edition).retries(retries).play(
             &mut position,
             &mut [ann, puppet(|_| {})],
-            &mut script("1+2"),
+            script("1+2"),
             &mut (),
         );
         (position.deeds(ANN).len(), heard)
@@ -145,7 +157,7 @@ fn a_sleeper_is_woken_by_cash_by_its_groups_and_by_its_own_turn_if_it_only_passe
         Runner::new(&edition).play(
             &mut position,
             &mut [ann, bob],
-            &mut script("1+2 4+6 1+2 4+6 1+2"),
+            script("1+2 4+6 1+2 4+6 1+2"),
             &mut (),
         );
         turns
@@ -174,7 +186,7 @@ fn endless_deals_offers_and_bids_come_to_an_end() {
         let outcome = Runner::new(&edition).play(
             &mut position(&edition, "{}"),
             &mut agents,
-            &mut script("1+2"),
+            script("1+2"),
             &mut (),
         );
         // The 2,000th bid is Bob's, and more than he has.
@@ -204,7 +216,7 @@ fn a_script_that_cannot_come_up_stops_the_game() {
     let outcome = Runner::new(&edition).play(
         &mut edition.start(),
         &mut [Random; 2],
-        &mut script("1+2+bus"),
+        script("1+2+bus"),
         &mut (),
     );
     assert_eq!(outcome.ending, Ending::Misdeal);
