@@ -179,7 +179,7 @@ fn show_faults(name: &str, text: &str, error: &VariantError, path: &Path) -> Vec
             None => diagnostics::show(&Level::ERROR, name, text, [fault]),
             Some((file, Ok(text))) => diagnostics::show(&Level::ERROR, file, &text, [fault]),
             Some((file, Err(_))) => {
-                diagnostics::error(format_args!("built-in variant {file}, {fault}"))
+                diagnostics::error(format_args!("built-in variant {file}, {fault}"));
             }
         }
         faults.push(FileFault::new(file.unwrap_or(name), fault.clone()));

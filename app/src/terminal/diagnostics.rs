@@ -41,7 +41,7 @@ pub(crate) fn show<'a>(
     match diagnostics.count() {
         0 => {}
         more => {
-            print(&[Group::with_title(level.clone().primary_title(format!("and {more} more")))])
+            print(&[Group::with_title(level.clone().primary_title(format!("and {more} more")))]);
         }
     }
 }

@@ -210,7 +210,7 @@ fn tags_are_distinct_and_short() {
         sandbox.write(
             "v.ron",
             &format!(r#"(format: 1, name: "X", extends: "Classical", powers: [{powers}])"#),
-        )
+        );
     };
     write(r#"(name: "Italy", tag: "b"), (name: "Belgium"), (name: "日本"), (name: "Ålborg")"#);
     let tags = Vec::from_iter(tags(&sandbox.ok("render --variant v.ron --start")));
@@ -309,7 +309,7 @@ fn a_map_whose_markers_have_no_commas_is_served_back_with_them() {
 #[test]
 fn convoys_are_listed_past_the_sixty_fourth_sea() {
     let sandbox = Sandbox::new();
-    let list = |item: &dyn Fn(usize) -> String| String::from_iter((1..=65).map(item));
+    let list = |item: &dyn Fn(usize) -> String| (1..=65).map(item).collect::<String>();
     let text = format!(
         r#"(format: 1, name: "Row", first_phase: "S1901M", victory: (centres: 1),
             provinces: [(code: "S0", terrain: Coastal), {}], borders: (fleet: {{{}}}),

@@ -33,7 +33,7 @@ fn padded(text: &str) -> impl Fn(usize) -> String {
 /// A row of provinces, with a power in each of the first.
 fn row(provinces: usize, powers: usize) -> String {
     let code = |at: usize| format!("X{at:04}");
-    let list = |count, item: &dyn Fn(usize) -> String| String::from_iter((0..count).map(item));
+    let list = |count, item: &dyn Fn(usize) -> String| (0..count).map(item).collect::<String>();
     format!(
         r#"(format: 1, name: "Row", first_phase: "S1901M", victory: (centres: 40), powers: [{}], provinces: [{}], borders: (army: {{{}}}))"#,
         list(powers, &|at| format!(

@@ -114,12 +114,12 @@ fn crowded_variant() -> String {
         provinces +=
             &format!(r#"(code: "X{at:03}", name: "Land {at}", terrain: Inland, centre: true),"#);
         let neighbours = (1..=30).map(|step| format!("X{:03}", (at + step) % PROVINCES));
-        borders += &format!(r#""X{at:03}": {:?},"#, Vec::from_iter(neighbours));
+        borders += &format!(r#""X{at:03}": {:?},"#, neighbours.collect::<Vec<_>>());
     }
     let mut powers = String::new();
     for power in 0..50 {
-        let homes = Vec::from_iter((0..10).map(|at| format!("X{:03}", 100 * at + 2 * power)));
-        let units = Vec::from_iter(homes.iter().map(|home| format!("A {home}")));
+        let homes: Vec<_> = (0..10).map(|at| format!("X{:03}", 100 * at + 2 * power)).collect();
+        let units: Vec<_> = homes.iter().map(|home| format!("A {home}")).collect();
         powers += &format!(r#"(name: "Power {power}", homes: {homes:?}, units: {units:?}),"#);
     }
     format!(

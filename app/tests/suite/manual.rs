@@ -30,7 +30,7 @@ fn every_command_works() {
         for name in ["ridge.ron", "mine.ron"] {
             sandbox.write(name, blocks(&text, "ron").next().unwrap_or(""));
         }
-        let lines = String::from_iter(blocks(&text, "sh")).replace("\\\n", "");
+        let lines = blocks(&text, "sh").collect::<String>().replace("\\\n", "");
         let lines = lines.replace("cargo run --profile quick --", "boardjudge");
         for line in
             lines.lines().filter(|line| line.contains("boardjudge ") && !line.starts_with("cargo"))

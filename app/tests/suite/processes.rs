@@ -31,7 +31,7 @@ struct Stat {
 
 fn stat(id: u32) -> Option<Stat> {
     let text = fs::read_to_string(format!("/proc/{id}/stat")).ok()?;
-    let fields = Vec::from_iter(text.rsplit_once(") ")?.1.split(' '));
+    let fields: Vec<_> = text.rsplit_once(") ")?.1.split(' ').collect();
     let ticks = fields[11].parse::<u64>().ok()? + fields[12].parse::<u64>().ok()?;
     Some(Stat { state: fields[0].to_owned(), parent: fields[1].parse().ok()?, ticks })
 }

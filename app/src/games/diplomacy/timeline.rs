@@ -22,7 +22,7 @@ pub(super) fn timeline(game: &View<Variant>, options: &TimelineOptions) -> Resul
     for step in options.since..=game.len() {
         match game.orders_at(step) {
             Some(orders) if options.is_posted => {
-                limit_orders(orders.values().flatten().map(|line| &*line.text))?
+                limit_orders(orders.values().flatten().map(|line| &*line.text))?;
             }
             None if step < game.len() => continue,
             _ => {}

@@ -71,7 +71,7 @@ impl EditionInfo {
                     .decks()
                     .map(|deck| (edition.deck_name(deck).to_owned(), cards(deck)))
                     .collect(),
-                rules: edition.house_rules().map(Into::into).collect(),
+                rules: edition.house_rules().collect(),
             }),
         }
     }

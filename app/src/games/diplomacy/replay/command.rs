@@ -101,7 +101,7 @@ impl Command for Replay {
         replay_all(&self.files, &options, |game| {
             match &game.error {
                 Some(error) => {
-                    diagnostics::error(format_args!("{}, {}: {error}", game.file, game.game))
+                    diagnostics::error(format_args!("{}, {}: {error}", game.file, game.game));
                 }
                 None => findings.games += 1,
             }
