@@ -5,7 +5,7 @@ import { chart } from "#chart";
 import { button, make, part, refill } from "#dom";
 import { ledger } from "#ledger";
 import { results } from "#results";
-import { analyse, embeddedTimeline, timelineOf, isServed, variantNames } from "#service";
+import { analyse, embeddedTimeline, isServed, timelineOf, variantNames } from "#service";
 import * as stage from "#stage";
 
 const slider = /** @type {HTMLInputElement} */ (part("slider"));

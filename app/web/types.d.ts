@@ -1,79 +1,165 @@
-// What `app/src/viewer` sends.
-
-interface Timeline {
-  title: string;
-  game: "diplomacy" | "monopoly";
-  measure: string;
-  seats: Seat[];
-  places: Record<string, Place>;
-  parts: Record<string, string>;
-  frames: Frame[];
-  file: string | null;
-}
-
-interface Seat {
-  name: string;
-  colour: string;
-}
-
-interface Place {
-  name: string;
-  shape: string;
-  centre: boolean;
-  units: string[];
-}
-
-interface Frame {
-  name: string;
-  step: number;
-  picture: string[];
-  scores: number[];
-  status: string;
-  entries: Entry[];
-  panels: string[];
-}
-
-interface Entry {
-  text: string;
-  tags: string[];
-  seats: number[];
-  explanation?: string;
-  causes?: string[];
-}
-
-interface Panel {
-  heading: string;
-  summary: string;
-  rows: [label: string, text: string][];
-}
-
-type Choice = [order: string, clicks: string[]];
-
-interface Board {
-  step: number;
-  choices: Choice[];
-  pending: { seat: number; orders: string[]; advice: string[] }[];
-  occupied: string[];
-  lines: string[];
-  request: object;
-}
+// `cargo xtask api` makes this file from the types in `app/src`.
 
 type Action =
   | "judge"
-  | { begin: object }
-  | { reopen: number }
-  | { restore: number }
-  | { order: string }
-  | { withdraw: string }
-  | { edit: string }
-  | { suggest: string };
+  | {
+      begin: {
+        [k: string]: unknown;
+      };
+    }
+  | {
+      reopen: number;
+    }
+  | {
+      restore: number;
+    }
+  | {
+      order: string;
+    }
+  | {
+      withdraw: string;
+    }
+  | {
+      edit: string;
+    }
+  | {
+      suggest: string;
+    };
 
-/** Resolves to whether all of the action was carried out. */
-type Act = (action: Action) => Promise<boolean>;
-
+interface Messages {
+  action: Action;
+  analysis: Analysis;
+  panel: Panel;
+}
 interface Analysis {
-  timeline: Timeline;
-  since: number;
-  faults: string[];
   board: Board;
+  faults: string[];
+  /**
+   * The timeline's frames replace those from this step on.
+   */
+  since: number;
+  timeline: Timeline;
+}
+/**
+ * What the page needs to take the next orders.
+ */
+interface Board {
+  /**
+   * Each legal order, and what one picks to give it: provinces, whose codes follow an `@`, and words.
+   */
+  choices: [string, string[]][];
+  /**
+   * Why each other line of play was left.
+   */
+  lines: string[];
+  /**
+   * The provinces that have a unit.
+   */
+  occupied: string[];
+  /**
+   * One for each power that is to order.
+   */
+  pending: PendingOrders[];
+  /**
+   * A request that begins an analysis here.
+   */
+  request: {
+    [k: string]: unknown;
+  };
+  step: number;
+}
+interface PendingOrders {
+  advice: string[];
+  orders: string[];
+  /**
+   * The power's place in the timeline's `seats`.
+   */
+  seat: number;
+}
+interface Timeline {
+  /**
+   * The game file, from which an analysis begins.
+   */
+  file: string | null;
+  frames: Frame[];
+  game: string;
+  /**
+   * What the scores count.
+   */
+  measure: string;
+  /**
+   * Whatever frames have in common, such as the layers of their pictures, by its hash.
+   */
+  parts: {
+    [k: string]: string;
+  };
+  /**
+   * The places that can be clicked, by their codes.
+   */
+  places: {
+    [k: string]: Place;
+  };
+  seats: Seat[];
+  title: string;
+}
+interface Frame {
+  entries: Entry[];
+  name: string;
+  /**
+   * The keys of parts that each hold a `Panel` in JSON.
+   */
+  panels: string[];
+  /**
+   * The keys of its parts.
+   */
+  picture: string[];
+  scores: number[];
+  status: string;
+  step: number;
+}
+/**
+ * An order, or an event.
+ */
+interface Entry {
+  /**
+   * The place of the ordered unit, and then of those that bore on its outcome.
+   */
+  causes?: string[];
+  explanation?: string | null;
+  /**
+   * Whom it concerns, by their places in `seats`.
+   */
+  seats: number[];
+  /**
+   * An order's outcome, or an event's flow.
+   */
+  tags: string[];
+  text: string;
+}
+interface Place {
+  centre: boolean;
+  name: string;
+  /**
+   * The id of its shape in the pictures.
+   */
+  shape: string;
+  /**
+   * The units that could stand there.
+   */
+  units: string[];
+}
+interface Seat {
+  colour: string;
+  name: string;
+}
+/**
+ * What a player or the bank holds.
+ */
+interface Panel {
+  heading: string;
+  /**
+   * Each has a label and a text.
+   */
+  rows: [string, string][];
+  summary: string;
 }

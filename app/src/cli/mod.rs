@@ -74,32 +74,33 @@ pub struct App {
 }
 
 impl App {
-    /// The commands that every game gets, in the sequence of `--help`.
-    pub(crate) fn without_games() -> App {
-        let mut app =
-            App { registry: Registry::default(), commands: Vec::new(), routes: RouteTable::new() };
-        app.add_command::<start::New>();
-        app.add_command::<orders::Orders>();
-        app.add_command::<next::Next>();
-        app.add_command::<show::Show>();
-        app.add_command::<revision::Undo>();
-        app.add_command::<revision::Restore>();
-        app.add_command::<revision::Amend>();
-        app.add_command::<start::Fork>();
-        app.add_command::<revision::Edit>();
-        app.add_command::<show::Explain>();
-        app.add_command::<ending::Resign>();
-        app.add_command::<ending::End>();
-        app.add_command::<ending::Score>();
-        app.add_command::<export::Export>();
-        app.add_command::<render::Render>();
-        app.add_command::<serve::View>();
-        app.add_command::<serve::Serve>();
-        app.add_command::<play::Play>();
-        app.add_command::<tournament::HoldTournament>();
-        app.add_command::<variant::VariantTools>();
-        app.add_command::<Completions>();
-        app
+    pub(crate) fn empty() -> App {
+        App { registry: Registry::default(), commands: Vec::new(), routes: RouteTable::new() }
+    }
+
+    /// Adds the commands that every game gets. `--help` lists commands as they were added.
+    pub(crate) fn add_common_commands(&mut self) {
+        self.add_command::<start::New>();
+        self.add_command::<orders::Orders>();
+        self.add_command::<next::Next>();
+        self.add_command::<show::Show>();
+        self.add_command::<revision::Undo>();
+        self.add_command::<revision::Restore>();
+        self.add_command::<revision::Amend>();
+        self.add_command::<start::Fork>();
+        self.add_command::<revision::Edit>();
+        self.add_command::<show::Explain>();
+        self.add_command::<ending::Resign>();
+        self.add_command::<ending::End>();
+        self.add_command::<ending::Score>();
+        self.add_command::<export::Export>();
+        self.add_command::<render::Render>();
+        self.add_command::<serve::View>();
+        self.add_command::<serve::Serve>();
+        self.add_command::<play::Play>();
+        self.add_command::<tournament::HoldTournament>();
+        self.add_command::<variant::VariantTools>();
+        self.add_command::<Completions>();
     }
 
     /// Adds a game, which all the common commands can then play.

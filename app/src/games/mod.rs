@@ -8,9 +8,10 @@ use crate::cli::App;
 /// The app with the built-in games.
 impl Default for App {
     fn default() -> App {
-        let mut app = App::without_games();
+        let mut app = App::empty();
         diplomacy::register(&mut app);
         monopoly::register(&mut app);
+        app.add_common_commands();
         app
     }
 }
