@@ -44,10 +44,11 @@ fn setting(option: &str, value: &dyn Debug) -> String {
     format!("{option}: {value:?}")
 }
 
+type FewestAndMost = (u8, u8);
+
 // `docs/monopoly.md` describes each for users.
 options! {
-    /// The fewest and the most.
-    players: (u8, u8) = (2, 8),
+    players: FewestAndMost = (2, 8),
     cash: Money = Money::new(1500),
     opening_throw: bool = true,
     deeds_dealt: u8 = 0,
