@@ -137,29 +137,3 @@ fn a_closed_pipe_is_met_with_silence_and_the_change_stands() {
     }
     assert_eq!(sandbox.json("show g.json")["status"]["submitted"], json!(["FRANCE"]));
 }
-
-#[cfg(unix)]
-#[test]
-fn an_interrupt_saves_the_game_of_a_person() {
-    use std::io::{BufRead, BufReader, Read};
-
-    let sandbox = Sandbox::new();
-    let mut game = start(
-        &sandbox,
-        "play --variant monopoly-us --agent human --agent greedy --seed 1 --out g.json",
-    );
-    let (_input, mut prompts) = (game.stdin.take(), BufReader::new(game.stderr.take().unwrap()));
-    prompts.by_ref().lines().find(|line| line.as_ref().unwrap().starts_with("Now"));
-    assert!(
-        Command::new("sh")
-            .args(["-c", &format!("kill -INT {}", game.id())])
-            .status()
-            .unwrap()
-            .success()
-    );
-    assert!(
-        String::from_utf8_lossy(&game.wait_with_output().unwrap().stdout)
-            .contains("The game is adjourned")
-    );
-    assert_ne!(sandbox.json("show g.json")["status"]["steps"], 0);
-}

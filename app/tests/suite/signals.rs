@@ -1,6 +1,6 @@
-//! `nohup`, a closed terminal, SIGTERM, and Ctrl-Z.
+//! `nohup`, a closed terminal, SIGTERM, Ctrl-C and Ctrl-Z.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
@@ -117,6 +117,22 @@ fn any_other_signal_ends_a_tournament_and_its_agents() {
         wait_until("the agent ends", || has_ended(game.agent));
         assert_eq!(game.judge.wait().unwrap().code(), Some(130));
     }
+}
+
+#[test]
+fn ctrl_c_saves_the_game_of_a_person() {
+    let sandbox = Sandbox::new();
+    let line = "play --variant monopoly-us --agent human --agent greedy --seed 1 --out g.json";
+    let mut command = command(&sandbox, "", line);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut judge = command.spawn().unwrap();
+    let _input = judge.stdin.take();
+    let mut prompts = BufReader::new(judge.stderr.take().unwrap()).lines();
+    assert!(prompts.any(|line| line.unwrap().starts_with("Now")));
+    send(judge.id(), SIGINT);
+    let output = judge.wait_with_output().unwrap();
+    assert!(String::from_utf8(output.stdout).unwrap().contains("The game is adjourned"));
+    assert_ne!(sandbox.json("show g.json")["status"]["steps"], 0);
 }
 
 #[test]
