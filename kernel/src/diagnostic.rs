@@ -75,13 +75,13 @@ impl Span {
         Span {
             line: 1 + line_ends,
             column: 1 + before.chars().rev().take_while(|&c| !is_line_end(c)).count(),
-            length: text[bytes].chars().take_while(|&c| !is_line_end(c)).count(),
+            length: Span::whole(&text[bytes]).length,
         }
     }
 
     /// The span of the whole first line of `text`.
     pub fn whole(text: &str) -> Span {
-        Span::new(text, 0..text.len())
+        Span { line: 1, column: 1, length: text.chars().take_while(|&c| !is_line_end(c)).count() }
     }
 
     /// Converts a span in a fragment to a span in the whole text. `outer` is where the fragment is.

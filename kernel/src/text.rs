@@ -155,7 +155,13 @@ pub fn nearest<'k>(name: &str, known: impl Iterator<Item = &'k str>) -> Option<&
 /// one edit for every three letters, and at most three.
 pub fn typo_distance(name: &str, known: &str) -> Option<usize> {
     let name = fold(&excerpt(name));
-    let most_edits = (name.chars().count() / 3).min(3);
-    let edits = strsim::osa_distance(&name, &fold(known));
+    let known = fold(known);
+    let length = name.chars().count();
+    let most_edits = (length / 3).min(3);
+    // Most names are ruled out by their length, which is far quicker to compare.
+    if length.abs_diff(known.chars().count()) > most_edits {
+        return None;
+    }
+    let edits = strsim::osa_distance(&name, &known);
     (edits <= most_edits).then_some(edits)
 }

@@ -143,19 +143,29 @@ impl Grid {
         let step = self.step as f32;
         let mut depths = vec![step; self.cells.len()];
         // A chamfer distance transform: one pass forwards and one back, over all but the outermost cells.
-        let inside = (1..self.height().saturating_sub(1))
-            .flat_map(|row| row * width + 1..(row + 1) * width - 1);
+        let rows = 1..self.height().saturating_sub(1);
+        let inside = |row: usize| row * width + 1..(row + 1) * width - 1;
         let ways = [(1, step), (width, step), (width + 1, 1.4 * step), (width - 1, 1.4 * step)];
         let through = |depths: &[f32], cell: usize, next: usize| {
             if self.cells[next] == self.cells[cell] { depths[next] } else { 0.0 }
         };
-        for cell in inside.clone() {
-            let near = ways.map(|(way, length)| through(&depths, cell, cell - way) + length);
-            depths[cell] = near.into_iter().fold(f32::MAX, f32::min);
+        for row in rows.clone() {
+            for cell in inside(row) {
+                let mut depth = f32::MAX;
+                for (way, length) in ways {
+                    depth = depth.min(through(&depths, cell, cell - way) + length);
+                }
+                depths[cell] = depth;
+            }
         }
-        for cell in inside.rev() {
-            let near = ways.map(|(way, length)| through(&depths, cell, cell + way) + length);
-            depths[cell] = near.into_iter().fold(depths[cell], f32::min);
+        for row in rows.rev() {
+            for cell in inside(row).rev() {
+                let mut depth = depths[cell];
+                for (way, length) in ways {
+                    depth = depth.min(through(&depths, cell, cell + way) + length);
+                }
+                depths[cell] = depth;
+            }
         }
         depths
     }
