@@ -203,7 +203,7 @@ ENDLESS = ["Game().run('search')", "tournament('classical', ['greedy'], 10**7)"]
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 @pytest.mark.parametrize("work", ENDLESS)
 def test_ctrl_c_stops_long_work(work):
-    # Tests that run as a background job would otherwise pass on an ignored Ctrl-C.
+    # A background job ignores Ctrl-C, and so would this child if the tests were run as one.
     heed = "import signal\nsignal.signal(signal.SIGINT, signal.default_int_handler)"
     code = f"{heed}\nfrom boardjudge import *\nprint(flush=True)\n{work}"
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

@@ -1,6 +1,6 @@
 //! `nohup`, a closed terminal, SIGTERM, Ctrl-C and Ctrl-Z.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
@@ -119,19 +119,24 @@ fn any_other_signal_ends_a_tournament_and_its_agents() {
     }
 }
 
-#[test]
-fn ctrl_c_saves_the_game_of_a_person() {
-    let sandbox = Sandbox::new();
-    let line = "play --variant monopoly-us --agent human --agent greedy --seed 1 --out g.json";
-    let mut command = command(&sandbox, "", line);
+/// Plays until a person is prompted, sends the signal, and checks that the game is adjourned.
+fn adjourn_with(sandbox: &Sandbox, line: &str, signal: Signal) {
+    let mut command = command(sandbox, "", line);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut judge = command.spawn().unwrap();
     let _input = judge.stdin.take();
     let mut prompts = BufReader::new(judge.stderr.take().unwrap()).lines();
     assert!(prompts.any(|line| line.unwrap().starts_with("Now")));
-    send(judge.id(), SIGINT);
+    send(judge.id(), signal);
     let output = judge.wait_with_output().unwrap();
     assert!(String::from_utf8(output.stdout).unwrap().contains("The game is adjourned"));
+}
+
+#[test]
+fn ctrl_c_saves_the_game_of_a_person() {
+    let sandbox = Sandbox::new();
+    let line = "play --variant monopoly-us --agent human --agent greedy --seed 1 --out g.json";
+    adjourn_with(&sandbox, line, SIGINT);
     assert_ne!(sandbox.json("show g.json")["status"]["steps"], 0);
 }
 
@@ -140,14 +145,7 @@ fn a_hang_up_or_sigterm_adjourns_a_game() {
     for signal in [SIGHUP, SIGTERM] {
         let sandbox = Sandbox::new();
         let line = "play --variant rps --agent human --agent random --out g.json";
-        let mut command = command(&sandbox, "", line);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut judge = command.spawn().unwrap();
-        let _input = judge.stdin.take();
-        judge.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
-        send(judge.id(), signal);
-        let output = judge.wait_with_output().unwrap();
-        assert!(String::from_utf8(output.stdout).unwrap().contains("The game is adjourned"));
+        adjourn_with(&sandbox, line, signal);
         sandbox.ok("show g.json");
     }
 }
