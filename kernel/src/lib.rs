@@ -53,4 +53,6 @@ pub use rules::{Rules, Turn, WakeConditions};
 pub use runner::play::Runner;
 pub use seat::{Seat, Seats};
 pub use submissions::Submissions;
-pub use submitted::{AuthoredOrders, OrdersBySeat, RejectedOrder, SubmittedOrder};
+pub use submitted::{
+    AuthoredOrders, LaterOrder, OrdersBySeat, RejectedOrder, SheetOrders, SubmittedOrder,
+};

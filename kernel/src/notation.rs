@@ -6,7 +6,9 @@ use std::fmt::{Debug, Display};
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::text::is_same_name;
-use crate::{AuthoredOrders, Diagnostic, DiagnosticKind, Rules, Seat, Span, SubmittedOrder};
+use crate::{
+    Diagnostic, DiagnosticKind, LaterOrder, Rules, Seat, SheetOrders, Span, SubmittedOrder,
+};
 
 /// Seats, phases, orders, throws, states and the rules themselves, by name. With it a game can be
 /// kept as a [`Record`](crate::Record), and played by [agents](crate::Agent).
@@ -56,6 +58,11 @@ pub trait Notation: Rules {
         format!("{phase:?}")
     }
 
+    /// The phase that has exactly this short name. Only a game with [`LaterOrder`]s needs it.
+    fn parse_phase(&self, _text: &str) -> Option<Self::Phase> {
+        None
+    }
+
     /// Whether somebody who writes `name` means this phase, perhaps among others.
     fn is_phase(&self, phase: &Self::Phase, name: &str) -> bool {
         is_same_name(&self.write_phase(phase), name)
@@ -89,7 +96,7 @@ pub trait Notation: Rules {
         state: &Self::State,
         author: Option<Seat>,
         text: &str,
-    ) -> Result<AuthoredOrders<Self>, Diagnostic> {
+    ) -> Result<SheetOrders<Self>, Diagnostic> {
         let mut sheet = Vec::new();
         for (span, piece) in Span::split(text) {
             let (seat, words) = match piece.split_once(':') {
@@ -104,7 +111,7 @@ pub trait Notation: Rules {
             };
             sheet.push((seat, SubmittedOrder::new(words, span, order)));
         }
-        Ok(sheet)
+        Ok(sheet.into())
     }
 
     /// A refusal in words, with the rule, its figures and a way out.
@@ -122,6 +129,17 @@ pub trait Notation: Rules {
     /// Whether a seat's later order takes the place of an earlier one that is still pending.
     fn replaces(&self, _later: &Self::Order, _earlier: &Self::Order) -> bool {
         true
+    }
+
+    /// Whether these legal orders leave no room for any other, and so replace all the seat's earlier
+    /// ones.
+    fn is_whole_answer(&self, _state: &Self::State, _seat: Seat, _orders: &[Self::Order]) -> bool {
+        false
+    }
+
+    /// Whether an order that is sent ahead takes the place of one from an earlier message.
+    fn replaces_later_order(&self, new: &LaterOrder<Self>, old: &LaterOrder<Self>) -> bool {
+        new.phase == old.phase
     }
 
     /// Whether `name` is that of what the order is for, such as a unit or its place.

@@ -14,7 +14,55 @@ pub type AuthoredOrders<R> = Vec<(Option<Seat>, SubmittedOrder<R>)>;
 /// The orders of one phase with their words, by seat.
 pub type OrdersBySeat<R> = BTreeMap<Seat, Vec<SubmittedOrder<R>>>;
 
-/// One order, as it was written and as it was understood.
+/// The orders that each seat has sent ahead.
+pub(crate) type LaterBySeat<R> = BTreeMap<Seat, Vec<LaterOrder<R>>>;
+
+/// All the orders that a text gives.
+#[derive(Clone, Debug)]
+pub struct SheetOrders<R: Rules> {
+    /// Those for the present phase, and the talk around them.
+    pub now: AuthoredOrders<R>,
+    /// Those for later phases.
+    pub later: Vec<(Seat, LaterOrder<R>)>,
+}
+
+impl<R: Rules> From<AuthoredOrders<R>> for SheetOrders<R> {
+    fn from(now: AuthoredOrders<R>) -> Self {
+        SheetOrders { now, later: Vec::new() }
+    }
+}
+
+/// An order that is sent before its phase, when it is not yet known what will be legal.
+#[derive(Clone, Debug)]
+pub struct LaterOrder<R: Rules> {
+    /// Its words.
+    pub text: String,
+    /// Where those are in the text that it came in.
+    pub span: Span,
+    /// The phase that it is for.
+    pub phase: R::Phase,
+    /// In order of preference. The first that is legal is used.
+    pub choices: Vec<R::Order>,
+}
+
+/// The same choices for the same phase are equal, however they were written.
+impl<R: Rules> PartialEq for LaterOrder<R> {
+    fn eq(&self, other: &Self) -> bool {
+        self.phase == other.phase && self.choices == other.choices
+    }
+}
+
+impl<R: Notation> LaterOrder<R> {
+    /// The same words as an order that is refused, for this cause.
+    pub fn refused(&self, message: String, suggestion: &str) -> SubmittedOrder<R> {
+        let span = Span::whole(&self.text);
+        let fault = Diagnostic::new(DiagnosticKind::Illegal, span, message, suggestion);
+        SubmittedOrder::new(&self.text, self.span, Err(fault))
+    }
+}
+
+/// One order, as it was written and as it was understood. With neither an `order` nor a
+/// `diagnostic`, it is [talk](SubmittedOrder::talk).
 #[derive(Clone, Debug)]
 pub struct SubmittedOrder<R: Rules> {
     /// Its words.
@@ -25,7 +73,7 @@ pub struct SubmittedOrder<R: Rules> {
     pub order: Option<R::Order>,
     /// The rule by which validation refused `order`, if it did.
     pub refusal: Option<R::Refusal>,
-    /// Why it is not followed, in words; `None` if it is.
+    /// Why it is not followed, in words; `None` if it is, or was never meant as an order.
     pub diagnostic: Option<Diagnostic>,
 }
 
@@ -59,6 +107,17 @@ impl<R: Notation> SubmittedOrder<R> {
         SubmittedOrder::new(&text, Span::whole(&text), Ok(order))
     }
 
+    /// Words that stood among orders and were not meant as one, such as a greeting or a quotation.
+    /// They are kept as their writer's secret, and are no mistake.
+    pub fn talk(text: &str, span: Span) -> Self {
+        SubmittedOrder { text: text.to_owned(), span, order: None, refusal: None, diagnostic: None }
+    }
+
+    /// Whether it is [talk](SubmittedOrder::talk).
+    pub fn is_talk(&self) -> bool {
+        self.order.is_none() && self.diagnostic.is_none()
+    }
+
     /// The order, unless it is not followed.
     pub fn followed(&self) -> Option<&R::Order> {
         self.order.as_ref().filter(|_| self.diagnostic.is_none())
@@ -70,18 +129,27 @@ impl<R: Notation> SubmittedOrder<R> {
         Some(RejectedOrder { text: self.text.clone(), diagnostic })
     }
 
-    /// Reads a text in which only one seat may order.
+    /// Reads a text in which only one seat may order, and only for the present phase.
     pub(crate) fn read_all(rules: &R, state: &R::State, seat: Seat, text: &str) -> Vec<Self> {
         let sheet = match rules.read_sheet(state, Some(seat), text) {
             Ok(sheet) => sheet,
             Err(fault) => return vec![Self::new(&excerpt(text), Span::whole(""), Err(fault))],
         };
-        let mut lines = Vec::with_capacity(sheet.len());
-        for (author, mut line) in sheet {
-            if author != Some(seat) {
+        let mut lines = Vec::with_capacity(sheet.now.len());
+        for (author, mut line) in sheet.now {
+            if author != Some(seat) && !line.is_talk() {
                 line.reject_author(rules, Some(seat), author);
             }
             lines.push(line);
+        }
+        for (_, later) in sheet.later {
+            let message = format!("it is for {}", rules.write_phase(&later.phase));
+            lines.push(later.refused(message, "send it when that phase comes"));
+        }
+        if lines.iter().all(Self::is_talk)
+            && let Some(first) = lines.first_mut()
+        {
+            first.reject_as_no_order();
         }
         limit_count(&mut lines);
         lines
@@ -93,6 +161,17 @@ impl<R: Notation> SubmittedOrder<R> {
             Some(order) => vec![Self::new(text, Span::whole(text), Ok(order))],
             None => Self::read_all(rules, state, seat, text),
         }
+    }
+
+    /// Makes a mistake of the first line of a text that is all talk. Such a text must not pass for
+    /// a wish to order nothing.
+    pub(crate) fn reject_as_no_order(&mut self) {
+        self.diagnostic = Some(Diagnostic::new(
+            DiagnosticKind::Unreadable,
+            self.span,
+            "there is no order in this text",
+            "write each order on a line of its own, outside any quotation",
+        ));
     }
 
     /// Rejects it because its author is unknown, or is not the `only` seat that may order.
@@ -124,8 +203,11 @@ pub(crate) fn no_author(span: Span) -> Diagnostic {
     Diagnostic::new(DiagnosticKind::Illegal, span, "it is no player's order", suggestion)
 }
 
-/// Rejects the first order that is too many, and drops the rest.
-pub(crate) fn limit_count<R: Rules>(lines: &mut Vec<SubmittedOrder<R>>) {
+/// Rejects the first order that is too many, and drops the rest. Talk makes way for orders.
+pub(crate) fn limit_count<R: Notation>(lines: &mut Vec<SubmittedOrder<R>>) {
+    if lines.len() > MOST_ORDERS {
+        lines.retain(|line| !line.is_talk());
+    }
     lines.truncate(MOST_ORDERS + 1);
     if let Some(line) = lines.get_mut(MOST_ORDERS) {
         let message = format!("an answer may have at most {MOST_ORDERS} orders");

@@ -41,13 +41,12 @@ impl Command for Orders {
             );
             Ok(receipt)
         })?;
-        let name = self.submission.file.as_deref().map_or("the orders".into(), input::name);
-        diagnostics::show(
-            &Level::WARNING,
-            &name,
-            &submission.text.unwrap_or_default(),
-            &receipt.diagnostics,
-        );
+        // The receipt in words has the faults already.
+        if self.target.json {
+            let name = self.submission.file.as_deref().map_or("the orders".into(), input::name);
+            let text = submission.text.unwrap_or_default();
+            diagnostics::show(&Level::WARNING, &name, &text, &receipt.diagnostics);
+        }
         output::print_after_saving(&output::json_or_text(
             self.target.json,
             &receipt,

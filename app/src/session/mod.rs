@@ -13,6 +13,7 @@ mod origin;
 mod overview;
 mod pictures;
 mod play;
+pub(crate) mod receipt;
 mod registry;
 mod revision;
 mod support;

@@ -8,6 +8,7 @@ use boardjudge_kernel::text::{excerpt, listing};
 use boardjudge_kernel::{Notation, Record, Seat, Seats, Turn};
 use serde_json::Value;
 
+use super::receipt::{OnFile, receipt};
 use super::{Advance, GameSupport, SeededThrows, Submission, overview, wire};
 
 /// The key in a game file's metadata that holds the seed of its dice.
@@ -52,7 +53,8 @@ pub(super) fn take_orders<R: GameSupport>(
     submission: &Submission,
 ) -> Result<wire::Receipt> {
     let options = submit_options(game.rules(), submission)?;
-    let before = submission.all_or_nothing.then(|| game.clone());
+    let before = OnFile::of_each_seat(game);
+    let backup = submission.all_or_nothing.then(|| game.clone());
     let mut withdrawers = Seats::NONE;
     for text in &submission.withdraw {
         withdrawers = withdrawers | game.withdraw(options.only, text)?;
@@ -62,33 +64,10 @@ pub(super) fn take_orders<R: GameSupport>(
         None => Receipt::default(),
     };
     taken.seats = taken.seats | withdrawers;
-    if let Some(before) = before.filter(|_| !taken.faults.is_empty()) {
-        *game = before;
+    if let Some(backup) = backup.filter(|_| !taken.faults.is_empty()) {
+        *game = backup;
     }
-    Ok(receipt(game, &taken))
-}
-
-/// It shows the whole set of each seat that has just submitted, and of no other.
-pub(crate) fn receipt<R: GameSupport>(game: &Record<R>, receipt: &Receipt) -> wire::Receipt {
-    let status = overview::status(game);
-    let mut advice = wire::BySeat::new();
-    let mut text = String::new();
-    for seat in receipt.seats.iter() {
-        let own_advice = game.advice(seat);
-        if let Some(orders) = overview::pending_text(game, seat, &own_advice) {
-            text += &(orders + "\n");
-        }
-        advice.insert(game.rules().seat_name(seat), own_advice);
-    }
-    wire::Receipt {
-        orders: pending_orders(game, receipt.seats),
-        advice,
-        faults: receipt.faults.iter().map(wire::Fault::from).collect(),
-        diagnostics: receipt.faults.iter().map(|fault| fault.diagnostic.clone()).collect(),
-        has_foreign_orders: receipt.foreign_orders > 0,
-        text: text + &status.text,
-        status,
-    }
+    Ok(receipt(game, &taken, &before))
 }
 
 pub(super) fn pending_orders<R: Notation>(game: &Record<R>, seats: Seats) -> wire::BySeat {

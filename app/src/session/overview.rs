@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyhow::{Context, Result, ensure};
 use boardjudge_kernel::record::{Step, View};
 use boardjudge_kernel::text::{counted, excerpt, listing, sentence};
-use boardjudge_kernel::{Notation, Record, Seat, Seats, SubmittedOrder};
+use boardjudge_kernel::{Notation, Record, Seat, Seats};
 
 use super::orders::{find_seat, legal_orders};
 use super::{GameSupport, OverviewOptions, wire};
@@ -105,8 +105,10 @@ pub(super) fn overview<R: GameSupport>(
         status.cut_off = Some(branches);
     }
     if steps.contains(&game.len()) {
-        for seat in rules.seats().iter().filter(|&seat| game.pending(seat).is_some()) {
-            paragraphs.extend(pending_text(game, seat, &game.advice(seat)));
+        for seat in rules.seats().iter() {
+            if game.pending(seat).is_some() || !game.later_orders(seat).is_empty() {
+                paragraphs.push(pending_text(game, seat));
+            }
         }
         paragraphs.push(status.text.clone());
     }
@@ -156,24 +158,32 @@ fn history_text(steps: &[wire::Step], branches: &[wire::Branch]) -> Vec<String> 
     paragraphs
 }
 
-/// A seat's pending orders as they are understood, and the advice on them.
-pub(super) fn pending_text<R: Notation>(
-    game: &Record<R>,
-    seat: Seat,
-    advice: &[String],
-) -> Option<String> {
-    let rules = game.rules();
-    let line = |line: &SubmittedOrder<R>| match (&line.diagnostic, &line.order) {
-        (Some(why), _) => format!("{:?} is refused: {}", excerpt(&line.text), why.message),
-        (None, Some(order)) => rules.write_order(order),
-        (None, None) => line.text.clone(),
-    };
-    let mut lines: Vec<_> = game.pending(seat)?.iter().map(line).collect();
-    lines.extend_from_slice(advice);
-    Some(section(&format!("Orders of {}", rules.seat_name(seat)), &lines))
+/// A seat's pending orders as they are understood, with its mistakes and what it has sent ahead.
+fn pending_text<R: GameSupport>(game: &Record<R>, seat: Seat) -> String {
+    let mut lines = Vec::new();
+    for line in game.pending(seat).unwrap_or_default() {
+        if let Some(why) = &line.diagnostic {
+            lines.push(format!("{:?} is refused: {}", excerpt(&line.text), why.message));
+        } else if let Some(order) = &line.order {
+            lines.push(game.rules().write_order(order));
+        }
+    }
+    lines.append(&mut game.advice(seat));
+    lines.extend(later_orders(game, seat).iter().map(ToString::to_string));
+    section(&format!("Orders of {}", game.rules().seat_name(seat)), &lines)
 }
 
-fn section(title: &str, lines: &[String]) -> String {
+/// What a seat has sent ahead.
+pub(super) fn later_orders<R: Notation>(game: &Record<R>, seat: Seat) -> Vec<wire::LaterOrder> {
+    let rules = game.rules();
+    let orders = game.later_orders(seat).iter().map(|later| wire::LaterOrder {
+        phase: rules.write_phase(&later.phase),
+        choices: later.choices.iter().map(|order| rules.write_order(order)).collect(),
+    });
+    orders.collect()
+}
+
+pub(super) fn section(title: &str, lines: &[String]) -> String {
     let mut text = format!("{title}\n");
     for line in lines {
         text += &format!("  {line}\n");

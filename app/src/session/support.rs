@@ -20,6 +20,7 @@ pub type Logger<R> = Box<dyn FnMut(&EventLog<R>) -> String>;
 pub trait GameSupport:
     Reporting<
         State: Send + Sync,
+        Phase: Send + Sync,
         Order: Send + Sync,
         Refusal: Send + Sync,
         Chance: Send + Sync,

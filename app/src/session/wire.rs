@@ -8,6 +8,7 @@
 )]
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use boardjudge_kernel::record::{Changes, EndedBy};
 use boardjudge_kernel::runner::Ending;
@@ -129,6 +130,12 @@ pub struct Receipt {
     pub orders: BySeat,
     /// What those leave undone, or cannot have been meant to do.
     pub advice: BySeat,
+    /// All that they have sent ahead.
+    pub later: BTreeMap<String, Vec<LaterOrder>>,
+    /// The orders that are new on file.
+    pub added: BySeat,
+    /// The orders that are no longer on file.
+    pub removed: BySeat,
     pub faults: Vec<Fault>,
     pub status: Status,
     /// The faults, with their places in the text.
@@ -139,6 +146,20 @@ pub struct Receipt {
     pub has_foreign_orders: bool,
     #[serde(skip)]
     pub text: String,
+}
+
+/// An order that was sent ahead of its phase.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct LaterOrder {
+    pub phase: String,
+    /// In standard notation. The first that is legal is used.
+    pub choices: Vec<String>,
+}
+
+impl fmt::Display for LaterOrder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Sent ahead for {}: {}", self.phase, self.choices.join(", else "))
+    }
 }
 
 /// The orders that are legal, each by itself.

@@ -88,7 +88,7 @@ impl Game {
     }
 
     fn judge_with(&mut self, given: Vec<ReadOrder>) -> Result<Report, RecordError> {
-        let sheet = given.iter().map(ReadOrder::to_submitted).collect();
+        let sheet: Vec<_> = given.iter().map(ReadOrder::to_submitted).collect();
         self.0.submit_sheet(sheet, SubmitOptions::default())?;
         self.0.judge(&mut ())?;
         Ok(Report::of_last_step(&self.0, given))

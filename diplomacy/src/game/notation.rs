@@ -3,13 +3,15 @@
 use std::convert::Infallible;
 use std::error::Error;
 
-use boardjudge_kernel::{Diagnostic, Notation, Span};
+use boardjudge_kernel::{Diagnostic, LaterOrder, Notation, SheetOrders, Span};
 use serde::{Deserialize, Serialize};
 
+use crate::moderation::adjustments_due;
 use crate::report::{Author, ReadOrder, public_orders};
 use crate::text::Explainer;
 use crate::{
-    Order, Phase, Position, Power, Refusal, Setup, SetupError, Sheet, SubmittedOrder, Variant,
+    Order, Phase, PhaseKind, Position, Power, Refusal, Setup, SetupError, Sheet, SubmittedOrder,
+    Variant,
 };
 
 /// What a game file keeps of a variant besides its text.
@@ -59,6 +61,10 @@ impl Notation for Variant {
         phase.code()
     }
 
+    fn parse_phase(&self, text: &str) -> Option<Phase> {
+        text.parse().ok()
+    }
+
     fn is_phase(&self, phase: &Phase, name: &str) -> bool {
         name.parse() == Ok(*phase)
     }
@@ -85,10 +91,10 @@ impl Notation for Variant {
         position: &Position,
         author: Option<Power>,
         text: &str,
-    ) -> Result<boardjudge_kernel::AuthoredOrders<Variant>, Diagnostic> {
+    ) -> Result<SheetOrders<Variant>, Diagnostic> {
         let author = author.map_or(Author::Unnamed, Author::Power);
         match Sheet::read_orders(self, position, text, author) {
-            Ok(given) => Ok(given.iter().map(ReadOrder::to_submitted).collect()),
+            Ok(given) => Ok(given.iter().map(ReadOrder::to_submitted).collect::<Vec<_>>().into()),
             Err(error) => Err(error.diagnostics()[0].clone()),
         }
     }
@@ -107,6 +113,26 @@ impl Notation for Variant {
     /// A unit has one order. A waiver is the default, and yields to anything.
     fn replaces(&self, later: &Order, earlier: &Order) -> bool {
         earlier.province().is_none_or(|at| later.province() == Some(at))
+    }
+
+    /// Builds and removals have no unit in common with the ones that they are meant to replace.
+    fn is_whole_answer(&self, position: &Position, power: Power, orders: &[Order]) -> bool {
+        position.phase().kind() == PhaseKind::Adjustment
+            && !orders.is_empty()
+            && orders.len() >= adjustments_due(self, position, power).unsigned_abs()
+    }
+
+    /// A unit has one list of retreats, and a power has one list of builds and one of removals.
+    fn replaces_later_order(&self, new: &LaterOrder<Variant>, old: &LaterOrder<Variant>) -> bool {
+        let subject = |later: &LaterOrder<Variant>| {
+            let first = later.choices.first().copied();
+            if later.phase.kind() == PhaseKind::Retreat {
+                (first.and_then(Order::province), false)
+            } else {
+                (None, matches!(first, Some(Order::Disband { .. })))
+            }
+        };
+        new.phase == old.phase && subject(new) == subject(old)
     }
 
     fn is_for(&self, order: &Order, name: &str) -> bool {

@@ -124,6 +124,6 @@ pub(crate) fn decision(
 }
 
 /// The builds that a power has room for or, below zero, the removals that it owes.
-fn adjustments_due(variant: &Variant, position: &Position, power: Power) -> isize {
+pub(crate) fn adjustments_due(variant: &Variant, position: &Position, power: Power) -> isize {
     position.surplus(power).min(build_sites(variant, position, power).count() as isize)
 }

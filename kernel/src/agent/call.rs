@@ -158,10 +158,10 @@ impl<R: Notation> SeatBuffer<R> {
         self.lines.append(&mut lines);
     }
 
-    /// Whether any of the answer's text was no order.
+    /// Whether any of the answer's text was meant as an order, and is none.
     #[inline]
     pub fn has_unread_lines(&self) -> bool {
-        self.lines.iter().any(|line| line.order.is_none())
+        self.lines.iter().any(|line| line.order.is_none() && !line.is_talk())
     }
 
     /// Gives a line, in the standard spelling, to each order that has none.

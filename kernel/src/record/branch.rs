@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Record, RecordError, Step};
+use crate::submitted::LaterBySeat;
 use crate::{Notation, OrdersBySeat};
 
 /// So many undos in a row can be restored one by one. Those before them come back together, since a
@@ -17,6 +18,7 @@ pub(super) struct Branch<R: Notation> {
     /// From the start of the game. Those that the game still has are shared with it.
     pub steps: Vec<Arc<Step<R>>>,
     pub pending: OrdersBySeat<R>,
+    pub later: LaterBySeat<R>,
 }
 
 impl<R: Notation> Branch<R> {
@@ -33,7 +35,10 @@ impl<R: Notation> Branch<R> {
         };
         let is_kept =
             |(seat, lines)| next_orders.and_then(|orders| orders.get(seat)) == Some(lines);
-        self.starts_with(&other.steps) && other.pending.iter().all(is_kept)
+        let next_later = self.steps.get(other.steps.len()).map_or(&self.later, |step| &step.later);
+        self.starts_with(&other.steps)
+            && other.pending.iter().all(is_kept)
+            && (other.later.is_empty() || other.later == *next_later)
     }
 }
 
@@ -52,15 +57,17 @@ impl<R: Notation> Record<R> {
         fork.steps.truncate(step);
         fork.messages.retain(|message| message.after_step <= step);
         fork.pending.clear();
+        fork.later.clear();
         fork.branches.clear();
         fork
     }
 
-    /// As [`fork`](Record::fork), but with that step's orders pending.
+    /// As [`fork`](Record::fork), but with that step's orders pending, and those sent ahead by then.
     #[must_use]
     pub fn reopen(&self, step: usize) -> Self {
         let orders = if step < self.len() { self.orders_at(step) } else { Some(&self.pending) };
-        Record { pending: orders.cloned().unwrap_or_default(), ..self.fork(step) }
+        let later = self.step(step).map_or(&self.later, |step| &step.later).clone();
+        Record { pending: orders.cloned().unwrap_or_default(), later, ..self.fork(step) }
     }
 
     /// Goes back to before a step, whose orders are pending again. The game as it was becomes the
@@ -76,6 +83,7 @@ impl<R: Notation> Record<R> {
         let undoes_play = self.steps[step..].iter().any(|step| step.is_play());
         if undoes_play || self.phase_at(step) != phase {
             self.pending = self.orders_at(step).cloned().unwrap_or_default();
+            self.later.clone_from(&self.steps[step].later);
         }
         self.steps.truncate(step);
 
@@ -90,6 +98,7 @@ impl<R: Notation> Record<R> {
             self.pending = self.branches.remove(index).pending;
         }
         self.review_pending();
+        self.choose_later_orders();
         Ok(())
     }
 
@@ -112,13 +121,14 @@ impl<R: Notation> Record<R> {
             // Nothing is displaced.
         } else if !goes_on_without_orders {
             self.keep_game_as_branch("an earlier course was brought back");
-        } else if restored.pending != self.pending {
+        } else if restored.pending != self.pending || restored.later != self.later {
             // Only pending orders are displaced. They go behind the undos that are yet to be restored.
             let place = self.branches.iter().position(|other| other.starts_with(&restored.steps));
             self.branches.insert(place.unwrap_or(self.branches.len()), displaced);
         }
         self.steps = restored.steps;
         self.pending = restored.pending;
+        self.later = restored.later;
         self.review_pending();
         Ok(())
     }
@@ -145,6 +155,7 @@ impl<R: Notation> Record<R> {
         self.branches.retain(|earlier| {
             let is_equal = earlier.reason == branch.reason
                 && earlier.pending == branch.pending
+                && earlier.later == branch.later
                 && earlier.steps.len() == branch.steps.len()
                 && earlier.starts_with(&branch.steps);
             !is_equal
@@ -153,7 +164,8 @@ impl<R: Notation> Record<R> {
     }
 
     fn to_branch(&self, reason: String) -> Branch<R> {
-        Branch { reason, steps: self.steps.clone(), pending: self.pending.clone() }
+        let pending = self.pending.clone();
+        Branch { reason, steps: self.steps.clone(), pending, later: self.later.clone() }
     }
 
     /// The name of a branch that keeps the pending orders, when their phase is left unjudged.

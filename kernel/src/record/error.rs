@@ -98,7 +98,9 @@ fn within(phase: &Option<String>) -> String {
 pub enum FileError {
     #[error("a game file may have at most 64 MB")]
     TooLarge,
-    #[error("this game file has format {0}, and this release reads format 1; use a later release")]
+    #[error(
+        "this game file has format {0}, and this release reads formats 1 and 2; use a later release"
+    )]
     OtherFormat(u32),
     #[error("this is a game of {:?}, not of {expected}", excerpt(found))]
     OtherGame { found: String, expected: &'static str },

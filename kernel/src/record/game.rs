@@ -5,6 +5,7 @@ use std::{ops::Range, sync::Arc};
 use serde_json::{Map, Value};
 
 use super::{Audience, Message, RecordError, Step, branch::Branch};
+use crate::submitted::LaterBySeat;
 use crate::text::fold;
 use crate::{Input, Judge, Notation, Observer, OrdersBySeat, Rng, Seat, Seats, Turn};
 
@@ -23,6 +24,8 @@ pub struct Record<R: Notation> {
     pub(super) start_as_read: Option<Arc<Value>>,
     pub(super) steps: Vec<Arc<Step<R>>>,
     pub(super) pending: OrdersBySeat<R>,
+    /// The orders that were sent ahead. Those for the present phase have put their choice in `pending`.
+    pub(super) later: LaterBySeat<R>,
     pub(super) messages: Vec<Message>,
     pub(super) metadata: Map<String, Value>,
     pub(super) limit: Option<u32>,
@@ -47,6 +50,7 @@ impl<R: Notation> Record<R> {
             start_as_read: None,
             steps: Vec::new(),
             pending: OrdersBySeat::new(),
+            later: LaterBySeat::new(),
             messages: Vec::new(),
             metadata: Map::new(),
             limit: None,
@@ -204,7 +208,9 @@ impl<R: Notation> Record<R> {
             self.keep_as_branch(self.pending_orders_reason());
             self.pending.clear();
         }
-        Ok(self.steps.push_mut(Arc::new(step)))
+        self.steps.push(Arc::new(step));
+        self.choose_later_orders();
+        Ok(&self.steps[self.len() - 1])
     }
 
     /// Plays a throw or a draw that was made at a table, given in words.
@@ -237,7 +243,9 @@ impl<R: Notation> Record<R> {
             self.check_seat(seat)?;
         }
         let before = self.shared_state().clone();
-        Step::judge(&mut self.judge, before, input)
+        let mut step = Step::judge(&mut self.judge, before, input)?;
+        step.later.clone_from(&self.later);
+        Ok(step)
     }
 
     pub(super) fn check_seat(&self, seat: Seat) -> Result<(), RecordError> {

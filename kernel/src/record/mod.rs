@@ -8,6 +8,7 @@ mod ending;
 mod error;
 mod file;
 pub(crate) mod game;
+mod later;
 mod pending;
 mod rebase;
 mod report;

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use super::{Input, Record, RecordError};
-use crate::submitted::{limit_count, note_verdicts, orders_in};
+use crate::submitted::{LaterBySeat, limit_count, note_verdicts, orders_in};
 use crate::text::fold;
 use crate::{
-    AuthoredOrders, Notation, Observer, RejectedOrder, Seat, Seats, Submissions, SubmittedOrder,
-    Turn,
+    LaterOrder, Notation, Observer, OrdersBySeat, RejectedOrder, Seat, Seats, SheetOrders,
+    Submissions, SubmittedOrder, Turn,
 };
+
+/// The most choices that a seat may send ahead in one text. Each is tried when its phase comes.
+const MOST_LATER_CHOICES: usize = 256;
 
 /// How a text of orders is taken.
 #[derive(Clone, Copy, Debug, Default)]
@@ -65,7 +68,8 @@ impl<R: Notation> Record<R> {
 
     /// Reads a text of orders, and keeps them until [`judge`](Record::judge). Each legal one takes
     /// the place of those that it [replaces](Notation::replaces), and a seat's earlier mistakes are
-    /// dropped. A bad order is no error: the receipt lists it.
+    /// dropped. Orders for [later phases](Record::later_orders) are kept until those come. A bad order
+    /// is no error: the receipt lists it.
     ///
     /// # Errors
     ///
@@ -88,43 +92,37 @@ impl<R: Notation> Record<R> {
         text: &str,
         options: SubmitOptions,
     ) -> Result<Seats, RecordError> {
-        let before = self.pending.clone();
+        let pending = self.pending.clone();
+        let later = self.later.clone();
         let receipt = self.submit_all(text, options)?;
         let Some(rejected) = receipt.faults.into_iter().next() else { return Ok(receipt.seats) };
-        self.pending = before;
+        self.pending = pending;
+        self.later = later;
         Err(RecordError::Rejected(rejected))
     }
 
     /// As [`submit_all`](Record::submit_all), for orders that have been read already.
     pub fn submit_sheet(
         &mut self,
-        sheet: AuthoredOrders<R>,
+        sheet: impl Into<SheetOrders<R>>,
         SubmitOptions { only, replace }: SubmitOptions,
     ) -> Result<Receipt, RecordError> {
         self.check_open_to(only)?;
         let mut receipt = Receipt::default();
-        let mut given = crate::OrdersBySeat::<R>::new();
-        if let Some(seat) = only.filter(|_| sheet.is_empty()) {
-            given.insert(seat, Vec::new());
-        }
-        let allowed = only.map_or(self.rules().seats(), Seats::from);
-        for (author, mut line) in sheet {
-            if let Some(seat) = author.filter(|&seat| allowed.contains(seat)) {
-                given.entry(seat).or_default().push(line);
-            } else {
-                line.reject_author(self.rules(), only, author);
-                receipt.faults.extend(line.rejection());
-                receipt.foreign_orders += usize::from(only.is_some());
-            }
-        }
+        let (given, later) = self.sort_by_seat(sheet.into(), only, &mut receipt);
 
+        self.remove_chosen_orders();
         let mut pending = self.pending.clone();
         for (seat, mut lines) in given {
             limit_count(&mut lines);
+            let is_fresh_start = replace && (lines.is_empty() || has_followed_order(&lines));
             let lines = self.merge_with_pending(seat, &lines, replace);
             receipt.seats.insert(seat);
             receipt.faults.extend(lines.iter().filter_map(SubmittedOrder::rejection));
             pending.insert(seat, lines);
+            if is_fresh_start {
+                self.later.remove(&seat);
+            }
         }
         if self.turn() == Turn::Chance {
             // Nothing waits for an optional seat, so its mistakes alone are not worth keeping.
@@ -134,7 +132,64 @@ impl<R: Notation> Record<R> {
             }
         }
         self.pending = pending;
+        for (seat, orders) in later {
+            receipt.seats.insert(seat);
+            self.keep_later_orders(seat, &orders);
+        }
+        self.choose_later_orders();
         Ok(receipt)
+    }
+
+    /// A text's lines for the present phase and its orders for later ones, by seat. What no seat
+    /// may keep goes among the receipt's faults.
+    fn sort_by_seat(
+        &self,
+        SheetOrders { mut now, later }: SheetOrders<R>,
+        only: Option<Seat>,
+        receipt: &mut Receipt,
+    ) -> (OrdersBySeat<R>, LaterBySeat<R>) {
+        let allowed = only.map_or(self.rules().seats(), Seats::from);
+        let mut given = OrdersBySeat::new();
+        if later.is_empty() && now.iter().all(|(_, line)| line.is_talk()) {
+            match (now.first_mut(), only) {
+                (Some((author, first)), _) => {
+                    *author = only;
+                    first.reject_as_no_order();
+                }
+                (None, Some(seat)) => _ = given.insert(seat, Vec::new()),
+                (None, None) => {}
+            }
+        }
+
+        let mut ahead = LaterBySeat::new();
+        let mut counts = [0; Seat::LIMIT];
+        for (seat, order) in later {
+            let had_room = counts[seat.index()] <= MOST_LATER_CHOICES;
+            counts[seat.index()] += order.choices.len();
+            if allowed.contains(seat) && counts[seat.index()] <= MOST_LATER_CHOICES {
+                ahead.entry(seat).or_default().push(order);
+            } else if had_room {
+                now.push((Some(seat), too_many(&order)));
+            }
+        }
+
+        // Talk is kept only beside its writer's orders, and so never touches another seat's.
+        let ordering = now.iter().filter(|(_, line)| !line.is_talk());
+        let writers = ordering.filter_map(|(author, _)| *author).collect::<Seats>() & allowed;
+        for (author, mut line) in now {
+            if line.is_talk() {
+                if let Some(seat) = writers.single().or(author.filter(|&it| writers.contains(it))) {
+                    given.entry(seat).or_default().push(line);
+                }
+            } else if let Some(seat) = author.filter(|&seat| allowed.contains(seat)) {
+                given.entry(seat).or_default().push(line);
+            } else {
+                line.reject_author(self.rules(), only, author);
+                receipt.faults.extend(line.rejection());
+                receipt.foreign_orders += usize::from(only.is_some());
+            }
+        }
+        (given, ahead)
     }
 
     fn check_open_to(&self, only: Option<Seat>) -> Result<(), RecordError> {
@@ -150,7 +205,8 @@ impl<R: Notation> Record<R> {
         replace: bool,
     ) -> Vec<SubmittedOrder<R>> {
         let mut merge = |replacements: &[R::Order]| {
-            let starts_afresh = replace && (new.is_empty() || !replacements.is_empty());
+            let starts_afresh = (replace && (new.is_empty() || !replacements.is_empty()))
+                || self.rules().is_whole_answer(self.state(), seat, replacements);
             let mut lines = Vec::new();
             for line in self.pending(seat).unwrap_or_default() {
                 if let Some(earlier) = line.followed()
@@ -186,7 +242,7 @@ impl<R: Notation> Record<R> {
         for (seat, old_lines) in std::mem::take(&mut self.pending) {
             let mut lines = Vec::new();
             for line in old_lines {
-                if line.order.is_some() {
+                if line.order.is_some() || line.is_talk() {
                     lines.push(line);
                 } else {
                     let state = self.state();
@@ -199,18 +255,27 @@ impl<R: Notation> Record<R> {
     }
 
     /// Takes back the pending orders that `text` names: by their unit, their first words, or an order
-    /// that would replace them. Returns whose they were.
+    /// that would replace them. If it names none, it takes back those that were sent ahead. Returns
+    /// whose they were.
     pub fn withdraw(&mut self, only: Option<Seat>, text: &str) -> Result<Seats, RecordError> {
+        let allowed = only.map_or(self.rules().seats(), Seats::from);
+        self.remove_chosen_orders();
+        let mut seats = self.withdraw_pending(allowed, text);
+        if seats.is_empty() {
+            seats = allowed.iter().filter(|&seat| self.withdraw_later_orders(seat, text)).collect();
+        }
+        self.choose_later_orders();
+        if seats.is_empty() { Err(RecordError::NoSuchOrder(text.to_owned())) } else { Ok(seats) }
+    }
+
+    fn withdraw_pending(&mut self, allowed: Seats, text: &str) -> Seats {
         let rules = self.judge.rules();
         let state = self.shared_state().clone();
         let mut seats = Seats::NONE;
-        for (&seat, lines) in &mut self.pending {
-            if only.is_some_and(|only| only != seat) {
-                continue;
-            }
+        for (&seat, lines) in self.pending.iter_mut().filter(|(seat, _)| allowed.contains(**seat)) {
             let as_order = rules.read_order(&state, seat, text).ok();
             let count = lines.len();
-            lines.retain(|line| !is_named(rules, line, text, as_order.as_ref()));
+            lines.retain(|line| line.is_talk() || !is_named(rules, line, text, as_order.as_ref()));
             if lines.len() < count {
                 seats.insert(seat);
                 // An order that was refused as one too many must not take the place that is now free.
@@ -218,7 +283,7 @@ impl<R: Notation> Record<R> {
             }
         }
         self.pending.retain(|&seat, lines| !lines.is_empty() || !seats.contains(seat));
-        if seats.is_empty() { Err(RecordError::NoSuchOrder(text.to_owned())) } else { Ok(seats) }
+        seats
     }
 
     /// Judges the phase with the pending orders, and defaults for the rest. The observer is shown
@@ -238,6 +303,7 @@ impl<R: Notation> Record<R> {
         let step = self.judge_input(Input::Orders(self.pending.clone()))?;
         self.pending.clear();
         self.steps.push(Arc::new(step));
+        self.choose_later_orders();
         Ok(())
     }
 }
@@ -246,12 +312,17 @@ pub(super) fn followed<R: Notation>(lines: &[SubmittedOrder<R>]) -> Vec<R::Order
     lines.iter().filter_map(SubmittedOrder::followed).cloned().collect()
 }
 
+fn too_many<R: Notation>(order: &LaterOrder<R>) -> SubmittedOrder<R> {
+    let message = format!("at most {MOST_LATER_CHOICES} choices may be sent ahead");
+    order.refused(message, "give fewer")
+}
+
 fn has_followed_order<R: Notation>(lines: &[SubmittedOrder<R>]) -> bool {
     lines.iter().any(|line| line.followed().is_some())
 }
 
 /// Whether somebody who withdraws `text` means this line. `as_order` is what the text reads as.
-fn is_named<R: Notation>(
+pub(super) fn is_named<R: Notation>(
     rules: &R,
     line: &SubmittedOrder<R>,
     text: &str,

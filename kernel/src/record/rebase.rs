@@ -54,10 +54,14 @@ impl<'f, R: Reporting> Rebase<'_, 'f, R> {
         self.places.push(self.record.len());
         let step = old.step(index);
         match step {
-            None if old.pending.is_empty() => return Ok(()),
+            None if old.pending.is_empty() => {
+                self.carry_later_orders();
+                return Ok(());
+            }
             Some(step) if step.before() == self.record.state() => {
                 // The two games have met again, so the step stands as it is.
                 self.record.steps.push(Arc::new(step.with_input(step.input.clone())));
+                self.record.pending.clear();
                 return Ok(());
             }
             _ => self.note_lost_ruling(index),
@@ -98,9 +102,24 @@ impl<'f, R: Reporting> Rebase<'_, 'f, R> {
             (Timing::Due, None) => {
                 self.record.pending = old.pending.clone();
                 self.record.review_pending();
+                self.carry_later_orders();
             }
         }
         Ok(())
+    }
+
+    /// Gives the amended game the orders that the old one holds for later phases. It keeps its own
+    /// for any phase that the old game has left behind.
+    fn carry_later_orders(&mut self) {
+        let now = self.old.rules().phase(self.old.state());
+        self.record.remove_chosen_orders();
+        for orders in self.record.later.values_mut() {
+            orders.retain(|later| later.phase < now);
+        }
+        for (&seat, orders) in &self.old.later {
+            self.record.later.entry(seat).or_default().extend_from_slice(orders);
+        }
+        self.record.choose_later_orders();
     }
 
     fn timing(&self, old_step: usize) -> Timing {
@@ -117,7 +136,10 @@ impl<'f, R: Reporting> Rebase<'_, 'f, R> {
     fn play_new_phase(&mut self, filler: &'f str) -> Result<(), RecordError> {
         let step = self.record.len();
         if self.record.turn() != Turn::Chance {
-            self.decide(self.record.missing(), Some(filler))?;
+            // If every seat has sent its orders ahead, the filler must still be read.
+            let missing = self.record.missing();
+            let undecided = if missing.is_empty() { self.record.submitted() } else { missing };
+            self.decide(undecided, Some(filler))?;
             self.record.judge(&mut ())?;
         } else if filler.is_empty() {
             return Err(self.never_played());
@@ -165,6 +187,7 @@ impl<'f, R: Reporting> Rebase<'_, 'f, R> {
 
     fn judge_again(&mut self, step: usize, orders: &OrdersBySeat<R>) -> Result<(), RecordError> {
         self.record.pending = orders.clone();
+        self.record.later.clone_from(&self.old.steps[step].later);
         self.record.review_pending();
         self.note_changed_verdicts(step, orders);
 

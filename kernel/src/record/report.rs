@@ -18,6 +18,7 @@ impl<R: Reporting> Record<R> {
         let changes = changes.iter().map(|&change| change.to_owned()).collect();
         self.play(Input::Edit { changes, state: Arc::new(state) })?;
         self.review_pending();
+        self.choose_later_orders();
         Ok(())
     }
 

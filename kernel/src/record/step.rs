@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::file::StepEntry;
 use super::{EndedBy, RecordError};
-use crate::submitted::{note_verdicts, orders_in};
+use crate::submitted::{LaterBySeat, note_verdicts, orders_in};
 use crate::{
     EventLog, Judge, Notation, OrdersBySeat, Rules, Seat, Seats, Submissions, SubmittedOrder, Turn,
 };
@@ -77,6 +77,8 @@ pub struct Step<R: Rules> {
     pub(super) input: Input<R>,
     pub(super) before: Arc<R::State>,
     pub(super) after: Arc<R::State>,
+    /// The orders that had been sent ahead by then, for an undo to bring back.
+    pub(super) later: LaterBySeat<R>,
     events: Arc<EventLog<R>>,
     /// How many of the events came before the idle phases.
     own_events: usize,
@@ -125,14 +127,16 @@ impl<R: Notation> Step<R> {
         judge.skip_idle(&mut state, &mut events);
         let after = Arc::new(state);
         let events = Arc::new(events);
-        Ok(Step { input, before, after, events, own_events, overruled: None, as_read: None })
+        let later = LaterBySeat::new();
+        Ok(Step { input, before, after, later, events, own_events, overruled: None, as_read: None })
     }
 
     /// A step that changes nothing.
     pub(super) fn unjudged(before: Arc<R::State>, input: Input<R>) -> Self {
         let events = Arc::default();
         let after = before.clone();
-        Step { input, before, after, events, own_events: 0, overruled: None, as_read: None }
+        let later = LaterBySeat::new();
+        Step { input, before, after, later, events, own_events: 0, overruled: None, as_read: None }
     }
 
     /// The same step with other words for its input, and without the file's.
@@ -141,6 +145,7 @@ impl<R: Notation> Step<R> {
             input,
             before: self.before.clone(),
             after: self.after.clone(),
+            later: self.later.clone(),
             events: self.events.clone(),
             own_events: self.own_events,
             overruled: self.overruled.clone(),

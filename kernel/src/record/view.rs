@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use super::{Input, Message, Record, Step, branch::Branch};
+use crate::submitted::LaterBySeat;
 use crate::{Notation, OrdersBySeat, Rng, Seat, Seats, Span, SubmittedOrder};
 
 /// Whom something is made for. The default is [everybody](Audience::EVERYBODY).
@@ -129,6 +130,7 @@ impl<R: Notation> Record<R> {
             start_as_read,
             steps,
             pending,
+            later: later_seen(audience, &self.later),
             messages: messages.cloned().collect(),
             metadata,
             limit: self.limit,
@@ -147,6 +149,9 @@ impl<R: Notation> Record<R> {
     }
 
     fn step_seen(&self, audience: Audience, step: &Arc<Step<R>>) -> Arc<Step<R>> {
+        if audience.is_game_master {
+            return step.clone();
+        }
         let input = match &step.input {
             Input::Orders(orders) => {
                 Input::Orders(self.orders_seen(audience, &step.before, orders))
@@ -159,9 +164,16 @@ impl<R: Notation> Record<R> {
             | Input::Chance(_)
             | Input::UnknownChance(_)
             | Input::Edit { .. }
-            | Input::Agreement { .. } => return step.clone(),
+            | Input::Agreement { .. } => {
+                if step.later.is_empty() {
+                    return step.clone();
+                }
+                step.input.clone()
+            }
         };
-        if audience.is_game_master { step.clone() } else { Arc::new(step.with_input(input)) }
+        let mut seen = step.with_input(input);
+        seen.later = later_seen(audience, &step.later);
+        Arc::new(seen)
     }
 
     fn orders_seen(
@@ -210,6 +222,12 @@ impl<R: Notation> Record<R> {
             || is_in_audience(&message.from)
             || message.to.iter().any(is_in_audience)
     }
+}
+
+fn later_seen<R: Notation>(audience: Audience, later: &LaterBySeat<R>) -> LaterBySeat<R> {
+    let mut seen = later.clone();
+    seen.retain(|&seat, _| audience.sees_all_of(seat));
+    seen
 }
 
 /// What a copy needs in order to be known and played on. The rest is the game master's.

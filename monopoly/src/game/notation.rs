@@ -3,7 +3,7 @@
 use std::error::Error;
 
 use boardjudge_kernel::text::{fold, lines};
-use boardjudge_kernel::{AuthoredOrders, Diagnostic, Notation, Span, SubmittedOrder};
+use boardjudge_kernel::{Diagnostic, Notation, SheetOrders, Span, SubmittedOrder};
 use serde::{Deserialize, Serialize};
 
 use crate::{Chance, Edition, Order, Phase, Player, Position, Refusal, Setup, SetupError};
@@ -83,7 +83,7 @@ impl Notation for Edition {
         position: &Position,
         author: Option<Player>,
         text: &str,
-    ) -> Result<AuthoredOrders<Edition>, Diagnostic> {
+    ) -> Result<SheetOrders<Edition>, Diagnostic> {
         let question = self.question(position);
         let asked = position.asked.seats();
         let mut author =
@@ -115,7 +115,7 @@ impl Notation for Edition {
                 sheet.push((author, SubmittedOrder::new(words, span, order)));
             }
         }
-        Ok(sheet)
+        Ok(sheet.into())
     }
 
     fn explain_refusal(

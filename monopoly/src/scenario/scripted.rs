@@ -75,7 +75,7 @@ impl Agent<Edition> for &RefCell<ScriptedGame> {
 /// The first rule that a line breaks, or `None` if the line cannot be read.
 fn broken_rule(call: &Call<Edition>, text: &str) -> Option<String> {
     let mut orders = Orders::new();
-    for (_, line) in call.rules().read_sheet(call.state(), Some(call.seat()), text).ok()? {
+    for (_, line) in call.rules().read_sheet(call.state(), Some(call.seat()), text).ok()?.now {
         orders.push(call.seat(), line.order?);
     }
     let refusal =

@@ -13,7 +13,8 @@ use super::description::VariantInfo;
 use super::{DEFAULT_VARIANT, analysis, as_diplomacy, godip, maps, parse_rulebook, under_rulebook};
 use crate::http::api::{Format, legal, parse};
 use crate::http::{HttpRequest, Refusal, Reply, Route, RouteTable, Routes, schema, viewer_post};
-use crate::session::orders::{limit_orders, receipt};
+use crate::session::orders::limit_orders;
+use crate::session::receipt::receipt;
 use crate::session::{Catalogue, wire};
 
 pub(super) fn add_to(routes: &mut RouteTable) {
@@ -68,7 +69,7 @@ fn adjudicate(http: &HttpRequest) -> Result<Reply, Refusal> {
 
 fn check(http: &HttpRequest) -> Result<Reply, Refusal> {
     let (game, taken) = read(http)?.game()?;
-    Ok(Reply::json(&receipt(&game, &taken)))
+    Ok(Reply::json(&receipt(&game, &taken, &Default::default())))
 }
 
 fn draw_orders(http: &HttpRequest) -> Result<Reply, Refusal> {

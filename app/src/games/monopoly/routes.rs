@@ -10,7 +10,8 @@ use super::as_monopoly;
 use super::description::EditionInfo;
 use crate::http::api::{Format, legal, parse};
 use crate::http::{HttpRequest, Refusal, Reply, Route, RouteTable, schema};
-use crate::session::orders::{limit_orders, receipt};
+use crate::session::orders::limit_orders;
+use crate::session::receipt::receipt;
 use crate::session::{Advance, GameSupport, NotReady, RulesOptions, SeededThrows, Session, wire};
 
 pub(super) fn add_to(routes: &mut RouteTable) {
@@ -153,7 +154,7 @@ fn step(http: &HttpRequest) -> Result<Reply, Refusal> {
 
 fn check(http: &HttpRequest) -> Result<Reply, Refusal> {
     let (_, game, taken) = read(http)?;
-    Ok(Reply::json(&receipt(&game, &taken)))
+    Ok(Reply::json(&receipt(&game, &taken, &Default::default())))
 }
 
 fn draw(http: &HttpRequest) -> Result<Reply, Refusal> {

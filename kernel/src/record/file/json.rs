@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 const WIDTH: usize = 160;
 
 /// The sequence in which keys are written. Any others stand at `*`, sorted by the alphabet.
-const KEY_SEQUENCE: [&str; 20] = [
+const KEY_SEQUENCE: [&str; 21] = [
     "boardjudge",
     "game",
     "variant",
@@ -20,6 +20,7 @@ const KEY_SEQUENCE: [&str; 20] = [
     "after_step",
     "steps",
     "pending",
+    "later",
     "messages",
     "from",
     "to",

@@ -6,6 +6,7 @@ mod read;
 mod write;
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -16,11 +17,15 @@ use super::{EndedBy, Message};
 /// The most bytes that a game file may have.
 pub const SIZE_LIMIT: usize = 64 << 20;
 
-/// The format that this release writes and reads.
-const FORMAT: u32 = 1;
+/// The formats that this release reads. A game is written in the earliest that can hold it.
+const FORMATS: RangeInclusive<u32> = 1..=2;
+
+/// What `refused` says of a line that is talk.
+const TALK: &str = "it was not meant as an order";
 
 /// By the name of each seat.
 type OrderEntries = BTreeMap<String, Vec<OrderEntry>>;
+type LaterEntries = BTreeMap<String, Vec<LaterEntry>>;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -37,6 +42,8 @@ struct GameFile {
     steps: Vec<StepEntry>,
     #[serde(default)]
     pending: OrderEntries,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    later: LaterEntries,
     #[serde(default)]
     messages: Vec<Message>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -62,6 +69,8 @@ pub(super) struct StepEntry {
     edit: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ends: Option<(EndedBy, Vec<String>)>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    later: LaterEntries,
     /// What changed in the position, as a JSON merge patch.
     result: Value,
 }
@@ -74,6 +83,16 @@ struct BranchEntry {
     after_step: usize,
     steps: Vec<StepEntry>,
     pending: OrderEntries,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    later: LaterEntries,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct LaterEntry {
+    phase: String,
+    typed: String,
+    choices: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -94,13 +113,30 @@ enum OrderEntry {
     },
 }
 
-// These two are not generic, so that serde's code is compiled once for all games.
+// These are not generic, so that serde's code is compiled once for all games.
 impl GameFile {
     fn parse(text: &str) -> Result<GameFile, super::FileError> {
         read::parse(text)
     }
 
-    fn to_text(&self) -> String {
+    fn into_text(mut self) -> String {
+        self.boardjudge = self.earliest_format();
         json::lay_out(&serde_json::json!(self))
+    }
+
+    fn earliest_format(&self) -> u32 {
+        let needs_2 = |later: &LaterEntries, steps: &[StepEntry]| {
+            !later.is_empty() || steps.iter().any(StepEntry::needs_format_2)
+        };
+        let mut branches = self.cut_off.iter();
+        let is_2 = needs_2(&self.later, &self.steps)
+            || branches.any(|branch| needs_2(&branch.later, &branch.steps));
+        if is_2 { 2 } else { 1 }
+    }
+}
+
+impl StepEntry {
+    fn needs_format_2(&self) -> bool {
+        !self.later.is_empty()
     }
 }

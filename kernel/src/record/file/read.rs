@@ -6,11 +6,16 @@ use std::{fmt::Display, sync::Arc};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use super::{FORMAT, GameFile, OrderEntries, OrderEntry, SIZE_LIMIT, StepEntry, json};
+use super::{
+    FORMATS, GameFile, LaterEntries, LaterEntry, OrderEntries, OrderEntry, SIZE_LIMIT, StepEntry,
+    TALK, json,
+};
 use crate::record::{FileError, Input, Step, branch::Branch};
+use crate::submitted::LaterBySeat;
 use crate::text::excerpt;
 use crate::{
-    Diagnostic, DiagnosticKind, Notation, OrdersBySeat, Record, Seat, Seats, Span, SubmittedOrder,
+    Diagnostic, DiagnosticKind, LaterOrder, Notation, OrdersBySeat, Record, Seat, Seats, Span,
+    SubmittedOrder,
 };
 
 /// The [game](Notation::GAME) that a file holds.
@@ -22,7 +27,7 @@ pub fn game_of(text: &str) -> Result<String, FileError> {
         game: String,
     }
     let Header { boardjudge: format, game } = parse(text)?;
-    if format == FORMAT { Ok(game) } else { Err(FileError::OtherFormat(format)) }
+    if FORMATS.contains(&format) { Ok(game) } else { Err(FileError::OtherFormat(format)) }
 }
 
 pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, FileError> {
@@ -46,7 +51,10 @@ impl<R: Notation> Record<R> {
     pub fn from_json(text: &str) -> Result<Self, FileError> {
         let file = GameFile::parse(text);
         // A file of another format or game may have any shape, so its header says best what is wrong.
-        if !file.as_ref().is_ok_and(|file| file.boardjudge == FORMAT && file.game == R::GAME) {
+        if !file
+            .as_ref()
+            .is_ok_and(|file| FORMATS.contains(&file.boardjudge) && file.game == R::GAME)
+        {
             let found = game_of(text)?;
             if found != R::GAME {
                 return Err(FileError::OtherGame { found, expected: R::GAME });
@@ -80,9 +88,14 @@ impl<R: Notation> Record<R> {
                 read.map_err(|cause| impossible("`cut_off`", cause))?;
             }
             let pending = branch.read_pending(&entry.pending)?;
-            record.branches.push(Branch { reason: entry.reason, steps: branch.steps, pending });
+            let later = branch.read_later(&entry.later);
+            let later = later.map_err(|cause| impossible("`cut_off`", cause))?;
+            let steps = branch.steps;
+            record.branches.push(Branch { reason: entry.reason, steps, pending, later });
         }
         record.pending = record.read_pending(&file.pending)?;
+        record.later =
+            record.read_later(&file.later).map_err(|cause| impossible("`later`", cause))?;
         record.metadata = file.metadata;
         record.limit = file.limit;
         record.messages = file.messages;
@@ -110,6 +123,7 @@ impl<R: Notation> Record<R> {
         if !is_same {
             step.uphold(&mut self.judge, recorded);
         }
+        step.later = self.read_later(&entry.later).map_err(at_step)?;
         step.as_read = Some(Arc::new(entry));
         self.steps.push(Arc::new(step));
         Ok(())
@@ -174,6 +188,7 @@ impl<R: Notation> Record<R> {
         let order = standard.and_then(|text| self.rules().parse_order(self.state(), seat, text));
         let reading = match (order, refused) {
             (Some(order), _) => Ok(order),
+            (None, Some(why)) if why == TALK => return vec![SubmittedOrder::talk(typed, span)],
             (None, Some(why)) => {
                 Err(Diagnostic::new(DiagnosticKind::Illegal, span, why, "it is left out"))
             }
@@ -182,6 +197,28 @@ impl<R: Notation> Record<R> {
             }
         };
         vec![SubmittedOrder::new(typed, span, reading)]
+    }
+
+    fn read_later(&self, entries: &LaterEntries) -> Result<LaterBySeat<R>, String> {
+        let rules = self.rules();
+        let mut later = LaterBySeat::new();
+        for (name, entries) in entries {
+            let seat = self.read_seat(name)?;
+            let read_choice = |text: &String| {
+                let order = rules.parse_order(self.state(), seat, text);
+                order.ok_or_else(|| format!("{:?} is no order", excerpt(text)))
+            };
+            for LaterEntry { phase, typed, choices } in entries {
+                let no_phase = || format!("{:?} is no phase", excerpt(phase));
+                later.entry(seat).or_default().push(LaterOrder {
+                    text: typed.clone(),
+                    span: Span::whole(typed),
+                    phase: rules.parse_phase(phase).ok_or_else(no_phase)?,
+                    choices: choices.iter().map(read_choice).collect::<Result<_, _>>()?,
+                });
+            }
+        }
+        Ok(later)
     }
 
     fn read_seat(&self, name: &str) -> Result<Seat, String> {

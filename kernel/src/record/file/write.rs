@@ -5,9 +5,13 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::{BranchEntry, FORMAT, GameFile, OrderEntries, OrderEntry, StepEntry, json};
+use super::{
+    BranchEntry, FORMATS, GameFile, LaterEntries, LaterEntry, OrderEntries, OrderEntry, StepEntry,
+    TALK, json,
+};
 use crate::record::branch::shared_steps;
 use crate::record::{Input, Step};
+use crate::submitted::LaterBySeat;
 use crate::{Notation, OrdersBySeat, Record};
 
 /// Writes steps one after another.
@@ -57,13 +61,14 @@ impl<R: Notation> Record<R> {
                 after_step,
                 steps: branch.steps[after_step..].iter().map(|step| writer.write(step)).collect(),
                 pending: order_entries(rules, &branch.pending),
+                later: later_entries(rules, &branch.later),
             });
         }
 
         let (texts, options) = rules.store();
         let lines = |text: &String| text.split('\n').map(str::to_owned).collect();
         let file = GameFile {
-            boardjudge: FORMAT,
+            boardjudge: *FORMATS.end(),
             game: R::GAME.to_owned(),
             variant: rules.variant_name().to_owned(),
             rules: json!(options),
@@ -72,11 +77,12 @@ impl<R: Notation> Record<R> {
             start,
             steps,
             pending: order_entries(rules, &self.pending),
+            later: later_entries(rules, &self.later),
             messages: self.messages.clone(),
             cut_off,
             variant_files: texts.iter().map(lines).collect(),
         };
-        file.to_text()
+        file.into_text()
     }
 }
 
@@ -91,6 +97,7 @@ impl<R: Notation> StepWriter<'_, R> {
         let position = json!(rules.write_state(&step.after));
         let mut entry = StepEntry {
             phase: rules.write_phase(&rules.phase(&step.before)),
+            later: later_entries(rules, &step.later),
             result: json::difference(&self.position, &position),
             ..StepEntry::default()
         };
@@ -119,7 +126,10 @@ fn order_entries<R: Notation>(rules: &R, orders: &OrdersBySeat<R>) -> OrderEntri
         for line in lines {
             let typed = line.text.clone();
             let order = line.order.as_ref().map(|order| rules.write_order(order));
-            let refused = line.diagnostic.as_ref().map(|diagnostic| diagnostic.message.clone());
+            let refused = match &line.diagnostic {
+                Some(diagnostic) => Some(diagnostic.message.clone()),
+                None => line.is_talk().then(|| TALK.to_owned()),
+            };
             entries.push(if refused.is_none() && order.as_ref() == Some(&typed) {
                 OrderEntry::Standard(typed)
             } else {
@@ -127,6 +137,19 @@ fn order_entries<R: Notation>(rules: &R, orders: &OrdersBySeat<R>) -> OrderEntri
             });
         }
         by_name.insert(rules.seat_name(seat), entries);
+    }
+    by_name
+}
+
+fn later_entries<R: Notation>(rules: &R, later: &LaterBySeat<R>) -> LaterEntries {
+    let mut by_name = LaterEntries::new();
+    for (&seat, orders) in later {
+        let entries = orders.iter().map(|order| LaterEntry {
+            phase: rules.write_phase(&order.phase),
+            typed: order.text.clone(),
+            choices: order.choices.iter().map(|choice| rules.write_order(choice)).collect(),
+        });
+        by_name.insert(rules.seat_name(seat), entries.collect());
     }
     by_name
 }
