@@ -98,7 +98,7 @@ pub use position::Position;
 pub use report::{Chronicle, Narration, Report, Ruling, Tag};
 pub use rulebook::Rulebook;
 pub use scoring::Scoring;
-pub use text::{Sheet, SheetError, UnknownName};
+pub use text::{Difference, PostedResults, Sheet, SheetError, UnknownName};
 pub use variant::{PositionBuilder, Resolver, SetupError, Variant};
 
 /// A power is a seat at the table. [`Variant::power`] finds one by name.

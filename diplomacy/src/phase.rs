@@ -63,6 +63,19 @@ impl Phase {
         Phase { year, season, kind }
     }
 
+    /// The phase that a season and a kind name together. Without a kind it is the season's first.
+    pub(crate) fn dated(year: u32, season: Season, kind: Option<PhaseKind>) -> Option<Phase> {
+        match (season, kind) {
+            // Many judges date the adjustments with the fall.
+            (Season::Fall, Some(PhaseKind::Adjustment))
+            | (Season::Winter, None | Some(PhaseKind::Adjustment)) => {
+                Some(Phase { year, season: Season::Winter, kind: PhaseKind::Adjustment })
+            }
+            (Season::Winter, _) | (_, Some(PhaseKind::Adjustment)) => None,
+            _ => Some(Phase { year, season, kind: kind.unwrap_or(PhaseKind::Movement) }),
+        }
+    }
+
     /// The year.
     pub const fn year(self) -> u32 {
         self.year
@@ -248,14 +261,7 @@ pub(crate) fn parse(text: &str) -> Option<Phase> {
         _ => return None,
     };
     let year = text[first..=last].parse().ok()?;
-    match (season, kind) {
-        // Many judges date the adjustments with the fall.
-        (Season::Fall | Season::Winter, PhaseKind::Adjustment) => {
-            Some(Phase { year, season: Season::Winter, kind })
-        }
-        (Season::Winter, _) | (_, PhaseKind::Adjustment) => None,
-        _ => Some(Phase { year, season, kind }),
-    }
+    Phase::dated(year, season, Some(kind))
 }
 
 impl Serialize for Phase {

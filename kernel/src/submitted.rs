@@ -8,6 +8,9 @@ use crate::{Diagnostic, DiagnosticKind, Notation, Rules, Seat, Span, Verdicts};
 /// No game has a use for more orders from one seat at once, and checking them takes time.
 const MOST_ORDERS: usize = 2048;
 
+/// Ends the words of a pending order that was sent ahead.
+pub(crate) const SENT_AHEAD: &str = " (sent ahead)";
+
 /// The orders of a text, each with the seat whose it is, if that is known.
 pub type AuthoredOrders<R> = Vec<(Option<Seat>, SubmittedOrder<R>)>;
 
@@ -118,6 +121,11 @@ impl<R: Notation> SubmittedOrder<R> {
         self.order.is_none() && self.diagnostic.is_none()
     }
 
+    /// Whether it is the choice that was taken from a [`LaterOrder`].
+    pub fn was_sent_ahead(&self) -> bool {
+        self.followed().is_some() && self.text.ends_with(SENT_AHEAD)
+    }
+
     /// The order, unless it is not followed.
     pub fn followed(&self) -> Option<&R::Order> {
         self.order.as_ref().filter(|_| self.diagnostic.is_none())
@@ -165,7 +173,7 @@ impl<R: Notation> SubmittedOrder<R> {
 
     /// Makes a mistake of the first line of a text that is all talk. Such a text must not pass for
     /// a wish to order nothing.
-    pub(crate) fn reject_as_no_order(&mut self) {
+    pub fn reject_as_no_order(&mut self) {
         self.diagnostic = Some(Diagnostic::new(
             DiagnosticKind::Unreadable,
             self.span,

@@ -3,6 +3,7 @@
 use boardjudge_kernel::sort::sort_by_key;
 use serde::{Deserialize, Serialize};
 
+use crate::text::{listed_place, listed_unit};
 use crate::{Entries, Phase, Position, PositionBuilder, Power, SetupError, Variant};
 
 /// A position by name, not yet checked. What is left out is as at the variant's start.
@@ -39,7 +40,6 @@ pub struct Setup {
 impl Variant {
     /// The position that a setup describes, unless it has an unknown name or is impossible.
     pub fn position(&self, setup: &Setup) -> Result<Position, SetupError> {
-        let map = self.map();
         let mut board = PositionBuilder::new(self, setup.phase.unwrap_or(self.start().phase()));
         if setup.units.is_none() {
             board.starting_units()?;
@@ -62,9 +62,9 @@ impl Variant {
         for (power, units) in setup.retreats.iter() {
             for (unit, names) in units.iter() {
                 let power = self.parse_power(power)?;
-                let unit = map.parse_unit(unit.trim_start_matches('*'))?;
+                let unit = listed_unit(self, unit.trim_start_matches('*'))?;
                 let places: Result<Vec<_>, _> =
-                    names.iter().map(|name| map.parse_location(name)).collect();
+                    names.iter().map(|name| listed_place(self, name)).collect();
                 board.retreats(power, unit, &places?)?;
             }
         }

@@ -9,6 +9,7 @@ use std::ops::{Deref, DerefMut};
 use boardjudge_kernel::record::{FileError, RecordError, SubmitOptions};
 
 use crate::report::{Author, ReadOrder};
+use crate::text::Given;
 use crate::{Orders, Phase, Position, Power, Record, Report, Sheet, SheetError, Variant};
 
 /// A game in progress: orders go in as text or as types, and a [`Report`] comes out.
@@ -72,7 +73,8 @@ impl Game {
 
     /// Judges the phase with any pending orders and these typed ones, unless the game is over.
     pub fn play_orders(&mut self, orders: &Orders) -> Result<Report, RecordError> {
-        self.judge_with(ReadOrder::all_typed(self.variant(), self.position(), orders))
+        let now = ReadOrder::all_typed(self.variant(), self.position(), orders);
+        self.judge_with(Given { now, later: Vec::new() })
     }
 
     /// Judges the phase with the pending orders, unless the game is over. The report is for
@@ -87,11 +89,10 @@ impl Game {
         self.0.undo_to(self.0.len().saturating_sub(1))
     }
 
-    fn judge_with(&mut self, given: Vec<ReadOrder>) -> Result<Report, RecordError> {
-        let sheet: Vec<_> = given.iter().map(ReadOrder::to_submitted).collect();
-        self.0.submit_sheet(sheet, SubmitOptions::default())?;
+    pub(crate) fn judge_with(&mut self, given: Given) -> Result<Report, RecordError> {
+        self.0.submit_sheet(given.to_submitted(), SubmitOptions::default())?;
         self.0.judge(&mut ())?;
-        Ok(Report::of_last_step(&self.0, given))
+        Ok(Report::of_last_step(&self.0, given.now))
     }
 }
 

@@ -7,7 +7,7 @@ use boardjudge_kernel::{Diagnostic, LaterOrder, Notation, SheetOrders, Span};
 use serde::{Deserialize, Serialize};
 
 use crate::moderation::adjustments_due;
-use crate::report::{Author, ReadOrder, public_orders};
+use crate::report::{Author, public_orders};
 use crate::text::Explainer;
 use crate::{
     Order, Phase, PhaseKind, Position, Power, Refusal, Setup, SetupError, Sheet, SubmittedOrder,
@@ -94,7 +94,7 @@ impl Notation for Variant {
     ) -> Result<SheetOrders<Variant>, Diagnostic> {
         let author = author.map_or(Author::Unnamed, Author::Power);
         match Sheet::read_orders(self, position, text, author) {
-            Ok(given) => Ok(given.iter().map(ReadOrder::to_submitted).collect::<Vec<_>>().into()),
+            Ok(given) => Ok(given.to_submitted()),
             Err(error) => Err(error.diagnostics()[0].clone()),
         }
     }

@@ -14,7 +14,7 @@ use boardjudge_kernel::{Diagnostic, Notation, Seat};
 pub use self::chronicle::{Chronicle, Narration};
 pub(crate) use self::display::summary;
 pub(crate) use self::public::public_orders;
-pub(crate) use self::read_order::{Author, ReadOrder};
+pub(crate) use self::read_order::{Author, Intent, ReadOrder};
 use self::reasons::Facts;
 pub use self::ruling::{Ruling, Tag};
 use crate::{Event, Judge, Orders, Position, Province, Record, Variant};
@@ -93,10 +93,17 @@ impl Report {
         let step = record.step(record.len() - 1).expect("a step has been judged");
         let mut all = Vec::new();
         for (&power, lines) in step.orders().expect("it is one of orders") {
-            let own: Vec<_> =
-                given.iter_mut().filter(|given| given.reading.power == Some(power)).collect();
+            let is_own = |given: &&mut ReadOrder| {
+                given.reading.power == Some(power) && given.intent != Intent::Talk
+            };
+            let own: Vec<_> = given.iter_mut().filter(is_own).collect();
+            let (ahead, lines): (Vec<_>, Vec<_>) = lines
+                .iter()
+                .filter(|line| !line.is_talk())
+                .cloned()
+                .partition(|line| line.was_sent_ahead());
             let (earlier, new) = lines.split_at(lines.len().saturating_sub(own.len()));
-            for line in variant.public_orders(step.before(), power, earlier) {
+            for line in variant.public_orders(step.before(), power, &[earlier, &ahead].concat()) {
                 all.push(ReadOrder::from_submitted(variant, step.before(), power, &line));
             }
             for (index, read) in own.into_iter().enumerate() {

@@ -3,7 +3,7 @@
 //! Those are its orders that were followed, and its misorders. Players also send retreats and builds
 //! ahead, second choices, quoted mail and talk, all of which tell of their plans.
 
-use super::{Author, ReadOrder};
+use super::{Author, Intent, ReadOrder};
 use crate::text::OrderWords;
 use crate::{Order, PhaseKind, Position, Power, Province, Refusal, Sheet, SubmittedOrder, Variant};
 
@@ -25,7 +25,8 @@ pub(crate) fn public_orders(
 /// An order keeps its writer's spelling only if the line holds nothing else.
 fn without_remark(variant: &Variant, line: &SubmittedOrder, order: Order) -> SubmittedOrder {
     let is_only_the_order = variant.map().parse_order(&line.text).is_some()
-        || OrderWords::of(variant, &line.text).is_some_and(|words| words.text == line.text);
+        || OrderWords::of(variant, &line.text)
+            .is_some_and(|words| words.text == line.text && !words.has_second_choice());
     if is_only_the_order { line.clone() } else { SubmittedOrder::from_order(variant, order) }
 }
 
@@ -41,8 +42,9 @@ impl PowerOrders<'_> {
     /// The line's order, if it was meant for this phase and its failure left something unordered.
     fn misorder(&self, line: &SubmittedOrder) -> Option<SubmittedOrder> {
         let author = Author::Power(self.power);
+        line.diagnostic.as_ref()?;
         let read = Sheet::read_orders(self.variant, self.position, &line.text, author).ok()?;
-        let [ReadOrder { is_set_aside: false, text, .. }] = &read[..] else { return None };
+        let [ReadOrder { intent: Intent::Order, text, .. }] = &read.now[..] else { return None };
         let words = OrderWords::of(self.variant, text)?;
         // A line has an order only if it was in a record's standard spelling, or was one too many.
         let ReadOrder { reading, .. } = match line.order {

@@ -31,8 +31,17 @@ pub(crate) struct ReadOrder {
     pub reading: Reading,
     /// Where the whole text is.
     pub span: Span,
-    /// Whether it is refused for where it stands, as in a quotation.
-    pub is_set_aside: bool,
+    pub intent: Intent,
+}
+
+/// Whether some words were meant as an order for the present phase.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Intent {
+    Order,
+    /// They are refused for where they stand, as under a condition.
+    SetAside,
+    /// They are no order, and no mistake either.
+    Talk,
 }
 
 impl ReadOrder {
@@ -56,7 +65,9 @@ impl ReadOrder {
             }
         };
         if let (Err(diagnostic), Some(outer)) = (&mut reading.order, span) {
-            diagnostic.span = diagnostic.span.within(outer);
+            // An order that was wrapped goes on past the end of its line.
+            let is_inside = diagnostic.span.column + diagnostic.span.length <= outer.length + 1;
+            diagnostic.span = if is_inside { diagnostic.span.within(outer) } else { outer };
         }
         let author = match author {
             Author::Unknown(name) => name.to_owned(),
@@ -65,7 +76,34 @@ impl ReadOrder {
             }
         };
         let span = span.unwrap_or(Span::whole(text));
-        ReadOrder { author, text: text.to_owned(), reading, span, is_set_aside: false }
+        ReadOrder { author, text: text.to_owned(), reading, span, intent: Intent::Order }
+    }
+
+    /// An order that some words were found to stand for.
+    pub fn legal(
+        variant: &Variant,
+        power: Power,
+        order: Order,
+        text: &str,
+        span: Span,
+    ) -> ReadOrder {
+        let author = variant.power_code(power);
+        let reading = Reading::legal(power, order);
+        ReadOrder { author, text: text.to_owned(), reading, span, intent: Intent::Order }
+    }
+
+    /// Words that were not meant as an order.
+    pub fn talk(variant: &Variant, power: Option<Power>, text: &str, span: Span) -> ReadOrder {
+        let reading = Reading { power, order: Err(no_order(span)), subject: None, refusal: None };
+        let author = power.map(|power| variant.power_code(power)).unwrap_or_default();
+        ReadOrder { author, text: text.to_owned(), reading, span, intent: Intent::Talk }
+    }
+
+    /// Makes talk of it, as when a later line replaces it.
+    pub fn pass_over(&mut self) {
+        let order = Err(no_order(self.span));
+        self.reading = Reading { power: self.reading.power, order, subject: None, refusal: None };
+        self.intent = Intent::Talk;
     }
 
     /// A judge's record means what it says, so standard notation gets no second reading.
@@ -91,6 +129,9 @@ impl ReadOrder {
         power: Power,
         line: &SubmittedOrder,
     ) -> ReadOrder {
+        if line.is_talk() {
+            return ReadOrder::talk(variant, Some(power), &line.text, line.span);
+        }
         let text = line.text.clone();
         let Some(order) = line.order else {
             let mut submission =
@@ -101,16 +142,16 @@ impl ReadOrder {
             }
             return submission;
         };
-        let reading = Reading::legal(power, order);
-        let author = variant.power_code(power);
-        let mut submission =
-            ReadOrder { author, text, reading, span: line.span, is_set_aside: false };
+        let mut submission = ReadOrder::legal(variant, power, order, &text, line.span);
         submission.take_verdict(line);
         submission
     }
 
     /// As the kernel keeps it, with its author.
     pub fn to_submitted(&self) -> (Option<Power>, SubmittedOrder) {
+        if self.intent == Intent::Talk {
+            return (self.reading.power, SubmittedOrder::talk(&self.text, self.span));
+        }
         let line = SubmittedOrder {
             text: self.text.clone(),
             span: self.span,
@@ -135,7 +176,7 @@ impl ReadOrder {
                 Explainer::new(variant, position, Some(power), refusal).reading(order, span)
             }
         };
-        ReadOrder { author: variant.power_code(power), text, reading, span, is_set_aside: false }
+        ReadOrder { author: variant.power_code(power), text, reading, span, intent: Intent::Order }
     }
 
     /// Refuses it if the record's line for it was refused.
@@ -154,27 +195,31 @@ impl ReadOrder {
         }
     }
 
-    /// Refuses it for where it stands. `mark` shows that place and goes before its text, so that the
-    /// text is set aside again whenever a game file's line is read by itself.
-    pub fn set_aside(&mut self, mark: &str, message: &str, suggestion: &str) {
-        if !self.text.starts_with(mark) {
-            self.text = format!("{mark} {}", self.text);
-        }
+    /// Refuses it for where it stands. Its text is marked as a quotation, so that it gives no order
+    /// when a game file's line is read by itself.
+    pub fn set_aside(&mut self, message: &str, suggestion: &str) {
+        self.text.insert_str(0, "> ");
         self.reading.order =
             Err(Diagnostic::new(DiagnosticKind::Illegal, self.span, message, suggestion));
         self.reading.subject = None;
         self.reading.refusal = None;
-        self.is_set_aside = true;
+        self.intent = Intent::SetAside;
     }
 
-    /// Whether it is no order at all, not even a garbled one for some unit.
-    pub fn is_chatter(&self) -> bool {
-        let is_unreadable = |fault: &Diagnostic| fault.kind == DiagnosticKind::Unreadable;
-        self.reading.subject.is_none() && self.reading.order.as_ref().is_err_and(is_unreadable)
+    /// Makes a mistake of the first line of a text that is all talk.
+    pub fn refuse_as_no_order(&mut self) {
+        let mut line = SubmittedOrder::talk(&self.text, self.span);
+        line.reject_as_no_order();
+        self.take_verdict(&line);
+        self.intent = Intent::SetAside;
     }
 
     /// The order, if it is legal by itself.
     pub fn order(&self) -> Option<(Power, Order)> {
         Some((self.reading.power?, *self.reading.order.as_ref().ok()?))
     }
+}
+
+fn no_order(span: Span) -> Diagnostic {
+    Diagnostic::new(DiagnosticKind::Unreadable, span, "this is not an order", "it is passed over")
 }

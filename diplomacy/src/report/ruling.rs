@@ -7,8 +7,8 @@ use boardjudge_kernel::text::sentence;
 use boardjudge_kernel::{Diagnostic, DiagnosticKind};
 use serde::{Deserialize, Serialize};
 
-use super::ReadOrder;
 use super::reasons::{Facts, Judged};
+use super::{Intent, ReadOrder};
 use crate::{Dislodgement, Order, Outcome, Power, Province, Refusal};
 
 /// What came of one order, and why. Provinces are given by their codes.
@@ -151,7 +151,7 @@ fn refused(facts: &Facts, read: &ReadOrder, diagnostic: &Diagnostic) -> Ruling {
         cause: None,
         dislodged: None,
         refusal: reading.refusal,
-        diagnostic: Some(diagnostic.clone()),
+        diagnostic: (read.intent != Intent::Talk).then(|| diagnostic.clone()),
     };
     // An order for another power's unit affects no unit.
     let own_unit = reading.subject.filter(|&at| facts.before.occupier(at) == reading.power);

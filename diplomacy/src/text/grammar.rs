@@ -65,7 +65,13 @@ const THE: Part = Maybe(&[Say("THE MY OUR YOUR HIS HER THEIR ITS")]);
 const ARTICLE: Part = OneOf(&[THE, Say("A AN")]);
 const WILL: Part = Maybe(&[Say("WILL SHALL SHOULD IS TO")]);
 const DASH: Part = Maybe(&[Arrow]);
-const HOLD: Part = All(&[
+const HOLD: Part = OneOf(&[STAND, UNORDERED]);
+/// What judges print for a unit that had no order.
+const UNORDERED: Part = OneOf(&[
+    All(&[Maybe(&[STAND]), Say("NMR NMRS UNORDERED")]),
+    All(&[Say("NO"), Say("ORDER ORDERS MOVE MOVES"), Maybe(&[Say("PROCESSED RECEIVED GIVEN")])]),
+]);
+const STAND: Part = All(&[
     Say("H HOLD HOLDS HOLDING HLD STAND STANDS STAY STAYS REMAIN REMAINS XXX DEFEND DEFENDS"),
     Maybe(&[OneOf(&[Say("POSITION PUT FAST"), All(&[Say("IN"), Say("PLACE POSITION")])])]),
 ]);
@@ -78,7 +84,9 @@ pub(super) const CONVOY: Part =
     Say("C CON CONV CVY CONVOY CONVOYS CONVOYING CONVOYED TRANSPORT TRANSPORTS CARRIES");
 const RETREAT: Part = Say("R RET RTO RETREAT RETREATS RETREATING");
 const DISBAND: Part = OneOf(&[
-    Say("D DSB REM DISBAND DISBANDS DISBANDED REMOVE REMOVES REMOVED DESTROY DESTROYS OTB"),
+    Say(
+        "D DSB REM DISBAND DISBANDS DISBANDED REMOVE REMOVES REMOVED REMOVING DESTROY DESTROYS OTB",
+    ),
     All(&[Say("OFF"), THE, Say("BOARD")]),
 ]);
 const BUILD: Part = Say("B BLD BUILD BUILDS BUILT");
@@ -131,6 +139,7 @@ const BY_LAND: Part = OneOf(&[Say("OVERLAND"), All(&[Say("BY VIA OVER"), Say("LA
 const JOURNEY: Part = OneOf(&[
     All(&[GOES, Repeat(&[Sea, Arrow, ByConvoy]), PLACE, Maybe(&[OneOf(&[VIA, BY_LAND])])]),
     All(&[Maybe(&[WILL, Maybe(&[MOVE])]), VIA, TO, PLACE]),
+    All(&[Say("MOVEVIACONVOY"), ByConvoy, PLACE]),
 ]);
 
 /// `A Par - Bur`, `the attack from Paris on Burgundy`, `move to Burgundy from Paris`
@@ -158,6 +167,10 @@ const PREDICATE: Part = OneOf(&[
     All(&[OneOf(&[SUPPORTS, Say("SH")]), OTHERS_HOLD, Means(Verb::SupportHold)]),
     All(&[OneOf(&[SUPPORTS, Say("SM")]), OTHERS_MOVE, Means(Verb::SupportMove)]),
     All(&[THEN, CONVOY, OTHERS_MOVE, Means(Verb::Convoy)]),
+    // In zines, the `A` or `F` of the other unit is joined to the verb.
+    All(&[Say("SA SF"), OTHERS_HOLD, Means(Verb::SupportHold)]),
+    All(&[Say("SA SF"), OTHERS_MOVE, Means(Verb::SupportMove)]),
+    All(&[Say("CA"), OTHERS_MOVE, Means(Verb::Convoy)]),
     All(&[WILL, RETREAT, Maybe(&[TO]), PLACE, Means(Verb::Retreat)]),
     All(&[OneOf(&[THEN, All(&[RETREAT, Maybe(&[TO])])]), DISBAND, Means(Verb::Disband)]),
     All(&[THEN, BUILD, Means(Verb::Build)]),
@@ -178,7 +191,7 @@ const COMMAND: Part = OneOf(&[
     All(&[CONVOY, OTHERS_MOVE, Say("WITH USING"), UNIT, Means(Verb::Convoy)]),
     All(&[RETREAT, UNIT, TO, PLACE, Means(Verb::Retreat)]),
     All(&[RETREAT, TO, PLACE, Say("FROM"), UNIT, Means(Verb::Retreat)]),
-    All(&[DISBAND, INDEX, UNIT, Means(Verb::Disband)]),
+    All(&[Maybe(&[Say("DEFAULTS")]), DISBAND, INDEX, UNIT, Means(Verb::Disband)]),
     All(&[BUILD, INDEX, UNIT, Means(Verb::Build)]),
     All(&[WAIVER, Means(Verb::Waive)]),
 ]);
@@ -201,9 +214,31 @@ const WAIVER: Part = OneOf(&[
 pub(super) const SENTENCE: Part =
     All(&[OPENING, OneOf(&[All(&[UNIT, PREDICATE]), COMMAND]), CLOSING]);
 
-/// An order without a verb, which counts only if the text is no sentence: `A Par Bur`, `F Lon`.
-pub(super) const FRAGMENT: Part =
-    All(&[OPENING, UNIT, Maybe(&[PLACE, Maybe(&[VIA]), Means(Verb::Move)]), CLOSING]);
+/// An order without a verb or an arrow, which counts only if the text is no sentence: `F Lon`,
+/// `A Par Bur`, `bud Support vie gal`.
+pub(super) const FRAGMENT: Part = All(&[
+    OPENING,
+    UNIT,
+    Maybe(&[OneOf(&[
+        All(&[PLACE, Maybe(&[VIA]), Means(Verb::Move)]),
+        All(&[SUPPORT, OTHER, PLACE, Means(Verb::SupportMove)]),
+        All(&[CONVOY, OTHER, PLACE, Means(Verb::Convoy)]),
+    ])]),
+    CLOSING,
+]);
+
+/// The unit with which an order begins.
+pub(super) const SUBJECT: Part = All(&[OPENING, UNIT]);
+
+/// Enough of an order to tell that one is meant.
+pub(super) const ORDER_START: Part = All(&[
+    OPENING,
+    OneOf(&[
+        All(&[UNIT, OneOf(&[Arrow, PREDICATE, MOVE, SUPPORT, CONVOY, RETREAT])]),
+        All(&[OneOf(&[BUILD, DISBAND]), ARTICLE, OneOf(&[ARMY, FLEET]), Maybe(&[Say("IN AT")])]),
+        COMMAND,
+    ]),
+]);
 
 /// `- `, `2. `, `France: `, `Order 1: `, `I will `
 const OPENING: Part = All(&[
@@ -220,9 +255,25 @@ const CLOSING: Part = Repeat(&[
     DASH,
     Say(
         "SUCCEEDS SUCCEEDED SUCCESS SUCCESSFUL OK FAILS FAILED FAIL FAILURE BOUNCE BOUNCES BOUNCED CUT VOID \
-         DISLODGED DESTROYED DISRUPTED INVALID ILLEGAL GIVEN AVAILABLE",
+         DISLODGED DESTROYED DISRUPTED INVALID ILLEGAL GIVEN AVAILABLE RESOLVED STANDOFF",
     ),
 ]);
+
+/// The words with which a judge's verdict begins, when more of its words follow.
+pub(super) const VERDICT: Part = All(&[
+    DASH,
+    OneOf(&[
+        Say("SUCCEEDS SUCCEEDED FAILS FAILED FAIL BOUNCE BOUNCES BOUNCED CUT VOID DISLODGED \
+             DESTROYED DISRUPTED INVALID ILLEGAL RESOLVED STANDOFF CANNOT"),
+        All(&[Say("SUPPORT CONVOY MOVE RETREAT"), Say("CUT FAILED FAILS PATH DISRUPTED")]),
+        All(&[Say("NO"), Say("CONVOY ORDER")]),
+        All(&[Say("ORDERED"), Say("TO"), Say("MOVE")]),
+    ]),
+]);
+
+/// `(Retreats to Venice)`, `(if dislodged, retreat to Venice)`
+pub(super) const RETREAT_NOTE: Part =
+    OneOf(&[RETREAT, All(&[Say("IF"), Say("DISLODGED")]), Say("RETREATED ANNIHILATED")]);
 
 /// These begin a remark even without punctuation: `A Par - Bur to block Germany`.
 pub(super) const PURPOSES: [&str; 4] = ["TO", "BECAUSE", "SINCE", "SO"];

@@ -1,8 +1,10 @@
 //! Orders as text: the standard notation, and what people write instead.
 //!
-//! The [`lexer`] cuts free text into tokens. The [`parser`] finds every way in which they fit the
+//! A [`document`] tells which words of a message are orders, and the [`lexer`] cuts each into tokens.
+//! The [`parser`] finds every way in which they fit the
 //! [`grammar`], and [`reading`] keeps the one that is legal on the board.
 
+mod document;
 mod grammar;
 mod lexer;
 mod notation;
@@ -17,7 +19,8 @@ pub(crate) use places::{Vocabulary, nearest_province};
 pub(crate) use reading::Reading;
 pub(crate) use refusals::Explainer;
 pub(crate) use remark::OrderWords;
-pub use sheet::{Sheet, SheetError};
+pub use sheet::{Difference, PostedResults, Sheet, SheetError};
+pub(crate) use sheet::{Given, listed_place, listed_unit};
 
 use std::fmt::Display;
 

@@ -9,7 +9,7 @@ use super::places::Meaning;
 use crate::{Location, Power, Province, Terrain, UnitKind, Variant};
 
 /// No order is this long, and the limit keeps the work for any text small.
-const MAX_TOKENS: usize = 96;
+pub(super) const MAX_TOKENS: usize = 96;
 /// The most words that are taken for the name of a province that does not exist.
 pub(super) const MAX_UNKNOWN_WORDS: usize = 3;
 
@@ -136,10 +136,28 @@ impl<'a> Parser<'a> {
         Some((longest, self.tokens[..longest.at].last()?.bytes.end))
     }
 
+    /// For each way in which the text begins with this part, how many tokens that takes.
+    pub fn ends_of(&self, part: Part) -> Vec<usize> {
+        self.follow(part, vec![Phrase::default()]).iter().map(|phrase| phrase.at).collect()
+    }
+
+    /// The longest way in which this part begins at a token, and the token after it.
+    pub fn read_at(&self, at: usize, part: Part) -> Option<(Phrase<'a>, usize)> {
+        let phrases = self.follow(part, vec![Phrase::default().advanced_to(at)]);
+        phrases.into_iter().max_by_key(|phrase| phrase.at).map(|phrase| (phrase, phrase.at))
+    }
+
     /// Whether this part is anywhere in the text.
     pub fn contains(&self, part: Part) -> bool {
-        (0..self.tokens.len())
-            .any(|at| !self.follow(part, vec![Phrase::default().advanced_to(at)]).is_empty())
+        (0..self.tokens.len()).any(|at| self.read_at(at, part).is_some())
+    }
+
+    /// The orders among other words that begin with the name of a province, as their bytes.
+    pub fn orders_within(&self) -> impl Iterator<Item = Range<usize>> {
+        (0..self.tokens.len()).filter(|&at| self.begins_full_name(at)).filter_map(|at| {
+            let (_, end) = self.read_at(at, SENTENCE)?;
+            Some(self.tokens[at].bytes.start..self.tokens[end - 1].bytes.end)
+        })
     }
 
     /// The provinces that are named anywhere in the text, by a whole name or most of a word.
@@ -255,6 +273,10 @@ impl<'a> Parser<'a> {
             }
             Part::Nation(role) => {
                 for (end, power) in self.variant.vocabulary().nations(&self.tokens, phrase.at) {
+                    // The English Channel is nobody's.
+                    if self.meanings(phrase.at).iter().any(|place| place.end > end) {
+                        continue;
+                    }
                     phrase.mention_mut(role).nation = Some(power);
                     accept(phrase.advanced_to(end));
                 }
@@ -294,6 +316,12 @@ impl<'a> Parser<'a> {
                     self.accept(found, named);
                 };
                 accept(meaning.end, leading_coast);
+                if (self.says(meaning.end, "SEA") || self.says(meaning.end, "OCEAN"))
+                    && self.variant.map().terrain(meaning.province) == Terrain::Sea
+                    && !self.meanings(start).iter().any(|longer| longer.end > meaning.end)
+                {
+                    accept(meaning.end + 1, None);
+                }
                 if leading_coast.is_none() {
                     for (end, coast) in coasts(meaning.end) {
                         accept(end, Some(coast));

@@ -3,7 +3,10 @@
 //! Words that are not understood are never just skipped. A remark must be set off from its order,
 //! and must not be able to change it.
 
-use super::grammar::{CONVOY, HEDGES, MOVE, PURPOSES, Part, Role, SECOND_THOUGHTS, SENTENCE, Verb};
+use super::grammar::{
+    CONVOY, HEDGES, MOVE, PURPOSES, Part, RETREAT_NOTE, Role, SECOND_THOUGHTS, SENTENCE, VERDICT,
+    Verb,
+};
 use super::lexer::{Token, TokenKind, has_tokens, tokens, uncommented};
 use super::parser::{Candidate, Parser, Phrase};
 use crate::text::nearest_province;
@@ -14,6 +17,9 @@ const TOWARDS: Part = Part::OneOf(&[Part::Arrow, Part::Say("TO INTO")]);
 
 /// The longest start of a text that is a whole order, and the harmless remark after it.
 pub(super) fn split_remark<'t>(variant: &Variant, text: &'t str) -> Option<(&'t str, &'t str)> {
+    if let Some(parts) = split_verdict(variant, text) {
+        return Some(parts);
+    }
     let whole = Parser::new(variant, text);
     let (_, longest_order) = whole.read_start(SENTENCE)?;
     for pair in whole.tokens.windows(2).rev() {
@@ -31,6 +37,38 @@ pub(super) fn split_remark<'t>(variant: &Variant, text: &'t str) -> Option<(&'t 
         }
     }
     None
+}
+
+/// An order and what a judge has written after it, which is no part of it whatever it names. A
+/// retreat in brackets counts as that too.
+pub(super) fn split_verdict<'t>(variant: &Variant, text: &'t str) -> Option<(&'t str, &'t str)> {
+    let parser = Parser::new(variant, text);
+    let mut ends = parser.ends_of(SENTENCE);
+    ends.sort_unstable();
+    ends.into_iter().filter(|&end| end < parser.tokens.len()).find_map(|end| {
+        let (order, verdict) = text.split_at(parser.tokens[end - 1].bytes.end);
+        let is_corrected = || Parser::new(variant, verdict).contains(SECOND_THOUGHTS);
+        (begins_verdict(variant, verdict) && !is_corrected()).then_some((order, verdict))
+    })
+}
+
+pub(super) fn begins_verdict(variant: &Variant, text: &str) -> bool {
+    // Our own reports have their tags in square brackets.
+    const TAG: Part = Part::Say("STANDS GIVEN AVAILABLE");
+    let start = text.trim_start_matches([' ', '\t', '.', ')']);
+    let parser = Parser::new(variant, text);
+    start.starts_with("(*")
+        || parser.read_start(VERDICT).is_some()
+        || (start.starts_with(['(', '[']) && parser.read_start(RETREAT_NOTE).is_some())
+        || (start.starts_with('[') && parser.read_start(TAG).is_some())
+}
+
+/// Whether a text is a whole order that these words after it cannot change.
+pub(super) fn is_harmless_after(variant: &Variant, order: &str, words: &str) -> bool {
+    let parser = Parser::new(variant, split_remark(variant, order).map_or(order, |it| it.0));
+    let sentences = parser.sentences_or_fragments();
+    let words = Parser::new(variant, words);
+    !sentences.is_empty() && sentences.iter().all(|it| !could_change(variant, &parser, it, &words))
 }
 
 fn could_change(variant: &Variant, parser: &Parser, order: &Phrase, remark: &Parser) -> bool {
@@ -102,6 +140,11 @@ impl<'t> OrderWords<'t> {
         }
         let remark = [" (", "[", ":"].iter().filter_map(|mark| text.find(mark)).min();
         OrderWords::with_wrong_name(variant, text[..remark.unwrap_or(text.len())].trim_end())
+    }
+
+    /// Whether it names a second destination, which tells of a plan.
+    pub fn has_second_choice(&self) -> bool {
+        tokens(self.text).any(|token| token.word == "OR")
     }
 
     /// Any words fit the grammar as an unknown province, and so does table talk. So the name must be

@@ -4,6 +4,7 @@ use boardjudge_kernel::text::{excerpt, listing};
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
 use crate::text::{a_kind, nearest_province};
+use crate::text::{listed_place, listed_unit};
 use crate::{Location, Map, Phase, PhaseKind, Position, Power, Province, Terrain, Unit, Variant};
 
 /// Why a position is impossible. Each message names the unit, centre or power at fault.
@@ -181,13 +182,13 @@ impl<'a> PositionBuilder<'a> {
     /// Places `A PAR`, or `*A PAR` if it is dislodged.
     pub(crate) fn named_unit(&mut self, power: Power, name: &str) -> Result<&mut Self, SetupError> {
         match name.trim_start().strip_prefix('*') {
-            Some(name) => self.dislodged(power, self.map().parse_unit(name)?),
-            None => self.unit(power, self.map().parse_unit(name)?),
+            Some(name) => self.dislodged(power, listed_unit(self.variant, name)?),
+            None => self.unit(power, listed_unit(self.variant, name)?),
         }
     }
 
     pub(crate) fn named_centre(&mut self, power: Power, name: &str) -> Result<(), SetupError> {
-        self.centre(power, self.map().parse_location(name)?.province())?;
+        self.centre(power, listed_place(self.variant, name)?.province())?;
         Ok(())
     }
 

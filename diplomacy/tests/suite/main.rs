@@ -5,12 +5,17 @@ mod api;
 mod boards;
 #[cfg(feature = "pictures")]
 mod designers;
+mod field;
 mod game;
+mod later;
 mod legal;
 mod memory;
+mod messages;
 mod moderation;
+mod noise;
 #[cfg(feature = "pictures")]
 mod pictures;
+mod posted_results;
 mod records;
 mod resolvers;
 mod rules;

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::Record;
 use super::pending::is_named;
+use crate::submitted::SENT_AHEAD;
 use crate::{LaterOrder, Notation, Seat, Span, SubmittedOrder};
 
 impl<R: Notation> Record<R> {
@@ -86,5 +87,5 @@ fn line<R: Notation>(later: &LaterOrder<R>, choice: &R::Order) -> SubmittedOrder
 
 /// The words of a pending order that was sent ahead. They tell it from the seat's other orders.
 fn text_of<R: Notation>(later: &LaterOrder<R>) -> String {
-    format!("{} (sent ahead)", later.text)
+    format!("{}{SENT_AHEAD}", later.text)
 }

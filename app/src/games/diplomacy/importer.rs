@@ -1,11 +1,11 @@
 //! Other judges' records, opened as games.
 
-use std::io::BufRead;
+use std::io::{self, BufRead, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use boardjudge_diplomacy::formats::SavedGame;
-use boardjudge_diplomacy::{Rulebook, Variant};
+use boardjudge_diplomacy::{PostedResults, Record, Rulebook, Sheet, Variant};
 use boardjudge_kernel::text::excerpt;
 
 use super::replay::{GameText, GameTexts, variant_of};
@@ -13,7 +13,7 @@ use super::{as_diplomacy, parse_rulebook};
 use crate::input;
 use crate::session::{ImportOptions, Importer, Registry, Session, SettingError};
 
-/// The importer of the files that `replay` takes.
+/// The importer of the files that `replay` takes, and of the results that other judges post.
 #[derive(Debug)]
 pub(super) struct SavedGames;
 
@@ -22,7 +22,7 @@ impl Importer for SavedGames {
         &self,
         registry: &Registry,
         path: &Path,
-        text: Box<dyn BufRead + Send>,
+        mut text: Box<dyn BufRead + Send>,
         options: &ImportOptions,
     ) -> Result<Box<dyn Session>> {
         let rulebook = parse_rulebook(options.rulebook.as_deref())?;
@@ -31,6 +31,9 @@ impl Importer for SavedGames {
             .as_deref()
             .map(|name| as_diplomacy(&*registry.variant(name)?))
             .transpose()?;
+        if is_prose(text.fill_buf()?) {
+            return open_posted_results(text, variant, rulebook);
+        }
         let mut texts = GameTexts::new(path, Ok(text));
         let mut first_error = None;
         while let Some(text) = texts.next() {
@@ -102,6 +105,28 @@ fn open(
         None => game.best_fit(&variant)?.0,
     };
     Ok(Box::new(game.to_record(&variant)?))
+}
+
+/// Whether a file that begins so is neither JSON nor a game of godip's.
+fn is_prose(start: &[u8]) -> bool {
+    let start = start.trim_ascii_start();
+    let first_value = start.strip_prefix(b"[").unwrap_or(start).trim_ascii_start();
+    !first_value.is_empty() && !first_value.starts_with(b"{") && !start.starts_with(b"PHASE ")
+}
+
+fn open_posted_results(
+    text: impl Read,
+    variant: Option<Variant>,
+    rulebook: Option<Rulebook>,
+) -> Result<Box<dyn Session>> {
+    let text = io::read_to_string(text.take(Sheet::SIZE_LIMIT as u64 + 1))?;
+    let variant = variant.unwrap_or_else(Variant::classical);
+    let results = match rulebook {
+        Some(rulebook) => PostedResults::judge(&variant.with_rulebook(rulebook), &text),
+        None => PostedResults::best_fit(&variant, &text),
+    };
+    let results = results.map_err(|error| no_game(&error.to_string()))?;
+    Ok(Box::new(Record::clone(&results.game)))
 }
 
 fn no_game(error: &str) -> anyhow::Error {

@@ -3,16 +3,16 @@
 use boardjudge_kernel::sort::sort_by;
 use boardjudge_kernel::text::listing;
 
-use super::layout::Item;
 use super::position::owner;
-use crate::text::grammar::{Role, Verb};
+use crate::text::document::{Byline, Item};
+use crate::text::grammar::{Role, SUBJECT, Verb};
 use crate::text::lexer::uncommented;
 use crate::text::parser::{Parser, Phrase};
 use crate::text::remark::split_remark;
 use crate::{Map, PhaseKind, PositionBuilder, SetupError, Unit, Variant};
 
 /// Places the unit that an order names in this role. A supported or convoyed unit is placed only if its
-/// nation is named. Text that is no order places nothing, and is refused later.
+/// nation is named. An order that cannot be read places its unit if it says which kind that is.
 pub(super) fn place_unit(
     variant: &Variant,
     board: &mut PositionBuilder,
@@ -20,7 +20,7 @@ pub(super) fn place_unit(
     role: Role,
 ) -> Result<(), SetupError> {
     let map = variant.map();
-    let text = uncommented(item.text);
+    let text = uncommented(&item.text);
     let mut parser = Parser::new(variant, text);
     let mut sentences = parser.sentences_or_fragments();
     if sentences.is_empty()
@@ -31,6 +31,10 @@ pub(super) fn place_unit(
     }
     if sentences.is_empty() {
         sentences.extend(parser.sentence_with_unknown_place());
+    }
+    if sentences.is_empty() && role == Role::Subject {
+        let start = parser.read_start(SUBJECT).map(|(phrase, _)| phrase);
+        sentences.extend(start.filter(|phrase| phrase.mention(role).kind.is_some()));
     }
     sentences.retain(|phrase| !matches!(phrase.verb, Verb::Build | Verb::Waive));
 
@@ -57,7 +61,7 @@ pub(super) fn place_unit(
     };
     let nation = sentences.iter().find_map(|phrase| phrase.mention(role).nation);
     let power = match (role, nation) {
-        (Role::Subject, Some(nation)) if item.author.is_none() => nation,
+        (Role::Subject, Some(nation)) if item.byline == Byline::Unnamed => nation,
         (Role::Subject, _) => owner(variant, item)?,
         (_, Some(nation)) if units.iter().all(|unit| present(unit).is_none()) => nation,
         _ => return Ok(()),

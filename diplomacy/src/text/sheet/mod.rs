@@ -1,16 +1,26 @@
 //! A sheet of orders, as a game master would paste it.
 
+mod choices;
 mod infer;
-mod layout;
+mod later;
+mod orders;
+mod phases;
 mod position;
+mod results;
+mod verdicts;
 
 use boardjudge_kernel::record::RecordError;
-use boardjudge_kernel::text::lines;
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
-use self::layout::{Heading, Layout, Section};
+pub(crate) use self::orders::Given;
+use self::orders::Reader;
+use self::position::Sources;
+pub(crate) use self::position::{listed_place, listed_unit};
+pub use self::results::PostedResults;
+pub use self::verdicts::Difference;
+use super::document::{Document, Item, Section};
 use crate::report::{Author, ReadOrder};
-use crate::{Phase, PhaseKind, Position, Report, Season, Variant};
+use crate::{Phase, PhaseKind, Position, Report, Variant};
 
 /// One phase as text: orders under power headings, optionally after a phase and a position.
 ///
@@ -47,12 +57,6 @@ impl SheetError {
     /// Each fault, with its place.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0
-    }
-
-    fn wrong_phase(span: Span, phase: Phase, position: &Position) -> SheetError {
-        let message =
-            format!("these orders are for {phase}, but the game is in {}", position.phase());
-        SheetError::at(span, message, "correct the phase, or leave it out")
     }
 
     fn at(span: Span, message: impl Into<String>, suggestion: impl Into<String>) -> SheetError {
@@ -97,10 +101,43 @@ impl Sheet {
     }
 
     fn new(variant: &Variant, text: &str, infer_units: bool) -> Result<Sheet, SheetError> {
-        let layout = Layout::of(variant, text)?;
-        let position = position::read(variant, &layout, infer_units)?;
-        let given = read_layout(variant, &position, &layout, Author::Unnamed);
-        Ok(Sheet { variant: variant.clone(), position, given })
+        let document = read_document(variant, text, None)?;
+        let (phase, span) = phases::of_sheet(variant, &document)?;
+        let is_due = |item: &&Item| phases::of_item(variant, item, phase) == phase;
+        let due: Vec<_> = document.orders().filter(is_due).collect();
+        let read = |lists_below| {
+            let sources = Sources { lists_below, orders: infer_units.then_some(&due) };
+            let position = position::read(variant, &document, (phase, span), sources)?;
+            let reader = Reader {
+                variant,
+                position: &position,
+                author: Author::Unnamed,
+                keeps_later: false,
+            };
+            let mut given = reader.read(document.items.iter()).now;
+            orders::refuse_if_all_talk(&mut given);
+            Ok(Sheet { variant: variant.clone(), position, given })
+        };
+
+        // A list below the orders is the position that results, unless the orders need it or fit it.
+        let first_below = |section| {
+            let first = document.sections.iter().find(|title| title.section == section);
+            first.is_some_and(|title| title.follows_orders)
+        };
+        let could_be_position = first_below(Section::Units) && !infer_units
+            || first_below(Section::Dislodged) && phase.kind() == PhaseKind::Retreat
+            || first_below(Section::Centres) && phase.kind() == PhaseKind::Adjustment;
+        if !could_be_position {
+            return read(false);
+        }
+        match (read(false), read(true)) {
+            (Ok(above), Ok(below)) if above.legal_count() > below.legal_count() => Ok(above),
+            (_, below) => below,
+        }
+    }
+
+    fn legal_count(&self) -> usize {
+        self.given.iter().filter_map(ReadOrder::order).count()
     }
 
     /// Reads orders for a position that is already known. Those under no heading are `author`'s.
@@ -109,85 +146,32 @@ impl Sheet {
         position: &Position,
         text: &str,
         author: Author,
-    ) -> Result<Vec<ReadOrder>, SheetError> {
-        let layout = Layout::of(variant, text)?;
-        if let Some((phase, span)) = layout.phase.filter(|&(phase, _)| phase != position.phase()) {
-            return Err(SheetError::wrong_phase(span, phase, position));
-        }
-        let setup = layout.sections.iter().find(|(section, _)| *section != Section::Orders);
-        if let Some(&(_, span)) = setup {
+    ) -> Result<Given, SheetError> {
+        let document = read_document(variant, text, Some(position.phase()))?;
+        phases::check(variant, &document, position.phase())?;
+        if let Some(title) = document.sections.iter().find(|title| !title.follows_orders) {
             let message = "the game already has a position";
-            return Err(SheetError::at(span, message, "give only orders"));
+            return Err(SheetError::at(title.span, message, "give only orders"));
         }
-        let mut given = read_layout(variant, position, &layout, author);
-        check_subject(position, &given)?;
-        set_quotations_aside(text, &mut given);
-        Ok(given)
+        Ok(Reader { variant, position, author, keeps_later: true }.read(document.items.iter()))
     }
 }
 
-fn read_layout(
+fn read_document(
     variant: &Variant,
-    position: &Position,
-    layout: &Layout,
-    author: Author,
-) -> Vec<ReadOrder> {
-    let read = |item: &layout::Item| {
-        let author = item.author.unwrap_or(author);
-        let place = (item.span, item.lists_removals);
-        let mut read = ReadOrder::read(variant, position, author, item.text, Some(place));
-        if let Some(heading) = item.heading {
-            set_aside_if_for_another_phase(position, heading, &mut read);
-        }
-        read
-    };
-    layout.items(Section::Orders).map(read).collect()
-}
-
-/// How many words of a line are searched for a date.
-const MAX_SUBJECT_WORDS: usize = 50;
-
-/// A line such as `Subject: England's F1901 orders` must not name another season or year.
-fn check_subject(position: &Position, given: &[ReadOrder]) -> Result<(), SheetError> {
-    // The adjustments are often dated with the fall.
-    let date = |phase: Phase| (phase.year(), phase.season().min(Season::Fall));
-    for line in given {
-        if !line.is_chatter() || !line.text.to_lowercase().contains("order") {
-            continue;
-        }
-        let words: Vec<_> = line.text.split_whitespace().take(MAX_SUBJECT_WORDS).collect();
-        let dates = words.windows(2).chain(words.windows(1));
-        let named: Vec<_> =
-            dates.filter_map(|words| crate::phase::parse(&words.join(" "))).collect();
-        if !named.is_empty() && named.iter().all(|&phase| date(phase) != date(position.phase())) {
-            return Err(SheetError::wrong_phase(line.span, named[0], position));
+    text: &str,
+    present: Option<Phase>,
+) -> Result<Document, SheetError> {
+    if text.len() > Sheet::SIZE_LIMIT {
+        let message = "a sheet may have at most 1 MB";
+        return Err(SheetError::at(Span::whole(""), message, "judge one phase at a time"));
+    }
+    let document = Document::of(variant, text, present);
+    for title in &document.titles {
+        if let Err(message) = &title.phase {
+            let example = "write one such as Spring 1901 or F1902R";
+            return Err(SheetError::at(title.span, message, example));
         }
     }
-    Ok(())
-}
-
-/// Lines that begin with `>` are an earlier message's, and give no order.
-fn set_quotations_aside(text: &str, given: &mut [ReadOrder]) {
-    let quoted: Vec<_> = lines(text).map(|line| line.trim_start().starts_with('>')).collect();
-    for read in given {
-        if quoted.get(read.span.line - 1) == Some(&true) && !read.is_chatter() {
-            let message = "this is quoted from another message";
-            read.set_aside(">", message, "take out the `>` if it is meant");
-        }
-    }
-}
-
-/// Retreats and builds that are sent ahead, under their heading, are no orders for the present phase.
-fn set_aside_if_for_another_phase(position: &Position, heading: Heading, read: &mut ReadOrder) {
-    let phase = position.phase();
-    let (mark, is_due) = match heading {
-        Heading::Retreats => ("Retreats:", phase.kind() == PhaseKind::Retreat),
-        Heading::Adjustments => ("Adjustments:", phase.kind() == PhaseKind::Adjustment),
-        Heading::Removals => ("Removals:", phase.kind() != PhaseKind::Movement),
-    };
-    if !is_due && !read.is_chatter() {
-        let message = format!("its heading is for another phase than {phase}");
-        let suggestion = "send it when its phase comes, or put `Orders:` above it";
-        read.set_aside(mark, &message, suggestion);
-    }
+    Ok(document)
 }

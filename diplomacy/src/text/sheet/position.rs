@@ -4,21 +4,32 @@ use boardjudge_kernel::Span;
 use boardjudge_kernel::sort::sort_by_key;
 use boardjudge_kernel::text::excerpt;
 
-use super::layout::{Item, Layout, Section};
 use super::{SheetError, infer};
 use crate::report::Author;
+use crate::text::document::{Document, Item, Section, Standing, Words};
 use crate::text::grammar::{LISTED_UNIT, Part, RETREATING_UNIT, Role};
 use crate::text::lexer::tokens;
 use crate::text::parser::{Mention, Parser};
-use crate::{Location, Position, PositionBuilder, Power, SetupError, Unit, Variant};
+use crate::{Location, Phase, Position, PositionBuilder, Power, SetupError, Unit, Variant};
+
+/// Where the position on a sheet comes from, besides the lists above its orders.
+#[derive(Clone, Copy)]
+pub(super) struct Sources<'d> {
+    /// Whether the lists below the orders count too.
+    pub lists_below: bool,
+    /// The orders that place their own units, if any do.
+    pub orders: Option<&'d [&'d Item]>,
+}
 
 /// Reads the whole position, and reports all its faults together.
 pub(super) fn read(
     variant: &Variant,
-    layout: &Layout,
-    infer_units: bool,
+    document: &Document,
+    (phase, phase_span): (Phase, Span),
+    sources: Sources,
 ) -> Result<Position, SheetError> {
-    let (phase, phase_span) = layout.phase.unwrap_or((variant.start().phase(), Span::whole("")));
+    let first = |section| document.sections.iter().find(|title| title.section == section);
+    let title = |section| first(section).filter(|it| sources.lists_below || !it.follows_orders);
     let mut board = PositionBuilder::new(variant, phase);
     let mut faults = Vec::new();
     let mut note = |span, result: Result<(), SetupError>| {
@@ -27,40 +38,80 @@ pub(super) fn read(
         }
     };
 
-    if layout.title(Section::Units).is_none() && !infer_units {
+    if title(Section::Units).is_none() && sources.orders.is_none() {
         note(Span::whole(""), board.starting_units());
     }
-    if layout.title(Section::Centres).is_none() {
+    if title(Section::Centres).is_none()
+        && !(sources.orders.is_some() && add_posted_owners(variant, &mut board, document))
+    {
         board.starting_centres();
     }
     for section in [Section::Units, Section::Dislodged, Section::Centres] {
-        for item in layout.items(section) {
-            note(item.span, add_item(variant, &mut board, item));
+        let Some(title) = title(section) else { continue };
+        let standing = Standing::Listed { section, follows_orders: title.follows_orders };
+        for item in document.items.iter().filter(|item| item.standing == standing) {
+            note(item.span, add_item(variant, &mut board, section, item));
         }
     }
-    if infer_units {
-        for role in [Role::Subject, Role::Object] {
-            for item in layout.items(Section::Orders) {
-                note(item.span, infer::place_unit(variant, &mut board, item, role));
-            }
+    for role in [Role::Subject, Role::Object] {
+        for item in sources.orders.unwrap_or_default() {
+            note(item.span, infer::place_unit(variant, &mut board, item, role));
         }
     }
 
     match board.build() {
         Ok(position) if faults.is_empty() => return Ok(position),
         Ok(_) => {}
-        Err(error) => faults.push(error.at(layout.title(Section::Dislodged).unwrap_or(phase_span))),
+        Err(error) => {
+            faults.push(error.at(title(Section::Dislodged).map_or(phase_span, |it| it.span)))
+        }
     }
     sort_by_key(&mut faults, |fault| (fault.span.line, fault.span.column));
     Err(SheetError(faults))
 }
 
+/// The same phase and centres, with the units that some orders place.
+pub(super) fn of_orders(
+    variant: &Variant,
+    position: &Position,
+    orders: &[&Item],
+) -> Result<Position, SetupError> {
+    let mut board = PositionBuilder::new(variant, position.phase());
+    for power in variant.powers() {
+        for centre in position.centres_of(power) {
+            board.centre(power, centre)?;
+        }
+    }
+    for item in orders {
+        infer::place_unit(variant, &mut board, item, Role::Subject)?;
+    }
+    board.build()
+}
+
+/// Gives the centres to their owners in a judge's first list, which is all that posted results tell
+/// of them. False if there is no such list.
+fn add_posted_owners(variant: &Variant, board: &mut PositionBuilder, document: &Document) -> bool {
+    let is_listed = |item: &&Item| item.standing == Standing::Ownership;
+    let list: Vec<_> =
+        document.items.iter().skip_while(|item| !is_listed(item)).take_while(is_listed).collect();
+    let mut has_owner = false;
+    for items in list.chunk_by(|one, other| one.byline == other.byline) {
+        let Ok(power) = owner(variant, items[0]) else { continue };
+        let is_owned = |text: &&str| !Words::of(text).begin_with("UNOWNED|NEUTRAL|NEUTRALS");
+        let names: Vec<_> = items.iter().map(|item| &*item.text).take_while(is_owned).collect();
+        for centre in Parser::new(variant, &names.join(" ")).provinces_named() {
+            has_owner |= board.centre(power, centre).is_ok();
+        }
+    }
+    has_owner
+}
+
 pub(super) fn owner(variant: &Variant, item: &Item) -> Result<Power, SetupError> {
-    match item.author {
-        Some(Author::Power(power)) => Ok(power),
-        Some(Author::Unknown(name)) => Err(SetupError::unknown_power(variant, name)),
-        Some(Author::Unnamed) | None => Err(SetupError::new(
-            format!("nothing says whose {:?} is", excerpt(item.text)),
+    match item.byline.or(Author::Unnamed) {
+        Author::Power(power) => Ok(power),
+        Author::Unknown(name) => Err(SetupError::unknown_power(variant, name)),
+        Author::Unnamed => Err(SetupError::new(
+            format!("nothing says whose {:?} is", excerpt(&item.text)),
             "put it under a power's name",
         )),
     }
@@ -68,20 +119,25 @@ pub(super) fn owner(variant: &Variant, item: &Item) -> Result<Power, SetupError>
 
 /// A unit is `A Par`. A dislodged one is `*A Par` among the units, and in its own section `A Bur` or
 /// `A Bur may retreat to Bel, Gas or Pic`.
-fn add_item(variant: &Variant, board: &mut PositionBuilder, item: &Item) -> Result<(), SetupError> {
+fn add_item(
+    variant: &Variant,
+    board: &mut PositionBuilder,
+    section: Section,
+    item: &Item,
+) -> Result<(), SetupError> {
     let power = owner(variant, item)?;
-    let text = item.text;
+    let text = &*item.text;
     // In Markdown, a star and a space make a bullet, and two stars make emphasis.
     let after_star = text.strip_prefix('*').unwrap_or("");
     let is_starred = after_star.starts_with(char::is_alphabetic) && !after_star.contains('*');
     let parser = Parser::new(variant, text);
-    if item.section == Section::Centres {
+    if section == Section::Centres {
         for centre in places(variant, text)? {
             board.centre(power, centre.province())?;
         }
-    } else if item.section == Section::Units && !is_starred {
+    } else if section == Section::Units && !is_starred {
         board.unit(power, listed_unit(variant, text)?)?;
-    } else if item.section == Section::Dislodged
+    } else if section == Section::Dislodged
         && let Some((phrase, end)) = parser.read_start(RETREATING_UNIT)
     {
         let unit = sole_unit(&parser, phrase.mention(Role::Subject));
@@ -95,7 +151,11 @@ fn add_item(variant: &Variant, board: &mut PositionBuilder, item: &Item) -> Resu
     Ok(())
 }
 
-fn listed_unit(variant: &Variant, text: &str) -> Result<Unit, SetupError> {
+/// A unit of a position, in any spelling that leaves no doubt.
+pub(crate) fn listed_unit(variant: &Variant, text: &str) -> Result<Unit, SetupError> {
+    if let Ok(unit) = variant.map().parse_unit(text) {
+        return Ok(unit);
+    }
     let parser = Parser::new(variant, text);
     for phrase in parser.read_as(LISTED_UNIT) {
         if let Some(unit) = sole_unit(&parser, phrase.mention(Role::Subject)) {
@@ -106,12 +166,20 @@ fn listed_unit(variant: &Variant, text: &str) -> Result<Unit, SetupError> {
     variant.map().parse_unit(text.trim_start_matches(['*', '-', ' ']))
 }
 
+/// A centre or a retreat of a position, in any spelling that leaves no doubt.
+pub(crate) fn listed_place(variant: &Variant, text: &str) -> Result<Location, SetupError> {
+    variant.map().parse_location(text).or_else(|error| match places(variant, text).as_deref() {
+        Ok(&[place]) => Ok(place),
+        _ => Err(error),
+    })
+}
+
 fn sole_unit(parser: &Parser, mention: Mention) -> Option<Unit> {
     Some(Unit::new(mention.kind?, sole_place(parser, mention)?))
 }
 
 /// With no legality to go by, a name must be exact or have one meaning.
-fn sole_place(parser: &Parser, mention: Mention) -> Option<Location> {
+pub(super) fn sole_place(parser: &Parser, mention: Mention) -> Option<Location> {
     let candidates = parser.candidates(mention);
     candidates.iter().find(|place| place.exact || candidates.len() == 1).map(|place| place.location)
 }

@@ -1,5 +1,6 @@
 //! `boardjudge adjudicate`
 
+mod check;
 mod json;
 
 use std::path::PathBuf;
@@ -22,6 +23,7 @@ use crate::terminal::{diagnostics, output};
     after_help = r#"Examples:
   echo 'France: A Par - Bur; Germany: A Mun - Bur' | boardjudge adjudicate -
   boardjudge adjudicate --infer-units --trace puzzle.txt
+  boardjudge adjudicate --check results.txt
   echo '{"orders": {"FRANCE": ["A PAR - BUR"]}}' | boardjudge adjudicate --json -"#
 )]
 pub(super) struct Adjudicate {
@@ -35,6 +37,10 @@ pub(super) struct Adjudicate {
     /// Take the units from the orders, for a puzzle that states no position
     #[arg(long, conflicts_with = "json")]
     infer_units: bool,
+
+    /// Say where the verdicts in another judge's posted results differ from ours
+    #[arg(long, conflicts_with_all = ["json", "infer_units", "private", "picture"])]
+    check: bool,
 
     /// Report every line of the sheet, also talk and orders for no unit or for another phase
     #[arg(long, conflicts_with = "json")]
@@ -89,6 +95,9 @@ impl Adjudicate {
             !text.trim_start().starts_with("{\""),
             "{name} is JSON, and no sheet of orders; add --json"
         );
+        if self.check {
+            return check::run(&variant, &name, &text);
+        }
 
         let read = if self.infer_units { Sheet::read_inferring_units } else { Sheet::read };
         let report = match read(&variant, &text) {

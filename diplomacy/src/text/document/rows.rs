@@ -1,0 +1,63 @@
+//! A row of a spreadsheet or a table, which has its power in any column.
+
+use boardjudge_kernel::text::range_in;
+
+use super::shape::{Shape, begins_order};
+use super::words::blanks;
+use crate::{Power, Variant};
+
+const MAX_CELLS: usize = 32;
+
+pub(super) struct Row<'t> {
+    pub power: Power,
+    /// The cells before the order, which may name its phase.
+    pub start: &'t str,
+    /// The cells after the first of the order.
+    pub later_cells: Vec<&'t str>,
+    /// The row with spaces in place of the power and the start.
+    pub orders: String,
+}
+
+impl Row<'_> {
+    pub fn of<'t>(variant: &Variant, line: &'t str) -> Option<Row<'t>> {
+        let delimiter = ['\t', '|', ';', ','].into_iter().find(|&it| line.contains(it))?;
+        let cells: Vec<_> = line.splitn(MAX_CELLS, delimiter).collect();
+        let named = || cells.iter().filter_map(|&cell| Some((cell, variant.power(cell)?)));
+        // `ENG` is a sea too.
+        let is_no_place = |(cell, _): &(&str, Power)| variant.map().province(cell).is_none();
+        let (name, power) = named()
+            .find(is_no_place)
+            .or_else(|| named().next().filter(|_| Shape::of(variant, line) != Shape::Order))?;
+        let name = range_in(line, name)?;
+
+        for (index, cell) in cells.iter().enumerate() {
+            let start = range_in(line, cell)?.start;
+            if start == name.start || cell.trim().is_empty() {
+                continue;
+            }
+            let mut orders = blanks(&line[..start]);
+            if name.start > start {
+                orders += &line[start..name.start];
+                orders += &blanks(&line[name.clone()]);
+            }
+            orders += &line[if name.start > start { name.end } else { start }..];
+            // A cell may hold no more than a part of the order.
+            let joined = orders.replace(delimiter, " ");
+            if Shape::of(variant, &joined) == Shape::Order && !is_list(variant, &cells) {
+                orders = joined;
+            } else if !begins_order(variant, &orders) {
+                continue;
+            } else if delimiter == ';' {
+                orders = orders.replace(';', "\t");
+            }
+            let later_cells = cells[index + 1..].to_vec();
+            return Some(Row { power, start: &line[..start], later_cells, orders });
+        }
+        None
+    }
+}
+
+/// `Build A Par` and `A Mar`, or `A Par` and `A Mar`, are two orders.
+fn is_list(variant: &Variant, cells: &[&str]) -> bool {
+    cells.iter().any(|cell| Shape::of(variant, cell) == Shape::Order)
+}

@@ -1,0 +1,142 @@
+//! The retreats and adjustments that are sent with the orders of an earlier phase.
+
+use boardjudge_kernel::text::excerpt;
+use boardjudge_kernel::{Diagnostic, DiagnosticKind, LaterOrder, Span};
+
+use super::choices::{self, Retreats};
+use super::orders::{Given, Reader};
+use super::phases::{is_coming, under_heading};
+use crate::report::{Author, ReadOrder};
+use crate::text::document::{Heading, Item, Shape, Words, tells_retreats};
+use crate::text::remark::split_verdict;
+use crate::{Order, Phase, PhaseKind, Power, Unit};
+
+impl Reader<'_> {
+    /// The heading under which an order belongs by its own words, if it is none for the present phase.
+    pub(super) fn implied_heading(&self, item: &Item) -> Option<Heading> {
+        let words = Words::of(&item.text);
+        let kind = self.position.phase().kind();
+        let is_retreat = item.shape == Shape::Retreats
+            || words.have("RETREAT|RETREATS|R|OTB|DISLODGED|ELSE DISBAND|OR DISBAND|OFF THE BOARD");
+        if kind == PhaseKind::Adjustment {
+            None
+        } else if words.have("BUILD|BUILDS") || (item.shape == Shape::Order && words.end_with("B"))
+        {
+            Some(Heading::Adjustments)
+        } else if words.have("REMOVE|REMOVES") {
+            Some(Heading::Removals)
+        } else {
+            (kind == PhaseKind::Movement && is_retreat).then_some(Heading::Retreats)
+        }
+    }
+
+    /// Takes an order for another phase than the present one.
+    pub(super) fn add_for_phase(&self, given: &mut Given, item: &Item, phase: Phase) {
+        let present = self.position.phase();
+        let result = if !self.keeps_later || !is_coming(self.variant, phase, present) {
+            let message = format!("it is for {phase}, and not for {present}");
+            let suggestion = "send it when its phase comes, or put `Orders:` above it";
+            Err(Diagnostic::new(
+                DiagnosticKind::Illegal,
+                Span::whole(&item.text),
+                message,
+                suggestion,
+            ))
+        } else if phase.kind() == PhaseKind::Retreat {
+            self.add_retreats(given, item, &item.text)
+        } else {
+            self.add_adjustment(given, item, phase)
+        };
+        if let Err(fault) = result {
+            given.now.push(self.refused(item, &fault));
+        }
+    }
+
+    /// Takes the retreats in `A Tyr H (if dislodged, retreat to Ven)`, whose order is the last that was given.
+    pub(super) fn add_retreat_note(&self, given: &mut Given, item: &Item) {
+        if self.keeps_later
+            && self.position.phase().kind() == PhaseKind::Movement
+            && let Some((_, note)) = split_verdict(self.variant, &item.text)
+            && tells_retreats(&Words::of(note))
+            && let Err(fault) = self.add_retreats(given, item, note)
+        {
+            given.now.push(self.refused(item, &fault));
+        }
+    }
+
+    fn add_retreats(&self, given: &mut Given, item: &Item, text: &str) -> Result<(), Diagnostic> {
+        let Retreats { power, choices, faults } =
+            choices::retreats(self.variant, self.position, text, self.last_unit(given))?;
+        if self.author_of(item).is_some_and(|author| author != power) {
+            let message = format!("that unit is {}", self.variant.power_adjective(power));
+            let suggestion = "list retreats only for your own units";
+            return Err(Diagnostic::new(
+                DiagnosticKind::Illegal,
+                Span::whole(text),
+                message,
+                suggestion,
+            ));
+        }
+        given.now.extend(faults.iter().map(|fault| self.refused(item, fault)));
+        let phase = under_heading(self.variant, self.position.phase(), Heading::Retreats);
+        self.add_later(given, item, power, (phase, choices))
+    }
+
+    /// The unit of the order just above, of which "it" is said.
+    fn last_unit(&self, given: &Given) -> Option<(Power, Unit)> {
+        let at = given.now.iter().rev().take(3).find_map(|read| read.reading.subject)?;
+        self.position.occupant(at)
+    }
+
+    fn add_adjustment(
+        &self,
+        given: &mut Given,
+        item: &Item,
+        phase: Phase,
+    ) -> Result<(), Diagnostic> {
+        let choices = match item.shape {
+            Shape::Waivers(_) => vec![Order::Waive],
+            _ => choices::adjustments(self.variant, &item.text, item.lists_removals)?,
+        };
+        let last_writer = || given.now.iter().rev().take(64).find_map(|read| Some(read.order()?.0));
+        let owner = || match *choices.first()? {
+            Order::Build { unit } => self.variant.map().home(unit.province()),
+            order => self.position.occupier(order.province()?),
+        };
+        let power = self.author_of(item).or_else(owner).or_else(last_writer).ok_or_else(|| {
+            let message = format!("nothing says whose {:?} is", excerpt(&item.text));
+            Diagnostic::new(
+                DiagnosticKind::Illegal,
+                Span::whole(&item.text),
+                message,
+                "put it under a power's name",
+            )
+        })?;
+        self.add_later(given, item, power, (phase, choices))
+    }
+
+    fn add_later(
+        &self,
+        given: &mut Given,
+        item: &Item,
+        power: Power,
+        (phase, choices): (Phase, Vec<Order>),
+    ) -> Result<(), Diagnostic> {
+        if let Author::Unknown(name) = item.byline.or(self.author) {
+            return Err(
+                crate::SetupError::unknown_power(self.variant, name).at(Span::whole(&item.text))
+            );
+        }
+        given
+            .later
+            .push((power, LaterOrder { text: item.text.clone(), span: item.span, phase, choices }));
+        Ok(())
+    }
+
+    /// It is marked as a quotation, so that it is never read again as an order for the present phase.
+    fn refused(&self, item: &Item, fault: &Diagnostic) -> ReadOrder {
+        let mut read = self.read_item(item);
+        read.set_aside(&fault.message, &fault.suggestion);
+        read
+    }
+}
