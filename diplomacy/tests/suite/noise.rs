@@ -35,6 +35,10 @@ const ENDINGS: [&str; 11] = [
     "\nsignoff\n{}",
 ];
 
+fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
+    choose(items, rng).unwrap()
+}
+
 fn sample(game: &Game, power: Power, rng: &mut Rng) -> Vec<Order> {
     let mut orders = Orders::new();
     OrderGenerator::new(game.variant()).sample(game.position(), power.into(), rng, &mut orders);
@@ -64,24 +68,24 @@ fn wrap(line: &str, width: usize) -> String {
 
 fn message(game: &Game, power: Power, meant: &[Order], rng: &mut Rng) -> String {
     let variant = game.variant();
-    let in_full = choose(rng, &[false, true]);
+    let in_full = pick(rng, &[false, true]);
     let orders: Vec<_> = meant.iter().map(|&order| spell(variant, order, in_full)).collect();
-    let list = match choose(rng, &["\n", "\n- ", ", ", "; ", ". "]) {
+    let list = match pick(rng, &["\n", "\n- ", ", ", "; ", ". "]) {
         separator if separator.starts_with('\n') => orders.join(separator),
-        separator => wrap(&orders.join(separator), choose(rng, &[30, 45, 60, 72, 500])),
+        separator => wrap(&orders.join(separator), pick(rng, &[30, 45, 60, 72, 500])),
     };
     let parts = [
-        choose(rng, &OPENINGS),
-        choose(rng, &OPENINGS),
+        pick(rng, &OPENINGS),
+        pick(rng, &OPENINGS),
         &list,
-        choose(rng, &ENDINGS),
-        choose(rng, &ENDINGS),
+        pick(rng, &ENDINGS),
+        pick(rng, &ENDINGS),
     ];
     let mut text = parts.join("\n");
     while text.contains("{}") {
         let others = sample(game, power, rng);
         let other =
-            others.first().map_or(String::new(), |_| spell(variant, choose(rng, &others), in_full));
+            others.first().map_or(String::new(), |_| spell(variant, pick(rng, &others), in_full));
         text = text.replacen("{}", &other, 1);
     }
     text
