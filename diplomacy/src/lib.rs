@@ -97,7 +97,7 @@ pub use picture::Atlas;
 pub use position::Position;
 pub use report::{Chronicle, Narration, Report, Ruling, Tag};
 pub use rulebook::Rulebook;
-pub use scoring::Scoring;
+pub use scoring::{BoardResult, Finish, ImpossibleBoard, Scoring};
 pub use text::{Sheet, SheetError, UnknownName};
 pub use variant::{PositionBuilder, Resolver, SetupError, Variant};
 

@@ -70,7 +70,14 @@ pub trait Reporting: Notation {
         format!("In {}: {}.\n", record.phase_at(step), record.describe(step))
     }
 
-    /// What came of such a step as short statements, by which two lines of play can be compared.
+    /// What came of some steps in short, with the scores first. With no step it is the scores alone.
+    fn brief_report(record: &Record<Self>, steps: Range<usize>) -> String {
+        let outcomes =
+            |step| Self::outcomes(record, step).into_iter().map(|line| line + "\n").collect();
+        record.describe_scores(steps.clone()) + &record.report_with(steps, &outcomes)
+    }
+
+    /// What came of a step of orders or chance as short statements, by which two lines of play can be compared.
     fn outcomes(record: &Record<Self>, step: usize) -> Vec<String> {
         Self::report(record, step).lines().map(str::to_owned).collect()
     }

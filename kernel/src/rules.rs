@@ -46,6 +46,10 @@ pub trait Rules: Clone {
     /// When a runner asks the [optional seats](Rules::optional_seats); `()` in a game that has none.
     type WakeConditions: WakeConditions<Self>;
 
+    /// Whether each seat is a role, such as a power, that one person plays and another can take over.
+    /// Only then does a record name its players, and count the phases that they miss.
+    const HAS_ROLES: bool = false;
+
     /// The seats that players take.
     fn seats(&self) -> Seats;
 

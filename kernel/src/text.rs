@@ -9,10 +9,14 @@
 //! assert_eq!(listing([counted(1, "house"), counted(2, "hotel")], "and"), "1 house and 2 hotels");
 //! ```
 
+mod parts;
+
 use std::fmt::{self, Display};
 use std::ops::{Deref, Range};
 
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+
+pub use self::parts::{LimitTooSmall, MessageLimit};
 
 /// Normalizes a name for comparison: in capitals, without spaces, punctuation or accents, and the
 /// same however Unicode composes it.
@@ -24,6 +28,13 @@ pub fn fold(name: &str) -> String {
     // Other combining marks are kept: in many scripts they are vowels or tones that tell names apart.
     let is_accent = |c: &char| ('\u{300}'..='\u{36F}').contains(c);
     name.nfkd().filter(|&c| is_in_word(c) && !is_accent(&c)).flat_map(char::to_uppercase).collect()
+}
+
+/// What tells one person's name from another's: the name [folded](fold), or as it is if it has no
+/// letter or digit.
+pub fn name_key(name: &str) -> String {
+    let folded = fold(name);
+    if folded.is_empty() { name.trim().to_owned() } else { folded }
 }
 
 /// Whether two names [`fold`] alike.

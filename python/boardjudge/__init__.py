@@ -10,11 +10,13 @@ from ._agents import Agent, Call, Outcome
 from ._game import Game, load, load_all
 from ._native import VERSION as __version__
 from ._native import JudgeError, variants
-from ._results import Fault, Message, OrderError, Picture, Report, Result
+from ._ranking import BoardScore, RankedPlayer, Ranking, score
+from ._results import Fault, Message, OrderError, Picture, Player, Report, Result, split
 from ._tournament import Standings, Tally, self_play, tournament
 
 __all__ = [
     "Agent",
+    "BoardScore",
     "Call",
     "Fault",
     "Game",
@@ -23,6 +25,9 @@ __all__ = [
     "OrderError",
     "Outcome",
     "Picture",
+    "Player",
+    "RankedPlayer",
+    "Ranking",
     "Report",
     "Result",
     "Standings",
@@ -31,7 +36,9 @@ __all__ = [
     "llm",
     "load",
     "load_all",
+    "score",
     "self_play",
+    "split",
     "tournament",
     "variants",
 ]

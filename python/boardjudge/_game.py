@@ -18,6 +18,7 @@ from ._results import (
     OrderError,
     Orders,
     Picture,
+    Player,
     Report,
     Texts,
     limits,
@@ -31,8 +32,9 @@ class Game:
     """A game of Diplomacy or Monopoly, with its whole past.
 
     `variant` is a built-in name or the path of a RON file, and picks the game. `rules` names a
-    Diplomacy rulebook. Monopoly takes `players`, as a count or as names, house rules as `options`
-    such as `"free_parking: Pot(500)"`, and the `seed` of its dice.
+    Diplomacy rulebook, and `scoring` its scoring system. `players` are names in seat order, or in
+    Diplomacy by power. Monopoly also takes them as a count, house rules as `options` such as
+    `"free_parking: Pot(500)"`, and the `seed` of its dice.
 
     A power or a player is a *seat*, and its name may be in any case. A *phase* is named as in
     `"F1902M"`, `"Fall 1902"` or `"turn 12"`.
@@ -46,9 +48,10 @@ class Game:
         variant: FilePath = "classical",
         *,
         rules: str | None = None,
-        players: int | Sequence[str] | None = None,
+        players: int | Sequence[str] | Mapping[str, str] | None = None,
         options: Orders = (),
         seed: int | None = None,
+        scoring: str | None = None,
     ) -> None:
         if isinstance(players, Iterable | None):
             count, names = None, lines(players)
@@ -57,6 +60,8 @@ class Game:
         self._game = _native.Game(os.fspath(variant), rules, count, names, lines(options), None)
         if self.kind == "monopoly":
             self.note("seed", secrets.randbits(48) if seed is None else seed_of(seed))
+        if scoring is not None:
+            self.scoring = scoring
 
     @staticmethod
     def _of(game: _native.Game) -> Game:
@@ -88,6 +93,20 @@ class Game:
     @property
     def seats(self) -> list[str]:
         return cast(list[str], self._game.info()["seat_names"])
+
+    @property
+    def players(self) -> list[Player]:
+        """Who plays each seat, after any who did before, with the phases that they have missed."""
+        return [Player(**player) for player in self._game.players()]
+
+    @property
+    def scoring(self) -> str | None:
+        """The system by which `score` counts this game, if it names one. It can be set."""
+        return self._game.scoring()
+
+    @scoring.setter
+    def scoring(self, system: str) -> None:
+        self._game.set_scoring(system)
 
     @property
     def phase(self) -> str:
@@ -233,6 +252,14 @@ class Game:
     def resign(self, seat: str) -> None:
         self._game.resign(seat)
 
+    def name_players(self, players: Mapping[str, str] | Sequence[str]) -> None:
+        """Names Diplomacy's players: by power, or all in seat order. An empty name is forgotten."""
+        self._game.name_players(lines(players))
+
+    def replace(self, seat: str, player: str | None = None) -> None:
+        """Gives a power that has resigned to a new player, as a step. Nothing is undone."""
+        self._game.replace_player(seat, player)
+
     def end(self, *winners: str) -> None:
         """Ends the game by agreement: in favour of these seats, or as a draw among all survivors."""
         self._game.end(winners)
@@ -243,9 +270,12 @@ class Game:
 
     # Looking back, and going back
 
-    def report(self, phase: str | None = None) -> Report:
-        """What came of a phase, by default the last."""
-        return Report(self._game.report(phase))
+    def report(self, phase: str | None = None, *, brief: bool = False) -> Report:
+        """What came of a phase, by default the last.
+
+        A `brief` one has the scores and the changes first, and no reasons or position in its text.
+        """
+        return Report(self._game.report(phase, brief))
 
     def explain(self, subject: str | None = None, phase: str | None = None) -> str:
         """The chain of causes behind a unit's, a place's or a seat's last results, with the rules."""

@@ -34,6 +34,14 @@ def seed_of(seed: SupportsIndex) -> int:
     return index(seed) % 2**64
 
 
+def split(text: object, limit: int = 2000) -> list[str]:
+    """A report, a game or any text, in parts of at most `limit` characters, as Discord needs.
+
+    Parts end between paragraphs where they can, and so between powers. Joined, they are the text.
+    """
+    return _native.split(lines(str(text))[0], natural(limit, "limit"))
+
+
 class Limits(NamedTuple):
     max_turns: int | None
     max_years: int | None
@@ -83,6 +91,23 @@ class Message:
     @staticmethod
     def _of(message: dict[str, Any]) -> "Message":
         return Message(message["from"], message["to"], message["text"], message["phase"])
+
+
+@dataclass(frozen=True)
+class Player:
+    """Somebody who plays a seat, or once did."""
+
+    seat: str
+    name: str | None
+    #: For a replacement: the phase in which they took over.
+    took_over: str | None
+    #: The phase in which they resigned.
+    resigned: str | None
+    #: Whether another has taken the seat over from them.
+    replaced: bool
+    #: How many phases were judged without the orders that they owed.
+    missed: int
+    missed_phases: list[str]
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, bail, ensure};
 use boardjudge::session::{
-    Advance, AudienceOptions, Drawing, ExportFormat, HoldsAGame, ImportOptions, NotReady, OpenGame,
-    OverviewOptions, PictureOutput, RulesOptions, SeededThrows, Subject, Submission, wire,
+    Advance, AudienceOptions, Detail, Drawing, ExportFormat, HoldsAGame, ImportOptions, NotReady,
+    OpenGame, OverviewOptions, PictureOutput, RulesOptions, SeededThrows, Subject, Submission,
+    wire,
 };
 use boardjudge_kernel::record::{Audience, RecordError};
 use boardjudge_kernel::text::excerpt;
@@ -258,6 +259,26 @@ impl Game {
         self.change(py, |game| game.resign_seat(seat).map(drop))
     }
 
+    fn players(&self) -> Data<Vec<wire::Player>> {
+        Data(self.snapshot().player_list().players)
+    }
+
+    fn name_players(&self, py: Python, names: Vec<String>) -> PyResult<()> {
+        self.change(py, |game| game.name_players(&names))
+    }
+
+    fn replace_player(&self, py: Python, seat: &str, name: Option<&str>) -> PyResult<()> {
+        self.change(py, |game| game.hand_over(seat, name).map(drop))
+    }
+
+    fn scoring(&self) -> PyResult<Option<String>> {
+        self.snapshot().scoring().map_err(exception)
+    }
+
+    fn set_scoring(&self, py: Python, system: &str) -> PyResult<()> {
+        self.change(py, |game| game.set_scoring(system))
+    }
+
     fn end(&self, py: Python, winners: Vec<String>) -> PyResult<()> {
         self.change(py, |game| game.end_by_agreement(&winners))
     }
@@ -266,8 +287,14 @@ impl Game {
         self.read(py, |game| game.explanation(phase, subject))
     }
 
-    fn report(&self, py: Python, phase: Option<&str>) -> PyResult<Data<wire::PhaseReport>> {
-        self.read(py, |game| game.phase_report(phase).map(Data))
+    fn report(
+        &self,
+        py: Python,
+        phase: Option<&str>,
+        is_brief: bool,
+    ) -> PyResult<Data<wire::PhaseReport>> {
+        let detail = if is_brief { Detail::Brief } else { Detail::Full };
+        self.read(py, |game| game.phase_report(phase, detail).map(Data))
     }
 
     /// The picture shows the pending orders of `seats`.

@@ -8,6 +8,7 @@ mod compat;
 mod convert;
 mod game;
 mod play;
+mod ranking;
 
 use std::sync::LazyLock;
 
@@ -21,6 +22,7 @@ static REGISTRY: LazyLock<Registry> = LazyLock::new(|| App::default().registry()
 mod _native {
     use std::ffi::OsString;
 
+    use boardjudge_kernel::text::MessageLimit;
     use pyo3::prelude::*;
 
     use crate::REGISTRY;
@@ -30,10 +32,13 @@ mod _native {
     use crate::compat::{Board, Judged, Referee, run_course};
     #[pymodule_export]
     use crate::convert::JudgeError;
+    use crate::convert::exception;
     #[pymodule_export]
     use crate::game::{Game, Games, Picture};
     #[pymodule_export]
     use crate::play::{Call, Tournament, play_on};
+    #[pymodule_export]
+    use crate::ranking::rank;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -46,6 +51,11 @@ mod _native {
     #[pyfunction]
     fn set_worker_command(program: OsString, args: Vec<OsString>) {
         boardjudge::set_worker_command(program, args);
+    }
+
+    #[pyfunction]
+    fn split(text: &str, limit: usize) -> PyResult<Vec<&str>> {
+        Ok(MessageLimit::new(limit).map_err(exception)?.split(text))
     }
 
     #[pyfunction]

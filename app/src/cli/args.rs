@@ -206,7 +206,8 @@ pub(super) struct RulesArgs {
     #[arg(long, value_name = "N")]
     seats: Option<usize>,
 
-    /// Monopoly: the players' names, in seat order [default: P1,P2,...]
+    /// The players' names, in seat order; in Diplomacy also as POWER=NAME [default: none, or in
+    /// Monopoly P1,P2,...]
     #[arg(long, value_name = "NAMES", value_delimiter = ',', conflicts_with = "seats")]
     players: Vec<String>,
 

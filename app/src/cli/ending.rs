@@ -1,12 +1,11 @@
-//! `resign`, `end` and `score`.
+//! `resign` and `end`.
 
 use anyhow::{Result, ensure};
 use boardjudge_kernel::Seats;
 use clap::{ArgGroup, Parser};
 
-use super::args::{Source, Target};
+use super::args::Target;
 use super::{App, Command, Status};
-use crate::terminal::output;
 
 /// Take a seat out of the game, so that nothing waits for its orders
 #[derive(Debug, Parser)]
@@ -70,32 +69,5 @@ impl Command for End {
             }
             Ok(String::new())
         })
-    }
-}
-
-/// Score a game by the tournament systems, or in Monopoly by net worth
-#[derive(Debug, Parser)]
-#[command(
-    name = "score",
-    after_help = "Example:\n  boardjudge score game.json --system sum-of-squares"
-)]
-pub(super) struct Score {
-    /// draw-size, sum-of-squares, tribute, opentribute, carnage or c-diplo [default: all]
-    #[arg(long, value_delimiter = ',')]
-    system: Vec<String>,
-
-    /// Write JSON
-    #[arg(long)]
-    json: bool,
-
-    #[command(flatten)]
-    source: Source,
-}
-
-impl Command for Score {
-    fn run(self, app: &App) -> Result<Status> {
-        let scores = self.source.open(app)?.score(&self.system)?;
-        output::print(&output::json_or_text(self.json, &scores, &scores.text))?;
-        Ok(Status::Done)
     }
 }

@@ -4,6 +4,7 @@ use anyhow::{Result, bail};
 use clap::Parser;
 
 use super::args::{Target, paragraphs};
+use super::posting::PostingArgs;
 use super::{App, Command, Status};
 use crate::session::{Advance, NotReady, OverviewOptions, SeededThrows};
 use crate::terminal::{diagnostics, output};
@@ -13,7 +14,7 @@ use crate::terminal::{diagnostics, output};
 #[command(
     name = "next",
     after_help = "Examples:
-  boardjudge next game.json --force
+  boardjudge next game.json --force --brief --split
   boardjudge next game.json --dice 3+4 --card 'advance to Boardwalk'
   boardjudge next game.json -e buy"
 )]
@@ -41,6 +42,9 @@ pub(super) struct Next {
     /// Monopoly: throw and draw by this seed [default: the game's own]
     #[arg(long)]
     seed: Option<u64>,
+
+    #[command(flatten)]
+    posting: PostingArgs,
 }
 
 impl Command for Next {
@@ -71,13 +75,15 @@ impl Command for Next {
                 None => return Err(error),
             },
         };
-        let report = game.report_on(steps);
+        let report = game.report_on(steps, self.posting.detail());
         if self.target.json {
             let mut overview = game.overview(&OverviewOptions::default())?;
+            overview.status.parts = self.posting.split.parts(&report);
             overview.status.report = Some(report);
             output::print_after_saving(&output::json_line(&overview));
         } else {
-            output::print_after_saving(&paragraphs(&report, &game.status().text));
+            let text = paragraphs(&report, &game.status().text);
+            output::print_after_saving(&self.posting.split.marked(&text));
         }
         Ok(Status::Done)
     }

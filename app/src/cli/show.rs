@@ -5,8 +5,9 @@ use clap::Parser;
 use serde_json::json;
 
 use super::args::{AudienceArgs, Source, rulebook_note};
+use super::posting::{PostingArgs, SplitArgs};
 use super::{App, Command, Status};
-use crate::session::OverviewOptions;
+use crate::session::{Detail, OverviewOptions};
 use crate::terminal::output;
 
 /// Show the position and who has yet to submit, or a past phase with its results
@@ -39,20 +40,29 @@ pub(super) struct Show {
     json: bool,
 
     #[command(flatten)]
+    posting: PostingArgs,
+
+    #[command(flatten)]
     source: Source,
 }
 
 impl Command for Show {
     fn run(self, app: &App) -> Result<Status> {
         let game = self.source.open(app)?;
-        let overview = game.overview(&OverviewOptions {
+        let mut overview = game.overview(&OverviewOptions {
             audience: self.audience.of(&*game)?,
             phase: self.phase,
             legal: self.legal,
             seat: self.audience.secrets.seat,
             history: self.history,
+            detail: self.posting.detail(),
         })?;
         let text = format!("{}{}", overview.text, rulebook_note(&game));
+        overview.status.parts = self.posting.split.parts(&text);
+        if self.posting.detail() == Detail::Brief {
+            overview.status.report = Some(text.clone());
+        }
+        let text = self.posting.split.marked(&text);
         output::print(&output::json_or_text(self.json, &overview, &text))?;
         Ok(Status::Done)
     }
@@ -83,23 +93,27 @@ pub(super) struct Explain {
     what_if: Vec<String>,
 
     /// Write JSON
-    #[arg(long)]
+    #[arg(long, conflicts_with = "split")]
     json: bool,
+
+    #[command(flatten)]
+    split: SplitArgs,
 }
 
 impl Command for Explain {
     fn run(self, app: &App) -> Result<Status> {
         let game = self.source.open(app)?;
         let phase = self.phase.as_deref();
-        if self.what_if.is_empty() {
+        let text = if self.what_if.is_empty() {
             let text = game.explanation(phase, self.subject.as_deref())?;
-            output::print(&output::json_or_text(self.json, &json!({ "text": text }), &text))?;
+            output::json_or_text(self.json, &json!({ "text": text }), &text)
         } else {
             let changes = game.changes_with(phase, &self.what_if.join("\n"))?;
             let text =
                 format!("With that in {} (- as played, + instead)\n\n{changes}", changes.phase);
-            output::print(&output::json_or_text(self.json, &changes, &text))?;
-        }
+            output::json_or_text(self.json, &changes, &text)
+        };
+        output::print(&self.split.marked(&text))?;
         Ok(Status::Done)
     }
 }

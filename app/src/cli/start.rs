@@ -15,6 +15,7 @@ use crate::session::orders::SEED;
     name = "new",
     after_help = "Examples:
   boardjudge new game.json --variant 'France vs Austria' --last-year 1910
+  boardjudge new game.json --players France=Ann,Italy=Bob --scoring carnage
   boardjudge new game.json --variant monopoly-us --players Ann,Bob --seed 7"
 )]
 pub(super) struct New {
@@ -35,6 +36,10 @@ pub(super) struct New {
     /// End the game after this year, or in Monopoly this turn
     #[arg(long, visible_alias = "last-turn", value_name = "N")]
     last_year: Option<u32>,
+
+    /// Diplomacy: the system by which `score` counts this game
+    #[arg(long, value_name = "SYSTEM")]
+    scoring: Option<String>,
 }
 
 impl Command for New {
@@ -44,6 +49,9 @@ impl Command for New {
             let info = game.info();
             ensure!(info.has_chance, "{} has no dice, and so takes no --seed", info.title);
             game.set_note(SEED, seed.into());
+        }
+        if let Some(system) = &self.scoring {
+            game.set_scoring(system)?;
         }
         game.end_after(self.last_year)?;
         game.create(&self.target.path)?;

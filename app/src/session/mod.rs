@@ -13,6 +13,8 @@ mod origin;
 mod overview;
 mod pictures;
 mod play;
+mod players;
+mod ranking;
 pub(crate) mod receipt;
 mod registry;
 mod revision;
@@ -44,6 +46,7 @@ pub(crate) use self::overview::seat_scores;
 pub use self::pictures::{Drawing, PictureOutput, Scene, Subject, VariantPicture};
 pub(crate) use self::play::Autosave;
 pub use self::play::{Host, PlayedGame, Standings, Table, Tournament};
+pub use self::ranking::{Board, BoardSeat, Results, rank};
 pub use self::registry::Registry;
 pub use self::support::{GameSupport, Logger};
 use self::timeline::{Timeline, TimelineOptions};
@@ -92,19 +95,39 @@ pub trait Session: Any + Send + Sync {
     /// The phases, the scores and all the messages so far.
     fn past(&self) -> wire::Past;
     /// What came of a phase.
-    fn phase_report(&self, phase: Option<&str>) -> Result<wire::PhaseReport>;
+    fn phase_report(&self, phase: Option<&str>, detail: Detail) -> Result<wire::PhaseReport>;
     /// Why something happened.
     fn explanation(&self, phase: Option<&str>, subject: Option<&str>) -> Result<String>;
     /// What would have changed in a phase with these orders.
     fn changes_with(&self, phase: Option<&str>, orders: &str) -> Result<Changes>;
     /// Each seat's present score, in seat order.
     fn seat_scores(&self) -> Vec<f64>;
-    /// The score, and the points under these systems or with none under all.
+    /// The score, and the points under these systems. With none, it is under the game's own or else all.
     fn score(&self, systems: &[String]) -> Result<wire::Scores>;
     /// For the first step whose recorded result is upheld: a sentence that says so.
     fn upheld_warning(&self) -> Option<String>;
     /// The game in another format.
     fn export(&self, format: ExportFormat, audience: Audience) -> Result<String>;
+
+    /// Who plays each seat and who once did, with the phases that they have missed. It holds no secret.
+    fn player_list(&self) -> wire::Players;
+    /// Names players, each as `SEAT=NAME`, or all of them in seat order.
+    fn name_players(&mut self, names: &[String]) -> Result<()>;
+    /// Gives a seat that has resigned to a new player. It returns news for the user.
+    fn hand_over(&mut self, seat: &str, name: Option<&str>) -> Result<String>;
+
+    /// The scoring system that the game names.
+    fn scoring(&self) -> Result<Option<String>>;
+    /// Names it.
+    fn set_scoring(&mut self, system: &str) -> Result<()>;
+    /// The standard spelling of this system, or else the usual one if the game has any.
+    fn system_for_standings(&self, name: Option<&str>) -> Result<Option<String>>;
+    /// The game as one board of a tournament. `source` is what it is called there.
+    fn as_board(&self, source: &str, system: Option<&str>) -> Result<Board>;
+    /// Whether a text has the header of a table of this variant's results.
+    fn has_table_header(&self, text: &str) -> bool;
+    /// The boards in such a table.
+    fn boards_in_table(&self, text: &str, system: Option<&str>) -> Result<Vec<Board>>;
 
     /// Takes, changes or withdraws orders.
     fn take_orders(&mut self, submission: &Submission) -> Result<wire::Receipt>;
@@ -112,7 +135,7 @@ pub trait Session: Any + Send + Sync {
     /// with [`NotReady`].
     fn advance(&mut self, options: &Advance) -> Result<Range<usize>>;
     /// What happened in some steps, ready for posting.
-    fn report_on(&self, steps: Range<usize>) -> String;
+    fn report_on(&self, steps: Range<usize>, detail: Detail) -> String;
     /// Changes the position. The text that comes back, here and below, is news for the user.
     fn edit_position(&mut self, changes: &[String]) -> Result<String>;
     /// Takes back the last step, or all from the start of a phase.

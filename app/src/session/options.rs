@@ -15,7 +15,7 @@ pub struct RulesOptions {
     pub rulebook: Option<String>,
     /// How many sit at the table.
     pub seats: Option<usize>,
-    /// The players' names, in seat order.
+    /// The players' names, in seat order. In a game with roles each may instead be `SEAT=NAME`.
     pub players: Vec<String>,
     /// House rules, each as a variant's file has it.
     pub house_rules: Vec<String>,
@@ -45,6 +45,16 @@ pub struct AudienceOptions {
     pub pending: bool,
 }
 
+/// How much a report tells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Detail {
+    /// Every result with its reason, and the position.
+    #[default]
+    Full,
+    /// The scores and the changes first, and no reasons or position.
+    Brief,
+}
+
 /// What an overview shows. By default that is the present, for everybody.
 #[derive(Clone, Debug, Default)]
 pub struct OverviewOptions {
@@ -58,6 +68,8 @@ pub struct OverviewOptions {
     pub seat: Option<String>,
     /// Whether to list the steps and the branches.
     pub history: bool,
+    /// How much its text tells. In brief, the present is shown by the report on what led to it.
+    pub detail: Detail,
 }
 
 /// Orders to be taken, after some are withdrawn.

@@ -8,7 +8,8 @@ use boardjudge_kernel::text::{counted, excerpt, listing, sentence};
 use boardjudge_kernel::{Notation, Record, Seat, Seats};
 
 use super::orders::{find_seat, legal_orders};
-use super::{GameSupport, OverviewOptions, wire};
+use super::players::players;
+use super::{Detail, GameSupport, OverviewOptions, wire};
 use crate::terminal;
 
 pub(super) fn names(rules: &impl Notation, seats: Seats) -> Vec<String> {
@@ -40,6 +41,8 @@ fn status_with<R: GameSupport>(game: &Record<R>, submitted: Seats, missing: Seat
         history: None,
         cut_off: None,
         report: None,
+        parts: None,
+        players: None,
         text: String::new(),
     };
     status.text = match game.describe_end() {
@@ -81,7 +84,15 @@ pub(super) fn overview<R: GameSupport>(
     let state = game.state_at(steps.start);
     let mut status = status_with(game, game.submitted(), game.missing());
     let title = format!("{}, {}\n", &*excerpt(rules.variant_name()), game.phase_at(steps.start));
-    let mut paragraphs = vec![title, rules.summary(state)];
+    let is_present = steps.contains(&game.len());
+    let mut paragraphs = match options.detail {
+        Detail::Full => vec![title, rules.summary(state)],
+        Detail::Brief if is_present => {
+            let last = last_play(game).map_or(0, |steps| steps.start);
+            vec![game.brief_report(last.min(steps.start)..game.len())]
+        }
+        Detail::Brief => vec![game.brief_report(steps.clone())],
+    };
 
     if options.legal {
         let seat = options.seat.as_deref().map(|name| find_seat(rules, name)).transpose()?;
@@ -91,7 +102,18 @@ pub(super) fn overview<R: GameSupport>(
         }
         status.legal = Some(legal.into_iter().collect());
     }
-    paragraphs.push(game.report(steps.clone()));
+    if options.detail == Detail::Full {
+        paragraphs.push(game.report(steps.clone()));
+    }
+    let is_named = |seat| game.player_name_at(seat, game.len()).is_some();
+    if R::HAS_ROLES && rules.seats().iter().any(is_named) {
+        let players = players(game);
+        if is_present && options.detail == Detail::Full {
+            let rows: Vec<_> = players.text.lines().map(str::to_owned).collect();
+            paragraphs.push(section("Players", &rows));
+        }
+        status.players = Some(players.players);
+    }
     if options.history {
         let step = |step| wire::Step { phase: game.phase_at(step), text: game.describe(step) };
         let branch = |(reason, steps): &(String, usize)| wire::Branch {
@@ -104,7 +126,7 @@ pub(super) fn overview<R: GameSupport>(
         status.history = Some(history);
         status.cut_off = Some(branches);
     }
-    if steps.contains(&game.len()) {
+    if is_present {
         for seat in rules.seats().iter() {
             if game.pending(seat).is_some() || !game.later_orders(seat).is_empty() {
                 paragraphs.push(pending_text(game, seat));
@@ -212,9 +234,21 @@ pub(super) fn last_play<R: Notation>(game: &Record<R>) -> Result<Range<usize>> {
     step.map(|step| step..step + 1).context("nothing has been judged yet")
 }
 
+pub(super) fn report<R: GameSupport>(
+    game: &Record<R>,
+    steps: Range<usize>,
+    detail: Detail,
+) -> String {
+    match detail {
+        Detail::Full => game.report(steps),
+        Detail::Brief => game.brief_report(steps),
+    }
+}
+
 pub(super) fn phase_report<R: GameSupport>(
     game: &Record<R>,
     phase: Option<&str>,
+    detail: Detail,
 ) -> Result<wire::PhaseReport> {
     let steps = match phase {
         Some(phase) => game.find(phase)?,
@@ -222,7 +256,7 @@ pub(super) fn phase_report<R: GameSupport>(
     };
     let phase = game.phase_at(steps.start);
     ensure!(steps.start < game.len(), "{phase} has not been judged yet");
-    let text = game.report(steps.clone());
+    let text = report(game, steps.clone(), detail);
     let mut report = wire::PhaseReport { phase, text, events: Vec::new(), results: Vec::new() };
     for index in steps {
         if let Some(step) = game.step(index) {
@@ -253,7 +287,7 @@ fn score_table(
         let by_seat = scores.scores.entry(system.clone()).or_default();
         for ((seat, &points), row) in seats.iter().zip(points).zip(&mut rows[1..]) {
             by_seat.insert(seat.clone(), points);
-            row.push(((points * 100.0).round() / 100.0).to_string());
+            row.push(rounded(points));
         }
     }
     let verdict = match scores.status.end {
@@ -264,4 +298,9 @@ fn score_table(
     };
     scores.text = format!("{}\n{verdict}", terminal::table(rows));
     scores
+}
+
+/// Points with at most two decimals.
+pub(super) fn rounded(points: f64) -> String {
+    ((points * 100.0).round() / 100.0).to_string()
 }

@@ -39,6 +39,9 @@ fn opening<R: GameSupport>(rules: R) -> Box<dyn Session> {
 }
 
 impl Registry {
+    /// The variant of a table of results for which none is given.
+    pub(super) const USUAL_VARIANT: &str = "classical";
+
     /// Adds a game.
     pub fn add<R: GameSupport>(&mut self) {
         self.games.push(GameKind {

@@ -10,7 +10,9 @@ use boardjudge_kernel::{Agent, EventLog, Observer, Record, Reporting, Runner, Va
 use serde_json::{Map, Value, json};
 
 use super::timeline::{Timeline, TimelineOptions};
-use super::{Importer, PlayOptions, RulesOptions, Scene, SettingError, VariantPicture, wire};
+use super::{
+    Board, Importer, PlayOptions, RulesOptions, Scene, SettingError, VariantPicture, wire,
+};
 
 /// Puts the events since its last call into lines for people.
 pub type Logger<R> = Box<dyn FnMut(&EventLog<R>) -> String>;
@@ -44,6 +46,8 @@ pub trait GameSupport:
     const TEMPLATE: Option<&str> = None;
     /// What opens other judges' records of this game.
     const IMPORTER: Option<&dyn Importer> = None;
+    /// The scoring system of standings for which none is named, in a game that has any.
+    const USUAL_SCORING: Option<&str> = None;
 
     /// Watches a game of a tournament, for the game's own [statistics](GameSupport::statistics).
     type Counter: Observer<Self> + Default;
@@ -87,11 +91,13 @@ pub trait GameSupport:
         None
     }
 
-    /// The same variant with these players and rules.
+    /// The same variant with these players and rules. In a game with roles, the players' names are
+    /// the record's concern.
     fn configure(self, options: &RulesOptions) -> Result<Self> {
         let RulesOptions { rulebook, seats, players, house_rules, agents: _ } = options;
+        let has_no_players = players.is_empty() || Self::HAS_ROLES;
         let is_plain =
-            rulebook.is_none() && seats.is_none() && players.is_empty() && house_rules.is_empty();
+            rulebook.is_none() && seats.is_none() && has_no_players && house_rules.is_empty();
         ensure!(is_plain, "{} has no choice of rules or players", self.variant_name());
         Ok(self)
     }
@@ -144,6 +150,21 @@ pub trait GameSupport:
     fn points(_record: &Record<Self>, systems: &[String]) -> Result<Vec<(String, Vec<f64>)>> {
         ensure!(systems.is_empty(), "{} has no scoring systems, only {}", Self::TITLE, Self::SCORE);
         Ok(Vec::new())
+    }
+
+    /// The standard spelling of a scoring system's name.
+    fn scoring_system(_name: &str) -> Result<String> {
+        bail!("{} has no scoring systems, only {}", Self::TITLE, Self::SCORE)
+    }
+
+    /// Whether a text has the header of a table of results.
+    fn has_table_header(&self, _text: &str) -> bool {
+        false
+    }
+
+    /// The boards in a table of results, with their points under this system or the usual one.
+    fn boards_in_table(&self, _text: &str, _system: Option<&str>) -> Result<Vec<Board>> {
+        bail!("{} has no tables of results; give its game files", Self::TITLE)
     }
 
     /// The game as another judge saves one.

@@ -53,7 +53,11 @@ impl<R: GameSupport> Session for Record<R> {
     }
 
     fn configured(&self, options: &RulesOptions) -> Result<Box<dyn Session>> {
-        Ok(Box::new(Record::new(&self.rules().clone().configure(options)?)))
+        let mut game = Record::new(&self.rules().clone().configure(options)?);
+        if R::HAS_ROLES {
+            players::name_players(&mut game, &options.players)?;
+        }
+        Ok(Box::new(game))
     }
 
     fn variant_texts(&self) -> &[String] {
@@ -110,8 +114,8 @@ impl<R: GameSupport> Session for Record<R> {
         overview::past(self)
     }
 
-    fn phase_report(&self, phase: Option<&str>) -> Result<wire::PhaseReport> {
-        overview::phase_report(self, phase)
+    fn phase_report(&self, phase: Option<&str>, detail: Detail) -> Result<wire::PhaseReport> {
+        overview::phase_report(self, phase, detail)
     }
 
     fn explanation(&self, phase: Option<&str>, subject: Option<&str>) -> Result<String> {
@@ -128,7 +132,11 @@ impl<R: GameSupport> Session for Record<R> {
     }
 
     fn score(&self, systems: &[String]) -> Result<wire::Scores> {
-        overview::scores(self, systems)
+        // A note under that key which is no system may be older than the key's meaning.
+        match self.scoring() {
+            Ok(Some(own)) if systems.is_empty() => overview::scores(self, &[own]),
+            _ => overview::scores(self, systems),
+        }
     }
 
     fn upheld_warning(&self) -> Option<String> {
@@ -147,6 +155,42 @@ impl<R: GameSupport> Session for Record<R> {
         export::export(self, format, audience)
     }
 
+    fn player_list(&self) -> wire::Players {
+        players::players(self)
+    }
+
+    fn name_players(&mut self, names: &[String]) -> Result<()> {
+        players::name_players(self, names)
+    }
+
+    fn hand_over(&mut self, seat: &str, name: Option<&str>) -> Result<String> {
+        players::replace_player(self, seat, name)
+    }
+
+    fn scoring(&self) -> Result<Option<String>> {
+        ranking::scoring_of(self)
+    }
+
+    fn set_scoring(&mut self, system: &str) -> Result<()> {
+        ranking::set_scoring(self, system)
+    }
+
+    fn system_for_standings(&self, name: Option<&str>) -> Result<Option<String>> {
+        name.or(R::USUAL_SCORING).map(R::scoring_system).transpose()
+    }
+
+    fn as_board(&self, source: &str, system: Option<&str>) -> Result<Board> {
+        ranking::board_of(self, source, system)
+    }
+
+    fn has_table_header(&self, text: &str) -> bool {
+        self.rules().has_table_header(text)
+    }
+
+    fn boards_in_table(&self, text: &str, system: Option<&str>) -> Result<Vec<Board>> {
+        self.rules().boards_in_table(text, system)
+    }
+
     fn take_orders(&mut self, submission: &Submission) -> Result<wire::Receipt> {
         orders::take_orders(self, submission)
     }
@@ -155,8 +199,8 @@ impl<R: GameSupport> Session for Record<R> {
         orders::advance(self, options)
     }
 
-    fn report_on(&self, steps: Range<usize>) -> String {
-        self.report(steps)
+    fn report_on(&self, steps: Range<usize>, detail: Detail) -> String {
+        overview::report(self, steps, detail)
     }
 
     fn edit_position(&mut self, changes: &[String]) -> Result<String> {

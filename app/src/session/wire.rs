@@ -66,6 +66,12 @@ pub struct Status {
     /// What has just been judged.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub report: Option<String>,
+    /// The text for people, split into messages.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parts: Option<Vec<String>>,
+    /// If any of them has been named: the players.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub players: Option<Vec<Player>>,
     #[serde(skip)]
     pub text: String,
 }
@@ -224,6 +230,68 @@ pub struct Scores {
     pub status: Status,
     #[serde(skip)]
     pub text: String,
+}
+
+/// By seat, and for each seat with its present player last.
+#[derive(Debug, Serialize)]
+pub struct Players {
+    pub players: Vec<Player>,
+    #[serde(skip)]
+    pub text: String,
+}
+
+/// Somebody who plays a seat, or once did.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Player {
+    pub seat: String,
+    pub name: Option<String>,
+    /// For a replacement: the phase in which they took over.
+    pub took_over: Option<String>,
+    /// The phase in which they resigned.
+    pub resigned: Option<String>,
+    /// Whether another has taken the seat over from them.
+    pub replaced: bool,
+    /// How many phases were judged without the orders that they owed.
+    pub missed: usize,
+    pub missed_phases: Vec<String>,
+}
+
+/// Standings over several boards.
+#[derive(Debug, Serialize)]
+pub struct Ranking {
+    pub system: String,
+    pub boards: usize,
+    pub rounds: Vec<String>,
+    pub standings: Vec<RankedPlayer>,
+    /// For each power, its best result and any that are level with it.
+    pub best: Vec<BoardScore>,
+    /// What a reader should know of how they were counted, in sentences.
+    pub notes: Vec<String>,
+    #[serde(skip)]
+    pub text: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct RankedPlayer {
+    /// One more than the number of players with more points.
+    pub rank: usize,
+    pub player: String,
+    pub points: f64,
+    pub results: Vec<BoardScore>,
+}
+
+/// How one player did on one board.
+#[derive(Clone, Debug, Serialize)]
+pub struct BoardScore {
+    pub player: String,
+    pub seat: String,
+    /// The game's own score, such as centres.
+    pub score: f64,
+    pub points: f64,
+    /// The file that it is from.
+    pub source: String,
+    pub round: Option<String>,
+    pub board: Option<String>,
 }
 
 #[derive(Debug, Serialize)]

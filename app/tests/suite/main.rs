@@ -17,6 +17,8 @@ mod map_limits;
 mod master;
 mod monopoly;
 mod pictures;
+mod players;
+mod posting;
 #[cfg(target_os = "linux")]
 mod processes;
 mod records;
@@ -26,6 +28,7 @@ mod secrets;
 mod service;
 #[cfg(target_os = "linux")]
 mod signals;
+mod standings;
 #[cfg(unix)]
 mod storage;
 mod text;

@@ -118,6 +118,7 @@ fn timeline_in(page: &str) -> String {
 fn output_of(game: &str, line: &str) -> String {
     let sandbox = Sandbox::new();
     sandbox.write("g.json", game);
+    sandbox.write("other.json", game);
     sandbox.write("spy.sh", r#"while read -r line; do echo "$line" >> out.txt; echo; done"#);
     let ran = sandbox.run(line);
     assert!(ran.status < 2, "{line}: {}", ran.err);
@@ -140,7 +141,9 @@ fn assert_same(games: &[String; 2], line: &str) {
 }
 
 /// Outputs that take an audience.
-const FOR_AN_AUDIENCE: [&str; 14] = [
+const FOR_AN_AUDIENCE: [&str; 16] = [
+    "show g.json --brief --split 200",
+    "show g.json --brief --split --phase S1901M --json",
     "show g.json",
     "show g.json --json --history --legal",
     "show g.json --history",
@@ -157,7 +160,7 @@ const FOR_AN_AUDIENCE: [&str; 14] = [
     "view g.json -o out.html",
 ];
 
-const FOR_EVERYBODY: [&str; 20] = [
+const FOR_EVERYBODY: [&str; 25] = [
     "explain g.json",
     "explain g.json France",
     "explain g.json Bre --json",
@@ -175,6 +178,11 @@ const FOR_EVERYBODY: [&str; 20] = [
     "resign g.json France",
     "end g.json --draw --json",
     "score g.json --json",
+    "score g.json other.json --json",
+    "players g.json",
+    "players g.json France=Ann --json",
+    "replace g.json Turkey Bob",
+    "replace g.json Turkey Bob --json",
     "render g.json --chart",
     "tournament --from g.json --agent random --games 1 --max-turns 1 --json",
     "tournament --from g.json --agent 'cmd:sh spy.sh' --agent greedy --agent greedy --agent greedy \
@@ -182,7 +190,8 @@ const FOR_EVERYBODY: [&str; 20] = [
 ];
 
 /// These publish the pending orders, and nothing else.
-const WITH_PENDING_ORDERS: [&str; 9] = [
+const WITH_PENDING_ORDERS: [&str; 10] = [
+    "next g.json --force --brief --split 200",
     "next g.json --force",
     "next g.json --force --json",
     "show g.json --pending",

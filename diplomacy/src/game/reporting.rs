@@ -41,6 +41,15 @@ impl Reporting for Variant {
         Report::of(record, step).map(|report| report.to_string()).unwrap_or_default()
     }
 
+    fn brief_report(record: &Record, steps: Range<usize>) -> String {
+        let brief = |step| Report::of(record, step).map(|it| it.brief()).unwrap_or_default();
+        let text = record.report_with(steps.clone(), &brief);
+        // The report on a phase has its own centre counts, which only an edit can outdate.
+        let is_counted =
+            steps.clone().next_back().and_then(|last| record.orders_at(last)).is_some();
+        if is_counted { text } else { text + &record.describe_scores(steps.end..steps.end) }
+    }
+
     fn outcomes(record: &Record, step: usize) -> Vec<String> {
         let Some(report) = Report::of(record, step) else { return Vec::new() };
         let phase = record.phase_at(step);

@@ -18,6 +18,8 @@ impl Rules for Variant {
     type OrderGenerator = OrderGenerator;
     type WakeConditions = ();
 
+    const HAS_ROLES: bool = true;
+
     fn seats(&self) -> Seats {
         self.players()
     }

@@ -11,28 +11,47 @@ use crate::{Event, Map, PhaseKind, Position, Power, TraceKind, Variant};
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let variant = &self.variant;
-        let phase = self.before.phase();
-        writeln!(f, "Results of {phase} ({}, {} rules)", variant.name(), variant.rulebook())?;
-        let mut write_section = |title, lines: &[String]| {
+        f.write_str(&self.title())?;
+        let mut write_section = |title: &str, lines: &[String]| {
             if lines.is_empty() { Ok(()) } else { f.write_str(&section(title, lines)) }
         };
-        let lines = |is_wanted: &dyn Fn(&&Ruling) -> bool| -> Vec<String> {
-            self.rulings.iter().filter(is_wanted).map(line).collect()
-        };
-        for power in variant.powers() {
-            let code = variant.power_code(power);
-            write_section(variant.power_name(power), &lines(&|ruling| ruling.power == code))?;
+        for (heading, power, rulings) in self.rulings_by_author() {
+            let absence = power.and_then(|power| self.absence(power));
+            let lines: Vec<_> = absence.into_iter().chain(rulings.into_iter().map(line)).collect();
+            write_section(&heading, &lines)?;
         }
-        write_section("From no power", &lines(&|ruling| variant.power(&ruling.power).is_none()))?;
         write_section("Trace", &self.trace())?;
         write_section("Summary", &self.summary())?;
-        write!(f, "\nNext phase: {}\n\n{}", self.after.phase(), summary(variant, &self.after))
+        write!(f, "\nNext phase: {}\n\n{}", self.after.phase(), summary(&self.variant, &self.after))
     }
 }
 
 impl Report {
-    fn summary(&self) -> Vec<String> {
+    pub(super) fn title(&self) -> String {
+        let Report { variant, before, .. } = self;
+        format!(
+            "Results of {} ({}, {} rules)\n",
+            before.phase(),
+            variant.name(),
+            variant.rulebook()
+        )
+    }
+
+    /// For each power, and last for none: a heading, that power, and the rulings on its orders.
+    pub(super) fn rulings_by_author(&self) -> Vec<(String, Option<Power>, Vec<&Ruling>)> {
+        let variant = &self.variant;
+        let mut groups = Vec::new();
+        for power in variant.powers() {
+            let code = variant.power_code(power);
+            let own = self.rulings.iter().filter(|ruling| ruling.power == code);
+            groups.push((self.heading(power), Some(power), own.collect()));
+        }
+        let others = self.rulings.iter().filter(|ruling| variant.power(&ruling.power).is_none());
+        groups.push(("From no power".to_owned(), None, others.collect()));
+        groups
+    }
+
+    pub(super) fn summary(&self) -> Vec<String> {
         let Report { variant, after, .. } = self;
         let mut lines = Vec::new();
         let mut standoffs = Vec::new();
@@ -144,7 +163,7 @@ pub(super) fn line(ruling: &Ruling) -> String {
 }
 
 /// An empty line, a title, and indented lines.
-fn section(title: &str, lines: &[String]) -> String {
+pub(super) fn section(title: &str, lines: &[String]) -> String {
     let mut text = format!("\n{title}\n");
     for line in lines {
         text += &format!("  {line}\n");

@@ -1,5 +1,7 @@
 //! What came of a phase, for people and for programs. All of it is derived from the events.
 
+mod attendance;
+mod brief;
 mod chronicle;
 mod display;
 pub(crate) mod explanation;
@@ -8,9 +10,9 @@ mod read_order;
 mod reasons;
 mod ruling;
 
-use boardjudge_kernel::record::Step;
 use boardjudge_kernel::{Diagnostic, Notation, Seat};
 
+use self::attendance::Attendance;
 pub use self::chronicle::{Chronicle, Narration};
 pub(crate) use self::display::summary;
 pub(crate) use self::public::public_orders;
@@ -32,6 +34,7 @@ pub struct Report {
     rulings: Vec<Ruling>,
     /// The orders that were given, as they were read. Their rulings come first, in the same sequence.
     given: Vec<ReadOrder>,
+    attendance: Attendance,
 }
 
 impl Report {
@@ -84,7 +87,7 @@ impl Report {
                 given.push(ReadOrder::from_submitted(variant, position, power, line));
             }
         }
-        Some(Report::of_step(variant, record.step(step)?, given))
+        Some(Report::of_step(record, step, given))
     }
 
     /// The report on a record's last step, which was judged with some pending orders and then `given`.
@@ -108,13 +111,15 @@ impl Report {
             }
         }
         all.append(&mut given);
-        Report::of_step(variant, step, all)
+        Report::of_step(record, record.len() - 1, all)
     }
 
-    fn of_step(variant: &Variant, step: &Step<Variant>, given: Vec<ReadOrder>) -> Report {
+    fn of_step(record: &Record, index: usize, given: Vec<ReadOrder>) -> Report {
+        let step = record.step(index).expect("it has been played");
         let positions = [step.before().clone(), step.result().clone()];
         let events = step.events().events().copied().collect();
-        Report::new(variant, positions, events, step.own_event_count(), given)
+        let report = Report::new(record.rules(), positions, events, step.own_event_count(), given);
+        Report { attendance: Attendance::of_step(record, index), ..report }
     }
 
     fn new(
@@ -127,14 +132,16 @@ impl Report {
         let facts = Facts::new(variant, &before, &events[..own_event_count]);
         let rulings = ruling::rulings(&facts, &given);
         let variant = variant.clone();
-        Report { variant, before, after, events, own_event_count, rulings, given }
+        let attendance = Attendance::of_orders(&before, &given);
+        Report { variant, before, after, events, own_event_count, rulings, given, attendance }
     }
 
     /// The same report with only what everybody may see of the given text: the orders that were
     /// followed, and each order that could not be followed and so left its unit without one.
     #[must_use]
     pub fn for_everybody(self) -> Report {
-        let Report { variant, before, after, events, own_event_count, given, .. } = self;
+        let Report { variant, before, after, events, own_event_count, given, attendance, .. } =
+            self;
         let mut public = Vec::new();
         for power in variant.powers() {
             let own = given.iter().filter(|read| read.reading.power == Some(power));
@@ -143,7 +150,8 @@ impl Report {
                 public.push(ReadOrder::from_submitted(&variant, &before, power, &line));
             }
         }
-        Report::new(&variant, [before, after], events, own_event_count, public)
+        let report = Report::new(&variant, [before, after], events, own_event_count, public);
+        Report { attendance, ..report }
     }
 
     /// Why each order came out as it did, as chains of causes with their strengths and rules. With

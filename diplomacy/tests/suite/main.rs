@@ -11,6 +11,7 @@ mod memory;
 mod moderation;
 #[cfg(feature = "pictures")]
 mod pictures;
+mod players;
 mod records;
 mod resolvers;
 mod rules;

@@ -1,5 +1,6 @@
 //! Why a record cannot do what was asked, or cannot be read.
 
+use super::players::LONGEST_NAME;
 use crate::text::{excerpt, listing};
 use crate::{Diagnostic, RejectedOrder, Seat};
 
@@ -49,6 +50,16 @@ pub enum RecordError {
     ImpossibleEdit(String),
     #[error("{0} has resigned already")]
     AlreadyResigned(String),
+    #[error("{0} has not resigned, and only a seat that has resigned can be taken over")]
+    NotResigned(String),
+    #[error(
+        "in this game a seat is the player, who is named at the start and cannot be renamed or replaced"
+    )]
+    NoRoles,
+    #[error("a player's name cannot be blank")]
+    BlankName,
+    #[error("a player's name may have {LONGEST_NAME} characters, and {:?} has more", excerpt(.0))]
+    NameTooLong(String),
     #[error("only survivors can win or share a draw, and those are {}", listing(survivors, "and"))]
     NotSurvivors { survivors: Vec<String> },
     #[error("there is nothing to undo")]

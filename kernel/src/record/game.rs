@@ -1,6 +1,6 @@
 //! The record itself: looking at its steps, and adding one.
 
-use std::{ops::Range, sync::Arc};
+use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
 use serde_json::{Map, Value};
 
@@ -26,6 +26,8 @@ pub struct Record<R: Notation> {
     pub(super) pending: OrdersBySeat<R>,
     /// The orders that were sent ahead. Those for the present phase have put their choice in `pending`.
     pub(super) later: LaterBySeat<R>,
+    /// Who played each seat at the start. A replacement's name is in its step.
+    pub(super) first_players: BTreeMap<Seat, String>,
     pub(super) messages: Vec<Message>,
     pub(super) metadata: Map<String, Value>,
     pub(super) limit: Option<u32>,
@@ -51,6 +53,7 @@ impl<R: Notation> Record<R> {
             steps: Vec::new(),
             pending: OrdersBySeat::new(),
             later: LaterBySeat::new(),
+            first_players: BTreeMap::new(),
             messages: Vec::new(),
             metadata: Map::new(),
             limit: None,
@@ -144,17 +147,6 @@ impl<R: Notation> Record<R> {
         }
     }
 
-    /// The seats that have resigned or forfeited.
-    pub fn resigned(&self) -> Seats {
-        let mut seats = Seats::NONE;
-        for step in &self.steps {
-            if let Input::Resignation { seat, .. } = step.input {
-                seats.insert(seat);
-            }
-        }
-        seats
-    }
-
     /// The steps that this release would judge differently. Their recorded results stand.
     pub fn upheld(&self) -> impl Iterator<Item = usize> + Clone {
         (0..self.len()).filter(|&step| self.steps[step].overruled.is_some())
@@ -241,6 +233,8 @@ impl<R: Notation> Record<R> {
             }
         } else if let Input::Resignation { seat, .. } = input {
             self.check_seat(seat)?;
+        } else if let Input::Replacement { seat, .. } = input {
+            self.check_is_role(seat)?;
         }
         let before = self.shared_state().clone();
         let mut step = Step::judge(&mut self.judge, before, input)?;

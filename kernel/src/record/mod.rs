@@ -10,6 +10,7 @@ mod file;
 pub(crate) mod game;
 mod later;
 mod pending;
+mod players;
 mod rebase;
 mod report;
 pub(crate) mod step;
@@ -22,8 +23,9 @@ pub use self::ending::{End, EndedBy};
 pub use self::error::{FileError, RecordError};
 pub use self::file::{SIZE_LIMIT, game_of};
 pub use self::pending::{Receipt, SubmitOptions};
+pub use self::players::{Player, player_name};
 pub use self::step::Step;
-pub use self::view::{Audience, View};
+pub use self::view::{Audience, SCORING_KEY, View};
 use crate::{Input, Record};
 
 /// Something that was said. Its names need not be seats', since a game master speaks too.

@@ -87,7 +87,7 @@ impl<'f, R: Reporting> Rebase<'_, 'f, R> {
                 self.record.edit(&changes)?;
             }
             (_, Some(Input::Agreement { winners, .. })) => self.record.agree(*winners)?,
-            (_, Some(input @ Input::Resignation { .. }))
+            (_, Some(input @ (Input::Resignation { .. } | Input::Replacement { .. })))
             | (Timing::Due, Some(input @ Input::Chance(_))) => {
                 self.record.play(input.clone())?;
             }
@@ -162,7 +162,13 @@ impl<'f, R: Reporting> Rebase<'_, 'f, R> {
     ) -> Result<(), RecordError> {
         while !undecided.is_empty() {
             let decided = match first.take().or_else(|| self.fillers.next()) {
-                Some("") => Ok(undecided),
+                Some("") => {
+                    // They were never asked, and so have missed nothing.
+                    for seat in undecided.iter() {
+                        self.record.pending.entry(seat).or_default();
+                    }
+                    Ok(undecided)
+                }
                 Some(filler) => self.submit(filler),
                 None => Err(RecordError::NewDecision {
                     seats: self.record.names(undecided),

@@ -3,7 +3,7 @@
 use std::{ops::Range, sync::Arc};
 
 use super::{Difference, Input, Record, RecordError};
-use crate::text::{excerpt, listing};
+use crate::text::{excerpt, listing, sentence};
 use crate::{Reporting, Seat, SubmittedOrder, Turn};
 
 impl<R: Reporting> Record<R> {
@@ -57,6 +57,10 @@ impl<R: Reporting> Record<R> {
             Input::Chance(chance) => excerpt(&self.rules().write_chance(chance)).to_string(),
             Input::UnknownChance(text) => excerpt(text).to_string(),
             Input::Resignation { seat, .. } => format!("{} resigns", self.short_name(*seat)),
+            Input::Replacement { seat, name } => {
+                let name = excerpt(name.as_deref().unwrap_or("a new player"));
+                format!("{} takes over {}", &*name, self.short_name(*seat))
+            }
             Input::Agreement { winners, .. } => {
                 let names = winners.iter().map(|seat| self.short_name(seat));
                 format!("the game is ended in favour of {}", listing(names, "and"))
@@ -71,7 +75,8 @@ impl<R: Reporting> Record<R> {
     }
 
     fn describe_orders(&self, step: usize) -> String {
-        let orders = self.reported_orders(step).unwrap_or_default();
+        let mut orders = self.reported_orders(step).unwrap_or_default();
+        orders.retain(|_, lines| !lines.is_empty());
         let Some((&seat, lines)) = orders.first_key_value() else { return "no orders".into() };
         if let [SubmittedOrder { order: Some(order), .. }] = &lines[..]
             && orders.len() == 1
@@ -88,11 +93,34 @@ impl<R: Reporting> Record<R> {
 
     /// What happened in some steps, ready for posting.
     pub fn report(&self, steps: Range<usize>) -> String {
+        self.report_with(steps, &|step| R::report(self, step))
+    }
+
+    /// The same in [short](Reporting::brief_report), with the scores first.
+    pub fn brief_report(&self, steps: Range<usize>) -> String {
+        R::brief_report(self, steps.start.min(self.len())..steps.end.min(self.len()))
+    }
+
+    /// A line with each seat's score after some steps, and how much they changed it.
+    pub fn describe_scores(&self, steps: Range<usize>) -> String {
+        let rules = self.rules();
+        let mut scores = Vec::new();
+        for seat in rules.seats().iter() {
+            let score = rules.score(self.state_at(steps.end), seat);
+            let gain = score - rules.score(self.state_at(steps.start), seat);
+            let gain = if gain == 0.0 { String::new() } else { format!(" ({gain:+})") };
+            scores.push(format!("{} {score}{gain}", self.short_name(seat)));
+        }
+        sentence(&format!("{}: {}", R::SCORE, scores.join(", "))) + "\n"
+    }
+
+    /// As [`report`](Record::report), with `of_play` for the words on each step of orders or chance.
+    pub fn report_with(&self, steps: Range<usize>, of_play: &dyn Fn(usize) -> String) -> String {
         let mut text = String::new();
         let mut has_paragraphs = false;
         for step in steps.start..steps.end.min(self.len()) {
             let mut report = if self.steps[step].is_play() {
-                R::report(self, step)
+                of_play(step)
             } else {
                 format!("In {}, {}.\n", self.phase_at(step), self.describe(step))
             };

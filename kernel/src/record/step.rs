@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::file::StepEntry;
+use super::players::roles_to_act;
 use super::{EndedBy, RecordError};
 use crate::submitted::{LaterBySeat, note_verdicts, orders_in};
 use crate::{
@@ -24,6 +25,13 @@ pub enum Input<R: Rules> {
         seat: Seat,
         /// What its agent did, if it forfeits.
         reason: Option<String>,
+    },
+    /// A new player takes over a seat.
+    Replacement {
+        /// That seat.
+        seat: Seat,
+        /// The player's [name](super::player_name), if it is known.
+        name: Option<String>,
     },
     /// The game master changes the state.
     Edit {
@@ -61,6 +69,9 @@ impl<R: Rules> PartialEq for Input<R> {
             (UnknownChance(one), UnknownChance(other)) => one == other,
             (Resignation { seat, reason }, Resignation { seat: other, reason: other_reason }) => {
                 seat == other && reason == other_reason
+            }
+            (Replacement { seat, name }, Replacement { seat: other, name: other_name }) => {
+                seat == other && name == other_name
             }
             (Edit { changes, state }, Edit { changes: other, state: other_state }) => {
                 changes == other && state == other_state
@@ -101,7 +112,9 @@ impl<R: Notation> Step<R> {
         let mut events = EventLog::default();
         match &mut input {
             Input::Orders(orders) => {
-                orders.retain(|_, lines| !lines.is_empty());
+                // An empty list is kept where it tells that a seat did not miss the phase.
+                let due = roles_to_act(&rules, &before);
+                orders.retain(|&seat, lines| !lines.is_empty() || due.contains(seat));
                 if is_chance_due && (rules.optional_seats(&state).is_empty() || orders.len() > 1) {
                     return Err(RecordError::ChanceIsDue);
                 }
@@ -121,7 +134,7 @@ impl<R: Notation> Step<R> {
             Input::UnknownChance(text) => return Err(RecordError::UnreadableChance(text.clone())),
             Input::Resignation { seat, .. } => rules.resign(&mut state, *seat, &mut events),
             Input::Edit { state: edited, .. } => state.clone_from(edited),
-            Input::Agreement { .. } => {}
+            Input::Replacement { .. } | Input::Agreement { .. } => {}
         }
         let own_events = events.events().len();
         judge.skip_idle(&mut state, &mut events);

@@ -9,6 +9,9 @@ use super::{Input, Message, Record, Step, branch::Branch};
 use crate::submitted::LaterBySeat;
 use crate::{Notation, OrdersBySeat, Rng, Seat, Seats, Span, SubmittedOrder};
 
+/// The key in a record's metadata that names its scoring system. Everybody may see it.
+pub const SCORING_KEY: &str = "scoring";
+
 /// Whom something is made for. The default is [everybody](Audience::EVERYBODY).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Audience {
@@ -131,6 +134,7 @@ impl<R: Notation> Record<R> {
             steps,
             pending,
             later: later_seen(audience, &self.later),
+            first_players: self.first_players.clone(),
             messages: messages.cloned().collect(),
             metadata,
             limit: self.limit,
@@ -161,6 +165,7 @@ impl<R: Notation> Record<R> {
                 Input::Resignation { seat: *seat, reason: None }
             }
             Input::Resignation { .. }
+            | Input::Replacement { .. }
             | Input::Chance(_)
             | Input::UnknownChance(_)
             | Input::Edit { .. }
@@ -184,9 +189,10 @@ impl<R: Notation> Record<R> {
     ) -> OrdersBySeat<R> {
         let mut seen = OrdersBySeat::new();
         for (&seat, lines) in orders {
-            let lines = self.lines_seen(audience, state, seat, lines);
-            if !lines.is_empty() {
-                seen.insert(seat, lines);
+            let own = self.lines_seen(audience, state, seat, lines);
+            // An empty list would say that the seat had submitted.
+            if !own.is_empty() || lines.is_empty() {
+                seen.insert(seat, own);
             }
         }
         seen
@@ -235,6 +241,9 @@ fn public_metadata(metadata: &Map<String, Value>) -> Map<String, Value> {
     let mut public = Map::new();
     if let Some(id) = metadata.get("id") {
         public.insert("id".into(), id.clone());
+    }
+    if let Some(system) = metadata.get(SCORING_KEY).filter(|system| system.is_string()) {
+        public.insert(SCORING_KEY.into(), system.clone());
     }
     // The game's own seed would foretell its dice. This one tells no more of it than a few throws do.
     if let Some(seed) = metadata.get("seed").and_then(Value::as_u64) {

@@ -13,7 +13,7 @@ fn read(text: &str) -> String {
         r#"{"players": {"Ann": {"buildings": {"orange": 4}, "cards": ["Community Chest card"]}}}"#,
     );
     let mut readings = Vec::new();
-    for (_, line) in edition.read_sheet(&position, Some(ANN), text).unwrap() {
+    for (_, line) in edition.read_sheet(&position, Some(ANN), text).unwrap().now {
         readings.push(match line.diagnostic {
             None => edition.write_order(&line.order.unwrap()),
             Some(fault) => fault.to_string(),

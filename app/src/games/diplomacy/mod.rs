@@ -9,6 +9,7 @@ mod godip;
 mod importer;
 mod maps;
 pub mod replay;
+mod results;
 mod routes;
 mod support;
 mod timeline;

@@ -14,13 +14,14 @@ use boardjudge_kernel::record::{Audience, View};
 use serde_json::{Value, json};
 
 use super::{
-    analysis, description, events, importer, maps, parse_rulebook, timeline, under_rulebook,
+    analysis, description, events, importer, maps, parse_rulebook, results, timeline,
+    under_rulebook,
 };
 use crate::input;
 use crate::session::timeline::{Timeline, TimelineOptions};
 use crate::session::{
-    GameSupport, Importer, Logger, PlayOptions, RulesOptions, Scene, SettingError, VariantPicture,
-    wire,
+    Board, GameSupport, Importer, Logger, PlayOptions, RulesOptions, Scene, SettingError,
+    VariantPicture, wire,
 };
 
 const DEFAULT_YEARS: u32 = 100;
@@ -34,6 +35,7 @@ impl GameSupport for Variant {
     const ANSWERS_IN_LINES: bool = true;
     const TEMPLATE: Option<&str> = Some(include_str!("template.ron"));
     const IMPORTER: Option<&dyn Importer> = Some(&importer::SavedGames);
+    const USUAL_SCORING: Option<&str> = Some("sum-of-squares");
 
     type Counter = ();
 
@@ -88,13 +90,6 @@ impl GameSupport for Variant {
             }));
         }
         ensure!(
-            options.players.is_empty(),
-            SettingError::new(|name| format!(
-                "Diplomacy takes no {}; powers have their names",
-                name.players
-            ))
-        );
-        ensure!(
             options.house_rules.is_empty(),
             SettingError::new(|name| {
                 format!(
@@ -137,6 +132,18 @@ impl GameSupport for Variant {
         let points =
             |system: Scoring| system.points(record).into_iter().map(|(_, points)| points).collect();
         Ok(systems.into_iter().map(|system| (system.to_string(), points(system))).collect())
+    }
+
+    fn scoring_system(name: &str) -> Result<String> {
+        Ok(name.parse::<Scoring>()?.to_string())
+    }
+
+    fn has_table_header(&self, text: &str) -> bool {
+        results::has_header(self, text)
+    }
+
+    fn boards_in_table(&self, text: &str, system: Option<&str>) -> Result<Vec<Board>> {
+        results::boards(self, text, system.or(Self::USUAL_SCORING).unwrap_or_default().parse()?)
     }
 
     fn saved_game(record: &Record, audience: Audience) -> Result<Value> {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use boardjudge_diplomacy::{Atlas, Power, Record, Report, Rulebook, Ruling, Variant};
 use boardjudge_kernel::picture::Draw;
 use boardjudge_kernel::record::View;
-use boardjudge_kernel::text::{excerpt, sentence};
+use boardjudge_kernel::text::{excerpt, listing, sentence};
 
 use super::maps;
 use crate::session::orders::limit_orders;
@@ -58,7 +58,15 @@ fn status(game: &Record, step: usize) -> String {
     if first == 0 && rulebook.name() != Rulebook::default().name() {
         news.push(format!("the game is judged by the {rulebook} rules"));
     }
+    if first == 0 {
+        news.extend(line_up(game));
+    }
     news.extend((first..step).map(|step| game.describe(step)));
+    let missed = game.absent_at(step) - game.resigned_at(step);
+    if !missed.is_empty() {
+        let names = missed.iter().map(|power| game.rules().power_name(power));
+        news.push(format!("the phase was missed by {}", listing(names, "and")));
+    }
     if let Some(difference) = game.overruling(step) {
         news.push(format!("the record has another result, which stands: {difference}"));
     }
@@ -66,6 +74,18 @@ fn status(game: &Record, step: usize) -> String {
         news.push(format!("the game is over: {verdict}"));
     }
     news.iter().map(|item| sentence(item)).collect::<Vec<_>>().join(" ")
+}
+
+/// Who began the game as which power, if any player has a name.
+fn line_up(game: &Record) -> Option<String> {
+    let variant = game.rules();
+    let mut clauses = Vec::new();
+    for power in variant.players().iter() {
+        if let Some(name) = game.player_name_at(power, 0) {
+            clauses.push(format!("{} is played by {name}", variant.power_name(power)));
+        }
+    }
+    (!clauses.is_empty()).then(|| listing(clauses, "and"))
 }
 
 /// A power's place in the timeline's `seats`.

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 const WIDTH: usize = 160;
 
 /// The sequence in which keys are written. Any others stand at `*`, sorted by the alphabet.
-const KEY_SEQUENCE: [&str; 21] = [
+const KEY_SEQUENCE: [&str; 22] = [
     "boardjudge",
     "game",
     "variant",
@@ -17,6 +17,7 @@ const KEY_SEQUENCE: [&str; 21] = [
     "typed",
     "order",
     "resigns",
+    "taken_over",
     "after_step",
     "steps",
     "pending",

@@ -36,6 +36,9 @@ struct GameFile {
     rules: Value,
     #[serde(skip_serializing_if = "Option::is_none")]
     limit: Option<u32>,
+    /// By seat: who played it at the start.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    players: BTreeMap<String, String>,
     #[serde(default)]
     metadata: Map<String, Value>,
     start: Value,
@@ -52,7 +55,7 @@ struct GameFile {
     variant_files: Vec<Vec<String>>,
 }
 
-/// It has exactly one of `orders`, `chance`, `resigns`, `edit` and `ends`.
+/// It has exactly one of `orders`, `chance`, `resigns`, `taken_over`, `edit` and `ends`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct StepEntry {
@@ -65,6 +68,10 @@ pub(super) struct StepEntry {
     resigns: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    taken_over: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    player: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     edit: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -129,7 +136,8 @@ impl GameFile {
             !later.is_empty() || steps.iter().any(StepEntry::needs_format_2)
         };
         let mut branches = self.cut_off.iter();
-        let is_2 = needs_2(&self.later, &self.steps)
+        let is_2 = !self.players.is_empty()
+            || needs_2(&self.later, &self.steps)
             || branches.any(|branch| needs_2(&branch.later, &branch.steps));
         if is_2 { 2 } else { 1 }
     }
@@ -137,6 +145,6 @@ impl GameFile {
 
 impl StepEntry {
     fn needs_format_2(&self) -> bool {
-        !self.later.is_empty()
+        !self.later.is_empty() || self.taken_over.is_some()
     }
 }

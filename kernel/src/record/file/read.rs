@@ -10,7 +10,7 @@ use super::{
     FORMATS, GameFile, LaterEntries, LaterEntry, OrderEntries, OrderEntry, SIZE_LIMIT, StepEntry,
     TALK, json,
 };
-use crate::record::{FileError, Input, Step, branch::Branch};
+use crate::record::{FileError, Input, Step, branch::Branch, player_name};
 use crate::submitted::LaterBySeat;
 use crate::text::excerpt;
 use crate::{
@@ -66,6 +66,11 @@ impl<R: Notation> Record<R> {
             read_position(&rules, &file.start).map_err(|cause| impossible("`start`", cause))?;
         let mut record = Record::starting_from(&rules, start);
         record.start_as_read = Some(Arc::new(file.start.clone()));
+
+        for (seat, name) in &file.players {
+            let seat = record.read_seat(seat).map_err(|cause| impossible("`players`", cause))?;
+            record.name_player(seat, Some(name)).map_err(|cause| impossible("`players`", cause))?;
+        }
 
         let mut position = file.start;
         let forks: HashSet<_> = file.cut_off.iter().map(|branch| branch.after_step).collect();
@@ -130,26 +135,34 @@ impl<R: Notation> Record<R> {
     }
 
     fn read_input(&self, entry: &StepEntry, result: &R::State) -> Result<Input<R>, String> {
-        let StepEntry { orders, chance, resigns, edit, ends, .. } = entry;
-        Ok(match (orders, chance, resigns, edit, ends) {
-            (Some(orders), None, None, None, None) => Input::Orders(self.read_orders(orders)?),
-            (None, Some(text), None, None, None) => match self.rules().parse_chance(text) {
+        let StepEntry { orders, chance, resigns, taken_over, edit, ends, .. } = entry;
+        Ok(match (orders, chance, resigns, taken_over, edit, ends) {
+            (Some(orders), None, None, None, None, None) => {
+                Input::Orders(self.read_orders(orders)?)
+            }
+            (None, Some(text), None, None, None, None) => match self.rules().parse_chance(text) {
                 Some(chance) => Input::Chance(chance),
                 None => Input::UnknownChance(text.clone()),
             },
-            (None, None, Some(name), None, None) => {
+            (None, None, Some(name), None, None, None) => {
                 Input::Resignation { seat: self.read_seat(name)?, reason: entry.reason.clone() }
             }
-            (None, None, None, Some(changes), None) => {
+            (None, None, None, Some(seat), None, None) => {
+                let seat = self.read_seat(seat)?;
+                self.check_is_role(seat).map_err(|error| error.to_string())?;
+                let name = entry.player.as_deref().map(player_name).transpose();
+                Input::Replacement { seat, name: name.map_err(|error| error.to_string())? }
+            }
+            (None, None, None, None, Some(changes), None) => {
                 Input::Edit { changes: changes.clone(), state: Arc::new(result.clone()) }
             }
-            (None, None, None, None, Some((by, names))) => {
+            (None, None, None, None, None, Some((by, names))) => {
                 let winners: Result<Seats, _> =
                     names.iter().map(|name| self.read_seat(name)).collect();
                 Input::Agreement { by: *by, winners: winners? }
             }
             _ => {
-                let keys = "`orders`, `chance`, `resigns`, `edit` and `ends`";
+                let keys = "`orders`, `chance`, `resigns`, `taken_over`, `edit` and `ends`";
                 return Err(format!("a step needs exactly one of {keys}"));
             }
         })

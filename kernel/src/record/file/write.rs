@@ -67,12 +67,15 @@ impl<R: Notation> Record<R> {
 
         let (texts, options) = rules.store();
         let lines = |text: &String| text.split('\n').map(str::to_owned).collect();
+        let players =
+            self.first_players.iter().map(|(&seat, name)| (rules.seat_name(seat), name.clone()));
         let file = GameFile {
             boardjudge: *FORMATS.end(),
             game: R::GAME.to_owned(),
             variant: rules.variant_name().to_owned(),
             rules: json!(options),
             limit: self.limit,
+            players: players.collect(),
             metadata: self.metadata.clone(),
             start,
             steps,
@@ -109,6 +112,10 @@ impl<R: Notation> StepWriter<'_, R> {
             Input::Resignation { seat, reason } => {
                 entry.resigns = Some(rules.seat_name(*seat));
                 entry.reason.clone_from(reason);
+            }
+            Input::Replacement { seat, name } => {
+                entry.taken_over = Some(rules.seat_name(*seat));
+                entry.player.clone_from(name);
             }
             Input::Edit { changes, .. } => entry.edit = Some(changes.clone()),
             Input::Agreement { by, winners } => {

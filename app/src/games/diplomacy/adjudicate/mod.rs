@@ -10,9 +10,9 @@ use boardjudge_diplomacy::Sheet;
 use clap::Parser;
 
 use super::{DEFAULT_VARIANT, Judging, as_diplomacy, maps, under_rulebook};
-use crate::cli::{App, Command, PictureArgs, Status};
+use crate::cli::{App, Command, PictureArgs, PostingArgs, Status};
 use crate::input;
-use crate::session::Registry;
+use crate::session::{Detail, Registry};
 use crate::terminal::{diagnostics, output};
 
 /// Judge one phase of Diplomacy and explain every result
@@ -29,7 +29,7 @@ pub(super) struct Adjudicate {
     file: PathBuf,
 
     /// Read JSON requests, and write one answer a line
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["brief", "split"])]
     json: bool,
 
     /// Take the units from the orders, for a puzzle that states no position
@@ -51,6 +51,9 @@ pub(super) struct Adjudicate {
     picture: Option<PathBuf>,
 
     #[command(flatten)]
+    posting: PostingArgs,
+
+    #[command(flatten)]
     drawing: PictureArgs,
 
     #[command(flatten)]
@@ -66,6 +69,10 @@ impl Command for Adjudicate {
         ensure!(
             self.picture.as_ref().is_none_or(|path| path != "-"),
             "the report goes to standard output, so give the picture a file"
+        );
+        ensure!(
+            !self.judging.trace || self.posting.detail() == Detail::Full,
+            "a --brief report has no room for a --trace"
         );
         if self.json {
             json::run(app.registry(), &self.file, &self.judging)
@@ -105,7 +112,11 @@ impl Adjudicate {
             let picture = maps::atlas(&variant, map.as_deref())?.report(&report);
             output.write(&picture.into(), self.drawing.width)?;
         }
-        output::print(&report.to_string())?;
+        let text = match self.posting.detail() {
+            Detail::Full => report.to_string(),
+            Detail::Brief => report.brief(),
+        };
+        output::print(&self.posting.split.marked(&text))?;
         Ok(Status::Done)
     }
 }

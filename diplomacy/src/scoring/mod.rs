@@ -1,9 +1,10 @@
 //! Tournament scores, by the formulas of the tournament software dipvis.
 
+mod board;
+
 use std::{cmp::Ordering, fmt, str::FromStr};
 
-use boardjudge_kernel::record::EndedBy;
-
+pub use self::board::{BoardResult, Finish, ImpossibleBoard};
 use crate::text::find_named;
 use crate::{Power, Record, UnknownName};
 
@@ -41,37 +42,28 @@ impl Scoring {
 
     /// Each power's points. A game that goes on is scored as a draw among the survivors.
     pub fn points(self, game: &Record) -> Vec<(Power, f64)> {
-        let variant = game.rules();
-        let end = game.end();
-        let powers: Vec<_> = variant.players().iter().collect();
-        if let Some(end) = end
-            && matches!(end.by, EndedBy::Rules | EndedBy::Concession)
-            && let Some(winner) = end.winners.single()
-        {
-            let solo = self.solo(powers.len(), variant.map().centres().len()) as f64;
+        self.points_on(&BoardResult::of(game))
+    }
+
+    /// Each power's points on a board, which need have no record.
+    pub fn points_on(self, board: &BoardResult) -> Vec<(Power, f64)> {
+        let BoardResult { powers, eliminated, draw, .. } = board;
+        if let Some(winner) = board.solo {
+            let solo = self.solo(powers.len(), board.centres_on_map) as f64;
             let points = |power| if power == winner { solo } else { 0.0 };
             return powers.iter().map(|&power| (power, points(power))).collect();
         }
 
-        let centres: Vec<_> =
-            powers.iter().map(|&power| game.state().centres_of(power).count() as f64).collect();
+        let centres: Vec<_> = board.centres.iter().map(|&own| own as f64).collect();
         let top = centres.iter().copied().fold(0.0, f64::max);
         let survivors = centres.iter().filter(|&&own| own > 0.0).count() as f64;
         let toppers = centres.iter().filter(|&&own| own == top).count() as f64;
-        let draw =
-            end.filter(|end| end.by == EndedBy::Draw).map_or(game.survivors(), |end| end.winners);
         let tribute = (top - 6.0).clamp(0.0, 66.0 / survivors);
-        let years = game.scores();
-        // For an eliminated power, the last year in which it had a centre.
-        let last_alive = |index: usize| {
-            let year = years.iter().rposition(|(_, scores)| scores[index] > 0.0);
-            year.filter(|_| centres[index] == 0.0)
-        };
 
         let points = |index: usize, own: f64| match self {
             Scoring::Carnage => {
                 let rank = |other: usize| {
-                    centres[other].total_cmp(&own).then(last_alive(other).cmp(&last_alive(index)))
+                    centres[other].total_cmp(&own).then(eliminated[other].cmp(&eliminated[index]))
                 };
                 let of_place = |place| 1000.0 * (powers.len() - place) as f64;
                 own + prize((0..powers.len()).map(rank), of_place)
