@@ -205,3 +205,11 @@ fn monopoly_is_ranked_by_net_worth_and_never_beside_diplomacy() {
     assert_eq!(places(&sandbox.json("score m.json n.json")), "1 Bob 3000, 2 Ann 1500, 2 Cy 1500");
     assert!(sandbox.run("score a.json m.json").err.contains("m.json is Monopoly"));
 }
+
+#[test]
+fn a_board_on_which_centres_are_left_over_is_noted() {
+    assert_eq!(ranking_of(RESULTS, "tribute")["notes"], json!([]));
+    let notes =
+        ranking_of(&RESULTS.replace("France,6", "France,5"), "tribute")["notes"].to_string();
+    assert!(notes.contains("(round 1, board 1): only 33 of the 34 centres"), "{notes}");
+}

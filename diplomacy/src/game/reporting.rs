@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use boardjudge_kernel::record::RecordError;
-use boardjudge_kernel::{Decision, Reporting};
+use boardjudge_kernel::{Decision, Input, Reporting};
 
 use crate::report::explanation::{self, Subject};
 use crate::report::summary;
@@ -45,9 +45,12 @@ impl Reporting for Variant {
         let brief = |step| Report::of(record, step).map(|it| it.brief()).unwrap_or_default();
         let text = record.report_with(steps.clone(), &brief);
         // The report on a phase has its own centre counts, which only an edit can outdate.
-        let is_counted =
-            steps.clone().next_back().and_then(|last| record.orders_at(last)).is_some();
-        if is_counted { text } else { text + &record.describe_scores(steps.end..steps.end) }
+        let mut inputs = steps.clone().filter_map(|step| Some(record.step(step)?.input()));
+        match inputs.rfind(|input| matches!(input, Input::Orders(_) | Input::Edit { .. })) {
+            Some(Input::Orders(_)) => text,
+            _ if text.is_empty() => record.describe_scores(steps),
+            _ => format!("{}\n{text}", record.describe_scores(steps.end..steps.end)),
+        }
     }
 
     fn outcomes(record: &Record, step: usize) -> Vec<String> {

@@ -80,6 +80,12 @@ fn score(variant: &Variant, mut entries: Vec<Entry>, system: Scoring) -> Result<
         has_roles: true,
         ..Board::default()
     };
+    // Neutral centres are possible at the end, but a slip of the pen is likelier.
+    let owned: usize = finishes.iter().map(|finish| finish.centres).sum();
+    let on_map = variant.map().centres().len();
+    if owned < on_map {
+        board.notes.push(format!("{whole_board}: only {owned} of the {on_map} centres are owned"));
+    }
     for (entry, (power, points)) in entries.into_iter().zip(system.points_on(&result)) {
         board.seats.push(BoardSeat {
             seat: variant.power_code(power),
