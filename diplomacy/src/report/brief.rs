@@ -85,7 +85,21 @@ impl Report {
             Outcome::Disbanded => Some(format!("disbands {unit}")),
             Outcome::Removed { .. } => Some(format!("removes {unit}")),
             Outcome::Built => Some(format!("builds {unit}")),
-            _ => None,
+            Outcome::Held { .. }
+            | Outcome::Moved { .. }
+            | Outcome::Bounced { .. }
+            | Outcome::BlockedByOwnUnit
+            | Outcome::NotConvoyed
+            | Outcome::NotPermitted
+            | Outcome::ConvoyBroken { .. }
+            | Outcome::ConvoyInParadox { .. }
+            | Outcome::Given
+            | Outcome::Cut { .. }
+            | Outcome::Unmatched
+            | Outcome::Available
+            | Outcome::Disrupted { .. }
+            | Outcome::StoppedByParadox
+            | Outcome::Waived => None,
         }
     }
 }
