@@ -61,7 +61,7 @@ fn check(report: &Report, Case { id, expect, .. }: Case) {
 fn every_sheet_gives_the_orders_that_its_writer_meant() {
     let text = include_str!("../../../testdata/field-sheets.json");
     let cases: Vec<Case> = serde_json::from_str(text).unwrap();
-    assert_eq!(cases.len(), 39);
+    assert_eq!(cases.len(), 40);
     for case in cases {
         let read = if case.args.is_empty() { Sheet::read } else { Sheet::read_inferring_units };
         let sheet = read(&Variant::classical(), &case.text);

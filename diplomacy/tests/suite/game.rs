@@ -36,7 +36,7 @@ fn a_game_reports_a_sheet_as_the_sheet_by_itself_does() {
     for text in [
         "France: A Par - Bur; A Par - Pic; A Mar - Mun; Good luck! \n Germany: A Mun - Bur",
         "France: A Mun - Ruh; A Bre - Lon \n Germnay: F Kie - Den",
-        "par-bur; mun-bur; mar s par-bur; bur-pic; build F Bre",
+        "par-bur; mun-bur; mar s par-bur; bur-pic; disband F Bre",
     ] {
         let expected = Sheet::read(&Variant::classical(), text).unwrap().judge();
         let report = Game::classical().play(text).unwrap();

@@ -15,6 +15,7 @@ mod moderation;
 mod noise;
 #[cfg(feature = "pictures")]
 mod pictures;
+mod players;
 mod posted_results;
 mod records;
 mod resolvers;

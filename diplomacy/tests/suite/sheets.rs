@@ -40,7 +40,7 @@ fn a_bad_line_costs_no_other_and_is_pointed_at() {
     let report = Sheet::read(&Variant::classical(), text).unwrap().judge();
     let places: Vec<_> =
         report.diagnostics().map(|fault| (fault.span.line, fault.span.column)).collect();
-    assert_eq!(places, [(1, 30), (2, 1), (4, 3), (6, 12)]);
+    assert_eq!(places, [(1, 30), (4, 3), (6, 12)]);
     let expected = [
         "A PAR - BUR: succeeds",
         "A Mar - Peidmont: illegal",

@@ -3,6 +3,7 @@
 //! [`markup`] and [`mail`] find the lines that are the writer's own. The [`scanner`] follows their
 //! titles and headings, and cuts them into items. None of this looks at the board.
 
+mod breaks;
 mod context;
 mod cues;
 mod mail;
@@ -14,6 +15,7 @@ mod scanner;
 mod shape;
 mod title;
 mod words;
+mod wrapping;
 
 use boardjudge_kernel::Span;
 

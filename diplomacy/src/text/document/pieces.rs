@@ -3,13 +3,14 @@
 //! A cut must never free an order from words that qualify it. So prose is cut only at the end of a
 //! sentence, and an order only before another order or before words that cannot change it.
 
+use super::breaks::{Separator, breaks};
 use super::cues::REVISIONS;
 use super::powers;
 use super::shape::{Shape, begins_order, tells_retreats};
 use super::words::{Words, is_one_of, start_of};
 use crate::Variant;
 use crate::text::grammar::{SENTENCE, Verb};
-use crate::text::lexer::{Token, TokenKind, tokens};
+use crate::text::lexer::{TokenKind, tokens};
 use crate::text::parser::{MAX_TOKENS, Parser};
 use crate::text::remark::{begins_verdict, is_harmless_after, split_verdict};
 
@@ -23,48 +24,23 @@ pub(super) const ALTERNATIVES: &str = "OR|ELSE|OTHERWISE|FAILING THAT";
 const AFTERTHOUGHTS: &str = "UNLESS|ONLY IF|BUT ONLY|ACTUALLY|WAIT|NO WAIT|SCRATCH THAT|OOPS|\
     I MEAN|I MEANT|MAKE THAT|CANCEL THAT|IGNORE THAT|JUST KIDDING";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Separator {
-    Semicolon,
-    FullStop,
-    Comma,
-    /// A tab, two spaces, a bar or "and".
-    Gap,
-    /// Only the `A` or `F` of another unit.
-    Letter,
-    End,
-}
-
-/// A place at which a text might be cut.
-#[derive(Clone, Copy, Debug)]
-struct Break {
-    separator: Separator,
-    /// How many tokens come before it.
-    tokens: usize,
-    /// The byte at which the text before it ends, and that at which the text after it begins.
-    end: usize,
-    next: usize,
-}
-
 /// The first order or sentence of a text, and the rest.
 pub(super) fn split_first<'t>(variant: &Variant, text: &'t str) -> (&'t str, &'t str) {
     let parser = Parser::new(variant, text);
-    let breaks = breaks(text, &parser.tokens);
-    if breaks.len() > 1 {
-        let sentence_ends = parser.ends_of(SENTENCE);
-        let first_semicolon = breaks.iter().position(|it| it.separator == Separator::Semicolon);
-        let reachable = &breaks[..first_semicolon.map_or(breaks.len(), |index| index + 1)];
-        let longest = reachable.iter().rposition(|it| sentence_ends.contains(&it.tokens));
-        for (index, &here) in breaks.iter().enumerate().skip(longest.unwrap_or(0)) {
-            let clause_end =
-                breaks[index + 1..].iter().find(|it| it.separator != Separator::Letter);
-            let clause = &text[here.next..clause_end.map_or(here.next, |it| it.end.max(here.next))];
-            let (before, after) = (&text[..here.end], &text[here.next..]);
-            if here.separator == Separator::End
-                || is_cut(variant, before, here.separator, clause, after)
-            {
-                return (before, after);
-            }
+    let sentence_ends = parser.ends_of(SENTENCE);
+    let breaks = breaks(text, &parser.tokens, &sentence_ends);
+    // No cut is made inside the longest order with which the text begins.
+    let first_semicolon = breaks.iter().position(|it| it.separator == Separator::Semicolon);
+    let reachable = &breaks[..first_semicolon.map_or(breaks.len(), |index| index + 1)];
+    let longest = reachable.iter().rposition(|it| sentence_ends.contains(&it.tokens));
+    for (index, &here) in breaks.iter().enumerate().skip(longest.unwrap_or(0)) {
+        let (before, after) = (&text[..here.end], &text[here.next..]);
+        let clause_end = breaks[index + 1..].iter().find(|it| it.separator != Separator::Space);
+        let clause = &text[here.next..clause_end.map_or(here.next, |it| it.end.max(here.next))];
+        if here.separator == Separator::End
+            || is_cut(variant, before, here.separator, clause, after)
+        {
+            return (before, after);
         }
     }
     if parser.tokens.len() > MAX_TOKENS {
@@ -106,8 +82,9 @@ fn is_cut(
     let is_harmless = || is_harmless_after(variant, before, clause) && !has_verdict();
     let is_whole = !matches!(shape, Shape::Garbled | Shape::Retreats | Shape::Place);
     match separator {
-        Separator::Letter => {
-            is_another && !Parser::new(variant, before).sentences_or_fragments().is_empty()
+        Separator::Space => {
+            begins_order(variant, after)
+                && !Parser::new(variant, before).sentences_or_fragments().is_empty()
         }
         Separator::Gap if is_whole => is_another || is_listed || is_harmless(),
         Separator::Gap => {
@@ -139,66 +116,6 @@ fn begins_with_power(variant: &Variant, text: &str) -> bool {
     text.split_once(':').is_some_and(|(label, _)| powers::heading(variant, label).is_some())
 }
 
-/// The places between these tokens of a text at which something might end, except those in brackets.
-fn breaks(text: &str, tokens: &[Token]) -> Vec<Break> {
-    let mut breaks = Vec::new();
-    let mut depth = 0_usize;
-    for (index, pair) in tokens.windows(2).enumerate() {
-        let [last, token] = pair else { continue };
-        let mut found = None;
-        let gap = &text[last.bytes.end..token.bytes.start];
-        for (offset, c) in gap.char_indices() {
-            let at = last.bytes.end + offset;
-            let rest = &gap[offset + c.len_utf8()..];
-            match c {
-                '(' | '[' => depth += 1,
-                ')' | ']' => depth = depth.saturating_sub(1),
-                _ if depth > 0 => {}
-                _ => {
-                    // `St.` and `1.` end no sentence.
-                    let is_stop = rest.contains(' ')
-                        && (c == '!' || last.word.len() > 2 || last.word == "H" || offset > 0);
-                    let separator = match c {
-                        ';' => Separator::Semicolon,
-                        ',' => Separator::Comma,
-                        '.' | '!' if is_stop => Separator::FullStop,
-                        ' ' if &text[last.bytes.clone()] == "?" => Separator::FullStop,
-                        '\t' | '|' | '•' => Separator::Gap,
-                        ' ' | '/' if rest.starts_with(' ') => Separator::Gap,
-                        _ => continue,
-                    };
-                    if found.is_none_or(|it: Break| {
-                        it.separator == Separator::Gap && separator != Separator::Gap
-                    }) {
-                        let end = if separator == Separator::FullStop { at + 1 } else { at };
-                        found = Some(Break {
-                            separator,
-                            tokens: index + 1,
-                            end,
-                            next: at + c.len_utf8(),
-                        });
-                    }
-                }
-            }
-        }
-        let here =
-            |separator, next| Break { separator, tokens: index + 1, end: token.bytes.start, next };
-        if found.is_none() && depth == 0 {
-            if token.word == "AND" || matches!(&text[token.bytes.clone()], "&") {
-                found = Some(here(Separator::Gap, token.bytes.end));
-            } else if is_one_of(&token.word, "A|F|ARMY|FLEET") && last.kind == TokenKind::Word {
-                found = Some(here(Separator::Letter, token.bytes.start));
-            }
-        }
-        breaks.extend(found);
-    }
-    if tokens.len() <= MAX_TOKENS {
-        let (end, next) = (text.len(), text.len());
-        breaks.push(Break { separator: Separator::End, tokens: tokens.len(), end, next });
-    }
-    breaks
-}
-
 /// `Actually, make that` and `A Par - Pic`. The first is empty unless an order follows it.
 pub(super) fn without_lead_in<'t>(variant: &Variant, text: &'t str) -> (&'t str, &'t str) {
     let mut previous = String::new();
@@ -221,42 +138,4 @@ pub(super) fn without_lead_in<'t>(variant: &Variant, text: &'t str) -> (&'t str,
         previous = if token.word.is_empty() { "-".to_owned() } else { token.word };
     }
     ("", text)
-}
-
-/// How many bytes at the start of a line are the rest of an order with which the line above ends.
-pub(super) fn wrapped_end(variant: &Variant, above: &str, line: &str) -> Option<usize> {
-    if above.rfind('(') > above.rfind(')') {
-        return start_of(line, 80).find(')').map(|bracket| bracket + 1);
-    }
-    let start = Parser::new(variant, above);
-    let is_whole = !start.sentences().is_empty();
-    let is_list = Shape::of(variant, above).is_meant()
-        && (Words::of(above).end_with(ALTERNATIVES)
-            || (line.starts_with(char::is_lowercase) && Words::of(line).begin_with(ALTERNATIVES)));
-    let first = split_first(variant, line).0;
-    if is_list && !Parser::new(variant, first).provinces_named().is_empty()
-        || is_list && first.contains("OTB")
-    {
-        return Some(first.len());
-    }
-    if is_whole && (above.ends_with('.') || Shape::of(variant, first) == Shape::Order) {
-        return None;
-    }
-    let breaks = breaks(line, &Parser::new(variant, line).tokens);
-    let reach =
-        breaks.iter().position(|it| !matches!(it.separator, Separator::Letter | Separator::Gap));
-    breaks[..reach.map_or(0, |index| index + 1)].iter().take(4).rev().find_map(|here| {
-        let joined = format!("{above} {}", &line[..here.end]);
-        let parser = Parser::new(variant, &joined);
-        let is_unfinished =
-            || parser.break_point().is_some_and(|(at, _)| at == parser.tokens.len());
-        let has_verdict = || !is_whole && split_verdict(variant, &joined).is_some();
-        let goes_on = || {
-            here.separator == Separator::End
-                && !is_whole
-                && is_unfinished()
-                && parser.sentences_or_fragments().is_empty()
-        };
-        (!parser.sentences().is_empty() || goes_on() || has_verdict()).then_some(here.end)
-    })
 }

@@ -6,11 +6,12 @@ use boardjudge_kernel::text::{excerpt, fold, range_in};
 use super::context::{Context, Reach};
 use super::cues::{Cue, cue};
 use super::markup::{Line, LineKind};
-use super::pieces::{split_first, without_lead_in, wrapped_end};
+use super::pieces::{split_first, without_lead_in};
 use super::rows::Row;
 use super::shape::{Shape, begins_order};
 use super::title::Dating;
 use super::words::{Words, start_of};
+use super::wrapping::wrapped_end;
 use super::{Byline, Document, Section, Standing, powers};
 use crate::text::grammar::{Part, Role, SENTENCE, Verb};
 use crate::text::lexer::{TokenKind, has_tokens, tokens, uncommented};
@@ -131,7 +132,9 @@ impl<'v> Scanner<'v> {
         }
         if is_fence || !text.contains(char::is_alphanumeric) {
             // An arrow may be all that is left of an order on its line.
-            if !(can_wrap && line.len() <= 2 && self.take_wrapped(text).is_some()) && line != "," {
+            if !(can_wrap && (1..=2).contains(&line.len()) && self.take_wrapped(text).is_some())
+                && line != ","
+            {
                 self.context.end_paragraph();
             }
             return;
@@ -400,7 +403,13 @@ impl<'v> Scanner<'v> {
             self.add_cancelled(old, columns);
         }
         let piece = piece.trim_end_matches([',', ';', '|', ' ', '\t']);
-        if !piece.contains(char::is_alphanumeric) {
+        // A table may have a column of units before that of their orders.
+        let is_repeated = rest
+            .trim_start_matches([' ', '\t', '|', ','])
+            .strip_prefix(piece)
+            .is_some_and(|it| it.starts_with([' ', '-']))
+            && matches!(Shape::of(self.variant, piece), Shape::Unit | Shape::Place);
+        if is_repeated || !piece.contains(char::is_alphanumeric) {
             return rest;
         }
         let shape = self.add_piece(piece, columns.span(piece)).shape;

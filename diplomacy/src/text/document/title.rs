@@ -60,6 +60,17 @@ struct Date<'w> {
 
 impl Dating<'_> {
     pub fn title(self, text: &str, span: Span) -> Option<Title> {
+        // A note may follow a title: `Fall 1903 (deadline Friday)`.
+        let note =
+            [" (", " [", " - ", " – ", " — ", " | "].iter().filter_map(|it| text.rfind(it)).max();
+        let without_note = || {
+            self.title_without_note(&text[..note?], span)
+                .filter(|it| !it.is_mention && it.phase.is_ok())
+        };
+        self.title_without_note(text, span).or_else(without_note)
+    }
+
+    fn title_without_note(self, text: &str, span: Span) -> Option<Title> {
         let all = Words::of(text);
         let words: Vec<_> = all.iter().collect();
         let no_phase = || format!("{:?} is no phase", excerpt(text));

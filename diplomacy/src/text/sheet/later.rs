@@ -94,10 +94,20 @@ impl Reader<'_> {
         item: &Item,
         phase: Phase,
     ) -> Result<(), Diagnostic> {
-        let choices = match item.shape {
-            Shape::Waivers(_) => vec![Order::Waive],
-            _ => choices::adjustments(self.variant, &item.text, item.lists_removals)?,
+        let list = match item.shape {
+            Shape::Waivers(_) => vec![Ok(Order::Waive)],
+            _ => choices::adjustments(self.variant, &item.text, item.lists_removals),
         };
+        let mut choices = Vec::new();
+        for choice in list {
+            match choice {
+                Ok(order) => choices.push(order),
+                Err(fault) => given.now.push(self.refused(item, &fault)),
+            }
+        }
+        if choices.is_empty() {
+            return Ok(());
+        }
         let last_writer = || given.now.iter().rev().take(64).find_map(|read| Some(read.order()?.0));
         let owner = || match *choices.first()? {
             Order::Build { unit } => self.variant.map().home(unit.province()),

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use boardjudge_kernel::{LaterOrder, Notation, SheetOrders};
+use boardjudge_kernel::{Diagnostic, DiagnosticKind, LaterOrder, Notation, SheetOrders};
 
 use super::{choices, phases};
 use crate::moderation::adjustments_due;
@@ -154,9 +154,14 @@ impl Reader<'_> {
                 (author.unwrap_or(list.power), Some(list.choices).filter(|_| is_list)?)
             }
             PhaseKind::Adjustment => {
-                let choices =
-                    choices::adjustments(variant, &item.text, item.lists_removals).ok()?;
-                let at = choices.first().filter(|_| choices.len() > 1)?.province()?;
+                let list = choices::adjustments(variant, &item.text, item.lists_removals);
+                // "or" may begin a remark that takes the order back.
+                let is_unreadable = |it: &Diagnostic| it.kind == DiagnosticKind::Unreadable;
+                if list.len() < 2 || list.iter().any(|it| it.as_ref().is_err_and(is_unreadable)) {
+                    return None;
+                }
+                let choices: Vec<_> = list.into_iter().flatten().collect();
+                let at = choices.first()?.province()?;
                 (author.or(position.occupier(at)).or(position.owner(at))?, choices)
             }
         };
@@ -232,13 +237,7 @@ impl Reader<'_> {
             } else if let Some(earlier) = earlier {
                 let is_revised =
                     |&first: &usize| sources[index].revision.replaces(sources[first].revision);
-                // A table may have a column of units before that of their orders.
-                let is_only_named = |&first: &usize| {
-                    sources[first].shape == Shape::Unit && now[first].order().is_none()
-                };
-                if order.is_some()
-                    && earlier.first().is_some_and(|it| is_revised(it) || is_only_named(it))
-                {
+                if order.is_some() && earlier.first().is_some_and(is_revised) {
                     for replaced in earlier.drain(..) {
                         now[replaced].pass_over();
                     }

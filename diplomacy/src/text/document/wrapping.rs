@@ -1,0 +1,54 @@
+//! Orders that a mail program has wrapped on to the next line.
+
+use super::breaks::{Separator, breaks};
+use super::pieces::{ALTERNATIVES, split_first};
+use super::shape::Shape;
+use super::words::{Words, start_of};
+use crate::Variant;
+use crate::text::parser::Parser;
+use crate::text::remark::split_verdict;
+
+/// The most characters of a note in brackets that are looked for on the next line.
+const MAX_NOTE: usize = 80;
+/// The most places at which the rest of an order is tried to end.
+const MAX_TRIES: usize = 4;
+
+/// How many bytes at the start of a line are the rest of the order `above`, if any are.
+pub(super) fn wrapped_end(variant: &Variant, above: &str, line: &str) -> Option<usize> {
+    if above.rfind('(') > above.rfind(')') {
+        return start_of(line, MAX_NOTE).find(')').map(|bracket| bracket + 1);
+    }
+    let first = split_first(variant, line).0;
+    if is_next_choice(variant, above, first) {
+        return Some(first.len());
+    }
+    let is_whole = !Parser::new(variant, above).sentences().is_empty();
+    if is_whole && (above.ends_with('.') || Shape::of(variant, first) == Shape::Order) {
+        return None;
+    }
+    let breaks = breaks(line, &Parser::new(variant, line).tokens, &[]);
+    let is_weak = |separator| matches!(separator, Separator::Space | Separator::Gap);
+    let reach = breaks.iter().position(|it| !is_weak(it.separator)).map_or(0, |index| index + 1);
+    breaks[..reach].iter().take(MAX_TRIES).rev().find_map(|here| {
+        let joined = format!("{above} {}", &line[..here.end]);
+        let parser = Parser::new(variant, &joined);
+        let goes_on = || {
+            here.separator == Separator::End
+                && parser.break_point().is_some_and(|(at, _)| at == parser.tokens.len())
+                && parser.sentences_or_fragments().is_empty()
+        };
+        let is_joined = !parser.sentences().is_empty()
+            || (!is_whole && (goes_on() || split_verdict(variant, &joined).is_some()));
+        is_joined.then_some(here.end)
+    })
+}
+
+/// `F Den - Hel,` and then `or Kie, else OTB`
+fn is_next_choice(variant: &Variant, above: &str, start: &str) -> bool {
+    let words = Words::of(start);
+    let is_linked = Words::of(above).end_with(ALTERNATIVES)
+        || (start.starts_with(char::is_lowercase) && words.begin_with(ALTERNATIVES));
+    is_linked
+        && Shape::of(variant, above).is_meant()
+        && (words.have("OTB|DISBAND") || !Parser::new(variant, start).provinces_named().is_empty())
+}
