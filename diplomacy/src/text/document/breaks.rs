@@ -27,9 +27,9 @@ pub(super) struct Break {
     pub next: usize,
 }
 
-/// The breaks between these tokens of a text, except those in brackets. `order_ends` are the numbers
-/// of tokens that make a whole order.
-pub(super) fn breaks(text: &str, tokens: &[Token], order_ends: &[usize]) -> Vec<Break> {
+/// The breaks between these tokens of a text, except those in brackets. `order_end` is how many
+/// of the tokens make a whole order.
+pub(super) fn breaks(text: &str, tokens: &[Token], order_end: Option<usize>) -> Vec<Break> {
     let mut breaks = Vec::new();
     let mut depth = 0_usize;
     for count in 1..tokens.len() {
@@ -44,6 +44,7 @@ pub(super) fn breaks(text: &str, tokens: &[Token], order_ends: &[usize]) -> Vec<
                 '(' | '[' => depth += 1,
                 ')' | ']' => depth = depth.saturating_sub(1),
                 _ if depth > 0 || found.is_some_and(|it| it.separator != Separator::Gap) => {}
+                '.' if order_end == Some(count) => found = here(Separator::FullStop, end, end),
                 _ => match separator(mark, &text[last.bytes.start..start], &text[end..]) {
                     Some(Separator::Gap) if found.is_some() => {}
                     Some(Separator::FullStop) => found = here(Separator::FullStop, end, end),
@@ -57,7 +58,7 @@ pub(super) fn breaks(text: &str, tokens: &[Token], order_ends: &[usize]) -> Vec<
             let begins_unit = is_one_of(word, "A|F|ARMY|FLEET") && last.kind == TokenKind::Word;
             if word == "AND" || &text[bytes.clone()] == "&" {
                 found = here(Separator::Gap, bytes.start, bytes.end);
-            } else if begins_unit || (order_ends.contains(&count) && !word.is_empty()) {
+            } else if begins_unit || (order_end == Some(count) && !word.is_empty()) {
                 found = here(Separator::Space, bytes.start, bytes.start);
             }
         }

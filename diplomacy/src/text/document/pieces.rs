@@ -3,7 +3,7 @@
 //! A cut must never free an order from words that qualify it. So prose is cut only at the end of a
 //! sentence, and an order only before another order or before words that cannot change it.
 
-use super::breaks::{Separator, breaks};
+use super::breaks::{Break, Separator, breaks};
 use super::cues::REVISIONS;
 use super::powers;
 use super::shape::{Shape, begins_order, tells_retreats};
@@ -28,11 +28,14 @@ const AFTERTHOUGHTS: &str = "UNLESS|ONLY IF|BUT ONLY|ACTUALLY|WAIT|NO WAIT|SCRAT
 pub(super) fn split_first<'t>(variant: &Variant, text: &'t str) -> (&'t str, &'t str) {
     let parser = Parser::new(variant, text);
     let sentence_ends = parser.ends_of(SENTENCE);
-    let breaks = breaks(text, &parser.tokens, &sentence_ends);
-    // No cut is made inside the longest order with which the text begins.
+    let longest_order = sentence_ends.iter().max().copied();
+    let mut breaks = breaks(text, &parser.tokens, longest_order);
+    let is_inside_order = |it: &Break| it.separator == Separator::Space && Some(it.tokens) < longest_order;
+    breaks.retain(|it| !is_inside_order(it));
+    // No cut is made before the last separator at which a whole order ends.
     let first_semicolon = breaks.iter().position(|it| it.separator == Separator::Semicolon);
     let reachable = &breaks[..first_semicolon.map_or(breaks.len(), |index| index + 1)];
-    let longest = reachable.iter().rposition(|it| sentence_ends.contains(&it.tokens));
+    let longest = reachable.iter().rposition(|it| it.separator != Separator::Space && sentence_ends.contains(&it.tokens));
     for (index, &here) in breaks.iter().enumerate().skip(longest.unwrap_or(0)) {
         let (before, after) = (&text[..here.end], &text[here.next..]);
         let clause_end = breaks[index + 1..].iter().find(|it| it.separator != Separator::Space);
@@ -83,7 +86,8 @@ fn is_cut(
     let is_whole = !matches!(shape, Shape::Garbled | Shape::Retreats | Shape::Place);
     match separator {
         Separator::Space => {
-            begins_order(variant, after)
+            // The line may be wrapped just after the next order's first word.
+            (begins_order(variant, after) || next.are("A|F|ARMY|FLEET"))
                 && !Parser::new(variant, before).sentences_or_fragments().is_empty()
         }
         Separator::Gap if is_whole => is_another || is_listed || is_harmless(),

@@ -1,7 +1,7 @@
 //! The third pass over a text. It tells titles and headings from orders and prose, line by line.
 
 use boardjudge_kernel::Span;
-use boardjudge_kernel::text::{excerpt, fold, range_in};
+use boardjudge_kernel::text::{excerpt, fold, is_blank, range_in};
 
 use super::context::{Context, Reach};
 use super::cues::{Cue, cue};
@@ -282,7 +282,7 @@ impl<'v> Scanner<'v> {
 
     fn take_pieces(&mut self, mut text: &str, columns: &mut Columns) {
         while has_tokens(text) {
-            text = text.trim_start();
+            text = text.trim_start_matches(|c| is_blank(c) || "|,;".contains(c));
             if let Some(rest) = self.take_label(text, columns) {
                 text = rest;
                 self.can_wrap = false;

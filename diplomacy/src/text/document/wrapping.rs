@@ -22,11 +22,11 @@ pub(super) fn wrapped_end(variant: &Variant, above: &str, line: &str) -> Option<
     if is_next_choice(variant, above, first) {
         return Some(first.len());
     }
-    let is_whole = !Parser::new(variant, above).sentences().is_empty();
-    if is_whole && (above.ends_with('.') || Shape::of(variant, first) == Shape::Order) {
+    let is_whole = Shape::of(variant, above) == Shape::Order;
+    if is_whole && above.ends_with('.') {
         return None;
     }
-    let breaks = breaks(line, &Parser::new(variant, line).tokens, &[]);
+    let breaks = breaks(line, &Parser::new(variant, line).tokens, None);
     let is_weak = |separator| matches!(separator, Separator::Space | Separator::Gap);
     let reach = breaks.iter().position(|it| !is_weak(it.separator)).map_or(0, |index| index + 1);
     breaks[..reach].iter().take(MAX_TRIES).rev().find_map(|here| {
