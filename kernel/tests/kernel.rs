@@ -197,7 +197,7 @@ fn a_file_that_cannot_be_opened_has_an_error_of_its_kind() {
         change(&mut file);
         Record::<Tally>::from_json(&file.to_string()).unwrap_err()
     };
-    assert_eq!(error(|file| file["boardjudge"] = json!(2)), FileError::OtherFormat(2));
+    assert_eq!(error(|file| file["boardjudge"] = json!(3)), FileError::OtherFormat(3));
     assert_eq!(
         error(|file| file["game"] = json!("chess")),
         FileError::OtherGame { found: "chess".into(), expected: "tally" }

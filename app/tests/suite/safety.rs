@@ -102,8 +102,8 @@ fn a_damaged_file_is_named_with_the_place_and_left_alone() {
     for (damaged, expected) in [
         (whole[..whole.find("\"steps\"").unwrap()].to_owned(), "EOF while parsing a value at line"),
         (
-            whole.replace("\"boardjudge\": 1", "\"boardjudge\": 2"),
-            "has format 2, and this release reads format 1",
+            whole.replace("\"boardjudge\": 1", "\"boardjudge\": 3"),
+            "has format 3, and this release reads formats 1 and 2",
         ),
         (whole.replacen("\"A BUR\"", "\"F BUR\"", 1), "step 1 (S1901M): F BUR is impossible"),
         (whole.replace("\"pending\"", "\"pendng\""), "unknown field `pendng`"),

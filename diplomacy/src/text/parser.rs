@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::grammar::{FRAGMENT, Part, Role, SENTENCE, Verb};
 use super::lexer::{Token, TokenKind, tokens};
-use super::places::Meaning;
+use super::places::{MIN_LETTERS, Meaning};
 use crate::{Location, Power, Province, Terrain, UnitKind, Variant};
 
 /// No order is this long, and the limit keeps the work for any text small.
@@ -261,7 +261,9 @@ impl<'a> Parser<'a> {
         let next = phrase.advanced_to(phrase.at + 1);
         let mut accept = |phrase| self.accept(found, phrase);
         match part {
-            Part::Say(words) if has_word(words, word) => accept(next),
+            Part::Say(words) if has_word(words, word) && !self.is_destination(phrase.at) => {
+                accept(next)
+            }
             Part::Arrow if kind == Some(TokenKind::Arrow) => accept(next),
             Part::Number if word.parse::<u8>().is_ok() => accept(next),
             Part::Say(_) | Part::Arrow | Part::Number => {}
@@ -364,6 +366,15 @@ impl<'a> Parser<'a> {
 
     fn begins_full_name(&self, at: usize) -> bool {
         self.meanings(at).iter().any(|meaning| meaning.exact)
+    }
+
+    /// After an arrow, `Con` is Constantinople and does not stand for "convoys".
+    fn is_destination(&self, at: usize) -> bool {
+        let is_name = |name: &Meaning| name.exact && name.end == at + 1;
+        at > 1
+            && self.tokens[at - 1].kind == TokenKind::Arrow
+            && self.tokens[at].word.len() >= MIN_LETTERS
+            && self.meanings(at).iter().any(is_name)
     }
 
     fn after_article(&self, at: usize) -> usize {

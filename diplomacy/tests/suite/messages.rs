@@ -149,6 +149,22 @@ fn an_order_may_be_wrapped_anywhere() {
 }
 
 #[test]
+fn two_whole_orders_are_never_joined() {
+    for separator in ["\n", ", ", " ", "  "] {
+        let text = format!("F Ank - Con{separator}A Con - Bul\nA Smy S A Con\nRussia: F Sev - Bla");
+        let report =
+            Sheet::read(&Variant::classical(), &format!("Turkey: {text}")).unwrap().judge();
+        let expected = [
+            "F ANK - CON: succeeds",
+            "A CON - BUL: succeeds",
+            "A SMY S A CON: invalid",
+            "F SEV - BLA: succeeds",
+        ];
+        assert_eq!(crate::outcomes(&report)[..4], expected, "{text}");
+    }
+}
+
+#[test]
 fn only_a_models_last_list_counts() {
     check(
         BOTH,

@@ -66,8 +66,8 @@ fn a_damaged_file_is_refused_with_the_place() {
         Record::from_json(&file.to_string()).unwrap_err().to_string()
     };
     assert_eq!(
-        error(|file| file["boardjudge"] = 2.into()),
-        "this game file has format 2, and this release reads format 1; use a later release"
+        error(|file| file["boardjudge"] = 3.into()),
+        "this game file has format 3, and this release reads formats 1 and 2; use a later release"
     );
     assert_eq!(
         error(|file| file["game"] = "chess".into()),

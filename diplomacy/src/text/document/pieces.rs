@@ -30,12 +30,15 @@ pub(super) fn split_first<'t>(variant: &Variant, text: &'t str) -> (&'t str, &'t
     let sentence_ends = parser.ends_of(SENTENCE);
     let longest_order = sentence_ends.iter().max().copied();
     let mut breaks = breaks(text, &parser.tokens, longest_order);
-    let is_inside_order = |it: &Break| it.separator == Separator::Space && Some(it.tokens) < longest_order;
+    let is_inside_order =
+        |it: &Break| it.separator == Separator::Space && Some(it.tokens) < longest_order;
     breaks.retain(|it| !is_inside_order(it));
     // No cut is made before the last separator at which a whole order ends.
     let first_semicolon = breaks.iter().position(|it| it.separator == Separator::Semicolon);
     let reachable = &breaks[..first_semicolon.map_or(breaks.len(), |index| index + 1)];
-    let longest = reachable.iter().rposition(|it| it.separator != Separator::Space && sentence_ends.contains(&it.tokens));
+    let longest = reachable
+        .iter()
+        .rposition(|it| it.separator != Separator::Space && sentence_ends.contains(&it.tokens));
     for (index, &here) in breaks.iter().enumerate().skip(longest.unwrap_or(0)) {
         let (before, after) = (&text[..here.end], &text[here.next..]);
         let clause_end = breaks[index + 1..].iter().find(|it| it.separator != Separator::Space);

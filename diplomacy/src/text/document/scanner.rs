@@ -165,9 +165,6 @@ impl<'v> Scanner<'v> {
     /// Joins the start of a line to the order with which the line above ended, and returns the rest.
     fn take_wrapped<'t>(&mut self, line: &'t str) -> Option<&'t str> {
         let above = self.context.last_item().filter(|item| item.text.len() < MAX_WRAPPED)?;
-        if above.shape == Shape::Order && powers::heading(self.variant, line).is_some() {
-            return None;
-        }
         let end = wrapped_end(self.variant, &above.text, line)?;
         let above = self.context.remove_last_item()?;
         let item = self.add_piece(&format!("{} {}", above.text, &line[..end]), above.span);

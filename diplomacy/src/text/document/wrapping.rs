@@ -2,10 +2,13 @@
 
 use super::breaks::{Separator, breaks};
 use super::pieces::{ALTERNATIVES, split_first};
+use super::powers;
 use super::shape::Shape;
 use super::words::{Words, start_of};
 use crate::Variant;
-use crate::text::parser::Parser;
+use crate::text::grammar::Role;
+use crate::text::lexer::has_tokens;
+use crate::text::parser::{Parser, Phrase};
 use crate::text::remark::split_verdict;
 
 /// The most characters of a note in brackets that are looked for on the next line.
@@ -23,9 +26,13 @@ pub(super) fn wrapped_end(variant: &Variant, above: &str, line: &str) -> Option<
         return Some(first.len());
     }
     let is_whole = Shape::of(variant, above) == Shape::Order;
-    if is_whole && above.ends_with('.') {
+    let begins_with_power = || {
+        powers::first_named(variant, line).is_some_and(|(_, name)| !has_tokens(&line[..name.start]))
+    };
+    if is_whole && (above.ends_with('.') || begins_with_power()) {
         return None;
     }
+    let are_both_whole = is_whole && Shape::of(variant, first) == Shape::Order;
     let breaks = breaks(line, &Parser::new(variant, line).tokens, None);
     let is_weak = |separator| matches!(separator, Separator::Space | Separator::Gap);
     let reach = breaks.iter().position(|it| !is_weak(it.separator)).map_or(0, |index| index + 1);
@@ -37,10 +44,19 @@ pub(super) fn wrapped_end(variant: &Variant, above: &str, line: &str) -> Option<
                 && parser.break_point().is_some_and(|(at, _)| at == parser.tokens.len())
                 && parser.sentences_or_fragments().is_empty()
         };
-        let is_joined = !parser.sentences().is_empty()
+        let fits = |sentence| !are_both_whole || has_name_across(&parser, sentence, above.len());
+        let sentences = parser.sentences();
+        let is_joined = sentences.iter().any(fits)
             || (!is_whole && (goes_on() || split_verdict(variant, &joined).is_some()));
         is_joined.then_some(here.end)
     })
+}
+
+/// Whether a province's name lies on both sides of this byte, as `Gulf of` and `Lyon` do.
+fn has_name_across(parser: &Parser, sentence: &Phrase, byte: usize) -> bool {
+    let roles = [Role::Subject, Role::Object, Role::Destination];
+    let mut names = roles.iter().filter_map(|&role| parser.bytes(sentence.mention(role)));
+    names.any(|name| name.contains(&byte))
 }
 
 /// `F Den - Hel,` and then `or Kie, else OTB`
