@@ -76,6 +76,8 @@ pub(super) struct Parser<'a> {
     pub tokens: Vec<Token>,
     /// For each token, the provinces whose names may begin there.
     meanings: Vec<OnceCell<Vec<Meaning>>>,
+    /// The same for nations, each with the token after its name.
+    nations: Vec<OnceCell<Vec<(usize, Power)>>>,
     allow_unknown: Cell<bool>,
     /// The longest partial match that has a subject. It tells where an unreadable order went wrong.
     furthest: Cell<Phrase<'a>>,
@@ -85,8 +87,9 @@ impl<'a> Parser<'a> {
     pub fn new(variant: &'a Variant, text: &str) -> Self {
         let tokens: Vec<_> = tokens(text).take(MAX_TOKENS + 1).collect();
         let meanings = vec![OnceCell::new(); tokens.len() + 1];
+        let nations = vec![OnceCell::new(); tokens.len() + 1];
         let allow_unknown = Cell::new(false);
-        Parser { variant, tokens, meanings, allow_unknown, furthest: Cell::default() }
+        Parser { variant, tokens, meanings, nations, allow_unknown, furthest: Cell::default() }
     }
 
     /// Every sentence that the whole text could be.
@@ -131,19 +134,19 @@ impl<'a> Parser<'a> {
 
     /// The longest way in which the text begins with this part, and the byte after that.
     pub fn read_start(&self, part: Part) -> Option<(Phrase<'a>, usize)> {
-        let phrases = self.follow(part, vec![Phrase::default()]);
+        let phrases = self.phrases(0, part);
         let longest = *phrases.iter().max_by_key(|phrase| phrase.at)?;
         Some((longest, self.tokens[..longest.at].last()?.bytes.end))
     }
 
     /// For each way in which the text begins with this part, how many tokens that takes.
     pub fn ends_of(&self, part: Part) -> Vec<usize> {
-        self.follow(part, vec![Phrase::default()]).iter().map(|phrase| phrase.at).collect()
+        self.phrases(0, part).iter().map(|phrase| phrase.at).collect()
     }
 
     /// The longest way in which this part begins at a token, and the token after it.
     pub fn read_at(&self, at: usize, part: Part) -> Option<(Phrase<'a>, usize)> {
-        let phrases = self.follow(part, vec![Phrase::default().advanced_to(at)]);
+        let phrases = self.phrases(at, part);
         phrases.into_iter().max_by_key(|phrase| phrase.at).map(|phrase| (phrase, phrase.at))
     }
 
@@ -175,7 +178,7 @@ impl<'a> Parser<'a> {
 
     /// The ways in which the whole text is this part.
     pub fn read_as(&self, part: Part) -> Vec<Phrase<'a>> {
-        let mut phrases = self.follow(part, vec![Phrase::default()]);
+        let mut phrases = self.phrases(0, part);
         phrases.retain(|phrase| phrase.at == self.tokens.len() && phrase.at <= MAX_TOKENS);
         phrases
     }
@@ -203,45 +206,66 @@ impl<'a> Parser<'a> {
         Some(tokens.first()?.bytes.start..tokens.last()?.bytes.end)
     }
 
-    /// Every way in which one of the phrases can go on with this part.
-    #[expect(clippy::wildcard_enum_match_arm, reason = "`take` names the other parts")]
-    fn follow(&self, part: Part, mut phrases: Vec<Phrase<'a>>) -> Vec<Phrase<'a>> {
-        if phrases.is_empty() {
-            return phrases;
-        }
+    /// Every way in which this part can begin at a token.
+    fn phrases(&self, at: usize, part: Part) -> Vec<Phrase<'a>> {
         let mut found = Vec::new();
-        match part {
-            Part::All(parts) => return self.follow_all(parts, phrases),
-            Part::OneOf(parts) => {
-                for &part in parts {
-                    add_new(&mut found, &self.follow(part, phrases.clone()));
-                }
-            }
-            Part::Maybe(parts) => {
-                found = self.follow_all(parts, phrases.clone());
-                add_new(&mut found, &phrases);
-            }
-            Part::Repeat(parts) => {
-                while !phrases.is_empty() {
-                    add_new(&mut found, &phrases);
-                    phrases = self.follow_all(parts, phrases);
-                    phrases.retain(|phrase| !found.contains(phrase));
-                }
-            }
-            _ => {
-                for phrase in phrases {
-                    self.take(part, phrase, &mut found);
-                }
-            }
-        }
+        self.follow(part, &[Phrase::default().advanced_to(at)], &mut found);
         found
     }
 
-    fn follow_all(&self, parts: &[Part], mut phrases: Vec<Phrase<'a>>) -> Vec<Phrase<'a>> {
-        for &part in parts {
-            phrases = self.follow(part, phrases);
+    /// Adds every way in which one of the phrases can go on with this part.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "`take` names the other parts")]
+    fn follow(&self, part: Part, phrases: &[Phrase<'a>], found: &mut Vec<Phrase<'a>>) {
+        match part {
+            Part::All(parts) => self.follow_all(parts, phrases, found),
+            Part::OneOf(parts) => {
+                for &part in parts {
+                    self.follow(part, phrases, found);
+                }
+            }
+            Part::Maybe(parts) => {
+                self.follow_all(parts, phrases, found);
+                add_new(found, phrases);
+            }
+            Part::Repeat(parts) => {
+                let mut all = phrases.to_vec();
+                let mut done = 0;
+                while done < all.len() {
+                    let mut next = Vec::new();
+                    self.follow_all(parts, &all[done..], &mut next);
+                    done = all.len();
+                    add_new(&mut all, &next);
+                }
+                add_new(found, &all);
+            }
+            Part::Say(words) => {
+                for phrase in phrases {
+                    let word = self.tokens.get(phrase.at).map_or("", |token| &token.word);
+                    if has_word(words, word) && !self.is_destination(phrase.at) {
+                        self.accept(found, phrase.advanced_to(phrase.at + 1));
+                    }
+                }
+            }
+            _ => {
+                for &phrase in phrases {
+                    self.take(part, phrase, found);
+                }
+            }
         }
-        phrases
+    }
+
+    fn follow_all(&self, parts: &[Part], phrases: &[Phrase<'a>], found: &mut Vec<Phrase<'a>>) {
+        match *parts {
+            [] => add_new(found, phrases),
+            [last] => self.follow(last, phrases, found),
+            [first, ref rest @ ..] => {
+                let mut next = Vec::new();
+                self.follow(first, phrases, &mut next);
+                if !next.is_empty() {
+                    self.follow_all(rest, &next, found);
+                }
+            }
+        }
     }
 
     /// Adds a phrase to those that were found, and keeps track of the longest one.
@@ -261,12 +285,9 @@ impl<'a> Parser<'a> {
         let next = phrase.advanced_to(phrase.at + 1);
         let mut accept = |phrase| self.accept(found, phrase);
         match part {
-            Part::Say(words) if has_word(words, word) && !self.is_destination(phrase.at) => {
-                accept(next)
-            }
             Part::Arrow if kind == Some(TokenKind::Arrow) => accept(next),
             Part::Number if word.parse::<u8>().is_ok() => accept(next),
-            Part::Say(_) | Part::Arrow | Part::Number => {}
+            Part::Arrow | Part::Number => {}
             Part::Means(verb) => accept(Phrase { verb, ..phrase }),
             Part::ByConvoy => accept(Phrase { by_convoy: true, ..phrase }),
             Part::Kind(role, kind) => {
@@ -274,7 +295,7 @@ impl<'a> Parser<'a> {
                 accept(phrase);
             }
             Part::Nation(role) => {
-                for (end, power) in self.variant.vocabulary().nations(&self.tokens, phrase.at) {
+                for &(end, power) in self.nations(phrase.at) {
                     // The English Channel is nobody's.
                     if self.meanings(phrase.at).iter().any(|place| place.end > end) {
                         continue;
@@ -291,8 +312,8 @@ impl<'a> Parser<'a> {
                 }
             }
             Part::Place(role) => self.take_place(role, phrase, found),
-            Part::All(_) | Part::OneOf(_) | Part::Maybe(_) | Part::Repeat(_) => {
-                add_new(found, &self.follow(part, vec![phrase]));
+            Part::Say(_) | Part::All(_) | Part::OneOf(_) | Part::Maybe(_) | Part::Repeat(_) => {
+                self.follow(part, &[phrase], found);
             }
         }
     }
@@ -364,6 +385,10 @@ impl<'a> Parser<'a> {
         })
     }
 
+    fn nations(&self, at: usize) -> &[(usize, Power)] {
+        self.nations[at].get_or_init(|| self.variant.vocabulary().nations(&self.tokens, at))
+    }
+
     fn begins_full_name(&self, at: usize) -> bool {
         self.meanings(at).iter().any(|meaning| meaning.exact)
     }
@@ -388,7 +413,9 @@ impl<'a> Parser<'a> {
 
 fn has_word(words: &str, word: &str) -> bool {
     // The first test is quicker, and nearly always fails.
-    words.contains(word) && words.split_ascii_whitespace().any(|known| known == word)
+    !word.is_empty()
+        && words.contains(word)
+        && words.split_ascii_whitespace().any(|known| known == word)
 }
 
 fn add_new<'a>(phrases: &mut Vec<Phrase<'a>>, more: &[Phrase<'a>]) {

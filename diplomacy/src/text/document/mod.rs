@@ -10,6 +10,7 @@ mod mail;
 mod markup;
 mod pieces;
 mod powers;
+mod revisions;
 mod rows;
 mod scanner;
 mod shape;

@@ -3,7 +3,7 @@
 //! A cut must never free an order from words that qualify it. So prose is cut only at the end of a
 //! sentence, and an order only before another order or before words that cannot change it.
 
-use super::breaks::{Break, Separator, breaks};
+use super::breaks::{Separator, breaks};
 use super::cues::REVISIONS;
 use super::powers;
 use super::shape::{Shape, begins_order, tells_retreats};
@@ -11,13 +11,14 @@ use super::words::{Words, is_one_of, start_of};
 use crate::Variant;
 use crate::text::grammar::{SENTENCE, Verb};
 use crate::text::lexer::{TokenKind, tokens};
-use crate::text::parser::{MAX_TOKENS, Parser};
+use crate::text::parser::Parser;
 use crate::text::remark::{begins_verdict, is_harmless_after, split_verdict};
 
 /// Words that may come before an order in its sentence, and do not change it.
 const LEAD_IN: &str = "HI|HELLO|HEY|GM|OK|OKAY|SO|AND|ALSO|OH|THEN|PLEASE|PLS|HERE|THESE|THIS|ARE|\
     IS|MY|OUR|THE|ORDERS|ORDER|MOVES|FOR|AS|FOLLOWS|TURN|I|WE|LL|WILL|D|WOULD|LIKE|WANT|TO|PLAY|DO|\
     SUBMIT|PS|P|S|SORRY|FINALLY|NEW|MAKE|THAT|IT|SCRATCH|ON|SECOND|THOUGHT|THOUGHTS|REFLECTION";
+const MAX_UNIT_TOKENS: usize = 8;
 const MAX_LEAD_IN: usize = 12;
 pub(super) const ALTERNATIVES: &str = "OR|ELSE|OTHERWISE|FAILING THAT";
 /// A sentence that begins so takes back the order before it.
@@ -30,9 +31,9 @@ pub(super) fn split_first<'t>(variant: &Variant, text: &'t str) -> (&'t str, &'t
     let sentence_ends = parser.ends_of(SENTENCE);
     let longest_order = sentence_ends.iter().max().copied();
     let mut breaks = breaks(text, &parser.tokens, longest_order);
-    let is_inside_order =
-        |it: &Break| it.separator == Separator::Space && Some(it.tokens) < longest_order;
-    breaks.retain(|it| !is_inside_order(it));
+    // A space parts only a whole order or a unit from what follows it.
+    let may_end = |tokens| longest_order.map_or(tokens <= MAX_UNIT_TOKENS, |end| tokens == end);
+    breaks.retain(|it| it.separator != Separator::Space || may_end(it.tokens));
     // No cut is made before the last separator at which a whole order ends.
     let first_semicolon = breaks.iter().position(|it| it.separator == Separator::Semicolon);
     let reachable = &breaks[..first_semicolon.map_or(breaks.len(), |index| index + 1)];
@@ -49,11 +50,9 @@ pub(super) fn split_first<'t>(variant: &Variant, text: &'t str) -> (&'t str, &'t
             return (before, after);
         }
     }
-    if parser.tokens.len() > MAX_TOKENS {
-        text.split_once(". ").unwrap_or((text, ""))
-    } else {
-        (text, "")
-    }
+    // It is too long for an order, and ends where its sentence does.
+    let seen = parser.tokens.last().map_or(0, |token| token.bytes.end);
+    text[seen..].find(". ").map_or((text, ""), |stop| text.split_at(seen + stop + 1))
 }
 
 /// `clause` is the start of `after`, up to the next separator.

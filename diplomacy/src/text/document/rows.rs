@@ -7,6 +7,7 @@ use super::words::blanks;
 use crate::{Power, Variant};
 
 const MAX_CELLS: usize = 32;
+const MAX_CELLS_BEFORE_ORDER: usize = 8;
 
 pub(super) struct Row<'t> {
     pub power: Power,
@@ -30,7 +31,7 @@ impl Row<'_> {
             .or_else(|| named().next().filter(|_| Shape::of(variant, line) != Shape::Order))?;
         let name = range_in(line, name)?;
 
-        for (index, cell) in cells.iter().enumerate() {
+        for (index, cell) in cells.iter().enumerate().take(MAX_CELLS_BEFORE_ORDER + 1) {
             let start = range_in(line, cell)?.start;
             if start == name.start || cell.trim().is_empty() {
                 continue;

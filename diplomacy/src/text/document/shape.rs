@@ -31,6 +31,9 @@ pub(in crate::text) enum Shape {
 
 impl Shape {
     pub fn of(variant: &Variant, text: &str) -> Shape {
+        if variant.map().parse_order(text).is_some() {
+            return Shape::Order;
+        }
         let words = Words::of(text);
         if let Some(shape) = for_several_units(&words) {
             return shape;
@@ -43,7 +46,9 @@ impl Shape {
                 _ => Shape::Order,
             };
         }
-        if split_remark(variant, text).is_some() {
+        if parser.tokens.len() < 2 {
+            Shape::Prose
+        } else if split_remark(variant, text).is_some() {
             Shape::Order
         } else if tells_retreats(&words) && (words.have("OTB") || names_place(&parser)) {
             Shape::Retreats

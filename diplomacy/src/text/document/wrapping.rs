@@ -7,7 +7,6 @@ use super::shape::Shape;
 use super::words::{Words, start_of};
 use crate::Variant;
 use crate::text::grammar::Role;
-use crate::text::lexer::has_tokens;
 use crate::text::parser::{Parser, Phrase};
 use crate::text::remark::split_verdict;
 
@@ -26,9 +25,8 @@ pub(super) fn wrapped_end(variant: &Variant, above: &str, line: &str) -> Option<
         return Some(first.len());
     }
     let is_whole = Shape::of(variant, above) == Shape::Order;
-    let begins_with_power = || {
-        powers::first_named(variant, line).is_some_and(|(_, name)| !has_tokens(&line[..name.start]))
-    };
+    let begins_with_power =
+        || powers::heading(variant, line.split(':').next().unwrap_or(line)).is_some();
     if is_whole && (above.ends_with('.') || begins_with_power()) {
         return None;
     }
