@@ -91,6 +91,10 @@ pub struct RejectedOrder {
 }
 
 impl<R: Notation> SubmittedOrder<R> {
+    /// Goes before words that are refused for where they stood, as under a condition. It makes a
+    /// quotation of them, so that they give no order when they are read again by themselves.
+    pub const SET_ASIDE: &str = "> ";
+
     /// Some words at `span`, and what they were read as. A diagnostic is taken to point into the
     /// words, and is moved to point into the whole text.
     pub fn new(text: &str, span: Span, reading: Result<R::Order, Diagnostic>) -> Self {
@@ -134,7 +138,8 @@ impl<R: Notation> SubmittedOrder<R> {
     /// Why it is not followed, if it is not.
     pub fn rejection(&self) -> Option<RejectedOrder> {
         let diagnostic = self.diagnostic.clone()?;
-        Some(RejectedOrder { text: self.text.clone(), diagnostic })
+        let text = self.text.strip_prefix(Self::SET_ASIDE).unwrap_or(&self.text).to_owned();
+        Some(RejectedOrder { text, diagnostic })
     }
 
     /// Reads a text in which only one seat may order, and only for the present phase.

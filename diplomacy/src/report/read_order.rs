@@ -195,10 +195,9 @@ impl ReadOrder {
         }
     }
 
-    /// Refuses it for where it stands. Its text is marked as a quotation, so that it gives no order
-    /// when a game file's line is read by itself.
+    /// Refuses it for where it stands.
     pub fn set_aside(&mut self, message: &str, suggestion: &str) {
-        self.text.insert_str(0, "> ");
+        self.text.insert_str(0, SubmittedOrder::SET_ASIDE);
         self.reading.order =
             Err(Diagnostic::new(DiagnosticKind::Illegal, self.span, message, suggestion));
         self.reading.subject = None;

@@ -208,6 +208,16 @@ const WAIVER: Part = OneOf(&[
         Say("BUILD BUILDS"),
         Maybe(&[Say("ORDER")]),
     ]),
+    All(&[Say("WAIVE NO"), THE, Say("OTHER SECOND THIRD LAST"), Maybe(&[Say("ONE BUILD")])]),
+]);
+
+/// Words that people add to an order, and that say nothing of it.
+const COURTESY: Part = OneOf(&[
+    Say("PLEASE PLS PLZ THANKS THX AGAIN TOO"),
+    All(&[Say("THANK"), Say("YOU")]),
+    All(&[Say("THIS"), Say("TURN TIME SEASON")]),
+    All(&[Say("AS"), Say("USUAL BEFORE PLANNED AGREED")]),
+    All(&[Say("IN"), Say("THAT THIS"), Say("ORDER")]),
 ]);
 
 /// One whole order.
@@ -245,13 +255,15 @@ const OPENING: Part = All(&[
     DASH,
     INDEX,
     Maybe(&[Nation(Subject), DASH]),
-    Maybe(&[Say("I WE"), WILL]),
+    Maybe(&[Say("I WE"), OneOf(&[WILL, Say("LL")])]),
     Maybe(&[Say("ORDER ORDERS SUB")]),
     INDEX,
 ]);
 
+const CLOSING: Part = All(&[VERDICTS, Repeat(&[COURTESY])]);
+
 /// The verdicts that judges print after an order.
-const CLOSING: Part = Repeat(&[
+const VERDICTS: Part = Repeat(&[
     DASH,
     Say(
         "SUCCEEDS SUCCEEDED SUCCESS SUCCESSFUL OK FAILS FAILED FAIL FAILURE BOUNCE BOUNCES BOUNCED CUT VOID \
@@ -281,13 +293,13 @@ pub(super) const PURPOSES: [&str; 4] = ["TO", "BECAUSE", "SINCE", "SO"];
 /// A remark with one of these anywhere in it may withdraw the order, so it cannot just be dropped.
 pub(super) const SECOND_THOUGHTS: Part = Say(
     "CORRECTION CORRECTED CHANGE CHANGED MEAN MEANT OOPS SORRY WITHDRAW WITHDRAWN RETRACT RETRACTED REVOKED \
-     REPLACED SUPERSEDED CANCEL CANCELLED CANCELED DISREGARD",
+     REPLACED SUPERSEDED CANCEL CANCELLED CANCELED DISREGARD KIDDING JOKING",
 );
 
 /// A remark that opens with one of these takes something back, so it cannot just be dropped.
 pub(super) const HEDGES: Part = Say(
     "OR IF UNLESS ELSE OTHERWISE NOT NO NEVER BUT THEN AND ONLY EXCEPT INSTEAD RATHER MAYBE PERHAPS POSSIBLY \
-     ACTUALLY ALTERNATIVELY IGNORE SCRATCH WAIT DON DO VIA BY USING",
+     ACTUALLY ALTERNATIVELY IGNORE SCRATCH WAIT DON DO VIA BY USING NEXT LATER RETREAT RETREATS",
 );
 
 /// A unit in the position on a sheet.

@@ -27,9 +27,10 @@ fn is_arrow(c: char) -> bool {
     matches!(c, '-' | '>' | '=' | '~' | '‐'..='―') || (!c.is_ascii() && "−→⇒↦⟶⟹➔➜➝➞➡⮕".contains(c))
 }
 
-/// Brackets, quotes, list marks, ticks and Markdown, none of which changes an order.
+/// Brackets, quotes, list marks, ticks, emoji and Markdown, none of which changes an order.
 fn is_punctuation(c: char) -> bool {
     "()[]{}\"'`“”‘’«»*_.,:;!/\\|•·+✓✔✅✗✘❌".contains(c)
+        || matches!(c, '\u{2600}'..='\u{26FF}' | '\u{1F300}'..='\u{1FAFF}')
 }
 
 pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token> {

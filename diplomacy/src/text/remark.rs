@@ -39,8 +39,8 @@ pub(super) fn split_remark<'t>(variant: &Variant, text: &'t str) -> Option<(&'t 
     None
 }
 
-/// An order and what a judge has written after it, which is no part of it whatever it names. A
-/// retreat in brackets counts as that too.
+/// An order and what a judge has written after it, which is no part of it whatever it names. So is
+/// a retreat in brackets, or an old order after "was".
 pub(super) fn split_verdict<'t>(variant: &Variant, text: &'t str) -> Option<(&'t str, &'t str)> {
     let parser = Parser::new(variant, text);
     let mut ends = parser.ends_of(SENTENCE);
@@ -57,9 +57,16 @@ pub(super) fn begins_verdict(variant: &Variant, text: &str) -> bool {
     const TAG: Part = Part::Say("STANDS GIVEN AVAILABLE");
     let start = text.trim_start_matches([' ', '\t', '.', ')']);
     let parser = Parser::new(variant, text);
+    // In `F Den - Hel (retreat)` the order is itself the retreat.
+    let is_retreat_note = || {
+        parser.read_start(RETREAT_NOTE).is_some()
+            && (parser.contains(Part::Say("OTB DISBAND ANNIHILATED"))
+                || !parser.provinces_named().is_empty())
+    };
     start.starts_with("(*")
         || parser.read_start(VERDICT).is_some()
-        || (start.starts_with(['(', '[']) && parser.read_start(RETREAT_NOTE).is_some())
+        || (start.starts_with(['(', '[']) && is_retreat_note())
+        || (start.starts_with('(') && parser.read_start(Part::Say("WAS")).is_some())
         || (start.starts_with('[') && parser.read_start(TAG).is_some())
 }
 

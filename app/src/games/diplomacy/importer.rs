@@ -126,6 +126,10 @@ fn open_posted_results(
         None => PostedResults::best_fit(&variant, &text),
     };
     let results = results.map_err(|error| no_game(&error.to_string()))?;
+    ensure!(
+        results.shows_board,
+        "these results do not show the whole board; begin with those of some moves"
+    );
     Ok(Box::new(Record::clone(&results.game)))
 }
 

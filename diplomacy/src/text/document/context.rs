@@ -88,10 +88,34 @@ pub(super) struct Context {
     /// The name at the head of the present message, and its first item, title and section.
     message: (Byline, [usize; 3]),
     is_in_list: bool,
+    last_order: Option<usize>,
+    unanswered: Option<Unanswered>,
+    /// Those who name their units' kinds, and the items that may be prose if they are such a writer's.
+    write_in_full: HashSet<Byline>,
+    wordy: Vec<usize>,
+}
+
+/// A change of mind that no order has followed yet, by the item that it concerns.
+#[derive(Clone, Copy)]
+enum Unanswered {
+    /// The order before "scratch that".
+    Undoing(usize),
+    /// The sentence that announces it. It is refused as an order, so that its writer hears of it.
+    Correction(usize),
 }
 
 impl Context {
     pub fn finish(mut self) -> Document {
+        self.settle_change_of_mind();
+        for &index in &self.wordy {
+            if let Some(item) = self.document.items.get_mut(index)
+                && item.standing == Standing::Order
+                && self.write_in_full.contains(&item.byline)
+            {
+                item.standing =
+                    Standing::Doubtful("it reads like a sentence, unlike the other orders");
+            }
+        }
         for (index, item) in self.document.items.iter_mut().enumerate() {
             let is_taken_back = self.first_valid.get(&item.byline).is_some_and(|&it| index < it);
             if is_taken_back && !matches!(item.standing, Standing::Listed { .. }) {
@@ -99,6 +123,19 @@ impl Context {
             }
         }
         self.document
+    }
+
+    fn settle_change_of_mind(&mut self) {
+        let (index, standing) = match self.unanswered.take() {
+            Some(Unanswered::Undoing(index)) => {
+                (index, Standing::Doubtful("the line after it takes it back"))
+            }
+            Some(Unanswered::Correction(index)) => (index, Standing::Order),
+            None => return,
+        };
+        if let Some(item) = self.document.items.get_mut(index) {
+            item.standing = standing;
+        }
     }
 
     pub fn phase(&self) -> Option<Phase> {
@@ -145,13 +182,15 @@ impl Context {
         let count = self.writers.len() + 1;
         // Mails have no known sequence, so one does not revise another.
         let name = if writer.is_empty() { format!(" {count}") } else { writer.to_owned() };
+        let is_in_chat = !writer.is_empty();
         let writer = *self.writers.entry(name).or_insert(count);
         if writer != self.revision.writer && self.revision.writer != 0 {
             self.byline = Byline::Unnamed;
             self.heading = None;
             self.aside = None;
         }
-        self.revision = Revision { writer, number: self.revision.number + 1 };
+        self.revision =
+            Revision { writer, is_in_chat, number: self.revision.number + 1, ..self.revision };
         self.has_signed = false;
         self.mark_message();
     }
@@ -211,10 +250,7 @@ impl Context {
             self.aside = None;
         }
         if byline != self.byline {
-            self.heading.take_if(|open| {
-                (open.has_order || self.byline == Byline::Unnamed || open.reach != Reach::Line)
-                    && open.ends_with_power()
-            });
+            self.heading.take_if(Open::ends_with_power);
             self.aside.take_if(|open| match open.what {
                 Aside::Signature | Aside::Afterword => true,
                 Aside::Condition | Aside::NotMeant => open.ends_with_power(),
@@ -223,6 +259,8 @@ impl Context {
                 }
             });
             self.has_signed = false;
+            self.settle_change_of_mind();
+            self.last_order = None;
         }
         self.byline = byline;
         self.follows_talk = false;
@@ -287,6 +325,10 @@ impl Context {
                 self.resume();
                 self.revision.number += 1;
             }
+            Cue::Undoing if is_free => {
+                self.take_cue(Cue::Revision, span, reach);
+                self.unanswered = self.last_order.map(Unanswered::Undoing);
+            }
             Cue::FinalList if !self.is_in(Aside::Press) => {
                 self.resume();
                 self.revision.number += 1;
@@ -311,6 +353,7 @@ impl Context {
             | Cue::Press
             | Cue::Reasoning
             | Cue::Revision
+            | Cue::Undoing
             | Cue::FinalList
             | Cue::Retraction
             | Cue::Orders => {}
@@ -354,9 +397,10 @@ impl Context {
             self.take_back_if_awaited();
         }
         if standing == Standing::Order {
-            self.have_ordered.insert(self.byline.clone());
+            self.note_order(text, shape, is_terse);
         }
         if shape == Shape::Prose {
+            self.revision.sentences += 1;
             // Without its colon and with no order under it, a heading was the start of a sentence.
             self.aside.take_if(|open| open.reach == Reach::Paragraph && !open.has_order);
         } else {
@@ -371,10 +415,26 @@ impl Context {
         self.add(text, span, shape, standing)
     }
 
+    fn note_order(&mut self, text: &str, shape: Shape, is_terse: bool) {
+        let index = self.document.items.len();
+        self.have_ordered.insert(self.byline.clone());
+        self.last_order = Some(index);
+        self.unanswered = None;
+        // `Edinburgh to York` in the middle of a paragraph, or `Rome - Naples: news from the front`
+        let has_arrow = text.contains(['-', '–', '>', '→']);
+        if !is_terse {
+            self.write_in_full.insert(self.byline.clone());
+        } else if shape == Shape::Order && (self.follows_talk && !has_arrow || text.contains(": "))
+        {
+            self.wordy.push(index);
+        }
+    }
+
     fn standing(&self, shape: Shape, is_terse: bool) -> Standing {
         match self.aside.map(|open| open.what) {
-            Some(Aside::ClosingList(Section::Centres)) => Standing::Ownership,
-            Some(Aside::ClosedPress | Aside::ClosingList(_) | Aside::Afterword) => Standing::Talk,
+            Some(Aside::ClosingList(section)) => Standing::Closing(section),
+            Some(Aside::ClosedPress) => Standing::Talk,
+            Some(Aside::Afterword) => Standing::Doubtful("it comes after the list of orders"),
             Some(Aside::Press) => Standing::Doubtful("it stands in the press"),
             Some(Aside::Reasoning) => Standing::Doubtful("it stands in the reasoning"),
             Some(Aside::NotMeant) => Standing::Doubtful("its heading says that it is not meant"),
@@ -407,10 +467,16 @@ impl Context {
         self.document.items.last_mut().expect("one has been added")
     }
 
-    /// Makes an order of the last sentence, so that it is refused. It seems to change an order above.
-    pub fn doubt_last_item(&mut self) {
-        let follows_orders = self.have_ordered.contains(&self.byline) && self.aside.is_none();
-        if let Some(item) = self.document.items.last_mut().filter(|_| follows_orders) {
+    /// Notes that the last sentence seems to change an order above.
+    pub fn expect_correction(&mut self) {
+        if self.last_order.is_some() && self.aside.is_none() {
+            self.unanswered = self.document.items.len().checked_sub(1).map(Unanswered::Correction);
+        }
+    }
+
+    /// Makes an order of the last sentence, so that it is refused with its cause.
+    pub fn take_last_item_as_order(&mut self) {
+        if let Some(item) = self.document.items.last_mut().filter(|_| self.aside.is_none()) {
             item.standing = Standing::Order;
         }
     }

@@ -22,6 +22,8 @@ pub(super) enum Cue {
     End,
     /// They replace those above for the same units.
     Revision,
+    /// The same, or if none follows, the last one above is taken back.
+    Undoing,
     /// They replace all of those above.
     FinalList,
     /// Those above are taken back.
@@ -37,7 +39,8 @@ pub(super) enum Cue {
 const CONDITIONS: &str = "IF|UNLESS|IN CASE|IN THE EVENT|ONLY IF|PROVIDED|ASSUMING|ELSE|OTHERWISE";
 const REJECTIONS: &str = "NOT USE|DON T USE|DONT USE|NOT SUBMIT|DON T SUBMIT|NOT PROCESS|\
     NOT TO BE USED|NOT THESE|NOT MY ORDERS|NOT ORDERS|IGNORE|DISREGARD|SCRAP|FORGET|CANCEL";
-const EARLIER: &str = "ABOVE|THOSE|ALL THAT|ALL OF THAT|EVERYTHING|PREVIOUS|EARLIER";
+const UNDOINGS: &str = "IGNORE THAT|DISREGARD THAT|SCRAP THAT|SCRATCH THAT|FORGET THAT|CANCEL THAT";
+const EARLIER: &str = "ABOVE|THOSE|ALL THAT|ALL OF THAT|EVERYTHING|PREVIOUS|EARLIER|MY LAST";
 /// A heading with one of these is not over the writer's present orders.
 const DOUBTS: &str = "DRAFT|DRAFTS|OLD|PREVIOUS|PREVIOUSLY|ORIGINAL|ORIGINALLY|LAST TURN|\
     LAST SEASON|LAST YEAR|LAST TIME|NEXT TURN|NEXT SEASON|NEXT YEAR|ALTERNATIVE|ALTERNATIVES|\
@@ -45,20 +48,23 @@ const DOUBTS: &str = "DRAFT|DRAFTS|OLD|PREVIOUS|PREVIOUSLY|ORIGINAL|ORIGINALLY|L
     SUPERSEDED|CANCELLED|SUGGEST|SUGGESTS|SUGGESTED|SUGGESTION|PROPOSE|PROPOSES|PROPOSED|PROPOSAL|\
     EXPECT|EXPECTED|PREDICT|PREDICTION|CONSIDERED|CONSIDERING|THINKING OF|THINKING ABOUT|\
     THOUGHT OF|THOUGHT ABOUT|WAS GOING TO|ASKED ME|WANTS ME|WANTED|PROMISED|TOLD ME|MIGHT|MAYBE|\
-    FOR REFERENCE";
+    FOR REFERENCE|CANDIDATE|CANDIDATES|POSSIBLE|POSSIBILITIES|IDEAS|LOOKING AHEAD";
+/// These have a word of a condition, and set none.
+const NO_CONDITIONS: &str = "TOO LATE|LET ME KNOW|IN CASE I|JUST IN CASE|IF I MAY|DON T MIND|\
+    THAT S OK|THAT IS OK|PRELIMINARY";
 pub(super) const REVISIONS: &str = "CORRECTION|CORRECTIONS|CORRECTED|REVISED|REVISION|REVISE|UPDATE|\
     UPDATED|EDIT|AMENDED|AMENDMENT|CHANGE|CHANGED|CHANGES|ACTUALLY|INSTEAD|OOPS|WAIT|MEANT|MEAN|\
     MAKE THAT|MAKE IT|SCRATCH THAT|SECOND THOUGHT|SECOND THOUGHTS|ON REFLECTION|NEW ORDERS|\
-    REPLACE|REPLACES";
+    REPLACE|REPLACES|SHOULD READ|SHOULD BE";
 const FINAL_LISTS: &str = "PARSABLE OUTPUT|FINAL ORDERS|FINAL ANSWER|FINAL PLAN|FINAL LIST|\
-    FINAL MOVES|FINAL DECISION|FINAL SET|REAL ORDERS|ACTUAL ORDERS";
+    FINAL MOVES|FINAL DECISION|FINAL SET|REAL ORDERS|ACTUAL ORDERS|MY ANSWER|MY DECISION";
 const FAREWELLS: &str = "REGARDS|BEST|KIND REGARDS|WARM REGARDS|ALL THE BEST|CHEERS|THANKS|\
     MANY THANKS|THANK YOU|YOURS|SINCERELY|SENT FROM MY";
 /// All the words of a heading such as `Retreats, in order of preference` or `If I get a build`.
 const IN_LATER_HEADING: &str = "IF|IN|CASE|I|WE|AM|ARE|IS|IT|GET|GAIN|HAVE|HAS|NEED|NEEDED|\
     NECESSARY|REQUIRED|MUST|CAN|TO|A|AN|ANY|ONE|TWO|MY|OUR|THE|OF|BY|AND|FOR|ORDER|ORDERS|LIST|\
     PREFERENCE|PREFERENCES|PRIORITY|CONDITIONAL|PROVISIONAL|POSSIBLE|UNIT|UNITS|PLACEMENT|\
-    DISLODGED|RETREAT|RETREATS|BUILD|BUILDS|ADJUSTMENT|ADJUSTMENTS|REMOVE|REMOVAL|REMOVALS|DISBAND|\
+    DISLODGED|DISLODGEMENT|RETREAT|RETREATS|BUILD|BUILDS|ADJUSTMENT|ADJUSTMENTS|REMOVE|REMOVAL|REMOVALS|DISBAND|\
     DISBANDS|REVISED|UPDATED|NEW|PHASE";
 const CENTRES: &str = "CENTRES|CENTERS|CENTRE|CENTER|SC|SCS";
 /// The most words of a heading that has no colon.
@@ -84,13 +90,19 @@ pub(super) fn cue(text: &str, has_colon: bool) -> Option<Cue> {
         Cue::Retraction
     } else if rejects && words.have(EARLIER) && !words.have("BELOW") {
         Cue::FinalList
-    } else if words.have("IGNORE THAT|DISREGARD THAT|SCRAP THAT|FORGET THAT|CANCEL THAT") {
+    } else if words.have(UNDOINGS) {
+        Cue::Undoing
+    } else if is_heading && words.are("WAS|BEFORE|REPLACE")
+        || (end.ends_with('?') && words.have("LEGAL|ALLOWED|WHAT IF|WHAT ABOUT"))
+    {
+        Cue::NotMeant
+    } else if is_heading && words.are("NOW|WITH") {
         Cue::Revision
     } else if rejects && (is_heading || points_down) && !gives_others {
         Cue::NotMeant
-    } else if is_condition(&words, end, has_colon) && is_heading {
+    } else if is_condition(&words, end, has_colon) && is_heading && !words.have(NO_CONDITIONS) {
         Cue::Condition
-    } else if words.have(FINAL_LISTS) {
+    } else if words.have(FINAL_LISTS) || (has_colon && words.end_with("DECISION|ANSWER|REAL")) {
         Cue::FinalList
     } else if words.have(REVISIONS) {
         Cue::Revision
@@ -144,7 +156,7 @@ fn title(words: &Words) -> Option<Cue> {
 }
 
 fn later_heading(words: &Words) -> Option<Heading> {
-    if words.have("RETREAT|RETREATS|DISLODGED") {
+    if words.have("RETREAT|RETREATS|DISLODGED|DISLODGEMENT") {
         Some(Heading::Retreats)
     } else if words.have("BUILD|BUILDS|ADJUSTMENT|ADJUSTMENTS|PLACEMENT") {
         Some(Heading::Adjustments)

@@ -10,6 +10,7 @@ const EARLIER_MAIL: &str = "ORIGINAL MESSAGE|FORWARDED MESSAGE|BEGIN FORWARDED M
     REPLY MESSAGE|PREVIOUS MESSAGE|ORIGINAL MAIL|ORIGINAL EMAIL|URSPRUNGLICHE NACHRICHT|\
     MESSAGE D ORIGINE|MENSAJE ORIGINAL|MESSAGGIO ORIGINALE|OORSPRONKELIJK BERICHT";
 const WROTE: &str = "WROTE|WRITES|SCHRIEB|A ECRIT|ESCRIBIO|HA SCRITTO|SCHREEF|SKREV|ESCREVEU";
+const SMILEYS: &str = ":)|:-)|;)|;-)|:(|:-(|>:)|>:(|:D|:P|:p|xD|<3";
 /// Mail programs wrap a line at about this many characters.
 const FULL_LINE: usize = 66;
 /// The most characters of a time, a date and a name.
@@ -73,7 +74,7 @@ fn mark_unmarked_quotations(lines: &mut [Line]) {
             line.kind = LineKind::Quoted;
             after.len()
         } else if let [.., earlier, above] = before
-            && earlier.text.is_empty()
+            && !has_quotation_mark(&earlier.text)
             && above.text.starts_with(">>> ")
         {
             // In a chat, three marks quote all that follows them.
@@ -188,11 +189,11 @@ fn end_of_stamp(text: &str) -> usize {
     text.len() - rest.len()
 }
 
-/// A line with spaces in place of `@GM`.
+/// A line with spaces in place of `@GM` and smileys.
 fn without_mentions(line: &str) -> String {
     let blank = |word: &str| {
-        let is_mention = word.len() > 1 && word.starts_with('@');
-        if is_mention { blanks(word) } else { word.to_owned() }
+        let is_mention = word.len() > 1 && word.trim_start_matches('<').starts_with('@');
+        if is_mention || is_one_of(word, SMILEYS) { blanks(word) } else { word.to_owned() }
     };
     line.split(' ').map(blank).collect::<Vec<_>>().join(" ")
 }

@@ -15,6 +15,8 @@ const LIST_TAGS: &str = "orders|final_orders|answer";
 const LINE_BREAKS: &str = "br|hr|p|div|li|tr|*";
 /// Any other word in brackets is a tag only if the text also closes it, since `[S]` may be a support.
 const TAGS_WITHOUT_END: &str = "br|hr|*|quote|think|thinking|orders";
+/// Each with its sign, padded to the same width.
+const ENTITIES: [(&str, &str); 3] = [("&gt;", ">   "), ("&amp;", "&    "), ("&nbsp;", "      ")];
 const MAX_TAG_LENGTH: usize = 200;
 
 /// A line of the text, or the part of one that lies between two tags.
@@ -122,8 +124,14 @@ impl Reader {
             self.origin.column += struck_out.chars().count() + "~~".len();
             return Some(struck_out.len() + "~~~~".len());
         }
+        if let Some(&(entity, sign)) = ENTITIES.iter().find(|(entity, _)| text.starts_with(entity))
+        {
+            self.text += sign;
+            return Some(entity.len());
+        }
         // Zines put an order that failed between angle brackets.
-        let order = enclosed(text, "<", ">").filter(|it| it.contains(' ') && !it.ends_with('-'))?;
+        let order =
+            enclosed(text, "<", ">").filter(|it| it.contains([' ', '(']) && !it.ends_with('-'))?;
         self.text += &format!("[{order}]");
         Some(order.len() + "<>".len())
     }
@@ -150,6 +158,10 @@ impl Reader {
             self.end_line(tag.text);
         } else if tag.is_end && is_one_of(&tag.name, "td|th") {
             self.text += &format!("|{}", blanks(&tag.text[1..]));
+        } else if let Some((start, title)) =
+            tag.text.split_once('=').filter(|_| tag.name == "spoiler")
+        {
+            self.text += &format!("{} {}", blanks(start), title.replace(']', ":"));
         } else {
             self.text += &blanks(tag.text);
         }
@@ -222,13 +234,15 @@ fn enclosed<'t>(text: &'t str, opening: &str, closing: &str) -> Option<&'t str> 
     Some(start_of(rest, MAX_TAG_LENGTH).split_once(closing)?.0)
 }
 
-/// `"orders": [`
+/// `"orders": [`, or `orders = [` before a string
 fn json_list_opening(text: &str) -> Option<&str> {
-    let (key, rest) = text.strip_prefix(['"', '\''])?.split_at_checked("orders".len())?;
+    let quotes = ['"', '\''];
+    let (key, rest) = text.strip_prefix(quotes).unwrap_or(text).split_at_checked("orders".len())?;
     if !key.eq_ignore_ascii_case("orders") {
         return None;
     }
-    let value = rest.strip_prefix(['"', '\''])?.trim_start().strip_prefix(':')?;
-    let list = value.trim_start().strip_prefix('[')?;
-    Some(&text[..text.len() - list.len()])
+    let sign = if text.starts_with(quotes) { rest.strip_prefix(quotes)? } else { rest };
+    let list = sign.trim_start().strip_prefix([':', '='])?.trim_start().strip_prefix('[')?;
+    let is_json = text.starts_with(quotes) || list.trim_start().starts_with(quotes);
+    is_json.then(|| &text[..text.len() - list.len()])
 }

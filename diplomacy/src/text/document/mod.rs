@@ -1,7 +1,7 @@
 //! A text as a document: which of its words are orders, whose they are, and for which phase.
 //!
-//! [`markup`] and [`mail`] find the lines that are the writer's own. The [`scanner`] follows their
-//! titles and headings, and cuts them into items. None of this looks at the board.
+//! [`markup`] and [`mail`] find the lines that are the writer's own, and [`tables`] makes plain lines
+//! of rows. The [`scanner`] follows their titles and headings, and cuts them into items. None of this looks at the board.
 
 mod breaks;
 mod context;
@@ -14,6 +14,7 @@ mod revisions;
 mod rows;
 mod scanner;
 mod shape;
+mod tables;
 mod title;
 mod words;
 mod wrapping;
@@ -38,7 +39,9 @@ pub(super) struct Document {
 impl Document {
     /// `present` is the phase of the game for which the text is meant, if there is one.
     pub fn of(variant: &Variant, text: &str, present: Option<Phase>) -> Document {
-        scanner::scan(variant, &mail::read(markup::read(text)), present)
+        let lines = mail::read(markup::read(text));
+        let lines = tables::read(title::Dating { variant, known: present }, lines);
+        scanner::scan(variant, &lines, present)
     }
 
     /// The items that are meant as orders.
@@ -100,8 +103,8 @@ pub(super) enum Standing {
     Doubtful(&'static str),
     /// No order, beyond doubt.
     Talk,
-    /// A part of a judge's list of who owns which centres after the phase.
-    Ownership,
+    /// A part of a judge's list of how things stand after the phase.
+    Closing(Section),
     /// A part of the position.
     Listed {
         section: Section,
@@ -133,9 +136,12 @@ impl Byline {
 /// An order replaces one that the same writer gave its unit in an earlier revision.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Revision {
-    /// Tells apart the people in a chat.
+    /// Tells apart mails, and the people in a chat.
     pub writer: usize,
+    pub is_in_chat: bool,
     pub number: usize,
+    /// How many of the writer's sentences have come before.
+    pub sentences: usize,
 }
 
 impl Revision {

@@ -16,8 +16,11 @@ use crate::text::remark::{begins_verdict, is_harmless_after, split_verdict};
 
 /// Words that may come before an order in its sentence, and do not change it.
 const LEAD_IN: &str = "HI|HELLO|HEY|GM|OK|OKAY|SO|AND|ALSO|OH|THEN|PLEASE|PLS|HERE|THESE|THIS|ARE|\
-    IS|MY|OUR|THE|ORDERS|ORDER|MOVES|FOR|AS|FOLLOWS|TURN|I|WE|LL|WILL|D|WOULD|LIKE|WANT|TO|PLAY|DO|\
-    SUBMIT|PS|P|S|SORRY|FINALLY|NEW|MAKE|THAT|IT|SCRATCH|ON|SECOND|THOUGHT|THOUGHTS|REFLECTION";
+    IS|MY|OUR|THE|ORDERS|ORDER|MOVES|FOR|AS|FOLLOWS|TURN|I|WE|LL|WILL|LIKE|WANT|TO|PLAY|DO|\
+    SUBMIT|PS|P|S|SORRY|FINALLY|NEW|MAKE|THAT|IT|SCRATCH|ON|SECOND|THOUGHT|THOUGHTS|REFLECTION|\
+    APOLOGIES|READ|BE";
+/// The first word of each of these is harmless only before the second.
+const LEAD_IN_PAIRS: &str = "NO WAIT|WOULD LIKE|D LIKE|SHOULD READ|SHOULD BE";
 const MAX_UNIT_TOKENS: usize = 8;
 const MAX_LEAD_IN: usize = 12;
 pub(super) const ALTERNATIVES: &str = "OR|ELSE|OTHERWISE|FAILING THAT";
@@ -134,11 +137,11 @@ pub(super) fn without_lead_in<'t>(variant: &Variant, text: &'t str) -> (&'t str,
             return (&text[..token.bytes.start], rest);
         }
         let is_greeted = is_one_of(&previous, "HI|HELLO|HEY");
-        let is_no_wait = token.word == "NO" && Words::of(start_of(rest, 12)).begin_with("NO WAIT");
+        let is_paired = || Words::of(start_of(rest, 16)).begin_with(LEAD_IN_PAIRS);
         let is_filler = token.kind == TokenKind::Arrow
             || is_one_of(&token.word, LEAD_IN)
             || is_one_of(&token.word, REVISIONS);
-        if !(is_filler || is_greeted || is_no_wait) {
+        if !(is_filler || is_greeted || is_paired()) {
             break;
         }
         previous = if token.word.is_empty() { "-".to_owned() } else { token.word };

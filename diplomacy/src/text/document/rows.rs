@@ -1,9 +1,10 @@
-//! A row of a spreadsheet or a table, which has its power in any column.
+//! A row of a table without a header, which has its power in any column.
 
 use boardjudge_kernel::text::range_in;
 
 use super::shape::{Shape, begins_order};
 use super::words::blanks;
+use crate::text::parser::Parser;
 use crate::{Power, Variant};
 
 const MAX_CELLS: usize = 32;
@@ -30,6 +31,9 @@ impl Row<'_> {
             .find(is_no_place)
             .or_else(|| named().next().filter(|_| Shape::of(variant, line) != Shape::Order))?;
         let name = range_in(line, name)?;
+        if Parser::new(variant, line).provinces_named().is_empty() {
+            return None;
+        }
 
         for (index, cell) in cells.iter().enumerate().take(MAX_CELLS_BEFORE_ORDER + 1) {
             let start = range_in(line, cell)?.start;

@@ -1,11 +1,11 @@
 //! Telling an order, even a garbled one, from prose. The board plays no part in it.
 
 use super::words::Words;
-use crate::Variant;
 use crate::text::grammar::{ORDER_START, Part, Role, SUBJECT, Verb};
 use crate::text::lexer::TokenKind;
 use crate::text::parser::Parser;
 use crate::text::remark::{OrderWords, split_remark};
+use crate::{UnitKind, Variant};
 
 /// A line that begins with a province and is no longer than this is more likely an order than prose.
 const MAX_GARBLED_TOKENS: usize = 8;
@@ -31,7 +31,7 @@ pub(in crate::text) enum Shape {
 
 impl Shape {
     pub fn of(variant: &Variant, text: &str) -> Shape {
-        if variant.map().parse_order(text).is_some() {
+        if variant.map().parse_order(text).is_some() && !text.contains('?') {
             return Shape::Order;
         }
         let words = Words::of(text);
@@ -39,7 +39,9 @@ impl Shape {
             return shape;
         }
         let parser = Parser::new(variant, text);
-        if let Some(phrase) = parser.sentences_or_fragments().first() {
+        // `English Channel` is one name before it is a move from Eng to the Channel.
+        let phrases = parser.sentences_or_fragments();
+        if let Some(phrase) = phrases.iter().min_by_key(|phrase| phrase.verb != Verb::Unsaid) {
             return match (phrase.verb, phrase.mention(Role::Subject).kind) {
                 (Verb::Unsaid, Some(_)) => Shape::Unit,
                 (Verb::Unsaid, None) => Shape::Place,
@@ -82,7 +84,9 @@ pub(super) fn begins_order(variant: &Variant, text: &str) -> bool {
         && let Some(name) = parser.bytes(unit)
     {
         let ends_clause = !text[end..].trim_start().starts_with(char::is_alphabetic);
-        return ends_clause || !text[name].starts_with(char::is_lowercase);
+        return ends_clause
+            || unit.kind == Some(UnitKind::Fleet)
+            || !text[name].starts_with(char::is_lowercase);
     }
     // `A Prs - Bur`
     let is_kind = |word: &str| matches!(word, "A" | "F" | "ARMY" | "FLEET");
@@ -112,7 +116,8 @@ fn names_place(parser: &Parser) -> bool {
 }
 
 pub(in crate::text) fn tells_retreats(words: &Words) -> bool {
-    (words.begin_with("IF") && words.have("DISLODGED")) || words.begin_with("RETREAT|RETREATS")
+    (words.begin_with("IF|SHOULD") && words.have("DISLODGED"))
+        || words.begin_with("RETREAT|RETREATS|I RETREAT|I LL RETREAT|I WILL RETREAT")
 }
 
 fn for_several_units(words: &Words) -> Option<Shape> {

@@ -3,7 +3,7 @@
 use boardjudge_kernel::Span;
 use boardjudge_kernel::text::{excerpt, typo_distance};
 
-use super::words::{Words, is_one_of};
+use super::words::{Words, is_one_of, start_of};
 use crate::text::lexer::{TokenKind, tokens};
 use crate::{Phase, PhaseKind, Season, Variant};
 
@@ -29,6 +29,9 @@ const MONTHS: &str = "JAN|JANUARY|FEB|FEBRUARY|MAR|MARCH|APR|APRIL|MAY|JUN|JUNE|
     AUGUST|SEP|SEPT|SEPTEMBER|OCT|OCTOBER|NOV|NOVEMBER|DEC|DECEMBER";
 /// A number is taken for a year of the game if it is at most this far after the start.
 const MAX_YEARS: u32 = 60;
+
+/// The most characters of a line whose clauses are searched for a date.
+const MAX_LENGTH: usize = 300;
 
 /// A line that names a phase.
 #[derive(Clone, Debug)]
@@ -60,17 +63,23 @@ struct Date<'w> {
 
 impl Dating<'_> {
     pub fn title(self, text: &str, span: Span) -> Option<Title> {
-        // A note may follow a title: `Fall 1903 (deadline Friday)`.
-        let note =
-            [" (", " [", " - ", " – ", " — ", " | "].iter().filter_map(|it| text.rfind(it)).max();
-        let without_note = || {
-            self.title_without_note(&text[..note?], span)
-                .filter(|it| !it.is_mention && it.phase.is_ok())
-        };
-        self.title_without_note(text, span).or_else(without_note)
+        let mut title = self.in_clause(text, span).or_else(|| {
+            // Another clause may speak of another time: `Fall 1903 (deadline Friday)`.
+            let marks = [',', '.', ';', '(', '[', '|', '-', '–', '—'];
+            let mut clauses = start_of(text, MAX_LENGTH).split(marks).enumerate();
+            clauses.find_map(|(index, clause)| {
+                let title = self.in_clause(clause, span).filter(|it| it.phase.is_ok())?;
+                let has_year = clause.contains(|c: char| c.is_ascii_digit());
+                let is_mention = title.is_mention || index > 0;
+                has_year.then_some(Title { is_mention, has_other_words: true, ..title })
+            })
+        })?;
+        // A sentence that ends with a colon heads what follows it.
+        title.is_mention &= !text.trim_end_matches(['*', '_', ' ']).ends_with(':');
+        Some(title)
     }
 
-    fn title_without_note(self, text: &str, span: Span) -> Option<Title> {
+    fn in_clause(self, text: &str, span: Span) -> Option<Title> {
         let all = Words::of(text);
         let words: Vec<_> = all.iter().collect();
         let no_phase = || format!("{:?} is no phase", excerpt(text));
@@ -89,10 +98,20 @@ impl Dating<'_> {
             && others.len() <= 6
             && others.len() - others.iter().filter(is_name).count() <= 1;
         let kind = date.kind.or_else(|| words.iter().find_map(|word| kind_named(word)));
-        let speaks_of_orders = kind.is_some() || all.have("ORDERS|ORDER");
+        let speaks_of_orders = kind.is_some() || all.have("ORDERS|ORDER|RESULTS|ADJUDICATION");
         let counts = match date.year {
+            // `Spring 2025 League`
+            Some(year)
+                if is_calendar_year(year) && !self.is_game_year(year) && !others.is_empty() =>
+            {
+                false
+            }
             Some(_) => is_title || speaks_of_orders,
-            None => is_title && others.is_empty() && (speaks_of_orders || all.are("SPRING|FALL")),
+            None => {
+                is_title
+                    && others.is_empty()
+                    && (speaks_of_orders || all.are("SPRING|FALL") || all.begin_with("FOR"))
+            }
         };
         let phase = self.phase(&date, kind).ok_or_else(no_phase);
         let has_other_words = !others.is_empty();
@@ -150,6 +169,8 @@ impl Dating<'_> {
     /// `S1901M`, `F02`, `Spring1901`
     fn code<'w>(self, word: &'w str, index: usize) -> Option<Date<'w>> {
         let (name, rest) = word.split_at(word.find(|c: char| c.is_ascii_digit())?);
+        // Zines write `A03` for the autumn.
+        let name = if name == "A" && rest.len() == 2 { "F" } else { name };
         let (_, _, season) = SEASONS.iter().find(|it| name == it.0 || is_one_of(name, it.1))?;
         let (year, kind) = year_and_kind(rest)?;
         let is_code =
@@ -213,7 +234,8 @@ impl Dating<'_> {
         let is_short = words.len() <= 4 && !text.trim_end().ends_with(['!', '?']);
         let has_season =
             words.windows(2).any(|pair| is_like_season(pair[0]) && begins_with_digit(pair[1]));
-        !all.have(MONTHS)
+        !(all.have(MONTHS)
+            && words.iter().all(|word| is_calendar_year(word) || !self.is_game_year(word)))
             && !all.have("I|WE|YOU|IN")
             && (is_short || all.have("ORDERS|RESULTS"))
             && (has_year || has_season)
@@ -238,6 +260,11 @@ impl Dating<'_> {
         }
         others
     }
+}
+
+/// Whether a year could be that in which the text was written.
+fn is_calendar_year(word: &str) -> bool {
+    word.parse().is_ok_and(|year: u32| (1990..2100).contains(&year))
 }
 
 fn is_number(word: &str) -> bool {

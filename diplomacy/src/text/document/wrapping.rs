@@ -17,11 +17,13 @@ const MAX_TRIES: usize = 4;
 
 /// How many bytes at the start of a line are the rest of the order `above`, if any are.
 pub(super) fn wrapped_end(variant: &Variant, above: &str, line: &str) -> Option<usize> {
-    if above.rfind('(') > above.rfind(')') {
+    if above.rfind('(') > above.rfind(')') && split_verdict(variant, above).is_some() {
         return start_of(line, MAX_NOTE).find(')').map(|bracket| bracket + 1);
     }
     let first = split_first(variant, line).0;
-    if is_next_choice(variant, above, first) {
+    let is_proviso =
+        || Shape::of(variant, above) == Shape::Retreats && Words::of(above).end_with("DISLODGED");
+    if is_next_choice(variant, above, first) || is_proviso() {
         return Some(first.len());
     }
     let is_whole = Shape::of(variant, above) == Shape::Order;

@@ -64,6 +64,7 @@ impl Reading {
         lists_removals: bool,
     ) -> Reading {
         if let Some(power) = power
+            && !text.contains('?')
             && let Some(order) = variant.map().parse_order(text)
             && let Ok(order) = check(variant, position, power, order)
         {

@@ -143,7 +143,6 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// It is marked as a quotation, so that it is never read again as an order for the present phase.
     fn refused(&self, item: &Item, fault: &Diagnostic) -> ReadOrder {
         let mut read = self.read_item(item);
         read.set_aside(&fault.message, &fault.suggestion);

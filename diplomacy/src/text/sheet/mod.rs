@@ -1,6 +1,7 @@
 //! A sheet of orders, as a game master would paste it.
 
 mod choices;
+mod closing_lists;
 mod infer;
 mod later;
 mod orders;

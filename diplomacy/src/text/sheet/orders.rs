@@ -64,7 +64,7 @@ impl Reader<'_> {
                 Standing::Listed { follows_orders: false, .. } => {}
                 Standing::Doubtful(_)
                 | Standing::Talk
-                | Standing::Ownership
+                | Standing::Closing(_)
                 | Standing::Listed { .. } => {
                     let power = self.author_of(item);
                     draft.given.now.push(ReadOrder::talk(
@@ -79,6 +79,7 @@ impl Reader<'_> {
             draft.later_sources.resize(draft.given.later.len(), item);
         }
         self.read_supports_in_place(&mut draft);
+        set_other_writers_aside(&mut draft);
         self.apply_revisions(&mut draft);
         self.apply_revisions_to_later(&mut draft);
         self.spell_out_collectives(&mut draft);
@@ -235,11 +236,23 @@ impl Reader<'_> {
                 }
                 now[index].pass_over();
             } else if let Some(earlier) = earlier {
-                let is_revised =
-                    |&first: &usize| sources[index].revision.replaces(sources[first].revision);
-                if order.is_some() && earlier.first().is_some_and(is_revised) {
+                let new = sources[index].revision;
+                let old = earlier.first().map_or(new, |&first| sources[first].revision);
+                let follows_sentence = new.writer == old.writer && new.sentences > old.sentences;
+                if order.is_some() && (new.replaces(old) || follows_sentence) {
                     for replaced in earlier.drain(..) {
-                        now[replaced].pass_over();
+                        // Nothing says that the writer meant to change it, so that is worth a warning.
+                        if new.replaces(old)
+                            || now[replaced].order().is_none_or(|it| Some(it) == order)
+                        {
+                            now[replaced].pass_over();
+                        } else {
+                            let message = format!(
+                                "line {} gives this unit another order",
+                                sources[index].span.line
+                            );
+                            now[replaced].set_aside(&message, "the later one counts");
+                        }
                     }
                 }
                 earlier.push(index);
@@ -380,10 +393,26 @@ impl Reader<'_> {
                 meant.text.clone_from(&item.text);
                 meant.set_aside(
                     &format!("this order is not taken, since {reason}"),
-                    "if it is meant, put it on a line of its own among the orders",
+                    "if it is meant, send it by itself",
                 );
                 *read = meant;
             }
+        }
+    }
+}
+
+/// In a chat, a power's orders come from the person who first gives one.
+fn set_other_writers_aside(draft: &mut Draft) {
+    let mut writers = HashMap::new();
+    for (read, item) in draft.given.now.iter_mut().zip(&draft.sources) {
+        let Revision { writer, is_in_chat, .. } = item.revision;
+        if let Some((power, _)) = read.order().filter(|_| is_in_chat)
+            && *writers.entry(power).or_insert(writer) != writer
+        {
+            read.set_aside(
+                "another person wrote this power's orders above",
+                "if it is meant, send it by itself",
+            );
         }
     }
 }

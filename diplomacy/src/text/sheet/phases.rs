@@ -51,12 +51,11 @@ pub(super) fn of_sheet(
     let last_line = document.orders().last().map(|item| item.span.line);
     // Below its orders, a text may tell which phase comes next.
     let heads_something = |span: Span| last_line.is_none_or(|last| span.line <= last);
-    let mut titles = named(document, false);
-    let first = titles.next().filter(|&(phase, span)| {
-        let start = variant.start().phase();
-        let is_below_orders = first_order.is_some_and(|item| item.span.line < span.line);
-        !(is_below_orders && heads_something(span) && is_coming(variant, phase, start))
-    });
+    let titles = named(document, false);
+    let stands_between_orders = |span: Span| {
+        first_order.is_some_and(|item| item.span.line < span.line) && heads_something(span)
+    };
+    let first = named(document, false).next().filter(|&(_, span)| !stands_between_orders(span));
     let start = (variant.start().phase(), Span::whole(""));
     let (first, first_span) = first.or_else(|| named(document, true).next()).unwrap_or(start);
     for (phase, span) in titles {
@@ -87,7 +86,11 @@ pub(super) fn check(
     };
     let is_titled_welcome =
         |item: &Item| item.title.is_some() && is_welcome(of_item(variant, item, present));
+    let goes_on_to_later = first.0 > present
+        && document.orders().any(|item| item.title.is_none())
+        && document.orders().any(|item| item.title.is_some());
     if named(document, false).any(|(phase, _)| phase == present)
+        || goes_on_to_later
         || document.orders().any(is_titled_welcome)
     {
         Ok(())

@@ -4,9 +4,9 @@ use boardjudge_kernel::Span;
 use boardjudge_kernel::sort::sort_by_key;
 use boardjudge_kernel::text::excerpt;
 
-use super::{SheetError, infer};
+use super::{SheetError, closing_lists, infer};
 use crate::report::Author;
-use crate::text::document::{Document, Item, Section, Standing, Words};
+use crate::text::document::{Document, Item, Section, Standing};
 use crate::text::grammar::{LISTED_UNIT, Part, RETREATING_UNIT, Role};
 use crate::text::lexer::tokens;
 use crate::text::parser::{Mention, Parser};
@@ -91,19 +91,35 @@ pub(super) fn of_orders(
 /// Gives the centres to their owners in a judge's first list, which is all that posted results tell
 /// of them. False if there is no such list.
 fn add_posted_owners(variant: &Variant, board: &mut PositionBuilder, document: &Document) -> bool {
-    let is_listed = |item: &&Item| item.standing == Standing::Ownership;
-    let list: Vec<_> =
-        document.items.iter().skip_while(|item| !is_listed(item)).take_while(is_listed).collect();
+    let items: Vec<_> = document.items.iter().collect();
     let mut has_owner = false;
-    for items in list.chunk_by(|one, other| one.byline == other.byline) {
-        let Ok(power) = owner(variant, items[0]) else { continue };
-        let is_owned = |text: &&str| !Words::of(text).begin_with("UNOWNED|NEUTRAL|NEUTRALS");
-        let names: Vec<_> = items.iter().map(|item| &*item.text).take_while(is_owned).collect();
-        for centre in Parser::new(variant, &names.join(" ")).provinces_named() {
-            has_owner |= board.centre(power, centre).is_ok();
+    for entry in closing_lists::owners(variant, &items) {
+        for centre in entry.places {
+            has_owner |= board.centre(entry.subject, centre).is_ok();
         }
     }
     has_owner
+}
+
+/// A winter's board on which each of these orders is due. A power that builds has its home centres and
+/// no unit, and one that removes has only those units.
+pub(super) fn of_adjustments(
+    variant: &Variant,
+    phase: Phase,
+    orders: &[&Item],
+) -> Result<Position, SetupError> {
+    let mut board = PositionBuilder::new(variant, phase);
+    for item in orders {
+        infer::place_unit(variant, &mut board, item, Role::Subject)?;
+    }
+    for power in variant.powers() {
+        if board.partial_position().units_of(power).next().is_none() {
+            for centre in variant.map().homes(power) {
+                board.centre(power, centre)?;
+            }
+        }
+    }
+    board.build()
 }
 
 pub(super) fn owner(variant: &Variant, item: &Item) -> Result<Power, SetupError> {

@@ -6,11 +6,11 @@ use boardjudge_kernel::{Diagnostic, Span};
 
 use super::orders::{Given, Reader};
 use super::position::{self, Sources};
-use super::verdicts::{Difference, differing};
-use super::{SheetError, phases, read_document};
+use super::verdicts::{self, Difference};
+use super::{SheetError, closing_lists, phases, read_document};
 use crate::report::{Author, Intent};
-use crate::text::document::{Document, Item, Section};
-use crate::{Game, Phase, PhaseKind, Position, Refusal, Rulebook, Variant};
+use crate::text::document::{Document, Item, Section, Standing};
+use crate::{Game, Phase, PhaseKind, Refusal, Rulebook, Variant};
 
 /// One or more phases as another judge posted them, in any sequence: results from njudge,
 /// Realpolitik or jDip, or the order history of webDiplomacy or vDiplomacy.
@@ -23,7 +23,7 @@ use crate::{Game, Phase, PhaseKind, Position, Refusal, Rulebook, Variant};
 ///     France: Army Paris -> Burgundy.
 ///     Germany: Army Munich -> Burgundy.  (*bounce*)
 /// ")?;
-/// assert_eq!(results.differences[0].ours.order.as_deref(), Some("A PAR - BUR"));
+/// assert_eq!(results.differences[0].subject, "A PAR - BUR");
 /// # Ok::<(), boardjudge_diplomacy::SheetError>(())
 /// ```
 #[derive(Debug)]
@@ -32,16 +32,21 @@ pub struct PostedResults {
     /// The game that they make. If they do not begin at the variant's start, its units are those of the
     /// first phase's orders.
     pub game: Game,
+    /// Whether they show all the units. Retreats and adjustments by themselves do not, and are
+    /// checked only against the map and each other.
+    pub shows_board: bool,
     /// How many orders were compared.
     pub orders: usize,
-    /// Those whose posted verdict is not ours.
+    /// Where the posted verdicts, retreats and owners are not ours.
     pub differences: Vec<Difference>,
     /// The orders that we could not follow.
     pub faults: Vec<Diagnostic>,
+    /// Whether it is known who owns the centres, and so which builds and removals are due.
+    knows_centres: bool,
 }
 
 impl PostedResults {
-    /// Judges every phase again. Fails if the text has no title or no order, or if a phase of moves is missing.
+    /// Judges every phase again. Fails if the text has no title or no order, or if a phase is missing.
     pub fn judge(variant: &Variant, text: &str) -> Result<PostedResults, SheetError> {
         PostedResults::of(variant, &read_document(variant, text, None)?)
     }
@@ -65,43 +70,86 @@ impl PostedResults {
 
     fn of(variant: &Variant, document: &Document) -> Result<PostedResults, SheetError> {
         let start = variant.start().phase();
-        if document.titles.is_empty() {
-            let suggestion = "results need a title such as Spring 1901";
-            return Err(SheetError::at(Span::whole(""), "the text names no phase", suggestion));
-        }
-        let mut by_phase: BTreeMap<Phase, Vec<&Item>> = BTreeMap::new();
-        for item in document.orders() {
-            by_phase.entry(phases::of_item(variant, item, start)).or_default().push(item);
-        }
-        let Some((&first, items)) = by_phase.first_key_value() else {
-            let suggestion = "paste the results with their titles";
-            return Err(SheetError::at(
-                Span::whole(""),
-                "there is no order in this text",
-                suggestion,
-            ));
+        let unusable = |message| {
+            SheetError::at(Span::whole(""), message, "paste the results with their titles")
         };
-        let game = Game::starting_from(variant, first_position(variant, document, first, items)?);
-        let mut results =
-            PostedResults { game, orders: 0, differences: Vec::new(), faults: Vec::new() };
-        for (&phase, items) in &by_phase {
-            results.go_on_to(phase, items[0])?;
+        if document.titles.is_empty() {
+            return Err(unusable("the text names no phase"));
+        }
+        let mut by_phase: BTreeMap<Phase, Posted> = BTreeMap::new();
+        for item in &document.items {
+            let posted = by_phase.entry(phases::of_item(variant, item, start)).or_default();
+            if item.standing == Standing::Order {
+                posted.orders.push(item);
+            } else if matches!(item.standing, Standing::Closing(_)) {
+                posted.lists.push(item);
+            }
+        }
+        by_phase.retain(|_, posted| !posted.orders.is_empty());
+        let (&first, posted) =
+            by_phase.first_key_value().ok_or_else(|| unusable("there is no order in this text"))?;
+        let mut results = PostedResults::at_start(variant, document, first, &posted.orders)?;
+        for (&phase, posted) in &by_phase {
+            results.go_on_to(phase, posted.orders[0])?;
             // We leave out a phase in which nobody has a choice.
             if results.game.phase() == phase {
-                results.play(items)?;
+                results.play(posted)?;
             }
         }
         Ok(results)
     }
 
-    /// Plays the retreats and winters before a phase, for which nothing was posted.
+    fn at_start(
+        variant: &Variant,
+        document: &Document,
+        phase: Phase,
+        orders: &[&Item],
+    ) -> Result<PostedResults, SheetError> {
+        let lists = |section| {
+            document.sections.iter().any(|it| it.section == section && !it.follows_orders)
+        };
+        let start = variant.start().phase();
+        let is_known = lists(Section::Units) || phase == start;
+        let place = place_of(orders[0]);
+        let position = if is_known || phase.kind() != PhaseKind::Adjustment {
+            let sources = Sources { lists_below: false, orders: (!is_known).then_some(orders) };
+            position::read(variant, document, (phase, place), sources)?
+        } else {
+            position::of_adjustments(variant, phase, orders)
+                .map_err(|error| SheetError(vec![error.at(place)]))?
+        };
+        let shows_board = is_known || phase.kind() == PhaseKind::Movement;
+        let items: Vec<_> = document.items.iter().collect();
+        let knows_centres = lists(Section::Centres)
+            || (phase.year() == start.year() && phase.kind() == PhaseKind::Movement)
+            || (shows_board && !closing_lists::owners(variant, &items).is_empty());
+        Ok(PostedResults {
+            game: Game::starting_from(variant, position),
+            shows_board,
+            orders: 0,
+            differences: Vec::new(),
+            faults: Vec::new(),
+            knows_centres,
+        })
+    }
+
+    /// Whether our board is surely the other judge's.
+    fn is_in_step(&self) -> bool {
+        self.shows_board && self.knows_centres && self.differences.is_empty()
+    }
+
+    /// Passes the phases before this one for which nothing was posted, if the other judge may have had none.
     fn go_on_to(&mut self, phase: Phase, first: &Item) -> Result<(), SheetError> {
         while self.game.phase() < phase {
-            if self.game.phase().kind() == PhaseKind::Movement {
-                let message = format!(
-                    "the results of {} are missing before those of {phase}",
-                    self.game.phase()
-                );
+            let missing = self.game.phase();
+            let was_played = match missing.kind() {
+                PhaseKind::Movement => true,
+                PhaseKind::Retreat => self.differences.is_empty(),
+                PhaseKind::Adjustment => self.is_in_step(),
+            };
+            if was_played {
+                let message =
+                    format!("the results of {missing} are missing before those of {phase}");
                 return Err(SheetError::at(
                     place_of(first),
                     message,
@@ -113,63 +161,51 @@ impl PostedResults {
         Ok(())
     }
 
-    fn play(&mut self, items: &[&Item]) -> Result<(), SheetError> {
-        let mut given = self.read(items);
-        // After a phase that we judge otherwise, the game goes on from the other judge's board.
+    fn play(&mut self, posted: &Posted) -> Result<(), SheetError> {
+        let kind = self.game.phase().kind();
+        let mut given = self.read(&posted.orders);
+        // Moves show the whole board, so the game can go on from the other judge's.
         let misses_unit = given.now.iter().any(|read| {
             matches!(read.reading.refusal, Some(Refusal::NoUnit | Refusal::ForeignUnit))
         });
-        if misses_unit
-            && !self.differences.is_empty()
-            && self.game.phase().kind() == PhaseKind::Movement
-        {
-            let posted = position::of_orders(self.game.variant(), self.game.position(), items);
-            self.game
-                .uphold(posted.map_err(|error| SheetError(vec![error.at(place_of(items[0]))]))?);
-            given = self.read(items);
+        if misses_unit && kind == PhaseKind::Movement && !self.is_in_step() {
+            let board =
+                position::of_orders(self.game.variant(), self.game.position(), &posted.orders);
+            self.game.uphold(
+                board.map_err(|error| SheetError(vec![error.at(place_of(posted.orders[0]))]))?,
+            );
+            given = self.read(&posted.orders);
         }
+        let can_compare =
+            kind != PhaseKind::Adjustment || self.knows_centres || self.game.is_empty();
         given.now.retain(|read| read.intent == Intent::Order);
         let lines: Vec<_> = given.now.iter().map(|read| read.span.line).collect();
         let report = self.game.judge_with(given)?;
-        let phase = report.before().phase();
-        for (ruling, line) in report.rulings().iter().zip(lines) {
-            self.orders += 1;
-            if let Some(posted) = differing(&report, ruling) {
-                self.differences.push(Difference {
-                    phase,
-                    line,
-                    posted: posted.to_owned(),
-                    ours: ruling.clone(),
-                });
-            }
+        if can_compare {
+            self.orders += lines.len();
+            let rulings = report.rulings().iter().zip(lines);
+            self.differences.extend(
+                rulings.filter_map(|(ruling, line)| verdicts::on_order(&report, ruling, line)),
+            );
+            self.differences.extend(verdicts::on_lists(&report, &posted.lists, self.knows_centres));
+            self.faults.extend(report.diagnostics().cloned());
         }
-        self.faults.extend(report.diagnostics().cloned());
         Ok(())
     }
 
-    fn read(&self, items: &[&Item]) -> Given {
-        let (variant, position) = (self.game.variant(), self.game.position());
-        Reader { variant, position, author: Author::Unnamed, keeps_later: false }
-            .read(items.iter().copied())
+    fn read(&self, orders: &[&Item]) -> Given {
+        let variant = self.game.variant();
+        let position = self.game.position();
+        let reader = Reader { variant, position, author: Author::Unnamed, keeps_later: false };
+        reader.read(orders.iter().copied())
     }
 }
 
-fn first_position(
-    variant: &Variant,
-    document: &Document,
-    phase: Phase,
-    items: &[&Item],
-) -> Result<Position, SheetError> {
-    let lists_units =
-        document.sections.iter().any(|it| it.section == Section::Units && !it.follows_orders);
-    let is_known = lists_units || phase == variant.start().phase();
-    if !is_known && phase.kind() != PhaseKind::Movement {
-        let message = format!("the results of {phase} do not show the whole board");
-        let suggestion = "put the results of the moves before them, or the position";
-        return Err(SheetError::at(place_of(items[0]), message, suggestion));
-    }
-    let sources = Sources { lists_below: false, orders: (!is_known).then_some(items) };
-    position::read(variant, document, (phase, place_of(items[0])), sources)
+/// What was posted for one phase.
+#[derive(Default)]
+struct Posted<'d> {
+    orders: Vec<&'d Item>,
+    lists: Vec<&'d Item>,
 }
 
 /// Where an order's title is, or else the order.

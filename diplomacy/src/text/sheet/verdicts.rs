@@ -1,49 +1,106 @@
 //! Another judge's verdict on an order, beside ours.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
+use boardjudge_kernel::text::excerpt;
 use serde::Serialize;
 
-use crate::text::document::Words;
+use super::closing_lists::{self, Entry};
+use crate::text::document::{Item, Words};
 use crate::text::grammar::{SENTENCE, Verb};
 use crate::text::parser::Parser;
 use crate::text::remark::split_verdict;
-use crate::{Order, Phase, PhaseKind, Report, Ruling, Tag, Variant};
+use crate::{Location, Order, Phase, PhaseKind, Province, Report, Ruling, Tag, Variant};
 
 const FAILURES: &str = "FAIL|FAILS|FAILED|BOUNCE|BOUNCES|BOUNCED|STANDOFF|DISRUPTED|CANNOT";
 /// These say that an order did not count at all.
 const VOIDS: &str = "CUT|VOID|INVALID|ILLEGAL|NO CONVOY|ORDERED TO MOVE";
 const DISLODGEMENTS: &str = "DISLODGED|DESTROYED|ANNIHILATED|RETREATS|RETREATED";
 
-/// An order that another judge has decided otherwise than we do.
+/// Something that another judge has decided otherwise than we do.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Difference {
-    /// The phase of the order.
+    /// The phase that was judged.
     pub phase: Phase,
     /// Its line in the posted text.
     pub line: usize,
-    /// The words that the other judge wrote after it. Without any, it succeeded.
+    /// An order in standard notation, a unit's retreats, or a power's centres.
+    pub subject: String,
+    /// What the other judge says of it.
     pub posted: String,
-    /// Our ruling.
-    pub ours: Ruling,
+    /// What we say.
+    pub judged: String,
 }
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Difference { phase, line, posted, ours } = self;
-        writeln!(f, "{phase}, line {line}: {}", ours.headline())?;
-        if posted.is_empty() {
-            writeln!(f, "  posted: no note, so it succeeded")?;
-        } else {
-            writeln!(f, "  posted: {:?}", boardjudge_kernel::text::excerpt(posted))?;
-        }
-        writeln!(f, "  judged: {}", ours.reason)
+        let Difference { phase, line, subject, posted, judged } = self;
+        writeln!(f, "{phase}, line {line}: {subject}\n  posted: {posted}\n  judged: {judged}")
     }
 }
 
+/// Where the verdict that was posted on this line is not ours.
+pub(super) fn on_order(report: &Report, ruling: &Ruling, line: usize) -> Option<Difference> {
+    let verdict = differing(report, ruling)?;
+    let quoted = |text: &str| format!("{:?}", excerpt(text));
+    let tags: Vec<_> = ruling.outcome.iter().map(Tag::to_string).collect();
+    Some(Difference {
+        phase: report.before().phase(),
+        line,
+        subject: ruling.order.clone().or(ruling.text.as_deref().map(quoted))?,
+        posted: if verdict.is_empty() {
+            "no note, so it succeeded".to_owned()
+        } else {
+            quoted(verdict)
+        },
+        judged: format!("[{}] {}", tags.join(", "), ruling.reason),
+    })
+}
+
+/// Where the lists after a phase are not ours. Owners are compared only if they were known before it.
+pub(super) fn on_lists(report: &Report, items: &[&Item], knows_centres: bool) -> Vec<Difference> {
+    let variant = report.variant();
+    let map = variant.map();
+    let after = report.after();
+    let mut differences = Vec::new();
+    let mut compare = |subject, line, posted: BTreeSet<Province>, ours: BTreeSet<Province>| {
+        let list = |places: BTreeSet<Province>| {
+            if places.is_empty() { "none".to_owned() } else { map.sorted_codes(places).join(", ") }
+        };
+        if posted != ours {
+            let phase = report.before().phase();
+            differences.push(Difference {
+                phase,
+                line,
+                subject,
+                posted: list(posted),
+                judged: list(ours),
+            });
+        }
+    };
+    for Entry { subject, places, line } in closing_lists::retreats(variant, items) {
+        let units = after.dislodged_from(subject).into_iter();
+        let ours = units.flat_map(|(_, unit)| after.retreats(map, unit)).map(Location::province);
+        compare(format!("the retreats from {}", map.name(subject)), line, places, ours.collect());
+    }
+    if knows_centres {
+        for Entry { subject, places, line } in closing_lists::owners(variant, items) {
+            let name = variant.power_name(subject);
+            compare(
+                format!("the centres of {name}"),
+                line,
+                places,
+                after.centres_of(subject).collect(),
+            );
+        }
+    }
+    differences
+}
+
 /// The verdict that was posted with an order, if it is not ours.
-pub(super) fn differing<'r>(report: &Report, ruling: &'r Ruling) -> Option<&'r str> {
+fn differing<'r>(report: &Report, ruling: &'r Ruling) -> Option<&'r str> {
     let variant = report.variant();
     let text = ruling.text.as_deref()?;
     let verdict = split_verdict(variant, text).map(|(_, verdict)| verdict);

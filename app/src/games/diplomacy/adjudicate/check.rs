@@ -20,6 +20,9 @@ pub(super) fn run(variant: &Variant, name: &str, text: &str) -> Result<Status> {
     let mut report: String = results.differences.iter().map(ToString::to_string).collect();
     let differences = results.differences.len();
     report += &format!("orders: {}, differences: {differences}\n", results.orders);
+    if !results.shows_board {
+        report += "Without the moves before them, they are checked only against the map and each other.\n";
+    }
     if differences > 0
         && let Ok(best) = PostedResults::best_fit(variant, text)
         && best.differences.len() < differences

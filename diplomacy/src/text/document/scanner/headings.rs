@@ -123,7 +123,7 @@ impl Scanner<'_> {
             }
             let is_name =
                 || Words::of(label).count() <= MAX_NAME_WORDS && self.begins_with_order(rest);
-            if is_alone || label.contains(". ") || !(cue.is_some() || is_name()) {
+            if is_alone || has_order(self.variant, label) || !(cue.is_some() || is_name()) {
                 return None;
             }
             self.context.add_talk(label.trim(), span);
@@ -146,10 +146,10 @@ impl Scanner<'_> {
     }
 }
 
-/// The words before a colon, or a condition before its comma, and the rest of the text.
+/// The words before a colon, or a condition or a season before its comma, and the rest of the text.
 fn split_label(text: &str) -> Option<(&str, &str)> {
     let start = start_of(text, MAX_LABEL);
-    let is_condition = || Words::of(start).begin_with("IF|UNLESS|IN CASE|OTHERWISE");
+    let is_condition = || Words::of(start).begin_with("IF|UNLESS|IN CASE|OTHERWISE|FOR");
     let end = start.find(':').or_else(|| start.find(',').filter(|_| is_condition()))?;
     let label = &text[..end];
     let after = &text[end + 1..];

@@ -3,14 +3,18 @@
 use boardjudge_kernel::Span;
 
 use super::{Columns, Scanner, has_order, names_a_place};
+use crate::Variant;
 use crate::text::document::context::Reach;
 use crate::text::document::cues::{Cue, cue};
 use crate::text::document::pieces::{split_first, without_lead_in};
 use crate::text::document::revisions::{cancellation, without_replaced};
 use crate::text::document::{Item, Section, Shape, Standing, Words};
-use crate::text::grammar::{SENTENCE, Verb};
+use crate::text::grammar::{LISTED_UNIT, Role, SENTENCE, Verb};
 use crate::text::lexer::has_tokens;
 use crate::text::parser::Parser;
+
+/// A sentence that begins so changes an order above, if there is one.
+const CORRECTIONS: &str = "ACTUALLY|CORRECTION|OOPS|WAIT|NO WAIT|ON SECOND|CANCEL|WITHDRAW|SCRATCH";
 
 impl Scanner<'_> {
     /// Takes in the first unit of a position, or a list of centres or retreats, and returns the rest.
@@ -44,7 +48,7 @@ impl Scanner<'_> {
     /// Takes in the first order or sentence of a text, and returns the rest.
     pub(super) fn take_piece<'t>(&mut self, text: &'t str, columns: &mut Columns) -> &'t str {
         let (lead_in, mut text) = without_lead_in(self.variant, text);
-        if let Some(cue @ (Cue::Revision | Cue::Orders)) = cue(lead_in, false) {
+        if let Some(cue @ (Cue::Revision | Cue::Undoing | Cue::Orders)) = cue(lead_in, false) {
             self.take_cue(cue, columns.span(lead_in), Reach::Paragraph);
         }
         if let Some((old, new)) = cancellation(self.variant, lead_in, text) {
@@ -77,10 +81,20 @@ impl Scanner<'_> {
     }
 
     fn take_prose(&mut self, text: &str, ends_line: bool, columns: &mut Columns) {
-        let Some(cue) = cue(text, false) else { return };
+        let cue = cue(text, false);
+        let words = Words::of(text);
+        if words.have("BUILD|BUILDS|WINTER") && names_a_unit(self.variant, text) {
+            return self.context.take_last_item_as_order();
+        }
+        let corrects =
+            matches!(cue, Some(Cue::Revision)) || words.begin_with("CANCEL|WITHDRAW|SCRATCH");
+        if corrects && (words.begin_with(CORRECTIONS) || names_a_place(self.variant, text)) {
+            self.context.expect_correction();
+        }
+        let Some(cue) = cue else { return };
         let has_colon = text.trim_end_matches(['*', '_']).ends_with(':');
         // A sentence that holds an order is about that one, and heads no others.
-        let is_about_order = || has_order(self.variant, text) && !Words::of(text).begin_with("IF");
+        let is_about_order = || has_order(self.variant, text) && !words.begin_with("IF");
         let heads_nothing = matches!(cue, Cue::Section(_) | Cue::For(_) | Cue::ClosingList(_))
             || (cue == Cue::Condition && !ends_line)
             || (matches!(cue, Cue::Condition | Cue::NotMeant) && is_about_order());
@@ -89,9 +103,6 @@ impl Scanner<'_> {
         }
         let reach = if cue == Cue::Orders && !has_colon { Reach::Paragraph } else { Reach::Power };
         self.take_cue(cue, columns.span(text), reach);
-        if cue == Cue::Revision && !has_colon && names_a_place(self.variant, text) {
-            self.context.doubt_last_item();
-        }
     }
 
     fn add_cancelled(&mut self, text: &str, columns: &mut Columns) {
@@ -124,4 +135,15 @@ impl Scanner<'_> {
         item.lists_removals |= self.lists_removals;
         item
     }
+}
+
+/// Whether a text has a unit such as `A Ber` in it.
+fn names_a_unit(variant: &Variant, text: &str) -> bool {
+    let parser = Parser::new(variant, text);
+    let is_letter = |&at: &usize| matches!(&text[parser.tokens[at].bytes.clone()], "A" | "F");
+    let mut units =
+        (0..parser.tokens.len()).filter(is_letter).filter_map(|at| parser.read_at(at, LISTED_UNIT));
+    units.any(|(phrase, _)| {
+        parser.candidates(phrase.mention(Role::Subject)).iter().any(|it| it.exact)
+    })
 }

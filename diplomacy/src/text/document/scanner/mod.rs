@@ -1,4 +1,4 @@
-//! The third pass over a text. It tells titles and headings from orders and prose, line by line.
+//! The last pass over a text. It tells titles and headings from orders and prose, line by line.
 
 mod columns;
 mod headings;
@@ -124,12 +124,12 @@ impl<'v> Scanner<'v> {
         }
         if can_wrap && let Some(rest) = self.take_wrapped(text) {
             text = rest;
-        } else if self.take_heading(text, columns) {
-            return;
         } else if self.context.listing().is_none()
             && let Some(row) = Row::of(self.variant, columns.text)
         {
             return self.take_row(&row, columns);
+        } else if self.take_heading(text, columns) {
+            return;
         } else if !can_wrap || self.context.last_item().is_none_or(|it| !it.text.ends_with(',')) {
             self.lists_removals = false;
         }
