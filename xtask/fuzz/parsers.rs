@@ -10,7 +10,7 @@ use std::{env, io, sync::LazyLock};
 
 use boardjudge_diplomacy::formats::SavedGame;
 use boardjudge_diplomacy::formats::{GodipService, import_map, to_saved_game};
-use boardjudge_diplomacy::{Atlas, Request, Sheet, Variant};
+use boardjudge_diplomacy::{Atlas, PostedResults, Request, Sheet, Variant};
 use boardjudge_kernel::agent::{Random, Strategy};
 use boardjudge_kernel::record::SubmitOptions;
 use boardjudge_kernel::{Agent, Call, Failure, Notation, Record, Reporting, Runner, Seats, laws};
@@ -36,6 +36,7 @@ fn feed(text: &str) {
             for sheet in sheets.into_iter().flatten() {
                 _ = sheet.judge().to_string();
             }
+            _ = PostedResults::judge(europe, text);
         }
         "request" => {
             if let Ok(request) = serde_json::from_str::<Request>(text)

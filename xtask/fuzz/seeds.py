@@ -36,7 +36,11 @@ RED (REDDISH:R) AAA\nF AAA\nBLUE BBB\nA BBB\nOWNS BBB\nUNOWNED CCC
 
 SEEDS = {
     "orders": [f"6+5\n\n1+2\n\n1+2\n\n{it}\n\n{it}" for it in phrases],
-    "sheet": texts("testdata/examples/*.txt") + blocks("text", "docs/orders.md") + phrases,
+    "sheet": texts("testdata/examples/*.txt")
+    + blocks("text", "docs/orders.md")
+    + blocks("text", "docs/messages.md")
+    + [it["text"] for it in json.loads(texts("testdata/field-sheets.json")[0])]
+    + phrases,
     "request": blocks("json", "docs/commands.md"),
     "variant": texts("variants/diplomacy/*.ron", "app/src/*/new-diplomacy.ron")
     + blocks("ron", "docs/variants.md"),

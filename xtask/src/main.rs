@@ -7,6 +7,7 @@ mod dependent;
 mod exchange;
 mod godip;
 mod maps;
+mod messages;
 mod python;
 mod replay;
 mod scenarios;
@@ -59,6 +60,8 @@ enum Task {
     Exchange,
     /// Read godip's SVG maps, and compare the places of units with its data
     Maps,
+    /// Read real result mails of njudge, and real replies of language models
+    Messages,
     /// Try the service with godip's recorded exchanges and schemathesis, and the viewer in Chromium
     Service,
     /// Build the Python package's wheel, install it, and run its tests
@@ -102,6 +105,7 @@ fn main() -> Result<ExitCode> {
             scenarios::run(None, &corpus, &mut table)?;
             exchange::run(&corpus, &mut table)?;
             maps::run(&corpus, &mut table)?;
+            messages::run(&corpus, &mut table)?;
             service::run(&corpus, &mut table)?;
             dependent::run(&mut table);
             python::run(&[], &corpus, &mut table)?;
@@ -110,6 +114,7 @@ fn main() -> Result<ExitCode> {
         Task::Replay { filter } => replay::run(filter.as_deref(), &corpus, &mut table)?,
         Task::Scenarios { filter } => scenarios::run(filter.as_deref(), &corpus, &mut table)?,
         Task::Exchange => exchange::run(&corpus, &mut table)?,
+        Task::Messages => messages::run(&corpus, &mut table)?,
         Task::Maps => maps::run(&corpus, &mut table)?,
         Task::Service => service::run(&corpus, &mut table)?,
         Task::Python { args } => python::run(&args, &corpus, &mut table)?,

@@ -15,6 +15,7 @@ mod manual;
 #[cfg(unix)]
 mod map_limits;
 mod master;
+mod messages;
 mod monopoly;
 mod pictures;
 mod players;

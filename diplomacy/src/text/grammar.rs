@@ -69,6 +69,7 @@ const HOLD: Part = OneOf(&[STAND, UNORDERED]);
 /// What judges print for a unit that had no order.
 const UNORDERED: Part = OneOf(&[
     All(&[Maybe(&[STAND]), Say("NMR NMRS UNORDERED")]),
+    All(&[Say("U"), Say("O")]),
     All(&[Say("NO"), Say("ORDER ORDERS MOVE MOVES"), Maybe(&[Say("PROCESSED RECEIVED GIVEN")])]),
 ]);
 const STAND: Part = All(&[

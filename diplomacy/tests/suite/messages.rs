@@ -275,6 +275,69 @@ fn one_line_can_speak_for_several_units() {
 }
 
 #[test]
+fn courtesies_and_idioms_cost_no_order() {
+    check(
+        BOTH,
+        &[
+            "A Par - Bur please\nA Mar - Spa again, thanks",
+            "<@123> par-bur 😈 mar-spa pls >:)",
+            "Sorry these are late, and ignore my last email.\nA Par - Bur\nA Mar - Spa",
+            "If it's not too late, here are my orders:\nA Par - Bur\nA Mar - Spa",
+            "Sorry :(\nA Par - Bur (to block)\nA Mar - Spa (was A Mar H)",
+            "A Par - Bur\nThanks,\nPat\nP.S. Forgot the other: A Mar - Spa",
+            "<div>A Par -&gt; Bur<br>A Mar -&gt; Spa</div>",
+            "orders = ['A PAR - BUR', 'A MAR - SPA']",
+        ],
+    );
+}
+
+#[test]
+fn an_order_that_is_put_in_doubt_is_not_taken_and_has_a_warning() {
+    check(
+        "A PAR - BUR !2",
+        &[
+            "A Par - Bur\nF Bre - Eng?",
+            "A Par - Bur\nF Bre - Eng (just kidding)",
+            "A Par - Bur\nF Bre - Eng (next turn)",
+            "A Par - Bur\nF Bre - Eng\nScratch that last one.",
+            "A Par - Bur\nKim is friendly. Brest should go to the Channel. So she says.",
+            "A Par - Bur\nBrest - Picardy: the fleet is not amused.",
+            "[10:42] pat: par-bur\n[10:43] kim: bre-eng",
+        ],
+    );
+    check(
+        "A PAR - BUR !3",
+        &[
+            "A Par - Bur\nFor the Fall:\nA Mar - Spa",
+            "A Par - Bur\nWould this be legal?\nF Bre - Eng",
+        ],
+    );
+    check("A PAR - BUR !3", &["A Par - Bur\nKim worries me.\nA Par - Pic"]);
+}
+
+#[test]
+fn a_table_is_read_by_its_header() {
+    check(
+        "A PAR - BUR, A MAR S A PAR - BUR",
+        &[
+            "Power,Type,Province,Order,To,From\nFrance,A,Par,Move,Bur,\nFrance,A,Mar,Support,Bur,Par",
+            "Unit\tOrder\tLast turn\nA Par\tA Par - Bur\tA Pic - Par\nA Mar\tS A Par - Bur\tF Bre - Eng",
+            "Timestamp,Email,Country,Orders\n3/3/2026 10:00:00,pat@example.org,France,A Par - Pic
+3/4/2026 09:00:00,pat@example.org,France,\"A Par - Bur, A Mar S A Par - Bur\"",
+        ],
+    );
+    check(
+        "A PAR - BUR, A MAR H",
+        &["Unit,From,To\nArmy,Paris,Burgundy\nArmy,Marseilles,Marseilles"],
+    );
+    check_in(
+        WINTER,
+        "A PAR B",
+        &["Season,Power,Action,Unit,Province\nWinter 1901,France,Build,A,Par"],
+    );
+}
+
+#[test]
 fn a_signature_builds_nothing() {
     check_in(
         WINTER,
@@ -299,6 +362,10 @@ fn a_title_is_found_among_other_words() {
     for title in [
         "FALL 1903 ADJUDICATION",
         "1903 Fall",
+        "Issue 44 - A03",
+        "Fall '03 -- deadline for Winter is Friday",
+        "Spring 2025 League\nFall 1903",
+        "Hi all, thanks for being on time, here are the results for Fall 1903.",
         "F03",
         "F'03 orders",
         "[b]Autumn '03[/b]",
@@ -313,6 +380,7 @@ fn a_title_is_found_among_other_words() {
     }
     for title in [
         "Fal 1903",
+        "October 1903",
         "Fall 19O3",
         "Herbst 1903 orders",
         "1903",

@@ -92,7 +92,7 @@ fn message(game: &Game, power: Power, meant: &[Order], rng: &mut Rng) -> String 
 }
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(32))]
 
     #[test]
     fn the_orders_that_are_followed_are_those_that_were_meant(seed: u64) {

@@ -119,3 +119,26 @@ fn results_with_a_turn_missing_are_refused() {
     let error = PostedResults::judge(&Variant::classical(), text).unwrap_err().to_string();
     assert!(error.starts_with("line 3, column 1: the results of Fall 1901 Movement are missing"));
 }
+
+#[test]
+fn the_retreats_and_owners_in_closing_lists_are_checked() {
+    let wrong_retreat = judge(&TURNS[0].replace("Greece or", "Rumania or")).differences;
+    let found: Vec<_> =
+        wrong_retreat.iter().map(|it| (it.line, &*it.posted, &*it.judged)).collect();
+    assert_eq!(found, [(12, "RUM, SER", "GRE, SER")]);
+    let fall = "Fall 1901\nItaly: F Ion - Tun\nOwnership of supply centers:\nItaly: Naples, Rome,\nTunis, Venice.";
+    assert_eq!(differing_lines(fall), [0; 0]);
+    assert_eq!(differing_lines(&fall.replace("Tunis, ", "")), [4]);
+}
+
+#[test]
+fn retreats_and_adjustments_by_themselves_are_checked_against_the_map() {
+    let retreats = "Retreat orders for Fall of 1904.\nFrance: Army Burgundy -> Belgium.\n";
+    assert!(!judge(retreats).shows_board);
+    assert_eq!(differing_lines(retreats), [0; 0]);
+    assert_eq!(differing_lines(&format!("{retreats}England: Fleet North Sea -> Belgium.")), [2, 3]);
+    let winter = "Adjustment orders for Winter of 1904.
+        Italy: Removes the army in Apulia.\nGermany: Builds a fleet in ";
+    assert_eq!(differing_lines(&format!("{winter}Kiel.")), [0; 0]);
+    assert_eq!(judge(&format!("{winter}Munich.")).differences[0].line, 3);
+}

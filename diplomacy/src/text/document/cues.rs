@@ -44,18 +44,20 @@ const EARLIER: &str = "ABOVE|THOSE|ALL THAT|ALL OF THAT|EVERYTHING|PREVIOUS|EARL
 /// A heading with one of these is not over the writer's present orders.
 const DOUBTS: &str = "DRAFT|DRAFTS|OLD|PREVIOUS|PREVIOUSLY|ORIGINAL|ORIGINALLY|LAST TURN|\
     LAST SEASON|LAST YEAR|LAST TIME|NEXT TURN|NEXT SEASON|NEXT YEAR|ALTERNATIVE|ALTERNATIVES|\
-    ALTERNATIVELY|ALTERNATE|OPTION|OPTIONS|PLAN B|BACKUP|FALLBACK|CONDITIONAL|EXAMPLE|REJECTED|\
+    ALTERNATIVELY|ALTERNATE|OPTION|OPTIONS|PLAN B|BACKUP|FALLBACK|CONDITIONAL|FOR EXAMPLE|REJECTED|\
     SUPERSEDED|CANCELLED|SUGGEST|SUGGESTS|SUGGESTED|SUGGESTION|PROPOSE|PROPOSES|PROPOSED|PROPOSAL|\
     EXPECT|EXPECTED|PREDICT|PREDICTION|CONSIDERED|CONSIDERING|THINKING OF|THINKING ABOUT|\
     THOUGHT OF|THOUGHT ABOUT|WAS GOING TO|ASKED ME|WANTS ME|WANTED|PROMISED|TOLD ME|MIGHT|MAYBE|\
-    FOR REFERENCE|CANDIDATE|CANDIDATES|POSSIBLE|POSSIBILITIES|IDEAS|LOOKING AHEAD";
+    FOR REFERENCE|SAID|SAYS|QUOTE|\
+    CANDIDATE|CANDIDATES|POSSIBLE|POSSIBILITIES|IDEAS|LOOKING AHEAD";
 /// These have a word of a condition, and set none.
 const NO_CONDITIONS: &str = "TOO LATE|LET ME KNOW|IN CASE I|JUST IN CASE|IF I MAY|DON T MIND|\
     THAT S OK|THAT IS OK|PRELIMINARY";
 pub(super) const REVISIONS: &str = "CORRECTION|CORRECTIONS|CORRECTED|REVISED|REVISION|REVISE|UPDATE|\
     UPDATED|EDIT|AMENDED|AMENDMENT|CHANGE|CHANGED|CHANGES|ACTUALLY|INSTEAD|OOPS|WAIT|MEANT|MEAN|\
     MAKE THAT|MAKE IT|SCRATCH THAT|SECOND THOUGHT|SECOND THOUGHTS|ON REFLECTION|NEW ORDERS|\
-    REPLACE|REPLACES|SHOULD READ|SHOULD BE";
+    REPLACE|REPLACES|SHOULD READ|SHOULD BE|SLEPT ON IT|RECONSIDERED|RETHINK|TYPO|MY MISTAKE|SUPERSEDES|\
+    RESUBMIT|RESUBMITTING|RESENDING|LATEST";
 const FINAL_LISTS: &str = "PARSABLE OUTPUT|FINAL ORDERS|FINAL ANSWER|FINAL PLAN|FINAL LIST|\
     FINAL MOVES|FINAL DECISION|FINAL SET|REAL ORDERS|ACTUAL ORDERS|MY ANSWER|MY DECISION";
 const FAREWELLS: &str = "REGARDS|BEST|KIND REGARDS|WARM REGARDS|ALL THE BEST|CHEERS|THANKS|\
@@ -92,7 +94,7 @@ pub(super) fn cue(text: &str, has_colon: bool) -> Option<Cue> {
         Cue::FinalList
     } else if words.have(UNDOINGS) {
         Cue::Undoing
-    } else if is_heading && words.are("WAS|BEFORE|REPLACE")
+    } else if is_heading && words.are("WAS|BEFORE|REPLACE|EXAMPLE")
         || (end.ends_with('?') && words.have("LEGAL|ALLOWED|WHAT IF|WHAT ABOUT"))
     {
         Cue::NotMeant
@@ -168,22 +170,24 @@ fn later_heading(words: &Words) -> Option<Heading> {
 /// The commands of the mail judges, and the headings of press and of reasoning.
 fn command(words: &Words, has_colon: bool) -> Option<Cue> {
     let is_short = words.count() <= 5;
-    Some(if words.are("ENDPRESS|END PRESS|END OF PRESS|ENDBROADCAST|ENDIF|END IF") {
-        Cue::End
-    } else if words.are("SIGNOFF|SIGN OFF") {
-        Cue::EndOfMessage
-    } else if words.are("PRESS|BROADCAST|GREY PRESS|GRAY PRESS|PUBLIC PRESS|MY PRESS|THE PRESS")
-        || words.begin_with("PRESS TO|PRESS FROM|PRESS FOR")
-        || (is_short && has_colon && words.have("PRESS"))
-        || (is_short && has_colon && words.begin_with("MESSAGE TO|MESSAGE FOR|LETTER TO"))
-    {
-        Cue::Press
-    } else if words
-        .are_among("MY|FIRST|STRATEGIC|REASONING|THOUGHTS|THINKING|ANALYSIS|RATIONALE|EXPLANATION")
-        && !words.end_with("MY|FIRST|STRATEGIC")
-    {
-        Cue::Reasoning
-    } else {
-        return None;
-    })
+    Some(
+        if words.are("ENDPRESS|END PRESS|END OF PRESS|ENDBROADCAST|ENDIF|END IF|CLICK TO EXPAND") {
+            Cue::End
+        } else if words.are("SIGNOFF|SIGN OFF") {
+            Cue::EndOfMessage
+        } else if words.are("PRESS|BROADCAST|GREY PRESS|GRAY PRESS|PUBLIC PRESS|MY PRESS|THE PRESS")
+            || words.begin_with("PRESS TO|PRESS FROM|PRESS FOR")
+            || (is_short && has_colon && words.have("PRESS"))
+            || (is_short && has_colon && words.begin_with("MESSAGE TO|MESSAGE FOR|LETTER TO"))
+        {
+            Cue::Press
+        } else if words.are_among(
+            "MY|FIRST|STRATEGIC|REASONING|THOUGHTS|THINKING|ANALYSIS|RATIONALE|EXPLANATION",
+        ) && !words.end_with("MY|FIRST|STRATEGIC")
+        {
+            Cue::Reasoning
+        } else {
+            return None;
+        },
+    )
 }

@@ -97,8 +97,7 @@ fn mark_unmarked_quotations(lines: &mut [Line]) {
 /// `On Friday, Pat wrote:`
 fn is_attribution(text: &str, words: &Words) -> bool {
     let has_colon = text.trim_end_matches([' ', '*', '_']).ends_with(':');
-    (has_colon && (words.have(WROTE) || words.end_with("SAID")))
-        || (has_colon && words.begin_with("QUOTE|QUOTING"))
+    (has_colon && (words.have(WROTE) || words.begin_with("QUOTING")))
         || words.begin_with("ORIGINALLY POSTED BY")
         || (words.begin_with("ON") && words.end_with("WROTE"))
 }
@@ -153,6 +152,10 @@ fn chat_prefix(line: &str) -> Option<(&str, usize)> {
     let start = start_of(line, MAX_PREFIX);
     let after_time = end_of_time(start);
     let stamp = after_time.map_or(0, |end| end + end_of_stamp(&start[end..]));
+    // The time is a spreadsheet's cell.
+    if start[..stamp].ends_with([',', '\t']) || start[stamp..].starts_with([';', '"']) {
+        return None;
+    }
     let rest = &start[stamp..];
     if let Some((name, _)) = rest.strip_prefix('<').and_then(|rest| rest.split_once("> ")) {
         return Some((name, stamp + name.len() + "<>".len()));

@@ -140,8 +140,6 @@ pub(super) struct Revision {
     pub writer: usize,
     pub is_in_chat: bool,
     pub number: usize,
-    /// How many of the writer's sentences have come before.
-    pub sentences: usize,
 }
 
 impl Revision {

@@ -49,9 +49,9 @@ impl Column {
             && !words.have("LAST|PREVIOUS|OLD|NEXT|ALTERNATIVE|BACKUP")
         {
             Column::Order
-        } else if words.are("FROM|SOURCE|ORIGIN|SUPPORTED|SUPPORTED UNIT|TARGET UNIT") {
+        } else if words.end_with("FROM|SOURCE|ORIGIN|SUPPORTED|SUPPORTED UNIT|TARGET UNIT") {
             Column::From
-        } else if words.are("TO|TARGET|DESTINATION|DEST") {
+        } else if words.end_with("TO|TARGET|DESTINATION|DEST") {
             Column::To
         } else if dating.variant.power(header).is_some() || is_title() {
             Column::Headed(header.trim().to_owned())

@@ -234,8 +234,9 @@ impl Dating<'_> {
         let is_short = words.len() <= 4 && !text.trim_end().ends_with(['!', '?']);
         let has_season =
             words.windows(2).any(|pair| is_like_season(pair[0]) && begins_with_digit(pair[1]));
-        !(all.have(MONTHS)
-            && words.iter().all(|word| is_calendar_year(word) || !self.is_game_year(word)))
+        let is_days_date = all.have(MONTHS)
+            && words.iter().all(|word| is_calendar_year(word) || !self.is_game_year(word));
+        !is_days_date
             && !all.have("I|WE|YOU|IN")
             && (is_short || all.have("ORDERS|RESULTS"))
             && (has_year || has_season)

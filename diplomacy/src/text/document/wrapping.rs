@@ -44,10 +44,11 @@ pub(super) fn wrapped_end(variant: &Variant, above: &str, line: &str) -> Option<
                 && parser.break_point().is_some_and(|(at, _)| at == parser.tokens.len())
                 && parser.sentences_or_fragments().is_empty()
         };
+        let has_verdict =
+            || split_verdict(variant, &joined).is_some_and(|(order, _)| order.len() > above.len());
         let fits = |sentence| !are_both_whole || has_name_across(&parser, sentence, above.len());
         let sentences = parser.sentences();
-        let is_joined = sentences.iter().any(fits)
-            || (!is_whole && (goes_on() || split_verdict(variant, &joined).is_some()));
+        let is_joined = sentences.iter().any(fits) || (!is_whole && (goes_on() || has_verdict()));
         is_joined.then_some(here.end)
     })
 }

@@ -29,7 +29,7 @@ pub(super) fn retreats(variant: &Variant, items: &[&Item]) -> Vec<Entry<Province
     for entry in items.chunk_by(|_, next| unit_of(next).is_none()) {
         if let Some((subject, end)) = unit_of(entry[0]) {
             // jDip ends a sentence after the unit.
-            let places = places(variant, &joined(entry)[end..].trim_start_matches('.'));
+            let places = places(variant, joined(entry)[end..].trim_start_matches('.'));
             entries.push(Entry { subject, places, line: entry[0].span.line });
         }
     }

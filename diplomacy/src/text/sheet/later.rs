@@ -1,4 +1,4 @@
-//! The retreats and adjustments that are sent with the orders of an earlier phase.
+//! Retreats and adjustments in order of preference, which are usually sent before their phase.
 
 use boardjudge_kernel::text::excerpt;
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, LaterOrder, Span};
@@ -7,11 +7,49 @@ use super::choices::{self, Retreats};
 use super::orders::{Given, Reader};
 use super::phases::{is_coming, under_heading};
 use crate::report::{Author, ReadOrder};
+use crate::rules::check;
 use crate::text::document::{Heading, Item, Shape, Words, tells_retreats};
 use crate::text::remark::split_verdict;
-use crate::{Order, Phase, PhaseKind, Power, Unit};
+use crate::{Order, Phase, PhaseKind, Power, SetupError, Unit};
 
 impl Reader<'_> {
+    /// The first that is legal in a list of retreats or adjustments for the present phase.
+    pub(super) fn first_choice(&self, given: &Given, item: &Item) -> Option<(Power, Order)> {
+        let Reader { variant, position, .. } = *self;
+        let author = self.author_of(item);
+        let (power, choices) = match position.phase().kind() {
+            _ if matches!(item.byline.or(self.author), Author::Unknown(_)) => return None,
+            PhaseKind::Movement => return None,
+            PhaseKind::Retreat => {
+                let mut own = position.dislodged().filter(|&(owner, _)| Some(owner) == author);
+                let only_unit = own.next().filter(|_| own.next().is_none());
+                let list = choices::retreats(variant, position, &item.text, only_unit).ok()?;
+                let is_list =
+                    list.choices.len() + list.faults.len() > 1 || item.shape == Shape::Retreats;
+                (author.unwrap_or(list.power), Some(list.choices).filter(|_| is_list)?)
+            }
+            PhaseKind::Adjustment => {
+                let list = choices::adjustments(variant, &item.text, item.lists_removals);
+                // "or" may begin a remark that takes the order back.
+                let is_unreadable = |it: &Diagnostic| it.kind == DiagnosticKind::Unreadable;
+                if list.len() < 2 || list.iter().any(|it| it.as_ref().is_err_and(is_unreadable)) {
+                    return None;
+                }
+                let choices: Vec<_> = list.into_iter().flatten().collect();
+                let at = choices.first()?.province()?;
+                (author.or(position.occupier(at)).or(position.owner(at))?, choices)
+            }
+        };
+        let is_taken = |order: &Order| {
+            let recent = given.now.iter().rev().take(64).filter_map(ReadOrder::order);
+            position.phase().kind() == PhaseKind::Adjustment
+                && order.province().is_some()
+                && recent.into_iter().any(|(_, earlier)| earlier.province() == order.province())
+        };
+        let legal = choices.into_iter().filter_map(|it| check(variant, position, power, it).ok());
+        Some((power, legal.into_iter().find(|order| !is_taken(order))?))
+    }
+
     /// The heading under which an order belongs by its own words, if it is none for the present phase.
     pub(super) fn implied_heading(&self, item: &Item) -> Option<Heading> {
         let words = Words::of(&item.text);
@@ -94,9 +132,10 @@ impl Reader<'_> {
         item: &Item,
         phase: Phase,
     ) -> Result<(), Diagnostic> {
-        let list = match item.shape {
-            Shape::Waivers(_) => vec![Ok(Order::Waive)],
-            _ => choices::adjustments(self.variant, &item.text, item.lists_removals),
+        let list = if let Shape::Waivers(_) = item.shape {
+            vec![Ok(Order::Waive)]
+        } else {
+            choices::adjustments(self.variant, &item.text, item.lists_removals)
         };
         let mut choices = Vec::new();
         for choice in list {
@@ -109,9 +148,10 @@ impl Reader<'_> {
             return Ok(());
         }
         let last_writer = || given.now.iter().rev().take(64).find_map(|read| Some(read.order()?.0));
-        let owner = || match *choices.first()? {
-            Order::Build { unit } => self.variant.map().home(unit.province()),
-            order => self.position.occupier(order.province()?),
+        let owner = || {
+            let at = choices[0].province()?;
+            let is_build = matches!(choices[0], Order::Build { .. });
+            if is_build { self.variant.map().home(at) } else { self.position.occupier(at) }
         };
         let power = self.author_of(item).or_else(owner).or_else(last_writer).ok_or_else(|| {
             let message = format!("nothing says whose {:?} is", excerpt(&item.text));
@@ -133,9 +173,7 @@ impl Reader<'_> {
         (phase, choices): (Phase, Vec<Order>),
     ) -> Result<(), Diagnostic> {
         if let Author::Unknown(name) = item.byline.or(self.author) {
-            return Err(
-                crate::SetupError::unknown_power(self.variant, name).at(Span::whole(&item.text))
-            );
+            return Err(SetupError::unknown_power(self.variant, name).at(Span::whole(&item.text)));
         }
         given
             .later

@@ -8,6 +8,8 @@ mod orders;
 mod phases;
 mod position;
 mod results;
+mod revisions;
+mod unordered;
 mod verdicts;
 
 use boardjudge_kernel::record::RecordError;

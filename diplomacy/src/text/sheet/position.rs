@@ -10,7 +10,7 @@ use crate::text::document::{Document, Item, Section, Standing};
 use crate::text::grammar::{LISTED_UNIT, Part, RETREATING_UNIT, Role};
 use crate::text::lexer::tokens;
 use crate::text::parser::{Mention, Parser};
-use crate::{Location, Phase, Position, PositionBuilder, Power, SetupError, Unit, Variant};
+use crate::{Location, Phase, Position, PositionBuilder, Power, Season, SetupError, Unit, Variant};
 
 /// Where the position on a sheet comes from, besides the lists above its orders.
 #[derive(Clone, Copy)]
@@ -41,8 +41,13 @@ pub(super) fn read(
     if title(Section::Units).is_none() && sources.orders.is_none() {
         note(Span::whole(""), board.starting_units());
     }
+    // No centre changes hands before the first winter.
+    let is_first_year =
+        phase.year() == variant.start().phase().year() && phase.season() != Season::Winter;
     if title(Section::Centres).is_none()
-        && !(sources.orders.is_some() && add_posted_owners(variant, &mut board, document))
+        && !(sources.orders.is_some()
+            && !is_first_year
+            && add_posted_owners(variant, &mut board, document))
     {
         board.starting_centres();
     }
@@ -63,7 +68,7 @@ pub(super) fn read(
         Ok(position) if faults.is_empty() => return Ok(position),
         Ok(_) => {}
         Err(error) => {
-            faults.push(error.at(title(Section::Dislodged).map_or(phase_span, |it| it.span)))
+            faults.push(error.at(title(Section::Dislodged).map_or(phase_span, |it| it.span)));
         }
     }
     sort_by_key(&mut faults, |fault| (fault.span.line, fault.span.column));

@@ -9,6 +9,7 @@ use annotate_snippets::Level;
 use anyhow::{Result, ensure};
 use boardjudge_diplomacy::Sheet;
 use clap::Parser;
+use serde_json::Value;
 
 use super::{DEFAULT_VARIANT, Judging, as_diplomacy, maps, under_rulebook};
 use crate::cli::{App, Command, PictureArgs, PostingArgs, Status};
@@ -98,8 +99,10 @@ impl Adjudicate {
             under_rulebook(variant, self.judging.rules).with_resolver(self.judging.resolver());
         let name = input::name(&self.file);
         let text = input::read_text(&self.file, Sheet::SIZE_LIMIT)?;
+        // A language model's list of orders is JSON too.
+        let is_list = || text.parse::<Value>().is_ok_and(|json| json["orders"].is_array());
         ensure!(
-            !text.trim_start().starts_with("{\""),
+            !text.trim_start().starts_with("{\"") || is_list(),
             "{name} is JSON, and no sheet of orders; add --json"
         );
         if self.check {

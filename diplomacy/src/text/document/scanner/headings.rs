@@ -2,7 +2,7 @@
 
 use boardjudge_kernel::text::{excerpt, fold};
 
-use super::{Columns, Scanner, has_order, names_a_place};
+use super::{Columns, Scanner, has_order, names_a_place, names_a_unit};
 use crate::text::document::context::Reach;
 use crate::text::document::cues::{Cue, cue};
 use crate::text::document::pieces::{split_first, without_lead_in};
@@ -123,7 +123,11 @@ impl Scanner<'_> {
             }
             let is_name =
                 || Words::of(label).count() <= MAX_NAME_WORDS && self.begins_with_order(rest);
-            if is_alone || has_order(self.variant, label) || !(cue.is_some() || is_name()) {
+            if is_alone
+                || has_order(self.variant, label)
+                || names_a_unit(self.variant, label)
+                || !(cue.is_some() || is_name())
+            {
                 return None;
             }
             self.context.add_talk(label.trim(), span);

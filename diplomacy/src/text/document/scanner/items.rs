@@ -2,14 +2,13 @@
 
 use boardjudge_kernel::Span;
 
-use super::{Columns, Scanner, has_order, names_a_place};
-use crate::Variant;
+use super::{Columns, Scanner, has_order, names_a_place, names_a_unit};
 use crate::text::document::context::Reach;
 use crate::text::document::cues::{Cue, cue};
 use crate::text::document::pieces::{split_first, without_lead_in};
 use crate::text::document::revisions::{cancellation, without_replaced};
 use crate::text::document::{Item, Section, Shape, Standing, Words};
-use crate::text::grammar::{LISTED_UNIT, Role, SENTENCE, Verb};
+use crate::text::grammar::{SENTENCE, Verb};
 use crate::text::lexer::has_tokens;
 use crate::text::parser::Parser;
 
@@ -135,15 +134,4 @@ impl Scanner<'_> {
         item.lists_removals |= self.lists_removals;
         item
     }
-}
-
-/// Whether a text has a unit such as `A Ber` in it.
-fn names_a_unit(variant: &Variant, text: &str) -> bool {
-    let parser = Parser::new(variant, text);
-    let is_letter = |&at: &usize| matches!(&text[parser.tokens[at].bytes.clone()], "A" | "F");
-    let mut units =
-        (0..parser.tokens.len()).filter(is_letter).filter_map(|at| parser.read_at(at, LISTED_UNIT));
-    units.any(|(phrase, _)| {
-        parser.candidates(phrase.mention(Role::Subject)).iter().any(|it| it.exact)
-    })
 }

@@ -16,6 +16,7 @@ use super::title::Dating;
 use super::words::{Words, start_of};
 use super::wrapping::wrapped_end;
 use super::{Byline, Document, Standing, powers};
+use crate::text::grammar::{LISTED_UNIT, Role};
 use crate::text::lexer::{has_tokens, tokens, uncommented};
 use crate::text::parser::Parser;
 use crate::{Phase, Variant};
@@ -216,4 +217,15 @@ fn names_a_place(variant: &Variant, text: &str) -> bool {
 
 fn has_order(variant: &Variant, text: &str) -> bool {
     Parser::new(variant, text).orders_within().next().is_some()
+}
+
+/// Whether a text has a unit such as `A Ber` in it.
+fn names_a_unit(variant: &Variant, text: &str) -> bool {
+    let parser = Parser::new(variant, text);
+    let is_letter = |&at: &usize| matches!(&text[parser.tokens[at].bytes.clone()], "A" | "F");
+    let mut units =
+        (0..parser.tokens.len()).filter(is_letter).filter_map(|at| parser.read_at(at, LISTED_UNIT));
+    units.any(|(phrase, _)| {
+        parser.candidates(phrase.mention(Role::Subject)).iter().any(|it| it.exact)
+    })
 }
