@@ -79,7 +79,7 @@ fn a_damaged_file_is_refused_with_the_place() {
     );
     assert_eq!(
         error(|file| file["steps"][0]["edit"] = json!([])),
-        "step 1 (turn 1, throw): a step needs exactly one of `orders`, `chance`, `resigns`, `edit` and `ends`"
+        "step 1 (turn 1, throw): a step needs exactly one of `orders`, `chance`, `resigns`, `taken_over`, `edit` and `ends`"
     );
     assert_eq!(
         error(|file| file["pending"]["Cy"] = json!(["buy"])),

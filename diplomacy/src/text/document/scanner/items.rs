@@ -116,8 +116,9 @@ impl Scanner<'_> {
 
     pub(super) fn add_piece(&mut self, text: &str, span: Span) -> &mut Item {
         let shape = Shape::of(self.variant, text);
+        let without_remark = text.split(": ").next().unwrap_or(text);
         let is_terse =
-            !Words::of(text).have("A|F|ARMY|FLEET|BUILD|BUILDS|WAIVE|WAIVED|REMOVE|HOLD");
+            !Words::of(without_remark).have("A|F|ARMY|FLEET|BUILD|BUILDS|WAIVE|WAIVED|REMOVE|HOLD");
         if shape.is_meant()
             && let Some((order, _)) = Parser::new(self.variant, text).read_start(SENTENCE)
         {
