@@ -161,6 +161,12 @@ const SUPPORTS: Part = All(&[THEN, SUPPORT, Maybe(&[Say("FOR")])]);
 /// The number of an item in a list.
 const INDEX: Part = Maybe(&[Number]);
 
+/// As in godip's `kie Build Fleet`.
+const BUILT_KIND: Part = OneOf(&[
+    All(&[Say("ARMY"), Kind(Subject, UnitKind::Army)]),
+    All(&[Say("FLEET"), Kind(Subject, UnitKind::Fleet)]),
+]);
+
 /// What follows the unit in an order that begins with it.
 const PREDICATE: Part = OneOf(&[
     All(&[THEN, HOLD, Means(Verb::Hold)]),
@@ -174,7 +180,7 @@ const PREDICATE: Part = OneOf(&[
     All(&[Say("CA"), OTHERS_MOVE, Means(Verb::Convoy)]),
     All(&[WILL, RETREAT, Maybe(&[TO]), PLACE, Means(Verb::Retreat)]),
     All(&[OneOf(&[THEN, All(&[RETREAT, Maybe(&[TO])])]), DISBAND, Means(Verb::Disband)]),
-    All(&[THEN, BUILD, Means(Verb::Build)]),
+    All(&[THEN, BUILD, Maybe(&[BUILT_KIND]), Means(Verb::Build)]),
 ]);
 
 /// An order that begins with its verb.
@@ -214,7 +220,7 @@ const WAIVER: Part = OneOf(&[
 
 /// Words that people add to an order, and that say nothing of it.
 const COURTESY: Part = OneOf(&[
-    Say("PLEASE PLS PLZ THANKS THX AGAIN TOO"),
+    Say("PLEASE PLS PLZ THANKS THX AGAIN TOO FIRST"),
     All(&[Say("THANK"), Say("YOU")]),
     All(&[Say("THIS"), Say("TURN TIME SEASON")]),
     All(&[Say("AS"), Say("USUAL BEFORE PLANNED AGREED")]),

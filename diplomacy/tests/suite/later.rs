@@ -39,6 +39,9 @@ fn the_first_legal_retreat_is_the_powers_submission() {
         "F Den H (if dislodged retreat to Kie, else Hel)",
         "F Den H\nIf F Den is dislodged, it retreats to Kie, then Hel; otherwise disband",
         "F Den H\nIf dislodged: F Den - Hel\nA Mun H",
+        "F Den H\nRetreats:\nF Den - Kie, Hel, OTB",
+        "F Den H\nif den gets kicked out retreat it to hel",
+        "F Den H\nRetreats for F Den:\n1. Kiel\n2. Helgoland Bight\n3. off the board",
         "F Den H\nF Den R Bal\nCorrection: F Den R Hel",
     ] {
         let mut game = game_with("", text);
@@ -64,6 +67,16 @@ fn builds_and_removals_are_used_as_far_as_they_are_due() {
         assert_eq!(pending(&game, "England"), ["F LON B", "A LVP B"], "{england}");
         assert_eq!(pending(&game, "Germany"), ["A BER D"], "{germany}");
     }
+}
+
+#[test]
+fn the_moves_may_go_on_below_a_list() {
+    for list in ["Retreats: F Den - Hel", "Builds:\nF Kie\n", "Remove A Ber first, then A Mun"] {
+        let game = game_with("", &format!("F Den H\n{list}\nA Mun - Ruh"));
+        assert_eq!(pending(&game, "Germany"), ["F DEN H", "A MUN - RUH"], "{list}");
+    }
+    let game = game_with("", "Retreats: F Den - Hel\nA Mun - Ruh");
+    assert!(pending(&game, "Germany").is_empty());
 }
 
 #[test]

@@ -195,6 +195,10 @@ fn a_revision_further_down_replaces_the_order_above() {
             "A Par - Pic\nA Mar H\n\nEDIT: revised orders\nA Mar - Spa\nA Par - Bur",
             "F Bre - Eng\nIgnore the above, use these:\nA Mar - Spa\nA Par - Bur",
             "F Bre - Eng\nA Mar - Spa\nA Par - Bur\nCancel F Bre - Eng",
+            "F Bre - Eng\nActually, cancel the Brest move.\nA Mar - Spa\nA Par - Bur",
+            "F Bre - Eng\n^ do NOT use these\n\nA Mar - Spa\nA Par - Bur",
+            "F Bre - Eng\nRevised orders (these replace all of the above):\nA Mar - Spa\nA Par - Bur",
+            "A Par - Pic\nA Mar - Spa\nEDIT: A Par - Bur, not Pic",
             "[10:42] pat: par-pic, mar-spa\n[10:50] pat: par-bur",
         ],
     );
@@ -265,6 +269,8 @@ fn one_line_can_speak_for_several_units() {
         "A PAR B, F BRE B",
         &[
             "Build A Par and F Bre",
+            "par Build Army\nbre Build Fleet",
+            "A Par\nBuild F Bre",
             "Builds: A Par, F Bre",
             "A Par F Bre",
             "Build Paris, F Brest",
@@ -297,6 +303,7 @@ fn an_order_that_is_put_in_doubt_is_not_taken_and_has_a_warning() {
         "A PAR - BUR !2",
         &[
             "A Par - Bur\nF Bre - Eng?",
+            "A Par - Bur\nF Bre - Eng\n(only if England agrees)",
             "A Par - Bur\nF Bre - Eng (just kidding)",
             "A Par - Bur\nF Bre - Eng (next turn)",
             "A Par - Bur\nF Bre - Eng\nScratch that last one.",

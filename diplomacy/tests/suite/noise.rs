@@ -1,6 +1,8 @@
 //! Known orders, wrapped in random mixes of what surrounds them in real messages.
 
-use boardjudge_diplomacy::{Game, Order, OrderGenerator, Orders, Power, Rng, Variant};
+use boardjudge_diplomacy::{
+    Game, Order, OrderGenerator, Orders, PostedResults, Power, Rng, Sheet, Variant,
+};
 use proptest::prelude::*;
 
 use crate::boards::choose;
@@ -111,5 +113,35 @@ proptest! {
             }
             game.judge().unwrap();
         }
+    }
+}
+
+/// The scraps that the reader gives a meaning to, parted by `¦`.
+const SCRAPS: &str = "A Par - Bur¦F Bre¦Mar¦ S ¦ - ¦Build¦Remove¦OTB¦ or ¦else¦ and ¦If ¦dislodged¦Retreats:¦\
+    Builds¦Orders¦Units¦Centres¦France¦Germany:¦Eng:¦Spring 1901¦F02¦Winter¦1903¦\n¦\n¦\n¦\n\n¦ ¦ ¦, ¦,¦. ¦;¦:¦\t¦|¦\
+    > ¦>>> ¦[quote]¦[/quote]¦[b]¦[/b]¦[spoiler=é]¦[/spoiler]¦<think>¦</think>¦<orders>¦</orders>¦\"orders\": [¦\"¦'¦]¦(¦)¦\
+    (*cut*)¦~~¦<¦&gt;¦--¦#¦[10:42] ¦10:42 é: ¦From: ¦Subject: ¦é wrote:¦press to¦endpress¦Actually¦instead of¦\
+    Change ¦ to ¦Cancel ¦Scratch that¦All hold¦Waive 2¦Unit,From,To¦Power\tOrder¦Ownership of centers¦é¦→¦😈¦?";
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn any_mix_of_scraps_is_read_and_each_fault_is_on_one_of_its_lines(seed: u64) {
+        let mut rng = Rng::seeded(seed);
+        let scraps: Vec<_> = SCRAPS.split('¦').collect();
+        let text: String = (0..=rng.below(24)).map(|_| pick(&mut rng, &scraps)).collect();
+        let variant = Variant::classical();
+        _ = PostedResults::judge(&variant, &text);
+        _ = Sheet::read_inferring_units(&variant, &text);
+        let mut game = Game::new(&variant);
+        let Ok(receipt) = game.submit(variant.power("France").unwrap(), &text) else { return Ok(()) };
+        for fault in receipt.faults {
+            let span = fault.diagnostic.span;
+            let line = text.split('\n').nth(span.line - 1).unwrap();
+            prop_assert!(span.column <= line.chars().count(), "{:?} in {:?}", span, text);
+        }
+        prop_assert_eq!(Game::from_json(&game.to_json()).unwrap().to_json(), game.to_json());
+        game.judge().unwrap();
     }
 }

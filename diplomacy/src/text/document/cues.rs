@@ -48,7 +48,7 @@ const DOUBTS: &str = "DRAFT|DRAFTS|OLD|PREVIOUS|PREVIOUSLY|ORIGINAL|ORIGINALLY|L
     SUPERSEDED|CANCELLED|SUGGEST|SUGGESTS|SUGGESTED|SUGGESTION|PROPOSE|PROPOSES|PROPOSED|PROPOSAL|\
     EXPECT|EXPECTED|PREDICT|PREDICTION|CONSIDERED|CONSIDERING|THINKING OF|THINKING ABOUT|\
     THOUGHT OF|THOUGHT ABOUT|WAS GOING TO|ASKED ME|WANTS ME|WANTED|PROMISED|TOLD ME|MIGHT|MAYBE|\
-    FOR REFERENCE|SAID|SAYS|QUOTE|\
+    FOR REFERENCE|SAID|SAYS|QUOTE|GUESS|LAST GAME|\
     CANDIDATE|CANDIDATES|POSSIBLE|POSSIBILITIES|IDEAS|LOOKING AHEAD";
 /// These have a word of a condition, and set none.
 const NO_CONDITIONS: &str = "TOO LATE|LET ME KNOW|IN CASE I|JUST IN CASE|IF I MAY|DON T MIND|\
@@ -59,12 +59,13 @@ pub(super) const REVISIONS: &str = "CORRECTION|CORRECTIONS|CORRECTED|REVISED|REV
     REPLACE|REPLACES|SHOULD READ|SHOULD BE|SLEPT ON IT|RECONSIDERED|RETHINK|TYPO|MY MISTAKE|SUPERSEDES|\
     RESUBMIT|RESUBMITTING|RESENDING|LATEST";
 const FINAL_LISTS: &str = "PARSABLE OUTPUT|FINAL ORDERS|FINAL ANSWER|FINAL PLAN|FINAL LIST|\
-    FINAL MOVES|FINAL DECISION|FINAL SET|REAL ORDERS|ACTUAL ORDERS|MY ANSWER|MY DECISION";
+    FINAL MOVES|FINAL DECISION|FINAL SET|REAL ORDERS|ACTUAL ORDERS|MY ANSWER|MY DECISION|\
+    REPLACE ALL|REPLACES ALL|REPLACE THE ABOVE|REPLACES THE ABOVE|SUPERSEDE ALL|SUPERSEDES ALL";
 const FAREWELLS: &str = "REGARDS|BEST|KIND REGARDS|WARM REGARDS|ALL THE BEST|CHEERS|THANKS|\
     MANY THANKS|THANK YOU|YOURS|SINCERELY|SENT FROM MY";
 /// All the words of a heading such as `Retreats, in order of preference` or `If I get a build`.
 const IN_LATER_HEADING: &str = "IF|IN|CASE|I|WE|AM|ARE|IS|IT|GET|GAIN|HAVE|HAS|NEED|NEEDED|\
-    NECESSARY|REQUIRED|MUST|CAN|TO|A|AN|ANY|ONE|TWO|MY|OUR|THE|OF|BY|AND|FOR|ORDER|ORDERS|LIST|\
+    NECESSARY|REQUIRED|MUST|CAN|TO|A|AN|ANY|ONE|TWO|THREE|MY|OUR|THE|OF|BY|AND|FOR|ORDER|ORDERS|LIST|\
     PREFERENCE|PREFERENCES|PRIORITY|CONDITIONAL|PROVISIONAL|POSSIBLE|UNIT|UNITS|PLACEMENT|\
     DISLODGED|DISLODGEMENT|RETREAT|RETREATS|BUILD|BUILDS|ADJUSTMENT|ADJUSTMENTS|REMOVE|REMOVAL|REMOVALS|DISBAND|\
     DISBANDS|REVISED|UPDATED|NEW|PHASE";
@@ -88,13 +89,13 @@ pub(super) fn cue(text: &str, has_colon: bool) -> Option<Cue> {
     let rejects = words.have(REJECTIONS);
     let points_down = words.have("THESE|FOLLOWING|BELOW");
     let gives_others = words.have("INSTEAD|REPLACE|REPLACES|REPLACING|SUPERSEDE|SUPERSEDES");
-    Some(if rejects && words.have("ABOVE") {
+    Some(if rejects && (words.have("ABOVE") || text.starts_with('^')) {
         Cue::Retraction
     } else if rejects && words.have(EARLIER) && !words.have("BELOW") {
         Cue::FinalList
     } else if words.have(UNDOINGS) {
         Cue::Undoing
-    } else if is_heading && words.are("WAS|BEFORE|REPLACE|EXAMPLE")
+    } else if is_heading && words.are("WAS|BEFORE|REPLACE|EXAMPLE|KEEP")
         || (end.ends_with('?') && words.have("LEGAL|ALLOWED|WHAT IF|WHAT ABOUT"))
     {
         Cue::NotMeant
@@ -140,6 +141,8 @@ fn title(words: &Words) -> Option<Cue> {
         Cue::Section(Section::Centres)
     } else if words.are("ORDERS|ORDER|MOVES|MOVEMENT|DIPLOMACY|ORDER RESULTS|RESULTS") {
         Cue::Section(Section::Orders)
+    } else if words.are("RETREATS NEEDED|RETREATS REQUIRED|RETREATS DUE") {
+        Cue::ClosingList(Section::Dislodged)
     } else if words.are_among(IN_LATER_HEADING) {
         return later_heading(words).map(Cue::For);
     } else if words.count() > 7 || words.have("I|WE|YOU") {
@@ -160,7 +163,8 @@ fn title(words: &Words) -> Option<Cue> {
 fn later_heading(words: &Words) -> Option<Heading> {
     if words.have("RETREAT|RETREATS|DISLODGED|DISLODGEMENT") {
         Some(Heading::Retreats)
-    } else if words.have("BUILD|BUILDS|ADJUSTMENT|ADJUSTMENTS|PLACEMENT") {
+    } else if words.have("BUILD|BUILDS|ADJUSTMENT|ADJUSTMENTS|PLACEMENT|GET ONE|GET TWO|GET THREE")
+    {
         Some(Heading::Adjustments)
     } else {
         words.have("REMOVE|REMOVAL|REMOVALS|DISBAND|DISBANDS").then_some(Heading::Removals)
@@ -178,6 +182,7 @@ fn command(words: &Words, has_colon: bool) -> Option<Cue> {
         } else if words.are("PRESS|BROADCAST|GREY PRESS|GRAY PRESS|PUBLIC PRESS|MY PRESS|THE PRESS")
             || words.begin_with("PRESS TO|PRESS FROM|PRESS FOR")
             || (is_short && has_colon && words.have("PRESS"))
+            || (has_colon && words.have("FORWARD THIS|PASS THIS ON|PASS THIS TO"))
             || (is_short && has_colon && words.begin_with("MESSAGE TO|MESSAGE FOR|LETTER TO"))
         {
             Cue::Press

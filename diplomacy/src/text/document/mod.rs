@@ -86,6 +86,8 @@ pub(super) struct Item {
     /// The phase of the title above it, and where that is.
     pub title: Option<(Phase, Span)>,
     pub heading: Option<Heading>,
+    /// Whether that heading is on a line above, with a list of its own after it.
+    pub is_below_list: bool,
     /// Whether the heading above it, or the order that begins its list, says to disband.
     pub lists_removals: bool,
     pub revision: Revision,

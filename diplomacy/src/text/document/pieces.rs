@@ -18,9 +18,10 @@ use crate::text::remark::{begins_verdict, is_harmless_after, split_verdict};
 const LEAD_IN: &str = "HI|HELLO|HEY|GM|OK|OKAY|SO|AND|ALSO|OH|THEN|PLEASE|PLS|HERE|THESE|THIS|ARE|\
     IS|MY|OUR|THE|ORDERS|ORDER|MOVES|FOR|AS|FOLLOWS|TURN|I|WE|LL|WILL|LIKE|WANT|TO|PLAY|DO|\
     SUBMIT|PS|P|S|SORRY|FINALLY|NEW|MAKE|THAT|IT|SCRATCH|ON|SECOND|THOUGHT|THOUGHTS|REFLECTION|\
-    APOLOGIES|READ|BE";
+    APOLOGIES|READ|BE|BUILDS";
 /// The first word of each of these is harmless only before the second.
 const LEAD_IN_PAIRS: &str = "NO WAIT|WOULD LIKE|D LIKE|SHOULD READ|SHOULD BE";
+pub(super) const CANCELLATIONS: &str = "CANCEL|WITHDRAW";
 const MAX_UNIT_TOKENS: usize = 8;
 const MAX_LEAD_IN: usize = 12;
 pub(super) const ALTERNATIVES: &str = "OR|ELSE|OTHERWISE|FAILING THAT";
@@ -74,7 +75,10 @@ fn is_cut(
     if shape == Shape::Prose {
         return matches!(separator, Separator::FullStop | Separator::Semicolon);
     }
-    if next.begin_with(ALTERNATIVES) || (begins_verdict(variant, after) && shape != Shape::Place) {
+    if next.begin_with(ALTERNATIVES)
+        || next.are("OTB|DISBAND")
+        || (begins_verdict(variant, after) && shape != Shape::Place)
+    {
         return false;
     }
     let next_shape = Shape::of(variant, clause);
@@ -87,7 +91,10 @@ fn is_cut(
     };
     let is_listed = next_shape == Shape::Place && is_adjustment();
     let has_verdict = || split_verdict(variant, before).is_some();
-    let is_harmless = || is_harmless_after(variant, before, clause) && !has_verdict();
+    let is_harmless = || {
+        is_harmless_after(variant, before, clause.trim_start().trim_start_matches("and "))
+            && !has_verdict()
+    };
     let is_whole = !matches!(shape, Shape::Garbled | Shape::Retreats | Shape::Place);
     match separator {
         Separator::Space => {
@@ -104,6 +111,8 @@ fn is_cut(
         Separator::Comma if shape == Shape::Retreats => {
             is_another && Words::of(before).have("TO|OTB")
         }
+        // In `F Den - Hel, Kie, OTB` it is not Kiel's unit that goes off the board.
+        Separator::Comma if next_shape == Shape::Place => is_listed,
         Separator::Comma if shape == Shape::Place => is_listed || next_shape.is_meant(),
         Separator::Comma => {
             is_another
@@ -133,7 +142,9 @@ pub(super) fn without_lead_in<'t>(variant: &Variant, text: &'t str) -> (&'t str,
         if previous.is_empty() && begins_order(variant, text) {
             break;
         }
-        if !previous.is_empty() && begins_order(variant, rest) {
+        if !previous.is_empty()
+            && (begins_order(variant, rest) || is_one_of(&token.word, CANCELLATIONS))
+        {
             return (&text[..token.bytes.start], rest);
         }
         let is_greeted = is_one_of(&previous, "HI|HELLO|HEY");

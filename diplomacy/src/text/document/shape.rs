@@ -116,7 +116,7 @@ fn names_place(parser: &Parser) -> bool {
 }
 
 pub(in crate::text) fn tells_retreats(words: &Words) -> bool {
-    (words.begin_with("IF|SHOULD") && words.have("DISLODGED"))
+    (words.begin_with("IF|SHOULD") && words.have("DISLODGED|KICKED OUT|FORCED OUT|PUSHED OUT"))
         || words.begin_with("RETREAT|RETREATS|I RETREAT|I LL RETREAT|I WILL RETREAT")
 }
 
@@ -124,9 +124,9 @@ fn for_several_units(words: &Words) -> Option<Shape> {
     const HOLDS: &str = "HOLD|HOLDS|H|STAND|STANDS";
     const ALL: &str = "ALL|EVERYTHING|EVERYONE|EVERYBODY|EVERY|REST|OTHERS|OTHER|REMAINING";
     const ALL_HOLD: &str = "HOLD|HOLDS|H|STAND|STANDS|ALL|EVERYTHING|EVERYONE|EVERYBODY|EVERY|\
-        REST|OTHERS|OTHER|REMAINING|ELSE|UNIT|UNITS|MY|THE|OF|WILL|PLEASE|THIS|TURN|WITH";
+        REST|OTHERS|OTHER|REMAINING|ELSE|UNIT|UNITS|MY|THE|OF|WILL|PLEASE|THIS|TURN|WITH|THANKS";
     const WAIVERS: &str = "WAIVE|WAIVES|WAIVED|I|WILL|MY|THE|ALL|BOTH|REST|REMAINING|BUILDS|NO|\
-        THIS|YEAR|WINTER|PLEASE|2|3|4|5|6|7|8|9|TWO|THREE";
+        THIS|YEAR|WINTER|PLEASE|THANKS|2|3|4|5|6|7|8|9|TWO|THREE";
     if words.have(HOLDS) && words.have(ALL) && words.are_among(ALL_HOLD) {
         return Some(Shape::AllHold);
     }

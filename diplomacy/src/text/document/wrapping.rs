@@ -21,9 +21,7 @@ pub(super) fn wrapped_end(variant: &Variant, above: &str, line: &str) -> Option<
         return start_of(line, MAX_NOTE).find(')').map(|bracket| bracket + 1);
     }
     let first = split_first(variant, line).0;
-    let is_proviso =
-        || Shape::of(variant, above) == Shape::Retreats && Words::of(above).end_with("DISLODGED");
-    if is_next_choice(variant, above, first) || is_proviso() {
+    if is_next_choice(variant, above, first) || goes_on_with_retreats(variant, above, first) {
         return Some(first.len());
     }
     let is_whole = Shape::of(variant, above) == Shape::Order;
@@ -32,16 +30,25 @@ pub(super) fn wrapped_end(variant: &Variant, above: &str, line: &str) -> Option<
     if is_whole && (above.ends_with('.') || begins_with_power()) {
         return None;
     }
-    let are_both_whole = is_whole && Shape::of(variant, first) == Shape::Order;
+    if is_whole && is_condition_on_above(line) {
+        return Some(line.len());
+    }
+    if first.ends_with(':') {
+        return None;
+    }
+    let is_next_whole = Shape::of(variant, first) == Shape::Order;
+    let are_both_whole = is_whole && is_next_whole;
     let breaks = breaks(line, &Parser::new(variant, line).tokens, None);
     let is_weak = |separator| matches!(separator, Separator::Space | Separator::Gap);
     let reach = breaks.iter().position(|it| !is_weak(it.separator)).map_or(0, |index| index + 1);
     breaks[..reach].iter().take(MAX_TRIES).rev().find_map(|here| {
         let joined = format!("{above} {}", &line[..here.end]);
         let parser = Parser::new(variant, &joined);
+        // `St.` is no name yet.
+        let stub = usize::from(parser.tokens.last().is_some_and(|it| it.word == "ST"));
         let goes_on = || {
             here.separator == Separator::End
-                && parser.break_point().is_some_and(|(at, _)| at == parser.tokens.len())
+                && parser.break_point().is_some_and(|(at, _)| at + stub >= parser.tokens.len())
                 && parser.sentences_or_fragments().is_empty()
         };
         let has_verdict =
@@ -49,7 +56,11 @@ pub(super) fn wrapped_end(variant: &Variant, above: &str, line: &str) -> Option<
         let fits = |sentence| !are_both_whole || has_name_across(&parser, sentence, above.len());
         let sentences = parser.sentences();
         let is_joined = sentences.iter().any(fits) || (!is_whole && (goes_on() || has_verdict()));
-        is_joined.then_some(here.end)
+        // `A Ber` does not take the first word of `Disband A Mun`.
+        let parts_order = is_next_whole
+            && here.separator == Separator::Space
+            && here.end < first.trim_end().len();
+        (is_joined && !parts_order).then_some(here.end)
     })
 }
 
@@ -58,6 +69,22 @@ fn has_name_across(parser: &Parser, sentence: &Phrase, byte: usize) -> bool {
     let roles = [Role::Subject, Role::Object, Role::Destination];
     let mut names = roles.iter().filter_map(|&role| parser.bytes(sentence.mention(role)));
     names.any(|name| name.contains(&byte))
+}
+
+/// `If Denmark is dislodged,` and then the retreat, or `Retreats for F Den:` and then `1. Sweden`
+fn goes_on_with_retreats(variant: &Variant, above: &str, start: &str) -> bool {
+    Shape::of(variant, above) == Shape::Retreats
+        && (Words::of(above).end_with("DISLODGED")
+            || Words::of(start.trim_start_matches(char::is_numeric)).are("OTB|OFF THE BOARD")
+            || Shape::of(variant, start) == Shape::Place)
+}
+
+/// `(only if France agrees)`
+fn is_condition_on_above(line: &str) -> bool {
+    let words = Words::of(line);
+    let is_in_brackets = line.starts_with('(') && line.ends_with(')');
+    (is_in_brackets && words.begin_with("IF|UNLESS|ONLY|BUT ONLY"))
+        || (line.starts_with(char::is_lowercase) && words.begin_with("ONLY IF|BUT ONLY|UNLESS"))
 }
 
 /// `F Den - Hel,` and then `or Kie, else OTB`

@@ -12,6 +12,9 @@ use crate::text::document::{Heading, Item, Shape, Words, tells_retreats};
 use crate::text::remark::split_verdict;
 use crate::{Order, Phase, PhaseKind, Power, SetupError, Unit};
 
+/// How many earlier lines are searched for a power's other orders.
+const MAX_LOOK_BACK: usize = 64;
+
 impl Reader<'_> {
     /// The first that is legal in a list of retreats or adjustments for the present phase.
     pub(super) fn first_choice(&self, given: &Given, item: &Item) -> Option<(Power, Order)> {
@@ -41,7 +44,7 @@ impl Reader<'_> {
             }
         };
         let is_taken = |order: &Order| {
-            let recent = given.now.iter().rev().take(64).filter_map(ReadOrder::order);
+            let recent = given.now.iter().rev().take(MAX_LOOK_BACK).filter_map(ReadOrder::order);
             position.phase().kind() == PhaseKind::Adjustment
                 && order.province().is_some()
                 && recent.into_iter().any(|(_, earlier)| earlier.province() == order.province())
@@ -58,7 +61,8 @@ impl Reader<'_> {
             || words.have("RETREAT|RETREATS|R|OTB|DISLODGED|ELSE DISBAND|OR DISBAND|OFF THE BOARD");
         if kind == PhaseKind::Adjustment {
             None
-        } else if words.have("BUILD|BUILDS") || (item.shape == Shape::Order && words.end_with("B"))
+        } else if words.have("BUILD|BUILDS|WAIVE")
+            || (item.shape == Shape::Order && words.end_with("B"))
         {
             Some(Heading::Adjustments)
         } else if words.have("REMOVE|REMOVES") {
@@ -66,6 +70,23 @@ impl Reader<'_> {
         } else {
             (kind == PhaseKind::Movement && is_retreat).then_some(Heading::Retreats)
         }
+    }
+
+    /// Whether the moves go on below a list of retreats or builds, with no heading to say so.
+    pub(super) fn resumes_moves(&self, given: &Given, item: &Item, read: &ReadOrder) -> bool {
+        let present = self.position.phase();
+        let is_titled_now = item.title.is_none_or(|(phase, _)| phase == present);
+        let Some((_, order)) = read.order() else { return false };
+        if !self.keeps_later || present.kind() != PhaseKind::Movement || !is_titled_now {
+            return false;
+        }
+        let could_be_retreat =
+            item.heading == Some(Heading::Retreats) && matches!(order, Order::Move { .. });
+        let mut above =
+            given.now.iter().rev().take(MAX_LOOK_BACK).filter_map(ReadOrder::order).peekable();
+        let follows_moves = above.peek().is_some();
+        let is_unordered = above.all(|(_, earlier)| earlier.province() != order.province());
+        follows_moves && is_unordered && (item.is_below_list || !could_be_retreat)
     }
 
     /// Takes an order for another phase than the present one.
@@ -147,7 +168,8 @@ impl Reader<'_> {
         if choices.is_empty() {
             return Ok(());
         }
-        let last_writer = || given.now.iter().rev().take(64).find_map(|read| Some(read.order()?.0));
+        let last_writer =
+            || given.now.iter().rev().take(MAX_LOOK_BACK).find_map(|read| Some(read.order()?.0));
         let owner = || {
             let at = choices[0].province()?;
             let is_build = matches!(choices[0], Order::Build { .. });

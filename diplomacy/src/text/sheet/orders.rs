@@ -52,7 +52,7 @@ impl Reader<'_> {
         for item in items {
             match item.standing {
                 Standing::Order => self.add_order(&mut draft.given, item, &mut list),
-                Standing::Cancelled => draft.given.now.push(self.read_item(item)),
+                Standing::Cancelled => draft.given.now.push(self.read_cancelled(item)),
                 Standing::Conditional => {
                     let mut read = self.read_item(item);
                     let suggestion =
@@ -105,6 +105,9 @@ impl Reader<'_> {
         let present = self.position.phase();
         let mut phase = phases::of_item(self.variant, item, present);
         let mut read = self.read_item(item);
+        if self.resumes_moves(given, item, &read) {
+            phase = present;
+        }
         if phase == present && read.order().is_none() && self.keeps_later {
             let in_list =
                 list.filter(|&(line, _)| line == item.span.line && item.shape == Shape::Unit);
@@ -147,7 +150,7 @@ impl Reader<'_> {
             }
             let text = OrderWords::of(self.variant, &read.text).map_or("", |it| it.text);
             let parser = Parser::new(self.variant, text);
-            for phrase in parser.sentences() {
+            for phrase in parser.sentences_or_fragments() {
                 let place =
                     |role| sole_place(&parser, phrase.mention(role)).map(|it| it.province());
                 let Some(to) = place(Role::Destination) else { continue };

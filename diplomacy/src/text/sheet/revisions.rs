@@ -6,12 +6,21 @@ use boardjudge_kernel::{LaterOrder, Notation};
 
 use super::orders::{Draft, Given, Reader};
 use crate::moderation::adjustments_due;
-use crate::report::Intent;
+use crate::report::{Intent, ReadOrder};
 use crate::text::Reading;
 use crate::text::document::{Item, Revision, Shape, Standing};
 use crate::{PhaseKind, Power, Province, Variant};
 
 impl Reader<'_> {
+    /// An order that is taken back. It may be named by its unit alone.
+    pub(super) fn read_cancelled(&self, item: &Item) -> ReadOrder {
+        let read = self.read_item(item);
+        if item.shape == Shape::Unit && read.order().is_none() {
+            return self.read_text(item, &format!("{} holds", item.text));
+        }
+        read
+    }
+
     /// Passes over each order that a later part of the text replaces or cancels.
     pub(super) fn apply_revisions(&self, draft: &mut Draft) {
         set_other_writers_aside(draft);
@@ -23,11 +32,13 @@ impl Reader<'_> {
             let order = now[index].order();
             let earlier = power.zip(subject).map(|unit| by_unit.entry(unit).or_default());
             if sources[index].standing == Standing::Cancelled {
-                let cancelled =
-                    earlier.and_then(|it| it.pop_if(|&mut last| now[last].order() == order));
+                let is_by_unit = sources[index].shape == Shape::Unit;
+                now[index].text.clone_from(&sources[index].text);
+                let cancelled = earlier
+                    .and_then(|it| it.pop_if(|&mut last| is_by_unit || now[last].order() == order));
                 match cancelled {
                     Some(cancelled) => now[cancelled].pass_over(),
-                    None if order.is_some() && !is_replaced(sources, index) => {
+                    None if !is_replaced(sources, index) => {
                         now[index].set_aside(
                             "this text does not give the order that it cancels",
                             "send the unit another order, or withdraw this one",

@@ -80,6 +80,7 @@ impl Context {
                 }
                 self.resume();
                 self.heading = Open::new(heading, reach);
+                self.is_below_list = false;
             }
             Cue::Section(section) if is_free => {
                 let follows_orders = !self.have_ordered.is_empty();

@@ -93,6 +93,7 @@ impl Context {
             byline: self.byline.clone(),
             title: self.title,
             heading,
+            is_below_list: self.is_below_list,
             lists_removals: heading == Some(Heading::Removals),
             revision: self.revision,
         });

@@ -21,6 +21,8 @@ pub(super) struct Context {
     byline: Byline,
     title: Option<(Phase, Span)>,
     heading: Option<Open<Heading>>,
+    /// Whether the heading had its list on its own line, and that line has ended.
+    is_below_list: bool,
     aside: Option<Open<Aside>>,
     revision: Revision,
     writers: HashMap<String, usize>,
@@ -117,6 +119,7 @@ impl Context {
     }
 
     pub fn end_line(&mut self) {
+        self.is_below_list = self.heading.is_some_and(|open| open.reach == Reach::Paragraph);
         self.heading.take_if(|open| open.reach == Reach::Line);
         self.aside.take_if(|open| open.reach == Reach::Line);
     }

@@ -13,7 +13,8 @@ use crate::text::lexer::has_tokens;
 use crate::text::parser::Parser;
 
 /// A sentence that begins so changes an order above, if there is one.
-const CORRECTIONS: &str = "ACTUALLY|CORRECTION|OOPS|WAIT|NO WAIT|ON SECOND|CANCEL|WITHDRAW|SCRATCH";
+const CORRECTIONS: &str =
+    "ACTUALLY|CORRECTION|OOPS|WAIT|NO WAIT|ON SECOND|CANCEL|WITHDRAW|SCRATCH|NVM";
 
 impl Scanner<'_> {
     /// Takes in the first unit of a position, or a list of centres or retreats, and returns the rest.
@@ -82,11 +83,15 @@ impl Scanner<'_> {
     fn take_prose(&mut self, text: &str, ends_line: bool, columns: &mut Columns) {
         let cue = cue(text, false);
         let words = Words::of(text);
-        if words.have("BUILD|BUILDS|WINTER") && names_a_unit(self.variant, text) {
+        let names_unit = || {
+            names_a_unit(self.variant, text)
+                || (words.have("ARMY|FLEET|ARMIES|FLEETS") && names_a_place(self.variant, text))
+        };
+        if words.have("BUILD|BUILDS|THE WINTER") && names_unit() {
             return self.context.take_last_item_as_order();
         }
-        let corrects =
-            matches!(cue, Some(Cue::Revision)) || words.begin_with("CANCEL|WITHDRAW|SCRATCH");
+        let corrects = matches!(cue, Some(Cue::Revision))
+            || words.begin_with("CANCEL|WITHDRAW|SCRATCH|NVM|NEVER MIND");
         if corrects && (words.begin_with(CORRECTIONS) || names_a_place(self.variant, text)) {
             self.context.expect_correction();
         }
@@ -107,7 +112,9 @@ impl Scanner<'_> {
     fn add_cancelled(&mut self, text: &str, columns: &mut Columns) {
         let text = text.trim();
         if has_tokens(text) {
-            let item = self.add_piece(text, columns.span(text));
+            let shape = Shape::of(self.variant, text);
+            let shape = if shape == Shape::Place { Shape::Unit } else { shape };
+            let item = self.context.add_piece(text, columns.span(text), shape, false);
             if item.standing == Standing::Order {
                 item.standing = Standing::Cancelled;
             }

@@ -144,6 +144,7 @@ impl<'v> Scanner<'v> {
         let above = self.context.remove_last_item()?;
         let item = self.add_piece(&format!("{} {}", above.text, &line[..end]), above.span);
         item.heading = above.heading.or(item.heading);
+        item.is_below_list = above.is_below_list;
         if matches!(above.standing, Standing::Conditional | Standing::Cancelled)
             || (above.shape.is_meant() && above.standing != Standing::Order)
         {
