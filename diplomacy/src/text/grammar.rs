@@ -17,6 +17,8 @@ pub(super) enum Part {
     Number,
     Nation(Role),
     Place(Role),
+    /// Takes no word, and fails if none of the next few could be a place. It only saves time.
+    PlaceAhead,
     /// A sea on a written route. Which one does not matter (DATC 4.A.6).
     Sea,
     /// Notes the kind of a unit, and takes no word.
@@ -104,10 +106,22 @@ macro_rules! unit {
         ]);
         const NATION: Part = Maybe(&[Nation($role)]);
         const AT: Part = Maybe(&[Say("IN AT ON FROM")]);
-        OneOf(&[
-            All(&[ARTICLE, Maybe(&[Say("NEW")]), NATION, KIND, NATION, AT, Place($role), NATION]),
-            // Here `A` can only be an army.
-            All(&[THE, NATION, AT, Place($role), Maybe(&[KIND])]),
+        All(&[
+            PlaceAhead,
+            OneOf(&[
+                All(&[
+                    ARTICLE,
+                    Maybe(&[Say("NEW")]),
+                    NATION,
+                    KIND,
+                    NATION,
+                    AT,
+                    Place($role),
+                    NATION,
+                ]),
+                // Here `A` can only be an army.
+                All(&[THE, NATION, AT, Place($role), Maybe(&[KIND])]),
+            ]),
         ])
     }};
 }
@@ -246,6 +260,9 @@ pub(super) const FRAGMENT: Part = All(&[
 
 /// The unit with which an order begins.
 pub(super) const SUBJECT: Part = All(&[OPENING, UNIT]);
+
+/// Every order has one of these.
+pub(super) const VERB: Part = OneOf(&[TO, HOLD, MOVE, SUPPORT, CONVOY, RETREAT, DISBAND, BUILD]);
 
 /// Enough of an order to tell that one is meant.
 pub(super) const ORDER_START: Part = All(&[

@@ -71,3 +71,8 @@ pub(super) fn uncommented(text: &str) -> &str {
     let start = text[..hash].find("//").unwrap_or(hash);
     if text[start..].trim_end().contains(is_line_end) { text } else { &text[..start] }
 }
+
+/// The start of a text, of at most this many tokens.
+pub(super) fn first_tokens(text: &str, count: usize) -> &str {
+    tokens(text).nth(count).map_or(text, |next| &text[..next.bytes.start])
+}

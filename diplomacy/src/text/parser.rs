@@ -10,6 +10,8 @@ use crate::{Location, Power, Province, Terrain, UnitKind, Variant};
 
 /// No order is this long, and the limit keeps the work for any text small.
 pub(super) const MAX_TOKENS: usize = 96;
+/// The most tokens of a unit before its province, as in "a new French fleet on the north coast of".
+const MAX_TOKENS_BEFORE_PLACE: usize = 16;
 /// The most words that are taken for the name of a province that does not exist.
 pub(super) const MAX_UNKNOWN_WORDS: usize = 3;
 
@@ -287,7 +289,8 @@ impl<'a> Parser<'a> {
         match part {
             Part::Arrow if kind == Some(TokenKind::Arrow) => accept(next),
             Part::Number if word.parse::<u8>().is_ok() => accept(next),
-            Part::Arrow | Part::Number => {}
+            Part::PlaceAhead if self.has_place_ahead(phrase.at) => accept(phrase),
+            Part::Arrow | Part::Number | Part::PlaceAhead => {}
             Part::Means(verb) => accept(Phrase { verb, ..phrase }),
             Part::ByConvoy => accept(Phrase { by_convoy: true, ..phrase }),
             Part::Kind(role, kind) => {
@@ -387,6 +390,11 @@ impl<'a> Parser<'a> {
 
     fn nations(&self, at: usize) -> &[(usize, Power)] {
         self.nations[at].get_or_init(|| self.variant.vocabulary().nations(&self.tokens, at))
+    }
+
+    fn has_place_ahead(&self, at: usize) -> bool {
+        let mut ahead = at..self.tokens.len().min(at + MAX_TOKENS_BEFORE_PLACE);
+        self.allow_unknown.get() || ahead.any(|at| !self.meanings(at).is_empty())
     }
 
     fn begins_full_name(&self, at: usize) -> bool {

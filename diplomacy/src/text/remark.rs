@@ -7,11 +7,13 @@ use super::grammar::{
     CONVOY, HEDGES, MOVE, PURPOSES, Part, RETREAT_NOTE, Role, SECOND_THOUGHTS, SENTENCE, VERDICT,
     Verb,
 };
-use super::lexer::{Token, TokenKind, has_tokens, tokens, uncommented};
+use super::lexer::{Token, TokenKind, first_tokens, has_tokens, tokens, uncommented};
 use super::parser::{Candidate, Parser, Phrase};
 use crate::text::nearest_province;
 use crate::{Province, Variant};
 
+/// Enough of a note to tell which kind it is.
+const MAX_NOTE_TOKENS: usize = 10;
 const PLACE: Part = Part::Place(Role::Destination);
 const TOWARDS: Part = Part::OneOf(&[Part::Arrow, Part::Say("TO INTO")]);
 
@@ -56,7 +58,7 @@ pub(super) fn begins_verdict(variant: &Variant, text: &str) -> bool {
     // Our own reports have their tags in square brackets.
     const TAG: Part = Part::Say("STANDS GIVEN AVAILABLE");
     let start = text.trim_start_matches([' ', '\t', '.', ')']);
-    let parser = Parser::new(variant, text);
+    let parser = Parser::new(variant, first_tokens(text, MAX_NOTE_TOKENS));
     // In `F Den - Hel (retreat)` the order is itself the retreat.
     let is_retreat_note = || {
         parser.read_start(RETREAT_NOTE).is_some()

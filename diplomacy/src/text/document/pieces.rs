@@ -6,7 +6,7 @@
 use super::breaks::{Separator, breaks};
 use super::cues::REVISIONS;
 use super::powers;
-use super::shape::{Shape, begins_order, tells_retreats};
+use super::shape::{Shape, begins_order, is_standard, tells_retreats};
 use super::words::{Words, is_one_of, start_of};
 use crate::Variant;
 use crate::text::grammar::{SENTENCE, Verb};
@@ -31,6 +31,9 @@ const AFTERTHOUGHTS: &str = "UNLESS|ONLY IF|BUT ONLY|ACTUALLY|WAIT|NO WAIT|SCRAT
 
 /// The first order or sentence of a text, and the rest.
 pub(super) fn split_first<'t>(variant: &Variant, text: &'t str) -> (&'t str, &'t str) {
+    if is_standard(variant, text) {
+        return (text, "");
+    }
     let parser = Parser::new(variant, text);
     let sentence_ends = parser.ends_of(SENTENCE);
     let longest_order = sentence_ends.iter().max().copied();

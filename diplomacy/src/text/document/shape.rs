@@ -1,14 +1,17 @@
 //! Telling an order, even a garbled one, from prose. The board plays no part in it.
 
 use super::words::Words;
-use crate::text::grammar::{ORDER_START, Part, Role, SUBJECT, Verb};
-use crate::text::lexer::TokenKind;
+use crate::text::grammar::{ORDER_START, Part, Role, SUBJECT, VERB, Verb};
+use crate::text::lexer::{TokenKind, first_tokens};
 use crate::text::parser::Parser;
 use crate::text::remark::{OrderWords, split_remark};
 use crate::{UnitKind, Variant};
 
 /// A line that begins with a province and is no longer than this is more likely an order than prose.
 const MAX_GARBLED_TOKENS: usize = 8;
+/// Enough tokens to tell whether an order begins.
+const MAX_START_TOKENS: usize = 20;
+const MAX_STANDARD_BYTES: usize = 80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::text) enum Shape {
@@ -31,7 +34,7 @@ pub(in crate::text) enum Shape {
 
 impl Shape {
     pub fn of(variant: &Variant, text: &str) -> Shape {
-        if variant.map().parse_order(text).is_some() && !text.contains('?') {
+        if is_standard(variant, text) {
             return Shape::Order;
         }
         let words = Words::of(text);
@@ -57,6 +60,7 @@ impl Shape {
         } else if begins_order(variant, text)
             || is_short_and_about_places(variant, &parser, text)
             || (parser.tokens.len() <= 2 * MAX_GARBLED_TOKENS
+                && parser.contains(VERB)
                 && OrderWords::of(variant, text).is_some())
         {
             Shape::Garbled
@@ -71,8 +75,19 @@ impl Shape {
     }
 }
 
+/// Whether a text is one order in standard notation, which is quick to tell.
+pub(super) fn is_standard(variant: &Variant, text: &str) -> bool {
+    text.len() <= MAX_STANDARD_BYTES
+        && !text.contains(['?', ',', ';', ':'])
+        && variant.map().parse_order(text).is_some()
+}
+
 /// Whether a text begins as an order does, however it goes on.
 pub(super) fn begins_order(variant: &Variant, text: &str) -> bool {
+    let text = first_tokens(text, MAX_START_TOKENS);
+    if is_standard(variant, text) {
+        return true;
+    }
     let parser = Parser::new(variant, text);
     if parser.read_start(ORDER_START).is_some() {
         return true;

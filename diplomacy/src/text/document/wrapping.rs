@@ -1,12 +1,13 @@
 //! Orders that a mail program has wrapped on to the next line.
 
+use super::Item;
 use super::breaks::{Separator, breaks};
 use super::pieces::{ALTERNATIVES, split_first};
 use super::powers;
-use super::shape::Shape;
+use super::shape::{Shape, is_standard};
 use super::words::{Words, start_of};
 use crate::Variant;
-use crate::text::grammar::Role;
+use crate::text::grammar::{Part, Role};
 use crate::text::parser::{Parser, Phrase};
 use crate::text::remark::split_verdict;
 
@@ -14,17 +15,30 @@ use crate::text::remark::split_verdict;
 const MAX_NOTE: usize = 80;
 /// The most places at which the rest of an order is tried to end.
 const MAX_TRIES: usize = 4;
+const MAX_OPENING_WORDS: usize = 6;
 
 /// How many bytes at the start of a line are the rest of the order `above`, if any are.
-pub(super) fn wrapped_end(variant: &Variant, above: &str, line: &str) -> Option<usize> {
+pub(super) fn wrapped_end(variant: &Variant, above: &Item, line: &str) -> Option<usize> {
+    let shape = above.shape;
+    let above = &*above.text;
+    // Prose can be the start of an order only before its province: `The army at`.
+    let names_place = || Parser::new(variant, line).contains(Part::Place(Role::Subject));
+    if (shape == Shape::Order && is_standard(variant, line))
+        || (shape == Shape::Prose
+            && (Words::of(above).count() > MAX_OPENING_WORDS || !names_place()))
+    {
+        return None;
+    }
     if above.rfind('(') > above.rfind(')') && split_verdict(variant, above).is_some() {
         return start_of(line, MAX_NOTE).find(')').map(|bracket| bracket + 1);
     }
     let first = split_first(variant, line).0;
-    if is_next_choice(variant, above, first) || goes_on_with_retreats(variant, above, first) {
+    if (shape.is_meant() && is_next_choice(variant, above, first))
+        || (shape == Shape::Retreats && goes_on_with_retreats(variant, above, first))
+    {
         return Some(first.len());
     }
-    let is_whole = Shape::of(variant, above) == Shape::Order;
+    let is_whole = shape == Shape::Order;
     let begins_with_power =
         || powers::heading(variant, line.split(':').next().unwrap_or(line)).is_some();
     if is_whole && (above.ends_with('.') || begins_with_power()) {
@@ -73,10 +87,9 @@ fn has_name_across(parser: &Parser, sentence: &Phrase, byte: usize) -> bool {
 
 /// `If Denmark is dislodged,` and then the retreat, or `Retreats for F Den:` and then `1. Sweden`
 fn goes_on_with_retreats(variant: &Variant, above: &str, start: &str) -> bool {
-    Shape::of(variant, above) == Shape::Retreats
-        && (Words::of(above).end_with("DISLODGED")
-            || Words::of(start.trim_start_matches(char::is_numeric)).are("OTB|OFF THE BOARD")
-            || Shape::of(variant, start) == Shape::Place)
+    Words::of(above).end_with("DISLODGED")
+        || Words::of(start.trim_start_matches(char::is_numeric)).are("OTB|OFF THE BOARD")
+        || Shape::of(variant, start) == Shape::Place
 }
 
 /// `(only if France agrees)`
@@ -93,6 +106,5 @@ fn is_next_choice(variant: &Variant, above: &str, start: &str) -> bool {
     let is_linked = Words::of(above).end_with(ALTERNATIVES)
         || (start.starts_with(char::is_lowercase) && words.begin_with(ALTERNATIVES));
     is_linked
-        && Shape::of(variant, above).is_meant()
         && (words.have("OTB|DISBAND") || !Parser::new(variant, start).provinces_named().is_empty())
 }

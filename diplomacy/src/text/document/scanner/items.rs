@@ -3,10 +3,12 @@
 use boardjudge_kernel::Span;
 
 use super::{Columns, Scanner, has_order, names_a_place, names_a_unit};
+use crate::Order;
 use crate::text::document::context::Reach;
 use crate::text::document::cues::{Cue, cue};
 use crate::text::document::pieces::{split_first, without_lead_in};
 use crate::text::document::revisions::{cancellation, without_replaced};
+use crate::text::document::shape::is_standard;
 use crate::text::document::{Item, Section, Shape, Standing, Words};
 use crate::text::grammar::{SENTENCE, Verb};
 use crate::text::lexer::has_tokens;
@@ -126,7 +128,10 @@ impl Scanner<'_> {
         let without_remark = text.split(": ").next().unwrap_or(text);
         let is_terse =
             !Words::of(without_remark).have("A|F|ARMY|FLEET|BUILD|BUILDS|WAIVE|WAIVED|REMOVE|HOLD");
-        if shape.is_meant()
+        if is_standard(self.variant, text) {
+            self.lists_removals =
+                matches!(self.variant.map().parse_order(text), Some(Order::Disband { .. }));
+        } else if shape.is_meant()
             && let Some((order, _)) = Parser::new(self.variant, text).read_start(SENTENCE)
         {
             self.lists_removals = order.verb == Verb::Disband;

@@ -12,6 +12,7 @@ use super::context::{Context, Reach};
 use super::cues::{Cue, cue};
 use super::markup::{Line, LineKind};
 use super::rows::Row;
+use super::shape::is_standard;
 use super::title::Dating;
 use super::words::{Words, start_of};
 use super::wrapping::wrapped_end;
@@ -129,7 +130,7 @@ impl<'v> Scanner<'v> {
             && let Some(row) = Row::of(self.variant, columns.text)
         {
             return self.take_row(&row, columns);
-        } else if self.take_heading(text, columns) {
+        } else if !is_standard(self.variant, text) && self.take_heading(text, columns) {
             return;
         } else if !can_wrap || self.context.last_item().is_none_or(|it| !it.text.ends_with(',')) {
             self.lists_removals = false;
@@ -140,7 +141,7 @@ impl<'v> Scanner<'v> {
     /// Joins the start of a line to the order with which the line above ended, and returns the rest.
     fn take_wrapped<'t>(&mut self, line: &'t str) -> Option<&'t str> {
         let above = self.context.last_item().filter(|item| item.text.len() < MAX_WRAPPED)?;
-        let end = wrapped_end(self.variant, &above.text, line)?;
+        let end = wrapped_end(self.variant, above, line)?;
         let above = self.context.remove_last_item()?;
         let item = self.add_piece(&format!("{} {}", above.text, &line[..end]), above.span);
         item.heading = above.heading.or(item.heading);
