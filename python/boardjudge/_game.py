@@ -23,6 +23,7 @@ from ._results import (
     Texts,
     limits,
     lines,
+    one_text_a_seat,
     natural,
     seed_of,
 )
@@ -188,8 +189,15 @@ class Game:
         seat's. Any fault raises an `OrderError`. Without `strict`, the good orders are taken and
         the faults returned.
         """
-        found = self._game.submit("\n".join(lines(orders)), seat, replace, strict)
-        faults = [Fault(**it) for it in found]
+        texts = one_text_a_seat(orders)
+        if strict and len(texts) > 1:
+            # No seat's orders may be taken unless all are.
+            found = self.copy().order(orders, seat, replace=replace, strict=False)
+            if found:
+                raise OrderError(found)
+        faults = [
+            Fault(**it) for text in texts for it in self._game.submit(text, seat, replace, strict)
+        ]
         if faults and strict:
             raise OrderError(faults)
         return faults

@@ -24,6 +24,14 @@ def lines(texts: Orders | None) -> list[str]:
     return [] if texts is None else [line for text in texts for line in lines(text)]
 
 
+def one_text_a_seat(orders: Orders) -> list[str]:
+    """Each seat's text by itself, so that a quotation in one cannot run on into the next."""
+    if not isinstance(orders, Mapping) or not orders:
+        return ["\n".join(lines(orders))]
+    texts = {seat: "\n".join(lines(own)) for seat, own in orders.items()}
+    return [f"{seat}:\n{text}" if text.strip() else "" for seat, text in texts.items()]
+
+
 def natural(number: SupportsIndex, name: str) -> int:
     if not 0 <= index(number) < 2**32:
         raise _native.JudgeError(f"{name} cannot be {number}")

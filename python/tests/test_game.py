@@ -313,3 +313,14 @@ def test_the_public_api_is_as_promised():
     if os.environ.get("UPDATE_API"):
         path.write_text("\n".join(found) + "\n")
     assert found == path.read_text().splitlines()
+
+
+def test_each_seats_message_is_read_by_itself():
+    game = Game()
+    mail = "> F Bre - Eng\nA Par - Bur\n\n-----Original Message-----\nA Mar - Spa"
+    reply = '<think>F Kie - Hol</think>\nPARSABLE OUTPUT:\n{{"orders": ["A MUN - RUH"]}}'
+    with pytest.raises(OrderError):
+        game.order({"France": mail, "Germany": reply, "Italy": "A Rom - Moon"})
+    assert not any(game.pending.values())
+    game.order({"France": mail, "Germany": reply})
+    assert game.pending == {"FRANCE": ["A PAR - BUR"], "GERMANY": ["A MUN - RUH"]}

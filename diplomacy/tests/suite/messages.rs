@@ -51,6 +51,7 @@ fn greetings_prose_and_signatures_are_passed_over_quietly() {
             "A Par - Bur\nA Mar - Spa\nPlease ignore my previous orders.\nThese are my final orders",
             "A Par - Bur\n\nRegards\nPat\n\nPS: A Mar - Spa",
             "A Par - Bur\nA Mar - Spa\n\nSent from my phone\nThe deadline for Fall 1901 orders is Friday?",
+            "France:\nFrom: Pat\nDate: Friday\nSubject: orders\n\nA Par - Bur\nA Mar - Spa",
             "Thanks, Germany!\nA Par - Bur\nA Mar - Spa",
             "Frank here.\nA Par - Bur, thanks\nA Mar - Spa (to take it in the fall)",
         ],

@@ -3,6 +3,7 @@
 
 use super::markup::{Line, LineKind, has_quotation_mark};
 use super::words::{Words, blanks, is_one_of, start_of};
+use crate::Variant;
 
 const HEADERS: &str = "from|to|cc|bcc|date|sent|subject|reply-to|message-id|von|gesendet|betreff";
 /// The line above a mail that is passed on whole, with no mark on its own lines.
@@ -16,8 +17,8 @@ const FULL_LINE: usize = 66;
 /// The most characters of a time, a date and a name.
 const MAX_PREFIX: usize = 64;
 
-pub(super) fn read(mut lines: Vec<Line>) -> Vec<Line> {
-    mark_unmarked_quotations(&mut lines);
+pub(super) fn read(variant: &Variant, mut lines: Vec<Line>) -> Vec<Line> {
+    mark_unmarked_quotations(variant, &mut lines);
     let mut result = Vec::new();
     let mut is_in_header = false;
     let mut lines = lines.into_iter().peekable();
@@ -51,8 +52,10 @@ pub(super) fn read(mut lines: Vec<Line>) -> Vec<Line> {
     result
 }
 
-fn mark_unmarked_quotations(lines: &mut [Line]) {
-    let first = lines.iter().position(|line| !is_empty(line)).unwrap_or(0);
+fn mark_unmarked_quotations(variant: &Variant, lines: &mut [Line]) {
+    // A game master may put the power's name above its mail.
+    let is_mail = |line: &Line| !is_empty(line) && variant.power(&line.text).is_none();
+    let first = lines.iter().position(is_mail).unwrap_or(0);
     let has_own_header = lines.get(first).is_some_and(|line| header(line).is_some());
     for index in 0..lines.len() {
         let (before, from_here) = lines.split_at_mut(index);

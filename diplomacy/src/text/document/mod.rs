@@ -39,7 +39,7 @@ pub(super) struct Document {
 impl Document {
     /// `present` is the phase of the game for which the text is meant, if there is one.
     pub fn of(variant: &Variant, text: &str, present: Option<Phase>) -> Document {
-        let lines = mail::read(markup::read(text));
+        let lines = mail::read(variant, markup::read(text));
         let lines = tables::read(title::Dating { variant, known: present }, lines);
         scanner::scan(variant, &lines, present)
     }
