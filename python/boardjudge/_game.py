@@ -23,8 +23,8 @@ from ._results import (
     Texts,
     limits,
     lines,
-    one_text_a_seat,
     natural,
+    one_text_a_seat,
     seed_of,
 )
 
