@@ -130,8 +130,8 @@ impl Reader {
             return Some(entity.len());
         }
         // Zines put an order that failed between angle brackets.
-        let order =
-            enclosed(text, "<", ">").filter(|it| it.contains([' ', '(']) && !it.ends_with('-'))?;
+        let order = enclosed(text, "<", ">")
+            .filter(|it| it.contains([' ', '(']) && !it.contains('=') && !it.ends_with('-'))?;
         self.text += &format!("[{order}]");
         Some(order.len() + "<>".len())
     }

@@ -48,7 +48,8 @@ pub(super) fn split_first<'t>(variant: &Variant, text: &'t str) -> (&'t str, &'t
         .iter()
         .rposition(|it| it.separator != Separator::Space && sentence_ends.contains(&it.tokens));
     for (index, &here) in breaks.iter().enumerate().skip(longest.unwrap_or(0)) {
-        let (before, after) = (&text[..here.end], &text[here.next..]);
+        let before = &text[..here.end];
+        let after = &text[here.next..];
         let clause_end = breaks[index + 1..].iter().find(|it| it.separator != Separator::Space);
         let clause = &text[here.next..clause_end.map_or(here.next, |it| it.end.max(here.next))];
         if here.separator == Separator::End

@@ -36,7 +36,8 @@ pub(super) fn cancellation<'t>(
     }
     let is_link = |word: &str| matches!(word, "TO" | "WITH" | "INTO" | "BY");
     tokens(text).take(MAX_TOKENS).filter(|token| is_link(&token.word)).find_map(|link| {
-        let (old, new) = (&text[..link.bytes.start], &text[link.bytes.end..]);
+        let old = &text[..link.bytes.start];
+        let new = &text[link.bytes.end..];
         let is_named = Parser::new(variant, new).read_start(Part::Place(Role::Subject)).is_some();
         let is_pair = Shape::of(variant, old) == Shape::Order || !is_named;
         (is_pair && begins_order(variant, new)).then_some((old, new))

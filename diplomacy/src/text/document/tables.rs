@@ -138,9 +138,8 @@ impl Table {
 
         let order = of(&[Column::Order]);
         let is_whole = order.first().is_some_and(|(text, _)| begins_order(variant, text));
-        let (from, to) = (of(&[Column::From]), of(&[Column::To]));
         let mut unit = of(&[Column::Unit, Column::Location]);
-        let mut places = [from, to].concat();
+        let mut places = [of(&[Column::From]), of(&[Column::To])].concat();
         let is_placed = unit.iter().any(|(text, _)| Shape::of(variant, text) != Shape::Prose);
         if !is_placed && !places.is_empty() {
             unit.push(places.remove(0));
