@@ -61,8 +61,9 @@ pub(crate) fn receipt<R: GameSupport>(
         let name = game.rules().seat_name(seat);
         let now = OnFile::of(game, seat);
         let old_lines = before.get(&seat).map(OnFile::lines).unwrap_or_default();
-        let added = without(now.lines(), &old_lines);
-        let removed = without(old_lines.clone(), &now.lines());
+        let new_lines = now.lines();
+        let removed = without(old_lines.clone(), &new_lines);
+        let added = without(new_lines, &old_lines);
         let advice = game.advice(seat);
 
         let mut lines = now.pending.clone();

@@ -148,9 +148,14 @@ pub(crate) fn summary(variant: &Variant, position: &Position) -> String {
 }
 
 impl Ruling {
+    /// As in `fails, dislodged`.
+    pub(crate) fn tags(&self) -> String {
+        self.outcome.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+    }
+
     /// The order and its tags.
     pub(crate) fn headline(&self) -> String {
-        let tags = self.outcome.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
+        let tags = self.tags();
         match &self.order {
             Some(order) => format!("{order} [{tags}]"),
             None => format!("{:?} [{tags}]", excerpt(self.text.as_deref().unwrap_or_default())),

@@ -136,9 +136,8 @@ impl<'a> Parser<'a> {
 
     /// The longest way in which the text begins with this part, and the byte after that.
     pub fn read_start(&self, part: Part) -> Option<(Phrase<'a>, usize)> {
-        let phrases = self.phrases(0, part);
-        let longest = *phrases.iter().max_by_key(|phrase| phrase.at)?;
-        Some((longest, self.tokens[..longest.at].last()?.bytes.end))
+        let (longest, end) = self.read_at(0, part)?;
+        Some((longest, self.tokens[..end].last()?.bytes.end))
     }
 
     /// For each way in which the text begins with this part, how many tokens that takes.
@@ -176,6 +175,11 @@ impl<'a> Parser<'a> {
             }
         }
         provinces
+    }
+
+    /// Whether any province is [named](Parser::provinces_named).
+    pub fn names_province(&self) -> bool {
+        !self.provinces_named().is_empty()
     }
 
     /// The ways in which the whole text is this part.

@@ -62,8 +62,7 @@ pub(super) fn begins_verdict(variant: &Variant, text: &str) -> bool {
     // In `F Den - Hel (retreat)` the order is itself the retreat.
     let is_retreat_note = || {
         parser.read_start(RETREAT_NOTE).is_some()
-            && (parser.contains(Part::Say("OTB DISBAND ANNIHILATED"))
-                || !parser.provinces_named().is_empty())
+            && (parser.contains(Part::Say("OTB DISBAND ANNIHILATED")) || parser.names_province())
     };
     start.starts_with("(*")
         || parser.read_start(VERDICT).is_some()

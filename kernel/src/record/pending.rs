@@ -57,8 +57,11 @@ impl<R: Notation> Record<R> {
 
     /// The seats that have submitted. One that gave nothing but mistakes does not count.
     pub fn submitted(&self) -> Seats {
-        let counts = |lines: &[_]| lines.is_empty() || has_followed_order(lines);
-        self.pending.iter().filter(|(_, lines)| counts(lines)).map(|(&seat, _)| seat).collect()
+        self.pending
+            .iter()
+            .filter(|(_, lines)| is_submission(lines))
+            .map(|(&seat, _)| seat)
+            .collect()
     }
 
     /// Takes one seat's orders, as [`submit_all`](Record::submit_all) does.
@@ -115,7 +118,7 @@ impl<R: Notation> Record<R> {
         let mut pending = self.pending.clone();
         for (seat, mut lines) in given {
             limit_count(&mut lines);
-            let is_fresh_start = replace && (lines.is_empty() || has_followed_order(&lines));
+            let is_fresh_start = replace && is_submission(&lines);
             let lines = self.merge_with_pending(seat, &lines, replace);
             receipt.seats.insert(seat);
             receipt.faults.extend(lines.iter().filter_map(SubmittedOrder::rejection));
@@ -315,6 +318,11 @@ pub(super) fn followed<R: Notation>(lines: &[SubmittedOrder<R>]) -> Vec<R::Order
 fn too_many<R: Notation>(order: &LaterOrder<R>) -> SubmittedOrder<R> {
     let message = format!("at most {MOST_LATER_CHOICES} choices may be sent ahead");
     order.refused(message, "give fewer")
+}
+
+/// Whether a seat that gave these lines has submitted. One that gave nothing but mistakes has not.
+pub(super) fn is_submission<R: Notation>(lines: &[SubmittedOrder<R>]) -> bool {
+    lines.is_empty() || has_followed_order(lines)
 }
 
 fn has_followed_order<R: Notation>(lines: &[SubmittedOrder<R>]) -> bool {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::pending::is_submission;
 use super::{Input, Record, RecordError, Step};
 use crate::text::{is_blank, printable};
 use crate::{Notation, Seat, Seats, Turn};
@@ -133,11 +134,8 @@ impl<R: Notation> Record<R> {
     /// [submitted](Record::submitted). Any that had resigned are among them.
     pub fn absent_at(&self, step: usize) -> Seats {
         let Some(orders) = self.orders_at(step) else { return Seats::NONE };
-        let has_submitted = |seat: &Seat| {
-            orders.get(seat).is_some_and(|lines| {
-                lines.is_empty() || lines.iter().any(|line| line.followed().is_some())
-            })
-        };
+        let has_submitted =
+            |seat: &Seat| orders.get(seat).is_some_and(|lines| is_submission(lines));
         let due = roles_to_act(self.rules(), self.state_at(step));
         due.iter().filter(|seat| !has_submitted(seat)).collect()
     }

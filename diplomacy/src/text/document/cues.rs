@@ -69,6 +69,7 @@ const IN_LATER_HEADING: &str = "IF|IN|CASE|I|WE|AM|ARE|IS|IT|GET|GAIN|HAVE|HAS|N
     PREFERENCE|PREFERENCES|PRIORITY|CONDITIONAL|PROVISIONAL|POSSIBLE|UNIT|UNITS|PLACEMENT|\
     DISLODGED|DISLODGEMENT|RETREAT|RETREATS|BUILD|BUILDS|ADJUSTMENT|ADJUSTMENTS|REMOVE|REMOVAL|REMOVALS|DISBAND|\
     DISBANDS|REVISED|UPDATED|NEW|PHASE";
+pub(super) const END_OF_PRESS: &str = "ENDPRESS|END PRESS|END OF PRESS|ENDBROADCAST";
 const CENTRES: &str = "CENTRES|CENTERS|CENTRE|CENTER|SC|SCS";
 /// The most words of a heading that has no colon.
 const MAX_HEADING_WORDS: usize = 14;
@@ -174,25 +175,23 @@ fn later_heading(words: &Words) -> Option<Heading> {
 /// The commands of the mail judges, and the headings of press and of reasoning.
 fn command(words: &Words, has_colon: bool) -> Option<Cue> {
     let is_short = words.count() <= 5;
-    Some(
-        if words.are("ENDPRESS|END PRESS|END OF PRESS|ENDBROADCAST|ENDIF|END IF|CLICK TO EXPAND") {
-            Cue::End
-        } else if words.are("SIGNOFF|SIGN OFF") {
-            Cue::EndOfMessage
-        } else if words.are("PRESS|BROADCAST|GREY PRESS|GRAY PRESS|PUBLIC PRESS|MY PRESS|THE PRESS")
-            || words.begin_with("PRESS TO|PRESS FROM|PRESS FOR")
-            || (is_short && has_colon && words.have("PRESS"))
-            || (has_colon && words.have("FORWARD THIS|PASS THIS ON|PASS THIS TO"))
-            || (is_short && has_colon && words.begin_with("MESSAGE TO|MESSAGE FOR|LETTER TO"))
-        {
-            Cue::Press
-        } else if words.are_among(
-            "MY|FIRST|STRATEGIC|REASONING|THOUGHTS|THINKING|ANALYSIS|RATIONALE|EXPLANATION",
-        ) && !words.end_with("MY|FIRST|STRATEGIC")
-        {
-            Cue::Reasoning
-        } else {
-            return None;
-        },
-    )
+    Some(if words.are(END_OF_PRESS) || words.are("ENDIF|END IF|CLICK TO EXPAND") {
+        Cue::End
+    } else if words.are("SIGNOFF|SIGN OFF") {
+        Cue::EndOfMessage
+    } else if words.are("PRESS|BROADCAST|GREY PRESS|GRAY PRESS|PUBLIC PRESS|MY PRESS|THE PRESS")
+        || words.begin_with("PRESS TO|PRESS FROM|PRESS FOR")
+        || (is_short && has_colon && words.have("PRESS"))
+        || (has_colon && words.have("FORWARD THIS|PASS THIS ON|PASS THIS TO"))
+        || (is_short && has_colon && words.begin_with("MESSAGE TO|MESSAGE FOR|LETTER TO"))
+    {
+        Cue::Press
+    } else if words
+        .are_among("MY|FIRST|STRATEGIC|REASONING|THOUGHTS|THINKING|ANALYSIS|RATIONALE|EXPLANATION")
+        && !words.end_with("MY|FIRST|STRATEGIC")
+    {
+        Cue::Reasoning
+    } else {
+        return None;
+    })
 }

@@ -21,7 +21,7 @@ mod wrapping;
 
 use boardjudge_kernel::Span;
 
-pub(super) use self::shape::{Shape, tells_retreats};
+pub(super) use self::shape::{Shape, is_standard, tells_retreats};
 pub(super) use self::title::Title;
 pub(super) use self::words::Words;
 use crate::report::Author;
@@ -42,6 +42,11 @@ impl Document {
         let lines = mail::read(variant, markup::read(text));
         let lines = tables::read(title::Dating { variant, known: present }, lines);
         scanner::scan(variant, &lines, present)
+    }
+
+    /// The first title of a section.
+    pub fn section(&self, section: Section) -> Option<&SectionTitle> {
+        self.sections.iter().find(|title| title.section == section)
     }
 
     /// The items that are meant as orders.

@@ -2,6 +2,7 @@
 
 use boardjudge_kernel::text::{excerpt, fold};
 
+use super::shape::names_a_place;
 use super::words::{Words, is_one_of};
 use crate::text::lexer::{TokenKind, tokens};
 use crate::text::parser::Parser;
@@ -56,12 +57,11 @@ fn with_other_words(variant: &Variant, text: &str) -> Option<Power> {
         || note.starts_with(|c: char| c.is_ascii_digit())
         || (Words::of(note).begin_with(BESIDE_NAME) && note.contains(marks));
     let is_order = |text| !Parser::new(variant, text).sentences_or_fragments().is_empty();
-    let names_place = |text| !Parser::new(variant, text).provinces_named().is_empty();
     let is_heading = is_note(before, ends_name)
         && is_note(after, begins_note)
         && !is_order(text)
-        && !names_place(outside_brackets(before))
-        && !names_place(outside_brackets(after));
+        && !names_a_place(variant, outside_brackets(before))
+        && !names_a_place(variant, outside_brackets(after));
     is_heading.then_some(power)
 }
 

@@ -2,9 +2,9 @@
 
 use boardjudge_kernel::text::range_in;
 
-use super::shape::{Shape, begins_order};
+use super::shape::{Shape, begins_order, names_a_place};
+use super::tables::delimiter_in;
 use super::words::blanks;
-use crate::text::parser::Parser;
 use crate::{Power, Variant};
 
 const MAX_CELLS: usize = 32;
@@ -22,7 +22,7 @@ pub(super) struct Row<'t> {
 
 impl Row<'_> {
     pub fn of<'t>(variant: &Variant, line: &'t str) -> Option<Row<'t>> {
-        let delimiter = ['\t', '|', ';', ','].into_iter().find(|&it| line.contains(it))?;
+        let delimiter = delimiter_in(line)?;
         let cells: Vec<_> = line.splitn(MAX_CELLS, delimiter).collect();
         let named = || cells.iter().filter_map(|&cell| Some((cell, variant.power(cell)?)));
         // `ENG` is a sea too.
@@ -31,7 +31,7 @@ impl Row<'_> {
             .find(is_no_place)
             .or_else(|| named().next().filter(|_| Shape::of(variant, line) != Shape::Order))?;
         let name = range_in(line, name)?;
-        if Parser::new(variant, line).provinces_named().is_empty() {
+        if !names_a_place(variant, line) {
             return None;
         }
 
@@ -62,7 +62,7 @@ impl Row<'_> {
     }
 }
 
-/// `Build A Par` and `A Mar`, or `A Par` and `A Mar`, are two orders.
+/// Whether a cell is a whole order by itself, as `Build A Par` is beside `A Mar`.
 fn is_list(variant: &Variant, cells: &[&str]) -> bool {
     cells.iter().any(|cell| Shape::of(variant, cell) == Shape::Order)
 }

@@ -55,7 +55,7 @@ impl Shape {
             Shape::Prose
         } else if split_remark(variant, text).is_some() {
             Shape::Order
-        } else if tells_retreats(&words) && (words.have("OTB") || names_place(&parser)) {
+        } else if tells_retreats(&words) && (words.have("OTB") || parser.names_province()) {
             Shape::Retreats
         } else if begins_order(variant, text)
             || is_short_and_about_places(variant, &parser, text)
@@ -76,7 +76,7 @@ impl Shape {
 }
 
 /// Whether a text is one order in standard notation, which is quick to tell.
-pub(super) fn is_standard(variant: &Variant, text: &str) -> bool {
+pub(in crate::text) fn is_standard(variant: &Variant, text: &str) -> bool {
     text.len() <= MAX_STANDARD_BYTES
         && !text.contains(['?', ',', ';', ':'])
         && variant.map().parse_order(text).is_some()
@@ -123,11 +123,11 @@ fn is_short_and_about_places(variant: &Variant, parser: &Parser, text: &str) -> 
     is_exact
         && tokens.len() <= MAX_GARBLED_TOKENS
         && variant.power(rest).is_none()
-        && (is_one_word || parser.contains(Part::Arrow) || names_place(&Parser::new(variant, rest)))
+        && (is_one_word || parser.contains(Part::Arrow) || names_a_place(variant, rest))
 }
 
-fn names_place(parser: &Parser) -> bool {
-    !parser.provinces_named().is_empty()
+pub(super) fn names_a_place(variant: &Variant, text: &str) -> bool {
+    Parser::new(variant, text).names_province()
 }
 
 pub(in crate::text) fn tells_retreats(words: &Words) -> bool {

@@ -89,7 +89,7 @@ pub(super) fn read(dating: Dating, lines: Vec<Line>) -> Vec<Line> {
 
 impl Table {
     fn with_header(dating: Dating, line: &Line) -> Option<Table> {
-        let delimiter = ['\t', '|', ';', ','].into_iter().find(|&it| line.text.contains(it))?;
+        let delimiter = delimiter_in(&line.text)?;
         let cells = cells(line, delimiter);
         if cells.iter().any(|(text, _)| Words::of(text).count() > MAX_HEADER_WORDS) {
             return None;
@@ -159,6 +159,11 @@ impl Table {
         }
         lines
     }
+}
+
+/// The character that parts a row's cells. A comma counts only if there is no other.
+pub(super) fn delimiter_in(line: &str) -> Option<char> {
+    ['\t', '|', ';', ','].into_iter().find(|&it| line.contains(it))
 }
 
 /// A delimiter between quotation marks parts no cells.

@@ -4,7 +4,7 @@ use super::Item;
 use super::breaks::{Separator, breaks};
 use super::pieces::{ALTERNATIVES, split_first};
 use super::powers;
-use super::shape::{Shape, is_standard};
+use super::shape::{Shape, is_standard, names_a_place};
 use super::words::{Words, start_of};
 use crate::Variant;
 use crate::text::grammar::{Part, Role};
@@ -105,6 +105,5 @@ fn is_next_choice(variant: &Variant, above: &str, start: &str) -> bool {
     let words = Words::of(start);
     let is_linked = Words::of(above).end_with(ALTERNATIVES)
         || (start.starts_with(char::is_lowercase) && words.begin_with(ALTERNATIVES));
-    is_linked
-        && (words.have("OTB|DISBAND") || !Parser::new(variant, start).provinces_named().is_empty())
+    is_linked && (words.have("OTB|DISBAND") || names_a_place(variant, start))
 }

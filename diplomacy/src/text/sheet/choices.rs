@@ -4,6 +4,7 @@
 use boardjudge_kernel::text::excerpt;
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
+use super::infer::units_as_written;
 use super::position::sole_place;
 use crate::text::a_kind;
 use crate::text::document::Words;
@@ -177,11 +178,7 @@ fn adjustment(variant: &Variant, text: &str, lists_removals: &mut bool) -> Resul
         *lists_removals = phrase.verb == Verb::Disband;
     }
     let kind = phrase.mention(Role::Subject).kind;
-    let fits = |unit: &Unit| {
-        let fits_coast = !site.is_coast() || unit.location() == site;
-        kind.map_or(fits_coast, |kind| kind == unit.kind() && (fits_coast || !unit.is_fleet()))
-    };
-    let units: Vec<_> = map.possible_units(site.province()).filter(fits).collect();
+    let units = units_as_written(map, site, kind);
     let name = map.name(site.province());
     let illegal = |message| Err((DiagnosticKind::Illegal, message));
     match units[..] {

@@ -9,7 +9,7 @@ use crate::text::grammar::{Role, SUBJECT, Verb};
 use crate::text::lexer::uncommented;
 use crate::text::parser::{Parser, Phrase};
 use crate::text::remark::split_remark;
-use crate::{Map, PhaseKind, PositionBuilder, SetupError, Unit, Variant};
+use crate::{Location, Map, PhaseKind, PositionBuilder, SetupError, Unit, UnitKind, Variant};
 
 /// Places the unit that an order names in this role. A supported or convoyed unit is placed only if its
 /// nation is named. An order that cannot be read places its unit if it says which kind that is.
@@ -116,14 +116,7 @@ fn fitting_units(map: &Map, parser: &Parser, phrase: Phrase, role: Role) -> Vec<
 
     let mut units = Vec::new();
     for place in parser.candidates(mention) {
-        let is_as_written = |unit: &Unit| {
-            let fits_coast = !place.location.is_coast() || unit.location() == place.location;
-            match mention.kind {
-                Some(kind) => unit.kind() == kind && (fits_coast || !unit.is_fleet()),
-                None => fits_coast,
-            }
-        };
-        let possible: Vec<_> = map.possible_units(place.province()).filter(is_as_written).collect();
+        let possible = units_as_written(map, place.location, mention.kind);
         let any_can_act = possible.iter().any(|&unit| can_act(unit));
         for &unit in &possible {
             let fits = can_act(unit) || (!any_can_act && !place.shadowed && could_sail(unit));
@@ -136,4 +129,16 @@ fn fitting_units(map: &Map, parser: &Parser, phrase: Phrase, role: Role) -> Vec<
         }
     }
     units
+}
+
+/// The units that could stand in a place, of this kind if one is named. An army's coast is ignored.
+pub(super) fn units_as_written(map: &Map, place: Location, kind: Option<UnitKind>) -> Vec<Unit> {
+    let is_as_written = |unit: &Unit| {
+        let fits_coast = !place.is_coast() || unit.location() == place;
+        match kind {
+            Some(kind) => unit.kind() == kind && (fits_coast || !unit.is_fleet()),
+            None => fits_coast,
+        }
+    };
+    map.possible_units(place.province()).filter(is_as_written).collect()
 }

@@ -1,14 +1,14 @@
 //! Retreats and adjustments in order of preference, which are usually sent before their phase.
 
-use boardjudge_kernel::text::excerpt;
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, LaterOrder, Span};
 
 use super::choices::{self, Retreats};
 use super::orders::{Given, Reader};
 use super::phases::{is_coming, under_heading};
+use super::position::no_owner;
 use crate::report::{Author, ReadOrder};
 use crate::rules::check;
-use crate::text::document::{Heading, Item, Shape, Words, tells_retreats};
+use crate::text::document::{Heading, Item, Shape, Words, is_standard, tells_retreats};
 use crate::text::remark::split_verdict;
 use crate::{Order, Phase, PhaseKind, Power, SetupError, Unit};
 
@@ -115,6 +115,7 @@ impl Reader<'_> {
     pub(super) fn add_retreat_note(&self, given: &mut Given, item: &Item) {
         if self.keeps_later
             && self.position.phase().kind() == PhaseKind::Movement
+            && !is_standard(self.variant, &item.text)
             && let Some((_, note)) = split_verdict(self.variant, &item.text)
             && tells_retreats(&Words::of(note))
             && let Err(fault) = self.add_retreats(given, item, note)
@@ -175,15 +176,8 @@ impl Reader<'_> {
             let is_build = matches!(choices[0], Order::Build { .. });
             if is_build { self.variant.map().home(at) } else { self.position.occupier(at) }
         };
-        let power = self.author_of(item).or_else(owner).or_else(last_writer).ok_or_else(|| {
-            let message = format!("nothing says whose {:?} is", excerpt(&item.text));
-            Diagnostic::new(
-                DiagnosticKind::Illegal,
-                Span::whole(&item.text),
-                message,
-                "put it under a power's name",
-            )
-        })?;
+        let power = self.author_of(item).or_else(owner).or_else(last_writer);
+        let power = power.ok_or_else(|| no_owner(item).at(Span::whole(&item.text)))?;
         self.add_later(given, item, power, (phase, choices))
     }
 

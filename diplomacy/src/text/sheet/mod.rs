@@ -123,10 +123,7 @@ impl Sheet {
         };
 
         // A list below the orders is the position that results, unless the orders need it or fit it.
-        let first_below = |section| {
-            let first = document.sections.iter().find(|title| title.section == section);
-            first.is_some_and(|title| title.follows_orders)
-        };
+        let first_below = |section| document.section(section).is_some_and(|it| it.follows_orders);
         let could_be_position = first_below(Section::Units) && !infer_units
             || first_below(Section::Dislodged) && phase.kind() == PhaseKind::Retreat
             || first_below(Section::Centres) && phase.kind() == PhaseKind::Adjustment;

@@ -28,8 +28,8 @@ pub(super) fn read(
     (phase, phase_span): (Phase, Span),
     sources: Sources,
 ) -> Result<Position, SheetError> {
-    let first = |section| document.sections.iter().find(|title| title.section == section);
-    let title = |section| first(section).filter(|it| sources.lists_below || !it.follows_orders);
+    let title =
+        |section| document.section(section).filter(|it| sources.lists_below || !it.follows_orders);
     let mut board = PositionBuilder::new(variant, phase);
     let mut faults = Vec::new();
     let mut note = |span, result: Result<(), SetupError>| {
@@ -131,11 +131,13 @@ pub(super) fn owner(variant: &Variant, item: &Item) -> Result<Power, SetupError>
     match item.byline.or(Author::Unnamed) {
         Author::Power(power) => Ok(power),
         Author::Unknown(name) => Err(SetupError::unknown_power(variant, name)),
-        Author::Unnamed => Err(SetupError::new(
-            format!("nothing says whose {:?} is", excerpt(&item.text)),
-            "put it under a power's name",
-        )),
+        Author::Unnamed => Err(no_owner(item)),
     }
+}
+
+pub(super) fn no_owner(item: &Item) -> SetupError {
+    let cause = format!("nothing says whose {:?} is", excerpt(&item.text));
+    SetupError::new(cause, "put it under a power's name")
 }
 
 /// A unit is `A Par`. A dislodged one is `*A Par` among the units, and in its own section `A Bur` or

@@ -45,7 +45,6 @@ impl fmt::Display for Difference {
 pub(super) fn on_order(report: &Report, ruling: &Ruling, line: usize) -> Option<Difference> {
     let verdict = differing(report, ruling)?;
     let quoted = |text: &str| format!("{:?}", excerpt(text));
-    let tags: Vec<_> = ruling.outcome.iter().map(Tag::to_string).collect();
     Some(Difference {
         phase: report.before().phase(),
         line,
@@ -55,7 +54,7 @@ pub(super) fn on_order(report: &Report, ruling: &Ruling, line: usize) -> Option<
         } else {
             quoted(verdict)
         },
-        judged: format!("[{}] {}", tags.join(", "), ruling.reason),
+        judged: format!("[{}] {}", ruling.tags(), ruling.reason),
     })
 }
 

@@ -9,10 +9,10 @@ use boardjudge_kernel::text::is_blank;
 
 use self::columns::Columns;
 use super::context::{Context, Reach};
-use super::cues::{Cue, cue};
+use super::cues::{Cue, END_OF_PRESS, cue};
 use super::markup::{Line, LineKind};
 use super::rows::Row;
-use super::shape::is_standard;
+use super::shape::{is_standard, names_a_place};
 use super::title::Dating;
 use super::words::{Words, start_of};
 use super::wrapping::wrapped_end;
@@ -45,7 +45,7 @@ pub(super) fn scan(variant: &Variant, lines: &[Line], present: Option<Phase>) ->
 }
 
 fn ends_press(line: &str) -> bool {
-    Words::of(start_of(line, 24)).are("ENDPRESS|END PRESS|END OF PRESS|ENDBROADCAST")
+    Words::of(start_of(line, 24)).are(END_OF_PRESS)
 }
 
 struct Scanner<'v> {
@@ -211,10 +211,6 @@ fn without_comment(text: &str) -> &str {
     } else {
         kept
     }
-}
-
-fn names_a_place(variant: &Variant, text: &str) -> bool {
-    !Parser::new(variant, text).provinces_named().is_empty()
 }
 
 fn has_order(variant: &Variant, text: &str) -> bool {
