@@ -25,6 +25,9 @@ pub enum Event {
     /// A supply centre was taken `by` one power, `from` its old owner if it had one.
     #[non_exhaustive]
     Captured { centre: Province, by: Power, from: Option<Power> },
+    /// A supply centre was taken `from` its owner by a rule of the variant, and is now nobody's.
+    #[non_exhaustive]
+    Forfeited { centre: Province, from: Power },
     /// A step in the reasoning of the [reference resolver](crate::Resolver::Reference).
     Traced(TraceStep),
 }

@@ -18,6 +18,12 @@ const DISLODGED_UNIT_BYTES: usize = 4;
 /// A bit for each of the map's steps, which is set if that step is an open retreat.
 const RETREATS: usize = 5;
 
+// A variant whose rules ask about the past has two more planes, which are counted from the end.
+/// The [`power_byte`] of the last power that stood in a province that is no centre.
+const LAST_OCCUPIERS: usize = 2;
+/// The [`power_byte`] of the power whose home a centre became in play.
+const HOMES: usize = 1;
+
 /// A power as it is stored in a plane: its index plus one, or zero for none.
 #[inline]
 pub(crate) fn power_byte(power: Option<Power>) -> u8 {
@@ -36,25 +42,29 @@ pub(crate) fn power_from_byte(byte: u8) -> Option<Power> {
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     pub(crate) phase: Phase,
-    /// `to_order` and `winner` are derived from the other fields. Each phase updates them.
+    /// `to_order` and `winners` are derived from the other fields. Each phase updates them.
     pub(crate) to_order: Seats,
-    pub(crate) winner: Option<Power>,
+    pub(crate) winners: Seats,
     has_dislodged: bool,
     plane_len: u16,
+    /// How many bytes the planes about the past take. It is zero in most variants.
+    memory_len: u16,
     planes: Box<[u8]>,
 }
 
 impl Position {
-    pub(crate) fn empty(map: &Map, phase: Phase) -> Position {
+    pub(crate) fn empty(map: &Map, phase: Phase, has_memory: bool) -> Position {
         let plane_len = map.len().next_multiple_of(BLOCK);
-        let planes = vec![0; RETREATS * plane_len + map.step_count().div_ceil(8)].into();
+        let memory_len = if has_memory { LAST_OCCUPIERS * plane_len } else { 0 };
+        let len = RETREATS * plane_len + map.step_count().div_ceil(8) + memory_len;
         Position {
             phase,
             to_order: Seats::NONE,
-            winner: None,
+            winners: Seats::NONE,
             has_dislodged: false,
             plane_len: plane_len as u16,
-            planes,
+            memory_len: memory_len as u16,
+            planes: vec![0; len].into(),
         }
     }
 
@@ -76,10 +86,16 @@ impl Position {
         self.to_order.is_empty() && self.phase.kind() != PhaseKind::Movement
     }
 
-    /// The power whose centres win the game. The position can be played on all the same.
+    /// The power that has won the game alone. The position can be played on all the same.
     #[inline]
     pub fn winner(&self) -> Option<Power> {
-        self.winner
+        self.winners.iter().next().filter(|&first| self.winners == first.into())
+    }
+
+    /// The powers that have won. In a few variants several can win at once, which is a draw.
+    #[inline]
+    pub fn winners(&self) -> Seats {
+        self.winners
     }
 
     /// The unit that occupies a province, and whose it is.
@@ -139,7 +155,14 @@ impl Position {
         self.owners().provinces(!0, power_byte(Some(power)))
     }
 
-    /// A power's centres less its units: builds earned if above zero, removals owed if below.
+    /// The last power that had a unit in a province that is no centre. It is kept only in a variant
+    /// whose rules ask for it.
+    pub fn last_occupier(&self, province: Province) -> Option<Power> {
+        self.remembered(LAST_OCCUPIERS, province)
+    }
+
+    /// A power's centres less its units. [`Variant::surplus`](crate::Variant::surplus) adds the
+    /// variant's own rules, and so gives the builds earned or the removals owed.
     pub fn surplus(&self, power: Power) -> isize {
         let byte = power_byte(Some(power));
         self.owners().count(byte) as isize - self.occupiers().count(byte) as isize
@@ -278,8 +301,50 @@ impl Position {
 
     pub(crate) fn clear_dislodged(&mut self) {
         let start = self.start(DISLODGED);
-        self.planes[start..].fill(0);
+        let end = self.planes.len() - usize::from(self.memory_len);
+        self.planes[start..end].fill(0);
         self.has_dislodged = false;
+    }
+
+    /// Whether it keeps last occupiers and homes.
+    pub(crate) fn has_memory(&self) -> bool {
+        self.memory_len != 0
+    }
+
+    /// The power whose home a centre became in play.
+    pub(crate) fn home(&self, centre: Province) -> Option<Power> {
+        self.remembered(HOMES, centre)
+    }
+
+    pub(crate) fn set_home(&mut self, centre: Province, power: Option<Power>) {
+        self.remember(HOMES, centre, power);
+    }
+
+    pub(crate) fn set_last_occupier(&mut self, province: Province, power: Option<Power>) {
+        self.remember(LAST_OCCUPIERS, province, power);
+    }
+
+    /// Makes each unit that is not in a centre the last occupier of its province.
+    pub(crate) fn note_occupiers(&mut self, map: &Map) {
+        for province in map.provinces() {
+            if self.is_occupied(province) && !map.is_centre(province) {
+                self.set_last_occupier(province, self.occupier(province));
+            }
+        }
+    }
+
+    fn remembered(&self, plane: usize, province: Province) -> Option<Power> {
+        power_from_byte(self.planes[self.memory_index(plane, province)?])
+    }
+
+    fn remember(&mut self, plane: usize, province: Province, power: Option<Power>) {
+        if let Some(index) = self.memory_index(plane, province) {
+            self.planes[index] = power_byte(power);
+        }
+    }
+
+    fn memory_index(&self, plane: usize, province: Province) -> Option<usize> {
+        self.has_memory().then(|| self.planes.len() - self.start(plane) + province.index())
     }
 
     #[inline]

@@ -71,6 +71,8 @@ options! {
     strict_routes: bool,
     /// The units of a neutral power that is not rebuilt follow whatever orders they are given.
     neutrals_obey: bool,
+    /// A power wins once no other player has a centre or a unit.
+    last_survivor_wins: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -137,6 +139,7 @@ impl Rulebook {
         removal_ties: RemovalTies::Name,
         strict_routes: true,
         neutrals_obey: false,
+        last_survivor_wins: false,
     };
 
     /// The rulebook of 1971, as the DATC reads it.
@@ -192,8 +195,19 @@ impl Rulebook {
     pub const WEBDIPLOMACY: Rulebook = Rulebook {
         name: "webdiplomacy",
         by_sea: BySea::Stated,
+        land_fallback: LandFallback::WithoutRoute,
+        support_coast_matters: false,
         removal_fleets_first: false,
         ..Rulebook::DATC
+    };
+
+    /// The choices of vDiplomacy, without its defects.
+    pub const VDIPLOMACY: Rulebook = Rulebook {
+        name: "vdiplomacy",
+        land_fallback: LandFallback::WithoutRoute,
+        support_coast_matters: false,
+        last_survivor_wins: true,
+        ..Rulebook::DPTG
     };
 
     /// The choices of the Python package `diplomacy`, without its defects.
@@ -217,6 +231,7 @@ impl Rulebook {
         Rulebook::DPTG,
         Rulebook::GODIP,
         Rulebook::WEBDIPLOMACY,
+        Rulebook::VDIPLOMACY,
         Rulebook::PYTHON_DIPLOMACY,
     ];
 

@@ -20,6 +20,10 @@ pub struct File {
 #[cfg(feature = "diplomacy")]
 pub const DIPLOMACY: &[File] = include!(concat!(env!("OUT_DIR"), "/diplomacy.rs"));
 
+/// The text of the standard game. A program that needs no other is linked without [`DIPLOMACY`].
+#[cfg(feature = "diplomacy")]
+pub const CLASSICAL: &str = include_str!("../diplomacy/classical.ron");
+
 /// Every file in `variants/monopoly`, by name.
 #[cfg(feature = "monopoly")]
 pub const MONOPOLY: &[File] = include!(concat!(env!("OUT_DIR"), "/monopoly.rs"));

@@ -99,7 +99,7 @@ impl Greedy {
                     }
                 }
             }
-            PhaseKind::Adjustment if position.surplus(power) > 0 => {
+            PhaseKind::Adjustment if variant.surplus(position, power) > 0 => {
                 for centre in build_sites(variant, position, power) {
                     for unit in map.possible_units(centre) {
                         self.add_goal(unit, unit.location(), None);
@@ -215,7 +215,7 @@ impl Greedy {
     }
 
     fn adjust(&mut self, variant: &Variant, position: &Position, power: Power) {
-        let surplus = position.surplus(power);
+        let surplus = variant.surplus(position, power);
         let due = surplus.unsigned_abs();
         if surplus < 0 {
             for goal in self.goals.iter().rev().take(due) {

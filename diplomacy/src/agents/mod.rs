@@ -37,8 +37,9 @@ impl Strategy for Variant {
 
     /// The power's share of the centres. Each counts half for its owner and half for its occupier.
     fn prospects(&self, position: &Position, power: Power) -> f64 {
-        if let Some(winner) = position.winner() {
-            return f64::from(winner == power);
+        let winners = position.winners();
+        if !winners.is_empty() {
+            return f64::from(winners.contains(power)) / winners.len() as f64;
         }
         let centres = self.map().centres();
         let mut halves = 0;

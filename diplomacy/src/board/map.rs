@@ -31,6 +31,8 @@ pub(crate) struct ProvinceData {
     pub code: String,
     pub old_code: Option<String>,
     pub name: String,
+    /// What stands in for the name when removals are put in alphabetical order.
+    pub sort_name: Option<String>,
     pub aliases: Vec<String>,
     pub terrain: Terrain,
     pub coasts: Vec<String>,

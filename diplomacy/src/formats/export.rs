@@ -188,7 +188,7 @@ fn entry(
         |power| json!(setup.retreats.get(&variant.power_code(power)).cloned().unwrap_or_default());
     let is_winter = position.phase().kind() == PhaseKind::Adjustment;
     let builds = |power| {
-        let surplus = if is_winter { position.surplus(power) } else { 0 };
+        let surplus = if is_winter { variant.surplus(position, power) } else { 0 };
         let homes = map.sorted_codes(build_sites(variant, position, power).filter(|_| surplus > 0));
         json!({ "count": surplus.min(homes.len() as isize), "homes": homes })
     };

@@ -26,8 +26,13 @@ pub struct Replay {
 }
 
 /// The rules of other programs. They win a tie with the printed rulebooks, and the earlier with the later.
-const LIKELY_RULEBOOKS: [Rulebook; 4] =
-    [Rulebook::GODIP, Rulebook::PYTHON_DIPLOMACY, Rulebook::WEBDIPLOMACY, Rulebook::DPTG];
+const LIKELY_RULEBOOKS: [Rulebook; 5] = [
+    Rulebook::GODIP,
+    Rulebook::PYTHON_DIPLOMACY,
+    Rulebook::WEBDIPLOMACY,
+    Rulebook::DPTG,
+    Rulebook::VDIPLOMACY,
+];
 
 /// A phase that we judge differently from the record, as a difference of the positions after it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -221,8 +226,10 @@ impl Replayer {
         }
         self.before.clone_from(position);
         self.refused += self.judge.play(position, &self.orders, &mut ()).refused().len();
+        let is_won_at_once =
+            |position: &Position| variant.can_be_won_at_once() && !position.winners().is_empty();
         while (position.is_idle() || self.has_gaps)
-            && next_phase.is_none_or(|next| position.phase() < next)
+            && next_phase.map_or(!is_won_at_once(position), |next| position.phase() < next)
         {
             self.judge.play(position, &Orders::new(), &mut ());
         }

@@ -43,7 +43,7 @@ pub struct Request {
 struct Fields {
     /// By default `classical`.
     variant: Option<String>,
-    /// datc, 1971, 1982, 2000, 2023, dptg, godip, webdiplomacy or python-diplomacy.
+    /// datc, 1971, 1982, 2000, 2023, dptg, godip, webdiplomacy, vdiplomacy or python-diplomacy.
     rules: Option<String>,
     phase: Option<Phase>,
     /// By power. A dislodged unit has a `*`.
@@ -53,11 +53,18 @@ struct Fields {
     centers: Option<Entries<Vec<String>>>,
     /// By power and unit.
     retreats: Option<Entries<Entries<Vec<String>>>>,
+    /// By power: the provinces in which its unit was the last, in a variant whose rules ask.
+    influence: Option<Entries<Vec<String>>>,
+    /// By power, in a variant that settles homes in play.
+    homes: Option<Entries<Vec<String>>>,
     /// By power, as people write them.
     orders: Option<Entries<Option<Vec<String>>>>,
     #[serde(rename = "winner")]
     #[cfg_attr(feature = "schema", schemars(with = "serde_json::Value"))]
     _winner: IgnoredAny,
+    #[serde(rename = "draw")]
+    #[cfg_attr(feature = "schema", schemars(with = "serde_json::Value"))]
+    _draw: IgnoredAny,
     #[serde(rename = "results")]
     #[cfg_attr(feature = "schema", schemars(with = "serde_json::Value"))]
     _results: IgnoredAny,
@@ -72,9 +79,10 @@ struct Fields {
 
 impl From<Fields> for Request {
     fn from(fields: Fields) -> Request {
-        let Fields { variant, rules, phase, units, centers, retreats, orders, .. } = fields;
-        let setup = Setup { phase, units, centers, retreats: retreats.unwrap_or_default() };
-        let orders = orders.unwrap_or_default();
+        let Fields { variant, rules, phase, units, centers, influence, homes, .. } = fields;
+        let retreats = fields.retreats.unwrap_or_default();
+        let setup = Setup { phase, units, centers, retreats, influence, homes };
+        let orders = fields.orders.unwrap_or_default();
         let listed =
             orders.iter().map(|(power, texts)| (power.clone(), texts.clone().unwrap_or_default()));
         Request { variant, rules, setup, orders: listed.collect() }
@@ -125,8 +133,17 @@ pub struct Answer {
     pub centers: Entries<Vec<String>>,
     /// Where dislodged units may go, by power and unit.
     pub retreats: Entries<Entries<Vec<String>>>,
-    /// The power whose centres win.
+    /// The provinces in which each power's unit was the last, in a variant whose rules ask.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub influence: Option<Entries<Vec<String>>>,
+    /// Each power's home centres, once they are settled in a variant that settles them in play.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub homes: Option<Entries<Vec<String>>>,
+    /// The power that has won.
     pub winner: Option<String>,
+    /// The powers that have won together, which only some variants allow.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub draw: Vec<String>,
     /// A ruling for each order in the sequence given, then one for each default.
     pub results: Vec<Ruling>,
     /// The reference resolver's reasoning, if that judged the phase.
@@ -146,6 +163,7 @@ impl Answer {
     /// A position by name, with no results.
     pub fn of(variant: &Variant, after: &Position) -> Answer {
         let setup = variant.setup(after);
+        let drawn = after.winners().iter().filter(|_| after.winner().is_none());
         Answer {
             variant: variant.name().to_lowercase(),
             rules: variant.rulebook().name().to_owned(),
@@ -154,6 +172,9 @@ impl Answer {
             centers: setup.centers.unwrap_or_default(),
             retreats: setup.retreats,
             winner: after.winner().map(|power| variant.power_code(power)),
+            influence: setup.influence,
+            homes: setup.homes,
+            draw: drawn.map(|power| variant.power_code(power)).collect(),
             results: Vec::new(),
             trace: Vec::new(),
         }

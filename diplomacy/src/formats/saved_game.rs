@@ -180,6 +180,9 @@ impl SavedPhase<'_> {
     ) -> Result<Position, SetupError> {
         let map = variant.map();
         let mut board = PositionBuilder::new(variant, phase);
+        if let Some(ours) = ours {
+            board.remember(ours);
+        }
         for (name, units) in self.state.units.lists() {
             let power = variant.parse_power(name)?;
             for unit in units {

@@ -4,7 +4,7 @@ use boardjudge_kernel::sort::sort_by_key;
 use serde::{Deserialize, Serialize};
 
 use crate::text::{listed_place, listed_unit};
-use crate::{Entries, Phase, Position, PositionBuilder, Power, SetupError, Variant};
+use crate::{Entries, Phase, Position, PositionBuilder, Power, Province, SetupError, Variant};
 
 /// A position by name, not yet checked. What is left out is as at the variant's start.
 ///
@@ -35,6 +35,13 @@ pub struct Setup {
     /// Where dislodged units may go, by power and unit. One that is not listed may go to any vacant
     /// neighbour.
     pub retreats: Entries<Entries<Vec<String>>>,
+    /// The provinces, other than centres, in which each power's unit was the last. Only a variant
+    /// whose rules ask for that has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub influence: Option<Entries<Vec<String>>>,
+    /// Each power's home centres, once they are settled in a variant that settles them in play.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub homes: Option<Entries<Vec<String>>>,
 }
 
 impl Variant {
@@ -68,6 +75,22 @@ impl Variant {
                 board.retreats(power, unit, &places?)?;
             }
         }
+        if setup.influence.is_some() {
+            board.list_influence();
+        }
+        for (power, places) in lists(&setup.influence) {
+            for place in places {
+                board.named_influence(self.parse_power(power)?, place)?;
+            }
+        }
+        if setup.homes.is_some() {
+            board.list_homes();
+        }
+        for (power, homes) in lists(&setup.homes) {
+            for home in homes {
+                board.named_home(self.parse_power(power)?, home)?;
+            }
+        }
         board.build()
     }
 
@@ -98,8 +121,26 @@ impl Variant {
                 centers.push(self.power_code(power), own_centres);
             }
         }
-        let phase = Some(position.phase());
-        Setup { phase, units: Some(units), centers: Some(centers), retreats }
+        let influence = || self.provinces_by_power(&|at| position.last_occupier(at));
+        let homes = || self.provinces_by_power(&|at| position.home(at));
+        Setup {
+            phase: Some(position.phase()),
+            units: Some(units),
+            centers: Some(centers),
+            retreats,
+            influence: self.tracks_occupiers().then(influence),
+            homes: self.has_homes_from_play(position).then(homes),
+        }
+    }
+
+    fn provinces_by_power(
+        &self,
+        whose: &dyn Fn(Province) -> Option<Power>,
+    ) -> Entries<Vec<String>> {
+        let map = self.map();
+        let of = |power| map.sorted_codes(map.provinces().filter(|&at| whose(at) == Some(power)));
+        let lists = self.powers().map(|power| (self.power_code(power), of(power)));
+        lists.filter(|(_, codes)| !codes.is_empty()).collect()
     }
 
     pub(crate) fn parse_power(&self, name: &str) -> Result<Power, SetupError> {

@@ -38,10 +38,12 @@ impl Rules for Variant {
 
     #[inline]
     fn turn(&self, position: &Position) -> Turn {
-        match position.winner() {
-            Some(winner) => Turn::Over { winners: Seats::from(winner) },
-            None if position.is_idle() => Turn::Idle,
-            None => Turn::Seats(position.powers_to_order()),
+        if !position.winners().is_empty() {
+            Turn::Over { winners: position.winners() }
+        } else if position.is_idle() {
+            Turn::Idle
+        } else {
+            Turn::Seats(position.powers_to_order())
         }
     }
 

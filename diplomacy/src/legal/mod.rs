@@ -92,7 +92,8 @@ impl OrderGenerator {
         for power in powers.iter() {
             if kind == PhaseKind::Adjustment {
                 let provinces = &mut self.orderable[power.index()];
-                let count = position.surplus(power).unsigned_abs().min(provinces.len());
+                let count =
+                    self.variant.surplus(position, power).unsigned_abs().min(provinces.len());
                 for index in 0..count {
                     let left = provinces.len() - index;
                     provinces.swap(index, index + rng.below(left));
@@ -158,7 +159,7 @@ impl OrderGenerator {
             PhaseKind::Adjustment => {
                 for power in powers.iter() {
                     let orderable = &mut self.orderable[power.index()];
-                    if position.surplus(power) > 0 {
+                    if self.variant.surplus(position, power) > 0 {
                         orderable.extend(build_sites(&self.variant, position, power));
                     } else {
                         orderable.extend(position.units_of(power).map(Unit::province));

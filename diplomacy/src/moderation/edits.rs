@@ -26,7 +26,7 @@ pub(crate) fn apply_edits(
     for change in changes {
         draft.change(change).map_err(|error| format!("{:?}: {error}", excerpt(change)))?;
     }
-    draft.build().map_err(|error| error.to_string())
+    draft.build(position).map_err(|error| error.to_string())
 }
 
 /// A position that need not be possible until all the changes are made.
@@ -130,8 +130,9 @@ impl Draft<'_> {
         Ok(())
     }
 
-    fn build(self) -> Result<Position, SetupError> {
+    fn build(self, original: &Position) -> Result<Position, SetupError> {
         let mut board = PositionBuilder::new(self.variant, self.phase);
+        board.remember(original);
         for (power, unit) in self.units {
             board.unit(power, unit)?;
         }

@@ -77,7 +77,7 @@ pub(crate) fn advice(
 
     let is_unordered = |&site: &_| orders.iter().all(|order| order.province() != Some(site));
     let sites = map.sorted_codes(build_sites(variant, position, power).filter(is_unordered));
-    let surplus = position.surplus(power).max(0).unsigned_abs();
+    let surplus = variant.surplus(position, power).max(0).unsigned_abs();
     let builds = surplus.saturating_sub(orders.len()).min(sites.len());
     let removals = counted(unordered.len(), "removal");
     let units = listing(map.sorted_units(unordered), "and");
@@ -125,5 +125,5 @@ pub(crate) fn decision(
 
 /// The builds that a power has room for or, below zero, the removals that it owes.
 pub(crate) fn adjustments_due(variant: &Variant, position: &Position, power: Power) -> isize {
-    position.surplus(power).min(build_sites(variant, position, power).count() as isize)
+    variant.surplus(position, power).min(build_sites(variant, position, power).count() as isize)
 }

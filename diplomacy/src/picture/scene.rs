@@ -53,7 +53,7 @@ impl<'a> Scene<'a> {
                     scene.dislodged.push((unit.province(), cause));
                 }
                 Event::Standoff { province } => scene.standoffs.push(province),
-                Event::Captured { .. } | Event::Traced(_) => {}
+                Event::Captured { .. } | Event::Forfeited { .. } | Event::Traced(_) => {}
             }
         }
         scene

@@ -72,7 +72,10 @@ impl Report {
             Event::Judged { power, order, outcome, .. } => {
                 Some((power, self.deed(order, outcome)?))
             }
-            Event::Standoff { .. } | Event::Captured { .. } | Event::Traced(_) => None,
+            Event::Standoff { .. }
+            | Event::Captured { .. }
+            | Event::Forfeited { .. }
+            | Event::Traced(_) => None,
         }
     }
 

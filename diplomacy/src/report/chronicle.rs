@@ -65,6 +65,9 @@ fn narrate(facts: &Facts, event: Event) -> Option<Narration> {
         Event::Captured { centre, by, .. } => {
             (format!("{} takes {}.", variant.power_name(by), map.name(centre)), None)
         }
+        Event::Forfeited { centre, from } => {
+            (format!("{} loses {}.", variant.power_name(from), map.name(centre)), None)
+        }
         // A dislodgement is told with its unit's order.
         Event::Dislodged { .. } | Event::Traced(_) => return None,
     };
@@ -74,7 +77,8 @@ fn narrate(facts: &Facts, event: Event) -> Option<Narration> {
 impl Observer<Variant> for Chronicle {
     fn observe(&mut self, position: &Position, event: Event) {
         // A winter's captures are told apart from its orders, whose reasons count the new centres.
-        let is_capture = |event: &Event| matches!(event, Event::Captured { .. });
+        let is_capture =
+            |event: &Event| matches!(event, Event::Captured { .. } | Event::Forfeited { .. });
         match self.phases.last_mut() {
             Some((before, events))
                 if before.phase() == position.phase()

@@ -109,7 +109,7 @@ impl Report {
 
     fn adjustments_due(&self, power: Power) -> String {
         let name = self.variant.power_name(power);
-        let surplus = self.after.surplus(power);
+        let surplus = self.variant.surplus(&self.after, power);
         if surplus < 0 {
             return format!("{name} must remove {}.", counted(surplus.unsigned_abs(), "unit"));
         }

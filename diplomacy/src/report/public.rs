@@ -75,7 +75,7 @@ impl PowerOrders<'_> {
                 position.dislodged_from(province).is_some_and(|(owner, _)| owner == self.power)
             }
             PhaseKind::Adjustment => {
-                let surplus = position.surplus(self.power);
+                let surplus = self.variant.surplus(position, self.power);
                 self.followed.len() < surplus.unsigned_abs() && (surplus > 0 || has_unit)
             }
         };

@@ -17,7 +17,7 @@ pub(super) fn check(
     power: Power,
     order: Order,
 ) -> Result<Order, Refusal> {
-    let surplus = position.surplus(power);
+    let surplus = variant.surplus(position, power);
     match order {
         Order::Build { unit } if surplus > 0 => {
             Ok(Order::Build { unit: check_build(variant, position, power, unit)? })
@@ -73,7 +73,7 @@ fn check_build(
     }
 }
 
-/// Calls `build` for each army that is built without an order: for a rebuilding neutral power in
+/// Calls `build` for each unit that is built without an order: for a rebuilding neutral power in
 /// every winter, and in some variants for every power in the opening winter.
 #[inline]
 pub(super) fn default_builds(
@@ -86,11 +86,22 @@ pub(super) fn default_builds(
     let rebuilds = variant.rebuilders().contains(power);
     let mut due = if rebuilds {
         usize::MAX
-    } else if variant.opening_builds() && position.phase() == variant.start().phase() {
-        usize::try_from(position.surplus(power)).unwrap_or(0).saturating_sub(given.len())
+    } else if position.phase() == variant.start().phase() {
+        usize::try_from(variant.surplus(position, power)).unwrap_or(0).saturating_sub(given.len())
     } else {
         return;
     };
+    if !rebuilds && given.is_empty() && variant.default_builds(power).next().is_some() {
+        let is_legal =
+            |&unit: &Unit| super::check(variant, position, power, Order::Build { unit }).is_ok();
+        for unit in variant.default_builds(power).filter(is_legal).take(due) {
+            build(unit);
+        }
+        return;
+    }
+    if !rebuilds && !variant.opening_builds() {
+        return;
+    }
     for centre in position.centres_of(power) {
         let unit = Unit::new(UnitKind::Army, centre);
         let is_ordered = given.iter().any(|order| order.unit().map(Unit::province) == Some(centre));
@@ -206,22 +217,30 @@ impl CivilDisorder {
         given: &[Order],
     ) -> &[Removal] {
         self.ranking.clear();
-        let owed =
-            usize::try_from(-position.surplus(power)).unwrap_or(0).saturating_sub(given.len());
+        let owed = usize::try_from(-variant.surplus(position, power))
+            .unwrap_or(0)
+            .saturating_sub(given.len());
         if owed == 0 || !variant.players().contains(power) {
             return &self.ranking;
         }
 
         let map = variant.map();
         let rulebook = variant.rulebook();
-        let bases = map.centres().iter().copied().filter(|&centre| match rulebook.removal_base {
+        let is_from_homes = rulebook.removal_base == RemovalBase::HomeCentres;
+        let stand_ins = variant.removals_from(power).filter(|_| is_from_homes);
+        let has_stand_ins = stand_ins.clone().next().is_some();
+        let centres = map.centres().iter().copied().filter(|&centre| match rulebook.removal_base {
             RemovalBase::OwnedCentres => position.owner(centre) == Some(power),
-            RemovalBase::HomeCentres => map.home(centre) == Some(power),
+            RemovalBase::HomeCentres => {
+                !has_stand_ins && variant.home(position, centre) == Some(power)
+            }
         });
+        let bases = centres.chain(stand_ins);
         self.search.measure_from(map, bases.clone());
         let is_base = |province| bases.clone().any(|base| base == province);
         for unit in position.units_of(power) {
-            if given.contains(&Order::Disband { unit }) {
+            let order = Order::Disband { unit };
+            if given.contains(&order) || !variant.allows(position, power, order) {
                 continue;
             }
             let distance = if rulebook.removal_fleets_sail && unit.is_fleet() {
@@ -241,7 +260,7 @@ impl CivilDisorder {
         let letters = |removal: &Removal| {
             let data = map.data(removal.unit.province());
             let word = match rulebook.removal_ties {
-                RemovalTies::Name => &data.name,
+                RemovalTies::Name => data.sort_name.as_ref().unwrap_or(&data.name),
                 RemovalTies::Code => &data.code,
                 RemovalTies::OldCode => data.old_code.as_ref().unwrap_or(&data.code),
             };

@@ -1,6 +1,7 @@
 //! The rules of play.
 
 mod adjustment;
+mod aftermath;
 mod movement;
 mod retreat;
 mod validation;
@@ -71,11 +72,19 @@ pub(crate) fn advance(
             adjustment::judge(variant, position, orders, &mut buffers.disorder, events);
         }
     }
+    if variant.is_checked_every_phase() {
+        return aftermath::begin_next_phase(variant, position, events);
+    }
     position.phase = variant.phase_after(position.phase);
     match position.phase.kind() {
         // The movement has noted who must retreat, and no centre has changed hands.
         PhaseKind::Retreat => {}
-        PhaseKind::Movement => position.to_order = variant.powers_with_units(position),
+        PhaseKind::Movement => {
+            position.to_order = variant.powers_with_units(position);
+            if variant.rulebook().last_survivor_wins && position.to_order.len() <= 1 {
+                variant.update_status(position);
+            }
+        }
         PhaseKind::Adjustment => {
             capture_centres(variant.map(), position, events);
             variant.update_status(position);

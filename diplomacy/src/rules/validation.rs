@@ -45,7 +45,7 @@ pub(crate) fn validate(
         }
         PhaseKind::Adjustment => {
             // The first legal builds and removals count (4.D.4, 4.D.6).
-            let mut due = position.surplus(power).unsigned_abs();
+            let mut due = variant.surplus(position, power).unsigned_abs();
             for &order in orders {
                 let verdict = match check(variant, position, power, order) {
                     Ok(order) if due == 0 => Err(adjustment::none_due(order)),

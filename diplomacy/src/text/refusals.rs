@@ -46,7 +46,7 @@ pub(super) fn sample_orders(
         && let Some(power) = power
         && position.powers_to_order().contains(power)
     {
-        if position.surplus(power) >= 0 {
+        if variant.surplus(position, power) >= 0 {
             if let Some(build) = first_build(variant, position, power) {
                 suggest(build);
             }
@@ -287,7 +287,7 @@ impl<'a> Explainer<'a> {
     fn about_adjustments(&self) -> Explanation {
         let power = self.power?;
         let name = self.variant.power_name(power);
-        let surplus = self.position.surplus(power);
+        let surplus = self.variant.surplus(self.position, power);
         let due = |noun| counted(surplus.unsigned_abs(), noun);
         let may_build = surplus > 0 && self.position.powers_to_order().contains(power);
         let cause = match self.refusal {

@@ -69,13 +69,18 @@ pub struct PositionBuilder<'a> {
     variant: &'a Variant,
     position: Position,
     retreats: Vec<(Unit, Vec<Location>)>,
+    /// Whether last occupiers and homes were given. If not, they are as at the variant's start.
+    has_influence: bool,
+    has_homes: bool,
 }
 
 impl<'a> PositionBuilder<'a> {
     /// A board in this phase with no units and no owners.
     pub fn new(variant: &'a Variant, phase: Phase) -> Self {
-        let position = Position::empty(variant.map(), phase);
-        PositionBuilder { variant, position, retreats: Vec::new() }
+        let has_memory = variant.tracks_occupiers() || variant.homes_fixed_after().is_some();
+        let position = Position::empty(variant.map(), phase, has_memory);
+        let retreats = Vec::new();
+        PositionBuilder { variant, position, retreats, has_influence: false, has_homes: false }
     }
 
     /// Places a unit. Fails if it cannot stand there, or if the province is occupied.
@@ -152,6 +157,85 @@ impl<'a> PositionBuilder<'a> {
         Ok(self)
     }
 
+    /// Says that a power's unit was the last to stand in a province that is no centre. Unless this is
+    /// said of some province, all are as at the variant's start. A unit that stands there now counts.
+    ///
+    /// Fails for a centre, or if the variant has no rule that asks.
+    pub fn influence(&mut self, power: Power, province: Province) -> Result<&mut Self, SetupError> {
+        self.check_power(power)?;
+        if !self.variant.tracks_occupiers() {
+            let cause = format!("{} has no rule about last occupiers", self.variant.name());
+            return Err(SetupError::new(cause, "leave them out"));
+        }
+        if self.map().is_centre(province) {
+            let cause = format!("{} is a supply centre", self.map().name(province));
+            return Err(SetupError::new(cause, "a centre has an owner, and no last occupier"));
+        }
+        self.position.set_last_occupier(province, Some(power));
+        self.has_influence = true;
+        Ok(self)
+    }
+
+    /// Makes a centre a power's home, in a variant whose homes are settled in play. Unless this is
+    /// done for some centre, the homes are those on the map.
+    ///
+    /// Fails if the province is no centre, or if the homes are not settled by this phase.
+    pub fn home(&mut self, power: Power, centre: Province) -> Result<&mut Self, SetupError> {
+        self.check_power(power)?;
+        if !self.variant.has_homes_from_play(&self.position) {
+            let phase = self.position.phase().code();
+            let cause = format!("{} has the homes of its map in {phase}", self.variant.name());
+            return Err(SetupError::new(cause, "leave the homes out"));
+        }
+        if !self.map().is_centre(centre) {
+            let cause = format!("{} is no supply centre", self.map().name(centre));
+            return Err(SetupError::new(cause, "only centres are homes"));
+        }
+        self.position.set_home(centre, Some(power));
+        self.has_homes = true;
+        Ok(self)
+    }
+
+    /// Takes the last occupiers and the homes from another position of the variant.
+    pub(crate) fn remember(&mut self, other: &Position) {
+        self.has_influence = true;
+        self.has_homes = self.variant.has_homes_from_play(other)
+            && self.variant.has_homes_from_play(&self.position);
+        if self.position.has_memory() {
+            for province in self.map().provinces() {
+                self.position.set_last_occupier(province, other.last_occupier(province));
+                self.position.set_home(province, other.home(province).filter(|_| self.has_homes));
+            }
+        }
+    }
+
+    /// Says that the last occupiers are all given, even if there are none.
+    pub(crate) fn list_influence(&mut self) {
+        self.has_influence = true;
+    }
+
+    /// Likewise for the homes.
+    pub(crate) fn list_homes(&mut self) {
+        self.has_homes = true;
+    }
+
+    fn fill_in_memory(&mut self) {
+        let map = self.map();
+        let takes_homes = !self.has_homes && self.variant.has_homes_from_play(&self.position);
+        for province in map.provinces() {
+            if !self.has_influence {
+                let first = self.variant.start().last_occupier(province);
+                self.position.set_last_occupier(province, first);
+            }
+            if takes_homes {
+                self.position.set_home(province, map.home(province));
+            }
+        }
+        if self.variant.tracks_occupiers() {
+            self.position.note_occupiers(map);
+        }
+    }
+
     /// The position. Fails if a listed retreat is occupied, or if the variant has no such phase.
     pub fn build(mut self) -> Result<Position, SetupError> {
         let map = self.map();
@@ -175,6 +259,9 @@ impl<'a> PositionBuilder<'a> {
             self.position
                 .open_retreats(map, unit, |_, to| listed.is_none_or(|places| places.contains(&to)));
         }
+        if self.position.has_memory() {
+            self.fill_in_memory();
+        }
         self.variant.update_status(&mut self.position);
         Ok(self.position)
     }
@@ -189,6 +276,16 @@ impl<'a> PositionBuilder<'a> {
 
     pub(crate) fn named_centre(&mut self, power: Power, name: &str) -> Result<(), SetupError> {
         self.centre(power, listed_place(self.variant, name)?.province())?;
+        Ok(())
+    }
+
+    pub(crate) fn named_influence(&mut self, power: Power, name: &str) -> Result<(), SetupError> {
+        self.influence(power, listed_place(self.variant, name)?.province())?;
+        Ok(())
+    }
+
+    pub(crate) fn named_home(&mut self, power: Power, name: &str) -> Result<(), SetupError> {
+        self.home(power, listed_place(self.variant, name)?.province())?;
         Ok(())
     }
 

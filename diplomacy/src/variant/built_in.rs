@@ -3,26 +3,23 @@
 use std::sync::OnceLock;
 
 use boardjudge_kernel::text::fold;
-use boardjudge_variants::DIPLOMACY;
+use boardjudge_variants::{CLASSICAL, DIPLOMACY};
 
 use super::Variant;
 
 static LOADED: [OnceLock<Variant>; DIPLOMACY.len()] = [const { OnceLock::new() }; _];
 
 impl Variant {
-    /// The standard game.
+    /// The standard game. A program that asks for no variant by name is built without the others.
     pub fn classical() -> Variant {
-        Variant::built_in("classical").expect("the classical variant is built in")
+        static LOADED: OnceLock<Variant> = OnceLock::new();
+        let load = || Variant::from_texts(&[CLASSICAL.to_owned()]).expect("classical.ron is sound");
+        LOADED.get_or_init(load).clone()
     }
 
     /// The built-in variant with this name or alias, whatever its case, spaces and punctuation.
     pub fn built_in(name: &str) -> Option<Variant> {
-        let key = fold(name);
-        let is_called = |variant: &Variant| {
-            let mut names = variant.data.aliases.iter().chain([&variant.data.name]);
-            names.any(|name| fold(name) == key)
-        };
-        position(name).map(load).or_else(|| Variant::built_ins().find(is_called))
+        position(name).map(load)
     }
 
     /// Every built-in variant.
@@ -31,20 +28,54 @@ impl Variant {
     }
 }
 
-/// The text of the built-in file with this name.
+/// The text of the built-in file with this name or alias.
 pub(super) fn text(name: &str) -> Option<&'static str> {
     position(name).map(|index| DIPLOMACY[index].text)
 }
 
 fn position(name: &str) -> Option<usize> {
     let key = fold(name);
-    DIPLOMACY.iter().position(|file| fold(file.stem) == key)
+    // A stem has only ASCII letters, digits and hyphens, so it is folded without allocating.
+    let is_key = |stem: &str| {
+        let letters = stem.bytes().filter(|&byte| byte != b'-');
+        letters.map(|byte| byte.to_ascii_uppercase()).eq(key.bytes())
+    };
+    let has_name = |text: &str| names_in(text).any(|name| fold(name) == key);
+    let by_stem = DIPLOMACY.iter().position(|file| is_key(file.stem));
+    by_stem.or_else(|| DIPLOMACY.iter().position(|file| has_name(file.text)))
+}
+
+/// A built-in file's name and aliases, which stand on lines of their own near its top. Reading them
+/// so spares a search the loading of every variant. A test checks that the parser finds the same.
+fn names_in(text: &str) -> impl Iterator<Item = &str> {
+    const HEADER_LINES: usize = 12;
+    let has_names = |line: &&str| line.starts_with("    name:") || line.starts_with("    aliases:");
+    let lines = text.lines().take(HEADER_LINES).filter(has_names);
+    lines.flat_map(|line| line.split('"').skip(1).step_by(2))
 }
 
 fn load(index: usize) -> Variant {
     let file = DIPLOMACY[index];
+    if file.stem == "classical" {
+        return Variant::classical();
+    }
     let load = || {
         Variant::from_ron(file.text).unwrap_or_else(|error| panic!("{}.ron: {error}", file.stem))
     };
     LOADED[index].get_or_init(load).clone()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_stem_name_and_alias_finds_its_own_variant() {
+        for (index, variant) in Variant::built_ins().enumerate() {
+            let aliases = variant.aliases().iter().map(String::as_str);
+            for name in aliases.chain([variant.name(), DIPLOMACY[index].stem]) {
+                assert_eq!(position(name), Some(index), "{name}");
+            }
+        }
+    }
 }

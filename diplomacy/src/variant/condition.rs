@@ -1,9 +1,11 @@
-//! A variant's restrictions: the orders that it forbids, and the moves that need another order.
+//! Conditions: what a variant's special rules can ask about an order, a centre or a power.
 
 use serde::Deserialize;
 
 use super::Variant;
-use crate::{Map, Order, Phase, PhaseKind, Position, Power, Province, Season, Terrain, UnitKind};
+use crate::{
+    Location, Map, Order, Phase, PhaseKind, Position, Power, Province, Season, Terrain, UnitKind,
+};
 
 /// The kinds of order that a condition can name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -12,12 +14,15 @@ pub(crate) enum OrderKind {
     Move,
     Support,
     Convoy,
+    Transform,
     Retreat,
     Build,
+    /// A disband in a winter.
+    Removal,
 }
 
 impl OrderKind {
-    fn of(order: Order) -> Option<OrderKind> {
+    pub(super) fn of(order: Order, phase: Phase) -> Option<OrderKind> {
         Some(match order {
             Order::Hold { .. } => OrderKind::Hold,
             Order::Move { .. } => OrderKind::Move,
@@ -25,38 +30,55 @@ impl OrderKind {
             Order::Convoy { .. } => OrderKind::Convoy,
             Order::Retreat { .. } => OrderKind::Retreat,
             Order::Build { .. } => OrderKind::Build,
+            Order::Disband { .. } if phase.kind() == PhaseKind::Adjustment => OrderKind::Removal,
             Order::Disband { .. } | Order::Waive => return None,
         })
     }
 }
 
-/// Something that is true or false of one order in one position. `P` and `W` are how provinces
+/// Something that is true or false in a [`Context`]. `P`, `L` and `W` are how provinces, locations
 /// and powers are written: names in a file, and ids once it is checked.
 #[derive(Clone, Debug, Deserialize)]
-pub(super) enum Condition<P = Province, W = Power> {
+pub(super) enum Condition<P = Province, L = Location, W = Power> {
+    Always,
     Order(OrderKind),
     ByConvoy,
     /// The unit moves, retreats or supports over this border, either way.
     Crossing(P, P),
-    In(P),
+    /// The order goes from one list to the other, either way, by land or by sea.
+    Between(Vec<P>, Vec<P>),
+    In(L),
     Into(P),
+    InCentre,
     InTerrain(Terrain),
     IntoTerrain(Terrain),
     Unit(UnitKindName),
+    /// The move meets another head to head.
+    HeadToHead,
+    /// The fleet in this province is ordered to convoy the move.
+    ConvoyOrdered(P),
+    /// Likewise, and it is not dislodged.
+    ConvoyedBy(P),
     Power(W),
     FromYear(u32),
     UntilYear(u32),
     Season(Season),
     Phase(PhaseKind),
-    /// The ordering power owns this centre.
+    /// The power owns this centre.
     Owns(P),
-    /// The ordering power has a unit in this province.
+    OwnsAtLeast(u16, Vec<P>),
+    CentresAtLeast(u16),
+    /// The power has a unit in this province.
     Holds(P),
+    /// The power has a unit in the province in question.
+    Occupies,
+    /// The power's unit was the last to stand in this province, which is no centre.
+    LastOccupied(P),
     /// Anybody has a unit of this kind in this province.
     Present(UnitKindName, P),
-    All(Vec<Condition<P, W>>),
-    Any(Vec<Condition<P, W>>),
-    Not(Box<Condition<P, W>>),
+    All(Vec<Condition<P, L, W>>),
+    Any(Vec<Condition<P, L, W>>),
+    Not(Box<Condition<P, L, W>>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -71,58 +93,120 @@ impl UnitKindName {
     }
 }
 
-impl<P, W> Condition<P, W> {
+/// What a rule is about. Each has all that the ones before it have, and so answers more conditions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Subject {
+    Power,
+    Place,
+    Order,
+    /// A move among the other orders of its phase.
+    Move,
+}
+
+/// Looks up the names in a condition. Each method reports a name that it does not know.
+pub(super) trait Lookup<N> {
+    fn province(&self, name: &N) -> Option<Province>;
+    fn location(&self, name: &N) -> Option<Location>;
+    fn power(&self, name: &N) -> Option<Power>;
+
+    fn provinces(&self, names: &[N]) -> Option<Vec<Province>> {
+        let found: Vec<_> = names.iter().filter_map(|name| self.province(name)).collect();
+        (found.len() == names.len()).then_some(found)
+    }
+}
+
+impl<N> Condition<N, N, N> {
     /// The same condition by ids. Every name is looked up, so that each unknown one is reported.
-    pub fn resolve(
-        &self,
-        province: &impl Fn(&P) -> Option<Province>,
-        power: &impl Fn(&W) -> Option<Power>,
-    ) -> Option<Condition> {
+    pub fn resolve(&self, names: &dyn Lookup<N>) -> Option<Condition> {
         use Condition as C;
         let all = |parts: &[Self]| {
-            let resolved: Vec<_> =
-                parts.iter().filter_map(|part| part.resolve(province, power)).collect();
+            let resolved: Vec<_> = parts.iter().filter_map(|part| part.resolve(names)).collect();
             (resolved.len() == parts.len()).then_some(resolved)
         };
         Some(match self {
+            C::Always => C::Always,
             C::Order(kind) => C::Order(*kind),
             C::ByConvoy => C::ByConvoy,
-            C::Crossing(a, b) => province(a).zip(province(b)).map(|(a, b)| C::Crossing(a, b))?,
-            C::In(place) => C::In(province(place)?),
-            C::Into(place) => C::Into(province(place)?),
+            C::Crossing(a, b) => {
+                let (a, b) = names.province(a).zip(names.province(b))?;
+                C::Crossing(a, b)
+            }
+            C::Between(a, b) => {
+                let (a, b) = names.provinces(a).zip(names.provinces(b))?;
+                C::Between(a, b)
+            }
+            C::In(place) => C::In(names.location(place)?),
+            C::Into(place) => C::Into(names.province(place)?),
+            C::InCentre => C::InCentre,
             C::InTerrain(terrain) => C::InTerrain(*terrain),
             C::IntoTerrain(terrain) => C::IntoTerrain(*terrain),
             C::Unit(kind) => C::Unit(*kind),
-            C::Power(name) => C::Power(power(name)?),
+            C::HeadToHead => C::HeadToHead,
+            C::ConvoyOrdered(place) => C::ConvoyOrdered(names.province(place)?),
+            C::ConvoyedBy(place) => C::ConvoyedBy(names.province(place)?),
+            C::Power(name) => C::Power(names.power(name)?),
             C::FromYear(year) => C::FromYear(*year),
             C::UntilYear(year) => C::UntilYear(*year),
             C::Season(season) => C::Season(*season),
             C::Phase(kind) => C::Phase(*kind),
-            C::Owns(place) => C::Owns(province(place)?),
-            C::Holds(place) => C::Holds(province(place)?),
-            C::Present(kind, place) => C::Present(*kind, province(place)?),
+            C::Owns(place) => C::Owns(names.province(place)?),
+            C::OwnsAtLeast(count, places) => C::OwnsAtLeast(*count, names.provinces(places)?),
+            C::CentresAtLeast(count) => C::CentresAtLeast(*count),
+            C::Holds(place) => C::Holds(names.province(place)?),
+            C::Occupies => C::Occupies,
+            C::LastOccupied(place) => C::LastOccupied(names.province(place)?),
+            C::Present(kind, place) => C::Present(*kind, names.province(place)?),
             C::All(parts) => C::All(all(parts)?),
             C::Any(parts) => C::Any(all(parts)?),
-            C::Not(part) => C::Not(Box::new(part.resolve(province, power)?)),
+            C::Not(part) => C::Not(Box::new(part.resolve(names)?)),
         })
     }
 }
 
-/// An order, and everything else that a condition can ask about.
-struct OrderContext<'a> {
-    map: &'a Map,
-    position: &'a Position,
-    phase: Phase,
-    power: Power,
-    order: Order,
+/// How a move stands among the other orders of its phase.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Encounter<'a> {
+    pub is_head_to_head: bool,
+    /// The fleets that are ordered to convoy it.
+    pub fleets: &'a [Province],
+    /// The convoying fleets of any move that are taken to be dislodged.
+    pub lost_fleets: &'a [Province],
 }
 
-impl OrderContext<'_> {
-    fn meets(&self, condition: &Condition) -> bool {
-        let Some(unit) = self.order.unit() else { return false };
-        let here = unit.province();
-        let position = self.position;
-        let (there, is_by_convoy) = match self.order {
+/// Everything that a condition can ask about.
+#[derive(Clone, Copy)]
+pub(super) struct Context<'a> {
+    pub map: &'a Map,
+    pub position: &'a Position,
+    pub phase: Phase,
+    pub power: Power,
+    /// Where the ordered unit is, or else the centre in question.
+    pub place: Option<Location>,
+    pub order: Option<Order>,
+    pub encounter: Encounter<'a>,
+}
+
+impl<'a> Context<'a> {
+    pub fn of_power(variant: &'a Variant, position: &'a Position, power: Power) -> Self {
+        Context {
+            map: variant.map(),
+            position,
+            phase: position.phase(),
+            power,
+            place: None,
+            order: None,
+            encounter: Encounter::default(),
+        }
+    }
+
+    pub fn with_order(self, order: Order) -> Self {
+        Context { place: order.unit().map(|unit| unit.location()), order: Some(order), ..self }
+    }
+
+    /// Where the order moves, retreats, supports or convoys to, and whether that is by convoy.
+    fn target(&self) -> (Option<Province>, bool) {
+        let Some(order) = self.order else { return (None, false) };
+        match order {
             Order::Move { to, via_convoy, .. } => (Some(to.province()), via_convoy),
             Order::Retreat { to, .. } | Order::SupportMove { to, .. } => {
                 (Some(to.province()), false)
@@ -132,27 +216,52 @@ impl OrderContext<'_> {
             Order::Hold { .. } | Order::Disband { .. } | Order::Build { .. } | Order::Waive => {
                 (None, false)
             }
+        }
+    }
+
+    pub fn meets(&self, condition: &Condition) -> bool {
+        let Context { map, position, phase, power, encounter, .. } = *self;
+        let here = self.place.map(Location::province);
+        let (there, is_by_convoy) = self.target();
+        let owns = |centre: Province| position.owner(centre) == Some(power);
+        let joins = |a: &[Province], b: &[Province]| {
+            here.is_some_and(|here| a.contains(&here)) && there.is_some_and(|to| b.contains(&to))
         };
         match *condition {
-            Condition::Order(kind) => OrderKind::of(self.order) == Some(kind),
+            Condition::Always => true,
+            Condition::Order(kind) => {
+                self.order.is_some_and(|order| OrderKind::of(order, phase) == Some(kind))
+            }
             Condition::ByConvoy => is_by_convoy,
-            Condition::Crossing(a, b) => {
-                !is_by_convoy && [(a, Some(b)), (b, Some(a))].contains(&(here, there))
-            }
-            Condition::In(province) => here == province,
+            Condition::Crossing(a, b) => !is_by_convoy && (joins(&[a], &[b]) || joins(&[b], &[a])),
+            Condition::Between(ref a, ref b) => joins(a, b) || joins(b, a),
+            Condition::In(coast) if coast.is_coast() => self.place == Some(coast),
+            Condition::In(province) => here == Some(province.province()),
             Condition::Into(province) => there == Some(province),
-            Condition::InTerrain(terrain) => self.map.terrain(here) == terrain,
-            Condition::IntoTerrain(terrain) => {
-                there.is_some_and(|there| self.map.terrain(there) == terrain)
+            Condition::InCentre => here.is_some_and(|here| map.is_centre(here)),
+            Condition::InTerrain(terrain) => here.is_some_and(|here| map.terrain(here) == terrain),
+            Condition::IntoTerrain(terrain) => there.is_some_and(|to| map.terrain(to) == terrain),
+            Condition::Unit(kind) => {
+                self.order.and_then(Order::unit).is_some_and(|unit| kind.is(unit.kind()))
             }
-            Condition::Unit(kind) => kind.is(unit.kind()),
-            Condition::Power(power) => self.power == power,
-            Condition::FromYear(year) => self.phase.year() >= year,
-            Condition::UntilYear(year) => self.phase.year() <= year,
-            Condition::Season(season) => self.phase.season() == season,
-            Condition::Phase(kind) => self.phase.kind() == kind,
-            Condition::Owns(centre) => position.owner(centre) == Some(self.power),
-            Condition::Holds(province) => position.occupier(province) == Some(self.power),
+            Condition::HeadToHead => encounter.is_head_to_head,
+            Condition::ConvoyOrdered(fleet) => encounter.fleets.contains(&fleet),
+            Condition::ConvoyedBy(fleet) => {
+                encounter.fleets.contains(&fleet) && !encounter.lost_fleets.contains(&fleet)
+            }
+            Condition::Power(named) => power == named,
+            Condition::FromYear(year) => phase.year() >= year,
+            Condition::UntilYear(year) => phase.year() <= year,
+            Condition::Season(season) => phase.season() == season,
+            Condition::Phase(kind) => phase.kind() == kind,
+            Condition::Owns(centre) => owns(centre),
+            Condition::OwnsAtLeast(count, ref centres) => {
+                centres.iter().filter(|&&centre| owns(centre)).count() >= count.into()
+            }
+            Condition::CentresAtLeast(count) => position.centres_of(power).count() >= count.into(),
+            Condition::Holds(province) => position.occupier(province) == Some(power),
+            Condition::Occupies => here.is_some_and(|here| position.occupier(here) == Some(power)),
+            Condition::LastOccupied(province) => position.last_occupier(province) == Some(power),
             Condition::Present(kind, province) => {
                 position.occupant(province).is_some_and(|(_, unit)| kind.is(unit.kind()))
             }
@@ -163,57 +272,72 @@ impl OrderContext<'_> {
     }
 }
 
-/// A rule of one variant, about the orders that meet `when` and not `unless`.
-#[derive(Clone, Debug)]
-pub(super) struct Restriction {
-    /// The designer's words for it.
-    pub rule: String,
-    pub when: Condition,
-    pub unless: Option<Condition>,
-    /// If `None`, the orders are illegal. Otherwise they are moves that take effect only if the
-    /// unit in this province gives an order of this kind.
-    pub needs: Option<(OrderKind, Province)>,
-}
+#[expect(clippy::wildcard_enum_match_arm, reason = "each of these concerns a few conditions")]
+impl Condition {
+    /// The first part, this one included, for which `find` gives something.
+    pub fn find_part<T>(&self, find: &dyn Fn(&Condition) -> Option<T>) -> Option<T> {
+        find(self).or_else(|| match self {
+            Condition::All(parts) | Condition::Any(parts) => {
+                parts.iter().find_map(|part| part.find_part(find))
+            }
+            Condition::Not(part) => part.find_part(find),
+            _ => None,
+        })
+    }
 
-/// An order without which a move has no effect.
-pub(crate) struct Permission<'a> {
-    pub rule: &'a str,
-    pub kind: OrderKind,
-    pub from: Province,
-}
+    pub fn has_part(&self, is_wanted: &dyn Fn(&Condition) -> bool) -> bool {
+        self.find_part(&|part| is_wanted(part).then_some(())).is_some()
+    }
 
-impl Restriction {
+    /// The name of a part that a rule about this subject cannot answer, if there is one.
+    pub fn part_beyond(&self, subject: Subject) -> Option<&'static str> {
+        self.find_part(&|part| {
+            let (name, needed) = match part {
+                Condition::In(_) => ("In", Subject::Place),
+                Condition::InCentre => ("InCentre", Subject::Place),
+                Condition::InTerrain(_) => ("InTerrain", Subject::Place),
+                Condition::Occupies => ("Occupies", Subject::Place),
+                Condition::Order(_) => ("Order", Subject::Order),
+                Condition::ByConvoy => ("ByConvoy", Subject::Order),
+                Condition::Crossing(..) => ("Crossing", Subject::Order),
+                Condition::Between(..) => ("Between", Subject::Order),
+                Condition::Into(_) => ("Into", Subject::Order),
+                Condition::IntoTerrain(_) => ("IntoTerrain", Subject::Order),
+                Condition::Unit(_) => ("Unit", Subject::Order),
+                Condition::HeadToHead => ("HeadToHead", Subject::Move),
+                Condition::ConvoyOrdered(_) => ("ConvoyOrdered", Subject::Move),
+                Condition::ConvoyedBy(_) => ("ConvoyedBy", Subject::Move),
+                _ => return None,
+            };
+            (needed > subject).then_some(name)
+        })
+    }
+
     /// Why some part of it can never apply in this variant, if that is so.
     pub fn why_inapplicable(&self, variant: &Variant) -> Option<String> {
         let map = variant.map();
-        match self.needs {
-            Some((OrderKind::Convoy, province)) if !map.seas().contains(province) => {
-                Some(format!("no unit in {} can convoy", map.name(province)))
-            }
-            Some((OrderKind::Retreat | OrderKind::Build, _)) => {
-                Some("a move can need only an order of its own phase".to_owned())
-            }
-            _ => [&self.when]
-                .into_iter()
-                .chain(&self.unless)
-                .find_map(|part| part.why_inapplicable(variant)),
-        }
-    }
-}
-
-impl Condition {
-    #[expect(clippy::wildcard_enum_match_arm, reason = "most conditions can apply on any map")]
-    fn why_inapplicable(&self, variant: &Variant) -> Option<String> {
-        let map = variant.map();
-        match *self {
+        let no_centre = |&centre: &Province| {
+            (!map.is_centre(centre)).then(|| format!("{} is no supply centre", map.name(centre)))
+        };
+        self.find_part(&|part| match *part {
             Condition::Order(OrderKind::Hold) => Some("a hold is never restricted".to_owned()),
             Condition::Crossing(a, b)
                 if !map.neighbours(a).contains(&b) && !map.neighbours(b).contains(&a) =>
             {
                 Some(format!("{} does not border {}", map.name(a), map.name(b)))
             }
-            Condition::Owns(centre) if !map.is_centre(centre) => {
-                Some(format!("{} is no supply centre", map.name(centre)))
+            Condition::Owns(centre) => no_centre(&centre),
+            Condition::OwnsAtLeast(count, ref centres) if centres.len() < count.into() => {
+                Some(format!("`OwnsAtLeast` asks for {count} of {} centres", centres.len()))
+            }
+            Condition::OwnsAtLeast(_, ref centres) => centres.iter().find_map(no_centre),
+            Condition::LastOccupied(centre) if map.is_centre(centre) => {
+                Some(format!("{} is a supply centre, so ask who `Owns` it", map.name(centre)))
+            }
+            Condition::ConvoyOrdered(at) | Condition::ConvoyedBy(at)
+                if !map.seas().contains(at) =>
+            {
+                Some(format!("no unit in {} can convoy", map.name(at)))
             }
             Condition::Present(kind, province)
                 if !map.possible_units(province).any(|unit| kind.is(unit.kind())) =>
@@ -223,93 +347,7 @@ impl Condition {
             Condition::Season(season) if !variant.calendar().has_season(season) => {
                 Some(format!("the calendar has no {season:?}"))
             }
-            Condition::All(ref parts) | Condition::Any(ref parts) => {
-                parts.iter().find_map(|part| part.why_inapplicable(variant))
-            }
-            Condition::Not(ref part) => part.why_inapplicable(variant),
             _ => None,
-        }
-    }
-}
-
-impl Variant {
-    /// Whether it has any restriction. Most variants have none, and hot code checks this first.
-    #[inline]
-    pub(crate) fn has_restrictions(&self) -> bool {
-        !self.data.restrictions.is_empty()
-    }
-
-    /// Whether no restriction forbids an order that is otherwise legal and in its standard form.
-    #[inline]
-    pub(crate) fn allows(&self, position: &Position, power: Power, order: Order) -> bool {
-        !self.has_restrictions()
-            || self.forbidding_rule(position, position.phase(), power, order).is_none()
-    }
-
-    /// The rule that forbids an order, if any. Holding, disbanding and waiving are never forbidden,
-    /// so that there is always a legal order.
-    pub(crate) fn forbidding_rule(
-        &self,
-        position: &Position,
-        phase: Phase,
-        power: Power,
-        order: Order,
-    ) -> Option<&str> {
-        if OrderKind::of(order)? == OrderKind::Hold {
-            return None;
-        }
-        let context = OrderContext { map: self.map(), position, phase, power, order };
-        self.restrictions_on(context)
-            .find(|restriction| restriction.needs.is_none())
-            .map(|restriction| &*restriction.rule)
-    }
-
-    /// The order that a move needs by some rule, if it is not among those accepted. A support or a
-    /// convoy must be for this very move, but it need not succeed.
-    pub(crate) fn missing_permission(
-        &self,
-        position: &Position,
-        order: Order,
-        accepted: &[Order],
-    ) -> Option<Permission<'_>> {
-        let Order::Move { unit, to, .. } = order else { return None };
-        let permits = |other: Order| match other {
-            Order::SupportMove { supported, to: there, .. } => {
-                supported == unit && there.province() == to.province()
-            }
-            Order::Convoy { from, to: there, .. } => {
-                (from, there) == (unit.province(), to.province())
-            }
-            Order::SupportHold { .. } => false,
-            Order::Hold { .. }
-            | Order::Move { .. }
-            | Order::Retreat { .. }
-            | Order::Disband { .. }
-            | Order::Build { .. }
-            | Order::Waive => true,
-        };
-        let is_missing = |(kind, province): (OrderKind, Province)| {
-            !accepted.iter().any(|&other| {
-                other.province() == Some(province)
-                    && OrderKind::of(other) == Some(kind)
-                    && permits(other)
-            })
-        };
-        let power = position.occupier(unit.province())?;
-        let context =
-            OrderContext { map: self.map(), position, phase: position.phase(), power, order };
-        self.restrictions_on(context).find_map(|restriction| {
-            let (kind, from) = restriction.needs.filter(|&needs| is_missing(needs))?;
-            Some(Permission { rule: &restriction.rule, kind, from })
-        })
-    }
-
-    fn restrictions_on<'a>(
-        &'a self,
-        context: OrderContext,
-    ) -> impl Iterator<Item = &'a Restriction> {
-        self.data.restrictions.iter().filter(move |Restriction { when, unless, .. }| {
-            context.meets(when) && !unless.as_ref().is_some_and(|unless| context.meets(unless))
         })
     }
 }

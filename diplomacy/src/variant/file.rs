@@ -8,12 +8,17 @@ use boardjudge_kernel::variant::{Format, Sources, Text};
 use boardjudge_kernel::{Entries, Seat};
 use serde::Deserialize;
 
-use super::condition::{Condition, OrderKind};
+use super::entries::{
+    NamedCondition, OwnershipEntry, RestrictionEntry, SiteEntry, StrengthEntry, SupplyEntry,
+    UnitNames, Ways,
+};
 use super::load::listed;
+use super::names::Years;
+use super::sight::Sight;
 use crate::phase::Calendar;
 use crate::rulebook::Settings;
 use crate::text::without_coast;
-use crate::{Province, Terrain};
+use crate::{Province, Season, Terrain};
 
 pub(super) struct Diplomacy;
 
@@ -57,11 +62,14 @@ pub(super) struct VariantFile<'a> {
     #[serde(default)]
     pub aliases: Names<'a>,
     pub designer: Option<Text<'a>>,
+    pub adapter: Option<Text<'a>>,
+    pub description: Option<Text<'a>>,
+    pub special_rules: Option<Names<'a>>,
     pub extends: Option<Text<'a>>,
     pub map: Option<Text<'a>>,
     pub first_phase: Option<Text<'a>>,
     pub calendar: Option<Calendar>,
-    pub victory: Option<Victory>,
+    pub victory: Option<Ways<'a>>,
     pub build_sites: Option<BuildSites>,
     pub opening_builds: Option<bool>,
     pub rulebook: Option<Text<'a>>,
@@ -79,6 +87,20 @@ pub(super) struct VariantFile<'a> {
     pub one_way: Borders<'a>,
     #[serde(default)]
     pub restrictions: Vec<RestrictionEntry<'a>>,
+    pub transform: Option<NamedCondition<'a>>,
+    pub sight: Option<Sight>,
+    #[serde(default)]
+    pub sites: Vec<SiteEntry<'a>>,
+    #[serde(default)]
+    pub supply: Vec<SupplyEntry<'a>>,
+    #[serde(default)]
+    pub ownership: Vec<OwnershipEntry<'a>>,
+    pub homes_fixed_after: Option<Text<'a>>,
+    #[serde(default)]
+    pub strength: Vec<StrengthEntry<'a>>,
+    pub season_names: Option<Entries<Text<'a>, Season>>,
+    pub unit_names: Option<UnitNames<'a>>,
+    pub years: Option<Years>,
 }
 
 /// Declares an entry with a key. Any other field that it leaves out is inherited from the entry with
@@ -124,6 +146,10 @@ entry!(PowerEntry by name {
     owns: Names<'a>,
     units: Names<'a>,
     also_builds_in: Names<'a>,
+    territory: Names<'a>,
+    default_builds: Names<'a>,
+    removals_from: Names<'a>,
+    orders: Names<'a>,
     neutral: bool,
     rebuilds: bool,
 });
@@ -134,6 +160,7 @@ entry!(ProvinceEntry by code {
     centre: bool,
     coasts: Names<'a>,
     old_code: Text<'a>,
+    sort_name: Text<'a>,
     aliases: Names<'a>,
     at: (f32, f32),
     coasts_at: Vec<(f32, f32)>,
@@ -142,6 +169,19 @@ entry!(ProvinceEntry by code {
 impl<'a> PowerEntry<'a> {
     pub fn names(&self) -> impl Iterator<Item = &Text<'a>> {
         [&self.name].into_iter().chain(&self.adjective).chain(listed(&self.aliases))
+    }
+
+    /// Its lists of provinces and of units.
+    fn lists_of_places(&mut self) -> [&mut Option<Names<'a>>; 7] {
+        [
+            &mut self.homes,
+            &mut self.owns,
+            &mut self.units,
+            &mut self.also_builds_in,
+            &mut self.territory,
+            &mut self.default_builds,
+            &mut self.removals_from,
+        ]
     }
 }
 
@@ -172,17 +212,6 @@ pub(super) struct Removals<'a> {
     pub borders: BorderTable<'a>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, bound(deserialize = "'de: 'a"))]
-pub(super) struct RestrictionEntry<'a> {
-    pub rule: Text<'a>,
-    pub when: NamedCondition<'a>,
-    pub unless: Option<NamedCondition<'a>>,
-    pub needs: Option<(OrderKind, Text<'a>)>,
-}
-
-type NamedCondition<'a> = Condition<Text<'a>, Text<'a>>;
-
 /// Where a power may build, given that it owns the centre and finds it vacant.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 pub(crate) enum BuildSites {
@@ -192,27 +221,15 @@ pub(crate) enum BuildSites {
     AnyOwned,
 }
 
-/// What a sole leader needs to win.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Victory {
-    pub centres: u16,
-    pub shrinking_lead: Option<ShrinkingLead>,
-}
-
-/// A lead over the runner-up that also wins: `lead` in `in_year`, and one less each year after.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct ShrinkingLead {
-    pub lead: u16,
-    pub in_year: u32,
-}
-
 impl<'a> VariantFile<'a> {
     /// Applies this file's changes to `base`.
     fn over(mut self, mut base: VariantFile<'a>, sources: &Sources) -> VariantFile<'a> {
         base.apply_removals(&self.remove, sources);
         base.restrictions.append(&mut self.restrictions);
+        base.sites.append(&mut self.sites);
+        base.supply.append(&mut self.supply);
+        base.ownership.append(&mut self.ownership);
+        base.strength.append(&mut self.strength);
         VariantFile {
             map: self.map.or(base.map),
             first_phase: self.first_phase.or(base.first_phase),
@@ -227,6 +244,17 @@ impl<'a> VariantFile<'a> {
             borders: base.borders.join(self.borders),
             one_way: base.one_way.join(self.one_way),
             restrictions: base.restrictions,
+            special_rules: self.special_rules.or(base.special_rules),
+            transform: self.transform.or(base.transform),
+            sight: self.sight.or(base.sight),
+            sites: base.sites,
+            supply: base.supply,
+            ownership: base.ownership,
+            homes_fixed_after: self.homes_fixed_after.or(base.homes_fixed_after),
+            strength: base.strength,
+            season_names: self.season_names.or(base.season_names),
+            unit_names: self.unit_names.or(base.unit_names),
+            years: self.years.or(base.years),
             ..self
         }
     }
@@ -256,8 +284,8 @@ impl<'a> VariantFile<'a> {
             }
         }
         self.provinces.retain(|province| !is_removed(&province.code));
-        for PowerEntry { homes, owns, units, also_builds_in, .. } in &mut self.powers {
-            for list in [homes, owns, units, also_builds_in].into_iter().flatten() {
+        for power in &mut self.powers {
+            for list in power.lists_of_places().into_iter().flatten() {
                 // A unit's place is its last word.
                 list.retain(|item| !is_removed(item.rsplit(' ').next().unwrap_or(item)));
             }

@@ -35,7 +35,7 @@ pub(super) fn check_playability(variant: &Variant, file: &VariantFile, sources: 
         sources.fault(&file.name, "has `opening_builds`, but does not begin in a winter", help);
     }
     let needed = variant.centres_to_win();
-    if needed > obtainable && variant.data.victory.shrinking_lead.is_none() {
+    if needed > obtainable && variant.data.victory.is_plain_count() {
         let what = format!("is won with {needed} centres, but only {obtainable} can be had");
         let help = format!("lower it to `victory: (centres: {})`", obtainable / 2 + 1);
         sources.fault(&file.name, what, help);

@@ -4,10 +4,18 @@ mod builder;
 mod built_in;
 mod candidates;
 mod condition;
+mod entries;
 mod file;
 mod lint;
 mod load;
+mod modifier;
+mod names;
+mod restriction;
+mod sight;
+mod special;
 mod status;
+mod victory;
+mod winter;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -16,14 +24,16 @@ use boardjudge_kernel::{Seats, VariantError, text::fold};
 
 pub use builder::{PositionBuilder, SetupError};
 pub(crate) use candidates::CandidateTable;
-use file::{BuildSites, Victory};
-pub(crate) use status::{build_sites, check_site};
+pub(crate) use condition::Encounter;
+use file::BuildSites;
+pub(crate) use modifier::Modification;
+pub(crate) use winter::{build_sites, check_site};
 
 use crate::board::Spellings;
 use crate::phase::Calendar;
 use crate::rulebook::Settings;
 use crate::text::Vocabulary;
-use crate::{Map, Phase, Position, Power, Rulebook};
+use crate::{Map, Phase, Position, Power, Province, Rulebook};
 
 /// How movement phases are decided. The two always agree, and the tests compare them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,6 +64,8 @@ struct Data {
     name: String,
     aliases: Vec<String>,
     designer: Option<String>,
+    adapter: Option<String>,
+    description: Option<String>,
     map_file: Option<String>,
     /// Its file and those that it extends, for game files to keep.
     texts: Vec<String>,
@@ -67,8 +79,14 @@ struct Data {
     build_sites: BuildSites,
     opening_builds: bool,
     settings: Settings,
-    restrictions: Vec<condition::Restriction>,
-    victory: Victory,
+    restrictions: Vec<restriction::Restriction>,
+    victory: victory::Victory,
+    special: special::SpecialRules,
+    names: names::Names,
+    /// The places that the special rules add to the build sites, each once.
+    further_sites: Vec<Province>,
+    has_restrictions: bool,
+    is_checked_every_phase: bool,
     /// Made when free text is first read.
     vocabulary: OnceLock<Vocabulary>,
     /// Made when a random order is first drawn.
@@ -108,6 +126,21 @@ impl Variant {
         self.data.designer.as_deref()
     }
 
+    /// Who adapted it for the site that it comes from.
+    pub fn adapter(&self) -> Option<&str> {
+        self.data.adapter.as_deref()
+    }
+
+    /// What it is, in one line.
+    pub fn description(&self) -> Option<&str> {
+        self.data.description.as_deref()
+    }
+
+    /// Its other names.
+    pub fn aliases(&self) -> &[String] {
+        &self.data.aliases
+    }
+
     /// The name of the designer's SVG map, which is in the variant file's folder. Unlike the other
     /// names, it is returned as written, with any control characters.
     pub fn map_file(&self) -> Option<&str> {
@@ -135,11 +168,6 @@ impl Variant {
     #[inline]
     pub(crate) fn resolver(&self) -> Resolver {
         self.resolver
-    }
-
-    /// How many centres win outright.
-    pub fn centres_to_win(&self) -> usize {
-        self.data.victory.centres.into()
     }
 
     /// Every power, neutral ones included.
@@ -205,8 +233,11 @@ impl Variant {
         [&power.name, &power.adjective].into_iter().chain(&power.aliases)
     }
 
-    pub(crate) fn aliases(&self) -> &[String] {
-        &self.data.aliases
+    /// Whether it has a rule that must be looked at after every phase: about victory, the winter or
+    /// last occupiers. Most variants have none, and hot code checks this first.
+    #[inline]
+    pub(crate) fn is_checked_every_phase(&self) -> bool {
+        self.data.is_checked_every_phase
     }
 
     pub(crate) fn texts(&self) -> &[String] {

@@ -1,65 +1,27 @@
-//! What a variant's settings make of a position: where powers may build, who has orders to give,
-//! and who has won.
+//! What follows from a position: who has orders to give, and who has won.
 
 use boardjudge_kernel::Seats;
 
-use super::{BuildSites, Variant};
+use super::{Variant, build_sites};
 use crate::position::power_byte;
-use crate::{Order, PhaseKind, Position, Power, Province, Refusal};
+use crate::{PhaseKind, Position, Power};
 
 /// Above every [`power_byte`]. A remainder by it costs less than a bounds check.
 const POWER_BYTES: u8 = 128;
-
-/// Checks that a power could build in a province, if it had a build.
-pub(crate) fn check_site(
-    variant: &Variant,
-    position: &Position,
-    power: Power,
-    province: Province,
-) -> Result<(), Refusal> {
-    let map = variant.map();
-    let is_site = match variant.data.build_sites {
-        BuildSites::OwnHome => map.home(province) == Some(power),
-        BuildSites::AnyHome => map.home(province).is_some(),
-        BuildSites::AnyOwned => map.is_centre(province),
-    };
-    if !is_site && !map.data(province).builders.contains(power) {
-        Err(Refusal::NotABuildSite)
-    } else if position.owner(province) != Some(power) {
-        Err(Refusal::CentreNotOwned)
-    } else if position.is_occupied(province) {
-        Err(Refusal::Occupied)
-    } else {
-        Ok(())
-    }
-}
-
-/// Where a power could build, if it had a build.
-pub(crate) fn build_sites(
-    variant: &Variant,
-    position: &Position,
-    power: Power,
-) -> impl Iterator<Item = Province> {
-    let is_allowed = move |centre| {
-        let mut units = variant.map().possible_units(centre);
-        units.any(|unit| variant.allows(position, power, Order::Build { unit }))
-    };
-    position.centres_of(power).filter(move |&centre| {
-        check_site(variant, position, power, centre).is_ok()
-            && (!variant.has_restrictions() || is_allowed(centre))
-    })
-}
 
 impl Variant {
     /// Works out who has orders to give and who has won.
     pub(crate) fn update_status(&self, position: &mut Position) {
         let owners = position.owners().0;
         let centres = Tally::of(self.map().centres().iter().map(|centre| owners[centre.index()]));
-        position.winner = self.winner_by_centres(position, &centres);
+        position.winners = self.winners(position, &centres);
         position.to_order = match position.phase().kind() {
             PhaseKind::Movement => self.powers_with_units(position),
             PhaseKind::Retreat => {
                 self.players() & position.dislodged().map(|(power, _)| power).collect()
+            }
+            PhaseKind::Adjustment if self.data.is_checked_every_phase => {
+                self.powers_to_adjust_by_winter_rules(position)
             }
             PhaseKind::Adjustment => self.powers_to_adjust(position, &centres),
         };
@@ -87,26 +49,14 @@ impl Variant {
         Seats::from_bits(removing) | Seats::from_bits(building).iter().filter(has_site).collect()
     }
 
-    /// The sole leader, if it has enough centres or a large enough lead.
-    fn winner_by_centres(&self, position: &Position, centres: &Tally) -> Option<Power> {
-        let victory = &self.data.victory;
-        let players = self.players();
-        if victory.shrinking_lead.is_none()
-            && players.iter().all(|power| centres.get(power) < victory.centres)
-        {
-            return None;
-        }
-        let leader = players.iter().max_by_key(|&power| centres.get(power))?;
-        let runner_up = (players - leader.into()).iter().map(|power| centres.get(power)).max();
-        let lead = centres.get(leader) - runner_up.unwrap_or(0);
-        let leads_by_enough = victory.shrinking_lead.is_some_and(|rule| {
-            // Centres are counted before each winter, and that count stands until the next.
-            let phase = position.phase();
-            let counted_in =
-                i64::from(phase.year()) - i64::from(phase.kind() != PhaseKind::Adjustment);
-            i64::from(lead) >= i64::from(rule.lead) - (counted_in - i64::from(rule.in_year))
-        });
-        (lead > 0 && (centres.get(leader) >= victory.centres || leads_by_enough)).then_some(leader)
+    /// The same, in a variant whose rules change how many units a power keeps.
+    #[cold]
+    fn powers_to_adjust_by_winter_rules(&self, position: &Position) -> Seats {
+        let adjusts = |&power: &Power| {
+            let surplus = self.surplus(position, power);
+            surplus < 0 || (surplus > 0 && build_sites(self, position, power).next().is_some())
+        };
+        self.players().iter().filter(adjusts).collect()
     }
 }
 
@@ -116,7 +66,8 @@ fn slot(power_byte: u8) -> usize {
 }
 
 /// How often each [`power_byte`] occurs.
-struct Tally([u16; POWER_BYTES as usize]);
+#[derive(Clone)]
+pub(super) struct Tally([u16; POWER_BYTES as usize]);
 
 impl Tally {
     #[inline]
@@ -129,7 +80,12 @@ impl Tally {
     }
 
     #[inline]
-    fn get(&self, power: Power) -> u16 {
+    pub fn get(&self, power: Power) -> u16 {
         self.0[slot(power_byte(Some(power)))]
+    }
+
+    pub fn add(&mut self, power: Power, change: i16) {
+        let count = &mut self.0[slot(power_byte(Some(power)))];
+        *count = count.saturating_add_signed(change);
     }
 }

@@ -4,8 +4,8 @@
 //! four times. Here ron sees only a [`Callback`], and the types see only a [`Reader`], which passes
 //! each of serde's calls to ron as a [`Request`]. Results and errors are the same as ron's own.
 //!
-//! Only the calls that our files need are passed on. A field of another kind, such as a signed
-//! integer, needs a new `Request`.
+//! Only the calls that our files need are passed on. A field of another kind, such as a
+//! character, needs a new `Request`.
 
 use std::{borrow::Cow, fmt};
 
@@ -40,6 +40,7 @@ enum Request {
     U16,
     U32,
     U64,
+    I16,
     F32,
     F64,
     Str,
@@ -51,6 +52,10 @@ enum Request {
     Newtype(&'static str),
     Struct(&'static str, Names),
     Enum(&'static str, Names),
+    /// A list or a struct, whichever comes.
+    Any,
+    /// Whether the container that `Any` found is a list.
+    IsList,
     /// The next key of a map, or the name of an enum's variant.
     Key,
     /// The next element of a list, the value after a key, or the content of a newtype variant.
@@ -62,6 +67,7 @@ enum Scalar<'de> {
     None,
     Bool(bool),
     Unsigned(u64),
+    Signed(i64),
     Float(f64),
     Str(Cow<'de, str>),
 }
@@ -83,6 +89,7 @@ impl<'de> Reader<'_, 'de> {
         match self.scalar(request)? {
             Scalar::Bool(value) => visitor.visit_bool(value),
             Scalar::Unsigned(value) => visitor.visit_u64(value),
+            Scalar::Signed(value) => visitor.visit_i64(value),
             Scalar::Float(value) => visitor.visit_f64(value),
             Scalar::None | Scalar::Str(_) => unreachable!("a number or a bool was requested"),
         }
@@ -140,6 +147,7 @@ impl<'de> Deserializer<'de> for Reader<'_, 'de> {
         deserialize_u16 => U16, visit_number;
         deserialize_u32 => U32, visit_number;
         deserialize_u64 => U64, visit_number;
+        deserialize_i16 => I16, visit_number;
         deserialize_f32 => F32, visit_number;
         deserialize_f64 => F64, visit_number;
         deserialize_str => Str, visit_text;
@@ -165,12 +173,16 @@ impl<'de> Deserializer<'de> for Reader<'_, 'de> {
         }
     }
 
-    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value> {
-        Err(de::Error::custom("`ron_text` has no `Request` for this type"))
+    fn deserialize_any<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
+        let visit = |reader: Reader<'_, 'de>| match Reader(reader.0).scalar(Request::IsList)? {
+            Scalar::Bool(true) => visitor.visit_seq(reader),
+            _ => visitor.visit_map(reader),
+        };
+        self.enter(Request::Any, visit)?.ok_or_else(|| de::Error::custom("Expected `(` or `[`"))
     }
 
     serde::forward_to_deserialize_any! {
-        i8 i16 i32 i64 char bytes byte_buf unit unit_struct tuple_struct ignored_any
+        i8 i32 i64 char bytes byte_buf unit unit_struct tuple_struct ignored_any
     }
 }
 
@@ -258,6 +270,7 @@ impl<'de> DeserializeSeed<'de> for Callback<'_, 'de> {
                 Request::U16 => u16::deserialize(parser).map(|n| Scalar::Unsigned(n.into())),
                 Request::U32 => u32::deserialize(parser).map(|n| Scalar::Unsigned(n.into())),
                 Request::U64 => u64::deserialize(parser).map(Scalar::Unsigned),
+                Request::I16 => i16::deserialize(parser).map(|n| Scalar::Signed(n.into())),
                 Request::F32 => f32::deserialize(parser).map(|x| Scalar::Float(x.into())),
                 Request::F64 => f64::deserialize(parser).map(Scalar::Float),
                 Request::Str => parser.deserialize_str(callback),
@@ -269,7 +282,10 @@ impl<'de> DeserializeSeed<'de> for Callback<'_, 'de> {
                 Request::Newtype(name) => parser.deserialize_newtype_struct(name, callback),
                 Request::Struct(name, fields) => parser.deserialize_struct(name, fields, callback),
                 Request::Enum(name, variants) => parser.deserialize_enum(name, variants, callback),
-                Request::Key | Request::Value => unreachable!("only a container has parts"),
+                Request::Any => parser.deserialize_any(callback),
+                Request::IsList | Request::Key | Request::Value => {
+                    unreachable!("only a container has parts")
+                }
             }
         })
     }
@@ -279,7 +295,7 @@ impl<'de> Visitor<'de> for Callback<'_, 'de> {
     type Value = Scalar<'de>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a value")
+        f.write_str("`(` or `[`")
     }
 
     fn visit_none<E>(self) -> Result<Scalar<'de>, E> {
@@ -303,11 +319,15 @@ impl<'de> Visitor<'de> for Callback<'_, 'de> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Scalar<'de>, A::Error> {
-        self.run(&mut |_, callback| Ok(list.next_element_seed(callback)?.unwrap_or(Scalar::None)))
+        self.run(&mut |request, callback| match request {
+            Request::IsList => Ok(Scalar::Bool(true)),
+            _ => Ok(list.next_element_seed(callback)?.unwrap_or(Scalar::None)),
+        })
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Scalar<'de>, A::Error> {
         self.run(&mut |request, callback| match request {
+            Request::IsList => Ok(Scalar::Bool(false)),
             Request::Key => Ok(map.next_key_seed(callback)?.unwrap_or(Scalar::None)),
             _ => map.next_value_seed(callback),
         })

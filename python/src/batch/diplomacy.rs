@@ -208,11 +208,11 @@ impl Games for DiplomacyGames {
 
     fn ending(&self, game: usize) -> Option<Ending> {
         let position = &self.positions[game];
-        match position.winner() {
-            Some(power) => Some(Ending::Won(self.seats[power.index()].into_iter().collect())),
-            None if self.years_played(position) >= self.max_years => Some(Ending::Limit),
-            None => None,
+        let winners = position.winners();
+        if winners.is_empty() {
+            return (self.years_played(position) >= self.max_years).then_some(Ending::Limit);
         }
+        Some(Ending::Won(winners.iter().filter_map(|power| self.seats[power.index()]).collect()))
     }
 
     fn scores(&self, game: usize, scores: &mut [f32]) {

@@ -34,6 +34,9 @@ pub(super) fn to_json(variant: &Variant, events: &EventLog<Variant>) -> Vec<Valu
                     json!({ "center": code(centre), "by": variant.power_code(by), "from": from }),
                 )
             }
+            Event::Forfeited { centre, from, .. } => {
+                ("forfeit", json!({ "center": code(centre), "from": variant.power_code(from) }))
+            }
             _ => ("order", json!(narration.ruling)),
         };
         entry["kind"] = kind.into();

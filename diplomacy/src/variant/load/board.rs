@@ -43,6 +43,7 @@ impl Loader<'_> {
             code: code.to_uppercase(),
             old_code: entry.old_code.as_ref().map(|code| printable(code).to_uppercase()),
             name: printable(entry.name.as_ref().unwrap_or(code)),
+            sort_name: entry.sort_name.as_deref().map(printable),
             aliases: printable_list(listed(&entry.aliases)),
             terrain,
             coasts,

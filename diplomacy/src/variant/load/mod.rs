@@ -4,6 +4,8 @@
 //! Every text that will be shown goes through [`printable`], so no output has to sanitise it.
 
 mod board;
+mod orders;
+mod special;
 mod tags;
 
 use std::sync::{Arc, OnceLock};
@@ -13,12 +15,15 @@ use boardjudge_kernel::text::{fold, nearest, printable};
 use boardjudge_kernel::variant::{SIZE_LIMIT, Sources, Text};
 use boardjudge_kernel::{Seats, sort};
 
-use super::condition::Restriction;
-use super::file::{Diplomacy, PowerEntry, RestrictionEntry, VariantFile, merged};
+use self::special::RuleLoader;
+use super::condition::Condition;
+use super::file::{Diplomacy, PowerEntry, VariantFile, merged};
 use super::{Data, PowerData, Resolver, Variant, VariantError, lint};
 use crate::board::{ProvinceData, Spellings};
 use crate::phase::Calendar;
-use crate::{Map, Phase, Position, PositionBuilder, Power, Rulebook, SetupError, Terrain};
+use crate::{
+    Map, Order, Phase, Position, PositionBuilder, Power, Refusal, Rulebook, SetupError, Terrain,
+};
 
 impl Variant {
     /// The most bytes that a variant file may have.
@@ -100,14 +105,13 @@ impl Loader<'_> {
         let mut steps = self.steps(&file.borders, None);
         steps.sort_unstable();
         steps.append(&mut self.steps(&file.one_way, Some(&steps)));
-        let restrictions =
-            file.restrictions.iter().filter_map(|entry| self.restriction(entry, &powers)).collect();
+        let rules = RuleLoader { loader: &self, powers: &powers };
+        let restrictions: Vec<_> =
+            file.restrictions.iter().filter_map(|entry| rules.restriction(entry)).collect();
+        let victory = rules.victory(file);
+        let mut special = rules.special_rules(file);
 
         let first_phase = self.first_phase(file);
-        if file.victory.is_none() {
-            let help = "add one, such as `victory: (centres: 18)`";
-            sources.fault(&file.name, "has no `victory`", help);
-        }
         let calendar = self.calendar(file, first_phase)?;
         let mut rulebook = Rulebook::default();
         if let Some(name) = &file.rulebook {
@@ -135,12 +139,16 @@ impl Loader<'_> {
             }
         }
         let map = Map::new(self.provinces.into_iter().collect(), steps);
-        let start = Arc::new(Position::empty(&map, first_phase?));
-        let data = Arc::new(Data {
+        special.standing_orders = orders::standing_orders(&map, &file.powers, sources);
+        special.winter.default_builds = orders::default_builds(&map, &file.powers, sources);
+        let start = Arc::new(Position::empty(&map, first_phase?, false));
+        let mut data = Data {
             name: printable(&file.name),
             aliases: printable_list(&file.aliases),
             texts: sources.texts(),
             designer: file.designer.as_deref().map(printable),
+            adapter: file.adapter.as_deref().map(printable),
+            description: file.description.as_deref().map(printable),
             map_file: file.map.as_ref().map(Text::to_string),
             map,
             power_codes,
@@ -150,14 +158,22 @@ impl Loader<'_> {
             calendar,
             build_sites: file.build_sites.unwrap_or_default(),
             opening_builds: file.opening_builds.unwrap_or(false),
-            victory: file.victory?,
+            victory: victory?,
             settings: file.rules,
             restrictions,
+            special,
+            names: special::names(file),
+            further_sites: Vec::new(),
+            has_restrictions: false,
+            is_checked_every_phase: false,
             vocabulary: OnceLock::new(),
             candidates: OnceLock::new(),
-        });
+        };
+        data.note_rules_in_use();
+        let data = Arc::new(data);
         let mut variant = Variant { data, start, rulebook, resolver: Resolver::default() };
         variant.start = Arc::new(starting_position(&variant, file, sources)?);
+        check_default_builds(&variant, file, sources);
         Some(variant.with_rulebook(rulebook))
     }
 
@@ -234,33 +250,62 @@ impl Loader<'_> {
         }
         powers
     }
+}
 
-    fn restriction(&self, entry: &RestrictionEntry, powers: &[PowerData]) -> Option<Restriction> {
-        let sources = self.sources;
-        if entry.rule.trim().is_empty() {
-            let help = "say it in a sentence, which players see when it refuses an order";
-            sources.fault(&entry.rule, "is no rule", help);
+impl Data {
+    /// Works out which rules are in use, so that the others cost nothing in play.
+    fn note_rules_in_use(&mut self) {
+        let asks_last_occupier = |condition: &Condition| {
+            condition.has_part(&|part| matches!(part, Condition::LastOccupied(_)))
+        };
+        self.special.tracks_occupiers = self.conditions().into_iter().any(asks_last_occupier)
+            || self.special.sight.is_some_and(|sight| sight.needs_last_occupiers());
+        let winter = &self.special.winter;
+        for &place in winter.sites.iter().flat_map(|site| &site.at) {
+            if !self.further_sites.contains(&place) {
+                self.further_sites.push(place);
+            }
         }
-        let province = |name: &Text| {
-            let location = self.location(name)?;
-            if location.is_coast() {
-                let what = "is a coast, and a restriction names whole provinces";
-                sources.fault(name, what, "leave the coast out");
+        self.has_restrictions = !self.restrictions.is_empty() || !winter.sites.is_empty();
+        self.is_checked_every_phase =
+            self.special.tracks_occupiers || winter.is_special() || !self.victory.follows_centres();
+    }
+
+    fn conditions(&self) -> Vec<&Condition> {
+        let winter = &self.special.winter;
+        let mut all: Vec<_> = self.restrictions.iter().flat_map(|it| it.conditions()).collect();
+        all.extend(self.victory.0.iter().filter_map(|way| way.when.as_ref()));
+        all.extend(&self.special.transform);
+        all.extend(self.special.modifiers.iter().map(|modifier| &modifier.when));
+        all.extend(winter.sites.iter().map(|site| &site.when));
+        all.extend(winter.supply.iter().map(|supply| &supply.when));
+        all.extend(winter.ownership.iter().flat_map(|rule| [&rule.when, &rule.owner]));
+        all
+    }
+}
+
+/// A power's default builds must be ones that it could order in the opening winter.
+fn check_default_builds(variant: &Variant, file: &VariantFile, sources: &Sources) {
+    let start = variant.start();
+    for (power, entry) in variant.powers().zip(&file.powers) {
+        let names = listed(&entry.default_builds);
+        let mut sites = Vec::new();
+        for (unit, name) in variant.default_builds(power).zip(names) {
+            let verdict = match crate::rules::check(variant, start, power, Order::Build { unit }) {
+                Ok(_) if sites.contains(&unit.province()) => Err(Refusal::AlreadyOrdered),
+                Ok(_) if sites.len() as isize >= variant.surplus(start, power) => {
+                    Err(Refusal::NoBuildDue)
+                }
+                verdict => verdict,
+            };
+            sites.push(unit.province());
+            if let Err(refusal) = verdict
+                && sources.is_faultless()
+            {
+                let what = format!("cannot be built in the first phase: {refusal}");
+                sources.fault(name, what, "correct it, or take it out of `default_builds`");
             }
-            Some(location.province())
-        };
-        let power = |name: &Text| {
-            let found = powers.iter().position(|power| power.keys.contains(&fold(name)));
-            if found.is_none() {
-                let mut known = powers.iter().map(|power| &*power.name);
-                sources.fault(name, "is no power", suggestion(name, &mut known, "powers"));
-            }
-            found.map(Power::new)
-        };
-        let when = entry.when.resolve(&province, &power);
-        let unless = entry.unless.as_ref().and_then(|unless| unless.resolve(&province, &power));
-        let needs = entry.needs.as_ref().and_then(|(kind, name)| Some((*kind, province(name)?)));
-        Some(Restriction { rule: printable(&entry.rule), when: when?, unless, needs })
+        }
     }
 }
 
@@ -273,6 +318,11 @@ fn starting_position(variant: &Variant, file: &VariantFile, sources: &Sources) -
             if let Err(error) = start.named_centre(power, name)
                 && (entry.owns.is_some() || sources.is_faultless())
             {
+                note(name, error);
+            }
+        }
+        for name in listed(&entry.territory).iter().filter(|_| variant.tracks_occupiers()) {
+            if let Err(error) = start.named_influence(power, name) {
                 note(name, error);
             }
         }
