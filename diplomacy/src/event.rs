@@ -125,6 +125,14 @@ pub enum Outcome<P = Province> {
     Built,
     /// A build was given up.
     Waived,
+    /// The unit held, and became one of the other kind.
+    Transformed,
+    /// The unit did not transform, because it was attacked as a support is cut.
+    #[non_exhaustive]
+    TransformStopped {
+        /// The attacker.
+        by: P,
+    },
 }
 
 /// A unit in the way of a move.
@@ -241,6 +249,8 @@ impl<P> Outcome<P> {
             Outcome::Removed { distance } => Outcome::Removed { distance },
             Outcome::Built => Outcome::Built,
             Outcome::Waived => Outcome::Waived,
+            Outcome::Transformed => Outcome::Transformed,
+            Outcome::TransformStopped { by } => Outcome::TransformStopped { by: write(by) },
         }
     }
 }

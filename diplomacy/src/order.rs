@@ -33,6 +33,9 @@ pub enum Order {
     Build { unit: Unit },
     /// `WAIVE`: gives up one build.
     Waive,
+    /// `A STP T F STP/NC`: the unit holds and, unless it is attacked, becomes one of the other kind.
+    /// Only [some variants](crate::Variant::has_transforms) have this order.
+    Transform { unit: Unit, into: Unit },
 }
 
 impl Order {
@@ -47,6 +50,7 @@ impl Order {
             | Order::Convoy { unit, .. }
             | Order::Retreat { unit, .. }
             | Order::Disband { unit }
+            | Order::Transform { unit, .. }
             | Order::Build { unit } => Some(unit),
             Order::Waive => None,
         }
@@ -72,6 +76,7 @@ impl Order {
             Order::Convoy { from, .. } => Some(from),
             Order::Hold { .. }
             | Order::Move { .. }
+            | Order::Transform { .. }
             | Order::Retreat { .. }
             | Order::Disband { .. }
             | Order::Build { .. }
@@ -139,4 +144,12 @@ pub enum Refusal {
     CentreNotOwned,
     #[error("a fleet cannot be built inland")]
     FleetInland,
+    #[error("no unit can transform in this variant")]
+    NoTransforms,
+    #[error("the variant does not let this unit transform here and now")]
+    CannotTransform,
+    #[error("the unit is of that kind already")]
+    SameKind,
+    #[error("a unit of the other kind cannot stand there")]
+    WrongTerrain,
 }

@@ -1,6 +1,6 @@
 //! The board as one power sees it: where it wants to be, and who is in the way.
 
-use crate::{PhaseKind, Position, Power, Province, Unit, UnitKind, Variant};
+use crate::{Map, PhaseKind, Position, Power, Province, Unit, UnitKind, Variant};
 
 /// The distance of a place from which no wanted centre can be reached.
 const FAR: u8 = 20;
@@ -92,6 +92,12 @@ impl Evaluation {
 
     pub fn distance(&self, unit: Unit) -> u8 {
         self.distances[usize::from(unit.is_fleet())][unit.province().index()]
+    }
+
+    /// Like [`distance`](Self::distance), but true to the coast on which a fleet stands.
+    pub fn moves_to_a_centre(&self, map: &Map, unit: Unit) -> u8 {
+        let onwards = map.destinations(unit).iter().map(|&to| self.distance(unit.moved_to(to)) + 1);
+        if self.distance(unit) == 0 { 0 } else { onwards.fold(FAR, u8::min) }
     }
 
     pub fn enemies(&self, province: Province) -> u8 {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use boardjudge_kernel::{Agent, Call, Failure, Rng};
 
 use super::evaluation::{Evaluation, refill};
-use crate::rules::check;
+use crate::rules::{check, transforms};
 use crate::variant::build_sites;
 use crate::{Location, Map, Order, PhaseKind, Position, Power, Terrain, Unit, Variant};
 
@@ -33,6 +33,8 @@ struct Goal {
     to: Location,
     /// The fleet that would have to carry it.
     convoy_fleet: Option<Unit>,
+    /// If the unit is to stay: what it would become meanwhile.
+    new_unit: Option<Unit>,
 }
 
 impl Agent<Variant> for Greedy {
@@ -84,6 +86,9 @@ impl Greedy {
             PhaseKind::Movement => {
                 for unit in position.units_of(power) {
                     self.add_goal(unit, unit.location(), None);
+                    if variant.has_transforms() {
+                        self.consider_transform(variant, position, power, unit);
+                    }
                     for &to in map.destinations(unit) {
                         self.add_goal(unit, to, None);
                     }
@@ -114,6 +119,29 @@ impl Greedy {
         }
     }
 
+    /// Makes a transform of the last goal, which is the unit's own place, if the other kind would
+    /// reach a wanted centre sooner in spite of the turn that this takes.
+    fn consider_transform(
+        &mut self,
+        variant: &Variant,
+        position: &Position,
+        power: Power,
+        unit: Unit,
+    ) {
+        let evaluation = &self.evaluation;
+        let options = transforms(variant, position, power, unit).filter_map(|order| {
+            let Order::Transform { into, .. } = order else { return None };
+            Some((evaluation.moves_to_a_centre(variant.map(), into), into))
+        });
+        if let Some((moves, into)) = options.min()
+            && moves + 1 < evaluation.moves_to_a_centre(variant.map(), unit)
+            && let Some(goal) = self.goals.last_mut()
+        {
+            goal.worth = goal.worth.max(evaluation.worth(into));
+            goal.new_unit = Some(into);
+        }
+    }
+
     /// Only an army that is more than two moves from any wanted centre is worth a fleet's turn.
     fn add_convoy_goals(&mut self, map: &Map, position: &Position, power: Power, fleet: Unit) {
         let shores = map.provinces_in_reach(fleet);
@@ -132,7 +160,7 @@ impl Greedy {
 
     fn add_goal(&mut self, unit: Unit, to: Location, convoy_fleet: Option<Unit>) {
         let worth = self.evaluation.worth(unit.moved_to(to));
-        self.goals.push(Goal { worth, unit, to, convoy_fleet });
+        self.goals.push(Goal { worth, unit, to, convoy_fleet, new_unit: None });
     }
 
     /// Assigns the best goals first. A unit whose goal is taken supports it, if it is contested.
@@ -150,7 +178,7 @@ impl Greedy {
 
     /// Gives the unit an order for this goal if it can. Returns whether that order is a move.
     fn pursue(&mut self, goal: Goal, position: &Position, power: Power) -> bool {
-        let Goal { unit, to, convoy_fleet, .. } = goal;
+        let Goal { unit, to, convoy_fleet, new_unit, .. } = goal;
         let from = unit.province();
         let target = to.province();
         if self.assigned[from.index()].is_some()
@@ -181,7 +209,7 @@ impl Greedy {
             claim => {
                 *claim = Some((unit, 1));
                 if target == from {
-                    Order::Hold { unit }
+                    new_unit.map_or(Order::Hold { unit }, |into| Order::Transform { unit, into })
                 } else {
                     Order::Move { unit, to, via_convoy: convoy_fleet.is_some() }
                 }

@@ -89,6 +89,13 @@ pub enum UnitKind {
 impl UnitKind {
     pub(crate) const BOTH: [UnitKind; 2] = [UnitKind::Army, UnitKind::Fleet];
 
+    pub(crate) fn other(self) -> UnitKind {
+        match self {
+            UnitKind::Army => UnitKind::Fleet,
+            UnitKind::Fleet => UnitKind::Army,
+        }
+    }
+
     pub(crate) fn letter(self) -> char {
         match self {
             UnitKind::Army => 'A',

@@ -129,6 +129,7 @@ fn as_carried_out(variant: &Variant, order: Order, outcome: Outcome, events: &[E
         | Order::SupportHold { .. }
         | Order::SupportMove { .. }
         | Order::Convoy { .. }
+        | Order::Transform { .. }
         | Order::Retreat { .. }
         | Order::Disband { .. }
         | Order::Build { .. }
@@ -159,7 +160,7 @@ fn result(order: Order, outcome: Outcome, position: &Position) -> Vec<&'static s
         Outcome::Bounced { .. } | Outcome::BlockedByOwnUnit => vec!["bounce"],
         _ if outcome.lacks_convoy() => vec!["no convoy"],
         Outcome::Unmatched | Outcome::NotPermitted => vec!["void"],
-        Outcome::Cut { .. } => vec!["cut"],
+        Outcome::Cut { .. } | Outcome::TransformStopped { .. } => vec!["cut"],
         Outcome::StoppedByParadox => vec!["disrupted"],
         Outcome::Collided { .. } => vec!["bounce", "disband"],
         Outcome::Disbanded if position.phase().kind() == PhaseKind::Retreat => vec!["disband"],

@@ -10,7 +10,7 @@ use boardjudge_kernel::{Rng, Seats};
 use self::listing::Listing;
 use self::sampler::OrderSampler;
 use self::waterways::Waterways;
-use crate::rules::Board;
+use crate::rules::{Board, transforms};
 use crate::variant::build_sites;
 use crate::{Order, Orders, PhaseKind, Position, Power, Province, Unit, Variant};
 
@@ -40,6 +40,8 @@ pub struct OrderGenerator {
     /// often ask about the same position in turn.
     seen: Position,
     is_current: bool,
+    /// Whether the variant neither restricts the usual orders nor adds to them.
+    is_plain: bool,
 }
 
 impl OrderGenerator {
@@ -53,6 +55,7 @@ impl OrderGenerator {
             orderable: variant.powers().map(|_| Vec::with_capacity(map.len())).collect(),
             seen: variant.start().clone(),
             is_current: false,
+            is_plain: !variant.has_restrictions() && !variant.has_transforms(),
         }
     }
 
@@ -79,9 +82,7 @@ impl OrderGenerator {
     ) {
         let powers = powers & position.powers_to_order();
         let kind = position.phase().kind();
-        if kind == PhaseKind::Movement
-            && !self.variant.has_restrictions()
-            && self.variant.candidate_table().is_some()
+        if kind == PhaseKind::Movement && self.is_plain && self.variant.candidate_table().is_some()
         {
             return self.sample_movement(position, powers, rng, orders);
         } else if kind == PhaseKind::Movement {
@@ -106,7 +107,7 @@ impl OrderGenerator {
         }
     }
 
-    /// The fast path of [`sample`](Self::sample), for a movement phase without restrictions.
+    /// The fast path of [`sample`](Self::sample), for a movement phase of a plain variant.
     fn sample_movement(
         &mut self,
         position: &Position,
@@ -210,16 +211,26 @@ impl<'a> LegalOrders<'a> {
         if let Some((_, unit)) = position.occupant(province) {
             listing.list(Board::new(variant, position), waterways, unit, orders);
         }
-        if variant.has_restrictions() {
-            self.drop_forbidden(power, orders, first);
+        if !self.generator.is_plain {
+            self.apply_special_rules(power, province, orders, first);
         }
     }
 
+    /// Drops the forbidden orders among those from `first` on, and adds the unit's transforms.
     #[cold]
-    fn drop_forbidden(self, power: Power, orders: &mut Vec<Order>, first: usize) {
+    fn apply_special_rules(
+        self,
+        power: Power,
+        province: Province,
+        orders: &mut Vec<Order>,
+        first: usize,
+    ) {
         let variant = &self.generator.variant;
         let is_forbidden = |order: &mut Order| !variant.allows(self.position, power, *order);
         for _ in orders.extract_if(first.., is_forbidden) {}
+        if let Some((_, unit)) = self.position.occupant(province) {
+            orders.extend(transforms(variant, self.position, power, unit));
+        }
     }
 
     /// The player whose unit or centre is in a province.
@@ -294,9 +305,15 @@ impl<'a> LegalOrders<'a> {
         let Some(sampler) = self.generator.sampler(position) else {
             return rng.pick(self.list(province).into_iter());
         };
+        if self.generator.is_plain {
+            return Some(sampler.draw(unit, rng));
+        }
+        let variant = &self.generator.variant;
+        let transforms = transforms(variant, position, power, unit);
+        let count = transforms.clone().count();
         loop {
-            let order = sampler.draw(unit, rng);
-            if self.generator.variant.allows(position, power, order) {
+            let order = sampler.draw_with(unit, count, |index| transforms.clone().nth(index), rng);
+            if variant.allows(position, power, order) {
                 return Some(order);
             }
         }

@@ -20,6 +20,18 @@ pub(super) struct OrderSampler<'a> {
 impl OrderSampler<'_> {
     #[inline(always)]
     pub fn draw(&self, unit: Unit, rng: &mut Rng) -> Order {
+        self.draw_with(unit, 0, |_| None, rng)
+    }
+
+    /// Draws among the unit's usual orders and `extras` more, which `extra` gives by their index.
+    #[inline(always)]
+    pub fn draw_with(
+        &self,
+        unit: Unit,
+        extras: usize,
+        extra: impl Fn(usize) -> Option<Order>,
+        rng: &mut Rng,
+    ) -> Order {
         let OrderSampler { table, board, waterways } = *self;
         let range = &table.ranges[unit.index()];
         let first = range.candidates.start as usize;
@@ -33,8 +45,12 @@ impl OrderSampler<'_> {
             * (waterway.shores.end - waterway.shores.start);
         let count = candidates.len() + supports + waterways.landings.len(unit.province()) + convoys;
         loop {
-            let number = rng.below(count);
-            if let Some(candidate) = candidates.get(number) {
+            let number = rng.below(count + extras);
+            if extras > 0 && number >= count {
+                if let Some(order) = extra(number - count) {
+                    return order;
+                }
+            } else if let Some(candidate) = candidates.get(number) {
                 let byte = unit_bytes[candidate.province as usize];
                 if candidate.unit_bytes >> (u32::from(byte) % u32::BITS) & 1 != 0 {
                     return table.orders[first + number][usize::from(byte & UnitByte::FLEET != 0)];

@@ -6,17 +6,19 @@ use boardjudge_draw::{Escaped, Face, Label};
 use boardjudge_kernel::sort::sort_by_key;
 use kurbo::{Point, Vec2};
 
-use super::Atlas;
 use super::curve::{Curve, Router};
 use super::scene::{DrawnOrder, Scene};
 use super::signs::{Sign, Stamp, Stroke};
-use super::svg::translated;
+use super::svg::{Coords, translated};
+use super::{Atlas, pieces};
 use crate::{Location, Order, Outcome, PhaseKind, Power, Province, Unit};
 
 /// How far from a unit's middle a line begins or ends.
 const CLEAR: f64 = 19.0;
 /// From a unit's middle to its badge.
 const BADGE_OFFSET: Vec2 = Vec2::new(-18.0, -17.0);
+/// From a unit's middle to the one into which it transforms.
+const NEW_UNIT_OFFSET: Vec2 = Vec2::new(23.0, -21.0);
 /// How far a dislodged unit is drawn from the unit that took its place.
 const DISLODGED_GAP: f64 = 34.0;
 
@@ -166,6 +168,7 @@ impl MarksBuilder<'_> {
         match order {
             Order::Hold { .. } => self.stamp(Stamp::Hold, from, at),
             Order::Convoy { .. } => self.stamp(Stamp::Convoy, from, at),
+            Order::Transform { into, .. } => self.transform(drawn, into, at),
             Order::Disband { .. } => self.stamp(Stamp::Removed, from, at),
             Order::Move { to, .. } => badge_at = self.movement(drawn, unit, to),
             Order::SupportHold { supported, .. } => {
@@ -204,6 +207,22 @@ impl MarksBuilder<'_> {
             _ => return,
         };
         self.stamp(badge, from, badge_at);
+    }
+
+    /// Draws a transform: the new unit in small at the old one's shoulder, crossed out if it fails.
+    fn transform(&mut self, drawn: DrawnOrder, into: Unit, at: Point) {
+        let mut piece =
+            pieces::unit(into.kind(), self.atlas.pieces.colour(drawn.power), Point::ZERO);
+        if let Some(coast) = self.atlas.variant.map().coast_name(into.location()) {
+            let label = Label::new(coast.to_lowercase(), (0.0, -25.0), 20.0);
+            piece += &label.face(Face::Italic).within(54.0).to_string();
+        }
+        let small = format!(r#"<g transform="scale(.65)">{piece}</g>"#);
+        let small = translated(Coords(at + NEW_UNIT_OFFSET), &small);
+        self.marks.stamps += &self.group(into.province(), &small);
+        let fails = matches!(drawn.outcome, Some(Outcome::TransformStopped { .. }));
+        let stamp = if fails { Stamp::FailedTransform } else { Stamp::Transform };
+        self.stamp(stamp, into.province(), at);
     }
 
     /// Draws a move, and returns where its badge would go.

@@ -28,6 +28,8 @@ pub(super) enum Stroke {
 pub(super) enum Stamp {
     Hold,
     Convoy,
+    Transform,
+    FailedTransform,
     Cut,
     Disrupted,
     Paradox,
@@ -82,7 +84,16 @@ impl Stroke {
 impl Stamp {
     /// Whether it goes round or over a unit, rather than beside one.
     pub fn is_for_unit(self) -> bool {
-        matches!(self, Self::Hold | Self::Convoy | Self::Dislodged | Self::Built | Self::Removed)
+        matches!(
+            self,
+            Self::Hold
+                | Self::Convoy
+                | Self::Transform
+                | Self::FailedTransform
+                | Self::Dislodged
+                | Self::Built
+                | Self::Removed
+        )
     }
 
     pub fn draw(self, at: Point) -> String {
@@ -100,7 +111,14 @@ impl Stamp {
                 r#"<circle r="8.5" fill="{colour}" stroke="{WHITE}" stroke-width="1.5"/>{label}"#
             )
         };
+        // Two arrows that chase each other round the unit.
+        let cycle = |colour| {
+            let half = haloed("M-24-6A24.7 24.7 0 0 1 6-24M.5-30.5L6-24l-7.5 4", colour, 2.6);
+            format!(r#"{half}<g transform="rotate(180)">{half}</g>"#)
+        };
         let mark = match self {
+            Stamp::Transform => cycle(GREEN),
+            Stamp::FailedTransform => cycle(RED) + &haloed("M13-31l20 20M13-11l20-20", RED, 2.6),
             Stamp::Hold => stroke(&ring(8, &|_| 22.0), INK, 1.8, ""),
             Stamp::Convoy => {
                 haloed(&ring(72, &|step| 23.0 + 2.0 * (f64::from(step) * 1.047).sin()), BLUE, 2.2)
@@ -141,6 +159,8 @@ impl Sign {
             Sign::Stroke(Stroke::OpenRetreat) => "may retreat",
             Sign::Stamp(Stamp::Hold) => "hold",
             Sign::Stamp(Stamp::Convoy) => "convoy",
+            Sign::Stamp(Stamp::Transform) => "transforms",
+            Sign::Stamp(Stamp::FailedTransform) => "fails to transform",
             Sign::Stamp(Stamp::Cut) => "cut",
             Sign::Stamp(Stamp::Disrupted) => "disrupted",
             Sign::Stamp(Stamp::Paradox) => "stopped by a paradox",

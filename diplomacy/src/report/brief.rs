@@ -48,7 +48,7 @@ impl Report {
         counts.join(", ")
     }
 
-    /// A sentence for each unit that is dislodged, retreats, or comes onto the board or leaves it.
+    /// A sentence for each unit that is dislodged, retreats, transforms, or comes onto the board or leaves it.
     fn unit_changes(&self) -> Vec<String> {
         let mut changes: Vec<_> =
             self.own_events().iter().filter_map(|event| self.unit_change(event)).collect();
@@ -88,7 +88,9 @@ impl Report {
             Outcome::Disbanded => Some(format!("disbands {unit}")),
             Outcome::Removed { .. } => Some(format!("removes {unit}")),
             Outcome::Built => Some(format!("builds {unit}")),
+            Outcome::Transformed => Some(format!("transforms: {}", map.write_order(order))),
             Outcome::Held { .. }
+            | Outcome::TransformStopped { .. }
             | Outcome::Moved { .. }
             | Outcome::Bounced { .. }
             | Outcome::BlockedByOwnUnit

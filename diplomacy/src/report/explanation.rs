@@ -298,6 +298,10 @@ fn principle(outcome: Outcome) -> Option<&'static str> {
             "A support or a convoy counts only for the very order that it names, and a unit that is ordered to \
              move gets no support to hold (DATC 5.B.5, 5.B.8)."
         }
+        Outcome::Transformed | Outcome::TransformStopped { .. } => {
+            "A unit that transforms holds. It changes its kind after the moves, unless it is attacked in a way \
+             that would cut its support to hold."
+        }
         Outcome::Collided { .. } => {
             "Units that retreat to the same province are all disbanded (DATC 6.H.7)."
         }

@@ -4,6 +4,7 @@ use boardjudge_kernel::text::{counted, listing, sentence};
 
 use crate::board::ByProvince;
 use crate::rulebook::{BySea, RemovalBase};
+use crate::text::a_kind;
 use crate::{
     Dislodgement, Event, Map, Opponent, Order, Outcome, Position, Power, Province, Stance, Variant,
 };
@@ -111,6 +112,16 @@ impl<'a> Facts<'a> {
             }
             Outcome::Built => format!("{name} has {}.", self.centres_and_units(power)),
             Outcome::Waived => String::new(),
+            Outcome::Transformed => self.transform_reason(power, at, order),
+            Outcome::TransformStopped { .. } if self.dislodged[at].is_some() => {
+                "A dislodged unit does not transform.".into()
+            }
+            Outcome::TransformStopped { by } => {
+                format!(
+                    "It is attacked by {}, so it holds and does not transform.",
+                    self.coming_from(by)
+                )
+            }
         };
         intent.to_owned() + &reason
     }
@@ -129,6 +140,24 @@ impl<'a> Facts<'a> {
             }
             _ => format!("{opening}."),
         }
+    }
+
+    fn transform_reason(&self, power: Power, at: Province, order: Order) -> String {
+        let Order::Transform { into, .. } = order else { return String::new() };
+        let mut reason = format!("It holds, and becomes {}.", a_kind(into.kind()));
+        for from in self.provinces(&|judged| judged.order.destination() == Some(at)) {
+            let Some(attack) = self.judged[from] else { continue };
+            let why = if attack.power == power {
+                "is of its own power"
+            } else if attack.outcome.is_attack() {
+                "cuts no support"
+            } else {
+                "never arrives"
+            };
+            let attacker = self.coming_from(from);
+            reason += &format!(" It is not stopped by {attacker}, which {why}.");
+        }
+        reason
     }
 
     fn permission_reason(&self, order: Order) -> String {

@@ -52,9 +52,9 @@ pub enum Tag {
     Illegal,
     /// A hold that was not dislodged.
     Stands,
-    /// A move, retreat, build, waiver or disband that took effect.
+    /// A move, transform, retreat, build, waiver or disband that took effect.
     Succeeds,
-    /// A move or retreat that did not.
+    /// A move, transform or retreat that did not.
     Fails,
     /// A support, convoy or convoyed move that the other orders do not match.
     Invalid,
@@ -88,11 +88,13 @@ impl<P> Outcome<P> {
             | Outcome::Disbanded
             | Outcome::Removed { .. }
             | Outcome::Built
+            | Outcome::Transformed
             | Outcome::Waived => Tag::Succeeds,
             Outcome::Bounced { .. }
             | Outcome::BlockedByOwnUnit
             | Outcome::ConvoyBroken { .. }
             | Outcome::ConvoyInParadox { .. }
+            | Outcome::TransformStopped { .. }
             | Outcome::Collided { .. } => Tag::Fails,
             Outcome::NotConvoyed | Outcome::NotPermitted | Outcome::Unmatched => Tag::Invalid,
             Outcome::Given => Tag::Given,

@@ -33,6 +33,7 @@ pub(super) fn check(
         | Order::SupportHold { .. }
         | Order::SupportMove { .. }
         | Order::Convoy { .. }
+        | Order::Transform { .. }
         | Order::Retreat { .. } => Err(Refusal::WrongPhase),
     }
 }
@@ -47,6 +48,7 @@ pub(super) fn none_due(order: Order) -> Refusal {
         | Order::SupportHold { .. }
         | Order::SupportMove { .. }
         | Order::Convoy { .. }
+        | Order::Transform { .. }
         | Order::Retreat { .. } => Refusal::WrongPhase,
     }
 }
@@ -139,6 +141,7 @@ pub(super) fn judge(
                 | Order::SupportHold { .. }
                 | Order::SupportMove { .. }
                 | Order::Convoy { .. }
+                | Order::Transform { .. }
                 | Order::Retreat { .. } => continue,
             };
             events.emit(position, || Event::Judged { power, order, by_default: false, outcome });
@@ -171,6 +174,7 @@ pub(super) fn judge(
             | Order::SupportHold { .. }
             | Order::SupportMove { .. }
             | Order::Convoy { .. }
+            | Order::Transform { .. }
             | Order::Retreat { .. } => {}
         }
     }

@@ -4,10 +4,12 @@ mod adjustment;
 mod aftermath;
 mod movement;
 mod retreat;
+mod transform;
 mod validation;
 
 use boardjudge_kernel::Observer;
 
+pub(crate) use transform::transforms;
 pub(crate) use validation::{Board, check, check_unrestricted, validate};
 
 use crate::board::ProvinceSet;

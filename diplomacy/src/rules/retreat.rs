@@ -22,6 +22,7 @@ pub(super) fn check(board: Board, power: Power, order: Order) -> Result<Order, R
         | Order::SupportHold { .. }
         | Order::SupportMove { .. }
         | Order::Convoy { .. }
+        | Order::Transform { .. }
         | Order::Build { .. }
         | Order::Waive => Err(Refusal::WrongPhase),
     }
@@ -90,6 +91,7 @@ fn report(position: &Position, orders: &Orders, events: &mut EventSink) {
             | Order::SupportHold { .. }
             | Order::SupportMove { .. }
             | Order::Convoy { .. }
+            | Order::Transform { .. }
             | Order::Build { .. }
             | Order::Waive => continue,
         };

@@ -5,7 +5,7 @@
 use boardjudge_kernel::Verdicts;
 
 use super::movement::MovementOrders;
-use super::{Buffers, adjustment, retreat};
+use super::{Buffers, adjustment, retreat, transform};
 use crate::board::{Plane, ProvinceSet, SeaSet, UnitByte};
 use crate::position::power_byte;
 use crate::rulebook::LandFallback;
@@ -113,7 +113,7 @@ pub(crate) fn check_unrestricted(
     };
     match kind {
         _ if !variant.players().contains(power) && !obeys() => Err(Refusal::NeutralPower),
-        PhaseKind::Movement => board.check_movement(power, order),
+        PhaseKind::Movement => board.check_movement(variant, power, order),
         PhaseKind::Retreat => retreat::check(board, power, order),
         PhaseKind::Adjustment => adjustment::check(variant, position, power, order),
     }
@@ -176,6 +176,7 @@ impl<'a> Board<'a> {
                         && is_free(unit)
                 }
                 Order::Convoy { .. }
+                | Order::Transform { .. }
                 | Order::Retreat { .. }
                 | Order::Disband { .. }
                 | Order::Build { .. }
@@ -185,7 +186,12 @@ impl<'a> Board<'a> {
     }
 
     #[inline(never)]
-    fn check_movement(self, power: Power, order: Order) -> Result<Order, Refusal> {
+    fn check_movement(
+        self,
+        variant: &Variant,
+        power: Power,
+        order: Order,
+    ) -> Result<Order, Refusal> {
         let own = |unit: Unit| own(power, self.position.occupant(unit.province()));
         match order {
             Order::Hold { unit } => Ok(Order::Hold { unit: own(unit)? }),
@@ -199,6 +205,9 @@ impl<'a> Board<'a> {
                 self.check_move_support(own(unit)?, supported, to)
             }
             Order::Convoy { unit, from, to } => self.check_convoy(own(unit)?, from, to),
+            Order::Transform { unit, into } => {
+                transform::check(variant, self.position, power, unit, into)
+            }
             Order::Retreat { .. } | Order::Disband { .. } | Order::Build { .. } | Order::Waive => {
                 Err(Refusal::WrongPhase)
             }

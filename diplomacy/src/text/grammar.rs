@@ -6,8 +6,6 @@
 use Part::*;
 use Role::*;
 
-use crate::UnitKind;
-
 /// A piece of a sentence.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Part {
@@ -21,8 +19,18 @@ pub(super) enum Part {
     PlaceAhead,
     /// A sea on a written route. Which one does not matter (DATC 4.A.6).
     Sea,
-    /// Notes the kind of a unit, and takes no word.
-    Kind(Role, UnitKind),
+    /// A coast by itself.
+    Coast(Role),
+    /// A kind of unit, by any of its names: `A`, `army`, or the variant's own, such as `king`.
+    Kind(Role),
+    /// The same, but not by its letter.
+    KindInFull(Role),
+    /// Takes no word, and fails unless orders to transform are being read.
+    IfTransforms,
+    /// Takes no word, and fails unless the destination is where the last unit that was named stands.
+    InPlace,
+    /// Takes no word, and fails if a province's name follows with no punctuation before it.
+    NoPlaceNext,
     /// Notes that a convoy is asked for, and takes no word.
     ByConvoy,
     /// Notes the kind of order, and takes no word.
@@ -40,6 +48,7 @@ pub(super) enum Role {
     Subject,
     /// The unit that is supported or convoyed.
     Object,
+    /// Where a unit goes, or the unit into which it transforms.
     Destination,
     /// A second destination, after "or".
     Alternative,
@@ -52,6 +61,7 @@ pub(super) enum Verb {
     SupportHold,
     SupportMove,
     Convoy,
+    Transform,
     Retreat,
     Disband,
     Build,
@@ -61,7 +71,6 @@ pub(super) enum Verb {
     Unsaid,
 }
 
-const ARMY: Part = Say("A ARMY AMY");
 const FLEET: Part = Say("F FLEET FLT");
 const THE: Part = Maybe(&[Say("THE MY OUR YOUR HIS HER THEIR ITS")]);
 const ARTICLE: Part = OneOf(&[THE, Say("A AN")]);
@@ -99,11 +108,7 @@ const ONTO: Part = OneOf(&[TO, Say("ON AGAINST")]);
 /// `A Par`, `Paris`, `the French army in Paris`, `(FRA AMY PAR)`, `the Paris army`
 macro_rules! unit {
     ($role:expr) => {{
-        const KIND: Part = OneOf(&[
-            All(&[ARMY, Kind($role, UnitKind::Army)]),
-            All(&[FLEET, Kind($role, UnitKind::Fleet)]),
-            Say("UNIT"),
-        ]);
+        const KIND: Part = OneOf(&[Kind($role), Say("UNIT")]);
         const NATION: Part = Maybe(&[Nation($role)]);
         const AT: Part = Maybe(&[Say("IN AT ON FROM")]);
         All(&[
@@ -168,6 +173,7 @@ const OTHERS_MOVE: Part = OneOf(&[
 const OTHERS_HOLD: Part = OneOf(&[
     All(&[OTHER, Maybe(&[OneOf(&[WILL, Say("IN S"), Arrow]), HOLD])]),
     All(&[DASH, ARTICLE, HOLD, Maybe(&[Say("TO OF FOR")]), OTHER]),
+    All(&[IfTransforms, OTHER, TRANSFORMS]),
 ]);
 
 const THEN: Part = OneOf(&[WILL, Arrow]);
@@ -176,9 +182,33 @@ const SUPPORTS: Part = All(&[THEN, SUPPORT, Maybe(&[Say("FOR")])]);
 const INDEX: Part = Maybe(&[Number]);
 
 /// As in godip's `kie Build Fleet`.
-const BUILT_KIND: Part = OneOf(&[
-    All(&[Say("ARMY"), Kind(Subject, UnitKind::Army)]),
-    All(&[Say("FLEET"), Kind(Subject, UnitKind::Fleet)]),
+pub(super) const BUILT_KIND: Part = KindInFull(Subject);
+
+const TRANSFORM: Part = Say(
+    "T TRANS TRANSFORM TRANSFORMS TRANSFORMING TRANSFORMED CONVERT CONVERTS CONVERTING CONVERTED \
+     BECOME BECOMES BECOMING",
+);
+/// These mean a transform only if a kind of unit follows.
+const CHANGE: Part = Say("CHANGE CHANGES TURN TURNS SWITCH SWITCHES");
+/// `(nc)`, `on the north coast`
+const NEW_COAST: Part = All(&[Maybe(&[OneOf(&[TO, Say("ON AT")])]), THE, Coast(Destination)]);
+/// `a fleet`, `F (nc)`
+const NEW_KIND: Part = All(&[ARTICLE, Kind(Destination), OneOf(&[NEW_COAST, NoPlaceNext])]);
+/// `F StP/nc`, `a fleet in Brest`
+const NEW_UNIT: Part =
+    All(&[ARTICLE, Kind(Destination), Maybe(&[Say("IN AT ON")]), Place(Destination), InPlace]);
+/// What may follow the verb of a transform.
+const NEW_FORM: Part = Maybe(&[OneOf(&[
+    All(&[Maybe(&[TO]), OneOf(&[NEW_KIND, NEW_UNIT, All(&[Place(Destination), InPlace])])]),
+    NEW_COAST,
+])]);
+/// `T F Bre`, `transforms (nc)`, `-> army`, `turns into a fleet`
+const TRANSFORMS: Part = All(&[
+    IfTransforms,
+    OneOf(&[
+        All(&[THEN, TRANSFORM, NEW_FORM]),
+        All(&[Maybe(&[WILL, CHANGE]), TO, OneOf(&[NEW_KIND, NEW_UNIT])]),
+    ]),
 ]);
 
 /// What follows the unit in an order that begins with it.
@@ -195,6 +225,7 @@ const PREDICATE: Part = OneOf(&[
     All(&[WILL, RETREAT, Maybe(&[TO]), PLACE, Means(Verb::Retreat)]),
     All(&[OneOf(&[THEN, All(&[RETREAT, Maybe(&[TO])])]), DISBAND, Means(Verb::Disband)]),
     All(&[THEN, BUILD, Maybe(&[BUILT_KIND]), Means(Verb::Build)]),
+    All(&[TRANSFORMS, Means(Verb::Transform)]),
 ]);
 
 /// An order that begins with its verb.
@@ -215,6 +246,11 @@ const COMMAND: Part = OneOf(&[
     All(&[Maybe(&[Say("DEFAULTS")]), DISBAND, INDEX, UNIT, Means(Verb::Disband)]),
     All(&[BUILD, INDEX, UNIT, Means(Verb::Build)]),
     All(&[WAIVER, Means(Verb::Waive)]),
+    All(&[
+        IfTransforms,
+        OneOf(&[All(&[TRANSFORM, UNIT, NEW_FORM]), All(&[CHANGE, UNIT, TO, NEW_KIND])]),
+        Means(Verb::Transform),
+    ]),
 ]);
 
 /// `Waive`, `waive a build`, `do not use build order`
@@ -262,14 +298,24 @@ pub(super) const FRAGMENT: Part = All(&[
 pub(super) const SUBJECT: Part = All(&[OPENING, UNIT]);
 
 /// Every order has one of these.
-pub(super) const VERB: Part = OneOf(&[TO, HOLD, MOVE, SUPPORT, CONVOY, RETREAT, DISBAND, BUILD]);
+pub(super) const VERB: Part = OneOf(&[
+    TO,
+    HOLD,
+    MOVE,
+    SUPPORT,
+    CONVOY,
+    RETREAT,
+    DISBAND,
+    BUILD,
+    All(&[IfTransforms, TRANSFORM]),
+]);
 
 /// Enough of an order to tell that one is meant.
 pub(super) const ORDER_START: Part = All(&[
     OPENING,
     OneOf(&[
         All(&[UNIT, OneOf(&[Arrow, PREDICATE, MOVE, SUPPORT, CONVOY, RETREAT])]),
-        All(&[OneOf(&[BUILD, DISBAND]), ARTICLE, OneOf(&[ARMY, FLEET]), Maybe(&[Say("IN AT")])]),
+        All(&[OneOf(&[BUILD, DISBAND]), ARTICLE, Kind(Subject), Maybe(&[Say("IN AT")])]),
         COMMAND,
     ]),
 ]);

@@ -37,6 +37,7 @@ impl Map {
             Order::Convoy { unit, from, to } => {
                 format!("{} C A {} - {}", name(unit), self.code(from), self.code(to))
             }
+            Order::Transform { unit, into } => format!("{} T {}", name(unit), name(into)),
             Order::Retreat { unit, to } => format!("{} R {}", name(unit), place(to)),
             Order::Disband { unit } => format!("{} D", name(unit)),
             Order::Build { unit } => format!("{} B", name(unit)),
@@ -81,6 +82,7 @@ impl Map {
             ["C", "A", from, "-", to] => {
                 Order::Convoy { unit, from: province(from)?, to: province(to)? }
             }
+            ["T", kind, at] => Order::Transform { unit, into: named(kind, at)? },
             ["R", to] => Order::Retreat { unit, to: self.location(to)? },
             ["D"] => Order::Disband { unit },
             ["B"] => Order::Build { unit },

@@ -25,7 +25,7 @@ pub(super) struct Mention<'a> {
     pub nation: Option<Power>,
     /// The tokens of the place's name; empty if there is no such role in the sentence.
     name: (usize, usize),
-    coast: Option<&'a str>,
+    pub coast: Option<&'a str>,
 }
 
 /// One way to read the words so far.
@@ -81,6 +81,7 @@ pub(super) struct Parser<'a> {
     /// The same for nations, each with the token after its name.
     nations: Vec<OnceCell<Vec<(usize, Power)>>>,
     allow_unknown: Cell<bool>,
+    reads_transforms: bool,
     /// The longest partial match that has a subject. It tells where an unreadable order went wrong.
     furthest: Cell<Phrase<'a>>,
 }
@@ -91,7 +92,14 @@ impl<'a> Parser<'a> {
         let meanings = vec![OnceCell::new(); tokens.len() + 1];
         let nations = vec![OnceCell::new(); tokens.len() + 1];
         let allow_unknown = Cell::new(false);
-        Parser { variant, tokens, meanings, nations, allow_unknown, furthest: Cell::default() }
+        let reads_transforms = variant.has_transforms();
+        let furthest = Cell::default();
+        Parser { variant, tokens, meanings, nations, allow_unknown, reads_transforms, furthest }
+    }
+
+    /// A parser that reads orders to transform even if the variant has none, so as to refuse them.
+    pub fn with_transforms(variant: &'a Variant, text: &str) -> Self {
+        Parser { reads_transforms: true, ..Parser::new(variant, text) }
     }
 
     /// Every sentence that the whole text could be.
@@ -294,12 +302,37 @@ impl<'a> Parser<'a> {
             Part::Arrow if kind == Some(TokenKind::Arrow) => accept(next),
             Part::Number if word.parse::<u8>().is_ok() => accept(next),
             Part::PlaceAhead if self.has_place_ahead(phrase.at) => accept(phrase),
-            Part::Arrow | Part::Number | Part::PlaceAhead => {}
+            Part::IfTransforms if self.reads_transforms => accept(phrase),
+            Part::InPlace if self.stays_in_place(phrase) => accept(phrase),
+            Part::NoPlaceNext
+                if token.is_none_or(|it| it.mark.is_some())
+                    || !self.begins_full_name(phrase.at) =>
+            {
+                accept(phrase);
+            }
+            Part::Arrow
+            | Part::Number
+            | Part::PlaceAhead
+            | Part::IfTransforms
+            | Part::InPlace
+            | Part::NoPlaceNext => {}
             Part::Means(verb) => accept(Phrase { verb, ..phrase }),
             Part::ByConvoy => accept(Phrase { by_convoy: true, ..phrase }),
-            Part::Kind(role, kind) => {
-                phrase.mention_mut(role).kind = Some(kind);
-                accept(phrase);
+            Part::Kind(role) | Part::KindInFull(role) => {
+                let in_full = matches!(part, Part::KindInFull(_));
+                if let Some((end, kind)) =
+                    self.variant.vocabulary().kind(&self.tokens, phrase.at, in_full)
+                    && !self.is_destination(phrase.at)
+                {
+                    phrase.mention_mut(role).kind = Some(kind);
+                    accept(phrase.advanced_to(end));
+                }
+            }
+            Part::Coast(role) => {
+                for (end, coast) in self.variant.vocabulary().coasts(&self.tokens, phrase.at) {
+                    phrase.mention_mut(role).coast = Some(coast);
+                    accept(phrase.advanced_to(end));
+                }
             }
             Part::Nation(role) => {
                 for &(end, power) in self.nations(phrase.at) {
@@ -394,6 +427,15 @@ impl<'a> Parser<'a> {
 
     fn nations(&self, at: usize) -> &[(usize, Power)] {
         self.nations[at].get_or_init(|| self.variant.vocabulary().nations(&self.tokens, at))
+    }
+
+    /// Whether a phrase's destination could be the province of the last unit that it names.
+    fn stays_in_place(&self, phrase: Phrase) -> bool {
+        let has_object = self.bytes(phrase.mention(Role::Object)).is_some();
+        let units =
+            self.candidates(phrase.mention(if has_object { Role::Object } else { Role::Subject }));
+        let places = self.candidates(phrase.mention(Role::Destination));
+        places.iter().any(|place| units.iter().any(|unit| unit.province() == place.province()))
     }
 
     fn has_place_ahead(&self, at: usize) -> bool {

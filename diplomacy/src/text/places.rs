@@ -4,7 +4,7 @@ use boardjudge_kernel::sort::{sort_by, sort_by_key};
 use boardjudge_kernel::text::{fold, typo_distance};
 
 use super::lexer::{Token, TokenKind, words};
-use crate::{Map, Power, Province, Variant};
+use crate::{Map, Power, Province, UnitKind, Variant};
 
 /// The fewest letters that abbreviate a name.
 pub(super) const MIN_LETTERS: usize = 3;
@@ -106,6 +106,23 @@ impl Vocabulary {
             }
         }
         found
+    }
+
+    /// The kind of unit that the words from `at` on name, and the token after them. With `in_full`,
+    /// letters and abbreviations do not count.
+    pub(super) fn kind(
+        &self,
+        tokens: &[Token],
+        at: usize,
+        in_full: bool,
+    ) -> Option<(usize, UnitKind)> {
+        match &*tokens.get(at)?.word {
+            "ARMY" => Some((at + 1, UnitKind::Army)),
+            "FLEET" => Some((at + 1, UnitKind::Fleet)),
+            "A" | "AMY" if !in_full => Some((at + 1, UnitKind::Army)),
+            "F" | "FLT" if !in_full => Some((at + 1, UnitKind::Fleet)),
+            _ => None,
+        }
     }
 
     /// The coasts that the words from `at` on could name, each with the token after them.

@@ -3,8 +3,8 @@
 use boardjudge_kernel::text::{counted, listing};
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
-use super::Reading;
-use crate::rules::check_unrestricted;
+use super::{Reading, a_kind};
+use crate::rules::{check_unrestricted, transforms};
 use crate::variant::build_sites;
 use crate::{
     Location, Map, Order, PhaseKind, Position, Power, Province, Refusal, Terrain, Unit, Variant,
@@ -153,6 +153,7 @@ impl<'a> Explainer<'a> {
             }
             Order::SupportMove { unit, supported, to } => self.about_support(unit, supported, to),
             Order::Convoy { unit, from, to } => self.about_convoy(unit, from, to),
+            Order::Transform { unit, into } => self.about_transform(unit, into),
             Order::Build { unit } => self.about_build(unit.province()),
             Order::Waive if self.power.is_none() => {
                 let cause = "nothing says whose build this is";
@@ -250,6 +251,48 @@ impl<'a> Explainer<'a> {
             _ => return None,
         };
         Some((cause, suggestion.to_owned()))
+    }
+
+    #[expect(clippy::wildcard_enum_match_arm, reason = "few of the refusals apply")]
+    fn about_transform(&self, named: Unit, into: Unit) -> Explanation {
+        let Explainer { variant, map, position, power, .. } = *self;
+        let at = named.province();
+        let unit = position.occupant(at).map_or(named, |(_, unit)| unit);
+        let name = map.write_unit(unit);
+        let place = map.name_in_sentence(at);
+        let samples = || sample_orders(variant, position, power, Some(at));
+        let new_kind = a_kind(into.kind());
+        let cause = match self.refusal {
+            Refusal::NoTransforms | Refusal::WrongPhase if !variant.has_transforms() => {
+                return Some((format!("no unit can transform in {}", variant.name()), samples()));
+            }
+            Refusal::OutOfReach => format!("{name} can transform only where it stands"),
+            Refusal::SameKind => format!("the unit in {place} is {new_kind} already"),
+            Refusal::WrongTerrain if into.is_fleet() => {
+                format!("{name} cannot become {new_kind} in {place}, which is inland")
+            }
+            Refusal::WrongTerrain => {
+                format!("{name} cannot become {new_kind} in {place}, which is a sea")
+            }
+            Refusal::CannotTransform => {
+                format!("this variant does not let {name} transform in {place} now")
+            }
+            Refusal::CoastMissing => format!("{new_kind} in {place} needs a coast"),
+            _ => return None,
+        };
+        let power = power?;
+        let of_unit = |unit| transforms(variant, position, power, unit);
+        let own: Vec<_> = of_unit(unit).map(|order| map.write_order(order)).collect();
+        if !own.is_empty() {
+            return Some((cause, format!("write {}", listing(own, "or"))));
+        }
+        let able = position.units_of(power).filter(|&unit| of_unit(unit).next().is_some());
+        let able = listing(map.sorted_units(able.collect()), "or");
+        let power = variant.power_name(power);
+        if able.is_empty() {
+            return Some((cause, format!("{power} has no unit that can transform now")));
+        }
+        Some((cause, format!("{power} can transform {able}")))
     }
 
     #[expect(clippy::wildcard_enum_match_arm, reason = "few of the refusals apply")]

@@ -4,8 +4,8 @@
 //! and must not be able to change it.
 
 use super::grammar::{
-    CONVOY, HEDGES, MOVE, PURPOSES, Part, RETREAT_NOTE, Role, SECOND_THOUGHTS, SENTENCE, VERDICT,
-    Verb,
+    BUILT_KIND, CONVOY, HEDGES, MOVE, PURPOSES, Part, RETREAT_NOTE, Role, SECOND_THOUGHTS,
+    SENTENCE, VERDICT, Verb,
 };
 use super::lexer::{Token, TokenKind, first_tokens, has_tokens, tokens, uncommented};
 use super::parser::{Candidate, Parser, Phrase};
@@ -92,9 +92,14 @@ fn could_change(variant: &Variant, parser: &Parser, order: &Phrase, remark: &Par
             && subjects.iter().any(|unit| neighbours(unit).contains(&province))
     };
     let moves = || remark.contains(MOVE) || remark.read_start(TOWARDS).is_some();
+    let names_new_form =
+        || remark.contains(BUILT_KIND) || remark.contains(Part::Coast(Role::Destination));
     let changes_its_kind = (order.verb == Verb::SupportHold && moves())
         || (order.verb == Verb::Move && !order.by_convoy && remark.contains(CONVOY))
-        || (order.verb == Verb::Build && !remark.read_as(Part::Say("ARMY FLEET")).is_empty());
+        || (order.verb == Verb::Transform
+            && order.mention(Role::Destination).kind.is_none()
+            && names_new_form())
+        || (order.verb == Verb::Build && !remark.read_as(BUILT_KIND).is_empty());
     // If the remark is a whole order, the reader checks later that the two agree.
     let is_an_order = !remark.sentences().is_empty();
     changes_its_kind

@@ -28,6 +28,7 @@ impl OrderKind {
             Order::Move { .. } => OrderKind::Move,
             Order::SupportHold { .. } | Order::SupportMove { .. } => OrderKind::Support,
             Order::Convoy { .. } => OrderKind::Convoy,
+            Order::Transform { .. } => OrderKind::Transform,
             Order::Retreat { .. } => OrderKind::Retreat,
             Order::Build { .. } => OrderKind::Build,
             Order::Disband { .. } if phase.kind() == PhaseKind::Adjustment => OrderKind::Removal,
@@ -213,9 +214,11 @@ impl<'a> Context<'a> {
             }
             Order::SupportHold { supported, .. } => (Some(supported.province()), false),
             Order::Convoy { to, .. } => (Some(to), true),
-            Order::Hold { .. } | Order::Disband { .. } | Order::Build { .. } | Order::Waive => {
-                (None, false)
-            }
+            Order::Hold { .. }
+            | Order::Transform { .. }
+            | Order::Disband { .. }
+            | Order::Build { .. }
+            | Order::Waive => (None, false),
         }
     }
 

@@ -122,6 +122,7 @@ impl Variant {
             Order::SupportHold { .. } => false,
             Order::Hold { .. }
             | Order::Move { .. }
+            | Order::Transform { .. }
             | Order::Retreat { .. }
             | Order::Disband { .. }
             | Order::Build { .. }

@@ -39,7 +39,7 @@ impl DiplomacyGames {
         let seat =
             |power| variant.players().iter().position(|player| player == power).map(Seat::new);
         Ok(DiplomacyGames {
-            vocabulary: Vocabulary::of(map)?,
+            vocabulary: Vocabulary::of(&variant)?,
             start: game.state().clone(),
             max_years,
             positions: vec![game.state().clone(); size],

@@ -1,7 +1,7 @@
 //! Every order that could be legal on a map, numbered within the province of its unit.
 
 use anyhow::{Result, ensure};
-use boardjudge_diplomacy::{Map, Order, Province, Terrain, Unit, UnitKind};
+use boardjudge_diplomacy::{Map, Order, Province, Terrain, Unit, UnitKind, Variant};
 use rustc_hash::FxHashMap;
 
 const MAX_ORDERS: usize = 4 << 20;
@@ -18,7 +18,8 @@ pub(super) struct Vocabulary {
 }
 
 impl Vocabulary {
-    pub fn of(map: &Map) -> Result<Vocabulary> {
+    pub fn of(variant: &Variant) -> Result<Vocabulary> {
+        let map = variant.map();
         let mut provinces: Vec<_> = map.provinces().collect();
         provinces.sort_by_key(|&province| map.code(province));
         let shores: Vec<_> = map.provinces().map(|province| shores(map, province)).collect();
@@ -30,6 +31,10 @@ impl Vocabulary {
             let mut own = Vec::new();
             for unit in map.possible_units(province) {
                 add_orders(map, &shores, unit, &mut own);
+                if variant.has_transforms() {
+                    let others = map.possible_units(province).filter(|it| it.kind() != unit.kind());
+                    own.extend(others.map(|into| Order::Transform { unit, into }));
+                }
             }
             // Sorted by text, so that the action numbers do not depend on ids.
             own.sort_by_cached_key(|&order| map.write_order(order));

@@ -31,6 +31,9 @@ impl Judged {
                 Order::Retreat { unit, to } if matches!(outcome, Outcome::Retreated) => {
                     (None, name(Unit::new(unit.kind(), to)))
                 }
+                Order::Transform { unit, into } if matches!(outcome, Outcome::Transformed) => {
+                    (name(unit), name(into))
+                }
                 Order::Build { unit } => (None, name(unit)),
                 Order::Disband { unit } => (name(unit), None),
                 Order::Move { .. }
@@ -39,6 +42,7 @@ impl Judged {
                 | Order::SupportHold { .. }
                 | Order::SupportMove { .. }
                 | Order::Convoy { .. }
+                | Order::Transform { .. }
                 | Order::Waive => continue,
             };
             moves.push((power.index(), before, after));

@@ -182,6 +182,7 @@ pub fn random(variant: &Variant, rng: &mut Rng) -> Result<Board> {
         Order::Hold { .. }
         | Order::Move { .. }
         | Order::SupportHold { .. }
+        | Order::Transform { .. }
         | Order::Retreat { .. }
         | Order::Disband { .. }
         | Order::Build { .. }

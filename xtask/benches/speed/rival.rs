@@ -91,8 +91,12 @@ fn spell(map: &Map, orders: &Orders, order: Order) -> String {
             format!("convoys {} -> {}", place(from.into()), place(to.into()))
         }
         Order::Hold { .. } => "hold".into(),
-        Order::Retreat { .. } | Order::Disband { .. } | Order::Build { .. } | Order::Waive => {
-            unreachable!("only movement phases are timed")
+        Order::Transform { .. }
+        | Order::Retreat { .. }
+        | Order::Disband { .. }
+        | Order::Build { .. }
+        | Order::Waive => {
+            unreachable!("only Classical's movement phases are timed")
         }
     };
     format!("{} {action}", order.unit().map(name).unwrap_or_default())

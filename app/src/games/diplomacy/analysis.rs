@@ -247,6 +247,7 @@ fn clicks(variant: &Variant, order: Order) -> Option<Vec<String>> {
             vec!["support".into(), at(supported.location()), at(to), coast(to)]
         }
         Order::Convoy { from, to, .. } => vec!["convoy".into(), at(from.into()), at(to.into())],
+        Order::Transform { into, .. } => vec!["transform".into(), map.write_unit(into)],
         Order::Disband { .. } => vec!["disband".into()],
         Order::Build { .. } => vec![format!("build {}", map.write_unit(unit))],
         Order::Waive => return None,

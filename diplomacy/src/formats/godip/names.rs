@@ -19,6 +19,7 @@ pub(super) struct Names {
     has_seasons: bool,
     /// On a map without fleets, godip does not know the words for convoys.
     pub has_fleets: bool,
+    pub has_transforms: bool,
 }
 
 /// What each name stands for. Nearly all are short enough for the quicker table.
@@ -60,6 +61,7 @@ impl Names {
             ids,
             nations: Lookup::new(nations),
             has_fleets: map.provinces().any(|province| map.terrain(province) != Terrain::Inland),
+            has_transforms: variant.has_transforms(),
             has_seasons: variant.calendar().has_turns_in_one_year(),
         }
     }

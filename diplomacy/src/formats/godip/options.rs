@@ -107,6 +107,7 @@ fn add<'a>(service: &'a GodipService, position: &Position, order: Order, tree: &
                 ]);
             }
         }
-        Order::Waive => {}
+        // godip has no words for these.
+        Order::Waive | Order::Transform { .. } => {}
     }
 }

@@ -61,6 +61,9 @@ fn words<'a>(array: &'a [Text], names: &Names) -> Result<Words<'a>, &'static str
         ("Hold" | "Move" | "MoveViaConvoy" | "Support" | "Convoy" | "Build" | "Disband", _) => {
             Err("Can't parse as")
         }
+        ("Transform", _) if names.has_transforms => {
+            Err("Invalid order (godip's format has no transform; use this service's own routes)")
+        }
         _ => Err("Invalid order"),
     }
 }

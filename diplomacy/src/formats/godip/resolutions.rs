@@ -246,7 +246,9 @@ impl<'a, 'p> Results<'a, 'p> {
                 if is_neutral || owes_none { "ErrMissingDeficit" } else { "ErrIllegalDisband" }
                     .into()
             }
-            Order::Hold { .. } | Order::Retreat { .. } | Order::Waive => "ErrIllegalMove".into(),
+            Order::Hold { .. } | Order::Transform { .. } | Order::Retreat { .. } | Order::Waive => {
+                "ErrIllegalMove".into()
+            }
         }
     }
 

@@ -44,7 +44,7 @@ impl MovementOrders {
             Order::Move { .. } if table[at].unpermitted => Outcome::NotPermitted,
             Order::Move { .. } => self.failed_convoy_outcome(map, at),
             Order::SupportHold { unit, supported } => {
-                table.support_outcome(Support::new(unit, supported, supported.province().into()))
+                table.support_outcome(Support::to_hold(unit, supported))
             }
             Order::SupportMove { unit, supported, to } => {
                 table.support_outcome(Support::new(unit, supported, to))
@@ -55,6 +55,13 @@ impl MovementOrders {
             Order::Convoy { .. } if table[at].by_backup_rule => Outcome::StoppedByParadox,
             Order::Convoy { .. } => {
                 table.victor(at).map_or(Outcome::Available, |by| Outcome::Disrupted { by })
+            }
+            Order::Transform { into, .. } if self.transformed.contains(&into) => {
+                Outcome::Transformed
+            }
+            Order::Transform { unit, .. } => {
+                let by = table.victor(at).or(table.cutter(Support::to_hold(unit, unit)));
+                Outcome::TransformStopped { by: by.expect("only an attack stops a transform") }
             }
             Order::Hold { .. } => Outcome::Held { strength: table.full_strength(at).value() },
             Order::Retreat { .. } | Order::Disband { .. } | Order::Build { .. } | Order::Waive => {
@@ -145,15 +152,18 @@ impl ProvinceTable {
         if !self.matches(support) {
             return Outcome::Unmatched;
         }
+        self.cutter(support).map_or(Outcome::Given, |by| Outcome::Cut { by })
+    }
+
+    /// The attacker that is most to blame for cutting a support, if any cuts it.
+    fn cutter(&self, support: Support) -> Option<Province> {
         let cutters =
             self.attackers(support.by).filter(|&attacker| self.cuts(attacker, support).is_yes());
-        let cutter =
-            cutters.max_by_key(|&attacker| (self[attacker].leaves.is_yes(), Reverse(attacker)));
-        cutter.map_or(Outcome::Given, |by| Outcome::Cut { by })
+        cutters.max_by_key(|&attacker| (self[attacker].leaves.is_yes(), Reverse(attacker)))
     }
 
     /// The unit that moves into a province.
-    fn victor(&self, province: Province) -> Option<Province> {
+    pub(super) fn victor(&self, province: Province) -> Option<Province> {
         self.attackers(province).find(|&attacker| self[attacker].leaves.is_yes())
     }
 

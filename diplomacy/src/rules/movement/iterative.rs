@@ -5,8 +5,8 @@
 
 use super::orders::{Move, MovementOrders};
 use super::strength::Decision;
-use super::table::ProvinceTable;
-use crate::{Province, Variant};
+use super::table::{ProvinceTable, Support};
+use crate::{Order, Province, Variant};
 
 impl MovementOrders {
     pub(super) fn resolve_iteratively(&mut self, variant: &Variant) {
@@ -31,6 +31,21 @@ impl MovementOrders {
         }
         self.let_rings_move(|_, _| true);
         debug_assert!(self.open_paths.is_empty() && self.open_supports.is_empty());
+    }
+
+    /// Nothing depends on a transform, so those are decided last. One succeeds if its unit's support
+    /// to hold would be given, and the unit is not dislodged.
+    #[cold]
+    pub(super) fn decide_transforms(&mut self, orders: &[Order]) {
+        self.transformed.clear();
+        for &order in orders {
+            if let Order::Transform { unit, into } = order
+                && self.table.is_given(Support::to_hold(unit, unit)).is_yes()
+                && self.table.victor(unit.province()).is_none()
+            {
+                self.transformed.push(into);
+            }
+        }
     }
 
     fn sweep_until_stuck(&mut self, variant: &Variant) {

@@ -36,9 +36,14 @@ pub(super) fn judge(
         movement.fill_table(position);
         movement.choose_routes(variant, position, orders.orders());
         match variant.resolver() {
-            Resolver::Iterative => movement.resolve_iteratively(variant),
+            Resolver::Iterative => {
+                movement.resolve_iteratively(variant);
+                if variant.has_transforms() {
+                    movement.decide_transforms(orders.orders());
+                }
+            }
             Resolver::Reference => {
-                reference::resolve(variant, position, orders.orders(), &mut movement.table, events);
+                reference::resolve(variant, position, orders.orders(), movement, events);
             }
         }
         // Under a rulebook in which an army walks if its convoy fails, the phase is judged again.
@@ -62,7 +67,7 @@ fn carry_out(
     events: &mut EventSink,
 ) {
     let map = variant.map();
-    let MovementOrders { table, moves, open_moves: made, dislodged, .. } = movement;
+    let MovementOrders { table, moves, open_moves: made, dislodged, transformed, .. } = movement;
     // Every unit that moves is lifted before any is put down.
     made.refill(moves.iter().map(|&mover| (mover, table[mover.from()].leaves.is_yes())));
     let [occupiers, unit_bytes, _] = position.planes_mut();
@@ -77,6 +82,9 @@ fn carry_out(
         occupiers[to.index()] = table.power(mover.from());
         ((loser.in_province(to), mover), loser.0 != 0)
     }));
+    for &unit in transformed.iter() {
+        unit_bytes[unit.province().index()] = unit.byte().0;
+    }
 
     let retreat_phase = variant.phase_after(position.phase());
     position.to_order = Seats::NONE;

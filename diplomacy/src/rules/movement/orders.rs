@@ -70,6 +70,8 @@ pub(crate) struct MovementOrders {
     pub(super) walkers: FixedList<Province>,
     /// Each dislodged unit, with the move that dislodged it.
     pub(super) dislodged: FixedList<(Unit, Move)>,
+    /// The new units of the transforms that succeed.
+    pub(super) transformed: Vec<Unit>,
 }
 
 impl MovementOrders {
@@ -87,6 +89,7 @@ impl MovementOrders {
             open_paths: FixedList::new(anywhere),
             walkers: FixedList::new(anywhere),
             dislodged: FixedList::new((any_move.unit, any_move)),
+            transformed: Vec::with_capacity(map.len()),
         }
     }
 
@@ -116,12 +119,13 @@ impl MovementOrders {
                 self.convoys.0.push(Convoy { fleet: unit.province(), army: from, to });
             }
             Order::SupportHold { unit, supported } => {
-                self.supports.push(Support::new(unit, supported, supported.province().into()));
+                self.supports.push(Support::to_hold(unit, supported));
             }
             Order::SupportMove { unit, supported, to } => {
                 self.supports.push(Support::new(unit, supported, to));
             }
             Order::Hold { .. }
+            | Order::Transform { .. }
             | Order::Retreat { .. }
             | Order::Disband { .. }
             | Order::Build { .. }

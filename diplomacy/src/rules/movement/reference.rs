@@ -4,6 +4,7 @@
 //! `routes` has settled; matching, strengths and decisions it works out for itself.
 
 use super::super::EventSink;
+use super::orders::MovementOrders;
 use super::strength::Decision;
 use super::table::{ProvinceTable, Support};
 use crate::board::{ByProvince, SeaSet};
@@ -14,9 +15,10 @@ pub(super) fn resolve(
     variant: &Variant,
     position: &Position,
     orders: &[Order],
-    table: &mut ProvinceTable,
+    movement: &mut MovementOrders,
     events: &mut EventSink,
 ) {
+    let MovementOrders { table, transformed, .. } = movement;
     let map = variant.map();
     let mut by_province = ByProvince::filled(map.len(), None);
     for &order in orders {
@@ -45,11 +47,16 @@ pub(super) fn resolve(
         decisions.push((at, resolver.order(at), succeeds, path, resolver.notes[at].by_backup_rule));
     }
 
+    transformed.clear();
     for (at, order, succeeds, path, by_backup_rule) in decisions {
         table[at].by_backup_rule = by_backup_rule;
         if let Order::Move { .. } = order {
             table[at].leaves = succeeds;
             table[at].path = path;
+        } else if let Order::Transform { into, .. } = order {
+            if succeeds.is_yes() {
+                transformed.push(into);
+            }
         } else if let Some(support) = as_support(order)
             && table.matches(support)
         {
@@ -60,13 +67,12 @@ pub(super) fn resolve(
 
 fn as_support(order: Order) -> Option<Support> {
     match order {
-        Order::SupportHold { unit, supported } => {
-            Some(Support::new(unit, supported, supported.province().into()))
-        }
+        Order::SupportHold { unit, supported } => Some(Support::to_hold(unit, supported)),
         Order::SupportMove { unit, supported, to } => Some(Support::new(unit, supported, to)),
         Order::Hold { .. }
         | Order::Move { .. }
         | Order::Convoy { .. }
+        | Order::Transform { .. }
         | Order::Retreat { .. }
         | Order::Disband { .. }
         | Order::Build { .. }
@@ -201,11 +207,14 @@ impl GuessAndCheck<'_, '_> {
             Order::Convoy { .. } => {
                 !self.attackers(at).into_iter().any(|attacker| self.adjudicate(attacker))
             }
+            Order::Transform { .. } => self.transforms(at),
             Order::Hold { .. }
             | Order::Retreat { .. }
             | Order::Disband { .. }
             | Order::Build { .. }
-            | Order::Waive => unreachable!("only moves, supports and convoys are adjudicated"),
+            | Order::Waive => {
+                unreachable!("a hold needs no decision, and the rest are of other phases")
+            }
         }
     }
 
@@ -236,6 +245,12 @@ impl GuessAndCheck<'_, '_> {
                     self.path(attacker)
                 }
         })
+    }
+
+    /// A unit transforms if its support to hold would be given, and it is not dislodged.
+    fn transforms(&mut self, at: Province) -> bool {
+        self.support_is_given(at, at)
+            && !self.attackers(at).into_iter().any(|attacker| self.resolve(attacker))
     }
 
     fn path(&mut self, from: Province) -> bool {
@@ -327,6 +342,7 @@ impl GuessAndCheck<'_, '_> {
                 Order::Hold { .. }
                 | Order::Move { .. }
                 | Order::Convoy { .. }
+                | Order::Transform { .. }
                 | Order::Retreat { .. }
                 | Order::Disband { .. }
                 | Order::Build { .. }

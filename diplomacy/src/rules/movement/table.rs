@@ -84,6 +84,11 @@ impl Support {
     pub fn new(unit: Unit, supported: Unit, target: Location) -> Support {
         Support { by: unit.province(), of: supported.province(), target }
     }
+
+    #[inline(always)]
+    pub fn to_hold(unit: Unit, supported: Unit) -> Support {
+        Support::new(unit, supported, supported.province().into())
+    }
 }
 
 #[derive(Debug)]

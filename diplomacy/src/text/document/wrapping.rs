@@ -7,7 +7,7 @@ use super::powers;
 use super::shape::{Shape, is_standard, names_a_place};
 use super::words::{Words, start_of};
 use crate::Variant;
-use crate::text::grammar::{Part, Role};
+use crate::text::grammar::{Part, Role, Verb};
 use crate::text::parser::{Parser, Phrase};
 use crate::text::remark::split_verdict;
 
@@ -50,7 +50,8 @@ pub(super) fn wrapped_end(variant: &Variant, above: &Item, line: &str) -> Option
     if first.ends_with(':') {
         return None;
     }
-    let is_next_whole = Shape::of(variant, first) == Shape::Order;
+    let next_shape = Shape::of(variant, first);
+    let is_next_whole = next_shape == Shape::Order;
     let are_both_whole = is_whole && is_next_whole;
     let breaks = breaks(line, &Parser::new(variant, line).tokens, None);
     let is_weak = |separator| matches!(separator, Separator::Space | Separator::Gap);
@@ -71,7 +72,9 @@ pub(super) fn wrapped_end(variant: &Variant, above: &Item, line: &str) -> Option
         let sentences = parser.sentences();
         let is_joined = sentences.iter().any(fits) || (!is_whole && (goes_on() || has_verdict()));
         // `A Ber` does not take the first word of `Disband A Mun`.
-        let parts_order = is_next_whole
+        // Nor, to transform, does it take the first of `- F Bre` in a list.
+        let transforms = sentences.iter().any(|sentence| sentence.verb == Verb::Transform);
+        let parts_order = (is_next_whole || (transforms && next_shape.is_meant()))
             && here.separator == Separator::Space
             && here.end < first.trim_end().len();
         (is_joined && !parts_order).then_some(here.end)

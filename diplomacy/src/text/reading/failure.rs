@@ -20,10 +20,14 @@ impl Reader<'_> {
             Refusal::WrongPhase
             | Refusal::NoBuildDue
             | Refusal::NoRemovalDue
+            | Refusal::NoTransforms
+            | Refusal::SameKind
             | Refusal::NeedlessConvoy => &[],
             Refusal::NoUnit
             | Refusal::ForeignUnit
             | Refusal::NotDislodged
+            | Refusal::CannotTransform
+            | Refusal::WrongTerrain
             | Refusal::CannotConvoy => &[Role::Subject],
             Refusal::NothingToSupport | Refusal::SupportsItself | Refusal::NoArmyToConvoy => {
                 &[Role::Object]

@@ -120,7 +120,25 @@ impl<'a> Reader<'a> {
             let attempts = self.attempts(&order, &order.sentences());
             return self.choose(&order, &attempts, &self.attempts(&remark, &remark.sentences()));
         }
-        self.unknown_place(&whole).unwrap_or_else(|| self.unreadable(&whole))
+        self.unknown_transform(text)
+            .or_else(|| self.unknown_place(&whole))
+            .unwrap_or_else(|| self.unreadable(&whole))
+    }
+
+    /// The refusal of an order to transform, in a variant that has no such order.
+    fn unknown_transform(&self, text: &str) -> Option<Reading> {
+        let parser = Parser::with_transforms(self.variant, text);
+        let mut sentences = parser.sentences();
+        // `A Smy - Army` is more likely a slip for Armenia.
+        let keeps_kind = |phrase: &Phrase| {
+            let kind = phrase.mention(Role::Subject).kind;
+            kind.is_some() && kind == phrase.mention(Role::Destination).kind
+        };
+        sentences.retain(|phrase| phrase.verb == Verb::Transform && !keeps_kind(phrase));
+        if sentences.is_empty() {
+            return None;
+        }
+        Some(self.choose(&parser, &self.attempts(&parser, &sentences), &[]))
     }
 
     fn choose(&self, parser: &Parser, attempts: &[Attempt], remarks: &[Attempt]) -> Reading {
@@ -238,6 +256,12 @@ impl<'a> Reader<'a> {
             (Verb::Convoy, Some(army), Some(to)) => {
                 Order::Convoy { unit, from: army.province(), to: to.province() }
             }
+            (Verb::Transform, _, Some(to)) if to.province() != unit.province() => {
+                return Vec::new();
+            }
+            (Verb::Transform, _, to) => {
+                Order::Transform { unit, into: self.new_unit(phrase, unit, site.location, to) }
+            }
             (Verb::Retreat, _, Some(to)) => Order::Retreat { unit, to },
             (Verb::Disband, ..) => Order::Disband { unit },
             (Verb::Unsaid, ..) if self.lists_removals => Order::Disband { unit },
@@ -246,6 +270,16 @@ impl<'a> Reader<'a> {
             _ => return Vec::new(),
         };
         vec![order]
+    }
+
+    /// What a unit is to become. Unless its new kind is named, that is the opposite of the kind that
+    /// the writer takes it for. The new coast may be written after either unit, or by itself.
+    fn new_unit(&self, phrase: Phrase, unit: Unit, site: Location, to: Option<Location>) -> Unit {
+        let new = phrase.mention(Role::Destination);
+        let old_kind = phrase.mention(Role::Subject).kind.unwrap_or(unit.kind());
+        let coast = new.coast.and_then(|coast| self.variant.map().coast(unit.province(), coast));
+        let location = coast.or(to.filter(|to| to.is_coast())).unwrap_or(site);
+        Unit::new(new.kind.unwrap_or(old_kind.other()), location)
     }
 
     /// The build that is named or, if the kind of unit is left open, each possible one.
