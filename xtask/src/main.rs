@@ -13,6 +13,7 @@ mod replay;
 mod scenarios;
 mod service;
 mod table;
+mod vdiplomacy;
 mod workspace;
 
 use std::{path::PathBuf, process::ExitCode};
@@ -49,6 +50,11 @@ enum Task {
     /// Replay the recorded games
     Replay {
         /// Only the files whose names contain this
+        filter: Option<String>,
+    },
+    /// Compare vDiplomacy's variants with that site's boards, and replay its games
+    Vdiplomacy {
+        /// Only the variants whose names on that site contain this
         filter: Option<String>,
     },
     /// Play the Monopoly scenarios and the course's games, and check the landing frequencies
@@ -102,6 +108,7 @@ fn main() -> Result<ExitCode> {
             table.ran("tidy", cargo().args(["test", "--package=xtask", "--test=tidy"]).status()?);
             datc::run(None, false, &mut table)?;
             replay::run(None, &corpus, &mut table)?;
+            vdiplomacy::run(None, &corpus, &mut table)?;
             scenarios::run(None, &corpus, &mut table)?;
             exchange::run(&corpus, &mut table)?;
             maps::run(&corpus, &mut table)?;
@@ -112,6 +119,7 @@ fn main() -> Result<ExitCode> {
         }
         Task::Datc { filter, trace } => datc::run(filter.as_deref(), trace, &mut table)?,
         Task::Replay { filter } => replay::run(filter.as_deref(), &corpus, &mut table)?,
+        Task::Vdiplomacy { filter } => vdiplomacy::run(filter.as_deref(), &corpus, &mut table)?,
         Task::Scenarios { filter } => scenarios::run(filter.as_deref(), &corpus, &mut table)?,
         Task::Exchange => exchange::run(&corpus, &mut table)?,
         Task::Messages => messages::run(&corpus, &mut table)?,

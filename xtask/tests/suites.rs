@@ -4,7 +4,7 @@ use std::process::Command;
 
 #[test]
 fn the_datc_and_the_scenarios_pass() {
-    for suite in ["scenarios", "datc", "replay"] {
+    for suite in ["scenarios", "datc", "replay", "vdiplomacy"] {
         assert!(Command::new(env!("CARGO_BIN_EXE_xtask")).arg(suite).status().unwrap().success());
     }
 }
