@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Order, Power, Province, Unit};
+use crate::{Order, Power, Province, Strength, Unit};
 
 /// Something that happened while a phase was judged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +16,10 @@ pub enum Event {
     /// was not given. The observer sees the position before any order was carried out.
     #[non_exhaustive]
     Judged { power: Power, order: Order, by_default: bool, outcome: Outcome },
+    /// One of the variant's rules about strength applied to a unit's move or retreat.
+    /// [`Variant::strength_rule`](crate::Variant::strength_rule) has the words of that `rule`.
+    #[non_exhaustive]
+    Modified { power: Power, unit: Unit, rule: usize },
     /// A unit was driven out of where it stood. The observer sees the position after the moves.
     #[non_exhaustive]
     Dislodged { power: Power, unit: Unit, cause: Dislodgement },
@@ -42,13 +46,13 @@ pub enum Outcome<P = Province> {
     #[non_exhaustive]
     Held {
         /// Its hold strength.
-        strength: u16,
+        strength: Strength,
     },
     /// The move succeeded.
     #[non_exhaustive]
     Moved {
         /// Its attack strength.
-        strength: u16,
+        strength: Strength,
         /// The strongest unit that it overcame.
         over: Option<Opponent<P>>,
         /// Whether the army went by sea.
@@ -60,7 +64,7 @@ pub enum Outcome<P = Province> {
     #[non_exhaustive]
     Bounced {
         /// Its attack strength.
-        strength: u16,
+        strength: Strength,
         /// Supports that do not count, since no power helps to dislodge its own unit.
         discounted: u16,
         /// The strongest unit in its way.
@@ -84,6 +88,9 @@ pub enum Outcome<P = Province> {
         /// The fleet that the rule stopped.
         fleet: P,
     },
+    /// The move failed because whether it cuts a support, or how strong it is, hung on its own
+    /// result. That can happen only under a variant's rules about strength.
+    MoveInParadox,
     /// The support counted.
     Given,
     /// The support was cut.
@@ -107,7 +114,7 @@ pub enum Outcome<P = Province> {
     StoppedByParadox,
     /// The unit retreated.
     Retreated,
-    /// Another unit retreated to the same province, so both were disbanded.
+    /// Another unit, at least as strong, retreated to the same province, so this one was disbanded.
     #[non_exhaustive]
     Collided {
         /// That unit.
@@ -145,7 +152,7 @@ pub struct Opponent<P = Province> {
     /// How it was in the way.
     pub stance: Stance,
     /// Its hold, defend or prevent strength, as fits the stance.
-    pub strength: u16,
+    pub strength: Strength,
 }
 
 /// How a unit is in the way of a move.
@@ -172,9 +179,9 @@ pub struct Dislodgement<P = Province> {
     /// The attacker.
     pub by: P,
     /// The attacker's strength.
-    pub attack: u16,
+    pub attack: Strength,
     /// The unit's own strength.
-    pub defence: u16,
+    pub defence: Strength,
     /// Whether it had nowhere to retreat, and so left the board at once.
     pub destroyed: bool,
 }
@@ -237,6 +244,7 @@ impl<P> Outcome<P> {
             Outcome::NotPermitted => Outcome::NotPermitted,
             Outcome::ConvoyBroken { fleet } => Outcome::ConvoyBroken { fleet: write(fleet) },
             Outcome::ConvoyInParadox { fleet } => Outcome::ConvoyInParadox { fleet: write(fleet) },
+            Outcome::MoveInParadox => Outcome::MoveInParadox,
             Outcome::Given => Outcome::Given,
             Outcome::Cut { by } => Outcome::Cut { by: write(by) },
             Outcome::Unmatched => Outcome::Unmatched,

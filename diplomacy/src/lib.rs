@@ -73,6 +73,7 @@ mod report;
 mod rulebook;
 mod rules;
 mod scoring;
+mod strength;
 mod text;
 mod variant;
 
@@ -98,6 +99,7 @@ pub use position::Position;
 pub use report::{Chronicle, Narration, Report, Ruling, Tag};
 pub use rulebook::Rulebook;
 pub use scoring::{BoardResult, Finish, ImpossibleBoard, Scoring};
+pub use strength::Strength;
 pub use text::{Difference, PostedResults, Sheet, SheetError, UnknownName};
 pub use variant::{PositionBuilder, Resolver, SetupError, Variant};
 

@@ -89,7 +89,7 @@ impl Position {
     /// The power that has won the game alone. The position can be played on all the same.
     #[inline]
     pub fn winner(&self) -> Option<Power> {
-        self.winners.iter().next().filter(|&first| self.winners == first.into())
+        self.winners.single()
     }
 
     /// The powers that have won. In a few variants several can win at once, which is a draw.

@@ -246,9 +246,9 @@ impl Greedy {
         let surplus = variant.surplus(position, power);
         let due = surplus.unsigned_abs();
         if surplus < 0 {
-            for goal in self.goals.iter().rev().take(due) {
-                self.orders.push(Order::Disband { unit: goal.unit });
-            }
+            let removals = self.goals.iter().rev().map(|goal| Order::Disband { unit: goal.unit });
+            self.orders
+                .extend(removals.filter(|&order| variant.allows(position, power, order)).take(due));
             return;
         }
         for &Goal { unit, .. } in &self.goals {

@@ -83,6 +83,11 @@ impl ProvinceSet {
     pub fn insert(&mut self, province: Province) -> bool {
         std::mem::replace(&mut self.inserted_in[province], self.round) != self.round
     }
+
+    #[inline]
+    pub fn contains(&self, province: Province) -> bool {
+        self.inserted_in[province] == self.round
+    }
 }
 
 /// A power of two, so that a remainder by it costs less than a bounds check.

@@ -157,7 +157,9 @@ fn present(record: &Record) -> Value {
 #[expect(clippy::wildcard_enum_match_arm, reason = "every other outcome is a success")]
 fn result(order: Order, outcome: Outcome, position: &Position) -> Vec<&'static str> {
     match outcome {
-        Outcome::Bounced { .. } | Outcome::BlockedByOwnUnit => vec!["bounce"],
+        Outcome::Bounced { .. } | Outcome::BlockedByOwnUnit | Outcome::MoveInParadox => {
+            vec!["bounce"]
+        }
         _ if outcome.lacks_convoy() => vec!["no convoy"],
         Outcome::Unmatched | Outcome::NotPermitted => vec!["void"],
         Outcome::Cut { .. } | Outcome::TransformStopped { .. } => vec!["cut"],

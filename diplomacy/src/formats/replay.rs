@@ -189,10 +189,24 @@ pub(super) fn given_orders<'a>(
             {
                 continue;
             }
+            if let Author::Power(power) = author
+                && is_standing_order(variant, power, text)
+            {
+                continue;
+            }
             given.push((author, &**text));
         }
     }
     given.into_iter()
+}
+
+/// Some records list a neutral power's standing orders, which here need not be given.
+fn is_standing_order(variant: &Variant, power: Power, text: &str) -> bool {
+    let provinces = |order: Order| (order.province(), order.helped_province());
+    variant.standing_orders().iter().any(|&(owner, standing)| {
+        owner == power
+            && variant.map().parse_order(text).map(provinces) == Some(provinces(standing))
+    })
 }
 
 struct Replayer {
@@ -217,7 +231,7 @@ impl Replayer {
         self.orders.clear();
         for (name, texts) in saved.orders.iter().flat_map(ByPower::lists) {
             let Some(power) = variant.power(name) else { continue };
-            for text in texts {
+            for text in texts.iter().filter(|text| !is_standing_order(variant, power, text)) {
                 let free_text = || variant.read_order(position, power, text).ok();
                 if let Some(order) = variant.map().parse_order(text).or_else(free_text) {
                     self.orders.push(power, order);

@@ -163,7 +163,12 @@ impl OrderGenerator {
                     if self.variant.surplus(position, power) > 0 {
                         orderable.extend(build_sites(&self.variant, position, power));
                     } else {
-                        orderable.extend(position.units_of(power).map(Unit::province));
+                        let is_removable = |&unit: &Unit| {
+                            self.variant.allows(position, power, Order::Disband { unit })
+                        };
+                        orderable.extend(
+                            position.units_of(power).filter(is_removable).map(Unit::province),
+                        );
                     }
                 }
             }
@@ -242,7 +247,9 @@ impl<'a> LegalOrders<'a> {
         {
             power
         } else {
-            position.occupier(province).or_else(|| position.owner(province))?
+            position
+                .occupier(province)
+                .or_else(|| self.generator.variant.builder_in(position, province))?
         };
         self.generator.variant.players().contains(power).then_some(power)
     }

@@ -53,7 +53,10 @@ impl<'a> Scene<'a> {
                     scene.dislodged.push((unit.province(), cause));
                 }
                 Event::Standoff { province } => scene.standoffs.push(province),
-                Event::Captured { .. } | Event::Forfeited { .. } | Event::Traced(_) => {}
+                Event::Modified { .. }
+                | Event::Captured { .. }
+                | Event::Forfeited { .. }
+                | Event::Traced(_) => {}
             }
         }
         scene

@@ -72,7 +72,8 @@ impl Report {
             Event::Judged { power, order, outcome, .. } => {
                 Some((power, self.deed(order, outcome)?))
             }
-            Event::Standoff { .. }
+            Event::Modified { .. }
+            | Event::Standoff { .. }
             | Event::Captured { .. }
             | Event::Forfeited { .. }
             | Event::Traced(_) => None,
@@ -96,6 +97,7 @@ impl Report {
             | Outcome::BlockedByOwnUnit
             | Outcome::NotConvoyed
             | Outcome::NotPermitted
+            | Outcome::MoveInParadox
             | Outcome::ConvoyBroken { .. }
             | Outcome::ConvoyInParadox { .. }
             | Outcome::Given

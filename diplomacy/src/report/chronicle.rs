@@ -68,8 +68,8 @@ fn narrate(facts: &Facts, event: Event) -> Option<Narration> {
         Event::Forfeited { centre, from } => {
             (format!("{} loses {}.", variant.power_name(from), map.name(centre)), None)
         }
-        // A dislodgement is told with its unit's order.
-        Event::Dislodged { .. } | Event::Traced(_) => return None,
+        // The first two are told with their unit's order.
+        Event::Modified { .. } | Event::Dislodged { .. } | Event::Traced(_) => return None,
     };
     Some(Narration { phase: before.phase(), event, headline, ruling })
 }

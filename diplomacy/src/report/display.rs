@@ -5,9 +5,10 @@ use std::fmt::{self, Display, Formatter};
 use boardjudge_kernel::sort::sort_by_key;
 use boardjudge_kernel::text::{counted, excerpt, listing};
 
+use super::reasons::rule_sentences;
 use super::{Report, Ruling};
 use crate::variant::build_sites;
-use crate::{Event, Map, PhaseKind, Position, Power, TraceKind, Variant};
+use crate::{Event, Map, PhaseKind, Position, Power, Province, TraceKind, Variant};
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -66,6 +67,7 @@ impl Report {
         }
 
         lines.append(&mut self.captures());
+        lines.append(&mut self.forfeits());
 
         // Only neutral units do anything in an idle phase.
         for event in &self.events[self.own_event_count..] {
@@ -76,8 +78,15 @@ impl Report {
         }
 
         if let Some(winner) = after.winner() {
-            let centres = counted(after.centres_of(winner).count(), "centre");
-            lines.push(format!("{} wins, with {centres}.", variant.power_name(winner)));
+            lines.push(format!(
+                "{} wins{}.",
+                variant.power_name(winner),
+                variant.why_won(after, winner)
+            ));
+        } else if !after.winners().is_empty() {
+            let names =
+                listing(after.winners().iter().map(|power| variant.power_name(power)), "and");
+            lines.push(format!("{names} win at the same time, so the game is drawn."));
         } else if after.phase().kind() == PhaseKind::Adjustment {
             lines.extend(after.powers_to_order().iter().map(|power| self.adjustments_due(power)));
         }
@@ -107,15 +116,42 @@ impl Report {
         sentences
     }
 
+    fn forfeits(&self) -> Vec<String> {
+        let variant = &self.variant;
+        let mut sentences = Vec::new();
+        if !variant.is_checked_every_phase() {
+            return sentences;
+        }
+        for power in variant.powers() {
+            let is_lost = |&&centre: &&Province| {
+                self.events.contains(&Event::Forfeited { centre, from: power })
+            };
+            let lost: Vec<_> = variant.map().centres().iter().filter(is_lost).copied().collect();
+            if let Some(&first) = lost.first() {
+                let name = variant.power_name(power);
+                let centres = listing(lost.iter().map(|&centre| variant.map().name(centre)), "and");
+                sentences.push(format!(
+                    "{name} loses {centres}.{}",
+                    rule_sentences(variant.rules_of_centre(first))
+                ));
+            }
+        }
+        sentences
+    }
+
     fn adjustments_due(&self, power: Power) -> String {
         let name = self.variant.power_name(power);
         let surplus = self.variant.surplus(&self.after, power);
+        let rules = rule_sentences(self.variant.surplus_rules(&self.after, power).into_iter());
         if surplus < 0 {
-            return format!("{name} must remove {}.", counted(surplus.unsigned_abs(), "unit"));
+            return format!(
+                "{name} must remove {}.{rules}",
+                counted(surplus.unsigned_abs(), "unit")
+            );
         }
         let sites = self.variant.map().sorted_codes(build_sites(&self.variant, &self.after, power));
         let units = counted(surplus.unsigned_abs().min(sites.len()), "unit");
-        format!("{name} may build {units}, in {}.", listing(sites, "or"))
+        format!("{name} may build {units}, in {}.{rules}", listing(sites, "or"))
     }
 }
 

@@ -124,7 +124,10 @@ impl<'a> Chains<'a> {
                 self.write_line(depth + 1, &format!("Not followed: {}", display::line(ruling)));
             }
         }
-        if let Some(rule) = principle(outcome) {
+        // The standard rules on retreats do not hold where one is the stronger.
+        let is_outdone =
+            matches!(outcome, Outcome::Collided { with } if self.facts.has_retreated(with));
+        if let Some(rule) = principle(outcome).filter(|_| !is_outdone) {
             self.write_rule(depth + 1, rule);
         }
 
@@ -312,6 +315,7 @@ fn principle(outcome: Outcome) -> Option<&'static str> {
         Outcome::Held { .. }
         | Outcome::Moved { .. }
         | Outcome::NotPermitted
+        | Outcome::MoveInParadox
         | Outcome::Given
         | Outcome::Available
         | Outcome::Retreated

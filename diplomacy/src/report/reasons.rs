@@ -6,7 +6,8 @@ use crate::board::ByProvince;
 use crate::rulebook::{BySea, RemovalBase};
 use crate::text::a_kind;
 use crate::{
-    Dislodgement, Event, Map, Opponent, Order, Outcome, Position, Power, Province, Stance, Variant,
+    Dislodgement, Event, Map, Opponent, Order, Outcome, PhaseKind, Position, Power, Province,
+    Stance, Strength, Variant,
 };
 
 const PARADOX: &str = "Whether it is dislodged hangs on a support that a convoyed army might cut, and \
@@ -27,6 +28,8 @@ pub(super) struct Facts<'a> {
     pub before: &'a Position,
     pub judged: ByProvince<Option<Judged>>,
     pub dislodged: ByProvince<Option<Dislodgement>>,
+    /// Each unit with each of the variant's rules about strength that applied to it.
+    modified: Vec<(Province, usize)>,
 }
 
 impl<'a> Facts<'a> {
@@ -34,6 +37,7 @@ impl<'a> Facts<'a> {
         let map = variant.map();
         let mut judged = ByProvince::filled(map.len(), None);
         let mut dislodged = ByProvince::filled(map.len(), None);
+        let mut modified = Vec::new();
         for &event in events {
             if let Event::Judged { power, order, by_default, outcome } = event
                 && let Some(unit) = order.unit()
@@ -41,15 +45,24 @@ impl<'a> Facts<'a> {
                 judged[unit.province()] = Some(Judged { power, order, by_default, outcome });
             } else if let Event::Dislodged { unit, cause, .. } = event {
                 dislodged[unit.province()] = Some(cause);
+            } else if let Event::Modified { unit, rule, .. } = event {
+                modified.push((unit.province(), rule));
             }
         }
-        Facts { variant, map, before, judged, dislodged }
+        Facts { variant, map, before, judged, dislodged, modified }
     }
 
     pub fn dislodgement_reason(&self, at: Province, cause: Dislodgement) -> String {
         let attacker = self.coming_from(cause.by);
         let attack = self.strength(cause.attack, cause.by);
-        let defence = self.strength(cause.defence, at);
+        let came_by_land =
+            matches!(self.outcome(cause.by), Some(Outcome::Moved { by_convoy: false, .. }));
+        let is_head_to_head = came_by_land && self.destination(at) == Some(cause.by);
+        let defence = if is_head_to_head || cause.defence != 1 {
+            self.strength(cause.defence, at)
+        } else {
+            cause.defence.to_string()
+        };
         let end = if cause.destroyed { ", and has nowhere to retreat" } else { "" };
         format!("It is dislodged by {attacker}, {attack} against {defence}{end}.")
     }
@@ -88,6 +101,11 @@ impl<'a> Facts<'a> {
                 "Its convoy by {} is part of a paradox, so by the Szykman rule it has no effect.",
                 self.standing_in(fleet)
             ),
+            Outcome::MoveInParadox => {
+                "What this variant's rules make of it hangs on its own result. \
+                In such a paradox it fails, and has no effect."
+                    .into()
+            }
             Outcome::Given => self.support_reason(power, at, order),
             Outcome::Cut { .. } if self.dislodged[at].is_some() => {
                 "A dislodged unit gives no support.".into()
@@ -97,7 +115,16 @@ impl<'a> Facts<'a> {
             Outcome::Available => self.convoy_reason(order),
             Outcome::Disrupted { .. } => "A dislodged fleet does not convoy.".into(),
             Outcome::StoppedByParadox => PARADOX.into(),
+            Outcome::Retreated if self.is_collided_with(at) => {
+                "It is stronger than any other unit that retreats there.".into()
+            }
             Outcome::Retreated => "No other unit retreats there.".into(),
+            Outcome::Collided { with } if self.has_retreated(with) => {
+                let other = self.coming_from(with);
+                sentence(&format!(
+                    "{other} retreats there too and is stronger, so this one is disbanded"
+                ))
+            }
             Outcome::Collided { with } => {
                 let other = self.coming_from(with);
                 sentence(&format!("{other} retreats there too, so both are disbanded"))
@@ -107,10 +134,23 @@ impl<'a> Facts<'a> {
             }
             Outcome::Disbanded => "It leaves the board.".into(),
             Outcome::Removed { distance } => self.removal_reason(power, distance),
+            Outcome::Built
+                if by_default
+                    && self
+                        .variant
+                        .default_builds(power)
+                        .any(|unit| order == Order::Build { unit }) =>
+            {
+                format!("{name} builds this if it gives no orders.")
+            }
             Outcome::Built if by_default => {
                 "An army is built here unless something else is ordered.".into()
             }
-            Outcome::Built => format!("{name} has {}.", self.centres_and_units(power)),
+            Outcome::Built => {
+                let site = self.variant.rule_of_site(at).filter(|_| !self.map.is_centre(at));
+                let rules = self.variant.surplus_rules(self.before, power).into_iter().chain(site);
+                format!("{name} has {}.{}", self.centres_and_units(power), rule_sentences(rules))
+            }
             Outcome::Waived => String::new(),
             Outcome::Transformed => self.transform_reason(power, at, order),
             Outcome::TransformStopped { .. } if self.dislodged[at].is_some() => {
@@ -123,10 +163,37 @@ impl<'a> Facts<'a> {
                 )
             }
         };
-        intent.to_owned() + &reason
+        let is_standing = by_default
+            && self.before.phase().kind() == PhaseKind::Movement
+            && !matches!(order, Order::Hold { .. });
+        let origin = if is_standing { "This is its standing order. " } else { "" };
+        let rules = self.rules_of(at).map(|rule| self.variant.strength_rule(rule));
+        format!("{origin}{intent}{reason}{}", rule_sentences(rules))
     }
 
-    fn hold_reason(&self, at: Province, strength: u16, by_default: bool) -> String {
+    /// The variant's rules about strength that applied to a unit.
+    fn rules_of(&self, at: Province) -> impl Iterator<Item = usize> {
+        self.modified.iter().filter(move |&&(unit, _)| unit == at).map(|&(_, rule)| rule)
+    }
+
+    fn outcome(&self, at: Province) -> Option<Outcome> {
+        Some(self.judged[at]?.outcome)
+    }
+
+    pub fn has_retreated(&self, at: Province) -> bool {
+        self.outcome(at) == Some(Outcome::Retreated)
+    }
+
+    /// Whether another unit retreats to where this one does.
+    fn is_collided_with(&self, at: Province) -> bool {
+        let goal = |judged: &Judged| {
+            if let Order::Retreat { to, .. } = judged.order { Some(to.province()) } else { None }
+        };
+        let own = self.judged[at].as_ref().and_then(goal);
+        self.all().filter(|judged| goal(judged) == own).count() > 1
+    }
+
+    fn hold_reason(&self, at: Province, strength: Strength, by_default: bool) -> String {
         let opening = if by_default { "With no order to follow, it holds" } else { "It holds" };
         let attackers = self.movers(&|judged| {
             matches!(judged.outcome, Outcome::Bounced { .. })
@@ -173,7 +240,13 @@ impl<'a> Facts<'a> {
     }
 
     /// `dislodges the German army in Burgundy, 2 (with MAR) against 1`
-    fn arrival(&self, at: Province, strength: u16, over: Option<Opponent>, ring: bool) -> String {
+    fn arrival(
+        &self,
+        at: Province,
+        strength: Strength,
+        over: Option<Opponent>,
+        ring: bool,
+    ) -> String {
         let to = self.destination(at).unwrap_or(at);
         let place = self.map.name_in_sentence(to);
         let dislodges = self.dislodged[to].map(|_| format!("dislodges {}", self.standing_in(to)));
@@ -192,7 +265,13 @@ impl<'a> Facts<'a> {
         }
     }
 
-    fn bounce_reason(&self, at: Province, strength: u16, discounted: u16, by: Opponent) -> String {
+    fn bounce_reason(
+        &self,
+        at: Province,
+        strength: Strength,
+        discounted: u16,
+        by: Opponent,
+    ) -> String {
         let contest = self.contest(strength, at, by);
         let standing = || self.standing_in(by.unit);
         let moving = || self.coming_from(by.unit);
@@ -225,8 +304,14 @@ impl<'a> Facts<'a> {
                 && judged.power != power
                 && matches!(judged.outcome, Outcome::Moved { .. } | Outcome::Bounced { .. })
         };
+        let is_spared_by_variant = |attacker: &Judged| {
+            let rules = attacker.order.province().into_iter().flat_map(|from| self.rules_of(from));
+            self.variant.sum_of_rules(rules).spares_support
+        };
         let note = if into.and_then(|into| self.destination(into)) == Some(at) {
             " An attack from the province that it supports into does not cut it."
+        } else if self.all().filter(|judged| attacks(judged)).any(is_spared_by_variant) {
+            " By a rule of this variant, the attack on it does not cut it."
         } else if self.all().any(attacks) {
             " By this rulebook's paradox rule, the convoyed attack on it does not cut it."
         } else {
@@ -241,7 +326,7 @@ impl<'a> Facts<'a> {
         let Some(at) = order.helped_province() else { return String::new() };
         let unit = self.standing_in(at);
         sentence(&match self.judged[at] {
-            Some(judged) if judged.by_default => {
+            Some(Judged { by_default: true, order: Order::Hold { .. }, .. }) => {
                 format!("{unit} has no order to follow, and holds")
             }
             Some(judged) => format!("{unit} is ordered {}", self.map.write_order(judged.order)),
@@ -263,6 +348,9 @@ impl<'a> Facts<'a> {
     fn removal_reason(&self, power: Power, distance: Option<u16>) -> String {
         let centre = match self.variant.rulebook().removal_base {
             RemovalBase::OwnedCentres => "centre that it owns",
+            RemovalBase::HomeCentres if self.variant.removals_from(power).next().is_some() => {
+                "place that counts as its home"
+            }
             RemovalBase::HomeCentres => "home centre",
         };
         let fleets =
@@ -275,9 +363,10 @@ impl<'a> Facts<'a> {
         };
         format!(
             "{} has {}, and ordered too few removals. This unit {distance}; the farthest go first, \
-             {fleets}then by the alphabet.",
+             {fleets}then by the alphabet.{}",
             self.variant.power_name(power),
             self.centres_and_units(power),
+            rule_sentences(self.variant.surplus_rules(self.before, power).into_iter()),
         )
     }
 
@@ -288,21 +377,27 @@ impl<'a> Facts<'a> {
     }
 
     /// `2 (with MAR) against 1`
-    fn contest(&self, strength: u16, at: Province, opponent: Opponent) -> String {
+    fn contest(&self, strength: Strength, at: Province, opponent: Opponent) -> String {
         let own = self.strength(strength, at);
+        if opponent.stance == Stance::FailedToLeave {
+            return format!("{own} against {}", opponent.strength);
+        }
         format!("{own} against {}", self.strength(opponent.strength, opponent.unit))
     }
 
-    /// A strength, with the supports that it is made of. A unit that fails to leave has none.
-    fn strength(&self, strength: u16, of: Province) -> String {
-        if strength <= 1 {
+    /// A strength, with the supports that it is made of.
+    fn strength(&self, strength: Strength, of: Province) -> String {
+        let change = self.variant.sum_of_rules(self.rules_of(of)).halves;
+        let counted =
+            usize::from(strength.halves().saturating_add_signed(-change) / 2).saturating_sub(1);
+        if counted == 0 {
             return strength.to_string();
         }
         let mut supporters = self.provinces(&|judged| {
             judged.outcome == Outcome::Given && judged.order.helped_province() == Some(of)
         });
         // If there are more than were counted, the defender's own power gave the others.
-        if supporters.len() >= strength.into() {
+        if supporters.len() > counted {
             let defender = self.destination(of).and_then(|to| self.before.occupier(to));
             supporters.retain(|&supporter| self.before.occupier(supporter) != defender);
         }
@@ -348,4 +443,15 @@ impl<'a> Facts<'a> {
     pub fn movers(&self, is_wanted: &dyn Fn(&Judged) -> bool) -> String {
         listing(self.provinces(is_wanted).iter().map(|&from| self.coming_from(from)), "and")
     }
+}
+
+/// A designer's rules, each once and after a space.
+pub(crate) fn rule_sentences<'a>(rules: impl Iterator<Item = &'a str>) -> String {
+    let mut text = String::new();
+    for rule in rules.map(sentence) {
+        if !text.contains(&rule) {
+            text = format!("{text} {rule}");
+        }
+    }
+    text
 }

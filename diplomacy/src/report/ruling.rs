@@ -94,6 +94,7 @@ impl<P> Outcome<P> {
             | Outcome::BlockedByOwnUnit
             | Outcome::ConvoyBroken { .. }
             | Outcome::ConvoyInParadox { .. }
+            | Outcome::MoveInParadox
             | Outcome::TransformStopped { .. }
             | Outcome::Collided { .. } => Tag::Fails,
             Outcome::NotConvoyed | Outcome::NotPermitted | Outcome::Unmatched => Tag::Invalid,

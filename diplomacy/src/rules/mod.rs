@@ -18,7 +18,8 @@ use crate::{Event, Map, Order, PhaseKind, Position, Power, Variant};
 /// The working memory of a [`Judge`](crate::Judge).
 #[derive(Debug)]
 pub struct Buffers {
-    /// The provinces for which the power being validated has given a legal order.
+    /// The provinces for which the power being validated has given a legal order. Later, those
+    /// from which a unit retreats.
     ordered: ProvinceSet,
     movement: movement::MovementOrders,
     disorder: adjustment::CivilDisorder,
@@ -69,7 +70,9 @@ pub(crate) fn advance(
         PhaseKind::Movement => {
             movement::judge(variant, position, orders, &mut buffers.movement, events);
         }
-        PhaseKind::Retreat => retreat::judge(position, orders, events),
+        PhaseKind::Retreat => {
+            retreat::judge(variant, position, orders, &mut buffers.ordered, events)
+        }
         PhaseKind::Adjustment => {
             adjustment::judge(variant, position, orders, &mut buffers.disorder, events);
         }

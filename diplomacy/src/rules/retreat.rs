@@ -2,7 +2,11 @@
 
 use super::EventSink;
 use super::validation::{Board, own};
-use crate::{Event, Location, Order, Orders, Outcome, Position, Power, Province, Refusal, Unit};
+use crate::board::ProvinceSet;
+use crate::variant::Encounter;
+use crate::{
+    Event, Location, Order, Orders, Outcome, Position, Power, Province, Refusal, Unit, Variant,
+};
 
 pub(super) fn check(board: Board, power: Power, order: Order) -> Result<Order, Refusal> {
     let position = board.position;
@@ -44,16 +48,31 @@ fn open_retreat(board: Board, unit: Unit, to: Location) -> Result<Location, Refu
     }
 }
 
-pub(super) fn judge(position: &mut Position, orders: &Orders, events: &mut EventSink) {
+pub(super) fn judge(
+    variant: &Variant,
+    position: &mut Position,
+    orders: &Orders,
+    arrives: &mut ProvinceSet,
+    events: &mut EventSink,
+) {
     if !position.has_dislodged() {
         return;
     }
     if events.is_observed() {
-        report(position, orders, events);
+        report(variant, position, orders, events);
+    }
+    // The rules about strength look at the board as it was before any retreat.
+    arrives.clear();
+    for &order in orders.orders() {
+        if let Order::Retreat { unit, to } = order
+            && rival(variant, position, orders, unit, to).is_none()
+        {
+            arrives.insert(unit.province());
+        }
     }
     for (power, &order) in orders.iter() {
         if let Order::Retreat { unit, to } = order
-            && rival(orders, unit, to).is_none()
+            && arrives.contains(unit.province())
         {
             position.place(power, unit.moved_to(to));
         }
@@ -61,13 +80,20 @@ pub(super) fn judge(position: &mut Position, orders: &Orders, events: &mut Event
     position.clear_dislodged();
 }
 
-/// Another unit that retreats to the same province. All that do are disbanded.
-fn rival(orders: &Orders, unit: Unit, to: Location) -> Option<Province> {
+/// Another unit that retreats to the same province and is no weaker, so that this one is disbanded.
+fn rival(
+    variant: &Variant,
+    position: &Position,
+    orders: &Orders,
+    unit: Unit,
+    to: Location,
+) -> Option<Province> {
     let mut first: Option<Province> = None;
     for &order in orders.orders() {
         if let Order::Retreat { unit: other, to: there } = order
             && other != unit
             && there.province() == to.province()
+            && strength(variant, position, other, there) >= strength(variant, position, unit, to)
             && first.is_none_or(|first| other.province() < first)
         {
             first = Some(other.province());
@@ -76,12 +102,20 @@ fn rival(orders: &Orders, unit: Unit, to: Location) -> Option<Province> {
     first
 }
 
-fn report(position: &Position, orders: &Orders, events: &mut EventSink) {
+/// The strength of a retreat, in halves. All are alike, unless a rule of the variant says otherwise.
+#[cold]
+fn strength(variant: &Variant, position: &Position, unit: Unit, to: Location) -> i16 {
+    let (power, _) = position.dislodged_from(unit.province()).expect("a legal retreat has a unit");
+    let order = Order::Retreat { unit, to };
+    (2 + variant.modification(position, power, order, Encounter::default()).halves).max(1)
+}
+
+fn report(variant: &Variant, position: &Position, orders: &Orders, events: &mut EventSink) {
     for (power, unit) in position.dislodged() {
         let given = orders.of(power).iter().copied().find(|order| order.unit() == Some(unit));
         let order = given.unwrap_or(Order::Disband { unit });
         let outcome = match order {
-            Order::Retreat { to, .. } => match rival(orders, unit, to) {
+            Order::Retreat { to, .. } => match rival(variant, position, orders, unit, to) {
                 Some(with) => Outcome::Collided { with },
                 None => Outcome::Retreated,
             },
@@ -95,6 +129,11 @@ fn report(position: &Position, orders: &Orders, events: &mut EventSink) {
             | Order::Build { .. }
             | Order::Waive => continue,
         };
+        if let Order::Retreat { .. } = order {
+            for rule in variant.strength_rules_for(position, power, order, Encounter::default()) {
+                events.emit(position, || Event::Modified { power, unit, rule });
+            }
+        }
         let by_default = given.is_none();
         events.emit(position, || Event::Judged { power, order, by_default, outcome });
     }

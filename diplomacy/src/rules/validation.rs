@@ -186,7 +186,7 @@ impl<'a> Board<'a> {
     }
 
     #[inline(never)]
-    fn check_movement(
+    pub(super) fn check_movement(
         self,
         variant: &Variant,
         power: Power,

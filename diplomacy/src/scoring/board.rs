@@ -67,7 +67,7 @@ impl BoardResult {
         let eliminated = (0..powers.len()).map(last_alive).collect();
         let end = game.end();
         let win = end.filter(|end| matches!(end.by, EndedBy::Rules | EndedBy::Concession));
-        let draw = end.filter(|end| end.by == EndedBy::Draw);
+        let draw = end.filter(|end| end.by == EndedBy::Draw || end.winners.len() > 1);
         BoardResult {
             powers,
             centres,
@@ -166,7 +166,9 @@ impl Counts<'_> {
     fn solo(&self) -> Result<Option<Power>, ImpossibleBoard> {
         let most = self.finishes.iter().map(|finish| finish.centres).max().unwrap_or(0);
         let leader = self.powers_with(|finish| finish.centres == most).single();
-        let by_centres = leader.filter(|_| most >= self.variant.centres_to_win());
+        let by_centres = leader.filter(|_| {
+            self.variant.centres_to_win_outright().is_some_and(|needed| most >= needed)
+        });
         let marked = self.powers_with(|finish| finish.is_solo);
         let Some(winner) = by_centres.or(marked.lowest()) else { return Ok(None) };
         let Some(rival) = (marked - winner.into()).lowest() else { return Ok(Some(winner)) };

@@ -312,6 +312,13 @@ impl<'a> Explainer<'a> {
         let builds = units.map(|unit| map.write_order(Order::Build { unit }));
         let here = format!("write {}", listing(builds, "or"));
         Some(match self.refusal {
+            Refusal::NotABuildSite if self.variant.rule_of_site(site).is_some() => {
+                let rule = self.variant.rule_of_site(site)?;
+                (
+                    format!("{power} cannot build in {place}: {}", rule.trim_end_matches('.')),
+                    elsewhere,
+                )
+            }
             Refusal::NotABuildSite => {
                 (format!("{place} is no centre in which {power} can build"), elsewhere)
             }
@@ -346,7 +353,11 @@ impl<'a> Explainer<'a> {
         };
         let centres = counted(self.position.centres_of(power).count(), "centre");
         let units = counted(self.position.units_of(power).count(), "unit");
-        Some((cause, format!("leave this order out, as it has {centres} and {units}")))
+        let mut suggestion = format!("leave this order out, as it has {centres} and {units}");
+        for rule in self.variant.surplus_rules(self.position, power) {
+            suggestion += &format!(". {}", rule.trim_end_matches('.'));
+        }
+        Some((cause, suggestion))
     }
 
     fn is_retreat(&self) -> bool {

@@ -222,6 +222,31 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Adds the provinces by owning or occupying which the power meets a condition.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "few conditions name such a province")]
+    pub fn add_places_that_count(&self, condition: &Condition, places: &mut Vec<Province>) {
+        let mut add = |place| {
+            if !places.contains(&place) {
+                places.push(place);
+            }
+        };
+        match condition {
+            _ if !self.meets(condition) => {}
+            &Condition::Owns(place) | &Condition::Holds(place) => add(place),
+            Condition::OwnsAtLeast(_, centres) => {
+                for &centre in centres.iter().filter(|&&at| self.meets(&Condition::Owns(at))) {
+                    add(centre);
+                }
+            }
+            Condition::All(parts) | Condition::Any(parts) => {
+                for part in parts {
+                    self.add_places_that_count(part, places);
+                }
+            }
+            _ => {}
+        }
+    }
+
     pub fn meets(&self, condition: &Condition) -> bool {
         let Context { map, position, phase, power, encounter, .. } = *self;
         let here = self.place.map(Location::province);

@@ -32,7 +32,25 @@ impl Variant {
         !self.data.special.modifiers.is_empty()
     }
 
-    /// The sum of the rules that apply to a move or a retreat.
+    /// The designer's words for the rule that an [`Event::Modified`](crate::Event::Modified) names.
+    pub fn strength_rule(&self, rule: usize) -> &str {
+        &self.data.special.modifiers[rule].rule
+    }
+
+    /// The indexes of the rules that apply to a move or a retreat.
+    pub(crate) fn strength_rules_for<'a>(
+        &'a self,
+        position: &'a Position,
+        power: Power,
+        order: Order,
+        encounter: Encounter<'a>,
+    ) -> impl Iterator<Item = usize> {
+        let context = Context { encounter, ..Context::of_power(self, position, power) };
+        let modifiers = &self.data.special.modifiers;
+        (0..modifiers.len())
+            .filter(move |&rule| context.with_order(order).meets(&modifiers[rule].when))
+    }
+
     pub(crate) fn modification(
         &self,
         position: &Position,
@@ -40,14 +58,17 @@ impl Variant {
         order: Order,
         encounter: Encounter,
     ) -> Modification {
-        let context = Context { encounter, ..Context::of_power(self, position, power) };
-        let context = context.with_order(order);
+        self.sum_of_rules(self.strength_rules_for(position, power, order, encounter))
+    }
+
+    /// What these rules do together.
+    pub(crate) fn sum_of_rules(&self, rules: impl Iterator<Item = usize>) -> Modification {
         let mut sum = Modification::default();
-        for Modifier { when, modification, .. } in &self.data.special.modifiers {
-            if context.meets(when) {
-                sum.halves = sum.halves.saturating_add(modification.halves);
-                sum.spares_support |= modification.spares_support;
-            }
+        for rule in rules {
+            let Modification { halves, spares_support } =
+                self.data.special.modifiers[rule].modification;
+            sum.halves = sum.halves.saturating_add(halves);
+            sum.spares_support |= spares_support;
         }
         Modification { halves: sum.halves.clamp(-Modification::LIMIT, Modification::LIMIT), ..sum }
     }

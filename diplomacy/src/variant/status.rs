@@ -4,7 +4,7 @@ use boardjudge_kernel::Seats;
 
 use super::{Variant, build_sites};
 use crate::position::power_byte;
-use crate::{PhaseKind, Position, Power};
+use crate::{Map, PhaseKind, Position, Power};
 
 /// Above every [`power_byte`]. A remainder by it costs less than a bounds check.
 const POWER_BYTES: u8 = 128;
@@ -12,8 +12,7 @@ const POWER_BYTES: u8 = 128;
 impl Variant {
     /// Works out who has orders to give and who has won.
     pub(crate) fn update_status(&self, position: &mut Position) {
-        let owners = position.owners().0;
-        let centres = Tally::of(self.map().centres().iter().map(|centre| owners[centre.index()]));
+        let centres = Tally::of_owners(self.map(), position);
         position.winners = self.winners(position, &centres);
         position.to_order = match position.phase().kind() {
             PhaseKind::Movement => self.powers_with_units(position),
@@ -77,6 +76,13 @@ impl Tally {
             tally.0[slot(byte)] += 1;
         }
         tally
+    }
+
+    /// How many centres each power owns.
+    #[inline]
+    pub fn of_owners(map: &Map, position: &Position) -> Tally {
+        let owners = position.owners().0;
+        Tally::of(map.centres().iter().map(|centre| owners[centre.index()]))
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! The ways to win.
 
 use boardjudge_kernel::Seats;
+use boardjudge_kernel::text::{counted, listing};
 use serde::Deserialize;
 
 use super::Variant;
@@ -86,6 +87,28 @@ impl Variant {
     pub fn centres_to_win_outright(&self) -> Option<usize> {
         let ways = self.data.victory.0.iter().filter(|way| way.when.is_none());
         ways.filter_map(|way| way.centres).min().map(usize::from)
+    }
+
+    /// The words that follow "France wins", such as `, with 18 centres`.
+    pub(crate) fn why_won(&self, position: &Position, power: Power) -> String {
+        let centres = Tally::of_owners(self.map(), position);
+        let count = counted(centres.get(power).into(), "centre");
+        let context = Context::of_power(self, position, power);
+        let centres = self.counted_for_victory(position, &centres);
+        let mut ways = self.data.victory.0.iter();
+        let Some(way) = ways.find(|way| way.is_met(context, self.players(), &centres)) else {
+            return ", as the last power left".to_owned();
+        };
+        let mut places = Vec::new();
+        if let Some(when) = &way.when {
+            context.add_places_that_count(when, &mut places);
+        }
+        let places = listing(places.iter().map(|&place| self.map().name_in_sentence(place)), "and");
+        match way.centres {
+            _ if places.is_empty() => format!(", with {count}"),
+            Some(_) => format!(", with {count}, holding {places}"),
+            None => format!(", holding {places}"),
+        }
     }
 
     /// Whether a game can end before the retreats are made.

@@ -1,6 +1,8 @@
 //! What a variant's settings make of a winter: where powers build, how many units they keep, and
 //! which centres change hands by a rule of their own.
 
+use boardjudge_kernel::Seats;
+
 use super::condition::{Condition, Context};
 use super::status::Tally;
 use super::{BuildSites, Variant};
@@ -68,7 +70,8 @@ pub(crate) fn check_site(
     province: Province,
 ) -> Result<(), Refusal> {
     if let Err(refusal) = check_usual_site(variant, position, power, province)
-        && variant.further_sites(position, power, province).next().is_none()
+        && !(variant.data.further_sites.contains(&province)
+            && variant.builder_in(position, province) == Some(power))
     {
         Err(refusal)
     } else if position.is_occupied(province) {
@@ -177,6 +180,19 @@ impl Variant {
         self.winter().supply.iter().filter(applies)
     }
 
+    /// The only power that might build in a province. That is its owner, but in one of the further
+    /// sites which the owner cannot use, it is the player that alone meets the site's condition.
+    pub(crate) fn builder_in(&self, position: &Position, at: Province) -> Option<Power> {
+        let owner = position.owner(at);
+        let may_build = |&power: &Power| self.further_sites(position, power, at).next().is_some();
+        if !self.data.further_sites.contains(&at) {
+            return owner;
+        }
+        let owner =
+            owner.filter(|&it| check_usual_site(self, position, it, at).is_ok() || may_build(&it));
+        owner.or_else(|| self.players().iter().filter(may_build).collect::<Seats>().single())
+    }
+
     /// The entries of `sites` that let the power build some unit in a province.
     fn further_sites(
         &self,
@@ -247,6 +263,12 @@ impl Variant {
     pub(crate) fn default_builds(&self, power: Power) -> impl Iterator<Item = Unit> {
         let all = self.winter().default_builds.iter();
         all.filter(move |&&(owner, _)| owner == power).map(|&(_, unit)| unit)
+    }
+
+    /// The designer's words for who owns a centre that has rules of its own.
+    pub(crate) fn rules_of_centre(&self, centre: Province) -> impl Iterator<Item = &str> {
+        let rules = self.winter().ownership.iter().filter(move |rule| rule.at.contains(&centre));
+        rules.map(|ownership| &*ownership.rule)
     }
 
     /// Gives each centre that has a rule of its own to the first power that meets it, or to nobody.

@@ -71,13 +71,14 @@ fn cause(report: &Report, index: usize) -> Outcome<String> {
 fn results_name_their_causes_and_strengths() {
     let sheet = "France: A Pic - Bel; A Bur S A Pic - Bel; Germany: A Bel H; A Mun - Bur; A Ruh S A Mun - Bur";
     let report = puzzle(&Variant::classical(), sheet);
-    let Outcome::Bounced { strength: 1, by, .. } = cause(&report, 0) else { panic!("{report}") };
-    assert_eq!((&*by.unit, by.stance, by.strength), ("BEL", Stance::Holding, 1));
+    let Outcome::Bounced { strength, by, .. } = cause(&report, 0) else { panic!("{report}") };
+    assert_eq!((&*by.unit, by.stance, by.strength), ("BEL", Stance::Holding, 1.into()));
+    assert_eq!(strength, 1);
     assert!(matches!(cause(&report, 1), Outcome::Cut { by, .. } if by == "MUN"));
     let dislodged = report.rulings()[1].dislodged.clone().unwrap();
     assert_eq!(
         (&*dislodged.by, dislodged.attack, dislodged.defence, dislodged.destroyed),
-        ("MUN", 2, 1, false)
+        ("MUN", 2.into(), 1.into(), false)
     );
 }
 

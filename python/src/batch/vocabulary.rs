@@ -30,7 +30,7 @@ impl Vocabulary {
         for (&province, slot) in provinces.iter().zip(0..) {
             let mut own = Vec::new();
             for unit in map.possible_units(province) {
-                add_orders(map, &shores, unit, &mut own);
+                add_orders(variant, &shores, unit, &mut own);
                 if variant.has_transforms() {
                     let others = map.possible_units(province).filter(|it| it.kind() != unit.kind());
                     own.extend(others.map(|into| Order::Transform { unit, into }));
@@ -79,10 +79,11 @@ fn shores(map: &Map, province: Province) -> Vec<Province> {
 }
 
 /// Adds every order that this unit could have. Extra ones do no harm, as masks come from the judge.
-fn add_orders(map: &Map, shores: &[Vec<Province>], unit: Unit, orders: &mut Vec<Order>) {
+fn add_orders(variant: &Variant, shores: &[Vec<Province>], unit: Unit, orders: &mut Vec<Order>) {
+    let map = variant.map();
     let here = unit.province();
     orders.extend([Order::Hold { unit }, Order::Disband { unit }]);
-    if map.is_centre(here) {
+    if variant.is_possible_build_site(here) {
         orders.push(Order::Build { unit });
     }
     for &to in map.destinations(unit) {

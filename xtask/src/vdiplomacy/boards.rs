@@ -52,10 +52,11 @@ pub fn check(variant: &Variant, path: &Path) -> Result<()> {
     // We let no army walk into a sea.
     if reference.slips.iter().any(|slip| slip.kind == "army_border_at_sea") {
         let map = variant.map();
-        let is_at_sea = |code: &str| {
-            map.province(code).is_some_and(|at| map.terrain(at) == Terrain::Sea)
-        };
-        recorded.retain(|fact| !(fact.starts_with("A ") && fact.split(' ').skip(1).step_by(2).any(is_at_sea)));
+        let is_at_sea =
+            |code: &str| map.province(code).is_some_and(|at| map.terrain(at) == Terrain::Sea);
+        recorded.retain(|fact| {
+            !(fact.starts_with("A ") && fact.split(' ').skip(1).step_by(2).any(is_at_sea))
+        });
     }
     let mut ours = our_facts(variant);
     if reference.centres_to_win.is_some() {

@@ -68,7 +68,11 @@ impl fmt::Display for Compared {
 }
 
 /// The result of each game in a file.
-pub fn check_file(variant: &Variant, path: &Path, compared: &mut Compared) -> Result<Vec<Result<()>>> {
+pub fn check_file(
+    variant: &Variant,
+    path: &Path,
+    compared: &mut Compared,
+) -> Result<Vec<Result<()>>> {
     let mut results = Vec::new();
     for line in BufReader::new(GzDecoder::new(File::open(path)?)).lines() {
         let line = line?;
@@ -79,7 +83,12 @@ pub fn check_file(variant: &Variant, path: &Path, compared: &mut Compared) -> Re
     Ok(results)
 }
 
-fn check_game(variant: &Variant, game: &Game, saved: &SavedGame, compared: &mut Compared) -> Result<()> {
+fn check_game(
+    variant: &Variant,
+    game: &Game,
+    saved: &SavedGame,
+    compared: &mut Compared,
+) -> Result<()> {
     let replay = saved.replay(variant)?;
     let twin = saved.replay(&variant.clone().with_resolver(Resolver::Reference))?;
     ensure!(replay.mismatches == twin.mismatches, "the resolvers differ");
@@ -93,12 +102,14 @@ fn check_game(variant: &Variant, game: &Game, saved: &SavedGame, compared: &mut 
     let reports = saved.reports(variant, |_| true)?;
     ensure!(reports.len() + 1 == game.phases.len(), "{} phases were judged", reports.len());
     for (phase, report) in game.phases.iter().zip(&reports) {
-        check_position(variant, report.before(), &phase.state, compared).context(phase.name.clone())?;
+        check_position(variant, report.before(), &phase.state, compared)
+            .context(phase.name.clone())?;
     }
 
     // A game may be set up with a power that has won already, so the first position is not asked.
     let won_early = reports.iter().skip(1).find(|report| {
-        report.before().phase().kind() != PhaseKind::Retreat && !report.before().winners().is_empty()
+        report.before().phase().kind() != PhaseKind::Retreat
+            && !report.before().winners().is_empty()
     });
     ensure!(won_early.is_none(), "we have a winner before the game's end");
     let winner = reports.last().context("no phase was judged")?.after().winner();
@@ -127,7 +138,8 @@ fn check_position(
         compared.views += 1;
         let sees = |code: &str| format!("{name} sees {code}");
         let visible = variant.visible(position, power(variant, name)?);
-        let recorded: Result<Facts> = codes.iter().map(|code| Ok(sees(&place(variant, code)?))).collect();
+        let recorded: Result<Facts> =
+            codes.iter().map(|code| Ok(sees(&place(variant, code)?))).collect();
         same(&recorded?, &visible.iter().map(|&at| sees(variant.map().code(at))).collect())?;
     }
     Ok(())

@@ -21,7 +21,12 @@ pub fn run(filter: Option<&str>, corpus: &Corpus, table: &mut Table) -> Result<(
     let is_wanted = |name: &str| {
         filter.is_none_or(|filter| name.contains(filter)) && !NOT_BUILT_IN.contains(&stem(name))
     };
-    check_games("vDiplomacy's games, a selection", &root().join("testdata/vdiplomacy"), &is_wanted, table)?;
+    check_games(
+        "vDiplomacy's games, a selection",
+        &root().join("testdata/vdiplomacy"),
+        &is_wanted,
+        table,
+    )?;
     let suite = "vDiplomacy's games";
     if let Some(folder) = corpus.find("vdiplomacy", suite, table) {
         let count = check_games(suite, &folder.join("games"), &is_wanted, table)?;

@@ -163,7 +163,7 @@ impl<'a, 'p> Results<'a, 'p> {
             Some(_) => 1 + self.supports[own.to],
         };
         let Outcome::Bounced { by, strength, .. } = outcome else { return None };
-        if by.stance == Stance::Rival && strength > defence { Some(by.unit) } else { None }
+        if by.stance == Stance::Rival && strength > defence.into() { Some(by.unit) } else { None }
     }
 
     fn blaming(&self, error: &str, unit: Province) -> Resolution {
@@ -187,7 +187,7 @@ impl<'a, 'p> Results<'a, 'p> {
         match outcome {
             Outcome::Collided { with } => self.blaming("ErrBounce", with),
             _ if outcome.lacks_convoy() => "ErrMissingConvoyPath".into(),
-            Outcome::NotPermitted => "ErrIllegalMove".into(),
+            Outcome::NotPermitted | Outcome::MoveInParadox => "ErrIllegalMove".into(),
             Outcome::Cut { by } => self.blaming("ErrSupportBroken", by),
             Outcome::StoppedByParadox => "ErrConvoyParadox".into(),
             _ if matches!(order, Order::Convoy { .. }) => self.convoy(at),

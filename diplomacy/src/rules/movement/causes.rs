@@ -7,15 +7,18 @@ use std::cmp::Reverse;
 
 use super::super::EventSink;
 use super::orders::{Move, MovementOrders};
-use super::strength::Strength;
+use super::strength::Bounds;
 use super::table::{ProvinceTable, Support};
 use crate::board::ByProvince;
-use crate::{Dislodgement, Event, Map, Opponent, Order, Outcome, Position, Province, Stance};
+use crate::{
+    Dislodgement, Event, Map, Opponent, Order, Outcome, Position, Province, Stance, Strength,
+};
 
 pub(super) fn report(
     map: &Map,
     position: &Position,
     orders: &[Order],
+    standing: &[Order],
     movement: &MovementOrders,
     events: &mut EventSink,
 ) {
@@ -29,7 +32,7 @@ pub(super) fn report(
         let given = given[unit.province()];
         let order = given.unwrap_or(Order::Hold { unit });
         let outcome = movement.outcome(map, unit.province(), order);
-        let by_default = given.is_none();
+        let by_default = given.is_none() || standing.contains(&order);
         events.emit(position, || Event::Judged { power, order, by_default, outcome });
     }
 }
@@ -41,6 +44,7 @@ impl MovementOrders {
             Order::Move { to, .. } if table[at].path.is_yes() => {
                 table.move_outcome(at, to.province())
             }
+            Order::Move { .. } if self.modifications.is_in_paradox(at) => Outcome::MoveInParadox,
             Order::Move { .. } if table[at].unpermitted => Outcome::NotPermitted,
             Order::Move { .. } => self.failed_convoy_outcome(map, at),
             Order::SupportHold { unit, supported } => {
@@ -63,7 +67,9 @@ impl MovementOrders {
                 let by = table.victor(at).or(table.cutter(Support::to_hold(unit, unit)));
                 Outcome::TransformStopped { by: by.expect("only an attack stops a transform") }
             }
-            Order::Hold { .. } => Outcome::Held { strength: table.full_strength(at).value() },
+            Order::Hold { .. } => {
+                Outcome::Held { strength: table.full_strength(at).value().into() }
+            }
             Order::Retreat { .. } | Order::Disband { .. } | Order::Build { .. } | Order::Waive => {
                 unreachable!("validation refuses the orders of other phases")
             }
@@ -95,8 +101,9 @@ impl MovementOrders {
 impl ProvinceTable {
     fn move_outcome(&self, from: Province, to: Province) -> Outcome {
         let entry = &self[from];
-        let strength = self.attack_strength(from, to).value();
-        let full_strength = self.full_strength(from).value();
+        let attack = self.attack_strength(from, to);
+        let strength = self.strength_of_move(from, attack);
+        let full_strength = self.strength_of_move(from, self.full_strength(from));
         match self.strongest_opponent(from, to) {
             // If a rival would have kept the unit out anyway, blame the rival: it may be the reason
             // why the power's own unit stays.
@@ -107,7 +114,8 @@ impl ProvinceTable {
             }
             Some(_) if strength == 0 => Outcome::BlockedByOwnUnit,
             Some(by) if entry.leaves.is_no() => {
-                Outcome::Bounced { strength, discounted: full_strength - strength, by }
+                let discounted = self.full_strength(from).value() - attack.value();
+                Outcome::Bounced { strength, discounted, by }
             }
             over => Outcome::Moved {
                 strength,
@@ -131,19 +139,20 @@ impl ProvinceTable {
         let mut strongest = None;
         let mut highest_rank = None;
         let mut consider = |unit, stance, strength: Strength, precedence: u8| {
-            let strength = strength.value();
             let rank = Some((strength, precedence, Reverse(unit)));
-            if strength > 0 && rank > highest_rank {
+            if strength != 0 && rank > highest_rank {
                 strongest = Some(Opponent { unit, stance, strength });
                 highest_rank = rank;
             }
         };
-        consider(to, stance, self.resistance(from, to), precedence);
+        consider(to, stance, self.strength_against(from, to), precedence);
         for rival in self.attackers(to).filter(|&rival| rival != from) {
-            consider(rival, Stance::Rival, self.prevent_strength(rival, to), 1);
+            let prevent = self.strength_of_move(rival, self.prevent_strength(rival, to));
+            consider(rival, Stance::Rival, prevent, 1);
         }
         if let Some(other) = self.brannan_opponent(from) {
-            consider(other, Stance::HeadToHead, self.defend_strength(other), 3);
+            let defence = self.strength_of_move(other, self.defend_strength(other));
+            consider(other, Stance::HeadToHead, defence, 3);
         }
         strongest
     }
@@ -172,9 +181,17 @@ impl ProvinceTable {
         let to = attacker.to.province();
         Dislodgement {
             by: from,
-            attack: self.attack_strength(from, to).value(),
-            defence: self.resistance(from, to).value(),
+            attack: self.strength_of_move(from, self.attack_strength(from, to)),
+            defence: self.strength_against(from, to),
             destroyed,
         }
+    }
+
+    fn strength_of_move(&self, from: Province, whole: Bounds) -> Strength {
+        Strength::from_halves(self.modified::<true>(from, whole).value())
+    }
+
+    fn strength_against(&self, from: Province, to: Province) -> Strength {
+        Strength::from_halves(self.resistance::<true>(from, to).value())
     }
 }

@@ -9,25 +9,27 @@ use super::table::{ProvinceTable, Support};
 use crate::{Order, Province, Variant};
 
 impl MovementOrders {
-    pub(super) fn resolve_iteratively(&mut self, variant: &Variant) {
+    pub(super) fn resolve_iteratively<const IN_HALVES: bool>(&mut self, variant: &Variant) {
         // Most convoys are not attacked, and knowing so lets most supports be decided at once.
         self.decide_paths(variant);
         self.add_supports();
         self.open_moves.refill(
-            self.moves.iter().map(|&mover| (mover, self.table.decide_move(mover).is_open())),
+            self.moves
+                .iter()
+                .map(|&mover| (mover, self.table.decide_move::<IN_HALVES>(mover).is_open())),
         );
 
-        self.sweep_until_stuck(variant);
+        self.sweep_until_stuck::<IN_HALVES>(variant);
         if !self.open_paths.is_empty() {
             self.apply_szykman_rule();
-            self.sweep_until_stuck(variant);
+            self.sweep_until_stuck::<IN_HALVES>(variant);
         }
         if !self.table.dislodged_prevents {
             // Then a move may wait on whether two others swap.
             self.let_rings_move(|table, mover| {
                 table.destination(mover.to.province()) == Some(mover.from())
             });
-            self.sweep_until_stuck(variant);
+            self.sweep_until_stuck::<IN_HALVES>(variant);
         }
         self.let_rings_move(|_, _| true);
         debug_assert!(self.open_paths.is_empty() && self.open_supports.is_empty());
@@ -48,7 +50,7 @@ impl MovementOrders {
         }
     }
 
-    fn sweep_until_stuck(&mut self, variant: &Variant) {
+    fn sweep_until_stuck<const IN_HALVES: bool>(&mut self, variant: &Variant) {
         let mut open_before = usize::MAX;
         while (1..open_before).contains(&self.open_count()) {
             open_before = self.open_count();
@@ -58,7 +60,7 @@ impl MovementOrders {
                 self.table.count_support(support, Decision::OPEN, given);
                 given.is_open()
             });
-            self.open_moves.retain(|mover| self.table.decide_move(mover).is_open());
+            self.open_moves.retain(|mover| self.table.decide_move::<IN_HALVES>(mover).is_open());
         }
     }
 
@@ -128,18 +130,19 @@ impl MovementOrders {
 impl ProvinceTable {
     /// A move must be stronger than the unit in its destination, and than every rival (5.B.1).
     #[inline(always)]
-    fn decide_move(&mut self, mover: Move) -> Decision {
+    fn decide_move<const IN_HALVES: bool>(&mut self, mover: Move) -> Decision {
         let from = mover.from();
         let to = mover.to.province();
-        let attack = self.attack_strength(from, to);
-        let mut succeeds = attack.exceeds(self.resistance(from, to));
+        let modified = |unit, strength| self.modified::<IN_HALVES>(unit, strength);
+        let attack = modified(from, self.attack_strength(from, to));
+        let mut succeeds = attack.exceeds(self.resistance::<IN_HALVES>(from, to));
         if self.has_rival(from, to) {
             if let Some(other) = self.brannan_opponent(from) {
-                succeeds = succeeds & attack.exceeds(self.defend_strength(other));
+                succeeds = succeeds & attack.exceeds(modified(other, self.defend_strength(other)));
             }
             for rival in self.attackers(to) {
-                succeeds = succeeds
-                    & attack.exceeds(self.prevent_strength(rival, to).only_if(rival != from));
+                let prevent = modified(rival, self.prevent_strength(rival, to));
+                succeeds = succeeds & attack.exceeds(prevent.only_if(rival != from));
                 if succeeds.is_no() {
                     break;
                 }

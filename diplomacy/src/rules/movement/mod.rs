@@ -5,9 +5,11 @@
 
 mod causes;
 mod iterative;
+mod modifiers;
 mod orders;
 mod reference;
 mod routes;
+mod standing;
 mod strength;
 mod table;
 
@@ -31,33 +33,80 @@ pub(super) fn judge(
     movement: &mut MovementOrders,
     events: &mut EventSink,
 ) {
-    let map = variant.map();
-    loop {
-        movement.fill_table(position);
-        movement.choose_routes(variant, position, orders.orders());
-        match variant.resolver() {
-            Resolver::Iterative => {
-                movement.resolve_iteratively(variant);
-                if variant.has_transforms() {
-                    movement.decide_transforms(orders.orders());
-                }
-            }
-            Resolver::Reference => {
-                reference::resolve(variant, position, orders.orders(), movement, events);
-            }
+    if variant.has_modifiers() || !variant.standing_orders().is_empty() {
+        judge_with_special_rules(variant, position, orders.orders(), movement, events);
+    } else {
+        decide::<false>(variant, position, orders.orders(), movement, events);
+        if events.is_observed() {
+            causes::report(variant.map(), position, orders.orders(), &[], movement, events);
         }
-        // Under a rulebook in which an army walks if its convoy fails, the phase is judged again.
-        if variant.rulebook().land_fallback != LandFallback::Always
-            || !movement.fall_back_to_land(variant, position)
-        {
-            break;
-        }
-        movement.start_again(orders.orders());
-    }
-    if events.is_observed() {
-        causes::report(map, position, orders.orders(), movement, events);
     }
     carry_out(variant, position, movement, events);
+}
+
+/// Decides and reports the orders of a variant with standing orders, or with rules about strength.
+#[cold]
+fn judge_with_special_rules(
+    variant: &Variant,
+    position: &Position,
+    given: &[Order],
+    movement: &mut MovementOrders,
+    events: &mut EventSink,
+) {
+    let map = variant.map();
+    let mut orders = mem::take(&mut movement.with_standing_orders);
+    orders.clear();
+    orders.reserve(map.len());
+    orders.extend(given);
+    standing::add_to(&mut orders, variant, position);
+    movement.start_again(&orders);
+    movement.modifications.clear(map.len());
+    decide::<true>(variant, position, &orders, movement, events);
+    if events.is_observed() {
+        movement.report_modifiers(variant, position, events);
+        causes::report(map, position, &orders, &orders[given.len()..], movement, events);
+    }
+    movement.with_standing_orders = orders;
+}
+
+/// Decides every move, support and convoy. Only `IN_HALVES` do the rules about strength apply.
+#[inline]
+fn decide<const IN_HALVES: bool>(
+    variant: &Variant,
+    position: &Position,
+    orders: &[Order],
+    movement: &mut MovementOrders,
+    events: &mut EventSink,
+) {
+    loop {
+        movement.fill_table(position);
+        movement.choose_routes(variant, position, orders);
+        if IN_HALVES {
+            movement.apply_modifiers(variant, position);
+        }
+        match variant.resolver() {
+            Resolver::Iterative => {
+                movement.resolve_iteratively::<IN_HALVES>(variant);
+                if variant.has_transforms() {
+                    movement.decide_transforms(orders);
+                }
+            }
+            Resolver::Reference => reference::resolve(variant, position, orders, movement, events),
+        }
+        if IN_HALVES && movement.revise_modifiers(variant, position) {
+            movement.start_again(orders);
+        } else if variant.rulebook().land_fallback == LandFallback::Always
+            && movement.fall_back_to_land(variant, position)
+        {
+            // Under a rulebook in which an army walks if its convoy fails, the phase is judged again.
+            movement.start_again(orders);
+            if IN_HALVES {
+                movement.modifications.clear(variant.map().len());
+            }
+        } else {
+            break;
+        }
+    }
 }
 
 fn carry_out(

@@ -1,5 +1,6 @@
 //! The orders of a movement phase, by kind.
 
+use super::modifiers::Modifications;
 use super::table::{ProvinceTable, Support};
 use crate::board::{FixedList, SeaSet};
 use crate::{Location, Map, Order, Position, Province, Unit, UnitKind};
@@ -72,6 +73,9 @@ pub(crate) struct MovementOrders {
     pub(super) dislodged: FixedList<(Unit, Move)>,
     /// The new units of the transforms that succeed.
     pub(super) transformed: Vec<Unit>,
+    pub(super) modifications: Modifications,
+    /// The orders that were given and then the standing ones, in a variant that has those.
+    pub(super) with_standing_orders: Vec<Order>,
 }
 
 impl MovementOrders {
@@ -89,6 +93,8 @@ impl MovementOrders {
             open_paths: FixedList::new(anywhere),
             walkers: FixedList::new(anywhere),
             dislodged: FixedList::new((any_move.unit, any_move)),
+            modifications: Modifications::default(),
+            with_standing_orders: Vec::new(),
             transformed: Vec::with_capacity(map.len()),
         }
     }

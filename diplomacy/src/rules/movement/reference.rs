@@ -280,21 +280,18 @@ impl GuessAndCheck<'_, '_> {
         false
     }
 
-    /// The strength of the unit in a province, without any support.
-    fn base_strength(&self, _at: Province) -> usize {
-        1
-    }
-
-    /// A unit's strength with its supports, leaving out those of one power.
+    /// A unit's strength with its supports, leaving out those of one power. Strengths are in halves,
+    /// since a variant may add or take away one, though it leaves a move at least that.
     fn strength(&mut self, at: Province, except: Option<Power>) -> usize {
-        self.base_strength(at) + self.supports(at, except)
+        let whole = 1 + self.supports(at, except);
+        (2 * whole).saturating_add_signed(self.table[at].change.into()).max(1)
     }
 
     fn hold_strength(&mut self, at: Province) -> usize {
         match self.destination(at) {
             _ if self.power(at).is_none() => 0,
             Some(_) if self.resolve(at) => 0,
-            Some(_) => self.base_strength(at),
+            Some(_) => 2,
             None => self.strength(at, None),
         }
     }

@@ -37,8 +37,8 @@ impl Decision {
 
     /// The strength that follows from this decision, or the bounds on it while it is open.
     /// `if_yes` must be the greater.
-    pub fn select(self, if_yes: Strength, if_no: Strength) -> Strength {
-        Strength(if_yes.0 & self.0 | if_no.0 & !self.0)
+    pub fn select(self, if_yes: Bounds, if_no: Bounds) -> Bounds {
+        Bounds(if_yes.0 & self.0 | if_no.0 & !self.0)
     }
 }
 
@@ -68,23 +68,32 @@ impl BitAnd for Decision {
 /// The least and the most that a strength can turn out to be. They meet as decisions are made.
 /// No map has enough units to reach a lane's top bit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Strength(u32);
+pub(super) struct Bounds(u32);
 
-impl Strength {
-    pub const ONE: Strength = Strength(ONES);
+impl Bounds {
+    pub const ONE: Bounds = Bounds(ONES);
 
     /// The lower bound, which is the exact strength once everything is decided.
     pub fn value(self) -> u16 {
         self.0 as u16
     }
 
+    /// The same in halves, with a change that leaves a unit at least one half. No strength stays none.
+    pub fn in_halves(self, change: i16) -> Bounds {
+        let lane = |whole: u32| match whole as u16 {
+            0 => 0,
+            whole => u32::from((2 * whole).saturating_add_signed(change).max(1)),
+        };
+        Bounds(lane(self.0) | lane(self.0 >> 16) << 16)
+    }
+
     /// This strength if it `counts`, and otherwise none.
-    pub fn only_if(self, counts: impl Into<Decision>) -> Strength {
-        Strength(self.0 & counts.into().0)
+    pub fn only_if(self, counts: impl Into<Decision>) -> Bounds {
+        Bounds(self.0 & counts.into().0)
     }
 
     /// Certainly if our least is above their most, and possibly if our most is above their least.
-    pub fn exceeds(self, other: Strength) -> Decision {
+    pub fn exceeds(self, other: Bounds) -> Decision {
         let top_bit_if_greater = self.0 + (ONES * 0x7FFF - other.0.rotate_left(16));
         Decision((top_bit_if_greater >> 15 & ONES) * LOW_LANE)
     }
@@ -95,11 +104,11 @@ impl Strength {
     }
 }
 
-impl Add for Strength {
-    type Output = Strength;
+impl Add for Bounds {
+    type Output = Bounds;
 
-    fn add(self, other: Strength) -> Strength {
-        Strength(self.0 + other.0)
+    fn add(self, other: Bounds) -> Bounds {
+        Bounds(self.0 + other.0)
     }
 }
 
@@ -107,8 +116,8 @@ impl Add for Strength {
 mod tests {
     use super::*;
 
-    fn strength(sure: usize, open: usize) -> Strength {
-        let mut strength = Strength::default();
+    fn strength(sure: usize, open: usize) -> Bounds {
+        let mut strength = Bounds::default();
         for (count, given) in [(sure, Decision::YES), (open, Decision::OPEN)] {
             for _ in 0..count {
                 strength.count(Decision::NO, given);

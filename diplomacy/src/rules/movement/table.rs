@@ -7,7 +7,7 @@ use std::hint::select_unpredictable;
 use std::ops::{Index, IndexMut};
 use std::{iter, mem};
 
-use super::strength::{Decision, Strength};
+use super::strength::{Bounds, Decision};
 use crate::board::Slots;
 use crate::{Location, Position, Province, Unit};
 
@@ -38,9 +38,9 @@ impl Link {
 #[repr(align(32))]
 pub(super) struct ProvinceEntry {
     /// The matching supports of the unit, whether it holds or moves.
-    pub support: Strength,
+    pub support: Bounds,
     /// Those that may help to dislodge the unit in its destination: not from that unit's power.
-    hostile_support: Strength,
+    hostile_support: Bounds,
     destination: Link,
     coast: u8,
     pub by_sea: bool,
@@ -55,12 +55,14 @@ pub(super) struct ProvinceEntry {
     pub by_backup_rule: bool,
     /// Whether the move lacks a permission that the variant asks for.
     pub unpermitted: bool,
-    /// Whether the rulebook's paradox rule spares the support that this army attacks.
+    /// Whether the support that this unit attacks is spared, by a paradox rule or by the variant.
     pub cuts_nothing: bool,
     /// Under Brannan's rule: whether the army's attack counts as coming from its last fleet.
     pub comes_from_the_sea: bool,
     /// Under Brannan's rule: the unit that this one meets head to head across a convoying fleet.
     brannan_opponent: Link,
+    /// What the variant's rules add to the strength of the move, in halves.
+    pub change: i16,
 }
 
 impl ProvinceEntry {
@@ -243,19 +245,19 @@ impl ProvinceTable {
 
     /// The strength of the unit in a province, without any support.
     #[inline]
-    fn base_strength(&self, _unit: Province) -> Strength {
-        Strength::ONE
+    fn base_strength(&self, _unit: Province) -> Bounds {
+        Bounds::ONE
     }
 
     /// The strength of the unit in a province, with all its supports.
     #[inline]
-    pub fn full_strength(&self, unit: Province) -> Strength {
+    pub fn full_strength(&self, unit: Province) -> Bounds {
         self.base_strength(unit) + self[unit].support
     }
 
     /// DATC 5.B.5, for a province that is attacked.
     #[inline]
-    pub fn hold_strength(&self, province: Province) -> Strength {
+    pub fn hold_strength(&self, province: Province) -> Bounds {
         let entry = &self[province];
         let strength = self.base_strength(province) + entry.support.only_if(!entry.moves());
         strength.only_if(self.power(province) != 0).only_if(!entry.leaves)
@@ -263,7 +265,7 @@ impl ProvinceTable {
 
     /// DATC 5.B.6.
     #[inline]
-    pub fn prevent_strength(&self, from: Province, to: Province) -> Strength {
+    pub fn prevent_strength(&self, from: Province, to: Province) -> Bounds {
         let entry = &self[from];
         let target = &self[to];
         let counts = if self.is_head_to_head(from, to) {
@@ -278,13 +280,13 @@ impl ProvinceTable {
 
     /// DATC 5.B.7.
     #[inline]
-    pub fn defend_strength(&self, from: Province) -> Strength {
+    pub fn defend_strength(&self, from: Province) -> Bounds {
         self.full_strength(from)
     }
 
     /// DATC 5.B.8. Every support into an empty province is hostile, so that needs no special case.
     #[inline]
-    pub fn attack_strength(&self, from: Province, to: Province) -> Strength {
+    pub fn attack_strength(&self, from: Province, to: Province) -> Bounds {
         let entry = &self[from];
         let target = &self[to];
         let hostile = self.base_strength(from) + entry.hostile_support;
@@ -297,12 +299,21 @@ impl ProvinceTable {
 
     /// What the unit in the destination, if any, sets against a move.
     #[inline]
-    pub fn resistance(&self, from: Province, to: Province) -> Strength {
+    pub fn resistance<const IN_HALVES: bool>(&self, from: Province, to: Province) -> Bounds {
         if self.is_head_to_head(from, to) {
-            self.defend_strength(to)
+            self.modified::<IN_HALVES>(to, self.defend_strength(to))
+        } else if IN_HALVES {
+            self.hold_strength(to).in_halves(0)
         } else {
             self.hold_strength(to)
         }
+    }
+
+    /// A strength of the move from a province, as the variant's rules change it. Variants without
+    /// such rules count in whole numbers, for which this compiles to nothing.
+    #[inline]
+    pub fn modified<const IN_HALVES: bool>(&self, from: Province, strength: Bounds) -> Bounds {
+        if IN_HALVES { strength.in_halves(self[from].change) } else { strength }
     }
 }
 

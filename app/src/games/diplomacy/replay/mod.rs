@@ -189,7 +189,8 @@ pub(super) fn variant_of(
     given: Option<Variant>,
 ) -> Result<Variant, SettingError> {
     let map = game.map_name().unwrap_or(DEFAULT_VARIANT).to_owned();
-    given.or_else(|| Variant::built_in(&map)).ok_or_else(|| {
+    let built_in = || Variant::built_in(&map).or_else(|| Variant::built_in(&format!("vdip-{map}")));
+    given.or_else(built_in).ok_or_else(|| {
         SettingError::new(move |name| {
             format!("its map {map:?} is no built-in variant; name one with {}", name.variant)
         })

@@ -158,7 +158,8 @@ impl Row<'_> {
         }
         let says_solo = cells::verdict(self.text(Field::Result))? == Verdict::Solo;
         let has_solo = |Entry { finish, .. }: &Entry| {
-            finish.is_solo || finish.centres >= self.variant.centres_to_win()
+            finish.is_solo
+                || self.variant.centres_to_win_outright().is_some_and(|it| finish.centres >= it)
         };
         ensure!(
             !says_solo || entries.iter().any(has_solo),
