@@ -62,7 +62,7 @@ enum Task {
         /// Only the scenarios whose names or files contain this, and show their transcripts
         filter: Option<String>,
     },
-    /// Export games to the Python package `diplomacy`, and import recorded ones
+    /// Export games to the Python package `diplomacy`, and import recorded games and maps
     Exchange,
     /// Read godip's SVG maps, and compare the places of units with its data
     Maps,

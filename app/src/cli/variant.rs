@@ -67,7 +67,7 @@ enum Task {
         #[arg(long, value_name = "FILE")]
         map: Option<PathBuf>,
     },
-    /// Convert a .map file of the Python package `diplomacy`
+    /// Convert a .map file of DPjudge or of the Python package `diplomacy`
     #[command(after_help = "Example:\n  boardjudge variant import modern.map -o modern.ron")]
     Import {
         /// The .map file; those that it includes must lie beside it

@@ -250,6 +250,64 @@ fn a_map_file_is_imported_with_what_it_includes() {
     assert_eq!(import_map("X", "dropped.map", read), import_map("X", "base.map", read));
 }
 
+/// The variant that these lines make after a small map, whose file has an extension of its own.
+fn import_after_a_small_map(lines: &str) -> Result<Variant, String> {
+    let read = |name: &str| match name {
+        "game.map" => Ok(format!("USE small.geography\n{}", lines.replace("; ", "\n"))),
+        "small.geography" => Ok(String::from(
+            "WATER SEA ABUTS CAP/NC CAP/SC TOW\nCOAST CAP/NC ABUTS SEA\nCOAST CAP/SC ABUTS SEA TOW\n\
+             COAST cap ABUTS TOW\nCOAST TOW ABUTS SEA CAP/SC HIL\nLAND HIL ABUTS TOW\n\
+             RED HIL\nA HIL\nBLUE CAP\nF CAP/SC\nUNOWNED TOW",
+        )),
+        _ => Err(std::io::Error::other("no such file")),
+    };
+    let ron = import_map("Game", "game.map", read).map_err(|error| error.to_string())?;
+    Ok(Variant::from_ron(&ron).unwrap_or_else(|error| panic!("{error}\n{ron}")))
+}
+
+#[test]
+fn an_import_passes_over_what_does_not_bear_on_judging_and_refuses_the_rest() {
+    import_after_a_small_map("RULE FTF_PRESS NO_DRAW !HOLD_WIN; NOTIFY gm=a@b.example; NO_DRAW")
+        .map(|variant| assert_eq!(variant.powers().len(), 2))
+        .unwrap();
+    for (lines, cause) in [
+        ("RULE HOLD_WIN", "it needs the rule HOLD_WIN"),
+        ("FLOW SPRING:MOVEMENT", "it needs another sequence of phases (FLOW)"),
+        ("RED +TOW", "it needs a factory, partisan or hidden site (+TOW)"),
+        ("UNPLAYED GREEN", "no power is called \"GREEN\""),
+        ("LAND HIL TOW", "expected ABUTS, and found \"TOW\""),
+        ("USE small.politics", "cannot include small.politics: no such file"),
+    ] {
+        assert_eq!(
+            import_after_a_small_map(lines).unwrap_err(),
+            format!("game.map, line 2: {cause}")
+        );
+    }
+}
+
+#[test]
+fn an_imported_victory_count_may_change_by_year() {
+    let variant = import_after_a_small_map("VICTORY 3 3 2").unwrap();
+    let mut game = Game::new(&variant);
+    game.play("Red: A HIL - TOW").unwrap();
+    while game.winner().is_none() {
+        assert!(game.phase().year() <= 1903);
+        game.play("").unwrap();
+    }
+    assert_eq!((game.winner(), game.phase().year()), (variant.power("Red"), 1903));
+}
+
+#[test]
+fn an_import_keeps_fog_a_lone_coast_and_a_shore_without_fleets() {
+    assert!(import_after_a_small_map("RULE BLIND").unwrap().has_fog());
+    let variant = import_after_a_small_map("DROP CAP/NC").unwrap();
+    assert!(variant.start().units().any(|(_, unit)| variant.map().write_unit(unit) == "F CAP"));
+
+    let variant = import_after_a_small_map("COAST tow").unwrap();
+    let report = Game::new(&variant).play("Blue: F CAP/SC - TOW").unwrap().to_string();
+    assert!(report.contains("No fleet may enter TOW"), "{report}");
+}
+
 #[test]
 fn the_examples_in_the_manual_pass_the_check() {
     let examples: Vec<_> = include_str!("../../../docs/variants.md")

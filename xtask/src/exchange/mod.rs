@@ -1,5 +1,7 @@
 //! Export and import: an exported game must replay in the Python package, and import unchanged.
 
+mod map_files;
+
 use std::{fs, process::Command};
 
 use anyhow::{Context, Result, ensure};
@@ -35,7 +37,7 @@ pub fn run(corpus: &Corpus, table: &mut Table) -> Result<()> {
         let file = target().join("exported.jsonl");
         fs::write(&file, texts.join("\n"))?;
         let script = root().join("xtask/src/exchange/check.py");
-        let verdicts = output(Command::new(python).arg(script).arg(&file))?;
+        let verdicts = output(Command::new(&python).arg(script).arg(&file))?;
         ensure!(verdicts.lines().count() == games.len(), "the package wrote:\n{verdicts}");
         for (verdict, line) in verdicts.lines().zip(1..) {
             let why = format!("{}, line {line}: {verdict}", file.display());
@@ -43,6 +45,7 @@ pub fn run(corpus: &Corpus, table: &mut Table) -> Result<()> {
         }
         let phases: usize = games.iter().map(Record::len).sum();
         table.row(IN_PYTHON).note = format!("{phases} phases");
+        map_files::compare(&python, table)?;
     } else {
         corpus.skip_or_fail(IN_PYTHON, "needs Python, and pip to install `diplomacy`", table);
     }
@@ -52,7 +55,7 @@ pub fn run(corpus: &Corpus, table: &mut Table) -> Result<()> {
             table.check(IMPORTED, check_import(&fs::read_to_string(path)?).context(name));
         }
     }
-    Ok(())
+    map_files::check_dpjudge(corpus, table)
 }
 
 /// A game among greedy and random players, of up to 60 phases, with two messages.

@@ -1,5 +1,8 @@
-//! The `.map` files of the Python package `diplomacy`, turned into variant files.
+//! The `.map` files of DPjudge and of the Python package `diplomacy`, turned into variant files.
 
+mod places;
+mod powers;
+mod rules;
 mod to_ron;
 
 use std::collections::{BTreeMap, HashSet};
@@ -9,8 +12,10 @@ use boardjudge_kernel::Seat;
 use boardjudge_kernel::text::{excerpt, lines, printable};
 
 use super::FormatError;
-use crate::text::without_coast;
 use crate::{Phase, Province};
+use places::PlaceLines;
+use powers::PowerLines;
+use rules::Rules;
 
 const DEPTH_LIMIT: usize = 16;
 const LINE_LIMIT: usize = 100_000;
@@ -19,8 +24,8 @@ fn fault(file: &str, line: usize, cause: String) -> FormatError {
     FormatError(format!("{}, line {line}: {}", printable(file), printable(&cause)))
 }
 
-/// The text of a variant file with the map, powers and start of a `.map` file of the Python package
-/// `diplomacy`. `read` gives the text of `file` and of each file that it includes.
+/// The text of a variant file with the map, powers and start of a `.map` file of DPjudge or of the
+/// Python package `diplomacy`. `read` gives the text of `file` and of each file that it includes.
 ///
 /// Fails if a file cannot be read, has a line that makes no sense, or needs a feature that we lack.
 pub fn import_map(
@@ -42,12 +47,13 @@ pub fn import_map(
 #[derive(Default)]
 struct MapFile {
     first_phase: Option<Phase>,
-    victory: Option<usize>,
-    builds_anywhere: bool,
+    /// The centres that win in each year from the first. The last count holds from then on.
+    victory: Vec<usize>,
+    rules: Rules,
     /// Everything that is said of each code, whether or not it turns out to be a place.
     codes: BTreeMap<String, PlaceLines>,
     place_count: usize,
-    /// The centres that are no power's home.
+    /// The provinces that are centres even if no power has them.
     neutral_centres: HashSet<String>,
     powers: Vec<PowerLines>,
     /// The index of the power whose lines are being read.
@@ -55,35 +61,7 @@ struct MapFile {
     lines_read: usize,
 }
 
-#[derive(Default)]
-struct PlaceLines {
-    /// `None` until the code has a line of its own.
-    terrain: Option<String>,
-    /// As they are written: `bur` is for armies only, `Bur` for fleets only, and `BUR` for both.
-    neighbours: Vec<String>,
-    name: Option<String>,
-    aliases: Vec<String>,
-    /// The file and line where it is first named as a neighbour.
-    first_mention: Option<(String, usize)>,
-}
-
-#[derive(Default)]
-struct PowerLines {
-    name: String,
-    adjective: Option<String>,
-    homes: Vec<String>,
-    /// Where it builds, if that is not just its homes.
-    sites: Option<Vec<String>>,
-    owns: Option<Vec<String>>,
-    units: Vec<String>,
-    is_dummy: bool,
-}
-
 impl MapFile {
-    fn entry(&mut self, code: &str) -> &mut PlaceLines {
-        self.codes.entry(code.to_uppercase()).or_default()
-    }
-
     fn read_file(
         &mut self,
         file: &str,
@@ -106,202 +84,82 @@ impl MapFile {
             let keyword = keyword.to_uppercase();
             if matches!(&*keyword, "USE" | "USES" | "MAP") {
                 for name in rest {
-                    let name = format!("{}.map", name.trim_end_matches(".map"));
-                    let failure = |cause| error(format!("cannot include {name}: {cause}"));
-                    if depth >= DEPTH_LIMIT {
-                        let cause = format!("files may include each other {DEPTH_LIMIT} deep");
-                        return Err(failure(cause));
-                    }
-                    let text = read(&name).map_err(|cause| failure(cause.to_string()))?;
+                    let (name, text) = included(name, depth, read).map_err(error)?;
                     self.read_file(&name, &text, depth + 1, read)?;
                 }
-            } else if !keyword.starts_with('#') {
+            } else if !keyword.starts_with('#') && !rules::is_beside_the_board(&keyword) {
                 match line.split_once('=') {
                     Some((name, spellings)) => self.read_names(name, spellings).map_err(error)?,
                     None => self.read_line(&keyword, rest).map_err(error)?,
                 }
-                let neighbours = rest.iter().skip_while(|word| !word.eq_ignore_ascii_case("ABUTS"));
-                for code in neighbours.skip(1).filter(|code| !code.starts_with('-')) {
-                    let place = self.entry(code);
-                    place.first_mention.get_or_insert_with(|| (file.to_owned(), index + 1));
-                }
+                self.note_mentions(rest, file, index + 1);
             }
         }
-        Ok(())
-    }
-
-    /// `North Sea = nth norsea north+sea`
-    fn read_names(&mut self, name: &str, spellings: &str) -> Result<(), String> {
-        let mut spellings = spellings.split_whitespace();
-        let code = spellings.next().unwrap_or("");
-        if code.is_empty() || name.contains("->") {
-            return Err("renaming, or a name without a code, cannot be imported".into());
-        }
-        let place = self.entry(code);
-        place.name = Some(title_case(name.trim()));
-        let aliases = spellings.filter(|alias| !alias.ends_with('?'));
-        place.aliases = aliases.map(|alias| alias.replace('+', " ")).collect();
         Ok(())
     }
 
     fn read_line(&mut self, keyword: &str, rest: &[&str]) -> Result<(), String> {
         let codes: Vec<_> =
             rest.iter().map(|word| word.trim_end_matches(',').to_uppercase()).collect();
-        match (keyword, rest) {
-            ("BEGIN", _) => {
+        match keyword {
+            "BEGIN" => {
                 let phase = rest.join(" ").parse::<Phase>();
                 self.first_phase = Some(phase.map_err(|error| error.to_string())?);
             }
-            ("VICTORY", [count, later @ ..]) if later.iter().all(|later| later == count) => {
-                self.victory =
-                    Some(count.parse().map_err(|_| format!("{:?} is no number", excerpt(count)))?);
-            }
-            ("VICTORY", _) => {
-                return Err("it needs a victory count that changes from year to year".into());
-            }
-            ("RULE" | "RULES", _) => {
-                for rule in codes {
-                    if rule.trim_start_matches('!') != "BUILD_ANY" {
-                        return Err(format!("it needs the rule {}", &*excerpt(&rule)));
-                    }
-                    self.builds_anywhere = !rule.starts_with('!');
+            "VICTORY" => self.victory = victory_counts(&codes)?,
+            "RULE" | "RULES" => {
+                for rule in &codes {
+                    self.rules.read(rule)?;
                 }
             }
-            ("LAND" | "WATER" | "COAST" | "PORT" | "SHUT", [code, borders @ ..]) => {
-                let place = self.entry(code);
-                place.neighbours = borders.iter().skip(1).map(|&word| word.to_owned()).collect();
-                if place.terrain.replace(keyword.to_owned()).is_none() {
-                    self.place_count += 1;
-                }
-            }
-            ("AMEND", [code, _, changes @ ..]) => {
-                let place = self.entry(code);
-                if place.terrain.is_none() {
-                    return Err("there is no such place to amend".into());
-                }
-                for &change in changes {
-                    let neighbour = change.trim_start_matches('-');
-                    place.neighbours.retain(|known| !known.eq_ignore_ascii_case(neighbour));
-                    if neighbour == change {
-                        place.neighbours.push(change.to_owned());
-                    }
-                }
-            }
-            ("DROP", _) => {
-                let dropped: HashSet<_> = codes.into_iter().collect();
-                for (code, place) in &mut self.codes {
-                    if dropped.contains(without_coast(code)) {
-                        self.place_count -= usize::from(place.terrain.is_some());
-                        place.terrain = None;
-                        place.first_mention = None;
-                    }
-                }
-            }
-            ("UNOWNED" | "NEUTRAL", _) => {
-                self.current = None;
-                for code in codes {
-                    let centre = code.trim_start_matches('-');
-                    self.remove_home(centre);
-                    self.neutral_centres.remove(centre);
-                    if centre == code {
-                        self.neutral_centres.insert(code);
-                    }
-                }
-            }
-            ("UNPLAYED", _) => {
-                for index in self.powers_meant(&codes).into_iter().rev() {
-                    self.powers.remove(index);
-                }
-                self.current = None;
-            }
-            ("DUMMY" | "DUMMIES", _) => {
-                for index in self.powers_meant(&codes) {
-                    self.powers[index].is_dummy = true;
-                }
-            }
-            ("A" | "F" | "UNITS" | "OWNS" | "CENTERS" | "INHABITS" | "HOME" | "HOMES", _) => {
+            "LAND" | "WATER" | "COAST" | "PORT" | "SHUT" => self.define_place(keyword, rest)?,
+            "AMEND" => self.amend_place(rest)?,
+            "DROP" => self.drop_places(&codes),
+            "UNOWNED" | "NEUTRAL" => self.read_neutral_centres(codes),
+            "UNPLAYED" => self.remove_powers(&codes)?,
+            "DUMMY" | "DUMMIES" => self.make_dummies(&codes)?,
+            "A" | "F" | "UNITS" | "OWNS" | "CENTERS" | "INHABITS" | "HOME" | "HOMES" => {
                 self.read_power_line(keyword, codes)?;
             }
-            _ => self.declare_power(keyword, codes)?,
+            _ => match rules::missing_feature(keyword) {
+                Some(feature) => return Err(format!("it needs {feature} ({keyword})")),
+                None => self.declare_power(keyword, codes)?,
+            },
         }
         Ok(())
     }
+}
 
-    fn remove_home(&mut self, centre: &str) {
-        for power in &mut self.powers {
-            power.homes.retain(|home| home != centre);
-        }
+/// The name and text of an included file. `.map` may be left out of its name.
+fn included(
+    name: &str,
+    depth: usize,
+    read: &mut dyn FnMut(&str) -> io::Result<String>,
+) -> Result<(String, String), String> {
+    let completed = format!("{}.map", name.trim_end_matches(".map"));
+    let name = if name.contains('.') { name } else { &completed };
+    let failure = |cause| format!("cannot include {name}: {cause}");
+    if depth >= DEPTH_LIMIT {
+        return Err(failure(format!("files may include each other {DEPTH_LIMIT} deep")));
     }
+    match read(name) {
+        Ok(text) => Ok((name.to_owned(), text)),
+        // The dot may be part of the name, as in `europe1.2`.
+        Err(cause) if name != completed => match read(&completed) {
+            Ok(text) => Ok((completed.clone(), text)),
+            Err(_) => Err(failure(cause.to_string())),
+        },
+        Err(cause) => Err(failure(cause.to_string())),
+    }
+}
 
-    /// The indexes of the named powers, of all others after `ALL`, or of the current one if none is named.
-    fn powers_meant(&self, names: &[String]) -> Vec<usize> {
-        let is_meant = |&index: &usize| match names.first() {
-            None => self.current == Some(index),
-            Some(first) => (first == "ALL") != names.contains(&self.powers[index].name),
-        };
-        (0..self.powers.len()).filter(is_meant).collect()
+fn victory_counts(words: &[String]) -> Result<Vec<usize>, String> {
+    if words.is_empty() {
+        return Err("VICTORY needs a number of centres".into());
     }
-
-    fn read_power_line(&mut self, keyword: &str, mut codes: Vec<String>) -> Result<(), String> {
-        let current = self.current.ok_or("this line needs a power before it")?;
-        if let ("A" | "F", [code]) = (keyword, &codes[..]) {
-            let is_there = |unit: &str| without_coast(&unit["A ".len()..]) == without_coast(code);
-            for power in &mut self.powers {
-                power.units.retain(|unit| !is_there(unit));
-            }
-        }
-        let power = &mut self.powers[current];
-        match keyword {
-            "UNITS" => power.units.clear(),
-            "OWNS" => power.owns.get_or_insert_default().append(&mut codes),
-            "CENTERS" => power.owns = Some(codes),
-            "INHABITS" => power.sites.get_or_insert_default().append(&mut codes),
-            "HOME" | "HOMES" => power.sites = Some(codes),
-            _ => power.units.push(format!("{keyword} {}", codes.join(" "))),
-        }
-        Ok(())
-    }
-
-    /// `FRANCE (FRENCH:F) BRE MAR PAR`
-    fn declare_power(&mut self, name: &str, mut codes: Vec<String>) -> Result<(), String> {
-        // The package takes any unknown word for a power, so a misspelt terrain has to be caught here.
-        if codes.iter().any(|code| code == "ABUTS") {
-            let name = excerpt(name);
-            return Err(format!("{name:?} is no terrain; use LAND, WATER, COAST, PORT or SHUT"));
-        }
-        let index =
-            self.powers.iter().position(|power| power.name == name).unwrap_or(self.powers.len());
-        if index == self.powers.len() {
-            self.powers.push(PowerLines { name: name.to_owned(), ..PowerLines::default() });
-        }
-        self.current = Some(index);
-        if codes.first().is_some_and(|first| first.starts_with('(')) {
-            let brackets = codes.remove(0);
-            let adjective = brackets.trim_matches(['(', ')']).split(':').next();
-            self.powers[index].adjective =
-                adjective.filter(|word| !word.is_empty()).map(title_case);
-        }
-        for code in codes {
-            let centre = code.trim_start_matches('-');
-            self.remove_home(centre);
-            if centre == code {
-                self.powers[index].homes.push(code);
-            } else {
-                self.neutral_centres.insert(centre.to_owned());
-            }
-        }
-        Ok(())
-    }
-
-    fn check_neighbours(&self) -> Result<(), FormatError> {
-        for (code, place) in &self.codes {
-            if let (None, Some((file, line))) = (&place.terrain, &place.first_mention) {
-                let cause = format!("it borders {:?}, which has no line of its own", excerpt(code));
-                return Err(fault(file, *line, cause));
-            }
-        }
-        Ok(())
-    }
+    let count =
+        |word: &String| word.parse().map_err(|_| format!("{:?} is no number", excerpt(word)));
+    words.iter().map(count).collect()
 }
 
 /// `NORTH SEA` as `North Sea`. A name that has small letters is left alone.
@@ -311,7 +169,7 @@ fn title_case(name: &str) -> String {
     }
     let mut text = String::new();
     for c in name.chars() {
-        if text.is_empty() || text.ends_with([' ', '-']) {
+        if text.is_empty() || text.ends_with([' ', '-', '+']) {
             text.push(c);
         } else {
             text.extend(c.to_lowercase());

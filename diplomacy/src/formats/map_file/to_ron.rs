@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use boardjudge_kernel::sort::sort_by;
 use boardjudge_kernel::text::fold;
 
-use super::{MapFile, PowerLines, title_case};
+use super::{MapFile, PowerLines};
 use crate::text::without_coast;
 use crate::{Phase, Terrain};
 
@@ -19,24 +19,91 @@ impl MapFile {
             centres.extend(power.homes.clone());
             centres.extend(power.owns.clone().unwrap_or_default());
         }
-        centres.retain(|code| self.terrain(code).is_some());
+        // An impassable centre counts towards the usual target, although nobody can take it.
+        centres.retain(|code| self.codes.get(code).is_some_and(|place| place.terrain.is_some()));
 
         let first_phase = self.first_phase.map_or("S1901M".to_owned(), Phase::code);
-        let victory = self.victory.unwrap_or(centres.len() / 2 + 1);
+        let victory = self.victory(centres.len() / 2 + 1);
         let mut ron = format!("(\n    format: 1,\n    name: {name:?},\n");
-        ron += &format!("    first_phase: {first_phase:?},\n    victory: (centres: {victory}),\n");
-        if self.builds_anywhere {
+        ron += &format!("    first_phase: {first_phase:?},\n    victory: {victory},\n");
+        if self.rules.builds_anywhere {
             ron += "    build_sites: AnyOwned,\n";
+        }
+        if self.rules.is_blind {
+            ron += "    sight: (units: 1, centres: 1),\n";
         }
         ron += "    powers: [\n";
         for power in &self.powers {
-            ron += &power.to_ron();
+            ron += &self.power(power);
         }
         ron += &format!("    ],\n    provinces: [\n{}    ],\n", self.provinces(&centres));
         let (by_army, by_fleet) = self.steps();
         ron += &borders("borders", &by_army, &by_fleet, true);
         ron += &borders("one_way", &by_army, &by_fleet, false);
-        ron + ")\n"
+        ron + &self.restrictions() + ")\n"
+    }
+
+    /// One way to win, or one for each run of years that have the same count.
+    fn victory(&self, usual_count: usize) -> String {
+        let lead = if self.rules.shares_victory { ", must_lead: false" } else { "" };
+        let runs: Vec<_> = self.victory.chunk_by(|one, other| one == other).collect();
+        if runs.len() < 2 {
+            return format!("(centres: {}{lead})", self.victory.first().unwrap_or(&usual_count));
+        }
+        let mut ways = String::new();
+        let mut from = self.first_phase.map_or(1901, |phase| phase.year() as usize);
+        for (index, run) in runs.iter().enumerate() {
+            let until = from + run.len() - 1;
+            let when = match index {
+                0 => format!("UntilYear({until})"),
+                _ if index + 1 == runs.len() => format!("FromYear({from})"),
+                _ => format!("All([FromYear({from}), UntilYear({until})])"),
+            };
+            ways += &format!("        (centres: {}, when: {when}{lead}),\n", run[0]);
+            from = until + 1;
+        }
+        format!("[\n{ways}    ]")
+    }
+
+    /// The field that keeps fleets out of the shores on which only armies may stand.
+    fn restrictions(&self) -> String {
+        let mut entries = String::new();
+        for (code, place) in &self.codes {
+            if place.bars_fleets
+                && self.terrain(code) == Some(Terrain::Coastal)
+                && self.coasts(code).is_empty()
+            {
+                entries += &format!(
+                    "        (rule: \"No fleet may enter {}\", when: All([Unit(Fleet), \
+                     Not(Order(Convoy)), Any([Into({code:?}), In({code:?})])])),\n",
+                    code.escape_debug()
+                );
+            }
+        }
+        if entries.is_empty() { entries } else { format!("    restrictions: [\n{entries}    ],\n") }
+    }
+
+    /// A code as the variant file has it, where a province's only coast has no name.
+    fn spelling<'a>(&self, code: &'a str) -> &'a str {
+        let province = without_coast(code);
+        if self.coasts(province).len() == 1 { province } else { code }
+    }
+
+    fn power(&self, power: &PowerLines) -> String {
+        let mut fields = format!("name: {:?}", power.name);
+        if let Some(adjective) = &power.adjective {
+            fields += &format!(", adjective: {adjective:?}");
+        }
+        if power.is_dummy {
+            fields += ", neutral: true";
+        }
+        fields += &list("homes", &power.homes);
+        if let Some(owns) = power.owns.as_ref().filter(|&owns| *owns != power.homes) {
+            fields += &format!(", owns: {owns:?}");
+        }
+        let unit = |(kind, code): &(char, String)| format!("{kind} {}", self.spelling(code));
+        let units: Vec<_> = power.units.iter().map(unit).collect();
+        format!("        ({fields}{}),\n", list("units", &units))
     }
 
     /// `None` for what is impassable or missing.
@@ -84,7 +151,8 @@ impl MapFile {
         let mut ron = String::new();
         for (code, place, terrain, fields) in provinces {
             let centre = if centres.contains(code) { ", centre: true" } else { "" };
-            let coasts = list("coasts", &self.coasts(code));
+            let coasts = self.coasts(code);
+            let coasts = if coasts.len() > 1 { list("coasts", &coasts) } else { String::new() };
             let mut aliases = place.aliases.clone();
             aliases.retain(|alias| taken.insert(fold(alias)));
             let aliases = list("aliases", &aliases);
@@ -117,7 +185,7 @@ impl MapFile {
                     by_army.push((from.clone(), province.to_owned()));
                 }
                 if !armies_only && takes_fleet(from) && takes_fleet(&to) {
-                    by_fleet.push((from.clone(), to));
+                    by_fleet.push((self.spelling(from).to_owned(), self.spelling(&to).to_owned()));
                 }
             }
         }
@@ -158,25 +226,6 @@ fn borders(field: &str, by_army: &[Step], by_fleet: &[Step], both_ways: bool) ->
         }
     }
     if tables.is_empty() { tables } else { format!("    {field}: (\n{tables}    ),\n") }
-}
-
-impl PowerLines {
-    fn to_ron(&self) -> String {
-        let homes = self.sites.as_ref().unwrap_or(&self.homes);
-        let owns = self.owns.as_ref().unwrap_or(&self.homes);
-        let mut fields = format!("name: {:?}", title_case(&self.name));
-        if let Some(adjective) = &self.adjective {
-            fields += &format!(", adjective: {adjective:?}");
-        }
-        if self.is_dummy {
-            fields += ", neutral: true";
-        }
-        fields += &list("homes", homes);
-        if owns != homes {
-            fields += &format!(", owns: {owns:?}");
-        }
-        format!("        ({fields}{}),\n", list("units", &self.units))
-    }
 }
 
 /// A further field with a list, or nothing if the list is empty.
