@@ -62,6 +62,8 @@ options! {
     removal_base: RemovalBase,
     /// 4.D.8: a fleet's distance counts only moves that it could make.
     removal_fleets_sail: bool,
+    /// Distances are measured from the centres to the unit, which matters on one-way borders.
+    removal_outwards: bool,
     /// 4.D.8: at equal distances fleets go before armies.
     removal_fleets_first: bool,
     /// 4.D.8: the last tie-break.
@@ -135,6 +137,7 @@ impl Rulebook {
         ignore_army_coast: true,
         removal_base: RemovalBase::OwnedCentres,
         removal_fleets_sail: false,
+        removal_outwards: false,
         removal_fleets_first: true,
         removal_ties: RemovalTies::Name,
         strict_routes: true,
@@ -206,6 +209,7 @@ impl Rulebook {
         name: "vdiplomacy",
         land_fallback: LandFallback::WithoutRoute,
         support_coast_matters: false,
+        removal_outwards: true,
         last_survivor_wins: true,
         ..Rulebook::DPTG
     };

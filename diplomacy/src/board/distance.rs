@@ -21,6 +21,19 @@ impl DistanceSearch {
 
     /// Measures each province's distance to the nearest of `sources`, over land and sea alike.
     pub fn measure_from(&mut self, map: &Map, sources: impl IntoIterator<Item = Province>) {
+        self.spread(sources, |province| map.approaches(province));
+    }
+
+    /// The same, but a one-way border counts only if it leads away from the sources.
+    pub fn measure_outwards(&mut self, map: &Map, sources: impl IntoIterator<Item = Province>) {
+        self.spread(sources, |province| map.neighbours(province));
+    }
+
+    fn spread<'a>(
+        &mut self,
+        sources: impl IntoIterator<Item = Province>,
+        neighbours: impl Fn(Province) -> &'a [Province],
+    ) {
         self.distances.fill(None);
         self.queue.clear();
         for source in sources {
@@ -29,24 +42,24 @@ impl DistanceSearch {
         let mut next = 0;
         while let Some(&(province, distance)) = self.queue.get(next) {
             next += 1;
-            for &neighbour in map.approaches(province) {
+            for &neighbour in neighbours(province) {
                 self.reach(neighbour, distance + 1);
             }
         }
     }
 
-    /// The fewest moves in which a unit could get to a province that is wanted.
+    /// The fewest moves in which any of these units could get to where it is wanted.
     pub fn moves_needed(
         &mut self,
         map: &Map,
-        unit: Unit,
-        is_wanted: impl Fn(Province) -> bool,
+        units: impl IntoIterator<Item = Unit>,
+        is_wanted: impl Fn(Unit) -> bool,
     ) -> Option<u16> {
         self.units.clear();
-        self.units.push((unit, 0));
+        self.units.extend(units.into_iter().map(|unit| (unit, 0)));
         let mut next = 0;
         while let Some(&(unit, moves)) = self.units.get(next) {
-            if is_wanted(unit.province()) {
+            if is_wanted(unit) {
                 return Some(moves);
             }
             next += 1;
@@ -90,6 +103,6 @@ impl Map {
     /// convoy; `None` if it never could.
     pub fn moves_needed(&self, unit: Unit, to: Province) -> Option<usize> {
         let mut search = DistanceSearch::new(self);
-        search.moves_needed(self, unit, |province| province == to).map(usize::from)
+        search.moves_needed(self, [unit], |unit| unit.province() == to).map(usize::from)
     }
 }

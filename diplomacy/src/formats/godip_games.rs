@@ -28,7 +28,7 @@ impl SavedGame<'_> {
             }
         }
         phases.extend(block.map(Block::into_saved));
-        Ok(SavedGame { id: None, map: None, phases, has_gaps: true })
+        Ok(SavedGame { id: None, map: None, winner: None, phases, has_gaps: true })
     }
 }
 

@@ -18,6 +18,8 @@ type ByName<'a, T> = Entries<T, Text<'a>>;
 pub struct SavedGame<'a> {
     pub(super) id: Option<serde_json::Value>,
     pub(super) map: Option<Text<'a>>,
+    /// Some records name the winner of a game that the rules have ended.
+    pub(super) winner: Option<&'a RawValue>,
     pub(super) phases: Vec<SavedPhase<'a>>,
     /// Whether the record leaves out every phase in which no order was given, as godip's do.
     #[serde(skip)]
@@ -105,7 +107,9 @@ impl<'a> SavedGame<'a> {
     /// then its position once more as `COMPLETED`. That repetition is left out.
     pub(super) fn played_phases(&self) -> &[SavedPhase<'a>] {
         match &self.phases[..] {
-            [.., open, end] if end.is_end() && open.was_left_unjudged(end) => {
+            [.., open, end]
+                if end.is_end() && self.winner.is_none() && open.was_left_unjudged(end) =>
+            {
                 &self.phases[..self.phases.len() - 1]
             }
             all => all,

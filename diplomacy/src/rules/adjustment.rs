@@ -240,17 +240,24 @@ impl CivilDisorder {
             }
         });
         let bases = centres.chain(stand_ins);
-        self.search.measure_from(map, bases.clone());
-        let is_base = |province| bases.clone().any(|base| base == province);
+        if rulebook.removal_outwards {
+            self.search.measure_outwards(map, bases.clone());
+        } else {
+            self.search.measure_from(map, bases.clone());
+        }
         for unit in position.units_of(power) {
             let order = Order::Disband { unit };
             if given.contains(&order) || !variant.allows(position, power, order) {
                 continue;
             }
-            let distance = if rulebook.removal_fleets_sail && unit.is_fleet() {
-                self.search.moves_needed(map, unit, is_base)
-            } else {
+            let distance = if !(rulebook.removal_fleets_sail && unit.is_fleet()) {
                 self.search.distance(unit.province())
+            } else if rulebook.removal_outwards {
+                let at_bases = bases.clone().flat_map(|base| map.possible_units(base));
+                self.search.moves_needed(map, at_bases.filter(|it| it.is_fleet()), |it| it == unit)
+            } else {
+                let is_at_base = |unit: Unit| bases.clone().any(|base| base == unit.province());
+                self.search.moves_needed(map, [unit], is_at_base)
             };
             self.ranking.push(Removal { unit, distance });
         }

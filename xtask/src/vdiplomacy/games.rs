@@ -32,6 +32,7 @@ struct Phase {
 
 #[derive(Deserialize)]
 struct State {
+    units: ByPower<Vec<String>>,
     retreats: Option<ByPower<BTreeMap<String, Vec<String>>>>,
     builds: Option<ByPower<Builds>>,
     visible: Option<ByPower<Vec<String>>>,
@@ -134,6 +135,7 @@ fn check_position(
         compared.winters += 1;
         same(&recorded_builds(variant, builds)?, &our_builds(variant, position))?;
     }
+    let position = &with_doomed_units(variant, position, state)?;
     for (name, codes) in state.visible.iter().flatten() {
         compared.views += 1;
         let sees = |code: &str| format!("{name} sees {code}");
@@ -143,6 +145,22 @@ fn check_position(
         same(&recorded?, &visible.iter().map(|&at| sees(variant.map().code(at))).collect())?;
     }
     Ok(())
+}
+
+/// A unit with nowhere to retreat leaves our board at once. On the site it stays through the
+/// retreats, and its power still sees from it.
+fn with_doomed_units(variant: &Variant, position: &Position, state: &State) -> Result<Position> {
+    let mut setup = variant.setup(position);
+    let ours = setup.units.get_or_insert_default();
+    for (name, units) in state.units.iter().filter(|_| state.visible.is_some()) {
+        for text in units.iter().filter_map(|text| text.strip_prefix('*')) {
+            let starred = format!("*{}", unit(variant, text)?);
+            if ours.iter().all(|(_, listed)| !listed.contains(&starred)) {
+                ours.push(name, vec![starred]);
+            }
+        }
+    }
+    Ok(variant.position(&setup)?)
 }
 
 fn recorded_retreats(
