@@ -9,6 +9,7 @@ use crate::board::ByProvince;
 use crate::{PhaseKind, Terrain, Unit, UnitKind};
 
 pub(super) fn check_playability(variant: &Variant, file: &VariantFile, sources: &Sources) {
+    super::rule_lint::check(variant, file, sources);
     let start = variant.start();
     let is_reachable = reachable(variant);
     let mut obtainable = 0;
@@ -61,6 +62,8 @@ fn reachable(variant: &Variant) -> ByProvince<bool> {
         }
     }
 
+    waiting.extend(variant.data.further_sites.iter().flat_map(|&site| map.possible_units(site)));
+
     let mut is_seen = vec![false; Unit::index_limit(map.len())];
     let mut is_reached = ByProvince::filled(map.len(), false);
     while let Some(unit) = waiting.pop() {
@@ -71,7 +74,7 @@ fn reachable(variant: &Variant) -> ByProvince<bool> {
         is_seen[unit.index()] = true;
         is_reached[province] = true;
         waiting.extend(map.destinations(unit).iter().map(|&to| unit.moved_to(to)));
-        if map.is_centre(province) && is_site(province) {
+        if (map.is_centre(province) && is_site(province)) || variant.has_transforms() {
             waiting.extend(map.possible_units(province));
         }
         if unit.is_fleet() && map.seas().contains(province) {
@@ -97,7 +100,13 @@ pub(super) fn check_control_characters(file: &VariantFile, sources: &Sources) {
         // A code may have only letters and digits.
         texts.extend(province.names().skip(1));
     }
-    texts.extend(file.restrictions.iter().map(|restriction| &restriction.rule));
+    texts.extend([&file.adapter, &file.description].into_iter().flatten());
+    texts.extend(file.special_rules.iter().flatten());
+    texts.extend(file.restrictions.iter().map(|entry| &entry.rule));
+    texts.extend(file.sites.iter().map(|entry| &entry.rule));
+    texts.extend(file.supply.iter().map(|entry| &entry.rule));
+    texts.extend(file.ownership.iter().map(|entry| &entry.rule));
+    texts.extend(file.strength.iter().map(|entry| &entry.rule));
     for text in texts {
         // A long text may well go on in the next line.
         if let Some(control) = text.chars().find(|&c| is_screen_control(c) && !c.is_whitespace()) {

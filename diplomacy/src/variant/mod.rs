@@ -11,6 +11,7 @@ mod load;
 mod modifier;
 mod names;
 mod restriction;
+mod rule_lint;
 mod sight;
 mod special;
 mod status;

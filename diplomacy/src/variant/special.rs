@@ -86,7 +86,8 @@ impl Variant {
 
     /// Whether the variant lets this unit transform, if the other kind can stand where it is.
     pub(crate) fn may_transform(&self, position: &Position, power: Power, unit: Unit) -> bool {
-        let context = Context::of_power(self, position, power).with_order(Order::Hold { unit });
+        let context = Context::of_power(self, position, power)
+            .with_order(Order::Transform { unit, into: unit });
         self.data.special.transform.as_ref().is_some_and(|condition| context.meets(condition))
     }
 

@@ -22,6 +22,7 @@ mod resolvers;
 mod rules;
 mod scoring;
 mod sheets;
+mod special_rules;
 mod spellings;
 mod variants;
 

@@ -18,6 +18,8 @@ pub(super) struct Modifications {
     applied: Vec<Modification>,
     /// The attempts since the last paradox was found.
     attempts: usize,
+    /// Each move whose modification has changed in those attempts, with the latest in which it did.
+    changes: Vec<(Province, usize)>,
     in_paradox: Vec<Province>,
     /// Buffers for an [`Encounter`].
     fleets: Vec<Province>,
@@ -30,6 +32,8 @@ impl Modifications {
         self.applied.clear();
         self.applied.reserve(provinces);
         self.attempts = 0;
+        self.changes.clear();
+        self.changes.reserve(provinces);
         for list in [&mut self.in_paradox, &mut self.fleets, &mut self.lost_fleets] {
             list.clear();
             list.reserve(provinces);
@@ -38,6 +42,18 @@ impl Modifications {
 
     pub fn is_in_paradox(&self, from: Province) -> bool {
         self.in_paradox.contains(&from)
+    }
+
+    /// A chain of causes with no circle in it settles by one link in each attempt. Once round a
+    /// circle, every move on it has changed within twice as many. So the moves that change after the
+    /// first span, and by the end of the second, are those that never settle.
+    fn find_paradox(&mut self) {
+        let settled_by = self.changes.len() + 1;
+        if self.attempts > 3 * settled_by {
+            let unsettled = self.changes.drain(..).filter(|&(_, attempt)| attempt > settled_by);
+            self.in_paradox.extend(unsettled.map(|(from, _)| from));
+            self.attempts = 0;
+        }
     }
 }
 
@@ -70,8 +86,6 @@ impl MovementOrders {
         modifications.lost_fleets.clear();
         modifications.lost_fleets.extend(fleets.filter(|&fleet| table.victor(fleet).is_some()));
         modifications.attempts += 1;
-        // A chain of causes with no circle in it has no more links than there are moves.
-        let is_paradox = modifications.attempts > self.moves.len() + 1;
 
         let mut has_changed = false;
         for index in 0..self.moves.len() {
@@ -85,12 +99,11 @@ impl MovementOrders {
             {
                 modifications.applied[index] = revised;
                 has_changed = true;
-                if is_paradox {
-                    modifications.in_paradox.push(mover.from());
-                    modifications.attempts = 0;
-                }
+                modifications.changes.retain(|&(from, _)| from != mover.from());
+                modifications.changes.push((mover.from(), modifications.attempts));
             }
         }
+        self.modifications.find_paradox();
         has_changed
     }
 

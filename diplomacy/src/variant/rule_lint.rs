@@ -1,0 +1,76 @@
+//! Likely mistakes in a variant's special rules: parts that can never apply.
+
+use boardjudge_kernel::variant::Sources;
+
+use super::Variant;
+use super::condition::Condition;
+use super::file::VariantFile;
+use super::load::listed;
+use crate::{Map, Order, Unit, UnitKind};
+
+/// The entries of the file line up with the variant's rules only if all of them could be read.
+pub(super) fn check(variant: &Variant, file: &VariantFile, sources: &Sources) {
+    if !sources.is_faultless() {
+        return;
+    }
+    let special = &variant.data.special;
+    let key = |key| sources.find_key(key).unwrap_or(&file.name);
+    let mut conditions: Vec<(&Condition, &str)> = Vec::new();
+    for (site, entry) in special.winter.sites.iter().zip(&file.sites) {
+        conditions.push((&site.when, &entry.rule));
+    }
+    for (supply, entry) in special.winter.supply.iter().zip(&file.supply) {
+        conditions.push((&supply.when, &entry.rule));
+    }
+    for (rule, entry) in special.winter.ownership.iter().zip(&file.ownership) {
+        conditions.extend([(&rule.when, &*entry.rule), (&rule.owner, &*entry.rule)]);
+    }
+    for (modifier, entry) in special.modifiers.iter().zip(&file.strength) {
+        conditions.push((&modifier.when, &entry.rule));
+    }
+    for way in &variant.data.victory.0 {
+        conditions.extend(way.when.as_ref().map(|when| (when, key("victory"))));
+    }
+    conditions.extend(special.transform.as_ref().map(|when| (when, key("transform"))));
+    for (condition, place) in conditions {
+        if let Some(why) = condition.why_inapplicable(variant) {
+            let what = format!("has a part that can never apply: {why}");
+            sources.fault(place, what, "correct that part, or take it out");
+        }
+    }
+
+    let texts = file.powers.iter().flat_map(|power| listed(&power.orders));
+    for (&(_, order), text) in special.standing_orders.iter().zip(texts) {
+        if !is_possible(variant.map(), order) {
+            sources.fault(text, "can never be given on this map", "check the unit and its borders");
+        }
+    }
+    if let Some(winter) = special.winter.homes_fixed_after
+        && let Some(name) = &file.homes_fixed_after
+        && (winter < variant.start().phase()
+            || !variant.calendar().has(winter, variant.start().phase()))
+    {
+        sources.fault(name, "is no winter of this game", "name one that is played");
+    }
+}
+
+/// Whether the unit can stand where it is said to, and borders what it must.
+fn is_possible(map: &Map, order: Order) -> bool {
+    let borders = |unit: Unit, to| map.reach(unit, to).any();
+    order.unit().is_some_and(|unit| map.admits(unit))
+        && match order {
+            Order::Move { unit, to, .. } => {
+                borders(unit, to.province())
+                    || (unit.kind() == UnitKind::Army && map.is_shore(to.province()))
+            }
+            Order::SupportHold { unit, supported } => borders(unit, supported.province()),
+            Order::SupportMove { unit, to, .. } => borders(unit, to.province()),
+            Order::Convoy { unit, .. } => map.seas().contains(unit.province()),
+            Order::Hold { .. }
+            | Order::Transform { .. }
+            | Order::Retreat { .. }
+            | Order::Disband { .. }
+            | Order::Build { .. }
+            | Order::Waive => true,
+        }
+}
