@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use boardjudge_kernel::{record, variant};
 use encoding_rs::{DecoderResult, UTF_8};
 use flate2::bufread::MultiGzDecoder;
 
@@ -37,18 +38,41 @@ pub(crate) fn unpack(bytes: Box<dyn Read + Send>) -> io::Result<Box<dyn BufRead 
 /// Reads the files that a variant's file names, from its folder.
 pub(crate) fn beside(path: &Path) -> impl Fn(&str) -> io::Result<String> {
     move |name| {
-        let text = read_text(&path.with_file_name(name), boardjudge_kernel::variant::SIZE_LIMIT);
+        let text = read_variant(&path.with_file_name(name));
         text.map_err(|error| io::Error::other(error.root_cause().to_string()))
     }
 }
 
+/// The text of a variant's file, or of a game file in its place.
+pub(crate) fn read_variant(path: &Path) -> Result<String> {
+    read_text_within(path, variant::SIZE_LIMIT, |start| {
+        if start.trim_ascii_start().starts_with(b"{") {
+            record::SIZE_LIMIT
+        } else {
+            variant::SIZE_LIMIT
+        }
+    })
+}
+
 /// The whole of a text that may have at most `limit` bytes.
 pub(crate) fn read_text(path: &Path, limit: usize) -> Result<String> {
+    read_text_within(path, limit, |_| limit)
+}
+
+/// The whole of a text, whose limit is at least `least` and follows from its start.
+fn read_text_within(
+    path: &Path,
+    least: usize,
+    limit_of: impl Fn(&[u8]) -> usize,
+) -> Result<String> {
     let mut bytes = Vec::new();
     let read = open(path).and_then(|file| {
-        decode(BufReader::new(file)).take(limit as u64 + 1).read_to_end(&mut bytes)
+        let mut text = decode(BufReader::new(file));
+        text.by_ref().take(least as u64 + 1).read_to_end(&mut bytes)?;
+        let limit = limit_of(&bytes);
+        text.take((limit + 1 - bytes.len()) as u64).read_to_end(&mut bytes).map(|_| limit)
     });
-    read.with_context(|| format!("cannot read {}", name(path)))?;
+    let limit = read.with_context(|| format!("cannot read {}", name(path)))?;
     ensure!(bytes.len() <= limit, "{} is over the limit of {} MB", name(path), limit >> 20);
     Ok(String::from_utf8(bytes)?)
 }

@@ -2,3 +2,12 @@
 type Act = (action: Action) => Promise<boolean>;
 
 type Choice = Board["choices"][number];
+
+/** What the menu shows of an entry of `api/v1/variants`. */
+type ListedVariant = {
+  name: string;
+  description: string | null;
+  powers: string[];
+  provinces: number;
+  features: string[];
+};

@@ -4,12 +4,12 @@ import { analysis, link } from "#analysis";
 import { chart } from "#chart";
 import { button, make, part, refill } from "#dom";
 import { ledger } from "#ledger";
+import { menu } from "#menu";
 import { results } from "#results";
-import { analyse, embeddedTimeline, isServed, timelineOf, variantNames } from "#service";
+import { analyse, embeddedTimeline, isServed, timelineOf } from "#service";
 import * as stage from "#stage";
 
 const slider = /** @type {HTMLInputElement} */ (part("slider"));
-const variants = /** @type {HTMLSelectElement} */ (part("variants"));
 const chooser = /** @type {HTMLInputElement} */ (part("file"));
 
 /**
@@ -149,14 +149,7 @@ if (isServed) {
     event.preventDefault();
     openFile(event.dataTransfer.files[0]);
   };
-  variants.onchange = () => {
-    act({ begin: { variant: variants.value } });
-    variants.value = "";
-  };
-  await attempt(async () => {
-    variants.append(...(await variantNames()).map((name) => new Option(name)));
-    return [];
-  });
+  menu((variant) => act({ begin: { variant } }));
 }
 
 const timeline = await embeddedTimeline();

@@ -28,11 +28,9 @@ export function timelineOf(file) {
   return ask("ui/timeline", file);
 }
 
-/** @returns {Promise<string[]>} */
-export async function variantNames() {
-  /** @type {{ name: string, game: string }[]} */
-  const variants = await ask("api/v1/variants");
-  return variants.filter((it) => it.game === "diplomacy").map((it) => it.name);
+/** @param {string} words @returns {Promise<ListedVariant[]>} */
+export function findVariants(words) {
+  return ask(`api/v1/variants?${new URLSearchParams({ game: "diplomacy", words })}`);
 }
 
 /**

@@ -101,7 +101,7 @@ pub use rulebook::Rulebook;
 pub use scoring::{BoardResult, Finish, ImpossibleBoard, Scoring};
 pub use strength::Strength;
 pub use text::{Difference, PostedResults, Sheet, SheetError, UnknownName};
-pub use variant::{PositionBuilder, Resolver, SetupError, Variant};
+pub use variant::{PositionBuilder, PowersError, Resolver, SetupError, Variant};
 
 /// A power is a seat at the table. [`Variant::power`] finds one by name.
 pub type Power = kernel::Seat;

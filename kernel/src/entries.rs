@@ -118,6 +118,17 @@ impl<'de: 'a, 'a> Deserialize<'de> for Text<'a> {
     }
 }
 
+impl<'a> Text<'a> {
+    /// Its first bytes, borrowed from the same source.
+    #[must_use]
+    pub fn prefix(&self, length: usize) -> Text<'a> {
+        Text(match &self.0 {
+            Cow::Borrowed(text) => Cow::Borrowed(&text[..length]),
+            Cow::Owned(text) => Cow::Owned(text[..length].to_owned()),
+        })
+    }
+}
+
 impl Deref for Text<'_> {
     type Target = str;
 

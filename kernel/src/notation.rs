@@ -37,6 +37,19 @@ pub trait Notation: Rules {
     /// The rules that were [stored](Notation::store).
     fn restore(texts: &[String], options: Self::Options) -> Result<Self, Box<dyn Error>>;
 
+    /// The earliest format of game file that can hold these [options](Notation::store).
+    fn earliest_format(&self) -> u32 {
+        1
+    }
+
+    /// The SVG of the designer's map, if these rules hold it. A game file keeps it with the variant.
+    fn held_map(&self) -> Option<&str> {
+        None
+    }
+
+    /// Holds this map from now on, or none. A game that is not drawn on maps does nothing.
+    fn hold_map(&mut self, _svg: Option<&str>) {}
+
     /// A state by name.
     fn write_state(&self, state: &Self::State) -> Self::Setup;
 

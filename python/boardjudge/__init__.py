@@ -9,10 +9,11 @@ from . import llm
 from ._agents import Agent, Call, Outcome
 from ._game import Game, load, load_all
 from ._native import VERSION as __version__
-from ._native import JudgeError, variants
+from ._native import JudgeError
 from ._ranking import BoardScore, RankedPlayer, Ranking, score
 from ._results import Fault, Message, OrderError, Picture, Player, Report, Result, split
 from ._tournament import Standings, Tally, self_play, tournament
+from ._variants import variants
 
 __all__ = [
     "Agent",

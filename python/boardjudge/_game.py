@@ -23,6 +23,7 @@ from ._results import (
     Texts,
     limits,
     lines,
+    names_in,
     natural,
     one_text_a_seat,
     seed_of,
@@ -32,9 +33,10 @@ from ._results import (
 class Game:
     """A game of Diplomacy or Monopoly, with its whole past.
 
-    `variant` is a built-in name or the path of a RON file, and picks the game. `rules` names a
-    Diplomacy rulebook, and `scoring` its scoring system. `players` are names in seat order, or in
-    Diplomacy by power. Monopoly also takes them as a count, house rules as `options` such as
+    `variant` is a built-in name or the path of a RON file or a game file, and picks the game.
+    `rules` names a Diplomacy rulebook, `powers` the only powers that play, and `scoring` its scoring
+    system. `players` are names in seat order, or in Diplomacy by power.
+    Monopoly also takes them as a count, house rules as `options` such as
     `"free_parking: Pot(500)"`, and the `seed` of its dice.
 
     A power or a player is a *seat*, and its name may be in any case. A *phase* is named as in
@@ -49,6 +51,7 @@ class Game:
         variant: FilePath = "classical",
         *,
         rules: str | None = None,
+        powers: str | Iterable[str] | None = None,
         players: int | Sequence[str] | Mapping[str, str] | None = None,
         options: Orders = (),
         seed: int | None = None,
@@ -58,7 +61,11 @@ class Game:
             count, names = None, lines(players)
         else:
             count, names = natural(players, "players"), []
-        self._game = _native.Game(os.fspath(variant), rules, count, names, lines(options), None)
+        chosen = [] if powers is None else names_in(powers)
+        if powers is not None and not chosen:
+            raise _native.JudgeError("a game needs at least two powers")
+        path = os.fspath(variant)
+        self._game = _native.Game(path, rules, chosen, count, names, lines(options), None)
         if self.kind == "monopoly":
             self.note("seed", secrets.randbits(48) if seed is None else seed_of(seed))
         if scoring is not None:

@@ -17,7 +17,14 @@ class JudgeError(ValueError): ...
 
 def run_command(args: Sequence[str]) -> int: ...
 def set_worker_command(program: str, args: Sequence[str]) -> None: ...
-def variants() -> list[str]: ...
+def variants(
+    words: str,
+    game: str | None,
+    players: str | None,
+    size: str | None,
+    centres: str | None,
+    rules: Sequence[str],
+) -> list[str]: ...
 def split(text: str, limit: int) -> list[str]: ...
 def rank(
     paths: Sequence[_Path],
@@ -43,6 +50,7 @@ class Game:
         cls,
         variant: str,
         rulebook: str | None,
+        powers: Sequence[str],
         seats: int | None,
         players: Sequence[str],
         house_rules: Sequence[str],

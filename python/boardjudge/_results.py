@@ -24,6 +24,11 @@ def lines(texts: Orders | None) -> list[str]:
     return [] if texts is None else [line for text in texts for line in lines(text)]
 
 
+def names_in(names: str | Iterable[str]) -> list[str]:
+    """Names that come as a list, or as one text with commas between them."""
+    return names.split(",") if isinstance(names, str) else list(names)
+
+
 def one_text_a_seat(orders: Orders) -> list[str]:
     """Each seat's text by itself, so that a quotation in one cannot run on into the next."""
     if not isinstance(orders, Mapping) or not orders:

@@ -150,7 +150,8 @@ def _table(
     if strangers := pins.keys() - {it.name for it in entrants}:
         raise _native.JudgeError(f"no agent is called {min(strangers)!r}")
     if not isinstance(game, Game):
-        game = Game._of(_native.Game(os.fspath(game), None, None, [], [], max(len(entrants), 2)))
+        seats = max(len(entrants), 2)
+        game = Game._of(_native.Game(os.fspath(game), None, [], None, [], [], seats))
     return game, entrants
 
 

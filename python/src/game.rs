@@ -63,16 +63,18 @@ impl Game {
 #[pymethods]
 impl Game {
     #[new]
+    #[expect(clippy::too_many_arguments, reason = "each is an argument of Python's `Game`")]
     fn new(
         py: Python,
         variant: &str,
         rulebook: Option<String>,
+        powers: Vec<String>,
         seats: Option<usize>,
         players: Vec<String>,
         house_rules: Vec<String>,
         agents: Option<usize>,
     ) -> PyResult<Game> {
-        let options = RulesOptions { rulebook, seats, players, house_rules, agents };
+        let options = RulesOptions { rulebook, powers, seats, players, house_rules, agents };
         without_gil(py, || REGISTRY.new_game(variant, &options).map(Game::from))
     }
 

@@ -22,6 +22,7 @@ static REGISTRY: LazyLock<Registry> = LazyLock::new(|| App::default().registry()
 mod _native {
     use std::ffi::OsString;
 
+    use boardjudge::session::VariantFilter;
     use boardjudge_kernel::text::MessageLimit;
     use pyo3::prelude::*;
 
@@ -32,7 +33,7 @@ mod _native {
     use crate::compat::{Board, Judged, Referee, run_course};
     #[pymodule_export]
     use crate::convert::JudgeError;
-    use crate::convert::exception;
+    use crate::convert::{exception, without_gil};
     #[pymodule_export]
     use crate::game::{Game, Games, Picture};
     #[pymodule_export]
@@ -59,7 +60,27 @@ mod _native {
     }
 
     #[pyfunction]
-    fn variants(py: Python) -> Vec<String> {
-        py.detach(|| REGISTRY.built_ins().iter().map(|game| game.info().variant).collect())
+    fn variants(
+        py: Python,
+        words: String,
+        game: Option<String>,
+        players: Option<&str>,
+        size: Option<&str>,
+        centres: Option<&str>,
+        rules: Vec<String>,
+    ) -> PyResult<Vec<String>> {
+        without_gil(py, || {
+            let bounds = |text: Option<&str>| text.map(str::parse).transpose();
+            let filter = VariantFilter {
+                words,
+                game,
+                players: bounds(players)?,
+                size: bounds(size)?,
+                centres: bounds(centres)?,
+                rules,
+            };
+            let variants = filter.apply(&REGISTRY, REGISTRY.built_ins())?;
+            Ok(variants.iter().map(|variant| variant.info().variant).collect())
+        })
     }
 }

@@ -215,6 +215,11 @@ pub(super) struct RulesArgs {
     #[arg(long, value_name = "RULE")]
     pub option: Vec<String>,
 
+    /// Diplomacy: the only powers that play, such as France,Austria; the others' homes are unowned
+    /// centres [default: all]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    powers: Vec<String>,
+
     /// Diplomacy: the rulebook, as for `adjudicate`
     #[arg(long)]
     rules: Option<String>,
@@ -225,6 +230,7 @@ impl RulesArgs {
     pub fn options(&self, agents: Option<usize>) -> RulesOptions {
         RulesOptions {
             rulebook: self.rules.clone(),
+            powers: self.powers.clone(),
             seats: self.seats,
             players: self.players.clone(),
             house_rules: self.option.clone(),

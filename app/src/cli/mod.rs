@@ -17,6 +17,7 @@ mod show;
 mod start;
 mod tournament;
 mod variant;
+mod variant_list;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -34,6 +35,7 @@ use crate::terminal::diagnostics;
 /// What the command line calls the options that errors speak of.
 pub(crate) const FLAGS: SettingNames = SettingNames {
     rulebook: "--rules",
+    powers: "--powers",
     seats: "--seats",
     players: "--players",
     house_rules: "--option",

@@ -50,12 +50,12 @@ pub(super) struct Play {
 /// The flags that `play` and `tournament` share.
 #[derive(Debug, Args)]
 pub(super) struct TableArgs {
-    /// A built-in variant of either game, or the path of a RON file
+    /// A built-in variant of either game, or the path of a RON file or a game file
     #[arg(long, required_unless_present = "from", conflicts_with = "from")]
     variant: Option<String>,
 
     /// Start where this saved game stands, with its variant, rules and players
-    #[arg(long, value_name = "GAME", conflicts_with_all = ["rules", "option", "seats", "players"])]
+    #[arg(long, value_name = "GAME", conflicts_with_all = ["rules", "option", "seats", "players", "powers"])]
     from: Option<PathBuf>,
 
     /// random, greedy, search, search:PLAYOUTS, human or cmd:PROGRAM ARGS; with SEAT= before it, in

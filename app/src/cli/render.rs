@@ -42,6 +42,10 @@ pub(super) struct Render {
     #[arg(long, group = "subject")]
     start: bool,
 
+    /// Diplomacy: draw --variant with only these powers
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', conflicts_with = "path")]
+    powers: Vec<String>,
+
     /// A chart of centres by year, or net worth by turn
     #[arg(long, group = "subject", requires = "path")]
     chart: bool,
@@ -102,6 +106,7 @@ impl Render {
         let Some(picture) = picture.filter(|_| self.audience.is_everybody()) else {
             bail!("{name} is a variant, and no game; it can be drawn bare, or with --start");
         };
-        Ok((registry.new_game(name, &RulesOptions::default())?, Subject::Variant(picture)))
+        let options = RulesOptions { powers: self.powers.clone(), ..RulesOptions::default() };
+        Ok((registry.opening(name, &options)?, Subject::Variant(picture)))
     }
 }

@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use boardjudge_kernel::record::SIZE_LIMIT;
+use boardjudge_kernel::record::{MAP_LIMIT, SIZE_LIMIT};
 use clap::{Parser, value_parser};
 
 use super::args::{AudienceArgs, ImportArgs, seconds};
@@ -15,7 +15,7 @@ use super::{App, Command, Status};
 use crate::http::{Limits, Listener, Page, Site};
 use crate::input;
 use crate::session::timeline::{Timeline, TimelineOptions};
-use crate::session::{Catalogue, Contents, RulesOptions};
+use crate::session::{Catalogue, Contents, OpenGame, RulesOptions};
 use crate::storage::{Access, Destination, MayReplace, Output};
 use crate::terminal::diagnostics;
 
@@ -36,7 +36,7 @@ pub(super) struct Serve {
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
     host: IpAddr,
 
-    /// Also serve the variants in this folder's RON files
+    /// Also serve the variants in this folder's RON files and game files
     #[arg(long, value_name = "DIR")]
     variants: Option<PathBuf>,
 
@@ -164,8 +164,8 @@ impl View {
             );
             return timeline.with_context(|| input::name(path));
         }
-        let game = catalogue.registry.open_contents(path, contents, &self.import.options())?;
-        let map = game.map(self.map.as_deref())?;
+        let mut game = catalogue.registry.open_contents(path, contents, &self.import.options())?;
+        let map = self.map_for(&mut game)?;
         let options = TimelineOptions {
             map: map.as_deref(),
             is_served: self.output.is_none(),
@@ -181,11 +181,20 @@ impl View {
     fn analysis_link(&self, catalogue: &mut Catalogue) -> Result<String> {
         let options =
             RulesOptions { rulebook: self.import.rules.clone(), ..RulesOptions::default() };
-        let game = catalogue
+        let mut game = catalogue
             .registry
-            .new_game(self.import.variant.as_deref().unwrap_or("classical"), &options)?;
+            .opening(self.import.variant.as_deref().unwrap_or("classical"), &options)?;
         let link = game.analysis_link()?;
-        catalogue.add_variant_of(&*game, game.map(self.map.as_deref())?)?;
+        let map = self.map_for(&mut game)?;
+        catalogue.add_variant_of(&*game, map)?;
         Ok(link)
+    }
+
+    /// The map to draw on. The analysis board draws on the one that its game holds, and saves that.
+    fn map_for(&self, game: &mut OpenGame) -> Result<Option<String>> {
+        let map = game.map(self.map.as_deref())?;
+        let is_held = |svg: &&str| self.map.is_none() && svg.len() <= MAP_LIMIT;
+        game.set_held_map(map.as_deref().filter(is_held));
+        Ok(map)
     }
 }

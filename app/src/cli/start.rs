@@ -15,6 +15,7 @@ use crate::session::orders::SEED;
     name = "new",
     after_help = "Examples:
   boardjudge new game.json --variant 'France vs Austria' --last-year 1910
+  boardjudge new game.json --powers England,France,Germany
   boardjudge new game.json --players France=Ann,Italy=Bob --scoring carnage
   boardjudge new game.json --variant monopoly-us --players Ann,Bob --seed 7"
 )]
@@ -22,7 +23,7 @@ pub(super) struct New {
     #[command(flatten)]
     target: Target,
 
-    /// A built-in variant of either game, or the path of a RON file
+    /// A built-in variant of either game, or the path of a RON file or a game file
     #[arg(long, default_value = "classical")]
     variant: String,
 
@@ -94,8 +95,9 @@ pub(super) struct Fork {
 impl Command for Fork {
     fn run(self, app: &App) -> Result<Status> {
         let game = self.source.open(app)?;
-        let fork =
+        let mut fork =
             game.fork(self.phase.as_deref(), game.audience(&self.secrets.options())?, self.orders)?;
+        fork.take_in_map();
         fork.create(&self.new)?;
         show_saved(&*fork, &rulebook_note(&game), self.json)
     }

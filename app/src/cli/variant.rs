@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use annotate_snippets::Level;
 use anyhow::Result;
 use boardjudge_kernel::VariantError;
-use boardjudge_kernel::variant::SIZE_LIMIT;
+use boardjudge_kernel::variant::is_game_file;
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Parser, Subcommand};
 use serde_json::json;
 
+use super::variant_list::List;
 use super::{App, Command, Status};
 use crate::input;
 use crate::session::Registry;
@@ -37,13 +38,16 @@ pub(super) struct VariantTools {
 
 #[derive(Debug, Subcommand)]
 enum Task {
-    /// List the built-in variants
-    #[command(after_help = "Example:\n  boardjudge variant list --json")]
-    List,
+    /// List the built-in variants, or find one among them
+    #[command(after_help = "Examples:
+  boardjudge variant list --players 3-5 --size -80
+  boardjudge variant list --rule fog --json
+  boardjudge variant list ancient greece")]
+    List(List),
     /// Describe a variant's board and start
     #[command(after_help = "Example:\n  boardjudge variant show monopoly-uk")]
     Show {
-        /// A built-in variant, or the path of a RON file
+        /// A built-in variant, or the path of a RON file or a game file
         variant: String,
     },
     /// Write NAME.ron, a small commented variant that plays at once
@@ -61,7 +65,7 @@ enum Task {
   boardjudge variant check islands.ron
   boardjudge variant check classical --map antique.svg")]
     Check {
-        /// A RON file, or a built-in variant
+        /// A RON file, a game file or a built-in variant
         file: PathBuf,
         /// Diplomacy: check this SVG map against it [default: the one that it names]
         #[arg(long, value_name = "FILE")]
@@ -82,14 +86,7 @@ impl Command for VariantTools {
     fn run(self, app: &App) -> Result<Status> {
         let registry = app.registry();
         match &self.task {
-            Task::List => {
-                let variants = registry.built_ins();
-                let summaries: Vec<_> =
-                    variants.iter().map(|variant| variant.variant_json(false)).collect();
-                let text: String =
-                    variants.iter().map(|variant| variant.variant_headline() + "\n").collect();
-                output::print(&output::json_or_text(self.json, &summaries, &text))?;
-            }
+            Task::List(list) => list.run(registry, self.json)?,
             Task::Show { variant } => {
                 let variant = registry.variant(variant)?;
                 output::print(&output::json_or_text(
@@ -126,15 +123,22 @@ impl VariantTools {
 
     fn check(&self, registry: &Registry, path: &Path, map: Option<&Path>) -> Result<Status> {
         let mut faults = Vec::new();
-        let mut variant =
-            path.to_str().filter(|_| !path.exists()).and_then(|name| registry.built_in(name));
-        if variant.is_none() {
-            let text = input::read_text(path, SIZE_LIMIT)?;
-            match registry.load(&text, path, true)? {
+        let name = input::name(path);
+        let mut variant = None;
+        let mut source = String::new();
+        if path.exists() || path == "-" || input::has_extension(path, "ron") {
+            source = input::read_variant(path)?;
+            match registry.load(&source, path, true)? {
                 Ok(loaded) => variant = Some(loaded),
-                Err(error) => faults = show_faults(&input::name(path), &text, &error, path),
+                Err(error) => faults = show_faults(&Level::ERROR, &name, &source, &error, path),
             }
+        } else {
+            let built_in = variant.insert(registry.variant(&name)?);
+            source.extend(built_in.variant_texts().first().cloned());
         }
+        let warnings = registry.warnings(&source, path).map_or(Vec::new(), |warnings| {
+            show_faults(&Level::WARNING, &name, &source, &warnings, path)
+        });
         let mut text = String::new();
         if let Some(variant) = variant {
             faults = variant.check_map(map, path)?;
@@ -146,7 +150,11 @@ impl VariantTools {
                 text = format!("no faults in {}\n", variant.variant_headline());
             }
         }
-        output::print(&output::json_or_text(self.json, &json!({ "faults": faults }), &text))?;
+        let mut findings = json!({ "faults": faults });
+        if !warnings.is_empty() {
+            findings["warnings"] = json!(warnings);
+        }
+        output::print(&output::json_or_text(self.json, &findings, &text))?;
         Ok(if faults.is_empty() { Status::Done } else { Status::Differences })
     }
 
@@ -166,21 +174,31 @@ impl VariantTools {
         };
         // What was written may still have faults, which are best mended there.
         let Err(error) = registry.load(&text, path, false)? else { return Ok(Status::Done) };
-        show_faults(&name, &text, &error, path);
+        show_faults(&Level::ERROR, &name, &text, &error, path);
         Ok(Status::Differences)
     }
 }
 
 /// Shows each fault under its line, in whichever file that is, and returns them.
-fn show_faults(name: &str, text: &str, error: &VariantError, path: &Path) -> Vec<FileFault> {
+fn show_faults(
+    level: &Level,
+    name: &str,
+    text: &str,
+    error: &VariantError,
+    path: &Path,
+) -> Vec<FileFault> {
     let mut faults = Vec::new();
     for (file, fault) in error.faults() {
-        match file.map(|file| (file, input::beside(path)(file))) {
-            None => diagnostics::show(&Level::ERROR, name, text, [fault]),
-            Some((file, Ok(text))) => diagnostics::show(&Level::ERROR, file, &text, [fault]),
-            Some((file, Err(_))) => {
-                diagnostics::error(format_args!("built-in variant {file}, {fault}"));
+        match file {
+            // The line is one of the variant that the game holds, and the game's own may be secret.
+            None if is_game_file(text) => {
+                diagnostics::titled(level, format_args!("the variant in {name}, {fault}"));
             }
+            None => diagnostics::show(level, name, text, [fault]),
+            Some(file) => match input::beside(path)(file) {
+                Ok(text) => diagnostics::show(level, file, &text, [fault]),
+                Err(_) => diagnostics::titled(level, format_args!("{file}, {fault}")),
+            },
         }
         faults.push(FileFault::new(file.unwrap_or(name), fault.clone()));
     }

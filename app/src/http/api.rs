@@ -1,5 +1,6 @@
 //! `/api/v1`: the routes that are common to all games, and what the games' own routes share.
 
+use anyhow::Context;
 use axum::http::{StatusCode, Uri, header};
 use axum::routing::any;
 use boardjudge_kernel::picture::Picture;
@@ -12,7 +13,7 @@ use super::routes::{Handler, Response};
 use super::{
     Cost, Endpoint, HttpRequest, Methods, Refusal, Reply, Route, RouteTable, Routes, Style,
 };
-use crate::session::{Session, Subject, VariantPicture, wire};
+use crate::session::{Session, Subject, VariantFilter, VariantPicture, wire};
 
 pub(super) const WIDEST_PNG: u32 = 3000;
 const WIDEST_THUMBNAIL: u32 = 400;
@@ -22,7 +23,11 @@ pub(super) fn common_routes() -> Vec<(Route, Response, Handler)> {
     let bare_board = "A variant's bare board; in Diplomacy, in godip's map format";
     vec![
         (
-            get("/variants", "listVariants", "Every variant, without its board"),
+            get(
+                "/variants",
+                "listVariants",
+                "The variants that pass the filters, without their boards",
+            ),
             Response::Variants,
             list_variants,
         ),
@@ -76,8 +81,28 @@ fn no_such_route(request: &HttpRequest) -> Result<Reply, Refusal> {
 }
 
 fn list_variants(request: &HttpRequest) -> Result<Reply, Refusal> {
-    let variants = request.catalogue().all();
+    let catalogue = request.catalogue();
+    let variants = variant_filter(&request.uri)
+        .and_then(|filter| filter.apply(&catalogue.registry, catalogue.all()))
+        .map_err(|error| Refusal::malformed(format!("{error:#}")))?;
     Ok(Reply::json(&variants.iter().map(|variant| variant.variant_json(false)).collect::<Value>()))
+}
+
+fn variant_filter(uri: &Uri) -> anyhow::Result<VariantFilter> {
+    let mut filter = VariantFilter::default();
+    for (key, value) in form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes()) {
+        let bounds = || value.parse().map(Some).with_context(|| format!("`{key}`"));
+        match &*key {
+            "words" => filter.words += &format!(" {value}"),
+            "game" => filter.game = Some(value.into()),
+            "players" => filter.players = bounds()?,
+            "size" => filter.size = bounds()?,
+            "centres" | "centers" => filter.centres = bounds()?,
+            "rule" => filter.rules.extend(value.split(',').map(String::from)),
+            _ => {}
+        }
+    }
+    Ok(filter)
 }
 
 fn show_variant(request: &HttpRequest) -> Result<Reply, Refusal> {

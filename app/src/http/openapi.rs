@@ -47,7 +47,10 @@ impl RouteTable {
             let content = match response {
                 Response::Json(schema) => json_content(schema(&mut answers).into()),
                 Response::Variant => json_content(variant.clone()),
-                Response::Variants => json_content(json!({ "type": "array", "items": variant })),
+                Response::Variants => {
+                    parameters.extend(variant_filters());
+                    json_content(json!({ "type": "array", "items": variant }))
+                }
                 Response::Picture => {
                     parameters.push(json!({ "$ref": "#/components/parameters/format" }));
                     parameters.push(json!({ "$ref": "#/components/parameters/width" }));
@@ -115,6 +118,21 @@ fn parameters() -> Value {
             "description": "Of a PNG, in pixels.",
             "schema": { "type": "integer", "minimum": 1, "maximum": WIDEST_PNG },
         },
+    })
+}
+
+fn variant_filters() -> impl Iterator<Item = Value> {
+    let filters = [
+        ("words", "Each is in its names, description, credits or powers.", "europe"),
+        ("game", "diplomacy or monopoly.", "diplomacy"),
+        ("players", "How many can play: a number, or a range such as 3-5, 10- or -4.", "2-7"),
+        ("size", "How many provinces or squares it has, likewise.", "-100"),
+        ("centres", "How many supply centres it has, likewise.", "20-"),
+        ("rule", "Special rules from its `features`, with commas between them.", "build-anywhere"),
+    ];
+    filters.into_iter().map(|(name, description, example)| {
+        let schema = json!({ "type": "string" });
+        json!({ "name": name, "in": "query", "description": description, "schema": schema, "example": example })
     })
 }
 

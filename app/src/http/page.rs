@@ -19,7 +19,8 @@ macro_rules! modules {
 }
 
 const MODULES: &[(&str, &str)] = &modules!(
-    "analysis", "chart", "dom", "editor", "ledger", "main", "picker", "results", "service", "stage"
+    "analysis", "chart", "dom", "editor", "ledger", "main", "menu", "picker", "results", "service",
+    "stage"
 );
 
 #[derive(Default)]

@@ -92,8 +92,15 @@ fn rejoined(head: Vec<u8>, rest: Reader) -> Reader {
 }
 
 impl Registry {
-    /// A new game of the variant with this name or path.
+    /// A new game of the variant with this name or path. It holds the variant's map.
     pub fn new_game(&self, variant: &str, options: &RulesOptions) -> Result<OpenGame> {
+        let mut game = self.opening(variant, options)?;
+        game.take_in_map();
+        Ok(game)
+    }
+
+    /// As [`new_game`](Registry::new_game), for a game that is only looked at.
+    pub(crate) fn opening(&self, variant: &str, options: &RulesOptions) -> Result<OpenGame> {
         let session = self.variant(variant)?.configured(options)?;
         Ok(OpenGame { session, origin: Origin::beside(variant.as_ref()) })
     }
@@ -250,7 +257,7 @@ impl OpenGame {
         })
     }
 
-    /// The SVG of the map in this file, or else of the variant's own map if that lies beside the game.
+    /// The SVG of the map in this file, or else of the variant's own, held by the game or lying beside it.
     pub(crate) fn map(&self, map: Option<&Path>) -> Result<Option<String>> {
         self.read_map(map, &self.origin.beside)
     }

@@ -7,6 +7,8 @@ mod agents;
 mod catalogue;
 mod export;
 mod game_file;
+mod held_map;
+mod listing;
 mod options;
 pub(crate) mod orders;
 mod origin;
@@ -40,6 +42,7 @@ pub(crate) use self::catalogue::{Catalogue, StoredCatalogue};
 pub use self::export::ExportFormat;
 pub(crate) use self::game_file::{Contents, is_ours};
 pub use self::game_file::{HoldsAGame, Importer, OpenGame};
+pub use self::listing::{Bounds, VariantFilter, VariantSummary};
 pub use self::options::*;
 pub use self::orders::NotReady;
 pub(crate) use self::overview::seat_scores;
@@ -73,6 +76,8 @@ pub trait Session: Any + Send + Sync {
     fn variant_texts(&self) -> &[String];
     /// The variant in one line.
     fn variant_headline(&self) -> String;
+    /// The variant as a row of a list.
+    fn variant_summary(&self) -> VariantSummary;
     /// The variant in full.
     fn describe_variant(&self) -> String;
     /// The variant as JSON, in short or with its whole board.
@@ -164,7 +169,12 @@ pub trait Session: Any + Send + Sync {
     /// Sets one key of the file's `metadata`.
     fn set_note(&mut self, key: &str, value: Value);
 
-    /// The SVG of the designer's map: `map`, or else the one that the variant names, beside `origin`.
+    /// The SVG of the map that the game's file holds.
+    fn held_map(&self) -> Option<&str>;
+    /// Makes the game's file hold this map, or none.
+    fn set_held_map(&mut self, svg: Option<&str>);
+    /// The SVG of the designer's map: `map`, or the one that the game holds, or else the one that the
+    /// variant names, beside `origin`.
     fn read_map(&self, map: Option<&Path>, origin: &Path) -> Result<Option<String>>;
     /// All that is wrong with that map, each fault with the file's name.
     fn check_map(&self, map: Option<&Path>, origin: &Path) -> Result<Vec<wire::FileFault>>;

@@ -13,6 +13,8 @@ use super::Entrant;
 pub struct RulesOptions {
     /// The name of a rulebook.
     pub rulebook: Option<String>,
+    /// The only powers that play. With none, all do.
+    pub powers: Vec<String>,
     /// How many sit at the table.
     pub seats: Option<usize>,
     /// The players' names, in seat order. In a game with roles each may instead be `SEAT=NAME`.
@@ -21,6 +23,15 @@ pub struct RulesOptions {
     pub house_rules: Vec<String>,
     /// How many agents would like to play. It counts only if nothing else says how many sit.
     pub agents: Option<usize>,
+}
+
+impl RulesOptions {
+    /// For a game that has no powers.
+    pub fn refuse_powers(&self, title: &'static str) -> Result<()> {
+        let message = move |name: &SettingNames| format!("{title} takes no {}", name.powers);
+        ensure!(self.powers.is_empty(), SettingError::new(message));
+        Ok(())
+    }
 }
 
 /// How to read another judge's record.
@@ -169,6 +180,7 @@ impl PlayOptions {
 #[expect(missing_docs, reason = "each field is the name of the option that it is called after")]
 pub struct SettingNames {
     pub rulebook: &'static str,
+    pub powers: &'static str,
     pub seats: &'static str,
     pub players: &'static str,
     pub house_rules: &'static str,
@@ -184,6 +196,7 @@ impl SettingNames {
     /// The service's keys and Python's arguments, which are the same.
     const KEYS: SettingNames = SettingNames {
         rulebook: "`rules`",
+        powers: "`powers`",
         seats: "`players`",
         players: "`players`",
         house_rules: "`options`",

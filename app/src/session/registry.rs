@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use boardjudge_kernel::record::{FileError, game_of};
-use boardjudge_kernel::text::{excerpt, fold, is_same_name, listing, nearest};
-use boardjudge_kernel::variant::SIZE_LIMIT;
+use boardjudge_kernel::text::{excerpt, is_same_name, listing};
 use boardjudge_kernel::{Record, VariantError};
 
+use super::listing::no_such_variant;
 use super::timeline::Timeline;
-use super::{Contents, GameSupport, Importer, Session};
+use super::{Contents, GameSupport, Importer, Session, SettingError};
 use crate::input;
 
 type Loaded = Result<Box<dyn Session>, VariantError>;
@@ -26,9 +26,14 @@ struct GameKind {
     name: &'static str,
     template: Option<&'static str>,
     importer: Option<&'static dyn Importer>,
+    features: &'static [&'static str],
     built_ins: fn() -> Vec<Box<dyn Session>>,
     built_in: fn(&str) -> Option<Box<dyn Session>>,
+    built_in_names: fn() -> Vec<Vec<String>>,
+    is_reserved_name: fn(&str) -> bool,
+    substitute_for: fn(&str) -> Option<SettingError>,
     load: fn(&str, &Path, bool) -> Option<Loaded>,
+    warnings: fn(&str, &Path) -> Option<VariantError>,
     import_variant: fn(&Path) -> Option<Result<String>>,
     from_json: fn(&str) -> Result<Box<dyn Session>, FileError>,
     timeline_of_log: fn(&str) -> Option<Result<Timeline>>,
@@ -48,8 +53,13 @@ impl Registry {
             name: R::GAME,
             template: R::TEMPLATE,
             importer: R::IMPORTER,
+            features: R::FEATURES,
             built_ins: || R::built_ins().into_iter().map(opening).collect(),
             built_in: |name| R::built_in(name).map(opening),
+            built_in_names: R::built_in_names,
+            is_reserved_name: R::is_reserved_name,
+            substitute_for: R::substitute_for,
+            warnings: R::warnings,
             load: |text, path, is_thorough| Some(R::load(text, path, is_thorough)?.map(opening)),
             import_variant: R::import_variant,
             from_json: |text| Ok(Box::new(Record::<R>::from_json(text)?)),
@@ -64,31 +74,54 @@ impl Registry {
 
     /// The built-in variant with this name.
     pub fn built_in(&self, name: &str) -> Option<Box<dyn Session>> {
-        // A game that lacks the name loads all its variants to be sure, so the likeliest is asked first.
-        let likeliest = self.games.iter().find(|game| fold(name).starts_with(&fold(game.name)));
-        likeliest.into_iter().chain(&self.games).find_map(|game| (game.built_in)(name))
+        self.games.iter().find_map(|game| (game.built_in)(name))
     }
 
-    /// A variant by its name, or by the path of its RON file.
+    pub(super) fn game_names(&self) -> Vec<&'static str> {
+        self.games.iter().map(|game| game.name).collect()
+    }
+
+    /// The short names of all the games' special rules.
+    pub(crate) fn features(&self) -> Vec<&'static str> {
+        self.games.iter().flat_map(|game| game.features).copied().collect()
+    }
+
+    /// Whether this name means a built-in variant even if a user's file or variant is so called.
+    pub(super) fn is_reserved_name(&self, name: &str) -> bool {
+        self.games.iter().any(|game| (game.is_reserved_name)(name))
+    }
+
+    /// A variant by its name, or by the path of its RON file or of a game file that holds it.
     pub fn variant(&self, name: &str) -> Result<Box<dyn Session>> {
         let path = Path::new(name);
-        if !input::has_extension(path, "ron") {
-            if let Some(variant) = self.built_in(name) {
-                return Ok(variant);
-            }
-            if !path.is_file() {
-                let known: Vec<_> =
-                    self.built_ins().iter().map(|variant| variant.info().variant).collect();
-                let guess = nearest(name, known.iter().map(String::as_str));
-                bail!(
-                    "no variant is called {name:?}{}; give the path of a RON file, or a name from \
-                     `boardjudge variant list`",
-                    guess.map_or(String::new(), |guess| format!(" (did you mean {guess}?)"))
-                );
-            }
+        if !input::has_extension(path, "ron") && (!path.is_file() || self.is_reserved_name(name)) {
+            let way_out = "give the path of a RON file or a game file, or a name from \
+                `boardjudge variant list`";
+            return self
+                .built_in(name)
+                .ok_or_else(|| self.unknown_variant(name, Vec::new(), way_out));
         }
-        let text = input::read_text(path, SIZE_LIMIT)?;
+        let text = input::read_variant(path)?;
         self.load(&text, path, false)?.with_context(|| name.to_owned())
+    }
+
+    /// The error for a name that is neither built in nor among these, with those that are near it.
+    pub(super) fn unknown_variant(
+        &self,
+        name: &str,
+        mut known: Vec<Vec<String>>,
+        way_out: &str,
+    ) -> anyhow::Error {
+        if let Some(advice) = self.games.iter().find_map(|game| (game.substitute_for)(name)) {
+            return advice.into();
+        }
+        known.extend(self.games.iter().flat_map(|game| (game.built_in_names)()));
+        anyhow!("{}; {way_out}", no_such_variant(name, &known))
+    }
+
+    /// What may be a mistake in a variant's file, but may also be meant.
+    pub(crate) fn warnings(&self, text: &str, path: &Path) -> Option<VariantError> {
+        self.games.iter().find_map(|game| (game.warnings)(text, path))
     }
 
     /// The variant in a file's text, or its faults. The first game is asked last, since it also takes

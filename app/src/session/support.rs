@@ -11,7 +11,8 @@ use serde_json::{Map, Value, json};
 
 use super::timeline::{Timeline, TimelineOptions};
 use super::{
-    Board, Importer, PlayOptions, RulesOptions, Scene, SettingError, VariantPicture, wire,
+    Board, Importer, PlayOptions, RulesOptions, Scene, SettingError, VariantPicture,
+    VariantSummary, wire,
 };
 
 /// Puts the events since its last call into lines for people.
@@ -49,6 +50,9 @@ pub trait GameSupport:
     /// The scoring system of standings for which none is named, in a game that has any.
     const USUAL_SCORING: Option<&str> = None;
 
+    /// The short names of the special rules by which variants can be filtered.
+    const FEATURES: &[&str] = &[];
+
     /// Watches a game of a tournament, for the game's own [statistics](GameSupport::statistics).
     type Counter: Observer<Self> + Default;
 
@@ -60,9 +64,29 @@ pub trait GameSupport:
         Self::built_ins().into_iter().find(|variant| is_same_name(variant.variant_name(), name))
     }
 
+    /// Each built-in variant's name, followed by its aliases.
+    fn built_in_names() -> Vec<Vec<String>> {
+        Self::built_ins().iter().map(|variant| variant.variant_summary().names).collect()
+    }
+
+    /// Whether this name means a built-in variant even if a user's file or variant is so called.
+    fn is_reserved_name(name: &str) -> bool {
+        Self::built_in(name).is_some()
+    }
+
+    /// What to use in place of a variant that is known elsewhere by this name.
+    fn substitute_for(_name: &str) -> Option<SettingError> {
+        None
+    }
+
     /// The variant in the file at `path`, or `None` if the text is another game's. With `is_thorough`
     /// it looks also for faults that do not stop play.
     fn load(_text: &str, _path: &Path, _is_thorough: bool) -> Option<Result<Self, VariantError>> {
+        None
+    }
+
+    /// What may be a mistake in that file, but may also be meant.
+    fn warnings(_text: &str, _path: &Path) -> Option<VariantError> {
         None
     }
 
@@ -74,6 +98,13 @@ pub trait GameSupport:
     /// The variant in one line.
     fn headline(&self) -> String {
         format!("{}: {} players", self.variant_name(), self.seats().len())
+    }
+
+    /// The variant as a row of a list.
+    fn variant_summary(&self) -> VariantSummary {
+        let players = self.seats().len();
+        let names = vec![self.variant_name().to_owned()];
+        VariantSummary { names, players: (players, players), ..VariantSummary::default() }
     }
 
     /// The variant in full, as `variant show` prints it.
@@ -94,7 +125,8 @@ pub trait GameSupport:
     /// The same variant with these players and rules. In a game with roles, the players' names are
     /// the record's concern.
     fn configure(self, options: &RulesOptions) -> Result<Self> {
-        let RulesOptions { rulebook, seats, players, house_rules, agents: _ } = options;
+        let RulesOptions { rulebook, seats, players, house_rules, agents: _, powers: _ } = options;
+        options.refuse_powers(Self::TITLE)?;
         let has_no_players = players.is_empty() || Self::HAS_ROLES;
         let is_plain =
             rulebook.is_none() && seats.is_none() && has_no_players && house_rules.is_empty();
@@ -204,7 +236,8 @@ pub trait GameSupport:
         (Map::new(), String::new())
     }
 
-    /// The SVG of the designer's map: `map`, or else the one that the variant names, beside `origin`.
+    /// The SVG of the designer's map: `map`, or the one that the variant holds, or else the one that it
+    /// names, beside `origin`.
     fn read_map(&self, map: Option<&Path>, _origin: &Path) -> Result<Option<String>> {
         ensure!(
             map.is_none(),

@@ -68,6 +68,10 @@ impl<R: GameSupport> Session for Record<R> {
         self.rules().headline()
     }
 
+    fn variant_summary(&self) -> VariantSummary {
+        self.rules().variant_summary()
+    }
+
     fn describe_variant(&self) -> String {
         self.rules().description()
     }
@@ -263,6 +267,14 @@ impl<R: GameSupport> Session for Record<R> {
 
     fn set_note(&mut self, key: &str, value: Value) {
         self.metadata_mut().insert(key.to_owned(), value);
+    }
+
+    fn held_map(&self) -> Option<&str> {
+        self.rules().held_map()
+    }
+
+    fn set_held_map(&mut self, svg: Option<&str>) {
+        self.hold_map(svg);
     }
 
     fn read_map(&self, map: Option<&Path>, origin: &Path) -> Result<Option<String>> {

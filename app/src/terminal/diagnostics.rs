@@ -10,11 +10,16 @@ use boardjudge_kernel::text::{is_screen_control, printable};
 const MOST_SHOWN: usize = 50;
 
 pub(crate) fn error(message: impl Display) {
-    print(&[Group::with_title(Level::ERROR.primary_title(message.to_string()))]);
+    titled(&Level::ERROR, message);
 }
 
 pub(crate) fn warning(message: impl Display) {
-    print(&[Group::with_title(Level::WARNING.primary_title(message.to_string()))]);
+    titled(&Level::WARNING, message);
+}
+
+/// An error or a warning that shows no line.
+pub(crate) fn titled(level: &Level, message: impl Display) {
+    print(&[Group::with_title(level.clone().primary_title(message.to_string()))]);
 }
 
 /// Shows each mistake under its line of `text`.
@@ -40,9 +45,7 @@ pub(crate) fn show<'a>(
     }
     match diagnostics.count() {
         0 => {}
-        more => {
-            print(&[Group::with_title(level.clone().primary_title(format!("and {more} more")))]);
-        }
+        more => titled(level, format_args!("and {more} more")),
     }
 }
 

@@ -34,6 +34,7 @@ mod standings;
 mod storage;
 mod text;
 mod third_game;
+mod variants;
 
 use std::{fs, path::Path};
 

@@ -88,7 +88,8 @@ fn a_designer_starts_from_the_bare_map_and_the_variant_then_names_it() {
     );
 
     fs::remove_file(sandbox.0.path().join("isles.svg")).unwrap();
-    let without = sandbox.run("render game.json");
+    assert!(sandbox.ok("render game.json").contains("#123456"));
+    let without = sandbox.run("render mine.ron");
     assert!(without.status == 0 && without.err.contains("isles.svg is not there"));
 }
 

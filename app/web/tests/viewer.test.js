@@ -227,10 +227,46 @@ test("on a phone, by keys, a game's phase is edited, pasted into and advised on"
   assert.ok((await part("alert").textContent()).includes(MARKUP));
   await photograph("phone-analysis");
 
-  await part("variants").selectOption("France vs Austria");
+  await part("search").click();
+  await page.getByRole("option", { name: /^France vs Austria / }).click();
   await shows("title", "France vs Austria");
   await press("Suggest orders for Austria");
   assert.equal(await page.getByRole("button", { name: /^Withdraw/ }).count(), 3);
+});
+
+test("the menu of variants is searched with the keyboard, and tells a screen reader what it has", async (t) => {
+  const { page, part, shows, photograph } = await visit(t, `${service}/ui`);
+  const asked = await page.evaluate(() => performance.getEntriesByType("resource").map((it) => it.name));
+  assert.ok(!asked.some((address) => address.includes("variants")), "the first page lists nothing");
+
+  const field = page.getByRole("combobox", { name: /find a variant/ });
+  const options = page.getByRole("listbox", { name: "Variants" }).getByRole("option");
+  const active = async () =>
+    page.locator(`#${await field.getAttribute("aria-activedescendant")} b`).textContent();
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("ArrowDown");
+  await shows("found", /^1\d\d variants$/);
+  assert.equal(await field.getAttribute("aria-expanded"), "true");
+
+  await page.keyboard.type("1066 fog");
+  await shows("found", /^3 variants$/);
+  await photograph("menu");
+  const names = await options.locator("b").allTextContents();
+  assert.equal(await active(), names[0]);
+  await page.keyboard.press("ArrowUp");
+  await page.getByRole("option", { selected: true }).filter({ hasText: names[2] }).waitFor();
+  assert.equal(await active(), names[2]);
+
+  await field.fill(MARKUP);
+  await shows("found", "No variants");
+  await page.keyboard.press("Escape");
+  assert.equal(await field.getAttribute("aria-expanded"), "false");
+
+  // Enter waits for the search, and takes the variant that is called so.
+  await field.fill("hundred");
+  await page.keyboard.press("Enter");
+  await shows("title", /^Hundred$/);
+  assert.ok(await part("variants").isHidden());
 });
 
 test("dropped files are opened: a game, a course's history, and neither", async (t) => {

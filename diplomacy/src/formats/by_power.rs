@@ -16,6 +16,11 @@ pub(super) struct ByPower<'a> {
 }
 
 impl<'a> ByPower<'a> {
+    /// The name of each list, even an empty one.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(|(name, _)| &**name)
+    }
+
     /// The lists that are not empty.
     pub fn lists(&self) -> impl Iterator<Item = (&str, &[Text<'a>])> {
         let lists = self.names.iter().scan(0, |start, (name, end)| {

@@ -20,6 +20,7 @@ mod godip;
 mod godip_games;
 mod import;
 mod map_file;
+mod recorded_powers;
 mod replay;
 pub(crate) mod request;
 mod saved_game;

@@ -28,6 +28,8 @@ pub struct Request {
     pub variant: Option<String>,
     /// The name of the rulebook, likewise.
     pub rules: Option<String>,
+    /// The names of the only powers that play, likewise.
+    pub powers: Option<Vec<String>>,
     /// The position.
     pub setup: Setup,
     /// The orders as text, by power.
@@ -45,6 +47,8 @@ struct Fields {
     variant: Option<String>,
     /// datc, 1971, 1982, 2000, 2023, dptg, godip, webdiplomacy, vdiplomacy or python-diplomacy.
     rules: Option<String>,
+    /// The only powers that play. By default all do.
+    powers: Option<Vec<String>>,
     phase: Option<Phase>,
     /// By power. A dislodged unit has a `*`.
     units: Option<Entries<Vec<String>>>,
@@ -79,13 +83,13 @@ struct Fields {
 
 impl From<Fields> for Request {
     fn from(fields: Fields) -> Request {
-        let Fields { variant, rules, phase, units, centers, influence, homes, .. } = fields;
+        let Fields { variant, rules, powers, phase, units, centers, influence, homes, .. } = fields;
         let retreats = fields.retreats.unwrap_or_default();
         let setup = Setup { phase, units, centers, retreats, influence, homes };
         let orders = fields.orders.unwrap_or_default();
         let listed =
             orders.iter().map(|(power, texts)| (power.clone(), texts.clone().unwrap_or_default()));
-        Request { variant, rules, setup, orders: listed.collect() }
+        Request { variant, rules, powers, setup, orders: listed.collect() }
     }
 }
 
@@ -125,6 +129,9 @@ pub struct Answer {
     pub variant: String,
     /// The name of the rulebook.
     pub rules: String,
+    /// The powers that play, if some of the variant's are left out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub powers: Option<Vec<String>>,
     /// The next phase with a unit to retreat, a build possible, a removal owed, or moves.
     pub phase: Phase,
     /// By power. A dislodged unit has a `*`.
@@ -167,6 +174,7 @@ impl Answer {
         Answer {
             variant: variant.name().to_lowercase(),
             rules: variant.rulebook().name().to_owned(),
+            powers: variant.chosen_powers(),
             phase: after.phase(),
             units: setup.units.unwrap_or_default(),
             centers: setup.centers.unwrap_or_default(),

@@ -19,6 +19,9 @@ use crate::{
 #[serde(deny_unknown_fields)]
 pub struct StoredOptions {
     rulebook: String,
+    /// The powers that play, if some are left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    powers: Option<Vec<String>>,
 }
 
 impl Notation for Variant {
@@ -33,12 +36,29 @@ impl Notation for Variant {
     }
 
     fn store(&self) -> (&[String], StoredOptions) {
-        (self.texts(), StoredOptions { rulebook: self.rulebook().name().to_owned() })
+        let rulebook = self.rulebook().name().to_owned();
+        (self.texts(), StoredOptions { rulebook, powers: self.chosen_powers() })
     }
 
     fn restore(texts: &[String], options: StoredOptions) -> Result<Variant, Box<dyn Error>> {
         let rulebook = options.rulebook.parse()?;
-        Ok(Variant::from_texts(texts)?.with_rulebook(rulebook))
+        let variant = Variant::from_texts(texts)?.with_rulebook(rulebook);
+        Ok(match options.powers {
+            Some(powers) => variant.with_powers(powers)?,
+            None => variant,
+        })
+    }
+
+    fn earliest_format(&self) -> u32 {
+        if self.chosen_powers().is_some() { 2 } else { 1 }
+    }
+
+    fn held_map(&self) -> Option<&str> {
+        self.held_map.as_deref()
+    }
+
+    fn hold_map(&mut self, svg: Option<&str>) {
+        self.held_map = svg.map(Into::into);
     }
 
     fn write_state(&self, position: &Position) -> Setup {

@@ -2,12 +2,22 @@
 
 use std::sync::OnceLock;
 
-use boardjudge_kernel::text::fold;
+use boardjudge_kernel::text::{fold, is_same_name};
 use boardjudge_variants::{CLASSICAL, DIPLOMACY};
 
 use super::Variant;
 
 static LOADED: [OnceLock<Variant>; DIPLOMACY.len()] = [const { OnceLock::new() }; _];
+
+/// The names that mean a built-in variant even if a user's file is so called. The list is closed: a
+/// variant that is added gives way to such a file, which may be older than it.
+const RESERVED_STEMS: &str = "1800-empires-and-coalitions 1908-fall-of-europe ancient-mediterranean \
+    canton chaos classical classical-crowded cold-war europe-1939 fleet-rome france-vs-austria \
+    gateway-west hundred italy-vs-germany north-sea-wars pure rps sengoku three-kingdoms \
+    twenty-twenty two-straits unconstitutional vietnam-war western-world-901 youngstown-redux";
+/// These are reserved too, except in `extends`.
+const RESERVED_ALIASES: &str = "1908 classic empires-and-coalitions fva standard \
+    standard_fleet_rome standard_france_austria standard_germany_italy";
 
 impl Variant {
     /// The standard game. A program that asks for no variant by name is built without the others.
@@ -26,6 +36,20 @@ impl Variant {
     pub fn built_ins() -> impl Iterator<Item = Variant> {
         (0..DIPLOMACY.len()).map(load)
     }
+
+    /// The name of each built-in variant, followed by its aliases. This loads none of them.
+    pub fn built_in_names() -> impl Iterator<Item = Vec<&'static str>> {
+        DIPLOMACY.iter().map(|file| names_in(file.text).collect())
+    }
+
+    /// Whether this name means a built-in variant even where a user has a variant or a file so called.
+    pub fn is_reserved_name(name: &str) -> bool {
+        is_reserved_stem(name) || RESERVED_ALIASES.split(' ').any(|it| is_same_name(it, name))
+    }
+}
+
+pub(super) fn is_reserved_stem(name: &str) -> bool {
+    RESERVED_STEMS.split(' ').any(|stem| is_same_name(stem, name))
 }
 
 /// The text of the built-in file with this name or alias.

@@ -109,6 +109,8 @@ pub(super) trait Lookup<N> {
     fn province(&self, name: &N) -> Option<Province>;
     fn location(&self, name: &N) -> Option<Location>;
     fn power(&self, name: &N) -> Option<Power>;
+    /// Whether this is a power of the variant that takes no part in the game.
+    fn is_left_out(&self, name: &N) -> bool;
 
     fn provinces(&self, names: &[N]) -> Option<Vec<Province>> {
         let found: Vec<_> = names.iter().filter_map(|name| self.province(name)).collect();
@@ -145,6 +147,7 @@ impl<N> Condition<N, N, N> {
             C::HeadToHead => C::HeadToHead,
             C::ConvoyOrdered(place) => C::ConvoyOrdered(names.province(place)?),
             C::ConvoyedBy(place) => C::ConvoyedBy(names.province(place)?),
+            C::Power(name) if names.is_left_out(name) => C::Any(Vec::new()),
             C::Power(name) => C::Power(names.power(name)?),
             C::FromYear(year) => C::FromYear(*year),
             C::UntilYear(year) => C::UntilYear(*year),

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use boardjudge_kernel::text::fold;
 use boardjudge_kernel::variant::{Format, Sources, Text};
-use boardjudge_kernel::{Entries, Seat};
+use boardjudge_kernel::{Entries, Notation, Seat};
 use serde::Deserialize;
 
 use super::entries::{
@@ -15,6 +15,7 @@ use super::entries::{
 use super::load::listed;
 use super::names::Years;
 use super::sight::Sight;
+use super::{Variant, changes, reshape};
 use crate::phase::Calendar;
 use crate::rulebook::Settings;
 use crate::text::without_coast;
@@ -25,6 +26,7 @@ pub(super) struct Diplomacy;
 impl Format for Diplomacy {
     type File<'a> = VariantFile<'a>;
 
+    const GAME: &'static str = <Variant as Notation>::GAME;
     const VERSION: u32 = 1;
 
     fn header<'f>(file: &'f VariantFile<'_>) -> (u32, Option<&'f str>) {
@@ -33,6 +35,10 @@ impl Format for Diplomacy {
 
     fn built_in(name: &str) -> Option<&'static str> {
         super::built_in::text(name)
+    }
+
+    fn is_reserved(name: &str) -> bool {
+        super::built_in::is_reserved_stem(name)
     }
 }
 
@@ -224,7 +230,9 @@ pub(crate) enum BuildSites {
 impl<'a> VariantFile<'a> {
     /// Applies this file's changes to `base`.
     fn over(mut self, mut base: VariantFile<'a>, sources: &Sources) -> VariantFile<'a> {
+        changes::note(&self, &base, sources);
         base.apply_removals(&self.remove, sources);
+        reshape::apply(&self, &mut base, sources);
         base.restrictions.append(&mut self.restrictions);
         base.sites.append(&mut self.sites);
         base.supply.append(&mut self.supply);

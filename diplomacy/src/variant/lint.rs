@@ -6,7 +6,7 @@ use boardjudge_kernel::variant::Sources;
 use super::file::VariantFile;
 use super::{BuildSites, Variant};
 use crate::board::ByProvince;
-use crate::{PhaseKind, Terrain, Unit, UnitKind};
+use crate::{Map, PhaseKind, Terrain, Unit, UnitKind};
 
 pub(super) fn check_playability(variant: &Variant, file: &VariantFile, sources: &Sources) {
     super::rule_lint::check(variant, file, sources);
@@ -43,6 +43,57 @@ pub(super) fn check_playability(variant: &Variant, file: &VariantFile, sources: 
     } else if let Some(winner) = start.winner() {
         let what = format!("is won by {} before it begins", variant.power_name(winner));
         sources.fault(&file.name, what, "raise `victory`");
+    }
+}
+
+/// A river or a canal explains such a coast, so it is only a warning.
+pub(super) fn warn_of_coasts_without_sea(variant: &Variant, file: &VariantFile, sources: &Sources) {
+    let map = variant.map();
+    let base = Variant::from_texts(&sources.inherited_texts()).ok();
+    let inherited: Vec<_> = base.map_or(Vec::new(), |base| {
+        fleets_without_sea(base.map()).map(|fleet| base.map().write_unit(fleet)).collect()
+    });
+    for fleet in fleets_without_sea(map).filter(|&it| !inherited.contains(&map.write_unit(it))) {
+        let message = format!("{:?} is a coast with no sea", map.location_code(fleet.location()));
+        let help = if map.destinations(fleet).is_empty() {
+            "a fleet there could never move; give it a border under `fleet`, or make it Inland"
+        } else {
+            "give it a border with a sea under `fleet`, unless it lies on a river or a canal"
+        };
+        // An inherited coast has lost its sea by a removal, or by a change of terrain.
+        let code = &*file.provinces[fleet.province().index()].code;
+        let places = [Some(code), sources.find_key("remove"), sources.find_key("terrain")];
+        let place = places.into_iter().flatten().find(|place| sources.is_own(place));
+        sources.warn_at(place.unwrap_or(&file.name), message, help);
+    }
+}
+
+/// A fleet on each coast that borders no sea.
+fn fleets_without_sea(map: &Map) -> impl Iterator<Item = Unit> {
+    let shores = map.provinces().filter(|&province| map.terrain(province) == Terrain::Coastal);
+    let has_sea =
+        |fleet| map.destinations(fleet).iter().any(|to| map.seas().contains(to.province()));
+    let units = shores.flat_map(|province| map.possible_units(province));
+    units.filter(move |&unit| unit.is_fleet() && !has_sea(unit))
+}
+
+/// Some large variants have a low count on purpose, so it is only a warning.
+pub(super) fn warn_of_victory_for_several(
+    variant: &Variant,
+    file: &VariantFile,
+    sources: &Sources,
+) {
+    let Some(needed) = variant.centres_to_win_outright() else { return };
+    let centres = variant.map().centres().len();
+    let powers = (centres / needed.max(1)).min(variant.players().len());
+    if powers > 1 {
+        let message = format!(
+            "victory takes {needed} of {centres} centres, which {powers} powers can have at once"
+        );
+        let help =
+            format!("a majority is {}; with less, level leaders may play on", centres / 2 + 1);
+        let key = sources.find_key("victory").filter(|key| sources.is_own(key));
+        sources.warn_at(key.unwrap_or(&file.name), message, help);
     }
 }
 
@@ -92,7 +143,9 @@ fn reachable(variant: &Variant) -> ByProvince<bool> {
 pub(super) fn check_control_characters(file: &VariantFile, sources: &Sources) {
     let mut texts = vec![&file.name];
     texts.extend(&file.aliases);
-    texts.extend([&file.designer, &file.extends, &file.map].into_iter().flatten());
+    texts.extend([&file.designer, &file.adapter, &file.description].into_iter().flatten());
+    texts.extend([&file.extends, &file.map].into_iter().flatten());
+    texts.extend(file.special_rules.iter().flatten());
     for power in &file.powers {
         texts.extend(power.names());
     }

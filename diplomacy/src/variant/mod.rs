@@ -3,6 +3,7 @@
 mod builder;
 mod built_in;
 mod candidates;
+mod changes;
 mod condition;
 mod entries;
 mod file;
@@ -10,11 +11,13 @@ mod lint;
 mod load;
 mod modifier;
 mod names;
+mod reshape;
 mod restriction;
 mod rule_lint;
 mod sight;
 mod special;
 mod status;
+mod subset;
 mod victory;
 mod winter;
 
@@ -28,6 +31,7 @@ pub(crate) use candidates::CandidateTable;
 pub(crate) use condition::Encounter;
 use file::BuildSites;
 pub(crate) use modifier::Modification;
+pub use subset::PowersError;
 pub(crate) use winter::{build_sites, check_site};
 
 use crate::board::Spellings;
@@ -59,6 +63,8 @@ pub struct Variant {
     start: Arc<Position>,
     rulebook: Rulebook,
     resolver: Resolver,
+    /// The designer's SVG, which game files keep.
+    pub(crate) held_map: Option<Arc<str>>,
 }
 
 struct Data {
@@ -74,6 +80,8 @@ struct Data {
     powers: Vec<PowerData>,
     power_codes: Spellings<Power>,
     players: Seats,
+    /// Whether some of its files' powers are left out.
+    is_subset: bool,
     /// The neutral powers that get an army in each vacant centre of theirs every winter.
     rebuilders: Seats,
     calendar: Calendar,

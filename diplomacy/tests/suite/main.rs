@@ -5,6 +5,7 @@ mod api;
 mod boards;
 #[cfg(feature = "pictures")]
 mod designers;
+mod extending;
 mod field;
 mod game;
 mod later;
@@ -24,6 +25,7 @@ mod scoring;
 mod sheets;
 mod special_rules;
 mod spellings;
+mod subsets;
 mod variants;
 
 use boardjudge_diplomacy::{Report, Sheet, Variant};

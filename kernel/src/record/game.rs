@@ -67,6 +67,13 @@ impl<R: Notation> Record<R> {
         self.judge.rules()
     }
 
+    /// Makes the game's file [hold](Notation::hold_map) this map, or none.
+    pub fn hold_map(&mut self, svg: Option<&str>) {
+        let mut rules = self.rules().clone();
+        rules.hold_map(svg);
+        self.judge = Judge::new(&rules);
+    }
+
     /// The present state.
     pub fn state(&self) -> &R::State {
         self.shared_state()

@@ -1,20 +1,21 @@
 //! The shape of an edition's file, as `docs/editions.md` describes it, and how one extends another.
 //! Names are borrowed from the text, so that a fault in one can be traced to its line.
 
-use boardjudge_kernel::Entries;
 use boardjudge_kernel::text::{is_same_name, nearest};
 use boardjudge_kernel::variant::{Format, Sources, Text};
+use boardjudge_kernel::{Entries, Notation};
 use boardjudge_variants::MONOPOLY;
 use serde::Deserialize;
 
 use super::options::{Options, Settings};
-use crate::Money;
+use crate::{Edition, Money};
 
 pub(super) struct Monopoly;
 
 impl Format for Monopoly {
     type File<'a> = EditionFile<'a>;
 
+    const GAME: &'static str = <Edition as Notation>::GAME;
     const VERSION: u32 = 1;
 
     fn header<'f>(file: &'f EditionFile<'_>) -> (u32, Option<&'f str>) {
@@ -131,6 +132,7 @@ pub(super) fn merged<'a>(sources: &'a Sources) -> Option<Merged<'a>> {
     };
     for file in sources.files::<Monopoly>() {
         let file = file?;
+        note_changes(sources, &file, &all);
         all.squares = file.squares.unwrap_or(all.squares);
         let sizes = [all.squares.len(), file.groups.len(), file.change.len(), file.decks.len()];
         if sizes.iter().any(|&size| size > MOST_ENTRIES) {
@@ -151,6 +153,31 @@ pub(super) fn merged<'a>(sources: &'a Sources) -> Option<Merged<'a>> {
         }
     }
     Some(all)
+}
+
+/// Notes the entries of a file that can make an inherited line wrong, so that the fault is shown there.
+fn note_changes(sources: &Sources, file: &EditionFile, base: &Merged) {
+    const REPLACED: &str =
+        "give that deck, group or square anew too, or keep the name that it uses";
+    if file.squares.is_some()
+        && let Some(key) = sources.find_key("squares")
+    {
+        let cards = base.decks.iter().flat_map(|(_, cards)| cards).map(|(text, _)| &**text);
+        let groups = base.groups.iter().map(|(name, _)| &**name);
+        let names = base.squares.iter().map(|square| &**square.name());
+        sources.note_change(key, names.chain(groups).chain(cards), REPLACED);
+    }
+    for (key, entry) in file.change.iter().take(MOST_ENTRIES) {
+        let by_name = base.squares.iter().find(|square| is_same_name(square.name(), key));
+        let old = by_name.or_else(|| base.squares.get(key.parse::<usize>().ok()?));
+        let squares = old.into_iter().chain([entry]);
+        let names = squares.flat_map(|square| [square.name()].into_iter().chain(square.group()));
+        sources.note_change(key, names.map(|name| &**name), REPLACED);
+    }
+    for (name, _) in file.groups.iter().take(MOST_ENTRIES) {
+        let help = "give it a name of its own, or `change` its inherited squares to suit it";
+        sources.note_change(name, [&**name], help);
+    }
 }
 
 fn replace_or_add<'a, V: Clone>(

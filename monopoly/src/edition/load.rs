@@ -4,11 +4,12 @@
 use std::sync::{Arc, OnceLock};
 use std::{array, io};
 
-use boardjudge_kernel::VariantError;
+use boardjudge_kernel::record::game_of;
 use boardjudge_kernel::ron_text::with_plain_line_ends;
 use boardjudge_kernel::sort::sort_by;
 use boardjudge_kernel::text::{counted, is_same_name, printable};
-use boardjudge_kernel::variant::{Sources, Text};
+use boardjudge_kernel::variant::{Sources, Text, is_game_file};
+use boardjudge_kernel::{Notation, VariantError};
 use boardjudge_variants::MONOPOLY;
 
 use super::file::{
@@ -45,8 +46,12 @@ impl Edition {
         (0..MONOPOLY.len()).map(load_built_in)
     }
 
-    /// Whether a variant file is for this game, which it says by beginning with `Monopoly(`.
+    /// Whether a variant file is for this game, which it says by beginning with `Monopoly(`. A
+    /// game file of Monopoly is one too.
     pub fn is_edition_file(text: &str) -> bool {
+        if is_game_file(text) {
+            return game_of(text).is_ok_and(|game| game == Edition::GAME);
+        }
         ron::Deserializer::from_str(&with_plain_line_ends(text))
             .is_ok_and(|ron| ron.remainder().starts_with("Monopoly"))
     }
@@ -90,7 +95,7 @@ fn load_built_in(index: usize) -> Edition {
 /// Refuses sums such as `1,500`. Only new text is checked: the copy of an edition in a game file
 /// must keep the meaning with which the game was played.
 pub(super) fn refuse_separators(text: &str) -> Result<(), VariantError> {
-    let found = separators(text);
+    let found = if is_game_file(text) { Vec::new() } else { separators(text) };
     if found.is_empty() {
         return Ok(());
     }

@@ -1,6 +1,7 @@
 //! The engine behind the drop-in for the Python package `diplomacy`. It follows that package's
 //! rule choices, keeps no record, and caches the Python strings of places and orders.
 
+use std::io::ErrorKind;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use boardjudge::session::OpenGame;
@@ -71,8 +72,9 @@ impl Referee {
         let base = if imported.is_some() { "imported.ron" } else { name };
         let sites = if builds_anywhere { "build_sites: AnyOwned" } else { "" };
         let text = format!("(format: 1, name: {name:?}, extends: {base:?}, {sites})");
-        let variant = Variant::from_ron_with(&text, |_| Ok(imported.clone().unwrap_or_default()))
-            .map_err(exception)?;
+        let variant =
+            Variant::from_ron_with(&text, |_| imported.clone().ok_or(ErrorKind::NotFound.into()))
+                .map_err(exception)?;
         let variant = variant.with_rulebook(Rulebook::PYTHON_DIPLOMACY);
 
         let map = variant.map();

@@ -141,7 +141,7 @@ pub(super) fn analyse(request: AnalysisRequest, catalogue: &Catalogue) -> Result
         }
         Action::Judge => game.judge(&mut ())?,
     }
-    let map = catalogue.map_of(game.variant_texts());
+    let map = catalogue.map_of_game(&game);
     let options = TimelineOptions { map, since, is_posted: true, is_served: false };
     // The page has sent the whole file, and its user gives every power's orders.
     let mut timeline = game.timeline(Audience::GAME_MASTER, &options)?;

@@ -3,8 +3,11 @@
 use std::collections::BTreeMap;
 
 use boardjudge_diplomacy::{Map, Province, Setup, Terrain, Variant};
+use boardjudge_kernel::text::{listing, sentence};
 use schemars::JsonSchema;
 use serde::Serialize;
+
+use crate::session::VariantSummary;
 
 /// A variant, for programs.
 #[derive(Serialize, JsonSchema)]
@@ -12,7 +15,12 @@ use serde::Serialize;
 pub(super) struct VariantInfo {
     name: String,
     game: &'static str,
+    aliases: Vec<String>,
+    description: Option<String>,
     designer: Option<String>,
+    adapter: Option<String>,
+    /// A short name for each kind of special rule that it has, such as `fog`.
+    features: Vec<&'static str>,
     powers: Vec<String>,
     provinces: usize,
     centers: usize,
@@ -26,7 +34,9 @@ pub(super) struct VariantInfo {
 struct Board {
     map: Vec<ProvinceInfo>,
     start: Setup,
-    /// The variant's special rules, in words.
+    /// All the variant's special rules, in words.
+    special_rules: Vec<String>,
+    /// Those of them that forbid orders.
     restrictions: Vec<String>,
 }
 
@@ -55,7 +65,11 @@ impl VariantInfo {
         VariantInfo {
             name: variant.name().to_owned(),
             game: "diplomacy",
+            aliases: variant.aliases().to_vec(),
+            description: variant.description().map(str::to_owned),
             designer: variant.designer().map(str::to_owned),
+            adapter: variant.adapter().map(str::to_owned),
+            features: variant.features().collect(),
             powers: variant.players().iter().map(|power| variant.power_code(power)).collect(),
             provinces: map.provinces().len(),
             centers: map.centres().len(),
@@ -63,21 +77,40 @@ impl VariantInfo {
             board: with_board.then(|| Board {
                 map: by_code(map).into_iter().map(province).collect(),
                 start: variant.setup(variant.start()),
+                special_rules: variant.special_rules().map(str::to_owned).collect(),
                 restrictions: variant.restrictions().map(str::to_owned).collect(),
             }),
         }
     }
 }
 
+pub(super) fn summary(variant: &Variant) -> VariantSummary {
+    let players = variant.players();
+    let powers = players.iter().map(|power| variant.power_name(power));
+    let credits = variant.designer().into_iter().chain(variant.adapter());
+    VariantSummary {
+        names: [&[variant.name().to_owned()], variant.aliases()].concat(),
+        players: (players.len(), players.len()),
+        places: variant.map().provinces().len(),
+        centres: Some(variant.map().centres().len()),
+        features: variant.features().collect(),
+        description: variant.description().unwrap_or_default().to_owned(),
+        keywords: credits.chain(powers).map(str::to_owned).collect(),
+    }
+}
+
 pub(super) fn headline(variant: &Variant) -> String {
     let map = variant.map();
+    let total = map.centres().len();
+    let centres = match variant.centres_to_win_outright() {
+        Some(needed) => format!("{needed} of {total} centres win"),
+        None => format!("{total} centres"),
+    };
     format!(
-        "{}: {} powers, {} provinces, {} of {} centres win{}",
+        "{}: {} powers, {} provinces, {centres}{}",
         variant.name(),
         variant.players().len(),
         map.provinces().len(),
-        variant.centres_to_win(),
-        map.centres().len(),
         variant.designer().map(|designer| format!(", by {designer}")).unwrap_or_default()
     )
 }
@@ -85,14 +118,22 @@ pub(super) fn headline(variant: &Variant) -> String {
 pub(super) fn text(variant: &Variant) -> String {
     let map = variant.map();
     let start = variant.start();
-    let mut text = format!(
-        "{}\nIt begins in {}, under {} rules.\n",
-        headline(variant),
-        start.phase(),
-        variant.rulebook()
-    );
-    for rule in variant.restrictions() {
-        text += &format!("  - {rule}\n");
+    let mut text = headline(variant) + "\n";
+    if let Some(description) = variant.description() {
+        text += &format!("{description}\n");
+    }
+    if let Some(adapter) = variant.adapter() {
+        text += &format!("Adapted by {}\n", sentence_end(adapter));
+    }
+    if !variant.aliases().is_empty() {
+        text += &format!("Also called {}\n", sentence_end(&listing(variant.aliases(), "or")));
+    }
+    text += &format!("It begins in {}, under {} rules.\n", start.phase(), variant.rulebook());
+    if variant.special_rules().next().is_some() {
+        text += "\nSpecial rules\n";
+    }
+    for rule in variant.special_rules() {
+        text += &format!("  - {}\n", sentence(rule));
     }
     text += "\nPowers\n";
     for power in variant.powers() {
@@ -114,6 +155,11 @@ pub(super) fn text(variant: &Variant) -> String {
         text += &format!("  {}{star}: {}\n", map.name(province), moves.join("; "));
     }
     text
+}
+
+/// A name with a full stop after it, unless it ends with one.
+fn sentence_end(name: &str) -> String {
+    format!("{}.", name.trim_end_matches('.'))
 }
 
 fn by_code(map: &Map) -> Vec<Province> {

@@ -1,7 +1,7 @@
 //! godip's routes, which take every path that is not ours.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use axum::http::StatusCode;
 use axum::routing::any;
@@ -78,12 +78,14 @@ struct Listing {
 /// The variants that godip's routes serve, by their exact names.
 struct Table {
     entries: BTreeMap<String, Entry>,
+    /// The other built-in variants that have been asked for. They are not listed.
+    unlisted: Mutex<BTreeMap<String, Arc<GodipService>>>,
     list: OnceLock<String>,
 }
 
 struct Entry {
     variant: Variant,
-    service: GodipService,
+    service: Arc<GodipService>,
     listing: Listing,
 }
 
@@ -91,10 +93,13 @@ impl Table {
     fn new(catalogue: &Catalogue) -> Table {
         let mut entries = BTreeMap::new();
         let mut add = |name, variant: Variant, listing| {
-            entries.insert(name, Entry { service: GodipService::new(&variant), variant, listing });
+            let service = Arc::new(GodipService::new(&variant));
+            entries.insert(name, Entry { variant, service, listing });
         };
         for variant in catalogue.own() {
-            if let Some(variant) = variant.record::<Variant>().map(Record::rules) {
+            if let Some(variant) = variant.record::<Variant>().map(Record::rules)
+                && inexpressible_rule(variant).is_none()
+            {
                 add(variant.name().to_owned(), variant.clone(), Listing::default());
             }
         }
@@ -104,15 +109,26 @@ impl Table {
             let variant = Variant::built_in(&name).expect("godip's variants are built in");
             add(name, variant, listing);
         }
-        Table { entries, list: OnceLock::new() }
+        Table { entries, unlisted: Mutex::default(), list: OnceLock::new() }
     }
 
-    fn service(&self, request: &HttpRequest) -> Result<&GodipService, Refusal> {
+    fn service(&self, request: &HttpRequest) -> Result<Arc<GodipService>, Refusal> {
         let name = request.variant_name()?;
-        match self.entries.get(name) {
-            Some(entry) => Ok(&entry.service),
-            None => Err(Refusal::not_found(format!("Variant {:?} not found", excerpt(name)))),
+        if let Some(entry) = self.entries.get(name) {
+            return Ok(entry.service.clone());
         }
+        let not_found =
+            |why: &str| Refusal::not_found(format!("Variant {:?} not found{why}", excerpt(name)));
+        let is_exact = |variant: &Variant| {
+            variant.name() == name || variant.aliases().iter().any(|alias| alias == name)
+        };
+        let variant = Variant::built_in(name).filter(is_exact).ok_or_else(|| not_found(""))?;
+        if let Some(rule) = inexpressible_rule(&variant) {
+            return Err(not_found(&format!(": godip's JSON has no room for {rule}; use /api/v1")));
+        }
+        let mut unlisted = self.unlisted.lock().unwrap_or_else(PoisonError::into_inner);
+        let entry = unlisted.entry(name.to_owned());
+        Ok(entry.or_insert_with(|| Arc::new(GodipService::new(&variant))).clone())
     }
 
     fn start(&self, request: &HttpRequest, with_options: bool) -> Result<String, Refusal> {
@@ -133,6 +149,14 @@ impl Table {
             list.to_string()
         })
     }
+}
+
+/// A special rule of the variant's that needs an order, a view or a memory that godip's JSON lacks.
+fn inexpressible_rule(variant: &Variant) -> Option<&'static str> {
+    const BEYOND_GODIP: [&str; 4] = ["fog", "strength", "transform", "winter-rules"];
+    let has_occupiers = variant.setup(variant.start()).influence.is_some();
+    let rule = variant.features().find(|feature| BEYOND_GODIP.contains(feature));
+    rule.or(has_occupiers.then_some("last occupiers"))
 }
 
 fn describe(name: &str, Entry { variant, service, listing }: &Entry) -> Value {

@@ -99,7 +99,7 @@ fn open(
     variant: Option<Variant>,
     rulebook: Option<Rulebook>,
 ) -> Result<Box<dyn Session>> {
-    let variant = variant_of(game, variant)?;
+    let variant = game.among_its_powers(variant_of(game, variant)?);
     let variant = match rulebook {
         Some(rulebook) => variant.with_rulebook(rulebook),
         None => game.best_fit(&variant)?.0,

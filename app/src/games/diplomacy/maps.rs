@@ -18,12 +18,17 @@ const MOST_KEPT: usize = 6;
 /// The newest first, each with the designer's SVG that it was made from.
 static RECENT: Mutex<VecDeque<(Arc<Atlas>, Option<String>)>> = Mutex::new(VecDeque::new());
 
-/// The map in a designer's SVG, or with none our own.
+/// The map in a designer's SVG, or with none the one that the variant holds, or else our own.
 pub(super) fn atlas(variant: &Variant, svg: Option<&str>) -> Result<Arc<Atlas>> {
+    let svg = svg.or(variant.held_map());
     let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
     for (atlas, its_svg) in recent().iter() {
         // A game file holds its own copy of a variant, so variants are matched by their texts.
-        if its_svg.as_deref() == svg && atlas.variant().store().0 == variant.store().0 {
+        let known = atlas.variant();
+        if its_svg.as_deref() == svg
+            && known.store().0 == variant.store().0
+            && known.chosen_powers() == variant.chosen_powers()
+        {
             return Ok(atlas.clone());
         }
     }
@@ -37,6 +42,9 @@ pub(super) fn atlas(variant: &Variant, svg: Option<&str>) -> Result<Arc<Atlas>> 
     Ok(atlas)
 }
 
+/// What messages call a map that came in a game file.
+const HELD: &str = "the game file's map";
+
 /// `map`, or else the file that the variant names, beside `origin`.
 fn path(variant: &Variant, map: Option<&Path>, origin: &Path) -> Option<PathBuf> {
     map.map(Path::to_owned).or(variant.map_file().map(|name| origin.with_file_name(name)))
@@ -44,6 +52,9 @@ fn path(variant: &Variant, map: Option<&Path>, origin: &Path) -> Option<PathBuf>
 
 /// The SVG of a designer's map, which is known to suit the variant.
 pub(super) fn read(variant: &Variant, map: Option<&Path>, origin: &Path) -> Result<Option<String>> {
+    if let (None, Some(svg)) = (map, variant.held_map()) {
+        return suited(variant, HELD, svg.to_owned());
+    }
     let Some(path) = path(variant, map, origin) else { return Ok(None) };
     let name = input::name(&path);
     if map.is_none() && !path.is_file() {
@@ -52,7 +63,10 @@ pub(super) fn read(variant: &Variant, map: Option<&Path>, origin: &Path) -> Resu
         ));
         return Ok(None);
     }
-    let svg = input::read_text(&path, Atlas::SIZE_LIMIT)?;
+    suited(variant, &name, input::read_text(&path, Atlas::SIZE_LIMIT)?)
+}
+
+fn suited(variant: &Variant, name: &str, svg: String) -> Result<Option<String>> {
     atlas(variant, Some(&svg))
         .with_context(|| format!("{name} is no map of {}", variant.name()))?;
     Ok(Some(svg))
@@ -63,10 +77,13 @@ pub(super) fn check(
     map: Option<&Path>,
     origin: &Path,
 ) -> Result<Vec<FileFault>> {
+    let faults_in = |name: &str, svg: &str| {
+        let faults = Atlas::check_svg(variant, svg);
+        faults.into_iter().map(|diagnostic| FileFault::new(name, diagnostic)).collect()
+    };
+    if let (None, Some(svg)) = (map, variant.held_map()) {
+        return Ok(faults_in(HELD, svg));
+    }
     let Some(path) = path(variant, map, origin) else { return Ok(Vec::new()) };
-    let faults = Atlas::check_svg(variant, &input::read_text(&path, Atlas::SIZE_LIMIT)?);
-    Ok(faults
-        .into_iter()
-        .map(|diagnostic| FileFault::new(&input::name(&path), diagnostic))
-        .collect())
+    Ok(faults_in(&input::name(&path), &input::read_text(&path, Atlas::SIZE_LIMIT)?))
 }

@@ -48,6 +48,14 @@ fn under_rulebook(variant: Variant, rulebook: Option<Rulebook>) -> Variant {
     }
 }
 
+/// The variant among these powers, or with none named as it is.
+fn among_powers(variant: Variant, powers: Option<&[String]>) -> Result<Variant> {
+    Ok(match powers {
+        Some(powers) => variant.with_powers(powers)?,
+        None => variant,
+    })
+}
+
 fn parse_rulebook(name: Option<&str>) -> Result<Option<Rulebook>> {
     Ok(name.map(str::parse).transpose()?)
 }
@@ -55,7 +63,7 @@ fn parse_rulebook(name: Option<&str>) -> Result<Option<Rulebook>> {
 /// The flags that `adjudicate` and `replay` share.
 #[derive(Debug, Args)]
 struct Judging {
-    /// A built-in variant, or the path of a RON file [default: the input's own, or classical]
+    /// A built-in variant, or the path of a RON file or a game file [default: the input's own, or classical]
     #[arg(long)]
     variant: Option<String>,
 
@@ -63,6 +71,10 @@ struct Judging {
     /// [default: the variant's own, or datc]
     #[arg(long)]
     rules: Option<Rulebook>,
+
+    /// The only powers that play, such as France,Austria [default: the input's own, or all]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    powers: Option<Vec<String>>,
 
     /// Judge with the reference resolver, and show its guesses and backup rules
     #[arg(long)]

@@ -10,7 +10,10 @@ use boardjudge_kernel::record::SubmitOptions;
 use serde_json::json;
 
 use super::description::VariantInfo;
-use super::{DEFAULT_VARIANT, analysis, as_diplomacy, godip, maps, parse_rulebook, under_rulebook};
+use super::{
+    DEFAULT_VARIANT, among_powers, analysis, as_diplomacy, godip, maps, parse_rulebook,
+    under_rulebook,
+};
 use crate::http::api::{Format, legal, parse};
 use crate::http::{HttpRequest, Refusal, Reply, Route, RouteTable, Routes, schema, viewer_post};
 use crate::session::orders::limit_orders;
@@ -99,6 +102,7 @@ impl CheckedRequest {
     pub fn new(request: Request, catalogue: &Catalogue) -> Result<CheckedRequest> {
         let variant =
             as_diplomacy(&*catalogue.find(request.variant.as_deref().unwrap_or(DEFAULT_VARIANT))?)?;
+        let variant = among_powers(variant, request.powers.as_deref())?;
         let variant = under_rulebook(variant, parse_rulebook(request.rules.as_deref())?);
         limit_orders(request.orders.iter().flat_map(|(_, texts)| texts).map(String::as_str))?;
         Ok(CheckedRequest { request, variant })

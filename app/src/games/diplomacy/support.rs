@@ -1,6 +1,9 @@
 //! What the session needs to know of Diplomacy.
 
+use std::num::NonZeroUsize;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
 
 use anyhow::{Result, bail, ensure};
 use boardjudge_diplomacy::formats::{import_map, to_saved_game};
@@ -11,6 +14,7 @@ use boardjudge_diplomacy::{
 use boardjudge_kernel::EventLog;
 use boardjudge_kernel::picture::{Draw, Picture};
 use boardjudge_kernel::record::{Audience, View};
+use boardjudge_kernel::text::is_same_name;
 use serde_json::{Value, json};
 
 use super::{
@@ -21,7 +25,7 @@ use crate::input;
 use crate::session::timeline::{Timeline, TimelineOptions};
 use crate::session::{
     Board, GameSupport, Importer, Logger, PlayOptions, RulesOptions, Scene, SettingError,
-    VariantPicture, wire,
+    VariantPicture, VariantSummary, wire,
 };
 
 const DEFAULT_YEARS: u32 = 100;
@@ -36,15 +40,43 @@ impl GameSupport for Variant {
     const TEMPLATE: Option<&str> = Some(include_str!("template.ron"));
     const IMPORTER: Option<&dyn Importer> = Some(&importer::SavedGames);
     const USUAL_SCORING: Option<&str> = Some("sum-of-squares");
+    const FEATURES: &[&str] = Variant::FEATURES;
 
     type Counter = ();
 
     fn built_ins() -> Vec<Variant> {
+        load_built_ins_on_all_cores();
         Variant::built_ins().collect()
     }
 
     fn built_in(name: &str) -> Option<Variant> {
         Variant::built_in(name)
+    }
+
+    fn built_in_names() -> Vec<Vec<String>> {
+        Variant::built_in_names().map(|names| names.into_iter().map(Into::into).collect()).collect()
+    }
+
+    fn is_reserved_name(name: &str) -> bool {
+        Variant::is_reserved_name(name)
+    }
+
+    fn substitute_for(name: &str) -> Option<SettingError> {
+        let is_choice_of_powers =
+            ["ClassicVS", "vdip-ClassicVS"].iter().any(|it| is_same_name(it, name));
+        is_choice_of_powers.then(|| {
+            SettingError::new(|name| {
+                format!(
+                    "ClassicVS is Classical among some of its powers; give {} classical, and choose \
+                     them with {}",
+                    name.variant, name.powers
+                )
+            })
+        })
+    }
+
+    fn warnings(text: &str, path: &Path) -> Option<VariantError> {
+        Variant::warnings_in_ron(text, input::beside(path))
     }
 
     fn load(text: &str, path: &Path, is_thorough: bool) -> Option<Result<Variant, VariantError>> {
@@ -66,6 +98,10 @@ impl GameSupport for Variant {
         description::headline(self)
     }
 
+    fn variant_summary(&self) -> VariantSummary {
+        description::summary(self)
+    }
+
     fn description(&self) -> String {
         description::text(self)
     }
@@ -79,13 +115,19 @@ impl GameSupport for Variant {
     }
 
     fn configure(self, options: &RulesOptions) -> Result<Variant> {
-        let powers = self.players().len();
+        let variant = if options.powers.is_empty() {
+            self.with_all_powers()
+        } else {
+            self.with_powers(&options.powers)?
+        };
+        let powers = variant.players().len();
         if options.seats.is_some_and(|seats| seats != powers) {
             bail!(SettingError::new(move |name| {
                 format!(
-                    "{} has {powers} powers, so {} can only be {powers}",
-                    self.name(),
-                    name.seats
+                    "{} has {powers} powers, so {} can only be {powers}; to leave some out, use {}",
+                    variant.name(),
+                    name.seats,
+                    name.powers
                 )
             }));
         }
@@ -98,7 +140,7 @@ impl GameSupport for Variant {
                 )
             })
         );
-        Ok(under_rulebook(self, parse_rulebook(options.rulebook.as_deref())?))
+        Ok(under_rulebook(variant, parse_rulebook(options.rulebook.as_deref())?))
     }
 
     /// An answer of `adjudicate`, with the results of the phase that led to it.
@@ -206,6 +248,30 @@ impl GameSupport for Variant {
     fn analysis_link(&self) -> Result<String> {
         Ok(analysis::link(self))
     }
+}
+
+/// Each variant stays loaded, so that listing them is then quick. The threads are not rayon's, whose
+/// pool would outlive the call and break in a Python process that forks.
+fn load_built_ins_on_all_cores() {
+    const MOST_THREADS: usize = 8;
+    static NEXT: AtomicUsize = AtomicUsize::new(0);
+    let names: Vec<_> = Variant::built_in_names().collect();
+    if NEXT.load(Ordering::Relaxed) >= names.len() {
+        return;
+    }
+    let load = || {
+        while let Some(names) = names.get(NEXT.fetch_add(1, Ordering::Relaxed)) {
+            Variant::built_in(names[0]);
+        }
+    };
+    let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    thread::scope(|scope| {
+        for _ in 1..cores.min(MOST_THREADS) {
+            // If no thread can be started, this one does all the work.
+            _ = thread::Builder::new().spawn_scoped(scope, load);
+        }
+        load();
+    });
 }
 
 /// The first phase of the game year that comes this many after `phase`'s. A calendar may step by

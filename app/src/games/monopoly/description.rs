@@ -2,9 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use boardjudge_kernel::text::sentence;
 use boardjudge_monopoly::{Edition, Money, Square, SquareKind};
 use schemars::JsonSchema;
 use serde::Serialize;
+
+use crate::session::VariantSummary;
 
 /// An edition, for programs.
 #[derive(Serialize, JsonSchema)]
@@ -92,6 +95,16 @@ fn square_info(edition: &Edition, square: Square) -> SquareInfo {
             SquareKind::Tax { flat, percent, .. } => Some(TaxInfo { tax: flat, percent }),
             _ => None,
         },
+    }
+}
+
+pub(super) fn summary(edition: &Edition) -> VariantSummary {
+    VariantSummary {
+        names: vec![edition.name().to_owned()],
+        players: edition.player_counts().into_inner(),
+        places: edition.squares().len(),
+        description: edition.about().map(sentence).unwrap_or_default(),
+        ..VariantSummary::default()
     }
 }
 

@@ -19,6 +19,7 @@ use crate::session::orders::find_seat;
 use crate::session::timeline::{Timeline, TimelineOptions};
 use crate::session::{
     GameSupport, Logger, PlayOptions, RulesOptions, Scene, SettingError, VariantPicture,
+    VariantSummary,
 };
 
 /// A game in which nobody trades can go on for ever.
@@ -50,6 +51,10 @@ impl GameSupport for Edition {
         description::headline(self)
     }
 
+    fn variant_summary(&self) -> VariantSummary {
+        description::summary(self)
+    }
+
     fn description(&self) -> String {
         description::text(self)
     }
@@ -68,6 +73,7 @@ impl GameSupport for Edition {
                 )
             })
         );
+        options.refuse_powers(Self::TITLE)?;
         let edition = with_house_rules(self, &options.house_rules)?;
         if !options.players.is_empty() {
             return Ok(edition.with_players(options.players.iter().map(|name| name.trim()))?);

@@ -18,7 +18,7 @@ use boardjudge_kernel::{Seats, sort};
 use self::special::RuleLoader;
 use super::condition::Condition;
 use super::file::{Diplomacy, PowerEntry, VariantFile, merged};
-use super::{Data, PowerData, Resolver, Variant, VariantError, lint};
+use super::{Data, PowerData, Resolver, Variant, VariantError, lint, subset};
 use crate::board::{ProvinceData, Spellings};
 use crate::phase::Calendar;
 use crate::{
@@ -36,7 +36,7 @@ impl Variant {
     }
 
     /// Loads the text of a variant file. `read` gives the text of each file that is extended and is
-    /// not built in.
+    /// not built in. A game file may stand for any of them, and gives the variant and map that it holds.
     pub fn from_ron_with(
         text: &str,
         read: impl FnMut(&str) -> io::Result<String>,
@@ -53,16 +53,38 @@ impl Variant {
     ) -> Result<Variant, VariantError> {
         load(&Sources::gather::<Diplomacy>(text, read)?, true)
     }
+
+    /// What [`check_ron`](Variant::check_ron) lets pass because it may be meant: a coast with no sea,
+    /// a fleet border that new coasts have lost, or a victory count that several powers can reach at once.
+    pub fn warnings_in_ron(
+        text: &str,
+        read: impl FnMut(&str) -> io::Result<String>,
+    ) -> Option<VariantError> {
+        let sources = Sources::gather::<Diplomacy>(text, read).ok()?;
+        // The faults are `check_ron`'s to report.
+        _ = load(&sources, true);
+        sources.take_warnings()
+    }
+}
+
+/// The variant without the powers that have these ids in the whole of it.
+pub(super) fn load_without(sources: &Sources, left_out: Seats) -> Result<Variant, VariantError> {
+    let variant = merged(sources).and_then(|mut file| {
+        let left_out = subset::leave_out(&mut file, left_out);
+        Loader { left_out, ..Loader::new(sources) }.variant(&mut file)
+    });
+    variant.filter(|_| sources.is_faultless()).ok_or_else(|| sources.take_error())
 }
 
 pub(super) fn load(sources: &Sources, with_lints: bool) -> Result<Variant, VariantError> {
-    let loader = Loader { sources, provinces: Vec::new(), by_name: HashMap::new() };
     if let Some(mut file) = merged(sources)
-        && let Some(variant) = loader.variant(&mut file)
+        && let Some(variant) = Loader::new(sources).variant(&mut file)
     {
         if with_lints {
             lint::check_playability(&variant, &file, sources);
             lint::check_control_characters(&file, sources);
+            lint::warn_of_coasts_without_sea(&variant, &file, sources);
+            lint::warn_of_victory_for_several(&variant, &file, sources);
         }
         if sources.is_faultless() {
             return Ok(variant);
@@ -84,9 +106,15 @@ struct Loader<'a> {
     provinces: Vec<ProvinceData>,
     /// The index of the province for each folded name.
     by_name: HashMap<String, usize>,
+    /// The folded names of the powers that take no part in the game.
+    left_out: Vec<String>,
 }
 
-impl Loader<'_> {
+impl<'a> Loader<'a> {
+    fn new(sources: &'a Sources<'a>) -> Self {
+        Loader { sources, provinces: Vec::new(), by_name: HashMap::new(), left_out: Vec::new() }
+    }
+
     fn variant(mut self, file: &mut VariantFile) -> Option<Variant> {
         let sources = self.sources;
         if file.provinces.is_empty() || file.powers.is_empty() {
@@ -154,6 +182,7 @@ impl Loader<'_> {
             power_codes,
             powers,
             players,
+            is_subset: !self.left_out.is_empty(),
             rebuilders,
             calendar,
             build_sites: file.build_sites.unwrap_or_default(),
@@ -171,7 +200,9 @@ impl Loader<'_> {
         };
         data.note_rules_in_use();
         let data = Arc::new(data);
-        let mut variant = Variant { data, start, rulebook, resolver: Resolver::default() };
+        let held_map = sources.held_map(file.map.as_deref()).map(Arc::from);
+        let mut variant =
+            Variant { data, start, rulebook, resolver: Resolver::default(), held_map };
         variant.start = Arc::new(starting_position(&variant, file, sources)?);
         check_default_builds(&variant, file, sources);
         Some(variant.with_rulebook(rulebook))

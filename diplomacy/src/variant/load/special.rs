@@ -46,6 +46,10 @@ impl Lookup<Text<'_>> for RuleLoader<'_> {
         }
         found.map(Power::new)
     }
+
+    fn is_left_out(&self, name: &Text) -> bool {
+        self.loader.left_out.contains(&fold(name))
+    }
 }
 
 impl RuleLoader<'_> {

@@ -3,6 +3,7 @@
 
 mod json;
 mod read;
+mod variant;
 mod write;
 
 use std::collections::BTreeMap;
@@ -12,10 +13,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 pub use self::read::game_of;
+pub(crate) use self::variant::HeldVariant;
 use super::{EndedBy, Message};
 
 /// The most bytes that a game file may have.
 pub const SIZE_LIMIT: usize = 64 << 20;
+
+/// The most bytes of a [map](crate::Notation::held_map) that a game file holds.
+pub const MAP_LIMIT: usize = 8 << 20;
 
 /// The formats that this release reads. A game is written in the earliest that can hold it.
 const FORMATS: RangeInclusive<u32> = 1..=2;
@@ -53,6 +58,9 @@ struct GameFile {
     cut_off: Vec<BranchEntry>,
     /// Each file line by line.
     variant_files: Vec<Vec<String>>,
+    /// The designer's SVG, line by line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    variant_map: Option<Vec<String>>,
 }
 
 /// It has exactly one of `orders`, `chance`, `resigns`, `taken_over`, `edit` and `ends`.
@@ -127,7 +135,7 @@ impl GameFile {
     }
 
     fn into_text(mut self) -> String {
-        self.boardjudge = self.earliest_format();
+        self.boardjudge = self.boardjudge.max(self.earliest_format());
         json::lay_out(&serde_json::json!(self))
     }
 
@@ -137,6 +145,7 @@ impl GameFile {
         };
         let mut branches = self.cut_off.iter();
         let is_2 = !self.players.is_empty()
+            || self.variant_map.is_some()
             || needs_2(&self.later, &self.steps)
             || branches.any(|branch| needs_2(&branch.later, &branch.steps));
         if is_2 { 2 } else { 1 }

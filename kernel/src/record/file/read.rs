@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{
     FORMATS, GameFile, LaterEntries, LaterEntry, OrderEntries, OrderEntry, SIZE_LIMIT, StepEntry,
-    TALK, json,
+    TALK, json, variant,
 };
 use crate::record::{FileError, Input, Step, branch::Branch, player_name};
 use crate::submitted::LaterBySeat;
@@ -241,12 +241,18 @@ impl<R: Notation> Record<R> {
 }
 
 fn read_rules<R: Notation>(file: &GameFile) -> Result<R, FileError> {
-    // In format 1, a variant that a Rust program loaded may be stored with its byte order mark.
-    let text = |lines: &Vec<String>| lines.join("\n").trim_start_matches('\u{feff}').to_owned();
-    let texts: Vec<_> = file.variant_files.iter().map(text).collect();
+    let texts = variant::texts(&file.variant_files);
     let options =
         R::Options::deserialize(&file.rules).map_err(|cause| impossible("`rules`", cause))?;
-    R::restore(&texts, options).map_err(|cause| impossible("the stored variant", cause))
+    let mut rules =
+        R::restore(&texts, options).map_err(|cause| impossible("the stored variant", cause))?;
+    if let Some(lines) = &file.variant_map {
+        rules.hold_map(Some(&lines.join("\n")));
+        if rules.held_map().is_none() {
+            return Err(impossible("`variant_map`", "this game is not drawn on maps"));
+        }
+    }
+    Ok(rules)
 }
 
 fn read_position<R: Notation>(rules: &R, position: &Value) -> Result<R::State, String> {

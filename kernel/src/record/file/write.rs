@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::{
-    BranchEntry, FORMATS, GameFile, LaterEntries, LaterEntry, OrderEntries, OrderEntry, StepEntry,
-    TALK, json,
+    BranchEntry, GameFile, LaterEntries, LaterEntry, OrderEntries, OrderEntry, StepEntry, TALK,
+    json,
 };
 use crate::record::branch::shared_steps;
 use crate::record::{Input, Step};
@@ -66,11 +66,11 @@ impl<R: Notation> Record<R> {
         }
 
         let (texts, options) = rules.store();
-        let lines = |text: &String| text.split('\n').map(str::to_owned).collect();
+        let lines = |text: &str| text.split('\n').map(str::to_owned).collect();
         let players =
             self.first_players.iter().map(|(&seat, name)| (rules.seat_name(seat), name.clone()));
         let file = GameFile {
-            boardjudge: *FORMATS.end(),
+            boardjudge: rules.earliest_format(),
             game: R::GAME.to_owned(),
             variant: rules.variant_name().to_owned(),
             rules: json!(options),
@@ -83,7 +83,8 @@ impl<R: Notation> Record<R> {
             later: later_entries(rules, &self.later),
             messages: self.messages.clone(),
             cut_off,
-            variant_files: texts.iter().map(lines).collect(),
+            variant_files: texts.iter().map(|text| lines(text)).collect(),
+            variant_map: rules.held_map().map(lines),
         };
         file.into_text()
     }

@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 
 use crate::cli::Status;
 use crate::games::diplomacy::{
-    DEFAULT_VARIANT, Judging, as_diplomacy, parse_rulebook, under_rulebook,
+    DEFAULT_VARIANT, Judging, among_powers, as_diplomacy, parse_rulebook, under_rulebook,
 };
 use crate::input;
 use crate::session::Registry;
@@ -20,7 +20,7 @@ use crate::terminal::diagnostics;
 pub(super) fn run(registry: &Registry, path: &Path, judging: &Judging) -> Result<Status> {
     let mut answerer = Answerer { registry, judging, variants: HashMap::new() };
     if let Some(name) = &judging.variant {
-        answerer.variant(name)?;
+        answerer.variant(name, judging.powers.as_deref())?;
     }
     let file = input::open(path).with_context(|| format!("cannot read {}", input::name(path)))?;
     let allowance = Cell::new(Sheet::SIZE_LIMIT);
@@ -68,20 +68,19 @@ impl Answerer<'_> {
             .or(self.judging.variant.as_deref())
             .unwrap_or(DEFAULT_VARIANT);
         let rulebook = parse_rulebook(request.rules.as_deref())?.or(self.judging.rules);
-        let variant =
-            under_rulebook(self.variant(name)?, rulebook).with_resolver(self.judging.resolver());
+        let powers = request.powers.as_deref().or(self.judging.powers.as_deref());
+        let variant = under_rulebook(self.variant(name, powers)?, rulebook)
+            .with_resolver(self.judging.resolver());
         let mut answer = request.judge(&variant)?.answer();
         name.clone_into(&mut answer.variant);
         Ok(answer)
     }
 
-    fn variant(&mut self, name: &str) -> Result<Variant> {
-        if let Some(variant) = self.variants.get(name) {
-            return Ok(variant.clone());
+    fn variant(&mut self, name: &str, powers: Option<&[String]>) -> Result<Variant> {
+        if !self.variants.contains_key(name) {
+            self.variants.insert(name.to_owned(), as_diplomacy(&*self.registry.variant(name)?)?);
         }
-        let variant = as_diplomacy(&*self.registry.variant(name)?)?;
-        self.variants.insert(name.to_owned(), variant.clone());
-        Ok(variant)
+        among_powers(self.variants[name].clone(), powers)
     }
 }
 

@@ -11,7 +11,7 @@ use boardjudge_diplomacy::Sheet;
 use clap::Parser;
 use serde_json::Value;
 
-use super::{DEFAULT_VARIANT, Judging, as_diplomacy, maps, under_rulebook};
+use super::{DEFAULT_VARIANT, Judging, among_powers, as_diplomacy, maps, under_rulebook};
 use crate::cli::{App, Command, PictureArgs, PostingArgs, Status};
 use crate::input;
 use crate::session::{Detail, Registry};
@@ -95,6 +95,7 @@ impl Adjudicate {
             self.picture.as_deref().map(|path| self.drawing.output(path)).transpose()?;
         let variant_name = self.judging.variant.as_deref().unwrap_or(DEFAULT_VARIANT);
         let variant = as_diplomacy(&*registry.variant(variant_name)?)?;
+        let variant = among_powers(variant, self.judging.powers.as_deref())?;
         let variant =
             under_rulebook(variant, self.judging.rules).with_resolver(self.judging.resolver());
         let name = input::name(&self.file);

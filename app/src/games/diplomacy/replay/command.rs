@@ -77,6 +77,7 @@ impl Replay {
         let find = |name| as_diplomacy(&*app.registry().variant(name)?);
         Ok(Options {
             variant: self.judging.variant.as_deref().map(find).transpose()?,
+            powers: self.judging.powers.clone(),
             rulebook: self.judging.rules,
             resolver: self.judging.resolver(),
             game: self.game.clone(),

@@ -17,7 +17,7 @@ pub(super) use self::game_texts::{GameText, GameTexts};
 use super::{DEFAULT_VARIANT, under_rulebook};
 use crate::cli::FLAGS;
 use crate::input;
-use crate::session::SettingError;
+use crate::session::{GameSupport, SettingError};
 
 /// How much text is read while the batch before it is judged.
 const BATCH_BYTES: usize = 2 << 20;
@@ -28,6 +28,8 @@ const BATCH_BYTES: usize = 2 << 20;
 pub struct Options {
     /// The variant of every game. Without one, each game's own `map` picks a built-in.
     pub variant: Option<Variant>,
+    /// The only powers that play. Without them, each game has those that its record begins with.
+    pub powers: Option<Vec<String>>,
     /// The rulebook. Without one, it is each variant's own.
     pub rulebook: Option<Rulebook>,
     /// The resolver.
@@ -191,14 +193,20 @@ pub(super) fn variant_of(
     let map = game.map_name().unwrap_or(DEFAULT_VARIANT).to_owned();
     let built_in = || Variant::built_in(&map).or_else(|| Variant::built_in(&format!("vdip-{map}")));
     given.or_else(built_in).ok_or_else(|| {
-        SettingError::new(move |name| {
-            format!("its map {map:?} is no built-in variant; name one with {}", name.variant)
+        Variant::substitute_for(&map).unwrap_or_else(|| {
+            SettingError::new(move |name| {
+                format!("its map {map:?} is no built-in variant; name one with {}", name.variant)
+            })
         })
     })
 }
 
 fn judge(game: &SavedGame, options: &Options, replayed: &mut Replayed) -> Result<()> {
     let variant = variant_of(game, options.variant.clone())?;
+    let variant = match &options.powers {
+        Some(powers) => variant.with_powers(powers)?,
+        None => game.among_its_powers(variant),
+    };
     let variant = under_rulebook(variant, options.rulebook).with_resolver(options.resolver);
     let replay = game.replay(&variant)?;
     let wanted: Vec<_> = match options.explain {
