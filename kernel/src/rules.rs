@@ -122,6 +122,11 @@ pub trait Rules: Clone {
     /// are exact.
     fn score(&self, state: &Self::State, seat: Seat) -> f64;
 
+    /// Whether a seat is still in the game, and so can share in a draw. By default it needs a score.
+    fn survives(&self, state: &Self::State, seat: Seat) -> bool {
+        self.score(state, seat) > 0.0
+    }
+
     /// How many turns have begun, for a runner's limit. With `None`, each phase in which seats act
     /// counts as a turn.
     fn turns(&self, _state: &Self::State) -> Option<u32> {

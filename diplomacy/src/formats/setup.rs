@@ -121,8 +121,11 @@ impl Variant {
                 centers.push(self.power_code(power), own_centres);
             }
         }
-        let influence = || self.provinces_by_power(&|at| position.last_occupier(at));
-        let homes = || self.provinces_by_power(&|at| position.home(at));
+        let by_code = |lists: Vec<(Power, Vec<String>)>| {
+            lists.into_iter().map(|(power, codes)| (self.power_code(power), codes)).collect()
+        };
+        let influence = || by_code(self.provinces_by_power(&|at| position.last_occupier(at)));
+        let homes = || by_code(self.provinces_by_power(&|at| position.home(at)));
         Setup {
             phase: Some(position.phase()),
             units: Some(units),
@@ -133,13 +136,14 @@ impl Variant {
         }
     }
 
-    fn provinces_by_power(
+    /// Each power that `whose` gives for some province, with the codes of those provinces.
+    pub(crate) fn provinces_by_power(
         &self,
         whose: &dyn Fn(Province) -> Option<Power>,
-    ) -> Entries<Vec<String>> {
+    ) -> Vec<(Power, Vec<String>)> {
         let map = self.map();
         let of = |power| map.sorted_codes(map.provinces().filter(|&at| whose(at) == Some(power)));
-        let lists = self.powers().map(|power| (self.power_code(power), of(power)));
+        let lists = self.powers().map(|power| (power, of(power)));
         lists.filter(|(_, codes)| !codes.is_empty()).collect()
     }
 

@@ -5,7 +5,9 @@ use std::convert::Infallible;
 use boardjudge_kernel::{Accepted, Observer, Rng, Rules, Seats, Turn, Verdicts};
 
 use crate::rules::{self, Buffers, EventSink};
-use crate::{Event, Order, OrderGenerator, Orders, Phase, Position, Power, Refusal, Variant};
+use crate::{
+    Event, Order, OrderGenerator, Orders, Phase, PhaseKind, Position, Power, Refusal, Variant,
+};
 
 impl Rules for Variant {
     type State = Position;
@@ -87,6 +89,19 @@ impl Rules for Variant {
 
     fn score(&self, position: &Position, power: Power) -> f64 {
         position.centres_of(power).count() as f64
+    }
+
+    /// In some variants a power begins with no centre. It lives by its units until the winter.
+    fn survives(&self, position: &Position, power: Power) -> bool {
+        let has_unit =
+            || position.units_of(power).chain(position.dislodged_of(power)).next().is_some();
+        position.centres_of(power).next().is_some()
+            || match position.phase().kind() {
+                PhaseKind::Movement | PhaseKind::Retreat => has_unit(),
+                PhaseKind::Adjustment => {
+                    self.surplus(position, power) + position.units_of(power).count() as isize > 0
+                }
+            }
     }
 
     /// A year is complete once its centres are counted.

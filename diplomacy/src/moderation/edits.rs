@@ -22,11 +22,20 @@ pub(crate) fn apply_edits(
     let units = position.units().collect();
     let owned = |&centre: &Province| Some((position.owner(centre)?, centre));
     let centres = map.centres().iter().filter_map(owned).collect();
-    let mut draft = Draft { variant, phase: position.phase(), units, dislodged, centres };
+    let mut draft = Draft {
+        variant,
+        phase: position.phase(),
+        units,
+        dislodged,
+        centres,
+        original: position,
+        occupiers: Vec::new(),
+        homes: Vec::new(),
+    };
     for change in changes {
         draft.change(change).map_err(|error| format!("{:?}: {error}", excerpt(change)))?;
     }
-    draft.build(position).map_err(|error| error.to_string())
+    draft.build().map_err(|error| error.to_string())
 }
 
 /// A position that need not be possible until all the changes are made.
@@ -37,6 +46,10 @@ struct Draft<'a> {
     /// With the retreats, unless any vacant neighbour will do.
     dislodged: Vec<(Power, Unit, Option<Vec<Location>>)>,
     centres: Vec<(Power, Province)>,
+    /// The last occupiers and settled homes are those of the original, with these changes.
+    original: &'a Position,
+    occupiers: Vec<(Province, Option<Power>)>,
+    homes: Vec<(Province, Option<Power>)>,
 }
 
 impl Draft<'_> {
@@ -50,13 +63,16 @@ impl Draft<'_> {
                 }
             }
             ("CENTRE" | "CENTRES" | "CENTER" | "CENTERS", Some((power, centres))) => {
-                let owner = match &*fold(power) {
-                    "NONE" => None,
-                    _ => Some(self.variant.parse_power(power)?),
-                };
+                let owner = self.power_or_none(power)?;
                 for centre in centres.split(',') {
                     self.set_owner(centre, owner)?;
                 }
+            }
+            ("OCCUPIER", Some((power, places))) => {
+                self.occupiers.append(&mut self.places_of(power, places)?);
+            }
+            ("HOME" | "HOMES", Some((power, centres))) => {
+                self.homes.append(&mut self.places_of(power, centres)?);
             }
             ("PHASE", _) => match rest.parse() {
                 Ok(phase) => self.phase = phase,
@@ -66,6 +82,20 @@ impl Draft<'_> {
             _ => return Err(SetupError::new("this is no edit", FORMS)),
         }
         Ok(())
+    }
+
+    fn power_or_none(&self, name: &str) -> Result<Option<Power>, SetupError> {
+        if fold(name) == "NONE" { Ok(None) } else { self.variant.parse_power(name).map(Some) }
+    }
+
+    fn places_of(
+        &self,
+        power: &str,
+        places: &str,
+    ) -> Result<Vec<(Province, Option<Power>)>, SetupError> {
+        let power = self.power_or_none(power)?;
+        let place = |name: &str| Ok((self.variant.map().parse_place(name.trim())?, power));
+        places.split(',').map(place).collect()
     }
 
     /// `A Par, F Bre`, or one dislodged unit with its retreats: `*A Bur to Gas, Pic`.
@@ -130,9 +160,15 @@ impl Draft<'_> {
         Ok(())
     }
 
-    fn build(self, original: &Position) -> Result<Position, SetupError> {
+    fn build(self) -> Result<Position, SetupError> {
         let mut board = PositionBuilder::new(self.variant, self.phase);
-        board.remember(original);
+        board.remember(self.original);
+        for (place, power) in self.occupiers {
+            board.set_influence(place, power)?;
+        }
+        for (centre, power) in self.homes {
+            board.set_home(centre, power)?;
+        }
         for (power, unit) in self.units {
             board.unit(power, unit)?;
         }

@@ -32,6 +32,17 @@ pub(crate) fn facts(
             facts.insert(format!("{} owns {}", variant.power_code(owner), map.code(centre)));
         }
     }
+    for province in map.provinces().filter(|_| position.has_memory()) {
+        let code = map.code(province);
+        if let Some(power) =
+            position.last_occupier(province).filter(|_| !position.is_occupied(province))
+        {
+            facts.insert(format!("{} last occupied {code}", variant.power_code(power)));
+        }
+        if let Some(power) = position.home(province) {
+            facts.insert(format!("{} has a home in {code}", variant.power_code(power)));
+        }
+    }
     facts
 }
 

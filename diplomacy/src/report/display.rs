@@ -180,7 +180,7 @@ pub(crate) fn summary(variant: &Variant, position: &Position) -> String {
     if !dislodged.is_empty() {
         text += &section("Dislodged", &dislodged);
     }
-    text + &section("Centres", &centres)
+    text + &section("Centres", &centres) + &super::memory::sections(variant, position)
 }
 
 impl Ruling {

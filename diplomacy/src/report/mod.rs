@@ -5,6 +5,7 @@ mod brief;
 mod chronicle;
 mod display;
 pub(crate) mod explanation;
+mod memory;
 mod public;
 mod read_order;
 mod reasons;

@@ -5,7 +5,12 @@ use super::{EventSink, capture_centres};
 use crate::{Event, PhaseKind, Position, Variant};
 
 #[cold]
-pub(super) fn begin_next_phase(variant: &Variant, position: &mut Position, events: &mut EventSink) {
+pub(super) fn begin_next_phase(
+    variant: &Variant,
+    position: &mut Position,
+    spare: &mut Option<Position>,
+    events: &mut EventSink,
+) {
     let map = variant.map();
     let judged = position.phase;
     if variant.tracks_occupiers() {
@@ -36,9 +41,10 @@ pub(super) fn begin_next_phase(variant: &Variant, position: &mut Position, event
     {
         // The year's last moves are made. If the centres that they took win at once, they change
         // hands now, and no retreat is made.
-        let mut counted = position.clone();
-        count_centres(&mut counted);
-        variant.update_status(&mut counted);
+        let counted = spare.get_or_insert_with(|| position.clone());
+        counted.clone_from(position);
+        count_centres(counted);
+        variant.update_status(counted);
         if counted.winners.is_empty() {
             variant.update_status(position);
             position.winners = counted.winners;

@@ -23,6 +23,8 @@ pub struct Buffers {
     ordered: ProvinceSet,
     movement: movement::MovementOrders,
     disorder: adjustment::CivilDisorder,
+    /// For trying out a count of the centres, in a variant that can be won at once.
+    spare: Option<Position>,
 }
 
 impl Buffers {
@@ -31,6 +33,7 @@ impl Buffers {
             ordered: ProvinceSet::new(),
             movement: movement::MovementOrders::new(map),
             disorder: adjustment::CivilDisorder::new(map),
+            spare: None,
         }
     }
 
@@ -78,7 +81,7 @@ pub(crate) fn advance(
         }
     }
     if variant.is_checked_every_phase() {
-        return aftermath::begin_next_phase(variant, position, events);
+        return aftermath::begin_next_phase(variant, position, &mut buffers.spare, events);
     }
     position.phase = variant.phase_after(position.phase);
     match position.phase.kind() {

@@ -163,6 +163,14 @@ impl<'a> PositionBuilder<'a> {
     /// Fails for a centre, or if the variant has no rule that asks.
     pub fn influence(&mut self, power: Power, province: Province) -> Result<&mut Self, SetupError> {
         self.check_power(power)?;
+        self.set_influence(province, Some(power))
+    }
+
+    pub(crate) fn set_influence(
+        &mut self,
+        province: Province,
+        power: Option<Power>,
+    ) -> Result<&mut Self, SetupError> {
         if !self.variant.tracks_occupiers() {
             let cause = format!("{} has no rule about last occupiers", self.variant.name());
             return Err(SetupError::new(cause, "leave them out"));
@@ -171,7 +179,7 @@ impl<'a> PositionBuilder<'a> {
             let cause = format!("{} is a supply centre", self.map().name(province));
             return Err(SetupError::new(cause, "a centre has an owner, and no last occupier"));
         }
-        self.position.set_last_occupier(province, Some(power));
+        self.position.set_last_occupier(province, power);
         self.has_influence = true;
         Ok(self)
     }
@@ -182,6 +190,14 @@ impl<'a> PositionBuilder<'a> {
     /// Fails if the province is no centre, or if the homes are not settled by this phase.
     pub fn home(&mut self, power: Power, centre: Province) -> Result<&mut Self, SetupError> {
         self.check_power(power)?;
+        self.set_home(centre, Some(power))
+    }
+
+    pub(crate) fn set_home(
+        &mut self,
+        centre: Province,
+        power: Option<Power>,
+    ) -> Result<&mut Self, SetupError> {
         if !self.variant.has_homes_from_play(&self.position) {
             let phase = self.position.phase().code();
             let cause = format!("{} has the homes of its map in {phase}", self.variant.name());
@@ -191,7 +207,7 @@ impl<'a> PositionBuilder<'a> {
             let cause = format!("{} is no supply centre", self.map().name(centre));
             return Err(SetupError::new(cause, "only centres are homes"));
         }
-        self.position.set_home(centre, Some(power));
+        self.position.set_home(centre, power);
         self.has_homes = true;
         Ok(self)
     }
@@ -199,12 +215,12 @@ impl<'a> PositionBuilder<'a> {
     /// Takes the last occupiers and the homes from another position of the variant.
     pub(crate) fn remember(&mut self, other: &Position) {
         self.has_influence = true;
-        self.has_homes = self.variant.has_homes_from_play(other)
-            && self.variant.has_homes_from_play(&self.position);
+        self.has_homes = self.variant.has_homes_from_play(&self.position);
         if self.position.has_memory() {
             for province in self.map().provinces() {
+                let home = self.variant.home(other, province).filter(|_| self.has_homes);
                 self.position.set_last_occupier(province, other.last_occupier(province));
-                self.position.set_home(province, other.home(province).filter(|_| self.has_homes));
+                self.position.set_home(province, home);
             }
         }
     }

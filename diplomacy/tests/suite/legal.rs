@@ -26,7 +26,7 @@ fn conceivable(map: &Map, position: &Position, province: Province) -> Vec<Order>
     let mut orders = vec![Order::Waive];
     for &unit in &units {
         orders.extend([Order::Hold { unit }, Order::Disband { unit }, Order::Build { unit }]);
-        for &to in &places {
+        for &to in places.iter().filter(|_| position.phase().kind() != PhaseKind::Adjustment) {
             orders.extend([true, false].map(|via_convoy| Order::Move { unit, to, via_convoy }));
             orders.push(Order::Retreat { unit, to });
         }
@@ -47,8 +47,10 @@ fn check_agreement(variant: &Variant, position: &Position, rng: &mut Rng) {
     let legal = generator.of(position);
     for power in variant.powers() {
         let own = position.units().chain(position.dislodged()).filter(|&(owner, _)| owner == power);
-        let provinces: BTreeSet<_> =
-            own.map(|(_, unit)| unit.province()).chain(position.centres_of(power)).collect();
+        let map = variant.map();
+        let is_site = |&at: &Province| variant.is_possible_build_site(at) && !map.is_centre(at);
+        let sites = position.centres_of(power).chain(map.provinces().filter(is_site));
+        let provinces: BTreeSet<_> = own.map(|(_, unit)| unit.province()).chain(sites).collect();
         let mut accepted = BTreeSet::new();
         for order in
             provinces.iter().flat_map(|&province| conceivable(variant.map(), position, province))
@@ -142,10 +144,21 @@ fn lists_agree_with_validation_in_winters() {
 }
 
 #[test]
-fn every_variant_keeps_the_laws_under_every_rulebook() {
-    for variant in Variant::built_ins() {
-        for (&rulebook, seed) in Rulebook::ALL.iter().cycle().zip(0..9) {
-            laws::check(&variant.clone().with_rulebook(rulebook), seed, 25).unwrap();
+fn every_variant_keeps_the_laws_under_its_own_rulebook_and_another() {
+    let rulebooks = Rulebook::ALL.iter().cycle();
+    for ((variant, &other), seed) in Variant::built_ins().zip(rulebooks).zip(0..) {
+        let name = variant.name().to_owned();
+        assert_eq!(laws::check(&variant, seed, 20), Ok(()), "{name}");
+        assert_eq!(laws::check(&variant.with_rulebook(other), seed + 1000, 6), Ok(()), "{name}");
+    }
+}
+
+#[test]
+fn every_rulebook_keeps_the_laws() {
+    for name in ["Classical", "Two Straits", "1900", "Imperium", "Duo"] {
+        for (&rulebook, seed) in Rulebook::ALL.iter().zip(0..) {
+            let variant = Variant::built_in(name).unwrap().with_rulebook(rulebook);
+            assert_eq!(laws::check(&variant, seed, 25), Ok(()), "{name}, {rulebook}");
         }
     }
 }

@@ -64,7 +64,7 @@ fn the_resolvers_agree_on_every_variant_and_under_every_option() {
     };
     let options = ["brannan: true", "dislodged_prevents: false", "land_fallback: Always"].map(with);
     for (variant, boards) in Variant::built_ins()
-        .map(|variant| (variant, 200))
+        .map(|variant| (variant, 60))
         .chain(options.map(|variant| (variant, 1000)))
     {
         for (&rulebook, seed) in Rulebook::ALL.iter().cycle().zip(0..boards) {

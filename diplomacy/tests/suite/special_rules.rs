@@ -1,7 +1,7 @@
 //! Ways to win, winter rules, standing orders and strength in halves. Most of the variants are the
 //! manual's examples, and each expected result is worked out from the manual's words.
 
-use boardjudge_diplomacy::kernel::laws;
+use boardjudge_diplomacy::kernel::{Reporting, laws};
 use boardjudge_diplomacy::{
     Event, Game, Judge, OrderGenerator, Outcome, Report, Resolver, Rng, Rulebook, Setup, Sheet,
     Variant,
@@ -190,11 +190,27 @@ fn homes_from_play_outlast_a_game_file_and_an_edit() {
         game.play(&format!("France: {orders}")).unwrap();
     }
     game.play("France: A Par - Bur").unwrap();
+    let edited = variant.edited(game.position(), &["home France: Por", "home none: Bel"]).unwrap();
+    let homes = variant.setup(&edited).homes.unwrap();
+    assert_eq!(homes.get("FRANCE").unwrap(), &["BRE", "MAR", "PAR", "POR", "SPA"]);
+    let sheet = format!("W1902A\n{}", variant.summary(&edited));
+    assert_eq!(Sheet::read(&variant, &sheet).unwrap().position(), &edited);
+
     let mut game = Game::from_json(&game.to_json()).unwrap();
     let setup = game.variant().setup(game.position());
     assert_eq!(setup.homes.unwrap().get("FRANCE").unwrap(), &["BEL", "BRE", "MAR", "PAR", "SPA"]);
     let report = game.play("France: build A Spa; build A Bel").unwrap();
     assert_eq!(outcomes(&report), ["A SPA B: succeeds", "A BEL B: succeeds"]);
+}
+
+#[test]
+fn a_power_that_begins_with_units_and_no_centre_can_share_a_draw() {
+    let variant = classical_with(r#"powers: [(name: "Italy", owns: [])]"#);
+    let mut game = Game::new(&variant);
+    assert_eq!(game.survivors(), variant.players());
+    game.play("").unwrap();
+    game.play("Italy: A Ven - Pie; A Rom - Tus; F Nap - Ion").unwrap();
+    assert!(!game.survivors().contains(variant.power("Italy").unwrap()));
 }
 
 #[test]

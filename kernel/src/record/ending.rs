@@ -56,10 +56,10 @@ impl<R: Notation> Record<R> {
         Some(End { by, winners })
     }
 
-    /// The seats that still have a score.
+    /// The seats that are still in the game.
     pub fn survivors(&self) -> Seats {
         let rules = self.rules();
-        rules.seats().iter().filter(|&seat| rules.score(self.state(), seat) > 0.0).collect()
+        rules.seats().iter().filter(|&seat| rules.survives(self.state(), seat)).collect()
     }
 
     /// The last year or turn to be played.

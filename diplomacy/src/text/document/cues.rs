@@ -140,6 +140,10 @@ fn title(words: &Words) -> Option<Cue> {
         Cue::Section(Section::Dislodged)
     } else if words.are("CENTRES|CENTERS|SUPPLY CENTRES|SUPPLY CENTERS") {
         Cue::Section(Section::Centres)
+    } else if words.are("LAST OCCUPIED") {
+        Cue::Section(Section::LastOccupied)
+    } else if words.are("SETTLED HOMES") {
+        Cue::Section(Section::SettledHomes)
     } else if words.are("ORDERS|ORDER|MOVES|MOVEMENT|DIPLOMACY|ORDER RESULTS|RESULTS") {
         Cue::Section(Section::Orders)
     } else if words.are("RETREATS NEEDED|RETREATS REQUIRED|RETREATS DUE") {

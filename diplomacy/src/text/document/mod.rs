@@ -60,6 +60,8 @@ pub(super) enum Section {
     Units,
     Dislodged,
     Centres,
+    LastOccupied,
+    SettledHomes,
     Orders,
 }
 

@@ -51,7 +51,19 @@ pub(super) fn read(
     {
         board.starting_centres();
     }
-    for section in [Section::Units, Section::Dislodged, Section::Centres] {
+    if title(Section::LastOccupied).is_some() {
+        board.list_influence();
+    }
+    if title(Section::SettledHomes).is_some() {
+        board.list_homes();
+    }
+    for section in [
+        Section::Units,
+        Section::Dislodged,
+        Section::Centres,
+        Section::LastOccupied,
+        Section::SettledHomes,
+    ] {
         let Some(title) = title(section) else { continue };
         let standing = Standing::Listed { section, follows_orders: title.follows_orders };
         for item in document.items.iter().filter(|item| item.standing == standing) {
@@ -157,6 +169,14 @@ fn add_item(
     if section == Section::Centres {
         for centre in places(variant, text)? {
             board.centre(power, centre.province())?;
+        }
+    } else if section == Section::LastOccupied {
+        for place in places(variant, text)? {
+            board.influence(power, place.province())?;
+        }
+    } else if section == Section::SettledHomes {
+        for centre in places(variant, text)? {
+            board.home(power, centre.province())?;
         }
     } else if section == Section::Units && !is_starred {
         board.unit(power, listed_unit(variant, text)?)?;

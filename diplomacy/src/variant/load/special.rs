@@ -28,7 +28,7 @@ impl Lookup<Text<'_>> for RuleLoader<'_> {
     fn province(&self, name: &Text) -> Option<Province> {
         let location = self.loader.location(name)?;
         if location.is_coast() {
-            let what = "is a coast, and only `In` can name one";
+            let what = "is a coast, and conditions but `In` name whole provinces";
             self.loader.sources.fault(name, what, "leave the coast out");
         }
         Some(location.province())
