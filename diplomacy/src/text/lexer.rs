@@ -45,12 +45,14 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token> {
         let (start, first) = chars.next()?;
         let (kind, continues): (_, fn(char) -> bool) = match first {
             c if c.is_alphanumeric() => (TokenKind::Word, is_in_word),
+            '&' => (TokenKind::Word, |_| false),
             c if is_arrow(c) => (TokenKind::Arrow, is_arrow),
             _ => (TokenKind::Other, |_| false),
         };
         while chars.next_if(|&(_, c)| continues(c)).is_some() {}
         let bytes = start..chars.peek().map_or(text.len(), |&(end, _)| end);
-        Some(Token { kind, word: fold(&text[bytes.clone()]), bytes, mark })
+        let word = if first == '&' { "AND".to_owned() } else { fold(&text[bytes.clone()]) };
+        Some(Token { kind, word, bytes, mark })
     })
 }
 

@@ -1,6 +1,8 @@
 //! Sheets of orders.
 
-use boardjudge_diplomacy::{Game, OrderGenerator, Orders, Rng, Sheet, Variant};
+use boardjudge_diplomacy::{
+    Game, Order, OrderGenerator, Orders, PhaseKind, PositionBuilder, Rng, Sheet, Variant,
+};
 
 use crate::{outcomes, puzzle};
 
@@ -105,6 +107,39 @@ fn a_puzzle_never_guesses_a_unit() {
     );
 }
 
+/// Names such as Old Bramia, Springfield and Togo & Benin have words that mean something on a sheet.
+#[test]
+fn every_power_and_province_of_every_variant_can_be_written_by_its_name() {
+    for variant in Variant::built_ins() {
+        let map = variant.map();
+        let phases = std::iter::successors(Some(variant.start().phase()), |&it| {
+            Some(variant.phase_after(it))
+        });
+        let phase = phases.take(2).find(|phase| phase.kind() == PhaseKind::Movement).unwrap();
+        let mut board = PositionBuilder::new(&variant, phase);
+        let mut sheet = format!("Next phase: {phase}\n");
+        let mut expected = Vec::new();
+        for (province, power) in
+            map.provinces().zip(variant.players().iter().collect::<Vec<_>>().into_iter().cycle())
+        {
+            let unit = map.possible_units(province).next().unwrap();
+            board.unit(power, unit).unwrap();
+            let kind = &map.write_unit(unit)[..1];
+            sheet +=
+                &format!("{}:\n{kind} {} holds\n", variant.power_name(power), map.name(province));
+            expected.push(Some(map.write_order(Order::Hold { unit })));
+        }
+        let report = Game::starting_from(&variant, board.build().unwrap()).play(&sheet).unwrap();
+        for (ruling, expected) in report.rulings().iter().zip(&expected) {
+            assert!(
+                ruling.order == *expected && ruling.text.is_some(),
+                "{}: {ruling:?}",
+                variant.name()
+            );
+        }
+    }
+}
+
 #[test]
 fn the_end_of_a_report_opens_the_next_sheet() {
     for variant in Variant::built_ins() {
@@ -113,7 +148,7 @@ fn the_end_of_a_report_opens_the_next_sheet() {
         for _ in 0..if variant.map().provinces().len() == 75 { 30 } else { 8 } {
             let mut orders = Orders::new();
             match game.phase().kind() {
-                boardjudge_diplomacy::PhaseKind::Movement => {
+                PhaseKind::Movement => {
                     orders = crate::boards::tangle(&variant, game.position(), &mut rng);
                 }
                 _ => menu.sample(game.position(), variant.players(), &mut rng, &mut orders),

@@ -56,7 +56,7 @@ pub(super) fn breaks(text: &str, tokens: &[Token], order_end: Option<usize>) -> 
         let Token { bytes, word, .. } = token;
         if found.is_none() && depth == 0 {
             let begins_unit = is_one_of(word, "A|F|ARMY|FLEET") && last.kind == TokenKind::Word;
-            if word == "AND" || &text[bytes.clone()] == "&" {
+            if word == "AND" {
                 found = here(Separator::Gap, bytes.start, bytes.end);
             } else if begins_unit || (order_end == Some(count) && !word.is_empty()) {
                 found = here(Separator::Space, bytes.start, bytes.start);

@@ -1,5 +1,6 @@
 //! Taking in titles, powers' names and other headings.
 
+use boardjudge_kernel::Span;
 use boardjudge_kernel::text::{excerpt, fold};
 
 use super::{Columns, Scanner, has_order, names_a_place, names_a_unit};
@@ -19,8 +20,13 @@ impl Scanner<'_> {
     /// Takes in a line that is a title or a power's name, and no more. False if it is neither.
     pub(super) fn take_heading(&mut self, text: &str, columns: &mut Columns) -> bool {
         let label = text.trim_end_matches([':', '*', '_', ' ']);
+        // On some maps `Spring` is short for a province.
+        let is_date = |text| {
+            self.dating().title(text, Span::whole(text)).is_some_and(|title| !title.has_other_words)
+        };
         if let Some((_, after)) = label.split_once(':')
-            && (self.context.listing().is_some() || names_a_place(self.variant, after))
+            && (self.context.listing().is_some()
+                || (names_a_place(self.variant, after) && !is_date(after)))
         {
             return false;
         }
@@ -70,7 +76,12 @@ impl Scanner<'_> {
     fn take_power(&mut self, text: &str, columns: &mut Columns, is_alone: bool) -> bool {
         let Some(power) = powers::heading(self.variant, text) else { return false };
         self.context.take_name(Byline::Power(power), is_alone);
-        if let Some(cue @ (Cue::Revision | Cue::FinalList | Cue::NotMeant)) = cue(text, true) {
+        // A word of the name itself, as in `Old Bramia`, says nothing about the orders.
+        let mut note = text.to_owned();
+        if let Some((_, name)) = powers::first_named(self.variant, text) {
+            note.replace_range(name, "X");
+        }
+        if let Some(cue @ (Cue::Revision | Cue::FinalList | Cue::NotMeant)) = cue(&note, true) {
             self.take_cue(cue, columns.span(text), Reach::Power);
         }
         true
