@@ -134,7 +134,7 @@ impl Games for DiplomacyGames {
             if let Some(owner) = position.owner(province) {
                 owner_cells[owner.index()] = 1.0;
             }
-            if let Some(home) = map.home(province) {
+            if let Some(home) = self.variant.home(position, province) {
                 owner_cells[powers + home.index()] = 1.0;
             }
         }
