@@ -1,6 +1,6 @@
 //! What must hold in every game and variant, checked over random play.
 
-use crate::record::{Correction, SubmitOptions};
+use crate::record::{Audience, Correction, SubmitOptions};
 use crate::{Input, Judge, Notation, Record, Reporting, Rng, Seat, Seats, Submissions, Turn};
 
 /// How many of a seat's listed orders are tried in each phase.
@@ -36,7 +36,11 @@ macro_rules! require {
 /// - orders come back from their text, and states from their JSON;
 /// - a record comes to the same states as a judge, and comes back from its file;
 /// - undoing and restoring, and an amendment that changes nothing, leave a record as it was;
-/// - an amended record has the new orders' result, and is a game that could have been played.
+/// - an amended record has the new orders' result, and is a game that could have been played;
+/// - under [fog](crate::Rules::has_fog), a seat is told the same in the true state as in what it sees:
+///   its listed, sampled and default orders, its verdicts, its refusals, and how its text is read;
+/// - a seat's view holds no state that has more than the seat sees, and a record reports as a
+///   spectator's view does.
 pub fn check<R: Reporting>(rules: &R, seed: u64, steps: usize) -> Result<(), Breach> {
     let mut trial = Trial {
         record: Record::new(rules),
@@ -96,6 +100,9 @@ impl<R: Reporting> Trial<R> {
     fn check_record(&mut self, rules: &R) -> Result<(), String> {
         let record = self.record.clone();
         files_round_trip(&record)?;
+        if record.is_fogged_for(Audience::EVERYBODY) {
+            views_are_fogged(&record, self.rng.pick(rules.seats().iter()))?;
+        }
         let waits_for_seats =
             |&step: &usize| matches!(rules.turn(record.state_at(step)), Turn::Seats(_));
         let Some(step) = self.rng.pick((0..record.len()).filter(waits_for_seats)) else {
@@ -195,6 +202,12 @@ impl<R: Reporting> Trial<R> {
         Judge::new(rules).play(&mut observed, &sampled, &mut Vec::new());
         require!(observed == expected, "neither an observer nor used buffers change the result");
 
+        if rules.has_fog()
+            && let Some(seat) = self.rng.pick(seats.iter())
+        {
+            self.check_fog(rules, state, seat, &sampled)?;
+        }
+
         let stale = std::mem::replace(&mut self.stale, sampled.clone());
         let legal = self.judge.validate(state, &stale).accepted().clone();
         let acting = seats | rules.optional_seats(state);
@@ -203,6 +216,57 @@ impl<R: Reporting> Trial<R> {
         let with_refused = self.after(state, &stale);
         require!(with_refused == self.after(state, &legal), "refused orders change nothing");
         Ok(sampled)
+    }
+
+    /// What a seat sees is itself a state that looks the same to it as the true one, so whatever
+    /// differs between the two tells of the unseen. Other seats' orders serve as probes.
+    fn check_fog(
+        &mut self,
+        rules: &R,
+        state: &R::State,
+        seat: Seat,
+        sampled: &Submissions<R::Order>,
+    ) -> Result<(), String> {
+        let seen = rules.state_seen_by(state, seat.into());
+        let is_settled = rules.state_seen_by(&seen, seat.into()) == seen;
+        require!(is_settled, "a seat sees all of what it sees");
+        let mut probes = [sampled.orders(), self.stale.orders()].concat();
+        self.rng.shuffle(&mut probes);
+        probes.truncate(LISTED_ORDERS_TRIED);
+        let [truly, as_seen] = [state, &seen].map(|state| self.told(rules, state, seat, &probes));
+        let difference = truly.iter().zip(&as_seen).find(|(truly, as_seen)| truly != as_seen);
+        require!(difference.is_none(), "a seat is told only of what it sees: {difference:?}");
+        Ok(())
+    }
+
+    /// All that a seat can learn by asking about orders.
+    fn told(
+        &mut self,
+        rules: &R,
+        state: &R::State,
+        seat: Seat,
+        probes: &[R::Order],
+    ) -> Vec<String> {
+        let mut sampled = Submissions::new();
+        let mut rng = self.rng.clone();
+        rules.sample_orders(state, seat.into(), &mut self.generator, &mut rng, &mut sampled);
+        let mut told = vec![
+            format!("{:?}", rules.list_orders(state, seat, &mut self.generator)),
+            format!("{:?}", rules.default_orders(state, seat)),
+            format!("{:?}", sampled.orders()),
+            format!("{:?}", rules.advice(state, seat, sampled.orders())),
+        ];
+        for order in probes {
+            let text = rules.write_order(order);
+            told.push(format!("{text}: {:?}", rules.read_order(state, seat, &text)));
+            let verdicts =
+                self.judge.validate(state, &Submissions::from_iter([(seat, order.clone())]));
+            for verdict in verdicts.of(seat) {
+                let explain = |refusal| rules.explain_refusal(state, seat, order, refusal);
+                told.push(format!("{text}: {verdict:?}, {:?}", verdict.err().map(explain)));
+            }
+        }
+        told
     }
 
     fn accepts(
@@ -223,6 +287,21 @@ impl<R: Reporting> Trial<R> {
         self.judge.play(&mut state, orders, &mut ());
         state
     }
+}
+
+/// With no `seat`, the view is a spectator's.
+fn views_are_fogged<R: Reporting>(record: &Record<R>, seat: Option<Seat>) -> Result<(), String> {
+    let rules = record.rules();
+    let seats: Seats = seat.into_iter().collect();
+    let view = record.view(seats);
+    for index in 0..=record.len() {
+        let is_as_seen = *view.state_at(index) == rules.state_seen_by(record.state_at(index), seats);
+        require!(is_as_seen, "a view has step {index} as its seat saw it");
+    }
+    let steps = 0..record.len();
+    let is_public = record.report(steps.clone()) == record.view(Seats::NONE).report(steps);
+    require!(is_public, "a record's reports are a spectator's");
+    files_round_trip(&view.into_record())
 }
 
 fn states_round_trip<R: Notation>(rules: &R, state: &R::State) -> Result<(), String> {

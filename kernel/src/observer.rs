@@ -48,6 +48,12 @@ impl<R: Rules> EventLog<R> {
             observer.observe(state, event.clone());
         }
     }
+
+    /// The first `count` events, and the rest.
+    pub(crate) fn split_at(&self, count: usize) -> [EventLog<R>; 2] {
+        let (first, rest) = self.0.split_at(count);
+        [EventLog(first.to_vec()), EventLog(rest.to_vec())]
+    }
 }
 
 impl<R: Rules> Default for EventLog<R> {

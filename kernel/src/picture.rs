@@ -28,6 +28,9 @@ pub trait Draw: Reporting {
 impl<R: Draw> Record<R> {
     /// The [`scores`](Record::scores) as a chart, with a line for each seat.
     pub fn chart(&self) -> Picture {
+        if let Some(view) = self.view_for_reports() {
+            return view.chart();
+        }
         let mut rows: Vec<(u32, Vec<f64>)> = Vec::new();
         for (period, scores) in self.scores() {
             // An edit can turn the clock back. The periods that are played again replace the old.
@@ -37,13 +40,17 @@ impl<R: Draw> Record<R> {
         let rules = self.rules();
         let colours = rules.colours();
         let mut series = Vec::new();
-        for (column, seat) in rules.seats().iter().enumerate() {
+        for (column, seat) in self.known_seats().iter().enumerate() {
             series.push(Series {
                 name: rules.seat_name(seat).to_string(),
                 colour: colours[seat.index()],
                 points: rows.iter().map(|row| (row.0.into(), row.1[column])).collect(),
             });
         }
-        line_chart(&format!("{}: {} by {}", rules.variant_name(), R::SCORE, R::PERIOD), series)
+        let mut title = format!("{}: {} by {}", rules.variant_name(), R::SCORE, R::PERIOD);
+        if self.seen_by().is_some() {
+            title += ", under fog of war";
+        }
+        line_chart(&title, series)
     }
 }

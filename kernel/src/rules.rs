@@ -2,7 +2,7 @@
 
 use std::fmt::{Debug, Display};
 
-use crate::{Accepted, Observer, Rng, Seat, Seats, Submissions, Verdicts};
+use crate::{Accepted, EventLog, Observer, Rng, Seat, Seats, Submissions, Verdicts};
 
 /// Who acts in a phase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -162,6 +162,37 @@ pub trait Rules: Clone {
 
     /// A throw or a draw at its true odds, or `None` if chance is not to act.
     fn sample_chance(&self, state: &Self::State, rng: &mut Rng) -> Option<Self::Chance>;
+
+    /// Whether each seat sees only a part of the state: fog of war. If so, a
+    /// [view](crate::Record::view) and an [agent](crate::Agent) get only what the next three methods
+    /// give. In other games those are never called.
+    fn has_fog(&self) -> bool {
+        false
+    }
+
+    /// The state without all that none of these seats can see. With no seat, it is a spectator's.
+    ///
+    /// A seat's legal orders and its verdicts must be the same in what it sees as in the true state.
+    /// Only the seats that see it are [to act](Rules::turn) in it, and only their scores are right.
+    fn state_seen_by(&self, state: &Self::State, _seats: Seats) -> Self::State {
+        state.clone()
+    }
+
+    /// Shows an observer what these seats see of some events, which came between the two states.
+    fn show_events(
+        &self,
+        events: &EventLog<Self>,
+        _before_and_after: [&Self::State; 2],
+        _seats: Seats,
+        observer: &mut impl Observer<Self>,
+    ) {
+        events.replay(observer);
+    }
+
+    /// The order that an event shows a seat to have given. Under fog, that is how others learn of it.
+    fn order_shown_by(&self, _event: &Self::Event) -> Option<(Seat, Self::Order)> {
+        None
+    }
 }
 
 /// Which [optional seats](Rules::optional_seats) have passed, and what must happen before each is

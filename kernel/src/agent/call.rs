@@ -23,7 +23,7 @@ impl<'a, R: Notation> Call<'a, R> {
         self.rules
     }
 
-    /// The state to be acted in.
+    /// The state to be acted in, as far as the seat [sees](crate::Rules::state_seen_by) it.
     #[inline]
     pub fn state(&self) -> &'a R::State {
         self.state

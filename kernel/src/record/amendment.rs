@@ -160,12 +160,14 @@ impl<R: Reporting> Record<R> {
     }
 
     fn outcomes(&self, steps: Range<usize>) -> Vec<String> {
+        let lifted = self.rules().has_fog().then(|| self.with_fog_lifted());
         let played = steps.filter(|&step| self.steps[step].is_play());
-        played.flat_map(|step| R::outcomes(self, step)).collect()
+        played.flat_map(|step| R::outcomes(lifted.as_ref().unwrap_or(self), step)).collect()
     }
 }
 
-/// How a line of play differs from the one that was played.
+/// How a line of play differs from the one that was played. It tells of the whole board, so under
+/// [fog](crate::Rules::has_fog) it is for the game master alone.
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct Changes {

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
 use serde_json::{Map, Value};
 
-use super::{Audience, Message, RecordError, Step, branch::Branch};
+use super::{Audience, Message, RecordError, Step, branch::Branch, fog::Fog};
 use crate::submitted::LaterBySeat;
 use crate::text::fold;
 use crate::{Input, Judge, Notation, Observer, OrdersBySeat, Rng, Seat, Seats, Turn};
@@ -15,7 +15,9 @@ use crate::{Input, Judge, Notation, Observer, OrdersBySeat, Rng, Seat, Seats, Tu
 /// record never stands in one. Clones share their steps.
 ///
 /// It holds every player's secrets. Its reports and explanations show none of them, and a
-/// [`view`](Record::view) is a copy that can be handed out.
+/// [`view`](Record::view) is a copy that can be handed out. Under
+/// [fog](crate::Rules::has_fog) the board is a secret too: its states, steps and scores are the true
+/// ones, but its reports are a spectator's, and a seat's or the game master's come from a view.
 #[derive(Clone, Debug)]
 pub struct Record<R: Notation> {
     pub(super) judge: Judge<R>,
@@ -34,6 +36,7 @@ pub struct Record<R: Notation> {
     pub(super) branches: Vec<Branch<R>>,
     /// Whom its reports are for. That is everybody, except in a [`View`](super::View).
     pub(super) audience: Audience,
+    pub(super) fog: Fog,
 }
 
 impl<R: Notation> Record<R> {
@@ -59,6 +62,7 @@ impl<R: Notation> Record<R> {
             limit: None,
             branches: Vec::new(),
             audience: Audience::EVERYBODY,
+            fog: Fog::NotApplied,
         }
     }
 

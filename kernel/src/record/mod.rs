@@ -7,6 +7,7 @@ mod branch;
 mod ending;
 mod error;
 mod file;
+mod fog;
 pub(crate) mod game;
 mod later;
 mod pending;

@@ -32,7 +32,8 @@ impl<R: Reporting> Record<R> {
         }
     }
 
-    /// Each seat's score at the start, and after each year or turn.
+    /// The score of each of the [known seats](Record::known_seats) at the start, and after each year
+    /// or turn.
     pub fn scores(&self) -> Vec<(u32, Vec<f64>)> {
         let rules = self.rules();
         let mut rows: Vec<(u32, Vec<f64>)> = Vec::new();
@@ -42,7 +43,7 @@ impl<R: Reporting> Record<R> {
             let is_edited =
                 self.step(step).is_some_and(|step| matches!(step.input, Input::Edit { .. }));
             if !is_edited && rows.last().is_none_or(|(last, _)| *last != period) {
-                let scores = rules.seats().iter().map(|seat| rules.score(state, seat));
+                let scores = self.known_seats().iter().map(|seat| rules.score(state, seat));
                 rows.push((period, scores.collect()));
             }
         }
@@ -51,6 +52,9 @@ impl<R: Reporting> Record<R> {
 
     /// A step's input in a few words.
     pub fn describe(&self, index: usize) -> String {
+        if let Some(view) = self.view_for_reports() {
+            return view.describe(index);
+        }
         let Some(step) = self.step(index) else { return "not yet played".into() };
         match &step.input {
             Input::Orders(_) => self.describe_orders(index),
@@ -65,6 +69,7 @@ impl<R: Reporting> Record<R> {
                 let names = winners.iter().map(|seat| self.short_name(seat));
                 format!("the game is ended in favour of {}", listing(names, "and"))
             }
+            Input::Edit { .. } if self.seen_by().is_some() => "the position is edited".into(),
             Input::Edit { changes, .. } if changes.is_empty() => "the position is replaced".into(),
             Input::Edit { changes, .. } => {
                 let changes: Vec<_> =
@@ -77,7 +82,9 @@ impl<R: Reporting> Record<R> {
     fn describe_orders(&self, step: usize) -> String {
         let mut orders = self.reported_orders(step).unwrap_or_default();
         orders.retain(|_, lines| !lines.is_empty());
-        let Some((&seat, lines)) = orders.first_key_value() else { return "no orders".into() };
+        let Some((&seat, lines)) = orders.first_key_value() else {
+            return if self.seen_by().is_some() { "no orders in sight" } else { "no orders" }.into();
+        };
         if let [SubmittedOrder { order: Some(order), .. }] = &lines[..]
             && orders.len() == 1
         {
@@ -93,23 +100,35 @@ impl<R: Reporting> Record<R> {
 
     /// What happened in some steps, ready for posting.
     pub fn report(&self, steps: Range<usize>) -> String {
+        if let Some(view) = self.view_for_reports() {
+            return view.report(steps);
+        }
         self.report_with(steps, &|step| R::report(self, step))
     }
 
     /// The same in [short](Reporting::brief_report), with the scores first.
     pub fn brief_report(&self, steps: Range<usize>) -> String {
+        if let Some(view) = self.view_for_reports() {
+            return view.brief_report(steps);
+        }
         R::brief_report(self, steps.start.min(self.len())..steps.end.min(self.len()))
     }
 
     /// A line with each seat's score after some steps, and how much they changed it.
     pub fn describe_scores(&self, steps: Range<usize>) -> String {
+        if let Some(view) = self.view_for_reports() {
+            return view.describe_scores(steps);
+        }
         let rules = self.rules();
         let mut scores = Vec::new();
-        for seat in rules.seats().iter() {
+        for seat in self.known_seats().iter() {
             let score = rules.score(self.state_at(steps.end), seat);
             let gain = score - rules.score(self.state_at(steps.start), seat);
             let gain = if gain == 0.0 { String::new() } else { format!(" ({gain:+})") };
             scores.push(format!("{} {score}{gain}", self.short_name(seat)));
+        }
+        if scores.is_empty() {
+            scores.push("hidden by fog of war".to_owned());
         }
         sentence(&format!("{}: {}", R::SCORE, scores.join(", "))) + "\n"
     }
@@ -143,12 +162,16 @@ impl<R: Reporting> Record<R> {
     /// For a step that is [upheld](Record::upheld): how the record's result differs from this
     /// release's, as a clause that names the units or sums.
     pub fn overruling(&self, step: usize) -> Option<String> {
+        if let Some(view) = self.view_for_reports() {
+            return view.overruling(step);
+        }
         let step = self.step(step)?;
         let our_facts = self.rules().facts(step.overruled.as_ref()?);
         let difference = Difference::between(our_facts, self.rules().facts(&step.after));
         let ours = listing(difference.old, "and");
         let recorded = listing(difference.new, "and");
         Some(match (recorded.is_empty(), ours.is_empty()) {
+            (true, true) if self.seen_by().is_some() => "it differs out of sight".into(),
             (true, true) => "it differs in what may be done next".into(),
             (false, true) => format!("it also has {recorded}"),
             (true, false) => format!("it does not have {ours}"),
@@ -167,6 +190,9 @@ impl<R: Reporting> Record<R> {
         phase: Option<&str>,
         subject: Option<&str>,
     ) -> Result<String, RecordError> {
+        if let Some(view) = self.view_for_reports() {
+            return view.explain(phase, subject);
+        }
         for steps in self.step_groups(phase)? {
             let Some(mut text) = R::causes(self, steps.clone(), subject)? else { continue };
             for difference in steps.filter_map(|step| self.overruling(step)) {

@@ -90,9 +90,9 @@ pub struct Step<R: Rules> {
     pub(super) after: Arc<R::State>,
     /// The orders that had been sent ahead by then, for an undo to bring back.
     pub(super) later: LaterBySeat<R>,
-    events: Arc<EventLog<R>>,
+    pub(super) events: Arc<EventLog<R>>,
     /// How many of the events came before the idle phases.
-    own_events: usize,
+    pub(super) own_events: usize,
     /// This release's own result, if `after` is another judge's.
     pub(super) overruled: Option<Arc<R::State>>,
     /// The step as a file had it, so that it is saved again unchanged. Only `file` looks at this.

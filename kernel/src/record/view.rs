@@ -1,11 +1,11 @@
-//! A game as one audience may see it. This is the only place where secrets are removed.
+//! A game as one audience may see it. Secrets are removed only here, and in `fog` for this file.
 
 use std::ops::Deref;
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::{Input, Message, Record, Step, branch::Branch};
+use super::{Input, Message, Record, Step, branch::Branch, fog::Fog};
 use crate::submitted::LaterBySeat;
 use crate::{Notation, OrdersBySeat, Rng, Seat, Seats, Span, SubmittedOrder};
 
@@ -23,7 +23,8 @@ pub struct Audience {
 
 impl Audience {
     /// Sees the orders that were judged, the [misorders](Notation::public_orders) among them and the
-    /// public messages, and nothing else that a player wrote.
+    /// public messages, and nothing else that a player wrote. Under [fog](crate::Rules::has_fog) it
+    /// sees no order and none of the board, until the game has ended.
     pub const EVERYBODY: Audience =
         Audience { seats: Seats::NONE, sees_pending_orders: false, is_game_master: false };
 
@@ -46,12 +47,18 @@ impl Audience {
         !self.seats.is_empty()
     }
 
+    /// Whether it is the game master.
+    pub fn is_game_master(self) -> bool {
+        self.is_game_master
+    }
+
     fn sees_all_of(self, seat: Seat) -> bool {
         self.is_game_master || self.seats.contains(seat)
     }
 }
 
 /// These seats also see all that they wrote themselves, and the messages that were sent to them.
+/// Under fog, they see what any of them has in sight.
 impl From<Seats> for Audience {
     fn from(seats: Seats) -> Audience {
         Audience { seats, ..Audience::EVERYBODY }
@@ -74,7 +81,8 @@ impl<R: Notation> View<R> {
         self.record.audience
     }
 
-    /// The seats that have submitted, whether or not their orders can be seen.
+    /// The seats that have submitted, whether or not their orders can be seen. Under fog this and
+    /// [`missing`](View::missing) tell only of the audience's own seats.
     pub fn submitted(&self) -> Seats {
         self.submitted
     }
@@ -90,9 +98,13 @@ impl<R: Notation> View<R> {
         &self.branches
     }
 
-    /// The copy as a game of its own, to be saved or played on.
+    /// The copy as a game of its own, to be saved or played on. Under fog it has no past, and begins
+    /// with what the audience now sees.
     pub fn into_record(self) -> Record<R> {
-        Record { audience: Audience::EVERYBODY, ..self.record }
+        if self.record.seen_by().is_some() {
+            return self.record.without_seen_steps();
+        }
+        Record { audience: Audience::EVERYBODY, fog: Fog::NotApplied, ..self.record }
     }
 }
 
@@ -127,7 +139,7 @@ impl<R: Notation> Record<R> {
             (public_metadata(&self.metadata), None)
         };
         // Every field is named, so that a new one is not copied until somebody has decided who sees it.
-        let record = Record {
+        let mut record = Record {
             judge: self.judge.clone(),
             start: self.start.clone(),
             start_as_read,
@@ -140,15 +152,28 @@ impl<R: Notation> Record<R> {
             limit: self.limit,
             branches: Vec::new(),
             audience,
+            fog: self.seen_by().map_or(Fog::Lifted, Fog::SeenBy),
         };
+        if self.is_fogged_for(audience) {
+            record.apply_fog(audience.seats & self.known_seats());
+        }
         let summary = |branch: &Branch<R>| (branch.reason.clone(), branch.steps.len());
         let branches = self.branches.iter().map(summary).collect();
-        View { record, submitted: self.submitted(), missing: self.missing(), branches }
+        let is_told = |seat: &Seat| record.seen_by().is_none_or(|seats| seats.contains(*seat));
+        let submitted = self.submitted().iter().filter(is_told).collect();
+        let missing = self.missing().iter().filter(is_told).collect();
+        View { record, submitted, missing, branches }
     }
 
     /// The part of [`orders_at`](Record::orders_at) that a report may show: what everybody may see,
     /// unless this record is a [`View`] for somebody who may see more.
     pub fn reported_orders(&self, step: usize) -> Option<OrdersBySeat<R>> {
+        if let Some(view) = self.view_for_reports() {
+            return view.reported_orders(step);
+        }
+        if self.seen_by().is_some() {
+            return self.orders_at(step).cloned();
+        }
         Some(self.orders_seen(self.audience, self.state_at(step), self.orders_at(step)?))
     }
 

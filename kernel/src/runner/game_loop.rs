@@ -102,9 +102,13 @@ impl<'a, R: Notation, A: Agent<R>, O: Observer<R>> GameLoop<'a, R, A, O> {
         };
         let turns = self.clock() - self.first_turn;
         let outcome = Outcome { ending, winners, turns, forfeits: self.forfeits };
+        // A game that is only cut off can be played on, so its fog stays.
+        let has_ended = ending == Ending::Finished
+            || self.recording.is_some_and(|recording| recording.record.end().is_some());
         for (seat, index) in self.runner.rules.seats().iter().zip(0..) {
+            let seen = if has_ended { None } else { seen(&self.runner.rules, self.state, seat) };
             self.agents.call(seat, index, |agent| {
-                agent.leave(self.state, Some(&outcome));
+                agent.leave(seen.as_ref().unwrap_or(self.state), Some(&outcome));
                 Ok(())
             });
         }
@@ -200,6 +204,7 @@ impl<'a, R: Notation, A: Agent<R>, O: Observer<R>> GameLoop<'a, R, A, O> {
     fn play_watched(&mut self, next: Move<R>) -> Result<(), Ending> {
         let Runner { rules, judge, buffers, .. } = self.runner;
         let mut own_events = EventLog::default();
+        let before = rules.has_fog().then(|| self.state.clone());
         let events = if let Some(recording) = &mut self.recording {
             let input = match next {
                 Move::Orders(seats) => Input::Orders(take_orders(rules, buffers, seats)),
@@ -219,6 +224,11 @@ impl<'a, R: Notation, A: Agent<R>, O: Observer<R>> GameLoop<'a, R, A, O> {
             }
             &own_events
         };
+        if let Some(before) = &before {
+            self.agents.show_through_fog(rules, events, [before, self.state]);
+            events.replay(self.observer);
+            return Ok(());
+        }
         for (state, event) in events.iter() {
             for watcher in 0..self.agents.watchers.len() {
                 let (seat, index) = self.agents.watchers[watcher];
@@ -284,7 +294,9 @@ impl<'a, R: Notation, A: Agent<R>, O: Observer<R>> GameLoop<'a, R, A, O> {
             buffer.lines.clear();
         }
         buffer.is_retry = is_retry;
-        let mut call = Call { rules, state: self.state, judge, generator, buffer };
+        let seen = seen(rules, self.state, seat);
+        let state = seen.as_ref().unwrap_or(self.state);
+        let mut call = Call { rules, state, judge, generator, buffer };
         self.agents.call(seat, index, |agent| method(agent, &mut call));
         call.buffer.faults.len() + call.buffer.inbox.len() + call.buffer.outbox.len() > 0
     }
@@ -410,11 +422,19 @@ impl<'a, R: Notation, A: Agent<R>, O: Observer<R>> GameLoop<'a, R, A, O> {
         self.runner.buffers[index].orders.clear();
         self.runner.buffers[index].lines.clear();
         let agent = &mut self.agents.all[index];
-        _ = catch_unwind(AssertUnwindSafe(|| agent.leave(self.state, None)));
+        let seen = seen(&self.runner.rules, self.state, seat);
+        let state = seen.as_ref().unwrap_or(self.state);
+        _ = catch_unwind(AssertUnwindSafe(|| agent.leave(state, None)));
         _ = self.play_watched(Move::Forfeit(seat, reason.clone()));
         self.note_change();
         self.forfeits.push(Forfeit { seat, reason });
     }
+}
+
+/// What a seat sees of a state, or `None` if the game has no fog and it sees all.
+#[inline(always)]
+fn seen<R: Notation>(rules: &R, state: &R::State, seat: Seat) -> Option<R::State> {
+    rules.has_fog().then(|| rules.state_seen_by(state, seat.into()))
 }
 
 /// The answers of these seats with their words, for a record.
@@ -455,6 +475,24 @@ impl<A> Agents<'_, A> {
             Ok(Ok(())) => {}
             Ok(Err(failure)) => self.fail(seat, failure),
             Err(panic) => self.fail(seat, Failure::from_panic(panic)),
+        }
+    }
+
+    /// Shows each agent that watches what its seat sees of some events.
+    fn show_through_fog<R: Notation>(
+        &mut self,
+        rules: &R,
+        events: &EventLog<R>,
+        before_and_after: [&R::State; 2],
+    ) where
+        A: Agent<R>,
+    {
+        for (seat, index) in self.watchers.clone() {
+            let mut seen = EventLog::default();
+            rules.show_events(events, before_and_after, seat.into(), &mut seen);
+            for (state, event) in seen.iter() {
+                self.call(seat, index, |agent| agent.observe(state, event));
+            }
         }
     }
 

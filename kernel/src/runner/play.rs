@@ -11,6 +11,9 @@ use crate::{Agent, Judge, Notation, Observer, Record, Rng, Seat, Seats, Submissi
 /// A wrong answer is explained at the agent's next call, and whatever was legal in it stands. An
 /// agent that fails forfeits, and the others play on. One runner serves game after game, and
 /// allocates nothing once it is warm.
+///
+/// Under [fog](crate::Rules::has_fog), each agent is given only what its seat sees. The observer is
+/// the game master's.
 pub struct Runner<R: Notation> {
     pub(super) rules: R,
     pub(super) judge: Judge<R>,

@@ -28,6 +28,9 @@ struct StepWriter<'a, R: Notation> {
 impl<R: Notation> Record<R> {
     /// The text of the game file. What was read from a file is written as it was.
     pub fn to_json(&self) -> String {
+        if self.seen_by().is_some() {
+            return self.clone().without_seen_steps().to_json();
+        }
         let rules = self.rules();
         let start = match &self.start_as_read {
             Some(start) => Value::clone(start),

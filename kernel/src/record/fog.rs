@@ -1,0 +1,132 @@
+//! The part of a [view](super::View) that only a game with fog of war needs.
+
+use std::sync::Arc;
+
+use super::{Audience, Input, Record, Step, View};
+use crate::{EventLog, Notation, OrdersBySeat, Seats, SubmittedOrder};
+
+/// What has been done about the fog of a game that [has any](crate::Rules::has_fog).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Fog {
+    /// Nothing yet. The states are the true ones, and reports are made from a view.
+    NotApplied,
+    /// The states are the true ones, and reports show them.
+    Lifted,
+    /// The states, orders and events are those that these seats saw.
+    SeenBy(Seats),
+}
+
+impl<R: Notation> Record<R> {
+    /// Whether fog keeps any of the board from an audience. It does from all but the game master,
+    /// until the game has ended.
+    pub fn is_fogged_for(&self, audience: Audience) -> bool {
+        self.rules().has_fog() && !audience.is_game_master() && self.end().is_none()
+    }
+
+    /// For a [`View`] under fog: the seats whose sight it has. A spectator's has none.
+    pub fn seen_by(&self) -> Option<Seats> {
+        if let Fog::SeenBy(seats) = self.fog { Some(seats) } else { None }
+    }
+
+    /// The seats whose scores and turns it knows. That is all of them, except in a view under fog.
+    pub fn known_seats(&self) -> Seats {
+        self.seen_by().unwrap_or(self.rules().seats())
+    }
+
+    /// Everybody's view, if this record holds a board that its reports and pictures must not show.
+    pub fn view_for_reports(&self) -> Option<View<R>> {
+        let must_hide = self.fog == Fog::NotApplied && self.is_fogged_for(self.audience);
+        must_hide.then(|| self.view(self.audience))
+    }
+
+    /// A game that begins in what some seat sees, as if there were nothing else on the board.
+    pub fn starting_from_seen(rules: &R, seen: &R::State) -> Self {
+        // A setup has the pieces, and does not say who saw them.
+        let plain = rules.has_fog().then(|| rules.read_state(&rules.write_state(seen)).ok());
+        Record::starting_from(rules, plain.flatten().unwrap_or_else(|| seen.clone()))
+    }
+
+    /// The same game, whose reports show the whole board.
+    pub(super) fn with_fog_lifted(&self) -> Self {
+        Record { fog: Fog::Lifted, ..self.clone() }
+    }
+
+    /// Takes out of a copy all that these seats did not see.
+    pub(super) fn apply_fog(&mut self, seats: Seats) {
+        let rules = self.rules().clone();
+        self.start = Arc::new(rules.state_seen_by(&self.start, seats));
+        let mut before = self.start.clone();
+        for step in &mut self.steps {
+            *step = Arc::new(step_seen_by(&rules, step, before, seats));
+            before = step.after.clone();
+        }
+        self.pending.retain(|&seat, _| seats.contains(seat));
+        self.fog = Fog::SeenBy(seats);
+    }
+
+    /// For a view under fog: a game that begins where it stands. Its steps cannot be kept, since
+    /// what was seen of the orders does not lead to what was seen of the results.
+    pub(super) fn without_seen_steps(self) -> Self {
+        let mut messages = self.messages.clone();
+        for message in &mut messages {
+            message.after_step = 0;
+        }
+        let named = |seat| Some((seat, self.player_name_at(seat, self.len())?));
+        let seats = self.rules().seats().iter().filter(|_| R::HAS_ROLES);
+        let first_players = seats.filter_map(named).collect();
+        let begun = Record::starting_from_seen(self.rules(), self.state());
+        let Record { pending, later, metadata, limit, .. } = self;
+        Record { pending, later, first_players, messages, metadata, limit, ..begun }
+    }
+}
+
+/// `before` is what the seats saw when the step began.
+fn step_seen_by<R: Notation>(
+    rules: &R,
+    step: &Step<R>,
+    before: Arc<R::State>,
+    seats: Seats,
+) -> Step<R> {
+    let seen = |state: &Arc<R::State>| Arc::new(rules.state_seen_by(state, seats));
+    let [own, idle] = step.events.split_at(step.own_events);
+    let mut events = EventLog::default();
+    rules.show_events(&own, [step.before(), step.result()], seats, &mut events);
+    let own_events = events.events().len();
+    let input = match &step.input {
+        Input::Orders(orders) => Input::Orders(orders_seen_by(rules, orders, &events, seats)),
+        Input::Edit { state, .. } => Input::Edit { changes: Vec::new(), state: seen(state) },
+        Input::Chance(_)
+        | Input::UnknownChance(_)
+        | Input::Resignation { .. }
+        | Input::Replacement { .. }
+        | Input::Agreement { .. } => step.input.clone(),
+    };
+    rules.show_events(&idle, [step.before(), step.result()], seats, &mut events);
+    Step {
+        input,
+        before,
+        after: seen(&step.after),
+        later: step.later.clone(),
+        events: Arc::new(events),
+        own_events,
+        overruled: step.overruled.as_ref().map(seen),
+        as_read: None,
+    }
+}
+
+/// The seats' own lines, and of the others' orders those that the events show.
+fn orders_seen_by<R: Notation>(
+    rules: &R,
+    orders: &OrdersBySeat<R>,
+    seen_events: &EventLog<R>,
+    seats: Seats,
+) -> OrdersBySeat<R> {
+    let mut seen = orders.clone();
+    seen.retain(|&seat, _| seats.contains(seat));
+    for (seat, order) in seen_events.events().filter_map(|event| rules.order_shown_by(event)) {
+        if !seats.contains(seat) {
+            seen.entry(seat).or_default().push(SubmittedOrder::from_order(rules, order));
+        }
+    }
+    seen
+}
