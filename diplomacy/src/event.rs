@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Order, Power, Province, Strength, Unit};
+use crate::{Order, Power, Province, Strength, Tag, Unit};
 
 /// Something that happened while a phase was judged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +30,7 @@ pub enum Event {
     #[non_exhaustive]
     Captured { centre: Province, by: Power, from: Option<Power> },
     /// A supply centre was taken `from` its owner by a rule of the variant, and is now nobody's.
+    /// Seen through fog, it may instead have gone to a power whose unit is out of sight.
     #[non_exhaustive]
     Forfeited { centre: Province, from: Power },
     /// A step in the reasoning of the [reference resolver](crate::Resolver::Reference).
@@ -140,6 +141,13 @@ pub enum Outcome<P = Province> {
         /// The attacker.
         by: P,
     },
+    /// The result as it is [seen through fog](crate::Report::seen_by): without strengths or causes,
+    /// which could tell of units that are out of sight.
+    #[non_exhaustive]
+    Fogged {
+        /// The result.
+        tag: Tag,
+    },
 }
 
 /// A unit in the way of a move.
@@ -171,7 +179,7 @@ pub enum Stance {
     Rival,
 }
 
-/// Why a unit was driven out.
+/// Why a unit was driven out. Seen through fog, both strengths are zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -258,6 +266,7 @@ impl<P> Outcome<P> {
             Outcome::Built => Outcome::Built,
             Outcome::Waived => Outcome::Waived,
             Outcome::Transformed => Outcome::Transformed,
+            Outcome::Fogged { tag } => Outcome::Fogged { tag },
             Outcome::TransformStopped { by } => Outcome::TransformStopped { by: write(by) },
         }
     }

@@ -45,6 +45,7 @@ pub struct Position {
     /// `to_order` and `winners` are derived from the other fields. Each phase updates them.
     pub(crate) to_order: Seats,
     pub(crate) winners: Seats,
+    pub(crate) viewers: Option<Seats>,
     has_dislodged: bool,
     plane_len: u16,
     /// How many bytes the planes about the past take. It is zero in most variants.
@@ -61,6 +62,7 @@ impl Position {
             phase,
             to_order: Seats::NONE,
             winners: Seats::NONE,
+            viewers: None,
             has_dislodged: false,
             plane_len: plane_len as u16,
             memory_len: memory_len as u16,
@@ -96,6 +98,18 @@ impl Position {
     #[inline]
     pub fn winners(&self) -> Seats {
         self.winners
+    }
+
+    /// For a position that is [seen through fog](crate::Variant::seen_by): the powers that see it. It
+    /// has all their units and centres, and only some of the others'.
+    #[inline]
+    pub fn viewers(&self) -> Option<Seats> {
+        self.viewers
+    }
+
+    /// Whether it has all of a power's units and centres, as it does unless it is seen through fog.
+    pub(crate) fn has_all_of(&self, power: Power) -> bool {
+        self.viewers.is_none_or(|viewers| viewers.contains(power))
     }
 
     /// The unit that occupies a province, and whose it is.

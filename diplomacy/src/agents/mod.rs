@@ -7,6 +7,7 @@ use self::greedy::NOISE;
 use crate::{Order, Position, Power, Variant};
 mod evaluation;
 mod greedy;
+mod guess;
 
 pub use self::greedy::Greedy;
 
@@ -49,5 +50,9 @@ impl Strategy for Variant {
             halves += usize::from(position.occupier(centre).or(owner) == Some(power));
         }
         halves as f64 / (2 * centres.len()).max(1) as f64
+    }
+
+    fn guess_unseen(&self, seen: &Position, rng: &mut Rng) -> Position {
+        guess::guess_unseen(self, seen, rng)
     }
 }

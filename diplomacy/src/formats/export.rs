@@ -6,7 +6,7 @@ use boardjudge_kernel::record::{Audience, Message, Step};
 use serde_json::{Map, Value, json};
 
 use crate::variant::build_sites;
-use crate::{Event, Order, Outcome, PhaseKind, Position, Power, Record, Unit, Variant};
+use crate::{Event, Order, Outcome, PhaseKind, Position, Power, Record, Tag, Unit, Variant};
 
 /// The recipient of a public message.
 pub(super) const EVERYBODY: &str = "GLOBAL";
@@ -95,7 +95,7 @@ fn judged(variant: &Variant, step: &Step<Variant>) -> Value {
             if !by_default || position.phase().kind() == PhaseKind::Adjustment {
                 push(&mut orders[variant.power_code(power)], map.write_order(order).into());
             }
-            if let Some(unit) = order.unit() {
+            if let Some(unit) = order.unit().filter(|_| outcome.tag() != Tag::Unseen) {
                 results.insert(map.write_unit(unit), result(order, outcome, position).into());
             }
         } else if let Event::Dislodged { unit, .. } = event
@@ -157,6 +157,13 @@ fn present(record: &Record) -> Value {
 #[expect(clippy::wildcard_enum_match_arm, reason = "every other outcome is a success")]
 fn result(order: Order, outcome: Outcome, position: &Position) -> Vec<&'static str> {
     match outcome {
+        Outcome::Fogged { tag: Tag::Fails } => match order {
+            Order::Retreat { .. } => vec!["bounce", "disband"],
+            Order::Transform { .. } => vec!["cut"],
+            _ => vec!["bounce"],
+        },
+        Outcome::Fogged { tag: Tag::Invalid } => vec!["void"],
+        Outcome::Fogged { tag: Tag::Cut } => vec!["cut"],
         Outcome::Bounced { .. } | Outcome::BlockedByOwnUnit | Outcome::MoveInParadox => {
             vec!["bounce"]
         }
@@ -191,7 +198,8 @@ fn entry(
         |power| json!(setup.retreats.get(&variant.power_code(power)).cloned().unwrap_or_default());
     let is_winter = position.phase().kind() == PhaseKind::Adjustment;
     let builds = |power| {
-        let surplus = if is_winter { variant.surplus(position, power) } else { 0 };
+        let is_due = is_winter && position.has_all_of(power);
+        let surplus = if is_due { variant.surplus(position, power) } else { 0 };
         let homes = map.sorted_codes(build_sites(variant, position, power).filter(|_| surplus > 0));
         json!({ "count": surplus.min(homes.len() as isize), "homes": homes })
     };
@@ -201,7 +209,7 @@ fn entry(
     };
     let state = json!({
         "name": name,
-        "note": note,
+        "note": variant.fog_notice(position).as_deref().unwrap_or(note),
         "timestamp": 0,
         "units": listed(&setup.units),
         "centers": listed(&setup.centers),

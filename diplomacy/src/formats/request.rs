@@ -5,7 +5,7 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::report::{Author, ReadOrder};
-use crate::{Entries, Phase, Position, Report, Ruling, Setup, SetupError, Variant};
+use crate::{Entries, Phase, Position, Power, Report, Ruling, Setup, SetupError, Variant};
 
 /// A position and its orders. An [`Answer`] with `orders` added is the next request.
 ///
@@ -34,6 +34,8 @@ pub struct Request {
     pub setup: Setup,
     /// The orders as text, by power.
     pub orders: Entries<Vec<String>>,
+    /// The name of the power that is to be answered. Under fog of war, it is told only what it sees.
+    pub seen_by: Option<String>,
 }
 
 // Serde cannot both flatten a setup and refuse unknown keys.
@@ -63,6 +65,11 @@ struct Fields {
     homes: Option<Entries<Vec<String>>>,
     /// By power, as people write them.
     orders: Option<Entries<Option<Vec<String>>>>,
+    /// Under fog of war: the power whose view is wanted. By default the whole board is shown.
+    seen_by: Option<String>,
+    #[serde(rename = "visible")]
+    #[cfg_attr(feature = "schema", schemars(with = "serde_json::Value"))]
+    _visible: IgnoredAny,
     #[serde(rename = "winner")]
     #[cfg_attr(feature = "schema", schemars(with = "serde_json::Value"))]
     _winner: IgnoredAny,
@@ -85,11 +92,11 @@ impl From<Fields> for Request {
     fn from(fields: Fields) -> Request {
         let Fields { variant, rules, powers, phase, units, centers, influence, homes, .. } = fields;
         let retreats = fields.retreats.unwrap_or_default();
-        let setup = Setup { phase, units, centers, retreats, influence, homes };
+        let setup = Setup { phase, units, centers, retreats, influence, homes, visible: None };
         let orders = fields.orders.unwrap_or_default();
         let listed =
             orders.iter().map(|(power, texts)| (power.clone(), texts.clone().unwrap_or_default()));
-        Request { variant, rules, powers, setup, orders: listed.collect() }
+        Request { variant, rules, powers, setup, orders: listed.collect(), seen_by: fields.seen_by }
     }
 }
 
@@ -100,7 +107,16 @@ impl Request {
     pub fn judge(&self, variant: &Variant) -> Result<Report, SetupError> {
         let position = variant.position(&self.setup)?;
         let given = self.read_orders(variant, &position);
-        Ok(Report::judge_read_orders(variant, position, given))
+        let report = Report::judge_read_orders(variant, position, given);
+        Ok(match self.viewer(variant)? {
+            Some(power) => report.seen_by(power),
+            None => report,
+        })
+    }
+
+    /// The power that [`seen_by`](Request::seen_by) names. Fails if the variant has no such power.
+    pub fn viewer(&self, variant: &Variant) -> Result<Option<Power>, SetupError> {
+        self.seen_by.as_deref().map(|name| variant.parse_power(name)).transpose()
     }
 
     /// The orders, read just as [`judge`](Request::judge) reads them, for a record to take.
@@ -146,6 +162,9 @@ pub struct Answer {
     /// Each power's home centres, once they are settled in a variant that settles them in play.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub homes: Option<Entries<Vec<String>>>,
+    /// In a power's view under fog of war: the provinces in sight. Anything may be in the others.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub visible: Option<Vec<String>>,
     /// The power that has won.
     pub winner: Option<String>,
     /// The powers that have won together, which only some variants allow.
@@ -182,6 +201,7 @@ impl Answer {
             winner: after.winner().map(|power| variant.power_code(power)),
             influence: setup.influence,
             homes: setup.homes,
+            visible: setup.visible,
             draw: drawn.map(|power| variant.power_code(power)).collect(),
             results: Vec::new(),
             trace: Vec::new(),

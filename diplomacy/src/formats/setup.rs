@@ -42,6 +42,10 @@ pub struct Setup {
     /// Each power's home centres, once they are settled in a variant that settles them in play.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub homes: Option<Entries<Vec<String>>>,
+    /// For a position that is seen through fog of war: the provinces in sight. Anything may be in the
+    /// others. It is ignored when a position is read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub visible: Option<Vec<String>>,
 }
 
 impl Variant {
@@ -113,7 +117,7 @@ impl Variant {
                 let write = |&(unit, star)| format!("{star}{}", map.write_unit(unit));
                 units.push(self.power_code(power), own_units.iter().map(write).collect());
             }
-            if !own_retreats.is_empty() {
+            if !own_retreats.is_empty() && position.has_all_of(power) {
                 retreats.push(self.power_code(power), own_retreats);
             }
             let own_centres = map.sorted_codes(position.centres_of(power));
@@ -133,6 +137,7 @@ impl Variant {
             retreats,
             influence: self.tracks_occupiers().then(influence),
             homes: self.has_homes_from_play(position).then(homes),
+            visible: self.shown_in(position).map(|shown| map.sorted_codes(shown)),
         }
     }
 

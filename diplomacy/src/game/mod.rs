@@ -63,7 +63,7 @@ impl Game {
 
     /// Judges the phase with any pending orders and these, which are written as on a [`Sheet`]: under
     /// power headings, a line or a semicolon apart. An order that cannot be followed is reported, and
-    /// costs no other.
+    /// costs no other. Under fog the report is the game master's; see [`Report::seen_by`].
     ///
     /// Fails if the game is over, or the text is over 1 MB, names another phase or sets up a position.
     pub fn play(&mut self, orders: &str) -> Result<Report, SheetError> {
@@ -78,7 +78,8 @@ impl Game {
     }
 
     /// Judges the phase with the pending orders, unless the game is over. The report is for
-    /// everybody: it leaves out the talk and second choices that players sent along.
+    /// everybody: it leaves out the talk and second choices that players sent along. Under fog it
+    /// shows nothing, and a power's report is [`Report::of`] its [view](boardjudge_kernel::Record::view).
     pub fn judge(&mut self) -> Result<Report, RecordError> {
         self.0.judge(&mut ())?;
         Ok(Report::of(&self.0, self.0.len() - 1).expect("the last step is one of orders"))

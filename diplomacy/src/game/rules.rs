@@ -2,8 +2,9 @@
 
 use std::convert::Infallible;
 
-use boardjudge_kernel::{Accepted, Observer, Rng, Rules, Seats, Turn, Verdicts};
+use boardjudge_kernel::{Accepted, EventLog, Observer, Rng, Rules, Seats, Turn, Verdicts};
 
+use crate::report::show_events;
 use crate::rules::{self, Buffers, EventSink};
 use crate::{
     Event, Order, OrderGenerator, Orders, Phase, PhaseKind, Position, Power, Refusal, Variant,
@@ -143,5 +144,29 @@ impl Rules for Variant {
 
     fn sample_chance(&self, _: &Position, _: &mut Rng) -> Option<Self::Chance> {
         None
+    }
+
+    #[inline]
+    fn has_fog(&self) -> bool {
+        self.has_fog()
+    }
+
+    fn state_seen_by(&self, position: &Position, powers: Seats) -> Position {
+        self.seen_by(position, powers)
+    }
+
+    fn show_events(
+        &self,
+        events: &EventLog<Self>,
+        before_and_after: [&Position; 2],
+        powers: Seats,
+        observer: &mut impl Observer<Self>,
+    ) {
+        show_events(self, events, before_and_after, powers, observer);
+    }
+
+    fn order_shown_by(&self, event: &Event) -> Option<(Power, Order)> {
+        let Event::Judged { power, order, by_default: false, .. } = *event else { return None };
+        Some((power, order))
     }
 }

@@ -1,5 +1,6 @@
 //! Legal orders: listing, counting and picking them.
 
+mod fog;
 mod listing;
 mod needed_fleets;
 mod sampler;
@@ -7,10 +8,12 @@ mod waterways;
 
 use boardjudge_kernel::{Rng, Seats};
 
+pub(crate) use self::fog::Possibilities;
 use self::listing::Listing;
 use self::sampler::OrderSampler;
 use self::waterways::Waterways;
-use crate::rules::{Board, transforms};
+use crate::rules::fog::as_seen;
+use crate::rules::{Board, check, transforms};
 use crate::variant::build_sites;
 use crate::{Order, Orders, PhaseKind, Position, Power, Province, Unit, Variant};
 
@@ -55,7 +58,9 @@ impl OrderGenerator {
             orderable: variant.powers().map(|_| Vec::with_capacity(map.len())).collect(),
             seen: variant.start().clone(),
             is_current: false,
-            is_plain: !variant.has_restrictions() && !variant.has_transforms(),
+            is_plain: !variant.has_restrictions()
+                && !variant.has_transforms()
+                && !variant.has_fog(),
         }
     }
 
@@ -178,7 +183,9 @@ impl OrderGenerator {
 
 /// The legal orders of one position, by the province of the unit or build site.
 ///
-/// An order is here exactly if validation would accept it, alone, and hand it back unchanged.
+/// An order is here exactly if validation would accept it, alone, and hand it back unchanged. Under
+/// [fog](Variant::has_fog), a power's orders follow from what it sees. Those that it can see to be void
+/// are legal and not listed, and a support for an unseen unit is listed for one kind of unit only.
 #[derive(Clone, Copy, Debug)]
 pub struct LegalOrders<'a> {
     generator: &'a OrderGenerator,
@@ -222,6 +229,7 @@ impl<'a> LegalOrders<'a> {
     }
 
     /// Drops the forbidden orders among those from `first` on, and adds the unit's transforms.
+    /// Under fog it makes the list afresh.
     #[cold]
     fn apply_special_rules(
         self,
@@ -231,6 +239,14 @@ impl<'a> LegalOrders<'a> {
         first: usize,
     ) {
         let variant = &self.generator.variant;
+        if variant.has_fog() {
+            orders.truncate(first);
+            if let Some((_, unit)) = self.position.occupant(province) {
+                let seen = as_seen(variant, self.position, Some(power));
+                Possibilities::new(variant, &seen, power).list(unit, orders);
+            }
+            return;
+        }
         let is_forbidden = |order: &mut Order| !variant.allows(self.position, power, *order);
         for _ in orders.extract_if(first.., is_forbidden) {}
         if let Some((_, unit)) = self.position.occupant(province) {
@@ -268,7 +284,12 @@ impl<'a> LegalOrders<'a> {
         let variant = &self.generator.variant;
         let position = self.position;
         let mut offer = |order| {
-            if variant.allows(position, power, order) {
+            let is_allowed = if variant.has_fog() {
+                check(variant, position, power, order).is_ok()
+            } else {
+                variant.allows(position, power, order)
+            };
+            if is_allowed {
                 visit(order);
             }
         };
@@ -309,7 +330,8 @@ impl<'a> LegalOrders<'a> {
             return picked;
         }
         let (_, unit) = position.occupant(province)?;
-        let Some(sampler) = self.generator.sampler(position) else {
+        let has_fog = self.generator.variant.has_fog();
+        let Some(sampler) = self.generator.sampler(position).filter(|_| !has_fog) else {
             return rng.pick(self.list(province).into_iter());
         };
         if self.generator.is_plain {

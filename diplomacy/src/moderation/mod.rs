@@ -9,7 +9,9 @@ use std::collections::BTreeSet;
 use boardjudge_kernel::Decision;
 use boardjudge_kernel::text::{counted, listing};
 
+use crate::legal::Possibilities;
 use crate::rules::check;
+use crate::rules::fog::as_seen;
 use crate::variant::build_sites;
 use crate::{Event, Judge, Order, Orders, Outcome, PhaseKind, Position, Power, Unit, Variant};
 
@@ -55,6 +57,7 @@ pub(crate) fn advice(
     orders: &[Order],
 ) -> Vec<String> {
     let map = variant.map();
+    let position = &*as_seen(variant, position, Some(power));
     let mut own = Orders::new();
     own.submit(power, orders.iter().copied());
     let mut events = Vec::new();
@@ -82,6 +85,13 @@ pub(crate) fn advice(
             let order = map.write_order(order);
             let other = map.write_unit(other);
             advice.push(format!("{order} does not match what {other} does: {actual}."));
+        }
+    }
+    if variant.has_fog() {
+        let possibilities = Possibilities::new(variant, position, power);
+        for &order in orders.iter().filter(|&&order| !possibilities.could_have_effect(order)) {
+            let order = map.write_order(order);
+            advice.push(format!("{order} is void: a unit that it needs is seen not to be there."));
         }
     }
     advice.sort();

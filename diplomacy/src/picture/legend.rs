@@ -3,13 +3,13 @@
 use std::fmt::Write;
 
 use boardjudge_draw::{Colour, Label, Picture};
-use boardjudge_kernel::text::counted;
+use boardjudge_kernel::text::{counted, listing};
 use kurbo::{Point, Vec2};
 
 use super::curve::Curve;
 use super::scene::Scene;
 use super::signs::Sign;
-use super::{Atlas, pieces};
+use super::{Atlas, fog, pieces};
 use crate::UnitKind;
 
 const HEADER: f64 = 58.0;
@@ -51,7 +51,7 @@ pub(super) fn frame(
     let zoom = (atlas.board.size.width / 1500.0).max(1.0);
     let (width, height) = (atlas.board.size / zoom).into();
     let mut flow = Flow { width, next: Point::new(MARGIN, height + 34.0) };
-    let entries = powers(atlas, scene, &mut flow) + &key(signs, &mut flow);
+    let entries = powers(atlas, scene, &mut flow) + &key(atlas, scene, signs, &mut flow);
     let bottom = flow.next.y + 30.0;
 
     let variant = &atlas.variant;
@@ -91,8 +91,10 @@ fn powers(atlas: &Atlas, scene: &Scene, flow: &mut Flow) -> String {
             scene.position.units_of(power).count() + scene.position.dislodged_of(power).count();
         let change = if now == later { String::new() } else { format!("{now} → ") };
         let counts = format!("{change}{}, {}", counted(later, "centre"), counted(units, "unit"));
+        let is_known = scene.position.has_all_of(power);
+        let counts = if is_known { counts } else { "strength unknown".to_owned() };
         let at = flow.place(((flow.width - MARGIN) / columns).floor());
-        let ink = if now + later + units > 0 { Colour::INK } else { Colour::GREY };
+        let ink = if now + later + units > 0 || !is_known { Colour::INK } else { Colour::GREY };
         let line = |text, down: f64, size| {
             Label::new(text, at + Vec2::new(40.0, down), size).flush_left().colour(ink)
         };
@@ -104,7 +106,7 @@ fn powers(atlas: &Atlas, scene: &Scene, flow: &mut Flow) -> String {
     svg
 }
 
-fn key(signs: &[Sign], flow: &mut Flow) -> String {
+fn key(atlas: &Atlas, scene: &Scene, signs: &[Sign], flow: &mut Flow) -> String {
     let mut svg = String::new();
     let mut entry = |meaning: &str, width: f64, sample: &dyn Fn(Point) -> String| {
         let label = |at| Label::new(meaning, at, 14.0).flush_left();
@@ -115,6 +117,11 @@ fn key(signs: &[Sign], flow: &mut Flow) -> String {
     entry("army", 32.0, &|at| pieces::unit(UnitKind::Army, SAMPLE, at));
     entry("fleet", 38.0, &|at| pieces::unit(UnitKind::Fleet, SAMPLE, at));
     entry("supply centre", 16.0, &|at| pieces::centre(Colour::WHITE, at));
+    if let Some(viewers) = scene.position.viewers() {
+        let names = listing(viewers.iter().map(|power| atlas.variant.power_name(power)), "or");
+        let whom = if viewers.is_empty() { "spectators, until the game has ended" } else { &names };
+        entry(&format!("fog of war: not seen by {whom}"), 32.0, &fog::sample);
+    }
     for &sign in signs {
         let half = Vec2::new(20.0, 0.0);
         let width = match sign {

@@ -11,7 +11,7 @@ use super::scene::{DrawnOrder, Scene};
 use super::signs::{Sign, Stamp, Stroke};
 use super::svg::{Coords, translated};
 use super::{Atlas, pieces};
-use crate::{Location, Order, Outcome, PhaseKind, Power, Province, Unit};
+use crate::{Location, Order, Outcome, PhaseKind, Power, Province, Tag, Unit};
 
 /// How far from a unit's middle a line begins or ends.
 const CLEAR: f64 = 19.0;
@@ -181,7 +181,7 @@ impl MarksBuilder<'_> {
                 badge_at = self.support(Stroke::SupportMove, power, from, &curve);
             }
             Order::Retreat { to, .. } => {
-                let has_collided = matches!(outcome, Some(Outcome::Collided { .. }));
+                let has_collided = drawn.fails();
                 let curve =
                     self.retreat(from, to).trimmed(CLEAR, if has_collided { 14.0 } else { 0.0 });
                 self.stroke(Stroke::Retreat, power, from, &curve);
@@ -198,7 +198,9 @@ impl MarksBuilder<'_> {
             Order::Waive => {}
         }
         let badge = match outcome {
-            Some(Outcome::Cut { .. }) => Stamp::Cut,
+            Some(Outcome::Cut { .. } | Outcome::Fogged { tag: Tag::Cut }) => Stamp::Cut,
+            Some(Outcome::Fogged { tag: Tag::Disrupted }) => Stamp::Disrupted,
+            Some(Outcome::Fogged { tag: Tag::Invalid }) => Stamp::Unmatched,
             Some(Outcome::Disrupted { .. } | Outcome::ConvoyBroken { .. }) => Stamp::Disrupted,
             Some(Outcome::StoppedByParadox | Outcome::ConvoyInParadox { .. }) => Stamp::Paradox,
             Some(Outcome::Unmatched | Outcome::NotConvoyed | Outcome::NotPermitted) => {
@@ -220,7 +222,7 @@ impl MarksBuilder<'_> {
         let small = format!(r#"<g transform="scale(.65)">{piece}</g>"#);
         let small = translated(Coords(at + NEW_UNIT_OFFSET), &small);
         self.marks.stamps += &self.group(into.province(), &small);
-        let fails = matches!(drawn.outcome, Some(Outcome::TransformStopped { .. }));
+        let fails = drawn.fails();
         let stamp = if fails { Stamp::FailedTransform } else { Stamp::Transform };
         self.stamp(stamp, into.province(), at);
     }
@@ -239,7 +241,7 @@ impl MarksBuilder<'_> {
         let legs = stops.windows(2).map(|leg| self.router.between(leg[0], leg[1]));
         let curve = legs.reduce(Curve::joined).expect("a move has two ends");
 
-        let fails = drawn.outcome.is_some_and(|outcome| !matches!(outcome, Outcome::Moved { .. }));
+        let fails = drawn.fails();
         let orders = self.scene.orders.iter();
         let rivals = orders.filter(|other| other.order.destination() == Some(to.province()));
         let is_taken = occupant.is_some_and(|(_, occupant)| occupant.location() == goal);

@@ -4,6 +4,7 @@ mod board;
 mod curve;
 mod designer;
 mod drawn;
+mod fog;
 mod grid;
 mod legend;
 mod marks;
@@ -150,7 +151,8 @@ impl Atlas {
         Picture::new(self.variant.name(), [0.0, 0.0, size.width, size.height], layers)
     }
 
-    /// A position, with the retreats that are open in it.
+    /// A position, with the retreats that are open in it. If it is [seen through fog](Variant::seen_by),
+    /// the provinces that are out of sight are shaded.
     pub fn position(&self, position: &Position) -> Picture {
         self.orders(position, &Orders::new())
     }
@@ -192,7 +194,8 @@ impl Atlas {
         ];
         let style =
             format!("fill-rule:evenodd;fill-opacity:.88;stroke:{};stroke-width:1.3", drawn::BORDER);
-        legend::frame(self, scene, &signs, self.layers(layer("owners", &style, &tints), &top))
+        let owners = layer("owners", &style, &tints) + &fog::shade(self, scene.position);
+        legend::frame(self, scene, &signs, self.layers(owners, &top))
     }
 
     fn centres(&self) -> Vec<(Province, Point)> {
@@ -258,6 +261,9 @@ impl Draw for Variant {
     }
 
     fn depict(atlas: &Atlas, record: &Record, steps: Range<usize>, revealed: Seats) -> Picture {
+        if let Some(view) = record.view_for_reports() {
+            return Variant::depict(atlas, &view, steps, revealed);
+        }
         let step = record.first_play(steps);
         if let Some(report) = Report::of(record, step) {
             return atlas.report(&report);

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::{Dislodgement, Event, Map, Order, Outcome, Position, Power, Province, Report};
+use crate::{Dislodgement, Event, Map, Order, Outcome, Position, Power, Province, Report, Tag};
 
 pub(super) struct Scene<'a> {
     pub position: &'a Position,
@@ -20,6 +20,13 @@ pub(super) struct DrawnOrder {
     pub power: Power,
     pub order: Order,
     pub outcome: Option<Outcome>,
+}
+
+impl DrawnOrder {
+    /// Whether a move, a retreat or a transform has been judged, and did not take effect.
+    pub fn fails(self) -> bool {
+        self.outcome.is_some_and(|outcome| matches!(outcome.tag(), Tag::Fails | Tag::Invalid))
+    }
 }
 
 impl<'a> Scene<'a> {

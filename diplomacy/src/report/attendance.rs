@@ -21,6 +21,11 @@ impl Attendance {
         Attendance { names: BTreeMap::new(), absent, resigned: Seats::NONE }
     }
 
+    /// Without the absences of any other powers than these.
+    pub fn of_only(self, powers: Seats) -> Attendance {
+        Attendance { absent: self.absent & powers, ..self }
+    }
+
     pub fn of_step(record: &Record, step: usize) -> Attendance {
         let named = |power| Some((power, record.player_name_at(power, step)?));
         Attendance {

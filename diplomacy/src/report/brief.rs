@@ -12,11 +12,15 @@ impl Report {
     pub fn brief(&self) -> String {
         let variant = &self.variant;
         let mut text = self.title();
-        text += &section("Centre counts", &[self.centre_counts()]);
+        if self.before.viewers().is_none_or(|viewers| !viewers.is_empty()) {
+            text += &section("Centre counts", &[self.centre_counts()]);
+        }
         let mut changes = self.unit_changes();
         changes.append(&mut self.summary());
         changes.extend(variant.powers().filter_map(|power| self.absence(power)));
-        if changes.is_empty() {
+        if changes.is_empty() && self.before.viewers().is_some() {
+            changes.push("No change is in sight.".to_owned());
+        } else if changes.is_empty() {
             changes.push("No unit is dislodged, and no centre changes hands.".to_owned());
         }
         text += &section("Changes", &changes);
@@ -35,7 +39,7 @@ impl Report {
     /// As in `Austria 4 (+1), England 3`. A power that was out before the phase is not listed.
     fn centre_counts(&self) -> String {
         let mut counts = Vec::new();
-        for power in self.variant.players().iter() {
+        for power in self.variant.players().iter().filter(|&power| self.after.has_all_of(power)) {
             let name = self.variant.power_name(power);
             let before = self.before.centres_of(power).count() as isize;
             let after = self.after.centres_of(power).count() as isize;
@@ -64,6 +68,9 @@ impl Report {
             Event::Dislodged { power, unit, cause } if cause.destroyed => {
                 Some((power, format!("loses {}, which cannot retreat", map.write_unit(unit))))
             }
+            Event::Dislodged { power, unit, .. } if !self.after.has_all_of(power) => {
+                Some((power, format!("is dislodged: {}", map.write_unit(unit))))
+            }
             Event::Dislodged { power, unit, .. } => {
                 let places = listing(map.sorted_codes(self.after.retreats(map, unit)), "or");
                 let unit = map.write_unit(unit);
@@ -84,6 +91,12 @@ impl Report {
         let map = self.variant.map();
         let unit = map.write_unit(order.unit()?);
         match outcome {
+            Outcome::Fogged { tag: Tag::Fails } if matches!(order, Order::Retreat { .. }) => {
+                Some(format!("loses {unit}, whose retreat is contested"))
+            }
+            Outcome::Fogged { tag: Tag::Succeeds } if matches!(order, Order::Transform { .. }) => {
+                self.deed(order, Outcome::Transformed)
+            }
             Outcome::Retreated => Some(format!("retreats: {}", map.write_order(order))),
             Outcome::Collided { .. } => Some(format!("loses {unit}, whose retreat is contested")),
             Outcome::Disbanded => Some(format!("disbands {unit}")),
@@ -91,6 +104,7 @@ impl Report {
             Outcome::Built => Some(format!("builds {unit}")),
             Outcome::Transformed => Some(format!("transforms: {}", map.write_order(order))),
             Outcome::Held { .. }
+            | Outcome::Fogged { .. }
             | Outcome::TransformStopped { .. }
             | Outcome::Moved { .. }
             | Outcome::Bounced { .. }

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use boardjudge_kernel::Seats;
 use boardjudge_kernel::sort::sort_by_key;
 use boardjudge_kernel::text::{counted, excerpt, listing};
 
@@ -30,8 +31,9 @@ impl Display for Report {
 impl Report {
     pub(super) fn title(&self) -> String {
         let Report { variant, before, .. } = self;
+        let fog = variant.fog_notice(before).map(|notice| notice + "\n").unwrap_or_default();
         format!(
-            "Results of {} ({}, {} rules)\n",
+            "Results of {} ({}, {} rules)\n{fog}",
             before.phase(),
             variant.name(),
             variant.rulebook()
@@ -119,7 +121,7 @@ impl Report {
     fn forfeits(&self) -> Vec<String> {
         let variant = &self.variant;
         let mut sentences = Vec::new();
-        if !variant.is_checked_every_phase() {
+        if !variant.is_checked_every_phase() && !variant.has_fog() {
             return sentences;
         }
         for power in variant.powers() {
@@ -157,6 +159,9 @@ impl Report {
 
 /// A position's units and centres, as a [`Sheet`](crate::Sheet) lists them.
 pub(crate) fn summary(variant: &Variant, position: &Position) -> String {
+    if position.viewers() == Some(Seats::NONE) {
+        return "Fog of war hides the board until the game has ended.\n".to_owned();
+    }
     let map = variant.map();
     let mut units = Vec::new();
     let mut dislodged = Vec::new();
@@ -171,6 +176,10 @@ pub(crate) fn summary(variant: &Variant, position: &Position) -> String {
             }
         }
         for unit in map.sorted_dislodged(position, power) {
+            if !position.has_all_of(power) {
+                dislodged.push(format!("{name}: {}", map.write_unit(unit)));
+                continue;
+            }
             let retreats = listing(map.sorted_codes(position.retreats(map, unit)), "or");
             dislodged.push(format!("{name}: {} may retreat to {retreats}", map.write_unit(unit)));
         }
@@ -180,7 +189,22 @@ pub(crate) fn summary(variant: &Variant, position: &Position) -> String {
     if !dislodged.is_empty() {
         text += &section("Dislodged", &dislodged);
     }
-    text + &section("Centres", &centres) + &super::memory::sections(variant, position)
+    text += &section("Centres", &centres);
+    text += &super::memory::sections(variant, position);
+    if let (Some(notice), Some(shown)) = (variant.fog_notice(position), variant.shown_in(position)) {
+        text += &format!("\n{notice}\nIn sight are {}.\n", listing(map.sorted_codes(shown), "and"));
+    }
+    text
+}
+
+impl Variant {
+    /// For a position that is [seen through fog](Variant::seen_by): a sentence that says by whom.
+    pub fn fog_notice(&self, position: &Position) -> Option<String> {
+        let viewers = position.viewers()?;
+        let names = listing(viewers.iter().map(|power| self.power_name(power)), "and");
+        let who = if viewers.is_empty() { "a spectator" } else { &names };
+        Some(format!("Fog of war: this is only what {who} can see."))
+    }
 }
 
 impl Ruling {

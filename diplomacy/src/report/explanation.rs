@@ -49,7 +49,11 @@ pub(crate) fn explain(
     let phase = report.before.phase();
     let mut chains = Chains::new(report);
     if phase.kind() == PhaseKind::Retreat {
-        chains.earlier = earlier.filter(|earlier| earlier.after == report.before);
+        chains.earlier = earlier.filter(|earlier| {
+            // Seen through fog, a report's first position has more than was seen at the time.
+            let is_fogged = earlier.after.viewers().is_some() && earlier.after.phase() == phase;
+            is_fogged || earlier.after == report.before
+        });
     }
     let facts = &chains.facts;
     let mut roots = match subject {
@@ -75,7 +79,9 @@ pub(crate) fn explain(
     if chains.text.is_empty() {
         return None;
     }
-    Some(format!("{phase} ({} rules)\n{}", report.variant.rulebook(), chains.text))
+    let Report { variant, before, .. } = report;
+    let fog = variant.fog_notice(before).map(|notice| notice + "\n").unwrap_or_default();
+    Some(format!("{phase} ({} rules)\n{fog}{}", variant.rulebook(), chains.text))
 }
 
 /// The provinces of the units in one chain, beginning with its root.
@@ -158,17 +164,16 @@ impl<'a> Chains<'a> {
         };
         let moves_to = |place| sorted(&|judged| judged.order.destination() == Some(place));
         // Whoever follows a unit that has left is no cause of its leaving.
-        let mut attackers =
-            if matches!(outcome, Outcome::Moved { .. }) { Vec::new() } else { moves_to(at) };
+        let mut attackers = if has_moved(order, outcome) { Vec::new() } else { moves_to(at) };
         let mut causes = Vec::new();
         if order.destination().is_some() || !attackers.is_empty() {
             causes = sorted(&|judged| judged.order.helped_province() == Some(at));
         }
         if let Outcome::Collided { with } = outcome {
             causes.push(with);
-        } else if outcome == Outcome::Unmatched {
+        } else if outcome.tag() == Tag::Invalid {
             causes.extend(order.helped_province());
-        } else if outcome.is_attack()
+        } else if (outcome.is_attack() || self.facts.is_fogged())
             && let Some(to) = order.destination()
         {
             causes.push(to);
@@ -212,14 +217,21 @@ impl<'a> Chains<'a> {
     }
 }
 
+fn has_moved(order: Order, outcome: Outcome) -> bool {
+    order.destination().is_some() && outcome.tag() == Tag::Succeeds
+}
+
 /// Where a unit that this movement dislodged may go, and why each other neighbour is closed.
 fn retreats(movement: &Report, unit: Unit) -> Vec<String> {
     let map = movement.variant.map();
     let facts = movement.facts();
     let Some(cause) = facts.dislodged[unit.province()] else { return Vec::new() };
+    if !facts.judged[unit.province()].is_some_and(|it| movement.after.has_all_of(it.power)) {
+        return Vec::new();
+    }
     let open: Vec<_> =
         if cause.destroyed { Vec::new() } else { movement.after.retreats(map, unit).collect() };
-    let moved = |judged: &Judged| matches!(judged.outcome, Outcome::Moved { .. });
+    let moved = |judged: &Judged| has_moved(judged.order, judged.outcome);
     let mut sentences = Vec::new();
     for to in map.destinations(unit).iter().filter(|to| !open.contains(to)) {
         let place = to.province();
@@ -236,6 +248,8 @@ fn retreats(movement: &Report, unit: Unit) -> Vec<String> {
             format!("there was a standoff between {}", movers(false))
         } else if place == cause.by {
             "the attacker came from there".to_owned()
+        } else if facts.is_fogged() {
+            "the cause is out of sight, or is a rule of the variant".to_owned()
         } else {
             "a rule of the variant forbids it".to_owned()
         };
@@ -313,6 +327,7 @@ fn principle(outcome: Outcome) -> Option<&'static str> {
              does (DATC 4.D.8)."
         }
         Outcome::Held { .. }
+        | Outcome::Fogged { .. }
         | Outcome::Moved { .. }
         | Outcome::NotPermitted
         | Outcome::MoveInParadox

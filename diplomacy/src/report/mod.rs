@@ -5,11 +5,13 @@ mod brief;
 mod chronicle;
 mod display;
 pub(crate) mod explanation;
+mod fog_reasons;
 mod memory;
 mod public;
 mod read_order;
 mod reasons;
 mod ruling;
+mod sighting;
 
 use boardjudge_kernel::{Diagnostic, Notation, Seat};
 
@@ -20,6 +22,7 @@ pub(crate) use self::public::public_orders;
 pub(crate) use self::read_order::{Author, Intent, ReadOrder};
 use self::reasons::Facts;
 pub use self::ruling::{Ruling, Tag};
+pub(crate) use self::sighting::show_events;
 use crate::{Event, Judge, Orders, Position, Province, Record, Variant};
 
 /// A phase that has been judged. Its [`Display`](std::fmt::Display) is ready for posting, and ends
@@ -78,8 +81,12 @@ impl Report {
     }
 
     /// The report on a step of a record; `None` unless that was a phase of orders. It shows only the
-    /// [orders that may be reported](boardjudge_kernel::Record::reported_orders).
+    /// [orders that may be reported](boardjudge_kernel::Record::reported_orders). Under fog it is a
+    /// spectator's, unless `record` is a power's or the game master's [view](boardjudge_kernel::Record::view).
     pub fn of(record: &Record, step: usize) -> Option<Report> {
+        if let Some(view) = record.view_for_reports() {
+            return Report::of(&view, step);
+        }
         let variant = record.rules();
         let position = record.state_at(step);
         let mut given = Vec::new();
@@ -132,11 +139,14 @@ impl Report {
 
     fn new(
         variant: &Variant,
-        [before, after]: [Position; 2],
+        [mut before, after]: [Position; 2],
         events: Vec<Event>,
         own_event_count: usize,
         given: Vec<ReadOrder>,
     ) -> Report {
+        if before.viewers().is_some() {
+            sighting::add_ordered_units(&mut before, &events[..own_event_count]);
+        }
         let facts = Facts::new(variant, &before, &events[..own_event_count]);
         let rulings = ruling::rulings(&facts, &given);
         let variant = variant.clone();
@@ -178,7 +188,8 @@ impl Report {
         &self.variant
     }
 
-    /// The position in which the orders were given.
+    /// The position in which the orders were given. Seen through fog, it also has the units whose
+    /// orders came into sight.
     pub fn before(&self) -> &Position {
         &self.before
     }

@@ -54,6 +54,10 @@ impl<'a> Facts<'a> {
 
     pub fn dislodgement_reason(&self, at: Province, cause: Dislodgement) -> String {
         let attacker = self.coming_from(cause.by);
+        let end = if cause.destroyed { ", and has nowhere to retreat" } else { "" };
+        if self.is_fogged() {
+            return format!("It is dislodged by {attacker}{end}.");
+        }
         let attack = self.strength(cause.attack, cause.by);
         let came_by_land =
             matches!(self.outcome(cause.by), Some(Outcome::Moved { by_convoy: false, .. }));
@@ -63,7 +67,6 @@ impl<'a> Facts<'a> {
         } else {
             cause.defence.to_string()
         };
-        let end = if cause.destroyed { ", and has nowhere to retreat" } else { "" };
         format!("It is dislodged by {attacker}, {attack} against {defence}{end}.")
     }
 
@@ -145,6 +148,10 @@ impl<'a> Facts<'a> {
             }
             Outcome::Built if by_default => {
                 "An army is built here unless something else is ordered.".into()
+            }
+            Outcome::Built if !self.before.has_all_of(power) => "It joins the board.".into(),
+            Outcome::Fogged { .. } => {
+                self.fogged_reason(at, Judged { power, order, by_default, outcome })
             }
             Outcome::Built => {
                 let site = self.variant.rule_of_site(at).filter(|_| !self.map.is_centre(at));
@@ -322,15 +329,19 @@ impl<'a> Facts<'a> {
         format!("It supports {unit}.{note}")
     }
 
-    fn mismatch_reason(&self, order: Order) -> String {
+    pub fn mismatch_reason(&self, order: Order) -> String {
         let Some(at) = order.helped_province() else { return String::new() };
         let unit = self.standing_in(at);
         sentence(&match self.judged[at] {
+            // Only under fog are such orders legal.
+            None => format!("there is no unit in {}", self.map.name_in_sentence(at)),
+            Some(_) if matches!(order, Order::Convoy { .. }) && !self.before.has_army(at) => {
+                format!("{unit} cannot be convoyed")
+            }
             Some(Judged { by_default: true, order: Order::Hold { .. }, .. }) => {
                 format!("{unit} has no order to follow, and holds")
             }
             Some(judged) => format!("{unit} is ordered {}", self.map.write_order(judged.order)),
-            None => return String::new(),
         })
     }
 
@@ -408,7 +419,7 @@ impl<'a> Facts<'a> {
     }
 
     /// `the German army in Burgundy`
-    fn standing_in(&self, province: Province) -> String {
+    pub fn standing_in(&self, province: Province) -> String {
         format!("{} in {}", self.unit(province), self.map.name_in_sentence(province))
     }
 

@@ -26,10 +26,11 @@ pub struct Ruling {
     pub outcome: Vec<Tag>,
     /// The result in plain sentences.
     pub reason: String,
-    /// The result as data, if the order was legal.
+    /// The result as data, if the order was legal. A power's report under fog of war has no strengths
+    /// or causes, and so lacks this for most orders.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cause: Option<Outcome<String>>,
-    /// Who dislodged the unit.
+    /// Who dislodged the unit. A power's report under fog of war lacks this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub dislodged: Option<Dislodgement<String>>,
     /// The rule that the order broke, if it had a reading that could be checked.
@@ -70,6 +71,8 @@ pub enum Tag {
     Dislodged,
     /// The unit was dislodged with nowhere to go.
     Destroyed,
+    /// Under fog of war: the order is seen, and what came of it is not.
+    Unseen,
 }
 
 impl fmt::Display for Tag {
@@ -98,6 +101,7 @@ impl<P> Outcome<P> {
             | Outcome::TransformStopped { .. }
             | Outcome::Collided { .. } => Tag::Fails,
             Outcome::NotConvoyed | Outcome::NotPermitted | Outcome::Unmatched => Tag::Invalid,
+            Outcome::Fogged { tag } => *tag,
             Outcome::Given => Tag::Given,
             Outcome::Cut { .. } => Tag::Cut,
             Outcome::Available => Tag::Available,
@@ -134,7 +138,8 @@ pub(super) fn followed(facts: &Facts, power: Power, order: Order, by_default: bo
         order: Some(facts.map.write_order(order)),
         outcome: vec![outcome.tag()],
         reason: facts.reason(Judged { power, order, by_default, outcome }),
-        cause: Some(outcome.map(|province| facts.map.code(province).to_owned())),
+        cause: (!matches!(outcome, Outcome::Fogged { .. }))
+            .then(|| outcome.map(|province| facts.map.code(province).to_owned())),
         dislodged: None,
         refusal: None,
         diagnostic: None,
@@ -170,7 +175,9 @@ impl Ruling {
                 let reason = format!("{} {}", self.reason, facts.dislodgement_reason(at, cause));
                 self.reason = reason.trim_start().to_owned();
             }
-            self.dislodged = Some(cause.map(|province| facts.map.code(province).to_owned()));
+            if !facts.is_fogged() {
+                self.dislodged = Some(cause.map(|province| facts.map.code(province).to_owned()));
+            }
         }
         self
     }

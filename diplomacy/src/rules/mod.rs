@@ -2,6 +2,7 @@
 
 mod adjustment;
 mod aftermath;
+pub(crate) mod fog;
 mod movement;
 mod retreat;
 mod transform;

@@ -5,7 +5,7 @@
 use boardjudge_kernel::Verdicts;
 
 use super::movement::MovementOrders;
-use super::{Buffers, adjustment, retreat, transform};
+use super::{Buffers, adjustment, fog, retreat, transform};
 use crate::board::{Plane, ProvinceSet, SeaSet, UnitByte};
 use crate::position::power_byte;
 use crate::rulebook::LandFallback;
@@ -25,7 +25,8 @@ pub(crate) fn validate(
     let Buffers { ordered, movement, .. } = buffers;
     ordered.clear();
     let board = Board::new(variant, position);
-    let needs_full_check = variant.has_restrictions() || !variant.players().contains(power);
+    let needs_full_check =
+        variant.has_restrictions() || variant.has_fog() || !variant.players().contains(power);
     match position.phase().kind() {
         PhaseKind::Movement => {
             let passes_fast_test = board.fast_test(power);
@@ -93,6 +94,9 @@ pub(crate) fn check(
     power: Power,
     order: Order,
 ) -> Result<Order, Refusal> {
+    if variant.has_fog() {
+        return fog::check(variant, position, power, order);
+    }
     let order = check_unrestricted(variant, position, power, order)?;
     if variant.allows(position, power, order) { Ok(order) } else { Err(Refusal::Forbidden) }
 }
@@ -113,6 +117,8 @@ pub(crate) fn check_unrestricted(
     };
     match kind {
         _ if !variant.players().contains(power) && !obeys() => Err(Refusal::NeutralPower),
+        PhaseKind::Movement if variant.has_fog() => fog::check_movement(board, power, order)
+            .unwrap_or_else(|| board.check_movement(variant, power, order)),
         PhaseKind::Movement => board.check_movement(variant, power, order),
         PhaseKind::Retreat => retreat::check(board, power, order),
         PhaseKind::Adjustment => adjustment::check(variant, position, power, order),

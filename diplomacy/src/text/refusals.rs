@@ -4,6 +4,7 @@ use boardjudge_kernel::text::{counted, listing};
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
 use super::{Reading, a_kind};
+use crate::rules::fog::as_seen;
 use crate::rules::{check_unrestricted, transforms};
 use crate::variant::build_sites;
 use crate::{
@@ -97,6 +98,12 @@ impl<'a> Explainer<'a> {
     }
 
     pub fn diagnostic(&self, order: Order, span: Span) -> Diagnostic {
+        let position = &*as_seen(self.variant, self.position, self.power);
+        Explainer { position, ..*self }.diagnostic_of_seen(order, span)
+    }
+
+    /// The position must be the one that the power sees.
+    fn diagnostic_of_seen(&self, order: Order, span: Span) -> Diagnostic {
         let Explainer { variant, position, power, refusal, .. } = *self;
         let samples = |near| sample_orders(variant, position, power, near);
         let phase = position.phase();
@@ -125,6 +132,9 @@ impl<'a> Explainer<'a> {
         let place = self.map.name_in_sentence(at);
         let name = self.map.write_unit(unit);
         let cause = match self.refusal {
+            Refusal::NoUnit if let Some(power) = self.power && self.variant.has_fog() => {
+                format!("{} has no unit to order in {place}", self.variant.power_name(power))
+            }
             Refusal::NoUnit if self.is_retreat() => format!("no unit was dislodged from {place}"),
             Refusal::NoUnit => format!("there is no unit in {place}"),
             Refusal::ForeignUnit => {

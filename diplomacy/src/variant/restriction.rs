@@ -114,7 +114,7 @@ impl Variant {
         let Order::Move { unit, to, .. } = order else { return None };
         let permits = |other: Order| match other {
             Order::SupportMove { supported, to: there, .. } => {
-                supported == unit && there.province() == to.province()
+                supported.province() == unit.province() && there.province() == to.province()
             }
             Order::Convoy { from, to: there, .. } => {
                 (from, there) == (unit.province(), to.province())

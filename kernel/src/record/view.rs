@@ -47,6 +47,11 @@ impl Audience {
         !self.seats.is_empty()
     }
 
+    /// The seats whose own secrets it sees. The game master is none of them.
+    pub fn seats(self) -> Seats {
+        self.seats
+    }
+
     /// Whether it is the game master.
     pub fn is_game_master(self) -> bool {
         self.is_game_master
@@ -232,6 +237,10 @@ impl<R: Notation> Record<R> {
     ) -> Vec<SubmittedOrder<R>> {
         if audience.sees_all_of(seat) {
             return lines.to_vec();
+        }
+        // Under fog, the events tell which of the others' orders are seen.
+        if self.is_fogged_for(audience) {
+            return Vec::new();
         }
         let mut public = self.rules().public_orders(state, seat, lines);
         // Where an order stood would tell how much else its writer had to say.

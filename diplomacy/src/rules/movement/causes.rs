@@ -31,10 +31,25 @@ pub(super) fn report(
     for (power, unit) in position.units() {
         let given = given[unit.province()];
         let order = given.unwrap_or(Order::Hold { unit });
-        let outcome = movement.outcome(map, unit.province(), order);
+        let outcome = if helps_nothing(position, order) {
+            Outcome::Unmatched
+        } else {
+            movement.outcome(map, unit.province(), order)
+        };
         let by_default = given.is_none() || standing.contains(&order);
         events.emit(position, || Event::Judged { power, order, by_default, outcome });
     }
+}
+
+/// Whether it supports an empty province or convoys what is no army, as is legal under fog.
+fn helps_nothing(position: &Position, order: Order) -> bool {
+    order.helped_province().is_some_and(|at| {
+        if matches!(order, Order::Convoy { .. }) {
+            !position.has_army(at)
+        } else {
+            !position.is_occupied(at)
+        }
+    })
 }
 
 impl MovementOrders {

@@ -21,6 +21,10 @@ impl MovementOrders {
         if !(self.convoys.0.is_empty() && self.open_paths.is_empty()) {
             let table = &self.table;
             self.convoys.0.retain(|convoy| table.destination(convoy.army) == Some(convoy.to));
+            if variant.has_fog() {
+                // There a convoy may be ordered for what turns out to be a fleet.
+                self.convoys.0.retain(|convoy| position.has_army(convoy.army));
+            }
             self.send_by_sea(variant, position);
             self.spare_supports(map, rulebook.uncut_supports);
             if rulebook.brannan {

@@ -13,6 +13,7 @@ use super::lexer::uncommented;
 use super::parser::{Candidate, Parser, Phrase};
 use super::remark::split_remark;
 use crate::rules::check;
+use crate::rules::fog::as_seen;
 use crate::{
     Location, Order, PhaseKind, Position, Power, Province, Refusal, Unit, UnitKind, Variant,
 };
@@ -63,6 +64,7 @@ impl Reading {
         text: &str,
         lists_removals: bool,
     ) -> Reading {
+        let position = &*as_seen(variant, position, power);
         if let Some(power) = power
             && !text.contains('?')
             && let Some(order) = variant.map().parse_order(text)

@@ -23,6 +23,7 @@ pub use self::results::PostedResults;
 pub use self::verdicts::Difference;
 use super::document::{Document, Item, Section};
 use crate::report::{Author, ReadOrder};
+use crate::rules::fog::as_seen;
 use crate::{Phase, PhaseKind, Position, Report, Variant};
 
 /// One phase as text: orders under power headings, optionally after a phase and a position.
@@ -153,6 +154,8 @@ impl Sheet {
             let message = "the game already has a position";
             return Err(SheetError::at(title.span, message, "give only orders"));
         }
+        let power = if let Author::Power(power) = author { Some(power) } else { None };
+        let position = &*as_seen(variant, position, power);
         Ok(Reader { variant, position, author, keeps_later: true }.read(document.items.iter()))
     }
 }

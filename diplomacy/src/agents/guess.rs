@@ -1,0 +1,50 @@
+//! A guess at what lies under the fog, so that a search has rivals to play against.
+
+use boardjudge_kernel::{Rng, Seats};
+
+use crate::{Position, Power, Province, Variant};
+
+/// A whole position that agrees with the `seen` one, and in which nobody has won.
+///
+/// Each unseen centre is its first owner's or, once a year has been played, the nearest rival's. A
+/// rival has as many units as centres, and those that are not seen stand in its unseen centres.
+pub(super) fn guess_unseen(variant: &Variant, seen: &Position, rng: &mut Rng) -> Position {
+    let mut guess = seen.clone();
+    let Some(viewers) = guess.viewers.take() else { return guess };
+    let map = variant.map();
+    let in_sight = variant.in_sight(seen, viewers, &[]);
+    let mut unseen = map.centres().to_vec();
+    unseen.retain(|&centre| !in_sight[centre] && seen.owner(centre).is_none());
+    rng.shuffle(&mut unseen);
+
+    let rivals = variant.players() - viewers;
+    let distances: Vec<_> =
+        rivals.iter().map(|rival| (rival, map.distances(variant.start().centres_of(rival)))).collect();
+    let nearest_rival = |centre: Province| {
+        let reach = distances.iter().filter_map(|(rival, to)| Some((to[centre.index()]?, *rival)));
+        reach.min().map(|(_, rival)| rival)
+    };
+    let is_first_year = seen.phase().year() == variant.start().phase().year();
+    let has_room = |guess: &Position, power: Power| {
+        guess.centres_of(power).count() + 1 < variant.centres_to_win()
+    };
+    for &centre in &unseen {
+        let first_owner = variant.start().owner(centre).filter(|&it| !viewers.contains(it));
+        let owner = first_owner.or_else(|| nearest_rival(centre).filter(|_| !is_first_year));
+        guess.set_owner(centre, owner.filter(|&owner| has_room(&guess, owner)));
+    }
+    for &centre in &unseen {
+        if let Some(owner) = guess.owner(centre)
+            && guess.surplus(owner) > 0
+            && let Some(unit) = rng.pick(map.possible_units(centre))
+        {
+            guess.place(owner, unit);
+        }
+    }
+    for (_, unit) in seen.dislodged().filter(|&(power, _)| !viewers.contains(power)) {
+        guess.open_retreats(map, unit, |_, _| true);
+    }
+    variant.update_status(&mut guess);
+    guess.winners = Seats::NONE;
+    guess
+}

@@ -1,0 +1,26 @@
+//! The shade over the provinces that fog of war hides.
+
+use boardjudge_draw::Escaped;
+use kurbo::Point;
+
+use super::Atlas;
+use super::svg::layer;
+use crate::Position;
+
+const STYLE: &str = "fill-rule:evenodd;fill:#454b57;fill-opacity:.5";
+
+/// The layer `fog`, or nothing if the position is whole.
+pub(super) fn shade(atlas: &Atlas, position: &Position) -> String {
+    let Some(shown) = atlas.variant.shown_in(position) else { return String::new() };
+    let mut shapes = String::new();
+    for province in atlas.variant.map().provinces().filter(|it| !shown.contains(it)) {
+        let id = atlas.shape_id(province.into());
+        shapes += &format!(r##"<use xlink:href="#{}"/>"##, Escaped(&id));
+    }
+    layer("fog", STYLE, &shapes)
+}
+
+/// A patch of the shade, for the key.
+pub(super) fn sample(Point { x, y }: Point) -> String {
+    format!(r#"<path d="M{x:.1} {y:.1}m-15-10h30v20h-30z" style="{STYLE}"/>"#)
+}
