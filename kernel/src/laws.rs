@@ -295,7 +295,8 @@ fn views_are_fogged<R: Reporting>(record: &Record<R>, seat: Option<Seat>) -> Res
     let seats: Seats = seat.into_iter().collect();
     let view = record.view(seats);
     for index in 0..=record.len() {
-        let is_as_seen = *view.state_at(index) == rules.state_seen_by(record.state_at(index), seats);
+        let is_as_seen =
+            *view.state_at(index) == rules.state_seen_by(record.state_at(index), seats);
         require!(is_as_seen, "a view has step {index} as its seat saw it");
     }
     let steps = 0..record.len();

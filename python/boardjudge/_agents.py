@@ -39,6 +39,7 @@ class Call:
 
     @cached_property
     def position(self) -> dict[str, Any]:
+        """Under fog of war it has only what the seat sees, and `visible` lists those provinces."""
         return self._call.position()
 
     @cached_property
@@ -78,7 +79,10 @@ class Call:
 
     @cached_property
     def game(self) -> Game:
-        """A game of the agent's own that begins in this position, for trying things out."""
+        """A game of the agent's own that begins in this position, for trying things out.
+
+        Under fog of war it has only the units and owners that the seat sees.
+        """
         from ._game import Game
 
         return Game._of(self._call.game())

@@ -44,6 +44,10 @@ class Game:
 
     A game is its game master's: `pending`, `messages`, `notes`, a `copy` and its file hold every
     secret. Reports, pictures, forks and saved games are for everybody unless you say otherwise.
+
+    Under fog of war, everybody sees nothing of the board until the game has ended. Give `seat` for
+    a power's view, or `private` for the game master's. `scores`, `score_history`, `waiting_for` and
+    `players` take neither, and are the game master's.
     """
 
     def __init__(
@@ -92,6 +96,11 @@ class Game:
     def rules(self) -> str | None:
         """The name of Diplomacy's rulebook."""
         return cast(str | None, self._game.info()["rulebook"])
+
+    @property
+    def has_fog(self) -> bool:
+        """Whether each power sees only a part of the board."""
+        return cast(bool, self._game.info()["has_fog"])
 
     @property
     def board(self) -> dict[str, Any]:
@@ -173,9 +182,16 @@ class Game:
         """A copy of whatever is kept with the game."""
         return self._game.notes()
 
-    def position(self, phase: str | None = None) -> dict[str, Any]:
-        """The present position, or the one in which a phase began."""
-        return self._game.position(phase)
+    def position(self, phase: str | None = None, *, seat: str | None = None, private: bool = False) -> dict[str, Any]:
+        """The present position, or the one in which a phase began.
+
+        Under fog of war it has only what is seen, and `visible` lists the provinces in sight.
+        """
+        return self._game.position(phase, lines(seat), private)
+
+    def show(self, *, seat: str | None = None, private: bool = False) -> str:
+        """The position and who has yet to order, in words. For everybody, that is `str(game)`."""
+        return self._game.overview(lines(seat), private)
 
     def legal_orders(self, seat: str) -> list[str]:
         """Each is legal by itself. In Monopoly bids are a selection, and offers are left out."""
@@ -285,16 +301,16 @@ class Game:
 
     # Looking back, and going back
 
-    def report(self, phase: str | None = None, *, brief: bool = False) -> Report:
+    def report(self, phase: str | None = None, *, brief: bool = False, seat: str | None = None, private: bool = False) -> Report:
         """What came of a phase, by default the last.
 
         A `brief` one has the scores and the changes first, and no reasons or position in its text.
         """
-        return Report(self._game.report(phase, brief))
+        return Report(self._game.report(phase, brief, lines(seat), private))
 
-    def explain(self, subject: str | None = None, phase: str | None = None) -> str:
+    def explain(self, subject: str | None = None, phase: str | None = None, *, seat: str | None = None, private: bool = False) -> str:
         """The chain of causes behind a unit's, a place's or a seat's last results, with the rules."""
-        return self._game.explain(subject, phase)
+        return self._game.explain(subject, phase, lines(seat), private)
 
     def undo(self, to: str | None = None) -> None:
         """Goes back one step, or to a phase. Its orders are pending again."""
@@ -312,6 +328,7 @@ class Game:
 
         It has the judged orders and the public messages. `seat` adds that seat's own secrets, and
         `private` everybody's, with the notes. `with_orders` makes that phase's orders pending.
+        Under fog of war a copy that is not `private` has no past, and only the units that are seen.
         """
         return Game._of(self._game.fork(phase, with_orders, lines(seat), private))
 
@@ -328,18 +345,31 @@ class Game:
     # Pictures and files
 
     def draw(
-        self, phase: str | None = None, *, pending: bool | str = False, map: FilePath | None = None
+        self, phase: str | None = None, *, pending: bool | str = False, map: FilePath | None = None, seat: str | None = None, private: bool = False
     ) -> Picture:
         """The present position, or a past phase with its results.
 
         `pending` adds everybody's unjudged orders, or one seat's. `map` is a designer's SVG.
+        `seat` draws that seat's view, with its unjudged orders, and `private` the game master's.
         """
-        revealed = [pending] if isinstance(pending, str) else self.seats if pending else []
-        return Picture(self._game.draw(phase, revealed, map))
+        seats = lines(seat) or ([pending] if isinstance(pending, str) else [])
+        shows_all_pending = not isinstance(pending, str) and bool(pending)
+        return Picture(self._game.draw(phase, seats, private, shows_all_pending, map))
 
-    def chart(self) -> Picture:
+    def chart(self, *, seat: str | None = None, private: bool = False) -> Picture:
         """The scores over the game."""
-        return Picture(self._game.chart())
+        return Picture(self._game.chart(lines(seat), private))
+
+    def write_handouts(
+        self, folder: FilePath, *, svg: bool = False, width: int | None = None, map: FilePath | None = None
+    ) -> dict[str, list[Path]]:
+        """Writes each seat's own report and maps into a folder, and returns the files by seat.
+
+        They replace only earlier handouts that nobody has edited. The maps are PNG, unless `svg`.
+        """
+        pixels = None if width is None else natural(width, "width")
+        files = self._game.write_handouts(folder, svg, pixels, map)
+        return {seat: [Path(path) for path in paths] for seat, paths in files.items()}
 
     def save(self, path: FilePath, *, overwrite: bool = False) -> None:
         """Writes a game file, which the command and the viewer open too.
@@ -379,7 +409,7 @@ class Game:
         vars(self).update(state, _game=_native.Game.from_json(state["_game"]))
 
     def __str__(self) -> str:
-        return self._game.overview()
+        return self.show()
 
     def __repr__(self) -> str:
         return f"<Game of {self.variant} at {self.phase}>"

@@ -61,11 +61,11 @@ class _Table:
         return self.action_spaces[agent]
 
     def render(self) -> str | None:
-        """The position as text (`ansi`) or as SVG (`svg`)."""
+        """The whole position as text (`ansi`) or as SVG (`svg`), even under fog of war."""
         if self.render_mode is None:
             return None
         game = self.batch.game(0)
-        return game.draw().to_svg() if self.render_mode == "svg" else str(game)
+        return game.draw(private=True).to_svg() if self.render_mode == "svg" else game.show(private=True)
 
     def close(self) -> None:
         pass
@@ -75,7 +75,8 @@ class DiplomacyEnv(_Table, ParallelEnv):  # type: ignore[misc]
     """All powers order at once. An action has an entry for each province, as in a `Batch`.
 
     `infos[agent]["action_mask"]` has a mask for each province, as `action_space.sample` takes it.
-    Entries for others' provinces are ignored, and an illegal one is the default.
+    Entries for others' provinces are ignored, and an illegal one is the default. Under fog of war
+    each agent observes only what its power sees.
     """
 
     metadata: ClassVar[dict[str, Any]] = {"name": "diplomacy_v0", "render_modes": ["ansi", "svg"]}
@@ -93,12 +94,12 @@ class DiplomacyEnv(_Table, ParallelEnv):  # type: ignore[misc]
         self.action_spaces = {it: spaces.MultiDiscrete(sizes) for it in self.possible_agents}
 
     def _is_out(self, step: Step, seat: int) -> bool:
-        name, board = self.possible_agents[seat], self.batch.observe()[0]
+        name, board = self.possible_agents[seat], self.batch.observe(private=True)[0]
         units = [self.batch.channels.index(f"{state} {name}") for state in ("unit", "dislodged")]
         return bool(step.scores[0, seat] == 0 and not board[:, units].any())
 
     def _views(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        board, mask, actors = self.batch.observe()[0], self.batch.mask()[0], self.batch.actors()[0]
+        mask, actors = self.batch.mask(private=True)[0], self.batch.actors(private=True)[0]
 
         def masks(seat: int) -> tuple[Any, ...]:
             own = tuple(
@@ -110,7 +111,7 @@ class DiplomacyEnv(_Table, ParallelEnv):  # type: ignore[misc]
             return own
 
         infos = {it: {"action_mask": masks(self.possible_agents.index(it))} for it in self.agents}
-        return {it: board.copy() for it in self.agents}, infos
+        return {it: self.batch.observe(seat=it)[0] for it in self.agents}, infos
 
     def reset(self, seed: int | None = None, options: object = None) -> tuple[dict[str, Any], ...]:
         self.batch.reset(seed)
@@ -118,7 +119,7 @@ class DiplomacyEnv(_Table, ParallelEnv):  # type: ignore[misc]
         return self._views()
 
     def step(self, actions: dict[str, Any]) -> tuple[dict[str, Any], ...]:
-        actors = self.batch.actors()
+        actors = self.batch.actors(private=True)
         merged = np.zeros(actors.shape, np.int64)
         for agent, action in actions.items():
             if agent not in self.possible_agents:

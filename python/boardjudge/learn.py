@@ -1,5 +1,6 @@
 """Many games stepped in one call, with NumPy arrays for observations, masks and actions."""
 
+import warnings
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
@@ -38,6 +39,10 @@ class Batch:
 
     A game is cut off after `limit` years or turns, by default 20 or 400. One that has ended starts
     again within the same step, unless `restart` is off.
+
+    Under fog of war, `observe`, `mask` and `actors` tell what a `seat` may know, or with `private`
+    everything. With neither they are a spectator's, who sees nothing. `sample`, `step` and `game`
+    are the game master's.
     """
 
     def __init__(
@@ -60,6 +65,8 @@ class Batch:
         )
         self.size = size
         self.seats = start.seats
+        self._start = start
+        self._has_fog = start.has_fog
         #: By slot: its actions in words.
         self.menus = self._batch.menus()
         #: By slot: its part of a mask.
@@ -72,17 +79,43 @@ class Batch:
         """Starts all games again. Without a seed, the dice go on where they were."""
         self._batch.reset(None if seed is None else seed_of(seed))
 
-    def observe(self) -> NDArray[np.float32]:
-        """Of shape (size, places, channels)."""
-        return self._batch.observe()
+    def _viewers(self, seat: str | None, private: bool) -> list[int] | None:
+        """The indexes of the seats for which something is made, or `None` if it is for all."""
+        if seat is not None:
+            return [self._start._game.seat_index(seat)]
+        if private or not self._has_fog:
+            return None
+        warnings.warn("under fog of war a spectator sees nothing; give `seat` or `private`", stacklevel=3)
+        return []
 
-    def mask(self) -> NDArray[np.bool_]:
-        """Of shape (size, all menus end to end): whether each action is legal by itself."""
-        return self._batch.mask()
+    def observe(self, *, seat: str | None = None, private: bool = False) -> NDArray[np.float32]:
+        """Of shape (size, places, channels). Under fog of war the last channel is `visible`."""
+        viewers = self._viewers(seat, private)
+        return self._batch.observe(None if viewers is None else sum(1 << it for it in viewers))
 
-    def actors(self) -> NDArray[np.int8]:
-        """Of shape (size, slots): the index of the seat that fills each slot, or -1."""
-        return self._batch.actors()
+    def mask(self, *, seat: str | None = None, private: bool = False) -> NDArray[np.bool_]:
+        """Of shape (size, all menus end to end): whether each action is legal by itself.
+
+        With a `seat`, the slots that it does not fill have only the default.
+        """
+        mask = self._batch.mask()
+        viewers = self._viewers(seat, private)
+        if viewers is not None:
+            is_own = np.isin(self._batch.actors(), viewers)
+            mask &= np.repeat(is_own, [len(menu) for menu in self.menus], axis=1)
+            mask[:, [part.start for part in self.slices]] = True
+        return mask
+
+    def actors(self, *, seat: str | None = None, private: bool = False) -> NDArray[np.int8]:
+        """Of shape (size, slots): the index of the seat that fills each slot, or -1.
+
+        With a `seat`, all others' slots have -1.
+        """
+        actors = self._batch.actors()
+        viewers = self._viewers(seat, private)
+        if viewers is not None:
+            actors[~np.isin(actors, viewers)] = -1
+        return actors
 
     def sample(self) -> NDArray[np.int32]:
         """Of shape (size, slots): random actions, all legal together."""

@@ -29,13 +29,14 @@ def compact(orders: list[str]) -> str:
 def brief(game: Game, seat: str, *, messages: int = 30) -> str:
     """The position, the last phase's results, the seat's latest `messages`, and its legal orders.
 
-    It holds no other seat's private words or unjudged orders.
+    It holds no other seat's private words or unjudged orders, and under fog of war only what the
+    seat sees.
     """
     seat = game.seats[game._game.seat_index(seat)]
     parts = [f"You are {seat} in {game.variant} ({game.kind.title()}), at {game.phase}."]
-    parts.append(game._game.summary().rstrip())
+    parts.append(game._game.summary(seat).rstrip())
     if game.phases:
-        report = game.report()
+        report = game.report(seat=seat if game.has_fog else None)
         orders = [
             f"{it.seat}: {it.order} [{', '.join(it.outcome)}]"
             for it in report.results

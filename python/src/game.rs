@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, bail, ensure};
 use boardjudge::session::{
-    Advance, AudienceOptions, Detail, Drawing, ExportFormat, HoldsAGame, ImportOptions, NotReady,
-    OpenGame, OverviewOptions, PictureOutput, RulesOptions, SeededThrows, Subject, Submission,
-    wire,
+    Advance, AudienceOptions, Detail, Drawing, ExportFormat, HandoutOptions, HoldsAGame,
+    ImportOptions, NotReady, OpenGame, OverviewOptions, PictureOutput, RulesOptions, SeededThrows,
+    Subject, Submission, wire,
 };
 use boardjudge_kernel::record::{Audience, RecordError};
 use boardjudge_kernel::text::excerpt;
@@ -125,7 +125,7 @@ impl Game {
     }
 
     fn status(&self) -> Data<wire::Status> {
-        Data(self.snapshot().status())
+        Data(self.snapshot().status(Audience::GAME_MASTER))
     }
 
     fn question(&self) -> Data<Value> {
@@ -165,16 +165,27 @@ impl Game {
         })
     }
 
-    fn position(&self, phase: Option<&str>) -> PyResult<Data<Value>> {
-        self.snapshot().position(phase).map(Data).map_err(exception)
+    fn position(
+        &self,
+        phase: Option<&str>,
+        seats: Vec<String>,
+        private: bool,
+    ) -> PyResult<Data<Value>> {
+        let game = self.snapshot();
+        let position = audience(&game, seats, private).and_then(|it| game.position(phase, it));
+        position.map(Data).map_err(exception)
     }
 
-    fn summary(&self) -> String {
-        self.snapshot().summary()
+    fn summary(&self, seat: String) -> PyResult<String> {
+        let game = self.snapshot();
+        Ok(game.summary(audience(&game, vec![seat], false).map_err(exception)?))
     }
 
-    fn overview(&self, py: Python) -> PyResult<String> {
-        self.read(py, |game| Ok(game.overview(&OverviewOptions::default())?.text))
+    fn overview(&self, py: Python, seats: Vec<String>, private: bool) -> PyResult<String> {
+        self.read(py, |game| {
+            let audience = audience(game, seats, private)?;
+            Ok(game.overview(&OverviewOptions { audience, ..Default::default() })?.text)
+        })
     }
 
     /// The index, among the game's seats, of the one with this name.
@@ -225,7 +236,7 @@ impl Game {
         };
         self.change(py, |game| {
             // `advance` would judge the phase first, which in Python only `judge` does.
-            let status = game.status();
+            let status = game.status(Audience::GAME_MASTER);
             ensure!(status.submitted.is_empty(), "some orders are yet to be judged");
             ensure!(status.missing.is_empty(), "no throw or draw is due. {}", status.text.trim());
             game.advance(&advance).map(drop)
@@ -262,7 +273,7 @@ impl Game {
     }
 
     fn players(&self) -> Data<Vec<wire::Player>> {
-        Data(self.snapshot().player_list().players)
+        Data(self.snapshot().player_list(Audience::GAME_MASTER).players)
     }
 
     fn name_players(&self, py: Python, names: Vec<String>) -> PyResult<()> {
@@ -285,8 +296,15 @@ impl Game {
         self.change(py, |game| game.end_by_agreement(&winners))
     }
 
-    fn explain(&self, py: Python, subject: Option<&str>, phase: Option<&str>) -> PyResult<String> {
-        self.read(py, |game| game.explanation(phase, subject))
+    fn explain(
+        &self,
+        py: Python,
+        subject: Option<&str>,
+        phase: Option<&str>,
+        seats: Vec<String>,
+        private: bool,
+    ) -> PyResult<String> {
+        self.read(py, |game| game.explanation(phase, subject, audience(game, seats, private)?))
     }
 
     fn report(
@@ -294,29 +312,46 @@ impl Game {
         py: Python,
         phase: Option<&str>,
         is_brief: bool,
+        seats: Vec<String>,
+        private: bool,
     ) -> PyResult<Data<wire::PhaseReport>> {
         let detail = if is_brief { Detail::Brief } else { Detail::Full };
-        self.read(py, |game| game.phase_report(phase, detail).map(Data))
+        self.read(py, |game| {
+            game.phase_report(phase, detail, audience(game, seats, private)?).map(Data)
+        })
     }
 
-    /// The picture shows the pending orders of `seats`.
+    /// With `pending`, the picture shows everybody's pending orders as far as fog allows.
     fn draw(
         &self,
         py: Python,
         phase: Option<String>,
         seats: Vec<String>,
+        private: bool,
+        pending: bool,
         map: Option<PathBuf>,
     ) -> PyResult<Picture> {
         let subject = phase.map_or(Subject::Present, Subject::Phase);
         self.read(py, |game| {
-            game.drawing(&subject, audience(game, seats, false)?, map.as_deref()).map(Picture)
+            let audience = game.audience(&AudienceOptions { seats, private, pending })?;
+            game.drawing(&subject, audience, map.as_deref()).map(Picture)
         })
     }
 
-    fn chart(&self, py: Python) -> PyResult<Picture> {
-        self.read(py, |game| {
-            Ok(Picture(game.draw(&Subject::Chart, Audience::EVERYBODY, None)?.into()))
-        })
+    fn chart(&self, py: Python, seats: Vec<String>, private: bool) -> PyResult<Picture> {
+        self.read(py, |game| game.chart(audience(game, seats, private)?).map(Picture))
+    }
+
+    fn write_handouts(
+        &self,
+        py: Python,
+        folder: PathBuf,
+        is_svg: bool,
+        width: Option<u32>,
+        map: Option<PathBuf>,
+    ) -> PyResult<wire::BySeat> {
+        let options = HandoutOptions { is_svg, width, map };
+        self.read(py, |game| Ok(game.write_handouts(&folder, &options)?.files))
     }
 }
 

@@ -11,6 +11,7 @@ use boardjudge::session::{
     RemoteAgent, Table, wire,
 };
 use boardjudge_kernel::Failure;
+use boardjudge_kernel::record::Audience;
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 use pythonize::depythonize;
@@ -120,6 +121,10 @@ struct QuietHost<F>(F);
 impl<F: Fn() -> bool> Host for QuietHost<F> {
     fn should_stop(&mut self) -> bool {
         self.0()
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::GAME_MASTER
     }
 }
 

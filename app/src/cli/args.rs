@@ -10,10 +10,10 @@ use clap::Args;
 use super::{App, Status};
 use crate::input;
 use crate::session::{
-    AudienceOptions, ImportOptions, OpenGame, OverviewOptions, PictureOutput, RulesOptions,
-    Session, Submission,
+    AudienceOptions, HOW_TO_SEE, ImportOptions, OpenGame, OverviewOptions, PictureOutput,
+    RulesOptions, Session, Submission,
 };
-use crate::terminal::output;
+use crate::terminal::{diagnostics, output};
 
 /// The most bytes in a file of orders.
 const ORDERS_LIMIT: usize = 1 << 20;
@@ -141,16 +141,28 @@ impl AudienceArgs {
 /// Whose secrets an output holds.
 #[derive(Debug, Args)]
 pub(super) struct SecretsArgs {
-    /// Include this seat's own secrets: its unjudged orders, its other lines and its messages
+    /// Include this seat's own secrets: its unjudged orders, its other lines, its messages, and under
+    /// fog of war what it sees
     #[arg(long = "as", value_name = "SEAT")]
     pub seat: Option<String>,
 
-    /// Include every secret, for the game master's eyes only
+    /// Include every secret, and under fog of war the whole board, for the game master's eyes only
     #[arg(long, conflicts_with = "seat")]
     private: bool,
 }
 
+/// For a file that is made for everybody under fog: says that it shows nothing, and what would.
+pub(super) fn warn_if_all_is_hidden(game: &dyn Session, audience: Audience) {
+    if game.status(audience).seen_by.is_some_and(|seats| seats.is_empty()) {
+        diagnostics::warning(format_args!("none of the board is in this. {HOW_TO_SEE}"));
+    }
+}
+
 impl SecretsArgs {
+    pub fn of(&self, game: &dyn Session) -> Result<Audience> {
+        game.audience(&self.options())
+    }
+
     pub fn options(&self) -> AudienceOptions {
         AudienceOptions {
             seats: self.seat.iter().cloned().collect(),

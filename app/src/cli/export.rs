@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
+use boardjudge_kernel::record::Audience;
 use clap::{Parser, ValueEnum};
 
-use super::args::{AudienceArgs, Source};
+use super::args::{AudienceArgs, Source, warn_if_all_is_hidden};
 use super::{App, Command, Status};
 use crate::session::ExportFormat;
 use crate::storage::{Destination, MayReplace, Output};
@@ -62,6 +63,7 @@ impl Command for Export {
             path.display()
         );
         let audience = self.audience.of(&*game)?;
+        warn_if_all_is_hidden(&*game, audience);
         let mut source_access = game.origin.access_for(audience);
         let (text, kind) = match format {
             Format::SavedGame => {
@@ -70,8 +72,10 @@ impl Command for Export {
             }
             Format::Markdown => (game.export(ExportFormat::Markdown, audience)?, Output::Markdown),
             Format::Csv => {
-                // It holds no secret, whoever it is for.
-                source_access = None;
+                // Only under fog does it hold a secret.
+                if game.status(Audience::EVERYBODY).seen_by.is_none() {
+                    source_access = None;
+                }
                 let csv = game.export(ExportFormat::Csv, audience)?;
                 let header = csv.lines().next().unwrap_or_default().to_owned();
                 (csv, Output::ScoreTable { header })

@@ -4,6 +4,7 @@
 mod args;
 mod ending;
 mod export;
+mod handouts;
 mod next;
 mod orders;
 mod play;
@@ -103,6 +104,7 @@ impl App {
         self.add_command::<score::Score>();
         self.add_command::<export::Export>();
         self.add_command::<render::Render>();
+        self.add_command::<handouts::Handouts>();
         self.add_command::<serve::View>();
         self.add_command::<serve::Serve>();
         self.add_command::<play::Play>();

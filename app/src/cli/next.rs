@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use clap::Parser;
 
-use super::args::{Target, paragraphs};
+use super::args::{SecretsArgs, Target, paragraphs};
 use super::posting::PostingArgs;
 use super::{App, Command, Status};
 use crate::session::{Advance, NotReady, OverviewOptions, SeededThrows};
@@ -44,23 +44,28 @@ pub(super) struct Next {
     seed: Option<u64>,
 
     #[command(flatten)]
+    secrets: SecretsArgs,
+
+    #[command(flatten)]
     posting: PostingArgs,
 }
 
 impl Command for Next {
     fn run(self, app: &App) -> Result<Status> {
-        let advance = Advance {
+        let mut advance = Advance {
             orders: self.order.join("\n"),
             force: self.force,
             chance: self.dice,
             seeded_throws: SeededThrows::UntilPlayersMayDeal,
             seed: self.seed,
             sale: self.sold,
+            ..Advance::default()
         };
-        let (game, steps) = match app
-            .registry()
-            .update(&self.target.path, |game| game.advance(&advance))
-        {
+        let advanced = app.registry().update(&self.target.path, |game| {
+            advance.audience = self.secrets.of(game)?;
+            game.advance(&advance)
+        });
+        let (game, steps) = match advanced {
             Ok(done) => done,
             Err(error) => match error.downcast_ref() {
                 Some(NotReady::Orders { .. }) => {
@@ -75,14 +80,16 @@ impl Command for Next {
                 None => return Err(error),
             },
         };
-        let report = game.report_on(steps, self.posting.detail());
+        let audience = advance.audience;
+        let report = game.report_on(steps, self.posting.detail(), audience);
         if self.target.json {
-            let mut overview = game.overview(&OverviewOptions::default())?;
+            let mut overview =
+                game.overview(&OverviewOptions { audience, ..Default::default() })?;
             overview.status.parts = self.posting.split.parts(&report);
             overview.status.report = Some(report);
             output::print_after_saving(&output::json_line(&overview));
         } else {
-            let text = paragraphs(&report, &game.status().text);
+            let text = paragraphs(&report, &game.status(audience).text);
             output::print_after_saving(&self.posting.split.marked(&text));
         }
         Ok(Status::Done)

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use boardjudge_kernel::Seats;
+use boardjudge_kernel::record::Audience;
 use clap::{Args, Parser, value_parser};
 
 use super::args::{RulesArgs, TimeoutArgs};
@@ -41,6 +42,15 @@ pub(super) struct Play {
     /// flows are dice, rent, cards, auctions, building, trades, jail, bank and game
     #[arg(long, value_name = "[FLOW=]LEVEL", value_delimiter = ',')]
     log: Vec<String>,
+
+    /// Under fog of war: show this seat's view in the log and the result [default: that of the only
+    /// human, or else a spectator's]
+    #[arg(long = "as", value_name = "SEAT")]
+    seat: Option<String>,
+
+    /// Under fog of war: show the whole board in the log and the result
+    #[arg(long, conflicts_with = "seat")]
+    private: bool,
 
     /// Write the result as JSON
     #[arg(long)]
@@ -121,11 +131,19 @@ impl Command for Play {
         // A person is told the events with each question.
         let is_quiet = self.log.is_empty() && (self.json || self.table.has_human());
         let fixture = table.fixture(0);
+        let people = table.seats_of(&fixture, Entrant::is_human);
+        let audience = match &self.seat {
+            Some(name) => Seats::from(game.seat(name)?).into(),
+            None if self.private => Audience::GAME_MASTER,
+            None if people.len() == 1 => people.into(),
+            None => Audience::EVERYBODY,
+        };
         let mut host = TerminalHost {
+            audience,
             log_settings: (!is_quiet).then_some(self.log),
             log: if self.json { Box::new(io::stderr()) } else { Box::new(io::stdout()) },
             autosave,
-            people: table.seats_of(&fixture, Entrant::is_human),
+            people,
             built_in: table.seats_of(&fixture, Entrant::is_built_in),
         };
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
@@ -156,6 +174,7 @@ fn autosave(path: &Path, game: &OpenGame) -> Result<Autosave> {
 
 /// Writes the log and saves the game as it goes, and adjourns it on an interrupt.
 struct TerminalHost {
+    audience: Audience,
     log_settings: Option<Vec<String>>,
     log: Box<dyn Write>,
     autosave: Option<Autosave>,
@@ -170,6 +189,10 @@ impl Host for TerminalHost {
 
     fn log_settings(&self) -> Option<&[String]> {
         self.log_settings.as_deref()
+    }
+
+    fn audience(&self) -> Audience {
+        self.audience
     }
 
     fn log(&mut self, lines: &str) {

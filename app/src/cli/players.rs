@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::Parser;
 
-use super::args::Target;
+use super::args::{SecretsArgs, Target};
 use super::{App, Command, Status};
 use crate::session::ImportOptions;
 use crate::terminal::output;
@@ -23,17 +23,23 @@ pub(super) struct Players {
     /// Diplomacy: names as POWER=NAME, or one for each power in order. POWER= forgets a name
     #[arg(value_delimiter = ',')]
     names: Vec<String>,
+
+    #[command(flatten)]
+    secrets: SecretsArgs,
 }
 
 impl Command for Players {
     fn run(self, app: &App) -> Result<Status> {
         let Target { path, json } = &self.target;
         if self.names.is_empty() {
-            let players = app.registry().open(path, &ImportOptions::default())?.player_list();
+            let game = app.registry().open(path, &ImportOptions::default())?;
+            let players = game.player_list(self.secrets.of(&*game)?);
             output::print(&output::json_or_text(*json, &players, &players.text))?;
         } else {
-            let (game, ()) = app.registry().update(path, |game| game.name_players(&self.names))?;
-            let players = game.player_list();
+            let (_, players) = app.registry().update(path, |game| {
+                game.name_players(&self.names)?;
+                Ok(game.player_list(self.secrets.of(game)?))
+            })?;
             output::print_after_saving(&output::json_or_text(*json, &players, &players.text));
         }
         Ok(Status::Done)

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::Parser;
 
-use super::args::{AudienceArgs, ImportArgs, PictureArgs};
+use super::args::{AudienceArgs, ImportArgs, PictureArgs, warn_if_all_is_hidden};
 use super::{App, Command, Status};
 use crate::input;
 use crate::session::{OpenGame, Registry, RulesOptions, Subject, VariantPicture};
@@ -77,8 +77,11 @@ impl Command for Render {
             Some(path) => (registry.open(path, &self.import.options())?, self.subject()),
             None => self.variant(registry, self.import.variant.as_deref().unwrap_or_default())?,
         };
-        let drawing =
-            game.drawing(&subject, self.audience.of(&*game)?, self.picture.map.as_deref())?;
+        let audience = self.audience.of(&*game)?;
+        if !matches!(subject, Subject::Variant(_)) {
+            warn_if_all_is_hidden(&*game, audience);
+        }
+        let drawing = game.drawing(&subject, audience, self.picture.map.as_deref())?;
         output.write(&drawing, self.picture.width)?;
         Ok(Status::Done)
     }

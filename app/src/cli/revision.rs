@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 
 use anyhow::{Result, ensure};
+use boardjudge_kernel::record::Audience;
 use boardjudge_kernel::text::counted;
 use clap::Parser;
 
@@ -92,6 +93,10 @@ pub(super) struct Amend {
     #[arg(long)]
     write: bool,
 
+    /// Under fog of war: show the changes, which are for the game master's eyes only
+    #[arg(long)]
+    private: bool,
+
     /// Write JSON
     #[arg(long)]
     json: bool,
@@ -105,6 +110,7 @@ impl Command for Amend {
             chance: self.dice,
             answers: self.then,
             defaults: self.defaults,
+            audience: if self.private { Audience::GAME_MASTER } else { Audience::EVERYBODY },
         };
         ensure!(
             !options.submission.is_empty() || options.chance.is_some(),
@@ -132,7 +138,11 @@ impl Command for Amend {
 }
 
 fn describe(wire::Amendment { changes, notes, stop, written, status }: &wire::Amendment) -> String {
-    let mut text = format!("Amending {} (- as played, + amended)\n\n{changes}", changes.phase);
+    let mut text = if status.seen_by.is_some() {
+        format!("Amending {}. Fog of war hides what changes; --private shows it.\n", changes.phase)
+    } else {
+        format!("Amending {} (- as played, + amended)\n\n{changes}", changes.phase)
+    };
     if !notes.is_empty() {
         text += &format!("\n{}\n", notes.join("\n"));
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Parser;
 
-use super::args::ImportArgs;
+use super::args::{ImportArgs, SecretsArgs};
 use super::posting::SplitArgs;
 use super::{App, Command, Status};
 use crate::session::rank;
@@ -36,6 +36,9 @@ pub(super) struct Score {
     json: bool,
 
     #[command(flatten)]
+    secrets: SecretsArgs,
+
+    #[command(flatten)]
     split: SplitArgs,
 
     #[command(flatten)]
@@ -48,7 +51,7 @@ impl Command for Score {
         let text = if let [only] = &all[..]
             && let Some(game) = only.game()
         {
-            let scores = game.score(&self.system)?;
+            let scores = game.score(&self.system, self.secrets.of(&**game)?)?;
             output::json_or_text(self.json, &scores, &scores.text)
         } else {
             ensure!(self.system.len() < 2, "standings are by one system, so give one --system");

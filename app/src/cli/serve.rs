@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use boardjudge_kernel::record::{MAP_LIMIT, SIZE_LIMIT};
 use clap::{Parser, value_parser};
 
-use super::args::{AudienceArgs, ImportArgs, seconds};
+use super::args::{AudienceArgs, ImportArgs, seconds, warn_if_all_is_hidden};
 use super::{App, Command, Status};
 use crate::http::{Limits, Listener, Page, Site};
 use crate::input;
@@ -171,9 +171,9 @@ impl View {
             is_served: self.output.is_none(),
             ..Default::default()
         };
-        let timeline = game
-            .timeline(self.audience.of(&*game)?, &options)
-            .with_context(|| input::name(path))?;
+        let audience = self.audience.of(&*game)?;
+        warn_if_all_is_hidden(&*game, audience);
+        let timeline = game.timeline(audience, &options).with_context(|| input::name(path))?;
         catalogue.add_variant_of(&*game, map)?;
         Ok(timeline)
     }

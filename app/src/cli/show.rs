@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::Parser;
 use serde_json::json;
 
-use super::args::{AudienceArgs, Source, rulebook_note};
+use super::args::{AudienceArgs, SecretsArgs, Source, rulebook_note};
 use super::posting::{PostingArgs, SplitArgs};
 use super::{App, Command, Status};
 use crate::session::{Detail, OverviewOptions};
@@ -97,18 +97,22 @@ pub(super) struct Explain {
     json: bool,
 
     #[command(flatten)]
+    secrets: SecretsArgs,
+
+    #[command(flatten)]
     split: SplitArgs,
 }
 
 impl Command for Explain {
     fn run(self, app: &App) -> Result<Status> {
         let game = self.source.open(app)?;
+        let audience = self.secrets.of(&*game)?;
         let phase = self.phase.as_deref();
         let text = if self.what_if.is_empty() {
-            let text = game.explanation(phase, self.subject.as_deref())?;
+            let text = game.explanation(phase, self.subject.as_deref(), audience)?;
             output::json_or_text(self.json, &json!({ "text": text }), &text)
         } else {
-            let changes = game.changes_with(phase, &self.what_if.join("\n"))?;
+            let changes = game.changes_with(phase, &self.what_if.join("\n"), audience)?;
             let text =
                 format!("With that in {} (- as played, + instead)\n\n{changes}", changes.phase);
             output::json_or_text(self.json, &changes, &text)

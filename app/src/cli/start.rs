@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Parser;
 
-use super::args::{RulesArgs, SecretsArgs, Source, Target, rulebook_note, show_saved};
+use super::args::{
+    RulesArgs, SecretsArgs, Source, Target, rulebook_note, show_saved, warn_if_all_is_hidden,
+};
 use super::{App, Command, Status};
 use crate::session::orders::SEED;
 
@@ -95,8 +97,9 @@ pub(super) struct Fork {
 impl Command for Fork {
     fn run(self, app: &App) -> Result<Status> {
         let game = self.source.open(app)?;
-        let mut fork =
-            game.fork(self.phase.as_deref(), game.audience(&self.secrets.options())?, self.orders)?;
+        let audience = self.secrets.of(&*game)?;
+        warn_if_all_is_hidden(&*game, audience);
+        let mut fork = game.fork(self.phase.as_deref(), audience, self.orders)?;
         fork.take_in_map();
         fork.create(&self.new)?;
         show_saved(&*fork, &rulebook_note(&game), self.json)

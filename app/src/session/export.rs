@@ -7,6 +7,7 @@ use boardjudge_kernel::record::Audience;
 use boardjudge_kernel::text::is_screen_control;
 use boardjudge_kernel::{Record, Reporting};
 
+use super::fog::from_view;
 use super::{GameSupport, overview};
 
 /// What a game can be exported as.
@@ -30,7 +31,7 @@ pub(super) fn export<R: GameSupport>(
         ExportFormat::Markdown => Ok(markdown(&game.view(audience))),
         ExportFormat::Csv => {
             let mut csv = csv::Writer::from_writer(Vec::new());
-            for row in score_rows(game) {
+            for row in from_view(game, audience, score_rows) {
                 write_csv_row(&mut csv, row)?;
             }
             Ok(String::from_utf8(csv.into_inner()?)?)
@@ -51,9 +52,9 @@ pub(super) fn write_csv_row(
     csv.write_record(cells)
 }
 
-/// A header with a column for each seat, and a row for each year or turn.
+/// A header with a column for each seat whose score is known, and a row for each year or turn.
 fn score_rows<R: Reporting>(game: &Record<R>) -> Vec<Vec<String>> {
-    let mut header = overview::names(game.rules(), game.rules().seats());
+    let mut header = overview::names(game.rules(), game.known_seats());
     header.insert(0, R::PERIOD.to_owned());
     let mut rows = vec![header];
     for (period, scores) in game.scores() {

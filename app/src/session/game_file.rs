@@ -262,6 +262,12 @@ impl OpenGame {
         self.read_map(map, &self.origin.beside)
     }
 
+    /// The scores over time, which need no map.
+    pub fn chart(&self, audience: Audience) -> Result<Drawing> {
+        let picture = self.draw(&Subject::Chart, audience, None)?;
+        Ok(Drawing { picture, source_access: self.origin.access_for(audience) })
+    }
+
     /// A picture, on the map in this file or else the variant's own.
     pub fn drawing(
         &self,

@@ -6,7 +6,9 @@
 mod agents;
 mod catalogue;
 mod export;
+mod fog;
 mod game_file;
+mod handouts;
 mod held_map;
 mod listing;
 mod options;
@@ -40,8 +42,10 @@ pub(crate) use self::agents::interrupt;
 pub use self::agents::{AgentCall, AgentFactory, Answer, CallDetails, Entrant, RemoteAgent};
 pub(crate) use self::catalogue::{Catalogue, StoredCatalogue};
 pub use self::export::ExportFormat;
+pub(crate) use self::fog::HOW_TO_SEE;
 pub(crate) use self::game_file::{Contents, is_ours};
 pub use self::game_file::{HoldsAGame, Importer, OpenGame};
+pub use self::handouts::HandoutOptions;
 pub use self::listing::{Bounds, VariantFilter, VariantSummary};
 pub use self::options::*;
 pub use self::orders::NotReady;
@@ -58,6 +62,9 @@ use self::timeline::{Timeline, TimelineOptions};
 /// has [`GameSupport`]. A variant is passed around as a session at its opening.
 ///
 /// Seats and phases are given by name. A `phase` of `None` is the present or the latest one.
+///
+/// Under fog of war the board is a secret, and so whatever tells of it takes an [`Audience`]. Only
+/// [`past`](Session::past) and [`seat_scores`](Session::seat_scores) are always the game master's.
 pub trait Session: Any + Send + Sync {
     /// What stays the same throughout the game.
     fn info(&self) -> wire::GameInfo;
@@ -83,14 +90,14 @@ pub trait Session: Any + Send + Sync {
     /// The variant as JSON, in short or with its whole board.
     fn variant_json(&self, with_board: bool) -> Value;
 
-    /// Who has submitted, and whether the game is over. It holds no secret.
-    fn status(&self) -> wire::Status;
+    /// Who has submitted, and whether the game is over.
+    fn status(&self, audience: Audience) -> wire::Status;
     /// The position and all else that an audience asks to be shown.
     fn overview(&self, options: &OverviewOptions) -> Result<wire::Overview>;
     /// The position before a phase's orders, as a game file has it.
-    fn position(&self, phase: Option<&str>) -> Result<Value>;
+    fn position(&self, phase: Option<&str>, audience: Audience) -> Result<Value>;
     /// The present position in words.
-    fn summary(&self) -> String;
+    fn summary(&self, audience: Audience) -> String;
     /// What is asked now: a `kind`, its particulars, and a `text`.
     fn question(&self) -> Value;
     /// What each seat that may order now could order, or with a name only that seat.
@@ -100,22 +107,39 @@ pub trait Session: Any + Send + Sync {
     /// The phases, the scores and all the messages so far.
     fn past(&self) -> wire::Past;
     /// What came of a phase.
-    fn phase_report(&self, phase: Option<&str>, detail: Detail) -> Result<wire::PhaseReport>;
+    fn phase_report(
+        &self,
+        phase: Option<&str>,
+        detail: Detail,
+        audience: Audience,
+    ) -> Result<wire::PhaseReport>;
+    /// The text of a seat's [handout](OpenGame::write_handouts).
+    fn handout(&self, audience: Audience) -> Result<String>;
     /// Why something happened.
-    fn explanation(&self, phase: Option<&str>, subject: Option<&str>) -> Result<String>;
-    /// What would have changed in a phase with these orders.
-    fn changes_with(&self, phase: Option<&str>, orders: &str) -> Result<Changes>;
+    fn explanation(
+        &self,
+        phase: Option<&str>,
+        subject: Option<&str>,
+        audience: Audience,
+    ) -> Result<String>;
+    /// What would have changed in a phase with these orders. Under fog, only the game master may ask.
+    fn changes_with(
+        &self,
+        phase: Option<&str>,
+        orders: &str,
+        audience: Audience,
+    ) -> Result<Changes>;
     /// Each seat's present score, in seat order.
     fn seat_scores(&self) -> Vec<f64>;
     /// The score, and the points under these systems. With none, it is under the game's own or else all.
-    fn score(&self, systems: &[String]) -> Result<wire::Scores>;
+    fn score(&self, systems: &[String], audience: Audience) -> Result<wire::Scores>;
     /// For the first step whose recorded result is upheld: a sentence that says so.
     fn upheld_warning(&self) -> Option<String>;
     /// The game in another format.
     fn export(&self, format: ExportFormat, audience: Audience) -> Result<String>;
 
-    /// Who plays each seat and who once did, with the phases that they have missed. It holds no secret.
-    fn player_list(&self) -> wire::Players;
+    /// Who plays each seat and who once did, with the phases that they have missed.
+    fn player_list(&self, audience: Audience) -> wire::Players;
     /// Names players, each as `SEAT=NAME`, or all of them in seat order.
     fn name_players(&mut self, names: &[String]) -> Result<()>;
     /// Gives a seat that has resigned to a new player. It returns news for the user.
@@ -140,7 +164,7 @@ pub trait Session: Any + Send + Sync {
     /// with [`NotReady`].
     fn advance(&mut self, options: &Advance) -> Result<Range<usize>>;
     /// What happened in some steps, ready for posting.
-    fn report_on(&self, steps: Range<usize>, detail: Detail) -> String;
+    fn report_on(&self, steps: Range<usize>, detail: Detail, audience: Audience) -> String;
     /// Changes the position. The text that comes back, here and below, is news for the user.
     fn edit_position(&mut self, changes: &[String]) -> Result<String>;
     /// Takes back the last step, or all from the start of a phase.

@@ -120,6 +120,8 @@ pub struct Advance {
     pub seed: Option<u64>,
     /// In place of all that: the result of an auction, such as `Ann 120`.
     pub sale: Option<String>,
+    /// Who is told what is still missing.
+    pub audience: Audience,
 }
 
 /// How many throws and draws an [`Advance`] makes by a seed.
@@ -147,6 +149,8 @@ pub struct Amend {
     pub answers: Vec<String>,
     /// Whether any such decisions that are left get the default orders.
     pub defaults: bool,
+    /// Who is told what changes. Under fog, only the game master is.
+    pub audience: Audience,
 }
 
 /// Who plays, and for how long.

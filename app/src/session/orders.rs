@@ -67,7 +67,7 @@ pub(super) fn take_orders<R: GameSupport>(
     if let Some(backup) = backup.filter(|_| !taken.faults.is_empty()) {
         *game = backup;
     }
-    Ok(receipt(game, &taken, &before))
+    Ok(receipt(game, &taken, &before, options.only.map_or(taken.seats, Seats::from).into()))
 }
 
 pub(super) fn pending_orders<R: Notation>(game: &Record<R>, seats: Seats) -> wire::BySeat {
@@ -123,7 +123,11 @@ pub(super) fn advance<R: GameSupport>(
     let may_skip_missing_seats =
         options.force || (throws && rules.is_throw_an_answer(game.state()));
     if !may_skip_missing_seats && !game.missing().is_empty() {
-        let seats = listing(overview::names(&rules, game.missing()), "and");
+        let seats = if game.is_fogged_for(options.audience) {
+            "some whom fog of war hides (--private names them)".to_owned()
+        } else {
+            listing(overview::names(&rules, game.missing()), "and")
+        };
         bail!(NotReady::Orders { prompt: rules.prompt(game.state()), seats });
     }
     if game.turn() != Turn::Chance || !game.submitted().is_empty() {

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
-use boardjudge_kernel::record::{Step, View};
+use boardjudge_kernel::record::{Audience, Step, View};
 use boardjudge_kernel::text::{counted, excerpt, listing, sentence};
 use boardjudge_kernel::{Notation, Record, Seat, Seats};
 
 use super::orders::{find_seat, legal_orders};
 use super::players::players;
-use super::{Detail, GameSupport, OverviewOptions, wire};
+use super::{Detail, GameSupport, HOW_TO_SEE, OverviewOptions, fog, wire};
 use crate::terminal;
 
 pub(super) fn names(rules: &impl Notation, seats: Seats) -> Vec<String> {
@@ -21,12 +21,19 @@ pub(crate) fn seat_scores<R: Notation>(rules: &R, state: &R::State) -> Vec<f64> 
     rules.seats().iter().map(|seat| rules.score(state, seat)).collect()
 }
 
-pub(super) fn status<R: GameSupport>(game: &Record<R>) -> wire::Status {
-    status_with(game, game.submitted(), game.missing())
+pub(super) fn status<R: GameSupport>(game: &Record<R>, audience: Audience) -> wire::Status {
+    let seen_by = fog::seen_by(game, audience);
+    let told = |seats: Seats| seen_by.map_or(seats, |own| seats & own);
+    status_with(game, told(game.submitted()), told(game.missing()), seen_by)
 }
 
 /// A view knows who has submitted although it lacks their orders, so that is passed in.
-fn status_with<R: GameSupport>(game: &Record<R>, submitted: Seats, missing: Seats) -> wire::Status {
+fn status_with<R: GameSupport>(
+    game: &Record<R>,
+    submitted: Seats,
+    missing: Seats,
+    seen_by: Option<Seats>,
+) -> wire::Status {
     let rules = game.rules();
     let mut status = wire::Status {
         game: R::GAME,
@@ -37,6 +44,7 @@ fn status_with<R: GameSupport>(game: &Record<R>, submitted: Seats, missing: Seat
         resigned: names(rules, game.resigned()),
         limit: game.limit(),
         end: game.end().map(|end| wire::End { by: end.by, winners: names(rules, end.winners) }),
+        seen_by: seen_by.map(|seats| names(rules, seats)),
         legal: None,
         history: None,
         cut_off: None,
@@ -49,6 +57,9 @@ fn status_with<R: GameSupport>(game: &Record<R>, submitted: Seats, missing: Seat
         Some(verdict) => format!("The game is over: {verdict}.\n"),
         None => waiting_text(&status, &rules.prompt(game.state()), R::PERIOD),
     };
+    if seen_by == Some(Seats::NONE) {
+        status.text += &format!("{HOW_TO_SEE}\n");
+    }
     status
 }
 
@@ -82,7 +93,7 @@ pub(super) fn overview<R: GameSupport>(
         steps.start = game.first_play(steps.clone());
     }
     let state = game.state_at(steps.start);
-    let mut status = status_with(game, game.submitted(), game.missing());
+    let mut status = status_with(game, game.submitted(), game.missing(), game.seen_by());
     let title = format!("{}, {}\n", &*excerpt(rules.variant_name()), game.phase_at(steps.start));
     let is_present = steps.contains(&game.len());
     let mut paragraphs = match options.detail {
@@ -133,6 +144,8 @@ pub(super) fn overview<R: GameSupport>(
             }
         }
         paragraphs.push(status.text.clone());
+    } else if game.seen_by() == Some(Seats::NONE) {
+        paragraphs.push(format!("{HOW_TO_SEE}\n"));
     }
     paragraphs.retain(|paragraph| !paragraph.is_empty());
     let position = R::position_json(game, steps.start);
@@ -267,11 +280,25 @@ pub(super) fn phase_report<R: GameSupport>(
     Ok(report)
 }
 
-pub(super) fn scores<R: GameSupport>(game: &Record<R>, systems: &[String]) -> Result<wire::Scores> {
+pub(super) fn scores<R: GameSupport>(
+    game: &Record<R>,
+    systems: &[String],
+    audience: Audience,
+) -> Result<wire::Scores> {
     let rules = game.rules();
+    let status = status(game, audience);
     let mut columns = R::points(game, systems)?;
-    columns.insert(0, (R::SCORE.to_owned(), seat_scores(rules, game.state())));
-    Ok(score_table(&names(rules, rules.seats()), &columns, status(game)))
+    let Some(seats) = fog::seen_by(game, audience) else {
+        columns.insert(0, (R::SCORE.to_owned(), seat_scores(rules, game.state())));
+        return Ok(score_table(&names(rules, rules.seats()), &columns, status));
+    };
+    // Points would tell of the others' scores.
+    let seen = fog::state_at(game, game.len(), audience);
+    let own = (R::SCORE.to_owned(), seats.iter().map(|seat| rules.score(&seen, seat)).collect());
+    let mut scores = score_table(&names(rules, seats), &[own], status);
+    scores.text += "Fog of war hides the points and all other scores until the game has ended.\n";
+    scores.text = fog::with_hint(scores.text, game, audience);
+    Ok(scores)
 }
 
 fn score_table(

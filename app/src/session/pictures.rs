@@ -60,7 +60,12 @@ pub(super) fn draw<R: GameSupport>(
 ) -> Result<Picture> {
     let scene = match subject {
         Subject::Variant(picture) => return game.rules().draw_variant(*picture, map),
-        Subject::Start => return R::draw(&game.fork(0).view(audience), Scene::Steps(0..1), map),
+        Subject::Start => {
+            // A fork has no orders to hide, and would be fogged again although the game has ended.
+            let audience =
+                if game.is_fogged_for(audience) { audience } else { Audience::GAME_MASTER };
+            return R::draw(&game.fork(0).view(audience), Scene::Steps(0..1), map);
+        }
         Subject::Present => Scene::Steps(game.len()..game.len() + 1),
         Subject::Phase(phase) => Scene::Steps(game.find(phase)?),
         Subject::Last => Scene::Steps(overview::last_play(game)?),

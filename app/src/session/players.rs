@@ -89,7 +89,11 @@ pub(super) fn players<R: Notation>(game: &Record<R>) -> wire::Players {
         // The seat is the player, and silence is an answer.
         rows = players.iter().map(|player| vec![player.seat.clone(), story(player)]).collect();
     }
-    wire::Players { players, text: terminal::table_with_text_in(&[0, 1, 3], rows) }
+    let mut text = terminal::table_with_text_in(&[0, 1, 3], rows);
+    if game.seen_by().is_some() {
+        text += "Fog of war hides the phases that others have missed.\n";
+    }
+    wire::Players { players, text }
 }
 
 /// What a player's row says beside the count.

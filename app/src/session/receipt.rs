@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use boardjudge_kernel::record::Receipt;
+use boardjudge_kernel::record::{Audience, Receipt};
 use boardjudge_kernel::text::{counted, excerpt, sentence};
 use boardjudge_kernel::{Notation, Record, RejectedOrder, Seat};
 
@@ -38,11 +38,13 @@ impl OnFile {
     }
 }
 
-/// `before` is what each seat had on file before the orders were taken.
+/// `before` is what each seat had on file before the orders were taken. Under fog, the status is what
+/// the `audience` may know of it.
 pub(crate) fn receipt<R: GameSupport>(
     game: &Record<R>,
     taken: &Receipt,
     before: &BTreeMap<Seat, OnFile>,
+    audience: Audience,
 ) -> wire::Receipt {
     let mut receipt = wire::Receipt {
         orders: wire::BySeat::new(),
@@ -51,7 +53,7 @@ pub(crate) fn receipt<R: GameSupport>(
         added: wire::BySeat::new(),
         removed: wire::BySeat::new(),
         faults: taken.faults.iter().map(wire::Fault::from).collect(),
-        status: overview::status(game),
+        status: overview::status(game, audience),
         diagnostics: taken.faults.iter().map(|fault| fault.diagnostic.clone()).collect(),
         has_foreign_orders: taken.foreign_orders > 0,
         text: String::new(),

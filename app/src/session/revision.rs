@@ -74,20 +74,33 @@ pub(super) fn amend<R: GameSupport>(
     // An empty filler gives the default orders.
     let defaults = iter::repeat("").take_while(|_| options.defaults);
     let fillers = options.answers.iter().map(String::as_str).chain(defaults);
-    let Amended { record, changes, notes, stop, .. } =
+    let Amended { record, mut changes, mut notes, stop, .. } =
         game.amend(options.phase.as_deref(), &corrections, fillers)?;
-    let stop = stop.map(|(step, why)| wire::Stop {
+    let mut stop = stop.map(|(step, why)| wire::Stop {
         step: step + 1,
         phase: game.phase_at(step),
         reason: why.to_string(),
         steps_lost: game.len() - step,
     });
+    let mut status = overview::status(&record, options.audience);
+    // An amendment that would end the game must not lift the fog of one that goes on.
+    if game.is_fogged_for(options.audience) {
+        for difference in [&mut changes.outcomes, &mut changes.position] {
+            difference.old.clear();
+            difference.new.clear();
+        }
+        notes.clear();
+        if let Some(stop) = &mut stop {
+            stop.reason = "fog of war hides why".to_owned();
+        }
+        status.seen_by.get_or_insert_default();
+    }
     *game = record;
-    Ok(wire::Amendment { changes, notes, stop, written: false, status: overview::status(game) })
+    Ok(wire::Amendment { changes, notes, stop, written: false, status })
 }
 
 /// `with_orders` makes the phase's orders pending. If they are not yet judged, a copy for some seats
-/// still has only their own.
+/// still has only their own. Under fog it has no past, and begins with what the audience saw.
 pub(super) fn fork<R: GameSupport>(
     game: &Record<R>,
     phase: Option<&str>,
@@ -97,6 +110,12 @@ pub(super) fn fork<R: GameSupport>(
     let step = start_of(game, phase)?.unwrap_or(game.len());
     let reveals_orders = with_orders && !audience.is_seats();
     let audience = if reveals_orders { audience.with_pending_orders() } else { audience };
-    let seen = game.view(audience).into_record();
-    Ok(if with_orders || step == game.len() { seen.reopen(step) } else { seen.fork(step) })
+    let cut = |game: &Record<R>| {
+        if with_orders || step == game.len() { game.reopen(step) } else { game.fork(step) }
+    };
+    let seen = game.view(audience);
+    if seen.seen_by().is_some() {
+        return Ok(cut(&seen).view(audience).into_record());
+    }
+    Ok(cut(&seen.into_record()))
 }

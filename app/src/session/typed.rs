@@ -6,11 +6,12 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use boardjudge_kernel::picture::Picture;
-use boardjudge_kernel::record::{Audience, Changes, Correction, SubmitOptions};
+use boardjudge_kernel::record::{Audience, Changes, Correction, RecordError, SubmitOptions};
 use boardjudge_kernel::text::counted;
 use boardjudge_kernel::{Record, Seat, Seats};
 use serde_json::{Map, Value, json};
 
+use super::fog::from_view;
 use super::orders::{find_seat, find_seats};
 use super::timeline::{Timeline, TimelineOptions};
 use super::*;
@@ -30,6 +31,7 @@ impl<R: GameSupport> Session for Record<R> {
             period: R::PERIOD,
             turn: R::TURN,
             has_chance: R::HAS_CHANCE,
+            has_fog: rules.has_fog(),
         }
     }
 
@@ -80,21 +82,21 @@ impl<R: GameSupport> Session for Record<R> {
         self.rules().variant_json(with_board)
     }
 
-    fn status(&self) -> wire::Status {
-        overview::status(self)
+    fn status(&self, audience: Audience) -> wire::Status {
+        overview::status(self, audience)
     }
 
     fn overview(&self, options: &OverviewOptions) -> Result<wire::Overview> {
         overview::overview(&self.view(options.audience), options)
     }
 
-    fn position(&self, phase: Option<&str>) -> Result<Value> {
+    fn position(&self, phase: Option<&str>, audience: Audience) -> Result<Value> {
         let step = revision::start_of(self, phase)?.unwrap_or(self.len());
-        Ok(json!(self.rules().write_state(self.state_at(step))))
+        Ok(json!(self.rules().write_state(&fog::state_at(self, step, audience))))
     }
 
-    fn summary(&self) -> String {
-        self.rules().summary(self.state())
+    fn summary(&self, audience: Audience) -> String {
+        self.rules().summary(&fog::state_at(self, self.len(), audience))
     }
 
     fn question(&self) -> Value {
@@ -118,28 +120,60 @@ impl<R: GameSupport> Session for Record<R> {
         overview::past(self)
     }
 
-    fn phase_report(&self, phase: Option<&str>, detail: Detail) -> Result<wire::PhaseReport> {
-        overview::phase_report(self, phase, detail)
+    fn phase_report(
+        &self,
+        phase: Option<&str>,
+        detail: Detail,
+        audience: Audience,
+    ) -> Result<wire::PhaseReport> {
+        let mut report =
+            from_view(self, audience, |game| overview::phase_report(game, phase, detail))?;
+        report.text = fog::with_hint(report.text, self, audience);
+        Ok(report)
     }
 
-    fn explanation(&self, phase: Option<&str>, subject: Option<&str>) -> Result<String> {
-        Ok(self.view(Audience::EVERYBODY).explain(phase, subject)?)
+    fn handout(&self, audience: Audience) -> Result<String> {
+        handouts::text(&self.view(audience))
     }
 
-    fn changes_with(&self, phase: Option<&str>, orders: &str) -> Result<Changes> {
+    fn explanation(
+        &self,
+        phase: Option<&str>,
+        subject: Option<&str>,
+        audience: Audience,
+    ) -> Result<String> {
+        match self.view(audience).explain(phase, subject) {
+            Err(RecordError::NothingToExplain { .. }) if self.is_fogged_for(audience) => {
+                let text = "Fog of war: nothing of that has been in sight.\n";
+                Ok(fog::with_hint(text.to_owned(), self, audience))
+            }
+            explanation => Ok(explanation?),
+        }
+    }
+
+    fn changes_with(
+        &self,
+        phase: Option<&str>,
+        orders: &str,
+        audience: Audience,
+    ) -> Result<Changes> {
+        ensure!(
+            !self.is_fogged_for(audience),
+            "under fog of war that could tell of any unit, so only the game master may ask; add --private"
+        );
         let correction = Correction::Orders(orders, SubmitOptions::default());
-        Ok(self.view(Audience::EVERYBODY).what_if(phase, &[correction])?)
+        Ok(self.view(audience).what_if(phase, &[correction])?)
     }
 
     fn seat_scores(&self) -> Vec<f64> {
         seat_scores(self.rules(), self.state())
     }
 
-    fn score(&self, systems: &[String]) -> Result<wire::Scores> {
+    fn score(&self, systems: &[String], audience: Audience) -> Result<wire::Scores> {
         // A note under that key which is no system may be older than the key's meaning.
         match self.scoring() {
-            Ok(Some(own)) if systems.is_empty() => overview::scores(self, &[own]),
-            _ => overview::scores(self, systems),
+            Ok(Some(own)) if systems.is_empty() => overview::scores(self, &[own], audience),
+            _ => overview::scores(self, systems, audience),
         }
     }
 
@@ -159,8 +193,10 @@ impl<R: GameSupport> Session for Record<R> {
         export::export(self, format, audience)
     }
 
-    fn player_list(&self) -> wire::Players {
-        players::players(self)
+    fn player_list(&self, audience: Audience) -> wire::Players {
+        let mut players = from_view(self, audience, players::players);
+        players.text = fog::with_hint(players.text, self, audience);
+        players
     }
 
     fn name_players(&mut self, names: &[String]) -> Result<()> {
@@ -203,8 +239,8 @@ impl<R: GameSupport> Session for Record<R> {
         orders::advance(self, options)
     }
 
-    fn report_on(&self, steps: Range<usize>, detail: Detail) -> String {
-        overview::report(self, steps, detail)
+    fn report_on(&self, steps: Range<usize>, detail: Detail, audience: Audience) -> String {
+        from_view(self, audience, |game| overview::report(game, steps, detail))
     }
 
     fn edit_position(&mut self, changes: &[String]) -> Result<String> {

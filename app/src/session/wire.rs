@@ -42,6 +42,7 @@ pub struct GameInfo {
     /// What a runner counts, such as `phase`.
     pub turn: &'static str,
     pub has_chance: bool,
+    pub has_fog: bool,
 }
 
 /// How a game stands.
@@ -57,6 +58,10 @@ pub struct Status {
     /// The last year or turn.
     pub limit: Option<u32>,
     pub end: Option<End>,
+    /// Under fog of war: the seats whose view this is, which for a spectator are none. `submitted` and
+    /// `missing` then tell only of those.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seen_by: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub legal: Option<BySeat>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -232,6 +237,14 @@ pub struct Scores {
     pub text: String,
 }
 
+/// The files that have been written for each seat.
+#[derive(Debug, Default, Serialize)]
+pub struct Handouts {
+    pub files: BySeat,
+    #[serde(skip)]
+    pub text: String,
+}
+
 /// By seat, and for each seat with its present player last.
 #[derive(Debug, Serialize)]
 pub struct Players {
@@ -336,7 +349,8 @@ pub struct GameResult {
 pub struct SeatResult {
     pub seat: String,
     pub agent: String,
-    pub score: f64,
+    /// `None` if fog of war hides it.
+    pub score: Option<f64>,
     /// What its agent did, if it forfeited.
     pub forfeit: Option<String>,
 }

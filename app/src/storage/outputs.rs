@@ -8,6 +8,7 @@ use super::Version;
 
 const CHECKSUM_KEY: &str = "\"checksum\": \"";
 const BLANK_CHECKSUM: &str = "00000000";
+const HANDOUT_MARK: &str = "\n(boardjudge handout ";
 
 /// The columns of a tournament's CSV that come before the seats' own.
 pub(crate) const GAME_LIST_COLUMNS: [&str; 7] =
@@ -20,6 +21,8 @@ pub(crate) enum Output {
     /// The viewer as one HTML file.
     Page,
     Markdown,
+    /// A seat's report that is [sealed](Output::seal_handout), and that nobody has edited since.
+    Handout,
     /// A CSV of scores that has this first line.
     ScoreTable {
         header: String,
@@ -47,6 +50,11 @@ impl Output {
         text.replacen(&format!("{CHECKSUM_KEY}{BLANK_CHECKSUM}"), &checksum, 1)
     }
 
+    /// Ends a seat's report with a line that has its checksum.
+    pub fn seal_handout(text: &str) -> String {
+        format!("{text}{HANDOUT_MARK}{:08x})\n", crc32fast::hash(text.as_bytes()))
+    }
+
     pub(super) fn is_game(&self) -> bool {
         matches!(self, Output::PlayedGame | Output::SameGame(_) | Output::AnyGame)
     }
@@ -57,6 +65,9 @@ impl Output {
             Output::Picture => Picture::is_unedited(file),
             Output::Page => text.contains(r#"<meta name="generator" content="boardjudge">"#),
             Output::Markdown => is_markdown_report(text),
+            Output::Handout => text
+                .rsplit_once(HANDOUT_MARK)
+                .is_some_and(|(report, _)| Output::seal_handout(report) == text),
             Output::ScoreTable { header } => is_score_table(text, header),
             Output::SavedGame => is_our_saved_game(text),
             Output::GameList => is_game_list(file),

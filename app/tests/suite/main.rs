@@ -3,6 +3,8 @@
 mod agents;
 mod command;
 mod diplomacy;
+#[cfg(unix)]
+mod fog;
 mod format_1;
 mod history;
 mod hosts;

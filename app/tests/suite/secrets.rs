@@ -115,7 +115,7 @@ fn timeline_in(page: &str) -> String {
 
 /// All that a line prints, and any file that it writes as `out.*`.
 #[track_caller]
-fn output_of(game: &str, line: &str) -> String {
+pub(crate) fn output_of(game: &str, line: &str) -> String {
     let sandbox = Sandbox::new();
     sandbox.write("g.json", game);
     sandbox.write("other.json", game);
@@ -134,14 +134,14 @@ fn output_of(game: &str, line: &str) -> String {
 }
 
 #[track_caller]
-fn assert_same(games: &[String; 2], line: &str) {
+pub(crate) fn assert_same(games: &[String; 2], line: &str) {
     let [one, other] = games.each_ref().map(|game| output_of(game, line));
     let difference = one.lines().zip(other.lines()).find(|(one, other)| one != other);
     assert!(one == other, "{line} depends on a secret: {:.999}", format!("{difference:?}"));
 }
 
 /// Outputs that take an audience.
-const FOR_AN_AUDIENCE: [&str; 16] = [
+pub(crate) const FOR_AN_AUDIENCE: [&str; 16] = [
     "show g.json --brief --split 200",
     "show g.json --brief --split --phase S1901M --json",
     "show g.json",
@@ -160,7 +160,7 @@ const FOR_AN_AUDIENCE: [&str; 16] = [
     "view g.json -o out.html",
 ];
 
-const FOR_EVERYBODY: [&str; 25] = [
+pub(crate) const FOR_EVERYBODY: [&str; 25] = [
     "explain g.json",
     "explain g.json France",
     "explain g.json Bre --json",
@@ -190,7 +190,7 @@ const FOR_EVERYBODY: [&str; 25] = [
 ];
 
 /// These publish the pending orders, and nothing else.
-const WITH_PENDING_ORDERS: [&str; 10] = [
+pub(crate) const WITH_PENDING_ORDERS: [&str; 10] = [
     "next g.json --force --brief --split 200",
     "next g.json --force",
     "next g.json --force --json",
@@ -225,7 +225,7 @@ fn every_command_that_reads_a_game_is_held_to_the_law() {
     for line in FOR_AN_AUDIENCE.iter().chain(&FOR_EVERYBODY).chain(&WITH_PENDING_ORDERS) {
         commands.remove(line.split(' ').next().unwrap());
     }
-    let tested_apart = ["adjudicate", "restore", "serve"];
+    let tested_apart = ["adjudicate", "handouts", "restore", "serve"];
     let without_game_file = ["completions", "help", "new", "replay", "scenario", "variant"];
     assert_eq!(commands, tested_apart.into_iter().chain(without_game_file).collect());
 }

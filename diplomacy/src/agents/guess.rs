@@ -18,8 +18,10 @@ pub(super) fn guess_unseen(variant: &Variant, seen: &Position, rng: &mut Rng) ->
     rng.shuffle(&mut unseen);
 
     let rivals = variant.players() - viewers;
-    let distances: Vec<_> =
-        rivals.iter().map(|rival| (rival, map.distances(variant.start().centres_of(rival)))).collect();
+    let distances: Vec<_> = rivals
+        .iter()
+        .map(|rival| (rival, map.distances(variant.start().centres_of(rival))))
+        .collect();
     let nearest_rival = |centre: Province| {
         let reach = distances.iter().filter_map(|(rival, to)| Some((to[centre.index()]?, *rival)));
         reach.min().map(|(_, rival)| rival)

@@ -191,7 +191,8 @@ pub(crate) fn summary(variant: &Variant, position: &Position) -> String {
     }
     text += &section("Centres", &centres);
     text += &super::memory::sections(variant, position);
-    if let (Some(notice), Some(shown)) = (variant.fog_notice(position), variant.shown_in(position)) {
+    if let (Some(notice), Some(shown)) = (variant.fog_notice(position), variant.shown_in(position))
+    {
         text += &format!("\n{notice}\nIn sight are {}.\n", listing(map.sorted_codes(shown), "and"));
     }
     text

@@ -21,7 +21,9 @@ impl Facts<'_> {
         let helped = order.helped_province().unwrap_or(at);
         match order {
             _ if tag == Tag::Unseen => "What comes of it is out of sight.".into(),
-            _ if tag == Tag::Invalid && self.judged[helped].is_some() => self.mismatch_reason(order),
+            _ if tag == Tag::Invalid && self.judged[helped].is_some() => {
+                self.mismatch_reason(order)
+            }
             _ if tag == Tag::Invalid => "No unit is ordered to do what it names.".into(),
             Order::Hold { .. } if is_dislodged && !by_default => String::new(),
             Order::Hold { .. } => {
@@ -50,7 +52,9 @@ impl Facts<'_> {
                 "A dislodged unit gives no support.".into()
             }
             Order::Transform { .. } if tag == Tag::Succeeds => "It holds, and transforms.".into(),
-            Order::Transform { .. } if is_dislodged => "A dislodged unit does not transform.".into(),
+            Order::Transform { .. } if is_dislodged => {
+                "A dislodged unit does not transform.".into()
+            }
             Order::SupportHold { .. } | Order::SupportMove { .. } | Order::Transform { .. } => {
                 format!("It is attacked by {attackers}.")
             }

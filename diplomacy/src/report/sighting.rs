@@ -9,7 +9,9 @@ use boardjudge_kernel::{EventLog, Observer, Seats, Span};
 use super::{ReadOrder, Report, Tag};
 use crate::board::ByProvince;
 use crate::rules::{Board, fog};
-use crate::{Dislodgement, Event, Order, Outcome, PhaseKind, Position, Province, Strength, Variant};
+use crate::{
+    Dislodgement, Event, Order, Outcome, PhaseKind, Position, Province, Strength, Variant,
+};
 
 struct Sighting<'a> {
     variant: &'a Variant,
@@ -39,7 +41,9 @@ impl<'a> Sighting<'a> {
             }
         }
         let mut stays_in_sight = variant.in_sight(before, powers, &[]);
-        for (stays, is) in stays_in_sight.iter_mut().zip(variant.in_sight(after, powers, &[]).iter()) {
+        for (stays, is) in
+            stays_in_sight.iter_mut().zip(variant.in_sight(after, powers, &[]).iter())
+        {
             *stays &= is;
         }
         Sighting {
@@ -57,10 +61,16 @@ impl<'a> Sighting<'a> {
         let sees = |province: Province| self.is_in_sight[province];
         match event {
             Event::Judged { power, order, by_default, outcome } if self.powers.contains(power) => {
-                Some(Event::Judged { power, order, by_default, outcome: self.outcome(order, outcome) })
+                Some(Event::Judged {
+                    power,
+                    order,
+                    by_default,
+                    outcome: self.outcome(order, outcome),
+                })
             }
             Event::Judged { power, order, by_default, outcome } => {
-                let outcome = if matches!(order, Order::Retreat { to, .. } if !sees(to.province())) {
+                let outcome = if matches!(order, Order::Retreat { to, .. } if !sees(to.province()))
+                {
                     Outcome::Fogged { tag: Tag::Unseen }
                 } else if matches!(order, Order::Disband { .. }) {
                     Outcome::Disbanded
@@ -74,7 +84,8 @@ impl<'a> Sighting<'a> {
                 is_seen.then_some(Event::Judged { power, order, by_default, outcome })
             }
             Event::Dislodged { power, unit, cause } => sees(unit.province()).then(|| {
-                let cause = Dislodgement { attack: Strength::default(), defence: Strength::default(), ..cause };
+                let untold = Strength::from_halves(0);
+                let cause = Dislodgement { attack: untold, defence: untold, ..cause };
                 Event::Dislodged { power, unit, cause }
             }),
             Event::Standoff { province } => sees(province).then_some(event),
@@ -126,7 +137,9 @@ impl<'a> Sighting<'a> {
 
     /// Another power's support names its unit as that power saw it. This names it as these do.
     fn with_known_unit(&self, order: Order) -> Order {
-        let (Some(unit), Some(from)) = (order.unit(), order.helped_province()) else { return order };
+        let (Some(unit), Some(from)) = (order.unit(), order.helped_province()) else {
+            return order;
+        };
         let board = Board::new(self.variant, &self.before);
         let renamed = if let Order::SupportMove { to, .. } = order {
             fog::support(board, unit, from, Some(to))

@@ -5,13 +5,11 @@
 
 use std::borrow::Cow;
 
-use super::validation::{Board, check_unrestricted, own};
 use super::adjustment;
+use super::validation::{Board, check_unrestricted, own};
 use crate::board::SeaSet;
 use crate::rulebook::LandFallback;
-use crate::{
-    Location, Map, Order, PhaseKind, Position, Power, Province, Refusal, Unit, Variant,
-};
+use crate::{Location, Map, Order, PhaseKind, Position, Power, Province, Refusal, Unit, Variant};
 
 /// A position as a power sees it. It is copied only if there is something to hide.
 pub(crate) fn as_seen<'a>(

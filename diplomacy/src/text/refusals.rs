@@ -132,7 +132,10 @@ impl<'a> Explainer<'a> {
         let place = self.map.name_in_sentence(at);
         let name = self.map.write_unit(unit);
         let cause = match self.refusal {
-            Refusal::NoUnit if let Some(power) = self.power && self.variant.has_fog() => {
+            Refusal::NoUnit
+                if let Some(power) = self.power
+                    && self.variant.has_fog() =>
+            {
                 format!("{} has no unit to order in {place}", self.variant.power_name(power))
             }
             Refusal::NoUnit if self.is_retreat() => format!("no unit was dislodged from {place}"),

@@ -7,6 +7,8 @@ mod boards;
 mod designers;
 mod extending;
 mod field;
+mod fog;
+mod fog_law;
 mod game;
 mod later;
 mod legal;

@@ -83,7 +83,8 @@ impl<R: Reporting> Record<R> {
         let mut orders = self.reported_orders(step).unwrap_or_default();
         orders.retain(|_, lines| !lines.is_empty());
         let Some((&seat, lines)) = orders.first_key_value() else {
-            return if self.seen_by().is_some() { "no orders in sight" } else { "no orders" }.into();
+            return if self.seen_by().is_some() { "no orders in sight" } else { "no orders" }
+                .into();
         };
         if let [SubmittedOrder { order: Some(order), .. }] = &lines[..]
             && orders.len() == 1

@@ -3,10 +3,10 @@
 use anyhow::Result;
 use boardjudge::session::OpenGame;
 use boardjudge_diplomacy::{
-    Judge, Order, OrderGenerator, Orders, PhaseKind, Position, Record, Season, Terrain, UnitKind,
-    Variant,
+    Judge, Order, OrderGenerator, Orders, PhaseKind, Position, Power, Record, Season, Terrain,
+    UnitKind, Variant,
 };
-use boardjudge_kernel::{Rng, Seat};
+use boardjudge_kernel::{Rng, Seat, Seats};
 
 use super::vocabulary::Vocabulary;
 use super::{Ending, Games};
@@ -58,6 +58,52 @@ impl DiplomacyGames {
         })
     }
 
+    fn encode(&self, position: &Position, cells: &mut [f32]) {
+        let map = self.variant.map();
+        let shown = self.variant.shown_in(position);
+        let phase = position.phase();
+        let time = (self.years_played(position) as f32 / self.max_years as f32).min(1.0);
+        let width = cells.len() / self.vocabulary.provinces.len();
+        let powers = self.seats.len();
+        // A unit's columns are its kind, its coast and its power.
+        let first_power = UNIT_KINDS.len() + self.max_coasts;
+        for (&province, row) in self.vocabulary.provinces.iter().zip(cells.chunks_mut(width)) {
+            let (row, fog_cells) = row.split_at_mut(width - usize::from(self.variant.has_fog()));
+            if let [is_visible] = fog_cells {
+                *is_visible = f32::from(shown.as_ref().is_none_or(|it| it.contains(&province)));
+            }
+            let (common, rest) = row.split_at_mut(COMMON_COLUMNS.len());
+            common.copy_from_slice(&[
+                f32::from(map.terrain(province) != Terrain::Sea),
+                f32::from(map.terrain(province) != Terrain::Inland),
+                f32::from(map.is_centre(province)),
+                f32::from(phase.season() == Season::Spring),
+                f32::from(phase.season() == Season::Fall),
+                f32::from(phase.kind() == PhaseKind::Movement),
+                f32::from(phase.kind() == PhaseKind::Retreat),
+                f32::from(phase.kind() == PhaseKind::Adjustment),
+                time,
+            ]);
+            let (unit_cells, owner_cells) = rest.split_at_mut(rest.len() - 2 * powers);
+            let units = [position.occupant(province), position.dislodged_from(province)];
+            for (unit, cells) in units.into_iter().zip(unit_cells.chunks_mut(first_power + powers))
+            {
+                let Some((power, unit)) = unit else { continue };
+                cells[usize::from(unit.kind() == UnitKind::Fleet)] = 1.0;
+                if let Some(coast) = map.coasts(province).position(|at| at == unit.location()) {
+                    cells[UNIT_KINDS.len() + coast] = 1.0;
+                }
+                cells[first_power + power.index()] = 1.0;
+            }
+            if let Some(owner) = position.owner(province) {
+                owner_cells[owner.index()] = 1.0;
+            }
+            if let Some(home) = self.variant.home(position, province) {
+                owner_cells[powers + home.index()] = 1.0;
+            }
+        }
+    }
+
     fn years_played(&self, position: &Position) -> u32 {
         position.phase().year() - self.start.phase().year()
     }
@@ -90,6 +136,9 @@ impl Games for DiplomacyGames {
         for role in ["owner", "home"] {
             columns.extend(powers.iter().map(|power| format!("{role} {power}")));
         }
+        if variant.has_fog() {
+            columns.push("visible".to_owned());
+        }
         let provinces = self.vocabulary.provinces.iter();
         [provinces.map(|&province| variant.map().code(province).to_owned()).collect(), columns]
     }
@@ -99,45 +148,18 @@ impl Games for DiplomacyGames {
     }
 
     fn observe(&self, game: usize, cells: &mut [f32]) {
-        let map = self.variant.map();
+        self.encode(&self.positions[game], cells);
+    }
+
+    fn observe_as(&self, game: usize, seats: Seats, cells: &mut [f32]) {
         let position = &self.positions[game];
-        let phase = position.phase();
-        let time = (self.years_played(position) as f32 / self.max_years as f32).min(1.0);
-        let width = cells.len() / self.vocabulary.provinces.len();
-        let powers = self.seats.len();
-        // A unit's columns are its kind, its coast and its power.
-        let first_power = UNIT_KINDS.len() + self.max_coasts;
-        for (&province, row) in self.vocabulary.provinces.iter().zip(cells.chunks_mut(width)) {
-            let (common, rest) = row.split_at_mut(COMMON_COLUMNS.len());
-            common.copy_from_slice(&[
-                f32::from(map.terrain(province) != Terrain::Sea),
-                f32::from(map.terrain(province) != Terrain::Inland),
-                f32::from(map.is_centre(province)),
-                f32::from(phase.season() == Season::Spring),
-                f32::from(phase.season() == Season::Fall),
-                f32::from(phase.kind() == PhaseKind::Movement),
-                f32::from(phase.kind() == PhaseKind::Retreat),
-                f32::from(phase.kind() == PhaseKind::Adjustment),
-                time,
-            ]);
-            let (unit_cells, owner_cells) = rest.split_at_mut(rest.len() - 2 * powers);
-            let units = [position.occupant(province), position.dislodged_from(province)];
-            for (unit, cells) in units.into_iter().zip(unit_cells.chunks_mut(first_power + powers))
-            {
-                let Some((power, unit)) = unit else { continue };
-                cells[usize::from(unit.kind() == UnitKind::Fleet)] = 1.0;
-                if let Some(coast) = map.coasts(province).position(|at| at == unit.location()) {
-                    cells[UNIT_KINDS.len() + coast] = 1.0;
-                }
-                cells[first_power + power.index()] = 1.0;
-            }
-            if let Some(owner) = position.owner(province) {
-                owner_cells[owner.index()] = 1.0;
-            }
-            if let Some(home) = self.variant.home(position, province) {
-                owner_cells[powers + home.index()] = 1.0;
-            }
+        if !self.variant.has_fog() || !position.winners().is_empty() {
+            return self.encode(position, cells);
         }
+        let is_asked =
+            |power: &Power| self.seats[power.index()].is_some_and(|it| seats.contains(it));
+        let powers: Seats = self.variant.powers().filter(is_asked).collect();
+        self.encode(&self.variant.seen_by(position, powers), cells);
     }
 
     fn mask(&mut self, game: usize, mask: &mut [bool]) {

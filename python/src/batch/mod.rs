@@ -31,6 +31,10 @@ trait Games: Send {
     fn axes(&self) -> [Vec<String>; 2];
     fn reset(&mut self, game: usize, rng: &mut Rng);
     fn observe(&self, game: usize, cells: &mut [f32]);
+    /// The same, of what these seats see under fog of war.
+    fn observe_as(&self, game: usize, _seats: Seats, cells: &mut [f32]) {
+        self.observe(game, cells);
+    }
     fn mask(&mut self, game: usize, mask: &mut [bool]);
     /// By slot: the seat that fills it, or -1.
     fn actors(&mut self, game: usize, actors: &mut [i8]);
@@ -86,7 +90,7 @@ impl Batch {
         &mut self,
         py: Python<'py>,
         row_shape: &[usize],
-        fill: fn(&mut dyn Games, usize, &mut Rng, &mut [T]),
+        fill: impl Sync + Fn(&mut dyn Games, usize, &mut Rng, &mut [T]),
     ) -> PyResult<Array<'py, T>> {
         let size = self.dice.len();
         let width = row_shape.iter().product();
@@ -158,9 +162,13 @@ impl Batch {
         });
     }
 
-    fn observe<'py>(&mut self, py: Python<'py>) -> PyResult<Array<'py, f32>> {
+    /// `seats` has a bit for each seat whose view is wanted. Without it, the whole board is.
+    fn observe<'py>(&mut self, py: Python<'py>, seats: Option<u64>) -> PyResult<Array<'py, f32>> {
         let shape = self.observation_shape;
-        self.array(py, &shape, |games, game, _, row| games.observe(game, row))
+        self.array(py, &shape, |games, game, _, row| match seats {
+            Some(bits) => games.observe_as(game, Seats::from_bits(bits), row),
+            None => games.observe(game, row),
+        })
     }
 
     fn mask<'py>(&mut self, py: Python<'py>) -> PyResult<Array<'py, bool>> {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use boardjudge_diplomacy::{Answer, Atlas, Receipt, Record, Report, Request, Variant};
-use boardjudge_kernel::Notation;
 use boardjudge_kernel::picture::Draw;
-use boardjudge_kernel::record::SubmitOptions;
+use boardjudge_kernel::record::{Audience, SubmitOptions};
+use boardjudge_kernel::{Notation, Seats};
 use serde_json::json;
 
 use super::description::VariantInfo;
@@ -14,11 +14,11 @@ use super::{
     DEFAULT_VARIANT, among_powers, analysis, as_diplomacy, godip, maps, parse_rulebook,
     under_rulebook,
 };
-use crate::http::api::{Format, legal, parse};
+use crate::http::api::{Format, parse};
 use crate::http::{HttpRequest, Refusal, Reply, Route, RouteTable, Routes, schema, viewer_post};
 use crate::session::orders::limit_orders;
 use crate::session::receipt::receipt;
-use crate::session::{Catalogue, wire};
+use crate::session::{Catalogue, Session, wire};
 
 pub(super) fn add_to(routes: &mut RouteTable) {
     let post = |path, id, summary| {
@@ -56,7 +56,9 @@ pub(super) fn add_to(routes: &mut RouteTable) {
 }
 
 fn legal_orders(http: &HttpRequest) -> Result<Reply, Refusal> {
-    legal(&read(http)?.game()?.0)
+    let checked = read(http)?;
+    let legal = checked.game()?.0.legal_orders(checked.request.seen_by.as_deref())?;
+    Ok(Reply::json(&wire::Legal { legal }))
 }
 
 fn read(http: &HttpRequest) -> Result<CheckedRequest, Refusal> {
@@ -71,15 +73,17 @@ fn adjudicate(http: &HttpRequest) -> Result<Reply, Refusal> {
 }
 
 fn check(http: &HttpRequest) -> Result<Reply, Refusal> {
-    let (game, taken) = read(http)?.game()?;
-    Ok(Reply::json(&receipt(&game, &taken, &Default::default())))
+    let checked = read(http)?;
+    let (game, taken) = checked.game()?;
+    Ok(Reply::json(&receipt(&game, &taken, &Default::default(), checked.audience()?)))
 }
 
 fn draw_orders(http: &HttpRequest) -> Result<Reply, Refusal> {
     let format = Format::of(&http.uri)?;
     let checked = read(http)?;
     let atlas = checked.atlas(http.catalogue())?;
-    format.reply(&Variant::depict(&atlas, &checked.game()?.0, 0..1, checked.variant.players()))
+    let view = checked.game()?.0.view(checked.audience()?);
+    format.reply(&Variant::depict(&atlas, &view, 0..1, checked.variant.players()))
 }
 
 fn draw_results(http: &HttpRequest) -> Result<Reply, Refusal> {
@@ -126,6 +130,12 @@ impl CheckedRequest {
             }
         }
         Ok((game, taken))
+    }
+
+    /// The caller has sent the whole position, and so is the game master unless it names a power.
+    fn audience(&self) -> Result<Audience> {
+        let viewer = self.request.viewer(&self.variant)?;
+        Ok(viewer.map_or(Audience::GAME_MASTER, |power| Seats::from(power).into()))
     }
 
     fn report(&self) -> Result<Report> {

@@ -10,15 +10,20 @@ use boardjudge_kernel::text::{excerpt, listing, sentence};
 
 use super::maps;
 use crate::session::orders::limit_orders;
-use crate::session::seat_scores;
 use crate::session::timeline::{Entry, Frame, Place, Timeline, TimelineOptions};
+use crate::session::{HOW_TO_SEE, seat_scores};
 
 pub(super) fn timeline(game: &View<Variant>, options: &TimelineOptions) -> Result<Timeline> {
     let variant = game.rules();
     let atlas = maps::atlas(variant, options.map)?;
     let mut timeline = Timeline::new(variant, |power| variant.power_name(power).to_owned());
     timeline.places = places(&atlas);
-    timeline.file = options.is_served.then(|| game.fork(game.len()).to_json());
+    if game.seen_by().is_some() {
+        timeline.measure = "centres in sight";
+    }
+    // What was seen of the orders does not lead to the positions, so no analysis can follow them.
+    let can_be_analysed = options.is_served && game.seen_by().is_none();
+    timeline.file = can_be_analysed.then(|| game.fork(game.len()).to_json());
     for step in options.since..=game.len() {
         match game.orders_at(step) {
             Some(orders) if options.is_posted => {
@@ -73,7 +78,12 @@ fn status(game: &Record, step: usize) -> String {
     if let Some(verdict) = game.describe_end().filter(|_| step == game.len()) {
         news.push(format!("the game is over: {verdict}"));
     }
-    news.iter().map(|item| sentence(item)).collect::<Vec<_>>().join(" ")
+    let mut sentences: Vec<_> = news.iter().map(|item| sentence(item)).collect();
+    sentences.extend(game.rules().fog_notice(game.state_at(step)));
+    if game.seen_by().is_some_and(|seats| seats.is_empty()) {
+        sentences.push(HOW_TO_SEE.to_owned());
+    }
+    sentences.join(" ")
 }
 
 /// Who began the game as which power, if any player has a name.

@@ -1,5 +1,6 @@
 //! Monopoly's routes. Each works from a position that the client keeps.
 
+use boardjudge_kernel::record::Audience;
 use boardjudge_monopoly::{Edition, Entries, Painter, Receipt, Record, Setup, check_json_sums};
 use schemars::JsonSchema;
 use serde::de::IgnoredAny;
@@ -154,7 +155,7 @@ fn step(http: &HttpRequest) -> Result<Reply, Refusal> {
 
 fn check(http: &HttpRequest) -> Result<Reply, Refusal> {
     let (_, game, taken) = read(http)?;
-    Ok(Reply::json(&receipt(&game, &taken, &Default::default())))
+    Ok(Reply::json(&receipt(&game, &taken, &Default::default(), Audience::GAME_MASTER)))
 }
 
 fn draw(http: &HttpRequest) -> Result<Reply, Refusal> {

@@ -3,13 +3,14 @@
 use std::cell::RefCell;
 
 use anyhow::{Result, ensure};
+use boardjudge_kernel::record::Audience;
 use boardjudge_kernel::runner::Ending;
 use boardjudge_kernel::text::{counted, listing};
-use boardjudge_kernel::{Record, Seats};
+use boardjudge_kernel::{EventLog, Record, Seats};
 use serde_json::json;
 
 use super::{Dice, NOTE, Table};
-use crate::session::{Entrant, GameSupport, Session, wire};
+use crate::session::{Entrant, GameSupport, Session, fog, wire};
 
 /// The front end that a game is played under.
 pub trait Host {
@@ -19,6 +20,11 @@ pub trait Host {
     /// The settings of the game's log, or `None` for no log.
     fn log_settings(&self) -> Option<&[String]> {
         None
+    }
+
+    /// Whom the log and the result are for, which matters under fog of war.
+    fn audience(&self) -> Audience {
+        Audience::EVERYBODY
     }
 
     /// Takes the next lines of the log.
@@ -48,13 +54,21 @@ pub(in crate::session) fn play_on<R: GameSupport>(
     let warns = table.seats_of(&fixture, Entrant::is_human).is_empty();
     let mut agents = table.agents(&rules, &fixture, warns)?;
 
+    let audience = host.audience();
     let host = RefCell::new(host);
     let mut logged = game.len();
     let mut log_news = |game: &Record<R>| {
         while let Some(logger) = &mut logger
             && let Some(step) = game.step(logged)
         {
-            host.borrow_mut().log(&logger(step.events()));
+            let lines = if let Some(seats) = fog::seen_by(game, audience) {
+                let mut seen = EventLog::default();
+                rules.show_events(step.events(), [step.before(), step.result()], seats, &mut seen);
+                logger(&seen)
+            } else {
+                logger(step.events())
+            };
+            host.borrow_mut().log(&lines);
             logged += 1;
         }
     };
@@ -74,13 +88,15 @@ pub(in crate::session) fn play_on<R: GameSupport>(
     log_news(game);
     game.metadata_mut().insert(NOTE.into(), table.note(&fixture, &outcome));
 
+    let state = fog::state_at(game, game.len(), audience);
+    let known_seats = fog::seen_by(game, audience).unwrap_or(rules.seats());
     let mut seats = Vec::new();
     for (seat, entrant) in rules.seats().iter().zip(table.seated(&fixture)) {
         let forfeit = outcome.forfeits.iter().find(|forfeit| forfeit.seat == seat);
         seats.push(wire::SeatResult {
             seat: rules.seat_name(seat),
             agent: entrant.to_string(),
-            score: rules.score(game.state(), seat),
+            score: known_seats.contains(seat).then(|| rules.score(&state, seat)),
             forfeit: forfeit.map(|forfeit| forfeit.reason.clone()),
         });
     }
@@ -93,10 +109,11 @@ pub(in crate::session) fn play_on<R: GameSupport>(
         winner: outcome.winners.single().map(|seat| rules.seat_name(seat)),
         winners: outcome.winners.iter().map(|seat| rules.seat_name(seat)).collect(),
         seats,
-        position: json!(rules.write_state(game.state())),
-        text: format!("\n{}\n", rules.summary(game.state())),
+        position: json!(rules.write_state(&state)),
+        text: format!("\n{}\n", rules.summary(&state)),
     };
     result.text += &verdict(&result, R::TURN);
+    result.text = fog::with_hint(result.text, game, audience);
     Ok(result)
 }
 

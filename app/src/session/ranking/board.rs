@@ -1,7 +1,8 @@
 //! One scored board, from a game's record or from a table of results.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use boardjudge_kernel::Record;
+use boardjudge_kernel::record::Audience;
 use boardjudge_kernel::text::{listing, printable};
 
 use crate::session::{GameSupport, seat_scores};
@@ -43,6 +44,10 @@ pub(in crate::session) fn board_of<R: GameSupport>(
     source: &str,
     system: Option<&str>,
 ) -> Result<Board> {
+    ensure!(
+        !game.is_fogged_for(Audience::EVERYBODY),
+        "the game goes on under fog of war, so its scores cannot be in standings until it has ended"
+    );
     let rules = game.rules();
     let scores = seat_scores(rules, game.state());
     let points = match system {

@@ -14,6 +14,7 @@ use serde_json::Value;
 use super::{DEFAULT_VARIANT, Judging, among_powers, as_diplomacy, maps, under_rulebook};
 use crate::cli::{App, Command, PictureArgs, PostingArgs, Status};
 use crate::input;
+use crate::session::orders::find_seat;
 use crate::session::{Detail, Registry};
 use crate::terminal::{diagnostics, output};
 
@@ -46,6 +47,10 @@ pub(super) struct Adjudicate {
     /// Report every line of the sheet, also talk and orders for no unit or for another phase
     #[arg(long, conflicts_with = "json")]
     private: bool,
+
+    /// Under fog of war: report only what this power sees [default: the whole board]
+    #[arg(long = "as", value_name = "POWER", conflicts_with_all = ["json", "check", "private"])]
+    power: Option<String>,
 
     /// Also draw the orders and results, in this .svg or .png file
     #[arg(
@@ -117,6 +122,10 @@ impl Adjudicate {
                 diagnostics::show(&Level::ERROR, &name, &text, error.diagnostics());
                 return Ok(Status::Unusable);
             }
+        };
+        let report = match &self.power {
+            Some(power) => report.seen_by(find_seat(&variant, power)?),
+            None => report,
         };
         diagnostics::show(&Level::WARNING, &name, &text, report.diagnostics());
         let report = if self.private { report } else { report.for_everybody() };
