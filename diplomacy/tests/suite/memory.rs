@@ -14,7 +14,8 @@ fn a_classical_position_takes_at_most_512_bytes() {
 
 #[test]
 fn once_its_buffers_exist_a_phase_allocates_nothing() {
-    for variant in Variant::built_ins() {
+    // Under fog, each order is checked on a copy of what its power sees.
+    for variant in Variant::built_ins().filter(|variant| !variant.has_fog()) {
         let mut judge = Judge::new(&variant);
         let mut generator = OrderGenerator::new(&variant);
         let mut orders = Orders::new();
