@@ -45,11 +45,12 @@ pub struct Position {
     /// `to_order` and `winners` are derived from the other fields. Each phase updates them.
     pub(crate) to_order: Seats,
     pub(crate) winners: Seats,
-    pub(crate) viewers: Option<Seats>,
     has_dislodged: bool,
     plane_len: u16,
     /// How many bytes the planes about the past take. It is zero in most variants.
     memory_len: u16,
+    /// How many bytes at the very end hold the [`viewers`](Position::viewers), if there are any.
+    viewers_len: u8,
     planes: Box<[u8]>,
 }
 
@@ -62,10 +63,10 @@ impl Position {
             phase,
             to_order: Seats::NONE,
             winners: Seats::NONE,
-            viewers: None,
             has_dislodged: false,
             plane_len: plane_len as u16,
             memory_len: memory_len as u16,
+            viewers_len: 0,
             planes: vec![0; len].into(),
         }
     }
@@ -104,12 +105,20 @@ impl Position {
     /// has all their units and centres, and only some of the others'.
     #[inline]
     pub fn viewers(&self) -> Option<Seats> {
-        self.viewers
+        let bits = self.planes[self.end_of_planes()..].try_into().ok()?;
+        Some(Seats::from_bits(u64::from_le_bytes(bits)))
+    }
+
+    pub(crate) fn set_viewers(&mut self, viewers: Option<Seats>) {
+        let bits = viewers.map(|viewers| viewers.bits().to_le_bytes());
+        let bits = bits.as_ref().map_or(&[][..], |bits| bits);
+        self.planes = [&self.planes[..self.end_of_planes()], bits].concat().into();
+        self.viewers_len = bits.len() as u8;
     }
 
     /// Whether it has all of a power's units and centres, as it does unless it is seen through fog.
     pub(crate) fn has_all_of(&self, power: Power) -> bool {
-        self.viewers.is_none_or(|viewers| viewers.contains(power))
+        self.viewers().is_none_or(|viewers| viewers.contains(power))
     }
 
     /// The unit that occupies a province, and whose it is.
@@ -315,7 +324,7 @@ impl Position {
 
     pub(crate) fn clear_dislodged(&mut self) {
         let start = self.start(DISLODGED);
-        let end = self.planes.len() - usize::from(self.memory_len);
+        let end = self.end_of_planes() - usize::from(self.memory_len);
         self.planes[start..end].fill(0);
         self.has_dislodged = false;
     }
@@ -358,7 +367,12 @@ impl Position {
     }
 
     fn memory_index(&self, plane: usize, province: Province) -> Option<usize> {
-        self.has_memory().then(|| self.planes.len() - self.start(plane) + province.index())
+        self.has_memory().then(|| self.end_of_planes() - self.start(plane) + province.index())
+    }
+
+    #[inline]
+    fn end_of_planes(&self) -> usize {
+        self.planes.len() - usize::from(self.viewers_len)
     }
 
     #[inline]

@@ -302,7 +302,9 @@ fn views_are_fogged<R: Reporting>(record: &Record<R>, seat: Option<Seat>) -> Res
     let steps = 0..record.len();
     let is_public = record.report(steps.clone()) == record.view(Seats::NONE).report(steps);
     require!(is_public, "a record's reports are a spectator's");
-    files_round_trip(&view.into_record())
+    let copy = view.into_record();
+    require!(copy.end().is_none(), "a copy of what a seat sees of a running game is not over");
+    files_round_trip(&copy)
 }
 
 fn states_round_trip<R: Notation>(rules: &R, state: &R::State) -> Result<(), String> {

@@ -164,8 +164,8 @@ pub trait Rules: Clone {
     fn sample_chance(&self, state: &Self::State, rng: &mut Rng) -> Option<Self::Chance>;
 
     /// Whether each seat sees only a part of the state: fog of war. If so, a
-    /// [view](crate::Record::view) and an [agent](crate::Agent) get only what the next three methods
-    /// give. In other games those are never called.
+    /// [view](crate::Record::view) and an [agent](crate::Agent) get only what the methods below
+    /// give. A game without fog leaves them all alone.
     fn has_fog(&self) -> bool {
         false
     }
@@ -176,6 +176,12 @@ pub trait Rules: Clone {
     /// Only the seats that see it are [to act](Rules::turn) in it, and only their scores are right.
     fn state_seen_by(&self, state: &Self::State, _seats: Seats) -> Self::State {
         state.clone()
+    }
+
+    /// An ordinary state that has what was [`seen`](Rules::state_seen_by), for a game to begin in. That
+    /// game must not be over merely because the rivals were out of sight.
+    fn state_to_play_on(&self, seen: &Self::State) -> Self::State {
+        seen.clone()
     }
 
     /// Shows an observer what these seats see of some events, which came between the two states.

@@ -124,7 +124,7 @@ pub(super) fn advance<R: GameSupport>(
         options.force || (throws && rules.is_throw_an_answer(game.state()));
     if !may_skip_missing_seats && !game.missing().is_empty() {
         let seats = if game.is_fogged_for(options.audience) {
-            "some whom fog of war hides (--private names them)".to_owned()
+            "some of the players (under fog of war, only --private names them)".to_owned()
         } else {
             listing(overview::names(&rules, game.missing()), "and")
         };

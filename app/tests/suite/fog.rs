@@ -90,10 +90,8 @@ fn a_power_is_told_the_same_as_a_phase_is_judged_and_as_its_agent_is_asked() {
     }
     let spied = "play --from g.json --agent 'FRANCE=cmd:sh spy.sh' --agent greedy --max-turns 2";
     let requests = output_of(&games[0], spied);
-    assert!(
-        requests.contains(r#"\"visible\":[\"BEL\""#) && !requests.contains("A UKR"),
-        "{requests}"
-    );
+    let units = r#"\"units\":{\"FRANCE\":[\"F BRE\",\"A PIC\",\"A SPA\"]},\"visible\":[\"BEL\""#;
+    assert!(requests.contains(units), "{requests:.2000}");
 }
 
 #[test]

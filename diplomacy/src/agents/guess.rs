@@ -9,8 +9,8 @@ use crate::{Position, Power, Province, Variant};
 /// Each unseen centre is its first owner's or, once a year has been played, the nearest rival's. A
 /// rival has as many units as centres, and those that are not seen stand in its unseen centres.
 pub(super) fn guess_unseen(variant: &Variant, seen: &Position, rng: &mut Rng) -> Position {
-    let mut guess = seen.clone();
-    let Some(viewers) = guess.viewers.take() else { return guess };
+    let mut guess = variant.position_to_play_on(seen);
+    let Some(viewers) = seen.viewers() else { return guess };
     let map = variant.map();
     let in_sight = variant.in_sight(seen, viewers, &[]);
     let mut unseen = map.centres().to_vec();
@@ -42,9 +42,6 @@ pub(super) fn guess_unseen(variant: &Variant, seen: &Position, rng: &mut Rng) ->
         {
             guess.place(owner, unit);
         }
-    }
-    for (_, unit) in seen.dislodged().filter(|&(power, _)| !viewers.contains(power)) {
-        guess.open_retreats(map, unit, |_, _| true);
     }
     variant.update_status(&mut guess);
     guess.winners = Seats::NONE;

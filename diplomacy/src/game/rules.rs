@@ -155,6 +155,10 @@ impl Rules for Variant {
         self.seen_by(position, powers)
     }
 
+    fn state_to_play_on(&self, seen: &Position) -> Position {
+        self.position_to_play_on(seen)
+    }
+
     fn show_events(
         &self,
         events: &EventLog<Self>,

@@ -7,7 +7,13 @@ use super::Atlas;
 use super::svg::layer;
 use crate::Position;
 
-const STYLE: &str = "fill-rule:evenodd;fill:#454b57;fill-opacity:.5";
+/// It is striped, so that it is not taken for the colour of a dark power.
+const PATTERN: &str = concat!(
+    r#"<defs><pattern id="fog-shade" patternUnits="userSpaceOnUse" width="8" height="8">"#,
+    r##"<path d="M0 0h8v8H0z" fill="#46506b" fill-opacity=".42"/>"##,
+    r##"<path d="M0 0h8v3H0z" fill="#46506b" fill-opacity=".2"/></pattern></defs>"##
+);
+const STYLE: &str = "fill-rule:evenodd;fill:url(#fog-shade)";
 
 /// The layer `fog`, or nothing if the position is whole.
 pub(super) fn shade(atlas: &Atlas, position: &Position) -> String {
@@ -17,7 +23,7 @@ pub(super) fn shade(atlas: &Atlas, position: &Position) -> String {
         let id = atlas.shape_id(province.into());
         shapes += &format!(r##"<use xlink:href="#{}"/>"##, Escaped(&id));
     }
-    layer("fog", STYLE, &shapes)
+    PATTERN.to_owned() + &layer("fog", STYLE, &shapes)
 }
 
 /// A patch of the shade, for the key.

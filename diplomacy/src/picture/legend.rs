@@ -92,7 +92,7 @@ fn powers(atlas: &Atlas, scene: &Scene, flow: &mut Flow) -> String {
         let change = if now == later { String::new() } else { format!("{now} → ") };
         let counts = format!("{change}{}, {}", counted(later, "centre"), counted(units, "unit"));
         let is_known = scene.position.has_all_of(power);
-        let counts = if is_known { counts } else { "strength unknown".to_owned() };
+        let counts = if is_known { counts } else { "totals unknown".to_owned() };
         let at = flow.place(((flow.width - MARGIN) / columns).floor());
         let ink = if now + later + units > 0 || !is_known { Colour::INK } else { Colour::GREY };
         let line = |text, down: f64, size| {

@@ -78,7 +78,7 @@ impl Variant {
             }
         }
         seen.to_order = position.to_order & powers;
-        seen.viewers = Some(powers);
+        seen.set_viewers(Some(powers));
         seen
     }
 
@@ -86,6 +86,28 @@ impl Variant {
     pub fn shown_in(&self, position: &Position) -> Option<Vec<Province>> {
         let in_sight = self.in_sight(position, position.viewers()?, &[]);
         Some(self.map().provinces().filter(|&province| in_sight[province]).collect())
+    }
+
+    /// An ordinary position with the units and owners of a `seen` one. If that would leave somebody
+    /// the winner for want of rivals, those keep as many of their unseen first centres as prevent it.
+    pub(crate) fn position_to_play_on(&self, seen: &Position) -> Position {
+        let mut position = seen.clone();
+        let Some(viewers) = seen.viewers() else { return position };
+        position.set_viewers(None);
+        for (_, unit) in seen.dislodged().filter(|&(power, _)| !viewers.contains(power)) {
+            position.open_retreats(self.map(), unit, |_, _| true);
+        }
+        self.update_status(&mut position);
+        let in_sight = self.in_sight(seen, viewers, &[]);
+        for rival in (self.players() - viewers).iter() {
+            for centre in self.start().centres_of(rival).filter(|&centre| !in_sight[centre]) {
+                if !position.winners().is_empty() && position.owner(centre).is_none() {
+                    position.set_owner(centre, Some(rival));
+                    self.update_status(&mut position);
+                }
+            }
+        }
+        position
     }
 
     /// Whether any of these powers sees each province. They see from `lost_units` as from their own.

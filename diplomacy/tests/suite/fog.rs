@@ -194,7 +194,7 @@ fn a_search_plays_against_rivals_of_whom_none_has_won() {
     let text = r#"(format: 1, name: "Duel", extends: "France vs Austria", sight: (units: 1))"#;
     for variant in [fog(), Variant::from_ron(text).unwrap()] {
         let france = variant.power("France").unwrap();
-        let sheet = "Spring 1910\nUnits:\nFrance: A Par\nCentres:\nFrance: Par\nOrders:\nA Par H";
+        let sheet = "Spring 1910\nUnits:\nFrance: A Par\nCentres:\nFrance: Par\nAustria: Mos\nOrders:\nA Par H";
         let seen = variant.seen_by(Sheet::read(&variant, sheet).unwrap().position(), france);
         let mut guess = variant.guess_unseen(&seen, &mut Rng::seeded(1));
         assert_eq!(variant.seen_by(&guess, france), seen);
@@ -206,6 +206,13 @@ fn a_search_plays_against_rivals_of_whom_none_has_won() {
             assert!(guess.winners().is_empty());
         }
     }
+}
+
+#[test]
+fn a_power_that_sees_no_rival_has_not_won_its_copy_of_the_game() {
+    let copy = Game::new(&fog()).view(Seats::from(power("France"))).into_record();
+    assert!(copy.end().is_none());
+    assert!(copy.state().units().all(|(owner, _)| owner == power("France")));
 }
 
 /// An order without the kind and coast of the unit that it supports.

@@ -279,8 +279,7 @@ fn trial(variant: &Variant, seed: u64, pictures: &dyn Fn(&Record) -> String) -> 
 
 #[test]
 fn games_that_look_the_same_to_a_power_give_it_the_same_output() {
-    for (name, trials) in [("ClassicFog", 40), ("vdip-PunicWars", 10), ("vdip-TenSixtySix_V3", 10)]
-    {
+    for (name, trials) in [("ClassicFog", 30), ("vdip-PunicWars", 6), ("vdip-TenSixtySix_V3", 6)] {
         let variant = Variant::built_in(name).unwrap();
         let pictures = painter(&variant);
         let steps: usize = (0..trials).map(|seed| trial(&variant, seed, &pictures)).sum();

@@ -39,13 +39,6 @@ impl<R: Notation> Record<R> {
         must_hide.then(|| self.view(self.audience))
     }
 
-    /// A game that begins in what some seat sees, as if there were nothing else on the board.
-    pub fn starting_from_seen(rules: &R, seen: &R::State) -> Self {
-        // A setup has the pieces, and does not say who saw them.
-        let plain = rules.has_fog().then(|| rules.read_state(&rules.write_state(seen)).ok());
-        Record::starting_from(rules, plain.flatten().unwrap_or_else(|| seen.clone()))
-    }
-
     /// The same game, whose reports show the whole board.
     pub(super) fn with_fog_lifted(&self) -> Self {
         Record { fog: Fog::Lifted, ..self.clone() }
@@ -74,7 +67,8 @@ impl<R: Notation> Record<R> {
         let named = |seat| Some((seat, self.player_name_at(seat, self.len())?));
         let seats = self.rules().seats().iter().filter(|_| R::HAS_ROLES);
         let first_players = seats.filter_map(named).collect();
-        let begun = Record::starting_from_seen(self.rules(), self.state());
+        let begun =
+            Record::starting_from(self.rules(), self.rules().state_to_play_on(self.state()));
         let Record { pending, later, metadata, limit, .. } = self;
         Record { pending, later, first_players, messages, metadata, limit, ..begun }
     }

@@ -208,6 +208,6 @@ impl<R: GameSupport> CallDetails for Details<R> {
     }
 
     fn game(&self) -> OpenGame {
-        Record::starting_from(&self.rules, self.state.clone()).into()
+        Record::starting_from(&self.rules, self.rules.state_to_play_on(&self.state)).into()
     }
 }
