@@ -182,7 +182,9 @@ class Game:
         """A copy of whatever is kept with the game."""
         return self._game.notes()
 
-    def position(self, phase: str | None = None, *, seat: str | None = None, private: bool = False) -> dict[str, Any]:
+    def position(
+        self, phase: str | None = None, *, seat: str | None = None, private: bool = False
+    ) -> dict[str, Any]:
         """The present position, or the one in which a phase began.
 
         Under fog of war it has only what is seen, and `visible` lists the provinces in sight.
@@ -301,14 +303,28 @@ class Game:
 
     # Looking back, and going back
 
-    def report(self, phase: str | None = None, *, brief: bool = False, seat: str | None = None, private: bool = False) -> Report:
+    def report(
+        self,
+        phase: str | None = None,
+        *,
+        brief: bool = False,
+        seat: str | None = None,
+        private: bool = False,
+    ) -> Report:
         """What came of a phase, by default the last.
 
         A `brief` one has the scores and the changes first, and no reasons or position in its text.
         """
         return Report(self._game.report(phase, brief, lines(seat), private))
 
-    def explain(self, subject: str | None = None, phase: str | None = None, *, seat: str | None = None, private: bool = False) -> str:
+    def explain(
+        self,
+        subject: str | None = None,
+        phase: str | None = None,
+        *,
+        seat: str | None = None,
+        private: bool = False,
+    ) -> str:
         """The chain of causes behind a unit's, a place's or a seat's last results, with the rules."""
         return self._game.explain(subject, phase, lines(seat), private)
 
@@ -345,7 +361,13 @@ class Game:
     # Pictures and files
 
     def draw(
-        self, phase: str | None = None, *, pending: bool | str = False, map: FilePath | None = None, seat: str | None = None, private: bool = False
+        self,
+        phase: str | None = None,
+        *,
+        pending: bool | str = False,
+        map: FilePath | None = None,
+        seat: str | None = None,
+        private: bool = False,
     ) -> Picture:
         """The present position, or a past phase with its results.
 
@@ -361,7 +383,12 @@ class Game:
         return Picture(self._game.chart(lines(seat), private))
 
     def write_handouts(
-        self, folder: FilePath, *, svg: bool = False, width: int | None = None, map: FilePath | None = None
+        self,
+        folder: FilePath,
+        *,
+        svg: bool = False,
+        width: int | None = None,
+        map: FilePath | None = None,
     ) -> dict[str, list[Path]]:
         """Writes each seat's own report and maps into a folder, and returns the files by seat.
 

@@ -65,7 +65,11 @@ class _Table:
         if self.render_mode is None:
             return None
         game = self.batch.game(0)
-        return game.draw(private=True).to_svg() if self.render_mode == "svg" else game.show(private=True)
+        return (
+            game.draw(private=True).to_svg()
+            if self.render_mode == "svg"
+            else game.show(private=True)
+        )
 
     def close(self) -> None:
         pass

@@ -85,7 +85,9 @@ class Batch:
             return [self._start._game.seat_index(seat)]
         if private or not self._has_fog:
             return None
-        warnings.warn("under fog of war a spectator sees nothing; give `seat` or `private`", stacklevel=3)
+        warnings.warn(
+            "under fog of war a spectator sees nothing; give `seat` or `private`", stacklevel=3
+        )
         return []
 
     def observe(self, *, seat: str | None = None, private: bool = False) -> NDArray[np.float32]:

@@ -83,6 +83,10 @@ def test_handouts_are_written_for_each_power(tmp_path: Path) -> None:
     one, other = (
         game.write_handouts(tmp_path / str(number), svg=True) for number, game in enumerate(twins())
     )
-    assert [path.name for path in one["FRANCE"]] == ["france.txt", "france.svg", "france-results.svg"]
+    assert [path.name for path in one["FRANCE"]] == [
+        "france.txt",
+        "france.svg",
+        "france-results.svg",
+    ]
     assert [it.read_bytes() for it in one["FRANCE"]] == [it.read_bytes() for it in other["FRANCE"]]
     assert "A WAR - GAL" in one["RUSSIA"][0].read_text()
