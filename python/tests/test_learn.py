@@ -18,14 +18,15 @@ def test_masks_are_the_legal_orders_and_steps_are_phases(variant):
     for _ in range(12):
         game, actions = batch.game(0), batch.sample()
         legal = {order for seat in game.seats for order in game.legal_orders(seat)}
-        assert set(words[batch.mask()[0]]) == legal - {"WAIVE"} | {""}
-        for menu, action, actor in zip(batch.menus, actions[0], batch.actors()[0], strict=True):
+        assert set(words[batch.mask(private=True)[0]]) == legal - {"WAIVE"} | {""}
+        actors = batch.actors(private=True)[0]
+        for menu, action, actor in zip(batch.menus, actions[0], actors, strict=True):
             if action:
                 game.order(menu[action], batch.seats[actor])
         game.judge()
         step = batch.step(actions)
         assert not step.illegal.any()
-        assert batch.game(0).position() == game.position()
+        assert batch.game(0).position(private=True) == game.position(private=True)
         assert list(step.scores[0]) == list(game.scores.values())
         if step.terminated[0] or step.truncated[0]:
             break
