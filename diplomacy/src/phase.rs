@@ -32,7 +32,8 @@ pub enum PhaseKind {
     Adjustment,
 }
 
-/// A phase of a game. Earlier phases compare as less.
+/// A phase of a game. Earlier phases compare as less. Some variants [show](crate::Variant::phase_name)
+/// and [read](crate::Variant::read_phase) it in words of their own.
 ///
 /// ```
 /// use boardjudge_diplomacy::Phase;
@@ -76,7 +77,7 @@ impl Phase {
         }
     }
 
-    /// The year.
+    /// The year, as its code has it. It counts up, whatever the variant [shows](crate::Variant::year_name).
     pub const fn year(self) -> u32 {
         self.year
     }
@@ -139,6 +140,14 @@ impl Calendar {
         self.0.iter().any(|turn| turn.years_after == 0)
     }
 
+    /// Every two turns that fall in the same year.
+    pub fn seasons_of_one_year(&self) -> impl Iterator<Item = (Season, Season)> {
+        self.0.iter().enumerate().flat_map(|(index, turn)| {
+            let same_year = self.0[index..].windows(2).take_while(|pair| pair[0].years_after == 0);
+            same_year.map(|pair| (turn.season, pair[1].season))
+        })
+    }
+
     pub fn has_season(&self, season: Season) -> bool {
         season == Season::Winter || self.0.iter().any(|turn| turn.season == season)
     }
@@ -189,6 +198,9 @@ impl Calendar {
 }
 
 impl Season {
+    pub(crate) const ALL: [Season; 4] =
+        [Season::Spring, Season::Summer, Season::Fall, Season::Winter];
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Season::Spring => "Spring",
@@ -200,7 +212,7 @@ impl Season {
 }
 
 impl PhaseKind {
-    fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             PhaseKind::Movement => "Movement",
             PhaseKind::Retreat => "Retreat",

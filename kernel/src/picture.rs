@@ -51,6 +51,6 @@ impl<R: Draw> Record<R> {
         if self.seen_by().is_some() {
             title += ", under fog of war";
         }
-        line_chart(&title, series)
+        line_chart(&title, series, &|period| rules.write_period(period as u32))
     }
 }

@@ -32,6 +32,16 @@ pub trait Reporting: Notation {
         format!("{} is to be played", self.write_phase(&self.phase(state)))
     }
 
+    /// A [period](Reporting::PERIOD) as people know it, such as `480 BC`.
+    fn write_period(&self, period: u32) -> String {
+        period.to_string()
+    }
+
+    /// The period that somebody means by `text`.
+    fn read_period(&self, text: &str) -> Option<u32> {
+        text.parse().ok()
+    }
+
     /// A state as short statements, by which two states can be compared.
     fn facts(&self, state: &Self::State) -> Vec<String> {
         self.summary(state).lines().map(str::to_owned).collect()

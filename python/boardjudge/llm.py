@@ -34,6 +34,8 @@ def brief(game: Game, seat: str, *, messages: int = 30) -> str:
     """
     seat = game.seats[game._game.seat_index(seat)]
     parts = [f"You are {seat} in {game.variant} ({game.kind.title()}), at {game.phase}."]
+    if notation := game.question.get("notation"):
+        parts.append(notation)
     parts.append(game._game.summary(seat).rstrip())
     if game.phases:
         report = game.report(seat=seat if game.has_fog else None)

@@ -186,6 +186,15 @@ def test_a_brief_holds_no_secrets_of_others():
     assert "Turkish ears" not in text and "EDI - CLY" not in text and "\nGERMANY to" not in text
 
 
+def test_a_brief_has_a_variants_own_words():
+    assert "Spring 480 BC Movement" in llm.brief(game := Game("vdip-AgeOfPericles"), game.seats[0])
+    game = Game("vdip-Duo")
+    text = llm.brief(game, "Red")
+    assert "T stands for transform" in text and "F ZIN T A ZIN" in text
+    game.play("Red: F Zin -> army")
+    assert "A ZIN" in game.position()["units"]["RED"]
+
+
 def test_compact_orders_expand_to_the_legal_ones():
     game = Game()
     game.run("random", seed=2, max_years=3)

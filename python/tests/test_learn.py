@@ -32,6 +32,11 @@ def test_masks_are_the_legal_orders_and_steps_are_phases(variant):
             break
 
 
+def test_only_a_variant_with_transforms_has_actions_for_them():
+    assert "F ZIN T A ZIN" in {word for menu in Batch("vdip-Duo", 1).menus for word in menu}
+    assert not any(" T " in word for menu in Batch("classical", 1).menus for word in menu)
+
+
 def test_an_observation_shows_the_board():
     batch = Batch("classical", 2)
     row = batch.observe()[1, batch.places.index("STP")]

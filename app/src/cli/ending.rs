@@ -44,7 +44,7 @@ pub(super) struct End {
 
     /// End the game after this year, or in Monopoly this turn
     #[arg(long, group = "how", visible_alias = "last-turn", value_name = "N")]
-    last_year: Option<u32>,
+    last_year: Option<String>,
 
     /// Lift that limit
     #[arg(long, group = "how")]
@@ -65,7 +65,7 @@ impl Command for End {
             } else if let Some(winner) = self.concede {
                 game.end_by_agreement(&[winner])?;
             } else {
-                game.end_after(self.last_year)?;
+                game.end_after(self.last_year.as_deref())?;
             }
             Ok(String::new())
         })

@@ -38,7 +38,7 @@ pub(super) struct New {
 
     /// End the game after this year, or in Monopoly this turn
     #[arg(long, visible_alias = "last-turn", value_name = "N")]
-    last_year: Option<u32>,
+    last_year: Option<String>,
 
     /// Diplomacy: the system by which `score` counts this game
     #[arg(long, value_name = "SYSTEM")]
@@ -56,7 +56,7 @@ impl Command for New {
         if let Some(system) = &self.scoring {
             game.set_scoring(system)?;
         }
-        game.end_after(self.last_year)?;
+        game.end_after(self.last_year.as_deref())?;
         game.create(&self.target.path)?;
         show_saved(&*game, "", self.target.json)
     }

@@ -58,7 +58,7 @@ fn score_rows<R: Reporting>(game: &Record<R>) -> Vec<Vec<String>> {
     header.insert(0, R::PERIOD.to_owned());
     let mut rows = vec![header];
     for (period, scores) in game.scores() {
-        let row = rows.push_mut(vec![period.to_string()]);
+        let row = rows.push_mut(vec![game.rules().write_period(period)]);
         row.extend(scores.iter().map(f64::to_string));
     }
     rows

@@ -185,7 +185,7 @@ pub trait Session: Any + Send + Sync {
     /// Ends the game in favour of these seats, or with none of all survivors.
     fn end_by_agreement(&mut self, winners: &[String]) -> Result<()>;
     /// Sets or lifts the last year or turn.
-    fn end_after(&mut self, limit: Option<u32>) -> Result<()>;
+    fn end_after(&mut self, limit: Option<&str>) -> Result<()>;
     /// Keeps a message. Anybody may speak, as a game master does, but only seats can be spoken to.
     fn send_message(&mut self, from: &str, to: &[String], text: &str) -> Result<()>;
     /// The file's `metadata`.

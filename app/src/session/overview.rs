@@ -55,7 +55,7 @@ fn status_with<R: GameSupport>(
     };
     status.text = match game.describe_end() {
         Some(verdict) => format!("The game is over: {verdict}.\n"),
-        None => waiting_text(&status, &rules.prompt(game.state()), R::PERIOD),
+        None => waiting_text(&status, rules, &rules.prompt(game.state())),
     };
     if seen_by == Some(Seats::NONE) {
         status.text += &format!("{HOW_TO_SEE}\n");
@@ -63,7 +63,7 @@ fn status_with<R: GameSupport>(
     status
 }
 
-fn waiting_text(status: &wire::Status, prompt: &str, period: &str) -> String {
+fn waiting_text<R: GameSupport>(status: &wire::Status, rules: &R, prompt: &str) -> String {
     let mut text = format!("Now {prompt}.");
     let lists = [
         ("submitted:", &status.submitted),
@@ -76,7 +76,7 @@ fn waiting_text(status: &wire::Status, prompt: &str, period: &str) -> String {
         }
     }
     if let Some(limit) = status.limit {
-        text += &format!(" The last {period} is {limit}.");
+        text += &format!(" The last {} is {}.", R::PERIOD, rules.write_period(limit));
     }
     text + "\n"
 }

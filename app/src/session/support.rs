@@ -147,7 +147,16 @@ pub trait GameSupport:
 
     /// What is asked: a `kind`, its particulars, and a `text`.
     fn question_json(&self, state: &Self::State) -> Value {
-        json!({ "kind": "orders", "text": self.prompt(state) })
+        let mut question = json!({ "kind": "orders", "text": self.prompt(state) });
+        if let Some(notation) = self.own_notation() {
+            question["notation"] = notation.into();
+        }
+        question
+    }
+
+    /// In sentences: what a player must know to read and write this variant's orders, beyond the usual.
+    fn own_notation(&self) -> Option<String> {
+        None
     }
 
     /// Events for programs, each with a `kind` and a `text`.

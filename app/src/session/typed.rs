@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use boardjudge_kernel::picture::Picture;
 use boardjudge_kernel::record::{Audience, Changes, Correction, RecordError, SubmitOptions};
-use boardjudge_kernel::text::counted;
+use boardjudge_kernel::text::{counted, excerpt};
 use boardjudge_kernel::{Record, Seat, Seats};
 use serde_json::{Map, Value, json};
 
@@ -278,11 +278,24 @@ impl<R: GameSupport> Session for Record<R> {
         Ok(self.agree(if named.is_empty() { self.survivors() } else { named })?)
     }
 
-    fn end_after(&mut self, limit: Option<u32>) -> Result<()> {
-        let least = self.rules().completed(self.state()) + u32::from(self.is_empty());
+    fn end_after(&mut self, limit: Option<&str>) -> Result<()> {
+        let rules = self.rules();
+        let least = rules.completed(self.state()) + u32::from(self.is_empty());
+        let earliest = rules.write_period(least);
+        let read = |text| {
+            let unknown = || {
+                format!(
+                    "{:?} is no {} of this game; the earliest that can be its last is {earliest}",
+                    excerpt(text),
+                    R::PERIOD
+                )
+            };
+            rules.read_period(text).with_context(unknown)
+        };
+        let limit = limit.map(read).transpose()?;
         ensure!(
             limit.is_none_or(|limit| limit >= least),
-            "the game is past that {}; the earliest that can be its last is {least}",
+            "the game is past that {}; the earliest that can be its last is {earliest}",
             R::PERIOD
         );
         self.set_limit(limit);

@@ -19,6 +19,7 @@ mod map_limits;
 mod master;
 mod messages;
 mod monopoly;
+mod own_words;
 mod pictures;
 mod players;
 mod posting;

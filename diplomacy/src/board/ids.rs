@@ -96,6 +96,13 @@ impl UnitKind {
         }
     }
 
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            UnitKind::Army => "army",
+            UnitKind::Fleet => "fleet",
+        }
+    }
+
     pub(crate) fn letter(self) -> char {
         match self {
             UnitKind::Army => 'A',
@@ -106,10 +113,7 @@ impl UnitKind {
 
 impl fmt::Display for UnitKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            UnitKind::Army => "army",
-            UnitKind::Fleet => "fleet",
-        })
+        f.write_str(self.name())
     }
 }
 

@@ -86,7 +86,7 @@ impl Notation for Variant {
     }
 
     fn is_phase(&self, phase: &Phase, name: &str) -> bool {
-        name.parse() == Ok(*phase)
+        self.read_phase(name) == Ok(*phase)
     }
 
     fn write_order(&self, order: &Order) -> String {
@@ -156,7 +156,7 @@ impl Notation for Variant {
     }
 
     fn is_for(&self, order: &Order, name: &str) -> bool {
-        order.unit().is_some_and(|unit| self.map().parse_place(name) == Ok(unit.province()))
+        order.unit().is_some_and(|unit| self.parse_place(name) == Ok(unit.province()))
     }
 
     fn public_orders(

@@ -18,7 +18,15 @@ impl Reporting for Variant {
     }
 
     fn prompt(&self, position: &Position) -> String {
-        format!("orders are due for {}", position.phase())
+        format!("orders are due for {}", self.phase_name(position.phase()))
+    }
+
+    fn write_period(&self, year: u32) -> String {
+        self.year_name(year)
+    }
+
+    fn read_period(&self, text: &str) -> Option<u32> {
+        self.read_year(text)
     }
 
     fn facts(&self, position: &Position) -> Vec<String> {

@@ -74,7 +74,7 @@ impl Draft<'_> {
             ("HOME" | "HOMES", Some((power, centres))) => {
                 self.homes.append(&mut self.places_of(power, centres)?);
             }
-            ("PHASE", _) => match rest.parse() {
+            ("PHASE", _) => match self.variant.read_phase(rest) {
                 Ok(phase) => self.phase = phase,
                 Err(error) => return Err(SetupError::new(error.to_string(), "write one of those")),
             },
@@ -106,13 +106,13 @@ impl Draft<'_> {
         {
             let places = places.split(',').map(|place| map.parse_location(place.trim()));
             let retreats = places.collect::<Result<_, _>>()?;
-            self.dislodged.push((power, map.parse_unit(unit)?, Some(retreats)));
+            self.dislodged.push((power, self.variant.parse_unit(unit)?, Some(retreats)));
             return Ok(());
         }
         for unit in text.split(',') {
             match unit.trim().strip_prefix('*') {
-                Some(unit) => self.dislodged.push((power, map.parse_unit(unit)?, None)),
-                None => self.units.push((power, map.parse_unit(unit)?)),
+                Some(unit) => self.dislodged.push((power, self.variant.parse_unit(unit)?, None)),
+                None => self.units.push((power, self.variant.parse_unit(unit)?)),
             }
         }
         Ok(())
@@ -121,7 +121,7 @@ impl Draft<'_> {
     fn remove(&mut self, text: &str) -> Result<(), SetupError> {
         let map = self.variant.map();
         let starred = text.trim().strip_prefix('*');
-        let place = map.parse_place(starred.unwrap_or(text))?;
+        let place = self.variant.parse_place(starred.unwrap_or(text))?;
         let count = self.units.len() + self.dislodged.len();
         match starred {
             Some(_) => self.dislodged.retain(|(_, unit, _)| unit.province() != place),

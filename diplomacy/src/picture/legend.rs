@@ -55,7 +55,7 @@ pub(super) fn frame(
     let bottom = flow.next.y + 30.0;
 
     let variant = &atlas.variant;
-    let mut title = scene.position.phase().to_string();
+    let mut title = variant.phase_name(scene.position.phase());
     if scene.after.is_some() {
         title += ": orders and results";
     } else if !scene.orders.is_empty() {
@@ -107,6 +107,7 @@ fn powers(atlas: &Atlas, scene: &Scene, flow: &mut Flow) -> String {
 }
 
 fn key(atlas: &Atlas, scene: &Scene, signs: &[Sign], flow: &mut Flow) -> String {
+    let variant = &atlas.variant;
     let mut svg = String::new();
     let mut entry = |meaning: &str, width: f64, sample: &dyn Fn(Point) -> String| {
         let label = |at| Label::new(meaning, at, 14.0).flush_left();
@@ -114,8 +115,10 @@ fn key(atlas: &Atlas, scene: &Scene, signs: &[Sign], flow: &mut Flow) -> String 
         let sample = sample(at + Vec2::new(width / 2.0, 0.0));
         _ = write!(svg, "{sample}{}", label(at + Vec2::new(width + 6.0, 0.0)));
     };
-    entry("army", 32.0, &|at| pieces::unit(UnitKind::Army, SAMPLE, at));
-    entry("fleet", 38.0, &|at| pieces::unit(UnitKind::Fleet, SAMPLE, at));
+    entry(variant.unit_name(UnitKind::Army), 32.0, &|at| pieces::unit(UnitKind::Army, SAMPLE, at));
+    entry(variant.unit_name(UnitKind::Fleet), 38.0, &|at| {
+        pieces::unit(UnitKind::Fleet, SAMPLE, at)
+    });
     entry("supply centre", 16.0, &|at| pieces::centre(Colour::WHITE, at));
     if let Some(viewers) = scene.position.viewers() {
         let names = listing(viewers.iter().map(|power| atlas.variant.power_name(power)), "or");

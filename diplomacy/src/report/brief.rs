@@ -24,7 +24,7 @@ impl Report {
             changes.push("No unit is dislodged, and no centre changes hands.".to_owned());
         }
         text += &section("Changes", &changes);
-        text += &format!("\nNext phase: {}\n", self.after.phase());
+        text += &format!("\nNext phase: {}\n", variant.phase_name(self.after.phase()));
 
         let is_news = |ruling: &&Ruling| ruling.text.is_some() || ruling.outcome != [Tag::Stands];
         for (heading, _, rulings) in self.rulings_by_author() {

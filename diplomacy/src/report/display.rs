@@ -24,7 +24,8 @@ impl Display for Report {
         }
         write_section("Trace", &self.trace())?;
         write_section("Summary", &self.summary())?;
-        write!(f, "\nNext phase: {}\n\n{}", self.after.phase(), summary(&self.variant, &self.after))
+        let next = self.variant.phase_name(self.after.phase());
+        write!(f, "\nNext phase: {next}\n\n{}", summary(&self.variant, &self.after))
     }
 }
 
@@ -34,7 +35,7 @@ impl Report {
         let fog = variant.fog_notice(before).map(|notice| notice + "\n").unwrap_or_default();
         format!(
             "Results of {} ({}, {} rules)\n{fog}",
-            before.phase(),
+            variant.phase_name(before.phase()),
             variant.name(),
             variant.rulebook()
         )

@@ -23,8 +23,7 @@ pub(crate) enum Subject {
 impl Subject {
     /// A province, a unit, an order or a power.
     pub fn read(variant: &Variant, text: &str) -> Result<Subject, String> {
-        let map = variant.map();
-        let error = match (map.parse_place(text), variant.power(text)) {
+        let error = match (variant.parse_place(text), variant.power(text)) {
             (Ok(place), _) => return Ok(Subject::Place(place)),
             (_, Some(power)) => return Ok(Subject::Power(power)),
             (Err(error), None) => error,
@@ -32,7 +31,7 @@ impl Subject {
         let spaced = text.replace('-', " ");
         let words: Vec<_> = spaced.split_whitespace().collect();
         for count in (1..words.len().min(MAX_UNIT_WORDS + 1)).rev() {
-            if let Ok(place) = map.parse_place(&words[..count].join(" ")) {
+            if let Ok(place) = variant.parse_place(&words[..count].join(" ")) {
                 return Ok(Subject::Place(place));
             }
         }
@@ -81,6 +80,7 @@ pub(crate) fn explain(
     }
     let Report { variant, before, .. } = report;
     let fog = variant.fog_notice(before).map(|notice| notice + "\n").unwrap_or_default();
+    let phase = variant.phase_name(phase);
     Some(format!("{phase} ({} rules)\n{fog}{}", variant.rulebook(), chains.text))
 }
 
@@ -208,7 +208,7 @@ impl<'a> Chains<'a> {
     fn write_rule(&mut self, depth: usize, rule: &'static str) {
         if !self.written_rules.contains(&rule) {
             self.written_rules.push(rule);
-            self.write_line(depth, &format!("Rule: {rule}"));
+            self.write_line(depth, &format!("Rule: {}", self.report.variant.with_unit_names(rule)));
         }
     }
 

@@ -58,7 +58,9 @@ impl Facts<'_> {
             Order::SupportHold { .. } | Order::SupportMove { .. } | Order::Transform { .. } => {
                 format!("It is attacked by {attackers}.")
             }
-            Order::Convoy { .. } if is_dislodged => "A dislodged fleet does not convoy.".into(),
+            Order::Convoy { .. } if is_dislodged => {
+                self.variant.with_unit_names("A dislodged fleet does not convoy.")
+            }
             Order::Convoy { .. } => format!("It is there to carry {}.", self.coming_from(helped)),
             Order::Retreat { .. } => "Another unit retreats there too, so it is disbanded.".into(),
             Order::Disband { .. } | Order::Build { .. } | Order::Waive => String::new(),

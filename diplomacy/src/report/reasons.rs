@@ -4,7 +4,6 @@ use boardjudge_kernel::text::{counted, listing, sentence};
 
 use crate::board::ByProvince;
 use crate::rulebook::{BySea, RemovalBase};
-use crate::text::a_kind;
 use crate::{
     Dislodgement, Event, Map, Opponent, Order, Outcome, PhaseKind, Position, Power, Province,
     Stance, Strength, Variant,
@@ -95,7 +94,9 @@ impl<'a> Facts<'a> {
                 let own = self.destination(at).map(|to| self.standing_in(to)).unwrap_or_default();
                 sentence(&format!("{own} stays there, and no power dislodges its own unit"))
             }
-            Outcome::NotConvoyed => "No whole chain of fleets is ordered to convoy it.".into(),
+            Outcome::NotConvoyed => {
+                self.variant.with_unit_names("No whole chain of fleets is ordered to convoy it.")
+            }
             Outcome::NotPermitted => self.permission_reason(order),
             Outcome::ConvoyBroken { fleet } => {
                 format!("Its convoy is broken, since {} is dislodged.", self.standing_in(fleet))
@@ -116,8 +117,10 @@ impl<'a> Facts<'a> {
             Outcome::Cut { by } => format!("It is attacked by {}.", self.coming_from(by)),
             Outcome::Unmatched => self.mismatch_reason(order),
             Outcome::Available => self.convoy_reason(order),
-            Outcome::Disrupted { .. } => "A dislodged fleet does not convoy.".into(),
-            Outcome::StoppedByParadox => PARADOX.into(),
+            Outcome::Disrupted { .. } => {
+                self.variant.with_unit_names("A dislodged fleet does not convoy.")
+            }
+            Outcome::StoppedByParadox => self.variant.with_unit_names(PARADOX),
             Outcome::Retreated if self.is_collided_with(at) => {
                 "It is stronger than any other unit that retreats there.".into()
             }
@@ -146,9 +149,9 @@ impl<'a> Facts<'a> {
             {
                 format!("{name} builds this if it gives no orders.")
             }
-            Outcome::Built if by_default => {
-                "An army is built here unless something else is ordered.".into()
-            }
+            Outcome::Built if by_default => self
+                .variant
+                .with_unit_names("An army is built here unless something else is ordered."),
             Outcome::Built if !self.before.has_all_of(power) => "It joins the board.".into(),
             Outcome::Fogged { .. } => {
                 self.fogged_reason(at, Judged { power, order, by_default, outcome })
@@ -218,7 +221,7 @@ impl<'a> Facts<'a> {
 
     fn transform_reason(&self, power: Power, at: Province, order: Order) -> String {
         let Order::Transform { into, .. } = order else { return String::new() };
-        let mut reason = format!("It holds, and becomes {}.", a_kind(into.kind()));
+        let mut reason = format!("It holds, and becomes {}.", self.variant.a_unit(into.kind()));
         for from in self.provinces(&|judged| judged.order.destination() == Some(at)) {
             let Some(attack) = self.judged[from] else { continue };
             let why = if attack.power == power {
@@ -366,6 +369,7 @@ impl<'a> Facts<'a> {
         };
         let fleets =
             if self.variant.rulebook().removal_fleets_first { "then fleets, " } else { "" };
+        let fleets = self.variant.with_unit_names(fleets);
         let distance = match distance {
             Some(distance) => {
                 format!("is {} from the nearest {centre}", counted(distance.into(), "step"))
@@ -431,7 +435,11 @@ impl<'a> Facts<'a> {
     fn unit(&self, province: Province) -> String {
         match self.before.unit_to_order(province) {
             Some((power, unit)) => {
-                format!("the {} {}", self.variant.power_adjective(power), unit.kind())
+                format!(
+                    "the {} {}",
+                    self.variant.power_adjective(power),
+                    self.variant.unit_name(unit.kind())
+                )
             }
             None => "the unit".to_owned(),
         }

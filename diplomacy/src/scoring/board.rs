@@ -135,9 +135,14 @@ impl Counts<'_> {
                     format!("has {centres}, and the map has only {on_map}")
                 }
                 Some(year) if finish.centres > 0 => {
-                    format!("was eliminated in {year}, and yet has {centres}")
+                    format!(
+                        "was eliminated in {}, and yet has {centres}",
+                        self.variant.year_name(year)
+                    )
                 }
                 Some(year) if year < first_year => {
+                    let [year, first_year] =
+                        [year, first_year].map(|it| self.variant.year_name(it));
                     format!("was eliminated in {year}, before the game begins in {first_year}")
                 }
                 _ if finish.centres == 0 && (finish.is_solo || finish.is_in_draw) => {

@@ -25,10 +25,12 @@ pub(super) enum Part {
     Kind(Role),
     /// The same, but not by its letter.
     KindInFull(Role),
+    /// Any name for a fleet, which is not noted.
+    Fleet,
     /// Takes no word, and fails unless orders to transform are being read.
     IfTransforms,
-    /// Takes no word, and fails unless the destination is where the last unit that was named stands.
-    InPlace,
+    /// As the destination: the province of the last unit that was named, or one of its coasts.
+    SamePlace,
     /// Takes no word, and fails if a province's name follows with no punctuation before it.
     NoPlaceNext,
     /// Notes that a convoy is asked for, and takes no word.
@@ -71,7 +73,6 @@ pub(super) enum Verb {
     Unsaid,
 }
 
-const FLEET: Part = Say("F FLEET FLT");
 const THE: Part = Maybe(&[Say("THE MY OUR YOUR HIS HER THEIR ITS")]);
 const ARTICLE: Part = OneOf(&[THE, Say("A AN")]);
 const WILL: Part = Maybe(&[Say("WILL SHALL SHOULD IS TO")]);
@@ -149,7 +150,7 @@ const VIA: Part = All(&[
     ByConvoy,
     Maybe(&[
         Maybe(&[Say("VIA BY THROUGH")]),
-        Repeat(&[Maybe(&[OneOf(&[Arrow, Say("AND")])]), Maybe(&[FLEET]), Sea]),
+        Repeat(&[Maybe(&[OneOf(&[Arrow, Say("AND")])]), Maybe(&[Fleet]), Sea]),
     ]),
 ]);
 
@@ -195,13 +196,10 @@ const NEW_COAST: Part = All(&[Maybe(&[OneOf(&[TO, Say("ON AT")])]), THE, Coast(D
 /// `a fleet`, `F (nc)`
 const NEW_KIND: Part = All(&[ARTICLE, Kind(Destination), OneOf(&[NEW_COAST, NoPlaceNext])]);
 /// `F StP/nc`, `a fleet in Brest`
-const NEW_UNIT: Part =
-    All(&[ARTICLE, Kind(Destination), Maybe(&[Say("IN AT ON")]), Place(Destination), InPlace]);
+const NEW_UNIT: Part = All(&[ARTICLE, Kind(Destination), Maybe(&[Say("IN AT ON")]), SamePlace]);
 /// What may follow the verb of a transform.
-const NEW_FORM: Part = Maybe(&[OneOf(&[
-    All(&[Maybe(&[TO]), OneOf(&[NEW_KIND, NEW_UNIT, All(&[Place(Destination), InPlace])])]),
-    NEW_COAST,
-])]);
+const NEW_FORM: Part =
+    Maybe(&[OneOf(&[All(&[Maybe(&[TO]), OneOf(&[NEW_KIND, NEW_UNIT, SamePlace])]), NEW_COAST])]);
 /// `T F Bre`, `transforms (nc)`, `-> army`, `turns into a fleet`
 const TRANSFORMS: Part = All(&[
     IfTransforms,
@@ -248,7 +246,10 @@ const COMMAND: Part = OneOf(&[
     All(&[WAIVER, Means(Verb::Waive)]),
     All(&[
         IfTransforms,
-        OneOf(&[All(&[TRANSFORM, UNIT, NEW_FORM]), All(&[CHANGE, UNIT, TO, NEW_KIND])]),
+        OneOf(&[
+            All(&[Say("T TRANSFORM CONVERT"), UNIT, NEW_FORM]),
+            All(&[CHANGE, UNIT, TO, NEW_KIND]),
+        ]),
         Means(Verb::Transform),
     ]),
 ]);

@@ -8,6 +8,7 @@ mod document;
 mod grammar;
 mod lexer;
 mod notation;
+mod own_units;
 mod parser;
 mod places;
 mod reading;

@@ -303,7 +303,6 @@ impl<'a> Parser<'a> {
             Part::Number if word.parse::<u8>().is_ok() => accept(next),
             Part::PlaceAhead if self.has_place_ahead(phrase.at) => accept(phrase),
             Part::IfTransforms if self.reads_transforms => accept(phrase),
-            Part::InPlace if self.stays_in_place(phrase) => accept(phrase),
             Part::NoPlaceNext
                 if token.is_none_or(|it| it.mark.is_some())
                     || !self.begins_full_name(phrase.at) =>
@@ -314,7 +313,6 @@ impl<'a> Parser<'a> {
             | Part::Number
             | Part::PlaceAhead
             | Part::IfTransforms
-            | Part::InPlace
             | Part::NoPlaceNext => {}
             Part::Means(verb) => accept(Phrase { verb, ..phrase }),
             Part::ByConvoy => accept(Phrase { by_convoy: true, ..phrase }),
@@ -325,6 +323,14 @@ impl<'a> Parser<'a> {
                     && !self.is_destination(phrase.at)
                 {
                     phrase.mention_mut(role).kind = Some(kind);
+                    accept(phrase.advanced_to(end));
+                }
+            }
+            Part::Fleet => {
+                if let Some((end, UnitKind::Fleet)) =
+                    self.variant.vocabulary().kind(&self.tokens, phrase.at, false)
+                    && !self.is_destination(phrase.at)
+                {
                     accept(phrase.advanced_to(end));
                 }
             }
@@ -351,6 +357,7 @@ impl<'a> Parser<'a> {
                     }
                 }
             }
+            Part::SamePlace => self.take_same_place(phrase, found),
             Part::Place(role) => self.take_place(role, phrase, found),
             Part::Say(_) | Part::All(_) | Part::OneOf(_) | Part::Maybe(_) | Part::Repeat(_) => {
                 self.follow(part, &[phrase], found);
@@ -419,6 +426,26 @@ impl<'a> Parser<'a> {
         }
     }
 
+    fn take_same_place(&self, phrase: Phrase<'a>, found: &mut Vec<Phrase<'a>>) {
+        let has_object = self.bytes(phrase.mention(Role::Object)).is_some();
+        let units =
+            self.candidates(phrase.mention(if has_object { Role::Object } else { Role::Subject }));
+        // Another province does not count even as a partial match.
+        let furthest = self.furthest.get();
+        let mut with_any_place = Vec::new();
+        self.take_place(Role::Destination, phrase, &mut with_any_place);
+        self.furthest.set(furthest);
+        for phrase in with_any_place {
+            let places = self.candidates(phrase.mention(Role::Destination));
+            if places
+                .iter()
+                .any(|place| units.iter().any(|unit| unit.province() == place.province()))
+            {
+                self.accept(found, phrase);
+            }
+        }
+    }
+
     fn meanings(&self, at: usize) -> &[Meaning] {
         self.meanings[at].get_or_init(|| {
             self.variant.vocabulary().provinces(self.variant.map(), &self.tokens, at)
@@ -427,15 +454,6 @@ impl<'a> Parser<'a> {
 
     fn nations(&self, at: usize) -> &[(usize, Power)] {
         self.nations[at].get_or_init(|| self.variant.vocabulary().nations(&self.tokens, at))
-    }
-
-    /// Whether a phrase's destination could be the province of the last unit that it names.
-    fn stays_in_place(&self, phrase: Phrase) -> bool {
-        let has_object = self.bytes(phrase.mention(Role::Object)).is_some();
-        let units =
-            self.candidates(phrase.mention(if has_object { Role::Object } else { Role::Subject }));
-        let places = self.candidates(phrase.mention(Role::Destination));
-        places.iter().any(|place| units.iter().any(|unit| unit.province() == place.province()))
     }
 
     fn has_place_ahead(&self, at: usize) -> bool {

@@ -1,4 +1,6 @@
-//! Finding provinces, coasts and nations among the words of an order.
+//! Finding provinces, coasts, nations and kinds of unit among the words of an order.
+
+use std::cmp::Reverse;
 
 use boardjudge_kernel::sort::{sort_by, sort_by_key};
 use boardjudge_kernel::text::{fold, typo_distance};
@@ -22,6 +24,8 @@ pub(crate) struct Vocabulary {
     nations: Vec<(Vec<String>, Power)>,
     /// The variant's own coast names, such as `RIVER`.
     coasts: Vec<String>,
+    /// The variant's own names for units, with the longer first.
+    kinds: Vec<(Vec<String>, UnitKind)>,
 }
 
 /// A province that some words could stand for.
@@ -52,7 +56,12 @@ impl Vocabulary {
         for power in variant.powers() {
             nations.extend(variant.power_names(power).map(|name| (words(name), power)));
         }
-        Vocabulary { provinces, nations, coasts }
+        let mut kinds = Vec::new();
+        for kind in UnitKind::BOTH {
+            kinds.extend(variant.names().unit(kind).map(|name| (words(name), kind)));
+        }
+        sort_by_key(&mut kinds, |(name, _)| Reverse(name.len()));
+        Vocabulary { provinces, nations, coasts, kinds }
     }
 
     /// What the words from `at` on could name.
@@ -116,6 +125,13 @@ impl Vocabulary {
         at: usize,
         in_full: bool,
     ) -> Option<(usize, UnitKind)> {
+        for (name, kind) in &self.kinds {
+            if let Some(&(end, _)) =
+                match_name(name, tokens, at).iter().find(|&&(_, is_whole)| is_whole)
+            {
+                return Some((end, *kind));
+            }
+        }
         match &*tokens.get(at)?.word {
             "ARMY" => Some((at + 1, UnitKind::Army)),
             "FLEET" => Some((at + 1, UnitKind::Fleet)),

@@ -3,12 +3,13 @@
 use boardjudge_kernel::text::{counted, listing};
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
-use super::{Reading, a_kind};
+use super::Reading;
 use crate::rules::fog::as_seen;
 use crate::rules::{check_unrestricted, transforms};
 use crate::variant::build_sites;
 use crate::{
-    Location, Map, Order, PhaseKind, Position, Power, Province, Refusal, Terrain, Unit, Variant,
+    Location, Map, Order, PhaseKind, Position, Power, Province, Refusal, Terrain, Unit, UnitKind,
+    Variant,
 };
 
 /// Suggests some orders for this phase. They are for the power's unit in `near` if it has one there,
@@ -116,9 +117,12 @@ impl<'a> Explainer<'a> {
         } else if let Some(found) = self.about_unit(order).or_else(|| self.about_order(order)) {
             found
         } else if refusal == Refusal::WrongPhase {
-            (format!("that kind of order cannot be given in {phase}"), samples(at))
+            (
+                format!("that kind of order cannot be given in {}", variant.phase_name(phase)),
+                samples(at),
+            )
         } else {
-            self.about_adjustments().unwrap_or_else(|| (refusal.to_string(), samples(None)))
+            self.about_adjustments().unwrap_or_else(|| (self.in_general(), samples(None)))
         };
         let is_ambiguous = refusal == Refusal::CoastMissing;
         let kind = if is_ambiguous { DiagnosticKind::Ambiguous } else { DiagnosticKind::Illegal };
@@ -143,7 +147,7 @@ impl<'a> Explainer<'a> {
             Refusal::ForeignUnit => {
                 let (owner, unit) = self.position.unit_to_order(at)?;
                 let owner = self.variant.power_name(owner);
-                format!("the {} in {place} belongs to {owner}", unit.kind())
+                format!("the {} in {place} belongs to {owner}", self.variant.unit_name(unit.kind()))
             }
             Refusal::NotDislodged => format!("{name} is not dislodged"),
             Refusal::AlreadyOrdered => {
@@ -151,7 +155,10 @@ impl<'a> Explainer<'a> {
                 return Some((cause, "keep only the one that you mean".into()));
             }
             Refusal::CannotConvoy => {
-                return Some((format!("{name} cannot convoy"), "only a fleet in a sea can".into()));
+                return Some((
+                    format!("{name} cannot convoy"),
+                    self.variant.with_unit_names("only a fleet in a sea can"),
+                ));
             }
             _ => return None,
         };
@@ -192,7 +199,10 @@ impl<'a> Explainer<'a> {
             },
             Refusal::CoastOutOfReach => format!("{name} cannot reach {}", map.location_code(to)),
             Refusal::CoastMissing => format!("{name} can reach more than one coast of {place}"),
-            Refusal::NoConvoyRoute => format!("no chain of fleets could carry {name} to {place}"),
+            Refusal::NoConvoyRoute => format!(
+                "no chain of {} could carry {name} to {place}",
+                self.variant.units_name(UnitKind::Fleet)
+            ),
             Refusal::Occupied => format!("{name} cannot retreat to {place}, which is occupied"),
             Refusal::RetreatClosed => format!(
                 "{place} is closed to {name}: its attacker came from there, or there was a standoff"
@@ -238,9 +248,7 @@ impl<'a> Explainer<'a> {
                 let cause = format!("{other} cannot get to {place} unless {name} convoys it");
                 (cause, format!("write {name} C {other} - {code}"))
             }
-            Refusal::CoastOnArmy => {
-                (self.refusal.to_string(), format!("write {name} S {other} - {code}"))
-            }
+            Refusal::CoastOnArmy => (self.in_general(), format!("write {name} S {other} - {code}")),
             _ => return None,
         })
     }
@@ -249,12 +257,14 @@ impl<'a> Explainer<'a> {
     fn about_convoy(&self, unit: Unit, from: Province, to: Province) -> Explanation {
         let from = self.map.name_in_sentence(from);
         let to = self.map.name_in_sentence(to);
+        let army = self.variant.unit_name(UnitKind::Army);
+        let no_chain = self.variant.with_unit_names("no chain of fleets could carry an army");
         let (cause, suggestion) = match self.refusal {
             Refusal::NoArmyToConvoy => {
-                (format!("there is no army in {from} to convoy"), "only armies are convoyed")
+                (format!("there is no {army} in {from} to convoy"), "only armies are convoyed")
             }
             Refusal::NoConvoyRoute => (
-                format!("no chain of fleets could carry an army from {from} to {to}"),
+                format!("{no_chain} from {from} to {to}"),
                 "a convoy needs a fleet in every sea between two different coasts",
             ),
             Refusal::NeedlessConvoy => (
@@ -263,7 +273,7 @@ impl<'a> Explainer<'a> {
             ),
             _ => return None,
         };
-        Some((cause, suggestion.to_owned()))
+        Some((cause, self.variant.with_unit_names(suggestion)))
     }
 
     #[expect(clippy::wildcard_enum_match_arm, reason = "few of the refusals apply")]
@@ -274,7 +284,7 @@ impl<'a> Explainer<'a> {
         let name = map.write_unit(unit);
         let place = map.name_in_sentence(at);
         let samples = || sample_orders(variant, position, power, Some(at));
-        let new_kind = a_kind(into.kind());
+        let new_kind = variant.a_unit(into.kind());
         let cause = match self.refusal {
             Refusal::NoTransforms | Refusal::WrongPhase if !variant.has_transforms() => {
                 return Some((format!("no unit can transform in {}", variant.name()), samples()));
@@ -323,6 +333,7 @@ impl<'a> Explainer<'a> {
             .possible_units(site)
             .filter(|unit| unit.is_fleet() || self.refusal != Refusal::CoastMissing);
         let builds = units.map(|unit| map.write_order(Order::Build { unit }));
+        let a_fleet = self.variant.a_unit(UnitKind::Fleet);
         let here = format!("write {}", listing(builds, "or"));
         Some(match self.refusal {
             Refusal::NotABuildSite if self.variant.rule_of_site(site).is_some() => {
@@ -338,10 +349,10 @@ impl<'a> Explainer<'a> {
             Refusal::CentreNotOwned => (format!("{power} does not own {place}"), elsewhere),
             Refusal::Occupied => (format!("{place} is occupied"), elsewhere),
             Refusal::FleetInland => {
-                (format!("a fleet cannot be built in {place}, which is inland"), here)
+                (format!("{a_fleet} cannot be built in {place}, which is inland"), here)
             }
-            Refusal::CoastMissing => (format!("a fleet in {place} needs a coast"), here),
-            Refusal::CoastOnArmy => (self.refusal.to_string(), here),
+            Refusal::CoastMissing => (format!("{a_fleet} in {place} needs a coast"), here),
+            Refusal::CoastOnArmy => (self.in_general(), here),
             _ => return None,
         })
     }
@@ -371,6 +382,11 @@ impl<'a> Explainer<'a> {
             suggestion += &format!(". {}", rule.trim_end_matches('.'));
         }
         Some((cause, suggestion))
+    }
+
+    /// The refusal, with no word of this order's units and places.
+    fn in_general(&self) -> String {
+        self.variant.with_unit_names(&self.refusal.to_string())
     }
 
     fn is_retreat(&self) -> bool {

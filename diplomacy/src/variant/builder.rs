@@ -3,7 +3,7 @@
 use boardjudge_kernel::text::{excerpt, listing};
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
-use crate::text::{a_kind, nearest_province};
+use crate::text::nearest_province;
 use crate::text::{listed_place, listed_unit};
 use crate::{Location, Map, Phase, PhaseKind, Position, Power, Province, Terrain, Unit, Variant};
 
@@ -258,6 +258,7 @@ impl<'a> PositionBuilder<'a> {
         let phase = self.position.phase();
         let first = self.variant.start().phase();
         if !self.variant.calendar().has(phase, first) {
+            let [phase, first] = [phase, first].map(|it| self.variant.phase_name(it));
             let cause = format!("{} has no {phase}", self.variant.name());
             return Err(SetupError::new(cause, format!("it begins with {first}")));
         }
@@ -346,11 +347,16 @@ impl<'a> PositionBuilder<'a> {
         if !map.admits(unit) {
             let why = match map.terrain(province) {
                 Terrain::Coastal | Terrain::Port if unit.is_fleet() => {
-                    format!("a fleet in {name} must be on one of its coasts")
+                    format!(
+                        "{} in {name} must be on one of its coasts",
+                        self.variant.a_unit(unit.kind())
+                    )
                 }
-                Terrain::Coastal | Terrain::Port => "an army has no coast".to_owned(),
+                Terrain::Coastal | Terrain::Port => {
+                    self.variant.with_unit_names("an army has no coast")
+                }
                 Terrain::Sea | Terrain::Inland => {
-                    format!("{} cannot stand in {name}", a_kind(unit.kind()))
+                    format!("{} cannot stand in {name}", self.variant.a_unit(unit.kind()))
                 }
             };
             let cause = format!("{} is impossible: {why}", map.write_unit(unit));

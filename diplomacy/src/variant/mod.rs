@@ -31,6 +31,7 @@ pub(crate) use candidates::CandidateTable;
 pub(crate) use condition::Encounter;
 use file::BuildSites;
 pub(crate) use modifier::Modification;
+pub(crate) use names::ERA_PAIRS;
 pub use subset::PowersError;
 pub(crate) use winter::{build_sites, check_site};
 

@@ -68,7 +68,7 @@ pub fn tangle(variant: &Variant, position: &Position, rng: &mut Rng) -> Orders {
     };
     type Filter<'a> = &'a dyn Fn(&[Order], Order) -> bool;
     // Each pass gives an order that fits its filter to so many in eight of the units that are idle.
-    let passes: [(usize, Filter); 7] = [
+    let passes: [(usize, Filter); 8] = [
         (3, &|_, order| is_landing(order, 2)),
         (1, &|_, order| is_landing(order, 4)),
         (6, &|given, order| {
@@ -86,6 +86,7 @@ pub fn tangle(variant: &Variant, position: &Position, rng: &mut Rng) -> Orders {
             let Order::SupportMove { supported, to, .. } = order else { return false };
             convoys_in(given, to.province()) && goes(given, supported.province(), to.province())
         }),
+        (3, &|_, order| matches!(order, Order::Transform { .. })),
         (5, &|_, order| {
             let Order::Move { to, via_convoy: false, .. } = order else { return false };
             position.occupant(to.province()).is_some()

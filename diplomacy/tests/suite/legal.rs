@@ -26,6 +26,7 @@ fn conceivable(map: &Map, position: &Position, province: Province) -> Vec<Order>
     let mut orders = vec![Order::Waive];
     for &unit in &units {
         orders.extend([Order::Hold { unit }, Order::Disband { unit }, Order::Build { unit }]);
+        orders.extend(units.iter().map(|&into| Order::Transform { unit, into }));
         for &to in places.iter().filter(|_| position.phase().kind() != PhaseKind::Adjustment) {
             orders.extend([true, false].map(|via_convoy| Order::Move { unit, to, via_convoy }));
             orders.push(Order::Retreat { unit, to });
@@ -77,7 +78,7 @@ fn check_agreement(variant: &Variant, position: &Position, rng: &mut Rng) {
     }
 }
 
-fn check_crowd_and_its_retreats(variant: &Variant, size: usize, seed: u64) {
+pub fn check_crowd_and_its_retreats(variant: &Variant, size: usize, seed: u64) {
     let mut rng = Rng::seeded(seed);
     let mut position = crowd(variant, size, &mut rng);
     check_agreement(variant, &position, &mut rng);

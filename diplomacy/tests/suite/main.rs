@@ -15,6 +15,7 @@ mod legal;
 mod memory;
 mod messages;
 mod moderation;
+mod names;
 mod noise;
 #[cfg(feature = "pictures")]
 mod pictures;
@@ -28,6 +29,7 @@ mod sheets;
 mod special_rules;
 mod spellings;
 mod subsets;
+mod transforms;
 mod variants;
 
 use boardjudge_diplomacy::{Report, Sheet, Variant};
@@ -39,6 +41,13 @@ fn seeded(cases: u32) -> Config {
 
 fn twenty_twenty() -> Variant {
     Variant::built_in("Twenty Twenty").unwrap()
+}
+
+/// Classical with some more fields.
+#[track_caller]
+fn classical_with(fields: &str) -> Variant {
+    Variant::from_ron(&format!(r#"(format: 1, name: "Trial", extends: "Classical", {fields})"#))
+        .unwrap()
 }
 
 /// Judges a sheet whose orders place their own units.

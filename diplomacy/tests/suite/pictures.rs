@@ -49,7 +49,7 @@ fn borders(variant: &Variant) -> BTreeSet<[String; 2]> {
 }
 
 /// The texts in a layer.
-fn texts(picture: &Picture, layer: &str) -> Vec<String> {
+pub fn texts(picture: &Picture, layer: &str) -> Vec<String> {
     let svg = picture.to_svg();
     let document = Document::parse(&svg).unwrap();
     let layer = document.descendants().find(|node| node.attribute("id") == Some(layer)).unwrap();

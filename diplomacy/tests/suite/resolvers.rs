@@ -22,7 +22,7 @@ fn judge(
 }
 
 /// The events of a random board, once the resolvers are seen to agree on them and on the result.
-fn agreed_events(variant: &Variant, size: usize, seed: u64) -> Vec<Event> {
+pub fn agreed_events(variant: &Variant, size: usize, seed: u64) -> Vec<Event> {
     let mut rng = Rng::seeded(seed);
     let position = crowd(variant, size, &mut rng);
     let orders = tangle(variant, &position, &mut rng);

@@ -28,8 +28,12 @@ impl Series {
     }
 }
 
-/// A chart with a line for each series.
-pub fn line_chart(title: &str, mut series: Vec<Series>) -> Picture {
+/// A chart with a line for each series. `x_label` words a whole number on the lower axis.
+pub fn line_chart(
+    title: &str,
+    mut series: Vec<Series>,
+    x_label: &dyn Fn(f64) -> String,
+) -> Picture {
     let points = || series.iter().flat_map(|line| &line.points);
     let first_x = points().map(|point| point.0).reduce(f64::min).unwrap_or(0.0);
     let last_x = points().map(|point| point.0).fold(first_x, f64::max);
@@ -45,14 +49,14 @@ pub fn line_chart(title: &str, mut series: Vec<Series>) -> Picture {
         Label::new(title, (LEFT, 42.0), 24.0).bold().flush_left().within(WIDTH - 2.0 * LEFT);
     let mut svg =
         format!(r#"<rect width="100%" height="100%" fill="{}"/>{heading}"#, Colour::PAPER);
-    let tick = |value: f64, at| Label::new(value.to_string(), at, 14.0).colour(Colour::GREY);
+    let tick = |text: String, at| Label::new(text, at, 14.0).colour(Colour::GREY);
     for y in ticks(0.0, last_y, y_step) {
         let level = page_y(y);
-        let label = tick(y, (LEFT - 10.0, level)).flush_right();
+        let label = tick(y.to_string(), (LEFT - 10.0, level)).flush_right();
         _ = write!(svg, r##"<path d="M{LEFT} {level:.1}H{RIGHT}" stroke="#dfdace"/>{label}"##);
     }
     for x in ticks(first_x, last_x, round_step(last_x - first_x)) {
-        _ = write!(svg, "{}", tick(x, (page_x(x), bottom + 22.0)));
+        _ = write!(svg, "{}", tick(x_label(x), (page_x(x), bottom + 22.0)));
     }
 
     series.sort_by(|a, b| a.last_value().total_cmp(&b.last_value()));

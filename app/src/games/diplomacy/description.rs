@@ -128,7 +128,8 @@ pub(super) fn text(variant: &Variant) -> String {
     if !variant.aliases().is_empty() {
         text += &format!("Also called {}\n", sentence_end(&listing(variant.aliases(), "or")));
     }
-    text += &format!("It begins in {}, under {} rules.\n", start.phase(), variant.rulebook());
+    let first_phase = variant.phase_name(start.phase());
+    text += &format!("It begins in {first_phase}, under {} rules.\n", variant.rulebook());
     if variant.special_rules().next().is_some() {
         text += "\nSpecial rules\n";
     }

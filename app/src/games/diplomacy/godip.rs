@@ -122,7 +122,12 @@ impl Table {
         let is_exact = |variant: &Variant| {
             variant.name() == name || variant.aliases().iter().any(|alias| alias == name)
         };
-        let variant = Variant::built_in(name).filter(is_exact).ok_or_else(|| not_found(""))?;
+        // The site's own variants have an entry, unless godip cannot express them.
+        let own = request.catalogue().own().filter_map(|it| it.record::<Variant>());
+        let own = own.map(Record::rules).find(|variant| variant.name() == name).cloned();
+        let variant = own
+            .or_else(|| Variant::built_in(name).filter(is_exact))
+            .ok_or_else(|| not_found(""))?;
         if let Some(rule) = inexpressible_rule(&variant) {
             return Err(not_found(&format!(": godip's JSON has no room for {rule}; use /api/v1")));
         }

@@ -8,8 +8,8 @@ use std::thread;
 use anyhow::{Result, bail, ensure};
 use boardjudge_diplomacy::formats::{import_map, to_saved_game};
 use boardjudge_diplomacy::{
-    Agent, Answer, Greedy, Phase, Position, Record, Report, Runner, Scoring, Search, Variant,
-    VariantError,
+    Agent, Answer, Greedy, Phase, Position, Record, Report, Runner, Scoring, Search, UnitKind,
+    Variant, VariantError,
 };
 use boardjudge_kernel::EventLog;
 use boardjudge_kernel::picture::{Draw, Picture};
@@ -30,6 +30,9 @@ use crate::session::{
 
 const DEFAULT_YEARS: u32 = 100;
 const NO_HEAT_MAP: &str = "Diplomacy has no dice, and so no heat map";
+
+const TRANSFORMS: &str = "T stands for transform: with A X T F X or F X T A X, the unit in X holds, and \
+    becomes the other kind unless another power attacks it.";
 
 impl GameSupport for Variant {
     const TITLE: &str = "Diplomacy";
@@ -243,6 +246,21 @@ impl GameSupport for Variant {
 
     fn timeline(game: &View<Variant>, options: &TimelineOptions) -> Result<Timeline> {
         timeline::timeline(game, options)
+    }
+
+    fn own_notation(&self) -> Option<String> {
+        let mut sentences = Vec::new();
+        for (letter, kind) in [('A', UnitKind::Army), ('F', UnitKind::Fleet)] {
+            let name = self.unit_name(kind);
+            if name != kind.to_string() {
+                sentences
+                    .push(format!("{letter} stands for {name}, which is this variant's {kind}."));
+            }
+        }
+        if self.has_transforms() {
+            sentences.push(TRANSFORMS.to_owned());
+        }
+        (!sentences.is_empty()).then(|| sentences.join(" "))
     }
 
     fn analysis_link(&self) -> Result<String> {

@@ -41,7 +41,7 @@ pub(super) fn timeline(game: &View<Variant>, options: &TimelineOptions) -> Resul
             Variant::depict(&atlas, game, step..step + 1, variant.players())
         };
         let frame = Frame {
-            name: position.phase().to_string(),
+            name: variant.phase_name(position.phase()),
             step,
             picture: timeline.keep_picture(&picture),
             scores: seat_scores(variant, position),

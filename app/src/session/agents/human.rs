@@ -50,8 +50,10 @@ impl<R: GameSupport> Human<R> {
             writeln!(out, "{} says: {text}", rules.seat_name(message.from))?;
         }
         let is_first = !std::mem::replace(&mut self.is_welcomed, true);
+        let notation = rules.own_notation().map(|text| format!(" {text}")).unwrap_or_default();
+        let help = format!("{}{notation}\n{COMMANDS}", R::INSTRUCTIONS);
         if is_first {
-            writeln!(out, "You are {name}. {}\n{COMMANDS}", R::INSTRUCTIONS)?;
+            writeln!(out, "You are {name}. {help}")?;
         }
         if is_first || R::ANSWERS_IN_LINES {
             write!(out, "\n{}", rules.summary(state))?;
@@ -75,7 +77,7 @@ impl<R: GameSupport> Human<R> {
             match line.trim() {
                 "" => return Ok(Some(answer)),
                 "quit" | "exit" => return Ok(None),
-                "help" => writeln!(out, "{}\n{COMMANDS}", R::INSTRUCTIONS)?,
+                "help" => writeln!(out, "{help}")?,
                 "?" => writeln!(out, "{}", legal.join("\n"))?,
                 "show" => write!(out, "{}", rules.summary(state))?,
                 line if let Some(text) = line.strip_prefix("say ") => call.say(rules.seats(), text),

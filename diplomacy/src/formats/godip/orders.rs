@@ -62,7 +62,7 @@ fn words<'a>(array: &'a [Text], names: &Names) -> Result<Words<'a>, &'static str
             Err("Can't parse as")
         }
         ("Transform", _) if names.has_transforms => {
-            Err("Invalid order (godip's format has no transform; use this service's own routes)")
+            Err("Invalid order (godip's format has no order to transform)")
         }
         _ => Err("Invalid order"),
     }

@@ -4,10 +4,12 @@
 //! of rows. The [`scanner`] follows their titles and headings, and cuts them into items. None of this looks at the board.
 
 mod breaks;
+mod calendar_words;
 mod context;
 mod cues;
 mod mail;
 mod markup;
+mod own_dates;
 mod pieces;
 mod powers;
 mod revisions;

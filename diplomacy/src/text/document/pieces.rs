@@ -101,9 +101,19 @@ fn is_cut(
     };
     let is_whole = !matches!(shape, Shape::Garbled | Shape::Retreats | Shape::Place);
     match separator {
+        // In our own reports, a reason follows the tags and may begin with a unit.
+        Separator::Space
+            if next_shape == Shape::Garbled
+                && before.trim_end().ends_with(']')
+                && after.starts_with("The ") =>
+        {
+            false
+        }
         Separator::Space => {
             // The line may be wrapped just after the next order's first word.
-            (begins_order(variant, after) || next.are("A|F|ARMY|FLEET"))
+            (begins_order(variant, after)
+                || next.are("A|F|ARMY|FLEET")
+                || (next.count() == 1 && variant.has_own_unit_name(clause)))
                 && !Parser::new(variant, before).sentences_or_fragments().is_empty()
         }
         Separator::Gap if is_whole => is_another || is_listed || is_harmless(),

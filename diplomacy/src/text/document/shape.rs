@@ -101,10 +101,13 @@ pub(super) fn begins_order(variant: &Variant, text: &str) -> bool {
         let ends_clause = !text[end..].trim_start().starts_with(char::is_alphabetic);
         return ends_clause
             || unit.kind == Some(UnitKind::Fleet)
+            || variant.has_own_unit_name(&text[..name.start])
             || !text[name].starts_with(char::is_lowercase);
     }
     // `A Prs - Bur`
-    let is_kind = |word: &str| matches!(word, "A" | "F" | "ARMY" | "FLEET");
+    let is_kind = |word: &str| {
+        matches!(word, "A" | "F" | "ARMY" | "FLEET") || variant.has_own_unit_name(word)
+    };
     matches!(&parser.tokens[..], [kind, name, arrow, ..]
         if is_kind(&kind.word) && arrow.kind == TokenKind::Arrow
             && (kind.word != "A" || !text[name.bytes.clone()].starts_with(char::is_lowercase)))

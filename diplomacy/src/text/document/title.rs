@@ -3,21 +3,12 @@
 use boardjudge_kernel::Span;
 use boardjudge_kernel::text::{excerpt, typo_distance};
 
+use super::calendar_words::{KINDS, MAX_YEARS, SEASONS, kind_named};
+use super::own_dates::UsualDate;
 use super::words::{Words, is_one_of, start_of};
 use crate::text::lexer::{TokenKind, tokens};
 use crate::{Phase, PhaseKind, Season, Variant};
 
-const SEASONS: [(&str, &str, Season); 4] = [
-    ("S", "SPRING|SPR", Season::Spring),
-    ("U", "SUMMER", Season::Summer),
-    ("F", "FALL|AUTUMN|AUT", Season::Fall),
-    ("W", "WINTER|WIN", Season::Winter),
-];
-const KINDS: [(&str, &str, PhaseKind); 3] = [
-    ("M", "MOVEMENT|MOVES|MOVE", PhaseKind::Movement),
-    ("R", "RETREAT|RETREATS", PhaseKind::Retreat),
-    ("A|B", "ADJUSTMENT|ADJUSTMENTS|BUILD|BUILDS|REMOVALS|DISBANDS", PhaseKind::Adjustment),
-];
 /// The other words that titles are made of.
 const TITLE_WORDS: &str = "ORDERS|ORDER|RESULTS|RESULT|ADJUDICATION|REPORT|PHASE|TURN|SEASON|YEAR|\
     GAME|BOARD|DIPLOMACY|POSITION|POSITIONS|STARTING|FOR|OF|THE|AND|MY|OUR|HERE|ARE|IS|THESE|S|\
@@ -27,8 +18,6 @@ const OTHER_TIMES: &str = "DEADLINE|DUE|LAST|NEXT|UNTIL|AFTER|BEFORE|SINCE|WAS|W
     PREVIOUS|OLD|THANKS|THANK|LUCK|SEE YOU";
 const MONTHS: &str = "JAN|JANUARY|FEB|FEBRUARY|MAR|MARCH|APR|APRIL|MAY|JUN|JUNE|JUL|JULY|AUG|\
     AUGUST|SEP|SEPT|SEPTEMBER|OCT|OCTOBER|NOV|NOVEMBER|DEC|DECEMBER";
-/// A number is taken for a year of the game if it is at most this far after the start.
-const MAX_YEARS: u32 = 60;
 
 /// The most characters of a line whose clauses are searched for a date.
 const MAX_LENGTH: usize = 300;
@@ -63,6 +52,28 @@ struct Date<'w> {
 
 impl Dating<'_> {
     pub fn title(self, text: &str, span: Span) -> Option<Title> {
+        self.in_usual_words(text, |text| self.usual_title(text, span))
+    }
+
+    /// The phase that a mail's subject names. A reply to results keeps their subject, so that does not count.
+    pub fn subject(self, text: &str, span: Span) -> Option<Title> {
+        self.in_usual_words(text, |text| self.usual_subject(text, span))
+    }
+
+    /// Reads a text that may have the variant's own words for seasons and years.
+    fn in_usual_words(self, text: &str, read: impl Fn(&str) -> Option<Title>) -> Option<Title> {
+        if !self.variant.names().has_dates() {
+            return read(text);
+        }
+        let usual = UsualDate::of(self.variant, text, self.known);
+        let mut title = read(&usual.text)?;
+        if title.phase.is_err() || !usual.is_possible {
+            title.phase = Err(format!("{:?} is no phase", excerpt(text)));
+        }
+        Some(title)
+    }
+
+    fn usual_title(self, text: &str, span: Span) -> Option<Title> {
         let mut title = self.in_clause(text, span).or_else(|| {
             // Another clause may speak of another time: `Fall 1903 (deadline Friday)`.
             let marks = [',', '.', ';', '(', '[', '|', '-', '–', '—'];
@@ -118,8 +129,7 @@ impl Dating<'_> {
         counts.then_some(Title { phase, span, is_mention: !is_title, has_other_words })
     }
 
-    /// The phase that a mail's subject names. A reply to results keeps their subject, so that does not count.
-    pub fn subject(self, text: &str, span: Span) -> Option<Title> {
+    fn usual_subject(self, text: &str, span: Span) -> Option<Title> {
         let all = Words::of(text);
         if all.have("RE") && all.have("RESULTS|RESULT|ADJUDICATION|REPORT") {
             return None;
@@ -270,10 +280,6 @@ fn is_calendar_year(word: &str) -> bool {
 
 fn is_number(word: &str) -> bool {
     !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-fn kind_named(word: &str) -> Option<PhaseKind> {
-    KINDS.iter().find(|(_, names, _)| is_one_of(word, names)).map(|&(_, _, kind)| kind)
 }
 
 /// `1901`, `01M`

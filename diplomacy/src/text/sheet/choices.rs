@@ -6,7 +6,6 @@ use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
 use super::infer::units_as_written;
 use super::position::sole_place;
-use crate::text::a_kind;
 use crate::text::document::Words;
 use crate::text::grammar::{LISTED_UNIT, Part, Role, Verb};
 use crate::text::lexer::{TokenKind, tokens};
@@ -182,7 +181,10 @@ fn adjustment(variant: &Variant, text: &str, lists_removals: &mut bool) -> Resul
     let name = map.name(site.province());
     let illegal = |message| Err((DiagnosticKind::Illegal, message));
     match units[..] {
-        [] => illegal(format!("{} cannot stand in {name}", kind.map_or("a unit", a_kind))),
+        [] => {
+            let unit = kind.map_or("a unit".to_owned(), |kind| variant.a_unit(kind));
+            illegal(format!("{unit} cannot stand in {name}"))
+        }
         [unit, ..] if *lists_removals => Ok(Order::Disband { unit }),
         _ if !map.is_centre(site.province()) => illegal(format!("{name} is no supply centre")),
         [unit] => Ok(Order::Build { unit }),

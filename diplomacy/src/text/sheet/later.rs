@@ -93,6 +93,7 @@ impl Reader<'_> {
     pub(super) fn add_for_phase(&self, given: &mut Given, item: &Item, phase: Phase) {
         let present = self.position.phase();
         let result = if !self.keeps_later || !is_coming(self.variant, phase, present) {
+            let [phase, present] = [phase, present].map(|it| self.variant.phase_name(it));
             let message = format!("it is for {phase}, and not for {present}");
             let suggestion = "send it when its phase comes, or put `Orders:` above it";
             Err(Diagnostic::new(

@@ -172,7 +172,12 @@ fn read_document(
     let document = Document::of(variant, text, present);
     for title in &document.titles {
         if let Err(message) = &title.phase {
-            let example = "write one such as Spring 1901 or F1902R";
+            let start = variant.start().phase();
+            let example = if variant.names().has_dates() {
+                format!("write one such as {} or {}", variant.phase_name(start), start.code())
+            } else {
+                "write one such as Spring 1901 or F1902R".to_owned()
+            };
             return Err(SheetError::at(title.span, message, example));
         }
     }

@@ -60,6 +60,7 @@ pub(super) fn of_sheet(
     let (first, first_span) = first.or_else(|| named(document, true).next()).unwrap_or(start);
     for (phase, span) in titles {
         if phase != first && heads_something(span) && !is_coming(variant, phase, first) {
+            let [first, phase] = [first, phase].map(|it| variant.phase_name(it));
             let message = format!("the sheet is for {first}, and then for {phase}");
             return Err(SheetError::at(span, message, "a sheet holds one phase"));
         }
@@ -74,6 +75,7 @@ pub(super) fn check(
     present: Phase,
 ) -> Result<(), SheetError> {
     let wrong_phase = |(phase, span): (Phase, Span)| {
+        let [phase, present] = [phase, present].map(|it| variant.phase_name(it));
         let message = format!("these orders are for {phase}, but the game is in {present}");
         Err(SheetError::at(span, message, "correct the phase, or leave it out"))
     };

@@ -196,7 +196,7 @@ fn add_item(
 
 /// A unit of a position, in any spelling that leaves no doubt.
 pub(crate) fn listed_unit(variant: &Variant, text: &str) -> Result<Unit, SetupError> {
-    if let Ok(unit) = variant.map().parse_unit(text) {
+    if let Ok(unit) = variant.parse_unit(text) {
         return Ok(unit);
     }
     let parser = Parser::new(variant, text);
@@ -206,7 +206,7 @@ pub(crate) fn listed_unit(variant: &Variant, text: &str) -> Result<Unit, SetupEr
         }
     }
     // The parser of standard notation says what is wrong.
-    variant.map().parse_unit(text.trim_start_matches(['*', '-', ' ']))
+    variant.parse_unit(text.trim_start_matches(['*', '-', ' ']))
 }
 
 /// A centre or a retreat of a position, in any spelling that leaves no doubt.

@@ -148,6 +148,8 @@ impl PostedResults {
                 PhaseKind::Adjustment => self.is_in_step(),
             };
             if was_played {
+                let [missing, phase] =
+                    [missing, phase].map(|it| self.game.variant().phase_name(it));
                 let message =
                     format!("the results of {missing} are missing before those of {phase}");
                 return Err(SheetError::at(

@@ -32,12 +32,15 @@ pub struct Difference {
     pub posted: String,
     /// What we say.
     pub judged: String,
+    /// The phase in its variant's words.
+    #[serde(skip)]
+    phase_name: String,
 }
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Difference { phase, line, subject, posted, judged } = self;
-        writeln!(f, "{phase}, line {line}: {subject}\n  posted: {posted}\n  judged: {judged}")
+        let Difference { phase_name, line, subject, posted, judged, .. } = self;
+        writeln!(f, "{phase_name}, line {line}: {subject}\n  posted: {posted}\n  judged: {judged}")
     }
 }
 
@@ -47,6 +50,7 @@ pub(super) fn on_order(report: &Report, ruling: &Ruling, line: usize) -> Option<
     let quoted = |text: &str| format!("{:?}", excerpt(text));
     Some(Difference {
         phase: report.before().phase(),
+        phase_name: report.variant().phase_name(report.before().phase()),
         line,
         subject: ruling.order.clone().or(ruling.text.as_deref().map(quoted))?,
         posted: if verdict.is_empty() {
@@ -72,6 +76,7 @@ pub(super) fn on_lists(report: &Report, items: &[&Item], knows_centres: bool) ->
             let phase = report.before().phase();
             differences.push(Difference {
                 phase,
+                phase_name: variant.phase_name(phase),
                 line,
                 subject,
                 posted: list(posted),
@@ -104,7 +109,10 @@ fn differing<'r>(report: &Report, ruling: &'r Ruling) -> Option<&'r str> {
     let text = ruling.text.as_deref()?;
     let verdict = split_verdict(variant, text).map(|(_, verdict)| verdict);
     let verdict = verdict.or_else(|| text.find("(*").map(|start| &text[start..])).unwrap_or("");
-    let words = Words::of(verdict);
+    // In our own reports a reason follows the tags, and it may tell what became of other units.
+    let has_reason = verdict.starts_with(" [") && verdict.ends_with('.');
+    let tags = verdict.split_once("] ").filter(|_| has_reason);
+    let words = Words::of(tags.map_or(verdict, |(tags, _)| tags));
     let has_tag = |tags: &[Tag]| ruling.outcome.iter().any(|tag| tags.contains(tag));
     let we_fail = has_tag(&[Tag::Fails, Tag::Invalid, Tag::Cut, Tag::Illegal, Tag::Unreadable]);
     let we_dislodge = has_tag(&[Tag::Dislodged, Tag::Destroyed]);

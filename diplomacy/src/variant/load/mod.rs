@@ -18,6 +18,7 @@ use boardjudge_kernel::{Seats, sort};
 use self::special::RuleLoader;
 use super::condition::Condition;
 use super::file::{Diplomacy, PowerEntry, VariantFile, merged};
+use super::names::NameFault;
 use super::{Data, PowerData, Resolver, Variant, VariantError, lint, subset};
 use crate::board::{ProvinceData, Spellings};
 use crate::phase::Calendar;
@@ -141,6 +142,10 @@ impl<'a> Loader<'a> {
 
         let first_phase = self.first_phase(file);
         let calendar = self.calendar(file, first_phase)?;
+        let names = special::names(file);
+        if let Some(NameFault { key, message, help }) = names.fault(&calendar) {
+            sources.fault_at(sources.find_key(key).unwrap_or(&file.name), message, help);
+        }
         let mut rulebook = Rulebook::default();
         if let Some(name) = &file.rulebook {
             match name.parse() {
@@ -191,7 +196,7 @@ impl<'a> Loader<'a> {
             settings: file.rules,
             restrictions,
             special,
-            names: special::names(file),
+            names,
             further_sites: Vec::new(),
             has_restrictions: false,
             is_checked_every_phase: false,

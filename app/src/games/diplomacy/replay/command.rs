@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use boardjudge_diplomacy::formats::Mismatch;
 use boardjudge_diplomacy::{Answer, Phase};
-use boardjudge_kernel::text::counted;
+use boardjudge_kernel::text::{counted, excerpt};
 use clap::Parser;
 use serde::Serialize;
 
@@ -36,7 +36,7 @@ pub(crate) struct Replay {
 
     /// Also explain this phase, such as F1903M
     #[arg(long)]
-    phase: Option<Phase>,
+    phase: Option<String>,
 
     /// Write the totals and mismatches as JSON
     #[arg(long)]
@@ -81,8 +81,8 @@ impl Replay {
             rulebook: self.judging.rules,
             resolver: self.judging.resolver(),
             game: self.game.clone(),
-            explain: match self.phase {
-                Some(phase) => Explain::Phase(phase),
+            explain: match &self.phase {
+                Some(name) => Explain::Named(name.clone()),
                 None if self.judging.trace => Explain::Mismatches,
                 None => Explain::Nothing,
             },
@@ -144,8 +144,9 @@ impl Command for Replay {
         if let Some(id) = &self.game {
             ensure!(findings.games + broken > 0, "no game has the id {id:?}");
         }
-        if let Some(phase) = self.phase {
-            ensure!(reports > 0, "no game has a recorded outcome for {}", phase.code());
+        if let Some(name) = self.phase.filter(|_| reports == 0) {
+            let phase = name.parse().map_or_else(|_| format!("{:?}", excerpt(&name)), Phase::code);
+            bail!("no game has a recorded outcome for {phase}");
         }
         Ok(match (broken, mismatches) {
             (0, 0) => Status::Done,

@@ -41,7 +41,7 @@ pub struct Options {
 }
 
 /// The phases for which a replay makes a [`Report`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Explain {
     /// None.
@@ -51,6 +51,8 @@ pub enum Explain {
     Mismatches,
     /// This one.
     Phase(Phase),
+    /// The one that the game's variant [reads](Variant::read_phase) in these words.
+    Named(String),
 }
 
 /// What came of one game.
@@ -209,10 +211,11 @@ fn judge(game: &SavedGame, options: &Options, replayed: &mut Replayed) -> Result
     };
     let variant = under_rulebook(variant, options.rulebook).with_resolver(options.resolver);
     let replay = game.replay(&variant)?;
-    let wanted: Vec<_> = match options.explain {
+    let wanted: Vec<_> = match &options.explain {
         Explain::Nothing => Vec::new(),
         Explain::Mismatches => replay.mismatches.iter().map(|mismatch| mismatch.phase).collect(),
-        Explain::Phase(phase) => vec![phase],
+        Explain::Phase(phase) => vec![*phase],
+        Explain::Named(name) => variant.read_phase(name).into_iter().collect(),
     };
     if !wanted.is_empty() {
         replayed.reports = game.reports(&variant, |phase| wanted.contains(&phase))?;

@@ -31,14 +31,19 @@ pub(super) fn centres(cell: &str) -> Result<usize> {
     Ok(count? as usize)
 }
 
-/// A year of elimination. One below 100 is taken to be short for one in the variant's century.
+/// A year of elimination. One below 100 is taken to be short for one in the variant's century, unless
+/// the variant shows years in its own way.
 pub(super) fn year(variant: &Variant, cell: &str) -> Result<Option<u32>> {
     if is_empty(cell) || cell == "0" {
         return Ok(None);
     }
-    let year = number(cell.trim_start_matches(['\'', '’']))
-        .with_context(|| format!("{:?} is no year of elimination", excerpt(cell)))?;
-    let century = variant.start().phase().year() / 100 * 100;
+    let first_year = variant.start().phase().year();
+    let no_year = || format!("{:?} is no year of elimination", excerpt(cell));
+    if variant.year_name(first_year) != first_year.to_string() {
+        return variant.read_year(cell).with_context(no_year).map(Some);
+    }
+    let year = number(cell.trim_start_matches(['\'', '’'])).with_context(no_year)?;
+    let century = first_year / 100 * 100;
     Ok(Some(if year < 100 { century + year } else { year }))
 }
 

@@ -87,7 +87,9 @@ impl Scanner<'_> {
         let words = Words::of(text);
         let names_unit = || {
             names_a_unit(self.variant, text)
-                || (words.have("ARMY|FLEET|ARMIES|FLEETS") && names_a_place(self.variant, text))
+                || ((words.have("ARMY|FLEET|ARMIES|FLEETS")
+                    || self.variant.has_own_unit_name(text))
+                    && names_a_place(self.variant, text))
         };
         if words.have("BUILD|BUILDS|THE WINTER") && names_unit() {
             return self.context.take_last_item_as_order();
@@ -126,8 +128,9 @@ impl Scanner<'_> {
     pub(super) fn add_piece(&mut self, text: &str, span: Span) -> &mut Item {
         let shape = Shape::of(self.variant, text);
         let without_remark = text.split(": ").next().unwrap_or(text);
-        let is_terse =
-            !Words::of(without_remark).have("A|F|ARMY|FLEET|BUILD|BUILDS|WAIVE|WAIVED|REMOVE|HOLD");
+        let is_terse = !Words::of(without_remark)
+            .have("A|F|ARMY|FLEET|BUILD|BUILDS|WAIVE|WAIVED|REMOVE|HOLD")
+            && !self.variant.has_own_unit_name(without_remark);
         if is_standard(self.variant, text) {
             self.lists_removals =
                 matches!(self.variant.map().parse_order(text), Some(Order::Disband { .. }));

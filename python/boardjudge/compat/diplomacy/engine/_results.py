@@ -13,7 +13,6 @@ _WORDS: dict[str, list[str]] = {
     "blocked_by_own_unit": [BOUNCE],
     "unmatched": [VOID],
     "cut": [CUT],
-    "transform_stopped": [CUT],
     "stopped_by_paradox": [DISRUPTED],
     "collided": [BOUNCE, DISBAND],
     "built": [OK],
