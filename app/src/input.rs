@@ -38,8 +38,11 @@ pub(crate) fn unpack(bytes: Box<dyn Read + Send>) -> io::Result<Box<dyn BufRead 
 /// Reads the files that a variant's file names, from its folder.
 pub(crate) fn beside(path: &Path) -> impl Fn(&str) -> io::Result<String> {
     move |name| {
-        let text = read_variant(&path.with_file_name(name));
-        text.map_err(|error| io::Error::other(error.root_cause().to_string()))
+        let path = path.with_file_name(name);
+        read_variant(&path).map_err(|error| {
+            let kind = if path.is_file() { ErrorKind::InvalidData } else { ErrorKind::NotFound };
+            io::Error::new(kind, error.root_cause().to_string())
+        })
     }
 }
 

@@ -336,10 +336,10 @@ def test_each_seats_message_is_read_by_itself():
 
 
 def test_variants_are_filtered_as_the_command_filters_them():
-    flags = ["--players", "3-4", "--size", "-100", "--rule", "fog", "england"]
+    flags = ["--players", "3-4", "--size", "-100", "--rule", "fog", "normans"]
     command = [sys.executable, "-m", "boardjudge", "variant", "list", "--json", *flags]
     listed = [it["name"] for it in json.loads(subprocess.check_output(command))]
-    found = boardjudge.variants("england", players=(3, 4), size=(None, 100), rule="fog")
+    found = boardjudge.variants("normans", players=(3, 4), size=(None, 100), rule="fog")
     assert found == listed == ["1066", "1066 v2", "1066 v3"]
     assert "Hundred" in boardjudge.variants(players=3, centres="17")
     with pytest.raises(boardjudge.JudgeError, match="did you mean fog"):
@@ -350,7 +350,8 @@ def test_a_game_among_some_powers_is_kept_and_its_file_serves_as_a_variant(tmp_p
     game = Game(powers=["France", "Austria"])
     assert game.seats == Game(powers="France, Austria").seats == ["AUSTRIA", "FRANCE"]
     assert pickle.loads(pickle.dumps(game)).seats == game.fork().seats == game.seats
-    assert boardjudge.tournament(game, ["random", "greedy"], games=1, max_years=1).games == 1
+    boardjudge.tournament(game, ["random", "greedy"], games=1, max_years=1, out=tmp_path / "t")
+    assert boardjudge.load(tmp_path / "t/game-000001.json").seats == game.seats
     game.save(tmp_path / "game.json")
     assert len(Game(tmp_path / "game.json").seats) == 7
     for too_few in ([], ["France"]):

@@ -101,6 +101,11 @@ fn a_users_own_variant_goes_before_a_built_in_one_unless_the_name_is_reserved() 
     assert_eq!(sandbox.json("variant show colonial")["name"], "Mine");
     assert_eq!(sandbox.json("variant show standard")["name"], "Classical");
 
+    sandbox.write("more.txt", r#"(format: 1, name: "More", extends: "colonial")"#);
+    assert_eq!(sandbox.json("variant show more.txt")["provinces"], 3);
+    sandbox.write_bytes("colonial", b"\xff");
+    assert!(refusal(&sandbox, "variant show more.txt").contains("\"colonial\" cannot be read"));
+
     sandbox.write("ancmed.ron", &own("ancmed"));
     let service = Service::start(&sandbox, "--quiet --variants .");
     let (_, shown) = service.ask("GET /api/v1/variants/ancmed", "");

@@ -23,7 +23,7 @@ impl Variant {
     /// The standard game. A program that asks for no variant by name is built without the others.
     pub fn classical() -> Variant {
         static LOADED: OnceLock<Variant> = OnceLock::new();
-        let load = || Variant::from_texts(&[CLASSICAL.to_owned()]).expect("classical.ron is sound");
+        let load = || super::load::load_alone(CLASSICAL).expect("classical.ron is sound");
         LOADED.get_or_init(load).clone()
     }
 

@@ -6,6 +6,7 @@ use boardjudge_kernel::variant::{Sources, Text};
 
 use super::file::VariantFile;
 use super::load::listed;
+use crate::Province;
 use crate::text::without_coast;
 
 const REMOVED_POWER: &str = "keep the power, and leave it out of a game with `--powers`; or copy the \
@@ -33,7 +34,7 @@ pub(super) fn note(file: &VariantFile, base: &VariantFile, sources: &Sources) {
         let names = entry.into_iter().flat_map(|entry| entry.names()).map(text);
         sources.note_change(name, names, REMOVED_POWER);
     }
-    for code in &file.remove.provinces {
+    for code in file.remove.provinces.iter().take(Province::LIMIT) {
         sources.note_change(code, names_of_province(code), REMOVED_PROVINCE);
     }
     for entry in &file.provinces {

@@ -53,6 +53,9 @@ pub(super) fn warn_of_coasts_without_sea(variant: &Variant, file: &VariantFile, 
     let inherited: Vec<_> = base.map_or(Vec::new(), |base| {
         fleets_without_sea(base.map()).map(|fleet| base.map().write_unit(fleet)).collect()
     });
+    // An inherited coast loses its sea by a removal, or by a change of terrain.
+    let mut keys = ["remove", "terrain"].into_iter().filter_map(|key| sources.find_key(key));
+    let cause = keys.find(|key| sources.is_own(key)).unwrap_or(&file.name);
     for fleet in fleets_without_sea(map).filter(|&it| !inherited.contains(&map.write_unit(it))) {
         let message = format!("{:?} is a coast with no sea", map.location_code(fleet.location()));
         let help = if map.destinations(fleet).is_empty() {
@@ -60,11 +63,8 @@ pub(super) fn warn_of_coasts_without_sea(variant: &Variant, file: &VariantFile, 
         } else {
             "give it a border with a sea under `fleet`, unless it lies on a river or a canal"
         };
-        // An inherited coast has lost its sea by a removal, or by a change of terrain.
         let code = &*file.provinces[fleet.province().index()].code;
-        let places = [Some(code), sources.find_key("remove"), sources.find_key("terrain")];
-        let place = places.into_iter().flatten().find(|place| sources.is_own(place));
-        sources.warn_at(place.unwrap_or(&file.name), message, help);
+        sources.warn_at(if sources.is_own(code) { code } else { cause }, message, help);
     }
 }
 

@@ -1,6 +1,6 @@
 //! What becomes of inherited borders and fleets when a file changes a province's terrain or coasts.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use boardjudge_kernel::text::{excerpt, fold, is_same_name, listing};
 use boardjudge_kernel::variant::{Sources, Text};
@@ -53,7 +53,9 @@ pub(super) fn apply<'a>(file: &VariantFile<'a>, base: &mut VariantFile<'a>, sour
             }
         }
     }
-    reshaping.report_lost_borders(file, base, sources);
+    if !reshaping.lost.is_empty() {
+        reshaping.report_lost_borders(file, base, sources);
+    }
 }
 
 impl<'a> Reshaping<'a> {
@@ -131,28 +133,26 @@ impl<'a> Reshaping<'a> {
     /// Tells the designer which of the lost borders they have not stated anew. That may be meant,
     /// unless no fleet border is left at all.
     fn report_lost_borders(&self, file: &VariantFile, base: &VariantFile, sources: &Sources) {
-        let all_names = || base.provinces.iter().chain(&file.provinces);
         // A border may name a province by its code or by any of its names.
+        let mut codes = HashMap::new();
+        for entry in base.provinces.iter().chain(&file.provinces) {
+            codes.extend(entry.names().map(|name| (fold(name), &*entry.code)));
+        }
         let code_of = |place: &str| {
             let name = without_coast(place);
-            let entry = all_names().find(|entry| entry.names().any(|it| is_same_name(it, name)));
-            entry.map_or(name, |entry| &entry.code).to_uppercase()
+            codes.get(&fold(name)).unwrap_or(&name).to_uppercase()
         };
-        let tables = [&file.borders, &file.one_way, &base.borders, &base.one_way];
-        let tables = tables.map(|borders| [&borders.fleet, &borders.both]);
-        for (&index, lost) in &self.lost {
-            let mut stated = Vec::new();
-            for (one, other) in tables.into_iter().flatten().flat_map(pairs) {
+        let mut stated = BTreeSet::new();
+        for borders in [&file.borders, &file.one_way, &base.borders, &base.one_way] {
+            for (one, other) in pairs(&borders.fleet).chain(pairs(&borders.both)) {
                 for (end, neighbour) in [(one, other), (other, one)] {
-                    if self.find(end) == Some(index) {
-                        stated.push(code_of(neighbour));
-                    }
+                    stated.extend(self.find(end).map(|index| (index, code_of(neighbour))));
                 }
             }
-            let mut missing: Vec<_> = lost.iter().map(|neighbour| code_of(neighbour)).collect();
-            missing.retain(|neighbour| !stated.contains(neighbour));
-            missing.sort_unstable();
-            missing.dedup();
+        }
+        for (&index, lost) in &self.lost {
+            let mut missing: BTreeSet<_> = lost.iter().map(|it| code_of(it)).collect();
+            missing.retain(|neighbour| !stated.contains(&(index, neighbour.clone())));
             let Some(example) = missing.first() else { continue };
             let Reshaped { code, coasts, .. } = &self.provinces[index];
             let message = format!(
@@ -164,10 +164,10 @@ impl<'a> Reshaping<'a> {
             let help = format!(
                 "state each with its coast: `borders: (fleet: {{{coast:?}: [{example:?}]}})`"
             );
-            if stated.is_empty() {
-                sources.fault_at(code, message, help);
-            } else {
+            if stated.iter().any(|&(province, _)| province == index) {
                 sources.warn_at(code, message, help);
+            } else {
+                sources.fault_at(code, message, help);
             }
         }
     }

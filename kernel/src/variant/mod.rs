@@ -83,7 +83,10 @@ struct Source<'a> {
 }
 
 impl<'a> Sources<'a> {
-    /// Follows `extends` from `text` to its end. `read` gives the text of a file that is not built in.
+    /// Follows `extends` from `text` to its end. `read` gives the text of a file, which goes before a
+    /// built-in variant whose name is not [reserved](Format::is_reserved). Its error is of the kind
+    /// `InvalidData` if there is such a file but it cannot be read.
+    ///
     /// Fails if a file cannot be read or parsed, or if the chain is circular or too long.
     pub fn gather<F: Format>(
         text: &'a str,
@@ -198,7 +201,8 @@ impl<'a> Sources<'a> {
                 self.own_files += 1;
                 with_plain_line_ends(&text).into_owned().into()
             }
-            (Err(_), Some(text)) => text.into(),
+            (Err(error), Some(text)) if error.kind() != io::ErrorKind::InvalidData => text.into(),
+            (Err(error), Some(_)) => return Err((format!("cannot be read: {error}"), way_out)),
             (Err(error), None) => {
                 return Err((
                     format!("is no built-in variant, and cannot be read: {error}"),

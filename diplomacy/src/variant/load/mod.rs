@@ -68,6 +68,15 @@ impl Variant {
     }
 }
 
+/// A sound file that extends no other. A program that calls only this is built without the merging
+/// of files and the lints.
+pub(super) fn load_alone(text: &str) -> Option<Variant> {
+    let texts = [text.to_owned()];
+    let sources = Sources::stored(&texts);
+    let mut file = sources.files::<Diplomacy>().next()??;
+    Loader::new(&sources).variant(&mut file).filter(|_| sources.is_faultless())
+}
+
 /// The variant without the powers that have these ids in the whole of it.
 pub(super) fn load_without(sources: &Sources, left_out: Seats) -> Result<Variant, VariantError> {
     let variant = merged(sources).and_then(|mut file| {
