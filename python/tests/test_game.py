@@ -187,7 +187,7 @@ def test_a_brief_holds_no_secrets_of_others():
 
 
 def test_a_brief_has_a_variants_own_words():
-    assert "Spring 480 BC Movement" in llm.brief(game := Game("vdip-AgeOfPericles"), game.seats[0])
+    assert "Spring 480 BC Movement" in llm.brief(Game("vdip-AgeOfPericles"), "Attica")
     game = Game("vdip-Duo")
     text = llm.brief(game, "Red")
     assert "T stands for transform" in text and "F ZIN T A ZIN" in text

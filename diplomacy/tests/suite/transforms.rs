@@ -129,8 +129,12 @@ fn on_random_boards_it_is_a_hold_that_any_foreign_attack_stops() {
         for (power, &order) in orders.iter() {
             let Order::Transform { unit, into } = order else { continue };
             let is_attacked = events.iter().any(|event| {
-                matches!(*event, Event::Judged { power: attacker, order: Order::Move { to, .. }, outcome: Outcome::Moved { .. } | Outcome::Bounced { .. }, .. }
-                    if attacker != power && to.province() == unit.province())
+                let Event::Judged { power: attacker, order, outcome, .. } = *event else {
+                    return false;
+                };
+                let Order::Move { to, .. } = order else { return false };
+                let arrives = matches!(outcome, Outcome::Moved { .. } | Outcome::Bounced { .. });
+                arrives && attacker != power && to.province() == unit.province()
             });
             counts[usize::from(is_attacked)] += 1;
             if !is_attacked {

@@ -166,7 +166,10 @@ fn is_year_alone(
     let start = variant.start().phase();
     let likely = start.year()..=known.unwrap_or(start).year().saturating_add(MAX_YEARS);
     // `2 builds` is a count, so a short number needs the very word with which we show a phase.
-    let has_kind = matches!(rest, [(Term::Kind(kind), word), ..] if digits.len() > 2 || text[word.clone()] == *kind.name());
+    let has_kind = match rest {
+        [(Term::Kind(kind), word), ..] => digits.len() > 2 || text[word.clone()] == *kind.name(),
+        _ => false,
+    };
     has_kind
         || (digits.len() > 2 && (likely.contains(year) || text.trim() == &text[digits.clone()]))
 }
