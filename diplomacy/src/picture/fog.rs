@@ -10,8 +10,8 @@ use crate::Position;
 /// It is striped, so that it is not taken for the colour of a dark power.
 const PATTERN: &str = concat!(
     r#"<defs><pattern id="fog-shade" patternUnits="userSpaceOnUse" width="8" height="8">"#,
-    r##"<path d="M0 0h8v8H0z" fill="#46506b" fill-opacity=".42"/>"##,
-    r##"<path d="M0 0h8v3H0z" fill="#46506b" fill-opacity=".2"/></pattern></defs>"##
+    r##"<path d="M0 0h8v8H0z" fill="#34467c" fill-opacity=".42"/>"##,
+    r##"<path d="M0 0h8v3H0z" fill="#34467c" fill-opacity=".24"/></pattern></defs>"##
 );
 const STYLE: &str = "fill-rule:evenodd;fill:url(#fog-shade)";
 

@@ -25,9 +25,11 @@ pub(crate) fn validate(
     let Buffers { ordered, movement, .. } = buffers;
     ordered.clear();
     let board = Board::new(variant, position);
-    let needs_full_check =
-        variant.has_restrictions() || variant.has_fog() || !variant.players().contains(power);
+    let needs_full_check = variant.has_restrictions() || !variant.players().contains(power);
     match position.phase().kind() {
+        PhaseKind::Movement if variant.has_fog() => {
+            validate_under_fog(variant, position, power, orders, (ordered, movement), verdicts);
+        }
         PhaseKind::Movement => {
             let passes_fast_test = board.fast_test(power);
             for &order in orders {
@@ -74,6 +76,22 @@ fn validate_fully(
         movement.add_out_of_line(order);
     }
     verdicts.give(verdict);
+}
+
+/// A movement phase under fog, in which what the power sees is worked out once for all its orders.
+#[cold]
+fn validate_under_fog(
+    variant: &Variant,
+    position: &Position,
+    power: Power,
+    orders: &[Order],
+    (ordered, movement): (&mut ProvinceSet, &mut MovementOrders),
+    verdicts: &mut Verdicts<Variant>,
+) {
+    let seen = fog::as_seen(variant, position, Some(power));
+    for &order in orders {
+        validate_fully(variant, &seen, power, order, (ordered, movement), verdicts);
+    }
 }
 
 /// Refuses all but the first legal order for a province (4.D.3, 4.D.5).

@@ -9,8 +9,9 @@ use boardjudge_diplomacy::formats::to_saved_game;
 use boardjudge_diplomacy::kernel::record::Audience;
 use boardjudge_diplomacy::kernel::{Input, Rules};
 use boardjudge_diplomacy::{
-    Agent, Call, Event, Failure, Greedy, Order, OrderGenerator, Orders, Outcome, Position,
-    PositionBuilder, Power, Province, Random, Record, Rng, Runner, Search, Seats, Tag, Variant,
+    Agent, Call, Event, Failure, Game, Greedy, Order, OrderGenerator, Orders, Outcome, Position,
+    PositionBuilder, Power, Province, Random, Record, Rng, Runner, Search, Seats, Sheet, Tag,
+    Variant,
 };
 
 use crate::boards::choose;
@@ -242,6 +243,21 @@ fn painter(_: &Variant) -> impl Fn(&Record) -> String {
     |_| String::new()
 }
 
+#[track_caller]
+fn assert_same_output(
+    games: &[Record; 2],
+    viewer: Power,
+    pictures: &dyn Fn(&Record) -> String,
+    case: &str,
+) {
+    let [one, other] = games.each_ref().map(|game| outputs(game, viewer, pictures));
+    assert_eq!(one.len(), other.len(), "{case}");
+    for (one, other) in one.iter().zip(&other) {
+        let difference = one.lines().zip(other.lines()).find(|(one, other)| one != other);
+        assert!(one == other, "{case}: {:.2000}", format!("{difference:?}"));
+    }
+}
+
 /// Returns for how many steps the two games looked the same.
 fn trial(variant: &Variant, seed: u64, pictures: &dyn Fn(&Record) -> String) -> usize {
     let rng = &mut Rng::seeded(seed);
@@ -263,17 +279,7 @@ fn trial(variant: &Variant, seed: u64, pictures: &dyn Fn(&Record) -> String) -> 
             games = next;
         }
     }
-    let [one, other] = games.each_ref().map(|game| outputs(game, viewer, pictures));
-    assert_eq!(one.len(), other.len());
-    for (one, other) in one.iter().zip(&other) {
-        let difference = one.lines().zip(other.lines()).find(|(one, other)| one != other);
-        assert!(
-            one == other,
-            "{}, seed {seed}: {:.2000}",
-            variant.name(),
-            format!("{difference:?}")
-        );
-    }
+    assert_same_output(&games, viewer, pictures, &format!("{}, seed {seed}", variant.name()));
     games[0].len()
 }
 
@@ -284,5 +290,32 @@ fn games_that_look_the_same_to_a_power_give_it_the_same_output() {
         let pictures = painter(&variant);
         let steps: usize = (0..trials).map(|seed| trial(&variant, seed, &pictures)).sum();
         assert!(steps >= trials as usize, "{name}: only {steps} steps looked the same");
+    }
+}
+
+/// Random twins seldom differ in just these ways.
+#[test]
+fn what_is_in_sight_does_not_tell_what_is_behind_it() {
+    let variant = Variant::built_in("ClassicFog").unwrap();
+    let pictures = painter(&variant);
+    let attack = "England: A Bur H\nGermany: A Mun - Bur; A Ruh S A Mun - Bur; A Bel S A Mun - Bur";
+    let cut = format!("{attack}\nRussia: A Kie - Ruh");
+    let cases = [
+        ("a support that is cut in the fog", [attack, &cut]),
+        (
+            "the kind of unit that another power supports",
+            ["Germany: A Gas S A Mar - Spa; A Mar H", "Germany: A Gas S F Mar - Spa; F Mar H"],
+        ),
+        ("a hold that is ordered, and a misorder", ["Germany: A Bur H", "Germany: A Bur - Mos"]),
+    ];
+    for (case, sheets) in cases {
+        let games = sheets.map(|orders| {
+            let start = format!("Units:\nFrance: A Par\nCentres:\nFrance: Par\nOrders:\n{orders}");
+            let sheet = Sheet::read_inferring_units(&variant, &start).unwrap();
+            let mut game = Game::starting_from(&variant, sheet.position().clone());
+            game.play(orders).unwrap();
+            Record::clone(&game)
+        });
+        assert_same_output(&games, variant.power("France").unwrap(), &pictures, case);
     }
 }
