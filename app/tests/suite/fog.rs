@@ -156,7 +156,11 @@ fn a_picture_shades_what_is_out_of_sight_and_has_a_key() {
     let svg = output_of(&game(0, 1), "render g.json --as France");
     let shade = svg.split_once(r#"<g id="fog""#).unwrap().1.split_once("</g>").unwrap().0;
     assert!(shade.contains("#mos") && shade.contains("#mun") && !shade.contains("#bur"));
-    assert!(svg.contains("fog of war: not seen by France") && !svg.contains("Russia: A"));
+    assert!(
+        svg.contains("fog of war")
+            && svg.contains("as seen by France")
+            && !svg.contains("Russia: A")
+    );
 }
 
 #[test]

@@ -61,6 +61,14 @@ pub(super) fn frame(
     } else if !scene.orders.is_empty() {
         title += ": orders not yet judged";
     }
+    if let Some(viewers) = scene.position.viewers() {
+        let names = listing(viewers.iter().map(|power| variant.power_name(power)), "and");
+        _ = write!(
+            title,
+            ", as seen by {}",
+            if viewers.is_empty() { "a spectator" } else { &names }
+        );
+    }
     if let Some(winner) = scene.after.unwrap_or(scene.position).winner() {
         _ = write!(title, ". {} has won", variant.power_name(winner));
     }
@@ -120,10 +128,8 @@ fn key(atlas: &Atlas, scene: &Scene, signs: &[Sign], flow: &mut Flow) -> String 
         pieces::unit(UnitKind::Fleet, SAMPLE, at)
     });
     entry("supply centre", 16.0, &|at| pieces::centre(Colour::WHITE, at));
-    if let Some(viewers) = scene.position.viewers() {
-        let names = listing(viewers.iter().map(|power| atlas.variant.power_name(power)), "or");
-        let whom = if viewers.is_empty() { "spectators, until the game has ended" } else { &names };
-        entry(&format!("fog of war: not seen by {whom}"), 32.0, &fog::sample);
+    if scene.position.viewers().is_some() {
+        entry("fog of war", 32.0, &fog::sample);
     }
     for &sign in signs {
         let half = Vec2::new(20.0, 0.0);
