@@ -60,7 +60,8 @@ fn twin_of(variant: &Variant, position: &Position, viewer: Power, rng: &mut Rng)
     for (power, unit) in position.dislodged() {
         board.dislodged(power, unit).unwrap();
         if power == viewer {
-            board.retreats(power, unit, &Vec::from_iter(position.retreats(map, unit))).unwrap();
+            let open: Vec<_> = position.retreats(map, unit).collect();
+            board.retreats(power, unit, &open).unwrap();
         }
     }
     board.build().unwrap()
@@ -99,7 +100,8 @@ fn board_in_sight(variant: &Variant, position: &Position, viewer: Power) -> Vec<
         facts.push(format!("{at:?} {owner:?} {units:?}"));
     }
     for (_, unit) in position.dislodged().filter(|&(power, _)| power == viewer) {
-        facts.push(format!("{:?}", Vec::from_iter(position.retreats(variant.map(), unit))));
+        facts
+            .extend(position.retreats(variant.map(), unit).map(|to| format!("{unit:?} to {to:?}")));
     }
     facts
 }
@@ -188,7 +190,12 @@ fn outputs(game: &Record, viewer: Power, pictures: &dyn Fn(&Record) -> String) -
         view.brief_report(all.clone()),
         game.report(all.clone()),
         format!("{:?} {:?} {:?}", view.scores(), view.missing(), view.submitted()),
-        format!("{:?}", Vec::from_iter(variant.players().iter().map(|it| view.players(it)))),
+        variant
+            .players()
+            .iter()
+            .map(|it| format!("{:?}", view.players(it)))
+            .collect::<Vec<_>>()
+            .concat(),
         to_saved_game(game, audience).to_string(),
         view.to_json(),
         pictures(&view),
