@@ -137,7 +137,7 @@ impl<'a> Sighting<'a> {
 
     /// Another power's support names its unit as that power saw it. This names it as these do.
     fn with_known_unit(&self, order: Order) -> Order {
-        let (Some(unit), Some(from)) = (order.unit(), order.helped_province()) else {
+        let Some((unit, from)) = order.unit().zip(order.helped_province()) else {
             return order;
         };
         let board = Board::new(self.variant, &self.before);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use boardjudge_diplomacy::kernel::agent::Strategy;
 use boardjudge_diplomacy::kernel::record::Audience;
-use boardjudge_diplomacy::kernel::{Reporting, Rules};
+use boardjudge_diplomacy::kernel::{Reporting, Rules, laws};
 use boardjudge_diplomacy::{
     Game, Judge, Order, Orders, Power, Report, Resolver, Rng, Rulebook, Seats, Sheet, Variant,
 };
@@ -213,6 +213,16 @@ fn a_power_that_sees_no_rival_has_not_won_its_copy_of_the_game() {
     let copy = Game::new(&fog()).view(Seats::from(power("France"))).into_record();
     assert!(copy.end().is_none());
     assert!(copy.state().units().all(|(owner, _)| owner == power("France")));
+}
+
+#[test]
+fn every_kind_of_sight_keeps_the_laws() {
+    let sights =
+        ["(units: 0)", "(units: 1)", "(units: 0, centres: 1)", "(units: 2, last_occupied: 1)"];
+    let variants = sights.map(with_sight).into_iter().chain([fog()]);
+    for ((variant, &rulebook), seed) in variants.cycle().zip(Rulebook::ALL).zip(0..) {
+        assert_eq!(laws::check(&variant.with_rulebook(rulebook), seed, 30), Ok(()));
+    }
 }
 
 /// An order without the kind and coast of the unit that it supports.
