@@ -274,7 +274,8 @@ fn marked_place(svg: &str, id: &str) -> Option<(f64, f64)> {
 #[test]
 fn godips_clients_find_each_marker_in_its_province() {
     let sandbox = Sandbox::new();
-    for variant in Variant::built_ins() {
+    // godip's clients know none of vDiplomacy's variants.
+    for variant in Variant::built_ins().filter(|it| it.rulebook().name() != "vdiplomacy") {
         let line = format!("render --variant '{}'", variant.name());
         let ours = sandbox.ok(&line);
         // The shapes and markers as an SVG reader finds them.

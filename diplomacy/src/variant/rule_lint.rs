@@ -2,11 +2,11 @@
 
 use boardjudge_kernel::variant::Sources;
 
-use super::Variant;
 use super::condition::Condition;
 use super::file::VariantFile;
 use super::load::listed;
-use crate::{Map, Order, Unit, UnitKind};
+use super::{Variant, check_site};
+use crate::{Map, Order, PhaseKind, Refusal, Unit, UnitKind};
 
 /// The entries of the file line up with the variant's rules only if all of them could be read.
 pub(super) fn check(variant: &Variant, file: &VariantFile, sources: &Sources) {
@@ -45,12 +45,39 @@ pub(super) fn check(variant: &Variant, file: &VariantFile, sources: &Sources) {
             sources.fault(text, "can never be given on this map", "check the unit and its borders");
         }
     }
+    check_default_builds(variant, file, sources);
     if let Some(winter) = special.winter.homes_fixed_after
         && let Some(name) = &file.homes_fixed_after
         && (winter < variant.start().phase()
             || !variant.calendar().has(winter, variant.start().phase()))
     {
         sources.fault(name, "is no winter of this game", "name one that is played");
+    }
+}
+
+/// A power's default builds must be ones that it could order in the opening winter.
+fn check_default_builds(variant: &Variant, file: &VariantFile, sources: &Sources) {
+    let start = variant.start();
+    for (power, entry) in variant.powers().zip(&file.powers) {
+        let mut sites = Vec::new();
+        for (unit, name) in variant.default_builds(power).zip(listed(&entry.default_builds)) {
+            let is_due = start.phase().kind() == PhaseKind::Adjustment
+                && (sites.len() as isize) < variant.surplus(start, power);
+            let why = match check_site(variant, start, power, unit.province()) {
+                _ if !is_due => Some(Refusal::NoBuildDue.to_string()),
+                Err(refusal) => Some(refusal.to_string()),
+                _ if sites.contains(&unit.province()) => Some(Refusal::AlreadyOrdered.to_string()),
+                _ if !variant.map().admits(unit) => Some("no such unit can stand there".to_owned()),
+                _ => variant
+                    .forbidding_rule(start, start.phase(), power, Order::Build { unit })
+                    .map(str::to_owned),
+            };
+            sites.push(unit.province());
+            if let Some(why) = why {
+                let what = format!("cannot be built in the first phase: {why}");
+                sources.fault(name, what, "correct it, or take it out of `default_builds`");
+            }
+        }
     }
 }
 

@@ -22,9 +22,7 @@ use super::names::NameFault;
 use super::{Data, PowerData, Resolver, Variant, VariantError, lint, subset};
 use crate::board::{ProvinceData, Spellings};
 use crate::phase::Calendar;
-use crate::{
-    Map, Order, Phase, Position, PositionBuilder, Power, Refusal, Rulebook, SetupError, Terrain,
-};
+use crate::{Map, Phase, Position, PositionBuilder, Power, Rulebook, SetupError, Terrain};
 
 impl Variant {
     /// The most bytes that a variant file may have.
@@ -218,7 +216,6 @@ impl<'a> Loader<'a> {
         let mut variant =
             Variant { data, start, rulebook, resolver: Resolver::default(), held_map };
         variant.start = Arc::new(starting_position(&variant, file, sources)?);
-        check_default_builds(&variant, file, sources);
         Some(variant.with_rulebook(rulebook))
     }
 
@@ -326,31 +323,6 @@ impl Data {
         all.extend(winter.supply.iter().map(|supply| &supply.when));
         all.extend(winter.ownership.iter().flat_map(|rule| [&rule.when, &rule.owner]));
         all
-    }
-}
-
-/// A power's default builds must be ones that it could order in the opening winter.
-fn check_default_builds(variant: &Variant, file: &VariantFile, sources: &Sources) {
-    let start = variant.start();
-    for (power, entry) in variant.powers().zip(&file.powers) {
-        let names = listed(&entry.default_builds);
-        let mut sites = Vec::new();
-        for (unit, name) in variant.default_builds(power).zip(names) {
-            let verdict = match crate::rules::check(variant, start, power, Order::Build { unit }) {
-                Ok(_) if sites.contains(&unit.province()) => Err(Refusal::AlreadyOrdered),
-                Ok(_) if sites.len() as isize >= variant.surplus(start, power) => {
-                    Err(Refusal::NoBuildDue)
-                }
-                verdict => verdict,
-            };
-            sites.push(unit.province());
-            if let Err(refusal) = verdict
-                && sources.is_faultless()
-            {
-                let what = format!("cannot be built in the first phase: {refusal}");
-                sources.fault(name, what, "correct it, or take it out of `default_builds`");
-            }
-        }
     }
 }
 
