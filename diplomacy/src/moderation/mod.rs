@@ -7,6 +7,7 @@ pub(crate) use self::edits::apply_edits;
 use std::collections::BTreeSet;
 
 use boardjudge_kernel::Decision;
+use boardjudge_kernel::sort::sort_by;
 use boardjudge_kernel::text::{counted, listing};
 
 use crate::legal::Possibilities;
@@ -94,7 +95,7 @@ pub(crate) fn advice(
             advice.push(format!("{order} is void: a unit that it needs is seen not to be there."));
         }
     }
-    advice.sort();
+    sort_by(&mut advice, Ord::cmp);
 
     let is_unordered = |&site: &_| orders.iter().all(|order| order.province() != Some(site));
     let sites = map.sorted_codes(build_sites(variant, position, power).filter(is_unordered));

@@ -1,5 +1,6 @@
 //! A report in short, for a chat: what has changed comes first, and the orders have no reasons.
 
+use boardjudge_kernel::sort::sort_by_key;
 use boardjudge_kernel::text::listing;
 
 use super::display::section;
@@ -56,7 +57,7 @@ impl Report {
     fn unit_changes(&self) -> Vec<String> {
         let mut changes: Vec<_> =
             self.own_events().iter().filter_map(|event| self.unit_change(event)).collect();
-        changes.sort_by_key(|&(power, _)| power);
+        sort_by_key(&mut changes, |&(power, _)| power);
         let sentence = |(power, deed)| format!("{} {deed}.", self.variant.power_name(power));
         changes.into_iter().map(sentence).collect()
     }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use boardjudge_kernel::Seats;
-use boardjudge_kernel::sort::sort_by_key;
+use boardjudge_kernel::sort::{sort_by, sort_by_key};
 use boardjudge_kernel::text::{counted, excerpt, listing};
 
 use super::reasons::rule_sentences;
@@ -65,7 +65,7 @@ impl Report {
             }
         }
         if !standoffs.is_empty() {
-            standoffs.sort();
+            sort_by(&mut standoffs, Ord::cmp);
             lines.push(format!("Left vacant by a standoff: {}.", listing(standoffs, "and")));
         }
 

@@ -1,6 +1,6 @@
 //! Chains of causes: an order's outcome, the rule behind it, and below it the orders that it depended on.
 
-use boardjudge_kernel::sort::sort_by_key;
+use boardjudge_kernel::sort::{sort_by, sort_by_key};
 use boardjudge_kernel::text::{excerpt, listing};
 
 use super::reasons::{Facts, Judged};
@@ -255,7 +255,7 @@ fn retreats(movement: &Report, unit: Unit) -> Vec<String> {
         };
         sentences.push(format!("{} is closed to it: {why}.", map.name(place)));
     }
-    sentences.sort();
+    sort_by(&mut sentences, Ord::cmp);
     sentences.dedup();
     if !open.is_empty() {
         sentences.push(format!("It may retreat to {}.", listing(map.sorted_codes(open), "or")));

@@ -18,7 +18,7 @@ pub(super) fn begin_next_phase(
     }
     if judged.kind() == PhaseKind::Adjustment {
         change_owners(variant, position, events, |position| {
-            variant.apply_ownership_rules(position)
+            variant.apply_ownership_rules(position);
         });
     }
 

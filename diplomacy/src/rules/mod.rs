@@ -75,7 +75,7 @@ pub(crate) fn advance(
             movement::judge(variant, position, orders, &mut buffers.movement, events);
         }
         PhaseKind::Retreat => {
-            retreat::judge(variant, position, orders, &mut buffers.ordered, events)
+            retreat::judge(variant, position, orders, &mut buffers.ordered, events);
         }
         PhaseKind::Adjustment => {
             adjustment::judge(variant, position, orders, &mut buffers.disorder, events);

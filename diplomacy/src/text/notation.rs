@@ -1,6 +1,6 @@
 //! The standard notation, which is that of the Python package `diplomacy`.
 
-use boardjudge_kernel::sort::sort_by_key;
+use boardjudge_kernel::sort::{sort_by, sort_by_key};
 use boardjudge_kernel::text::excerpt;
 
 use crate::{Location, Map, Order, Position, Power, Province, SetupError, Terrain, Unit, UnitKind};
@@ -128,7 +128,7 @@ impl Map {
     ) -> Vec<String> {
         let mut codes: Vec<_> =
             places.into_iter().map(|place| self.location_code(place.into())).collect();
-        codes.sort();
+        sort_by(&mut codes, Ord::cmp);
         codes
     }
 

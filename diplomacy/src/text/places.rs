@@ -50,7 +50,7 @@ impl Vocabulary {
             coasts.extend(map.data(province).coasts.iter().map(|coast| fold(coast)));
         }
         sort_by(&mut provinces, Ord::cmp);
-        coasts.sort();
+        sort_by(&mut coasts, Ord::cmp);
         coasts.dedup();
         let mut nations = Vec::new();
         for power in variant.powers() {

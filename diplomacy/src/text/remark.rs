@@ -3,6 +3,8 @@
 //! Words that are not understood are never just skipped. A remark must be set off from its order,
 //! and must not be able to change it.
 
+use boardjudge_kernel::sort::sort_by;
+
 use super::grammar::{
     BUILT_KIND, CONVOY, HEDGES, MOVE, PURPOSES, Part, RETREAT_NOTE, Role, SECOND_THOUGHTS,
     SENTENCE, VERDICT, Verb,
@@ -46,7 +48,7 @@ pub(super) fn split_remark<'t>(variant: &Variant, text: &'t str) -> Option<(&'t 
 pub(super) fn split_verdict<'t>(variant: &Variant, text: &'t str) -> Option<(&'t str, &'t str)> {
     let parser = Parser::new(variant, text);
     let mut ends = parser.ends_of(SENTENCE);
-    ends.sort_unstable();
+    sort_by(&mut ends, Ord::cmp);
     ends.into_iter().filter(|&end| end < parser.tokens.len()).find_map(|end| {
         let (order, verdict) = text.split_at(parser.tokens[end - 1].bytes.end);
         let is_corrected = || Parser::new(variant, verdict).contains(SECOND_THOUGHTS);

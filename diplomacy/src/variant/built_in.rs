@@ -28,8 +28,13 @@ impl Variant {
     }
 
     /// The built-in variant with this name or alias, whatever its case, spaces and punctuation.
+    #[inline(always)]
     pub fn built_in(name: &str) -> Option<Variant> {
-        position(name).map(load)
+        // Where the name is a literal the compiler decides this, and can leave the others out.
+        match name {
+            "classical" | "Classical" | "standard" | "Standard" => Some(Variant::classical()),
+            _ => find(name),
+        }
     }
 
     /// Every built-in variant.
@@ -55,6 +60,10 @@ pub(super) fn is_reserved_stem(name: &str) -> bool {
 /// The text of the built-in file with this name or alias.
 pub(super) fn text(name: &str) -> Option<&'static str> {
     position(name).map(|index| DIPLOMACY[index].text)
+}
+
+fn find(name: &str) -> Option<Variant> {
+    position(name).map(load)
 }
 
 fn position(name: &str) -> Option<usize> {

@@ -2,6 +2,7 @@
 //! Names are borrowed from the text, so that a fault in one can be traced to its line.
 
 use std::collections::HashSet;
+use std::mem;
 
 use boardjudge_kernel::text::fold;
 use boardjudge_kernel::variant::{Format, Sources, Text};
@@ -48,8 +49,8 @@ pub(super) fn merged<'a>(sources: &'a Sources) -> Option<VariantFile<'a>> {
     for file in sources.files::<Diplomacy>() {
         let mut file = file?;
         file.check_size(sources)?;
-        if let Some(base) = merged {
-            file = file.over(base, sources);
+        if let Some(base) = &mut merged {
+            file.inherit_from(base, sources);
             file.check_size(sources)?;
         }
         merged = Some(file);
@@ -122,22 +123,21 @@ macro_rules! entry {
 
         impl<'a> $entry<'a> {
             /// Changes the entries of `base` that have the same key, and adds the others.
-            fn merge(mut base: Vec<Self>, changes: Vec<Self>) -> Vec<Self> {
+            fn merge(base: &mut Vec<Self>, changes: Vec<Self>) {
                 let mut unchanged: Vec<_> = base.iter().map(|old| Some(fold(&old.$key))).collect();
-                for change in changes {
+                for mut change in changes {
                     // A second change of one entry is appended, and later reported as a duplicate.
                     let key = Some(fold(&change.$key));
                     match unchanged.iter().position(|old| *old == key) {
                         Some(index) => {
                             let old = &mut base[index];
-                            $(old.$field = change.$field.or(old.$field.take());)*
-                            old.$key = change.$key;
+                            $(inherit(&mut change.$field, &mut old.$field);)*
+                            *old = change;
                             unchanged[index] = None;
                         }
                         None => base.push(change),
                     }
                 }
-                base
             }
         }
     };
@@ -228,43 +228,37 @@ pub(crate) enum BuildSites {
 }
 
 impl<'a> VariantFile<'a> {
-    /// Applies this file's changes to `base`.
-    fn over(mut self, mut base: VariantFile<'a>, sources: &Sources) -> VariantFile<'a> {
-        changes::note(&self, &base, sources);
+    /// Makes this file the whole variant, by applying its changes to what it takes from `base`.
+    fn inherit_from(&mut self, base: &mut VariantFile<'a>, sources: &Sources) {
+        changes::note(self, base, sources);
         base.apply_removals(&self.remove, sources);
-        reshape::apply(&self, &mut base, sources);
-        base.restrictions.append(&mut self.restrictions);
-        base.sites.append(&mut self.sites);
-        base.supply.append(&mut self.supply);
-        base.ownership.append(&mut self.ownership);
-        base.strength.append(&mut self.strength);
-        VariantFile {
-            map: self.map.or(base.map),
-            first_phase: self.first_phase.or(base.first_phase),
-            calendar: self.calendar.or(base.calendar),
-            victory: self.victory.or(base.victory),
-            build_sites: self.build_sites.or(base.build_sites),
-            opening_builds: self.opening_builds.or(base.opening_builds),
-            rulebook: self.rulebook.or(base.rulebook),
-            rules: self.rules.over(base.rules),
-            powers: PowerEntry::merge(base.powers, self.powers),
-            provinces: ProvinceEntry::merge(base.provinces, self.provinces),
-            borders: base.borders.join(self.borders),
-            one_way: base.one_way.join(self.one_way),
-            restrictions: base.restrictions,
-            special_rules: self.special_rules.or(base.special_rules),
-            transform: self.transform.or(base.transform),
-            sight: self.sight.or(base.sight),
-            sites: base.sites,
-            supply: base.supply,
-            ownership: base.ownership,
-            homes_fixed_after: self.homes_fixed_after.or(base.homes_fixed_after),
-            strength: base.strength,
-            season_names: self.season_names.or(base.season_names),
-            unit_names: self.unit_names.or(base.unit_names),
-            years: self.years.or(base.years),
-            ..self
-        }
+        reshape::apply(self, base, sources);
+        inherit(&mut self.map, &mut base.map);
+        inherit(&mut self.first_phase, &mut base.first_phase);
+        inherit(&mut self.calendar, &mut base.calendar);
+        inherit(&mut self.victory, &mut base.victory);
+        inherit(&mut self.build_sites, &mut base.build_sites);
+        inherit(&mut self.opening_builds, &mut base.opening_builds);
+        inherit(&mut self.rulebook, &mut base.rulebook);
+        inherit(&mut self.special_rules, &mut base.special_rules);
+        inherit(&mut self.transform, &mut base.transform);
+        inherit(&mut self.sight, &mut base.sight);
+        inherit(&mut self.homes_fixed_after, &mut base.homes_fixed_after);
+        inherit(&mut self.season_names, &mut base.season_names);
+        inherit(&mut self.unit_names, &mut base.unit_names);
+        inherit(&mut self.years, &mut base.years);
+        self.rules = self.rules.over(base.rules);
+        prepend(&mut self.restrictions, &mut base.restrictions);
+        prepend(&mut self.sites, &mut base.sites);
+        prepend(&mut self.supply, &mut base.supply);
+        prepend(&mut self.ownership, &mut base.ownership);
+        prepend(&mut self.strength, &mut base.strength);
+        PowerEntry::merge(&mut base.powers, mem::take(&mut self.powers));
+        mem::swap(&mut self.powers, &mut base.powers);
+        ProvinceEntry::merge(&mut base.provinces, mem::take(&mut self.provinces));
+        mem::swap(&mut self.provinces, &mut base.provinces);
+        self.borders.prepend(&base.borders);
+        self.one_way.prepend(&base.one_way);
     }
 
     /// Each removal that removes nothing is a fault.
@@ -344,6 +338,19 @@ impl<'a> VariantFile<'a> {
     }
 }
 
+/// Takes the inherited value unless there is one of its own.
+fn inherit<T>(own: &mut Option<T>, inherited: &mut Option<T>) {
+    if own.is_none() {
+        mem::swap(own, inherited);
+    }
+}
+
+/// Puts the inherited entries before a file's own.
+fn prepend<T>(own: &mut Vec<T>, inherited: &mut Vec<T>) {
+    inherited.append(own);
+    mem::swap(own, inherited);
+}
+
 /// A key that is the same whatever the case of the two ends, and whichever comes first.
 fn border_key(a: &str, b: &str) -> String {
     let a = a.to_uppercase();
@@ -352,14 +359,13 @@ fn border_key(a: &str, b: &str) -> String {
 }
 
 impl<'a> Borders<'a> {
-    fn join(self, more: Borders<'a>) -> Borders<'a> {
-        let join = |base: BorderTable<'a>, more: BorderTable<'a>| {
-            [&*base, &*more].concat().into_iter().collect()
-        };
-        Borders {
-            army: join(self.army, more.army),
-            fleet: join(self.fleet, more.fleet),
-            both: join(self.both, more.both),
+    fn prepend(&mut self, base: &Borders<'a>) {
+        for (own, inherited) in [
+            (&mut self.army, &base.army),
+            (&mut self.fleet, &base.fleet),
+            (&mut self.both, &base.both),
+        ] {
+            *own = [&**inherited, &**own].concat().into_iter().collect();
         }
     }
 

@@ -8,8 +8,15 @@ use super::{BuildSites, Variant};
 use crate::board::ByProvince;
 use crate::{Map, PhaseKind, Terrain, Unit, UnitKind};
 
-pub(super) fn check_playability(variant: &Variant, file: &VariantFile, sources: &Sources) {
+pub(super) fn check(variant: &Variant, file: &VariantFile, sources: &Sources) {
     super::rule_lint::check(variant, file, sources);
+    check_playability(variant, file, sources);
+    check_control_characters(file, sources);
+    warn_of_coasts_without_sea(variant, file, sources);
+    warn_of_victory_for_several(variant, file, sources);
+}
+
+fn check_playability(variant: &Variant, file: &VariantFile, sources: &Sources) {
     let start = variant.start();
     let is_reachable = reachable(variant);
     let mut obtainable = 0;
@@ -47,7 +54,7 @@ pub(super) fn check_playability(variant: &Variant, file: &VariantFile, sources: 
 }
 
 /// A river or a canal explains such a coast, so it is only a warning.
-pub(super) fn warn_of_coasts_without_sea(variant: &Variant, file: &VariantFile, sources: &Sources) {
+fn warn_of_coasts_without_sea(variant: &Variant, file: &VariantFile, sources: &Sources) {
     let map = variant.map();
     let base = Variant::from_texts(&sources.inherited_texts()).ok();
     let inherited: Vec<_> = base.map_or(Vec::new(), |base| {
@@ -78,11 +85,7 @@ fn fleets_without_sea(map: &Map) -> impl Iterator<Item = Unit> {
 }
 
 /// Some large variants have a low count on purpose, so it is only a warning.
-pub(super) fn warn_of_victory_for_several(
-    variant: &Variant,
-    file: &VariantFile,
-    sources: &Sources,
-) {
+fn warn_of_victory_for_several(variant: &Variant, file: &VariantFile, sources: &Sources) {
     let Some(needed) = variant.centres_to_win_outright() else { return };
     let centres = variant.map().centres().len();
     let powers = (centres / needed.max(1)).min(variant.players().len());
@@ -140,7 +143,7 @@ fn reachable(variant: &Variant) -> ByProvince<bool> {
 }
 
 /// Names are shown without their control characters, which their author may not expect.
-pub(super) fn check_control_characters(file: &VariantFile, sources: &Sources) {
+fn check_control_characters(file: &VariantFile, sources: &Sources) {
     let mut texts = vec![&file.name];
     texts.extend(&file.aliases);
     texts.extend([&file.designer, &file.adapter, &file.description].into_iter().flatten());

@@ -255,7 +255,7 @@ impl Variant {
     }
 
     pub(crate) fn from_texts(texts: &[String]) -> Result<Variant, VariantError> {
-        load::load(&boardjudge_kernel::variant::Sources::stored(texts), false)
+        load::load(&boardjudge_kernel::variant::Sources::stored(texts), None)
     }
 
     pub(crate) fn calendar(&self) -> &Calendar {

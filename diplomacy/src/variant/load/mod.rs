@@ -40,7 +40,7 @@ impl Variant {
         text: &str,
         read: impl FnMut(&str) -> io::Result<String>,
     ) -> Result<Variant, VariantError> {
-        load(&Sources::gather::<Diplomacy>(text, read)?, false)
+        load(&Sources::gather::<Diplomacy>(text, read)?, None)
     }
 
     /// Like [`from_ron_with`](Variant::from_ron_with), but also refuses likely mistakes that would
@@ -50,7 +50,7 @@ impl Variant {
         text: &str,
         read: impl FnMut(&str) -> io::Result<String>,
     ) -> Result<Variant, VariantError> {
-        load(&Sources::gather::<Diplomacy>(text, read)?, true)
+        load(&Sources::gather::<Diplomacy>(text, read)?, Some(lint::check))
     }
 
     /// What [`check_ron`](Variant::check_ron) lets pass because it may be meant: a coast with no sea,
@@ -61,7 +61,7 @@ impl Variant {
     ) -> Option<VariantError> {
         let sources = Sources::gather::<Diplomacy>(text, read).ok()?;
         // The faults are `check_ron`'s to report.
-        _ = load(&sources, true);
+        _ = load(&sources, Some(lint::check));
         sources.take_warnings()
     }
 }
@@ -84,15 +84,16 @@ pub(super) fn load_without(sources: &Sources, left_out: Seats) -> Result<Variant
     variant.filter(|_| sources.is_faultless()).ok_or_else(|| sources.take_error())
 }
 
-pub(super) fn load(sources: &Sources, with_lints: bool) -> Result<Variant, VariantError> {
+/// The lints are passed in, so that a program that never asks for them is built without them.
+pub(super) fn load(
+    sources: &Sources,
+    lints: Option<fn(&Variant, &VariantFile, &Sources)>,
+) -> Result<Variant, VariantError> {
     if let Some(mut file) = merged(sources)
         && let Some(variant) = Loader::new(sources).variant(&mut file)
     {
-        if with_lints {
-            lint::check_playability(&variant, &file, sources);
-            lint::check_control_characters(&file, sources);
-            lint::warn_of_coasts_without_sea(&variant, &file, sources);
-            lint::warn_of_victory_for_several(&variant, &file, sources);
+        if let Some(check) = lints {
+            check(&variant, &file, sources);
         }
         if sources.is_faultless() {
             return Ok(variant);

@@ -72,7 +72,7 @@ fn text(value: &Value, indent: usize) -> String {
         Value::Object(fields) => {
             let rank = |key: &str| KEY_SEQUENCE.iter().position(|known| *known == key);
             let mut fields: Vec<_> = fields.iter().collect();
-            fields.sort_by_cached_key(|(key, _)| rank(key).or(rank("*")));
+            crate::sort::sort_by_key(&mut fields, |(key, _)| rank(key).or(rank("*")));
             let field = |(key, value): (&String, _)| {
                 format!("{}: {}", Value::from(&**key), text(value, indent + 1))
             };
