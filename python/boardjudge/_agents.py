@@ -115,7 +115,7 @@ class Outcome:
     winners: list[str]
     turns: int
     scores: dict[str, float]
-    seed: int
+    seed: int | None
 
     @staticmethod
     def _of(result: dict[str, Any]) -> Outcome:

@@ -119,7 +119,7 @@ class Player:
     #: Whether another has taken the seat over from them.
     replaced: bool
     #: How many phases were judged without the orders that they owed.
-    missed: int
+    missed: int | None
     missed_phases: list[str]
 
 

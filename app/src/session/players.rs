@@ -75,7 +75,7 @@ pub(super) fn players<R: Notation>(game: &Record<R>) -> wire::Players {
                 took_over: took_over.map(|step| game.phase_at(step)),
                 resigned: resigned.map(|step| game.phase_at(step)),
                 replaced: index + 1 < count,
-                missed: missed.len(),
+                missed: game.known_seats().contains(seat).then_some(missed.len()),
                 missed_phases: missed.into_iter().map(|step| game.phase_at(step)).collect(),
             });
         }
@@ -83,7 +83,8 @@ pub(super) fn players<R: Notation>(game: &Record<R>) -> wire::Players {
     let mut rows = vec![["", "player", "missed", ""].map(String::from).to_vec()];
     for player in &players {
         let name = player.name.clone().unwrap_or("-".into());
-        rows.push(vec![player.seat.clone(), name, player.missed.to_string(), story(player)]);
+        let missed = player.missed.map_or("?".into(), |count| count.to_string());
+        rows.push(vec![player.seat.clone(), name, missed, story(player)]);
     }
     if !R::HAS_ROLES {
         // The seat is the player, and silence is an answer.
@@ -103,7 +104,7 @@ fn story(player: &wire::Player) -> String {
     clauses.extend(player.took_over.iter().map(|phase| format!("took over in {phase}")));
     match &player.missed_phases[..] {
         [] => {}
-        [.., last] if player.missed > MOST_PHASES_LISTED => {
+        [.., last] if player.missed_phases.len() > MOST_PHASES_LISTED => {
             clauses.push(format!("last missed {last}"));
         }
         phases => clauses.push(format!("missed {}", listing(phases, "and"))),

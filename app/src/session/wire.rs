@@ -265,7 +265,8 @@ pub struct Player {
     /// Whether another has taken the seat over from them.
     pub replaced: bool,
     /// How many phases were judged without the orders that they owed.
-    pub missed: usize,
+    /// It is null if fog hides that.
+    pub missed: Option<usize>,
     pub missed_phases: Vec<String>,
 }
 
@@ -334,7 +335,8 @@ pub struct Stop {
 pub struct GameResult {
     pub game: &'static str,
     pub variant: String,
-    pub seed: u64,
+    /// Null while fog hides the board, which the seed would reproduce.
+    pub seed: Option<u64>,
     pub ending: Ending,
     pub turns: u32,
     pub winner: Option<String>,

@@ -12,7 +12,7 @@ pub(super) fn guess_unseen(variant: &Variant, seen: &Position, rng: &mut Rng) ->
     let mut guess = variant.position_to_play_on(seen);
     let Some(viewers) = seen.viewers() else { return guess };
     let map = variant.map();
-    let in_sight = variant.in_sight(seen, viewers, &[]);
+    let in_sight = variant.in_sight(seen, viewers);
     let mut unseen = map.centres().to_vec();
     unseen.retain(|&centre| !in_sight[centre] && seen.owner(centre).is_none());
     rng.shuffle(&mut unseen);

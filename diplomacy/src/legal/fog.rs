@@ -21,7 +21,7 @@ impl<'a> Possibilities<'a> {
     /// `seen` is the position as the power sees it.
     pub fn new(variant: &'a Variant, seen: &'a Position, power: Power) -> Self {
         let board = Board::new(variant, seen);
-        let in_sight = variant.in_sight(seen, power.into(), &[]);
+        let in_sight = variant.in_sight(seen, power.into());
         let mut fleets = board.fleets();
         for sea in board.map.seas().iter() {
             fleets.insert_if(sea, !in_sight[sea]);

@@ -1,7 +1,6 @@
 //! A report in short, for a chat: what has changed comes first, and the orders have no reasons.
 
 use boardjudge_kernel::sort::sort_by_key;
-use boardjudge_kernel::text::listing;
 
 use super::display::section;
 use super::{Report, Ruling, Tag};
@@ -25,7 +24,7 @@ impl Report {
             changes.push("No unit is dislodged, and no centre changes hands.".to_owned());
         }
         text += &section("Changes", &changes);
-        text += &format!("\nNext phase: {}\n", variant.phase_name(self.after.phase()));
+        text += &format!("\n{}\n", self.what_follows());
 
         let is_news = |ruling: &&Ruling| ruling.text.is_some() || ruling.outcome != [Tag::Stands];
         for (heading, _, rulings) in self.rulings_by_author() {
@@ -72,11 +71,10 @@ impl Report {
             Event::Dislodged { power, unit, .. } if !self.after.has_all_of(power) => {
                 Some((power, format!("is dislodged: {}", map.write_unit(unit))))
             }
-            Event::Dislodged { power, unit, .. } => {
-                let places = listing(map.sorted_codes(self.after.retreats(map, unit)), "or");
-                let unit = map.write_unit(unit);
-                Some((power, format!("is dislodged: {unit} may retreat to {places}")))
-            }
+            Event::Dislodged { power, unit, .. } => Some((
+                power,
+                format!("is dislodged: {}", super::display::retreats_of(map, &self.after, unit)),
+            )),
             Event::Judged { power, order, outcome, .. } => {
                 Some((power, self.deed(order, outcome)?))
             }

@@ -9,7 +9,7 @@ use boardjudge_kernel::text::{counted, excerpt, listing};
 use super::reasons::rule_sentences;
 use super::{Report, Ruling};
 use crate::variant::build_sites;
-use crate::{Event, Map, PhaseKind, Position, Power, Province, TraceKind, Variant};
+use crate::{Event, Map, PhaseKind, Position, Power, Province, TraceKind, Unit, Variant};
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -24,12 +24,25 @@ impl Display for Report {
         }
         write_section("Trace", &self.trace())?;
         write_section("Summary", &self.summary())?;
-        let next = self.variant.phase_name(self.after.phase());
-        write!(f, "\nNext phase: {next}\n\n{}", summary(&self.variant, &self.after))
+        write!(f, "\n{}\n\n{}", self.what_follows(), summary(&self.variant, &self.after))
     }
 }
 
 impl Report {
+    /// As in `Next phase: Fall 1901 Movement`.
+    pub(super) fn what_follows(&self) -> String {
+        let Report { variant, after, .. } = self;
+        let next = variant.phase_name(after.phase());
+        if after.phase().kind() == PhaseKind::Retreat
+            && variant.can_be_won_at_once()
+            && !after.winners().is_empty()
+        {
+            format!("The game ends before {next}")
+        } else {
+            format!("Next phase: {next}")
+        }
+    }
+
     pub(super) fn title(&self) -> String {
         let Report { variant, before, .. } = self;
         let fog = variant.fog_notice(before).map(|notice| notice + "\n").unwrap_or_default();
@@ -89,7 +102,7 @@ impl Report {
         } else if !after.winners().is_empty() {
             let names =
                 listing(after.winners().iter().map(|power| variant.power_name(power)), "and");
-            lines.push(format!("{names} win at the same time, so the game is drawn."));
+            lines.push(format!("{names} meet a way to win at the same time, and share the win."));
         } else if after.phase().kind() == PhaseKind::Adjustment {
             lines.extend(after.powers_to_order().iter().map(|power| self.adjustments_due(power)));
         }
@@ -158,6 +171,13 @@ impl Report {
     }
 }
 
+/// As in `A BUR may retreat to GAS or PIC`. Only under fog of war can that be to nowhere.
+pub(super) fn retreats_of(map: &Map, position: &Position, unit: Unit) -> String {
+    let places = listing(map.sorted_codes(position.retreats(map, unit)), "or");
+    let places = if places.is_empty() { "nowhere" } else { &places };
+    format!("{} may retreat to {places}", map.write_unit(unit))
+}
+
 /// A position's units and centres, as a [`Sheet`](crate::Sheet) lists them.
 pub(crate) fn summary(variant: &Variant, position: &Position) -> String {
     if position.viewers() == Some(Seats::NONE) {
@@ -181,8 +201,7 @@ pub(crate) fn summary(variant: &Variant, position: &Position) -> String {
                 dislodged.push(format!("{name}: {}", map.write_unit(unit)));
                 continue;
             }
-            let retreats = listing(map.sorted_codes(position.retreats(map, unit)), "or");
-            dislodged.push(format!("{name}: {} may retreat to {retreats}", map.write_unit(unit)));
+            dislodged.push(format!("{name}: {}", retreats_of(map, position, unit)));
         }
     }
     // Even empty, `Units` and `Centres` are needed: a sheet without them means the variant's start.

@@ -21,29 +21,14 @@ struct Sighting<'a> {
     after: Position,
     /// Both before and after the phase.
     stays_in_sight: ByProvince<bool>,
-    /// After the phase. A unit that was dislodged with nowhere to go saw that too.
+    /// After the phase.
     is_in_sight: ByProvince<bool>,
 }
 
 impl<'a> Sighting<'a> {
-    fn new<'e>(
-        variant: &'a Variant,
-        [before, after]: [&Position; 2],
-        events: impl Iterator<Item = &'e Event>,
-        powers: Seats,
-    ) -> Self {
-        let mut lost_units = Vec::new();
-        for event in events {
-            if let Event::Dislodged { power, unit, .. } = *event
-                && powers.contains(power)
-            {
-                lost_units.push(unit.province());
-            }
-        }
-        let mut stays_in_sight = variant.in_sight(before, powers, &[]);
-        for (stays, is) in
-            stays_in_sight.iter_mut().zip(variant.in_sight(after, powers, &[]).iter())
-        {
+    fn new(variant: &'a Variant, [before, after]: [&Position; 2], powers: Seats) -> Self {
+        let mut stays_in_sight = variant.in_sight(before, powers);
+        for (stays, is) in stays_in_sight.iter_mut().zip(variant.in_sight(after, powers).iter()) {
             *stays &= is;
         }
         Sighting {
@@ -52,7 +37,7 @@ impl<'a> Sighting<'a> {
             before: variant.seen_by(before, powers),
             after: variant.seen_by(after, powers),
             stays_in_sight,
-            is_in_sight: variant.in_sight(after, powers, &lost_units),
+            is_in_sight: variant.in_sight(after, powers),
         }
     }
 
@@ -190,7 +175,7 @@ pub(crate) fn show_events(
     powers: Seats,
     observer: &mut impl Observer<Variant>,
 ) {
-    let sighting = Sighting::new(variant, positions, events.events(), powers);
+    let sighting = Sighting::new(variant, positions, powers);
     let mut first = Vec::new();
     let mut later = Vec::new();
     let mut has_first_phase = false;
@@ -230,7 +215,7 @@ impl Report {
             return self;
         }
         let powers = powers.into();
-        let sighting = Sighting::new(variant, [before, after], self.events.iter(), powers);
+        let sighting = Sighting::new(variant, [before, after], powers);
         let (own, idle) = self.events.split_at(self.own_event_count);
         let mut events: Vec<_> = own.iter().filter_map(|&event| sighting.event(event)).collect();
         events.extend(sighting.losses());

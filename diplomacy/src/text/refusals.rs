@@ -53,8 +53,11 @@ pub(super) fn sample_orders(
                 suggest(build);
             }
             suggest(Order::Waive);
-        } else if let Some(unit) = position.units_of(power).next() {
-            suggest(Order::Disband { unit });
+        } else {
+            let mut removals = position.units_of(power).map(|unit| Order::Disband { unit });
+            if let Some(order) = removals.find(|&order| variant.allows(position, power, order)) {
+                suggest(order);
+            }
         }
     } else if let Some(power) = power {
         return format!("{} has nothing to order in this phase", variant.power_name(power));
@@ -336,6 +339,14 @@ impl<'a> Explainer<'a> {
         let a_fleet = self.variant.a_unit(UnitKind::Fleet);
         let here = format!("write {}", listing(builds, "or"));
         Some(match self.refusal {
+            Refusal::NotABuildSite | Refusal::CentreNotOwned
+                if self.variant.meets_site(self.position, self.power?, site) =>
+            {
+                (
+                    format!("{power} cannot build in {place}, since another power could too"),
+                    elsewhere,
+                )
+            }
             Refusal::NotABuildSite if self.variant.rule_of_site(site).is_some() => {
                 let rule = self.variant.rule_of_site(site)?;
                 (

@@ -154,7 +154,16 @@ impl<N> Condition<N, N, N> {
             C::Season(season) => C::Season(*season),
             C::Phase(kind) => C::Phase(*kind),
             C::Owns(place) => C::Owns(names.province(place)?),
-            C::OwnsAtLeast(count, places) => C::OwnsAtLeast(*count, names.provinces(places)?),
+            C::OwnsAtLeast(count, places) => {
+                let mut centres = Vec::new();
+                for centre in names.provinces(places)? {
+                    // One that is listed twice counts once.
+                    if !centres.contains(&centre) {
+                        centres.push(centre);
+                    }
+                }
+                C::OwnsAtLeast(*count, centres)
+            }
             C::CentresAtLeast(count) => C::CentresAtLeast(*count),
             C::Holds(place) => C::Holds(names.province(place)?),
             C::Occupies => C::Occupies,
@@ -362,6 +371,13 @@ impl Condition {
                 Some(format!("`OwnsAtLeast` asks for {count} of {} centres", centres.len()))
             }
             Condition::OwnsAtLeast(_, ref centres) => centres.iter().find_map(no_centre),
+            Condition::FromYear(year) | Condition::UntilYear(year) => {
+                let counted = variant.start().phase().year();
+                let shown = variant.names().years.as_ref()?.first?;
+                (year.abs_diff(shown) < year.abs_diff(counted)).then(|| {
+                    format!("conditions count years as phase codes do, so the first is {counted}, not {shown}")
+                })
+            }
             Condition::LastOccupied(centre) if map.is_centre(centre) => {
                 Some(format!("{} is a supply centre, so ask who `Owns` it", map.name(centre)))
             }

@@ -46,7 +46,8 @@ fn check_playability(variant: &Variant, file: &VariantFile, sources: &Sources) {
     if needed > obtainable && variant.data.victory.is_plain_count() {
         let what = format!("is won with {needed} centres, but only {obtainable} can be had");
         let help = format!("lower it to `victory: (centres: {})`", obtainable / 2 + 1);
-        sources.fault(&file.name, what, help);
+        let key = sources.find_key("victory").filter(|key| sources.is_own(key));
+        sources.fault_at(key.unwrap_or(&file.name), format!("{:?} {what}", variant.name()), help);
     } else if let Some(winner) = start.winner() {
         let what = format!("is won by {} before it begins", variant.power_name(winner));
         sources.fault(&file.name, what, "raise `victory`");

@@ -19,6 +19,7 @@ mod special;
 mod status;
 mod subset;
 mod victory;
+mod victory_words;
 mod winter;
 
 use std::fmt;

@@ -2,7 +2,7 @@
 
 use boardjudge_kernel::variant::Sources;
 
-use super::condition::Condition;
+use super::condition::{Condition, OrderKind};
 use super::file::VariantFile;
 use super::load::listed;
 use super::{Variant, check_site};
@@ -39,6 +39,13 @@ pub(super) fn check(variant: &Variant, file: &VariantFile, sources: &Sources) {
         }
     }
 
+    for (site, entry) in special.winter.sites.iter().zip(&file.sites) {
+        check_kinds(&site.when, &[OrderKind::Build], &entry.rule, sources);
+    }
+    for (modifier, entry) in special.modifiers.iter().zip(&file.strength) {
+        check_kinds(&modifier.when, &[OrderKind::Move, OrderKind::Retreat], &entry.rule, sources);
+    }
+
     let texts = file.powers.iter().flat_map(|power| listed(&power.orders));
     for (&(_, order), text) in special.standing_orders.iter().zip(texts) {
         if !is_possible(variant.map(), order) {
@@ -52,6 +59,21 @@ pub(super) fn check(variant: &Variant, file: &VariantFile, sources: &Sources) {
             || !variant.calendar().has(winter, variant.start().phase()))
     {
         sources.fault(name, "is no winter of this game", "name one that is played");
+    }
+}
+
+/// A rule that is only ever asked about some kinds of order must name no other.
+fn check_kinds(condition: &Condition, kinds: &[OrderKind], rule: &str, sources: &Sources) {
+    let other = condition.find_part(&|part| {
+        if let Condition::Order(kind) = *part {
+            Some(kind).filter(|it| !kinds.contains(it))
+        } else {
+            None
+        }
+    });
+    if let Some(kind) = other {
+        let what = format!("has a part that can never apply: such a rule is about no `{kind:?}`");
+        sources.fault(rule, what, "correct that part, or take it out");
     }
 }
 

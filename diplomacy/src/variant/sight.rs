@@ -34,7 +34,7 @@ impl Variant {
 
     /// The provinces that a power sees, which without fog are all.
     pub fn visible(&self, position: &Position, power: Power) -> Vec<Province> {
-        let in_sight = self.in_sight(position, power.into(), &[]);
+        let in_sight = self.in_sight(position, power.into());
         self.map().provinces().filter(|&province| in_sight[province]).collect()
     }
 
@@ -57,14 +57,20 @@ impl Variant {
         let Some(sight) = self.data.special.sight else { return seen };
         let map = self.map();
         let powers = powers.into();
-        let in_sight = self.in_sight(position, powers, &[]);
+        let in_sight = self.in_sight(position, powers);
         let is_own = |power: &Power| powers.contains(*power);
         for province in map.provinces().filter(|&province| !in_sight[province]) {
             seen.remove_unit(province);
             // If centres give sight, an own one that is out of sight has just been taken.
             let owner = position.owner(province).filter(is_own);
             seen.set_owner(province, owner.filter(|_| sight.centres.is_none()));
-            seen.set_last_occupier(province, position.last_occupier(province).filter(is_own));
+        }
+        if self.tracks_occupiers() {
+            // Who else was last in a province would tell of moves that were not seen.
+            for province in map.provinces() {
+                seen.set_last_occupier(province, position.last_occupier(province).filter(is_own));
+            }
+            seen.note_occupiers(map);
         }
         for &centre in map.centres() {
             seen.set_home(centre, position.home(centre).filter(is_own));
@@ -84,7 +90,7 @@ impl Variant {
 
     /// For a position that is [seen through fog](Variant::seen_by): the provinces that it shows.
     pub fn shown_in(&self, position: &Position) -> Option<Vec<Province>> {
-        let in_sight = self.in_sight(position, position.viewers()?, &[]);
+        let in_sight = self.in_sight(position, position.viewers()?);
         Some(self.map().provinces().filter(|&province| in_sight[province]).collect())
     }
 
@@ -98,7 +104,7 @@ impl Variant {
             position.open_retreats(self.map(), unit, |_, _| true);
         }
         self.update_status(&mut position);
-        let in_sight = self.in_sight(seen, viewers, &[]);
+        let in_sight = self.in_sight(seen, viewers);
         for rival in (self.players() - viewers).iter() {
             for centre in self.start().centres_of(rival).filter(|&centre| !in_sight[centre]) {
                 if !position.winners().is_empty() && position.owner(centre).is_none() {
@@ -110,13 +116,8 @@ impl Variant {
         position
     }
 
-    /// Whether any of these powers sees each province. They see from `lost_units` as from their own.
-    pub(crate) fn in_sight(
-        &self,
-        position: &Position,
-        powers: Seats,
-        lost_units: &[Province],
-    ) -> ByProvince<bool> {
+    /// Whether any of these powers sees each province.
+    pub(crate) fn in_sight(&self, position: &Position, powers: Seats) -> ByProvince<bool> {
         let map = self.map();
         let Some(sight) = self.data.special.sight else {
             return ByProvince::filled(map.len(), true);
@@ -128,7 +129,7 @@ impl Variant {
         let mut lookouts = Vec::with_capacity(map.len());
         for at in map.provinces() {
             let dislodged = position.dislodged_from(at).map(|(power, _)| power);
-            if is_own(position.occupier(at)) || is_own(dislodged) || lost_units.contains(&at) {
+            if is_own(position.occupier(at)) || is_own(dislodged) {
                 lookouts.push((at, sight.units));
             }
             let (owner, range) = if map.is_centre(at) {

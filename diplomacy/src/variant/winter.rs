@@ -82,7 +82,7 @@ pub(crate) fn check_site(
 }
 
 /// Checks that a province is a centre of the kind in which the power builds, and that it owns it.
-#[inline]
+#[inline(always)]
 fn check_usual_site(
     variant: &Variant,
     position: &Position,
@@ -184,13 +184,18 @@ impl Variant {
     /// sites which the owner cannot use, it is the player that alone meets the site's condition.
     pub(crate) fn builder_in(&self, position: &Position, at: Province) -> Option<Power> {
         let owner = position.owner(at);
-        let may_build = |&power: &Power| self.further_sites(position, power, at).next().is_some();
+        let may_build = |&power: &Power| self.meets_site(position, power, at);
         if !self.data.further_sites.contains(&at) {
             return owner;
         }
         let owner =
             owner.filter(|&it| check_usual_site(self, position, it, at).is_ok() || may_build(&it));
         owner.or_else(|| self.players().iter().filter(may_build).collect::<Seats>().single())
+    }
+
+    /// Whether a power meets the condition of one of the further sites, as others may too.
+    pub(crate) fn meets_site(&self, position: &Position, power: Power, at: Province) -> bool {
+        self.further_sites(position, power, at).next().is_some()
     }
 
     /// The entries of `sites` that let the power build some unit in a province.

@@ -104,7 +104,7 @@ fn of_powers_that_win_together_the_one_with_more_ways_wins_or_they_draw() {
     );
     let mut game = Game::new(&variant);
     let drawn = game.play("France: A Par - Bur\nRussia: A War - Gal").unwrap();
-    assert_says(&drawn, "France and Russia win at the same time, so the game is drawn.");
+    assert_says(&drawn, "France and Russia meet a way to win at the same time, and share the win.");
     assert_eq!(
         (game.winner(), drawn.answer().draw),
         (None, vec!["FRANCE".into(), "RUSSIA".into()])
@@ -343,6 +343,55 @@ fn a_rule_can_ask_whether_a_convoying_fleet_is_dislodged() {
 }
 
 #[test]
+fn in_1900_a_convoy_to_egypt_has_its_full_strength_through_the_mediterranean() {
+    let variant = Variant::built_in("vdip-Baron1900").unwrap();
+    let rivals_move = |seas: &[&str]| {
+        let convoys: Vec<_> = seas.iter().map(|sea| format!("F {sea} C A Bre - Egy")).collect();
+        agreed(
+            &variant,
+            &format!("Turkey: A Pal - Egy\nFrance: A Bre - Egy; {}", convoys.join("; ")),
+        )
+        .remove(0)
+    };
+    assert_eq!(rivals_move(&["Mid"]), "A PAL - EGY: succeeds");
+    assert_eq!(rivals_move(&["Mid", "Gib", "Wes", "Tys", "Ion", "Eas"]), "A PAL - EGY: fails");
+}
+
+#[test]
+fn the_ways_to_win_are_said_in_words() {
+    assert_eq!(
+        example("Capitals").ways_to_win().collect::<Vec<_>>(),
+        [
+            "A power wins if it owns 18 centres, it has the most centres and it owns Rome.",
+            "A power wins at once, before any retreats, if it is Austria and it has a unit in Moscow.",
+        ]
+    );
+}
+
+#[test]
+fn a_build_at_a_further_site_needs_no_heading() {
+    let report = Game::new(&Variant::built_in("vdip-Zeus5").unwrap()).play("build F California");
+    assert_eq!(outcomes(&report.unwrap()), ["F CAL B: succeeds"]);
+}
+
+#[test]
+fn under_fog_nobody_else_learns_that_a_unit_has_no_retreat_or_who_passed_by() {
+    let variant = Variant::built_in("vdip-ClassicFog").unwrap();
+    let seen_by_france = |blocker: &str, passer: &str| {
+        let sheet = format!(
+            "Units: France: A Mar; England: A Pie; Austria: A Tyr, A Tus{blocker}\n\
+             Last occupied: {passer}\nOrders: Austria: A Tyr - Pie; A Tus S A Tyr - Pie"
+        );
+        let report = judge(&variant, &sheet);
+        let end = report.to_string();
+        let again = Sheet::read(&variant, &end[end.find("Next phase").unwrap()..]).unwrap();
+        assert_eq!(again.position(), report.after());
+        report.seen_by(variant.power("France").unwrap()).to_string()
+    };
+    assert_eq!(seen_by_france(", A Ven", "Italy: Lyo"), seen_by_france("", "Turkey: Lyo"));
+}
+
+#[test]
 fn a_mistake_in_a_special_rule_is_named() {
     for (fields, words) in [
         ("victory: []", "has no `victory`"),
@@ -360,6 +409,9 @@ fn a_mistake_in_a_special_rule_is_named() {
         (r#"supply: [(rule: "R", change: 1, when: Owns("BUR"))]"#, "Burgundy is no supply centre"),
         (r#"victory: (when: Owns("BUR"))"#, "Burgundy is no supply centre"),
         (r#"ownership: [(rule: "R", at: ["BUR"], owner: Occupies)]"#, "is no supply centre"),
+        (r#"victory: (when: OwnsAtLeast(2, ["BEL", "BEL"]))"#, "asks for 2 of 1 centres"),
+        (r#"strength: [(rule: "R", when: Order(Support), change: 1)]"#, "is about no `Support`"),
+        (r#"years: (first: 480), transform: UntilYear(478)"#, "the first is 1901, not 480"),
         (r#"homes_fixed_after: "S1901M""#, "is no winter"),
         (r#"powers: [(name: "France", orders: ["A PAR H"])]"#, "is not neutral"),
         (

@@ -130,11 +130,18 @@ pub(super) fn text(variant: &Variant) -> String {
     }
     let first_phase = variant.phase_name(start.phase());
     text += &format!("It begins in {first_phase}, under {} rules.\n", variant.rulebook());
+    if variant.features().any(|feature| feature == "special-victory") {
+        text += "\nWays to win\n";
+        for way in variant.ways_to_win() {
+            text += &format!("  - {way}\n");
+        }
+    }
     if variant.special_rules().next().is_some() {
         text += "\nSpecial rules\n";
     }
     for rule in variant.special_rules() {
-        text += &format!("  - {}\n", sentence(rule));
+        text +=
+            &format!("  - {}\n", if rule.ends_with('.') { rule.into() } else { sentence(rule) });
     }
     text += "\nPowers\n";
     for power in variant.powers() {

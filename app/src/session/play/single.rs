@@ -103,7 +103,7 @@ pub(in crate::session) fn play_on<R: GameSupport>(
     let mut result = wire::GameResult {
         game: R::GAME,
         variant: table.info.variant.clone(),
-        seed,
+        seed: fog::seen_by(game, audience).is_none().then_some(seed),
         ending: outcome.ending,
         turns: outcome.turns,
         winner: outcome.winners.single().map(|seat| rules.seat_name(seat)),
@@ -135,5 +135,6 @@ fn verdict(result: &wire::GameResult, turn: &str) -> String {
         (Ending::Adjourned, _) => "The game is adjourned".into(),
         _ => "The game ends with no winner".into(),
     };
-    text + &format!(" after {} (seed {}).\n", counted(result.turns as usize, turn), result.seed)
+    let seed = result.seed.map(|seed| format!(" (seed {seed})")).unwrap_or_default();
+    text + &format!(" after {}{seed}.\n", counted(result.turns as usize, turn))
 }

@@ -68,6 +68,7 @@ impl MovementOrders {
         self.open_paths.len() + self.open_supports.len() + self.open_moves.len()
     }
 
+    #[inline(always)]
     fn add_supports(&mut self) {
         let table = &mut self.table;
         self.open_supports.refill(self.supports.iter().map(|&support| {

@@ -154,14 +154,16 @@ fn carry_out(
                 & !(may_be_contested && table.is_contested(to.province()))
                 & !(variant.has_restrictions() && is_forbidden())
         });
-        if can_retreat {
+        // Under fog a unit that left at once would tell its neighbours of provinces that they do not see.
+        let stays = can_retreat || variant.has_fog();
+        if stays {
             position.place_dislodged(power, unit);
             position.to_order = position.to_order | (Seats::from(power) & variant.players());
         }
         events.emit(position, || Event::Dislodged {
             power,
             unit,
-            cause: table.dislodgement(attacker, !can_retreat),
+            cause: table.dislodgement(attacker, !stays),
         });
     }
 

@@ -60,6 +60,7 @@ impl Modifications {
 impl MovementOrders {
     /// Enters the modifications in the table, once the routes are chosen.
     pub(super) fn apply_modifiers(&mut self, variant: &Variant, position: &Position) {
+        self.table.changes.all_mut()[..variant.map().len()].fill(0);
         for index in 0..self.moves.len() {
             let mover = self.moves[index];
             if index == self.modifications.applied.len() {
@@ -67,7 +68,7 @@ impl MovementOrders {
                 self.modifications.applied.push(first);
             }
             let Modification { halves, spares_support } = self.modifications.applied[index];
-            self.table[mover.from()].change = halves;
+            self.table.changes[mover.from()] = halves;
             self.table[mover.from()].cuts_nothing |= spares_support;
         }
         for &from in &self.modifications.in_paradox {

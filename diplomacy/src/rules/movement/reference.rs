@@ -284,7 +284,7 @@ impl GuessAndCheck<'_, '_> {
     /// since a variant may add or take away one, though it leaves a move at least that.
     fn strength(&mut self, at: Province, except: Option<Power>) -> usize {
         let whole = 1 + self.supports(at, except);
-        (2 * whole).saturating_add_signed(self.table[at].change.into()).max(1)
+        (2 * whole).saturating_add_signed(self.table.changes[at].into()).max(1)
     }
 
     fn hold_strength(&mut self, at: Province) -> usize {

@@ -61,8 +61,6 @@ pub(super) struct ProvinceEntry {
     pub comes_from_the_sea: bool,
     /// Under Brannan's rule: the unit that this one meets head to head across a convoying fleet.
     brannan_opponent: Link,
-    /// What the variant's rules add to the strength of the move, in halves.
-    pub change: i16,
 }
 
 impl ProvinceEntry {
@@ -97,6 +95,8 @@ impl Support {
 pub(super) struct ProvinceTable {
     entries: Slots<ProvinceEntry>,
     powers: Slots<u8>,
+    /// What the variant's rules add to the strength of each move, in halves.
+    pub changes: Slots<i16>,
     /// The rulebook's choices that bear on strengths.
     pub dislodged_prevents: bool,
     pub support_coast_matters: bool,
@@ -107,6 +107,7 @@ impl ProvinceTable {
         ProvinceTable {
             entries: Slots::new(),
             powers: Slots::new(),
+            changes: Slots::new(),
             dislodged_prevents: true,
             support_coast_matters: true,
         }
@@ -313,7 +314,7 @@ impl ProvinceTable {
     /// such rules count in whole numbers, for which this compiles to nothing.
     #[inline]
     pub fn modified<const IN_HALVES: bool>(&self, from: Province, strength: Bounds) -> Bounds {
-        if IN_HALVES { strength.in_halves(self[from].change) } else { strength }
+        if IN_HALVES { strength.in_halves(self.changes[from]) } else { strength }
     }
 }
 

@@ -209,7 +209,9 @@ impl<'a> Reader<'a> {
             if role == Role::Subject {
                 found = self.position.unit_to_order(place.province());
                 let owner = found.map(|(owner, _)| owner);
-                power = power.or(owner).or(self.position.owner(place.province()));
+                power = power
+                    .or(owner)
+                    .or_else(|| self.variant.builder_in(self.position, place.province()));
             }
             let as_written = Unit::new(kind.unwrap_or(UnitKind::Army), place.location);
             let unit = found.map_or(as_written, |(_, unit)| unit);
