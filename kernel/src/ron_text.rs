@@ -1,5 +1,6 @@
 //! Reading RON files, with helpful errors for the line ends, quotes and spaces that editors put in.
 
+mod boxed;
 mod erased;
 
 use std::borrow::Cow;

@@ -277,9 +277,14 @@ impl CivilDisorder {
             };
             word.chars().flat_map(char::to_lowercase)
         };
-        self.ranking.sort_unstable_by(|a, b| {
-            rank(a).cmp(&rank(b)).then_with(|| letters(a).cmp(letters(b)))
-        });
+        // Only the first few matter, so each is picked from those that are left.
+        for place in 0..owed.min(self.ranking.len()) {
+            let first = (place..self.ranking.len()).min_by(|&a, &b| {
+                let [a, b] = [&self.ranking[a], &self.ranking[b]];
+                rank(a).cmp(&rank(b)).then_with(|| letters(a).cmp(letters(b)))
+            });
+            self.ranking.swap(place, first.unwrap_or(place));
+        }
         self.ranking.truncate(owed);
         &self.ranking
     }

@@ -13,7 +13,9 @@ use ron::error::{Error, SpannedResult};
 use serde::de::{self, DeserializeSeed, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-type Result<T, E = Error> = std::result::Result<T, E>;
+use super::boxed::BoxedError;
+
+type Result<T, E = BoxedError> = std::result::Result<T, E>;
 type Names = &'static [&'static str];
 
 const ONCE: &str = "serde reads each value exactly once";
@@ -75,7 +77,7 @@ enum Scalar<'de> {
 type Parser<'a, 'de, E> = dyn FnMut(Request, Callback<'_, 'de>) -> Result<Scalar<'de>, E> + 'a;
 
 /// The parser, at a value or among the parts of one.
-struct Reader<'a, 'de>(&'a mut Parser<'a, 'de, Error>);
+struct Reader<'a, 'de>(&'a mut Parser<'a, 'de, BoxedError>);
 
 /// The code that reads a value, or its parts.
 struct Callback<'a, 'de>(&'a mut dyn FnMut(Reader<'_, 'de>) -> Result<()>);
@@ -139,7 +141,7 @@ macro_rules! forward {
 }
 
 impl<'de> Deserializer<'de> for Reader<'_, 'de> {
-    type Error = Error;
+    type Error = BoxedError;
 
     forward! { scalars:
         deserialize_bool => Bool, visit_number;
@@ -187,7 +189,7 @@ impl<'de> Deserializer<'de> for Reader<'_, 'de> {
 }
 
 impl<'de> SeqAccess<'de> for Reader<'_, 'de> {
-    type Error = Error;
+    type Error = BoxedError;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         self.next(Request::Value, seed)
@@ -195,7 +197,7 @@ impl<'de> SeqAccess<'de> for Reader<'_, 'de> {
 }
 
 impl<'de> MapAccess<'de> for Reader<'_, 'de> {
-    type Error = Error;
+    type Error = BoxedError;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         self.next(Request::Key, seed)
@@ -207,7 +209,7 @@ impl<'de> MapAccess<'de> for Reader<'_, 'de> {
 }
 
 impl<'de> EnumAccess<'de> for Reader<'_, 'de> {
-    type Error = Error;
+    type Error = BoxedError;
     type Variant = Self;
 
     fn variant_seed<S: DeserializeSeed<'de>>(mut self, seed: S) -> Result<(S::Value, Self)> {
@@ -216,7 +218,7 @@ impl<'de> EnumAccess<'de> for Reader<'_, 'de> {
 }
 
 impl<'de> VariantAccess<'de> for Reader<'_, 'de> {
-    type Error = Error;
+    type Error = BoxedError;
 
     fn unit_variant(self) -> Result<()> {
         Ok(())
@@ -240,12 +242,12 @@ impl<'de> Callback<'_, 'de> {
         let result = (self.0)(Reader(&mut |request, callback| {
             parser(request, callback).map_err(|error| {
                 parser_error = Some(error);
-                Error::Message(String::new())
+                de::Error::custom("")
             })
         }));
         let Err(error) = result else { return Ok(Scalar::None) };
         // Ron adds the name of the struct or enum to the first four.
-        Err(parser_error.unwrap_or_else(|| match error {
+        Err(parser_error.unwrap_or_else(|| match *error.0 {
             Error::NoSuchEnumVariant { expected, found, .. } => {
                 E::unknown_variant(&found, expected)
             }

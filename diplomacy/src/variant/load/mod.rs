@@ -17,7 +17,7 @@ use boardjudge_kernel::{Seats, sort};
 
 use self::special::RuleLoader;
 use super::condition::Condition;
-use super::file::{Diplomacy, PowerEntry, VariantFile, merged};
+use super::file::{Borders, Diplomacy, PowerEntry, VariantFile, merged};
 use super::names::NameFault;
 use super::{Data, PowerData, Resolver, Variant, VariantError, lint, subset};
 use crate::board::{ProvinceData, Spellings};
@@ -140,8 +140,11 @@ impl<'a> Loader<'a> {
         }
         let powers = self.powers(&file.powers);
         let mut steps = self.steps(&file.borders, None);
-        steps.sort_unstable();
-        steps.append(&mut self.steps(&file.one_way, Some(&steps)));
+        let Borders { army, fleet, both } = &file.one_way;
+        if !(army.is_empty() && fleet.is_empty() && both.is_empty()) {
+            sort::sort_by(&mut steps, Ord::cmp);
+            steps.append(&mut self.steps(&file.one_way, Some(&steps)));
+        }
         let rules = RuleLoader { loader: &self, powers: &powers };
         let restrictions: Vec<_> =
             file.restrictions.iter().filter_map(|entry| rules.restriction(entry)).collect();
