@@ -151,6 +151,9 @@ impl Variant {
     /// A fixed sentence about armies and fleets, with the variant's words for them. It must not name
     /// a province, since that might have one of those words in it.
     pub(crate) fn with_unit_names(&self, sentence: &str) -> String {
+        if UnitKind::BOTH.iter().all(|&kind| self.names().unit(kind).is_none()) {
+            return sentence.to_owned();
+        }
         let mut words: Vec<String> = Vec::new();
         for word in sentence.split(' ') {
             let bare = word.trim_end_matches(|c: char| !c.is_alphabetic());
