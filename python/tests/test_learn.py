@@ -8,7 +8,13 @@ from boardjudge.envs import DiplomacyEnv, MonopolyEnv
 from boardjudge.learn import Batch
 
 EDITIONS = [name for name in boardjudge.variants() if name.startswith("Monopoly")]
-MAPS = [name for name in boardjudge.variants() if name not in EDITIONS]
+TOO_LARGE = ["Europa Renovatio", "World War IV", "World War IV: Sea Lanes", "World War IV v6"]
+MAPS = [name for name in boardjudge.variants() if name not in EDITIONS and name not in TOO_LARGE]
+
+
+def test_a_map_with_too_many_orders_is_refused():
+    with pytest.raises(boardjudge.JudgeError, match="too many for a batch"):
+        Batch(TOO_LARGE[1], 1)
 
 
 @pytest.mark.parametrize("variant", MAPS)

@@ -180,9 +180,9 @@ impl Variant {
         self.winter().supply.iter().filter(applies)
     }
 
-    /// The only power that might build in a province. That is its owner, but in one of the further
-    /// sites which the owner cannot use, it is the player that alone meets the site's condition.
-    pub(crate) fn builder_in(&self, position: &Position, at: Province) -> Option<Power> {
+    /// The only power that might build in a province. That is its owner, but in a variant's further
+    /// build site which the owner cannot use, it is the player that alone meets the site's condition.
+    pub fn builder_in(&self, position: &Position, at: Province) -> Option<Power> {
         let owner = position.owner(at);
         let may_build = |&power: &Power| self.meets_site(position, power, at);
         if !self.data.further_sites.contains(&at) {

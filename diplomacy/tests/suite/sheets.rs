@@ -117,7 +117,7 @@ fn every_power_and_province_of_every_variant_can_be_written_by_its_name() {
         });
         let phase = phases.take(2).find(|phase| phase.kind() == PhaseKind::Movement).unwrap();
         let mut board = PositionBuilder::new(&variant, phase);
-        let mut sheet = format!("Next phase: {phase}\n");
+        let mut sheet = format!("Next phase: {}\n", variant.phase_name(phase));
         let mut expected = Vec::new();
         for (province, power) in
             map.provinces().zip(variant.players().iter().collect::<Vec<_>>().into_iter().cycle())
@@ -138,6 +138,14 @@ fn every_power_and_province_of_every_variant_can_be_written_by_its_name() {
             );
         }
     }
+}
+
+#[test]
+fn a_province_that_ends_with_a_powers_name_makes_no_row_of_a_table() {
+    let variant = Variant::built_in("Divided States").unwrap();
+    let report = puzzle(&variant, "S2021M\nAlabama:\nA Dothan - Columbus, Georgia\nA Mobile H");
+    assert!(report.rulings().iter().all(|ruling| ruling.power == "ALABAMA"), "{report}");
+    assert_eq!(report.rulings()[0].outcome, [boardjudge_diplomacy::Tag::Succeeds]);
 }
 
 #[test]

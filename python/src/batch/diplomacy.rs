@@ -212,7 +212,10 @@ impl Games for DiplomacyGames {
             } else {
                 position.occupant(province)
             };
-            match unit.map(|(power, _)| power).or_else(|| position.owner(province)) {
+            match unit
+                .map(|(power, _)| power)
+                .or_else(|| self.variant.builder_in(position, province))
+            {
                 Some(power) if self.seats[power.index()].is_some() => {
                     self.by_power[power.index()].push(order);
                 }

@@ -9,6 +9,7 @@ use crate::{Power, Variant};
 
 const MAX_CELLS: usize = 32;
 const MAX_CELLS_BEFORE_ORDER: usize = 8;
+const MAX_NAME_WORDS: usize = 4;
 
 pub(super) struct Row<'t> {
     pub power: Power,
@@ -31,7 +32,7 @@ impl Row<'_> {
             .find(is_no_place)
             .or_else(|| named().next().filter(|_| Shape::of(variant, line) != Shape::Order))?;
         let name = range_in(line, name)?;
-        if !names_a_place(variant, line) {
+        if !names_a_place(variant, line) || ends_a_place(variant, &line[..name.end], name.start) {
             return None;
         }
 
@@ -60,6 +61,16 @@ impl Row<'_> {
         }
         None
     }
+}
+
+/// Whether the text ends with the name of a province that begins before its last cell does, as
+/// `Columbus, Georgia` does.
+fn ends_a_place(variant: &Variant, text: &str, last_cell: usize) -> bool {
+    let spaces = text[..last_cell].rmatch_indices(' ').take(MAX_NAME_WORDS);
+    spaces.map(|(at, _)| &text[at..]).any(|end| {
+        let (first, _) = end.split_at(end.len() - (text.len() - last_cell));
+        first.contains(char::is_alphanumeric) && variant.map().province(end).is_some()
+    })
 }
 
 /// Whether a cell is a whole order by itself, as `Build A Par` is beside `A Mar`.

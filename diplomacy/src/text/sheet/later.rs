@@ -40,7 +40,12 @@ impl Reader<'_> {
                 }
                 let choices: Vec<_> = list.into_iter().flatten().collect();
                 let at = choices.first()?.province()?;
-                (author.or(position.occupier(at)).or(position.owner(at))?, choices)
+                (
+                    author
+                        .or(position.occupier(at))
+                        .or_else(|| self.variant.builder_in(position, at))?,
+                    choices,
+                )
             }
         };
         let is_taken = |order: &Order| {
