@@ -17,6 +17,7 @@
 //! ```
 
 pub mod agent;
+mod by_seat;
 mod diagnostic;
 mod entries;
 mod judge;
@@ -41,6 +42,7 @@ pub mod variant;
 
 pub use agent::call::Call;
 pub use agent::interface::{Agent, Failure};
+pub use by_seat::BySeat;
 pub use diagnostic::{Diagnostic, DiagnosticKind, Span, VariantError};
 pub use entries::Entries;
 pub use judge::{Accepted, Judge, Refused, Verdicts};

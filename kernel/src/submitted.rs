@@ -1,9 +1,7 @@
 //! An order beside the words that it came in.
 
-use std::collections::BTreeMap;
-
 use crate::text::excerpt;
-use crate::{Diagnostic, DiagnosticKind, Notation, Rules, Seat, Span, Verdicts};
+use crate::{BySeat, Diagnostic, DiagnosticKind, Notation, Rules, Seat, Span, Verdicts};
 
 /// No game has a use for more orders from one seat at once, and checking them takes time.
 const MOST_ORDERS: usize = 2048;
@@ -15,10 +13,10 @@ pub(crate) const SENT_AHEAD: &str = " (sent ahead)";
 pub type AuthoredOrders<R> = Vec<(Option<Seat>, SubmittedOrder<R>)>;
 
 /// The orders of one phase with their words, by seat.
-pub type OrdersBySeat<R> = BTreeMap<Seat, Vec<SubmittedOrder<R>>>;
+pub type OrdersBySeat<R> = BySeat<Vec<SubmittedOrder<R>>>;
 
 /// The orders that each seat has sent ahead.
-pub(crate) type LaterBySeat<R> = BTreeMap<Seat, Vec<LaterOrder<R>>>;
+pub(crate) type LaterBySeat<R> = BySeat<Vec<LaterOrder<R>>>;
 
 /// All the orders that a text gives.
 #[derive(Clone, Debug)]

@@ -96,7 +96,7 @@ fn orders(variant: &Variant, position: &Position, saved: &SavedPhase) -> OrdersB
             && variant.players().contains(power)
         {
             let lines = SubmittedOrder::read_recorded(variant, position, power, text);
-            orders.entry(power).or_default().extend(lines);
+            orders.get_or_default(power).extend(lines);
         }
     }
     orders

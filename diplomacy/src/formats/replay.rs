@@ -272,9 +272,14 @@ impl Replayer {
             return None;
         }
         *position = recorded;
-        let only_ours = ours.difference(&theirs).cloned().collect();
-        let only_recorded = theirs.difference(&ours).cloned().collect();
-        Some(Mismatch { phase, only_ours, only_recorded })
+        let only_in = |these: &[String], those: &[String]| {
+            these.iter().filter(|fact| those.binary_search(fact).is_err()).cloned().collect()
+        };
+        Some(Mismatch {
+            phase,
+            only_ours: only_in(&ours, &theirs),
+            only_recorded: only_in(&theirs, &ours),
+        })
     }
 
     /// The units that the last orders left with nowhere to retreat, which some judges still list.

@@ -30,7 +30,7 @@ impl Reporting for Variant {
     }
 
     fn facts(&self, position: &Position) -> Vec<String> {
-        moderation::facts(self, position, &[]).into_iter().collect()
+        moderation::facts(self, position, &[])
     }
 
     fn advice(&self, position: &Position, power: Power, orders: &[Order]) -> Vec<String> {

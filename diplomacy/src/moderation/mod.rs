@@ -4,8 +4,6 @@ mod edits;
 
 pub(crate) use self::edits::apply_edits;
 
-use std::collections::BTreeSet;
-
 use boardjudge_kernel::Decision;
 use boardjudge_kernel::sort::sort_by;
 use boardjudge_kernel::text::{counted, listing};
@@ -16,23 +14,19 @@ use crate::rules::fog::as_seen;
 use crate::variant::build_sites;
 use crate::{Event, Judge, Order, Orders, Outcome, PhaseKind, Position, Power, Unit, Variant};
 
-/// A position as a set of statements, without the dislodged units that are `gone`.
-pub(crate) fn facts(
-    variant: &Variant,
-    position: &Position,
-    gone: &[(Power, Unit)],
-) -> BTreeSet<String> {
+/// A position as a sorted list of statements, without the dislodged units that are `gone`.
+pub(crate) fn facts(variant: &Variant, position: &Position, gone: &[(Power, Unit)]) -> Vec<String> {
     let map = variant.map();
-    let mut facts = BTreeSet::from([format!("phase {}", position.phase().code())]);
+    let mut facts = vec![format!("phase {}", position.phase().code())];
     for (power, unit) in position.units() {
-        facts.insert(format!("{} {}", variant.power_code(power), map.write_unit(unit)));
+        facts.push(format!("{} {}", variant.power_code(power), map.write_unit(unit)));
     }
     for (power, unit) in position.dislodged().filter(|unit| !gone.contains(unit)) {
-        facts.insert(format!("{} *{}", variant.power_code(power), map.write_unit(unit)));
+        facts.push(format!("{} *{}", variant.power_code(power), map.write_unit(unit)));
     }
     for &centre in map.centres() {
         if let Some(owner) = position.owner(centre) {
-            facts.insert(format!("{} owns {}", variant.power_code(owner), map.code(centre)));
+            facts.push(format!("{} owns {}", variant.power_code(owner), map.code(centre)));
         }
     }
     for province in map.provinces().filter(|_| position.has_memory()) {
@@ -40,12 +34,13 @@ pub(crate) fn facts(
         if let Some(power) =
             position.last_occupier(province).filter(|_| !position.is_occupied(province))
         {
-            facts.insert(format!("{} last occupied {code}", variant.power_code(power)));
+            facts.push(format!("{} last occupied {code}", variant.power_code(power)));
         }
         if let Some(power) = position.home(province) {
-            facts.insert(format!("{} has a home in {code}", variant.power_code(power)));
+            facts.push(format!("{} has a home in {code}", variant.power_code(power)));
         }
     }
+    sort_by(&mut facts, Ord::cmp);
     facts
 }
 

@@ -1,13 +1,13 @@
 //! Who played each power in a phase, and which powers sent nothing.
 
-use std::collections::BTreeMap;
+use boardjudge_kernel::BySeat;
 
 use super::{Intent, ReadOrder, Report};
 use crate::{Position, Power, Record, Seats};
 
 #[derive(Clone, Debug)]
 pub(super) struct Attendance {
-    names: BTreeMap<Power, String>,
+    names: BySeat<String>,
     /// The powers that were to order, and had not submitted.
     absent: Seats,
     resigned: Seats,
@@ -18,7 +18,7 @@ impl Attendance {
     pub fn of_orders(position: &Position, given: &[ReadOrder]) -> Attendance {
         let present = given.iter().filter_map(ReadOrder::order).map(|(power, _)| power).collect();
         let absent = position.powers_to_order() - present;
-        Attendance { names: BTreeMap::new(), absent, resigned: Seats::NONE }
+        Attendance { names: BySeat::new(), absent, resigned: Seats::NONE }
     }
 
     /// Without the absences of any other powers than these.

@@ -339,6 +339,7 @@ impl<'a> VariantFile<'a> {
 }
 
 /// Takes the inherited value unless there is one of its own.
+#[inline(never)]
 fn inherit<T>(own: &mut Option<T>, inherited: &mut Option<T>) {
     if own.is_none() {
         mem::swap(own, inherited);

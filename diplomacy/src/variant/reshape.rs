@@ -1,7 +1,8 @@
 //! What becomes of inherited borders and fleets when a file changes a province's terrain or coasts.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::HashMap;
 
+use boardjudge_kernel::sort::sort_by;
 use boardjudge_kernel::text::{excerpt, fold, is_same_name, listing};
 use boardjudge_kernel::variant::{Sources, Text};
 
@@ -22,8 +23,8 @@ struct Reshaped<'a> {
 struct Reshaping<'a> {
     provinces: Vec<Reshaped<'a>>,
     by_name: HashMap<String, usize>,
-    /// For each province, the neighbours whose fleet border reached none of its new coasts.
-    lost: BTreeMap<usize, Vec<Text<'a>>>,
+    /// Each province with each neighbour whose fleet border reached none of its new coasts.
+    lost: Vec<(usize, Text<'a>)>,
 }
 
 /// Takes from `base` what the provinces of `file` no longer allow. An army's border goes if an end
@@ -31,7 +32,7 @@ struct Reshaping<'a> {
 /// has lost its coasts, their borders and fleets become the province's own.
 pub(super) fn apply<'a>(file: &VariantFile<'a>, base: &mut VariantFile<'a>, sources: &Sources) {
     let mut reshaping =
-        Reshaping { provinces: Vec::new(), by_name: HashMap::new(), lost: BTreeMap::new() };
+        Reshaping { provinces: Vec::new(), by_name: HashMap::new(), lost: Vec::new() };
     for entry in &file.provinces {
         if (entry.terrain.is_some() || entry.coasts.is_some())
             && let Some(old) =
@@ -126,7 +127,7 @@ impl<'a> Reshaping<'a> {
         if coasts.iter().any(|known| is_same_name(known, coast)) {
             return Some(end.clone());
         }
-        self.lost.entry(index).or_default().push(neighbour.clone());
+        self.lost.push((index, neighbour.clone()));
         None
     }
 
@@ -142,17 +143,25 @@ impl<'a> Reshaping<'a> {
             let name = without_coast(place);
             codes.get(&fold(name)).unwrap_or(&name).to_uppercase()
         };
-        let mut stated = BTreeSet::new();
+        let mut stated = vec![Vec::new(); self.provinces.len()];
+        let mut lost = stated.clone();
+        for (index, neighbour) in &self.lost {
+            lost[*index].push(code_of(neighbour));
+        }
         for borders in [&file.borders, &file.one_way, &base.borders, &base.one_way] {
             for (one, other) in pairs(&borders.fleet).chain(pairs(&borders.both)) {
                 for (end, neighbour) in [(one, other), (other, one)] {
-                    stated.extend(self.find(end).map(|index| (index, code_of(neighbour))));
+                    if let Some(index) = self.find(end) {
+                        stated[index].push(code_of(neighbour));
+                    }
                 }
             }
         }
-        for (&index, lost) in &self.lost {
-            let mut missing: BTreeSet<_> = lost.iter().map(|it| code_of(it)).collect();
-            missing.retain(|neighbour| !stated.contains(&(index, neighbour.clone())));
+        for (index, (mut missing, mut stated)) in lost.into_iter().zip(stated).enumerate() {
+            sort_by(&mut stated, Ord::cmp);
+            sort_by(&mut missing, Ord::cmp);
+            missing.dedup();
+            missing.retain(|neighbour| stated.binary_search(neighbour).is_err());
             let Some(example) = missing.first() else { continue };
             let Reshaped { code, coasts, .. } = &self.provinces[index];
             let message = format!(
@@ -164,10 +173,10 @@ impl<'a> Reshaping<'a> {
             let help = format!(
                 "state each with its coast: `borders: (fleet: {{{coast:?}: [{example:?}]}})`"
             );
-            if stated.iter().any(|&(province, _)| province == index) {
-                sources.warn_at(code, message, help);
-            } else {
+            if stated.is_empty() {
                 sources.fault_at(code, message, help);
+            } else {
+                sources.warn_at(code, message, help);
             }
         }
     }

@@ -53,7 +53,7 @@ impl<R: Notation> Record<R> {
             *step = Arc::new(step_seen_by(&rules, step, before, seats));
             before = step.after.clone();
         }
-        self.pending = of_seats(&self.pending, seats);
+        self.pending.retain(|&seat, _| seats.contains(seat));
         self.fog = Fog::SeenBy(seats);
     }
 
@@ -108,14 +108,6 @@ fn step_seen_by<R: Notation>(
     }
 }
 
-fn of_seats<R: Notation>(orders: &OrdersBySeat<R>, seats: Seats) -> OrdersBySeat<R> {
-    let mut kept = OrdersBySeat::new();
-    for (&seat, lines) in orders.iter().filter(|&(&seat, _)| seats.contains(seat)) {
-        kept.insert(seat, lines.clone());
-    }
-    kept
-}
-
 /// The seats' own lines, and of the others' orders those that the events show.
 fn orders_seen_by<R: Notation>(
     rules: &R,
@@ -123,10 +115,11 @@ fn orders_seen_by<R: Notation>(
     seen_events: &EventLog<R>,
     seats: Seats,
 ) -> OrdersBySeat<R> {
-    let mut seen = of_seats(orders, seats);
+    let mut seen = orders.clone();
+    seen.retain(|&seat, _| seats.contains(seat));
     for (seat, order) in seen_events.events().filter_map(|event| rules.order_shown_by(event)) {
         if !seats.contains(seat) {
-            seen.entry(seat).or_default().push(SubmittedOrder::from_order(rules, order));
+            seen.get_or_default(seat).push(SubmittedOrder::from_order(rules, order));
         }
     }
     seen

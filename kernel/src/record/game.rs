@@ -1,13 +1,13 @@
 //! The record itself: looking at its steps, and adding one.
 
-use std::{collections::BTreeMap, ops::Range, sync::Arc};
+use std::{ops::Range, sync::Arc};
 
 use serde_json::{Map, Value};
 
 use super::{Audience, Message, RecordError, Step, branch::Branch, fog::Fog};
 use crate::submitted::LaterBySeat;
 use crate::text::fold;
-use crate::{Input, Judge, Notation, Observer, OrdersBySeat, Rng, Seat, Seats, Turn};
+use crate::{BySeat, Input, Judge, Notation, Observer, OrdersBySeat, Rng, Seat, Seats, Turn};
 
 /// A game with all that its file holds.
 ///
@@ -29,7 +29,7 @@ pub struct Record<R: Notation> {
     /// The orders that were sent ahead. Those for the present phase have put their choice in `pending`.
     pub(super) later: LaterBySeat<R>,
     /// Who played each seat at the start. A replacement's name is in its step.
-    pub(super) first_players: BTreeMap<Seat, String>,
+    pub(super) first_players: BySeat<String>,
     pub(super) messages: Vec<Message>,
     pub(super) metadata: Map<String, Value>,
     pub(super) limit: Option<u32>,
@@ -56,7 +56,7 @@ impl<R: Notation> Record<R> {
             steps: Vec::new(),
             pending: OrdersBySeat::new(),
             later: LaterBySeat::new(),
-            first_players: BTreeMap::new(),
+            first_players: BySeat::new(),
             messages: Vec::new(),
             metadata: Map::new(),
             limit: None,

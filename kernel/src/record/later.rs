@@ -16,7 +16,7 @@ impl<R: Notation> Record<R> {
     /// Keeps a seat's new orders for later phases, in place of those that they replace.
     pub(super) fn keep_later_orders(&mut self, seat: Seat, new: &[LaterOrder<R>]) {
         let rules = self.judge.rules();
-        let kept = self.later.entry(seat).or_default();
+        let kept = self.later.get_or_default(seat);
         kept.retain(|old| !new.iter().any(|new| rules.replaces_later_order(new, old)));
         kept.extend_from_slice(new);
     }
@@ -73,7 +73,7 @@ impl<R: Notation> Record<R> {
             trial.push(line(later, choice));
             self.validate(seat, &mut trial);
             if let Some(chosen) = trial.pop().filter(|line| line.followed().is_some()) {
-                self.pending.entry(seat).or_default().push(chosen);
+                self.pending.get_or_default(seat).push(chosen);
                 return;
             }
         }

@@ -170,7 +170,7 @@ impl<R: Notation> Record<R> {
             let had_room = counts[seat.index()] <= MOST_LATER_CHOICES;
             counts[seat.index()] += order.choices.len();
             if allowed.contains(seat) && counts[seat.index()] <= MOST_LATER_CHOICES {
-                ahead.entry(seat).or_default().push(order);
+                ahead.get_or_default(seat).push(order);
             } else if had_room {
                 now.push((Some(seat), too_many(&order)));
             }
@@ -182,10 +182,10 @@ impl<R: Notation> Record<R> {
         for (author, mut line) in now {
             if line.is_talk() {
                 if let Some(seat) = writers.single().or(author.filter(|&it| writers.contains(it))) {
-                    given.entry(seat).or_default().push(line);
+                    given.get_or_default(seat).push(line);
                 }
             } else if let Some(seat) = author.filter(|&seat| allowed.contains(seat)) {
-                given.entry(seat).or_default().push(line);
+                given.get_or_default(seat).push(line);
             } else {
                 line.reject_author(self.rules(), only, author);
                 receipt.faults.extend(line.rejection());

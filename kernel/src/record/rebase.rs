@@ -113,11 +113,11 @@ impl<'f, R: Reporting> Rebase<'_, 'f, R> {
     fn carry_later_orders(&mut self) {
         let now = self.old.rules().phase(self.old.state());
         self.record.remove_chosen_orders();
-        for orders in self.record.later.values_mut() {
+        for (_, orders) in self.record.later.iter_mut() {
             orders.retain(|later| later.phase < now);
         }
         for (&seat, orders) in &self.old.later {
-            self.record.later.entry(seat).or_default().extend_from_slice(orders);
+            self.record.later.get_or_default(seat).extend_from_slice(orders);
         }
         self.record.choose_later_orders();
     }
@@ -165,7 +165,7 @@ impl<'f, R: Reporting> Rebase<'_, 'f, R> {
                 Some("") => {
                     // They were never asked, and so have missed nothing.
                     for seat in undecided.iter() {
-                        self.record.pending.entry(seat).or_default();
+                        self.record.pending.get_or_default(seat);
                     }
                     Ok(undecided)
                 }

@@ -82,7 +82,7 @@ impl<R: Reporting> Record<R> {
     fn describe_orders(&self, step: usize) -> String {
         let mut orders = self.reported_orders(step).unwrap_or_default();
         orders.retain(|_, lines| !lines.is_empty());
-        let Some((&seat, lines)) = orders.first_key_value() else {
+        let Some((&seat, lines)) = orders.iter().next() else {
             return if self.seen_by().is_some() { "no orders in sight" } else { "no orders" }
                 .into();
         };

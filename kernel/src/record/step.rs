@@ -54,7 +54,7 @@ impl<R: Notation> Input<R> {
     pub fn orders(rules: &R, submissions: &Submissions<R::Order>) -> Self {
         let mut orders = OrdersBySeat::new();
         for (seat, order) in submissions.iter() {
-            orders.entry(seat).or_default().push(SubmittedOrder::from_order(rules, order.clone()));
+            orders.get_or_default(seat).push(SubmittedOrder::from_order(rules, order.clone()));
         }
         Input::Orders(orders)
     }
@@ -123,7 +123,7 @@ impl<R: Notation> Step<R> {
                     submissions.submit(seat, orders_in(lines));
                 }
                 let verdicts = judge.play(&mut state, &submissions, &mut events);
-                for (&seat, lines) in orders {
+                for (&seat, lines) in orders.iter_mut() {
                     note_verdicts(&rules, &before, seat, lines, verdicts);
                 }
             }

@@ -6,9 +6,9 @@ mod read;
 mod variant;
 mod write;
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use crate::Entries;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -29,8 +29,8 @@ const FORMATS: RangeInclusive<u32> = 1..=2;
 const TALK: &str = "it was not meant as an order";
 
 /// By the name of each seat.
-type OrderEntries = BTreeMap<String, Vec<OrderEntry>>;
-type LaterEntries = BTreeMap<String, Vec<LaterEntry>>;
+type OrderEntries = Entries<Vec<OrderEntry>>;
+type LaterEntries = Entries<Vec<LaterEntry>>;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -42,15 +42,15 @@ struct GameFile {
     #[serde(skip_serializing_if = "Option::is_none")]
     limit: Option<u32>,
     /// By seat: who played it at the start.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    players: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    players: Entries<String>,
     #[serde(default)]
     metadata: Map<String, Value>,
     start: Value,
     steps: Vec<StepEntry>,
     #[serde(default)]
     pending: OrderEntries,
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     later: LaterEntries,
     #[serde(default)]
     messages: Vec<Message>,
@@ -84,7 +84,7 @@ pub(super) struct StepEntry {
     edit: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ends: Option<(EndedBy, Vec<String>)>,
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     later: LaterEntries,
     /// What changed in the position, as a JSON merge patch.
     result: Value,
@@ -98,7 +98,7 @@ struct BranchEntry {
     after_step: usize,
     steps: Vec<StepEntry>,
     pending: OrderEntries,
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     later: LaterEntries,
 }
 

@@ -67,7 +67,7 @@ impl<R: Notation> Record<R> {
         let mut record = Record::starting_from(&rules, start);
         record.start_as_read = Some(Arc::new(file.start.clone()));
 
-        for (seat, name) in &file.players {
+        for (seat, name) in file.players.iter() {
             let seat = record.read_seat(seat).map_err(|cause| impossible("`players`", cause))?;
             record.name_player(seat, Some(name)).map_err(|cause| impossible("`players`", cause))?;
         }
@@ -171,7 +171,7 @@ impl<R: Notation> Record<R> {
     fn read_pending(&mut self, entries: &OrderEntries) -> Result<OrdersBySeat<R>, FileError> {
         let mut pending =
             self.read_orders(entries).map_err(|cause| impossible("`pending`", cause))?;
-        for (&seat, lines) in &mut pending {
+        for (&seat, lines) in pending.iter_mut() {
             self.validate(seat, lines);
         }
         Ok(pending)
@@ -179,9 +179,9 @@ impl<R: Notation> Record<R> {
 
     fn read_orders(&self, entries: &OrderEntries) -> Result<OrdersBySeat<R>, String> {
         let mut orders = OrdersBySeat::new();
-        for (name, entries) in entries {
+        for (name, entries) in entries.iter() {
             let seat = self.read_seat(name)?;
-            let lines = orders.entry(seat).or_default();
+            let lines = orders.get_or_default(seat);
             for entry in entries {
                 lines.append(&mut self.read_order(seat, entry));
             }
@@ -215,7 +215,7 @@ impl<R: Notation> Record<R> {
     fn read_later(&self, entries: &LaterEntries) -> Result<LaterBySeat<R>, String> {
         let rules = self.rules();
         let mut later = LaterBySeat::new();
-        for (name, entries) in entries {
+        for (name, entries) in entries.iter() {
             let seat = self.read_seat(name)?;
             let read_choice = |text: &String| {
                 let order = rules.parse_order(self.state(), seat, text);
@@ -223,7 +223,7 @@ impl<R: Notation> Record<R> {
             };
             for LaterEntry { phase, typed, choices } in entries {
                 let no_phase = || format!("{:?} is no phase", excerpt(phase));
-                later.entry(seat).or_default().push(LaterOrder {
+                later.get_or_default(seat).push(LaterOrder {
                     text: typed.clone(),
                     span: Span::whole(typed),
                     phase: rules.parse_phase(phase).ok_or_else(no_phase)?,

@@ -131,7 +131,7 @@ impl<R: Notation> StepWriter<'_, R> {
 }
 
 fn order_entries<R: Notation>(rules: &R, orders: &OrdersBySeat<R>) -> OrderEntries {
-    let mut by_name = OrderEntries::new();
+    let mut by_name = OrderEntries::default();
     for (&seat, lines) in orders {
         let mut entries = Vec::with_capacity(lines.len());
         for line in lines {
@@ -147,20 +147,20 @@ fn order_entries<R: Notation>(rules: &R, orders: &OrdersBySeat<R>) -> OrderEntri
                 OrderEntry::Annotated { typed, order, refused }
             });
         }
-        by_name.insert(rules.seat_name(seat), entries);
+        by_name.push(rules.seat_name(seat), entries);
     }
     by_name
 }
 
 fn later_entries<R: Notation>(rules: &R, later: &LaterBySeat<R>) -> LaterEntries {
-    let mut by_name = LaterEntries::new();
+    let mut by_name = LaterEntries::default();
     for (&seat, orders) in later {
         let entries = orders.iter().map(|order| LaterEntry {
             phase: rules.write_phase(&order.phase),
             typed: order.text.clone(),
             choices: order.choices.iter().map(|choice| rules.write_order(choice)).collect(),
         });
-        by_name.insert(rules.seat_name(seat), entries.collect());
+        by_name.push(rules.seat_name(seat), entries.collect());
     }
     by_name
 }
