@@ -84,7 +84,6 @@ enum AnyGraph {
 enum WideGraph {
     Two(SeaGraph<2>),
     Four(SeaGraph<4>),
-    Eight(SeaGraph<8>),
     Widest(SeaGraph<WIDE>),
 }
 
@@ -95,7 +94,6 @@ macro_rules! with_graph {
             AnyGraph::Wide(wide) => out_of_line(move || match &**wide {
                 WideGraph::Two($graph) => $answer,
                 WideGraph::Four($graph) => $answer,
-                WideGraph::Eight($graph) => $answer,
                 WideGraph::Widest($graph) => $answer,
             }),
         }
@@ -117,7 +115,6 @@ impl Seas {
             0..=1 => AnyGraph::Narrow(SeaGraph::new(count, fleet_borders)),
             2 => wide(WideGraph::Two(SeaGraph::new(count, fleet_borders))),
             3..=4 => wide(WideGraph::Four(SeaGraph::new(count, fleet_borders))),
-            5..=8 => wide(WideGraph::Eight(SeaGraph::new(count, fleet_borders))),
             _ => wide(WideGraph::Widest(SeaGraph::new(count, fleet_borders))),
         };
         Seas {

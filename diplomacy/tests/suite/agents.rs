@@ -95,7 +95,10 @@ fn seats_that_are_not_at_the_table_are_left_out_or_refused() {
     assert_eq!(game.messages()[0].to, ["LIBERIA"]);
     let no_such_seat = Some(RecordError::NoSuchSeat(stranger));
     assert_eq!(game.resign(stranger).err(), no_such_seat);
-    assert_eq!(game.play(Input::Orders([(stranger, Vec::new())].into())).err(), no_such_seat);
+    assert_eq!(
+        game.play(Input::Orders([(stranger, Vec::new())].into_iter().collect())).err(),
+        no_such_seat
+    );
     let unit = variant.map().parse_unit("A FRE").unwrap();
     assert!(PositionBuilder::new(&variant, game.state().phase()).unit(stranger, unit).is_err());
 }

@@ -159,7 +159,7 @@ impl<R: Notation> Record<R> {
                     *author = only;
                     first.reject_as_no_order();
                 }
-                (None, Some(seat)) => _ = given.insert(seat, Vec::new()),
+                (None, Some(seat)) => given.insert(seat, Vec::new()),
                 (None, None) => {}
             }
         }
