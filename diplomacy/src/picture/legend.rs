@@ -9,7 +9,8 @@ use kurbo::{Point, Vec2};
 use super::curve::Curve;
 use super::scene::Scene;
 use super::signs::Sign;
-use super::{Atlas, fog, pieces};
+use super::svg::{Coords, translated};
+use super::{Atlas, KeyEntry, fog, pieces};
 use crate::UnitKind;
 
 const HEADER: f64 = 58.0;
@@ -128,6 +129,9 @@ fn key(atlas: &Atlas, scene: &Scene, signs: &[Sign], flow: &mut Flow) -> String 
         pieces::unit(UnitKind::Fleet, SAMPLE, at)
     });
     entry("supply centre", 16.0, &|at| pieces::centre(Colour::WHITE, at));
+    for KeyEntry { meaning, sample } in &atlas.artwork.key {
+        entry(meaning, 40.0, &|at| translated(Coords(at), sample));
+    }
     if scene.position.viewers().is_some() {
         entry("fog of war", 32.0, &fog::sample);
     }

@@ -66,7 +66,24 @@ struct Artwork {
     below: String,
     /// Whole layers, drawn over the owners' colours.
     above: Vec<String>,
+    /// `None` for a designer's map, whose names are part of `above`.
+    labels: Option<Labels>,
     centres: CentreMarks,
+    /// The signs on this map that the key must explain.
+    key: Vec<KeyEntry>,
+}
+
+/// The contents of the layer `names`, in both of the ways to label provinces.
+struct Labels {
+    names: String,
+    codes: String,
+}
+
+/// A sign on the map, as the key explains it.
+struct KeyEntry {
+    meaning: &'static str,
+    /// SVG that is centred on the origin, and at most 40 wide and 20 high.
+    sample: String,
 }
 
 /// How supply centres are marked.
@@ -228,6 +245,9 @@ impl Atlas {
             layer("highlights", SHOWN, ""),
         ];
         layers.extend_from_slice(&self.artwork.above);
+        if let Some(labels) = &self.artwork.labels {
+            layers.push(layer("names", SHOWN, &labels.names));
+        }
         let is_ours = matches!(self.artwork.centres, CentreMarks::Ours(_));
         let display = if is_ours { SHOWN } else { HIDDEN };
         layers.push(layer("supply-centers", &rings(display), &centres));

@@ -70,5 +70,5 @@ pub(super) fn of(source: &Source, geometry: &Geometry) -> Result<Artwork, Diagno
     let scaled =
         |half| format!(r#"<g transform="scale({})" {defaults}>{half}</g>"#, geometry.scale);
     let above = vec![layer("names", SHOWN, &scaled(above))];
-    Ok(Artwork { below: scaled(below), above, centres })
+    Ok(Artwork { below: scaled(below), above, labels: None, centres, key: Vec::new() })
 }

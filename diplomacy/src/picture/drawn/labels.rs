@@ -6,6 +6,7 @@ use boardjudge_draw::{Colour, Face, Label};
 use boardjudge_kernel::sort::{sort_by, sort_by_key};
 use kurbo::{Point, Rect, Shape, Size, Vec2};
 
+use crate::picture::Labels;
 use crate::picture::board::Board;
 use crate::picture::pieces::Pieces;
 use crate::{Map, Province, Terrain};
@@ -37,7 +38,7 @@ pub(super) fn place(
     board: &mut Board,
     pieces: &Pieces,
     mut taken: Vec<Rect>,
-) -> (Vec<(Province, Point)>, String) {
+) -> (Vec<(Province, Point)>, Labels) {
     let mut steps = Vec::new();
     for x in -22..=22 {
         for y in -22..=22 {
@@ -56,6 +57,7 @@ pub(super) fn place(
             _ = write!(names, "{}", label.face(Face::Italic).colour(AT_SEA).within(36.0));
         }
     }
+    let mut labels = Labels { codes: names.clone(), names };
     let areas: Vec<_> = board.shapes.iter().map(|shape| shape.area().abs() as u64).collect();
     let mut smallest_first: Vec<_> = map.provinces().collect();
     sort_by_key(&mut smallest_first, |province| areas[province.index()]);
@@ -65,10 +67,10 @@ pub(super) fn place(
         if map.is_centre(province) {
             dots.push((province, placer.dot(province, pieces.room_for_centre())));
         }
-        names += &placer.name(province);
+        placer.label(province, &mut labels);
     }
     board.names = placer.taken.split_off(first);
-    (dots, names)
+    (dots, labels)
 }
 
 impl Placer<'_> {
@@ -80,7 +82,8 @@ impl Placer<'_> {
         at
     }
 
-    fn name(&mut self, province: Province) -> String {
+    /// Places a name. The code goes in the same room, so that orders take the same way round either.
+    fn label(&mut self, province: Province, labels: &mut Labels) {
         let is_sea = self.map.terrain(province) == Terrain::Sea;
         let (face, colour) = if is_sea { (Face::Italic, AT_SEA) } else { (Face::Regular, ON_LAND) };
         let mut least = f64::MAX;
@@ -95,13 +98,15 @@ impl Placer<'_> {
                 chosen = Some((form, Rect::from_center_size(at, size)));
             }
         }
-        let Some((Form { lines, size, .. }, room)) = chosen else { return String::new() };
+        let Some((Form { lines, size, .. }, room)) = chosen else { return };
         self.taken.push(room);
         let label = |(row, line): (usize, &String)| {
             let at = (room.center().x, room.y0 + size * LEADING * (row as f64 + 0.5));
             Label::new(line, at, size).face(face).colour(colour).within(room.width()).to_string()
         };
-        lines.iter().enumerate().map(label).collect()
+        labels.names.extend(lines.iter().enumerate().map(label));
+        let code = Label::new(self.map.code(province), room.center(), 16.0).face(face);
+        _ = write!(labels.codes, "{}", code.colour(colour).within(room.width().max(36.0)));
     }
 
     fn forms(&self, province: Province, face: Face, scale: f64) -> Vec<Form> {

@@ -22,9 +22,9 @@ use super::svg::{SHOWN, layer, outline};
 use super::{Artwork, CentreMarks};
 use crate::{Map, Terrain};
 
-const LAND: Colour = Colour::hex(0xf3ead3);
+pub(super) const LAND: Colour = Colour::hex(0xf3ead3);
 pub(super) const BORDER: Colour = Colour::hex(0x6e6350);
-const SEA: Colour = Colour::hex(0xc9dde3);
+pub(super) const SEA: Colour = Colour::hex(0xc9dde3);
 const SEA_BORDER: Colour = Colour::hex(0x7396a6);
 const SHALLOWS: Colour = Colour::hex(0xdcebee);
 const IMPASSABLE: &str = concat!(
@@ -39,10 +39,11 @@ pub(super) fn draw(map: &Map, pieces: &Pieces) -> (Board, Artwork) {
         None => (grown(map), None),
     };
     let links = Links::of(map, &mut board);
-    let (dots, names) = labels::place(map, &mut board, pieces, links.boxes);
+    let (dots, labels) = labels::place(map, &mut board, pieces, links.boxes);
     let below = background(map, &board, impassable.as_ref());
-    let above = vec![layer("links", SHOWN, &links.svg), layer("names", SHOWN, &names)];
-    (board, Artwork { below, above, centres: CentreMarks::Ours(dots) })
+    let above = vec![layer("links", SHOWN, &links.svg)];
+    let centres = CentreMarks::Ours(dots);
+    (board, Artwork { below, above, labels: Some(labels), centres, key: Vec::new() })
 }
 
 fn grown(map: &Map) -> Board {
