@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-pub use boardjudge_draw::{Colour, ParseColourError, Picture, PngError};
+pub use boardjudge_draw::{Colour, ParseColourError, Picture, PngError, Substitute};
 use boardjudge_draw::{Series, line_chart};
 
 use crate::{Record, Reporting, Seats};
@@ -14,6 +14,11 @@ pub trait Draw: Reporting {
 
     /// The colour of each seat, by its index.
     fn colours(&self) -> Vec<Colour>;
+
+    /// What a PNG shows in place of names whose letters no font has. By default it shows question marks.
+    fn substitutes(&self) -> Vec<Substitute> {
+        Vec::new()
+    }
 
     /// Some steps of a game that belong together, or with none of them played the position in which
     /// they are due. Unjudged orders are drawn only for the `revealed` seats.
@@ -52,5 +57,6 @@ impl<R: Draw> Record<R> {
             title += ", under fog of war";
         }
         line_chart(&title, series, &|period| rules.write_period(period as u32))
+            .with_substitutes(rules.substitutes())
     }
 }

@@ -8,7 +8,7 @@ import os
 import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 from . import _agents, _native
 from ._results import (
@@ -27,6 +27,7 @@ from ._results import (
     natural,
     one_text_a_seat,
     seed_of,
+    warn,
 )
 
 
@@ -366,6 +367,8 @@ class Game:
         *,
         pending: bool | str = False,
         map: FilePath | None = None,
+        labels: Literal["names", "codes"] | None = None,
+        region: Texts | None = None,
         seat: str | None = None,
         private: bool = False,
     ) -> Picture:
@@ -373,10 +376,13 @@ class Game:
 
         `pending` adds everybody's unjudged orders, or one seat's. `map` is a designer's SVG.
         `seat` draws that seat's view, with its unjudged orders, and `private` the game master's.
+        `labels="codes"` labels provinces as reports do, and `region` shows only some provinces, or
+        some powers' homes.
         """
+        shown = {"file": map, "labels": labels, "region": lines(region)}
         seats = lines(seat) or ([pending] if isinstance(pending, str) else [])
         shows_all_pending = not isinstance(pending, str) and bool(pending)
-        return Picture(self._game.draw(phase, seats, private, shows_all_pending, map))
+        return Picture(self._game.draw(phase, seats, private, shows_all_pending, shown))
 
     def chart(self, *, seat: str | None = None, private: bool = False) -> Picture:
         """The scores over the game."""
@@ -389,13 +395,18 @@ class Game:
         svg: bool = False,
         width: int | None = None,
         map: FilePath | None = None,
+        labels: Literal["names", "codes"] | None = None,
+        region: Texts | None = None,
     ) -> dict[str, list[Path]]:
         """Writes each seat's own report and maps into a folder, and returns the files by seat.
 
         They replace only earlier handouts that nobody has edited. The maps are PNG, unless `svg`.
+        `map`, `labels` and `region` are as for `draw`.
         """
         pixels = None if width is None else natural(width, "width")
-        files = self._game.write_handouts(folder, svg, pixels, map)
+        shown = {"file": map, "labels": labels, "region": lines(region)}
+        files, warning = self._game.write_handouts(folder, svg, pixels, shown)
+        warn(warning)
         return {seat: [Path(path) for path in paths] for seat, paths in files.items()}
 
     def save(self, path: FilePath, *, overwrite: bool = False) -> None:

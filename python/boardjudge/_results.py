@@ -1,5 +1,6 @@
 """What the judge hands back."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,6 +14,12 @@ FilePath: TypeAlias = str | PathLike[str]
 Texts: TypeAlias = str | Iterable[str]
 #: Free text, a list of lines of it, or either by seat.
 Orders: TypeAlias = Texts | Mapping[str, Texts]
+
+
+def warn(warning: str | None) -> None:
+    """Passes a warning of the judge's to whoever called the caller."""
+    if warning is not None:
+        warnings.warn(warning, stacklevel=3)
 
 
 def lines(texts: Orders | None) -> list[str]:
@@ -168,10 +175,13 @@ class Picture:
         return self._picture.svg()
 
     def to_png(self, width: int | None = None) -> bytes:
-        return self._picture.png(width)
+        """The bytes of a PNG file. It warns of names whose letters no installed font has."""
+        png, warning = self._picture.png(width)
+        warn(warning)
+        return png
 
     def save(self, path: FilePath, width: int | None = None) -> None:
         """Writes an `.svg` or a `.png` file. It replaces only an unedited picture of ours."""
-        self._picture.save(path, width)
+        warn(self._picture.save(path, width))
 
     _repr_svg_ = to_svg

@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use anyhow::{Result, bail, ensure};
 use boardjudge::session::{
     Advance, AudienceOptions, Detail, Drawing, ExportFormat, HandoutOptions, HoldsAGame,
-    ImportOptions, NotReady, OpenGame, OverviewOptions, PictureOutput, RulesOptions, SeededThrows,
-    Subject, Submission, wire,
+    ImportOptions, MapStyle, NotReady, OpenGame, OverviewOptions, PictureOutput, RulesOptions,
+    SeededThrows, Subject, Submission, wire,
 };
 use boardjudge_kernel::record::{Audience, RecordError};
 use boardjudge_kernel::text::excerpt;
@@ -329,12 +329,12 @@ impl Game {
         seats: Vec<String>,
         private: bool,
         pending: bool,
-        map: Option<PathBuf>,
+        map: MapArguments,
     ) -> PyResult<Picture> {
         let subject = phase.map_or(Subject::Present, Subject::Phase);
         self.read(py, |game| {
             let audience = game.audience(&AudienceOptions { seats, private, pending })?;
-            game.drawing(&subject, audience, map.as_deref()).map(Picture)
+            game.drawing(&subject, audience, map.file.as_deref(), &map.style()?).map(Picture)
         })
     }
 
@@ -348,10 +348,29 @@ impl Game {
         folder: PathBuf,
         is_svg: bool,
         width: Option<u32>,
-        map: Option<PathBuf>,
-    ) -> PyResult<wire::BySeat> {
-        let options = HandoutOptions { is_svg, width, map };
-        self.read(py, |game| Ok(game.write_handouts(&folder, &options)?.files))
+        map: MapArguments,
+    ) -> PyResult<(wire::BySeat, Option<String>)> {
+        self.read(py, |game| {
+            let options = HandoutOptions { is_svg, width, style: map.style()?, map: map.file };
+            let (handouts, warning) = game.write_handouts(&folder, &options)?;
+            Ok((handouts.files, warning))
+        })
+    }
+}
+
+/// Which map is drawn on, and how it is shown.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct MapArguments {
+    file: Option<PathBuf>,
+    labels: Option<String>,
+    region: Vec<String>,
+}
+
+impl MapArguments {
+    fn style(&self) -> Result<MapStyle> {
+        let labels = self.labels.as_deref().map(str::parse).transpose()?;
+        Ok(MapStyle { labels, region: self.region.clone() })
     }
 }
 
@@ -405,11 +424,11 @@ impl Picture {
         self.0.picture.to_svg()
     }
 
-    fn png(&self, py: Python, width: Option<u32>) -> PyResult<Vec<u8>> {
-        without_gil(py, || Ok(self.0.picture.to_png(width)?))
+    fn png(&self, py: Python, width: Option<u32>) -> PyResult<(Vec<u8>, Option<String>)> {
+        without_gil(py, || Ok((self.0.picture.to_png(width)?, self.0.png_warning())))
     }
 
-    fn save(&self, py: Python, path: PathBuf, width: Option<u32>) -> PyResult<()> {
+    fn save(&self, py: Python, path: PathBuf, width: Option<u32>) -> PyResult<Option<String>> {
         without_gil(py, || PictureOutput::new(&path)?.write(&self.0, width))
     }
 }

@@ -10,8 +10,8 @@ use clap::Args;
 use super::{App, Status};
 use crate::input;
 use crate::session::{
-    AudienceOptions, HOW_TO_SEE, ImportOptions, OpenGame, OverviewOptions, PictureOutput,
-    RulesOptions, Session, Submission,
+    AudienceOptions, Drawing, HOW_TO_SEE, ImportOptions, Labels, MapStyle, OpenGame,
+    OverviewOptions, PictureOutput, RulesOptions, Session, Submission,
 };
 use crate::terminal::{diagnostics, output};
 
@@ -257,12 +257,39 @@ pub(crate) struct PictureArgs {
     #[arg(long, value_name = "FILE")]
     pub map: Option<PathBuf>,
 
+    /// Diplomacy: label provinces with their `names`, or with the `codes` that reports use [default: names]
+    #[arg(long, value_name = "KIND")]
+    labels: Option<Labels>,
+
+    /// Diplomacy: show only these provinces, or these powers' homes, such as PAR,Munich,Italy
+    #[arg(long, value_name = "NAMES")]
+    region: Vec<String>,
+
     /// The width of a PNG [default: the picture's own]
     #[arg(long, value_name = "PIXELS")]
     pub width: Option<u32>,
 }
 
 impl PictureArgs {
+    pub fn is_empty(&self) -> bool {
+        self.map.is_none()
+            && self.labels.is_none()
+            && self.region.is_empty()
+            && self.width.is_none()
+    }
+
+    pub fn style(&self) -> MapStyle {
+        MapStyle { labels: self.labels, region: self.region.clone() }
+    }
+
+    /// Writes a picture, and warns of any names that could not be drawn.
+    pub fn write(&self, output: PictureOutput, drawing: &Drawing) -> Result<()> {
+        if let Some(warning) = output.write(drawing, self.width)? {
+            diagnostics::warning(warning);
+        }
+        Ok(())
+    }
+
     pub fn output(&self, path: &Path) -> Result<PictureOutput> {
         let output = PictureOutput::new(path)?;
         ensure!(

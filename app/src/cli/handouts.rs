@@ -8,7 +8,7 @@ use clap::Parser;
 use super::args::{PictureArgs, Source};
 use super::{App, Command, Status};
 use crate::session::HandoutOptions;
-use crate::terminal::output;
+use crate::terminal::{diagnostics, output};
 
 /// Write each power's own report and maps into a folder, as fog of war needs
 #[derive(Debug, Parser)]
@@ -40,9 +40,13 @@ pub(super) struct Handouts {
 
 impl Command for Handouts {
     fn run(self, app: &App) -> Result<Status> {
-        let PictureArgs { map, width } = self.picture;
-        let options = HandoutOptions { is_svg: self.svg, width, map };
-        let handouts = self.source.open(app)?.write_handouts(&self.folder, &options)?;
+        let style = self.picture.style();
+        let PictureArgs { map, width, .. } = self.picture;
+        let options = HandoutOptions { is_svg: self.svg, width, map, style };
+        let (handouts, warning) = self.source.open(app)?.write_handouts(&self.folder, &options)?;
+        if let Some(warning) = warning {
+            diagnostics::warning(warning);
+        }
         output::print_after_saving(&output::json_or_text(self.json, &handouts, &handouts.text));
         Ok(Status::Done)
     }

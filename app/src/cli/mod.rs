@@ -46,6 +46,8 @@ pub(crate) const FLAGS: SettingNames = SettingNames {
     game_id: "--game",
     variant: "--variant",
     map: "--map",
+    labels: "--labels",
+    region: "--region",
 };
 
 /// How a command ended. Worse ends compare as greater.

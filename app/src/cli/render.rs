@@ -17,6 +17,7 @@ use crate::session::{OpenGame, Registry, RulesOptions, Subject, VariantPicture};
     after_help = "Examples:
   boardjudge render game.json --last -o results.png
   boardjudge render game.json --as France -o plan.png
+  boardjudge render game.json --region France,MUN --labels codes -o west.png
   boardjudge render game.json --chart -o centres.svg
   boardjudge render --variant islands.ron -o islands.svg
   boardjudge render --variant monopoly-us --heat -o landings.png"
@@ -81,8 +82,9 @@ impl Command for Render {
         if !matches!(subject, Subject::Variant(_)) {
             warn_if_all_is_hidden(&*game, audience);
         }
-        let drawing = game.drawing(&subject, audience, self.picture.map.as_deref())?;
-        output.write(&drawing, self.picture.width)?;
+        let drawing =
+            game.drawing(&subject, audience, self.picture.map.as_deref(), &self.picture.style())?;
+        self.picture.write(output, &drawing)?;
         Ok(Status::Done)
     }
 }

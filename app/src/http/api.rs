@@ -13,7 +13,7 @@ use super::routes::{Handler, Response};
 use super::{
     Cost, Endpoint, HttpRequest, Methods, Refusal, Reply, Route, RouteTable, Routes, Style,
 };
-use crate::session::{Session, Subject, VariantFilter, VariantPicture, wire};
+use crate::session::{MapStyle, Session, Subject, VariantFilter, VariantPicture, wire};
 
 pub(super) const WIDEST_PNG: u32 = 3000;
 const WIDEST_THUMBNAIL: u32 = 400;
@@ -117,7 +117,21 @@ fn draw_variant(request: &HttpRequest) -> Result<Reply, Refusal> {
         &Subject::Variant(VariantPicture::Board),
         Audience::EVERYBODY,
         map,
+        &map_style(&request.uri)?,
     )?)
+}
+
+/// The labels and the region that a request's query asks for.
+pub(crate) fn map_style(uri: &Uri) -> Result<MapStyle, Refusal> {
+    let mut style = MapStyle::default();
+    for (key, value) in form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes()) {
+        match &*key {
+            "labels" => style.labels = Some(value.parse().map_err(Refusal::malformed)?),
+            "region" => style.region.push(value.into()),
+            _ => {}
+        }
+    }
+    Ok(style)
 }
 
 fn named_variant(request: &HttpRequest) -> Result<Box<dyn Session>, Refusal> {
@@ -170,6 +184,7 @@ impl Format {
     pub fn reply(self, picture: &Picture) -> Result<Reply, Refusal> {
         let Format::Png { width } = self else { return Ok(Reply::svg(picture)) };
         let width = width.unwrap_or(picture.size().0.min(WIDEST_PNG));
-        Ok(Reply::new("image/png", picture.to_png(Some(width))?))
+        let reply = Reply::new("image/png", picture.to_png(Some(width))?);
+        Ok(reply.naming_undrawn(&picture.names_without_font()))
     }
 }

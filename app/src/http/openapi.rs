@@ -52,8 +52,10 @@ impl RouteTable {
                     json_content(json!({ "type": "array", "items": variant }))
                 }
                 Response::Picture => {
-                    parameters.push(json!({ "$ref": "#/components/parameters/format" }));
-                    parameters.push(json!({ "$ref": "#/components/parameters/width" }));
+                    for name in ["format", "width", "labels", "region"] {
+                        parameters
+                            .push(json!({ "$ref": format!("#/components/parameters/{name}") }));
+                    }
                     json!({ "image/svg+xml": {}, "image/png": {} })
                 }
             };
@@ -117,6 +119,18 @@ fn parameters() -> Value {
             "in": "query",
             "description": "Of a PNG, in pixels.",
             "schema": { "type": "integer", "minimum": 1, "maximum": WIDEST_PNG },
+        },
+        "labels": {
+            "name": "labels",
+            "in": "query",
+            "description": "Diplomacy: label provinces with their names, or with the codes that reports use.",
+            "schema": { "enum": ["names", "codes"] },
+        },
+        "region": {
+            "name": "region",
+            "in": "query",
+            "description": "Diplomacy: show only these provinces, or these powers' homes, such as PAR,Munich,Italy.",
+            "schema": { "type": "string" },
         },
     })
 }

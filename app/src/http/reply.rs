@@ -6,6 +6,7 @@ use axum::body::Bytes;
 use axum::http::header::{self, HeaderName, HeaderValue};
 use axum::http::{Response, StatusCode};
 use boardjudge_kernel::picture::Picture;
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -103,9 +104,25 @@ impl Reply {
     }
 
     pub fn svg(picture: &Picture) -> Reply {
-        let policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+        let policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:";
         Reply::new("image/svg+xml", picture.to_svg())
             .with_header(header::CONTENT_SECURITY_POLICY, policy)
+    }
+
+    /// Lists, in a header, the first few names that a PNG could not show.
+    pub fn naming_undrawn(mut self, names: &[String]) -> Reply {
+        const HEADER: &str = "boardjudge-undrawn-names";
+        const MOST_NAMED: usize = 10;
+        if names.is_empty() {
+            return self;
+        }
+        let encoded = |name: &String| {
+            let beginning: String = name.chars().take(20).collect();
+            utf8_percent_encode(&beginning, NON_ALPHANUMERIC).to_string()
+        };
+        let list = names.iter().take(MOST_NAMED).map(encoded).collect::<Vec<_>>().join(",");
+        self.0.headers_mut().insert(HEADER, list.parse().expect("the names are encoded"));
+        self.with_header(header::ACCESS_CONTROL_EXPOSE_HEADERS, HEADER)
     }
 
     pub fn redirect(path: &str) -> Result<Reply, Refusal> {

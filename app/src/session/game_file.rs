@@ -11,7 +11,9 @@ use boardjudge_kernel::Record;
 use boardjudge_kernel::record::{Audience, SIZE_LIMIT, game_of};
 
 use super::origin::Origin;
-use super::{Drawing, GameSupport, ImportOptions, Registry, RulesOptions, Session, Subject};
+use super::{
+    Drawing, GameSupport, ImportOptions, MapStyle, Registry, RulesOptions, Session, Subject,
+};
 use crate::input;
 use crate::storage::{self, Destination, MayReplace, Occupied, Output, Version};
 use crate::terminal::diagnostics;
@@ -264,7 +266,7 @@ impl OpenGame {
 
     /// The scores over time, which need no map.
     pub fn chart(&self, audience: Audience) -> Result<Drawing> {
-        let picture = self.draw(&Subject::Chart, audience, None)?;
+        let picture = self.draw(&Subject::Chart, audience, None, &MapStyle::default())?;
         Ok(Drawing { picture, source_access: self.origin.access_for(audience) })
     }
 
@@ -274,8 +276,9 @@ impl OpenGame {
         subject: &Subject,
         audience: Audience,
         map: Option<&Path>,
+        style: &MapStyle,
     ) -> Result<Drawing> {
-        let picture = self.draw(subject, audience, self.map(map)?.as_deref())?;
+        let picture = self.draw(subject, audience, self.map(map)?.as_deref(), style)?;
         Ok(Drawing { picture, source_access: self.origin.access_for(audience) })
     }
 }

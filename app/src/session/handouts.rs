@@ -7,7 +7,9 @@ use anyhow::{Context, Result};
 use boardjudge_kernel::record::{Audience, View};
 use boardjudge_kernel::{Seat, Seats};
 
-use super::{GameSupport, OpenGame, OverviewOptions, PictureOutput, Subject, overview, wire};
+use super::{
+    GameSupport, MapStyle, OpenGame, OverviewOptions, PictureOutput, Subject, overview, wire,
+};
 use crate::storage::{Destination, MayReplace, Output};
 
 /// How handouts are made.
@@ -19,6 +21,8 @@ pub struct HandoutOptions {
     pub width: Option<u32>,
     /// A designer's map.
     pub map: Option<PathBuf>,
+    /// How the map is shown.
+    pub style: MapStyle,
 }
 
 /// The report on the last phase and on any step since, and how things stand.
@@ -40,12 +44,13 @@ struct Files {
 impl OpenGame {
     /// Writes each seat's view into a folder: `NAME.txt` with its report, `NAME.png` with the position,
     /// and once a phase is judged `NAME-results.png`. These replace only earlier handouts that nobody
-    /// has edited. If any file is in the way, none is written.
+    /// has edited. If any file is in the way, none is written. With the list of files comes a warning, if
+    /// some names could not be drawn.
     pub fn write_handouts(
         &self,
         folder: &Path,
         options: &HandoutOptions,
-    ) -> Result<wire::Handouts> {
+    ) -> Result<(wire::Handouts, Option<String>)> {
         let map = self.map(options.map.as_deref())?;
         fs::create_dir_all(folder)
             .with_context(|| format!("cannot create {}", folder.display()))?;
@@ -73,18 +78,19 @@ impl OpenGame {
             all_files.push(Files { seat, text, pictures });
         }
 
+        let mut warning = None;
         for Files { seat, text, pictures } in all_files {
             let audience = Audience::from(Seats::from(seat));
             let source_access = self.origin.access_for(audience);
             for (subject, output) in pictures {
-                let picture = self.draw(&subject, audience, map.as_deref())?;
+                let picture = self.draw(&subject, audience, map.as_deref(), &options.style)?;
                 let drawing = super::Drawing { picture, source_access: source_access.clone() };
-                output.write(&drawing, options.width)?;
+                warning = warning.or(output.write(&drawing, options.width)?);
             }
             let report = Output::seal_handout(&self.handout(audience)?);
             text.no_more_open_than(source_access).write(report)?;
         }
-        Ok(handouts)
+        Ok((handouts, warning))
     }
 }
 

@@ -50,7 +50,9 @@ pub use self::listing::{Bounds, VariantFilter, VariantSummary};
 pub use self::options::*;
 pub use self::orders::NotReady;
 pub(crate) use self::overview::seat_scores;
-pub use self::pictures::{Drawing, PictureOutput, Scene, Subject, VariantPicture};
+pub use self::pictures::{
+    Drawing, Labels, MapStyle, PictureOutput, Scene, Subject, VariantPicture,
+};
 pub(crate) use self::play::Autosave;
 pub use self::play::{Host, PlayedGame, Standings, Table, Tournament};
 pub use self::ranking::{Board, BoardSeat, Results, rank};
@@ -203,7 +205,13 @@ pub trait Session: Any + Send + Sync {
     /// All that is wrong with that map, each fault with the file's name.
     fn check_map(&self, map: Option<&Path>, origin: &Path) -> Result<Vec<wire::FileFault>>;
     /// A picture, on a map from [`read_map`](Session::read_map).
-    fn draw(&self, subject: &Subject, audience: Audience, map: Option<&str>) -> Result<Picture>;
+    fn draw(
+        &self,
+        subject: &Subject,
+        audience: Audience,
+        map: Option<&str>,
+        style: &MapStyle,
+    ) -> Result<Picture>;
     /// The whole game, for the viewer.
     fn timeline(&self, audience: Audience, options: &TimelineOptions) -> Result<Timeline>;
     /// The end of the viewer's address that opens the variant on the analysis board.

@@ -194,6 +194,8 @@ pub struct SettingNames {
     pub game_id: &'static str,
     pub variant: &'static str,
     pub map: &'static str,
+    pub labels: &'static str,
+    pub region: &'static str,
 }
 
 impl SettingNames {
@@ -210,6 +212,8 @@ impl SettingNames {
         game_id: "`id`",
         variant: "`variant`",
         map: "`map`",
+        labels: "`labels`",
+        region: "`region`",
     };
 
     /// An error and its causes, with these names in each [`SettingError`] among them.

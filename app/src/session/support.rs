@@ -11,7 +11,7 @@ use serde_json::{Map, Value, json};
 
 use super::timeline::{Timeline, TimelineOptions};
 use super::{
-    Board, Importer, PlayOptions, RulesOptions, Scene, SettingError, VariantPicture,
+    Board, Importer, MapStyle, PlayOptions, RulesOptions, Scene, SettingError, VariantPicture,
     VariantSummary, wire,
 };
 
@@ -261,12 +261,22 @@ pub trait GameSupport:
     }
 
     /// A picture of the variant alone.
-    fn draw_variant(&self, _picture: VariantPicture, _map: Option<&str>) -> Result<Picture> {
+    fn draw_variant(
+        &self,
+        _picture: VariantPicture,
+        _map: Option<&str>,
+        _style: &MapStyle,
+    ) -> Result<Picture> {
         bail!("{} has no pictures", Self::TITLE)
     }
 
     /// A picture of a game.
-    fn draw(_game: &View<Self>, _scene: Scene, _map: Option<&str>) -> Result<Picture> {
+    fn draw(
+        _game: &View<Self>,
+        _scene: Scene,
+        _map: Option<&str>,
+        _style: &MapStyle,
+    ) -> Result<Picture> {
         bail!("{} has no pictures", Self::TITLE)
     }
 

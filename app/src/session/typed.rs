@@ -334,8 +334,14 @@ impl<R: GameSupport> Session for Record<R> {
         self.rules().check_map(map, origin)
     }
 
-    fn draw(&self, subject: &Subject, audience: Audience, map: Option<&str>) -> Result<Picture> {
-        pictures::draw(self, subject, audience, map)
+    fn draw(
+        &self,
+        subject: &Subject,
+        audience: Audience,
+        map: Option<&str>,
+        style: &MapStyle,
+    ) -> Result<Picture> {
+        pictures::draw(self, subject, audience, map, style)
     }
 
     fn timeline(&self, audience: Audience, options: &TimelineOptions) -> Result<Timeline> {

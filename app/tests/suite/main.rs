@@ -8,6 +8,7 @@ mod fog;
 mod format_1;
 mod history;
 mod hosts;
+mod legibility;
 #[cfg(unix)]
 mod limits;
 #[cfg(target_os = "linux")]

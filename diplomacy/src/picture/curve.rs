@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use kurbo::{ParamCurve, Point, QuadBez, Rect, Vec2};
+use kurbo::{CubicBez, ParamCurve, ParamCurveArclen, Point, QuadBez, Rect, Vec2};
 
 use super::board::Board;
 use super::grid::pair;
@@ -15,6 +15,10 @@ const POINT_SPACING: f64 = 4.0;
 const LANE: f64 = 9.0;
 /// The bends that are tried, as shares of a curve's length.
 const BENDS: [f64; 8] = [0.07, -0.07, 0.15, -0.15, 0.24, -0.24, 0.34, -0.34];
+/// How far to the side the start and the end of a curve may swing to get round a name, as such shares.
+const SWINGS: [f64; 7] = [0.0, 0.25, -0.25, 0.5, -0.5, 0.8, -0.8];
+/// What it costs for a point to lie on a name. One that lies outside its provinces costs 1.
+const NAME_COST: u32 = 5;
 
 /// At least two points, about evenly spaced.
 #[derive(Clone)]
@@ -34,6 +38,15 @@ impl Curve {
         let handle = (by.to_vec2() - ends) / (2.0 * share * (1.0 - share));
         let curve = QuadBez::new(from, handle.to_point(), to);
         let count = (length / POINT_SPACING).clamp(1.0, 400.0) as u32;
+        Curve((0..=count).map(|step| curve.eval(f64::from(step) / f64::from(count))).collect())
+    }
+
+    /// A curve whose two handles lie this far to the right of the straight line.
+    fn swung(from: Point, to: Point, [first, second]: [f64; 2]) -> Curve {
+        let right = Vec2::from_angle((to - from).atan2()).turn_90();
+        let handles = [from.lerp(to, 0.2) + right * first, from.lerp(to, 0.8) + right * second];
+        let curve = CubicBez::new(from, handles[0], handles[1], to);
+        let count = (curve.arclen(1.0) / POINT_SPACING).clamp(1.0, 400.0) as u32;
         Curve((0..=count).map(|step| curve.eval(f64::from(step) / f64::from(count))).collect())
     }
 
@@ -108,12 +121,15 @@ impl<'a> Router<'a> {
     pub fn route(&mut self, from: Point, to: Point, within: [Province; 2]) -> Curve {
         let length = from.distance(to);
         let is_between = |unit: &&Point| {
-            unit.distance(from.midpoint(to)) < 0.7 * length
+            unit.distance(from.midpoint(to)) < 0.7 * length + 20.0
                 && unit.distance(from).min(unit.distance(to)) > 12.0
         };
         let units: Vec<_> = self.units.iter().filter(is_between).take(40).collect();
-        let reach = Rect::from_points(from, to).inflate(40.0, 40.0);
-        let names: Vec<_> = self.board.names.iter().filter(|name| name.overlaps(reach)).collect();
+        let span = length.clamp(90.0, 400.0);
+        let reach = Rect::from_points(from, to).inflate(0.6 * span, 0.6 * span);
+        let names = self.board.names.iter().filter(|name| name.overlaps(reach));
+        let names: Vec<_> = names.map(|name| name.inflate(2.0, 3.0)).collect();
+        let hits_name = |at: &Point| names.iter().any(|name| name.contains(*at));
         let square = |at: &Point| ((at.x / LANE) as i32, (at.y / LANE) as i32);
         let point_cost = |at: &Point| {
             // Curves must meet near their ends, so crowding is free there.
@@ -122,26 +138,42 @@ impl<'a> Router<'a> {
                 if is_near_end { 0 } else { *self.traffic.get(&square(at)).unwrap_or(&0) };
             let is_outside = self.board.grid.at(*at).is_none_or(|here| !within.contains(&here));
             let hits_unit = units.iter().any(|&&unit| (unit - *at).hypot2() < 520.0);
-            let hits_name = names.iter().any(|name| name.contains(*at));
-            let obstacles = u32::from(is_outside) + u32::from(hits_name) + 9 * u32::from(hits_unit);
+            let obstacles = u32::from(is_outside)
+                + NAME_COST * u32::from(hits_name(at))
+                + 12 * u32::from(hits_unit);
             f64::from(obstacles + 3 * traffic.min(2))
         };
-        let mut candidates = Vec::new();
-        let mut consider = |penalty: f64, curve: Curve| {
-            candidates.push((penalty + curve.0.iter().map(point_cost).sum::<f64>(), curve));
+        // A curve that is already dearer than the best so far is given up.
+        let consider = |best: &mut Option<(f64, Curve)>, mut cost: f64, curve: Curve| {
+            let least = best.as_ref().map_or(f64::INFINITY, |best| best.0);
+            for at in &curve.0 {
+                cost += point_cost(at);
+                if cost >= least {
+                    return;
+                }
+            }
+            *best = Some((cost, curve));
         };
+        let mut best = None;
         for bend in BENDS {
             // A slight bend to the right is preferred, so that two which meet head on pass each other.
             let penalty = (bend - 0.05).abs() * length * 0.3;
-            consider(penalty, Curve::bent(from, to, bend * length.clamp(90.0, 400.0)));
+            consider(&mut best, penalty, Curve::bent(from, to, bend * span));
         }
         if let Some(contact) = self.board.contacts.get(&pair(within[0], within[1])) {
             let by = contact.middle();
             let detour = from.distance(by) + by.distance(to) - length;
-            consider(12.0 + detour * 0.2, Curve::through([from, by, to]));
+            consider(&mut best, 12.0 + detour * 0.2, Curve::through([from, by, to]));
         }
-        let cheapest = candidates.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
-        let (_, curve) = cheapest.expect("every bend is a candidate");
+        if best.as_ref().is_some_and(|(_, curve)| curve.0.iter().any(hits_name)) {
+            for swings in SWINGS.into_iter().flat_map(|first| SWINGS.map(|second| [first, second]))
+            {
+                let curve = Curve::swung(from, to, swings.map(|swing| swing * span));
+                let detour = curve.length() - length;
+                consider(&mut best, 4.0 + detour * 0.3, curve);
+            }
+        }
+        let (_, curve) = best.expect("every bend is a candidate");
         for squares in curve.0.chunk_by(|a, b| square(a) == square(b)) {
             *self.traffic.entry(square(&squares[0])).or_default() += 1;
         }

@@ -4,17 +4,19 @@ use std::fmt::Write;
 
 use boardjudge_draw::{Colour, Label, Picture};
 use boardjudge_kernel::text::{counted, listing};
-use kurbo::{Point, Vec2};
+use kurbo::{Point, Shape, Vec2};
 
 use super::curve::Curve;
 use super::scene::Scene;
 use super::signs::Sign;
 use super::svg::{Coords, translated};
 use super::{Atlas, KeyEntry, fog, pieces};
-use crate::UnitKind;
+use crate::{Power, Province, Unit, UnitKind};
 
 const HEADER: f64 = 58.0;
 const MARGIN: f64 = 20.0;
+/// The least width of a picture of a region, in pixels.
+const NARROWEST_REGION: f64 = 1000.0;
 const ROW: f64 = 46.0;
 /// The colour of the units and lines in the key.
 const SAMPLE: Colour = Colour::hex(0xb9b4a8);
@@ -49,8 +51,13 @@ pub(super) fn frame(
     mut layers: Vec<String>,
 ) -> Picture {
     // A large map is shown scaled down, so its legend is drawn larger.
-    let zoom = (atlas.board.size.width / 1500.0).max(1.0);
-    let (width, height) = (atlas.board.size / zoom).into();
+    let shown = atlas.frame();
+    let mut zoom = (shown.width() / 1500.0).max(1.0);
+    if atlas.region.is_some() {
+        // A small region is shown enlarged, so its legend is drawn smaller.
+        zoom = zoom.min(shown.width() / NARROWEST_REGION);
+    }
+    let (width, height) = (shown.size() / zoom).into();
     let mut flow = Flow { width, next: Point::new(MARGIN, height + 34.0) };
     let entries = powers(atlas, scene, &mut flow) + &key(atlas, scene, signs, &mut flow);
     let bottom = flow.next.y + 30.0;
@@ -81,19 +88,36 @@ pub(super) fn frame(
     let bands = format!("M0 0v-{HEADER}H{width}V0zM0 {height}V{}H{width}V{height}z", bottom + 2.0);
     let paper = format!(r#"<path d="{bands}" fill="{}"/>"#, Colour::PAPER);
     let edges = format!(r#"<path d="M0 0H{width}M0 {height}H{width}" stroke="{}"/>"#, Colour::INK);
+    let placing = format!("translate({}) scale({zoom})", Coords(shown.origin()));
     layers.push(format!(
-        r#"<g id="legend" transform="scale({zoom})">{paper}{edges}{heading}{name}{entries}</g>"#
+        r#"<g id="legend" transform="{placing}">{paper}{edges}{heading}{name}{entries}</g>"#
     ));
     let top = (-HEADER * zoom).ceil();
-    let view = [0.0, top, atlas.board.size.width, (bottom * zoom).ceil() - top];
-    Picture::new(format!("{}, {title}", variant.name()), view, layers)
+    let view = [shown.x0, shown.y0 + top, shown.width(), (bottom * zoom).ceil() - top];
+    Picture::new(format!("{}, {title}", variant.name()), view, layers).enlarged(1.0 / zoom.min(1.0))
+}
+
+/// The powers that the legend lists: all, or in a region those with a unit, a centre or an order to be seen.
+fn listed_powers(atlas: &Atlas, scene: &Scene) -> Vec<Power> {
+    let Some(region) = atlas.region else { return atlas.variant.powers().collect() };
+    let is_seen = |it: Province| atlas.board.shapes[it.index()].bounding_box().overlaps(region);
+    let position = scene.position;
+    let is_present = |&power: &Power| {
+        let units = position.units_of(power).chain(position.dislodged_of(power));
+        let orders = scene.orders.iter().filter(|drawn| drawn.power == power);
+        let mut places =
+            units.map(Unit::province).chain(orders.filter_map(|it| it.order.destination()));
+        places.any(|it| atlas.shows(atlas.board.stand(it)))
+            || position.centres_of(power).any(is_seen)
+    };
+    atlas.variant.powers().filter(is_present).collect()
 }
 
 fn powers(atlas: &Atlas, scene: &Scene, flow: &mut Flow) -> String {
     let variant = &atlas.variant;
     let mut svg = String::new();
     let columns = ((flow.width - MARGIN) / 190.0).floor();
-    for power in variant.powers() {
+    for power in listed_powers(atlas, scene) {
         let now = scene.position.centres_of(power).count();
         let later = scene.after.unwrap_or(scene.position).centres_of(power).count();
         let units =

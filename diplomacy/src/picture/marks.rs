@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_PI_8;
 
 use boardjudge_draw::{Escaped, Face, Label};
 use boardjudge_kernel::sort::sort_by_key;
-use kurbo::{Point, Vec2};
+use kurbo::{Point, Rect, Vec2};
 
 use super::curve::{Curve, Router};
 use super::scene::{DrawnOrder, Scene};
@@ -32,6 +32,8 @@ pub(super) struct Marks {
     pub stamps: String,
     /// The signs that were used, in the order of the key.
     pub signs: Vec<Sign>,
+    /// The boxes of the names that a line runs through.
+    pub crossed_names: Vec<Rect>,
 }
 
 struct MarksBuilder<'a> {
@@ -134,22 +136,43 @@ impl MarksBuilder<'_> {
     fn stroke(&mut self, stroke: Stroke, power: Power, from: Province, curve: &Curve) {
         let width = self.atlas.board.size.width;
         let mut svg = stroke.draw(curve, self.atlas.pieces.colour(power));
+        let mut points = curve.points().to_vec();
         // A line that leaves by one side of the map is drawn again, coming in by the other.
         if let Some(outside) = curve.points().iter().find(|at| !(0.0..=width).contains(&at.x))
             && !self.atlas.board.wraps.is_empty()
         {
-            svg += &translated(format!("{} 0", -width.copysign(outside.x)), &svg);
+            let shift = Vec2::new(-width.copysign(outside.x), 0.0);
+            svg += &translated(format!("{} 0", shift.x), &svg);
+            points.extend(curve.points().iter().map(|&at| at + shift));
         }
         self.marks.lines += &self.group(from, &svg);
-        self.marks.signs.push(Sign::Stroke(stroke));
+        if points.iter().any(|&at| self.atlas.shows(at)) {
+            self.marks.signs.push(Sign::Stroke(stroke));
+        }
+        for name in &self.atlas.board.names {
+            // The head of an arrow is wider than its line.
+            let is_crossed = points.iter().any(|&at| name.inflate(1.0, 1.0).contains(at))
+                || name.inflate(7.0, 7.0).contains(curve.end());
+            if is_crossed && !self.marks.crossed_names.contains(name) {
+                self.marks.crossed_names.push(*name);
+            }
+        }
     }
 
     fn stamp(&mut self, stamp: Stamp, of: Province, at: Point) {
         let at = Point::new(at.x.rem_euclid(self.atlas.board.size.width), at.y);
         let svg = self.group(of, &stamp.draw(at));
-        let layer = if stamp.is_for_unit() { &mut self.marks.stamps } else { &mut self.badges };
+        let layer = if stamp.is_ring() {
+            &mut self.marks.lines
+        } else if stamp.is_for_unit() {
+            &mut self.marks.stamps
+        } else {
+            &mut self.badges
+        };
         layer.push_str(&svg);
-        self.marks.signs.push(Sign::Stamp(stamp));
+        if self.atlas.shows(at) {
+            self.marks.signs.push(Sign::Stamp(stamp));
+        }
     }
 
     /// Where the unit that is ordered in a province is drawn.
@@ -254,7 +277,7 @@ impl MarksBuilder<'_> {
         let curve = curve.trimmed(CLEAR - 5.0, gap_at_end);
         let stroke = if fails { Stroke::FailedMove } else { Stroke::Move };
         self.stroke(stroke, drawn.power, unit.province(), &curve);
-        let badge_at = curve.trimmed(18.0, 20.0).points()[0];
+        let badge_at = self.clear_of_names(&curve.trimmed(18.0, 20.0));
         self.moves[unit.province().index()] = Some((to.province(), curve));
         badge_at
     }
@@ -270,7 +293,10 @@ impl MarksBuilder<'_> {
                 let onto_board =
                     |at: &Point| Point::new(at.x.rem_euclid(board.size.width), at.y) + shift;
                 let joints = last.points().iter().map(onto_board);
-                let joint = joints.min_by_key(|at| at.distance(from) as u32).unwrap_or(from);
+                let is_on_name =
+                    |at| board.names.iter().any(|name| name.inflate(5.0, 5.0).contains(at));
+                let joint = joints.min_by_key(|&at| (is_on_name(at), at.distance(from) as u32));
+                let joint = joint.unwrap_or(from);
                 let curve = self.router.route(from, joint, [unit.province(), to.province()]);
                 curve.trimmed(CLEAR - 3.0, 0.0)
             }
@@ -281,7 +307,14 @@ impl MarksBuilder<'_> {
     /// Draws a support, and returns where its badge would go.
     fn support(&mut self, stroke: Stroke, power: Power, from: Province, curve: &Curve) -> Point {
         self.stroke(stroke, power, from, curve);
-        curve.trimmed((curve.length() * 0.4).min(30.0), 0.0).points()[0]
+        self.clear_of_names(&curve.trimmed((curve.length() * 0.4).min(30.0), 0.0))
+    }
+
+    /// The first point of a curve at which a badge covers no name, or else its start.
+    fn clear_of_names(&self, curve: &Curve) -> Point {
+        let names = &self.atlas.board.names;
+        let is_clear = |at: &Point| !names.iter().any(|name| name.inflate(7.0, 7.0).contains(*at));
+        curve.points().iter().copied().find(is_clear).unwrap_or(curve.points()[0])
     }
 
     fn retreat(&mut self, from: Province, to: Location) -> Curve {

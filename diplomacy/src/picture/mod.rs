@@ -1,6 +1,7 @@
 //! Pictures of positions, orders and results, on our own maps or a designer's.
 
 mod board;
+mod colours;
 mod curve;
 mod designer;
 mod drawn;
@@ -8,28 +9,32 @@ mod fog;
 mod grid;
 mod legend;
 mod marks;
+mod names;
 mod pieces;
+mod region;
 mod scene;
 mod signs;
 mod svg;
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
-use boardjudge_draw::{Colour, Escaped, Picture};
+use boardjudge_draw::{Colour, Escaped, Picture, Substitute, is_built_in};
 use boardjudge_kernel::picture::Draw;
 use boardjudge_kernel::sort::sort_by_key;
 use boardjudge_kernel::{Diagnostic, Seats};
-use kurbo::{Circle, Point, Shape};
+use kurbo::{Circle, Point, Rect, Shape};
 
 use self::board::Board;
+use self::colours::TINT_OPACITY;
 use self::marks::Marks;
 use self::pieces::Pieces;
 use self::scene::Scene;
 use self::svg::{HIDDEN, SHOWN, layer, outline};
 use crate::formats::FormatError;
 use crate::text::one_to_a_line;
-use crate::{Location, Orders, Position, Province, Record, Report, Variant};
+use crate::{Location, Orders, Position, Province, Record, Report, SetupError, Variant};
 
 /// The pattern with which godip's clients, and our viewer, highlight a province.
 const STRIPES: &str = concat!(
@@ -51,13 +56,17 @@ const STRIPES: &str = concat!(
 /// ```
 ///
 /// The positions and reports that it is given must be its own variant's.
+#[derive(Clone)]
 pub struct Atlas {
     variant: Variant,
-    board: Board,
-    artwork: Artwork,
-    pieces: Pieces,
+    board: Arc<Board>,
+    artwork: Arc<Artwork>,
+    pieces: Arc<Pieces>,
     /// The layer `provinces`.
-    shapes: String,
+    shapes: Arc<str>,
+    shows_codes: bool,
+    /// The part of the board that is shown, unless it is all.
+    region: Option<Rect>,
 }
 
 /// What is the same in every picture.
@@ -66,7 +75,7 @@ struct Artwork {
     below: String,
     /// Whole layers, drawn over the owners' colours.
     above: Vec<String>,
-    /// `None` for a designer's map, whose names are part of `above`.
+    /// `None` for a designer's map that has no layer `names`.
     labels: Option<Labels>,
     centres: CentreMarks,
     /// The signs on this map that the key must explain.
@@ -138,7 +147,54 @@ impl Atlas {
             shapes += &format!(r#"<path id="{}" d="{data}"/>"#, Escaped(&id));
         }
         let shapes = layer("provinces", HIDDEN, &shapes);
-        Atlas { variant: variant.clone(), board, artwork, pieces, shapes }
+        Atlas {
+            variant: variant.clone(),
+            board: board.into(),
+            artwork: artwork.into(),
+            pieces: pieces.into(),
+            shapes: shapes.into(),
+            shows_codes: false,
+            region: None,
+        }
+    }
+
+    /// The same map, with the codes that reports use in place of the provinces' names. On a designer's
+    /// map they replace the layer `names`.
+    #[must_use]
+    pub fn with_codes(&self) -> Atlas {
+        Atlas { shows_codes: true, ..self.clone() }
+    }
+
+    /// The same map, of which pictures show only these provinces and a margin round them. A power's
+    /// name stands for its home centres and the provinces in which its units begin.
+    ///
+    /// ```
+    /// use boardjudge_diplomacy::{Atlas, Variant};
+    ///
+    /// let variant = Variant::classical();
+    /// let west = Atlas::new(&variant).with_codes().with_region(["France", "MUN"])?;
+    /// assert!(west.position(variant.start()).to_svg().contains(">BUR<"));
+    /// # Ok::<(), boardjudge_diplomacy::SetupError>(())
+    /// ```
+    ///
+    /// Fails if there is no name, or if one stands for no province.
+    pub fn with_region<'a>(
+        &self,
+        names: impl IntoIterator<Item = &'a str>,
+    ) -> Result<Atlas, SetupError> {
+        let names: Vec<_> = names.into_iter().collect();
+        let region = region::frame(&self.variant, &self.board, &names)?;
+        Ok(Atlas { region: Some(region), ..self.clone() })
+    }
+
+    /// The part of the board that is shown.
+    fn frame(&self) -> Rect {
+        self.region.unwrap_or(self.board.size.to_rect())
+    }
+
+    /// Whether some of a unit or a sign at this point would be seen.
+    fn shows(&self, at: Point) -> bool {
+        self.region.is_none_or(|region| region.inflate(12.0, 12.0).contains(at))
     }
 
     /// The variant whose map it is.
@@ -163,9 +219,11 @@ impl Atlas {
 
     /// The map alone, in godip's format, for its clients or as a designer's starting point.
     pub fn bare(&self) -> Picture {
-        let layers = self.layers(String::new(), &[("orders", ""), ("units", "")]);
-        let size = self.board.size;
-        Picture::new(self.variant.name(), [0.0, 0.0, size.width, size.height], layers)
+        let layers = self.layers(String::new(), &[("orders", "")], &[], &[("units", "")]);
+        let frame = self.frame();
+        let view = [frame.x0, frame.y0, frame.width(), frame.height()];
+        let picture = Picture::new(self.variant.name(), view, layers);
+        picture.editable().with_substitutes(self.variant.substitutes())
     }
 
     /// A position, with the retreats that are open in it. If it is [seen through fog](Variant::seen_by),
@@ -193,26 +251,22 @@ impl Atlas {
         for (centre, at) in self.centres() {
             let Some(owner) = scene.position.owner(centre) else { continue };
             let id = self.shape_id(centre.into());
-            let colour = self.pieces.colour(owner);
-            // A dark colour is lightened more, so that the name stays legible.
-            let is_dark = colour.contrast() == Colour::WHITE;
-            let tint = colour.mixed(Colour::WHITE, if is_dark { 0.56 } else { 0.35 });
+            let tint = self.pieces.tint(owner);
             tints += &format!(r##"<use xlink:href="#{}" fill="{tint}"/>"##, Escaped(&id));
             if !matches!(self.artwork.centres, CentreMarks::Unknown) {
                 centres += &self.pieces.centre(owner, at);
             }
         }
-        let Marks { lines, units, stamps, signs } = Marks::of(self, scene);
-        let top = [
-            ("centre-owners", &*centres),
-            ("orders", &lines),
-            ("units", &units),
-            ("outcomes", &stamps),
-        ];
-        let style =
-            format!("fill-rule:evenodd;fill-opacity:.88;stroke:{};stroke-width:1.3", drawn::BORDER);
+        let Marks { lines, units, stamps, signs, crossed_names } = Marks::of(self, scene);
+        let under_names = [("centre-owners", &*centres), ("orders", &lines)];
+        let over_names = [("units", &*units), ("outcomes", &stamps)];
+        let style = format!(
+            "fill-rule:evenodd;fill-opacity:{TINT_OPACITY};stroke:{};stroke-width:1.3",
+            drawn::BORDER
+        );
         let owners = layer("owners", &style, &tints) + &fog::shade(self, scene.position);
-        legend::frame(self, scene, &signs, self.layers(owners, &top))
+        let layers = self.layers(owners, &under_names, &crossed_names, &over_names);
+        legend::frame(self, scene, &signs, layers).with_substitutes(self.variant.substitutes())
     }
 
     fn centres(&self) -> Vec<(Province, Point)> {
@@ -223,8 +277,14 @@ impl Atlas {
         centres.iter().map(|&centre| (centre, self.board.stand(centre))).collect()
     }
 
-    /// All layers but the legend. `top` has the id and content of those that go over the map.
-    fn layers(&self, owners: String, top: &[(&str, &str)]) -> Vec<String> {
+    /// All layers but the legend. Those that go under and over the names are given by id and content.
+    fn layers(
+        &self,
+        owners: String,
+        under_names: &[(&str, &str)],
+        crossed_names: &[Rect],
+        over_names: &[(&str, &str)],
+    ) -> Vec<String> {
         let map = self.variant.map();
         let mut centres = String::new();
         for (centre, at) in self.centres() {
@@ -240,20 +300,23 @@ impl Atlas {
         let mut layers = vec![
             STRIPES.to_owned(),
             layer("background", "fill-rule:evenodd", &self.artwork.below),
-            self.shapes.clone(),
+            self.shapes.to_string(),
             owners,
             layer("highlights", SHOWN, ""),
         ];
         layers.extend_from_slice(&self.artwork.above);
-        if let Some(labels) = &self.artwork.labels {
-            layers.push(layer("names", SHOWN, &labels.names));
-        }
         let is_ours = matches!(self.artwork.centres, CentreMarks::Ours(_));
         let display = if is_ours { SHOWN } else { HIDDEN };
         layers.push(layer("supply-centers", &rings(display), &centres));
         layers.push(layer("province-centers", &rings(HIDDEN), &others));
-        layers.extend(top.iter().map(|(id, content)| layer(id, SHOWN, content)));
-        layers
+        let shown = |&(id, content): &(&str, &str)| layer(id, SHOWN, content);
+        layers.extend(under_names.iter().map(shown));
+        layers.extend(names::layers(self, crossed_names));
+        layers.extend(over_names.iter().map(shown));
+        match self.region {
+            Some(region) => vec![region::clipped(&layers, region)],
+            None => layers,
+        }
     }
 }
 
@@ -277,7 +340,22 @@ impl Draw for Variant {
     type Renderer = Atlas;
 
     fn colours(&self) -> Vec<Colour> {
-        pieces::colours(self)
+        colours::colours(self)
+    }
+
+    /// A province goes by its code, and a power by its tag, or by its number if the tag is no better.
+    fn substitutes(&self) -> Vec<Substitute> {
+        let mut substitutes = Vec::new();
+        for (number, power) in (1..).zip(self.powers()) {
+            let tag = self.power_tag(power);
+            let shown = if is_built_in(tag) { tag } else { &format!("P{number}") };
+            substitutes.extend(Substitute::new(self.power_name(power), shown));
+            substitutes.extend(Substitute::new(tag, shown));
+        }
+        let map = self.map();
+        substitutes
+            .extend(map.provinces().filter_map(|it| Substitute::new(map.name(it), map.code(it))));
+        substitutes
     }
 
     fn depict(atlas: &Atlas, record: &Record, steps: Range<usize>, revealed: Seats) -> Picture {

@@ -1,25 +1,14 @@
-//! Each power's colour, and its units and centres in that colour.
+//! Each power's units and centres, in its colour.
 
-use boardjudge_draw::{Colour, Label, palette};
-use boardjudge_kernel::text::fold;
+use boardjudge_draw::{Colour, Label};
 use kurbo::{Point, Rect, Size, Vec2};
 
+use super::colours::{colours, tint};
 use super::svg::{Coords, circle, translated};
 use crate::{Power, UnitKind, Variant};
 
 /// More powers than this are also told apart by their tags.
 const BY_COLOUR_ALONE: usize = 7;
-/// The great powers' usual colours, in shades that the colour-blind can tell apart.
-const CUSTOMARY: [(&[&str], u32); 7] = [
-    (&["AUSTRIA"], 0xd5431c),
-    (&["ENGLAND", "BRITAIN"], 0x2a3f9d),
-    (&["FRANCE"], 0x5cb8f2),
-    (&["GERMANY"], 0x3d3a36),
-    (&["ITALY"], 0x0f9d78),
-    (&["RUSSIA"], 0xa64fc0),
-    (&["TURKEY"], 0xf2c91e),
-];
-const NEUTRAL: Colour = Colour::hex(0xf1efea);
 
 const CANNON: &str = "M-9-1l17-7 1.6 3.6L-7 3.5zM-2-1a5 5 0 1 0 .1 0zM-4 4l-7 4.5 1 1.5 8-4z";
 const SHIP: &str = "M-14 1h29l-4 6h-22zM-8 0v-3.5h3V-9h3.5v5.5h2V-9H4v5.5h3V0z";
@@ -27,23 +16,9 @@ const SHIP: &str = "M-14 1h29l-4 6h-22zM-8 0v-3.5h3V-9h3.5v5.5h2V-9H4v5.5h3V0z";
 /// Draws units and centres so that their owners can be told apart.
 pub(super) struct Pieces {
     colours: Vec<Colour>,
+    tints: Vec<Colour>,
     /// Empty if colour is enough.
     tags: Vec<String>,
-}
-
-pub(super) fn colours(variant: &Variant) -> Vec<Colour> {
-    let preferred = |power| {
-        if let Some(Ok(own)) = variant.power_colour(power).map(str::parse) {
-            return Some(own);
-        }
-        let name = fold(variant.power_name(power));
-        match CUSTOMARY.iter().find(|(names, _)| names.contains(&&*name)) {
-            Some(&(_, digits)) => Some(Colour::hex(digits)),
-            None if variant.players().contains(power) => None,
-            None => Some(NEUTRAL),
-        }
-    };
-    palette(&variant.powers().map(preferred).collect::<Vec<_>>())
 }
 
 impl Pieces {
@@ -52,11 +27,17 @@ impl Pieces {
         if variant.players().len() > BY_COLOUR_ALONE {
             tags.extend(variant.powers().map(|power| variant.power_tag(power).to_owned()));
         }
-        Pieces { colours: colours(variant), tags }
+        let colours = colours(variant);
+        Pieces { tints: colours.iter().copied().map(tint).collect(), colours, tags }
     }
 
     pub fn colour(&self, power: Power) -> Colour {
         self.colours[power.index()]
+    }
+
+    /// The colour of the provinces that a power owns.
+    pub fn tint(&self, power: Power) -> Colour {
+        self.tints[power.index()]
     }
 
     pub fn room_for_unit(&self, at: Point) -> Rect {

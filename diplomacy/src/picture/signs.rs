@@ -50,7 +50,10 @@ pub(super) enum Sign {
 impl Stroke {
     pub fn draw(self, curve: &Curve, colour: Colour) -> String {
         let outlined = |curve: &Curve, width: f64, dashes: &str| {
-            let data = line(curve.points());
+            // Every other point is enough for the eye.
+            let inner = &curve.points()[..curve.points().len() - 1];
+            let points: Vec<_> = inner.iter().copied().step_by(2).chain([curve.end()]).collect();
+            let data = line(&points);
             let dashes = format!(r#" stroke-dasharray="{dashes}""#);
             stroke(&data, INK, width + 1.8, &dashes) + &stroke(&data, colour, width, &dashes)
         };
@@ -94,6 +97,11 @@ impl Stamp {
                 | Self::Built
                 | Self::Removed
         )
+    }
+
+    /// Whether it only goes round a unit, and so can lie under the unit's tag and the names near it.
+    pub fn is_ring(self) -> bool {
+        matches!(self, Self::Hold | Self::Convoy | Self::Dislodged)
     }
 
     pub fn draw(self, at: Point) -> String {

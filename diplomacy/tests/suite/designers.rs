@@ -133,7 +133,7 @@ fn scripts_handlers_and_outside_references_never_reach_the_picture() {
         .position(rps().start())
         .to_svg();
     assert!(
-        ["evil", "<image", "monopoly.png", "base64"].iter().all(|word| !svg.contains(word)),
+        ["evil", "<image", "monopoly.png", "data:image"].iter().all(|word| !svg.contains(word)),
         "{svg}"
     );
     for attribute in

@@ -12,6 +12,8 @@ mod fog_law;
 mod game;
 mod later;
 mod legal;
+#[cfg(feature = "pictures")]
+mod legibility;
 mod memory;
 mod messages;
 mod moderation;

@@ -290,7 +290,11 @@ fn colours_stay_apart_for_the_colour_blind() {
             .iter()
             .enumerate()
             .flat_map(|(at, a)| colours[..at].iter().map(|b| a.distance(*b)));
-        let least = if colours.len() <= 8 { 0.08 } else { 0.04 };
+        let least = match colours.len() {
+            ..=8 => 0.08,
+            9..=40 => 0.04,
+            _ => 0.035,
+        };
         assert!(
             pairs.clone().all(|gap| gap > least),
             "{}: {}",

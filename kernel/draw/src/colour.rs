@@ -1,6 +1,6 @@
 //! Colours, and sets of them that everybody can tell apart.
 
-use std::{cell::LazyCell, fmt, str::FromStr};
+use std::{fmt, str::FromStr};
 
 /// A colour in sRGB, written `#0072b2`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,10 +88,15 @@ fn distance(one: &Appearance, other: &Appearance) -> f64 {
 /// A colour for each entry. A preferred colour is kept unless it is too like an earlier one, and the
 /// other colours are as unlike the rest as possible.
 pub fn palette(preferred: &[Option<Colour>]) -> Vec<Colour> {
+    palette_where(preferred, |_| true)
+}
+
+/// A [`palette`] that adds to the preferred colours only such as are allowed, while there are any.
+pub fn palette_where(
+    preferred: &[Option<Colour>],
+    is_allowed: impl Fn(Colour) -> bool,
+) -> Vec<Colour> {
     let least_gap = (0.28 / (preferred.len() as f64).sqrt()).min(0.09);
-    let gap = |taken: &[Appearance], appearance: &Appearance| {
-        taken.iter().map(|other| distance(other, appearance)).fold(1.0, f64::min)
-    };
     let mut taken = Vec::new();
     let mut kept = preferred.to_vec();
     for entry in &mut kept {
@@ -101,13 +106,13 @@ pub fn palette(preferred: &[Option<Colour>]) -> Vec<Colour> {
         }
     }
 
-    let spares = LazyCell::new(spares);
+    // A favourite that is passed over once would be passed over again.
+    let mut favourites = FAVOURITES.into_iter().map(Colour::hex);
+    let mut spares = None;
     let mut choose = || {
-        let mut favourites = FAVOURITES.into_iter().map(Colour::hex);
-        let favourite = favourites.find(|colour| gap(&taken, &colour.appearance()) >= least_gap);
-        let colour = favourite.unwrap_or_else(|| {
-            let gaps = spares.iter().map(|(colour, appearance)| (gap(&taken, appearance), *colour));
-            gaps.max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are spare colours").1
+        let is_free = |it: &Colour| gap(&taken, &it.appearance()) >= least_gap && is_allowed(*it);
+        let colour = favourites.find(is_free).unwrap_or_else(|| {
+            spares.get_or_insert_with(Spares::new).farthest_from(&taken, &is_allowed)
         });
         taken.push(colour.appearance());
         colour
@@ -115,15 +120,50 @@ pub fn palette(preferred: &[Option<Colour>]) -> Vec<Colour> {
     kept.into_iter().map(|colour| colour.unwrap_or_else(&mut choose)).collect()
 }
 
-/// Those of a thousand evenly spaced colours that are neither too dark nor too glaring.
-fn spares() -> Vec<(Colour, Appearance)> {
-    let all =
-        (0..1000).map(|n| Colour([n / 100, n / 10 % 10, n % 10].map(|step| (step * 28) as u8)));
-    all.map(|colour| (colour, colour.appearance()))
-        .filter(|(_, [[light, a, b], ..])| {
+/// The distance to the nearest colour that is taken.
+fn gap(taken: &[Appearance], appearance: &Appearance) -> f64 {
+    taken.iter().map(|other| distance(other, appearance)).fold(1.0, f64::min)
+}
+
+/// The colours from which a palette chooses once its favourites are used up.
+struct Spares {
+    /// Each with its gap from the taken colours.
+    colours: Vec<(f64, Colour, Appearance)>,
+    /// How many of the taken colours the gaps allow for.
+    compared: usize,
+}
+
+impl Spares {
+    /// Those of a thousand evenly spaced colours that are neither too dark nor too glaring.
+    fn new() -> Spares {
+        let all =
+            (0..1000).map(|n| Colour([n / 100, n / 10 % 10, n % 10].map(|step| (step * 28) as u8)));
+        let is_mild = |(_, _, [[light, a, b], ..]): &(f64, Colour, Appearance)| {
             (0.27..0.91).contains(light) && a.hypot(*b) < 0.2_f64.min(1.0 - light)
-        })
-        .collect()
+        };
+        let colours = all.map(|colour| (1.0, colour, colour.appearance())).filter(is_mild);
+        Spares { colours: colours.collect(), compared: 0 }
+    }
+
+    fn farthest_from(
+        &mut self,
+        taken: &[Appearance],
+        is_allowed: impl Fn(Colour) -> bool,
+    ) -> Colour {
+        for (least, _, appearance) in &mut self.colours {
+            *least = least.min(gap(&taken[self.compared..], appearance));
+        }
+        self.compared = taken.len();
+        loop {
+            let spares = self.colours.iter().enumerate();
+            let farthest = spares.max_by(|(_, a), (_, b)| a.0.total_cmp(&b.0));
+            let (index, &(_, colour, _)) = farthest.expect("the last spare is never removed");
+            if is_allowed(colour) || self.colours.len() == 1 {
+                return colour;
+            }
+            self.colours.remove(index);
+        }
+    }
 }
 
 impl FromStr for Colour {

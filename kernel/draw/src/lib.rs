@@ -13,15 +13,20 @@
 mod chart;
 mod colour;
 mod cost;
+mod embedding;
 mod fonts;
+mod installed;
 mod label;
 mod picture;
+mod scripts;
 mod seal;
+mod texts;
 
 pub use chart::{Series, line_chart};
-pub use colour::{Colour, ParseColourError, palette};
+pub use colour::{Colour, ParseColourError, palette, palette_where};
 pub use cost::check_png_cost;
 pub use fonts::{Face, read_svg};
 pub use label::{Escaped, Label};
 pub use picture::{Picture, PngError};
 pub use resvg::usvg;
+pub use scripts::{Substitute, is_built_in};

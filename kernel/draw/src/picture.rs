@@ -6,7 +6,8 @@ use std::fmt::Display;
 use resvg::tiny_skia::{Color, Pixmap, Transform};
 use resvg::usvg::roxmltree::Document;
 
-use crate::{Escaped, Face, check_png_cost, read_svg, seal};
+use crate::scripts::Typesetter;
+use crate::{Escaped, Face, Substitute, check_png_cost, embedding, read_svg, seal};
 
 /// The most pixels that a PNG may have.
 const PIXEL_LIMIT: f64 = 64e6;
@@ -17,6 +18,10 @@ pub struct Picture {
     title: String,
     view: [f64; 4],
     layers: Vec<String>,
+    /// Pixels for each unit of the view.
+    scale: f64,
+    is_editable: bool,
+    substitutes: Vec<Substitute>,
 }
 
 /// Why a picture cannot be made into a PNG.
@@ -33,33 +38,80 @@ impl PngError {
 impl Picture {
     /// A picture of the rectangle `[left, top, width, height]`. Each layer must be valid SVG markup.
     pub fn new(title: impl Into<String>, view: [f64; 4], layers: Vec<String>) -> Picture {
-        Picture { title: title.into(), view, layers }
+        Picture {
+            title: title.into(),
+            view,
+            layers,
+            scale: 1.0,
+            is_editable: false,
+            substitutes: Vec::new(),
+        }
+    }
+
+    /// Shows the same rectangle this many times as large.
+    #[must_use]
+    pub fn enlarged(self, scale: f64) -> Picture {
+        Picture { scale, ..self }
+    }
+
+    /// Lets the SVG's texts take any width, so that a person can rewrite them.
+    #[must_use]
+    pub fn editable(self) -> Picture {
+        Picture { is_editable: true, ..self }
+    }
+
+    /// Says what a PNG shows in place of names whose letters no font has.
+    #[must_use]
+    pub fn with_substitutes(self, substitutes: Vec<Substitute>) -> Picture {
+        Picture { substitutes, ..self }
     }
 
     /// The width and height, in pixels.
     pub fn size(&self) -> (u32, u32) {
-        (self.view[2].ceil() as u32, self.view[3].ceil() as u32)
+        let pixels = |length: f64| (length * self.scale).ceil() as u32;
+        (pixels(self.view[2]), pixels(self.view[3]))
     }
 
-    /// The opening tag, the layers and the closing tag. Most stay the same throughout a game.
+    /// The opening tag, the fonts, the layers and the closing tag, for a browser. Most stay the same
+    /// throughout a game.
     pub fn parts(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        let other_fonts = embedding::fonts_for(&self.layers, |letter| !letter.is_ascii());
+        let head = [self.head().into(), embedding::ASCII_FONTS.as_str().into(), other_fonts.into()];
+        head.into_iter().chain(self.layers.iter().map(Cow::from)).chain(["</svg>".into()])
+    }
+
+    fn head(&self) -> String {
         let [left, top, width, height] = self.view;
-        let head = format!(
+        let (pixels_across, pixels_down) = self.size();
+        format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
              xmlns:inkscape=\"http://www.inkscape.org/namespaces/inkscape\" \
-             viewBox=\"{left} {top} {width} {height}\" width=\"{width}\" height=\"{height}\" \
-             font-family=\"{}\" stroke-linejoin=\"round\" stroke-linecap=\"round\"><title>{}</title>",
+             viewBox=\"{left} {top} {width} {height}\" width=\"{pixels_across}\" height=\"{pixels_down}\" \
+             font-family=\"{}\" text-rendering=\"geometricPrecision\" \
+             stroke-linejoin=\"round\" stroke-linecap=\"round\"><title>{}</title>",
             Face::Regular.families(),
             Escaped(&self.title)
-        );
-        let layers = self.layers.iter().map(Cow::from);
-        [head.into()].into_iter().chain(layers).chain(["</svg>".into()])
+        )
     }
 
-    /// The picture as an SVG document.
+    /// The picture as an SVG document, which holds the letters that it uses of the built-in fonts.
     pub fn to_svg(&self) -> String {
-        let parts: Vec<_> = self.parts().collect();
-        seal::svg(&(parts.join("\n") + "\n"))
+        let mut body = self.layers.join("\n");
+        if !self.is_editable {
+            body = embedding::with_fixed_widths(&body);
+        }
+        let fonts = embedding::fonts_for(&self.layers, |_| true);
+        seal::svg(&format!("{}\n{body}\n{fonts}\n</svg>\n", self.head()))
+    }
+
+    /// The names that a PNG cannot show, because no built-in or installed font has their letters.
+    /// It shows their substitutes, or else question marks.
+    pub fn names_without_font(&self) -> Vec<String> {
+        let mut typesetter = Typesetter::new(&self.substitutes);
+        for layer in &self.layers {
+            typesetter.set(layer);
+        }
+        typesetter.missing
     }
 
     /// Whether a file is exactly as [`to_svg`](Picture::to_svg) or [`to_png`](Picture::to_png) made
@@ -76,8 +128,8 @@ impl Picture {
     /// 1 GB of memory besides them.
     pub fn to_png(&self, width: Option<u32>) -> Result<Vec<u8>, PngError> {
         let width = width.unwrap_or(self.size().0);
-        let scale = f64::from(width) / self.view[2];
-        let height = (self.view[3] * scale).ceil();
+        let scale = f64::from(width) / f64::from(self.size().0);
+        let height = (f64::from(self.size().1) * scale).ceil();
         let fits = f64::from(width) * height <= PIXEL_LIMIT;
         let pixels = if fits { Pixmap::new(width, height as u32) } else { None };
         let Some(mut pixels) = pixels else {
@@ -85,7 +137,8 @@ impl Picture {
                 "a PNG may have from one to 64 million pixels, not {width} by {height}"
             )));
         };
-        let svg = self.to_svg();
+        let body = Typesetter::new(&self.substitutes).set(&self.layers.concat());
+        let svg = format!("{}{body}</svg>", self.head());
         let document = Document::parse(&svg).map_err(PngError::new)?;
         let tree = read_svg(&document, None).map_err(PngError::new)?;
         check_png_cost(&tree, scale, (width.into(), height))?;

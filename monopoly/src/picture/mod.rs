@@ -9,7 +9,7 @@ mod track;
 use std::fmt::Display;
 use std::ops::Range;
 
-use boardjudge_draw::{Colour, Picture, palette};
+use boardjudge_draw::{Colour, Picture, Substitute, palette};
 use boardjudge_kernel::Seats;
 use boardjudge_kernel::picture::Draw;
 use kurbo::{Point, Rect};
@@ -103,6 +103,7 @@ impl Painter {
         let mut layers = vec![MORTGAGED.to_owned(), field, squares];
         layers.append(&mut top);
         Picture::new(format!("{}, {subject}", self.edition.name()), [0.0, 0.0, SIDE, SIDE], layers)
+            .with_substitutes(self.edition.substitutes())
     }
 
     /// The part of a square that is free for words and tokens.
@@ -133,6 +134,21 @@ impl Draw for Edition {
 
     fn colours(&self) -> Vec<Colour> {
         palette(&vec![None; self.players().len()])
+    }
+
+    /// Players and squares go by their numbers, and a token bears its player's.
+    fn substitutes(&self) -> Vec<Substitute> {
+        let mut substitutes = Vec::new();
+        for (number, player) in (1..).zip(self.players().iter()) {
+            let name = self.player_name(player);
+            let initial: String = name.chars().take(1).flat_map(char::to_uppercase).collect();
+            substitutes.extend(Substitute::new(name, &format!("Player {number}")));
+            substitutes.extend(Substitute::new(&initial, &number.to_string()));
+        }
+        for (number, square) in self.squares().enumerate() {
+            substitutes.extend(Substitute::new(self.square_name(square), &format!("No. {number}")));
+        }
+        substitutes
     }
 
     /// The position after the steps. No order is drawn before it is judged.

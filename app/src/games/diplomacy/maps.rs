@@ -10,6 +10,7 @@ use boardjudge_kernel::Notation;
 
 use crate::input;
 use crate::session::wire::FileFault;
+use crate::session::{Labels, MapStyle};
 use crate::terminal::diagnostics;
 
 /// A map takes a few megabytes.
@@ -40,6 +41,28 @@ pub(super) fn atlas(variant: &Variant, svg: Option<&str>) -> Result<Arc<Atlas>> 
     recent.push_front((atlas.clone(), svg.map(str::to_owned)));
     recent.truncate(MOST_KEPT);
     Ok(atlas)
+}
+
+/// That [`atlas`], with the labels and the region that a user has chosen.
+pub(super) fn styled(variant: &Variant, svg: Option<&str>, style: &MapStyle) -> Result<Atlas> {
+    let whole = atlas(variant, svg)?;
+    let labelled = match style.labels {
+        Some(Labels::Codes) => whole.with_codes(),
+        Some(Labels::Names) | None => Atlas::clone(&whole),
+    };
+    if style.region.is_empty() {
+        return Ok(labelled);
+    }
+    let mut names = Vec::new();
+    for text in &style.region {
+        // A province's own name may have a comma in it.
+        if variant.map().province(text).is_some_and(|it| variant.map().name(it).contains(',')) {
+            names.push(text.as_str());
+        } else {
+            names.extend(text.split(',').filter(|name| !name.trim().is_empty()));
+        }
+    }
+    Ok(labelled.with_region(names)?)
 }
 
 /// What messages call a map that came in a game file.

@@ -1,7 +1,5 @@
 //! Diplomacy's routes, which take the requests of `adjudicate --json`.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use boardjudge_diplomacy::{Answer, Atlas, Receipt, Record, Report, Request, Variant};
 use boardjudge_kernel::picture::Draw;
@@ -14,7 +12,7 @@ use super::{
     DEFAULT_VARIANT, among_powers, analysis, as_diplomacy, godip, maps, parse_rulebook,
     under_rulebook,
 };
-use crate::http::api::{Format, parse};
+use crate::http::api::{Format, map_style, parse};
 use crate::http::{HttpRequest, Refusal, Reply, Route, RouteTable, Routes, schema, viewer_post};
 use crate::session::orders::limit_orders;
 use crate::session::receipt::receipt;
@@ -81,7 +79,7 @@ fn check(http: &HttpRequest) -> Result<Reply, Refusal> {
 fn draw_orders(http: &HttpRequest) -> Result<Reply, Refusal> {
     let format = Format::of(&http.uri)?;
     let checked = read(http)?;
-    let atlas = checked.atlas(http.catalogue())?;
+    let atlas = checked.atlas(http)?;
     let view = checked.game()?.0.view(checked.audience()?);
     format.reply(&Variant::depict(&atlas, &view, 0..1, checked.variant.players()))
 }
@@ -89,7 +87,7 @@ fn draw_orders(http: &HttpRequest) -> Result<Reply, Refusal> {
 fn draw_results(http: &HttpRequest) -> Result<Reply, Refusal> {
     let format = Format::of(&http.uri)?;
     let checked = read(http)?;
-    format.reply(&checked.atlas(http.catalogue())?.report(&checked.report()?))
+    format.reply(&checked.atlas(http)?.report(&checked.report()?))
 }
 
 fn analyse(http: &HttpRequest) -> Result<Reply, Refusal> {
@@ -142,7 +140,8 @@ impl CheckedRequest {
         Ok(self.request.judge(&self.variant)?)
     }
 
-    fn atlas(&self, catalogue: &Catalogue) -> Result<Arc<Atlas>> {
-        maps::atlas(&self.variant, catalogue.map_of(self.variant.store().0))
+    fn atlas(&self, http: &HttpRequest) -> Result<Atlas, Refusal> {
+        let svg = http.catalogue().map_of(self.variant.store().0);
+        Ok(maps::styled(&self.variant, svg, &map_style(&http.uri)?)?)
     }
 }

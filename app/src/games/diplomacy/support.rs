@@ -24,7 +24,7 @@ use super::{
 use crate::input;
 use crate::session::timeline::{Timeline, TimelineOptions};
 use crate::session::{
-    Board, GameSupport, Importer, Logger, PlayOptions, RulesOptions, Scene, SettingError,
+    Board, GameSupport, Importer, Logger, MapStyle, PlayOptions, RulesOptions, Scene, SettingError,
     VariantPicture, VariantSummary, wire,
 };
 
@@ -225,20 +225,33 @@ impl GameSupport for Variant {
         maps::check(self, map, origin)
     }
 
-    fn draw_variant(&self, picture: VariantPicture, map: Option<&str>) -> Result<Picture> {
+    fn draw_variant(
+        &self,
+        picture: VariantPicture,
+        map: Option<&str>,
+        style: &MapStyle,
+    ) -> Result<Picture> {
         match picture {
-            VariantPicture::Board => Ok(maps::atlas(self, map)?.bare()),
-            VariantPicture::Start => Ok(maps::atlas(self, map)?.position(self.start())),
+            VariantPicture::Board => Ok(maps::styled(self, map, style)?.bare()),
+            VariantPicture::Start => Ok(maps::styled(self, map, style)?.position(self.start())),
             VariantPicture::Heat => bail!(NO_HEAT_MAP),
         }
     }
 
-    fn draw(game: &View<Variant>, scene: Scene, map: Option<&str>) -> Result<Picture> {
+    fn draw(
+        game: &View<Variant>,
+        scene: Scene,
+        map: Option<&str>,
+        style: &MapStyle,
+    ) -> Result<Picture> {
         let variant = game.rules();
         match scene {
-            Scene::Steps(steps) => {
-                Ok(Variant::depict(&*maps::atlas(variant, map)?, game, steps, variant.players()))
-            }
+            Scene::Steps(steps) => Ok(Variant::depict(
+                &maps::styled(variant, map, style)?,
+                game,
+                steps,
+                variant.players(),
+            )),
             Scene::Chart => Ok(game.chart()),
             Scene::Heat => bail!(NO_HEAT_MAP),
         }

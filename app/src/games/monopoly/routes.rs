@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::as_monopoly;
 use super::description::EditionInfo;
-use crate::http::api::{Format, legal, parse};
+use crate::http::api::{Format, legal, map_style, parse};
 use crate::http::{HttpRequest, Refusal, Reply, Route, RouteTable, schema};
 use crate::session::orders::limit_orders;
 use crate::session::receipt::receipt;
@@ -160,6 +160,7 @@ fn check(http: &HttpRequest) -> Result<Reply, Refusal> {
 
 fn draw(http: &HttpRequest) -> Result<Reply, Refusal> {
     let format = Format::of(&http.uri)?;
+    map_style(&http.uri)?.ensure_default(Edition::TITLE)?;
     let (_, game, _) = read(http)?;
     format.reply(&Painter::new(game.rules()).position(game.state()))
 }

@@ -18,7 +18,7 @@ use crate::input;
 use crate::session::orders::find_seat;
 use crate::session::timeline::{Timeline, TimelineOptions};
 use crate::session::{
-    GameSupport, Logger, PlayOptions, RulesOptions, Scene, SettingError, VariantPicture,
+    GameSupport, Logger, MapStyle, PlayOptions, RulesOptions, Scene, SettingError, VariantPicture,
     VariantSummary,
 };
 
@@ -174,7 +174,13 @@ impl GameSupport for Edition {
         statistics::summarise(self, counts, games)
     }
 
-    fn draw_variant(&self, picture: VariantPicture, _: Option<&str>) -> Result<Picture> {
+    fn draw_variant(
+        &self,
+        picture: VariantPicture,
+        _: Option<&str>,
+        style: &MapStyle,
+    ) -> Result<Picture> {
+        style.ensure_default(Self::TITLE)?;
         let (fewest, most) = self.player_counts().into_inner();
         let edition = self.with_player_count(PLAYERS_IN_PICTURES.clamp(fewest, most))?;
         let painter = Painter::new(&edition);
@@ -185,7 +191,13 @@ impl GameSupport for Edition {
         })
     }
 
-    fn draw(game: &View<Edition>, scene: Scene, _: Option<&str>) -> Result<Picture> {
+    fn draw(
+        game: &View<Edition>,
+        scene: Scene,
+        _: Option<&str>,
+        style: &MapStyle,
+    ) -> Result<Picture> {
+        style.ensure_default(Self::TITLE)?;
         let painter = Painter::new(game.rules());
         Ok(match scene {
             Scene::Steps(steps) => Edition::depict(&painter, game, steps, game.rules().players()),

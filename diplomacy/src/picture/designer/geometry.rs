@@ -17,6 +17,8 @@ use crate::{Location, Map};
 
 /// The most elements, texts and comments. Each takes far more memory than it does in the file.
 const NODE_LIMIT: u32 = 2_000_000;
+/// Orders keep clear of at most this many shapes in the layer `names`, since each is tried for each order.
+const MOST_NAMES: usize = 5000;
 const INKSCAPE: &str = "http://www.inkscape.org/namespaces/inkscape";
 const MARKER_LAYERS: [&str; 2] = ["supply-centers", "province-centers"];
 
@@ -170,6 +172,35 @@ impl Geometry {
         }
         let drawn = shapes.into_iter().map(|(location, _)| location).collect();
         Ok(Geometry { tree, scale, board, drawn, unknown_ids, links })
+    }
+
+    fn names(&self, source: &Source) -> Option<&Node> {
+        self.tree.node_by_id(source.layer_id("names")?)
+    }
+
+    /// The factor by which the layer `names` is enlarged in all.
+    pub fn scale_of_names(&self, source: &Source) -> f64 {
+        let own = self.names(source).map_or(1.0, |layer| layer.abs_transform().get_scale().0);
+        self.scale * f64::from(own)
+    }
+
+    /// Where the names are written.
+    pub fn name_boxes(&self, source: &Source) -> Vec<Rect> {
+        let mut boxes = Vec::new();
+        let mut unvisited = self.names(source).into_iter().collect::<Vec<_>>();
+        while let Some(node) = unvisited.pop()
+            && boxes.len() < MOST_NAMES
+        {
+            if let Node::Group(group) = node {
+                unvisited.extend(group.children());
+            } else if let Some(bounds) = node.abs_bounding_box() {
+                let [left, top, right, bottom] =
+                    [bounds.left(), bounds.top(), bounds.right(), bounds.bottom()]
+                        .map(|side| f64::from(side) * self.scale);
+                boxes.push(Rect::new(left, top, right, bottom));
+            }
+        }
+        boxes
     }
 }
 

@@ -21,8 +21,10 @@ pub(super) fn read(map: &Map, svg: &str) -> Result<(Board, Artwork), Vec<Diagnos
     if !faults.is_empty() {
         return Err(faults);
     }
-    let artwork = artwork::of(&source, &geometry).map_err(|fault| vec![fault])?;
+    let artwork = artwork::of(map, &source, &geometry).map_err(|fault| vec![fault])?;
+    let names = geometry.name_boxes(&source);
     let mut board = geometry.board;
+    board.names = names;
     let contacts = board.grid.with_gaps_filled().contacts();
     let mut unseen = borders(map);
     unseen.retain(|border| !contacts.contains_key(border));

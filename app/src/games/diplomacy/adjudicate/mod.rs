@@ -75,8 +75,8 @@ pub(super) struct Adjudicate {
 impl Command for Adjudicate {
     fn run(self, app: &App) -> Result<Status> {
         ensure!(
-            self.picture.is_some() || (self.drawing.map.is_none() && self.drawing.width.is_none()),
-            "--map and --width are for --picture"
+            self.picture.is_some() || self.drawing.is_empty(),
+            "--labels, --region, --map and --width are for --picture"
         );
         ensure!(
             self.picture.as_ref().is_none_or(|path| path != "-"),
@@ -131,8 +131,9 @@ impl Adjudicate {
         let report = if self.private { report } else { report.for_everybody() };
         if let Some(output) = picture_output {
             let map = maps::read(&variant, self.drawing.map.as_deref(), variant_name.as_ref())?;
-            let picture = maps::atlas(&variant, map.as_deref())?.report(&report);
-            output.write(&picture.into(), self.drawing.width)?;
+            let picture =
+                maps::styled(&variant, map.as_deref(), &self.drawing.style())?.report(&report);
+            self.drawing.write(output, &picture.into())?;
         }
         let text = match self.posting.detail() {
             Detail::Full => report.to_string(),
