@@ -3,7 +3,7 @@
 use boardjudge_draw::{Colour, Label};
 use kurbo::{Point, Rect, Size, Vec2};
 
-use super::colours::{colours, tint};
+use super::colours::{colours, tints};
 use super::svg::{Coords, circle, translated};
 use crate::{Power, UnitKind, Variant};
 
@@ -28,7 +28,7 @@ impl Pieces {
             tags.extend(variant.powers().map(|power| variant.power_tag(power).to_owned()));
         }
         let colours = colours(variant);
-        Pieces { tints: colours.iter().copied().map(tint).collect(), colours, tags }
+        Pieces { tints: tints(&colours), colours, tags }
     }
 
     pub fn colour(&self, power: Power) -> Colour {

@@ -26,7 +26,7 @@ fn view(picture: &Picture) -> Rect {
 }
 
 #[test]
-fn a_colour_like_the_sea_or_the_land_is_darkened_and_another_is_kept() {
+fn a_colour_like_the_sea_or_the_land_is_deepened_and_another_is_kept() {
     let variant = classical_with(
         r##"powers: [(name: "Austria", colour: "#f3ead3"), (name: "England", colour: "#c9dde3"),
                      (name: "France", colour: "#102080")]"##,

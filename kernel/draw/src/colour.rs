@@ -57,6 +57,17 @@ impl Colour {
         Colour([0, 1, 2].map(|at| mix(at).round() as u8))
     }
 
+    /// A darker and stronger shade of the same hue. An amount of 0 changes nothing, and 1 gives black.
+    #[must_use]
+    pub fn deepened(self, amount: f64) -> Colour {
+        let brightest = f64::from(self.0.into_iter().fold(1, u8::max));
+        let deepen = |part: u8| {
+            let share = (f64::from(part) / brightest).powf(1.0 + 16.0 * amount);
+            (brightest * (1.0 - amount) * share).round() as u8
+        };
+        Colour(self.0.map(deepen))
+    }
+
     /// White or ink, whichever is easier to read on this colour.
     #[must_use]
     pub fn contrast(self) -> Colour {
@@ -67,6 +78,11 @@ impl Colour {
     /// and white are 1 apart, and 0.02 can just be seen.
     pub fn distance(self, other: Colour) -> f64 {
         distance(&self.appearance(), &other.appearance())
+    }
+
+    /// The [`distance`](Colour::distance) to those who see every colour.
+    pub fn distance_in_full_sight(self, other: Colour) -> f64 {
+        distance(&[self.appearance()[0]; 4], &[other.appearance()[0]; 4])
     }
 
     fn appearance(self) -> Appearance {
