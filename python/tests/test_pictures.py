@@ -13,7 +13,7 @@ def test_a_region_is_drawn_with_codes():
     assert ">BUR<" in svg and ">Burgundy<" not in svg and ">Turkey<" not in svg
     assert game.draw(labels="codes", region="France,Munich").to_svg() == svg
     files = game.write_handouts("out", svg=True, labels="codes", region="France,MUN")
-    assert files["Italy"][1].read_text(encoding="utf-8") == svg
+    assert files["ITALY"][1].read_text(encoding="utf-8") == svg
 
 
 def test_labels_and_regions_that_make_no_sense_are_refused():
