@@ -1,27 +1,38 @@
-//! Lists the RON files of each game's folder, so that adding a variant needs no Rust.
+//! Lists the files of each folder, so that adding a variant needs no Rust.
 
-use std::{env, error::Error, fs, path::PathBuf};
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::{env, error::Error, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    list("diplomacy")?;
-    list("monopoly")
+    let text = |stem: &OsStr, path: &Path| {
+        format!("File {{ stem: {stem:?}, text: include_str!({path:?}) }}")
+    };
+    list("diplomacy", "ron", text)?;
+    list("monopoly", "ron", text)?;
+    list("maps", "bin", |_, path| format!("include_bytes!({path:?})"))
 }
 
-fn list(game: &str) -> Result<(), Box<dyn Error>> {
+/// Writes an array with an entry for each file that has this extension.
+fn list(
+    folder: &str,
+    extension: &str,
+    entry: fn(&OsStr, &Path) -> String,
+) -> Result<(), Box<dyn Error>> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    println!("cargo::rerun-if-changed={game}");
+    println!("cargo::rerun-if-changed={folder}");
 
     let mut entries = Vec::new();
-    for entry in fs::read_dir(root.join(game))? {
-        let path = entry?.path();
+    for file in fs::read_dir(root.join(folder))? {
+        let path = file?.path();
         if let Some(stem) = path.file_stem()
-            && path.extension().is_some_and(|extension| extension == "ron")
+            && path.extension().is_some_and(|its| its == extension)
         {
-            entries.push(format!("File {{ stem: {stem:?}, text: include_str!({path:?}) }}"));
+            entries.push(entry(stem, &path));
         }
     }
     entries.sort();
-    fs::write(out.join(game).with_extension("rs"), format!("&[{}]", entries.join(",")))?;
+    fs::write(out.join(folder).with_extension("rs"), format!("&[{}]", entries.join(",")))?;
     Ok(())
 }

@@ -94,7 +94,10 @@ pub use legal::{LegalOrders, OrderGenerator};
 pub use order::{Order, Refusal};
 pub use phase::{Phase, PhaseKind, Season};
 #[cfg(feature = "pictures")]
-pub use picture::Atlas;
+#[doc(hidden)]
+pub use picture::stored as stored_maps;
+#[cfg(feature = "pictures")]
+pub use picture::{Atlas, MapNote, Survey};
 pub use position::Position;
 pub use report::{Chronicle, Narration, Report, Ruling, Tag};
 pub use rulebook::Rulebook;

@@ -384,6 +384,10 @@ class Game:
         shows_all_pending = not isinstance(pending, str) and bool(pending)
         return Picture(self._game.draw(phase, seats, private, shows_all_pending, shown))
 
+    def map_notes(self) -> list[str]:
+        """What the map of your own variant on the Earth could not show, province by province."""
+        return self._game.map_notes()
+
     def chart(self, *, seat: str | None = None, private: bool = False) -> Picture:
         """The scores over the game."""
         return Picture(self._game.chart(lines(seat), private))

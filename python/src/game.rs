@@ -195,6 +195,13 @@ impl Game {
         Ok(game.info().seats.iter().take_while(|&other| other != seat).count())
     }
 
+    fn map_notes(&self, py: Python) -> PyResult<Vec<String>> {
+        self.read(py, |game| {
+            let notes = game.survey_new_map()?.into_iter().flat_map(|survey| survey.notes);
+            Ok(notes.map(|note| format!("{}; {}", note.message, note.suggestion)).collect())
+        })
+    }
+
     fn legal_orders(&self, py: Python, seat: &str) -> PyResult<Vec<String>> {
         self.read(py, |game| Ok(game.legal_orders(Some(seat))?.into_values().flatten().collect()))
     }

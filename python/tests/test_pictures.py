@@ -1,6 +1,7 @@
 """Codes, regions and other scripts in pictures."""
 
 import warnings
+from pathlib import Path
 
 import pytest
 
@@ -23,6 +24,18 @@ def test_labels_and_regions_that_make_no_sense_are_refused():
         Game().draw(labels="numbers")
     with pytest.raises(JudgeError, match="does not apply to Monopoly"):
         Game("monopoly-us").draw(labels="codes")
+
+
+def test_a_designer_is_told_what_the_map_could_not_show():
+    Path("mine.ron").write_text(
+        '(format: 1, name: "Mine", extends: "Hundred", borders: (army: {"SCO": ["CAS"]}))',
+        encoding="utf-8",
+    )
+    assert any(
+        "(SCO)" in note and "(CAS)" in note and "link" in note
+        for note in Game("mine.ron").map_notes()
+    )
+    assert Game("Hundred").map_notes() == []
 
 
 def test_a_png_warns_of_a_name_that_no_font_has():

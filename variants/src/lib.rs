@@ -24,6 +24,10 @@ pub const DIPLOMACY: &[File] = include!(concat!(env!("OUT_DIR"), "/diplomacy.rs"
 #[cfg(feature = "diplomacy")]
 pub const CLASSICAL: &str = include_str!("../diplomacy/classical.ron");
 
+/// Every file in `variants/maps`: the Diplomacy variants' maps, drawn ahead of time.
+#[cfg(feature = "maps")]
+pub static MAPS: &[&[u8]] = include!(concat!(env!("OUT_DIR"), "/maps.rs"));
+
 /// Every file in `variants/monopoly`, by name.
 #[cfg(feature = "monopoly")]
 pub const MONOPOLY: &[File] = include!(concat!(env!("OUT_DIR"), "/monopoly.rs"));

@@ -8,8 +8,9 @@ use anyhow::{Result, ensure};
 use crate::table::Table;
 use crate::workspace::{cargo, npm, output, root, snapshot, target};
 
-const CRATES: [&str; 6] = [
+const CRATES: [&str; 7] = [
     "boardjudge",
+    "boardjudge_cartography",
     "boardjudge_diplomacy",
     "boardjudge_draw",
     "boardjudge_kernel",

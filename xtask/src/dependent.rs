@@ -47,6 +47,10 @@ fn check(game: &str, example: &str, expected: &str, other: &str) -> Result<()> {
             && !features.contains(&format!("\"{other}\"")),
         "it builds {other}:\n{features}"
     );
+    ensure!(
+        !features.contains("\"maps\"") && !features.contains("boardjudge-cartography"),
+        "it builds the maps:\n{features}"
+    );
     let crates: BTreeSet<Vec<_>> =
         tree.lines().skip(1).map(|line| line.split(' ').take(2).collect()).collect();
     let count = crates.len();

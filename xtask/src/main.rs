@@ -4,6 +4,7 @@ mod api;
 mod bench;
 mod datc;
 mod dependent;
+mod draw_maps;
 mod exchange;
 mod godip;
 mod maps;
@@ -66,6 +67,12 @@ enum Task {
     Exchange,
     /// Read godip's SVG maps, and compare the places of units with its data
     Maps,
+    /// Draw the built-in variants' maps whose data has changed
+    DrawMaps {
+        /// Draw them all, as after a change to the method
+        #[arg(long)]
+        all: bool,
+    },
     /// Read real result mails of njudge, and real replies of language models
     Messages,
     /// Try the service with godip's recorded exchanges and schemathesis, and the viewer in Chromium
@@ -85,7 +92,7 @@ enum Task {
     },
     /// Time the judge beside the Python package and the crate `diplomacy`
     Bench {
-        /// Only these, with commas: A to F, monopoly, replay, tournament, adjudicate, show, serve, python
+        /// Only these, with commas: A to F, monopoly, replay, tournament, adjudicate, show, maps, serve, python
         filter: Option<String>,
     },
     /// Count instructions with valgrind, and fail if a count has grown by more than a tenth
@@ -130,6 +137,7 @@ fn main() -> Result<ExitCode> {
         Task::Boardjudge { args } => {
             return Ok(boardjudge::run(["boardjudge".into()].into_iter().chain(args)).into());
         }
+        Task::DrawMaps { all } => return draw_maps::run(all).map(|()| ExitCode::SUCCESS),
         Task::Bench { filter } => return bench::time(filter.as_deref(), &corpus),
         Task::Counts { accept } => return bench::count(accept, &corpus),
     }

@@ -5,6 +5,7 @@ mod args;
 mod ending;
 mod export;
 mod handouts;
+mod map_notes;
 mod next;
 mod orders;
 mod play;

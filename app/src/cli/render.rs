@@ -6,9 +6,13 @@ use anyhow::{Result, bail};
 use clap::Parser;
 
 use super::args::{AudienceArgs, ImportArgs, PictureArgs, warn_if_all_is_hidden};
+use super::map_notes::warn_of_map;
 use super::{App, Command, Status};
 use crate::input;
 use crate::session::{OpenGame, Registry, RulesOptions, Subject, VariantPicture};
+
+/// `variant check` gives the rest.
+const MOST_NOTES: usize = 12;
 
 /// Draw a game or a variant, as SVG or PNG
 #[derive(Debug, Parser)]
@@ -85,6 +89,9 @@ impl Command for Render {
         let drawing =
             game.drawing(&subject, audience, self.picture.map.as_deref(), &self.picture.style())?;
         self.picture.write(output, &drawing)?;
+        if matches!(subject, Subject::Variant(_)) && self.picture.map.is_none() {
+            warn_of_map(&*game, MOST_NOTES)?;
+        }
         Ok(Status::Done)
     }
 }

@@ -10,6 +10,7 @@ use clap::builder::NonEmptyStringValueParser;
 use clap::{Parser, Subcommand};
 use serde_json::json;
 
+use super::map_notes::warn_of_map;
 use super::variant_list::List;
 use super::{App, Command, Status};
 use crate::input;
@@ -140,6 +141,7 @@ impl VariantTools {
             show_faults(&Level::WARNING, &name, &source, &warnings, path)
         });
         let mut text = String::new();
+        let mut survey = None;
         if let Some(variant) = variant {
             faults = variant.check_map(map, path)?;
             // The lines of an SVG are too long to be shown.
@@ -149,10 +151,19 @@ impl VariantTools {
             if faults.is_empty() {
                 text = format!("no faults in {}\n", variant.variant_headline());
             }
+            if map.is_none() {
+                survey = warn_of_map(&*variant, usize::MAX)?;
+            }
+            if let Some(survey) = &survey {
+                text += &format!("on its map, {survey}\n");
+            }
         }
         let mut findings = json!({ "faults": faults });
         if !warnings.is_empty() {
             findings["warnings"] = json!(warnings);
+        }
+        if let Some(survey) = survey {
+            findings["map"] = json!(survey);
         }
         output::print(&output::json_or_text(self.json, &findings, &text))?;
         Ok(if faults.is_empty() { Status::Done } else { Status::Differences })

@@ -204,6 +204,8 @@ pub trait Session: Any + Send + Sync {
     fn read_map(&self, map: Option<&Path>, origin: &Path) -> Result<Option<String>>;
     /// All that is wrong with that map, each fault with the file's name.
     fn check_map(&self, map: Option<&Path>, origin: &Path) -> Result<Vec<wire::FileFault>>;
+    /// How well the map shows the board, if it has been drawn on the Earth for this variant and is not built in.
+    fn survey_new_map(&self) -> Result<Option<wire::MapSurvey>>;
     /// A picture, on a map from [`read_map`](Session::read_map).
     fn draw(
         &self,

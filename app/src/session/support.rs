@@ -260,6 +260,11 @@ pub trait GameSupport:
         self.read_map(map, origin).map(|_| Vec::new())
     }
 
+    /// How well the map shows the board, if it has been drawn on the Earth for this variant and is not built in.
+    fn survey_new_map(&self) -> Result<Option<wire::MapSurvey>> {
+        Ok(None)
+    }
+
     /// A picture of the variant alone.
     fn draw_variant(
         &self,

@@ -334,6 +334,10 @@ impl<R: GameSupport> Session for Record<R> {
         self.rules().check_map(map, origin)
     }
 
+    fn survey_new_map(&self) -> Result<Option<wire::MapSurvey>> {
+        self.rules().survey_new_map()
+    }
+
     fn draw(
         &self,
         subject: &Subject,

@@ -201,6 +201,38 @@ impl FileFault {
     }
 }
 
+/// How well a map that we drew shows its board.
+#[derive(Debug, Serialize)]
+pub struct MapSurvey {
+    pub borders: usize,
+    pub touching: usize,
+    pub barriers: usize,
+    pub provinces: usize,
+    pub hold_unit: usize,
+    pub hold_name: usize,
+    pub notes: Vec<MapNote>,
+}
+
+/// What a map could not show of a province, or had to guess.
+#[derive(Debug, Serialize)]
+pub struct MapNote {
+    /// Its code.
+    pub province: String,
+    pub message: String,
+    pub suggestion: String,
+}
+
+impl fmt::Display for MapSurvey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let MapSurvey { borders, touching, provinces, hold_unit, hold_name, .. } = self;
+        write!(
+            f,
+            "{touching} of {borders} borders touch; of {provinces} provinces, {hold_unit} hold a unit and \
+             {hold_name} their name too"
+        )
+    }
+}
+
 #[derive(Debug, Serialize)]
 pub struct Past {
     /// The phase of each step of orders or chance.

@@ -112,3 +112,25 @@ fn what_cannot_be_drawn_is_refused() {
     }
     assert_eq!(fs::read_dir(sandbox.0.path()).unwrap().count(), 1);
 }
+
+#[test]
+fn a_designer_is_told_by_province_what_a_map_on_the_earth_could_not_show() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "mine.ron",
+        r#"(format: 1, name: "Mine", extends: "Hundred",
+            provinces: [(code: "ATS", name: "Atlantis", terrain: Coastal, points: [(-12, 45)])],
+            borders: (fleet: {"ATS": ["ATL"]}))"#,
+    );
+    let told = "Atlantis (ATS) has its point (-12.0, 45.0) in water, so an island was made for it";
+    let drawn = sandbox.run("render --variant mine.ron -o mine.svg");
+    assert!(drawn.status == 0 && drawn.err.contains(told), "{}", drawn.err);
+    let map = &sandbox.json("variant check mine.ron")["map"];
+    assert_eq!(map["provinces"], 42);
+    assert!(map["notes"].as_array().unwrap().iter().any(|note| note["message"] == told));
+
+    // The map of a built-in variant is none of a player's business, although this one has links.
+    for line in ["render --variant 1900", "render --variant 1900 --powers France,Italy"] {
+        assert_eq!(sandbox.run(line).err, "");
+    }
+}

@@ -41,6 +41,9 @@ pub(crate) struct ProvinceData {
     /// Who may build here although the variant's rule would not let them.
     pub builders: Seats,
     /// Where the province is drawn, and then each of its coasts.
+    pub positions: Vec<(f32, f32)>,
+    /// Its longitudes and latitudes.
+    #[cfg(feature = "pictures")]
     pub points: Vec<(f32, f32)>,
 }
 
@@ -351,7 +354,7 @@ impl Map {
 
     /// Where a province or coast is drawn, in the variant's own units with `y` downwards.
     pub fn display_position(&self, location: Location) -> Option<(f32, f32)> {
-        self.provinces[location.province()].points.get(location.coast()).copied()
+        self.provinces[location.province()].positions.get(location.coast()).copied()
     }
 
     /// By province: whether it is a centre.

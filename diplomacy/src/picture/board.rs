@@ -1,6 +1,7 @@
 //! The geometry of a map, whoever drew it.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::OnceLock;
 
 use boardjudge_kernel::sort::{sort_by, sort_by_key};
 
@@ -17,8 +18,11 @@ pub(super) struct Board {
     pub size: Size,
     /// By province.
     pub shapes: Vec<BezPath>,
-    pub grid: Grid,
-    pub contacts: BTreeMap<[Province; 2], Contact>,
+    /// Whether its left and right sides are the same meridian.
+    pub is_world: bool,
+    /// These are made when first needed: a picture without orders needs neither.
+    grid: OnceLock<Grid>,
+    contacts: OnceLock<BTreeMap<[Province; 2], Contact>>,
     /// Where names are written.
     pub names: Vec<Rect>,
     /// The point at which a unit is drawn, for every province and coast.
@@ -29,19 +33,35 @@ pub(super) struct Board {
 
 impl Board {
     pub fn new(size: Size, shapes: Vec<BezPath>) -> Board {
-        let grid = Grid::of(size, (size.area().sqrt() / 900.0).max(2.0), &shapes);
-        let contacts = grid.contacts();
-        Board { size, shapes, grid, contacts, ..Board::default() }
+        Board { size, shapes, ..Board::default() }
+    }
+
+    pub fn grid(&self) -> &Grid {
+        let step = (self.size.area().sqrt() / 1700.0).max(2.0);
+        self.grid.get_or_init(|| Grid::of(self.size, step, &self.shapes))
+    }
+
+    pub fn contacts(&self) -> &BTreeMap<[Province; 2], Contact> {
+        self.contacts.get_or_init(|| self.grid().contacts(self.is_world))
+    }
+
+    /// A point beyond the side of the world, as it is on the map.
+    pub fn within(&self, at: Point) -> Point {
+        if self.is_world { Point::new(at.x.rem_euclid(self.size.width), at.y) } else { at }
     }
 
     pub fn stand(&self, at: impl Into<Location>) -> Point {
         self.stands[&at.into()]
     }
 
-    /// Records which borders go round the world, of those that the shapes do not show.
-    pub fn find_wraps(&mut self, mut unseen: Vec<[Province; 2]>) {
-        unseen.retain(|&[one, other]| wraps_round(self.size, self.stand(one), self.stand(other)));
-        self.wraps = unseen;
+    /// Records which of these borders go round the world.
+    pub fn find_wraps(&mut self, mut borders: Vec<[Province; 2]>) {
+        borders.retain(|ends| {
+            let [one, other] = ends.map(|end| self.stand(end));
+            let is_shorter = self.is_world && (one.x - other.x).abs() > self.size.width / 2.0;
+            is_shorter || wraps_round(self.size, one, other)
+        });
+        self.wraps = borders;
     }
 
     /// What to add to a point in `to`, so that it lies next to `from` even across the map's edge.

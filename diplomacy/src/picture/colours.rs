@@ -4,7 +4,7 @@ use boardjudge_draw::{Colour, palette_where};
 use boardjudge_kernel::sort::sort_by_key;
 use boardjudge_kernel::text::fold;
 
-use super::drawn::{LAND, SEA};
+use super::drawn::{IMPASSABLE, LAND, SEA};
 use crate::Variant;
 
 /// The great powers' usual colours, in shades that the colour-blind can tell apart.
@@ -20,7 +20,6 @@ const CUSTOMARY: [(&[&str], u32); 7] = [
 /// For a power that nobody plays.
 const DULL: [u32; 8] =
     [0xb08d57, 0x999999, 0x8a6d4b, 0x808080, 0x9aa0b4, 0x6b6257, 0x5a4632, 0x262626];
-const IMPASSABLE: Colour = Colour::hex(0xc5bfb1);
 /// The least [distance](Colour::distance) of a unit or a tint from any ground that nobody owns.
 const LEAST_GAP: f64 = 0.08;
 /// The least distance of a tint from the ink of the names.

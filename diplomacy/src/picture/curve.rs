@@ -136,7 +136,7 @@ impl<'a> Router<'a> {
             let is_near_end = (*at - from).hypot2().min((*at - to).hypot2()) <= 400.0;
             let traffic =
                 if is_near_end { 0 } else { *self.traffic.get(&square(at)).unwrap_or(&0) };
-            let is_outside = self.board.grid.at(*at).is_none_or(|here| !within.contains(&here));
+            let is_outside = self.board.grid().at(*at).is_none_or(|here| !within.contains(&here));
             let hits_unit = units.iter().any(|&&unit| (unit - *at).hypot2() < 520.0);
             let obstacles = u32::from(is_outside)
                 + NAME_COST * u32::from(hits_name(at))
@@ -160,7 +160,7 @@ impl<'a> Router<'a> {
             let penalty = (bend - 0.05).abs() * length * 0.3;
             consider(&mut best, penalty, Curve::bent(from, to, bend * span));
         }
-        if let Some(contact) = self.board.contacts.get(&pair(within[0], within[1])) {
+        if let Some(contact) = self.board.contacts().get(&pair(within[0], within[1])) {
             let by = contact.middle();
             let detour = from.distance(by) + by.distance(to) - length;
             consider(&mut best, 12.0 + detour * 0.2, Curve::through([from, by, to]));

@@ -13,7 +13,8 @@ const PATTERN: &str = concat!(
     r##"<path d="M0 0h8v8H0z" fill="#34467c" fill-opacity=".42"/>"##,
     r##"<path d="M0 0h8v3H0z" fill="#34467c" fill-opacity=".24"/></pattern></defs>"##
 );
-const STYLE: &str = "fill-rule:evenodd;fill:url(#fog-shade)";
+const STYLE: &str =
+    "fill-rule:evenodd;fill:url(#fog-shade);stroke:#26305a;stroke-opacity:.5;stroke-width:1.2";
 
 /// The layer `fog`, or nothing if the position is whole.
 pub(super) fn shade(atlas: &Atlas, position: &Position) -> String {

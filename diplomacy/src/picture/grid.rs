@@ -112,13 +112,17 @@ impl Grid {
         (column < self.width && other < self.cells.len()).then_some(other + column)
     }
 
-    /// Each pair of provinces that have cells side by side.
-    pub fn contacts(&self) -> BTreeMap<[Province; 2], Contact> {
+    /// Each pair of provinces that have cells side by side. On a map of the world, the last column
+    /// is beside the first.
+    pub fn contacts(&self, is_world: bool) -> BTreeMap<[Province; 2], Contact> {
         let mut contacts = BTreeMap::<_, Contact>::new();
         for (cell, &here) in self.cells.iter().enumerate() {
             let Some(here) = here else { continue };
-            for way in [(1, 0), (0, 1)] {
-                if let Some(there) = self.beside(cell, way).and_then(|next| self.cells[next])
+            let round_the_world = || is_world.then(|| cell + 1 - self.width);
+            for next in
+                [self.beside(cell, (1, 0)).or_else(round_the_world), self.beside(cell, (0, 1))]
+            {
+                if let Some(there) = next.and_then(|next| self.cells[next])
                     && there != here
                 {
                     let contact = contacts.entry(pair(here, there)).or_default();

@@ -105,7 +105,7 @@ fn dislodged_point(atlas: &Atlas, scene: &Scene, unit: Unit) -> Point {
         // The middle counts twice.
         let probes = [(0.0, 0.0), (0.0, 0.0), (12.0, 0.0), (-12.0, 0.0), (0.0, 12.0), (0.0, -12.0)];
         let outside =
-            probes.iter().filter(|&&probe| board.grid.at(*at + probe) != Some(unit.province()));
+            probes.iter().filter(|&&probe| board.grid().at(*at + probe) != Some(unit.province()));
         // Higher is better, since the province's name is usually below the unit.
         (0.2 * farthest + 0.4 * at.y) as usize + 40 * outside.count()
     };

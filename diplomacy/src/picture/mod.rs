@@ -28,6 +28,8 @@ use kurbo::{Circle, Point, Rect, Shape};
 
 use self::board::Board;
 use self::colours::TINT_OPACITY;
+use self::drawn::Drawn;
+pub use self::drawn::{MapNote, Survey, stored};
 use self::marks::Marks;
 use self::pieces::Pieces;
 use self::scene::Scene;
@@ -67,6 +69,8 @@ pub struct Atlas {
     shows_codes: bool,
     /// The part of the board that is shown, unless it is all.
     region: Option<Rect>,
+    /// `None` for a designer's map.
+    drawn: Option<Arc<Drawn>>,
 }
 
 /// What is the same in every picture.
@@ -109,10 +113,29 @@ impl Atlas {
     /// The most bytes that an SVG map may have.
     pub const SIZE_LIMIT: usize = 64 << 20;
 
-    /// Our map of Europe if the variant is played on it, and otherwise a map made from its data.
+    /// A map made from the variant's data: on the Earth's coasts if it lies there, and otherwise of
+    /// grown regions. A built-in board's is ready at once, and a new one on the Earth takes seconds.
     pub fn new(variant: &Variant) -> Atlas {
         let pieces = Pieces::of(variant);
-        Atlas::assemble(variant, drawn::draw(variant.map(), &pieces), pieces)
+        let drawn = Drawn::of(variant, &pieces);
+        let atlas = Atlas::assemble(variant, drawn.paint(variant), pieces);
+        Atlas { drawn: Some(drawn.into()), ..atlas }
+    }
+
+    /// Whether the variant's data asks for a map on the Earth. This draws nothing.
+    pub fn is_on_earth(variant: &Variant) -> bool {
+        drawn::is_on_earth(variant)
+    }
+
+    /// Whether the map was drawn ahead of time, as those of the built-in variants are.
+    pub fn is_stored(&self) -> bool {
+        self.drawn.as_ref().is_some_and(|drawn| drawn.is_stored)
+    }
+
+    /// How well the map shows the board, and what it could not show. A designer's map has no survey:
+    /// see [`check_svg`](Atlas::check_svg).
+    pub fn survey(&self) -> Option<Survey> {
+        Some(self.drawn.as_ref()?.survey(self.variant.map(), &self.board))
     }
 
     /// A designer's map in godip's format. Only what it shows is kept: no script, link or outside file.
@@ -155,6 +178,7 @@ impl Atlas {
             shapes: shapes.into(),
             shows_codes: false,
             region: None,
+            drawn: None,
         }
     }
 
@@ -209,7 +233,7 @@ impl Atlas {
 
     /// The province that is drawn at a point.
     pub fn province_at(&self, point: (f64, f64)) -> Option<Province> {
-        self.board.grid.at(point.into())
+        self.board.grid().at(point.into())
     }
 
     /// The id of a province's or coast's shape in the layer `provinces`, such as `stp/nc`.
@@ -219,7 +243,8 @@ impl Atlas {
 
     /// The map alone, in godip's format, for its clients or as a designer's starting point.
     pub fn bare(&self) -> Picture {
-        let layers = self.layers(String::new(), &[("orders", "")], &[], &[("units", "")]);
+        let layers =
+            self.layers(String::new(), String::new(), &[("orders", "")], &[], &[("units", "")]);
         let frame = self.frame();
         let view = [frame.x0, frame.y0, frame.width(), frame.height()];
         let picture = Picture::new(self.variant.name(), view, layers);
@@ -260,12 +285,14 @@ impl Atlas {
         let Marks { lines, units, stamps, signs, crossed_names } = Marks::of(self, scene);
         let under_names = [("centre-owners", &*centres), ("orders", &lines)];
         let over_names = [("units", &*units), ("outcomes", &stamps)];
-        let style = format!(
-            "fill-rule:evenodd;fill-opacity:{TINT_OPACITY};stroke:{};stroke-width:1.3",
-            drawn::BORDER
-        );
-        let owners = layer("owners", &style, &tints) + &fog::shade(self, scene.position);
-        let layers = self.layers(owners, &under_names, &crossed_names, &over_names);
+        let mut style = format!("fill-rule:evenodd;fill-opacity:{TINT_OPACITY}");
+        // Our own borders lie over the colours, but a designer's may not.
+        if self.drawn.is_none() {
+            style += &format!(";stroke:{};stroke-width:1.3", drawn::BORDER);
+        }
+        let owners = layer("owners", &style, &tints);
+        let fog = fog::shade(self, scene.position);
+        let layers = self.layers(owners, fog, &under_names, &crossed_names, &over_names);
         legend::frame(self, scene, &signs, layers).with_substitutes(self.variant.substitutes())
     }
 
@@ -281,6 +308,7 @@ impl Atlas {
     fn layers(
         &self,
         owners: String,
+        fog: String,
         under_names: &[(&str, &str)],
         crossed_names: &[Rect],
         over_names: &[(&str, &str)],
@@ -304,7 +332,12 @@ impl Atlas {
             owners,
             layer("highlights", SHOWN, ""),
         ];
+        // Fog covers our lakes, but not a designer's names.
+        let below_artwork = layers.len() - 1;
         layers.extend_from_slice(&self.artwork.above);
+        if !fog.is_empty() {
+            layers.insert(if self.drawn.is_some() { layers.len() } else { below_artwork }, fog);
+        }
         let is_ours = matches!(self.artwork.centres, CentreMarks::Ours(_));
         let display = if is_ours { SHOWN } else { HIDDEN };
         layers.push(layer("supply-centers", &rings(display), &centres));

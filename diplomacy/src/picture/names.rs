@@ -72,7 +72,8 @@ pub(super) fn codes_on_plates(map: &Map, board: &Board) -> String {
         let cost = |room: &Rect| {
             let probes =
                 [room.x0, room.center().x, room.x1].map(|x| Point::new(x, room.center().y));
-            let outside = probes.iter().filter(|&&at| board.grid.at(at) != Some(province)).count();
+            let outside =
+                probes.iter().filter(|&&at| board.grid().at(at) != Some(province)).count();
             let is_off_map = !board.size.to_rect().contains_rect(*room);
             let covered = taken.iter().filter(|other| other.overlaps(*room)).count();
             outside + 3 * covered + 9 * usize::from(is_off_map)

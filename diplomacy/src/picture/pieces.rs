@@ -9,6 +9,8 @@ use crate::{Power, UnitKind, Variant};
 
 /// More powers than this are also told apart by their tags.
 const BY_COLOUR_ALONE: usize = 7;
+/// So are fewer, if two of their colours are nearer than this.
+const ALIKE: f64 = 0.125;
 
 const CANNON: &str = "M-9-1l17-7 1.6 3.6L-7 3.5zM-2-1a5 5 0 1 0 .1 0zM-4 4l-7 4.5 1 1.5 8-4z";
 const SHIP: &str = "M-14 1h29l-4 6h-22zM-8 0v-3.5h3V-9h3.5v5.5h2V-9H4v5.5h3V0z";
@@ -23,11 +25,14 @@ pub(super) struct Pieces {
 
 impl Pieces {
     pub fn of(variant: &Variant) -> Pieces {
+        let colours = colours(variant);
+        let has_like = |(index, colour): (usize, &Colour)| {
+            colours[..index].iter().any(|other| other.distance_in_full_sight(*colour) < ALIKE)
+        };
         let mut tags = Vec::new();
-        if variant.players().len() > BY_COLOUR_ALONE {
+        if variant.players().len() > BY_COLOUR_ALONE || colours.iter().enumerate().any(has_like) {
             tags.extend(variant.powers().map(|power| variant.power_tag(power).to_owned()));
         }
-        let colours = colours(variant);
         Pieces { tints: tints(&colours), colours, tags }
     }
 

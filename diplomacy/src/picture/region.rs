@@ -1,7 +1,7 @@
 //! The part of a map that a picture shows.
 
 use boardjudge_kernel::text::{excerpt, typo_distance};
-use kurbo::{Rect, Shape, Size};
+use kurbo::{PathEl, Rect, Shape, Size};
 
 use super::board::Board;
 use crate::text::nearest_province;
@@ -18,7 +18,7 @@ pub(super) fn frame(variant: &Variant, board: &Board, names: &[&str]) -> Result<
     for name in names {
         provinces.extend(provinces_named(variant, name.trim())?);
     }
-    let boxes = provinces.iter().map(|province| board.shapes[province.index()].bounding_box());
+    let boxes = provinces.iter().map(|&province| bounds_of(board, province));
     let Some(bounds) = boxes.reduce(|one, other| one.union(other)) else {
         return Err(SetupError::new("the region is empty", "name a province or a power"));
     };
@@ -31,6 +31,18 @@ pub(super) fn frame(variant: &Variant, board: &Board, names: &[&str]) -> Result<
     let top =
         (bounds.center().y - size.height / 2.0).round().clamp(0.0, board.size.height - size.height);
     Ok(Rect::from_origin_size((left, top), size))
+}
+
+/// The box round a province, without any part of it on the far side of the world.
+fn bounds_of(board: &Board, province: Province) -> Rect {
+    let shape = &board.shapes[province.index()];
+    if !board.is_world {
+        return shape.bounding_box();
+    }
+    let stand = board.stand(province);
+    let points = shape.elements().iter().filter_map(PathEl::end_point);
+    let near = points.filter(|at| (at.x - stand.x).abs() < board.size.width / 3.0);
+    near.fold(Rect::from_points(stand, stand), |bounds, at| bounds.union_pt(at))
 }
 
 /// A province, or where a power begins. What it holds now would tell a secret under fog of war.

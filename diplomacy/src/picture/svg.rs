@@ -21,15 +21,38 @@ impl Display for Coords {
 
 /// The data of a path through some points, to a tenth of a pixel.
 pub(super) fn line(points: &[Point]) -> String {
-    let mut data = String::new();
-    let mut last = Point::ZERO;
-    for point in points.iter().map(|point| (point.to_vec2() * 10.0).round().to_point()) {
-        let command = if data.is_empty() { 'M' } else { 'l' };
-        let step = point - last;
-        _ = write!(data, "{command}{} {}", step.x / 10.0, step.y / 10.0);
-        last = point;
+    let mut data = String::with_capacity(8 * points.len());
+    let mut last = [0, 0];
+    for (index, point) in points.iter().enumerate() {
+        let tenths = [point.x, point.y].map(|part| (part * 10.0).round() as i32);
+        // The numbers after the first `l` need no command of their own.
+        if let Some(&command) = ['M', 'l'].get(index) {
+            data.push(command);
+        }
+        push_tenths(&mut data, tenths[0].wrapping_sub(last[0]));
+        push_tenths(&mut data, tenths[1].wrapping_sub(last[1]));
+        last = tenths;
     }
-    data.replace(" -", "-")
+    data
+}
+
+/// A map has a hundred thousand numbers, and whole numbers are written far faster than floats.
+fn push_tenths(data: &mut String, tenths: i32) {
+    if tenths < 0 {
+        data.push('-');
+    } else if !data.ends_with(['M', 'l']) {
+        data.push(' ');
+    }
+    let digit = |value: u32| char::from(b'0' + (value % 10) as u8);
+    let size = tenths.unsigned_abs();
+    if size < 100 {
+        data.push(digit(size / 10));
+    } else {
+        _ = write!(data, "{}", size / 10);
+    }
+    if !size.is_multiple_of(10) {
+        data.extend(['.', digit(size)]);
+    }
 }
 
 pub(super) fn outline(shape: &BezPath) -> String {

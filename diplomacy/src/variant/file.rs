@@ -74,6 +74,8 @@ pub(super) struct VariantFile<'a> {
     pub special_rules: Option<Names<'a>>,
     pub extends: Option<Text<'a>>,
     pub map: Option<Text<'a>>,
+    pub on_earth: Option<bool>,
+    pub impassable: Option<Vec<Vec<(f32, f32)>>>,
     pub first_phase: Option<Text<'a>>,
     pub calendar: Option<Calendar>,
     pub victory: Option<Ways<'a>>,
@@ -170,6 +172,7 @@ entry!(ProvinceEntry by code {
     aliases: Names<'a>,
     at: (f32, f32),
     coasts_at: Vec<(f32, f32)>,
+    points: Vec<(f32, f32)>,
 });
 
 impl<'a> PowerEntry<'a> {
@@ -231,9 +234,15 @@ impl<'a> VariantFile<'a> {
     /// Makes this file the whole variant, by applying its changes to what it takes from `base`.
     fn inherit_from(&mut self, base: &mut VariantFile<'a>, sources: &Sources) {
         changes::note(self, base, sources);
+        base.keep_ground_of_removed(self);
         base.apply_removals(&self.remove, sources);
         reshape::apply(self, base, sources);
         inherit(&mut self.map, &mut base.map);
+        // A file that gives points means them to be used.
+        if self.provinces.iter().all(|entry| entry.points.is_none()) {
+            inherit(&mut self.on_earth, &mut base.on_earth);
+        }
+        inherit(&mut self.impassable, &mut base.impassable);
         inherit(&mut self.first_phase, &mut base.first_phase);
         inherit(&mut self.calendar, &mut base.calendar);
         inherit(&mut self.victory, &mut base.victory);
@@ -259,6 +268,24 @@ impl<'a> VariantFile<'a> {
         mem::swap(&mut self.provinces, &mut base.provinces);
         self.borders.prepend(&base.borders);
         self.one_way.prepend(&base.one_way);
+    }
+
+    /// The ground of the provinces that `changes` removes becomes impassable, unless it gives ground to others.
+    fn keep_ground_of_removed(&mut self, changes: &mut VariantFile) {
+        if changes.provinces.iter().any(|entry| entry.terrain.is_some() || entry.points.is_some()) {
+            return;
+        }
+        let removed: HashSet<_> =
+            changes.remove.provinces.iter().map(|code| code.to_uppercase()).collect();
+        for entry in
+            self.provinces.iter_mut().filter(|entry| removed.contains(&entry.code.to_uppercase()))
+        {
+            changes
+                .impassable
+                .as_mut()
+                .unwrap_or(self.impassable.get_or_insert_default())
+                .extend(entry.points.take());
+        }
     }
 
     /// Each removal that removes nothing is a fault.

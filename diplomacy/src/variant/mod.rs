@@ -76,6 +76,10 @@ struct Data {
     adapter: Option<String>,
     description: Option<String>,
     map_file: Option<String>,
+    #[cfg(feature = "pictures")]
+    on_earth: Option<bool>,
+    #[cfg(feature = "pictures")]
+    impassable: Vec<Vec<(f32, f32)>>,
     /// Its file and those that it extends, for game files to keep.
     texts: Vec<String>,
     map: Map,
@@ -156,6 +160,18 @@ impl Variant {
     /// names, it is returned as written, with any control characters.
     pub fn map_file(&self) -> Option<&str> {
         self.data.map_file.as_deref()
+    }
+
+    /// Whether its file says that it is drawn on the Earth, or that it is not.
+    #[cfg(feature = "pictures")]
+    pub(crate) fn on_earth(&self) -> Option<bool> {
+        self.data.on_earth
+    }
+
+    /// The longitudes and latitudes of each area that belongs to no province.
+    #[cfg(feature = "pictures")]
+    pub(crate) fn impassable(&self) -> &[Vec<(f32, f32)>] {
+        &self.data.impassable
     }
 
     /// Its map.

@@ -14,6 +14,8 @@ mod later;
 mod legal;
 #[cfg(feature = "pictures")]
 mod legibility;
+#[cfg(feature = "pictures")]
+mod maps;
 mod memory;
 mod messages;
 mod moderation;

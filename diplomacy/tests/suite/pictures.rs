@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use boardjudge_diplomacy::kernel::picture::{Draw, Picture};
+use boardjudge_diplomacy::stored_maps::map_checksum;
 use boardjudge_diplomacy::{
     Atlas, Game, Location, Order, OrderGenerator, Orders, Province, Record, Rng, Variant,
 };
@@ -15,33 +16,40 @@ fn locations(variant: &Variant) -> Vec<Location> {
     map.provinces().flat_map(|province| map.coasts(province).chain([province.into()])).collect()
 }
 
-/// The pairs of provinces that are drawn side by side for at least four pixels.
-fn touching(atlas: &Atlas) -> BTreeSet<[String; 2]> {
+/// For each pair of provinces that are drawn side by side, for how many pixels they are.
+fn contacts(atlas: &Atlas) -> BTreeMap<[String; 2], u32> {
     let ((width, height), mut contacts) = (atlas.bare().size(), BTreeMap::<_, u32>::new());
-    let at = |x: u32, y: u32| atlas.province_at((x.into(), y.into()));
-    for (x, y) in (0..width).flat_map(|x| (0..height).map(move |y| (x, y))) {
-        for (here, there) in
-            [at(x + 1, y), at(x, y + 1)].into_iter().filter_map(|there| at(x, y).zip(there))
-        {
-            if here != there {
-                *contacts.entry([here.min(there), here.max(there)]).or_default() += 1;
+    let is_world = atlas.survey().unwrap().is_world;
+    let row = |y: u32| -> Vec<_> {
+        (0..width / 2)
+            .map(|x| atlas.province_at((f64::from(2 * x + 1), f64::from(2 * y + 1))))
+            .collect()
+    };
+    let mut below = row(0);
+    for y in 1..=height / 2 {
+        let cells = std::mem::replace(&mut below, row(y));
+        let across = cells.iter().zip(cells[1..].iter().chain(cells.first().filter(|_| is_world)));
+        for (&here, &there) in across.chain(cells.iter().zip(&below)) {
+            if let Some((here, there)) = here.zip(there).filter(|(here, there)| here != there) {
+                *contacts.entry([here.min(there), here.max(there)]).or_default() += 2;
             }
         }
     }
-    contacts
-        .into_iter()
-        .filter(|&(_, length)| length >= 4)
-        .map(|(ends, _)| codes(atlas.variant(), ends))
-        .collect()
+    contacts.into_iter().map(|(ends, length)| (codes(atlas.variant(), ends), length)).collect()
 }
 
-fn codes(variant: &Variant, ends: [Province; 2]) -> [String; 2] {
+/// The pairs of provinces that are drawn side by side for at least six pixels.
+pub fn touching(atlas: &Atlas) -> BTreeSet<[String; 2]> {
+    contacts(atlas).into_iter().filter(|&(_, length)| length >= 6).map(|(ends, _)| ends).collect()
+}
+
+pub fn codes(variant: &Variant, ends: [Province; 2]) -> [String; 2] {
     let mut codes = ends.map(|end| variant.map().code(end).to_owned());
     codes.sort();
     codes
 }
 
-fn borders(variant: &Variant) -> BTreeSet<[String; 2]> {
+pub fn borders(variant: &Variant) -> BTreeSet<[String; 2]> {
     let map = variant.map();
     map.provinces()
         .flat_map(|one| map.neighbours(one).iter().map(move |&other| codes(variant, [one, other])))
@@ -63,10 +71,11 @@ pub fn texts(picture: &Picture, layer: &str) -> Vec<String> {
 /// The signs in the key, which lists those that are drawn.
 fn signs(picture: &Picture) -> Vec<String> {
     let key = texts(picture, "legend").into_iter().skip_while(|text| text != "supply centre");
-    key.skip(1).filter(|text| text.len() > 1).collect()
+    let of_the_map = ["cannot be entered", "water of a land province", "river or canal for fleets"];
+    key.skip(1).filter(|text| text.len() > 1 && !of_the_map.contains(&text.as_str())).collect()
 }
 
-fn links(atlas: &Atlas) -> usize {
+pub fn links(atlas: &Atlas) -> usize {
     let svg = atlas.bare().to_svg();
     let document = Document::parse(&svg).unwrap();
     let layer = document.descendants().find(|node| node.attribute("id") == Some("links")).unwrap();
@@ -74,19 +83,19 @@ fn links(atlas: &Atlas) -> usize {
 }
 
 #[test]
-fn on_the_classical_map_provinces_touch_exactly_where_they_border_but_for_the_sound() {
+fn on_the_classical_map_provinces_touch_exactly_where_they_border() {
     let (variant, atlas) = (Variant::classical(), Atlas::new(&Variant::classical()));
-    let (touching, borders) = (touching(&atlas), borders(&variant));
-    assert_eq!(touching.symmetric_difference(&borders).collect::<Vec<_>>(), [&["DEN", "SWE"]]);
-    assert_eq!(links(&atlas), 1);
+    assert_eq!((touching(&atlas), links(&atlas)), (borders(&variant), 0));
 }
 
 #[test]
 fn units_stand_in_their_provinces_and_the_drawing_agrees_with_the_borders() {
-    // Large maps are slow to draw, so only a few of them are tried.
+    // Large maps are slow to read back, so only a few of them are tried.
     let large = ["Twenty Twenty", "Western World 901", "Youngstown Redux", "Known World 901"];
     let is_tried = |it: &Variant| it.map().provinces().len() <= 100 || large.contains(&it.name());
-    for variant in Variant::built_ins().filter(is_tried) {
+    let mut seen = BTreeSet::new();
+    for variant in Variant::built_ins().filter(is_tried).filter(|it| seen.insert(map_checksum(it)))
+    {
         let (atlas, name) = (Atlas::new(&variant), variant.name());
         for location in locations(&variant) {
             let (x, y) = atlas.stand(location);
@@ -95,10 +104,7 @@ fn units_stand_in_their_provinces_and_the_drawing_agrees_with_the_borders() {
                 assert_eq!(atlas.province_at(at), Some(location.province()), "{code} in {name}");
             }
         }
-        // This one has the classical map, with a barrier between Clyde and the Norwegian Sea.
-        let barriers = usize::from(name == "Classical - Brazilian");
-        let faults = Atlas::check_svg(&variant, &atlas.bare().to_svg());
-        assert_eq!(faults.len(), barriers, "{name}: {faults:?}");
+        assert_eq!(Atlas::check_svg(&variant, &atlas.bare().to_svg()), [], "{name}");
         assert_eq!(
             texts(&atlas.position(variant.start()), "units")
                 .iter()
@@ -107,24 +113,6 @@ fn units_stand_in_their_provinces_and_the_drawing_agrees_with_the_borders() {
             variant.start().units().count()
         );
     }
-}
-
-#[test]
-fn every_variant_on_the_classical_board_has_its_map_with_the_changes_marked() {
-    let paris =
-        |variant: &Variant| Atlas::new(variant).stand(variant.map().location("PAR").unwrap());
-    let alps = Variant::from_ron(
-        r#"(format: 1, name: "Alps", extends: "Classical", remove: (provinces: ["SYR"], borders: {"PAR": ["BUR"]}),
-            provinces: [(code: "SWI", terrain: Inland)],
-            borders: (army: {"SWI": ["BUR", "MAR", "MUN", "PIE", "TYR"], "NAF": ["SPA"]}))"#,
-    );
-    let built_in =
-        ["Chaos", "Fleet Rome", "France vs Austria", "Classical - Crowded"].map(Variant::built_in);
-    for variant in built_in.iter().flatten().chain(&alps) {
-        assert_eq!(paris(variant), paris(&Variant::classical()), "{}", variant.name());
-    }
-    // The Sound, Gibraltar, and a barrier between Paris and Burgundy.
-    assert_eq!(links(&Atlas::new(&alps.unwrap())), 3);
 }
 
 /// Provinces in rows, each bordering those beside and below it.

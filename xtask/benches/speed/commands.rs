@@ -5,6 +5,7 @@ use std::process::{Command, Stdio};
 use std::{path::Path, time::Instant};
 
 use anyhow::{Context, Result, ensure};
+use boardjudge_diplomacy::Variant;
 use serde_json::Value;
 
 use crate::harness::{Harness, Row};
@@ -103,4 +104,63 @@ pub fn long_games(harness: &Harness) -> Result<[Row; 2]> {
         Row::against("show, 1000 phases", long.wall, "100 phases", short.wall, steps(&long)?)
             .at_most(10.0, 10.0),
     ])
+}
+
+/// Rendering each built-in variant as SVG, beside Classical. The rows are the median, the ninth
+/// decile and the slowest.
+pub fn stored_maps(harness: &Harness) -> Result<Vec<Row>> {
+    let render = |name: &str| {
+        let mut command = harness.command("render --start --variant");
+        command.arg(name);
+        command
+    };
+    let mut times = Vec::new();
+    for variant in Variant::built_ins() {
+        let [ours, classical] = best(9, [&mut render(variant.name()), &mut render("classical")])?;
+        let markers = ours.out.matches("Center\"").count();
+        ensure!(markers == variant.map().locations().count(), "{} is not whole", variant.name());
+        times.push((ours.wall, classical.wall, variant));
+    }
+    times.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
+    let within = times.iter().filter(|(ours, classical, _)| *ours <= 2.0 * classical).count();
+    let row = |(rank, index): (&str, usize)| {
+        let (ours, classical, variant) = &times[index];
+        let check = format!("{}; {within} of {} are within twice", variant.name(), times.len());
+        Row::against(&format!("render, {rank}"), *ours, "classical", *classical, check)
+            .at_most(2.0, 2.0)
+    };
+    let count = times.len();
+    Ok([("median", count / 2), ("ninth decile", count * 9 / 10), ("slowest", count - 1)]
+        .map(row)
+        .into())
+}
+
+/// Drawing a designer's map: a built-in board, with other impassable areas so that its map is not stored.
+pub fn new_maps(harness: &Harness) -> Result<Vec<Row>> {
+    let mut rows = Vec::new();
+    for name in ["Classical", "Twenty Twenty", "Known World 901"] {
+        let file = harness.scratch("new-map.ron")?;
+        let text = format!(
+            r#"(format: 1, name: "New", extends: "{name}", impassable: [[(8.2, 46.8)], [(0, -89)]])"#
+        );
+        std::fs::write(&file, text)?;
+        let [new, stored] = best(
+            3,
+            [
+                harness.command("variant check --json").arg(&file),
+                harness.command("render --variant").arg(name),
+            ],
+        )?;
+        let map = &new.out.parse::<Value>()?["map"];
+        ensure!(map.is_object(), "no map was drawn");
+        let check = format!("{} of {} borders touch", map["touching"], map["borders"]);
+        rows.push(Row::against(
+            &format!("a new map of {name}"),
+            new.wall,
+            "stored",
+            stored.wall,
+            check,
+        ));
+    }
+    Ok(rows)
 }

@@ -85,6 +85,10 @@ fn time(variant: &Variant, real: &[Board], filter: &str) -> Result<()> {
     if wants("show") {
         rows.extend(commands::long_games(harness)?);
     }
+    if wants("maps") {
+        rows.extend(commands::stored_maps(harness)?);
+        rows.extend(commands::new_maps(harness)?);
+    }
     if wants("serve")
         && let Some(file) = env::var_os("BENCH_EXCHANGES")
     {

@@ -9,7 +9,7 @@ use boardjudge_diplomacy::{Atlas, Variant};
 use boardjudge_kernel::Notation;
 
 use crate::input;
-use crate::session::wire::FileFault;
+use crate::session::wire::{FileFault, MapNote, MapSurvey};
 use crate::session::{Labels, MapStyle};
 use crate::terminal::diagnostics;
 
@@ -63,6 +63,36 @@ pub(super) fn styled(variant: &Variant, svg: Option<&str>, style: &MapStyle) -> 
         }
     }
     Ok(labelled.with_region(names)?)
+}
+
+/// The survey of a map that we have had to draw on the Earth.
+pub(super) fn survey(variant: &Variant) -> Result<Option<MapSurvey>> {
+    if variant.map_file().is_some() || !Atlas::is_on_earth(variant) {
+        return Ok(None);
+    }
+    let atlas = atlas(variant, None)?;
+    if atlas.is_stored() {
+        return Ok(None);
+    }
+    let Some(survey) = atlas.survey() else { return Ok(None) };
+    let map = variant.map();
+    let notes = survey.notes.iter().map(|note| {
+        let code = map.code(note.province);
+        MapNote {
+            province: code.to_owned(),
+            message: format!("{} ({code}) {}", map.name(note.province), note.message),
+            suggestion: note.suggestion.to_owned(),
+        }
+    });
+    Ok(Some(MapSurvey {
+        borders: survey.borders,
+        touching: survey.touching,
+        barriers: survey.barriers,
+        provinces: survey.provinces,
+        hold_unit: survey.hold_unit,
+        hold_name: survey.hold_name,
+        notes: notes.collect(),
+    }))
 }
 
 /// What messages call a map that came in a game file.

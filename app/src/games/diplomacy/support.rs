@@ -225,6 +225,10 @@ impl GameSupport for Variant {
         maps::check(self, map, origin)
     }
 
+    fn survey_new_map(&self) -> Result<Option<wire::MapSurvey>> {
+        maps::survey(self)
+    }
+
     fn draw_variant(
         &self,
         picture: VariantPicture,

@@ -1,8 +1,11 @@
 //! Finding the faults in a designer's map.
 
+use std::collections::BTreeSet;
+
 use boardjudge_draw::check_png_cost;
 use boardjudge_kernel::Diagnostic;
 use boardjudge_kernel::text::excerpt;
+use kurbo::Point;
 
 use super::geometry::{Geometry, Source};
 use crate::picture::board::borders;
@@ -100,17 +103,11 @@ fn describe(map: &Map, location: Location) -> String {
 
 /// Where the drawing and the variant disagree: the id of the element, a message and a suggestion.
 fn disagreements(map: &Map, geometry: &Geometry) -> Vec<(String, String, &'static str)> {
-    let grid = geometry.board.grid.with_gaps_filled();
-    let contacts = grid.contacts();
+    let grid = geometry.board.grid().with_gaps_filled();
+    let contacts = grid.contacts(false);
     let borders = borders(map);
-    let mut is_linked = vec![false; borders.len()];
-    for &[one, other] in &geometry.links {
-        if let (Some(one), Some(other)) = (grid.at(one), grid.at(other))
-            && let Ok(index) = borders.binary_search(&pair(one, other))
-        {
-            is_linked[index] = true;
-        }
-    }
+    let joined = |&[one, other]: &[Point; 2]| Some(pair(grid.at(one)?, grid.at(other)?));
+    let excused: BTreeSet<_> = geometry.links.iter().filter_map(joined).collect();
     let is_drawn = |province: Province| geometry.drawn.contains(&province.into());
     let both = |ends: [Province; 2]| ends.map(|end| describe(map, end.into())).join(" and ");
 
@@ -123,15 +120,15 @@ fn disagreements(map: &Map, geometry: &Geometry) -> Vec<(String, String, &'stati
             found.push((map.godip_id(location) + "Center", message, "move it inside"));
         }
     }
-    for (&ends, is_linked) in borders.iter().zip(is_linked) {
-        if ends.into_iter().all(is_drawn) && !contacts.contains_key(&ends) && !is_linked {
+    for &ends in borders.iter().filter(|ends| !excused.contains(*ends)) {
+        if ends.into_iter().all(is_drawn) && !contacts.contains_key(&ends) {
             let message =
                 format!("{} border each other, but their shapes do not touch", both(ends));
             let help = "redraw one, or join them by a path in a layer `links`";
             found.push((map.godip_id(ends[0].into()), message, help));
         }
     }
-    for (&ends, contact) in &contacts {
+    for (&ends, contact) in contacts.iter().filter(|(ends, _)| !excused.contains(*ends)) {
         if contact.length >= LONG_CONTACT && borders.binary_search(&ends).is_err() {
             let message = format!("the shapes of {} touch, but they have no border", both(ends));
             found.push((map.godip_id(ends[0].into()), message, "redraw one, or add the border"));

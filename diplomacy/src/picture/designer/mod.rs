@@ -25,7 +25,7 @@ pub(super) fn read(map: &Map, svg: &str) -> Result<(Board, Artwork), Vec<Diagnos
     let names = geometry.name_boxes(&source);
     let mut board = geometry.board;
     board.names = names;
-    let contacts = board.grid.with_gaps_filled().contacts();
+    let contacts = board.grid().with_gaps_filled().contacts(false);
     let mut unseen = borders(map);
     unseen.retain(|border| !contacts.contains_key(border));
     board.find_wraps(unseen);

@@ -1,133 +1,194 @@
 //! What the regions cannot show: borders between those that do not touch, one-way borders, and
 //! barriers between those that touch with no border.
 
-use boardjudge_draw::{Colour, Label};
+use boardjudge_cartography::Line;
 use kurbo::{Point, Rect, Vec2};
+use serde::{Deserialize, Serialize};
 
-use crate::picture::board::{Board, borders};
-use crate::picture::curve::{Curve, Router};
-use crate::picture::grid::rings;
-use crate::picture::svg::{circle, line, stroke};
+use crate::picture::board::{Board, SPACING, borders};
+use crate::picture::curve::Router;
+use crate::picture::grid::{pair, rings};
 use crate::{Map, Province};
 
-const LINK: Colour = Colour::hex(0x7a4a21);
 /// A shorter contact is hard to see.
 const VISIBLE_CONTACT: f64 = 6.0;
-/// How far inside a province a link ends.
+/// How far inside a province a link ends. The ends of an arrow are further in, so that it can be seen.
 const INSET: f32 = 8.0;
-/// More would only blacken the map.
+const ARROW_INSET: f32 = 18.0;
+/// A longer link is written under the provinces' names, and not drawn across the map.
+const LONGEST_LINE: f64 = 2.4 * SPACING;
+const SHORT_LINE: f64 = 64.0;
+/// A board with more links has a rule for them, such as that units leap, and they would only hide the map.
+const MOST_SHOWN: usize = 100;
+const MOST_SHOWN_BY_PROVINCE: usize = 2;
+/// No more are found, so that no board takes long.
 const MOST_LINKS: usize = 2000;
 
-#[derive(Default)]
+/// Provinces are given by their indices.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Links {
-    pub svg: String,
-    /// What names must keep clear of.
-    pub boxes: Vec<Rect>,
+    pub links: Vec<Link>,
+    /// Whether there are too many to draw or to write.
+    pub are_hidden: bool,
+    pub barriers: Vec<Barrier>,
+    /// The borders that leave by one side of the map and come in by the other, sorted.
+    pub wraps: Vec<[usize; 2]>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Link {
+    /// From and to, if it is one way.
+    pub ends: [usize; 2],
+    pub is_one_way: bool,
+    /// Whether the provinces touch, so that the link only shows the way.
+    pub touches: bool,
+    /// Whether it is written and not drawn.
+    pub is_written: bool,
+    /// If it goes round the world, it ends beyond the map's side.
+    pub line: Line,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Barrier {
+    pub ends: [usize; 2],
+    pub lines: Vec<Line>,
 }
 
 impl Links {
-    pub fn of(map: &Map, board: &mut Board) -> Links {
+    pub fn of(map: &Map, board: &mut Board, is_on_earth: bool) -> Links {
         let borders = borders(map);
-        let is_seen = |board: &Board, border| {
-            board.contacts.get(&border).is_some_and(|contact| contact.length >= VISIBLE_CONTACT)
-        };
-        board.find_wraps(borders.iter().copied().filter(|&ends| !is_seen(board, ends)).collect());
+        // A part of the Earth does not wrap, even if a border leads from one side to the other.
+        let may_wrap = |ends: &_| board.is_world || !(is_on_earth || is_seen(board, *ends));
+        board.find_wraps(borders.iter().copied().filter(may_wrap).collect());
 
-        let mut links = Links::default();
-        let link_ends = link_ends(map, board);
+        let wraps = board.wraps.iter().map(|ends| ends.map(Province::index)).collect();
+        let mut links = Links { wraps, ..Links::default() };
+        let depths = board.grid().depths();
+        let [near_edges, further_in] =
+            [INSET, ARROW_INSET].map(|it| link_ends(map, board, &depths, it));
         let mut router =
             Router::new(board, map.provinces().map(|province| board.stand(province)).collect());
         let leads = |from, to| map.neighbours(from).contains(&to);
         let is_one_way = |[one, other]: [Province; 2]| leads(one, other) != leads(other, one);
-        let linked = borders.iter().filter(|&&ends| is_one_way(ends) || !is_seen(board, ends));
-        for &[one, other] in linked.take(MOST_LINKS) {
+        let linked: Vec<_> =
+            borders.iter().filter(|&&ends| is_one_way(ends) || !is_seen(board, ends)).collect();
+        links.are_hidden =
+            linked.len() > (MOST_SHOWN_BY_PROVINCE * map.len()).clamp(MOST_SHOWN, MOST_LINKS);
+        for &[one, other] in linked.into_iter().take(MOST_LINKS) {
             let ends @ [from, to] = if leads(one, other) { [one, other] } else { [other, one] };
+            let is_one_way = is_one_way(ends);
+            let link_ends = if is_one_way { &further_in } else { &near_edges };
             let shift = board.shift(from, to);
+            let shifts = if board.is_world { vec![Vec2::ZERO, shift] } else { vec![shift] };
             let spans = link_ends[from.index()].iter().flat_map(|&start| {
-                link_ends[to.index()].iter().map(move |&end| [start, end + shift])
+                let ends = link_ends[to.index()].iter();
+                ends.flat_map(|&end| shifts.iter().map(move |&shift| end + shift))
+                    .map(move |end| [start, end])
             });
             let shortest = spans.min_by_key(|&[start, end]| (end - start).hypot2() as u64);
             let Some([start, end]) = shortest else { continue };
-            let curve = router.route(start, end, ends);
-            links.link(&curve, shift, is_one_way(ends));
-            if shift != Vec2::ZERO {
-                links.signposts(board, &curve, [to, from].map(|end| map.code(end)));
-            }
+            let is_written = links.are_hidden || start.distance(end) > LONGEST_LINE;
+            let line = if is_written {
+                Line::through(&[
+                    start,
+                    if board.is_world { board.within(end) } else { end - shift },
+                ])
+            } else {
+                Line::along(router.route(start, end, ends).points())
+            };
+            let touches = is_seen(board, pair(from, to));
+            links.links.push(Link {
+                ends: ends.map(Province::index),
+                is_one_way,
+                touches,
+                is_written,
+                line,
+            });
         }
-        for &ends in board.contacts.keys() {
+        for &ends in board.contacts().keys() {
             if is_seen(board, ends) && borders.binary_search(&ends).is_err() {
-                links.svg += &barrier(board, ends);
+                links.barriers.push(barrier(board, ends));
             }
         }
         links
     }
 
-    /// Draws a link. If it goes round the world it is drawn twice, once at each side of the map.
-    fn link(&mut self, curve: &Curve, shift: Vec2, is_one_way: bool) {
-        let mut data = line(curve.points());
-        if shift != Vec2::ZERO {
-            data += &line(&curve.points().iter().map(|&at| at - shift).collect::<Vec<_>>());
-        }
-        let ends = [curve.points()[0], curve.end() - shift];
-        self.svg += &stroke(&data, LINK, 2.0, r#" stroke-dasharray="2 4""#);
-        self.svg += &circle(ends[0], 3.5, LINK);
-        self.svg += &if is_one_way {
-            let place = format!("translate({} 0) {}", -shift.x, curve.heading());
-            format!(r#"<polygon points="3,0 -8,6 -8,-6" fill="{LINK}" transform="{place}"/>"#)
-        } else {
-            circle(ends[1], 3.5, LINK)
-        };
-        self.boxes.extend(ends.map(|end| Rect::from_center_size(end, (8.0, 8.0))));
-    }
-
-    /// Writes at each side of the map where a link round the world leads.
-    fn signposts(&mut self, board: &Board, curve: &Curve, [ahead, behind]: [&str; 2]) {
-        let width = board.size.width;
-        let Some(exit) = curve.points().iter().find(|at| !(0.0..width).contains(&at.x)) else {
-            return;
-        };
-        let [left, right] = if exit.x < 0.0 { [ahead, behind] } else { [behind, ahead] };
-        for (x, text) in [(32.0, format!("← {left}")), (width - 32.0, format!("{right} →"))] {
-            let mut candidates = (0..30).map(|row| {
-                Rect::from_center_size((x, exit.y - 16.0 + 15.0 * f64::from(row)), (58.0, 14.0))
-            });
-            let is_free = |room: &Rect| !self.boxes.iter().any(|other| other.overlaps(*room));
-            if let Some(room) = candidates.find(is_free) {
-                let label = Label::new(text, room.center(), 13.0).bold().colour(LINK);
-                self.svg += &label.within(58.0).to_string();
-                self.boxes.push(room);
+    /// What is written under a province's name: where its long links lead, and where they come from.
+    pub fn directions(&self, map: &Map, province: Province) -> Vec<String> {
+        let mut to = Vec::new();
+        let mut from = Vec::new();
+        for link in self.links.iter().filter(|link| link.is_written && !self.are_hidden) {
+            let [start, end] = link.ends.map(Province::new);
+            if start == province {
+                to.push(map.code(end));
+            } else if end == province {
+                if link.is_one_way { &mut from } else { &mut to }.push(map.code(start));
             }
         }
+        let lists = [("to", to), ("from", from)].into_iter().filter(|(_, codes)| !codes.is_empty());
+        lists.map(|(word, codes)| format!("{word} {}", codes.join(", "))).collect()
+    }
+
+    /// What names must keep clear of: the links' ends, and the whole of each short link.
+    pub fn boxes(&self) -> Vec<Rect> {
+        let mut boxes = Vec::new();
+        for link in self.links.iter().filter(|link| !link.is_written) {
+            let points = link.line.points();
+            let [start, end] = [points[0], points[points.len() - 1]];
+            let mut spots = vec![start, end];
+            if start.distance(end) < SHORT_LINE {
+                spots.extend(points.windows(2).flat_map(|leg| [leg[0], leg[0].midpoint(leg[1])]));
+            }
+            let side = if link.is_one_way { 14.0 } else { 8.0 };
+            boxes.extend(spots.into_iter().map(|at| Rect::from_center_size(at, (side, side))));
+        }
+        boxes
     }
 }
 
-/// By province, where a link may end: at up to 150 points a little inside its edge, or at its unit.
-fn link_ends(map: &Map, board: &Board) -> Vec<Vec<Point>> {
-    let grid = &board.grid;
+/// Whether two provinces, in sorted order, are seen to touch.
+pub(super) fn is_seen(board: &Board, ends: [Province; 2]) -> bool {
+    board.contacts().get(&ends).is_some_and(|contact| contact.length >= VISIBLE_CONTACT)
+}
+
+/// By province, where a link may end: at up to 150 points this far inside its edge, or at its unit.
+fn link_ends(map: &Map, board: &Board, depths: &[f32], inset: f32) -> Vec<Vec<Point>> {
+    let grid = board.grid();
     let mut ends = vec![Vec::new(); map.len()];
-    for (cell, depth) in grid.depths().into_iter().enumerate() {
+    for (cell, depth) in depths.iter().enumerate() {
         if let Some(province) = grid.cells[cell]
-            && (INSET..INSET + grid.step as f32).contains(&depth)
+            && (inset..inset + grid.step as f32).contains(depth)
+            && grid.middle(cell).distance(board.stand(province)) > 24.0
         {
             ends[province.index()].push(grid.middle(cell));
         }
     }
     for (province, points) in map.provinces().zip(&mut ends) {
         *points = points.iter().step_by(1 + points.len() / 150).copied().collect();
-        points.push(board.stand(province));
+        if points.is_empty() {
+            points.push(board.stand(province));
+        }
     }
     ends
 }
 
-/// A thick line along the part of one province's outline that touches the other.
-fn barrier(board: &Board, [one, other]: [Province; 2]) -> String {
+/// The parts of one province's outline that touch the other.
+fn barrier(board: &Board, [one, other]: [Province; 2]) -> Barrier {
     let faces = |at: &Point| {
         let mut round =
             (0..8).map(|eighth| *at + Vec2::from_angle(f64::from(eighth) * 0.785) * 3.0);
-        round.any(|near| board.grid.at(near) == Some(other))
+        round.any(|near| board.grid().at(board.within(near)) == Some(other))
     };
-    let rings = rings(&board.shapes[one.index()]);
-    let runs = rings.iter().flat_map(|ring| ring.split(|at| !faces(at)));
-    let data: String = runs.filter(|run| run.len() > 1).map(line).collect();
-    stroke(&data, Colour::INK, 5.0, "")
+    let mut lines = Vec::new();
+    for ring in rings(&board.shapes[one.index()]) {
+        let mut points = Vec::new();
+        for leg in ring.windows(2) {
+            let count = (leg[0].distance(leg[1]) / 3.0).ceil() as u32;
+            points.extend(
+                (0..count).map(|step| leg[0].lerp(leg[1], f64::from(step) / f64::from(count))),
+            );
+        }
+        lines.extend(points.split(|at| !faces(at)).filter(|run| run.len() > 1).map(Line::along));
+    }
+    Barrier { ends: [one, other].map(Province::index), lines }
 }

@@ -1,114 +1,60 @@
-//! The maps that we draw ourselves: Europe, and regions grown from any variant's borders.
+//! The maps that we draw ourselves. A map's lines come from the Earth's coasts or are grown from the
+//! variant's borders. Either way they are then laid out with units, links and names, and painted.
 
-mod growth;
+mod earth;
+mod grown;
 mod labels;
 mod layout;
 mod links;
-mod springs;
+mod paint;
 mod stands;
-mod tracing;
+pub mod stored;
+mod survey;
 
-use std::collections::BTreeMap;
-use std::fmt::Write;
+use boardjudge_cartography::Drawing;
 
-use boardjudge_draw::Colour;
-use kurbo::BezPath;
-use serde::Deserialize;
-
-use self::links::Links;
+use self::earth::EarthPlan;
+use self::layout::Layout;
+pub(super) use self::paint::{BORDER, IMPASSABLE, LAND, SEA};
+pub use self::survey::{MapNote, Survey};
+use super::Artwork;
 use super::board::Board;
 use super::pieces::Pieces;
-use super::svg::{SHOWN, layer, outline};
-use super::{Artwork, CentreMarks};
-use crate::{Map, Terrain};
+use crate::Variant;
 
-pub(super) const LAND: Colour = Colour::hex(0xf3ead3);
-pub(super) const BORDER: Colour = Colour::hex(0x6e6350);
-pub(super) const SEA: Colour = Colour::hex(0xc9dde3);
-const SEA_BORDER: Colour = Colour::hex(0x7396a6);
-const SHALLOWS: Colour = Colour::hex(0xdcebee);
-const IMPASSABLE: &str = concat!(
-    r#"<defs><pattern id="no-entry" patternUnits="userSpaceOnUse" width="7" height="7">"#,
-    r##"<path d="M0 0h7v7H0z" fill="#c5bfb1"/><path d="M-1 8L8-1M-1 1L1-1M6 8L8 6" stroke="#a59e8e"/>"##,
-    "</pattern></defs>"
-);
-
-pub(super) fn draw(map: &Map, pieces: &Pieces) -> (Board, Artwork) {
-    let (mut board, impassable) = match europe(map) {
-        Some((board, impassable)) => (board, Some(impassable)),
-        None => (grown(map), None),
-    };
-    let links = Links::of(map, &mut board);
-    let (dots, labels) = labels::place(map, &mut board, pieces, links.boxes);
-    let below = background(map, &board, impassable.as_ref());
-    let above = vec![layer("links", SHOWN, &links.svg)];
-    let centres = CentreMarks::Ours(dots);
-    (board, Artwork { below, above, labels: Some(labels), centres, key: Vec::new() })
+/// One of our maps, before it is painted.
+pub(super) struct Drawn {
+    /// `None` if it is not meant to be on the Earth, or was stored for the same board with points that this variant lacks.
+    plan: Option<EarthPlan>,
+    pub is_stored: bool,
+    drawing: Drawing,
+    layout: Layout,
 }
 
-fn grown(map: &Map) -> Board {
-    let sites = layout::Sites::of(map);
-    let mut board =
-        Board::new(sites.size, tracing::shapes(&growth::regions(map, &sites), map.len()));
-    stands::place(map, &mut board, &sites);
-    board
+pub(super) fn is_on_earth(variant: &Variant) -> bool {
+    EarthPlan::of(variant).is_some()
 }
 
-/// Seas and land. What is neither a province nor `impassable` is sea; without that shape it is impassable.
-fn background(map: &Map, board: &Board, impassable: Option<&BezPath>) -> String {
-    let mut seas = String::new();
-    let mut ports = String::new();
-    let mut lands = String::new();
-    for province in map.provinces() {
-        let group = match map.terrain(province) {
-            Terrain::Sea => &mut seas,
-            Terrain::Port => &mut ports,
-            Terrain::Coastal | Terrain::Inland => &mut lands,
+impl Drawn {
+    /// The stored map that suits the variant, or else a new one.
+    pub fn of(variant: &Variant, pieces: &Pieces) -> Drawn {
+        let plan = EarthPlan::of(variant);
+        match stored::find(variant, plan.as_ref(), pieces) {
+            Some(found) => Drawn { plan: plan.filter(|_| found.is_own), ..found.drawn },
+            None => Drawn::anew(variant, plan, pieces, 0),
+        }
+    }
+
+    fn anew(variant: &Variant, plan: Option<EarthPlan>, pieces: &Pieces, seed: u64) -> Drawn {
+        let drawing = match &plan {
+            Some(earth) if earth.has_enough => earth.plan.draw(seed),
+            _ => grown::draw(variant.map()),
         };
-        _ = write!(group, r#"<path d="{}"/>"#, outline(&board.shapes[province.index()]));
+        let layout = Layout::of(variant.map(), &drawing, pieces);
+        Drawn { is_stored: false, plan, drawing, layout }
     }
-    let (width, height) = board.size.into();
-    let rest = if impassable.is_some() { SEA.to_string() } else { "url(#no-entry)".into() };
-    let mut svg = format!(r#"{IMPASSABLE}<rect width="{width}" height="{height}" fill="{rest}"/>"#);
-    _ = write!(svg, r#"<g fill="{SEA}" stroke="{SEA_BORDER}" stroke-width="1.4">{seas}</g>"#);
-    if let Some(data) = impassable.map(outline) {
-        _ = write!(svg, r##"<use xlink:href="#all-land" stroke="{SHALLOWS}" stroke-width="7"/>"##);
-        let style = format!(r#"fill="url(#no-entry)" stroke="{BORDER}" stroke-width=".7""#);
-        _ = write!(svg, r#"<path d="{data}" {style}/>"#);
-    }
-    _ = write!(lands, r#"<g stroke-dasharray="6 4" fill="{}">{ports}</g>"#, LAND.mixed(SEA, 0.45));
-    let lands = format!(r#"<g id="all-land">{lands}</g>"#);
-    svg + &format!(r#"<g fill="{LAND}" stroke="{BORDER}" stroke-width="1.3">{lands}</g>"#)
-}
 
-/// The classical board, which `xtask/map/draw.py` draws from Natural Earth's coastlines.
-#[derive(Deserialize)]
-struct Europe<'a> {
-    size: (f64, f64),
-    impassable: &'a str,
-    lands: BTreeMap<&'a str, &'a str>,
-    seas: BTreeMap<&'a str, &'a str>,
-    units: BTreeMap<&'a str, (f64, f64)>,
-}
-
-/// The board and its impassable land, if the map is most of Europe and nothing else. Switzerland
-/// may be a province.
-fn europe(map: &Map) -> Option<(Board, BezPath)> {
-    let mut europe: Europe = serde_json::from_str(include_str!("europe.json")).ok()?;
-    if map.len() * 2 < europe.lands.len() + europe.seas.len() {
-        return None;
+    pub fn paint(&self, variant: &Variant) -> (Board, Artwork) {
+        (self.layout.board(variant.map(), &self.drawing), paint::artwork(variant.map(), self))
     }
-    let shapes = map.provinces().map(|province| {
-        let is_sea = map.terrain(province) == Terrain::Sea;
-        let regions = if is_sea { &mut europe.seas } else { &mut europe.lands };
-        BezPath::from_svg(regions.remove(&*map.code(province).to_lowercase())?).ok()
-    });
-    let mut board = Board::new(europe.size.into(), shapes.collect::<Option<_>>()?);
-    for location in map.locations() {
-        let &stand = europe.units.get(&*map.location_code(location).to_lowercase())?;
-        board.stands.insert(location, stand.into());
-    }
-    let unused = europe.lands.into_values().chain(europe.seas.into_values());
-    let impassable: String = unused.chain([europe.impassable]).collect();
-    Some((board, BezPath::from_svg(&impassable).ok()?))
 }

@@ -7,8 +7,11 @@ use boardjudge_kernel::variant::Text;
 use super::{Loader, claim_name, listed, printable_list, suggestion};
 use crate::board::ProvinceData;
 use crate::text::a_kind;
-use crate::variant::file::{Borders, ProvinceEntry};
+use crate::variant::file::{Borders, ProvinceEntry, VariantFile};
 use crate::{Location, Province, Terrain, Unit, UnitKind};
+
+const MOST_POINTS: usize = 100;
+const MOST_POINTS_IN_ALL: usize = 5000;
 
 impl Loader<'_> {
     pub(super) fn add_province(&mut self, entry: &ProvinceEntry) {
@@ -50,8 +53,39 @@ impl Loader<'_> {
             centre: entry.centre.unwrap_or(false),
             home: None,
             builders: Seats::NONE,
-            points: entry.at.map_or(Vec::new(), |at| [&[at], listed(&entry.coasts_at)].concat()),
+            positions: entry.at.map_or(Vec::new(), |at| [&[at], listed(&entry.coasts_at)].concat()),
+            #[cfg(feature = "pictures")]
+            points: listed(&entry.points).to_vec(),
         });
+    }
+
+    pub(super) fn check_geography(&self, file: &VariantFile) {
+        let mut count = 0;
+        for entry in &file.provinces {
+            self.check_points(&entry.code, listed(&entry.points));
+            count += listed(&entry.points).len();
+        }
+        if let Some(areas) = &file.impassable {
+            let key = self.sources.find_key("impassable").unwrap_or(&file.name);
+            for area in areas {
+                self.check_points(key, area);
+                count += area.len().max(1);
+            }
+        }
+        if count > MOST_POINTS_IN_ALL {
+            self.sources.fault(&file.name, "has too many points", "give at most 5,000 in all");
+        }
+    }
+
+    /// Each point must be on the globe. `place` is where a fault is shown.
+    fn check_points(&self, place: &str, points: &[(f32, f32)]) {
+        let is_on_globe = |&(east, north): &(f32, f32)| east.abs() <= 360.0 && north.abs() <= 90.0;
+        if points.len() > MOST_POINTS {
+            self.sources.fault(place, "has too many points", "give at most 100");
+        } else if !points.iter().all(is_on_globe) {
+            let help = "write the longitude first, and then a latitude from -90 to 90";
+            self.sources.fault(place, "has a point that is not on the globe", help);
+        }
     }
 
     /// Every step that these borders let a unit make. To read one-way borders, pass the sorted

@@ -138,6 +138,7 @@ impl<'a> Loader<'a> {
         for entry in &file.provinces {
             self.add_province(entry);
         }
+        self.check_geography(file);
         let powers = self.powers(&file.powers);
         let mut steps = self.steps(&file.borders, None);
         let Borders { army, fleet, both } = &file.one_way;
@@ -194,6 +195,10 @@ impl<'a> Loader<'a> {
             adapter: file.adapter.as_deref().map(printable),
             description: file.description.as_deref().map(printable),
             map_file: file.map.as_ref().map(Text::to_string),
+            #[cfg(feature = "pictures")]
+            on_earth: file.on_earth,
+            #[cfg(feature = "pictures")]
+            impassable: file.impassable.take().unwrap_or_default(),
             map,
             power_codes,
             powers,
