@@ -148,6 +148,15 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// A share as a whole percentage. Only none is 0, and only all is 100.
+pub fn percentage(share: f64) -> u32 {
+    match share {
+        ..=0.0 => 0,
+        1.0.. => 100,
+        _ => ((100.0 * share).round() as u32).clamp(1, 99),
+    }
+}
+
 /// The byte range of `part` in `text`, if it is borrowed from it. This compares addresses, and does
 /// not search.
 pub fn range_in(text: &str, part: &str) -> Option<Range<usize>> {

@@ -7,7 +7,7 @@
 //! Wilson's interval is taken for that many (Kish's effective sample size).
 
 /// The normal distribution has 95% within this many standard deviations.
-const Z: f64 = 1.959_963_984_540_054;
+pub(super) const Z: f64 = 1.959_963_984_540_054;
 
 /// A few tables, or a few wins, say little about the spread. So the estimate leans towards the
 /// worst case, in which a table is worth one game, with this much binomial variance as its weight:

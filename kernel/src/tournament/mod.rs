@@ -3,10 +3,12 @@
 //! Each game follows from the tournament's seed and its own number alone, so the games can be played
 //! in any sequence, on any threads or machines.
 
+mod estimates;
 mod interval;
 mod schedule;
 mod standings;
 
+pub use estimates::{Mean, Rate};
 pub use schedule::{Fixture, Schedule, ScheduleError};
 pub use standings::{Standings, Tally};
 
