@@ -19,10 +19,10 @@ const MARGIN: f64 = 20.0;
 const NARROWEST_REGION: f64 = 1000.0;
 const ROW: f64 = 46.0;
 /// The colour of the units and lines in the key.
-const SAMPLE: Colour = Colour::hex(0xb9b4a8);
+pub(super) const SAMPLE: Colour = Colour::hex(0xb9b4a8);
 
 /// Places entries from left to right, and starts a new row when one is full.
-struct Flow {
+pub(super) struct Flow {
     width: f64,
     next: Point,
 }
@@ -36,32 +36,41 @@ impl Flow {
         self.next - Vec2::new(width, 0.0)
     }
 
-    fn new_row(&mut self) {
+    pub fn new_row(&mut self) {
         if self.next.x > MARGIN {
             self.next = Point::new(MARGIN, self.next.y + ROW);
         }
     }
+
+    /// A power's entry: a sample of its colour, its name, and a line under that. These stand in columns.
+    pub fn power(
+        &mut self,
+        name: &str,
+        counts: &str,
+        ink: Colour,
+        sample: impl Fn(Point) -> String,
+    ) -> String {
+        let columns = ((self.width - MARGIN) / 190.0).floor();
+        let at = self.place(((self.width - MARGIN) / columns).floor());
+        let line = |text, down: f64, size| {
+            Label::new(text, at + Vec2::new(40.0, down), size).flush_left().colour(ink)
+        };
+        let name = line(name, -9.0, 16.0).bold().within(145.0);
+        let counts = line(counts, 9.0, 14.0).within(145.0);
+        format!("{}{name}{counts}", sample(at + Vec2::new(16.0, -2.0)))
+    }
+
+    /// An entry of the key: a sample of this width, and what it means.
+    pub fn sign(&mut self, meaning: &str, width: f64, sample: impl Fn(Point) -> String) -> String {
+        let label = |at| Label::new(meaning, at, 14.0).flush_left();
+        let at = self.place(width + label(Point::ZERO).width() + 26.0);
+        let sample = sample(at + Vec2::new(width / 2.0, 0.0));
+        format!("{sample}{}", label(at + Vec2::new(width + 6.0, 0.0)))
+    }
 }
 
 /// Makes a picture from the layers of a map, by adding the title above it and the legend below.
-pub(super) fn frame(
-    atlas: &Atlas,
-    scene: &Scene,
-    signs: &[Sign],
-    mut layers: Vec<String>,
-) -> Picture {
-    // A large map is shown scaled down, so its legend is drawn larger.
-    let shown = atlas.frame();
-    let mut zoom = (shown.width() / 1500.0).max(1.0);
-    if atlas.region.is_some() {
-        // A small region is shown enlarged, so its legend is drawn smaller.
-        zoom = zoom.min(shown.width() / NARROWEST_REGION);
-    }
-    let (width, height) = (shown.size() / zoom).into();
-    let mut flow = Flow { width, next: Point::new(MARGIN, height + 34.0) };
-    let entries = powers(atlas, scene, &mut flow) + &key(atlas, scene, signs, &mut flow);
-    let bottom = flow.next.y + 30.0;
-
+pub(super) fn frame(atlas: &Atlas, scene: &Scene, signs: &[Sign], layers: Vec<String>) -> Picture {
     let variant = &atlas.variant;
     let mut title = variant.phase_name(scene.position.phase());
     if scene.after.is_some() {
@@ -80,9 +89,32 @@ pub(super) fn frame(
     if let Some(winner) = scene.after.unwrap_or(scene.position).winner() {
         _ = write!(title, ". {} has won", variant.power_name(winner));
     }
+    let entries = |flow: &mut Flow| powers(atlas, scene, flow) + &key(atlas, scene, signs, flow);
+    frame_with(atlas, &title, layers, entries)
+}
+
+/// As [`frame`], with any title and any entries in the legend.
+pub(super) fn frame_with(
+    atlas: &Atlas,
+    title: &str,
+    mut layers: Vec<String>,
+    entries: impl FnOnce(&mut Flow) -> String,
+) -> Picture {
+    // A large map is shown scaled down, so its legend is drawn larger.
+    let shown = atlas.frame();
+    let mut zoom = (shown.width() / 1500.0).max(1.0);
+    if atlas.region.is_some() {
+        // A small region is shown enlarged, so its legend is drawn smaller.
+        zoom = zoom.min(shown.width() / NARROWEST_REGION);
+    }
+    let (width, height) = (shown.size() / zoom).into();
+    let mut flow = Flow { width, next: Point::new(MARGIN, height + 34.0) };
+    let entries = entries(&mut flow);
+    let bottom = flow.next.y + 30.0;
+
+    let variant = &atlas.variant;
     let level = -HEADER / 2.0;
-    let heading =
-        Label::new(&*title, (MARGIN, level), 26.0).bold().flush_left().within(0.7 * width);
+    let heading = Label::new(title, (MARGIN, level), 26.0).bold().flush_left().within(0.7 * width);
     let name = Label::new(variant.name(), (width - MARGIN, level), 20.0).flush_right();
     let name = name.colour(Colour::GREY).within(width - heading.width() - 3.0 * MARGIN);
     let bands = format!("M0 0v-{HEADER}H{width}V0zM0 {height}V{}H{width}V{height}z", bottom + 2.0);
@@ -116,7 +148,6 @@ fn listed_powers(atlas: &Atlas, scene: &Scene) -> Vec<Power> {
 fn powers(atlas: &Atlas, scene: &Scene, flow: &mut Flow) -> String {
     let variant = &atlas.variant;
     let mut svg = String::new();
-    let columns = ((flow.width - MARGIN) / 190.0).floor();
     for power in listed_powers(atlas, scene) {
         let now = scene.position.centres_of(power).count();
         let later = scene.after.unwrap_or(scene.position).centres_of(power).count();
@@ -126,38 +157,32 @@ fn powers(atlas: &Atlas, scene: &Scene, flow: &mut Flow) -> String {
         let counts = format!("{change}{}, {}", counted(later, "centre"), counted(units, "unit"));
         let is_known = scene.position.has_all_of(power);
         let counts = if is_known { counts } else { "totals unknown".to_owned() };
-        let at = flow.place(((flow.width - MARGIN) / columns).floor());
         let ink = if now + later + units > 0 || !is_known { Colour::INK } else { Colour::GREY };
-        let line = |text, down: f64, size| {
-            Label::new(text, at + Vec2::new(40.0, down), size).flush_left().colour(ink)
-        };
-        svg += &atlas.pieces.unit(power, UnitKind::Army, at + Vec2::new(16.0, -2.0));
-        svg += &line(variant.power_name(power), -9.0, 16.0).bold().within(145.0).to_string();
-        svg += &line(&counts, 9.0, 14.0).within(145.0).to_string();
+        let army = |at| atlas.pieces.unit(power, UnitKind::Army, at);
+        svg += &flow.power(variant.power_name(power), &counts, ink, army);
     }
     flow.new_row();
+    svg
+}
+
+/// The key to what the map shows by itself.
+pub(super) fn signs_of_map(atlas: &Atlas, flow: &mut Flow) -> String {
+    let mut svg = flow.sign("supply centre", 16.0, |at| pieces::centre(Colour::WHITE, at));
+    for KeyEntry { meaning, sample } in &atlas.artwork.key {
+        svg += &flow.sign(meaning, 40.0, |at| translated(Coords(at), sample));
+    }
     svg
 }
 
 fn key(atlas: &Atlas, scene: &Scene, signs: &[Sign], flow: &mut Flow) -> String {
     let variant = &atlas.variant;
     let mut svg = String::new();
-    let mut entry = |meaning: &str, width: f64, sample: &dyn Fn(Point) -> String| {
-        let label = |at| Label::new(meaning, at, 14.0).flush_left();
-        let at = flow.place(width + label(Point::ZERO).width() + 26.0);
-        let sample = sample(at + Vec2::new(width / 2.0, 0.0));
-        _ = write!(svg, "{sample}{}", label(at + Vec2::new(width + 6.0, 0.0)));
-    };
-    entry(variant.unit_name(UnitKind::Army), 32.0, &|at| pieces::unit(UnitKind::Army, SAMPLE, at));
-    entry(variant.unit_name(UnitKind::Fleet), 38.0, &|at| {
-        pieces::unit(UnitKind::Fleet, SAMPLE, at)
-    });
-    entry("supply centre", 16.0, &|at| pieces::centre(Colour::WHITE, at));
-    for KeyEntry { meaning, sample } in &atlas.artwork.key {
-        entry(meaning, 40.0, &|at| translated(Coords(at), sample));
+    for (kind, width) in [(UnitKind::Army, 32.0), (UnitKind::Fleet, 38.0)] {
+        svg += &flow.sign(variant.unit_name(kind), width, |at| pieces::unit(kind, SAMPLE, at));
     }
+    svg += &signs_of_map(atlas, flow);
     if scene.position.viewers().is_some() {
-        entry("fog of war", 32.0, &fog::sample);
+        svg += &flow.sign("fog of war", 32.0, fog::sample);
     }
     for &sign in signs {
         let half = Vec2::new(20.0, 0.0);
@@ -166,7 +191,7 @@ fn key(atlas: &Atlas, scene: &Scene, signs: &[Sign], flow: &mut Flow) -> String 
             Sign::Stamp(stamp) if stamp.is_for_unit() => 34.0,
             Sign::Stamp(_) => 24.0,
         };
-        entry(sign.meaning(), width, &|at| match sign {
+        svg += &flow.sign(sign.meaning(), width, |at| match sign {
             Sign::Stroke(stroke) => stroke.draw(&Curve::bent(at - half, at + half, 0.0), SAMPLE),
             Sign::Stamp(stamp) if stamp.is_for_unit() => {
                 let stamp = stamp.draw(Point::ZERO);

@@ -13,6 +13,7 @@ mod names;
 mod pieces;
 mod region;
 mod scene;
+mod shares;
 mod signs;
 mod svg;
 
@@ -285,15 +286,19 @@ impl Atlas {
         let Marks { lines, units, stamps, signs, crossed_names } = Marks::of(self, scene);
         let under_names = [("centre-owners", &*centres), ("orders", &lines)];
         let over_names = [("units", &*units), ("outcomes", &stamps)];
+        let owners = self.owners_layer(&tints);
+        let fog = fog::shade(self, scene.position);
+        let layers = self.layers(owners, fog, &under_names, &crossed_names, &over_names);
+        legend::frame(self, scene, &signs, layers).with_substitutes(self.variant.substitutes())
+    }
+
+    fn owners_layer(&self, tints: &str) -> String {
         let mut style = format!("fill-rule:evenodd;fill-opacity:{TINT_OPACITY}");
         // Our own borders lie over the colours, but a designer's may not.
         if self.drawn.is_none() {
             style += &format!(";stroke:{};stroke-width:1.3", drawn::BORDER);
         }
-        let owners = layer("owners", &style, &tints);
-        let fog = fog::shade(self, scene.position);
-        let layers = self.layers(owners, fog, &under_names, &crossed_names, &over_names);
-        legend::frame(self, scene, &signs, layers).with_substitutes(self.variant.substitutes())
+        layer("owners", &style, tints)
     }
 
     fn centres(&self) -> Vec<(Province, Point)> {

@@ -64,7 +64,8 @@ impl Pieces {
         self.tag(owner, at, colour).unwrap_or_else(|| centre(colour, at))
     }
 
-    fn tag(&self, power: Power, at: Point, fill: Colour) -> Option<String> {
+    /// The power's tag on a plate, unless its colour is enough.
+    pub fn tag(&self, power: Power, at: Point, fill: Colour) -> Option<String> {
         let tag = self.tags.get(power.index())?;
         let label = Label::new(tag, at, 10.0).bold().colour(fill.contrast()).within(24.0);
         let Point { x, y } = at - (14.0, 7.0);
