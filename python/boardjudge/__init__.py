@@ -12,13 +12,14 @@ from ._native import VERSION as __version__
 from ._native import JudgeError
 from ._ranking import BoardScore, RankedPlayer, Ranking, score
 from ._results import Fault, Message, OrderError, Picture, Player, Report, Result, split
-from ._tournament import Standings, Tally, self_play, tournament
+from ._tournament import CentreShares, Standings, Tally, self_play, tournament
 from ._variants import variants
 
 __all__ = [
     "Agent",
     "BoardScore",
     "Call",
+    "CentreShares",
     "Fault",
     "Game",
     "JudgeError",

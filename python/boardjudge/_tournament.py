@@ -8,16 +8,16 @@ from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, fields
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from . import _native
 from ._agents import Agent, Entrant, entrant
 from ._checksum import checksum
 from ._game import Game
-from ._results import FilePath, Limits, limits, seed_of
+from ._results import FilePath, Limits, Picture, Texts, limits, lines, seed_of
 
 Entrants: TypeAlias = Sequence[Agent] | Mapping[str, Agent]
-#: One game's `outcome`, `scores`, `counts` and `file`.
+#: One game's `outcome`, `scores`, `counts`, `aftermath` and `file`.
 PlayedGame: TypeAlias = dict[str, Any]
 PlayedGames: TypeAlias = Generator[PlayedGame, None, None]
 Task = TypeVar("Task")
@@ -38,22 +38,63 @@ class Tally:
     win_rate: float
     #: A 95% interval for the chance of winning. A table's games on the same dice count as one cluster.
     interval: list[float]
+    #: In centres or net worth.
     mean_score: float
+    #: This and the rest are only for the powers of Diplomacy.
+    survival_rate: float | None = None
+    survival_interval: list[float] | None = None
+    #: By the tournament's scoring system.
+    mean_points: float | None = None
+    #: Half the width of a 95% interval for the mean, unless there are too few games.
+    points_margin: float | None = None
+
+
+@dataclass(frozen=True)
+class CentreShares:
+    """Who owns one supply centre at the end of a tournament's games."""
+
+    #: Its code.
+    centre: str
+    name: str
+    #: Who owns it when the games begin.
+    first_owner: str | None
+    #: Each power's share of the games, from 0 to 1.
+    owners: dict[str, float]
+    #: The share in which nobody owns it.
+    unowned: float
 
 
 class Standings:
     """The results of a tournament. As a string they are tables."""
 
-    def __init__(self, report: dict[str, Any], text: str) -> None:
+    def __init__(self, report: dict[str, Any], text: str, start: Game) -> None:
         def tallies(rows: list[dict[str, Any]], key: str) -> list[Tally]:
-            return [Tally(row[key], *(row[it.name] for it in fields(Tally)[1:])) for row in rows]
+            names = [it.name for it in fields(Tally)[1:]]
+            return [Tally(row[key], **{it: row[it] for it in names if it in row}) for row in rows]
 
         self._text = text
+        self._start = start
         #: As `tournament --json` has it.
         self.report = report
         #: In the sequence in which they were entered.
         self.agents = tallies(report["standings"], "agent")
         self.seats = tallies(report["seats"], "seat")
+        #: The scoring system of the seats' `mean_points`. Monopoly has none.
+        self.system: str | None = report.get("system")
+        #: By code. Monopoly has none.
+        self.centres = {it["centre"]: CentreShares(**it) for it in report.get("centres", [])}
+
+    def draw(
+        self,
+        *,
+        map: FilePath | None = None,
+        labels: Literal["names", "codes"] | None = None,
+        region: Texts | None = None,
+    ) -> Picture:
+        """A map of who owns each centre at the end. The arguments are as for `Game.draw`."""
+        shown = {"file": map, "labels": labels, "region": lines(region)}
+        centres = self.report.get("centres", [])
+        return Picture(self._start._game.draw_centres(centres, self.report["games"], shown))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Standings) and self.report == other.report
@@ -72,11 +113,18 @@ class _Plan:
     limits: Limits
     out: FilePath | None
     keeps_files: bool
+    system: str | None = None
 
     def tournament(self) -> _native.Tournament:
         seed = seed_of(self.seed)
         return _native.Tournament(
-            self.start._game, self.entrants, seed, self.limits, self.out, self.keeps_files
+            self.start._game,
+            self.entrants,
+            seed,
+            self.limits,
+            self.out,
+            self.keeps_files,
+            self.system,
         )
 
 
@@ -90,6 +138,7 @@ def tournament(
     max_turns: int | None = None,
     max_years: int | None = None,
     retries: int = 0,
+    system: str | None = None,
     out: FilePath | None = None,
     csv: FilePath | None = None,
     workers: int | None = None,
@@ -101,6 +150,9 @@ def tournament(
     seat. An agent that raises an exception forfeits that game. `out` is a folder for the games,
     from which a second run goes on, unless an agent's code or data has changed.
 
+    In Diplomacy, `system` is the scoring system of each power's `mean_points`. By default it is the
+    game's own, or else sum-of-squares.
+
     The games are played on `workers` threads, by default one for each core. With `ray` they go to
     processes instead: `"local"` starts Ray here, and anything else is a cluster's address. The
     standings are the same either way.
@@ -109,12 +161,12 @@ def tournament(
     checksums = [] if out is None else _checksums(agents)
     for index, it in enumerate(checksums):
         entrants[index] = entrants[index]._replace(checksum=it)
-    plan = _Plan(start, entrants, seed, limits(max_turns, max_years, retries), out, False)
+    plan = _Plan(start, entrants, seed, limits(max_turns, max_years, retries), out, False, system)
     _check_counts(games, workers)
     native = plan.tournament()
     try:
         with closing(_play(plan, native, games, workers, ray)) as played:
-            return Standings(*native.standings(played, csv))
+            return Standings(*native.standings(played, csv), start)
     finally:
         # An agent that keeps count or learns as it plays is still the agent that played here.
         if out is not None and (now := _checksums(agents)) != checksums:

@@ -13,6 +13,7 @@ use boardjudge_kernel::record::{Audience, RecordError};
 use boardjudge_kernel::text::excerpt;
 use boardjudge_kernel::{DiagnosticKind, RejectedOrder};
 use pyo3::prelude::*;
+use pythonize::depythonize;
 use serde_json::{Map, Value};
 
 use crate::REGISTRY;
@@ -347,6 +348,21 @@ impl Game {
 
     fn chart(&self, py: Python, seats: Vec<String>, private: bool) -> PyResult<Picture> {
         self.read(py, |game| game.chart(audience(game, seats, private)?).map(Picture))
+    }
+
+    /// `centres` are those of a tournament's report, whose games began here.
+    fn draw_centres(
+        &self,
+        py: Python,
+        centres: Bound<PyAny>,
+        games: usize,
+        map: MapArguments,
+    ) -> PyResult<Picture> {
+        let centres: Vec<wire::CentreShares> = depythonize(&centres)?;
+        self.read(py, |game| {
+            game.drawing_of_centres(&centres, games, map.file.as_deref(), &map.style()?)
+                .map(Picture)
+        })
     }
 
     fn write_handouts(

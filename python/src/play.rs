@@ -267,6 +267,7 @@ pub struct Tournament {
 #[pymethods]
 impl Tournament {
     #[new]
+    #[expect(clippy::too_many_arguments, reason = "they are the fields of Python's `_Plan`")]
     fn new(
         py: Python,
         start: &Game,
@@ -275,13 +276,15 @@ impl Tournament {
         limits: Limits,
         folder: Option<PathBuf>,
         keeps_files: bool,
+        system: Option<String>,
     ) -> PyResult<Tournament> {
         without_gil(py, || {
             let cancel = Arc::default();
             let start = OpenGame::clone(&start.snapshot());
             let options = play_options(entrants, limits, OnException::Forfeit, &cancel)?;
             let table = Table::new(&*start, options, seed)?;
-            let mut tournament = session::Tournament::new(start, table, folder.as_deref(), &[])?;
+            let mut tournament =
+                session::Tournament::new(start, table, system.as_deref(), folder.as_deref(), &[])?;
             tournament.keeps_files = keeps_files;
             Ok(Tournament { tournament, cancel })
         })

@@ -1,12 +1,13 @@
 import json
 import os
+import pickle
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from boardjudge import Game, JudgeError, load_all, self_play, tournament
+from boardjudge import Game, JudgeError, load_all, score, self_play, tournament
 
 
 def wanderer(call):
@@ -85,6 +86,33 @@ def test_the_standings_are_the_commands(variant):
     flags = "--agent greedy --agent random --games 12 --seed 7 --max-turns 80 --json".split()  # noqa: SIM905
     command = [sys.executable, "-m", "boardjudge", "tournament", "--variant", variant, *flags]
     assert ours == json.loads(subprocess.check_output(command))
+
+
+def test_the_balance_is_that_of_the_games():
+    table, terms = ("Pure", ["greedy", "random"], 6), {"seed": 3, "max_years": 8}
+    standings = tournament(*table, system="Carnage", workers=2, **terms)
+    games = list(self_play(*table, **terms))
+    assert standings.system == "carnage"
+    assert standings.agents[0].mean_points is None
+    results = [it for player in score(games, system="carnage").standings for it in player.results]
+    for seat in standings.seats:
+        own = [it for it in results if it.seat == seat.name]
+        assert seat.mean_points == pytest.approx(sum(it.points for it in own) / 6)
+        assert seat.survival_rate == sum(it.score > 0 for it in own) / 6
+        shares = [it.owners[seat.name] for it in standings.centres.values()]
+        assert sum(shares) == pytest.approx(seat.mean_score)
+    svg = standings.draw(labels="codes").to_svg()
+    assert "over 6 games" in svg
+    assert pickle.loads(pickle.dumps(standings)).draw(labels="codes").to_svg() == svg
+
+
+def test_monopoly_has_no_balance():
+    with pytest.raises(JudgeError, match="no scoring systems"):
+        tournament("monopoly-us", ["greedy"], 1, system="tribute")
+    standings = tournament("monopoly-us", ["greedy"], 1, max_turns=2)
+    assert (standings.system, standings.centres) == (None, {})
+    with pytest.raises(JudgeError, match="no centres"):
+        standings.draw()
 
 
 def test_saved_games_are_those_of_self_play():

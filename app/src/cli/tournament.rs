@@ -2,16 +2,17 @@
 
 use std::num::NonZeroUsize;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::{Parser, value_parser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
 
+use super::args::PictureArgs;
 use super::play::TableArgs;
 use super::{App, Command, Status};
-use crate::session::{PlayedGame, Tournament};
+use crate::session::{Drawing, OpenGame, PictureOutput, PlayedGame, Tournament, wire};
 use crate::terminal::{diagnostics, output};
 
 /// Games are played this many at a time and counted in sequence, so that memory does not grow and
@@ -28,7 +29,8 @@ const MOST_FORFEITS_SHOWN: usize = 5;
     name = "tournament",
     after_help = "Examples:
   boardjudge tournament --variant monopoly-us --agent greedy --agent random --games 1000
-  boardjudge tournament --variant 'France vs Austria' --agent search --agent greedy --games 20 --out games/"
+  boardjudge tournament --variant 'France vs Austria' --agent search --agent greedy --games 20 --out games/
+  boardjudge tournament --variant islands.ron --agent greedy --max-years 20 --system draw-size --picture centres.png"
 )]
 pub(super) struct HoldTournament {
     #[command(flatten)]
@@ -54,6 +56,18 @@ pub(super) struct HoldTournament {
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
 
+    /// Diplomacy: give the powers points by draw-size, sum-of-squares, tribute, opentribute, carnage or
+    /// c-diplo [default: the --from game's own, or sum-of-squares]
+    #[arg(long)]
+    system: Option<String>,
+
+    /// Diplomacy: draw who owns each centre at the end, in this .svg or .png file
+    #[arg(long, value_name = "FILE")]
+    picture: Option<PathBuf>,
+
+    #[command(flatten)]
+    picture_args: PictureArgs,
+
     /// Write the standings as JSON
     #[arg(long)]
     json: bool,
@@ -61,12 +75,22 @@ pub(super) struct HoldTournament {
 
 impl Command for HoldTournament {
     fn run(self, app: &App) -> Result<Status> {
+        ensure!(
+            self.picture.is_some() || self.picture_args.is_empty(),
+            "--labels, --region, --map and --width are for --picture"
+        );
         let games = self.games.get();
         let (start, table) = self.table.set_up(app, self.seed)?;
         let seat_names = start.info().seat_names;
         let seats = start.info().seats;
+        if self.picture.is_some() {
+            self.try_drawing(&start)?;
+        }
+        let system = self.system.as_deref();
         let tournament =
-            Tournament::new(start, table, self.out.as_deref(), &self.table.rules.option)?;
+            Tournament::new(start, table, system, self.out.as_deref(), &self.table.rules.option)?;
+        // The picture may go into the folder, which exists only now.
+        let picture = self.picture.as_deref().map(|path| self.picture_output(path)).transpose()?;
         let saved = tournament.saved_games();
         if saved > games {
             diagnostics::warning(format_args!(
@@ -106,8 +130,36 @@ impl Command for HoldTournament {
         }
         drop(progress);
         let result = standings.finish()?;
-        output::print(&output::json_or_text(self.json, &result, &result.text))?;
+        // Neither the standings nor the picture are lost because the other cannot be written.
+        let printed = output::print(&output::json_or_text(self.json, &result, &result.text));
+        if let Some(output) = picture {
+            self.picture_args.write(output, &self.drawing(&tournament.start, &result.centres)?)?;
+        }
+        printed?;
         Ok(Status::Done)
+    }
+}
+
+impl HoldTournament {
+    fn drawing(&self, start: &OpenGame, centres: &[wire::CentreShares]) -> Result<Drawing> {
+        let map = self.picture_args.map.as_deref();
+        start.drawing_of_centres(centres, self.games.get(), map, &self.picture_args.style())
+    }
+
+    /// Finds a bad map, region or width before any game is played.
+    fn try_drawing(&self, start: &OpenGame) -> Result<()> {
+        let drawing = self.drawing(start, &[])?;
+        if let Some(width) = self.picture_args.width {
+            drawing.picture.to_png(Some(width))?;
+        }
+        Ok(())
+    }
+
+    fn picture_output(&self, path: &Path) -> Result<PictureOutput> {
+        ensure!(path != "-", "the standings go to standard output, so give --picture a file");
+        let is_list = |csv: &PathBuf| path::absolute(csv).ok() == path::absolute(path).ok();
+        ensure!(!self.csv.as_ref().is_some_and(is_list), "--csv and --picture name the same file");
+        self.picture_args.output(path)
     }
 }
 

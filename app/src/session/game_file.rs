@@ -12,7 +12,7 @@ use boardjudge_kernel::record::{Audience, SIZE_LIMIT, game_of};
 
 use super::origin::Origin;
 use super::{
-    Drawing, GameSupport, ImportOptions, MapStyle, Registry, RulesOptions, Session, Subject,
+    Drawing, GameSupport, ImportOptions, MapStyle, Registry, RulesOptions, Session, Subject, wire,
 };
 use crate::input;
 use crate::storage::{self, Destination, MayReplace, Occupied, Output, Version};
@@ -280,6 +280,21 @@ impl OpenGame {
     ) -> Result<Drawing> {
         let picture = self.draw(subject, audience, self.map(map)?.as_deref(), style)?;
         Ok(Drawing { picture, source_access: self.origin.access_for(audience) })
+    }
+
+    /// Who owns the centres at the end of a tournament whose games begin here, on the map in this file
+    /// or else the variant's own.
+    pub fn drawing_of_centres(
+        &self,
+        centres: &[wire::CentreShares],
+        games: usize,
+        map: Option<&Path>,
+        style: &MapStyle,
+    ) -> Result<Drawing> {
+        let picture = self.draw_centres(centres, games, self.map(map)?.as_deref(), style)?;
+        // Under fog of war, the games' ends tell of the position in which they began.
+        let source_access = self.origin.access.clone().filter(|_| self.info().has_fog);
+        Ok(Drawing { picture, source_access })
     }
 }
 

@@ -54,7 +54,7 @@ pub use self::pictures::{
     Drawing, Labels, MapStyle, PictureOutput, Scene, Subject, VariantPicture,
 };
 pub(crate) use self::play::Autosave;
-pub use self::play::{Host, PlayedGame, Standings, Table, Tournament};
+pub use self::play::{Aftermath, Centre, Centres, Host, PlayedGame, Standings, Table, Tournament};
 pub use self::ranking::{Board, BoardSeat, Results, rank};
 pub use self::registry::Registry;
 pub use self::support::{GameSupport, Logger};
@@ -66,7 +66,8 @@ use self::timeline::{Timeline, TimelineOptions};
 /// Seats and phases are given by name. A `phase` of `None` is the present or the latest one.
 ///
 /// Under fog of war the board is a secret, and so whatever tells of it takes an [`Audience`]. Only
-/// [`past`](Session::past) and [`seat_scores`](Session::seat_scores) are always the game master's.
+/// [`past`](Session::past), [`seat_scores`](Session::seat_scores) and [`centres`](Session::centres) are
+/// always the game master's.
 pub trait Session: Any + Send + Sync {
     /// What stays the same throughout the game.
     fn info(&self) -> wire::GameInfo;
@@ -238,6 +239,16 @@ pub trait Session: Any + Send + Sync {
     ) -> Result<Vec<PlayedGame>>;
     /// The game's own figures about a tournament, from the sums of [`PlayedGame::counts`].
     fn statistics(&self, counts: &[u64], games: u64) -> (Map<String, Value>, String);
+    /// The places that seats can own, with their present owners as the game master sees them.
+    fn centres(&self) -> Centres;
+    /// A map of who owns them at the end of this many games, on a map from [`read_map`](Session::read_map).
+    fn draw_centres(
+        &self,
+        centres: &[wire::CentreShares],
+        games: usize,
+        map: Option<&str>,
+        style: &MapStyle,
+    ) -> Result<Picture>;
 }
 
 impl dyn Session {

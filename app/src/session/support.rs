@@ -6,13 +6,13 @@ use anyhow::{Result, bail, ensure};
 use boardjudge_kernel::picture::Picture;
 use boardjudge_kernel::record::{Audience, View};
 use boardjudge_kernel::text::is_same_name;
-use boardjudge_kernel::{Agent, EventLog, Observer, Record, Reporting, Runner, VariantError};
+use boardjudge_kernel::{Agent, EventLog, Observer, Record, Reporting, Runner, Seat, VariantError};
 use serde_json::{Map, Value, json};
 
 use super::timeline::{Timeline, TimelineOptions};
 use super::{
-    Board, Importer, MapStyle, PlayOptions, RulesOptions, Scene, SettingError, VariantPicture,
-    VariantSummary, wire,
+    Board, Centres, Importer, MapStyle, PlayOptions, RulesOptions, Scene, SettingError,
+    VariantPicture, VariantSummary, wire,
 };
 
 /// Puts the events since its last call into lines for people.
@@ -198,6 +198,21 @@ pub trait GameSupport:
         bail!("{} has no scoring systems, only {}", Self::TITLE, Self::SCORE)
     }
 
+    /// Whether the points under a system depend on the course of a game, and not only on its last state.
+    fn scores_by_past(_system: &str) -> bool {
+        false
+    }
+
+    /// The places that seats can own, for a tournament whose games begin in `start`.
+    fn centres(&self, _start: &Self::State) -> Centres {
+        Centres::default()
+    }
+
+    /// Who owns each of the [`centres`](GameSupport::centres).
+    fn owners(&self, _state: &Self::State) -> Vec<Option<Seat>> {
+        Vec::new()
+    }
+
     /// Whether a text has the header of a table of results.
     fn has_table_header(&self, _text: &str) -> bool {
         false
@@ -283,6 +298,17 @@ pub trait GameSupport:
         _style: &MapStyle,
     ) -> Result<Picture> {
         bail!("{} has no pictures", Self::TITLE)
+    }
+
+    /// A map of who owns the centres at the end of this many games.
+    fn draw_centres(
+        &self,
+        _centres: &[wire::CentreShares],
+        _games: usize,
+        _map: Option<&str>,
+        _style: &MapStyle,
+    ) -> Result<Picture> {
+        bail!("{} has no centres, and so its tournaments have no picture", Self::TITLE)
     }
 
     /// A game for the viewer.

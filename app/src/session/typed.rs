@@ -382,4 +382,18 @@ impl<R: GameSupport> Session for Record<R> {
     fn statistics(&self, counts: &[u64], games: u64) -> (Map<String, Value>, String) {
         self.rules().statistics(counts, games)
     }
+
+    fn centres(&self) -> Centres {
+        self.rules().centres(self.state())
+    }
+
+    fn draw_centres(
+        &self,
+        centres: &[wire::CentreShares],
+        games: usize,
+        map: Option<&str>,
+        style: &MapStyle,
+    ) -> Result<Picture> {
+        self.rules().draw_centres(centres, games, map, style)
+    }
 }

@@ -15,7 +15,7 @@ use boardjudge_kernel::runner::Ending;
 use boardjudge_kernel::text::printable;
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, RejectedOrder, Seats};
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 /// Lists of text, by the name of each seat.
@@ -405,6 +405,11 @@ pub struct TournamentResult {
     pub seats: Vec<Tally>,
     pub head_to_head: Vec<Vec<u64>>,
     pub lengths: Lengths,
+    /// The scoring system of the seats' points, in a game that has any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub system: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub centres: Vec<CentreShares>,
     /// The game's own keys.
     #[serde(flatten)]
     pub statistics: Map<String, Value>,
@@ -424,6 +429,33 @@ pub struct Tally {
     /// A 95% interval for the chance of winning.
     pub interval: [f64; 2],
     pub mean_score: f64,
+    /// Only for a seat, in a game that has scoring systems.
+    #[serde(flatten)]
+    pub balance: Option<SeatBalance>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct SeatBalance {
+    pub survival_rate: f64,
+    /// A 95% interval for the chance of surviving.
+    pub survival_interval: [f64; 2],
+    pub mean_points: f64,
+    /// Half the width of a 95% interval for the mean, unless there are too few games.
+    pub points_margin: Option<f64>,
+}
+
+/// Who owns a centre at the end of a tournament's games.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct CentreShares {
+    /// Its code.
+    pub centre: String,
+    pub name: String,
+    /// Who owns it when the games begin.
+    pub first_owner: Option<String>,
+    /// Each one's share of the games, from 0 to 1.
+    pub owners: BTreeMap<String, f64>,
+    /// The share in which nobody owns it.
+    pub unowned: f64,
 }
 
 #[derive(Debug, Serialize)]

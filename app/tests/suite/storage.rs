@@ -144,6 +144,7 @@ fn an_output_replaces_only_an_earlier_one_of_its_kind() {
         ("adjudicate sheet.txt --variant rps -o", "svg"),
         ("view g.json -o", "html"),
         ("tournament --from g.json --agent random --games 1 --max-years 1 --csv", "csv"),
+        ("tournament --from g.json --agent random --games 1 --max-years 1 --picture", "svg"),
     ] {
         let name = format!("out.{extension}");
         let line = format!("{line} {name}");

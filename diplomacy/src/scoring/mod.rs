@@ -40,6 +40,11 @@ impl Scoring {
         [DrawSize, SumOfSquares, Tribute, OpenTribute, Carnage, CDiplo].into_iter()
     }
 
+    /// Whether it asks when each power was eliminated, which a game's last position does not tell.
+    pub fn ranks_the_eliminated(self) -> bool {
+        self == Scoring::Carnage
+    }
+
     /// Each power's points. A game that goes on is scored as a draw among the survivors.
     pub fn points(self, game: &Record) -> Vec<(Power, f64)> {
         self.points_on(&BoardResult::of(game))

@@ -91,7 +91,7 @@ def _hold(everybody: list[Pupil], notes: list[str], args: argparse.Namespace) ->
     entrants = [Entrant(pupil.name, None, "random") for pupil in pupils]
     start = Game("monopoly-course")._game
     tournament = _native.Tournament(
-        start, entrants, seed_of(args.seed), Limits(None, None, 0), None, False
+        start, entrants, seed_of(args.seed), Limits(None, None, 0), None, False, None
     )
     (args.out / "games").mkdir()
     games, played = args.rounds * len(pupils) * (len(pupils) - 1), []

@@ -3,6 +3,7 @@
 
 mod adjudicate;
 mod analysis;
+mod centres;
 mod description;
 mod events;
 mod godip;

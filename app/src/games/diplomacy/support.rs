@@ -8,8 +8,8 @@ use std::thread;
 use anyhow::{Result, bail, ensure};
 use boardjudge_diplomacy::formats::{import_map, to_saved_game};
 use boardjudge_diplomacy::{
-    Agent, Answer, Greedy, Phase, Position, Record, Report, Runner, Scoring, Search, UnitKind,
-    Variant, VariantError,
+    Agent, Answer, Greedy, Phase, Position, Power, Record, Report, Runner, Scoring, Search,
+    UnitKind, Variant, VariantError,
 };
 use boardjudge_kernel::EventLog;
 use boardjudge_kernel::picture::{Draw, Picture};
@@ -18,14 +18,14 @@ use boardjudge_kernel::text::is_same_name;
 use serde_json::{Value, json};
 
 use super::{
-    analysis, description, events, importer, maps, parse_rulebook, results, timeline,
+    analysis, centres, description, events, importer, maps, parse_rulebook, results, timeline,
     under_rulebook,
 };
 use crate::input;
 use crate::session::timeline::{Timeline, TimelineOptions};
 use crate::session::{
-    Board, GameSupport, Importer, Logger, MapStyle, PlayOptions, RulesOptions, Scene, SettingError,
-    VariantPicture, VariantSummary, wire,
+    Board, Centres, GameSupport, Importer, Logger, MapStyle, PlayOptions, RulesOptions, Scene,
+    SettingError, VariantPicture, VariantSummary, wire,
 };
 
 const DEFAULT_YEARS: u32 = 100;
@@ -183,6 +183,18 @@ impl GameSupport for Variant {
         Ok(name.parse::<Scoring>()?.to_string())
     }
 
+    fn scores_by_past(system: &str) -> bool {
+        system.parse().is_ok_and(Scoring::ranks_the_eliminated)
+    }
+
+    fn centres(&self, start: &Position) -> Centres {
+        centres::list(self, start)
+    }
+
+    fn owners(&self, position: &Position) -> Vec<Option<Power>> {
+        centres::owners(self, position)
+    }
+
     fn has_table_header(&self, text: &str) -> bool {
         results::has_header(self, text)
     }
@@ -259,6 +271,16 @@ impl GameSupport for Variant {
             Scene::Chart => Ok(game.chart()),
             Scene::Heat => bail!(NO_HEAT_MAP),
         }
+    }
+
+    fn draw_centres(
+        &self,
+        centres: &[wire::CentreShares],
+        games: usize,
+        map: Option<&str>,
+        style: &MapStyle,
+    ) -> Result<Picture> {
+        Ok(centres::draw(&maps::styled(self, map, style)?, centres, games))
     }
 
     fn timeline(game: &View<Variant>, options: &TimelineOptions) -> Result<Timeline> {

@@ -1,6 +1,8 @@
 //! Games among agents: one game, or a tournament.
 
 mod autosave;
+mod balance;
+mod balance_text;
 mod folder;
 mod list;
 mod single;
@@ -14,6 +16,7 @@ use boardjudge_kernel::{Agent, Record, Rng, Rules, Runner, Seats};
 use serde_json::{Map, Value, json};
 
 pub(crate) use self::autosave::Autosave;
+pub use self::balance::{Aftermath, Centre, Centres};
 pub use self::single::Host;
 pub(super) use self::single::play_on;
 pub use self::standings::Standings;

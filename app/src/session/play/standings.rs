@@ -8,8 +8,9 @@ use boardjudge_kernel::runner::Ending;
 use boardjudge_kernel::text::{counted, excerpt};
 use boardjudge_kernel::tournament::{self, Tally};
 
+use super::balance::Balance;
 use super::list::List;
-use super::{PlayedGame, Tournament};
+use super::{PlayedGame, Tournament, balance_text};
 use crate::session::wire::{self, TallyName};
 use crate::terminal;
 
@@ -22,6 +23,7 @@ pub struct Standings<'a> {
     cut_off: u64,
     /// The sums of the games' own counts.
     counts: Vec<u64>,
+    balance: Balance,
     list: Option<List>,
 }
 
@@ -34,6 +36,7 @@ impl<'a> Standings<'a> {
             lengths: BTreeMap::new(),
             cut_off: 0,
             counts: Vec::new(),
+            balance: Balance::new(table.info.seats, tournament.start.centres()),
             list: csv.map(|path| List::create(path, &table.info)).transpose()?,
         })
     }
@@ -48,6 +51,9 @@ impl<'a> Standings<'a> {
         self.counts.resize(game.counts.len(), 0);
         for (sum, count) in self.counts.iter_mut().zip(&game.counts) {
             *sum += count;
+        }
+        if let Some(aftermath) = &game.aftermath {
+            self.balance.add(fixture.seed, aftermath);
         }
         match &mut self.list {
             Some(list) => list.add(&self.tournament.table, number, &fixture, game),
@@ -87,6 +93,8 @@ impl<'a> Standings<'a> {
             seats: seats.zip(self.tallies.by_seat()).map(named).collect(),
             head_to_head: self.tallies.head_to_head().map(<[u64]>::to_vec).collect(),
             lengths: wire::Lengths { mean, min, p10, median, p90, max },
+            system: None,
+            centres: Vec::new(),
             statistics,
             text: String::new(),
         };
@@ -95,6 +103,14 @@ impl<'a> Standings<'a> {
         if !all.games.is_multiple_of(cycle) {
             result.text +=
                 &format!("The seating is even only after a multiple of {cycle} games.\n");
+        }
+        if let Some(system) = &self.tournament.system {
+            result.system = Some(system.clone());
+            result.centres = self.balance.centres();
+            for (tally, balance) in result.seats.iter_mut().zip(self.balance.seats()) {
+                tally.balance = Some(balance);
+            }
+            result.text += &balance_text::text(&result, system, &self.balance.owner_names());
         }
         Ok(result)
     }
@@ -123,6 +139,7 @@ fn named((name, tally): (TallyName, &Tally)) -> wire::Tally {
         win_rate: tally.win_rate(),
         interval: tally.interval(),
         mean_score: tally.mean_score(),
+        balance: None,
     }
 }
 

@@ -10,15 +10,18 @@ use boardjudge_kernel::runner::{Ending, Outcome};
 use serde::{Deserialize, Serialize};
 
 use super::folder::Folder;
-use super::{Dice, NOTE, Standings, Table};
+use super::{Aftermath, Dice, NOTE, Standings, Table};
 use crate::session::agents::checksums_of_callback;
 use crate::session::{GameSupport, OpenGame, seat_scores};
 
 /// Many games that begin in the same position.
 pub struct Tournament {
-    pub(super) start: OpenGame,
+    /// Where every game begins.
+    pub start: OpenGame,
     /// Who plays.
     pub table: Table,
+    /// The scoring system of the seats' points, in a game that has any.
+    pub(super) system: Option<String>,
     folder: Option<Folder>,
     /// Whether each [`PlayedGame`] comes with its file.
     pub keeps_files: bool,
@@ -33,21 +36,28 @@ pub struct PlayedGame {
     pub scores: Vec<f64>,
     /// See [`GameSupport::counts`].
     pub counts: Vec<u64>,
+    /// Who survived, scored and owned what, in a game that has scoring systems.
+    pub aftermath: Option<Aftermath>,
     /// Its game file, if the tournament [keeps](Tournament::keeps_files) them.
     pub file: Option<String>,
 }
 
 impl Tournament {
     /// A tournament that saves its games in a folder, if one is given, and plays only those that are
-    /// not there yet. `house_rules` are those that `start` was configured with.
+    /// not there yet. `house_rules` are those that `start` was configured with. Without a `system`,
+    /// points are by the one that `start` names, or else by the usual one.
     pub fn new(
         start: OpenGame,
         table: Table,
+        system: Option<&str>,
         folder: Option<&Path>,
         house_rules: &[String],
     ) -> Result<Tournament> {
+        // As for `score`, a note in the game that is no system is passed over.
+        let own_system = start.scoring().ok().flatten();
+        let system = start.system_for_standings(system.or(own_system.as_deref()))?;
         let folder = folder.map(|path| Folder::open(path, &table, house_rules)).transpose()?;
-        Ok(Tournament { start, table, folder, keeps_files: false })
+        Ok(Tournament { start, table, system, folder, keeps_files: false })
     }
 
     /// Plays the games with these numbers, counted from zero. If `should_stop` or an agent adjourns
@@ -84,46 +94,53 @@ impl Tournament {
 
 pub(in crate::session) fn play_games<R: GameSupport>(
     start: &Record<R>,
-    Tournament { table, folder, keeps_files, .. }: &Tournament,
+    Tournament { table, system, folder, keeps_files, .. }: &Tournament,
     numbers: Range<usize>,
     should_stop: Option<&dyn Fn() -> bool>,
 ) -> Result<Vec<PlayedGame>> {
     let rules = start.rules();
     let mut runner = super::runner(start, &table.options)?;
+    let needs_record =
+        folder.is_some() || *keeps_files || system.as_deref().is_some_and(R::scores_by_past);
     let mut played = Vec::with_capacity(numbers.len());
     for number in numbers {
         let fixture = table.fixture(number);
         let dice = Dice { seed: fixture.seed, should_stop };
         let mut counter = R::Counter::default();
         let mut state = start.state().clone();
-        let mut file = None;
-        let outcome = if let Some(folder) = folder
+        let (record, outcome) = if let Some(folder) = folder
             && let Some((game, outcome)) = folder.load(start, table, number)?
         {
             game.replay(0..game.len(), &mut counter);
             state.clone_from(game.state());
-            file = keeps_files.then(|| game.to_json());
-            outcome
-        } else if folder.is_some() || *keeps_files {
+            (Some(game), outcome)
+        } else if needs_record {
             let mut game = Record::starting_from(rules, start.state().clone());
             let mut agents = table.agents(rules, &fixture, false)?;
             let outcome = runner.play_recorded(&mut game, &mut agents, dice, &mut counter);
             game.metadata_mut().insert(NOTE.into(), table.note(&fixture, &outcome));
             state.clone_from(game.state());
-            let text = game.to_json();
             if let Some(folder) = folder.as_ref().filter(|_| outcome.ending != Ending::Adjourned) {
-                folder.save(number, &text)?;
+                folder.save(number, &game.to_json())?;
             }
-            file = keeps_files.then_some(text);
-            outcome
+            (Some(game), outcome)
         } else {
-            runner.play(&mut state, &mut table.agents(rules, &fixture, false)?, dice, &mut counter)
+            let mut agents = table.agents(rules, &fixture, false)?;
+            (None, runner.play(&mut state, &mut agents, dice, &mut counter))
         };
         if outcome.ending == Ending::Adjourned {
             break;
         }
         let scores = seat_scores(rules, &state);
-        played.push(PlayedGame { outcome, scores, counts: rules.counts(counter), file });
+        let file = record.as_ref().filter(|_| *keeps_files).map(Record::to_json);
+        let aftermath = match system {
+            Some(system) => {
+                let game = record.unwrap_or_else(|| Record::starting_from(rules, state));
+                Some(Aftermath::of(&game, system)?)
+            }
+            None => None,
+        };
+        played.push(PlayedGame { outcome, scores, counts: rules.counts(counter), aftermath, file });
     }
     Ok(played)
 }
