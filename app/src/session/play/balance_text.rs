@@ -28,9 +28,8 @@ fn seats_table(result: &TournamentResult) -> String {
     let header = ["seat", "survives", "95% interval", "mean points", "95% margin"];
     let mut rows = vec![header.map(String::from).to_vec()];
     for tally in &result.seats {
-        let (TallyName::Seat(name), Some(balance)) = (&tally.name, &tally.balance) else {
-            continue;
-        };
+        let TallyName::Seat(name) = &tally.name else { continue };
+        let Some(balance) = &tally.balance else { continue };
         let [low, high] = balance.survival_interval.map(|share| 100.0 * share);
         rows.push(vec![
             excerpt(name).to_string(),
