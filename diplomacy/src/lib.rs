@@ -68,6 +68,7 @@ mod order;
 mod phase;
 #[cfg(feature = "pictures")]
 mod picture;
+mod plans;
 mod position;
 mod report;
 mod rulebook;
@@ -77,11 +78,13 @@ mod strength;
 mod text;
 mod variant;
 
-pub use agents::Greedy;
+#[doc(hidden)]
+pub use agents::tuning;
+pub use agents::{Analysis, Decision, Forecast, Greedy, Outlook, RatedPlan, Search, Valuation};
 pub use board::{Location, Map, Province, Terrain, Unit, UnitKind};
 pub use boardjudge_kernel as kernel;
 pub(crate) use boardjudge_kernel::Entries;
-pub use boardjudge_kernel::agent::{Random, Search};
+pub use boardjudge_kernel::agent::Random;
 pub use boardjudge_kernel::record::{FileError, Receipt, RecordError};
 pub use boardjudge_kernel::{
     Agent, Call, Diagnostic, DiagnosticKind, Failure, Observer, Rng, Runner, Seats, VariantError,
@@ -98,6 +101,7 @@ pub use phase::{Phase, PhaseKind, Season};
 pub use picture::stored as stored_maps;
 #[cfg(feature = "pictures")]
 pub use picture::{Atlas, MapNote, Survey};
+pub use plans::{CombinationError, Combinations, PlanJudge, RefusedOrder, Weights};
 pub use position::Position;
 pub use report::{Chronicle, Narration, Report, Ruling, Tag};
 pub use rulebook::Rulebook;

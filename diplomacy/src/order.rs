@@ -62,6 +62,29 @@ impl Order {
         self.unit().map(Unit::province)
     }
 
+    /// A number of 56 bits that no other order has, and that is quicker to hash and compare.
+    #[inline]
+    pub(crate) fn key(self) -> u64 {
+        let [kind, first, second, third] = match self {
+            Order::Hold { unit } => [0, unit.index(), 0, 0],
+            Order::Move { unit, to, via_convoy } => {
+                [1, unit.index(), to.index(), via_convoy.into()]
+            }
+            Order::SupportHold { unit, supported } => [2, unit.index(), supported.index(), 0],
+            Order::SupportMove { unit, supported, to } => {
+                [3, unit.index(), supported.index(), to.index()]
+            }
+            Order::Convoy { unit, from, to } => [4, unit.index(), from.index(), to.index()],
+            Order::Retreat { unit, to } => [5, unit.index(), to.index(), 0],
+            Order::Disband { unit } => [6, unit.index(), 0, 0],
+            Order::Build { unit } => [7, unit.index(), 0, 0],
+            Order::Waive => [8, 0, 0, 0],
+            Order::Transform { unit, into } => [9, unit.index(), into.index(), 0],
+        }
+        .map(|part| part as u64);
+        kind | first << 8 | second << 24 | third << 40
+    }
+
     /// Where a move goes.
     pub(crate) fn destination(self) -> Option<Province> {
         if let Order::Move { to, .. } = self { Some(to.province()) } else { None }

@@ -11,7 +11,7 @@ use std::{env, io, sync::LazyLock};
 use boardjudge_diplomacy::formats::SavedGame;
 use boardjudge_diplomacy::formats::{GodipService, import_map, to_saved_game};
 use boardjudge_diplomacy::{Atlas, PostedResults, Request, Sheet, Variant};
-use boardjudge_kernel::agent::{Random, Strategy};
+use boardjudge_kernel::agent::Random;
 use boardjudge_kernel::record::SubmitOptions;
 use boardjudge_kernel::{Agent, Call, Failure, Notation, Record, Reporting, Runner, Seats, laws};
 use boardjudge_monopoly::{Edition, Scenario, course};
@@ -103,7 +103,7 @@ fn variant(text: &str) {
     }
 }
 
-fn play<R: Reporting + Strategy>(rules: &R) {
+fn play<R: Reporting>(rules: &R) {
     laws::check(rules, 1, 12).unwrap();
     play_on(Record::new(rules));
 }

@@ -10,7 +10,7 @@ use crate::variant::build_sites;
 use crate::{Location, Map, Order, PhaseKind, Position, Power, Terrain, Unit, Variant};
 
 /// The most that is added at random to a goal's worth. For scale, a move towards a centre adds 15.
-pub(super) const NOISE: usize = 20;
+const NOISE: usize = 20;
 
 /// Heads for the nearest centres that it does not own, guards those that it does, and supports
 /// where others could interfere. It does not negotiate.
@@ -39,7 +39,7 @@ struct Goal {
 
 impl Agent<Variant> for Greedy {
     fn act(&mut self, call: &mut Call<'_, Variant>) -> Result<(), Failure> {
-        let orders = self.plan(call.rules(), call.state(), call.seat(), NOISE, call.rng());
+        let orders = self.plan(call.rules(), call.state(), call.seat(), call.rng());
         for &order in orders {
             call.order(order);
         }
@@ -53,7 +53,6 @@ impl Greedy {
         variant: &Variant,
         position: &Position,
         power: Power,
-        noise: usize,
         rng: &mut Rng,
     ) -> &[Order] {
         let map = variant.map();
@@ -63,7 +62,7 @@ impl Greedy {
         self.orders.clear();
         self.list_goals(variant, position, power);
         for goal in &mut self.goals {
-            goal.worth += rng.below(noise) as i32;
+            goal.worth += rng.below(NOISE) as i32;
         }
         self.goals.sort_by_key(|goal| Reverse(goal.worth));
         match position.phase().kind() {

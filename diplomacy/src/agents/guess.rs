@@ -1,4 +1,4 @@
-//! A guess at what lies under the fog, so that a search has rivals to play against.
+//! A guess at what lies under the fog, so that the search has rivals to play against.
 
 use boardjudge_kernel::{Rng, Seats};
 
@@ -46,4 +46,31 @@ pub(super) fn guess_unseen(variant: &Variant, seen: &Position, rng: &mut Rng) ->
     variant.update_status(&mut guess);
     guess.winners = Seats::NONE;
     guess
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Judge, Orders, Sheet};
+
+    #[test]
+    fn a_guess_agrees_with_what_is_seen_and_has_no_winner() {
+        for base in ["Classical", "France vs Austria"] {
+            let text = format!(r#"(format: 1, name: "Fog", extends: "{base}", sight: (units: 1))"#);
+            let variant = Variant::from_ron(&text).unwrap();
+            let france = variant.power("France").unwrap();
+            let sheet = "Spring 1910\nUnits:\nFrance: A Par\n\
+                Centres:\nFrance: Par\nAustria: Mos\nOrders:\nA Par H";
+            let seen = variant.seen_by(Sheet::read(&variant, sheet).unwrap().position(), france);
+            let mut guess = guess_unseen(&variant, &seen, &mut Rng::seeded(1));
+            assert_eq!(variant.seen_by(&guess, france), seen);
+            assert_eq!(guess.powers_to_order(), variant.players());
+            // Centres are counted again in the winter.
+            let mut judge = Judge::new(&variant);
+            for _ in 0..5 {
+                judge.play(&mut guess, &Orders::new(), &mut ());
+                assert!(guess.winners().is_empty());
+            }
+        }
+    }
 }

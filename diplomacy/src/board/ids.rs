@@ -61,6 +61,12 @@ impl Location {
     pub(crate) const fn coast(self) -> usize {
         (self.0 & COAST) as usize
     }
+
+    /// A number that no other location has.
+    #[inline]
+    pub(crate) const fn index(self) -> usize {
+        self.0 as usize
+    }
 }
 
 impl From<Province> for Location {

@@ -10,6 +10,7 @@ mod validation;
 
 use boardjudge_kernel::Observer;
 
+pub(crate) use movement::lanes::{LANES, LaneResolver, Lanes, WORDS};
 pub(crate) use transform::transforms;
 pub(crate) use validation::{Board, check, check_unrestricted, validate};
 
@@ -81,8 +82,19 @@ pub(crate) fn advance(
             adjustment::judge(variant, position, orders, &mut buffers.disorder, events);
         }
     }
+    begin_next_phase(variant, position, &mut buffers.spare, events);
+}
+
+/// Goes on from a phase whose orders have been carried out.
+#[inline(always)]
+fn begin_next_phase(
+    variant: &Variant,
+    position: &mut Position,
+    spare: &mut Option<Position>,
+    events: &mut EventSink,
+) {
     if variant.is_checked_every_phase() {
-        return aftermath::begin_next_phase(variant, position, &mut buffers.spare, events);
+        return aftermath::begin_next_phase(variant, position, spare, events);
     }
     position.phase = variant.phase_after(position.phase);
     match position.phase.kind() {

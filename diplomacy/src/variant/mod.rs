@@ -34,7 +34,7 @@ use file::BuildSites;
 pub(crate) use modifier::Modification;
 pub(crate) use names::ERA_PAIRS;
 pub use subset::PowersError;
-pub(crate) use winter::{build_sites, check_site};
+pub(crate) use winter::{build_sites, check_site, check_usual_site};
 
 use crate::board::Spellings;
 use crate::phase::Calendar;

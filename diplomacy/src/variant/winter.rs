@@ -83,7 +83,7 @@ pub(crate) fn check_site(
 
 /// Checks that a province is a centre of the kind in which the power builds, and that it owns it.
 #[inline(always)]
-fn check_usual_site(
+pub(crate) fn check_usual_site(
     variant: &Variant,
     position: &Position,
     power: Power,

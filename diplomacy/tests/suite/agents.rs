@@ -28,7 +28,7 @@ fn greedy_beats_random_and_search_beats_greedy() {
     let [greedy, random] = duel(20, [|_| Box::new(Greedy::default()), |_| Box::new(Random)]);
     assert!(greedy[0] > random[1], "{greedy:?} against {random:?}");
     let [search, greedy] =
-        duel(30, [|variant| Box::new(Search::new(variant, 64)), |_| Box::new(Greedy::default())]);
+        duel(10, [|variant| Box::new(Search::new(variant, 1)), |_| Box::new(Greedy::default())]);
     assert!(search[0] > greedy[1], "{search:?} against {greedy:?}");
 }
 

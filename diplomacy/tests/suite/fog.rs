@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use boardjudge_diplomacy::kernel::agent::Strategy;
 use boardjudge_diplomacy::kernel::record::Audience;
 use boardjudge_diplomacy::kernel::{Reporting, Rules, laws};
 use boardjudge_diplomacy::{
@@ -187,25 +186,6 @@ fn a_power_is_advised_of_an_order_that_it_can_see_to_be_void() {
     };
     assert!(advice("A Par S A Pic - Bur").contains("A PAR S A PIC - BUR is void"));
     assert!(!advice("A Par S A Ruh - Bur").contains("void"));
-}
-
-#[test]
-fn a_search_plays_against_rivals_of_whom_none_has_won() {
-    let text = r#"(format: 1, name: "Duel", extends: "France vs Austria", sight: (units: 1))"#;
-    for variant in [fog(), Variant::from_ron(text).unwrap()] {
-        let france = variant.power("France").unwrap();
-        let sheet = "Spring 1910\nUnits:\nFrance: A Par\nCentres:\nFrance: Par\nAustria: Mos\nOrders:\nA Par H";
-        let seen = variant.seen_by(Sheet::read(&variant, sheet).unwrap().position(), france);
-        let mut guess = variant.guess_unseen(&seen, &mut Rng::seeded(1));
-        assert_eq!(variant.seen_by(&guess, france), seen);
-        assert_eq!(guess.powers_to_order(), variant.players());
-        // Centres are counted again in the winter.
-        let mut judge = Judge::new(&variant);
-        for _ in 0..5 {
-            judge.play(&mut guess, &Orders::new(), &mut ());
-            assert!(guess.winners().is_empty());
-        }
-    }
 }
 
 #[test]

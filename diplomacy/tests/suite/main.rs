@@ -23,6 +23,7 @@ mod names;
 mod noise;
 #[cfg(feature = "pictures")]
 mod pictures;
+mod plans;
 mod players;
 mod posted_results;
 mod records;

@@ -28,12 +28,6 @@ pub trait Strategy: Notation {
 
     /// A guess at the seat's chance of winning, from 0 to 1.
     fn prospects(&self, state: &Self::State, seat: Seat) -> f64;
-
-    /// Under [fog](crate::Rules::has_fog): a whole state for a playout to begin in, which has what a
-    /// seat has `seen` and a guess at the rest.
-    fn guess_unseen(&self, seen: &Self::State, _rng: &mut Rng) -> Self::State {
-        seen.clone()
-    }
 }
 
 /// Tries the game's [candidates](Strategy::candidates) in playouts among greedy agents.
@@ -62,11 +56,7 @@ impl<R: Strategy> Search<R> {
             player.opening = (player.seat == call.seat()).then(|| answer.to_vec());
             player.greedy = R::Greedy::default();
         }
-        let mut state = if call.rules().has_fog() {
-            call.rules().guess_unseen(call.state(), &mut Rng::seeded(!seed))
-        } else {
-            call.state().clone()
-        };
+        let mut state = call.rules().state_to_play_on(call.state());
         self.runner.play(&mut state, &mut self.players, seed, &mut ());
         call.rules().prospects(&state, call.seat())
     }

@@ -172,7 +172,7 @@ fn suggestion(game: &Record, power: Power) -> boardjudge_kernel::AuthoredOrders<
     let mut agents: Vec<Box<dyn Agent<Variant>>> = Vec::new();
     for seat in variant.players().iter() {
         if seat == power {
-            agents.push(Box::new(Search::new(variant, Search::<Variant>::PLAYOUTS)));
+            agents.push(Box::new(Search::new(variant, Search::EFFORT)));
         } else {
             agents.push(Box::new(Random));
         }

@@ -212,7 +212,7 @@ impl GameSupport for Variant {
     }
 
     fn search(&self, playouts: Option<usize>) -> Option<Box<dyn Agent<Variant>>> {
-        Some(Box::new(Search::new(self, playouts.unwrap_or(Search::<Variant>::PLAYOUTS))))
+        Some(Box::new(Search::new(self, playouts.unwrap_or(Search::EFFORT))))
     }
 
     fn limit(

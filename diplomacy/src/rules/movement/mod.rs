@@ -5,6 +5,7 @@
 
 mod causes;
 mod iterative;
+pub(super) mod lanes;
 mod modifiers;
 mod orders;
 mod reference;

@@ -157,7 +157,7 @@ impl MovementOrders {
 }
 
 /// Whether an army could legally have been ordered to go this way, assuming that a convoy exists.
-fn could_order_move(
+pub(super) fn could_order_move(
     variant: &Variant,
     position: &Position,
     army: Province,

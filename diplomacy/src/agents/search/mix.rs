@@ -1,0 +1,172 @@
+//! A power's mixed strategy, and regret matching, which finds it.
+
+use boardjudge_kernel::Rng;
+
+use super::table::{Plan, best, mean};
+
+/// Each power is expected to pick any of its plans at random this often. So the others' mixes do
+/// not rest on its playing perfectly, and punish mistakes where that costs little.
+const SLIPS: f32 = 0.15;
+/// How many standard errors make a plan clearly worse than another.
+const CLEARLY_WORSE: f32 = 1.5;
+/// Plans that are less likely than this are taken for noise of the solver.
+const LEAST_PROBABILITY: f32 = 0.02;
+
+/// The plans that have been found for one power, and how likely it is to play each.
+#[derive(Debug, Default)]
+pub(super) struct Mix {
+    pub plans: Vec<Plan>,
+    /// How much better each plan would have done than the mix, or zero if worse.
+    regrets: Vec<f32>,
+    /// The weighted sum of the mixes that have been tried. It is this that nears an equilibrium.
+    totals: Vec<f32>,
+    /// Each plan's recent value less the mix's.
+    leads: Vec<f32>,
+}
+
+impl Mix {
+    /// Returns whether the plan is new.
+    pub fn add(&mut self, plan: Plan) -> bool {
+        let is_new = !self.plans.contains(&plan);
+        if is_new {
+            self.plans.push(plan);
+            for figures in [&mut self.regrets, &mut self.totals, &mut self.leads] {
+                figures.push(0.0);
+            }
+        }
+        is_new
+    }
+
+    /// Drops the plans that do worst, but not the first `kept`.
+    pub fn trim(&mut self, kept: usize, most: usize) {
+        while self.plans.len() > most {
+            let probabilities = self.probabilities();
+            let rank = |plan: usize| (probabilities[plan].max(0.01), self.leads[plan]);
+            let worst = (kept..self.plans.len())
+                .reduce(|worst, plan| if rank(plan) < rank(worst) { plan } else { worst });
+            let Some(worst) = worst else { return };
+            self.plans.remove(worst);
+            for figures in [&mut self.regrets, &mut self.totals, &mut self.leads] {
+                figures.remove(worst);
+            }
+        }
+    }
+
+    /// Forgets all that has been learnt about the plans.
+    pub fn start_again(&mut self) {
+        self.regrets.fill(0.0);
+        self.totals.fill(0.0);
+    }
+
+    /// The mix to try next, in which each plan is as likely as it is regretted.
+    pub fn current(&self) -> Vec<f32> {
+        normalised(&self.regrets)
+    }
+
+    /// The mix that has been found.
+    pub fn probabilities(&self) -> Vec<f32> {
+        normalised(&self.totals)
+    }
+
+    /// One step of regret matching, given each plan's value against the others' current mixes. Earlier
+    /// steps count for `memory` as much as before.
+    pub fn learn(&mut self, values: &[f32], memory: f32) {
+        let current = self.current();
+        let expected: f32 = current.iter().zip(values).map(|(chance, value)| chance * value).sum();
+        for (plan, value) in values.iter().enumerate() {
+            self.regrets[plan] = (self.regrets[plan] + value - expected).max(0.0);
+            self.leads[plan] += (value - expected - self.leads[plan]) / 4.0;
+        }
+        let current = self.current();
+        for (total, chance) in self.totals.iter_mut().zip(current) {
+            *total = *total * memory + chance;
+        }
+    }
+
+    /// Drops from the mix the plans that are clearly worse than the best, on a row of samples for each.
+    pub fn drop_the_worse(&mut self, cells: &[f32]) {
+        let rows: Vec<_> = cells.chunks(cells.len() / self.plans.len()).collect();
+        let best = best(&rows.iter().map(|row| mean(row)).collect::<Vec<_>>());
+        self.totals = self.probabilities();
+        for (total, row) in self.totals.iter_mut().zip(&rows) {
+            let gaps: Vec<_> = rows[best].iter().zip(*row).map(|(best, own)| best - own).collect();
+            let gap = mean(&gaps);
+            let squares: f32 = gaps.iter().map(|it| (it - gap) * (it - gap)).sum();
+            let standard_error = squares.sqrt() / gaps.len() as f32;
+            if gap > CLEARLY_WORSE * standard_error {
+                *total = 0.0;
+            }
+        }
+        self.totals[best] = self.totals[best].max(0.1);
+    }
+
+    pub fn drop_the_unlikely(&mut self) {
+        self.totals = self.probabilities();
+        let least = LEAST_PROBABILITY.min(self.totals[best(&self.totals)]);
+        for total in self.totals.iter_mut().filter(|total| **total < least) {
+            *total = 0.0;
+        }
+    }
+
+    /// So many plans in a random sequence, each about as often as its chance says.
+    pub fn draw(&self, chances: &[f32], count: usize, rng: &mut Rng) -> Vec<&Plan> {
+        const GRAIN: usize = 1 << 20;
+        let offset = rng.below(GRAIN) as f32 / GRAIN as f32;
+        let mut drawn = Vec::with_capacity(count);
+        let mut reached = 0.0;
+        for (plan, chance) in self.plans.iter().zip(chances) {
+            reached += chance * count as f32;
+            while drawn.len() < count && drawn.len() as f32 + offset < reached {
+                drawn.push(plan);
+            }
+        }
+        // Rounding may leave the last place open.
+        drawn.resize(count, &self.plans[best(chances)]);
+        rng.shuffle(&mut drawn);
+        drawn
+    }
+}
+
+/// A mix as the other powers expect it to be played.
+pub(super) fn with_slips(mut chances: Vec<f32>) -> Vec<f32> {
+    let slip = SLIPS / chances.len() as f32;
+    for chance in &mut chances {
+        *chance = *chance * (1.0 - SLIPS) + slip;
+    }
+    chances
+}
+
+fn normalised(weights: &[f32]) -> Vec<f32> {
+    let total: f32 = weights.iter().sum();
+    let share =
+        |weight: &f32| if total > 0.0 { weight / total } else { 1.0 / weights.len() as f32 };
+    weights.iter().map(share).collect()
+}
+
+/// Solves a game of two by regret matching. Each has its own values, with a row for each plan of
+/// the other.
+pub(super) fn solve_matrix(mut mixes: [&mut Mix; 2], values: [&[f32]; 2], steps: usize) {
+    for mix in &mut mixes {
+        mix.start_again();
+    }
+    let mut expected = Vec::new();
+    for step in 0..steps {
+        for (own, other) in [(0, 1), (1, 0)] {
+            let plans = mixes[own].plans.len();
+            expected.clear();
+            expected.resize(plans, 0.0);
+            for (row, chance) in values[own].chunks(plans).zip(with_slips(mixes[other].current())) {
+                for (sum, value) in expected.iter_mut().zip(row) {
+                    *sum += chance * value;
+                }
+            }
+            mixes[own].learn(&expected, memory_at(step));
+        }
+    }
+}
+
+/// Makes each step count as the square of its number, so that the poor first mixes soon fade.
+pub(super) fn memory_at(step: usize) -> f32 {
+    let ratio = step as f32 / (step + 1) as f32;
+    ratio * ratio
+}
