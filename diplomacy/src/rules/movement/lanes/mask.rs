@@ -3,8 +3,6 @@
 use std::array;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
 
-use crate::board::set_bits;
-
 pub(crate) const WORDS: usize = 16;
 /// How many sets of orders are judged side by side.
 pub(crate) const LANES: usize = 64 * WORDS;
@@ -26,10 +24,6 @@ impl Lanes {
     #[inline]
     pub fn contains(&self, lane: usize) -> bool {
         self.0[lane / 64] >> (lane % 64) & 1 != 0
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = usize> {
-        (0..WORDS).flat_map(|word| set_bits(self.0[word]).map(move |bit| 64 * word + bit))
     }
 }
 
