@@ -4,6 +4,7 @@
 //! Each slot has a fixed *menu*, and an action is an index into it.
 
 mod diplomacy;
+mod encoding;
 mod monopoly;
 mod vocabulary;
 
@@ -17,6 +18,7 @@ use boardjudge_monopoly::Edition;
 use numpy::{Element, PyArray1, PyArrayDyn, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
 
+pub use self::encoding::Encoding;
 use crate::convert::{exception, without_gil};
 use crate::game::Game;
 
@@ -52,7 +54,7 @@ enum Ending {
     Limit,
 }
 
-type Array<'py, T> = Bound<'py, PyArrayDyn<T>>;
+pub type Array<'py, T> = Bound<'py, PyArrayDyn<T>>;
 
 /// By game: the winners and the scores by seat, whether the rules ended it, whether the limit did,
 /// and the number of illegal actions.
@@ -76,7 +78,7 @@ fn get(games: &mut Mutex<Box<dyn Games>>) -> &mut dyn Games {
     &mut **games.get_mut().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn shaped<'py, T: Element>(
+pub fn shaped<'py, T: Element>(
     py: Python<'py>,
     items: Vec<T>,
     shape: &[usize],

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 const MAX_ORDERS: usize = 4 << 20;
 
-pub(super) struct Vocabulary {
+pub struct Vocabulary {
     /// By slot: its province. They are sorted by code.
     pub provinces: Vec<Province>,
     /// By slot. Action 0 gives no order, so these are numbered from 1.
