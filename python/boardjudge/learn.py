@@ -1,17 +1,18 @@
-"""Many games stepped in one call, with NumPy arrays for observations, masks and actions."""
+"""Many games stepped in one call, or many plans judged on one position, with NumPy arrays."""
 
 import warnings
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
+from ._arrays import slices_of
 from ._game import Game
+from ._plans import Outcomes, PlanFault, PlanJudge
 from ._results import FilePath, natural, seed_of
 
-__all__ = ["Batch", "Step"]
+__all__ = ["Batch", "Outcomes", "PlanFault", "PlanJudge", "Step"]
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ class Batch:
         #: By slot: its actions in words.
         self.menus = self._batch.menus()
         #: By slot: its part of a mask.
-        self.slices = [slice(*ends) for ends in pairwise([0, *accumulate(map(len, self.menus))])]
+        self.slices = slices_of(self.menus)
         #: The names of an observation's rows, which are provinces or squares, and of its columns.
         self.places, self.channels = self._batch.axes()
         self.reset(seed)

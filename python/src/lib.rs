@@ -7,6 +7,7 @@ mod batch;
 mod compat;
 mod convert;
 mod game;
+mod plans;
 mod play;
 mod ranking;
 
@@ -36,6 +37,8 @@ mod _native {
     use crate::convert::{exception, without_gil};
     #[pymodule_export]
     use crate::game::{Game, Games, Picture};
+    #[pymodule_export]
+    use crate::plans::{Outcomes, PlanJudge};
     #[pymodule_export]
     use crate::play::{Call, Tournament, play_on};
     #[pymodule_export]
