@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import diplomacy
+import matrix
 
 from boardjudge import Game
 from boardjudge.learn import Batch
@@ -78,6 +79,12 @@ def main() -> None:
     row("a phase of the unchanged script", ours, "the package", theirs, theirs / ours, check)
     row("a phase of a batch", bare, "the package", theirs, theirs / bare, "none refused")
     row("with observations and masks", full, "the package", theirs, theirs / full, "")
+
+    times = matrix.measure(ROUNDS)
+    for work, ours in (("sums", times.sums), ("next positions", times.positions)):
+        note = f"target 5,000; {times.check}"
+        theirs = times.package
+        row(f"32 × 32 plans, {work}", ours, "deepcopy, process", theirs, theirs / ours, note)
 
     trivial, game = Trivial(), Game()
     floor = best(lambda: copy.deepcopy(trivial))
