@@ -1,5 +1,6 @@
 // The analysis board's panel, for the phase that is yet to be judged.
 
+import { evaluationCard, planButtons } from "#advice";
 import { button, make, part, refill, swatch } from "#dom";
 import { editor } from "#editor";
 import { picker } from "#picker";
@@ -16,11 +17,18 @@ export function link({ request }) {
   return `#position=${encodeURIComponent(JSON.stringify(request))}`;
 }
 
-/** @param {Timeline} timeline @param {Board} board @param {Act} act @returns {HTMLElement[]} */
-export function analysis(timeline, board, act) {
+/**
+ * @param {Timeline} timeline
+ * @param {Board} board
+ * @param {Act} act
+ * @param {Advice} advice
+ * @returns {HTMLElement[]}
+ */
+export function analysis(timeline, board, act, advice) {
+  const { evaluation } = advice;
   const edit = button("Edit", () => {
     isEditing = !isEditing;
-    refill(part("panel"), ...analysis(timeline, board, act));
+    refill(part("panel"), ...analysis(timeline, board, act, advice));
   });
   edit.ariaPressed = `${isEditing}`;
   const commands = [
@@ -38,15 +46,19 @@ export function analysis(timeline, board, act) {
     make("div", { className: "row" }, ...commands),
     isEditing ? editor(timeline, board, act) : picker(timeline, board.choices, act),
     make("div", { className: "row" }, pasted, give),
-    ...board.pending.map((it) => pendingOrders(timeline.seats[it.seat], it, act)),
+    make("div", { className: "row" }, ...advice.buttons),
+    ...advice.cards,
+    ...(evaluation ? [evaluationCard(timeline, evaluation)] : []),
+    ...board.pending.map((it) => pendingOrders(timeline.seats[it.seat], it, act, evaluation)),
     ...(lines.length
       ? [make("section", { className: "card" }, make("h3", {}, "Other lines"), ...lines)]
       : []),
   ];
 }
 
-/** @param {Seat} seat @param {Board["pending"][number]} pending @param {Act} act */
-function pendingOrders(seat, { orders, advice }, act) {
+/** @param {Seat} seat @param {PendingOrders} pending @param {Act} act @param {Analysis} [evaluation] */
+function pendingOrders(seat, { orders, advice }, act, evaluation) {
+  const outlook = evaluation?.powers.find((it) => it.power === seat.code);
   const suggest = button("Suggest", () => act({ suggest: seat.name }));
   suggest.ariaLabel = `Suggest orders for ${seat.name}`;
   const line = (/** @type {string} */ withdraw) =>
@@ -60,6 +72,7 @@ function pendingOrders(seat, { orders, advice }, act) {
     "section",
     { className: "card" },
     make("div", { className: "row" }, make("h3", {}, swatch(seat), seat.name), suggest),
+    ...(outlook ? [make("div", { className: "plans" }, ...planButtons(outlook, act))] : []),
     ...orders.map(line),
     ...advice.map((text) => make("p", { className: "soft" }, text)),
   );

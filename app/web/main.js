@@ -1,12 +1,13 @@
 // Which timeline and which frame are shown: the address, the keys, the slider and dropped files.
 
+import { reviewCard } from "#advice";
 import { analysis, link } from "#analysis";
 import { chart } from "#chart";
 import { button, make, part, refill } from "#dom";
 import { ledger } from "#ledger";
 import { menu } from "#menu";
 import { results } from "#results";
-import { analyse, embeddedTimeline, isServed, timelineOf } from "#service";
+import { analyse, embeddedTimeline, evaluationOf, isServed, reviewOf, timelineOf } from "#service";
 import * as stage from "#stage";
 
 const slider = /** @type {HTMLInputElement} */ (part("slider"));
@@ -18,6 +19,10 @@ const chooser = /** @type {HTMLInputElement} */ (part("file"));
  */
 let shown = null;
 let present = 0;
+/** The board's position, once it has been evaluated. @type {Analysis | undefined} */
+let evaluation;
+/** It is kept for as long as the phases that it tells of. @type {Review | undefined} */
+let review;
 /** Requests take turns, since each needs the game file that the last one gave. */
 let queue = Promise.resolve(true);
 
@@ -49,9 +54,13 @@ function go(index) {
   document.title = `${frame.name} · ${timeline.title}`;
   // In an analysis the address keeps the latest position, which is all that a reload can bring back.
   history.replaceState(null, "", board ? link(board) : address);
+  const cards = review ? [reviewCard(timeline, review, present, go)] : [];
+  const buttons = [button("Evaluate", evaluate), ...reviewButton(timeline)];
+  const scrolled = part("panel").querySelector(".mistakes")?.scrollTop ?? 0;
   if (timeline.game === "monopoly") refill(part("panel"), ...accounts(present));
-  else if (live) refill(part("panel"), ...analysis(timeline, live, act));
-  else refill(part("panel"), ways(timeline, frame, board), ...results(timeline, frame));
+  else if (live) refill(part("panel"), ...analysis(timeline, live, act, { evaluation, buttons, cards }));
+  else refill(part("panel"), ways(timeline, frame, board), ...cards, ...results(timeline, frame));
+  part("panel").querySelector(".mistakes")?.scrollTo(0, scrolled);
 }
 
 /** Where one can go from a phase of Diplomacy. @param {Timeline} timeline @param {Frame} frame @param {Board} [board] */
@@ -61,7 +70,38 @@ function ways(timeline, frame, board) {
     row.append(button(`Go on to ${timeline.frames[present + 1].name}`, () => go(present + 1), "primary"));
   if (timeline.file)
     row.append(button(board ? "Try another line" : "Analyse from here", () => act({ reopen: frame.step })));
+  row.append(...reviewButton(timeline));
   return row;
+}
+
+function evaluate() {
+  return advise(async (timeline) => {
+    evaluation = await evaluationOf(timeline);
+  });
+}
+
+/** There is one if the page has the game's file, and a phase has been judged. @param {Timeline} timeline */
+function reviewButton({ file, frames }) {
+  const ask = async (/** @type {Timeline} */ timeline) => {
+    review = await reviewOf(timeline);
+  };
+  return file && frames.length > 1 ? [button("Review", () => advise(ask))] : [];
+}
+
+/** Asks about the game as it is when its turn comes. @param {(timeline: Timeline) => Promise<void>} ask */
+function advise(ask) {
+  return attempt(async () => {
+    if (shown) await ask(shown.timeline);
+    go(present);
+    return [];
+  });
+}
+
+/** Drops the advice that no longer holds. @param {Action} action */
+function forgetAdvice(action) {
+  const [kind] = typeof action === "object" ? Object.keys(action) : [action];
+  if (!["order", "withdraw", "suggest", "adopt"].includes(kind)) evaluation = undefined;
+  if (["begin", "reopen", "restore"].includes(kind)) review = undefined;
 }
 
 /** Does some work in its turn, and shows what was wrong. @param {() => Promise<string[]>} work */
@@ -84,6 +124,7 @@ function act(action) {
   return attempt(async () => {
     const begins = typeof action === "object" && "begin" in action;
     const { timeline, board, faults } = await analyse(action, begins ? null : (shown?.timeline ?? null));
+    forgetAdvice(action);
     open(timeline, timeline.frames.length - (action === "judge" ? 2 : 1), board);
     return faults;
   });
@@ -94,7 +135,10 @@ function openFile(file) {
   if (!file) return;
   const wanted = shown ? 0 : stepInAddress();
   attempt(async () => {
-    open(await timelineOf(file), wanted);
+    const timeline = await timelineOf(file);
+    evaluation = undefined;
+    review = undefined;
+    open(timeline, wanted);
     return [];
   });
 }

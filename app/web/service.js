@@ -11,7 +11,9 @@ async function ask(path, body) {
   });
   const answer = await response.json().catch(() => ({ error: response.statusText }));
   if (response.ok) return answer;
-  const hint = response.status === 413 ? "; `boardjudge view` opens larger games" : "";
+  let hint = response.status === 413 ? "; `boardjudge view` opens larger games" : "";
+  if (path === "ui/review" && (hint || /stopped after/.test(answer.error)))
+    hint = "; `boardjudge review` takes longer games";
   throw new Error(answer.error + hint);
 }
 
@@ -33,15 +35,25 @@ export function findVariants(words) {
   return ask(`api/v1/variants?${new URLSearchParams({ game: "diplomacy", words })}`);
 }
 
+/** @param {Timeline} timeline @returns {Promise<Analysis>} */
+export function evaluationOf({ file }) {
+  return ask("ui/evaluation", file ?? "");
+}
+
+/** @param {Timeline} timeline @returns {Promise<Review>} */
+export function reviewOf({ file }) {
+  return ask("ui/review", file ?? "");
+}
+
 /**
  * The answer has only the frames that have changed, and the rest are taken from `timeline`.
  * @param {Action} action
  * @param {Timeline | null} timeline
- * @returns {Promise<Analysis>}
+ * @returns {Promise<BoardUpdate>}
  */
 export async function analyse(action, timeline) {
   const have = timeline?.frames.at(-1)?.picture ?? [];
-  /** @type {Analysis} */
+  /** @type {BoardUpdate} */
   const answer = await ask("ui/analysis", JSON.stringify({ action, file: timeline?.file, have }));
   answer.timeline.frames.unshift(...(timeline?.frames.filter((it) => it.step < answer.since) ?? []));
   answer.timeline.parts = { ...timeline?.parts, ...answer.timeline.parts };

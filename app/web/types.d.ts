@@ -24,14 +24,139 @@ type Action =
     }
   | {
       suggest: string;
+    }
+  | {
+      adopt: {
+        orders: string[];
+        power: string;
+      };
     };
 
 interface Messages {
   action: Action;
   analysis: Analysis;
   panel: Panel;
+  review: Review;
+  update: BoardUpdate;
 }
+/**
+ * What the search makes of a position.
+ */
 interface Analysis {
+  effort: number;
+  phase: string;
+  powers: Outlook[];
+}
+/**
+ * One power's prospects, if every power plays as the search would.
+ */
+interface Outlook {
+  /**
+   * How many centres it owns.
+   */
+  centres: number;
+  /**
+   * How many it can expect to own in the coming years.
+   */
+  heading_for: number;
+  /**
+   * The likeliest is first. There is none if it has nothing to order.
+   */
+  plans: Plan[];
+  power: string;
+  /**
+   * Its share of the game, from 0 to 1, unless the caller has given another valuation.
+   */
+  value: number;
+}
+/**
+ * A power's orders for one phase, and its prospects if it gives them.
+ */
+interface Plan {
+  heading_for: number;
+  orders: string[];
+  /**
+   * How often the search would give exactly these orders.
+   */
+  probability: number;
+  value: number;
+}
+/**
+ * What a player or the bank holds.
+ */
+interface Panel {
+  heading: string;
+  /**
+   * Each has a label and a text.
+   */
+  rows: [string, string][];
+  summary: string;
+}
+/**
+ * What the search makes of the orders of a game.
+ */
+interface Review {
+  effort: number;
+  /**
+   * The costliest is first.
+   */
+  mistakes: Mistake[];
+  /**
+   * How many were reviewed.
+   */
+  phases: number;
+  powers: ReviewedPower[];
+}
+/**
+ * One power's orders in one phase, for which the search has found clearly better ones.
+ */
+interface Mistake {
+  better: Plan;
+  /**
+   * By how much the better plan's `heading_for` is greater.
+   */
+  centres_lost: number;
+  /**
+   * The orders in which the plans differ.
+   */
+  changes: ChangedOrder[];
+  /**
+   * Whether the power gave no order at all.
+   */
+  missed: boolean;
+  phase: string;
+  played: Plan;
+  power: string;
+  /**
+   * Counted from one, as in `--phase 'step 7'`.
+   */
+  step: number;
+  /**
+   * By how much its `value` is.
+   */
+  value_lost: number;
+}
+/**
+ * An order and the one to give in its place. Among builds and removals, either can be missing.
+ */
+interface ChangedOrder {
+  better: string | null;
+  played: string | null;
+}
+/**
+ * The sums of all of one power's mistakes, listed or not.
+ */
+interface ReviewedPower {
+  centres_lost: number;
+  /**
+   * In how many phases it had something to order.
+   */
+  decisions: number;
+  mistakes: number;
+  power: string;
+  value_lost: number;
+}
+interface BoardUpdate {
   board: Board;
   faults: string[];
   /**
@@ -149,17 +274,10 @@ interface Place {
   units: string[];
 }
 interface Seat {
+  /**
+   * Its name in JSON.
+   */
+  code: string;
   colour: string;
   name: string;
-}
-/**
- * What a player or the bank holds.
- */
-interface Panel {
-  heading: string;
-  /**
-   * Each has a label and a text.
-   */
-  rows: [string, string][];
-  summary: string;
 }

@@ -1,6 +1,7 @@
 //! The command line: arguments and printing. Each file has a few commands that belong together, and
 //! the work is done by a [`Session`](crate::session::Session).
 
+mod analysis;
 mod args;
 mod ending;
 mod export;
@@ -49,6 +50,8 @@ pub(crate) const FLAGS: SettingNames = SettingNames {
     map: "--map",
     labels: "--labels",
     region: "--region",
+    seat: "--as",
+    private: "--private",
 };
 
 /// How a command ended. Worse ends compare as greater.
@@ -100,6 +103,8 @@ impl App {
         self.add_command::<start::Fork>();
         self.add_command::<revision::Edit>();
         self.add_command::<show::Explain>();
+        self.add_command::<analysis::Analyse>();
+        self.add_command::<analysis::Review>();
         self.add_command::<players::Players>();
         self.add_command::<ending::Resign>();
         self.add_command::<players::Replace>();

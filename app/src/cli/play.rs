@@ -68,7 +68,7 @@ pub(super) struct TableArgs {
     #[arg(long, value_name = "GAME", conflicts_with_all = ["rules", "option", "seats", "players", "powers"])]
     from: Option<PathBuf>,
 
-    /// random, greedy, search, search:PLAYOUTS, human or cmd:PROGRAM ARGS; with SEAT= before it, in
+    /// random, greedy, search, search:EFFORT, human or cmd:PROGRAM ARGS; with SEAT= before it, in
     /// that seat. Give one for each seat, or fewer to be dealt round them
     #[arg(long, value_name = "[SEAT=]AGENT", required = true)]
     agent: Vec<Entrant>,

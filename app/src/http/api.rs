@@ -16,6 +16,8 @@ use super::{
 use crate::session::{MapStyle, Session, Subject, VariantFilter, VariantPicture, wire};
 
 pub(super) const WIDEST_PNG: u32 = 3000;
+/// The most effort that a request can ask of a search, and what it gets unless it asks for less.
+pub(super) const FULL_EFFORT: usize = 256;
 const WIDEST_THUMBNAIL: u32 = 400;
 
 pub(super) fn common_routes() -> Vec<(Route, Response, Handler)> {
@@ -132,6 +134,16 @@ pub(crate) fn map_style(uri: &Uri) -> Result<MapStyle, Refusal> {
         }
     }
     Ok(style)
+}
+
+/// The effort of a search that a request's query asks for.
+pub(crate) fn effort(uri: &Uri) -> Result<usize, Refusal> {
+    let mut query = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
+    match query.find(|(key, _)| key == "effort").map(|(_, effort)| effort.parse()) {
+        None => Ok(FULL_EFFORT),
+        Some(Ok(effort @ 1..=FULL_EFFORT)) => Ok(effort),
+        Some(_) => Err(Refusal::malformed(format!("`effort` goes from 1 to {FULL_EFFORT}"))),
+    }
 }
 
 fn named_variant(request: &HttpRequest) -> Result<Box<dyn Session>, Refusal> {

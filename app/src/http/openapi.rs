@@ -6,7 +6,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
 use super::RouteTable;
-use super::api::WIDEST_PNG;
+use super::api::{FULL_EFFORT, WIDEST_PNG};
 use super::reply::ErrorBody;
 use super::routes::Response;
 
@@ -46,6 +46,10 @@ impl RouteTable {
             }
             let content = match response {
                 Response::Json(schema) => json_content(schema(&mut answers).into()),
+                Response::Search(schema) => {
+                    parameters.push(json!({ "$ref": "#/components/parameters/effort" }));
+                    json_content(schema(&mut answers).into())
+                }
                 Response::Variant => json_content(variant.clone()),
                 Response::Variants => {
                     parameters.extend(variant_filters());
@@ -112,6 +116,13 @@ fn parameters() -> Value {
             "required": true,
             "schema": { "type": "string" },
             "example": "classical",
+        },
+        "effort": {
+            "name": "effort",
+            "in": "query",
+            "description": format!("How hard to search; {FULL_EFFORT} by default."),
+            "schema": { "type": "integer", "minimum": 1, "maximum": FULL_EFFORT },
+            "example": 1,
         },
         "format": { "name": "format", "in": "query", "schema": { "enum": ["svg", "png"], "default": "svg" } },
         "width": {

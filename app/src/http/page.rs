@@ -19,8 +19,8 @@ macro_rules! modules {
 }
 
 const MODULES: &[(&str, &str)] = &modules!(
-    "analysis", "chart", "dom", "editor", "ledger", "main", "menu", "picker", "results", "service",
-    "stage"
+    "advice", "analysis", "chart", "dom", "editor", "ledger", "main", "menu", "picker", "results",
+    "service", "stage"
 );
 
 #[derive(Default)]

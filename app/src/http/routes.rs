@@ -40,6 +40,8 @@ pub(crate) struct Route {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Response {
     Json(SchemaFn),
+    /// JSON from a search, whose effort is in the query.
+    Search(SchemaFn),
     /// A variant of any game.
     Variant,
     Variants,
@@ -55,6 +57,11 @@ impl RouteTable {
     /// Adds a route that answers with a `T`.
     pub fn add_json<T: JsonSchema>(&mut self, route: Route, handler: Handler) {
         self.api.push((route, Response::Json(schema::<T>), handler));
+    }
+
+    /// Adds a route that takes an [effort](api::effort), and answers with a `T`.
+    pub fn add_search<T: JsonSchema>(&mut self, route: Route, handler: Handler) {
+        self.api.push((route, Response::Search(schema::<T>), handler));
     }
 
     pub fn add_picture(&mut self, route: Route, handler: Handler) {

@@ -4,6 +4,7 @@
 //! and text, and gives back [`wire`] types. Nothing here knows of clap, HTTP or any one game.
 
 mod agents;
+mod analysis;
 mod catalogue;
 mod export;
 mod fog;
@@ -40,6 +41,9 @@ use serde_json::{Map, Value};
 
 pub(crate) use self::agents::interrupt;
 pub use self::agents::{AgentCall, AgentFactory, Answer, CallDetails, Entrant, RemoteAgent};
+pub use self::analysis::{
+    AnalysisOptions, MOST_EFFORT, Progress, ReviewOptions, SearchOptions, Valuation,
+};
 pub(crate) use self::catalogue::{Catalogue, StoredCatalogue};
 pub use self::export::ExportFormat;
 pub(crate) use self::fog::HOW_TO_SEE;
@@ -132,6 +136,10 @@ pub trait Session: Any + Send + Sync {
         orders: &str,
         audience: Audience,
     ) -> Result<Changes>;
+    /// A position's evaluation, and the seats' best plans. No pending order bears on it.
+    fn analyse(&self, options: AnalysisOptions) -> Result<wire::Analysis>;
+    /// The costliest decisions among the judged orders.
+    fn review(&self, options: &ReviewOptions, progress: Progress) -> Result<wire::Review>;
     /// Each seat's present score, in seat order.
     fn seat_scores(&self) -> Vec<f64>;
     /// The score, and the points under these systems. With none, it is under the game's own or else all.
@@ -222,6 +230,8 @@ pub trait Session: Any + Send + Sync {
 
     /// Makes sure that the game goes on, and can be played among agents with these options.
     fn check_playable(&self, options: &PlayOptions) -> Result<()>;
+    /// The game's [`SEARCH_VERSION`](GameSupport::SEARCH_VERSION).
+    fn search_version(&self) -> Option<u32>;
     /// Plays the game on among agents.
     fn play_on(
         &mut self,

@@ -196,6 +196,8 @@ pub struct SettingNames {
     pub map: &'static str,
     pub labels: &'static str,
     pub region: &'static str,
+    pub seat: &'static str,
+    pub private: &'static str,
 }
 
 impl SettingNames {
@@ -214,6 +216,8 @@ impl SettingNames {
         map: "`map`",
         labels: "`labels`",
         region: "`region`",
+        seat: "`seat`",
+        private: "`private`",
     };
 
     /// An error and its causes, with these names in each [`SettingError`] among them.

@@ -6,13 +6,16 @@ use anyhow::{Result, bail, ensure};
 use boardjudge_kernel::picture::Picture;
 use boardjudge_kernel::record::{Audience, View};
 use boardjudge_kernel::text::is_same_name;
-use boardjudge_kernel::{Agent, EventLog, Observer, Record, Reporting, Runner, Seat, VariantError};
+use boardjudge_kernel::{
+    Agent, EventLog, Observer, Record, Reporting, Runner, Seat, Seats, VariantError,
+};
 use serde_json::{Map, Value, json};
 
+use super::agents::answer_of_search;
 use super::timeline::{Timeline, TimelineOptions};
 use super::{
-    Board, Centres, Importer, MapStyle, PlayOptions, RulesOptions, Scene, SettingError,
-    VariantPicture, VariantSummary, wire,
+    Board, Centres, Importer, MapStyle, PlayOptions, Progress, ReviewOptions, RulesOptions, Scene,
+    SearchOptions, SettingError, VariantPicture, VariantSummary, wire,
 };
 
 /// Puts the events since its last call into lines for people.
@@ -49,6 +52,10 @@ pub trait GameSupport:
     const IMPORTER: Option<&dyn Importer> = None;
     /// The scoring system of standings for which none is named, in a game that has any.
     const USUAL_SCORING: Option<&str> = None;
+
+    /// Raise it whenever the agent `search` comes to play differently, so that no tournament's folder mixes
+    /// the games of two versions. The first version has no number.
+    const SEARCH_VERSION: Option<u32> = None;
 
     /// The short names of the special rules by which variants can be filtered.
     const FEATURES: &[&str] = &[];
@@ -233,9 +240,51 @@ pub trait GameSupport:
         None
     }
 
-    /// The agent `search`, with this many playouts or its usual number.
-    fn search(&self, _playouts: Option<usize>) -> Option<Box<dyn Agent<Self>>> {
+    /// The agent `search`, with this effort or its usual one.
+    fn search(&self, _effort: Option<usize>) -> Option<Box<dyn Agent<Self>>> {
         None
+    }
+
+    /// What a search with these options would order for a seat.
+    fn choose(
+        &self,
+        _state: &Self::State,
+        _seat: Seat,
+        _options: SearchOptions,
+    ) -> Result<Vec<Self::Order>> {
+        bail!("the search of {} takes no valuation", Self::TITLE)
+    }
+
+    /// Advice in words, for the person who is to answer for a seat.
+    fn hint(&self, state: &Self::State, seat: Seat, options: SearchOptions) -> Result<String> {
+        answer_of_search(self, state, seat, &options)
+    }
+
+    /// The prospects and the plans of some seats, with so many plans of each in the text.
+    fn analyse(
+        &self,
+        _state: &Self::State,
+        _seats: Seats,
+        _plans: Option<usize>,
+        _options: SearchOptions,
+    ) -> Result<wire::Analysis> {
+        bail!(
+            "{} has no analysis; in `boardjudge play`, `hint` tells what `search` would do",
+            Self::TITLE
+        )
+    }
+
+    /// The costliest decisions of some seats.
+    fn review(
+        _game: &View<Self>,
+        _seats: Seats,
+        _options: &ReviewOptions,
+        _progress: Progress,
+    ) -> Result<wire::Review> {
+        bail!(
+            "{} has no review; in `boardjudge play`, `hint` tells what `search` would do",
+            Self::TITLE
+        )
     }
 
     /// Sets a runner's limits, for games that begin in `start`.

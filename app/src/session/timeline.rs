@@ -43,6 +43,8 @@ pub struct Timeline {
 #[schemars(rename = "Seat")]
 pub struct SeatLabel {
     pub name: String,
+    /// Its name in JSON.
+    pub code: String,
     pub colour: String,
 }
 
@@ -97,8 +99,11 @@ impl Timeline {
     /// A timeline with no frame yet, whose seats have these names.
     pub fn new<R: Draw>(rules: &R, name: impl Fn(Seat) -> String) -> Timeline {
         let colours = rules.colours();
-        let label =
-            |seat| SeatLabel { name: name(seat), colour: colours[seat.index()].to_string() };
+        let label = |seat| SeatLabel {
+            name: name(seat),
+            code: rules.seat_name(seat),
+            colour: colours[seat.index()].to_string(),
+        };
         Timeline {
             title: rules.variant_name().to_owned(),
             game: R::GAME,

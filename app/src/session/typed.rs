@@ -165,6 +165,14 @@ impl<R: GameSupport> Session for Record<R> {
         Ok(self.view(audience).what_if(phase, &[correction])?)
     }
 
+    fn analyse(&self, options: AnalysisOptions) -> Result<wire::Analysis> {
+        analysis::analyse(self, options)
+    }
+
+    fn review(&self, options: &ReviewOptions, progress: Progress) -> Result<wire::Review> {
+        analysis::review(self, options, progress)
+    }
+
     fn seat_scores(&self) -> Vec<f64> {
         seat_scores(self.rules(), self.state())
     }
@@ -359,6 +367,10 @@ impl<R: GameSupport> Session for Record<R> {
     fn check_playable(&self, options: &PlayOptions) -> Result<()> {
         self.check_running()?;
         play::runner(self, options).map(drop)
+    }
+
+    fn search_version(&self) -> Option<u32> {
+        R::SEARCH_VERSION
     }
 
     fn play_on(

@@ -104,7 +104,9 @@ fn what_is_made_for_everybody_shows_nothing_of_the_board() {
             sandbox.ok(if orders.contains("Gas") { "orders g.json -e 'A Ber H'" } else { "" });
             sandbox.read("g.json")
         });
-    let is_refused = |line: &str| line.contains("--what-if") || line.contains("other.json");
+    let is_refused = |line: &str| {
+        ["--what-if", "other.json", "analyse ", "review "].iter().any(|it| line.contains(it))
+    };
     // Those who end a game or hold a tournament are shown all. The edit needs a unit in Burgundy.
     let is_apart =
         |line: &str| ["end ", "tournament ", "edit "].iter().any(|it| line.starts_with(it));

@@ -1,6 +1,7 @@
 //! The command, as a user runs it.
 
 mod agents;
+mod analysis;
 mod balance;
 mod command;
 mod diplomacy;

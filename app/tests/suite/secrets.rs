@@ -141,7 +141,9 @@ pub(crate) fn assert_same(games: &[String; 2], line: &str) {
 }
 
 /// Outputs that take an audience.
-pub(crate) const FOR_AN_AUDIENCE: [&str; 16] = [
+pub(crate) const FOR_AN_AUDIENCE: [&str; 18] = [
+    "analyse g.json --effort 1 --json",
+    "review g.json --effort 1 --json",
     "show g.json --brief --split 200",
     "show g.json --brief --split --phase S1901M --json",
     "show g.json",

@@ -200,6 +200,32 @@ test("a turn with a convoy and a retreat is played by clicking, saved and shared
   await page.getByRole("button", { name: "Ruhr" }).waitFor();
 });
 
+test("a position is evaluated, a plan adopted, and a review leads to its phase", async (t) => {
+  const position = JSON.stringify({
+    variant: "France vs Austria",
+    phase: "F1905M",
+    units: { FRANCE: ["A PAR"], AUSTRIA: ["A BUR"] },
+    centers: { FRANCE: ["PAR"], AUSTRIA: ["VIE", "MAR", "BRE"] },
+  });
+  const url = `${service}/ui#position=${encodeURIComponent(position)}`;
+  const { page, settle, shows, press, photograph } = await visit(t, url);
+  await press("Evaluate");
+  await shows("panel", "Heading for");
+  await page.locator(".plan").last().click().then(settle);
+  await page.getByRole("button", { name: /^Withdraw A PAR/ }).waitFor();
+  await photograph("evaluation");
+
+  await page.getByLabel("Orders", { exact: true }).fill("A Par - Pic; A Bur - Par");
+  await press("Give orders");
+  await press("Judge");
+  await press("Last step");
+  assert.equal(await page.locator(".plan").count(), 0);
+  await press("Review");
+  await page.getByRole("button", { name: /A PAR - PIC →/ }).click();
+  await shows("name", "Fall 1905 Movement");
+  await photograph("review");
+});
+
 test("on a phone, by keys, a game's phase is edited, pasted into and advised on", async (t) => {
   const url = await start("view", "d.json", "--no-browser");
   const { page, part, settle, shows, press, photograph } = await visit(t, `${url}#step=2`, {

@@ -2,8 +2,7 @@
 
 use anyhow::{Context, Result};
 use boardjudge_diplomacy::{
-    Agent, Answer, Location, Order, OrderGenerator, Power, Random, Receipt, Record, Request,
-    Runner, Search, Variant,
+    Answer, Location, Order, OrderGenerator, Power, Receipt, Record, Request, Rng, Search, Variant,
 };
 use boardjudge_kernel::record::{Audience, SubmitOptions};
 use boardjudge_kernel::text::{excerpt, lines, sentence};
@@ -42,11 +41,16 @@ enum Action {
     Withdraw(String),
     Edit(String),
     Suggest(String),
+    /// A plan's orders, in place of the power's pending ones.
+    Adopt {
+        power: String,
+        orders: Vec<String>,
+    },
     Judge,
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(super) struct Analysis {
+pub(super) struct BoardUpdate {
     timeline: Timeline,
     /// The timeline's frames replace those from this step on.
     since: usize,
@@ -94,7 +98,9 @@ pub fn viewer_schema() -> Value {
     #[expect(dead_code, reason = "it only brings the types together")]
     struct Messages {
         action: Action,
-        analysis: Analysis,
+        update: BoardUpdate,
+        analysis: wire::Analysis,
+        review: wire::Review,
         panel: Panel,
     }
     generator.into_root_schema_for::<Messages>().into()
@@ -106,7 +112,7 @@ pub(super) fn link(variant: &Variant) -> String {
     format!("#position={}", utf8_percent_encode(&request.to_string(), NON_ALPHANUMERIC))
 }
 
-pub(super) fn analyse(request: AnalysisRequest, catalogue: &Catalogue) -> Result<Analysis> {
+pub(super) fn analyse(request: AnalysisRequest, catalogue: &Catalogue) -> Result<BoardUpdate> {
     let AnalysisRequest { file, action, have } = request;
     let (mut game, mut taken) = if let Action::Begin(request) = &action {
         CheckedRequest::new(Request::clone(request), catalogue)?.game()?
@@ -136,8 +142,13 @@ pub(super) fn analyse(request: AnalysisRequest, catalogue: &Catalogue) -> Result
         }
         Action::Suggest(name) => {
             let power = game.seat(&name)?;
-            let options = SubmitOptions { only: Some(power), replace: true };
-            taken = game.submit_sheet(suggestion(&game, power), options)?;
+            let orders = suggestion(&game, power);
+            taken = replace_orders(&mut game, power, &orders)?;
+        }
+        Action::Adopt { power, orders } => {
+            limit_orders(orders.iter().map(String::as_str))?;
+            let power = game.seat(&power)?;
+            taken = replace_orders(&mut game, power, &orders)?;
         }
         Action::Judge => game.judge(&mut ())?,
     }
@@ -149,7 +160,7 @@ pub(super) fn analyse(request: AnalysisRequest, catalogue: &Catalogue) -> Result
         timeline.parts.remove(key);
     }
     timeline.file = Some(game.to_json());
-    Ok(Analysis {
+    Ok(BoardUpdate {
         timeline,
         since,
         faults: taken.faults.iter().map(in_sentences).collect(),
@@ -167,25 +178,17 @@ fn in_sentences(RejectedOrder { text, diagnostic }: &RejectedOrder) -> String {
 }
 
 /// What the agent `search` would order. It knows nothing of the others' orders.
-fn suggestion(game: &Record, power: Power) -> boardjudge_kernel::AuthoredOrders<Variant> {
+fn suggestion(game: &Record, power: Power) -> Vec<String> {
     let variant = game.rules();
-    let mut agents: Vec<Box<dyn Agent<Variant>>> = Vec::new();
-    for seat in variant.players().iter() {
-        if seat == power {
-            agents.push(Box::new(Search::new(variant, Search::EFFORT)));
-        } else {
-            agents.push(Box::new(Random));
-        }
-    }
-    let mut trial = Record::starting_from(variant, game.state().clone());
-    Runner::new(variant).max_turns(1).play_recorded(
-        &mut trial,
-        &mut agents,
-        game.len() as u64,
-        &mut (),
-    );
-    let own = trial.orders_at(0).and_then(|orders| orders.get(&power));
-    own.into_iter().flatten().map(|line| (Some(power), line.clone())).collect()
+    let mut rng = Rng::seeded(game.len() as u64);
+    let seen = variant.seen_by(game.state(), power);
+    let orders = Search::new(variant, Search::EFFORT).choose(&seen, power, &mut rng);
+    orders.of(power).iter().map(|order| variant.write_order(order)).collect()
+}
+
+fn replace_orders(game: &mut Record, power: Power, orders: &[String]) -> Result<Receipt> {
+    let options = SubmitOptions { only: Some(power), replace: true };
+    Ok(game.submit_all(&orders.join("\n"), options)?)
 }
 
 fn board(game: &Record) -> AnalysisBoard {

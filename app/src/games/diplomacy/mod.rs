@@ -2,7 +2,9 @@
 //! `replay`, its own routes and godip's.
 
 mod adjudicate;
+mod advice;
 mod analysis;
+mod board_advice;
 mod centres;
 mod description;
 mod events;

@@ -9,14 +9,14 @@ use serde_json::json;
 
 use super::description::VariantInfo;
 use super::{
-    DEFAULT_VARIANT, among_powers, analysis, as_diplomacy, godip, maps, parse_rulebook,
-    under_rulebook,
+    DEFAULT_VARIANT, among_powers, analysis, as_diplomacy, board_advice, godip, maps,
+    parse_rulebook, under_rulebook,
 };
-use crate::http::api::{Format, map_style, parse};
+use crate::http::api::{Format, effort, map_style, parse};
 use crate::http::{HttpRequest, Refusal, Reply, Route, RouteTable, Routes, schema, viewer_post};
 use crate::session::orders::limit_orders;
 use crate::session::receipt::receipt;
-use crate::session::{Catalogue, Session, wire};
+use crate::session::{AnalysisOptions, Catalogue, SearchOptions, Session, wire};
 
 pub(super) fn add_to(routes: &mut RouteTable) {
     let post = |path, id, summary| {
@@ -41,6 +41,11 @@ pub(super) fn add_to(routes: &mut RouteTable) {
     let summary = "List the legal orders";
     routes
         .add_json::<wire::Legal>(post("/diplomacy/legal", "legalDiplomacy", summary), legal_orders);
+    let summary = "Evaluate a position, and find each power's best plans";
+    routes.add_search::<wire::Analysis>(
+        post("/diplomacy/analyse", "analyseDiplomacy", summary),
+        analyse,
+    );
     let summary = "Draw a position, and its orders unjudged";
     routes.add_picture(post("/diplomacy/picture", "drawDiplomacy", summary), draw_orders);
     let summary = "Judge a phase, and draw its results";
@@ -49,7 +54,12 @@ pub(super) fn add_to(routes: &mut RouteTable) {
         draw_results,
     );
     routes.variant_schemas.push(schema::<VariantInfo>);
-    routes.others.push(|_| Routes::new().route("/ui/analysis", viewer_post(analyse)));
+    routes.others.push(|_| {
+        Routes::new()
+            .route("/ui/analysis", viewer_post(act_on_board))
+            .route("/ui/evaluation", viewer_post(evaluate_on_board))
+            .route("/ui/review", viewer_post(review_on_board))
+    });
     routes.others.push(godip::routes);
 }
 
@@ -91,6 +101,21 @@ fn draw_results(http: &HttpRequest) -> Result<Reply, Refusal> {
 }
 
 fn analyse(http: &HttpRequest) -> Result<Reply, Refusal> {
+    let search = SearchOptions { effort: Some(effort(&http.uri)?), seed: 1, ..Default::default() };
+    let checked = read(http)?;
+    let options = AnalysisOptions { audience: checked.audience()?, search, ..Default::default() };
+    Ok(Reply::json(&checked.game()?.0.analyse(options)?))
+}
+
+fn evaluate_on_board(http: &HttpRequest) -> Result<Reply, Refusal> {
+    Ok(Reply::json(&board_advice::evaluate(&http.text()?)?))
+}
+
+fn review_on_board(http: &HttpRequest) -> Result<Reply, Refusal> {
+    Ok(Reply::json(&board_advice::review(&http.text()?)?))
+}
+
+fn act_on_board(http: &HttpRequest) -> Result<Reply, Refusal> {
     Ok(Reply::json(&analysis::analyse(parse(&http.text()?)?, http.catalogue())?))
 }
 

@@ -8,8 +8,8 @@ use std::thread;
 use anyhow::{Result, bail, ensure};
 use boardjudge_diplomacy::formats::{import_map, to_saved_game};
 use boardjudge_diplomacy::{
-    Agent, Answer, Greedy, Phase, Position, Power, Record, Report, Runner, Scoring, Search,
-    UnitKind, Variant, VariantError,
+    Agent, Answer, Greedy, Order, Phase, Position, Power, Record, Report, Runner, Scoring, Search,
+    Seats, UnitKind, Variant, VariantError,
 };
 use boardjudge_kernel::EventLog;
 use boardjudge_kernel::picture::{Draw, Picture};
@@ -18,14 +18,14 @@ use boardjudge_kernel::text::is_same_name;
 use serde_json::{Value, json};
 
 use super::{
-    analysis, centres, description, events, importer, maps, parse_rulebook, results, timeline,
-    under_rulebook,
+    advice, analysis, centres, description, events, importer, maps, parse_rulebook, results,
+    timeline, under_rulebook,
 };
 use crate::input;
 use crate::session::timeline::{Timeline, TimelineOptions};
 use crate::session::{
-    Board, Centres, GameSupport, Importer, Logger, MapStyle, PlayOptions, RulesOptions, Scene,
-    SettingError, VariantPicture, VariantSummary, wire,
+    Board, Centres, GameSupport, Importer, Logger, MapStyle, PlayOptions, Progress, ReviewOptions,
+    RulesOptions, Scene, SearchOptions, SettingError, VariantPicture, VariantSummary, wire,
 };
 
 const DEFAULT_YEARS: u32 = 100;
@@ -43,6 +43,7 @@ impl GameSupport for Variant {
     const TEMPLATE: Option<&str> = Some(include_str!("template.ron"));
     const IMPORTER: Option<&dyn Importer> = Some(&importer::SavedGames);
     const USUAL_SCORING: Option<&str> = Some("sum-of-squares");
+    const SEARCH_VERSION: Option<u32> = Some(2);
     const FEATURES: &[&str] = Variant::FEATURES;
 
     type Counter = ();
@@ -211,8 +212,40 @@ impl GameSupport for Variant {
         Some(Box::new(Greedy::default()))
     }
 
-    fn search(&self, playouts: Option<usize>) -> Option<Box<dyn Agent<Variant>>> {
-        Some(Box::new(Search::new(self, playouts.unwrap_or(Search::EFFORT))))
+    fn search(&self, effort: Option<usize>) -> Option<Box<dyn Agent<Variant>>> {
+        Some(Box::new(Search::new(self, effort.unwrap_or(Search::EFFORT))))
+    }
+
+    fn choose(
+        &self,
+        position: &Position,
+        power: Power,
+        options: SearchOptions,
+    ) -> Result<Vec<Order>> {
+        advice::choose(self, position, power, options)
+    }
+
+    fn hint(&self, position: &Position, power: Power, options: SearchOptions) -> Result<String> {
+        advice::hint(self, position, power, options)
+    }
+
+    fn analyse(
+        &self,
+        position: &Position,
+        powers: Seats,
+        plans: Option<usize>,
+        options: SearchOptions,
+    ) -> Result<wire::Analysis> {
+        advice::analyse(self, position, powers, plans, options)
+    }
+
+    fn review(
+        game: &View<Variant>,
+        powers: Seats,
+        options: &ReviewOptions,
+        progress: Progress,
+    ) -> Result<wire::Review> {
+        advice::review(game, powers, options, progress)
     }
 
     fn limit(

@@ -152,8 +152,8 @@ impl GameSupport for Edition {
         Some(Box::new(Greedy::default()))
     }
 
-    fn search(&self, playouts: Option<usize>) -> Option<Box<dyn Agent<Edition>>> {
-        Some(Box::new(Search::new(self, playouts.unwrap_or(Search::<Edition>::PLAYOUTS))))
+    fn search(&self, effort: Option<usize>) -> Option<Box<dyn Agent<Edition>>> {
+        Some(Box::new(Search::new(self, effort.unwrap_or(Search::<Edition>::PLAYOUTS))))
     }
 
     fn limit(

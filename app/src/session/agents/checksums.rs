@@ -13,6 +13,11 @@ const MOST_SCRIPT_BYTES: usize = 1 << 20;
 /// By the name of each part of an agent.
 pub(crate) type Checksums = BTreeMap<String, String>;
 
+/// A built-in agent has its version in place of a checksum.
+pub(super) fn of_built_in(version: Option<u32>) -> Checksums {
+    version.into_iter().map(|version| ("its version".to_owned(), version.to_string())).collect()
+}
+
 /// For an agent in Python, whose checksum is worked out there. An empty one is a built-in agent's.
 pub(crate) fn of_callback(checksum: &str) -> Checksums {
     let mut checksums = Checksums::new();

@@ -8,14 +8,17 @@ use boardjudge_kernel::runner::Outcome;
 use boardjudge_kernel::text::{excerpt, is_screen_control};
 use boardjudge_kernel::{Agent, Call, Diagnostic, EventLog, Failure, Observer, RejectedOrder};
 
+use super::{interrupt, read_effort};
 use crate::input;
-use crate::session::{GameSupport, Logger};
+use crate::session::{GameSupport, Logger, SearchOptions};
 
 const LINE_LIMIT: u64 = 1 << 20;
 /// Longer lists of legal orders are shown only when asked for.
 const FEW: usize = 8;
-const COMMANDS: &str = "`?` lists your legal orders, `show` the position, `say TEXT` tells the others, \
-    and `quit` adjourns.";
+const COMMANDS: &str = "`?` lists your legal orders, `show` the position, `hint` gives advice, \
+    `say TEXT` tells the others, and `quit` adjourns.";
+/// That of `analyse`. A hint must not draw on the game's own generators.
+const HINT_SEED: u64 = 1;
 
 pub(super) struct Human<R: GameSupport> {
     logger: Logger<R>,
@@ -80,6 +83,13 @@ impl<R: GameSupport> Human<R> {
                 "help" => writeln!(out, "{help}")?,
                 "?" => writeln!(out, "{}", legal.join("\n"))?,
                 "show" => write!(out, "{}", rules.summary(state))?,
+                "hint" => write!(out, "{}", hint(call, None))?,
+                line if let Some(effort) = line.strip_prefix("hint ") => {
+                    match read_effort(effort.trim()) {
+                        Ok(effort) => write!(out, "{}", hint(call, Some(effort)))?,
+                        Err(why) => writeln!(out, "Type `hint`, or such as `hint 1000`: {why}.")?,
+                    }
+                }
                 line if let Some(text) = line.strip_prefix("say ") => call.say(rules.seats(), text),
                 line => {
                     let longer = format!("{answer}{line}\n");
@@ -99,6 +109,17 @@ impl<R: GameSupport> Human<R> {
     }
 }
 
+fn hint<R: GameSupport>(call: &Call<'_, R>, effort: Option<usize>) -> String {
+    let options = SearchOptions {
+        effort,
+        seed: HINT_SEED,
+        valuation: None,
+        should_stop: Some(Box::new(interrupt::has_come)),
+    };
+    let hint = call.rules().hint(call.state(), call.seat(), options);
+    hint.unwrap_or_else(|error| format!("There is no hint: {error}.\n"))
+}
+
 /// A read cannot be interrupted, so another thread does it.
 fn read_line() -> io::Result<Vec<u8>> {
     let (sender, line) = mpsc::channel();
@@ -107,7 +128,7 @@ fn read_line() -> io::Result<Vec<u8>> {
         sender
             .send(io::stdin().lock().take(LINE_LIMIT).read_until(b'\n', &mut bytes).map(|_| bytes))
     });
-    while !super::interrupt::has_come() {
+    while !interrupt::has_come() {
         if let Ok(line) = line.recv_timeout(Duration::from_millis(50)) {
             return line;
         }

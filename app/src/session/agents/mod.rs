@@ -2,6 +2,7 @@
 
 mod answer;
 mod checksums;
+mod hint;
 mod human;
 pub(crate) mod interrupt;
 mod process;
@@ -18,13 +19,12 @@ use boardjudge_kernel::text::{excerpt, nearest};
 
 pub use self::answer::Answer;
 pub(super) use self::checksums::{Checksums, of_callback as checksums_of_callback};
+pub(super) use self::hint::answer_of_search;
 use self::human::Human;
 use self::program::Program;
 use self::remote::Remote;
 pub use self::remote::{AgentCall, AgentFactory, CallDetails, RemoteAgent};
-use super::{GameSupport, overview};
-
-const MOST_PLAYOUTS: usize = 1_000_000;
+use super::{GameSupport, MOST_EFFORT, overview};
 
 /// An agent with its name, and perhaps its seat. It is parsed from a text such as `FRANCE=greedy`.
 #[derive(Clone)]
@@ -80,9 +80,10 @@ impl Entrant {
     }
 
     /// What tells this version of the agent from another of the same name.
-    pub(super) fn checksums(&self) -> Checksums {
+    pub(super) fn checksums(&self, search_version: Option<u32>) -> Checksums {
         match &self.kind {
-            Kind::Random | Kind::Greedy | Kind::Search(_) | Kind::Human => Checksums::new(),
+            Kind::Random | Kind::Greedy | Kind::Human => Checksums::new(),
+            Kind::Search(_) => checksums::of_built_in(search_version),
             Kind::Program(words) => checksums::of_program(words),
             Kind::Callback(_, checksum) => checksums::of_callback(checksum),
         }
@@ -99,7 +100,7 @@ impl Entrant {
         Ok(match &self.kind {
             Kind::Random => Box::new(Random),
             Kind::Greedy => rules.greedy().with_context(|| lacks("greedy"))?,
-            Kind::Search(playouts) => rules.search(*playouts).with_context(|| lacks("search"))?,
+            Kind::Search(effort) => rules.search(*effort).with_context(|| lacks("search"))?,
             Kind::Human => Box::new(Human::new(rules)?),
             Kind::Callback(factory, _) => Box::new(Remote::new(rules, factory())),
             Kind::Program(words) => {
@@ -110,6 +111,12 @@ impl Entrant {
             }
         })
     }
+}
+
+/// The effort in `search:64`, or in `hint 64`.
+fn read_effort(text: &str) -> Result<usize, String> {
+    let effort = text.parse().ok().filter(|effort| (1..=MOST_EFFORT).contains(effort));
+    effort.ok_or_else(|| format!("the effort of a search is a number from 1 to {MOST_EFFORT}"))
 }
 
 impl FromStr for Entrant {
@@ -128,10 +135,7 @@ impl FromStr for Entrant {
             ("greedy", None) => Kind::Greedy,
             ("human", None) => Kind::Human,
             ("search", None) => Kind::Search(None),
-            ("search", Some(playouts)) => match playouts.parse() {
-                Ok(playouts @ 1..=MOST_PLAYOUTS) => Kind::Search(Some(playouts)),
-                _ => return Err(format!("the playouts of `search:` go from 1 to {MOST_PLAYOUTS}")),
-            },
+            ("search", Some(effort)) => Kind::Search(Some(read_effort(effort)?)),
             ("cmd", line) => match shlex::split(line.unwrap_or_default()) {
                 None => return Err("the command has a quote that is not closed".into()),
                 Some(words) if words.is_empty() => {

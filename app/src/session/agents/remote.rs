@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::Answer;
 use crate::session::orders::legal_orders;
 use crate::session::overview::names;
-use crate::session::{GameSupport, OpenGame, wire};
+use crate::session::{GameSupport, OpenGame, SearchOptions, wire};
 
 /// More messages than this in one answer are a flood.
 const MOST_MESSAGES: usize = 64;
@@ -65,6 +65,8 @@ pub trait CallDetails: Send + Sync {
     fn events(&self) -> Vec<Value>;
     /// A game that begins in this position.
     fn game(&self) -> OpenGame;
+    /// What a search with these options would order for the seat.
+    fn search(&self, options: SearchOptions) -> anyhow::Result<Vec<String>>;
 }
 
 /// A remote agent as the runner sees it.
@@ -209,5 +211,10 @@ impl<R: GameSupport> CallDetails for Details<R> {
 
     fn game(&self) -> OpenGame {
         Record::starting_from(&self.rules, self.rules.state_to_play_on(&self.state)).into()
+    }
+
+    fn search(&self, options: SearchOptions) -> anyhow::Result<Vec<String>> {
+        let orders = self.rules.choose(&self.state, self.seat, options)?;
+        Ok(orders.iter().map(|order| self.rules.write_order(order)).collect())
     }
 }

@@ -37,7 +37,12 @@ pub(super) struct Folder {
 impl Folder {
     /// Refuses a folder whose games were played on other terms, or by an agent that has changed
     /// since. The number of games may change.
-    pub fn open(path: &Path, table: &Table, house_rules: &[String]) -> Result<Folder> {
+    pub fn open(
+        path: &Path,
+        table: &Table,
+        house_rules: &[String],
+        search_version: Option<u32>,
+    ) -> Result<Folder> {
         let options = &table.options;
         let terms = json!({
             "format": 1,
@@ -51,7 +56,7 @@ impl Folder {
             "retries": options.retries,
         });
         let checksums: Vec<_> =
-            options.entrants.iter().map(|entrant| entrant.checksums()).collect();
+            options.entrants.iter().map(|entrant| entrant.checksums(search_version)).collect();
         let folder = Folder { path: path.to_owned(), own_files: OnceLock::new() };
         let file = path.join(TERMS_FILE);
         // A run that saved no game has no claim to the folder.

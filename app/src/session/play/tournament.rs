@@ -56,7 +56,8 @@ impl Tournament {
         // As for `score`, a note in the game that is no system is passed over.
         let own_system = start.scoring().ok().flatten();
         let system = start.system_for_standings(system.or(own_system.as_deref()))?;
-        let folder = folder.map(|path| Folder::open(path, &table, house_rules)).transpose()?;
+        let open = |path| Folder::open(path, &table, house_rules, start.search_version());
+        let folder = folder.map(open).transpose()?;
         Ok(Tournament { start, table, system, folder, keeps_files: false })
     }
 
