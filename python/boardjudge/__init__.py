@@ -7,6 +7,7 @@
 
 from . import llm
 from ._agents import Agent, Call, Outcome
+from ._analysis import Analysis, Mistake, Outlook, Plan, Review, ReviewedPower, Search, Valuation
 from ._game import Game, load, load_all
 from ._native import VERSION as __version__
 from ._native import JudgeError
@@ -17,6 +18,7 @@ from ._variants import variants
 
 __all__ = [
     "Agent",
+    "Analysis",
     "BoardScore",
     "Call",
     "CentreShares",
@@ -24,16 +26,23 @@ __all__ = [
     "Game",
     "JudgeError",
     "Message",
+    "Mistake",
     "OrderError",
     "Outcome",
+    "Outlook",
     "Picture",
+    "Plan",
     "Player",
     "RankedPlayer",
     "Ranking",
     "Report",
     "Result",
+    "Review",
+    "ReviewedPower",
+    "Search",
     "Standings",
     "Tally",
+    "Valuation",
     "__version__",
     "llm",
     "load",

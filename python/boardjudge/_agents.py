@@ -92,7 +92,7 @@ class Call:
         self._outbox.append((lines(to) or None, text))
 
 
-#: `"random"`, `"greedy"`, `"search"` or `"search:PLAYOUTS"`; a function from a call to its orders,
+#: `"random"`, `"greedy"`, `"search"` or `"search:EFFORT"`; a function from a call to its orders,
 #: or to `None` for the default; or a class of such callables, of which each seat in each game gets one.
 Agent: TypeAlias = str | Callable[[Call], Orders | None] | type
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Literal, cast
 
 from . import _agents, _native
+from ._analysis import EFFORT, Analysis, Question, Review, Valuation, native_valuation
 from ._results import (
     Fault,
     FilePath,
@@ -358,6 +359,55 @@ class Game:
         twin = object.__new__(type(self))
         vars(twin).update(vars(self), _game=self._game.copy())
         return twin
+
+    # Advice
+
+    def analyse(
+        self,
+        phase: str | None = None,
+        *,
+        power: str | None = None,
+        effort: int = EFFORT,
+        seed: int = 1,
+        valuation: Valuation | None = None,
+        seat: str | None = None,
+        private: bool = False,
+    ) -> Analysis:
+        """Diplomacy: each power's prospects and best plans, or one `power`'s, now or in a phase.
+
+        No pending order bears on it. The time grows in step with the `effort`. A `valuation` takes
+        a position and gives a value for every power, by name; any exception in it is passed on.
+        Under fog of war, give `seat` or `private`.
+        """
+        question = Question(power, natural(effort, "effort"), seed_of(seed), lines(seat), private)
+        return Analysis._of(
+            *_native.analyse(self._game, question, phase, native_valuation(valuation))
+        )
+
+    analyze = analyse
+
+    def review(
+        self,
+        *,
+        power: str | None = None,
+        top: int | None = 10,
+        effort: int = EFFORT,
+        seed: int = 1,
+        workers: int | None = None,
+        seat: str | None = None,
+        private: bool = False,
+    ) -> Review:
+        """Diplomacy: the `top` costliest decisions of all powers, or of one, with better orders.
+
+        With `top=None` it lists every mistake. The phases are searched on `workers` threads, by
+        default one for each core, with the same result on any number. Under fog of war, give `seat`
+        or `private`.
+        """
+        if workers is not None and natural(workers, "workers") == 0:
+            raise _native.JudgeError("workers cannot be 0")
+        question = Question(power, natural(effort, "effort"), seed_of(seed), lines(seat), private)
+        most = None if top is None else natural(top, "top")
+        return Review._of(*_native.review(self._game, question, most, workers))
 
     # Pictures and files
 

@@ -6,12 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._agents import Entrant
+from ._analysis import Question
 from ._results import Limits
 
 _Path: TypeAlias = str | PathLike[str]
 _Flags: TypeAlias = NDArray[np.bool_]
 _Side: TypeAlias = tuple[list[str], NDArray[np.int64] | list[list[str]]]
 _Fault: TypeAlias = tuple[dict[str, str], str, int]
+_Valuation: TypeAlias = Callable[[dict[str, Any]], object]
 
 VERSION: str
 
@@ -37,6 +39,12 @@ def rank(
 def play_on(
     game: Game, entrants: Sequence[Entrant], seed: int, limits: Limits
 ) -> dict[str, Any]: ...
+def analyse(
+    game: Game, question: Question, phase: str | None, valuation: _Valuation | None
+) -> tuple[dict[str, Any], str]: ...
+def review(
+    game: Game, question: Question, top: int | None, threads: int | None
+) -> tuple[dict[str, Any], str]: ...
 def run_course(
     ask: Callable[[int, str, list[Any], list[tuple[str, str]]], str | None],
     turn_limit: int,
@@ -151,6 +159,7 @@ class Call:
     def legal(self) -> list[str]: ...
     def events(self) -> list[dict[str, Any]]: ...
     def game(self) -> Game: ...
+    def search(self, effort: int, valuation: _Valuation | None) -> list[str]: ...
 
 @final
 class Tournament:

@@ -397,7 +397,7 @@ impl MapArguments {
     }
 }
 
-fn audience(game: &OpenGame, seats: Vec<String>, private: bool) -> Result<Audience> {
+pub fn audience(game: &OpenGame, seats: Vec<String>, private: bool) -> Result<Audience> {
     game.audience(&AudienceOptions { seats, private, pending: false })
 }
 

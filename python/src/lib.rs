@@ -3,7 +3,9 @@
 
 #![expect(missing_debug_implementations, reason = "only Python sees these types")]
 
+mod analysis;
 mod batch;
+mod cancel;
 mod compat;
 mod convert;
 mod game;
@@ -28,6 +30,8 @@ mod _native {
     use pyo3::prelude::*;
 
     use crate::REGISTRY;
+    #[pymodule_export]
+    use crate::analysis::{analyse, review};
     #[pymodule_export]
     use crate::batch::Batch;
     #[pymodule_export]

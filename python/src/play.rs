@@ -1,10 +1,7 @@
 //! Agents written in Python, and games among agents.
 
-use std::cell::Cell;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
 
 use boardjudge::session::{
     self, AgentCall, AgentFactory, Answer, Entrant, Host, OpenGame, PlayOptions, PlayedGame,
@@ -17,11 +14,10 @@ use pyo3::prelude::*;
 use pythonize::depythonize;
 use serde_json::{Value, json};
 
+use crate::analysis::with_search;
+use crate::cancel::Cancel;
 use crate::convert::{Data, exception, without_gil};
 use crate::game::Game;
-
-/// How often play takes the GIL to look for Ctrl-C.
-const SIGNAL_POLL: Duration = Duration::from_millis(50);
 
 /// What an agent is asked. `_agents.py` documents the methods.
 #[pyclass(frozen, module = "boardjudge._native")]
@@ -76,42 +72,16 @@ impl Call {
     fn game(&self) -> Game {
         self.0.details.game().into()
     }
-}
 
-/// A request, shared among threads, that all play stop.
-#[derive(Default)]
-struct Cancel {
-    is_requested: AtomicBool,
-    /// The first exception that asked for it.
-    cause: OnceLock<PyErr>,
-}
-
-impl Cancel {
-    fn request(&self) {
-        self.is_requested.store(true, Ordering::Relaxed);
-    }
-
-    fn request_because(&self, cause: PyErr) {
-        _ = self.cause.set(cause);
-        self.request();
-    }
-
-    fn raise_cause(&self, py: Python) -> PyResult<()> {
-        self.cause.get().map_or(Ok(()), |cause| Err(cause.clone_ref(py)))
-    }
-
-    /// A function that tells whether to stop. It also lets Python handle signals, such as Ctrl-C.
-    fn poller(&self) -> impl Fn() -> bool {
-        let last_poll = Cell::new(Instant::now());
-        move || {
-            if last_poll.get().elapsed() > SIGNAL_POLL {
-                if let Err(error) = Python::attach(|py| py.check_signals()) {
-                    self.request_because(error);
-                }
-                last_poll.set(Instant::now());
-            }
-            self.is_requested.load(Ordering::Relaxed)
-        }
+    fn search(
+        &self,
+        py: Python,
+        effort: usize,
+        valuation: Option<Py<PyAny>>,
+    ) -> PyResult<Vec<String>> {
+        with_search(py, effort, self.0.seed as u64, valuation, |options| {
+            self.0.details.search(options)
+        })
     }
 }
 
@@ -244,7 +214,7 @@ pub fn play_on(
     seed: u64,
     limits: Limits,
 ) -> PyResult<Data<wire::GameResult>> {
-    let cancel = Arc::default();
+    let cancel = Arc::<Cancel>::default();
     let result = without_gil(py, || {
         // Agents need the GIL, so they play on a copy and the game's lock is not held meanwhile.
         let mut copy = OpenGame::clone(&game.snapshot());

@@ -206,7 +206,12 @@ def test_compact_orders_expand_to_the_legal_ones():
         assert sorted(filter(None, expanded)) == sorted(game.legal_orders(seat))
 
 
-ENDLESS = ["Game().run('search')", "tournament('classical', ['greedy'], 10**7)"]
+ENDLESS = [
+    "Game().run('search:4')",
+    "tournament('classical', ['greedy'], 10**7)",
+    "Game().analyse(effort=10**6)",
+    "game = Game(); game.play(); game.review(effort=10**6)",
+]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
@@ -229,7 +234,7 @@ def test_ctrl_c_stops_long_work(work):
 def test_other_threads_run_while_the_judge_works():
     ticks, interval = [], sys.getswitchinterval()
     game = Game()
-    worker = threading.Thread(target=lambda: ticks.append(game.run("search:64", max_years=1)))
+    worker = threading.Thread(target=lambda: ticks.append(game.run("search:4", max_years=1)))
     # So that only a release of the GIL lets this thread in.
     sys.setswitchinterval(1000)
     try:
