@@ -1,10 +1,8 @@
 //! The validated plans of one position. Plans share most of their orders, so each distinct order is
 //! checked once and has a number.
 
-use rustc_hash::FxHashMap;
-
-use crate::board::ProvinceSet;
-use crate::rules::check;
+use crate::board::{ByProvince, ProvinceSet};
+use crate::rules::{check, is_plainly_legal};
 use crate::{Judge, Order, Orders, PhaseKind, Position, Power, Province, Refusal, Variant};
 
 /// An order of a plan that is illegal. As in any phase it is ignored, and the rest of the plan stands.
@@ -21,9 +19,6 @@ pub struct RefusedOrder {
     pub refusal: Refusal,
 }
 
-/// A legal order's number, and the province of its unit.
-type Verdict = Result<(u32, Province), Refusal>;
-
 /// One power's plans, end to end, as the numbers of their orders.
 #[derive(Clone, Debug, Default)]
 struct PowerPlans {
@@ -36,9 +31,11 @@ pub(super) struct PlanBook {
     /// By number, in their standard form.
     pub orders: Vec<(Power, Order)>,
     pub refused: Vec<RefusedOrder>,
-    verdicts: FxHashMap<u64, Verdict>,
+    /// The legal orders that have been given to each unit: their keys with their powers, and their numbers.
+    known: ByProvince<Vec<(u64, u32)>>,
     plans: Vec<PowerPlans>,
     ordered: ProvinceSet,
+    scratch: ProvinceSet,
 }
 
 impl PlanBook {
@@ -46,15 +43,18 @@ impl PlanBook {
         PlanBook {
             orders: Vec::new(),
             refused: Vec::new(),
-            verdicts: FxHashMap::default(),
+            known: ByProvince::filled(variant.map().len(), Vec::new()),
             plans: vec![PowerPlans::default(); variant.powers().len()],
             ordered: ProvinceSet::new(),
+            scratch: ProvinceSet::new(),
         }
     }
 
     pub fn clear(&mut self) {
         self.orders.clear();
-        self.verdicts.clear();
+        for known in self.known.iter_mut() {
+            known.clear();
+        }
         for index in 0..self.plans.len() {
             self.clear_plans(Power::new(index));
         }
@@ -94,29 +94,46 @@ impl PlanBook {
         power: Power,
         given: &[Order],
     ) {
-        let PlanBook { orders, refused, verdicts, plans, ordered } = self;
-        let plans = &mut plans[power.index()];
-        ordered.clear();
+        self.ordered.clear();
         for (index, &order) in given.iter().enumerate() {
             let key = order.key() << 8 | power.index() as u64;
-            let verdict = match verdicts.get(&key) {
-                Some(&verdict) => verdict,
-                None => {
-                    let verdict = number(variant, position, power, order, orders);
-                    verdicts.insert(key, verdict);
-                    verdict
-                }
+            let province = order.province().unwrap_or(Province::new(0));
+            let known = self.known.get(province.index()).map_or(&[][..], Vec::as_slice);
+            let verdict = match known.iter().find(|&&(other, _)| other == key) {
+                Some(&(_, number)) => Ok(number),
+                None => self.number(variant, position, (power, order), key),
             };
+            let plans = &mut self.plans[power.index()];
             let refusal = match verdict {
-                Ok((number, province)) if ordered.insert(province) => {
+                Ok(number) if self.ordered.insert(province) => {
                     plans.orders.push(number);
                     continue;
                 }
                 Ok(_) => Refusal::AlreadyOrdered,
                 Err(refusal) => refusal,
             };
-            refused.push(RefusedOrder { power, plan: plans.ends.len(), index, refusal });
+            self.refused.push(RefusedOrder { power, plan: plans.ends.len(), index, refusal });
         }
+    }
+
+    /// Checks an order that is not known, and gives it a number if it is legal.
+    #[inline(never)]
+    fn number(
+        &mut self,
+        variant: &Variant,
+        position: &Position,
+        (power, order): (Power, Order),
+        key: u64,
+    ) -> Result<u32, Refusal> {
+        let standard = if is_plainly_legal(variant, position, (power, order), &mut self.scratch) {
+            order
+        } else {
+            check(variant, position, power, order)?
+        };
+        let number = self.orders.len() as u32;
+        self.known[standard.province().ok_or(Refusal::WrongPhase)?].push((key, number));
+        self.orders.push((power, standard));
+        Ok(number)
     }
 
     /// Whether one of these is legal depends on the others, so the judge sees the whole plan.
@@ -142,19 +159,4 @@ impl PlanBook {
             }
         }
     }
-}
-
-/// Checks an order that has not been seen, and gives it a number if it is legal.
-#[inline(never)]
-fn number(
-    variant: &Variant,
-    position: &Position,
-    power: Power,
-    order: Order,
-    orders: &mut Vec<(Power, Order)>,
-) -> Verdict {
-    let standard = check(variant, position, power, order)?;
-    let province = standard.province().ok_or(Refusal::WrongPhase)?;
-    orders.push((power, standard));
-    Ok((orders.len() as u32 - 1, province))
 }

@@ -3,7 +3,7 @@
 use boardjudge_kernel::Seats;
 
 use super::book::PlanBook;
-use crate::rules::{LANES, Lanes, WORDS};
+use crate::rules::{LANES, Lanes, WORD, WORDS};
 use crate::{Order, Orders, Power};
 
 /// The combinations of plans that are to be judged. A power that is not named gives no orders.
@@ -148,7 +148,7 @@ impl Side {
 
     /// A power of two, so that a word holds whole rows of a tile.
     fn tile_width(self) -> usize {
-        self.plans.next_power_of_two().min(64)
+        self.plans.next_power_of_two().min(WORD)
     }
 }
 
@@ -168,7 +168,7 @@ pub(super) struct Block {
     /// By an order's number: the lanes in which it is given.
     ordered: Vec<Lanes>,
     /// By a plan's number: its lanes in the word that is being filled from a list.
-    chosen: Vec<u64>,
+    chosen: Vec<u32>,
 }
 
 impl Block {
@@ -200,7 +200,7 @@ impl Block {
                 let len = LANES.min(layout.len() - first_cell);
                 self.runs.push(Run { first_lane: 0, len, first_cell, stride: 1 });
                 let plans = &plans[first_cell * powers.len()..][..len * powers.len()];
-                for (word, plans) in plans.chunks(64 * powers.len()).enumerate() {
+                for (word, plans) in plans.chunks(WORD * powers.len()).enumerate() {
                     self.fill_word(book, powers, plans, word);
                 }
             }
@@ -214,8 +214,8 @@ impl Block {
         let first_row = tile / tiles_across * (LANES / width);
         let columns = width.min(across.plans - first_column);
         let rows = (LANES / width).min(down.plans - first_row);
-        let row_bits = u64::MAX >> (64 - width);
-        let column_bits = u64::MAX / row_bits;
+        let row_bits = u32::MAX >> (WORD - width);
+        let column_bits = u32::MAX / row_bits;
 
         // A column has the same lanes in every word, so one word is filled and then copied.
         for power in across.powers.iter() {
@@ -233,7 +233,8 @@ impl Block {
             for row in 0..rows {
                 let lane = row * width;
                 for &number in book.plan(power, first_row + row) {
-                    self.ordered[number as usize].0[lane / 64 % WORDS] |= row_bits << (lane % 64);
+                    self.ordered[number as usize].0[lane / WORD % WORDS] |=
+                        row_bits << (lane % WORD);
                 }
             }
         }

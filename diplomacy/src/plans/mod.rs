@@ -12,7 +12,7 @@ pub use self::weights::Weights;
 use self::book::PlanBook;
 use self::combinations::{Block, Layout};
 use crate::board::set_bits;
-use crate::rules::{LANES, LaneResolver, Lanes};
+use crate::rules::{LANES, LaneResolver, Lanes, WORD};
 use crate::{Judge, Order, Orders, PhaseKind, Position, Power, Variant};
 
 /// Judges many combinations of plans on one position. A *plan* is one power's orders for the phase.
@@ -89,7 +89,7 @@ impl PlanJudge {
             block: Block::default(),
             resolver: Box::new(LaneResolver::new(variant.map())),
             sums: Box::new(LaneSums([0.0; LANES])),
-            made: vec![Vec::new(); 64],
+            made: vec![Vec::new(); WORD],
             single: Single {
                 judge: Judge::new(variant),
                 orders: Orders::new(),
@@ -281,19 +281,19 @@ impl PlanJudge {
                 visit(cell, single.play(position, book, layout, cell));
                 continue;
             }
-            let word = lane / 64;
+            let word = lane / WORD;
             if listed_word.replace(word) != Some(word) {
                 for moves in made.iter_mut() {
                     moves.clear();
                 }
                 for (index, mover) in resolver.moves().iter().enumerate() {
-                    for bit in set_bits(mover.succeeds.0[word] & wanted.0[word]) {
+                    for bit in set_bits((mover.succeeds.0[word] & wanted.0[word]).into()) {
                         made[bit].push(index as u32);
                     }
                 }
             }
             let Single { judge, next, spare, .. } = single;
-            resolver.carry_out(judge.rules(), position, (lane, &made[lane % 64]), next, spare);
+            resolver.carry_out(judge.rules(), position, (lane, &made[lane % WORD]), next, spare);
             visit(cell, next);
         }
     }

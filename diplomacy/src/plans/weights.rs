@@ -1,7 +1,6 @@
 //! Weighted sums over positions, for one position and for lanes.
 
-use crate::board::set_bits;
-use crate::rules::{LANES, LaneResolver, Lanes};
+use crate::rules::{LANES, LaneResolver, Lanes, WORD};
 use crate::{Position, Power, Province, Unit, Variant};
 
 /// What each thing on the board adds to a position's sum. Every weight must be finite.
@@ -67,13 +66,13 @@ impl LaneSums {
         if weight == 0.0 {
             return;
         }
-        for (&word, sums) in lanes.0.iter().zip(self.0.as_chunks_mut::<64>().0) {
-            let beyond_two =
-                (word & word.wrapping_sub(1)) & (word & word.wrapping_sub(1)).wrapping_sub(1);
-            if beyond_two == 0 || word.count_ones() < 8 {
-                for bit in set_bits(word) {
-                    sums[bit % 64] += weight;
-                }
+        for (&word, sums) in lanes.0.iter().zip(self.0.as_chunks_mut::<WORD>().0) {
+            if word == 0 {
+                continue;
+            }
+            // A plan that runs down a matrix has one lane in each word.
+            if word & (word - 1) == 0 {
+                sums[word.trailing_zeros() as usize % WORD] += weight;
                 continue;
             }
             for (byte, sums) in word.to_le_bytes().into_iter().zip(sums.as_chunks_mut::<8>().0) {

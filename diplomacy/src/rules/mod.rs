@@ -10,9 +10,9 @@ mod validation;
 
 use boardjudge_kernel::Observer;
 
-pub(crate) use movement::lanes::{LANES, LaneResolver, Lanes, WORDS};
+pub(crate) use movement::lanes::{LANES, LaneResolver, Lanes, WORD, WORDS};
 pub(crate) use transform::transforms;
-pub(crate) use validation::{Board, check, check_unrestricted, validate};
+pub(crate) use validation::{Board, check, check_unrestricted, is_plainly_legal, validate};
 
 use crate::board::ProvinceSet;
 use crate::{Event, Map, Order, PhaseKind, Position, Power, Variant};

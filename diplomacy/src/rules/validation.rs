@@ -119,6 +119,22 @@ pub(crate) fn check(
     if variant.allows(position, power, order) { Ok(order) } else { Err(Refusal::Forbidden) }
 }
 
+/// Whether an order of a movement phase passes the quick test that most legal orders pass. It is then
+/// in its standard form. `scratch` is overwritten.
+#[inline]
+pub(crate) fn is_plainly_legal(
+    variant: &Variant,
+    position: &Position,
+    (power, order): (Power, Order),
+    scratch: &mut ProvinceSet,
+) -> bool {
+    scratch.clear();
+    !variant.has_restrictions()
+        && !variant.has_fog()
+        && variant.players().contains(power)
+        && Board::new(variant, position).fast_test(power)(order, scratch)
+}
+
 /// Like [`check`], but ignores the variant's own restrictions.
 pub(crate) fn check_unrestricted(
     variant: &Variant,

@@ -36,8 +36,8 @@ impl<F: FnMut(&Position, &mut [f32])> Valuation for F {
 /// The built-in [`Valuation`], which works on any map.
 ///
 /// For each centre it estimates who will own it, from the units that can get there and how soon. Each
-/// year counts three quarters as much as the one before. A power's value is its share of the squares
-/// of these forecasts, as in sum-of-squares scoring, and a winner's is 1.
+/// year counts two thirds as much as the one before. A power's value is its share of all the centres
+/// that are forecast, where those of a power that nears victory count up to double. A winner's is 1.
 #[derive(Clone, Debug)]
 pub struct Forecast {
     features: Features,
@@ -84,9 +84,14 @@ impl Valuation for Forecast {
                 values[winner.index()] = 1.0;
             }
         }
-        let total: f32 = values.iter().map(|centres| centres * centres).sum();
+        let to_win = self.features.variant().centres_to_win().max(1) as f32;
+        for centres in values.iter_mut() {
+            let progress = *centres / to_win;
+            *centres *= 1.0 + progress * progress * progress;
+        }
+        let total: f32 = values.iter().sum();
         for value in values {
-            *value = *value * *value / total.max(f32::MIN_POSITIVE);
+            *value /= total.max(f32::MIN_POSITIVE);
         }
     }
 }

@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 use super::features::{CONTENDERS, Contest, INPUTS, larger};
 
 /// The size of its one hidden layer.
-pub const HIDDEN: usize = 16;
+pub const HIDDEN: usize = 24;
 
 /// The weights. As text, they are a row on each line.
 #[derive(Clone, Debug)]

@@ -4,7 +4,8 @@ use boardjudge_kernel::{Rng, Seats};
 
 use super::Search;
 use super::mix::Mix;
-use super::solver::{Party, Solver, sample};
+use super::parties::{Party, sample};
+use super::solver::Solver;
 use super::table::{Plan, Samples, Table, best, mean, row_means};
 use crate::rules::default_orders;
 use crate::{Forecast, Judge, Order, Orders, PhaseKind, Position, Power, Variant};
@@ -132,8 +133,11 @@ impl Search {
         let whole = &self.whole_position(position, rng);
         let shown = position.viewers().unwrap_or(variant.players());
         let parties = self.solve(whole, variant.players(), rng);
-        let samples = &sample(&parties, Mix::probabilities, SAMPLES, rng);
-        let mut rater = Rater::new(variant, whole, &mut self.table, samples);
+        let mixes = parties.iter().map(|party| (party.power, &party.mix));
+        let samples: Vec<_> = mixes
+            .map(|(power, mix)| (power, mix.draw(&mix.probabilities(), SAMPLES, rng)))
+            .collect();
+        let mut rater = Rater::new(variant, whole, &mut self.table, &samples);
 
         let mut outlooks = Vec::new();
         for power in variant.players().iter() {
@@ -204,7 +208,16 @@ impl Search {
     }
 
     fn solve(&mut self, position: &Position, wanted: Seats, rng: &mut Rng) -> Vec<Party> {
-        Solver::solve(&self.variant, position, wanted, self.effort, &mut self.table, rng).parties
+        Solver::solve(
+            &self.variant,
+            position,
+            wanted,
+            self.effort,
+            &mut self.styles,
+            &mut self.table,
+            rng,
+        )
+        .parties
     }
 }
 

@@ -16,6 +16,7 @@ pub(super) struct Step {
 /// A power's units, which are known by their index. A plan has an order for each, in that sequence.
 #[derive(Debug)]
 pub(super) struct Forces {
+    pub power: Power,
     pub units: Vec<Unit>,
     /// By unit.
     pub steps: Vec<Vec<Step>>,
@@ -34,6 +35,7 @@ impl Forces {
     pub fn new(variant: &Variant, position: &Position, power: Power) -> Forces {
         let map = variant.map();
         let mut forces = Forces {
+            power,
             units: position.units_of(power).collect(),
             steps: Vec::new(),
             transforms: Vec::new(),
@@ -59,6 +61,14 @@ impl Forces {
             forces.steps.push(steps.collect());
         }
         forces
+    }
+
+    pub fn hold(&self, unit: usize) -> Order {
+        Order::Hold { unit: self.units[unit] }
+    }
+
+    pub fn standing_still(&self) -> Vec<Order> {
+        self.units.iter().map(|&unit| Order::Hold { unit }).collect()
     }
 
     /// The provinces in which its units are, or to which they could move.

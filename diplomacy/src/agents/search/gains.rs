@@ -32,9 +32,10 @@ impl Gains {
         &mut self,
         variant: &Variant,
         position: &Position,
-        (power, forces): (Power, &Forces),
+        forces: &Forces,
         appraiser: &mut Appraiser,
     ) {
+        let power = forces.power;
         let gain = |appraiser: &Appraiser, before: Appraisal, after: Appraisal| -> Gain {
             let change = |power| appraiser.value(after, power) - appraiser.value(before, power);
             variant.powers().map(change).collect()

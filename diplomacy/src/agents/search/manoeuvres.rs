@@ -61,10 +61,6 @@ impl Forces {
         }
     }
 
-    pub fn hold(&self, unit: usize) -> Order {
-        Order::Hold { unit: self.units[unit] }
-    }
-
     /// Sends a unit somewhere at random, and perhaps gives it support.
     fn send(&self, plan: &mut [Order], unit: usize, chain: u32, rng: &mut Rng) {
         let steps = &self.steps[unit];
@@ -74,10 +70,10 @@ impl Forces {
         // A second draw keeps an army's many landings from crowding out its moves by land.
         let step = &steps[rng.below(steps.len()).min(rng.below(2 * steps.len()))];
         let target = step.to.province();
-        for rival in 0..plan.len() {
+        for (rival, order) in plan.iter_mut().enumerate() {
             // Now and then two units are left to stand each other off, which guards a province.
-            if plan[rival].destination() == Some(target) && rng.below(8) > 0 {
-                plan[rival] = self.support_for(rival, step, unit).unwrap_or(self.hold(rival));
+            if order.destination() == Some(target) && rng.below(8) > 0 {
+                *order = self.support_for(rival, step, unit).unwrap_or(self.hold(rival));
             }
         }
         plan[unit] = step.order;

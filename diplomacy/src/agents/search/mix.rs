@@ -4,11 +4,13 @@ use boardjudge_kernel::Rng;
 
 use super::table::{Plan, best, mean};
 
-/// Each power is expected to pick any of its plans at random this often. So the others' mixes do
-/// not rest on its playing perfectly, and punish mistakes where that costs little.
+/// A power that calculates is expected to pick any of its plans at random this often. So the others'
+/// mixes do not rest on its playing perfectly, and punish mistakes where that costs little.
 const SLIPS: f32 = 0.15;
-/// How many standard errors make a plan clearly worse than another.
-const CLEARLY_WORSE: f32 = 1.5;
+/// A plan is clearly worse than another if the gap between them is more than so many standard errors,
+/// and more than this much of its own spread. So a guess is kept that wins and loses by turns.
+const CLEAR_ERRORS: f32 = 1.5;
+const CLEAR_SPREAD: f32 = 0.25;
 /// Plans that are less likely than this are taken for noise of the solver.
 const LEAST_PROBABILITY: f32 = 0.02;
 
@@ -16,6 +18,8 @@ const LEAST_PROBABILITY: f32 = 0.02;
 #[derive(Debug, Default)]
 pub(super) struct Mix {
     pub plans: Vec<Plan>,
+    /// What the others think that it might play instead of these, each with its chance.
+    pub uncalculated: Vec<(Plan, f32)>,
     /// How much better each plan would have done than the mix, or zero if worse.
     regrets: Vec<f32>,
     /// The weighted sum of the mixes that have been tried. It is this that nears an equilibrium.
@@ -37,12 +41,12 @@ impl Mix {
         is_new
     }
 
-    /// Drops the plans that do worst, but not the first `kept`.
-    pub fn trim(&mut self, kept: usize, most: usize) {
+    /// Drops the plans that do worst.
+    pub fn trim(&mut self, most: usize) {
         while self.plans.len() > most {
             let probabilities = self.probabilities();
             let rank = |plan: usize| (probabilities[plan].max(0.01), self.leads[plan]);
-            let worst = (kept..self.plans.len())
+            let worst = (0..self.plans.len())
                 .reduce(|worst, plan| if rank(plan) < rank(worst) { plan } else { worst });
             let Some(worst) = worst else { return };
             self.plans.remove(worst);
@@ -92,12 +96,24 @@ impl Mix {
             let gaps: Vec<_> = rows[best].iter().zip(*row).map(|(best, own)| best - own).collect();
             let gap = mean(&gaps);
             let squares: f32 = gaps.iter().map(|it| (it - gap) * (it - gap)).sum();
-            let standard_error = squares.sqrt() / gaps.len() as f32;
-            if gap > CLEARLY_WORSE * standard_error {
+            let spread = (squares / gaps.len() as f32).sqrt();
+            if gap > spread * (CLEAR_ERRORS / (gaps.len() as f32).sqrt()).max(CLEAR_SPREAD) {
                 *total = 0.0;
             }
         }
         self.totals[best] = self.totals[best].max(0.1);
+    }
+
+    /// Gives half of the probability to these plans, in proportion to their weights.
+    pub fn blend_in(&mut self, plans: Vec<(Plan, f32)>) {
+        self.totals = self.probabilities();
+        let total: f32 = plans.iter().map(|(_, weight)| weight).sum();
+        for (plan, weight) in plans {
+            let known = self.plans.iter().position(|known| *known == plan);
+            let index = known.unwrap_or(self.plans.len());
+            self.add(plan);
+            self.totals[index] += weight / total;
+        }
     }
 
     pub fn drop_the_unlikely(&mut self) {
@@ -108,27 +124,43 @@ impl Mix {
         }
     }
 
-    /// So many plans in a random sequence, each about as often as its chance says.
+    /// The mix that has been found, as the others expect it to be played if the power calculates.
+    pub fn calculated_chances(&self) -> Vec<f32> {
+        with_slips(self.probabilities())
+    }
+
+    /// Its own plans, and then the uncalculated ones.
+    pub fn possible_plans(&self) -> impl Iterator<Item = &Plan> + Clone {
+        self.plans.iter().chain(self.uncalculated.iter().map(|(plan, _)| plan))
+    }
+
+    /// The chance of each possible plan in the others' eyes, if the power itself would mix like this.
+    pub fn as_expected(&self, chances: Vec<f32>) -> Vec<f32> {
+        let uncalculated = self.uncalculated.iter().map(|&(_, chance)| chance);
+        let calculates = 1.0 - uncalculated.clone().sum::<f32>();
+        with_slips(chances).into_iter().map(|it| it * calculates).chain(uncalculated).collect()
+    }
+
+    /// So many of the possible plans in a random sequence, each about as often as its chance says.
     pub fn draw(&self, chances: &[f32], count: usize, rng: &mut Rng) -> Vec<&Plan> {
         const GRAIN: usize = 1 << 20;
         let offset = rng.below(GRAIN) as f32 / GRAIN as f32;
         let mut drawn = Vec::with_capacity(count);
         let mut reached = 0.0;
-        for (plan, chance) in self.plans.iter().zip(chances) {
+        for (plan, chance) in self.possible_plans().zip(chances) {
             reached += chance * count as f32;
             while drawn.len() < count && drawn.len() as f32 + offset < reached {
                 drawn.push(plan);
             }
         }
         // Rounding may leave the last place open.
-        drawn.resize(count, &self.plans[best(chances)]);
+        drawn.resize(count, &self.plans[best(&chances[..self.plans.len()])]);
         rng.shuffle(&mut drawn);
         drawn
     }
 }
 
-/// A mix as the other powers expect it to be played.
-pub(super) fn with_slips(mut chances: Vec<f32>) -> Vec<f32> {
+fn with_slips(mut chances: Vec<f32>) -> Vec<f32> {
     let slip = SLIPS / chances.len() as f32;
     for chance in &mut chances {
         *chance = *chance * (1.0 - SLIPS) + slip;
@@ -143,8 +175,8 @@ fn normalised(weights: &[f32]) -> Vec<f32> {
     weights.iter().map(share).collect()
 }
 
-/// Solves a game of two by regret matching. Each has its own values, with a row for each plan of
-/// the other.
+/// Solves a game of two by regret matching. Each has its own values, with a row for each of
+/// the other's [`possible_plans`](Mix::possible_plans).
 pub(super) fn solve_matrix(mut mixes: [&mut Mix; 2], values: [&[f32]; 2], steps: usize) {
     for mix in &mut mixes {
         mix.start_again();
@@ -155,7 +187,9 @@ pub(super) fn solve_matrix(mut mixes: [&mut Mix; 2], values: [&[f32]; 2], steps:
             let plans = mixes[own].plans.len();
             expected.clear();
             expected.resize(plans, 0.0);
-            for (row, chance) in values[own].chunks(plans).zip(with_slips(mixes[other].current())) {
+            for (row, chance) in
+                values[own].chunks(plans).zip(mixes[other].as_expected(mixes[other].current()))
+            {
                 for (sum, value) in expected.iter_mut().zip(row) {
                     *sum += chance * value;
                 }

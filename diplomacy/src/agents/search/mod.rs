@@ -7,27 +7,33 @@ mod forces;
 mod gains;
 mod manoeuvres;
 mod mix;
+mod openings;
+mod parties;
 mod response;
 mod solver;
+mod styles;
 mod table;
 
 use std::fmt;
 
+use boardjudge_kernel::runner::Outcome;
 use boardjudge_kernel::{Agent, Call, Failure, Rng, Seats};
 
 pub use self::analysis::{Analysis, Decision, Outlook, RatedPlan};
 
 use self::analysis::legal_plan;
 use self::solver::Solver;
+use self::styles::Styles;
 use self::table::Table;
 use super::guess::guess_unseen;
-use crate::{Forecast, Orders, Position, Valuation, Variant};
+use crate::{Event, Forecast, Orders, PhaseKind, Position, Valuation, Variant};
 
 /// A strong player, which also analyses positions and reviews orders. It does not negotiate.
 ///
 /// It looks one phase ahead, and finds a mixed strategy for each power: a few plans, each with a
 /// probability, such that no power gains much by playing otherwise. Its effort is counted and not timed,
-/// so the same seed gives the same orders on any machine.
+/// so the same seed gives the same orders on any machine. As an [`Agent`] it also watches how its rivals
+/// play, and expects more of the same until the game ends.
 ///
 /// ```
 /// use boardjudge_diplomacy::{Position, Rng, Search, Variant};
@@ -52,6 +58,7 @@ use crate::{Forecast, Orders, Position, Valuation, Variant};
 pub struct Search {
     variant: Variant,
     effort: usize,
+    styles: Styles,
     table: Table,
 }
 
@@ -70,7 +77,12 @@ impl Search {
         effort: usize,
         valuation: impl Valuation + Send + 'static,
     ) -> Search {
-        Search { variant: variant.clone(), effort, table: Table::new(variant, Box::new(valuation)) }
+        Search {
+            variant: variant.clone(),
+            effort,
+            styles: Styles::new(variant),
+            table: Table::new(variant, Box::new(valuation)),
+        }
     }
 
     /// Orders for these powers, each drawn from its mixed strategy. The powers do not work together.
@@ -82,7 +94,19 @@ impl Search {
     ) -> Orders {
         let powers = powers.into();
         let whole = &self.whole_position(position, rng);
-        let solver = Solver::solve(&self.variant, whole, powers, self.effort, &mut self.table, rng);
+        let solver = Solver::solve(
+            &self.variant,
+            whole,
+            powers,
+            self.effort,
+            &mut self.styles,
+            &mut self.table,
+            rng,
+        );
+        if position.phase().kind() == PhaseKind::Movement {
+            let active = solver.active.iter().map(|&index| &solver.parties[index]);
+            self.styles.begin_phase(active.filter(|party| !powers.contains(party.power)));
+        }
         let mut orders = Orders::new();
         for party in solver.parties.iter().filter(|party| powers.contains(party.power)) {
             let plan = party.mix.draw(&party.mix.probabilities(), 1, rng)[0];
@@ -105,6 +129,21 @@ impl Agent<Variant> for Search {
             call.order(order);
         }
         Ok(())
+    }
+
+    fn watches(&self) -> bool {
+        true
+    }
+
+    fn observe(&mut self, _: &Position, event: &Event) -> Result<(), Failure> {
+        if let Event::Judged { power, order, .. } = *event {
+            self.styles.see(power, order);
+        }
+        Ok(())
+    }
+
+    fn leave(&mut self, _: &Position, _: Option<&Outcome>) {
+        self.styles = Styles::new(&self.variant);
     }
 }
 

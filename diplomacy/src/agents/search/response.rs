@@ -11,6 +11,13 @@ const PATIENCE: u32 = 2;
 /// The most improvements of one batch that are tried together in the next.
 const MOST_MERGED: usize = 6;
 
+/// How long a climb may take.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Climb {
+    pub batches: usize,
+    pub batch_size: usize,
+}
+
 /// The ways in which one power's plan can be changed.
 #[derive(Debug)]
 pub(super) enum Choices {
@@ -19,27 +26,26 @@ pub(super) enum Choices {
 }
 
 impl Choices {
-    pub fn vary(&self, plan: &mut Plan, rng: &mut Rng) {
+    fn vary(&self, plan: &mut Plan, rng: &mut Rng) {
         match self {
             Choices::Movement(forces) => forces.vary(plan, rng),
             Choices::Other(adjustments) => adjustments.vary(plan, rng),
         }
     }
 
-    /// Tries up to `batches` batches of `size` plans near the best so far. `cells` gives a row of
-    /// values for each plan of a batch.
+    /// Tries batches of plans near the best so far. `cells` gives a row of values for each plan of a batch.
     pub fn climb(
         &self,
         start: Plan,
-        (batches, size): (usize, usize),
+        climb: Climb,
         rng: &mut Rng,
         mut cells: impl FnMut(&[Plan]) -> Vec<f32>,
     ) -> Plan {
         let mut plan = start;
-        let mut batch = vec![plan.clone(); size];
+        let mut batch = vec![plan.clone(); climb.batch_size];
         let mut merged: Vec<Plan> = Vec::new();
         let mut failures = 0;
-        for _ in 0..batches {
+        for _ in 0..climb.batches {
             batch[0].clone_from(&plan);
             for candidate in &mut batch[1..] {
                 if let Some(merged) = merged.pop() {
@@ -49,7 +55,7 @@ impl Choices {
                     self.vary(candidate, rng);
                 }
             }
-            let values = row_means(&cells(&batch), size);
+            let values = row_means(&cells(&batch), batch.len());
             let best = best(&values);
             failures = if best == 0 { failures + 1 } else { 0 };
             if failures == PATIENCE {

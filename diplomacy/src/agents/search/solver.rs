@@ -1,37 +1,44 @@
 //! The search itself. It keeps a few plans for each power, finds how to mix them, adds each power's
 //! best response to the others' mixes, and repeats.
+//!
+//! Two powers have a whole matrix of values. Among more it would be too large, so each step of regret
+//! matching draws a few samples of it.
 
 use boardjudge_kernel::{Rng, Seats};
 
-use super::adjustments::Adjustments;
-use super::forces::Forces;
 use super::gains::Gains;
-use super::mix::{Mix, memory_at, solve_matrix, with_slips};
-use super::response::Choices;
+use super::mix::{Mix, memory_at, solve_matrix};
+use super::openings::{good_openings, is_opening};
+use super::parties::{Party, parties, sample};
+use super::response::{Choices, Climb};
+use super::styles::Styles;
 use super::table::{Plan, Table, row_means};
-use crate::{Greedy, PhaseKind, Position, Power, Variant};
+use crate::{PhaseKind, Position, Variant};
 
-/// The [work](Table::work) that one unit of effort buys for each power, for up to eight.
+/// The [work](Table::work) that one unit of effort buys for each power that is searched for.
 const WORK_PER_EFFORT: u64 = 2000;
-/// How many obvious plans each power starts with and keeps.
-const OBVIOUS_PLANS: usize = 3;
-/// The search ends after so many rounds in a row that find no new plan.
+/// Further powers than this get no more work.
+const MOST_POWERS_FUNDED: usize = 6;
+/// The search ends early after so many rounds in a row that find no new plan.
 const PATIENCE: u32 = 4;
 
-/// One power's part in the search.
-pub(super) struct Party {
-    pub power: Power,
-    pub mix: Mix,
-    choices: Choices,
-    /// The other powers whose units its own could meet.
-    neighbours: Seats,
-}
+/// The most plans that a power keeps from one round to the next.
+const MOST_PLANS_OF_TWO: usize = 40;
+const MOST_PLANS_OF_MANY: usize = 12;
+/// The steps of regret matching in a round, and for the last matrix.
+const STEPS_OF_TWO: usize = 60;
+const STEPS_OF_MANY: usize = 3;
+const LAST_STEPS: usize = 300;
+/// How many samples of the others' plans a step of regret matching meets, and a climb.
+const SAMPLES_PER_STEP: usize = 3;
+const SAMPLES_PER_CLIMB: usize = 16;
+const SAMPLES_PER_COSTLY_CLIMB: usize = 6;
 
 pub(super) struct Solver<'a> {
     table: &'a mut Table,
     pub parties: Vec<Party>,
     /// The indexes of the parties whose plans are searched for. The others keep their first.
-    active: Vec<usize>,
+    pub active: Vec<usize>,
     /// In a movement phase.
     gains: Option<Gains>,
     /// The steps of regret matching so far, among more than two powers.
@@ -39,21 +46,24 @@ pub(super) struct Solver<'a> {
 }
 
 impl<'a> Solver<'a> {
-    /// Searches for the mixes of the `wanted` powers, and of as many others as bear on those.
+    /// Searches for the mixes of the `wanted` powers, and of their neighbours.
     pub fn solve(
         variant: &Variant,
         position: &Position,
         wanted: Seats,
         effort: usize,
+        styles: &mut Styles,
         table: &'a mut Table,
         rng: &mut Rng,
     ) -> Solver<'a> {
         table.reset(position);
-        let mut solver = Solver::new(variant, position, wanted, table, rng);
-        let budget = effort as u64 * WORK_PER_EFFORT * solver.active.len().min(8) as u64;
+        let mut solver = Solver::new(variant, position, wanted, styles, table, rng);
+        let powers = solver.active.len().min(MOST_POWERS_FUNDED) as u64;
+        let budget = (effort as u64).saturating_mul(WORK_PER_EFFORT * powers);
         let mut failures = 0;
         while !solver.active.is_empty() {
             solver.table.appraiser.make_room();
+            // Many quick rounds come first, since the mixes are still far from what they will be.
             let is_thorough = solver.table.work() > budget / 2 || failures > 0;
             failures = if solver.add_responses(is_thorough, rng) { 0 } else { failures + 1 };
             solver.update_mixes(rng);
@@ -61,7 +71,7 @@ impl<'a> Solver<'a> {
                 break;
             }
         }
-        solver.finish(wanted, effort, rng);
+        solver.finish(wanted, effort, is_opening(variant, position.phase()), rng);
         solver
     }
 
@@ -69,98 +79,78 @@ impl<'a> Solver<'a> {
         variant: &Variant,
         position: &Position,
         wanted: Seats,
+        styles: &mut Styles,
         table: &'a mut Table,
         rng: &mut Rng,
     ) -> Solver<'a> {
-        let is_movement = position.phase().kind() == PhaseKind::Movement;
-        let mut parties = if is_movement {
-            parties_to_move(variant, position)
-        } else {
-            let powers = position.powers_to_order();
-            let party = |power: Power| Party {
-                power,
-                mix: Mix::default(),
-                choices: Choices::Other(Adjustments::new(variant, position, power)),
-                neighbours: powers - power.into(),
-            };
-            powers.iter().map(party).collect()
-        };
+        let mut parties = parties(variant, position);
         let wanted_parties = parties.iter().filter(|party| wanted.contains(party.power));
         let active = wanted_parties.fold(wanted, |all, party| all | party.neighbours);
 
-        let mut gains = is_movement.then(|| Gains::new(variant));
-        let mut greedy = Greedy::default();
+        let mut gains =
+            (position.phase().kind() == PhaseKind::Movement).then(|| Gains::new(variant));
         for Party { power, mix, choices, .. } in &mut parties {
             let (Choices::Movement(forces), Some(gains)) = (&*choices, &mut gains) else {
                 mix.add(table.appraiser.plan_by_rule_of_thumb(position, *power));
                 continue;
             };
-            let is_active = active.contains(*power);
-            for _ in 0..if is_active { OBVIOUS_PLANS } else { 1 } {
-                let mut plan: Plan =
-                    (0..forces.units.len()).map(|unit| forces.hold(unit)).collect();
-                for &order in greedy.plan(variant, position, *power, rng) {
-                    if let Some(unit) = order.province().and_then(|at| forces.unit_in[at]) {
-                        plan[unit] = order;
-                    }
-                }
-                forces.repair(&mut plan, rng);
-                mix.add(plan);
-            }
-            if is_active {
-                gains.add(variant, position, (*power, forces), &mut table.appraiser);
+            let mut plan = styles.direct_plan(variant, position, forces, rng);
+            forces.repair(&mut plan, rng);
+            mix.add(plan);
+            if active.contains(*power) {
+                mix.uncalculated = styles.uncalculated_plans(variant, position, forces, rng);
+                gains.add(variant, position, forces, &mut table.appraiser);
             }
         }
         let active = (0..parties.len()).filter(|&it| active.contains(parties[it].power)).collect();
         Solver { table, parties, active, gains, steps: 0 }
     }
 
-    /// Returns whether any is new. A thorough response is checked against the true values too.
+    /// Returns whether any is new.
     fn add_responses(&mut self, is_thorough: bool, rng: &mut Rng) -> bool {
-        let is_matrix = self.active.len() == 2;
+        let is_duel = self.active.len() == 2;
         let mut has_new = false;
         for index in self.active.clone() {
-            self.parties[index].mix.trim(OBVIOUS_PLANS, if is_matrix { 40 } else { 14 });
-            let count = if is_matrix && !is_thorough { 2 } else { 1 };
-            let plans: Vec<_> = (0..count).map(|_| self.respond(index, is_thorough, rng)).collect();
-            for plan in plans {
+            let most_plans = if is_duel { MOST_PLANS_OF_TWO } else { MOST_PLANS_OF_MANY };
+            self.parties[index].mix.trim(most_plans);
+            for _ in 0..if is_duel && !is_thorough { 2 } else { 1 } {
+                let plan = self.respond(index, is_thorough, rng);
                 has_new |= self.parties[index].mix.add(plan);
             }
         }
         has_new
     }
 
+    /// Climbs by estimates, and if it `is_thorough` goes a little further by the true values.
     fn respond(&mut self, index: usize, is_thorough: bool, rng: &mut Rng) -> Plan {
         let Party { power, mix, choices, neighbours } = &self.parties[index];
-        let mut plan = mix.draw(&with_slips(mix.probabilities()), 1, rng)[0].clone();
-        let samples = sample(&self.parties, Mix::probabilities, 16, rng);
+        let mut plan = mix.draw(&mix.calculated_chances(), 1, rng)[0].clone();
         if let Some(gains) = &self.gains {
-            let mut nearby = samples.clone();
-            nearby.retain(|(rival, _)| neighbours.contains(*rival));
-            self.table.face(*power, &nearby);
-            let batches = 2 + plan.len() / 2;
-            plan = choices.climb(plan, (batches, 64), rng, |it| self.table.estimates(it, gains));
+            let mut samples = sample(&self.parties, Mix::probabilities, SAMPLES_PER_CLIMB, rng);
+            samples.retain(|(rival, _)| neighbours.contains(*rival));
+            self.table.face(*power, &samples);
+            let climb = Climb { batches: 2 + plan.len() / 2, batch_size: 64 };
+            plan = choices.climb(plan, climb, rng, |batch| self.table.estimates(batch, gains));
         }
         if is_thorough || self.gains.is_none() {
-            let samples = if self.active.len() > 2 || self.gains.is_none() {
-                sample(&self.parties, Mix::probabilities, 6, rng)
-            } else {
-                samples
-            };
-            self.table.face(*power, &samples);
-            plan = choices.climb(plan, (3, 24), rng, |it| self.table.values(it));
+            // Among many powers, hardly any two cells come to the same position.
+            let is_costly = self.active.len() > 2 || self.gains.is_none();
+            let count = if is_costly { SAMPLES_PER_COSTLY_CLIMB } else { SAMPLES_PER_CLIMB };
+            self.table.face(*power, &sample(&self.parties, Mix::probabilities, count, rng));
+            let climb = Climb { batches: 3, batch_size: 24 };
+            plan = choices.climb(plan, climb, rng, |batch| self.table.values(batch));
         }
         plan
     }
 
     fn update_mixes(&mut self, rng: &mut Rng) {
         if let [first, second] = self.active[..] {
-            return self.solve_for_two([first, second], 60);
+            return self.solve_for_two([first, second], STEPS_OF_TWO);
         }
-        for _ in 0..3 {
+        for _ in 0..STEPS_OF_MANY {
             for &index in &self.active {
-                self.table
-                    .face(self.parties[index].power, &sample(&self.parties, Mix::current, 3, rng));
+                let samples = sample(&self.parties, Mix::current, SAMPLES_PER_STEP, rng);
+                self.table.face(self.parties[index].power, &samples);
                 let mix = &mut self.parties[index].mix;
                 let values = row_means(&self.table.values(&mix.plans), mix.plans.len());
                 mix.learn(&values, memory_at(self.steps));
@@ -171,80 +161,44 @@ impl<'a> Solver<'a> {
 
     /// Fills the whole matrix of two parties' plans, and solves it in so many steps.
     fn solve_for_two(&mut self, pair: [usize; 2], steps: usize) {
-        let [rows, columns] = pair.map(|index| &self.parties[index]);
-        let height = rows.mix.plans.len();
-        let width = columns.mix.plans.len();
-        // The parties that are not searched for have one plan, which is repeated.
-        let parties = self.parties.iter();
-        let samples: Vec<_> = parties
-            .map(|it| (it.power, it.mix.plans.iter().cycle().take(width).collect()))
-            .collect();
-        self.table.face(rows.power, &samples);
-        let cells = self.table.appraisals(&rows.mix.plans);
-
-        let value = |cell: usize, power| self.table.appraiser.value(cells[cell], power);
-        let transposed = |cell: usize| cell % height * width + cell / height;
-        let values: [Vec<_>; 2] = [
-            (0..cells.len()).map(|cell| value(transposed(cell), rows.power)).collect(),
-            (0..cells.len()).map(|cell| value(cell, columns.power)).collect(),
-        ];
+        let values = [pair, [pair[1], pair[0]]].map(|[own, other]| {
+            let Party { power, mix, .. } = &self.parties[own];
+            let rows = self.parties[other].mix.possible_plans().count();
+            let columns = mix.plans.len();
+            // The parties that are not searched for have one plan, which is repeated.
+            let every_plan = self.parties.iter().map(|party| {
+                (party.power, party.mix.possible_plans().cycle().take(rows).collect())
+            });
+            self.table.face(*power, &every_plan.collect::<Vec<_>>());
+            let cells = self.table.values(&mix.plans);
+            let transposed = |cell: usize| cells[cell % columns * rows + cell / columns];
+            (0..cells.len()).map(transposed).collect::<Vec<_>>()
+        });
         let parties = self.parties.get_disjoint_mut(pair).expect("the two are different parties");
         solve_matrix(parties.map(|party| &mut party.mix), [&values[0], &values[1]], steps);
     }
 
-    /// Takes the noise of the search out of the mixes.
-    fn finish(&mut self, wanted: Seats, effort: usize, rng: &mut Rng) {
+    /// Takes the noise of the search out of the wanted powers' mixes, and varies their openings.
+    fn finish(&mut self, wanted: Seats, effort: usize, is_opening: bool, rng: &mut Rng) {
         if let [first, second] = self.active[..] {
-            self.solve_for_two([first, second], 300);
-        } else {
-            for &index in &self.active {
-                let power = self.parties[index].power;
-                if wanted.contains(power) {
-                    let count = (effort / 2).clamp(8, 256) / wanted.len().isqrt();
-                    self.table
-                        .face(power, &sample(&self.parties, Mix::probabilities, count.max(8), rng));
-                    let mix = &mut self.parties[index].mix;
-                    mix.drop_the_worse(&self.table.values(&mix.plans));
-                }
+            self.solve_for_two([first, second], LAST_STEPS);
+        }
+        for &index in &self.active {
+            let power = self.parties[index].power;
+            if !wanted.contains(power) {
+                continue;
             }
-        }
-        for party in &mut self.parties {
-            party.mix.drop_the_unlikely();
-        }
-    }
-}
-
-/// So many samples of what each party might do, by one of its mixes and with its slips.
-pub(super) fn sample<'a>(
-    parties: &'a [Party],
-    mix: fn(&Mix) -> Vec<f32>,
-    count: usize,
-    rng: &mut Rng,
-) -> Vec<(Power, Vec<&'a Plan>)> {
-    let draw =
-        |party: &'a Party| (party.power, party.mix.draw(&with_slips(mix(&party.mix)), count, rng));
-    parties.iter().map(draw).collect()
-}
-
-fn parties_to_move(variant: &Variant, position: &Position) -> Vec<Party> {
-    let mut presence = vec![Seats::NONE; variant.map().len()];
-    for (power, unit) in position.units() {
-        presence[unit.province().index()].insert(power);
-    }
-    let powers = position.powers_to_order().iter();
-    let forces: Vec<_> = powers.map(|it| (it, Forces::new(variant, position, it))).collect();
-    for (power, forces) in &forces {
-        for province in forces.range() {
-            presence[province.index()].insert(*power);
+            if self.active.len() != 2 {
+                let count = (effort / 2 / wanted.len().isqrt()).clamp(8, 256);
+                self.table.face(power, &sample(&self.parties, Mix::probabilities, count, rng));
+                let mix = &mut self.parties[index].mix;
+                mix.drop_the_worse(&self.table.values(&mix.plans));
+            }
+            if is_opening {
+                let openings = good_openings(&self.parties, &self.parties[index], self.table, rng);
+                self.parties[index].mix.blend_in(openings);
+            }
+            self.parties[index].mix.drop_the_unlikely();
         }
     }
-    let party = |(power, mut forces): (Power, Forces)| {
-        let others_in = |province: usize| presence[province] - power.into();
-        for (province, is_contested) in forces.is_contested.iter_mut().enumerate() {
-            *is_contested = !others_in(province).is_empty();
-        }
-        let neighbours = forces.range().fold(Seats::NONE, |all, it| all | others_in(it.index()));
-        Party { power, mix: Mix::default(), choices: Choices::Movement(forces), neighbours }
-    };
-    forces.into_iter().map(party).collect()
 }

@@ -49,7 +49,7 @@ impl Table {
         let variant = self.judge.variant();
         let size = (self.position.units().count() + variant.map().centres().len()) as u64;
         let judging = if self.judge.has_lanes() { 1 } else { 8 };
-        size * (self.appraiser.valued * 24 + self.judged * judging + self.estimated / 3) / 16
+        size * (self.appraiser.valued * 28 + self.judged * judging + self.estimated / 3) / 16
     }
 
     /// Sets whose plans are to be compared, and what they are to meet.

@@ -3,14 +3,16 @@
 use std::array;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
 
-pub(crate) const WORDS: usize = 16;
+/// The lanes in one word. With words of 64 bits, the compiler often finds vectors not worth its while.
+pub(crate) const WORD: usize = u32::BITS as usize;
+pub(crate) const WORDS: usize = 32;
 /// How many sets of orders are judged side by side.
-pub(crate) const LANES: usize = 64 * WORDS;
+pub(crate) const LANES: usize = WORD * WORDS;
 
 /// One bit for each lane: the lanes in which something is true.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
-pub(crate) struct Lanes(pub [u64; WORDS]);
+pub(crate) struct Lanes(pub [u32; WORDS]);
 
 impl Lanes {
     pub const NONE: Lanes = Lanes([0; WORDS]);
@@ -23,7 +25,7 @@ impl Lanes {
 
     #[inline]
     pub fn contains(&self, lane: usize) -> bool {
-        self.0[lane / 64] >> (lane % 64) & 1 != 0
+        self.0[lane / WORD] >> (lane % WORD) & 1 != 0
     }
 }
 

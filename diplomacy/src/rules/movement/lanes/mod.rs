@@ -19,7 +19,7 @@ mod strengths;
 
 use std::ops::Range;
 
-pub(crate) use self::mask::{LANES, Lanes, WORDS};
+pub(crate) use self::mask::{LANES, Lanes, WORD, WORDS};
 use super::table::Support;
 use crate::board::ByProvince;
 use crate::{Location, Map, Order, Position, Power, Province, Unit, Variant};

@@ -16,6 +16,14 @@ impl LaneResolver {
     ) {
         let LaneResolver { moves, supports, places, levels, scratch: [uncut, _], .. } = self;
         let place = &places[target];
+        if !position.is_occupied(target) && place.attackers.len() == 1 {
+            // Nothing stands in the move's way, so its supports do not matter.
+            let mover = &mut moves[place.attackers[0]];
+            mover.strength = count(levels, &mover.path, std::iter::empty());
+            mover.hostile_strength = mover.strength.clone();
+            places[target].hold_strength = 0..0;
+            return;
+        }
         let supports = || place.supports.iter().map(|&support| &supports[support]);
 
         uncut.clear();
