@@ -1,22 +1,31 @@
-//! `cargo xtask bench` and `cargo xtask counts`: builds what they need, and hands over to `benches/speed`.
+//! `cargo xtask bench`, `counts` and `tune`: builds what they need, and hands over to `benches`.
 
 use std::env::consts::EXE_SUFFIX;
+use std::fs;
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::python;
-use crate::workspace::{Corpus, cargo, output, root, target};
+use crate::workspace::{Corpus, cargo, output, root, target, tool};
 
 /// A file of the corpus: the variable that passes it on, its name, and the workloads that need it.
 type Input = [&'static str; 3];
 
-const PHASES: Input = ["BENCH_PHASES", "bench/movement-phases.jsonl", "workloads A, B, D and E2"];
+const PHASES: Input =
+    ["BENCH_PHASES", "bench/movement-phases.jsonl", "workloads A, B, D, E2 and G"];
 const GAMES: Input = ["BENCH_GAMES", "corpus/saved-games/droidippy.jsonl.gz", "the replay"];
 const EXCHANGES: Input = ["BENCH_EXCHANGES", "godip/http/post-classical.jsonl.gz", "the service"];
 
+/// The release whose `search` is the opponent to beat.
+const FIRST_RELEASE: &str = "5786464";
+
 pub fn time(filter: Option<&str>, corpus: &Corpus) -> Result<ExitCode> {
-    if filter.is_none_or(|filter| filter.split(',').any(|part| part == "python")) {
+    let wants = |is_wanted: fn(&str) -> bool| {
+        filter.is_none_or(|filter| filter.to_lowercase().split(',').any(is_wanted))
+    };
+    if wants(|part| part == "python") {
         let script = root().join("xtask/benches/python/speed.py");
         let status = Command::new(python::with_wheel("release")?).arg(script).status()?;
         ensure!(status.success(), "the Python benchmarks failed");
@@ -25,19 +34,49 @@ pub fn time(filter: Option<&str>, corpus: &Corpus) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
 
-    let rival = target().join("rival");
-    let build_rival = "build --release --manifest-path xtask/benches/rival/Cargo.toml --target-dir";
-    output(cargo().args(build_rival.split(' ')).arg(&rival))?;
-    output(cargo().args(["build", "--release", "--package", "boardjudge"]))?;
-
     let mut bench = cargo();
     bench
-        .env("BENCH_PYTHON", python::with(&[python::PEER])?)
-        .env("BENCH_RIVAL", rival.join(format!("release/rival{EXE_SUFFIX}")))
         .env("BENCH_PROGRAM", target().join(format!("release/boardjudge{EXE_SUFFIX}")))
         .env("BENCH_OUTPUT", target().join("criterion"))
         .env("BENCH_FILTER", filter.unwrap_or(""));
+    if wants(|part| !matches!(part, "g" | "strength" | "python")) {
+        let rival = target().join("rival");
+        let build = "build --release --manifest-path xtask/benches/rival/Cargo.toml --target-dir";
+        output(cargo().args(build.split(' ')).arg(&rival))?;
+        output(cargo().args(["build", "--release", "--package", "boardjudge"]))?;
+        bench
+            .env("BENCH_PYTHON", python::with(&[python::PEER])?)
+            .env("BENCH_RIVAL", rival.join(format!("release/rival{EXE_SUFFIX}")));
+    }
+    if wants(|part| part == "strength") {
+        bench.env("BENCH_RELEASE_SEARCH", build_release_search()?);
+    }
     run(bench, &[GAMES, EXCHANGES, PHASES], corpus)
+}
+
+/// Builds `benches/release_search.rs` among the sources of the first release.
+fn build_release_search() -> Result<PathBuf> {
+    let sources = target().join("first-release");
+    if !sources.join("Cargo.toml").exists() {
+        let archive = target().join("first-release.tar");
+        output(tool("git").args(["archive", FIRST_RELEASE, "--output"]).arg(&archive)).context(
+            "the strength of `search` is measured against a commit in the project's history",
+        )?;
+        fs::create_dir_all(&sources)?;
+        output(tool("tar").arg("-xf").arg(archive).arg("-C").arg(&sources))?;
+    }
+    let program = root().join("xtask/benches/release_search.rs");
+    fs::copy(program, sources.join("diplomacy/examples/release_search.rs"))?;
+    let build = "build --release --package boardjudge-diplomacy --example release_search --target-dir target";
+    output(cargo().current_dir(&sources).args(build.split(' ')))?;
+    Ok(sources.join(format!("target/release/examples/release_search{EXE_SUFFIX}")))
+}
+
+pub fn tune() -> Result<ExitCode> {
+    let weights = root().join("diplomacy/src/agents/forecast/network.txt");
+    let run = "run --release --package benches --example tune --";
+    let status = cargo().args(run.split(' ')).arg(weights).status()?;
+    Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 pub fn count(accept: bool, corpus: &Corpus) -> Result<ExitCode> {

@@ -92,7 +92,7 @@ enum Task {
     },
     /// Time the judge beside the Python package and the crate `diplomacy`
     Bench {
-        /// Only these, with commas: A to F, monopoly, replay, tournament, adjudicate, show, maps, serve, python
+        /// Only these, with commas: A to G, strength, monopoly, replay, tournament, adjudicate, show, maps, serve, python
         filter: Option<String>,
     },
     /// Count instructions with valgrind, and fail if a count has grown by more than a tenth
@@ -101,6 +101,8 @@ enum Task {
         #[arg(long)]
         accept: bool,
     },
+    /// Learn the weights of the search's valuation afresh, by self-play
+    Tune,
 }
 
 fn main() -> Result<ExitCode> {
@@ -139,6 +141,7 @@ fn main() -> Result<ExitCode> {
         }
         Task::DrawMaps { all } => return draw_maps::run(all).map(|()| ExitCode::SUCCESS),
         Task::Bench { filter } => return bench::time(filter.as_deref(), &corpus),
+        Task::Tune => return bench::tune(),
         Task::Counts { accept } => return bench::count(accept, &corpus),
     }
     print!("{table}");

@@ -8,6 +8,7 @@ use boardjudge_diplomacy::{Orders, Variant};
 use boardjudge_monopoly::Edition;
 
 use crate::boards::{self, Board};
+use crate::matrix::{MatrixBench, matrices};
 use crate::seas;
 use crate::work::{self, Bench};
 
@@ -24,8 +25,8 @@ pub fn check(has_real_boards: bool, accept: bool) -> Result<()> {
     let recorded = record.entry(env::consts::ARCH.into()).or_default();
     let mut grown = Vec::new();
     println!("workload  instructions  recorded");
-    for name in ["A", "B", "C", "Seas", "Monopoly"] {
-        if matches!(name, "A" | "B") && !has_real_boards {
+    for name in ["A", "B", "C", "G", "Seas", "Monopoly"] {
+        if matches!(name, "A" | "B" | "G") && !has_real_boards {
             continue;
         }
         let count = instructions(name)?;
@@ -77,10 +78,13 @@ pub fn run(name: &str, variant: &Variant, real: &[Board]) -> Result<()> {
     let row = seas::row(65);
     let mut row_bench = Bench::new(&row);
     let row_board = Board { position: row.start().clone(), orders: Orders::new(), recorded: None };
+    let mut matrix_bench = MatrixBench::new(variant);
+    let matrices = matrices(variant, if name == "G" { real } else { &[] });
     let mut pass = || match name {
         "A" => bench.resolve_all(real),
         "B" => bench.list_all(real),
         "C" => bench.playouts(100).0,
+        "G" => matrix_bench.sum_all(&matrices),
         "Seas" => row_bench.list(&row_board).len(),
         "E2" => bench.resolve_all(&stress),
         _ => work::monopoly(&edition, MONOPOLY_GAMES, &mut ()).0,

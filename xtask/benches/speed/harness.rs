@@ -129,6 +129,19 @@ impl Row {
         Row { name: name.into(), ours: duration(ours), other, figure, goals: None, check }
     }
 
+    /// The figure is a share of games, in percent, and our time is that of a phase.
+    pub fn percent(name: &str, ours: f64, other: &str, share: f64, check: String) -> Row {
+        let figure = 100.0 * share;
+        Row {
+            name: name.into(),
+            ours: duration(ours),
+            other: other.into(),
+            figure,
+            goals: None,
+            check,
+        }
+    }
+
     pub fn at_least(self, reach: f64, aim: f64) -> Row {
         Row { goals: Some(Goals { reach, aim, is_more_better: true }), ..self }
     }

@@ -4,9 +4,11 @@ mod boards;
 mod commands;
 mod counts;
 mod harness;
+mod matrix;
 mod rival;
 mod seas;
 mod service;
+mod strength;
 mod work;
 mod workloads;
 
@@ -70,6 +72,14 @@ fn time(variant: &Variant, real: &[Board], filter: &str) -> Result<()> {
             let row = Row::against(name, seconds, "classical", classical, check);
             rows.push(if name == "Twenty Twenty" { row.at_most(1.5, 1.5) } else { row });
         }
+    }
+    if !real.is_empty() && wants("g") {
+        rows.extend(matrix::time(harness, variant, real)?);
+    }
+    if wants("strength")
+        && let Some(program) = env::var_os("BENCH_RELEASE_SEARCH")
+    {
+        rows.extend(strength::measure(program.as_ref())?);
     }
     if wants("monopoly") {
         rows.push(workloads::monopoly(harness)?);
