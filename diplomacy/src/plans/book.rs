@@ -19,6 +19,9 @@ pub struct RefusedOrder {
     pub refusal: Refusal,
 }
 
+const LATEST: usize = 1024;
+const NO_ORDER: (u64, u32) = (u64::MAX, 0);
+
 /// One power's plans, end to end, as the numbers of their orders.
 #[derive(Clone, Debug, Default)]
 struct PowerPlans {
@@ -33,6 +36,8 @@ pub(super) struct PlanBook {
     pub refused: Vec<RefusedOrder>,
     /// The legal orders that have been given to each unit: their keys with their powers, and their numbers.
     known: ByProvince<Vec<(u64, u32)>>,
+    /// The same for the latest order with each hash, which is found without a search.
+    latest: Box<[(u64, u32); LATEST]>,
     plans: Vec<PowerPlans>,
     ordered: ProvinceSet,
     scratch: ProvinceSet,
@@ -44,6 +49,7 @@ impl PlanBook {
             orders: Vec::new(),
             refused: Vec::new(),
             known: ByProvince::filled(variant.map().len(), Vec::new()),
+            latest: Box::new([NO_ORDER; LATEST]),
             plans: vec![PowerPlans::default(); variant.powers().len()],
             ordered: ProvinceSet::new(),
             scratch: ProvinceSet::new(),
@@ -52,6 +58,7 @@ impl PlanBook {
 
     pub fn clear(&mut self) {
         self.orders.clear();
+        self.latest.fill(NO_ORDER);
         for known in self.known.iter_mut() {
             known.clear();
         }
@@ -94,29 +101,33 @@ impl PlanBook {
         power: Power,
         given: &[Order],
     ) {
+        // The list is taken out so that its length can stay in a register.
+        let mut numbers = std::mem::take(&mut self.plans[power.index()].orders);
         self.ordered.clear();
         for (index, &order) in given.iter().enumerate() {
             let key = order.key() << 8 | power.index() as u64;
             let province = order.province().unwrap_or(Province::new(0));
-            let known = self.known.get(province.index()).map_or(&[][..], Vec::as_slice);
-            let verdict = match known.iter().find(|&&(other, _)| other == key) {
-                Some(&(_, number)) => Ok(number),
-                None => self.number(variant, position, (power, order), key),
+            let slot = (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - LATEST.ilog2())) as usize;
+            let verdict = match self.latest[slot] {
+                (latest, number) if latest == key => Ok(number),
+                _ => self
+                    .number(variant, position, (power, order), key)
+                    .inspect(|&number| self.latest[slot] = (key, number)),
             };
-            let plans = &mut self.plans[power.index()];
             let refusal = match verdict {
                 Ok(number) if self.ordered.insert(province) => {
-                    plans.orders.push(number);
+                    numbers.push(number);
                     continue;
                 }
                 Ok(_) => Refusal::AlreadyOrdered,
                 Err(refusal) => refusal,
             };
-            self.refused.push(RefusedOrder { power, plan: plans.ends.len(), index, refusal });
+            self.refused.push(RefusedOrder { power, plan: self.count(power), index, refusal });
         }
+        self.plans[power.index()].orders = numbers;
     }
 
-    /// Checks an order that is not known, and gives it a number if it is legal.
+    /// The number of an order. One that is not known is checked, and gets a number if it is legal.
     #[inline(never)]
     fn number(
         &mut self,
@@ -125,6 +136,10 @@ impl PlanBook {
         (power, order): (Power, Order),
         key: u64,
     ) -> Result<u32, Refusal> {
+        let known = order.province().and_then(|province| self.known.get(province.index()));
+        if let Some(&(_, number)) = known.into_iter().flatten().find(|known| known.0 == key) {
+            return Ok(number);
+        }
         let standard = if is_plainly_legal(variant, position, (power, order), &mut self.scratch) {
             order
         } else {

@@ -179,14 +179,15 @@ impl Block {
         })
     }
 
-    /// Each order that is given in some lanes, with those lanes. Lanes that are not in use may have
+    /// Each order but a hold that is given in some lanes, with those lanes. Lanes that are not in use may have
     /// any orders that fit together.
     pub fn orders<'a>(
         &'a self,
         book: &'a PlanBook,
     ) -> impl Iterator<Item = (Power, Order, &'a Lanes)> {
         let all = book.orders.iter().zip(&self.ordered);
-        all.filter(|(_, lanes)| lanes.any()).map(|(&(power, order), lanes)| (power, order, lanes))
+        all.filter(|((_, order), lanes)| !matches!(order, Order::Hold { .. }) && lanes.any())
+            .map(|(&(power, order), lanes)| (power, order, lanes))
     }
 
     pub fn fill(&mut self, book: &PlanBook, layout: Layout, block: usize) {

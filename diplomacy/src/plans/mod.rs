@@ -199,7 +199,7 @@ impl PlanJudge {
         let mut sums = vec![0.0; layout.len()];
         if !self.uses_lanes(layout) {
             self.visit_positions(combinations, |cell, next| {
-                sums[cell] = weights.sum(variant, next)
+                sums[cell] = weights.sum(variant, next);
             })?;
             return Ok(sums);
         }

@@ -1,6 +1,7 @@
 //! Weighted sums over positions, for one position and for lanes.
 
-use crate::rules::{LANES, LaneResolver, Lanes, WORD};
+use crate::board::set_bits;
+use crate::rules::{LANES, LaneResolver, Lanes, WORD, WORDS};
 use crate::{Position, Power, Province, Unit, Variant};
 
 /// What each thing on the board adds to a position's sum. Every weight must be finite.
@@ -44,6 +45,9 @@ impl<F: Fn(Power, Unit) -> f32> Weights for F {
     }
 }
 
+/// Up to so many bits of each word are quicker to add one by one than as vectors.
+const FEW_COLUMNS: u32 = 2;
+
 /// For each byte, its eight bits as masks for eight numbers.
 static BYTE_MASKS: [[u32; 8]; 256] = {
     let mut masks = [[0; 8]; 256];
@@ -66,18 +70,25 @@ impl LaneSums {
         if weight == 0.0 {
             return;
         }
-        for (&word, sums) in lanes.0.iter().zip(self.0.as_chunks_mut::<WORD>().0) {
-            if word == 0 {
-                continue;
+        let masked = |mask: u32| f32::from_bits(weight.to_bits() & mask);
+        let words = self.0.as_chunks_mut::<WORD>().0;
+
+        // In a matrix most moves are in a few plans, and so in a few columns or a few words.
+        let columns = lanes.0.iter().fold(0, |all, word| all | word);
+        if columns.count_ones() <= FEW_COLUMNS {
+            for column in set_bits(columns.into()) {
+                for (word, sums) in lanes.0.iter().zip(&mut *words) {
+                    sums[column % WORD] += masked((word >> (column % WORD) & 1).wrapping_neg());
+                }
             }
-            // A plan that runs down a matrix has one lane in each word.
-            if word & (word - 1) == 0 {
-                sums[word.trailing_zeros() as usize % WORD] += weight;
-                continue;
-            }
-            for (byte, sums) in word.to_le_bytes().into_iter().zip(sums.as_chunks_mut::<8>().0) {
+            return;
+        }
+        let bits = lanes.0.iter().enumerate().map(|(index, &word)| u32::from(word != 0) << index);
+        for word in set_bits(bits.fold(0, |all, bit| all | bit).into()) {
+            let bytes = lanes.0[word % WORDS].to_le_bytes();
+            for (byte, sums) in bytes.into_iter().zip(words[word % WORDS].as_chunks_mut::<8>().0) {
                 for (sum, mask) in sums.iter_mut().zip(BYTE_MASKS[usize::from(byte)]) {
-                    *sum += f32::from_bits(weight.to_bits() & mask);
+                    *sum += masked(mask);
                 }
             }
         }

@@ -30,6 +30,7 @@ mod records;
 mod resolvers;
 mod rules;
 mod scoring;
+mod search;
 mod sheets;
 mod special_rules;
 mod spellings;

@@ -57,7 +57,7 @@ impl Mix {
     }
 
     /// Forgets all that has been learnt about the plans.
-    pub fn start_again(&mut self) {
+    fn start_again(&mut self) {
         self.regrets.fill(0.0);
         self.totals.fill(0.0);
     }
@@ -175,26 +175,49 @@ fn normalised(weights: &[f32]) -> Vec<f32> {
     weights.iter().map(share).collect()
 }
 
-/// Solves a game of two by regret matching. Each has its own values, with a row for each of
-/// the other's [`possible_plans`](Mix::possible_plans).
-pub(super) fn solve_matrix(mut mixes: [&mut Mix; 2], values: [&[f32]; 2], steps: usize) {
-    for mix in &mut mixes {
-        mix.start_again();
-    }
-    let mut expected = Vec::new();
-    for step in 0..steps {
-        for (own, other) in [(0, 1), (1, 0)] {
-            let plans = mixes[own].plans.len();
-            expected.clear();
-            expected.resize(plans, 0.0);
-            for (row, chance) in
-                values[own].chunks(plans).zip(mixes[other].as_expected(mixes[other].current()))
-            {
-                for (sum, value) in expected.iter_mut().zip(row) {
-                    *sum += chance * value;
+/// A game of two. Each has its own values, with a row for each of the other's
+/// [`possible_plans`](Mix::possible_plans).
+pub(super) struct Matrix<'a> {
+    pub mixes: [&'a mut Mix; 2],
+    pub values: [Vec<f32>; 2],
+}
+
+impl Matrix<'_> {
+    /// Solves it by regret matching. The `flawless` side is known to play its mix and nothing else.
+    pub fn solve(&mut self, steps: usize, flawless: Option<usize>) {
+        for mix in &mut self.mixes {
+            mix.start_again();
+        }
+        let mut expected = Vec::new();
+        for step in 0..steps {
+            for (own, other) in [(0, 1), (1, 0)] {
+                let mut chances = self.mixes[other].current();
+                if flawless != Some(other) {
+                    chances = self.mixes[other].as_expected(chances);
                 }
+                let plans = self.mixes[own].plans.len();
+                expected.clear();
+                expected.resize(plans, 0.0);
+                for (row, chance) in self.values[own].chunks(plans).zip(chances) {
+                    for (sum, value) in expected.iter_mut().zip(row) {
+                        *sum += chance * value;
+                    }
+                }
+                self.mixes[own].learn(&expected, memory_at(step));
             }
-            mixes[own].learn(&expected, memory_at(step));
+        }
+    }
+
+    /// Finds the mix that each of these sides should really play. It allows for the other's mistakes,
+    /// and must not lean to make up for its own, since it will make none.
+    pub fn solve_for(&mut self, sides: impl Iterator<Item = usize>, steps: usize) {
+        let mut found = Vec::new();
+        for side in sides {
+            self.solve(steps, Some(side));
+            found.push((side, self.mixes[side].totals.clone()));
+        }
+        for (side, totals) in found {
+            self.mixes[side].totals = totals;
         }
     }
 }

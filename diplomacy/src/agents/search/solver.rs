@@ -7,7 +7,7 @@
 use boardjudge_kernel::{Rng, Seats};
 
 use super::gains::Gains;
-use super::mix::{Mix, memory_at, solve_matrix};
+use super::mix::{Matrix, Mix, memory_at};
 use super::openings::{good_openings, is_opening};
 use super::parties::{Party, parties, sample};
 use super::response::{Choices, Climb};
@@ -98,8 +98,10 @@ impl<'a> Solver<'a> {
             forces.repair(&mut plan, rng);
             mix.add(plan);
             if active.contains(*power) {
-                mix.uncalculated = styles.uncalculated_plans(variant, position, forces, rng);
                 gains.add(variant, position, forces, &mut table.appraiser);
+            }
+            if active.contains(*power) && wanted.single() != Some(*power) {
+                mix.uncalculated = styles.uncalculated_plans(variant, position, forces, rng);
             }
         }
         let active = (0..parties.len()).filter(|&it| active.contains(parties[it].power)).collect();
@@ -145,7 +147,7 @@ impl<'a> Solver<'a> {
 
     fn update_mixes(&mut self, rng: &mut Rng) {
         if let [first, second] = self.active[..] {
-            return self.solve_for_two([first, second], STEPS_OF_TWO);
+            return self.matrix([first, second]).solve(STEPS_OF_TWO, None);
         }
         for _ in 0..STEPS_OF_MANY {
             for &index in &self.active {
@@ -159,8 +161,8 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// Fills the whole matrix of two parties' plans, and solves it in so many steps.
-    fn solve_for_two(&mut self, pair: [usize; 2], steps: usize) {
+    /// Fills the whole matrix of two parties' plans.
+    fn matrix(&mut self, pair: [usize; 2]) -> Matrix<'_> {
         let values = [pair, [pair[1], pair[0]]].map(|[own, other]| {
             let Party { power, mix, .. } = &self.parties[own];
             let rows = self.parties[other].mix.possible_plans().count();
@@ -175,13 +177,15 @@ impl<'a> Solver<'a> {
             (0..cells.len()).map(transposed).collect::<Vec<_>>()
         });
         let parties = self.parties.get_disjoint_mut(pair).expect("the two are different parties");
-        solve_matrix(parties.map(|party| &mut party.mix), [&values[0], &values[1]], steps);
+        Matrix { mixes: parties.map(|party| &mut party.mix), values }
     }
 
     /// Takes the noise of the search out of the wanted powers' mixes, and varies their openings.
     fn finish(&mut self, wanted: Seats, effort: usize, is_opening: bool, rng: &mut Rng) {
         if let [first, second] = self.active[..] {
-            self.solve_for_two([first, second], LAST_STEPS);
+            let is_wanted = [first, second].map(|index| wanted.contains(self.parties[index].power));
+            let sides = (0..2).filter(|&side| is_wanted[side]);
+            self.matrix([first, second]).solve_for(sides, LAST_STEPS);
         }
         for &index in &self.active {
             let power = self.parties[index].power;

@@ -192,3 +192,53 @@ fn journey(order: Order) -> Option<(Province, Province)> {
         Order::Retreat { .. } | Order::Disband { .. } | Order::Build { .. } | Order::Waive => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Agent, Call, Event, Failure, Random, Runner, Search};
+
+    struct Absent;
+
+    impl Agent<Variant> for Absent {
+        fn act(&mut self, _: &mut Call<'_, Variant>) -> Result<(), Failure> {
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn a_rivals_style_is_found_within_three_years() {
+        let variant = Variant::built_in("France vs Austria").unwrap();
+        let france = variant.power("France").unwrap();
+        let rivals: [(Box<dyn Agent<Variant>>, _); 3] = [
+            (Box::new(Greedy::default()), DIRECT),
+            (Box::new(Absent), HABITUAL),
+            (Box::new(Random), ERRATIC),
+        ];
+        for (mut rival, style) in rivals {
+            let mut search = Unforgetting(Search::new(&variant, 1));
+            let mut agents: [&mut dyn Agent<Variant>; 2] = [&mut search, &mut rival];
+            let mut runner = Runner::new(&variant).until("S1904M".parse().unwrap());
+            runner.play(&mut variant.start().clone(), &mut agents, 1, &mut ());
+            let blend = search.0.styles.blend(france);
+            assert!(blend[style] > 0.4, "{style}: {blend:?}");
+        }
+    }
+
+    /// A search that is not told when its game ends.
+    struct Unforgetting(Search);
+
+    impl Agent<Variant> for Unforgetting {
+        fn act(&mut self, call: &mut Call<'_, Variant>) -> Result<(), Failure> {
+            self.0.act(call)
+        }
+
+        fn watches(&self) -> bool {
+            true
+        }
+
+        fn observe(&mut self, state: &Position, event: &Event) -> Result<(), Failure> {
+            self.0.observe(state, event)
+        }
+    }
+}

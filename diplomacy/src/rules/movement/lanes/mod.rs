@@ -241,7 +241,7 @@ impl LaneResolver {
         for index in 0..self.attacked.len() {
             let target = self.attacked[index];
             let place = &self.places[target];
-            let mut has_any_lost = false;
+            let mut has_any_effect = false;
             for winner in place.departures.iter().map(|&mover| &self.moves[mover]) {
                 for loser in place.attackers.iter().map(|&mover| &self.moves[mover]) {
                     if loser.unit.province() != winner.to.province() {
@@ -252,11 +252,13 @@ impl LaneResolver {
                         for level in &mut self.levels[loser.strength.clone()] {
                             *level &= !lost;
                         }
-                        has_any_lost = true;
+                        let rivals = place.attackers.iter().map(|&mover| &self.moves[mover]);
+                        let mut rivals = rivals.filter(|rival| rival.unit != loser.unit);
+                        has_any_effect |= rivals.any(|rival| (rival.path & lost).any());
                     }
                 }
             }
-            if has_any_lost && place.attackers.len() > 1 {
+            if has_any_effect {
                 self.compare_strengths(target);
             }
         }
