@@ -19,7 +19,7 @@ pub struct RefusedOrder {
     pub refusal: Refusal,
 }
 
-const LATEST: usize = 1024;
+const CACHE_SLOTS: usize = 1024;
 const NO_ORDER: (u64, u32) = (u64::MAX, 0);
 
 /// One power's plans, end to end, as the numbers of their orders.
@@ -37,7 +37,7 @@ pub(super) struct PlanBook {
     /// The legal orders that have been given to each unit: their keys with their powers, and their numbers.
     known: ByProvince<Vec<(u64, u32)>>,
     /// The same for the latest order with each hash, which is found without a search.
-    latest: Box<[(u64, u32); LATEST]>,
+    cache: Box<[(u64, u32); CACHE_SLOTS]>,
     plans: Vec<PowerPlans>,
     ordered: ProvinceSet,
     scratch: ProvinceSet,
@@ -49,7 +49,7 @@ impl PlanBook {
             orders: Vec::new(),
             refused: Vec::new(),
             known: ByProvince::filled(variant.map().len(), Vec::new()),
-            latest: Box::new([NO_ORDER; LATEST]),
+            cache: Box::new([NO_ORDER; CACHE_SLOTS]),
             plans: vec![PowerPlans::default(); variant.powers().len()],
             ordered: ProvinceSet::new(),
             scratch: ProvinceSet::new(),
@@ -58,7 +58,7 @@ impl PlanBook {
 
     pub fn clear(&mut self) {
         self.orders.clear();
-        self.latest.fill(NO_ORDER);
+        self.cache.fill(NO_ORDER);
         for known in self.known.iter_mut() {
             known.clear();
         }
@@ -105,14 +105,15 @@ impl PlanBook {
         let mut numbers = std::mem::take(&mut self.plans[power.index()].orders);
         self.ordered.clear();
         for (index, &order) in given.iter().enumerate() {
-            let key = order.key() << 8 | power.index() as u64;
+            let key = key(power, order);
             let province = order.province().unwrap_or(Province::new(0));
-            let slot = (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - LATEST.ilog2())) as usize;
-            let verdict = match self.latest[slot] {
+            let slot =
+                (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - CACHE_SLOTS.ilog2())) as usize;
+            let verdict = match self.cache[slot] {
                 (latest, number) if latest == key => Ok(number),
                 _ => self
                     .number(variant, position, (power, order), key)
-                    .inspect(|&number| self.latest[slot] = (key, number)),
+                    .inspect(|&number| self.cache[slot] = (key, number)),
             };
             let refusal = match verdict {
                 Ok(number) if self.ordered.insert(province) => {
@@ -164,8 +165,14 @@ impl PlanBook {
         for (index, verdict) in judge.validate(position, &submission).of(power).enumerate() {
             match verdict {
                 Ok(&order) => {
-                    plans.orders.push(self.orders.len() as u32);
-                    self.orders.push((power, order));
+                    let key = key(power, order);
+                    let known = &mut self.known[order.province().unwrap_or(Province::new(0))];
+                    let found = known.iter().find(|known| known.0 == key).map(|known| known.1);
+                    plans.orders.push(found.unwrap_or(self.orders.len() as u32));
+                    if found.is_none() {
+                        known.push((key, self.orders.len() as u32));
+                        self.orders.push((power, order));
+                    }
                 }
                 Err(&refusal) => {
                     let plan = plans.ends.len();
@@ -174,4 +181,9 @@ impl PlanBook {
             }
         }
     }
+}
+
+#[inline]
+fn key(power: Power, order: Order) -> u64 {
+    order.key() << 8 | power.index() as u64
 }

@@ -52,20 +52,20 @@ pub struct PlanJudge {
     resolver: Box<LaneResolver>,
     sums: Box<LaneSums>,
     /// For each lane of one word, the moves that succeed in it.
-    made: Vec<Vec<u32>>,
-    single: Single,
+    successes: Vec<Vec<u32>>,
+    one_by_one: OneByOne,
 }
 
 /// What it takes to get the next position of one combination.
 #[derive(Debug)]
-struct Single {
+struct OneByOne {
     judge: Judge,
     orders: Orders,
     next: Position,
     spare: Option<Position>,
 }
 
-impl Single {
+impl OneByOne {
     fn play(
         &mut self,
         position: &Position,
@@ -89,8 +89,8 @@ impl PlanJudge {
             block: Block::default(),
             resolver: Box::new(LaneResolver::new(variant.map())),
             sums: Box::new(LaneSums([0.0; LANES])),
-            made: vec![Vec::new(); WORD],
-            single: Single {
+            successes: vec![Vec::new(); WORD],
+            one_by_one: OneByOne {
                 judge: Judge::new(variant),
                 orders: Orders::new(),
                 next: position.clone(),
@@ -101,7 +101,7 @@ impl PlanJudge {
 
     /// The variant that it judges by.
     pub fn variant(&self) -> &Variant {
-        self.single.judge.rules()
+        self.one_by_one.judge.rules()
     }
 
     /// The position that the plans are for.
@@ -121,7 +121,7 @@ impl PlanJudge {
     ///
     /// If the variant has no such power.
     pub fn add(&mut self, power: Power, plan: &[Order]) -> usize {
-        self.book.add(&mut self.single.judge, &self.position, power, plan);
+        self.book.add(&mut self.one_by_one.judge, &self.position, power, plan);
         self.book.count(power) - 1
     }
 
@@ -172,7 +172,7 @@ impl PlanJudge {
         let layout = Layout::of(&self.book, combinations)?;
         if !self.uses_lanes(layout) {
             for cell in 0..layout.len() {
-                visit(cell, self.single.play(&self.position, &self.book, layout, cell));
+                visit(cell, self.one_by_one.play(&self.position, &self.book, layout, cell));
             }
             return Ok(());
         }
@@ -245,13 +245,14 @@ impl PlanJudge {
 
     /// Whether this position's combinations can be resolved side by side.
     pub(crate) fn has_lanes(&self) -> bool {
-        self.position.phase().kind() == PhaseKind::Movement && LaneResolver::suits(self.variant())
+        self.position.phase().kind() == PhaseKind::Movement
+            && LaneResolver::can_resolve(self.variant())
     }
 
     fn resolve(&mut self, layout: Layout, block: usize) {
         self.block.fill(&self.book, layout, block);
         let orders = self.block.orders(&self.book);
-        self.resolver.resolve(self.single.judge.rules(), &self.position, orders);
+        self.resolver.resolve(self.one_by_one.judge.rules(), &self.position, orders);
     }
 
     fn copy_sums(&self, sums: &mut [f32]) {
@@ -274,26 +275,32 @@ impl PlanJudge {
         wanted: &Lanes,
         visit: &mut dyn FnMut(usize, &Position),
     ) {
-        let PlanJudge { position, book, block, resolver, made, single, .. } = self;
+        let PlanJudge { position, book, block, resolver, successes, one_by_one, .. } = self;
         let mut listed_word = None;
         for (lane, cell) in block.cells().filter(|&(lane, _)| wanted.contains(lane)) {
             if resolver.undecided().contains(lane) {
-                visit(cell, single.play(position, book, layout, cell));
+                visit(cell, one_by_one.play(position, book, layout, cell));
                 continue;
             }
             let word = lane / WORD;
             if listed_word.replace(word) != Some(word) {
-                for moves in made.iter_mut() {
+                for moves in successes.iter_mut() {
                     moves.clear();
                 }
                 for (index, mover) in resolver.moves().iter().enumerate() {
                     for bit in set_bits((mover.succeeds.0[word] & wanted.0[word]).into()) {
-                        made[bit].push(index as u32);
+                        successes[bit].push(index as u32);
                     }
                 }
             }
-            let Single { judge, next, spare, .. } = single;
-            resolver.carry_out(judge.rules(), position, (lane, &made[lane % WORD]), next, spare);
+            let OneByOne { judge, next, spare, .. } = one_by_one;
+            resolver.carry_out(
+                judge.rules(),
+                position,
+                (lane, &successes[lane % WORD]),
+                next,
+                spare,
+            );
             visit(cell, next);
         }
     }

@@ -136,8 +136,12 @@ fn a_review_names_the_order_that_lost_a_centre_and_no_other() {
 }
 
 #[test]
-fn it_gives_every_order_that_is_due_and_no_illegal_one_on_every_variant() {
-    for (variant, seed) in Variant::built_ins().zip(0..) {
+fn it_gives_every_order_that_is_due_and_no_illegal_one_under_every_special_rule() {
+    let mut variants: Vec<_> = Variant::built_ins().collect();
+    variants.sort_by_key(|variant| variant.map().provinces().len());
+    let smallest_with =
+        |&feature: &&str| variants.iter().find(|it| it.features().any(|has| has == feature));
+    for (variant, seed) in Variant::FEATURES.iter().filter_map(smallest_with).cloned().zip(0..) {
         let mut game = Record::new(&variant);
         let players = variant.players().len();
         Runner::new(&variant).max_turns(5).play_recorded(

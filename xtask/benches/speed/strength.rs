@@ -56,7 +56,7 @@ pub fn measure(release_search: &Path) -> Result<Vec<Row>> {
 struct Game {
     is_won: bool,
     years: u32,
-    /// The seconds that each movement phase took. They are by the clock, and so no less than the CPU's.
+    /// Wall-clock seconds for each movement phase. The CPU time is no more.
     thinking: Vec<f64>,
 }
 
@@ -113,16 +113,13 @@ struct Measured {
 
 impl Agent<Variant> for Measured {
     fn act(&mut self, call: &mut Call<'_, Variant>) -> Result<(), Failure> {
+        if let Some(fault) = call.faults().first() {
+            return Err(Failure::Broken(format!("gave the illegal order {}", fault.text)));
+        }
         let start = Instant::now();
-        let orders = self.search.choose(call.state(), call.seat(), call.rng());
+        self.search.act(call)?;
         if call.state().phase().kind() == PhaseKind::Movement {
             self.game.thinking.push(start.elapsed().as_secs_f64());
-        }
-        if !call.allows(orders.orders()) {
-            return Err(Failure::Broken("gave an illegal order".into()));
-        }
-        for &order in orders.orders() {
-            call.order(order);
         }
         Ok(())
     }

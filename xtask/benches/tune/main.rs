@@ -16,9 +16,16 @@ use rayon::prelude::*;
 use crate::self_play::{Game, Players};
 use crate::training::Trainer;
 
-/// For each generation, how many games are played, and with what effort. Zero stands for `greedy`.
-const GENERATIONS: &[(u64, usize)] =
-    &[(800, 0), (300, 6), (400, 8), (500, 10), (600, 12), (600, 14), (600, 16)];
+/// For each generation, how many games are played, and the search's effort if it is the search that plays.
+const GENERATIONS: &[(u64, Option<usize>)] = &[
+    (800, None),
+    (300, Some(6)),
+    (400, Some(8)),
+    (500, Some(10)),
+    (600, Some(12)),
+    (600, Some(14)),
+    (600, Some(16)),
+];
 /// The games of so many generations are learnt from together.
 const WINDOW: usize = 4;
 
@@ -29,8 +36,10 @@ fn main() -> Result<()> {
     let mut window: Vec<Vec<Game>> = Vec::new();
     for (&(count, effort), generation) in GENERATIONS.iter().zip(0..) {
         let players = match effort {
-            0 => Players::Greedy,
-            _ => Players::Search { network: Arc::new(trainer.network().clone()), effort },
+            None => Players::Greedy,
+            Some(effort) => {
+                Players::Search { network: Arc::new(trainer.network().clone()), effort }
+            }
         };
         let play = |game| self_play::play(&variants, &players, Rng::derive_seed(generation, game));
         let games: Vec<_> = (0..count).into_par_iter().map(play).collect();

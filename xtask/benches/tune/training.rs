@@ -164,10 +164,10 @@ fn add_gradient(
         let error = chance - target;
         let hidden = network.hidden(inputs);
         let mut hidden_errors = [0.0; HIDDEN];
-        for unit in 0..HIDDEN {
-            gradient[INPUTS][unit] += error * hidden[unit];
-            hidden_errors[unit] =
-                f32::from(hidden[unit] > 0.0) * error * network.rows[INPUTS][unit];
+        for neuron in 0..HIDDEN {
+            gradient[INPUTS][neuron] += error * hidden[neuron];
+            hidden_errors[neuron] =
+                f32::from(hidden[neuron] > 0.0) * error * network.rows[INPUTS][neuron];
         }
         for (row, input) in gradient.iter_mut().zip(inputs) {
             for (slope, error) in row.iter_mut().zip(hidden_errors) {

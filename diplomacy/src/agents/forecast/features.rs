@@ -14,8 +14,8 @@ pub const INPUTS: usize = 2 * PRESENCE + 16;
 /// A power's presence at a centre is this many counts of its units. The first four are by
 /// [`Route::band`].
 const PRESENCE: usize = 8;
-/// The units next to it whose support no other enemy is placed to cut.
-const UNTHREATENED: usize = 4;
+/// The units next to it that have no other enemy within their reach.
+const UNDISTRACTED: usize = 4;
 /// The units that could get there in two moves, through a vacant province.
 const CLEAR_WAY: usize = 5;
 /// The fleets that could land an army there at once.
@@ -185,7 +185,7 @@ impl Features {
             for &neighbour in neighbours {
                 let Some(centre) = centre_index[neighbour] else { continue };
                 let presence = &mut presence[at(centre)];
-                presence[UNTHREATENED] += f32::from(enemies == usize::from(is_enemy(neighbour)));
+                presence[UNDISTRACTED] += f32::from(enemies == usize::from(is_enemy(neighbour)));
                 presence[LANDING] += f32::from(carries_army);
                 counted_for[usize::from(centre)] = Some(unit);
             }

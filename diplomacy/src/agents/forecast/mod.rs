@@ -21,7 +21,7 @@ pub mod tuning {
 /// A function with the arguments of [`value`](Valuation::value) is one.
 pub trait Valuation {
     /// Sets each power's value, at its [index](crate::kernel::Seat::index). They start at zero. More
-    /// is better, on any scale, and every value must be finite.
+    /// is better, on any scale up to 10¹⁵, and every value must be finite.
     ///
     /// The position is at the start of a movement phase, unless it has [winners](Position::winners).
     fn value(&mut self, position: &Position, values: &mut [f32]);
@@ -37,7 +37,8 @@ impl<F: FnMut(&Position, &mut [f32])> Valuation for F {
 ///
 /// For each centre it estimates who will own it, from the units that can get there and how soon. Each
 /// year counts two thirds as much as the one before. A power's value is its share of all the centres
-/// that are forecast, where those of a power that nears victory count up to double. A winner's is 1.
+/// that are forecast, where a power's count for more as it nears victory, and double at the number that
+/// wins. A sole winner's value is 1.
 #[derive(Clone, Debug)]
 pub struct Forecast {
     features: Features,

@@ -21,7 +21,7 @@ const DISTANCE_FADE: f32 = 0.7;
 pub(super) struct Route {
     /// Its index among the map's centres.
     pub centre: u16,
-    /// 0, 1 and 2 for that many moves and one more, and 3 for any greater distance.
+    /// 0 for at most one move, 1 for two, 2 for three, and 3 for more.
     pub band: u8,
     /// What the unit counts for in that band. It is nothing in the centre where it stands.
     pub weight: f32,

@@ -5,7 +5,7 @@ use boardjudge_kernel::Rng;
 use crate::variant::build_sites;
 use crate::{Order, PhaseKind, Position, Power, Variant};
 
-/// The orders from which a plan is made, and how many it has.
+/// The possible retreats and disbands, and how many orders are due.
 pub(super) fn retreat_options(
     variant: &Variant,
     position: &Position,
@@ -20,7 +20,7 @@ pub(super) fn retreat_options(
     (options, position.dislodged_of(power).count())
 }
 
-/// The same for builds or removals. No build is waived while there is a site for it.
+/// The legal builds or removals, and how many are due. No build is waived while there is a site for it.
 pub(super) fn adjustment_options(
     variant: &Variant,
     position: &Position,
@@ -39,7 +39,7 @@ pub(super) fn adjustment_options(
 }
 
 /// Makes small random changes to a plan of retreats or adjustments.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Adjustments {
     options: Vec<Order>,
 }
@@ -52,6 +52,15 @@ impl Adjustments {
             adjustment_options(variant, position, power)
         };
         Adjustments { options }
+    }
+
+    /// Whether both could retreat to the same province.
+    pub fn may_meet(&self, other: &Adjustments) -> bool {
+        let target = |order: &Order| {
+            if let Order::Retreat { to, .. } = order { Some(to.province()) } else { None }
+        };
+        let mut targets = self.options.iter().filter_map(target);
+        targets.any(|own| other.options.iter().filter_map(target).any(|theirs| theirs == own))
     }
 
     pub fn vary(&self, plan: &mut [Order], rng: &mut Rng) {

@@ -3,10 +3,9 @@
 use boardjudge_kernel::{Rng, Seats};
 
 use super::Search;
+use super::evaluator::{Evaluator, Plan, Samples, best, mean, row_means};
 use super::mix::Mix;
-use super::parties::{Party, sample};
-use super::solver::Solver;
-use super::table::{Plan, Samples, Table, best, mean, row_means};
+use super::parties::sample;
 use crate::rules::default_orders;
 use crate::{Forecast, Judge, Order, Orders, PhaseKind, Position, Power, Variant};
 
@@ -36,7 +35,8 @@ pub struct Outlook {
     pub plans: Vec<RatedPlan>,
 }
 
-/// A power's orders for one phase, and what they lead to against the others' mixed strategies.
+/// A power's orders for one phase, and what they lead to on average. In an [`Analysis`] the others
+/// play their mixed strategies, and in a [`Decision`] they also make mistakes now and then.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RatedPlan {
@@ -59,7 +59,7 @@ pub struct RatedPlan {
 pub struct Decision {
     /// Whose decision it was.
     pub power: Power,
-    /// Its legal orders, with the default for each unit that had none.
+    /// Its legal orders. Outside the winter, each unit that had none has its default.
     pub played: RatedPlan,
     /// A plan that is at least as good, and keeps the orders that did no harm.
     pub better: RatedPlan,
@@ -74,8 +74,8 @@ impl Decision {
 
 /// Rates plans by the search's valuation, and in centres.
 struct Rater<'a> {
-    values: &'a mut Table,
-    centres: Table,
+    values: &'a mut Evaluator,
+    centres: Evaluator,
     samples: &'a Samples<'a>,
 }
 
@@ -83,26 +83,26 @@ impl<'a> Rater<'a> {
     fn new(
         variant: &Variant,
         position: &Position,
-        values: &'a mut Table,
+        values: &'a mut Evaluator,
         samples: &'a Samples<'a>,
     ) -> Rater<'a> {
         let mut forecast = Forecast::new(variant);
         let in_centres =
             move |position: &Position, out: &mut [f32]| forecast.centres(position, out);
-        let mut centres = Table::new(variant, Box::new(in_centres));
+        let mut centres = Evaluator::new(variant, Box::new(in_centres));
         centres.reset(position);
         Rater { values, centres, samples }
     }
 
     fn values(&mut self, power: Power, plans: &[Plan]) -> Vec<f32> {
-        self.values.face(power, self.samples);
+        self.values.set_opponents(power, self.samples);
         row_means(&self.values.values(plans), plans.len())
     }
 
     fn rate(&mut self, power: Power, orders: Plan, probability: f32) -> RatedPlan {
         let plans = std::slice::from_ref(&orders);
         let value = self.values(power, plans)[0];
-        self.centres.face(power, self.samples);
+        self.centres.set_opponents(power, self.samples);
         let centres = mean(&self.centres.values(plans));
         RatedPlan { orders, probability, value, centres }
     }
@@ -137,16 +137,20 @@ impl Search {
         let samples: Vec<_> = mixes
             .map(|(power, mix)| (power, mix.draw(&mix.probabilities(), SAMPLES, rng)))
             .collect();
-        let mut rater = Rater::new(variant, whole, &mut self.table, &samples);
+        let mut rater = Rater::new(variant, whole, &mut self.evaluator, &samples);
 
         let mut outlooks = Vec::new();
         for power in variant.players().iter() {
-            let mut plans = Vec::new();
+            let mut plans: Vec<RatedPlan> = Vec::new();
             for party in parties.iter().filter(|party| party.power == power) {
                 for (plan, probability) in party.mix.plans.iter().zip(party.mix.probabilities()) {
                     if probability > 0.0 {
                         let orders = legal_plan(variant, whole, power, plan);
-                        plans.push(rater.rate(power, orders, probability));
+                        // Two plans may differ only in orders that the variant forbids.
+                        match plans.iter_mut().find(|known| known.orders == orders) {
+                            Some(known) => known.probability += probability,
+                            None => plans.push(rater.rate(power, orders, probability)),
+                        }
                     }
                 }
             }
@@ -164,7 +168,7 @@ impl Search {
     }
 
     /// Compares the orders that some powers `gave` in a position with the best that it finds for them.
-    /// Powers that had nothing to order are left out.
+    /// Powers that had nothing to order are left out, and so are those that fog hides.
     pub fn review(
         &mut self,
         position: &Position,
@@ -174,9 +178,10 @@ impl Search {
     ) -> Vec<Decision> {
         let variant = &self.variant.clone();
         let whole = &self.whole_position(position, rng);
+        let powers = powers & position.viewers().unwrap_or(powers);
         let parties = self.solve(whole, powers, rng);
         let samples = &sample(&parties, Mix::probabilities, SAMPLES, rng);
-        let mut rater = Rater::new(variant, whole, &mut self.table, samples);
+        let mut rater = Rater::new(variant, whole, &mut self.evaluator, samples);
 
         let mut decisions = Vec::new();
         for party in parties.iter().filter(|party| powers.contains(party.power)) {
@@ -206,22 +211,10 @@ impl Search {
         }
         decisions
     }
-
-    fn solve(&mut self, position: &Position, wanted: Seats, rng: &mut Rng) -> Vec<Party> {
-        Solver::solve(
-            &self.variant,
-            position,
-            wanted,
-            self.effort,
-            &mut self.styles,
-            &mut self.table,
-            rng,
-        )
-        .parties
-    }
 }
 
-/// The legal orders of a plan, with the default for each unit that has none, in the map's sequence.
+/// The legal orders of a plan, in the map's sequence. Outside the winter, each unit that has none gets
+/// its default.
 pub(super) fn legal_plan(
     variant: &Variant,
     position: &Position,

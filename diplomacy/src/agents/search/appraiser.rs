@@ -1,15 +1,15 @@
 //! The value of any position that a phase can lead to. A [`Valuation`] is asked only about movement
 //! phases, so the retreats and adjustments before the next one are made here, by a rule of thumb.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::adjustments::{adjustment_options, retreat_options};
 use crate::{Judge, Order, Orders, PhaseKind, Position, Power, Unit, Valuation, Variant};
 
-/// No more values than this are kept from one round of the search to the next.
-const MOST_KEPT: usize = 1 << 22;
+/// The most provinces that the known positions may have in all, from one round of the search to the next.
+const MOST_KEPT: usize = 1 << 23;
+/// Values are cut off here, so that the sums of their squares stay finite.
+const GREATEST_VALUE: f32 = 1e15;
 
 /// Where the powers' values of one position are kept.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,8 +24,8 @@ pub(super) struct Appraiser {
     background: Position,
     /// What a unit would be worth to its power against that background.
     worth: FxHashMap<(Power, Unit), f32>,
-    /// By the hash of a position. Many combinations of plans come to the same.
-    known: FxHashMap<u64, Appraisal>,
+    /// Many combinations of plans come to the same.
+    known: FxHashMap<Position, Appraisal>,
     values: Vec<f32>,
     /// How often the valuation has been asked.
     pub valued: u64,
@@ -63,7 +63,7 @@ impl Appraiser {
 
     /// Keeps a long search within its memory. Earlier appraisals must not be used afterwards.
     pub fn make_room(&mut self) {
-        if self.values.len() > MOST_KEPT {
+        if self.known.len() * self.variant.map().len() > MOST_KEPT {
             self.known.clear();
             self.values.clear();
         }
@@ -75,8 +75,7 @@ impl Appraiser {
 
     /// Appraises the position after a phase.
     pub fn appraise(&mut self, position: &Position) -> Appraisal {
-        let key = FxBuildHasher.hash_one(position);
-        if let Some(&known) = self.known.get(&key) {
+        if let Some(&known) = self.known.get(position) {
             return known;
         }
         let mut settled = position.clone();
@@ -95,8 +94,11 @@ impl Appraiser {
         let values = &mut self.values[appraisal.0..];
         self.valuation.value(&settled, values);
         assert!(values.iter().all(|value| value.is_finite()), "a valuation gave {values:?}");
+        for value in values {
+            *value = value.clamp(-GREATEST_VALUE, GREATEST_VALUE);
+        }
         self.valued += 1;
-        self.known.insert(key, appraisal);
+        self.known.insert(position.clone(), appraisal);
         appraisal
     }
 

@@ -2,11 +2,11 @@
 
 use boardjudge_kernel::Rng;
 
-use super::table::{Plan, best, mean};
+use super::evaluator::{Plan, best, mean};
 
 /// A power that calculates is expected to pick any of its plans at random this often. So the others'
 /// mixes do not rest on its playing perfectly, and punish mistakes where that costs little.
-const SLIPS: f32 = 0.15;
+const MISTAKE_RATE: f32 = 0.15;
 /// A plan is clearly worse than another if the gap between them is more than so many standard errors,
 /// and more than this much of its own spread. So a guess is kept that wins and loses by turns.
 const CLEAR_ERRORS: f32 = 1.5;
@@ -23,9 +23,9 @@ pub(super) struct Mix {
     /// How much better each plan would have done than the mix, or zero if worse.
     regrets: Vec<f32>,
     /// The weighted sum of the mixes that have been tried. It is this that nears an equilibrium.
-    totals: Vec<f32>,
+    strategy_sum: Vec<f32>,
     /// Each plan's recent value less the mix's.
-    leads: Vec<f32>,
+    advantages: Vec<f32>,
 }
 
 impl Mix {
@@ -34,7 +34,7 @@ impl Mix {
         let is_new = !self.plans.contains(&plan);
         if is_new {
             self.plans.push(plan);
-            for figures in [&mut self.regrets, &mut self.totals, &mut self.leads] {
+            for figures in [&mut self.regrets, &mut self.strategy_sum, &mut self.advantages] {
                 figures.push(0.0);
             }
         }
@@ -45,21 +45,21 @@ impl Mix {
     pub fn trim(&mut self, most: usize) {
         while self.plans.len() > most {
             let probabilities = self.probabilities();
-            let rank = |plan: usize| (probabilities[plan].max(0.01), self.leads[plan]);
+            let rank = |plan: usize| (probabilities[plan].max(0.01), self.advantages[plan]);
             let worst = (0..self.plans.len())
                 .reduce(|worst, plan| if rank(plan) < rank(worst) { plan } else { worst });
             let Some(worst) = worst else { return };
             self.plans.remove(worst);
-            for figures in [&mut self.regrets, &mut self.totals, &mut self.leads] {
+            for figures in [&mut self.regrets, &mut self.strategy_sum, &mut self.advantages] {
                 figures.remove(worst);
             }
         }
     }
 
-    /// Forgets all that has been learnt about the plans.
+    /// Resets the regrets and the average strategy.
     fn start_again(&mut self) {
         self.regrets.fill(0.0);
-        self.totals.fill(0.0);
+        self.strategy_sum.fill(0.0);
     }
 
     /// The mix to try next, in which each plan is as likely as it is regretted.
@@ -69,30 +69,30 @@ impl Mix {
 
     /// The mix that has been found.
     pub fn probabilities(&self) -> Vec<f32> {
-        normalised(&self.totals)
+        normalised(&self.strategy_sum)
     }
 
     /// One step of regret matching, given each plan's value against the others' current mixes. Earlier
-    /// steps count for `memory` as much as before.
-    pub fn learn(&mut self, values: &[f32], memory: f32) {
+    /// steps count for `discount` as much as before.
+    pub fn learn(&mut self, values: &[f32], discount: f32) {
         let current = self.current();
         let expected: f32 = current.iter().zip(values).map(|(chance, value)| chance * value).sum();
         for (plan, value) in values.iter().enumerate() {
             self.regrets[plan] = (self.regrets[plan] + value - expected).max(0.0);
-            self.leads[plan] += (value - expected - self.leads[plan]) / 4.0;
+            self.advantages[plan] += (value - expected - self.advantages[plan]) / 4.0;
         }
         let current = self.current();
-        for (total, chance) in self.totals.iter_mut().zip(current) {
-            *total = *total * memory + chance;
+        for (total, chance) in self.strategy_sum.iter_mut().zip(current) {
+            *total = *total * discount + chance;
         }
     }
 
     /// Drops from the mix the plans that are clearly worse than the best, on a row of samples for each.
-    pub fn drop_the_worse(&mut self, cells: &[f32]) {
+    pub fn drop_clearly_worse_plans(&mut self, cells: &[f32]) {
         let rows: Vec<_> = cells.chunks(cells.len() / self.plans.len()).collect();
         let best = best(&rows.iter().map(|row| mean(row)).collect::<Vec<_>>());
-        self.totals = self.probabilities();
-        for (total, row) in self.totals.iter_mut().zip(&rows) {
+        self.strategy_sum = self.probabilities();
+        for (total, row) in self.strategy_sum.iter_mut().zip(&rows) {
             let gaps: Vec<_> = rows[best].iter().zip(*row).map(|(best, own)| best - own).collect();
             let gap = mean(&gaps);
             let squares: f32 = gaps.iter().map(|it| (it - gap) * (it - gap)).sum();
@@ -101,32 +101,32 @@ impl Mix {
                 *total = 0.0;
             }
         }
-        self.totals[best] = self.totals[best].max(0.1);
+        self.strategy_sum[best] = self.strategy_sum[best].max(0.1);
     }
 
     /// Gives half of the probability to these plans, in proportion to their weights.
     pub fn blend_in(&mut self, plans: Vec<(Plan, f32)>) {
-        self.totals = self.probabilities();
+        self.strategy_sum = self.probabilities();
         let total: f32 = plans.iter().map(|(_, weight)| weight).sum();
         for (plan, weight) in plans {
             let known = self.plans.iter().position(|known| *known == plan);
             let index = known.unwrap_or(self.plans.len());
             self.add(plan);
-            self.totals[index] += weight / total;
+            self.strategy_sum[index] += weight / total;
         }
     }
 
-    pub fn drop_the_unlikely(&mut self) {
-        self.totals = self.probabilities();
-        let least = LEAST_PROBABILITY.min(self.totals[best(&self.totals)]);
-        for total in self.totals.iter_mut().filter(|total| **total < least) {
+    pub fn drop_unlikely_plans(&mut self) {
+        self.strategy_sum = self.probabilities();
+        let least = LEAST_PROBABILITY.min(self.strategy_sum[best(&self.strategy_sum)]);
+        for total in self.strategy_sum.iter_mut().filter(|total| **total < least) {
             *total = 0.0;
         }
     }
 
     /// The mix that has been found, as the others expect it to be played if the power calculates.
     pub fn calculated_chances(&self) -> Vec<f32> {
-        with_slips(self.probabilities())
+        with_mistakes(self.probabilities())
     }
 
     /// Its own plans, and then the uncalculated ones.
@@ -138,7 +138,7 @@ impl Mix {
     pub fn as_expected(&self, chances: Vec<f32>) -> Vec<f32> {
         let uncalculated = self.uncalculated.iter().map(|&(_, chance)| chance);
         let calculates = 1.0 - uncalculated.clone().sum::<f32>();
-        with_slips(chances).into_iter().map(|it| it * calculates).chain(uncalculated).collect()
+        with_mistakes(chances).into_iter().map(|it| it * calculates).chain(uncalculated).collect()
     }
 
     /// So many of the possible plans in a random sequence, each about as often as its chance says.
@@ -160,10 +160,10 @@ impl Mix {
     }
 }
 
-fn with_slips(mut chances: Vec<f32>) -> Vec<f32> {
-    let slip = SLIPS / chances.len() as f32;
+fn with_mistakes(mut chances: Vec<f32>) -> Vec<f32> {
+    let by_mistake = MISTAKE_RATE / chances.len() as f32;
     for chance in &mut chances {
-        *chance = *chance * (1.0 - SLIPS) + slip;
+        *chance = *chance * (1.0 - MISTAKE_RATE) + by_mistake;
     }
     chances
 }
@@ -203,27 +203,27 @@ impl Matrix<'_> {
                         *sum += chance * value;
                     }
                 }
-                self.mixes[own].learn(&expected, memory_at(step));
+                self.mixes[own].learn(&expected, discount_at(step));
             }
         }
     }
 
-    /// Finds the mix that each of these sides should really play. It allows for the other's mistakes,
-    /// and must not lean to make up for its own, since it will make none.
+    /// Solves it once for each of these sides, assuming that only its opponent makes mistakes. Otherwise a
+    /// mix would be skewed, to make up for mistakes that the search never makes.
     pub fn solve_for(&mut self, sides: impl Iterator<Item = usize>, steps: usize) {
         let mut found = Vec::new();
         for side in sides {
             self.solve(steps, Some(side));
-            found.push((side, self.mixes[side].totals.clone()));
+            found.push((side, self.mixes[side].strategy_sum.clone()));
         }
-        for (side, totals) in found {
-            self.mixes[side].totals = totals;
+        for (side, strategy_sum) in found {
+            self.mixes[side].strategy_sum = strategy_sum;
         }
     }
 }
 
 /// Makes each step count as the square of its number, so that the poor first mixes soon fade.
-pub(super) fn memory_at(step: usize) -> f32 {
+pub(super) fn discount_at(step: usize) -> f32 {
     let ratio = step as f32 / (step + 1) as f32;
     ratio * ratio
 }

@@ -1,8 +1,9 @@
-//! The agent `search`. `solver` has its outline.
+//! The agent `search`. See `solver` for the algorithm.
 
 mod adjustments;
 mod analysis;
 mod appraiser;
+mod evaluator;
 mod forces;
 mod gains;
 mod manoeuvres;
@@ -12,7 +13,6 @@ mod parties;
 mod response;
 mod solver;
 mod styles;
-mod table;
 
 use std::fmt;
 
@@ -22,9 +22,10 @@ use boardjudge_kernel::{Agent, Call, Failure, Rng, Seats};
 pub use self::analysis::{Analysis, Decision, Outlook, RatedPlan};
 
 use self::analysis::legal_plan;
+use self::evaluator::Evaluator;
+use self::parties::Party;
 use self::solver::Solver;
 use self::styles::Styles;
-use self::table::Table;
 use super::guess::guess_unseen;
 use crate::{Event, Forecast, Orders, PhaseKind, Position, Valuation, Variant};
 
@@ -32,8 +33,8 @@ use crate::{Event, Forecast, Orders, PhaseKind, Position, Valuation, Variant};
 ///
 /// It looks one phase ahead, and finds a mixed strategy for each power: a few plans, each with a
 /// probability, such that no power gains much by playing otherwise. Its effort is counted and not timed,
-/// so the same seed gives the same orders on any machine. As an [`Agent`] it also watches how its rivals
-/// play, and expects more of the same until the game ends.
+/// so a game repeats from its seed. As an [`Agent`] it also watches how its rivals play, and expects more
+/// of the same until the game ends.
 ///
 /// ```
 /// use boardjudge_diplomacy::{Position, Rng, Search, Variant};
@@ -59,14 +60,15 @@ pub struct Search {
     variant: Variant,
     effort: usize,
     styles: Styles,
-    table: Table,
+    evaluator: Evaluator,
 }
 
 impl Search {
     /// The effort of the agent that commands call `search`.
     pub const EFFORT: usize = 256;
 
-    /// A search by the built-in [`Forecast`]. Its time grows in step with the effort.
+    /// A search by the built-in [`Forecast`]. Beyond one round, which it always makes, its time grows
+    /// in step with the effort.
     pub fn new(variant: &Variant, effort: usize) -> Search {
         Search::with_valuation(variant, effort, Forecast::new(variant))
     }
@@ -81,38 +83,43 @@ impl Search {
             variant: variant.clone(),
             effort,
             styles: Styles::new(variant),
-            table: Table::new(variant, Box::new(valuation)),
+            evaluator: Evaluator::new(variant, Box::new(valuation)),
         }
     }
 
     /// Orders for these powers, each drawn from its mixed strategy. The powers do not work together.
+    ///
+    /// In a position that is [seen through fog](Variant::seen_by), only those that see it get orders.
     pub fn choose(
         &mut self,
         position: &Position,
         powers: impl Into<Seats>,
         rng: &mut Rng,
     ) -> Orders {
-        let powers = powers.into();
+        self.decide(position, powers.into(), rng).0
+    }
+
+    /// The orders, and what has been found for every power.
+    fn decide(
+        &mut self,
+        position: &Position,
+        powers: Seats,
+        rng: &mut Rng,
+    ) -> (Orders, Vec<Party>) {
+        let powers = powers & position.viewers().unwrap_or(powers);
         let whole = &self.whole_position(position, rng);
-        let solver = Solver::solve(
-            &self.variant,
-            whole,
-            powers,
-            self.effort,
-            &mut self.styles,
-            &mut self.table,
-            rng,
-        );
-        if position.phase().kind() == PhaseKind::Movement {
-            let active = solver.active.iter().map(|&index| &solver.parties[index]);
-            self.styles.begin_phase(active.filter(|party| !powers.contains(party.power)));
-        }
+        let parties = self.solve(whole, powers, rng);
         let mut orders = Orders::new();
-        for party in solver.parties.iter().filter(|party| powers.contains(party.power)) {
+        for party in parties.iter().filter(|party| powers.contains(party.power)) {
             let plan = party.mix.draw(&party.mix.probabilities(), 1, rng)[0];
             orders.submit(party.power, legal_plan(&self.variant, whole, party.power, plan));
         }
-        orders
+        (orders, parties)
+    }
+
+    fn solve(&mut self, position: &Position, wanted: Seats, rng: &mut Rng) -> Vec<Party> {
+        let Search { variant, effort, styles, evaluator } = self;
+        Solver::solve(variant, position, wanted, *effort, styles, evaluator, rng).parties
     }
 
     fn whole_position(&self, position: &Position, rng: &mut Rng) -> Position {
@@ -125,7 +132,11 @@ impl Search {
 
 impl Agent<Variant> for Search {
     fn act(&mut self, call: &mut Call<'_, Variant>) -> Result<(), Failure> {
-        for &order in self.choose(call.state(), call.seat(), call.rng()).orders() {
+        let (orders, parties) = self.decide(call.state(), call.seat().into(), call.rng());
+        if call.state().phase().kind() == PhaseKind::Movement {
+            self.styles.begin_phase(&parties);
+        }
+        for &order in orders.orders() {
             call.order(order);
         }
         Ok(())

@@ -3,10 +3,10 @@
 use boardjudge_kernel::{Rng, Seats};
 
 use super::adjustments::Adjustments;
+use super::evaluator::Plan;
 use super::forces::Forces;
 use super::mix::Mix;
 use super::response::Choices;
-use super::table::Plan;
 use crate::{PhaseKind, Position, Power, Variant};
 
 pub(super) struct Party {
@@ -21,13 +21,23 @@ pub(super) struct Party {
 pub(super) fn parties(variant: &Variant, position: &Position) -> Vec<Party> {
     let powers = position.powers_to_order();
     if position.phase().kind() != PhaseKind::Movement {
-        let party = |power: Power| Party {
-            power,
-            mix: Mix::default(),
-            choices: Choices::Other(Adjustments::new(variant, position, power)),
-            neighbours: powers - power.into(),
+        let choices: Vec<_> = powers
+            .iter()
+            .map(|power| (power, Adjustments::new(variant, position, power)))
+            .collect();
+        // Builds hardly bear on each other, so only in a duel are the rival's worth a search.
+        let neighbours = |own: &Adjustments| -> Seats {
+            let meeting =
+                choices.iter().filter(|(_, other)| powers.len() == 2 || own.may_meet(other));
+            meeting.map(|&(power, _)| power).collect()
         };
-        return powers.iter().map(party).collect();
+        let party = |(power, own): &(Power, Adjustments)| Party {
+            power: *power,
+            mix: Mix::default(),
+            choices: Choices::Other(own.clone()),
+            neighbours: neighbours(own) - (*power).into(),
+        };
+        return choices.iter().map(party).collect();
     }
 
     // By province: the powers that are there or could move there.
@@ -52,7 +62,7 @@ pub(super) fn parties(variant: &Variant, position: &Position) -> Vec<Party> {
     forces.into_iter().map(party).collect()
 }
 
-/// So many samples of what the others expect of each party, if it would itself play `mix`.
+/// Draws `count` plans for each party, as its rivals expect it to play if its own strategy is `mix`.
 pub(super) fn sample<'a>(
     parties: &'a [Party],
     mix: fn(&Mix) -> Vec<f32>,

@@ -3,8 +3,8 @@
 use boardjudge_kernel::Rng;
 
 use super::adjustments::Adjustments;
+use super::evaluator::{Plan, best, row_means};
 use super::forces::Forces;
-use super::table::{Plan, best, row_means};
 
 /// The climb ends after so many batches in a row with no better plan.
 const PATIENCE: u32 = 2;

@@ -6,16 +6,16 @@
 
 use boardjudge_kernel::{Rng, Seats};
 
+use super::evaluator::{Evaluator, Plan, row_means};
 use super::gains::Gains;
-use super::mix::{Matrix, Mix, memory_at};
+use super::mix::{Matrix, Mix, discount_at};
 use super::openings::{good_openings, is_opening};
 use super::parties::{Party, parties, sample};
 use super::response::{Choices, Climb};
 use super::styles::Styles;
-use super::table::{Plan, Table, row_means};
 use crate::{PhaseKind, Position, Variant};
 
-/// The [work](Table::work) that one unit of effort buys for each power that is searched for.
+/// The [work](Evaluator::work) that one unit of effort buys for each power that is searched for.
 const WORK_PER_EFFORT: u64 = 2000;
 /// Further powers than this get no more work.
 const MOST_POWERS_FUNDED: usize = 6;
@@ -35,10 +35,10 @@ const SAMPLES_PER_CLIMB: usize = 16;
 const SAMPLES_PER_COSTLY_CLIMB: usize = 6;
 
 pub(super) struct Solver<'a> {
-    table: &'a mut Table,
+    evaluator: &'a mut Evaluator,
     pub parties: Vec<Party>,
     /// The indexes of the parties whose plans are searched for. The others keep their first.
-    pub active: Vec<usize>,
+    active: Vec<usize>,
     /// In a movement phase.
     gains: Option<Gains>,
     /// The steps of regret matching so far, among more than two powers.
@@ -53,21 +53,21 @@ impl<'a> Solver<'a> {
         wanted: Seats,
         effort: usize,
         styles: &mut Styles,
-        table: &'a mut Table,
+        evaluator: &'a mut Evaluator,
         rng: &mut Rng,
     ) -> Solver<'a> {
-        table.reset(position);
-        let mut solver = Solver::new(variant, position, wanted, styles, table, rng);
+        evaluator.reset(position);
+        let mut solver = Solver::new(variant, position, wanted, styles, evaluator, rng);
         let powers = solver.active.len().min(MOST_POWERS_FUNDED) as u64;
         let budget = (effort as u64).saturating_mul(WORK_PER_EFFORT * powers);
         let mut failures = 0;
         while !solver.active.is_empty() {
-            solver.table.appraiser.make_room();
+            solver.evaluator.appraiser.make_room();
             // Many quick rounds come first, since the mixes are still far from what they will be.
-            let is_thorough = solver.table.work() > budget / 2 || failures > 0;
+            let is_thorough = solver.evaluator.work() > budget / 2 || failures > 0;
             failures = if solver.add_responses(is_thorough, rng) { 0 } else { failures + 1 };
             solver.update_mixes(rng);
-            if failures == PATIENCE || solver.table.work() >= budget {
+            if failures == PATIENCE || solver.evaluator.work() >= budget {
                 break;
             }
         }
@@ -80,7 +80,7 @@ impl<'a> Solver<'a> {
         position: &Position,
         wanted: Seats,
         styles: &mut Styles,
-        table: &'a mut Table,
+        evaluator: &'a mut Evaluator,
         rng: &mut Rng,
     ) -> Solver<'a> {
         let mut parties = parties(variant, position);
@@ -91,24 +91,24 @@ impl<'a> Solver<'a> {
             (position.phase().kind() == PhaseKind::Movement).then(|| Gains::new(variant));
         for Party { power, mix, choices, .. } in &mut parties {
             let (Choices::Movement(forces), Some(gains)) = (&*choices, &mut gains) else {
-                mix.add(table.appraiser.plan_by_rule_of_thumb(position, *power));
+                mix.add(evaluator.appraiser.plan_by_rule_of_thumb(position, *power));
                 continue;
             };
             let mut plan = styles.direct_plan(variant, position, forces, rng);
             forces.repair(&mut plan, rng);
             mix.add(plan);
             if active.contains(*power) {
-                gains.add(variant, position, forces, &mut table.appraiser);
+                gains.add(variant, position, forces, &mut evaluator.appraiser);
             }
             if active.contains(*power) && wanted.single() != Some(*power) {
                 mix.uncalculated = styles.uncalculated_plans(variant, position, forces, rng);
             }
         }
         let active = (0..parties.len()).filter(|&it| active.contains(parties[it].power)).collect();
-        Solver { table, parties, active, gains, steps: 0 }
+        Solver { evaluator, parties, active, gains, steps: 0 }
     }
 
-    /// Returns whether any is new.
+    /// Adds each active power's best response, and returns whether any was a new plan.
     fn add_responses(&mut self, is_thorough: bool, rng: &mut Rng) -> bool {
         let is_duel = self.active.len() == 2;
         let mut has_new = false;
@@ -130,17 +130,18 @@ impl<'a> Solver<'a> {
         if let Some(gains) = &self.gains {
             let mut samples = sample(&self.parties, Mix::probabilities, SAMPLES_PER_CLIMB, rng);
             samples.retain(|(rival, _)| neighbours.contains(*rival));
-            self.table.face(*power, &samples);
+            self.evaluator.set_opponents(*power, &samples);
             let climb = Climb { batches: 2 + plan.len() / 2, batch_size: 64 };
-            plan = choices.climb(plan, climb, rng, |batch| self.table.estimates(batch, gains));
+            plan = choices.climb(plan, climb, rng, |batch| self.evaluator.estimates(batch, gains));
         }
         if is_thorough || self.gains.is_none() {
             // Among many powers, hardly any two cells come to the same position.
             let is_costly = self.active.len() > 2 || self.gains.is_none();
             let count = if is_costly { SAMPLES_PER_COSTLY_CLIMB } else { SAMPLES_PER_CLIMB };
-            self.table.face(*power, &sample(&self.parties, Mix::probabilities, count, rng));
+            self.evaluator
+                .set_opponents(*power, &sample(&self.parties, Mix::probabilities, count, rng));
             let climb = Climb { batches: 3, batch_size: 24 };
-            plan = choices.climb(plan, climb, rng, |batch| self.table.values(batch));
+            plan = choices.climb(plan, climb, rng, |batch| self.evaluator.values(batch));
         }
         plan
     }
@@ -152,10 +153,10 @@ impl<'a> Solver<'a> {
         for _ in 0..STEPS_OF_MANY {
             for &index in &self.active {
                 let samples = sample(&self.parties, Mix::current, SAMPLES_PER_STEP, rng);
-                self.table.face(self.parties[index].power, &samples);
+                self.evaluator.set_opponents(self.parties[index].power, &samples);
                 let mix = &mut self.parties[index].mix;
-                let values = row_means(&self.table.values(&mix.plans), mix.plans.len());
-                mix.learn(&values, memory_at(self.steps));
+                let values = row_means(&self.evaluator.values(&mix.plans), mix.plans.len());
+                mix.learn(&values, discount_at(self.steps));
             }
             self.steps += 1;
         }
@@ -171,8 +172,8 @@ impl<'a> Solver<'a> {
             let every_plan = self.parties.iter().map(|party| {
                 (party.power, party.mix.possible_plans().cycle().take(rows).collect())
             });
-            self.table.face(*power, &every_plan.collect::<Vec<_>>());
-            let cells = self.table.values(&mix.plans);
+            self.evaluator.set_opponents(*power, &every_plan.collect::<Vec<_>>());
+            let cells = self.evaluator.values(&mix.plans);
             let transposed = |cell: usize| cells[cell % columns * rows + cell / columns];
             (0..cells.len()).map(transposed).collect::<Vec<_>>()
         });
@@ -194,15 +195,17 @@ impl<'a> Solver<'a> {
             }
             if self.active.len() != 2 {
                 let count = (effort / 2 / wanted.len().isqrt()).clamp(8, 256);
-                self.table.face(power, &sample(&self.parties, Mix::probabilities, count, rng));
+                self.evaluator
+                    .set_opponents(power, &sample(&self.parties, Mix::probabilities, count, rng));
                 let mix = &mut self.parties[index].mix;
-                mix.drop_the_worse(&self.table.values(&mix.plans));
+                mix.drop_clearly_worse_plans(&self.evaluator.values(&mix.plans));
             }
             if is_opening {
-                let openings = good_openings(&self.parties, &self.parties[index], self.table, rng);
+                let openings =
+                    good_openings(&self.parties, index, wanted.len(), self.evaluator, rng);
                 self.parties[index].mix.blend_in(openings);
             }
-            self.parties[index].mix.drop_the_unlikely();
+            self.parties[index].mix.drop_unlikely_plans();
         }
     }
 }

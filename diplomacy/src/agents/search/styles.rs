@@ -6,35 +6,36 @@
 use boardjudge_kernel::Rng;
 use rustc_hash::FxHashMap;
 
+use super::evaluator::Plan;
 use super::forces::Forces;
 use super::mix::Mix;
 use super::parties::Party;
 use super::response::Choices;
-use super::table::Plan;
 use crate::{Greedy, Order, Position, Power, Province, Variant};
 
-/// It mixes its plans as the search would.
+// The styles are indexes into a `Blend`.
+/// A rival of this style mixes its plans as the search would.
 const CALCULATING: usize = 0;
-/// It heads for the nearest centres.
+/// A rival of this style heads for the nearest centres.
 const DIRECT: usize = 1;
-/// It repeats its last orders. A power that gives none does that too.
+/// A rival of this style repeats its last orders. One that gives none does that too.
 const HABITUAL: usize = 2;
-/// It moves at random.
+/// A rival of this style moves at random.
 const ERRATIC: usize = 3;
 
 /// A number for each style.
 type Blend = [f32; 4];
 
 /// The blend of a rival of which nothing is known.
-const STRANGER: Blend = [0.7, 0.2, 0.05, 0.05];
+const PRIOR: Blend = [0.7, 0.2, 0.05, 0.05];
 /// How many orders it takes to outweigh that.
-const STRANGER_WEIGHT: f32 = 2.0;
+const PRIOR_WEIGHT: f32 = 2.0;
 /// How much the other rivals' orders say about one rival, beside its own.
 const OTHERS_WEIGHT: f32 = 0.1;
 /// How much of the evidence is kept from one phase to the next.
 const MEMORY: f32 = 0.85;
 /// The styles other than calculating, and how many plans stand for each.
-const EXAMPLES: [(usize, usize); 3] = [(DIRECT, 12), (HABITUAL, 2), (ERRATIC, 4)];
+const PLANS_PER_STYLE: [(usize, usize); 3] = [(DIRECT, 12), (HABITUAL, 2), (ERRATIC, 4)];
 
 #[derive(Debug)]
 pub(super) struct Styles {
@@ -84,11 +85,12 @@ impl Styles {
     ) -> Vec<(Plan, f32)> {
         let blend = self.blend(forces.power);
         let mut plans = Vec::new();
-        for (style, count) in EXAMPLES {
+        for (style, count) in PLANS_PER_STYLE {
             for _ in 0..count {
                 let mut plan = self.direct_plan(variant, position, forces, rng);
                 for (unit, order) in plan.iter_mut().enumerate() {
                     if style == ERRATIC {
+                        // The moves by land come first, and the landings are mostly left out.
                         let step = forces.steps[unit].get(rng.below(forces.reach[unit].len() + 1));
                         *order = step.map_or(forces.hold(unit), |step| step.order);
                     } else if style == HABITUAL {
@@ -103,8 +105,8 @@ impl Styles {
         plans
     }
 
-    /// Begins a movement phase, in which these rivals' orders are to be set against what is expected.
-    pub fn begin_phase<'a>(&mut self, rivals: impl Iterator<Item = &'a Party>) {
+    /// Begins a movement phase, in which the rivals' orders are to be set against what is expected.
+    pub fn begin_phase(&mut self, parties: &[Party]) {
         self.predictions.clear();
         self.last_orders.clear();
         for evidence in &mut self.evidence {
@@ -113,7 +115,7 @@ impl Styles {
             }
             evidence.retain(|&(_, weight)| weight > 0.05);
         }
-        for rival in rivals {
+        for rival in parties.iter().filter(|party| !party.mix.uncalculated.is_empty()) {
             if let Choices::Movement(forces) = &rival.choices {
                 self.predict(forces, &rival.mix);
             }
@@ -130,7 +132,7 @@ impl Styles {
                 self.predictions.insert((unit.province(), end), chances);
             }
         }
-        let examples = EXAMPLES
+        let examples = PLANS_PER_STYLE
             .into_iter()
             .flat_map(|(style, count)| std::iter::repeat_n((style, 1.0 / count as f32), count));
         let uncalculated = mix.uncalculated.iter().map(|(plan, _)| plan).zip(examples);
@@ -160,9 +162,9 @@ impl Styles {
     }
 
     fn blend(&self, power: Power) -> Blend {
-        let mut blend = STRANGER;
+        let mut blend = PRIOR;
         for _ in 0..8 {
-            let mut counts = STRANGER.map(|share| share * STRANGER_WEIGHT);
+            let mut counts = PRIOR.map(|share| share * PRIOR_WEIGHT);
             for (giver, evidence) in self.evidence.iter().enumerate() {
                 let relevance = if giver == power.index() { 1.0 } else { OTHERS_WEIGHT };
                 for (chances, weight) in evidence {

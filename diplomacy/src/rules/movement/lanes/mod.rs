@@ -9,8 +9,9 @@
 //! 5. A move that needed its destination vacated fails if the unit there stays. What is left moves,
 //!    rings included.
 //!
-//! A convoying or supporting unit does not move, so stages 3 to 5 cannot change its fate. Stage 1
-//! could depend on itself, and the lanes in which it might are left [undecided](LaneResolver::undecided).
+//! A convoying or supporting unit does not move, so stage 2 already tells whether it is dislodged.
+//! Stage 1 could depend on itself, and the lanes in which it might are left
+//! [undecided](LaneResolver::undecided).
 
 mod convoys;
 mod mask;
@@ -107,8 +108,8 @@ impl LaneResolver {
         }
     }
 
-    /// Whether the variant has no rule that leaves every lane undecided.
-    pub fn suits(variant: &Variant) -> bool {
+    /// False for a variant with rules about strength, standing orders or fog, where every lane is undecided.
+    pub fn can_resolve(variant: &Variant) -> bool {
         !variant.has_modifiers() && variant.standing_orders().is_empty() && !variant.has_fog()
     }
 
@@ -126,7 +127,7 @@ impl LaneResolver {
         orders: impl Iterator<Item = (Power, Order, &'a Lanes)>,
     ) {
         self.clear();
-        self.undecided = if LaneResolver::suits(variant) { Lanes::NONE } else { Lanes::ALL };
+        self.undecided = if LaneResolver::can_resolve(variant) { Lanes::NONE } else { Lanes::ALL };
         for (power, order, ordered) in orders {
             self.add(power, order, ordered);
             if variant.has_restrictions()

@@ -11,9 +11,20 @@ pub(super) type Plan = Vec<Order>;
 /// For each of some powers, equally many of its plans. Those with the same index are one sample.
 pub(super) type Samples<'a> = [(Power, Vec<&'a Plan>)];
 
+// Costs are counted in cells whose next position is made in lanes.
+const COST_OF_VALUING: u64 = 28;
+const COST_WITHOUT_LANES: u64 = 8;
+const ESTIMATES_PER_CELL: u64 = 3;
+/// Fewer estimates than this take no less time.
+const FEWEST_ESTIMATES: usize = 256;
+/// A cell takes a unit of work for every so many units and centres on the board.
+const SIZE_PER_WORK: u64 = 16;
+/// It takes as much again for every so many powers.
+const POWERS_PER_SURCHARGE: u64 = 8;
+
 const FITS: &str = "every rival has a plan in every sample";
 
-pub(super) struct Table {
+pub(super) struct Evaluator {
     pub appraiser: Appraiser,
     judge: PlanJudge,
     position: Position,
@@ -24,9 +35,9 @@ pub(super) struct Table {
     estimated: u64,
 }
 
-impl Table {
-    pub fn new(variant: &Variant, valuation: Box<dyn Valuation + Send>) -> Table {
-        Table {
+impl Evaluator {
+    pub fn new(variant: &Variant, valuation: Box<dyn Valuation + Send>) -> Evaluator {
+        Evaluator {
             appraiser: Appraiser::new(variant, valuation),
             judge: PlanJudge::new(variant, variant.start()),
             position: variant.start().clone(),
@@ -44,16 +55,20 @@ impl Table {
         self.estimated = 0;
     }
 
-    /// The work done since then. It is counted and not timed, in units of about 50 ns.
+    /// The work done since [`reset`](Self::reset). It is counted and not timed, in units of about 50 ns.
     pub fn work(&self) -> u64 {
         let variant = self.judge.variant();
         let size = (self.position.units().count() + variant.map().centres().len()) as u64;
-        let judging = if self.judge.has_lanes() { 1 } else { 8 };
-        size * (self.appraiser.valued * 28 + self.judged * judging + self.estimated / 3) / 16
+        let judging = if self.judge.has_lanes() { 1 } else { COST_WITHOUT_LANES };
+        let cells = self.appraiser.valued * COST_OF_VALUING
+            + self.judged * judging
+            + self.estimated / ESTIMATES_PER_CELL;
+        let surcharge = 1 + variant.players().len() as u64 / POWERS_PER_SURCHARGE;
+        cells * size * surcharge / SIZE_PER_WORK
     }
 
     /// Sets whose plans are to be compared, and what they are to meet.
-    pub fn face(&mut self, power: Power, samples: &Samples) {
+    pub fn set_opponents(&mut self, power: Power, samples: &Samples) {
         self.judge.reset(&self.position);
         self.power = power;
         self.rivals = Seats::NONE;
@@ -67,7 +82,7 @@ impl Table {
 
     /// A row for each plan, with a cell for each sample.
     pub fn appraisals(&mut self, plans: &[Plan]) -> Vec<Appraisal> {
-        let pairs = self.enter(plans);
+        let pairs = self.set_plans(plans);
         let samples = self.rivals.lowest().map_or(1, |rival| self.judge.plan_count(rival));
         let mut cells = vec![Appraisal::default(); plans.len() * samples];
         let appraiser = &mut self.appraiser;
@@ -86,17 +101,17 @@ impl Table {
 
     /// The same cells, as the sums of the power's gains.
     pub fn estimates(&mut self, plans: &[Plan], gains: &Gains) -> Vec<f32> {
-        let pairs = self.enter(plans);
+        let pairs = self.set_plans(plans);
         let variant = &self.judge.variant().clone();
         let cells = self.judge.estimates(pairs, |resolver, sums| {
             gains.sum(variant, &self.position, self.power, resolver, sums);
         });
         let cells = cells.expect(FITS);
-        self.estimated += cells.len().max(256) as u64;
+        self.estimated += cells.len().max(FEWEST_ESTIMATES) as u64;
         cells
     }
 
-    fn enter(&mut self, plans: &[Plan]) -> Combinations<'static> {
+    fn set_plans(&mut self, plans: &[Plan]) -> Combinations<'static> {
         self.judge.clear_plans(self.power);
         for plan in plans {
             self.judge.add(self.power, plan);
