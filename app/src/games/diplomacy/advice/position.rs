@@ -60,20 +60,11 @@ pub(crate) fn choose(
 }
 
 fn outlook_to_wire(variant: &Variant, position: &Position, outlook: &Outlook) -> wire::Outlook {
-    let mut plans: Vec<wire::Plan> = Vec::new();
-    for plan in outlook.plans.iter().map(|plan| plan_to_wire(variant, plan)) {
-        // Two of the search's plans can come to the same legal orders.
-        match plans.iter_mut().find(|earlier| earlier.orders == plan.orders) {
-            Some(earlier) => earlier.probability += plan.probability,
-            None => plans.push(plan),
-        }
-    }
-    plans.sort_by(|one, other| other.probability.total_cmp(&one.probability));
     wire::Outlook {
         power: variant.seat_name(outlook.power),
         centres: position.centres_of(outlook.power).count(),
         heading_for: outlook.centres.into(),
         value: outlook.value.into(),
-        plans,
+        plans: outlook.plans.iter().map(|plan| plan_to_wire(variant, plan)).collect(),
     }
 }
