@@ -1,10 +1,10 @@
 //! The next positions of some cells: as planes of small integers, as observations, or as games.
 
-use std::sync::Arc;
+use std::{array, sync::Arc};
 
 use anyhow::{Result, ensure};
 use boardjudge::session::OpenGame;
-use boardjudge_diplomacy::{Judge, PlanJudge, Position, Record};
+use boardjudge_diplomacy::{Judge, PhaseKind, PlanJudge, Position, Power, Record, Unit};
 use pyo3::prelude::*;
 
 use super::axes::Axes;
@@ -14,12 +14,8 @@ use crate::batch::{Array, Encoding, shaped};
 use crate::convert::without_gil;
 use crate::game::Game;
 
-// A plane has a number for each cell and place, which is -1 where there is nothing.
-const UNITS: usize = 0;
-const KINDS: usize = 1;
-const DISLODGED: usize = 2;
-const DISLODGED_KINDS: usize = 3;
-const OWNERS: usize = 4;
+/// A plane has a number for each cell and place, which is -1 where there is nothing. They are the units'
+/// powers and kinds, the same for dislodged units, and the centres' owners.
 const PLANES: usize = 5;
 
 /// It keeps the plans and not the next positions, since most of those are never asked for.
@@ -37,23 +33,22 @@ impl Outcomes {
         let mut planes = vec![-1; checked_len::<i8>("positions", &outcomes.shape_of_planes())?];
         let places = axes.places();
         let plane_len = planes.len() / PLANES;
-        let centres = axes.variant().map().centres();
+        let before = &outcomes.position;
+        let is_movement = before.phase().kind() == PhaseKind::Movement;
+        let mut owners_before = vec![-1; places];
+        write_owners(axes, before, &mut owners_before);
         judge.visit_positions(outcomes.cells.combinations(), |cell, next| {
-            let mut set = |plane: usize, province, value: usize| {
-                planes[plane * plane_len + cell * places + axes.slot(province)] = value as i8;
-            };
-            for (power, unit) in next.units() {
-                set(UNITS, unit.province(), power.index());
-                set(KINDS, unit.province(), axes.kind(unit));
-            }
-            for (power, unit) in next.dislodged() {
-                set(DISLODGED, unit.province(), power.index());
-                set(DISLODGED_KINDS, unit.province(), axes.kind(unit));
-            }
-            for &centre in centres {
-                if let Some(owner) = next.owner(centre) {
-                    set(OWNERS, centre, owner.index());
-                }
+            let mut rows =
+                planes.chunks_mut(plane_len).map(|it| &mut it[cell * places..][..places]);
+            let [units, kinds, dislodged, dislodged_kinds, owners]: [_; PLANES] =
+                array::from_fn(|_| rows.next().expect("there are so many planes"));
+            write_units(axes, next.units(), units, kinds);
+            write_units(axes, next.dislodged(), dislodged, dislodged_kinds);
+            // Centres change hands straight after a movement only where that wins the game.
+            if is_movement && next.winners().is_empty() {
+                owners.copy_from_slice(&owners_before);
+            } else {
+                write_owners(axes, next, owners);
             }
         })?;
         Ok((outcomes, planes))
@@ -61,6 +56,28 @@ impl Outcomes {
 
     pub fn shape_of_planes(&self) -> Vec<usize> {
         [&[PLANES], &self.cells.shape[..], &[self.axes.places()]].concat()
+    }
+}
+
+#[inline]
+fn write_units(
+    axes: &Axes,
+    units: impl Iterator<Item = (Power, Unit)>,
+    powers: &mut [i8],
+    kinds: &mut [i8],
+) {
+    for (power, unit) in units {
+        let slot = axes.slot(unit.province());
+        powers[slot] = power.index() as i8;
+        kinds[slot] = axes.kind(unit) as i8;
+    }
+}
+
+fn write_owners(axes: &Axes, position: &Position, owners: &mut [i8]) {
+    for &centre in axes.variant().map().centres() {
+        if let Some(owner) = position.owner(centre) {
+            owners[axes.slot(centre)] = owner.index() as i8;
+        }
     }
 }
 
