@@ -90,14 +90,14 @@ impl<'a> Solver<'a> {
         let mut gains =
             (position.phase().kind() == PhaseKind::Movement).then(|| Gains::new(variant));
         for Party { power, mix, choices, .. } in &mut parties {
-            let (Choices::Movement(forces), Some(gains)) = (&*choices, &mut gains) else {
+            let Choices::Movement(forces) = &*choices else {
                 mix.add(evaluator.appraiser.plan_by_rule_of_thumb(position, *power));
                 continue;
             };
             let mut plan = styles.direct_plan(variant, position, forces, rng);
             forces.repair(&mut plan, rng);
             mix.add(plan);
-            if active.contains(*power) {
+            if let Some(gains) = gains.as_mut().filter(|_| active.contains(*power)) {
                 gains.add(variant, position, forces, &mut evaluator.appraiser);
             }
             if active.contains(*power) && wanted.single() != Some(*power) {
