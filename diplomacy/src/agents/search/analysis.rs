@@ -5,7 +5,7 @@ use boardjudge_kernel::{Rng, Seats};
 use super::Search;
 use super::evaluator::{Evaluator, Plan, Samples, best, mean, row_means};
 use super::mix::Mix;
-use super::parties::sample;
+use super::parties::{Party, sample};
 use crate::rules::default_orders;
 use crate::{Forecast, Judge, Order, Orders, PhaseKind, Position, Power, Variant};
 
@@ -142,16 +142,12 @@ impl Search {
         let mut outlooks = Vec::new();
         for power in variant.players().iter() {
             let mut plans: Vec<RatedPlan> = Vec::new();
-            for party in parties.iter().filter(|party| party.power == power) {
-                for (plan, probability) in party.mix.plans.iter().zip(party.mix.probabilities()) {
-                    if probability > 0.0 {
-                        let orders = legal_plan(variant, whole, power, plan);
-                        // Two plans may differ only in orders that the variant forbids.
-                        match plans.iter_mut().find(|known| known.orders == orders) {
-                            Some(known) => known.probability += probability,
-                            None => plans.push(rater.rate(power, orders, probability)),
-                        }
-                    }
+            let own = parties.iter().filter(|party| party.power == power);
+            for (orders, probability) in own.flat_map(|party| legal_mix(variant, whole, party)) {
+                // Two plans may differ only in orders that the variant forbids.
+                match plans.iter_mut().find(|known| known.orders == orders) {
+                    Some(known) => known.probability += probability,
+                    None => plans.push(rater.rate(power, orders, probability)),
                 }
             }
             plans.sort_by(|one, other| other.probability.total_cmp(&one.probability));
@@ -189,11 +185,10 @@ impl Search {
             let played = legal_plan(variant, whole, power, gave.of(power));
             let mut plans = vec![played.clone()];
             let mut probabilities = vec![0.0];
-            for (plan, probability) in party.mix.plans.iter().zip(party.mix.probabilities()) {
-                let plan = legal_plan(variant, whole, power, plan);
+            for (plan, probability) in legal_mix(variant, whole, party) {
                 if plan == played {
                     probabilities[0] += probability;
-                } else if probability > 0.0 {
+                } else {
                     plans.push(plan);
                     probabilities.push(probability);
                 }
@@ -211,6 +206,17 @@ impl Search {
         }
         decisions
     }
+}
+
+/// The plans that a party might play, as legal orders, each with its probability.
+fn legal_mix(
+    variant: &Variant,
+    position: &Position,
+    party: &Party,
+) -> impl Iterator<Item = (Plan, f32)> {
+    let mix = party.mix.plans.iter().zip(party.mix.probabilities());
+    mix.filter(|&(_, probability)| probability > 0.0)
+        .map(|(plan, probability)| (legal_plan(variant, position, party.power, plan), probability))
 }
 
 /// The legal orders of a plan, in the map's sequence. Outside the winter, each unit that has none gets

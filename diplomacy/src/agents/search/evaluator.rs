@@ -2,7 +2,7 @@
 
 use boardjudge_kernel::Seats;
 
-use super::appraiser::{Appraisal, Appraiser};
+use super::appraiser::Appraiser;
 use super::gains::Gains;
 use crate::{Combinations, Order, PlanJudge, Position, Power, Valuation, Variant};
 
@@ -80,23 +80,18 @@ impl Evaluator {
         }
     }
 
-    /// A row for each plan, with a cell for each sample.
-    pub fn appraisals(&mut self, plans: &[Plan]) -> Vec<Appraisal> {
+    /// The power's values: a row for each plan, with a cell for each sample.
+    pub fn values(&mut self, plans: &[Plan]) -> Vec<f32> {
         let pairs = self.set_plans(plans);
         let samples = self.rivals.lowest().map_or(1, |rival| self.judge.plan_count(rival));
-        let mut cells = vec![Appraisal::default(); plans.len() * samples];
-        let appraiser = &mut self.appraiser;
-        self.judge
-            .visit_positions(pairs, |cell, next| cells[cell] = appraiser.appraise(next))
-            .expect(FITS);
+        let mut cells = vec![0.0; plans.len() * samples];
+        let appraise = |cell: usize, next: &Position| {
+            let appraisal = self.appraiser.appraise(next);
+            cells[cell] = self.appraiser.value(appraisal, self.power);
+        };
+        self.judge.visit_positions(pairs, appraise).expect(FITS);
         self.judged += cells.len() as u64;
         cells
-    }
-
-    /// The same cells, as the power's own values.
-    pub fn values(&mut self, plans: &[Plan]) -> Vec<f32> {
-        let cells = self.appraisals(plans);
-        cells.into_iter().map(|cell| self.appraiser.value(cell, self.power)).collect()
     }
 
     /// The same cells, as the sums of the power's gains.
