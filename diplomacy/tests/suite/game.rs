@@ -121,6 +121,21 @@ fn a_withdrawal_does_not_let_in_an_order_that_was_one_too_many() {
 }
 
 #[test]
+fn a_withdrawal_takes_only_one_powers_orders() {
+    let mut game = Game::classical();
+    let [france, russia] = ["France", "Russia"].map(|name| power(&game, name));
+    game.edit(&["remove Par, Mos", "phase W1901A"]).unwrap();
+    for seat in [france, russia] {
+        game.submit(seat, "waive").unwrap();
+    }
+    assert_eq!(game.withdraw(None, "waive"), Err(RecordError::SeveralOwners("waive".into())));
+    assert!(game.withdraw(Some(france), "Russia: waive").is_err());
+    assert_eq!(game.withdraw(None, "Russia: waive"), Ok(russia.into()));
+    assert_eq!(game.submitted(), france.into());
+    assert_eq!(game.withdraw(None, "waive"), Ok(france.into()));
+}
+
+#[test]
 fn files_of_format_1_open_whole_and_are_saved_again_unchanged() {
     let json = |text: &str| text.parse::<Value>().unwrap();
     let mut count = 0;

@@ -22,6 +22,11 @@ pub enum RecordError {
     NoSuchPhase { name: String, first: String, last: String },
     #[error("there is no order for {:?} to take back", excerpt(.0))]
     NoSuchOrder(String),
+    #[error(
+        "{:?} fits the orders of more than one player; begin with a name and a colon to say whose",
+        excerpt(.0)
+    )]
+    SeveralOwners(String),
     #[error("nothing of that number has been cut off")]
     NoSuchBranch,
     /// The game's own words for why it has no such unit, place or player to explain.

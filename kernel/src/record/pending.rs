@@ -258,17 +258,40 @@ impl<R: Notation> Record<R> {
     }
 
     /// Takes back the pending orders that `text` names: by their unit, their first words, or an order
-    /// that would replace them. If it names none, it takes back those that were sent ahead. Returns
-    /// whose they were.
+    /// that would replace them. If it names none, it takes back those that were sent ahead. A seat's
+    /// name and a colon may come first. Returns whose they were.
+    ///
+    /// # Errors
+    ///
+    /// If the text names no order, or legal pending orders of several seats.
     pub fn withdraw(&mut self, only: Option<Seat>, text: &str) -> Result<Seats, RecordError> {
-        let allowed = only.map_or(self.rules().seats(), Seats::from);
+        let mut allowed = only.map_or(self.rules().seats(), Seats::from);
+        let mut words = text;
+        if let Some((name, rest)) = text.split_once(':')
+            && let Some(seat) = self.rules().find_seat(name.trim())
+        {
+            allowed = allowed & seat.into();
+            words = rest.trim();
+        }
+        if allowed.iter().filter(|&seat| self.has_legal_order_named(seat, words)).count() > 1 {
+            return Err(RecordError::SeveralOwners(text.to_owned()));
+        }
         self.remove_chosen_orders();
-        let mut seats = self.withdraw_pending(allowed, text);
+        let mut seats = self.withdraw_pending(allowed, words);
         if seats.is_empty() {
-            seats = allowed.iter().filter(|&seat| self.withdraw_later_orders(seat, text)).collect();
+            seats =
+                allowed.iter().filter(|&seat| self.withdraw_later_orders(seat, words)).collect();
         }
         self.choose_later_orders();
         if seats.is_empty() { Err(RecordError::NoSuchOrder(text.to_owned())) } else { Ok(seats) }
+    }
+
+    fn has_legal_order_named(&self, seat: Seat, text: &str) -> bool {
+        let Some(lines) = self.pending(seat) else { return false };
+        let rules = self.rules();
+        let as_order = rules.read_order(self.state(), seat, text).ok();
+        let mut legal = lines.iter().filter(|line| line.followed().is_some());
+        legal.any(|line| is_named(rules, line, text, as_order.as_ref()))
     }
 
     fn withdraw_pending(&mut self, allowed: Seats, text: &str) -> Seats {
