@@ -1,85 +1,121 @@
 // The analysis board's panel, for the phase that is yet to be judged.
 
-import { evaluationCard, planButtons } from "#advice";
-import { button, make, part, refill, swatch } from "#dom";
+import { act, isLeaving, judge, sendTyped, undo } from "#actions";
+import { adviceButton, evaluationCard, planButtons, reviewCard } from "#advice";
+import { button, card, h, once, row, swatch, withValue } from "#dom";
 import { editor } from "#editor";
 import { picker } from "#picker";
+import { saveAnalysis } from "#sharing";
+import { lastIndex, update } from "#state";
 
-let isEditing = false;
-const pasted = make("textarea", {
-  ariaLabel: "Orders",
-  rows: 2,
-  placeholder: "Or type or paste: A Par - Bur",
-});
-
-/** @param {Board} board */
-export function link({ request }) {
-  return `#position=${encodeURIComponent(JSON.stringify(request))}`;
-}
-
-/**
- * @param {Timeline} timeline
- * @param {Board} board
- * @param {Act} act
- * @param {Advice} advice
- * @returns {HTMLElement[]}
- */
-export function analysis(timeline, board, act, advice) {
-  const { evaluation } = advice;
-  const edit = button("Edit", () => {
-    isEditing = !isEditing;
-    refill(part("panel"), ...analysis(timeline, board, act, advice));
-  });
-  edit.ariaPressed = `${isEditing}`;
-  const commands = [
-    button("Judge", () => act("judge"), "primary"),
-    ...(board.step > 0 ? [button("Undo", () => act({ reopen: board.step - 1 }))] : []),
-    edit,
-    make("a", { href: link(board), title: "A link that holds this position and its orders" }, "Share"),
-    button("Save", () => save(timeline)),
-  ];
-  const give = button("Give orders", async () => {
-    if (await act({ order: pasted.value })) pasted.value = "";
-  });
-  const lines = board.lines.map((line, restore) => button(line, () => act({ restore }), "line"));
-  return [
-    make("div", { className: "row" }, ...commands),
-    isEditing ? editor(timeline, board, act) : picker(timeline, board.choices, act),
-    make("div", { className: "row" }, pasted, give),
-    make("div", { className: "row" }, ...advice.buttons),
-    ...advice.cards,
-    ...(evaluation ? [evaluationCard(timeline, evaluation)] : []),
-    ...board.pending.map((it) => pendingOrders(timeline.seats[it.seat], it, act, evaluation)),
-    ...(lines.length
-      ? [make("section", { className: "card" }, make("h3", {}, "Other lines"), ...lines)]
-      : []),
-  ];
-}
-
-/** @param {Seat} seat @param {PendingOrders} pending @param {Act} act @param {Analysis} [evaluation] */
-function pendingOrders(seat, { orders, advice }, act, evaluation) {
-  const outlook = evaluation?.powers.find((it) => it.power === seat.code);
-  const suggest = button("Suggest", () => act({ suggest: seat.name }));
-  suggest.ariaLabel = `Suggest orders for ${seat.name}`;
-  const line = (/** @type {string} */ withdraw) =>
-    make(
-      "button",
-      { className: "line", ariaLabel: `Withdraw ${withdraw}`, onclick: () => act({ withdraw }) },
-      make("span", {}, withdraw),
-      make("span", { className: "soft" }, "×"),
-    );
-  return make(
-    "section",
-    { className: "card" },
-    make("div", { className: "row" }, make("h3", {}, swatch(seat), seat.name), suggest),
-    ...(outlook ? [make("div", { className: "plans" }, ...planButtons(outlook, act))] : []),
-    ...orders.map(line),
-    ...advice.map((text) => make("p", { className: "soft" }, text)),
+/** @param {Shown} shown @param {Board} board */
+export function boardCommands(shown, board) {
+  const { work, files } = shown;
+  /** A button stays in its place when it has nothing to do, so that the others do too. */
+  const command = (
+    /** @type {string} */ label,
+    /** @type {boolean} */ can,
+    /** @type {() => void} */ action,
+  ) => button(label, () => can && action(), { "aria-disabled": !can || isLeaving(shown) });
+  const canUndo = board.step > 0 || files.undo.length > 0 || work.queue.length > 0;
+  return row(
+    button(
+      "Judge",
+      once(() => !board.end && judge(shown)),
+      {
+        class: "primary",
+        "aria-disabled": Boolean(board.end) || isLeaving(shown),
+      },
+    ),
+    command("Undo", canUndo, () => undo(shown)),
+    command("Redo", files.redo.length > 0, () => act(shown, "redo")),
+    button("Edit", () => update(work, { isEditing: !work.isEditing, clicks: [] }), {
+      "aria-pressed": work.isEditing,
+    }),
+    button("Save", () => saveAnalysis(shown)),
   );
 }
 
-/** @param {Timeline} timeline */
-function save({ file }) {
-  const href = URL.createObjectURL(new Blob([file ?? ""], { type: "application/json" }));
-  make("a", { href, download: "analysis.json" }).click();
+/** @param {Shown} shown @param {Board} board */
+export function boardPanel(shown, board) {
+  const { work, evaluation } = shown;
+  const type = (/** @type {string} */ orders) => {
+    work.hasWork = true;
+    update(work.typed, { orders });
+  };
+  return h(
+    "div",
+    { key: "board", class: isLeaving(shown) ? "waiting" : "" },
+    work.isEditing ? editor(shown, board) : picker(shown, board),
+    h(
+      "div",
+      { class: "row field" },
+      h("textarea", {
+        "aria-label": "Orders",
+        rows: 2,
+        placeholder: "Or type or paste: A Par - Bur",
+        value: work.typed.orders,
+        oninput: withValue(type),
+      }),
+      button("Give orders", () => sendTyped(shown, "orders")),
+    ),
+    row(adviceButton(shown, "evaluation"), lastIndex(shown) > 0 && adviceButton(shown, "review")),
+    reviewCard(shown),
+    evaluation && evaluationCard(shown.outline, evaluation),
+    board.pending.map((pending) => pendingOrders(shown, pending)),
+    board.lines.length > 0 &&
+      card(
+        "Other lines",
+        h("h3", {}, "Other lines"),
+        board.lines.map((line, restore) =>
+          button(
+            line,
+            once(() => act(shown, { restore })),
+            { class: "line other" },
+          ),
+        ),
+      ),
+  );
+}
+
+/** @param {Shown} shown @param {PendingOrders} pending */
+function pendingOrders(shown, { seat: place, due, can_waive, orders, advice }) {
+  const seat = shown.outline.seats[place];
+  const power = seat.code;
+  const outlook = shown.evaluation?.powers.find((it) => it.power === power);
+  const withdrawals = shown.work.queue.flatMap(({ action }) =>
+    typeof action === "object" && "withdraw" in action && action.withdraw.power === power
+      ? [action.withdraw.order]
+      : [],
+  );
+  /** @param {string} order */
+  function line(order) {
+    const isWithdrawn = withdrawals.includes(order);
+    if (isWithdrawn) withdrawals.splice(withdrawals.indexOf(order), 1);
+    const onclick = once(() => !isWithdrawn && act(shown, { withdraw: { power, order } }));
+    const label = { "aria-label": `Withdraw ${order}`, "aria-disabled": isWithdrawn };
+    return h(
+      "button",
+      { key: order, type: "button", class: "line", ...label, onclick },
+      h(isWithdrawn ? "s" : "span", {}, order),
+      h("span", { class: "soft" }, "×"),
+    );
+  }
+  return card(
+    seat.name,
+    row(
+      h("h3", {}, swatch(seat), seat.name, due && h("span", { class: "soft" }, ` ${due}`)),
+      can_waive &&
+        button("Waive", () => act(shown, { waive: power }), {
+          "aria-label": `Waive a build of ${seat.name}`,
+        }),
+      button("Suggest", () => act(shown, { suggest: power }), {
+        "aria-label": `Suggest orders for ${seat.name}`,
+        title: "Undo brings back the orders that this replaces",
+      }),
+    ),
+    outlook && h("div", { class: "plans" }, planButtons(shown, outlook)),
+    orders.map(line),
+    advice.map((text) => h("p", { class: "soft" }, text)),
+  );
 }

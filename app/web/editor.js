@@ -1,63 +1,67 @@
-// Editing the position. Each button writes a change as `boardjudge edit` takes it.
+// Editing the position. Most buttons write a change as `boardjudge edit` takes it.
 
-import { button, make, refill, select } from "#dom";
-import * as stage from "#stage";
+import { act, sendTyped } from "#actions";
+import { centreOn } from "#camera";
+import { button, card, h, row, select, withValue } from "#dom";
+import { update } from "#state";
 
-/** What was picked last, so that it outlasts an edit. */
-const last = { power: "", place: "" };
-
-/** @param {Timeline} timeline @param {Board} board @param {Act} act */
-export function editor({ seats, places }, { occupied }, act) {
-  const power = select(
-    "Power",
-    seats.map(({ name }) => [name, name]),
-  );
-  const place = select(
-    "Province",
-    Object.entries(places).map(([code, { name }]) => [code, name]),
-  );
-  if (seats.some(({ name }) => name === last.power)) power.value = last.power;
-  if (Object.hasOwn(places, last.place)) place.value = last.place;
-  const tools = make("div", { className: "row" });
+/** @param {Shown} shown @param {Board} board */
+export function editor(shown, board) {
+  const { editor: chosen, outline, work } = shown;
+  const { power, place } = chosen;
+  const { units, centre } = outline.places[place];
+  const phase = board.phases.some(([code]) => code === chosen.phase) ? chosen.phase : board.phase;
   const tool = (/** @type {string} */ label, /** @type {string} */ edit) =>
-    button(label, () => act({ edit }));
-
-  function render() {
-    Object.assign(last, { power: power.value, place: place.value });
-    const { units, centre } = places[last.place];
-    const removal = occupied.includes(last.place) ? `remove ${last.place};` : "";
-    stage.highlight([], [last.place]);
-    refill(
-      tools,
-      ...units.map((unit) => tool(`Put ${unit}`, `${removal} add ${last.power}: ${unit}`)),
-      ...(removal ? [tool("Remove the unit", removal)] : []),
-      ...(centre
-        ? [
-            tool("Give the centre", `centre ${last.power}: ${last.place}`),
-            tool("Free the centre", `centre none: ${last.place}`),
-          ]
-        : []),
-    );
-  }
-
-  const typed = make("input", {
-    type: "text",
-    ariaLabel: "Edits",
-    placeholder: "phase F1903M; clear; add France: A Par",
-  });
-  typed.onkeydown = ({ key }) => {
-    if (key === "Enter") act({ edit: typed.value });
+    button(label, () => act(shown, { edit }));
+  const powers = outline.seats.map(({ name }) => [name, name]);
+  const places = Object.entries(outline.places).map(([code, { name }]) => [code, name]);
+  places.sort((a, b) => a[1].localeCompare(b[1]));
+  const choosePlace = (/** @type {string} */ place) => {
+    update(chosen, { place });
+    centreOn(place);
   };
-  stage.listen((code) => {
-    place.value = code;
-    render();
-  });
-  render();
-  return make(
-    "section",
-    { className: "card" },
-    make("div", { className: "row filters", oninput: render }, power, place),
-    tools,
-    typed,
+  const setPhase = () => {
+    chosen.phase = "";
+    act(shown, { edit: `phase ${phase}` });
+  };
+
+  return card(
+    "Edit the position",
+    h(
+      "div",
+      { class: "row filters" },
+      select("Power", powers, power, (power) => update(chosen, { power })),
+      select("Province", places, place, choosePlace),
+    ),
+    h(
+      "div",
+      { class: "row tools", tabindex: -1 },
+      units.map((unit) => button(`Put ${unit}`, () => act(shown, { put: { power, unit, place } }))),
+      centre && tool("Give the centre", `centre ${power}: ${place}`),
+      centre && tool("Free the centre", `centre none: ${place}`),
+      board.occupied.includes(place) && tool("Remove the unit", `remove ${place}`),
+    ),
+    row(tool("Clear all units", "clear units"), tool("Clear all centres", "clear centres")),
+    h(
+      "div",
+      { class: "row field" },
+      select("Phase", board.phases, phase, (phase) => update(chosen, { phase })),
+      button("Set the phase", setPhase, { title: "A winter in which nobody has anything to do is skipped" }),
+    ),
+    h(
+      "div",
+      { class: "row field" },
+      h("input", {
+        type: "text",
+        "aria-label": "Edits",
+        placeholder: "Or type: add France: A Par",
+        value: work.typed.edits,
+        oninput: withValue((edits) => update(work.typed, { edits })),
+        onkeydown: (/** @type {KeyboardEvent} */ { key }) => {
+          if (key === "Enter") sendTyped(shown, "edits");
+        },
+      }),
+      button("Make the edit", () => sendTyped(shown, "edits")),
+    ),
   );
 }

@@ -1,70 +1,103 @@
-// Monopoly beside its board: the log so far, and what each player and the bank have.
+// Monopoly beside its board: the present step, the log, and what each player and the bank have.
 
-import { make, refill, select, swatch } from "#dom";
+import { button, card, h, row, select, swatch, withValue } from "#dom";
+import { linesOf, log } from "#log";
+import { goTo, update } from "#state";
 
-/** Older lines are reached by stepping back, or by a filter. */
-const MOST_LINES = 300;
+const LANDMARKS = ["auction", "trade", "bankruptcy"];
 
-/**
- * Returns what makes the panel for a frame. The filters outlast the frames.
- * @param {Timeline} timeline
- * @param {(index: number) => void} go
- */
-export function ledger({ frames, seats, parts }, go) {
-  const all = frames.flatMap((frame, index) => frame.entries.map((entry) => ({ ...entry, index })));
-  const flows = [...new Set(all.flatMap((entry) => entry.tags))].sort();
-  const flow = select("Kind of event", [["", "All events"], ...flows.map(pair)]);
-  const player = select("Player", [["", "Everybody"], ...seats.map((seat, at) => pair(seat.name, at))]);
-  const words = make("input", { type: "search", ariaLabel: "Search the log", placeholder: "Search" });
-  const filters = make("div", { className: "row filters", oninput: () => fillLog() }, flow, player, words);
-  const log = make("div", { className: "log card", role: "group", ariaLabel: "Log" });
-  const holdings = make("div", {});
-  let present = 0;
+/** @type {WeakMap<Outline, { kinds: string[], landmarks: LogLine[] }>} */
+const indexes = new WeakMap();
 
-  /** @param {string} label @param {number} at @returns {[string, string]} */
-  function pair(label, at) {
-    return [`${at}`, label];
-  }
+/** @param {Outline} outline */
+function indexOf(outline) {
+  const index = indexes.get(outline) ?? {
+    kinds: [...new Set(outline.log.map((line) => line.kind))].sort(),
+    landmarks: outline.log.filter((line) => line.landmark),
+  };
+  indexes.set(outline, index);
+  return index;
+}
 
-  function fillLog() {
-    const shown = all.filter(
-      (entry) =>
-        entry.index <= present &&
-        (!flow.value || entry.tags.includes(flows[Number(flow.value)])) &&
-        (!player.value || entry.seats.includes(Number(player.value))) &&
-        entry.text.toLowerCase().includes(words.value.toLowerCase()),
-    );
-    const lines = shown
-      .slice(-MOST_LINES)
-      .reverse()
-      .map(({ text, index }) =>
-        make(
-          "button",
-          { className: "line", ariaCurrent: `${index === present}`, tabIndex: -1, onclick: () => go(index) },
-          make("span", {}, text),
-          make("span", { className: "soft" }, frames[Math.max(index - 1, 0)].name),
-        ),
-      );
-    refill(log, ...lines);
-  }
+/** What has just happened. @param {Shown} shown */
+export function presentLines({ outline, work }) {
+  return linesOf(outline.log, work.index).map(({ text }) =>
+    h("p", {}, `${text[0].toUpperCase()}${text.slice(1)}.`),
+  );
+}
 
-  /** @param {string} key @param {number} at */
-  function card(key, at) {
-    /** @type {Panel} */
-    const { heading, summary, rows } = JSON.parse(parts[key]);
-    const title = make("h3", {}, seats[at] ? swatch(seats[at]) : "", heading);
-    const list = make(
+/** @param {Shown} shown @param {DrawnFrame} [frame] */
+export function ledger(shown, frame) {
+  const { outline, work } = shown;
+  const { filter } = work;
+  const kinds = [["", "All events"], ...indexOf(outline).kinds.map((kind) => [kind, kind])];
+  const seats = [["", "Everybody"], ...outline.seats.map((seat, at) => [`${at}`, seat.name])];
+  return [
+    h(
+      "div",
+      { class: "row jumps" },
+      LANDMARKS.map((landmark) => jumps(shown, landmark)),
+    ),
+    h(
+      "div",
+      { class: "row filters" },
+      select("Kind of event", kinds, filter.kind, (kind) => update(filter, { kind })),
+      select("Player", seats, filter.seat, (seat) => update(filter, { seat })),
+      h("input", {
+        type: "search",
+        "aria-label": "Search the log",
+        placeholder: "Search",
+        value: filter.words,
+        oninput: withValue((words) => update(filter, { words })),
+      }),
+    ),
+    log(shown),
+    outline.speed_die.length > 0 &&
+      h("details", { class: "card" }, h("summary", {}, "The Speed Die's faces"), terms(outline.speed_die)),
+    frame?.panels.map((json, at) => holdings(JSON.parse(json), outline.seats[at])),
+  ];
+}
+
+/** @param {Shown} shown @param {string} landmark */
+function jumps(shown, landmark) {
+  const { index } = shown.work;
+  const lines = indexOf(shown.outline).landmarks.filter((line) => line.landmark === landmark);
+  /** @param {string} label @param {string} way @param {LogLine | undefined} line */
+  const jump = (label, way, line) =>
+    button(label, () => line && goTo(shown, line.frame), {
+      "aria-label": `${way} ${landmark}`,
+      title: line ? `${way} ${landmark}` : `There is no ${way.toLowerCase()} ${landmark}`,
+      "aria-disabled": !line,
+    });
+  return h(
+    "span",
+    {},
+    jump(
+      "‹",
+      "Previous",
+      lines.findLast((line) => line.frame < index),
+    ),
+    jump(
+      `${landmark} ›`,
+      "Next",
+      lines.find((line) => line.frame > index),
+    ),
+  );
+}
+
+/** @param {Panel} panel @param {Seat} [seat] */
+function holdings({ heading, summary, rows }, seat) {
+  return card(heading, row(h("h3", {}, seat && swatch(seat), heading), summary), terms(rows));
+}
+
+/** @param {string[][]} rows */
+function terms(rows) {
+  return (
+    rows.length > 0 &&
+    h(
       "dl",
       {},
-      ...rows.flatMap(([label, text]) => [make("dt", {}, label), make("dd", {}, text)]),
-    );
-    return make("section", { className: "card" }, make("div", { className: "row" }, title, summary), list);
-  }
-
-  return (/** @type {number} */ index) => {
-    present = index;
-    fillLog();
-    holdings.replaceChildren(...frames[index].panels.map(card));
-    return [filters, log, holdings];
-  };
+      rows.map(([term, text]) => [h("dt", {}, term), h("dd", {}, text)]),
+    )
+  );
 }

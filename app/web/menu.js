@@ -1,7 +1,8 @@
 // The menu of variants: a search field over a list, as WAI-ARIA's combobox. The judge does the searching.
 
-import { make, part } from "#dom";
+import { draw, h, part } from "#dom";
 import { findVariants } from "#service";
+import { report } from "#state";
 
 const field = /** @type {HTMLInputElement} */ (part("search"));
 const list = part("variants");
@@ -19,6 +20,8 @@ export function menu(pick) {
     pick(found[index].name);
     field.value = "";
     close();
+    // The keys then step and zoom, and begin no other analysis.
+    part("main").focus();
   }
 
   field.onclick = search;
@@ -26,7 +29,10 @@ export function menu(pick) {
   field.onblur = close;
   field.onkeydown = async (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (event.key === "Escape") close();
+    if (event.key === "Escape" && field.ariaExpanded === "true") {
+      event.preventDefault();
+      close();
+    }
     if (!step && event.key !== "Enter") return;
     event.preventDefault();
     if (step && field.ariaExpanded !== "true") search();
@@ -48,9 +54,7 @@ function search() {
     (variants) => {
       if (latest === turn) show(variants, words);
     },
-    (error) => {
-      part("alert").textContent = error.message;
-    },
+    (error) => report(error),
   );
   latest = turn;
 }
@@ -62,7 +66,7 @@ function show(variants, words) {
     Number(name.toLowerCase() === words.toLowerCase()) +
     Number(name.toLowerCase().includes(words.toLowerCase()));
   found = variants.sort((a, b) => rank(b) - rank(a));
-  list.replaceChildren(...found.map(option));
+  draw(list, found.map(option));
   list.hidden = found.length === 0;
   part("found").textContent = `${found.length || "No"} variant${found.length === 1 ? "" : "s"}`;
   highlight(words && found.length ? 0 : -1);
@@ -71,13 +75,13 @@ function show(variants, words) {
 /** @param {ListedVariant} variant @param {number} index */
 function option({ name, description, powers, provinces, features }, index) {
   const facts = [`${powers.length} players`, `${provinces} provinces`, ...features].join(", ");
-  return make(
+  return h(
     "div",
     { id: `variant-${index}`, role: "option" },
-    make("b", {}, name),
+    h("b", {}, name),
     " ",
-    make("span", { className: "soft" }, facts),
-    make("div", {}, description ?? ""),
+    h("span", { class: "soft" }, facts),
+    h("div", {}, description ?? ""),
   );
 }
 

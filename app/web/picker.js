@@ -1,50 +1,46 @@
-// Giving an order click by click. The judge lists the clicks of every legal order, and this follows them.
+// The order that is being given, and a button for each click that may come next.
 
-import { button, make, refill } from "#dom";
-import * as stage from "#stage";
+import { act, isLeaving } from "#actions";
+import { follow, isPlace, labelOf, nextClicks } from "#clicks";
+import { button, h } from "#dom";
 
-/** @param {Timeline} timeline @param {Choice[]} choices @param {Act} act */
-export function picker({ places }, choices, act) {
-  const element = make("section", { className: "card", ariaLabel: "Give an order" });
-  /** @type {string[]} */
-  let clicks = [];
-
-  const isPlace = (/** @type {string} */ click) => click.startsWith("@");
-  const label = (/** @type {string} */ click) => (isPlace(click) ? places[click.slice(1)].name : click);
-  const codes = (/** @type {string[]} */ list) => list.filter(isPlace).map((it) => it.slice(1));
-  const after = (/** @type {string[]} */ given) =>
-    choices.filter(([, path]) => given.every((click, at) => path[at] === click));
-
-  /** @param {string[]} given */
-  function follow(given) {
-    const left = after(given);
-    const isSettled = given.length > 1 && left.length === 1 && !left[0][1].slice(given.length).some(isPlace);
-    clicks = isSettled ? [] : given;
-    render();
-    if (isSettled) act({ order: left[0][0] });
-  }
-
-  function render() {
-    const next = [...new Set(after(clicks).map(([, path]) => path[clicks.length]))];
-    next.sort((a, b) => Number(isPlace(a)) - Number(isPlace(b)) || label(a).localeCompare(label(b)));
-    stage.highlight(codes(next), codes(clicks));
-    const buttons = next.map((click) =>
-      button(label(click), () => follow([...clicks, click]), isPlace(click) ? "" : "primary"),
-    );
-    const prompt = clicks.length
-      ? `${clicks.map(label).join(" › ")} › …`
-      : "Pick a striped province, on the map or here.";
-    const cancel = clicks.length ? [button("Cancel", () => follow([]))] : [];
-    refill(element, make("p", {}, prompt), make("div", { className: "row choices" }, ...buttons, ...cancel));
-  }
-
-  // A click that leads nowhere begins another order, or else cancels this one.
-  stage.listen((code) =>
-    follow([[...clicks, `@${code}`], [`@${code}`]].find((it) => after(it).length) ?? []),
+/** @param {Shown} shown @param {Board} board */
+export function picker(shown, board) {
+  const { clicks } = shown.work;
+  const label = (/** @type {string} */ click) => labelOf(shown, click);
+  const next = nextClicks(shown, clicks);
+  next.sort((a, b) => Number(isPlace(a)) - Number(isPlace(b)) || label(a).localeCompare(label(b)));
+  const buttons = next.map((click) =>
+    button(label(click), () => follow(shown, [...clicks, click]), {
+      key: [...clicks, click].join(),
+      class: isPlace(click) ? "" : "primary",
+    }),
   );
-  element.onkeydown = ({ key }) => {
-    if (key === "Escape") follow([]);
-  };
-  render();
-  return element;
+  const alternatives = shown.alternatives.map(([order, path]) =>
+    button(`${path.at(-1)} instead`, () => act(shown, { order }), { class: "primary", title: order }),
+  );
+  return h(
+    "div",
+    { class: "card picker", role: "group", "aria-label": "Give an order", tabindex: -1, "data-menu": "" },
+    h("p", { "aria-live": "polite" }, prompt(shown, board)),
+    h(
+      "div",
+      { class: "row choices" },
+      alternatives,
+      buttons,
+      clicks.length > 0 && button("Cancel", () => follow(shown, [])),
+    ),
+  );
+}
+
+/** @param {Shown} shown @param {Board} board */
+function prompt(shown, { end }) {
+  const { clicks, queue } = shown.work;
+  if (isLeaving(shown)) return "The judge is at work…";
+  if (clicks.length) return `${clicks.map((it) => labelOf(shown, it)).join(" › ")} › … ${shown.hint}`;
+  const sent = queue.flatMap(({ action, typedIn }) =>
+    typeof action === "object" && "order" in action ? [typedIn ? "the typed orders" : action.order] : [],
+  );
+  if (sent.length) return `Sending ${sent.join(", ")}…`;
+  return end ?? "Pick a striped province, on the map or here.";
 }

@@ -1,43 +1,47 @@
 // A judged phase of Diplomacy. Picking an order, here or on the map, explains it.
 
-import { make, swatch } from "#dom";
-import * as stage from "#stage";
+import { centreOn } from "#camera";
+import { card, h, part, swatch } from "#dom";
+import { update } from "#state";
 
-/** @param {Timeline} timeline @param {Frame} frame */
-export function results({ seats }, { entries }) {
-  const explanation = make("div", { className: "explanation" });
-  const lines = new Map(entries.map((entry) => [entry, line(entry)]));
+/** Explains an order of the frame that is shown, or stops doing so. @param {Shown} shown @param {number} index */
+export function explain(shown, index) {
+  const order = index === shown.explained ? undefined : shown.frames.get(shown.work.index)?.orders[index];
+  update(shown, { explained: order && index });
+  part("panel").querySelector(".explained")?.scrollIntoView({ block: "nearest" });
+  if (order?.causes.length) centreOn(order.causes[0]);
+}
 
-  /** @param {Entry} entry */
-  function line(entry) {
-    const tags = make("span", { className: `soft ${entry.tags.join(" ")}` }, entry.tags.join(", "));
-    const properties = { className: "line", ariaExpanded: "false", onclick: () => pick(entry) };
-    return make("button", properties, make("span", {}, entry.text), tags);
+/** @param {Shown} shown @param {DrawnFrame} frame */
+export function results(shown, { orders }) {
+  /** @param {JudgedOrder} order @param {number} index */
+  function line({ text, outcome, explanation }, index) {
+    const isExplained = index === shown.explained;
+    return h(
+      "div",
+      { key: index, class: isExplained ? "explained" : "" },
+      h(
+        "button",
+        { class: "line", "aria-expanded": isExplained, onclick: () => explain(shown, index) },
+        h("span", {}, text),
+        h("span", { class: `soft ${outcome.join(" ")}` }, outcome.join(", ")),
+      ),
+      isExplained && h("div", { class: "explanation" }, explanation.split("\n").map(paragraph)),
+    );
   }
-
-  /** @param {Entry | undefined} entry */
-  function pick(entry) {
-    const picked = entry && lines.get(entry)?.ariaExpanded === "false" ? entry : undefined;
-    for (const [other, element] of lines) element.ariaExpanded = `${other === picked}`;
-    stage.spotlight(picked?.causes ?? []);
-    if (!picked) return explanation.remove();
-    explanation.replaceChildren(...(picked.explanation ?? "").split("\n").map(paragraph));
-    lines.get(picked)?.after(explanation);
-    explanation.scrollIntoView({ block: "nearest" });
-  }
-
-  stage.listen((code) => pick(entries.find((entry) => entry.causes?.[0] === code)));
-  return [...seats, null].flatMap((seat, index) => {
-    const own = [...lines].filter(([entry]) => (entry.seats[0] ?? seats.length) === index);
-    const heading = seat ? make("h3", {}, swatch(seat), seat.name) : make("h3", {}, "Others");
-    return own.length ? [make("section", { className: "card" }, heading, ...own.map(([, it]) => it))] : [];
+  const cards = [...shown.outline.seats, null].map((seat, place) => {
+    const own = orders.flatMap((order, index) =>
+      order.seat === (seat && place) ? [line(order, index)] : [],
+    );
+    const name = seat?.name ?? "Others";
+    return own.length > 0 && card(name, h("h3", {}, seat && swatch(seat), name), own);
   });
+  return h("div", { key: `results ${shown.work.index}` }, cards);
 }
 
 /** A cause is indented under its effect. @param {string} line */
 function paragraph(line) {
   const text = line.trimStart();
-  const element = make("p", { className: text.startsWith("Rule:") ? "soft" : "" }, text);
-  element.style.marginLeft = `${Math.min(line.length - text.length, 12) * 5}px`;
-  return element;
+  const style = `margin-left: ${Math.min(line.length - text.length, 12) * 5}px`;
+  return h("p", { class: text.startsWith("Rule:") ? "soft" : "", style }, text);
 }

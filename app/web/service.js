@@ -1,61 +1,85 @@
-// Where timelines come from.
+// What the page asks of its service.
 
-import { part } from "#dom";
+import { gzip } from "#files";
+import { state } from "#state";
 
-export const isServed = document.documentElement.dataset.service === "self";
+const { service, token = "" } = document.documentElement.dataset;
 
-/** @param {string} path @param {BodyInit} [body] */
-async function ask(path, body) {
-  const response = await fetch(path, body === undefined ? {} : { method: "POST", body }).catch(() => {
-    throw new Error("The judge cannot be reached. Is it still running?");
-  });
-  const answer = await response.json().catch(() => ({ error: response.statusText }));
+export const isServed = service === "self";
+
+/** The request was not refused, and may succeed if it is sent again. */
+export class Unreachable extends Error {}
+
+/** @param {string} path @param {Record<string, string>} query @param {BodyInit} [body] */
+async function ask(path, query, body) {
+  const unreachable = () => {
+    throw new Unreachable("The judge cannot be reached. Is it still running?");
+  };
+  const address = `${path}?${new URLSearchParams(query)}`;
+  const response = await fetch(address, body ? { method: "POST", body } : {}).catch(unreachable);
+  const answer = await response.blob().catch(unreachable);
   if (response.ok) return answer;
-  let hint = response.status === 413 ? "; `boardjudge view` opens larger games" : "";
-  if (path === "ui/review" && (hint || /stopped after/.test(answer.error)))
-    hint = "; `boardjudge review` takes longer games";
-  throw new Error(answer.error + hint);
+  if (response.status > 501) throw new Unreachable("The judge is busy, or cannot be reached.");
+  if (response.status === 413)
+    throw new Error("it is too large for this service. On your own machine, `boardjudge view` opens it");
+  const refusal = await jsonIn(answer).catch(() => ({ error: response.statusText }));
+  throw new Error(refusal.error);
 }
 
-/** @returns {Promise<Timeline | null>} */
-export async function embeddedTimeline() {
-  const packed = part("timeline").textContent;
-  if (!packed) return null;
-  const bytes = Uint8Array.from(atob(packed), (it) => it.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+/** @param {Blob} answer */
+async function jsonIn(answer) {
+  return JSON.parse(await answer.text());
 }
 
-/** @param {File} file @returns {Promise<Timeline>} */
-export function timelineOf(file) {
-  return ask("ui/timeline", file);
+/** @param {string} seenBy @returns {Record<string, string>} */
+function audience(seenBy) {
+  if (seenBy.startsWith("@")) return { seat: seenBy.slice(1) };
+  return seenBy ? { private: "" } : {};
+}
+
+/** @param {Shown} shown @param {string} route @param {Record<string, string>} query */
+async function askAbout({ opening, work, files, seenBy }, route, query = {}) {
+  if (opening === state.own) return ask(`ui/own/${route}`, { ...query, token });
+  if (!files.packed) return ask(`ui/${route}`, { ...query, ...audience("private") }, await gzip(files.file));
+  return ask(`ui/${route}`, { ...query, name: work.name, ...audience(seenBy) }, files.packed);
+}
+
+/** @param {ArrayBuffer} packed @param {string} name @param {string} seenBy @returns {Promise<Opening>} */
+export function openingOf(packed, name, seenBy) {
+  return ask("ui/timeline", { name, ...audience(seenBy) }, packed).then(jsonIn);
+}
+
+/** The batch that has this frame. @param {Shown} shown @param {number} index @returns {Promise<Frames>} */
+export function framesOf(shown, index) {
+  return askAbout(shown, "frames", { index: `${index}`, have: [...shown.parts.keys()].join() }).then(jsonIn);
+}
+
+/** A game file of all that is shown. @param {Shown} shown @returns {Promise<string>} */
+export async function fileOf(shown) {
+  return shown.board ? shown.files.file : askAbout(shown, "file").then(jsonIn);
+}
+
+/** @param {Shown} shown */
+export function offlinePageOf(shown) {
+  return askAbout(shown, "offline");
 }
 
 /** @param {string} words @returns {Promise<ListedVariant[]>} */
 export function findVariants(words) {
-  return ask(`api/v1/variants?${new URLSearchParams({ game: "diplomacy", words })}`);
+  return ask("api/v1/variants", { game: "diplomacy", words }).then(jsonIn);
 }
 
-/** @param {Timeline} timeline @returns {Promise<Analysis>} */
-export function evaluationOf({ file }) {
-  return ask("ui/evaluation", file ?? "");
-}
-
-/** @param {Timeline} timeline @returns {Promise<Review>} */
-export function reviewOf({ file }) {
-  return ask("ui/review", file ?? "");
+/** @param {"evaluation" | "review"} kind @param {string} file */
+export async function adviceOn(kind, file) {
+  return jsonIn(await ask(`ui/${kind}`, {}, await gzip(file)));
 }
 
 /**
- * The answer has only the frames that have changed, and the rest are taken from `timeline`.
  * @param {Action} action
- * @param {Timeline | null} timeline
+ * @param {string} [file]
+ * @param {string[]} [have] The keys of the parts that need not be sent.
  * @returns {Promise<BoardUpdate>}
  */
-export async function analyse(action, timeline) {
-  const have = timeline?.frames.at(-1)?.picture ?? [];
-  /** @type {BoardUpdate} */
-  const answer = await ask("ui/analysis", JSON.stringify({ action, file: timeline?.file, have }));
-  answer.timeline.frames.unshift(...(timeline?.frames.filter((it) => it.step < answer.since) ?? []));
-  answer.timeline.parts = { ...timeline?.parts, ...answer.timeline.parts };
-  return answer;
+export async function analyse(action, file, have = []) {
+  return jsonIn(await ask("ui/analysis", {}, await gzip(JSON.stringify({ action, file, have }))));
 }

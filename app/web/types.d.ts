@@ -7,6 +7,7 @@ type Action =
         [k: string]: unknown;
       };
     }
+  | "look"
   | {
       reopen: number;
     }
@@ -17,10 +18,23 @@ type Action =
       order: string;
     }
   | {
-      withdraw: string;
+      withdraw: {
+        order: string;
+        power: string;
+      };
+    }
+  | {
+      waive: string;
     }
   | {
       edit: string;
+    }
+  | {
+      put: {
+        place: string;
+        power: string;
+        unit: string;
+      };
     }
   | {
       suggest: string;
@@ -35,6 +49,7 @@ type Action =
 interface Messages {
   action: Action;
   analysis: Analysis;
+  opening: Opening;
   panel: Panel;
   review: Review;
   update: BoardUpdate;
@@ -80,6 +95,168 @@ interface Plan {
    */
   probability: number;
   value: number;
+}
+/**
+ * All that the page is told when it opens a game.
+ */
+interface Opening {
+  /**
+   * The file itself, if the analysis board has saved it.
+   */
+  analysis: string | null;
+  /**
+   * All of them, in a page that has no service.
+   */
+  frames: Frames | null;
+  /**
+   * Whether it shows anything that everybody may not see.
+   */
+  has_secrets: boolean;
+  /**
+   * It tells the game from others in a link.
+   */
+  id: string;
+  /**
+   * The name of the file.
+   */
+  name: string;
+  outline: Outline;
+  /**
+   * How the game has ended, or where its record stops.
+   */
+  stop: string;
+}
+/**
+ * Some frames that follow each other.
+ */
+interface Frames {
+  /**
+   * The index of the first.
+   */
+  first: number;
+  frames: Frame[];
+  /**
+   * Whatever they have in common, such as the layers of their pictures, is here once.
+   */
+  parts: Part[];
+}
+interface Frame {
+  /**
+   * The changes that were made to the position since the frame before.
+   */
+  edits: string[];
+  orders: JudgedOrder[];
+  /**
+   * The indexes of parts that each hold a `Panel` in JSON.
+   */
+  panels: number[];
+  /**
+   * The indexes of its parts.
+   */
+  picture: number[];
+  status: string;
+}
+interface JudgedOrder {
+  /**
+   * The place of the ordered unit, and then of those that bore on its outcome.
+   */
+  causes: string[];
+  explanation: string;
+  outcome: string[];
+  /**
+   * Who gave it, by the place in `seats`.
+   */
+  seat: number | null;
+  text: string;
+}
+/**
+ * A large part has a key, by which the page can say that it has the text already.
+ */
+interface Part {
+  key?: string | null;
+  text?: string | null;
+}
+interface Outline {
+  /**
+   * Whether an analysis can begin in any of its frames.
+   */
+  can_be_analysed: boolean;
+  game: string;
+  /**
+   * One for each frame.
+   */
+  headings: Heading[];
+  /**
+   * Whether fog of war hides all of the board.
+   */
+  is_all_hidden: boolean;
+  log: LogLine[];
+  /**
+   * What the scores count.
+   */
+  measure: string;
+  /**
+   * The places that can be clicked, by their codes.
+   */
+  places: {
+    [k: string]: Place;
+  };
+  seats: Seat[];
+  /**
+   * Each face of the Speed Die and what it means, if the game has one.
+   */
+  speed_die: [string, string][];
+  title: string;
+}
+interface Heading {
+  name: string;
+  scores: number[];
+  /**
+   * The step of the game's record that the frame shows.
+   */
+  step: number;
+}
+interface LogLine {
+  /**
+   * The index of the frame that shows it.
+   */
+  frame: number;
+  kind: string;
+  /**
+   * What begins here that a reader may want to jump to.
+   */
+  landmark?: string | null;
+  /**
+   * Whom it concerns, by their places in `seats`.
+   */
+  seats: number[];
+  text: string;
+}
+interface Place {
+  centre: boolean;
+  /**
+   * The id of each coast's shape, by the coast's code.
+   */
+  coasts: {
+    [k: string]: string;
+  };
+  name: string;
+  /**
+   * The id of its shape in the pictures.
+   */
+  shape: string;
+  /**
+   * The units that could stand there.
+   */
+  units: string[];
+}
+interface Seat {
+  /**
+   * Its name in JSON.
+   */
+  code: string;
+  colour: string;
+  name: string;
 }
 /**
  * What a player or the bank holds.
@@ -159,11 +336,16 @@ interface ReviewedPower {
 interface BoardUpdate {
   board: Board;
   faults: string[];
+  file: string;
   /**
-   * The timeline's frames replace those from this step on.
+   * The frames before the one with this index are as they were.
    */
-  since: number;
-  timeline: Timeline;
+  first_changed: number;
+  /**
+   * The last of those that have changed.
+   */
+  frames: Frames;
+  outline: Outline;
 }
 /**
  * What the page needs to take the next orders.
@@ -174,7 +356,11 @@ interface Board {
    */
   choices: [string, string[]][];
   /**
-   * Why each other line of play was left.
+   * How the game has ended, if it has.
+   */
+  end: string | null;
+  /**
+   * What tells each other line of play from this one.
    */
   lines: string[];
   /**
@@ -182,102 +368,35 @@ interface Board {
    */
   occupied: string[];
   /**
-   * One for each power that is to order.
+   * One for each power that is to order, or has orders on file.
    */
   pending: PendingOrders[];
   /**
-   * A request that begins an analysis here.
+   * The code of the present phase.
+   */
+  phase: string;
+  /**
+   * The code and the name of each phase that the editor offers.
+   */
+  phases: [string, string][];
+  /**
+   * A request that begins an analysis here, if the service knows the variant by its name.
    */
   request: {
     [k: string]: unknown;
-  };
+  } | null;
   step: number;
 }
 interface PendingOrders {
   advice: string[];
+  can_waive: boolean;
+  /**
+   * Its builds or removals, in words.
+   */
+  due: string | null;
   orders: string[];
   /**
-   * The power's place in the timeline's `seats`.
+   * The power's place in the outline's `seats`.
    */
   seat: number;
-}
-interface Timeline {
-  /**
-   * The game file, from which an analysis begins.
-   */
-  file: string | null;
-  frames: Frame[];
-  game: string;
-  /**
-   * What the scores count.
-   */
-  measure: string;
-  /**
-   * Whatever frames have in common, such as the layers of their pictures, by its hash.
-   */
-  parts: {
-    [k: string]: string;
-  };
-  /**
-   * The places that can be clicked, by their codes.
-   */
-  places: {
-    [k: string]: Place;
-  };
-  seats: Seat[];
-  title: string;
-}
-interface Frame {
-  entries: Entry[];
-  name: string;
-  /**
-   * The keys of parts that each hold a `Panel` in JSON.
-   */
-  panels: string[];
-  /**
-   * The keys of its parts.
-   */
-  picture: string[];
-  scores: number[];
-  status: string;
-  step: number;
-}
-/**
- * An order, or an event.
- */
-interface Entry {
-  /**
-   * The place of the ordered unit, and then of those that bore on its outcome.
-   */
-  causes?: string[];
-  explanation?: string | null;
-  /**
-   * Whom it concerns, by their places in `seats`.
-   */
-  seats: number[];
-  /**
-   * An order's outcome, or an event's flow.
-   */
-  tags: string[];
-  text: string;
-}
-interface Place {
-  centre: boolean;
-  name: string;
-  /**
-   * The id of its shape in the pictures.
-   */
-  shape: string;
-  /**
-   * The units that could stand there.
-   */
-  units: string[];
-}
-interface Seat {
-  /**
-   * Its name in JSON.
-   */
-  code: string;
-  colour: string;
-  name: string;
 }

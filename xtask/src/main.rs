@@ -92,7 +92,7 @@ enum Task {
     },
     /// Time the judge beside the Python package and the crate `diplomacy`
     Bench {
-        /// Only these, with commas: A to G, strength, monopoly, replay, tournament, adjudicate, show, maps, serve, python
+        /// Only these, with commas: A to G, strength, monopoly, replay, tournament, adjudicate, show, view, maps, serve, python
         filter: Option<String>,
     },
     /// Count instructions with valgrind, and fail if a count has grown by more than a tenth

@@ -2,6 +2,7 @@
 
 use std::net::{IpAddr, Ipv4Addr};
 use std::num::NonZeroUsize;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
@@ -14,8 +15,8 @@ use super::args::{AudienceArgs, ImportArgs, seconds, warn_if_all_is_hidden};
 use super::{App, Command, Status};
 use crate::http::{Limits, Listener, Page, Site};
 use crate::input;
-use crate::session::timeline::{Timeline, TimelineOptions};
-use crate::session::{Catalogue, Contents, OpenGame, RulesOptions};
+use crate::session::timeline::TimelineOptions;
+use crate::session::{Catalogue, Contents, OpenGame, RulesOptions, ShownGame};
 use crate::storage::{Access, Destination, MayReplace, Output};
 use crate::terminal::diagnostics;
 
@@ -73,7 +74,7 @@ impl Command for Serve {
             is_local_only: false,
         };
         let site = Site::new(catalogue, Page::default(), limits);
-        let listener = Listener::bind((self.host, self.port).into(), site, &app.routes)?;
+        let listener = Listener::bind(self.host, &[self.port], site, &app.routes)?;
         listener.announce("")?;
         listener.serve(!self.quiet);
         Ok(Status::Done)
@@ -88,6 +89,9 @@ const VIEWER_LIMITS: Limits = Limits {
     timeout: Duration::from_secs(120),
     is_local_only: true,
 };
+
+/// A browser keeps a page's work under its port, so the viewer takes the same one whenever it can.
+const VIEWER_PORTS: Range<u16> = 8190..8200;
 
 /// Step through a game in the browser, or try out Diplomacy orders there
 #[derive(Debug, Parser)]
@@ -107,7 +111,7 @@ pub(super) struct View {
     #[arg(short, long, value_name = "FILE", requires = "path")]
     output: Option<PathBuf>,
 
-    /// The port on this machine [default: any that is free]
+    /// The port on this machine [default: 8190, or the next that is free]
     #[arg(long, short, conflicts_with = "output")]
     port: Option<u16>,
 
@@ -132,18 +136,21 @@ impl Command for View {
         if let (Some(path), Some(output)) = (&self.path, &self.output) {
             let destination =
                 Destination::new(output, MayReplace::Earlier(Output::Page)).check()?;
-            let page = Page::showing(&self.timeline(path, &mut catalogue)?)?;
+            let html = Page::offline(&self.open(path, &mut catalogue)?)?;
             let source_access = (!self.audience.is_everybody()).then(|| Access::of_source(path));
-            destination.no_more_open_than(source_access).write(page.to_html(false))?;
+            destination.no_more_open_than(source_access).write(html)?;
             return Ok(Status::Done);
         }
         let (page, link) = match &self.path {
-            Some(path) => (Page::showing(&self.timeline(path, &mut catalogue)?)?, String::new()),
+            Some(path) => (Page::showing(self.open(path, &mut catalogue)?)?, String::new()),
             None => (Page::default(), self.analysis_link(&mut catalogue)?),
         };
-        let address = (Ipv4Addr::LOCALHOST, self.port.unwrap_or(0)).into();
-        let listener =
-            Listener::bind(address, Site::new(catalogue, page, VIEWER_LIMITS), &app.routes)?;
+        let ports = match self.port {
+            Some(port) => vec![port],
+            None => VIEWER_PORTS.chain([0]).collect(),
+        };
+        let site = Site::new(catalogue, page, VIEWER_LIMITS);
+        let listener = Listener::bind(Ipv4Addr::LOCALHOST.into(), &ports, site, &app.routes)?;
         let url = listener.announce(&format!("/ui{link}"))?;
         if !self.no_browser && open::that_detached(url).is_err() {
             diagnostics::warning("no browser could be started, so open that address in one");
@@ -155,27 +162,24 @@ impl Command for View {
 
 impl View {
     /// The game's variant and map go into the catalogue, for the analysis board.
-    fn timeline(&self, path: &Path, catalogue: &mut Catalogue) -> Result<Timeline> {
+    fn open(&self, path: &Path, catalogue: &mut Catalogue) -> Result<ShownGame> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
         let contents = Contents::of_file(path)?;
-        if let Some(timeline) = catalogue.registry.timeline_of_log(&contents) {
+        if let Some(log) = ShownGame::of_log(&name, &contents, &catalogue.registry) {
             ensure!(
                 self.map.is_none() && self.audience.is_everybody(),
                 "a log takes no --map, and has no secrets"
             );
-            return timeline.with_context(|| input::name(path));
+            return log.with_context(|| input::name(path));
         }
         let mut game = catalogue.registry.open_contents(path, contents, &self.import.options())?;
         let map = self.map_for(&mut game)?;
-        let options = TimelineOptions {
-            map: map.as_deref(),
-            is_served: self.output.is_none(),
-            ..Default::default()
-        };
         let audience = self.audience.of(&*game)?;
         warn_if_all_is_hidden(&*game, audience);
-        let timeline = game.timeline(audience, &options).with_context(|| input::name(path))?;
+        let options = TimelineOptions { map: map.as_deref(), is_posted: false };
+        let shown = ShownGame::new(&name, game.copy(), audience, &options);
         catalogue.add_variant_of(&*game, map)?;
-        Ok(timeline)
+        shown.with_context(|| input::name(path))
     }
 
     fn analysis_link(&self, catalogue: &mut Catalogue) -> Result<String> {

@@ -1,6 +1,7 @@
 //! The handler type of every route. It checks the request, reads its body, and calls the route's
 //! function either in this process or in a worker.
 
+use std::io::{Cursor, Read};
 use std::pin::Pin;
 use std::sync::Arc;
 
@@ -9,6 +10,7 @@ use axum::extract::{FromRequestParts, RawPathParams, Request};
 use axum::handler::Handler;
 use axum::http::{Method, StatusCode, Uri};
 use axum::response::Response;
+use boardjudge_kernel::record::SIZE_LIMIT;
 
 use super::api::Format;
 use super::connection::Connection;
@@ -19,6 +21,8 @@ use crate::session::Catalogue;
 
 /// A phase of this size is judged in less time than it takes to hand it to a worker.
 const SMALL_BODY_BYTES: usize = 32 << 10;
+/// How many times the limit on a body a gzipped one may unpack to. Game files shrink about tenfold.
+const MOST_PACKING: usize = 16;
 
 /// How long a route is expected to take, which decides whether it runs in a worker.
 #[derive(Clone, Copy)]
@@ -67,6 +71,26 @@ impl HttpRequest {
 
     pub fn text(&self) -> Result<String, Refusal> {
         input::text_of(&self.body).map_err(Refusal::malformed)
+    }
+
+    /// The value of a key in the query.
+    pub fn query(&self, key: &str) -> Option<String> {
+        let mut pairs = form_urlencoded::parse(self.uri.query().unwrap_or_default().as_bytes());
+        pairs.find(|pair| pair.0 == key).map(|pair| pair.1.into_owned())
+    }
+
+    /// The text of a body that may be gzipped, as the viewer's page sends games.
+    pub fn unpacked_text(&self) -> Result<String, Refusal> {
+        let limit = (MOST_PACKING * self.site.limits.body_bytes).min(2 * SIZE_LIMIT);
+        let mut text = Vec::new();
+        input::unpack(Box::new(Cursor::new(self.body.clone())))
+            .and_then(|reader| reader.take(limit as u64 + 1).read_to_end(&mut text))
+            .map_err(Refusal::malformed)?;
+        if text.len() > limit {
+            let cause = format!("unpacked, it is over the limit of {} MB", limit >> 20);
+            return Err(Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, cause));
+        }
+        String::from_utf8(text).map_err(Refusal::malformed)
     }
 
     /// The variant's name, which is the one parameter in a route's path.

@@ -1,11 +1,11 @@
 //! Connections, and the limits that keep one client from spoiling the others' service.
 
 use std::io::{self, Write};
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use axum::Router;
 use axum::body::{Body, HttpBody};
 use axum::extract::Request;
@@ -43,7 +43,13 @@ pub(crate) struct Listener {
 }
 
 impl Listener {
-    pub fn bind(address: SocketAddr, mut site: Site, routes: &RouteTable) -> Result<Listener> {
+    /// Listens on the first of these ports that is free.
+    pub fn bind(
+        host: IpAddr,
+        ports: &[u16],
+        mut site: Site,
+        routes: &RouteTable,
+    ) -> Result<Listener> {
         let limits = site.limits;
         let runtime = match limits.workers {
             1 => runtime::Builder::new_current_thread().enable_all().build()?,
@@ -51,7 +57,7 @@ impl Listener {
                 runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build()?
             }
         };
-        let listen = || {
+        let listen = |address: SocketAddr| {
             let _context = runtime.enter();
             let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
             // On Windows that would let two servers share a port.
@@ -59,7 +65,14 @@ impl Listener {
             socket.bind(address)?;
             socket.listen(BACKLOG)
         };
-        let socket = listen().with_context(|| format!("cannot listen on {address}"))?;
+        let mut socket = Err(anyhow!("there is no port to listen on"));
+        for &port in ports {
+            let address = SocketAddr::new(host, port);
+            socket = socket.or_else(|_| {
+                listen(address).with_context(|| format!("cannot listen on {address}"))
+            });
+        }
+        let socket = socket?;
         site.workers = Some(Workers::new(&site)?);
         let router = routes.router(site);
         let stop = Arc::new(Notify::new());

@@ -11,6 +11,7 @@ mod openapi;
 mod page;
 mod reply;
 mod routes;
+mod viewer;
 mod workers;
 
 use std::time::Duration;
@@ -24,7 +25,8 @@ pub(crate) use self::listener::Listener;
 pub(crate) use self::openapi::schema;
 pub(crate) use self::page::Page;
 pub(crate) use self::reply::{Refusal, Reply, Style};
-pub(crate) use self::routes::{Methods, Route, RouteTable, Routes, no_methods, viewer_post};
+pub(crate) use self::routes::{Methods, Route, RouteTable, Routes, no_methods};
+pub(crate) use self::viewer::{for_the_page, viewer_post};
 use self::workers::Workers;
 pub(crate) use self::workers::run_worker;
 use crate::session::Catalogue;

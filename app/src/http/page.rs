@@ -1,4 +1,4 @@
-//! The page as one file: its markup, style and modules, and a timeline if it has one.
+//! The page as one file: its markup, style and modules, and a game if it opens with one.
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
@@ -8,9 +8,12 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use flate2::{Compression, write::GzEncoder};
 use serde_json::{Value, json};
 
-use crate::session::timeline::Timeline;
+use crate::session::{Opening, ShownGame};
 
 const MARKUP: &str = include_str!("../../web/index.html");
+
+/// Level 6, the usual one, takes longer than drawing the pictures does.
+const COMPRESSION: Compression = Compression::new(2);
 
 macro_rules! modules {
     ($($name:literal),*) => {
@@ -19,33 +22,82 @@ macro_rules! modules {
 }
 
 const MODULES: &[(&str, &str)] = &modules!(
-    "advice", "analysis", "chart", "dom", "editor", "ledger", "main", "menu", "picker", "results",
-    "service", "stage"
+    "actions",
+    "address",
+    "advice",
+    "analysis",
+    "camera",
+    "chart",
+    "clicks",
+    "dom",
+    "editor",
+    "files",
+    "frames",
+    "ledger",
+    "log",
+    "main",
+    "menu",
+    "messages",
+    "navigation",
+    "picker",
+    "results",
+    "screen",
+    "service",
+    "sharing",
+    "stage",
+    "start",
+    "state",
+    "storage"
 );
 
+/// The page that a service hands out.
 #[derive(Default)]
 pub(crate) struct Page {
-    /// Gzipped JSON in base 64, so that none of the game's text can be mistaken for markup.
-    timeline: String,
+    game: Option<ShownGame>,
+    packed_opening: String,
+    /// The page names the game by this when it asks for more of it.
+    token: String,
 }
 
 impl Page {
-    pub fn showing(timeline: &Timeline) -> Result<Page> {
-        let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-        encoder.write_all(&serde_json::to_vec(timeline)?)?;
-        Ok(Page { timeline: STANDARD.encode(encoder.finish()?) })
+    pub fn showing(game: ShownGame) -> Result<Page> {
+        Ok(Page { packed_opening: pack(&game.opening())?, game: Some(game), token: random_token() })
     }
 
-    /// If `is_served`, the page may ask its service for timelines and analyses.
-    pub fn to_html(&self, is_served: bool) -> String {
-        let url =
-            |code| format!("data:text/javascript;charset=utf-8;base64,{}", STANDARD.encode(code));
-        let imports: Value = MODULES.iter().map(|&(name, code)| (name, url(code))).collect();
-        MARKUP
-            .replace("{nonce}", &format!("{:x}", RandomState::new().hash_one(())))
-            .replace("{service}", if is_served { "self" } else { "none" })
-            .replace("/* {style} */", include_str!("../../web/style.css"))
-            .replace(r#""{imports}""#, &json!({ "imports": imports }).to_string())
-            .replace("{timeline}", &self.timeline)
+    /// A page that holds every frame, and asks nothing of any service.
+    pub fn offline(game: &ShownGame) -> Result<String> {
+        Ok(html("none", "", &pack(&game.opening_with_frames()?)?))
     }
+
+    pub(super) fn to_html(&self) -> String {
+        html("self", &self.token, &self.packed_opening)
+    }
+
+    pub(super) fn game(&self, token: &str) -> Option<&ShownGame> {
+        self.game.as_ref().filter(|_| token == self.token)
+    }
+}
+
+/// Gzipped JSON in base 64, so that none of the game's text can be mistaken for markup.
+fn pack(opening: &Opening) -> Result<String> {
+    let mut encoder = GzEncoder::new(Vec::new(), COMPRESSION);
+    encoder.write_all(&serde_json::to_vec(opening)?)?;
+    Ok(STANDARD.encode(encoder.finish()?))
+}
+
+fn random_token() -> String {
+    format!("{:x}", RandomState::new().hash_one(()))
+}
+
+/// `service` is whom the page may ask, in the words of its content security policy.
+fn html(service: &str, token: &str, packed_opening: &str) -> String {
+    let url = |code| format!("data:text/javascript;charset=utf-8;base64,{}", STANDARD.encode(code));
+    let imports: Value = MODULES.iter().map(|&(name, code)| (name, url(code))).collect();
+    MARKUP
+        .replace("{nonce}", &random_token())
+        .replace("{service}", service)
+        .replace("{token}", token)
+        .replace("/* {style} */", include_str!("../../web/style.css"))
+        .replace(r#""{imports}""#, &json!({ "imports": imports }).to_string())
+        .replace("{timeline}", packed_opening)
 }

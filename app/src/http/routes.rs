@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde_json::Value;
 
 use super::openapi::{SchemaFn, schema};
-use super::{Cost, Endpoint, HttpRequest, Refusal, Reply, Site, Style, api};
+use super::{Cost, Endpoint, HttpRequest, Refusal, Reply, Site, Style, api, viewer};
 
 pub(crate) type Routes = Router<Arc<Site>>;
 pub(crate) type Methods = MethodRouter<Arc<Site>>;
@@ -82,12 +82,9 @@ impl RouteTable {
         let to_page = Endpoint::new(Style::PrivateText, Cost::Trivial, |_| Reply::redirect("/ui"));
         game_routes
             .route("/health", get(|_| Ok(Reply::text("ok\n"))))
-            .route(
-                "/ui",
-                get(|request| Ok(Reply::html(request.site.page.to_html(true)).no_sniff())),
-            )
+            .route("/ui", get(viewer::page))
             .route("/ui/", no_methods().get(to_page))
-            .route("/ui/timeline", viewer_post(timeline))
+            .merge(viewer::routes())
             .merge(api::router(self))
             .with_state(site)
     }
@@ -96,13 +93,4 @@ impl RouteTable {
 /// Answers with an empty 405 to every method that is not added to it.
 pub(crate) fn no_methods() -> Methods {
     any(Endpoint::status(Style::PrivateText, StatusCode::METHOD_NOT_ALLOWED))
-}
-
-/// A route that only the viewer's page calls.
-pub(crate) fn viewer_post(answer: Handler) -> Methods {
-    no_methods().post(Endpoint::new(Style::PrivateJson, Cost::Unknown, answer))
-}
-
-fn timeline(request: &HttpRequest) -> Result<Reply, Refusal> {
-    Ok(Reply::json(&request.catalogue().timeline_of_upload(&request.body)?))
 }

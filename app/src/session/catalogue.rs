@@ -1,16 +1,13 @@
 //! The variants that a request may name, and their maps. No name is ever taken for a path.
 
 use std::fs;
-use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use boardjudge_kernel::record::Audience;
 use boardjudge_kernel::text::is_same_name;
 use serde::{Deserialize, Serialize};
 
-use super::timeline::{Timeline, TimelineOptions};
-use super::{Contents, ImportOptions, Registry, Session, is_ours};
+use super::{Registry, Session, is_ours};
 use crate::input;
 use crate::terminal::diagnostics;
 
@@ -134,21 +131,6 @@ impl Catalogue {
             let known = self.own().map(|variant| vec![variant.info().variant]).collect();
             self.registry.unknown_variant(name, known, "/api/v1/variants lists them")
         })
-    }
-
-    /// The timeline of a file that somebody has dropped on the viewer's page.
-    pub fn timeline_of_upload(&self, bytes: &[u8]) -> Result<Timeline> {
-        let name = Path::new("the file");
-        let contents = Contents::read(name, Box::new(input::decode(Cursor::new(bytes.to_vec()))))?;
-        if let Some(timeline) = self.registry.timeline_of_log(&contents) {
-            return timeline;
-        }
-        let game = self.registry.open_contents(name, contents, &ImportOptions::default())?;
-        let map = self.map_of_game(&*game);
-        game.timeline(
-            Audience::EVERYBODY,
-            &TimelineOptions { map, since: 0, is_posted: true, is_served: true },
-        )
     }
 
     /// The SVG of the map that a game holds, or else of its variant's.

@@ -23,6 +23,8 @@ mod ranking;
 pub(crate) mod receipt;
 mod registry;
 mod revision;
+mod saved_analysis;
+mod shown;
 mod support;
 pub mod timeline;
 mod typed;
@@ -61,6 +63,8 @@ pub(crate) use self::play::Autosave;
 pub use self::play::{Aftermath, Centre, Centres, Host, PlayedGame, Standings, Table, Tournament};
 pub use self::ranking::{Board, BoardSeat, Results, rank};
 pub use self::registry::Registry;
+pub(crate) use self::saved_analysis::to_saved_analysis;
+pub(crate) use self::shown::{Opening, ShownGame};
 pub use self::support::{GameSupport, Logger};
 use self::timeline::{Timeline, TimelineOptions};
 
@@ -223,8 +227,12 @@ pub trait Session: Any + Send + Sync {
         map: Option<&str>,
         style: &MapStyle,
     ) -> Result<Picture>;
-    /// The whole game, for the viewer.
-    fn timeline(&self, audience: Audience, options: &TimelineOptions) -> Result<Timeline>;
+    /// The game for the viewer. Nothing is drawn until a frame is asked for.
+    fn timeline(&self, audience: Audience, options: &TimelineOptions) -> Result<Box<dyn Timeline>>;
+    /// Tells the game from others in a link. It depends on no secret.
+    fn fingerprint(&self) -> String;
+    /// How the game has ended, or else where its record stops.
+    fn describe_stop(&self) -> String;
     /// The end of the viewer's address that opens the variant on the analysis board.
     fn analysis_link(&self) -> Result<String>;
 

@@ -202,7 +202,7 @@ pub struct SettingNames {
 
 impl SettingNames {
     /// The service's keys and Python's arguments, which are the same.
-    const KEYS: SettingNames = SettingNames {
+    pub(crate) const KEYS: SettingNames = SettingNames {
         rulebook: "`rules`",
         powers: "`powers`",
         seats: "`players`",

@@ -9,10 +9,11 @@ use boardjudge_kernel::{Record, VariantError};
 
 use super::listing::no_such_variant;
 use super::timeline::Timeline;
-use super::{Contents, GameSupport, Importer, Session, SettingError};
+use super::{GameSupport, Importer, Session, SettingError};
 use crate::input;
 
 type Loaded = Result<Box<dyn Session>, VariantError>;
+type LoadedLog = Result<Box<dyn Timeline>>;
 
 /// The games that can be played.
 #[derive(Clone, Debug, Default)]
@@ -36,7 +37,7 @@ struct GameKind {
     warnings: fn(&str, &Path) -> Option<VariantError>,
     import_variant: fn(&Path) -> Option<Result<String>>,
     from_json: fn(&str) -> Result<Box<dyn Session>, FileError>,
-    timeline_of_log: fn(&str) -> Option<Result<Timeline>>,
+    timeline_of_log: fn(&str) -> Option<LoadedLog>,
 }
 
 fn opening<R: GameSupport>(rules: R) -> Box<dyn Session> {
@@ -159,8 +160,7 @@ impl Registry {
         self.games.iter().find_map(|game| game.importer).context("this is no game file")
     }
 
-    pub(crate) fn timeline_of_log(&self, file: &Contents) -> Option<Result<Timeline>> {
-        let text = file.other_text()?;
+    pub(crate) fn timeline_of_log(&self, text: &str) -> Option<LoadedLog> {
         self.games.iter().find_map(|game| (game.timeline_of_log)(text))
     }
 }

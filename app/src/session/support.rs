@@ -361,12 +361,12 @@ pub trait GameSupport:
     }
 
     /// A game for the viewer.
-    fn timeline(_game: &View<Self>, _options: &TimelineOptions) -> Result<Timeline> {
+    fn timeline(_game: View<Self>, _options: &TimelineOptions) -> Result<Box<dyn Timeline>> {
         bail!("{} has no pictures", Self::TITLE)
     }
 
     /// Another program's log for the viewer, or `None` if the text is no such log.
-    fn timeline_of_log(_text: &str) -> Option<Result<Timeline>> {
+    fn timeline_of_log(_text: &str) -> Option<Result<Box<dyn Timeline>>> {
         None
     }
 

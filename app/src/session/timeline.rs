@@ -1,30 +1,58 @@
-//! A game as the viewer's page shows it: frames of pictures and words.
+//! A game as the viewer's page shows it: an outline of the whole, and frames that are drawn on demand.
 
 #![expect(missing_docs, reason = "a comment here is for what a name leaves open")]
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+use std::rc::Rc;
 
+use anyhow::Result;
 use boardjudge_kernel::Seat;
 use boardjudge_kernel::picture::{Draw, Picture};
 use schemars::JsonSchema;
 use serde::Serialize;
+
+/// Parts of this size are worth not sending twice.
+const LARGE_PART_BYTES: usize = 4 << 10;
 
 /// How a timeline is made.
 #[derive(Debug, Default)]
 pub struct TimelineOptions<'a> {
     /// The SVG of a designer's map.
     pub map: Option<&'a str>,
-    /// The first step that gets a frame.
-    pub since: usize,
     /// Whether the game came in a request, so that the limit on a phase's orders applies.
     pub is_posted: bool,
-    /// Whether the page has a service, and so can begin an analysis from a copy of the game.
-    pub is_served: bool,
+}
+
+/// A game as a series of frames. There is at least one.
+pub trait Timeline: Send + Sync {
+    fn frame_count(&self) -> usize;
+
+    /// How many frames are drawn for one request. That should take a few milliseconds.
+    fn batch_size(&self) -> usize;
+
+    /// All that the page needs of the whole game at once. It draws nothing.
+    fn outline(&self) -> Outline;
+
+    fn frame(&self, index: usize, parts: &mut Parts) -> Result<Frame>;
+}
+
+impl dyn Timeline {
+    /// Those of these frames that there are. The parts whose keys the page has come without their texts.
+    pub fn frames(&self, indexes: Range<usize>, page_has: &[String]) -> Result<Frames> {
+        let mut parts = Parts::default();
+        let mut frames = Vec::new();
+        for index in indexes.start..indexes.end.min(self.frame_count()) {
+            frames.push(self.frame(index, &mut parts)?);
+        }
+        let parts = parts.texts.iter().map(|text| Part::new(text, page_has)).collect();
+        Ok(Frames { first: indexes.start, frames, parts })
+    }
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
-pub struct Timeline {
+pub struct Outline {
     pub title: String,
     pub game: &'static str,
     /// What the scores count.
@@ -32,11 +60,15 @@ pub struct Timeline {
     pub seats: Vec<SeatLabel>,
     /// The places that can be clicked, by their codes.
     pub places: BTreeMap<String, Place>,
-    /// Whatever frames have in common, such as the layers of their pictures, by its hash.
-    pub parts: BTreeMap<String, String>,
-    pub frames: Vec<Frame>,
-    /// The game file, from which an analysis begins.
-    pub file: Option<String>,
+    /// One for each frame.
+    pub headings: Vec<Heading>,
+    pub log: Vec<LogLine>,
+    /// Each face of the Speed Die and what it means, if the game has one.
+    pub speed_die: Vec<(&'static str, &'static str)>,
+    /// Whether fog of war hides all of the board.
+    pub is_all_hidden: bool,
+    /// Whether an analysis can begin in any of its frames.
+    pub can_be_analysed: bool,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -53,36 +85,73 @@ pub struct Place {
     pub name: String,
     /// The id of its shape in the pictures.
     pub shape: String,
+    /// The id of each coast's shape, by the coast's code.
+    pub coasts: BTreeMap<String, String>,
     pub centre: bool,
     /// The units that could stand there.
     pub units: Vec<String>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
-pub struct Frame {
+pub struct Heading {
     pub name: String,
+    /// The step of the game's record that the frame shows.
     pub step: usize,
-    /// The keys of its parts.
-    pub picture: Vec<String>,
     pub scores: Vec<f64>,
-    pub status: String,
-    pub entries: Vec<Entry>,
-    /// The keys of parts that each hold a `Panel` in JSON.
-    pub panels: Vec<String>,
 }
 
-/// An order, or an event.
-#[derive(Debug, Default, Serialize, JsonSchema)]
-pub struct Entry {
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct LogLine {
+    /// The index of the frame that shows it.
+    pub frame: usize,
     pub text: String,
-    /// An order's outcome, or an event's flow.
-    pub tags: Vec<String>,
+    pub kind: String,
     /// Whom it concerns, by their places in `seats`.
     pub seats: Vec<usize>,
+    /// What begins here that a reader may want to jump to.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub explanation: Option<String>,
+    pub landmark: Option<&'static str>,
+}
+
+/// Some frames that follow each other.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Frames {
+    /// The index of the first.
+    pub first: usize,
+    pub frames: Vec<Frame>,
+    /// Whatever they have in common, such as the layers of their pictures, is here once.
+    pub parts: Vec<Part>,
+}
+
+/// A large part has a key, by which the page can say that it has the text already.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Part {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+}
+
+#[derive(Debug, Default, Serialize, JsonSchema)]
+pub struct Frame {
+    /// The indexes of its parts.
+    pub picture: Vec<usize>,
+    pub status: String,
+    /// The changes that were made to the position since the frame before.
+    pub edits: Vec<String>,
+    pub orders: Vec<JudgedOrder>,
+    /// The indexes of parts that each hold a `Panel` in JSON.
+    pub panels: Vec<usize>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct JudgedOrder {
+    pub text: String,
+    pub outcome: Vec<String>,
+    /// Who gave it, by the place in `seats`.
+    pub seat: Option<usize>,
+    pub explanation: String,
     /// The place of the ordered unit, and then of those that bore on its outcome.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub causes: Vec<String>,
 }
 
@@ -95,38 +164,72 @@ pub struct Panel {
     pub rows: Vec<(String, String)>,
 }
 
-impl Timeline {
-    /// A timeline with no frame yet, whose seats have these names.
-    pub fn new<R: Draw>(rules: &R, name: impl Fn(Seat) -> String) -> Timeline {
+impl Outline {
+    /// An outline with no heading yet, whose seats have these names.
+    pub fn new<R: Draw>(rules: &R, name: impl Fn(Seat) -> String) -> Outline {
         let colours = rules.colours();
         let label = |seat| SeatLabel {
             name: name(seat),
             code: rules.seat_name(seat),
             colour: colours[seat.index()].to_string(),
         };
-        Timeline {
+        Outline {
             title: rules.variant_name().to_owned(),
             game: R::GAME,
             measure: R::SCORE,
             seats: rules.seats().iter().map(label).collect(),
             places: BTreeMap::new(),
-            parts: BTreeMap::new(),
-            frames: Vec::new(),
-            file: None,
+            headings: Vec::new(),
+            log: Vec::new(),
+            speed_die: Vec::new(),
+            is_all_hidden: false,
+            can_be_analysed: false,
         }
     }
+}
 
-    /// Keeps a part once, and returns its key.
-    pub fn keep(&mut self, part: &str) -> String {
-        let mut hasher = DefaultHasher::new();
-        part.hash(&mut hasher);
-        let key = format!("{:x}", hasher.finish());
-        self.parts.entry(key.clone()).or_insert_with(|| part.to_owned());
-        key
+/// Texts that frames share, each kept once.
+#[derive(Debug, Default)]
+pub struct Parts {
+    texts: Vec<Rc<str>>,
+    indexes: HashMap<Rc<str>, usize>,
+    last_picture: Vec<usize>,
+}
+
+impl Parts {
+    /// Keeps a text, and returns its index.
+    pub fn keep(&mut self, text: &str) -> usize {
+        if let Some(&index) = self.indexes.get(text) {
+            return index;
+        }
+        let text = Rc::<str>::from(text);
+        self.indexes.insert(text.clone(), self.texts.len());
+        self.texts.push(text);
+        self.texts.len() - 1
     }
 
-    /// Keeps a picture's parts, and returns their keys.
-    pub fn keep_picture(&mut self, picture: &Picture) -> Vec<String> {
-        picture.parts().map(|part| self.keep(&part)).collect()
+    /// Keeps a picture's parts, and returns their indexes.
+    pub fn keep_picture(&mut self, picture: &Picture) -> Vec<usize> {
+        let mut indexes = Vec::new();
+        for (place, part) in picture.parts().enumerate() {
+            // Most layers are as in the last picture, and comparing is far quicker than hashing.
+            let earlier = self.last_picture.get(place).copied();
+            let unchanged = earlier.filter(|&index| *self.texts[index] == *part);
+            indexes.push(unchanged.unwrap_or_else(|| self.keep(&part)));
+        }
+        self.last_picture.clone_from(&indexes);
+        indexes
+    }
+}
+
+impl Part {
+    fn new(text: &str, page_has: &[String]) -> Part {
+        let key = (text.len() >= LARGE_PART_BYTES).then(|| {
+            let mut hasher = DefaultHasher::new();
+            text.hash(&mut hasher);
+            format!("{:x}", hasher.finish())
+        });
+        let is_known = key.as_ref().is_some_and(|key| page_has.contains(key));
+        Part { key, text: (!is_known).then(|| text.to_owned()) }
     }
 }

@@ -356,8 +356,16 @@ impl<R: GameSupport> Session for Record<R> {
         pictures::draw(self, subject, audience, map, style)
     }
 
-    fn timeline(&self, audience: Audience, options: &TimelineOptions) -> Result<Timeline> {
-        R::timeline(&self.view(audience), options)
+    fn timeline(&self, audience: Audience, options: &TimelineOptions) -> Result<Box<dyn Timeline>> {
+        R::timeline(self.view(audience), options)
+    }
+
+    fn fingerprint(&self) -> String {
+        shown::fingerprint(&self.view(Audience::EVERYBODY))
+    }
+
+    fn describe_stop(&self) -> String {
+        shown::describe_stop(self)
     }
 
     fn analysis_link(&self) -> Result<String> {

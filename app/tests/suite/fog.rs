@@ -6,7 +6,9 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::secrets::{FOR_AN_AUDIENCE, FOR_EVERYBODY, WITH_PENDING_ORDERS, assert_same, output_of};
+use crate::secrets::{
+    FOR_AN_AUDIENCE, FOR_EVERYBODY, WITH_PENDING_ORDERS, all_about_upload, assert_same, output_of,
+};
 use crate::service::Service;
 use crate::{Sandbox, run};
 
@@ -134,8 +136,8 @@ fn what_is_made_for_everybody_shows_nothing_of_the_board() {
         assert!(output_of(&games[0], line).contains("--as POWER"), "{line}");
     }
     let service = Service::start(&Sandbox::new(), "");
-    let [one, other] = games.map(|game| service.ask("POST /ui/timeline", &game));
-    assert!(one.0 == 200 && one == other, "{:.999}", one.1);
+    let [one, other] = games.map(|game| all_about_upload(&service, &game));
+    assert!(one == other, "{one:.999}");
 }
 
 #[test]

@@ -34,6 +34,12 @@ fn the_viewer_answers_only_at_its_own_address() {
 }
 
 #[test]
+fn a_page_of_an_earlier_viewer_gets_nothing_of_this_ones_game() {
+    let (status, body) = view(&Sandbox::new()).ask("GET /ui/own/frames?index=0&token=1f", "");
+    assert!(status == 404 && body.contains("reload this page"), "{status} {body:.300}");
+}
+
+#[test]
 fn the_viewer_answers_no_other_sites_page() {
     let viewer = view(&Sandbox::new());
     let from = |origin: &str| {

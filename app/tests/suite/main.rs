@@ -41,6 +41,7 @@ mod storage;
 mod text;
 mod third_game;
 mod variants;
+mod viewer;
 
 use std::{fs, path::Path};
 

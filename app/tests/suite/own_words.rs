@@ -58,7 +58,7 @@ fn the_analysis_board_has_the_names_and_the_clicks_and_godips_routes_refuse_a_tr
     let (_, body) =
         service.ask("POST /ui/analysis", &json!({ "action": { "begin": begin } }).to_string());
     let analysis: Value = body.parse().unwrap();
-    assert_eq!(analysis["timeline"]["frames"][0]["name"], "Thaw 1901 Movement");
+    assert_eq!(analysis["outline"]["headings"][0]["name"], "Thaw 1901 Movement");
     let choice = json!(["A STP T F STP/NC", ["@STP", "transform", "F STP/NC"]]);
     assert!(analysis["board"]["choices"].as_array().unwrap().contains(&choice));
 

@@ -113,6 +113,23 @@ fn timeline_in(page: &str) -> String {
     timeline
 }
 
+/// The frames of a short game, its file for an analysis, and its offline page.
+fn all_that_a_page_may_ask(ask: impl Fn(&str) -> (u16, String)) -> String {
+    let answer = |route: &str| {
+        let (status, body) = ask(route);
+        assert_eq!(status, 200, "{route}: {body:.300}");
+        body
+    };
+    let texts = ["frames?index=0", "frames?index=4", "file?"].map(answer);
+    texts.concat() + &timeline_in(&answer("offline?"))
+}
+
+/// All that the service tells the page of a game that is dropped on it.
+pub(crate) fn all_about_upload(service: &Service, game: &str) -> String {
+    let ask = |route: &str| service.ask(&format!("POST /ui/{route}"), game);
+    ask("timeline").1 + &all_that_a_page_may_ask(ask)
+}
+
 /// All that a line prints, and any file that it writes as `out.*`.
 #[track_caller]
 pub(crate) fn output_of(game: &str, line: &str) -> String {
@@ -268,8 +285,8 @@ fn the_service_shows_an_uploaded_game_as_everybody_may_see_it() {
     let games = [Secrets::default(), ALL_OTHER].map(diplomacy_game);
     let service = Service::start(&Sandbox::new(), "");
     for games in [games, [0, 1].map(monopoly_game)] {
-        let [one, other] = games.map(|game| service.ask("POST /ui/timeline", &game));
-        assert!(one.0 == 200 && one == other, "{:.999}", one.1);
+        let [one, other] = games.map(|game| all_about_upload(&service, &game));
+        assert!(one == other, "{one:.999}");
     }
 }
 
@@ -280,7 +297,11 @@ fn the_viewer_serves_only_its_audiences_view() {
         sandbox.write("g.json", &diplomacy_game(secrets));
         let mut command = Command::new(env!("CARGO_BIN_EXE_boardjudge"));
         command.current_dir(sandbox.0.path()).args(["view", "g.json", "--no-browser"]).args(flags);
-        timeline_in(&Service::spawn(&mut command).ask("GET /ui", "").1)
+        let viewer = Service::spawn(&mut command);
+        let page = viewer.ask("GET /ui", "").1;
+        let token = page.split_once(r#"data-token=""#).unwrap().1.split_once('"').unwrap().0;
+        let ask = |route: &str| viewer.ask(&format!("GET /ui/own/{route}&token={token}"), "");
+        timeline_in(&page) + &all_that_a_page_may_ask(ask)
     };
     assert!(served(Secrets::default(), &[]) == served(ALL_OTHER, &[]));
     let germanys = served(Secrets::default(), &["--as", "Germany"]);

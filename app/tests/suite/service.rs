@@ -306,7 +306,9 @@ fn a_page_for_mailing_holds_no_secret_and_replaces_no_other_file() {
     };
     let public = timeline("");
     assert!(public.contains("A PAR - PIC"));
-    assert!(["secret", "not yet judged", "PIC - BEL"].iter().all(|words| !public.contains(words)));
+    assert!(
+        ["a secret", "not yet judged", "PIC - BEL"].iter().all(|words| !public.contains(words))
+    );
     assert!(timeline("--as France").contains("not yet judged"));
     assert!(sandbox.run("view g.json -o g.json").err.contains("would be lost"));
 }

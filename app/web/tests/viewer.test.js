@@ -1,109 +1,13 @@
-// The viewer in Chromium. `cargo xtask service` runs this, and sets XTASK and CHROMIUM.
-// With SCREENSHOTS set to a folder, it leaves pictures of the pages there.
+// Whole uses of the viewer, from opening a game to saving an analysis.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-
-const MARKUP = "<img src=x onerror=alert(1)>";
-const cwd = mkdtempSync(join(tmpdir(), "viewer-"));
-const servers = [];
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-const run = (...args) =>
-  execFileSync(process.env.XTASK, ["boardjudge", ...args], { cwd, stdio: "pipe" }).toString();
-const service = await start("serve", "--port=0", "--quiet");
-
-after(async () => {
-  await browser.close();
-  for (const server of servers) server.kill();
-  rmSync(cwd, { recursive: true });
-});
-
-async function start(...args) {
-  servers.push(spawn(process.env.XTASK, ["boardjudge", ...args], { cwd }));
-  return `${await once(servers.at(-1).stdout, "data")}`.match(/http\S+/)[0];
-}
-
-/** A page that fails its test by any error, dialog or request to another place. */
-async function visit(t, url, { width = 1360, height = 860 } = {}) {
-  const page = await browser.newPage({ viewport: { width, height } });
-  const troubles = [];
-  page.on("pageerror", (error) => troubles.push(error.message));
-  page.on("dialog", (dialog) => troubles.push(dialog.message()));
-  page.on("request", (request) => {
-    const isLocal = [new URL(url).origin, "null"].includes(new URL(request.url()).origin);
-    if (!isLocal) troubles.push(request.url());
-  });
-  t.after(() => page.close().then(() => assert.deepEqual(troubles, [])));
-  await page.goto(url);
-  const part = (name) => page.locator(`[data-part="${name}"]`);
-  const settle = () => page.locator('main[aria-busy="true"]').waitFor({ state: "detached" });
-  return {
-    page,
-    part,
-    settle,
-    shows: (name, hasText) => part(name).filter({ hasText }).waitFor({ timeout: 15000 }),
-    press: (name) => page.getByRole("button", { name, exact: true }).click().then(settle),
-    striped: () =>
-      page
-        .locator('#highlights [fill="url(#stripes)"]')
-        .evaluateAll((all) => all.map((it) => it.dataset.place).sort()),
-    /** Clicks on the map, at some point where that province is on top. */
-    async pick(...codes) {
-      for (const code of codes) {
-        const point = await page.locator(`#provinces [data-at="${code}"]`).evaluate((shape) => {
-          const { x, y, width, height } = shape.getBoundingClientRect();
-          const points = Array.from({ length: 81 }, (_, at) => [
-            x + (width * ((at % 9) + 1)) / 10,
-            y + (height * (Math.floor(at / 9) + 1)) / 10,
-          ]);
-          const inside = points.filter((it) => document.elementFromPoint(...it) === shape);
-          return inside[inside.length >> 1];
-        });
-        await page.mouse.click(...point);
-        await settle();
-      }
-    },
-    async photograph(name) {
-      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
-      if (process.env.SCREENSHOTS)
-        await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: width < 500 });
-    },
-  };
-}
-
-function mailed(game) {
-  run("view", game, "-o", `${game}.html`);
-  return pathToFileURL(join(cwd, `${game}.html`)).href;
-}
-
-writeFileSync(join(cwd, "v.ron"), `(format: 1, name: "${MARKUP}", extends: "Classical")`);
-run("new", "d.json", "--variant", "v.ron");
-run(
-  "orders",
-  "d.json",
-  "-e",
-  `France: A Par - Bur; A Mar S A Par - Bur; F Bre - Nowhere\nGermany: A Mun - Bur`,
-);
-run("next", "d.json", "--force");
-run("play", "--from", "d.json", "--agent=greedy", "--max-years=4", "--seed=1", "--out=d.json");
-run(
-  "play",
-  "--variant=monopoly-us",
-  `--players=${MARKUP},Bob,Cleo`,
-  "--agent=greedy",
-  "--seed=5",
-  "--out=m.json",
-);
+import { test } from "node:test";
+import { cwd, diplomacy, MARKUP, mailed, monopoly, run, service, start, visit } from "./harness.js";
 
 test("a mailed game of Diplomacy is stepped through, and an order explained", async (t) => {
-  const { page, part, shows, pick, photograph } = await visit(t, mailed("d.json"));
+  const { page, part, shows, pick, photograph } = await visit(t, mailed(diplomacy()));
   await shows("name", "Spring 1901 Movement");
   await shows("panel", "F Bre - Nowhere");
   await shows("title", MARKUP);
@@ -131,7 +35,7 @@ test("a mailed game of Diplomacy is stepped through, and an order explained", as
 });
 
 test("a game of Monopoly shows holdings and a log that can be filtered", async (t) => {
-  const { page, part, shows, photograph } = await visit(t, mailed("m.json"));
+  const { page, part, shows, photograph } = await visit(t, mailed(monopoly()));
   await shows("panel", "$1500 in cash, worth $1500");
   await shows("panel", "houses: 32, hotels: 12");
   await part("slider").fill("220");
@@ -143,7 +47,7 @@ test("a game of Monopoly shows holdings and a log that can be filtered", async (
   assert.equal(await page.locator("img").count(), 0);
 
   await page.getByLabel("Kind of event").selectOption({ label: "rent" });
-  await page.getByLabel("Player").selectOption({ label: "Bob" });
+  await page.getByLabel("Player", { exact: true }).selectOption({ label: "Bob" });
   const lines = await page.locator(".log .line").allTextContents();
   assert.ok(
     lines.length > 0 && lines.every((line) => /Bob.* in rent|no rent is due/.test(line)),
@@ -196,7 +100,7 @@ test("a turn with a convoy and a retreat is played by clicking, saved and shared
   await press("Judge");
   await shows("panel", "A BEL D");
   await press("Last step");
-  await page.getByRole("button", { name: /before an undo/ }).click();
+  await page.getByRole("button", { name: /^Spring 1901 Retreat: A BEL R RUH/ }).click();
   await page.getByRole("button", { name: "Ruhr" }).waitFor();
 });
 
@@ -227,7 +131,7 @@ test("a position is evaluated, a plan adopted, and a review leads to its phase",
 });
 
 test("on a phone, by keys, a game's phase is edited, pasted into and advised on", async (t) => {
-  const url = await start("view", "d.json", "--no-browser");
+  const url = await start("view", diplomacy(), "--no-browser", "--port=0");
   const { page, part, settle, shows, press, photograph } = await visit(t, `${url}#step=2`, {
     width: 390,
     height: 800,
@@ -237,7 +141,7 @@ test("on a phone, by keys, a game's phase is edited, pasted into and advised on"
   await press("Analyse from here");
   await press("Edit");
   await page.getByLabel("Province").selectOption("TUN");
-  await page.getByLabel("Power").selectOption("Italy");
+  await page.getByLabel("Power", { exact: true }).selectOption("Italy");
   await press("Put F TUN");
   await press("Edit");
 
@@ -304,7 +208,7 @@ test("dropped files are opened: a game, a course's history, and neither", async 
       dataTransfer.items.add(new File([text], "m.json"));
       dispatchEvent(new DragEvent("drop", { dataTransfer }));
     },
-    readFileSync(join(cwd, "m.json"), "utf8"),
+    readFileSync(join(cwd, monopoly()), "utf8"),
   );
   await shows("title", "Monopoly US");
   await part("slider").fill("200");

@@ -6,7 +6,6 @@ use std::error::Error;
 use boardjudge_kernel::{Diagnostic, LaterOrder, Notation, SheetOrders, Span};
 use serde::{Deserialize, Serialize};
 
-use crate::moderation::adjustments_due;
 use crate::report::{Author, public_orders};
 use crate::text::Explainer;
 use crate::{
@@ -139,7 +138,7 @@ impl Notation for Variant {
     fn is_whole_answer(&self, position: &Position, power: Power, orders: &[Order]) -> bool {
         position.phase().kind() == PhaseKind::Adjustment
             && !orders.is_empty()
-            && orders.len() >= adjustments_due(self, position, power).unsigned_abs()
+            && orders.len() >= self.adjustments_due(position, power).unsigned_abs()
     }
 
     /// A unit has one list of retreats, and a power has one list of builds and one of removals.

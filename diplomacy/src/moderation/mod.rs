@@ -129,8 +129,8 @@ pub(crate) fn decision(
             was_dislodged && orders.iter().filter(|order| order.unit() == Some(unit)).all(is_legal)
         }),
         PhaseKind::Adjustment => {
-            let was_due = adjustments_due(variant, old, power);
-            let is_due = adjustments_due(variant, new, power);
+            let was_due = variant.adjustments_due(old, power);
+            let is_due = variant.adjustments_due(new, power);
             is_due.signum() == was_due.signum()
                 && is_due.abs() <= was_due.abs()
                 && orders.len() <= is_due.unsigned_abs()
@@ -138,9 +138,4 @@ pub(crate) fn decision(
         }
     };
     if is_settled { Decision::Same } else { Decision::Incomplete }
-}
-
-/// The builds that a power has room for or, below zero, the removals that it owes.
-pub(crate) fn adjustments_due(variant: &Variant, position: &Position, power: Power) -> isize {
-    variant.surplus(position, power).min(build_sites(variant, position, power).count() as isize)
 }

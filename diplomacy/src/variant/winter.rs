@@ -135,6 +135,11 @@ impl Variant {
         }
     }
 
+    /// As the [`surplus`](Variant::surplus), but only the builds that the power has room for.
+    pub fn adjustments_due(&self, position: &Position, power: Power) -> isize {
+        self.surplus(position, power).min(build_sites(self, position, power).count() as isize)
+    }
+
     #[cold]
     fn surplus_by_winter_rules(&self, position: &Position, power: Power) -> isize {
         let change: isize = self.supply(position, power).map(|it| isize::from(it.change)).sum();

@@ -107,6 +107,13 @@ impl<R: Notation> Record<R> {
         self.branches.iter().map(|branch| branch.reason.as_str()).collect()
     }
 
+    /// One of the [`branches`](Record::branches) as a game of its own, which has no branches.
+    pub fn branch(&self, index: usize) -> Option<Self> {
+        let Branch { steps, pending, later, .. } = self.branches.get(index)?.clone();
+        let shared = shared_steps(&self.steps, &steps);
+        Some(Record { steps, pending, later, ..self.fork(shared) })
+    }
+
     /// Makes one of the [`branches`](Record::branches) the game. Whatever that displaces becomes a
     /// branch in turn.
     pub fn restore_branch(&mut self, index: usize) -> Result<(), RecordError> {

@@ -108,6 +108,7 @@ impl<R: Notation> Record<R> {
         let names = listing(self.names(winners), "and");
         Some(match (by, winners.single()) {
             (EndedBy::Rules, Some(_)) => format!("{names} has won"),
+            (EndedBy::Rules, None) if winners.is_empty() => "nobody has won".to_owned(),
             (EndedBy::Rules, None) => format!("{names} share the win"),
             (EndedBy::Concession, _) => format!("it is conceded to {names}"),
             (EndedBy::Draw, _) => format!("a draw is agreed among {names}"),

@@ -1,8 +1,9 @@
 //! Whole runs of the command. Commands that are compared run alternately, and the fastest run of
 //! each counts.
 
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{path::Path, time::Instant};
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use boardjudge_diplomacy::Variant;
@@ -10,9 +11,9 @@ use serde_json::Value;
 
 use crate::harness::{Harness, Row};
 
-struct Run {
-    wall: f64,
-    cpu: f64,
+pub struct Run {
+    pub wall: f64,
+    pub cpu: f64,
     out: String,
 }
 
@@ -29,7 +30,7 @@ fn cpu_seconds() -> Result<f64> {
     Ok(f64::NAN)
 }
 
-fn best<const N: usize>(rounds: usize, mut commands: [&mut Command; N]) -> Result<[Run; N]> {
+pub fn best<const N: usize>(rounds: usize, mut commands: [&mut Command; N]) -> Result<[Run; N]> {
     let mut best = [(); N].map(|()| Run { wall: f64::MAX, cpu: f64::MAX, out: String::new() });
     for _ in 0..rounds {
         for (command, best) in commands.iter_mut().zip(&mut best) {
@@ -80,11 +81,17 @@ pub fn adjudicate(harness: &Harness) -> Result<Row> {
         .at_most(2.0, 2.0))
 }
 
-/// Opening a game of 100 phases and one of 1,000, which nobody can win.
-pub fn long_games(harness: &Harness) -> Result<[Row; 2]> {
+/// The file of a variant that nobody can win.
+pub fn endless_variant(harness: &Harness) -> Result<PathBuf> {
     let variant = harness.scratch("endless.ron")?;
     let text = r#"(format: 1, name: "Endless", extends: "Classical", victory: (centres: 35))"#;
     std::fs::write(&variant, text)?;
+    Ok(variant)
+}
+
+/// Opening a game of 100 phases and one of 1,000.
+pub fn long_games(harness: &Harness) -> Result<[Row; 2]> {
+    let variant = endless_variant(harness)?;
     let files = [harness.scratch("100.json")?, harness.scratch("1000.json")?];
     for (file, phases) in files.iter().zip([100, 1000]) {
         let mut play =

@@ -9,6 +9,7 @@ mod rival;
 mod seas;
 mod service;
 mod strength;
+mod viewer;
 mod work;
 mod workloads;
 
@@ -94,6 +95,9 @@ fn time(variant: &Variant, real: &[Board], filter: &str) -> Result<()> {
     }
     if wants("show") {
         rows.extend(commands::long_games(harness)?);
+    }
+    if wants("view") {
+        rows.extend(viewer::long_games(harness)?);
     }
     if wants("maps") {
         rows.extend(commands::stored_maps(harness)?);

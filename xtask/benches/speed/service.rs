@@ -22,7 +22,7 @@ end"#;
 /// How many requests are sent over 256 connections, to see whether memory grows.
 const LOAD_REQUESTS: f64 = 1e6;
 
-struct Server(Child);
+pub struct Server(pub Child);
 
 impl Drop for Server {
     fn drop(&mut self) {

@@ -1,9 +1,7 @@
 //! The analysis board. The page keeps the game file, and sends it along with each request.
 
 use anyhow::{Context, Result};
-use boardjudge_diplomacy::{
-    Answer, Location, Order, OrderGenerator, Power, Receipt, Record, Request, Rng, Search, Variant,
-};
+use boardjudge_diplomacy::{Order, Power, Receipt, Record, Request, Rng, Search, Variant};
 use boardjudge_kernel::record::{Audience, SubmitOptions};
 use boardjudge_kernel::text::{excerpt, lines, sentence};
 use boardjudge_kernel::{Notation, RejectedOrder};
@@ -13,10 +11,11 @@ use schemars::generate::SchemaSettings;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use super::board::Board;
 use super::routes::CheckedRequest;
 use crate::session::orders::limit_orders;
-use crate::session::timeline::{Panel, Timeline, TimelineOptions};
-use crate::session::{Catalogue, Session, wire};
+use crate::session::timeline::{Frames, Outline, Panel, TimelineOptions};
+use crate::session::{Catalogue, Opening, Session, to_saved_analysis, wire};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -33,13 +32,25 @@ pub(super) struct AnalysisRequest {
 enum Action {
     /// From a position, with its orders pending.
     Begin(#[schemars(with = "Map<String, Value>")] Box<Request>),
+    /// Changes nothing.
+    Look,
     /// At this step, with its orders pending. What followed is kept as another line.
     Reopen(usize),
     /// Changes to the other line with this index.
     Restore(usize),
     Order(String),
-    Withdraw(String),
+    Withdraw {
+        power: String,
+        order: String,
+    },
+    /// One more of this power's builds.
+    Waive(String),
     Edit(String),
+    Put {
+        power: String,
+        unit: String,
+        place: String,
+    },
     Suggest(String),
     /// A plan's orders, in place of the power's pending ones.
     Adopt {
@@ -51,44 +62,14 @@ enum Action {
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct BoardUpdate {
-    timeline: Timeline,
-    /// The timeline's frames replace those from this step on.
-    since: usize,
+    file: String,
+    outline: Outline,
+    /// The frames before the one with this index are as they were.
+    first_changed: usize,
+    /// The last of those that have changed.
+    frames: Frames,
     faults: Vec<String>,
-    board: AnalysisBoard,
-}
-
-/// What the page needs to take the next orders.
-#[derive(Serialize, JsonSchema)]
-#[schemars(rename = "Board")]
-struct AnalysisBoard {
-    step: usize,
-    /// Each legal order, and what one picks to give it: provinces, whose codes follow an `@`, and words.
-    choices: Vec<(String, Vec<String>)>,
-    /// One for each power that is to order.
-    pending: Vec<PendingOrders>,
-    /// The provinces that have a unit.
-    occupied: Vec<String>,
-    /// Why each other line of play was left.
-    lines: Vec<String>,
-    /// A request that begins an analysis here.
-    #[schemars(with = "Map<String, Value>")]
-    request: PositionWithOrders,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct PendingOrders {
-    /// The power's place in the timeline's `seats`.
-    seat: usize,
-    orders: Vec<String>,
-    advice: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct PositionWithOrders {
-    #[serde(flatten)]
-    position: Answer,
-    orders: wire::BySeat,
+    board: Board,
 }
 
 /// The JSON Schema of all that the viewer's page sends and receives. `app/web/types.d.ts` is made from it.
@@ -98,6 +79,7 @@ pub fn viewer_schema() -> Value {
     #[expect(dead_code, reason = "it only brings the types together")]
     struct Messages {
         action: Action,
+        opening: Opening,
         update: BoardUpdate,
         analysis: wire::Analysis,
         review: wire::Review,
@@ -121,7 +103,7 @@ pub(super) fn analyse(request: AnalysisRequest, catalogue: &Catalogue) -> Result
     };
     let mut since = game.len();
     match action {
-        Action::Begin(_) => {}
+        Action::Begin(_) | Action::Look => {}
         Action::Reopen(step) if step >= game.len() => {}
         Action::Reopen(step) => {
             game.undo_to(step)?;
@@ -135,7 +117,20 @@ pub(super) fn analyse(request: AnalysisRequest, catalogue: &Catalogue) -> Result
             limit_orders(lines(&text))?;
             taken = game.submit_all(&text, SubmitOptions::default())?;
         }
-        Action::Withdraw(text) => _ = game.withdraw(None, &text)?,
+        Action::Withdraw { power, order } => {
+            limit_orders([&*order])?;
+            let power = game.seat(&power)?;
+            withdraw(&mut game, power, &order)?;
+        }
+        Action::Waive(power) => {
+            let power = game.seat(&power)?;
+            let count = waivers(&game, power) + 1;
+            taken = set_waivers(&mut game, power, count)?;
+        }
+        Action::Put { power, unit, place } => {
+            limit_orders([&*power, &*unit, &*place])?;
+            put(&mut game, &power, &unit, &place)?;
+        }
         Action::Edit(text) => {
             limit_orders(text.split(['\n', ';']))?;
             game.edit_position(&[text])?;
@@ -152,20 +147,50 @@ pub(super) fn analyse(request: AnalysisRequest, catalogue: &Catalogue) -> Result
         }
         Action::Judge => game.judge(&mut ())?,
     }
-    let map = catalogue.map_of_game(&game);
-    let options = TimelineOptions { map, since, is_posted: true, is_served: false };
+    let options = TimelineOptions { map: catalogue.map_of_game(&game), is_posted: true };
     // The page has sent the whole file, and its user gives every power's orders.
-    let mut timeline = game.timeline(Audience::GAME_MASTER, &options)?;
-    for key in &have {
-        timeline.parts.remove(key);
-    }
-    timeline.file = Some(game.to_json());
+    let timeline = game.timeline(Audience::GAME_MASTER, &options)?;
+    let outline = timeline.outline();
+    let count = timeline.frame_count();
+    let first_changed = outline.headings.partition_point(|heading| heading.step < since);
     Ok(BoardUpdate {
-        timeline,
-        since,
+        file: to_saved_analysis(&game),
+        outline,
+        first_changed,
+        frames: timeline.frames(first_changed.max(count.saturating_sub(2))..count, &have)?,
         faults: taken.faults.iter().map(in_sentences).collect(),
-        board: board(&game),
+        board: Board::of(&game, catalogue),
     })
+}
+
+/// Takes back one order. Waivers read the same, and a power's other ones stay.
+fn withdraw(game: &mut Record, power: Power, order: &str) -> Result<()> {
+    let count = waivers(game, power);
+    game.withdraw(Some(power), order)?;
+    if count > 1 && waivers(game, power) == 0 {
+        set_waivers(game, power, count - 1)?;
+    }
+    Ok(())
+}
+
+fn waivers(game: &Record, power: Power) -> usize {
+    game.pending_orders(power).iter().filter(|&&order| order == Order::Waive).count()
+}
+
+/// They go in together, since any later order takes the place of a waiver.
+fn set_waivers(game: &mut Record, power: Power, count: usize) -> Result<Receipt> {
+    Ok(game.submit(power, &"waive\n".repeat(count))?)
+}
+
+/// Puts a unit in a province, in place of any that stands there.
+fn put(game: &mut Record, power: &str, unit: &str, place: &str) -> Result<()> {
+    let variant = game.rules();
+    let province = variant.map().province(place).context("there is no such province")?;
+    let mut edit = format!("add {power}: {unit}");
+    if game.state().occupant(province).is_some() {
+        edit = format!("remove {}; {edit}", variant.map().code(province));
+    }
+    game.edit_position(&[edit]).map(drop)
 }
 
 fn in_sentences(RejectedOrder { text, diagnostic }: &RejectedOrder) -> String {
@@ -189,71 +214,4 @@ fn suggestion(game: &Record, power: Power) -> Vec<String> {
 fn replace_orders(game: &mut Record, power: Power, orders: &[String]) -> Result<Receipt> {
     let options = SubmitOptions { only: Some(power), replace: true };
     Ok(game.submit_all(&orders.join("\n"), options)?)
-}
-
-fn board(game: &Record) -> AnalysisBoard {
-    let variant = game.rules();
-    let map = variant.map();
-    let position = game.state();
-    let mut board = AnalysisBoard {
-        step: game.len(),
-        choices: Vec::new(),
-        pending: Vec::new(),
-        occupied: position.units().map(|(_, unit)| map.code(unit.province()).to_owned()).collect(),
-        lines: game.branches().into_iter().map(sentence).collect(),
-        request: PositionWithOrders {
-            position: Answer::of(variant, position),
-            orders: wire::BySeat::new(),
-        },
-    };
-    if game.end().is_some() {
-        return board;
-    }
-    let mut generator = OrderGenerator::new(variant);
-    let legal = generator.of(position);
-    for (seat, power) in variant.players().iter().enumerate() {
-        for order in legal.provinces(power).iter().flat_map(|&province| legal.list(province)) {
-            board
-                .choices
-                .extend(clicks(variant, order).map(|clicks| (map.write_order(order), clicks)));
-        }
-        let orders: Vec<_> =
-            game.pending_orders(power).iter().map(|order| variant.write_order(order)).collect();
-        let mut advice = Vec::new();
-        if !orders.is_empty() {
-            advice = game.advice(power);
-            board.request.orders.insert(variant.power_code(power), orders.clone());
-        }
-        if position.powers_to_order().contains(power) {
-            board.pending.push(PendingOrders { seat, orders, advice });
-        }
-    }
-    board
-}
-
-fn clicks(variant: &Variant, order: Order) -> Option<Vec<String>> {
-    let map = variant.map();
-    let unit = order.unit()?;
-    let at = |location: Location| format!("@{}", map.code(location.province()));
-    let coast =
-        |to: Location| if to.is_coast() { map.location_code(to) } else { "any coast".into() };
-    let rest = match order {
-        Order::Hold { .. } => vec!["hold".into()],
-        Order::Move { to, via_convoy: true, .. } => vec![at(to), "by convoy".into()],
-        Order::Move { to, .. } | Order::Retreat { to, .. } => {
-            vec![at(to), if to.is_coast() { coast(to) } else { "directly".into() }]
-        }
-        Order::SupportHold { supported, .. } => {
-            vec!["support".into(), at(supported.location()), "to hold".into()]
-        }
-        Order::SupportMove { supported, to, .. } => {
-            vec!["support".into(), at(supported.location()), at(to), coast(to)]
-        }
-        Order::Convoy { from, to, .. } => vec!["convoy".into(), at(from.into()), at(to.into())],
-        Order::Transform { into, .. } => vec!["transform".into(), map.write_unit(into)],
-        Order::Disband { .. } => vec!["disband".into()],
-        Order::Build { .. } => vec![format!("build {}", map.write_unit(unit))],
-        Order::Waive => return None,
-    };
-    Some([vec![at(unit.location())], rest].concat())
 }

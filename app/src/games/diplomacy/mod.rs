@@ -4,6 +4,7 @@
 mod adjudicate;
 mod advice;
 mod analysis;
+mod board;
 mod board_advice;
 mod centres;
 mod description;
@@ -11,6 +12,7 @@ mod events;
 mod godip;
 mod importer;
 mod maps;
+mod other_lines;
 pub mod replay;
 mod results;
 mod routes;

@@ -13,7 +13,9 @@ use super::{
     parse_rulebook, under_rulebook,
 };
 use crate::http::api::{Format, effort, map_style, parse};
-use crate::http::{HttpRequest, Refusal, Reply, Route, RouteTable, Routes, schema, viewer_post};
+use crate::http::{
+    HttpRequest, Refusal, Reply, Route, RouteTable, Routes, for_the_page, schema, viewer_post,
+};
 use crate::session::orders::limit_orders;
 use crate::session::receipt::receipt;
 use crate::session::{AnalysisOptions, Catalogue, SearchOptions, Session, wire};
@@ -108,15 +110,15 @@ fn analyse(http: &HttpRequest) -> Result<Reply, Refusal> {
 }
 
 fn evaluate_on_board(http: &HttpRequest) -> Result<Reply, Refusal> {
-    Ok(Reply::json(&board_advice::evaluate(&http.text()?)?))
+    for_the_page(board_advice::evaluate(&http.unpacked_text()?))
 }
 
 fn review_on_board(http: &HttpRequest) -> Result<Reply, Refusal> {
-    Ok(Reply::json(&board_advice::review(&http.text()?)?))
+    for_the_page(board_advice::review(&http.unpacked_text()?))
 }
 
 fn act_on_board(http: &HttpRequest) -> Result<Reply, Refusal> {
-    Ok(Reply::json(&analysis::analyse(parse(&http.text()?)?, http.catalogue())?))
+    for_the_page(analysis::analyse(parse(&http.unpacked_text()?)?, http.catalogue()))
 }
 
 /// A request whose variant is known, and whose orders are within the limit.

@@ -316,8 +316,8 @@ impl GameSupport for Variant {
         Ok(centres::draw(&maps::styled(self, map, style)?, centres, games))
     }
 
-    fn timeline(game: &View<Variant>, options: &TimelineOptions) -> Result<Timeline> {
-        timeline::timeline(game, options)
+    fn timeline(game: View<Variant>, options: &TimelineOptions) -> Result<Box<dyn Timeline>> {
+        Ok(Box::new(timeline::Phases::new(game, options)?))
     }
 
     fn own_notation(&self) -> Option<String> {

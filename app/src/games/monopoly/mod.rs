@@ -2,6 +2,7 @@
 //! its routes.
 
 mod description;
+mod panels;
 mod routes;
 mod scenario;
 mod statistics;

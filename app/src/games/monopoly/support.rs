@@ -210,11 +210,11 @@ impl GameSupport for Edition {
         })
     }
 
-    fn timeline(game: &View<Edition>, _: &TimelineOptions) -> Result<Timeline> {
+    fn timeline(game: View<Edition>, _: &TimelineOptions) -> Result<Box<dyn Timeline>> {
         Ok(timeline::of_game(game))
     }
 
-    fn timeline_of_log(text: &str) -> Option<Result<Timeline>> {
+    fn timeline_of_log(text: &str) -> Option<Result<Box<dyn Timeline>>> {
         // Each line of a course's `state_history.log` is a Python tuple.
         text.trim_start().starts_with('(').then(|| timeline::of_course_history(text))
     }

@@ -1,146 +1,193 @@
-//! A frame for each step of Monopoly in which something happened.
+//! A frame for each step of Monopoly in which something happened, or for each call in a course's log.
 
 use anyhow::Result;
 use boardjudge_kernel::picture::{Draw, Picture};
 use boardjudge_kernel::record::View;
 use boardjudge_kernel::text::sentence;
-use boardjudge_monopoly::course::{Adjudicator, read_history};
-use boardjudge_monopoly::{Building, Edition, Flow, Painter, Player, Position, Seats};
-use serde_json::json;
+use boardjudge_monopoly::course::{Adjudicator, Moment, read_history};
+use boardjudge_monopoly::{
+    Edition, Event, Flow, Painter, Player, Position, Purpose, Seats, SpeedDie, Throw,
+};
 
+use super::panels::panels;
 use crate::session::seat_scores;
-use crate::session::timeline::{Entry, Frame, Panel, Timeline};
+use crate::session::timeline::{Frame, Heading, LogLine, Outline, Parts, Timeline};
 
-pub(super) fn of_game(game: &View<Edition>) -> Timeline {
-    let edition = game.rules();
-    let painter = Painter::new(edition).without_log();
-    let mut timeline = empty_timeline(edition);
-    for step in 0..=game.len() {
-        let entries = step.checked_sub(1).map_or(Vec::new(), |last| entries(game, last));
-        if step == 0 || step == game.len() || !entries.is_empty() {
-            let picture = Edition::depict(&painter, game, 0..step, Seats::NONE);
-            add_frame(&mut timeline, edition, game.state_at(step), &picture).entries = entries;
-        }
-    }
-    if let (Some(last), Some(verdict)) = (timeline.frames.last_mut(), game.describe_end()) {
-        last.status = sentence(&format!("the game is over: {verdict}"));
-    }
-    timeline
+const BATCH_SIZE: usize = 64;
+
+const SPEED_DIE: [(&str, &str); 4] = [
+    ("1, 2 or 3", "It is added to the white dice. Only those make a double."),
+    ("A triple", "All three dice are alike. The player moves to any square, and the turn ends."),
+    ("bus", "The player moves by one white die, by the other, or by both."),
+    (
+        "Mr. Monopoly, drawn as “next”",
+        "After the move by the white dice, the player goes on to the next property that nobody \
+         owns. If all are owned, that is the next one where rent is due.",
+    ),
+];
+
+struct Game {
+    game: View<Edition>,
+    painter: Painter,
+    /// For each frame, how many steps have been played.
+    steps: Vec<usize>,
 }
 
-pub(super) fn of_course_history(text: &str) -> Result<Timeline> {
+struct CourseHistory {
+    edition: Edition,
+    painter: Painter,
+    moments: Vec<Moment>,
+}
+
+pub(super) fn of_game(game: View<Edition>) -> Box<dyn Timeline> {
+    let has_news = |index| {
+        game.step(index).is_some_and(|step| {
+            !step.is_play() || step.events().events().any(|it| it.least_verbosity().is_some())
+        })
+    };
+    let is_shown = |&played: &usize| played == 0 || played == game.len() || has_news(played - 1);
+    let steps = (0..=game.len()).filter(is_shown).collect();
+    Box::new(Game { painter: Painter::new(game.rules()).without_log(), steps, game })
+}
+
+pub(super) fn of_course_history(text: &str) -> Result<Box<dyn Timeline>> {
     let edition = Adjudicator::new().edition();
-    let painter = Painter::new(&edition).without_log();
-    let mut timeline = empty_timeline(&edition);
-    for moment in read_history(&edition, text)? {
-        let is_named = |&player: &Player| moment.text.contains(edition.player_name(player));
-        let named = edition.players().iter().filter(is_named).collect();
-        let frame = add_frame(
-            &mut timeline,
-            &edition,
-            &moment.position,
-            &painter.position(&moment.position),
-        );
-        frame.status = sentence(&moment.text);
-        frame.entries.push(entry(moment.flow, moment.text, named));
+    let moments = read_history(&edition, text)?;
+    Ok(Box::new(CourseHistory { painter: Painter::new(&edition).without_log(), edition, moments }))
+}
+
+impl Timeline for Game {
+    fn frame_count(&self) -> usize {
+        self.steps.len()
     }
-    Ok(timeline)
+
+    fn batch_size(&self) -> usize {
+        BATCH_SIZE
+    }
+
+    fn outline(&self) -> Outline {
+        let edition = self.game.rules();
+        let mut outline = empty_outline(edition);
+        for (frame, &played) in self.steps.iter().enumerate() {
+            outline.headings.push(heading(edition, self.game.state_at(played), played));
+            let Some(index) = played.checked_sub(1) else { continue };
+            let Some(step) = self.game.step(index) else { continue };
+            if !step.is_play() {
+                outline.log.push(line(frame, Flow::Game, self.game.describe(index), Seats::NONE));
+            }
+            for (position, event) in step.events().iter() {
+                let has_speed_die =
+                    matches!(event, Event::Threw { throw, .. } if throw.speed().is_some());
+                if has_speed_die && outline.speed_die.is_empty() {
+                    outline.speed_die = SPEED_DIE.into();
+                }
+                if event.least_verbosity().is_some() {
+                    outline.log.push(line_of_event(edition, frame, position, event));
+                }
+            }
+        }
+        outline
+    }
+
+    fn frame(&self, index: usize, parts: &mut Parts) -> Result<Frame> {
+        let edition = self.game.rules();
+        let played = self.steps[index];
+        let position = self.game.state_at(played);
+        let picture = Edition::depict(&self.painter, &self.game, 0..played, Seats::NONE);
+        let is_over = played == self.game.len() && self.game.end().is_some();
+        let status = if is_over { String::new() } else { sentence(&edition.prompt(position)) };
+        Ok(Frame { status, ..frame(edition, position, &picture, parts)? })
+    }
 }
 
-fn empty_timeline(edition: &Edition) -> Timeline {
-    Timeline::new(edition, |player| edition.player_name(player).to_owned())
+impl Timeline for CourseHistory {
+    fn frame_count(&self) -> usize {
+        self.moments.len()
+    }
+
+    fn batch_size(&self) -> usize {
+        BATCH_SIZE
+    }
+
+    fn outline(&self) -> Outline {
+        let edition = &self.edition;
+        let mut outline = empty_outline(edition);
+        let mut last_flow = Flow::Game;
+        for (frame, Moment { position, flow, text, .. }) in self.moments.iter().enumerate() {
+            let is_named = |&player: &Player| text.contains(edition.player_name(player));
+            let named = edition.players().iter().filter(is_named).collect();
+            let landmark = match flow {
+                Flow::Auctions if last_flow != Flow::Auctions => Some("auction"),
+                Flow::Trades if last_flow != Flow::Trades => Some("trade"),
+                _ => None,
+            };
+            last_flow = *flow;
+            outline.headings.push(heading(edition, position, frame));
+            outline.log.push(LogLine { landmark, ..line(frame, *flow, text.clone(), named) });
+        }
+        outline
+    }
+
+    fn frame(&self, index: usize, parts: &mut Parts) -> Result<Frame> {
+        let position = &self.moments[index].position;
+        frame(&self.edition, position, &self.painter.position(position), parts)
+    }
 }
 
-fn add_frame<'t>(
-    timeline: &'t mut Timeline,
+fn empty_outline(edition: &Edition) -> Outline {
+    Outline::new(edition, |player| edition.player_name(player).to_owned())
+}
+
+fn heading(edition: &Edition, position: &Position, step: usize) -> Heading {
+    let name = format!("Turn {}", position.turns() + u32::from(position.winners().is_none()));
+    Heading { name, step, scores: seat_scores(edition, position) }
+}
+
+fn frame(
     edition: &Edition,
     position: &Position,
     picture: &Picture,
-) -> &'t mut Frame {
-    let mut panels: Vec<_> =
-        edition.players().iter().map(|player| holdings(edition, position, player)).collect();
-    panels.push(bank(edition, position));
-    let frame = Frame {
-        name: format!("Turn {}", position.turns() + u32::from(position.winners().is_none())),
-        step: timeline.frames.len(),
-        picture: timeline.keep_picture(picture),
-        scores: seat_scores(edition, position),
-        status: sentence(&edition.prompt(position)),
-        entries: Vec::new(),
-        panels: panels.iter().map(|panel| timeline.keep(&json!(panel).to_string())).collect(),
-    };
-    timeline.frames.push_mut(frame)
+    parts: &mut Parts,
+) -> Result<Frame> {
+    let mut frame = Frame { picture: parts.keep_picture(picture), ..Frame::default() };
+    for panel in panels(edition, position) {
+        frame.panels.push(parts.keep(&serde_json::to_string(&panel)?));
+    }
+    Ok(frame)
 }
 
-fn entries(game: &View<Edition>, index: usize) -> Vec<Entry> {
-    let mut entries = Vec::new();
-    let Some(step) = game.step(index) else { return entries };
-    if !step.is_play() {
-        entries.push(entry(Flow::Game, game.describe(index), Seats::NONE));
+fn line(frame: usize, flow: Flow, text: String, players: Seats) -> LogLine {
+    let kind = format!("{flow:?}").to_lowercase();
+    LogLine {
+        frame,
+        text,
+        kind,
+        seats: players.iter().map(Player::index).collect(),
+        landmark: None,
     }
-    for (position, event) in step.events().iter() {
-        if event.least_verbosity().is_some() {
-            entries.push(entry(
-                event.flow(),
-                game.rules().narrate(position, event),
-                event.players(),
-            ));
+}
+
+fn line_of_event(edition: &Edition, frame: usize, position: &Position, event: &Event) -> LogLine {
+    let mut line = line(frame, event.flow(), edition.narrate(position, event), event.players());
+    match *event {
+        Event::Threw { throw, purpose: Purpose::Move, .. } => line.text += speed_die_note(throw),
+        Event::AuctionOpened { .. } => line.landmark = Some("auction"),
+        Event::Traded { .. } => line.landmark = Some("trade"),
+        Event::Bankrupt { debt, .. } => {
+            line.landmark = Some("bankruptcy");
+            line.seats.extend(debt.and_then(|debt| debt.creditor).map(Player::index));
         }
+        _ => {}
     }
-    entries
+    line
 }
 
-fn entry(flow: Flow, text: String, players: Seats) -> Entry {
-    let tags = vec![format!("{flow:?}").to_lowercase()];
-    Entry { text, tags, seats: players.iter().map(Player::index).collect(), ..Entry::default() }
-}
-
-fn holdings(edition: &Edition, position: &Position, player: Player) -> Panel {
-    let heading = edition.player_name(player).to_owned();
-    if !position.playing().contains(player) {
-        return Panel { heading, summary: "bankrupt".into(), rows: Vec::new() };
-    }
-    let place = if position.is_in_jail(player) {
-        "in jail"
-    } else {
-        edition.square_name(position.square(player))
-    };
-    let mut rows = vec![("Token".to_owned(), place.to_owned())];
-    if let Some(debt) = position.debt().filter(|debt| debt.debtor == player) {
-        let creditor = debt.creditor.map_or("the bank", |creditor| edition.player_name(creditor));
-        rows.push(("Owes".into(), format!("{} to {creditor}", edition.write_money(debt.amount))));
-    }
-    for (name, group) in edition.groups() {
-        let own: Vec<_> = (group & position.deeds(player))
-            .iter()
-            .map(|lot| edition.describe_deed(position, lot))
-            .collect();
-        if !own.is_empty() {
-            rows.push((format!("{name} {}/{}", own.len(), group.len()), own.join(", ")));
+fn speed_die_note(throw: Throw) -> &'static str {
+    match throw.speed() {
+        Some(SpeedDie::Bus) => " (the bus: move by either white die, or by both)",
+        Some(SpeedDie::MrMonopoly) => {
+            " (Mr. Monopoly: move, then go on to the next unowned property, or else the next rent)"
         }
+        _ => "",
     }
-    for card in position.jail_cards(player).iter() {
-        rows.push(("Jail card".into(), edition.jail_card_name(card)));
-    }
-    let cash = edition.write_money(position.cash(player));
-    let worth = edition.write_money(edition.worth(position, player));
-    Panel { heading, summary: format!("{cash} in cash, worth {worth}"), rows }
-}
-
-fn bank(edition: &Edition, position: &Position) -> Panel {
-    let summary = match edition.in_bank(position, Building::House) {
-        u32::MAX => "buildings without limit".to_owned(),
-        houses => {
-            format!("houses: {houses}, hotels: {}", edition.in_bank(position, Building::Hotel))
-        }
-    };
-    let unsold: Vec<_> = (edition.properties() - position.owned())
-        .iter()
-        .map(|lot| edition.square_name(lot))
-        .collect();
-    let mut rows = Vec::new();
-    if !unsold.is_empty() {
-        rows.push(("Unsold".into(), unsold.join(", ")));
-    }
-    Panel { heading: "The bank".into(), summary, rows }
 }

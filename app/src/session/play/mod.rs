@@ -25,7 +25,7 @@ pub use self::tournament::{PlayedGame, Tournament};
 use super::{Entrant, GameSupport, PlayOptions, Session, wire};
 
 /// The key in a game file's metadata that tells how the game was played.
-const NOTE: &str = "played";
+pub(super) const NOTE: &str = "played";
 
 const MOST_YEARS: u32 = 100_000;
 

@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use boardjudge_kernel::{LaterOrder, Notation};
 
 use super::orders::{Draft, Given, Reader};
-use crate::moderation::adjustments_due;
 use crate::report::{Intent, ReadOrder};
 use crate::text::Reading;
 use crate::text::document::{Item, Revision, Shape, Standing};
@@ -81,7 +80,7 @@ impl Reader<'_> {
                 own.iter().partition(|&&index| latest.replaces(draft.sources[index].revision));
             let waives_all = new.len() == 1 && draft.sources[last].shape == Shape::Waivers(None);
             if waives_all
-                || new.len() >= adjustments_due(self.variant, self.position, power).unsigned_abs()
+                || new.len() >= self.variant.adjustments_due(self.position, power).unsigned_abs()
             {
                 for index in earlier {
                     draft.given.now[index].pass_over();

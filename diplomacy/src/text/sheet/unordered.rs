@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use super::orders::{Draft, Reader};
-use crate::moderation::adjustments_due;
 use crate::report::{Intent, ReadOrder};
 use crate::text::document::{Shape, Standing};
 use crate::text::parser::Parser;
@@ -32,7 +31,7 @@ impl Reader<'_> {
                 }
                 (Shape::Waivers(number), PhaseKind::Adjustment, Some(power)) => {
                     let due =
-                        adjustments_due(self.variant, self.position, power).max(0).unsigned_abs();
+                        self.variant.adjustments_due(self.position, power).max(0).unsigned_abs();
                     let count = counts.entry(power).or_default();
                     *count -= usize::from(read.order().is_some());
                     let left = due.saturating_sub(*count);
