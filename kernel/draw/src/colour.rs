@@ -1,6 +1,8 @@
 //! Colours, and sets of them that everybody can tell apart.
 
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
+use std::sync::LazyLock;
+use std::{array, fmt};
 
 /// A colour in sRGB, written `#0072b2`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +73,8 @@ impl Colour {
     /// White or ink, whichever is easier to read on this colour.
     #[must_use]
     pub fn contrast(self) -> Colour {
-        if self.appearance()[0][0] < 0.66 { Colour::WHITE } else { Colour::INK }
+        let [lightness, ..] = seen_with(SIGHTS[0], self.linear());
+        if lightness < 0.66 { Colour::WHITE } else { Colour::INK }
     }
 
     /// How unlike two colours are to whoever finds them most alike, the colour-blind included. Black
@@ -86,14 +89,23 @@ impl Colour {
     }
 
     fn appearance(self) -> Appearance {
-        let times =
-            |matrix: Matrix, [x, y, z]: [f64; 3]| matrix.map(|[a, b, c]| a * x + b * y + c * z);
-        let linear = self.0.map(|part| (f64::from(part) / 255.0).powf(2.2));
-        SIGHTS.map(|sight| {
-            let seen = times(sight, linear).map(|part| part.clamp(0.0, 1.0));
-            times(OKLAB[1], times(OKLAB[0], seen).map(f64::cbrt))
-        })
+        let linear = self.linear();
+        SIGHTS.map(|sight| seen_with(sight, linear))
     }
+
+    /// The colour in linear RGB.
+    fn linear(self) -> [f64; 3] {
+        static LEVELS: LazyLock<[f64; 256]> =
+            LazyLock::new(|| array::from_fn(|part| (part as f64 / 255.0).powf(2.2)));
+        self.0.map(|part| LEVELS[usize::from(part)])
+    }
+}
+
+/// A colour in linear RGB, as one kind of sight finds it in Oklab.
+fn seen_with(sight: Matrix, linear: [f64; 3]) -> [f64; 3] {
+    let times = |matrix: Matrix, [x, y, z]: [f64; 3]| matrix.map(|[a, b, c]| a * x + b * y + c * z);
+    let seen = times(sight, linear).map(|part| part.clamp(0.0, 1.0));
+    times(OKLAB[1], times(OKLAB[0], seen).map(f64::cbrt))
 }
 
 fn distance(one: &Appearance, other: &Appearance) -> f64 {
@@ -198,14 +210,32 @@ impl FromStr for Colour {
 
 impl fmt::Display for Colour {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [red, green, blue] = self.0;
-        write!(f, "#{red:02x}{green:02x}{blue:02x}")
+        // A picture has thousands of colours, and `{:02x}` takes several times as long.
+        const DIGITS: &[u8] = b"0123456789abcdef";
+        let mut text = [b'#'; 7];
+        for (index, part) in self.0.into_iter().map(usize::from).enumerate() {
+            text[2 * index + 1] = DIGITS[part / 16];
+            text[2 * index + 2] = DIGITS[part % 16];
+        }
+        f.write_str(str::from_utf8(&text).expect("digits are ASCII"))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use rand_xoshiro::Xoshiro256PlusPlus;
+    use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
     use super::*;
+
+    #[test]
+    fn a_colour_is_written_as_six_hexadecimal_digits() {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+        for _ in 0..10_000 {
+            let digits = rng.next_u32() >> 8;
+            assert_eq!(Colour::hex(digits).to_string(), format!("#{digits:06x}"));
+        }
+    }
 
     #[test]
     fn a_red_and_a_green_that_only_some_can_tell_apart_are_not_both_granted() {

@@ -1,7 +1,7 @@
 //! What makes an SVG's text look right where our fonts are not installed.
 
-use std::collections::BTreeSet;
-use std::sync::LazyLock;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -14,16 +14,44 @@ use crate::texts::{edited, texts};
 pub(crate) static ASCII_FONTS: LazyLock<String> =
     LazyLock::new(|| style_sheet(&Face::ALL.map(|_| (' '..='~').collect())));
 
-/// A style sheet with those letters of the layers' texts that are `wanted`, or nothing if there are none.
-pub(crate) fn fonts_for(layers: &[String], wanted: fn(&char) -> bool) -> String {
-    let mut letters = Face::ALL.map(|_| BTreeSet::new());
-    for text in layers.iter().flat_map(|layer| texts(layer)) {
-        letters[text.face() as usize].extend(text.words.chars().filter(wanted));
-    }
-    style_sheet(&letters)
+/// How many style sheets [`other_fonts`] keeps. Each takes a few kilobytes.
+const MOST_KEPT: usize = 32;
+
+/// By face.
+type Letters = [BTreeSet<char>; 3];
+
+/// A style sheet with the letters of the layers' texts, or nothing if there are none.
+pub(crate) fn fonts_for(layers: &[Arc<str>]) -> String {
+    style_sheet(&letters_in(layers.iter(), |_| true))
 }
 
-fn style_sheet(letters: &[BTreeSet<char>; 3]) -> String {
+/// A style sheet with those letters of the layers' texts that are not in ASCII, or nothing if there
+/// are none. The pictures of a game need the same few again and again, so they are kept.
+pub(crate) fn other_fonts(layers: &[Arc<str>]) -> String {
+    static KEPT: Mutex<BTreeMap<Letters, String>> = Mutex::new(BTreeMap::new());
+    let layers = layers.iter().filter(|layer| !layer.is_ascii());
+    let letters = letters_in(layers, |letter| !letter.is_ascii());
+    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    if kept.len() >= MOST_KEPT {
+        kept.clear();
+    }
+    kept.entry(letters).or_insert_with_key(style_sheet).clone()
+}
+
+fn letters_in<'a>(
+    layers: impl Iterator<Item = &'a Arc<str>>,
+    wanted: fn(&char) -> bool,
+) -> Letters {
+    let mut letters = Letters::default();
+    for text in layers.flat_map(|layer| texts(layer)) {
+        if text.words.chars().any(|letter| wanted(&letter)) {
+            letters[text.face() as usize].extend(text.words.chars().filter(wanted));
+        }
+    }
+    letters
+}
+
+fn style_sheet(letters: &Letters) -> String {
     let rules: String = Face::ALL.into_iter().zip(letters).filter_map(font_rule).collect();
     if rules.is_empty() { rules } else { format!("<style>{rules}</style>") }
 }

@@ -1,7 +1,12 @@
 //! The fonts that are built in, so that a picture is the same on every machine.
 
+use std::array;
+use std::sync::LazyLock;
+
 use resvg::usvg::{self, FontData, FontKey, ImageHrefResolver, ImageKind, roxmltree};
+use skrifa::charmap::Charmap;
 use skrifa::instance::{LocationRef, Size};
+use skrifa::metrics::GlyphMetrics;
 use skrifa::{FontRef, MetadataProvider};
 
 use crate::installed;
@@ -26,6 +31,15 @@ const FILES: [&[u8]; 3] = [
     include_bytes!("../fonts/Arimo-Bold.ttf"),
     include_bytes!("../fonts/Tinos-Italic.ttf"),
 ];
+
+/// Every built-in font has this many of its own units to the em.
+const UNITS_PER_EM: f64 = 2048.0;
+
+/// By face: the widths of the letters of ASCII, in the font's units. Looking them up in the font
+/// for each label would take longer than writing the label.
+static ASCII_ADVANCES: LazyLock<[[Option<f64>; 128]; 3]> = LazyLock::new(|| {
+    Face::ALL.map(|face| array::from_fn(|code| face.advance(char::from(code as u8))))
+});
 
 impl Face {
     pub(crate) const ALL: [Face; 3] = [Face::Regular, Face::Bold, Face::Italic];
@@ -54,11 +68,26 @@ impl Face {
 
     /// How wide a text is. A letter that the font lacks counts as a square.
     pub fn width(self, text: &str, size: f64) -> f64 {
-        let font = self.font();
-        let glyphs = font.charmap();
-        let metrics = font.glyph_metrics(Size::new(size as f32), LocationRef::default());
-        let advance = |letter| metrics.advance_width(glyphs.map(letter)?).map(f64::from);
-        text.chars().map(|letter| advance(letter).unwrap_or(size)).sum()
+        // Sizes are whole 64ths and widths whole 65,536ths, as in FreeType. Stored maps rely on it.
+        let scale = (f64::from(size as f32) * 64.0).trunc() * 1024.0 / UNITS_PER_EM;
+        let scaled = |advance: f64| f64::from((advance * scale + 0.5) as i32 as f32) / 65536.0;
+        let ascii = &ASCII_ADVANCES[self as usize];
+        let advance = |letter: char| match ascii.get(letter as usize) {
+            Some(&advance) => advance,
+            None => self.advance(letter),
+        };
+        text.chars().map(|letter| advance(letter).map_or(size, scaled)).sum()
+    }
+
+    /// The width of a letter, in the font's units.
+    fn advance(self, letter: char) -> Option<f64> {
+        static TABLES: LazyLock<[(Charmap, GlyphMetrics); 3]> = LazyLock::new(|| {
+            Face::ALL.map(Face::font).map(|font| {
+                (font.charmap(), font.glyph_metrics(Size::unscaled(), LocationRef::default()))
+            })
+        });
+        let (glyphs, metrics) = &TABLES[self as usize];
+        metrics.advance_width(glyphs.map(letter)?).map(f64::from)
     }
 
     /// Breaks a text into lines of at most this width. A word that is wider gets a line to itself.
@@ -128,4 +157,29 @@ pub fn read_svg(
     };
     let options = usvg::Options { style_sheet, ..usvg::Options::default() };
     usvg::Tree::from_xmltree(document, &options, &usvg::Resolvers { image_href, font: &Fonts })
+}
+
+#[cfg(test)]
+mod tests {
+    use rand_xoshiro::Xoshiro256PlusPlus;
+    use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn widths_are_those_of_the_font_scaled_to_the_size() {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+        let letters: Vec<_> = ('\0'..='ÿ').chain("→…Жλ東".chars()).collect();
+        for face in Face::ALL {
+            let font = face.font();
+            for _ in 0..5000 {
+                let size = f64::from(rng.next_u32() % 400_000) / 1000.0;
+                let letter = letters[rng.next_u32() as usize % letters.len()];
+                let metrics = font.glyph_metrics(Size::new(size as f32), LocationRef::default());
+                let advance = font.charmap().map(letter).and_then(|it| metrics.advance_width(it));
+                let width = face.width(&letter.to_string(), size);
+                assert_eq!(width, advance.map_or(size, f64::from), "{letter:?} at {size}");
+            }
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 
-use crate::{Colour, Face};
+use crate::{Colour, Face, Tenths};
 
 /// Displays a text with XML's special characters escaped, for an element or an attribute.
 #[derive(Clone, Copy, Debug)]
@@ -11,6 +11,9 @@ pub struct Escaped<'a>(pub &'a str);
 
 impl fmt::Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0.bytes().all(|byte| matches!(byte, b' '..=b'~') && !b"&<>\"".contains(&byte)) {
+            return f.write_str(self.0);
+        }
         for letter in self.0.chars() {
             match letter {
                 '&' => f.write_str("&amp;")?,
@@ -73,7 +76,11 @@ impl<'a> Label<'a> {
 
     /// Fits the text into a width: it shrinks by up to a quarter, and is then cut short.
     pub fn within(mut self, width: f64) -> Self {
-        self.size *= (width / self.width()).clamp(0.75, 1.0);
+        let share = width / self.width();
+        if share >= 1.0 {
+            return self;
+        }
+        self.size *= share.clamp(0.75, 1.0);
         if self.width() > width + 0.5 {
             let mut room = width - self.size;
             let fits = |letter: &char| {
@@ -94,10 +101,10 @@ impl<'a> Label<'a> {
 impl fmt::Display for Label<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Label { text, at: (x, y), size, face, colour, anchor } = self;
+        let [x, y, size] = [*x, y + 0.35 * size, *size].map(Tenths);
         write!(
             f,
-            r#"<text x="{x:.1}" y="{:.1}" font-size="{size:.1}" text-anchor="{anchor}" fill="{colour}""#,
-            y + 0.35 * size
+            r#"<text x="{x}" y="{y}" font-size="{size}" text-anchor="{anchor}" fill="{colour}""#
         )?;
         match face {
             Face::Regular => {}

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
+use std::sync::Arc;
 
 use resvg::tiny_skia::{Color, Pixmap, Transform};
 use resvg::usvg::roxmltree::Document;
@@ -17,7 +18,7 @@ const PIXEL_LIMIT: f64 = 64e6;
 pub struct Picture {
     title: String,
     view: [f64; 4],
-    layers: Vec<String>,
+    layers: Vec<Arc<str>>,
     /// Pixels for each unit of the view.
     scale: f64,
     is_editable: bool,
@@ -38,6 +39,11 @@ impl PngError {
 impl Picture {
     /// A picture of the rectangle `[left, top, width, height]`. Each layer must be valid SVG markup.
     pub fn new(title: impl Into<String>, view: [f64; 4], layers: Vec<String>) -> Picture {
+        Picture::sharing(title, view, layers.into_iter().map(Arc::from).collect())
+    }
+
+    /// As [`new`](Picture::new), with layers that other pictures may have too, and which are not copied.
+    pub fn sharing(title: impl Into<String>, view: [f64; 4], layers: Vec<Arc<str>>) -> Picture {
         Picture {
             title: title.into(),
             view,
@@ -75,9 +81,10 @@ impl Picture {
     /// The opening tag, the fonts, the layers and the closing tag, for a browser. Most stay the same
     /// throughout a game.
     pub fn parts(&self) -> impl Iterator<Item = Cow<'_, str>> {
-        let other_fonts = embedding::fonts_for(&self.layers, |letter| !letter.is_ascii());
+        let other_fonts = embedding::other_fonts(&self.layers);
         let head = [self.head().into(), embedding::ASCII_FONTS.as_str().into(), other_fonts.into()];
-        head.into_iter().chain(self.layers.iter().map(Cow::from)).chain(["</svg>".into()])
+        let layers = self.layers.iter().map(|layer| Cow::from(&**layer));
+        head.into_iter().chain(layers).chain(["</svg>".into()])
     }
 
     fn head(&self) -> String {
@@ -100,7 +107,7 @@ impl Picture {
         if !self.is_editable {
             body = embedding::with_fixed_widths(&body);
         }
-        let fonts = embedding::fonts_for(&self.layers, |_| true);
+        let fonts = embedding::fonts_for(&self.layers);
         seal::svg(&format!("{}\n{body}\n{fonts}\n</svg>\n", self.head()))
     }
 
