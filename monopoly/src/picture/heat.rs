@@ -55,6 +55,7 @@ impl Painter {
             _ = write!(list, "{}{bar}{figure}", name.flush_right().within(255.0));
         }
         let heated = |square| self.square(square, Some((colour(square), percent(count(square)))));
-        self.picture(&subtitle, edition.squares().map(heated).collect(), vec![list])
+        let squares: String = edition.squares().map(heated).collect();
+        self.picture(&subtitle, squares.into(), vec![list.into()])
     }
 }

@@ -10,7 +10,7 @@ use super::squares::{CARD, hotel, house};
 use super::track::{DEPTH, SIDE};
 use super::{Painter, rect};
 use crate::edition::FreeParking;
-use crate::{Building, Player, Position};
+use crate::{Building, Player, Position, Square};
 
 pub(super) const LEFT: f64 = DEPTH + 52.0;
 pub(super) const RIGHT: f64 = SIDE - LEFT;
@@ -21,6 +21,15 @@ const LEADING: f64 = 25.0;
 /// The height of the middle of a row of the table.
 fn row_level(index: usize) -> f64 {
     TOP + 110.0 + ROW * index as f64
+}
+
+/// The place of a deed in a player's row, drawn in each way that it can look.
+#[derive(Debug)]
+pub(super) struct Slot {
+    square: Square,
+    empty: String,
+    owned: String,
+    mortgaged: String,
 }
 
 impl Painter {
@@ -59,25 +68,41 @@ impl Painter {
         let worth = label(worth, 385.0, 14.0, 15.0).colour(Colour::GREY).flush_right();
         _ = write!(svg, "{}{}", cash.within(125.0), worth.within(125.0));
 
-        // A slot for every deed, by group; a mortgaged one is lower.
-        let slots = edition.properties().len() as f64 + 0.5 * edition.groups().count() as f64;
-        let width = ((RIGHT - LEFT - 420.0) / slots).min(22.0);
+        for slot in &self.slots[player.index()] {
+            svg += if !position.deeds(player).contains(slot.square) {
+                &slot.empty
+            } else if position.mortgaged().contains(slot.square) {
+                &slot.mortgaged
+            } else {
+                &slot.owned
+            };
+        }
+        svg
+    }
+
+    /// A slot for every deed, by group; a mortgaged one is lower.
+    pub(super) fn slots_of(&self, player: Player) -> Vec<Slot> {
+        let edition = &self.edition;
+        let level = row_level(player.index());
+        let count = edition.properties().len() as f64 + 0.5 * edition.groups().count() as f64;
+        let width = ((RIGHT - LEFT - 420.0) / count).min(22.0);
         let mut left = LEFT + 410.0;
+        let mut slots = Vec::new();
         for (_, group) in edition.groups() {
             for square in group.iter() {
-                let slot = Rect::new(left, level - 15.0, left + width - 2.5, level + 15.0);
-                let top = if position.mortgaged().contains(square) { level + 4.0 } else { slot.y0 };
-                svg += &match self.groups[square.index()] {
-                    Some(colour) if position.owner(square) == Some(player) => {
-                        rect(Rect { y0: top, ..slot }, colour, 1.0)
-                    }
-                    _ => rect(slot, Colour::hex(0xefebe0), 0.0),
-                };
+                let room = Rect::new(left, level - 15.0, left + width - 2.5, level + 15.0);
+                let colour = self.groups[square.index()].expect("the square is in a group");
+                slots.push(Slot {
+                    square,
+                    empty: rect(room, Colour::hex(0xefebe0), 0.0),
+                    owned: rect(room, colour, 1.0),
+                    mortgaged: rect(Rect { y0: level + 4.0, ..room }, colour, 1.0),
+                });
                 left += width;
             }
             left += width / 2.0;
         }
-        svg
+        slots
     }
 
     /// The small print under a player's name.

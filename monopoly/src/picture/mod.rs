@@ -6,15 +6,18 @@ mod play;
 mod squares;
 mod track;
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::ops::Range;
+use std::sync::Arc;
 
-use boardjudge_draw::{Colour, Picture, Substitute, palette};
+use boardjudge_draw::{Colour, Picture, Substitute, Tenths, palette};
 use boardjudge_kernel::Seats;
 use boardjudge_kernel::picture::Draw;
 use kurbo::{Point, Rect};
 
+use self::middle::Slot;
 use self::play::Latest;
+use self::squares::Holdings;
 use self::track::{Layout, SIDE};
 use crate::{Edition, Position, Record, Square};
 
@@ -44,7 +47,11 @@ pub struct Painter {
     colours: Vec<Colour>,
     /// By square: the colour of its group.
     groups: Vec<Option<Colour>>,
-    squares: String,
+    squares: Arc<str>,
+    holdings: Holdings,
+    /// By player: the slots for deeds in that player's row of the table.
+    slots: Vec<Vec<Slot>>,
+    substitutes: Vec<Substitute>,
     has_log: bool,
 }
 
@@ -55,10 +62,16 @@ impl Painter {
             edition: edition.clone(),
             colours: Draw::colours(edition),
             groups: squares::group_colours(edition),
-            squares: String::new(),
+            squares: Arc::default(),
+            holdings: Holdings::default(),
+            slots: Vec::new(),
+            substitutes: edition.substitutes(),
             has_log: true,
         };
-        painter.squares = edition.squares().map(|square| painter.square(square, None)).collect();
+        let squares: String =
+            edition.squares().map(|square| painter.square(square, None)).collect();
+        painter.squares = squares.into();
+        painter.slots = edition.players().iter().map(|player| painter.slots_of(player)).collect();
         painter
     }
 
@@ -71,39 +84,41 @@ impl Painter {
     /// The board alone.
     pub fn bare(&self) -> Picture {
         let about = self.edition.about().unwrap_or_default();
-        self.picture("the board", self.squares.clone(), vec![self.heading(about)])
+        self.picture("the board", self.squares.clone(), vec![self.heading(about).into()])
     }
 
     /// A position: owners, buildings, mortgages, tokens and each player's fortune.
     pub fn position(&self, position: &Position) -> Picture {
-        self.scene(position, Latest::nothing(&self.edition))
+        self.scene(position, Latest::default())
     }
 
-    fn scene(&self, position: &Position, mut latest: Latest) -> Picture {
+    fn scene(&self, position: &Position, latest: Latest) -> Picture {
         let subtitle = match position.winners() {
             Some(_) => format!("The end, after {} turns", position.turns()),
             None => format!("Turn {}", position.turns() + 1),
         };
-        let mut layers: Vec<_> =
-            self.edition.squares().filter_map(|square| self.holding(position, square)).collect();
-        layers.extend([self.moves(&latest.moves), self.tokens(position), self.heading(&subtitle)]);
+        let mut changing =
+            vec![self.moves(&latest.moves), self.tokens(position), self.heading(&subtitle)];
         if let Some(throw) = latest.throw {
-            layers.push(play::dice(throw, Point::new(middle::RIGHT, middle::TOP + 14.0)));
+            changing.push(play::dice(throw, Point::new(middle::RIGHT, middle::TOP + 14.0)));
         }
-        layers.extend(self.edition.players().iter().map(|player| self.player(position, player)));
-        layers.push(self.bank(position));
+        changing.extend(self.edition.players().iter().map(|player| self.player(position, player)));
+        changing.push(self.bank(position));
         if self.has_log {
-            layers.push(self.log(position, &latest.log.take()));
+            changing.push(self.log(position, &latest.log));
         }
+        let mut layers = self.holdings(position);
+        layers.extend(changing.into_iter().map(Arc::from));
         self.picture(&subtitle, self.squares.clone(), layers)
     }
 
-    fn picture(&self, subject: &str, squares: String, mut top: Vec<String>) -> Picture {
+    fn picture(&self, subject: &str, squares: Arc<str>, mut top: Vec<Arc<str>>) -> Picture {
         let field = rect(Rect::new(0.0, 0.0, SIDE, SIDE), FIELD, 3.0);
-        let mut layers = vec![MORTGAGED.to_owned(), field, squares];
+        let mut layers = vec![MORTGAGED.into(), field.into(), squares];
         layers.append(&mut top);
-        Picture::new(format!("{}, {subject}", self.edition.name()), [0.0, 0.0, SIDE, SIDE], layers)
-            .with_substitutes(self.edition.substitutes())
+        let title = format!("{}, {subject}", self.edition.name());
+        Picture::sharing(title, [0.0, 0.0, SIDE, SIDE], layers)
+            .with_substitutes(self.substitutes.clone())
     }
 
     /// The part of a square that is free for words and tokens.
@@ -118,15 +133,18 @@ impl Painter {
 }
 
 /// A point as it is written in an attribute.
-fn coords(at: Point) -> String {
-    format!("{:.1} {:.1}", at.x, at.y)
+fn coords(at: Point) -> impl Display {
+    fmt::from_fn(move |f| write!(f, "{} {}", Tenths(at.x), Tenths(at.y)))
 }
 
 fn rect(at: Rect, fill: impl Display, outline: f64) -> String {
-    let Rect { x0, y0, x1, y1 } = at;
-    let stroke = format!(r#" stroke="{}" stroke-width="{outline}""#, Colour::INK);
-    let stroke = if outline > 0.0 { &stroke } else { "" };
-    format!(r#"<path d="M{x0:.1} {y0:.1}H{x1:.1}V{y1:.1}H{x0:.1}z" fill="{fill}"{stroke}/>"#)
+    let [x0, y0, x1, y1] = [at.x0, at.y0, at.x1, at.y1].map(Tenths);
+    let path = format_args!(r#"path d="M{x0} {y0}H{x1}V{y1}H{x0}z" fill="{fill}""#);
+    if outline > 0.0 {
+        format!(r#"<{path} stroke="{}" stroke-width="{outline}"/>"#, Colour::INK)
+    } else {
+        format!("<{path}/>")
+    }
 }
 
 impl Draw for Edition {
@@ -154,6 +172,10 @@ impl Draw for Edition {
     /// The position after the steps. No order is drawn before it is judged.
     fn depict(painter: &Painter, record: &Record, steps: Range<usize>, _: Seats) -> Picture {
         let end = steps.end.min(record.len());
-        painter.scene(record.state_at(end), Latest::before(record, end))
+        let mut latest = Latest::before(record, end);
+        if painter.has_log {
+            latest.log = play::log_before(record, end);
+        }
+        painter.scene(record.state_at(end), latest)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use boardjudge_draw::{Colour, Escaped, Label};
+use boardjudge_draw::{Colour, Escaped, Label, Tenths};
 use boardjudge_kernel::record::Step;
 use boardjudge_kernel::{Input, Observer};
 use kurbo::{Point, Rect, Vec2};
@@ -18,29 +18,25 @@ const EARLIER_TURNS: u32 = 4;
 const INK: Colour = Colour::INK;
 
 /// The last throw, the moves that it brought about, and the log of a few turns.
+#[derive(Default)]
 pub(super) struct Latest {
     pub throw: Option<Throw>,
     pub moves: Vec<(Player, Square, Square)>,
-    pub log: Log,
+    pub log: String,
 }
 
 impl Latest {
-    pub fn nothing(edition: &Edition) -> Latest {
-        Latest { throw: None, moves: Vec::new(), log: Log::new(edition, Verbosity::Full) }
-    }
-
+    /// The last throw before a step, and the moves. The log is left empty.
     pub fn before(record: &Record, end: usize) -> Latest {
-        let mut latest = Latest::nothing(record.rules());
-        let is_throw = |&step: &usize| {
-            matches!(record.step(step).map(Step::input), Some(Input::Chance(Chance::Throw(_))))
+        let mut latest = Latest::default();
+        // Moves from before the last throw that was not for rent are not shown.
+        let begins_move = |event: &Event| matches!(event, Event::Threw { purpose, .. } if *purpose != Purpose::Rent);
+        let has_move = |&step: &usize| {
+            record.step(step).is_some_and(|step| step.events().events().any(begins_move))
         };
-        if let Some(throw) = (0..end).rfind(is_throw) {
-            let turn = record.state_at(throw).turns();
-            let is_recent =
-                |&step: &usize| record.state_at(step).turns().abs_diff(turn) <= EARLIER_TURNS;
-            let start = (0..throw).rev().take_while(is_recent).last().unwrap_or(throw);
-            record.replay(start..end, &mut latest);
-        }
+        let start =
+            recent_steps(record, end).find(has_move).or_else(|| recent_steps(record, end).last());
+        record.replay(start.unwrap_or(end)..end, &mut latest);
         // An edit may have put the token somewhere else since.
         if let Some(&(player, _, to)) = latest.moves.last()
             && record.state_at(end).square(player) != to
@@ -51,9 +47,29 @@ impl Latest {
     }
 }
 
+/// The log of the last few turns before a step.
+pub(super) fn log_before(record: &Record, end: usize) -> String {
+    let mut log = Log::new(record.rules(), Verbosity::Full);
+    record.replay(recent_steps(record, end).last().unwrap_or(end)..end, &mut log);
+    log.take()
+}
+
+/// The steps before `end`, backwards to a few turns before the last throw. None if nobody has thrown.
+fn recent_steps(record: &Record, end: usize) -> impl Iterator<Item = usize> {
+    let is_throw = |&step: &usize| {
+        matches!(record.step(step).map(Step::input), Some(Input::Chance(Chance::Throw(_))))
+    };
+    let throw = (0..end).rfind(is_throw);
+    let turns = |step| record.state_at(step).turns();
+    (0..end).rev().take_while(move |&step| {
+        throw.is_some_and(|throw| {
+            step >= throw || turns(step).abs_diff(turns(throw)) <= EARLIER_TURNS
+        })
+    })
+}
+
 impl Observer<Edition> for Latest {
     fn observe(&mut self, position: &Position, event: Event) {
-        self.log.observe(position, event);
         if let Event::Threw { throw, purpose, .. } = event {
             self.throw = Some(throw);
             // A throw for a utility's rent belongs to the move that led there.
@@ -82,7 +98,7 @@ impl Painter {
         let letter =
             if is_shared { (player.index() + 1).to_string() } else { initial(player).collect() };
         let letter = Label::new(letter, at, 16.0).bold().colour(colour.contrast());
-        let circle = format!(r#"circle cx="{:.1}" cy="{:.1}""#, at.x, at.y);
+        let circle = format!(r#"circle cx="{}" cy="{}""#, Tenths(at.x), Tenths(at.y));
         let halo = format!(r##"<{circle} r="15.5" fill="#fff"/>"##);
         let counter =
             format!(r#"<{circle} r="13.5" fill="{colour}" stroke="{INK}" stroke-width="1.5"/>"#);
@@ -136,7 +152,7 @@ impl Painter {
             _ = write!(svg, r#"<g class="move" stroke="{INK}" fill="{colour}">"#);
             _ = write!(svg, r#"<path d="{data}" fill="none" stroke-width="6"/>"#);
             _ = write!(svg, r#"<path d="{data}" fill="none" stroke="{colour}" stroke-width="4"/>"#);
-            _ = write!(svg, r#"<circle cx="{:.1}" cy="{:.1}" r="6"/>"#, start.x, start.y);
+            _ = write!(svg, r#"<circle cx="{}" cy="{}" r="6"/>"#, Tenths(start.x), Tenths(start.y));
             _ = write!(svg, r#"<path d="M15 0L-6 11v-22z" transform="{arrowhead}"/></g>"#);
         }
         svg

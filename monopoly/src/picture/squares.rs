@@ -1,12 +1,15 @@
 //! The squares, and who owns and has built on them.
 
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
 use boardjudge_draw::{Colour, Face, Label, palette};
 use boardjudge_kernel::text::fold;
 use kurbo::{Point, Rect, Vec2};
 
 use super::track::Layout;
 use super::{Painter, coords, rect};
-use crate::{Edition, Position, Square, SquareKind};
+use crate::{Edition, Player, Position, Square, SquareKind};
 
 pub(super) const CARD: Colour = Colour::hex(0xfffdf7);
 const HOUSE: Colour = Colour::hex(0x1d8a4b);
@@ -28,6 +31,19 @@ const NAMED: [(&str, u32); 14] = [
     ("BLACK", 0x333333),
     ("WHITE", 0xffffff),
 ];
+
+/// All that decides how an owned square is marked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Holding {
+    square: Square,
+    owner: Player,
+    is_mortgaged: bool,
+    level: u8,
+}
+
+/// The marks that have been drawn on owned squares. Few change from one picture to the next.
+#[derive(Debug, Default)]
+pub(super) struct Holdings(Mutex<BTreeMap<Holding, Arc<str>>>);
 
 /// The colour of each square's group; that of a railroad or a utility is a grey.
 pub(super) fn group_colours(edition: &Edition) -> Vec<Option<Colour>> {
@@ -101,9 +117,23 @@ impl Painter {
         svg + &note.within(room.width() - 6.0).to_string()
     }
 
+    /// A layer for each owned square.
+    pub(super) fn holdings(&self, position: &Position) -> Vec<Arc<str>> {
+        let mut drawn = self.holdings.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut layers = Vec::new();
+        for square in self.edition.squares() {
+            let Some(owner) = position.owner(square) else { continue };
+            let is_mortgaged = position.mortgaged().contains(square);
+            let holding =
+                Holding { square, owner, is_mortgaged, level: position.levels().get(square) };
+            layers
+                .push(drawn.entry(holding).or_insert_with(|| self.holding(holding).into()).clone());
+        }
+        layers
+    }
+
     /// An owned square's marks: the owner along the rim, buildings on the band, and stripes if mortgaged.
-    pub(super) fn holding(&self, position: &Position, square: Square) -> Option<String> {
-        let owner = position.owner(square)?;
+    fn holding(&self, Holding { square, owner, is_mortgaged, level }: Holding) -> String {
         let Layout { band, rim, face, .. } = self.layout(square);
         let colour = self.colours[owner.index()];
         let name = Label::new(self.edition.player_name(owner), (0.0, 0.0), 14.0).bold();
@@ -113,14 +143,13 @@ impl Painter {
         let bounds = format!(r#"x="{:.1}" y="-10" width="{width:.1}" height="20""#, -half);
         let pill = format!(r#"<rect {bounds} rx="10" fill="{colour}"/>"#);
         let mut svg = along(rim, &format!("{pill}{name}"));
-        if position.mortgaged().contains(square) {
+        if is_mortgaged {
             let word =
                 Label::new("mortgaged", (0.0, -1.0), 13.0).within(2.0 * half.min(36.0) - 4.0);
             let tag =
                 rect(Rect::from_center_size((0.0, 0.0), (word.width() + 6.0, 16.0)), CARD, 0.0);
             svg += &(rect(face, "url(#mortgaged)", 0.0) + &along(band, &format!("{tag}{word}")));
         }
-        let level = position.levels().get(square);
         let room = band.size().max_side() - 6.0;
         if level == self.edition.hotel_level() {
             svg += &along(band, &hotel(Point::ZERO));
@@ -133,7 +162,7 @@ impl Painter {
                     &house(band.center() + step * (f64::from(index) - f64::from(level - 1) / 2.0));
             }
         }
-        Some(svg)
+        svg
     }
 }
 
