@@ -103,7 +103,7 @@ pub use picture::stored as stored_maps;
 pub use picture::{Atlas, MapNote, Survey};
 pub use plans::{CombinationError, Combinations, PlanJudge, RefusedOrder, Weights};
 pub use position::Position;
-pub use report::{Chronicle, Narration, Report, Ruling, Tag};
+pub use report::{Chain, Chronicle, Narration, Report, Ruling, Tag};
 pub use rulebook::Rulebook;
 pub use scoring::{BoardResult, Finish, ImpossibleBoard, Scoring};
 pub use strength::Strength;

@@ -1,10 +1,14 @@
 //! Chains of causes: an order's outcome, the rule behind it, and below it the orders that it depended on.
 
+use std::collections::BTreeMap;
+use std::iter;
+use std::rc::Rc;
+
 use boardjudge_kernel::sort::{sort_by, sort_by_key};
 use boardjudge_kernel::text::{excerpt, listing};
 
 use super::reasons::{Facts, Judged};
-use super::{Report, display, ruling};
+use super::{ReadOrder, Report, display, ruling};
 use crate::board::ByProvince;
 use crate::{
     Event, Opponent, Order, Outcome, PhaseKind, Power, Province, Stance, Tag, Unit, Variant,
@@ -12,6 +16,16 @@ use crate::{
 
 /// How many words at the start of an order may name its unit.
 const MAX_UNIT_WORDS: usize = 7;
+
+/// Why one unit's order came out as it did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Chain {
+    /// What [`Report::explain`] gives for the unit, without the title and the empty line after it.
+    pub text: String,
+    /// Where the units of the chain began the phase, that one first.
+    pub causes: Vec<Province>,
+}
 
 /// What is asked about.
 #[derive(Clone, Copy, Debug)]
@@ -88,71 +102,129 @@ pub(crate) fn explain(
 pub(super) fn units(report: &Report, root: Province) -> Vec<Province> {
     let mut chains = Chains::new(report);
     chains.write_chain(root, 0);
-    let mut units: Vec<_> = report.variant.map().provinces().collect();
-    units.retain(|&unit| chains.is_written[unit]);
-    sort_by_key(&mut units, |&unit| unit != root);
-    units
+    chains.written_units(root)
+}
+
+/// The chain of each unit that was judged.
+pub(super) fn chains(report: &Report) -> BTreeMap<Province, Chain> {
+    let mut chains = Chains::new(report);
+    let mut all = BTreeMap::new();
+    for root in chains.facts.provinces(&|_| true) {
+        chains.write_chain(root, 0);
+        chains.write_other_refusals(Some(Subject::Place(root)));
+        let causes = chains.written_units(root);
+        for &unit in &causes {
+            chains.is_written[unit] = false;
+        }
+        all.insert(root, Chain { text: chains.text.clone(), causes });
+        chains.text.clear();
+        chains.written_rules.clear();
+    }
+    all
 }
 
 struct Chains<'a> {
     report: &'a Report,
     earlier: Option<&'a Report>,
     facts: Facts<'a>,
+    /// The links that have been worked out, since a unit may be in many chains.
+    links: ByProvince<Option<Rc<Link>>>,
     /// Each unit and each rule is written once.
     is_written: ByProvince<bool>,
     written_rules: Vec<&'static str>,
     text: String,
 }
 
+/// What a chain says of one unit.
+struct Link {
+    /// The order and its outcome.
+    headline: String,
+    notes: Vec<Note>,
+    causes: Vec<Province>,
+}
+
+/// A line under an order.
+enum Note {
+    Fact(String),
+    Rule(&'static str),
+}
+
 impl<'a> Chains<'a> {
     fn new(report: &'a Report) -> Self {
+        let provinces = report.variant.map().len();
         Chains {
             report,
             earlier: None,
             facts: report.facts(),
-            is_written: ByProvince::filled(report.variant.map().len(), false),
+            links: ByProvince::filled(provinces, None),
+            is_written: ByProvince::filled(provinces, false),
             written_rules: Vec::new(),
             text: String::new(),
         }
     }
 
+    /// The provinces of the units that have been written, beginning with `root`.
+    fn written_units(&self, root: Province) -> Vec<Province> {
+        let mut units: Vec<_> =
+            self.facts.map.provinces().filter(|&unit| self.is_written[unit]).collect();
+        if let Some(place) = units.iter().position(|&unit| unit == root) {
+            units[..=place].rotate_right(1);
+        }
+        units
+    }
+
     fn write_chain(&mut self, at: Province, depth: usize) {
-        let Some(Judged { power, order, by_default, outcome }) = self.facts.judged[at] else {
-            return;
-        };
-        let Report { variant, rulings, given, .. } = self.report;
+        let Some(judged) = self.facts.judged[at] else { return };
+        let link = self.links[at].clone().unwrap_or_else(|| Rc::new(self.link(at, judged)));
         self.is_written[at] = true;
-        let line = display::line(&ruling::followed(&self.facts, power, order, by_default));
-        self.write_line(depth, &format!("{}: {line}", variant.power_name(power)));
+        self.write_line(depth, &link.headline);
+        for note in &link.notes {
+            match note {
+                Note::Fact(fact) => self.write_line(depth + 1, fact),
+                Note::Rule(rule) => self.write_rule(depth + 1, rule),
+            }
+        }
+        for &cause in &link.causes {
+            if !self.is_written[cause] {
+                self.write_chain(cause, depth + 1);
+            }
+        }
+        self.links[at] = Some(link);
+    }
+
+    fn link(&self, at: Province, Judged { power, order, by_default, outcome }: Judged) -> Link {
+        let Report { variant, rulings, given, .. } = self.report;
+        // An order that was given has its ruling already.
+        let is_given = |read: &ReadOrder| !by_default && read.order() == Some((power, order));
+        let line = match given.iter().position(is_given) {
+            Some(index) => display::line(&rulings[index]),
+            None => display::line(&ruling::followed(&self.facts, power, order, by_default)),
+        };
+        let mut notes = Vec::new();
         for (ruling, read) in rulings.iter().zip(given) {
-            let is_own = ruling.power == variant.power_code(power);
-            if ruling.order.is_none() && is_own && read.reading.subject == Some(at) {
-                self.write_line(depth + 1, &format!("Not followed: {}", display::line(ruling)));
+            if ruling.order.is_none()
+                && read.reading.subject == Some(at)
+                && ruling.power == variant.power_code(power)
+            {
+                notes.push(Note::Fact(format!("Not followed: {}", display::line(ruling))));
             }
         }
         // The standard rules on retreats do not hold where one is the stronger.
         let is_outdone =
             matches!(outcome, Outcome::Collided { with } if self.facts.has_retreated(with));
-        if let Some(rule) = principle(outcome).filter(|_| !is_outdone) {
-            self.write_rule(depth + 1, rule);
-        }
+        notes.extend(principle(outcome).filter(|_| !is_outdone).map(Note::Rule));
 
         let mut movement = self.earlier;
         if self.facts.dislodged[at].is_some() {
-            self.write_rule(depth + 1, DISLODGEMENT);
+            notes.push(Note::Rule(DISLODGEMENT));
             movement = Some(self.report);
         }
         if let (Some(movement), Some(unit)) = (movement, order.unit()) {
-            for sentence in retreats(movement, unit) {
-                self.write_line(depth + 1, &sentence);
-            }
-            self.write_rule(depth + 1, RETREATS);
+            notes.extend(retreats(movement, unit).into_iter().map(Note::Fact));
+            notes.push(Note::Rule(RETREATS));
         }
-        for cause in self.causes(at, order, outcome) {
-            if !self.is_written[cause] {
-                self.write_chain(cause, depth + 1);
-            }
-        }
+        let headline = [variant.power_name(power), ": ", &line].concat();
+        Link { headline, notes, causes: self.causes(at, order, outcome) }
     }
 
     /// The units whose orders affected this one's.
@@ -186,7 +258,8 @@ impl<'a> Chains<'a> {
     /// Writes the refused orders that are in no chain.
     fn write_other_refusals(&mut self, subject: Option<Subject>) {
         let Report { variant, rulings, given, .. } = self.report;
-        for (ruling, read) in rulings.iter().zip(given) {
+        for (ruling, read) in rulings.iter().zip(given).filter(|(ruling, _)| ruling.order.is_none())
+        {
             let unit = read.reading.subject;
             let power = variant.power(&ruling.power);
             let is_in_chain = unit.is_some_and(|at| {
@@ -197,7 +270,7 @@ impl<'a> Chains<'a> {
                 Some(Subject::Power(wanted)) => power == Some(wanted),
                 None => true,
             };
-            if ruling.order.is_none() && is_wanted && !is_in_chain {
+            if is_wanted && !is_in_chain {
                 let name = power.map_or("No power", |power| variant.power_name(power));
                 self.text.push('\n');
                 self.write_line(0, &format!("{name}: {}", display::line(ruling)));
@@ -208,12 +281,17 @@ impl<'a> Chains<'a> {
     fn write_rule(&mut self, depth: usize, rule: &'static str) {
         if !self.written_rules.contains(&rule) {
             self.written_rules.push(rule);
-            self.write_line(depth, &format!("Rule: {}", self.report.variant.with_unit_names(rule)));
+            self.write_line(
+                depth,
+                &["Rule: ", &self.report.variant.with_unit_names(rule)].concat(),
+            );
         }
     }
 
     fn write_line(&mut self, depth: usize, line: &str) {
-        self.text += &format!("{}{}\n", "  ".repeat(depth), line.trim_end());
+        self.text.extend(iter::repeat_n("  ", depth));
+        self.text += line.trim_end();
+        self.text.push('\n');
     }
 }
 

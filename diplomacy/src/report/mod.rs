@@ -13,11 +13,14 @@ mod reasons;
 mod ruling;
 mod sighting;
 
+use std::collections::BTreeMap;
+
 use boardjudge_kernel::{Diagnostic, Notation, Seat};
 
 use self::attendance::Attendance;
 pub use self::chronicle::{Chronicle, Narration};
 pub(crate) use self::display::summary;
+pub use self::explanation::Chain;
 pub(crate) use self::public::public_orders;
 pub(crate) use self::read_order::{Author, Intent, ReadOrder};
 use self::reasons::Facts;
@@ -181,6 +184,12 @@ impl Report {
     /// Where the units of that chain began the phase, that one first.
     pub fn causes(&self, unit: Province) -> Vec<Province> {
         explanation::units(self, unit)
+    }
+
+    /// The chain of each unit whose order was judged, by where it began the phase. This is several
+    /// times as fast as asking [`explain`](Report::explain) and [`causes`](Report::causes) about each.
+    pub fn chains(&self) -> BTreeMap<Province, Chain> {
+        explanation::chains(self)
     }
 
     /// The variant that was played.

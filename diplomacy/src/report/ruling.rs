@@ -77,7 +77,21 @@ pub enum Tag {
 
 impl fmt::Display for Tag {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
+        f.write_str(match self {
+            Tag::Unreadable => "unreadable",
+            Tag::Illegal => "illegal",
+            Tag::Stands => "stands",
+            Tag::Succeeds => "succeeds",
+            Tag::Fails => "fails",
+            Tag::Invalid => "invalid",
+            Tag::Given => "given",
+            Tag::Cut => "cut",
+            Tag::Available => "available",
+            Tag::Disrupted => "disrupted",
+            Tag::Dislodged => "dislodged",
+            Tag::Destroyed => "destroyed",
+            Tag::Unseen => "unseen",
+        })
     }
 }
 

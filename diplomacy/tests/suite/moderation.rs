@@ -76,6 +76,21 @@ fn chains_of_causes() {
 }
 
 #[test]
+fn all_chains_at_once_are_those_of_each_unit() {
+    let variant = boardjudge_diplomacy::Variant::classical();
+    let orders = "France: A Bur - Mun; A Ruh S A Bur - Mun; A Kie S A Bur - Mun; A Pic - Bel
+        Germany: A Hol - Ruh; A Mun - Mars; A Bel - Pic; A Ber S A Mun
+        Italy: A Tyr S A Bur - Mun; F Nap - Ion; F Nap - Rom";
+    let report = crate::puzzle(&variant, orders);
+    let chains = report.chains();
+    assert_eq!(chains.len(), report.before().units().count());
+    for (unit, chain) in chains {
+        assert_eq!(chain.text, report.explain(Some(unit)).split_once("\n\n").unwrap().1);
+        assert_eq!(chain.causes, report.causes(unit));
+    }
+}
+
+#[test]
 fn an_amendment_stops_at_a_new_retreat_and_drops_one_that_is_gone() {
     let mut game = edited("add Germany: A Bur");
     play(&mut game, "Par - Bur");
