@@ -1,13 +1,15 @@
 //! The geometry of a map, whoever drew it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use boardjudge_kernel::sort::{sort_by, sort_by_key};
 
-use kurbo::{BezPath, Point, Rect, Size, Vec2};
+use kurbo::{BezPath, Point, Size, Vec2};
+use rustc_hash::FxHashMap;
 
 use super::grid::{Contact, Grid, pair};
+use super::name_boxes::NameBoxes;
 use crate::{Location, Map, Province};
 
 /// About how far apart neighbouring units stand.
@@ -24,9 +26,9 @@ pub(super) struct Board {
     grid: OnceLock<Grid>,
     contacts: OnceLock<BTreeMap<[Province; 2], Contact>>,
     /// Where names are written.
-    pub names: Vec<Rect>,
+    pub names: NameBoxes,
     /// The point at which a unit is drawn, for every province and coast.
-    pub stands: HashMap<Location, Point>,
+    pub stands: FxHashMap<Location, Point>,
     /// The borders that leave by one side of the map and come in by the other, sorted.
     pub wraps: Vec<[Province; 2]>,
 }
@@ -37,8 +39,10 @@ impl Board {
     }
 
     pub fn grid(&self) -> &Grid {
-        let step = (self.size.area().sqrt() / 1700.0).max(2.0);
-        self.grid.get_or_init(|| Grid::of(self.size, step, &self.shapes))
+        self.grid.get_or_init(|| {
+            let step = (self.size.area().sqrt() / 1700.0).max(2.0);
+            Grid::of(self.size, step, &self.shapes)
+        })
     }
 
     pub fn contacts(&self) -> &BTreeMap<[Province; 2], Contact> {

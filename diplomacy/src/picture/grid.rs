@@ -95,10 +95,12 @@ impl Grid {
     }
 
     pub fn cell(&self, at: Point) -> Option<usize> {
-        let column = (at.x / self.step) as usize;
-        let row = (at.y / self.step) as usize;
-        let is_inside = at.x >= 0.0 && at.y >= 0.0 && column < self.width && row < self.height();
-        if is_inside { Some(row * self.width + column) } else { None }
+        let column = (at.x / self.step) as u32 as usize;
+        let row = (at.y / self.step) as u32 as usize;
+        let cell = row.saturating_mul(self.width).saturating_add(column);
+        let is_inside =
+            at.x >= 0.0 && at.y >= 0.0 && column < self.width && cell < self.cells.len();
+        is_inside.then_some(cell)
     }
 
     pub fn at(&self, point: Point) -> Option<Province> {
@@ -118,6 +120,14 @@ impl Grid {
         let mut contacts = BTreeMap::<_, Contact>::new();
         for (cell, &here) in self.cells.iter().enumerate() {
             let Some(here) = here else { continue };
+            // Most cells are deep inside a province.
+            let is_same = |next: usize| self.cells.get(next) == Some(&Some(here));
+            if is_same(cell + 1)
+                && is_same(cell + self.width)
+                && is_same((cell + 1).wrapping_sub(self.width))
+            {
+                continue;
+            }
             let round_the_world = || is_world.then(|| cell + 1 - self.width);
             for next in
                 [self.beside(cell, (1, 0)).or_else(round_the_world), self.beside(cell, (0, 1))]

@@ -1,6 +1,7 @@
 //! The title above a map, and below it the powers and the key to its signs.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use boardjudge_draw::{Colour, Label, Picture};
 use boardjudge_kernel::text::{counted, listing};
@@ -70,7 +71,12 @@ impl Flow {
 }
 
 /// Makes a picture from the layers of a map, by adding the title above it and the legend below.
-pub(super) fn frame(atlas: &Atlas, scene: &Scene, signs: &[Sign], layers: Vec<String>) -> Picture {
+pub(super) fn frame(
+    atlas: &Atlas,
+    scene: &Scene,
+    signs: &[Sign],
+    layers: Vec<Arc<str>>,
+) -> Picture {
     let variant = &atlas.variant;
     let mut title = variant.phase_name(scene.position.phase());
     if scene.after.is_some() {
@@ -97,7 +103,7 @@ pub(super) fn frame(atlas: &Atlas, scene: &Scene, signs: &[Sign], layers: Vec<St
 pub(super) fn frame_with(
     atlas: &Atlas,
     title: &str,
-    mut layers: Vec<String>,
+    mut layers: Vec<Arc<str>>,
     entries: impl FnOnce(&mut Flow) -> String,
 ) -> Picture {
     // A large map is shown scaled down, so its legend is drawn larger.
@@ -121,12 +127,14 @@ pub(super) fn frame_with(
     let paper = format!(r#"<path d="{bands}" fill="{}"/>"#, Colour::PAPER);
     let edges = format!(r#"<path d="M0 0H{width}M0 {height}H{width}" stroke="{}"/>"#, Colour::INK);
     let placing = format!("translate({}) scale({zoom})", Coords(shown.origin()));
-    layers.push(format!(
+    let legend = format!(
         r#"<g id="legend" transform="{placing}">{paper}{edges}{heading}{name}{entries}</g>"#
-    ));
+    );
+    layers.push(legend.into());
     let top = (-HEADER * zoom).ceil();
     let view = [shown.x0, shown.y0 + top, shown.width(), (bottom * zoom).ceil() - top];
-    Picture::new(format!("{}, {title}", variant.name()), view, layers).enlarged(1.0 / zoom.min(1.0))
+    Picture::sharing(format!("{}, {title}", variant.name()), view, layers)
+        .enlarged(1.0 / zoom.min(1.0))
 }
 
 /// The powers that the legend lists: all, or in a region those with a unit, a centre or an order to be seen.
@@ -192,7 +200,7 @@ fn key(atlas: &Atlas, scene: &Scene, signs: &[Sign], flow: &mut Flow) -> String 
             Sign::Stamp(_) => 24.0,
         };
         svg += &flow.sign(sign.meaning(), width, |at| match sign {
-            Sign::Stroke(stroke) => stroke.draw(&Curve::bent(at - half, at + half, 0.0), SAMPLE),
+            Sign::Stroke(stroke) => stroke.draw(&Curve::straight(at - half, at + half), SAMPLE),
             Sign::Stamp(stamp) if stamp.is_for_unit() => {
                 let stamp = stamp.draw(Point::ZERO);
                 format!(r#"<g transform="translate({} {}) scale(.65)">{stamp}</g>"#, at.x, at.y)

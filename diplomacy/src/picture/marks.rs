@@ -1,12 +1,14 @@
 //! A scene's units and orders, on a board.
 
 use std::f64::consts::FRAC_PI_8;
+use std::fmt::Write;
 
 use boardjudge_draw::{Escaped, Face, Label};
 use boardjudge_kernel::sort::sort_by_key;
 use kurbo::{Point, Rect, Vec2};
 
-use super::curve::{Curve, Router};
+use super::curve::Curve;
+use super::router::Router;
 use super::scene::{DrawnOrder, Scene};
 use super::signs::{Sign, Stamp, Stroke};
 use super::svg::{Coords, translated};
@@ -63,7 +65,7 @@ impl Marks {
         let mut builder = MarksBuilder {
             atlas,
             scene,
-            router: Router::new(board, units),
+            router: Router::new(board, &atlas.bounds, units),
             moves: vec![None; board.shapes.len()],
             dislodged_at,
             badges: String::new(),
@@ -116,15 +118,18 @@ fn dislodged_point(atlas: &Atlas, scene: &Scene, unit: Unit) -> Point {
 
 impl MarksBuilder<'_> {
     fn group(&self, at: Province, content: &str) -> String {
-        format!(r#"<g data-at="{}">{content}</g>"#, Escaped(self.atlas.variant.map().code(at)))
+        let code = Escaped(self.atlas.variant.map().code(at));
+        let mut svg = String::with_capacity(content.len() + 32);
+        _ = write!(svg, r#"<g data-at="{code}">{content}</g>"#);
+        svg
     }
 
     /// Draws a unit. `star` goes before its name in the tooltip, to show that it is dislodged.
     fn unit(&mut self, power: Power, unit: Unit, at: Point, star: &str) {
         let map = self.atlas.variant.map();
-        let name =
-            format!("{}: {star}{}", self.atlas.variant.power_name(power), map.write_unit(unit));
-        let mut svg = format!("<title>{}</title>", Escaped(&name));
+        let owner = Escaped(self.atlas.variant.power_name(power));
+        let mut svg = String::with_capacity(512);
+        _ = write!(svg, "<title>{owner}: {star}{}</title>", Escaped(&map.write_unit(unit)));
         svg += &self.atlas.pieces.unit(power, unit.kind(), at);
         if let Some(coast) = map.coast_name(unit.location()) {
             let label = Label::new(coast.to_lowercase(), at + Vec2::new(0.0, -21.0), 14.0);
@@ -149,12 +154,17 @@ impl MarksBuilder<'_> {
         if points.iter().any(|&at| self.atlas.shows(at)) {
             self.marks.signs.push(Sign::Stroke(stroke));
         }
-        for name in &self.atlas.board.names {
-            // The head of an arrow is wider than its line.
-            let is_crossed = points.iter().any(|&at| name.inflate(1.0, 1.0).contains(at))
-                || name.inflate(7.0, 7.0).contains(curve.end());
-            if is_crossed && !self.marks.crossed_names.contains(name) {
-                self.marks.crossed_names.push(*name);
+        let names = &self.atlas.board.names;
+        // The head of an arrow is wider than its line.
+        let mut crossed: Vec<_> = names.at(curve.end(), [7.0; 2]).collect();
+        for &at in &points {
+            crossed.extend(names.at(at, [1.0; 2]));
+        }
+        crossed.dedup();
+        sort_by_key(&mut crossed, |&(index, _)| index);
+        for (_, name) in crossed {
+            if !self.marks.crossed_names.contains(&name) {
+                self.marks.crossed_names.push(name);
             }
         }
     }
@@ -293,8 +303,7 @@ impl MarksBuilder<'_> {
                 let onto_board =
                     |at: &Point| Point::new(at.x.rem_euclid(board.size.width), at.y) + shift;
                 let joints = last.points().iter().map(onto_board);
-                let is_on_name =
-                    |at| board.names.iter().any(|name| name.inflate(5.0, 5.0).contains(at));
+                let is_on_name = |at| board.names.cover(at, 5.0);
                 let joint = joints.min_by_key(|&at| (is_on_name(at), at.distance(from) as u32));
                 let joint = joint.unwrap_or(from);
                 let curve = self.router.route(from, joint, [unit.province(), to.province()]);
@@ -313,7 +322,7 @@ impl MarksBuilder<'_> {
     /// The first point of a curve at which a badge covers no name, or else its start.
     fn clear_of_names(&self, curve: &Curve) -> Point {
         let names = &self.atlas.board.names;
-        let is_clear = |at: &Point| !names.iter().any(|name| name.inflate(7.0, 7.0).contains(*at));
+        let is_clear = |at: &Point| !names.cover(*at, 7.0);
         curve.points().iter().copied().find(is_clear).unwrap_or(curve.points()[0])
     }
 

@@ -5,36 +5,40 @@ mod colours;
 mod curve;
 mod designer;
 mod drawn;
+mod fixed;
 mod fog;
 mod grid;
 mod legend;
 mod marks;
+mod name_boxes;
 mod names;
 mod pieces;
 mod region;
+mod router;
 mod scene;
 mod shares;
 mod signs;
 mod svg;
 
-use std::fmt;
+use std::fmt::{self, Write};
 use std::ops::Range;
 use std::sync::Arc;
 
-use boardjudge_draw::{Colour, Escaped, Picture, Substitute, is_built_in};
+use boardjudge_draw::{Colour, Picture, Substitute, is_built_in};
 use boardjudge_kernel::picture::Draw;
-use boardjudge_kernel::sort::sort_by_key;
 use boardjudge_kernel::{Diagnostic, Seats};
-use kurbo::{Circle, Point, Rect, Shape};
+use kurbo::{Point, Rect};
 
 use self::board::Board;
 use self::colours::TINT_OPACITY;
 use self::drawn::Drawn;
 pub use self::drawn::{MapNote, Survey, stored};
+use self::fixed::{Centre, Fixed};
 use self::marks::Marks;
 use self::pieces::Pieces;
+use self::router::Bounds;
 use self::scene::Scene;
-use self::svg::{HIDDEN, SHOWN, layer, outline};
+use self::svg::{SHOWN, layer};
 use crate::formats::FormatError;
 use crate::text::one_to_a_line;
 use crate::{Location, Orders, Position, Province, Record, Report, SetupError, Variant};
@@ -65,8 +69,8 @@ pub struct Atlas {
     board: Arc<Board>,
     artwork: Arc<Artwork>,
     pieces: Arc<Pieces>,
-    /// The layer `provinces`.
-    shapes: Arc<str>,
+    fixed: Arc<Fixed>,
+    bounds: Arc<Bounds>,
     shows_codes: bool,
     /// The part of the board that is shown, unless it is all.
     region: Option<Rect>,
@@ -155,28 +159,14 @@ impl Atlas {
     }
 
     fn assemble(variant: &Variant, (board, artwork): (Board, Artwork), pieces: Pieces) -> Atlas {
-        // Coasts are drawn over provinces, and small provinces over large ones.
-        let area = |at: Location| board.shapes[at.province().index()].bounding_box().area();
-        let mut places: Vec<_> =
-            variant.map().locations().map(|at| (at, -area(at) as i64)).collect();
-        sort_by_key(&mut places, |&(location, rank)| (location.is_coast(), rank));
-        let mut shapes = String::new();
-        for (location, _) in places {
-            let data = if location.is_coast() {
-                outline(&Circle::new(board.stand(location), 22.0).to_path(0.5))
-            } else {
-                outline(&board.shapes[location.province().index()])
-            };
-            let id = variant.map().godip_id(location);
-            shapes += &format!(r#"<path id="{}" d="{data}"/>"#, Escaped(&id));
-        }
-        let shapes = layer("provinces", HIDDEN, &shapes);
+        let fixed = Fixed::new(variant, &board, &artwork);
         Atlas {
             variant: variant.clone(),
             board: board.into(),
             artwork: artwork.into(),
             pieces: pieces.into(),
-            shapes: shapes.into(),
+            fixed: fixed.into(),
+            bounds: Arc::default(),
             shows_codes: false,
             region: None,
             drawn: None,
@@ -248,8 +238,8 @@ impl Atlas {
             self.layers(String::new(), String::new(), &[("orders", "")], &[], &[("units", "")]);
         let frame = self.frame();
         let view = [frame.x0, frame.y0, frame.width(), frame.height()];
-        let picture = Picture::new(self.variant.name(), view, layers);
-        picture.editable().with_substitutes(self.variant.substitutes())
+        let picture = Picture::sharing(self.variant.name(), view, layers);
+        picture.editable().with_substitutes(self.fixed.substitutes.clone())
     }
 
     /// A position, with the retreats that are open in it. If it is [seen through fog](Variant::seen_by),
@@ -274,13 +264,11 @@ impl Atlas {
     fn draw(&self, scene: &Scene) -> Picture {
         let mut tints = String::new();
         let mut centres = String::new();
-        for (centre, at) in self.centres() {
-            let Some(owner) = scene.position.owner(centre) else { continue };
-            let id = self.shape_id(centre.into());
-            let tint = self.pieces.tint(owner);
-            tints += &format!(r##"<use xlink:href="#{}" fill="{tint}"/>"##, Escaped(&id));
+        for Centre { province, id, at, marks } in &self.fixed.centres {
+            let Some(owner) = scene.position.owner(*province) else { continue };
+            _ = write!(tints, r##"<use xlink:href="#{id}" fill="{}"/>"##, self.pieces.tint(owner));
             if !matches!(self.artwork.centres, CentreMarks::Unknown) {
-                centres += &self.pieces.centre(owner, at);
+                centres += marks[owner.index()].get_or_init(|| self.pieces.centre(owner, *at));
             }
         }
         let Marks { lines, units, stamps, signs, crossed_names } = Marks::of(self, scene);
@@ -289,7 +277,7 @@ impl Atlas {
         let owners = self.owners_layer(&tints);
         let fog = fog::shade(self, scene.position);
         let layers = self.layers(owners, fog, &under_names, &crossed_names, &over_names);
-        legend::frame(self, scene, &signs, layers).with_substitutes(self.variant.substitutes())
+        legend::frame(self, scene, &signs, layers).with_substitutes(self.fixed.substitutes.clone())
     }
 
     fn owners_layer(&self, tints: &str) -> String {
@@ -301,14 +289,6 @@ impl Atlas {
         layer("owners", &style, tints)
     }
 
-    fn centres(&self) -> Vec<(Province, Point)> {
-        if let CentreMarks::Ours(dots) = &self.artwork.centres {
-            return dots.clone();
-        }
-        let centres = self.variant.map().centres();
-        centres.iter().map(|&centre| (centre, self.board.stand(centre))).collect()
-    }
-
     /// All layers but the legend. Those that go under and over the names are given by id and content.
     fn layers(
         &self,
@@ -317,55 +297,33 @@ impl Atlas {
         under_names: &[(&str, &str)],
         crossed_names: &[Rect],
         over_names: &[(&str, &str)],
-    ) -> Vec<String> {
-        let map = self.variant.map();
-        let mut centres = String::new();
-        for (centre, at) in self.centres() {
-            centres += &marker(&self.shape_id(centre.into()), at);
-        }
-        let mut others = String::new();
-        let is_centre = |at: Location| !at.is_coast() && map.is_centre(at.province());
-        for location in map.locations().filter(|&at| !is_centre(at)) {
-            others += &marker(&self.shape_id(location), self.board.stand(location));
-        }
-        let rings =
-            |display| format!("{display};fill:#fff;stroke:{};stroke-width:1.5", Colour::INK);
+    ) -> Vec<Arc<str>> {
         let mut layers = vec![
-            STRIPES.to_owned(),
-            layer("background", "fill-rule:evenodd", &self.artwork.below),
-            self.shapes.to_string(),
-            owners,
-            layer("highlights", SHOWN, ""),
+            STRIPES.into(),
+            self.fixed.background.clone(),
+            self.fixed.provinces.clone(),
+            owners.into(),
+            layer("highlights", SHOWN, "").into(),
         ];
         // Fog covers our lakes, but not a designer's names.
         let below_artwork = layers.len() - 1;
-        layers.extend_from_slice(&self.artwork.above);
+        layers.extend_from_slice(&self.fixed.above);
         if !fog.is_empty() {
-            layers.insert(if self.drawn.is_some() { layers.len() } else { below_artwork }, fog);
+            layers.insert(
+                if self.drawn.is_some() { layers.len() } else { below_artwork },
+                fog.into(),
+            );
         }
-        let is_ours = matches!(self.artwork.centres, CentreMarks::Ours(_));
-        let display = if is_ours { SHOWN } else { HIDDEN };
-        layers.push(layer("supply-centers", &rings(display), &centres));
-        layers.push(layer("province-centers", &rings(HIDDEN), &others));
-        let shown = |&(id, content): &(&str, &str)| layer(id, SHOWN, content);
+        layers.extend_from_slice(&self.fixed.markers);
+        let shown = |&(id, content): &(&str, &str)| Arc::from(layer(id, SHOWN, content));
         layers.extend(under_names.iter().map(shown));
         layers.extend(names::layers(self, crossed_names));
         layers.extend(over_names.iter().map(shown));
         match self.region {
-            Some(region) => vec![region::clipped(&layers, region)],
+            Some(region) => vec![region::clipped(&layers, region).into()],
             None => layers,
         }
     }
-}
-
-/// A dot in a ring, round the point `at`.
-///
-/// godip's clients take the path's first point for the province's place, and find it with
-/// `^m\s+([\d-.]+),([\d-.]+)\s+`. So the path begins `m X,Y ` at the very middle.
-fn marker(id: &str, at: Point) -> String {
-    const DOT: &str = "m -1,0 a 1,1 0 1 0 2,0 1,1 0 1 0 -2,0 z";
-    const RING: &str = "m -5.8,0 a 6.8,6.8 0 1 0 13.6,0 6.8,6.8 0 1 0 -13.6,0 z";
-    format!(r#"<path id="{}Center" d="m {:.1},{:.1} {DOT} {RING}"/>"#, Escaped(id), at.x, at.y)
 }
 
 impl fmt::Debug for Atlas {

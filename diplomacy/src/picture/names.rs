@@ -2,36 +2,44 @@
 
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
 use boardjudge_draw::{Colour, Face, Label};
 use kurbo::{Point, Rect, Vec2};
 
 use super::Atlas;
 use super::board::Board;
-use super::svg::{SHOWN, layer};
+use super::svg::{SHOWN, Whole, layer};
 use crate::Map;
 
 /// The width of the stroke that makes a halo round letters.
 pub(super) const HALO: f64 = 4.5;
 
 /// The layer `names`, and under it a halo for those that orders cross, which lie in these boxes.
-pub(super) fn layers(atlas: &Atlas, crossed: &[Rect]) -> [String; 2] {
-    let labels = match (&atlas.artwork.labels, atlas.shows_codes) {
-        (Some(labels), false) => &labels.names,
-        (Some(labels), true) => &labels.codes,
-        (None, false) => "",
-        (None, true) => &codes_on_plates(atlas.variant.map(), &atlas.board),
-    };
-    [halos(labels, crossed), layer("names", SHOWN, labels)]
+pub(super) fn layers(atlas: &Atlas, crossed: &[Rect]) -> [Arc<str>; 2] {
+    let labels = atlas.artwork.labels.as_ref();
+    let written =
+        labels.map(|labels| if atlas.shows_codes { &labels.codes } else { &labels.names });
+    let names = atlas.fixed.names[usize::from(atlas.shows_codes)].get_or_init(|| {
+        let content = match written {
+            Some(written) => written,
+            None if atlas.shows_codes => &codes_on_plates(atlas.variant.map(), &atlas.board),
+            None => "",
+        };
+        layer("names", SHOWN, content).into()
+    });
+    let has_labels = written.map_or(atlas.shows_codes, |written| !written.is_empty());
+    [halos(if has_labels { crossed } else { &[] }).into(), names.clone()]
 }
 
-fn halos(labels: &str, crossed: &[Rect]) -> String {
-    if crossed.is_empty() || labels.is_empty() {
+fn halos(crossed: &[Rect]) -> String {
+    if crossed.is_empty() {
         return String::new();
     }
     let mut boxes = String::new();
     for room in crossed.iter().map(|room| room.inflate(2.0, 3.0).expand()) {
-        _ = write!(boxes, "M{} {}H{}V{}H{}z", room.x0, room.y0, room.x1, room.y1, room.x0);
+        let [left, top, right, bottom] = [room.x0, room.y0, room.x1, room.y1].map(Whole);
+        _ = write!(boxes, "M{left} {top}H{right}V{bottom}H{left}z");
     }
     // Pictures may share a page, where an id must mean the same in all of them.
     let mut hasher = DefaultHasher::new();

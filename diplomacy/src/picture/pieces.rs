@@ -1,6 +1,6 @@
 //! Each power's units and centres, in its colour.
 
-use boardjudge_draw::{Colour, Label};
+use boardjudge_draw::{Colour, Label, Tenths};
 use kurbo::{Point, Rect, Size, Vec2};
 
 use super::colours::{colours, tints};
@@ -19,6 +19,8 @@ const SHIP: &str = "M-14 1h29l-4 6h-22zM-8 0v-3.5h3V-9h3.5v5.5h2V-9H4v5.5h3V0z";
 pub(super) struct Pieces {
     colours: Vec<Colour>,
     tints: Vec<Colour>,
+    /// Each power's army and fleet, drawn round the origin.
+    counters: Vec<[String; 2]>,
     /// Empty if colour is enough.
     tags: Vec<String>,
 }
@@ -33,7 +35,9 @@ impl Pieces {
         if variant.players().len() > BY_COLOUR_ALONE || colours.iter().enumerate().any(has_like) {
             tags.extend(variant.powers().map(|power| variant.power_tag(power).to_owned()));
         }
-        Pieces { tints: tints(&colours), colours, tags }
+        let both = |&colour: &Colour| UnitKind::BOTH.map(|kind| counter(kind, colour));
+        let counters = colours.iter().map(both).collect();
+        Pieces { tints: tints(&colours), counters, colours, tags }
     }
 
     pub fn colour(&self, power: Power) -> Colour {
@@ -56,7 +60,8 @@ impl Pieces {
 
     pub fn unit(&self, power: Power, kind: UnitKind, at: Point) -> String {
         let tag = self.tag(power, at + Vec2::new(0.0, 17.0), Colour::WHITE);
-        unit(kind, self.colour(power), at) + &tag.unwrap_or_default()
+        let counter = &self.counters[power.index()][kind as usize];
+        translated(Coords(at), counter) + &tag.unwrap_or_default()
     }
 
     pub fn centre(&self, owner: Power, at: Point) -> String {
@@ -68,16 +73,20 @@ impl Pieces {
     pub fn tag(&self, power: Power, at: Point, fill: Colour) -> Option<String> {
         let tag = self.tags.get(power.index())?;
         let label = Label::new(tag, at, 10.0).bold().colour(fill.contrast()).within(24.0);
-        let Point { x, y } = at - (14.0, 7.0);
+        let [x, y] = [at.x - 14.0, at.y - 7.0].map(Tenths);
         Some(format!(
-            r#"<rect x="{x:.1}" y="{y:.1}" width="28" height="14" rx="7" fill="{fill}" stroke="{}"/>{label}"#,
+            r#"<rect x="{x}" y="{y}" width="28" height="14" rx="7" fill="{fill}" stroke="{}"/>{label}"#,
             Colour::INK
         ))
     }
 }
 
-/// An army is a cannon on a round counter, and a fleet a ship on a long one.
 pub(super) fn unit(kind: UnitKind, colour: Colour, at: Point) -> String {
+    translated(Coords(at), &counter(kind, colour))
+}
+
+/// An army is a cannon on a round counter, and a fleet a ship on a long one.
+fn counter(kind: UnitKind, colour: Colour) -> String {
     let (counter, emblem) = match kind {
         UnitKind::Army => (r#"circle r="14.5""#, CANNON),
         UnitKind::Fleet => (r#"path d="M-18-12h36v16l-7 8h-22l-7-8z""#, SHIP),
@@ -86,7 +95,7 @@ pub(super) fn unit(kind: UnitKind, colour: Colour, at: Point) -> String {
     let counter =
         format!(r#"<{counter} fill="{colour}" stroke="{}" stroke-width="1.5"/>"#, Colour::INK);
     let emblem = format!(r#"<path d="{emblem}" fill="{}"/>"#, colour.contrast());
-    translated(Coords(at), &[halo, counter, emblem].concat())
+    [halo, counter, emblem].concat()
 }
 
 pub(super) fn centre(colour: Colour, at: Point) -> String {

@@ -1,5 +1,7 @@
 //! The part of a map that a picture shows.
 
+use std::sync::Arc;
+
 use boardjudge_kernel::text::{excerpt, typo_distance};
 use kurbo::{PathEl, Rect, Shape, Size};
 
@@ -77,7 +79,7 @@ fn unknown_name(variant: &Variant, name: &str) -> SetupError {
 }
 
 /// The layers as one, with all that lies outside the frame cut off.
-pub(super) fn clipped(layers: &[String], frame: Rect) -> String {
+pub(super) fn clipped(layers: &[Arc<str>], frame: Rect) -> String {
     // Pictures may share a page, where an id must mean the same in all of them.
     let id = format!("region-{}-{}-{}-{}", frame.x0, frame.y0, frame.x1, frame.y1);
     let shape = frame.to_path(0.1).to_svg();

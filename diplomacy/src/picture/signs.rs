@@ -1,6 +1,9 @@
 //! The marks for orders and their outcomes, as the map and its key both draw them.
 
-use boardjudge_draw::{Colour, Label};
+use std::fmt::Write;
+use std::sync::OnceLock;
+
+use boardjudge_draw::{Colour, Label, Tenths};
 use kurbo::{Point, Vec2};
 
 use super::curve::Curve;
@@ -38,6 +41,7 @@ pub(super) enum Stamp {
     Standoff,
     Dislodged,
     Built,
+    /// The last, by which they are counted.
     Removed,
 }
 
@@ -49,42 +53,41 @@ pub(super) enum Sign {
 
 impl Stroke {
     pub fn draw(self, curve: &Curve, colour: Colour) -> String {
-        let outlined = |curve: &Curve, width: f64, dashes: &str| {
-            // Every other point is enough for the eye.
-            let inner = &curve.points()[..curve.points().len() - 1];
-            let points: Vec<_> = inner.iter().copied().step_by(2).chain([curve.end()]).collect();
-            let data = line(&points);
-            let dashes = format!(r#" stroke-dasharray="{dashes}""#);
-            stroke(&data, INK, width + 1.8, &dashes) + &stroke(&data, colour, width, &dashes)
+        const HEAD: &str = r#"path d="M0 0l-16 8 3-8-3-8z""#;
+        const SMALL_HEAD: &str = r#"path d="M0 0l-11 5.5v-11z""#;
+        const BAR: &str = r#"path d="M0-10h4.5v20H0z""#;
+        const DOT: &str = r#"circle r="4.5""#;
+        const CUP: &str = r#"path d="M1-9Q-5 0 1 9h-4Q-9 0-3-9z""#;
+        let shaft = || curve.trimmed(0.0, 10.0);
+        let (shaft, width, dashes, ends): (_, f64, _, &[_]) = match self {
+            Stroke::Move => (shaft(), 4.2, "none", &[(HEAD, colour)]),
+            Stroke::FailedMove => (shaft(), 2.2, "none", &[(SMALL_HEAD, colour), (BAR, RED)]),
+            Stroke::SupportMove => (curve.clone(), 1.8, "4 6", &[(DOT, colour)]),
+            Stroke::SupportHold => (curve.trimmed(0.0, 4.0), 1.8, "4 6", &[(CUP, colour)]),
+            Stroke::Retreat => (shaft(), 3.6, ".1 6.5", &[(HEAD, colour)]),
+            Stroke::OpenRetreat => (shaft(), 1.4, ".1 6", &[(SMALL_HEAD, WHITE)]),
         };
-        let heading = curve.heading();
-        let end = |shape: &str, fill: Colour| {
-            format!(
-                r#"<{shape} fill="{fill}" stroke="{INK}" stroke-width="1.1" transform="{heading}"/>"#
-            )
-        };
-        let head = r#"path d="M0 0l-16 8 3-8-3-8z""#;
-        let small_head = r#"path d="M0 0l-11 5.5v-11z""#;
-        let shaft = curve.trimmed(0.0, 10.0);
-        match self {
-            Stroke::Move => outlined(&shaft, 4.2, "none") + &end(head, colour),
-            Stroke::FailedMove => {
-                outlined(&shaft, 2.2, "none")
-                    + &end(small_head, colour)
-                    + &end(r#"path d="M0-10h4.5v20H0z""#, RED)
-            }
-            Stroke::SupportMove => outlined(curve, 1.8, "4 6") + &end(r#"circle r="4.5""#, colour),
-            Stroke::SupportHold => {
-                outlined(&curve.trimmed(0.0, 4.0), 1.8, "4 6")
-                    + &end(r#"path d="M1-9Q-5 0 1 9h-4Q-9 0-3-9z""#, colour)
-            }
-            Stroke::Retreat => outlined(&shaft, 3.6, ".1 6.5") + &end(head, colour),
-            Stroke::OpenRetreat => outlined(&shaft, 1.4, ".1 6") + &end(small_head, WHITE),
+        // Every other point is enough for the eye.
+        let inner = &shaft.points()[..shaft.points().len() - 1];
+        let points: Vec<_> = inner.iter().copied().step_by(2).chain([shaft.end()]).collect();
+        let data = line(&points);
+        let mut svg = String::with_capacity(2 * data.len() + 512);
+        for (colour, width) in [(INK, Tenths(width + 1.8)), (colour, Tenths(width))] {
+            _ = write!(svg, r#"<path d="{data}" fill="none" stroke="{colour}""#);
+            _ = write!(svg, r#" stroke-width="{width}" stroke-dasharray="{dashes}"/>"#);
         }
+        let heading = curve.heading();
+        for (shape, fill) in ends {
+            _ = write!(svg, r#"<{shape} fill="{fill}" stroke="{INK}" stroke-width="1.1""#);
+            _ = write!(svg, r#" transform="{heading}"/>"#);
+        }
+        svg
     }
 }
 
 impl Stamp {
+    const COUNT: usize = Stamp::Removed as usize + 1;
+
     /// Whether it goes round or over a unit, rather than beside one.
     pub fn is_for_unit(self) -> bool {
         matches!(
@@ -105,6 +108,12 @@ impl Stamp {
     }
 
     pub fn draw(self, at: Point) -> String {
+        static MARKS: [OnceLock<String>; Stamp::COUNT] = [const { OnceLock::new() }; _];
+        translated(Coords(at), MARKS[self as usize].get_or_init(|| self.mark()))
+    }
+
+    /// The stamp, drawn round the origin.
+    fn mark(self) -> String {
         let ring = |points: u32, radius: &dyn Fn(u32) -> f64| {
             let angle = |step| (f64::from(step) + 0.5) / f64::from(points) * std::f64::consts::TAU;
             let point = |step| (Vec2::from_angle(angle(step)) * radius(step)).to_point();
@@ -124,7 +133,7 @@ impl Stamp {
             let half = haloed("M-24-6A24.7 24.7 0 0 1 6-24M.5-30.5L6-24l-7.5 4", colour, 2.6);
             format!(r#"{half}<g transform="rotate(180)">{half}</g>"#)
         };
-        let mark = match self {
+        match self {
             Stamp::Transform => cycle(GREEN),
             Stamp::FailedTransform => cycle(RED) + &haloed("M13-31l20 20M13-11l20-20", RED, 2.6),
             Stamp::Hold => stroke(&ring(8, &|_| 22.0), INK, 1.8, ""),
@@ -151,8 +160,7 @@ impl Stamp {
                 haloed(&ring(48, &|_| 21.5), GREEN, 2.4) + &translated("17 -17", &plus)
             }
             Stamp::Removed => haloed("M-14-14l28 28M-14 14l28-28", RED, 3.6),
-        };
-        translated(Coords(at), &mark)
+        }
     }
 }
 

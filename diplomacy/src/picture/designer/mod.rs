@@ -13,6 +13,7 @@ pub(super) use self::check::check;
 use self::geometry::{Geometry, Source};
 use super::Artwork;
 use super::board::{Board, borders};
+use super::name_boxes::NameBoxes;
 use crate::Map;
 
 pub(super) fn read(map: &Map, svg: &str) -> Result<(Board, Artwork), Vec<Diagnostic>> {
@@ -24,7 +25,7 @@ pub(super) fn read(map: &Map, svg: &str) -> Result<(Board, Artwork), Vec<Diagnos
     let artwork = artwork::of(map, &source, &geometry).map_err(|fault| vec![fault])?;
     let names = geometry.name_boxes(&source);
     let mut board = geometry.board;
-    board.names = names;
+    board.names = NameBoxes::new(board.size, names);
     let contacts = board.grid().with_gaps_filled().contacts(false);
     let mut unseen = borders(map);
     unseen.retain(|border| !contacts.contains_key(border));

@@ -7,6 +7,7 @@ use super::labels::{self, Name};
 use super::links::Links;
 use super::stands;
 use crate::picture::board::Board;
+use crate::picture::name_boxes::NameBoxes;
 use crate::picture::pieces::Pieces;
 use crate::{Map, Province};
 
@@ -35,7 +36,7 @@ impl Layout {
         let mut board = Board::new(outlines.size(), outlines.shapes(map.len()));
         board.is_world = outlines.wraps;
         board.stands = map.locations().zip(self.stands.points()).collect();
-        board.names = self.names.iter().map(Name::room).collect();
+        board.names = NameBoxes::new(board.size, self.names.iter().map(Name::room).collect());
         board.wraps = self.links.wraps.iter().map(|ends| ends.map(Province::new)).collect();
         board
     }

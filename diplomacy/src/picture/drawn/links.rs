@@ -6,8 +6,8 @@ use kurbo::{Point, Rect, Vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::picture::board::{Board, SPACING, borders};
-use crate::picture::curve::Router;
 use crate::picture::grid::{pair, rings};
+use crate::picture::router::{Bounds, Router};
 use crate::{Map, Province};
 
 /// A shorter contact is hard to see.
@@ -66,8 +66,12 @@ impl Links {
         let depths = board.grid().depths();
         let [near_edges, further_in] =
             [INSET, ARROW_INSET].map(|it| link_ends(map, board, &depths, it));
-        let mut router =
-            Router::new(board, map.provinces().map(|province| board.stand(province)).collect());
+        let bounds = Bounds::default();
+        let mut router = Router::new(
+            board,
+            &bounds,
+            map.provinces().map(|province| board.stand(province)).collect(),
+        );
         let leads = |from, to| map.neighbours(from).contains(&to);
         let is_one_way = |[one, other]: [Province; 2]| leads(one, other) != leads(other, one);
         let linked: Vec<_> =
