@@ -5,21 +5,20 @@ import { addFrames } from "#frames";
 import { adviceOn, analyse, fileOf, Unreachable } from "#service";
 import { changed, lastIndex, messageOf, randomKey, report, state } from "#state";
 import { save } from "#storage";
+import { CHANGES_ORDERS, kindOf, noteForUndo, requestFor, snapshotOf } from "#undo";
 
-/** How many changes to one phase's orders can be undone. */
-const MOST_UNDOS = 30;
-
-const CHANGES_ORDERS = ["order", "withdraw", "waive", "suggest", "adopt"];
-const GOES_BACK = ["reopen", "restore", "back"];
+/** After these, the board shows another step, and not by judging. */
+const JUMPS = ["reopen", "restore", "undoStep", "redoStep"];
+const KEEPS_POSITION = [...CHANGES_ORDERS, "undoOrders", "redoOrders"];
 
 /** @param {Task} task */
-function kindOf({ action }) {
-  return typeof action === "object" ? Object.keys(action)[0] : action;
+function leavesPhase(task) {
+  return ["judge", ...JUMPS].includes(kindOf(task));
 }
 
 /** Whether the board is about to leave its phase, and so takes nothing more for it. @param {Shown} shown */
 export function isLeaving({ work }) {
-  return work.queue.some((task) => ["judge", ...GOES_BACK].includes(kindOf(task)));
+  return work.queue.some(leavesPhase);
 }
 
 /** @param {Shown} shown @param {Task["action"]} action @param {Field} [typedIn] The field that it empties. */
@@ -33,6 +32,13 @@ export function act(shown, action, typedIn) {
   shown.alternatives = [];
   shown.hint = "";
   resume(shown);
+}
+
+/** @param {Shown} shown @param {Field} field @param {string} text */
+export function type({ work }, field, text) {
+  work.typed[field] = text;
+  work.hasWork = true;
+  changed();
 }
 
 /** @param {Shown} shown @param {Field} field */
@@ -51,16 +57,6 @@ export function judge(shown) {
   work.clicks = [];
   sendTyped(shown, "orders");
   act(shown, "judge");
-}
-
-/** Takes back the last change to this phase's orders, or else the last phase or edit. @param {Shown} shown */
-export function undo(shown) {
-  let changes = shown.files.undo.length;
-  for (const kind of shown.work.queue.map(kindOf)) {
-    if (kind === "undo") changes -= 1;
-    else changes = [...CHANGES_ORDERS, "redo"].includes(kind) ? changes + 1 : 0;
-  }
-  act(shown, changes > 0 ? "undo" : "back");
 }
 
 /** Works through the queue, unless that is under way. @param {Shown} shown */
@@ -96,7 +92,7 @@ async function run(shown) {
 /** Keeps the orders for another try. The board stays in its phase. @param {Shown} shown @param {Error} error */
 function stall(shown, error) {
   const { work } = shown;
-  work.queue = work.queue.filter((task) => !["judge", ...GOES_BACK].includes(kindOf(task)));
+  work.queue = work.queue.filter((task) => !leavesPhase(task));
   report(error, work.queue.length ? ["Try again", () => resume(shown)] : undefined);
 }
 
@@ -118,30 +114,18 @@ function refuse({ work }, { action, typedIn }, faults) {
 
 /** @param {Shown} shown @param {Task} task @returns {Promise<string[]>} the faults */
 async function carryOut(shown, task) {
-  const { files, parts, work } = shown;
-  const { action } = task;
-  const ask = (/** @type {Action} */ action, file = files.file) => analyse(action, file, [...parts.keys()]);
-  const kind = kindOf(task);
-  let answer;
-  if (action === "undo" || action === "redo") {
-    const file = files[action].at(-1);
-    if (!file) return [];
-    answer = await ask("look", file);
-    files[action].pop();
-    files[action === "undo" ? "redo" : "undo"].push(files.file);
-  } else {
-    answer = await ask(action === "back" ? { reopen: Math.max((shown.board?.step ?? 0) - 1, 0) } : action);
-    if (!CHANGES_ORDERS.includes(kind)) {
-      Object.assign(files, { undo: [], redo: [] });
-      forgetAdvice(shown, "evaluation");
-    } else if (answer.file !== files.file) {
-      Object.assign(files, { undo: [...files.undo, files.file].slice(-MOST_UNDOS), redo: [] });
-    }
-  }
+  const request = requestFor(shown, task);
+  if (!request) return [];
+  const { parts, work } = shown;
+  const before = snapshotOf(shown);
+  const answer = await analyse(...request, [...parts.keys()]);
   takeBoard(shown, answer, parts);
+  noteForUndo(shown, task, before);
   work.revision = randomKey();
-  if (GOES_BACK.includes(kind)) {
+  if (!KEEPS_POSITION.includes(kindOf(task))) forgetAdvice(shown, "evaluation");
+  if (JUMPS.includes(kindOf(task))) {
     forgetAdvice(shown, "review");
+    shown.explained = undefined;
     work.index = lastIndex(shown);
     work.clicks = [];
   }

@@ -1,12 +1,13 @@
 // The analysis board's panel, for the phase that is yet to be judged.
 
-import { act, isLeaving, judge, sendTyped, undo } from "#actions";
+import { act, isLeaving, judge, sendTyped, type } from "#actions";
 import { adviceButton, evaluationCard, planButtons, reviewCard } from "#advice";
-import { button, card, h, once, row, swatch, withValue } from "#dom";
+import { button, card, h, row, singleClick, swatch, withValue } from "#dom";
 import { editor } from "#editor";
 import { picker } from "#picker";
 import { saveAnalysis } from "#sharing";
 import { lastIndex, update } from "#state";
+import { redoTask, undoTask } from "#undo";
 
 /** @param {Shown} shown @param {Board} board */
 export function boardCommands(shown, board) {
@@ -21,14 +22,14 @@ export function boardCommands(shown, board) {
   return row(
     button(
       "Judge",
-      once(() => !board.end && judge(shown)),
+      singleClick(() => !board.end && judge(shown)),
       {
         class: "primary",
         "aria-disabled": Boolean(board.end) || isLeaving(shown),
       },
     ),
-    command("Undo", canUndo, () => undo(shown)),
-    command("Redo", files.redo.length > 0, () => act(shown, "redo")),
+    command("Undo", canUndo, () => act(shown, undoTask(shown))),
+    command("Redo", files.redo.length > 0, () => act(shown, redoTask(shown))),
     button("Edit", () => update(work, { isEditing: !work.isEditing, clicks: [] }), {
       "aria-pressed": work.isEditing,
     }),
@@ -39,10 +40,6 @@ export function boardCommands(shown, board) {
 /** @param {Shown} shown @param {Board} board */
 export function boardPanel(shown, board) {
   const { work, evaluation } = shown;
-  const type = (/** @type {string} */ orders) => {
-    work.hasWork = true;
-    update(work.typed, { orders });
-  };
   return h(
     "div",
     { key: "board", class: isLeaving(shown) ? "waiting" : "" },
@@ -55,7 +52,7 @@ export function boardPanel(shown, board) {
         rows: 2,
         placeholder: "Or type or paste: A Par - Bur",
         value: work.typed.orders,
-        oninput: withValue(type),
+        oninput: withValue((text) => type(shown, "orders", text)),
       }),
       button("Give orders", () => sendTyped(shown, "orders")),
     ),
@@ -70,7 +67,7 @@ export function boardPanel(shown, board) {
         board.lines.map((line, restore) =>
           button(
             line,
-            once(() => act(shown, { restore })),
+            singleClick(() => act(shown, { restore })),
             { class: "line other" },
           ),
         ),
@@ -92,7 +89,7 @@ function pendingOrders(shown, { seat: place, due, can_waive, orders, advice }) {
   function line(order) {
     const isWithdrawn = withdrawals.includes(order);
     if (isWithdrawn) withdrawals.splice(withdrawals.indexOf(order), 1);
-    const onclick = once(() => !isWithdrawn && act(shown, { withdraw: { power, order } }));
+    const onclick = singleClick(() => !isWithdrawn && act(shown, { withdraw: { power, order } }));
     const label = { "aria-label": `Withdraw ${order}`, "aria-disabled": isWithdrawn };
     return h(
       "button",

@@ -7,7 +7,7 @@ const ILLEGIBLE_SCALE = 0.28;
 const LEGIBLE_SCALE = 0.85;
 const GREATEST_SCALE = 3;
 /** A pointer that moves less far than this has clicked, and not dragged. */
-const CLICK_PIXELS = 8;
+const CLICK_PIXELS = 12;
 
 /** @typedef {{ x: number, y: number }} Point */
 
@@ -131,7 +131,7 @@ export function watchPointers(onClick) {
   stage.onpointermove = ({ pointerId, x, y }) => {
     const from = pointers.get(pointerId);
     const to = { x, y };
-    if (!from || (press && (camera.zoom === 1 || distance(press.at, to) < CLICK_PIXELS))) return;
+    if (!from || (press && distance(press.at, to) < CLICK_PIXELS)) return;
     press = null;
     pointers.set(pointerId, to);
     const other = [...pointers.values()].find((it) => it !== to);

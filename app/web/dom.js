@@ -118,7 +118,7 @@ export function button(label, onclick, props = {}) {
  * has brought under the pointer.
  * @param {() => unknown} action
  */
-export function once(action) {
+export function singleClick(action) {
   return (/** @type {MouseEvent} */ event) => {
     if (event.detail < 2) action();
   };

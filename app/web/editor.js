@@ -1,6 +1,6 @@
 // Editing the position. Most buttons write a change as `boardjudge edit` takes it.
 
-import { act, sendTyped } from "#actions";
+import { act, sendTyped, type } from "#actions";
 import { centreOn } from "#camera";
 import { button, card, h, row, select, withValue } from "#dom";
 import { update } from "#state";
@@ -56,7 +56,7 @@ export function editor(shown, board) {
         "aria-label": "Edits",
         placeholder: "Or type: add France: A Par",
         value: work.typed.edits,
-        oninput: withValue((edits) => update(work.typed, { edits })),
+        oninput: withValue((text) => type(shown, "edits", text)),
         onkeydown: (/** @type {KeyboardEvent} */ { key }) => {
           if (key === "Enter") sendTyped(shown, "edits");
         },

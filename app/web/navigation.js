@@ -10,8 +10,10 @@ import * as storage from "#storage";
 
 /** All that this page has had open, so that Back finds it as it was, even with no storage. @type {Set<Shown>} */
 const visited = new Set();
-/** This counts the user's wishes to go somewhere. Only the latest is met. */
-let latest = 0;
+/** The viewer's own game, once it has been opened. @type {Shown | undefined} */
+let ownShown;
+/** How many visits have begun. Only the latest is completed. */
+let visits = 0;
 let isFollowing = false;
 
 /** Whether the address is ahead of what is shown, and so must be left alone. */
@@ -26,21 +28,21 @@ export function isFollowingAddress() {
  * @param {"push" | "follow" | "replace"} entry What becomes of the history. With `follow` it has moved already.
  */
 async function visit(name, find, entry = "push") {
-  const wish = ++latest;
+  const number = ++visits;
   isFollowing = entry === "follow";
   update(state, { progress: name && `Opening ${name}…`, error: null, notice: null });
   /** @type {Shown | null} */
   let shown = null;
   try {
-    shown = await find(() => wish === latest);
+    shown = await find(() => number === visits);
   } catch (error) {
-    if (wish !== latest) return;
+    if (number !== visits) return;
     const cause = messageOf(error).replace(`${name}: `, "");
     state.error = { text: `Cannot open ${name}: ${cause}` };
     if (!isFollowing) return update(state, { progress: "" });
   }
   const recent = shown || !isServed ? state.recent : await storage.list();
-  if (wish !== latest) return;
+  if (number !== visits) return;
   isFollowing = false;
   if (entry === "push" && shown !== state.shown) pushAddress(shown ? addressOf(shown) : "#start");
   if (shown) visited.add(shown);
@@ -55,7 +57,7 @@ export function showStart() {
 /** Gives up whatever is being opened. */
 export function stopOpening() {
   if (isFollowing) return visit("", async () => null, "replace");
-  latest += 1;
+  visits += 1;
   update(state, { progress: "" });
 }
 
@@ -83,27 +85,29 @@ function newAnalysis(facts = {}) {
 
 /** A file that the analysis board has saved, as it was left. @param {string} name @param {string} file */
 function savedAnalysis(name, file) {
-  const { index, orders } = JSON.parse(file).metadata.analysis.left_as ?? {};
+  const { index, orders, edits } = JSON.parse(file).metadata.analysis.left_as ?? {};
   const work = newAnalysis({ name, hasWork: true });
   if (Number.isInteger(index) && index >= 0) work.index = index;
   if (typeof orders === "string") work.typed.orders = orders;
+  if (typeof edits === "string") work.typed.edits = edits;
   return analysisFrom("look", work, { file });
 }
 
 /** @param {Opening} own */
 async function ownGame(own) {
-  const shown = [...visited].find((it) => it.opening === own);
-  if (shown) return shown;
-  if (own.analysis) return savedAnalysis(own.name, own.analysis);
-  return gameFrom(own, newWork({ key: "", kind: "game", id: own.id, name: own.name }), {});
+  const { id, name, analysis } = own;
+  ownShown ??= analysis
+    ? await savedAnalysis(name, analysis)
+    : gameFrom(own, newWork({ key: "", kind: "game", id, name }), {});
+  return ownShown;
 }
 
 /** @param {string} key @returns {Promise<Shown | null>} */
 async function keptWork(key) {
   const stored = await storage.load(key);
   const shown = [...visited].findLast((it) => it.work.key === key);
-  // Another tab may have gone on with it.
-  if (shown && (!stored || shown.running || stored.work.revision === shown.work.revision)) return shown;
+  if (shown && (!stored || shown.running || !storage.isChangedElsewhere(shown.work, stored.work)))
+    return shown;
   if (!stored) return null;
   const { work, files } = stored;
   if (!files.packed) return analysisFrom("look", work, files);
@@ -141,9 +145,10 @@ export function beginAnalysis(variant) {
 /** Begins an analysis at the frame of a game that is shown. @param {Shown} game */
 export function analyseFrom(game) {
   const { name, index } = game.work;
+  const hasSecrets = Boolean(game.opening?.has_secrets);
   const reopen = game.outline.headings[index].step;
   return visit(`an analysis of ${name}`, async () =>
-    analysisFrom({ reopen }, newAnalysis({ name }), { file: await fileOf(game) }),
+    analysisFrom({ reopen }, newAnalysis({ name, hasSecrets }), { file: await fileOf(game) }),
   );
 }
 

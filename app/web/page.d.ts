@@ -36,6 +36,10 @@ type Work = {
   used: number;
   /** It changes whenever its `Files` do. */
   revision: string;
+  /** Which tab last changed its files, its queue or its texts, and for which time. */
+  stamp: string;
+  /** Whether it began from a view of a game that shows more than everybody may see. */
+  hasSecrets: boolean;
   /** Whether the user has put work into it. Only what has none is ever dropped to make room. */
   hasWork: boolean;
   /** What the user has asked for, and the judge has not yet answered. */
@@ -51,16 +55,18 @@ type Work = {
 type Files = {
   /** A dropped game's file, gzipped. */
   packed?: ArrayBuffer;
-  /** An analysis's game file, and what it was before and after the changes to this phase's orders. */
+  /** An analysis's game file, and what Undo and Redo go back to. */
   file: string;
-  undo: string[];
-  redo: string[];
+  undo: Snapshot[];
+  redo: Snapshot[];
 };
+
+type Snapshot = { step: number; file: string };
 
 type Field = "orders" | "edits";
 
-/** `undo` and `redo` change only this phase's orders, and `back` takes back a phase or an edit. */
-type Task = { action: Action | "undo" | "redo" | "back"; typedIn?: Field };
+/** A step is a judged phase or an edit. */
+type Task = { action: Action | "undoOrders" | "redoOrders" | "undoStep" | "redoStep"; typedIn?: Field };
 
 /** A game or an analysis that is open. */
 type Shown = {

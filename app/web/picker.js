@@ -2,7 +2,7 @@
 
 import { act, isLeaving } from "#actions";
 import { follow, isPlace, labelOf, nextClicks } from "#clicks";
-import { button, h } from "#dom";
+import { button, h, singleClick } from "#dom";
 
 /** @param {Shown} shown @param {Board} board */
 export function picker(shown, board) {
@@ -11,13 +11,21 @@ export function picker(shown, board) {
   const next = nextClicks(shown, clicks);
   next.sort((a, b) => Number(isPlace(a)) - Number(isPlace(b)) || label(a).localeCompare(label(b)));
   const buttons = next.map((click) =>
-    button(label(click), () => follow(shown, [...clicks, click]), {
-      key: [...clicks, click].join(),
-      class: isPlace(click) ? "" : "primary",
-    }),
+    button(
+      label(click),
+      singleClick(() => follow(shown, [...clicks, click])),
+      {
+        key: [...clicks, click].join(),
+        class: isPlace(click) ? "" : "primary",
+      },
+    ),
   );
   const alternatives = shown.alternatives.map(([order, path]) =>
-    button(`${path.at(-1)} instead`, () => act(shown, { order }), { class: "primary", title: order }),
+    button(
+      `${path.at(-1)} instead`,
+      singleClick(() => act(shown, { order })),
+      { class: "primary", title: order },
+    ),
   );
   return h(
     "div",
@@ -28,7 +36,11 @@ export function picker(shown, board) {
       { class: "row choices" },
       alternatives,
       buttons,
-      clicks.length > 0 && button("Cancel", () => follow(shown, [])),
+      clicks.length > 0 &&
+        button(
+          "Cancel",
+          singleClick(() => follow(shown, [])),
+        ),
     ),
   );
 }

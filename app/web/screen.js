@@ -5,7 +5,7 @@ import { linkTo } from "#address";
 import { adviceButton, reviewCard } from "#advice";
 import { boardCommands, boardPanel } from "#analysis";
 import { chart } from "#chart";
-import { button, draw, h, keepingFocus, once, part, select } from "#dom";
+import { button, draw, h, keepingFocus, part, select, singleClick } from "#dom";
 import { ledger, presentLines } from "#ledger";
 import { drawMessages } from "#messages";
 import { analyseFrom, seeAs } from "#navigation";
@@ -81,7 +81,7 @@ function diplomacy(shown, frame) {
   const board = liveBoard(shown);
   const edits = frame?.edits ?? [];
   return [
-    board ? boardCommands(shown, board) : ways(shown),
+    board ? boardCommands(shown, board) : phaseCommands(shown),
     status(shown, frame),
     board ? boardPanel(shown, board) : [reviewCard(shown), frame && results(shown, frame)],
     edits.length > 0 &&
@@ -112,8 +112,8 @@ function status(shown, frame, news) {
   );
 }
 
-/** Where one can go from a phase of Diplomacy that takes no orders. @param {Shown} shown */
-function ways(shown) {
+/** The buttons of a phase of Diplomacy that takes no orders. @param {Shown} shown */
+function phaseCommands(shown) {
   const { outline, work, board, files } = shown;
   const { index } = work;
   const canAnalyse = isServed && outline.can_be_analysed;
@@ -125,24 +125,24 @@ function ways(shown) {
   const reopen = () => act(shown, { reopen: outline.headings[index].step });
   return h(
     "div",
-    { class: "row ways" },
+    { class: "row phase-commands" },
     board && [
       button(
         `Go on to ${outline.headings[index + 1].name}`,
-        once(() => goTo(shown, index + 1)),
+        singleClick(() => goTo(shown, index + 1)),
         {
           key: "on",
           class: "primary",
         },
       ),
-      button("Try another line", once(reopen), { "aria-disabled": isLeaving(shown) }),
+      button("Try another line", singleClick(reopen), { "aria-disabled": isLeaving(shown) }),
       button("Save", () => saveAnalysis(shown)),
     ],
     !board &&
       canAnalyse &&
       button(
         "Analyse from here",
-        once(() => analyseFrom(shown)),
+        singleClick(() => analyseFrom(shown)),
       ),
     canAnalyse && lastIndex(shown) > 0 && adviceButton(shown, "review"),
     files.packed && select("Whose view", audiences, shown.seenBy, (seenBy) => seeAs(shown, seenBy)),

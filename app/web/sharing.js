@@ -70,8 +70,14 @@ export async function saveAnalysis(shown) {
   const unsent = queue.flatMap(({ action }) =>
     typeof action === "object" && "order" in action ? action.order : [],
   );
-  const leftAs = JSON.stringify({ index, orders: [...unsent, typed.orders].filter(Boolean).join("\n") });
+  const orders = [...unsent, typed.orders].filter(Boolean).join("\n");
+  const leftAs = JSON.stringify({ index, orders, edits: typed.edits });
   // Parsing the file would spoil its layout, and any number of more than 53 bits.
   const file = shown.files.file.replace('"left_as": null', () => `"left_as": ${leftAs}`);
   download(fileName(shown, "json"), new Blob([file], { type: "application/json" }));
+  if (!shown.work.hasSecrets) return;
+  const text =
+    "This analysis began from a view with secrets. Its file holds them all, unjudged orders and private " +
+    "messages included, and whoever opens it sees the orders.";
+  update(state, { notice: { text } });
 }

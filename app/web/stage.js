@@ -10,7 +10,7 @@ const SVG = "http://www.w3.org/2000/svg";
 const OUTLINE = { fill: "#fff", "fill-opacity": 0.4, stroke: "#1d4f91", "stroke-width": 5 };
 
 const stage = part("stage");
-/** What the picture in the stage is of. @type {{ frame?: DrawnFrame, work?: Work, title?: string }} */
+/** What the picture in the stage is of. @type {{ frame?: DrawnFrame, shown?: Shown, title?: string }} */
 let drawn = {};
 
 watchPointers((target) => {
@@ -31,10 +31,10 @@ watchPointers((target) => {
 export function drawStage(shown) {
   const { work, outline } = shown;
   const frame = shown.frames.get(work.index);
-  if (drawn.work !== work) {
+  if (drawn.shown !== shown) {
     if (drawn.title !== outline.title) resetCamera();
     stage.replaceChildren();
-    drawn = { work, title: outline.title };
+    drawn = { shown, title: outline.title };
   }
   stage.classList.toggle("stale", !frame);
   if (!frame) return;

@@ -1,6 +1,6 @@
 // The start page: what to drop, a file's games to pick from, and recent work.
 
-import { button, card, h, once, row, withValue } from "#dom";
+import { button, card, h, row, singleClick, withValue } from "#dom";
 import { forget, openFile, openKept, openOwn } from "#navigation";
 import { state, update } from "#state";
 
@@ -108,7 +108,7 @@ function recentLine(work) {
     ),
     button(
       "Forget",
-      once(() => forget(work)),
+      singleClick(() => forget(work)),
       { "aria-label": `Forget ${called}` },
     ),
   );

@@ -53,6 +53,8 @@ export function newWork(facts) {
     heading: "",
     used: 0,
     revision: randomKey(),
+    stamp: "",
+    hasSecrets: false,
     hasWork: false,
     queue: [],
     clicks: [],

@@ -2,13 +2,22 @@
 
 import { randomKey, report, state } from "#state";
 
-/** How many games, and analyses with no work in them, are kept. */
+/** How many games are kept, and how many analyses with no work in them. */
 const MOST_WITHOUT_WORK = 20;
+
+/**
+ * How one `Work` in this page stands to the storage.
+ * @typedef {object} Saving
+ * @property {string} writer Its own stamps begin with this.
+ * @property {string} loadedStamp
+ * @property {string} savedContent What `contentOf` gave when it was last loaded or saved.
+ * @property {string} savedJson
+ */
 
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;
-/** What this page last read or wrote of each: its `Work` in JSON, and its revision. */
-const known = /** @type {WeakMap<Work, { json: string, revision: string }>} */ (new WeakMap());
+/** @type {WeakMap<Work, Saving>} */
+const savings = new WeakMap();
 let hasWarned = false;
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
@@ -60,7 +69,9 @@ export async function list() {
   const all = await inStorage(async (works, files) => {
     /** @type {Work[]} */
     const all = (await answerTo(works.getAll())).sort((a, b) => b.used - a.used);
-    const surplus = all.filter((it) => !it.hasWork).slice(MOST_WITHOUT_WORK);
+    const surplus = ["game", "analysis"].flatMap((kind) =>
+      all.filter((it) => it.kind === kind && !it.hasWork).slice(MOST_WITHOUT_WORK),
+    );
     for (const { key } of surplus) for (const store of [works, files]) store.delete(key);
     return all.filter((it) => !surplus.includes(it));
   });
@@ -71,7 +82,7 @@ export async function list() {
 export function load(key) {
   return inStorage(async (works, files) => {
     const [work, its] = await Promise.all([answerTo(works.get(key)), answerTo(files.get(key))]);
-    if (work) known.set(work, { json: "", revision: work.revision });
+    if (work) savingOf(work);
     return work && { work, files: its };
   });
 }
@@ -90,6 +101,29 @@ export async function remove(key) {
     });
 }
 
+/** What the user has put into an analysis, as against how it is looked at. @param {Work} work */
+function contentOf({ revision, queue, typed }) {
+  return JSON.stringify([revision, queue, typed]);
+}
+
+/** @param {Work} work */
+function savingOf(work) {
+  const saving = savings.get(work) ?? {
+    writer: randomKey(),
+    loadedStamp: work.stamp,
+    savedContent: contentOf(work),
+    savedJson: "",
+  };
+  savings.set(work, saving);
+  return saving;
+}
+
+/** Whether another tab has changed an analysis since this one loaded it. @param {Work} work @param {Work} stored */
+export function isChangedElsewhere(work, stored) {
+  const { writer, loadedStamp } = savingOf(work);
+  return work.kind === "analysis" && stored.stamp !== loadedStamp && !stored.stamp.startsWith(writer);
+}
+
 /**
  * Writes whatever has changed. If another tab has changed the same analysis, this one goes on as a
  * copy, so that neither loses anything. Resolves to whether that has happened.
@@ -100,23 +134,23 @@ export async function save(shown) {
   if (shown.opening === state.own) return false;
   work.title = outline.title;
   work.heading = outline.headings[work.index].name;
-  const json = JSON.stringify({ ...work, used: 0 });
-  const before = known.get(work);
-  if (json === before?.json) return false;
+  const saving = savingOf(work);
+  const json = JSON.stringify({ ...work, used: 0, stamp: "" });
+  if (json === saving.savedJson) return false;
+  const hasNewContent = contentOf(work) !== saving.savedContent;
+  Object.assign(saving, { savedJson: json, savedContent: contentOf(work) });
+  if (hasNewContent) work.stamp = `${saving.writer} ${randomKey()}`;
   work.used = Date.now();
-  const now = { json, revision: before?.revision ?? "" };
-  known.set(work, now);
 
   return inStorage(async (works, files) => {
     /** @type {Work | undefined} */
     const stored = await answerTo(works.get(work.key));
-    const last = known.get(work) ?? now;
-    const isOvertaken = stored && work.kind === "analysis" && stored.revision !== last.revision;
-    if (isOvertaken && work.revision === last.revision) return false;
-    if (isOvertaken) work.key = randomKey();
-    if (stored?.revision !== work.revision) files.put(shown.files, work.key);
+    const isCopy = Boolean(stored && isChangedElsewhere(work, stored));
+    // Merely looking at an older state is no reason to keep it.
+    if (isCopy && !hasNewContent) return false;
+    if (isCopy) work.key = randomKey();
+    if (isCopy || stored?.revision !== work.revision) files.put(shown.files, work.key);
     works.put(work);
-    last.revision = work.revision;
-    return Boolean(isOvertaken);
+    return isCopy;
   });
 }

@@ -15,6 +15,12 @@ type Action =
       restore: number;
     }
   | {
+      orders_of: string;
+    }
+  | {
+      resume: number;
+    }
+  | {
       order: string;
     }
   | {

@@ -47,7 +47,8 @@ const MODULES: &[(&str, &str)] = &modules!(
     "stage",
     "start",
     "state",
-    "storage"
+    "storage",
+    "undo"
 );
 
 /// The page that a service hands out.

@@ -18,6 +18,9 @@ use super::{
     AudienceOptions, Catalogue, Contents, GameSupport, ImportOptions, Registry, Session, play,
 };
 
+/// A dropped game is read again for each batch of frames, so a long one gets larger batches.
+const MOST_BATCHES: usize = 50;
+
 pub(crate) struct ShownGame {
     name: String,
     timeline: Box<dyn Timeline>,
@@ -89,8 +92,12 @@ impl ShownGame {
         ShownGame::new(name, game.copy(), game.audience(audience)?, &options)
     }
 
-    pub fn id(&self) -> String {
+    fn id(&self) -> String {
         match &self.source {
+            // Under fog, too little of the play is public to tell games apart.
+            Source::Game { game, .. } if game.info().has_fog => {
+                format!("{}{:08x}", game.fingerprint(), crc32fast::hash(self.name.as_bytes()))
+            }
             Source::Game { game, .. } => game.fingerprint(),
             Source::Log { checksum } => format!("{checksum:08x}"),
         }
@@ -132,7 +139,7 @@ impl ShownGame {
 
     /// The batch of frames that has this one.
     pub fn frames_around(&self, index: usize, page_has: &[String]) -> Result<Frames> {
-        let size = self.timeline.batch_size();
+        let size = self.timeline.least_batch().max(self.timeline.frame_count() / MOST_BATCHES);
         let first = index - index % size;
         self.timeline.frames(first..first.saturating_add(size), page_has)
     }
@@ -152,6 +159,9 @@ pub(super) fn fingerprint<R: GameSupport>(game: &View<R>) -> String {
     let rules = game.rules();
     let mut hasher = Hasher::new();
     hasher.update(rules.variant_name().as_bytes());
+    for seat in rules.seats().iter() {
+        hasher.update(game.player_name_at(seat, 0).unwrap_or_default().as_bytes());
+    }
     for step in [0, game.len()] {
         hasher.update(json!(rules.write_state(game.state_at(step))).to_string().as_bytes());
     }

@@ -29,8 +29,8 @@ pub struct TimelineOptions<'a> {
 pub trait Timeline: Send + Sync {
     fn frame_count(&self) -> usize;
 
-    /// How many frames are drawn for one request. That should take a few milliseconds.
-    fn batch_size(&self) -> usize;
+    /// How many frames are drawn at least for one request. That should take a few milliseconds.
+    fn least_batch(&self) -> usize;
 
     /// All that the page needs of the whole game at once. It draws nothing.
     fn outline(&self) -> Outline;

@@ -78,6 +78,10 @@ testQuickAndSlow("a double click on Judge judges one phase, and shows it", async
   await page.mouse.down({ clickCount: 2 }).then(() => page.mouse.up({ clickCount: 2 }));
   assert.equal(await heading(), "Fall 1901 Movement");
   assert.equal(await part("slider").getAttribute("max"), "3");
+
+  await button("Last step").click();
+  await button("Ankara").dblclick();
+  await button("hold").waitFor();
 });
 
 testQuickAndSlow("typing goes on in the field of edits, and judges nothing", async (visit) => {

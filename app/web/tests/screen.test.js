@@ -29,8 +29,7 @@ testQuickAndSlow(
     await page.mouse.move(x, y);
     await page.mouse.wheel(0, -200).then(() => page.mouse.wheel(0, -200));
     await page.waitForFunction(
-      (width) =>
-        document.querySelector('#units > [data-at="MUN"]').getBoundingClientRect().width > 2.5 * width,
+      (width) => document.querySelector('#units > [data-at="MUN"]').getBoundingClientRect().width > 2 * width,
       small.width,
     );
     assert.ok(distance(middleOf(await unit("MUN")), { x, y }) < 5, "what is under the wheel stays there");

@@ -103,7 +103,7 @@ testQuickAndSlow("a new analysis leaves the present one among the recent", async
 testQuickAndSlow(
   "Undo brings back the orders that Suggest has replaced, and then the phase",
   async (visit) => {
-    const { press, listed, field, heading } = await visit(
+    const { press, listed, field, heading, shows } = await visit(
       board({ units: { FRANCE: ["A PAR"], GERMANY: ["A BER"] } }),
     );
     await press("Judge");
@@ -117,8 +117,15 @@ testQuickAndSlow(
     assert.deepEqual(await listed(), ["A PAR - GAS"]);
     await press("Redo");
     assert.deepEqual(await listed(), suggested);
-    for (const _ of ["the suggestion", "the order", "the phase"]) await press("Undo");
+    await press("Judge");
+    await press("Last step");
+    for (const _ of ["the fall", "the suggestion"]) await press("Undo");
+    assert.deepEqual(await listed(), ["A PAR - GAS"]);
+    await shows("panel", "Other lines");
+    for (const _ of ["the order", "the spring"]) await press("Undo");
     assert.equal(await heading(), "Spring 1901 Movement");
+    for (const _ of ["the spring", "the order"]) await press("Redo");
+    assert.deepEqual([await heading(), await listed()], ["Fall 1901 Movement", ["A PAR - GAS"]]);
   },
 );
 
@@ -144,11 +151,12 @@ testQuickAndSlow("two tabs that change one analysis keep both", async (visit) =>
   const one = await visit(board());
   await one.pick("PAR", "BUR");
   const other = await visit(one.page.url(), { beside: one.page });
-  await other.pick("MUN", "RUH");
+  await other.field("Orders").fill("A Mun - Ruh");
   await one.pick("VEN", "PIE");
   await one.shows("notice", "goes on as a copy");
   await one.reload();
   await other.reload();
   assert.deepEqual(await one.listed(), ["A PAR - BUR", "A VEN - PIE"]);
-  assert.deepEqual(await other.listed(), ["A MUN - RUH", "A PAR - BUR"]);
+  assert.deepEqual(await other.listed(), ["A PAR - BUR"]);
+  assert.equal(await other.field("Orders").inputValue(), "A Mun - Ruh");
 });

@@ -27,6 +27,8 @@ pub enum RecordError {
         excerpt(.0)
     )]
     SeveralOwners(String),
+    #[error("those orders are for another position")]
+    OtherPosition,
     #[error("nothing of that number has been cut off")]
     NoSuchBranch,
     /// The game's own words for why it has no such unit, place or player to explain.

@@ -312,6 +312,22 @@ impl<R: Notation> Record<R> {
         seats
     }
 
+    /// Replaces all the orders that wait, for this phase and for later ones, with another record's.
+    ///
+    /// # Errors
+    ///
+    /// If that is not a game of the same variant, standing in the same state.
+    pub fn take_orders_of(&mut self, other: &Record<R>) -> Result<(), RecordError> {
+        let has_same_rules = self.rules().store().0 == other.rules().store().0;
+        if !has_same_rules || self.state() != other.state() {
+            return Err(RecordError::OtherPosition);
+        }
+        self.pending.clone_from(&other.pending);
+        self.later.clone_from(&other.later);
+        self.review_pending();
+        Ok(())
+    }
+
     /// Judges the phase with the pending orders, and defaults for the rest. The observer is shown
     /// the events, which the new [`Step`](super::Step) keeps too.
     ///

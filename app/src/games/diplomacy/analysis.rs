@@ -38,6 +38,10 @@ enum Action {
     Reopen(usize),
     /// Changes to the other line with this index.
     Restore(usize),
+    /// The pending orders of this earlier file, in place of the present ones.
+    OrdersOf(String),
+    /// As `Look`, when the page has gone forward from this step to a later file.
+    Resume(usize),
     Order(String),
     Withdraw {
         power: String,
@@ -113,6 +117,8 @@ pub(super) fn analyse(request: AnalysisRequest, catalogue: &Catalogue) -> Result
             game.restore_branch(line)?;
             since = 0;
         }
+        Action::OrdersOf(earlier) => game.take_orders_of(&Record::from_json(&earlier)?)?,
+        Action::Resume(step) => since = step.min(since),
         Action::Order(text) => {
             limit_orders(lines(&text))?;
             taken = game.submit_all(&text, SubmitOptions::default())?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use boardjudge_diplomacy::{
-    Atlas, PhaseKind, Position, Power, Record, Report, Rulebook, Ruling, Variant,
+    Atlas, Chain, PhaseKind, Position, Power, Province, Record, Report, Rulebook, Ruling, Variant,
 };
 use boardjudge_kernel::Input;
 use boardjudge_kernel::picture::Draw;
@@ -46,7 +46,7 @@ impl Timeline for Phases {
         self.steps.len()
     }
 
-    fn batch_size(&self) -> usize {
+    fn least_batch(&self) -> usize {
         4
     }
 
@@ -85,7 +85,10 @@ impl Timeline for Phases {
             ..Frame::default()
         };
         let picture = if let Some(report) = Report::of(game, step) {
-            frame.orders = report.rulings().iter().map(|it| judged_order(&report, it)).collect();
+            let chains = report.chains();
+            for ruling in report.rulings() {
+                frame.orders.push(judged_order(game.rules(), ruling, &chains));
+            }
             self.atlas.report(&report)
         } else {
             Variant::depict(&self.atlas, game, step..step + 1, game.rules().players())
@@ -163,8 +166,11 @@ fn seat_of(variant: &Variant, power: Power) -> Option<usize> {
     variant.players().iter().position(|player| player == power)
 }
 
-fn judged_order(report: &Report, ruling: &Ruling) -> JudgedOrder {
-    let variant = report.variant();
+fn judged_order(
+    variant: &Variant,
+    ruling: &Ruling,
+    chains: &BTreeMap<Province, Chain>,
+) -> JudgedOrder {
     let map = variant.map();
     let as_given = || format!("{:?}", excerpt(ruling.text.as_deref().unwrap_or_default()));
     let mut judged = JudgedOrder {
@@ -174,12 +180,10 @@ fn judged_order(report: &Report, ruling: &Ruling) -> JudgedOrder {
         explanation: ruling.reason.clone(),
         causes: Vec::new(),
     };
-    if let Some(unit) = ruling.order.as_ref().and_then(|order| map.parse_order(order)?.unit()) {
-        if let Some((_title, chain)) = report.explain(Some(unit.province())).split_once("\n\n") {
-            judged.explanation = chain.trim_end().to_owned();
-        }
-        judged.causes =
-            report.causes(unit.province()).into_iter().map(|at| map.code(at).to_owned()).collect();
+    let unit = ruling.order.as_ref().and_then(|order| map.parse_order(order)?.unit());
+    if let Some(Chain { text, causes, .. }) = unit.and_then(|unit| chains.get(&unit.province())) {
+        judged.explanation = text.trim_end().to_owned();
+        judged.causes = causes.iter().map(|&at| map.code(at).to_owned()).collect();
     }
     judged
 }

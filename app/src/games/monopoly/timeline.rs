@@ -13,7 +13,7 @@ use super::panels::panels;
 use crate::session::seat_scores;
 use crate::session::timeline::{Frame, Heading, LogLine, Outline, Parts, Timeline};
 
-const BATCH_SIZE: usize = 64;
+const LEAST_BATCH: usize = 64;
 
 const SPEED_DIE: [(&str, &str); 4] = [
     ("1, 2 or 3", "It is added to the white dice. Only those make a double."),
@@ -61,8 +61,8 @@ impl Timeline for Game {
         self.steps.len()
     }
 
-    fn batch_size(&self) -> usize {
-        BATCH_SIZE
+    fn least_batch(&self) -> usize {
+        LEAST_BATCH
     }
 
     fn outline(&self) -> Outline {
@@ -105,8 +105,8 @@ impl Timeline for CourseHistory {
         self.moments.len()
     }
 
-    fn batch_size(&self) -> usize {
-        BATCH_SIZE
+    fn least_batch(&self) -> usize {
+        LEAST_BATCH
     }
 
     fn outline(&self) -> Outline {
