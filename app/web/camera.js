@@ -18,6 +18,8 @@ let camera = {
   centre: { x: 0, y: 0 },
   /** Where the unit that was picked last stands. @type {Point | null} */
   picked: null,
+  /** The zoom that picking a unit has set, as against one that the user has chosen. */
+  automaticZoom: 1,
 };
 
 /** Where the picture lies in the stage. The camera is kept within it. */
@@ -95,7 +97,13 @@ export function showAll() {
 }
 
 export function resetCamera() {
-  camera = { zoom: 1, centre: { x: 0, y: 0 }, picked: null };
+  camera = { zoom: 1, centre: { x: 0, y: 0 }, picked: null, automaticZoom: 1 };
+}
+
+/** For another step: a zoom that was only for picking a unit ends, and one that the user chose stays. */
+export function forgetPick() {
+  camera.picked = null;
+  if (camera.zoom === camera.automaticZoom) showAll();
 }
 
 /** Puts a province's unit in the middle, and zooms in if names are too small to be read. @param {string} code */
@@ -107,7 +115,9 @@ export function centreOn(code) {
   if (!mark || !scale) return;
   const { x, y, width, height } = mark.getBoundingClientRect();
   camera.picked = pointAt({ x: x + width / 2, y: y + height / 2 });
-  zoom(scale < ILLEGIBLE_SCALE ? LEGIBLE_SCALE / scale : 1);
+  const isIllegible = scale < ILLEGIBLE_SCALE;
+  zoom(isIllegible ? LEGIBLE_SCALE / scale : 1);
+  if (isIllegible) camera.automaticZoom = camera.zoom;
 }
 
 /**

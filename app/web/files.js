@@ -4,6 +4,7 @@
 const MOST_BYTES = 1024 * 2 ** 20;
 
 const [LINE_FEED, SPACE, BRACE] = new TextEncoder().encode("\n {");
+const FIRST_NON_ASCII = 0x80;
 /** After one of these, JSON asks for a value. */
 const BEFORE_A_VALUE = new TextEncoder().encode(",[:");
 
@@ -53,7 +54,7 @@ export async function gamesIn(file, name, onProgress) {
   const reader = ((await isGzipped(file)) ? gunzip(file) : file.stream()).getReader();
   let size = 0;
   let previous = 0;
-  /** The last byte that is not white space. */
+  /** The last letter or sign of ASCII. */
   let last = 0;
   for (;;) {
     // The judge unpacks more than a browser does, and says what is wrong with the rest.
@@ -65,13 +66,15 @@ export async function gamesIn(file, name, onProgress) {
     if (size > MOST_BYTES) throw new Error("it unpacks to more than 1 GB");
     let start = 0;
     for (let at = 0; at < bytes.length; at++) {
+      // Only JSON is cut. A byte order mark may come first.
+      if (!last && bytes[at] > SPACE && bytes[at] < FIRST_NON_ASCII && bytes[at] !== BRACE) return [];
       if (bytes[at] === BRACE && previous === LINE_FEED && last && !BEFORE_A_VALUE.includes(last)) {
         pieces.push(bytes.subarray(start, at));
         start = at;
         await endGame();
       }
       previous = bytes[at];
-      if (previous > SPACE) last = previous;
+      if (previous > SPACE && previous < FIRST_NON_ASCII) last = previous;
     }
     pieces.push(bytes.subarray(start));
   }

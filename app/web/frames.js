@@ -1,6 +1,7 @@
 // Frames are asked for when they are looked at, a batch at a time.
 
-import { framesOf } from "#service";
+import { embeddedFrames } from "#embedded";
+import { framesOf, isServed } from "#service";
 import { changed, lastIndex, report } from "#state";
 
 /** The frame whose batch could not be had, which is not asked for again until the user says so. */
@@ -44,7 +45,7 @@ async function load(shown, wanted) {
   const { outline, parts } = shown;
   const { index } = shown.work;
   try {
-    const batch = await framesOf(shown, wanted);
+    const batch = await (isServed ? framesOf(shown, wanted) : embeddedFrames(wanted));
     if (!batch.frames.length) throw new Error("The judge has no such step.");
     // An analysis may have gone on in the meantime.
     if (shown.outline === outline) addFrames(shown, batch, parts);

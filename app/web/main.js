@@ -4,7 +4,7 @@ import { addressOf, replaceAddress } from "#address";
 import { pan, showAll, zoom } from "#camera";
 import { follow } from "#clicks";
 import { part } from "#dom";
-import { gunzip } from "#files";
+import { embeddedOpening } from "#embedded";
 import { loadFrames } from "#frames";
 import { menu } from "#menu";
 import { beginAnalysis, followAddress, isFollowingAddress, openFiles, showStart } from "#navigation";
@@ -102,11 +102,5 @@ if (isServed) {
   menu(beginAnalysis);
 }
 
-const packed = atob(part("timeline").textContent ?? "");
-if (packed) {
-  update(state, { progress: "Opening the game…" });
-  const bytes = new Uint8Array(packed.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = packed.charCodeAt(at);
-  state.own = await new Response(gunzip(new Blob([bytes]))).json();
-}
+state.own = await embeddedOpening();
 followAddress();

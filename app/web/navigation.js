@@ -3,7 +3,6 @@
 import { resume, takeBoard } from "#actions";
 import { addressOf, pushAddress, readAddress } from "#address";
 import { gamesIn, packed } from "#files";
-import { addFrames } from "#frames";
 import { analyse, fileOf, isServed, openingOf } from "#service";
 import { goTo, lastIndex, messageOf, newShown, newWork, randomKey, state, update } from "#state";
 import * as storage from "#storage";
@@ -64,7 +63,6 @@ export function stopOpening() {
 /** @param {Opening} opening @param {Work} work @param {Partial<Files>} files */
 function gameFrom(opening, work, files) {
   const shown = { ...newShown(work, files, opening.outline), opening };
-  if (opening.frames) addFrames(shown, opening.frames, new Map());
   work.index = Math.min(work.index, lastIndex(shown));
   return shown;
 }
@@ -164,6 +162,7 @@ export function seeAs(game, seenBy) {
 
 /** @param {File[]} files */
 export function openFiles(files) {
+  state.offer = null;
   if (files.length === 1) openFile(files[0], files[0].name);
   if (files.length < 2) return;
   const games = files.map((file) => ({ label: file.name, name: file.name, file }));

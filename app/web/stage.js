@@ -1,6 +1,6 @@
 // The picture, its highlights, and clicks on its provinces.
 
-import { placePicture, resetCamera, watchPointers } from "#camera";
+import { forgetPick, placePicture, resetCamera, watchPointers } from "#camera";
 import { clickPlace, isPlace, nextClicks } from "#clicks";
 import { draw, h, part } from "#dom";
 import { explain } from "#results";
@@ -10,7 +10,7 @@ const SVG = "http://www.w3.org/2000/svg";
 const OUTLINE = { fill: "#fff", "fill-opacity": 0.4, stroke: "#1d4f91", "stroke-width": 5 };
 
 const stage = part("stage");
-/** What the picture in the stage is of. @type {{ frame?: DrawnFrame, shown?: Shown, title?: string }} */
+/** What the picture in the stage is of. @type {{ frame?: DrawnFrame, shown?: Shown, title?: string, index?: number }} */
 let drawn = {};
 
 watchPointers((target) => {
@@ -36,6 +36,10 @@ export function drawStage(shown) {
     stage.replaceChildren();
     drawn = { shown, title: outline.title };
   }
+  // Judging keeps the index, but its frame has results.
+  const hasBeenJudged = Boolean(frame?.orders.length) && !drawn.frame?.orders.length;
+  if (drawn.index !== work.index || hasBeenJudged) forgetPick();
+  drawn.index = work.index;
   stage.classList.toggle("stale", !frame);
   if (!frame) return;
   if (drawn.frame !== frame) {

@@ -111,10 +111,6 @@ interface Opening {
    */
   analysis: string | null;
   /**
-   * All of them, in a page that has no service.
-   */
-  frames: Frames | null;
-  /**
    * Whether it shows anything that everybody may not see.
    */
   has_secrets: boolean;
@@ -131,56 +127,6 @@ interface Opening {
    * How the game has ended, or where its record stops.
    */
   stop: string;
-}
-/**
- * Some frames that follow each other.
- */
-interface Frames {
-  /**
-   * The index of the first.
-   */
-  first: number;
-  frames: Frame[];
-  /**
-   * Whatever they have in common, such as the layers of their pictures, is here once.
-   */
-  parts: Part[];
-}
-interface Frame {
-  /**
-   * The changes that were made to the position since the frame before.
-   */
-  edits: string[];
-  orders: JudgedOrder[];
-  /**
-   * The indexes of parts that each hold a `Panel` in JSON.
-   */
-  panels: number[];
-  /**
-   * The indexes of its parts.
-   */
-  picture: number[];
-  status: string;
-}
-interface JudgedOrder {
-  /**
-   * The place of the ordered unit, and then of those that bore on its outcome.
-   */
-  causes: string[];
-  explanation: string;
-  outcome: string[];
-  /**
-   * Who gave it, by the place in `seats`.
-   */
-  seat: number | null;
-  text: string;
-}
-/**
- * A large part has a key, by which the page can say that it has the text already.
- */
-interface Part {
-  key?: string | null;
-  text?: string | null;
 }
 interface Outline {
   /**
@@ -405,4 +351,54 @@ interface PendingOrders {
    * The power's place in the outline's `seats`.
    */
   seat: number;
+}
+/**
+ * Some frames that follow each other.
+ */
+interface Frames {
+  /**
+   * The index of the first.
+   */
+  first: number;
+  frames: Frame[];
+  /**
+   * Whatever they have in common, such as the layers of their pictures, is here once.
+   */
+  parts: Part[];
+}
+interface Frame {
+  /**
+   * The changes that were made to the position since the frame before.
+   */
+  edits: string[];
+  orders: JudgedOrder[];
+  /**
+   * The indexes of parts that each hold a `Panel` in JSON.
+   */
+  panels: number[];
+  /**
+   * The indexes of its parts.
+   */
+  picture: number[];
+  status: string;
+}
+interface JudgedOrder {
+  /**
+   * The place of the ordered unit, and then of those that bore on its outcome.
+   */
+  causes: string[];
+  explanation: string;
+  outcome: string[];
+  /**
+   * Who gave it, by the place in `seats`.
+   */
+  seat: number | null;
+  text: string;
+}
+/**
+ * A large part has a key, by which the page can say that it has the text already.
+ */
+interface Part {
+  key?: string | null;
+  text?: string | null;
 }

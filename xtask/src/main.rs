@@ -123,8 +123,10 @@ fn main() -> Result<ExitCode> {
             maps::run(&corpus, &mut table)?;
             messages::run(&corpus, &mut table)?;
             service::run(&corpus, &mut table)?;
-            dependent::run(&mut table);
-            python::run(&[], &corpus, &mut table)?;
+            service::viewer_beside(&corpus, &mut table, |table| {
+                dependent::run(table);
+                python::run(&[], &corpus, table)
+            })?;
         }
         Task::Datc { filter, trace } => datc::run(filter.as_deref(), trace, &mut table)?,
         Task::Replay { filter } => replay::run(filter.as_deref(), &corpus, &mut table)?,
@@ -133,7 +135,9 @@ fn main() -> Result<ExitCode> {
         Task::Exchange => exchange::run(&corpus, &mut table)?,
         Task::Messages => messages::run(&corpus, &mut table)?,
         Task::Maps => maps::run(&corpus, &mut table)?,
-        Task::Service => service::run(&corpus, &mut table)?,
+        Task::Service => {
+            service::viewer_beside(&corpus, &mut table, |table| service::run(&corpus, table))?;
+        }
         Task::Python { args } => python::run(&args, &corpus, &mut table)?,
         Task::Api => api::run(&mut table)?,
         Task::Boardjudge { args } => {

@@ -6,9 +6,10 @@ use std::io::Write;
 use anyhow::Result;
 use base64::{Engine, engine::general_purpose::STANDARD};
 use flate2::{Compression, write::GzEncoder};
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::session::{Opening, ShownGame};
+use crate::session::ShownGame;
 
 const MARKUP: &str = include_str!("../../web/index.html");
 
@@ -31,6 +32,7 @@ const MODULES: &[(&str, &str)] = &modules!(
     "clicks",
     "dom",
     "editor",
+    "embedded",
     "files",
     "frames",
     "ledger",
@@ -65,9 +67,19 @@ impl Page {
         Ok(Page { packed_opening: pack(&game.opening())?, game: Some(game), token: random_token() })
     }
 
-    /// A page that holds every frame, and asks nothing of any service.
+    /// A page that holds every frame, and asks nothing of any service. Each batch is packed on a line
+    /// of its own, so that the page unpacks only what is looked at. The first has the parts that all share.
     pub fn offline(game: &ShownGame) -> Result<String> {
-        Ok(html("none", "", &pack(&game.opening_with_frames()?)?))
+        let mut lines = vec![pack(&game.offline_opening())?];
+        let mut shared = Vec::new();
+        for first in game.batch_starts() {
+            let batch = game.frames_around(first, &shared)?;
+            lines.push(pack(&batch)?);
+            if first == 0 {
+                shared = batch.parts.into_iter().filter_map(|part| part.key).collect();
+            }
+        }
+        Ok(html("none", "", &lines.join("\n")))
     }
 
     pub(super) fn to_html(&self) -> String {
@@ -80,9 +92,9 @@ impl Page {
 }
 
 /// Gzipped JSON in base 64, so that none of the game's text can be mistaken for markup.
-fn pack(opening: &Opening) -> Result<String> {
+fn pack(value: &impl Serialize) -> Result<String> {
     let mut encoder = GzEncoder::new(Vec::new(), COMPRESSION);
-    encoder.write_all(&serde_json::to_vec(opening)?)?;
+    encoder.write_all(&serde_json::to_vec(value)?)?;
     Ok(STANDARD.encode(encoder.finish()?))
 }
 
@@ -91,7 +103,7 @@ fn random_token() -> String {
 }
 
 /// `service` is whom the page may ask, in the words of its content security policy.
-fn html(service: &str, token: &str, packed_opening: &str) -> String {
+fn html(service: &str, token: &str, packed_game: &str) -> String {
     let url = |code| format!("data:text/javascript;charset=utf-8;base64,{}", STANDARD.encode(code));
     let imports: Value = MODULES.iter().map(|&(name, code)| (name, url(code))).collect();
     MARKUP
@@ -100,5 +112,5 @@ fn html(service: &str, token: &str, packed_opening: &str) -> String {
         .replace("{token}", token)
         .replace("/* {style} */", include_str!("../../web/style.css"))
         .replace(r#""{imports}""#, &json!({ "imports": imports }).to_string())
-        .replace("{timeline}", packed_opening)
+        .replace("{timeline}", packed_game)
 }

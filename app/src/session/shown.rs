@@ -52,8 +52,6 @@ pub(crate) struct Opening {
     has_secrets: bool,
     /// The file itself, if the analysis board has saved it.
     analysis: Option<String>,
-    /// All of them, in a page that has no service.
-    frames: Option<Frames>,
 }
 
 impl ShownGame {
@@ -112,16 +110,11 @@ impl ShownGame {
             }
             Source::Game { .. } | Source::Log { .. } => None,
         };
-        Opening { id: self.id(), analysis, ..self.bare_opening() }
+        Opening { id: self.id(), analysis, ..self.offline_opening() }
     }
 
     /// For a page that has no service.
-    pub fn opening_with_frames(&self) -> Result<Opening> {
-        let frames = self.timeline.frames(0..usize::MAX, &[])?;
-        Ok(Opening { frames: Some(frames), ..self.bare_opening() })
-    }
-
-    fn bare_opening(&self) -> Opening {
+    pub fn offline_opening(&self) -> Opening {
         let (stop, has_secrets) = match &self.source {
             Source::Game { game, audience } => (game.describe_stop(), audience.sees_secrets()),
             Source::Log { .. } => ("The log ends here, and names no winner.".to_owned(), false),
@@ -133,13 +126,21 @@ impl ShownGame {
             stop,
             has_secrets,
             analysis: None,
-            frames: None,
         }
+    }
+
+    fn batch_size(&self) -> usize {
+        self.timeline.least_batch().max(self.timeline.frame_count() / MOST_BATCHES)
+    }
+
+    /// The index of each batch's first frame.
+    pub fn batch_starts(&self) -> impl Iterator<Item = usize> {
+        (0..self.timeline.frame_count()).step_by(self.batch_size())
     }
 
     /// The batch of frames that has this one.
     pub fn frames_around(&self, index: usize, page_has: &[String]) -> Result<Frames> {
-        let size = self.timeline.least_batch().max(self.timeline.frame_count() / MOST_BATCHES);
+        let size = self.batch_size();
         let first = index - index % size;
         self.timeline.frames(first..first.saturating_add(size), page_has)
     }

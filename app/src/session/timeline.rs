@@ -5,7 +5,6 @@
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
-use std::rc::Rc;
 
 use anyhow::Result;
 use boardjudge_kernel::Seat;
@@ -46,7 +45,8 @@ impl dyn Timeline {
         for index in indexes.start..indexes.end.min(self.frame_count()) {
             frames.push(self.frame(index, &mut parts)?);
         }
-        let parts = parts.texts.iter().map(|text| Part::new(text, page_has)).collect();
+        let parts =
+            parts.kept.into_iter().map(|(hash, text)| Part::new(hash, text, page_has)).collect();
         Ok(Frames { first: indexes.start, frames, parts })
     }
 }
@@ -191,21 +191,22 @@ impl Outline {
 /// Texts that frames share, each kept once.
 #[derive(Debug, Default)]
 pub struct Parts {
-    texts: Vec<Rc<str>>,
-    indexes: HashMap<Rc<str>, usize>,
+    /// Each text with its hash.
+    kept: Vec<(u64, String)>,
+    indexes: HashMap<u64, usize>,
     last_picture: Vec<usize>,
 }
 
 impl Parts {
     /// Keeps a text, and returns its index.
     pub fn keep(&mut self, text: &str) -> usize {
-        if let Some(&index) = self.indexes.get(text) {
-            return index;
-        }
-        let text = Rc::<str>::from(text);
-        self.indexes.insert(text.clone(), self.texts.len());
-        self.texts.push(text);
-        self.texts.len() - 1
+        let mut hasher = DefaultHasher::new();
+        text.hash(&mut hasher);
+        let hash = hasher.finish();
+        *self.indexes.entry(hash).or_insert_with(|| {
+            self.kept.push((hash, text.to_owned()));
+            self.kept.len() - 1
+        })
     }
 
     /// Keeps a picture's parts, and returns their indexes.
@@ -214,7 +215,7 @@ impl Parts {
         for (place, part) in picture.parts().enumerate() {
             // Most layers are as in the last picture, and comparing is far quicker than hashing.
             let earlier = self.last_picture.get(place).copied();
-            let unchanged = earlier.filter(|&index| *self.texts[index] == *part);
+            let unchanged = earlier.filter(|&index| self.kept[index].1 == *part);
             indexes.push(unchanged.unwrap_or_else(|| self.keep(&part)));
         }
         self.last_picture.clone_from(&indexes);
@@ -223,13 +224,9 @@ impl Parts {
 }
 
 impl Part {
-    fn new(text: &str, page_has: &[String]) -> Part {
-        let key = (text.len() >= LARGE_PART_BYTES).then(|| {
-            let mut hasher = DefaultHasher::new();
-            text.hash(&mut hasher);
-            format!("{:x}", hasher.finish())
-        });
+    fn new(hash: u64, text: String, page_has: &[String]) -> Part {
+        let key = (text.len() >= LARGE_PART_BYTES).then(|| format!("{hash:x}"));
         let is_known = key.as_ref().is_some_and(|key| page_has.contains(key));
-        Part { key, text: (!is_known).then(|| text.to_owned()) }
+        Part { key, text: (!is_known).then_some(text) }
     }
 }

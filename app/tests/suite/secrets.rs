@@ -104,12 +104,13 @@ fn monopoly_game(version: usize) -> String {
 }
 
 /// The game that a page holds, unpacked. The rest of a page is the same for every game.
-fn timeline_in(page: &str) -> String {
+pub(crate) fn timeline_in(page: &str) -> String {
     let packed = page.split_once(r#"data-part="timeline">"#).unwrap().1.split_once('<').unwrap().0;
     let mut timeline = String::new();
-    GzDecoder::new(&*BASE64_STANDARD.decode(packed).unwrap())
-        .read_to_string(&mut timeline)
-        .unwrap();
+    for line in packed.lines() {
+        let bytes = BASE64_STANDARD.decode(line).unwrap();
+        GzDecoder::new(&*bytes).read_to_string(&mut timeline).unwrap();
+    }
     timeline
 }
 

@@ -291,18 +291,12 @@ fn a_request_under_way_is_answered_and_logged_before_the_end() {
 
 #[test]
 fn a_page_for_mailing_holds_no_secret_and_replaces_no_other_file() {
-    use base64::Engine;
-
     let sandbox = Sandbox::new();
     sandbox.ok("new g.json --variant classical\norders g.json -e 'France: A Par - Pic; psst, a secret'\nnext g.json --force");
     sandbox.ok("orders g.json -e 'A Pic - Bel'");
     let timeline = |options: &str| {
         sandbox.ok(&format!("view g.json -o g.html {options}"));
-        let page = sandbox.read("g.html");
-        let packed =
-            page.split("data-part=\"timeline\">").nth(1).unwrap().split('<').next().unwrap();
-        let packed = base64::engine::general_purpose::STANDARD.decode(packed).unwrap();
-        std::io::read_to_string(flate2::read::GzDecoder::new(&packed[..])).unwrap()
+        crate::secrets::timeline_in(&sandbox.read("g.html"))
     };
     let public = timeline("");
     assert!(public.contains("A PAR - PIC"));

@@ -149,6 +149,10 @@ testQuickAndSlow("one game is picked from a file of several, and an error names 
   await reload();
   assert.equal(await heading(), "Fall 1901 Movement");
 
+  write("notes.txt", "Some code:\nif (x)\n{\n}\n");
+  await drop("notes.txt");
+  await shows("alert", "Cannot open notes.txt: this is no game file");
+
   write("cut.json.gz", gzipSync(read(game)).subarray(0, 500));
   await drop("cut.json.gz");
   await shows("alert", "Cannot open cut.json.gz: ");

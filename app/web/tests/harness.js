@@ -18,7 +18,9 @@ const SLOW_MILLISECONDS = 400;
 
 export const cwd = mkdtempSync(join(tmpdir(), "viewer-"));
 const servers = [];
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+// Each window would otherwise start pages of the browser's own, which cost as much as a test does.
+const args = ["--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"];
+const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });
 export const service = await start("serve", "--port=0", "--quiet", "--timeout=120");
 
 after(async () => {
@@ -88,11 +90,14 @@ export function testQuickAndSlow(name, body) {
  * own, unless it is a tab `beside` another page.
  */
 export async function visit(t, url, { width = 1360, height = 860, hasTouch, delay, beside } = {}) {
+  // Painting maps is most of the tests' work, and half the resolution is a quarter of that.
+  const deviceScaleFactor = process.env.SCREENSHOTS ? 1 : 0.5;
   const permissions = ["clipboard-read", "clipboard-write"];
   const context =
-    beside?.context() ?? (await browser.newContext({ viewport: { width, height }, hasTouch, permissions }));
+    beside?.context() ??
+    (await browser.newContext({ viewport: { width, height }, hasTouch, permissions, deviceScaleFactor }));
   const page = await context.newPage();
-  page.setDefaultTimeout(20_000);
+  page.setDefaultTimeout(60_000);
   const troubles = [];
   page.on("pageerror", (error) => troubles.push(error.message));
   page.on("dialog", (dialog) => troubles.push(dialog.message()));

@@ -128,12 +128,13 @@ testQuickAndSlow(
 testQuickAndSlow("a click on a coast's label chooses that coast", async (visit) => {
   const units = { FRANCE: ["F MAO", "F GAS"], TURKEY: ["F CON"] };
   const { page, click, settle, listed, shows } = await visit(board({ units }));
-  const clickLabel = async (label) => {
-    const { x, y, width, height } = await label.boundingBox();
-    await page.mouse.click(x + width / 2, y + height / 2);
+  const middleOfLabel = (words) => {
+    const label = [...document.querySelectorAll("#names text")].find((it) => it.textContent === words);
+    const { x, y, width, height } = label.getBoundingClientRect();
+    return [x + width / 2, y + height / 2];
   };
   await click("MAO", "SPA/SC", "CON", "BUL");
-  await clickLabel(page.locator("#names text").filter({ hasText: /^ec$/ }));
+  await page.mouse.click(...(await page.evaluate(middleOfLabel, "ec")));
   await click("GAS", "SPA/SC");
   await settle();
   await shows("panel", "SPA/SC is not a choice here");

@@ -78,10 +78,11 @@ testQuickAndSlow(
   async (visit) => {
     const { page, part, drop, press, photograph } = await visit(`${service}/ui`, PHONE);
     await drop(diplomacy());
+    await page.getByRole("button", { name: /^A BUD H/ }).click();
     await press("Next step");
     await assertInSight(
       page,
-      part("stage"),
+      page.locator(".stage > svg"),
       part("forward"),
       part("name"),
       page.locator(".card .line").nth(1),

@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::thread;
 use std::{env, ffi::OsString};
 
 use anyhow::{Context, Result};
@@ -59,14 +60,25 @@ pub fn run(corpus: &Corpus, table: &mut Table) -> Result<()> {
         exchanges("godip's service", files.map(|(_, path)| path).collect(), &server, table)?;
     }
     table.check("the API under schemathesis", fuzz(&server));
-    match browser() {
-        Some(browser) => table.check(VIEWER, viewer(browser)),
-        None => {
-            let why = "needs npm, and chromium on the PATH or in $CHROMIUM";
-            corpus.skip_or_fail(VIEWER, why, table);
-        }
-    }
     Ok(())
+}
+
+/// Tests the viewer while some other work is done, since both leave a core idle for much of their time.
+pub fn viewer_beside(
+    corpus: &Corpus,
+    table: &mut Table,
+    other_work: impl FnOnce(&mut Table) -> Result<()>,
+) -> Result<()> {
+    let Some(browser) = browser() else {
+        corpus.skip_or_fail(VIEWER, "needs npm, and chromium on the PATH or in $CHROMIUM", table);
+        return other_work(table);
+    };
+    thread::scope(|scope| {
+        let tests = scope.spawn(|| viewer(browser));
+        let result = other_work(table);
+        table.check(VIEWER, tests.join().expect("it only runs commands"));
+        result
+    })
 }
 
 /// Sends godip's recorded requests, and compares the answers.
