@@ -192,7 +192,7 @@ pub(super) fn describe_stop<R: GameSupport>(game: &Record<R>) -> String {
     let stop = "The record stops here, with no winner";
     let note = game.metadata().get(play::NOTE);
     let Some(run) = note.and_then(|note| Run::deserialize(&note["outcome"]).ok()) else {
-        return format!("{stop}: the game has not been played to its end.");
+        return format!("{stop}: the game goes on, or its end was not recorded.");
     };
     let how = match run.ending {
         Ending::Limit => "was cut off at its limit",
