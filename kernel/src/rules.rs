@@ -67,6 +67,9 @@ pub trait Rules: Clone {
 
     /// While chance is to act: the seats that may give orders first, though nothing waits for them.
     /// They do so one at a time, and need not pass.
+    ///
+    /// While seats are to act: those that may answer out of turn, so that the phase need not wait
+    /// for the others. A runner never asks them.
     fn optional_seats(&self, _state: &Self::State) -> Seats {
         Seats::NONE
     }

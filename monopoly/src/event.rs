@@ -23,6 +23,9 @@ pub enum Event {
     /// A player's turn began.
     #[non_exhaustive]
     TurnBegan { player: Player },
+    /// A player's turn went by, as a card had said.
+    #[non_exhaustive]
+    TurnLost { player: Player },
     /// The dice were thrown.
     #[non_exhaustive]
     Threw { player: Player, throw: Throw, purpose: Purpose },
@@ -41,6 +44,10 @@ pub enum Event {
     /// house rule, its owner is in jail.
     #[non_exhaustive]
     RentFree { player: Player, square: Square, owner: Player },
+    /// A square or a card that could have cost a player something did not, for a reason other than
+    /// those of [`RentFree`](Event::RentFree).
+    #[non_exhaustive]
+    NothingDue { player: Player, square: Square, why: Exemption },
     /// A player landed on a property that it may buy.
     #[non_exhaustive]
     MayBuy { player: Player, square: Square },
@@ -71,7 +78,7 @@ pub enum Event {
     /// A player bid.
     #[non_exhaustive]
     Bid { player: Player, amount: Money },
-    /// A player left the auction.
+    /// A player passed in an auction.
     #[non_exhaustive]
     Withdrew { player: Player },
     /// The winner of an auction has paid, and owns the property.
@@ -113,7 +120,7 @@ pub enum Event {
     /// A player is out of the game, for a debt or, with none, by resigning.
     #[non_exhaustive]
     Bankrupt { player: Player, debt: Option<Debt> },
-    /// A bankrupt's deeds went to the creditor, or with `None` to the bank.
+    /// A bankrupt's deeds went to a creditor, or with `None` to the bank.
     #[non_exhaustive]
     HandedOver { player: Player, to: Option<Player>, deeds: Squares },
     /// The game ended.
@@ -161,6 +168,21 @@ pub enum Reason {
     Estate,
     /// A house rule for Go, Free Parking or double ones.
     Bonus,
+}
+
+/// Why a player has nothing to pay.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Exemption {
+    /// The property is the player's own.
+    OwnProperty,
+    /// The bank has the property, and by a house rule sells nothing to a player on its first lap.
+    FirstLap,
+    /// The edition sets the rent or the tax at zero.
+    NoCharge,
+    /// A card calls for repairs, and the player has no building that it charges for.
+    NoRepairs,
 }
 
 /// What sent a player to jail.

@@ -62,7 +62,7 @@ pub use boardjudge_kernel::{
     Agent, Call, Entries, Failure, Observer, Rng, Runner, Seats, VariantError,
 };
 pub use edition::{Edition, SquareKind};
-pub use event::{Arrest, Event, Purpose, Reason, Release};
+pub use event::{Arrest, Event, Exemption, Purpose, Reason, Release};
 pub use game::{AuctionError, Game, Report};
 pub use landings::Landings;
 pub use money::Money;

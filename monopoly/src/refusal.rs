@@ -70,6 +70,9 @@ pub enum Refusal {
     BuildingsStand { square: Square, level: u8 },
     #[error("a trade needs another player who is still in the game")]
     NoPartner,
+    #[error("by a house rule, players make no gifts of cash")]
+    #[non_exhaustive]
+    CashGift { player: Player, amount: Money },
     #[error("a debtor may trade only if the debt can then be paid")]
     #[non_exhaustive]
     DebtStillUnpaid { owes: Money, could_raise: Money },

@@ -35,7 +35,7 @@ pub(super) struct Next {
     #[arg(long, visible_aliases = ["card", "deed"], value_name = "WHAT")]
     dice: Vec<String>,
 
-    /// Monopoly: end the auction with this player's bid, as in 'Ann 120'
+    /// Monopoly: end the auction with this player's bid, as in 'Ann 120', or with 'nobody'
     #[arg(long, value_name = "PLAYER SUM", conflicts_with_all = ["order", "dice", "force", "seed"])]
     sold: Option<String>,
 

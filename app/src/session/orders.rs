@@ -87,11 +87,8 @@ pub(super) fn legal_orders<R: Notation>(
     state: &R::State,
     seats: Seats,
 ) -> Vec<(String, Vec<String>)> {
-    let able = if let Turn::Seats(seats) = rules.turn(state) {
-        seats
-    } else {
-        rules.optional_seats(state)
-    };
+    let asked = if let Turn::Seats(seats) = rules.turn(state) { seats } else { Seats::NONE };
+    let able = asked | rules.optional_seats(state);
     let mut generator = rules.order_generator();
     let mut legal = Vec::new();
     for seat in (able & seats).iter() {
@@ -120,8 +117,11 @@ pub(super) fn advance<R: GameSupport>(
     }
 
     let throws = !options.chance.is_empty() || options.seeded_throws == SeededThrows::One;
-    let may_skip_missing_seats =
-        options.force || (throws && rules.is_throw_an_answer(game.state()));
+    let is_answered_out_of_turn =
+        !(game.submitted() & rules.optional_seats(game.state())).is_empty();
+    let may_skip_missing_seats = options.force
+        || is_answered_out_of_turn
+        || (throws && rules.is_throw_an_answer(game.state()));
     if !may_skip_missing_seats && !game.missing().is_empty() {
         let seats = if game.is_fogged_for(options.audience) {
             "some of the players (under fog of war, only --private names them)".to_owned()

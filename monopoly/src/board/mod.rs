@@ -9,5 +9,5 @@ mod squares;
 pub use cards::{Card, Deck, JailCard, JailCards};
 pub use dice::{Chance, SpeedDie, Throw};
 pub use levels::{Building, Levels};
-pub(crate) use players::{MOST_PLAYERS, Players};
+pub(crate) use players::{MOST_PLAYERS, Players, seats_after};
 pub use squares::{Square, Squares};

@@ -7,6 +7,11 @@ use crate::Player;
 
 pub(crate) const MOST_PLAYERS: usize = 8;
 
+/// A number by which players sort as they sit round the table from `first`, whose own is zero.
+pub(crate) fn seats_after(first: Player, player: Player) -> usize {
+    (player.index() + MOST_PLAYERS - first.index()) % MOST_PLAYERS
+}
+
 /// [`Seats`] in one byte.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "Seats", try_from = "Seats")]

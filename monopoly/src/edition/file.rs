@@ -77,6 +77,7 @@ pub(super) type CardEntry<'a> = (Text<'a>, EffectEntry<'a>);
 pub(super) enum EffectEntry<'a> {
     Advance(Text<'a>),
     BackTo(Text<'a>),
+    Forward(u32),
     Back(u32),
     Nearest(Text<'a>, u8),
     Collect(Money),
@@ -87,6 +88,7 @@ pub(super) enum EffectEntry<'a> {
     PayOrDraw(Money, Text<'a>),
     GetOutOfJail,
     GoToJail,
+    LoseTurn,
 }
 
 impl<'a> SquareEntry<'a> {

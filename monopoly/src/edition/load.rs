@@ -273,15 +273,8 @@ impl Loader<'_> {
         Some(match *entry {
             EffectEntry::Advance(ref name) => Effect::Advance(square(name)?),
             EffectEntry::BackTo(ref name) => Effect::BackTo(square(name)?),
-            EffectEntry::Back(steps) if (1..squares.len()).contains(&(steps as usize)) => {
-                Effect::Back(steps as u8)
-            }
-            EffectEntry::Back(steps) => {
-                let board = counted(squares.len(), "square");
-                let what = format!("goes back {steps}, on a board of {board}");
-                sources.fault(text, what, "go back at least one square, and less than a lap");
-                return None;
-            }
+            EffectEntry::Forward(steps) => Effect::Forward(self.steps(text, "forward", steps)?),
+            EffectEntry::Back(steps) => Effect::Back(self.steps(text, "back", steps)?),
             EffectEntry::Nearest(ref name, times) => {
                 let Some(group) = groups.iter().find(|group| is_same_name(&group.name, name))
                 else {
@@ -306,7 +299,20 @@ impl Loader<'_> {
                 return None;
             }
             EffectEntry::GoToJail => Effect::GoToJail,
+            EffectEntry::LoseTurn => Effect::LoseTurn,
         })
+    }
+
+    /// The steps by which the card with this text moves a token, if they are less than a lap.
+    fn steps(&self, text: &Text, direction: &str, steps: u32) -> Option<u8> {
+        let lap = self.file.squares.len();
+        if (1..lap).contains(&(steps as usize)) {
+            return Some(steps as u8);
+        }
+        let what = format!("goes {direction} {steps}, on a board of {}", counted(lap, "square"));
+        let help = format!("go {direction} at least one square, and less than a lap");
+        self.sources.fault(text, what, help);
+        None
     }
 
     fn find_deck(&self, name: &Text) -> Option<Deck> {

@@ -121,6 +121,7 @@ pub enum SquareKind {
 pub(crate) enum Effect {
     Advance(Square),
     BackTo(Square),
+    Forward(u8),
     Back(u8),
     /// The rent is multiplied; at a utility, a fresh throw is.
     Nearest {
@@ -138,6 +139,7 @@ pub(crate) enum Effect {
     PayOrDraw(Money, Deck),
     GetOutOfJail(JailCard),
     GoToJail,
+    LoseTurn,
 }
 
 impl Edition {
@@ -210,6 +212,18 @@ impl Edition {
     pub fn turn_limit(&self) -> Option<u32> {
         let limit = self.options().turn_limit;
         (limit > 0).then_some(limit)
+    }
+
+    /// After how many rounds its rules end the game, so that the richest player wins.
+    pub fn round_limit(&self) -> Option<u32> {
+        let limit = self.options().round_limit;
+        (limit > 0).then_some(limit.into())
+    }
+
+    /// The most turns that a game can last, if its rules limit the turns or the rounds.
+    pub fn most_turns(&self) -> Option<u32> {
+        let by_rounds = self.round_limit().map(|rounds| rounds * self.players.len() as u32);
+        self.turn_limit().into_iter().chain(by_rounds).min()
     }
 
     /// How many players it can seat.

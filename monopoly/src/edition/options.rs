@@ -88,6 +88,9 @@ options! {
     /// Whether a bare lot can be mortgaged or traded while others of its group have buildings.
     loose_lots: bool = false,
 
+    /// Whether a player may pay another cash and get no deed or jail card for it.
+    cash_gifts: bool = true,
+
     /// Whether players deal only in three windows: before a turn, and before and after each payment.
     windows: bool = false,
     window_before_auction: bool = false,
@@ -95,10 +98,14 @@ options! {
     /// Whether a debtor short of cash loses at once, which ends the game with nothing handed over.
     sudden_death: bool = false,
     auction_estates: bool = true,
+    /// Whether a card that pays each player makes one debt, so that all share a bankrupt's estate.
+    share_estates: bool = false,
     /// With 0, the game goes on to the last player.
     bankruptcies_to_end: u8 = 0,
     /// With 0, there is no limit.
     turn_limit: u32 = 0,
+    /// With 0, there is no limit, and rounds are not counted.
+    round_limit: u16 = 0,
     jail_card_worth: Money = Money::ZERO,
 }
 
@@ -112,7 +119,10 @@ pub(crate) enum FreeParking {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub(crate) enum Auctions {
+    /// Round the table, and a pass is final.
     Open,
+    /// Anybody may raise at any time, until nobody will.
+    FreeForAll,
     Sealed,
     Never,
 }

@@ -3,15 +3,16 @@
 mod notation;
 mod reporting;
 mod rules;
+mod sale;
 mod wake;
 
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use boardjudge_kernel::SubmittedOrder;
 use boardjudge_kernel::record::{FileError, RecordError, SubmitOptions};
 
-use crate::{Edition, Event, Money, Order, Player, Position, Question, Record};
+pub use self::sale::AuctionError;
+use crate::{Edition, Event, Money, Player, Position, Question, Record};
 
 /// A game in progress: throws and orders go in as text, and a [`Report`] comes out.
 ///
@@ -26,24 +27,6 @@ pub struct Game(Record);
 pub struct Report {
     events: Vec<Event>,
     text: String,
-}
-
-/// Why an auction cannot have ended that way. Players are given by name.
-#[derive(Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum AuctionError {
-    /// The game waits for something else, which this says.
-    #[error("no auction is under way: {0}")]
-    NoAuction(String),
-    /// The winner has dropped out.
-    #[error("{0} is not among the bidders")]
-    NoBidder(String),
-    /// The winner has the highest bid, and so is not asked for another.
-    #[error("{0} leads already, at another price")]
-    OtherPrice(String),
-    /// The bid is illegal, or the game is over.
-    #[error(transparent)]
-    Record(#[from] RecordError),
 }
 
 impl Game {
@@ -99,10 +82,19 @@ impl Game {
     }
 
     /// Ends the auction that is under way as it went at the table: `winner` bids `price`, and all
-    /// others pass.
+    /// others pass. If the mover has yet to buy or decline the property, it declines.
     pub fn settle_auction(&mut self, winner: Player, price: Money) -> Result<Report, AuctionError> {
+        self.end_auction(Some((winner, price)))
+    }
+
+    /// As [`settle_auction`](Game::settle_auction), for an auction in which nobody bid.
+    pub fn leave_unsold(&mut self) -> Result<Report, AuctionError> {
+        self.end_auction(None)
+    }
+
+    fn end_auction(&mut self, sale: Option<(Player, Money)>) -> Result<Report, AuctionError> {
         self.reported(|record| {
-            *record = settled(record, winner, price)?;
+            *record = sale::settled(record, sale)?;
             Ok(())
         })
     }
@@ -122,38 +114,6 @@ impl Game {
         self.0.replay(first..self.0.len(), &mut events);
         Ok(Report { events, text: self.0.report(first..self.0.len()) })
     }
-}
-
-/// The game after `winner` has bid `price`, and all others have passed.
-fn settled(game: &Record, winner: Player, price: Money) -> Result<Record, AuctionError> {
-    let edition = game.rules();
-    let name = edition.player_name(winner).to_owned();
-    let Some(opened) = game.state().auction else {
-        return Err(AuctionError::NoAuction(edition.prompt(game.state())));
-    };
-    if !opened.bidders().contains(winner) {
-        return Err(AuctionError::NoBidder(name));
-    }
-    let mut game = game.clone();
-    let mut has_bid = opened.leader() == Some((winner, price));
-    while let Some(auction) = game.state().auction {
-        // The next lot of an estate or a shortage opens with no bid.
-        let had_leader = has_bid || opened.leader().is_some();
-        if auction.lot() != opened.lot() || (had_leader && auction.leader().is_none()) {
-            break;
-        }
-        if !has_bid && game.missing().contains(winner) {
-            let bid = SubmittedOrder::from_order(edition, Order::Bid(price));
-            let options = SubmitOptions { only: Some(winner), replace: true };
-            if let Some(fault) = game.submit_sheet(vec![(Some(winner), bid)], options)?.faults.pop()
-            {
-                return Err(RecordError::Rejected(fault).into());
-            }
-            has_bid = true;
-        }
-        game.judge(&mut ())?;
-    }
-    if has_bid { Ok(game) } else { Err(AuctionError::OtherPrice(name)) }
 }
 
 impl Report {

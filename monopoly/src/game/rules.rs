@@ -49,9 +49,13 @@ impl Rules for Edition {
 
     #[inline]
     fn optional_seats(&self, position: &Position) -> Seats {
-        let is_between_throws =
-            matches!(position.stage, Stage::Throw) && position.asked.seats().is_empty();
-        if is_between_throws && !self.options().windows { position.playing() } else { Seats::NONE }
+        if !position.asked.seats().is_empty() {
+            self.free_bidders(position)
+        } else if matches!(position.stage, Stage::Throw) && !self.options().windows {
+            position.playing()
+        } else {
+            Seats::NONE
+        }
     }
 
     // Inlined into the loop over seats, it would load all that any question needs beforehand.

@@ -51,6 +51,8 @@ pub struct Position {
     pub(crate) playing: Players,
     /// Who has reached or passed Go.
     pub(crate) lapped: Players,
+    /// Who is to lose its next turn.
+    pub(crate) losing_turn: Players,
 
     pub(crate) levels: Levels,
     /// How many houses and hotels stand on the board.
@@ -64,6 +66,10 @@ pub struct Position {
     pub(crate) piles: Piles,
 
     pub(crate) turn: u32,
+    /// The rounds that have been played, and the seat at which each begins. Without a limit of
+    /// rounds, both stay at zero.
+    pub(crate) rounds: u16,
+    pub(crate) starter: Player,
     pub(crate) mover: Player,
     pub(crate) dice: TurnDice,
     pub(crate) stage: Stage,
@@ -110,6 +116,18 @@ impl Position {
     #[inline]
     pub fn turns(&self) -> u32 {
         self.turn
+    }
+
+    /// How many rounds have been played. They are counted only under a
+    /// [limit](crate::Edition::round_limit).
+    pub fn rounds(&self) -> u32 {
+        self.rounds.into()
+    }
+
+    /// Whether a card has cost a player its next turn.
+    #[inline]
+    pub fn loses_turn(&self, player: Player) -> bool {
+        self.losing_turn.contains(player)
     }
 
     /// Whose turn it is.

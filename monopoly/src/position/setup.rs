@@ -32,6 +32,12 @@ use crate::{Card, Deck, Edition, JailCard, Levels, Money, Offer, Player, Square,
 pub struct Setup {
     /// How many turns have been played.
     pub turns: u32,
+    /// Under a limit of rounds: how many have been played.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rounds: u16,
+    /// Under a limit of rounds: the player at whose seat each begins; by default the mover.
+    #[serde(skip_serializing_if = "is_default")]
+    pub starter: Option<String>,
     /// Whose turn it is; by default the first player's.
     #[serde(skip_serializing_if = "is_default")]
     pub mover: Option<String>,
@@ -74,8 +80,8 @@ pub struct Setup {
 impl Setup {
     /// This setup without whatever is under way in the turn.
     pub(crate) fn at_start_of_turn(self) -> Setup {
-        let Setup { turns, mover, players, decks, pot, .. } = self;
-        Setup { turns, mover, players, decks, pot, ..Setup::default() }
+        let Setup { turns, rounds, starter, mover, players, decks, pot, .. } = self;
+        Setup { turns, rounds, starter, mover, players, decks, pot, ..Setup::default() }
     }
 
     /// Makes a deck of just these cards, from the top. It cycles like any other.
@@ -115,6 +121,9 @@ pub struct PlayerSetup {
     /// Whether the token has reached or passed Go.
     #[serde(skip_serializing_if = "is_default")]
     pub lapped: bool,
+    /// Whether the player is to lose its next turn.
+    #[serde(skip_serializing_if = "is_default")]
+    pub loses_turn: bool,
     /// Whether the player is out of the game.
     #[serde(skip_serializing_if = "is_default")]
     pub bankrupt: bool,
@@ -162,6 +171,16 @@ impl Edition {
             Some(name) => self.named_player(name)?,
             None => position.playing().lowest().unwrap_or(position.mover),
         };
+        if self.round_limit().is_some() {
+            position.rounds = setup.rounds;
+            position.starter = match &setup.starter {
+                Some(name) => self.named_player(name)?,
+                None => position.mover,
+            };
+        } else {
+            let counts_rounds = setup.rounds > 0 || setup.starter.is_some();
+            ensure!(!counts_rounds, "rounds are counted only under the option `round_limit`");
+        }
         let has_both = setup.offer.is_some() && setup.shortage.is_some();
         ensure!(!has_both, "an offer and a shortage cannot both be pending");
         let offer = setup.offer.map(|(from, offer)| Pending::Offer(Proposal::new(from, offer)));
@@ -198,6 +217,8 @@ impl Edition {
         }
         Setup {
             turns: position.turn,
+            rounds: position.rounds,
+            starter: self.round_limit().map(|_| self.player_name(position.starter).to_owned()),
             mover: Some(self.player_name(position.mover).to_owned()),
             players,
             decks,
@@ -221,6 +242,7 @@ impl Edition {
             jail: position.jail_turn(player),
             cards: self.jail_card_names(position, player),
             lapped: position.lapped.contains(player),
+            loses_turn: position.loses_turn(player),
             bankrupt: !position.playing.contains(player),
             deals: position.deals[player.index()],
             ..PlayerSetup::default()
@@ -257,6 +279,7 @@ impl Edition {
             deals: Default::default(),
             playing: Players::of(self.players()),
             lapped: Players::NONE,
+            losing_turn: Players::NONE,
             levels: Levels::NONE,
             houses: 0,
             hotels: 0,
@@ -266,6 +289,8 @@ impl Edition {
             pot: self.options().fresh_pot(),
             piles: Piles::new(self.full_decks(&[]), 0),
             turn: 0,
+            rounds: 0,
+            starter: Player::new(0),
             mover: Player::new(0),
             dice: TurnDice::default(),
             stage: Stage::Throw,
@@ -323,6 +348,9 @@ impl Edition {
         position.mortgaged |= mortgaged;
         if own.lapped {
             position.lapped = position.lapped.with(player);
+        }
+        if own.loses_turn {
+            position.losing_turn = position.losing_turn.with(player);
         }
         if own.bankrupt {
             position.playing = position.playing.without(player);

@@ -92,7 +92,7 @@ impl Stage {
 pub struct Debt {
     /// Who owes.
     pub debtor: Player,
-    /// To whom; `None` is the bank.
+    /// To whom. `None` is the bank, unless the debt is [shared](crate::Edition::is_shared).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub creditor: Option<Player>,
     /// How much.
@@ -143,7 +143,7 @@ impl Auction {
         if self.leader.is_some() { self.price + Money::new(1) } else { self.price }
     }
 
-    /// Who has not passed.
+    /// Who has not passed. Where a pass is not final, only those since the last bid count.
     pub fn bidders(&self) -> Seats {
         self.bidders.seats()
     }

@@ -6,7 +6,7 @@ use super::{Checked, Play};
 use crate::board::Players;
 use crate::edition::Effect;
 use crate::position::Stage;
-use crate::{Arrest, Card, Deck, Edition, Event, JailCard, Money, Reason, Refusal};
+use crate::{Arrest, Card, Deck, Edition, Event, Exemption, JailCard, Money, Reason, Refusal};
 
 /// The most cards drawn for one throw. A card can lead to another, so some decks would never stop.
 const MOST_DRAWS: u8 = 16;
@@ -46,6 +46,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
                 self.advance_to(group.next_after(here).unwrap_or(here));
                 return self.land(Some(times));
             }
+            Effect::Forward(steps) => return self.move_by(steps),
             // Moving backward pays no salary.
             Effect::BackTo(to) => {
                 self.place(to);
@@ -58,6 +59,11 @@ impl<O: Observer<Edition>> Play<'_, O> {
             }
             Effect::Collect(sum) => self.pay_from_bank(player, sum, reason),
             Effect::Pay(sum) => self.charge(player, None, sum, reason),
+            Effect::PayEach(sum)
+                if self.options.share_estates && self.position.others(player).len() > 1 =>
+            {
+                self.owe_each(card, sum);
+            }
             Effect::CollectFromEach(_) | Effect::PayEach(_) => {
                 self.settle_with_next(card, self.position.playing.without(player));
             }
@@ -67,11 +73,20 @@ impl<O: Observer<Edition>> Play<'_, O> {
                     cost +=
                         if level == self.options.hotel() { hotel } else { house * level.into() };
                 }
+                if cost == Money::ZERO {
+                    self.nothing_due(Exemption::NoRepairs);
+                }
                 self.charge(player, None, cost, reason);
             }
             Effect::PayOrDraw(..) => self.position.stage = Stage::PayOrDraw(card),
             Effect::GetOutOfJail(kept) => self.keep(card, kept),
             Effect::GoToJail => self.go_to_jail(Arrest::Card),
+            // Like being jailed, it ends this turn even after a double.
+            Effect::LoseTurn => {
+                self.position.losing_turn = self.position.losing_turn.with(player);
+                self.position.dice.again = false;
+                self.position.dice.onward = false;
+            }
         }
         self.open_payment_window();
     }

@@ -105,6 +105,8 @@ impl<O: Observer<Edition>> Play<'_, O> {
             *self.cash(debtor) -= amount;
             self.edition.transfer_deeds(self.position, square.into(), None, Some(debtor));
             self.emit(Event::Won { player: debtor, square, price: amount });
+        } else if let Some(sum) = self.edition.owed_to_each(debt) {
+            self.pay_each(debt, sum);
         } else {
             self.pay(debtor, creditor, amount, reason);
         }
@@ -173,6 +175,9 @@ impl<O: Observer<Edition>> Play<'_, O> {
                     }
                     self.pass_estate(player, creditor, is_last);
                 }
+                None if debt.is_some_and(|debt| self.edition.is_shared(debt)) => {
+                    self.share_estate(player);
+                }
                 None => self.surrender_estate(player),
             }
         }
@@ -189,6 +194,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
         let position = &mut *self.position;
         position.playing = position.playing.without(player);
         position.jail[player.index()] = 0;
+        position.losing_turn = position.losing_turn.without(player);
         let next = position.playing.after(player).unwrap_or(player);
         if let Some(window) = &mut position.window
             && window.next == player

@@ -10,6 +10,7 @@ mod debt;
 mod jail;
 mod mortgage;
 mod question;
+mod sharing;
 mod shortage;
 mod squares;
 mod trade;

@@ -46,8 +46,8 @@ impl Edition {
     /// Whether a player is asked, or may volunteer.
     #[inline]
     pub(crate) fn may_order(&self, position: &Position, player: Player) -> bool {
-        (position.asked.seats() | boardjudge_kernel::Rules::optional_seats(self, position))
-            .contains(player)
+        position.asked.contains(player)
+            || boardjudge_kernel::Rules::optional_seats(self, position).contains(player)
     }
 
     /// The order of a player who gives none.

@@ -6,8 +6,8 @@ use super::Play;
 use crate::edition::{Auctions, FreeParking, HOTEL_RENT};
 use crate::position::Stage;
 use crate::{
-    Arrest, Edition, Event, Money, Player, Position, Purpose, Reason, Square, SquareKind, Squares,
-    Throw, WindowKind,
+    Arrest, Edition, Event, Exemption, Money, Player, Position, Purpose, Reason, Square,
+    SquareKind, Squares, Throw, WindowKind,
 };
 
 impl Edition {
@@ -171,6 +171,9 @@ impl<O: Observer<Edition>> Play<'_, O> {
             }
             SquareKind::Draw(deck) => self.await_card(deck),
             SquareKind::Tax { percent: None, flat } => {
+                if flat == Money::ZERO {
+                    self.nothing_due(Exemption::NoCharge);
+                }
                 self.charge(player, None, flat, Reason::Tax(square));
             }
             SquareKind::Tax { .. } => self.position.stage = Stage::Tax,
@@ -206,8 +209,8 @@ impl<O: Observer<Edition>> Play<'_, O> {
                 self.position.stage = Stage::Buy;
                 self.emit(Event::MayBuy { player, square });
             }
-            (None, _) => {}
-            (Some(owner), _) if owner == player => {}
+            (None, _) => self.nothing_due(Exemption::FirstLap),
+            (Some(owner), _) if owner == player => self.nothing_due(Exemption::OwnProperty),
             (Some(owner), _) if !self.edition.collects(self.position, owner, square) => {
                 self.emit(Event::RentFree { player, square, owner });
             }
@@ -217,8 +220,19 @@ impl<O: Observer<Edition>> Play<'_, O> {
             (Some(owner), _) => {
                 let rent = self.edition.rent_to(self.position, owner, square, self.position.pips());
                 let rent = rent * times.unwrap_or(1).into();
+                if rent == Money::ZERO {
+                    self.nothing_due(Exemption::NoCharge);
+                }
                 self.charge(player, Some(owner), rent, Reason::Rent(square));
             }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn nothing_due(&mut self, why: Exemption) {
+        if O::WATCHES {
+            let square = self.position.mover_square();
+            self.emit(Event::NothingDue { player: self.position.mover, square, why });
         }
     }
 

@@ -5,7 +5,9 @@ use boardjudge_kernel::Observer;
 use super::validation::check_cash;
 use super::{Checked, Play};
 use crate::position::{Pending, Proposal};
-use crate::{Bundle, Debt, Edition, Event, Money, Offer, Player, Position, Refusal, Squares};
+use crate::{
+    Bundle, Debt, Edition, Event, JailCards, Money, Offer, Player, Position, Refusal, Squares,
+};
 
 impl Edition {
     /// Gives deeds a new owner. `None` is the bank.
@@ -114,6 +116,10 @@ impl Edition {
             self.check_unbuilt(position, player, gives.deeds)?;
             if gives.cards.iter().any(|card| !position.jail_cards(player).contains(card)) {
                 return Err(Refusal::CardNotHeld { player });
+            }
+            let gets_only_cash = gets.deeds.is_empty() && gets.cards == JailCards::NONE;
+            if !self.options().cash_gifts && gets_only_cash && gives.cash > gets.cash {
+                return Err(Refusal::CashGift { player, amount: gives.cash - gets.cash });
             }
             let repaid = match payment {
                 Some(payment) if payment.creditor == Some(player) => payment.amount,

@@ -5,7 +5,8 @@ use std::{cmp::Ordering, mem};
 use boardjudge_kernel::{Observer, Seats};
 
 use super::{Checked, Play};
-use crate::board::Players;
+use crate::board::{Players, seats_after};
+use crate::edition::Auctions;
 use crate::order::Deal;
 use crate::position::{Pending, Stage, TurnDice, Window};
 use crate::{
@@ -76,6 +77,10 @@ impl<O: Observer<Edition>> Play<'_, O> {
             self.open_sealed_bids(square, orders);
         } else if let Question::Shortage = question {
             self.collect_wishes(orders);
+        } else if let Question::Bid(auction) = question
+            && self.options.auctions == Auctions::FreeForAll
+        {
+            self.take_free_bids(auction, orders);
         } else {
             // Between throws nobody is asked, and the orders are those of a volunteer.
             let volunteer = || orders.iter().next().map(|(player, _)| player);
@@ -129,8 +134,10 @@ impl<O: Observer<Edition>> Play<'_, O> {
             Question::Buy(square) => self.decline(square),
             Question::Tax(square) => self.pay_tax(square, matches!(order, Order::PayPercent)),
             Question::PayOrDraw(card) => self.pay_or_draw(card, matches!(order, Order::Draw)),
-            Question::Bid(auction) if let Order::Bid(bid) = *order => self.bid(auction, Some(bid)),
-            Question::Bid(auction) => self.bid(auction, None),
+            Question::Bid(auction) if let Order::Bid(bid) = *order => {
+                self.bid(auction, auction.next, Some(bid))
+            }
+            Question::Bid(auction) => self.bid(auction, auction.next, None),
             Question::Debt(debt) if matches!(order, Order::RaiseCash) => self.raise_cash(debt),
             Question::Debt(debt) => self.settle(debt),
             Question::Offer(from, offer) if matches!(order, Order::Accept) => {
@@ -147,7 +154,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
         if self.position.playing().single().is_some() && self.position.winners().is_none() {
             self.end();
         } else if begins_turn {
-            self.begin_turn(self.position.mover);
+            self.begin_turn_of_round(self.position.mover);
         }
         self.proceed();
     }
@@ -241,7 +248,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
     fn begin_opening(&mut self) {
         let playing = self.position.playing;
         match playing.seats().lowest() {
-            Some(first) if !self.options.opening_throw => self.begin_turn(first),
+            Some(first) if !self.options.opening_throw => self.begin_first_turn(first),
             _ => self.settle_opening(playing),
         }
     }
@@ -252,7 +259,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
         let leaders = leaders.seats() & playing;
         let leaders = if leaders.is_empty() { playing } else { leaders };
         if let Some(first) = leaders.single() {
-            self.begin_turn(first);
+            self.begin_first_turn(first);
         } else {
             let waiting = Players::of(leaders);
             self.position.stage = Stage::Opening { best: 0, leaders: Players::NONE, waiting };
@@ -271,12 +278,51 @@ impl<O: Observer<Edition>> Play<'_, O> {
         self.emit(Event::Threw { player, throw, purpose: Purpose::Opening });
     }
 
+    fn begin_first_turn(&mut self, player: Player) {
+        if self.options.round_limit != 0 {
+            self.position.starter = player;
+        }
+        self.begin_turn_of_round(player);
+    }
+
+    /// Under a limit of rounds, the turn passes on. A round ends when play comes to the starter's
+    /// seat or goes by it, so it makes no difference who is bankrupt.
+    #[cold]
+    fn pass_turn_in_round(&mut self, next: Player) {
+        let Position { starter, mover, rounds, .. } = *self.position;
+        if seats_after(starter, next) <= seats_after(starter, mover) {
+            self.position.rounds = rounds.saturating_add(1);
+        }
+        self.begin_turn_of_round(next);
+    }
+
+    /// Begins a turn, unless the last round has been played.
+    fn begin_turn_of_round(&mut self, player: Player) {
+        if (1..=self.position.rounds).contains(&self.options.round_limit) {
+            self.position.mover = player;
+            self.position.dice = TurnDice::default();
+            self.end();
+        } else {
+            self.begin_turn(player);
+        }
+    }
+
+    /// A turn that is lost still counts as one.
+    #[cold]
+    fn lose_turn(&mut self, player: Player) {
+        self.position.losing_turn = self.position.losing_turn.without(player);
+        self.position.stage = Stage::Finish;
+        self.emit(Event::TurnLost { player });
+    }
+
     #[inline(always)]
     fn begin_turn(&mut self, player: Player) {
         self.position.mover = player;
         self.position.dice = TurnDice::default();
         if (1..=self.position.turn).contains(&self.options.turn_limit) {
             return self.end();
+        } else if self.position.loses_turn(player) {
+            return self.lose_turn(player);
         }
         self.position.stage =
             if self.position.is_in_jail(player) { Stage::Jail } else { Stage::Throw };
@@ -343,7 +389,12 @@ impl<O: Observer<Edition>> Play<'_, O> {
             self.position.stage = Stage::Throw;
         } else {
             self.position.turn += 1;
-            self.begin_turn(playing.after(mover).unwrap_or(mover));
+            let next = playing.after(mover).unwrap_or(mover);
+            if self.options.round_limit == 0 {
+                self.begin_turn(next);
+            } else {
+                self.pass_turn_in_round(next);
+            }
         }
     }
 

@@ -21,7 +21,9 @@ pub(super) struct Facts {
     in_jail: Option<Vec<String>>,
     bankrupt: Option<Vec<String>>,
     winners: Option<Vec<String>>,
+    loses_turn: Option<Vec<String>>,
     mover: Option<String>,
+    turns: Option<u32>,
     houses: Option<u32>,
     hotels: Option<u32>,
     pot: Option<Money>,
@@ -88,9 +90,11 @@ impl Facts {
         }
         let jailed =
             edition.players().iter().filter(|&player| position.is_in_jail(player)).collect();
+        let losing = position.losing_turn.seats();
         let mover = self.mover.clone().map(|name| vec![name]);
         for (what, names, found) in [
             ("in jail", &self.in_jail, jailed),
+            ("losing a turn", &self.loses_turn, losing),
             ("bankrupt", &self.bankrupt, edition.players() - position.playing()),
             ("the winners", &self.winners, position.winners().unwrap_or_default()),
             ("the mover", &mover, position.mover().into()),
@@ -106,6 +110,9 @@ impl Facts {
         }
         if let Some(hotels) = self.hotels {
             compare(failures, "the bank's hotels", hotels, in_bank(Building::Hotel));
+        }
+        if let Some(turns) = self.turns {
+            compare(failures, "the turns played", turns, position.turns());
         }
         if let Some(pot) = self.pot {
             compare(failures, "the pot", pot, position.pot());

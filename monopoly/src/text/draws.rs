@@ -85,6 +85,8 @@ impl Edition {
         match self.effect(card) {
             Effect::Advance(square) => format!("advance forward trip {}", self.square_name(square)),
             Effect::BackTo(square) => format!("go back {}", self.square_name(square)),
+            Effect::Forward(steps) => format!("go advance forward {steps} space square"),
+            Effect::LoseTurn => "lose miss skip next turn".into(),
             Effect::Back(steps) => format!("go back {steps} space square"),
             Effect::Nearest { group, .. } => {
                 format!("advance nearest next {}", self.group_name(group))

@@ -6,11 +6,14 @@ use boardjudge_kernel::Observer;
 use boardjudge_kernel::text::{counted, fold, listing};
 
 use super::words::{Names, Words};
-use crate::edition::Effect;
+use crate::edition::{Auctions, Effect};
 use crate::{
     Arrest, Card, Debt, Edition, Event, Flow, Lot, Money, Player, Position, Purpose, Reason,
     Record, Release, Square, SquareKind,
 };
+
+const SHARING_RULE: &str = " The creditors share the estate: each deed goes to the one who has got \
+    least, and the cash makes the shares as even as it can.";
 
 /// Which events the user has asked about.
 enum Subject<'a> {
@@ -165,7 +168,20 @@ impl Explainer<'_> {
                     Lot::Deed(_) => "A property that is not bought, or falls to the bank,",
                     Lot::Building(_) => "When players want more buildings than the bank has, each",
                 };
-                format!("{what} goes to the highest bidder.")
+                let how = if edition.options().auctions == Auctions::FreeForAll {
+                    " Anybody may raise at any time, until nobody will."
+                } else {
+                    ""
+                };
+                format!("{what} goes to the highest bidder.{how}")
+            }
+            Event::TurnLost { .. } => "A card cost that turn, which still counts as one.".into(),
+            Event::RentFree { square, .. } if !position.mortgaged.contains(square) => {
+                "In this edition an owner in jail collects no rent.".into()
+            }
+            Event::Ended { .. } if edition.round_limit() == Some(position.rounds()) => {
+                let rounds = counted(position.rounds() as usize, "round");
+                format!("In this edition the richest player wins after {rounds}.")
             }
             Event::Built { square, levels, cost, .. } => {
                 let printed = money(edition.house_cost(square));
@@ -199,11 +215,12 @@ impl Explainer<'_> {
             Event::Bankrupt { debt: Some(_), .. } if edition.options().sudden_death => {
                 "In this edition a player who lacks the cash when a payment is due has lost.".into()
             }
-            Event::Bankrupt { player, debt: Some(_) } => format!(
+            Event::Bankrupt { player, debt: Some(debt) } => format!(
                 "That is {} in cash, and {} from selling every building and mortgaging every \
-                 property, at half their prices.",
+                 property, at half their prices.{}",
                 money(position.cash(player)),
-                money(edition.could_raise(position, player) - position.cash(player))
+                money(edition.could_raise(position, player) - position.cash(player)),
+                if edition.is_shared(debt) { SHARING_RULE } else { "" }
             ),
             _ => return None,
         })

@@ -5,7 +5,7 @@ use std::{fmt::Write, str::FromStr};
 use boardjudge_kernel::text::{excerpt, is_same_name, listing};
 use boardjudge_kernel::{Observer, Seats};
 
-use crate::{Edition, Event, Lot, ParseError, Player, Position, Reason};
+use crate::{Edition, Event, Exemption, Lot, ParseError, Player, Position, Reason};
 
 /// A category of events. A [`Log`] has a [`Verbosity`] for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +37,7 @@ pub enum Flow {
 pub enum Verbosity {
     /// Nothing.
     Off,
-    /// Results, such as moves, payments and purchases.
+    /// Results, such as moves, payments, purchases and the answers to offers.
     Brief,
     /// Also each bid, offer and debt, and the cash that is left.
     Full,
@@ -118,7 +118,9 @@ impl Event {
                 Reason::Salary | Reason::Tax(_) | Reason::Deed(_) | Reason::Bonus => Flow::Bank,
             },
             Threw { .. } | Moved { .. } | Rested { .. } => Flow::Dice,
-            RentFree { .. } => Flow::Rent,
+            NothingDue { why: Exemption::NoRepairs, .. } => Flow::Cards,
+            NothingDue { why: Exemption::FirstLap, .. } => Flow::Bank,
+            RentFree { .. } | NothingDue { .. } => Flow::Rent,
             Drew { .. } | NoCard { .. } => Flow::Cards,
             AuctionOpened { .. } | Bid { .. } | Withdrew { .. } | Won { .. } | Unsold { .. } => {
                 Flow::Auctions
@@ -133,6 +135,7 @@ impl Event {
             | Mortgaged { .. }
             | Lifted { .. } => Flow::Bank,
             TurnBegan { .. }
+            | TurnLost { .. }
             | WindowOpened { .. }
             | Bankrupt { .. }
             | HandedOver { .. }
@@ -148,16 +151,13 @@ impl Event {
             TurnBegan { .. } | Rested { .. } | MayBuy { .. } | WindowOpened { .. } => None,
             AuctionOpened { lot: Lot::Building(_) } => Some(Verbosity::Brief),
             Owes(_)
-            | RentFree { .. }
             | Declined { .. }
             | AuctionOpened { .. }
             | Bid { .. }
             | Withdrew { .. }
             | Offered { .. }
-            | Rejected { .. }
             | StaysInJail { .. }
-            | Shortage { .. }
-            | NoCard { .. } => Some(Verbosity::Full),
+            | Shortage { .. } => Some(Verbosity::Full),
             _ => Some(Verbosity::Brief),
         }
     }
@@ -179,6 +179,8 @@ impl Event {
             AuctionOpened { .. } | Unsold { .. } | WindowOpened { .. } => Seats::NONE,
             Dealt { player, .. }
             | TurnBegan { player }
+            | TurnLost { player }
+            | NothingDue { player, .. }
             | Threw { player, .. }
             | Moved { player, .. }
             | Rested { player }

@@ -5,8 +5,8 @@ use boardjudge_kernel::text::{counted, listing};
 
 use super::notation::building_name;
 use crate::{
-    Arrest, Debt, Edition, Event, Money, Offer, Player, Position, Purpose, Reason, Release, Square,
-    SquareKind, WindowKind,
+    Arrest, Debt, Edition, Event, Exemption, Money, Offer, Player, Position, Purpose, Reason,
+    Release, Square, SquareKind, WindowKind,
 };
 
 impl Edition {
@@ -21,6 +21,7 @@ impl Edition {
         match *event {
             Event::Dealt { square, .. } => format!("{actor} is dealt {}", name(square)),
             Event::TurnBegan { .. } => format!("{actor}'s turn begins"),
+            Event::TurnLost { .. } => format!("{actor} loses this turn"),
             Event::Threw { throw, purpose, .. } => {
                 let purpose = match purpose {
                     Purpose::Opening => " to see who starts",
@@ -54,6 +55,17 @@ impl Edition {
             Event::RentFree { owner, .. } => {
                 format!("no rent is due, as {} is in jail", who(owner))
             }
+            Event::NothingDue { square, why, .. } => match why {
+                Exemption::OwnProperty => {
+                    format!("no rent is due, as {} is {actor}'s own", name(square))
+                }
+                Exemption::FirstLap => {
+                    let go = name(Square::GO);
+                    format!("{actor} cannot buy {} before passing {go}", name(square))
+                }
+                Exemption::NoCharge => format!("{} charges {actor} nothing", name(square)),
+                Exemption::NoRepairs => format!("{actor} has no buildings to pay for"),
+            },
             Event::MayBuy { square, .. } => {
                 format!("{actor} may buy {} for {}", name(square), money(self.price(square)))
             }
@@ -126,7 +138,12 @@ impl Edition {
                 text
             }
             Event::Rejected { player, offer } => {
-                format!("{} does not take {}'s offer", who(offer.to), who(player))
+                let terms = format!(
+                    "{} for {}",
+                    self.bundle_name(&offer.give),
+                    self.bundle_name(&offer.take)
+                );
+                format!("{} does not take {}'s offer of {terms}", who(offer.to), who(player))
             }
             Event::WindowOpened { window } => format!("the window {} opens", window_name(window)),
             Event::Bankrupt { debt: None, .. } => format!("{actor} leaves the game"),
@@ -136,7 +153,7 @@ impl Edition {
                 } else {
                     self.could_raise(position, player)
                 };
-                let owed = format!("{} {}", self.player_or_bank(debt.creditor), money(debt.amount));
+                let owed = format!("{} {}", self.creditor_name(debt), money(debt.amount));
                 format!("{actor} is bankrupt, owing {owed} with only {} to be had", money(means))
             }
             Event::HandedOver { player, deeds, .. } if deeds.is_empty() => {
@@ -159,9 +176,13 @@ impl Edition {
     }
 
     pub(super) fn debt_sentence(&self, position: &Position, debt: Debt) -> String {
-        let creditor = self.player_or_bank(debt.creditor);
+        let creditor = self.creditor_name(debt);
         let payment = self.payment_phrase(position, debt.amount, debt.reason);
         format!("{} owes {creditor} {payment}", self.player_name(debt.debtor))
+    }
+
+    fn creditor_name(&self, debt: Debt) -> &str {
+        if self.is_shared(debt) { "the other players" } else { self.player_or_bank(debt.creditor) }
     }
 
     pub(super) fn offer_sentence(&self, from: Player, offer: &Offer) -> String {
@@ -186,6 +207,7 @@ impl Edition {
                 format!("for {}", self.square_name(square))
             }
             Reason::Interest => "in interest on the mortgages taken over".into(),
+            Reason::Estate if self.options().share_estates => "out of the estate".into(),
             Reason::Estate => "as all that is left".into(),
             Reason::Bonus => "by a house rule".into(),
         };

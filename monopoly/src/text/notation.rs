@@ -75,6 +75,7 @@ impl Edition {
         let effect = match self.effect(card) {
             Effect::Advance(square) => format!("go forward to {}", self.square_name(square)),
             Effect::BackTo(square) => format!("go backward to {}", self.square_name(square)),
+            Effect::Forward(steps) => format!("go {} forward", counted(steps.into(), "square")),
             Effect::Back(steps) => format!("go {} backward", counted(steps.into(), "square")),
             Effect::Nearest { group, times } => {
                 let is_utility = group.iter().any(|lot| self.kind(lot) == SquareKind::Utility);
@@ -94,6 +95,7 @@ impl Edition {
             }
             Effect::GetOutOfJail(_) => "keep this to leave jail without a fine".into(),
             Effect::GoToJail => "you are jailed, with no salary on the way".into(),
+            Effect::LoseTurn => "you lose your next turn".into(),
         };
         match self.card_caption(card).trim() {
             "" => effect,

@@ -126,6 +126,10 @@ impl Edition {
                 let others = listing(position.others(player).iter().map(who), "or");
                 ("", &format!("make the offer to {others}"))
             }
+            Refusal::CashGift { player, amount } => (
+                &format!("{} would pay {} and get nothing for it", who(player), money(amount)),
+                &format!("have {} get a deed or a jail card", who(player)),
+            ),
             Refusal::DebtStillUnpaid { owes: debt, could_raise } => (
                 &format!("{} and could then raise only {}", owes(player, debt), money(could_raise)),
                 &format!("ask for {} more", money(debt - could_raise)),

@@ -51,6 +51,8 @@ impl Edition {
                 let against = auction.leader().map_or(String::new(), |(leader, bid)| {
                     format!(", against {}'s {}", self.player_name(leader), money(bid))
                 });
+                let is_free = !self.free_bidders(position).is_empty();
+                let asked = if is_free { format!("{asked}, or anybody else,") } else { asked };
                 format!("{asked} may bid {} or more for {lot}{against}", money(auction.least()))
             }
             Question::SealedBids(square) => {
@@ -88,6 +90,14 @@ impl Edition {
         }
         if let FreeParking::Pot(_) = self.options().free_parking {
             _ = writeln!(text, "The pot holds {}.", self.write_money(position.pot));
+        }
+        if let Some(limit) = self.round_limit().filter(|_| position.winners().is_none()) {
+            let starter = self.player_name(position.starter);
+            let round = position.rounds() + 1;
+            _ = writeln!(
+                text,
+                "This is round {round} of {limit}. Each begins at {starter}'s seat."
+            );
         }
         text
     }
@@ -128,6 +138,9 @@ impl Edition {
         }
         for card in self.jail_card_names(position, player) {
             _ = writeln!(text, "  the {card}");
+        }
+        if position.loses_turn(player) {
+            text += "  loses the next turn\n";
         }
         text
     }

@@ -52,11 +52,11 @@ fn four_greedy_players_really_play() {
 }
 
 #[test]
-fn a_position_is_at_most_328_bytes_with_its_heap() {
+fn a_position_is_at_most_336_bytes_with_its_heap() {
     let start = Edition::us().with_player_count(8).unwrap().start();
     let heap = allocation_counter::measure(|| drop(std::hint::black_box(start.clone()))).bytes_total
         as usize;
-    assert!(size_of::<Position>() + heap <= 328, "{} + {heap}", size_of::<Position>());
+    assert!(size_of::<Position>() + heap <= 336, "{} + {heap}", size_of::<Position>());
 }
 
 #[test]

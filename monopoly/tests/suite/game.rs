@@ -74,6 +74,95 @@ fn a_game_that_is_won_takes_no_more_throws_or_orders() {
     assert_eq!(game.play("").unwrap_err(), over);
 }
 
+fn free_for_all() -> Game {
+    let edition = Edition::us().with_players(["Ann", "Bob", "Cy"]).unwrap();
+    let mut game = on_baltic(&edition.with_rules("auctions: FreeForAll").unwrap());
+    game.play("decline").unwrap();
+    game
+}
+
+#[test]
+fn a_free_for_all_takes_bids_and_passes_out_of_turn() {
+    let cy = Player::new(2);
+    for (lines, winner, price) in [
+        (&["Cy: bid 10", "Bob: pass", "Ann: pass"][..], cy, 10),
+        (
+            &["Bob: pass", "Cy: bid 10", "Bob: bid 12", "Bob: bid 15", "Ann: pass; Cy: pass"],
+            BOB,
+            15,
+        ),
+        (&["Cy: bid 30; Ann: pass; Bob: bid 20", "Cy: pass", "Bob: pass", "Bob: pass", ""], cy, 30),
+        (&["Cy: bid 20; Bob: bid 20", "", ""], BOB, 20),
+    ] {
+        let mut game = free_for_all();
+        for line in lines {
+            assert!(matches!(game.question(), Question::Bid(_)), "{lines:?} at {line:?}");
+            game.play(line).unwrap();
+        }
+        assert_eq!(game.position().cash(winner), Money::new(1500 - price), "{lines:?}");
+        assert_eq!(Game::from_json(&game.to_json()).unwrap().position(), game.position());
+    }
+    assert!(free_for_all().play("Cy: bid 9").is_err());
+}
+
+#[test]
+fn a_free_for_all_can_be_sold_to_one_who_has_passed_or_leads() {
+    for winner in [ANN, BOB] {
+        let mut game = free_for_all();
+        game.play("Ann: bid 10").unwrap();
+        game.play("Bob: pass").unwrap();
+        game.submit(Player::new(2), "bid 500").unwrap();
+        game.settle_auction(winner, Money::new(70)).unwrap();
+        assert_eq!(game.position().cash(winner), Money::new(1430));
+    }
+}
+
+#[test]
+fn a_property_goes_unsold_only_if_nobody_has_bid() {
+    for rules in ["auctions: Open", "auctions: FreeForAll", "auctions: Never"] {
+        let mut game = on_baltic(&crate::for_two().with_rules(rules).unwrap());
+        game.leave_unsold().unwrap();
+        assert_eq!((game.position().owned(), game.position().mover()), (Squares::NONE, BOB));
+    }
+    let mut game = free_for_all();
+    game.play("Bob: bid 10").unwrap();
+    assert_eq!(game.leave_unsold().unwrap_err(), AuctionError::HasBid("Bob".into()));
+    let mut game = on_baltic(&crate::for_two().with_rules("auctions: Sealed").unwrap());
+    assert_eq!(game.leave_unsold().unwrap_err(), AuctionError::AlwaysSold);
+}
+
+#[test]
+fn a_brief_log_says_why_a_landing_is_free_and_that_an_offer_failed() {
+    for (rules, edits, chances, expected) in [
+        ("", "deed Bob: Baltic; mortgage Baltic", "1+2", "as Baltic Avenue is mortgaged"),
+        ("rent_in_jail: false", "deed Bob: Baltic; jail Bob", "1+2", "as Bob is in jail"),
+        ("", "deed Ann: Baltic", "1+2", "as Baltic Avenue is Ann's own"),
+        (
+            "buy_on_first_lap: false",
+            "free Ann",
+            "1+2",
+            "cannot buy Baltic Avenue before passing Go",
+        ),
+        ("", "free Ann", "3+4; repairs", "Ann has no buildings to pay for"),
+        (
+            "",
+            "deed Bob: Baltic",
+            "offer Bob: 5 for Baltic; reject",
+            "offer of $5 for Baltic Avenue",
+        ),
+    ] {
+        let mut game = Game::new(&crate::for_two().with_rules(rules).unwrap());
+        game.edit(&edits.split(';').chain(["turn Ann"]).collect::<Vec<_>>()).unwrap();
+        for text in chances.split(';') {
+            game.throw(text).or_else(|_| game.play(text)).unwrap();
+        }
+        let mut log = Log::new(game.edition(), Verbosity::Brief);
+        game.replay(0..game.len(), &mut log);
+        let text = log.take();
+        assert!(text.contains(expected), "{text}");
+    }
+}
+
 #[test]
 fn an_auction_is_settled_only_as_it_could_have_ended() {
     let mut game = on_baltic(&Edition::us().with_players(["Ann", "Bob", "Cy"]).unwrap());

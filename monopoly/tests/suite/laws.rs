@@ -4,7 +4,7 @@ use boardjudge_monopoly::kernel::{Notation, Rules, Seats, Submissions, Turn, law
 use boardjudge_monopoly::*;
 use serde_json::{Value, json};
 
-const HOUSE_RULES: [&str; 24] = [
+const HOUSE_RULES: [&str; 28] = [
     "free_parking: Pot(100)",
     "auctions: Sealed",
     "auctions: Never",
@@ -29,13 +29,26 @@ const HOUSE_RULES: [&str; 24] = [
     "bankruptcies_to_end: 2",
     "houses: 9, hotels: 2",
     "houses: 5, hotels: 3, houses_per_hotel: 1",
+    "auctions: FreeForAll",
+    "cash_gifts: false",
+    "share_estates: true",
+    "round_limit: 12",
 ];
 
 fn editions() -> impl Iterator<Item = Edition> {
     let small =
         Edition::from_ron(include_str!("../../../app/src/games/monopoly/template.ron")).unwrap();
-    Edition::built_ins()
-        .chain([small, Edition::us().with_rules("hotels: 2, houses_per_hotel: 1").unwrap()])
+    let few_hotels = Edition::us().with_rules("hotels: 2, houses_per_hotel: 1").unwrap();
+    let rules = "auctions: FreeForAll, cash_gifts: false, share_estates: true, round_limit: 40";
+    Edition::built_ins().chain([small, few_hotels, rough_cards().with_rules(rules).unwrap()])
+}
+
+/// The US game with cards that often cost a turn, or more than a player has.
+fn rough_cards() -> Edition {
+    let text = r#"Monopoly(format: 1, name: "Rough", extends: "monopoly-us", decks: {"Chance": [
+        ("", LoseTurn), ("", LoseTurn), ("", Forward(10)), ("", Forward(39)), ("", PayEach(900)),
+        ("", PayEach(25)), ("", GetOutOfJail), ("", GoToJail)]})"#;
+    Edition::from_ron(text).unwrap()
 }
 
 fn seated(edition: &Edition, rng: &mut Rng) -> Edition {
@@ -202,7 +215,8 @@ fn play_wildly(edition: &Edition, mut position: Position, steps: usize, rng: &mu
                 );
                 continue;
             }
-            (Turn::Seats(seats), _) => seats,
+            (Turn::Seats(seats), None) => seats,
+            (Turn::Seats(seats), Some(volunteer)) if step % 2 == 0 => seats | volunteer.into(),
             (_, Some(volunteer)) => volunteer.into(),
             _ => {
                 let chance = edition
@@ -273,8 +287,9 @@ fn so_does_any_mixture_of_house_rules() {
         let rng = &mut Rng::seeded(seed);
         let rules: Vec<_> = HOUSE_RULES.into_iter().filter(|_| rng.below(5) == 0).collect();
         println!("seed {seed}: {rules:?}");
+        let base = if seed % 3 == 0 { rough_cards() } else { Edition::us() };
         let edition = seated(
-            &rules.iter().fold(Edition::us(), |edition, rule| edition.with_rules(rule).unwrap()),
+            &rules.iter().fold(base, |edition, rule| edition.with_rules(rule).unwrap()),
             rng,
         );
         let start = if seed % 4 == 0 { edition.start() } else { crowded(&edition, rng) };
@@ -465,9 +480,11 @@ fn a_tampered_position_is_refused_or_can_be_played() {
         }
     }
     let (rng, mut accepted) = (&mut Rng::seeded(1), 0);
-    for rules in
-        ["houses: 9, hotels: 2, speed_die: true", "windows: true, auctions: Sealed, deeds_dealt: 2"]
-    {
+    for rules in [
+        "houses: 9, hotels: 2, speed_die: true",
+        "windows: true, auctions: Sealed, deeds_dealt: 2",
+        "houses: 9, auctions: FreeForAll, share_estates: true, round_limit: 9",
+    ] {
         let edition = Edition::built_in("monopoly-uk-classic").unwrap().with_rules(rules).unwrap();
         let mut positions = Vec::new();
         for seed in 0..6 {
@@ -490,7 +507,7 @@ fn a_tampered_position_is_refused_or_can_be_played() {
             positions
                 .extend((1..=record.len()).map(|step| json!(edition.setup(record.state_at(step)))));
         }
-        for _ in 0..4000 {
+        for _ in 0..2700 {
             let mut json = positions[rng.below(positions.len())].clone();
             for _ in 0..=rng.below(2) {
                 tamper(&mut json, &positions, rng);

@@ -6,9 +6,10 @@ mod landings;
 mod scripted_agent;
 
 use std::fs;
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use boardjudge_monopoly::Scenario;
+use boardjudge_monopoly::{Edition, Scenario};
 
 use crate::table::Table;
 use crate::workspace::{Corpus, entries, root, snapshot, stem};
@@ -17,14 +18,18 @@ use crate::workspace::{Corpus, entries, root, snapshot, stem};
 pub fn run(filter: Option<&str>, corpus: &Corpus, table: &mut Table) -> Result<()> {
     let is_wanted = |name: &str| filter.is_none_or(|filter| name.contains(filter));
     for (file, path) in entries(&root().join("testdata/scenarios"))? {
+        let text = fs::read_to_string(&path)?;
+        if Edition::is_edition_file(&text) {
+            continue;
+        }
         let stem = stem(&file);
         let mut transcripts = Vec::new();
-        for scenario in Scenario::read_all(&fs::read_to_string(path)?).context(file.clone())? {
+        for scenario in Scenario::read_all(&text).context(file.clone())? {
             if !is_wanted(stem) && !is_wanted(scenario.name()) {
                 continue;
             }
             let name = format!("{stem}, {}", scenario.name());
-            let edition = scenario.edition().context(name.clone())?;
+            let edition = edition_of(&scenario, &path).context(name.clone())?;
             let trial = scenario.run(&edition, Vec::new()).context(name.clone())?;
             let why = format!("{name}: {}", trial.failures.join("; "));
             table.check_that("Monopoly scenarios", trial.failures.is_empty(), why);
@@ -42,6 +47,15 @@ pub fn run(filter: Option<&str>, corpus: &Corpus, table: &mut Table) -> Result<(
         }
     }
     Ok(())
+}
+
+/// A built-in edition, or else a file beside the scenario's.
+fn edition_of(scenario: &Scenario, path: &Path) -> Result<Edition> {
+    if Edition::built_in(scenario.edition_name()).is_some() {
+        return Ok(scenario.edition()?);
+    }
+    let text = fs::read_to_string(path.with_file_name(scenario.edition_name()))?;
+    Ok(scenario.adapt(&Edition::from_ron(&text)?)?)
 }
 
 fn show_or_compare(filter: Option<&str>, name: &str, transcripts: &[String], table: &mut Table) {

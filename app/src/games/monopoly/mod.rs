@@ -4,6 +4,7 @@
 mod description;
 mod panels;
 mod routes;
+mod sale;
 mod scenario;
 mod statistics;
 mod support;

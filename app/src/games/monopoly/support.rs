@@ -2,20 +2,19 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use boardjudge_kernel::picture::{Draw, Picture};
 use boardjudge_kernel::record::View;
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, EventLog};
 use boardjudge_monopoly::{
-    Agent, Edition, Flow, Game, Greedy, Landings, Log, Painter, Position, Question, Record, Runner,
+    Agent, Edition, Flow, Greedy, Landings, Log, Painter, Position, Question, Record, Runner,
     Search, VariantError, Verbosity,
 };
 use serde_json::{Map, Value, json};
 
 use super::statistics::{self, Counter};
-use super::{description, timeline};
+use super::{description, sale, timeline};
 use crate::input;
-use crate::session::orders::find_seat;
 use crate::session::timeline::{Timeline, TimelineOptions};
 use crate::session::{
     GameSupport, Logger, MapStyle, PlayOptions, RulesOptions, Scene, SettingError, VariantPicture,
@@ -127,25 +126,8 @@ impl GameSupport for Edition {
         self.question(position) == Question::Jail
     }
 
-    fn settle_auction(record: &mut Record, sale: &str) -> Result<()> {
-        let edition = record.rules();
-        let sale = sale.trim();
-        // A name may have spaces, and so may a sum that is badly written.
-        let splits: Vec<_> = sale
-            .rmatch_indices([' ', '=', ':'])
-            .map(|(at, _)| (&sale[..at], &sale[at + 1..]))
-            .collect();
-        let named = splits.iter().find(|(name, _)| edition.player(name).is_some());
-        let (name, sum) =
-            named.or(splits.first()).context("a sale is a player and a sum, as in 'Ann 120'")?;
-        let winner = find_seat(edition, name)?;
-        let price = edition
-            .read_money(sum)
-            .map_err(|fault| anyhow!("in the sale, {}; {}", fault.message, fault.suggestion))?;
-        let mut game = Game::from(record.clone());
-        game.settle_auction(winner, price)?;
-        record.clone_from(&game);
-        Ok(())
+    fn settle_auction(record: &mut Record, text: &str) -> Result<()> {
+        sale::settle(record, text)
     }
 
     fn greedy(&self) -> Option<Box<dyn Agent<Edition>>> {
@@ -163,7 +145,7 @@ impl GameSupport for Edition {
         options: &PlayOptions,
     ) -> Result<Runner<Edition>> {
         options.refuse_years(Self::TITLE)?;
-        Ok(runner.max_turns(options.max_turns.or(self.turn_limit()).unwrap_or(DEFAULT_TURNS)))
+        Ok(runner.max_turns(options.max_turns.or(self.most_turns()).unwrap_or(DEFAULT_TURNS)))
     }
 
     fn counts(&self, counter: Counter) -> Vec<u64> {
