@@ -12,7 +12,7 @@ impl Edition {
     pub(crate) fn spell_order(&self, order: &Order) -> String {
         let lots = |squares: &Squares| comma_list(self.spell_squares(*squares));
         let levels = |plan: &Levels| {
-            let entry = |(lot, levels)| format!("{levels} {}", self.spell_square(lot));
+            let entry = |(lot, levels)| format!("{levels} {}", self.spell_property(lot));
             comma_list(plan.iter().map(entry).collect())
         };
         match order {
@@ -52,8 +52,17 @@ impl Edition {
         if is_unique { name.to_owned() } else { format!("#{}", square.index()) }
     }
 
+    /// A deal is read with the names of properties alone, so any other square in it goes by its number.
+    fn spell_property(&self, square: Square) -> String {
+        if self.properties().contains(square) {
+            self.square_name(square).to_owned()
+        } else {
+            format!("#{}", square.index())
+        }
+    }
+
     fn spell_squares(&self, squares: Squares) -> Vec<String> {
-        squares.iter().map(|square| self.spell_square(square)).collect()
+        squares.iter().map(|square| self.spell_property(square)).collect()
     }
 
     /// A jail card's name, such as `Chance card`. Its number follows if its deck has several.

@@ -109,11 +109,51 @@ impl<'a> Words<'a> {
         self.text[start..end].contains(signs)
     }
 
+    /// Where the cursor stands, for [`rewind`](Words::rewind).
+    pub fn mark(&self) -> usize {
+        self.next
+    }
+
+    pub fn rewind(&mut self, mark: usize) {
+        self.next = mark;
+    }
+
+    /// Whether one of these keywords is yet to come.
+    pub fn has_ahead(&self, keys: &[&str]) -> bool {
+        self.words[self.next..].iter().any(|word| keys.contains(&&*word.key))
+    }
+
+    /// Whether one of these names is yet to come, in full.
+    pub fn has_name_ahead<T>(&mut self, names: &Names<T>) -> bool {
+        let mark = self.next;
+        let is_found = (mark..self.words.len()).any(|start| {
+            self.next = start;
+            self.take_whole_spelling(&names.spellings).is_some()
+        });
+        self.next = mark;
+        is_found
+    }
+
     /// Takes one of these keywords, which are in capitals.
     pub fn take(&mut self, keys: &[&str]) -> bool {
         let is_match = self.words.get(self.next).is_some_and(|word| keys.contains(&&*word.key));
         self.next += usize::from(is_match);
         is_match
+    }
+
+    /// Takes all of these keywords in sequence, or none.
+    pub fn take_phrase(&mut self, keys: &[&str]) -> bool {
+        let next = self.words[self.next..].iter().take(keys.len()).map(|word| &*word.key);
+        let is_match = next.eq(keys.iter().copied());
+        if is_match {
+            self.next += keys.len();
+        }
+        is_match
+    }
+
+    /// Takes as many of these keywords as come next.
+    pub fn skip(&mut self, keys: &[&str]) {
+        while self.take(keys) {}
     }
 
     /// Takes a word that `parse` accepts.
@@ -145,6 +185,22 @@ impl<'a> Words<'a> {
     /// Takes the longest name that is written in full.
     pub fn take_whole_name<T: Copy>(&mut self, names: &Names<T>) -> Option<T> {
         Some(names.meanings[self.take_whole_spelling(&names.spellings)?])
+    }
+
+    /// Takes a name with an `s` after it, as in `oranges` or `Bob's`.
+    pub fn take_name_with_s<T: Copy>(&mut self, names: &Names<T>) -> Option<T> {
+        let mut stems = vec![String::new()];
+        stems.extend(self.prefixes(&names.spellings));
+        for (count, stem) in stems.iter().enumerate().rev() {
+            let Some(last) = self.words.get(self.next + count) else { continue };
+            let Some(ending) = last.key.strip_suffix('S') else { continue };
+            let key = format!("{stem}{ending}");
+            if let Some(index) = names.spellings.iter().position(|name| name.key == key) {
+                self.next += count + 1;
+                return Some(names.meanings[index]);
+            }
+        }
+        None
     }
 
     /// Takes a name, in full or abbreviated. `what` is the kind of name, for the error message.

@@ -9,6 +9,7 @@ mod game;
 mod laws;
 mod moderation;
 mod orders;
+mod phrases;
 #[cfg(feature = "pictures")]
 mod pictures;
 mod questions;
