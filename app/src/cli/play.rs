@@ -200,6 +200,10 @@ impl Host for TerminalHost {
         _ = self.log.write_all(lines.as_bytes());
     }
 
+    fn saves(&self) -> bool {
+        self.autosave.is_some()
+    }
+
     fn before_asking(&mut self, game: &dyn Session, seats: Seats) {
         if let Some(autosave) = &mut self.autosave
             && !(seats - self.built_in).is_empty()

@@ -41,6 +41,7 @@ use boardjudge_kernel::record::{Audience, Changes};
 use boardjudge_kernel::{Record, Seat};
 use serde_json::{Map, Value};
 
+pub use self::agents::guide;
 pub(crate) use self::agents::interrupt;
 pub use self::agents::{AgentCall, AgentFactory, Answer, CallDetails, Entrant, RemoteAgent};
 pub use self::analysis::{

@@ -12,6 +12,7 @@ use boardjudge_kernel::{
 use serde_json::{Map, Value, json};
 
 use super::agents::answer_of_search;
+use super::agents::guide::{Guide, PlainGuide};
 use super::timeline::{Timeline, TimelineOptions};
 use super::{
     Board, Centres, Importer, MapStyle, PlayOptions, Progress, ReviewOptions, RulesOptions, Scene,
@@ -253,6 +254,11 @@ pub trait GameSupport:
         _options: SearchOptions,
     ) -> Result<Vec<Self::Order>> {
         bail!("the search of {} takes no valuation", Self::TITLE)
+    }
+
+    /// What leads a person through a game at the terminal.
+    fn guide(&self) -> Box<dyn Guide<Self>> {
+        Box::new(PlainGuide)
     }
 
     /// Advice in words, for the person who is to answer for a seat.

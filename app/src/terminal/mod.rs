@@ -1,8 +1,10 @@
-//! Standard output, standard error and signals.
+//! Standard input, output and error, and signals.
 
+pub(crate) mod completion;
 pub(crate) mod diagnostics;
 pub(crate) mod output;
 pub(crate) mod signals;
+pub(crate) mod typing;
 
 use comfy_table::{CellAlignment, Table, presets};
 

@@ -112,7 +112,7 @@ fn a_seat_can_be_pinned_and_a_saved_game_played_on_without_its_variant_file() {
 #[test]
 fn a_person_is_prompted_corrected_and_can_adjourn() {
     let ran = command(
-        "play --variant monopoly-us --option opening_throw=false --agent human --agent greedy --seed 4",
+        "play --variant monopoly-us --option opening_throw=false --agent human --agent human --seed 4",
         "biuld\n\n?\nbuy\nquit\n",
     );
     insta::assert_snapshot!(ran.err + &ran.out);

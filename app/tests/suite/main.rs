@@ -25,6 +25,7 @@ mod monopoly;
 mod own_words;
 mod pictures;
 mod players;
+mod playing;
 mod posting;
 #[cfg(target_os = "linux")]
 mod processes;

@@ -72,6 +72,11 @@ impl<R: Notation> Runner<R> {
         Runner { max_turns, ..self }
     }
 
+    /// After how many turns it cuts a game off.
+    pub fn turn_limit(&self) -> u32 {
+        self.max_turns
+    }
+
     /// Cuts a game off when it reaches this phase.
     #[must_use]
     pub fn until(self, phase: R::Phase) -> Self {

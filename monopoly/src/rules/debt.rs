@@ -30,7 +30,7 @@ impl Edition {
     }
 
     /// The cash that a player would have after selling every building and mortgaging every property.
-    pub(crate) fn could_raise(&self, position: &Position, player: Player) -> Money {
+    pub fn could_raise(&self, position: &Position, player: Player) -> Money {
         let deeds = position.deeds(player);
         position.cash(player)
             + self.resale_value(position, deeds)

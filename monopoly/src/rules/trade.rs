@@ -36,7 +36,7 @@ impl Edition {
     /// What the receiver of these properties pays the bank at once. Within a window, that is paid
     /// only once.
     #[inline]
-    pub(crate) fn transfer_interest(&self, position: &Position, deeds: Squares) -> Money {
+    pub fn transfer_interest(&self, position: &Position, deeds: Squares) -> Money {
         let paid = if self.options().windows { position.interest_paid } else { Squares::NONE };
         self.interest((deeds & position.mortgaged) - paid)
     }

@@ -10,6 +10,7 @@ mod centres;
 mod description;
 mod events;
 mod godip;
+mod guide;
 mod importer;
 mod maps;
 mod other_lines;

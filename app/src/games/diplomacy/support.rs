@@ -17,11 +17,13 @@ use boardjudge_kernel::record::{Audience, View};
 use boardjudge_kernel::text::is_same_name;
 use serde_json::{Value, json};
 
+use super::guide::DiplomacyGuide;
 use super::{
     advice, analysis, centres, description, events, importer, maps, parse_rulebook, results,
     timeline, under_rulebook,
 };
 use crate::input;
+use crate::session::guide::Guide;
 use crate::session::timeline::{Timeline, TimelineOptions};
 use crate::session::{
     Board, Centres, GameSupport, Importer, Logger, MapStyle, PlayOptions, Progress, ReviewOptions,
@@ -38,7 +40,8 @@ impl GameSupport for Variant {
     const TITLE: &str = "Diplomacy";
     const TURN: &str = "phase";
     const HAS_CHANCE: bool = false;
-    const INSTRUCTIONS: &str = "Type orders, and then an empty line.";
+    const INSTRUCTIONS: &str = "Type orders, such as `A Par - Bur`, and then an empty line. A unit's \
+        later order replaces its earlier one.";
     const ANSWERS_IN_LINES: bool = true;
     const TEMPLATE: Option<&str> = Some(include_str!("template.ron"));
     const IMPORTER: Option<&dyn Importer> = Some(&importer::SavedGames);
@@ -206,6 +209,10 @@ impl GameSupport for Variant {
 
     fn saved_game(record: &Record, audience: Audience) -> Result<Value> {
         Ok(to_saved_game(record, audience))
+    }
+
+    fn guide(&self) -> Box<dyn Guide<Variant>> {
+        Box::new(DiplomacyGuide)
     }
 
     fn greedy(&self) -> Option<Box<dyn Agent<Variant>>> {

@@ -2,6 +2,7 @@
 //! its routes.
 
 mod description;
+mod guide;
 mod panels;
 mod routes;
 mod sale;

@@ -12,9 +12,11 @@ use boardjudge_monopoly::{
 };
 use serde_json::{Map, Value, json};
 
+use super::guide::MonopolyGuide;
 use super::statistics::{self, Counter};
 use super::{description, sale, timeline};
 use crate::input;
+use crate::session::guide::Guide;
 use crate::session::timeline::{Timeline, TimelineOptions};
 use crate::session::{
     GameSupport, Logger, MapStyle, PlayOptions, RulesOptions, Scene, SettingError, VariantPicture,
@@ -28,8 +30,9 @@ const PLAYERS_IN_PICTURES: usize = 4;
 
 impl GameSupport for Edition {
     const TITLE: &str = "Monopoly";
-    const INSTRUCTIONS: &str = "Type an order, or just Enter for the default. You can also deal, as in \
-        `build 2 Baltic`, `mortgage Short Line` or `offer P2 Baltic, 50 for Boardwalk`.";
+    const INSTRUCTIONS: &str = "Each prompt shows your cash and what Enter does. Before you throw you can \
+        deal, as in `buy a house on LOT`, `mortgage LOT`, `buy LOT from PLAYER for 200` or `trade LOT and 50 \
+        for LOT`.";
     const TEMPLATE: Option<&str> = Some(include_str!("template.ron"));
 
     type Counter = Counter;
@@ -128,6 +131,10 @@ impl GameSupport for Edition {
 
     fn settle_auction(record: &mut Record, text: &str) -> Result<()> {
         sale::settle(record, text)
+    }
+
+    fn guide(&self) -> Box<dyn Guide<Edition>> {
+        Box::new(MonopolyGuide::default())
     }
 
     fn greedy(&self) -> Option<Box<dyn Agent<Edition>>> {

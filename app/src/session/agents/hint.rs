@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 use boardjudge_kernel::{Agent, Call, Failure, Record, Runner, Seat};
 
+use super::guide::Situation;
 use crate::session::{GameSupport, SearchOptions};
 
 /// Asks the agent in a game of its own, in which the other seats give no orders.
@@ -22,11 +23,17 @@ pub(crate) fn answer_of_search<R: GameSupport>(
     Runner::new(rules).max_turns(1).play_recorded(&mut trial, &mut agents, options.seed, &mut ());
 
     let lines = trial.orders_at(0).and_then(|orders| orders.get(&seat)).into_iter().flatten();
-    let orders: Vec<_> = lines.map(|line| &*line.text).collect();
-    Ok(if orders.is_empty() {
-        "`search` would just press Enter.\n".to_owned()
+    let mut orders: Vec<_> = lines.filter_map(|line| line.followed()).cloned().collect();
+    if orders.is_empty() {
+        orders = rules.default_orders(state, seat);
+    }
+    let guide = rules.guide();
+    let at = Situation { rules, state, seat };
+    let spelt: Vec<_> = orders.iter().map(|order| guide.spell(&at, order)).collect();
+    Ok(if spelt.is_empty() {
+        "`search` would give no order.\n".to_owned()
     } else {
-        format!("`search` would answer: {}\n", orders.join("; "))
+        format!("`search` would answer: {}\n", spelt.join("; "))
     })
 }
 

@@ -2,6 +2,7 @@
 
 mod answer;
 mod checksums;
+pub mod guide;
 mod hint;
 mod human;
 pub(crate) mod interrupt;
@@ -20,7 +21,7 @@ use boardjudge_kernel::text::{excerpt, nearest};
 pub use self::answer::Answer;
 pub(super) use self::checksums::{Checksums, of_callback as checksums_of_callback};
 pub(super) use self::hint::answer_of_search;
-use self::human::Human;
+pub(super) use self::human::{Human, Keyboard, chances_taken_back};
 use self::program::Program;
 use self::remote::Remote;
 pub use self::remote::{AgentCall, AgentFactory, CallDetails, RemoteAgent};
@@ -101,7 +102,7 @@ impl Entrant {
             Kind::Random => Box::new(Random),
             Kind::Greedy => rules.greedy().with_context(|| lacks("greedy"))?,
             Kind::Search(effort) => rules.search(*effort).with_context(|| lacks("search"))?,
-            Kind::Human => Box::new(Human::new(rules)?),
+            Kind::Human => Box::new(Human::alone(rules)?),
             Kind::Callback(factory, _) => Box::new(Remote::new(rules, factory())),
             Kind::Program(words) => {
                 let table = (R::GAME, overview::names(rules, rules.seats()));

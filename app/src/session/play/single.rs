@@ -1,16 +1,18 @@
 //! One game, played onto its record.
 
-use std::cell::RefCell;
+use std::{cell::RefCell, collections::VecDeque, rc::Rc};
 
 use anyhow::{Result, ensure};
 use boardjudge_kernel::record::Audience;
-use boardjudge_kernel::runner::Ending;
+use boardjudge_kernel::runner::{ChanceSource, Ending, Forfeit, Outcome};
 use boardjudge_kernel::text::{counted, listing};
-use boardjudge_kernel::{EventLog, Record, Seats};
+use boardjudge_kernel::tournament::Fixture;
+use boardjudge_kernel::{EventLog, Record, Rng, Rules, Seats, Turn};
 use serde_json::json;
 
-use super::{Dice, NOTE, Table};
-use crate::session::{Entrant, GameSupport, Session, fog, wire};
+use super::{NOTE, Table};
+use crate::session::agents::{Human, Keyboard, chances_taken_back};
+use crate::session::{Entrant, GameSupport, Logger, Session, fog, wire};
 
 /// The front end that a game is played under.
 pub trait Host {
@@ -29,6 +31,11 @@ pub trait Host {
 
     /// Takes the next lines of the log.
     fn log(&mut self, _lines: &str) {}
+
+    /// Whether the game goes to a file, so that a person can adjourn it without loss.
+    fn saves(&self) -> bool {
+        false
+    }
 
     /// Sees the game so far, before these seats are asked.
     fn before_asking(&mut self, _game: &dyn Session, _seats: Seats) {}
@@ -49,43 +56,8 @@ pub(in crate::session) fn play_on<R: GameSupport>(
     let rules = game.rules().clone();
     let mut fixture = table.fixture(0);
     fixture.seed = seed;
-    let mut logger = host.log_settings().map(|settings| rules.logger(settings)).transpose()?;
-    // A program's wrong answers would tell a person at the table of its plans.
-    let warns = table.seats_of(&fixture, Entrant::is_human).is_empty();
-    let mut agents = table.agents(&rules, &fixture, warns)?;
-
     let audience = host.audience();
-    let host = RefCell::new(host);
-    let mut logged = game.len();
-    let mut log_news = |game: &Record<R>| {
-        while let Some(logger) = &mut logger
-            && let Some(step) = game.step(logged)
-        {
-            let lines = if let Some(seats) = fog::seen_by(game, audience) {
-                let mut seen = EventLog::default();
-                rules.show_events(step.events(), [step.before(), step.result()], seats, &mut seen);
-                logger(&seen)
-            } else {
-                logger(step.events())
-            };
-            host.borrow_mut().log(&lines);
-            logged += 1;
-        }
-    };
-    let dice = Dice { seed, should_stop: Some(&|| host.borrow_mut().should_stop()) };
-    let mut checkpoint = |game: &Record<R>, seats| {
-        log_news(game);
-        host.borrow_mut().before_asking(game, seats);
-    };
-    let mut runner = super::runner(game, &table.options)?;
-    let outcome = runner.play_with_checkpoints(
-        game,
-        &mut agents,
-        dice,
-        &mut R::Counter::default(),
-        &mut checkpoint,
-    );
-    log_news(game);
+    let outcome = play_to_a_stop(game, table, &fixture, host)?;
     game.metadata_mut().insert(NOTE.into(), table.note(&fixture, &outcome));
 
     let state = fog::state_at(game, game.len(), audience);
@@ -115,6 +87,133 @@ pub(in crate::session) fn play_on<R: GameSupport>(
     result.text += &verdict(&result, R::TURN);
     result.text = fog::with_hint(result.text, game, audience);
     Ok(result)
+}
+
+/// Runs the game, and runs it on whenever a person has stopped it to undo or to resign.
+fn play_to_a_stop<R: GameSupport>(
+    game: &mut Record<R>,
+    table: &Table,
+    fixture: &Fixture,
+    host: &mut dyn Host,
+) -> Result<Outcome> {
+    let rules = game.rules().clone();
+    let people = table.seats_of(fixture, Entrant::is_human);
+    let keyboard = Rc::new(RefCell::new(Keyboard::for_game(game, people, host.saves())?));
+    let logger = host.log_settings().map(|settings| rules.logger(settings)).transpose()?;
+    let mut log = GameLog { logger, steps_told: game.len() };
+    let host = RefCell::new(host);
+    let mut runner = super::runner(game, &table.options)?;
+    let turn_limit = runner.turn_limit();
+    let start = Start { steps: game.len(), turns: rules.turns(game.state()) };
+    let mut rng = Rng::seeded(fixture.seed);
+    let mut forfeits: Vec<Forfeit> = Vec::new();
+    loop {
+        // A program's wrong answers would tell a person at the table of its plans.
+        let mut agents = table.agents(&rules, fixture, people.is_empty())?;
+        for (seat, agent) in rules.seats().iter().zip(&mut agents) {
+            if people.contains(seat) {
+                *agent = Box::new(Human::at(&rules, keyboard.clone()));
+            }
+        }
+        let dice = TableDice {
+            seed: fixture.seed,
+            rng: &mut rng,
+            taken_back: if people.is_empty() { VecDeque::new() } else { chances_taken_back(game) },
+            should_stop: &|| host.borrow_mut().should_stop(),
+        };
+        let mut checkpoint = |game: &Record<R>, seats| {
+            log.catch_up(game, *host.borrow_mut());
+            let asked = keyboard.borrow_mut().before_asking(game, seats);
+            host.borrow_mut().before_asking(game, asked);
+        };
+        let turns_before = start.turns_until(game);
+        runner = runner.max_turns(turn_limit.saturating_sub(turns_before));
+        let counter = &mut R::Counter::default();
+        let mut outcome =
+            runner.play_with_checkpoints(game, &mut agents, dice, counter, &mut checkpoint);
+        log.catch_up(game, *host.borrow_mut());
+        forfeits.append(&mut outcome.forfeits);
+        if !keyboard.borrow_mut().carry_out_request(game)? {
+            outcome.turns = start.turns_until(game);
+            outcome.forfeits = forfeits;
+            return Ok(outcome);
+        }
+        forfeits.retain(|forfeit| game.resigned().contains(forfeit.seat));
+        log.steps_told = log.steps_told.min(game.len());
+    }
+}
+
+/// Where the game stood when the agents sat down.
+struct Start {
+    steps: usize,
+    /// `None` in a game whose turns are its phases.
+    turns: Option<u32>,
+}
+
+impl Start {
+    /// How many turns have been played since.
+    fn turns_until<R: GameSupport>(&self, game: &Record<R>) -> u32 {
+        if let Some((first, now)) = self.turns.zip(game.rules().turns(game.state())) {
+            return now.saturating_sub(first);
+        }
+        let is_phase = |&step: &usize| {
+            game.orders_at(step).is_some() && game.rules().turn(game.state_at(step)) != Turn::Chance
+        };
+        (self.steps..game.len()).filter(is_phase).count() as u32
+    }
+}
+
+/// The log that a host is given.
+struct GameLog<R: GameSupport> {
+    logger: Option<Logger<R>>,
+    steps_told: usize,
+}
+
+impl<R: GameSupport> GameLog<R> {
+    fn catch_up(&mut self, game: &Record<R>, host: &mut dyn Host) {
+        while let Some(logger) = &mut self.logger
+            && let Some(step) = game.step(self.steps_told)
+        {
+            let lines = if let Some(seats) = fog::seen_by(game, host.audience()) {
+                let mut seen = EventLog::default();
+                let states = [step.before(), step.result()];
+                game.rules().show_events(step.events(), states, seats, &mut seen);
+                logger(&seen)
+            } else {
+                logger(step.events())
+            };
+            host.log(&lines);
+            self.steps_told += 1;
+        }
+    }
+}
+
+/// Fair dice and cards that an undo does not change: what it has taken back comes up again.
+struct TableDice<'a, R: Rules> {
+    seed: u64,
+    /// It is used in place of the runner's own, which would start afresh after an undo.
+    rng: &'a mut Rng,
+    taken_back: VecDeque<R::Chance>,
+    should_stop: &'a dyn Fn() -> bool,
+}
+
+impl<R: Rules> ChanceSource<R> for TableDice<'_, R> {
+    fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    fn next_chance(&mut self, rules: &R, state: &R::State, _: &mut Rng) -> Option<R::Chance> {
+        // Another decision may have led to a card where there was a throw, or the other way round.
+        let fits = |chance| rules.apply_chance(&mut state.clone(), chance, &mut ()).is_ok();
+        match self.taken_back.iter().position(fits) {
+            Some(index) => self.taken_back.remove(index),
+            None => rules.sample_chance(state, self.rng),
+        }
+    }
+
+    fn should_stop(&self, _: &R::State) -> bool {
+        (self.should_stop)()
+    }
 }
 
 fn verdict(result: &wire::GameResult, turn: &str) -> String {

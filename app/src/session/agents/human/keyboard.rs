@@ -1,0 +1,168 @@
+//! What the people at one keyboard share, and what outlasts an undo.
+
+use anyhow::Result;
+use boardjudge_kernel::text::printable;
+use boardjudge_kernel::{BySeat, EventLog, Observer, Record, Seat, Seats};
+
+use super::draft::Draft;
+use super::screen;
+use super::undo::{self, Decision};
+use crate::session::agents::guide::{Guide, Situation};
+use crate::session::{GameSupport, Logger};
+
+/// Why a person has stopped the runner. Only the holder of the record can undo or resign.
+#[derive(Clone, Copy)]
+pub(super) enum Request {
+    Adjourn,
+    Undo,
+    Resign(Seat),
+}
+
+pub(in crate::session) struct Keyboard<R: GameSupport> {
+    /// The seats of the people, if the game has a record.
+    pub(super) people: Seats,
+    /// Whether the game goes to a file.
+    pub(super) is_saved: bool,
+    pub(super) request: Option<Request>,
+    /// Whether the people have been told how to play.
+    pub(super) is_welcomed: bool,
+    /// Those who want to be asked whenever they may act.
+    pub(super) pausing: Seats,
+    /// Whose decision has just been taken back. That seat is asked, even if it usually would not be.
+    taken_back: Option<Seat>,
+    guides: BySeat<Box<dyn Guide<R>>>,
+    /// The people's decisions, the latest last.
+    pub(super) decisions: Vec<Decision>,
+    /// How many steps the record has, if there is one.
+    steps: Option<usize>,
+    logger: Logger<R>,
+    /// The events that have yet to be told.
+    news: EventLog<R>,
+    /// How many events there have been since the runner started.
+    events_heard: usize,
+}
+
+impl<R: GameSupport> Keyboard<R> {
+    pub(super) fn new(rules: &R) -> Result<Self> {
+        Ok(Keyboard {
+            people: Seats::NONE,
+            is_saved: true,
+            request: None,
+            is_welcomed: false,
+            pausing: Seats::NONE,
+            taken_back: None,
+            guides: fresh_guides(rules),
+            decisions: Vec::new(),
+            steps: None,
+            logger: rules.logger(&[])?,
+            news: EventLog::default(),
+            events_heard: 0,
+        })
+    }
+
+    /// For the people in these seats of a recorded game.
+    pub fn for_game(game: &Record<R>, people: Seats, is_saved: bool) -> Result<Self> {
+        let decisions = undo::recorded_decisions(game, people);
+        let steps = Some(game.len());
+        Ok(Keyboard { people, is_saved, decisions, steps, ..Keyboard::new(game.rules())? })
+    }
+
+    pub(super) fn has_record(&self) -> bool {
+        self.steps.is_some()
+    }
+
+    /// Sees the game before these seats are called. Returns them without the people who will not be troubled.
+    pub fn before_asking(&mut self, game: &Record<R>, seats: Seats) -> Seats {
+        self.steps = Some(game.len());
+        let is_asked = |&seat: &Seat| {
+            let at = Situation { rules: game.rules(), state: game.state(), seat };
+            !self.people.contains(seat) || self.silent_answer(&at).is_none()
+        };
+        seats.iter().filter(is_asked).collect()
+    }
+
+    pub(super) fn guide(&self, seat: Seat) -> &dyn Guide<R> {
+        &**self.guides.get(&seat).expect("each seat has a guide")
+    }
+
+    pub(super) fn silent_answer(&self, at: &Situation<R>) -> Option<String> {
+        let answer = self.guide(at.seat).silent_answer(at, self.pausing.contains(at.seat));
+        answer.filter(|_| self.taken_back != Some(at.seat))
+    }
+
+    /// Returns the words to be given.
+    pub(super) fn note_answer(&mut self, at: &Situation<R>, draft: &Draft<R>) -> String {
+        self.taken_back.take_if(|seat| *seat == at.seat);
+        if let Some(step) = self.steps {
+            self.decisions.push(Decision::new(step, at, self.guide(at.seat), draft.orders()));
+        }
+        let guide = self.guides.get_mut(&at.seat);
+        guide
+            .and_then(|guide| guide.note_answer(at, draft.orders()))
+            .unwrap_or_else(|| draft.text())
+    }
+
+    /// Keeps the event with this number, unless another person has heard it already.
+    pub(super) fn hear(&mut self, number: usize, state: &R::State, event: &R::Event) {
+        if number > self.events_heard {
+            self.events_heard = number;
+            self.news.observe(state, event.clone());
+        }
+    }
+
+    pub(super) fn describe(&mut self, events: &EventLog<R>) -> String {
+        (self.logger)(events)
+    }
+
+    pub(super) fn take_news(&mut self) -> String {
+        let news = std::mem::take(&mut self.news);
+        self.describe(&news)
+    }
+
+    /// Undoes or resigns, if that is why the runner has stopped. True if the game is to go on.
+    pub fn carry_out_request(&mut self, game: &mut Record<R>) -> Result<bool> {
+        self.events_heard = 0;
+        match self.request.take() {
+            None | Some(Request::Adjourn) => return Ok(false),
+            Some(Request::Undo) => self.undo(game)?,
+            Some(Request::Resign(seat)) => self.resign(game, seat)?,
+        }
+        Ok(true)
+    }
+
+    fn undo(&mut self, game: &mut Record<R>) -> Result<()> {
+        let Some(last) = self.decisions.pop() else { return Ok(()) };
+        // What was decided in the same step is asked again too.
+        self.decisions.retain(|earlier| earlier.step < last.step);
+        undo::go_back(game, last.step)?;
+        self.guides = fresh_guides(game.rules());
+        self.taken_back = Some(last.seat);
+        screen::tell(&format!("Taken back: {}.", last.description));
+        Ok(())
+    }
+
+    fn resign(&mut self, game: &mut Record<R>, seat: Seat) -> Result<()> {
+        let step = game.len();
+        game.resign(seat)?;
+        let name = printable(&game.rules().seat_name(seat));
+        let description = format!("{name}'s resignation");
+        self.decisions.push(Decision { step, seat, description });
+        screen::tell(&format!("{name} resigns."));
+        if !game.rules().has_fog() {
+            game.replay(step..game.len(), &mut self.news);
+            screen::tell(&self.take_news());
+        }
+        if (self.people - game.resigned()).is_empty() && game.end().is_none() {
+            screen::tell("The others play on. Ctrl-C stops them.");
+        }
+        Ok(())
+    }
+}
+
+fn fresh_guides<R: GameSupport>(rules: &R) -> BySeat<Box<dyn Guide<R>>> {
+    let mut guides = BySeat::new();
+    for seat in rules.seats().iter() {
+        guides.insert(seat, rules.guide());
+    }
+    guides
+}
