@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from ._agents import Entrant
 from ._analysis import Question
 from ._results import Limits
+from .course._protocol import Terms, _Relay
+from .course._referee import ClassPlan
 
 _Path: TypeAlias = str | PathLike[str]
 _Flags: TypeAlias = NDArray[np.bool_]
@@ -46,13 +48,9 @@ def review(
     game: Game, question: Question, top: int | None, threads: int | None
 ) -> tuple[dict[str, Any], str]: ...
 def run_course(
-    ask: Callable[[int, str, list[Any], list[tuple[str, str]]], str | None],
-    turn_limit: int,
-    seed: int,
-    dice: Sequence[Sequence[int]] | None,
-    chance: Sequence[int],
-    community_chest: Sequence[int],
+    relay: _Relay, terms: Terms, built_ins: Sequence[str | None], keeps_log: bool
 ) -> tuple[dict[str, Any], Game]: ...
+def cores() -> int: ...
 
 @final
 class Game:
@@ -173,12 +171,18 @@ class Tournament:
         keeps_files: bool,
         system: str | None,
     ) -> Tournament: ...
-    def fixture(self, number: int) -> tuple[list[int], int]: ...
+    @staticmethod
+    def of_class(
+        start: Game, entrants: Sequence[Entrant], seed: int, plan: ClassPlan
+    ) -> tuple[Tournament, int]: ...
     def play(self, first: int, end: int) -> list[dict[str, Any]]: ...
     def cancel(self) -> None: ...
     def accept_checksums(self, checksums: Sequence[str]) -> None: ...
     def standings(
-        self, games: Iterable[dict[str, Any]], csv: _Path | None
+        self,
+        games: Iterable[dict[str, Any]],
+        csv: _Path | None,
+        notes: Callable[[], list[str]] | None = None,
     ) -> tuple[dict[str, Any], str]: ...
 
 @final

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal, TypeAlias, TypeVar
 
 from . import _native
@@ -17,7 +17,7 @@ from ._game import Game
 from ._results import FilePath, Limits, Picture, Texts, limits, lines, seed_of
 
 Entrants: TypeAlias = Sequence[Agent] | Mapping[str, Agent]
-#: One game's `outcome`, `scores`, `counts`, `aftermath` and `file`.
+#: One game's `outcome`, `scores`, `losses`, `result`, `counts`, `aftermath` and `file`.
 PlayedGame: TypeAlias = dict[str, Any]
 PlayedGames: TypeAlias = Generator[PlayedGame, None, None]
 Task = TypeVar("Task")
@@ -40,13 +40,17 @@ class Tally:
     interval: list[float]
     #: In centres or net worth.
     mean_score: float
-    #: This and the rest are only for the powers of Diplomacy.
+    #: This and the next three are only for the powers of Diplomacy.
     survival_rate: float | None = None
     survival_interval: list[float] | None = None
     #: By the tournament's scoring system.
     mean_points: float | None = None
     #: Half the width of a 95% interval for the mean, unless there are too few games.
     points_margin: float | None = None
+    #: How many of its answers were refused, in whole or in part.
+    refused: int = 0
+    #: How many of its losses had each cause, such as `rent` or `timeout`.
+    losses: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -223,10 +227,12 @@ def _play(
     """Threads share `native`. Ray's processes make their own from the plan."""
     if address is not None:
         return _on_ray(plan, games, workers, address)
-    return _on_threads(native, games, workers or os.cpu_count() or 1)
+    return on_threads(native, games, workers or os.cpu_count() or 1)
 
 
-def _on_threads(native: _native.Tournament, games: int, workers: int) -> PlayedGames:
+def on_threads(
+    native: _native.Tournament, games: int, workers: int, are_slow: bool = False
+) -> PlayedGames:
     with ThreadPoolExecutor(workers) as pool:
         try:
             yield from _in_parts(
@@ -234,6 +240,7 @@ def _on_threads(native: _native.Tournament, games: int, workers: int) -> PlayedG
                 workers,
                 lambda *part: pool.submit(native.play, *part),
                 lambda it: it.result(),
+                are_slow,
             )
         finally:
             native.cancel()
@@ -269,13 +276,18 @@ def _in_parts(
     workers: int,
     start: Callable[[int, int], Task],
     finish: Callable[[Task], list[PlayedGame]],
+    are_slow: bool = False,
 ) -> PlayedGames:
-    """The games in sequence. Only a few parts are ahead of the reader, so memory stays flat."""
-    size = max(min(games // (8 * workers), MOST_GAMES_A_PART), 1)
+    """The games in sequence. Only a few parts are ahead of the reader, so memory stays flat.
+
+    If some games `are_slow`, each is a part by itself, and the workers may get far ahead of one.
+    """
+    size = 1 if are_slow else max(min(games // (8 * workers), MOST_GAMES_A_PART), 1)
+    most_parts = 4 * workers * (MOST_GAMES_A_PART if are_slow else 1)
     under_way: deque[Task] = deque()
     for first in range(0, games, size):
         under_way.append(start(first, min(first + size, games)))
-        if len(under_way) > 4 * workers:
+        if len(under_way) > most_parts:
             yield from finish(under_way.popleft())
     while under_way:
         yield from finish(under_way.popleft())

@@ -61,6 +61,12 @@ mod _native {
         boardjudge::set_worker_command(program, args);
     }
 
+    /// How many cores this process may use, which in a container may be fewer than the machine has.
+    #[pyfunction]
+    fn cores() -> usize {
+        std::thread::available_parallelism().map_or(1, usize::from)
+    }
+
     #[pyfunction]
     fn split(text: &str, limit: usize) -> PyResult<Vec<&str>> {
         Ok(MessageLimit::new(limit).map_err(exception)?.split(text))

@@ -4,11 +4,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use boardjudge::session::{
-    self, AgentCall, AgentFactory, Answer, Entrant, Host, OpenGame, PlayOptions, PlayedGame,
-    RemoteAgent, Table, wire,
+    self, AgentCall, AgentFactory, Answer, Class, Entrant, Host, OpenGame, PlayOptions, PlayedGame,
+    Referee, RemoteAgent, Table, wire,
 };
 use boardjudge_kernel::Failure;
 use boardjudge_kernel::record::Audience;
+use boardjudge_kernel::runner::Outcome;
+use boardjudge_kernel::tournament::Fixture;
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 use pythonize::depythonize;
@@ -163,7 +165,7 @@ enum AgentSource {
 }
 
 /// The `Limits` of `_results.py`.
-#[derive(FromPyObject)]
+#[derive(Default, FromPyObject)]
 pub struct Limits {
     max_turns: Option<u32>,
     max_years: Option<u32>,
@@ -228,6 +230,43 @@ pub fn play_on(
     Ok(Data(result))
 }
 
+/// The `ClassPlan` of `course/_referee.py`.
+#[derive(FromPyObject)]
+pub struct PythonClass {
+    play: Py<PyAny>,
+    rounds: usize,
+    baselines: usize,
+    terms: Py<PyAny>,
+    folder: PathBuf,
+}
+
+struct PythonReferee {
+    /// Takes a game's number, the entrant in each seat and the seed. Returns the game and its outcome.
+    play: Py<PyAny>,
+    cancel: Arc<Cancel>,
+}
+
+impl Referee for PythonReferee {
+    fn play(
+        &self,
+        number: usize,
+        fixture: &Fixture,
+    ) -> anyhow::Result<Option<(OpenGame, Outcome)>> {
+        let played = Python::attach(|py| -> PyResult<_> {
+            let played = self.play.call1(py, (number, &fixture.entrants, fixture.seed))?;
+            let (game, outcome): (Py<Game>, Bound<PyAny>) = played.extract(py)?;
+            Ok((game.get().snapshot(), depythonize(&outcome)?))
+        });
+        match played {
+            Ok((game, outcome)) => Ok(Some((OpenGame::clone(&game), outcome))),
+            Err(cause) => {
+                self.cancel.request_because(cause);
+                Ok(None)
+            }
+        }
+    }
+}
+
 #[pyclass(frozen, module = "boardjudge._native")]
 pub struct Tournament {
     tournament: session::Tournament,
@@ -260,10 +299,28 @@ impl Tournament {
         })
     }
 
-    /// The entrant in each seat of the game with this number, and that game's seed.
-    fn fixture(&self, number: usize) -> (Vec<usize>, u64) {
-        let fixture = self.tournament.table.fixture(number);
-        (fixture.entrants, fixture.seed)
+    /// A class's tournament, and how many games it has.
+    #[staticmethod]
+    fn of_class(
+        py: Python,
+        start: &Game,
+        entrants: Vec<PythonEntrant>,
+        seed: u64,
+        class: PythonClass,
+    ) -> PyResult<(Tournament, usize)> {
+        let PythonClass { play, rounds, baselines, terms, folder } = class;
+        let terms = depythonize(terms.bind(py))?;
+        without_gil(py, || {
+            let cancel = Arc::<Cancel>::default();
+            let start = OpenGame::clone(&start.snapshot());
+            let options = play_options(entrants, Limits::default(), OnException::Cancel, &cancel)?;
+            let table = Table::new(&*start, options, seed)?;
+            let referee = Box::new(PythonReferee { play, cancel: cancel.clone() });
+            let class = Class { referee, baselines, terms };
+            let (tournament, games) =
+                session::Tournament::of_class(start, table, class, rounds, &folder)?;
+            Ok((Tournament { tournament, cancel }, games))
+        })
     }
 
     /// Plays the games from `first` up to `end`. After `cancel` there may be fewer.
@@ -283,18 +340,22 @@ impl Tournament {
     }
 
     /// Counts the games of an iterable, and returns the standings as data and as text. A CSV file that
-    /// cannot be written is refused before the first game is taken.
+    /// cannot be written is refused before the first game is taken. `notes` is called after the last, for a
+    /// class's standings.
+    #[pyo3(signature = (games, csv, notes = None))]
     fn standings(
         &self,
         py: Python,
         games: Bound<PyAny>,
         csv: Option<PathBuf>,
+        notes: Option<Bound<PyAny>>,
     ) -> PyResult<(Data<Value>, String)> {
         let mut standings = without_gil(py, || self.tournament.standings(csv.as_deref()))?;
         for game in games.try_iter()? {
             standings.add(&depythonize(&game?)?).map_err(exception)?;
         }
-        let result = without_gil(py, || standings.finish())?;
+        let notes: Vec<String> = notes.map_or(Ok(Vec::new()), |notes| notes.call0()?.extract())?;
+        let result = without_gil(py, || standings.finish_with_notes(&notes))?;
         // As a JSON value its intervals are lists, so that it equals `tournament --json`.
         Ok((Data(json!(result)), result.text))
     }

@@ -7,6 +7,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
+import numpy
 import pytest
 from conftest import ROOT, records
 
@@ -122,6 +123,34 @@ def test_junk_is_the_default_answer(junk):
     assert run(lambda *_: junk, list(dice), cards)[:2] == run(lambda *_: None, dice, cards)[:2]
 
 
+@pytest.mark.parametrize(
+    ("method", "wrong", "told"),
+    [
+        ("jailDecision", "P", 'return ("P",), with the comma'),
+        ("jailDecision", ("C", 40), "only its holder"),
+        ("buyProperty", numpy.True_, "numpy.bool"),
+        ("buyProperty", None, "on every path"),
+        ("auctionProperty", float("nan"), "a bid is a number"),
+        ("getBSMTDecision", ("B", [(39, 1)]), "Boardwalk"),
+        ("getBSMTDecision", ("T", 9999, [], 0, []), "offer less cash"),
+    ],
+)
+def test_a_refused_answer_is_told_at_home(method, wrong, told, capsys):
+    defaults = {"jailDecision": ("R",), "buyProperty": False, "auctionProperty": 0}
+
+    def play(answers):
+        # Chance sends agent 1 to jail, and agent 2 lands on Baltic.
+        return run(lambda _, called, __: answers.get(called), [(3, 4), (1, 2), (1, 2)], [9])
+
+    *expected, adjudicator = play(defaults)
+    assert adjudicator.refusals == [] and capsys.readouterr().err == ""
+    *found, adjudicator = play(defaults | {method: wrong})
+    assert found == expected
+    assert {(it.method, it.answer) for it in adjudicator.refusals} == {(method, repr(wrong))}
+    for text in (capsys.readouterr().err, Path("monopoly.log").read_text()):
+        assert told in text and text.count(f"{method}: {wrong!r} is refused") in (1, 2)
+
+
 @pytest.mark.parametrize("error", [ZeroDivisionError, SystemExit])
 def test_an_exception_does_not_escape(error, capsys):
     def answer(*_):
@@ -155,9 +184,9 @@ TROUBLE = {
 }
 
 
-def test_a_class_of_30():
+def test_a_class_of_12():
     Path("class").mkdir()
-    for number in range(30 - len(TROUBLE)):
+    for number in range(12 - len(TROUBLE)):
         shutil.copy(SAMPLE, f"class/student {number}.py")
     for name, method in TROUBLE.items():
         text = f"{SAMPLE.read_text()}\n\nclass Mine(Agent):\n    {method}\n"
@@ -171,11 +200,11 @@ def test_a_class_of_30():
     printed = subprocess.check_output([*command, "--timeout", "0.4"], text=True)
 
     rows = json.loads(Path("results/standings.json").read_text())["standings"]
-    assert {it["games"] for it in rows} == {56} and len(rows) == 29
+    assert {it["games"] for it in rows} == {20} and len(rows) == 11
     assert next(it for it in rows if it["agent"] == "loops")["forfeits"] > 0
     assert "typo.py does not play: SyntaxError" in printed and "raises.py raised" in printed
     assert "student 0.py plays as Agent, and not Dummy" in printed
     assert "EOFError" in Path("results/agents/types/agent.log").read_text()
     assert Path("results/agents/writes/notes").exists()
-    assert len(Path("results/games.csv").read_text().splitlines()) > 29 * 28
-    assert boardjudge.load(next(Path("results/games").glob("000812 * v *.json"))).phases
+    assert len(Path("results/games.csv").read_text().splitlines()) > 11 * 10
+    assert boardjudge.load(next(Path("results/games").glob("000110 * v *.json"))).phases

@@ -61,7 +61,10 @@ pub use self::pictures::{
     Drawing, Labels, MapStyle, PictureOutput, Scene, Subject, VariantPicture,
 };
 pub(crate) use self::play::Autosave;
-pub use self::play::{Aftermath, Centre, Centres, Host, PlayedGame, Standings, Table, Tournament};
+pub use self::play::{
+    Aftermath, Centre, Centres, Class, Host, Loss, PlayedGame, Referee, Standings, Table,
+    Tournament,
+};
 pub use self::ranking::{Board, BoardSeat, Results, rank};
 pub use self::registry::Registry;
 pub(crate) use self::saved_analysis::to_saved_analysis;

@@ -15,8 +15,8 @@ use super::agents::answer_of_search;
 use super::agents::guide::{Guide, PlainGuide};
 use super::timeline::{Timeline, TimelineOptions};
 use super::{
-    Board, Centres, Importer, MapStyle, PlayOptions, Progress, ReviewOptions, RulesOptions, Scene,
-    SearchOptions, SettingError, VariantPicture, VariantSummary, wire,
+    Board, Centres, Importer, Loss, MapStyle, PlayOptions, Progress, ReviewOptions, RulesOptions,
+    Scene, SearchOptions, SettingError, VariantPicture, VariantSummary, wire,
 };
 
 /// Puts the events since its last call into lines for people.
@@ -302,6 +302,11 @@ pub trait GameSupport:
     ) -> Result<Runner<Self>> {
         options.refuse_years(Self::TITLE)?;
         Ok(runner.max_turns(options.max_turns.unwrap_or(u32::MAX)))
+    }
+
+    /// What has put a seat out of a game that a counter has watched, if there is more to say than that it is out.
+    fn downfall(&self, _counter: &Self::Counter, _seat: Seat) -> Option<Loss> {
+        None
     }
 
     /// What a counter has seen, as numbers that can be added up over games.

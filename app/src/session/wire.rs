@@ -425,6 +425,10 @@ pub struct Tally {
     pub wins: u64,
     pub draws: u64,
     pub forfeits: u64,
+    /// Answers that were refused.
+    pub refused: u64,
+    /// How many losses had each cause.
+    pub losses: BTreeMap<String, u64>,
     pub win_rate: f64,
     /// A 95% interval for the chance of winning.
     pub interval: [f64; 2],

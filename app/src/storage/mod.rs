@@ -14,7 +14,7 @@ use same_file::Handle;
 
 pub(crate) use self::access::Access;
 use self::lock::Lock;
-pub(crate) use self::outputs::{GAME_LIST_COLUMNS, Output};
+pub(crate) use self::outputs::{GAME_LIST_COLUMNS, LOSS_LIST_COLUMNS, Output};
 
 /// What may be at a destination already.
 #[derive(Clone, Debug)]

@@ -9,10 +9,15 @@ use super::Version;
 const CHECKSUM_KEY: &str = "\"checksum\": \"";
 const BLANK_CHECKSUM: &str = "00000000";
 const HANDOUT_MARK: &str = "\n(boardjudge handout ";
+const STANDINGS_MARK: &str = "\n(boardjudge standings ";
 
 /// The columns of a tournament's CSV that come before the seats' own.
 pub(crate) const GAME_LIST_COLUMNS: [&str; 7] =
     ["game", "seed", "ending", "turns", "winner", "winning agent", "forfeits"];
+
+/// The columns of a tournament's list of losses.
+pub(crate) const LOSS_LIST_COLUMNS: [&str; 6] =
+    ["game", "seat", "agent", "winning agent", "cause", "reason"];
 
 /// A kind of file that we write.
 #[derive(Clone, Debug)]
@@ -30,6 +35,11 @@ pub(crate) enum Output {
     SavedGame,
     /// A tournament's CSV.
     GameList,
+    /// A tournament's `losses.csv`.
+    LossList,
+    /// A class's standings that nobody has edited since they were sealed: [as text](Output::seal_standings),
+    /// or in JSON [as a game is](Output::seal_game).
+    Standings,
     /// A tournament's `tournament.json`.
     TournamentTerms,
     /// A game file that is [sealed](Output::seal_game), and that nothing has changed since.
@@ -55,6 +65,11 @@ impl Output {
         format!("{text}{HANDOUT_MARK}{:08x})\n", crc32fast::hash(text.as_bytes()))
     }
 
+    /// Ends standings with a line that has their checksum.
+    pub fn seal_standings(text: &str) -> String {
+        format!("{text}{STANDINGS_MARK}{:08x})\n", crc32fast::hash(text.as_bytes()))
+    }
+
     pub(super) fn is_game(&self) -> bool {
         matches!(self, Output::PlayedGame | Output::SameGame(_) | Output::AnyGame)
     }
@@ -71,6 +86,11 @@ impl Output {
             Output::ScoreTable { header } => is_score_table(text, header),
             Output::SavedGame => is_our_saved_game(text),
             Output::GameList => is_game_list(file),
+            Output::LossList => text.lines().next() == Some(&LOSS_LIST_COLUMNS.join(",")),
+            Output::Standings => match text.rsplit_once(STANDINGS_MARK) {
+                Some((standings, _)) => Output::seal_standings(standings) == text,
+                None => is_sealed_game(text),
+            },
             Output::TournamentTerms => text.parse::<Value>().is_ok_and(|terms| {
                 ["format", "variant", "agents", "seed"].iter().all(|key| terms.get(key).is_some())
             }),

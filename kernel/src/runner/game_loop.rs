@@ -31,6 +31,7 @@ pub(super) struct GameLoop<'a, R: Notation, A, O> {
     has_other_limits: bool,
     phases: u32,
     forfeits: Vec<Forfeit>,
+    refused: Vec<(Seat, u32)>,
 }
 
 /// What moves a game on.
@@ -67,6 +68,7 @@ impl<'a, R: Notation, A: Agent<R>, O: Observer<R>> GameLoop<'a, R, A, O> {
             passed: Seats::NONE,
             phases: 0,
             forfeits: Vec::new(),
+            refused: Vec::new(),
         }
     }
 
@@ -101,7 +103,8 @@ impl<'a, R: Notation, A: Agent<R>, O: Observer<R>> GameLoop<'a, R, A, O> {
             }
         };
         let turns = self.clock() - self.first_turn;
-        let outcome = Outcome { ending, winners, turns, forfeits: self.forfeits };
+        let outcome =
+            Outcome { ending, winners, turns, forfeits: self.forfeits, refused: self.refused };
         // A game that is only cut off can be played on, so its fog stays.
         let has_ended = ending == Ending::Finished
             || self.recording.is_some_and(|recording| recording.record.end().is_some());
@@ -336,6 +339,10 @@ impl<'a, R: Notation, A: Agent<R>, O: Observer<R>> GameLoop<'a, R, A, O> {
                 if is_refused || buffer.has_unread_lines() {
                     buffer.note_faults(rules, self.state, judge.verdicts());
                     faulty.insert(buffer.seat);
+                    match self.refused.iter_mut().find(|(seat, _)| *seat == buffer.seat) {
+                        Some((_, count)) => *count += 1,
+                        None => self.refused.push((buffer.seat, 1)),
+                    }
                 }
             }
             if tries == *retries {

@@ -44,6 +44,16 @@ pub struct Outcome {
     pub turns: u32,
     /// The seats whose agents failed, in sequence.
     pub forfeits: Vec<Forfeit>,
+    /// The seats that gave wrong answers, each with how many. Every try counts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub refused: Vec<(Seat, u32)>,
+}
+
+impl Outcome {
+    /// How many of a seat's answers were refused, in whole or in part.
+    pub fn refused_answers(&self, seat: Seat) -> u32 {
+        self.refused.iter().find(|(wrong, _)| *wrong == seat).map_or(0, |&(_, count)| count)
+    }
 }
 
 /// Why a runner stopped.
@@ -71,4 +81,11 @@ pub struct Forfeit {
     pub seat: Seat,
     /// What its agent did, as words that follow its name.
     pub reason: String,
+}
+
+impl Forfeit {
+    /// Whether its agent was [late](crate::Failure::Late). Game files keep only the words.
+    pub fn is_for_lateness(&self) -> bool {
+        self.reason.starts_with("gave no answer within ")
+    }
 }

@@ -17,9 +17,20 @@ pub struct Schedule {
     pins: Vec<Option<usize>>,
     /// The entrants who are not pinned.
     free: Vec<usize>,
-    /// The round robin of the `free` entrants.
+    /// Who of the `free` entrants meets whom, if two seats are free.
     pairs: Vec<[usize; 2]>,
+    dice: SharedDice,
     seed: u64,
+}
+
+/// Which games have the same seed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum SharedDice {
+    None,
+    /// The rotations of one table.
+    Table,
+    /// All the games of one [cycle](Schedule::cycle).
+    Cycle,
 }
 
 /// One game of a tournament.
@@ -67,8 +78,46 @@ impl Schedule {
         match pins.iter().position(Option::is_none) {
             Some(seat) if free.is_empty() => Err(ScheduleError::EmptySeat(seat)),
             None if !free.is_empty() => Err(ScheduleError::IdleEntrant),
-            _ => Ok(Schedule { pins, pairs: round_robin(&free), free, seed }),
+            _ => {
+                let has_tables = free.len() > pins.iter().filter(|pin| pin.is_none()).count();
+                let dice = if has_tables { SharedDice::Table } else { SharedDice::None };
+                Ok(Schedule { pins, pairs: round_robin(&free), free, dice, seed })
+            }
         }
+    }
+
+    /// A round robin for two seats. Each pair plays twice on the same dice, with the seats swapped,
+    /// even if there is only one pair. Fails with fewer than two entrants.
+    pub fn in_pairs(entrants: usize, seed: u64) -> Result<Schedule, ScheduleError> {
+        let pairs = round_robin(&(0..entrants).collect::<Vec<_>>());
+        Schedule::of_pairs(entrants, pairs, SharedDice::Table, seed)
+    }
+
+    /// A schedule for two seats in which the last `baselines` of the entrants are there to measure
+    /// the others by. Each of the others plays each baseline from both seats. All the games of a
+    /// cycle have the same dice, so an entrant's results do not depend on who else is entered.
+    /// Fails unless there is an entrant of each kind.
+    pub fn against(
+        entrants: usize,
+        baselines: usize,
+        seed: u64,
+    ) -> Result<Schedule, ScheduleError> {
+        let first_baseline = entrants.saturating_sub(baselines);
+        let pairs = (0..first_baseline)
+            .flat_map(|entrant| (first_baseline..entrants).map(move |other| [entrant, other]));
+        Schedule::of_pairs(entrants, pairs.collect(), SharedDice::Cycle, seed)
+    }
+
+    fn of_pairs(
+        entrants: usize,
+        pairs: Vec<[usize; 2]>,
+        dice: SharedDice,
+        seed: u64,
+    ) -> Result<Schedule, ScheduleError> {
+        if pairs.is_empty() {
+            return Err(ScheduleError::EmptySeat(1));
+        }
+        Ok(Schedule { pins: vec![None; 2], free: (0..entrants).collect(), pairs, dice, seed })
     }
 
     /// How many entrants there are.
@@ -91,10 +140,12 @@ impl Schedule {
     /// The game with this number, counted from zero.
     pub fn fixture(&self, game: usize) -> Fixture {
         let seats = self.free_seats();
-        let (table, seed_index) = if self.free.len() <= seats {
-            (self.free.clone(), game)
-        } else {
-            (self.table(game / seats), game / seats)
+        let table =
+            if self.free.len() <= seats { self.free.clone() } else { self.table(game / seats) };
+        let seed_index = match self.dice {
+            SharedDice::None => game,
+            SharedDice::Table => game / seats,
+            SharedDice::Cycle => game / self.cycle(),
         };
         let first = table.len() - game % table.len().max(1);
         let mut rotated = table.iter().copied().cycle().skip(first);
@@ -182,6 +233,29 @@ mod tests {
         for pair in games.chunks(2) {
             assert_eq!((pair[0].seed, pair[0].entrants[0]), (pair[1].seed, pair[1].entrants[1]));
         }
+    }
+
+    #[test]
+    fn a_single_pair_shares_its_dice_too() {
+        let schedule = Schedule::in_pairs(2, 1).unwrap();
+        let [first, second, third] = [0, 1, 2].map(|game| schedule.fixture(game));
+        assert_eq!([first.entrants, second.entrants], [[0, 1], [1, 0]]);
+        assert!(first.seed == second.seed && second.seed != third.seed);
+        assert!(Schedule::in_pairs(1, 1).is_err());
+    }
+
+    #[test]
+    fn against_baselines_everybody_gets_the_same_dice_whoever_else_is_entered() {
+        let games_of_first = |entrants: usize| {
+            let schedule = Schedule::against(entrants, 2, 7).unwrap();
+            assert_eq!(schedule.cycle(), (entrants - 2) * 4);
+            let games = (0..3 * schedule.cycle()).map(|game| schedule.fixture(game));
+            let own = games.filter(|game| game.entrants.contains(&0));
+            own.map(|game| (game.entrants[0] == 0, game.seed)).collect::<Vec<_>>()
+        };
+        assert_eq!(games_of_first(3).len(), 12);
+        assert_eq!(games_of_first(3), games_of_first(9));
+        assert!(Schedule::against(2, 2, 1).is_err() && Schedule::against(2, 0, 1).is_err());
     }
 
     #[test]

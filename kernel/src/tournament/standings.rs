@@ -29,6 +29,8 @@ pub struct Tally {
     pub draws: u64,
     /// Games with a forfeit.
     pub forfeits: u64,
+    /// Answers that were refused.
+    pub refused: u64,
     seats: u64,
     score: f64,
     tables: Tables,
@@ -126,6 +128,7 @@ impl Tally {
             own.insert(seat);
             self.seats += 1;
             self.score += score;
+            self.refused += u64::from(outcome.refused_answers(seat));
         }
         let is_won = outcome.winners.single().is_some_and(|winner| own.contains(winner));
         self.games += 1;

@@ -1,52 +1,39 @@
-//! Two course agents as agents of the kernel: questions become calls, and events notifications.
+//! A game as two course agents see it: questions become calls, and events notifications.
 
-use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
-use boardjudge_kernel::{Agent, Call, Failure, Record};
+use boardjudge_kernel::runner::Outcome;
+use boardjudge_kernel::{Failure, Judge, Record};
 
 use super::answers::money;
+use super::mistakes::Closed;
 use super::tuple::phase;
-use super::{CourseAgent, Finished, Payload, Reason, Request, ScriptError, State, Trade, Tuple};
+use super::{
+    CourseAgent, Finished, Mistake, Payload, Reason, RefusedAnswer, Request, ScriptError, State,
+    Trade, Tuple,
+};
 use crate::position::Stage;
 use crate::{
     Arrest, Debt, Edition, Event, Money, Order, Player, Position, Purpose, Question, Release,
     Square, SquareKind, Throw, WindowKind,
 };
 
-/// One of the two seats. They share a session, since each call goes into one history.
-pub(super) struct Seat<'s, 'a> {
-    pub session: &'s RefCell<Session<'a>>,
-    pub index: usize,
-}
+/// A method that asks for an answer: its name, and what follows if the answer is refused.
+type Method = (&'static str, &'static str);
 
-impl Agent<Edition> for Seat<'_, '_> {
-    fn act(&mut self, call: &mut Call<'_, Edition>) -> Result<(), Failure> {
-        let mut session = self.session.borrow_mut();
-        for order in session.answer(call) {
-            call.order(order);
-        }
-        session.check_time(self.index)
-    }
-
-    fn watches(&self) -> bool {
-        true
-    }
-
-    fn observe(&mut self, position: &Position, event: &Event) -> Result<(), Failure> {
-        let mut session = self.session.borrow_mut();
-        // Both seats see each event, and the session must see it once.
-        if self.index == 0 {
-            session.observe(position, event);
-        }
-        session.check_time(self.index)
-    }
-}
+const BSMT: Method = ("getBSMTDecision", "it counts as a pass");
+const BSMT_BAD_SUM: Method = ("getBSMTDecision", "that sum counts as 0");
+const TRADE: Method = ("respondTrade", "the offer is rejected");
+const BUY: Method = ("buyProperty", "the property goes to auction");
+const BID: Method = ("auctionProperty", "the bid is 0");
+const JAIL: Method = ("jailDecision", "the dice are thrown");
 
 pub(super) struct Session<'a> {
     edition: &'a Edition,
-    agents: [&'a mut dyn CourseAgent; 2],
+    judge: Judge<Edition>,
+    /// `None` for a seat that has an [ordinary](super::Contestant::Ordinary) agent.
+    agents: [Option<&'a mut dyn CourseAgent>; 2],
     time_limit: Duration,
     history: Vec<(u8, Tuple)>,
     window: Window,
@@ -59,14 +46,18 @@ pub(super) struct Session<'a> {
     is_leaving_jail: bool,
     /// The agent that has lost, why, and the state at that moment. Nobody is called afterwards.
     loss: Option<(usize, Reason, Tuple)>,
+    /// What that agent did, if it has forfeited.
+    failure: Option<Failure>,
+    /// By agent: how many of its answers were refused.
+    refused: [u32; 2],
     /// The turn in which a card was first drawn from an empty deck.
     empty_deck: Option<u32>,
 }
 
 #[derive(Default)]
 struct Window {
-    /// By agent: whether it has passed, so that its further answers in this window are ignored.
-    is_closed: [bool; 2],
+    /// By agent: why its further answers in this window are ignored, if they are.
+    closed: [Option<Closed>; 2],
     has_offered: [bool; 2],
     /// Whether a round has ended with both closed. The engine may still ask for a round of passes.
     is_over: bool,
@@ -85,11 +76,12 @@ fn number(square: Square) -> u8 {
 impl<'a> Session<'a> {
     pub fn new(
         edition: &'a Edition,
-        agents: [&'a mut dyn CourseAgent; 2],
+        agents: [Option<&'a mut dyn CourseAgent>; 2],
         time_limit: Duration,
     ) -> Self {
         Session {
             edition,
+            judge: Judge::new(edition),
             agents,
             time_limit,
             history: Vec::new(),
@@ -100,11 +92,17 @@ impl<'a> Session<'a> {
             last_phase: phase::WINDOW,
             is_leaving_jail: false,
             loss: None,
+            failure: None,
+            refused: [0; 2],
             empty_deck: None,
         }
     }
 
-    pub fn finish(self, record: Record<Edition>) -> Result<Finished, ScriptError> {
+    pub fn finish(
+        self,
+        record: Record<Edition>,
+        mut outcome: Outcome,
+    ) -> Result<Finished, ScriptError> {
         let position = record.state();
         if let Some(turn) = self.empty_deck {
             return Err(ScriptError::NoCard(turn));
@@ -118,7 +116,11 @@ impl<'a> Session<'a> {
                 (winner, Reason::GreaterAssets, self.final_state(position))
             }
         };
-        Ok(Finished { winner, reason, state, history: self.history, record })
+        let players = self.edition.players().iter();
+        outcome.winners = players.clone().filter(|&it| winner == 0 || id(it) == winner).collect();
+        outcome.turns = state.turn;
+        outcome.refused.extend(players.zip(self.refused).filter(|&(_, count)| count > 0));
+        Ok(Finished { winner, reason, state, history: self.history, record, outcome })
     }
 
     /// The turn number includes the current turn, unless that is still in its first window.
@@ -129,9 +131,20 @@ impl<'a> Session<'a> {
         Tuple { turn: tuple.turn + u32::from(!is_between_turns), ..tuple }
     }
 
-    fn check_time(&self, agent: usize) -> Result<(), Failure> {
-        let is_late = matches!(self.loss, Some((loser, Reason::Timeout, _)) if loser == agent);
-        if is_late { Err(Failure::Late(self.time_limit)) } else { Ok(()) }
+    pub fn check_failure(&self, agent: usize) -> Result<(), Failure> {
+        match (&self.loss, &self.failure) {
+            (Some((loser, ..)), Some(failure)) if *loser == agent => Err(failure.clone()),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether a position asks only for the round of passes that ends a window.
+    pub fn is_window_over(&self, position: &Position) -> bool {
+        self.window.is_over && matches!(self.edition.question(position), Question::Window(_))
+    }
+
+    fn has_ended(&self) -> bool {
+        self.loss.is_some() || self.empty_deck.is_some()
     }
 
     /// Calls an agent, and adds the call to the history. After a loss it returns the default answer.
@@ -142,20 +155,46 @@ impl<'a> Session<'a> {
         (phase, payload): (u8, Payload),
         method: fn(&mut (dyn CourseAgent + 'a), &State) -> T,
     ) -> T {
-        if self.loss.is_some() || self.empty_deck.is_some() {
+        if self.has_ended() {
             return T::default();
         }
         let tuple = Tuple::of(self.edition, position, phase, payload, self.debts);
+        let Some(callee) = self.agents[agent].as_deref_mut() else {
+            self.history.push((agent as u8 + 1, tuple));
+            return T::default();
+        };
         let state = State { tuple: &tuple, history: &self.history };
         let asked_at = Instant::now();
-        let answer = catch_unwind(AssertUnwindSafe(|| method(self.agents[agent], &state)))
-            .unwrap_or_default();
+        let answer = catch_unwind(AssertUnwindSafe(|| method(callee, &state))).unwrap_or_default();
         self.history.push((agent as u8 + 1, tuple));
-        if asked_at.elapsed() > self.time_limit || self.agents[agent].is_late() {
-            self.loss = Some((agent, Reason::Timeout, self.final_state(position)));
-            return T::default();
+        let is_late = asked_at.elapsed() > self.time_limit;
+        self.failure = callee.failure().or(is_late.then_some(Failure::Late(self.time_limit)));
+        let reason = match self.failure {
+            None => return answer,
+            Some(Failure::Late(_)) => Reason::Timeout,
+            Some(_) => Reason::Crash,
+        };
+        self.loss = Some((agent, reason, self.final_state(position)));
+        T::default()
+    }
+
+    /// Counts an agent's last answer as refused, and tells it so, if there is this mistake in it or
+    /// one of form.
+    fn report(
+        &mut self,
+        agent: usize,
+        position: &Position,
+        (method, consequence): Method,
+        mistake: Option<Mistake>,
+    ) {
+        if !self.has_ended()
+            && let Some(agent_told) = &mut self.agents[agent]
+            && let Some(mistake) = mistake.or_else(|| agent_told.mistake_of_form())
+        {
+            let refused = RefusedAnswer { turn: position.turns(), method, mistake, consequence };
+            _ = catch_unwind(AssertUnwindSafe(|| agent_told.note_refusal(&refused)));
+            self.refused[agent] += 1;
         }
-        answer
     }
 
     fn tell_both(&mut self, position: &Position, phase: u8, payload: Payload) {
@@ -169,80 +208,127 @@ impl<'a> Session<'a> {
         self.tell_both(position, phase::THROW, Payload::Throw(first, second, throws_again));
     }
 
-    /// An order that the engine would refuse is left out, so that the default answer applies.
+    /// Calls a player's agent. An order that the rules refuse is left out, so that the default applies.
     #[expect(clippy::wildcard_enum_match_arm, reason = "the course asks nothing else")]
-    fn answer(&mut self, call: &mut Call<'_, Edition>) -> Vec<Order> {
-        let position = call.state();
-        let agent = call.seat().index();
-        let order = match self.edition.question(position) {
-            Question::Window(_) => return self.answer_window(call),
+    pub fn answer(&mut self, position: &Position, player: Player) -> Vec<Order> {
+        let agent = player.index();
+        let (method, order) = match self.edition.question(position) {
+            Question::Window(_) => return self.answer_window(position, player),
+            Question::SealedBids(square) => return vec![self.bid(position, agent, square)],
             Question::Jail => {
                 let ask = (phase::JAIL, Payload::None);
-                self.call(agent, position, ask, CourseAgent::jail_decision).order(self.edition)
+                let decision = self.call(agent, position, ask, CourseAgent::jail_decision);
+                (JAIL, decision.order(self.edition))
             }
             Question::Buy(square) => {
                 let ask = (phase::PURCHASE, Payload::Square(number(square)));
                 let buys = self.call(agent, position, ask, CourseAgent::buy_property);
-                if buys { Order::Buy } else { Order::Pass }
+                (BUY, Ok(if buys { Order::Buy } else { Order::Pass }))
             }
             Question::Offer(..) => {
                 let ask = (phase::TRADE, Payload::Offer(self.offer.clone()));
                 let accepts = self.call(agent, position, ask, CourseAgent::respond_trade);
-                if accepts { Order::Accept } else { Order::Pass }
+                (TRADE, Ok(if accepts { Order::Accept } else { Order::Pass }))
             }
-            Question::SealedBids(square) => {
-                if self.bids[agent].is_none() {
-                    // The player who did not land is asked first.
-                    for bidder in [1 - position.mover().index(), position.mover().index()] {
-                        let ask = (phase::AUCTION, Payload::Auction(number(square), 0));
-                        let bid = self.call(bidder, position, ask, CourseAgent::auction_property);
-                        self.bids[bidder] = Some(bid);
-                    }
-                }
-                Order::Bid(money(self.bids[agent].take().unwrap_or(0)))
-            }
-            _ => Order::Pass,
+            _ => return vec![Order::Pass],
         };
-        if call.allows(&[order]) { vec![order] } else { Vec::new() }
+        let orders = order.and_then(|order| self.if_legal(position, player, vec![order]));
+        self.report(agent, position, method, orders.as_ref().err().cloned());
+        orders.unwrap_or_default()
     }
 
-    fn answer_window(&mut self, call: &mut Call<'_, Edition>) -> Vec<Order> {
-        let position = call.state();
-        let agent = call.seat().index();
-        self.window.is_over |= agent == 0 && self.window.is_closed == [true; 2];
+    fn if_legal(
+        &mut self,
+        position: &Position,
+        player: Player,
+        orders: Vec<Order>,
+    ) -> Result<Vec<Order>, Mistake> {
+        Mistake::of_orders(&mut self.judge, position, player, &orders).map_or(Ok(orders), Err)
+    }
+
+    /// Both agents are called for the first bid that is wanted: first the one that did not land.
+    fn bid(&mut self, position: &Position, agent: usize, square: Square) -> Order {
+        if self.bids[agent].is_none() {
+            for bidder in [1 - position.mover().index(), position.mover().index()] {
+                let ask = (phase::AUCTION, Payload::Auction(number(square), 0));
+                let bid = self.call(bidder, position, ask, CourseAgent::auction_property);
+                self.report(bidder, position, BID, None);
+                self.bids[bidder] = Some(bid);
+            }
+        }
+        Order::Bid(money(self.bids[agent].take().unwrap_or(0)))
+    }
+
+    fn answer_window(&mut self, position: &Position, player: Player) -> Vec<Order> {
+        let agent = player.index();
+        self.window.is_over |= agent == 0 && self.window.closed.iter().all(Option::is_some);
         if self.window.is_over {
             return Vec::new();
         }
         // A closed agent is still called in every round, and its answer is thrown away.
         let ask = (phase::WINDOW, self.window.payload.clone().unwrap_or(Payload::None));
         let request = self.call(agent, position, ask, CourseAgent::bsmt_decision);
-        if !self.window.is_closed[agent]
-            && let Some(request) = request
-            && let Some(orders) = request.orders(self.edition, position, Player::new(1 - agent))
-            && !(matches!(request, Request::Trade(_)) && self.window.has_offered[agent])
-            && call.allows(&orders)
-        {
-            match request {
-                Request::Build(_) | Request::Sell(_) => {}
-                // In the course, even a successful `M` closes the agent.
-                Request::Mortgage(_) => self.window.is_closed[agent] = true,
-                Request::Trade(trade) => {
-                    self.window.has_offered[agent] = true;
-                    self.offer = trade;
-                }
+        let refused_before = self.refused[agent];
+        match request.map(|request| self.grant(position, player, request)) {
+            Some(Ok(orders)) => {
+                self.report(agent, position, BSMT_BAD_SUM, None);
+                return orders;
             }
-            return orders;
+            Some(Err(mistake)) => self.report(agent, position, BSMT, Some(mistake)),
+            None => self.report(agent, position, BSMT, None),
         }
-        self.window.is_closed[agent] = true;
+        let is_refused = self.refused[agent] > refused_before;
+        let closed = if is_refused { Closed::ByRefusal } else { Closed::ByPass };
+        self.window.closed[agent].get_or_insert(closed);
         Vec::new()
+    }
+
+    /// The orders of a request that the window and the rules allow.
+    fn grant(
+        &mut self,
+        position: &Position,
+        player: Player,
+        request: Request,
+    ) -> Result<Vec<Order>, Mistake> {
+        let agent = player.index();
+        if let Some(closed) = self.window.closed[agent] {
+            return Err(Mistake::after_closing(closed));
+        } else if matches!(request, Request::Trade(_)) && self.window.has_offered[agent] {
+            return Err(Mistake::second_offer());
+        }
+        let orders = request.orders(self.edition, position, Player::new(1 - agent))?;
+        let orders = self.if_legal(position, player, orders)?;
+        match request {
+            Request::Build(_) | Request::Sell(_) => {}
+            // In the course, even a successful `M` closes the agent.
+            Request::Mortgage(_) => self.window.closed[agent] = Some(Closed::ByMortgage),
+            Request::Trade(trade) => {
+                self.window.has_offered[agent] = true;
+                self.offer = trade;
+            }
+        }
+        Ok(orders)
     }
 
     /// Sends the notifications that the course sends for an event, and updates what states show.
     #[expect(clippy::wildcard_enum_match_arm, reason = "the course shows few of the events")]
-    fn observe(&mut self, position: &Position, event: &Event) {
+    pub fn observe(&mut self, position: &Position, event: &Event) {
         let mover = position.mover().index();
         match *event {
             Event::WindowOpened { window } => self.open_window(position, window),
+            // An ordinary agent seems to pass each time, until its deal shows otherwise.
+            Event::Offered { player, offer } if self.agents[player.index()].is_none() => {
+                self.window.closed[player.index()] = None;
+                self.offer = Trade::of(self.edition, &offer);
+            }
+            Event::Built { player, .. }
+            | Event::Sold { player, .. }
+            | Event::Mortgaged { player, .. }
+            | Event::Lifted { player, .. }
+                if self.agents[player.index()].is_none() =>
+            {
+                self.window.closed[player.index()] = None;
+            }
             Event::Threw { purpose: Purpose::Jail, .. } => self.last_phase = phase::WINDOW,
             Event::Threw { purpose: Purpose::Move, throw, .. } => {
                 self.last_phase = phase::WINDOW;

@@ -1,8 +1,7 @@
-//! Agents' answers: how the course reads them from Python values, and the orders that they mean.
+//! Agents' answers, and the orders that they mean.
 
-use serde_json::Value;
-
-use super::tuple::FIRST_CARD;
+use super::Mistake;
+use super::tuple::{FIRST_CARD, card_id};
 use crate::{Bundle, Edition, JailCard, Levels, Money, Offer, Order, Player, Position, Square};
 
 /// An answer to `getBSMTDecision`. It is carried out whole or not at all. Ids are square numbers, and
@@ -43,62 +42,18 @@ pub enum JailDecision {
     Card(i64),
 }
 
-/// A bid or a sum in a trade, as the course reads it from any value: by Python's `int()`, and 0 if
-/// that fails or is negative.
-pub fn whole_number(value: &Value) -> u64 {
-    match value {
-        Value::Bool(truth) => (*truth).into(),
-        Value::Number(number) => {
-            number.as_u64().or(number.as_f64().map(|number| number as u64)).unwrap_or(0)
-        }
-        Value::String(text) => text.trim().parse().unwrap_or(0),
-        Value::Null | Value::Array(_) | Value::Object(_) => 0,
-    }
-}
-
-/// An id or a count. In Python, `2.0` finds the same key as `2`.
-fn integer(value: &Value) -> Option<i64> {
-    value.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as i64)
-}
-
-fn integers(value: &Value) -> Option<Vec<i64>> {
-    value.as_array()?.iter().map(integer).collect()
-}
-
 impl Request {
-    /// Reads a Python value, with arrays for its tuples and lists. A value that is not a request
-    /// gives `None`, which is a pass.
-    pub fn from_json(value: &Value) -> Option<Request> {
-        let pair = |pair: &Value| Some((integer(pair.get(0)?)?, integer(pair.get(1)?)?));
-        let pairs = || value.get(1)?.as_array()?.iter().map(pair).collect::<Option<_>>();
-        Some(match value.get(0)?.as_str()? {
-            "B" => Request::Build(pairs()?),
-            "S" => Request::Sell(pairs()?),
-            "M" => Request::Mortgage(integers(value.get(1)?)?),
-            "T" => Request::Trade(Trade {
-                cash_offered: whole_number(value.get(1)?),
-                offered: integers(value.get(2)?)?,
-                cash_asked: whole_number(value.get(3)?),
-                asked: integers(value.get(4)?)?,
-            }),
-            _ => return None,
-        })
-    }
-
-    /// The equivalent orders, or `None` if an id or a count is invalid.
+    /// The equivalent orders, unless an id or a count is invalid.
     pub(super) fn orders(
         &self,
         edition: &Edition,
         position: &Position,
         other: Player,
-    ) -> Option<Vec<Order>> {
-        let plan = |entries: &[(i64, i64)]| -> Option<Levels> {
-            let entry = |&(id, count): &(i64, i64)| {
-                Some((square(edition, id)?, u8::try_from(count).ok().filter(|&count| count > 0)?))
-            };
-            entries.iter().map(entry).collect()
+    ) -> Result<Vec<Order>, Mistake> {
+        let plan = |entries: &[(i64, i64)]| -> Result<Levels, Mistake> {
+            entries.iter().map(|&(id, count)| Ok((square(edition, id)?, levels(count)?))).collect()
         };
-        Some(match self {
+        Ok(match self {
             Request::Build(entries) => vec![Order::Build(plan(entries)?)],
             Request::Sell(entries) => vec![Order::Sell(plan(entries)?)],
             Request::Mortgage(ids) => {
@@ -121,21 +76,31 @@ impl Request {
     }
 }
 
-impl JailDecision {
-    /// Reads a Python value. Anything invalid, even the bare string `"P"`, means a throw.
-    pub fn from_json(value: &Value) -> JailDecision {
-        match (value.get(0).and_then(Value::as_str), value.get(1).and_then(integer)) {
-            (Some("P"), _) => JailDecision::Pay,
-            (Some("C"), Some(id)) => JailDecision::Card(id),
-            _ => JailDecision::Throw,
+impl Trade {
+    /// An offer that was made as an order.
+    pub(super) fn of(edition: &Edition, offer: &Offer) -> Trade {
+        let ids = |bundle: &Bundle| {
+            let cards = bundle.cards.iter().map(|card| card_id(edition, card));
+            bundle.deeds.iter().map(Square::index).chain(cards).map(|id| id as i64).collect()
+        };
+        Trade {
+            cash_offered: offer.give.cash.whole().into(),
+            offered: ids(&offer.give),
+            cash_asked: offer.take.cash.whole().into(),
+            asked: ids(&offer.take),
         }
     }
+}
 
-    pub(super) fn order(self, edition: &Edition) -> Order {
+impl JailDecision {
+    pub(super) fn order(self, edition: &Edition) -> Result<Order, Mistake> {
         match self {
-            JailDecision::Throw => Order::Throw,
-            JailDecision::Pay => Order::Pay,
-            JailDecision::Card(id) => jail_card(edition, id).map_or(Order::Throw, Order::UseCard),
+            JailDecision::Throw => Ok(Order::Throw),
+            JailDecision::Pay => Ok(Order::Pay),
+            JailDecision::Card(id) => jail_card(edition, id).map(Order::UseCard).ok_or_else(|| {
+                let advice = r#"return ("C", 40) or ("C", 41), whichever state[1] shows as yours"#;
+                Mistake::new("the jail cards' ids are 40 and 41", advice)
+            }),
         }
     }
 }
@@ -144,22 +109,35 @@ pub(super) fn money(sum: u64) -> Money {
     Money::new(sum.try_into().unwrap_or(u32::MAX))
 }
 
-fn square(edition: &Edition, id: i64) -> Option<Square> {
-    edition.squares().nth(id.try_into().ok()?)
+fn square(edition: &Edition, id: i64) -> Result<Square, Mistake> {
+    usize::try_from(id).ok().and_then(|index| edition.squares().nth(index)).ok_or_else(|| {
+        let rule = "an id is a square from 0 to 39, or in a trade also a jail card, 40 or 41";
+        Mistake::new(rule, &format!("leave {id} out"))
+    })
+}
+
+/// A count beyond a hotel is left for the rules to refuse.
+fn levels(count: i64) -> Result<u8, Mistake> {
+    u8::try_from(count).ok().filter(|&count| count > 0).ok_or_else(|| {
+        let advice = "give the levels to add or remove, and leave out the lots that do not change";
+        Mistake::new("a count is from 1 to 5", advice).with_details(format!("one is {count}"))
+    })
 }
 
 fn jail_card(edition: &Edition, id: i64) -> Option<JailCard> {
     edition.jail_cards().nth(usize::try_from(id).ok()?.checked_sub(FIRST_CARD)?)
 }
 
-/// `None` if an id is unknown or repeated.
-fn bundle(edition: &Edition, cash: u64, ids: &[i64]) -> Option<Bundle> {
+fn bundle(edition: &Edition, cash: u64, ids: &[i64]) -> Result<Bundle, Mistake> {
     let mut bundle = Bundle { cash: money(cash), ..Bundle::default() };
-    for &id in ids {
-        match square(edition, id) {
-            Some(square) => bundle.deeds |= square,
-            None => bundle.cards.insert(jail_card(edition, id)?),
+    for (index, &id) in ids.iter().enumerate() {
+        match jail_card(edition, id) {
+            Some(card) => bundle.cards.insert(card),
+            None => bundle.deeds |= square(edition, id)?,
+        }
+        if ids[..index].contains(&id) {
+            return Err(Mistake::new("an offer repeats no id", &format!("give {id} once")));
         }
     }
-    (bundle.deeds.len() + bundle.cards.iter().count() == ids.len()).then_some(bundle)
+    Ok(bundle)
 }

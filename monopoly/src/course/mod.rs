@@ -23,16 +23,24 @@
 mod adapter;
 mod answers;
 mod history;
+mod mistakes;
+mod reading;
+mod seat;
 mod tuple;
 
 use std::{cell::RefCell, collections::VecDeque, time::Duration};
 
-use boardjudge_kernel::runner::{ChanceSource, Ending};
-use boardjudge_kernel::{Observer, Record, Rng, Rules, Runner};
+use boardjudge_kernel::runner::{ChanceSource, Ending, Outcome};
+use boardjudge_kernel::text::{is_same_name, printable};
+use boardjudge_kernel::{Agent, Failure, Observer, Record, Rng, Rules, Runner};
 
-use self::adapter::{Seat, Session};
-pub use self::answers::{JailDecision, Request, Trade, whole_number};
+use self::adapter::Session;
+pub use self::answers::{JailDecision, Request, Trade};
 pub use self::history::{Moment, read_history};
+pub use self::mistakes::{Mistake, RefusedAnswer};
+pub use self::reading::{Reading, whole_number};
+pub use self::seat::Contestant;
+use self::seat::Seat;
 pub use self::tuple::{Payload, State, Tuple};
 use crate::position::Stage;
 use crate::{Chance, Edition, Position, Setup, SetupError, Throw, WindowKind};
@@ -68,10 +76,19 @@ pub trait CourseAgent {
     /// `receiveState`
     fn receive_state(&mut self, _state: &State) {}
 
-    /// For an agent that forwards calls to another thread or process: whether it gave up waiting for
-    /// the last answer. If so, it loses by time-out.
-    fn is_late(&self) -> bool {
-        false
+    /// Learns that its last answer was refused, and why. The course has no such call, so it is no part
+    /// of the history and is not timed.
+    fn note_refusal(&mut self, _refused: &RefusedAnswer) {}
+
+    /// For an agent that [reads](Reading) its answers from Python values: what was wrong with the last.
+    fn mistake_of_form(&self) -> Option<Mistake> {
+        None
+    }
+
+    /// For an agent that forwards calls to another thread or process: why the last got no answer. If
+    /// there is a reason, it loses.
+    fn failure(&self) -> Option<Failure> {
+        None
     }
 }
 
@@ -82,6 +99,7 @@ pub struct Adjudicator {
     time_limit: Duration,
     dice: Dice,
     decks: [Vec<usize>; 2],
+    players: Option<[String; 2]>,
 }
 
 /// A finished game, as the course reports it.
@@ -98,6 +116,8 @@ pub struct Finished {
     pub history: Vec<(u8, Tuple)>,
     /// The game as a record, which can be saved and replayed.
     pub record: Record<Edition>,
+    /// Its result as a tournament counts it, with the forfeit and the numbers of refused answers.
+    pub outcome: Outcome,
 }
 
 /// Why a course game ended. It displays as the course words it.
@@ -113,6 +133,8 @@ pub enum Reason {
     JailBankruptcy,
     #[error("Timeout")]
     Timeout,
+    #[error("Crash")]
+    Crash,
 }
 
 /// Why a scripted game cannot be played.
@@ -144,8 +166,9 @@ impl Adjudicator {
         Adjudicator {
             turn_limit: 100,
             time_limit: Duration::from_secs(3),
-            dice: Dice { throws: None, seed: 0 },
+            dice: Dice::seeded(0),
             decks: Default::default(),
+            players: None,
         }
     }
 
@@ -161,10 +184,11 @@ impl Adjudicator {
         Adjudicator { time_limit, ..self }
     }
 
-    /// The seed of whatever is not scripted.
+    /// The seed of whatever is not scripted. It gives the same throws in the same sequence, and the
+    /// same shuffle of each deck, whatever the agents do.
     #[must_use]
     pub fn seed(self, seed: u64) -> Self {
-        Adjudicator { dice: Dice { seed, ..self.dice }, ..self }
+        Adjudicator { dice: Dice { throws: self.dice.throws, ..Dice::seeded(seed) }, ..self }
     }
 
     /// Scripts the throws. When they run out, the game is valued as at the turn limit.
@@ -181,6 +205,17 @@ impl Adjudicator {
         Adjudicator { decks: [chance, community_chest], ..self }
     }
 
+    /// Calls the players by these names in the record, and not P1 and P2. A name that no player can
+    /// have is changed as little as it takes.
+    #[must_use]
+    pub fn players(self, names: [&str; 2]) -> Self {
+        let [one, mut two] = names.map(player_name);
+        if is_same_name(&one, &two) {
+            two += " (2)";
+        }
+        Adjudicator { players: Some([one, two]), ..self }
+    }
+
     /// `runGame`: plays a game. The first agent has the id 1, and moves first.
     #[inline] // So that only the crates that call this compile a runner for it.
     pub fn run(&self, agents: [&mut dyn CourseAgent; 2]) -> Result<Finished, ScriptError> {
@@ -193,6 +228,15 @@ impl Adjudicator {
         [one, two]: [&mut dyn CourseAgent; 2],
         observer: &mut impl Observer<Edition>,
     ) -> Result<Finished, ScriptError> {
+        self.run_among([Contestant::Course(one), Contestant::Course(two)], observer)
+    }
+
+    /// As [`run_observed`](Adjudicator::run_observed), but either agent may be an ordinary one.
+    pub fn run_among(
+        &self,
+        [one, two]: [Contestant<'_>; 2],
+        observer: &mut impl Observer<Edition>,
+    ) -> Result<Finished, ScriptError> {
         let edition = self.edition();
         let mut setup = Setup::default();
         for (deck, cards) in edition.decks().zip(&self.decks) {
@@ -202,20 +246,35 @@ impl Adjudicator {
         }
         let start = edition.position(&setup).map_err(ScriptError::Deck)?;
         let mut record = Record::starting_from(&edition, start);
-        let session = RefCell::new(Session::new(&edition, [one, two], self.time_limit));
-        let mut seats = [0, 1].map(|index| Seat { session: &session, index });
+        let mut course_agents: [Option<&mut dyn CourseAgent>; 2] = [None, None];
+        let mut ordinary_agents: [Option<&mut dyn Agent<Edition>>; 2] = [None, None];
+        for (index, contestant) in [one, two].into_iter().enumerate() {
+            match contestant {
+                Contestant::Course(agent) => course_agents[index] = Some(agent),
+                Contestant::Ordinary(agent) => ordinary_agents[index] = Some(agent),
+            }
+        }
+        let session = RefCell::new(Session::new(&edition, course_agents, self.time_limit));
+        let mut seats = [0, 1].map(|index| Seat {
+            session: &session,
+            index,
+            ordinary: ordinary_agents[index].take(),
+        });
         let mut runner = Runner::new(&edition).max_turns(self.turn_limit);
         let outcome = runner.play_recorded(&mut record, &mut seats, self.dice.clone(), observer);
         if outcome.ending == Ending::Misdeal {
             return Err(ScriptError::SpeedDie);
         }
-        session.into_inner().finish(record)
+        session.into_inner().finish(record, outcome)
     }
 
     /// The edition that is played.
     pub fn edition(&self) -> Edition {
-        let course =
+        let mut course =
             Edition::built_in("monopoly-course").expect("the course's edition is built in");
+        if let Some(names) = &self.players {
+            course = course.with_players(names).unwrap_or(course);
+        }
         if course.options().turn_limit == self.turn_limit {
             return course;
         }
@@ -224,11 +283,30 @@ impl Adjudicator {
     }
 }
 
+/// A name as a player can have it: short, with a letter, and with nothing that ends an order.
+fn player_name(name: &str) -> String {
+    const LONGEST: usize = 50;
+    let name: String = printable(name).replace(';', ",").trim().chars().take(LONGEST).collect();
+    let name = if name.chars().any(char::is_alphabetic) { name } else { format!("Agent {name}") };
+    name.trim().to_owned()
+}
+
 /// The scripted throws, if there are any, and the seed of all other chance.
 #[derive(Clone, Debug)]
 struct Dice {
     throws: Option<VecDeque<Throw>>,
     seed: u64,
+    /// For the throws, and for each deck. With one generator, a card that only one of two games draws
+    /// would shift all their later throws apart.
+    generators: [Rng; 3],
+}
+
+impl Dice {
+    fn seeded(seed: u64) -> Dice {
+        // The agents' generators are derived from the seed itself.
+        let generators = [0, 1, 2].map(|index| Rng::seeded(Rng::derive_seed(!seed, index)));
+        Dice { throws: None, seed, generators }
+    }
 }
 
 impl ChanceSource<Edition> for Dice {
@@ -236,7 +314,9 @@ impl ChanceSource<Edition> for Dice {
         self.seed
     }
 
-    fn next_chance(&mut self, rules: &Edition, state: &Position, rng: &mut Rng) -> Option<Chance> {
+    fn next_chance(&mut self, rules: &Edition, state: &Position, _: &mut Rng) -> Option<Chance> {
+        let index = if let Stage::Draw(deck) = state.stage { 1 + deck.index() } else { 0 };
+        let rng = &mut self.generators[index];
         match (rules.sample_chance(state, rng)?, &mut self.throws) {
             (Chance::Throw(_), Some(throws)) => throws.pop_front().map(Chance::Throw),
             (random, _) => Some(random),

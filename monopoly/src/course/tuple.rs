@@ -5,12 +5,17 @@ use std::ops::Deref;
 use serde_json::{Value, json};
 
 use super::Trade;
-use crate::{Edition, Money, Player, Position};
+use crate::{Edition, JailCard, Money, Player, Position};
 
 /// The index in [`Tuple::status`] of the first of the two jail cards.
 pub(super) const FIRST_CARD: usize = 40;
 /// The status of a mortgaged property, without its sign.
 pub(super) const MORTGAGED: i8 = 7;
+
+/// A jail card's id, which is its index in [`Tuple::status`].
+pub(super) fn card_id(edition: &Edition, card: JailCard) -> usize {
+    FIRST_CARD + edition.card_of(card).deck().index()
+}
 
 /// The values of [`Tuple::phase`].
 pub(super) mod phase {
@@ -102,7 +107,7 @@ impl Tuple {
                 status[square.index()] = sign * if is_mortgaged { MORTGAGED } else { 1 + level };
             }
             for card in position.jail_cards(player).iter() {
-                status[FIRST_CARD + edition.card_of(card).deck().index()] = sign;
+                status[card_id(edition, card)] = sign;
             }
         }
         let positions = players.map(|player| {

@@ -5,14 +5,20 @@ import ctypes
 import random
 import sys
 import threading
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
 from .. import Game
 from ..course import _protocol, _stopwatch
+from ..course._feedback import Feedback, Raised, Refusal
 from . import config
+
+#: Where the course's log tells of each method, if not under `bstm`.
+_SECTIONS = {"buyProperty": "buy", "auctionProperty": "auction", "jailDecision": "jail"}
 
 
 def _log(section: str, message: str) -> None:
@@ -26,45 +32,27 @@ def _log(section: str, message: str) -> None:
 class _Caller:
     """Calls agents on a thread of their own, which can be left behind if one never returns."""
 
-    def __init__(self, agents: Sequence[object], seconds: float) -> None:
-        self.agents, self.seconds = agents, seconds
-        self.calls: SimpleQueue[tuple[int, str, _protocol.State] | None] = SimpleQueue()
-        self.answers: SimpleQueue[tuple[str, str | None]] = SimpleQueue()
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self.calls: SimpleQueue[tuple[object, str, _protocol.State] | None] = SimpleQueue()
+        self.replies: SimpleQueue[_protocol.Reply] = SimpleQueue()
         self.is_busy = False
-        self.errors: set[str] = set()
         self.thread = threading.Thread(target=self.serve, daemon=True)
         self.thread.start()
 
     def serve(self) -> None:
         while call := self.calls.get():
-            id, method, state = call
-            self.answers.put(_protocol.call(self.agents[id - 1], method, state))
+            self.replies.put(_protocol.call(*call))
 
-    def ask(
-        self, id: int, method: str, items: list[Any], history: list[_protocol.Entry]
-    ) -> str | None:
-        _log("state", f"{method} of agent {id}: {items}")
+    def call(self, agent: object, method: str, state: _protocol.State) -> _protocol.Reply:
         self.is_busy = True
-        self.calls.put((id, method, (*items, tuple(history))))
-        reply = self.reply()
-        if reply is None:
-            return None
-        answer, error = reply
-        self.is_busy = False
-        if error and len(self.errors) < 5 and error not in self.errors:
-            self.errors.add(error)
-            print(
-                f"Agent {id} gets the default answer, since its {method} failed.\n{error}",
-                file=sys.stderr,
-            )
-        return answer
-
-    def reply(self) -> tuple[str, str | None] | None:
-        """The answer and its error, or `None` if they are late."""
+        self.calls.put((agent, method, state))
         for wait in _stopwatch.waits(self.seconds):
             with contextlib.suppress(Empty):
-                return self.answers.get(timeout=wait)
-        return None
+                reply = self.replies.get(timeout=wait)
+                self.is_busy = False
+                return reply
+        return _protocol.Reply(missed_limit=self.seconds)
 
     def close(self) -> None:
         self.calls.put(None)
@@ -73,6 +61,28 @@ class _Caller:
             ctypes.pythonapi.PyThreadState_SetAsyncExc(
                 ctypes.c_ulong(self.thread.ident or 0), ctypes.py_object(SystemExit)
             )
+
+
+@dataclass(frozen=True)
+class _Player:
+    """One agent in one game."""
+
+    id: int
+    agent: object
+    caller: _Caller
+    feedback: Feedback
+    refusals: list[Refusal]
+
+    def ask(self, method: str, items: list[Any], history: list[_protocol.Entry]) -> _protocol.Reply:
+        _log("state", f"{method} of agent {self.id}: {items}")
+        return self.caller.call(self.agent, method, (*items, tuple(history)))
+
+    def tell(self, mistake: Refusal | Raised) -> None:
+        if isinstance(mistake, Refusal):
+            self.refusals.append(mistake)
+        if words := self.feedback.words(mistake):
+            print(f"Agent {self.id}, {words}", file=sys.stderr)
+            _log(_SECTIONS.get(mistake.method, "bstm"), f"Agent {self.id}, {words}")
 
 
 class Adjudicator:
@@ -86,6 +96,10 @@ class Adjudicator:
         self.state: _protocol.State = ()
         #: The same as a boardjudge game, to be saved, drawn or explained.
         self.game: Game | None = None
+        #: And each answer in it that was refused.
+        self.refusals: list[Refusal] = []
+        #: By an agent's id and class. It lasts from game to game, so a mistake is not told again in each.
+        self._feedback: defaultdict[tuple[int, type], Feedback] = defaultdict(Feedback)
 
     def runGame(
         self,
@@ -96,12 +110,16 @@ class Adjudicator:
         communityCards: Sequence[int] | None = None,
     ) -> list[Any]:
         """Returns the winner, which is 0 for a tie, and the final state with the reason as item 7."""
-        caller = _Caller([agentOne, agentTwo], self.TIME_LIMIT)
         script = (diceThrows, chanceCards or [], communityCards or [])
+        terms = _protocol.Terms(self.TOTAL_NO_OF_TURNS, random.getrandbits(48), *script)
+        caller = _Caller(self.TIME_LIMIT)
+        self.refusals = []
+        players = [
+            _Player(id, agent, caller, self._feedback[id, type(agent)], self.refusals)
+            for id, agent in enumerate([agentOne, agentTwo], 1)
+        ]
         try:
-            end = _protocol.play(
-                caller.ask, self.TOTAL_NO_OF_TURNS, random.getrandbits(48), script, _log
-            )
+            end = _protocol.play(players, terms, _log)
         finally:
             caller.close()
         if isinstance(diceThrows, list):

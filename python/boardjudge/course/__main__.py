@@ -1,20 +1,22 @@
-"""A round robin among a folder of course agents.
+"""A tournament among a folder of course agents.
 
+A second run with the same --out plays only the games that are missing.
 This is not a sandbox: each agent can do whatever you can, so run only code that you trust.
 """
 
 import argparse
-import json
+import re
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
 
-from .. import Game, _native
-from .._agents import Entrant
-from .._results import Limits, seed_of
-from . import _protocol
-from ._pupil import Pupil, StartError
+from .. import _native
+from ._class import Settings, hold
+from ._processes import Launcher
+from ._pupil import Classroom, Interrupted
 
 
 def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
@@ -26,148 +28,121 @@ def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     def count(text: str) -> int:
         return int(positive(str(int(text))))
 
-    parser = argparse.ArgumentParser(
-        "boardjudge-class",
-        description=__doc__,
-        formatter_class=argparse.ArgumentDefaultsHelpFormatter,
-    )
+    def built_in(text: str) -> str:
+        if not re.fullmatch("random|greedy|search(:[1-9][0-9]*)?", text):
+            raise argparse.ArgumentTypeError(
+                f"no built-in agent is called {text!r}; there are random, greedy, search and search:N"
+            )
+        return text
+
+    def pick(text: str) -> tuple[str, str]:
+        name, _, choice = text.rpartition("=")
+        if not name or not choice:
+            raise argparse.ArgumentTypeError("write it as in team7=Agent or team7=final.py:Agent")
+        return name.rstrip("/"), choice
+
+    parser = argparse.ArgumentParser("boardjudge-class", description=__doc__)
     add = parser.add_argument
-    add("folder", type=Path, help="one .py file for each agent")
-    add("-o", "--out", type=Path, default=Path("results"), help="a new folder for the results")
-    add("--rounds", type=count, default=1, help="in each, every pair plays twice, on the same dice")
-    add("--turns", type=count, default=100, help="after which a game is valued")
-    add("--seed", type=int, default=1, help="of the dice, and of each agent's `random`")
-    add("--timeout", type=positive, default=3, help="seconds for each call")
+    add("folder", type=Path, help="a .py file or a team's folder for each agent")
+    add(
+        "-o", "--out", type=Path, default=Path("results"), help="for the results (default: results)"
+    )
+    add(
+        "--rounds",
+        type=count,
+        default=1,
+        help="in each, every pair plays twice, on the same dice (default: 1)",
+    )
+    add("--turns", type=count, default=100, help="after which a game is valued (default: 100)")
+    add(
+        "--seed",
+        type=int,
+        default=1,
+        help="of the dice, and of each agent's `random` and `numpy.random` (default: 1)",
+    )
+    add("--timeout", type=positive, default=3.0, help="seconds for each call (default: 3)")
     add(
         "--start-timeout",
         type=positive,
-        default=30,
-        help="seconds to import a file and make its agent",
+        default=30.0,
+        help="seconds to import a file and make its agent (default: 30)",
+    )
+    add("--threads", type=count, help="how many games to play at once (default: one for each core)")
+    opponents = parser.add_mutually_exclusive_group()
+    opponents.add_argument(
+        "--agent",
+        type=built_in,
+        action="append",
+        default=[],
+        help="let random, greedy, search or search:N join the round robin; may be repeated",
+    )
+    opponents.add_argument(
+        "--against",
+        type=built_in,
+        action="append",
+        default=[],
+        metavar="AGENT",
+        help="play each submission only against this built-in agent, all on the same dice; "
+        "may be repeated",
+    )
+    add(
+        "--pick",
+        type=pick,
+        action="append",
+        default=[],
+        metavar="NAME=CLASS",
+        help="say which is a submission's agent, as CLASS, FILE or FILE:CLASS; may be repeated",
     )
     return parser.parse_args(argv)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = _arguments(argv)
-    entries = sorted(it for it in args.folder.resolve().glob("*") if it.name[0] not in "._")
-    files = [it for it in entries if it.suffix.lower() == ".py" and it.is_file()]
-    folders = [it for it in entries if it.is_dir() and it != args.out.resolve()]
-    notes = [f"{it.name}/ does not play: only files do" for it in folders]
-    pupils = [
-        Pupil(it.stem, it, args.out.resolve() / "agents" / it.stem, args.start_timeout)
-        for it in files
-    ]
+    settings = Settings(
+        folder=args.folder,
+        out=args.out,
+        rounds=args.rounds,
+        turns=args.turns,
+        seed=args.seed,
+        threads=args.threads or _native.cores(),
+        built_ins=list(dict.fromkeys(args.agent + args.against)),
+        only_against_built_ins=bool(args.against),
+        picks=dict(args.pick),
+    )
     try:
-        if len(files) < 2:
-            raise _native.JudgeError(f"{args.folder} is no folder with two .py files or more")
-        if any(it.name != "agents" for it in args.out.glob("*")):
-            raise _native.JudgeError(f"{args.out} is not empty; choose another folder with --out")
-        _hold(pupils, notes, args)
+        with closing(Launcher(args.seed)) as launcher, _watch_signals() as is_interrupted:
+            room = Classroom(launcher, args.timeout, args.start_timeout, is_interrupted)
+            text = hold(settings, room)
+        encoding = sys.stdout.encoding or "utf-8"
+        print(text.encode(encoding, "replace").decode(encoding), end="", flush=True)
     except (OSError, _native.JudgeError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, Interrupted):
+        print("\nStopped. The same command goes on from here.", file=sys.stderr)
         return 130
-    finally:
-        for pupil in pupils:
-            pupil.dismiss()
     return 0
 
 
-def _hold(everybody: list[Pupil], notes: list[str], args: argparse.Namespace) -> None:
-    pupils = []
-    for pupil in everybody:
-        try:
-            pupil.sit_down(1, 0)
-            pupils.append(pupil)
-            if others := ", ".join(pupil.classes[1:]):
-                notes.append(f"{pupil.file.name} plays as {pupil.classes[0]}, and not {others}")
-        except StartError as error:
-            notes.append(f"{pupil.file.name} does not play: {error}")
-    if len(pupils) < 2:
-        raise _native.JudgeError("\n".join(["fewer than two agents are left", *notes]))
+@contextmanager
+def _watch_signals() -> Iterator[threading.Event]:
+    """An event that Ctrl-C, a closed terminal or a request to end sets, for the games to see."""
+    is_interrupted = threading.Event()
 
-    # The judge seats the agents and counts the results; the games are played here.
-    entrants = [Entrant(pupil.name, None, "random") for pupil in pupils]
-    start = Game("monopoly-course")._game
-    tournament = _native.Tournament(
-        start, entrants, seed_of(args.seed), Limits(None, None, 0), None, False, None
-    )
-    (args.out / "games").mkdir()
-    games, played = args.rounds * len(pupils) * (len(pupils) - 1), []
-    for number in range(games):
-        seats, seed = tournament.fixture(number)
-        table = [pupils[seat] for seat in seats]
-        path = (
-            args.out / "games" / f"{number + 1:06} {table[0].name:.50} v {table[1].name:.50}.json"
-        )
-        played.append(_play(table, seed, path, args))
-        if sys.stderr.isatty():
-            print(f"{number + 1} of {games} games", end="\r", file=sys.stderr)
+    def interrupt(*_: object) -> None:
+        is_interrupted.set()
+        raise KeyboardInterrupt
 
-    report, _ = tournament.standings(played, args.out / "games.csv")
-    notes += [
-        f"{it.file.name} raised {it.errors} exceptions; see {it.folder / 'agent.log'}"
-        for it in pupils
-        if it.errors
-    ]
-    text = "\n".join([_tables(report), *notes]) + "\n"
-    (args.out / "standings.txt").write_text(text, "utf-8")
-    (args.out / "standings.json").write_text(
-        json.dumps(report | {"notes": notes}, indent=1), "utf-8"
-    )
-    print(text, end="")
-
-
-def _play(table: list[Pupil], seed: int, path: Path, args: argparse.Namespace) -> dict[str, Any]:
-    excuses = {}
-    for seat, pupil in enumerate(table):
-        try:
-            pupil.sit_down(seat + 1, seed)
-        except StartError as error:
-            excuses[seat] = f"could not start: {error}"
-
-    def ask(id: int, method: str, items: list[Any], history: list[_protocol.Entry]) -> str | None:
-        return table[id - 1].ask(method, items, history, args.timeout)
-
-    end = _protocol.play(ask, args.turns, seed, (None, [], []), lambda *_: None)
-    end.game.note("agents", [pupil.name for pupil in table])
-    end.game.note("result", {"winner": end.winner, "reason": end.reason})
-    end.game.save(path)
-    loser = 2 - end.winner
-    excuse = excuses.get(loser, f"ended, or gave no answer within {args.timeout:g} s")
-    outcome = {
-        "ending": "finished",
-        "winners": [end.winner - 1] if end.winner else [0, 1],
-        "turns": end.items[0],
-        "forfeits": [{"seat": loser, "reason": excuse}] if end.reason == "Timeout" else [],
-    }
-    return {"outcome": outcome, "scores": list(end.game.scores.values()), "counts": []}
-
-
-def _tables(report: dict[str, Any]) -> str:
-    """The best agent first."""
-    rows = report["standings"]
-    ranked = sorted(
-        range(len(rows)),
-        key=lambda at: (-2 * rows[at]["wins"] - rows[at]["draws"], -rows[at]["mean_score"]),
-    )
-    width = max(len("Wins over"), *(len(row["agent"]) for row in rows))
-    standings = [f"    {'Agent':{width}}  games   wins  draws  forfeits  mean worth"]
-    duels = [f"    {'Wins over':{width}}" + "".join(f"{place + 1:4}" for place in range(len(rows)))]
-    for place, at in enumerate(ranked, 1):
-        row, name = rows[at], f"{place:2}. {rows[at]['agent']:{width}}"
-        standings.append(
-            f"{name}{row['games']:7}{row['wins']:7}{row['draws']:7}{row['forfeits']:10}{row['mean_score']:12.0f}"
-        )
-        duels.append(
-            name
-            + "".join(
-                f"{'-' if other == at else report['head_to_head'][at][other]:>4}"
-                for other in ranked
-            )
-        )
-    return "\n".join([*standings, "", *duels, ""])
+    handlers = {}
+    if threading.current_thread() is threading.main_thread():
+        for name in {"SIGINT", "SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
+            if signal.getsignal(signal.Signals[name]) != signal.SIG_IGN:
+                handlers[name] = signal.signal(signal.Signals[name], interrupt)
+    try:
+        yield is_interrupted
+    finally:
+        for name, handler in handlers.items():
+            signal.signal(signal.Signals[name], handler)
 
 
 if __name__ == "__main__":

@@ -1,135 +1,153 @@
-"""One student's agent, in a process of its own."""
+"""One student's agent for one game, in a process of its own."""
 
-import importlib.util
-import multiprocessing
-import os
-import random
-import sys
-import traceback
-from importlib.machinery import SourceFileLoader
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
-from pathlib import Path
+import signal
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
-from .. import compat
-from . import _protocol, _stopwatch
+from . import _stopwatch
+from ._feedback import Raised, Refusal
+from ._journal import Journal
+from ._processes import Launcher, Process
+from ._protocol import Entry, Reply
+from ._submissions import Submission
+from ._workspace import MOST_OUTPUT, Workspace
+
+#: For an agent to finish writing its files after a game.
+_SECONDS_TO_LEAVE = 1
 
 
-class StartError(Exception):
-    """The file gives no agent."""
+class Interrupted(Exception):
+    """The teacher has stopped the tournament."""
+
+
+@dataclass(frozen=True)
+class Classroom:
+    """What all the agents of a run share."""
+
+    launcher: Launcher
+    #: For a call.
+    seconds: float
+    #: To import a file and make its agent.
+    start_seconds: float
+    is_interrupted: threading.Event
 
 
 class Pupil:
-    """The teacher's end. A process that is late or dies is replaced for the next game."""
+    """The teacher's end. One that cannot start loses at its first call."""
 
-    def __init__(self, name: str, file: Path, folder: Path, start_seconds: float) -> None:
-        self.name, self.file, self.folder, self.start_seconds = name, file, folder, start_seconds
-        self.process: BaseProcess | None = None
-        #: How much of this game's history it has been sent.
-        self.told = 0
-        #: How many of its calls have raised an exception.
-        self.errors = 0
+    def __init__(self, submission: Submission, journal: Journal, room: Classroom) -> None:
+        self._journal = journal
+        self._room = room
+        self._workspace = Workspace(submission)
+        self._process: Process | None = None
+        #: How much of the game's history it has been sent.
+        self._told = 0
+        #: Our lines for its log, each with how much it had printed by then.
+        self._remarks: list[tuple[int, str]] = []
         #: The names of those in its file that could be agents. The first plays.
         self.classes: list[str] = []
+        #: Why it did not start.
+        self.excuse: str | None = None
+        #: How many of its calls have raised an exception.
+        self.exceptions = 0
 
-    def sit_down(self, id: int, seed: int) -> None:
-        """Makes a fresh agent for a game."""
-        if self.process is None:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            context = multiprocessing.get_context("spawn")
-            self.pipe, theirs = context.Pipe()
-            self.process = context.Process(target=_serve, args=(theirs, self.file, self.folder))
-            self.process.start()
-            theirs.close()
-        self.told = 0
-        reply = self._exchange((id, seed), self.start_seconds)
+    def start(self, id: int, seed: int) -> None:
+        self._process = self._room.launcher.start()
+        seconds = self._room.start_seconds
+        try:
+            reply = self._exchange(self._workspace.assignment(id, seed), seconds)
+        except TimeoutError:
+            reply = f"it did not start within {seconds:g} s"
+        except EOFError as ending:
+            reply = f"it {ending}"
         if isinstance(reply, list):
             self.classes = reply
         else:
-            self.dismiss()
-            raise StartError(reply or f"it ended, or did not start within {self.start_seconds:g} s")
+            self.excuse = self._workspace.with_own_paths(reply)
+            self._remark(f"It could not start: {self.excuse}")
+            self._end()
 
-    def ask(
-        self, method: str, items: list[Any], history: list[_protocol.Entry], seconds: float
-    ) -> str | None:
-        reply = self._exchange((method, items, history[self.told :]), seconds)
-        self.told = len(history)
-        self.errors += bool(reply and reply[1])
-        return reply[0] if reply else None
+    def ask(self, method: str, items: list[Any], history: list[Entry]) -> Reply:
+        if self.excuse:
+            return Reply(crash=f"could not start: {self.excuse}")
+        news = history[self._told :]
+        self._told = len(history)
+        seconds = self._room.seconds
+        try:
+            reply: Reply = self._exchange((method, items, news), seconds)
+            return reply
+        except TimeoutError:
+            self._remark(f"turn {items[0]}, {method}: no answer within {seconds:g} s, so it loses.")
+            return Reply(missed_limit=seconds)
+        except EOFError as ending:
+            self._remark(f"turn {items[0]}, {method}: it {ending}, so it loses.")
+            return Reply(crash=f"{ending} in {method}")
+
+    def tell(self, mistake: Refusal | Raised) -> None:
+        self.exceptions += isinstance(mistake, Raised)
+        if words := self._journal.words(mistake):
+            self._remark(words)
+
+    def leave(self, game: int | None) -> str:
+        """Ends its process, keeps the files that it wrote in a game, and returns the text for its log."""
+        try:
+            with suppress(TimeoutError, EOFError, Interrupted):
+                self._exchange(None, _SECONDS_TO_LEAVE)
+            self._end()
+            if game is not None:
+                self._journal.keep(self._workspace.written_files(), game)
+            return self._workspace.with_own_paths(self._log_text())
+        finally:
+            self._workspace.remove()
 
     def _exchange(self, request: object, seconds: float) -> Any:
+        """Raises `TimeoutError`, or `EOFError` with how the process ended. It is gone after either."""
+        if self._process is None:
+            raise EOFError("has ended")
+        pipe = self._process.pipe
         try:
-            if self.process:
-                self.pipe.send(request)
-                if any(self.pipe.poll(wait) for wait in _stopwatch.waits(seconds)):
-                    return self.pipe.recv()
+            pipe.send(request)
+            for wait in _stopwatch.waits(seconds, self._process.pid):
+                has_replied = pipe.poll(wait)
+                self._workspace.limit_output()
+                if self._room.is_interrupted.is_set():
+                    raise Interrupted
+                if has_replied:
+                    return pipe.recv()
         except (EOFError, OSError):
-            pass
-        self.dismiss()
-        return None
+            raise EOFError(_ending(self._end())) from None
+        self._end()
+        raise TimeoutError
 
-    def dismiss(self) -> None:
-        if process := self.process:
-            self.process = None
-            process.kill()
-            process.join()
-            self.pipe.close()
+    def _end(self) -> int | None:
+        process, self._process = self._process, None
+        return process.end() if process else None
 
+    def _remark(self, text: str) -> None:
+        self._remarks.append((self._workspace.limit_output(), text))
 
-def _serve(pipe: Connection, file: Path, folder: Path) -> None:
-    os.chdir(folder)
-    with open("agent.log", "ab") as log, open(os.devnull, "rb") as nothing:
-        for source, target in ((nothing, 0), (log, 1), (log, 2)):
-            os.dup2(source.fileno(), target)
-    sys.stdout = sys.stderr = open(1, "w", 1, "utf-8", "replace", closefd=False)  # noqa: SIM115
-    sys.dont_write_bytecode = True
-    compat.install()
-    # Before the folder is on the path, so that no student's file can stand in for them.
-    for name in ("config", "constants"):
-        importlib.import_module(name)
-    sys.path.insert(0, str(file.parent))
-    kinds: list[type] = []
-    agent = None
-    history: list[_protocol.Entry] = []
-    while True:
-        try:
-            request = pipe.recv()
-        except EOFError:
-            return
-        match request:
-            case (id, seed):
-                try:
-                    kinds = kinds or _agent_classes(file)
-                    random.seed(seed + id)
-                    agent, history = kinds[0](id), []
-                    pipe.send([kind.__name__ for kind in kinds])
-                except BaseException as error:  # noqa: BLE001 - a file may call `exit()`
-                    traceback.print_exc()
-                    place = f" (line {error.lineno})" if isinstance(error, SyntaxError) else ""
-                    pipe.send(f"{type(error).__name__}: {getattr(error, 'msg', error)}{place}")
-            case (method, items, news):
-                history += news
-                answer, failure = _protocol.call(agent, method, (*items, tuple(history)))
-                print(failure or "", end="")
-                pipe.send((answer, failure is not None))
+    def _log_text(self) -> str:
+        """What it printed, with our remarks in their places."""
+        output = self._workspace.output()
+        remarks = list(self._remarks)
+        is_cut = len(output) > MOST_OUTPUT
+        remarks.append((len(output), "[It printed more, which is left out.]" if is_cut else ""))
+        lines = []
+        begin = 0
+        for end, remark in remarks:
+            printed = self._journal.printed(output[begin:end].decode("utf-8", "replace"))
+            lines += [printed.removesuffix("\n"), remark]
+            begin = end
+        return "\n".join(filter(None, lines))
 
 
-def _agent_classes(file: Path) -> list[type]:
-    """The file's own that have any of the course's methods, the likeliest first."""
-    spec = importlib.util.spec_from_loader("student", SourceFileLoader("student", str(file)))
-    if spec is None or spec.loader is None:
-        raise ImportError(f"{file} is no Python file")
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-
-    def rank(kind: type) -> tuple[int, int, bool]:
-        count = sum(callable(getattr(kind, name, None)) for name in _protocol.METHODS)
-        return count, len(kind.__mro__), "agent" in kind.__name__.lower()
-
-    own = [
-        it for it in vars(module).values() if isinstance(it, type) and it.__module__ == spec.name
-    ]
-    if kinds := [it for it in dict.fromkeys(own) if rank(it)[0]]:
-        return sorted(kinds, key=rank, reverse=True)
-    raise LookupError("it defines no class with the course's methods, such as getBSMTDecision")
+def _ending(exit_code: int | None) -> str:
+    if exit_code is None:
+        return "ended"
+    if exit_code >= 0:
+        return f"ended with exit status {exit_code}"
+    with suppress(ValueError):
+        return f"was ended by {signal.Signals(-exit_code).name}"
+    return f"was ended by signal {-exit_code}"

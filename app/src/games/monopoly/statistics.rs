@@ -1,17 +1,23 @@
-//! Where throws end, and how much is built and traded.
+//! Where throws end, how much is built and traded, and what bankrupts the players.
 
 use std::cmp::Reverse;
 
 use boardjudge_kernel::sort::sort_by_key;
-use boardjudge_monopoly::{Agent, Edition, Event, Greedy, Landings, Observer, Position, Runner};
+use boardjudge_monopoly::{
+    Agent, Debt, Edition, Event, Greedy, Landings, Observer, Player, Position, Reason, Runner,
+};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
+
+use crate::session::Loss;
 
 #[derive(Debug, Default)]
 pub struct Counter {
     landings: Landings,
     builds: u64,
     trades: u64,
+    /// Each debt that could not be paid, with its turn, counted from one.
+    ruinous_debts: Vec<(Debt, u32)>,
 }
 
 impl Observer<Edition> for Counter {
@@ -21,12 +27,33 @@ impl Observer<Edition> for Counter {
         match event {
             Event::Built { levels, .. } => self.builds += u64::from(levels),
             Event::Traded { .. } => self.trades += 1,
+            Event::Bankrupt { debt: Some(debt), .. } => {
+                self.ruinous_debts.push((debt, position.turns() + 1));
+            }
             _ => {}
         }
     }
 }
 
 impl Counter {
+    /// The debt that a player could not pay, if there was one.
+    pub(super) fn bankruptcy(&self, edition: &Edition, player: Player) -> Option<Loss> {
+        let (debt, turn) = self.ruinous_debts.iter().find(|(debt, _)| debt.debtor == player)?;
+        let name = |square| edition.square_name(square);
+        let (cause, what_for) = match debt.reason {
+            Reason::Rent(square) => ("rent", format!("in rent on {}", name(square))),
+            Reason::Tax(square) => ("tax", format!("on {}", name(square))),
+            Reason::Card(_) => ("card", "for a card".into()),
+            Reason::Fine => ("fine", "to leave jail".into()),
+            Reason::Bid(square) => ("bid", format!("for its bid on {}", name(square))),
+            Reason::Interest => ("interest", "in interest on mortgages".into()),
+            _ => ("debt", "in all".into()),
+        };
+        let sum = edition.write_money(debt.amount);
+        let reason = format!("went bankrupt in turn {turn}, owing {sum} {what_for}");
+        Some(Loss::new(player, cause, reason))
+    }
+
     /// The builds, the trades, the throws that ended on each square, and those that ended in jail.
     pub(super) fn into_counts(self, edition: &Edition) -> Vec<u64> {
         let mut counts = vec![self.builds, self.trades];

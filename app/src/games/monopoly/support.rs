@@ -7,8 +7,8 @@ use boardjudge_kernel::picture::{Draw, Picture};
 use boardjudge_kernel::record::View;
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, EventLog};
 use boardjudge_monopoly::{
-    Agent, Edition, Flow, Greedy, Landings, Log, Painter, Position, Question, Record, Runner,
-    Search, VariantError, Verbosity,
+    Agent, Edition, Flow, Greedy, Landings, Log, Painter, Player, Position, Question, Record,
+    Runner, Search, VariantError, Verbosity,
 };
 use serde_json::{Map, Value, json};
 
@@ -19,8 +19,8 @@ use crate::input;
 use crate::session::guide::Guide;
 use crate::session::timeline::{Timeline, TimelineOptions};
 use crate::session::{
-    GameSupport, Logger, MapStyle, PlayOptions, RulesOptions, Scene, SettingError, VariantPicture,
-    VariantSummary,
+    GameSupport, Logger, Loss, MapStyle, PlayOptions, RulesOptions, Scene, SettingError,
+    VariantPicture, VariantSummary,
 };
 
 /// A game in which nobody trades can go on for ever.
@@ -153,6 +153,10 @@ impl GameSupport for Edition {
     ) -> Result<Runner<Edition>> {
         options.refuse_years(Self::TITLE)?;
         Ok(runner.max_turns(options.max_turns.or(self.most_turns()).unwrap_or(DEFAULT_TURNS)))
+    }
+
+    fn downfall(&self, counter: &Counter, player: Player) -> Option<Loss> {
+        counter.bankruptcy(self, player)
     }
 
     fn counts(&self, counter: Counter) -> Vec<u64> {

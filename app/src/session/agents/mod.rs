@@ -91,7 +91,7 @@ impl Entrant {
     }
 
     /// A fresh agent for one game. With `warns`, a program's wrong answers are shown.
-    pub(crate) fn agent<R: GameSupport>(
+    pub fn agent<R: GameSupport>(
         &self,
         rules: &R,
         timeout: Duration,

@@ -11,7 +11,7 @@ use boardjudge_kernel::record::{FileError, SIZE_LIMIT};
 use boardjudge_kernel::runner::Outcome;
 use boardjudge_kernel::text::excerpt;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::{NOTE, Table};
 use crate::input;
@@ -22,6 +22,8 @@ use crate::storage::{self, Destination, MayReplace, Output, Version};
 use crate::terminal::diagnostics;
 
 const TERMS_FILE: &str = "tournament.json";
+/// Where a class's games are, within its folder.
+const CLASS_GAMES: &str = "games";
 /// The key in that file that holds the agents' [`KnownChecksums`], in their sequence.
 const CHECKSUMS: &str = "checksums";
 
@@ -30,6 +32,8 @@ type KnownChecksums = BTreeMap<String, BTreeSet<String>>;
 
 pub(super) struct Folder {
     path: PathBuf,
+    /// Whether it is a class's, whose games are in a folder of their own and named by their players.
+    is_of_class: bool,
     /// How many of the variant's files are the user's own, and not built in.
     own_files: OnceLock<usize>,
 }
@@ -42,9 +46,10 @@ impl Folder {
         table: &Table,
         house_rules: &[String],
         search_version: Option<u32>,
+        class_terms: Option<&Map<String, Value>>,
     ) -> Result<Folder> {
         let options = &table.options;
-        let terms = json!({
+        let mut terms = json!({
             "format": 1,
             "variant": table.info.variant,
             "rules": table.info.options,
@@ -55,10 +60,20 @@ impl Folder {
             "max_years": options.max_years,
             "retries": options.retries,
         });
+        for (key, value) in class_terms.into_iter().flatten() {
+            terms[key] = value.clone();
+        }
         let checksums: Vec<_> =
             options.entrants.iter().map(|entrant| entrant.checksums(search_version)).collect();
-        let folder = Folder { path: path.to_owned(), own_files: OnceLock::new() };
+        let is_of_class = class_terms.is_some();
+        let folder = Folder { path: path.to_owned(), is_of_class, own_files: OnceLock::new() };
         let file = path.join(TERMS_FILE);
+        if is_of_class && !file.exists() {
+            let mut entries = fs::read_dir(path).into_iter().flatten().flatten();
+            // Earlier releases left the agents' logs behind, even after a run that played nothing.
+            let is_empty = entries.all(|entry| entry.file_name() == "agents");
+            ensure!(is_empty, "{} is not empty; choose another folder", path.display());
+        }
         // A run that saved no game has no claim to the folder.
         if !file.exists() || folder.len() == 0 {
             fs::create_dir_all(path)
@@ -78,14 +93,23 @@ impl Folder {
         let known = known_checksums(&old, checksums.len())?;
         for (index, entrant) in options.entrants.iter().enumerate() {
             if let Some(change) = change(&known[index], &checksums[index]) {
+                let way_on = if is_of_class {
+                    String::new()
+                } else {
+                    format!(" or, if it plays as it did, delete {}", file.display())
+                };
                 bail!(
                     "{} may hold the games of another version of {:?}, since {change}; \
-                     choose another folder or, if it plays as it did, delete {}",
+                     choose another folder{way_on}",
                     path.display(),
                     excerpt(&entrant.to_string()),
-                    file.display()
                 );
             }
+        }
+        if is_of_class {
+            let games = path.join(CLASS_GAMES);
+            fs::create_dir_all(&games)
+                .with_context(|| format!("cannot create {}", games.display()))?;
         }
         Ok(folder)
     }
@@ -99,9 +123,16 @@ impl Folder {
 
     /// How many games it has.
     pub fn len(&self) -> usize {
-        let entries = fs::read_dir(&self.path).into_iter().flatten().flatten();
-        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-        names.filter(|name| name.starts_with("game-") && name.ends_with(".json")).count()
+        let count = |folder: &Path, is_game: fn(&str) -> bool| {
+            let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+            let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+            names.filter(|name| name.ends_with(".json") && is_game(name)).count()
+        };
+        let is_class_game =
+            |name: &str| name.starts_with(|c: char| c.is_ascii_digit()) && name.contains(" v ");
+        // Both kinds count, so that neither kind of tournament takes over the other's folder.
+        count(&self.path, |name| name.starts_with("game-"))
+            + count(&self.path.join(CLASS_GAMES), is_class_game)
     }
 
     /// A game that an earlier run saved. One whose file is damaged is set aside, and played again.
@@ -111,7 +142,7 @@ impl Folder {
         table: &Table,
         number: usize,
     ) -> Result<Option<(Record<R>, Outcome)>> {
-        let path = self.game_path(number);
+        let path = self.game_path(table, number);
         if !path.exists() {
             return Ok(None);
         }
@@ -150,28 +181,41 @@ impl Folder {
                 && saved.starts_with(&present[..*self.own_files.get_or_init(count_own_files)]))
     }
 
-    pub fn save(&self, number: usize, text: &str) -> Result<()> {
-        let path = self.game_path(number);
+    pub fn save(&self, table: &Table, number: usize, text: &str) -> Result<()> {
+        let path = self.game_path(table, number);
         warn_if_too_large(&path, text);
         let same_game = Output::SameGame(Version::of(text.as_bytes()));
         Destination::new(&path, MayReplace::Earlier(same_game)).write(text)
     }
 
-    pub fn list_path(&self) -> PathBuf {
-        self.path.join("games.csv")
+    /// The path of one of its files.
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.path.join(name)
     }
 
-    fn game_path(&self, number: usize) -> PathBuf {
-        self.path.join(format!("game-{:06}.json", number + 1))
+    fn game_path(&self, table: &Table, number: usize) -> PathBuf {
+        if !self.is_of_class {
+            return self.path.join(format!("game-{:06}.json", number + 1));
+        }
+        let fixture = table.fixture(number);
+        let names: Vec<_> =
+            table.seated(&fixture).map(|entrant| in_file_name(&entrant.to_string())).collect();
+        self.path.join(CLASS_GAMES).join(format!("{:06} {}.json", number + 1, names.join(" v ")))
     }
 
     fn terms(&self) -> Result<Value> {
         let file = self.path.join(TERMS_FILE);
-        let terms: serde_json::Map<_, _> =
-            serde_json::from_str(&input::read_text(&file, SIZE_LIMIT)?)
-                .with_context(|| file.display().to_string())?;
+        let terms: Map<_, _> = serde_json::from_str(&input::read_text(&file, SIZE_LIMIT)?)
+            .with_context(|| file.display().to_string())?;
         Ok(terms.into())
     }
+}
+
+/// An agent's name, cut short and without what some systems forbid in a file's.
+fn in_file_name(name: &str) -> String {
+    const MOST_BYTES: usize = 50;
+    let is_forbidden = |c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c);
+    name[..name.floor_char_boundary(MOST_BYTES)].replace(is_forbidden, "-")
 }
 
 /// Whether an error lies in a file's contents, and not in the way to the file.

@@ -1,4 +1,4 @@
-//! A tournament's games as CSV, a row each.
+//! A tournament's games as CSV, a row each, and its losses likewise.
 
 use std::fs::File;
 use std::io::Seek;
@@ -10,14 +10,9 @@ use boardjudge_kernel::tournament::Fixture;
 use super::{PlayedGame, Table};
 use crate::session::export::write_csv_row;
 use crate::session::wire;
-use crate::storage::{Destination, GAME_LIST_COLUMNS, MayReplace, Output};
+use crate::storage::{Destination, GAME_LIST_COLUMNS, LOSS_LIST_COLUMNS, MayReplace, Output};
 
 const CANNOT_SPOOL: &str = "cannot keep the list of games in a temporary file";
-
-/// Makes sure that a list can be written there, and would replace only an earlier one.
-fn destination(path: &Path) -> Result<Destination> {
-    Destination::new(path, MayReplace::Earlier(Output::GameList)).check()
-}
 
 pub(super) struct List {
     destination: Destination,
@@ -26,18 +21,52 @@ pub(super) struct List {
 }
 
 impl List {
-    pub fn create(path: &Path, info: &wire::GameInfo) -> Result<List> {
-        let destination = destination(path)?;
-        let mut csv = csv::Writer::from_writer(tempfile::tempfile().context(CANNOT_SPOOL)?);
+    pub fn of_games(path: &Path, info: &wire::GameInfo) -> Result<List> {
         let mut header = GAME_LIST_COLUMNS.map(String::from).to_vec();
         for seat in &info.seat_names {
             header.extend([format!("{seat} agent"), format!("{seat} {}", info.score)]);
         }
+        List::create(path, Output::GameList, header)
+    }
+
+    pub fn of_losses(path: &Path) -> Result<List> {
+        List::create(path, Output::LossList, LOSS_LIST_COLUMNS.map(String::from).to_vec())
+    }
+
+    /// Makes sure that a list can be written there, and would replace only an earlier one.
+    fn create(path: &Path, kind: Output, header: Vec<String>) -> Result<List> {
+        let destination = Destination::new(path, MayReplace::Earlier(kind)).check()?;
+        let mut csv = csv::Writer::from_writer(tempfile::tempfile().context(CANNOT_SPOOL)?);
         write_csv_row(&mut csv, header).context(CANNOT_SPOOL)?;
         Ok(List { destination, csv })
     }
 
-    pub fn add(
+    pub fn add_losses(
+        &mut self,
+        table: &Table,
+        number: usize,
+        fixture: &Fixture,
+        game: &PlayedGame,
+    ) -> Result<()> {
+        let agents: Vec<_> = table.seated(fixture).map(ToString::to_string).collect();
+        let winners: Vec<_> =
+            game.outcome.winners.iter().map(|seat| &*agents[table.index_of(seat)]).collect();
+        for loss in &game.losses {
+            let index = table.index_of(loss.seat);
+            let row = vec![
+                (number + 1).to_string(),
+                table.info.seat_names[index].clone(),
+                agents[index].clone(),
+                winners.join("; "),
+                loss.cause.clone(),
+                loss.reason.clone(),
+            ];
+            write_csv_row(&mut self.csv, row).context(CANNOT_SPOOL)?;
+        }
+        Ok(())
+    }
+
+    pub fn add_game(
         &mut self,
         table: &Table,
         number: usize,

@@ -3,20 +3,25 @@
 mod autosave;
 mod balance;
 mod balance_text;
+mod class;
 mod folder;
 mod list;
+mod losses;
 mod single;
 mod standings;
+mod standings_text;
 mod tournament;
 
 use anyhow::{Result, anyhow, ensure};
 use boardjudge_kernel::runner::{ChanceSource, Outcome};
 use boardjudge_kernel::tournament::{Fixture, Schedule, ScheduleError};
-use boardjudge_kernel::{Agent, Record, Rng, Rules, Runner, Seats};
+use boardjudge_kernel::{Agent, Record, Rng, Rules, Runner, Seat, Seats};
 use serde_json::{Map, Value, json};
 
 pub(crate) use self::autosave::Autosave;
 pub use self::balance::{Aftermath, Centre, Centres};
+pub use self::class::{Class, Referee};
+pub use self::losses::Loss;
 pub use self::single::Host;
 pub(super) use self::single::play_on;
 pub use self::standings::Standings;
@@ -73,6 +78,11 @@ impl Table {
     pub(crate) fn seats_of(&self, fixture: &Fixture, test: fn(&Entrant) -> bool) -> Seats {
         let seated = self.info.seats.iter().zip(self.seated(fixture));
         seated.filter(|(_, entrant)| test(entrant)).map(|(seat, _)| seat).collect()
+    }
+
+    /// A seat's place among the game's seats.
+    fn index_of(&self, seat: Seat) -> usize {
+        self.info.seats.iter().take_while(|&other| other != seat).count()
     }
 
     /// The entrant in each seat.

@@ -5,14 +5,17 @@ use std::path::Path;
 
 use anyhow::Result;
 use boardjudge_kernel::runner::Ending;
-use boardjudge_kernel::text::{counted, excerpt};
 use boardjudge_kernel::tournament::{self, Tally};
 
 use super::balance::Balance;
+use super::class::StandingsFiles;
 use super::list::List;
+use super::standings_text::{self, Sequence};
 use super::{PlayedGame, Tournament, balance_text};
 use crate::session::wire::{self, TallyName};
-use crate::terminal;
+
+/// How many losses had each cause.
+type Losses = BTreeMap<String, u64>;
 
 /// The totals of a tournament. They do not grow with its games.
 pub struct Standings<'a> {
@@ -24,12 +27,18 @@ pub struct Standings<'a> {
     /// The sums of the games' own counts.
     counts: Vec<u64>,
     balance: Balance,
+    losses_by_entrant: Vec<Losses>,
+    losses_by_seat: Vec<Losses>,
     list: Option<List>,
+    loss_list: Option<List>,
+    files: Option<StandingsFiles>,
 }
 
 impl<'a> Standings<'a> {
     pub(super) fn new(tournament: &'a Tournament, csv: Option<&Path>) -> Result<Standings<'a>> {
         let table = &tournament.table;
+        let folder = tournament.folder.as_ref();
+        let class_folder = folder.filter(|_| tournament.class.is_some());
         Ok(Standings {
             tournament,
             tallies: tournament::Standings::new(table.info.seats, table.options.entrants.len()),
@@ -37,14 +46,19 @@ impl<'a> Standings<'a> {
             cut_off: 0,
             counts: Vec::new(),
             balance: Balance::new(table.info.seats, tournament.start.centres()),
-            list: csv.map(|path| List::create(path, &table.info)).transpose()?,
+            losses_by_entrant: vec![Losses::new(); table.options.entrants.len()],
+            losses_by_seat: vec![Losses::new(); table.info.seats.len()],
+            list: csv.map(|path| List::of_games(path, &table.info)).transpose()?,
+            loss_list: folder.map(|it| List::of_losses(&it.file("losses.csv"))).transpose()?,
+            files: class_folder.map(StandingsFiles::check).transpose()?,
         })
     }
 
     /// Counts the next game. Games must come in sequence, from the first.
     pub fn add(&mut self, game: &PlayedGame) -> Result<()> {
         let number = self.tallies.all().games as usize;
-        let fixture = self.tournament.table.fixture(number);
+        let table = &self.tournament.table;
+        let fixture = table.fixture(number);
         self.tallies.add(&fixture, &game.scores, &game.outcome);
         *self.lengths.entry(game.outcome.turns).or_default() += 1;
         self.cut_off += u64::from(game.outcome.ending == Ending::Limit);
@@ -55,15 +69,30 @@ impl<'a> Standings<'a> {
         if let Some(aftermath) = &game.aftermath {
             self.balance.add(fixture.seed, aftermath);
         }
-        match &mut self.list {
-            Some(list) => list.add(&self.tournament.table, number, &fixture, game),
-            None => Ok(()),
+        for loss in &game.losses {
+            let index = table.index_of(loss.seat);
+            let entrant = fixture.entrants[index];
+            for losses in [&mut self.losses_by_entrant[entrant], &mut self.losses_by_seat[index]] {
+                *losses.entry(loss.cause.clone()).or_default() += 1;
+            }
         }
+        if let Some(list) = &mut self.list {
+            list.add_game(table, number, &fixture, game)?;
+        }
+        if let Some(list) = &mut self.loss_list {
+            list.add_losses(table, number, &fixture, game)?;
+        }
+        Ok(())
     }
 
-    /// Writes the list of games, if there is one, and gives the result.
-    pub fn finish(mut self) -> Result<wire::TournamentResult> {
-        if let Some(list) = self.list.take() {
+    /// Writes the lists of games and of losses, if there are any, and gives the result.
+    pub fn finish(self) -> Result<wire::TournamentResult> {
+        self.finish_with_notes(&[])
+    }
+
+    /// As [`finish`](Standings::finish), with some lines about the agents for a class's standings.
+    pub fn finish_with_notes(mut self, notes: &[String]) -> Result<wire::TournamentResult> {
+        for list in [self.list.take(), self.loss_list.take()].into_iter().flatten() {
             list.finish()?;
         }
         let table = &self.tournament.table;
@@ -73,7 +102,6 @@ impl<'a> Standings<'a> {
         let seats = table.info.seat_names.iter().cloned().map(TallyName::Seat);
         let [min, p10, median, p90, max] = [0, 10, 50, 90, 100].map(|percent| self.length(percent));
         let mean = self.tallies.turns() as f64 / all.games as f64;
-        // Games that were played elsewhere, as a course's are, come with no counts.
         let (statistics, statistics_text) = if self.counts.is_empty() {
             Default::default()
         } else {
@@ -89,8 +117,8 @@ impl<'a> Standings<'a> {
             drawn: all.draws,
             cut_off: self.cut_off,
             score: table.info.score,
-            standings: agents.zip(self.tallies.by_entrant()).map(named).collect(),
-            seats: seats.zip(self.tallies.by_seat()).map(named).collect(),
+            standings: named(agents, self.tallies.by_entrant(), &self.losses_by_entrant),
+            seats: named(seats, self.tallies.by_seat(), &self.losses_by_seat),
             head_to_head: self.tallies.head_to_head().map(<[u64]>::to_vec).collect(),
             lengths: wire::Lengths { mean, min, p10, median, p90, max },
             system: None,
@@ -98,7 +126,11 @@ impl<'a> Standings<'a> {
             statistics,
             text: String::new(),
         };
-        result.text = text(&result, table.info.turn) + &statistics_text;
+        let sequence = match &self.tournament.class {
+            None => Sequence::AsEntered,
+            Some(class) => Sequence::BestFirst { baselines: class.baselines },
+        };
+        result.text = standings_text::text(&result, table.info.turn, sequence) + &statistics_text;
         let cycle = table.schedule.cycle() as u64;
         if !all.games.is_multiple_of(cycle) {
             result.text +=
@@ -111,6 +143,10 @@ impl<'a> Standings<'a> {
                 tally.balance = Some(balance);
             }
             result.text += &balance_text::text(&result, system, &self.balance.owner_names());
+        }
+        if let Some(files) = &self.files {
+            result.text += &standings_text::notes(notes);
+            files.write(&result, notes)?;
         }
         Ok(result)
     }
@@ -129,71 +165,23 @@ impl<'a> Standings<'a> {
     }
 }
 
-fn named((name, tally): (TallyName, &Tally)) -> wire::Tally {
-    wire::Tally {
+fn named(
+    names: impl Iterator<Item = TallyName>,
+    tallies: &[Tally],
+    losses: &[Losses],
+) -> Vec<wire::Tally> {
+    let row = |((name, tally), losses): ((TallyName, &Tally), &Losses)| wire::Tally {
         name,
         games: tally.games,
         wins: tally.wins,
         draws: tally.draws,
         forfeits: tally.forfeits,
+        refused: tally.refused,
+        losses: losses.clone(),
         win_rate: tally.win_rate(),
         interval: tally.interval(),
         mean_score: tally.mean_score(),
         balance: None,
-    }
-}
-
-fn text(result: &wire::TournamentResult, turn: &str) -> String {
-    let wire::TournamentResult { variant, seed, games, won, drawn, cut_off, .. } = result;
-    let void = match games - won - drawn - cut_off {
-        0 => String::new(),
-        games => format!(", {games} void by forfeits"),
     };
-    let games = counted(*games as usize, "game");
-    let mut text = format!(
-        "{games} of {variant}, seed {seed}: {won} won, {drawn} drawn, {cut_off} cut off{void}.\n"
-    );
-    text += &tally_table("agent", &result.standings, result.score);
-    text += &tally_table("seat", &result.seats, result.score);
-    if result.standings.len() > result.seats.len() {
-        let mut rows = vec![vec!["wins over".to_owned()]];
-        for (index, (tally, wins)) in result.standings.iter().zip(&result.head_to_head).enumerate()
-        {
-            rows[0].push(format!("{}.", index + 1));
-            let row = rows.push_mut(vec![label(index, tally)]);
-            row.extend(wins.iter().map(u64::to_string));
-            row[1 + index] = "-".into();
-        }
-        text += &format!("\n{}", terminal::table(rows));
-    }
-    let wire::Lengths { mean, p10, median, p90, .. } = result.lengths;
-    text += &format!("\nA game lasts {mean:.1} {turn}s on average; the median is {median}, ");
-    text + &format!("and four in five last {p10} to {p90}.\n")
-}
-
-fn label(index: usize, tally: &wire::Tally) -> String {
-    match &tally.name {
-        TallyName::Agent(name) => format!("{}. {}", index + 1, &*excerpt(name)),
-        TallyName::Seat(name) => name.clone(),
-    }
-}
-
-fn tally_table(title: &str, tallies: &[wire::Tally], score: &str) -> String {
-    let mean = format!("mean {score}");
-    let header = [title, "games", "wins", "win rate", "95% interval", "draws", "forfeits", &mean];
-    let mut rows = vec![header.map(String::from).to_vec()];
-    for (index, tally) in tallies.iter().enumerate() {
-        let [low, high] = tally.interval.map(|share| 100.0 * share);
-        rows.push(vec![
-            label(index, tally),
-            tally.games.to_string(),
-            tally.wins.to_string(),
-            format!("{:.1}%", 100.0 * tally.win_rate),
-            format!("{low:.1} to {high:.1}%"),
-            tally.draws.to_string(),
-            tally.forfeits.to_string(),
-            format!("{:.1}", tally.mean_score),
-        ]);
-    }
-    format!("\n{}", terminal::table(rows))
+    names.zip(tallies).zip(losses).map(row).collect()
 }

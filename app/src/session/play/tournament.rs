@@ -4,13 +4,14 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use boardjudge_kernel::Record;
 use boardjudge_kernel::runner::{Ending, Outcome};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::folder::Folder;
-use super::{Aftermath, Dice, NOTE, Standings, Table};
+use super::{Aftermath, Class, Dice, Loss, NOTE, Standings, Table, losses};
 use crate::session::agents::checksums_of_callback;
 use crate::session::{GameSupport, OpenGame, seat_scores};
 
@@ -22,7 +23,8 @@ pub struct Tournament {
     pub table: Table,
     /// The scoring system of the seats' points, in a game that has any.
     pub(super) system: Option<String>,
-    folder: Option<Folder>,
+    pub(super) folder: Option<Folder>,
+    pub(super) class: Option<Class>,
     /// Whether each [`PlayedGame`] comes with its file.
     pub keeps_files: bool,
 }
@@ -34,6 +36,10 @@ pub struct PlayedGame {
     pub outcome: Outcome,
     /// Each seat's score.
     pub scores: Vec<f64>,
+    /// Why each seat that lost did so.
+    pub losses: Vec<Loss>,
+    /// What a [referee](super::Referee) has noted about it.
+    pub result: Option<Value>,
     /// See [`GameSupport::counts`].
     pub counts: Vec<u64>,
     /// Who survived, scored and owned what, in a game that has scoring systems.
@@ -56,9 +62,39 @@ impl Tournament {
         // As for `score`, a note in the game that is no system is passed over.
         let own_system = start.scoring().ok().flatten();
         let system = start.system_for_standings(system.or(own_system.as_deref()))?;
-        let open = |path| Folder::open(path, &table, house_rules, start.search_version());
+        let open = |path| Folder::open(path, &table, house_rules, start.search_version(), None);
         let folder = folder.map(open).transpose()?;
-        Ok(Tournament { start, table, system, folder, keeps_files: false })
+        Ok(Tournament { start, table, system, folder, class: None, keeps_files: false })
+    }
+
+    /// A class's tournament of this many rounds, for two seats. Its games go to a folder, as for
+    /// [`new`](Tournament::new). Returns it with the number of its games.
+    pub fn of_class(
+        start: OpenGame,
+        mut table: Table,
+        class: Class,
+        rounds: usize,
+        path: &Path,
+    ) -> Result<(Tournament, usize)> {
+        table.schedule = class.schedule(table.options.entrants.len(), table.seed)?;
+        let folder = Folder::open(path, &table, &[], start.search_version(), Some(&class.terms))?;
+        let saved_rounds = folder.len().div_ceil(table.schedule.cycle());
+        ensure!(
+            saved_rounds <= rounds,
+            "{} has games of {saved_rounds} rounds, which the standings would leave out; \
+             ask for that many or more, or choose another folder",
+            path.display()
+        );
+        let games = rounds * table.schedule.cycle();
+        let tournament = Tournament {
+            start,
+            table,
+            system: None,
+            folder: Some(folder),
+            class: Some(class),
+            keeps_files: false,
+        };
+        Ok((tournament, games))
     }
 
     /// Plays the games with these numbers, counted from zero. If `should_stop` or an agent adjourns
@@ -77,7 +113,7 @@ impl Tournament {
     }
 
     fn csv_path(&self, csv: Option<&Path>) -> Option<PathBuf> {
-        csv.map(Path::to_owned).or(self.folder.as_ref().map(Folder::list_path))
+        csv.map(Path::to_owned).or(self.folder.as_ref().map(|folder| folder.file("games.csv")))
     }
 
     /// How many games its folder has.
@@ -95,7 +131,7 @@ impl Tournament {
 
 pub(in crate::session) fn play_games<R: GameSupport>(
     start: &Record<R>,
-    Tournament { table, system, folder, keeps_files, .. }: &Tournament,
+    Tournament { table, system, folder, class, keeps_files, .. }: &Tournament,
     numbers: Range<usize>,
     should_stop: Option<&dyn Fn() -> bool>,
 ) -> Result<Vec<PlayedGame>> {
@@ -105,6 +141,9 @@ pub(in crate::session) fn play_games<R: GameSupport>(
         folder.is_some() || *keeps_files || system.as_deref().is_some_and(R::scores_by_past);
     let mut played = Vec::with_capacity(numbers.len());
     for number in numbers {
+        if should_stop.is_some_and(|should_stop| should_stop()) {
+            break;
+        }
         let fixture = table.fixture(number);
         let dice = Dice { seed: fixture.seed, should_stop };
         let mut counter = R::Counter::default();
@@ -116,13 +155,21 @@ pub(in crate::session) fn play_games<R: GameSupport>(
             state.clone_from(game.state());
             (Some(game), outcome)
         } else if needs_record {
-            let mut game = Record::starting_from(rules, start.state().clone());
-            let mut agents = table.agents(rules, &fixture, false)?;
-            let outcome = runner.play_recorded(&mut game, &mut agents, dice, &mut counter);
+            let (mut game, outcome) = if let Some(class) = class {
+                let Some((game, outcome)) = class.referee.play(number, &fixture)? else { break };
+                let game = game.record::<R>().context("the referee has played another game")?;
+                game.replay(0..game.len(), &mut counter);
+                (game.clone(), outcome)
+            } else {
+                let mut game = Record::starting_from(rules, start.state().clone());
+                let mut agents = table.agents(rules, &fixture, false)?;
+                let outcome = runner.play_recorded(&mut game, &mut agents, dice, &mut counter);
+                (game, outcome)
+            };
             game.metadata_mut().insert(NOTE.into(), table.note(&fixture, &outcome));
             state.clone_from(game.state());
             if let Some(folder) = folder.as_ref().filter(|_| outcome.ending != Ending::Adjourned) {
-                folder.save(number, &game.to_json())?;
+                folder.save(table, number, &game.to_json())?;
             }
             (Some(game), outcome)
         } else {
@@ -133,6 +180,8 @@ pub(in crate::session) fn play_games<R: GameSupport>(
             break;
         }
         let scores = seat_scores(rules, &state);
+        let losses = losses::of_game(start, &state, &outcome, &counter);
+        let result = record.as_ref().and_then(|game| game.metadata().get("result").cloned());
         let file = record.as_ref().filter(|_| *keeps_files).map(Record::to_json);
         let aftermath = match system {
             Some(system) => {
@@ -141,7 +190,8 @@ pub(in crate::session) fn play_games<R: GameSupport>(
             }
             None => None,
         };
-        played.push(PlayedGame { outcome, scores, counts: rules.counts(counter), aftermath, file });
+        let counts = rules.counts(counter);
+        played.push(PlayedGame { outcome, scores, losses, result, counts, aftermath, file });
     }
     Ok(played)
 }

@@ -1,0 +1,90 @@
+"""Playing a class's games, as the judge's tournament asks for them."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from .. import _native
+from . import _protocol
+from ._journal import Journal
+from ._pupil import Classroom, Pupil
+from ._submissions import Submission
+
+
+class Student(NamedTuple):
+    submission: Submission
+    journal: Journal
+
+
+class Trial(NamedTuple):
+    """What came of starting an agent once, before the tournament."""
+
+    #: The names of those in its file that could be agents. The first plays.
+    classes: list[str]
+    #: Why it did not start.
+    excuse: str | None
+    log: str
+
+
+class ClassPlan(NamedTuple):
+    """What the judge's tournament needs of a class."""
+
+    #: `Referee.play`
+    play: Callable[[int, list[int], int], tuple[_native.Game, dict[str, Any]]]
+    rounds: int
+    #: How many of the last entrants are the only opponents of the others.
+    baselines: int
+    #: The settings that a second run must repeat.
+    terms: dict[str, Any]
+    folder: Path
+
+
+def try_out(student: Student, room: Classroom) -> Trial:
+    try:
+        pupil = Pupil(*student, room)
+    except OSError as error:
+        return Trial([], f"its files cannot be copied: {error}", "")
+    try:
+        pupil.start(1, 0)
+    finally:
+        log = pupil.leave(None)
+    return Trial(pupil.classes, pupil.excuse, log)
+
+
+def _name(entrant: Student | str) -> str:
+    return entrant if isinstance(entrant, str) else entrant.submission.name
+
+
+class Referee(NamedTuple):
+    #: A string is the name of a built-in agent.
+    entrants: Sequence[Student | str]
+    room: Classroom
+    turns: int
+
+    def play(self, index: int, seats: list[int], seed: int) -> tuple[_native.Game, dict[str, Any]]:
+        """The game with this index, between the entrants with these, and its outcome."""
+        table = [self.entrants[it] for it in seats]
+        names = [_name(it) for it in table]
+        players: list[Pupil | str] = []
+        with ExitStack() as stack:
+            for id, entrant in enumerate(table, 1):
+                if isinstance(entrant, str):
+                    players.append(entrant)
+                    continue
+                pupil = Pupil(*entrant, self.room)
+                title = f"Game {index + 1}, as agent {id} against {names[2 - id]}"
+                stack.callback(_dismiss, pupil, entrant.journal, index + 1, title)
+                pupil.start(id, seed)
+                players.append(pupil)
+            end = _protocol.play(players, _protocol.Terms(self.turns, seed, names=names))
+        counts = [0 if isinstance(it, str) else it.exceptions for it in players]
+        exceptions = dict(zip(names, counts, strict=True))
+        end.game.note("agents", names)
+        result = {"winner": end.winner, "reason": end.reason, "exceptions": exceptions}
+        end.game.note("result", result)
+        return end.game._game, end.outcome
+
+
+def _dismiss(pupil: Pupil, journal: Journal, game: int, title: str) -> None:
+    journal.write(title, pupil.leave(game))
