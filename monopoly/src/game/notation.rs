@@ -6,7 +6,9 @@ use boardjudge_kernel::text::{fold, lines};
 use boardjudge_kernel::{Diagnostic, Notation, SheetOrders, Span, SubmittedOrder};
 use serde::{Deserialize, Serialize};
 
-use crate::{Chance, Edition, Order, Phase, Player, Position, Refusal, Setup, SetupError};
+use crate::{
+    Chance, Edition, Order, Phase, Player, Position, Question, Refusal, Setup, SetupError,
+};
 
 /// What a game file keeps of an edition besides its text.
 #[derive(Debug, Serialize, Deserialize)]
@@ -65,6 +67,16 @@ impl Notation for Edition {
 
     fn write_order(&self, order: &Order) -> String {
         self.spell_order(order)
+    }
+
+    /// From a person, these three words take their meaning from the question. In a file they do not.
+    fn parse_order(&self, position: &Position, player: Player, text: &str) -> Option<Order> {
+        match text {
+            "decline" => Some(Order::Decline),
+            "reject" => Some(Order::Reject),
+            "throw" if self.question(position) != Question::Throw => Some(Order::Throw),
+            _ => self.read_order(position, player, text).ok(),
+        }
     }
 
     fn read_order(

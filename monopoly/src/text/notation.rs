@@ -4,8 +4,8 @@ use boardjudge_kernel::text::{counted, is_same_name, listing};
 
 use crate::edition::Effect;
 use crate::{
-    Building, Bundle, Card, Edition, JailCard, Levels, Lot, Money, Order, Player, Position, Square,
-    SquareKind, Squares,
+    Building, Bundle, Card, Edition, JailCard, Levels, Lot, Money, Order, Player, Position,
+    Question, Square, SquareKind, Squares, WindowKind,
 };
 
 impl Edition {
@@ -41,6 +41,19 @@ impl Edition {
                 let take = comma_list(self.bundle_items(&offer.take, ""));
                 format!("offer {}: {give} for {take}", self.player_name(offer.to))
             }
+        }
+    }
+
+    /// An order as a player would say it: before its own throw, its pass is `throw`.
+    pub fn say_order(&self, position: &Position, player: Player, order: &Order) -> String {
+        let question = self.question(position);
+        let is_throw_next = question == Question::Throw
+            || (question == Question::Window(WindowKind::BeforeTurn)
+                && !position.is_in_jail(player));
+        if *order == Order::Pass && is_throw_next && position.mover == player {
+            "throw".into()
+        } else {
+            self.spell_order(order)
         }
     }
 

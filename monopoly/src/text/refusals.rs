@@ -4,7 +4,7 @@ use boardjudge_kernel::text::{counted, listing};
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
 use super::notation::building_name;
-use crate::{Edition, Order, Player, Position, Question, Refusal};
+use crate::{Edition, Money, Order, Player, Position, Question, Refusal};
 
 /// How many legal answers a suggestion lists.
 const SUGGESTED_ANSWERS: usize = 4;
@@ -53,6 +53,19 @@ impl Edition {
                 (
                     &format!("{need} besides the {paid} of the debt, and has {}", money(has)),
                     &format!("have {} pay {} less", who(short), money(needs - has)),
+                )
+            }
+            Refusal::ShortOfCash { player: short, needs, has }
+                if let Order::Offer(offer) = order
+                    && let gets = if short == player { offer.take } else { offer.give }
+                    && let interest = self.transfer_interest(position, gets.deeds)
+                    && interest != Money::ZERO =>
+            {
+                let need = format!("{} needs {}", who(short), money(needs));
+                let interest = format!("with {} of interest on mortgages", money(interest));
+                (
+                    &format!("{need}, {interest}, and has {}", money(has)),
+                    &format!("spend less, or raise {} first", money(needs - has)),
                 )
             }
             Refusal::ShortOfCash { player, needs, has } => (
@@ -160,7 +173,10 @@ impl Edition {
     fn ways_to_answer(&self, position: &Position, player: Player, order: &Order) -> String {
         let legal = self.legal_orders(position, player);
         let answers = legal.iter().filter(|order| !order.is_deal()).take(SUGGESTED_ANSWERS);
-        let answers = listing(answers.map(|order| format!("`{}`", self.spell_order(order))), "or");
+        let answers = listing(
+            answers.map(|order| format!("`{}`", self.say_order(position, player, order))),
+            "or",
+        );
         let when = if !order.is_deal() {
             ""
         } else if self.options().windows {

@@ -1,7 +1,7 @@
 //! Orders in the words that people use at a table.
 
 use boardjudge_monopoly::kernel::Notation;
-use boardjudge_monopoly::{Edition, Position};
+use boardjudge_monopoly::{Edition, Order, Position, Rng};
 
 use crate::{ANN, position};
 
@@ -257,4 +257,43 @@ fn what_could_mean_two_things_gets_a_message() {
         yes => ? bid 41",
     );
     check(&in_jail(), "pay 20 => ? $50\ny => ? yes");
+}
+
+#[test]
+fn a_file_keeps_the_answer_that_was_refused() {
+    let parsed = table().parse_order(&at(OFFER), ANN, "decline");
+    assert_eq!(parsed, Some(Order::Decline));
+}
+
+#[test]
+fn players_who_are_named_like_other_words_can_be_traded_with() {
+    for name in ["Red", "Cash", "Park", "Orange", "Nothing", "With", "Hotel", "P2", "Two", "Chance"]
+    {
+        let edition = Edition::us().with_players(["Ann", name]).unwrap();
+        let typed = format!("offer {name}: Kentucky Avenue, Chance card, 2 for Park Place");
+        let order = edition.read_order(&edition.start(), ANN, &typed).unwrap();
+        assert_eq!(edition.write_order(&order), typed);
+    }
+}
+
+#[test]
+fn any_jumble_of_words_is_refused_or_read_as_its_standard_spelling_is() {
+    let verbs = ["buy", "sell", "trade", "give", "offer", "pay", "put", "mortgage", "raise", "yes"];
+    let words = "a 2 $50 two house hotels on each all both my to from with for and Bob Bob's Cy Ann \
+        Baltic Boardwalk oranges railroads card bank everything nothing off #0 group";
+    let words: Vec<_> = words.split(' ').collect();
+    let edition = table();
+    let positions = [at(THROW), at(BUY), at(AUCTION), in_jail()];
+    let rng = &mut Rng::seeded(1);
+    for _ in 0..1500 {
+        let position = &positions[rng.below(positions.len())];
+        let mut typed = verbs[rng.below(verbs.len())].to_owned();
+        for _ in 0..rng.below(7) {
+            typed += &format!(" {}", words[rng.below(words.len())]);
+        }
+        if let Ok(order) = edition.read_order(position, ANN, &typed) {
+            let standard = edition.write_order(&order);
+            assert_eq!(edition.parse_order(position, ANN, &standard), Some(order), "{typed}");
+        }
+    }
 }

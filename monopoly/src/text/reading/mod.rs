@@ -42,7 +42,8 @@ pub(crate) fn read_order(
     }
     reader.skip_fillers();
     let extra = excerpt(reader.words.peek());
-    let message = format!("{extra:?} cannot follow `{}`", edition.spell_order(&order));
+    let spelt = edition.say_order(position, player, &order);
+    let message = format!("{extra:?} cannot follow `{spelt}`");
     Err(reader.words.unreadable(&message, "leave it out, or put a semicolon before another order"))
 }
 
@@ -123,8 +124,20 @@ impl<'a> Reader<'a> {
         } else if words.take(&["TRADE", "SWAP", "EXCHANGE"]) {
             self.trade(Verb::Swap)
         } else {
-            Err(self.unknown_verb())
+            self.bare_destination().ok_or_else(|| self.unknown_verb())
         }
+    }
+
+    /// Where a square is to be chosen, its name is answer enough.
+    fn bare_destination(&mut self) -> Option<Order> {
+        let mark = self.words.mark();
+        if matches!(self.question, Question::Move(_))
+            && let Ok(square) = self.destination()
+        {
+            return Some(Order::MoveTo(square));
+        }
+        self.words.rewind(mark);
+        None
     }
 
     /// `buy it`, `buy a house on Baltic` or `buy Baltic from Bob for 100`.

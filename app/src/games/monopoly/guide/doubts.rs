@@ -2,7 +2,7 @@
 
 use boardjudge_monopoly::{Bundle, Lot, Money, Order, Question, Square, Squares};
 
-use super::pacing::shortfall;
+use super::forecast::Forecast;
 use super::{At, deeds};
 use crate::session::guide::Doubt;
 
@@ -33,14 +33,8 @@ pub(super) fn about(at: &At, orders: &[Order]) -> Vec<Doubt> {
             let text = "A debt cannot be refused. That would `raise` the cash.";
             Some(if can_pay { Doubt::grave(text.to_owned()) } else { bankruptcy() })
         }
-        (Order::Pass | Order::Wait(_), Question::Window(_)) if orders.len() == 1 => {
-            let lack = shortfall(at).filter(|_| at.state.debt().is_some());
-            lack.map(|lack| {
-                let lack = at.rules.write_money(lack);
-                Doubt::grave(format!(
-                    "You are {lack} short of your debt, which could bankrupt you."
-                ))
-            })
+        (Order::Pass | Order::Wait(_), Question::Window(_)) => {
+            debt_left_unpaid(at, &orders[..orders.len() - 1])
         }
         (Order::Offer(offer), _) => {
             let interest = interest(at, offer.take.deeds);
@@ -54,6 +48,18 @@ pub(super) fn about(at: &At, orders: &[Order]) -> Vec<Doubt> {
 
 fn bankruptcy() -> Doubt {
     Doubt::grave("You would be bankrupt, and out of the game.".to_owned())
+}
+
+/// In a window: a doubt if the person's cash, after these deals, does not cover its debt.
+fn debt_left_unpaid(at: &At, deals: &[Order]) -> Option<Doubt> {
+    let debt = at.state.debt().filter(|debt| debt.debtor == at.seat)?;
+    let cash = match deals {
+        [] => at.state.cash(at.seat),
+        _ => Forecast::of(at, deals).position.cash(at.seat),
+    };
+    let lack = at.rules.write_money(debt.amount - cash);
+    let text = format!("You would be {lack} short of your debt, which could bankrupt you.");
+    (debt.amount > cash).then(|| Doubt::grave(text))
 }
 
 fn bid_for_deed(at: &At, bid: Money, square: Square, least: Money) -> Option<Doubt> {

@@ -14,23 +14,10 @@ use crate::session::guide::Enter;
 /// More squares than this are not listed as the choices of a move.
 const FEW_SQUARES: usize = 6;
 
-/// Before its own throw, a player's pass is to throw.
+/// When an agent would wait for cash, a person need only pass.
 pub(super) fn spell(at: &At, order: &Order) -> String {
-    let is_own_throw = at.state.mover() == at.seat
-        && match at.rules.question(at.state) {
-            Question::Throw => true,
-            Question::Window(kind) => {
-                kind == WindowKind::BeforeTurn && !at.state.is_in_jail(at.seat)
-            }
-            _ => false,
-        };
-    if !matches!(order, Order::Pass | Order::Wait(_)) {
-        at.rules.write_order(order)
-    } else if is_own_throw {
-        "throw".to_owned()
-    } else {
-        "pass".to_owned()
-    }
+    let order = if let Order::Wait(_) = order { &Order::Pass } else { order };
+    at.rules.say_order(at.state, at.seat, order)
 }
 
 pub(super) fn enter(at: &At) -> Enter {
@@ -99,9 +86,11 @@ pub(super) fn briefing(at: &At) -> String {
 fn before_a_throw(at: &At) -> String {
     let mut text = chances_to_deal(at);
     if let Some(lack) = shortfall(at) {
+        let lack = at.rules.write_money(lack);
+        let here = at.rules.square_name(at.state.square(at.seat));
+        let due = at.state.debt().map_or(format!("the price of {here}"), |_| "your debt".into());
         text += &format!(
-            "You are {} short. This is your chance to `mortgage`, `sell` or `trade`.",
-            at.rules.write_money(lack)
+            "You are {lack} short of {due}. This is your chance to `mortgage`, `sell` or `trade`."
         );
     } else if at.state.mover() != at.seat {
         text += "You can deal first, or `pass`.";
@@ -171,9 +160,12 @@ fn destinations(at: &At, squares: Squares) -> String {
     }
     let mut text = String::new();
     for square in squares.iter() {
-        text += &format!("  `{}`", at.rules.write_order(&Order::MoveTo(square)));
+        let order = at.rules.write_order(&Order::MoveTo(square));
+        text += &format!("  `{order}`");
         if at.rules.properties().contains(square) {
             text += &format!(": {}", deeds::standing(at, square));
+        } else if !order.ends_with(at.rules.square_name(square)) {
+            text += &format!(": {}", at.rules.square_name(square));
         }
         text.push('\n');
     }

@@ -1,6 +1,6 @@
 //! Putting one question to a person, until it is answered.
 
-use boardjudge_kernel::text::{excerpt, fold, is_screen_control, listing, printable};
+use boardjudge_kernel::text::{excerpt, fold, listing, printable};
 use boardjudge_kernel::{Call, Diagnostic, RejectedOrder, Seats};
 use console::style;
 
@@ -101,13 +101,12 @@ impl<'a, 'c, R: GameSupport> Conversation<'a, 'c, R> {
         if is_first {
             let people = self.keyboard.people | seat.into();
             let names = listing(people.iter().map(|seat| rules.seat_name(seat)), "and");
-            tell(&format!("You are {names}. {}\n", self.help()));
+            tell(&format!("You are {names}. {}", self.help()));
+        }
+        if is_first && !news.is_empty() {
+            tell("\n");
         }
         tell(news);
-        for message in self.call.messages() {
-            let text = message.text.replace(is_screen_control, " ");
-            tell(&format!("{} says: {text}", rules.seat_name(message.from)));
-        }
         if is_first || R::ANSWERS_IN_LINES {
             tell(&format!("\n{}", rules.summary(state)));
         }

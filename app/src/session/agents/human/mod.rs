@@ -11,6 +11,7 @@ use std::{cell::RefCell, rc::Rc};
 
 use anyhow::Result;
 use boardjudge_kernel::runner::Outcome;
+use boardjudge_kernel::text::is_screen_control;
 use boardjudge_kernel::{Agent, Call, EventLog, Failure, Observer};
 
 use self::conversation::{Conversation, Reply};
@@ -54,13 +55,16 @@ impl<R: GameSupport> Agent<R> for Human<R> {
         if self.keyboard.borrow().request.is_some() {
             return Err(Failure::Adjourned);
         }
-        if call.messages().is_empty()
-            && let Some(answer) = self.keyboard.borrow().silent_answer(&at)
-        {
+        let silent_answer = self.keyboard.borrow().silent_answer(&at);
+        if let Some(answer) = silent_answer {
+            // Messages are not kept for a later call.
+            if !call.messages().is_empty() {
+                screen::tell(&(self.take_news() + &messages(call)));
+            }
             call.write(&answer);
             return Ok(());
         }
-        let news = self.take_news();
+        let news = self.take_news() + &messages(call);
         let keyboard = &mut *self.keyboard.borrow_mut();
         let reply = Conversation::new(call, keyboard).hold(&news);
         match reply {
@@ -94,4 +98,13 @@ impl<R: GameSupport> Agent<R> for Human<R> {
     fn leave(&mut self, _: &R::State, _: Option<&Outcome>) {
         screen::tell_in_short(&self.take_news());
     }
+}
+
+fn messages<R: GameSupport>(call: &Call<'_, R>) -> String {
+    let mut lines = String::new();
+    for message in call.messages() {
+        let text = message.text.replace(is_screen_control, " ");
+        lines += &format!("{} says: {text}\n", call.rules().seat_name(message.from));
+    }
+    lines
 }
