@@ -7,8 +7,10 @@ use boardjudge_kernel::{Entries, Notation};
 use boardjudge_variants::MONOPOLY;
 use serde::Deserialize;
 
+use super::entries::{CardEntry, GroupEntry, SquareEntry};
 use super::options::{Options, Settings};
-use crate::{Edition, Money};
+use super::renames::{Renames, named};
+use crate::Edition;
 
 pub(super) struct Monopoly;
 
@@ -46,68 +48,6 @@ pub(super) struct EditionFile<'a> {
     decks: Entries<Vec<CardEntry<'a>>, Text<'a>>,
 }
 
-#[derive(Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) enum GroupEntry {
-    Streets { house: Money },
-    ByCount { rents: Vec<Money> },
-    ByThrow { times: Vec<Money> },
-}
-
-#[derive(Clone, Deserialize)]
-#[serde(bound(deserialize = "'de: 'a"))]
-pub(super) enum SquareEntry<'a> {
-    Go(Text<'a>),
-    /// Its name, group, price and rents.
-    Street(Text<'a>, Text<'a>, Money, Vec<Money>),
-    Property(Text<'a>, Text<'a>, Money),
-    Draw(Text<'a>),
-    Tax(Text<'a>, Money),
-    TaxOrPercent(Text<'a>, Money, u8),
-    Jail(Text<'a>),
-    GoToJail(Text<'a>),
-    FreeParking(Text<'a>),
-    Rest(Text<'a>),
-}
-
-pub(super) type CardEntry<'a> = (Text<'a>, EffectEntry<'a>);
-
-#[derive(Clone, Deserialize)]
-#[serde(deny_unknown_fields, bound(deserialize = "'de: 'a"))]
-pub(super) enum EffectEntry<'a> {
-    Advance(Text<'a>),
-    BackTo(Text<'a>),
-    Forward(u32),
-    Back(u32),
-    Nearest(Text<'a>, u8),
-    Collect(Money),
-    Pay(Money),
-    CollectFromEach(Money),
-    PayEach(Money),
-    Repairs { house: Money, hotel: Money },
-    PayOrDraw(Money, Text<'a>),
-    GetOutOfJail,
-    GoToJail,
-    LoseTurn,
-}
-
-impl<'a> SquareEntry<'a> {
-    pub fn name(&self) -> &Text<'a> {
-        use SquareEntry::*;
-        match self {
-            Go(name) | Draw(name) | Jail(name) | GoToJail(name) | FreeParking(name)
-            | Rest(name) => name,
-            Street(name, ..) | Property(name, ..) | Tax(name, _) | TaxOrPercent(name, ..) => name,
-        }
-    }
-
-    /// The name of its group, if it is a property.
-    pub fn group(&self) -> Option<&Text<'a>> {
-        use SquareEntry::{Property, Street};
-        if let Street(_, group, ..) | Property(_, group, _) = self { Some(group) } else { None }
-    }
-}
-
 /// All the files of an edition as one.
 pub(super) struct Merged<'a> {
     pub name: Text<'a>,
@@ -117,6 +57,7 @@ pub(super) struct Merged<'a> {
     pub groups: Vec<(Text<'a>, GroupEntry)>,
     pub squares: Vec<SquareEntry<'a>>,
     pub decks: Vec<(Text<'a>, Vec<CardEntry<'a>>)>,
+    pub renames: Renames<'a>,
 }
 
 /// No edition has a use for more entries in one table.
@@ -131,10 +72,13 @@ pub(super) fn merged<'a>(sources: &'a Sources) -> Option<Merged<'a>> {
         groups: Vec::new(),
         squares: Vec::new(),
         decks: Vec::new(),
+        renames: Renames::default(),
     };
     for file in sources.files::<Monopoly>() {
         let file = file?;
         note_changes(sources, &file, &all);
+        let changes_board = file.squares.is_some() || !file.change.is_empty();
+        let old_board = if changes_board { all.squares.clone() } else { Vec::new() };
         all.squares = file.squares.unwrap_or(all.squares);
         let sizes = [all.squares.len(), file.groups.len(), file.change.len(), file.decks.len()];
         if sizes.iter().any(|&size| size > MOST_ENTRIES) {
@@ -153,14 +97,30 @@ pub(super) fn merged<'a>(sources: &'a Sources) -> Option<Merged<'a>> {
                 all.squares[index] = entry.clone();
             }
         }
+        all.renames.note(&old_board, &all.squares);
     }
+    rename_decks(&mut all);
     Some(all)
+}
+
+/// A deck takes the new name of all its squares, unless another deck has that.
+fn rename_decks(all: &mut Merged) {
+    for index in 0..all.decks.len() {
+        let name = &all.decks[index].0;
+        if let Some(new) = all.renames.of_square(name)
+            && named(&all.squares, name).is_none()
+            && matches!(named(&all.squares, new), Some(SquareEntry::Draw(_)))
+            && !all.decks.iter().any(|(other, _)| is_same_name(other, new))
+        {
+            all.decks[index].0 = new.clone();
+        }
+    }
 }
 
 /// Notes the entries of a file that can make an inherited line wrong, so that the fault is shown there.
 fn note_changes(sources: &Sources, file: &EditionFile, base: &Merged) {
-    const REPLACED: &str =
-        "give that deck, group or square anew too, or keep the name that it uses";
+    const REPLACED: &str = "give that deck, group or square anew too, or keep the name that it uses; \
+        cards follow a new name only if the square stays of the same kind";
     if file.squares.is_some()
         && let Some(key) = sources.find_key("squares")
     {

@@ -12,9 +12,9 @@ use boardjudge_kernel::variant::{Sources, Text, is_game_file};
 use boardjudge_kernel::{Notation, VariantError};
 use boardjudge_variants::MONOPOLY;
 
-use super::file::{
-    CardEntry, EffectEntry, GroupEntry, Merged, Monopoly, SquareEntry, find_square, merged, unknown,
-};
+use super::entries::{CardEntry, EffectEntry, GroupEntry, SquareEntry};
+use super::file::{Merged, Monopoly, find_square, merged, unknown};
+use super::renames::named;
 use super::{CardData, Data, DeckData, Edition, Effect, Group, HOTEL_RENT, SquareData, SquareKind};
 use crate::board::MOST_PLAYERS;
 use crate::text::separators;
@@ -172,9 +172,7 @@ impl Loader<'_> {
 
     /// `None` if no square is in it, as when an edition has replaced the board that it extends.
     fn group(&self, name: &Text, entry: &GroupEntry) -> Option<Group> {
-        let is_member = |&index: &usize| {
-            self.file.squares[index].group().is_some_and(|group| is_same_name(group, name))
-        };
+        let is_member = |&index: &usize| self.file.squares[index].is_in(name);
         let squares: Squares =
             (0..self.file.squares.len()).filter(is_member).map(Square::new).collect();
         squares.first()?;
@@ -262,22 +260,38 @@ impl Loader<'_> {
             if let Effect::GetOutOfJail(_) = effect {
                 self.jail_cards.push(Card::new(deck, number));
             }
-            data.cards.push(CardData { text: printable(text), effect });
+            let mut text = printable(text);
+            if let EffectEntry::Advance(name) | EffectEntry::BackTo(name) = entry
+                && let Some(new) = self.new_name(name)
+            {
+                text = text.replace(&**name, &printable(new));
+            }
+            data.cards.push(CardData { text, effect });
         }
         data
     }
 
+    /// What a square is now called, if it has been renamed and no other has taken its old name.
+    fn new_name(&self, name: &str) -> Option<&str> {
+        let Merged { squares, renames, .. } = self.file;
+        let new = renames.of_square(name)?;
+        (named(squares, name).is_none() && named(squares, new).is_some()).then_some(new)
+    }
+
     fn effect(&self, text: &Text, entry: &EffectEntry) -> Option<Effect> {
-        let Loader { sources, file: Merged { squares, .. }, groups, jail_cards } = self;
-        let square = |name: &Text| find_square(sources, squares, name).map(Square::new);
+        let Loader { sources, file: Merged { squares, renames, .. }, groups, jail_cards } = self;
+        let square = |name: &Text| {
+            find_square(sources, squares, self.new_name(name).unwrap_or(name)).map(Square::new)
+        };
         Some(match *entry {
             EffectEntry::Advance(ref name) => Effect::Advance(square(name)?),
             EffectEntry::BackTo(ref name) => Effect::BackTo(square(name)?),
             EffectEntry::Forward(steps) => Effect::Forward(self.steps(text, "forward", steps)?),
             EffectEntry::Back(steps) => Effect::Back(self.steps(text, "back", steps)?),
             EffectEntry::Nearest(ref name, times) => {
-                let Some(group) = groups.iter().find(|group| is_same_name(&group.name, name))
-                else {
+                let called =
+                    |name: &str| groups.iter().find(|group| is_same_name(&group.name, name));
+                let Some(group) = called(name).or_else(|| called(renames.of_group(name)?)) else {
                     let mut known = groups.iter().map(|group| &*group.name);
                     unknown(sources, name, "group on the board", &mut known);
                     return None;
@@ -317,7 +331,8 @@ impl Loader<'_> {
 
     fn find_deck(&self, name: &Text) -> Option<Deck> {
         let mut decks = self.file.decks.iter().map(|(name, _)| &**name);
-        let index = decks.clone().position(|known| is_same_name(known, name));
+        let called = |name: &str| decks.clone().position(|known| is_same_name(known, name));
+        let index = called(name).or_else(|| called(self.new_name(name)?));
         if index.is_none() {
             unknown(self.sources, name, "deck", &mut decks);
         }

@@ -1,8 +1,10 @@
 //! An edition: a board, its decks and its options, checked once and then shared.
 
+mod entries;
 mod file;
 mod load;
 mod options;
+mod renames;
 
 use std::{fmt, sync::Arc};
 

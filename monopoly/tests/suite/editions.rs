@@ -48,6 +48,58 @@ fn a_board_may_have_64_squares_and_a_deck_64_cards_but_no_more() {
     kernel::laws::check(&edition(4, 1).unwrap(), 1, 600).unwrap();
 }
 
+/// The texts of an edition's cards, deck after deck.
+fn card_texts(edition: &Edition) -> Vec<String> {
+    let cards = edition.decks().flat_map(|deck| edition.cards(deck));
+    cards.map(|card| edition.card_text(card)).collect()
+}
+
+fn extending(base: &str, changes: &str) -> String {
+    format!(r#"Monopoly(format: 1, name: "New", extends: "{base}", {changes})"#)
+}
+
+fn dark_blue(key: &str, name: &str) -> String {
+    format!(r#""{key}": Street("{name}", "dark blue", 500, [1, 2, 3, 4, 5, 6])"#)
+}
+
+#[test]
+fn cards_follow_a_square_that_is_renamed_once_or_twice() {
+    let goal = |edition: Edition| card_texts(&edition).swap_remove(13);
+    for key in ["Boardwalk", "39"] {
+        let beach = extending("monopoly-us", &format!("change: {{{}}}", dark_blue(key, "Beach")));
+        assert!(goal(Edition::from_ron(&beach).unwrap()).ends_with("to Beach"));
+        for (change, expected) in [
+            (dark_blue("Beach", "Shore"), "to Shore"),
+            // The old name is on the board again, and so keeps its meaning.
+            (dark_blue("Park Place", "Boardwalk"), "to Boardwalk"),
+        ] {
+            let text = extending("beach.ron", &format!("change: {{{change}}}"));
+            let edition = Edition::from_ron_with(&text, |_| Ok(beach.clone())).unwrap();
+            let stored = Record::from_json(&Record::new(&edition).to_json()).unwrap();
+            assert!(goal(stored.rules().clone()).ends_with(expected));
+        }
+    }
+}
+
+#[test]
+fn cards_follow_the_squares_groups_and_decks_of_a_new_board() {
+    let london = include_str!("../../../variants/monopoly/monopoly-uk.ron");
+    let board = &london[london.find("groups:").unwrap()..london.find("decks:").unwrap()];
+    let renamed = board.replace("Chance", "Luck").replace("Go(\"Go\")", "Go(\"Start\")");
+    let moved = Edition::from_ron(&extending("monopoly-us", &renamed)).unwrap();
+    let expected = card_texts(&Edition::built_in("monopoly-uk").unwrap());
+    let expected: Vec<_> =
+        expected.iter().map(|text| text.replace('£', "$").replace("to Go", "to Start")).collect();
+    assert_eq!(card_texts(&moved), expected);
+    assert_eq!(moved.deck_name(moved.decks().next().unwrap()), "Luck");
+
+    let longer = renamed
+        .replace("Mayfair", "Soho")
+        .replace("Jail(\"Jail\"),", "Jail(\"Jail\"), Rest(\"Yard\"),");
+    let texts = card_texts(&Edition::from_ron(&extending("monopoly-uk-classic", &longer)).unwrap());
+    assert!(texts[5].ends_with("to Soho") && texts[31].ends_with("draw from Luck"), "{texts:?}");
+}
+
 #[test]
 fn a_file_is_known_by_its_first_word_however_it_was_saved() {
     assert!(Edition::is_edition_file(&SMALL.replace('\n', "\r\n")));
