@@ -30,9 +30,9 @@ pub(super) struct Next {
     #[arg(short = 'e', long, value_name = "TEXT")]
     order: Vec<String>,
 
-    /// Monopoly: what came up at the table, in sequence: a throw such as 3+4, a card by what it
-    /// does, or a deed
-    #[arg(long, visible_aliases = ["card", "deed"], value_name = "WHAT")]
+    /// Monopoly: what came up at the table, in sequence: a throw such as 3+4, a card as it is
+    /// read out, or a deed
+    #[arg(long, visible_aliases = ["card", "deed"], value_name = "WHAT", allow_negative_numbers = true)]
     dice: Vec<String>,
 
     /// Monopoly: end the auction with this player's bid, as in 'Ann 120', or with 'nobody'

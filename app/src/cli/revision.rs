@@ -165,7 +165,7 @@ fn describe(wire::Amendment { changes, notes, stop, written, status }: &wire::Am
     format!("{text}\n{}{last_line}\n", status.text)
 }
 
-/// Change the position: units, centres and the phase, or cash, deeds and tokens
+/// Change the position: units, centres and the phase, or cash, deeds, tokens and decks
 #[derive(Debug, Parser)]
 #[command(
     name = "edit",
@@ -173,12 +173,16 @@ fn describe(wire::Amendment { changes, notes, stop, written, status }: &wire::Am
   boardjudge edit game.json 'remove Par' 'add France: F Bre, A Bur' 'centre France: Bel'
   boardjudge edit game.json 'phase F1903R' 'add Germany: *A Bur to Ruh, Mun'
   boardjudge edit game.json 'cash Ann: +200' 'deed Ann: orange' 'buildings orange: 2'
+  boardjudge edit game.json 'shuffle Chance' 'jail Bob: 2' 'pot 350'
 
 Diplomacy: add POWER: UNITS | remove PLACES | centre POWER: CENTRES | centre none: CENTRES |
   phase PHASE | clear [units|centres]. A star marks a dislodged unit.
 Monopoly: cash PLAYER: SUM | deed PLAYER: LOTS | deed bank: LOTS | card PLAYER: DECK |
-  buildings LOT: N|hotel | mortgage LOTS | lift LOTS | move PLAYER: SQUARE | jail PLAYER |
-  free PLAYER | turn PLAYER"
+  buildings LOT: N|hotel | mortgage LOTS | lift LOTS | move PLAYER: SQUARE | jail PLAYER[: TURN] |
+  free PLAYER | lapped PLAYERS[: no] | skip PLAYERS[: no] | bankrupt PLAYER[: no] | pot SUM |
+  shuffle [DECKS] | deck DECK: CARDS | top DECK: CARDS | bottom DECK: CARDS | turn PLAYER | turn N |
+  round N | starter PLAYER | doubles N | dice THROW | again [no] | debt SUM|none |
+  auction LOTS|none | set KEY: VALUE. A square or a lot may be a number, as in #39."
 )]
 pub(super) struct Edit {
     #[command(flatten)]

@@ -8,7 +8,7 @@ use crate::rules::JAILING_DOUBLE;
 use crate::{Edition, JailCards, Money, Offer, Player, Reason, SquareKind, Squares};
 
 /// Far more than any game lasts, and far from overflowing.
-const MOST_TURNS: u32 = 1 << 30;
+pub(crate) const MOST_TURNS: u32 = 1 << 30;
 
 impl Edition {
     /// `offer` is the pending offer as it was written.

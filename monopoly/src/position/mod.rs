@@ -22,6 +22,7 @@ use boardjudge_kernel::Seats;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::bargains::{Bargain, Bargains};
+pub(crate) use self::checks::MOST_TURNS;
 pub(crate) use self::piles::Piles;
 pub use self::setup::{PlayerSetup, Setup, SetupError};
 pub use self::stage::{Auction, Debt, Lot, Question, WindowKind};

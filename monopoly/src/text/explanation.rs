@@ -62,6 +62,9 @@ fn read_subject<'a>(edition: &'a Edition, text: &str) -> Result<Subject<'a>, Str
     } else if let Ok(flow) = text.parse().or_else(|_| format!("{text}s").parse()) {
         return Ok(Subject::Flow(flow));
     }
+    if let Some(square) = Words::of(text).take_square_number(edition) {
+        return Ok(Subject::Names(vec![edition.square_name(square)]));
+    }
     let mut names = Names::of(edition.lot_names());
     for square in edition.squares() {
         let name = edition.square_name(square);

@@ -1,5 +1,6 @@
 //! The game in words: reading and writing orders and edits, and describing refusals, events and positions.
 
+mod cards;
 mod draws;
 mod edits;
 mod explanation;

@@ -1,6 +1,7 @@
 //! Monopoly through its public API. The rules themselves are in `testdata/scenarios`.
 
 mod agents;
+mod cards;
 #[cfg(feature = "course")]
 mod course;
 mod editions;

@@ -3,6 +3,7 @@
 use boardjudge_monopoly::kernel::Input;
 use boardjudge_monopoly::kernel::record::{Correction, SubmitOptions};
 use boardjudge_monopoly::*;
+use serde_json::json;
 
 use crate::{ANN, BOB, for_two};
 
@@ -145,10 +146,94 @@ fn edits_are_checked_together() {
         ("buildings orange: 1", "the bank would have"),
         ("buildings Reading: 1", "cannot be built"),
         ("jail Ann now", "one word too many"),
+        ("jail Ann: 4", "from 1 to 3"),
+        ("deed Ann: #40", "off the board"),
+        ("deed Ann: #2", "Community Chest, which is no property"),
+        ("pot 5", "has no pot"),
+        ("round 2", "counts no rounds"),
+        ("doubles 3", "from 0 to 2"),
+        ("shufle Chance", "such as `shuffle Chance`"),
+        ("deck Chance: 1, 2", "leaves out #0, #3"),
+        ("bottom Chance: 16", "from 0 to 15"),
+        ("top Chance: 1, 1", "listed twice"),
+        ("auction Baltic", "has an owner"),
+        ("set stag: none", "unknown field `stag`"),
+        ("set players.Ann.cash: 1.500", "could mark thousands"),
+        ("set stage: buy", "does not suit"),
     ] {
         let error = game.clone().edit(&[change]).unwrap_err().to_string();
         assert!(error.contains(expected), "{error}");
     }
+}
+
+/// Each expected value is the position's key as `docs/monopoly.md` describes it.
+#[test]
+fn edits_reach_every_key_of_a_position() {
+    let edition = Edition::us().with_players(["Ann", "Bob", "Cy"]).unwrap();
+    let edition = edition.with_rules("free_parking: Pot(100), round_limit: 9").unwrap();
+    let deck = "deck Chance: 15 14 13 12 11 10 9 8 6 5 4 3 2 1 0";
+    for (changes, key, expected) in [
+        ("deed Bob: #39 and #1; mortgage #39", "/players/Bob/mortgaged", json!(["Boardwalk"])),
+        ("deed Bob: brown; buildings #3: 1", "/players/Bob/buildings", json!({"Baltic Avenue": 1})),
+        ("move Bob to #39", "/players/Bob/at", json!(39)),
+        ("jail Bob: 3", "/players/Bob/jail", json!(3)),
+        ("passed Go: Ann, Bob; lapped Ann: no", "/players/Bob/lapped", json!(true)),
+        ("lapped Ann; lapped Ann: no", "/players/Ann/lapped", json!(null)),
+        ("skip Bob", "/players/Bob/loses_turn", json!(true)),
+        ("skip Ann", "/mover", json!("Bob")),
+        ("skip Bob; turn Bob", "/mover", json!("Bob")),
+        (
+            "deed Ann: brown; buildings brown: 2; card Ann: Chance; bankrupt Ann",
+            "/mover",
+            json!("Bob"),
+        ),
+        ("bankrupt Bob; bankrupt Cy", "/stage/over/winners", json!([0])),
+        ("bankrupt Bob; bankrupt Bob: no", "/players/Bob/bankrupt", json!(null)),
+        ("pot: +50", "/pot", json!(150)),
+        ("bottom Chance: 3, #1", "/decks/Chance/known", json!([3, 1])),
+        ("bottom Chance: 3, 1; top Chance: 3", "/decks/Chance/known", json!([1])),
+        ("bottom Chance: 3; bottom Community: 3; shuffle Chance", "/decks/Chance/known", json!([])),
+        ("bottom Community: 3; shuffle Chance", "/decks/Community Chest/known", json!([3])),
+        ("card Bob: Chance; shuffle", "/decks/Chance/unseen/7", json!(8)),
+        (&format!("card Bob: Chance; {deck}; top Chance: 0"), "/decks/Chance/known/1", json!(15)),
+        ("turn 13", "/turns", json!(12)),
+        ("turns 13", "/turns", json!(13)),
+        ("round 4", "/rounds", json!(3)),
+        ("turn Cy", "/starter", json!("Cy")),
+        ("turn Cy; starter Bob", "/starter", json!("Bob")),
+        (
+            "doubles 2; turn Bob; dice 3 + 3; again",
+            "/dice",
+            json!({"throw": "3+3", "doubles": 2, "again": true}),
+        ),
+        ("auction #39, Baltic", "/for_sale", json!([39])),
+        ("set for_sale: [3]", "/auction/lot/deed", json!(3)),
+        ("move Ann: Baltic; set stage: buy", "/stage", json!("buy")),
+        ("set players.bob.deals: 25; set dice.draws: 1", "/players/Bob/deals", json!(25)),
+        (r#"set offer: [0, {"to": 1, "give": {"cash": 5}, "take": {}}]"#, "/offer/1/to", json!(1)),
+        (
+            "lapped Bob; set players.Bob.lapped: none; set offer: none",
+            "/players/Bob/lapped",
+            json!(null),
+        ),
+    ] {
+        let mut game = Record::starting_from(&edition, crate::position(&edition, "{}"));
+        game.edit(&changes.split(';').collect::<Vec<_>>()).unwrap();
+        let saved = Record::from_json(&game.to_json()).unwrap();
+        let position = json!(edition.setup(saved.state()));
+        assert_eq!(position.pointer(key).unwrap_or(&json!(null)), &expected, "{changes}");
+    }
+}
+
+#[test]
+fn a_debt_can_be_lowered_and_an_auction_called_off() {
+    let mut game = edited("deed Bob: brown; buildings brown: hotel; cash Ann: 100; deed Ann: #39");
+    game.throw("1+2").unwrap();
+    game.edit(&["debt 60"]).unwrap();
+    assert_eq!([ANN, BOB].map(|player| game.state().cash(player).whole()), [40, 1560]);
+    game.edit(&["auction Reading"]).unwrap();
+    game.edit(&["auction none"]).unwrap();
+    assert_eq!(game.rules().question(game.state()), Question::Throw);
 }
 
 #[test]
