@@ -226,6 +226,7 @@ fn what_could_mean_two_things_gets_a_message() {
         "build 2 houses on Tennessee and New York => ? each
         buy 3 houses on orange => ? each
         build New York to 3 houses => ? cannot follow
+        build all houses on orange => ? how many
         buy a house => ? names no property
         sell New York to Bob => ? price
         sell New York for 300 => ? buyer

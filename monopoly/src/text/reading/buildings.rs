@@ -117,6 +117,11 @@ impl Reader<'_> {
         }
         let hotel = self.edition.hotel_level();
         let amount = clause.amount;
+        if builds && amount.is_everything() {
+            let message = "the order does not say how many houses";
+            let hint = "give a count, as in `1 on each orange`";
+            return Err(Diagnostic::new(DiagnosticKind::Ambiguous, span, message, hint));
+        }
         for lot in clause.lots.iter() {
             let level = self.position.levels().get(lot);
             if amount.says_hotel && !builds && level != hotel {
@@ -245,10 +250,9 @@ impl Reader<'_> {
                 }
             } else if words.take(&["ALL"]) {
                 amount.says_all = true;
-            } else if !words.take(FILLERS)
-                && !words.take(&["MORE", "BACK"])
-                && !(amount.says_house && words.take(&["FOR"]))
-            {
+            } else if amount.says_house && words.take(&["FOR"]) {
+                continue;
+            } else if !words.take(FILLERS) && !words.take(&["MORE", "BACK"]) {
                 return amount;
             }
         }

@@ -1,7 +1,7 @@
 //! What the people at one keyboard share, and what outlasts an undo.
 
 use anyhow::Result;
-use boardjudge_kernel::text::printable;
+use boardjudge_kernel::text::{listing, printable};
 use boardjudge_kernel::{BySeat, EventLog, Observer, Record, Seat, Seats};
 
 use super::draft::Draft;
@@ -131,13 +131,15 @@ impl<R: GameSupport> Keyboard<R> {
     }
 
     fn undo(&mut self, game: &mut Record<R>) -> Result<()> {
-        let Some(last) = self.decisions.pop() else { return Ok(()) };
-        // What was decided in the same step is asked again too.
-        self.decisions.retain(|earlier| earlier.step < last.step);
-        undo::go_back(game, last.step)?;
+        let Some(&Decision { step, seat, .. }) = self.decisions.last() else { return Ok(()) };
+        // Whatever else was decided in that step is asked again too.
+        let first = self.decisions.partition_point(|earlier| earlier.step < step);
+        let undone = self.decisions.split_off(first);
+        undo::go_back(game, step)?;
         self.guides = fresh_guides(game.rules());
-        self.taken_back = Some(last.seat);
-        screen::tell(&format!("Taken back: {}.", last.description));
+        self.taken_back = Some(seat);
+        let undone = listing(undone.iter().map(|decision| &decision.description), "and");
+        screen::tell(&format!("Taken back: {undone}."));
         Ok(())
     }
 
