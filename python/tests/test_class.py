@@ -139,9 +139,10 @@ def test_teams_play_with_their_own_modules_and_data():
             "bob.py": agent(before="from constants import board\nimport statistics as s\ns.mean"),
             "constants.py": "RESERVE = 123",
             "statistics.py": agent(),
+            "odd.py": agent(before="raise ValueError('\\x1b[2J\\ud800')"),
         }
     )
-    run("--turns=1", "--against=greedy")
+    assert "odd.py does not play: ValueError: _[2J_\n" in run("--turns=1", "--against=greedy")
     assert list(standings()) == ["ann", "bob", "one", "statistics", "two", "greedy"]
     assert "first own weights" in log("one") and "second" in log("two") and "123" in log("ann")
     assert [it["games"] for it in standings().values()] == [2, 2, 2, 2, 2, 10]

@@ -223,3 +223,22 @@ fn a_game_with_other_rulings_opens_with_its_results_standing() {
         assert_eq!(old[key], new[key], "{key}");
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_tournament_gives_the_cause_of_each_loss_and_counts_refused_answers() {
+    let sandbox = Sandbox::new();
+    // Only an auction takes the bid, and no cash can cover it. Elsewhere it is refused.
+    sandbox.write("bids.sh", "while read line; do echo 'bid 9999'; done");
+    let line = "tournament --variant monopoly-course --agent 'cmd:sh bids.sh' --agent cmd:true \
+                --agent greedy --games 6 --timeout 60 --out t";
+    let report = sandbox.json(line);
+    let [bidder, quitter, greedy] = [0, 1, 2].map(|index| &report["standings"][index]);
+    assert_eq!(bidder["losses"].to_string(), r#"{"bid":2}"#);
+    assert_eq!(quitter["losses"].to_string(), r#"{"crash":4}"#);
+    assert!(bidder["refused"].as_u64().unwrap() > 2 && greedy["refused"] == 0);
+    let losses = sandbox.read("t/losses.csv");
+    assert_eq!(losses.lines().count(), 1 + 6);
+    assert_eq!(losses.matches("owing $9999 for its bid on").count(), 2, "{losses}");
+    assert_eq!(sandbox.json(line), report, "a second run finds it all in the saved games");
+}

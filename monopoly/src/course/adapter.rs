@@ -278,7 +278,7 @@ impl<'a> Session<'a> {
             None => self.report(agent, position, BSMT, None),
         }
         let is_refused = self.refused[agent] > refused_before;
-        let closed = if is_refused { Closed::ByRefusal } else { Closed::ByPass };
+        let closed = if is_refused { Closed::Refused } else { Closed::Passed };
         self.window.closed[agent].get_or_insert(closed);
         Vec::new()
     }
@@ -301,7 +301,7 @@ impl<'a> Session<'a> {
         match request {
             Request::Build(_) | Request::Sell(_) => {}
             // In the course, even a successful `M` closes the agent.
-            Request::Mortgage(_) => self.window.closed[agent] = Some(Closed::ByMortgage),
+            Request::Mortgage(_) => self.window.closed[agent] = Some(Closed::Mortgaged),
             Request::Trade(trade) => {
                 self.window.has_offered[agent] = true;
                 self.offer = trade;

@@ -35,9 +35,9 @@ pub struct Mistake {
 /// Why an agent's further answers in a window are ignored.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Closed {
-    ByPass,
-    ByRefusal,
-    ByMortgage,
+    Passed,
+    Refused,
+    Mortgaged,
 }
 
 impl Mistake {
@@ -51,15 +51,15 @@ impl Mistake {
 
     pub(super) fn after_closing(closed: Closed) -> Mistake {
         let (rule, advice) = match closed {
-            Closed::ByPass => (
+            Closed::Passed => (
                 "an agent that has passed is closed for the rest of the window",
                 "make every request before returning None, or keep this one for the next window",
             ),
-            Closed::ByRefusal => (
+            Closed::Refused => (
                 "an agent whose request was refused is closed for the rest of the window",
                 "mend the earlier request, or keep this one for the next window",
             ),
-            Closed::ByMortgage => (
+            Closed::Mortgaged => (
                 "any \"M\" closes an agent for the rest of the window",
                 "sell, build and trade first, and then give all the ids in one (\"M\", [id, ...])",
             ),
@@ -108,7 +108,6 @@ fn course_rule(refusal: &Refusal) -> Option<&'static str> {
 }
 
 /// A way out in the course's terms, where the usual one speaks of orders or needs an id.
-#[expect(clippy::wildcard_enum_match_arm, reason = "the others keep their usual suggestion")]
 fn advice(
     edition: &Edition,
     position: &Position,

@@ -13,6 +13,7 @@ from .._agents import Entrant
 from .._results import seed_of
 from .._tournament import PlayedGame, on_threads
 from . import _submissions
+from ._feedback import printable
 from ._journal import LOG, Journal
 from ._pupil import Classroom
 from ._referee import ClassPlan, Referee, Student, Trial, try_out
@@ -44,7 +45,8 @@ def hold(settings: Settings, room: Classroom) -> str:
     with ThreadPoolExecutor(settings.threads) as pool:
         trials = list(zip(everybody, pool.map(lambda it: try_out(it, room), everybody)))
     students = [student for student, trial in trials if not trial.excuse]
-    notes = sorted(handed_in.notes + [note for it in trials for note in _notes_on_trial(*it)])
+    notes = handed_in.notes + [note for it in trials for note in _notes_on_trial(*it)]
+    notes = sorted(map(printable, notes))
     if not students or len(students) + len(settings.built_ins) < 2:
         problem = "only one agent that plays; add --against greedy" if students else "no agent"
         raise _native.JudgeError("\n".join([f"{settings.folder} has {problem}", *notes]))

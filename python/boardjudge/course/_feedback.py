@@ -10,6 +10,11 @@ _MOST_KINDS = 100
 _LONGEST_TRACEBACK = 8000
 
 
+def printable(text: str) -> str:
+    """A student's words or file name, without what would disturb a terminal or is no Unicode."""
+    return "".join(it if it.isprintable() else "_" for it in text)
+
+
 class Refusal(NamedTuple):
     """An answer that was refused."""
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import _stopwatch
-from ._feedback import Raised, Refusal
+from ._feedback import Raised, Refusal, printable
 from ._journal import Journal
 from ._processes import Launcher, Process
 from ._protocol import Entry, Reply
@@ -65,7 +65,7 @@ class Pupil:
         if isinstance(reply, list):
             self.classes = reply
         else:
-            self.excuse = self._workspace.with_own_paths(reply)
+            self.excuse = printable(self._workspace.with_own_paths(reply))
             self._remark(f"It could not start: {self.excuse}")
             self._end()
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from .._native import JudgeError
 from . import _sources, _team
+from ._feedback import printable
 from ._team import NoAgent
 
 #: What to do about files that may hold an agent, by suffix.
@@ -161,12 +162,8 @@ def _free_name(submission: Submission, taken: set[str]) -> str:
 
 
 def _name(entry: Path) -> str:
-    return _printable(entry.name if entry.is_dir() else entry.stem)
+    return printable(entry.name if entry.is_dir() else entry.stem)
 
 
 def _label(entry: Path) -> str:
-    return _printable(entry.name) + ("/" if os.path.isdir(entry) else "")
-
-
-def _printable(name: str) -> str:
-    return "".join(it if it.isprintable() else "_" for it in name)
+    return printable(entry.name) + ("/" if os.path.isdir(entry) else "")
