@@ -36,7 +36,7 @@ pub(super) struct Next {
     dice: Vec<String>,
 
     /// Monopoly: end the auction with this player's bid, as in 'Ann 120', or with 'nobody'
-    #[arg(long, value_name = "PLAYER SUM", conflicts_with_all = ["order", "dice", "force", "seed"])]
+    #[arg(long, value_name = "PLAYER SUM", conflicts_with_all = ["force", "seed"])]
     sold: Option<String>,
 
     /// Monopoly: throw and draw by this seed [default: the game's own]

@@ -118,7 +118,8 @@ pub struct Advance {
     pub seeded_throws: SeededThrows,
     /// That seed, in place of the game's own.
     pub seed: Option<u64>,
-    /// In place of all that: the result of an auction, such as `Ann 120`.
+    /// The result of an auction, such as `Ann 120` or `nobody`. It comes after the throws and draws
+    /// if one of those is due, and otherwise before them. With it, none is made by a seed.
     pub sale: Option<String>,
     /// Who is told what is still missing.
     pub audience: Audience,

@@ -107,7 +107,9 @@ pub(super) fn advance<R: GameSupport>(
 ) -> Result<Range<usize>> {
     let first = game.len();
     if let Some(sale) = &options.sale {
-        R::settle_auction(game, sale)?;
+        let mut played = game.clone();
+        advance_with_sale(&mut played, options, sale)?;
+        *game = played;
         return Ok(first..game.len());
     }
     let rules = game.rules().clone();
@@ -154,6 +156,27 @@ pub(super) fn advance<R: GameSupport>(
     }
     ensure!(game.len() > first, NotReady::Chance(rules.prompt(game.state())));
     Ok(first..game.len())
+}
+
+/// The orders come first. Then come the sale and the throws, in the sequence that the game calls for.
+fn advance_with_sale<R: GameSupport>(
+    game: &mut Record<R>,
+    options: &Advance,
+    sale: &str,
+) -> Result<()> {
+    if !options.orders.is_empty() {
+        advance(game, &Advance { orders: options.orders.clone(), ..Advance::default() })?;
+    }
+    let throws = Advance { chance: options.chance.clone(), ..Advance::default() };
+    if throws.chance.is_empty() {
+        R::settle_auction(game, sale)
+    } else if game.turn() == Turn::Chance || game.rules().is_throw_an_answer(game.state()) {
+        advance(game, &throws)?;
+        R::settle_auction(game, sale)
+    } else {
+        R::settle_auction(game, sale)?;
+        advance(game, &throws).map(drop)
+    }
 }
 
 /// Free text is slow to read, so a stranger may send only as much as a game has a use for.

@@ -242,3 +242,17 @@ fn a_tournament_gives_the_cause_of_each_loss_and_counts_refused_answers() {
     assert_eq!(losses.matches("owing $9999 for its bid on").count(), 2, "{losses}");
     assert_eq!(sandbox.json(line), report, "a second run finds it all in the saved games");
 }
+
+#[test]
+fn a_sale_is_entered_with_the_throw_before_or_after_it() {
+    let sandbox = table("Ann,Bob", "--option 'auctions: FreeForAll'");
+    sandbox.ok("next g.json --dice 1+2 --sold 'to Bob for $40' \n next g.json --dice 2+3");
+    sandbox.ok("next g.json --sold nobody --dice 1+2 \n next g.json -e decline");
+    // Ann is asked.
+    sandbox.ok("next g.json -e 'Bob bids 500' \n next g.json -e 'Bob: bid 600'");
+    assert_refused(&sandbox, "next g.json --sold 'Ann 70'", "undo to \"turn 3, auction\"");
+    let amended = sandbox.ok("amend g.json --phase 'turn 1, throw' --dice 2+1");
+    assert!(!amended.contains("stops applying"), "{amended}");
+    sandbox.ok("undo g.json --to 'turn 3, auction' \n next g.json --sold 'Ann 70'");
+    assert_eq!([cash(&sandbox, "Ann"), cash(&sandbox, "Bob")], [1430.0, 1460.0]);
+}

@@ -261,12 +261,14 @@ impl Loader<'_> {
                 self.jail_cards.push(Card::new(deck, number));
             }
             let mut text = printable(text);
+            let mut former_goal = None;
             if let EffectEntry::Advance(name) | EffectEntry::BackTo(name) = entry
                 && let Some(new) = self.new_name(name)
             {
                 text = text.replace(&**name, &printable(new));
+                former_goal = Some(printable(name));
             }
-            data.cards.push(CardData { text, effect });
+            data.cards.push(CardData { text, effect, former_goal });
         }
         data
     }

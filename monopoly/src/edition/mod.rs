@@ -84,6 +84,8 @@ struct DeckData {
 struct CardData {
     text: String,
     effect: Effect,
+    /// The name that the square to which it leads had before it was renamed.
+    former_goal: Option<String>,
 }
 
 /// What a square does.
@@ -379,6 +381,11 @@ impl Edition {
     /// The text that is printed on a card.
     pub(crate) fn card_caption(&self, card: Card) -> &str {
         &self.card(card).text
+    }
+
+    /// The old name of a card's renamed square, which the card on the table may still show.
+    pub(crate) fn former_goal(&self, card: Card) -> Option<&str> {
+        self.card(card).former_goal.as_deref()
     }
 
     pub(crate) fn has_card(&self, card: Card) -> bool {

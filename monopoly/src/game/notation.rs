@@ -90,6 +90,7 @@ impl Notation for Edition {
 
     /// A name and a colon begin a player's orders. Those under no name are `author`'s, or else
     /// whoever's answer or throw is due. Each is read as things would stand after the deals before it.
+    /// A sheet with no `author` may also tell what a player does, as in `Bob bids 50`.
     fn read_sheet(
         &self,
         position: &Position,
@@ -98,6 +99,7 @@ impl Notation for Edition {
     ) -> Result<SheetOrders<Edition>, Diagnostic> {
         let question = self.question(position);
         let asked = position.asked.seats();
+        let is_referees = author.is_none();
         let mut author =
             author.or(if asked.is_empty() { Some(position.mover) } else { asked.single() });
         let is_comment = |line: &str| line.starts_with('#') || line.starts_with("```");
@@ -116,8 +118,17 @@ impl Notation for Edition {
                 words = rest.trim();
             }
             if words.contains(char::is_alphanumeric) {
-                let player = author.unwrap_or(position.mover);
-                let order = self.read_order(&trial, player, words);
+                let mut player = author.unwrap_or(position.mover);
+                let mut order = self.read_order(&trial, player, words);
+                if order.is_err()
+                    && is_referees
+                    && let Some((named, told)) = crate::text::told_order(self, words)
+                    && let Ok(told) = self.read_order(&trial, named, &told)
+                {
+                    player = named;
+                    author = Some(named);
+                    order = Ok(told);
+                }
                 if let Ok(order) = &order
                     && self.may_order(position, player)
                 {

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::narration::window_name;
 use crate::edition::{Effect, FreeParking};
 use crate::position::Stage;
+use crate::rules::JAILING_DOUBLE;
 use crate::{Building, Edition, Player, Position, Question, Square};
 
 impl Edition {
@@ -91,7 +92,8 @@ impl Edition {
         if let FreeParking::Pot(_) = self.options().free_parking {
             _ = writeln!(text, "The pot holds {}.", self.write_money(position.pot));
         }
-        if let Some(limit) = self.round_limit().filter(|_| position.winners().is_none()) {
+        let is_under_way = position.winners().is_none() && !position.stage.is_before_play();
+        if let Some(limit) = self.round_limit().filter(|_| is_under_way) {
             let starter = self.player_name(position.starter);
             let round = position.rounds() + 1;
             _ = writeln!(
@@ -138,6 +140,17 @@ impl Edition {
         }
         for card in self.jail_card_names(position, player) {
             _ = writeln!(text, "  the {card}");
+        }
+        let options = self.options();
+        if position.jail_turn(player) > 1 {
+            let spent = position.jail_turn(player) - 1;
+            _ = writeln!(text, "  has spent {spent} of {} turns in jail", options.jail_turns);
+        }
+        if (options.speed_die || !options.buy_on_first_lap) && !position.lapped.contains(player) {
+            _ = writeln!(text, "  has yet to pass {}", self.square_name(Square::GO));
+        }
+        if player == position.mover && position.dice.doubles == JAILING_DOUBLE - 1 {
+            text += "  has thrown two doubles in this turn\n";
         }
         if position.loses_turn(player) {
             text += "  loses the next turn\n";

@@ -85,6 +85,18 @@ fn the_edit_that_an_error_names_lets_the_card_come_up() {
 }
 
 #[test]
+fn a_card_is_known_by_its_squares_new_name_and_by_the_one_that_is_printed() {
+    let text = r#"Monopoly(format: 1, name: "Ours", extends: "monopoly-us", change: {
+        "Illinois Avenue": Street("Café Corner", "red", 240, [1, 2, 3, 4, 5, 6]), "Go": Go("Home")})"#;
+    let game = drawing(&Edition::from_ron(text).unwrap(), "Chance");
+    for (text, number) in
+        [("to the cafe", 1), ("off to Illinois", 1), ("go home", 0), ("on to Go, 200", 0)]
+    {
+        assert_eq!(drawn(&game, text).map(Card::number), Ok(number), "{text}");
+    }
+}
+
+#[test]
 fn of_cards_that_do_the_same_one_that_can_come_up_is_taken() {
     let mut game = drawing(&Edition::us(), "Community Chest");
     game.edit(&["bottom Community Chest: 7, 9"]).unwrap();

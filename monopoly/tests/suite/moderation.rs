@@ -179,6 +179,9 @@ fn edits_reach_every_key_of_a_position() {
         ("jail Bob: 3", "/players/Bob/jail", json!(3)),
         ("passed Go: Ann, Bob; lapped Ann: no", "/players/Bob/lapped", json!(true)),
         ("lapped Ann; lapped Ann: no", "/players/Ann/lapped", json!(null)),
+        ("Bob passed Go", "/players/Bob/lapped", json!(true)),
+        ("Bob: cash -5", "/players/Bob/cash", json!(1495)),
+        ("deed Bob: brown; hotels on brown", "/players/Bob/buildings/Baltic Avenue", json!(5)),
         ("skip Bob", "/players/Bob/loses_turn", json!(true)),
         ("skip Ann", "/mover", json!("Bob")),
         ("skip Bob; turn Bob", "/mover", json!("Bob")),
@@ -234,6 +237,34 @@ fn a_debt_can_be_lowered_and_an_auction_called_off() {
     game.edit(&["auction Reading"]).unwrap();
     game.edit(&["auction none"]).unwrap();
     assert_eq!(game.rules().question(game.state()), Question::Throw);
+}
+
+#[test]
+fn dice_are_taken_as_they_are_called_out_but_never_as_a_total() {
+    for (text, expected) in [
+        ("3-4", "3+4"),
+        ("3 and 4", "3+4"),
+        ("three & four", "3+4"),
+        ("double 5", "5+5"),
+        ("double sixes", "6+6"),
+    ] {
+        let mut game = edited("free Ann");
+        game.throw(text).unwrap();
+        assert!(game.report(1..2).contains(&format!("throws {expected}")), "{text}");
+    }
+    for text in ["7", "double", "double 7", "double 2 3", "-3 4"] {
+        assert!(edited("free Ann").throw(text).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn an_order_may_be_told_of_a_player() {
+    let mut game = Game::from(edited("free Ann"));
+    game.throw("1+2").unwrap();
+    for order in ["Ann declines", "Ann bids 5", "Bob bid $10", "ann passes"] {
+        game.play(order).unwrap();
+    }
+    assert_eq!(game.position().cash(BOB), Money::new(1490));
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! The result of an auction as people write it: `Ann 120`, `to Ann for $120` or `nobody`.
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use boardjudge_kernel::text::fold;
-use boardjudge_monopoly::{Edition, Game, Money, Player, Record};
+use boardjudge_monopoly::{Edition, Game, Money, Player, Question, Record};
 
 use crate::session::orders::find_seat;
 
@@ -13,12 +13,19 @@ const NO_SALE: [&str; 9] =
 pub(super) fn settle(record: &mut Record, text: &str) -> Result<()> {
     let edition = record.rules();
     let mut game = Game::from(record.clone());
-    if NO_SALE.contains(&&*fold(text)) && edition.player(text).is_none() {
-        game.leave_unsold()?;
+    let settled = if NO_SALE.contains(&&*fold(text)) && edition.player(text).is_none() {
+        game.leave_unsold()
     } else {
         let (winner, price) = read(edition, text.trim())?;
-        game.settle_auction(winner, price)?;
-    }
+        game.settle_auction(winner, price)
+    };
+    match (settled, game.question()) {
+        (Err(error), Question::Bid(auction)) if auction.leader().is_some() => {
+            let phase = record.phase_at(record.len());
+            bail!("{error}; to take bids back, undo to {phase:?}");
+        }
+        (settled, _) => settled?,
+    };
     record.clone_from(&game);
     Ok(())
 }

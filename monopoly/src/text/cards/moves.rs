@@ -179,6 +179,11 @@ impl Hearing<'_> {
         let Hearing { edition, phrase, .. } = self;
         let named: Squares = edition.squares().filter(|&square| self.names(square)).collect();
         let mut cards = self.cards(|effect| leads_to(effect).is_some_and(|to| named.contains(to)));
+        if cards.is_empty() {
+            cards = self.cards_where(|card| {
+                edition.former_goal(card).is_some_and(|old| self.names_by(old, &words_of(old)))
+            });
+        }
         let goes_back = |card| matches!(edition.effect(card), Effect::BackTo(_));
         if phrase.has(&format!("{BACKWARD} {FORWARD}"))
             && cards.iter().any(|&card| goes_back(card) == phrase.has(BACKWARD))
@@ -191,17 +196,21 @@ impl Hearing<'_> {
     /// Whether a square is named in full, or by a word that no other's name has.
     fn names(&self, square: Square) -> bool {
         let Hearing { edition, phrase, .. } = self;
-        let name = edition.square_name(square);
-        let is_goal =
-            |at| phrase.is_preceded_by(at, "THE ST SAINT", "TO GOTO ON ONTO AT ADVANCE RIDE VISIT");
-        if square == Square::GO && phrase.find("START").any(is_goal) {
-            return true;
-        } else if fold(name) == "GO" {
+        let starts = square == Square::GO && phrase.find("START").any(|at| self.is_goal(at));
+        starts || self.names_by(edition.square_name(square), &self.own_words(square))
+    }
+
+    fn is_goal(&self, at: usize) -> bool {
+        self.phrase.is_preceded_by(at, "THE ST SAINT", "TO GOTO ON ONTO AT ADVANCE RIDE VISIT")
+    }
+
+    fn names_by(&self, name: &str, own_words: &[String]) -> bool {
+        let phrase = &self.phrase;
+        if fold(name) == "GO" {
             return phrase.find("GO").any(|at| self.is_go_square(at));
         } else if phrase.spells(name) {
             return true;
         }
-        let own_words = self.own_words(square);
         let is_own_word = |at: usize| {
             let word = phrase.word(at);
             own_words.iter().any(|own| own == word || is_misspelt(word, own))
@@ -209,24 +218,19 @@ impl Hearing<'_> {
         let is_all_said = phrase
             .places()
             .all(|at| is_own_word(at) || !self.is_telling(at) || phrase.is(at, KINDS_OF_PLACE));
-        phrase.places().any(|at| is_own_word(at) && (is_all_said || is_goal(at)))
+        phrase.places().any(|at| is_own_word(at) && (is_all_said || self.is_goal(at)))
     }
 
     /// The words of a square's name that tell it from all others.
     pub(super) fn own_words(&self, square: Square) -> Vec<String> {
         let edition = self.edition;
-        let words = |square| edition.square_name(square).split([' ', '-']).map(fold);
-        let others = || {
-            edition
-                .squares()
-                .filter(|&other| edition.square_name(other) != edition.square_name(square))
-        };
-        let is_own = |word: &String| {
-            word.len() > 2
-                && !is_among(word, KINDS_OF_PLACE)
-                && !others().flat_map(words).any(|other| other == *word)
-        };
-        words(square).filter(is_own).collect()
+        let name = edition.square_name(square);
+        let others = edition
+            .squares()
+            .map(|other| edition.square_name(other))
+            .filter(|&other| other != name);
+        let taken: Vec<_> = others.flat_map(words_of).collect();
+        words_of(name).into_iter().filter(|word| !taken.contains(word)).collect()
     }
 
     /// Whether the word `go` at this place is the square, and not the verb.
@@ -258,6 +262,12 @@ impl Hearing<'_> {
 
 pub(super) fn leads_to(effect: Effect) -> Option<Square> {
     if let Effect::Advance(square) | Effect::BackTo(square) = effect { Some(square) } else { None }
+}
+
+/// The words of a square's name by which it might be known.
+fn words_of(name: &str) -> Vec<String> {
+    let words = name.split([' ', '-']).map(fold);
+    words.filter(|word| word.len() > 2 && !is_among(word, KINDS_OF_PLACE)).collect()
 }
 
 fn is_misspelt(word: &str, name: &str) -> bool {

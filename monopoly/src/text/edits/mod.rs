@@ -6,13 +6,16 @@ mod players;
 mod turn;
 
 use boardjudge_kernel::Diagnostic;
-use boardjudge_kernel::text::{excerpt, nearest};
+use boardjudge_kernel::text::{excerpt, nearest, range_in};
 
 use super::words::{Names, Words};
 use crate::position::TurnDice;
-use crate::{Edition, Money, Player, Position, Question, Square, Squares};
+use crate::{Edition, Money, Player, Position, Question, Setup, Square, Squares};
 
 type Edited = Result<(), Diagnostic>;
+
+/// The edit after which nothing more is asked about the mover's square.
+const SQUARE_IS_DONE: &str = "set stage: landed";
 
 /// One kind of edit.
 struct Form {
@@ -31,11 +34,12 @@ const fn form(
 }
 
 /// The edits to what outlasts a turn.
-const LASTING: [Form; 22] = [
+const LASTING: [Form; 23] = [
     form(&["CASH", "MONEY"], "cash Ann: 500", players::cash),
     form(&["DEED", "DEEDS"], "deed Ann: Baltic", players::deeds),
     form(&["CARD"], "card Ann: Chance", decks::jail_card),
     form(&["BUILDINGS", "HOUSES"], "buildings Baltic: 2", players::buildings),
+    form(&["HOTEL", "HOTELS"], "hotel Baltic", players::hotels),
     form(&["MORTGAGE"], "mortgage Baltic", players::mortgage),
     form(&["LIFT", "UNMORTGAGE"], "lift Baltic", players::lift),
     form(&["MOVE"], "move Ann: Boardwalk", players::move_token),
@@ -72,8 +76,9 @@ pub(crate) fn apply_edits(
     before: &Position,
     edits: &[&str],
 ) -> Result<Position, String> {
+    let edits: Vec<_> = edits.iter().map(|edit| with_keyword_first(edition, edit)).collect();
     let (by_key, edits): (Vec<&str>, Vec<&str>) =
-        edits.iter().partition(|edit| keys::is_by_key(edit));
+        edits.iter().map(String::as_str).partition(|edit| keys::is_by_key(edit));
     if let Some(edit) =
         edits.iter().find(|edit| !forms().any(|form| Words::of(edit).take(form.keywords)))
     {
@@ -99,13 +104,34 @@ pub(crate) fn apply_edits(
     editor.apply(&UNDER_WAY, &edits)?;
     let setup = keys::apply(edition.setup(&editor.position), &by_key)?;
     edition.position(&setup).map_err(|error| {
+        let is_possible = |setup: &Setup| edition.position(setup).is_ok();
+        let landed = keys::apply(setup.clone(), &[SQUARE_IS_DONE]);
         let mut new_turn = setup.at_start_of_turn();
         new_turn.mover = None;
-        match edition.position(&new_turn) {
-            Ok(_) => format!("{error}; `turn NAME` begins a turn afresh"),
-            Err(_) => error.0,
+        let afresh = "`turn NAME` begins a turn afresh";
+        if landed.is_ok_and(|setup| is_possible(&setup)) {
+            let asked = edition.prompt(before);
+            format!("{error}, as {asked}; `{SQUARE_IS_DONE}` goes on without that, and {afresh}")
+        } else if is_possible(&new_turn) {
+            format!("{error}; {afresh}")
+        } else {
+            error.0
         }
     })
+}
+
+/// Makes `cash Ann: 500` of `Ann: cash 500`.
+fn with_keyword_first(edition: &Edition, edit: &str) -> String {
+    let is_keyword = |word: &str| forms().any(|form| Words::of(word).take(form.keywords));
+    let mut words = Words::of(edit);
+    if !is_keyword(edit)
+        && let Some(player) = words.take_whole_name(&Names::players(edition))
+        && let keyword = words.peek()
+        && let Some(bytes) = range_in(edit, keyword).filter(|_| is_keyword(keyword))
+    {
+        return format!("{keyword} {}{}", edition.player_name(player), &edit[bytes.end..]);
+    }
+    edit.to_owned()
 }
 
 fn forms() -> impl Iterator<Item = &'static Form> {

@@ -54,6 +54,16 @@ pub(super) fn buildings(editor: &mut Editor, words: &mut Words) -> Edited {
     Ok(())
 }
 
+pub(super) fn hotels(editor: &mut Editor, words: &mut Words) -> Edited {
+    words.take(&["ON"]);
+    let lots = editor.lots(words)?;
+    if !editor.edition.streets().is_superset(lots) {
+        return Err(words.unreadable("that cannot be built", "name streets"));
+    }
+    set_levels(editor, lots, editor.edition.hotel_level());
+    Ok(())
+}
+
 fn set_levels(editor: &mut Editor, lots: Squares, level: u8) {
     for lot in lots.iter() {
         editor.edition.set_level(&mut editor.position, lot, level);
@@ -110,12 +120,13 @@ pub(super) fn free(editor: &mut Editor, words: &mut Words) -> Edited {
     Ok(())
 }
 
-/// `lapped Ann`, or `passed Go Ann`.
+/// `lapped Ann`, `passed Go: Ann` or `Ann passed Go`.
 pub(super) fn lapped(editor: &mut Editor, words: &mut Words) -> Edited {
     if editor.edition.player(words.peek()).is_none() {
         words.take(&["GO"]);
     }
     editor.position.lapped = marked(editor, words, editor.position.lapped)?;
+    words.take(&["GO"]);
     Ok(())
 }
 
@@ -127,8 +138,8 @@ pub(super) fn skip(editor: &mut Editor, words: &mut Words) -> Edited {
 /// A set with the players who are named, or without them if `no` follows.
 fn marked(editor: &Editor, words: &mut Words, set: Players) -> Result<Players, Diagnostic> {
     let mut named = Players::of(editor.player(words)?);
-    let is_answer = |word: &str| Words::of(word).take(&["YES", "TRUE", "NO", "FALSE"]);
-    while !words.is_done() && !is_answer(words.peek()) {
+    let ends_names = |word: &str| Words::of(word).take(&["YES", "TRUE", "NO", "FALSE", "GO"]);
+    while !words.is_done() && !ends_names(words.peek()) {
         words.take(&["AND"]);
         named = named.with(editor.player(words)?);
     }
