@@ -135,7 +135,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
             Question::Tax(square) => self.pay_tax(square, matches!(order, Order::PayPercent)),
             Question::PayOrDraw(card) => self.pay_or_draw(card, matches!(order, Order::Draw)),
             Question::Bid(auction) if let Order::Bid(bid) = *order => {
-                self.bid(auction, auction.next, Some(bid))
+                self.bid(auction, auction.next, Some(bid));
             }
             Question::Bid(auction) => self.bid(auction, auction.next, None),
             Question::Debt(debt) if matches!(order, Order::RaiseCash) => self.raise_cash(debt),

@@ -181,7 +181,8 @@ impl Edition {
         format!("{} owes {creditor} {payment}", self.player_name(debt.debtor))
     }
 
-    fn creditor_name(&self, debt: Debt) -> &str {
+    /// To whom a debt is owed: a player's name, `the bank` or `the other players`.
+    pub fn creditor_name(&self, debt: Debt) -> &str {
         if self.is_shared(debt) { "the other players" } else { self.player_or_bank(debt.creditor) }
     }
 

@@ -22,8 +22,11 @@ fn holdings(edition: &Edition, position: &Position, player: Player) -> Panel {
     };
     let mut rows = vec![("Token".to_owned(), place.to_owned())];
     if let Some(debt) = position.debt().filter(|debt| debt.debtor == player) {
-        let creditor = debt.creditor.map_or("the bank", |creditor| edition.player_name(creditor));
+        let creditor = edition.creditor_name(debt);
         rows.push(("Owes".into(), format!("{} to {creditor}", edition.write_money(debt.amount))));
+    }
+    if position.loses_turn(player) {
+        rows.push(("Next turn".into(), "lost".into()));
     }
     for (name, group) in edition.groups() {
         let own: Vec<_> = (group & position.deeds(player))
@@ -54,6 +57,9 @@ fn bank(edition: &Edition, position: &Position) -> Panel {
         .map(|lot| edition.square_name(lot))
         .collect();
     let mut rows = Vec::new();
+    if let Some(limit) = edition.round_limit() {
+        rows.push(("Round".into(), format!("{} of {limit}", limit.min(position.rounds() + 1))));
+    }
     if !unsold.is_empty() {
         rows.push(("Unsold".into(), unsold.join(", ")));
     }
