@@ -1,6 +1,8 @@
 //! Checking an edition's file, and building its tables. A fault is noted and passed over, so that
 //! one reading finds them all. Every text that is kept is made [`printable`].
 
+mod decks;
+
 use std::sync::{Arc, OnceLock};
 use std::{array, io};
 
@@ -12,13 +14,12 @@ use boardjudge_kernel::variant::{Sources, Text, is_game_file};
 use boardjudge_kernel::{Notation, VariantError};
 use boardjudge_variants::MONOPOLY;
 
-use super::entries::{CardEntry, EffectEntry, GroupEntry, SquareEntry};
-use super::file::{Merged, Monopoly, find_square, merged, unknown};
-use super::renames::named;
-use super::{CardData, Data, DeckData, Edition, Effect, Group, HOTEL_RENT, SquareData, SquareKind};
+use super::entries::{GroupEntry, SquareEntry};
+use super::file::{Merged, Monopoly, merged, unknown};
+use super::{Data, Edition, Group, HOTEL_RENT, SquareData, SquareKind};
 use crate::board::MOST_PLAYERS;
 use crate::text::separators;
-use crate::{Card, Deck, JailCard, Money, Square, Squares};
+use crate::{Card, Deck, Money, Square, Squares};
 
 const FEWEST_SQUARES: usize = 4;
 /// How many players an edition starts with, if its options allow.
@@ -243,102 +244,6 @@ impl Loader<'_> {
         let group = groups.iter().find(|group| group.squares.contains(Square::new(index)));
         let group = group.map_or(Squares::NONE, |group| group.squares);
         SquareData { price, house_cost, group, rents: rents.clone(), ..plain(kind) }
-    }
-
-    fn deck(&mut self, deck: Deck, name: &Text, cards: &[CardEntry]) -> DeckData {
-        self.check_name(name);
-        if deck.index() >= Deck::LIMIT {
-            let help = format!("an edition may have at most {}", Deck::LIMIT);
-            self.sources.fault(name, "is one deck too many", help);
-        } else if !(1..=Card::LIMIT).contains(&cards.len()) {
-            let help = format!("a deck needs from 1 to {}", Card::LIMIT);
-            self.sources.fault(name, format!("has {}", counted(cards.len(), "card")), help);
-        }
-        let mut data = DeckData { name: printable(name), cards: Vec::new() };
-        for (number, (text, entry)) in cards.iter().take(Card::LIMIT).enumerate() {
-            let Some(effect) = self.effect(text, entry) else { continue };
-            if let Effect::GetOutOfJail(_) = effect {
-                self.jail_cards.push(Card::new(deck, number));
-            }
-            let mut text = printable(text);
-            let mut former_goal = None;
-            if let EffectEntry::Advance(name) | EffectEntry::BackTo(name) = entry
-                && let Some(new) = self.new_name(name)
-            {
-                text = text.replace(&**name, &printable(new));
-                former_goal = Some(printable(name));
-            }
-            data.cards.push(CardData { text, effect, former_goal });
-        }
-        data
-    }
-
-    /// What a square is now called, if it has been renamed and no other has taken its old name.
-    fn new_name(&self, name: &str) -> Option<&str> {
-        let Merged { squares, renames, .. } = self.file;
-        let new = renames.of_square(name)?;
-        (named(squares, name).is_none() && named(squares, new).is_some()).then_some(new)
-    }
-
-    fn effect(&self, text: &Text, entry: &EffectEntry) -> Option<Effect> {
-        let Loader { sources, file: Merged { squares, renames, .. }, groups, jail_cards } = self;
-        let square = |name: &Text| {
-            find_square(sources, squares, self.new_name(name).unwrap_or(name)).map(Square::new)
-        };
-        Some(match *entry {
-            EffectEntry::Advance(ref name) => Effect::Advance(square(name)?),
-            EffectEntry::BackTo(ref name) => Effect::BackTo(square(name)?),
-            EffectEntry::Forward(steps) => Effect::Forward(self.steps(text, "forward", steps)?),
-            EffectEntry::Back(steps) => Effect::Back(self.steps(text, "back", steps)?),
-            EffectEntry::Nearest(ref name, times) => {
-                let called =
-                    |name: &str| groups.iter().find(|group| is_same_name(&group.name, name));
-                let Some(group) = called(name).or_else(|| called(renames.of_group(name)?)) else {
-                    let mut known = groups.iter().map(|group| &*group.name);
-                    unknown(sources, name, "group on the board", &mut known);
-                    return None;
-                };
-                Effect::Nearest { group: group.squares, times }
-            }
-            EffectEntry::Collect(sum) => Effect::Collect(sum),
-            EffectEntry::Pay(sum) => Effect::Pay(sum),
-            EffectEntry::CollectFromEach(sum) => Effect::CollectFromEach(sum),
-            EffectEntry::PayEach(sum) => Effect::PayEach(sum),
-            EffectEntry::Repairs { house, hotel } => Effect::Repairs { house, hotel },
-            EffectEntry::PayOrDraw(sum, ref deck) => Effect::PayOrDraw(sum, self.find_deck(deck)?),
-            EffectEntry::GetOutOfJail if jail_cards.len() < JailCard::LIMIT => {
-                Effect::GetOutOfJail(JailCard(jail_cards.len() as u8))
-            }
-            EffectEntry::GetOutOfJail => {
-                let help = format!("an edition may have at most {}", JailCard::LIMIT);
-                sources.fault(text, "is one jail card too many", help);
-                return None;
-            }
-            EffectEntry::GoToJail => Effect::GoToJail,
-            EffectEntry::LoseTurn => Effect::LoseTurn,
-        })
-    }
-
-    /// The steps by which the card with this text moves a token, if they are less than a lap.
-    fn steps(&self, text: &Text, direction: &str, steps: u32) -> Option<u8> {
-        let lap = self.file.squares.len();
-        if (1..lap).contains(&(steps as usize)) {
-            return Some(steps as u8);
-        }
-        let what = format!("goes {direction} {steps}, on a board of {}", counted(lap, "square"));
-        let help = format!("go {direction} at least one square, and less than a lap");
-        self.sources.fault(text, what, help);
-        None
-    }
-
-    fn find_deck(&self, name: &Text) -> Option<Deck> {
-        let mut decks = self.file.decks.iter().map(|(name, _)| &**name);
-        let called = |name: &str| decks.clone().position(|known| is_same_name(known, name));
-        let index = called(name).or_else(|| called(self.new_name(name)?));
-        if index.is_none() {
-            unknown(self.sources, name, "deck", &mut decks);
-        }
-        index.map(|index| Deck(index as u8))
     }
 
     fn check_board(&self, gos: Squares, jails: Squares) {
