@@ -106,7 +106,7 @@ impl Reading<Option<Request>> {
 
 /// A sum that is no number counts as 0, and the offer stands.
 fn read_trade(value: &Value) -> Reading<Option<Request>> {
-    let (Some(offered), Some(asked)) = (integers(&value[2]), integers(&value[4])) else {
+    let [Some(offered), Some(asked)] = [&value[2], &value[4]].map(integers) else {
         return Err(Mistake::new(
             r#""T" takes a sum and a list of ids for each side"#,
             r#"return ("T", cash offered, [ids], cash asked, [ids]), with 0 and [] for none"#,
