@@ -1,6 +1,7 @@
 //! `boardjudge next`
 
 use anyhow::{Result, bail};
+use boardjudge_kernel::record::RecordError;
 use clap::Parser;
 
 use super::args::{SecretsArgs, Target, paragraphs};
@@ -52,6 +53,9 @@ pub(super) struct Next {
 
 impl Command for Next {
     fn run(self, app: &App) -> Result<Status> {
+        let parts = self.dice.len()
+            + usize::from(!self.order.is_empty())
+            + usize::from(self.sold.is_some());
         let mut advance = Advance {
             orders: self.order.join("\n"),
             force: self.force,
@@ -76,6 +80,9 @@ impl Command for Next {
                     bail!(
                         "{error}; give what came up with --dice or --card, or leave it to a --seed"
                     )
+                }
+                None if parts > 1 && error.is::<RecordError>() => {
+                    bail!("{error:#}\nNo part of this command was played, so give all of it again.")
                 }
                 None => return Err(error),
             },

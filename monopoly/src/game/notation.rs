@@ -123,11 +123,13 @@ impl Notation for Edition {
                 if order.is_err()
                     && is_referees
                     && let Some((named, told)) = crate::text::told_order(self, words)
-                    && let Ok(told) = self.read_order(&trial, named, &told)
                 {
-                    player = named;
-                    author = Some(named);
-                    order = Ok(told);
+                    order = self.read_order(&trial, named, &told);
+                    // What is no order may be talk about that player.
+                    if order.is_ok() {
+                        player = named;
+                        author = Some(named);
+                    }
                 }
                 if let Ok(order) = &order
                     && self.may_order(position, player)

@@ -10,6 +10,9 @@ impl Edition {
     /// Dice such as `3+4`, a card by its number or what it does, or a deed by its name.
     pub(crate) fn read_draw(&self, position: &Position, text: &str) -> Result<Chance, String> {
         match (self.question(position), position.stage) {
+            (Question::Chance, Stage::Draw(_)) if read_throw(text).is_ok() => {
+                Err(format!("a card is due, and not a throw: {}", self.prompt(position)))
+            }
             (Question::Chance, Stage::Draw(deck)) => {
                 self.read_card(position, deck, text).map(Chance::Card)
             }
@@ -22,7 +25,12 @@ impl Edition {
                     Err(error) => Err(format!("a deed is to be dealt, and {}", error.message)),
                 }
             }
-            (Question::Chance | Question::Throw, _) => read_throw(text).map(Chance::Throw),
+            (Question::Chance | Question::Throw, _) => match read_throw(text) {
+                Err(why) if text.contains(char::is_alphabetic) => {
+                    Err(format!("{why}, and no card is due: {}", self.prompt(position)))
+                }
+                throw => throw.map(Chance::Throw),
+            },
             _ => Err(format!("no throw or draw is due: {}", self.prompt(position))),
         }
     }
