@@ -33,11 +33,24 @@ impl<R: Rules> Judge<R> {
         state: &R::State,
         submissions: &Submissions<R::Order>,
     ) -> &Verdicts<R> {
+        self.validate_seats(state, submissions.by_seat())
+    }
+
+    /// As [`validate`](Judge::validate). No seat may come twice.
+    #[inline(always)]
+    pub(crate) fn validate_seats<'a>(
+        &mut self,
+        state: &R::State,
+        submissions: impl IntoIterator<Item = (Seat, &'a [R::Order])>,
+    ) -> &Verdicts<R>
+    where
+        R::Order: 'a,
+    {
         let verdicts = &mut self.verdicts;
         verdicts.accepted.clear();
         verdicts.refused.clear();
         self.rules.begin(&mut self.buffers);
-        for (seat, orders) in submissions.by_seat() {
+        for (seat, orders) in submissions {
             let first = verdicts.accepted.orders.len();
             verdicts.seat = seat;
             verdicts.before = verdicts.count();
@@ -67,6 +80,17 @@ impl<R: Rules> Judge<R> {
         if self.rules.turn(state) != Turn::Chance || accepted.is_from_one_seat() {
             self.rules.advance(state, Accepted(accepted), &mut self.buffers, observer);
         }
+    }
+
+    /// See [`Rules::try_play`].
+    #[inline(always)]
+    pub(crate) fn try_play(
+        &mut self,
+        state: &mut R::State,
+        seat: Seat,
+        orders: &[R::Order],
+    ) -> bool {
+        self.rules.try_play(state, seat, orders, &mut self.buffers)
     }
 
     /// The verdicts of the last validation.

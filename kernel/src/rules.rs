@@ -106,6 +106,22 @@ pub trait Rules: Clone {
         observer: &mut impl Observer<Self>,
     );
 
+    /// A shortcut for playouts that nobody watches: validates the orders of the one seat that acts,
+    /// and judges the phase, in one pass. The result must be that of [`validate`](Rules::validate)
+    /// and [`advance`](Rules::advance).
+    ///
+    /// Returns false, with the state unchanged, if an order is illegal or the game has no shortcut
+    /// for this phase. The runner then takes the long way.
+    fn try_play(
+        &self,
+        _state: &mut Self::State,
+        _seat: Seat,
+        _orders: &[Self::Order],
+        _buffers: &mut Self::Buffers,
+    ) -> bool {
+        false
+    }
+
     /// Applies a throw or a draw. It is called only while chance is to act.
     ///
     /// # Errors
@@ -207,6 +223,11 @@ pub trait Rules: Clone {
 /// Which [optional seats](Rules::optional_seats) have passed, and what must happen before each is
 /// asked again. A runner keeps this outside the state, since it changes no rule.
 pub trait WakeConditions<R: Rules>: Default {
+    /// A quick test that comes first: false only if [`wake`](Self::wake) would wake no seat.
+    fn may_wake(&self, _state: &R::State) -> bool {
+        true
+    }
+
     /// The next of these seats to be asked, or `None` if none of them wants to be.
     fn wake(&self, state: &R::State, optional_seats: Seats) -> Option<Seat>;
 

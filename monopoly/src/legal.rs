@@ -12,6 +12,17 @@ use crate::{
 const OPEN_BID_STEPS: [u32; 4] = [0, 9, 49, 99];
 const SEALED_BID_STEPS: [u32; 4] = [0, 50, 100, 200];
 
+/// Every throw of the white dice.
+const WHITE_DICE: [[u8; 2]; 36] = {
+    let mut throws = [[0; 2]; 36];
+    let mut index = 0;
+    while index < throws.len() {
+        throws[index] = [1 + index as u8 / 6, 1 + index as u8 % 6];
+        index += 1;
+    }
+    throws
+};
+
 impl Edition {
     /// Orders that a player could give, each legal by itself: every answer to the question, some
     /// round bids, and the smallest deals. Offers are never listed, since there is no end to them.
@@ -122,25 +133,33 @@ impl Edition {
         rng.pick(orders.iter().copied()).unwrap_or(Order::Pass)
     }
 
-    pub(crate) fn random_draw(&self, position: &Position, rng: &mut Rng) -> Option<Chance> {
+    /// The throw, card or deed that is due, at its true odds.
+    pub(crate) fn random_chance(&self, position: &Position, rng: &mut Rng) -> Option<Chance> {
         if let Stage::Draw(deck) = position.stage {
             match position.piles.candidates(deck) {
                 [] => None,
                 [card] => Some(Chance::Card(*card)),
                 cards => Some(Chance::Card(cards[rng.below(cards.len())])),
             }
+        } else if let Stage::Throw | Stage::RentThrow { .. } | Stage::Opening { .. } =
+            position.stage
+        {
+            let throw = Throw::at_random(rng);
+            let speed = self.uses_speed_die(position).then(|| SpeedDie::FACES[rng.below(6)]);
+            Some(Chance::Throw(Throw { speed, ..throw }))
         } else if let Stage::Dealing { .. } = position.stage {
             rng.pick((self.properties() - position.owned()).iter()).map(Chance::Deed)
         } else {
             None
         }
     }
+}
 
+impl Throw {
+    /// A fair throw of the white dice.
     #[inline(always)]
-    pub(crate) fn random_throw(&self, position: &Position, rng: &mut Rng) -> Throw {
-        let both = rng.below(36) as u8;
-        let speed = self.uses_speed_die(position).then(|| SpeedDie::FACES[rng.below(6)]);
-        Throw { white: [1 + both / 6, 1 + both % 6], speed }
+    pub(crate) fn at_random(rng: &mut Rng) -> Throw {
+        Throw { white: WHITE_DICE[rng.below(WHITE_DICE.len())], speed: None }
     }
 }
 

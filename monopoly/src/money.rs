@@ -60,6 +60,25 @@ impl Money {
         f64::from(self.0) / 2.0
     }
 
+    /// The sum as a number, nearly. It is for agents' estimates.
+    #[inline]
+    pub(crate) fn to_f32(self) -> f32 {
+        self.0 as f32 / 2.0
+    }
+
+    /// The nearest whole sum that is no more than a number, or zero.
+    #[inline]
+    pub(crate) fn rounded_down(number: f32) -> Money {
+        Money::new(number as u32)
+    }
+
+    /// The nearest whole sum that is no less than a number.
+    #[inline]
+    pub(crate) fn rounded_up(number: f32) -> Money {
+        let sum = Money::rounded_down(number);
+        if sum.to_f32() < number { sum + Money::new(1) } else { sum }
+    }
+
     /// The sum that a number is, if it is a multiple of a half and in range.
     pub(crate) fn from_f64(number: f64) -> Option<Money> {
         let money = Money((number * 2.0) as u32);
@@ -86,6 +105,12 @@ impl Money {
     #[inline]
     pub(crate) fn any_reaches<const N: usize>(sums: &[Money; N], marks: &[Money; N]) -> bool {
         (0..N).fold(0, |any, index| any | u32::from(sums[index].0 >= marks[index].0)) != 0
+    }
+
+    /// A bit for each sum that is at least the mark with the same index.
+    #[inline]
+    pub(crate) fn which_reach(sums: &[Money; 8], marks: &[Money; 8]) -> u8 {
+        (0..8).fold(0, |bits, index| bits | u8::from(sums[index].0 >= marks[index].0) << index)
     }
 
     /// How many things of this price it buys.

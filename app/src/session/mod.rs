@@ -69,7 +69,7 @@ pub use self::ranking::{Board, BoardSeat, Results, rank};
 pub use self::registry::Registry;
 pub(crate) use self::saved_analysis::to_saved_analysis;
 pub(crate) use self::shown::{Opening, ShownGame};
-pub use self::support::{GameSupport, Logger};
+pub use self::support::{AgentVersions, GameSupport, Logger};
 use self::timeline::{Timeline, TimelineOptions};
 
 /// A game in progress, of whichever kind. It is implemented once, for the [`Record`] of any game that
@@ -242,8 +242,8 @@ pub trait Session: Any + Send + Sync {
 
     /// Makes sure that the game goes on, and can be played among agents with these options.
     fn check_playable(&self, options: &PlayOptions) -> Result<()>;
-    /// The game's [`SEARCH_VERSION`](GameSupport::SEARCH_VERSION).
-    fn search_version(&self) -> Option<u32>;
+    /// The game's [`AGENT_VERSIONS`](GameSupport::AGENT_VERSIONS).
+    fn agent_versions(&self) -> AgentVersions;
     /// Plays the game on among agents.
     fn play_on(
         &mut self,

@@ -54,9 +54,8 @@ pub trait GameSupport:
     /// The scoring system of standings for which none is named, in a game that has any.
     const USUAL_SCORING: Option<&str> = None;
 
-    /// Raise it whenever the agent `search` comes to play differently, so that no tournament's folder mixes
-    /// the games of two versions. The first version has no number.
-    const SEARCH_VERSION: Option<u32> = None;
+    /// The versions of the built-in agents.
+    const AGENT_VERSIONS: AgentVersions = AgentVersions { greedy: None, search: None };
 
     /// The short names of the special rules by which variants can be filtered.
     const FEATURES: &[&str] = &[];
@@ -385,4 +384,13 @@ pub trait GameSupport:
     fn analysis_link(&self) -> Result<String> {
         bail!("{} has no analysis board; give a game file", Self::TITLE)
     }
+}
+
+/// Raise a number whenever its agent comes to play differently, so that a tournament's folder can tell
+/// the games of two versions apart. The first version has no number.
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "the names say it")]
+pub struct AgentVersions {
+    pub greedy: Option<u32>,
+    pub search: Option<u32>,
 }

@@ -377,8 +377,8 @@ impl<R: GameSupport> Session for Record<R> {
         play::runner(self, options).map(drop)
     }
 
-    fn search_version(&self) -> Option<u32> {
-        R::SEARCH_VERSION
+    fn agent_versions(&self) -> AgentVersions {
+        R::AGENT_VERSIONS
     }
 
     fn play_on(

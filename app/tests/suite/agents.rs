@@ -129,11 +129,8 @@ fn the_log_tells_the_flows_that_are_asked_for() {
     )
     .out;
     let lines: Vec<_> = log.lines().filter(|line| line.starts_with("turn ")).collect();
-    assert!(
-        lines.len() >= 2
-            && lines.iter().all(|line| line.contains(" offers ") || line.contains(" trades ")),
-        "{log}"
-    );
+    let is_of_a_trade = |line: &&str| line.contains(" offer") || line.contains(" trades ");
+    assert!(lines.len() >= 2 && lines.iter().all(is_of_a_trade), "{log}");
 }
 
 #[test]

@@ -139,12 +139,15 @@ fn assert_resumes(folder: &str, variant: &str, games: usize) {
         sandbox.write(file, &stored(file));
     }
 
-    let report = sandbox.json(&format!(
+    let ran = sandbox.run(&format!(
         "tournament --variant '{variant}' --agent greedy --agent random --max-turns 4 \
-         --games {} --out {folder}",
+         --games {} --out {folder} --json",
         games + 1
     ));
-    assert_eq!(report["games"], games + 1);
+    assert_eq!(ran.status, 0, "{}", ran.err);
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&ran.out).unwrap()["games"], games + 1);
+    // Only Monopoly's `greedy` has changed since.
+    assert_eq!(ran.err.contains("earlier and weaker `greedy`"), variant == "monopoly-us");
     for file in &files[..games] {
         assert_eq!(sandbox.read(file), stored(file), "{file}");
     }

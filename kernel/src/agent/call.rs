@@ -70,27 +70,28 @@ impl<'a, R: Notation> Call<'a, R> {
     pub fn check(&mut self, text: &str) -> Vec<RejectedOrder> {
         let mut draft = SeatBuffer::new(self.buffer.seat);
         draft.write(self.rules, self.state, text);
-        let verdicts = self.judge.validate(self.state, &draft.orders);
+        let verdicts = self.judge.validate_seats(self.state, [(draft.seat, &draft.orders[..])]);
         draft.note_faults(self.rules, self.state, verdicts);
         draft.faults
     }
 
     /// Whether these orders, as the whole answer, would all be legal. They are not given.
     pub fn allows(&mut self, orders: &[R::Order]) -> bool {
-        let draft = orders.iter().map(|order| (self.buffer.seat, order.clone())).collect();
-        self.judge.validate(self.state, &draft).refused().is_empty()
+        self.judge.validate_seats(self.state, [(self.buffer.seat, orders)]).refused().is_empty()
     }
 
     /// Adds an order to the answer.
     #[inline]
     pub fn order(&mut self, order: R::Order) {
-        self.buffer.orders.push(self.buffer.seat, order);
+        self.buffer.orders.push(order);
     }
 
     /// Adds a random, wholly legal submission to the answer.
     pub fn order_at_random(&mut self) {
-        let SeatBuffer { seat, rng, orders, .. } = self.buffer;
-        self.rules.sample_orders(self.state, Seats::from(*seat), self.generator, rng, orders);
+        let SeatBuffer { seat, rng, orders, sample, .. } = self.buffer;
+        self.rules.sample_orders(self.state, Seats::from(*seat), self.generator, rng, sample);
+        orders.append(&mut sample.orders);
+        sample.clear();
     }
 
     /// Adds orders in free text to the answer.
@@ -126,7 +127,9 @@ impl<R: Notation> fmt::Debug for Call<'_, R> {
 pub(crate) struct SeatBuffer<R: Notation> {
     pub seat: Seat,
     pub rng: Rng,
-    pub orders: Submissions<R::Order>,
+    pub orders: Vec<R::Order>,
+    /// Working memory for random orders. It is empty between calls.
+    sample: Submissions<R::Order>,
     /// The answer with its words. It stays empty while an agent gives only typed orders and nobody
     /// needs their words, so that playouts make no strings.
     pub lines: Vec<SubmittedOrder<R>>,
@@ -141,7 +144,8 @@ impl<R: Notation> SeatBuffer<R> {
         SeatBuffer {
             seat,
             rng: Rng::seeded(0),
-            orders: Submissions::new(),
+            orders: Vec::new(),
+            sample: Submissions::new(),
             lines: Vec::new(),
             faults: Vec::new(),
             is_retry: false,
@@ -154,7 +158,7 @@ impl<R: Notation> SeatBuffer<R> {
     pub fn write(&mut self, rules: &R, state: &R::State, text: &str) {
         let mut lines = SubmittedOrder::read_all(rules, state, self.seat, text);
         self.add_missing_lines(rules);
-        self.orders.submit(self.seat, orders_in(&lines));
+        self.orders.extend(orders_in(&lines));
         self.lines.append(&mut lines);
     }
 
@@ -167,7 +171,7 @@ impl<R: Notation> SeatBuffer<R> {
     /// Gives a line, in the standard spelling, to each order that has none.
     pub fn add_missing_lines(&mut self, rules: &R) {
         let with_lines = orders_in(&self.lines).count();
-        for order in &self.orders.orders()[with_lines..] {
+        for order in &self.orders[with_lines..] {
             self.lines.push(SubmittedOrder::from_order(rules, order.clone()));
         }
     }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{ChanceSource, Outcome, game_loop::GameLoop};
 use crate::agent::call::SeatBuffer;
-use crate::{Agent, Judge, Notation, Observer, Record, Rng, Seat, Seats, Submissions};
+use crate::{Agent, Judge, Notation, Observer, Record, Rng, Seat, Seats};
 
 /// Asks agents for their orders, throws the dice and judges, until a game ends or reaches a limit.
 ///
@@ -22,8 +22,6 @@ pub struct Runner<R: Notation> {
     pub(super) buffers: Vec<SeatBuffer<R>>,
     /// By seat: the index of its buffer and its agent.
     pub(super) indexes: [u8; Seat::LIMIT],
-    /// The orders of seats that act together.
-    pub(super) all_orders: Submissions<R::Order>,
     pub(super) retries: u32,
     pub(super) max_turns: u32,
     pub(super) until: Option<R::Phase>,
@@ -48,7 +46,6 @@ impl<R: Notation> Runner<R> {
             generator: rules.order_generator(),
             buffers: rules.seats().iter().map(SeatBuffer::new).collect(),
             indexes,
-            all_orders: Submissions::new(),
             retries: 0,
             max_turns: u32::MAX,
             until: None,

@@ -1,8 +1,12 @@
 //! The built-in players.
 
-mod appraisal;
-mod dealing;
+mod appraiser;
+mod building;
+mod buying;
 mod greedy;
+mod rescue;
 mod strategy;
+mod trading;
+mod valuation;
 
 pub use greedy::Greedy;

@@ -2,13 +2,16 @@
 
 use boardjudge_kernel::Rng;
 use boardjudge_kernel::agent::Strategy;
+use boardjudge_kernel::sort::sort_by;
 
 use super::Greedy;
-use super::appraisal::{Appraiser, whole};
-use crate::{Edition, Money, Order, Player, Position, Question};
+use super::appraiser::Appraiser;
+use crate::{Edition, Money, Order, Player, Position, Question, Squares};
 
 /// The search proposes no trade once this much of the dealing allowance is used.
 const DEALS_FOR_OFFERS: u8 = 50;
+/// How many offers it compares.
+const MOST_OFFERS: usize = 5;
 
 impl Strategy for Edition {
     type Greedy = Greedy;
@@ -23,28 +26,34 @@ impl Strategy for Edition {
         most: usize,
         rng: &mut Rng,
     ) -> Vec<Vec<Order>> {
-        let appraiser = Appraiser { edition: self, position };
+        let appraiser = Appraiser { edition: self, position, player };
         let question = self.question(position);
         let mut usual = Vec::new();
-        appraiser.decide(player, &mut Default::default(), |order| usual.push(order));
+        appraiser.decide(&mut Default::default(), |order| usual.push(order));
 
         let mut others = Vec::new();
         if matches!(question, Question::Throw | Question::Window(_)) && position.debt.is_none() {
             if position.deals[player.index()] < DEALS_FOR_OFFERS {
-                others = appraiser.cheapest_offers(player);
+                others = appraiser.likely_offers();
             } else if let [Order::Offer(_)] = usual[..] {
                 usual = vec![Order::Pass];
             }
             if usual.iter().any(Order::is_deal) {
                 others.push(Order::Pass);
             }
-            appraiser.develop(player, Money::ZERO, |order| {
-                if let Order::Build(_) = order {
-                    others.push(order);
-                }
-            });
-        } else if let Question::Offer(..) | Question::Jail | Question::Bid(_) | Question::Move(_) =
-            question
+            appraiser.develop(
+                || Money::ZERO,
+                |order| {
+                    if let Order::Build(_) = order {
+                        others.push(order);
+                    }
+                },
+            );
+        } else if let Question::Offer(..)
+        | Question::Buy(_)
+        | Question::Jail
+        | Question::Bid(_)
+        | Question::Move(_) = question
         {
             others = self.legal_orders(position, player);
             others.retain(|order| !order.is_deal());
@@ -64,11 +73,11 @@ impl Strategy for Edition {
         if let Some(winners) = position.winners() {
             return if winners.contains(player) { 1.0 / winners.len() as f64 } else { 0.0 };
         }
-        let appraiser = Appraiser { edition: self, position };
+        if !position.playing().contains(player) {
+            return 0.0;
+        }
         let strength = |player| {
-            let group_bonus = |group| appraiser.group_bonus(group, position.deeds(player));
-            let bonus: i64 = self.colours().map(group_bonus).sum();
-            let strength = (whole(self.worth(position, player)) + bonus) as f64;
+            let strength = f64::from(Appraiser { edition: self, position, player }.strength());
             strength * strength * strength
         };
         strength(player) / position.playing().iter().map(strength).sum::<f64>().max(1.0)
@@ -76,16 +85,25 @@ impl Strategy for Edition {
 }
 
 impl Appraiser<'_> {
-    /// Each swap at the lowest price that a greedy partner would take.
-    fn cheapest_offers(self, player: Player) -> Vec<Order> {
+    /// The trades that the greedy player thinks most of, each at the lowest price that a greedy
+    /// partner would take. In each, either side gives its part of one group, or nothing.
+    fn likely_offers(self) -> Vec<Order> {
+        let Appraiser { edition, position, player } = self;
         let mut offers = Vec::new();
-        self.for_each_swap(player, self.shared_groups(player), |swap| {
-            let [_, theirs] = self.swap_values(player, swap.partner, swap.gives, swap.gets);
-            let offer = self.offer_at(swap, 1 - theirs);
-            if self.offer_value(player, &offer) > 0 {
-                offers.push(Order::Offer(offer));
+        for partner in position.others(player).iter() {
+            let theirs = position.deeds(partner);
+            let unbuilt = edition.properties() - edition.groups_of(position.levels.lots());
+            let shared = edition.groups_of(self.deeds()) & edition.groups_of(theirs) & unbuilt;
+            let parts =
+                || edition.each_group(shared).map(|(_, group)| group).chain([Squares::NONE]);
+            for given in parts() {
+                for wanted in parts().filter(|&wanted| wanted != given) {
+                    let gives = given & self.deeds();
+                    offers.extend(self.offer_for(partner, gives, wanted & theirs, self.cash()));
+                }
             }
-        });
-        offers
+        }
+        sort_by(&mut offers, |one, other| other.1.total_cmp(&one.1));
+        offers.iter().take(MOST_OFFERS).map(|&(offer, _)| Order::Offer(offer)).collect()
     }
 }

@@ -1,5 +1,7 @@
 //! Sets of players, small enough for a position.
 
+use std::num::NonZeroU8;
+
 use boardjudge_kernel::Seats;
 use serde::{Deserialize, Serialize};
 
@@ -48,8 +50,9 @@ impl Players {
     /// The next of them round the table, which is `player` itself only if there is no other.
     #[inline]
     pub fn after(self, player: Player) -> Option<Player> {
-        let later = self.0 & (!1 << player.index());
-        Players(if later == 0 { self.0 } else { later }).seats().lowest()
+        let next = player.index() as u32 + 1;
+        let skipped = NonZeroU8::new(self.0.rotate_right(next))?.trailing_zeros();
+        Some(Player::new((next + skipped) as usize % MOST_PLAYERS))
     }
 }
 

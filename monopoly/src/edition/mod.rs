@@ -2,16 +2,21 @@
 
 mod entries;
 mod file;
+mod income;
 mod load;
+mod odds;
 mod options;
 mod renames;
 
-use std::{fmt, sync::Arc};
+use std::fmt;
+use std::sync::{Arc, OnceLock};
 
 use boardjudge_kernel::text::{excerpt, is_same_name, printable};
 use boardjudge_kernel::variant::Sources;
 use boardjudge_kernel::{Seats, VariantError};
 
+pub(crate) use self::income::{Development, Holding, Incomes, USUAL_THROW};
+pub(crate) use self::odds::throws_with_total;
 pub(crate) use self::options::{Auctions, BuildWhen, FreeParking, Options};
 use crate::{Card, Deck, JailCard, Money, Player, SetupError, Square, Squares};
 
@@ -47,6 +52,8 @@ struct Data {
     cheapest_house: Money,
     decks: Vec<DeckData>,
     jail_cards: Vec<Card>,
+    /// Worked out when an agent first needs them.
+    incomes: OnceLock<Incomes>,
 }
 
 struct SquareData {
@@ -338,6 +345,11 @@ impl Edition {
     #[inline]
     pub(crate) fn options(&self) -> &Options {
         &self.data.options
+    }
+
+    #[inline]
+    pub(crate) fn incomes(&self) -> &Incomes {
+        self.data.incomes.get_or_init(|| Incomes::new(self))
     }
 
     #[inline]

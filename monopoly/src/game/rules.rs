@@ -5,7 +5,7 @@ use boardjudge_kernel::{Accepted, Observer, Rng, Rules, Seats, Submissions, Turn
 use super::wake::Sleepers;
 use crate::position::Stage;
 
-use crate::{Chance, Edition, Event, Order, Phase, Player, Position, Refusal, rules};
+use crate::{Chance, Edition, Event, Order, Phase, Player, Position, Refusal, Throw, rules};
 
 impl Rules for Edition {
     type State = Position;
@@ -14,7 +14,7 @@ impl Rules for Edition {
     type Refusal = Refusal;
     type Chance = Chance;
     type Event = Event;
-    /// A position on which to try a submission's deals.
+    /// A position on which to try a submission's deals, or from which to take them back.
     type Buffers = Position;
     /// The orders from which a random one is picked.
     type OrderGenerator = Vec<Order>;
@@ -89,7 +89,18 @@ impl Rules for Edition {
         rules::apply_orders(self, position, &orders, observer);
     }
 
-    #[inline]
+    #[inline(always)]
+    fn try_play(
+        &self,
+        position: &mut Position,
+        player: Player,
+        orders: &[Order],
+        backup: &mut Position,
+    ) -> bool {
+        rules::try_play(self, position, player, orders, backup)
+    }
+
+    #[inline(always)]
     fn apply_chance(
         &self,
         position: &mut Position,
@@ -141,12 +152,10 @@ impl Rules for Edition {
     fn sample_chance(&self, position: &Position, rng: &mut Rng) -> Option<Chance> {
         if !position.asked.seats().is_empty() {
             None
-        } else if let Stage::Throw | Stage::RentThrow { .. } | Stage::Opening { .. } =
-            position.stage
-        {
-            Some(Chance::Throw(self.random_throw(position, rng)))
+        } else if self.awaits_plain_throw(position) {
+            Some(Chance::Throw(Throw::at_random(rng)))
         } else {
-            self.random_draw(position, rng)
+            self.random_chance(position, rng)
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Letting players sleep between throws, so that dealing out of turn needs no polling.
 
+use std::mem;
+
 use boardjudge_kernel::{Seats, WakeConditions};
 
 use crate::board::MOST_PLAYERS;
@@ -12,26 +14,25 @@ pub struct Sleepers {
     cash: [Money; MOST_PLAYERS],
     /// Those who wake at their own turn.
     until_own_turn: Seats,
-    /// The players, their deeds, and the houses and hotels on the board, as they were last seen.
+    /// The players, their deeds apart and together, and the houses and hotels on the board, as they were last seen.
     playing: Seats,
     deeds: [Squares; MOST_PLAYERS],
+    owned: Squares,
     buildings: [u8; 2],
 }
 
 impl WakeConditions<Edition> for Sleepers {
     #[inline(always)]
+    fn may_wake(&self, position: &Position) -> bool {
+        self.until_own_turn.contains(position.mover)
+            || Money::any_reaches(&position.cash, &self.cash)
+    }
+
+    #[inline(always)]
     fn wake(&self, position: &Position, optional_seats: Seats) -> Option<Player> {
-        let is_rich = |player: &Player| position.cash(*player) >= self.cash[player.index()];
-        if !Money::any_reaches(&position.cash, &self.cash) && self.until_own_turn.is_empty() {
-            return None;
-        }
         let mover = position.mover;
-        if optional_seats.contains(mover)
-            && (is_rich(&mover) || self.until_own_turn.contains(mover))
-        {
-            return Some(mover);
-        }
-        optional_seats.iter().filter(is_rich).collect::<Seats>().first_from(mover)
+        let rich = Seats::from_bits(Money::which_reach(&position.cash, &self.cash).into());
+        ((rich | (self.until_own_turn & mover.into())) & optional_seats).first_from(mover)
     }
 
     #[inline]
@@ -54,10 +55,7 @@ impl WakeConditions<Edition> for Sleepers {
 
     #[inline(always)]
     fn review(&mut self, edition: &Edition, position: &Position) {
-        let changed: Squares = (0..MOST_PLAYERS)
-            .map(|index| self.deeds[index].toggled(position.deeds[index]))
-            .collect();
-        let buildings = std::mem::replace(&mut self.buildings, [position.houses, position.hotels]);
+        let buildings = mem::replace(&mut self.buildings, [position.houses, position.hotels]);
         let are_back = |kind: usize, stock: u8| {
             self.buildings[kind] < buildings[kind] && buildings[kind] == stock
         };
@@ -70,16 +68,17 @@ impl WakeConditions<Edition> for Sleepers {
                 self.cash[absent.index()] = Money::MAX;
             }
         }
-        if !changed.is_empty() {
-            self.note_deeds(edition, position, changed);
+        if position.deeds != self.deeds {
+            self.note_deeds(edition, position);
         }
     }
 }
 
 impl Sleepers {
-    fn note_deeds(&mut self, edition: &Edition, position: &Position, changed: Squares) {
-        let was_owned: Squares = self.deeds.into_iter().collect();
+    fn note_deeds(&mut self, edition: &Edition, position: &Position) {
+        let changed = position.deeds_changed_since(&self.deeds);
         let owned = position.owned();
+        let was_owned = mem::replace(&mut self.owned, owned);
         self.deeds = position.deeds;
         let is_news =
             |&(first, group): &(_, Squares)| was_owned.contains(first) || owned.is_superset(group);

@@ -22,6 +22,11 @@ impl Bargains {
         self.all().iter().copied().filter(move |bargain| lots.contains(bargain.lot))
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.all().is_empty()
+    }
+
     pub fn add(&mut self, bargain: Bargain) {
         let all = self.0.get_or_insert_default();
         all.insert(all.partition_point(|&other| other < bargain), bargain);

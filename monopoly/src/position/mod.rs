@@ -252,6 +252,22 @@ impl Position {
         self.complete_groups & self.deeds(player)
     }
 
+    /// The deeds that have changed hands since the players held these.
+    #[inline]
+    pub(crate) fn deeds_changed_since(&self, before: &ByPlayer<Squares>) -> Squares {
+        (0..MOST_PLAYERS).map(|index| self.deeds[index].toggled(before[index])).collect()
+    }
+
+    /// Whether something must be settled before the turn goes on.
+    #[inline(always)]
+    pub(crate) fn is_interrupted(&self) -> bool {
+        self.auction.is_some()
+            || self.pending.is_some()
+            || self.window.is_some()
+            || self.debt.is_some()
+            || !self.for_sale.is_empty()
+    }
+
     /// Where the mover's token is.
     #[inline]
     pub(crate) fn mover_square(&self) -> Square {

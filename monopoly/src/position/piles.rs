@@ -37,13 +37,13 @@ impl Piles {
     }
 
     /// A deck's unseen cards, and those under them.
-    #[inline]
+    #[inline(always)]
     pub fn of(&self, deck: Deck) -> (&[Card], &[Card]) {
         self.cards[self.range(deck)].split_at(self.piles[deck.index()].unseen.into())
     }
 
     /// The cards that could come up next.
-    #[inline]
+    #[inline(always)]
     pub fn candidates(&self, deck: Deck) -> &[Card] {
         match self.of(deck) {
             ([], under) => &under[..under.len().min(1)],
@@ -83,9 +83,11 @@ impl Piles {
         self.piles[card.deck().index()].len += 1;
     }
 
-    #[inline]
+    #[inline(always)]
     fn range(&self, deck: Deck) -> Range<usize> {
-        let start = self.piles[..deck.index()].iter().map(|pile| usize::from(pile.len)).sum();
+        let len =
+            |index: usize| if index < deck.index() { self.piles[index].len.into() } else { 0 };
+        let start: usize = (0..Deck::LIMIT - 1).map(len).sum();
         start..start + usize::from(self.piles[deck.index()].len)
     }
 }

@@ -89,6 +89,7 @@ impl Edition {
     }
 
     /// Whether the lots can take the plan: a whole group with no mortgage, built evenly.
+    #[inline(always)]
     pub(crate) fn check_site(&self, position: &Position, player: Player, plan: &Levels) -> Checked {
         self.check_streets(position, player, plan.lots())?;
         for (lot, _) in self.each_group(plan.lots()) {
@@ -142,7 +143,7 @@ impl Edition {
     }
 
     /// Each lot that changes must end within one level of those that lag behind it.
-    #[inline]
+    #[inline(always)]
     fn check_even(
         &self,
         position: &Position,
@@ -159,6 +160,9 @@ impl Edition {
             let own = group & position.deeds(player);
             let ahead = if builds { after.highest(changed) } else { after.lowest(changed) };
             let behind = if builds { after.lowest(own) } else { after.highest(own) };
+            if ahead.intersects(behind) {
+                continue;
+            }
             let square = ahead.first().unwrap_or(first);
             let other = behind.first().unwrap_or(first);
             let level = after.get(square);
@@ -248,21 +252,43 @@ impl<O: Observer<Edition>> Play<'_, O> {
         self.emit(Event::Built { player, square, levels, level, cost });
     }
 
+    /// The same as [`build`](Self::build) on each lot of a plan, but at once and with no events.
+    /// `houses` and `hotels` are those that it [needs](Edition::buildings_needed).
+    #[inline]
+    pub(super) fn build_all(&mut self, player: Player, plan: &Levels, [houses, hotels]: [u32; 2]) {
+        let returned = hotels * u32::from(self.options.houses_per_hotel);
+        self.position.houses = (u32::from(self.position.houses) + houses - returned) as u8;
+        self.position.hotels += hotels as u8;
+        self.position.levels = self.position.levels.plus(plan);
+        let cost = self.edition.building_cost(plan);
+        *self.cash(player) -= cost;
+    }
+
     /// The bank pays half of each level's printed cost, or half of the price paid if that was less.
     /// The houses of a group are all alike, so one that was bought below cost is sold first.
     pub(super) fn sell(&mut self, player: Player, plan: &Levels) {
         for (square, levels) in plan.iter() {
-            let group = self.edition.group(square) & self.position.deeds(player);
-            let printed_cost = self.edition.house_cost(square);
-            let mut refund = Money::ZERO;
-            for _ in 0..levels {
-                let bargain = self.position.bargains.take(square, group);
-                refund += bargain.map_or(printed_cost, |bargain| bargain.price).half();
-            }
+            let refund = if self.position.bargains.is_empty() {
+                self.edition.house_cost(square).half() * levels.into()
+            } else {
+                self.refund_with_bargains(player, square, levels)
+            };
             let level = self.position.levels.get(square) - levels;
             self.edition.set_level(self.position, square, level);
             *self.cash(player) += refund;
             self.emit(Event::Sold { player, square, levels, level, refund });
         }
+    }
+
+    /// What the bank pays for levels of a lot, whose bargains are then forgotten.
+    #[cold]
+    fn refund_with_bargains(&mut self, player: Player, lot: Square, levels: u8) -> Money {
+        let group = self.edition.group(lot) & self.position.deeds(player);
+        let mut refund = Money::ZERO;
+        for _ in 0..levels {
+            let bargain = self.position.bargains.take(lot, group);
+            refund += bargain.map_or(self.edition.house_cost(lot), |bargain| bargain.price).half();
+        }
+        refund
     }
 }

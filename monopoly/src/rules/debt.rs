@@ -37,8 +37,23 @@ impl Edition {
             + self.mortgage_value(deeds - position.mortgaged)
     }
 
+    /// Whether [that cash](Self::could_raise) reaches a sum. It counts no further than it must.
+    #[inline]
+    pub(crate) fn can_raise(&self, position: &Position, player: Player, sum: Money) -> bool {
+        let deeds = position.deeds(player);
+        let mut lacking = sum - position.cash(player);
+        for square in (deeds - position.mortgaged).iter() {
+            lacking -= self.price(square).half();
+            if lacking == Money::ZERO {
+                return true;
+            }
+        }
+        self.resale_value(position, deeds) >= lacking
+    }
+
     /// The next deal by which [`Order::RaiseCash`] raises cash: mortgaging a deed outside a complete
     /// group, then one inside, then selling buildings. Of each, it takes the nearest to Go.
+    #[inline(always)]
     pub(crate) fn next_way_to_raise_cash(
         &self,
         position: &Position,

@@ -12,6 +12,7 @@ mod mortgage;
 mod question;
 mod sharing;
 mod shortage;
+mod shortcut;
 mod squares;
 mod trade;
 mod turn;
@@ -20,7 +21,9 @@ mod validation;
 use boardjudge_kernel::Observer;
 
 pub use self::question::Phase;
+pub(crate) use self::shortcut::try_play;
 pub(crate) use self::turn::JAILING_DOUBLE;
+pub(crate) use self::validation::OFFER_WEIGHT;
 use crate::edition::{FreeParking, Options};
 use crate::position::Stage;
 use crate::{Chance, Edition, Event, Money, Orders, Player, Position, Reason, Refusal};

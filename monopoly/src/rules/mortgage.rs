@@ -18,7 +18,7 @@ impl Edition {
     /// What the bank lends on these properties. Each price is halved first, since the total of the
     /// prices may pass [`Money::MAX`].
     #[inline]
-    pub(super) fn mortgage_value(&self, squares: Squares) -> Money {
+    pub(crate) fn mortgage_value(&self, squares: Squares) -> Money {
         squares.iter().map(|square| self.price(square).half()).sum()
     }
 

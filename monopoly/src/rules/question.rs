@@ -61,7 +61,7 @@ impl Edition {
             Question::Buy(_) => Order::Decline,
             Question::Tax(_) | Question::PayOrDraw(_) => Order::Pay,
             Question::SealedBids(_) => Order::Bid(Money::ZERO),
-            Question::Debt(debt) if self.could_raise(position, debt.debtor) >= debt.amount => {
+            Question::Debt(debt) if self.can_raise(position, debt.debtor, debt.amount) => {
                 Order::RaiseCash
             }
             Question::Debt(_) => Order::Concede,

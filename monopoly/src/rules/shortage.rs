@@ -19,6 +19,7 @@ const BUILDINGS: [Building; 2] = [Building::House, Building::Hotel];
 
 impl Edition {
     /// The most houses and hotels that a player could buy with its cash.
+    #[inline(never)]
     fn most_affordable(&self, position: &Position, player: Player) -> [u32; 2] {
         let mut most = [0, 0];
         if !self.may_deal(position, player) {
@@ -45,6 +46,7 @@ impl Edition {
 
     /// If the bank may not have enough of what a player `needs`: what is short, and who else could
     /// want it.
+    #[inline(always)]
     fn rivals(
         &self,
         position: &Position,
@@ -115,10 +117,15 @@ impl<O: Observer<Edition>> Play<'_, O> {
             return;
         }
         let needs = self.edition.buildings_needed(self.position, plan);
-        if !self.declare_shortage(player, plan, needs, false) {
+        if self.declare_shortage(player, plan, needs, false) {
+            return;
+        }
+        if O::WATCHES {
             for (lot, levels) in plan.iter() {
                 self.build(player, lot, levels, self.edition.house_cost(lot) * levels.into());
             }
+        } else {
+            self.build_all(player, plan, needs);
         }
     }
 
@@ -131,6 +138,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
     }
 
     /// Makes a plan wait if buildings may be short. Returns whether it did.
+    #[inline(always)]
     fn declare_shortage(
         &mut self,
         player: Player,

@@ -16,7 +16,7 @@ impl Edition {
     pub fn rent(&self, position: &Position, square: Square, pips: u8) -> Money {
         match position.owner(square) {
             Some(owner) if self.collects(position, owner, square) => {
-                self.rent_to(position, owner, square, pips)
+                self.rent_to(position, owner, square, || pips)
             }
             _ => Money::ZERO,
         }
@@ -28,8 +28,14 @@ impl Edition {
             && (self.options().rent_in_jail || !position.is_in_jail(owner))
     }
 
-    #[inline]
-    fn rent_to(&self, position: &Position, owner: Player, square: Square, pips: u8) -> Money {
+    #[inline(always)]
+    fn rent_to(
+        &self,
+        position: &Position,
+        owner: Player,
+        square: Square,
+        pips: impl FnOnce() -> u8,
+    ) -> Money {
         let options = self.options();
         let rents = self.rents(square);
         let group = self.group(square);
@@ -37,11 +43,10 @@ impl Edition {
         let own = position.deeds(owner) & group;
         let kind = self.kind(square);
         if !matches!(kind, SquareKind::Street) {
-            let figure = rents[own.len() - 1];
-            if matches!(kind, SquareKind::Utility) { figure * pips.into() } else { figure }
+            let figure = rents[own.iter().count() - 1];
+            if matches!(kind, SquareKind::Utility) { figure * pips().into() } else { figure }
         } else if position.levels.lots().contains(square) {
-            let level = position.levels.get(square);
-            rents[if level == options.hotel() { HOTEL_RENT } else { level.into() }]
+            self.built_rent(position, square)
         } else if own == group
             && (options.double_rent_with_mortgage || !group.intersects(position.mortgaged))
         {
@@ -49,6 +54,13 @@ impl Edition {
         } else {
             rents[0]
         }
+    }
+
+    /// The rent on a lot that has buildings.
+    #[inline]
+    pub(crate) fn built_rent(&self, position: &Position, lot: Square) -> Money {
+        let level = position.levels.get(lot);
+        self.rents(lot)[if level == self.hotel_level() { HOTEL_RENT } else { level.into() }]
     }
 
     /// What the income tax takes its share of: cash, every property at its full price, and buildings
@@ -76,6 +88,7 @@ impl Edition {
         squares.iter().map(|square| self.price(square)).sum()
     }
 
+    #[inline]
     pub(crate) fn ahead(&self, from: Square, steps: usize) -> Square {
         Square::new((from.index() + steps) % self.squares().len())
     }
@@ -99,10 +112,10 @@ fn bus_rides(position: &Position) -> Option<[usize; 3]> {
 }
 
 impl<O: Observer<Edition>> Play<'_, O> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn move_by(&mut self, pips: u8) {
         self.advance(pips.into());
-        self.land(None);
+        self.land_inline(None);
     }
 
     pub(super) fn move_by_choice(&mut self, to: Square) {
@@ -136,7 +149,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
     }
 
     /// Reaching or passing Go pays before the square is dealt with.
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self, steps: usize) {
         let player = self.position.mover;
         let len = self.edition.squares().len();
@@ -160,8 +173,14 @@ impl<O: Observer<Edition>> Play<'_, O> {
     }
 
     /// Applies the square that the mover is on. `times` is a card's multiple of the rent.
-    #[inline]
+    #[inline(never)]
     pub(super) fn land(&mut self, times: Option<u8>) {
+        self.land_inline(times);
+    }
+
+    /// The body of [`land`](Self::land), which a move by the dice takes without a call.
+    #[inline(always)]
+    fn land_inline(&mut self, times: Option<u8>) {
         let player = self.position.mover;
         let square = self.position.mover_square();
         self.position.stage = Stage::Landed;
@@ -201,7 +220,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn land_on_property(&mut self, square: Square, times: Option<u8>) {
         let player = self.position.mover;
         match (self.position.owner(square), times) {
@@ -218,7 +237,8 @@ impl<O: Observer<Edition>> Play<'_, O> {
                 self.position.stage = Stage::RentThrow { times };
             }
             (Some(owner), _) => {
-                let rent = self.edition.rent_to(self.position, owner, square, self.position.pips());
+                let rent =
+                    self.edition.rent_to(self.position, owner, square, || self.position.pips());
                 let rent = rent * times.unwrap_or(1).into();
                 if rent == Money::ZERO {
                     self.nothing_due(Exemption::NoCharge);

@@ -41,7 +41,7 @@ impl Edition {
         self.interest((deeds & position.mortgaged) - paid)
     }
 
-    pub(super) fn check_offer(
+    pub(crate) fn check_offer(
         &self,
         position: &Position,
         player: Player,

@@ -18,6 +18,12 @@ use crate::{
 pub(crate) const JAILING_DOUBLE: u8 = 3;
 
 impl Edition {
+    /// Whether the mover is to throw for its move, in an edition without the Speed Die.
+    #[inline(always)]
+    pub(crate) fn awaits_plain_throw(&self, position: &Position) -> bool {
+        matches!(position.stage, Stage::Throw) && !self.options().speed_die
+    }
+
     /// Whether the throw that is due includes the Speed Die.
     #[inline]
     pub(crate) fn uses_speed_die(&self, position: &Position) -> bool {
@@ -28,8 +34,57 @@ impl Edition {
 }
 
 impl<O: Observer<Edition>> Play<'_, O> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply_chance(&mut self, chance: Chance) -> Checked {
+        // The usual case is compiled by itself, so that it does not pay for the Speed Die.
+        if let Chance::Throw(Throw { white, speed: None }) = chance
+            && self.edition.awaits_plain_throw(self.position)
+        {
+            self.throw(Throw { white, speed: None });
+        } else {
+            self.other_chance(chance)?;
+        }
+        // Chance comes only when nothing interrupts the turn, and brings at most a debt or a window.
+        if self.position.debt.is_some() || self.options.windows {
+            self.proceed();
+        } else {
+            self.proceed_uninterrupted();
+        }
+        Ok(())
+    }
+
+    /// As [`proceed`](Self::proceed), but quick in the usual cases.
+    #[inline(always)]
+    pub(super) fn proceed_after_orders(&mut self) {
+        if let Some(auction) = &self.position.auction {
+            self.position.asked = Players::of(self.edition.asked_to_bid(auction));
+        } else if self.position.is_interrupted() || self.options.windows {
+            self.proceed();
+        } else {
+            self.position.asked = Players::NONE;
+            self.proceed_uninterrupted();
+        }
+    }
+
+    /// The usual cases of [`proceed`](Self::proceed), for when nobody is asked, nothing interrupts
+    /// the turn and the edition has no windows.
+    #[inline(always)]
+    fn proceed_uninterrupted(&mut self) {
+        if matches!(self.position.stage, Stage::Landed) && !self.position.dice.onward {
+            self.leave_square();
+        }
+        if matches!(self.position.stage, Stage::Throw) {
+            return;
+        }
+        if let Stage::Buy | Stage::Jail = self.position.stage {
+            self.position.asked = Players::of(self.position.mover);
+        } else if !matches!(self.position.stage, Stage::Draw(_)) {
+            self.proceed();
+        }
+    }
+
+    #[inline(never)]
+    fn other_chance(&mut self, chance: Chance) -> Checked {
         match (chance, self.position.stage) {
             (Chance::Throw(throw), _)
                 if throw.speed.is_some() != self.edition.uses_speed_die(self.position) =>
@@ -37,26 +92,6 @@ impl<O: Observer<Edition>> Play<'_, O> {
                 return Err(Refusal::WrongDice);
             }
             (Chance::Throw(throw), Stage::Throw) => self.throw(throw),
-            _ => self.other_chance(chance)?,
-        }
-        // A fast path for the usual case: nothing is left to do on the square.
-        if matches!(self.position.stage, Stage::Landed)
-            && self.position.debt.is_none()
-            && !self.options.windows
-            && !self.position.dice.onward
-        {
-            self.leave_square();
-            if matches!(self.position.stage, Stage::Throw) {
-                return Ok(());
-            }
-        }
-        self.proceed();
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn other_chance(&mut self, chance: Chance) -> Checked {
-        match (chance, self.position.stage) {
             (Chance::Throw(throw), Stage::RentThrow { times }) => self.throw_for_rent(throw, times),
             (Chance::Throw(throw), Stage::Opening { best, leaders, waiting }) => {
                 self.opening_throw(throw, best, leaders, waiting);
@@ -106,6 +141,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
         self.proceed();
     }
 
+    #[inline(always)]
     pub(super) fn deal(&mut self, question: &Question, player: Player, deal: Deal) {
         self.position.deals[player.index()] += deal.weight();
         match deal {
@@ -121,8 +157,8 @@ impl<O: Observer<Edition>> Play<'_, O> {
         }
     }
 
-    #[inline]
-    fn answer(&mut self, question: &Question, order: &Order) {
+    #[inline(always)]
+    pub(super) fn answer(&mut self, question: &Question, order: &Order) {
         match *question {
             Question::Jail => self.answer_in_jail(order),
             Question::Move(_) => {
@@ -163,14 +199,8 @@ impl<O: Observer<Edition>> Play<'_, O> {
     #[inline(never)]
     pub(super) fn proceed(&mut self) {
         self.position.asked = loop {
-            let Position { auction, pending, window, debt, for_sale, mover, .. } = &*self.position;
-            let mover = *mover;
-            if auction.is_some()
-                || pending.is_some()
-                || window.is_some()
-                || debt.is_some()
-                || !for_sale.is_empty()
-            {
+            let mover = self.position.mover;
+            if self.position.is_interrupted() {
                 match self.handle_interruption() {
                     Some(asked) => break Players::of(asked),
                     None => continue,
@@ -332,7 +362,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn throw(&mut self, throw: Throw) {
         let player = self.position.mover;
         self.reset_dealing();

@@ -9,7 +9,7 @@ use crate::{Edition, Lot, Money, Order, Player, Position, Question, Refusal};
 /// How many deals a player may make between two throws, or in one window, so that dealing ends.
 const DEALING_ALLOWANCE: u8 = 250;
 /// How many deals an offer counts as.
-const OFFER_WEIGHT: u8 = 25;
+pub(crate) const OFFER_WEIGHT: u8 = 25;
 
 impl Deal<'_> {
     #[inline]
@@ -36,14 +36,6 @@ impl Edition {
             }
         } else if let [order] = orders {
             verdicts.give(self.check(position, &question, player, order));
-        } else if let ([build @ Order::Build(plan), wait @ Order::Wait(_)], Question::Throw) =
-            (orders, &question)
-        {
-            // A fast path: a wait is legal whatever the deal before it has done.
-            verdicts.give(
-                self.check_deal(position, &question, player, Deal::Build(plan)).map(|()| *build),
-            );
-            verdicts.give(Ok(*wait));
         } else {
             self.check_in_sequence(position, &question, player, orders, trial, verdicts);
         }
@@ -125,8 +117,8 @@ impl Edition {
         Ok(*order)
     }
 
-    #[inline]
-    fn check_answer(
+    #[inline(always)]
+    pub(super) fn check_answer(
         &self,
         position: &Position,
         question: &Question,
@@ -190,8 +182,8 @@ impl Edition {
         }
     }
 
-    #[inline]
-    fn check_deal(
+    #[inline(always)]
+    pub(super) fn check_deal(
         &self,
         position: &Position,
         question: &Question,

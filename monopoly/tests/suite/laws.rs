@@ -4,7 +4,7 @@ use boardjudge_monopoly::kernel::{Notation, Rules, Seats, Submissions, Turn, law
 use boardjudge_monopoly::*;
 use serde_json::{Value, json};
 
-const HOUSE_RULES: [&str; 28] = [
+pub const HOUSE_RULES: [&str; 28] = [
     "free_parking: Pot(100)",
     "auctions: Sealed",
     "auctions: Never",
@@ -35,7 +35,7 @@ const HOUSE_RULES: [&str; 28] = [
     "round_limit: 12",
 ];
 
-fn editions() -> impl Iterator<Item = Edition> {
+pub fn editions() -> impl Iterator<Item = Edition> {
     let small =
         Edition::from_ron(include_str!("../../../app/src/games/monopoly/template.ron")).unwrap();
     let few_hotels = Edition::us().with_rules("hotels: 2, houses_per_hotel: 1").unwrap();
@@ -44,14 +44,14 @@ fn editions() -> impl Iterator<Item = Edition> {
 }
 
 /// The US game with cards that often cost a turn, or more than a player has.
-fn rough_cards() -> Edition {
+pub fn rough_cards() -> Edition {
     let text = r#"Monopoly(format: 1, name: "Rough", extends: "monopoly-us", decks: {"Chance": [
         ("", LoseTurn), ("", LoseTurn), ("", Forward(10)), ("", Forward(39)), ("", PayEach(900)),
         ("", PayEach(25)), ("", GetOutOfJail), ("", GoToJail)]})"#;
     Edition::from_ron(text).unwrap()
 }
 
-fn seated(edition: &Edition, rng: &mut Rng) -> Edition {
+pub fn seated(edition: &Edition, rng: &mut Rng) -> Edition {
     edition.with_player_count(rng.pick(edition.player_counts()).unwrap()).unwrap()
 }
 
@@ -110,7 +110,7 @@ impl Observer<Edition> for Ledger {
 }
 
 /// Whole groups in different hands, so that building and shortages come at once.
-fn crowded(edition: &Edition, rng: &mut Rng) -> Position {
+pub fn crowded(edition: &Edition, rng: &mut Rng) -> Position {
     let mut players = json!({});
     for (name, _) in edition.groups() {
         let owner = edition.player_name(rng.pick(edition.players().iter()).unwrap());
@@ -122,7 +122,7 @@ fn crowded(edition: &Edition, rng: &mut Rng) -> Position {
 }
 
 /// Mostly illegal.
-fn wild_order(edition: &Edition, position: &Position, player: Player, rng: &mut Rng) -> Order {
+pub fn wild_order(edition: &Edition, position: &Position, player: Player, rng: &mut Rng) -> Order {
     let square = rng.pick(position.deeds(player).iter().chain(edition.squares().take(3))).unwrap();
     let group = edition.group(square) | square;
     let levels = 1 + rng.below(5) as u8;

@@ -7,14 +7,17 @@ mod course;
 mod editions;
 mod files;
 mod game;
+mod greedy;
 mod laws;
 mod moderation;
 mod orders;
 mod phrases;
 #[cfg(feature = "pictures")]
 mod pictures;
+mod playouts;
 mod questions;
 mod runner;
+mod trader;
 
 use boardjudge_monopoly::{Edition, Player, Position};
 

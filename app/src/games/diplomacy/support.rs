@@ -26,8 +26,9 @@ use crate::input;
 use crate::session::guide::Guide;
 use crate::session::timeline::{Timeline, TimelineOptions};
 use crate::session::{
-    Board, Centres, GameSupport, Importer, Logger, MapStyle, PlayOptions, Progress, ReviewOptions,
-    RulesOptions, Scene, SearchOptions, SettingError, VariantPicture, VariantSummary, wire,
+    AgentVersions, Board, Centres, GameSupport, Importer, Logger, MapStyle, PlayOptions, Progress,
+    ReviewOptions, RulesOptions, Scene, SearchOptions, SettingError, VariantPicture,
+    VariantSummary, wire,
 };
 
 const DEFAULT_YEARS: u32 = 100;
@@ -46,7 +47,7 @@ impl GameSupport for Variant {
     const TEMPLATE: Option<&str> = Some(include_str!("template.ron"));
     const IMPORTER: Option<&dyn Importer> = Some(&importer::SavedGames);
     const USUAL_SCORING: Option<&str> = Some("sum-of-squares");
-    const SEARCH_VERSION: Option<u32> = Some(2);
+    const AGENT_VERSIONS: AgentVersions = AgentVersions { greedy: None, search: Some(2) };
     const FEATURES: &[&str] = Variant::FEATURES;
 
     type Counter = ();

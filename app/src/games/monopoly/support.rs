@@ -19,8 +19,8 @@ use crate::input;
 use crate::session::guide::Guide;
 use crate::session::timeline::{Timeline, TimelineOptions};
 use crate::session::{
-    GameSupport, Logger, Loss, MapStyle, PlayOptions, RulesOptions, Scene, SettingError,
-    VariantPicture, VariantSummary,
+    AgentVersions, GameSupport, Logger, Loss, MapStyle, PlayOptions, RulesOptions, Scene,
+    SettingError, VariantPicture, VariantSummary,
 };
 
 /// A game in which nobody trades can go on for ever.
@@ -33,6 +33,7 @@ impl GameSupport for Edition {
     const INSTRUCTIONS: &str = "Each prompt shows your cash and what Enter does. Before you throw you can \
         deal, as in `buy a house on LOT`, `mortgage LOT`, `buy LOT from PLAYER for 200` or `trade LOT and 50 \
         for LOT`.";
+    const AGENT_VERSIONS: AgentVersions = AgentVersions { greedy: Some(2), search: Some(2) };
     const TEMPLATE: Option<&str> = Some(include_str!("template.ron"));
 
     type Counter = Counter;

@@ -25,7 +25,7 @@ pub(super) use self::human::{Human, Keyboard, chances_taken_back};
 use self::program::Program;
 use self::remote::Remote;
 pub use self::remote::{AgentCall, AgentFactory, CallDetails, RemoteAgent};
-use super::{GameSupport, MOST_EFFORT, overview};
+use super::{AgentVersions, GameSupport, MOST_EFFORT, overview};
 
 /// An agent with its name, and perhaps its seat. It is parsed from a text such as `FRANCE=greedy`.
 #[derive(Clone)]
@@ -80,11 +80,16 @@ impl Entrant {
         matches!(self.kind, Kind::Random | Kind::Greedy | Kind::Search(_))
     }
 
+    pub(super) fn is_greedy(&self) -> bool {
+        matches!(self.kind, Kind::Greedy)
+    }
+
     /// What tells this version of the agent from another of the same name.
-    pub(super) fn checksums(&self, search_version: Option<u32>) -> Checksums {
+    pub(super) fn checksums(&self, versions: AgentVersions) -> Checksums {
         match &self.kind {
-            Kind::Random | Kind::Greedy | Kind::Human => Checksums::new(),
-            Kind::Search(_) => checksums::of_built_in(search_version),
+            Kind::Random | Kind::Human => Checksums::new(),
+            Kind::Greedy => checksums::of_built_in(versions.greedy),
+            Kind::Search(_) => checksums::of_built_in(versions.search),
             Kind::Program(words) => checksums::of_program(words),
             Kind::Callback(_, checksum) => checksums::of_callback(checksum),
         }

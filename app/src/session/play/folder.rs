@@ -15,9 +15,9 @@ use serde_json::{Map, Value, json};
 
 use super::{NOTE, Table};
 use crate::input;
-use crate::session::GameSupport;
 use crate::session::agents::Checksums;
 use crate::session::game_file::{warn_if_too_large, warn_of_upheld};
+use crate::session::{AgentVersions, GameSupport};
 use crate::storage::{self, Destination, MayReplace, Output, Version};
 use crate::terminal::diagnostics;
 
@@ -45,7 +45,7 @@ impl Folder {
         path: &Path,
         table: &Table,
         house_rules: &[String],
-        search_version: Option<u32>,
+        versions: AgentVersions,
         class_terms: Option<&Map<String, Value>>,
     ) -> Result<Folder> {
         let options = &table.options;
@@ -64,7 +64,7 @@ impl Folder {
             terms[key] = value.clone();
         }
         let checksums: Vec<_> =
-            options.entrants.iter().map(|entrant| entrant.checksums(search_version)).collect();
+            options.entrants.iter().map(|entrant| entrant.checksums(versions)).collect();
         let is_of_class = class_terms.is_some();
         let folder = Folder { path: path.to_owned(), is_of_class, own_files: OnceLock::new() };
         let file = path.join(TERMS_FILE);
@@ -92,7 +92,15 @@ impl Folder {
         }
         let known = known_checksums(&old, checksums.len())?;
         for (index, entrant) in options.entrants.iter().enumerate() {
-            if let Some(change) = change(&known[index], &checksums[index]) {
+            let change = change(&known[index], &checksums[index]);
+            // The first release's folders have no versions, and must stay open to more games.
+            if change.is_some() && entrant.is_greedy() && known[index].is_empty() {
+                diagnostics::warning(format_args!(
+                    "{} was begun by an earlier and weaker `greedy`, whose games count too; \
+                     to measure today's alone, choose another folder",
+                    path.display()
+                ));
+            } else if let Some(change) = change {
                 let way_on = if is_of_class {
                     String::new()
                 } else {

@@ -62,7 +62,7 @@ impl Tournament {
         // As for `score`, a note in the game that is no system is passed over.
         let own_system = start.scoring().ok().flatten();
         let system = start.system_for_standings(system.or(own_system.as_deref()))?;
-        let open = |path| Folder::open(path, &table, house_rules, start.search_version(), None);
+        let open = |path| Folder::open(path, &table, house_rules, start.agent_versions(), None);
         let folder = folder.map(open).transpose()?;
         Ok(Tournament { start, table, system, folder, class: None, keeps_files: false })
     }
@@ -77,7 +77,7 @@ impl Tournament {
         path: &Path,
     ) -> Result<(Tournament, usize)> {
         table.schedule = class.schedule(table.options.entrants.len(), table.seed)?;
-        let folder = Folder::open(path, &table, &[], start.search_version(), Some(&class.terms))?;
+        let folder = Folder::open(path, &table, &[], start.agent_versions(), Some(&class.terms))?;
         let saved_rounds = folder.len().div_ceil(table.schedule.cycle());
         ensure!(
             saved_rounds <= rounds,

@@ -168,6 +168,7 @@ impl Loader<'_> {
             groups: self.groups,
             decks,
             jail_cards: self.jail_cards,
+            incomes: Default::default(),
         }
     }
 
