@@ -18,7 +18,7 @@ const PHASES: Input =
 const GAMES: Input = ["BENCH_GAMES", "corpus/saved-games/droidippy.jsonl.gz", "the replay"];
 const EXCHANGES: Input = ["BENCH_EXCHANGES", "godip/http/post-classical.jsonl.gz", "the service"];
 
-/// The release whose `search` is the opponent to beat.
+/// The release whose agents are the opponents to beat.
 const FIRST_RELEASE: &str = "5786464";
 
 pub fn time(filter: Option<&str>, corpus: &Corpus) -> Result<ExitCode> {
@@ -39,7 +39,7 @@ pub fn time(filter: Option<&str>, corpus: &Corpus) -> Result<ExitCode> {
         .env("BENCH_PROGRAM", target().join(format!("release/boardjudge{EXE_SUFFIX}")))
         .env("BENCH_OUTPUT", target().join("criterion"))
         .env("BENCH_FILTER", filter.unwrap_or(""));
-    if wants(|part| !matches!(part, "g" | "strength" | "python")) {
+    if wants(|part| !matches!(part, "g" | "strength" | "opponent" | "monopoly" | "python")) {
         let rival = target().join("rival");
         let build = "build --release --manifest-path xtask/benches/rival/Cargo.toml --target-dir";
         output(cargo().args(build.split(' ')).arg(&rival))?;
@@ -49,27 +49,32 @@ pub fn time(filter: Option<&str>, corpus: &Corpus) -> Result<ExitCode> {
             .env("BENCH_RIVAL", rival.join(format!("release/rival{EXE_SUFFIX}")));
     }
     if wants(|part| part == "strength") {
-        bench.env("BENCH_RELEASE_SEARCH", build_release_search()?);
+        bench.env("BENCH_RELEASE_SEARCH", build_in_release("diplomacy", "release_search")?);
+    }
+    if wants(|part| part == "opponent") {
+        bench.env("BENCH_RELEASE_GREEDY", build_in_release("monopoly", "release_greedy")?);
     }
     run(bench, &[GAMES, EXCHANGES, PHASES], corpus)
 }
 
-/// Builds `benches/release_search.rs` among the sources of the first release.
-fn build_release_search() -> Result<PathBuf> {
+/// Builds a program of `benches/` as an example of one game, among the sources of the first release.
+fn build_in_release(game: &str, name: &str) -> Result<PathBuf> {
     let sources = target().join("first-release");
     if !sources.join("Cargo.toml").exists() {
         let archive = target().join("first-release.tar");
         output(tool("git").args(["archive", FIRST_RELEASE, "--output"]).arg(&archive)).context(
-            "the strength of `search` is measured against a commit in the project's history",
+            "the agents' strength is measured against a commit in the project's history",
         )?;
         fs::create_dir_all(&sources)?;
         output(tool("tar").arg("-xf").arg(archive).arg("-C").arg(&sources))?;
     }
-    let program = root().join("xtask/benches/release_search.rs");
-    fs::copy(program, sources.join("diplomacy/examples/release_search.rs"))?;
-    let build = "build --release --package boardjudge-diplomacy --example release_search --target-dir target";
+    let examples = sources.join(game).join("examples");
+    fs::create_dir_all(&examples)?;
+    fs::copy(root().join(format!("xtask/benches/{name}.rs")), examples.join(format!("{name}.rs")))?;
+    let build =
+        format!("build --release --package boardjudge-{game} --example {name} --target-dir target");
     output(cargo().current_dir(&sources).args(build.split(' ')))?;
-    Ok(sources.join(format!("target/release/examples/release_search{EXE_SUFFIX}")))
+    Ok(sources.join(format!("target/release/examples/{name}{EXE_SUFFIX}")))
 }
 
 pub fn tune() -> Result<ExitCode> {

@@ -5,16 +5,16 @@ use std::{env, fs, hint::black_box, process::Command};
 
 use anyhow::{Context, Result, ensure};
 use boardjudge_diplomacy::{Orders, Variant};
-use boardjudge_monopoly::Edition;
+use boardjudge_monopoly::{Edition, Greedy};
 
 use crate::boards::{self, Board};
 use crate::matrix::{MatrixBench, matrices};
+use crate::monopoly::{self, Buyer};
 use crate::seas;
-use crate::work::{self, Bench};
+use crate::work::Bench;
 
 /// The variable that names the workload, in the process that callgrind runs.
 pub const WORKLOAD: &str = "BENCH_COUNT";
-pub const MONOPOLY_GAMES: u64 = 1000;
 const RECORD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../testdata/instructions.json");
 const MOST_GROWTH: f64 = 1.1;
 
@@ -25,7 +25,7 @@ pub fn check(has_real_boards: bool, accept: bool) -> Result<()> {
     let recorded = record.entry(env::consts::ARCH.into()).or_default();
     let mut grown = Vec::new();
     println!("workload  instructions  recorded");
-    for name in ["A", "B", "C", "G", "Seas", "Monopoly"] {
+    for name in ["A", "B", "C", "G", "Seas", "Monopoly", "Buyers"] {
         if matches!(name, "A" | "B" | "G") && !has_real_boards {
             continue;
         }
@@ -87,7 +87,8 @@ pub fn run(name: &str, variant: &Variant, real: &[Board]) -> Result<()> {
         "G" => matrix_bench.sum_all(&matrices),
         "Seas" => row_bench.list(&row_board).len(),
         "E2" => bench.resolve_all(&stress),
-        _ => work::monopoly(&edition, MONOPOLY_GAMES, &mut ()).0,
+        "Buyers" => monopoly::play::<Buyer>(&edition, &mut ()).0,
+        _ => monopoly::play::<Greedy>(&edition, &mut ()).0,
     };
     pass();
     println!("{}", counted(&mut pass));

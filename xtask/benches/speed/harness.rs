@@ -129,7 +129,7 @@ impl Row {
         Row { name: name.into(), ours: duration(ours), other, figure, goals: None, check }
     }
 
-    /// The figure is a share of games, in percent, and our time is that of a phase.
+    /// The figure is a share of games, in percent, and our time is that of a phase, or in Monopoly of a game.
     pub fn percent(name: &str, ours: f64, other: &str, share: f64, check: String) -> Row {
         let figure = 100.0 * share;
         Row {

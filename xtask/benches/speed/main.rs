@@ -5,10 +5,14 @@ mod commands;
 mod counts;
 mod harness;
 mod matrix;
+mod monopoly;
+mod opponent;
 mod rival;
 mod seas;
 mod service;
 mod strength;
+#[path = "../../../monopoly/tests/suite/trader.rs"]
+mod trader;
 mod viewer;
 mod work;
 mod workloads;
@@ -84,6 +88,12 @@ fn time(variant: &Variant, real: &[Board], filter: &str) -> Result<()> {
     }
     if wants("monopoly") {
         rows.push(workloads::monopoly(harness)?);
+        rows.push(workloads::monopoly_buyers(harness)?);
+    }
+    if wants("opponent")
+        && let Some(program) = env::var_os("BENCH_RELEASE_GREEDY")
+    {
+        rows.extend(opponent::measure(program.as_ref())?);
     }
     if wants("replay")
         && let Some(file) = env::var_os("BENCH_GAMES")

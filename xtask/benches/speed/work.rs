@@ -3,12 +3,10 @@
 use std::hint::black_box;
 
 use boardjudge_diplomacy::{Judge, Order, OrderGenerator, Orders, Position, Rng, Variant};
-use boardjudge_monopoly::{Edition, Event, Greedy, Observer, Runner};
 
 use crate::boards::Board;
 
 pub const LAST_YEAR: u32 = 1910;
-pub const MOST_TURNS: u32 = 400;
 
 /// A judge and an order generator, with the memory that they write to.
 pub struct Bench {
@@ -84,43 +82,5 @@ impl Bench {
             }
         }
         (phases, refused)
-    }
-}
-
-/// Games among four greedy players under the official rules. Returns the turns and the wins.
-pub fn monopoly(
-    edition: &Edition,
-    games: u64,
-    observer: &mut impl Observer<Edition>,
-) -> (usize, usize) {
-    let mut runner = Runner::new(edition).max_turns(MOST_TURNS);
-    let start = edition.start();
-    let mut position = start.clone();
-    let mut turns = 0;
-    let mut wins = 0;
-    for seed in 0..games {
-        position.clone_from(&start);
-        let outcome =
-            runner.play(&mut position, &mut [(); 4].map(|()| Greedy::default()), seed, observer);
-        turns += outcome.turns as usize;
-        wins += outcome.winners.len();
-    }
-    (turns, wins)
-}
-
-/// Counts builds and trades, to show that the players really play.
-#[derive(Default)]
-pub struct Activity {
-    pub builds: usize,
-    pub trades: usize,
-}
-
-impl Observer<Edition> for Activity {
-    fn observe(&mut self, _: &boardjudge_monopoly::Position, event: Event) {
-        match event {
-            Event::Built { levels, .. } => self.builds += usize::from(levels),
-            Event::Traded { .. } => self.trades += 1,
-            _ => {}
-        }
     }
 }

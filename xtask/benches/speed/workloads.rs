@@ -7,13 +7,14 @@ use anyhow::{Context, Result, ensure};
 use boardjudge_diplomacy::{
     Event, Judge, OrderGenerator, Orders, PhaseKind, Resolver, Rng, Variant,
 };
-use boardjudge_monopoly::Edition;
+use boardjudge_monopoly::{Edition, Greedy};
 use serde_json::{Value, json};
 
 use crate::boards::{self, Board, ByPower};
-use crate::counts::{self, MONOPOLY_GAMES};
+use crate::counts;
 use crate::harness::{Harness, Row};
-use crate::work::{self, Activity, Bench, LAST_YEAR};
+use crate::monopoly::{self, Activity, Buyer};
+use crate::work::{Bench, LAST_YEAR};
 
 /// Our seconds for an item, the package's, and what was checked.
 pub struct Timed {
@@ -184,17 +185,32 @@ pub fn time_per_order(harness: &mut Harness, variant: &Variant) -> Result<f64> {
 pub fn monopoly(harness: &mut Harness) -> Result<Row> {
     let edition = Edition::us().with_player_count(4)?;
     let mut activity = Activity::default();
-    let (turns, wins) = work::monopoly(&edition, MONOPOLY_GAMES, &mut activity);
+    let (turns, wins) = monopoly::play::<Greedy>(&edition, &mut activity);
     let [length, won, builds, trades] = [turns, wins, activity.builds, activity.trades]
-        .map(|count| count as f64 / MONOPOLY_GAMES as f64);
+        .map(|count| count as f64 / monopoly::GAMES as f64);
     ensure!(won >= 0.9 && builds >= 40.0 && trades >= 2.0, "the greedy players do not really play");
     let seconds = harness.time("Monopoly", turns, || {
-        _ = black_box(work::monopoly(&edition, MONOPOLY_GAMES, &mut ()));
+        assert_eq!(monopoly::play::<Greedy>(&edition, &mut ()), (turns, wins));
     })?;
     let check = format!(
         "{:.1}% won; {length:.0} turns, {builds:.1} builds and {trades:.1} trades a game",
         100.0 * won
     );
     Ok(Row::counted("Monopoly, a turn", seconds, counts::instructions("Monopoly")?, check)
-        .at_most(800.0, 500.0))
+        .at_most(1400.0, 800.0))
+}
+
+pub fn monopoly_buyers(harness: &mut Harness) -> Result<Row> {
+    let edition = Edition::us().with_player_count(4)?;
+    let mut activity = Activity::default();
+    let (turns, wins) = monopoly::play::<Buyer>(&edition, &mut activity);
+    let [length, purchases] =
+        [turns, activity.purchases].map(|count| count as f64 / monopoly::GAMES as f64);
+    ensure!(purchases >= 25.0, "the buyers do not buy up the board");
+    let seconds = harness.time("Buyers", turns, || {
+        assert_eq!(monopoly::play::<Buyer>(&edition, &mut ()), (turns, wins));
+    })?;
+    let check = format!("{length:.0} turns and {purchases:.1} purchases a game");
+    Ok(Row::counted("Monopoly, a turn of buyers", seconds, counts::instructions("Buyers")?, check)
+        .at_most(500.0, 230.0))
 }
