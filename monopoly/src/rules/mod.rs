@@ -9,6 +9,8 @@ mod cards;
 mod debt;
 mod jail;
 mod mortgage;
+mod opening;
+mod proceeding;
 mod question;
 mod sharing;
 mod shortage;

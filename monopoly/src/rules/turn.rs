@@ -1,17 +1,17 @@
-//! The course of a turn: applying throws and answers, and the steps that follow by themselves.
+//! The course of a turn: applying throws and answers, and passing the turn on.
 
-use std::{cmp::Ordering, mem};
+use std::mem;
 
-use boardjudge_kernel::{Observer, Seats};
+use boardjudge_kernel::Observer;
 
 use super::{Checked, Play};
-use crate::board::{Players, seats_after};
+use crate::board::seats_after;
 use crate::edition::Auctions;
 use crate::order::Deal;
-use crate::position::{Pending, Stage, TurnDice, Window};
+use crate::position::{Stage, TurnDice, Window};
 use crate::{
     Arrest, Chance, Edition, Event, Order, Orders, Player, Position, Purpose, Question, Reason,
-    Refusal, SpeedDie, Square, Squares, Throw, WindowKind,
+    Refusal, SpeedDie, Squares, Throw, WindowKind,
 };
 
 /// The double that sends a player to jail, counted within the turn.
@@ -51,36 +51,6 @@ impl<O: Observer<Edition>> Play<'_, O> {
             self.proceed_uninterrupted();
         }
         Ok(())
-    }
-
-    /// As [`proceed`](Self::proceed), but quick in the usual cases.
-    #[inline(always)]
-    pub(super) fn proceed_after_orders(&mut self) {
-        if let Some(auction) = &self.position.auction {
-            self.position.asked = Players::of(self.edition.asked_to_bid(auction));
-        } else if self.position.is_interrupted() || self.options.windows {
-            self.proceed();
-        } else {
-            self.position.asked = Players::NONE;
-            self.proceed_uninterrupted();
-        }
-    }
-
-    /// The usual cases of [`proceed`](Self::proceed), for when nobody is asked, nothing interrupts
-    /// the turn and the edition has no windows.
-    #[inline(always)]
-    fn proceed_uninterrupted(&mut self) {
-        if matches!(self.position.stage, Stage::Landed) && !self.position.dice.onward {
-            self.leave_square();
-        }
-        if matches!(self.position.stage, Stage::Throw) {
-            return;
-        }
-        if let Stage::Buy | Stage::Jail = self.position.stage {
-            self.position.asked = Players::of(self.position.mover);
-        } else if !matches!(self.position.stage, Stage::Draw(_)) {
-            self.proceed();
-        }
     }
 
     #[inline(never)]
@@ -195,126 +165,6 @@ impl<O: Observer<Edition>> Play<'_, O> {
         self.proceed();
     }
 
-    /// Does whatever needs no input, and notes who is asked next.
-    #[inline(never)]
-    pub(super) fn proceed(&mut self) {
-        self.position.asked = loop {
-            let mover = self.position.mover;
-            if self.position.is_interrupted() {
-                match self.handle_interruption() {
-                    Some(asked) => break Players::of(asked),
-                    None => continue,
-                }
-            }
-            match self.position.stage {
-                Stage::Landed => self.leave_square(),
-                Stage::Finish => self.finish_throw(),
-                Stage::Move => self.move_by(self.position.pips()),
-                Stage::Round { card, left } => self.settle_with_next(card, left),
-                Stage::Dealing { left }
-                    if left == 0 || self.position.owned() == self.edition.properties() =>
-                {
-                    self.begin_opening();
-                }
-                Stage::Opening { leaders, waiting, .. } if waiting == Players::NONE => {
-                    self.settle_opening(leaders);
-                }
-                Stage::Jail | Stage::Choose | Stage::Buy | Stage::Tax | Stage::PayOrDraw(_) => {
-                    break Players::of(mover);
-                }
-                Stage::Dealing { .. } | Stage::Opening { .. } | Stage::Over { .. } => {
-                    break Players::NONE;
-                }
-                Stage::Throw | Stage::Draw(_) | Stage::RentThrow { .. } => break Players::NONE,
-            }
-        };
-    }
-
-    /// Returns who must answer the most urgent interruption. If nobody must, takes its next step.
-    #[inline]
-    fn handle_interruption(&mut self) -> Option<Seats> {
-        match *self.position {
-            Position { auction: Some(auction), .. } => {
-                return Some(self.edition.asked_to_bid(&auction));
-            }
-            Position { pending: Some(Pending::Offer(proposal)), .. } => {
-                return Some(proposal.to.into());
-            }
-            Position { pending: Some(Pending::Shortage(shortage)), .. }
-                if shortage.rivals != Players::NONE =>
-            {
-                return Some(shortage.rivals.seats());
-            }
-            Position { pending: Some(Pending::Shortage(shortage)), .. } => {
-                self.serve_wishes(shortage);
-            }
-            Position { window: Some(window), .. } => return Some(window.next.into()),
-            Position { debt: Some(debt), .. }
-                if self.edition.must_ask_debtor(self.position, debt) =>
-            {
-                return Some(debt.debtor.into());
-            }
-            Position { debt: Some(debt), .. } => self.settle(debt),
-            _ => self.auction_next_deed(),
-        }
-        None
-    }
-
-    fn deal_deed(&mut self, square: Square, left: u8) -> Checked {
-        if !(self.edition.properties() - self.position.owned()).contains(square) {
-            return Err(Refusal::DeedTaken);
-        }
-        let player = self.position.mover;
-        self.edition.transfer_deeds(self.position, square.into(), None, Some(player));
-        self.position.mover = self.position.playing.after(player).unwrap_or(player);
-        self.position.stage = Stage::Dealing { left: left - 1 };
-        self.emit(Event::Dealt { player, square });
-        if self.options.pay_for_dealt_deeds {
-            self.charge(player, None, self.edition.price(square), Reason::Deed(square));
-        }
-        Ok(())
-    }
-
-    fn begin_opening(&mut self) {
-        let playing = self.position.playing;
-        match playing.seats().lowest() {
-            Some(first) if !self.options.opening_throw => self.begin_first_turn(first),
-            _ => self.settle_opening(playing),
-        }
-    }
-
-    /// The highest throw starts, and tied players throw again.
-    fn settle_opening(&mut self, leaders: Players) {
-        let playing = self.position.playing();
-        let leaders = leaders.seats() & playing;
-        let leaders = if leaders.is_empty() { playing } else { leaders };
-        if let Some(first) = leaders.single() {
-            self.begin_first_turn(first);
-        } else {
-            let waiting = Players::of(leaders);
-            self.position.stage = Stage::Opening { best: 0, leaders: Players::NONE, waiting };
-        }
-    }
-
-    fn opening_throw(&mut self, throw: Throw, best: u8, leaders: Players, waiting: Players) {
-        let Some(player) = waiting.seats().lowest() else { return };
-        let leaders = match throw.total().cmp(&best) {
-            Ordering::Greater => Players::of(player),
-            Ordering::Equal => leaders.with(player),
-            Ordering::Less => leaders,
-        };
-        let best = best.max(throw.total());
-        self.position.stage = Stage::Opening { best, leaders, waiting: waiting.without(player) };
-        self.emit(Event::Threw { player, throw, purpose: Purpose::Opening });
-    }
-
-    fn begin_first_turn(&mut self, player: Player) {
-        if self.options.round_limit != 0 {
-            self.position.starter = player;
-        }
-        self.begin_turn_of_round(player);
-    }
-
     /// Under a limit of rounds, the turn passes on. A round ends when play comes to the starter's
     /// seat or goes by it, so it makes no difference who is bankrupt.
     #[cold]
@@ -327,7 +177,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
     }
 
     /// Begins a turn, unless the last round has been played.
-    fn begin_turn_of_round(&mut self, player: Player) {
+    pub(super) fn begin_turn_of_round(&mut self, player: Player) {
         if (1..=self.position.rounds).contains(&self.options.round_limit) {
             self.position.mover = player;
             self.position.dice = TurnDice::default();
@@ -399,7 +249,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
     }
 
     #[inline(always)]
-    fn leave_square(&mut self) {
+    pub(super) fn leave_square(&mut self) {
         if mem::take(&mut self.position.dice.onward) {
             return self.follow_mr_monopoly();
         }
@@ -413,7 +263,7 @@ impl<O: Observer<Edition>> Play<'_, O> {
     }
 
     #[inline(always)]
-    fn finish_throw(&mut self) {
+    pub(super) fn finish_throw(&mut self) {
         let Position { dice, playing, mover, .. } = *self.position;
         if dice.again && playing.contains(mover) {
             self.position.stage = Stage::Throw;

@@ -95,7 +95,7 @@ impl<'a, R: Notation, A: Agent<R>, O: Observer<R>> GameLoop<'a, R, A, O> {
                     }
                 }
                 Turn::Chance if let Some(seat) = self.seat_to_wake() => {
-                    self.ask_optional_seat(seat)
+                    self.ask_optional_seat(seat);
                 }
                 Turn::Chance => {
                     if let Err(ending) = self.play_chance(&mut chance, &mut rng) {
