@@ -11,7 +11,7 @@ from multiprocessing.connection import Connection
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
-from . import _student
+from . import _child
 from ._supervisor import NUMBER, kill_group
 
 #: It takes our module path, where `-m` would import from the working folder first.
@@ -31,7 +31,7 @@ _THREAD_COUNTS = (
 
 
 class Process(NamedTuple):
-    """One that runs `_student.serve`."""
+    """One that runs `_child.serve`."""
 
     pipe: Connection
     pid: int | None
@@ -84,7 +84,7 @@ class Launcher:
         os.environ.update(self._variables)
         ours, theirs = multiprocessing.Pipe()
         process = multiprocessing.get_context("spawn").Process(
-            target=_student.serve, args=(theirs,)
+            target=_child.serve, args=(theirs,)
         )
         with theirs:
             process.start()

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from .. import _native
 from . import _protocol
 from ._journal import Journal
-from ._pupil import Classroom, Pupil
+from ._agent_process import Classroom, AgentProcess
 from ._submissions import Submission
 
 
-class Student(NamedTuple):
+class Contestant(NamedTuple):
     submission: Submission
     journal: Journal
 
@@ -40,25 +40,25 @@ class ClassPlan(NamedTuple):
     folder: Path
 
 
-def try_out(student: Student, room: Classroom) -> Trial:
+def try_out(contestant: Contestant, room: Classroom) -> Trial:
     try:
-        pupil = Pupil(*student, room)
+        agent = AgentProcess(*contestant, room)
     except OSError as error:
         return Trial([], f"its files cannot be copied: {error}", "")
     try:
-        pupil.start(1, 0)
+        agent.start(1, 0)
     finally:
-        log = pupil.leave(None)
-    return Trial(pupil.classes, pupil.excuse, log)
+        log = agent.leave(None)
+    return Trial(agent.classes, agent.excuse, log)
 
 
-def _name(entrant: Student | str) -> str:
+def _name(entrant: Contestant | str) -> str:
     return entrant if isinstance(entrant, str) else entrant.submission.name
 
 
 class Referee(NamedTuple):
     #: A string is the name of a built-in agent.
-    entrants: Sequence[Student | str]
+    entrants: Sequence[Contestant | str]
     room: Classroom
     turns: int
 
@@ -66,17 +66,17 @@ class Referee(NamedTuple):
         """The game with this index, between the entrants with these, and its outcome."""
         table = [self.entrants[it] for it in seats]
         names = [_name(it) for it in table]
-        players: list[Pupil | str] = []
+        players: list[AgentProcess | str] = []
         with ExitStack() as stack:
             for id, entrant in enumerate(table, 1):
                 if isinstance(entrant, str):
                     players.append(entrant)
                     continue
-                pupil = Pupil(*entrant, self.room)
+                agent = AgentProcess(*entrant, self.room)
                 title = f"Game {index + 1}, as agent {id} against {names[2 - id]}"
-                stack.callback(_dismiss, pupil, entrant.journal, index + 1, title)
-                pupil.start(id, seed)
-                players.append(pupil)
+                stack.callback(_dismiss, agent, entrant.journal, index + 1, title)
+                agent.start(id, seed)
+                players.append(agent)
             end = _protocol.play(players, _protocol.Terms(self.turns, seed, names=names))
         counts = [0 if isinstance(it, str) else it.exceptions for it in players]
         exceptions = dict(zip(names, counts, strict=True))
@@ -86,5 +86,5 @@ class Referee(NamedTuple):
         return end.game._game, end.outcome
 
 
-def _dismiss(pupil: Pupil, journal: Journal, game: int, title: str) -> None:
-    journal.write(title, pupil.leave(game))
+def _dismiss(agent: AgentProcess, journal: Journal, game: int, title: str) -> None:
+    journal.write(title, agent.leave(game))

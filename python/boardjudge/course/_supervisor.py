@@ -16,7 +16,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from . import _student
+from . import _child
 
 #: The form of its replies: a new process's id, and later that process's exit code.
 NUMBER = struct.Struct("i")
@@ -51,7 +51,7 @@ def _serve(pipe: int) -> None:
         os.set_inheritable(pipe, False)
         # It stays open until the process ends, so that the exit code is settled when it closes.
         connection = Connection(pipe)
-        _student.serve(connection)
+        _child.serve(connection)
         os._exit(0)
     except (EOFError, ConnectionError):
         pass

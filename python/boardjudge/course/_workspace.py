@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ._student import Assignment
+from ._child import Assignment
 from ._submissions import Submission
 
 #: How much of what an agent prints in one game is kept.

@@ -34,7 +34,7 @@ class Classroom:
     is_interrupted: threading.Event
 
 
-class Pupil:
+class AgentProcess:
     """The teacher's end. One that cannot start loses at its first call."""
 
     def __init__(self, submission: Submission, journal: Journal, room: Classroom) -> None:

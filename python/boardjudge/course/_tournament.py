@@ -15,8 +15,8 @@ from .._tournament import PlayedGame, on_threads
 from . import _submissions
 from ._feedback import printable
 from ._journal import LOG, Journal
-from ._pupil import Classroom
-from ._referee import ClassPlan, Referee, Student, Trial, try_out
+from ._agent_process import Classroom
+from ._referee import ClassPlan, Referee, Contestant, Trial, try_out
 
 _USUAL_TURNS = 100
 
@@ -41,33 +41,33 @@ def hold(settings: Settings, room: Classroom) -> str:
     handed_in = _submissions.collect(
         settings.folder.resolve(), out, settings.picks, settings.built_ins
     )
-    everybody = [Student(it, Journal(out / "agents" / it.name)) for it in handed_in.submissions]
+    everybody = [Contestant(it, Journal(out / "agents" / it.name)) for it in handed_in.submissions]
     with ThreadPoolExecutor(settings.threads) as pool:
         trials = list(zip(everybody, pool.map(lambda it: try_out(it, room), everybody)))
-    students = [student for student, trial in trials if not trial.excuse]
+    contestants = [contestant for contestant, trial in trials if not trial.excuse]
     notes = handed_in.notes + [note for it in trials for note in _notes_on_trial(*it)]
     notes = sorted(map(printable, notes))
-    if not students or len(students) + len(settings.built_ins) < 2:
-        problem = "only one agent that plays; add --against greedy" if students else "no agent"
+    if not contestants or len(contestants) + len(settings.built_ins) < 2:
+        problem = "only one agent that plays; add --against greedy" if contestants else "no agent"
         raise _native.JudgeError("\n".join([f"{settings.folder} has {problem}", *notes]))
 
-    code = [it.submission.checksum(with_data=False) for it in students]
-    tournament, games = _enter(students, settings, room)
+    code = [it.submission.checksum(with_data=False) for it in contestants]
+    tournament, games = _enter(contestants, settings, room)
     # Only now is the folder known to be this tournament's.
-    for student, trial in trials:
-        student.journal.write("Before the tournament", trial.log if trial.excuse else "")
+    for contestant, trial in trials:
+        contestant.journal.write("Before the tournament", trial.log if trial.excuse else "")
     try:
-        return _count(tournament, games, students, notes, settings.threads)
+        return _count(tournament, games, contestants, notes, settings.threads)
     finally:
-        for student in students:
-            student.journal.write_totals()
+        for contestant in contestants:
+            contestant.journal.write_totals()
         # A single file that rewrites its data beside it is still the agent that played here.
-        if code == [it.submission.checksum(with_data=False) for it in students]:
-            tournament.accept_checksums([it.submission.checksum() for it in students])
+        if code == [it.submission.checksum(with_data=False) for it in contestants]:
+            tournament.accept_checksums([it.submission.checksum() for it in contestants])
 
 
-def _notes_on_trial(student: Student, trial: Trial) -> Iterator[str]:
-    label = student.submission.label
+def _notes_on_trial(contestant: Contestant, trial: Trial) -> Iterator[str]:
+    label = contestant.submission.label
     if trial.excuse:
         yield f"{label} does not play: {trial.excuse}"
     elif others := ", ".join(trial.classes[1:]):
@@ -75,12 +75,12 @@ def _notes_on_trial(student: Student, trial: Trial) -> Iterator[str]:
 
 
 def _enter(
-    students: list[Student], settings: Settings, room: Classroom
+    contestants: list[Contestant], settings: Settings, room: Classroom
 ) -> tuple[_native.Tournament, int]:
-    referee = Referee([*students, *settings.built_ins], room, settings.turns)
+    referee = Referee([*contestants, *settings.built_ins], room, settings.turns)
     entrants = [
         Entrant(it.submission.name, None, _for_the_referee_alone, it.submission.checksum())
-        for it in students
+        for it in contestants
     ]
     entrants += [Entrant(it, None, it) for it in settings.built_ins]
     baselines = settings.built_ins if settings.only_against_built_ins else []
@@ -98,7 +98,7 @@ def _for_the_referee_alone() -> object:
 def _count(
     tournament: _native.Tournament,
     games: int,
-    students: list[Student],
+    contestants: list[Contestant],
     notes: list[str],
     threads: int,
 ) -> str:
@@ -114,7 +114,7 @@ def _count(
     def all_notes() -> list[str]:
         return notes + [
             f"{it.label} raised {count} exception{'s' * (count > 1)}; see agents/{it.name}/{LOG}"
-            for it, _ in students
+            for it, _ in contestants
             if (count := exceptions[it.name])
         ]
 
