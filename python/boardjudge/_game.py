@@ -248,6 +248,11 @@ class Game:
         self._game.throw(result)
         return self.report()
 
+    def settle_auction(self, sale: str) -> Report:
+        """Ends an auction as it ended at the table: `"Ann 120"`, or `"nobody"`."""
+        self._game.settle_auction(sale)
+        return self.report()
+
     def run(
         self,
         agents: _agents.Agent | Sequence[_agents.Agent] | Mapping[str, _agents.Agent],

@@ -251,6 +251,11 @@ impl Game {
         })
     }
 
+    fn settle_auction(&self, py: Python, sale: String) -> PyResult<()> {
+        let advance = Advance { sale: Some(sale), ..Advance::default() };
+        self.change(py, |game| game.advance(&advance).map(drop))
+    }
+
     fn undo(&self, py: Python, phase: Option<&str>) -> PyResult<()> {
         self.change(py, |game| game.undo(phase).map(drop))
     }

@@ -115,6 +115,18 @@ def test_monopoly_by_hand():
     assert game.winners == ["Ann"]
 
 
+@pytest.mark.parametrize(("sale", "cash"), [("Bob 120", [1500, 1380]), ("nobody", [1500, 1500])])
+def test_an_auction_is_settled_as_at_the_table(sale, cash):
+    game = Game("monopoly-us", players=["Ann", "Bob"])
+    for dice in ("6+5", "1+2", "1+2"):
+        game.throw(dice)
+    game.play("decline")
+    game.settle_auction(sale)
+    assert [it["cash"] for it in game.position()["players"].values()] == cash
+    with pytest.raises(JudgeError):
+        game.settle_auction(sale)
+
+
 def test_a_throw_judges_no_orders():
     game = Game("RPS")
     for seat in game.seats:
