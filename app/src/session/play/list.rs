@@ -1,17 +1,22 @@
 //! A tournament's games as CSV, a row each, and its losses likewise.
 
-use std::fs::File;
-use std::io::Seek;
+use std::fs::{self, File};
+use std::io::{Read, Seek};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use boardjudge_kernel::tournament::Fixture;
 
+use super::folder::Folder;
 use super::{PlayedGame, Table};
 use crate::session::export::write_csv_row;
 use crate::session::wire;
-use crate::storage::{Destination, GAME_LIST_COLUMNS, LOSS_LIST_COLUMNS, MayReplace, Output};
+use crate::storage::{self, Destination, GAME_LIST_COLUMNS, LOSS_LIST_COLUMNS, MayReplace, Output};
+use crate::terminal::diagnostics;
 
+/// The lists' names in a tournament's folder.
+pub(super) const GAMES_FILE: &str = "games.csv";
+pub(super) const LOSSES_FILE: &str = "losses.csv";
 const CANNOT_SPOOL: &str = "cannot keep the list of games in a temporary file";
 
 pub(super) struct List {
@@ -104,9 +109,33 @@ impl List {
         write_csv_row(&mut self.csv, row).context(CANNOT_SPOOL)
     }
 
-    pub fn finish(self) -> Result<()> {
+    /// Writes the list. In a tournament's folder, a second run only adds rows. So an earlier list there
+    /// that has anything else, such as a teacher's correction, is kept under another name.
+    pub fn finish(self, folder: Option<&Folder>) -> Result<()> {
         let mut rows = self.csv.into_inner().context(CANNOT_SPOOL)?;
+        let path = self.destination.path();
+        let own_files = folder.map(|folder| [folder.file(GAMES_FILE), folder.file(LOSSES_FILE)]);
+        if own_files.iter().flatten().any(|file| file == path) && path.is_file() {
+            keep_unless_continued(path, &mut rows)?;
+        }
         rows.rewind().context(CANNOT_SPOOL)?;
         self.destination.write_from(rows)
     }
+}
+
+fn keep_unless_continued(path: &Path, new_rows: &mut File) -> Result<()> {
+    let old = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let mut new = Vec::new();
+    new_rows.rewind().context(CANNOT_SPOOL)?;
+    new_rows.take(old.len() as u64).read_to_end(&mut new).context(CANNOT_SPOOL)?;
+    if old != new {
+        let kept = storage::free_name(path, "earlier", "csv");
+        fs::rename(path, &kept).with_context(|| format!("cannot rename {}", path.display()))?;
+        diagnostics::warning(format_args!(
+            "{} was edited or lists other games, so it is kept as {}",
+            path.display(),
+            kept.display()
+        ));
+    }
+    Ok(())
 }

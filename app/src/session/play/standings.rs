@@ -9,7 +9,7 @@ use boardjudge_kernel::tournament::{self, Tally};
 
 use super::balance::Balance;
 use super::class::StandingsFiles;
-use super::list::List;
+use super::list::{LOSSES_FILE, List};
 use super::standings_text::{self, Sequence};
 use super::{PlayedGame, Tournament, balance_text};
 use crate::session::wire::{self, TallyName};
@@ -49,7 +49,7 @@ impl<'a> Standings<'a> {
             losses_by_entrant: vec![Losses::new(); table.options.entrants.len()],
             losses_by_seat: vec![Losses::new(); table.info.seats.len()],
             list: csv.map(|path| List::of_games(path, &table.info)).transpose()?,
-            loss_list: folder.map(|it| List::of_losses(&it.file("losses.csv"))).transpose()?,
+            loss_list: folder.map(|it| List::of_losses(&it.file(LOSSES_FILE))).transpose()?,
             files: class_folder.map(StandingsFiles::check).transpose()?,
         })
     }
@@ -93,7 +93,7 @@ impl<'a> Standings<'a> {
     /// As [`finish`](Standings::finish), with some lines about the agents for a class's standings.
     pub fn finish_with_notes(mut self, notes: &[String]) -> Result<wire::TournamentResult> {
         for list in [self.list.take(), self.loss_list.take()].into_iter().flatten() {
-            list.finish()?;
+            list.finish(self.tournament.folder.as_ref())?;
         }
         let table = &self.tournament.table;
         let all = self.tallies.all();

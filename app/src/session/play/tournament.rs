@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::folder::Folder;
+use super::list::GAMES_FILE;
 use super::{Aftermath, Class, Dice, Loss, NOTE, Standings, Table, losses};
 use crate::session::agents::checksums_of_callback;
 use crate::session::{GameSupport, OpenGame, seat_scores};
@@ -113,7 +114,7 @@ impl Tournament {
     }
 
     fn csv_path(&self, csv: Option<&Path>) -> Option<PathBuf> {
-        csv.map(Path::to_owned).or(self.folder.as_ref().map(|folder| folder.file("games.csv")))
+        csv.map(Path::to_owned).or(self.folder.as_ref().map(|folder| folder.file(GAMES_FILE)))
     }
 
     /// How many games its folder has.
