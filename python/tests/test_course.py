@@ -176,7 +176,7 @@ def test_an_endless_loop_loses_and_is_ended(method):
 
 
 TROUBLE = {
-    "loops": "def buyProperty(self, state):\n        while True: pass",
+    "sleeps": "def buyProperty(self, state):\n        __import__('time').sleep(60)",
     "raises": "def getBSMTDecision(self, state):\n        raise KeyError('oops')",
     "types": "def receiveState(self, state):\n        input('your move? ')",
     "writes": "def receiveState(self, state):\n        print('hi', file=open('notes', 'w'))",
@@ -189,19 +189,19 @@ def test_a_class_of_12():
     for number in range(12 - len(TROUBLE)):
         shutil.copy(SAMPLE, f"class/student {number}.py")
     for name, method in TROUBLE.items():
-        text = f"{SAMPLE.read_text()}\n\nclass Mine(Agent):\n    {method}\n"
+        text = f"{SAMPLE.read_text()}\n    {method}\n"
         Path(f"class/{name}.py").write_text(text, "utf-8-sig", newline="\r\n")
     Path("class/constants.py").write_text("x = 1")
-    Path("class/test_it.py").write_text("from writes import Mine")
+    Path("class/test_it.py").write_text("from writes import Agent")
     Path("class/student 0.py").write_text(
         SAMPLE.read_text() + SAMPLE.read_text().replace("class Agent", "class Dummy")
     )
     command = [Path(sys.executable).with_name("boardjudge-class"), "class", "--turns", "2"]
-    printed = subprocess.check_output([*command, "--timeout", "0.4"], text=True)
+    printed = subprocess.check_output([*command, "--timeout=0.4", "--threads=6"], text=True)
 
     rows = json.loads(Path("results/standings.json").read_text())["standings"]
     assert {it["games"] for it in rows} == {20} and len(rows) == 11
-    assert next(it for it in rows if it["agent"] == "loops")["forfeits"] > 0
+    assert next(it for it in rows if it["agent"] == "sleeps")["forfeits"] > 0
     assert "typo.py does not play: SyntaxError" in printed and "raises.py raised" in printed
     assert "student 0.py plays as Agent, and not Dummy" in printed
     assert "EOFError" in Path("results/agents/types/agent.log").read_text()

@@ -14,9 +14,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from .. import _native
-from ._tournament import Settings, hold
-from ._processes import Launcher
 from ._agent_process import Classroom, Interrupted
+from ._processes import Launcher
+from ._tournament import Settings, hold
 
 
 def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:

@@ -4,11 +4,12 @@ import signal
 import threading
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from . import _stopwatch
 from ._feedback import Raised, Refusal, printable
-from ._journal import Journal
+from ._journal import Passage, Printed
 from ._processes import Launcher, Process
 from ._protocol import Entry, Reply
 from ._submissions import Submission
@@ -37,17 +38,14 @@ class Classroom:
 class AgentProcess:
     """The teacher's end. One that cannot start loses at its first call."""
 
-    def __init__(self, submission: Submission, journal: Journal, room: Classroom) -> None:
-        self._journal = journal
+    def __init__(self, submission: Submission, room: Classroom) -> None:
         self._room = room
         self._workspace = Workspace(submission)
         self._process: Process | None = None
         #: How much of the game's history it has been sent.
         self._told = 0
-        #: Our lines for its log, each with how much it had printed by then.
-        self._remarks: list[tuple[int, str]] = []
-        #: The names of those in its file that could be agents. The first plays.
-        self.classes: list[str] = []
+        #: Our remarks for its log and its mistakes, each with how much it had printed by then.
+        self._remarks: list[tuple[int, Passage]] = []
         #: Why it did not start.
         self.excuse: str | None = None
         #: How many of its calls have raised an exception.
@@ -62,9 +60,7 @@ class AgentProcess:
             reply = f"it did not start within {seconds:g} s"
         except EOFError as ending:
             reply = f"it {ending}"
-        if isinstance(reply, list):
-            self.classes = reply
-        else:
+        if reply is not None:
             self.excuse = printable(self._workspace.with_own_paths(reply))
             self._remark(f"It could not start: {self.excuse}")
             self._end()
@@ -86,21 +82,24 @@ class AgentProcess:
             return Reply(crash=f"{ending} in {method}")
 
     def tell(self, mistake: Refusal | Raised) -> None:
-        self.exceptions += isinstance(mistake, Raised)
-        if words := self._journal.words(mistake):
-            self._remark(words)
+        if isinstance(mistake, Raised):
+            self.exceptions += 1
+            mistake = mistake._replace(traceback=self._workspace.with_own_paths(mistake.traceback))
+        self._remark(mistake)
 
-    def leave(self, game: int | None) -> str:
-        """Ends its process, keeps the files that it wrote in a game, and returns the text for its log."""
-        try:
-            with suppress(TimeoutError, EOFError, Interrupted):
-                self._exchange(None, _SECONDS_TO_LEAVE)
-            self._end()
-            if game is not None:
-                self._journal.keep(self._workspace.written_files(), game)
-            return self._workspace.with_own_paths(self._log_text())
-        finally:
-            self._workspace.remove()
+    def finish(self) -> list[Passage]:
+        """Lets it finish writing its files, ends its process, and returns what is for its log."""
+        with suppress(TimeoutError, EOFError, Interrupted):
+            self._exchange(None, _SECONDS_TO_LEAVE)
+        self._end()
+        return self._passages()
+
+    def written_files(self) -> list[tuple[Path, Path]]:
+        return self._workspace.written_files()
+
+    def close(self) -> None:
+        self._end()
+        self._workspace.remove()
 
     def _exchange(self, request: object, seconds: float) -> Any:
         """Raises `TimeoutError`, or `EOFError` with how the process ended. It is gone after either."""
@@ -125,22 +124,22 @@ class AgentProcess:
         process, self._process = self._process, None
         return process.end() if process else None
 
-    def _remark(self, text: str) -> None:
-        self._remarks.append((self._workspace.limit_output(), text))
+    def _remark(self, remark: Passage) -> None:
+        self._remarks.append((self._workspace.limit_output(), remark))
 
-    def _log_text(self) -> str:
+    def _passages(self) -> list[Passage]:
         """What it printed, with our remarks in their places."""
         output = self._workspace.output()
         remarks = list(self._remarks)
         is_cut = len(output) > MOST_OUTPUT
         remarks.append((len(output), "[It printed more, which is left out.]" if is_cut else ""))
-        lines = []
+        passages: list[Passage] = []
         begin = 0
         for end, remark in remarks:
-            printed = self._journal.printed(output[begin:end].decode("utf-8", "replace"))
-            lines += [printed.removesuffix("\n"), remark]
+            printed = output[begin:end].decode("utf-8", "replace")
+            passages += [Printed(self._workspace.with_own_paths(printed)), remark]
             begin = end
-        return "\n".join(filter(None, lines))
+        return passages
 
 
 def _ending(exit_code: int | None) -> str:

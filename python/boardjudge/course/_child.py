@@ -22,19 +22,19 @@ from .. import compat
 from ..compat import config, constants
 from . import _protocol
 
-_STAND_INS = {"config": config, "constants": constants}
+#: The course's modules that a student may have a version of.
+STAND_INS = {"config": config, "constants": constants}
 
 
 class Assignment(NamedTuple):
     """The first message to the process."""
 
     file: Path
-    #: The agent's class, unless that is to be found among the file's.
-    class_name: str | None
+    class_name: str
     #: For a team: the copy of its folder.
     team_folder: Path | None
-    #: For a single file: the names of the modules beside it that it imports.
-    helpers: list[str]
+    #: The folder that it was handed in to, from which nothing is to be imported.
+    class_folder: Path
     working_folder: Path
     #: The file that takes all that it prints.
     output: Path
@@ -43,22 +43,22 @@ class Assignment(NamedTuple):
 
 
 def serve(pipe: Connection) -> None:
-    """Replies to the assignment with the names of the classes that could be agents, of which the
-    first plays, or else with why there is no agent. Then answers calls until it is sent `None`.
+    """Replies to the assignment with why there is no agent, or else with `None`.
+
+    Then it answers calls until it is sent `None`.
     """
     assignment: Assignment = pipe.recv()
     _move_in(assignment)
     _seed(assignment.seed + assignment.id)
     try:
-        kinds = _load(assignment)
-        agent = kinds[0](assignment.id)
+        agent = _load(assignment)(assignment.id)
     except BaseException as error:  # noqa: BLE001 - a file may call `exit()`
         _print_traceback(error)
         _flush()
         pipe.send(_describe(error))
         return
     _flush()
-    pipe.send([kind.__name__ for kind in kinds])
+    pipe.send(None)
     history: list[_protocol.Entry] = []
     while request := pipe.recv():
         method, items, news = request
@@ -80,6 +80,7 @@ def _move_in(assignment: Assignment) -> None:
             os.dup2(source.fileno(), target)
     sys.stdout = sys.stderr = open(1, "w", 1, "utf-8", "replace", closefd=False)  # noqa: SIM115
     sys.argv = [str(assignment.file)]
+    sys.path[:] = [it for it in sys.path if Path(it).resolve() != assignment.class_folder]
     sys.dont_write_bytecode = True
     compat.install()
 
@@ -120,36 +121,40 @@ def _describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {first_line[:300]}".removesuffix(": ")
 
 
-def _load(assignment: Assignment) -> list[type]:
+def _load(assignment: Assignment) -> Any:
+    """The agent's class."""
+    _lend_names_to_main(assignment.file)
     if assignment.team_folder:
         module = _import_from_team(assignment.file, assignment.team_folder)
     else:
-        module = _import_single_file(assignment.file, assignment.helpers)
-    name = assignment.class_name
-    return [getattr(module, name)] if name else _agent_classes(module)
+        module = _import_single_file(assignment.file)
+    kind = getattr(module, assignment.class_name)
+    if not hasattr(kind, "__getattr__") and not any(hasattr(kind, it) for it in _protocol.METHODS):
+        raise LookupError(f"{assignment.class_name} has none of the course's methods")
+    return kind
 
 
-def _import_single_file(file: Path, helpers: list[str]) -> ModuleType:
-    # After the standard library, so that a classmate's `statistics.py` stands in for nothing.
-    is_installed = [Path(it).name in ("site-packages", "dist-packages") for it in sys.path]
-    sys.path.insert([*is_installed, True].index(True), str(file.parent))
-    for name in _STAND_INS:
-        if name in helpers:
-            _complete_shared_module(name)
+def _lend_names_to_main(file: Path) -> None:
+    """What the file pickled when it was run as a script has its classes in `__main__`."""
+
+    def find(name: str) -> object:
+        if not name.startswith("__"):
+            for module in list(sys.modules.values()):
+                names = getattr(module, "__dict__", {})
+                if names.get("__file__") == str(file) and name in names:
+                    return names[name]
+        raise AttributeError(f"neither __main__ nor {file.name} has {name!r}")
+
+    vars(sys.modules["__main__"])["__getattr__"] = find
+
+
+def _import_single_file(file: Path) -> ModuleType:
+    # What lies beside it may be a classmate's, so it stands in for nothing that is installed.
+    sys.path.append(str(file.parent))
+    for name, module in STAND_INS.items():
+        if not file.with_name(f"{name}.py").exists():
+            sys.modules[name] = module
     return _import_file(file, "student")
-
-
-def _complete_shared_module(name: str) -> None:
-    """A `constants` or `config` among the single files may be a classmate's, so ours fills its gaps."""
-    try:
-        module = importlib.import_module(name)
-    except BaseException:  # noqa: BLE001 - a file may call `exit()`
-        print(f"The course's {name} is used, since {name}.py fails:\n{traceback.format_exc()}")
-        sys.modules[name] = _STAND_INS[name]
-        return
-    for key, value in vars(_STAND_INS[name]).items():
-        if not key.startswith("_"):
-            vars(module).setdefault(key, value)
 
 
 def _import_from_team(file: Path, team_folder: Path) -> ModuleType:
@@ -193,20 +198,3 @@ def _import_file(file: Path, name: str) -> ModuleType:
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
-
-
-def _agent_classes(module: ModuleType) -> list[type]:
-    """The module's own that have any of the course's methods, the likeliest first."""
-
-    def rank(kind: type) -> tuple[int, int, bool]:
-        count = sum(callable(getattr(kind, name, None)) for name in _protocol.METHODS)
-        return count, len(kind.__mro__), "agent" in kind.__name__.lower()
-
-    own = [
-        it
-        for it in vars(module).values()
-        if isinstance(it, type) and it.__module__ == module.__name__
-    ]
-    if kinds := [it for it in dict.fromkeys(own) if rank(it)[0]]:
-        return sorted(kinds, key=rank, reverse=True)
-    raise LookupError("it defines no class with the course's methods, such as getBSMTDecision")

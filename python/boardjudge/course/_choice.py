@@ -1,8 +1,8 @@
-"""Finding the agent in a team's folder. Nothing is run, since a runner or a test may lie beside it."""
+"""Finding the agent among a submission's classes. Nothing is run, since a runner may be among them."""
 
 import ast
-import os
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -24,11 +24,15 @@ class NoAgent(Exception):
     """Why a submission does not play."""
 
 
-@dataclass
+class BadPick(Exception):
+    """The teacher has picked a class that is not there."""
+
+
+@dataclass(eq=False)
 class Candidate:
     """A class that might be the agent."""
 
-    #: Within the team's folder.
+    #: Within the submission.
     file: Path
     name: str
     #: The course's methods that it gives a body, and at last also those that it inherits.
@@ -36,100 +40,149 @@ class Candidate:
     #: Whether any of those does more than give a fixed answer, as a template's do.
     thinks: bool = True
     base_names: list[str] = field(default_factory=list)
+    #: All that it inherits from.
+    bases: list["Candidate"] = field(default_factory=list)
+    #: Those in its name, and those in its file's that tell it from another candidate's.
+    words: set[str] = field(default_factory=set)
 
     def __str__(self) -> str:
         return f"{self.name} in {self.file.as_posix()}"
 
-    def has_word(self, words: set[str]) -> bool:
-        text = f"{self.file.with_suffix('')} {self.name}"
-        return any(it.lower() in words for it in re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", text))
+    @property
+    def is_sidelined(self) -> bool:
+        return bool(self.words & _SIDELINE_WORDS)
+
+    @property
+    def names_as_agent(self) -> int:
+        """How many of its two names, the class's and the file's, say that it is the agent."""
+        return (self.name == "Agent") + (self.file.stem.lower() == "agent")
+
+    def does_more_than(self, other: "Candidate") -> bool:
+        has_more_methods = self.file == other.file and len(self.methods) > len(other.methods)
+        return self.thinks if self.thinks != other.thinks else has_more_methods
 
 
-def find_agent(folder: Path, pick: str | None) -> tuple[Candidate, list[Candidate]]:
-    """The class that plays, and the others that could have. `pick` is `CLASS`, `FILE` or `FILE:CLASS`."""
-    files = [it for it in _sources.contents(folder) if _sources.is_python(it)]
-    if not files:
-        raise NoAgent("it has no .py file")
-    classes = [kind for it in files for kind in _classes(it, it.relative_to(folder))]
-    bases = {id(it): _bases(it, classes) for it in classes}
+def find_agent(
+    root: Path, files: Sequence[Path], helpers: Sequence[Path], pick: str | None
+) -> tuple[Candidate, list[Candidate]]:
+    """The class in `files` that plays, and the others that could have. `helpers` may have its bases.
+
+    `pick` is `CLASS`, `FILE` or `FILE:CLASS`.
+    """
+    classes = [kind for it in [*files, *helpers] for kind in _classes(root, it)]
     for kind in classes:
-        kind.methods = kind.methods.union(*(it.methods for it in bases[id(kind)]))
-        kind.thinks |= any(it.thinks for it in bases[id(kind)])
-    if pick:
-        candidates = [it for it in classes if _is_picked(it, pick)]
-    else:
-        candidates = [it for it in classes if it.methods]
+        kind.bases = _bases(kind, classes)
+    for kind in classes:
+        kind.methods = kind.methods.union(*(it.methods for it in kind.bases))
+        kind.thinks |= any(it.thinks for it in kind.bases)
+    own = [it for it in classes if it.file in files and (not pick or _is_picked(it, pick))]
+    # One may get its methods in a way that only running it shows.
+    candidates = [it for it in own if it.methods] or [
+        it for it in own if (pick and pick.endswith(it.name)) or _may_be_agent(it)
+    ]
+    if pick and not candidates:
+        raise BadPick(pick)
     if not candidates:
-        wanted = f"is {pick}" if pick else "has the course's methods, such as getBSMTDecision"
-        raise NoAgent(f"no class in it {wanted}")
-
-    def standing(kind: Candidate) -> tuple[bool, ...]:
-        is_whole = len(kind.methods) >= _ENOUGH_METHODS
-        is_test = kind.has_word(_TEST_WORDS)
-        return not is_test, is_whole, not kind.has_word(_SIDELINE_WORDS), kind.thinks
-
-    highest = max(map(standing, candidates))
-    best = [it for it in candidates if standing(it) == highest]
-    inherited_from = {id(base) for it in best for base in bases[id(it)]}
-    best = [it for it in best if id(it) not in inherited_from] or best
-    best = [it for it in best if it.file.stem.lower() == "agent"] or best
-    best = [it for it in best if it.name == "Agent"] or best
-    if len(best) > 1:
-        names = ", or ".join(map(str, best))
+        raise NoAgent("no class in it has the course's methods, such as getBSMTDecision")
+    common_words = set.intersection(*(_words(str(it.file)) for it in candidates))
+    for kind in candidates:
+        kind.words = _words(kind.name) | (_words(str(kind.file)) - common_words)
+    candidates = [it for it in candidates if not it.words & _TEST_WORDS] or candidates
+    candidates = [it for it in candidates if len(it.methods) >= _ENOUGH_METHODS] or candidates
+    likeliest = _likeliest(candidates)
+    if len(likeliest) > 1:
+        names = ", or ".join(map(str, likeliest))
         raise NoAgent(f"it is unclear whether its agent is {names}; choose one with --pick")
-    others = [it for it in candidates if it is not best[0] and standing(it)[:2] >= highest[:2]]
-    return best[0], others
+    return likeliest[0], [it for it in candidates if it not in likeliest]
 
 
-def working_folder(folder: Path, file: Path) -> Path:
-    """Of the folders from the agent's own up to the team's, that from which most of its data is found."""
-    trees = (_sources.parse(it) for it in _sources.contents(folder) if _sources.is_python(it))
-    paths = {path for tree in trees if tree for path in _sources.possible_paths(tree)}
-    return max(file.parents, key=lambda it: sum(os.path.isfile(folder / it / p) for p in paths))
+def _likeliest(candidates: list[Candidate]) -> list[Candidate]:
+    """More than one if the signs do not tell, or if they disagree."""
+    serious = [it for it in candidates if not it.is_sidelined]
+    templates = [base for it in serious for base in it.bases if it.does_more_than(base)]
+    candidates = [it for it in candidates if it not in templates] or candidates
+    most_names = max(it.names_as_agent for it in candidates)
+    named = [it for it in candidates if it.names_as_agent == most_names]
+    best = [it for it in named if not it.is_sidelined] or named
+    best = [it for it in best if not any(other.does_more_than(it) for other in best)]
+    best = [it for it in best if not any(it in other.bases for other in best)] or best
+    rivals = [
+        it
+        for it in serious
+        if it in candidates and it not in named
+        if any(kind.is_sidelined or kind in it.bases or it.does_more_than(kind) for kind in best)
+    ]
+    return best + rivals
+
+
+def _words(text: str) -> set[str]:
+    # A random forest is no random agent.
+    text = re.sub("(?i)random[_ -]?forest", "", text)
+    return {it.lower() for it in re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", text)}
+
+
+def _may_be_agent(kind: Candidate) -> bool:
+    words = _words(" ".join([kind.name, *kind.base_names]))
+    return "agent" in words and not words & _TEST_WORDS
 
 
 def _is_picked(kind: Candidate, pick: str) -> bool:
     file, _, name = (f"{pick}:" if pick.lower().endswith(".py") else pick).rpartition(":")
     parts = Path(file).parts
-    is_in_file = not parts or kind.file.parts[-len(parts) :] == parts
-    return is_in_file and (kind.name == name if name else bool(kind.methods))
+    return (not parts or kind.file.parts[-len(parts) :] == parts) and name in ("", kind.name)
 
 
-def _classes(path: Path, file: Path) -> list[Candidate]:
-    tree = _sources.parse(path)
+def _classes(root: Path, file: Path) -> list[Candidate]:
+    tree = _sources.parse(root / file)
     if tree is None:
         # It stays in the running, so that its error is told and no lesser agent plays in its place.
-        text = path.read_text("utf-8", "replace")
-        name = re.search(r"^class\s+(\w+)", text, re.MULTILINE)
+        text = (root / file).read_text("utf-8", "replace")
+        found = re.findall(r"^class\s+(\w+)", text, re.MULTILINE)
         methods = {it for it in METHODS if f"def {it}" in text}
-        return [Candidate(file, name[1] if name else "a class", methods)]
+        return [Candidate(file, "Agent" if "Agent" in found else [*found, "a class"][0], methods)]
     aliases = {
         alias.asname: alias.name
-        for node in tree.body
+        for node in _run_on_import(tree)
         if isinstance(node, ast.ImportFrom)
         for alias in node.names
         if alias.asname
     }
     # Of two definitions with one name, the later stands.
     classes = {}
-    for node in tree.body:
-        if isinstance(node, ast.ClassDef):
-            names = [ast.unparse(base).rpartition(".")[2] for base in node.bases]
-            base_names = [aliases.get(it, it) for it in names]
-            classes[node.name] = Candidate(
-                file, node.name, _methods(node), _thinks(node), base_names
-            )
+    for node in _run_on_import(tree):
+        match node:
+            case ast.ClassDef(name=name):
+                names = [ast.unparse(base).rpartition(".")[2] for base in node.bases]
+                base_names = [aliases.get(it, it) for it in names]
+                classes[name] = Candidate(file, name, _methods(node), _thinks(node), base_names)
+            case ast.Assign(targets=[ast.Name(id="Agent")], value=ast.Name(id=name)):
+                classes["Agent"] = Candidate(file, "Agent", set(), False, [aliases.get(name, name)])
     return list(classes.values())
+
+
+def _run_on_import(block: ast.AST) -> Iterator[ast.AST]:
+    """A module's statements, with those under an `if`, `try` or `with` that is not for a script alone."""
+    for node in ast.iter_child_nodes(block):
+        yield node
+        if isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'":
+            yield from _run_on_import(ast.Module(node.orelse, []))
+        elif isinstance(node, ast.If | ast.Try | ast.ExceptHandler | ast.With):
+            yield from _run_on_import(node)
 
 
 def _methods(kind: ast.ClassDef) -> set[str]:
     names = set()
     for node in kind.body:
-        if isinstance(node, ast.FunctionDef) and not isinstance(node.body[-1], ast.Raise):
+        if isinstance(node, ast.FunctionDef) and not _is_abstract(node):
             names.add(node.name)
         elif isinstance(node, ast.Assign):
             names |= {it.id for it in node.targets if isinstance(it, ast.Name)}
-    return names.intersection(METHODS)
+    return {it.replace("BMST", "BSMT") for it in names.intersection(METHODS)}
+
+
+def _is_abstract(method: ast.FunctionDef) -> bool:
+    last = method.body[-1]
+    return isinstance(last, ast.Raise) and "NotImplemented" in ast.unparse(last)
 
 
 def _thinks(kind: ast.ClassDef) -> bool:

@@ -83,9 +83,7 @@ class Launcher:
         """For Windows, where each game has to start Python anew."""
         os.environ.update(self._variables)
         ours, theirs = multiprocessing.Pipe()
-        process = multiprocessing.get_context("spawn").Process(
-            target=_child.serve, args=(theirs,)
-        )
+        process = multiprocessing.get_context("spawn").Process(target=_child.serve, args=(theirs,))
         with theirs:
             process.start()
 

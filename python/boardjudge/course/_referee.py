@@ -1,18 +1,20 @@
 """Playing a class's games, as the judge's tournament asks for them."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import _native
 from . import _protocol
-from ._journal import Journal
-from ._agent_process import Classroom, AgentProcess
+from ._agent_process import AgentProcess, Classroom
+from ._journal import Journal, Passage
 from ._submissions import Submission
 
 
 class Contestant(NamedTuple):
+    """A submission, and its folder among the results."""
+
     submission: Submission
     journal: Journal
 
@@ -20,11 +22,9 @@ class Contestant(NamedTuple):
 class Trial(NamedTuple):
     """What came of starting an agent once, before the tournament."""
 
-    #: The names of those in its file that could be agents. The first plays.
-    classes: list[str]
     #: Why it did not start.
     excuse: str | None
-    log: str
+    log: list[Passage]
 
 
 class ClassPlan(NamedTuple):
@@ -42,14 +42,12 @@ class ClassPlan(NamedTuple):
 
 def try_out(contestant: Contestant, room: Classroom) -> Trial:
     try:
-        agent = AgentProcess(*contestant, room)
+        agent = AgentProcess(contestant.submission, room)
     except OSError as error:
-        return Trial([], f"its files cannot be copied: {error}", "")
-    try:
+        return Trial(f"its files cannot be copied: {error}", [])
+    with closing(agent):
         agent.start(1, 0)
-    finally:
-        log = agent.leave(None)
-    return Trial(agent.classes, agent.excuse, log)
+        return Trial(agent.excuse, agent.finish())
 
 
 def _name(entrant: Contestant | str) -> str:
@@ -72,19 +70,19 @@ class Referee(NamedTuple):
                 if isinstance(entrant, str):
                     players.append(entrant)
                     continue
-                agent = AgentProcess(*entrant, self.room)
-                title = f"Game {index + 1}, as agent {id} against {names[2 - id]}"
-                stack.callback(_dismiss, agent, entrant.journal, index + 1, title)
+                agent = stack.enter_context(closing(AgentProcess(entrant.submission, self.room)))
                 agent.start(id, seed)
                 players.append(agent)
             end = _protocol.play(players, _protocol.Terms(self.turns, seed, names=names))
+            # A game that is broken off leaves no trace, since it will be played again.
+            for id, (entrant, player) in enumerate(zip(table, players, strict=True), 1):
+                if isinstance(entrant, Contestant) and isinstance(player, AgentProcess):
+                    title = f"Game {index + 1}, as agent {id} against {names[2 - id]}"
+                    entrant.journal.write(title, player.finish())
+                    entrant.journal.keep(player.written_files(), index + 1)
         counts = [0 if isinstance(it, str) else it.exceptions for it in players]
         exceptions = dict(zip(names, counts, strict=True))
         end.game.note("agents", names)
         result = {"winner": end.winner, "reason": end.reason, "exceptions": exceptions}
         end.game.note("result", result)
         return end.game._game, end.outcome
-
-
-def _dismiss(agent: AgentProcess, journal: Journal, game: int, title: str) -> None:
-    journal.write(title, agent.leave(game))

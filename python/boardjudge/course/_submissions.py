@@ -1,6 +1,5 @@
 """What a class has handed in: single files, and teams' folders."""
 
-import ast
 import hashlib
 import os
 from collections.abc import Iterable, Mapping
@@ -8,15 +7,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from .._native import JudgeError
-from . import _sources, _team
+from . import _sources
+from ._child import STAND_INS
+from ._choice import BadPick, NoAgent, find_agent
 from ._feedback import printable
-from ._team import NoAgent
-
-#: What to do about files that may hold an agent, by suffix.
-_UNOPENED = {
-    **dict.fromkeys((".zip", ".tar", ".gz", ".tgz", ".rar", ".7z"), "unpack it into a folder"),
-    ".ipynb": "export the notebook as a .py file",
-}
+from ._loose import LooseFiles, unopened
 
 
 @dataclass(frozen=True)
@@ -29,10 +24,11 @@ class Submission:
     root: Path
     #: The agent's.
     file: Path
-    #: Unless it is to be found by importing the file.
-    class_name: str | None
+    class_name: str
     #: Its files and folders. Those of a single file are what it imports or names beside it.
     parts: list[Path]
+    #: For a single file: what else lies beside it, and is no submission.
+    spare: list[Path] = field(default_factory=list)
     working_folder: Path = Path()
     is_team: bool = False
 
@@ -40,16 +36,11 @@ class Submission:
     def label(self) -> str:
         return _label(self.path)
 
-    @property
-    def helpers(self) -> list[str]:
-        """The names of the modules in `root` that it may import."""
-        return [it.stem for it in self.parts if it.suffix == ".py" and it.parent == Path()]
-
-    def checksum(self, *, with_data: bool = True) -> str:
+    def checksum(self) -> str:
         digest = hashlib.sha256(ascii((self.file.as_posix(), self.class_name)).encode())
         for part in self.parts:
             path = self.root / part
-            if path.is_file() and (with_data or _sources.is_python(path)):
+            if path.is_file():
                 digest.update(ascii((part.as_posix(), path.stat().st_size)).encode())
                 with path.open("rb") as file:
                     while chunk := file.read(1 << 20):
@@ -66,6 +57,10 @@ class HandedIn:
 
 def collect(folder: Path, out: Path, picks: Mapping[str, str], taken: Iterable[str]) -> HandedIn:
     """The submissions in a folder, or the one that a file is. None gets a name that is `taken`."""
+    if folder.is_relative_to(out):
+        raise JudgeError(
+            f"the results would go among the submissions in {out}; choose another --out"
+        )
     if folder.is_file():
         entries = [folder]
     elif folder.is_dir():
@@ -73,32 +68,52 @@ def collect(folder: Path, out: Path, picks: Mapping[str, str], taken: Iterable[s
         entries = [it for it in entries if not _sources.is_clutter(it)]
     else:
         raise JudgeError(f"there is no folder {folder}")
-    if strangers := picks.keys() - {name for it in entries for name in (it.name, _name(it))}:
-        raise JudgeError(f"--pick names {min(strangers)!r}, which is not in {folder}")
+    picked = {_picked_entry(name, entries, folder): pick for name, pick in picks.items()}
+    loose = LooseFiles(folder if folder.is_dir() else folder.parent, out, entries)
     handed_in = HandedIn()
     # Some file systems do not tell capitals from small letters, and each name gets a folder.
     names = {it.casefold() for it in taken}
     for entry in entries:
-        pick = picks.get(entry.name) or picks.get(_name(entry))
         try:
-            submission = _read(entry, out, pick, handed_in.notes)
+            submission = _read(entry, loose, picked.get(entry), handed_in.notes)
+        except BadPick as pick:
+            raise JudgeError(f"--pick: {_label(entry)} has no agent that is {pick}") from None
         except (NoAgent, OSError) as error:
             handed_in.notes.append(f"{_label(entry)} does not play: {error}")
             continue
         if submission:
+            _check_apart(submission, out)
             name = _free_name(submission, names)
             names.add(name.casefold())
             handed_in.submissions.append(replace(submission, name=name))
-    handed_in.notes += _shared_modules(handed_in.submissions)
+    if not all(it.is_team for it in handed_in.submissions):
+        handed_in.notes += loose.notes()
     return handed_in
 
 
-def _read(entry: Path, out: Path, pick: str | None, notes: list[str]) -> Submission | None:
+def _picked_entry(name: str, entries: list[Path], folder: Path) -> Path:
+    found = [it for it in entries if it.name == name]
+    found += [it for it in entries if _name(it) == name and (it.is_dir() or _sources.is_python(it))]
+    if not found:
+        raise JudgeError(f"--pick names {name!r}, which is not in {folder}")
+    return found[0]
+
+
+def _check_apart(submission: Submission, out: Path) -> None:
+    for path in [submission.path, *(submission.root / it for it in submission.parts)]:
+        if (real := path.resolve()).is_relative_to(out) or out.is_relative_to(real):
+            raise JudgeError(
+                f"the results in {out} would go among the files of {submission.label}; "
+                "choose another --out"
+            )
+
+
+def _read(entry: Path, loose: LooseFiles, pick: str | None, notes: list[str]) -> Submission | None:
     if entry.is_dir():
         return _read_team(entry, pick, notes)
     if _sources.is_python(entry):
-        return _read_file(entry, out, pick)
-    if advice := _UNOPENED.get(entry.suffix.lower()):
+        return None if entry.stem in STAND_INS else _read_file(entry, loose, pick, notes)
+    if advice := unopened(entry):
         raise NoAgent(advice)
     if ".py" in entry.suffixes:
         raise NoAgent("its name does not end in .py")
@@ -112,47 +127,39 @@ def _read_team(entry: Path, pick: str | None, notes: list[str]) -> Submission:
         if not inside[0].is_dir() or inside[0].is_symlink():
             break
         root = inside[0]
-    agent, others = _team.find_agent(root, pick)
+    parts = [it.relative_to(root) for it in _sources.parts(root)]
+    # A file that links lead to as well counts once, and by its own path.
+    code: dict[Path, Path] = {}
+    for part in parts:
+        real = (root / part).resolve()
+        if _sources.is_python(root / part) and (real not in code or real == root / part):
+            code[real] = part
+    if not code:
+        raise NoAgent("it has no .py file")
+    files = list(code.values())
+    agent, others = find_agent(root, files, [], pick)
     if others:
         notes.append(f"{_label(entry)} plays as {agent}, and not {', '.join(map(str, others))}")
-    parts = [it.relative_to(root) for it in _sources.contents(root)]
-    working_folder = _team.working_folder(root, agent.file)
+    working_folder = _working_folder(root, files, agent.file)
     return Submission(
-        _name(entry), entry, root, agent.file, agent.name, parts, working_folder, is_team=True
+        _name(entry), entry, root, agent.file, agent.name, parts, [], working_folder, is_team=True
     )
 
 
-def _read_file(file: Path, out: Path, pick: str | None) -> Submission | None:
-    tree = _sources.parse(file)
-    if file.stem in ("config", "constants"):
-        return None
-    if tree and not any(isinstance(it, ast.ClassDef) for it in ast.walk(tree)):
-        # It may be a runner, so it is not run to make sure.
-        raise NoAgent("it defines no class")
-    root = file.parent
-    beside = {it.name: it for it in root.iterdir() if it != out and not _sources.is_clutter(it)}
-    found = [file]
-    for path in found:
-        if _sources.is_python(path) and (tree := _sources.parse(path)):
-            names = {it.parts[0] for it in _sources.possible_paths(tree)}
-            names |= {name for it in _sources.imports(tree) for name in (it, f"{it}.py")}
-            for name in sorted(names & beside.keys()):
-                found += [it for it in _sources.contents(beside[name]) if it not in found]
-    parts = [it.relative_to(root) for it in found]
-    class_name = pick.rpartition(":")[2] if pick else None
-    return Submission(_name(file), file, root, Path(file.name), class_name, parts)
+def _working_folder(root: Path, code: list[Path], file: Path) -> Path:
+    """Of the folders from the agent's own up to the team's, that from which most of its data is found."""
+    trees = (_sources.parse(root / it) for it in code)
+    paths = {path for tree in trees if tree for path in _sources.possible_paths(tree)}
+    return max(file.parents, key=lambda it: sum(os.path.isfile(root / it / p) for p in paths))
 
 
-def _shared_modules(submissions: list[Submission]) -> list[str]:
-    notes = []
-    for name in ("config", "constants"):
-        users = [it.label for it in submissions if not it.is_team and name in it.helpers]
-        if len(users) > 1:
-            notes.append(
-                f"{name}.py comes before the course's for all {len(users)} single files that "
-                "import it; if it is one student's, put it in a folder with that agent"
-            )
-    return notes
+def _read_file(file: Path, loose: LooseFiles, pick: str | None, notes: list[str]) -> Submission:
+    root, own = file.parent, Path(file.name)
+    helpers = [it.relative_to(root) for it in loose.helpers(file)]
+    agent, others = find_agent(root, [own], helpers, pick)
+    if names := ", ".join(it.name for it in others):
+        notes.append(f"{_label(file)} plays as {agent.name}, and not {names}")
+    return Submission(_name(file), file, root, own, agent.name, *loose.share(file))
 
 
 def _free_name(submission: Submission, taken: set[str]) -> str:

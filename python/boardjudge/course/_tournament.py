@@ -13,10 +13,10 @@ from .._agents import Entrant
 from .._results import seed_of
 from .._tournament import PlayedGame, on_threads
 from . import _submissions
+from ._agent_process import Classroom
 from ._feedback import printable
 from ._journal import LOG, Journal
-from ._agent_process import Classroom
-from ._referee import ClassPlan, Referee, Contestant, Trial, try_out
+from ._referee import ClassPlan, Contestant, Referee, try_out
 
 _USUAL_TURNS = 100
 
@@ -45,33 +45,25 @@ def hold(settings: Settings, room: Classroom) -> str:
     with ThreadPoolExecutor(settings.threads) as pool:
         trials = list(zip(everybody, pool.map(lambda it: try_out(it, room), everybody)))
     contestants = [contestant for contestant, trial in trials if not trial.excuse]
-    notes = handed_in.notes + [note for it in trials for note in _notes_on_trial(*it)]
+    notes = handed_in.notes + [
+        f"{it.submission.label} does not play: {trial.excuse}"
+        for it, trial in trials
+        if trial.excuse
+    ]
     notes = sorted(map(printable, notes))
     if not contestants or len(contestants) + len(settings.built_ins) < 2:
         problem = "only one agent that plays; add --against greedy" if contestants else "no agent"
         raise _native.JudgeError("\n".join([f"{settings.folder} has {problem}", *notes]))
 
-    code = [it.submission.checksum(with_data=False) for it in contestants]
     tournament, games = _enter(contestants, settings, room)
     # Only now is the folder known to be this tournament's.
     for contestant, trial in trials:
-        contestant.journal.write("Before the tournament", trial.log if trial.excuse else "")
+        contestant.journal.write("Before the tournament", trial.log if trial.excuse else [])
     try:
         return _count(tournament, games, contestants, notes, settings.threads)
     finally:
         for contestant in contestants:
             contestant.journal.write_totals()
-        # A single file that rewrites its data beside it is still the agent that played here.
-        if code == [it.submission.checksum(with_data=False) for it in contestants]:
-            tournament.accept_checksums([it.submission.checksum() for it in contestants])
-
-
-def _notes_on_trial(contestant: Contestant, trial: Trial) -> Iterator[str]:
-    label = contestant.submission.label
-    if trial.excuse:
-        yield f"{label} does not play: {trial.excuse}"
-    elif others := ", ".join(trial.classes[1:]):
-        yield f"{label} plays as {trial.classes[0]}, and not {others}"
 
 
 def _enter(

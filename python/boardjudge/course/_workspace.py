@@ -31,17 +31,18 @@ class Workspace:
             # If a file has gone since, that is for its agent to find.
             with suppress(FileNotFoundError):
                 _copy(submission.root / part, self._copy / part)
+        for part in submission.spare:
+            with suppress(OSError):
+                _copy(submission.root / part, self._copy / part)
         self._at_start = dict(self._files())
 
     def assignment(self, id: int, seed: int) -> Assignment:
         submission = self._submission
-        # A single file stays where it is, since it may find anything there by `__file__`.
-        team_folder = self._copy if submission.is_team else None
         return Assignment(
-            (team_folder or submission.root) / submission.file,
+            self._copy / submission.file,
             submission.class_name,
-            team_folder,
-            submission.helpers,
+            self._copy if submission.is_team else None,
+            submission.path.parent,
             self._copy / submission.working_folder,
             self._output,
             id,
@@ -82,10 +83,9 @@ class Workspace:
 
 
 def _copy(source: Path, target: Path) -> None:
-    if not source.is_dir():
+    """Of a link, it copies what that leads to, so that nothing is written to the original."""
+    if source.is_dir():
+        target.mkdir(parents=True, exist_ok=True)
+    else:
         shutil.copy2(source, target)
         target.chmod(target.stat().st_mode | stat.S_IWUSR)
-    elif source.is_symlink():
-        target.symlink_to(source.resolve(), target_is_directory=True)
-    else:
-        target.mkdir(exist_ok=True)
