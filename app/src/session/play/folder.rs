@@ -69,9 +69,7 @@ impl Folder {
         let folder = Folder { path: path.to_owned(), is_of_class, own_files: OnceLock::new() };
         let file = path.join(TERMS_FILE);
         if is_of_class && !file.exists() {
-            let mut entries = fs::read_dir(path).into_iter().flatten().flatten();
-            // Earlier releases left the agents' logs behind, even after a run that played nothing.
-            let is_empty = entries.all(|entry| entry.file_name() == "agents");
+            let is_empty = fs::read_dir(path).into_iter().flatten().next().is_none();
             ensure!(is_empty, "{} is not empty; choose another folder", path.display());
         }
         // A run that saved no game has no claim to the folder.
