@@ -30,6 +30,13 @@ pub fn fold(name: &str) -> String {
     name.nfkd().filter(|&c| is_in_word(c) && !is_accent(&c)).flat_map(char::to_uppercase).collect()
 }
 
+/// The words that mean yes, [folded](fold).
+pub const YES_WORDS: &[&str] = &["Y", "YES", "YEAH", "YEP", "YUP"];
+/// The words that mean no, [folded](fold).
+pub const NO_WORDS: &[&str] = &["N", "NO", "NOPE", "NAH"];
+/// Words that mean yes from a person, but with which a program's chatter may begin too.
+pub const CASUAL_YES_WORDS: &[&str] = &["OK", "OKAY", "SURE", "ALRIGHT"];
+
 /// What tells one person's name from another's: the name [folded](fold), or as it is if it has no
 /// letter or digit.
 pub fn name_key(name: &str) -> String {

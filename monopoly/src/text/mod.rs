@@ -7,6 +7,7 @@ mod explanation;
 mod log;
 mod narration;
 mod notation;
+mod numbers;
 mod reading;
 mod refusals;
 mod summary;

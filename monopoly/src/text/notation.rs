@@ -93,8 +93,17 @@ impl Edition {
 
     /// What a card says.
     pub fn card_text(&self, card: Card) -> String {
+        let effect = self.effect_text(card);
+        match self.card_caption(card).trim() {
+            "" => effect,
+            caption => format!("{caption}: {effect}"),
+        }
+    }
+
+    /// What a card does.
+    pub(super) fn effect_text(&self, card: Card) -> String {
         let money = |sum| self.write_money(sum);
-        let effect = match self.effect(card) {
+        match self.effect(card) {
             Effect::Advance(square) => format!("go forward to {}", self.square_name(square)),
             Effect::BackTo(square) => format!("go backward to {}", self.square_name(square)),
             Effect::Forward(steps) => format!("go {} forward", counted(steps.into(), "square")),
@@ -118,10 +127,6 @@ impl Edition {
             Effect::GetOutOfJail(_) => "keep this to leave jail without a fine".into(),
             Effect::GoToJail => "you are jailed, with no salary on the way".into(),
             Effect::LoseTurn => "you lose your next turn".into(),
-        };
-        match self.card_caption(card).trim() {
-            "" => effect,
-            caption => format!("{caption}: {effect}"),
         }
     }
 

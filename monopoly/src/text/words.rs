@@ -5,12 +5,15 @@ use std::ops::Range;
 use boardjudge_kernel::text::{excerpt, fold, is_blank, listing, nearest};
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, Span};
 
+use super::numbers::leading_number;
 use crate::{Edition, Money, Player, Square, Squares};
 
 /// Enough to name every square of the largest board.
 const MAX_WORDS: usize = 1024;
 /// A name may be abbreviated to this many letters, if no other name begins with them.
 const MIN_ABBREVIATION: usize = 3;
+/// As in `nine thousand nine hundred and ninety nine`.
+const MAX_WORDS_IN_NUMBER: usize = 7;
 
 /// Names, each with what it means. They are kept apart so that the matching code is not generic.
 pub(super) struct Names<T> {
@@ -22,6 +25,12 @@ struct Spelling {
     text: String,
     /// The text in capitals, without spaces or punctuation.
     key: String,
+}
+
+impl Spelling {
+    fn first_word(&self) -> &str {
+        self.text.split(' ').next().unwrap_or_default()
+    }
 }
 
 impl<T> Names<T> {
@@ -109,6 +118,12 @@ impl<'a> Words<'a> {
         self.text[start..end].contains(signs)
     }
 
+    /// Whether the previous word is set off as a name is by which somebody is addressed.
+    pub fn follows_an_address(&self) -> bool {
+        let last = self.words[..self.next].last().map_or("", |word| &self.text[word.bytes.clone()]);
+        self.follows(&[',', '?', '!']) || last.ends_with(['?', '!'])
+    }
+
     /// Where the cursor stands, for [`rewind`](Words::rewind).
     pub fn mark(&self) -> usize {
         self.next
@@ -116,6 +131,16 @@ impl<'a> Words<'a> {
 
     pub fn rewind(&mut self, mark: usize) {
         self.next = mark;
+    }
+
+    /// Whether the next word is one of these keywords.
+    pub fn is_next(&self, keys: &[&str]) -> bool {
+        self.words.get(self.next).is_some_and(|word| keys.contains(&&*word.key))
+    }
+
+    /// Whether the next word is the first of some name.
+    pub fn begins_a_name<T>(&self, names: &Names<T>) -> bool {
+        names.spellings.iter().any(|name| self.is_next(&[&fold(name.first_word())]))
     }
 
     /// Whether one of these keywords is yet to come.
@@ -136,7 +161,7 @@ impl<'a> Words<'a> {
 
     /// Takes one of these keywords, which are in capitals.
     pub fn take(&mut self, keys: &[&str]) -> bool {
-        let is_match = self.words.get(self.next).is_some_and(|word| keys.contains(&&*word.key));
+        let is_match = self.is_next(keys);
         self.next += usize::from(is_match);
         is_match
     }
@@ -168,6 +193,21 @@ impl<'a> Words<'a> {
         self.take_with(|word| edition.squares().nth(word.strip_prefix('#')?.parse().ok()?))
     }
 
+    /// Takes a number in words, such as `a hundred and twenty-five`.
+    pub fn take_number_in_words(&mut self) -> Option<u32> {
+        let start = self.next + usize::from(self.is_next(&["A"]));
+        let mut parts = Vec::new();
+        let mut ends = Vec::new();
+        for word in self.words[start..].iter().take(MAX_WORDS_IN_NUMBER) {
+            parts.extend(self.text[word.bytes.clone()].split('-').map(fold));
+            ends.push(parts.len());
+        }
+        let parts: Vec<_> = parts.iter().map(String::as_str).collect();
+        let (number, len) = leading_number(&parts)?;
+        self.next = start + 1 + ends.iter().position(|&end| end == len)?;
+        Some(number)
+    }
+
     /// Takes a sum of money that `parse` accepts.
     pub fn take_sum(
         &mut self,
@@ -175,6 +215,9 @@ impl<'a> Words<'a> {
     ) -> Result<Money, Diagnostic> {
         if self.is_done() {
             return Err(self.unreadable("the order names no sum", "write a number such as 120"));
+        }
+        if let Some(number) = self.take_number_in_words() {
+            return parse(&number.to_string());
         }
         let sum = parse(self.peek().trim_end_matches(['.', '!']))
             .map_err(|error| self.error(error.kind, &error.message, &error.suggestion))?;
@@ -240,6 +283,10 @@ impl<'a> Words<'a> {
     fn take_abbreviation(&mut self, names: &[Spelling], what: &str) -> Result<usize, Diagnostic> {
         let prefixes = self.prefixes(names);
         let prefix = prefixes.last().map_or("", String::as_str);
+        if let Some((index, count)) = self.initials(names, &prefixes) {
+            self.next += if names[index].key.starts_with(prefix) { prefixes.len() } else { count };
+            return Ok(index);
+        }
         if prefix.chars().count() < MIN_ABBREVIATION {
             return Err(self.unknown_name(names, what));
         }
@@ -263,6 +310,22 @@ impl<'a> Words<'a> {
         Err(Diagnostic::new(DiagnosticKind::Ambiguous, span, message, suggestion))
     }
 
+    /// The only name that begins with the initials that come next, as `B&O` does, and how many words
+    /// they take. Joined together they would be too short for an abbreviation.
+    fn initials(&self, names: &[Spelling], prefixes: &[String]) -> Option<(usize, usize)> {
+        let parts = |text: &str| -> Vec<String> {
+            let parts = text.split(|c: char| !c.is_alphanumeric()).map(fold);
+            parts.filter(|part| !part.is_empty()).collect()
+        };
+        let last = prefixes.iter().rposition(|key| key.chars().count() < MIN_ABBREVIATION)?;
+        let bytes = self.words[self.next].bytes.start..self.words[self.next + last].bytes.end;
+        let initials = Some(parts(&self.text[bytes])).filter(|initials| initials.len() > 1)?;
+        let mut matches =
+            (0..names.len()).filter(|&index| parts(&names[index].text).starts_with(&initials));
+        let index = matches.next()?;
+        matches.next().is_none().then_some((index, last + 1))
+    }
+
     /// The keys of the next word, the next two words and so on, while some name begins with them.
     fn prefixes(&self, names: &[Spelling]) -> Vec<String> {
         let mut prefixes = Vec::new();
@@ -278,14 +341,11 @@ impl<'a> Words<'a> {
     }
 
     fn unknown_name(&self, names: &[Spelling], what: &str) -> Diagnostic {
-        fn first_word(name: &Spelling) -> &str {
-            name.text.split(' ').next().unwrap_or_default()
-        }
         if self.is_done() {
             return self.unreadable(&format!("the order names no {what}"), "add one");
         }
-        let guess = nearest(self.peek(), names.iter().map(first_word));
-        let suggestion = match names.iter().find(|name| Some(first_word(name)) == guess) {
+        let guess = nearest(self.peek(), names.iter().map(Spelling::first_word));
+        let suggestion = match names.iter().find(|name| Some(name.first_word()) == guess) {
             Some(name) => format!("did you mean {}?", name.text),
             None => format!("name a {what} of this game"),
         };

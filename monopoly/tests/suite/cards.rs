@@ -104,6 +104,14 @@ fn of_cards_that_do_the_same_one_that_can_come_up_is_taken() {
 }
 
 #[test]
+fn a_card_of_another_edition_is_said_to_be_that() {
+    let game = drawing(&Edition::us(), "Community Chest");
+    let error = drawn(&game, "Grand Opera Night. Collect $50 from every player").unwrap_err();
+    let names_edition = error.contains("Monopoly US Classic");
+    assert!(names_edition && error.contains("every other player owes you $10"), "{error}");
+}
+
+#[test]
 fn no_jumble_of_words_causes_a_panic() {
     let words: Vec<_> = include_str!("../../../testdata/spoken-cards.txt")
         .split_whitespace()

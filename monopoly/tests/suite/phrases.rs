@@ -57,6 +57,18 @@ fn buildings() {
     check(
         &at(THROW),
         "buy a house on New York => build 1 New York Avenue
+        house on New York => build 1 New York Avenue
+        2 houses on New York => build 2 New York Avenue
+        2. house on New York => build 1 New York Avenue
+        2) house on New York => build 1 New York Avenue
+        1. two houses on each orange => build 2 St. James Place, 2 Tennessee Avenue, 2 New York Avenue
+        I'd like a hotel on Baltic => build 1 Baltic Avenue
+        2 houses on orange => ? each
+        houses on New York => ? no order
+        a house from Baltic => ? no order
+        sell the houses on brown => sell 4 Mediterranean Avenue, 4 Baltic Avenue
+        sell my houses on Baltic => sell 4 Baltic Avenue
+        sell two of the houses on brown => ? each
         buy a house for New York => build 1 New York Avenue
         buy 2 houses on each orange => build 2 St. James Place, 2 Tennessee Avenue, 2 New York Avenue
         build two houses on Tennessee => build 2 Tennessee Avenue
@@ -92,6 +104,12 @@ fn mortgages() {
         "unmortgage Water Works => lift Water Works
         un-mortgage the water works => lift Water Works
         lift the mortgage on Water Works => lift Water Works
+        buy back Water Works => lift Water Works
+        buy Water Works back => lift Water Works
+        mortgage B&O => mortgage B. & O. Railroad
+        mortgage B & O RR, Reading => mortgage Reading Railroad, B. & O. Railroad
+        mortgage B. & O. rail => mortgage B. & O. Railroad
+        mortgage bo => ? no property
         pay off Water Works => lift Water Works
         pay off the mortgage on Water Works => lift Water Works
         repay my mortgage on Water Works => lift Water Works
@@ -114,6 +132,16 @@ fn trades() {
         sell my get out of jail free card to Cy for 40 => offer Cy: Chance card for 40
         sell my railroads to Bob for 500 => offer Bob: Reading Railroad, Short Line for 500
         buy Boardwalk from Bob for 400 => offer Bob: 400 for Boardwalk
+        I'll give you 450 for Boardwalk => offer Bob: 450 for Boardwalk
+        I offer you four hundred for Boardwalk => offer Bob: 400 for Boardwalk
+        buy back Boardwalk for 400 => offer Bob: 400 for Boardwalk
+        buy B&O from Bob for 220 => offer Bob: 220 for B. & O. Railroad
+        offer Bob B&O, a card for 220 => offer Bob: B. & O. Railroad, Chance card for 220
+        sell Ten to Bob for 200 => offer Bob: Tennessee Avenue for 200
+        Bob, want to swap Boardwalk for my Reading? => offer Bob: Reading Railroad for Boardwalk
+        Cy, I'll sell you Reading for 300 => offer Cy: Reading Railroad for 300
+        Bob, give 100 => ? said to Bob
+        I'll give you 100 => ? other player
         buy Boardwalk for 400 => offer Bob: 400 for Boardwalk
         buy Bob's Boardwalk for $1,000 => offer Bob: 1000 for Boardwalk
         buy Park Place and Boardwalk from Bob for 900 and Reading => offer Bob: Reading Railroad, 900 for Park Place, Boardwalk
@@ -162,8 +190,12 @@ fn answers_at_a_purchase() {
         purchase => buy
         buy this property => buy
         buy Oriental for $100 => buy
-        n => pass
-        no thanks => pass
+        n => decline
+        no thanks => decline
+        no way => decline
+        ok, buy it => buy
+        buy it for a hundred => buy
+        Sure! => ? no order
         don't buy => decline
         auction it => decline
         put it up for auction => decline",
@@ -183,7 +215,15 @@ fn answers_at_an_auction() {
         offer 60 => bid 60
         I'm out => pass
         fold => pass
-        no bid => pass",
+        no bid => pass
+        bid one hundred => bid 100
+        bid a hundred and twenty-five => bid 125
+        sixty => bid 60
+        raise by five => bid 45
+        I'll go 90 => bid 90
+        make it ninety dollars => bid 90
+        go up 10 => ? up
+        bid fifty sixty => ? cannot follow",
     );
 }
 
@@ -194,7 +234,11 @@ fn answers_to_an_offer() {
         "accept the offer => accept
         yep => accept
         deal => accept
-        no deal => pass
+        no deal => reject
+        no way => reject
+        ok deal => accept
+        it's a deal => accept
+        okay => ? no order
         decline => reject
         reject the trade => reject",
     );
@@ -211,6 +255,10 @@ fn answers_in_jail_and_in_debt() {
         pay to get out of jail => pay
         use my get out of jail free card => use Chance card
         play the card => use Chance card
+        stay in jail => throw
+        I'll stay put => throw
+        get out of jail free => use Chance card
+        get out of jail => ? no order
         roll for doubles => throw
         try for a double => throw
         raise the money => raise
@@ -258,6 +306,19 @@ fn what_could_mean_two_things_gets_a_message() {
         yes => ? bid 41",
     );
     check(&in_jail(), "pay 20 => ? $50\ny => ? yes");
+}
+
+#[test]
+fn a_name_before_a_comma_is_not_the_subject() {
+    let author = |text| {
+        let sheet = table().read_sheet(&at(THROW), None, text).unwrap();
+        let (author, line) = &sheet.now[0];
+        line.order.and(*author)
+    };
+    assert_eq!(author("Bob, want to swap Boardwalk for my Reading?"), Some(ANN));
+    assert_eq!(author("Bob, mortgage Boardwalk"), None);
+    assert_eq!(author("Bob! Mortgage Boardwalk"), None);
+    assert_eq!(author("Bob mortgages Boardwalk"), table().player("Bob"));
 }
 
 #[test]

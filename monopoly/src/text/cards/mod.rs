@@ -4,17 +4,16 @@
 //! if all that fit have the same one. Otherwise the error lists the likely cards.
 
 mod moves;
-mod numbers;
 mod payment;
 mod phrase;
 mod sums;
 mod themes;
 
-use boardjudge_kernel::text::{excerpt, fold, is_same_name};
+use boardjudge_kernel::text::{excerpt, fold, is_same_name, listing};
 
 use self::phrase::Phrase;
 use crate::edition::Effect;
-use crate::{Card, Deck, Edition, Money, Player, Position};
+use crate::{Card, Deck, Edition, Money, Position};
 
 /// Words that tell nothing of a card.
 const FILLERS: &str = "A AN THE TO OF ON AT IF AND WHEN AS I IM ME MY YOU YOUR IT ITS IS SAYS SAY \
@@ -42,7 +41,10 @@ impl Fit {
 struct Hearing<'a> {
     edition: &'a Edition,
     deck: Deck,
-    drawer: Player,
+    /// The folded name of the player who has drawn.
+    drawer: &'a str,
+    /// The number of the square on which that player stands.
+    start: usize,
     text: &'a str,
     phrase: Phrase,
 }
@@ -56,7 +58,9 @@ impl Edition {
         text: &str,
     ) -> Result<Card, String> {
         let phrase = Phrase::read(self, text)?;
-        let hearing = Hearing { edition: self, deck, drawer: position.mover, text, phrase };
+        let drawer = &fold(self.player_name(position.mover));
+        let start = position.square(position.mover).index();
+        let hearing = Hearing { edition: self, deck, drawer, start, text, phrase };
         let possible = position.piles.candidates(deck);
         let name = self.deck_name(deck);
         let quoted = excerpt(text);
@@ -77,8 +81,9 @@ impl Edition {
             Fit::Likely(cards) if !cards.is_empty() => {
                 let cards = self.one_of_each_effect(&cards, possible);
                 Err(format!(
-                    "{quoted:?} {} of {name}; say what the card does, or {by_number}:{}",
+                    "{quoted:?} {} of {name}{}; say what the card does, or {by_number}:{}",
                     if cards.len() > 1 { "fits several cards" } else { "may be this card" },
+                    hearing.other_editions().unwrap_or_default(),
                     self.card_list(position, &cards)
                 ))
             }
@@ -87,7 +92,9 @@ impl Edition {
                  say what it does, as in `pay 50`, or give its number:{}",
                 hearing
                     .other_deck()
-                    .map_or(String::new(), |other| format!(", though {other} has one")),
+                    .map(|other| format!(", though {other} has one"))
+                    .or_else(|| hearing.other_editions())
+                    .unwrap_or_default(),
                 self.card_list(position, possible)
             )),
         }
@@ -234,15 +241,44 @@ impl Hearing<'_> {
     }
 
     /// The name of another deck that surely has the card.
-    fn other_deck(mut self) -> Option<String> {
+    fn other_deck(&self) -> Option<String> {
         let edition = self.edition;
-        let own = self.deck;
-        let found = edition.decks().filter(|&deck| deck != own).find(|&deck| {
-            self.deck = deck;
-            self.by_number().is_none()
-                && matches!(self.fit(), Fit::Sure(cards) if !cards.is_empty())
-        });
+        let mut others = edition.decks().filter(|&deck| deck != self.deck);
+        let found = others.find(|&deck| !self.sure_cards_in(edition, deck).is_empty());
         found.map(|deck| edition.deck_name(deck).to_owned())
+    }
+
+    /// A remark that names the built-in editions whose deck has a card for just that payment, if this
+    /// one lacks it.
+    fn other_editions(&self) -> Option<String> {
+        self.phrase.sums().next()?;
+        let own_name = self.edition.deck_name(self.deck);
+        let own: Vec<_> =
+            self.edition.cards(self.deck).map(|card| self.edition.effect_text(card)).collect();
+        let has_it = |other: &Edition| {
+            let Some(deck) = other.decks().find(|&deck| other.deck_name(deck) == own_name) else {
+                return false;
+            };
+            let is_new = |card| !own.contains(&other.effect_text(card));
+            let meant = || other.one_of_each_effect(&self.sure_cards_in(other, deck), &[]);
+            other.currency() == self.edition.currency()
+                && other.cards(deck).any(is_new)
+                && matches!(meant()[..], [card] if is_new(card))
+        };
+        let others: Vec<_> = Edition::built_ins().filter(has_it).collect();
+        let names = listing(others.iter().map(Edition::name), "and");
+        (!others.is_empty()).then(|| format!(" (just such a card is in {names})"))
+    }
+
+    /// The cards of some other deck that the words surely mean.
+    fn sure_cards_in(&self, edition: &Edition, deck: Deck) -> Vec<Card> {
+        let Ok(phrase) = Phrase::read(edition, self.text) else { return Vec::new() };
+        let Hearing { drawer, start, text, .. } = *self;
+        let hearing = Hearing { edition, deck, drawer, start, text, phrase };
+        match hearing.fit() {
+            Fit::Sure(cards) if hearing.by_number().is_none() => cards,
+            Fit::Sure(_) | Fit::Likely(_) => Vec::new(),
+        }
     }
 
     fn cards(&self, has_effect: impl Fn(Effect) -> bool) -> Vec<Card> {

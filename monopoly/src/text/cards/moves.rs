@@ -5,7 +5,7 @@ use boardjudge_kernel::text::{fold, typo_distance};
 use super::phrase::is_among;
 use super::{FILLERS, Fit, Hearing};
 use crate::edition::Effect;
-use crate::{Money, Square, SquareKind, Squares};
+use crate::{Card, Money, Square, SquareKind, Squares};
 
 const BACKWARD: &str = "BACK BACKWARD BACKWARDS REVERSE RETREAT";
 const FORWARD: &str = "FORWARD FORWARDS AHEAD ADVANCE";
@@ -51,10 +51,12 @@ impl Hearing<'_> {
         let mut frees = comes_after("OUT OUTTA LEAVE ESCAPE RELEASED FREE");
         let mut jails = comes_after("TO INTO") || phrase.has("JAILED");
         if !frees && !jails {
-            frees = phrase.has("FREE KEEP OUT");
+            frees = phrase.has("OUT");
             jails = phrase.has("GO GOTO IN SENT DIRECTLY STRAIGHT ARRESTED")
                 || phrase.passes_go == Some(false);
         }
+        // As in "the go to jail card, the free one".
+        frees |= phrase.find("FREE KEEP").any(|at| !phrase.is_followed_by(at, "", "PARKING"));
         let visits = self.cards(|effect| leads_to(effect) == Some(edition.jail()));
         if phrase.has("VISIT VISITING") {
             return Some(Fit::Sure(visits));
@@ -146,7 +148,8 @@ impl Hearing<'_> {
                 phrase.number(at).is_none() && (!self.is_telling(at) || phrase.is(at, STEPS))
             })
         };
-        if steps.is_none() && !(goes_back && is_only_direction()) {
+        let goals = self.named_goals();
+        if steps.is_none() && !(goes_back && is_only_direction() && goals.is_empty()) {
             return None;
         }
         let is_so_far = |far: u8| steps.is_none_or(|steps| steps == Money::new(far.into()));
@@ -157,7 +160,34 @@ impl Hearing<'_> {
         };
         let is_forward =
             |effect| matches!(effect, Effect::Forward(far) if is_so_far(far) && !goes_back);
-        Some(Fit::Sure(self.cards(|effect| is_backward(effect) || is_forward(effect))))
+        let cards = self.cards(|effect| is_backward(effect) || is_forward(effect));
+        let ends_at_goal = |&card: &Card| {
+            self.end_of_steps(self.edition.effect(card)).is_some_and(|end| goals.contains(end))
+        };
+        let is_sure = goals.is_empty() || cards.iter().all(ends_at_goal);
+        Some(if is_sure { Fit::Sure(cards) } else { Fit::Likely(cards) })
+    }
+
+    /// The squares that are named, other than as the deck's name or as where the token stands.
+    fn named_goals(&self) -> Squares {
+        let edition = self.edition;
+        let is_start = |square: Square| {
+            edition.square_name(square) == edition.deck_name(self.deck)
+                || (square.index() == self.start && square != Square::GO)
+        };
+        edition.squares().filter(|&square| !is_start(square) && self.names(square)).collect()
+    }
+
+    fn end_of_steps(&self, effect: Effect) -> Option<Square> {
+        let lap = self.edition.squares().len();
+        let ahead = if let Effect::Back(far) = effect {
+            lap - usize::from(far) % lap
+        } else if let Effect::Forward(far) = effect {
+            far.into()
+        } else {
+            return None;
+        };
+        self.edition.squares().nth((self.start + ahead) % lap)
     }
 
     /// The place of the number in "back three", though not in "get 20 back".
@@ -189,6 +219,12 @@ impl Hearing<'_> {
             && cards.iter().any(|&card| goes_back(card) == phrase.has(BACKWARD))
         {
             cards.retain(|&card| goes_back(card) == phrase.has(BACKWARD));
+        }
+        // "Back to the start" is an idiom, and tells no direction.
+        let says_back = phrase.has(BACKWARD) && !phrase.has("START");
+        if says_back && !cards.is_empty() && !cards.iter().copied().any(goes_back) {
+            let backward = self.cards(|effect| matches!(effect, Effect::Back(_)));
+            return Some(Fit::Likely([cards, backward].concat()));
         }
         (!cards.is_empty() || named.intersects(edition.properties())).then_some(Fit::Sure(cards))
     }

@@ -88,8 +88,10 @@ impl Reader<'_> {
 
     fn of_taking(&self, at: usize, is_of_money: bool) -> Option<Direction> {
         let phrase = self.phrase;
+        let drawer =
+            if phrase.is_preceded_by(at, AUXILIARIES, "I") { "ME US" } else { "ME US YOU" };
         let is_from_drawer =
-            |it| phrase.is(it, "FROM OFF") && phrase.is_followed_by(it, "", "ME US YOU");
+            |it| phrase.is(it, "FROM OFF") && phrase.is_followed_by(it, "", drawer);
         let mut later = phrase.clause(at).filter(|&it| it > at);
         // In "the doctor takes 50" and "Dad takes 50" alike, the subject is unknown.
         let has_subject = phrase
@@ -110,7 +112,9 @@ impl Reader<'_> {
         let phrase = self.phrase;
         let is_participle = phrase.is(at, "PAID GIVEN OWED");
         let is_to_drawer = |it| phrase.is(it, "TO") && phrase.is_followed_by(it, "", DRAWER);
-        if phrase.is_followed_by(at, "", "ME US YOU HIM")
+        if phrase.is_preceded_by(at, AUXILIARIES, "I") && phrase.is_followed_by(at, "", "YOU") {
+            return Some(Direction::Out);
+        } else if phrase.is_followed_by(at, "", "ME US YOU HIM")
             || phrase.clause(at).any(|it| it > at && is_to_drawer(it))
         {
             return Some(Direction::In);

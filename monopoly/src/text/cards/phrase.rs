@@ -3,7 +3,7 @@
 use boardjudge_kernel::DiagnosticKind;
 use boardjudge_kernel::text::{fold, is_blank};
 
-use super::numbers::leading_number;
+use crate::text::numbers::leading_number;
 use crate::{Edition, Money};
 
 /// Far more than any card has. The rest of a longer text is not read, and no card is taken.
@@ -14,6 +14,14 @@ const PRINTED_SALARY: Money = Money::new(200);
 const CLAUSE_ENDS: &str = ".,;:!?()[]–—…\n";
 const WORD_ENDS: &str = "-/\"“”*=";
 const NEGATIONS: &str = "NOT DONT NEVER WITHOUT NO CANT CANNOT DOESNT";
+/// How the player who has drawn addresses the others. By itself, `you` is that player.
+const THE_OTHERS: [&[&str]; 5] = [
+    &["EACH EVERY", "ONE", "OF", "YOU"],
+    &["EACH ALL BOTH REST EVERYONE", "OF", "YOU"],
+    &["YOU", "GUYS LOT", "ALL EACH"],
+    &["YOU", "ALL EACH BOTH GUYS LOT"],
+    &["YALL"],
+];
 
 /// A card as it was read out, without what it says of passing Go.
 ///
@@ -64,6 +72,7 @@ impl Phrase {
             }
         }
         let mut phrase = Phrase { tokens, salary: edition.options().salary, passes_go: None };
+        phrase.join_words_for_everyone();
         phrase.join_number_words();
         phrase.end_clauses_at_conjunctions();
         phrase.drop_asides(&format!("GO START {}", fold(edition.square_name(crate::Square::GO))));
@@ -153,6 +162,24 @@ impl Phrase {
         self.find("GO MOVE ADVANCE").any(|at| {
             self.is_preceded_by(at, "", NEGATIONS) && self.is_followed_by(at, "", "TO BACK")
         })
+    }
+
+    fn join_words_for_everyone(&mut self) {
+        let mut at = 0;
+        while at < self.tokens.len() {
+            let begins_here = |lists: &&[&str]| {
+                let mut places = self.clause(at).filter(|&other| other >= at);
+                lists.iter().all(|words| places.next().is_some_and(|it| self.is(it, words)))
+            };
+            // In "it costs you each house 40", the word belongs to what follows.
+            let is_whole =
+                |lists: &&[&str]| !self.is_followed_by(at + lists.len() - 1, "", "HOUSE HOTEL");
+            if let Some(lists) = THE_OTHERS.into_iter().filter(begins_here).find(is_whole) {
+                self.tokens.drain(at + 1..at + lists.len());
+                self.tokens[at].word = "EVERYONE".into();
+            }
+            at += 1;
+        }
     }
 
     fn join_number_words(&mut self) {

@@ -1,7 +1,5 @@
 //! Knowing a card that has money change hands.
 
-use boardjudge_kernel::text::fold;
-
 use super::moves::leads_to;
 use super::payment::{Direction, payment};
 use super::{Fit, Hearing, themes};
@@ -57,7 +55,7 @@ impl Hearing<'_> {
 
     fn by_sum(&self) -> Option<Fit> {
         let Hearing { edition, phrase, drawer, .. } = self;
-        let read = |at| payment(phrase, at, &fold(edition.player_name(*drawer)));
+        let read = |at| payment(phrase, at, drawer);
         // A number that no card has, away from any verb of paying, is part of the story.
         let is_sum = |&at: &usize| {
             !self.with_sum(phrase.number(at)).is_empty()
@@ -94,6 +92,12 @@ impl Hearing<'_> {
             directed.iter().copied().filter(|it| is_so_shared(it) && !is_choice(it)).collect();
         if place.is_some_and(|at| phrase.is_salary(at)) && self.speaks_of_travel() {
             return Some(Fit::Likely([self.cards(|it| leads_to(it).is_some()), fitting].concat()));
+        }
+        if fitting.is_empty() && said.is_with_each == Some(true) {
+            // Sets differ more in a card's sum than in who pays it.
+            let shared =
+                self.with_sum(None).into_iter().filter(|it| goes_so(it) && is_so_shared(it));
+            return Some(Fit::Likely(shared.chain(directed).collect()));
         }
         Some(self.weigh_themes(
             fitting,

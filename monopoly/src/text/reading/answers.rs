@@ -1,5 +1,6 @@
 //! Reading the answer to a question, such as `yes`, `bid 120` or `pay the fine`.
 
+use boardjudge_kernel::text::{NO_WORDS, YES_WORDS};
 use boardjudge_kernel::{Diagnostic, DiagnosticKind};
 
 use super::{Reader, Result};
@@ -15,19 +16,23 @@ impl Reader<'_> {
         {
             return Ok(Some(order));
         }
+        if self.question == Question::Jail
+            && let Some(order) = self.answer_in_jail()
+        {
+            return Ok(Some(order));
+        }
         let question = self.question;
         let is_purchase = matches!(question, Question::Buy(_));
         let is_offer = matches!(question, Question::Offer(..));
         let words = &mut self.words;
         Ok(Some(if words.take(&["PASS", "DONE"]) {
             Order::Pass
-        } else if words.take(&["NO", "N", "NOPE"]) {
-            words.take(&["DEAL", "BID"]);
-            words.take_phrase(&["THANK", "YOU"]);
-            Order::Pass
-        } else if words.take(&["YES", "Y", "YEAH", "YEP"])
+        } else if words.take(NO_WORDS) {
+            self.no()
+        } else if words.take(YES_WORDS)
             || words.take_phrase(&["TAKE", "IT"])
             || (is_offer && words.take(&["DEAL", "AGREE", "AGREED"]))
+            || (is_offer && words.take_phrase(&["ITS", "A", "DEAL"]))
         {
             self.yes()?
         } else if words.take(&["WAIT"]) {
@@ -97,12 +102,25 @@ impl Reader<'_> {
         self.words.take(nouns);
     }
 
+    fn no(&mut self) -> Order {
+        self.words.skip(NO_WORDS);
+        self.words.take(&["DEAL", "BID", "WAY", "CHANCE"]);
+        self.words.take_phrase(&["THANK", "YOU"]);
+        if let Question::Buy(_) = self.question {
+            Order::Decline
+        } else if let Question::Offer(..) = self.question {
+            Order::Reject
+        } else {
+            Order::Pass
+        }
+    }
+
     fn yes(&mut self) -> Result<Order> {
         let suggestion = if let Question::Buy(_) = self.question {
             self.words.take(&["BUY"]);
             return self.property_on_offer().map(|()| Order::Buy);
         } else if let Question::Offer(..) = self.question {
-            self.words.take(&["ACCEPT"]);
+            self.words.take(&["ACCEPT", "DEAL"]);
             return Ok(Order::Accept);
         } else if let Question::Bid(auction) = self.question {
             format!("name a sum, as in `bid {}`", auction.least())
@@ -110,6 +128,18 @@ impl Reader<'_> {
             "say what to do".to_owned()
         };
         Err(self.ambiguous("this is no question of yes or no", &suggestion))
+    }
+
+    /// `stay in jail`, which is to throw and not to pay, or the name of a jail card.
+    fn answer_in_jail(&mut self) -> Option<Order> {
+        if self.words.take(&["STAY", "REMAIN"]) {
+            self.words.take(&["IN", "PUT", "HERE"]);
+            self.skip_the(&["JAIL", "PRISON"]);
+            return Some(Order::Throw);
+        }
+        let cards = self.card_names(Some(self.player));
+        let names = Names::of(cards.iter().map(|(name, card)| (&**name, *card)));
+        self.words.take_whole_name(&names).map(Order::UseCard)
     }
 
     /// The words that have a meaning of their own in an auction.
@@ -129,12 +159,14 @@ impl Reader<'_> {
             let message = "the sum could be the new bid or what is added";
             return Err(self.ambiguous(message, "say `raise to` or `raise by`"));
         }
-        words.take(&["OFFER"]);
+        if words.take(&["OFFER", "GO", "DO"]) || words.take_phrase(&["MAKE", "IT"]) {
+            words.take(&["TO"]);
+        }
         // A player's name, such as P2, can have a digit too.
-        if words.next_has_digit() && self.edition.player(words.peek()).is_none() {
+        if self.is_sum_next() && self.edition.player(self.words.peek()).is_none() {
             return self.bid().map(Some);
         }
-        words.rewind(mark);
+        self.words.rewind(mark);
         Ok(None)
     }
 
@@ -189,7 +221,7 @@ impl Reader<'_> {
             }
             self.words.take(&["FOR", "AT"]);
         }
-        if self.words.next_has_digit() {
+        if self.is_sum_next() {
             let Some(square) = on_offer else {
                 let message = "the bank has nothing on offer at a price";
                 let hint = "land on a property to buy it, or `bid` in an auction";
@@ -209,7 +241,7 @@ impl Reader<'_> {
             return Ok(Order::PayPercent);
         }
         if let Some(due) = self.sum_due()
-            && self.words.next_has_digit()
+            && self.is_sum_next()
         {
             self.exact_sum(due, "the sum to pay")?;
         }

@@ -66,6 +66,25 @@ impl Reader<'_> {
         is_found
     }
 
+    /// Whether an order to build comes next without its verb, as `2 houses on each brown` does.
+    pub(super) fn begins_with_buildings(&mut self) -> bool {
+        let words = &mut self.words;
+        let mark = words.mark();
+        // `2.` and `2)` are the markers of a list.
+        let is_bare_number = words.peek().parse::<u32>().is_ok();
+        let has_count = words.take(&NUMBERS)
+            || words.take(&["A", "AN", "ANOTHER"])
+            || (is_bare_number && words.take_with(Some).is_some() && !words.follows(&[')', ':']));
+        let is_marker = is_bare_number && !has_count;
+        words.take(&["MORE"]);
+        let has_noun =
+            words.take(&["HOUSE"]) || words.take(HOTELS) || (has_count && words.take(&["HOUSES"]));
+        let has_place = words.take(&["ON", "FOR"]) || words.take_phrase(&["EACH", "ON"]);
+        let is_building = !is_marker && has_noun && has_place && !words.has_ahead(&["FROM"]);
+        words.rewind(mark);
+        is_building
+    }
+
     /// `2 Park Place, a hotel on Boardwalk, 1 on each orange`; to sell, also `all orange`.
     pub(super) fn plan(&mut self, builds: bool) -> Result<Levels> {
         let names = self.lot_names();
@@ -234,6 +253,14 @@ impl Reader<'_> {
                 amount.count = Some(count);
             } else if words.take(&["A", "AN", "ANOTHER"]) {
                 amount.says_a = true;
+            } else if amount == Amount::default()
+                && ["THE", "MY"].iter().any(|article| {
+                    words.take_phrase(&[article, "HOUSES"])
+                        || words.take_phrase(&[article, "BUILDINGS"])
+                })
+            {
+                amount.says_house = true;
+                amount.says_all = true;
             } else if words.take(HOUSES) {
                 amount.says_house = true;
             } else if words.take(HOTELS) {
@@ -250,9 +277,10 @@ impl Reader<'_> {
                 }
             } else if words.take(&["ALL"]) {
                 amount.says_all = true;
-            } else if amount.says_house && words.take(&["FOR"]) {
-                continue;
-            } else if !words.take(FILLERS) && !words.take(&["MORE", "BACK"]) {
+            } else if !(words.take(FILLERS)
+                || words.take(&["MORE", "BACK"])
+                || (amount.says_house && words.take(&["FOR"])))
+            {
                 return amount;
             }
         }

@@ -5,7 +5,7 @@ mod buildings;
 mod names;
 mod trades;
 
-use boardjudge_kernel::text::{excerpt, nearest};
+use boardjudge_kernel::text::{CASUAL_YES_WORDS, excerpt, nearest};
 use boardjudge_kernel::{Diagnostic, DiagnosticKind};
 
 use self::trades::Verb;
@@ -28,6 +28,8 @@ const OPENINGS: &[&str] =
     &["I", "ID", "ILL", "IM", "AM", "WILL", "WOULD", "LIKE", "WANT", "TO", "LETS", "PLEASE"];
 /// Words that may follow a sum.
 const UNITS: &[&str] = &["DOLLAR", "DOLLARS", "BUCKS", "POUND", "POUNDS", "EURO", "EUROS"];
+/// Up to this, a number in words may be a count or an abbreviation, as `Ten` is of Tennessee.
+const MOST_COUNTED: u32 = 10;
 
 pub(crate) fn read_order(
     edition: &Edition,
@@ -65,6 +67,8 @@ struct Reader<'a> {
     position: &'a Position,
     question: Question,
     player: Player,
+    /// The player to whom the order is spoken, as in `Bob, I'll give you 450 for Boardwalk`.
+    addressee: Option<Player>,
     words: Words<'a>,
 }
 
@@ -80,17 +84,28 @@ impl<'a> Reader<'a> {
             let message = "this is too long for an order";
             return Err(words.unreadable(message, "give one order to a line"));
         }
-        Ok(Reader { edition, position, question: edition.question(position), player, words })
+        let question = edition.question(position);
+        Ok(Reader { edition, position, question, player, addressee: None, words })
     }
 
     fn order(&mut self) -> Result<Order> {
-        // A leading number is a list marker, except in an auction, where it is a bid.
-        if !self.is_auction() {
+        // A leading number is a list marker, unless it is a bid or counts buildings.
+        if !self.is_auction() && !self.begins_with_buildings() {
             self.words.take_with(|word| word.trim_end_matches(')').parse::<u8>().ok());
         }
+        self.words.skip(CASUAL_YES_WORDS);
+        match self.take_addressee() {
+            Some(addressee) => self.offer_to(addressee),
+            None => self.own_order(),
+        }
+    }
+
+    fn own_order(&mut self) -> Result<Order> {
         self.words.skip(OPENINGS);
         if let Some(answer) = self.answer()? {
             return Ok(answer);
+        } else if self.begins_with_buildings() {
+            return self.plan(true).map(Order::Build);
         }
         let own = self.position.deeds(self.player);
         let mortgaged = own & self.position.mortgaged;
@@ -142,6 +157,9 @@ impl<'a> Reader<'a> {
 
     /// `buy it`, `buy a house on Baltic` or `buy Baltic from Bob for 100`.
     fn purchase(&mut self) -> Result<Order> {
+        if let Some(lifting) = self.buying_back() {
+            return Ok(lifting);
+        }
         let start = self.words.mark();
         let from_bank = self.property_on_offer().map(|()| Order::Buy);
         if from_bank.is_ok() && self.is_at_end() {
@@ -157,6 +175,28 @@ impl<'a> Reader<'a> {
             self.words.rewind(end);
             from_bank
         }
+    }
+
+    /// `buy back Baltic` or `buy Baltic back`, of the player's own deeds.
+    fn buying_back(&mut self) -> Option<Order> {
+        let start = self.words.mark();
+        let own = self.position.deeds(self.player);
+        let mortgaged = own & self.position.mortgaged;
+        let is_back_first = self.words.take(&["BACK"]);
+        let after_back = self.words.mark();
+        let lots = if is_back_first { self.properties(mortgaged) } else { self.lots() };
+        if let Ok(lots) = lots
+            && own.is_superset(lots)
+            && (is_back_first || self.words.take(&["BACK"]))
+        {
+            return Some(Order::Lift(lots));
+        }
+        // What another player has can be bought back too.
+        self.words.rewind(after_back);
+        if !self.names_deed_of_another_player() {
+            self.words.rewind(start);
+        }
+        None
     }
 
     /// `sell a house on Baltic` or `sell Baltic to Bob for 100`.
@@ -212,6 +252,15 @@ impl<'a> Reader<'a> {
 
     fn is_auction(&self) -> bool {
         matches!(self.question, Question::Bid(_) | Question::SealedBids(_))
+    }
+
+    /// Whether a sum comes next, in digits or in words.
+    fn is_sum_next(&mut self) -> bool {
+        let mark = self.words.mark();
+        let number = self.words.take_number_in_words();
+        self.words.rewind(mark);
+        let is_name = || self.words.begins_a_name(&self.lot_names());
+        self.words.next_has_digit() || number.is_some_and(|it| it > MOST_COUNTED && !is_name())
     }
 
     fn sum(&mut self) -> Result<Money> {

@@ -4,13 +4,15 @@
 
 use boardjudge_kernel::Seats;
 
-use super::{FILLERS, Reader, Result};
+use super::{FILLERS, OPENINGS, Reader, Result};
 use crate::text::words::Names;
 use crate::{Bundle, JailCard, Money, Offer, Order, Player, Squares};
 
 /// More words that change nothing in a trade.
 const TRADE_FILLERS: &[&str] =
     &["NOTHING", "PLUS", "IN", "CASH", "EXCHANGE", "RETURN", "TRADE", "DEAL", "ALL"];
+/// More words that may come before `swap`, as in `Bob, do you want to swap`.
+const INVITATIONS: &[&str] = &["DO", "YOU", "WANNA", "CAN", "SHALL", "WE", "CARE"];
 
 /// How a trade begins.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,6 +42,38 @@ enum Whose {
 }
 
 impl Reader<'_> {
+    /// Takes a player's name that has a comma after it.
+    pub(super) fn take_addressee(&mut self) -> Option<Player> {
+        let mark = self.words.mark();
+        let named = self.words.take_whole_name(&Names::players(self.edition));
+        self.addressee = named.filter(|_| self.words.follows_an_address());
+        if self.addressee.is_none() {
+            self.words.rewind(mark);
+        }
+        self.addressee
+    }
+
+    /// What is said to a player is an order only if it is surely the speaker's offer. `Bob, give 100`
+    /// tells Bob what to do.
+    pub(super) fn offer_to(&mut self, addressee: Player) -> Result<Order> {
+        let start = self.words.mark();
+        let is_first_person = self.words.is_next(&["I", "ID", "ILL"]);
+        if !is_first_person {
+            self.words.skip(&[OPENINGS, INVITATIONS].concat());
+        }
+        if addressee != self.player
+            && (is_first_person || self.words.is_next(&["TRADE", "SWAP", "EXCHANGE"]))
+            && let Order::Offer(offer) = self.own_order()?
+            && offer.to == addressee
+        {
+            return Ok(Order::Offer(offer));
+        }
+        self.words.rewind(start);
+        let name = self.edition.player_name(addressee);
+        let hint = format!("leave the name out, or write `{name}:` before that player's own order");
+        Err(self.ambiguous(&format!("this is said to {name}, and is no offer"), &hint))
+    }
+
     pub(super) fn trade(&mut self, verb: Verb) -> Result<Order> {
         let start = self.words.mark();
         let mut partner = if verb == Verb::Offer { self.leading_partner()? } else { None };
@@ -68,7 +102,7 @@ impl Reader<'_> {
         } else {
             [first, second.unwrap_or_default()]
         };
-        let to = match partner {
+        let to = match partner.or(self.addressee) {
             Some(partner) => partner,
             None => self.unnamed_partner(verb, &take)?,
         };
@@ -101,10 +135,12 @@ impl Reader<'_> {
         let players = Names::players(self.edition);
         if let Some(partner) = self.words.take_whole_name(&players) {
             return Ok(Some(partner));
+        } else if self.take_you() {
+            return Ok(None);
         }
         let start = self.words.mark();
         let is_named_later = self.words.has_name_ahead(&players);
-        let is_item_first = self.words.next_has_digit() || self.words.take(&["MY"]);
+        let is_item_first = self.is_sum_next() || self.words.take(&["MY"]);
         let is_item_first = is_item_first || self.lots().is_ok();
         self.words.rewind(start);
         if is_named_later {
@@ -118,6 +154,14 @@ impl Reader<'_> {
                 Ok(None)
             }
         }
+    }
+
+    /// Takes `you`, `to you` or the like, which leaves open who the partner is.
+    fn take_you(&mut self) -> bool {
+        let words = &mut self.words;
+        self.edition.player("you").is_none()
+            && (words.take(&["YOU"])
+                || ["TO", "WITH", "FROM"].iter().any(|word| words.take_phrase(&[word, "YOU"])))
     }
 
     /// What stands before `for`, and what stands after it if there is one.
@@ -162,6 +206,8 @@ impl Reader<'_> {
             } else if self.words.take(&["HIS", "HER", "THEIR", "YOUR"]) {
                 whose = Some(Whose::Partners);
                 continue;
+            } else if self.take_you() {
+                continue;
             } else if let Some(player) = self.words.take_name_with_s(&Names::players(self.edition))
             {
                 whose = Some(self.note_partner(player, partner, mark)?);
@@ -175,7 +221,7 @@ impl Reader<'_> {
                 continue;
             } else if let Some(lots) = self.whole_lots(&lot_names) {
                 Item::Deeds(lots)
-            } else if !self.words.next_has_digit() {
+            } else if !self.is_sum_next() {
                 self.words.take_name(&names, "property or jail card")?
             } else if has_sum {
                 let message = "one side of the trade has two sums";
