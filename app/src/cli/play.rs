@@ -143,6 +143,7 @@ impl Command for Play {
             log_settings: (!is_quiet).then_some(self.log),
             log: if self.json { Box::new(io::stderr()) } else { Box::new(io::stdout()) },
             autosave,
+            source: self.table.from.clone(),
             people,
             built_in: table.seats_of(&fixture, Entrant::is_built_in),
         };
@@ -178,6 +179,7 @@ struct TerminalHost {
     log_settings: Option<Vec<String>>,
     log: Box<dyn Write>,
     autosave: Option<Autosave>,
+    source: Option<PathBuf>,
     people: Seats,
     built_in: Seats,
 }
@@ -202,6 +204,10 @@ impl Host for TerminalHost {
 
     fn saves(&self) -> bool {
         self.autosave.is_some()
+    }
+
+    fn source(&self) -> Option<&Path> {
+        self.source.as_deref()
     }
 
     fn before_asking(&mut self, game: &dyn Session, seats: Seats) {

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{LazyLock, Mutex, PoisonError};
-use std::{env, fs::File, thread, time::Duration};
+use std::{cell::Cell, env, fs::File, thread, time::Duration};
 
 use rustyline::completion::{Completer, Pair};
 use rustyline::error::ReadlineError;
@@ -96,7 +96,13 @@ impl Reader {
     }
 }
 
-type LineEditor = Editor<Vocabulary, DefaultHistory>;
+type LineEditor = Editor<Assistant, DefaultHistory>;
+
+/// Completes words, and follows the line that is being edited.
+struct Assistant {
+    vocabulary: Vocabulary,
+    has_text: Cell<bool>,
+}
 
 fn new_editor() -> rustyline::Result<LineEditor> {
     // Standard output may be a file of results.
@@ -110,8 +116,15 @@ fn new_editor() -> rustyline::Result<LineEditor> {
 }
 
 fn edit_line(editor: &mut LineEditor, prompt: &str, vocabulary: Vocabulary) -> Typed {
-    editor.set_helper(Some(vocabulary));
-    match editor.readline(prompt) {
+    editor.set_helper(Some(Assistant { vocabulary, has_text: Cell::new(false) }));
+    let mut line = editor.readline(prompt);
+    // Ctrl-C only clears a line that has text.
+    while matches!(line, Err(ReadlineError::Interrupted))
+        && editor.helper().is_some_and(|assistant| assistant.has_text.take())
+    {
+        line = editor.readline(prompt);
+    }
+    match line {
         Ok(text) => Typed::Text(text),
         Err(ReadlineError::Interrupted) => Typed::CtrlC,
         Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
@@ -136,7 +149,7 @@ fn read_plain_line(prompt: &str) -> Typed {
     }
 }
 
-impl Completer for Vocabulary {
+impl Completer for Assistant {
     type Candidate = Pair;
 
     fn complete(
@@ -145,21 +158,27 @@ impl Completer for Vocabulary {
         cursor: usize,
         _: &Context<'_>,
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
-        let (start, found) = self.continuations(&line[..cursor]);
+        let (start, found) = self.vocabulary.continuations(&line[..cursor]);
         let pair = |name: &str| Pair { display: name.to_owned(), replacement: format!("{name} ") };
         Ok((start, found.into_iter().map(pair).collect()))
     }
 }
 
-impl Hinter for Vocabulary {
+impl Hinter for Assistant {
     type Hint = String;
+
+    /// There are no hints, but the editor asks after each change of the line.
+    fn hint(&self, line: &str, _: usize, _: &Context<'_>) -> Option<String> {
+        self.has_text.set(!line.is_empty());
+        None
+    }
 }
 
-impl Highlighter for Vocabulary {}
+impl Highlighter for Assistant {}
 
-impl Validator for Vocabulary {}
+impl Validator for Assistant {}
 
-impl Helper for Vocabulary {}
+impl Helper for Assistant {}
 
 /// The terminal's settings from before the line that is being read.
 #[cfg(unix)]

@@ -151,6 +151,63 @@ fn undo_gives_no_fresh_dice() {
 }
 
 #[test]
+fn undo_gives_no_fresh_card_after_a_detour_with_more_throws() {
+    // From jail, 3+4 reaches the Community Chest only if the fine has been paid.
+    for seed in 0..4 {
+        let sandbox = game("", &["jail Ann"], &[]);
+        sandbox.ok("next g.json -e pay --dice 3+4 --card 'pay 50' \n undo g.json --to 'turn 1'");
+        let detour =
+            "next g.json -e throw --dice 3+4 --dice 4+6 \n next g.json -e throw --dice 1+2";
+        sandbox.ok(&format!("{detour} \n undo g.json --to 'turn 1'"));
+        let ran = play(&sandbox, &format!("{PEOPLE} --seed {seed}"), "pay\n");
+        assert_eq!(player(&ran, "Ann")["cash"], 1400, "{}", ran.err);
+    }
+}
+
+#[test]
+fn undo_names_the_edits_and_orders_that_would_go_and_needs_a_yes() {
+    let sandbox = game("", &["deed Bob: Boardwalk"], &["1+2"]);
+    sandbox.ok("next g.json -e no --sold 'Ann 60' \n edit g.json 'cash Bob: 7'");
+    sandbox.ok("orders g.json -e 'Bob: mortgage Boardwalk'");
+    let ran = play(&sandbox, PEOPLE, "undo\n\n");
+    assert_says(&ran, &["(edit: cash Bob: 7) and the pending orders of Bob.", "not done"]);
+    assert_eq!(player(&ran, "Bob")["cash"], 7);
+    assert_eq!(player(&play(&sandbox, PEOPLE, "undo\ny\n"), "Bob")["cash"], 1500);
+}
+
+#[test]
+fn a_reply_to_go_ahead_is_never_an_order() {
+    for reply in ["no thanks", "nope.", "No way!", "yes, buy it", "please no", "ok buy"] {
+        let ran = play(&game("", &[], &["1+2"]), PEOPLE, &format!("resign\n{reply}\n"));
+        assert_eq!(ran.lines()[0]["ending"], "adjourned", "{reply}");
+        assert_eq!(questions(&ran).len(), 1, "{}", ran.err);
+    }
+    for reply in ["yes please", "Yeah!", "ok", "sure, go ahead"] {
+        let ran = play(&game("", &[], &["1+2"]), PEOPLE, &format!("resign\n{reply}\n"));
+        assert_eq!(ran.lines()[0]["winner"], "Bob", "{reply}");
+    }
+}
+
+#[test]
+fn a_persons_sure_buys_and_its_no_declines() {
+    let sandbox = game("", &[], &["1+2"]);
+    let ran = play(&sandbox, PEOPLE, "n\nundo\nSure!\n");
+    assert_says(&ran, &["Taken back: Ann's `decline`"]);
+    assert_eq!(player(&ran, "Ann")["cash"], 1440);
+}
+
+#[test]
+fn save_replaces_no_file_but_its_own() {
+    let sandbox = game("", &[], &["1+2"]);
+    let before = sandbox.read("g.json");
+    let words: Vec<_> = "play --from g.json --agent human".split(' ').collect();
+    let ran = run_in(sandbox.0.path(), &words, "save g.json\nsave\nbuy\nsave\n");
+    assert_says(&ran, &["g.json exists, and is not overwritten", "--from game.json"]);
+    assert_eq!(sandbox.read("g.json"), before);
+    assert!(sandbox.json("show game.json")["status"]["steps"].as_u64() > Some(1));
+}
+
+#[test]
 fn resigning_needs_a_yes_and_is_no_forfeit() {
     let sandbox = game("", &[], &[]);
     let result = &play(&sandbox, PEOPLE, "resign\n\nRESIGN\ny\n").lines()[0];
@@ -227,4 +284,34 @@ fn at_a_terminal_tab_completes_and_results_stay_apart() {
     ));
     let result: Value = sandbox.read("result.json").parse().unwrap();
     assert_eq!(result["position"]["players"]["Ann"]["cash"], 1700, "{}", sandbox.read("screen"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn at_a_terminal_ctrl_c_clears_the_line_and_asks_before_a_game_is_lost() {
+    let sandbox = game("", &["deed Ann: Boardwalk"], &[]);
+    if sandbox.shell("script -V").status != 0 {
+        return;
+    }
+    // Between two prompts Ctrl-C would be a signal, so each key waits for its prompt.
+    let keys = [
+        ("Enter: throw", r"quit\003"),
+        ("quit", r"mortgage Boardwalk\r"),
+        ("1700) .Enter", r"\004"),
+        ("Go ahead", r"lift Boardwalk\rsave kept.json\r"),
+        ("is saved", r"\004"),
+    ];
+    let wait = |text| {
+        format!("for try in $(seq 600); do grep -q '{text}' screen && break; sleep 0.05; done")
+    };
+    let typist =
+        keys.map(|(text, keys)| format!("{}; sleep 0.1; printf '{keys}'", wait(text))).join("; ");
+    let play = format!("boardjudge play --from g.json {PEOPLE}");
+    sandbox.shell(&format!(
+        "({typist}; {}) | TERM=xterm script -qfc '{play}' screen",
+        wait("adjourned")
+    ));
+    let screen = sandbox.read("screen");
+    assert!(screen.contains("would be lost") && screen.contains("Type `y` or `n`"), "{screen}");
+    assert_eq!(sandbox.json("show kept.json")["position"]["players"]["Ann"]["cash"], 1700);
 }

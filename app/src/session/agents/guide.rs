@@ -94,6 +94,12 @@ pub trait Guide<R: Notation> {
         at.rules.write_order(order)
     }
 
+    /// A number for the dice or the deck that a throw or a draw comes from. After an undo, each of them
+    /// repeats its own sequence.
+    fn source_of(&self, _chance: &R::Chance) -> usize {
+        0
+    }
+
     /// The game's own commands, which look something up.
     fn look_ups(&self) -> &'static [CommandHelp] {
         &[]

@@ -1,6 +1,6 @@
 //! One game, played onto its record.
 
-use std::{cell::RefCell, collections::VecDeque, rc::Rc};
+use std::{cell::RefCell, collections::VecDeque, path::Path, rc::Rc};
 
 use anyhow::{Result, ensure};
 use boardjudge_kernel::record::Audience;
@@ -35,6 +35,11 @@ pub trait Host {
     /// Whether the game goes to a file, so that a person can adjourn it without loss.
     fn saves(&self) -> bool {
         false
+    }
+
+    /// The file that the game came from. A copy that a person saves is no more open to others.
+    fn source(&self) -> Option<&Path> {
+        None
     }
 
     /// Sees the game so far, before these seats are asked.
@@ -98,7 +103,8 @@ fn play_to_a_stop<R: GameSupport>(
 ) -> Result<Outcome> {
     let rules = game.rules().clone();
     let people = table.seats_of(fixture, Entrant::is_human);
-    let keyboard = Rc::new(RefCell::new(Keyboard::for_game(game, people, host.saves())?));
+    let keyboard =
+        Rc::new(RefCell::new(Keyboard::for_game(game, people, host.saves(), host.source())?));
     let logger = host.log_settings().map(|settings| rules.logger(settings)).transpose()?;
     let mut log = GameLog { logger, steps_told: game.len() };
     let host = RefCell::new(host);

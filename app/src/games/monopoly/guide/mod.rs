@@ -7,7 +7,7 @@ mod forecast;
 mod pacing;
 mod prompts;
 
-use boardjudge_monopoly::{Edition, Order, Question};
+use boardjudge_monopoly::{Chance, Edition, Order, Question};
 
 use self::pacing::Pacing;
 use crate::session::guide::{CommandHelp, Doubt, Enter, Guide, Situation, Vocabulary};
@@ -54,6 +54,14 @@ impl Guide<Edition> for MonopolyGuide {
 
     fn spell(&self, at: &At, order: &Order) -> String {
         prompts::spell(at, order)
+    }
+
+    fn source_of(&self, chance: &Chance) -> usize {
+        match chance {
+            Chance::Throw(_) => 0,
+            Chance::Card(card) => 2 + card.deck().index(),
+            _ => 1,
+        }
     }
 
     fn look_ups(&self) -> &'static [CommandHelp] {

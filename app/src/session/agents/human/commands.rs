@@ -4,12 +4,13 @@ use boardjudge_kernel::text::nearest;
 
 use crate::session::agents::guide::CommandHelp;
 
-const COMMANDS: [CommandHelp; 8] = [
+const COMMANDS: [CommandHelp; 9] = [
     CommandHelp { usage: "show", about: "the position" },
     CommandHelp { usage: "? [NAME]", about: "your legal orders, or those with this name" },
     CommandHelp { usage: "hint [EFFORT]", about: "advice from the agent `search`" },
     CommandHelp { usage: "undo", about: "take the last decision back" },
     CommandHelp { usage: "say TEXT", about: "tell the others" },
+    CommandHelp { usage: "save [FILE]", about: "write the game to a new file" },
     CommandHelp { usage: "resign", about: "leave the game for good" },
     CommandHelp { usage: "quit", about: "adjourn the game" },
     CommandHelp { usage: "help", about: "this list" },
@@ -26,6 +27,7 @@ pub(super) enum Command<'a> {
     Hint(&'a str),
     Say(&'a str),
     Pause(&'a str),
+    Save(&'a str),
     Undo,
     Resign,
     Quit,
@@ -67,6 +69,7 @@ impl Commands {
             ("hint", _) => Command::Hint(rest),
             ("say", _) => Command::Say(rest),
             ("pause", _) if self.has_pause => Command::Pause(rest),
+            ("save", _) => Command::Save(rest),
             ("undo", "") => Command::Undo,
             ("resign", "") => Command::Resign,
             ("quit" | "exit", "") => Command::Quit,

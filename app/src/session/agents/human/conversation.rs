@@ -7,6 +7,7 @@ use console::style;
 use super::commands::{Command, Commands};
 use super::draft::{Draft, Refused};
 use super::keyboard::{Keyboard, Request};
+use super::replies::YesOrNo;
 use super::screen::tell;
 use crate::session::agents::guide::{Doubt, Enter, Guide, Situation, Vocabulary};
 use crate::session::agents::{interrupt, read_effort};
@@ -23,6 +24,14 @@ const MOST_PIPED_LINES: usize = 1000;
 pub(super) enum Reply<R: GameSupport> {
     Answer(Draft<R>),
     Stop(Request),
+}
+
+/// What a person says to "Go ahead?".
+enum Consent {
+    Given,
+    Refused,
+    /// Ctrl-C, the end of the input, or from a script its next order.
+    Instead(Typed),
 }
 
 pub(super) struct Conversation<'a, 'c, R: GameSupport> {
@@ -73,11 +82,8 @@ impl<'a, 'c, R: GameSupport> Conversation<'a, 'c, R> {
                     tell("That line is not UTF-8 text, and is left out.");
                     None
                 }
-                Typed::CtrlC => {
-                    interrupt::come();
-                    Some(Reply::Stop(Request::Adjourn))
-                }
-                Typed::End => Some(self.at_end_of_input()),
+                Typed::CtrlC => self.at_ctrl_c(),
+                Typed::End => self.at_end_of_input(),
             };
             if let Some(reply) = reply {
                 return reply;
@@ -146,15 +152,24 @@ impl<'a, 'c, R: GameSupport> Conversation<'a, 'c, R> {
         typing::read(&prompt, &self.vocabulary, interrupt::has_come)
     }
 
+    fn at_ctrl_c(&mut self) -> Option<Reply<R>> {
+        let request = self.quit()?;
+        // A tournament is stopped as a whole.
+        if !self.keyboard.has_record() {
+            interrupt::come();
+        }
+        Some(Reply::Stop(request))
+    }
+
     /// A script need not end its last orders with an empty line.
-    fn at_end_of_input(&self) -> Reply<R> {
+    fn at_end_of_input(&mut self) -> Option<Reply<R>> {
         let is_script = !typing::is_interactive() && !interrupt::has_come();
         let orders = self.draft.orders();
         let is_grave = || self.guide().doubts(&self.at, orders).iter().any(|doubt| doubt.is_grave);
         if is_script && !orders.is_empty() && !is_grave() {
-            Reply::Answer(self.draft.clone())
+            Some(Reply::Answer(self.draft.clone()))
         } else {
-            Reply::Stop(Request::Adjourn)
+            self.quit().map(Reply::Stop)
         }
     }
 
@@ -162,7 +177,10 @@ impl<'a, 'c, R: GameSupport> Conversation<'a, 'c, R> {
         if let Some(command) = self.commands.read(line) {
             return self.obey(command).map(Reply::Stop);
         }
-        if !line.is_empty() {
+        // Only a person's `sure` is a yes, so the notation does not read it as one.
+        if YesOrNo::read(line) == Some(YesOrNo::Yes) && self.draft.with(self.call, "yes").is_ok() {
+            return self.add("yes");
+        } else if !line.is_empty() {
             return self.add(line);
         }
         match self.guide().enter(&self.at) {
@@ -221,24 +239,44 @@ impl<'a, 'c, R: GameSupport> Conversation<'a, 'c, R> {
         self.confirm(&doubts).then_some(Reply::Answer(draft))
     }
 
-    /// Tells of any doubts, and asks whether to go ahead.
+    /// Whether to go ahead in spite of any doubts.
     fn confirm(&mut self, doubts: &[Doubt]) -> bool {
-        for doubt in doubts {
-            tell(&style(&doubt.text).for_stderr().yellow().to_string());
-        }
-        if !doubts.iter().any(|doubt| doubt.is_grave || typing::is_interactive()) {
-            return true;
-        }
-        let typed = self.read("Go ahead? y or n; Enter: n");
-        match &typed {
-            Typed::Text(word) if matches!(&*fold(word), "Y" | "YES") => return true,
-            Typed::Text(word) if matches!(&*fold(word), "N" | "NO") || word.trim().is_empty() => {}
-            Typed::Text(_) | Typed::NotText | Typed::CtrlC | Typed::End => {
-                self.typed_ahead = Some(typed);
-            }
+        match self.ask_consent(doubts) {
+            Consent::Given => return true,
+            Consent::Refused => {}
+            Consent::Instead(typed) => self.typed_ahead = Some(typed),
         }
         tell("That is not done.");
         false
+    }
+
+    /// Tells of any doubts, and asks. A line with a yes or a no in it is never taken for an order.
+    fn ask_consent(&mut self, doubts: &[Doubt]) -> Consent {
+        for doubt in doubts {
+            tell(&style(&doubt.text).for_stderr().yellow().to_string());
+        }
+        let is_script = !typing::is_interactive();
+        if doubts.iter().all(|doubt| is_script && !doubt.is_grave) {
+            return Consent::Given;
+        }
+        loop {
+            let line = match self.read("Go ahead? y or n; Enter: n") {
+                Typed::Text(line) if line.trim().is_empty() => return Consent::Refused,
+                Typed::Text(line) => line,
+                Typed::NotText => return Consent::Refused,
+                typed @ (Typed::CtrlC | Typed::End) => return Consent::Instead(typed),
+            };
+            match (self.commands.read(line.trim()), YesOrNo::read(&line)) {
+                (Some(_), _) | (_, None) if is_script => {
+                    return Consent::Instead(Typed::Text(line));
+                }
+                (Some(Command::Save(name)), _) => tell(&self.keyboard.save(name)),
+                (_, Some(YesOrNo::Yes)) => return Consent::Given,
+                (_, Some(YesOrNo::No)) => return Consent::Refused,
+                (_, Some(YesOrNo::Unclear)) if is_script => return Consent::Refused,
+                (_, Some(YesOrNo::Unclear) | None) => tell("Type `y` or `n`."),
+            }
+        }
     }
 
     fn obey(&mut self, command: Command) -> Option<Request> {
@@ -262,6 +300,7 @@ impl<'a, 'c, R: GameSupport> Conversation<'a, 'c, R> {
             Command::Say(text) => self.call.say(rules.seats(), text),
             Command::Pause(name) => tell(&self.pause(name)),
             Command::LookUp(word, subject) => tell(&self.guide().look_up(&self.at, word, subject)),
+            Command::Save(name) => tell(&self.keyboard.save(name)),
             Command::Undo => return self.undo(),
             Command::Resign => {
                 let doubt = Doubt::grave(format!("{} would leave the game for good.", self.name()));
@@ -329,22 +368,34 @@ impl<'a, 'c, R: GameSupport> Conversation<'a, 'c, R> {
             tell(if has_record { "There is nothing to undo." } else { "Only `play` can undo." });
             return None;
         };
-        let doubt = (last.seat != self.at.seat)
-            .then(|| Doubt::slight(format!("That would take back {}.", last.description)));
+        let undone = format!("That would take back {}", last.description);
+        let other_losses = self.keyboard.other_losses_of_undo();
+        let doubt = if other_losses.is_empty() {
+            (last.seat != self.at.seat).then(|| Doubt::slight(format!("{undone}.")))
+        } else {
+            Some(Doubt::grave(format!("{undone}, and also {}.", listing(other_losses, "and"))))
+        };
         self.confirm(doubt.as_slice()).then_some(Request::Undo)
     }
 
+    /// At a terminal it asks first if anything would be lost. Ctrl-C or Ctrl-D then leaves all the same.
     fn quit(&mut self) -> Option<Request> {
-        let doubt = if !typing::is_interactive() {
-            None
-        } else if !self.keyboard.is_saved && !self.keyboard.decisions.is_empty() {
-            Some("The game would be lost, since it was started without --out.")
-        } else if !self.draft.orders().is_empty() {
-            Some("The orders that you have not yet submitted would be lost.")
-        } else {
-            None
-        };
-        let doubt = doubt.map(|text| Doubt::slight(text.to_owned()));
-        self.confirm(doubt.as_slice()).then_some(Request::Adjourn)
+        let losses = [
+            (
+                self.keyboard.would_lose_play(),
+                "The game would be lost. Type `save` or `save FILE` to keep it.",
+            ),
+            (
+                !self.draft.orders().is_empty(),
+                "The orders that you have not yet submitted would be lost.",
+            ),
+        ];
+        let can_ask = typing::is_interactive() && !interrupt::has_come();
+        let losses = losses.into_iter().filter(|&(is_lost, _)| is_lost && can_ask);
+        let doubts: Vec<_> = losses.map(|(_, text)| Doubt::slight(text.to_owned())).collect();
+        match self.ask_consent(&doubts) {
+            Consent::Given | Consent::Instead(_) => Some(Request::Adjourn),
+            Consent::Refused => None,
+        }
     }
 }

@@ -1,14 +1,19 @@
 //! What the people at one keyboard share, and what outlasts an undo.
 
+use std::path::Path;
+
 use anyhow::Result;
 use boardjudge_kernel::text::{listing, printable};
 use boardjudge_kernel::{BySeat, EventLog, Observer, Record, Seat, Seats};
 
 use super::draft::Draft;
+use super::saving::Saving;
 use super::screen;
 use super::undo::{self, Decision};
 use crate::session::agents::guide::{Guide, Situation};
+use crate::session::agents::interrupt;
 use crate::session::{GameSupport, Logger};
+use crate::terminal::typing;
 
 /// Why a person has stopped the runner. Only the holder of the record can undo or resign.
 #[derive(Clone, Copy)]
@@ -21,8 +26,9 @@ pub(super) enum Request {
 pub(in crate::session) struct Keyboard<R: GameSupport> {
     /// The seats of the people, if the game has a record.
     pub(super) people: Seats,
-    /// Whether the game goes to a file.
-    pub(super) is_saved: bool,
+    saving: Saving,
+    /// As it was at the start. A terminal that has been closed no longer counts as one.
+    is_at_a_terminal: bool,
     pub(super) request: Option<Request>,
     /// Whether the people have been told how to play.
     pub(super) is_welcomed: bool,
@@ -33,8 +39,8 @@ pub(in crate::session) struct Keyboard<R: GameSupport> {
     guides: BySeat<Box<dyn Guide<R>>>,
     /// The people's decisions, the latest last.
     pub(super) decisions: Vec<Decision>,
-    /// How many steps the record has, if there is one.
-    steps: Option<usize>,
+    /// The record as it was when a person was last asked, if there is one.
+    record: Option<Record<R>>,
     logger: Logger<R>,
     /// The events that have yet to be told.
     news: EventLog<R>,
@@ -46,34 +52,61 @@ impl<R: GameSupport> Keyboard<R> {
     pub(super) fn new(rules: &R) -> Result<Self> {
         Ok(Keyboard {
             people: Seats::NONE,
-            is_saved: true,
+            saving: Saving::default(),
+            is_at_a_terminal: typing::is_interactive(),
             request: None,
             is_welcomed: false,
             pausing: Seats::NONE,
             taken_back: None,
             guides: fresh_guides(rules),
             decisions: Vec::new(),
-            steps: None,
+            record: None,
             logger: rules.logger(&[])?,
             news: EventLog::default(),
             events_heard: 0,
         })
     }
 
-    /// For the people in these seats of a recorded game.
-    pub fn for_game(game: &Record<R>, people: Seats, is_saved: bool) -> Result<Self> {
+    /// For the people in these seats of a recorded game, which may have come from the file `source`.
+    pub fn for_game(
+        game: &Record<R>,
+        people: Seats,
+        is_saved: bool,
+        source: Option<&Path>,
+    ) -> Result<Self> {
         let decisions = undo::recorded_decisions(game, people);
-        let steps = Some(game.len());
-        Ok(Keyboard { people, is_saved, decisions, steps, ..Keyboard::new(game.rules())? })
+        let saving = Saving::new(is_saved, source);
+        let record = Some(game.clone());
+        Ok(Keyboard { people, saving, decisions, record, ..Keyboard::new(game.rules())? })
     }
 
     pub(super) fn has_record(&self) -> bool {
-        self.steps.is_some()
+        self.record.is_some()
+    }
+
+    pub(super) fn would_lose_play(&self) -> bool {
+        self.has_record() && self.saving.would_lose_play()
+    }
+
+    /// Returns what to tell.
+    pub(super) fn save(&mut self, name: &str) -> String {
+        match &self.record {
+            Some(game) => self.saving.save(game, name),
+            None => "Only `play` can save.".to_owned(),
+        }
+    }
+
+    /// What undoing the last decision would take back besides play.
+    pub(super) fn other_losses_of_undo(&self) -> Vec<String> {
+        let undone = self.record.as_ref().zip(self.decisions.last());
+        undone.map(|(game, last)| undo::other_losses(game, last.step)).unwrap_or_default()
     }
 
     /// Sees the game before these seats are called. Returns them without the people who will not be troubled.
     pub fn before_asking(&mut self, game: &Record<R>, seats: Seats) -> Seats {
-        self.steps = Some(game.len());
+        if !(seats & self.people).is_empty() {
+            self.record = Some(game.clone());
+        }
         let is_asked = |&seat: &Seat| {
             let at = Situation { rules: game.rules(), state: game.state(), seat };
             !self.people.contains(seat) || self.silent_answer(&at).is_none()
@@ -93,7 +126,8 @@ impl<R: GameSupport> Keyboard<R> {
     /// Returns the words to be given.
     pub(super) fn note_answer(&mut self, at: &Situation<R>, draft: &Draft<R>) -> String {
         self.taken_back.take_if(|seat| *seat == at.seat);
-        if let Some(step) = self.steps {
+        self.saving.note_change();
+        if let Some(step) = self.record.as_ref().map(Record::len) {
             self.decisions.push(Decision::new(step, at, self.guide(at.seat), draft.orders()));
         }
         let guide = self.guides.get_mut(&at.seat);
@@ -123,11 +157,23 @@ impl<R: GameSupport> Keyboard<R> {
     pub fn carry_out_request(&mut self, game: &mut Record<R>) -> Result<bool> {
         self.events_heard = 0;
         match self.request.take() {
-            None | Some(Request::Adjourn) => return Ok(false),
+            None | Some(Request::Adjourn) => {
+                self.rescue(game);
+                return Ok(false);
+            }
             Some(Request::Undo) => self.undo(game)?,
             Some(Request::Resign(seat)) => self.resign(game, seat)?,
         }
+        self.saving.note_change();
         Ok(true)
+    }
+
+    /// A signal leaves no time to ask, so what the people at a terminal have played is saved.
+    fn rescue(&mut self, game: &Record<R>) {
+        let is_cut_short = interrupt::has_come() && !(self.people - game.resigned()).is_empty();
+        if is_cut_short && self.is_at_a_terminal && self.would_lose_play() {
+            screen::tell(&self.saving.save(game, ""));
+        }
     }
 
     fn undo(&mut self, game: &mut Record<R>) -> Result<()> {

@@ -4,6 +4,8 @@ mod commands;
 mod conversation;
 mod draft;
 mod keyboard;
+mod replies;
+mod saving;
 mod screen;
 mod undo;
 

@@ -1,9 +1,9 @@
 //! Taking a decision back, without giving a fresh throw of the dice.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use anyhow::Result;
-use boardjudge_kernel::text::{excerpt, printable};
+use boardjudge_kernel::text::{excerpt, listing, printable};
 use boardjudge_kernel::{Input, Record, Seat, Seats, Turn, WakeConditions};
 
 use crate::session::GameSupport;
@@ -64,6 +64,28 @@ pub(super) fn recorded_decisions<R: GameSupport>(game: &Record<R>, people: Seats
     decisions
 }
 
+/// What going back to before a step would take back besides play: edits and the like, and pending orders.
+pub(super) fn other_losses<R: GameSupport>(game: &Record<R>, step: usize) -> Vec<String> {
+    let rules = game.rules();
+    let is_other = |&later: &usize| game.step(later).is_some_and(|later| !later.is_play());
+    let describe = |later| {
+        let what =
+            if rules.has_fog() { String::new() } else { format!(" ({})", game.describe(later)) };
+        format!("step {}{what}", later + 1)
+    };
+    let mut losses: Vec<_> = (step + 1..game.len()).filter(is_other).map(describe).collect();
+    let has_orders =
+        |&seat: &Seat| game.pending(seat).is_some() || !game.later_orders(seat).is_empty();
+    let waiting: Vec<_> =
+        rules.seats().iter().filter(has_orders).map(|seat| rules.seat_name(seat)).collect();
+    if step < game.len() && !waiting.is_empty() {
+        let whose =
+            if rules.has_fog() { "some players".to_owned() } else { listing(waiting, "and") };
+        losses.push(format!("the pending orders of {whose}"));
+    }
+    losses
+}
+
 /// Goes back to before a step. The record keeps what is cut off as a branch.
 pub(super) fn go_back<R: GameSupport>(game: &mut Record<R>, step: usize) -> Result<()> {
     if step < game.len() {
@@ -79,22 +101,40 @@ pub(super) fn go_back<R: GameSupport>(game: &mut Record<R>, step: usize) -> Resu
 pub(in crate::session) fn chances_taken_back<R: GameSupport>(
     game: &Record<R>,
 ) -> VecDeque<R::Chance> {
-    let played = chances(game);
-    let branches = (0..game.branches().len()).filter_map(|index| game.branch(index));
-    let longest = branches.map(|branch| chances(&branch)).max_by_key(VecDeque::len);
-    let mut left = longest.filter(|longest| longest.len() > played.len()).unwrap_or_default();
-    for chance in &played {
-        if let Some(index) = left.iter().position(|other| other == chance) {
-            left.remove(index);
+    let guide = game.rules().guide();
+    // One branch may have seen more throws, and another more cards.
+    let mut longest: BTreeMap<usize, Vec<R::Chance>> = BTreeMap::new();
+    for branch in (0..game.branches().len()).filter_map(|index| game.branch(index)) {
+        for (source, seen) in chances_by_source(&branch, &*guide) {
+            let known = longest.entry(source).or_default();
+            if seen.len() >= known.len() {
+                *known = seen;
+            }
         }
     }
-    left
+    for (source, played) in chances_by_source(game, &*guide) {
+        let left = longest.entry(source).or_default();
+        if left.len() <= played.len() {
+            left.clear();
+        }
+        for chance in &played {
+            if let Some(index) = left.iter().position(|other| other == chance) {
+                left.remove(index);
+            }
+        }
+    }
+    longest.into_values().flatten().collect()
 }
 
-fn chances<R: GameSupport>(game: &Record<R>) -> VecDeque<R::Chance> {
-    let inputs = (0..game.len()).filter_map(|step| Some(game.step(step)?.input()));
-    let chance = |input: &Input<R>| {
-        if let Input::Chance(chance) = input { Some(chance.clone()) } else { None }
-    };
-    inputs.filter_map(chance).collect()
+fn chances_by_source<R: GameSupport>(
+    game: &Record<R>,
+    guide: &dyn Guide<R>,
+) -> BTreeMap<usize, Vec<R::Chance>> {
+    let mut by_source: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for step in (0..game.len()).filter_map(|step| game.step(step)) {
+        if let Input::Chance(chance) = step.input() {
+            by_source.entry(guide.source_of(chance)).or_default().push(chance.clone());
+        }
+    }
+    by_source
 }
