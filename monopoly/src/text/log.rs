@@ -151,7 +151,6 @@ impl Event {
             TurnBegan { .. } | Rested { .. } | MayBuy { .. } | WindowOpened { .. } => None,
             AuctionOpened { lot: Lot::Building(_) } => Some(Verbosity::Brief),
             Owes(_)
-            | Declined { .. }
             | AuctionOpened { .. }
             | Bid { .. }
             | Withdrew { .. }
