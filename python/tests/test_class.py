@@ -247,8 +247,9 @@ HEIR = "class Mine(Agent):\n    def buyProperty(self, state): return state[0] < 
     [
         (named("RandomAgent") + PLAIN, None, ":Agent"),
         (PLAIN + HEIR.replace("Mine", "DummyOpponent"), None, ":Agent"),
-        (PLAIN + HEIR, None, "unclear whether its agent is Agent in sample.py, or Mine"),
-        (PLAIN + HEIR, "Mine", ":Mine"),
+        (PLAIN + HEIR.replace("Mine", "Passive"), None, ":Agent"),
+        (PLAIN + HEIR, None, ":Mine"),
+        (PLAIN + HEIR, "Agent", ":Agent"),
         (TEMPLATE + HEIR, None, ":Mine"),
         (named("A") + named("B") + "    def receiveState(self, state): pass", None, ":B"),
         (named("A") + named("B") + "Agent = A", None, ":Agent"),

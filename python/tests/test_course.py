@@ -189,10 +189,10 @@ def test_a_class_of_12():
     for number in range(12 - len(TROUBLE)):
         shutil.copy(SAMPLE, f"class/student {number}.py")
     for name, method in TROUBLE.items():
-        text = f"{SAMPLE.read_text()}\n    {method}\n"
+        text = f"{SAMPLE.read_text()}\n\nclass Mine(Agent):\n    {method}\n"
         Path(f"class/{name}.py").write_text(text, "utf-8-sig", newline="\r\n")
     Path("class/constants.py").write_text("x = 1")
-    Path("class/test_it.py").write_text("from writes import Agent")
+    Path("class/test_it.py").write_text("from writes import Mine")
     Path("class/student 0.py").write_text(
         SAMPLE.read_text() + SAMPLE.read_text().replace("class Agent", "class Dummy")
     )

@@ -14,7 +14,7 @@ _ENOUGH_METHODS = 4
 _TEST_WORDS = {"test", "tests", "testcase", "testcases", "testing", "conftest"}
 #: Words in the names of opponents, of earlier tries, and of the files that hold those.
 _SIDELINE_WORDS = {
-    *("random", "dummy", "baseline", "opponent", "mock", "stub", "fake"),
+    *("random", "dummy", "baseline", "opponent", "passive", "mock", "stub", "fake"),
     *("sample", "example", "examples", "template", "starter", "skeleton"),
     *("old", "backup", "bak", "copy", "archive", "run", "runner"),
 }
@@ -99,7 +99,12 @@ def find_agent(
 def _likeliest(candidates: list[Candidate]) -> list[Candidate]:
     """More than one if the signs do not tell, or if they disagree."""
     serious = [it for it in candidates if not it.is_sidelined]
-    templates = [base for it in serious for base in it.bases if it.does_more_than(base)]
+    templates = [
+        base
+        for it in serious
+        for base in it.bases
+        if it.file == base.file or it.does_more_than(base)
+    ]
     candidates = [it for it in candidates if it not in templates] or candidates
     most_names = max(it.names_as_agent for it in candidates)
     named = [it for it in candidates if it.names_as_agent == most_names]
