@@ -26,6 +26,13 @@ impl Edition {
             let needs = counted(needs as usize, building_name(building));
             format!("that takes {needs}, and the bank has {has}")
         };
+        let way_to_afford = |short, lacking| {
+            if short == player {
+                format!("spend less, or raise {} first", money(lacking))
+            } else {
+                format!("have {} pay {} less", who(short), money(lacking))
+            }
+        };
         let (details, suggestion): (&str, &str) = match *refusal {
             Refusal::NotAsked => (&self.prompt(position), "wait to be asked"),
             Refusal::OutOfPlace => {
@@ -65,12 +72,12 @@ impl Edition {
                 let interest = format!("with {} of interest on mortgages", money(interest));
                 (
                     &format!("{need}, {interest}, and has {}", money(has)),
-                    &format!("spend less, or raise {} first", money(needs - has)),
+                    &way_to_afford(short, needs - has),
                 )
             }
-            Refusal::ShortOfCash { player, needs, has } => (
-                &format!("{} needs {} and has {}", who(player), money(needs), money(has)),
-                &format!("spend less, or raise {} first", money(needs - has)),
+            Refusal::ShortOfCash { player: short, needs, has } => (
+                &format!("{} needs {} and has {}", who(short), money(needs), money(has)),
+                &way_to_afford(short, needs - has),
             ),
             Refusal::NotOwned { square, .. } if !self.properties().contains(square) => {
                 (&format!("{} is no property", name(square)), "name a property")

@@ -27,7 +27,9 @@ pub(super) fn enter(at: &At) -> Enter {
     match at.rules.question(at.state) {
         Question::Jail => gives(Order::Throw),
         Question::Buy(square) if cash >= at.rules.price(square) => gives(Order::Buy),
-        Question::Buy(_) => explains("You lack the cash to buy. Raise it, or type `decline`."),
+        Question::Buy(_) => {
+            explains("You lack the cash. `mortgage` or `sell` first, or type `decline`.")
+        }
         Question::Move(_) => explains("Type `move to` and a square."),
         Question::Tax(_) if cost(at, Order::PayPercent) < cost(at, Order::Pay) => {
             gives(Order::PayPercent)
@@ -42,7 +44,7 @@ pub(super) fn enter(at: &At) -> Enter {
         }
         Question::Debt(_) => explains("Mortgage or sell what you choose, or type `raise`."),
         Question::Window(_) if shortfall(at).is_some() => {
-            explains("You are short of cash. Raise it, or type `pass`.")
+            explains("You are short of cash. `mortgage` or `sell` something, or type `pass`.")
         }
         _ => gives(Order::Pass),
     }
