@@ -18,6 +18,6 @@ fn main() {
     let mut agents: [Box<dyn Agent<_>>; 2] = [Box::new(Buyer), Box::new(Greedy::default())];
     let mut position = edition.start();
     let outcome =
-        Runner::new(&edition).max_turns(1000).play(&mut position, &mut agents, 7, &mut ());
+        Runner::new(&edition).max_turns(1000).play(&mut position, &mut agents, 1, &mut ());
     println!("After {} turns:\n{}", outcome.turns, edition.summary(&position));
 }

@@ -85,7 +85,9 @@ def stop_while_an_agent_thinks(process, seconds):
 
 def test_a_stop_costs_a_class_no_forfeit():
     for name in ("ann", "bob"):
-        Path(f"{name}.py").write_text(PATIENT_AGENT)
+        # A class's agent runs from a copy, so it is told where this folder is.
+        code = PATIENT_AGENT.replace("Path(__file__).parent", f"Path({os.getcwd()!r})")
+        Path(f"{name}.py").write_text(code)
     with job(SCRIPTS / "boardjudge-class", ".", "--turns=2", "--timeout=3") as process:
         stop_while_an_agent_thinks(process, 3.5)
         assert process.wait(60) == 0
