@@ -49,16 +49,17 @@ impl Appraiser<'_> {
         self.position.levels.lots() - self.deeds()
     }
 
-    /// The cash to keep in hand: a quarter of the salary, or half once others have built, and then
-    /// the [rent ahead](Self::rent_ahead) too.
+    /// The cash to keep in hand: a quarter of the salary. Once others have built, or under sudden
+    /// death, it is half and the [rent ahead](Self::rent_ahead). In jail it is at least the fine.
     #[inline(never)]
     pub fn reserve(self) -> Money {
-        let Options { salary, sudden_death, .. } = *self.edition.options();
-        if self.threats().is_empty() && !sudden_death {
+        let Options { salary, sudden_death, fine, .. } = *self.edition.options();
+        let reserve = if self.threats().is_empty() && !sudden_death {
             salary.half().half()
         } else {
             salary.half() + self.rent_ahead()
-        }
+        };
+        if self.position.is_in_jail(self.player) { reserve.max(fine) } else { reserve }
     }
 
     /// The same, but nothing while nobody else has built.
@@ -68,6 +69,7 @@ impl Appraiser<'_> {
     }
 
     /// What the player's next throw can be expected to cost on the lots that others have built on.
+    /// On a board so short that a throw can lap it, only the first lap counts.
     #[inline(always)]
     pub fn rent_ahead(self) -> Money {
         let Appraiser { edition, position, player } = self;

@@ -38,9 +38,18 @@ impl Appraiser<'_> {
     #[inline]
     pub fn develop(self, reserve: impl FnOnce() -> Money, mut submit: impl FnMut(Order)) -> Next {
         let Appraiser { edition, position, player } = self;
-        let Some((lot, level)) = self.best_site(position.complete_groups_of(player)) else {
-            return Next::Done;
+        let groups = position.complete_groups_of(player);
+        let allowed = match edition.options().build_when {
+            BuildWhen::AnyTime => groups,
+            BuildWhen::OwnTurn | BuildWhen::WhereLanded => {
+                groups & edition.sites_allowed_now(position, player)
+            }
         };
+        let Some(site) = self.best_site(allowed) else {
+            // It must be asked before each throw, since no wait ends when it may build elsewhere.
+            return if allowed == groups { Next::Done } else { Next::Save(Money::ZERO) };
+        };
+        let (lot, level) = site;
         let reserve = reserve();
         let mortgaged = edition.group(lot) & position.mortgaged;
         let house = edition.house_cost(lot);
@@ -61,9 +70,8 @@ impl Appraiser<'_> {
             submit(Order::Lift(mortgaged));
             return Next::AskAgain;
         }
-        match self.build_on((lot, level), cash - reserve) {
-            Some(plan) => submit(Order::Build(plan)),
-            None => return Next::Save(Money::ZERO),
+        if let Some(plan) = self.build_on(site, cash - reserve) {
+            submit(Order::Build(plan));
         }
         Next::Save(reserve + house * HOUSES_AT_A_TIME)
     }
@@ -99,7 +107,7 @@ impl Appraiser<'_> {
 
     /// The lot to build on next, with its level: up to three houses before any more, in a group
     /// that is begun before one that is not, and then in the most profitable.
-    #[inline]
+    #[inline(always)]
     fn best_site(self, own_groups: Squares) -> Option<(Square, u8)> {
         let Appraiser { edition, position, .. } = self;
         if own_groups.is_empty() {
@@ -132,13 +140,8 @@ impl Appraiser<'_> {
     /// As much on one lot's group as a budget buys, up to the next of three houses, four, and hotels.
     #[inline(always)]
     fn build_on(self, (lot, level): (Square, u8), budget: Money) -> Option<Levels> {
-        let Appraiser { edition, position, player } = self;
+        let Appraiser { edition, position, .. } = self;
         let hotel = edition.hotel_level();
-        if edition.options().build_when != BuildWhen::AnyTime
-            && !edition.sites(position, player).contains(lot)
-        {
-            return None;
-        }
         let goal = (level + 1).max(TARGET_HOUSES.min(hotel - 1));
         let building = if goal == hotel { Building::Hotel } else { Building::House };
         let mut left =

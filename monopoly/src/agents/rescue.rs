@@ -79,7 +79,7 @@ impl Appraiser<'_> {
     fn best_sale(self, buyer: Appraiser, shortfall: Money) -> Option<Sale> {
         let edition = self.edition;
         // Deeds that make no set for the buyer fetch about their price at most.
-        let mut beyond_mortgages = Money::ZERO;
+        let mut total_above_mortgages = Money::ZERO;
         let mut makes_any_set = false;
         let mut best: Option<Sale> = None;
         for (first, group) in edition.each_group(self.deeds()) {
@@ -87,17 +87,17 @@ impl Appraiser<'_> {
             let together = (buyer.deeds() | deeds) & group;
             let makes_set =
                 together == group || (!edition.streets().contains(first) && together.has_several());
-            let beyond_mortgage = edition.mortgage_value(deeds);
-            if (makes_set || beyond_mortgage >= shortfall)
+            let price_above_mortgage = edition.total_price(deeds).half();
+            if (makes_set || price_above_mortgage >= shortfall)
                 && let Some(sale) = self.sale(buyer, deeds, shortfall)
                 && best.is_none_or(|best| sale.margin() > best.margin())
             {
                 best = Some(sale);
             }
-            beyond_mortgages += beyond_mortgage;
+            total_above_mortgages += price_above_mortgage;
             makes_any_set |= makes_set;
         }
-        if best.is_none() && (makes_any_set || beyond_mortgages >= shortfall) {
+        if best.is_none() && (makes_any_set || total_above_mortgages >= shortfall) {
             return self.sale(buyer, self.deeds(), shortfall);
         }
         best

@@ -9,9 +9,9 @@ use super::appraiser::Appraiser;
 use crate::{Edition, Money, Order, Player, Position, Question, Squares};
 
 /// The search proposes no trade once this much of the dealing allowance is used.
-const DEALS_FOR_OFFERS: u8 = 50;
+const SEARCH_DEALS_FOR_OFFERS: u8 = 50;
 /// How many offers it compares.
-const MOST_OFFERS: usize = 5;
+const OFFERS_COMPARED: usize = 5;
 
 impl Strategy for Edition {
     type Greedy = Greedy;
@@ -33,7 +33,7 @@ impl Strategy for Edition {
 
         let mut others = Vec::new();
         if matches!(question, Question::Throw | Question::Window(_)) && position.debt.is_none() {
-            if position.deals[player.index()] < DEALS_FOR_OFFERS {
+            if position.deals[player.index()] < SEARCH_DEALS_FOR_OFFERS {
                 others = appraiser.likely_offers();
             } else if let [Order::Offer(_)] = usual[..] {
                 usual = vec![Order::Pass];
@@ -104,6 +104,6 @@ impl Appraiser<'_> {
             }
         }
         sort_by(&mut offers, |one, other| other.1.total_cmp(&one.1));
-        offers.iter().take(MOST_OFFERS).map(|&(offer, _)| Order::Offer(offer)).collect()
+        offers.iter().take(OFFERS_COMPARED).map(|&(offer, _)| Order::Offer(offer)).collect()
     }
 }

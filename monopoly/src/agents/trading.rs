@@ -186,10 +186,12 @@ impl Appraiser<'_> {
     fn keeps_its_worth(self, gives: &Bundle, gets: &Bundle) -> bool {
         let Appraiser { edition, position, .. } = self;
         let worth = |bundle: &Bundle| {
-            bundle.cash + edition.total_price(bundle.deeds)
+            let cards = edition.options().jail_card_worth * bundle.cards.iter().count() as u32;
+            bundle.cash + cards + edition.total_price(bundle.deeds)
                 - edition.mortgage_value(bundle.deeds & position.mortgaged)
         };
-        !self.is_near_valuation() || worth(gets) >= worth(gives)
+        !self.is_near_valuation()
+            || worth(gets) >= worth(gives) + edition.transfer_interest(position, gets.deeds)
     }
 
     /// The cash in a bundle, with its jail cards. A card saves the fine only some of the time.

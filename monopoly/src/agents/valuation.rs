@@ -20,7 +20,8 @@ const UNFUNDED_HOUSES: f32 = 0.15;
 const FUNDS_KEPT: f32 = 0.5;
 /// What a [claim](Holding::claim) on a group is worth, beside the income itself.
 const CLAIM: f32 = 0.34;
-/// What a mortgage costs beyond its value, in interest and lost rent, as a share of that value.
+/// What taking on a mortgage costs in interest and lost rent, as a share of its value. Being rid of one
+/// saves only its interest, so nobody gains by buying a deed, lifting its mortgage and selling it back.
 const COST_OF_MORTGAGE: f32 = 0.5;
 
 /// The buildings that a player's whole groups could take. It builds on the best group first.
@@ -135,7 +136,14 @@ impl Appraiser<'_> {
                 groups |= group;
             }
         }
-        let equity = self.equity(gets) - self.equity(gives);
+        let mortgaged = position.mortgaged;
+        let credit = edition.mortgage_value(gets - mortgaged).to_f32()
+            - edition.mortgage_value(gives - mortgaged).to_f32();
+        let burden = if mortgaged.intersects(gives | gets) {
+            self.change_in_mortgages(gives, gets)
+        } else {
+            0.0
+        };
         let mut plan = BuildingPlan::default();
         let mut funds = 0.0;
         if !(groups | groups_before).is_empty() {
@@ -149,20 +157,19 @@ impl Appraiser<'_> {
             }
         }
         let turns_left = self.turns_left();
-        let other_gain = equity + turns_left * income;
-        Outlook { turns_left, plan, funds: funds + equity, other_gain }
+        let other_gain = credit - burden + turns_left * income;
+        Outlook { turns_left, plan, funds: funds + credit, other_gain }
     }
 
-    /// The cash that these deeds can raise, less the cost of the mortgages that they have.
-    #[inline]
-    fn equity(self, deeds: Squares) -> f32 {
-        let mut equity = 0.0;
-        for square in deeds.iter() {
-            let is_mortgaged = self.position.mortgaged.contains(square);
-            let share = if is_mortgaged { -COST_OF_MORTGAGE } else { 1.0 };
-            equity += share * self.edition.price(square).half().to_f32();
-        }
-        equity
+    /// What the mortgages that the player takes on cost, less what it saves by those that it gives away.
+    fn change_in_mortgages(self, gives: Squares, gets: Squares) -> f32 {
+        let Appraiser { edition, position, .. } = self;
+        let taken_on = gets & position.mortgaged;
+        let interest = edition.interest(taken_on).to_f32();
+        // It pays interest now, and again on lifting.
+        let cost =
+            greater(COST_OF_MORTGAGE * edition.mortgage_value(taken_on).to_f32(), 2.0 * interest);
+        cost - edition.interest(gives & position.mortgaged).to_f32()
     }
 
     /// What all that the player has is worth.

@@ -53,7 +53,7 @@ impl Edition {
     }
 
     #[inline]
-    fn sites_allowed_now(&self, position: &Position, player: Player) -> Squares {
+    pub(crate) fn sites_allowed_now(&self, position: &Position, player: Player) -> Squares {
         match self.options().build_when {
             BuildWhen::OwnTurn if player != position.mover => Squares::NONE,
             BuildWhen::WhereLanded => self.group(position.square(player)),

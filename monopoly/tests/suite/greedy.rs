@@ -102,6 +102,46 @@ fn a_stray_deed_is_not_bought_from_a_player_who_would_build_with_the_cash() {
 }
 
 #[test]
+fn a_mortgaged_deed_is_not_given_away_by_a_player_who_needs_cash_to_build() {
+    for deed in ["Water Works", "Short Line", "Boardwalk", "Baltic Avenue"] {
+        let bob = format!(r#""cash": 60, "deeds": ["orange", "{deed}"], "mortgaged": ["{deed}"]"#);
+        assert!(!bob_takes("", &bob, &format!("nothing for {deed}")), "{deed}");
+    }
+}
+
+#[test]
+fn buying_a_deed_lifting_its_mortgage_and_selling_it_back_gains_nothing() {
+    let mortgaged = r#""deeds": ["Boardwalk"], "mortgaged": ["Boardwalk"]"#;
+    let sells_at = |price: &u32| bob_takes("", mortgaged, &format!("{price} for Boardwalk"));
+    let bought_for = (0..1400).step_by(10).find(sells_at).unwrap();
+    // The buyer pays $20 of interest and the $200 of the mortgage.
+    let offer = format!("Boardwalk for {}", bought_for + 220);
+    assert!(!bob_takes(r#""deeds": ["Boardwalk"]"#, "", &offer));
+}
+
+#[test]
+fn it_does_not_mortgage_for_houses_that_it_may_not_build_yet() {
+    let mortgages = |rules| {
+        let json = r#"{"players": {"Bob": {"cash": 60, "deeds": ["orange", "Boardwalk"]}}}"#;
+        let (after, _) =
+            until_the_throw(&for_three(rules), &json, [says(&[]), greedy(), says(&[])]);
+        !after.mortgaged().is_empty()
+    };
+    assert!(
+        mortgages("") && !mortgages("build_when: OwnTurn") && !mortgages("build_when: WhereLanded")
+    );
+}
+
+#[test]
+fn in_jail_it_does_not_build_with_the_cash_that_it_would_raise_again_for_the_fine() {
+    let json = r#"{"players": {"Bob": {"cash": 500, "jail": 1, "deeds": ["orange"]}}}"#;
+    let edition = for_three("windows: true, fine: 200");
+    let (after, events) = until_the_throw(&edition, json, [says(&[]), greedy(), says(&[])]);
+    assert!(!after.levels().lots().is_empty());
+    assert!(!events.iter().any(|event| matches!(event, Event::Sold { .. })));
+}
+
+#[test]
 fn just_before_a_valuation_no_trade_lowers_its_worth() {
     let takes = |rules| {
         let bob = r#""deeds": ["St. James Place", "Tennessee Avenue"]"#;
@@ -109,6 +149,10 @@ fn just_before_a_valuation_no_trade_lowers_its_worth() {
     };
     assert!(takes("") && takes("turn_limit: 300"));
     assert!(!takes("turn_limit: 33") && !takes("round_limit: 2"));
+
+    let sells_card =
+        |rules| bob_takes_under(rules, "", r#""cards": ["Chance card"]"#, "45 for Chance card");
+    assert!(sells_card("turn_limit: 33") && !sells_card("turn_limit: 33, jail_card_worth: 50"));
 }
 
 #[test]

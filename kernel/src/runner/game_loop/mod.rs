@@ -274,9 +274,11 @@ fn throw_until_asked<R: Notation>(
         rules.apply_chance(state, &chance, observer).map_err(|_| Ending::Misdeal)?;
         if rules.turn(state) != Turn::Chance
             || rules.turns(state).is_none_or(|turns| turns >= last_turn)
-            || source.should_stop(state)
-            || wake_conditions.may_wake(state)
         {
+            return Ok(());
+        } else if source.should_stop(state) {
+            return Err(Ending::Adjourned);
+        } else if wake_conditions.may_wake(state) {
             return Ok(());
         }
     }
