@@ -123,8 +123,7 @@ fn buying_a_deed_lifting_its_mortgage_and_selling_it_back_gains_nothing() {
 fn it_does_not_mortgage_for_houses_that_it_may_not_build_yet() {
     let mortgages = |rules| {
         let json = r#"{"players": {"Bob": {"cash": 60, "deeds": ["orange", "Boardwalk"]}}}"#;
-        let (after, _) =
-            until_the_throw(&for_three(rules), &json, [says(&[]), greedy(), says(&[])]);
+        let (after, _) = until_the_throw(&for_three(rules), json, [says(&[]), greedy(), says(&[])]);
         !after.mortgaged().is_empty()
     };
     assert!(
