@@ -7,16 +7,23 @@
     reason = "`docs/` has each shape; a comment here is for what a name leaves open"
 )]
 
+mod analysis;
+mod results;
+
 use std::collections::BTreeMap;
 use std::fmt;
 
 use boardjudge_kernel::record::{Changes, EndedBy};
-use boardjudge_kernel::runner::Ending;
 use boardjudge_kernel::text::printable;
 use boardjudge_kernel::{Diagnostic, DiagnosticKind, RejectedOrder, Seats};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde::Serialize;
+use serde_json::Value;
+
+pub use self::analysis::{Analysis, ChangedOrder, Mistake, Outlook, Plan, Review, ReviewedPower};
+pub use self::results::{
+    CentreShares, GameResult, Lengths, SeatBalance, SeatResult, Tally, TallyName, TournamentResult,
+};
 
 /// Lists of text, by the name of each seat.
 pub type BySeat = BTreeMap<String, Vec<String>>;
@@ -360,206 +367,4 @@ pub struct Stop {
     /// How many steps are cut off with it. With none, only pending orders are.
     #[serde(skip)]
     pub steps_lost: usize,
-}
-
-/// How a game among agents ended.
-#[derive(Debug, Serialize)]
-pub struct GameResult {
-    pub game: &'static str,
-    pub variant: String,
-    /// Null while fog hides the board, which the seed would reproduce.
-    pub seed: Option<u64>,
-    pub ending: Ending,
-    pub turns: u32,
-    pub winner: Option<String>,
-    pub winners: Vec<String>,
-    pub seats: Vec<SeatResult>,
-    pub position: Value,
-    #[serde(skip)]
-    pub text: String,
-}
-
-#[derive(Debug, Serialize)]
-pub struct SeatResult {
-    pub seat: String,
-    pub agent: String,
-    /// `None` if fog of war hides it.
-    pub score: Option<f64>,
-    /// What its agent did, if it forfeited.
-    pub forfeit: Option<String>,
-}
-
-/// How a tournament's agents and seats have done.
-#[derive(Debug, Serialize)]
-pub struct TournamentResult {
-    pub game: &'static str,
-    pub variant: String,
-    pub seed: u64,
-    pub games: u64,
-    pub turns: u64,
-    pub won: u64,
-    pub drawn: u64,
-    pub cut_off: u64,
-    pub score: &'static str,
-    pub standings: Vec<Tally>,
-    pub seats: Vec<Tally>,
-    pub head_to_head: Vec<Vec<u64>>,
-    pub lengths: Lengths,
-    /// The scoring system of the seats' points, in a game that has any.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub system: Option<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub centres: Vec<CentreShares>,
-    /// The game's own keys.
-    #[serde(flatten)]
-    pub statistics: Map<String, Value>,
-    #[serde(skip)]
-    pub text: String,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Tally {
-    #[serde(flatten)]
-    pub name: TallyName,
-    pub games: u64,
-    pub wins: u64,
-    pub draws: u64,
-    pub forfeits: u64,
-    /// Answers that were refused.
-    pub refused: u64,
-    /// How many losses had each cause.
-    pub losses: BTreeMap<String, u64>,
-    pub win_rate: f64,
-    /// A 95% interval for the chance of winning.
-    pub interval: [f64; 2],
-    pub mean_score: f64,
-    /// Only for a seat, in a game that has scoring systems.
-    #[serde(flatten)]
-    pub balance: Option<SeatBalance>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct SeatBalance {
-    pub survival_rate: f64,
-    /// A 95% interval for the chance of surviving.
-    pub survival_interval: [f64; 2],
-    pub mean_points: f64,
-    /// Half the width of a 95% interval for the mean, unless there are too few games.
-    pub points_margin: Option<f64>,
-}
-
-/// Who owns a centre at the end of a tournament's games.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct CentreShares {
-    /// Its code.
-    pub centre: String,
-    pub name: String,
-    /// Who owns it when the games begin.
-    pub first_owner: Option<String>,
-    /// Each one's share of the games, from 0 to 1.
-    pub owners: BTreeMap<String, f64>,
-    /// The share in which nobody owns it.
-    pub unowned: f64,
-}
-
-#[derive(Debug, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum TallyName {
-    Agent(String),
-    Seat(String),
-}
-
-/// Of a tournament's games, in turns.
-#[derive(Debug, Serialize)]
-pub struct Lengths {
-    pub mean: f64,
-    pub min: u32,
-    pub p10: u32,
-    pub median: u32,
-    pub p90: u32,
-    pub max: u32,
-}
-
-/// What the search makes of a position.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Analysis {
-    pub phase: String,
-    pub effort: usize,
-    pub powers: Vec<Outlook>,
-    #[serde(skip)]
-    pub text: String,
-}
-
-/// One power's prospects, if every power plays as the search would.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Outlook {
-    pub power: String,
-    /// How many centres it owns.
-    pub centres: usize,
-    /// How many it can expect to own in the coming years.
-    pub heading_for: f64,
-    /// Its share of the game, from 0 to 1, unless the caller has given another valuation.
-    pub value: f64,
-    /// The likeliest is first. There is none if it has nothing to order.
-    pub plans: Vec<Plan>,
-}
-
-/// A power's orders for one phase, and its prospects if it gives them.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Plan {
-    pub orders: Vec<String>,
-    /// How often the search would give exactly these orders.
-    pub probability: f64,
-    pub heading_for: f64,
-    pub value: f64,
-}
-
-/// What the search makes of the orders of a game.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Review {
-    /// How many were reviewed.
-    pub phases: usize,
-    pub effort: usize,
-    /// The costliest is first.
-    pub mistakes: Vec<Mistake>,
-    pub powers: Vec<ReviewedPower>,
-    #[serde(skip)]
-    pub text: String,
-}
-
-/// One power's orders in one phase, for which the search has found clearly better ones.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Mistake {
-    pub phase: String,
-    /// Counted from one, as in `--phase 'step 7'`.
-    pub step: usize,
-    pub power: String,
-    /// Whether the power gave no order at all.
-    pub missed: bool,
-    /// By how much the better plan's `heading_for` is greater.
-    pub centres_lost: f64,
-    /// By how much its `value` is.
-    pub value_lost: f64,
-    /// The orders in which the plans differ.
-    pub changes: Vec<ChangedOrder>,
-    pub played: Plan,
-    pub better: Plan,
-}
-
-/// An order and the one to give in its place. Among builds and removals, either can be missing.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct ChangedOrder {
-    pub played: Option<String>,
-    pub better: Option<String>,
-}
-
-/// The sums of all of one power's mistakes, listed or not.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct ReviewedPower {
-    pub power: String,
-    /// In how many phases it had something to order.
-    pub decisions: usize,
-    pub mistakes: usize,
-    pub centres_lost: f64,
-    pub value_lost: f64,
 }
