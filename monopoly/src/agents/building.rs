@@ -1,7 +1,6 @@
 //! How the greedy player builds, and lifts its mortgages.
 
 use super::appraiser::Appraiser;
-use crate::edition::BuildWhen;
 use crate::{Building, Levels, Money, Order, Square, Squares};
 
 /// Rents climb most steeply up to this many houses.
@@ -39,14 +38,10 @@ impl Appraiser<'_> {
     pub fn develop(self, reserve: impl FnOnce() -> Money, mut submit: impl FnMut(Order)) -> Next {
         let Appraiser { edition, position, player } = self;
         let groups = position.complete_groups_of(player);
-        let allowed = match edition.options().build_when {
-            BuildWhen::AnyTime => groups,
-            BuildWhen::OwnTurn | BuildWhen::WhereLanded => {
-                groups & edition.sites_allowed_now(position, player)
-            }
-        };
+        let allowed = groups & edition.sites_allowed_now(position, player);
         let Some(site) = self.best_site(allowed) else {
-            // It must be asked before each throw, since no wait ends when it may build elsewhere.
+            // If `build_when` bars a group for now, the player asks to be woken before each throw:
+            // nothing else would tell it that it may build there.
             return if allowed == groups { Next::Done } else { Next::Save(Money::ZERO) };
         };
         let (lot, level) = site;
