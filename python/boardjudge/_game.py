@@ -201,6 +201,14 @@ class Game:
         """Each is legal by itself. In Monopoly bids are a selection, and offers are left out."""
         return self._game.legal_orders(seat)
 
+    def suggest(self, seat: str, agent: str = "greedy", *, seed: int | None = None) -> list[str]:
+        """The orders that a built-in agent would give in this seat. They are not given.
+
+        `agent` is `"random"`, `"greedy"`, `"search"` or `"search:EFFORT"`. It knows no pending order,
+        and under fog of war only what the seat sees. No orders mean that it takes the default.
+        """
+        return self._game.suggest(seat, agent, secrets.randbits(64) if seed is None else seed_of(seed))
+
     def check(self, orders: Orders, seat: str | None = None) -> list[Fault]:
         """What would be wrong with these orders. They are not given."""
         return self.copy().order(orders, seat, strict=False)

@@ -17,6 +17,7 @@ from . import _native
 from ._arrays import integer_table, slices_of, weight_table
 from ._game import Game
 from ._native import JudgeError
+from ._positions import native_game
 from ._results import Fault, FilePath, OrderError, lines, natural, seed_of
 
 if TYPE_CHECKING:
@@ -79,8 +80,7 @@ class Outcomes:
         made.units, made.kinds, made.dislodged, made.dislodged_kinds, made.owners = planes
         return made
 
-    def game(self, *index: int) -> Game:
-        """A game that begins after one combination. A judge's `reset` takes it, to search deeper."""
+    def _cell(self, index: tuple[int, ...]) -> int:
         place = tuple(map(integer, index))
         if len(place) != len(self.shape) or not all(
             -size <= it < size for it, size in zip(place, self.shape, strict=True)
@@ -89,21 +89,22 @@ class Outcomes:
         cell = 0
         for it, size in zip(place, self.shape, strict=True):
             cell = cell * size + it % size
-        return Game._of(self._outcomes.game(cell))
+        return cell
+
+    def game(self, *index: int) -> Game:
+        """A game that stands after one combination. A judge's `reset` takes it, to search deeper."""
+        return Game._of(self._outcomes.game(self._cell(index)))
 
     def position(self, *index: int) -> dict[str, Any]:
         """That game's position."""
-        return self.game(*index).position(private=True)
+        return self._outcomes.position(self._cell(index))
 
-    def observe(self, *, seat: str | None = None, limit: int = 20) -> NDArray[np.float32]:
-        """Of shape (*shape, places, channels): what a `Batch` with this `limit` would observe.
+    def observe(self, *, seat: str | None = None) -> NDArray[np.float32]:
+        """Of shape (*shape, places, channels): what a `Batch` would observe, or a `seat` in one.
 
-        The channel `time` counts from the variant's start. Under fog of war, `seat` hides what that
-        power would not see.
+        Under fog of war, `seat` hides what that power would not see.
         """
-        if natural(limit, "limit") < 1:
-            raise JudgeError("the limit is at least 1")
-        return self._outcomes.observe(seat, limit)
+        return self._outcomes.observe(seat)
 
     def __repr__(self) -> str:
         return f"<Outcomes of shape {self.shape}>"
@@ -138,7 +139,7 @@ class PlanJudge:
     ) -> None:
         if isinstance(game, Mapping):
             raise JudgeError("a dict names no variant; use `PlanJudge(variant).reset(position)`")
-        start = _native_game(Game(game) if isinstance(game, str | os.PathLike) else game)
+        start = native_game(Game(game) if isinstance(game, str | os.PathLike) else game)
         self._judge = _native.PlanJudge(start)
         #: What the arrays' indexes stand for. `powers` has the neutral ones too, and `kinds` are an
         #: army, a fleet, and a fleet on each named coast. `places` and `channels` are a `Batch`'s.
@@ -172,7 +173,7 @@ class PlanJudge:
         if isinstance(position, Mapping):
             self._judge.reset_to_setup(dict(position), seat)
         else:
-            self._judge.reset(_native_game(position), seat, private)
+            self._judge.reset(native_game(position), seat, private)
         return self
 
     def position(self) -> dict[str, Any]:
@@ -180,7 +181,7 @@ class PlanJudge:
         return self._judge.position()
 
     def game(self) -> Game:
-        """A game that begins in that position, to be drawn or played on."""
+        """A game that stands in that position, to be drawn or played on."""
         return Game._of(self._judge.game())
 
     # Plans
@@ -276,19 +277,6 @@ class PlanJudge:
     def __repr__(self) -> str:
         game = self.game()
         return f"<PlanJudge of {game.variant} at {self.position()['phase']}>"
-
-
-def _native_game(game: object) -> _native.Game:
-    if isinstance(game, Game):
-        return game._game
-    from .compat.diplomacy import Game as DropInGame
-
-    if isinstance(game, DropInGame):
-        return game._board().game()
-    raise JudgeError(
-        f"a position cannot come from a {type(game).__module__}.{type(game).__name__}; give a Game, "
-        "such as `batch.game(index)` or `outcomes.game(row, column)`, or a drop-in's game"
-    )
 
 
 def _names(side: object) -> list[str]:

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use boardjudge::session::Entrant;
 use pyo3::create_exception;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -44,4 +45,9 @@ impl<'py, T: Serialize> IntoPyObject<'py> for Data<T> {
     fn into_pyobject(self, py: Python<'py>) -> Result<Bound<'py, PyAny>, PythonizeError> {
         pythonize(py, &self.0)
     }
+}
+
+/// The built-in agent of this name, such as `search:64`.
+pub fn built_in(name: &str) -> anyhow::Result<Entrant> {
+    Entrant::built_in(name.to_owned(), None, name)
 }

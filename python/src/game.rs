@@ -17,6 +17,7 @@ use pythonize::depythonize;
 use serde_json::{Map, Value};
 
 use crate::REGISTRY;
+use crate::convert::built_in;
 use crate::convert::{Data, exception, without_gil};
 
 /// Copies share one game until one of them changes it. Threads that change it take turns.
@@ -205,6 +206,10 @@ impl Game {
 
     fn legal_orders(&self, py: Python, seat: &str) -> PyResult<Vec<String>> {
         self.read(py, |game| Ok(game.legal_orders(Some(seat))?.into_values().flatten().collect()))
+    }
+
+    fn suggest(&self, py: Python, seat: &str, agent: &str, seed: u64) -> PyResult<Vec<String>> {
+        self.read(py, |game| game.suggestion(seat, &built_in(agent)?, seed))
     }
 
     fn submit(

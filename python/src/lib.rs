@@ -4,6 +4,7 @@
 #![expect(missing_debug_implementations, reason = "only Python sees these types")]
 
 mod analysis;
+mod arrays;
 mod batch;
 mod cancel;
 mod compat;

@@ -38,12 +38,17 @@ def test_a_model_negotiates_and_mends_its_orders():
     assert "[succeeds]" in run(EXAMPLES / "negotiation.py")
 
 
+def test_a_policy_learns_from_recorded_games():
+    before, *_, after = map(float, re.findall(r"([\d.]+) centres", run(EXAMPLES / "imitation.py")))
+    assert after > before + 2
+
+
 def test_the_sample_agent_passes_its_tests():
     flags = ["-p", "no:cacheprovider", EXAMPLES / "course"]
     assert "2 passed" in run("-m", "boardjudge.compat", "-m", "pytest", *flags)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/drop-in.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/learning.md", "docs/drop-in.md"])
 def test_the_manuals_python_runs(page):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
     assert blocks

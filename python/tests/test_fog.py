@@ -61,7 +61,7 @@ def test_an_agent_is_given_only_what_its_power_sees() -> None:
 
 def test_a_batch_observes_for_a_seat() -> None:
     one, other = (Batch(game, 2) for game in twins())
-    for method in (Batch.observe, Batch.mask, Batch.actors):
+    for method in (Batch.observe, Batch.mask, Batch.actors, Batch.last_actions):
         assert np.array_equal(method(one, seat="France"), method(other, seat="France"))
         assert not np.array_equal(method(one, private=True), method(other, private=True))
         with pytest.warns(UserWarning, match="a spectator sees nothing"):
@@ -75,7 +75,7 @@ def test_an_environment_shows_each_agent_its_own_view() -> None:
     (one, one_info), (other, other_info) = (DiplomacyEnv(game).reset() for game in twins())
     assert np.array_equal(one["FRANCE"], other["FRANCE"])
     assert not np.array_equal(one["RUSSIA"], other["RUSSIA"])
-    masks = (np.concatenate(it["FRANCE"]["action_mask"]) for it in (one_info, other_info))
+    masks = (it["FRANCE"]["action_mask"] for it in (one_info, other_info))
     assert np.array_equal(*masks)
 
 

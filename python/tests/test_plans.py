@@ -134,7 +134,7 @@ def test_a_list_has_a_column_for_each_side_in_the_order_given(judge):
 
 @pytest.mark.parametrize("variant", ["France vs Austria", "ClassicFog"])
 def test_actions_masks_and_observations_are_a_batchs(variant):
-    batch = Batch(variant, 1, seed=2, limit=7)
+    batch = Batch(variant, 1, seed=2)
     judge = PlanJudge(variant, private=True)
     assert (judge.menus, judge.places, judge.channels) == (
         batch.menus,
@@ -151,8 +151,8 @@ def test_actions_masks_and_observations_are_a_batchs(variant):
         actions = batch.sample()
         outcomes = judge.outcomes({tuple(batch.seats): actions})
         batch.step(actions)
-        assert (outcomes.observe(limit=7) == batch.observe(private=True)).all()
-        assert (outcomes.observe(limit=7, seat=seat) == batch.observe(seat=seat)).all()
+        assert (outcomes.observe() == batch.observe(private=True)).all()
+        assert (outcomes.observe(seat=seat) == batch.observe(seat=seat)).all()
 
 
 def test_a_position_comes_from_a_dict_a_file_or_the_drop_in(judge):

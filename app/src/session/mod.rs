@@ -117,6 +117,8 @@ pub trait Session: Any + Send + Sync {
     fn question(&self) -> Value;
     /// What each seat that may order now could order, or with a name only that seat.
     fn legal_orders(&self, seat: Option<&str>) -> Result<BTreeMap<String, Vec<String>>>;
+    /// What a built-in agent would order for a seat, from what that seat sees.
+    fn suggestion(&self, seat: &str, agent: &Entrant, seed: u64) -> Result<Vec<String>>;
     /// The pending orders that will be followed, of each seat that has submitted.
     fn pending_orders(&self) -> BTreeMap<String, Vec<String>>;
     /// The phases, the scores and all the messages so far.

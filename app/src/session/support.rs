@@ -236,12 +236,12 @@ pub trait GameSupport:
     }
 
     /// The agent `greedy`.
-    fn greedy(&self) -> Option<Box<dyn Agent<Self>>> {
+    fn greedy(&self) -> Option<Box<dyn Agent<Self> + Send>> {
         None
     }
 
     /// The agent `search`, with this effort or its usual one.
-    fn search(&self, _effort: Option<usize>) -> Option<Box<dyn Agent<Self>>> {
+    fn search(&self, _effort: Option<usize>) -> Option<Box<dyn Agent<Self> + Send>> {
         None
     }
 

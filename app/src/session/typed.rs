@@ -112,6 +112,10 @@ impl<R: GameSupport> Session for Record<R> {
         Ok(orders::legal_orders(self.rules(), self.state(), seats).into_iter().collect())
     }
 
+    fn suggestion(&self, seat: &str, agent: &Entrant, seed: u64) -> Result<Vec<String>> {
+        agents::suggestion(self, self.seat(seat)?, agent, seed)
+    }
+
     fn pending_orders(&self) -> BTreeMap<String, Vec<String>> {
         orders::pending_orders(self, self.submitted())
     }

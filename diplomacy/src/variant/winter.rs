@@ -140,6 +140,11 @@ impl Variant {
         self.surplus(position, power).min(build_sites(self, position, power).count() as isize)
     }
 
+    /// The vacant provinces in which the power may build, if it has a build due.
+    pub fn build_sites(&self, position: &Position, power: Power) -> Vec<Province> {
+        build_sites(self, position, power).collect()
+    }
+
     #[cold]
     fn surplus_by_winter_rules(&self, position: &Position, power: Power) -> isize {
         let change: isize = self.supply(position, power).map(|it| isize::from(it.change)).sum();

@@ -1,11 +1,13 @@
 //! Players that are programs, and the ones that serve every game.
 
+mod adviser;
 pub(crate) mod call;
 pub(crate) mod interface;
 mod search;
 mod stopwatch;
 mod timed;
 
+pub use adviser::Adviser;
 pub use search::{Search, Strategy};
 pub use stopwatch::Stopwatch;
 pub use timed::Timed;

@@ -1,114 +1,115 @@
-//! Many games stepped at once, in arrays.
+//! Many games stepped at once, in arrays. `_batch.py` documents the methods.
 //!
 //! A *slot* is a place for one decision: a province in Diplomacy, and the only one in Monopoly.
 //! Each slot has a fixed *menu*, and an action is an index into it.
 
+mod built_in;
 mod diplomacy;
-mod encoding;
+mod games;
+mod masks;
 mod monopoly;
-mod vocabulary;
+mod results;
+mod same_rules;
+mod stepper;
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use boardjudge::session::OpenGame;
 use boardjudge_diplomacy::Variant;
-use boardjudge_kernel::{Rng, Seats};
+use boardjudge_kernel::{BySeat, Rng};
 use boardjudge_monopoly::Edition;
-use numpy::{Element, PyArray1, PyArrayDyn, PyArrayMethods, PyReadonlyArray2};
+use numpy::{Element, PyReadonlyArray2};
 use pyo3::prelude::*;
 
-pub use self::encoding::Encoding;
-use crate::convert::{exception, without_gil};
+use self::diplomacy::DiplomacyStepper;
+pub use self::diplomacy::{Encoding, LastMovement};
+use self::games::{Games, Rows};
+use self::monopoly::MonopolyStepper;
+use self::results::{ResultArrays, Results};
+pub use self::same_rules::is_same_variant;
+use self::stepper::Settings;
+use crate::arrays::{Array, shaped};
+use crate::cancel::Cancel;
+use crate::convert::{built_in, exception, without_gil};
 use crate::game::Game;
 
 const MAX_GAMES: usize = 1 << 20;
+/// The most bytes in one array that a batch returns.
+const MAX_BYTES: usize = 1 << 32;
 
-/// The games of a batch. Each slice is one game's row of an array, and comes filled with zeros.
-trait Games: Send {
-    fn seat_count(&self) -> usize;
-    /// By slot: its actions in words.
-    fn menus(&self) -> Vec<Vec<String>>;
-    /// The rows and the columns of an observation.
-    fn axes(&self) -> [Vec<String>; 2];
-    fn reset(&mut self, game: usize, rng: &mut Rng);
-    fn observe(&self, game: usize, cells: &mut [f32]);
-    /// The same, of what these seats see under fog of war.
-    fn observe_as(&self, game: usize, _seats: Seats, cells: &mut [f32]) {
-        self.observe(game, cells);
-    }
-    fn mask(&mut self, game: usize, mask: &mut [bool]);
-    /// By slot: the seat that fills it, or -1.
-    fn actors(&mut self, game: usize, actors: &mut [i8]);
-    fn sample(&mut self, game: usize, rng: &mut Rng, actions: &mut [i32]);
-    /// Returns how many actions were illegal, and so were replaced by the default.
-    fn step(&mut self, game: usize, actions: &[i32], rng: &mut Rng) -> usize;
-    fn ending(&self, game: usize) -> Option<Ending>;
-    fn scores(&self, game: usize, scores: &mut [f32]);
-    fn game(&self, game: usize) -> OpenGame;
-}
-
-#[derive(Clone, Copy)]
-enum Ending {
-    Won(Seats),
-    Limit,
-}
-
-pub type Array<'py, T> = Bound<'py, PyArrayDyn<T>>;
-
-/// By game: the winners and the scores by seat, whether the rules ended it, whether the limit did,
-/// and the number of illegal actions.
-type Step<'py> =
-    (Array<'py, bool>, Array<'py, f32>, Array<'py, bool>, Array<'py, bool>, Array<'py, u32>);
+/// Each viewer has a bit for each of its seats, and `None` is the game master.
+type Viewers = Vec<Option<u64>>;
 
 #[pyclass(module = "boardjudge._native")]
 pub struct Batch {
     /// Never locked, since it is only reached through `&mut`. The mutex makes it `Sync` for Python.
     games: Mutex<Box<dyn Games>>,
-    /// By game.
-    dice: Vec<Rng>,
+    dice: Stream,
     /// Separate from `dice`, so that sampling does not change the throws.
-    sample_rng: Rng,
-    /// By slot.
-    menu_sizes: Vec<usize>,
-    observation_shape: [usize; 2],
+    samples: Stream,
+    /// By slot: where its actions begin in a mask. The last entry is the length of a mask.
+    starts: Vec<usize>,
+}
+
+/// Random generators that follow from one number, which is easy to pickle.
+#[derive(Clone, Copy)]
+struct Stream(u64);
+
+impl Stream {
+    /// Moves the stream on, and returns a function that makes each row's generator.
+    fn next(&mut self) -> impl Fn(usize) -> Rng + use<> {
+        self.0 = Rng::derive_seed(self.0, u64::MAX);
+        let seed = self.0;
+        move |row| Rng::seeded(Rng::derive_seed(seed, row as u64))
+    }
 }
 
 fn get(games: &mut Mutex<Box<dyn Games>>) -> &mut dyn Games {
     &mut **games.get_mut().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub fn shaped<'py, T: Element>(
-    py: Python<'py>,
-    items: Vec<T>,
-    shape: &[usize],
-) -> PyResult<Array<'py, T>> {
-    PyArray1::from_vec(py, items).reshape(shape)
-}
-
 impl Batch {
-    /// An array with a row of this shape for each game. `fill` is also given `sample_rng`.
+    fn of(games: Box<dyn Games>, dice: Stream, samples: Stream) -> Batch {
+        let mut starts = vec![0];
+        for size in games.menu_sizes() {
+            starts.push(starts[starts.len() - 1] + size);
+        }
+        Batch { games: games.into(), dice, samples, starts }
+    }
+
+    fn slots(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// An array with a row of this shape for each game.
     fn array<'py, T: Element + Copy + Default + Send>(
         &mut self,
         py: Python<'py>,
         row_shape: &[usize],
-        fill: impl Sync + Fn(&mut dyn Games, usize, &mut Rng, &mut [T]),
+        mut fill: impl Send + FnMut(&mut dyn Games, usize, &mut [T]) -> Result<()>,
     ) -> PyResult<Array<'py, T>> {
-        let size = self.dice.len();
-        let width = row_shape.iter().product();
-        let items = py.detach(|| {
-            let mut items = vec![T::default(); size * width];
-            for (game, row) in items.chunks_mut(width).enumerate() {
-                fill(get(&mut self.games), game, &mut self.sample_rng, row);
+        let games = get(&mut self.games);
+        let shape = [&[games.len()], row_shape].concat();
+        let width: usize = row_shape.iter().product();
+        let items = without_gil(py, || {
+            ensure!(
+                games.len() * width * size_of::<T>() <= MAX_BYTES,
+                "an array of shape {shape:?} would take over 4 GiB; use a smaller batch"
+            );
+            let mut items = vec![T::default(); games.len() * width];
+            for (game, row) in items.chunks_mut(width.max(1)).enumerate() {
+                fill(games, game, row)?;
             }
-            items
-        });
-        shaped(py, items, &[&[size], row_shape].concat())
+            Ok(items)
+        })?;
+        shaped(py, items, &shape)
     }
 
-    fn check_in_range(&self, actions: &[i32]) -> anyhow::Result<()> {
-        for (game, row) in actions.chunks(self.menu_sizes.len()).enumerate() {
-            for (slot, (&action, &size)) in row.iter().zip(&self.menu_sizes).enumerate() {
+    fn check_in_range(&self, actions: &[i32]) -> Result<()> {
+        for (game, row) in actions.chunks(self.slots()).enumerate() {
+            for (slot, (&action, ends)) in row.iter().zip(self.starts.windows(2)).enumerate() {
+                let size = ends[1] - ends[0];
                 ensure!(
                     (action as usize) < size,
                     "actions[{game}, {slot}] is {action}, and that slot's menu has {size} actions"
@@ -117,29 +118,138 @@ impl Batch {
         }
         Ok(())
     }
+
+    fn check_rows(&mut self, rows: &[usize]) -> Result<()> {
+        let size = get(&mut self.games).len();
+        ensure!(rows.iter().all(|&row| row < size), "the batch has {size} games");
+        Ok(())
+    }
+
+    fn restart(&mut self, rows: impl IntoIterator<Item = usize>) -> Result<()> {
+        let dice = self.dice.next();
+        for row in rows {
+            get(&mut self.games).restart(row, &mut dice(row))?;
+        }
+        Ok(())
+    }
+
+    fn selected(&mut self, rows: &[usize]) -> Result<Batch> {
+        self.check_rows(rows)?;
+        ensure!(rows.len() <= MAX_GAMES, "a batch has at most 1,048,576 games");
+        Ok(Batch::of(get(&mut self.games).select(rows)?, self.dice, self.samples))
+    }
 }
 
 #[pymethods]
 impl Batch {
+    /// A batch for the variant of this game, with no rows yet. `opponents` has seats and agents.
     #[new]
-    fn new(py: Python, start: &Game, size: usize, limit: u32) -> PyResult<Batch> {
-        let start = start.snapshot();
+    fn new(
+        py: Python,
+        game: &Game,
+        limit: u32,
+        opponents: Vec<(String, String)>,
+        affordable_bids: bool,
+    ) -> PyResult<Batch> {
+        let game = game.snapshot();
         without_gil(py, || {
-            ensure!((1..=MAX_GAMES).contains(&size), "a batch has from 1 to 1,048,576 games");
-            let games: Box<dyn Games> = if let Some(game) = start.record::<Variant>() {
-                Box::new(diplomacy::DiplomacyGames::new(game, size, limit)?)
+            let mut settings = Settings { limit, opponents: BySeat::new(), affordable_bids };
+            for (seat, agent) in opponents {
+                settings.opponents.insert(game.seat(&seat)?, built_in(&agent)?);
+            }
+            let games: Box<dyn Games> = if let Some(game) = game.record::<Variant>() {
+                Box::new(Rows::<DiplomacyStepper>::new(game.rules(), settings)?)
             } else {
-                let game = start.record::<Edition>().context("no batch plays this game")?;
-                Box::new(monopoly::MonopolyGames::new(game, size, limit)?)
+                let game = game.record::<Edition>().context("no batch plays this game")?;
+                Box::new(Rows::<MonopolyStepper>::new(game.rules(), settings)?)
             };
-            Ok(Batch {
-                dice: vec![Rng::seeded(0); size],
-                sample_rng: Rng::seeded(0),
-                menu_sizes: games.menus().iter().map(Vec::len).collect(),
-                observation_shape: games.axes().map(|names| names.len()),
-                games: games.into(),
-            })
+            Ok(Batch::of(games, Stream(0), Stream(0)))
         })
+    }
+
+    /// Adds `count` rows for each game. They begin at the next `reset`.
+    fn push(&mut self, py: Python, games: Vec<Bound<Game>>, count: usize) -> PyResult<()> {
+        let given: Vec<Arc<OpenGame>> = games.iter().map(|game| game.get().snapshot()).collect();
+        without_gil(py, || {
+            let size = given.len().saturating_mul(count);
+            ensure!((1..=MAX_GAMES).contains(&size), "a batch has from 1 to 1,048,576 games");
+            for (index, game) in given.iter().enumerate() {
+                let pushed = get(&mut self.games).push(game, count);
+                pushed.with_context(|| format!("game {index} cannot be in the batch"))?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Why this game's phases could not be rows, if they could not.
+    fn misfit(&mut self, game: &Game) -> Option<String> {
+        get(&mut self.games).check_fits(&game.snapshot()).err().map(|error| error.to_string())
+    }
+
+    /// Adds a row for each phase that a game has played. Returns their names, their actions and
+    /// their numbers of illegal orders.
+    fn push_past<'py>(
+        &mut self,
+        py: Python<'py>,
+        game: &Game,
+    ) -> PyResult<(Vec<String>, Array<'py, i32>, Vec<u32>)> {
+        let phases = without_gil(py, || get(&mut self.games).push_past(&game.snapshot()))?;
+        let actions = phases.iter().flat_map(|phase| &phase.actions).copied().collect();
+        let actions = shaped(py, actions, &[phases.len(), self.slots()])?;
+        let illegal = phases.iter().map(|phase| phase.illegal).collect();
+        Ok((phases.into_iter().map(|phase| phase.name).collect(), actions, illegal))
+    }
+
+    fn set(&mut self, py: Python, rows: Vec<usize>, game: &Game) -> PyResult<()> {
+        without_gil(py, || {
+            self.check_rows(&rows)?;
+            let set = get(&mut self.games).set(&rows, &game.snapshot());
+            set.context("the game cannot be in the batch")?;
+            self.restart(rows)
+        })
+    }
+
+    /// A game of the batch's variant that begins in the position which this JSON describes.
+    fn game_in(&mut self, py: Python, position: &str) -> PyResult<Game> {
+        without_gil(py, || Ok(get(&mut self.games).game_in(position.parse()?)?.into()))
+    }
+
+    fn copy_rows(&mut self, py: Python, sources: Vec<usize>, targets: Vec<usize>) -> PyResult<()> {
+        without_gil(py, || {
+            self.check_rows(&sources)?;
+            self.check_rows(&targets)?;
+            get(&mut self.games).copy_rows(&sources, &targets);
+            Ok(())
+        })
+    }
+
+    fn select(&mut self, py: Python, rows: Vec<usize>) -> PyResult<Batch> {
+        without_gil(py, || self.selected(&rows))
+    }
+
+    fn game(&mut self, py: Python, row: usize) -> PyResult<Game> {
+        without_gil(py, || {
+            self.check_rows(&[row])?;
+            Ok(get(&mut self.games).game(row).into())
+        })
+    }
+
+    fn save(&mut self, py: Python) -> PyResult<(String, u64, u64)> {
+        without_gil(py, || Ok((get(&mut self.games).save()?, self.dice.0, self.samples.0)))
+    }
+
+    fn restore(&mut self, py: Python, rows: &str, dice: u64, samples: u64) -> PyResult<()> {
+        self.dice = Stream(dice);
+        self.samples = Stream(samples);
+        without_gil(py, || get(&mut self.games).restore(rows).context("the pickle is damaged"))
+    }
+
+    fn size(&mut self) -> usize {
+        get(&mut self.games).len()
+    }
+
+    fn starts(&self) -> Vec<usize> {
+        self.starts.clone()
     }
 
     fn menus(&mut self) -> Vec<Vec<String>> {
@@ -150,95 +260,125 @@ impl Batch {
         get(&mut self.games).axes()
     }
 
-    fn reset(&mut self, py: Python, seed: Option<u64>) {
-        py.detach(|| {
-            if let Some(seed) = seed {
-                self.sample_rng = Rng::seeded(Rng::derive_seed(seed, u64::MAX));
-            }
-            for (game, dice) in self.dice.iter_mut().enumerate() {
-                if let Some(seed) = seed {
-                    *dice = Rng::seeded(Rng::derive_seed(seed, game as u64));
-                }
-                get(&mut self.games).reset(game, dice);
-            }
-        });
+    fn adjacency<'py>(
+        &mut self,
+        py: Python<'py>,
+        kind: Option<&str>,
+    ) -> PyResult<Array<'py, bool>> {
+        let borders = get(&mut self.games).adjacency(kind).map_err(exception)?;
+        let places = borders.len().isqrt();
+        shaped(py, borders, &[places, places])
     }
 
-    /// `seats` has a bit for each seat whose view is wanted. Without it, the whole board is.
-    fn observe<'py>(&mut self, py: Python<'py>, seats: Option<u64>) -> PyResult<Array<'py, f32>> {
-        let shape = self.observation_shape;
-        self.array(py, &shape, |games, game, _, row| match seats {
-            Some(bits) => games.observe_as(game, Seats::from_bits(bits), row),
-            None => games.observe(game, row),
+    fn reset(&mut self, py: Python, seed: Option<u64>) -> PyResult<()> {
+        if let Some(seed) = seed {
+            self.dice = Stream(Rng::derive_seed(seed, 0));
+            self.samples = Stream(Rng::derive_seed(seed, 1));
+        }
+        let size = self.size();
+        without_gil(py, || self.restart(0..size))
+    }
+
+    /// Of shape (games, viewers, places, channels).
+    fn observe<'py>(&mut self, py: Python<'py>, viewers: Viewers) -> PyResult<Array<'py, f32>> {
+        let [places, channels] = get(&mut self.games).observation_shape();
+        let viewers = get(&mut self.games).viewers(&viewers);
+        self.array(py, &[viewers.len(), places, channels], |games, game, row| {
+            games.observe(game, &viewers, row);
+            Ok(())
         })
     }
 
-    fn mask<'py>(&mut self, py: Python<'py>) -> PyResult<Array<'py, bool>> {
-        self.array(py, &[self.menu_sizes.iter().sum()], |games, game, _, row| games.mask(game, row))
+    /// Of shape (games, viewers, actions).
+    fn mask<'py>(&mut self, py: Python<'py>, viewers: Viewers) -> PyResult<Array<'py, bool>> {
+        let viewers = get(&mut self.games).viewers(&viewers);
+        let starts = self.starts.clone();
+        self.array(py, &[viewers.len(), starts[self.slots()]], |games, game, row| {
+            masks::write_dense(games, game, &viewers, &starts, row);
+            Ok(())
+        })
+    }
+
+    /// The game, the slot and the action of each true entry of a mask, as three rows.
+    fn sparse_mask<'py>(
+        &mut self,
+        py: Python<'py>,
+        viewer: Option<u64>,
+    ) -> PyResult<Array<'py, i32>> {
+        let slots = self.slots();
+        let games = get(&mut self.games);
+        let viewer = games.viewers(&[viewer])[0];
+        let columns = py.detach(|| masks::sparse(games, viewer, slots));
+        shaped(py, columns.concat(), &[3, columns[0].len()])
+    }
+
+    fn last_actions<'py>(
+        &mut self,
+        py: Python<'py>,
+        viewer: Option<u64>,
+    ) -> PyResult<Array<'py, i32>> {
+        let viewer = get(&mut self.games).viewers(&[viewer])[0];
+        self.array(py, &[self.slots()], |games, game, row| games.last_actions(game, viewer, row))
     }
 
     fn actors<'py>(&mut self, py: Python<'py>) -> PyResult<Array<'py, i8>> {
-        self.array(py, &[self.menu_sizes.len()], |games, game, _, row| games.actors(game, row))
+        self.array(py, &[self.slots()], |games, game, row| {
+            games.actors(game, row);
+            Ok(())
+        })
     }
 
-    fn sample<'py>(&mut self, py: Python<'py>) -> PyResult<Array<'py, i32>> {
-        let slots = self.menu_sizes.len();
-        self.array(py, &[slots], |games, game, rng, row| games.sample(game, rng, row))
+    /// `agents` has, by seat, the built-in agent that chooses its actions. Without it they are random.
+    fn sample<'py>(
+        &mut self,
+        py: Python<'py>,
+        agents: Option<Vec<Option<String>>>,
+    ) -> PyResult<Array<'py, i32>> {
+        let read = |names: Vec<Option<String>>| -> Result<Vec<_>> {
+            names.iter().map(|name| name.as_deref().map(built_in).transpose()).collect()
+        };
+        let agents = agents.map(read).transpose().map_err(exception)?;
+        let rng = self.samples.next();
+        let cancel = Arc::new(Cancel::default());
+        let is_cancelled = cancel.poller();
+        let actions = self.array(py, &[self.slots()], move |games, game, row| {
+            if agents.is_some() && is_cancelled() {
+                return Err(anyhow!("interrupted"));
+            }
+            games.sample(game, agents.as_deref(), &mut rng(game), row)
+        });
+        cancel.raise_cause(py)?;
+        actions
     }
 
-    /// A game that has ended is reset if `restarts`, and otherwise left alone.
+    /// A game that has ended is reset if `restarts`, and otherwise left alone. The batch that is
+    /// returned has the games that were reset, as they ended.
     fn step<'py>(
         &mut self,
         py: Python<'py>,
         actions: PyReadonlyArray2<i32>,
         restarts: bool,
-    ) -> PyResult<Step<'py>> {
+    ) -> PyResult<(ResultArrays<'py>, Option<Batch>)> {
         let actions = actions.to_vec()?;
-        let size = self.dice.len();
-        let seats = get(&mut self.games).seat_count();
-        let mut winners = vec![false; size * seats];
-        let mut scores = vec![0.0; size * seats];
-        let mut terminated = vec![false; size];
-        let mut truncated = vec![false; size];
-        let mut illegal = vec![0; size];
-        without_gil(py, || {
+        let (results, last) = without_gil(py, || {
             self.check_in_range(&actions)?;
+            let dice = self.dice.next();
+            let rows = actions.chunks(self.slots());
             let games = get(&mut self.games);
-            let rows = actions.chunks(self.menu_sizes.len());
-            for (game, (row, dice)) in rows.zip(&mut self.dice).enumerate() {
-                if games.ending(game).is_none() {
-                    illegal[game] = games.step(game, row, dice) as u32;
-                }
-                games.scores(game, &mut scores[game * seats..][..seats]);
-                match games.ending(game) {
-                    None => continue,
-                    Some(Ending::Limit) => truncated[game] = true,
-                    Some(Ending::Won(winning_seats)) => {
-                        terminated[game] = true;
-                        for seat in winning_seats.iter() {
-                            winners[game * seats + seat.index()] = true;
-                        }
-                    }
-                }
-                if restarts {
-                    games.reset(game, dice);
-                }
+            let mut results = Results::new(games);
+            for (game, row) in rows.enumerate() {
+                let is_running = games.ending(game).is_none();
+                let illegal = if is_running { games.step(game, row, &mut dice(game))? } else { 0 };
+                results.note(games, game, illegal);
             }
-            Ok(())
+            let ended = results.ended();
+            if !restarts || ended.is_empty() {
+                return Ok((results, None));
+            }
+            let last = self.selected(&ended)?;
+            self.restart(ended)?;
+            Ok((results, Some(last)))
         })?;
-        Ok((
-            shaped(py, winners, &[size, seats])?,
-            shaped(py, scores, &[size, seats])?,
-            shaped(py, terminated, &[size])?,
-            shaped(py, truncated, &[size])?,
-            shaped(py, illegal, &[size])?,
-        ))
-    }
-
-    fn game(&mut self, index: usize) -> PyResult<Game> {
-        if index >= self.dice.len() {
-            return Err(exception(anyhow!("the batch has {} games", self.dice.len())));
-        }
-        Ok(get(&mut self.games).game(index).into())
+        Ok((results.into_arrays(py)?, last))
     }
 }

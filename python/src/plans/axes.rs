@@ -12,19 +12,12 @@ const PLAIN_KINDS: [&str; 2] = ["army", "fleet"];
 
 pub struct Axes {
     pub encoding: Encoding,
-    /// By province: its index among the places.
-    slots: Vec<usize>,
 }
 
 impl Axes {
     pub fn of(variant: &Variant) -> Result<Axes> {
         let encoding = Encoding::of(variant).context("plans are written in a batch's actions")?;
-        let provinces = &encoding.vocabulary.provinces;
-        let mut slots = vec![0; provinces.len()];
-        for (slot, province) in provinces.iter().enumerate() {
-            slots[province.index()] = slot;
-        }
-        Ok(Axes { encoding, slots })
+        Ok(Axes { encoding })
     }
 
     pub fn variant(&self) -> &Variant {
@@ -32,12 +25,12 @@ impl Axes {
     }
 
     pub fn places(&self) -> usize {
-        self.slots.len()
+        self.encoding.vocabulary.provinces.len()
     }
 
     #[inline]
     pub fn slot(&self, province: Province) -> usize {
-        self.slots[province.index()]
+        self.encoding.vocabulary.slot(province)
     }
 
     pub fn kinds(&self) -> usize {

@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Result, anyhow, ensure};
 use boardjudge::session::{OpenGame, wire};
-use boardjudge_diplomacy::{self as rules, Order, OrderGenerator, Orders, Record, Setup};
+use boardjudge_diplomacy::{self as rules, Order, OrderGenerator, Orders, Setup};
 use boardjudge_kernel::Rng;
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
@@ -24,7 +24,8 @@ use self::cells::{Cells, List};
 pub use self::outcomes::Outcomes;
 use self::side::{GivenSide, Side};
 use self::weights::{GivenWeights, WeightTables};
-use crate::batch::{Array, shaped};
+use crate::arrays::{Array, shaped};
+use crate::batch::LastMovement;
 use crate::convert::{Data, exception, without_gil};
 use crate::game::Game;
 
@@ -57,6 +58,8 @@ pub struct PlanJudge {
 struct State {
     judge: rules::PlanJudge,
     generator: OrderGenerator,
+    /// It is unknown for a position that came as a dict, or through fog.
+    last: Option<Arc<LastMovement>>,
 }
 
 impl PlanJudge {
@@ -94,6 +97,7 @@ impl PlanJudge {
             let state = State {
                 judge: rules::PlanJudge::new(variant, variant.start()),
                 generator: OrderGenerator::new(variant),
+                last: None,
             };
             Ok(PlanJudge { axes: Axes::of(variant)?.into(), state: state.into() })
         })
@@ -120,6 +124,9 @@ impl PlanJudge {
                 "under fog of war a spectator sees nothing; give `seat` or `private`"
             );
             state.judge.reset(&*start::known_to(&self.axes, position, seat)?);
+            let is_fogged = self.axes.variant().has_fog() && seat.is_some();
+            state.last =
+                LastMovement::of(start::record(&game)?).filter(|_| !is_fogged).map(Arc::new);
             Ok(())
         })
     }
@@ -133,6 +140,7 @@ impl PlanJudge {
                 anyhow!("the dict is not a position of {}: {error}", variant.name())
             })?;
             state.judge.reset(&*start::known_to(&self.axes, &position, seat)?);
+            state.last = None;
             Ok(())
         })
     }
@@ -144,14 +152,18 @@ impl PlanJudge {
 
     fn game(&self, py: Python) -> PyResult<Game> {
         self.with_state(py, |state| {
-            let record = Record::starting_from(self.axes.variant(), state.judge.position().clone());
+            let record = LastMovement::game(
+                state.last.as_deref(),
+                self.axes.variant(),
+                state.judge.position(),
+            );
             Ok(OpenGame::from(record).into())
         })
     }
 
     fn mask<'py>(&self, py: Python<'py>, side: Option<Vec<String>>) -> PyResult<Array<'py, bool>> {
         let encoding = &self.axes.encoding;
-        let len = encoding.vocabulary.orders.iter().map(|orders| orders.len() + 1).sum();
+        let len = encoding.vocabulary.len;
         let mask = self.with_state(py, |state| {
             let powers = match side {
                 Some(names) => self.axes.powers(&names)?,
@@ -159,7 +171,13 @@ impl PlanJudge {
             };
             let mut mask = vec![false; len];
             let legal = state.generator.of(state.judge.position());
-            encoding.mask(legal, powers, &mut Vec::new(), &mut mask);
+            let starts = &encoding.vocabulary.starts;
+            for &start in starts {
+                mask[start] = true;
+            }
+            encoding.visit_legal(legal, powers, &mut Vec::new(), |_, slot, action| {
+                mask[starts[slot] + action] = true;
+            });
             Ok(mask)
         })?;
         shaped(py, mask, &[len])
@@ -173,7 +191,7 @@ impl PlanJudge {
         seed: u64,
     ) -> PyResult<Array<'py, i32>> {
         let shape = [count, self.axes.places()];
-        let actions = self.with_state(py, |State { judge, generator }| {
+        let actions = self.with_state(py, |State { judge, generator, .. }| {
             let powers = self.axes.powers(&side)? & judge.position().powers_to_order();
             let mut actions = vec![0; checked_len::<i32>("plans", &shape)?];
             let mut rng = Rng::seeded(seed);
@@ -263,9 +281,9 @@ impl PlanJudge {
         combinations: Option<List>,
         strict: bool,
     ) -> PyResult<Option<(Outcomes, Array<'py, i8>)>> {
-        let judged = self.with_state(py, |State { judge, .. }| {
+        let judged = self.with_state(py, |State { judge, last, .. }| {
             let cells = self.prepare(judge, &sides, combinations, strict)?;
-            cells.map(|cells| Outcomes::judge(&self.axes, judge, cells)).transpose()
+            cells.map(|cells| Outcomes::judge(&self.axes, judge, last.clone(), cells)).transpose()
         })?;
         let Some((outcomes, planes)) = judged else { return Ok(None) };
         let planes = shaped(py, planes, &outcomes.shape_of_planes())?;

@@ -4,14 +4,16 @@ use std::{array, sync::Arc};
 
 use anyhow::{Result, ensure};
 use boardjudge::session::OpenGame;
-use boardjudge_diplomacy::{Judge, PhaseKind, PlanJudge, Position, Power, Record, Unit};
+use boardjudge_diplomacy::{Judge, PhaseKind, PlanJudge, Position, Power, Unit};
 use pyo3::prelude::*;
+use serde_json::{Value, json};
 
 use super::axes::Axes;
 use super::cells::Cells;
-use super::{checked_len, side};
-use crate::batch::{Array, Encoding, shaped};
-use crate::convert::without_gil;
+use super::checked_len;
+use crate::arrays::{Array, shaped};
+use crate::batch::LastMovement;
+use crate::convert::{Data, without_gil};
 use crate::game::Game;
 
 /// A plane has a number for each cell and place, which is -1 where there is nothing. They are the units'
@@ -23,13 +25,20 @@ const PLANES: usize = 5;
 pub struct Outcomes {
     axes: Arc<Axes>,
     position: Position,
+    last: Option<Arc<LastMovement>>,
     cells: Cells,
 }
 
 impl Outcomes {
     /// The outcomes of cells whose plans the judge has, and their planes.
-    pub fn judge(axes: &Arc<Axes>, judge: &mut PlanJudge, cells: Cells) -> Result<(Self, Vec<i8>)> {
-        let outcomes = Outcomes { axes: axes.clone(), position: judge.position().clone(), cells };
+    pub fn judge(
+        axes: &Arc<Axes>,
+        judge: &mut PlanJudge,
+        last: Option<Arc<LastMovement>>,
+        cells: Cells,
+    ) -> Result<(Self, Vec<i8>)> {
+        let outcomes =
+            Outcomes { axes: axes.clone(), position: judge.position().clone(), last, cells };
         let mut planes = vec![-1; checked_len::<i8>("positions", &outcomes.shape_of_planes())?];
         let places = axes.places();
         let plane_len = planes.len() / PLANES;
@@ -52,6 +61,17 @@ impl Outcomes {
             }
         })?;
         Ok((outcomes, planes))
+    }
+
+    /// The position after a cell, past any phases with nothing to order, and its last movement.
+    fn next(&self, judge: &mut Judge, cell: usize) -> Result<(Position, Option<LastMovement>)> {
+        ensure!(cell < self.cells.len(), "there are {} combinations", self.cells.len());
+        let mut next = self.position.clone();
+        let mut last = self.last.as_deref().cloned();
+        let verdicts = judge.play(&mut next, &self.cells.orders(cell), &mut ());
+        LastMovement::note(&mut last, &self.position, verdicts.accepted());
+        judge.skip_idle(&mut next, &mut ());
+        Ok((next, last))
     }
 
     pub fn shape_of_planes(&self) -> Vec<usize> {
@@ -85,42 +105,32 @@ fn write_owners(axes: &Axes, position: &Position, owners: &mut [i8]) {
 impl Outcomes {
     fn game(&self, py: Python, cell: usize) -> PyResult<Game> {
         without_gil(py, || {
-            ensure!(cell < self.cells.len(), "there are {} combinations", self.cells.len());
             let variant = self.axes.variant();
-            let mut next = self.position.clone();
-            Judge::new(variant).play(&mut next, &self.cells.orders(cell), &mut ());
-            Ok(OpenGame::from(Record::starting_from(variant, next)).into())
+            let (next, last) = self.next(&mut Judge::new(variant), cell)?;
+            Ok(OpenGame::from(LastMovement::game(last.as_ref(), variant, &next)).into())
         })
     }
 
-    fn observe<'py>(
-        &self,
-        py: Python<'py>,
-        seat: Option<&str>,
-        max_years: u32,
-    ) -> PyResult<Array<'py, f32>> {
-        let Encoding { variant, .. } = &self.axes.encoding;
-        let [places, channels] = self.axes.encoding.axes().map(|names| names.len());
-        let shape = [&self.cells.shape[..], &[places, channels]].concat();
+    fn position(&self, py: Python, cell: usize) -> PyResult<Data<Value>> {
+        without_gil(py, || {
+            let variant = self.axes.variant();
+            let (next, _) = self.next(&mut Judge::new(variant), cell)?;
+            Ok(Data(json!(variant.setup(&next))))
+        })
+    }
+
+    fn observe<'py>(&self, py: Python<'py>, seat: Option<&str>) -> PyResult<Array<'py, f32>> {
+        let encoding = &self.axes.encoding;
+        let axes = [self.axes.places(), encoding.columns.names.len()];
+        let shape = [&self.cells.shape[..], &axes].concat();
         let observations = without_gil(py, || {
-            let viewer = seat.map(|name| self.axes.power(name)).transpose()?;
+            let viewer = seat.map(|name| self.axes.power(name)).transpose()?.map(Into::into);
             let mut observations = vec![0.0; checked_len::<f32>("observations", &shape)?];
-            let mut plan_judge = PlanJudge::new(variant, &self.position);
-            side::load(&self.cells.sides, &mut plan_judge);
-            let mut judge = Judge::new(variant);
-            let mut position = self.position.clone();
-            plan_judge.visit_positions(self.cells.combinations(), |cell, next| {
-                position.clone_from(next);
-                judge.skip_idle(&mut position, &mut ());
-                let time = Encoding::time(variant.start().phase(), position.phase(), max_years);
-                let row = &mut observations[cell * places * channels..][..places * channels];
-                match viewer {
-                    Some(power) => {
-                        self.axes.encoding.observe_as(&position, power.into(), time, row);
-                    }
-                    None => self.axes.encoding.observe(&position, time, row),
-                }
-            })?;
+            let mut judge = Judge::new(self.axes.variant());
+            for (cell, row) in observations.chunks_mut(encoding.observation_len()).enumerate() {
+                let (next, last) = self.next(&mut judge, cell)?;
+                encoding.observe(&next, last.as_ref(), &[viewer], row);
+            }
             Ok(observations)
         })?;
         shaped(py, observations, &shape)

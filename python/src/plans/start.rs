@@ -1,14 +1,14 @@
 //! The position that plans are judged on, as it is taken from a game.
 
 use std::borrow::Cow;
-use std::ptr;
 
 use anyhow::{Context, Result, ensure};
 use boardjudge::session::OpenGame;
 use boardjudge_diplomacy::{Position, Record, Variant};
-use boardjudge_kernel::{Notation, Rules};
+use boardjudge_kernel::Rules;
 
 use super::axes::Axes;
+use crate::batch::is_same_variant;
 
 const REMEDY: &str = "make a judge from that game, or give its position as a dict";
 
@@ -20,19 +20,16 @@ pub fn record(game: &OpenGame) -> Result<&Record> {
 pub fn position<'a>(ours: &Variant, game: &'a OpenGame) -> Result<&'a Position> {
     let record = record(game)?;
     let theirs = record.rules();
-    // A game that was read from a file has its own copy of the variant.
-    if !ptr::eq(ours.map(), theirs.map()) {
-        let name = ours.name();
-        ensure!(
-            name == theirs.name(),
-            "the judge is for {name}, and the game is of {}; make a judge from that game",
-            theirs.name()
-        );
-        ensure!(
-            ours.store().0 == theirs.store().0 && ours.chosen_powers() == theirs.chosen_powers(),
-            "the game's {name} has other rules or powers than the judge's; {REMEDY}"
-        );
-    }
+    let name = ours.name();
+    ensure!(
+        name == theirs.name(),
+        "the judge is for {name}, and the game is of {}; make a judge from that game",
+        theirs.name()
+    );
+    ensure!(
+        is_same_variant(ours, theirs),
+        "the game's {name} has other rules or powers than the judge's; {REMEDY}"
+    );
     ensure!(
         ours.rulebook() == theirs.rulebook(),
         "the judge follows the rulebook {}, and the game {}; {REMEDY}",

@@ -216,11 +216,11 @@ impl GameSupport for Variant {
         Box::new(DiplomacyGuide)
     }
 
-    fn greedy(&self) -> Option<Box<dyn Agent<Variant>>> {
+    fn greedy(&self) -> Option<Box<dyn Agent<Variant> + Send>> {
         Some(Box::new(Greedy::default()))
     }
 
-    fn search(&self, effort: Option<usize>) -> Option<Box<dyn Agent<Variant>>> {
+    fn search(&self, effort: Option<usize>) -> Option<Box<dyn Agent<Variant> + Send>> {
         Some(Box::new(Search::new(self, effort.unwrap_or(Search::EFFORT))))
     }
 

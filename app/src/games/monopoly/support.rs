@@ -138,11 +138,11 @@ impl GameSupport for Edition {
         Box::new(MonopolyGuide::default())
     }
 
-    fn greedy(&self) -> Option<Box<dyn Agent<Edition>>> {
+    fn greedy(&self) -> Option<Box<dyn Agent<Edition> + Send>> {
         Some(Box::new(Greedy::default()))
     }
 
-    fn search(&self, effort: Option<usize>) -> Option<Box<dyn Agent<Edition>>> {
+    fn search(&self, effort: Option<usize>) -> Option<Box<dyn Agent<Edition> + Send>> {
         Some(Box::new(Search::new(self, effort.unwrap_or(Search::<Edition>::PLAYOUTS))))
     }
 

@@ -1,12 +1,34 @@
-//! The hint of a game that has no analysis: what its agent `search` would answer.
+//! What a built-in agent would order: a suggestion, and the hint of a game that has no analysis.
 
 use anyhow::{Context, Result};
-use boardjudge_kernel::{Agent, Call, Failure, Record, Runner, Seat};
+use boardjudge_kernel::agent::Adviser;
+use boardjudge_kernel::{Record, Rng, Seat, Turn};
 
+use super::Entrant;
 use super::guide::Situation;
 use crate::session::{GameSupport, SearchOptions};
 
-/// Asks the agent in a game of its own, in which the other seats give no orders.
+/// The orders of a built-in agent in a seat, in their standard spelling. There are none if the seat
+/// may not order now, or if the agent leaves its answer to the rules' default.
+pub(crate) fn suggestion<R: GameSupport>(
+    game: &Record<R>,
+    seat: Seat,
+    entrant: &Entrant,
+    seed: u64,
+) -> Result<Vec<String>> {
+    game.check_running()?;
+    let rules = game.rules();
+    let mut agent = entrant.built_in_agent(rules)?;
+    let is_asked = matches!(game.turn(), Turn::Seats(seats) if seats.contains(seat));
+    if !is_asked && !rules.optional_seats(game.state()).contains(seat) {
+        return Ok(Vec::new());
+    }
+    let mut adviser = Adviser::new(rules);
+    let orders = adviser.ask(&mut agent, game.state(), seat, seed_of(seat, seed))?;
+    Ok(orders.iter().map(|order| rules.write_order(order)).collect())
+}
+
+/// What the agent `search` would answer, as a sentence.
 pub(crate) fn answer_of_search<R: GameSupport>(
     rules: &R,
     state: &R::State,
@@ -14,16 +36,9 @@ pub(crate) fn answer_of_search<R: GameSupport>(
     options: &SearchOptions,
 ) -> Result<String> {
     let lacks = || format!("{} has no agent `search` to give one", R::TITLE);
-    let mut search = Some(rules.search(options.effort).with_context(lacks)?);
-    let mut agents = Vec::new();
-    for other in rules.seats().iter() {
-        agents.push(AskedOnce { agent: search.take_if(|_| other == seat), was_asked: false });
-    }
-    let mut trial = Record::starting_from(rules, rules.state_to_play_on(state));
-    Runner::new(rules).max_turns(1).play_recorded(&mut trial, &mut agents, options.seed, &mut ());
-
-    let lines = trial.orders_at(0).and_then(|orders| orders.get(&seat)).into_iter().flatten();
-    let mut orders: Vec<_> = lines.filter_map(|line| line.followed()).cloned().collect();
+    let mut search = rules.search(options.effort).with_context(lacks)?;
+    let mut adviser = Adviser::new(rules);
+    let mut orders = adviser.ask(&mut search, state, seat, seed_of(seat, options.seed))?.to_vec();
     if orders.is_empty() {
         orders = rules.default_orders(state, seat);
     }
@@ -37,17 +52,7 @@ pub(crate) fn answer_of_search<R: GameSupport>(
     })
 }
 
-/// Lets an agent answer, or with none passes. A second question adjourns the game.
-struct AskedOnce<R: GameSupport> {
-    agent: Option<Box<dyn Agent<R>>>,
-    was_asked: bool,
-}
-
-impl<R: GameSupport> Agent<R> for AskedOnce<R> {
-    fn act(&mut self, call: &mut Call<'_, R>) -> Result<(), Failure> {
-        if std::mem::replace(&mut self.was_asked, true) {
-            return Err(Failure::Adjourned);
-        }
-        self.agent.as_mut().map_or(Ok(()), |agent| agent.act(call))
-    }
+/// Seats that are asked with the same seed draw independently of each other.
+fn seed_of(seat: Seat, seed: u64) -> u64 {
+    Rng::derive_seed(seed, seat.index() as u64)
 }

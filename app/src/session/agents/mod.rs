@@ -20,7 +20,7 @@ use boardjudge_kernel::text::{excerpt, nearest};
 
 pub use self::answer::Answer;
 pub(super) use self::checksums::{Checksums, of_callback as checksums_of_callback};
-pub(super) use self::hint::answer_of_search;
+pub(super) use self::hint::{answer_of_search, suggestion};
 pub(super) use self::human::{Human, Keyboard, chances_taken_back};
 use self::program::Program;
 use self::remote::Remote;
@@ -80,8 +80,27 @@ impl Entrant {
         matches!(self.kind, Kind::Random | Kind::Greedy | Kind::Search(_))
     }
 
-    pub(super) fn is_greedy(&self) -> bool {
+    /// Whether it is the built-in agent `random`.
+    pub fn is_random(&self) -> bool {
+        matches!(self.kind, Kind::Random)
+    }
+
+    /// Whether it is the built-in agent `greedy`.
+    pub fn is_greedy(&self) -> bool {
         matches!(self.kind, Kind::Greedy)
+    }
+
+    /// A fresh agent, if this is a built-in one.
+    pub fn built_in_agent<R: GameSupport>(&self, rules: &R) -> Result<Box<dyn Agent<R> + Send>> {
+        let lacks = |agent| format!("{} has no agent `{agent}`", R::TITLE);
+        match self.kind {
+            Kind::Random => Ok(Box::new(Random)),
+            Kind::Greedy => rules.greedy().with_context(|| lacks("greedy")),
+            Kind::Search(effort) => rules.search(effort).with_context(|| lacks("search")),
+            Kind::Human | Kind::Program(_) | Kind::Callback(..) => {
+                Err(anyhow!("{self} is no built-in agent"))
+            }
+        }
     }
 
     /// What tells this version of the agent from another of the same name.
@@ -102,11 +121,8 @@ impl Entrant {
         timeout: Duration,
         warns: bool,
     ) -> Result<Box<dyn Agent<R>>> {
-        let lacks = |agent| format!("{} has no agent `{agent}`", R::TITLE);
         Ok(match &self.kind {
-            Kind::Random => Box::new(Random),
-            Kind::Greedy => rules.greedy().with_context(|| lacks("greedy"))?,
-            Kind::Search(effort) => rules.search(*effort).with_context(|| lacks("search"))?,
+            Kind::Random | Kind::Greedy | Kind::Search(_) => self.built_in_agent(rules)?,
             Kind::Human => Box::new(Human::alone(rules)?),
             Kind::Callback(factory, _) => Box::new(Remote::new(rules, factory())),
             Kind::Program(words) => {

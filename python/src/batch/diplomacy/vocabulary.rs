@@ -1,24 +1,68 @@
 //! Every order that could be legal on a map, numbered within the province of its unit.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use anyhow::{Result, ensure};
 use boardjudge_diplomacy::{Map, Order, Province, Terrain, Unit, UnitKind, Variant};
 use rustc_hash::FxHashMap;
 
+use crate::batch::same_rules::is_same_variant;
+
 const MAX_ORDERS: usize = 4 << 20;
+/// How many variants' vocabularies are kept, unless together they have over [`MAX_ORDERS`].
+const MAX_KEPT: usize = 32;
+
+/// The vocabularies that were made last, with the newest at the end.
+static KEPT: Mutex<Vec<(Variant, Arc<Vocabulary>)>> = Mutex::new(Vec::new());
 
 pub struct Vocabulary {
     /// By slot: its province. They are sorted by code.
     pub provinces: Vec<Province>,
+    /// By province: its slot.
+    slots: Vec<usize>,
     /// By slot. Action 0 gives no order, so these are numbered from 1.
     pub orders: Vec<Vec<Order>>,
     /// By slot: where its actions begin in a mask.
     pub starts: Vec<usize>,
+    /// How many actions all the slots have together.
+    pub len: usize,
     /// Each order's slot and action.
     pub actions: FxHashMap<Order, (u16, i32)>,
 }
 
 impl Vocabulary {
-    pub fn of(variant: &Variant) -> Result<Vocabulary> {
+    /// Making one takes far longer than judging, so it is kept for the next caller.
+    pub fn of(variant: &Variant) -> Result<Arc<Vocabulary>> {
+        let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, found)) = kept().iter().find(|(other, _)| is_same_variant(variant, other)) {
+            return Ok(found.clone());
+        }
+        let made = Arc::new(Vocabulary::make(variant)?);
+        let mut kept = kept();
+        kept.push((variant.clone(), made.clone()));
+        while kept.len() > MAX_KEPT || kept.iter().map(|(_, it)| it.len).sum::<usize>() > MAX_ORDERS
+        {
+            kept.remove(0);
+        }
+        Ok(made)
+    }
+
+    #[inline]
+    pub fn slot(&self, province: Province) -> usize {
+        self.slots[province.index()]
+    }
+
+    /// Puts the action of each order into its slot. An order that has no action, as a waiver has
+    /// none, leaves the default there.
+    pub fn write_actions(&self, orders: impl IntoIterator<Item = Order>, actions: &mut [i32]) {
+        for order in orders {
+            if let Some(&(slot, action)) = self.actions.get(&order) {
+                actions[usize::from(slot)] = action;
+            }
+        }
+    }
+
+    fn make(variant: &Variant) -> Result<Vocabulary> {
         let map = variant.map();
         let mut provinces: Vec<_> = map.provinces().collect();
         provinces.sort_by_key(|&province| map.code(province));
@@ -48,7 +92,11 @@ impl Vocabulary {
             actions.extend(own.iter().zip(1..).map(|(&order, action)| (order, (slot, action))));
             orders.push(own);
         }
-        Ok(Vocabulary { provinces, orders, starts, actions })
+        let mut slots = vec![0; provinces.len()];
+        for (slot, province) in provinces.iter().enumerate() {
+            slots[province.index()] = slot;
+        }
+        Ok(Vocabulary { provinces, slots, orders, starts, len: count, actions })
     }
 }
 
