@@ -50,6 +50,10 @@ pub trait Rules: Clone {
     /// Only then does a record name its players, and count the phases that they miss.
     const HAS_ROLES: bool = false;
 
+    /// Whether the seats negotiate before they order, so that a runner can hold
+    /// [rounds of talk](crate::Runner::talk_rounds).
+    const HAS_TALK: bool = false;
+
     /// The seats that players take.
     fn seats(&self) -> Seats;
 
@@ -72,6 +76,12 @@ pub trait Rules: Clone {
     /// for the others. A runner never asks them.
     fn optional_seats(&self, _state: &Self::State) -> Seats {
         Seats::NONE
+    }
+
+    /// Whether talk comes before the orders of this phase. By default it does in every phase of a
+    /// game that [has talk](Rules::HAS_TALK).
+    fn is_talk_phase(&self, _state: &Self::State) -> bool {
+        Self::HAS_TALK
     }
 
     /// Called before a phase's submissions are validated. From here to [`advance`](Rules::advance)

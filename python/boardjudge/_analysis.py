@@ -143,6 +143,8 @@ class Search:
         native_valuation(valuation)
 
     def __call__(self, call: Call) -> list[str]:
+        if call.talk:
+            return []
         return call._call.search(self.effort, native_valuation(self.valuation))
 
 

@@ -262,12 +262,20 @@ class Game:
         max_turns: int | None = None,
         max_years: int | None = None,
         retries: int = 0,
+        talk_rounds: int = 0,
+        timeout: float | None = None,
+        at_once: bool | None = None,
     ) -> _agents.Outcome:
         """Has agents play on: dealt round the seats, or by seat with `others` in the rest.
 
         By default it stops after 100 years or 1,000 turns. After a wrong answer an agent is asked
         again up to `retries` times, and then what was legal stands. If an agent raises an exception
         or Ctrl-C is pressed, the game keeps what was played.
+
+        In Diplomacy, `talk_rounds` rounds of messages come before each movement phase. An agent in
+        Python forfeits if an answer takes more than `timeout` seconds. Seats that act together are
+        asked at once if their agents are `async`. Plain functions are too, each on a thread, with
+        `at_once`, which by default is true only if there is talk.
         """
         if isinstance(agents, Mapping):
             entrants = [_agents.entrant(agent, pin=seat) for seat, agent in agents.items()]
@@ -280,9 +288,8 @@ class Game:
             entrants.append(_agents.entrant(others))
         if seed is None:
             seed = self.notes.get("seed", secrets.randbits(48)) + len(self.phases)
-        result = _native.play_on(
-            self._game, entrants, seed_of(seed), limits(max_turns, max_years, retries)
-        )
+        terms = limits(max_turns, max_years, retries, talk_rounds, timeout, at_once)
+        result = _native.play_on(self._game, entrants, seed_of(seed), terms)
         return _agents.Outcome._of(result)
 
     def say(self, sender: str, text: str, to: Texts = ()) -> None:

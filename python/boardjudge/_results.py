@@ -66,12 +66,27 @@ class Limits(NamedTuple):
     max_turns: int | None
     max_years: int | None
     retries: int
+    talk_rounds: int
+    timeout: float | None
+    at_once: bool | None
 
 
-def limits(max_turns: int | None, max_years: int | None, retries: int) -> Limits:
+def limits(
+    max_turns: int | None,
+    max_years: int | None,
+    retries: int,
+    talk_rounds: int = 0,
+    timeout: float | None = None,
+    at_once: bool | None = None,
+) -> Limits:
     turns = None if max_turns is None else natural(max_turns, "max_turns")
     years = None if max_years is None else natural(max_years, "max_years")
-    return Limits(turns, years, natural(retries, "retries"))
+    if timeout is not None and not 0.001 <= timeout <= 1e9:
+        raise _native.JudgeError(
+            f"timeout cannot be {timeout}; give a number of seconds above zero"
+        )
+    rounds = natural(talk_rounds, "talk_rounds")
+    return Limits(turns, years, natural(retries, "retries"), rounds, timeout, at_once)
 
 
 @dataclass(frozen=True)

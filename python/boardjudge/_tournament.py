@@ -142,6 +142,9 @@ def tournament(
     max_turns: int | None = None,
     max_years: int | None = None,
     retries: int = 0,
+    talk_rounds: int = 0,
+    timeout: float | None = None,
+    at_once: bool | None = None,
     system: str | None = None,
     out: FilePath | None = None,
     csv: FilePath | None = None,
@@ -152,7 +155,8 @@ def tournament(
 
     `agents` is a list, or a dict by name. Seats rotate, but for `pins` from an agent's name to its
     seat. An agent that raises an exception forfeits that game. `out` is a folder for the games,
-    from which a second run goes on, unless an agent's code or data has changed.
+    from which a second run goes on, unless an agent's code or data has changed. `talk_rounds`,
+    `timeout` and `at_once` are as for `Game.run`.
 
     In Diplomacy, `system` is the scoring system of each power's `mean_points`. By default it is the
     game's own, or else sum-of-squares.
@@ -165,7 +169,8 @@ def tournament(
     checksums = [] if out is None else _checksums(agents)
     for index, it in enumerate(checksums):
         entrants[index] = entrants[index]._replace(checksum=it)
-    plan = _Plan(start, entrants, seed, limits(max_turns, max_years, retries), out, False, system)
+    terms = limits(max_turns, max_years, retries, talk_rounds, timeout, at_once)
+    plan = _Plan(start, entrants, seed, terms, out, False, system)
     _check_counts(games, workers)
     native = plan.tournament()
     try:
@@ -185,11 +190,15 @@ def self_play(
     seed: int = 1,
     max_turns: int | None = None,
     max_years: int | None = None,
+    talk_rounds: int = 0,
+    timeout: float | None = None,
+    at_once: bool | None = None,
     workers: int | None = None,
     ray: str | None = None,
 ) -> Iterator[Game]:
     """The games that `tournament` would play, each with its whole past, as they become ready."""
-    plan = _Plan(*_table(game, agents, {}), seed, limits(max_turns, max_years, 0), None, True)
+    terms = limits(max_turns, max_years, 0, talk_rounds, timeout, at_once)
+    plan = _Plan(*_table(game, agents, {}), seed, terms, None, True)
     _check_counts(games, workers)
     played = _play(plan, plan.tournament(), games, workers, ray)
     return (Game.from_json(it["file"]) for it in played)

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use pyo3::prelude::*;
 
 /// How often work takes the GIL to look for Ctrl-C.
-const SIGNAL_POLL: Duration = Duration::from_millis(50);
+pub const SIGNAL_POLL: Duration = Duration::from_millis(50);
 
 /// A request, shared among threads, that all work stop.
 #[derive(Default)]
@@ -28,6 +28,10 @@ impl Cancel {
         self.request();
     }
 
+    pub fn is_requested(&self) -> bool {
+        self.is_requested.load(Ordering::Relaxed)
+    }
+
     pub fn raise_cause(&self, py: Python) -> PyResult<()> {
         self.cause.get().map_or(Ok(()), |cause| Err(cause.clone_ref(py)))
     }
@@ -43,7 +47,7 @@ impl Cancel {
                 }
                 last_poll.set(Instant::now());
             }
-            cancel.is_requested.load(Ordering::Relaxed)
+            cancel.is_requested()
         }
     }
 }

@@ -5,6 +5,7 @@
 
 mod analysis;
 mod batch;
+mod callback;
 mod cancel;
 mod compat;
 mod convert;
@@ -35,6 +36,8 @@ mod _native {
     #[pymodule_export]
     use crate::batch::Batch;
     #[pymodule_export]
+    use crate::callback::{Call, recollect};
+    #[pymodule_export]
     use crate::compat::{Board, Judged, Referee, run_course};
     #[pymodule_export]
     use crate::convert::JudgeError;
@@ -44,7 +47,7 @@ mod _native {
     #[pymodule_export]
     use crate::plans::{Outcomes, PlanJudge};
     #[pymodule_export]
-    use crate::play::{Call, Tournament, play_on};
+    use crate::play::{Tournament, play_on};
     #[pymodule_export]
     use crate::ranking::rank;
 

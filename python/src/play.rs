@@ -1,91 +1,24 @@
-//! Agents written in Python, and games among agents.
+//! Games among agents.
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
+use anyhow::ensure;
 use boardjudge::session::{
-    self, AgentCall, AgentFactory, Answer, Class, Entrant, Host, OpenGame, PlayOptions, PlayedGame,
-    Referee, RemoteAgent, Table, wire,
+    self, Class, Entrant, Host, OpenGame, PlayOptions, PlayedGame, Referee, Table, wire,
 };
-use boardjudge_kernel::Failure;
 use boardjudge_kernel::record::Audience;
 use boardjudge_kernel::runner::Outcome;
 use boardjudge_kernel::tournament::Fixture;
-use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 use pythonize::depythonize;
 use serde_json::{Value, json};
 
-use crate::analysis::with_search;
+use crate::callback::{Asking, OnException};
 use crate::cancel::Cancel;
 use crate::convert::{Data, exception, without_gil};
 use crate::game::Game;
-
-/// What an agent is asked. `_agents.py` documents the methods.
-#[pyclass(frozen, module = "boardjudge._native")]
-pub struct Call(AgentCall);
-
-#[pymethods]
-impl Call {
-    fn seat(&self) -> &str {
-        &self.0.seat
-    }
-
-    fn phase(&self) -> &str {
-        &self.0.phase
-    }
-
-    fn is_optional(&self) -> bool {
-        self.0.is_optional
-    }
-
-    fn is_retry(&self) -> bool {
-        self.0.is_retry
-    }
-
-    fn seed(&self) -> usize {
-        self.0.seed
-    }
-
-    fn faults(&self) -> Data<&[wire::Fault]> {
-        Data(&self.0.faults)
-    }
-
-    fn messages(&self) -> Data<&[wire::Message]> {
-        Data(&self.0.messages)
-    }
-
-    fn position(&self) -> Data<Value> {
-        Data(self.0.details.position())
-    }
-
-    fn question(&self) -> Data<Value> {
-        Data(self.0.details.question())
-    }
-
-    fn legal(&self) -> Vec<String> {
-        self.0.details.legal()
-    }
-
-    fn events(&self) -> Data<Vec<Value>> {
-        Data(self.0.details.events())
-    }
-
-    fn game(&self) -> Game {
-        self.0.details.game().into()
-    }
-
-    fn search(
-        &self,
-        py: Python,
-        effort: usize,
-        valuation: Option<Py<PyAny>>,
-    ) -> PyResult<Vec<String>> {
-        with_search(py, effort, self.0.seed as u64, valuation, |options| {
-            self.0.details.search(options)
-        })
-    }
-}
 
 /// A host that keeps no log, and only tells whether to stop.
 struct QuietHost<F>(F);
@@ -97,55 +30,6 @@ impl<F: Fn() -> bool> Host for QuietHost<F> {
 
     fn audience(&self) -> Audience {
         Audience::GAME_MASTER
-    }
-}
-
-/// What follows when an agent raises an ordinary exception. Others, such as Ctrl-C, always cancel.
-#[derive(Clone, Copy, PartialEq)]
-enum OnException {
-    Cancel,
-    Forfeit,
-}
-
-/// An agent written in Python, for one seat in one game.
-struct CallbackAgent {
-    /// Returns a function from a [`Call`] to orders and messages.
-    factory: Arc<Py<PyAny>>,
-    /// That function, from the first call on.
-    callback: Option<Py<PyAny>>,
-    call: Option<AgentCall>,
-    on_exception: OnException,
-    cancel: Arc<Cancel>,
-}
-
-impl CallbackAgent {
-    fn run_callback(&mut self, py: Python) -> PyResult<Answer> {
-        let callback = match &self.callback {
-            Some(callback) => callback,
-            None => self.callback.insert(self.factory.call0(py)?),
-        };
-        let (orders, messages) = callback.call1(py, (self.call.take().map(Call),))?.extract(py)?;
-        Ok(Answer { orders, messages, unreadable: None })
-    }
-}
-
-impl RemoteAgent for CallbackAgent {
-    fn ask(&mut self, call: AgentCall) {
-        self.call = Some(call);
-    }
-
-    fn answer(&mut self) -> Result<Answer, Failure> {
-        Python::attach(|py| {
-            self.run_callback(py).map_err(|error| {
-                if self.on_exception == OnException::Forfeit
-                    && error.is_instance_of::<PyException>(py)
-                {
-                    return Failure::Broken(format!("raised {error}"));
-                }
-                self.cancel.request_because(error);
-                Failure::Adjourned
-            })
-        })
     }
 }
 
@@ -170,41 +54,34 @@ pub struct Limits {
     max_turns: Option<u32>,
     max_years: Option<u32>,
     retries: u32,
+    talk_rounds: u32,
+    timeout: Option<f64>,
+    at_once: Option<bool>,
 }
 
 fn play_options(
     entrants: Vec<PythonEntrant>,
-    Limits { max_turns, max_years, retries }: Limits,
+    Limits { max_turns, max_years, retries, talk_rounds, timeout, at_once }: Limits,
     on_exception: OnException,
     cancel: &Arc<Cancel>,
 ) -> anyhow::Result<PlayOptions> {
-    let mut options = PlayOptions { max_turns, max_years, retries, ..PlayOptions::default() };
+    let most = PlayOptions::MOST_TALK_ROUNDS;
+    ensure!(talk_rounds <= most.into(), "talk_rounds can be at most {most}");
+    let talk_rounds = talk_rounds as u8;
+    let timeout = timeout.map(Duration::try_from_secs_f64).transpose()?;
+    let is_at_once = at_once.unwrap_or(talk_rounds > 0);
+    let asking = Asking::new(on_exception, cancel.clone(), timeout, is_at_once);
+    let mut options =
+        PlayOptions { max_turns, max_years, retries, talk_rounds, ..PlayOptions::default() };
     for PythonEntrant { name, pin, agent, checksum } in entrants {
         options.entrants.push(match agent {
             AgentSource::BuiltIn(agent) => Entrant::built_in(name, pin, &agent)?,
             AgentSource::Factory(factory) => {
-                let factory = agent_factory(factory.into(), on_exception, cancel.clone());
-                Entrant::callback(name, pin, factory, checksum)
+                Entrant::callback(name, pin, asking.agent_factory(factory), checksum)
             }
         });
     }
     Ok(options)
-}
-
-fn agent_factory(
-    factory: Arc<Py<PyAny>>,
-    on_exception: OnException,
-    cancel: Arc<Cancel>,
-) -> AgentFactory {
-    Arc::new(move || {
-        Box::new(CallbackAgent {
-            factory: factory.clone(),
-            callback: None,
-            call: None,
-            on_exception,
-            cancel: cancel.clone(),
-        })
-    })
 }
 
 /// Plays a game on among agents. If an exception stops that, the game keeps what was played.

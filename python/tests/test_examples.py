@@ -34,8 +34,10 @@ def test_a_notebook_runs(name, words):
     assert any(kind.startswith("image/") for it in outputs for kind in it.get("data", []))
 
 
-def test_a_model_negotiates_and_mends_its_orders():
-    assert "[succeeds]" in run(EXAMPLES / "negotiation.py")
+def test_models_negotiate_in_a_tournament():
+    # A forfeit would be a warning.
+    text = run("-W", "error", EXAMPLES / "negotiation.py")
+    assert "honest" in text and "with seven" in text
 
 
 def test_the_sample_agent_passes_its_tests():

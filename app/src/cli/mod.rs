@@ -45,6 +45,7 @@ pub(crate) const FLAGS: SettingNames = SettingNames {
     agent: "--agent",
     max_turns: "--max-turns",
     max_years: "--max-years",
+    talk_rounds: "--talk-rounds",
     game_id: "--game",
     variant: "--variant",
     map: "--map",

@@ -94,6 +94,12 @@ pub(super) struct TableArgs {
     /// How often to ask again after a wrong answer, before what was legal in it stands
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u32).range(..=100))]
     retries: u32,
+
+    /// Diplomacy: before each movement phase, hold this many rounds in which programs and people only
+    /// send messages
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(value_parser = value_parser!(u8).range(..=i64::from(PlayOptions::MOST_TALK_ROUNDS)))]
+    talk_rounds: u8,
 }
 
 impl TableArgs {
@@ -113,6 +119,7 @@ impl TableArgs {
             max_turns: self.max_turns,
             max_years: self.max_years,
             retries: self.retries,
+            talk_rounds: self.talk_rounds,
             timeout: self.timeout.timeout,
         };
         let table = Table::new(&*game, options, seed)?;

@@ -43,7 +43,9 @@ use serde_json::{Map, Value};
 
 pub use self::agents::guide;
 pub(crate) use self::agents::interrupt;
-pub use self::agents::{AgentCall, AgentFactory, Answer, CallDetails, Entrant, RemoteAgent};
+pub use self::agents::{
+    AgentCall, AgentFactory, Answer, CallDetails, Entrant, Recollection, RemoteAgent,
+};
 pub use self::analysis::{
     AnalysisOptions, MOST_EFFORT, Progress, ReviewOptions, SearchOptions, Valuation,
 };
@@ -119,6 +121,9 @@ pub trait Session: Any + Send + Sync {
     fn legal_orders(&self, seat: Option<&str>) -> Result<BTreeMap<String, Vec<String>>>;
     /// The pending orders that will be followed, of each seat that has submitted.
     fn pending_orders(&self) -> BTreeMap<String, Vec<String>>;
+    /// A seat's messages, and the last results as it sees them.
+    fn recollect(&self, seat: &str) -> Result<Recollection>;
+
     /// The phases, the scores and all the messages so far.
     fn past(&self) -> wire::Past;
     /// What came of a phase.

@@ -165,17 +165,34 @@ pub struct PlayOptions {
     pub max_years: Option<u32>,
     /// How often to ask again after a wrong answer.
     pub retries: u32,
+    /// How many rounds of talk come before the orders.
+    pub talk_rounds: u8,
     /// How long a program may take over an answer.
     pub timeout: Duration,
 }
 
 impl PlayOptions {
+    /// The most [`talk_rounds`](PlayOptions::talk_rounds) that a front end takes.
+    pub const MOST_TALK_ROUNDS: u8 = 100;
+
     /// For a game that has no years.
     pub fn refuse_years(&self, title: &'static str) -> Result<()> {
         let message = move |name: &SettingNames| {
             format!("{title} has no {}; use {}", name.max_years, name.max_turns)
         };
         ensure!(self.max_years.is_none(), SettingError::new(message));
+        Ok(())
+    }
+
+    /// For a game that has no rounds of talk.
+    pub(super) fn refuse_talk(&self, title: &'static str) -> Result<()> {
+        let message = move |name: &SettingNames| {
+            format!(
+                "{title} takes no {}; its agents can send messages with any answer",
+                name.talk_rounds
+            )
+        };
+        ensure!(self.talk_rounds == 0, SettingError::new(message));
         Ok(())
     }
 }
@@ -192,6 +209,7 @@ pub struct SettingNames {
     pub agent: &'static str,
     pub max_turns: &'static str,
     pub max_years: &'static str,
+    pub talk_rounds: &'static str,
     pub game_id: &'static str,
     pub variant: &'static str,
     pub map: &'static str,
@@ -212,6 +230,7 @@ impl SettingNames {
         agent: "agent",
         max_turns: "`max_turns`",
         max_years: "`max_years`",
+        talk_rounds: "`talk_rounds`",
         game_id: "`id`",
         variant: "`variant`",
         map: "`map`",

@@ -228,17 +228,21 @@ pub(super) fn section(title: &str, lines: &[String]) -> String {
 
 pub(super) fn past<R: GameSupport>(game: &Record<R>) -> wire::Past {
     let plays = (0..game.len()).filter(|&step| game.step(step).is_some_and(Step::is_play));
+    wire::Past {
+        phases: plays.map(|step| game.phase_at(step)).collect(),
+        scores: game.scores(),
+        messages: messages(game),
+    }
+}
+
+pub(super) fn messages<R: Notation>(game: &Record<R>) -> Vec<wire::Message> {
     let messages = game.messages().iter().map(|message| wire::Message {
         from: message.from.clone(),
         to: message.to.clone(),
         text: message.text.clone(),
         phase: game.phase_at(message.after_step),
     });
-    wire::Past {
-        phases: plays.map(|step| game.phase_at(step)).collect(),
-        scores: game.scores(),
-        messages: messages.collect(),
-    }
+    messages.collect()
 }
 
 /// The last step of orders or chance, as a range.

@@ -116,6 +116,10 @@ impl<R: GameSupport> Session for Record<R> {
         orders::pending_orders(self, self.submitted())
     }
 
+    fn recollect(&self, seat: &str) -> Result<Recollection> {
+        Ok(agents::recollect(self, self.seat(seat)?))
+    }
+
     fn past(&self) -> wire::Past {
         overview::past(self)
     }

@@ -39,6 +39,8 @@ mod signals;
 mod standings;
 #[cfg(unix)]
 mod storage;
+#[cfg(unix)]
+mod talk;
 mod text;
 mod third_game;
 mod variants;

@@ -22,6 +22,7 @@ impl Rules for Variant {
     type WakeConditions = ();
 
     const HAS_ROLES: bool = true;
+    const HAS_TALK: bool = true;
 
     fn seats(&self) -> Seats {
         self.players()
@@ -48,6 +49,11 @@ impl Rules for Variant {
         } else {
             Turn::Seats(position.powers_to_order())
         }
+    }
+
+    /// The rulebook allows no diplomacy before retreats and adjustments.
+    fn is_talk_phase(&self, position: &Position) -> bool {
+        position.phase().kind() == PhaseKind::Movement
     }
 
     fn begin(&self, buffers: &mut Box<Buffers>) {

@@ -35,6 +35,7 @@ mod sheets;
 mod special_rules;
 mod spellings;
 mod subsets;
+mod talk;
 mod transforms;
 mod variants;
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Message;
+use super::{Message, TalkRound};
 use crate::submitted::{note_verdicts, orders_in};
 use crate::{Diagnostic, Judge, Notation, RejectedOrder, Rng, Seat, Seats, Span};
 use crate::{Submissions, SubmittedOrder, Turn, Verdicts};
@@ -38,6 +38,12 @@ impl<'a, R: Notation> Call<'a, R> {
     /// Whether nothing waits for the answer: the seat is [optional](crate::Rules::optional_seats).
     pub fn is_optional(&self) -> bool {
         self.rules.turn(self.state) == Turn::Chance
+    }
+
+    /// The round, if this is a call to [talk](crate::Agent::talks). Only what the seat
+    /// [says](Call::say) then counts, and any orders are ignored.
+    pub fn talk_round(&self) -> Option<TalkRound> {
+        self.buffer.talk_round
     }
 
     /// Whether the last answer was set aside for its [`faults`](Call::faults), and this is another try.
@@ -96,7 +102,9 @@ impl<'a, R: Notation> Call<'a, R> {
 
     /// Adds orders in free text to the answer.
     pub fn write(&mut self, text: &str) {
-        self.buffer.write(self.rules, self.state, text);
+        if self.buffer.talk_round.is_none() {
+            self.buffer.write(self.rules, self.state, text);
+        }
     }
 
     /// Adds something to the answer that could not even be taken as text.
@@ -109,7 +117,13 @@ impl<'a, R: Notation> Call<'a, R> {
     pub fn say(&mut self, to: Seats, text: impl Into<String>) {
         let from = self.buffer.seat;
         let to = (to & self.rules.seats()) - from.into();
-        self.buffer.outbox.push(Message { from, to, text: text.into() });
+        let phase = self.rules.write_phase(&self.rules.phase(self.state));
+        self.buffer.outbox.push(Message { from, to, text: text.into(), phase });
+    }
+
+    /// What the seat has [said](Call::say) in this answer.
+    pub fn messages_sent(&self) -> &[Message] {
+        &self.buffer.outbox
     }
 }
 
@@ -135,6 +149,7 @@ pub(crate) struct SeatBuffer<R: Notation> {
     pub lines: Vec<SubmittedOrder<R>>,
     pub faults: Vec<RejectedOrder>,
     pub is_retry: bool,
+    pub talk_round: Option<TalkRound>,
     pub inbox: Vec<Message>,
     pub outbox: Vec<Message>,
 }
@@ -149,6 +164,7 @@ impl<R: Notation> SeatBuffer<R> {
             lines: Vec::new(),
             faults: Vec::new(),
             is_retry: false,
+            talk_round: None,
             inbox: Vec::new(),
             outbox: Vec::new(),
         }

@@ -16,6 +16,12 @@ pub trait Agent<R: Notation> {
     /// thinks elsewhere starts here.
     fn prepare(&mut self, _call: &mut Call<'_, R>) {}
 
+    /// Whether to be asked in [rounds of talk](crate::Runner::talk_rounds) too. If not, all that is
+    /// said to the seat comes with its call for orders.
+    fn talks(&self) -> bool {
+        false
+    }
+
     /// Whether to be shown events. It is asked once a game.
     fn watches(&self) -> bool {
         false
@@ -40,6 +46,10 @@ macro_rules! forward {
 
             fn prepare(&mut self, call: &mut Call<'_, R>) {
                 (**self).prepare(call);
+            }
+
+            fn talks(&self) -> bool {
+                (**self).talks()
             }
 
             fn watches(&self) -> bool {

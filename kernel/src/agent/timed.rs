@@ -15,6 +15,7 @@ pub struct Timed<R: Notation> {
     requests: Sender<Request<R>>,
     answers: Receiver<Answer<R>>,
     limit: Duration,
+    talks: bool,
     watches: bool,
     stopwatch: Stopwatch,
     asked_at: Option<Duration>,
@@ -38,6 +39,7 @@ impl<R: Notation<State: Send, Order: Send, Refusal: Send, Event: Send> + Send + 
         let (requests, inbox) = channel();
         let (outbox, answers) = channel();
         let rules = rules.clone();
+        let talks = agent.talks();
         let watches = agent.watches();
         let stopwatch = Stopwatch::start();
         let agents_stopwatch = stopwatch.clone();
@@ -49,7 +51,16 @@ impl<R: Notation<State: Send, Order: Send, Refusal: Send, Event: Send> + Send + 
                 _ = outbox.send(Err(failure));
             }
         });
-        Timed { requests, answers, limit, watches, stopwatch, asked_at: None, was_late: false }
+        Timed {
+            requests,
+            answers,
+            limit,
+            talks,
+            watches,
+            stopwatch,
+            asked_at: None,
+            was_late: false,
+        }
     }
 }
 
@@ -106,6 +117,10 @@ impl<R: Notation> Agent<R> for Timed<R> {
                 Err(Failure::Broken("has already failed".into()))
             }
         }
+    }
+
+    fn talks(&self) -> bool {
+        self.talks
     }
 
     fn watches(&self) -> bool {

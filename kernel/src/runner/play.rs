@@ -23,6 +23,7 @@ pub struct Runner<R: Notation> {
     /// By seat: the index of its buffer and its agent.
     pub(super) indexes: [u8; Seat::LIMIT],
     pub(super) retries: u32,
+    pub(super) talk_rounds: u8,
     pub(super) max_turns: u32,
     pub(super) until: Option<R::Phase>,
 }
@@ -34,7 +35,7 @@ pub(super) struct Recording<'a, R: Notation> {
 }
 
 impl<R: Notation> Runner<R> {
-    /// A runner with no limits and no second tries.
+    /// A runner with no limits, no second tries and no rounds of talk.
     pub fn new(rules: &R) -> Self {
         let mut indexes = [0; Seat::LIMIT];
         for (seat, index) in rules.seats().iter().zip(0..) {
@@ -47,6 +48,7 @@ impl<R: Notation> Runner<R> {
             buffers: rules.seats().iter().map(SeatBuffer::new).collect(),
             indexes,
             retries: 0,
+            talk_rounds: 0,
             max_turns: u32::MAX,
             until: None,
         }
@@ -61,6 +63,16 @@ impl<R: Notation> Runner<R> {
     #[must_use]
     pub fn retries(self, retries: u32) -> Self {
         Runner { retries, ..self }
+    }
+
+    /// Holds this many rounds of talk before the orders of each [phase](crate::Rules::is_talk_phase)
+    /// that has talk.
+    ///
+    /// In a round, all agents that [talk](Agent::talks) and are still in the game are asked together.
+    /// What they say arrives together, in the next round or with the call for orders.
+    #[must_use]
+    pub fn talk_rounds(self, talk_rounds: u8) -> Self {
+        Runner { talk_rounds, ..self }
     }
 
     /// Cuts a game off after this many [turns](crate::Rules::turns) under the runner.
@@ -144,6 +156,7 @@ impl<R: Notation> fmt::Debug for Runner<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Runner")
             .field("retries", &self.retries)
+            .field("talk_rounds", &self.talk_rounds)
             .field("max_turns", &self.max_turns)
             .field("until", &self.until)
             .finish_non_exhaustive()

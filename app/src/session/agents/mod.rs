@@ -6,22 +6,25 @@ pub mod guide;
 mod hint;
 mod human;
 pub(crate) mod interrupt;
+mod memory;
 mod process;
 mod process_group;
 mod program;
 mod remote;
 
-use std::{fmt, str::FromStr, time::Duration};
+use std::{fmt, str::FromStr, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use boardjudge_kernel::Agent;
 use boardjudge_kernel::agent::Random;
 use boardjudge_kernel::text::{excerpt, nearest};
+use boardjudge_kernel::{Agent, Record};
 
 pub use self::answer::Answer;
 pub(super) use self::checksums::{Checksums, of_callback as checksums_of_callback};
 pub(super) use self::hint::answer_of_search;
 pub(super) use self::human::{Human, Keyboard, chances_taken_back};
+pub use self::memory::Recollection;
+pub(super) use self::memory::recollect;
 use self::program::Program;
 use self::remote::Remote;
 pub use self::remote::{AgentCall, AgentFactory, CallDetails, RemoteAgent};
@@ -102,18 +105,29 @@ impl Entrant {
         timeout: Duration,
         warns: bool,
     ) -> Result<Box<dyn Agent<R>>> {
+        self.agent_with_past(rules, None, timeout, warns)
+    }
+
+    /// As [`agent`](Entrant::agent), for a game that goes on from `past`.
+    pub(super) fn agent_with_past<R: GameSupport>(
+        &self,
+        rules: &R,
+        past: Option<&Arc<Record<R>>>,
+        timeout: Duration,
+        warns: bool,
+    ) -> Result<Box<dyn Agent<R>>> {
         let lacks = |agent| format!("{} has no agent `{agent}`", R::TITLE);
         Ok(match &self.kind {
             Kind::Random => Box::new(Random),
             Kind::Greedy => rules.greedy().with_context(|| lacks("greedy"))?,
             Kind::Search(effort) => rules.search(*effort).with_context(|| lacks("search"))?,
             Kind::Human => Box::new(Human::alone(rules)?),
-            Kind::Callback(factory, _) => Box::new(Remote::new(rules, factory())),
+            Kind::Callback(factory, _) => Box::new(Remote::new(rules, past, factory())),
             Kind::Program(words) => {
                 let table = (R::GAME, overview::names(rules, rules.seats()));
                 let program =
                     Program::start(words, timeout, warns, table, rules.variant_json(true))?;
-                Box::new(Remote::new(rules, Box::new(program)))
+                Box::new(Remote::new(rules, past, Box::new(program)))
             }
         })
     }

@@ -70,18 +70,17 @@ impl RemoteAgent for Program {
             let order = &*excerpt(text);
             errors.push(json!({ "order": order, "fault": fault, "message": message, "suggestion": suggestion }));
         }
-        let message =
-            |said: &wire::Message| json!({ "from": said.from, "to": said.to, "text": said.text });
         let mut request = json!({
             "type": "act",
             "game": self.table.0,
             "seat": call.seat,
             "seats": self.table.1,
             "phase": call.phase,
+            "talk": call.talk_round,
             "optional": call.is_optional,
             "retry": call.is_retry,
             "errors": errors,
-            "messages": call.messages.iter().map(message).collect::<Value>(),
+            "messages": call.messages,
         });
         // These are large, and `json!` would copy them.
         request["question"] = call.details.question();

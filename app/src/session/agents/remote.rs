@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use boardjudge_kernel::agent::TalkRound;
 use boardjudge_kernel::runner::{Ending, Outcome};
 use boardjudge_kernel::text::excerpt;
 use boardjudge_kernel::{
@@ -10,6 +11,7 @@ use boardjudge_kernel::{
 use serde_json::{Value, json};
 
 use super::Answer;
+use super::memory::{Memory, Recollection};
 use crate::session::orders::legal_orders;
 use crate::session::overview::names;
 use crate::session::{GameSupport, OpenGame, SearchOptions, wire};
@@ -39,6 +41,8 @@ pub struct AgentCall {
     pub seat: String,
     /// The phase.
     pub phase: String,
+    /// The round, if this is a call to talk and not to order.
+    pub talk_round: Option<TalkRound>,
     /// Whether nothing waits for the answer.
     pub is_optional: bool,
     /// Whether the last answer was set aside, and this is another try.
@@ -63,6 +67,8 @@ pub trait CallDetails: Send + Sync {
     fn legal(&self) -> Vec<String>;
     /// What has happened since the last call.
     fn events(&self) -> Vec<Value>;
+    /// The seat's messages so far, and the last results.
+    fn recollect(&self) -> Recollection;
     /// A game that begins in this position.
     fn game(&self) -> OpenGame;
     /// What a search with these options would order for the seat.
@@ -74,21 +80,27 @@ pub(super) struct Remote<R: GameSupport> {
     rules: R,
     agent: Box<dyn RemoteAgent>,
     events: EventLog<R>,
+    /// It is shared with the calls, and is copied only if the agent keeps one.
+    memory: Arc<Memory<R>>,
     /// The seat that it has been asked for, until it answers.
     asked: Option<Seat>,
 }
 
 impl<R: GameSupport> Remote<R> {
-    pub fn new(rules: &R, agent: Box<dyn RemoteAgent>) -> Self {
-        Remote { rules: rules.clone(), agent, events: EventLog::default(), asked: None }
+    pub fn new(rules: &R, past: Option<&Arc<Record<R>>>, agent: Box<dyn RemoteAgent>) -> Self {
+        let memory = Arc::new(Memory::new(past.cloned()));
+        Remote { rules: rules.clone(), agent, events: EventLog::default(), memory, asked: None }
     }
 
     /// A call with no mail, which takes the events so far.
     fn call(&mut self, state: &R::State, seat: Seat) -> AgentCall {
         let rules = self.rules.clone();
+        let events = Arc::new(std::mem::take(&mut self.events));
+        Arc::make_mut(&mut self.memory).see(&rules, &events, state);
         AgentCall {
             seat: rules.seat_name(seat),
             phase: rules.write_phase(&rules.phase(state)),
+            talk_round: None,
             is_optional: false,
             is_retry: false,
             seed: 0,
@@ -98,7 +110,8 @@ impl<R: GameSupport> Remote<R> {
                 rules,
                 state: state.clone(),
                 seat,
-                events: std::mem::take(&mut self.events),
+                events,
+                memory: self.memory.clone(),
             }),
         }
     }
@@ -106,7 +119,9 @@ impl<R: GameSupport> Remote<R> {
 
 impl<R: GameSupport> Agent<R> for Remote<R> {
     fn prepare(&mut self, call: &mut Call<'_, R>) {
+        Arc::make_mut(&mut self.memory).keep(&self.rules, call.messages());
         let mut asked = self.call(call.state(), call.seat());
+        asked.talk_round = call.talk_round();
         asked.is_optional = call.is_optional();
         asked.is_retry = call.is_retry();
         asked.seed = call.rng().below(u32::MAX as usize);
@@ -116,7 +131,7 @@ impl<R: GameSupport> Agent<R> for Remote<R> {
                 from: self.rules.seat_name(message.from),
                 to: names(&self.rules, message.to),
                 text: message.text.clone(),
-                phase: asked.phase.clone(),
+                phase: message.phase.clone(),
             });
         }
         self.agent.ask(asked);
@@ -130,7 +145,7 @@ impl<R: GameSupport> Agent<R> for Remote<R> {
         self.asked = None;
         let Answer { orders, messages, unreadable } = self.agent.answer()?;
         call.write(&orders);
-        if let Some((text, why)) = unreadable.or_else(|| send(call, messages).err()) {
+        for (text, why) in unreadable.into_iter().chain(send(call, messages)) {
             let text = excerpt(&text);
             let help = "answer with orders as text, a JSON list of them, or an object with `orders` and `messages`";
             call.write_unreadable(
@@ -138,7 +153,14 @@ impl<R: GameSupport> Agent<R> for Remote<R> {
                 Diagnostic::new(DiagnosticKind::Unreadable, Span::whole(&text), why, help),
             );
         }
+        if !call.messages_sent().is_empty() {
+            Arc::make_mut(&mut self.memory).keep(&self.rules, call.messages_sent());
+        }
         Ok(())
+    }
+
+    fn talks(&self) -> bool {
+        true
     }
 
     fn watches(&self) -> bool {
@@ -158,36 +180,36 @@ impl<R: GameSupport> Agent<R> for Remote<R> {
     }
 }
 
-/// Stops at a message that cannot be sent, and returns it with the reason.
+/// Returns the messages that cannot be sent, each with the reason.
 fn send<R: GameSupport>(
     call: &mut Call<'_, R>,
     messages: Vec<(Option<Vec<String>>, String)>,
-) -> Result<(), (String, String)> {
+) -> Vec<(String, String)> {
     if let Some((_, text)) = messages.get(MOST_MESSAGES) {
-        return Err((text.clone(), format!("an answer may have at most {MOST_MESSAGES} messages")));
+        let why = format!("an answer may have at most {MOST_MESSAGES} messages");
+        return vec![(text.clone(), why)];
     }
     let rules = call.rules();
+    let seat = |name: &String| {
+        let astray = || format!("a message is for {:?}, who is not at the table", excerpt(name));
+        rules.find_seat(name).ok_or_else(astray)
+    };
+    let mut unsent = Vec::new();
     for (to, text) in messages {
-        let seat = |name: &String| {
-            let astray = || {
-                (
-                    text.clone(),
-                    format!("a message is for {:?}, who is not at the table", excerpt(name)),
-                )
-            };
-            rules.find_seat(name).ok_or_else(astray)
-        };
-        let seats = to.map_or(Ok(rules.seats()), |names| names.iter().map(seat).collect())?;
-        call.say(seats, text);
+        match to.map_or(Ok(rules.seats()), |names| names.iter().map(seat).collect()) {
+            Ok(seats) => call.say(seats, text),
+            Err(why) => unsent.push((text, why)),
+        }
     }
-    Ok(())
+    unsent
 }
 
 struct Details<R: GameSupport> {
     rules: R,
     state: R::State,
     seat: Seat,
-    events: EventLog<R>,
+    events: Arc<EventLog<R>>,
+    memory: Arc<Memory<R>>,
 }
 
 impl<R: GameSupport> CallDetails for Details<R> {
@@ -207,6 +229,10 @@ impl<R: GameSupport> CallDetails for Details<R> {
 
     fn events(&self) -> Vec<Value> {
         self.rules.events_json(&self.events)
+    }
+
+    fn recollect(&self) -> Recollection {
+        self.memory.recollect(&self.rules, self.seat)
     }
 
     fn game(&self) -> OpenGame {

@@ -59,6 +59,8 @@ impl Folder {
             "max_turns": options.max_turns,
             "max_years": options.max_years,
             "retries": options.retries,
+            // Null stands for none, as does a folder that lacks the key.
+            "talk_rounds": (options.talk_rounds > 0).then_some(options.talk_rounds),
         });
         for (key, value) in class_terms.into_iter().flatten() {
             terms[key] = value.clone();

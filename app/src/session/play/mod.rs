@@ -12,6 +12,8 @@ mod standings;
 mod standings_text;
 mod tournament;
 
+use std::sync::Arc;
+
 use anyhow::{Result, anyhow, ensure};
 use boardjudge_kernel::runner::{ChanceSource, Outcome};
 use boardjudge_kernel::tournament::{Fixture, Schedule, ScheduleError};
@@ -90,15 +92,17 @@ impl Table {
         fixture.entrants.iter().map(|&entrant| &self.options.entrants[entrant])
     }
 
-    /// With `warns`, a program's wrong answers are shown.
+    /// Agents that play on from `start`. With `warns`, a program's wrong answers are shown.
     fn agents<R: GameSupport>(
         &self,
-        rules: &R,
+        start: &Arc<Record<R>>,
         fixture: &Fixture,
         warns: bool,
     ) -> Result<Vec<Box<dyn Agent<R>>>> {
         self.seated(fixture)
-            .map(|entrant| entrant.agent(rules, self.options.timeout, warns))
+            .map(|entrant| {
+                entrant.agent_with_past(start.rules(), Some(start), self.options.timeout, warns)
+            })
             .collect()
     }
 
@@ -118,7 +122,11 @@ pub(super) fn runner<R: GameSupport>(
     options: &PlayOptions,
 ) -> Result<Runner<R>> {
     let rules = start.rules();
-    rules.limit(Runner::new(rules).retries(options.retries), start.state(), options)
+    if !R::HAS_TALK {
+        options.refuse_talk(R::TITLE)?;
+    }
+    let runner = Runner::new(rules).retries(options.retries).talk_rounds(options.talk_rounds);
+    rules.limit(runner, start.state(), options)
 }
 
 /// Fair dice, until the caller wants to stop.

@@ -1,6 +1,6 @@
 //! One game, played onto its record.
 
-use std::{cell::RefCell, collections::VecDeque, path::Path, rc::Rc};
+use std::{cell::RefCell, collections::VecDeque, path::Path, rc::Rc, sync::Arc};
 
 use anyhow::{Result, ensure};
 use boardjudge_kernel::record::Audience;
@@ -115,7 +115,7 @@ fn play_to_a_stop<R: GameSupport>(
     let mut forfeits: Vec<Forfeit> = Vec::new();
     loop {
         // A program's wrong answers would tell a person at the table of its plans.
-        let mut agents = table.agents(&rules, fixture, people.is_empty())?;
+        let mut agents = table.agents(&Arc::new(game.clone()), fixture, people.is_empty())?;
         for (seat, agent) in rules.seats().iter().zip(&mut agents) {
             if people.contains(seat) {
                 *agent = Box::new(Human::at(&rules, keyboard.clone()));

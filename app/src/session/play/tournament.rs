@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use boardjudge_kernel::Record;
@@ -138,6 +139,7 @@ pub(in crate::session) fn play_games<R: GameSupport>(
 ) -> Result<Vec<PlayedGame>> {
     let rules = start.rules();
     let mut runner = super::runner(start, &table.options)?;
+    let shared_start = Arc::new(start.clone());
     let needs_record =
         folder.is_some() || *keeps_files || system.as_deref().is_some_and(R::scores_by_past);
     let mut played = Vec::with_capacity(numbers.len());
@@ -163,7 +165,7 @@ pub(in crate::session) fn play_games<R: GameSupport>(
                 (game.clone(), outcome)
             } else {
                 let mut game = Record::starting_from(rules, start.state().clone());
-                let mut agents = table.agents(rules, &fixture, false)?;
+                let mut agents = table.agents(&shared_start, &fixture, false)?;
                 let outcome = runner.play_recorded(&mut game, &mut agents, dice, &mut counter);
                 (game, outcome)
             };
@@ -174,7 +176,7 @@ pub(in crate::session) fn play_games<R: GameSupport>(
             }
             (Some(game), outcome)
         } else {
-            let mut agents = table.agents(rules, &fixture, false)?;
+            let mut agents = table.agents(&shared_start, &fixture, false)?;
             (None, runner.play(&mut state, &mut agents, dice, &mut counter))
         };
         if outcome.ending == Ending::Adjourned {

@@ -1,7 +1,6 @@
 //! Getting valid answers from seats, and carrying their messages.
 
 use super::{GameLoop, seen};
-use crate::agent::Message;
 use crate::{Agent, Call, Failure, Notation, Observer, Runner, Seat, Seats};
 
 impl<R: Notation, A: Agent<R>, O: Observer<R>> GameLoop<'_, R, A, O> {
@@ -96,10 +95,7 @@ impl<R: Notation, A: Agent<R>, O: Observer<R>> GameLoop<'_, R, A, O> {
                 if is_refused || buffer.has_unread_lines() {
                     buffer.note_faults(rules, self.state, judge.verdicts());
                     faulty.insert(buffer.seat);
-                    match self.refused.iter_mut().find(|(seat, _)| *seat == buffer.seat) {
-                        Some((_, count)) => *count += 1,
-                        None => self.refused.push((buffer.seat, 1)),
-                    }
+                    count_refusal(&mut self.refused, buffer.seat);
                 }
             }
             if tries == *retries {
@@ -139,11 +135,17 @@ impl<R: Notation, A: Agent<R>, O: Observer<R>> GameLoop<'_, R, A, O> {
                 buffer.inbox.push(message.clone());
             }
             if let Some(recording) = &mut self.recording {
-                let Message { from, to, text } = message;
-                let is_public = to == rules.seats() - from.into() && to.len() > 1;
-                let names = to.iter().filter(|_| !is_public).map(|seat| rules.seat_name(seat));
-                recording.record.say(&rules.seat_name(from), names.collect(), &text);
+                let from = rules.seat_name(message.from);
+                recording.record.say(&from, message.addressees(rules), &message.text);
             }
         }
+    }
+}
+
+/// Counts one more wrong answer of a seat.
+pub(super) fn count_refusal(counts: &mut Vec<(Seat, u32)>, seat: Seat) {
+    match counts.iter_mut().find(|(counted, _)| *counted == seat) {
+        Some((_, count)) => *count += 1,
+        None => counts.push((seat, 1)),
     }
 }

@@ -6,9 +6,11 @@
 mod agents;
 mod asking;
 mod failures;
+mod talk;
 mod watched;
 
 use self::agents::Agents;
+use self::talk::LastRound;
 use super::{ChanceSource, Ending, Forfeit, Outcome, play::Recording};
 use crate::{
     Agent, Notation, Observer, Rng, Runner, Seat, Seats, Submissions, Turn, WakeConditions,
@@ -31,6 +33,7 @@ pub(super) struct GameLoop<'a, R: Notation, A, O> {
     /// Whether a record or a last phase can cut it off sooner.
     has_other_limits: bool,
     phases: u32,
+    last_round: LastRound,
     forfeits: Vec<Forfeit>,
     refused: Vec<(Seat, u32)>,
 }
@@ -68,6 +71,7 @@ impl<'a, R: Notation, A: Agent<R>, O: Observer<R>> GameLoop<'a, R, A, O> {
             wake_conditions: R::WakeConditions::default(),
             passed: Seats::NONE,
             phases: 0,
+            last_round: LastRound::default(),
             forfeits: Vec::new(),
             refused: Vec::new(),
         }
@@ -88,6 +92,9 @@ impl<'a, R: Notation, A: Agent<R>, O: Observer<R>> GameLoop<'a, R, A, O> {
                 Turn::Idle => self.play_idle(),
                 _ if self.is_at_limit() => break (Ending::Limit, Seats::NONE),
                 _ if chance.should_stop(self.state) => break (Ending::Adjourned, Seats::NONE),
+                Turn::Seats(_) if let Some(round) = self.round_due() => {
+                    self.hold_round(round, chance.seed());
+                }
                 Turn::Seats(seats) if let Some(seat) = seats.single() => self.play_seat(seat),
                 Turn::Seats(seats) => {
                     if self.ask(seats, false) {

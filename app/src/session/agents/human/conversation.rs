@@ -9,6 +9,7 @@ use super::draft::{Draft, Refused};
 use super::keyboard::{Keyboard, Request};
 use super::replies::YesOrNo;
 use super::screen::tell;
+use super::talk;
 use crate::session::agents::guide::{Doubt, Enter, Guide, Situation, Vocabulary};
 use crate::session::agents::{interrupt, read_effort};
 use crate::session::{GameSupport, SearchOptions};
@@ -23,6 +24,8 @@ const MOST_PIPED_LINES: usize = 1000;
 
 pub(super) enum Reply<R: GameSupport> {
     Answer(Draft<R>),
+    /// The person has no more to say in this round of talk.
+    EndOfRound,
     Stop(Request),
 }
 
@@ -116,6 +119,9 @@ impl<'a, 'c, R: GameSupport> Conversation<'a, 'c, R> {
         if is_first || R::ANSWERS_IN_LINES {
             tell(&format!("\n{}", rules.summary(state)));
         }
+        if let Some(round) = self.call.talk_round() {
+            return talk::introduce(round);
+        }
         let question = format!("Now {}.", rules.prompt(state));
         tell(&format!("\n{}", style(question).for_stderr().bold()));
         if let Some(briefing) = self.guide().briefing(&self.at) {
@@ -136,6 +142,7 @@ impl<'a, 'c, R: GameSupport> Conversation<'a, 'c, R> {
 
     fn what_enter_does(&self) -> String {
         match self.guide().enter(&self.at) {
+            _ if self.call.talk_round().is_some() => "Enter: no more to say".to_owned(),
             Enter::Gives(order) => format!("Enter: {order}"),
             Enter::Submits if R::ANSWERS_IN_LINES => "Enter: submit".to_owned(),
             Enter::Submits => "Enter: the default".to_owned(),
@@ -145,6 +152,7 @@ impl<'a, 'c, R: GameSupport> Conversation<'a, 'c, R> {
 
     fn read(&self, choice: &str) -> Typed {
         let status = self.guide().status(&self.at, self.draft.orders());
+        let status = status.filter(|_| self.call.talk_round().is_none());
         let status = status.map(|status| format!(" ({status})")).unwrap_or_default();
         let prompt = printable(&format!("{}{status} [{choice}]> ", self.name()));
         // If a signal ends the process, the terminal is first put back as it was.
@@ -176,6 +184,13 @@ impl<'a, 'c, R: GameSupport> Conversation<'a, 'c, R> {
     fn act_on(&mut self, line: &str) -> Option<Reply<R>> {
         if let Some(command) = self.commands.read(line) {
             return self.obey(command).map(Reply::Stop);
+        }
+        if self.call.talk_round().is_some() {
+            if line.is_empty() {
+                return Some(Reply::EndOfRound);
+            }
+            talk::send(self.call, line);
+            return None;
         }
         // Only a person's `sure` is a yes, so the notation does not read it as one.
         if YesOrNo::read(line) == Some(YesOrNo::Yes) && self.draft.with(self.call, "yes").is_ok() {

@@ -7,6 +7,7 @@ mod keyboard;
 mod replies;
 mod saving;
 mod screen;
+mod talk;
 mod undo;
 
 use std::{cell::RefCell, rc::Rc};
@@ -58,7 +59,7 @@ impl<R: GameSupport> Agent<R> for Human<R> {
             return Err(Failure::Adjourned);
         }
         let silent_answer = self.keyboard.borrow().silent_answer(&at);
-        if let Some(answer) = silent_answer {
+        if let Some(answer) = silent_answer.filter(|_| call.talk_round().is_none()) {
             // Messages are not kept for a later call.
             if !call.messages().is_empty() {
                 screen::tell(&(self.take_news() + &messages(call)));
@@ -70,6 +71,7 @@ impl<R: GameSupport> Agent<R> for Human<R> {
         let keyboard = &mut *self.keyboard.borrow_mut();
         let reply = Conversation::new(call, keyboard).hold(&news);
         match reply {
+            Reply::EndOfRound => Ok(()),
             Reply::Answer(draft) => {
                 call.write(&keyboard.note_answer(&at, &draft));
                 Ok(())
@@ -82,6 +84,10 @@ impl<R: GameSupport> Agent<R> for Human<R> {
                 Err(Failure::Adjourned)
             }
         }
+    }
+
+    fn talks(&self) -> bool {
+        true
     }
 
     fn watches(&self) -> bool {
