@@ -36,7 +36,7 @@ fn announce_round(call: &mut Call<Variant>) {
 
 #[test]
 fn an_agent_that_does_not_talk_hears_everything_with_its_call_for_orders() {
-    let variant = Variant::built_in("RPS").unwrap();
+    let variant = Variant::built_in("France vs Austria").unwrap();
     let mut calls: Vec<Vec<String>> = Vec::new();
     let listener = puppet(false, |call| {
         calls.push(call.messages().iter().map(|it| format!("{} {}", it.phase, it.text)).collect());
