@@ -167,11 +167,11 @@ def test_a_position_that_was_edited_keeps_its_last_orders():
 
 def test_each_row_is_judged_by_its_own_rulebook():
     # Without a fleet to convoy it, an army goes overland in one rulebook and stays put in the other.
-    games = [Game(rules=rules) for rules in ("godip", "python-diplomacy")]
+    games = [Game(rules=rules) for rules in ("godip", "datc")]
     for game in games:
         game.play("F Lon - Nth; A Lvp - Yor")
     batch = Batch(games)
-    assert [batch.game(row).rules for row in range(2)] == ["godip", "python-diplomacy"]
+    assert [batch.game(row).rules for row in range(2)] == ["godip", "datc"]
     actions = np.zeros((2, len(batch.places)), int)
     slot = batch.places.index("YOR")
     actions[:, slot] = batch.menus[slot].index("A YOR - LON VIA")
