@@ -100,7 +100,9 @@ class Batch:
         affordable_bids: bool = False,
     ) -> None:
         if isinstance(game, Mapping):
-            raise JudgeError("a dict names no variant; use `Batch(variant, size).set(rows, position)`")
+            raise JudgeError(
+                "a dict names no variant; use `Batch(variant, size).set(rows, position)`"
+            )
         if isinstance(game, Iterable) and not isinstance(game, str):
             starts, copies = [_game_of(it) for it in game], 1
             if not starts:
@@ -312,7 +314,9 @@ class Batch:
         return self._batch.sample(self._agents_by_seat(agents))
 
     def _agents_by_seat(self, agents: Mapping[str, str]) -> list[str | None]:
-        if not isinstance(agents, Mapping) or not all(isinstance(it, str) for it in agents.values()):
+        if not isinstance(agents, Mapping) or not all(
+            isinstance(it, str) for it in agents.values()
+        ):
             raise JudgeError(
                 f"give built-in agents by seat, such as {{{self.seats[-1]!r}: 'greedy'}}, "
                 f"and not {agents!r:.80}"

@@ -207,7 +207,9 @@ class Game:
         `agent` is `"random"`, `"greedy"`, `"search"` or `"search:EFFORT"`. It knows no pending order,
         and under fog of war only what the seat sees. No orders mean that it takes the default.
         """
-        return self._game.suggest(seat, agent, secrets.randbits(64) if seed is None else seed_of(seed))
+        return self._game.suggest(
+            seat, agent, secrets.randbits(64) if seed is None else seed_of(seed)
+        )
 
     def check(self, orders: Orders, seat: str | None = None) -> list[Fault]:
         """What would be wrong with these orders. They are not given."""

@@ -152,7 +152,9 @@ def test_the_last_actions_are_those_that_a_seats_report_has(variant):
             words = {menu[action] for menu, action in zip(batch.menus, actions, strict=True)}
             results = game.report(seat=seat).results
             assert words - {""} == {it.order for it in results if it.seat in game.seats}
-            ordered = batch.observe(seat=seat)[0][:, [it.startswith("last order") for it in batch.channels]]
+            ordered = batch.observe(seat=seat)[0][
+                :, [it.startswith("last order") for it in batch.channels]
+            ]
             assert np.array_equal(ordered.any(axis=1), actions > 0)
 
 

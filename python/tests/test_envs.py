@@ -150,7 +150,9 @@ def test_supersuit_vectorises_diplomacy(make, cpus):
     envs.reset(seed=1)
     ends = paid = 0
     for _ in range(6):
-        _, rewards, terminated, truncated, _ = envs.step(np.zeros((14, *one.action_space.shape), int))
+        _, rewards, terminated, truncated, _ = envs.step(
+            np.zeros((14, *one.action_space.shape), int)
+        )
         ends += (terminated | truncated).all()
         paid += rewards.sum()
     envs.close()
@@ -158,7 +160,9 @@ def test_supersuit_vectorises_diplomacy(make, cpus):
 
 
 def test_supersuit_vectorises_monopoly():
-    one = supersuit.pettingzoo_env_to_vec_env_v1(turn_based_aec_to_parallel(MonopolyEnv(max_turns=4)))
+    one = supersuit.pettingzoo_env_to_vec_env_v1(
+        turn_based_aec_to_parallel(MonopolyEnv(max_turns=4))
+    )
     envs = supersuit.concat_vec_envs_v1(one, 2)
     envs.reset(seed=1)
     steps = [envs.step(np.zeros(envs.num_envs, int)) for _ in range(60)]

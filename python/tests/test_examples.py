@@ -50,7 +50,9 @@ def test_the_sample_agent_passes_its_tests():
     assert "2 passed" in run("-m", "boardjudge.compat", "-m", "pytest", *flags)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/learning.md", "docs/drop-in.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/python.md", "docs/learning.md", "docs/drop-in.md"]
+)
 def test_the_manuals_python_runs(page):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
     assert blocks

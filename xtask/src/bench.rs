@@ -15,7 +15,7 @@ type Input = [&'static str; 3];
 
 const PHASES: Input =
     ["BENCH_PHASES", "bench/movement-phases.jsonl", "workloads A, B, D, E2 and G"];
-const GAMES: Input = ["BENCH_GAMES", "corpus/saved-games/droidippy.jsonl.gz", "the replay"];
+const GAMES: Input = ["BENCH_GAMES", "corpus/saved-games/droidippy.jsonl.gz", "the recorded games"];
 const EXCHANGES: Input = ["BENCH_EXCHANGES", "godip/http/post-classical.jsonl.gz", "the service"];
 
 /// The release whose agents are the opponents to beat.
@@ -27,8 +27,9 @@ pub fn time(filter: Option<&str>, corpus: &Corpus) -> Result<ExitCode> {
     };
     if wants(|part| part == "python") {
         let script = root().join("xtask/benches/python/speed.py");
-        let status = Command::new(python::with_wheel("release")?).arg(script).status()?;
-        ensure!(status.success(), "the Python benchmarks failed");
+        let mut python = Command::new(python::with_wheel("release")?);
+        name_inputs(&mut python, &[GAMES], corpus)?;
+        ensure!(python.arg(script).status()?.success(), "the Python benchmarks failed");
     }
     if filter == Some("python") {
         return Ok(ExitCode::SUCCESS);
@@ -90,7 +91,8 @@ pub fn count(accept: bool, corpus: &Corpus) -> Result<ExitCode> {
     run(bench, &[PHASES], corpus)
 }
 
-fn run(mut bench: Command, inputs: &[Input], corpus: &Corpus) -> Result<ExitCode> {
+/// Tells a benchmark where its outside data is.
+fn name_inputs(bench: &mut Command, inputs: &[Input], corpus: &Corpus) -> Result<()> {
     for [variable, file, workloads] in inputs {
         let path = corpus.folder.join(file);
         if path.exists() {
@@ -100,6 +102,11 @@ fn run(mut bench: Command, inputs: &[Input], corpus: &Corpus) -> Result<ExitCode
             eprintln!("skipping {workloads}: that needs {file} from --corpus");
         }
     }
+    Ok(())
+}
+
+fn run(mut bench: Command, inputs: &[Input], corpus: &Corpus) -> Result<ExitCode> {
+    name_inputs(&mut bench, inputs, corpus)?;
     let status = bench.args(["bench", "--package", "benches", "--bench", "speed"]).status()?;
     Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

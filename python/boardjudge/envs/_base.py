@@ -120,6 +120,8 @@ def _opponents_by_seat(
             raise JudgeError(f"say which seats learn, as in `seats={game.seats[0]!r}`")
         return opponents
     if not isinstance(opponents, str):
-        raise JudgeError("with `seats`, `opponents` names the agent in all others, such as 'greedy'")
+        raise JudgeError(
+            "with `seats`, `opponents` names the agent in all others, such as 'greedy'"
+        )
     learners = {game._game.seat_index(it) for it in ([seats] if isinstance(seats, str) else seats)}
     return {seat: opponents for index, seat in enumerate(game.seats) if index not in learners}

@@ -115,7 +115,9 @@ class DiplomacyEnv(BaseEnv, ParallelEnv):  # type: ignore[misc]
         masks = self.batch.mask(seat=self.agents)[0].view(np.int8)
         views = list(zip(self.agents, boards, masks, strict=True))
         if self._mask_in_observation:
-            observations = {it: {"observation": one, "action_mask": mask} for it, one, mask in views}
+            observations = {
+                it: {"observation": one, "action_mask": mask} for it, one, mask in views
+            }
             return observations, {it: {} for it in self.agents}
         infos = {it: {"action_mask": mask} for it, _, mask in views}
         return {it: board for it, board, _ in views}, infos

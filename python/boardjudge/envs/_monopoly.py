@@ -44,7 +44,9 @@ class MonopolyEnv(BaseEnv, AECEnv):  # type: ignore[misc]
         affordable_bids: bool = True,
         render_mode: str | None = None,
     ) -> None:
-        super().__init__("monopoly", game, max_turns, seats, opponents, render_mode, affordable_bids)
+        super().__init__(
+            "monopoly", game, max_turns, seats, opponents, render_mode, affordable_bids
+        )
         if scoring not in ("net-worth", "richest", None):
             raise JudgeError(f'scoring is "net-worth", "richest" or None, and not {scoring!r}')
         self.scoring = scoring

@@ -19,7 +19,7 @@ use boardjudge::session::OpenGame;
 use boardjudge_diplomacy::Variant;
 use boardjudge_kernel::{BySeat, Rng};
 use boardjudge_monopoly::Edition;
-use numpy::{Element, PyReadonlyArray2};
+use numpy::{Element, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
 
 use self::diplomacy::DiplomacyStepper;
