@@ -35,3 +35,15 @@ NEIGHBOURS = {
 
 #: Where these stand in the list of places.
 RANKS = {"NWY": "NTG", "NWG": "NWZ"}
+
+#: Where these stand in the list of names, which is otherwise in the sequence of the alphabet.
+_NAME_RANKS = {
+    "GULF OF LYON": "GULF OF A",
+    "NORTH ATLANTIC OCEAN": "NORTH AA",
+    "SWITZERLAND": "ZZ",
+}
+
+
+def name_rank(name: str) -> str:
+    """A province comes after its coasts."""
+    return _NAME_RANKS.get(name, name) + "~"

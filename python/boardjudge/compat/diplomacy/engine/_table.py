@@ -74,9 +74,7 @@ class Table:
     def _name(self, power_name: str) -> str:
         if (name := power_name.upper()) in self.powers:
             return name
-        raise MapPowerException(
-            f"no power is called {power_name}; there are {', '.join(self.powers)}"
-        )
+        raise MapPowerException(f"{power_name}; there are {', '.join(self.powers)}")
 
     def _names(self, power_name: str | None) -> list[str]:
         return list(self.powers) if power_name is None else [self._name(power_name)]

@@ -64,7 +64,7 @@ class Game(Table):
         self.win, self.note, self.status = self.map._win, "", "forming"
         self.error: list[str] = []
         self.outcome: list[str] = []
-        self.messages = SortedDict()
+        self.messages = SortedDict(int, Message)
         self.is_game_done = False
         self._history: list[GamePhaseData] = []
         self._submitted: set[str] = set()
@@ -262,7 +262,12 @@ class Game(Table):
     def _close(self, played: GamePhaseData) -> None:
         if played.name != "COMPLETED":
             self._history.append(played)
-        self.messages, self.error, self._submitted, self._unchecked = SortedDict(), [], set(), {}
+        self.messages, self.error, self._submitted, self._unchecked = (
+            SortedDict(int, Message),
+            [],
+            set(),
+            {},
+        )
 
     # States and the history
 
@@ -347,7 +352,9 @@ class Game(Table):
 
     def _by_phase(self, part: str | None) -> SortedDict:
         return View(
-            (_past.PhaseName(it.name), getattr(it, part) if part else it) for it in self._history
+            _past.PhaseName,
+            object,
+            {_past.PhaseName(it.name): getattr(it, part) if part else it for it in self._history},
         )
 
     state_history = property(lambda self: self._by_phase("state"))
@@ -414,7 +421,7 @@ class Game(Table):
 
         return {
             at: messages[at]
-            for at in SortedDict(messages).sub_keys(timestamp_from, timestamp_to)
+            for at in SortedDict(int, Message, messages).sub_keys(timestamp_from, timestamp_to)
             if is_seen(messages[at])
         }
 

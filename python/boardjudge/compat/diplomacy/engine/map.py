@@ -111,6 +111,9 @@ class Map:
             self.loc_abut |= {place: codes.split() for place, codes in _standard.NEIGHBOURS.items()}
             for power, places in _standard.UNITS.items():
                 self.units.get(power, []).sort(key=lambda unit: places.index(unit[2:5]))
+            self.loc_name = dict(
+                sorted(self.loc_name.items(), key=lambda it: _standard.name_rank(it[0]))
+            )
         self.locs = list(self.loc_type)
         self._impassable = [place for place, kind in self.loc_type.items() if kind == "SHUT"]
 

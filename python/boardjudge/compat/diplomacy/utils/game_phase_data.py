@@ -27,7 +27,7 @@ class GamePhaseData:
         given = messages.values() if isinstance(messages, Mapping) else messages or []
         said = [it if isinstance(it, Message) else Message.from_dict(it) for it in given]
         self.name, self.state, self.orders, self.results = str(name), state, orders, results
-        self.messages = SortedDict()
+        self.messages = SortedDict(int, Message)
         for at, message in enumerate(said):
             self.messages.put(at if message.time_sent is None else message.time_sent, message)
 

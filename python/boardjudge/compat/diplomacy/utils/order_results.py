@@ -1,25 +1,15 @@
 """The words for what came of an order."""
 
+from typing import cast
 
-class OrderResult(str):
-    """A string that also has a number."""
+from .common import StringableCode
 
-    code: int
+ORDER_RESULT_OFFSET = 10000
 
+
+class OrderResult(StringableCode):
     def __new__(cls, code: int, message: str) -> "OrderResult":  # noqa: PYI034
-        result = super().__new__(cls, message)
-        result.code = code
-        return result
-
-    @property
-    def message(self) -> str:
-        return str(self)
-
-    def __getnewargs__(self) -> tuple[int, str]:  # type: ignore[override]
-        return self.code, self.message
-
-    def __repr__(self) -> str:
-        return f"{self.code}:{self}"
+        return cast(OrderResult, super().__new__(cls, code, message))
 
 
 OK = OrderResult(0, "")

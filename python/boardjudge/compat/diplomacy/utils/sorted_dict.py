@@ -1,22 +1,104 @@
 """A dict in the sequence of its keys."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
+from .common import is_dictionary
 from .exceptions import NotOffered
 
 
 class SortedDict(dict[Any, Any]):
+    """Its keys are of one type, and so are its values. Adding a key after the last is fastest."""
+
+    __slots__ = ("key_type", "val_type")
+
+    def __init__(self, key_type: type, val_type: type, kwargs: Any = None) -> None:
+        self.key_type = key_type
+        self.val_type = val_type
+        if kwargs is not None:
+            self.fill(kwargs)
+
+    @staticmethod
+    def builder(key_type: type, val_type: type) -> Callable[[Any], "SortedDict"]:
+        return partial(SortedDict, key_type, val_type)
+
+    def _check_key(self, key: Any) -> None:
+        if not isinstance(key, self.key_type):
+            raise AssertionError(f"the key {key!r} is no {self.key_type.__name__}")  # noqa: TRY004
+
     def put(self, key: Any, value: Any) -> None:
-        is_late = bool(self) and key < self.last_key()
-        self[key] = value
-        for known in sorted(self) if is_late else ():
-            self[known] = self.pop(known)
+        if not isinstance(value, self.val_type):
+            raise TypeError(f"the value {value!r} is no {self.val_type.__name__}")
+        if key not in self:
+            self._check_key(key)
+        is_out_of_place = key not in self and bool(self) and key < self.last_key()
+        super().__setitem__(key, value)
+        if is_out_of_place:
+            for later in [it for it in self if key < it]:
+                super().__setitem__(later, super().pop(later))
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        self.put(key, value)
+
+    def fill(self, dct: Any) -> None:
+        if dct and not is_dictionary(dct):
+            raise AssertionError(f"{dct!r} is no dictionary")
+        given = list(dct.items()) if dct else []
+        for key, _ in given:
+            self._check_key(key)
+        for key, value in sorted(given, key=lambda item: item[0]):
+            self.put(key, value)
+
+    def update(self, *others: Any, **named: Any) -> None:
+        self.fill(dict(*others, **named))
+
+    def setdefault(self, key: Any, default: Any = None) -> Any:
+        self.put(key, self.get(key, default))
+        return self[key]
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        return super().get(key, default)
+
+    def remove(self, key: Any) -> Any:
+        """Returns the key's value, or `None` if it was not there."""
+        return self.pop(key, None)
+
+    def __delitem__(self, key: Any) -> None:
+        self.remove(key)
+
+    def remove_sub(self, key_from: Any = None, key_to: Any = None) -> None:
+        for key in self.sub_keys(key_from, key_to):
+            self.remove(key)
+
+    def clear(self) -> None:
+        super().clear()
+
+    # These three give iterators and not views, since programs call `next` on them.
+
+    def keys(self) -> Iterator[Any]:  # type: ignore[override]
+        return iter(list(self))
+
+    def values(self) -> Iterator[Any]:  # type: ignore[override]
+        return iter(list(super().values()))
+
+    def items(self) -> Iterator[tuple[Any, Any]]:  # type: ignore[override]
+        return iter(list(super().items()))
+
+    def reversed_values(self) -> Iterator[Any]:
+        return reversed(super().values())
+
+    def reversed_items(self) -> Iterator[tuple[Any, Any]]:
+        return reversed(super().items())
+
+    def key_from_index(self, index: int) -> Any:
+        return list(self)[index]
 
     def first_key(self) -> Any:
-        return next(iter(self))
+        return _first(iter(self))
 
     def last_key(self) -> Any:
-        return next(reversed(self))
+        return _first(reversed(self))
 
     def first_value(self) -> Any:
         return self[self.first_key()]
@@ -27,11 +109,11 @@ class SortedDict(dict[Any, Any]):
     def last_item(self) -> tuple[Any, Any]:
         return self.last_key(), self.last_value()
 
-    def reversed_values(self) -> Any:
-        return reversed(self.values())
+    def get_previous_key(self, key: Any) -> Any:
+        return next((it for it in reversed(self) if it < key), None)
 
-    def reversed_items(self) -> Any:
-        return reversed(self.items())
+    def get_next_key(self, key: Any) -> Any:
+        return next((it for it in self if it > key), None)
 
     def sub_keys(self, key_from: Any = None, key_to: Any = None) -> list[Any]:
         """From one key to another, both included."""
@@ -45,18 +127,40 @@ class SortedDict(dict[Any, Any]):
         return [self[key] for key in self.sub_keys(key_from, key_to)]
 
     def copy(self) -> "SortedDict":
-        return SortedDict(self)
+        return SortedDict(self.key_type, self.val_type, self)
+
+    def __eq__(self, other: object) -> bool:
+        is_other_kind = isinstance(other, SortedDict) and (
+            self.key_type is not other.key_type or self.val_type is not other.val_type
+        )
+        return not is_other_kind and isinstance(other, dict) and super().__eq__(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __str__(self) -> str:
+        return "SortedDict{" + ", ".join(f"{key}:{value}" for key, value in self.items()) + "}"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SortedDict, (self.key_type, self.val_type), None, None, self.items()
+
+
+def _first(keys: Iterator[Any]) -> Any:
+    for key in keys:
+        return key
+    raise IndexError("the dict is empty")
 
 
 class View(SortedDict):
     """One that is made on demand, so that a change to it would be lost."""
 
-    def _refuse(self, *_: Any) -> Any:
+    def __init__(self, key_type: type, val_type: type, kwargs: Any = None) -> None:
+        super().__init__(key_type, val_type)
+        dict.update(self, kwargs or ())
+
+    def _refuse(self, *_: Any, **__: Any) -> Any:
         raise NotOffered(
             "in boardjudge's drop-in, only set_state and set_phase_data change a history"
         )
 
-    clear = pop = put = update = __delitem__ = __setitem__ = _refuse  # type: ignore[assignment]
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return SortedDict, (dict(self),)
+    clear = pop = put = _refuse
