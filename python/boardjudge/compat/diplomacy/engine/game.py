@@ -465,6 +465,7 @@ class Game(Table):
     def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
         """The judged phases are shared."""
         twin = memo[id(self)] = object.__new__(type(self))
+        memo[id(self.map)] = self.map
         memo[id(self._history)] = list(self._history)
         twin.__setstate__(copy.deepcopy(self.__getstate__(), memo))
         return twin
