@@ -123,7 +123,7 @@ def test_what_is_not_offered_says_so():
     for line in (
         "from diplomacy import connect",
         "import diplomacy.client.connection",
-        "from diplomacy.utils import network_data",
+        "import diplomacy.utils.network_data",
         "import diplomacy; diplomacy.Game().order_history.clear()",
     ):
         Path("script.py").write_text(line)

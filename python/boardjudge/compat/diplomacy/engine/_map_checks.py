@@ -27,11 +27,11 @@ def _of_places(board: MapFile) -> Iterator[str]:
         for there in dict.fromkeys(it for it in ends if ends.count(it) > 1):
             yield errors.MAP_SITE_ABUTS_TWICE % (here, there)
         for there in ends:
-            is_mutual = here[:3] in provinces_beside.get(there, ())
-            if not is_mutual and "SHUT" not in (board.area_type(here), board.area_type(there)):
+            if "SHUT" in (board.area_type(here), board.area_type(there)):
+                continue
+            if here not in (beside if "/" in here else provinces_beside).get(there, ()):
                 yield errors.MAP_ONE_WAY_ADJ % (here, there)
-        if "/" in here and here[:3] in beside:
-            for there in sorted(provinces_beside[here] - provinces_beside[here[:3]]):
+            elif there[:3] not in provinces_beside.get(here[:3], ()):
                 yield errors.MAP_MISSING_ADJ % (here[:3], there)
 
 

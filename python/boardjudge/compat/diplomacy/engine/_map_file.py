@@ -3,6 +3,9 @@
 The judge reads the same files for itself, and refuses a faulty one. Here a fault is noted in `error`.
 """
 
+import re
+from collections.abc import Collection
+
 from ..utils import errors
 from . import _map_sources
 from ._map_places import Places
@@ -18,9 +21,16 @@ def _without(items: list[str], unwanted: str) -> list[str]:
     return [it for it in items if it != unwanted]
 
 
+def _power_code(word: str) -> str:
+    """As the judge names the power. Unlike `norm_power`, it leaves keywords such as `OF` alone."""
+    return re.sub("[-+.,]", "", word)
+
+
 class MapFile(Places, Words):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, ignored: Collection[str] = ()) -> None:
+        """Lines that begin with an `ignored` word are passed over."""
         Places.__init__(self)
+        self._ignored = ignored
         Words.__init__(self)
         self.name = name
         self.root_map = ""
@@ -46,14 +56,14 @@ class MapFile(Places, Words):
         file_name = file_name or _map_sources.file_of(self.name)
         try:
             text = _map_sources.read(file_name, self.name)
-        except FileNotFoundError:
+        except (OSError, UnicodeError):
             self.error.append(errors.MAP_FILE_NOT_FOUND % file_name)
             return
         self.files.append(file_name)
         power = None
         for line in text.splitlines():
             words = line.split()
-            if words and not words[0].startswith("#"):
+            if words and words[0][0] != "#" and words[0].upper() not in self._ignored:
                 power = self._read_line(line, words, power)
 
     def _read_line(self, line: str, words: list[str], power: str | None) -> str | None:
@@ -78,6 +88,7 @@ class MapFile(Places, Words):
                 self._read_unit(keyword, rest, power)
             case "DUMMY" | "DUMMIES":
                 self._read_dummies(keyword, rest, power)
+                return None if rest else power
             case "UNPLAYED":
                 self._read_unplayed(rest, power)
                 return None
@@ -101,7 +112,10 @@ class MapFile(Places, Words):
             self.error.append(errors.MAP_TWO_ROOT_MAPS)
         elif is_root:
             self.root_map = names[0].removesuffix(".map")
-        for file in map(_map_sources.file_of, names):
+        for name in names:
+            # DPjudge includes files such as `standard.politics`.
+            is_whole = "." in name and _map_sources.find(name, self.name)
+            file = name if is_whole else _map_sources.file_of(name)
             if file in self.files:
                 self.error.append(errors.MAP_FILE_MULT_USED % file)
             else:
@@ -159,11 +173,8 @@ class MapFile(Places, Words):
         if len(rest) > 1 and rest[0] == "->":
             self.error.append(errors.MAP_RENAMING_POWER_NOT_SUPPORTED)
             name, rest = rest[1].upper(), rest[2:]
-        power = self.norm_power(name)
-        if not power:
-            self.error.append(errors.MAP_POWER_NAME_EMPTY_KEYWORD % name)
-            power = name
-        elif power not in self.pow_name:
+        power = _power_code(name)
+        if power not in self.pow_name:
             self.pow_name[power] = name
             if len(power) in (1, 3):
                 self.error.append(errors.MAP_POWER_NAME_CAN_BE_CONFUSED % name)
@@ -220,7 +231,7 @@ class MapFile(Places, Words):
 
     def _powers_in(self, words: list[str], no_except: str, no_names: str) -> list[str]:
         """Reads names, `ALL`, or `ALL EXCEPT` and names. The last two arguments are its errors."""
-        names = list(map(self.norm_power, words))
+        names = list(map(_power_code, words))
         if words[0] != "ALL":
             return names
         if words[1:2] not in ([], ["EXCEPT"]) or len(words) == 2:
@@ -267,7 +278,10 @@ class MapFile(Places, Words):
         self.homes.setdefault(UNOWNED, [])
         for word in " ".join(homes).upper().split():
             centre = word.lstrip("-")
-            self.homes[power] = _without(self.homes[power], centre)
+            if centre != word:
+                self.homes[power] = _without(self.homes[power], centre)
+            elif centre in self.homes[power]:
+                self.homes[power].remove(centre)
             if power != UNOWNED:
                 self.homes[UNOWNED].append(centre)
             if centre == word:

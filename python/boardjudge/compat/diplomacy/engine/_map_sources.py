@@ -1,5 +1,6 @@
 """Finds the text of a map, and its judge. The text of a built-in map is made from our own variant."""
 
+import os
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,18 +13,28 @@ from . import _standard
 _TYPES = {"Sea": "WATER", "Port": "PORT", "Coastal": "COAST", "Inland": "LAND"}
 _COASTS = {"NC": "NORTH", "SC": "SOUTH", "EC": "EAST", "WC": "WEST"}
 
+#: The `Map` of each name.
+MAP_CACHE: dict[str, Any] = {}
+
 
 def file_of(name: str) -> str:
     return name if name.endswith(".map") else f"{name}.map"
 
 
+def find(file: str, map_name: str) -> Path | None:
+    """A file of this map: beside the map, in the working folder, or among the real package's."""
+    if file == file_of(map_name) and os.path.isfile(file):
+        return Path(file)
+    folders = (Path(map_name).parent, Path(), Path(settings.PACKAGE_DIR, "maps"))
+    return next((it / file for it in folders if os.path.isfile(it / file)), None)
+
+
 def read(file: str, map_name: str) -> str:
-    """A file of this map, from beside the map, the working folder, the real package or our own data."""
+    """A built-in map's text stands in for a file of its name that cannot be found."""
     name = file.removesuffix(".map")
-    if name not in _standard.MAPS or map_name not in _standard.MAPS:
-        for folder in (Path(map_name).parent, Path(), Path(settings.PACKAGE_DIR, "maps")):
-            if (folder / file).is_file():
-                return (folder / file).read_text("utf-8-sig")
+    is_built_in = name in _standard.MAPS and map_name in _standard.MAPS
+    if not is_built_in and (path := find(file, map_name)):
+        return path.read_text("utf-8-sig")
     if name in _standard.VARIANTS:
         return f"MAP standard\n{_standard.VARIANTS[name]}"
     if name == "pure":
@@ -44,6 +55,8 @@ def referee(name: str, builds_anywhere: bool) -> _native.Referee:
         own_file = Path(file_of(name)).name
         return _native.Referee(own_file, lambda file: read(file, name), builds_anywhere)
     except _native.JudgeError as error:
+        # The file may be mended, and must then be read again.
+        MAP_CACHE.pop(name, None)
         raise DiplomacyException(str(error)) from None
 
 

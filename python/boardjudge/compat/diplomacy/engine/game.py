@@ -103,7 +103,7 @@ class Game(Table):
 
     @property
     def phase(self) -> str:
-        return self.map.phase_long(self.get_current_phase())
+        return self.map.phase_long(self.get_current_phase(), "COMPLETED")
 
     @phase.setter
     def phase(self, phase: str) -> None:

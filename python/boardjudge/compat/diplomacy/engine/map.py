@@ -8,13 +8,13 @@ from typing import Any
 
 from .. import settings
 from ..utils import errors
-from ..utils.exceptions import NotOffered
+from ..utils.exceptions import DiplomacyException, NotOffered
 from ..utils.keywords import ALIASES, KEYWORDS
-from . import _map_checks
+from . import _map_checks, _standard
 from ._convoy_routes import MAX_CONVOY_LENGTH, Route, routes
 from ._map_file import UNOWNED, MapFile
 from ._map_phases import Phases
-from ._map_sources import referee
+from ._map_sources import MAP_CACHE, referee
 from ._map_words import COAST, LOCATION, MOVE_SEP, ORDER, OTHER, POWER, UNDETERMINED, UNIT
 
 __all__ = [
@@ -34,7 +34,6 @@ __all__ = [
     "referee",
 ]
 
-MAP_CACHE: dict[str, "Map"] = {}
 CONVOYS_PATH_CACHE: dict[str, OrderedDict[int, list[Route]]] = {}
 
 
@@ -42,7 +41,8 @@ class Map(MapFile, Phases):
     """There is one for each name, unless `use_cache` is false."""
 
     def __new__(cls, name: str = "standard", use_cache: bool = True) -> "Map":  # noqa: PYI034
-        return MAP_CACHE[name] if use_cache and name in MAP_CACHE else super().__new__(cls)
+        known: Map | None = MAP_CACHE.get(name) if use_cache else None
+        return known or super().__new__(cls)
 
     def __init__(self, name: str = "standard", use_cache: bool = True) -> None:
         if MAP_CACHE.get(name) is self:
@@ -53,10 +53,21 @@ class Map(MapFile, Phases):
         self.scs: list[str] = []
         self.validated = 0
         self.load()
+        if directives := self._false_powers():
+            MapFile.__init__(self, self.name, directives)
+            self.load()
         self.build_cache()
         self.validate()
         if use_cache and self.files:
             MAP_CACHE[name] = self
+
+    def _false_powers(self) -> set[str]:
+        """Any unknown word declares a power, but the judge knows some as DPjudge's directives."""
+        try:
+            powers = referee(self.name, False).powers()
+        except DiplomacyException:
+            return set()
+        return {word for power, word in self.pow_name.items() if power not in powers}
 
     def validate(self, force: int = 0) -> None:
         """Fills in the defaults, and adds the map's faults to `error`. Only `force` makes it run again."""
@@ -70,7 +81,8 @@ class Map(MapFile, Phases):
                 self.centers[power] = list(self.homes[power])
         lists = [self.scs, *self.homes.values(), *self.centers.values()]
         self.scs = list(dict.fromkeys(it for centres in lists for it in centres))
-        self.error += _map_checks.faults(self)
+        if force or self.name not in _standard.MAPS:
+            self.error += _map_checks.faults(self)
         self.homes.pop(UNOWNED, None)
 
         self.phase = self.phase or "SPRING 1901 MOVEMENT"

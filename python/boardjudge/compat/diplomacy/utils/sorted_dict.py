@@ -23,15 +23,14 @@ class SortedDict(dict[Any, Any]):
     def builder(key_type: type, val_type: type) -> Callable[[Any], "SortedDict"]:
         return partial(SortedDict, key_type, val_type)
 
-    def _check_key(self, key: Any) -> None:
-        if not isinstance(key, self.key_type):
-            raise AssertionError(f"the key {key!r} is no {self.key_type.__name__}")  # noqa: TRY004
-
-    def put(self, key: Any, value: Any) -> None:
+    def _check(self, key: Any, value: Any) -> None:
         if not isinstance(value, self.val_type):
             raise TypeError(f"the value {value!r} is no {self.val_type.__name__}")
-        if key not in self:
-            self._check_key(key)
+        if not isinstance(key, self.key_type) and key not in self:
+            raise AssertionError(f"the key {key!r} is no {self.key_type.__name__}")
+
+    def put(self, key: Any, value: Any) -> None:
+        self._check(key, value)
         is_out_of_place = key not in self and bool(self) and key < self.last_key()
         super().__setitem__(key, value)
         if is_out_of_place:
@@ -45,8 +44,8 @@ class SortedDict(dict[Any, Any]):
         if dct and not is_dictionary(dct):
             raise AssertionError(f"{dct!r} is no dictionary")
         given = list(dct.items()) if dct else []
-        for key, _ in given:
-            self._check_key(key)
+        for key, value in given:
+            self._check(key, value)
         for key, value in sorted(given, key=lambda item: item[0]):
             self.put(key, value)
 
@@ -92,7 +91,7 @@ class SortedDict(dict[Any, Any]):
         return reversed(super().items())
 
     def key_from_index(self, index: int) -> Any:
-        return list(self)[index]
+        return list(self)[index] if -len(self) <= index < len(self) else None
 
     def first_key(self) -> Any:
         return _first(iter(self))

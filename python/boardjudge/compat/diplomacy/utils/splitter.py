@@ -12,8 +12,8 @@ def _part(index: int) -> Any:
 
 
 class AbstractStringSplitter(ABC):
-    def __init__(self, string: Any, length: int) -> None:
-        self._input_str = string
+    def __init__(self, string: str | list[str], length: int) -> None:
+        self._input_str = string if isinstance(string, str) else " ".join(string)
         self._parts: list[Any] = [None] * length
         self._split()
 
@@ -22,7 +22,7 @@ class AbstractStringSplitter(ABC):
         """Fills in the parts."""
 
     @property
-    def input_str(self) -> Any:
+    def input_str(self) -> str:
         return self._input_str
 
     @property
@@ -51,8 +51,7 @@ class OrderSplitter(AbstractStringSplitter):
         super().__init__(string, 6)
 
     def _split(self) -> None:
-        given = self.input_str
-        words = given.split() if isinstance(given, str) else list(given)
+        words = self.input_str.split()
         if len(words) == 1:
             self.order_type = words[0]
             return
