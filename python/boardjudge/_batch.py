@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -104,7 +104,7 @@ class Batch:
                 "a dict names no variant; use `Batch(variant, size).set(rows, position)`"
             )
         if isinstance(game, Iterable) and not isinstance(game, str):
-            starts, copies = [_game_of(it) for it in game], 1
+            starts, copies = [_game_of(it) for it in cast(Iterable[object], game)], 1
             if not starts:
                 raise JudgeError("the list has no game")
             if size not in (None, len(starts)):

@@ -100,7 +100,9 @@ def test_an_observation_has_the_viewer_and_the_last_orders():
     }
     assert channels_of(batch, "BUR", seat="Italy") == {
         **dict.fromkeys(["land", "fall", "movement", "unit army", "unit GERMANY"], 1),
-        **{"last moves here": 2, "last supports here": 1, "viewer ITALY": 1},
+        "last moves here": 2,
+        "last supports here": 1,
+        "viewer ITALY": 1,
     }
     assert {"last hold", "last order by ITALY"} < channels_of(batch, "VEN").keys()
 

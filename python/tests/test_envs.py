@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 import supersuit
 from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, seed_test
-from pettingzoo.test.state_test import state_test, test_parallel_env as check_parallel_state
+from pettingzoo.test.state_test import state_test
+from pettingzoo.test.state_test import test_parallel_env as check_parallel_state
 from pettingzoo.utils.conversions import parallel_to_aec, turn_based_aec_to_parallel
 
 from boardjudge import Game, JudgeError
