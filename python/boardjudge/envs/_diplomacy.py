@@ -138,7 +138,8 @@ class DiplomacyEnv(BaseEnv, ParallelEnv):  # type: ignore[misc]
             if given.shape != actors.shape or given.dtype.kind not in "iu":
                 raise JudgeError(f"{agent}'s action must be {len(actors)} integers")
             by_seat[self._seat_indexes[agent]] = given
-        return by_seat[actors, np.arange(len(actors))].reshape(1, -1)
+        merged: NDArray[np.int64] = by_seat[actors, np.arange(len(actors))]
+        return merged[None]
 
     def step(self, actions: Mapping[str, Any]) -> tuple[dict[str, Any], ...]:
         step = self.batch.step(self._merged(actions))
