@@ -1,6 +1,7 @@
 """One side of a comparison. As a program it is the real package, answering a line with a line."""
 
 import contextlib
+import copy
 import io
 import json
 import subprocess
@@ -13,7 +14,9 @@ class Side:
 
     def __init__(self, package):
         top, export = import_module(package), import_module(f"{package}.utils.export")
-        self.names = {**vars(export), **{it: getattr(top, it) for it in ("Game", "Map", "Message")}}
+        classes = ("Game", "GamePhaseData", "Map", "Message", "Power")
+        self.names = {**vars(export), **{it: getattr(top, it) for it in classes}}
+        self.names |= {"attempt": _attempt, "copy": copy}
 
     def __call__(self, code, **given):
         self.names |= json.loads(json.dumps(given))
@@ -23,17 +26,38 @@ class Side:
             return json.loads(json.dumps(eval(last, self.names), default=_plain))
 
 
+def _attempt(call, *arguments, **keywords):
+    """Its value, or the name of its error."""
+    try:
+        return call(*arguments, **keywords)
+    except Exception as error:  # noqa: BLE001
+        return type(error).__name__
+
+
 def _plain(value):
+    if isinstance(value, set):
+        return sorted(value)
     if hasattr(value, "to_dict"):
         return value.to_dict()
     return list(value) if hasattr(value, "__iter__") else str(value)
 
 
+def _timeless(value):
+    left_out = {"timestamp", "timestamp_created", *(["phase"] if "builds" in value else [])}
+    kept = {key: it for key, it in value.items() if key not in left_out}
+    return kept | {key: list(kept[key].values()) for key in {"controller"} & kept.keys()}
+
+
 def differences(ours, theirs, path=""):
-    """Leaves out times and hashes, our extra key `phase`, and the package's doubled `void`."""
+    """The sequence of keys counts too.
+
+    It leaves out times, the extra key `phase` of our states, and the package's doubled `void`.
+    """
     if isinstance(ours, dict) and isinstance(theirs, dict):
-        keys = (ours | theirs).keys() - {"timestamp", "zobrist_hash", "phase"}
-        pairs = [(key, ours.get(key, "absent"), theirs.get(key, "absent")) for key in keys]
+        ours, theirs = _timeless(ours), _timeless(theirs)
+        if ours.keys() == theirs.keys() and list(ours) != list(theirs):
+            return [f"{path}: the keys {list(ours)}, and not {list(theirs)}"]
+        pairs = [(key, ours.get(key, "absent"), theirs.get(key, "absent")) for key in ours | theirs]
     elif isinstance(ours, list) and isinstance(theirs, list) and len(ours) == len(theirs):
         pairs = zip(range(len(ours)), ours, theirs, strict=True)
     else:
@@ -42,7 +66,7 @@ def differences(ours, theirs, path=""):
     return [
         it
         for key, *pair in pairs
-        if pair[0] != pair[1]
+        if repr(pair[0]) != repr(pair[1])
         for it in differences(*pair, f"{path}/{key}")
     ]
 

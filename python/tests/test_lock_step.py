@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from collections import Counter
 
 from conftest import records
@@ -11,9 +12,12 @@ from side import differences
 LOOK = (
     "{'state': game.get_state(), 'orderable': game.is_game_done or game.get_orderable_locations(),"
     " 'legal': {place: sorted(it) for place, it in game.get_all_possible_orders().items()},"
+    " 'status': game.get_order_status(), 'ordered': game.ordered_units, 'dislodged': game.dislodged,"
+    " 'ready': [[it.order_is_set, it.wait] for it in game.powers.values()],"
     " 'end': [game.is_game_done, game.outcome, game.phase]}"
 )
 PLAY = "[game.set_orders(*it) for it in orders.items()]; game.process()"
+IN_RESULTS = re.compile("/results/|/status/")
 CORPUS = ["dipnet-bots", "human-vs-cicero", "llm-agents", "python-tests", "searchbot-selfplay"]
 
 
@@ -29,10 +33,8 @@ def bug_in(played, found):
         for power, it in supports
         if "-" in it and units.get(it[6][:3], [None])[0] == power
     ]
-    is_only_void = all("/results/" in it and it.endswith("not ['void']") for it in found)
+    is_only_void = all(IN_RESULTS.search(it) and it.endswith("not ['void']") for it in found)
 
-    if is_only_void and not played["name"].endswith("M"):
-        return "it calls a dropped retreat or adjustment void"
     if is_only_void and any(target in moves for _, target in on_own_unit):
         return "it may call a support void although its own unit leaves"
     for _, fleet, _, _, origin, _, target in convoys:
@@ -56,9 +58,9 @@ def bug_in(played, found):
     return None
 
 
-def lock_step(ours, peer, orders_for, tally, rules=None):
+def lock_step(ours, peer, orders_for, tally, **keywords):
     for side in (ours, peer):
-        side("game = Game('id', rules=rules); None", rules=rules)
+        side("game = Game('id', **keywords); None", keywords=keywords)
     look, skipped, last, bug = ours(LOOK), set(), None, None
     assert not differences(look, peer(LOOK))
     while not look["end"][0] and (orders := orders_for(look)) is not None:
@@ -68,7 +70,7 @@ def lock_step(ours, peer, orders_for, tally, rules=None):
         tally["phases"] += 1
         if found := differences(own, theirs):
             # A unit that a bug destroyed shows in the next phase's results too.
-            is_echo = all("/results/" in it and "disband" in it for it in found)
+            is_echo = all(IN_RESULTS.search(it) and "disband" in it for it in found)
             bug = bug if is_echo and last in skipped else bug_in(theirs[0], found)
             assert bug, f"{name}: {found} after {orders}"
             tally[bug] += 1
@@ -101,7 +103,8 @@ def test_random_games(ours, peer, request):
                 choose(rng, name, look["orderable"], look["legal"]) if name[1:5] < "1912" else None
             )
 
-        lock_step(ours, peer, orders_for, tally, ["DONT_SKIP_PHASES"] if seed % 7 == 6 else None)
+        rules = ["DONT_SKIP_PHASES"] if seed % 7 == 6 else None
+        lock_step(ours, peer, orders_for, tally, rules=rules)
     check_differences_are_rare(tally)
 
 

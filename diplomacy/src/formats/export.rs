@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use boardjudge_kernel::record::{Audience, Message, Step};
 use serde_json::{Map, Value, json};
 
+use super::zobrist::Zobrist;
 use crate::variant::build_sites;
 use crate::{Event, Order, Outcome, PhaseKind, Position, Power, Record, Tag, Unit, Variant};
 
@@ -42,8 +43,14 @@ pub fn to_saved_game(record: &Record, audience: impl Into<Audience>) -> Value {
     let steps: Vec<_> =
         (0..record.len()).filter(|&step| record.orders_at(step).is_some()).collect();
     let played = steps.iter().filter_map(|&step| record.step(step));
-    let mut phases: Vec<_> = played.map(|step| judged(variant, step)).collect();
-    phases.push(present(record));
+    let zobrist = Zobrist::new(variant);
+    let with_hash = |mut phase: Value, position| {
+        phase["state"]["zobrist_hash"] = zobrist.hash(variant, position).to_string().into();
+        phase
+    };
+    let mut phases: Vec<_> =
+        played.map(|step| with_hash(judged(variant, step), step.before())).collect();
+    phases.push(with_hash(present(record), record.state()));
 
     // The package keys a phase's messages by their times, so no two may have the same.
     let mut times = HashSet::new();

@@ -25,6 +25,7 @@ mod replay;
 pub(crate) mod request;
 mod saved_game;
 pub(crate) mod setup;
+mod zobrist;
 
 pub use export::to_saved_game;
 #[cfg(feature = "godip-service")]

@@ -3,6 +3,7 @@
 mod course;
 mod judged;
 mod package;
+mod source;
 
 pub use self::course::run_course;
 pub use self::judged::Judged;

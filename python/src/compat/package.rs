@@ -1,14 +1,14 @@
 //! The engine behind the drop-in for the Python package `diplomacy`. It follows that package's
 //! rule choices, keeps no record, and caches the Python strings of places and orders.
 
-use std::io::ErrorKind;
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use boardjudge::session::OpenGame;
 use boardjudge_diplomacy::formats::import_map;
 use boardjudge_diplomacy::{
     Atlas, Event, Judge, Location, Order, OrderGenerator, Orders, PhaseKind, Position, Power,
-    Province, Record, Rulebook, Setup, UnitKind, Variant,
+    Province, Record, Setup, UnitKind, Variant,
 };
 use boardjudge_kernel::Notation;
 use pyo3::prelude::*;
@@ -18,6 +18,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::Judged;
+use super::source::Source;
 use crate::convert::{Data, exception, without_gil};
 use crate::game::Game;
 
@@ -27,6 +28,7 @@ const TYPICAL_EVENTS: usize = 48;
 
 /// What all games on one map share.
 struct Shared {
+    source: Source,
     variant: Variant,
     /// Each province and coast with its code, sorted by code.
     places: Vec<(Location, Py<PyString>)>,
@@ -54,6 +56,28 @@ impl Shared {
 #[pyclass(frozen, module = "boardjudge._native")]
 pub struct Referee(Arc<Shared>);
 
+impl Referee {
+    fn load(py: Python, source: Source, homes: &HashMap<String, Vec<String>>) -> PyResult<Referee> {
+        let variant = source.variant(homes)?;
+        let map = variant.map();
+        let mut places: Vec<_> = map.locations().collect();
+        places.sort_by_key(|&place| map.location_code(place));
+        let index = |province: Province| places.iter().position(|&place| place == province.into());
+        let place_indexes = map.provinces().filter_map(index).collect();
+        let code = |place| PyString::intern(py, &map.location_code(place)).unbind();
+        let places = places.into_iter().map(|place| (place, code(place))).collect();
+        let scratch = Mutex::new(Scratch {
+            judge: Judge::new(&variant),
+            generator: OrderGenerator::new(&variant),
+            orders: Orders::new(),
+            listed: Vec::new(),
+            order_texts: FxHashMap::default(),
+        });
+        let atlas = OnceLock::new();
+        Ok(Referee(Arc::new(Shared { source, variant, places, place_indexes, atlas, scratch })))
+    }
+}
+
 #[pymethods]
 impl Referee {
     /// `name` is a built-in variant or, if `read` is given, a `.map` file. `read` returns the text
@@ -69,35 +93,13 @@ impl Referee {
             import_map("Map", name, |file| Ok(read.call1((file,))?.extract()?))
         };
         let imported = read.map(text).transpose().map_err(exception)?;
-        let base = if imported.is_some() { "imported.ron" } else { name };
-        let sites = if builds_anywhere { "build_sites: AnyOwned" } else { "" };
-        let text = format!("(format: 1, name: {name:?}, extends: {base:?}, {sites})");
-        let variant =
-            Variant::from_ron_with(&text, |_| imported.clone().ok_or(ErrorKind::NotFound.into()))
-                .map_err(exception)?;
-        let variant = variant.with_rulebook(Rulebook::PYTHON_DIPLOMACY);
+        let source = Source { name: name.to_owned(), imported, builds_anywhere };
+        Referee::load(py, source, &HashMap::new())
+    }
 
-        let map = variant.map();
-        let mut places: Vec<_> = map.locations().collect();
-        places.sort_by_key(|&place| map.location_code(place));
-        let index = |province: Province| places.iter().position(|&place| place == province.into());
-        let place_indexes = map.provinces().filter_map(index).collect();
-        let code = |place| PyString::intern(py, &map.location_code(place)).unbind();
-        let places = places.into_iter().map(|place| (place, code(place))).collect();
-        let scratch = Mutex::new(Scratch {
-            judge: Judge::new(&variant),
-            generator: OrderGenerator::new(&variant),
-            orders: Orders::new(),
-            listed: Vec::new(),
-            order_texts: FxHashMap::default(),
-        });
-        Ok(Referee(Arc::new(Shared {
-            variant,
-            places,
-            place_indexes,
-            atlas: OnceLock::new(),
-            scratch,
-        })))
+    /// The same map, on which the powers have these homes. Several may share one.
+    fn with_homes(&self, py: Python, homes: HashMap<String, Vec<String>>) -> PyResult<Referee> {
+        Referee::load(py, self.0.source.clone(), &homes)
     }
 
     /// The powers' codes, in the order of their indexes.
@@ -119,12 +121,27 @@ impl Referee {
     }
 }
 
+/// An order that a board has been given.
+#[derive(Clone, Copy)]
+struct Given {
+    power: Power,
+    order: Order,
+    /// The package keeps a retreat or an adjustment that it refuses, and later calls it void.
+    is_void: bool,
+}
+
+/// Why a text is not followed, and the order that it names, if any.
+struct Fault {
+    message: String,
+    order: Option<Order>,
+}
+
 /// A position, and the orders that it has been given.
 #[pyclass(module = "boardjudge._native")]
 pub struct Board {
     shared: Arc<Shared>,
     position: Position,
-    orders: Vec<(Power, Order)>,
+    orders: Vec<Given>,
     /// By power: the indexes in `places` of the provinces that it may order. Filled on first use.
     orderable: OnceLock<Vec<Vec<usize>>>,
 }
@@ -136,7 +153,7 @@ impl Board {
 
     /// Reads and validates an order, and normalizes it as the package does: coasts are filled in,
     /// except where a fleet supports a move that could reach two, and `VIA` is kept only if written.
-    fn read(&self, scratch: &mut Scratch, power: Power, text: &str) -> Result<Order, String> {
+    fn read(&self, scratch: &mut Scratch, power: Power, text: &str) -> Result<Order, Fault> {
         let variant = &self.shared.variant;
         let position = &self.position;
         let message = |fault: boardjudge_kernel::Diagnostic| {
@@ -145,13 +162,16 @@ impl Board {
         let spelt = variant.map().parse_order(text);
         let written = match spelt {
             Some(order) => order,
-            None => variant.read_order(position, power, text).map_err(message)?,
+            None => variant
+                .read_order(position, power, text)
+                .map_err(|fault| Fault { message: message(fault), order: None })?,
         };
+        let refuse = |message| Err(Fault { message, order: Some(written) });
         scratch.orders.clear();
         scratch.orders.push(power, written);
         let verdicts = scratch.judge.validate(position, &scratch.orders);
         if let Some(refused) = verdicts.refused().first() {
-            return Err(message(variant.explain_refusal(
+            return refuse(message(variant.explain_refusal(
                 position,
                 power,
                 &written,
@@ -163,7 +183,7 @@ impl Board {
         if let (Some(unit), Some(named)) = (order.unit(), written.unit())
             && named.kind() != unit.kind()
         {
-            return Err(format!("{text}: the unit there is {}", map.write_unit(unit)));
+            return refuse(format!("{text}: the unit there is {}", map.write_unit(unit)));
         }
         if let Order::Move { unit, to, via_convoy: via_convoy @ true } = &mut order
             && let Order::Move { via_convoy: says_via, .. } = written
@@ -208,8 +228,9 @@ impl Board {
         self.shared.variant.powers().map(|power| self.position.centres_of(power).count()).collect()
     }
 
-    /// The legal orders of every province and coast.
-    fn possible<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+    /// The legal orders of every province and coast, in a copy of `keys`, which gives their sequence.
+    fn possible<'py>(&self, keys: &Bound<'py, PyDict>) -> PyResult<Bound<'py, PyDict>> {
+        let py = keys.py();
         let Shared { variant, places, .. } = &*self.shared;
         // Making a list can start the garbage collector and so run Python code. The lists are
         // therefore made only after the lock is released.
@@ -233,7 +254,7 @@ impl Board {
                 ends.push(words.len());
             }
         }
-        let possible = PyDict::new(py);
+        let possible = keys.copy()?;
         let mut words = words.into_iter();
         let mut start = 0;
         for ((_, code), end) in places.iter().zip(ends) {
@@ -273,39 +294,62 @@ impl Board {
         let mut from_earlier_calls = self.orders.len();
         for text in texts {
             let text = text.cast::<PyString>()?.to_str()?;
-            let order = match self.read(&mut self.shared.scratch(), power, text) {
+            let reading = self.read(&mut self.shared.scratch(), power, text);
+            let order = match reading {
                 Ok(order) => order,
                 Err(_) if text.trim().is_empty() => continue,
                 Err(fault) => {
-                    faults.push(fault);
+                    faults.push(fault.message);
+                    if let Some(order) = fault.order.filter(|_| !is_movement) {
+                        self.orders.push(Given { power, order, is_void: true });
+                    }
                     continue;
                 }
             };
+            let given = Given { power, order, is_void: false };
             let place = |order: Order| order.unit().map(|unit| unit.province());
-            let is_same_unit =
-                |&(author, given): &_| author == power && place(given) == place(order);
+            let is_same_unit = |other: &Given| {
+                other.power == power && place(other.order) == place(order) && !other.is_void
+            };
             match self.orders.iter().position(is_same_unit) {
-                None => self.orders.push((power, order)),
-                Some(_) if order == Order::Waive => {}
-                Some(at) if replaces && is_movement => self.orders[at].1 = order,
+                None => self.orders.push(given),
+                Some(_) if order == Order::Waive => self.orders.push(given),
+                Some(at) if replaces && is_movement => self.orders[at] = given,
                 Some(at) if replaces && at < from_earlier_calls => {
                     self.orders.remove(at);
-                    self.orders.push((power, order));
+                    self.orders.push(given);
                     from_earlier_calls -= 1;
                 }
-                Some(_) => faults.push(format!("{text}: that province already has an order")),
+                Some(_) => {
+                    faults.push(format!("{text}: that province already has an order"));
+                    if !is_movement {
+                        self.orders.push(Given { is_void: true, ..given });
+                    }
+                }
             }
         }
         Ok(faults)
     }
 
+    /// A power's orders as the package lists them, with `VOID` before those that are refused.
     fn orders(&self, power: usize) -> Vec<String> {
-        let own = self.orders.iter().filter(|(author, _)| author.index() == power);
-        own.map(|&(_, order)| self.shared.variant.map().write_order(order)).collect()
+        let write = |given: &Given| {
+            let text = self.shared.variant.map().write_order(given.order);
+            if given.is_void { format!("VOID {text}") } else { text }
+        };
+        self.orders.iter().filter(|given| given.power.index() == power).map(write).collect()
+    }
+
+    /// The same position and orders.
+    fn copy(&self) -> Board {
+        Board {
+            orders: self.orders.clone(),
+            ..Board::new(self.shared.clone(), self.position.clone())
+        }
     }
 
     fn clear_orders(&mut self, power: usize) {
-        self.orders.retain(|(author, _)| author.index() != power);
+        self.orders.retain(|given| given.power.index() != power);
     }
 
     /// Judges exactly one phase.
@@ -315,13 +359,13 @@ impl Board {
         let mut events = Vec::with_capacity(TYPICAL_EVENTS);
         scratch.orders.clear();
         // Waivers are left out, since the package lets a later build use up a waived one.
-        for &(power, order) in self.orders.iter().filter(|(_, order)| *order != Order::Waive) {
-            scratch.orders.push(power, order);
+        for given in self.orders.iter().filter(|it| !it.is_void && it.order != Order::Waive) {
+            scratch.orders.push(given.power, given.order);
         }
         scratch.judge.play(&mut after, &scratch.orders, &mut events);
         if self.position.phase().kind() == PhaseKind::Retreat {
             // The package lists retreated units in the sequence in which they were ordered.
-            let index = |order| self.orders.iter().position(|&(_, given)| given == order);
+            let index = |order| self.orders.iter().position(|given| given.order == order);
             events.sort_by_key(|event| match *event {
                 Event::Judged { order, .. } => index(order).unwrap_or(usize::MAX),
                 _ => usize::MAX,
@@ -331,11 +375,12 @@ impl Board {
         (Board::new(self.shared.clone(), after), judged)
     }
 
-    fn svg(&self, py: Python, with_orders: bool) -> PyResult<String> {
-        let orders =
-            if with_orders { self.orders.iter().copied().collect() } else { Orders::new() };
+    fn svg(&self, py: Python, with_orders: bool, with_codes: bool) -> PyResult<String> {
+        let shown = self.orders.iter().filter(|given| with_orders && !given.is_void);
+        let orders: Orders = shown.map(|given| (given.power, given.order)).collect();
         without_gil(py, || {
             let atlas = self.shared.atlas.get_or_init(|| Atlas::new(&self.shared.variant));
+            let atlas = if with_codes { &atlas.with_codes() } else { atlas };
             Ok(atlas.orders(&self.position, &orders).to_svg())
         })
     }

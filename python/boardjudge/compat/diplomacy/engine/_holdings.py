@@ -5,12 +5,10 @@ The judge keeps no such lists, so they are worked out from its events, and only 
 
 from __future__ import annotations
 
-import hashlib
 from functools import partial
 from typing import Any, TypeAlias
 
 from .... import _native
-from ..utils.exceptions import DiplomacyException
 from .map import Map
 
 #: `units`, `retreats`, `centers`, `homes` and `influence`, each by power.
@@ -19,20 +17,20 @@ Holdings: TypeAlias = dict[str, dict[str, Any]]
 Step: TypeAlias = tuple[str, _native.Judged, _native.Board]
 
 
+def province(unit: str) -> str:
+    return unit[2:].partition("/")[0]
+
+
 def opening(map: Map) -> Holdings:
-    places = {
-        power: [unit[2:].partition("/")[0] for unit in units] for power, units in map.units.items()
+    powers = sorted(map.powers)
+    units = {power: list(map.units.get(power, ())) for power in powers}
+    return {
+        "units": units,
+        "retreats": {power: {} for power in powers},
+        "centers": {power: list(map.centers.get(power, map.homes[power])) for power in powers},
+        "homes": {power: list(map.homes[power]) for power in powers},
+        "influence": {power: [province(unit) for unit in units[power]] for power in powers},
     }
-    retreats: dict[str, Any] = {power: {} for power in map.powers}
-    return copy(
-        {
-            "units": map.units,
-            "retreats": retreats,
-            "centers": map.centers,
-            "homes": map.homes,
-            "influence": places,
-        }
-    )
 
 
 def copy(holdings: Holdings) -> Holdings:
@@ -40,7 +38,7 @@ def copy(holdings: Holdings) -> Holdings:
         return (
             {unit: list(ends) for unit, ends in items.items()}
             if isinstance(items, dict)
-            else list(items)
+            else list(items or ())
         )
 
     return {
@@ -51,35 +49,6 @@ def copy(holdings: Holdings) -> Holdings:
 
 def starred(holdings: Holdings, power: str) -> list[str]:
     return [*holdings["units"][power], *(f"*{unit}" for unit in holdings["retreats"][power])]
-
-
-def digest(holdings: Holdings) -> str:
-    facts = [
-        (kind, power, sorted(items))
-        for kind in ("units", "retreats", "centers")
-        for power, items in sorted(holdings[kind].items())
-    ]
-    return str(
-        int.from_bytes(hashlib.blake2b(repr(facts).encode(), digest_size=8).digest(), "big") >> 1
-    )
-
-
-def board(referee: _native.Referee, phase: str, holdings: Holdings) -> _native.Board:
-    is_retreat = phase.endswith("R")
-    units = {
-        power: starred(holdings, power) if is_retreat else own
-        for power, own in holdings["units"].items()
-    }
-    setup = {
-        "phase": phase,
-        "units": units,
-        "centers": holdings["centers"],
-        "retreats": holdings["retreats"] if is_retreat else {},
-    }
-    try:
-        return referee.board(setup)
-    except _native.JudgeError as error:
-        raise DiplomacyException(f"the position is impossible: {error}") from None
 
 
 class Trail:
@@ -132,7 +101,7 @@ def _advance(holdings: Holdings, step: Step, map: Map, powers: list[str]) -> Non
         if new:
             units[power].append(new)
         if new and kind != "A":
-            claim(holdings, "influence", power, new[2:].partition("/")[0])
+            claim(holdings, "influence", power, province(new))
     if captures := dict(judged.captures()):
         owned = [centre for own in holdings["centers"].values() for centre in own]
         for centre in dict.fromkeys([*owned, *map.scs]):

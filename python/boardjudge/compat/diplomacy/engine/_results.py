@@ -56,8 +56,8 @@ def rows(judged: _native.Judged) -> dict[str, Row]:
     return {unit_of(row[1]): Row(*row) for row in judged.rows()}
 
 
-def results(kind: str, judged: _native.Judged, map: Map) -> dict[str, list[str]]:
-    by_unit, words = rows(judged), {}
+def results(kind: str, by_unit: dict[str, Row], map: Map) -> dict[str, list[str]]:
+    words = {}
     for unit, row in by_unit.items():
         own = _WORDS.get(row.fate, [])
         if row.verb == "D":
@@ -73,7 +73,7 @@ def results(kind: str, judged: _native.Judged, map: Map) -> dict[str, list[str]]
 def _in_vain(help: Row, by_unit: dict[str, Row], map: Map) -> list[str]:
     """The words for a support or a convoy that fits its move, and yet does nothing for it."""
     move, everybody = by_unit[help.helped], list(by_unit.values())
-    if help.verb == "C" and not _sails(move, everybody, map):
+    if help.verb == "C" and not sails(move, everybody, map):
         return [NO_CONVOY, VOID]
     if move.fate == "not_convoyed":
         return [VOID]
@@ -82,7 +82,7 @@ def _in_vain(help: Row, by_unit: dict[str, Row], map: Map) -> list[str]:
     own = next((it for it in everybody if (it.place, it.power) == (move.target, help.power)), None)
     if help.fate != "given" or not own:
         return []
-    if move.order.endswith("VIA") and _sails(move, everybody, map):
+    if move.order.endswith("VIA") and sails(move, everybody, map):
         return []
 
     def supports(row: Row) -> int:
@@ -93,13 +93,11 @@ def _in_vain(help: Row, by_unit: dict[str, Row], map: Map) -> list[str]:
     rivals = [it for it in rivals if it.fate not in _STRANDED]
     rivals += [own] if own.verb != "-" else []
     would_tell = own.fate != "moved" and all(supports(it) < supports(move) for it in rivals)
-    is_head_to_head = (own.verb, own.target) == ("-", move.place) and not _sails(
-        own, everybody, map
-    )
+    is_head_to_head = (own.verb, own.target) == ("-", move.place) and not sails(own, everybody, map)
     return [VOID] if is_head_to_head or would_tell else []
 
 
-def _sails(move: Row, everybody: list[Row], map: Map) -> bool:
+def sails(move: Row, everybody: list[Row], map: Map) -> bool:
     if move.fate in ("moved", *_STRANDED):
         return bool(move.outcome.get("by_convoy", move.fate != "not_convoyed"))
     fleets = [it for it in everybody if it.verb == "C" and it.fate != "unmatched"]

@@ -1,174 +1,258 @@
 """The part of a game that is its position: the judge's board, and the lists that programs read and write."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, ClassVar
 
 from .... import _native
+from ..utils.common import StringableCode
 from ..utils.exceptions import DiplomacyException, MapPowerException
-from . import _holdings, _past
-from ._holdings import Holdings, Step
-from .map import Map, referee
+from . import _holdings, _zobrist
+from ._holdings import Holdings, Step, province
+from ._layout import layout
+from ._rules import Rules
+from .map import referee
 from .power import Power
+
+_INVALID_UNIT = 20027
 
 
 def listed(items: str | Iterable[str] | None) -> list[str]:
     return [items] if isinstance(items, str) else list(filter(None, items or ()))
 
 
-class Table:
-    rules: list[str]
+class _Tables(dict[str, Any]):
+    """By a map's name. Each is drawn when it is first asked for."""
 
-    def __init__(self, map_name: str) -> None:
-        self.map_name, self.map = map_name, Map(map_name)
-        self.powers = {name: Power(self, name) for name in self.map.powers}  # type: ignore[arg-type]
-        self._referee = referee(map_name, "BUILD_ANY" in self.rules)
-        self._seats = self._referee.powers()
-        self._indexes = {name: self._seats.index(name) for name in self.powers}
-        self._judges_board = self._referee.board(None)
+    def __missing__(self, map_name: str) -> Any:
+        return self.setdefault(map_name, _zobrist.tables(map_name))
+
+
+class Table(Rules):
+    zobrist_tables: ClassVar[dict[str, Any]] = _Tables()
+    map_name: str
+    is_game_done = False
+    #: False once the phase has been set to `COMPLETED` from outside.
+    _has_phase_type = True
+
+    def _lay_table(self) -> None:
+        """Sets up the opening position of `map_name`."""
+        self._layout = layout(self.map_name)
+        self.map, self._seat_indexes = self._layout.map, self._layout.indexes
+        for rule in self.map.rules:
+            self.add_rule(rule)
+        self.powers = {name: Power._seated(self, name) for name in self._seat_indexes}
+        self._builds_anywhere = "BUILD_ANY" in self.rules
+        self._judges_board = referee(self.map_name, self._builds_anywhere).board(None)
         #: The board's phase, even when the game is over.
-        self._phase = self.map.phase_abbr(self.map.phase)
+        self._board_phase = self._layout.first_phase
         self._trail = _holdings.Trail(None)
         #: The lists that have been handed out. If they come to differ from the trail's, they count.
-        self._lists: Holdings | None = None
+        self._open_lists: Holdings | None = None
         self._is_stale = False
 
+    # The lists and the board
+
+    def _trail_lists(self) -> Holdings:
+        return self._trail.holdings(self.map, self._layout.seats)
+
     def _held(self) -> Holdings:
-        return self._lists or self._trail.holdings(self.map, self._seats)
+        return self._open_lists or self._trail_lists()
 
-    def _open(self) -> Holdings:
-        self._lists = self._lists or _holdings.copy(self._held())
-        return self._lists
+    def _hand_out(self) -> Holdings:
+        self._open_lists = self._open_lists or _holdings.copy(self._held())
+        return self._open_lists
 
-    def _board(self) -> _native.Board:
-        if self._is_stale or (
-            self._lists and self._lists != self._trail.holdings(self.map, self._seats)
+    def _current_board(self) -> _native.Board:
+        """The judge's board, which is made again if a program has changed what it stands for."""
+        if (
+            self._is_stale
+            or ("BUILD_ANY" in self.rules) != self._builds_anywhere
+            or (self._open_lists and self._open_lists != self._trail_lists())
         ):
             old, holdings = self._judges_board, _holdings.copy(self._held())
-            if "BUILD_ANY" not in self.rules and any(
-                set(own) != set(self.map.homes[it]) for it, own in holdings["homes"].items()
+            builds_anywhere = "BUILD_ANY" in self.rules
+            board = self._layout.board(builds_anywhere, self._board_phase, holdings)
+            for index in (
+                self._seat_indexes.values() if old.phase()[-1] == board.phase()[-1] else ()
             ):
-                raise DiplomacyException(
-                    "boardjudge's drop-in cannot change home centres; use a .map file"
-                )
-            self._judges_board = _holdings.board(self._referee, self._phase, holdings)
+                board.give(index, [it.removeprefix("VOID ") for it in old.orders(index)], True)
+            self._judges_board, self._builds_anywhere = board, builds_anywhere
             self._trail, self._is_stale = _holdings.Trail(holdings), False
-            for index in self._indexes.values():
-                self._judges_board.give(index, old.orders(index), True)
         return self._judges_board
 
     def _move_on(self, step: Step) -> None:
         self._judges_board, self._trail = step[2], _holdings.Trail(None, self._trail, step)
-        phase = self._judges_board.phase()
-        self._phase = phase[0] + phase[1:].zfill(5)
-        if self._lists:
-            self._refill(self._trail.holdings(self.map, self._seats))
+        phase = step[2].phase()
+        self._board_phase = phase if len(phase) > 5 else phase[0] + phase[1:].zfill(5)
+        if self._open_lists:
+            self._refill(self._trail_lists())
 
     def _refill(self, holdings: Holdings) -> None:
         """In place, since programs may hold on to the lists."""
         for kind, by_power in _holdings.copy(holdings).items():
             for power, items in by_power.items():
-                own = self._open()[kind][power]
+                own = self._hand_out()[kind][power]
                 own.clear()
                 own.update(items) if isinstance(own, dict) else own.extend(items)
 
-    def _name(self, power_name: str) -> str:
+    # The phase
+
+    def get_current_phase(self) -> str:
+        return "COMPLETED" if self.is_game_done else self._board_phase
+
+    def set_current_phase(self, new_phase: str) -> None:
+        name = self.map.phase_abbr(self.map.phase_long(new_phase, new_phase), "")
+        if not name:
+            raise DiplomacyException(f"{new_phase} is no phase, such as S1901M")
+        self.is_game_done, self._has_phase_type = name == "COMPLETED", name != "COMPLETED"
+        if name[1:-1].isdigit():
+            self._board_phase, self._is_stale = name, True
+
+    @property
+    def phase(self) -> str:
+        return "COMPLETED" if self.is_game_done else self.map.phase_long(self._board_phase)
+
+    @phase.setter
+    def phase(self, phase: str) -> None:
+        self.set_current_phase(phase)
+
+    @property
+    def current_short_phase(self) -> str:
+        return self.get_current_phase()
+
+    @property
+    def phase_type(self) -> str | None:
+        return self._board_phase[-1] if self._has_phase_type else None
+
+    @phase_type.setter
+    def phase_type(self, kind: str | None) -> None:
+        """Programs set it beside `phase`, from which it follows here."""
+
+    # Powers
+
+    def _power_key(self, power_name: str) -> str:
         if (name := power_name.upper()) in self.powers:
             return name
         raise MapPowerException(f"{power_name}; there are {', '.join(self.powers)}")
 
-    def _names(self, power_name: str | None) -> list[str]:
-        return list(self.powers) if power_name is None else [self._name(power_name)]
+    def _power_keys(self, power_name: str | None) -> list[str]:
+        return list(self.powers) if power_name is None else [self._power_key(power_name)]
 
     def get_power(self, power_name: str | None) -> Power | None:
-        return self.powers.get(power_name.upper()) if power_name else None
+        return self.powers.get(power_name) if power_name else None
 
     def has_power(self, power_name: str) -> bool:
-        return power_name.upper() in self.powers
+        return power_name in self.powers
 
     def get_map_power_names(self) -> Iterable[str]:
         return self.powers.keys()
 
+    # Units and centres
+
     def get_units(self, power_name: str | None = None) -> Any:
-        units = {name: _holdings.starred(self._held(), name) for name in self._names(power_name)}
+        held = self._held()
+        units = {name: _holdings.starred(held, name) for name in self._power_keys(power_name)}
         return units if power_name is None else units.popitem()[1]
 
     def get_centers(self, power_name: str | None = None) -> Any:
-        centres = {name: list(self._held()["centers"][name]) for name in self._names(power_name)}
+        owned = self._held()["centers"]
+        centres = {name: list(owned[name]) for name in self._power_keys(power_name)}
         return centres if power_name is None else centres.popitem()[1]
 
-    def get_hash(self) -> str:
-        return _holdings.digest(self._held())
-
     def set_units(self, power_name: str, units: str | Iterable[str], reset: bool = False) -> None:
-        """Each takes the place of any unit there. One with a `*` is dislodged."""
-        name, holdings = self._name(power_name), self._open()
-        given = [unit.upper() for unit in listed(units)]
-        if strays := [unit for unit in given if not self.map.is_valid_unit(unit.lstrip("*"))]:
-            raise DiplomacyException(f"{strays[0]} cannot stand on the map {self.map_name}")
+        """Each takes the place of any unit there. One with a `*` is dislodged.
+
+        One that cannot stand in its place is left out, and `error` says so.
+        """
+        name, holdings, given = power_name.upper(), self._hand_out(), listed(units)
+        if name not in self.powers:
+            return
         if reset:
             self.clear_units(name)
-        for text in given:
+        for text in map(str.upper, given):
             unit, kind = text.lstrip("*"), "retreats" if text.startswith("*") else "units"
-            place = unit[2:].partition("/")[0]
+            if len(unit.split()) != 2 or not self.map.is_valid_unit(unit):
+                cause = f"{text} cannot stand on the map {self.map_name}"
+                self.error.append(StringableCode(_INVALID_UNIT, cause))
+                continue
+            place = province(unit)
             for own in holdings[kind].values():
-                for other in [it for it in own if it[2:].partition("/")[0] == place]:
+                for other in [it for it in own if place in it and province(it) == place]:
                     own.pop(other) if kind == "retreats" else own.remove(other)
             if kind == "retreats":
                 holdings[kind][name][unit] = []
             else:
                 holdings[kind][name].append(unit)
                 _holdings.claim(holdings, "influence", name, place)
+        if self.phase_type == "R":
+            self._open_all_retreats()
+
+    def _open_all_retreats(self) -> None:
+        """Lets each dislodged unit retreat to any vacant place that it can reach."""
+        holdings = self._hand_out()
+        taken = {province(unit) for own in holdings["units"].values() for unit in own}
+        for own in holdings["retreats"].values():
+            for unit in own:
+                own[unit] = [
+                    end
+                    for end in map(str.upper, self.map.abut_list(unit[2:], True))
+                    if self.map.abuts(unit[0], unit[2:], "-", end)
+                    and end.partition("/")[0] not in taken
+                ]
 
     def set_centers(
         self, power_name: str, centers: str | Iterable[str], reset: bool = False
     ) -> None:
-        name, given = self._name(power_name), [centre.upper() for centre in listed(centers)]
-        if strays := [centre for centre in given if centre not in self.map.scs]:
-            raise DiplomacyException(f"{strays[0]} is no supply centre")
+        """A place that is no supply centre is ignored."""
+        name, given = power_name.upper(), listed(centers)
+        if name not in self.powers:
+            return
         if reset:
             self.clear_centers(name)
-        for centre in given:
-            _holdings.claim(self._open(), "centers", name, centre)
+        for centre in map(str.upper, given):
+            if centre in self.map.scs:
+                _holdings.claim(self._hand_out(), "centers", name, centre)
+
+    def _clear_lists(self, power_name: str | None, *kinds: str) -> None:
+        for name in self.powers:
+            for kind in kinds if power_name is None or power_name.upper() == name else ():
+                self._hand_out()[kind][name].clear()
 
     def clear_units(self, power_name: str | None = None) -> None:
-        for name in self._names(power_name):
-            for kind in ("units", "retreats", "influence"):
-                self._open()[kind][name].clear()
+        self._clear_lists(power_name, "units", "retreats", "influence")
 
     def clear_centers(self, power_name: str | None = None) -> None:
-        for name in self._names(power_name):
-            self._open()["centers"][name].clear()
+        self._clear_lists(power_name, "centers")
+
+    # The package has to be told when its hash and its caches are out of date. Here they never are.
+
+    @property
+    def zobrist_hash(self) -> int:
+        return _zobrist.digest(self._layout.name, self._held())
+
+    @zobrist_hash.setter
+    def zobrist_hash(self, value: int) -> None:
+        """It follows from the position."""
+
+    def get_hash(self) -> str:
+        return str(self.zobrist_hash)
+
+    def rebuild_hash(self) -> str:
+        return self.get_hash()
+
+    def update_hash(
+        self,
+        power: str,
+        unit_type: str = "",
+        loc: str = "",
+        is_dislodged: bool = False,
+        is_center: bool = False,
+        is_home: bool = False,
+    ) -> None:
+        """Does nothing, since the hash is worked out when it is read."""
 
     def clear_cache(self) -> None:
-        """There is none that could be out of date."""
+        """Does nothing, since no cache can be out of date."""
 
-    build_caches = rebuild_hash = clear_cache
-
-    def _state(self, name: str, note: str, time: int) -> dict[str, Any]:
-        board = self._board() if self._phase.endswith("A") else None
-        return _past.state(name, note, time, self._held(), board, self._seats)
-
-    def _unit_owner(self, unit: str, coast_required: int = 1) -> Power | None:
-        def fits(known: str) -> bool:
-            return known == unit or (
-                not coast_required and known.partition("/")[0] == unit.partition("/")[0]
-            )
-
-        return next(
-            (
-                self.powers[name]
-                for name, own in self._held()["units"].items()
-                if any(map(fits, own))
-            ),
-            None,
-        )
-
-    def _occupant(self, site: str, any_coast: int = 0) -> str | None:
-        place = site.partition("/")[0] if any_coast else site
-        units = (unit for own in self._held()["units"].values() for unit in own)
-        return next(
-            (unit for unit in units if place in (unit[2:], unit[2:].partition("/")[0])), None
-        )
-
-    def _abuts(self, unit_type: str, unit_loc: str, order_type: str, other_loc: str) -> int:
-        return self.map.abuts(unit_type, unit_loc, order_type, other_loc)
+    def build_caches(self) -> None:
+        """Does nothing, since no cache has to be built."""

@@ -1,191 +1,146 @@
-"""A game: orders, judging, messages and the history."""
+"""A game: how it begins, is judged, ends and is copied. Its base classes have the rest."""
 
 import copy
 import secrets
-import time
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, ClassVar
 
-from ..utils.exceptions import DiplomacyException, NotOffered
-from ..utils.game_phase_data import GamePhaseData
-from ..utils.sorted_dict import SortedDict, View
-from . import _holdings, _past, _results
-from ._results import unit_of
-from ._table import Table, listed
-from .map import referee
+from ..utils import parsing, strings
+from ..utils.common import StringableCode, timestamp_microseconds
+from ..utils.constants import DEFAULT_GAME_RULES
+from ..utils.exceptions import NaturalIntegerException
+from ..utils.game_phase_data import MESSAGES_TYPE, GamePhaseData
+from ..utils.parsing import DefaultValueType, DictType, OptionalValueType, SequenceType
+from ..utils.sorted_dict import SortedDict
+from . import _holdings
+from ._history import History, PastPhase, copied, record_of
+from ._judgement import Judgement, Moment
+from ._workings import Workings
+from .map import Map, referee
 from .message import GLOBAL, Message
 from .power import Power
 from .renderer import Renderer
 
-_SOLITAIRE = ["NO_DEADLINE", "CD_DUMMIES", "ALWAYS_WAIT", "SOLITAIRE"]
-_DEFAULT_RULES = ["SOLITAIRE", "NO_PRESS", "IGNORE_ERRORS", "POWER_CHOICE"]
-_KNOWN_RULES = {
-    *_SOLITAIRE,
-    *_DEFAULT_RULES,
-    *[
-        "DONT_SKIP_PHASES",
-        "BUILD_ANY",
-        "HOLD_WIN",
-        "SHARED_VICTORY",
-        "NO_CHECK",
-        "CIVIL_DISORDER",
-        "REAL_TIME",
-    ],
-    *[
-        "PUBLIC_PRESS",
-        "NO_OBSERVATIONS",
-        "START_MASTER",
-        "NO_DIAS",
-        "PROPOSE_DIAS",
-        "MULTIPLE_POWERS_PER_PLAYER",
-    ],
-}
+# Programs import the others from here too.
+__all__ = ["GLOBAL", "Game", "GamePhaseData", "Map", "Message", "Power", "Renderer"]
+
 _YEARS = 100
+_NO_MESSAGES = SortedDict(int, Message)
+_TEXTS = SequenceType(str)
+_CODES = SequenceType(parsing.StringableType(StringableCode))
+_OBSERVER_LEVELS = [strings.MASTER_TYPE, strings.OBSERVER_TYPE, strings.OMNISCIENT_TYPE]
+#: The keywords that the opening overrides, unless the powers are given too.
+_OF_THE_POSITION = ("note", "phase", "victory", "win", "zobrist_hash")
 
 
-def _now() -> int:
-    return time.time_ns() // 1000
+class Game(Workings):
+    model: ClassVar[dict[str, Any]] = {
+        "controlled_powers": OptionalValueType(_TEXTS),
+        "daide_port": OptionalValueType(int),
+        "deadline": DefaultValueType(int, 300),
+        "error": DefaultValueType(_CODES, []),
+        "game_id": OptionalValueType(str),
+        "map_name": DefaultValueType(str, "standard"),
+        "message_history": DefaultValueType(DictType(str, MESSAGES_TYPE), {}),
+        "messages": DefaultValueType(MESSAGES_TYPE, []),
+        "meta_rules": DefaultValueType(_TEXTS, []),
+        "n_controls": OptionalValueType(int),
+        "no_rules": DefaultValueType(SequenceType(str, set), []),
+        "note": DefaultValueType(str, ""),
+        "observer_level": OptionalValueType(parsing.EnumerationType(_OBSERVER_LEVELS)),
+        "order_history": DefaultValueType(
+            DictType(str, DictType(str, OptionalValueType(_TEXTS))), {}
+        ),
+        "outcome": DefaultValueType(_TEXTS, []),
+        "phase": DefaultValueType(str, ""),
+        "phase_abbr": DefaultValueType(str, ""),
+        "powers": DefaultValueType(DictType(str, parsing.JsonableClassType(Power)), {}),
+        "registration_password": OptionalValueType(str),
+        "result_history": DefaultValueType(DictType(str, DictType(str, _CODES)), {}),
+        "role": DefaultValueType(str, strings.SERVER_TYPE),
+        "rules": DefaultValueType(_TEXTS, ()),
+        "state_history": DefaultValueType(DictType(str, dict), {}),
+        "status": DefaultValueType(
+            parsing.EnumerationType(strings.ALL_GAME_STATUSES), strings.FORMING
+        ),
+        "timestamp_created": OptionalValueType(int),
+        "victory": DefaultValueType(SequenceType(int), []),
+        "win": DefaultValueType(int, 0),
+        "zobrist_hash": DefaultValueType(int, 0),
+    }
+    phase_abbr = ""
+    renderer: Renderer | None = None
 
+    # Beginning
 
-class Game(Table):
-    def __init__(
-        self,
-        game_id: str | None = None,
-        *,
-        map_name: str = "standard",
-        rules: Iterable[str] | None = None,
-        **others: Any,
-    ) -> None:
-        self.rules = []
-        for rule in _DEFAULT_RULES if rules is None else rules:
-            self._list_rule(rule)
-        super().__init__(str(map_name))
-        self.game_id = game_id or secrets.token_urlsafe(12)
-        self.win, self.note, self.status = self.map._win, "", "forming"
-        self.error: list[str] = []
-        self.outcome: list[str] = []
-        self.messages = SortedDict(int, Message)
-        self.is_game_done = False
-        self._history: list[GamePhaseData] = []
-        self._submitted: set[str] = set()
-        #: Under NO_CHECK: the orders that cannot be followed.
-        self._unchecked: dict[str, list[str]] = {}
-        for name, value in others.items():
-            setattr(self, name, value)
+    def __init__(self, game_id: str | None = None, **kwargs: Any) -> None:
+        """The keywords are the keys of `model`, such as `map_name` and `rules`. Others are ignored."""
+        rules = kwargs.pop("rules", None)
+        given = self._checked_keywords({"game_id": game_id, **kwargs})
+        self.game_id = given.pop("game_id") if "game_id" in given else secrets.token_urlsafe(12)
+        self.timestamp_created = given.pop("timestamp_created", None) or timestamp_microseconds()
+        self.map_name = given.pop("map_name", "standard")
+        self.error = given.pop("error", [])
+        self.no_rules = given.pop("no_rules", set())
+        self.meta_rules, self.outcome = [], list[str]()
+        self._replace_rules(DEFAULT_GAME_RULES if rules is None else rules)
+        self._past_phases = History({})
+        self._begin_game()
 
-    # Rules and phases
+        powers = given.pop("powers", None)
+        for key, value in given.items():
+            if key not in _OF_THE_POSITION or (powers and value):
+                setattr(self, key, value)
+        if powers:
+            self._seat_powers(powers.values())
+        if "NO_DEADLINE" in self.rules:
+            self.deadline = 0
+        if "SOLITAIRE" in self.rules:
+            self.n_controls = 0
+        elif self.n_controls == 0:
+            self.add_rule("SOLITAIRE")
 
-    def _list_rule(self, rule: str) -> None:
-        implied = _SOLITAIRE if rule == "SOLITAIRE" else [rule] if rule in _KNOWN_RULES else []
-        self.rules += [it for it in implied if it not in self.rules]
-
-    def add_rule(self, rule: str) -> None:
-        self._list_rule(rule)
-        self._change_referee()
-
-    def remove_rule(self, rule: str) -> None:
-        self.rules = [it for it in self.rules if it != rule]
-        self._change_referee()
-
-    def _change_referee(self) -> None:
-        self._referee, self._is_stale = referee(self.map_name, "BUILD_ANY" in self.rules), True
-
-    def get_current_phase(self) -> str:
-        return "COMPLETED" if self.is_game_done else self._phase
-
-    def set_current_phase(self, new_phase: str) -> None:
-        name = self.map.phase_abbr(self.map.phase_long(new_phase, new_phase), "")
-        if not name:
-            raise DiplomacyException(f"{new_phase} is no phase, such as S1901M")
-        self.is_game_done = name == "COMPLETED"
-        if name[1:-1].isdigit():
-            self._phase, self._is_stale = name, True
-
-    @property
-    def phase(self) -> str:
-        return self.map.phase_long(self.get_current_phase())
-
-    @phase.setter
-    def phase(self, phase: str) -> None:
-        self.set_current_phase(phase)
-
-    @property
-    def current_short_phase(self) -> str:
-        return self.get_current_phase()
-
-    @property
-    def phase_type(self) -> str:
-        return self._phase[-1]
-
-    @property
-    def is_game_completed(self) -> bool:
-        return self.status == "completed"
-
-    @property
-    def is_game_active(self) -> bool:
-        return self.status == "active"
-
-    def set_status(self, status: str) -> None:
-        self.status = status
-
-    # Orders
-
-    def get_all_possible_orders(self) -> dict[str, list[str]]:
-        possible = self._board().possible()
-        for place in list(possible) * self.is_game_done + self.map._impassable:
-            possible[place] = []
-        return possible
-
-    def get_orderable_locations(self, power_name: str | None = None) -> Any:
-        board = self._board()
-        if power_name is None:
-            return {name: board.orderable(index) for name, index in self._indexes.items()}
-        return board.orderable(self._indexes[self._name(power_name)])
-
-    def set_orders(
-        self,
-        power_name: str,
-        orders: str | Iterable[str],
-        expand: bool = True,
-        replace: bool = True,
-    ) -> None:
-        """An order that cannot be followed is dropped, and `error` says why."""
-        name, board, texts = self._name(power_name), self._board(), listed(orders)
-        self._submitted.add(name)
-        if "NO_CHECK" not in self.rules:
-            self.error += board.give(self._indexes[name], texts, replace)
-            return
-        for text in texts:
-            kept = [
-                it for it in self._unchecked.get(name, []) if unit_of(it) != unit_of(text.upper())
-            ]
-            self._unchecked[name] = kept + [
-                text.upper() for _ in board.give(self._indexes[name], [text], replace)
-            ]
-
-    def get_orders(self, power_name: str | None = None) -> Any:
-        orders = {
-            it: _past.given(self._board(), self._indexes[it], self._unchecked.get(it, []))
-            for it in self._names(power_name)
+    def _checked_keywords(self, keywords: dict[str, Any]) -> dict[str, Any]:
+        """Those that have values, and all that a subclass has added to the model."""
+        model = {
+            key: kind
+            for key, kind in self.get_model().items()
+            if keywords.get(key) is not None or key not in Game.model
         }
-        return orders if power_name is None else orders.popitem()[1]
+        if keywords.get("map_name") is not None:
+            keywords["map_name"] = str(keywords["map_name"])
+        given = {key: keywords.get(key) for key in model}
+        parsing.validate_data(given, model)
+        for key in ("deadline", "n_controls"):
+            if (given.get(key) or 0) < 0:
+                raise NaturalIntegerException(key)
+        return parsing.update_data(given, model)
 
-    def _has_submitted(self, name: str) -> bool:
-        """Once a phase has been judged, so has a power that has nothing to order in the next."""
-        if name in self._submitted or self._trail.step is None:
-            return name in self._submitted
-        if self.is_game_done:
-            return self.powers[name].is_eliminated()
-        is_out = self.phase_type == "A" and not self.get_centers(name)
-        return is_out or not self.get_orderable_locations(name)
+    def _begin_game(self) -> None:
+        self._lay_table()
+        self._begin_phase(None)
+        self.victory = list(self.map.victory)
+        self.win = self.victory[0]
 
-    def clear_orders(self, power_name: str | None = None) -> None:
-        for name in self._names(power_name):
-            self._judges_board.clear_orders(self._indexes[name])
-            self._submitted.discard(name)
-            self._unchecked.pop(name, None)
+    def _seat_powers(self, powers: Iterable[Power]) -> None:
+        """Takes the position, and then the orders, from powers that belong to no game."""
+        fields = {
+            self._power_key(it.name): {key: copy.copy(getattr(it, key)) for key in Power.model}
+            for it in powers
+        }
+        orders = ("orders", "adjust", "order_is_set")
+        for keys in ([it for it in Power.model if it not in orders], orders):
+            for name, own in fields.items():
+                for key in keys:
+                    setattr(self.powers[name], key, own[key])
 
-    # Judging
+    def load_map(self, reinit_powers: bool = True) -> None:
+        """If `map_name` has been changed, sets up the opening position of that map."""
+        if self.map_name != self._layout.name:
+            self._last_judged = self._last_autumn = None
+            self._begin_game()
+
+    # Judging and ending
 
     def process(self) -> GamePhaseData:
         """Judges the phase, and goes on to the next in which anybody has something to order."""
@@ -193,237 +148,79 @@ class Game(Table):
             print(*self.error, sep="\n")
         if self.is_game_done:
             return self._close_unjudged()
-        board = self._board()
+        board, name = self._current_board(), self._board_phase
         after, judged = board.judge()
-        played = _past.PlayedPhase(
-            self._phase,
-            self.messages,
-            self.note,
-            _now(),
-            self.map,
-            self._seats,
+        judgement = Judgement(
+            name,
+            copied(self._said) if self._said else _NO_MESSAGES,
+            Moment(
+                name,
+                self.note,
+                timestamp_microseconds(),
+                self._layout,
+                board,
+                self._builds_anywhere,
+                self._marks,
+            ),
             self._trail,
             board,
             judged,
             self._unchecked,
-            self._history[-1] if self._history and self._phase[-1] != "M" else None,
+            None if name[-1] == "M" else self._last_judged,
         )
-        self._close(played)
-        self._move_on((self._phase[-1], judged, after))
-        while not (
-            self._phase[-1] == "A" and self._ends(board.centre_counts(), after.centre_counts())
-        ):
-            if not after.is_idle() or "DONT_SKIP_PHASES" in self.rules:
+        self._past_phases.add(judgement)
+        self._last_judged, self._said, self.error = judgement, None, []
+        self._move_on((name[-1], judged, after))
+        while True:
+            if self._board_phase[-1] == "A":
+                self._last_autumn = judgement, self._trail
+                self._end_if_due(board.centre_counts(), after.centre_counts())
+            if self.is_game_done or not after.is_idle() or "DONT_SKIP_PHASES" in self.rules:
                 break
             after, judged = after.judge()
-            self._move_on((self._phase[-1], judged, after))
-        return played
+            self._move_on((self._board_phase[-1], judged, after))
+        self._begin_phase(after)
+        return PastPhase(self._past_phases, judgement)
 
-    def _ends(self, last_year: list[int], counts: list[int]) -> bool:
+    def _end_if_due(self, last_year: list[int], counts: list[int]) -> None:
         """The package's own conditions for stopping, once the year's centres are counted."""
         most = max(counts)
-        leaders = [at for at, count in enumerate(counts) if count == most]
-        if most >= self.win and (len(leaders) == 1 or "SHARED_VICTORY" in self.rules):
+        if most >= self.win and (counts.count(most) == 1 or "SHARED_VICTORY" in self.rules):
             holds = "HOLD_WIN" in self.rules
             if winners := [
-                self._seats[at]
-                for at in leaders
-                if (last_year[at] >= self.win if holds else last_year[at] < most)
+                name
+                for name, at in self._seat_indexes.items()
+                if counts[at] == most
+                and (last_year[at] >= self.win if holds else last_year[at] < most)
             ]:
                 self._finish(winners)
-        if not self.is_game_done and int(self._phase[1:-1]) - self.map.first_year + 1 >= _YEARS:
+        years = int(self._board_phase[1:-1]) - self.map.first_year + 1
+        if not self.is_game_done and years >= _YEARS:
             self.draw()
-        return self.is_game_done
 
     def draw(self, winners: Iterable[str] | None = None) -> tuple[GamePhaseData, GamePhaseData]:
         """Ends the game in favour of these powers, or of all that have a unit."""
-        names = [self._name(it) for it in winners or ()] or [
-            it for it in self.powers if self.get_units(it)
-        ]
+        names = [self._power_key(it) for it in winners or ()]
+        self.clear_orders()
         last = self._close_unjudged()
-        self._finish(names)
-        return last, self.get_phase_data()
+        self._finish(names or [name for name in self.powers if self.get_units(name)])
+        return last, GamePhaseData(self.get_current_phase(), self.get_state(), {}, {}, {})
 
-    def _finish(self, winners: list[str]) -> None:
-        self.outcome, self.note = (
-            [self._phase, *winners],
-            f"Victory by: {', '.join(it[:3] for it in winners)}",
-        )
-        self.is_game_done, self.status = True, "completed"
+    def _finish(self, victors: list[str]) -> None:
+        self.outcome = [self.get_current_phase(), *victors]
+        self.note = f"Victory by: {', '.join(it[:3] for it in victors)}"
+        self.is_game_done, self.status = True, strings.COMPLETED
 
     def _close_unjudged(self) -> GamePhaseData:
-        played = GamePhaseData(
-            self.get_current_phase(), self.get_state(), self.get_orders(), {}, self.messages
-        )
+        name = self.get_current_phase()
+        phase = GamePhaseData(name, self.get_state(), self.get_orders(), {}, self.messages)
+        self._past_phases.add(record_of(phase))
+        self._said, self.error = None, []
         self.clear_orders()
-        self._close(played)
-        return played
+        self.clear_vote()
+        return self._past_phases.phase(name)
 
-    def _close(self, played: GamePhaseData) -> None:
-        if played.name != "COMPLETED":
-            self._history.append(played)
-        self.messages, self.error, self._submitted, self._unchecked = (
-            SortedDict(int, Message),
-            [],
-            set(),
-            {},
-        )
-
-    # States and the history
-
-    def get_state(self) -> dict[str, Any]:
-        return self._state(self.get_current_phase(), self.note, _now())
-
-    def set_state(self, state: Mapping[str, Any], clear_history: bool = True) -> None:
-        """Whatever the state leaves out stays as it is."""
-        if clear_history:
-            self._history = []
-        self.clear_orders()
-        self.note = state.get("note", self.note)
-        self.set_current_phase(state.get("name", self.get_current_phase()))
-        for name, units in state.get("units", {}).items():
-            self.set_units(name, units, reset=True)
-        for name, centres in state.get("centers", {}).items():
-            self.set_centers(name, centres, reset=True)
-        holdings = _holdings.copy(self._held())
-        for kind in ("homes", "influence"):
-            holdings[kind] |= state.get(kind, {})
-        for name, retreats in state.get("retreats", {}).items():
-            for unit in retreats.keys() & holdings["retreats"][name].keys():
-                # The package saves retreats to occupied provinces after an attack by convoy.
-                ends = [it for it in retreats[unit] if not self._occupant(it, any_coast=1)]
-                holdings["retreats"][name][unit] = ends
-        self._refill(holdings)
-
-    def get_phase_data(self) -> GamePhaseData:
-        orders = {
-            it: self.get_orders(it) if self._has_submitted(it) else None for it in self.powers
-        }
-        return GamePhaseData(self.get_current_phase(), self.get_state(), orders, {}, self.messages)
-
-    def set_phase_data(
-        self, phase_data: GamePhaseData | list[GamePhaseData], clear_history: bool = True
-    ) -> None:
-        """The last is the present phase, and the others become the history."""
-        if phases := [phase_data] if isinstance(phase_data, GamePhaseData) else phase_data:
-            self.set_state({"name": phases[-1].name, **phases[-1].state}, clear_history)
-            self._history += phases[:-1]
-            self.messages = phases[-1].messages.copy()
-            for name, orders in phases[-1].orders.items():
-                if orders is not None:
-                    self.set_orders(name, orders)
-
-    def extend_phase_history(self, game_phase_data: GamePhaseData) -> None:
-        self._history.append(game_phase_data)
-
-    def get_phase_history(
-        self,
-        from_phase: str | int | None = None,
-        to_phase: str | int | None = None,
-        game_role: str | None = None,
-    ) -> list[GamePhaseData]:
-        """From one phase to another, by name or index. With a role, only the messages that it may see."""
-        history = self._by_phase(None)
-        names: list[str] = list(history)
-
-        def named(end: str | int | None) -> str | None:
-            if isinstance(end, int) and names:
-                return names[max(min(end, len(names) - 1), -len(names))]
-            return _past.PhaseName(end) if isinstance(end, str) else None
-
-        phases: list[GamePhaseData] = history.sub(named(from_phase), named(to_phase))
-        if game_role is None:
-            return phases
-        return [
-            GamePhaseData(
-                it.name,
-                it.state,
-                it.orders,
-                it.results,
-                self.filter_messages(it.messages, game_role),
-            )
-            for it in phases
-        ]
-
-    def get_phase_from_history(
-        self, short_phase_name: str, game_role: str | None = None
-    ) -> GamePhaseData:
-        return self.get_phase_history(short_phase_name, short_phase_name, game_role)[0]
-
-    def _by_phase(self, part: str | None) -> SortedDict:
-        return View(
-            _past.PhaseName,
-            object,
-            {_past.PhaseName(it.name): getattr(it, part) if part else it for it in self._history},
-        )
-
-    state_history = property(lambda self: self._by_phase("state"))
-    order_history = property(lambda self: self._by_phase("orders"))
-    result_history = property(lambda self: self._by_phase("results"))
-    message_history = property(lambda self: self._by_phase("messages"))
-
-    def get_order_status(
-        self, power_name: str | None = None, unit: str | None = None, loc: str | None = None
-    ) -> Any:
-        """The last phase's results: by power and unit, for one power, for one unit, or as a place's unit and results."""
-        last = self._history[-1] if self._history else GamePhaseData("", {"units": {}}, {}, {}, [])
-        if unit is not None:
-            return list(last.results.get(unit.upper(), []))
-        if loc is not None:
-            found = (
-                it
-                for it in last.results.items()
-                if it[0][2:].partition("/")[0] == loc.upper().partition("/")[0]
-            )
-            return next(found, ("", []))
-        by_power = {}
-        for name in self._names(power_name):
-            own = [
-                *(it.lstrip("*") for it in last.state["units"].get(name, [])),
-                *map(unit_of, last.orders.get(name) or []),
-            ]
-            by_power[name] = {it: list(last.results[it]) for it in own if it in last.results}
-        return by_power if power_name is None else by_power.popitem()[1]
-
-    @property
-    def dislodged(self) -> dict[str, str]:
-        """By unit: where its attacker came from."""
-        last = self._history[-1] if self._history and self.phase_type == "R" else None
-        rows = _results.rows(last._judged) if isinstance(last, _past.PlayedPhase) else {}
-        return {unit: row.attacker for unit, row in rows.items() if row.attacker}
-
-    # Messages and pictures
-
-    def add_message(self, message: Message) -> int:
-        """Returns its time, which is its key in `messages`."""
-        if message.time_sent is None:
-            message.time_sent = max(_now(), self.messages.last_key() + 1 if self.messages else 0)
-        self.messages.put(message.time_sent, message)
-        return message.time_sent
-
-    @staticmethod
-    def filter_messages(
-        messages: Mapping[int, Message],
-        game_role: str | Iterable[str],
-        timestamp_from: int | None = None,
-        timestamp_to: int | None = None,
-    ) -> dict[int, Message]:
-        roles = listed(game_role)
-
-        def is_seen(message: Message) -> bool:
-            if roles == ["observer_type"]:
-                return message.for_observer()
-            return (
-                roles == ["omniscient_type"]
-                or message.recipient in (GLOBAL, *roles)
-                or message.sender in roles
-            )
-
-        return {
-            at: messages[at]
-            for at in SortedDict(int, Message, messages).sub_keys(timestamp_from, timestamp_to)
-            if is_seen(messages[at])
-        }
+    # Showing
 
     def render(
         self,
@@ -432,52 +229,62 @@ class Game(Table):
         output_format: str = "svg",
         output_path: str | None = None,
     ) -> str:
-        return Renderer(self).render(incl_orders, incl_abbrev, output_format, output_path)
+        self.renderer = self.renderer or Renderer(self)
+        return self.renderer.render(incl_orders, incl_abbrev, output_format, output_path)
+
+    def __str__(self) -> str:
+        lines = [f"GAME {self.game_id}", f"PHASE {self.phase}", f"MAP {self.map_name}"]
+        lines += [f"RULE {it}" for it in self.rules if it not in self.meta_rules]
+        lines += [f"RULE !{it}" for it in sorted(self.no_rules) if it not in self.meta_rules]
+        return "\n".join(lines)
 
     # Copies
 
-    def __getstate__(self) -> dict[str, Any]:
-        orders = {index: self._judges_board.orders(index) for index in self._indexes.values()}
-        made = ("_referee", "_judges_board", "_trail", "powers")
+    def _attributes(self) -> dict[str, Any]:
+        """All but the powers and the renderer, with those that a subclass keeps in slots."""
         slots = [it for kind in type(self).__mro__ for it in vars(kind).get("__slots__", ())]
         own = vars(self) | {it: getattr(self, it) for it in slots if hasattr(self, it)}
-        extras = {name: vars(power) | {"game": None} for name, power in self.powers.items()}
-        return {
-            **{key: it for key, it in own.items() if key not in made},
-            "_extras": extras,
-            "_lists": self._held(),
-            "_orders": orders,
+        return {key: it for key, it in own.items() if key not in ("powers", "renderer", "__dict__")}
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
+        twin = memo[id(self)] = object.__new__(type(self))
+        twin.powers = {name: Power._seated(twin, name) for name in self.powers}
+        memo[id(self.powers)] = twin.powers
+        memo.update({id(power): twin.powers[name] for name, power in self.powers.items()})
+        for shared in (self.map, self._seat_indexes, self._trail, self._last_autumn):
+            memo[id(shared)] = shared
+        for board in filter(None, (self._judges_board, self._unexcused_board)):
+            memo[id(board)] = board.copy()
+        if self._open_lists:
+            memo[id(self._open_lists)] = _holdings.copy(self._open_lists)
+        for key, value in self._attributes().items():
+            setattr(twin, key, copy.deepcopy(value, memo))
+        for name, power in self.powers.items():
+            vars(twin.powers[name]).update(copy.deepcopy(power._extras(), memo))
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The judge's boards cannot be pickled, so they are made again from lists and texts."""
+        self._excuse_idle_powers()
+        board, autumn = self._judges_board, self._last_autumn
+        if autumn:
+            autumn = autumn[0], _holdings.Trail(autumn[1].holdings(self.map, self._layout.seats))
+        return self._attributes() | {
+            "_trail": _holdings.Trail(_holdings.copy(self._held())),
+            "_open_lists": None,
+            "_last_autumn": autumn,
+            "_past_phases": copy.deepcopy(self._past_phases),
+            "_judges_board": {index: board.orders(index) for index in self._seat_indexes.values()},
+            "powers": {name: power._extras() for name, power in self.powers.items()},
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        for name, value in state.items():
-            setattr(self, name, value)
-        self.powers = {name: Power(self, name) for name in self.map.powers}
-        for name, extras in vars(self).pop("_extras").items():
-            vars(self.powers[name]).update(extras, game=self)
-        self._change_referee()
-        self._trail, self._lists = _holdings.Trail(_holdings.copy(state["_lists"])), None
-        self._judges_board = self._referee.board(None)
-        for index, orders in vars(self).pop("_orders").items():
+        for key, value in state.items():
+            setattr(self, key, value)
+        self.powers = {name: Power._seated(self, name) for name in state["powers"]}
+        for name, extras in state["powers"].items():
+            vars(self.powers[name]).update(extras)
+        self._judges_board, self._is_stale = referee(self._layout.name, False).board(None), True
+        for index, orders in state["_judges_board"].items():
             if orders:
-                self._board().give(index, orders, True)
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
-        """The judged phases are shared."""
-        twin = memo[id(self)] = object.__new__(type(self))
-        memo[id(self._history)] = list(self._history)
-        twin.__setstate__(copy.deepcopy(self.__getstate__(), memo))
-        return twin
-
-    def __getattr__(self, name: str) -> Any:
-        raise NotOffered(self, name)
-
-    def __str__(self) -> str:
-        return "\n".join(
-            [
-                f"GAME {self.game_id}",
-                f"PHASE {self.phase}",
-                f"MAP {self.map_name}",
-                *(f"RULE {it}" for it in self.rules),
-            ]
-        )
+                self._current_board().give(index, [it.removeprefix("VOID ") for it in orders], True)

@@ -1,8 +1,10 @@
 """What powers say to each other."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from typing import Any
+from functools import total_ordering
+from typing import Any, ClassVar
+
+from ..utils import parsing
+from ..utils.jsonable import Jsonable
 
 SYSTEM = "SYSTEM"
 GLOBAL = "GLOBAL"
@@ -10,12 +12,21 @@ OBSERVER = "OBSERVER"
 OMNISCIENT = "OMNISCIENT"
 
 
-@dataclass(kw_only=True, repr=False, unsafe_hash=True)
-class Message:
+@total_ordering
+class Message(Jsonable):
+    """As in the package, messages are compared by their times alone."""
+
+    model: ClassVar[dict[str, Any]] = {
+        "sender": str,
+        "recipient": str,
+        "time_sent": parsing.OptionalValueType(int),
+        "phase": str,
+        "message": str,
+    }
     sender: str
     recipient: str
     #: In microseconds. `add_message` sets it.
-    time_sent: int | None = None
+    time_sent: int | None
     phase: str
     message: str
 
@@ -25,19 +36,15 @@ class Message:
     def for_observer(self) -> bool:
         return self.recipient in (GLOBAL, OBSERVER)
 
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
-
-    @staticmethod
-    def from_dict(json_dict: Mapping[str, Any]) -> "Message":
-        return Message(
-            **{key: json_dict[key] for key in Message.__annotations__ if key in json_dict}
-        )
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Message) and self.time_sent == other.time_sent
 
     def __lt__(self, other: "Message") -> bool:
         return (self.time_sent or 0) < (other.time_sent or 0)
 
-    def __str__(self) -> str:
-        return f"[{self.time_sent}/{self.phase}/{self.sender}->{self.recipient}]({self.message})"
+    def __hash__(self) -> int:
+        return hash(self.time_sent)
 
-    __repr__ = __str__
+    def __str__(self) -> str:
+        time = self.time_sent or 0
+        return f"[{time}/{self.phase}/{self.sender}->{self.recipient}]({self.message})"

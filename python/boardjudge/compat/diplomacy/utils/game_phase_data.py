@@ -1,15 +1,32 @@
 """One phase of a game's history."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 from ..engine.message import Message
+from . import parsing
+from .common import StringableCode
+from .jsonable import Jsonable
 from .sorted_dict import SortedDict
 
+MESSAGES_TYPE = parsing.IndexedSequenceType(
+    parsing.DictType(int, parsing.JsonableClassType(Message), SortedDict.builder(int, Message)),
+    "time_sent",
+)
 
-class GamePhaseData:
+
+class GamePhaseData(Jsonable):
     """`state` is as it was before the orders."""
 
+    model: ClassVar[dict[str, Any]] = {
+        "name": str,
+        "state": dict,
+        "orders": parsing.DictType(str, parsing.OptionalValueType(parsing.SequenceType(str))),
+        "results": parsing.DictType(
+            str, parsing.SequenceType(parsing.StringableType(StringableCode))
+        ),
+        "messages": MESSAGES_TYPE,
+    }
     name: str
     state: dict[str, Any]
     orders: dict[str, list[str] | None]
@@ -20,32 +37,24 @@ class GamePhaseData:
         self,
         name: str,
         state: dict[str, Any],
-        orders: dict[str, list[str] | None],
-        results: dict[str, list[str]],
+        orders: Mapping[str, list[str] | None],
+        results: Mapping[str, list[str]],
         messages: Any,
     ) -> None:
+        """The messages may also be a list, of messages or of their dicts."""
+        self.name, self.state = str(name), state
+        self.orders = {power: own if own is None else list(own) for power, own in orders.items()}
+        self.results = {unit: list(words) for unit, words in results.items()}
         given = messages.values() if isinstance(messages, Mapping) else messages or []
         said = [it if isinstance(it, Message) else Message.from_dict(it) for it in given]
-        self.name, self.state, self.orders, self.results = str(name), state, orders, results
-        self.messages = SortedDict(int, Message)
-        for at, message in enumerate(said):
-            self.messages.put(at if message.time_sent is None else message.time_sent, message)
+        by_time = {at if it.time_sent is None else it.time_sent: it for at, it in enumerate(said)}
+        self.messages = SortedDict(int, Message, by_time)
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "name": self.name,
-            "state": self.state,
-            "orders": self.orders,
-            "results": {unit: [str(it) for it in words] for unit, words in self.results.items()},
-            "messages": [message.to_dict() for message in self.messages.values()],
-        }
-
-    @staticmethod
-    def from_dict(json_dict: Mapping[str, Any]) -> "GamePhaseData":
+    @classmethod
+    def from_dict(cls, json_dict: dict[str, Any]) -> Any:
+        """Orders, results and messages may be left out."""
         orders, results, messages = (
             json_dict.get(key) or {} for key in ("orders", "results", "messages")
         )
-        return GamePhaseData(json_dict["name"], json_dict["state"], orders, results, messages)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return GamePhaseData, (self.name, self.state, self.orders, self.results, self.messages)
+        coded = {unit: [StringableCode(it) for it in words] for unit, words in results.items()}
+        return cls(json_dict["name"], json_dict["state"], orders, coded, messages)
