@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from .... import _native
-from ..utils import strings
+from ..utils import errors, strings
 from ..utils.common import StringableCode
 from ..utils.exceptions import GameRoleException
 from . import _judgement
@@ -14,7 +14,6 @@ from ._results import unit_of
 from ._table import Table, listed
 
 LOGGER = logging.getLogger("diplomacy.engine.game")
-_ORDER_REFUSED = 21060
 
 
 def _place_of(order: str) -> str:
@@ -96,7 +95,8 @@ class Orders(Table):
             self._note_refusals(faults)
 
     def _note_refusals(self, faults: list[str]) -> None:
-        self.error += [StringableCode(_ORDER_REFUSED, fault) for fault in faults]
+        code = errors.GAME_ORDER_NOT_ALLOWED.code
+        self.error += [StringableCode(code, fault) for fault in faults]
 
     def _write_down(self, name: str, texts: list[str], replace: bool) -> list[str]:
         """Under NO_CHECK, any text is kept. One that is replaced leaves a blank."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
-from ..utils.common import StringableCode
+from ..utils import errors
 from ..utils.jsonable import Jsonable
 
 _GROUPS = {
@@ -37,7 +37,6 @@ _KNOWN: dict[str, dict[str, Any]] = {
         for rule in ("NO_CHECK", "DIFFERENT_ADJUDICATION")
     },
 }
-_RULE_BARRED = 21005
 
 
 def _has(rule: str) -> property:
@@ -70,8 +69,7 @@ class Rules(Jsonable):
         effects = _EFFECTS.get(rule, {})
         for barred in effects.get("!", ()):
             if barred in self.rules:
-                cause = f"the rule {rule} cannot be added to {barred}"
-                self.error.append(StringableCode(_RULE_BARRED, cause))
+                self.error.append(errors.GAME_FORBIDDEN_RULE % (barred, rule))
                 return
             self.no_rules.add(barred)
         for other in effects.get("-", ()):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, ClassVar
 
 from .... import _native
+from ..utils import errors
 from ..utils.common import StringableCode
 from ..utils.exceptions import DiplomacyException, MapPowerException
 from . import _holdings, _zobrist
@@ -12,8 +13,6 @@ from ._layout import layout
 from ._rules import Rules
 from .map import referee
 from .power import Power
-
-_INVALID_UNIT = 20027
 
 
 def listed(items: str | Iterable[str] | None) -> list[str]:
@@ -173,7 +172,7 @@ class Table(Rules):
             unit, kind = text.lstrip("*"), "retreats" if text.startswith("*") else "units"
             if len(unit.split()) != 2 or not self.map.is_valid_unit(unit):
                 cause = f"{text} cannot stand on the map {self.map_name}"
-                self.error.append(StringableCode(_INVALID_UNIT, cause))
+                self.error.append(StringableCode(errors.MAP_INVALID_UNIT.code, cause))
                 continue
             place = province(unit)
             for own in holdings[kind].values():

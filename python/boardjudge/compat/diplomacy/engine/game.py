@@ -119,7 +119,7 @@ class Game(Workings):
     def _begin_game(self) -> None:
         self._lay_table()
         self._begin_phase(None)
-        self.victory = list(self.map.victory)
+        self.victory = list(self.map.victory or [self.map._win])
         self.win = self.victory[0]
 
     def _seat_powers(self, powers: Iterable[Power]) -> None:
