@@ -284,7 +284,7 @@ def _native_game(game: object) -> _native.Game:
     from .compat.diplomacy import Game as DropInGame
 
     if isinstance(game, DropInGame):
-        return game._board().game()
+        return game._current_board().game()
     raise JudgeError(
         f"a position cannot come from a {type(game).__module__}.{type(game).__name__}; give a Game, "
         "such as `batch.game(index)` or `outcomes.game(row, column)`, or a drop-in's game"

@@ -99,6 +99,29 @@ def test_games_pickle_with_their_past_and_their_extras():
         assert "BEL" in twin.powers["FRANCE"].centers and twin.get_hash() != game.get_hash()
 
 
+def test_a_pickle_goes_on_as_its_game_would():
+    game = Game("id")
+    game.set_controlled("FRANCE", "me")
+    game.set_orders("GERMANY", ["A MUN - TYR"])
+    game.process()
+    game.set_orders("GERMANY", ["A TYR - VEN"])
+    game.set_orders("AUSTRIA", ["F TRI S A TYR - VEN"])
+    game.process()
+    for power, orders in (("ITALY", ["A VEN R MUN"]), ("GERMANY", ["A MUN B", "A BER B"])):
+        game.set_orders(power, orders)
+        twin = pickle.loads(pickle.dumps(game))
+        for name in ("dislodged", "ordered_units", "popped"):
+            assert getattr(twin, name) == getattr(game, name)
+        assert list(twin.lost) == list(game.lost)
+        assert not differences(twin.to_dict() | {"error": []}, game.to_dict() | {"error": []})
+        assert not differences(twin.process().to_dict(), game.process().to_dict())
+    assert list(game.lost) == ["VEN"] and game.get_controllers()["FRANCE"] == "me"
+
+
+def test_codes_are_drawn_on_request():
+    assert ">BUR<" in Game().render(incl_abbrev=True) and ">BUR<" not in Game().render()
+
+
 def test_saving_appends_a_line():
     for _ in range(2):
         to_saved_game_format(Game("id"), "games.jsonl")
@@ -118,13 +141,11 @@ def test_a_map_file_is_played_and_drawn():
 
 
 def test_what_is_not_offered_says_so():
-    with pytest.raises(NotImplementedError, match="does not offer Game.set_controlled"):
-        Game().set_controlled("FRANCE", "me")
     for line in (
         "from diplomacy import connect",
         "import diplomacy.client.connection",
         "from diplomacy.utils import network_data",
-        "import diplomacy; diplomacy.Game().order_history.clear()",
+        "import diplomacy; diplomacy.Game(registration_password='a').is_valid_password('b')",
     ):
         Path("script.py").write_text(line)
         command = [sys.executable, "-m", "boardjudge.compat", "script.py"]

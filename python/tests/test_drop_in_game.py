@@ -83,7 +83,7 @@ ALIKE = [
     "orders = game.order_history; game.process(); orders['S1901M']['FRANCE'].append('x'); game.process(); [len(orders), game.get_phase_history()]",
     "played = game.process(); played.state['note'] = 'x'; played.orders['FRANCE'].append('x'); played.results.clear(); [game, copy.deepcopy(game).get_phase_history()]",
     "game.process(); game.process(); [it.remove(it.first_key()) for it in (game.state_history, game.order_history, game.result_history, game.message_history)]; game.process(); [game.get_phase_history(), copy.deepcopy(game).get_phase_history()]",
-    "game.process(); game.order_history.clear(); game.process(); [list(map(str, game.order_history.keys())), list(map(str, copy.deepcopy(game).state_history.keys())), len(copy.deepcopy(game).order_history)]",
+    "game.process(); game.order_history.clear(); game.process(); [[str(it) for it in game.order_history], [str(it) for it in copy.deepcopy(game).state_history], len(copy.deepcopy(game).order_history)]",
     *(SAY + f"game.add_message(say(time_sent=1)); {RETREAT}{read}twin = copy.deepcopy(game); changed = {which}; "
       "changed.state_history.last_value()['units']['FRANCE'].clear(); changed.order_history.last_value()['FRANCE'].clear(); "
       "changed.result_history.last_value()['A BUR'].clear(); changed.message_history.last_value()[1].message = 'no'; "
@@ -102,18 +102,18 @@ ALIKE = [
     WINTER + "france.adjust.append('A MAR B'); [game.get_orders(), game.process().orders, game.get_units()]",
     "game.set_orders('FRANCE', ['A PAR H']); france.civil_disorder = 1; italy.civil_disorder = 1; france.clear_orders(); [france.to_dict(), str(italy), game.process(), italy.civil_disorder]",
     CONVOY + f"game.set_orders('ENGLAND', ['F NTH C A LON - BEL', 'F ENG C A LON - BEL', 'A LON - BEL']); game.process(); {WORKINGS}",
-    f"game.set_orders('FRANCE', ['A PAR - BUR', 'A MAR S A PAR - BUR']); game.set_orders('GERMANY', ['A MUN - BUR', 'A BER - KIE']); game.set_orders('ITALY', ['A VEN - TRI']); game.process(); [game.supports, game.command]",
-    CONVOY + "game.get_all_possible_orders(); [sorted([it[0], sorted(it[1]), sorted(it[2])] for it in game.convoy_paths_possible), sorted(map(sorted, game.convoy_paths_dest['LON']['BEL']))]",
+    "game.set_orders('FRANCE', ['A PAR - BUR', 'A MAR S A PAR - BUR']); game.set_orders('GERMANY', ['A MUN - BUR', 'A BER - KIE']); game.set_orders('ITALY', ['A VEN - TRI']); game.process(); [game.supports, game.command]",
+    CONVOY + "game.get_all_possible_orders(); [sorted([it[0], sorted(it[1]), sorted(it[2])] for it in game.convoy_paths_possible), sorted(sorted(it) for it in game.convoy_paths_dest['LON']['BEL'])]",
     # Positions
     "game.set_units('FRANCE', ['A NTH', 'F SPA', 'A XXX', 'A BUR']); game.set_centers('FRANCE', ['BUR', 'MUN']); game.set_units('X', 'A BEL'); game.clear_units('X'); [game.get_state(), [it.code for it in game.error]]",
     "game.set_current_phase('S1901R'); game.set_units('ITALY', ['*A BUR', '*F GAS']); game.set_units('TURKEY', ['A BEL']); game.get_state()",
     RETREAT + "state = game.get_state(); del state['retreats']; game.set_state(state); game.get_state()",
     "state = game.get_state(); [attempt(game.set_state, state | {'map': 'pure'}), game.set_state(state | {'rules': ['NO_CHECK'], 'units': {'X': []}}), game.rules]",
-    "france.homes[:] = ['BRE', 'PAR', 'BEL', 'MUN']; game.set_centers('FRANCE', ['MUN', 'BEL']); game.set_units('GERMANY', ['A BOH', 'A RUH', 'A SIL'], reset=True); game.set_units('FRANCE', ['A BUR'], reset=True); game.powers['GERMANY'].homes = ['KIE']; "
-    "game.rebuild_hash(); game.process(); game.process(); game.set_orders('FRANCE', ['A BEL B', 'A MAR B']); [game.get_orderable_locations(), game.process(), game.get_state()]",
+    ("france.homes[:] = ['BRE', 'PAR', 'BEL', 'MUN']; game.set_centers('FRANCE', ['MUN', 'BEL']); game.set_units('GERMANY', ['A BOH', 'A RUH', 'A SIL'], reset=True); game.set_units('FRANCE', ['A BUR'], reset=True); game.powers['GERMANY'].homes = ['KIE']; "
+     "game.rebuild_hash(); game.process(); game.process(); game.set_orders('FRANCE', ['A BEL B', 'A MAR B']); [game.get_orderable_locations(), game.process(), game.get_state()]"),
     "game.rules.append('BUILD_ANY'); game.set_centers('FRANCE', ['BEL']); game.process(); game.process(); game.get_state()",
     "game = Game(map_name='modern'); game.remove_rule('BUILD_ANY'); game.set_centers('FRANCE', ['BEL']); game.process(); game.process(); game.get_orderable_locations('FRANCE')",
-    "game.phase = 'FALL 1905 MOVEMENT'; game.phase_type = 'M'; game.win = 5; game.set_units('RUSSIA', 'A RUM'); game.process(); [game.outcome, game.process().name, list(map(str, game.state_history.keys()))]",
+    "game.phase = 'FALL 1905 MOVEMENT'; game.phase_type = 'M'; game.win = 5; game.set_units('RUSSIA', 'A RUM'); game.process(); [game.outcome, game.process().name, [str(it) for it in game.state_history]]",
     "france.units.remove('A PAR'); game.update_hash('FRANCE', 'A', 'PAR'); [game.zobrist_hash, game.rebuild_hash(), game.build_caches(), game.clear_cache(), game.load_map(False), game.get_units()]",
     "game.set_orders('FRANCE', ['A PAR H']); [game.draw(['ITALY', 'FRANCE']), game.outcome, game.get_orders()]",
     RETREAT + "france.merge(italy); [game.get_state(), game.get_orderable_locations()]",
@@ -125,9 +125,9 @@ ALIKE = [
     WINTER + "[game._valid_order(france, 'A PAR', 'H'), game._valid_order(france, 'A MAR', 'B'), bool(game.error), game._build_sites(france), game._build_limit(france), game._build_sites(italy), list(game._calculate_victory_score().values())]",
     "[game._phase_abbr(), game._phase_abbr('FALL 1905 RETREATS'), game._find_next_phase('M', 1), game._find_previous_phase(), str(game._phase_wrapper_type('S1901M'))]",
     # A subclass with a model of its own
-    "parsing = __import__(Game.__module__.replace('engine.game', 'utils.parsing'), fromlist=['*']); "
-    "Own = type('Own', (Game,), {'__slots__': ['points'], 'model': parsing.update_model(Game.model, {'points': parsing.DefaultValueType(int, 3)})}); "
-    "own = Own('id', points=5); own.process(); [Own().points, Own.from_dict(own.to_dict()), type(copy.deepcopy(own)).__name__, copy.deepcopy(own).points]",
+    ("parsing = __import__(Game.__module__.replace('engine.game', 'utils.parsing'), fromlist=['*']); "
+     "Own = type('Own', (Game,), {'__slots__': ['points'], 'model': parsing.update_model(Game.model, {'points': parsing.DefaultValueType(int, 3)})}); "
+     "own = Own('id', points=5); own.process(); [Own().points, Own.from_dict(own.to_dict()), type(copy.deepcopy(own)).__name__, copy.deepcopy(own).points]"),
 ]  # fmt: skip
 
 

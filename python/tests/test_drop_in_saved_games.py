@@ -6,7 +6,7 @@ import random
 
 import pytest
 from players import choose
-from side import differences
+from side import Peer, differences
 
 import boardjudge
 from boardjudge.compat.diplomacy import Game, Message
@@ -102,8 +102,19 @@ def test_verdict(peer, change, is_valid):
     assert [is_valid_saved_game(saved)] == peer(VERDICTS, games=[saved]) == [is_valid]
 
 
+@pytest.fixture(scope="module")
+def peer_without_convoys():
+    """The package takes minutes to search a large map for convoy routes, and saves them at home."""
+    peer = Peer()
+    peer(
+        "import collections, diplomacy; diplomacy.engine.map.add_to_cache = lambda _: collections.defaultdict(list); None"
+    )
+    yield peer
+    peer.close()
+
+
 def random_game(map_name, phases):
-    """Without convoys, for which the package takes minutes to prepare a large map."""
+    """Without convoys."""
     game, rng = Game("id", map_name=map_name), random.Random(2)
     for _ in range(phases):
         legal = {
@@ -125,8 +136,8 @@ def random_game(map_name, phases):
         *["ancmed", "pure", "modern", "colonial", "empire", "known_world_901", "world"],
     ],
 )
-def test_every_map_is_played_and_saved_alike(ours, peer, name):
-    saved = to_saved_game_format(random_game(name, 6))
+def test_every_map_is_played_and_saved_alike(ours, peer_without_convoys, name):
+    peer, saved = peer_without_convoys, to_saved_game_format(random_game(name, 6))
     theirs = peer(
         "game = Game('id', map_name=saved['map']); "
         "[[[game.set_orders(*it) for it in phase['orders'].items()], game.process()] for phase in saved['phases'][:-1]]; "
@@ -145,7 +156,9 @@ def test_a_dummy_power_follows_its_orders():
     game = Game(map_name="known_world_901")
     possible = game.get_all_possible_orders()
     place = game.get_orderable_locations("NEUTRALSTATE")[0]
-    move = next(it for it in possible[place] if " - " in it and not game._occupant(it[-3:]))
+    move = next(
+        it for it in possible[place] if it.split()[2] == "-" and not game._occupant(it[-3:])
+    )
     game.set_orders("NEUTRALSTATE", [move])
     game.process()
     assert f"{move[0]} {move[-3:]}" in game.get_units("NEUTRALSTATE")

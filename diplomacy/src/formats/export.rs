@@ -7,7 +7,9 @@ use serde_json::{Map, Value, json};
 
 use super::zobrist::Zobrist;
 use crate::variant::build_sites;
-use crate::{Event, Order, Outcome, PhaseKind, Position, Power, Record, Tag, Unit, Variant};
+use crate::{
+    Event, Order, Outcome, PhaseKind, Position, Power, Record, Tag, Unit, UnitKind, Variant,
+};
 
 /// The recipient of a public message.
 pub(super) const EVERYBODY: &str = "GLOBAL";
@@ -99,7 +101,9 @@ fn judged(variant: &Variant, step: &Step<Variant>) -> Value {
     for &event in &events {
         if let Event::Judged { power, order, by_default, outcome } = event {
             let order = as_carried_out(variant, order, outcome, &events);
-            if !by_default || position.phase().kind() == PhaseKind::Adjustment {
+            // The package lists no waivers. In an opening winter they may keep default builds away.
+            let is_left_out = order == Order::Waive && position.phase() != variant.start().phase();
+            if !is_left_out && (!by_default || position.phase().kind() == PhaseKind::Adjustment) {
                 push(&mut orders[variant.power_code(power)], map.write_order(order).into());
             }
             if let Some(unit) = order.unit().filter(|_| outcome.tag() != Tag::Unseen) {
@@ -125,12 +129,25 @@ fn as_carried_out(variant: &Variant, order: Order, outcome: Outcome, events: &[E
             unit == army && outcome.lacks_convoy() && variant.map().destinations(unit).contains(&to)
         })
     };
+    let reaches_two_coasts = |mover: Unit, province| {
+        variant.map().destinations(mover).iter().filter(|to| to.province() == province).count() > 1
+    };
     match order {
         Order::Move { unit, to, .. } if let Outcome::Moved { by_convoy, .. } = outcome => {
             Order::Move { unit, to, via_convoy: by_convoy }
         }
         Order::Move { unit, .. } if is_stranded(unit) => Order::Hold { unit },
         Order::SupportHold { unit, supported } if is_stranded(supported) => Order::Hold { unit },
+        // The package drops the coast from a fleet's support if the mover could reach two.
+        Order::SupportMove { unit, supported, to }
+            if unit.kind() == UnitKind::Fleet && reaches_two_coasts(supported, to.province()) =>
+        {
+            if to.is_coast() && matches!(outcome, Outcome::Unmatched) {
+                Order::Hold { unit }
+            } else {
+                Order::SupportMove { unit, supported, to: to.province().into() }
+            }
+        }
         Order::Hold { .. }
         | Order::Move { .. }
         | Order::SupportHold { .. }

@@ -89,8 +89,8 @@ def _combat(
     def enter(place: str, unit: str, count: int, unhelpful: list[str]) -> None:
         combat.setdefault(place, {}).setdefault(1 + count, []).append([unit, unhelpful])
 
-    for unit in results:
-        is_under_way = rows[unit].verb == "-" and NO_CONVOY not in results[unit]
+    for unit, words in results.items():
+        is_under_way = rows[unit].verb == "-" and NO_CONVOY not in words
         enter((is_under_way and rows[unit].target) or province(unit), unit, *supports[unit])
     for unit, words in results.items():
         if BOUNCE in words:

@@ -105,7 +105,9 @@ class History:
         """Those of the phases that have a state, by date."""
         if "state" in self._opened:
             return [str(name) for name in self._opened["state"]]
-        own = (it for it in self._records.values() if isinstance(it, Judgement) or it.state)
+        own = (
+            it for it in self._records.values() if isinstance(it, Judgement) or it.state is not None
+        )
         return sorted((it.name for it in own), key=date)
 
     def phase(self, name: str) -> PastPhase:

@@ -174,7 +174,7 @@ class Judgement:
             for it in own
             if _is_void(it) or unit_of(it) not in words
         ]
-        units = []
+        units: list[str] = []
         for power, own in orders.items():
             units += map(_named_unit, own) if is_winter else self._holdings["retreats"][power]
         units += [*refused, *sorted(words, key=lambda unit: self._rows[unit].power)]

@@ -148,7 +148,7 @@ class Orders(Table):
         """A context in which `set_orders` does nothing once the position has changed."""
         return self
 
-    def __enter__(self) -> "Orders":
+    def __enter__(self) -> "Orders":  # noqa: PYI034
         if not self.is_fixed_state_unchanged(log_error=False):
             raise RuntimeError("the game is inside a `with` that began in another state")
         self.fixed_state = (self.get_current_phase(), self.get_hash())

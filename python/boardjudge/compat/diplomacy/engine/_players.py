@@ -3,8 +3,8 @@
 import random
 from collections.abc import Iterable, Mapping
 
-from ..utils import common, strings
-from ..utils.exceptions import RandomPowerException
+from ..utils import strings
+from ..utils.exceptions import NotOffered, RandomPowerException
 from ._orders import Orders
 from .power import Power
 
@@ -42,7 +42,7 @@ class Players(Orders):
     def is_valid_password(self, registration_password: str | None) -> bool:
         if self.registration_password is None or registration_password is None:
             return self.registration_password is registration_password
-        return common.is_valid_password(registration_password, self.registration_password)
+        raise NotOffered("boardjudge's drop-in has no server, and cannot check a hashed password")
 
     # Roles
 

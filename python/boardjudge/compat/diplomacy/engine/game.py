@@ -10,11 +10,24 @@ from ..utils.common import StringableCode, timestamp_microseconds
 from ..utils.constants import DEFAULT_GAME_RULES
 from ..utils.exceptions import NaturalIntegerException
 from ..utils.game_phase_data import MESSAGES_TYPE, GamePhaseData
+from ..utils.order_results import (
+    BOUNCE,
+    CUT,
+    DISBAND,
+    DISLODGED,
+    DISRUPTED,
+    MAYBE,
+    NO_CONVOY,
+    OK,
+    VOID,
+)
 from ..utils.parsing import DefaultValueType, DictType, OptionalValueType, SequenceType
 from ..utils.sorted_dict import SortedDict
 from . import _holdings
 from ._history import History, PastPhase, copied, record_of
 from ._judgement import Judgement, Moment
+from ._map_words import COAST, LOCATION, MOVE_SEP, ORDER, OTHER, POWER, UNDETERMINED, UNIT
+from ._orders import LOGGER
 from ._workings import Workings
 from .map import Map, referee
 from .message import GLOBAL, Message
@@ -22,7 +35,33 @@ from .power import Power
 from .renderer import Renderer
 
 # Programs import the others from here too.
-__all__ = ["GLOBAL", "Game", "GamePhaseData", "Map", "Message", "Power", "Renderer"]
+__all__ = [
+    "BOUNCE",
+    "COAST",
+    "CUT",
+    "DISBAND",
+    "DISLODGED",
+    "DISRUPTED",
+    "GLOBAL",
+    "LOCATION",
+    "LOGGER",
+    "MAYBE",
+    "MOVE_SEP",
+    "NO_CONVOY",
+    "OK",
+    "ORDER",
+    "OTHER",
+    "POWER",
+    "UNDETERMINED",
+    "UNIT",
+    "VOID",
+    "Game",
+    "GamePhaseData",
+    "Map",
+    "Message",
+    "Power",
+    "Renderer",
+]  # fmt: skip
 
 _YEARS = 100
 _NO_MESSAGES = SortedDict(int, Message)
@@ -244,7 +283,7 @@ class Game(Workings):
         """All but the powers and the renderer, with those that a subclass keeps in slots."""
         slots = [it for kind in type(self).__mro__ for it in vars(kind).get("__slots__", ())]
         own = vars(self) | {it: getattr(self, it) for it in slots if hasattr(self, it)}
-        return {key: it for key, it in own.items() if key not in ("powers", "renderer", "__dict__")}
+        return {key: it for key, it in own.items() if key not in ("powers", "renderer")}
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
         twin = memo[id(self)] = object.__new__(type(self))

@@ -15,8 +15,8 @@ from ..utils.jsonable import Jsonable
 from ..utils.parsing import DefaultValueType, DictType, OptionalValueType, SequenceType
 from ..utils.sorted_dict import SortedDict
 from . import _holdings
-from ._watched import WatchedDict, WatchedList
 from ._results import unit_of
+from ._watched import WatchedDict, WatchedList
 
 if TYPE_CHECKING:
     from .game import Game

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from .. import settings
 from ..engine import _standard
-from ..engine._convoy_routes import COAST_TYPES, WATER_TYPES  # noqa: F401
-from ..engine._convoy_routes import MAX_CONVOY_LENGTH, Route, routes
+from ..engine._convoy_routes import COAST_TYPES, MAX_CONVOY_LENGTH, WATER_TYPES, Route, routes  # noqa: F401
 from ..engine.map import CONVOYS_PATH_CACHE, Map
 
 # Where the package keeps its tables.

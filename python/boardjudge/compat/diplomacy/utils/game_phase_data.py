@@ -1,6 +1,6 @@
 """One phase of a game's history."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar
 
 from ..engine.message import Message
@@ -38,7 +38,7 @@ class GamePhaseData(Jsonable):
         name: str,
         state: dict[str, Any],
         orders: Mapping[str, list[str] | None],
-        results: Mapping[str, list[str]],
+        results: Mapping[str, Iterable[str]],
         messages: Any,
     ) -> None:
         """The messages may also be a list, of messages or of their dicts."""

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from .common import is_dictionary
-from .exceptions import NotOffered
 
 
 class SortedDict(dict[Any, Any]):
@@ -149,18 +148,3 @@ def _first(keys: Iterator[Any]) -> Any:
     for key in keys:
         return key
     raise IndexError("the dict is empty")
-
-
-class View(SortedDict):
-    """One that is made on demand, so that a change to it would be lost."""
-
-    def __init__(self, key_type: type, val_type: type, kwargs: Any = None) -> None:
-        super().__init__(key_type, val_type)
-        dict.update(self, kwargs or ())
-
-    def _refuse(self, *_: Any, **__: Any) -> Any:
-        raise NotOffered(
-            "in boardjudge's drop-in, only set_state and set_phase_data change a history"
-        )
-
-    clear = pop = put = _refuse
