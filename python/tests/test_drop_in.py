@@ -144,8 +144,8 @@ def test_what_is_not_offered_says_so():
     for line in (
         "from diplomacy import connect",
         "import diplomacy.client.connection",
-        "from diplomacy.utils import network_data",
         "import diplomacy; diplomacy.Game(registration_password='a').is_valid_password('b')",
+        "import diplomacy.utils.network_data",
     ):
         Path("script.py").write_text(line)
         command = [sys.executable, "-m", "boardjudge.compat", "script.py"]
