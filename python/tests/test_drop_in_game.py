@@ -115,6 +115,7 @@ ALIKE = [
     "game = Game(map_name='modern'); game.remove_rule('BUILD_ANY'); game.set_centers('FRANCE', ['BEL']); game.process(); game.process(); game.get_orderable_locations('FRANCE')",
     "game.phase = 'FALL 1905 MOVEMENT'; game.phase_type = 'M'; game.win = 5; game.set_units('RUSSIA', 'A RUM'); game.process(); [game.outcome, game.process().name, [str(it) for it in game.state_history]]",
     "france.units.remove('A PAR'); game.update_hash('FRANCE', 'A', 'PAR'); [game.zobrist_hash, game.rebuild_hash(), game.build_caches(), game.clear_cache(), game.load_map(False), game.get_units()]",
+    "game.phase = 'COMPLETED'; [game.is_game_done, game.phase_type, game.set_current_phase('COMPLETED'), game.phase_type]",
     "game.set_orders('FRANCE', ['A PAR H']); [game.draw(['ITALY', 'FRANCE']), game.outcome, game.get_orders()]",
     RETREAT + "france.merge(italy); [game.get_state(), game.get_orderable_locations()]",
     *(RETREAT + f"game.set_orders('ITALY', ['A BUR D'] * ({it} != 4)); italy.reinit({it}); italy.to_dict() | {{'homes': italy.homes or None}}" for it in (0, 1, 2, 4, 7)),

@@ -21,7 +21,14 @@ LEFT_OUT = {
 }
 
 #: These must be there, but their values depend on what the process has done so far, or are no data.
-ANY_VALUE = ("*_CACHE", "*.rule_cache", ".COLORED_FORMATTER", ".STREAM_HANDLER", ".engine.*.LOGGER")
+ANY_VALUE = (
+    "*_CACHE",
+    "*.rule_cache",
+    "*.zobrist_tables",
+    ".COLORED_FORMATTER",
+    ".STREAM_HANDLER",
+    ".engine.*.LOGGER",
+)
 
 
 def matches(name, patterns):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from .... import _native
 from ..utils import strings
 from ..utils.common import timestamp_microseconds
 from ..utils.exceptions import GamePhaseException, MapPowerException
@@ -101,18 +102,13 @@ class Archive(Players):
 
     # The present phase
 
+    def _present_moment(self, name: str, board: _native.Board | None) -> Moment:
+        now = timestamp_microseconds()
+        return Moment(name, self.note, now, self._layout, board, self._builds_anywhere, self._marks)
+
     def get_state(self) -> dict[str, Any]:
         board = self._current_board() if self.phase_type == "A" else None
-        moment = Moment(
-            self.get_current_phase(),
-            self.note,
-            timestamp_microseconds(),
-            self._layout,
-            board,
-            self._builds_anywhere,
-            self._marks,
-        )
-        return moment.state(self._held())
+        return self._present_moment(self.get_current_phase(), board).state(self._held())
 
     def set_state(self, state: Mapping[str, Any], clear_history: bool = True) -> None:
         """Whatever the state leaves out stays as it is."""
@@ -231,7 +227,10 @@ class Archive(Players):
     def get_order_status(
         self, power_name: str | None = None, unit: str | None = None, loc: str | None = None
     ) -> Any:
-        """The last phase's results: by power and unit, for one power, for one unit, or as a place's unit and results."""
+        """The last phase's results, by power and by each unit that it had when that phase began.
+
+        They may be narrowed to one power or one unit. For a place it returns its unit and the results.
+        """
         last = (self.get_phase_history(-1) or [GamePhaseData("", {}, {}, {}, {})])[0]
         if unit:
             return last.results.get(unit, [])

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from .... import _native
-from ..utils.order_results import DISBAND, VOID
+from ..utils.order_results import DISBAND, DISLODGED, VOID
 from ..utils.sorted_dict import SortedDict
 from . import _aftermath, _holdings, _results, _zobrist
 from ._holdings import Holdings
@@ -180,10 +180,17 @@ class Judgement:
         units += [*refused, *sorted(words, key=lambda unit: self._rows[unit].power)]
         voids = Counter(refused if is_winter else set(refused))
         results = {unit: [VOID] * voids[unit] + words.get(unit, []) for unit in units}
-        # A unit that had nowhere to retreat is reported a phase later.
-        for unit in self._earlier.get("trapped", ()):
+        for unit in self._trapped_earlier():
             results.setdefault(unit, []).append(DISBAND)
         return results
+
+    def _trapped_earlier(self) -> list[str]:
+        """A unit that had nowhere to retreat is reported a phase later. Few phases have one."""
+        results = (self._previous and self._previous.results) or {}
+        retreating = {unit for own in self._holdings["retreats"].values() for unit in own}
+        if all(unit in retreating for unit, words in results.items() if DISLODGED in words):
+            return []
+        return list(self._earlier["trapped"])
 
     @property
     def _earlier(self) -> dict[str, Any]:

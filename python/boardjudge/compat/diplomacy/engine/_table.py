@@ -30,7 +30,7 @@ class Table(Rules):
     zobrist_tables: ClassVar[dict[str, Any]] = _Tables()
     map_name: str
     is_game_done = False
-    #: False once the phase has been set to `COMPLETED` from outside.
+    #: False once `set_current_phase` has been given `COMPLETED`.
     _has_phase_type = True
 
     def _lay_table(self) -> None:
@@ -114,6 +114,7 @@ class Table(Rules):
     @phase.setter
     def phase(self, phase: str) -> None:
         self.set_current_phase(phase)
+        self._has_phase_type = True
 
     @property
     def current_short_phase(self) -> str:

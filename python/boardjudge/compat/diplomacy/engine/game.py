@@ -25,7 +25,7 @@ from ..utils.parsing import DefaultValueType, DictType, OptionalValueType, Seque
 from ..utils.sorted_dict import SortedDict
 from . import _holdings
 from ._history import History, PastPhase, copied, record_of
-from ._judgement import Judgement, Moment
+from ._judgement import Judgement
 from ._map_words import COAST, LOCATION, MOVE_SEP, ORDER, OTHER, POWER, UNDETERMINED, UNIT
 from ._orders import LOGGER
 from ._workings import Workings
@@ -192,15 +192,7 @@ class Game(Workings):
         judgement = Judgement(
             name,
             copied(self._said) if self._said else _NO_MESSAGES,
-            Moment(
-                name,
-                self.note,
-                timestamp_microseconds(),
-                self._layout,
-                board,
-                self._builds_anywhere,
-                self._marks,
-            ),
+            self._present_moment(name, board),
             self._trail,
             board,
             judged,
