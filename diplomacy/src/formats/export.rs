@@ -5,8 +5,11 @@ use std::collections::HashSet;
 use boardjudge_kernel::record::{Audience, Message, Step};
 use serde_json::{Map, Value, json};
 
+use super::zobrist::Zobrist;
 use crate::variant::build_sites;
-use crate::{Event, Order, Outcome, PhaseKind, Position, Power, Record, Tag, Unit, Variant};
+use crate::{
+    Event, Order, Outcome, PhaseKind, Position, Power, Record, Tag, Unit, UnitKind, Variant,
+};
 
 /// The recipient of a public message.
 pub(super) const EVERYBODY: &str = "GLOBAL";
@@ -42,8 +45,14 @@ pub fn to_saved_game(record: &Record, audience: impl Into<Audience>) -> Value {
     let steps: Vec<_> =
         (0..record.len()).filter(|&step| record.orders_at(step).is_some()).collect();
     let played = steps.iter().filter_map(|&step| record.step(step));
-    let mut phases: Vec<_> = played.map(|step| judged(variant, step)).collect();
-    phases.push(present(record));
+    let zobrist = Zobrist::new(variant);
+    let with_hash = |mut phase: Value, position| {
+        phase["state"]["zobrist_hash"] = zobrist.hash(variant, position).to_string().into();
+        phase
+    };
+    let mut phases: Vec<_> =
+        played.map(|step| with_hash(judged(variant, step), step.before())).collect();
+    phases.push(with_hash(present(record), record.state()));
 
     // The package keys a phase's messages by their times, so no two may have the same.
     let mut times = HashSet::new();
@@ -92,7 +101,9 @@ fn judged(variant: &Variant, step: &Step<Variant>) -> Value {
     for &event in &events {
         if let Event::Judged { power, order, by_default, outcome } = event {
             let order = as_carried_out(variant, order, outcome, &events);
-            if !by_default || position.phase().kind() == PhaseKind::Adjustment {
+            // The package lists no waivers. In an opening winter they may keep default builds away.
+            let is_left_out = order == Order::Waive && position.phase() != variant.start().phase();
+            if !is_left_out && (!by_default || position.phase().kind() == PhaseKind::Adjustment) {
                 push(&mut orders[variant.power_code(power)], map.write_order(order).into());
             }
             if let Some(unit) = order.unit().filter(|_| outcome.tag() != Tag::Unseen) {
@@ -118,12 +129,25 @@ fn as_carried_out(variant: &Variant, order: Order, outcome: Outcome, events: &[E
             unit == army && outcome.lacks_convoy() && variant.map().destinations(unit).contains(&to)
         })
     };
+    let reaches_two_coasts = |mover: Unit, province| {
+        variant.map().destinations(mover).iter().filter(|to| to.province() == province).count() > 1
+    };
     match order {
         Order::Move { unit, to, .. } if let Outcome::Moved { by_convoy, .. } = outcome => {
             Order::Move { unit, to, via_convoy: by_convoy }
         }
         Order::Move { unit, .. } if is_stranded(unit) => Order::Hold { unit },
         Order::SupportHold { unit, supported } if is_stranded(supported) => Order::Hold { unit },
+        // The package drops the coast from a fleet's support if the mover could reach two.
+        Order::SupportMove { unit, supported, to }
+            if unit.kind() == UnitKind::Fleet && reaches_two_coasts(supported, to.province()) =>
+        {
+            if to.is_coast() && matches!(outcome, Outcome::Unmatched) {
+                Order::Hold { unit }
+            } else {
+                Order::SupportMove { unit, supported, to: to.province().into() }
+            }
+        }
         Order::Hold { .. }
         | Order::Move { .. }
         | Order::SupportHold { .. }
