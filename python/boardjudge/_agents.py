@@ -134,9 +134,16 @@ class Call:
         vars(game)["_recollection"] = Recollection(self._call.recollect)
         return game
 
-    def say(self, text: str, to: Texts = ()) -> None:
-        """Sends a message to some seats, or to all. It arrives with their next calls."""
-        self._outbox.append((lines(to) or None, _checked(text)))
+    def say(self, text: str, to: Texts | None = None) -> None:
+        """Sends a message to some seats, or with no `to` to all. It arrives with their next calls.
+
+        A message to an empty list reaches nobody.
+        """
+        self._outbox.append((None if to is None else lines(to), _checked(text)))
+
+    def _answer(self, orders: Orders | None) -> Answer:
+        is_talk = self._call.talk() is not None
+        return "" if is_talk else "\n".join(lines(orders)), self._outbox
 
 
 def _checked(text: str) -> str:
@@ -243,18 +250,28 @@ class _Callback:
             orders = self._act(call)
             if hasattr(orders, "__await__"):
                 return partial(self._answer_on_loop, call, orders)
-            return "\n".join(lines(orders)), call._outbox
+            return call._answer(orders)
         except Exception:
             self._warn()
             raise
 
     async def _answer_on_loop(self, call: Call, begun: Awaitable[Any] | None = None) -> Answer:
         try:
-            orders = await (self._act(call) if begun is None else begun)
-            return "\n".join(lines(orders)), call._outbox
+            return call._answer(await self._orders_on_loop(call, begun))
         except Exception:
             self._warn()
             raise
+
+    async def _orders_on_loop(self, call: Call, begun: Awaitable[Any] | None) -> Any:
+        from asyncio import CancelledError
+
+        try:
+            return await (self._act(call) if begun is None else begun)
+        except CancelledError as error:
+            if self._thinker.is_cancelled:
+                raise
+            # Something that the agent awaited was cancelled, which is its own failure.
+            raise RuntimeError("the agent awaited something that was cancelled") from error
 
     def _warn(self) -> None:
         if self._warns and not self._thinker.is_stopped:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from operator import index as integer
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, cast
 
 import numpy as np
@@ -192,7 +193,14 @@ class Batch:
 
     def set(self, rows: ArrayLike, game: Start | Mapping[str, Any]) -> None:
         """Makes one row, or several, begin anew where a game stands, or in a position's dict."""
+        if isinstance(game, list | tuple):
+            raise JudgeError("`set` takes one game; call it for each, or make a `Batch` of the list")
         if isinstance(game, Mapping):
+            if game.get("visible") == []:
+                raise JudgeError(
+                    "under fog of war a spectator's position is empty; "
+                    "give `position` a `seat` or `private`"
+                )
             start = self._batch.game_in(json.dumps(dict(game)))
         else:
             start = _game_of(game)._game
@@ -210,7 +218,10 @@ class Batch:
         self._batch.copy_rows(sources * len(targets) if len(sources) == 1 else sources, targets)
 
     def select(self, rows: ArrayLike) -> Batch:
-        """A new batch with copies of these rows, which may repeat."""
+        """A new batch with copies of these rows, which may repeat.
+
+        It has dice and samples of its own, which follow from this batch's seed.
+        """
         return self._with_rows(self._batch.select(self._rows(rows)))
 
     def game(self, index: int) -> Game:
@@ -218,7 +229,7 @@ class Batch:
 
         In Diplomacy its past begins with the last movement phase, and in Monopoly it has none.
         """
-        return Game._of(self._batch.game(natural(index, "index")))
+        return Game._of(self._batch.game(*self._rows(integer(index))))
 
     def _rows(self, given: ArrayLike) -> list[int]:
         rows = np.atleast_1d(given)
@@ -238,7 +249,9 @@ class Batch:
 
     # What a policy is given
 
-    def _seat_index(self, seat: str) -> int:
+    def _seat_index(self, seat: object) -> int:
+        if not isinstance(seat, str):
+            raise JudgeError(f"a seat is a name from `seats`, and not {seat!r:.80}")
         if seat in self.seats:
             return self.seats.index(seat)
         return self._example._game.seat_index(seat)
@@ -246,7 +259,7 @@ class Batch:
     def _viewers(self, seat: str | Sequence[str] | None, private: bool) -> list[int | None]:
         """For each view that is wanted: a bit for each of its seats, or `None` if it shows all."""
         if seat is not None:
-            names = [seat] if isinstance(seat, str) else seat
+            names = seat if isinstance(seat, Iterable) and not isinstance(seat, str) else [seat]
             return [1 << self._seat_index(name) for name in names]
         if private or not self._has_fog:
             return [None]
@@ -337,11 +350,6 @@ class Batch:
             given = np.maximum(np.minimum(given.astype(np.int64), 2**31 - 1), -(2**31))
         results, final = self._batch.step(np.ascontiguousarray(given, np.int32), self._restart)
         return Step(*results, final=None if final is None else self._with_rows(final))
-
-    # Copies
-
-    def __copy__(self) -> Batch:
-        return self.select(np.arange(self.size))
 
     def __getstate__(self) -> dict[str, Any]:
         state = {**vars(self), "_batch": self._batch.save()}

@@ -23,11 +23,11 @@ class AgentLoop:
         #: Its thread, unless that is the user's.
         self.thread = thread
         self._under_way: set[Future[None]] = set()
-        self._is_closed = False
+        self.is_closed = False
 
     def check(self) -> None:
         """Raises if the calling thread could not wait for work on the loop."""
-        if self._is_closed:
+        if self.is_closed:
             raise asyncio.CancelledError("`in_this_loop` has ended")
         try:
             running = asyncio.get_running_loop()
@@ -44,7 +44,7 @@ class AgentLoop:
         future = asyncio.run_coroutine_threadsafe(work(), self._loop)
         self._under_way.add(future)
         future.add_done_callback(self._under_way.discard)
-        if self._is_closed:
+        if self.is_closed:
             future.cancel()
         return future
 
@@ -54,7 +54,7 @@ class AgentLoop:
 
     def close(self) -> None:
         """Cancels its work, and takes no more."""
-        self._is_closed = True
+        self.is_closed = True
         for future in self._under_way.copy():
             future.cancel()
 

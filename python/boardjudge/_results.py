@@ -83,7 +83,7 @@ def limits(
     years = None if max_years is None else natural(max_years, "max_years")
     if timeout is not None and not 0.001 <= timeout <= 1e9:
         raise _native.JudgeError(
-            f"timeout cannot be {timeout}; give a number of seconds above zero"
+            f"timeout cannot be {timeout}; give from 0.001 to 1e9 seconds, or None"
         )
     rounds = natural(talk_rounds, "talk_rounds")
     return Limits(turns, years, natural(retries, "retries"), rounds, timeout, at_once)

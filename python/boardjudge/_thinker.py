@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextvars
 import threading
 import warnings
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from queue import SimpleQueue
@@ -44,7 +44,12 @@ async def in_this_loop(
     loop = AgentLoop(asyncio.get_running_loop(), None)
     token = lent_loop.set(loop)
     try:
-        return await asyncio.to_thread(function, *args, **kwargs)
+        result = await asyncio.to_thread(function, *args, **kwargs)
+        if isinstance(result, Iterator):
+            raise _native.JudgeError(
+                "the games must be played within the call, as by `lambda: list(self_play(...))`"
+            )
+        return result
     finally:
         lent_loop.reset(token)
         loop.close()
@@ -71,6 +76,11 @@ class Thinker:
         self._future: Future[None] | None = None
         #: The task that has begun an answer and not finished it.
         self._task: object = None
+
+    @property
+    def is_cancelled(self) -> bool:
+        """Whether the game or its caller has broken off the answer that is under way."""
+        return self.is_stopped or loop_or_shared(self._lent).is_closed
 
     def start_on_thread(self, call: _native.Call, work: Callable[[], Answer | AsyncWork]) -> None:
         self._seat = call.seat()

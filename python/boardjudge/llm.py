@@ -10,6 +10,7 @@ from typing import Any
 from . import _native
 from ._agents import Call, Recollection, TalkRound
 from ._game import Game
+from ._native import JudgeError
 from ._results import Message, natural
 
 __all__ = ["brief", "compact"]
@@ -47,7 +48,9 @@ def brief(game: Game | Call, seat: str | None = None, *, messages: int = 30) -> 
     if isinstance(game, Call):
         call = game
         game = call.game
-        seat = seat or call.seat
+        if seat is not None and game.seats[game._game.seat_index(seat)] != call.seat:
+            raise JudgeError(f"the call is {call.seat}'s, and can brief no other seat")
+        seat = call.seat
     elif seat is None:
         raise TypeError("a brief of a game needs a seat")
     seat = game.seats[game._game.seat_index(seat)]

@@ -3,6 +3,7 @@
 use std::io;
 
 use boardjudge::session::Entrant;
+use boardjudge_kernel::text::excerpt;
 use pyo3::create_exception;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -49,5 +50,11 @@ impl<'py, T: Serialize> IntoPyObject<'py> for Data<T> {
 
 /// The built-in agent of this name, such as `search:64`.
 pub fn built_in(name: &str) -> anyhow::Result<Entrant> {
+    let kind = name.split(':').next().unwrap_or_default().trim().to_lowercase();
+    anyhow::ensure!(
+        matches!(&*kind, "random" | "greedy" | "search"),
+        "no built-in agent is called {:?}; there are random, greedy and search",
+        excerpt(name)
+    );
     Entrant::built_in(name.to_owned(), None, name)
 }

@@ -219,6 +219,28 @@ def test_the_final_observation_is_that_of_a_game_which_does_not_restart(variant)
     assert not np.array_equal(step.final.observe(), restarting.observe()[step.ended])
 
 
+@pytest.mark.parametrize("variant", ["classical", "monopoly-us"])
+def test_each_selection_has_its_own_draws_and_a_seed_repeats_them(variant):
+    def rollouts():
+        root = Batch(variant, seed=1)
+        for _ in range(3):
+            leaves = root.select([0, 0])
+            for _ in range(8):
+                leaves.step(leaves.sample())
+            yield from (board.tobytes() for board in leaves.observe())
+
+    assert len(set(rollouts())) == 6 and list(rollouts()) == list(rollouts())
+
+
+@pytest.mark.parametrize("variant", ["classical", "Hundred"])
+def test_the_limit_counts_years_as_a_run_does(variant):
+    game, batch = Game(variant), Batch(variant, limit=3, restart=False)
+    game.run("greedy", max_years=3)
+    while not batch.step(batch.sample()).truncated[0]:
+        pass
+    assert batch.game(-1).phase == game.phase
+
+
 def test_a_won_game_can_be_a_row():
     game = Game("RPS")
     game.judge()
@@ -242,10 +264,13 @@ def test_a_won_game_can_be_a_row():
         (lambda: Batch("Pure").set(0, Game().position()), "not a position of Pure"),
         (lambda: Batch("Pure").set(0, "monopoly-us"), "the batch plays Pure"),
         (lambda: Batch("Pure", 3).copy_rows([0, 1], [0, 1, 2]), "2 rows cannot be copied to 3"),
-        (lambda: Batch("Pure").sample("gredy"), "did you mean greedy"),
-        (lambda: Batch("Pure").sample("cmd:ls"), "only the command"),
+        (lambda: Batch("Pure").sample("gredy"), "there are random, greedy and search"),
+        (lambda: Batch("Pure").sample("cmd:ls"), "no built-in agent"),
         (lambda: Batch("Pure").sample(len), "built-in agents by seat"),
         (lambda: Batch("Pure", opponents={"Spain": "greedy"}), "Spain"),
+        (lambda: Batch("Pure").observe(seat=0), "a seat is a name"),
+        (lambda: Batch("Pure").set(0, ["Pure"]), "takes one game"),
+        (lambda: Batch(FOG).set(0, Game(FOG).position()), "a spectator's position is empty"),
         (lambda: Batch("Pure").adjacency("wing"), "wing"),
         (lambda: Batch("classical", 2**18).observe(), "over 4 GiB"),
     ],

@@ -102,6 +102,11 @@ def test_monopolys_limit_pays_by_net_worth(scoring):
     assert totals == pytest.approx({it: n / sum(worths.values()) for it, n in worths.items()})
 
 
+def test_the_survivors_share_the_whole_reward():
+    totals = episode(DiplomacyEnv(italy_is_doomed(), max_years=2, scoring="c-diplo"), 1)
+    assert totals["ITALY"] == 0 and sum(totals.values()) == pytest.approx(1)
+
+
 def test_each_agent_has_its_own_observation_and_a_flat_mask():
     env = DiplomacyEnv(max_years=3)
     observations, infos = env.reset(seed=1)
@@ -203,6 +208,8 @@ def test_rllib_sees_the_end_of_every_game():
         (lambda: DiplomacyEnv(opponents="greedy"), "which seats learn"),
         (lambda: DiplomacyEnv(seats="France"), "names the agent in all others"),
         (lambda: DiplomacyEnv(seats=[], opponents="greedy"), "leave at least one"),
+        (lambda: DiplomacyEnv().step({}), "call `reset`"),
+        (lambda: MonopolyEnv().step(0), "call `reset`"),
         (lambda: DiplomacyEnv("monopoly-us"), "no game of Diplomacy"),
     ],
 )

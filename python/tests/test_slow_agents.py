@@ -238,3 +238,20 @@ def test_ctrl_c_stops_a_game_that_waits_for_agents(start):
             assert child.communicate(timeout=PATIENCE)[1].endswith(b"KeyboardInterrupt\n")
         finally:
             child.kill()
+
+
+def test_an_agent_that_awaits_a_cancelled_task_forfeits():
+    async def agent(call):
+        task = asyncio.create_task(asyncio.sleep(60))
+        task.cancel()
+        await task
+
+    with pytest.warns(UserWarning, match="awaited something that was cancelled"):
+        standings = boardjudge.tournament("RPS", [agent, "random"], games=2, max_years=1)
+    assert standings.games == 2
+
+
+def test_games_that_would_be_played_after_the_loop_is_taken_back_are_refused():
+    games = boardjudge.in_this_loop(boardjudge.self_play, "RPS", ["random"], games=1)
+    with pytest.raises(boardjudge.JudgeError, match="played within the call"):
+        asyncio.run(games)

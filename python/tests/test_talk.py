@@ -250,3 +250,22 @@ def test_a_monopoly_agents_brief_has_the_last_events():
     told = []
     Game("monopoly-us").run([agent, "greedy"], seed=1, max_turns=6)
     assert told and all(told)
+
+
+def test_a_message_to_no_seat_reaches_nobody_and_a_rounds_answer_is_not_read():
+    heard = []
+
+    def agent(call):
+        heard.extend(call.messages)
+        call.say("secret", to=[])
+        return 5 if call.talk else None
+
+    game = Game()
+    game.run(agent, talk_rounds=1, max_turns=1)
+    assert not heard and len(game.messages) == 14
+    assert not game.fork().messages
+
+
+def test_a_call_briefs_only_its_own_seat():
+    with pytest.raises(boardjudge.JudgeError, match="can brief no other seat"):
+        Game().run({"France": lambda call: brief(call, "Germany")}, others="random")

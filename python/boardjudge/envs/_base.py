@@ -58,12 +58,17 @@ class BaseEnv:
             raise JudgeError("the opponents have every seat; leave at least one to learn in")
         self._seat_indexes = {it: start.seats.index(it) for it in self.possible_agents}
         self._is_seeded = False
+        self.agents = []
 
     def _restart(self, seed: int | None) -> None:
         # Trainers make their environments by copying one, and unseeded copies must not play alike.
         self._is_seeded |= seed is not None
         self.batch.reset(seed if self._is_seeded else secrets.randbits(64))
         self.agents = self.possible_agents[:]
+
+    def _check_running(self) -> None:
+        if not self.agents:
+            raise JudgeError("no game is under way; call `reset`")
 
     def _points_at_limit(self, step: Step) -> Sequence[float]:
         """By seat, on any scale."""
@@ -72,8 +77,11 @@ class BaseEnv:
     def _results(self, step: Step) -> Results:
         is_won, is_cut_off = bool(step.terminated[0]), bool(step.truncated[0])
         points = self._points_at_limit(step) if is_cut_off else step.winners[0].tolist()
-        total = sum(points) or 1
         survivors = step.survivors[0].tolist()
+        if is_cut_off:
+            # Some systems give points to the eliminated, who are no longer there to be paid.
+            points = [own * survives for own, survives in zip(points, survivors, strict=True)]
+        total = sum(points) or 1
         seats = [(it, self._seat_indexes[it]) for it in self.agents]
         # A seat that is eliminated on the last step is truncated too, since RLlib ends an episode
         # only when all its agents are terminated or all are truncated.

@@ -15,6 +15,9 @@ from .._ranking import score
 from .._results import FilePath
 from ._base import BaseEnv
 
+#: The bound of the channel `year` in an observation's space.
+_MOST_DECADES = 1000
+
 
 class OrdersSpace(spaces.MultiDiscrete):  # type: ignore[misc]
     """An action for each province. `sample` also takes the masks end to end, as trainers have them."""
@@ -90,7 +93,7 @@ class DiplomacyEnv(BaseEnv, ParallelEnv):  # type: ignore[misc]
         high = np.ones_like(low)
         for column, name in enumerate(channels):
             if name == "year":
-                high[:, column] = np.finfo(np.float32).max
+                high[:, column] = _MOST_DECADES
             elif name.startswith("builds due"):
                 low[:, column], high[:, column] = -len(places), len(places)
             elif name.endswith(" here"):
@@ -142,6 +145,7 @@ class DiplomacyEnv(BaseEnv, ParallelEnv):  # type: ignore[misc]
         return merged[None]
 
     def step(self, actions: Mapping[str, Any]) -> tuple[dict[str, Any], ...]:
+        self._check_running()
         step = self.batch.step(self._merged(actions))
         rewards, terminations, truncations = self._results(step)
         if self._keep_eliminated and not all(terminations.values()):

@@ -48,6 +48,8 @@ pub struct Batch {
     dice: Stream,
     /// Separate from `dice`, so that sampling does not change the throws.
     samples: Stream,
+    /// It seeds the batches that are selected from this one, so that no two of them play alike.
+    selections: Stream,
     /// By slot: where its actions begin in a mask. The last entry is the length of a mask.
     starts: Vec<usize>,
 }
@@ -57,10 +59,18 @@ pub struct Batch {
 struct Stream(u64);
 
 impl Stream {
+    fn three(seed: u64) -> [Stream; 3] {
+        [0, 1, 2].map(|index| Stream(Rng::derive_seed(seed, index)))
+    }
+
+    fn next_seed(&mut self) -> u64 {
+        self.0 = Rng::derive_seed(self.0, u64::MAX);
+        self.0
+    }
+
     /// Moves the stream on, and returns a function that makes each row's generator.
     fn next(&mut self) -> impl Fn(usize) -> Rng + use<> {
-        self.0 = Rng::derive_seed(self.0, u64::MAX);
-        let seed = self.0;
+        let seed = self.next_seed();
         move |row| Rng::seeded(Rng::derive_seed(seed, row as u64))
     }
 }
@@ -70,12 +80,13 @@ fn get(games: &mut Mutex<Box<dyn Games>>) -> &mut dyn Games {
 }
 
 impl Batch {
-    fn of(games: Box<dyn Games>, dice: Stream, samples: Stream) -> Batch {
+    fn of(games: Box<dyn Games>, seed: u64) -> Batch {
         let mut starts = vec![0];
         for size in games.menu_sizes() {
             starts.push(starts[starts.len() - 1] + size);
         }
-        Batch { games: games.into(), dice, samples, starts }
+        let [dice, samples, selections] = Stream::three(seed);
+        Batch { games: games.into(), dice, samples, selections, starts }
     }
 
     fn slots(&self) -> usize {
@@ -136,7 +147,7 @@ impl Batch {
     fn selected(&mut self, rows: &[usize]) -> Result<Batch> {
         self.check_rows(rows)?;
         ensure!(rows.len() <= MAX_GAMES, "a batch has at most 1,048,576 games");
-        Ok(Batch::of(get(&mut self.games).select(rows)?, self.dice, self.samples))
+        Ok(Batch::of(get(&mut self.games).select(rows)?, self.selections.next_seed()))
     }
 }
 
@@ -163,7 +174,7 @@ impl Batch {
                 let game = game.record::<Edition>().context("no batch plays this game")?;
                 Box::new(Rows::<MonopolyStepper>::new(game.rules(), settings)?)
             };
-            Ok(Batch::of(games, Stream(0), Stream(0)))
+            Ok(Batch::of(games, 0))
         })
     }
 
@@ -234,13 +245,13 @@ impl Batch {
         })
     }
 
-    fn save(&mut self, py: Python) -> PyResult<(String, u64, u64)> {
-        without_gil(py, || Ok((get(&mut self.games).save()?, self.dice.0, self.samples.0)))
+    fn save(&mut self, py: Python) -> PyResult<(String, [u64; 3])> {
+        let streams = [self.dice.0, self.samples.0, self.selections.0];
+        without_gil(py, || Ok((get(&mut self.games).save()?, streams)))
     }
 
-    fn restore(&mut self, py: Python, rows: &str, dice: u64, samples: u64) -> PyResult<()> {
-        self.dice = Stream(dice);
-        self.samples = Stream(samples);
+    fn restore(&mut self, py: Python, rows: &str, streams: [u64; 3]) -> PyResult<()> {
+        [self.dice, self.samples, self.selections] = streams.map(Stream);
         without_gil(py, || get(&mut self.games).restore(rows).context("the pickle is damaged"))
     }
 
@@ -272,8 +283,7 @@ impl Batch {
 
     fn reset(&mut self, py: Python, seed: Option<u64>) -> PyResult<()> {
         if let Some(seed) = seed {
-            self.dice = Stream(Rng::derive_seed(seed, 0));
-            self.samples = Stream(Rng::derive_seed(seed, 1));
+            [self.dice, self.samples, self.selections] = Stream::three(seed);
         }
         let size = self.size();
         without_gil(py, || self.restart(0..size))

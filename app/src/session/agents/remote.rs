@@ -18,6 +18,9 @@ use crate::session::{GameSupport, OpenGame, SearchOptions, wire};
 
 /// More messages than this in one answer are a flood.
 const MOST_MESSAGES: usize = 64;
+const HOW_TO_ANSWER: &str =
+    "answer with orders as text, a JSON list of them, or an object with `orders` and `messages`";
+const HOW_TO_SEND: &str = "mend that, and send it again";
 
 /// Makes an agent for one seat in one game.
 pub type AgentFactory = Arc<dyn Fn() -> Box<dyn RemoteAgent> + Send + Sync>;
@@ -145,9 +148,10 @@ impl<R: GameSupport> Agent<R> for Remote<R> {
         self.asked = None;
         let Answer { orders, messages, unreadable } = self.agent.answer()?;
         call.write(&orders);
-        for (text, why) in unreadable.into_iter().chain(send(call, messages)) {
+        let unreadable = unreadable.map(|fault| (fault, HOW_TO_ANSWER));
+        let unsent = send(call, messages).into_iter().map(|fault| (fault, HOW_TO_SEND));
+        for ((text, why), help) in unreadable.into_iter().chain(unsent) {
             let text = excerpt(&text);
-            let help = "answer with orders as text, a JSON list of them, or an object with `orders` and `messages`";
             call.write_unreadable(
                 &text,
                 Diagnostic::new(DiagnosticKind::Unreadable, Span::whole(&text), why, help),
@@ -186,7 +190,7 @@ fn send<R: GameSupport>(
     messages: Vec<(Option<Vec<String>>, String)>,
 ) -> Vec<(String, String)> {
     if let Some((_, text)) = messages.get(MOST_MESSAGES) {
-        let why = format!("an answer may have at most {MOST_MESSAGES} messages");
+        let why = format!("an answer may have at most {MOST_MESSAGES} messages, so none was sent");
         return vec![(text.clone(), why)];
     }
     let rules = call.rules();

@@ -42,8 +42,8 @@ pub struct Row {
     position: Position,
     last: Option<LastMovement>,
     rulebook: Rulebook,
-    /// The year in which the game is cut off.
-    cut_off: u32,
+    /// Until the game is cut off. A calendar may step by several years at once, and that counts as one.
+    years_left: u32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -51,7 +51,7 @@ pub struct SavedRow {
     position: Setup,
     last: Option<SavedMovement>,
     rulebook: String,
-    cut_off: u32,
+    years_left: u32,
 }
 
 /// The working memory for the games under one rulebook.
@@ -94,7 +94,7 @@ impl DiplomacyStepper {
             position: position.clone(),
             last,
             rulebook: *game.rules().rulebook(),
-            cut_off: position.phase().year().saturating_add(self.settings.limit),
+            years_left: self.settings.limit,
         }
     }
 }
@@ -189,7 +189,7 @@ impl Stepper for DiplomacyStepper {
             position: self.rules().write_state(&row.position),
             last: row.last.as_ref().map(|last| last.save(self.rules())),
             rulebook: row.rulebook.name().to_owned(),
-            cut_off: row.cut_off,
+            years_left: row.years_left,
         }
     }
 
@@ -200,14 +200,14 @@ impl Stepper for DiplomacyStepper {
             position: variant.position(&saved.position)?,
             last: last.transpose()?,
             rulebook: *variant.rulebook(),
-            cut_off: saved.cut_off,
+            years_left: saved.years_left,
         })
     }
 
     fn ending(row: &Row) -> Option<Ending> {
         let winners = row.position.winners();
         if winners.is_empty() {
-            return (row.position.phase().year() >= row.cut_off).then_some(Ending::Limit);
+            return (row.years_left == 0).then_some(Ending::Limit);
         }
         Some(Ending::Won(winners))
     }
@@ -307,6 +307,7 @@ impl Stepper for DiplomacyStepper {
         illegal += verdicts.refused().len();
         LastMovement::note(&mut row.last, &self.before, verdicts.accepted());
         referee.judge.skip_idle(&mut row.position, &mut ());
+        row.years_left -= u32::from(row.position.phase().year() > self.before.phase().year());
         Ok(illegal)
     }
 }
