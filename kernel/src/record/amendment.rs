@@ -1,6 +1,6 @@
 //! Changing an old step. `rebase` then plays the later ones again.
 
-use std::{collections::HashMap, fmt, ops::Range};
+use std::{collections::HashMap, fmt, ops::Range, sync::Arc};
 
 use serde::Serialize;
 
@@ -82,7 +82,7 @@ impl<R: Reporting> Record<R> {
         old.keep_game_as_branch(&format!("{} was amended", self.phase_at(first)));
         record.branches = old.branches;
         record.messages = old.messages;
-        for message in &mut record.messages {
+        for message in Arc::make_mut(&mut record.messages) {
             // Messages past a stop keep their distance from it, for when the old game is restored.
             let known = message.after_step.min(places.len() - 1);
             message.after_step = places[known] + (message.after_step - known);

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Record, RecordError, Step};
+use super::steps::Steps;
+use super::{Record, RecordError};
 use crate::submitted::LaterBySeat;
 use crate::{Notation, OrdersBySeat};
 
@@ -16,14 +17,14 @@ pub(super) struct Branch<R: Notation> {
     /// What it is, in words.
     pub reason: String,
     /// From the start of the game. Those that the game still has are shared with it.
-    pub steps: Vec<Arc<Step<R>>>,
+    pub steps: Steps<R>,
     pub pending: OrdersBySeat<R>,
     pub later: LaterBySeat<R>,
 }
 
 impl<R: Notation> Branch<R> {
     /// Whether this branch begins with all of these steps.
-    fn starts_with(&self, steps: &[Arc<Step<R>>]) -> bool {
+    fn starts_with(&self, steps: &Steps<R>) -> bool {
         shared_steps(&self.steps, steps) == steps.len()
     }
 
@@ -43,8 +44,8 @@ impl<R: Notation> Branch<R> {
 }
 
 /// How many of their first steps two lines of play have in common.
-pub(super) fn shared_steps<R: Notation>(one: &[Arc<Step<R>>], other: &[Arc<Step<R>>]) -> usize {
-    one.iter().zip(other).take_while(|(one, other)| one.is_same(other)).count()
+pub(super) fn shared_steps<R: Notation>(one: &Steps<R>, other: &Steps<R>) -> usize {
+    one.iter().zip(other.iter()).take_while(|(one, other)| one.is_same(other)).count()
 }
 
 impl<R: Notation> Record<R> {
@@ -55,10 +56,10 @@ impl<R: Notation> Record<R> {
     pub fn fork(&self, step: usize) -> Self {
         let mut fork = self.clone();
         fork.steps.truncate(step);
-        fork.messages.retain(|message| message.after_step <= step);
+        Arc::make_mut(&mut fork.messages).retain(|message| message.after_step <= step);
         fork.pending.clear();
         fork.later.clear();
-        fork.branches.clear();
+        fork.branches = Arc::default();
         fork
     }
 
@@ -80,7 +81,7 @@ impl<R: Notation> Record<R> {
         self.keep_game_as_branch("an undo");
         self.merge_old_undos();
         // Undoing only edits within a phase does not touch its orders.
-        let undoes_play = self.steps[step..].iter().any(|step| step.is_play());
+        let undoes_play = self.steps.between(step, self.len()).any(|step| step.is_play());
         if undoes_play || self.phase_at(step) != phase {
             self.pending = self.orders_at(step).cloned().unwrap_or_default();
             self.later.clone_from(&self.steps[step].later);
@@ -95,7 +96,7 @@ impl<R: Notation> Record<R> {
         if self.pending.is_empty()
             && let Some(index) = self.branches.iter().rposition(is_from_here)
         {
-            self.pending = self.branches.remove(index).pending;
+            self.pending = self.branches_mut().remove(index).pending;
         }
         self.review_pending();
         self.choose_later_orders();
@@ -120,7 +121,7 @@ impl<R: Notation> Record<R> {
         if index >= self.branches.len() {
             return Err(RecordError::NoSuchBranch);
         }
-        let restored = self.branches.remove(index);
+        let restored = self.branches_mut().remove(index);
         let displaced = self.to_branch(self.pending_orders_reason());
         let goes_on_without_orders = restored.starts_with(&self.steps)
             && restored.steps.get(self.len()).is_some_and(|step| step.orders().is_none());
@@ -131,7 +132,8 @@ impl<R: Notation> Record<R> {
         } else if restored.pending != self.pending || restored.later != self.later {
             // Only pending orders are displaced. They go behind the undos that are yet to be restored.
             let place = self.branches.iter().position(|other| other.starts_with(&restored.steps));
-            self.branches.insert(place.unwrap_or(self.branches.len()), displaced);
+            let place = place.unwrap_or(self.branches.len());
+            self.branches_mut().insert(place, displaced);
         }
         self.steps = restored.steps;
         self.pending = restored.pending;
@@ -146,7 +148,7 @@ impl<R: Notation> Record<R> {
             && index > 0
             && self.branches[index - 1].contains(&self.branches[index])
         {
-            self.branches.remove(index);
+            self.branches_mut().remove(index);
         }
     }
 
@@ -159,7 +161,7 @@ impl<R: Notation> Record<R> {
     /// Keeps the game as it stands as the latest branch, in place of any equal one.
     pub(super) fn keep_as_branch(&mut self, reason: String) {
         let branch = self.to_branch(reason);
-        self.branches.retain(|earlier| {
+        self.branches_mut().retain(|earlier| {
             let is_equal = earlier.reason == branch.reason
                 && earlier.pending == branch.pending
                 && earlier.later == branch.later
@@ -167,7 +169,11 @@ impl<R: Notation> Record<R> {
                 && earlier.starts_with(&branch.steps);
             !is_equal
         });
-        self.branches.push(branch);
+        self.branches_mut().push(branch);
+    }
+
+    pub(super) fn branches_mut(&mut self) -> &mut Vec<Branch<R>> {
+        Arc::make_mut(&mut self.branches)
     }
 
     fn to_branch(&self, reason: String) -> Branch<R> {

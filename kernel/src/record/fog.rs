@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::steps::Steps;
 use super::{Audience, Input, Record, Step, View};
 use crate::{EventLog, Notation, OrdersBySeat, Seats, SubmittedOrder};
 
@@ -49,9 +50,10 @@ impl<R: Notation> Record<R> {
         let rules = self.rules().clone();
         self.start = Arc::new(rules.state_seen_by(&self.start, seats));
         let mut before = self.start.clone();
-        for step in &mut self.steps {
-            *step = Arc::new(step_seen_by(&rules, step, before, seats));
-            before = step.after.clone();
+        for step in std::mem::replace(&mut self.steps, Steps::new()).iter() {
+            let seen = step_seen_by(&rules, step, before, seats);
+            before = seen.after.clone();
+            self.steps.push(Arc::new(seen));
         }
         self.pending.retain(|&seat, _| seats.contains(seat));
         self.fog = Fog::SeenBy(seats);
@@ -61,7 +63,7 @@ impl<R: Notation> Record<R> {
     /// what was seen of the orders does not lead to what was seen of the results.
     pub(super) fn without_seen_steps(self) -> Self {
         let mut messages = self.messages.clone();
-        for message in &mut messages {
+        for message in Arc::make_mut(&mut messages) {
             message.after_step = 0;
         }
         let named = |seat| Some((seat, self.player_name_at(seat, self.len())?));

@@ -4,15 +4,18 @@ use std::{ops::Range, sync::Arc};
 
 use serde_json::{Map, Value};
 
+use super::judges::Judges;
+use super::steps::Steps;
 use super::{Audience, Message, RecordError, Step, branch::Branch, fog::Fog};
 use crate::submitted::LaterBySeat;
 use crate::text::fold;
-use crate::{BySeat, Input, Judge, Notation, Observer, OrdersBySeat, Rng, Seat, Seats, Turn};
+use crate::{BySeat, Input, Notation, Observer, OrdersBySeat, Rng, Seat, Seats, Turn};
 
 /// A game with all that its file holds.
 ///
 /// Its [steps](Step) are counted from zero. Idle phases are judged with the step before them, so a
-/// record never stands in one. Clones share their steps.
+/// record never stands in one. Clones share their steps, messages and notes, so making one
+/// and playing on in it takes no longer as the game grows.
 ///
 /// It holds every player's secrets. Its reports and explanations show none of them, and a
 /// [`view`](Record::view) is a copy that can be handed out. Under
@@ -20,20 +23,20 @@ use crate::{BySeat, Input, Judge, Notation, Observer, OrdersBySeat, Rng, Seat, S
 /// ones, but its reports are a spectator's, and a seat's or the game master's come from a view.
 #[derive(Clone, Debug)]
 pub struct Record<R: Notation> {
-    pub(super) judge: Judge<R>,
+    pub(super) judges: Judges<R>,
     pub(super) start: Arc<R::State>,
     /// The first position as a file had it, so that it is saved again unchanged.
     pub(super) start_as_read: Option<Arc<Value>>,
-    pub(super) steps: Vec<Arc<Step<R>>>,
+    pub(super) steps: Steps<R>,
     pub(super) pending: OrdersBySeat<R>,
     /// The orders that were sent ahead. Those for the present phase have put their choice in `pending`.
     pub(super) later: LaterBySeat<R>,
     /// Who played each seat at the start. A replacement's name is in its step.
     pub(super) first_players: BySeat<String>,
-    pub(super) messages: Vec<Message>,
-    pub(super) metadata: Map<String, Value>,
+    pub(super) messages: Arc<Vec<Message>>,
+    pub(super) metadata: Arc<Map<String, Value>>,
     pub(super) limit: Option<u32>,
-    pub(super) branches: Vec<Branch<R>>,
+    pub(super) branches: Arc<Vec<Branch<R>>>,
     /// Whom its reports are for. That is everybody, except in a [`View`](super::View).
     pub(super) audience: Audience,
     pub(super) fog: Fog,
@@ -47,35 +50,54 @@ impl<R: Notation> Record<R> {
 
     /// A game that begins in any state.
     pub fn starting_from(rules: &R, mut state: R::State) -> Self {
-        let mut judge = Judge::new(rules);
-        judge.skip_idle(&mut state, &mut ());
+        let judges = Judges::new(rules);
+        judges.lend(|judge| judge.skip_idle(&mut state, &mut ()));
         Record {
-            judge,
+            judges,
             start: Arc::new(state),
             start_as_read: None,
-            steps: Vec::new(),
+            steps: Steps::new(),
             pending: OrdersBySeat::new(),
             later: LaterBySeat::new(),
             first_players: BySeat::new(),
-            messages: Vec::new(),
-            metadata: Map::new(),
+            messages: Arc::default(),
+            metadata: Arc::default(),
             limit: None,
-            branches: Vec::new(),
+            branches: Arc::default(),
             audience: Audience::EVERYBODY,
             fog: Fog::NotApplied,
         }
     }
 
+    /// A copy that has only the steps and the players, which is all that reports on them need. It is
+    /// quick to make, and keeping it never makes this record slower to change.
+    #[must_use]
+    pub fn copy_of_steps(&self) -> Self {
+        Record {
+            judges: self.judges.clone(),
+            start: self.start.clone(),
+            start_as_read: self.start_as_read.clone(),
+            steps: self.steps.clone(),
+            pending: OrdersBySeat::new(),
+            later: LaterBySeat::new(),
+            first_players: self.first_players.clone(),
+            messages: Arc::default(),
+            metadata: Arc::default(),
+            branches: Arc::default(),
+            ..*self
+        }
+    }
+
     /// The rules of the game.
     pub fn rules(&self) -> &R {
-        self.judge.rules()
+        self.judges.rules()
     }
 
     /// Makes the game's file [hold](Notation::hold_map) this map, or none.
     pub fn hold_map(&mut self, svg: Option<&str>) {
         let mut rules = self.rules().clone();
         rules.hold_map(svg);
-        self.judge = Judge::new(&rules);
+        self.judges = Judges::new(&rules);
     }
 
     /// The present state.
@@ -99,7 +121,7 @@ impl<R: Notation> Record<R> {
 
     /// Whether no step has been played.
     pub fn is_empty(&self) -> bool {
-        self.steps.is_empty()
+        self.len() == 0
     }
 
     /// The step with this index, if it has been played.
@@ -153,7 +175,7 @@ impl<R: Notation> Record<R> {
 
     /// Shows the events of some steps to an observer.
     pub fn replay(&self, steps: Range<usize>, observer: &mut impl Observer<R>) {
-        for step in self.steps.iter().take(steps.end).skip(steps.start) {
+        for step in self.steps.between(steps.start, steps.end) {
             step.events().replay(observer);
         }
     }
@@ -165,10 +187,12 @@ impl<R: Notation> Record<R> {
 
     /// Lets another judge's result stand for the last step. With no step, the game starts there.
     pub fn uphold(&mut self, mut state: R::State) {
-        if let Some(step) = self.steps.last_mut() {
-            Arc::make_mut(step).uphold(&mut self.judge, state);
+        if let Some(step) = self.steps.last() {
+            let mut step = Step::clone(step);
+            self.judges.lend(|judge| step.uphold(judge, state));
+            self.steps.replace(self.len() - 1, step);
         } else {
-            self.judge.skip_idle(&mut state, &mut ());
+            self.judges.lend(|judge| judge.skip_idle(&mut state, &mut ()));
             self.start = Arc::new(state);
             self.start_as_read = None;
         }
@@ -181,7 +205,7 @@ impl<R: Notation> Record<R> {
 
     /// The [`metadata`](Record::metadata), to be changed.
     pub fn metadata_mut(&mut self) -> &mut Map<String, Value> {
-        &mut self.metadata
+        Arc::make_mut(&mut self.metadata)
     }
 
     /// What has been said, in sequence.
@@ -193,7 +217,7 @@ impl<R: Notation> Record<R> {
     pub fn say(&mut self, from: &str, to: Vec<String>, text: &str) -> &mut Message {
         let after_step = self.len();
         let message = Message { after_step, from: from.into(), to, text: text.into(), time: None };
-        self.messages.push_mut(message)
+        Arc::make_mut(&mut self.messages).push_mut(message)
     }
 
     /// Plays any input, even after the end. Illegal orders are no error: the step has their verdicts.
@@ -230,14 +254,14 @@ impl<R: Notation> Record<R> {
     /// so undoing it brings the same again.
     pub fn throw_by_seed(&mut self, seed: u64) -> Result<&Step<R>, RecordError> {
         self.check_running()?;
-        let count = self.steps.iter().filter(|step| step.is_chance()).count();
+        let count = self.steps.totals_before(self.len()).chances;
         let mut rng = Rng::seeded(Rng::derive_seed(seed, count as u64));
         let chance = self.rules().sample_chance(self.state(), &mut rng);
         self.play(Input::Chance(chance.ok_or(RecordError::NoChanceIsDue(None))?))
     }
 
     /// The step that an input would make. The record does not take it yet.
-    pub(super) fn judge_input(&mut self, input: Input<R>) -> Result<Step<R>, RecordError> {
+    pub(super) fn judge_input(&self, input: Input<R>) -> Result<Step<R>, RecordError> {
         if let Input::Orders(orders) = &input {
             for &seat in orders.keys() {
                 self.check_seat(seat)?;
@@ -248,7 +272,7 @@ impl<R: Notation> Record<R> {
             self.check_is_role(seat)?;
         }
         let before = self.shared_state().clone();
-        let mut step = Step::judge(&mut self.judge, before, input)?;
+        let mut step = self.judges.lend(|judge| Step::judge(judge, before, input))?;
         step.later.clone_from(&self.later);
         Ok(step)
     }

@@ -15,7 +15,7 @@ impl<R: Notation> Record<R> {
 
     /// Keeps a seat's new orders for later phases, in place of those that they replace.
     pub(super) fn keep_later_orders(&mut self, seat: Seat, new: &[LaterOrder<R>]) {
-        let rules = self.judge.rules();
+        let rules = self.judges.rules();
         let kept = self.later.get_or_default(seat);
         kept.retain(|old| !new.iter().any(|new| rules.replaces_later_order(new, old)));
         kept.extend_from_slice(new);
@@ -23,7 +23,7 @@ impl<R: Notation> Record<R> {
 
     /// Takes back what a seat has sent ahead and `text` names. False if that is nothing.
     pub(super) fn withdraw_later_orders(&mut self, seat: Seat, text: &str) -> bool {
-        let rules = self.judge.rules();
+        let rules = self.judges.rules();
         let Some(orders) = self.later.get_mut(&seat) else { return false };
         let count = orders.len();
         orders.retain(|later| {

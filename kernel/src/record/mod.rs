@@ -9,12 +9,14 @@ mod error;
 mod file;
 mod fog;
 pub(crate) mod game;
+mod judges;
 mod later;
 mod pending;
 mod players;
 mod rebase;
 mod report;
 pub(crate) mod step;
+mod steps;
 mod view;
 
 use serde::{Deserialize, Serialize};

@@ -34,6 +34,13 @@ pub struct Receipt {
     pub foreign_orders: usize,
 }
 
+/// What becomes of a text's legal orders if it has others too.
+#[derive(Clone, Copy, PartialEq)]
+enum OnFault {
+    TakeTheRest,
+    TakeNothing,
+}
+
 impl<R: Notation> Record<R> {
     /// A seat's orders that wait to be judged; `None` if it has not submitted.
     pub fn pending(&self, seat: Seat) -> Option<&[SubmittedOrder<R>]> {
@@ -83,9 +90,29 @@ impl<R: Notation> Record<R> {
         text: &str,
         options: SubmitOptions,
     ) -> Result<Receipt, RecordError> {
-        self.check_open_to(options.only)?;
-        let sheet = self.rules().read_sheet(self.state(), options.only, text);
-        self.submit_sheet(sheet.map_err(RecordError::Sheet)?, options)
+        self.submit_sheet(self.read_sheet(text, options.only)?, options)
+    }
+
+    /// As [`submit_all`](Record::submit_all), but it takes nothing if the receipt has any fault.
+    pub fn submit_all_or_nothing(
+        &mut self,
+        text: &str,
+        options: SubmitOptions,
+    ) -> Result<Receipt, RecordError> {
+        let sheet = self.read_sheet(text, options.only)?;
+        // Only the orders that were sent ahead are touched before the faults are known.
+        let backup = (!self.later.is_empty()).then(|| (self.pending.clone(), self.later.clone()));
+        let receipt = self.take_sheet(sheet, options, OnFault::TakeNothing)?;
+        if let Some((pending, later)) = backup.filter(|_| !receipt.faults.is_empty()) {
+            self.pending = pending;
+            self.later = later;
+        }
+        Ok(receipt)
+    }
+
+    fn read_sheet(&self, text: &str, only: Option<Seat>) -> Result<SheetOrders<R>, RecordError> {
+        self.check_open_to(only)?;
+        self.rules().read_sheet(self.state(), only, text).map_err(RecordError::Sheet)
     }
 
     /// As [`submit_all`](Record::submit_all), but it takes nothing and returns
@@ -95,12 +122,8 @@ impl<R: Notation> Record<R> {
         text: &str,
         options: SubmitOptions,
     ) -> Result<Seats, RecordError> {
-        let pending = self.pending.clone();
-        let later = self.later.clone();
-        let receipt = self.submit_all(text, options)?;
+        let receipt = self.submit_all_or_nothing(text, options)?;
         let Some(rejected) = receipt.faults.into_iter().next() else { return Ok(receipt.seats) };
-        self.pending = pending;
-        self.later = later;
         Err(RecordError::Rejected(rejected))
     }
 
@@ -108,33 +131,49 @@ impl<R: Notation> Record<R> {
     pub fn submit_sheet(
         &mut self,
         sheet: impl Into<SheetOrders<R>>,
-        SubmitOptions { only, replace }: SubmitOptions,
+        options: SubmitOptions,
     ) -> Result<Receipt, RecordError> {
-        self.check_open_to(only)?;
+        self.check_open_to(options.only)?;
+        self.take_sheet(sheet.into(), options, OnFault::TakeTheRest)
+    }
+
+    fn take_sheet(
+        &mut self,
+        sheet: SheetOrders<R>,
+        SubmitOptions { only, replace }: SubmitOptions,
+        on_fault: OnFault,
+    ) -> Result<Receipt, RecordError> {
         let mut receipt = Receipt::default();
-        let (given, later) = self.sort_by_seat(sheet.into(), only, &mut receipt);
+        let (given, later) = self.sort_by_seat(sheet, only, &mut receipt);
 
         self.remove_chosen_orders();
-        let mut pending = self.pending.clone();
+        let mut merged = OrdersBySeat::new();
         for (seat, mut lines) in given {
             limit_count(&mut lines);
             let is_fresh_start = replace && is_submission(&lines);
-            let lines = self.merge_with_pending(seat, &lines, replace);
+            let lines = self.merge_with_pending(seat, lines, replace);
             receipt.seats.insert(seat);
             receipt.faults.extend(lines.iter().filter_map(SubmittedOrder::rejection));
-            pending.insert(seat, lines);
+            merged.insert(seat, lines);
             if is_fresh_start {
                 self.later.remove(&seat);
             }
         }
-        if self.turn() == Turn::Chance {
-            // Nothing waits for an optional seat, so its mistakes alone are not worth keeping.
-            pending.retain(|_, lines| has_followed_order(lines));
-            if pending.len() > 1 {
+        let is_chance_due = self.turn() == Turn::Chance;
+        if is_chance_due {
+            let kept = self.pending.iter().filter(|(seat, _)| !merged.contains_key(seat));
+            if kept.chain(&merged).filter(|(_, lines)| has_followed_order(lines)).count() > 1 {
                 return Err(RecordError::SeveralDeals);
             }
         }
-        self.pending = pending;
+        if on_fault == OnFault::TakeNothing && !receipt.faults.is_empty() {
+            return Ok(receipt);
+        }
+        self.pending.extend(merged);
+        if is_chance_due {
+            // Nothing waits for an optional seat, so its mistakes alone are not worth keeping.
+            self.pending.retain(|_, lines| has_followed_order(lines));
+        }
         for (seat, orders) in later {
             receipt.seats.insert(seat);
             self.keep_later_orders(seat, &orders);
@@ -202,12 +241,16 @@ impl<R: Notation> Record<R> {
 
     /// A seat's pending orders that stay, and then its new ones, each with its verdict.
     fn merge_with_pending(
-        &mut self,
+        &self,
         seat: Seat,
-        new: &[SubmittedOrder<R>],
+        mut new: Vec<SubmittedOrder<R>>,
         replace: bool,
     ) -> Vec<SubmittedOrder<R>> {
-        let mut merge = |replacements: &[R::Order]| {
+        if self.pending(seat).is_none() {
+            self.validate(seat, &mut new);
+            return new;
+        }
+        let merge = |replacements: &[R::Order]| {
             let starts_afresh = (replace && (new.is_empty() || !replacements.is_empty()))
                 || self.rules().is_whole_answer(self.state(), seat, replacements);
             let mut lines = Vec::new();
@@ -219,11 +262,11 @@ impl<R: Notation> Record<R> {
                     lines.push(line.clone());
                 }
             }
-            lines.extend_from_slice(new);
+            lines.extend_from_slice(&new);
             self.validate(seat, &mut lines);
             lines
         };
-        let read: Vec<_> = orders_in(new).collect();
+        let read: Vec<_> = orders_in(&new).collect();
         let lines = merge(&read);
         // Only an order that proves legal may push an earlier one out.
         let legal = followed(&lines[lines.len() - new.len()..]);
@@ -231,12 +274,13 @@ impl<R: Notation> Record<R> {
     }
 
     /// Gives each of a seat's orders its verdict in the present state.
-    pub(super) fn validate(&mut self, seat: Seat, lines: &mut [SubmittedOrder<R>]) {
-        let rules = self.rules().clone();
-        let state = self.shared_state().clone();
+    pub(super) fn validate(&self, seat: Seat, lines: &mut [SubmittedOrder<R>]) {
+        let state = self.state();
         let mut submissions = Submissions::new();
         submissions.submit(seat, orders_in(lines));
-        note_verdicts(&rules, &state, seat, lines, self.judge.validate(&state, &submissions));
+        self.judges.lend(|judge| {
+            note_verdicts(self.rules(), state, seat, lines, judge.validate(state, &submissions));
+        });
     }
 
     /// Checks the pending orders again after the state has changed. Words that were no order before
@@ -295,7 +339,7 @@ impl<R: Notation> Record<R> {
     }
 
     fn withdraw_pending(&mut self, allowed: Seats, text: &str) -> Seats {
-        let rules = self.judge.rules();
+        let rules = self.judges.rules();
         let state = self.shared_state().clone();
         let mut seats = Seats::NONE;
         for (&seat, lines) in self.pending.iter_mut().filter(|(seat, _)| allowed.contains(**seat)) {
@@ -342,7 +386,12 @@ impl<R: Notation> Record<R> {
     }
 
     pub(super) fn judge_pending(&mut self) -> Result<(), RecordError> {
-        let step = self.judge_input(Input::Orders(self.pending.clone()))?;
+        // Orders can be refused as a whole only while chance is due, and must then stay pending.
+        let orders = match self.turn() {
+            Turn::Chance => self.pending.clone(),
+            Turn::Seats(_) | Turn::Idle | Turn::Over { .. } => std::mem::take(&mut self.pending),
+        };
+        let step = self.judge_input(Input::Orders(orders))?;
         self.pending.clear();
         self.steps.push(Arc::new(step));
         self.choose_later_orders();

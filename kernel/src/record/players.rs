@@ -88,7 +88,7 @@ impl<R: Notation> Record<R> {
         let name = name.map(player_name).transpose()?;
         if let Some((index, _)) = self.last_replacement(seat, self.len()) {
             let step = self.steps[index].with_input(Input::Replacement { seat, name });
-            self.steps[index] = Arc::new(step);
+            self.steps.replace(index, step);
         } else if let Some(name) = name {
             self.first_players.insert(seat, name);
         } else {
@@ -119,15 +119,7 @@ impl<R: Notation> Record<R> {
 
     /// Those that had, when a step was played.
     pub fn resigned_at(&self, step: usize) -> Seats {
-        let mut seats = Seats::NONE;
-        for earlier in self.steps.iter().take(step) {
-            match earlier.input {
-                Input::Resignation { seat, .. } => seats.insert(seat),
-                Input::Replacement { seat, .. } => seats = seats - seat.into(),
-                _ => {}
-            }
-        }
-        seats
+        self.steps.totals_before(step).resigned
     }
 
     /// The [roles](crate::Rules::HAS_ROLES) that were to act in a step of orders, and had not
@@ -142,7 +134,7 @@ impl<R: Notation> Record<R> {
 
     /// The last step before this one in which a seat was taken over, and the name given there.
     fn last_replacement(&self, seat: Seat, step: usize) -> Option<(usize, &Option<String>)> {
-        let earlier = self.steps.iter().map(Arc::as_ref).map(Step::input).take(step);
+        let earlier = self.steps.between(0, step).map(Arc::as_ref).map(Step::input);
         earlier.enumerate().rev().find_map(|(index, input)| match input {
             Input::Replacement { seat: own, name } if *own == seat => Some((index, name)),
             _ => None,

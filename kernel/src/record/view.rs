@@ -141,21 +141,21 @@ impl<R: Notation> Record<R> {
             (self.metadata.clone(), self.start_as_read.clone())
         } else {
             // Without `start_as_read`, the copy's file is written from its types alone.
-            (public_metadata(&self.metadata), None)
+            (Arc::new(public_metadata(&self.metadata)), None)
         };
         // Every field is named, so that a new one is not copied until somebody has decided who sees it.
         let mut record = Record {
-            judge: self.judge.clone(),
+            judges: self.judges.clone(),
             start: self.start.clone(),
             start_as_read,
             steps,
             pending,
             later: later_seen(audience, &self.later),
             first_players: self.first_players.clone(),
-            messages: messages.cloned().collect(),
+            messages: Arc::new(messages.cloned().collect()),
             metadata,
             limit: self.limit,
-            branches: Vec::new(),
+            branches: Arc::default(),
             audience,
             fog: self.seen_by().map_or(Fog::Lifted, Fog::SeenBy),
         };

@@ -87,7 +87,8 @@ impl<R: Notation> Record<R> {
                 return Err(impossible("`cut_off`", cause));
             };
             let mut branch = Record::starting_from(&rules, R::State::clone(&record.start));
-            branch.steps = record.steps[..entry.after_step].to_vec();
+            branch.steps = record.steps.clone();
+            branch.steps.truncate(entry.after_step);
             for step in entry.steps {
                 let read = branch.read_step(&mut position, step);
                 read.map_err(|cause| impossible("`cut_off`", cause))?;
@@ -96,14 +97,14 @@ impl<R: Notation> Record<R> {
             let later = branch.read_later(&entry.later);
             let later = later.map_err(|cause| impossible("`cut_off`", cause))?;
             let steps = branch.steps;
-            record.branches.push(Branch { reason: entry.reason, steps, pending, later });
+            record.branches_mut().push(Branch { reason: entry.reason, steps, pending, later });
         }
         record.pending = record.read_pending(&file.pending)?;
         record.later =
             record.read_later(&file.later).map_err(|cause| impossible("`later`", cause))?;
-        record.metadata = file.metadata;
+        record.metadata = Arc::new(file.metadata);
         record.limit = file.limit;
-        record.messages = file.messages;
+        record.messages = Arc::new(file.messages);
         Ok(record)
     }
 
@@ -126,7 +127,7 @@ impl<R: Notation> Record<R> {
             }
         };
         if !is_same {
-            step.uphold(&mut self.judge, recorded);
+            self.judges.lend(|judge| step.uphold(judge, recorded));
         }
         step.later = self.read_later(&entry.later).map_err(at_step)?;
         step.as_read = Some(Arc::new(entry));

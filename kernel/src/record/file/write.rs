@@ -59,10 +59,11 @@ impl<R: Notation> Record<R> {
                 writer.is_as_read &=
                     Arc::ptr_eq(&self.steps[last_shared], &branch.steps[last_shared]);
             }
+            let own_steps = branch.steps.between(after_step, branch.steps.len());
             cut_off.push(BranchEntry {
                 reason: branch.reason.clone(),
                 after_step,
-                steps: branch.steps[after_step..].iter().map(|step| writer.write(step)).collect(),
+                steps: own_steps.map(|step| writer.write(step)).collect(),
                 pending: order_entries(rules, &branch.pending),
                 later: later_entries(rules, &branch.later),
             });
@@ -79,12 +80,12 @@ impl<R: Notation> Record<R> {
             rules: json!(options),
             limit: self.limit,
             players: players.collect(),
-            metadata: self.metadata.clone(),
+            metadata: self.metadata().clone(),
             start,
             steps,
             pending: order_entries(rules, &self.pending),
             later: later_entries(rules, &self.later),
-            messages: self.messages.clone(),
+            messages: self.messages.to_vec(),
             cut_off,
             variant_files: texts.iter().map(|text| lines(text)).collect(),
             variant_map: rules.held_map().map(lines),
