@@ -4,7 +4,9 @@ use boardjudge_kernel::sort::sort_by_key;
 use serde::{Deserialize, Serialize};
 
 use crate::text::{listed_place, listed_unit};
-use crate::{Entries, Phase, Position, PositionBuilder, Power, Province, SetupError, Variant};
+use crate::{
+    Entries, Phase, Position, PositionBuilder, Power, Province, SetupError, Unit, Variant,
+};
 
 /// A position by name, not yet checked. What is left out is as at the variant's start.
 ///
@@ -114,7 +116,11 @@ impl Variant {
             }
             sort_by_key(&mut own_units, |(unit, _)| map.code(unit.province()));
             if !own_units.is_empty() {
-                let write = |&(unit, star)| format!("{star}{}", map.write_unit(unit));
+                let write = |&(unit, star): &(Unit, &str)| {
+                    let mut text = map.write_unit(unit);
+                    text.insert_str(0, star);
+                    text
+                };
                 units.push(self.power_code(power), own_units.iter().map(write).collect());
             }
             if !own_retreats.is_empty() && position.has_all_of(power) {

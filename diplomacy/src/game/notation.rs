@@ -7,7 +7,7 @@ use boardjudge_kernel::{Diagnostic, LaterOrder, Notation, SheetOrders, Span};
 use serde::{Deserialize, Serialize};
 
 use crate::report::{Author, public_orders};
-use crate::text::Explainer;
+use crate::text::{Explainer, read_standard_list};
 use crate::{
     Order, Phase, PhaseKind, Position, Power, Refusal, Setup, SetupError, Sheet, SubmittedOrder,
     Variant,
@@ -111,6 +111,9 @@ impl Notation for Variant {
         author: Option<Power>,
         text: &str,
     ) -> Result<SheetOrders<Variant>, Diagnostic> {
+        if let Some(orders) = read_standard_list(self, position, author, text) {
+            return Ok(orders.into());
+        }
         let author = author.map_or(Author::Unnamed, Author::Power);
         match Sheet::read_orders(self, position, text, author) {
             Ok(given) => Ok(given.to_submitted()),

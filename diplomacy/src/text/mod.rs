@@ -2,7 +2,8 @@
 //!
 //! A [`document`] tells which words of a message are orders, and the [`lexer`] cuts each into tokens.
 //! The [`parser`] finds every way in which they fit the
-//! [`grammar`], and [`reading`] keeps the one that is legal on the board.
+//! [`grammar`], and [`reading`] keeps the one that is legal on the board. A
+//! [`standard_list`] needs none of that.
 
 mod document;
 mod grammar;
@@ -15,6 +16,7 @@ mod reading;
 mod refusals;
 mod remark;
 mod sheet;
+mod standard_list;
 
 pub(crate) use places::{Vocabulary, nearest_province};
 pub(crate) use reading::Reading;
@@ -22,6 +24,7 @@ pub(crate) use refusals::Explainer;
 pub(crate) use remark::OrderWords;
 pub use sheet::{Difference, PostedResults, Sheet, SheetError};
 pub(crate) use sheet::{Given, listed_place, listed_unit};
+pub(crate) use standard_list::read_standard_list;
 
 use std::fmt::Display;
 

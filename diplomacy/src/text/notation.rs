@@ -11,37 +11,61 @@ const MAX_WORDS: usize = 8;
 impl Map {
     /// A unit in standard notation: `A PAR`, `F STP/SC`.
     pub fn write_unit(&self, unit: Unit) -> String {
-        let kind = if unit.is_fleet() { "F " } else { "A " };
-        let code = self.code(unit.province());
-        match self.coast_name(unit.location()) {
-            Some(coast) => [kind, code, "/", coast].concat(),
-            None => [kind, code].concat(),
-        }
+        let mut text = String::with_capacity("F STP/SC".len());
+        self.push_unit(&mut text, "", unit);
+        text
     }
 
     /// An order in standard notation, as the variants of [`Order`] show it.
     pub fn write_order(&self, order: Order) -> String {
-        let name = |unit| self.write_unit(unit);
-        let place = |to| self.location_code(to);
+        let mut text = String::with_capacity("A MAR S A PAR - BUR".len());
+        self.push_order(&mut text, order);
+        text
+    }
+
+    /// Adds an order in standard notation to a text.
+    pub(crate) fn push_order(&self, text: &mut String, order: Order) {
+        if let Some(unit) = order.unit() {
+            self.push_unit(text, "", unit);
+        }
         match order {
-            Order::Hold { unit } => format!("{} H", name(unit)),
-            Order::Move { unit, to, via_convoy } => {
-                format!("{} - {}{}", name(unit), place(to), if via_convoy { " VIA" } else { "" })
+            Order::Hold { .. } => text.push_str(" H"),
+            Order::Move { to, via_convoy, .. } => {
+                self.push_location(text, " - ", to);
+                if via_convoy {
+                    text.push_str(" VIA");
+                }
             }
-            Order::SupportHold { unit, supported } => {
-                format!("{} S {}", name(unit), name(supported))
+            Order::SupportHold { supported, .. } => self.push_unit(text, " S ", supported),
+            Order::SupportMove { supported, to, .. } => {
+                self.push_unit(text, " S ", supported);
+                self.push_location(text, " - ", to);
             }
-            Order::SupportMove { unit, supported, to } => {
-                format!("{} S {} - {}", name(unit), name(supported), place(to))
+            Order::Convoy { from, to, .. } => {
+                self.push_location(text, " C A ", from.into());
+                self.push_location(text, " - ", to.into());
             }
-            Order::Convoy { unit, from, to } => {
-                format!("{} C A {} - {}", name(unit), self.code(from), self.code(to))
-            }
-            Order::Transform { unit, into } => format!("{} T {}", name(unit), name(into)),
-            Order::Retreat { unit, to } => format!("{} R {}", name(unit), place(to)),
-            Order::Disband { unit } => format!("{} D", name(unit)),
-            Order::Build { unit } => format!("{} B", name(unit)),
-            Order::Waive => "WAIVE".to_owned(),
+            Order::Transform { into, .. } => self.push_unit(text, " T ", into),
+            Order::Retreat { to, .. } => self.push_location(text, " R ", to),
+            Order::Disband { .. } => text.push_str(" D"),
+            Order::Build { .. } => text.push_str(" B"),
+            Order::Waive => text.push_str("WAIVE"),
+        }
+    }
+
+    #[inline]
+    fn push_unit(&self, text: &mut String, before: &str, unit: Unit) {
+        text.push_str(before);
+        self.push_location(text, if unit.is_fleet() { "F " } else { "A " }, unit.location());
+    }
+
+    #[inline]
+    fn push_location(&self, text: &mut String, before: &str, location: Location) {
+        text.push_str(before);
+        text.push_str(self.code(location.province()));
+        if let Some(coast) = self.coast_name(location) {
+            text.push('/');
+            text.push_str(coast);
         }
     }
 
