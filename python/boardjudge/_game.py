@@ -111,7 +111,7 @@ class Game:
 
     @property
     def seats(self) -> list[str]:
-        return cast(list[str], self._game.info()["seat_names"])
+        return self._game.seats()
 
     @property
     def players(self) -> list[Player]:
@@ -130,7 +130,7 @@ class Game:
     @property
     def phase(self) -> str:
         """The phase that is to be played."""
-        return cast(str, self._game.status()["phase"])
+        return self._game.phase()
 
     @property
     def phases(self) -> list[str]:
@@ -149,13 +149,12 @@ class Game:
 
     @property
     def is_over(self) -> bool:
-        return self._game.status()["end"] is not None
+        return self._game.winners() is not None
 
     @property
     def winners(self) -> list[str]:
         """Who has won, or shares the draw."""
-        end = self._game.status()["end"]
-        return [] if end is None else end["winners"]
+        return self._game.winners() or []
 
     @property
     def scores(self) -> dict[str, float]:
@@ -216,16 +215,11 @@ class Game:
         seat's. Any fault raises an `OrderError`. Without `strict`, the good orders are taken and
         the faults returned.
         """
-        texts = one_text_a_seat(orders)
-        if strict and len(texts) > 1:
-            # No seat's orders may be taken unless all are.
-            found = self.copy().order(orders, seat, replace=replace, strict=False)
-            if found:
-                raise OrderError(found)
-        faults = [
-            Fault(**it) for text in texts for it in self._game.submit(text, seat, replace, strict)
-        ]
-        if faults and strict:
+        found = self._game.submit(one_text_a_seat(orders), seat, replace, strict)
+        if not found:
+            return []
+        faults = [Fault(**it) for it in found]
+        if strict:
             raise OrderError(faults)
         return faults
 
@@ -235,8 +229,7 @@ class Game:
 
     def judge(self) -> Report:
         """Judges the phase, with defaults for whatever has not been ordered."""
-        self._game.judge()
-        return self.report()
+        return Report(self._game.judge())
 
     def play(self, orders: Orders = (), seat: str | None = None) -> Report:
         """`order`, and then `judge`."""
@@ -245,13 +238,11 @@ class Game:
 
     def throw(self, result: str | None = None) -> Report:
         """Plays the throw or the card that is due: as given, such as `"3+4"`, or by the seed."""
-        self._game.throw(result)
-        return self.report()
+        return Report(self._game.throw(result))
 
     def settle_auction(self, sale: str) -> Report:
         """Ends an auction as it ended at the table: `"Ann 120"`, or `"nobody"`."""
-        self._game.settle_auction(sale)
-        return self.report()
+        return Report(self._game.settle_auction(sale))
 
     def run(
         self,

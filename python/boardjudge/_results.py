@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from operator import index
 from os import PathLike
-from typing import Any, NamedTuple, SupportsIndex, TypeAlias
+from typing import Any, NamedTuple, SupportsIndex, TypeAlias, cast
 
 from . import _native
 
@@ -23,12 +23,27 @@ def warn(warning: str | None) -> None:
 
 
 def lines(texts: Orders | None) -> list[str]:
-    if isinstance(texts, Mapping):
-        return [f"{key}: {line}" for key, own in texts.items() for line in lines(own)]
+    if texts is None:
+        return []
     if isinstance(texts, str):
         # A model's reply can break off in the middle of an emoji.
         return [texts.encode(errors="replace").decode()]
-    return [] if texts is None else [line for text in texts for line in lines(text)]
+    if isinstance(texts, Mapping):
+        return [f"{key}: {line}" for key, own in texts.items() for line in lines(own)]
+    return [line for text in texts for line in lines(text)]
+
+
+def one_text(texts: Orders | None) -> str:
+    """The `lines`, joined. A search passes millions of lists of plain strings, so that is quick."""
+    if isinstance(texts, (list, tuple)):
+        try:
+            text = "\n".join(texts)
+        except TypeError:
+            pass
+        else:
+            if text.isascii():
+                return text
+    return "\n".join(lines(texts))
 
 
 def names_in(names: str | Iterable[str]) -> list[str]:
@@ -39,9 +54,11 @@ def names_in(names: str | Iterable[str]) -> list[str]:
 def one_text_a_seat(orders: Orders) -> list[str]:
     """Each seat's text by itself, so that a quotation in one cannot run on into the next."""
     if not isinstance(orders, Mapping) or not orders:
-        return ["\n".join(lines(orders))]
-    texts = {seat: "\n".join(lines(own)) for seat, own in orders.items()}
-    return [f"{seat}:\n{text}" if text.strip() else "" for seat, text in texts.items()]
+        return [one_text(orders)]
+    return [
+        f"{seat}:\n{text}" if (text := one_text(own)).strip() else ""
+        for seat, own in orders.items()
+    ]
 
 
 def natural(number: SupportsIndex, name: str) -> int:
@@ -145,13 +162,28 @@ class Result:
 
 
 class Report:
-    """What came of a phase. As a string it is ready for posting."""
+    """What came of a phase. As a string it is ready for posting.
 
-    def __init__(self, report: dict[str, Any]) -> None:
-        self._report = report
-        self.phase: str = report["phase"]
-        #: All that happened, each with a `kind` and a `text`.
-        self.events: list[dict[str, Any]] = report["events"]
+    It is worked out when it is first read, and is the same whatever has become of the game by then.
+    """
+
+    def __init__(self, report: dict[str, Any] | _native.UnreadReport) -> None:
+        self._source = report
+
+    @cached_property
+    def _report(self) -> dict[str, Any]:
+        source = self._source
+        self._source = source if isinstance(source, dict) else source.read()
+        return self._source
+
+    @cached_property
+    def phase(self) -> str:
+        return cast(str, self._report["phase"])
+
+    @cached_property
+    def events(self) -> list[dict[str, Any]]:
+        """All that happened, each with a `kind` and a `text`."""
+        return cast(list[dict[str, Any]], self._report["events"])
 
     @cached_property
     def results(self) -> list[Result]:
@@ -160,6 +192,10 @@ class Report:
             Result(it["power"], it["text"], it["order"], tuple(it["outcome"]), it["reason"])
             for it in self._report["results"]
         ]
+
+    def __getstate__(self) -> dict[str, Any]:
+        report = self._report
+        return {**vars(self), "_source": report}
 
     def __repr__(self) -> str:
         return str(self._report["text"]).rstrip()

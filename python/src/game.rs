@@ -7,12 +7,11 @@ use anyhow::{Result, bail, ensure};
 use boardjudge::session::{
     Advance, AudienceOptions, Detail, Drawing, ExportFormat, HandoutOptions, HoldsAGame,
     ImportOptions, MapStyle, NotReady, OpenGame, OverviewOptions, PictureOutput, RulesOptions,
-    SeededThrows, Subject, Submission, wire,
+    SeededThrows, Session, Subject, Submission, wire,
 };
-use boardjudge_kernel::record::{Audience, RecordError};
-use boardjudge_kernel::text::excerpt;
-use boardjudge_kernel::{DiagnosticKind, RejectedOrder};
+use boardjudge_kernel::record::Audience;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
 use pythonize::depythonize;
 use serde_json::{Map, Value};
 
@@ -58,6 +57,18 @@ impl Game {
         change: impl Send + FnOnce(&mut OpenGame) -> Result<T>,
     ) -> PyResult<T> {
         without_gil(py, || change(Arc::make_mut(&mut self.lock())))
+    }
+
+    /// Moves the game on. The report is of that step, whatever other threads do next.
+    fn step(
+        &self,
+        py: Python,
+        play: impl Send + FnOnce(&mut OpenGame) -> Result<()>,
+    ) -> PyResult<UnreadReport> {
+        self.change(py, |game| {
+            play(game)?;
+            Ok(UnreadReport(game.copy_for_reports()))
+        })
     }
 }
 
@@ -127,6 +138,19 @@ impl Game {
 
     fn status(&self) -> Data<wire::Status> {
         Data(self.snapshot().status(Audience::GAME_MASTER))
+    }
+
+    fn seats(&self) -> Vec<String> {
+        self.snapshot().seat_names()
+    }
+
+    fn phase(&self) -> String {
+        self.snapshot().present_phase()
+    }
+
+    /// `None` while the game goes on.
+    fn winners(&self) -> Option<Vec<String>> {
+        self.snapshot().ending().map(|end| end.winners)
     }
 
     fn question(&self) -> Data<Value> {
@@ -210,17 +234,14 @@ impl Game {
     fn submit(
         &self,
         py: Python,
-        text: &str,
+        texts: Vec<PyBackedStr>,
         seat: Option<String>,
         replace: bool,
         all_or_nothing: bool,
     ) -> PyResult<Data<Vec<wire::Fault>>> {
-        let submission =
-            Submission { text: Some(text.into()), withdraw: vec![], seat, replace, all_or_nothing };
-        self.change(py, |game| match game.take_orders(&submission) {
-            Ok(receipt) => Ok(Data(receipt.faults)),
-            Err(error) => Ok(Data(vec![fault_of_whole_text(text, error)?])),
-        })
+        let texts: Vec<&str> = texts.iter().map(|text| &**text).collect();
+        let like = Submission { seat, replace, all_or_nothing, ..Submission::default() };
+        self.change(py, |game| game.take_texts(&texts, &like).map(Data))
     }
 
     fn withdraw(&self, py: Python, order: String, seat: Option<String>) -> PyResult<()> {
@@ -228,8 +249,8 @@ impl Game {
         self.change(py, |game| game.take_orders(&submission).map(drop))
     }
 
-    fn judge(&self, py: Python) -> PyResult<()> {
-        self.change(py, |game| match game.advance(&Advance { force: true, ..Advance::default() }) {
+    fn judge(&self, py: Python) -> PyResult<UnreadReport> {
+        self.step(py, |game| match game.advance(&Advance { force: true, ..Advance::default() }) {
             Err(error) if error.is::<NotReady>() => {
                 bail!("there are no orders to judge: {error}; use `throw`")
             }
@@ -237,12 +258,12 @@ impl Game {
         })
     }
 
-    fn throw(&self, py: Python, result: Option<String>) -> PyResult<()> {
+    fn throw(&self, py: Python, result: Option<String>) -> PyResult<UnreadReport> {
         let advance = match result {
             Some(result) => Advance { chance: vec![result], ..Advance::default() },
             None => Advance { seeded_throws: SeededThrows::One, ..Advance::default() },
         };
-        self.change(py, |game| {
+        self.step(py, |game| {
             // `advance` would judge the phase first, which in Python only `judge` does.
             let status = game.status(Audience::GAME_MASTER);
             ensure!(status.submitted.is_empty(), "some orders are yet to be judged");
@@ -251,9 +272,9 @@ impl Game {
         })
     }
 
-    fn settle_auction(&self, py: Python, sale: String) -> PyResult<()> {
+    fn settle_auction(&self, py: Python, sale: String) -> PyResult<UnreadReport> {
         let advance = Advance { sale: Some(sale), ..Advance::default() };
-        self.change(py, |game| game.advance(&advance).map(drop))
+        self.step(py, |game| game.advance(&advance).map(drop))
     }
 
     fn undo(&self, py: Python, phase: Option<&str>) -> PyResult<()> {
@@ -406,21 +427,14 @@ pub fn audience(game: &OpenGame, seats: Vec<String>, private: bool) -> Result<Au
     game.audience(&AudienceOptions { seats, private, pending: false })
 }
 
-/// A text that is refused as a whole is a fault too, so that any reply of a language model can be
-/// answered with faults. Other errors are passed on.
-fn fault_of_whole_text(text: &str, error: anyhow::Error) -> Result<wire::Fault> {
-    let text = excerpt(text).to_string();
-    match error.downcast_ref() {
-        Some(RecordError::Sheet(diagnostic)) => {
-            Ok(wire::Fault::from(&RejectedOrder { text, diagnostic: diagnostic.clone() }))
-        }
-        Some(RecordError::SeveralDeals) => Ok(wire::Fault {
-            text,
-            fault: DiagnosticKind::Illegal,
-            message: error.to_string(),
-            suggestion: "call `judge` after each player's orders".into(),
-        }),
-        _ => Err(error),
+/// The report on a game's last step, for everybody. It is put in words only if it is read.
+#[pyclass(frozen, module = "boardjudge._native")]
+pub struct UnreadReport(Box<dyn Session>);
+
+#[pymethods]
+impl UnreadReport {
+    fn read(&self, py: Python) -> PyResult<Data<wire::PhaseReport>> {
+        without_gil(py, || self.0.phase_report(None, Detail::Full, Audience::EVERYBODY).map(Data))
     }
 }
 

@@ -40,7 +40,7 @@ mod _native {
     use crate::convert::JudgeError;
     use crate::convert::{exception, without_gil};
     #[pymodule_export]
-    use crate::game::{Game, Games, Picture};
+    use crate::game::{Game, Games, Picture, UnreadReport};
     #[pymodule_export]
     use crate::plans::{Outcomes, PlanJudge};
     #[pymodule_export]

@@ -85,6 +85,8 @@ pub trait Session: Any + Send + Sync {
     fn info(&self) -> wire::GameInfo;
     /// A separate game that has all that this one has.
     fn copy(&self) -> Box<dyn Session>;
+    /// A separate game that has only what reports on its steps need. See [`Record::copy_of_steps`].
+    fn copy_for_reports(&self) -> Box<dyn Session>;
     /// The text of the game file.
     fn to_json(&self) -> String;
     /// The seat with this name, however it is spelt.
@@ -107,6 +109,12 @@ pub trait Session: Any + Send + Sync {
 
     /// Who has submitted, and whether the game is over.
     fn status(&self, audience: Audience) -> wire::Status;
+    /// The names of all the seats, as in [`info`](Session::info).
+    fn seat_names(&self) -> Vec<String>;
+    /// The phase that is to be played, as in the [`status`](Session::status).
+    fn present_phase(&self) -> String;
+    /// How the game has ended, as in the [`status`](Session::status).
+    fn ending(&self) -> Option<wire::End>;
     /// The position and all else that an audience asks to be shown.
     fn overview(&self, options: &OverviewOptions) -> Result<wire::Overview>;
     /// The position before a phase's orders, as a game file has it.
@@ -179,6 +187,10 @@ pub trait Session: Any + Send + Sync {
 
     /// Takes, changes or withdraws orders.
     fn take_orders(&mut self, submission: &Submission) -> Result<wire::Receipt>;
+    /// Takes several texts of orders, each as the `text` of a submission like this one, and gives only
+    /// their faults. A text that is refused as a whole is a fault too. If it is `all_or_nothing`, that
+    /// holds for all the texts together.
+    fn take_texts(&mut self, texts: &[&str], like: &Submission) -> Result<Vec<wire::Fault>>;
     /// Judges what is due, and throws the dice. Returns the steps that it played, or else fails
     /// with [`NotReady`].
     fn advance(&mut self, options: &Advance) -> Result<Range<usize>>;

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use boardjudge_kernel::record::{Receipt, SubmitOptions};
+use boardjudge_kernel::record::{Receipt, RecordError, SubmitOptions};
 use boardjudge_kernel::text::{excerpt, listing};
-use boardjudge_kernel::{Notation, Record, Seat, Seats, Turn};
+use boardjudge_kernel::{DiagnosticKind, Notation, Record, RejectedOrder, Seat, Seats, Turn};
 use serde_json::Value;
 
 use super::receipt::{OnFile, receipt};
@@ -68,6 +68,52 @@ pub(super) fn take_orders<R: GameSupport>(
         *game = backup;
     }
     Ok(receipt(game, &taken, &before, options.only.map_or(taken.seats, Seats::from).into()))
+}
+
+pub(super) fn take_texts<R: Notation>(
+    game: &mut Record<R>,
+    texts: &[&str],
+    like: &Submission,
+) -> Result<Vec<wire::Fault>> {
+    let options = submit_options(game.rules(), like)?;
+    // One text needs no copy of all the other seats' orders.
+    let is_alone = texts.len() == 1;
+    let backup = (like.all_or_nothing && !is_alone).then(|| game.clone());
+    let submit = if like.all_or_nothing && is_alone {
+        Record::submit_all_or_nothing
+    } else {
+        Record::submit_all
+    };
+    let mut faults = Vec::new();
+    for text in texts {
+        match submit(game, text, options) {
+            Ok(taken) => faults.extend(taken.faults.iter().map(wire::Fault::from)),
+            // Any other error, such as that the game is over, comes before the first text is taken.
+            Err(error) => faults.push(fault_of_whole_text(text, error)?),
+        }
+    }
+    if let Some(backup) = backup.filter(|_| !faults.is_empty()) {
+        *game = backup;
+    }
+    Ok(faults)
+}
+
+/// A text that is refused as a whole is a fault too, so that any reply of a language model can be
+/// answered with faults. Other errors are passed on.
+fn fault_of_whole_text(text: &str, error: RecordError) -> Result<wire::Fault> {
+    let text = excerpt(text).to_string();
+    match error {
+        RecordError::Sheet(diagnostic) => {
+            Ok(wire::Fault::from(&RejectedOrder { text, diagnostic }))
+        }
+        RecordError::SeveralDeals => Ok(wire::Fault {
+            text,
+            fault: DiagnosticKind::Illegal,
+            message: error.to_string(),
+            suggestion: "call `judge` after each player's orders".into(),
+        }),
+        _ => Err(error.into()),
+    }
 }
 
 pub(super) fn pending_orders<R: Notation>(game: &Record<R>, seats: Seats) -> wire::BySeat {

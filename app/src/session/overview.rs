@@ -27,6 +27,10 @@ pub(super) fn status<R: GameSupport>(game: &Record<R>, audience: Audience) -> wi
     status_with(game, told(game.submitted()), told(game.missing()), seen_by)
 }
 
+pub(super) fn ending<R: Notation>(game: &Record<R>) -> Option<wire::End> {
+    game.end().map(|end| wire::End { by: end.by, winners: names(game.rules(), end.winners) })
+}
+
 /// A view knows who has submitted although it lacks their orders, so that is passed in.
 fn status_with<R: GameSupport>(
     game: &Record<R>,
@@ -43,7 +47,7 @@ fn status_with<R: GameSupport>(
         missing: names(rules, missing),
         resigned: names(rules, game.resigned()),
         limit: game.limit(),
-        end: game.end().map(|end| wire::End { by: end.by, winners: names(rules, end.winners) }),
+        end: ending(game),
         seen_by: seen_by.map(|seats| names(rules, seats)),
         legal: None,
         history: None,

@@ -26,7 +26,7 @@ impl<R: GameSupport> Session for Record<R> {
             rulebook: rules.rulebook_name(),
             options: json!(rules.store().1),
             seats: rules.seats(),
-            seat_names: overview::names(rules, rules.seats()),
+            seat_names: self.seat_names(),
             score: R::SCORE,
             period: R::PERIOD,
             turn: R::TURN,
@@ -37,6 +37,10 @@ impl<R: GameSupport> Session for Record<R> {
 
     fn copy(&self) -> Box<dyn Session> {
         Box::new(self.clone())
+    }
+
+    fn copy_for_reports(&self) -> Box<dyn Session> {
+        Box::new(self.copy_of_steps())
     }
 
     fn to_json(&self) -> String {
@@ -84,6 +88,18 @@ impl<R: GameSupport> Session for Record<R> {
 
     fn status(&self, audience: Audience) -> wire::Status {
         overview::status(self, audience)
+    }
+
+    fn seat_names(&self) -> Vec<String> {
+        overview::names(self.rules(), self.rules().seats())
+    }
+
+    fn present_phase(&self) -> String {
+        self.phase_at(self.len())
+    }
+
+    fn ending(&self) -> Option<wire::End> {
+        overview::ending(self)
     }
 
     fn overview(&self, options: &OverviewOptions) -> Result<wire::Overview> {
@@ -241,6 +257,10 @@ impl<R: GameSupport> Session for Record<R> {
 
     fn take_orders(&mut self, submission: &Submission) -> Result<wire::Receipt> {
         orders::take_orders(self, submission)
+    }
+
+    fn take_texts(&mut self, texts: &[&str], like: &Submission) -> Result<Vec<wire::Fault>> {
+        orders::take_texts(self, texts, like)
     }
 
     fn advance(&mut self, options: &Advance) -> Result<Range<usize>> {

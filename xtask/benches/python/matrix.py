@@ -10,6 +10,8 @@ import gc
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from types import ModuleType
+from typing import Any
 
 import diplomacy
 import numpy as np
@@ -84,16 +86,23 @@ def our_time(work: list[Matrix], judge_one: Callable[[Matrix], object]) -> float
     return (time.process_time() - start) / len(work)
 
 
+def game_in(package: ModuleType, game: Game) -> Any:
+    """A game of the package or of the drop-in that stands in the same position."""
+    position = game.position()
+    theirs = package.Game()
+    theirs.set_current_phase(position["phase"])
+    theirs.clear_units()
+    theirs.clear_centers()
+    for power in game.seats:
+        theirs.set_units(power, position["units"].get(power, []))
+        theirs.set_centers(power, position["centers"].get(power, []))
+    return theirs
+
+
 def package_games(judge: PlanJudge, matrix: Matrix) -> tuple[float, list[diplomacy.Game]]:
     """The package's time for the sampled cells, and its games after them."""
     position = matrix.game.position()
-    start = diplomacy.Game()
-    start.set_current_phase(position["phase"])
-    start.clear_units()
-    start.clear_centers()
-    for power in judge.powers:
-        start.set_units(power, position["units"].get(power, []))
-        start.set_centers(power, position["centers"].get(power, []))
+    start = game_in(diplomacy, matrix.game)
     owners = {unit[2:5]: power for power, units in position["units"].items() for unit in units}
     seconds = 0.0
     games = []
