@@ -8,12 +8,14 @@ from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeVar
 
 from . import _native
 from ._agents import Agent, Entrant, entrant
 from ._checksum import checksum
 from ._game import Game
+from ._guard import Watch, guarded
 from ._results import FilePath, Limits, Picture, Texts, limits, lines, seed_of
 
 Entrants: TypeAlias = Sequence[Agent] | Mapping[str, Agent]
@@ -113,17 +115,24 @@ class _Plan:
 
     start: Game
     entrants: list[Entrant]
+    #: The entrants' agents, as they were given.
+    agents: list[Agent]
     seed: int
     limits: Limits
     out: FilePath | None
     keeps_files: bool
     system: str | None = None
 
-    def tournament(self) -> _native.Tournament:
+    def tournament(self, watch: Watch | None = None) -> _native.Tournament:
         seed = seed_of(self.seed)
+        entrants = list(self.entrants)
+        for index, agent in enumerate(self.agents):
+            if callable(agent):
+                safe = entrant(guarded(agent, entrants[index].name, watch), warns=True)
+                entrants[index] = entrants[index]._replace(agent=safe.agent)
         return _native.Tournament(
             self.start._game,
-            self.entrants,
+            entrants,
             seed,
             self.limits,
             self.out,
@@ -151,21 +160,24 @@ def tournament(
     """Plays many games of a variant, or from where a game stands, and ranks the agents.
 
     `agents` is a list, or a dict by name. Seats rotate, but for `pins` from an agent's name to its
-    seat. An agent that raises an exception forfeits that game. `out` is a folder for the games,
-    from which a second run goes on, unless an agent's code or data has changed.
+    seat. An agent that raises an exception or calls `sys.exit` forfeits that game. `out` is a folder
+    for the games, from which a second run goes on, unless an agent's code or data has changed.
 
     In Diplomacy, `system` is the scoring system of each power's `mean_points`. By default it is the
     game's own, or else sum-of-squares.
 
     The games are played on `workers` threads, by default one for each core. With `ray` they go to
     processes instead: `"local"` starts Ray here, and anything else is a cluster's address. The
-    standings are the same either way.
+    standings are the same either way. An agent that kills its process, as by a segmentation fault,
+    ends your program on threads, and only forfeits that game on Ray.
     """
-    start, entrants = _table(game, agents, pins or {})
+    start, entrants, listed = _table(game, agents, pins or {})
     checksums = [] if out is None else _checksums(agents)
     for index, it in enumerate(checksums):
         entrants[index] = entrants[index]._replace(checksum=it)
-    plan = _Plan(start, entrants, seed, limits(max_turns, max_years, retries), out, False, system)
+    plan = _Plan(
+        start, entrants, listed, seed, limits(max_turns, max_years, retries), out, False, system
+    )
     _check_counts(games, workers)
     native = plan.tournament()
     try:
@@ -197,7 +209,7 @@ def self_play(
 
 def _table(
     game: Game | FilePath, agents: Entrants, pins: Mapping[str, str]
-) -> tuple[Game, list[Entrant]]:
+) -> tuple[Game, list[Entrant], list[Agent]]:
     if isinstance(agents, str) or callable(agents):
         raise TypeError("the agents come as a list, or as a dict by name")
     named = agents.items() if isinstance(agents, Mapping) else [(None, it) for it in agents]
@@ -208,7 +220,7 @@ def _table(
     if not isinstance(game, Game):
         seats = max(len(entrants), 2)
         game = Game._of(_native.Game(os.fspath(game), None, [], None, [], [], seats))
-    return game, entrants
+    return game, entrants, [it for _, it in named]
 
 
 def _checksums(agents: Entrants) -> list[str]:
@@ -226,7 +238,7 @@ def _play(
 ) -> PlayedGames:
     """Threads share `native`. Ray's processes make their own from the plan."""
     if address is not None:
-        return _on_ray(plan, games, workers, address)
+        return _on_ray(plan, Path.cwd(), games, workers, address)
     return on_threads(native, games, workers or os.cpu_count() or 1)
 
 
@@ -246,29 +258,13 @@ def on_threads(
             native.cancel()
 
 
-def _on_ray(plan: _Plan, games: int, workers: int | None, address: str) -> PlayedGames:
-    try:
-        import ray
-    except ImportError as error:
-        raise ImportError("this needs Ray: pip install 'boardjudge[ray]'") from error
+def _on_ray(
+    plan: _Plan, folder: Path, games: int, workers: int | None, address: str
+) -> PlayedGames:
+    from . import _ray
 
-    is_ours = not ray.is_initialized()
-    if is_ours and address == "local":
-        ray.init(address, num_cpus=workers, include_dashboard=False)
-    elif is_ours:
-        ray.init(address)
-    try:
-        # Ray gives a lost worker's part to another.
-        remote, shared = ray.remote(_play_part), ray.put(plan)
-        workers = workers or max(int(ray.cluster_resources().get("CPU", 1)), 1)
-        yield from _in_parts(games, workers, lambda *part: remote.remote(shared, *part), ray.get)
-    finally:
-        if is_ours:
-            ray.shutdown()
-
-
-def _play_part(plan: _Plan, first: int, end: int) -> list[PlayedGame]:
-    return plan.tournament().play(first, end)
+    with _ray.connected(plan, folder, workers, address) as (cluster, size):
+        yield from _in_parts(games, size, cluster.start, cluster.finish)
 
 
 def _in_parts(

@@ -1,11 +1,15 @@
 import gzip
 import json
+import os
 from pathlib import Path
 
 import pytest
 from side import Peer, Side
 
 ROOT = Path(__file__).resolve().parents[2]
+
+# This keeps the tests' Ray on the loopback address, on any system.
+os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
 
 
 def pytest_addoption(parser):
