@@ -194,7 +194,9 @@ class Batch:
     def set(self, rows: ArrayLike, game: Start | Mapping[str, Any]) -> None:
         """Makes one row, or several, begin anew where a game stands, or in a position's dict."""
         if isinstance(game, list | tuple):
-            raise JudgeError("`set` takes one game; call it for each, or make a `Batch` of the list")
+            raise JudgeError(
+                "`set` takes one game; call it for each, or make a `Batch` of the list"
+            )
         if isinstance(game, Mapping):
             if game.get("visible") == []:
                 raise JudgeError(

@@ -11,7 +11,7 @@ import time
 
 import pytest
 
-from boardjudge import Game, JudgeError, in_this_loop, tournament
+from boardjudge import Game, JudgeError, in_this_loop, self_play, tournament
 
 #: Seconds after which a test has failed.
 PATIENCE = 30
@@ -247,11 +247,11 @@ def test_an_agent_that_awaits_a_cancelled_task_forfeits():
         await task
 
     with pytest.warns(UserWarning, match="awaited something that was cancelled"):
-        standings = boardjudge.tournament("RPS", [agent, "random"], games=2, max_years=1)
+        standings = tournament("RPS", [agent, "random"], games=2, max_years=1)
     assert standings.games == 2
 
 
 def test_games_that_would_be_played_after_the_loop_is_taken_back_are_refused():
-    games = boardjudge.in_this_loop(boardjudge.self_play, "RPS", ["random"], games=1)
-    with pytest.raises(boardjudge.JudgeError, match="played within the call"):
+    games = in_this_loop(self_play, "RPS", ["random"], games=1)
+    with pytest.raises(JudgeError, match="played within the call"):
         asyncio.run(games)

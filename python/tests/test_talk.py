@@ -267,5 +267,5 @@ def test_a_message_to_no_seat_reaches_nobody_and_a_rounds_answer_is_not_read():
 
 
 def test_a_call_briefs_only_its_own_seat():
-    with pytest.raises(boardjudge.JudgeError, match="can brief no other seat"):
+    with pytest.raises(JudgeError, match="can brief no other seat"):
         Game().run({"France": lambda call: brief(call, "Germany")}, others="random")

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import os
 import subprocess
 import sys
 import time
@@ -12,7 +13,10 @@ from pathlib import Path
 from typing import Any
 
 import diplomacy
+import learning
+import look_ahead
 import matrix
+import talk
 
 from boardjudge import Game
 from boardjudge.learn import Batch
@@ -85,6 +89,29 @@ def main() -> None:
         note = f"target 5,000; {times.check}"
         theirs = times.package
         row(f"32 × 32 plans, {work}", ours, "deepcopy, process", theirs, theirs / ours, note)
+
+    ahead = look_ahead.measure(ROUNDS)
+    for other, theirs in (("the package", ahead.package), ("the drop-in", ahead.drop_in)):
+        row(
+            "copy, play, read the position",
+            ahead.ours,
+            other,
+            theirs,
+            theirs / ahead.ours,
+            ahead.check,
+        )
+
+    ours, theirs = learning.making_a_batch()
+    row("making a batch", ours, "with its menus", theirs, theirs / ours, "")
+    ours, theirs = learning.stepping_an_environment()
+    row("a step of an environment", ours, "a batch of one", theirs, ours / theirs, "same game")
+    if path := os.environ.get("BENCH_GAMES"):
+        ours, theirs, check = learning.reading_records(Path(path))
+        row("recorded games as arrays", ours, "json.loads", theirs, ours / theirs, check)
+
+    for kind, is_async in (("blocking", False), ("async", True)):
+        seven, one = talk.seven_and_one(is_async)
+        row(f"seven slow seats, {kind}", seven, "one slow seat", one, seven / one, "all asked")
 
     trivial, game = Trivial(), Game()
     floor = best(lambda: copy.deepcopy(trivial))
