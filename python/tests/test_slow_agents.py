@@ -248,7 +248,7 @@ def test_an_agent_that_awaits_a_cancelled_task_forfeits():
 
     with pytest.warns(UserWarning, match="awaited something that was cancelled"):
         standings = tournament("RPS", [agent, "random"], games=2, max_years=1)
-    assert standings.games == 2
+    assert sum(it.forfeits for it in standings.seats) == 2
 
 
 def test_games_that_would_be_played_after_the_loop_is_taken_back_are_refused():

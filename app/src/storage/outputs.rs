@@ -140,7 +140,10 @@ fn is_our_saved_game(text: &str) -> bool {
     let Ok(game) = text.parse::<Value>() else { return false };
     let keys = |value: &Value| value.as_object().map_or(0, serde_json::Map::len);
     let is_ours = |phase: &Value| {
-        keys(phase) == 5 && keys(&phase["state"]) == 10 && phase["state"]["timestamp"] == 0
+        let state = &phase["state"];
+        // The first release wrote no hash.
+        let other_keys = keys(state) - usize::from(state.get("zobrist_hash").is_some());
+        keys(phase) == 5 && other_keys == 10 && state["timestamp"] == 0
     };
     keys(&game) == 4
         && game["phases"].as_array().is_some_and(|phases| phases.iter().all(is_ours))

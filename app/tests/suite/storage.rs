@@ -159,6 +159,18 @@ fn an_output_replaces_only_an_earlier_one_of_its_kind() {
 }
 
 #[test]
+fn a_saved_game_without_hashes_is_replaced_too() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("new g.json --variant rps \n export g.json -o saved.json");
+    let with_hashes = sandbox.read("saved.json");
+    let mut saved: serde_json::Value = with_hashes.parse().unwrap();
+    saved["phases"][0]["state"].as_object_mut().unwrap().remove("zobrist_hash").unwrap();
+    sandbox.write("saved.json", &format!("{saved}\n"));
+    sandbox.ok("export g.json -o saved.json");
+    assert_eq!(sandbox.read("saved.json"), with_hashes);
+}
+
+#[test]
 fn an_output_that_somebody_has_worked_on_is_kept() {
     let sandbox = Sandbox::new();
     sandbox

@@ -58,6 +58,7 @@ class BaseEnv:
             raise JudgeError("the opponents have every seat; leave at least one to learn in")
         self._seat_indexes = {it: start.seats.index(it) for it in self.possible_agents}
         self._is_seeded = False
+        self._was_reset = False
         self.agents = []
 
     def _restart(self, seed: int | None) -> None:
@@ -65,10 +66,11 @@ class BaseEnv:
         self._is_seeded |= seed is not None
         self.batch.reset(seed if self._is_seeded else secrets.randbits(64))
         self.agents = self.possible_agents[:]
+        self._was_reset = True
 
-    def _check_running(self) -> None:
-        if not self.agents:
-            raise JudgeError("no game is under way; call `reset`")
+    def _check_was_reset(self) -> None:
+        if not self._was_reset:
+            raise JudgeError("no game has begun; call `reset`")
 
     def _points_at_limit(self, step: Step) -> Sequence[float]:
         """By seat, on any scale."""

@@ -145,7 +145,7 @@ class DiplomacyEnv(BaseEnv, ParallelEnv):  # type: ignore[misc]
         return merged[None]
 
     def step(self, actions: Mapping[str, Any]) -> tuple[dict[str, Any], ...]:
-        self._check_running()
+        self._check_was_reset()
         step = self.batch.step(self._merged(actions))
         rewards, terminations, truncations = self._results(step)
         if self._keep_eliminated and not all(terminations.values()):

@@ -84,7 +84,7 @@ class MonopolyEnv(BaseEnv, AECEnv):  # type: ignore[misc]
         self._select()
 
     def step(self, action: int | None) -> None:
-        self._check_running()
+        self._check_was_reset()
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
