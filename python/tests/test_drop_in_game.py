@@ -121,6 +121,25 @@ ALIKE = [
     *(RETREAT + f"game.set_orders('ITALY', ['A BUR D'] * ({it} != 4)); italy.reinit({it}); italy.to_dict() | {{'homes': italy.homes or None}}" for it in (0, 1, 2, 4, 7)),
     "own = Power(game, 'FRANCE', nonsense=1); before = own.to_dict(); own.initialize(game); [before, own, Power.from_dict(own.to_dict()), attempt(Power)]",
     "game.set_orders('FRANCE', ['A PAR H']); twin = copy.deepcopy(france); twin.units.pop(); [twin.game, twin.units, twin.orders, twin.centers, france.units]",
+    # What a program holds on to
+    *(RETREAT + f"held = [italy.units, italy.centers, italy.homes, italy.influence, italy.retreats]; {it}; [held, game.get_state()]" for it in (
+        "game.clear_units(); game.clear_centers()", "game.set_units('ITALY', ['A TUS'], reset=True)", "game.set_state(Game().get_state())", "game.process(); game.process()",
+    )),
+    SAY + "held = game.messages; game.add_message(say(time_sent=1)); game.process(); game.add_message(say(time_sent=2)); [list(held), game.get_phase_history(), game.draw(), list(held)]",
+    "france.centers = {'PAR'}; game.lost = {}; game.convoy_paths_possible = game.convoy_paths_dest = None; game.process().results",
+    # A game that is copied attribute by attribute, or is given another's powers
+    *(start + "game.set_orders('ITALY', orders); twin = Game.__new__(Game); "
+      "[setattr(twin, it, copy.deepcopy(getattr(game, it))) for it in game._slots if it not in ('map', 'renderer', 'powers')]; twin.map = game.map; twin.powers = {}; "
+      "[(twin.powers.update({it.name: copy.deepcopy(it)}), setattr(twin.powers[it.name], 'game', twin)) for it in game.powers.values()]; "
+      "twin.clear_cache(); [twin.process(), twin.get_state(), twin.powers['ITALY'].units, game.get_phase_data()]"
+      for start in ("orders = ['A VEN - TYR']; ", RETREAT + "orders = ['A BUR R GAS']; ")),
+    WINTER + "game.process(); game.set_orders('FRANCE', ['A SPA - GAS']); twin = Game('id'); twin.powers = copy.deepcopy(game.powers); [setattr(it, 'game', twin) for it in twin.powers.values()]; twin.rebuild_hash(); [twin.process().results, twin.get_state()]",
+    # A board with no owners, and retreats that were loaded
+    *(f"game.clear_units(); game.clear_centers(); game.set_units('FRANCE', {it}); [[game.process() for _ in range(4)], game.get_state()]" for it in ([], ["A BUR"], ["A MUN", "A BEL"])),
+    *(RETREAT + f"twin = Game('id'); twin.set_state(game.get_state()); twin.set_units('GERMANY', ['*A PIC']); twin.set_orders('GERMANY', ['A PIC R BEL']); twin.set_orders('ITALY', {it}); [twin.process().results, twin.get_units()]" for it in ([], ["A BUR D"], ["A BUR R BEL"])),
+    # VIA where there is no convoy, and coasts that are out of place
+    *(CONVOY + f"{rule}game.set_orders('ENGLAND', ['A LVP - WAL VIA', 'F EDI - NWG VIA', 'A LON - YOR VIA']); [game.get_orders(), game.process().results, game.get_units()]" for rule in ("", "game.add_rule('NO_CHECK'); ")),
+    "[game._valid_order(game.powers[power], *it, report=0) for power, *it in [('FRANCE', 'A MAR', '- SPA/SC'), ('FRANCE', 'A PAR', '- BUR VIA'), ('RUSSIA', 'F STP', '- BOT'), ('RUSSIA', 'F STP/SC', '- BOT'), ('RUSSIA', 'A MOS', 'S F STP/SC')]]",
     # Private methods that programs call
     CONVOY + "[game._valid_order(england, *it, report=0) for it in [('A LON', '- BEL'), ('A LON', '- BEL VIA'), ('F NTH', 'C A LON - BEL'), ('A LVP', 'H'), ('A LVP', 'B'), ('A LVP', '- Wales'), ('A LVP', ''), ('A PAR', 'H'), ('A LVP', '- MUN')]] + [game.error, game.get_orders()]",
     WINTER + "[game._valid_order(france, 'A PAR', 'H'), game._valid_order(france, 'A MAR', 'B'), bool(game.error), game._build_sites(france), game._build_limit(france), game._build_sites(italy), list(game._calculate_victory_score().values())]",

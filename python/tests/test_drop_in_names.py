@@ -52,6 +52,9 @@ def test_every_public_name_is_offered_alike(peer):
         ours = names.describe("boardjudge.compat.diplomacy", module, path)
         if matches(name, LEFT_OUT):
             is_right = ours == "missing"
+        elif name.endswith(".SortedDict"):
+            # It also takes a dict alone, as pickles of format 1 need.
+            is_right = ours["class"] == ["key_type", "val_type=<class 'object'>", "kwargs=None"]
         elif matches(name, ANY_VALUE) or theirs == "attribute":
             is_right = ours != "missing"
         else:

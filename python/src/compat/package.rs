@@ -185,13 +185,14 @@ impl Board {
         {
             return refuse(format!("{text}: the unit there is {}", map.write_unit(unit)));
         }
-        if let Order::Move { unit, to, via_convoy: via_convoy @ true } = &mut order
-            && let Order::Move { via_convoy: says_via, .. } = written
-        {
-            *via_convoy = says_via
-                && (spelt.is_some()
-                    || map.destinations(*unit).contains(to)
-                    || text.to_uppercase().contains("VIA"));
+        if let Order::Move { unit, to, via_convoy } = &mut order {
+            if !matches!(written, Order::Move { via_convoy: true, .. }) {
+                *via_convoy = false;
+            } else if !*via_convoy {
+                return refuse(format!("{text}: no fleets can convoy it there; leave out VIA"));
+            } else if spelt.is_none() && !map.destinations(*unit).contains(to) {
+                *via_convoy = text.to_uppercase().contains("VIA");
+            }
         }
         if let Order::SupportMove { unit, supported, to } = &mut order
             && unit.kind() == UnitKind::Fleet
@@ -346,6 +347,10 @@ impl Board {
             orders: self.orders.clone(),
             ..Board::new(self.shared.clone(), self.position.clone())
         }
+    }
+
+    fn __deepcopy__(&self, _memo: &Bound<PyAny>) -> Board {
+        self.copy()
     }
 
     fn clear_orders(&mut self, power: usize) {

@@ -9,8 +9,7 @@ from ..utils.common import timestamp_microseconds
 from ..utils.exceptions import GamePhaseException, MapPowerException
 from ..utils.game_phase_data import GamePhaseData
 from ..utils.sorted_dict import SortedDict
-from . import _holdings
-from ._history import History, PhaseName, date, record_of
+from ._history import History, PhaseName, copied, date, record_of
 from ._holdings import province
 from ._judgement import Moment
 from ._players import Players, require
@@ -50,6 +49,12 @@ class Archive(Players):
     @messages.setter
     def messages(self, messages: SortedDict) -> None:
         self._said = messages
+
+    def _take_messages(self) -> SortedDict:
+        """Returns a copy, and empties `messages` in place, since a program may hold on to it."""
+        said: SortedDict = copied(self.messages)
+        self.messages.clear()
+        return said
 
     def add_message(self, message: Message) -> int:
         """Returns its time, which is its key in `messages`."""
@@ -127,11 +132,12 @@ class Archive(Players):
         for name, centres in state.get("centers", {}).items():
             self.set_centers(name, centres, reset=True)
 
-        holdings = _holdings.copy(self._held())
+        holdings = self._hand_out()
         taken = {province(unit) for own in holdings["units"].values() for unit in own}
         for name, power in self.powers.items():
             for kind in ("homes", "influence"):
-                holdings[kind][name] = state.get(kind, {}).get(name, holdings[kind][name])
+                if name in state.get(kind, {}):
+                    holdings[kind][name] = list(state[kind][name] or ())
             for unit, ends in state.get("retreats", {}).get(name, {}).items():
                 if unit in holdings["retreats"][name]:
                     # The package saves retreats to occupied provinces after an attack by convoy.
@@ -142,7 +148,6 @@ class Archive(Players):
                         and end.partition("/")[0] not in taken
                     ]
             power.civil_disorder = state.get("civil_disorder", {}).get(name, 0)
-        self._refill(holdings)
 
     def get_phase_data(self) -> GamePhaseData:
         orders = {

@@ -47,6 +47,24 @@ def copy(holdings: Holdings) -> Holdings:
     }
 
 
+def refill(held: Holdings, source: Holdings) -> None:
+    """As in the package, a list that a program holds changes in place, and retreats are replaced."""
+    for kind, by_power in copy(source).items():
+        own = held[kind]
+        for power, items in by_power.items():
+            if isinstance(own[power], list):
+                own[power][:] = items
+            else:
+                own[power] = items
+
+
+def centres_to_count(holdings: Holdings) -> dict[str, list[str]]:
+    """If nobody owns a centre when the year ends, the package first gives each power its homes."""
+    if any(holdings["centers"].values()):
+        return holdings["centers"]
+    return {power: list(own) for power, own in holdings["homes"].items()}
+
+
 def starred(holdings: Holdings, power: str) -> list[str]:
     return [*holdings["units"][power], *(f"*{unit}" for unit in holdings["retreats"][power])]
 
@@ -60,6 +78,9 @@ class Trail:
         self, known: Holdings | None, earlier: Trail | None = None, step: Step | None = None
     ) -> None:
         self.known, self.earlier, self.step = known, earlier, step
+
+    def __deepcopy__(self, memo: object) -> Trail:
+        return self
 
     def holdings(self, map: Map, powers: list[str]) -> Holdings:
         unknown, trail = [], self
@@ -102,6 +123,8 @@ def _advance(holdings: Holdings, step: Step, map: Map, powers: list[str]) -> Non
             units[power].append(new)
         if new and kind != "A":
             claim(holdings, "influence", power, province(new))
+    if after.phase().endswith("A"):
+        holdings["centers"] = centres_to_count(holdings)
     if captures := dict(judged.captures()):
         owned = [centre for own in holdings["centers"].values() for centre in own]
         for centre in dict.fromkeys([*owned, *map.scs]):

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from .... import _native
-from ..utils.order_results import DISBAND, DISLODGED, VOID
+from ..utils.order_results import BOUNCE, DISBAND, DISLODGED, VOID
 from ..utils.sorted_dict import SortedDict
 from . import _aftermath, _holdings, _results, _zobrist
 from ._holdings import Holdings
@@ -180,15 +180,23 @@ class Judgement:
         units += [*refused, *sorted(words, key=lambda unit: self._rows[unit].power)]
         voids = Counter(refused if is_winter else set(refused))
         results = {unit: [VOID] * voids[unit] + words.get(unit, []) for unit in units}
+        # Of a unit that was loaded as dislodged, the package says `disband` only after a bounce.
+        for unit, own in results.items():
+            if DISBAND in own and BOUNCE not in own and unit not in self._dislodged_earlier:
+                own.remove(DISBAND)
         for unit in self._trapped_earlier():
             results.setdefault(unit, []).append(DISBAND)
         return results
 
+    @cached_property
+    def _dislodged_earlier(self) -> list[str]:
+        results = (self._previous and self._previous.results) or {}
+        return [unit for unit, words in results.items() if DISLODGED in words]
+
     def _trapped_earlier(self) -> list[str]:
         """A unit that had nowhere to retreat is reported a phase later. Few phases have one."""
-        results = (self._previous and self._previous.results) or {}
         retreating = {unit for own in self._holdings["retreats"].values() for unit in own}
-        if all(unit in retreating for unit, words in results.items() if DISLODGED in words):
+        if retreating.issuperset(self._dislodged_earlier):
             return []
         return list(self._earlier["trapped"])
 

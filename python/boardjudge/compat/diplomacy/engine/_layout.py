@@ -6,7 +6,7 @@ from typing import Any
 
 from .... import _native
 from ..utils.exceptions import DiplomacyException
-from ._holdings import Holdings
+from ._holdings import Holdings, centres_to_count
 from .map import Map, referee
 
 
@@ -38,7 +38,8 @@ class Layout:
             power: [*own, *(f"*{unit}" for unit in retreats.get(power, ()))]
             for power, own in holdings["units"].items()
         }
-        setup = {"phase": phase, "units": units, "centers": holdings["centers"]}
+        owned = holdings["centers"] if phase.endswith("A") else centres_to_count(holdings)
+        setup = {"phase": phase, "units": units, "centers": owned}
         try:
             return judge.board(setup | {"retreats": retreats})
         except _native.JudgeError as error:

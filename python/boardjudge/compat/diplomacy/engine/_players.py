@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from ..utils import strings
 from ..utils.exceptions import NotOffered, RandomPowerException
+from ._derived import Derived
 from ._orders import Orders
 from .power import Power
 
@@ -15,8 +16,8 @@ def require(is_met: bool, complaint: str) -> None:
         raise AssertionError(complaint)
 
 
-def _is(status: str) -> property:
-    return property(lambda game: game.status == status, doc=f"Whether its status is {status}.")
+def _is(status: str) -> Derived[bool]:
+    return Derived(lambda game: game.status == status)
 
 
 class Players(Orders):
@@ -46,7 +47,7 @@ class Players(Orders):
 
     # Roles
 
-    @property
+    @Derived
     def power(self) -> Power | None:
         """The one whose game this is, if the role is a power's name."""
         return self.powers.get(self.role)

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from ..utils import errors
 from ..utils.jsonable import Jsonable
+from ._derived import Derived
 
 _GROUPS = {
     "0 Game Start": "POWER_CHOICE MULTIPLE_POWERS_PER_PLAYER NO_OBSERVATIONS SOLITAIRE START_MASTER",
@@ -39,8 +40,8 @@ _KNOWN: dict[str, dict[str, Any]] = {
 }
 
 
-def _has(rule: str) -> property:
-    return property(lambda game: rule in game.rules, doc=f"Whether it has the rule {rule}.")
+def _has(rule: str) -> Derived[bool]:
+    return Derived(lambda game: rule in game.rules)
 
 
 class Rules(Jsonable):

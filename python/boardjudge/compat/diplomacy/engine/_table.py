@@ -84,15 +84,7 @@ class Table(Rules):
         phase = step[2].phase()
         self._board_phase = phase if len(phase) > 5 else phase[0] + phase[1:].zfill(5)
         if self._open_lists:
-            self._refill(self._trail_lists())
-
-    def _refill(self, holdings: Holdings) -> None:
-        """In place, since programs may hold on to the lists."""
-        for kind, by_power in _holdings.copy(holdings).items():
-            for power, items in by_power.items():
-                own = self._hand_out()[kind][power]
-                own.clear()
-                own.update(items) if isinstance(own, dict) else own.extend(items)
+            _holdings.refill(self._open_lists, self._trail_lists())
 
     # The phase
 
@@ -213,16 +205,18 @@ class Table(Rules):
             if centre in self.map.scs:
                 _holdings.claim(self._hand_out(), "centers", name, centre)
 
-    def _clear_lists(self, power_name: str | None, *kinds: str) -> None:
-        for name in self.powers:
-            for kind in kinds if power_name is None or power_name.upper() == name else ():
-                self._hand_out()[kind][name].clear()
+    def _powers_called(self, power_name: str | None) -> list[Power]:
+        """All for `None`, and none for a name that is no power's."""
+        powers = self.powers.values()
+        return [it for it in powers if power_name is None or it.name == power_name.upper()]
 
     def clear_units(self, power_name: str | None = None) -> None:
-        self._clear_lists(power_name, "units", "retreats", "influence")
+        for power in self._powers_called(power_name):
+            power.clear_units()
 
     def clear_centers(self, power_name: str | None = None) -> None:
-        self._clear_lists(power_name, "centers")
+        for power in self._powers_called(power_name):
+            power.clear_centers()
 
     # The package has to be told when its hash and its caches are out of date. Here they never are.
 

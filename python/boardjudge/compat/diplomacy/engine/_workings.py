@@ -1,10 +1,12 @@
 """The workings of the package's judge that a game shows, and the private methods that programs call."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 from . import _holdings
 from ._archive import Archive
+from ._derived import Derived
 from ._history import copied
 from ._holdings import province
 from ._judgement import Judgement, Record
@@ -55,7 +57,7 @@ class Workings(Archive):
     #: The package fills it only while it judges, and then moves it to `result_history`.
     result = _Working(dict)
 
-    @property
+    @Derived
     def lost(self) -> dict[str, Power]:
         """By centre: the power that lost it when the centres were last counted."""
         if self._last_autumn is None:
@@ -79,6 +81,10 @@ class Workings(Archive):
         by_length = [self.map.convoy_paths.get(count + 1, []) for count in range(len(seas))]
         return [path for paths in by_length for path in paths if path[1] <= seas]
 
+    @convoy_paths_possible.setter
+    def convoy_paths_possible(self, value: object) -> None:
+        """Programs clear it as a cache. Here it follows from the position."""
+
     @property
     def convoy_paths_dest(self) -> dict[str, dict[str, list[set[str]]]]:
         """The same by start and end: each set of fleets that joins the two."""
@@ -87,6 +93,10 @@ class Workings(Archive):
             for end in ends:
                 by_start.setdefault(start, {}).setdefault(end, []).append(fleets)
         return by_start
+
+    @convoy_paths_dest.setter
+    def convoy_paths_dest(self, value: object) -> None:
+        """Programs clear it as a cache. Here it follows from the position."""
 
     def _unit_owner(self, unit: str, coast_required: int = 1) -> Power | None:
         for name, own in self._held()["units"].items():
@@ -122,6 +132,11 @@ class Workings(Archive):
     def _build_limit(self, power: Power, sites: list[str] | None = None) -> int:
         return len(self._build_sites(power) if sites is None else sites)
 
+    def _is_standard(self, order: str) -> bool:
+        """Whether it has only codes and signs, and names no coast for an army."""
+        is_known = set(order.split()) <= _ORDER_WORDS | self._layout.places.keys()
+        return is_known and not re.search(r"\bA \w+( - \w+)?/", order)
+
     def _valid_order(self, power: Power, unit: str, order: str, report: int = 1) -> int | None:
         """1 if this is a legal movement order in the standard spelling, whatever the phase is."""
         text, index = f"{unit} {order}", self._seat_indexes[power.name]
@@ -131,7 +146,11 @@ class Workings(Archive):
             board = self._layout.board(False, f"S{self._board_phase[1:-1]}M", self._held())
         board.clear_orders(index)
         faults = board.give(index, [text], True)
-        if not order or not set(text.split()) <= _ORDER_WORDS | self._layout.places.keys():
+        if (
+            not order
+            or unit not in self._held()["units"][power.name]
+            or not self._is_standard(text)
+        ):
             faults = faults or [f"{text}: this is not the standard spelling of an order"]
         if report:
             self._note_refusals(faults)

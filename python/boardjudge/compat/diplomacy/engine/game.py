@@ -23,8 +23,8 @@ from ..utils.order_results import (
 )
 from ..utils.parsing import DefaultValueType, DictType, OptionalValueType, SequenceType
 from ..utils.sorted_dict import SortedDict
-from . import _holdings
-from ._history import History, PastPhase, copied, record_of
+from . import _format_1, _holdings
+from ._history import History, PastPhase, record_of
 from ._judgement import Judgement
 from ._map_words import COAST, LOCATION, MOVE_SEP, ORDER, OTHER, POWER, UNDETERMINED, UNIT
 from ._orders import LOGGER
@@ -167,6 +167,8 @@ class Game(Workings):
             self._power_key(it.name): {key: copy.copy(getattr(it, key)) for key in Power.model}
             for it in powers
         }
+        for power in self.powers.values():
+            power._sit_in(self)
         orders = ("orders", "adjust", "order_is_set")
         for keys in ([it for it in Power.model if it not in orders], orders):
             for name, own in fields.items():
@@ -191,7 +193,7 @@ class Game(Workings):
         after, judged = board.judge()
         judgement = Judgement(
             name,
-            copied(self._said) if self._said else _NO_MESSAGES,
+            self._take_messages() if self._said else _NO_MESSAGES,
             self._present_moment(name, board),
             self._trail,
             board,
@@ -200,7 +202,7 @@ class Game(Workings):
             None if name[-1] == "M" else self._last_judged,
         )
         self._past_phases.add(judgement)
-        self._last_judged, self._said, self.error = judgement, None, []
+        self._last_judged, self.error = judgement, []
         self._move_on((name[-1], judged, after))
         while True:
             if self._board_phase[-1] == "A":
@@ -244,9 +246,9 @@ class Game(Workings):
 
     def _close_unjudged(self) -> GamePhaseData:
         name = self.get_current_phase()
-        phase = GamePhaseData(name, self.get_state(), self.get_orders(), {}, self.messages)
+        phase = GamePhaseData(name, self.get_state(), self.get_orders(), {}, self._take_messages())
         self._past_phases.add(record_of(phase))
-        self._said, self.error = None, []
+        self.error = []
         self.clear_orders()
         self.clear_vote()
         return self._past_phases.phase(name)
@@ -277,15 +279,18 @@ class Game(Workings):
         own = vars(self) | {it: getattr(self, it) for it in slots if hasattr(self, it)}
         return {key: it for key, it in own.items() if key not in ("powers", "renderer")}
 
+    @property
+    def _slots(self) -> list[str]:
+        """For programs that copy a game attribute by attribute."""
+        return [*self._attributes(), "powers", "renderer"]
+
     def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
         twin = memo[id(self)] = object.__new__(type(self))
         twin.powers = {name: Power._seated(twin, name) for name in self.powers}
         memo[id(self.powers)] = twin.powers
         memo.update({id(power): twin.powers[name] for name, power in self.powers.items()})
-        for shared in (self.map, self._seat_indexes, self._trail, self._last_autumn):
+        for shared in (self.map, self._seat_indexes, self._last_autumn):
             memo[id(shared)] = shared
-        for board in filter(None, (self._judges_board, self._unexcused_board)):
-            memo[id(board)] = board.copy()
         if self._open_lists:
             memo[id(self._open_lists)] = _holdings.copy(self._open_lists)
         for key, value in self._attributes().items():
@@ -310,6 +315,8 @@ class Game(Workings):
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        if _format_1.is_pickled_game(state):
+            state = _format_1.migrated_game(state, Game)
         for key, value in state.items():
             setattr(self, key, value)
         self.powers = {name: Power._seated(self, name) for name in state["powers"]}

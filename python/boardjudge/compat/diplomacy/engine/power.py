@@ -14,7 +14,7 @@ from ..utils.exceptions import DiplomacyException
 from ..utils.jsonable import Jsonable
 from ..utils.parsing import DefaultValueType, DictType, OptionalValueType, SequenceType
 from ..utils.sorted_dict import SortedDict
-from . import _holdings
+from . import _format_1, _holdings
 from ._results import unit_of
 from ._watched import WatchedDict, WatchedList
 
@@ -164,7 +164,7 @@ class Power(Jsonable):
     wait = _Mark(lambda power: power._waits_at_first())
 
     def __init__(self, game: Game | None = None, name: str | None = None, **kwargs: Any) -> None:
-        self.game = game
+        self._game = game
         super().__init__(name=name, **kwargs)
         if not self.controller:
             self.controller.put(timestamp_microseconds(), strings.DUMMY)
@@ -172,12 +172,29 @@ class Power(Jsonable):
     @classmethod
     def _seated(cls, game: Any, name: str) -> Power:
         power = object.__new__(cls)
-        power.game, power.name, power._table = game, name, game
+        power.name, power._game, power._table = name, game, game
         return power
+
+    def _sit_in(self, game: Game) -> None:
+        """From now on the game keeps its position and its orders."""
+        for key in [it for it in vars(self) if isinstance(vars(Power).get(it), _Field)]:
+            del vars(self)[key]
+        self._game = self._table = game
+
+    @property
+    def game(self) -> Game | None:
+        return self._game
+
+    @game.setter
+    def game(self, game: Game | None) -> None:
+        """If a program has put this power into that game's `powers`, it takes its seat there."""
+        self._game = game
+        if game is not None and self._table is None and self in game.powers.values():
+            game._seat_powers([it for it in game.powers.values() if it._table is None])
 
     def _extras(self) -> dict[str, Any]:
         """The attributes that it keeps by itself."""
-        return {key: it for key, it in vars(self).items() if key not in ("game", "name", "_table")}
+        return {key: it for key, it in vars(self).items() if key not in ("name", "_game", "_table")}
 
     @cached_property
     def abbrev(self) -> str | None:
@@ -192,11 +209,10 @@ class Power(Jsonable):
         return not any(holdings[kind][self.name] for kind in ("units", "centers", "retreats"))
 
     def clear_units(self) -> None:
-        for own in (self.units, self.retreats, self.influence):
-            own.clear()
+        self.units, self.retreats, self.influence = [], {}, []
 
     def clear_centers(self) -> None:
-        self.centers.clear()
+        self.centers = []
 
     def clear_orders(self) -> None:
         self.orders, self.adjust, self.civil_disorder = {}, [], 0
@@ -323,8 +339,11 @@ class Power(Jsonable):
         """The copy belongs to no game."""
         twin = memo[id(self)] = object.__new__(type(self))
         own = self._extras() | {key: getattr(self, key) for key in Power.model}
-        vars(twin).update(copy.deepcopy(own, memo), game=None)
+        vars(twin).update(copy.deepcopy(own, memo), _game=None)
         return twin
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(_format_1.migrated_power(state) if "game" in state else state)
 
     def __str__(self) -> str:
         lines = ["", f"{self.name} ({self.role})", f"PLAYER {self.get_controller()}"]

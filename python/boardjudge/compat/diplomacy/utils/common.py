@@ -92,7 +92,7 @@ def str_cmp_class(compare_function: Callable[[str, str], int]) -> type:
 class StringableCode(str):
     """A message with a number. It equals its message, and anything of this class with its number."""
 
-    _code: int | None
+    code: int | None
 
     def __new__(cls, code: int | str | None, message: str | None = None) -> "StringableCode":  # noqa: PYI034
         """A text alone, such as `10004:cut`, is read as both."""
@@ -100,26 +100,22 @@ class StringableCode(str):
             number, _, rest = str(code).partition(":")
             code, message = (int(number), rest) if number.isdecimal() else (None, str(code))
         made = super().__new__(cls, message)
-        made._code = code
+        made.code = code
         return made
-
-    @property
-    def code(self) -> int | None:
-        return self._code
 
     @property
     def message(self) -> str:
         return str(self)
 
     def format(self, *values: object) -> "StringableCode":  # type: ignore[override]
-        return StringableCode(self._code, self.message.format(*values))
+        return StringableCode(self.code, self.message.format(*values))
 
     def __mod__(self, values: object) -> "StringableCode":
-        return StringableCode(self._code, self.message % values)
+        return StringableCode(self.code, self.message % values)
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, StringableCode):
-            return self._code == other._code
+            return self.code == other.code
         return str.__eq__(self, str(other))
 
     def __ne__(self, other: object) -> bool:
@@ -132,7 +128,7 @@ class StringableCode(str):
         return True
 
     def __repr__(self) -> str:
-        return f"{self._code}:{self}"
+        return f"{self.code}:{self}"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return str.__new__, (type(self), self.message), vars(self)

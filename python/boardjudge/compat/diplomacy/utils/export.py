@@ -7,6 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from ..engine import _format_1
 from ..engine._history import copied, date
 from ..engine._players import require
 from ..engine.game import Game
@@ -124,7 +125,9 @@ def _leads_to(game: Game, phase: dict[str, Any], after: dict[str, Any], rules: l
         return True
     game.process()
     reached, recorded = game.get_state(), after["state"]
-    return all(reached[key] == recorded[key] for key in ("name", "zobrist_hash")) and all(
+    if recorded["zobrist_hash"] not in (reached["zobrist_hash"], _format_1.state_hash(reached)):
+        return False
+    return reached["name"] == recorded["name"] and all(
         sorted(reached[key][power]) == sorted(recorded[key][power])
         for key in ("units", "centers")
         for power in game.powers

@@ -10,9 +10,13 @@ from .common import is_dictionary
 class SortedDict(dict[Any, Any]):
     """Its keys are of one type, and so are its values. Adding a key after the last is fastest."""
 
-    __slots__ = ("key_type", "val_type")
+    # Pickles of format 1 give no types. They either skip `__init__`, or call it with a dict alone.
+    key_type: type = object
+    val_type: type = object
 
-    def __init__(self, key_type: type, val_type: type, kwargs: Any = None) -> None:
+    def __init__(self, key_type: Any, val_type: type = object, kwargs: Any = None) -> None:
+        if isinstance(key_type, dict):
+            key_type, kwargs = object, key_type
         self.key_type = key_type
         self.val_type = val_type
         if kwargs is not None:
@@ -128,10 +132,11 @@ class SortedDict(dict[Any, Any]):
         return SortedDict(self.key_type, self.val_type, self)
 
     def __eq__(self, other: object) -> bool:
-        is_other_kind = isinstance(other, SortedDict) and (
-            self.key_type is not other.key_type or self.val_type is not other.val_type
-        )
-        return not is_other_kind and isinstance(other, dict) and super().__eq__(other)
+        if isinstance(other, SortedDict):
+            kinds = {(it.key_type, it.val_type) for it in (self, other)} - {(object, object)}
+            if len(kinds) > 1:
+                return False
+        return isinstance(other, dict) and super().__eq__(other)
 
     def __ne__(self, other: object) -> bool:
         return not self == other
