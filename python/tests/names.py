@@ -51,8 +51,9 @@ def describe(package, module, path):
 
 def _member(kind, name, top):
     found = inspect.getattr_static(kind, name, None)
-    if inspect.isroutine(getattr(kind, name, None)) and not hasattr(found, "attrname"):
-        return _plain(getattr(kind, name))
+    member = getattr(kind, name, None)
+    if inspect.isroutine(member) and callable(member):
+        return _plain(member)
     if hasattr(kind, name) and not hasattr(found, "__get__"):
         return _plain(found)
     # An attribute of the instances, which may be a slot, a property or an entry of their dict.

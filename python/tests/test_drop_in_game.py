@@ -137,6 +137,15 @@ ALIKE = [
     # A board with no owners, and retreats that were loaded
     *(f"game.clear_units(); game.clear_centers(); game.set_units('FRANCE', {it}); [[game.process() for _ in range(4)], game.get_state()]" for it in ([], ["A BUR"], ["A MUN", "A BEL"])),
     *(RETREAT + f"twin = Game('id'); twin.set_state(game.get_state()); twin.set_units('GERMANY', ['*A PIC']); twin.set_orders('GERMANY', ['A PIC R BEL']); twin.set_orders('ITALY', {it}); [twin.process().results, twin.get_units()]" for it in ([], ["A BUR D"], ["A BUR R BEL"])),
+    # A second call for retreats or builds
+    *(start + f"game.set_orders({first}); before = [it.to_dict() for it in game.powers.values()]; game.set_orders({second}); [before, game.get_orders(), len(game.error), game.process(), game.get_units()]" for start, first, second in [
+        (RETREAT, "'ITALY', ['A BUR R GAS']", "'ITALY', []"),
+        (RETREAT, "'ITALY', ['A BUR R GAS']", "'ITALY', ['A BUR D'], replace=False"),
+        (WINTER, "'FRANCE', ['A MAR B']", "'FRANCE', []"),
+        (WINTER, "'FRANCE', ['A MAR B']", "'GERMANY', []"),
+        (WINTER, "'FRANCE', ['A MAR B']", "'FRANCE', ['F MAR B'], replace=False"),
+        (WINTER, "'AUSTRIA', ['A BUD D']", "'AUSTRIA', ['']"),
+    ]),
     # VIA where there is no convoy, and coasts that are out of place
     *(CONVOY + f"{rule}game.set_orders('ENGLAND', ['A LVP - WAL VIA', 'F EDI - NWG VIA', 'A LON - YOR VIA']); [game.get_orders(), game.process().results, game.get_units()]" for rule in ("", "game.add_rule('NO_CHECK'); ")),
     "[game._valid_order(game.powers[power], *it, report=0) for power, *it in [('FRANCE', 'A MAR', '- SPA/SC'), ('FRANCE', 'A PAR', '- BUR VIA'), ('RUSSIA', 'F STP', '- BOT'), ('RUSSIA', 'F STP/SC', '- BOT'), ('RUSSIA', 'A MOS', 'S F STP/SC')]]",

@@ -282,16 +282,20 @@ impl Board {
     }
 
     /// Adds orders, and returns the errors. If `replaces`, a later order for a unit replaces its
-    /// earlier one; in a retreat or adjustment phase, only if that came in an earlier call.
+    /// earlier one; in a retreat or adjustment phase, only if that came in an earlier call. In
+    /// those phases an empty list takes back all the power's orders.
     fn give(
         &mut self,
         power: usize,
         texts: &Bound<PyList>,
         replaces: bool,
     ) -> PyResult<Vec<String>> {
+        let is_movement = self.position.phase().kind() == PhaseKind::Movement;
+        if !is_movement && texts.is_empty() {
+            self.clear_orders(power);
+        }
         let power = Power::new(power);
         let mut faults = Vec::new();
-        let is_movement = self.position.phase().kind() == PhaseKind::Movement;
         let mut from_earlier_calls = self.orders.len();
         for text in texts {
             let text = text.cast::<PyString>()?.to_str()?;
@@ -321,9 +325,9 @@ impl Board {
                     self.orders.push(given);
                     from_earlier_calls -= 1;
                 }
-                Some(_) => {
+                Some(at) => {
                     faults.push(format!("{text}: that province already has an order"));
-                    if !is_movement {
+                    if !is_movement && at >= from_earlier_calls {
                         self.orders.push(Given { is_void: true, ..given });
                     }
                 }

@@ -29,11 +29,12 @@ def followed(orders: list[str]) -> list[str]:
     return [it for it in orders if it and it != "WAIVE" and not _is_void(it)]
 
 
-def without_spare_waivers(orders: list[str], builds_due: int) -> list[str]:
+def with_waivers(orders: list[str], builds_due: int) -> list[str]:
+    """With one waiver for each build that is left unused, unless there is no order at all."""
     kept = list(orders)
     while 0 < builds_due < len(kept) and "WAIVE" in kept:
         kept.remove("WAIVE")
-    return kept
+    return kept + ["WAIVE"] * (builds_due - len(kept)) if kept else []
 
 
 def builds(
@@ -157,13 +158,10 @@ class Judgement:
 
     @cached_property
     def _adjustments(self) -> dict[str, list[str]]:
-        """By power, with a waiver for each build that it left unused, if it gave any order."""
-        adjustments = {}
-        for power, given in self._given.items():
-            due = self.state["builds"][power]["count"] if given and self.name.endswith("A") else 0
-            kept = without_spare_waivers(given, due)
-            adjustments[power] = kept + ["WAIVE"] * (due - len(kept))
-        return adjustments
+        if not self.name.endswith("A"):
+            return self._given
+        due = self.state["builds"]
+        return {it: with_waivers(given, due[it]["count"]) for it, given in self._given.items()}
 
     def _of_adjustments(self, words: dict[str, list[str]]) -> dict[str, list[str]]:
         """The sequence of the units, and of each one's words, is the package's."""

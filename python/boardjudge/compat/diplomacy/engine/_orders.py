@@ -129,9 +129,7 @@ class Orders(Table):
         """A power's retreats or adjustments, with its waivers and those that were refused."""
         board = self._current_board()
         builds = _judgement.builds(self._layout, self._held(), board, self._builds_anywhere, name)
-        return _judgement.without_spare_waivers(
-            board.orders(self._seat_indexes[name]), builds["count"]
-        )
+        return _judgement.with_waivers(board.orders(self._seat_indexes[name]), builds["count"])
 
     def clear_orders(self, power_name: str | None = None) -> None:
         for name in self._power_keys(power_name):

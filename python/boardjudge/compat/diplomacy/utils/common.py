@@ -92,7 +92,7 @@ def str_cmp_class(compare_function: Callable[[str, str], int]) -> type:
 class StringableCode(str):
     """A message with a number. It equals its message, and anything of this class with its number."""
 
-    code: int | None
+    code: int | None = None
 
     def __new__(cls, code: int | str | None, message: str | None = None) -> "StringableCode":  # noqa: PYI034
         """A text alone, such as `10004:cut`, is read as both."""
