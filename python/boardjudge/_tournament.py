@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -258,11 +258,18 @@ def on_threads(
                 games,
                 workers,
                 lambda *part: pool.submit(native.play, *part),
-                lambda it: it.result(),
+                _result_of,
                 are_slow,
             )
         finally:
             native.cancel()
+
+
+def _result_of(part: Future[list[PlayedGame]]) -> list[PlayedGame]:
+    # Ctrl-C does not end a wait if it comes just before that begins, or goes to another thread.
+    while not part.done():
+        wait([part], timeout=0.1)
+    return part.result()
 
 
 def _on_ray(

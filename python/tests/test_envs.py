@@ -19,6 +19,8 @@ def sampled(env, infos):
 def episode(env, seed):
     """Each agent's total reward in a random game of Diplomacy."""
     _, infos = env.reset(seed)
+    for agent in env.agents:
+        env.action_space(agent).seed(seed)
     totals = dict.fromkeys(env.agents, 0.0)
     while env.agents:
         _, rewards, _, _, infos = env.step(sampled(env, infos))
@@ -103,8 +105,11 @@ def test_monopolys_limit_pays_by_net_worth(scoring):
 
 
 def test_the_survivors_share_the_whole_reward():
-    totals = episode(DiplomacyEnv(italy_is_doomed(), max_years=2, scoring="c-diplo"), 1)
-    assert totals["ITALY"] == 0 and sum(totals.values()) == pytest.approx(1)
+    env = DiplomacyEnv(italy_is_doomed(), max_years=2, scoring="c-diplo")
+    env.reset()
+    while env.agents:
+        rewards = env.step({})[1]
+    assert rewards == pytest.approx(dict.fromkeys(["AUSTRIA", "FRANCE", "GERMANY"], 1 / 3))
 
 
 def test_each_agent_has_its_own_observation_and_a_flat_mask():

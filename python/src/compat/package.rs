@@ -185,13 +185,14 @@ impl Board {
         {
             return refuse(format!("{text}: the unit there is {}", map.write_unit(unit)));
         }
-        if let Order::Move { unit, to, via_convoy: via_convoy @ true } = &mut order
-            && let Order::Move { via_convoy: says_via, .. } = written
-        {
-            *via_convoy = says_via
-                && (spelt.is_some()
-                    || map.destinations(*unit).contains(to)
-                    || text.to_uppercase().contains("VIA"));
+        if let Order::Move { unit, to, via_convoy } = &mut order {
+            if !matches!(written, Order::Move { via_convoy: true, .. }) {
+                *via_convoy = false;
+            } else if !*via_convoy {
+                return refuse(format!("{text}: no fleets can convoy it there; leave out VIA"));
+            } else if spelt.is_none() && !map.destinations(*unit).contains(to) {
+                *via_convoy = text.to_uppercase().contains("VIA");
+            }
         }
         if let Order::SupportMove { unit, supported, to } = &mut order
             && unit.kind() == UnitKind::Fleet
@@ -281,16 +282,20 @@ impl Board {
     }
 
     /// Adds orders, and returns the errors. If `replaces`, a later order for a unit replaces its
-    /// earlier one; in a retreat or adjustment phase, only if that came in an earlier call.
+    /// earlier one; in a retreat or adjustment phase, only if that came in an earlier call. In
+    /// those phases an empty list takes back all the power's orders.
     fn give(
         &mut self,
         power: usize,
         texts: &Bound<PyList>,
         replaces: bool,
     ) -> PyResult<Vec<String>> {
+        let is_movement = self.position.phase().kind() == PhaseKind::Movement;
+        if !is_movement && texts.is_empty() {
+            self.clear_orders(power);
+        }
         let power = Power::new(power);
         let mut faults = Vec::new();
-        let is_movement = self.position.phase().kind() == PhaseKind::Movement;
         let mut from_earlier_calls = self.orders.len();
         for text in texts {
             let text = text.cast::<PyString>()?.to_str()?;
@@ -320,9 +325,9 @@ impl Board {
                     self.orders.push(given);
                     from_earlier_calls -= 1;
                 }
-                Some(_) => {
+                Some(at) => {
                     faults.push(format!("{text}: that province already has an order"));
-                    if !is_movement {
+                    if !is_movement && at >= from_earlier_calls {
                         self.orders.push(Given { is_void: true, ..given });
                     }
                 }
@@ -346,6 +351,10 @@ impl Board {
             orders: self.orders.clone(),
             ..Board::new(self.shared.clone(), self.position.clone())
         }
+    }
+
+    fn __deepcopy__(&self, _memo: &Bound<PyAny>) -> Board {
+        self.copy()
     }
 
     fn clear_orders(&mut self, power: usize) {

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from .... import _native
-from ..utils.order_results import DISBAND, DISLODGED, VOID
+from ..utils.order_results import BOUNCE, DISBAND, DISLODGED, VOID
 from ..utils.sorted_dict import SortedDict
 from . import _aftermath, _holdings, _results, _zobrist
 from ._holdings import Holdings
@@ -29,11 +29,12 @@ def followed(orders: list[str]) -> list[str]:
     return [it for it in orders if it and it != "WAIVE" and not _is_void(it)]
 
 
-def without_spare_waivers(orders: list[str], builds_due: int) -> list[str]:
+def with_waivers(orders: list[str], builds_due: int) -> list[str]:
+    """With one waiver for each build that is left unused, unless there is no order at all."""
     kept = list(orders)
     while 0 < builds_due < len(kept) and "WAIVE" in kept:
         kept.remove("WAIVE")
-    return kept
+    return kept + ["WAIVE"] * (builds_due - len(kept)) if kept else []
 
 
 def builds(
@@ -157,13 +158,10 @@ class Judgement:
 
     @cached_property
     def _adjustments(self) -> dict[str, list[str]]:
-        """By power, with a waiver for each build that it left unused, if it gave any order."""
-        adjustments = {}
-        for power, given in self._given.items():
-            due = self.state["builds"][power]["count"] if given and self.name.endswith("A") else 0
-            kept = without_spare_waivers(given, due)
-            adjustments[power] = kept + ["WAIVE"] * (due - len(kept))
-        return adjustments
+        if not self.name.endswith("A"):
+            return self._given
+        due = self.state["builds"]
+        return {it: with_waivers(given, due[it]["count"]) for it, given in self._given.items()}
 
     def _of_adjustments(self, words: dict[str, list[str]]) -> dict[str, list[str]]:
         """The sequence of the units, and of each one's words, is the package's."""
@@ -180,15 +178,23 @@ class Judgement:
         units += [*refused, *sorted(words, key=lambda unit: self._rows[unit].power)]
         voids = Counter(refused if is_winter else set(refused))
         results = {unit: [VOID] * voids[unit] + words.get(unit, []) for unit in units}
+        # Of a unit that was loaded as dislodged, the package says `disband` only after a bounce.
+        for unit, own in results.items():
+            if DISBAND in own and BOUNCE not in own and unit not in self._dislodged_earlier:
+                own.remove(DISBAND)
         for unit in self._trapped_earlier():
             results.setdefault(unit, []).append(DISBAND)
         return results
 
+    @cached_property
+    def _dislodged_earlier(self) -> list[str]:
+        results = (self._previous and self._previous.results) or {}
+        return [unit for unit, words in results.items() if DISLODGED in words]
+
     def _trapped_earlier(self) -> list[str]:
         """A unit that had nowhere to retreat is reported a phase later. Few phases have one."""
-        results = (self._previous and self._previous.results) or {}
         retreating = {unit for own in self._holdings["retreats"].values() for unit in own}
-        if all(unit in retreating for unit, words in results.items() if DISLODGED in words):
+        if retreating.issuperset(self._dislodged_earlier):
             return []
         return list(self._earlier["trapped"])
 
