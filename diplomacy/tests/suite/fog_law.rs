@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use boardjudge_diplomacy::formats::to_saved_game;
-use boardjudge_diplomacy::kernel::record::Audience;
+use boardjudge_diplomacy::kernel::record::{Audience, SubmitOptions};
 use boardjudge_diplomacy::kernel::{Input, Rules};
 use boardjudge_diplomacy::{
     Agent, Call, Event, Failure, Game, Greedy, Order, OrderGenerator, Orders, Outcome, Position,
@@ -178,6 +178,30 @@ impl Agent<Variant> for Spy {
     }
 }
 
+/// What comes of a power's orders if they are submitted without its seat, under no name or a heading.
+fn pasted_by_game_master(game: &Record, viewer: Power) -> Vec<String> {
+    let variant = game.rules();
+    let map = variant.map();
+    let mut texts = Vec::new();
+    let legal = variant.list_orders(game.state(), viewer, &mut variant.order_generator());
+    let supports = legal.iter().filter(|order| matches!(order, Order::SupportMove { .. }));
+    let supports: Vec<_> = supports.map(|&order| map.write_order(order)).collect();
+    for support in supports.iter().step_by(1 + supports.len() / 12) {
+        texts.push(support.clone());
+        texts.push(support.replace(" S A ", " supports ").replace(" S F ", " supports "));
+    }
+    let heading = format!("{}:\nRetreats:\n", variant.power_name(viewer));
+    let retreats = map.provinces().step_by(7).map(|at| format!("{} - OTB\n", map.code(at)));
+    texts.push(heading + &retreats.collect::<String>());
+
+    let paste = |text: &String| {
+        let mut pasted = game.clone();
+        let receipt = pasted.submit_all(text, SubmitOptions::default());
+        format!("{receipt:?} {:?} {:?}", pasted.pending(viewer), pasted.advice(viewer))
+    };
+    texts.iter().map(paste).collect()
+}
+
 /// Everything that the power can be given of a game.
 fn outputs(game: &Record, viewer: Power, pictures: &dyn Fn(&Record) -> String) -> Vec<String> {
     let variant = game.rules();
@@ -216,6 +240,7 @@ fn outputs(game: &Record, viewer: Power, pictures: &dyn Fn(&Record) -> String) -
         outputs.push(format!("{:?}", probed.submit(viewer, &text)));
         outputs.push(format!("{:?} {:?}", probed.pending(viewer), probed.advice(viewer)));
     }
+    outputs.append(&mut pasted_by_game_master(game, viewer));
     outputs.push(format!(
         "{:?}",
         variant.list_orders(game.state(), viewer, &mut variant.order_generator())
@@ -314,6 +339,13 @@ fn what_is_in_sight_does_not_tell_what_is_behind_it() {
             ["Germany: A Gas S A Mar - Spa; A Mar H", "Germany: A Gas S F Mar - Spa; F Mar H"],
         ),
         ("a hold that is ordered, and a misorder", ["Germany: A Bur H", "Germany: A Bur - Mos"]),
+        (
+            "a misorder that a support names",
+            [
+                "France: A Par S A Bur - Bur\nGermany: A Bur H",
+                "France: A Par S A Bur - Bur\nGermany: A Bur - Bur",
+            ],
+        ),
     ];
     for (case, sheets) in cases {
         let games = sheets.map(|orders| {
@@ -324,5 +356,19 @@ fn what_is_in_sight_does_not_tell_what_is_behind_it() {
             Record::clone(&game)
         });
         assert_same_output(&games, variant.power("France").unwrap(), &pictures, case);
+    }
+}
+
+#[test]
+fn a_support_under_no_name_does_not_tell_the_kind_of_an_unseen_unit() {
+    let variant = Variant::built_in("ClassicFog").unwrap();
+    let france = variant.power("France").unwrap();
+    for text in ["A MAR S A TUS - PIE", "Marseilles supports Tuscany to Piedmont"] {
+        let start = "Units:\nFrance: A Mar\nItaly: F Tus\nCentres:\nFrance: Mar\nItaly: Rom";
+        let sheet = Sheet::read(&variant, start).unwrap();
+        let mut game = Record::starting_from(&variant, sheet.position().clone());
+        game.submit_all(text, SubmitOptions::default()).unwrap();
+        let order = game.pending_orders(france)[0];
+        assert_eq!(variant.map().write_order(order), "A MAR S A TUS - PIE", "{text}");
     }
 }

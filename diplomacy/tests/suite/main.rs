@@ -3,6 +3,7 @@
 mod agents;
 mod api;
 mod boards;
+mod commas;
 #[cfg(feature = "pictures")]
 mod designers;
 mod extending;

@@ -23,6 +23,7 @@ mod wrapping;
 
 use boardjudge_kernel::Span;
 
+pub(super) use self::pieces::second_order;
 pub(super) use self::shape::{Shape, is_standard, tells_retreats};
 pub(super) use self::title::Title;
 pub(super) use self::words::Words;

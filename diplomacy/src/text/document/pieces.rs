@@ -3,16 +3,16 @@
 //! A cut must never free an order from words that qualify it. So prose is cut only at the end of a
 //! sentence, and an order only before another order or before words that cannot change it.
 
-use super::breaks::{Separator, breaks};
+use super::breaks::{Break, Separator, breaks};
 use super::cues::REVISIONS;
 use super::powers;
 use super::shape::{Shape, begins_order, is_standard, tells_retreats};
 use super::words::{Words, is_one_of, start_of};
-use crate::Variant;
-use crate::text::grammar::{SENTENCE, Verb};
+use crate::text::grammar::{Role, SENTENCE, Verb};
 use crate::text::lexer::{TokenKind, tokens};
-use crate::text::parser::Parser;
+use crate::text::parser::{Parser, Phrase};
 use crate::text::remark::{begins_verdict, is_harmless_after, split_verdict};
+use crate::{UnitKind, Variant};
 
 /// Words that may come before an order in its sentence, and do not change it.
 const LEAD_IN: &str = "HI|HELLO|HEY|GM|OK|OKAY|SO|AND|ALSO|OH|THEN|PLEASE|PLS|HERE|THESE|THIS|ARE|\
@@ -24,6 +24,8 @@ const LEAD_IN_PAIRS: &str = "NO WAIT|WOULD LIKE|D LIKE|SHOULD READ|SHOULD BE";
 pub(super) const CANCELLATIONS: &str = "CANCEL|WITHDRAW";
 const MAX_UNIT_TOKENS: usize = 8;
 const MAX_LEAD_IN: usize = 12;
+/// Enough characters for two orders in standard notation.
+const MAX_STANDARD_PAIR: usize = 200;
 pub(super) const ALTERNATIVES: &str = "OR|ELSE|OTHERWISE|FAILING THAT";
 /// A sentence that begins so takes back the order before it.
 const AFTERTHOUGHTS: &str = "UNLESS|ONLY IF|BUT ONLY|ACTUALLY|WAIT|NO WAIT|SCRATCH THAT|OOPS|\
@@ -34,6 +36,9 @@ pub(super) fn split_first<'t>(variant: &Variant, text: &'t str) -> (&'t str, &'t
     if is_standard(variant, text) {
         return (text, "");
     }
+    if let Some(parts) = split_standard(variant, text) {
+        return parts;
+    }
     let parser = Parser::new(variant, text);
     let sentence_ends = parser.ends_of(SENTENCE);
     let longest_order = sentence_ends.iter().max().copied();
@@ -41,13 +46,15 @@ pub(super) fn split_first<'t>(variant: &Variant, text: &'t str) -> (&'t str, &'t
     // A space parts only a whole order or a unit from what follows it.
     let may_end = |tokens| longest_order.map_or(tokens <= MAX_UNIT_TOKENS, |end| tokens == end);
     breaks.retain(|it| it.separator != Separator::Space || may_end(it.tokens));
-    // No cut is made before the last separator at which a whole order ends.
+    // No cut is made before the last separator at which a whole order ends, except between two orders.
     let first_semicolon = breaks.iter().position(|it| it.separator == Separator::Semicolon);
     let reachable = &breaks[..first_semicolon.map_or(breaks.len(), |index| index + 1)];
     let longest = reachable
         .iter()
         .rposition(|it| it.separator != Separator::Space && sentence_ends.contains(&it.tokens));
-    for (index, &here) in breaks.iter().enumerate().skip(longest.unwrap_or(0)) {
+    let longest = longest.unwrap_or(0);
+    let earliest = between_orders(variant, text, &breaks[..breaks.len().min(longest + 1)]);
+    for (index, &here) in breaks.iter().enumerate().skip(earliest.unwrap_or(longest)) {
         let before = &text[..here.end];
         let after = &text[here.next..];
         let clause_end = breaks[index + 1..].iter().find(|it| it.separator != Separator::Space);
@@ -61,6 +68,59 @@ pub(super) fn split_first<'t>(variant: &Variant, text: &'t str) -> (&'t str, &'t
     // It is too long for an order, and ends where its sentence does.
     let seen = parser.tokens.last().map_or(0, |token| token.bytes.end);
     text[seen..].find(". ").map_or((text, ""), |stop| text.split_at(seen + stop + 1))
+}
+
+/// Cuts a text that begins with two orders in standard notation, even if only a space parts them.
+fn split_standard<'t>(variant: &Variant, text: &'t str) -> Option<(&'t str, &'t str)> {
+    let start = start_of(text, MAX_STANDARD_PAIR);
+    let end = standard_end(variant, start)?;
+    standard_end(variant, start.get(end + 1..)?)?;
+    Some((&text[..end], &text[end + 1..]))
+}
+
+/// The end of the standard order with which a text begins, if a comma, a semicolon, another unit or
+/// nothing follows it.
+fn standard_end(variant: &Variant, text: &str) -> Option<usize> {
+    let may_end = |&at: &usize| {
+        matches!(text.as_bytes()[at..], [] | [b',' | b';', ..] | [b' ', b'A' | b'F', b' ', ..])
+    };
+    (0..=text.len()).filter(may_end).find(|&end| is_standard(variant, &text[..end]))
+}
+
+/// The byte at which a second order begins, in a text that also fits the grammar as a single one.
+pub(in crate::text) fn second_order(
+    variant: &Variant,
+    parser: &Parser,
+    text: &str,
+) -> Option<usize> {
+    let breaks = breaks(text, &parser.tokens, None);
+    let index = between_orders(variant, text, &breaks)?;
+    Some(parser.tokens.iter().find(|token| token.bytes.start >= breaks[index].next)?.bytes.start)
+}
+
+/// The index of the first break that has a whole order before it, and another up to the next break.
+/// Single spaces do not count.
+///
+/// The grammar ignores punctuation, so it may take the two for one. In `A Lon - Nwy via convoy,
+/// F Nth - Nwg` the second would be a route, and in `A Ver S A Kin, F Ner - Brs` a nation's fleet.
+fn between_orders(variant: &Variant, text: &str, breaks: &[Break]) -> Option<usize> {
+    let marked: Vec<_> =
+        breaks.iter().enumerate().filter(|(_, it)| it.separator != Separator::Space).collect();
+    marked.windows(2).find_map(|pair| {
+        let (index, here) = pair[0];
+        let (_, next) = pair[1];
+        let first = Parser::new(variant, &text[..here.end]).sentences();
+        let kind = |order: &Phrase| order.mention(Role::Subject).kind;
+        let is_terse = first.iter().all(|order| kind(order).is_none());
+        // Seas with arrows between them are a route, unless they are written as the first order is.
+        let is_no_route = |order: &Phrase| match kind(order) {
+            Some(UnitKind::Army) => true,
+            Some(UnitKind::Fleet) => !order.has_route,
+            None => order.verb != Verb::Move || (is_terse && !order.has_route),
+        };
+        let second = || Parser::new(variant, &text[here.next..next.end.max(here.next)]).sentences();
+        (!first.is_empty() && second().iter().any(is_no_route)).then_some(index)
+    })
 }
 
 /// `clause` is the start of `after`, up to the next separator.

@@ -101,6 +101,14 @@ impl Reader<'_> {
         self.failure(DiagnosticKind::Unreadable, bytes, message, suggestion)
     }
 
+    /// The refusal of a text in which a second order begins at the byte `start`.
+    pub(super) fn two_orders(&self, parser: &Parser, start: usize) -> Reading {
+        let bytes = start..self.all_of(parser).end;
+        let message = format!("{:?} is a second order", excerpt(&self.text[bytes.clone()]));
+        let suggestion = "give each order by itself".to_owned();
+        self.failure(DiagnosticKind::Unreadable, bytes, message, suggestion)
+    }
+
     /// The refusal of a text that could mean any of these orders.
     pub(super) fn ambiguous(&self, parser: &Parser, legal: &[(Power, Order)]) -> Reading {
         let map = self.variant.map();

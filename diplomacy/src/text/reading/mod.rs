@@ -8,6 +8,7 @@ mod failure;
 use boardjudge_kernel::Diagnostic;
 use boardjudge_kernel::sort::sort_by;
 
+use super::document::second_order;
 use super::grammar::{Role, Verb};
 use super::lexer::uncommented;
 use super::parser::{Candidate, Parser, Phrase};
@@ -64,13 +65,32 @@ impl Reading {
         text: &str,
         lists_removals: bool,
     ) -> Reading {
+        let read = |power| Reading::as_seen_by(variant, position, power, text, lists_removals);
+        let reading = read(power);
+        // Under fog the true board may tell whose order it is, but not what the order says.
+        if variant.has_fog() && power.is_none() && reading.power.is_some() {
+            return read(reading.power);
+        }
+        reading
+    }
+
+    /// With no `power`, the text is read on the true board.
+    fn as_seen_by(
+        variant: &Variant,
+        position: &Position,
+        power: Option<Power>,
+        text: &str,
+        lists_removals: bool,
+    ) -> Reading {
         let position = &*as_seen(variant, position, power);
-        if let Some(power) = power
-            && !text.contains('?')
-            && let Some(order) = variant.map().parse_order(text)
-            && let Ok(order) = check(variant, position, power, order)
+        if !text.contains('?')
+            && let Some(written) = variant.map().parse_order(text)
+            && let Some(author) = power.or_else(|| owner_of(variant, position, written))
+            && let Ok(order) = check(variant, position, author, written)
+            // Under no name, `F Tyr` may be another power's fleet in the Tyrrhenian Sea.
+            && (power.is_some() || order == written)
         {
-            return Reading::legal(power, order);
+            return Reading::legal(author, order);
         }
         // `-A Mos` is a removal.
         let after_minus = text.trim_start().strip_prefix(['-', '−']).unwrap_or("");
@@ -81,6 +101,13 @@ impl Reading {
     pub fn legal(power: Power, order: Order) -> Reading {
         Reading { power: Some(power), order: Ok(order), subject: order.province(), refusal: None }
     }
+}
+
+/// The power that an order under no name comes from: its unit's owner, or whoever may build there.
+pub(super) fn owner_of(variant: &Variant, position: &Position, order: Order) -> Option<Power> {
+    let at = order.province()?;
+    let owner = position.unit_to_order(at).map(|(owner, _)| owner);
+    owner.or_else(|| variant.builder_in(position, at))
 }
 
 /// One order that the words could stand for.
@@ -110,6 +137,9 @@ impl<'a> Reader<'a> {
         let whole = Parser::new(self.variant, text);
         let sentences = whole.sentences_or_fragments();
         if !sentences.is_empty() {
+            if let Some(start) = second_order(self.variant, &whole, text) {
+                return self.two_orders(&whole, start);
+            }
             return self.choose(&whole, &self.attempts(&whole, &sentences), &[]);
         }
         if whole.tokens.len() < 2 {

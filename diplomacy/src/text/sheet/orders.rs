@@ -7,6 +7,7 @@ use boardjudge_kernel::{LaterOrder, SheetOrders};
 use super::phases;
 use super::position::sole_place;
 use crate::report::{Author, Intent, ReadOrder};
+use crate::rules::fog::as_seen;
 use crate::text::OrderWords;
 use crate::text::document::{Heading, Item, Shape, Standing};
 use crate::text::grammar::{Role, Verb};
@@ -51,7 +52,11 @@ impl Reader<'_> {
         let mut list = None;
         for item in items {
             match item.standing {
-                Standing::Order => self.add_order(&mut draft.given, item, &mut list),
+                Standing::Order => {
+                    // Under fog, a fault in a list of retreats must not tell of an unseen unit either.
+                    let position = &*as_seen(self.variant, self.position, self.author_of(item));
+                    Reader { position, ..*self }.add_order(&mut draft.given, item, &mut list);
+                }
                 Standing::Cancelled => draft.given.now.push(self.read_cancelled(item)),
                 Standing::Conditional => {
                     let mut read = self.read_item(item);
@@ -140,7 +145,8 @@ impl Reader<'_> {
     }
 
     /// Some programs write a support to hold as `A Bud S A Vie - Vie`. That is not what is meant if
-    /// Vienna is itself ordered to Vienna (DATC 6.A.5).
+    /// Vienna is itself ordered to Vienna (DATC 6.A.5). Under fog, another power's misorder is a secret
+    /// and so does not count.
     fn read_supports_in_place(&self, draft: &mut Draft) {
         let mut supports = Vec::new();
         let mut moves_to_itself = HashSet::new();
@@ -148,6 +154,7 @@ impl Reader<'_> {
             if read.intent != Intent::Order || read.reading.refusal.is_none() {
                 continue;
             }
+            let viewer = read.reading.power.filter(|_| self.variant.has_fog());
             let text = OrderWords::of(self.variant, &read.text).map_or("", |it| it.text);
             let parser = Parser::new(self.variant, text);
             for phrase in parser.sentences_or_fragments() {
@@ -155,12 +162,12 @@ impl Reader<'_> {
                     |role| sole_place(&parser, phrase.mention(role)).map(|it| it.province());
                 let Some(to) = place(Role::Destination) else { continue };
                 if phrase.verb == Verb::Move && place(Role::Subject) == Some(to) {
-                    moves_to_itself.insert(to);
+                    moves_to_itself.insert((viewer, to));
                 } else if phrase.verb == Verb::SupportMove
                     && place(Role::Object) == Some(to)
                     && let Some(name) = parser.bytes(phrase.mention(Role::Object))
                 {
-                    supports.push((index, to, text[..name.end].to_owned()));
+                    supports.push((index, (viewer, to), text[..name.end].to_owned()));
                 }
             }
         }

@@ -6,12 +6,13 @@
 use boardjudge_kernel::{AuthoredOrders, Span};
 
 use super::Sheet;
+use super::reading::owner_of;
 use crate::rules::check;
 use crate::rules::fog::as_seen;
 use crate::{Order, Position, Power, SubmittedOrder, Variant};
 
-/// Reads orders that stand a line or a semicolon apart. A line may begin with a power's name and a
-/// colon, and orders under no name are `author`'s, or else their units' owners'.
+/// Reads orders that stand a line, a semicolon or a comma apart. A line may begin with a power's name
+/// and a colon, and orders under no name are `author`'s, or else their units' owners'.
 pub(crate) fn read_standard_list(
     variant: &Variant,
     position: &Position,
@@ -41,7 +42,7 @@ pub(crate) fn read_standard_list(
         if rest.trim_ascii().is_empty() {
             continue;
         }
-        for piece in rest.split(';') {
+        for piece in rest.split([';', ',']) {
             let words = piece.trim_ascii();
             let (power, order) = standard_order(variant, &seen, writer, words, &mut spelling)?;
             let mut span = Span::whole(words);
@@ -56,7 +57,7 @@ pub(crate) fn read_standard_list(
 
 /// Any other character may be markup, or begin a comment or a quotation.
 fn is_plain(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'\n' | b'-' | b'/' | b':' | b';')
+    byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'\n' | b'-' | b'/' | b':' | b';' | b',')
 }
 
 fn named_in_full(variant: &Variant, name: &str) -> Option<Power> {
@@ -78,13 +79,6 @@ fn standard_order(
     spelling.clear();
     variant.map().push_order(spelling, order);
     (spelling == text).then_some((power, order))
-}
-
-/// Under fog a legal support may name a unit that is not there, and so may be read in other ways too.
-fn owner_of(variant: &Variant, position: &Position, order: Order) -> Option<Power> {
-    let at = order.province().filter(|_| !variant.has_fog())?;
-    let owner = position.unit_to_order(at).map(|(owner, _)| owner);
-    owner.or_else(|| variant.builder_in(position, at))
 }
 
 #[cfg(test)]

@@ -32,7 +32,8 @@ fn list(variant: &Variant, power: Power, legal: &[Order], rng: &mut Rng) -> Stri
     };
     for index in 0..rng.below(6) {
         if index > 0 {
-            text += one_of(rng, &["\n", "\n", "; ", ";", " ;  ", " \n    ", "\n\n"]);
+            text +=
+                one_of(rng, &["\n", "\n", "; ", ";", " ;  ", ", ", ",", " ,  ", " \n    ", "\n\n"]);
         }
         text += &variant.map().write_order(legal[rng.below(legal.len())]);
     }
@@ -85,6 +86,8 @@ fn it_declines_whatever_needs_thought() {
     let takes = |author, text| is_taken(&variant, variant.start(), variant.power(author), text);
     assert!(takes("", "FRANCE:\nA PAR - BUR\nRussia: F STP/SC - BOT; A WAR S A MOS"));
     assert!(takes("", "A PAR - BUR\nA MUN - BUR"));
+    assert!(takes("", "A PAR - BUR, A MAR S A PAR - BUR"));
+    assert!(!takes("", "A PAR - BUR, PIC"));
     assert!(!takes("", "A PAR - MOS"));
     assert!(!takes("", "A PAR - BUR // or not"));
     assert!(!takes("", "A PAR - BUR\n--\nA MAR H"));
