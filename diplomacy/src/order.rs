@@ -63,8 +63,9 @@ impl Order {
     }
 
     /// A number of 56 bits that no other order has, and that is quicker to hash and compare.
+    /// It may change between releases, so do not store it.
     #[inline]
-    pub(crate) fn key(self) -> u64 {
+    pub fn key(self) -> u64 {
         let [kind, first, second, third] = match self {
             Order::Hold { unit } => [0, unit.index(), 0, 0],
             Order::Move { unit, to, via_convoy } => {

@@ -178,6 +178,12 @@ impl Position {
         self.owners().provinces(!0, power_byte(Some(power)))
     }
 
+    /// How many supply centres a power owns.
+    #[inline]
+    pub fn centre_count(&self, power: Power) -> usize {
+        self.owners().count(power_byte(Some(power)))
+    }
+
     /// The last power that had a unit in a province that is no centre. It is kept only in a variant
     /// whose rules ask for it.
     pub fn last_occupier(&self, province: Province) -> Option<Power> {

@@ -16,12 +16,25 @@ use crate::{Seat, Seats};
 /// assert_eq!(orders.of(ann), ["pass"]);
 /// assert_eq!(orders, Submissions::from_iter([(ann, "pass"), (bob, "bid"), (bob, "raise")]));
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Submissions<O> {
     pub(crate) orders: Vec<O>,
     /// The range of `orders` that belongs to each seat, in the sequence in which the seats first submitted.
     shares: Vec<(Seat, Range<usize>)>,
     seats: Seats,
+}
+
+impl<O: Clone> Clone for Submissions<O> {
+    fn clone(&self) -> Self {
+        Submissions { orders: self.orders.clone(), shares: self.shares.clone(), seats: self.seats }
+    }
+
+    /// Reuses this one's memory.
+    fn clone_from(&mut self, source: &Self) {
+        self.orders.clone_from(&source.orders);
+        self.shares.clone_from(&source.shares);
+        self.seats = source.seats;
+    }
 }
 
 impl<O> Submissions<O> {

@@ -14,7 +14,7 @@ mod stepper;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use boardjudge::session::OpenGame;
 use boardjudge_diplomacy::Variant;
 use boardjudge_kernel::{BySeat, Rng};
@@ -118,12 +118,17 @@ impl Batch {
     }
 
     fn check_in_range(&self, actions: &[i32]) -> Result<()> {
-        for (game, row) in actions.chunks(self.slots()).enumerate() {
-            for (slot, (&action, ends)) in row.iter().zip(self.starts.windows(2)).enumerate() {
-                let size = ends[1] - ends[0];
-                ensure!(
-                    (action as usize) < size,
-                    "actions[{game}, {slot}] is {action}, and that slot's menu has {size} actions"
+        let sizes: Vec<u32> =
+            self.starts.windows(2).map(|ends| (ends[1] - ends[0]) as u32).collect();
+        for (game, row) in actions.chunks(sizes.len()).enumerate() {
+            let is_outside = row.iter().zip(&sizes).map(|(&action, &size)| action as u32 >= size);
+            // Unlike `any`, this has no branch, so the compiler can vectorise it.
+            if is_outside.clone().fold(false, |any, is_outside| any | is_outside) {
+                let slot = is_outside.take_while(|is_outside| !is_outside).count();
+                bail!(
+                    "actions[{game}, {slot}] is {}, and that slot's menu has {} actions",
+                    row[slot],
+                    sizes[slot]
                 );
             }
         }

@@ -44,7 +44,7 @@ struct Scratch {
     generator: OrderGenerator,
     orders: Orders,
     listed: Vec<Order>,
-    order_texts: FxHashMap<Order, Py<PyString>>,
+    order_texts: FxHashMap<u64, Py<PyString>>,
 }
 
 impl Shared {
@@ -247,10 +247,14 @@ impl Board {
                     !place.is_coast() || order.unit().is_none_or(|unit| unit.location() == place)
                 };
                 for &order in scratch.listed.iter().filter(is_here) {
-                    let word = scratch.order_texts.entry(order).or_insert_with(|| {
-                        PyString::new(py, &variant.map().write_order(order)).unbind()
-                    });
+                    // `entry` would take three times as long to find a text that is there.
+                    if let Some(word) = scratch.order_texts.get(&order.key()) {
+                        words.push(word.clone_ref(py));
+                        continue;
+                    }
+                    let word = PyString::new(py, &variant.map().write_order(order)).unbind();
                     words.push(word.clone_ref(py));
+                    scratch.order_texts.insert(order.key(), word);
                 }
                 ends.push(words.len());
             }

@@ -88,11 +88,11 @@ impl Axes {
     /// Puts an order into a plan. A waiver is the default, and so has no action of its own.
     pub fn write_action(&self, order: Order, plan: &mut [i32]) -> Result<()> {
         if order != Order::Waive {
-            let found = self.encoding.vocabulary.actions.get(&order);
-            let &(slot, action) = found.with_context(|| {
+            let found = self.encoding.vocabulary.action(order);
+            let (slot, action) = found.with_context(|| {
                 format!("no action stands for {}", self.variant().map().write_order(order))
             })?;
-            plan[usize::from(slot)] = action;
+            plan[slot] = action;
         }
         Ok(())
     }

@@ -86,9 +86,8 @@ impl Encoding {
             for &province in legal.provinces(power) {
                 legal.list_into(province, listed);
             }
-            for order in listed.iter().filter(|&&order| order != Order::Waive) {
-                let (slot, action) = self.vocabulary.actions[order];
-                visit(power, slot.into(), action as usize);
+            for (slot, action) in listed.iter().filter_map(|&order| self.vocabulary.action(order)) {
+                visit(power, slot, action as usize);
             }
         }
     }

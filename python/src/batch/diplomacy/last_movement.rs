@@ -72,11 +72,7 @@ impl LastMovement {
             }
         }
         if let Some(last) = last {
-            let kept = &mut last.orders[index(kind)];
-            kept.clear();
-            for (power, orders) in legal.by_seat() {
-                kept.submit(power, orders.iter().copied());
-            }
+            last.orders[index(kind)].clone_from(legal);
         }
     }
 

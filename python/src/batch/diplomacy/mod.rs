@@ -214,14 +214,8 @@ impl Stepper for DiplomacyStepper {
 
     fn standing(&self, row: &Row, scores: &mut [f32], survivors: &mut [bool]) {
         let variant = self.rules();
-        let mut centres = [0_u16; Seat::LIMIT];
-        for &centre in variant.map().centres() {
-            if let Some(power) = row.position.owner(centre) {
-                centres[power.index()] += 1;
-            }
-        }
         for (seat, power) in variant.players().iter().enumerate() {
-            scores[seat] = centres[power.index()].into();
+            scores[seat] = row.position.centre_count(power) as f32;
             survivors[seat] = scores[seat] > 0.0 || variant.survives(&row.position, power);
         }
     }

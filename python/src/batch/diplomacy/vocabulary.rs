@@ -26,8 +26,8 @@ pub struct Vocabulary {
     pub starts: Vec<usize>,
     /// How many actions all the slots have together.
     pub len: usize,
-    /// Each order's slot and action.
-    pub actions: FxHashMap<Order, (u16, i32)>,
+    /// By [key](Order::key): each order's slot and action.
+    actions: FxHashMap<u64, (u16, i32)>,
 }
 
 impl Vocabulary {
@@ -52,12 +52,18 @@ impl Vocabulary {
         self.slots[province.index()]
     }
 
+    /// An order's slot and action, if it has one.
+    #[inline]
+    pub fn action(&self, order: Order) -> Option<(usize, i32)> {
+        self.actions.get(&order.key()).map(|&(slot, action)| (slot.into(), action))
+    }
+
     /// Puts the action of each order into its slot. An order that has no action, as a waiver has
     /// none, leaves the default there.
     pub fn write_actions(&self, orders: impl IntoIterator<Item = Order>, actions: &mut [i32]) {
         for order in orders {
-            if let Some(&(slot, action)) = self.actions.get(&order) {
-                actions[usize::from(slot)] = action;
+            if let Some((slot, action)) = self.action(order) {
+                actions[slot] = action;
             }
         }
     }
@@ -89,7 +95,8 @@ impl Vocabulary {
                 count <= MAX_ORDERS,
                 "this map has over {MAX_ORDERS} orders, which is too many for a batch"
             );
-            actions.extend(own.iter().zip(1..).map(|(&order, action)| (order, (slot, action))));
+            actions
+                .extend(own.iter().zip(1..).map(|(&order, action)| (order.key(), (slot, action))));
             orders.push(own);
         }
         let mut slots = vec![0; provinces.len()];
