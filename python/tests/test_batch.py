@@ -235,7 +235,7 @@ def test_each_selection_has_its_own_draws_and_a_seed_repeats_them(variant):
 @pytest.mark.parametrize("variant", ["classical", "Hundred"])
 def test_the_limit_counts_years_as_a_run_does(variant):
     game, batch = Game(variant), Batch(variant, limit=3, restart=False)
-    game.run("greedy", max_years=3)
+    game.run("greedy", seed=1, max_years=3)
     while not batch.step(batch.sample()).truncated[0]:
         pass
     assert batch.game(-1).phase == game.phase

@@ -84,7 +84,7 @@ fn a_seat_can_be_pinned_and_a_saved_game_played_on_without_its_variant_file() {
     let (variant, game) = (folder.path().join("mine.ron"), folder.path().join("game.json"));
     fs::write(&variant, r#"(format: 1, name: "Mine", extends: "France vs Austria")"#).unwrap();
     let first = json(&format!(
-        "play --variant {variant:?} --rules 1982 --agent random --agent austria=greedy --max-years 2 --out {game:?}"
+        "play --variant {variant:?} --rules 1982 --agent random --agent austria=greedy --max-years 2 --seed 1 --out {game:?}"
     ));
     assert_eq!(
         json!([
@@ -97,7 +97,8 @@ fn a_seat_can_be_pinned_and_a_saved_game_played_on_without_its_variant_file() {
     );
     fs::remove_file(variant).unwrap();
 
-    let second = json(&format!("play --from {game:?} --agent greedy --max-years 1 --out {game:?}"));
+    let second =
+        json(&format!("play --from {game:?} --agent greedy --max-years 1 --seed 1 --out {game:?}"));
     assert_eq!(second["position"]["phase"], "S1904M");
     assert_eq!(
         json!([read(&game)["rules"]["rulebook"], read(&game)["steps"][0]["phase"]]),
