@@ -28,7 +28,7 @@ def negotiator(model: Model) -> Agent:
             return await model(f"{brief(call)}\n\n{ORDER}")
         reply = await model(f"{brief(call)}\n\n{TALK}")
         for to, text in re.findall(r"^(\w[\w ]*): *(.+)$", reply, re.MULTILINE):
-            call.say(text, to=() if to.upper() == "ALL" else to)
+            call.say(text, to=None if to.upper() == "ALL" else to)
         return None
 
     return agent

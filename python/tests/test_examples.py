@@ -1,7 +1,9 @@
 import doctest
 import re
+import runpy
 import subprocess
 import sys
+from functools import partial
 
 import nbformat
 import pytest
@@ -38,6 +40,20 @@ def test_models_negotiate_in_a_tournament():
     # A forfeit would be a warning.
     text = run("-W", "error", EXAMPLES / "negotiation.py")
     assert "honest" in text and "with seven" in text
+
+
+def test_the_negotiators_hear_each_other_and_the_honest_one_keeps_its_word():
+    example = runpy.run_path(EXAMPLES / "negotiation.py")
+    agents = {
+        seat: example["negotiator"](partial(example["mock_model"], keeps_word=keeps_word))
+        for seat, keeps_word in [("France", True), ("Austria", False)]
+    }
+    game = boardjudge.Game(powers=["France", "Austria", "Italy"])
+    game.run(agents, others="greedy", seed=1, max_turns=1, talk_rounds=2, retries=1)
+    said = [(it.to, it.text) for it in game.messages if it.sender == "FRANCE"]
+    assert said == [([], "Keep your fleets in port."), (["AUSTRIA"], "My fleets will hold.")]
+    orders = [it.order for it in game.report().results]
+    assert "F BRE H" in orders and "F TRI H" not in orders
 
 
 def test_a_policy_learns_from_recorded_games():
