@@ -200,7 +200,7 @@ def entrant(
         return Entrant(name or agent, pin, agent)
     if not callable(agent):
         raise TypeError(f"an agent is a name, a function or a class, and not {agent!r}")
-    is_async = _is_async(agent)
+    is_async = is_async_agent(agent)
     if is_async:
         loop_or_shared(lent_loop.get()).check()
     return Entrant(
@@ -210,7 +210,7 @@ def entrant(
     )
 
 
-def _is_async(agent: Callable[..., Any]) -> bool:
+def is_async_agent(agent: Callable[..., Any]) -> bool:
     kind = agent if isinstance(agent, type) else type(agent)
     return inspect.iscoroutinefunction(agent) or inspect.iscoroutinefunction(kind.__call__)
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeAlias
 
-from ._agents import Call
+from ._agents import Call, is_async_agent
 
 #: Takes an agent's name, its seat, and how many calls that has had in this game. The agent thinks
 #: within the result.
@@ -51,9 +50,7 @@ def guarded(agent: Callable[..., Any], name: str, watch: Watch | None) -> type:
         async def __call__(self, call: Call) -> Any:
             return await super().__call__(call)
 
-    kind = agent if isinstance(agent, type) else type(agent)
-    is_async = any(map(inspect.iscoroutinefunction, (agent, kind.__call__)))
-    return GuardedAsync if is_async else Guarded
+    return GuardedAsync if is_async_agent(agent) else Guarded
 
 
 async def _awaited(answer: Awaitable[object], thinking: AbstractContextManager[object]) -> object:

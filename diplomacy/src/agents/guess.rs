@@ -27,9 +27,8 @@ pub(super) fn guess_unseen(variant: &Variant, seen: &Position, rng: &mut Rng) ->
         reach.min().map(|(_, rival)| rival)
     };
     let is_first_year = seen.phase().year() == variant.start().phase().year();
-    let has_room = |guess: &Position, power: Power| {
-        guess.centres_of(power).count() + 1 < variant.centres_to_win()
-    };
+    let has_room =
+        |guess: &Position, power: Power| guess.centre_count(power) + 1 < variant.centres_to_win();
     for &centre in &unseen {
         let first_owner = variant.start().owner(centre).filter(|&it| !viewers.contains(it));
         let owner = first_owner.or_else(|| nearest_rival(centre).filter(|_| !is_first_year));

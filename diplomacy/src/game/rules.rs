@@ -95,7 +95,7 @@ impl Rules for Variant {
     }
 
     fn score(&self, position: &Position, power: Power) -> f64 {
-        position.centres_of(power).count() as f64
+        position.centre_count(power) as f64
     }
 
     /// In some variants a power begins with no centre. It lives by its units until the winter.

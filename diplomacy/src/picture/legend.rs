@@ -157,8 +157,8 @@ fn powers(atlas: &Atlas, scene: &Scene, flow: &mut Flow) -> String {
     let variant = &atlas.variant;
     let mut svg = String::new();
     for power in listed_powers(atlas, scene) {
-        let now = scene.position.centres_of(power).count();
-        let later = scene.after.unwrap_or(scene.position).centres_of(power).count();
+        let now = scene.position.centre_count(power);
+        let later = scene.after.unwrap_or(scene.position).centre_count(power);
         let units =
             scene.position.units_of(power).count() + scene.position.dislodged_of(power).count();
         let change = if now == later { String::new() } else { format!("{now} → ") };

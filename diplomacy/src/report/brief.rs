@@ -41,8 +41,8 @@ impl Report {
         let mut counts = Vec::new();
         for power in self.variant.players().iter().filter(|&power| self.after.has_all_of(power)) {
             let name = self.variant.power_name(power);
-            let before = self.before.centres_of(power).count() as isize;
-            let after = self.after.centres_of(power).count() as isize;
+            let before = self.before.centre_count(power) as isize;
+            let after = self.after.centre_count(power) as isize;
             if after != before {
                 counts.push(format!("{name} {after} ({:+})", after - before));
             } else if after > 0 || self.before.units_of(power).next().is_some() {

@@ -386,7 +386,7 @@ impl<'a> Facts<'a> {
     }
 
     fn centres_and_units(&self, power: Power) -> String {
-        let centres = counted(self.before.centres_of(power).count(), "centre");
+        let centres = counted(self.before.centre_count(power), "centre");
         let units = counted(self.before.units_of(power).count(), "unit");
         format!("{centres} for {units}")
     }

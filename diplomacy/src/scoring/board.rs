@@ -58,7 +58,7 @@ impl BoardResult {
         let variant = game.rules();
         let powers: Vec<_> = variant.players().iter().collect();
         let centres: Vec<_> =
-            powers.iter().map(|&power| game.state().centres_of(power).count()).collect();
+            powers.iter().map(|&power| game.state().centre_count(power)).collect();
         let years = game.scores();
         let last_alive = |index: usize| {
             let year = years.iter().rposition(|(_, scores)| scores[index] > 0.0);

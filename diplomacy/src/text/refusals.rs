@@ -386,7 +386,7 @@ impl<'a> Explainer<'a> {
             }
             _ => return None,
         };
-        let centres = counted(self.position.centres_of(power).count(), "centre");
+        let centres = counted(self.position.centre_count(power), "centre");
         let units = counted(self.position.units_of(power).count(), "unit");
         let mut suggestion = format!("leave this order out, as it has {centres} and {units}");
         for rule in self.variant.surplus_rules(self.position, power) {

@@ -298,7 +298,7 @@ impl<'a> Context<'a> {
             Condition::OwnsAtLeast(count, ref centres) => {
                 centres.iter().filter(|&&centre| owns(centre)).count() >= count.into()
             }
-            Condition::CentresAtLeast(count) => position.centres_of(power).count() >= count.into(),
+            Condition::CentresAtLeast(count) => position.centre_count(power) >= count.into(),
             Condition::Holds(province) => position.occupier(province) == Some(power),
             Condition::Occupies => here.is_some_and(|here| position.occupier(here) == Some(power)),
             Condition::LastOccupied(province) => position.last_occupier(province) == Some(power),

@@ -148,7 +148,7 @@ impl Variant {
     #[cold]
     fn surplus_by_winter_rules(&self, position: &Position, power: Power) -> isize {
         let change: isize = self.supply(position, power).map(|it| isize::from(it.change)).sum();
-        let centres = position.centres_of(power).count() as isize;
+        let centres = position.centre_count(power) as isize;
         let surplus = position.surplus(power) + change.max(-centres);
         if surplus <= 0 || self.winter().sites.iter().all(|site| !site.instead_of_home) {
             return surplus;

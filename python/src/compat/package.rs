@@ -226,7 +226,7 @@ impl Board {
     }
 
     fn centre_counts(&self) -> Vec<usize> {
-        self.shared.variant.powers().map(|power| self.position.centres_of(power).count()).collect()
+        self.shared.variant.powers().map(|power| self.position.centre_count(power)).collect()
     }
 
     /// The legal orders of every province and coast, in a copy of `keys`, which gives their sequence.

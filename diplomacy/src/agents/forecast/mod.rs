@@ -61,7 +61,7 @@ impl Forecast {
         centres.fill(0.0);
         if !position.winners().is_empty() {
             for power in self.features.variant().players().iter() {
-                centres[power.index()] = position.centres_of(power).count() as f32;
+                centres[power.index()] = position.centre_count(power) as f32;
             }
             return;
         }

@@ -109,10 +109,6 @@ class Map(MapFile, Phases):
         """The centres that win in the first year."""
         return self.victory[0] if self.victory else len(self.scs) // 2 + 1
 
-    @cached_property
-    def _impassable(self) -> list[str]:
-        return [place for place, kind in self.loc_type.items() if kind == "SHUT"]
-
     def __str__(self) -> str:
         return self.name
 
